@@ -1,0 +1,36 @@
+//! What a table refuses.
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is not finite, or lies outside its range.
+    #[error("{what} must be a finite number from {min:?} to {max:?}, not {value:?}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// The argument or setting.
+        what: &'static str,
+        /// What was given.
+        value: f64,
+        /// The least allowed.
+        min: f64,
+        /// The most allowed.
+        max: f64,
+    },
+}
+
+/// Passes `value` if it lies in `min..=max`, which NaN never does. Negative zero becomes zero.
+#[inline]
+pub(crate) fn within(what: &'static str, value: f64, min: f64, max: f64) -> Result<f64, Error> {
+    if value >= min && value <= max {
+        Ok(value + 0.0)
+    } else {
+        Err(Error::OutOfRange { what, value, min, max })
+    }
+}
+
+/// Passes any finite `value` that is not negative.
+#[inline]
+pub(crate) fn amount(what: &'static str, value: f64) -> Result<f64, Error> {
+    within(what, value, 0.0, f64::MAX)
+}

@@ -1,0 +1,93 @@
+//! Who caused some threat, with whatever scales it.
+
+use crate::error::{Error, amount, within};
+use crate::rules::Gain;
+
+/// An attacker or healer at the moment it acts. A bare id converts to one with nothing scaled.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Source<Id> {
+    pub(crate) id: Id,
+    pub(crate) affinity: f64,
+    pub(crate) redirect: Option<(Id, f64)>,
+    multiplier: f64,
+    scale: f64,
+    levels_above: i32,
+    attribute: f64,
+}
+
+impl<Id> Source<Id> {
+    /// A source with nothing scaled, and affinity 1.
+    #[inline]
+    pub fn new(id: Id) -> Self {
+        let (affinity, multiplier, scale) = (1.0, 1.0, 1.0);
+        Self { id, affinity, redirect: None, multiplier, scale, levels_above: 0, attribute: 0.0 }
+    }
+
+    /// The unit's own multiplier, such as a tank's 2.5. Counts under [`Gain::use_multiplier`].
+    #[must_use]
+    pub fn multiplier(self, multiplier: f64) -> Self {
+        Self { multiplier, ..self }
+    }
+
+    /// A multiplier of the ability or its school. Counts in every model, and calls compound.
+    #[must_use]
+    pub fn scaled(self, scale: f64) -> Self {
+        Self { scale: self.scale * scale, ..self }
+    }
+
+    /// From 0 to 1. Scales gain under [`Gain::use_affinity`], and slows proportional decay.
+    #[must_use]
+    pub fn affinity(self, affinity: f64) -> Self {
+        Self { affinity, ..self }
+    }
+
+    /// The source's level minus the monster's, for [`Gain::per_level`].
+    #[must_use]
+    pub fn levels_above(self, levels_above: i32) -> Self {
+        Self { levels_above, ..self }
+    }
+
+    /// The value of an attribute such as dexterity, for [`Gain::per_attribute`].
+    #[must_use]
+    pub fn attribute(self, attribute: f64) -> Self {
+        Self { attribute, ..self }
+    }
+
+    /// Credits `share` of the threat, from 0 to 1, to another unit. It goes no further.
+    #[must_use]
+    pub fn redirect(self, to: Id, share: f64) -> Self {
+        Self { redirect: Some((to, share)), ..self }
+    }
+
+    /// What one point of gain is worth from this source.
+    #[inline]
+    pub(crate) fn factor(&self, gain: &Gain) -> Result<f64, Error> {
+        let multiplier = amount("a threat multiplier", self.multiplier)?;
+        let affinity = within("affinity", self.affinity, 0.0, 1.0)?;
+        let attribute = within("an attribute", self.attribute, f64::MIN, f64::MAX)?;
+        if let Some((_, share)) = self.redirect {
+            within("a redirected share", share, 0.0, 1.0)?;
+        }
+        let mut factor = amount("a threat scale", self.scale)?;
+        if gain.use_multiplier {
+            factor *= multiplier;
+        }
+        if gain.use_affinity {
+            factor *= affinity;
+        }
+        if self.levels_above != 0 {
+            factor *= (1.0 + gain.per_level * f64::from(self.levels_above)).max(0.0);
+        }
+        if attribute != 0.0 {
+            factor *= (1.0 + gain.per_attribute * attribute).max(0.0);
+        }
+        Ok(factor)
+    }
+}
+
+impl<Id> From<Id> for Source<Id> {
+    #[inline]
+    fn from(id: Id) -> Self {
+        Self::new(id)
+    }
+}
