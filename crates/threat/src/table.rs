@@ -173,9 +173,9 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         if self.contains(id) { None } else { self.insert(id) }
     }
 
-    /// Starts a summoned add's table from its summoner's.
-    pub fn inherit(&mut self, summoner: &Self, what: Inherit) {
-        for from in summoner.entries() {
+    /// Starts a summoned add's table from its summoner's [`entries`](Self::entries).
+    pub fn inherit(&mut self, entries: impl IntoIterator<Item = Entry<Id>>, what: Inherit) {
+        for from in entries {
             let points = match what {
                 Inherit::Healing => from.healing() * self.rules.gain.healing,
                 Inherit::Everything => from.points(),

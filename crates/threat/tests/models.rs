@@ -104,7 +104,7 @@ mod classic {
         boss.healing("healer", 800.0, 1).unwrap();
         let add = |what| {
             let mut add = Table::classic();
-            add.inherit(&boss, what);
+            add.inherit(boss.entries(), what);
             (add.len(), add.points("tank"), add.points("healer"))
         };
         assert_eq!(add(Inherit::Healing), (2, 0.0, 400.0));

@@ -1,0 +1,61 @@
+//! What one unit has before it during one thought.
+
+use crate::defs::{Definitions, Gambits, Kind};
+use crate::id::Millis;
+use crate::query::formula::Scope;
+use crate::query::{sides, skill};
+use crate::state::{State, Unit};
+
+/// The world from where one unit stands.
+#[derive(Clone, Copy)]
+pub(super) struct Eyes<'a> {
+    pub(super) defs: &'a Definitions,
+    pub(super) state: &'a State,
+    pub(super) me: &'a Unit,
+    pub(super) kind: &'a Kind,
+    pub(super) main_tank: Option<&'a Unit>,
+    /// The foe that it means to attack.
+    pub(super) focus: Option<&'a Unit>,
+    /// Whether it is holding its attacks on that foe.
+    pub(super) holding: bool,
+    /// A cast that can start by this time is worth queueing now.
+    pub(super) horizon: Millis,
+}
+
+impl<'a> Eyes<'a> {
+    pub(super) fn new(defs: &'a Definitions, state: &'a State, me: &'a Unit) -> Self {
+        let ahead = defs.rules.queue_window.unwrap_or(Millis::MAX).min(state.thought);
+        let (kind, main_tank, focus) =
+            (&defs.kinds[me.kind], sides::main_tank(state, me), sides::victim(state, me));
+        Self { defs, state, me, kind, main_tank, focus, holding: false, horizon: state.now + ahead }
+    }
+
+    pub(super) fn gambits(&self) -> &'a Gambits {
+        self.me.combat().gambits.as_ref().unwrap_or(&self.kind.gambits)
+    }
+
+    /// The scope of a gambit that is asking about `candidate`.
+    pub(super) fn scope(&self, candidate: &'a Unit, luck: u64) -> Scope<'a> {
+        Scope {
+            it: Some(candidate),
+            luck,
+            perceived: true,
+            ..Scope::of(self.defs, self.state, self.me, self.focus)
+        }
+    }
+
+    /// Whether it has had time to notice what `source` began at `since`.
+    pub(super) fn has_noticed(&self, source: &Unit, since: Millis) -> bool {
+        skill::noticed_at(&self.kind.ai, self.me, source, since) <= self.state.now
+    }
+
+    /// Its team and their summons, dead or alive.
+    pub(super) fn team(&self) -> impl Iterator<Item = &'a Unit> + use<'a> {
+        let state = self.state;
+        state.teams[self.me.team].everyone().map(|id| &state.units[id])
+    }
+
+    pub(super) fn foes(&self) -> impl Iterator<Item = &'a Unit> + use<'a> {
+        sides::opponents(self.state, self.me).filter(|foe| !foe.status.hidden)
+    }
+}

@@ -1,0 +1,106 @@
+//! Which foe a unit attacks.
+
+use super::eyes::Eyes;
+use crate::command::Order;
+use crate::defs::Rank;
+use crate::query::sides;
+use crate::state::{Mind, Unit};
+
+/// How near to its leader a puller comes before it fights again.
+const HOME: f32 = 6.0;
+
+/// Ends an order that has been carried out.
+pub(super) fn follow_up_orders(eyes: &Eyes, mind: &mut Mind) {
+    let units = &eyes.state.units;
+    let (Order::Focus(foe) | Order::Pull(foe)) = mind.order else { return };
+    let Some(foe) = units.living(foe) else {
+        return (mind.order, mind.returning) = (Order::Follow, false);
+    };
+    if matches!(mind.order, Order::Pull(_)) && foe.combat().opponent(eyes.me.id).is_some() {
+        let leader = mind.leader.and_then(|leader| units.living(leader));
+        mind.returning =
+            leader.is_some_and(|leader| !leader.position.within(HOME, eyes.me.position));
+        mind.order = if mind.returning { mind.order } else { Order::Follow };
+    }
+}
+
+/// The target, or the lack of one, that a taunt, an order or the threat table leaves no choice in.
+pub(super) fn demanded<'a>(eyes: &Eyes<'a>, mind: &Mind) -> Option<Option<&'a Unit>> {
+    match mind.order {
+        _ if eyes.me.follows_threat || eyes.me.combat().table.is_forced() => Some(eyes.focus),
+        Order::Passive => Some(None),
+        Order::Focus(foe) | Order::Pull(foe) => {
+            Some(eyes.state.units.living(foe).filter(|_| !mind.returning))
+        }
+        Order::Follow | Order::Hold => None,
+    }
+}
+
+/// The foe that the unit's role calls for. Those that sleep or are immune come last.
+pub(super) fn choose<'a>(eyes: &Eyes<'a>) -> Option<&'a Unit> {
+    let Eyes { me, state, .. } = *eyes;
+    let opponents = &me.combat().opponents;
+    if let [only] = opponents[..] {
+        return Some(&state.units[only.id]).filter(|foe| !foe.status.hidden);
+    }
+    let mut best: Option<((u8, f32), &Unit)> = None;
+    for opponent in opponents {
+        let foe = &state.units[opponent.id];
+        if foe.status.hidden {
+            continue;
+        }
+        let known = me.target == Some(foe.id) || eyes.has_noticed(foe, opponent.since);
+        let merit = match () {
+            () if foe.status.is_off_limits() => (0, keenness(eyes, foe)),
+            () if !known => (1, keenness(eyes, foe)),
+            () if me.is_tank() => (tank_priority(eyes, foe), keenness(eyes, foe)),
+            () => damage_priority(eyes, foe),
+        };
+        if best.is_none_or(|(highest, _)| merit > highest) {
+            best = Some((merit, foe));
+        }
+    }
+    best.map(|(_, foe)| foe)
+}
+
+/// Among equals, the present target and then the nearest.
+fn keenness(eyes: &Eyes, foe: &Unit) -> f32 {
+    if eyes.me.target == Some(foe.id) {
+        1.0
+    } else {
+        -eyes.me.position.distance_squared(foe.position)
+    }
+}
+
+/// A boss that is its to hold; then whatever is loose and no other tank is after; then whatever
+/// is on it; and with nothing to hold, the boss, to be second in threat.
+fn tank_priority(eyes: &Eyes, foe: &Unit) -> u8 {
+    let Eyes { me, state, .. } = *eyes;
+    let on_me = foe.target == Some(me.id);
+    let claimed =
+        sides::tanks(state, me).any(|tank| tank.id != me.id && tank.target == Some(foe.id));
+    let loose = !sides::victim(state, foe).is_some_and(Unit::is_tank)
+        && (!claimed || me.target == Some(foe.id));
+    match (foe.rank == Rank::Boss, on_me, loose) {
+        (true, true, _) | (true, _, true) => 6,
+        (false, _, true) if foe.follows_threat => 5,
+        (false, true, _) => 4,
+        (true, ..) => 3,
+        _ => 2,
+    }
+}
+
+/// Adds, the weakest first; then the owner's or the tank's target; then a boss.
+fn damage_priority(eyes: &Eyes, foe: &Unit) -> (u8, f32) {
+    let ai = &eyes.kind.ai;
+    let owner = eyes.me.owner.and_then(|owner| eyes.state.units.living(owner));
+    let targets =
+        |leader: Option<&Unit>| leader.is_some_and(|leader| leader.target == Some(foe.id));
+    match foe.rank {
+        _ if ai.assist && targets(owner) => (6, 0.0),
+        Rank::Add if ai.adds_first => (5, -foe.health as f32),
+        _ if ai.assist && targets(eyes.main_tank) => (4, 0.0),
+        Rank::Boss => (3, keenness(eyes, foe)),
+        _ => (2, keenness(eyes, foe)),
+    }
+}

@@ -1,0 +1,170 @@
+//! Where a unit would like to stand.
+
+use super::eyes::Eyes;
+use super::steering::Hazards;
+use crate::command::Order;
+use crate::defs::{Relation, Role, Start};
+use crate::query::sides;
+use crate::space::{Heading, Point};
+use crate::state::{Mind, Unit};
+
+/// How far inside its reach a unit stands, as a share.
+const COMFORT: f32 = 0.75;
+/// How far from its spot a unit in melee, or in the back line, may be before it bothers to move.
+const SLACK: (f32, f32) = (0.8, 2.0);
+/// How near its spot a unit that is already walking gets.
+const ARRIVED: f32 = 0.3;
+/// How far behind its leader a follower walks, and how far it lets the leader get.
+const HEEL: (f32, f32) = (3.0, 5.0);
+/// The share of health below which a healer goes after a teammate that it cannot reach.
+const ERRAND: f64 = 0.7;
+/// How near to an idle enemy a companion will not chase.
+const BERTH: f32 = 18.0;
+
+/// The place to walk to, or `None` if the unit is content where it is.
+pub(super) fn spot(eyes: &Eyes, mind: &Mind, hazards: &Hazards) -> Option<Point> {
+    if mind.order == Order::Hold {
+        return None;
+    } else if let Some(patient) = patient_out_of_reach(eyes) {
+        return Some(patient.position);
+    }
+    let Some(foe) = eyes.focus else { return at_heel(eyes, mind) };
+    let spot = match in_formation(eyes, foe).filter(|_| !matches!(mind.order, Order::Pull(_))) {
+        Some(post) => take_post(eyes, hazards, foe, post),
+        None => approach(eyes, foe),
+    };
+    spot.filter(|&spot| !matches!(mind.order, Order::Follow) || !wakes_a_pack(eyes, spot))
+}
+
+/// A place at some distance from a foe, in some direction.
+struct Post<'a> {
+    anchor: &'a Unit,
+    heading: Heading,
+    distance: f32,
+    slack: f32,
+}
+
+/// The unit's place in its party's formation, if the fight has that shape.
+fn in_formation<'a>(eyes: &Eyes<'a>, foe: &'a Unit) -> Option<Post<'a>> {
+    let Eyes { state, me, kind, .. } = *eyes;
+    if !me.companion || !kind.ai.formation || !foe.follows_threat {
+        return None;
+    }
+    let (team, victim) = (&state.teams[me.team], sides::victim(state, foe)?);
+    let in_melee = |heading| Post {
+        anchor: foe,
+        heading,
+        distance: eyes.defs.rules.melee_range * COMFORT,
+        slack: SLACK.0,
+    };
+    let behind = || victim.position.heading_to(foe.position).filter(|_| victim.id != me.id);
+    match me.role {
+        // The foe between the tank and the party, so that what it does in front misses them.
+        Some(Role::Tank) if victim.id == me.id => {
+            (team.alive > 1).then(|| in_melee(team.side.reversed()))
+        }
+        Some(Role::Tank) => behind()
+            .filter(|_| victim.is_tank())
+            .map(|way| in_melee(way.turned(Heading::COMPASS[3]))),
+        Some(Role::Healer | Role::Ranged) => {
+            // Only around a foe that a tank holds still. Backing away from another is a chase.
+            let anchor =
+                sides::victim(state, eyes.main_tank?).filter(|anchor| anchor.follows_threat)?;
+            let held = sides::victim(state, anchor)?.is_tank();
+            let distance = kind.ai.distance.min(kind.reach * 0.9);
+            held.then(|| Post {
+                anchor,
+                heading: team.side.turned(me.bearing),
+                distance,
+                slack: SLACK.1,
+            })
+        }
+        _ if kind.reach > 2.0 * eyes.defs.rules.melee_range => None,
+        _ => behind()
+            .filter(|_| victim.position.within(kind.reach * 2.0, foe.position))
+            .map(|way| in_melee(way.turned(me.bearing))),
+    }
+}
+
+/// The post itself, or if that ground will not do, the nearest turn around its anchor that will.
+fn take_post(eyes: &Eyes, hazards: &Hazards, foe: &Unit, post: Post) -> Option<Point> {
+    let Eyes { defs, me, kind, .. } = *eyes;
+    let centre = post.anchor.position;
+    let reaches = |point: Point| {
+        point.within(kind.reach, foe.position) && defs.arena.sees(point, foe.position)
+    };
+    let will_do = |point: Point| {
+        defs.arena.is_walkable(point) && hazards.danger(point) == 0.0 && reaches(point)
+    };
+    let ideal = centre.ahead(post.heading, post.distance);
+    let slack = if me.motion.is_some() { ARRIVED } else { post.slack };
+    if me.position.within(slack, ideal) && reaches(me.position) {
+        return None;
+    } else if will_do(ideal) {
+        return Some(ideal);
+    } else if will_do(me.position) {
+        return None;
+    }
+    let turns =
+        (1..16usize).map(|turn| if turn % 2 == 0 { 16 - turn / 2 } else { turn.div_ceil(2) });
+    let mut places =
+        turns.map(|turn| centre.ahead(post.heading.turned(Heading::COMPASS[turn]), post.distance));
+    places.find(|&point| will_do(point)).or_else(|| approach(eyes, foe))
+}
+
+/// Just inside reach and sight of a foe.
+fn approach(eyes: &Eyes, foe: &Unit) -> Option<Point> {
+    let (me, reach) = (eyes.me, eyes.kind.reach);
+    if !eyes.defs.arena.sees(me.position, foe.position) {
+        return Some(foe.position);
+    }
+    let enough = if me.motion.is_some() { reach * (COMFORT + 0.05) } else { reach };
+    let heading = || foe.position.heading_to(me.position).unwrap_or_default();
+    (!me.position.within(enough, foe.position))
+        .then(|| foe.position.ahead(heading(), reach * COMFORT))
+}
+
+/// A little behind whoever the unit follows: the giver of its order, its owner, or a player.
+fn at_heel(eyes: &Eyes, mind: &Mind) -> Option<Point> {
+    let Eyes { defs, state, me, .. } = *eyes;
+    let player = || eyes.team().find(|unit| unit.is_alive() && defs.kinds[unit.kind].player);
+    let leader = mind.leader.or(me.owner).and_then(|id| state.units.living(id)).or_else(player)?;
+    let enough = if me.motion.is_some() { HEEL.0 + ARRIVED } else { HEEL.1 };
+    let heading = leader.position.heading_to(me.position).filter(|_| me.companion)?;
+    (!me.position.within(enough, leader.position)).then(|| leader.position.ahead(heading, HEEL.0))
+}
+
+fn patient_out_of_reach<'a>(eyes: &Eyes<'a>) -> Option<&'a Unit> {
+    let Eyes { defs, me, kind, .. } = *eyes;
+    if me.role != Some(Role::Healer) {
+        return None;
+    }
+    let in_need =
+        |ally: &&Unit| ally.is_alive() && (ally.health as f64) < ERRAND * ally.max_health as f64;
+    let worst =
+        eyes.team().filter(in_need).min_by(|a, b| a.health_share().total_cmp(&b.health_share()))?;
+    let heals = kind
+        .abilities
+        .iter()
+        .map(|&id| &defs.abilities[id].profile)
+        .filter(|profile| profile.heal.is_some());
+    let range = heals.map(|profile| profile.range).reduce(f32::max)?;
+    (!me.position.within(range, worst.position) || !defs.arena.sees(me.position, worst.position))
+        .then_some(worst)
+}
+
+/// Whether walking to `spot` would take a companion towards enemies that are not yet fighting.
+fn wakes_a_pack(eyes: &Eyes, spot: Point) -> bool {
+    let Eyes { defs, state, me, .. } = *eyes;
+    let mut wakes = false;
+    if me.companion && defs.encounter.start == Start::Idle {
+        state.units.near(spot, BERTH, |other| {
+            wakes |= !other.in_combat
+                && sides::relation(state, me, other) == Relation::Enemy
+                && spot.distance_squared(other.position)
+                    < me.position.distance_squared(other.position)
+                && defs.arena.sees(spot, other.position);
+        });
+    }
+    wakes
+}

@@ -1,0 +1,38 @@
+//! When a unit holds its attacks.
+
+use super::eyes::Eyes;
+use crate::command::Order;
+use crate::query::{sides, sight};
+use crate::state::{Mind, Unit};
+
+/// Whether the unit should deal no damage to `foe` for now.
+pub(super) fn spares(eyes: &Eyes, mind: &Mind, foe: &Unit) -> bool {
+    if mind.order == Order::Focus(foe.id) || mind.order == Order::Pull(foe.id) {
+        return false;
+    }
+    is_left_for_last(eyes, foe) || would_pull(eyes, foe)
+}
+
+/// Whether `foe` sleeps while there is someone else to fight.
+pub(super) fn is_left_for_last(eyes: &Eyes, foe: &Unit) -> bool {
+    foe.status.fragile && eyes.foes().any(|other| !other.status.fragile)
+}
+
+/// Whether `foe` is a tank's to hold, and the unit is too near to taking it.
+fn would_pull(eyes: &Eyes, foe: &Unit) -> bool {
+    let Eyes { defs, state, me, kind, .. } = *eyes;
+    let Some(hold_at) = kind.ai.hold_at.filter(|_| me.companion && foe.follows_threat) else {
+        return false;
+    };
+    let holder =
+        sides::victim(state, foe).filter(|victim| victim.is_tank() && victim.team == me.team);
+    let chaser = || {
+        sides::tanks(state, me).find(|tank| tank.target == Some(foe.id)).filter(|_| !me.is_tank())
+    };
+    let Some(tank) = holder.or_else(chaser).filter(|tank| tank.id != me.id) else { return false };
+    let Some(meter) = sight::meter(defs, state, foe, me.id, tank.id) else { return false };
+    if foe.combat().table.points(tank.id) > 0.0 {
+        return meter >= hold_at;
+    }
+    foe.combat().engaged.is_none_or(|since| state.now - since < kind.ai.patience)
+}

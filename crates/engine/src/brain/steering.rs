@@ -1,0 +1,83 @@
+//! Steering: sixteen directions, each rated for danger and for interest.
+
+use super::eyes::Eyes;
+use crate::defs::{Controls, Side};
+use crate::query::formula::seconds;
+use crate::query::sides;
+use crate::space::{Footprint, Heading, Point};
+
+/// How far outside a hazard is safe. Without it a unit would stand on the very rim.
+const MARGIN: f32 = 0.5;
+/// How far around itself a unit looks for hazards: to its spot, as a rule.
+const LOOKOUT: f32 = 12.0;
+/// Dangers closer together than this are equal, and interest decides.
+const GRAIN: f32 = 0.04;
+/// A second probe this many strides out, at this weight, sees past a dip between two hazards.
+const FAR_PROBE: (f32, f32) = (3.0, 0.25);
+
+/// The ground that a unit knows to be dangerous.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Hazards(Vec<Footprint>);
+
+impl Hazards {
+    /// Takes in every hostile zone nearby that lands soon or lingers, and that it has noticed.
+    pub(super) fn look(&mut self, eyes: &Eyes) {
+        let Eyes { defs, state, me, kind, .. } = *eyes;
+        self.0.clear();
+        if !kind.ai.dodge.unwrap_or(me.companion) {
+            return;
+        }
+        state.zones.near(me.position, LOOKOUT, |zone| {
+            let source = &state.units[zone.source];
+            if defs.abilities[zone.ability].area_side() == Side::Foes
+                && zone.lands - state.now <= kind.ai.dodge_within
+                && !sides::are_friends(state, me, source)
+                && !zone.is_soaked_by(me)
+                && eyes.has_noticed(source, zone.since)
+            {
+                self.0.push(zone.footprint);
+            }
+        });
+    }
+
+    /// The sum of how deep `point` is in each hazard. In whole millimetres, so that the order of
+    /// the hazards cannot change it.
+    pub(super) fn danger(&self, point: Point) -> f32 {
+        let depth = |hazard: &Footprint| ((hazard.depth(point) + MARGIN).max(0.0) * 1000.0) as i64;
+        self.0.iter().map(depth).sum::<i64>() as f32 * 0.001
+    }
+
+    /// Where to walk until the next thought, if anywhere, given where the unit would like to be.
+    pub(super) fn steer(&self, eyes: &Eyes, spot: Option<Point>) -> Option<Point> {
+        let (me, arena) = (eyes.me, &eyes.defs.arena);
+        if me.speed == 0.0 || me.status.controls.any_of(Controls::PINNED) {
+            return None;
+        } else if self.0.is_empty() {
+            return spot;
+        }
+        let (here, inside) = (me.position, self.danger(me.position) > 0.0);
+        let stride = me.speed * seconds(eyes.state.thought + eyes.defs.rules.step) as f32;
+        let next = spot.and_then(|spot| arena.route(here, arena.settle(spot)));
+        let wish = next.and_then(|next| here.heading_to(next));
+        if !inside {
+            let (spot, next, wish) = (spot?, next?, wish?);
+            if self.danger(here.ahead(wish, stride.min(here.distance(next)))) == 0.0 {
+                return Some(if here.within(stride, next) { next } else { spot });
+            } else if self.danger(spot) > 0.0 {
+                return None;
+            }
+        }
+        let rate = |heading: Heading| {
+            let near = here.ahead(heading, stride);
+            let far = || self.danger(arena.slide(near, here.ahead(heading, stride * FAR_PROBE.0)));
+            let danger =
+                if inside { self.danger(near) + far() * FAR_PROBE.1 } else { self.danger(near) };
+            let interest = heading.agreement(wish.unwrap_or(me.facing));
+            arena.is_clear(here, near).then_some(((danger / GRAIN).ceil(), interest, near))
+        };
+        let options = Heading::COMPASS.into_iter().filter_map(rate);
+        let (danger, interest, point) =
+            options.min_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)))?;
+        (inside || (danger == 0.0 && interest > -0.1)).then_some(point)
+    }
+}

@@ -1,0 +1,105 @@
+//! Compiled content, as a host sees it.
+
+use std::sync::Arc;
+
+use crate::defs::{Definitions, Gambits};
+use crate::event::{EventKind, Field, Origin};
+use crate::id::{AbilityId, AuraId, KindId, Millis, PhaseId, ResourceId, TeamId};
+
+/// The abilities, units and set-up of an encounter. Cheap to clone, and shared between worlds.
+#[derive(Clone, Debug)]
+pub struct Content(pub(crate) Arc<Definitions>);
+
+/// An id of something in content that has a name.
+pub trait Named: Copy + sealed::Sealed {
+    #[doc(hidden)]
+    fn find(content: &Content, name: &str) -> Option<Self>;
+    #[doc(hidden)]
+    fn name(self, content: &Content) -> Option<&str>;
+}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+macro_rules! named {
+    ($($id:ty => $list:ident,)*) => {$(
+        impl sealed::Sealed for $id {}
+
+        impl Named for $id {
+            fn find(content: &Content, name: &str) -> Option<Self> {
+                content.0.names.$list.find(name)
+            }
+
+            fn name(self, content: &Content) -> Option<&str> {
+                content.0.names.$list.get(self.0 as usize).map(String::as_str)
+            }
+        }
+    )*};
+}
+
+named! {
+    AbilityId => abilities,
+    AuraId => auras,
+    KindId => kinds,
+    PhaseId => phases,
+    ResourceId => resources,
+    TeamId => teams,
+}
+
+impl Content {
+    #[doc(hidden)]
+    pub fn new(definitions: Definitions) -> Self {
+        Self(Arc::new(definitions))
+    }
+
+    #[doc(hidden)]
+    pub fn definitions(&self) -> &Definitions {
+        &self.0
+    }
+
+    /// The id of an ability, aura, kind of unit, phase, resource or team.
+    pub fn find<I: Named>(&self, name: &str) -> Option<I> {
+        I::find(self, name)
+    }
+
+    /// The name behind an id. Empty for an id that this content does not have.
+    pub fn name<I: Named>(&self, id: I) -> &str {
+        id.name(self).unwrap_or_default()
+    }
+
+    /// The name of what an effect came from.
+    pub fn origin_name(&self, origin: Origin) -> &str {
+        origin.name(&self.0.names)
+    }
+
+    /// The fields of an event by name, for logs.
+    pub fn fields(&self, event: &EventKind) -> Vec<(&'static str, Field<'_>)> {
+        event.fields(&self.0.names)
+    }
+
+    /// What the encounter is, in a line.
+    pub fn about(&self) -> &str {
+        &self.0.encounter.about
+    }
+
+    /// The team whose outcome is reported.
+    pub fn party(&self) -> TeamId {
+        self.0.encounter.party
+    }
+
+    /// The length of a step.
+    pub fn step(&self) -> Millis {
+        self.0.rules.step
+    }
+
+    /// Every kind of unit.
+    pub fn kinds(&self) -> impl Iterator<Item = KindId> + use<> {
+        self.0.kinds.ids()
+    }
+
+    /// The gambits of a kind of unit: its own, or its role's if it has none.
+    pub fn gambits(&self, kind: KindId) -> Option<&Gambits> {
+        self.0.kinds.get(kind.0 as usize).map(|kind| &kind.gambits)
+    }
+}

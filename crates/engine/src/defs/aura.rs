@@ -1,0 +1,68 @@
+//! Auras: lasting effects on a unit.
+
+use super::control::{Control, Immunity};
+use super::effect::{Amount, Proc};
+use super::stats::Modifier;
+use crate::id::{AuraTypeId, EffectsId, Millis, SchoolId};
+use crate::word::words;
+
+definition! {
+    /// A buff, a debuff, a shield or a control.
+    Aura {
+        /// How long it lasts, if not for ever.
+        duration: Option<Millis>,
+        /// The most stacks.
+        max_stacks: u32 = 1,
+        /// Whether each caster has its own on a unit.
+        per_caster: bool,
+        /// What a second application does to the time left.
+        refresh: Refresh = Refresh::Reset,
+        /// Whether a second application restarts the tick clock.
+        restart_ticks: bool,
+        /// The time between ticks.
+        every: Option<Millis>,
+        /// What each tick does, times the stacks.
+        effects: EffectsId,
+        /// What happens when it runs out.
+        on_expiry: EffectsId,
+        /// What it changes while it lasts.
+        modifiers: Vec<Modifier>,
+        /// What it sets off.
+        procs: Vec<Proc>,
+        /// The damage that it stops before it breaks.
+        absorb: Option<Amount>,
+        /// The restraint that it is.
+        control: Option<Control>,
+        /// Whether repeats of its control last less and less.
+        diminishes: bool,
+        /// Whether damage ends it. Sleep always ends so.
+        breaks_on_damage: bool,
+        /// What it protects from.
+        immune: Immunity,
+        /// Whether foes cannot see its bearer.
+        hidden: bool,
+        /// What dispels it.
+        aura_type: Option<AuraTypeId>,
+        /// The school of its damage.
+        school: SchoolId,
+        /// Whether it is a debuff, if that is not to be judged from what it does.
+        harmful: Option<bool>,
+        /// The stacks at which tanks with default gambits swap.
+        swap_at: Option<u32>,
+    }
+}
+
+words! {
+    /// What applying an aura again does to the time that it has left.
+    Refresh {
+        Reset "reset" "it starts again from its full duration",
+        Extend "extend" "its full duration is added",
+        Carry "carry" "it starts again, and keeps up to 30% of its duration from before",
+    }
+}
+
+impl Aura {
+    pub(crate) fn is_fragile(&self) -> bool {
+        self.breaks_on_damage || self.control == Some(Control::Sleep)
+    }
+}

@@ -1,0 +1,533 @@
+//! What comes out of a world: everything that happened, in one order.
+
+use holdthreat_threat::Reason;
+
+use crate::command::Refusal;
+use crate::defs::Names;
+use crate::id::{AbilityId, AuraId, KindId, Millis, PhaseId, ResourceId, SchoolId, UnitId};
+use crate::limits::Limit;
+use crate::space::{Footprint, Point};
+use crate::word::{Word, words};
+
+/// Something that happened.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// When: to the millisecond, not to the step.
+    pub at: Millis,
+    /// What.
+    pub kind: EventKind,
+}
+
+/// What an effect came from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// An ability or an auto-attack.
+    Ability(AbilityId),
+    /// An aura's tick, expiry or proc.
+    Aura(AuraId),
+    /// A proc of the unit or its equipment.
+    Proc,
+    /// A trigger of the unit's script.
+    Script,
+    /// The host.
+    Host,
+}
+
+/// A line that a script said. [`Content::fields`](crate::Content::fields) gives its words.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Saying(pub(crate) u32);
+
+words! {
+    /// Why a cast ended early.
+    Stop {
+        Cancelled "cancelled" "cancelled",
+        Moved "moved" "the caster moved",
+        Died "died" "the caster died",
+        Controlled "controlled" "the caster lost control",
+        Interrupted "interrupted" "interrupted",
+        Failed "failed" "a check failed at the finish",
+    }
+}
+
+words! {
+    /// Why an aura ended.
+    Ending {
+        Expired "expired" "it ran out",
+        Dispelled "dispelled" "it was dispelled",
+        Broken "broken" "damage broke it",
+        Spent "spent" "it was used up",
+        Removed "removed" "it was removed",
+    }
+}
+
+words! {
+    /// Why a unit became hostile to another.
+    Cause {
+        Whistle "whistle" "the fight began",
+        Attacked "attacked" "it was attacked",
+        Attacking "attacking" "it attacked",
+        Threat "threat" "the other gained threat on it",
+        Teammate "teammate" "it answered a teammate's fight",
+        Summoned "summoned" "it was summoned into the fight",
+    }
+}
+
+words! {
+    /// Why a unit stopped being hostile to another.
+    Calm {
+        Death "death" "one of them died or left",
+        Crowded "crowded" "its table was full",
+    }
+}
+
+words! {
+    /// How a fight ended for the party.
+    Outcome {
+        Win "win" "the party won",
+        Wipe "wipe" "the party lost",
+        Timeout "timeout" "time ran out",
+    }
+}
+
+/// The value of one field of an event, with names in place of content ids.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Field<'a> {
+    /// An optional field that is absent.
+    Nothing,
+    /// A unit.
+    Unit(UnitId),
+    /// A name or a word.
+    Text(&'a str),
+    /// An amount, or a time in milliseconds.
+    Integer(i64),
+    /// A yes or a no.
+    Flag(bool),
+    /// A place.
+    Point(Point),
+}
+
+trait ToField {
+    fn to_field(self, names: &Names) -> Field<'_>;
+}
+
+macro_rules! fields {
+    ($($($type:ty),+ => |$value:ident, $names:pat_param| $field:expr;)*) => {$($(
+        impl ToField for $type {
+            fn to_field(self, $names: &Names) -> Field<'_> {
+                let $value = self;
+                $field
+            }
+        }
+    )+)*};
+}
+
+fields! {
+    UnitId => |id, _| Field::Unit(id);
+    i64 => |amount, _| Field::Integer(amount);
+    u32 => |count, _| Field::Integer(count.into());
+    bool => |flag, _| Field::Flag(flag);
+    Point => |point, _| Field::Point(point);
+    Footprint => |footprint, _| Field::Point(footprint.origin);
+    AbilityId => |id, names| Field::Text(&names.abilities[id]);
+    AuraId => |id, names| Field::Text(&names.auras[id]);
+    KindId => |id, names| Field::Text(&names.kinds[id]);
+    PhaseId => |id, names| Field::Text(&names.phases[id]);
+    ResourceId => |id, names| Field::Text(&names.resources[id]);
+    SchoolId => |id, names| Field::Text(&names.schools[id]);
+    Saying => |saying, names| Field::Text(&names.sayings[saying.0 as usize]);
+    Reason, Refusal, Stop, Ending, Cause, Calm, Outcome, Limit => |word, _| Field::Text(word.name());
+    Origin => |origin, names| Field::Text(origin.name(names));
+}
+
+impl<T: ToField> ToField for Option<T> {
+    fn to_field(self, names: &Names) -> Field<'_> {
+        self.map_or(Field::Nothing, |value| value.to_field(names))
+    }
+}
+
+impl Origin {
+    pub(crate) fn name(self, names: &Names) -> &str {
+        match self {
+            Self::Ability(id) => &names.abilities[id],
+            Self::Aura(id) => &names.auras[id],
+            Self::Proc => "proc",
+            Self::Script => "script",
+            Self::Host => "host",
+        }
+    }
+}
+
+/// Declares the events once, for the enum, the logs and the tests that match them by name.
+macro_rules! events {
+    ($(#[doc = $doc:literal] $variant:ident $name:literal {
+        $(#[doc = $field_doc:literal] $field:ident: $type:ty,)*
+    })*) => {
+        /// What happened. Amounts are what really happened, not what was attempted.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[non_exhaustive]
+        pub enum EventKind {
+            $(#[doc = $doc] #[non_exhaustive] $variant { $(#[doc = $field_doc] $field: $type,)* },)*
+        }
+
+        impl EventKind {
+            /// The name, meaning and field names of every kind of event.
+            pub const CATALOGUE: &[(&str, &str, &[&str])] =
+                &[$(($name, $doc, &[$(stringify!($field)),*]),)*];
+
+            /// A stable name for logs and tests, such as `cast_started`.
+            pub fn name(&self) -> &'static str {
+                match self { $(Self::$variant { .. } => $name,)* }
+            }
+
+            pub(crate) fn fields<'a>(&self, names: &'a Names) -> Vec<(&'static str, Field<'a>)> {
+                match *self {
+                    $(Self::$variant { $($field),* } => {
+                        vec![$((stringify!($field), $field.to_field(names))),*]
+                    })*
+                }
+            }
+        }
+    };
+}
+
+events! {
+    /// A unit entered the world.
+    Spawned "spawned" {
+        /// The new unit.
+        unit: UnitId,
+        /// Its kind.
+        kind: KindId,
+        /// Whoever summoned it.
+        owner: Option<UnitId>,
+        /// Where.
+        point: Point,
+    }
+    /// A unit left the world. It can be looked at until the next step.
+    Despawned "despawned" {
+        /// The unit.
+        unit: UnitId,
+    }
+    /// A unit died.
+    Died "died" {
+        /// The unit.
+        unit: UnitId,
+        /// Who dealt the blow.
+        source: UnitId,
+        /// With what.
+        by: Origin,
+    }
+    /// A unit came back to life.
+    Revived "revived" {
+        /// The unit.
+        unit: UnitId,
+        /// Its health now.
+        health: i64,
+    }
+    /// A cast began.
+    CastStarted "cast_started" {
+        /// The caster.
+        unit: UnitId,
+        /// What it casts.
+        ability: AbilityId,
+        /// On whom.
+        target: Option<UnitId>,
+        /// When the cast time ends.
+        ends_ms: Millis,
+        /// When the ability can be used again.
+        ready_ms: Millis,
+        /// When the global cooldown ends.
+        global_ms: Millis,
+    }
+    /// A hit set a cast back.
+    CastDelayed "cast_delayed" {
+        /// The caster.
+        unit: UnitId,
+        /// What it casts.
+        ability: AbilityId,
+        /// When the cast time now ends.
+        ends_ms: Millis,
+    }
+    /// A cast was paid for and took effect, or began to channel.
+    CastFinished "cast_finished" {
+        /// The caster.
+        unit: UnitId,
+        /// What it cast.
+        ability: AbilityId,
+        /// On whom.
+        target: Option<UnitId>,
+        /// When the ability can be used again.
+        ready_ms: Millis,
+    }
+    /// A channel applied its effects once.
+    Channelled "channelled" {
+        /// The caster.
+        unit: UnitId,
+        /// What it channels.
+        ability: AbilityId,
+        /// Which tick, from 1.
+        tick: u32,
+    }
+    /// A cast or a channel ended early.
+    CastStopped "cast_stopped" {
+        /// The caster.
+        unit: UnitId,
+        /// What it was casting.
+        ability: AbilityId,
+        /// Why.
+        why: Stop,
+        /// The check that failed, if one did.
+        refusal: Option<Refusal>,
+        /// When the ability can be used again.
+        ready_ms: Millis,
+        /// When the global cooldown now ends.
+        global_ms: Millis,
+    }
+    /// The caster's queue slot changed, other than by its cast starting or being refused.
+    Queued "queued" {
+        /// The caster.
+        unit: UnitId,
+        /// What it now holds.
+        ability: Option<AbilityId>,
+    }
+    /// A cast was refused, at once or on leaving the queue.
+    Refused "refused" {
+        /// The caster.
+        unit: UnitId,
+        /// What it wanted to cast.
+        ability: AbilityId,
+        /// Why not.
+        refusal: Refusal,
+    }
+    /// An interrupt ended a cast and locked its school.
+    Interrupted "interrupted" {
+        /// Who interrupted.
+        source: UnitId,
+        /// Who was casting.
+        target: UnitId,
+        /// What it was casting.
+        ability: AbilityId,
+        /// The school.
+        school: SchoolId,
+        /// When the lock ends.
+        ends_ms: Millis,
+    }
+    /// A projectile set off.
+    Launched "launched" {
+        /// The caster.
+        source: UnitId,
+        /// Whom it flies at.
+        target: Option<UnitId>,
+        /// The ability.
+        ability: AbilityId,
+        /// When it arrives.
+        lands_ms: Millis,
+    }
+    /// An area was marked on the ground.
+    Telegraph "telegraph" {
+        /// The caster.
+        source: UnitId,
+        /// Whom it was aimed at.
+        target: Option<UnitId>,
+        /// The ability.
+        ability: AbilityId,
+        /// The ground that it covers.
+        area: Footprint,
+        /// When it first strikes.
+        lands_ms: Millis,
+        /// When it last strikes.
+        ends_ms: Millis,
+    }
+    /// A telegraph landed on a unit that should have left it.
+    Caught "caught" {
+        /// The unit.
+        unit: UnitId,
+        /// The ability.
+        ability: AbilityId,
+    }
+    /// An ability missed.
+    Missed "missed" {
+        /// The caster.
+        source: UnitId,
+        /// Whom it missed.
+        target: UnitId,
+        /// The ability.
+        by: Origin,
+    }
+    /// Damage, a control, a knockback or a taunt had no effect.
+    Immune "immune" {
+        /// Who tried.
+        source: UnitId,
+        /// Who is immune.
+        target: UnitId,
+        /// With what.
+        by: Origin,
+    }
+    /// A unit took damage.
+    Damage "damage" {
+        /// Who dealt it.
+        source: UnitId,
+        /// Who took it.
+        target: UnitId,
+        /// With what.
+        by: Origin,
+        /// The health lost.
+        amount: i64,
+        /// The damage beyond the health that it had.
+        overkill: i64,
+        /// The damage that shields stopped.
+        absorbed: i64,
+        /// Whether it was critical.
+        critical: bool,
+    }
+    /// A unit was healed.
+    Healed "healed" {
+        /// Who healed.
+        source: UnitId,
+        /// Who was healed.
+        target: UnitId,
+        /// With what.
+        by: Origin,
+        /// The health gained.
+        amount: i64,
+        /// The healing beyond the health that it lacked.
+        overheal: i64,
+        /// Whether it was critical.
+        critical: bool,
+    }
+    /// Health changed by regeneration, a reset, a lower maximum or the host's say.
+    HealthChanged "health_changed" {
+        /// The unit.
+        unit: UnitId,
+        /// The change.
+        amount: i64,
+    }
+    /// A resource changed, other than with time.
+    ResourceChanged "resource_changed" {
+        /// The unit.
+        unit: UnitId,
+        /// The resource.
+        resource: ResourceId,
+        /// The change.
+        amount: i64,
+    }
+    /// An aura was applied or refreshed, or lost a stack.
+    AuraApplied "aura_applied" {
+        /// Who applied it.
+        source: UnitId,
+        /// Who bears it.
+        target: UnitId,
+        /// The aura.
+        aura: AuraId,
+        /// Its stacks now.
+        stacks: u32,
+        /// When it runs out.
+        ends_ms: Option<Millis>,
+    }
+    /// An aura ended.
+    AuraEnded "aura_ended" {
+        /// Who bore it.
+        target: UnitId,
+        /// The aura.
+        aura: AuraId,
+        /// Why.
+        why: Ending,
+    }
+    /// A knockback, a pull, a charge or the host moved a unit.
+    Displaced "displaced" {
+        /// The unit.
+        unit: UnitId,
+        /// With what.
+        by: Origin,
+        /// Where it now is.
+        point: Point,
+    }
+    /// A unit was taunted.
+    Taunted "taunted" {
+        /// The taunter.
+        source: UnitId,
+        /// Who was taunted.
+        target: UnitId,
+    }
+    /// A threat table chose another target.
+    Switched "switched" {
+        /// Whose table.
+        unit: UnitId,
+        /// The target before.
+        from: Option<UnitId>,
+        /// The target now.
+        target: Option<UnitId>,
+        /// Why.
+        reason: Reason,
+    }
+    /// A unit selected a target by command.
+    Targeted "targeted" {
+        /// The unit.
+        unit: UnitId,
+        /// The target now.
+        target: Option<UnitId>,
+    }
+    /// A unit became hostile to another.
+    Hostile "hostile" {
+        /// The unit.
+        unit: UnitId,
+        /// Its new opponent.
+        target: UnitId,
+        /// Why.
+        cause: Cause,
+    }
+    /// A unit stopped being hostile to another.
+    Calmed "calmed" {
+        /// The unit.
+        unit: UnitId,
+        /// Its former opponent.
+        target: UnitId,
+        /// Why.
+        why: Calm,
+    }
+    /// A unit entered combat.
+    CombatEntered "combat_entered" {
+        /// The unit.
+        unit: UnitId,
+    }
+    /// A unit left combat.
+    CombatLeft "combat_left" {
+        /// The unit.
+        unit: UnitId,
+    }
+    /// A unit entered a phase.
+    Phase "phase" {
+        /// The unit.
+        unit: UnitId,
+        /// The phase.
+        phase: PhaseId,
+    }
+    /// A unit said a line.
+    Said "said" {
+        /// The unit.
+        unit: UnitId,
+        /// The line.
+        text: Saying,
+    }
+    /// A scripted unit was left with no opponents, and went back to how it started.
+    Reset "reset" {
+        /// The unit.
+        unit: UnitId,
+        /// The health that it had been brought to.
+        health: i64,
+    }
+    /// A limit was reached, and what lay beyond it was dropped.
+    LimitReached "limit_reached" {
+        /// The unit that reached it.
+        unit: UnitId,
+        /// Which.
+        limit: Limit,
+    }
+    /// The fight was decided. The world can go on.
+    Ended "ended" {
+        /// How.
+        outcome: Outcome,
+    }
+}

@@ -1,0 +1,140 @@
+//! Handles: dense numbers for things in content, and generational ones for units.
+
+use std::marker::PhantomData;
+use std::num::NonZeroU32;
+use std::ops::{Deref, DerefMut, Index, IndexMut};
+
+/// A time or a duration in milliseconds. A world starts at 0.
+pub type Millis = i64;
+
+/// A deadline that never comes. Far enough from overflow to add durations to.
+pub(crate) const NEVER: Millis = Millis::MAX / 4;
+
+/// A unit in a world. Once the unit is gone its id is refused, and never names another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct UnitId {
+    pub(crate) slot: u32,
+    pub(crate) generation: NonZeroU32,
+}
+
+/// The position of a definition in its [`List`].
+pub trait Id: Copy + PartialEq {
+    /// The id of the definition at `index`.
+    fn at(index: usize) -> Self;
+    /// Its position.
+    fn index(self) -> usize;
+}
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub(crate) u32);
+
+        impl Id for $name {
+            fn at(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// An ability.
+    AbilityId,
+    /// An aura.
+    AuraId,
+    /// A class of auras that one dispel removes, such as poison.
+    AuraTypeId,
+    /// A list of effects. The first is empty.
+    EffectsId,
+    /// A faction.
+    FactionId,
+    /// A cooldown that several abilities share.
+    GroupId,
+    /// A kind of unit: one `[units.NAME]` of the content.
+    KindId,
+    /// A phase of a script.
+    PhaseId,
+    /// A resource such as mana.
+    ResourceId,
+    /// A school of damage. The first is physical.
+    SchoolId,
+    /// A statistic or a named attribute.
+    StatId,
+    /// A team.
+    TeamId,
+}
+
+/// A list that only its own kind of id can index.
+#[derive(Clone, Debug, PartialEq)]
+pub struct List<I, T>(Vec<T>, PhantomData<I>);
+
+impl<I: Id, T> List<I, T> {
+    /// Appends an item, and returns its id.
+    pub fn push(&mut self, item: T) -> I {
+        self.0.push(item);
+        I::at(self.0.len() - 1)
+    }
+
+    /// Every id, in order.
+    pub fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
+        (0..self.0.len()).map(I::at)
+    }
+
+    /// Whether `id` is one of this list's.
+    pub fn has(&self, id: I) -> bool {
+        id.index() < self.0.len()
+    }
+}
+
+impl<I: Id> List<I, String> {
+    /// The id of a name.
+    pub fn find(&self, name: &str) -> Option<I> {
+        self.0.iter().position(|known| known == name).map(I::at)
+    }
+}
+
+impl<I, T> Default for List<I, T> {
+    fn default() -> Self {
+        Self(Vec::new(), PhantomData)
+    }
+}
+
+impl<I, T> FromIterator<T> for List<I, T> {
+    fn from_iter<Items: IntoIterator<Item = T>>(items: Items) -> Self {
+        Self(items.into_iter().collect(), PhantomData)
+    }
+}
+
+impl<I, T> Deref for List<I, T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<I, T> DerefMut for List<I, T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+}
+
+impl<I: Id, T> Index<I> for List<I, T> {
+    type Output = T;
+
+    fn index(&self, id: I) -> &T {
+        &self.0[id.index()]
+    }
+}
+
+impl<I: Id, T> IndexMut<I> for List<I, T> {
+    fn index_mut(&mut self, id: I) -> &mut T {
+        &mut self.0[id.index()]
+    }
+}

@@ -1,0 +1,36 @@
+//! The holdthreat combat engine: one deterministic rule set for a simulator, a game and a server.
+//!
+//! A [`World`] plays some [`Content`]. Units act through [`Command`]s, whether a player or a brain
+//! sends them; the host intervenes through [`Change`]s; and each [`World::step`] returns the
+//! [`Event`]s. Most users want the `holdthreat` crate, which adds the loading of content.
+
+mod brain;
+mod command;
+mod content;
+#[doc(hidden)]
+pub mod defs;
+mod dice;
+mod event;
+mod id;
+pub mod limits;
+mod query;
+mod space;
+mod state;
+mod systems;
+mod thinking;
+mod view;
+mod word;
+mod world;
+
+pub use command::{Change, Command, Intent, Order, Refusal, Spawn};
+pub use content::{Content, Named};
+pub use defs::{Gambits, Rank, Role};
+pub use event::{Calm, Cause, Ending, Event, EventKind, Field, Origin, Outcome, Saying, Stop};
+pub use holdthreat_threat::Reason;
+pub use id::{
+    AbilityId, AuraId, FactionId, KindId, Millis, PhaseId, ResourceId, SchoolId, TeamId, UnitId,
+};
+pub use space::{Footprint, Heading, Point, Shape};
+pub use view::{AuraView, CastView, OpponentView, UnitView, ZoneView};
+pub use word::Word;
+pub use world::World;

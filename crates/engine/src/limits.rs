@@ -1,0 +1,42 @@
+//! The bound on every queue and loop of a running world. Reaching one is an event or a refusal,
+//! never a crash.
+
+use crate::word::words;
+
+/// Effects that cause effects, through procs, triggers and `cast`, go this deep.
+pub const CHAIN_DEPTH: u8 = 8;
+/// Effect lists and timers in one step, on top of [`WORK_PER_AWAKE_UNIT`].
+pub const WORK_PER_STEP: u64 = 20_000;
+/// What each awake unit adds to [`WORK_PER_STEP`].
+pub const WORK_PER_AWAKE_UNIT: u64 = 16;
+/// Units in a world.
+pub const UNITS: usize = 1_000_000;
+/// Summons of one owner at a time, corpses included.
+pub const SUMMONS_PER_UNIT: usize = 64;
+/// Summons of one team at a time, corpses included.
+pub const SUMMONS_PER_TEAM: usize = 256;
+/// Auras on one unit.
+pub const AURAS_PER_UNIT: usize = 64;
+/// Telegraphs and ground areas of one unit at a time.
+pub const ZONES_PER_UNIT: usize = 64;
+/// Units that one area hits: the nearest to its centre.
+pub const AREA_TARGETS: u32 = 256;
+/// Enemies that share the threat of one heal.
+pub const WITNESSES: usize = 128;
+/// The largest amount of health, damage or healing.
+pub const AMOUNT: i64 = 1_000_000_000_000;
+/// The largest coordinate, in metres.
+pub const COORDINATE: f32 = 100_000.0;
+/// Gambits in one list, and triggers in one script.
+pub const LINES: usize = 64;
+
+words! {
+    /// A limit that a running world reached. What lay beyond it was dropped.
+    Limit {
+        ChainDepth "chain_depth" "a chain of procs went too deep",
+        Work "work" "too much happened in one step",
+        Summons "summons" "there are too many summons",
+        Auras "auras" "a unit has too many auras",
+        Zones "zones" "a unit has too many ground areas",
+    }
+}

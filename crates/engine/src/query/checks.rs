@@ -1,0 +1,164 @@
+//! The checks on a cast. Commands pass through them, and brains ask them before they decide.
+
+use crate::command::{Intent, Refusal};
+use crate::defs::{Ability, Aim, Area, Control, Controls, Definitions, Only};
+use crate::id::{AbilityId, Millis, ResourceId, SchoolId};
+use crate::query::formula::{Scope, ready_at};
+use crate::query::sides;
+use crate::space::{Footprint, Point};
+use crate::state::{Lock, State, Unit};
+
+/// Every check for a cast that starts now. Returns the intent with its target filled in.
+pub(crate) fn start(
+    defs: &Definitions,
+    state: &State,
+    unit: &Unit,
+    intent: Intent,
+) -> Result<Intent, Refusal> {
+    let ability = &defs.abilities[intent.ability];
+    ready(defs, unit, intent.ability, state.now)?;
+    payable(defs, state, unit, ability)?;
+    let intent = aimed(state, unit, ability, intent);
+    reaches(defs, state, unit, intent, 1.0)?;
+    in_season(unit, ability)?;
+    Ok(intent)
+}
+
+/// Whether the unit takes commands at all.
+pub(crate) fn able(unit: &Unit) -> Result<(), Refusal> {
+    let controls = unit.status.controls;
+    match controls.any_of(Controls::HELPLESS) {
+        _ if !unit.is_alive() => Err(Refusal::Dead),
+        false => Ok(()),
+        true if controls.has(Control::Stun) => Err(Refusal::Stunned),
+        true if controls.has(Control::Sleep) => Err(Refusal::Asleep),
+        true => Err(Refusal::Feared),
+    }
+}
+
+/// Whether nothing prevents the ability, and its cooldown will be over at `time`.
+pub(crate) fn ready(
+    defs: &Definitions,
+    unit: &Unit,
+    id: AbilityId,
+    time: Millis,
+) -> Result<(), Refusal> {
+    let school = defs.abilities[id].school;
+    able(unit)?;
+    require(
+        school == SchoolId::PHYSICAL || !unit.status.controls.has(Control::Silence),
+        Refusal::Silenced,
+    )?;
+    require(unit.combat().locked_until(Lock::School(school)) <= time, Refusal::SchoolLocked)?;
+    require(ready_at(defs, unit, id) <= time, Refusal::Cooldown)
+}
+
+/// When the present cast and the global cooldown let the ability start.
+pub(crate) fn free_at(unit: &Unit, ability: &Ability) -> Millis {
+    let combat = unit.combat();
+    let global = if ability.obeys_global() { combat.global } else { 0 };
+    combat.cast.as_ref().map_or(global, |cast| cast.ends.max(global))
+}
+
+pub(crate) fn payable(
+    defs: &Definitions,
+    state: &State,
+    unit: &Unit,
+    ability: &Ability,
+) -> Result<(), Refusal> {
+    let held = |resource| unit.pool(resource).map_or(0, |pool| pool.amount(state.now));
+    let mut parts = (0..ability.cost.len()).map(|part| cost(defs, state, unit, ability, part));
+    require(parts.all(|(resource, cost)| held(resource) >= cost), Refusal::CannotPay)
+}
+
+/// One part of an ability's cost.
+pub(crate) fn cost(
+    defs: &Definitions,
+    state: &State,
+    unit: &Unit,
+    ability: &Ability,
+    part: usize,
+) -> (ResourceId, i64) {
+    let (resource, formula) = &ability.cost[part];
+    (*resource, (Scope::of(defs, state, unit, None).number(formula).max(0.0) + 0.5) as i64)
+}
+
+pub(crate) fn in_season(unit: &Unit, ability: &Ability) -> Result<(), Refusal> {
+    let fighting = unit.in_combat || unit.combat().engaged.is_some();
+    match ability.only {
+        Some(Only::Combat) => require(fighting, Refusal::CombatOnly),
+        Some(Only::Peace) => require(!fighting, Refusal::PeaceOnly),
+        None => Ok(()),
+    }
+}
+
+/// Fills in what an intent leaves out, and drops what the ability has no use for.
+pub(crate) fn aimed(state: &State, unit: &Unit, ability: &Ability, intent: Intent) -> Intent {
+    let selected = || unit.target.and_then(|id| state.units.get(id));
+    let (target, point) = match ability.profile.aim {
+        Aim::Caster => (Some(unit.id), None),
+        Aim::Ground if intent.point.is_some() => (None, intent.point),
+        Aim::Ally => {
+            let friend = || selected().filter(|other| sides::are_friends(state, unit, other));
+            (intent.target.or_else(|| Some(friend().unwrap_or(unit).id)), None)
+        }
+        Aim::Foe | Aim::DeadAlly | Aim::Ground => {
+            (intent.target.or_else(|| Some(selected()?.id)), None)
+        }
+    };
+    Intent { target, point, ..intent }
+}
+
+/// Whether the target suits the ability, and is in sight and within `slack` times its range.
+pub(crate) fn reaches(
+    defs: &Definitions,
+    state: &State,
+    unit: &Unit,
+    intent: Intent,
+    slack: f32,
+) -> Result<(), Refusal> {
+    let ability = &defs.abilities[intent.ability];
+    if ability.profile.aim == Aim::Caster {
+        return Ok(());
+    }
+    if let Some(target) = intent.target {
+        let target = state.units.get(target).ok_or(Refusal::NoTarget)?;
+        require(suits(state, unit, ability.profile.aim, target), Refusal::WrongTarget)?;
+    }
+    let place = place(state, intent).ok_or(Refusal::NoTarget)?;
+    let (squared, range) = (unit.position.distance_squared(place), ability.profile.range * slack);
+    require(squared <= range * range, Refusal::OutOfRange)?;
+    require(slack > 1.0 || squared >= ability.min_range * ability.min_range, Refusal::TooClose)?;
+    require(!ability.needs_sight || defs.arena.sees(unit.position, place), Refusal::NoLineOfSight)
+}
+
+pub(crate) fn suits(state: &State, unit: &Unit, aim: Aim, target: &Unit) -> bool {
+    let friend = sides::are_friends(state, unit, target);
+    match aim {
+        Aim::Foe => target.is_alive() && !friend && !target.status.hidden,
+        Aim::Ally => target.is_alive() && friend,
+        Aim::DeadAlly => !target.is_alive() && friend && target.owner.is_none(),
+        Aim::Caster => target.id == unit.id,
+        Aim::Ground => friend || !target.status.hidden,
+    }
+}
+
+/// Where an intent points.
+pub(crate) fn place(state: &State, intent: Intent) -> Option<Point> {
+    intent.point.or_else(|| Some(state.units.get(intent.target?)?.position))
+}
+
+/// The ground that `area` would cover if it were laid now.
+pub(crate) fn footprint(state: &State, unit: &Unit, area: &Area, intent: Intent) -> Footprint {
+    let place = place(state, intent).unwrap_or(unit.position);
+    let heading = unit.position.heading_to(place).unwrap_or(unit.facing);
+    Footprint {
+        shape: area.shape,
+        origin: if area.shape.is_frontal() { unit.position } else { place },
+        heading,
+    }
+}
+
+fn require(holds: bool, otherwise: Refusal) -> Result<(), Refusal> {
+    if holds { Ok(()) } else { Err(otherwise) }
+}

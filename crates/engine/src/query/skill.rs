@@ -1,0 +1,20 @@
+//! Imperfect players: how long a brain takes to notice something.
+
+use crate::defs::Ai;
+use crate::dice::{Purpose, fraction, mix};
+use crate::id::Millis;
+use crate::state::Unit;
+
+/// How much longer a mistake makes it take: long enough to be caught by most things.
+const LAPSE: Millis = 3000;
+
+/// When `me` notices what `source` began at `since`. Asking again gives the same answer.
+pub(crate) fn noticed_at(ai: &Ai, me: &Unit, source: &Unit, since: Millis) -> Millis {
+    if ai.reaction == 0 && ai.mistakes == 0.0 {
+        return since;
+    }
+    let occasion = mix(source.dice.lot().into(), since as u64);
+    let roll = |purpose| fraction(me.dice.bits_for(purpose, occasion));
+    let reaction = ai.reaction as f64 * (0.5 + roll(Purpose::Reaction));
+    since + reaction as Millis + if roll(Purpose::Mistake) < ai.mistakes { LAPSE } else { 0 }
+}

@@ -1,0 +1,251 @@
+//! The built-in ground: bounds, walls, sight and paths.
+
+use std::sync::OnceLock;
+
+use super::point::{Heading, Point};
+use crate::limits;
+
+/// How far a unit keeps from an obstacle.
+const BODY: f32 = 0.3;
+/// How far a path's corner stands from an obstacle.
+const CLEARANCE: f32 = 0.6;
+/// The greatest difference in height that a unit can walk.
+const CLIMB: f32 = 2.0;
+
+/// All that lies within `radius` of a segment: a wall, a pit, or with both ends equal, a pillar.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Obstacle {
+    /// One end.
+    pub from: Point,
+    /// The other.
+    pub to: Point,
+    /// Half of its thickness.
+    pub radius: f32,
+    /// Whether units can see across it, as across a pit.
+    pub see_through: bool,
+}
+
+impl Obstacle {
+    /// Whether the segment from `a` to `b` comes within `gap` of it.
+    fn meets(&self, a: Point, b: Point, gap: f32) -> bool {
+        let (from, to, reach) = (self.from, self.to, self.radius + gap);
+        let apart = |a: f32, b: f32, c: f32, d: f32| {
+            a.min(b) > c.max(d) + reach || a.max(b) < c.min(d) - reach
+        };
+        if apart(a.x, b.x, from.x, to.x) || apart(a.y, b.y, from.y, to.y) {
+            return false;
+        }
+        let side =
+            |p: Point, q: Point, r: Point| (q.x - p.x) * (r.y - p.y) - (q.y - p.y) * (r.x - p.x);
+        let crosses =
+            side(a, b, from) * side(a, b, to) < 0.0 && side(from, to, a) * side(from, to, b) < 0.0;
+        let close = |p: Point, q: Point, r: Point| nearest_on(q, r, p).ground_distance(p) < reach;
+        crosses || close(a, from, to) || close(b, from, to) || close(from, a, b) || close(to, a, b)
+    }
+
+    /// The corners of a polygon around it, through which paths bend.
+    fn corners(&self) -> impl Iterator<Item = Point> + use<> {
+        let Self { from, to, radius, .. } = *self;
+        let along = from.heading_to(to).unwrap_or_default();
+        // Corners of an octagon lie 1 / cos(22.5°) as far out as its sides.
+        let out = (radius + CLEARANCE) * 1.083;
+        Heading::COMPASS
+            .into_iter()
+            .skip(1)
+            .step_by(2)
+            .map(move |turn| if turn.x > 0.0 { to } else { from }.ahead(along.turned(turn), out))
+    }
+}
+
+/// The point of the segment from `a` to `b` that is nearest to `point` on the ground.
+fn nearest_on(a: Point, b: Point, point: Point) -> Point {
+    let (x, y) = (b.x - a.x, b.y - a.y);
+    let along = ((point.x - a.x) * x + (point.y - a.y) * y) / (x * x + y * y).max(1e-6);
+    a.towards(b, along.clamp(0.0, 1.0))
+}
+
+/// The corners of all obstacles, and the length of the shortest walk between each two.
+#[derive(Clone, Debug)]
+struct Paths {
+    corners: Vec<Point>,
+    lengths: Vec<f32>,
+}
+
+/// The ground that a fight is on.
+#[derive(Clone, Debug)]
+pub struct Arena {
+    /// The south-west corner of the walkable ground.
+    pub min: Point,
+    /// The north-east corner.
+    pub max: Point,
+    /// Walls, pillars and pits.
+    pub obstacles: Vec<Obstacle>,
+    paths: OnceLock<Paths>,
+}
+
+impl Default for Arena {
+    fn default() -> Self {
+        let edge = limits::COORDINATE;
+        let (min, max) = (Point::new(-edge, -edge), Point::new(edge, edge));
+        Self { min, max, obstacles: Vec::new(), paths: OnceLock::new() }
+    }
+}
+
+impl Arena {
+    /// Whether a unit can stand at `point`.
+    pub fn is_walkable(&self, point: Point) -> bool {
+        self.is_clear(point, point)
+    }
+
+    /// Whether nothing blocks the sight from `a` to `b`.
+    pub fn sees(&self, a: Point, b: Point) -> bool {
+        self.obstacles.iter().all(|wall| wall.see_through || !wall.meets(a, b, 0.0))
+    }
+
+    /// Whether a unit can walk straight from `a` to `b`.
+    pub(crate) fn is_clear(&self, a: Point, b: Point) -> bool {
+        self.bounded(b) == b && self.obstacles.iter().all(|wall| !wall.meets(a, b, BODY))
+    }
+
+    /// The walkable place nearest to `point`, or near enough.
+    pub(crate) fn settle(&self, point: Point) -> Point {
+        let mut point = self.bounded(point);
+        for wall in &self.obstacles {
+            if wall.meets(point, point, BODY) {
+                let spine = Point { z: point.z, ..nearest_on(wall.from, wall.to, point) };
+                let across =
+                    wall.from.heading_to(wall.to).unwrap_or_default().turned(Heading::COMPASS[4]);
+                point =
+                    spine.ahead(spine.heading_to(point).unwrap_or(across), wall.radius + CLEARANCE);
+            }
+        }
+        self.bounded(point)
+    }
+
+    /// How far something thrown from `from` towards `to` gets.
+    pub(crate) fn slide(&self, from: Point, to: Point) -> Point {
+        if self.is_clear(from, to) {
+            return to;
+        }
+        let (mut clear, mut blocked) = (from, to);
+        for _ in 0..10 {
+            let middle = clear.towards(blocked, 0.5);
+            *if self.is_clear(from, middle) { &mut clear } else { &mut blocked } = middle;
+        }
+        clear
+    }
+
+    /// Where to walk straight to next, on the shortest way from `from` to `to`, if there is one.
+    pub(crate) fn route(&self, from: Point, to: Point) -> Option<Point> {
+        if (to.z - from.z).abs() > CLIMB {
+            return None;
+        } else if self.is_clear(from, to) {
+            return Some(to);
+        }
+        let Paths { corners, lengths } = self.paths();
+        let mut exits = [(0, 0.0); 64];
+        let mut count = 0;
+        for (exit, &corner) in corners.iter().enumerate().filter(|(_, c)| self.is_clear(to, **c)) {
+            // With no room for more, the nearest stay.
+            let entry = (exit, corner.ground_distance(to));
+            if count < exits.len() {
+                (exits[count], count) = (entry, count + 1);
+            } else if let Some(worst) = exits.iter_mut().max_by(|a, b| a.1.total_cmp(&b.1))
+                && worst.1 > entry.1
+            {
+                *worst = entry;
+            }
+        }
+        let mut best = (f32::INFINITY, None);
+        for (&corner, lengths) in corners.iter().zip(lengths.chunks(corners.len().max(1))) {
+            let first = from.ground_distance(corner);
+            let rest = exits[..count].iter().map(|&(exit, last)| lengths[exit] + last);
+            let total = first + rest.fold(f32::INFINITY, f32::min);
+            if first > 0.05 && total < best.0 && self.is_clear(from, corner) {
+                best = (total, Some(Point { z: from.z, ..corner }));
+            }
+        }
+        best.1
+    }
+
+    /// Works out the paths now, so that no step has to.
+    pub(crate) fn prepare(&self) {
+        self.paths();
+    }
+
+    fn paths(&self) -> &Paths {
+        self.paths.get_or_init(|| {
+            let corners = self.obstacles.iter().flat_map(Obstacle::corners);
+            let corners: Vec<_> = corners.filter(|&corner| self.is_walkable(corner)).collect();
+            let straight = |a: Point, b: Point| {
+                if self.is_clear(a, b) { a.ground_distance(b) } else { f32::INFINITY }
+            };
+            let mut lengths: Vec<_> = corners
+                .iter()
+                .flat_map(|&a| corners.iter().map(move |&b| straight(a, b)))
+                .collect();
+            // Floyd and Warshall: for each corner in turn, let every walk go by way of it.
+            let count = corners.len();
+            for via in 0..count {
+                let onward = lengths[via * count..][..count].to_vec();
+                for row in lengths.chunks_mut(count) {
+                    let first = row[via];
+                    row.iter_mut()
+                        .zip(&onward)
+                        .for_each(|(known, rest)| *known = known.min(first + rest));
+                }
+            }
+            Paths { corners, lengths }
+        })
+    }
+
+    fn bounded(&self, point: Point) -> Point {
+        let (x, y) =
+            (point.x.max(self.min.x).min(self.max.x), point.y.max(self.min.y).min(self.max.y));
+        Point { x, y, z: point.z }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn walls(walls: &[[f32; 4]]) -> Arena {
+        let wall = |&[a, b, c, d]: &[f32; 4]| Obstacle {
+            from: Point::new(a, b),
+            to: Point::new(c, d),
+            radius: 0.5,
+            see_through: false,
+        };
+        Arena { obstacles: walls.iter().map(wall).collect(), ..Arena::default() }
+    }
+
+    #[test]
+    fn a_path_leads_out_of_a_dead_end_without_touching_a_wall() {
+        let arena = walls(&[[-5.0, 0.0, 5.0, 0.0], [-5.0, 0.0, -5.0, -8.0], [5.0, 0.0, 5.0, -8.0]]);
+        let (mut at, goal, mut walked) = (Point::new(0.0, -2.0), Point::new(0.0, 2.0), 0.0);
+        assert!(!arena.sees(at, goal));
+        while at != goal && walked < 100.0 {
+            let next = arena.route(at, goal).unwrap();
+            assert!(arena.is_clear(at, next));
+            (walked, at) = (walked + at.distance(next), next);
+        }
+        assert!((22.0..28.0).contains(&walked), "{walked}");
+    }
+
+    #[test]
+    fn no_path_leads_into_a_closed_room_or_up_a_ledge() {
+        let room = walls(&[[0.0, 0.0, 9.0, 0.0], [9.0, 0.0, 0.0, 9.0], [0.0, 9.0, 0.0, 0.0]]);
+        assert_eq!(room.route(Point::new(-3.0, -3.0), Point::new(2.0, 2.0)), None);
+        assert_eq!(
+            Arena::default().route(Point::default(), Point { x: 1.0, y: 0.0, z: 5.0 }),
+            None
+        );
+    }
+
+    #[test]
+    fn a_throw_stops_at_a_wall() {
+        let stop = walls(&[[-5.0, 3.0, 5.0, 3.0]]).slide(Point::default(), Point::new(0.0, 6.0));
+        assert!((2.1..=2.2).contains(&stop.y), "{stop:?}");
+    }
+}

@@ -1,0 +1,167 @@
+//! Finds the circles near a point, at a cost that does not grow with the size of the map.
+//!
+//! Each circle sits in one cell of the level that fits its radius. Cells hash into buckets of
+//! linked nodes, so the map has no bounds and moving allocates nothing.
+
+use super::point::Point;
+
+/// For each level: the largest radius it holds, and the side of its cells.
+const LEVELS: [(f32, f32); 5] =
+    [(0.0, 16.0), (16.0, 32.0), (64.0, 128.0), (256.0, 512.0), (1e6, 1e7)];
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Cell {
+    level: u8,
+    x: i16,
+    y: i16,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    x: f32,
+    y: f32,
+    radius: f32,
+    cell: Option<Cell>,
+    next: u32,
+}
+
+/// Circles, each under a small number of the caller's choosing.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Grid {
+    nodes: Vec<Node>,
+    /// The first node of each bucket. The length is a power of two.
+    buckets: Vec<u32>,
+    counts: [u32; LEVELS.len()],
+}
+
+impl Grid {
+    /// Adds circle `key`, or moves it.
+    pub(crate) fn place(&mut self, key: u32, centre: Point, radius: f32) {
+        if key as usize >= self.nodes.len() {
+            self.grow(key as usize + 1);
+        }
+        let level = LEVELS.iter().position(|level| radius <= level.0).unwrap_or(LEVELS.len() - 1);
+        let cell =
+            Cell { level: level as u8, x: column(centre.x, level), y: column(centre.y, level) };
+        let node = &mut self.nodes[key as usize];
+        (node.x, node.y, node.radius) = (centre.x, centre.y, radius);
+        if node.cell != Some(cell) {
+            self.remove(key);
+            self.counts[level] += 1;
+            self.link(key, cell);
+        }
+    }
+
+    pub(crate) fn remove(&mut self, key: u32) {
+        let Some(cell) = self.nodes.get_mut(key as usize).and_then(|node| node.cell.take()) else {
+            return;
+        };
+        self.counts[usize::from(cell.level)] -= 1;
+        let (bucket, next) = (self.bucket(cell), self.nodes[key as usize].next);
+        let mut before = self.buckets[bucket];
+        if before == key {
+            self.buckets[bucket] = next;
+            return;
+        }
+        while self.nodes[before as usize].next != key {
+            before = self.nodes[before as usize].next;
+        }
+        self.nodes[before as usize].next = next;
+    }
+
+    /// Visits each circle that comes within `range` of `point`, once. The order depends on
+    /// history, so callers must not let it matter.
+    pub(crate) fn near(&self, point: Point, range: f32, mut visit: impl FnMut(u32)) {
+        for (level, &(largest, _)) in LEVELS.iter().enumerate().filter(|&(i, _)| self.counts[i] > 0)
+        {
+            let mut test = |key: u32, node: &Node| {
+                let (x, y, reach) = (node.x - point.x, node.y - point.y, range + node.radius);
+                if x * x + y * y <= reach * reach {
+                    visit(key);
+                }
+            };
+            let reach = range + largest;
+            let span = |centre: f32| column(centre - reach, level)..=column(centre + reach, level);
+            let (columns, rows, level) = (span(point.x), span(point.y), level as u8);
+            if columns.len().saturating_mul(rows.len()) >= self.nodes.len() {
+                let on_level = |node: &Node| node.cell.is_some_and(|cell| cell.level == level);
+                (0..)
+                    .zip(&self.nodes)
+                    .filter(|(_, node)| on_level(node))
+                    .for_each(|(k, n)| test(k, n));
+                continue;
+            }
+            for cell in columns.flat_map(|x| rows.clone().map(move |y| Cell { level, x, y })) {
+                let mut key = self.buckets[self.bucket(cell)];
+                while let Some(node) = self.nodes.get(key as usize) {
+                    if node.cell == Some(cell) {
+                        test(key, node);
+                    }
+                    key = node.next;
+                }
+            }
+        }
+    }
+
+    fn link(&mut self, key: u32, cell: Cell) {
+        let bucket = self.bucket(cell);
+        let node = &mut self.nodes[key as usize];
+        (node.cell, node.next) = (Some(cell), self.buckets[bucket]);
+        self.buckets[bucket] = key;
+    }
+
+    fn bucket(&self, Cell { level, x, y }: Cell) -> usize {
+        // Cells of one column are neighbours in memory, which is the order that `near` reads.
+        let column = (u32::from(x as u16) << 3 | u32::from(level)).wrapping_mul(0x9E37_79B9) >> 8;
+        column.wrapping_add(y as u32) as usize & (self.buckets.len() - 1)
+    }
+
+    fn grow(&mut self, len: usize) {
+        self.nodes.resize(len, Node { x: 0.0, y: 0.0, radius: 0.0, cell: None, next: NONE });
+        if len > self.buckets.len() {
+            self.buckets = vec![NONE; len.next_power_of_two().max(16)];
+            for key in 0..len {
+                if let Some(cell) = self.nodes[key].cell {
+                    self.link(key as u32, cell);
+                }
+            }
+        }
+    }
+}
+
+/// Truncation makes the two cells around zero into one, which does no harm.
+fn column(coordinate: f32, level: usize) -> i16 {
+    (coordinate / LEVELS[level].1) as i16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::{Dice, Purpose};
+
+    #[test]
+    fn it_finds_what_a_scan_finds() {
+        let mut dice = Dice::new(1, 1);
+        let mut roll = move |most: f32| dice.roll(Purpose::Amount) as f32 * most;
+        let (mut grid, mut circles, mut found_any) = (Grid::default(), vec![None; 500], 0);
+        for _ in 0..5000 {
+            let (key, centre) =
+                (roll(500.0) as usize, Point::new(roll(900.0) - 450.0, roll(900.0) - 450.0));
+            circles[key] =
+                [0.0, 0.0, 9.0, 40.0, 300.0].get(roll(6.0) as usize).map(|&r| (centre, r));
+            match circles[key] {
+                Some((centre, radius)) => grid.place(key as u32, centre, radius),
+                None => grid.remove(key as u32),
+            }
+            let (point, range) = (Point::new(centre.y, centre.x), roll(15.0) * roll(15.0));
+            let mut found = Vec::new();
+            grid.near(point, range, |key| found.push(key as usize));
+            found.sort_unstable();
+            let near = |key: &usize| circles[*key].is_some_and(|(c, r)| point.within(range + r, c));
+            assert_eq!(found, (0..500).filter(near).collect::<Vec<_>>());
+            found_any += found.len();
+        }
+        assert!(found_any > 5000);
+    }
+}

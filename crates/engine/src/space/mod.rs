@@ -1,0 +1,11 @@
+//! Geometry. Nothing here knows about units or rules.
+
+mod arena;
+mod grid;
+mod point;
+mod shape;
+
+pub use arena::{Arena, Obstacle};
+pub(crate) use grid::Grid;
+pub use point::{Heading, Point};
+pub use shape::{Footprint, Shape};

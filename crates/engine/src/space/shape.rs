@@ -1,0 +1,120 @@
+//! Areas on the ground.
+
+use super::point::{Heading, Point};
+
+/// The outline of an area, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A disc around a centre.
+    Circle {
+        /// Its radius.
+        radius: f32,
+    },
+    /// A band around a centre.
+    Ring {
+        /// The radius of the hole.
+        inner: f32,
+        /// The radius of the whole.
+        outer: f32,
+    },
+    /// A wedge from the caster.
+    Cone {
+        /// Its length.
+        radius: f32,
+        /// The left edge of a cone that points east: half of its angle.
+        edge: Heading,
+    },
+    /// A strip from the caster.
+    Line {
+        /// Its length.
+        length: f32,
+        /// Its whole width.
+        width: f32,
+    },
+}
+
+impl Shape {
+    /// The furthest that it extends from its origin.
+    pub fn reach(self) -> f32 {
+        match self {
+            Self::Circle { radius } | Self::Cone { radius, .. } => radius,
+            Self::Ring { outer, .. } => outer,
+            Self::Line { length, width } => length + width / 2.0,
+        }
+    }
+
+    /// Whether it starts at the caster and points at the target.
+    pub fn is_frontal(self) -> bool {
+        matches!(self, Self::Cone { .. } | Self::Line { .. })
+    }
+}
+
+/// A shape laid on the ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Footprint {
+    /// Its outline.
+    pub shape: Shape,
+    /// Its centre, or where a cone or a line starts.
+    pub origin: Point,
+    /// Where a cone or a line points.
+    pub heading: Heading,
+}
+
+impl Footprint {
+    /// How far inside `point` is: the length of the shortest way out. Negative outside.
+    pub fn depth(&self, point: Point) -> f32 {
+        let distance = self.origin.distance(point);
+        let (ahead, aside) = self.heading.measure(self.origin, point);
+        match self.shape {
+            Shape::Circle { radius } => radius - distance,
+            Shape::Ring { inner, outer } => (outer - distance).min(distance - inner),
+            Shape::Cone { radius, edge } => {
+                let inside_edge = ahead * edge.y - aside.abs() * edge.x;
+                // Behind the apex, the nearest part of the edge is the apex itself.
+                let behind = ahead * edge.x + aside.abs() * edge.y < 0.0;
+                (radius - distance).min(if behind {
+                    distance.copysign(inside_edge)
+                } else {
+                    inside_edge
+                })
+            }
+            Shape::Line { length, width } => {
+                let on_ground = ahead.min(length - ahead).min(width / 2.0 - aside.abs());
+                on_ground.min(self.shape.reach() - distance)
+            }
+        }
+    }
+
+    /// Whether `point` is inside or on the rim.
+    pub fn covers(&self, point: Point) -> bool {
+        self.depth(point) >= 0.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn depths<const N: usize>(shape: Shape, points: [(f32, f32); N]) -> [f32; N] {
+        let north = Heading::from_degrees(90.0);
+        let footprint = Footprint { shape, origin: Point::default(), heading: north };
+        points.map(|(x, y)| (footprint.depth(Point::new(x, y)) * 100.0).round() / 100.0)
+    }
+
+    #[test]
+    fn depth_is_the_shortest_way_out() {
+        let cone =
+            |angle: f32| Shape::Cone { radius: 7.0, edge: Heading::from_degrees(angle / 2.0) };
+        assert_eq!(depths(Shape::Circle { radius: 4.5 }, [(0.0, 0.0), (3.0, 4.0)]), [4.5, -0.5]);
+        assert_eq!(
+            depths(Shape::Ring { inner: 3.0, outer: 9.0 }, [(0.0, 0.0), (4.0, 0.0)]),
+            [-3.0, 1.0]
+        );
+        assert_eq!(depths(cone(60.0), [(0.0, 2.0), (0.0, 6.5), (0.0, -2.0)]), [1.0, 0.5, -2.0]);
+        assert_eq!(depths(cone(300.0), [(0.0, 2.0), (0.0, -2.0)]), [2.0, -1.0]);
+        let line = Shape::Line { length: 10.0, width: 2.0 };
+        assert_eq!(depths(line, [(0.5, 5.0), (0.0, -1.0), (2.0, 5.0)]), [0.5, -1.0, -1.0]);
+    }
+}

@@ -1,0 +1,184 @@
+//! Everything that changes as a world runs. Plain data with its own bookkeeping, and no rules.
+
+mod combat;
+mod team;
+mod timers;
+mod unit;
+mod units;
+mod zones;
+
+use std::collections::VecDeque;
+
+pub(crate) use combat::{Applied, Cast, Combat, Lock, Opponent, Script};
+pub(crate) use team::{Census, Relations, Team};
+pub(crate) use timers::{Timer, Timers};
+pub(crate) use unit::{Label, Mind, Motion, Pool, Status, Unit};
+pub(crate) use units::Units;
+pub(crate) use zones::{Zone, Zones};
+
+use crate::defs::Definitions;
+use crate::event::{Event, EventKind, Origin, Outcome};
+use crate::id::{EffectsId, KindId, List, Millis, TeamId, UnitId};
+use crate::limits::{self, Limit};
+use crate::space::Point;
+
+/// A list of effects on its way to one unit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Impact {
+    pub(crate) source: UnitId,
+    pub(crate) target: UnitId,
+    pub(crate) effects: EffectsId,
+    pub(crate) origin: Origin,
+    pub(crate) part: Part,
+    /// Where it struck, if not at the target: summons appear here, and knockback throws from here.
+    pub(crate) point: Option<Point>,
+    /// The factor on its damage and healing.
+    pub(crate) scale: f64,
+    pub(crate) stacks: u32,
+    /// The damage or healing that set it off.
+    pub(crate) amount: i64,
+    /// How many effects led to it.
+    pub(crate) depth: u8,
+}
+
+impl Impact {
+    pub(crate) fn new(source: UnitId, target: UnitId, effects: EffectsId, origin: Origin) -> Self {
+        let part = Part::All;
+        Self {
+            source,
+            target,
+            effects,
+            origin,
+            part,
+            point: None,
+            scale: 1.0,
+            stacks: 1,
+            amount: 0,
+            depth: 0,
+        }
+    }
+}
+
+/// Which effects of a list an impact carries. An ability that hits many does to the caster once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Part {
+    All,
+    Hit,
+    Side,
+}
+
+/// A world's whole state.
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    pub(crate) now: Millis,
+    pub(crate) seed: u64,
+    /// The time between two thoughts of a unit.
+    pub(crate) thought: Millis,
+    pub(crate) units: Units,
+    pub(crate) teams: List<TeamId, Team>,
+    pub(crate) relations: Relations,
+    pub(crate) census: List<KindId, Census>,
+    pub(crate) zones: Zones,
+    pub(crate) timers: Timers,
+    /// The one ordered queue of effects.
+    pub(crate) impacts: VecDeque<Impact>,
+    pub(crate) events: Vec<Event>,
+    /// Those who are walking.
+    pub(crate) movers: Vec<UnitId>,
+    /// Those whose opponents or haters have changed since the last settling.
+    pub(crate) unsettled: VecDeque<UnitId>,
+    /// Foes that a team has just gained, which its companions have yet to turn on.
+    pub(crate) new_foes: VecDeque<(TeamId, UnitId)>,
+    /// Those who must choose a target at once, not at their next thought.
+    pub(crate) undecided: VecDeque<UnitId>,
+    /// Whether anyone has come, died or gone since the outcome was last judged.
+    pub(crate) census_changed: bool,
+    pub(crate) outcome: Option<Outcome>,
+    /// The effects and timers so far, and the count at which this step must stop.
+    pub(crate) work: u64,
+    pub(crate) work_limit: u64,
+    /// Reused lists, which carry nothing from one use to the next.
+    pub(crate) spare_lists: Vec<Vec<UnitId>>,
+}
+
+impl State {
+    /// A world with nobody in it.
+    pub(crate) fn new(defs: &Definitions, seed: u64) -> Self {
+        Self {
+            now: 0,
+            seed,
+            thought: defs.rules.thought(),
+            units: Units::new(defs.rules.steps_per_thought() as usize),
+            teams: defs.teams.iter().map(|_| Team::default()).collect(),
+            relations: Relations::new(&defs.factions),
+            census: defs.kinds.iter().map(|_| Census::default()).collect(),
+            zones: Zones::default(),
+            timers: Timers::default(),
+            impacts: VecDeque::new(),
+            events: Vec::with_capacity(64),
+            movers: Vec::new(),
+            unsettled: VecDeque::new(),
+            new_foes: VecDeque::new(),
+            undecided: VecDeque::new(),
+            census_changed: true,
+            outcome: None,
+            work: 0,
+            work_limit: u64::MAX,
+            spare_lists: Vec::new(),
+        }
+    }
+
+    pub(crate) fn emit(&mut self, kind: EventKind) {
+        self.events.push(Event { at: self.now, kind });
+    }
+
+    /// Queues effects, unless they lie beyond a limit.
+    pub(crate) fn push(&mut self, impact: Impact) {
+        if impact.depth > limits::CHAIN_DEPTH {
+            self.reach(impact.source, Limit::ChainDepth);
+        } else if self.spend(impact.source) {
+            self.impacts.push_back(impact);
+        }
+    }
+
+    /// Gives a new step its allowance of work.
+    pub(crate) fn allow_work(&mut self) {
+        self.work_limit =
+            self.work + limits::WORK_PER_STEP + limits::WORK_PER_AWAKE_UNIT * self.units.awake();
+    }
+
+    /// Counts one piece of work by `unit`, and says whether this step has room for it.
+    pub(crate) fn spend(&mut self, unit: UnitId) -> bool {
+        self.work += 1;
+        if self.work - 1 == self.work_limit {
+            self.reach(unit, Limit::Work);
+        }
+        self.work <= self.work_limit
+    }
+
+    pub(crate) fn reach(&mut self, unit: UnitId, limit: Limit) {
+        self.emit(EventKind::LimitReached { unit, limit });
+    }
+
+    /// Runs `act` on each unit that `gather` lists, so that acting may change what was listed.
+    pub(crate) fn for_each(
+        &mut self,
+        gather: impl FnOnce(&Self, &mut Vec<UnitId>),
+        mut act: impl FnMut(&mut Self, UnitId),
+    ) {
+        self.with_list(gather, |state, list| list.iter().for_each(|&id| act(state, id)));
+    }
+
+    /// Runs `act` on the whole of what `gather` lists.
+    pub(crate) fn with_list(
+        &mut self,
+        gather: impl FnOnce(&Self, &mut Vec<UnitId>),
+        act: impl FnOnce(&mut Self, &[UnitId]),
+    ) {
+        let mut list = self.spare_lists.pop().unwrap_or_default();
+        gather(self, &mut list);
+        act(self, &list);
+        list.clear();
+        self.spare_lists.push(list);
+    }
+}

@@ -1,0 +1,71 @@
+//! Who belongs together, and who opposes whom.
+
+use crate::defs::{Faction, Relation};
+use crate::id::{FactionId, Id, List, UnitId};
+use crate::space::Heading;
+
+/// Units that fight together.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Team {
+    /// Living or dead, in order of joining.
+    pub(crate) members: Vec<UnitId>,
+    /// What the members have summoned, and what those have.
+    pub(crate) summons: Vec<UnitId>,
+    /// The members who are tanks.
+    pub(crate) tanks: Vec<UnitId>,
+    /// Those hostile to any of the above, each with the number that it is hostile to.
+    pub(crate) foes: Vec<(UnitId, u32)>,
+    pub(crate) alive: u32,
+    /// The way from the foe to the back line, fixed at the start of each fight.
+    pub(crate) side: Heading,
+}
+
+impl Team {
+    pub(crate) fn everyone(&self) -> impl Iterator<Item = UnitId> + Clone {
+        self.members.iter().chain(&self.summons).copied()
+    }
+}
+
+/// The counts of one kind of unit.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Census {
+    pub(crate) spawned: u32,
+    pub(crate) alive: u32,
+    /// One bit for each of its gambits that has fired.
+    pub(crate) fired: u64,
+}
+
+/// How each two factions stand. Always mutual.
+#[derive(Clone, Debug)]
+pub(crate) struct Relations {
+    count: usize,
+    matrix: Vec<Relation>,
+}
+
+impl Relations {
+    pub(crate) fn new(factions: &List<FactionId, Faction>) -> Self {
+        let count = factions.len();
+        let mut relations = Self { count, matrix: vec![Relation::Neutral; count * count] };
+        for id in factions.ids() {
+            relations.set(id, id, Relation::Friend);
+            factions[id]
+                .friends
+                .iter()
+                .for_each(|&other| relations.set(id, other, Relation::Friend));
+            factions[id]
+                .enemies
+                .iter()
+                .for_each(|&other| relations.set(id, other, Relation::Enemy));
+        }
+        relations
+    }
+
+    pub(crate) fn get(&self, a: FactionId, b: FactionId) -> Relation {
+        self.matrix[a.index() * self.count + b.index()]
+    }
+
+    pub(crate) fn set(&mut self, a: FactionId, b: FactionId, relation: Relation) {
+        self.matrix[a.index() * self.count + b.index()] = relation;
+        self.matrix[b.index() * self.count + a.index()] = relation;
+    }
+}

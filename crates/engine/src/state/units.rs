@@ -1,0 +1,209 @@
+//! The store of units, with the indexes that let idle ones cost nothing: who is awake, and who
+//! is where.
+
+use std::num::NonZeroU32;
+use std::ops::{Index, IndexMut};
+
+use super::combat::Combat;
+use super::unit::Unit;
+use crate::id::UnitId;
+use crate::space::{Grid, Point};
+
+/// Every unit, by slot.
+#[derive(Clone, Debug)]
+pub(crate) struct Units {
+    slots: Vec<Unit>,
+    free: Vec<u32>,
+    /// Those despawned since the host last saw the events.
+    leaving: Vec<UnitId>,
+    /// The awake, spread over the steps of one thought, and in order of their lots.
+    shifts: Vec<Vec<(u32, UnitId)>>,
+    awake: u64,
+    grid: Grid,
+    /// Combat states that nobody is using.
+    #[allow(clippy::vec_box)] // The boxes themselves are what is reused.
+    spare: Vec<Box<Combat>>,
+}
+
+impl Units {
+    pub(crate) fn new(shifts: usize) -> Self {
+        let (slots, free, leaving, spare) = Default::default();
+        Self {
+            slots,
+            free,
+            leaving,
+            shifts: vec![Vec::new(); shifts],
+            awake: 0,
+            grid: Grid::default(),
+            spare,
+        }
+    }
+
+    /// Stores the unit that `make` builds around a fresh id.
+    pub(crate) fn add(&mut self, make: impl FnOnce(UnitId) -> Unit) -> UnitId {
+        let fresh = UnitId { slot: self.slots.len() as u32, generation: NonZeroU32::MIN };
+        let id = self.free.pop().map_or(fresh, |slot| self.slots[slot as usize].id);
+        let unit = make(id);
+        self.grid.place(id.slot, unit.position, 0.0);
+        match self.slots.get_mut(id.slot as usize) {
+            Some(slot) => *slot = unit,
+            None => self.slots.push(unit),
+        }
+        id
+    }
+
+    /// Takes a unit out of play. Its id stays readable until [`Self::free_slots`].
+    pub(crate) fn remove(&mut self, id: UnitId) {
+        self.sleep(id);
+        self.drop_combat(id);
+        self.grid.remove(id.slot);
+        self[id].gone = true;
+        self.leaving.push(id);
+    }
+
+    /// How many have been removed and not yet freed.
+    pub(crate) fn leaving(&self) -> usize {
+        self.leaving.len()
+    }
+
+    /// Frees the slots of the first `count` to be removed. A slot out of generations is retired.
+    pub(crate) fn free_slots(&mut self, count: usize) {
+        for id in self.leaving.drain(..count) {
+            if let Some(next) = id.generation.checked_add(1) {
+                self.slots[id.slot as usize].id.generation = next;
+                self.free.push(id.slot);
+            }
+        }
+    }
+
+    /// The number of slots in use.
+    pub(crate) fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    /// The unit, even if it has just been removed.
+    pub(crate) fn recall(&self, id: UnitId) -> Option<&Unit> {
+        self.slots.get(id.slot as usize).filter(|unit| unit.id == id)
+    }
+
+    /// The unit, if it is in play, alive or dead.
+    pub(crate) fn get(&self, id: UnitId) -> Option<&Unit> {
+        self.recall(id).filter(|unit| !unit.gone)
+    }
+
+    pub(crate) fn living(&self, id: UnitId) -> Option<&Unit> {
+        self.recall(id).filter(|unit| unit.is_alive())
+    }
+
+    pub(crate) fn is_alive(&self, id: UnitId) -> bool {
+        self.living(id).is_some()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Unit> {
+        self.slots.iter().filter(|unit| !unit.gone)
+    }
+
+    /// A unit's combat state for writing. An idle unit is lent one, and woken so that it will
+    /// give it back.
+    pub(crate) fn combat(&mut self, id: UnitId) -> &mut Combat {
+        if !self[id].awake {
+            self.wake(id);
+        }
+        let lend = || self.spare.pop().unwrap_or_else(|| Box::new(Combat::new()));
+        self.slots[id.slot as usize].combat.get_or_insert_with(lend)
+    }
+
+    pub(crate) fn drop_combat(&mut self, id: UnitId) {
+        if let Some(mut combat) = self[id].combat.take() {
+            combat.recycle();
+            self.spare.push(combat);
+        }
+    }
+
+    pub(crate) fn set_position(&mut self, id: UnitId, position: Point) {
+        self[id].position = position;
+        self.grid.place(id.slot, position, 0.0);
+    }
+
+    /// Visits the living within `range` of `point` on the ground, in no fixed order.
+    pub(crate) fn near<'a>(&'a self, point: Point, range: f32, mut visit: impl FnMut(&'a Unit)) {
+        self.grid.near(point, range, |slot| {
+            let unit = &self.slots[slot as usize];
+            if unit.is_alive() {
+                visit(unit);
+            }
+        });
+    }
+
+    /// Sorts units from the nearest to `point` to the furthest.
+    pub(crate) fn sort_by_distance(&self, list: &mut [UnitId], point: Point) {
+        // The bits of a float that is not negative sort as it does.
+        list.sort_unstable_by_key(|&id| {
+            (self[id].position.distance_squared(point).to_bits(), self[id].lot())
+        });
+    }
+
+    pub(crate) fn shifts(&self) -> usize {
+        self.shifts.len()
+    }
+
+    pub(crate) fn wake(&mut self, id: UnitId) {
+        if !self[id].gone
+            && let (shift, Err(place)) = self.place_in_shift(id)
+        {
+            let lot = self[id].lot();
+            self.shifts[shift].insert(place, lot);
+            self[id].awake = true;
+            self.awake += 1;
+        }
+    }
+
+    pub(crate) fn sleep(&mut self, id: UnitId) {
+        if let (shift, Ok(place)) = self.place_in_shift(id) {
+            self.shifts[shift].remove(place);
+            self[id].awake = false;
+            self.awake -= 1;
+        }
+    }
+
+    pub(crate) fn awake(&self) -> u64 {
+        self.awake
+    }
+
+    /// The next awake unit of this shift after the lot `after`. Going by lots, not by a copy of
+    /// the list, a unit woken in mid-shift thinks just when it would have, had it never slept.
+    pub(crate) fn next_in_shift(
+        &self,
+        shift: usize,
+        after: Option<(u32, UnitId)>,
+        guess: usize,
+    ) -> Option<(usize, (u32, UnitId))> {
+        let list = &self.shifts[shift];
+        let guessed = after.is_none() || list.get(guess.wrapping_sub(1)).copied() == after;
+        let place = if guessed { guess } else { list.partition_point(|&lot| Some(lot) <= after) };
+        list.get(place).map(|&lot| (place, lot))
+    }
+
+    fn place_in_shift(&self, id: UnitId) -> (usize, Result<usize, usize>) {
+        let lot = self[id].lot();
+        let shift = lot.0 as usize % self.shifts.len();
+        (shift, self.shifts[shift].binary_search(&lot))
+    }
+}
+
+/// For ids that are known to be in play. Others go through [`Units::get`].
+impl Index<UnitId> for Units {
+    type Output = Unit;
+
+    fn index(&self, id: UnitId) -> &Unit {
+        debug_assert!(self.recall(id).is_some(), "stale id {id:?}");
+        &self.slots[id.slot as usize]
+    }
+}
+
+impl IndexMut<UnitId> for Units {
+    fn index_mut(&mut self, id: UnitId) -> &mut Unit {
+        debug_assert!(self.recall(id).is_some(), "stale id {id:?}");
+        &mut self.slots[id.slot as usize]
+    }
+}

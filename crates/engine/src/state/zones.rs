@@ -1,0 +1,77 @@
+//! Telegraphs and lingering areas.
+
+use super::unit::Unit;
+use crate::id::{AbilityId, Millis, UnitId};
+use crate::space::{Footprint, Grid, Point, Shape};
+
+/// Ground that an ability is about to strike, or keeps striking.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Zone {
+    pub(crate) source: UnitId,
+    pub(crate) ability: AbilityId,
+    pub(crate) aimed_at: Option<UnitId>,
+    pub(crate) footprint: Footprint,
+    /// When it was first shown.
+    pub(crate) since: Millis,
+    pub(crate) lands: Millis,
+    pub(crate) ends: Millis,
+    /// Tells it from other zones of its source.
+    pub(crate) serial: u32,
+    pub(crate) depth: u8,
+}
+
+impl Zone {
+    /// Whether `unit` stands in it on purpose: a tank takes a cone that is aimed at it, as
+    /// stepping aside would turn the monster on the party.
+    pub(crate) fn is_soaked_by(&self, unit: &Unit) -> bool {
+        unit.is_tank()
+            && self.aimed_at == Some(unit.id)
+            && matches!(self.footprint.shape, Shape::Cone { .. })
+    }
+}
+
+/// The live zones, each in a slot.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Zones {
+    slots: Vec<Option<Zone>>,
+    free: Vec<u32>,
+    grid: Grid,
+}
+
+impl Zones {
+    pub(crate) fn add(&mut self, zone: Zone) -> u32 {
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            self.slots.len() as u32 - 1
+        });
+        self.slots[slot as usize] = Some(zone);
+        self.grid.place(slot, zone.footprint.origin, zone.footprint.shape.reach());
+        slot
+    }
+
+    pub(crate) fn get(&self, slot: u32) -> Option<&Zone> {
+        self.slots[slot as usize].as_ref()
+    }
+
+    pub(crate) fn get_mut(&mut self, slot: u32) -> Option<&mut Zone> {
+        self.slots[slot as usize].as_mut()
+    }
+
+    pub(crate) fn remove(&mut self, slot: u32) -> Option<Zone> {
+        let zone = self.slots[slot as usize].take()?;
+        self.free.push(slot);
+        self.grid.remove(slot);
+        Some(zone)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Zone> {
+        self.slots.iter().flatten()
+    }
+
+    /// Visits the zones that may come within `range` of `point`, in no fixed order.
+    pub(crate) fn near(&self, point: Point, range: f32, mut visit: impl FnMut(&Zone)) {
+        if self.free.len() < self.slots.len() {
+            self.grid.near(point, range, |slot| self.get(slot).into_iter().for_each(&mut visit));
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! Auras: applying, ticking and ending them, and adding up what they do to their bearer.
+
+use crate::defs::{
+    Aura, AuraTypeId, Control, Controls, Definitions, Id, Refresh, StatId, apply_modifiers,
+};
+use crate::dice::Purpose;
+use crate::event::{Ending, EventKind, Origin, Stop};
+use crate::id::{AuraId, Millis, NEVER, SchoolId, UnitId};
+use crate::limits::{self, Limit};
+use crate::query::formula::Scope;
+use crate::state::{Applied, Impact, State, Status, Timer};
+use crate::systems::{casting, upkeep};
+
+/// The share of its duration that a refresh can carry over, in percent.
+const CARRY: Millis = 30;
+
+/// Applies stacks of an aura to a living unit, or refreshes the one that it has.
+pub(crate) fn apply(
+    defs: &Definitions,
+    state: &mut State,
+    source: UnitId,
+    target: UnitId,
+    id: AuraId,
+    stacks: u32,
+    by: Origin,
+) {
+    let (aura, now) = (&defs.auras[id], state.now);
+    let resists =
+        aura.control.is_some_and(|control| state.units[target].status.immune.controls.has(control));
+    let duration = if resists { 0 } else { diminished(defs, state, target, aura) };
+    if duration == 0 {
+        return state.emit(EventKind::Immune { source, target, by });
+    }
+    let absorb = aura.absorb.as_ref().map_or(0, |amount| {
+        let roll = state.units[source].dice.roll(Purpose::Amount);
+        let scope = Scope::of(defs, state, &state.units[source], Some(&state.units[target]));
+        (scope.between(amount, roll).max(0.0) + 0.5) as i64
+    });
+    let next_tick = aura.every.map_or(NEVER, |every| now + every);
+    let same =
+        |applied: &Applied| applied.aura == id && (!aura.per_caster || applied.source == source);
+    let auras = &state.units[target].combat().auras;
+    let index = match auras.iter().position(same) {
+        Some(index) => index,
+        None if auras.len() >= limits::AURAS_PER_UNIT => return state.reach(target, Limit::Auras),
+        None => {
+            let serial = state.units[target].next_serial();
+            let auras = &mut state.units.combat(target).auras;
+            let (since, ends, due) = (now, now, NEVER);
+            auras.push(Applied {
+                aura: id,
+                source,
+                serial,
+                stacks: 0,
+                consumed: 0,
+                since,
+                ends,
+                next_tick,
+                due,
+                absorb,
+            });
+            auras.len() - 1
+        }
+    };
+    let applied = &mut state.units.combat(target).auras[index];
+    let kept = match aura.refresh {
+        Refresh::Reset => 0,
+        Refresh::Extend => applied.ends - now,
+        Refresh::Carry => {
+            (applied.ends - now).min(duration / 100 * CARRY + duration % 100 * CARRY / 100)
+        }
+    };
+    applied.ends = (now + duration + kept).min(NEVER);
+    applied.stacks = (applied.stacks - applied.consumed + stacks).min(aura.max_stacks);
+    (applied.source, applied.consumed, applied.absorb) = (source, 0, absorb);
+    if aura.restart_ticks {
+        applied.next_tick = next_tick;
+    }
+    announce(state, target, index);
+    schedule(state, target, index);
+    add_up(defs, state, target);
+}
+
+/// How long the aura lasts on this unit, which counts as a repeat of its control.
+fn diminished(defs: &Definitions, state: &mut State, id: UnitId, aura: &Aura) -> Millis {
+    let (Some(control), Some(full), true) = (aura.control, aura.duration, aura.diminishes) else {
+        return aura.duration.unwrap_or(NEVER);
+    };
+    let (now, shares) = (state.now, &defs.rules.diminishing);
+    let record = &mut state.units.combat(id).diminished;
+    record.retain(|entry| entry.2 > now);
+    let repeats = record.iter().find(|entry| entry.0 == control).map_or(0, |entry| entry.1);
+    let share = shares.get(repeats).or(shares.last()).unwrap_or(&1.0);
+    let duration = (full as f64 * share + 0.5) as Millis;
+    if duration > 0 {
+        record.retain(|entry| entry.0 != control);
+        record.push((control, repeats + 1, now + duration + defs.rules.diminishing_reset));
+    }
+    duration
+}
+
+fn announce(state: &mut State, target: UnitId, index: usize) {
+    let Applied { source, aura, stacks, ends, .. } = state.units[target].combat().auras[index];
+    state.emit(EventKind::AuraApplied {
+        source,
+        target,
+        aura,
+        stacks,
+        ends_ms: Some(ends).filter(|&t| t < NEVER),
+    });
+}
+
+/// Makes sure that a timer comes in time. One that comes early merely sets another.
+fn schedule(state: &mut State, id: UnitId, index: usize) {
+    let applied = &mut state.units.combat(id).auras[index];
+    let due = applied.ends.min(applied.next_tick);
+    if due < applied.due {
+        applied.due = due;
+        let timer = Timer::Aura(applied.serial);
+        state.timers.set(due, id, timer);
+    }
+}
+
+/// An aura's deadline. A tick that falls on its last moment still counts.
+pub(crate) fn proceed(defs: &Definitions, state: &mut State, id: UnitId, serial: u32) {
+    let now = state.now;
+    let due = |applied: &Applied| applied.serial == serial && applied.due <= now;
+    let Some(index) = state.units[id].combat().auras.iter().position(due) else { return };
+    let before = state.units[id].combat().auras[index];
+    let (aura, stacks) = (&defs.auras[before.aura], before.stacks - before.consumed);
+    let acts = before.next_tick <= now || (before.ends <= now && aura.on_expiry.index() > 0);
+    if stacks == 0 {
+        return end(defs, state, id, index, Ending::Spent);
+    } else if acts && state.units.get(before.source).is_none() {
+        return end(defs, state, id, index, Ending::Removed);
+    }
+    let impact = |effects| Impact {
+        scale: stacks.into(),
+        stacks,
+        ..Impact::new(before.source, id, effects, Origin::Aura(before.aura))
+    };
+    let applied = &mut state.units.combat(id).auras[index];
+    (applied.stacks, applied.consumed, applied.due) = (stacks, 0, NEVER);
+    if let Some(every) = aura.every.filter(|_| before.next_tick <= now) {
+        applied.next_tick = now + every;
+        state.push(impact(aura.effects));
+    }
+    if before.ends <= now {
+        if aura.on_expiry.index() > 0 {
+            state.push(impact(aura.on_expiry));
+        }
+        return end(defs, state, id, index, Ending::Expired);
+    }
+    if before.consumed > 0 {
+        announce(state, id, index);
+        add_up(defs, state, id);
+    }
+    schedule(state, id, index);
+}
+
+fn end(defs: &Definitions, state: &mut State, id: UnitId, index: usize, why: Ending) {
+    let aura = state.units.combat(id).auras.remove(index).aura;
+    state.emit(EventKind::AuraEnded { target: id, aura, why });
+    add_up(defs, state, id);
+}
+
+/// Ends up to `most` of the auras that `matches` picks, oldest first.
+pub(crate) fn end_where(
+    defs: &Definitions,
+    state: &mut State,
+    id: UnitId,
+    most: u32,
+    why: Ending,
+    matches: impl Fn(&Applied) -> bool,
+) {
+    for _ in 0..most {
+        let Some(index) = state.units[id].combat().auras.iter().position(&matches) else { return };
+        end(defs, state, id, index, why);
+    }
+}
+
+pub(crate) fn remove(defs: &Definitions, state: &mut State, id: UnitId, aura: AuraId) {
+    end_where(defs, state, id, u32::MAX, Ending::Removed, |applied| applied.aura == aura);
+}
+
+pub(crate) fn clear(defs: &Definitions, state: &mut State, id: UnitId) {
+    end_where(defs, state, id, u32::MAX, Ending::Removed, |_| true);
+}
+
+/// Ends debuffs on a friend, or buffs on a foe.
+pub(crate) fn dispel(
+    defs: &Definitions,
+    state: &mut State,
+    id: UnitId,
+    friend: bool,
+    types: &[AuraTypeId],
+    most: u32,
+) {
+    end_where(defs, state, id, most, Ending::Dispelled, |applied| {
+        defs.auras[applied.aura].yields_to(types, friend, &defs.effects)
+    });
+}
+
+/// Lets the unit's shields take what they can of `damage`, oldest first. Returns what they took.
+pub(crate) fn absorb(state: &mut State, id: UnitId, damage: i64) -> i64 {
+    let shields = state.units[id].combat.iter_mut().flat_map(|combat| &mut combat.auras);
+    shields.fold(0, |absorbed, shield| {
+        let taken = shield.absorb.min(damage - absorbed);
+        shield.absorb -= taken;
+        absorbed + taken
+    })
+}
+
+/// Ends the shields that a hit emptied, and what damage breaks.
+pub(crate) fn after_hit(defs: &Definitions, state: &mut State, id: UnitId) {
+    let emptied =
+        |applied: &Applied| applied.absorb == 0 && defs.auras[applied.aura].absorb.is_some();
+    end_where(defs, state, id, u32::MAX, Ending::Spent, emptied);
+    end_where(defs, state, id, u32::MAX, Ending::Broken, |applied| {
+        defs.auras[applied.aura].is_fragile()
+    });
+}
+
+/// Works out a unit's statistics and status from its kind and its auras, and enforces them.
+pub(crate) fn add_up(defs: &Definitions, state: &mut State, id: UnitId) {
+    let unit = &mut state.units[id];
+    let kind = &defs.kinds[unit.kind];
+    let mut status =
+        Status { immune: kind.immune, procs: !kind.procs.is_empty(), ..Status::default() };
+    if let Some(combat) = &mut unit.combat {
+        let auras = combat
+            .auras
+            .iter()
+            .map(|applied| (&defs.auras[applied.aura], f64::from(applied.stacks)));
+        for (aura, _) in auras.clone() {
+            status.controls =
+                aura.control.map_or(status.controls, |control| status.controls.with(control));
+            status.immune = status.immune.union(aura.immune);
+            status.hidden |= aura.hidden;
+            status.fragile |= aura.is_fragile() && aura.control.is_some();
+            status.procs |= !aura.procs.is_empty();
+        }
+        let modifiers =
+            auras.flat_map(|(aura, stacks)| aura.modifiers.iter().map(move |one| (one, stacks)));
+        combat.stats.clear();
+        if modifiers.clone().next().is_some() {
+            let worn = kind.modifiers.iter().map(|one| (one, 1.0));
+            apply_modifiers(&mut combat.stats, &kind.base_stats, worn.chain(modifiers));
+        }
+    }
+    let before = std::mem::replace(&mut unit.status, status);
+    unit.speed = unit.stat(defs, StatId::SPEED).clamp(0.0, 1000.0) as f32;
+    unit.max_health = ((unit.stat(defs, StatId::MAX_HEALTH) + 0.5) as i64).clamp(1, limits::AMOUNT);
+    if unit.is_alive() {
+        let health = unit.health;
+        upkeep::set_health(defs, state, id, health);
+        enforce(defs, state, id, before);
+    }
+}
+
+fn enforce(defs: &Definitions, state: &mut State, id: UnitId, before: Status) {
+    let unit = &mut state.units[id];
+    let controls = unit.status.controls;
+    if controls.any_of(Controls::PINNED)
+        || controls.has(Control::Fear) != before.controls.has(Control::Fear)
+    {
+        unit.motion = None;
+    }
+    let magical = unit
+        .combat()
+        .cast
+        .is_some_and(|cast| defs.abilities[cast.intent.ability].school != SchoolId::PHYSICAL);
+    if (unit.status.hidden, unit.status.is_off_limits()) != (before.hidden, before.is_off_limits())
+    {
+        state.undecided.extend(&unit.combat().haters);
+    }
+    if controls.any_of(Controls::HELPLESS) || (magical && controls.has(Control::Silence)) {
+        casting::stop(defs, state, id, Stop::Controlled);
+    }
+}

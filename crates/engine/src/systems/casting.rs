@@ -1,0 +1,323 @@
+//! The life of a cast: request, queue, start, finish, channel and stop.
+
+use crate::command::{Intent, Refusal};
+use crate::defs::{Ability, Definitions, Moment, Occasion};
+use crate::event::{EventKind, Origin, Stop};
+use crate::id::{AbilityId, Millis, UnitId};
+use crate::query::checks;
+use crate::query::formula::ready_at;
+use crate::state::{Cast, Lock, State, Timer, Zone};
+use crate::systems::procs::{self, Happening};
+
+use crate::systems::{delivery, motion, threat, upkeep};
+
+/// Starts a cast, or holds it until the caster is free.
+pub(crate) fn request(
+    defs: &Definitions,
+    state: &mut State,
+    id: UnitId,
+    intent: Intent,
+) -> Result<(), Refusal> {
+    let (unit, ability) = (&state.units[id], &defs.abilities[intent.ability]);
+    let (free_at, casting) = (checks::free_at(unit, ability), unit.combat().cast.is_some());
+    let result = if !unit.is_alive() {
+        Err(Refusal::Dead)
+    } else if !defs.kinds[unit.kind].abilities.contains(&intent.ability) {
+        Err(Refusal::NotInLoadout)
+    } else if free_at <= state.now && !casting {
+        start(defs, state, id, intent)
+    } else if defs.rules.queue_window.is_some_and(|window| free_at - state.now > window) {
+        Err(if casting { Refusal::Busy } else { Refusal::GlobalCooldown })
+    } else {
+        state.units.combat(id).queued = Some(intent);
+        state.emit(EventKind::Queued { unit: id, ability: Some(intent.ability) });
+        wake_queue(defs, state, id);
+        Ok(())
+    };
+    result.inspect_err(|&refusal| {
+        state.emit(EventKind::Refused { unit: id, ability: intent.ability, refusal })
+    })
+}
+
+/// Sets the deadline of the queued cast. During a cast, that waits for the cast's own end.
+fn wake_queue(defs: &Definitions, state: &mut State, id: UnitId) {
+    let unit = &state.units[id];
+    if let (Some(intent), None) = (unit.combat().queued, &unit.combat().cast) {
+        let free_at = checks::free_at(unit, &defs.abilities[intent.ability]).max(state.now);
+        if std::mem::replace(&mut state.units.combat(id).queue_due, free_at) != free_at {
+            state.timers.set(free_at, id, Timer::Queue);
+        }
+    }
+}
+
+/// The queue's deadline.
+pub(crate) fn start_queued(defs: &Definitions, state: &mut State, id: UnitId) {
+    if state.units[id].combat().queue_due > state.now {
+        return;
+    }
+    let combat = state.units.combat(id);
+    combat.queue_due = Cast::NOT_DUE;
+    let (Some(intent), None) = (combat.queued, &combat.cast) else { return };
+    if checks::free_at(&state.units[id], &defs.abilities[intent.ability]) > state.now {
+        return wake_queue(defs, state, id);
+    }
+    state.units.combat(id).queued = None;
+    if let Err(refusal) = start(defs, state, id, intent) {
+        state.emit(EventKind::Refused { unit: id, ability: intent.ability, refusal });
+    }
+}
+
+pub(crate) fn drop_queued(state: &mut State, id: UnitId) {
+    if state.units[id].combat().queued.is_some() {
+        state.units.combat(id).queued = None;
+        state.emit(EventKind::Queued { unit: id, ability: None });
+    }
+}
+
+fn start(defs: &Definitions, state: &mut State, id: UnitId, intent: Intent) -> Result<(), Refusal> {
+    let (unit, ability, now) = (&state.units[id], &defs.abilities[intent.ability], state.now);
+    let intent = checks::start(defs, state, unit, intent)?;
+    let finishes = now + unit.hasted(defs, ability.cast);
+    let ends = finishes
+        + ability.channel.as_ref().map_or(0, |channel| unit.hasted(defs, channel.duration));
+    if let Some(place) = checks::place(state, intent) {
+        motion::face(state, id, place);
+    }
+    if ability.needs_stillness() {
+        state.units[id].motion = None;
+    }
+    start_cooldowns(defs, state, id, intent.ability, Moment::Start);
+    if ability.profile.starts_global {
+        state.units.combat(id).global = now + defs.rules.global_cooldown;
+    }
+    let (ready_ms, global_ms) =
+        (ready_at(defs, &state.units[id], intent.ability), state.units[id].combat().global);
+    let Intent { ability: ability_id, target, .. } = intent;
+    state.emit(EventKind::CastStarted {
+        unit: id,
+        ability: ability_id,
+        target,
+        ends_ms: finishes,
+        ready_ms,
+        global_ms,
+    });
+
+    let mut cast = Cast {
+        intent,
+        started: now,
+        finishes,
+        ends,
+        due: finishes,
+        ticks: None,
+        pushbacks: 0,
+        shown: None,
+    };
+    cast.shown = telegraph(state, id, ability, &cast);
+    if finishes == now {
+        finish(defs, state, id, cast)
+    } else {
+        wait(state, id, cast)
+    }
+    Ok(())
+}
+
+/// Fixes and shows the ground of a harmful area that takes time to cast.
+fn telegraph(state: &mut State, id: UnitId, ability: &Ability, cast: &Cast) -> Option<u32> {
+    let area = ability
+        .area
+        .as_ref()
+        .filter(|area| area.telegraph && ability.profile.harmful && cast.ends > cast.started)?;
+    let first =
+        ability.channel.as_ref().map_or(cast.finishes, |channel| cast.tick_time(1, channel.ticks));
+    let zone = delivery::zone(state, id, area, cast.intent);
+    let zone =
+        Zone { lands: first + area.delay, ends: cast.ends + area.delay + area.lingers, ..zone };
+    delivery::lay(state, zone, true).map(|(slot, _)| slot)
+}
+
+fn start_cooldowns(
+    defs: &Definitions,
+    state: &mut State,
+    id: UnitId,
+    ability_id: AbilityId,
+    moment: Moment,
+) {
+    let (ability, now) = (&defs.abilities[ability_id], state.now);
+    if ability.cooldown_from.unwrap_or(defs.rules.cooldown_from) != moment {
+        return;
+    }
+    let combat = state.units.combat(id);
+    if ability.cooldown > 0 {
+        let lock = Lock::Ability(ability_id);
+        combat.lock(lock, combat.locked_until(lock).max(now) + ability.cooldown);
+    }
+    ability.shared.iter().for_each(|&(group, time)| combat.lock(Lock::Group(group), now + time));
+}
+
+fn wait(state: &mut State, id: UnitId, cast: Cast) {
+    state.units.combat(id).cast = Some(cast);
+    state.timers.set(cast.due, id, Timer::Cast);
+}
+
+/// A cast's deadline: it finishes or ticks, if it still passes its checks.
+pub(crate) fn proceed(defs: &Definitions, state: &mut State, id: UnitId) {
+    let unit = &state.units[id];
+    let Some(cast) = unit.combat().cast.filter(|cast| cast.due <= state.now) else { return };
+    let ability = &defs.abilities[cast.intent.ability];
+    // Ground that was fixed at the start is struck whatever became of the target.
+    let slack = 1.0 + defs.rules.range_slack as f32;
+    let reaches = if cast.shown.is_some() {
+        Ok(())
+    } else {
+        checks::reaches(defs, state, unit, cast.intent, slack)
+    };
+    let payable =
+        || if cast.ticks.is_none() { checks::payable(defs, state, unit, ability) } else { Ok(()) };
+    match (reaches.and_then(|()| payable()), cast.ticks) {
+        (Err(refusal), _) => end_early(defs, state, id, Stop::Failed, Some(refusal)),
+        (Ok(()), None) => finish(defs, state, id, cast),
+        (Ok(()), Some(done)) => {
+            state.emit(EventKind::Channelled {
+                unit: id,
+                ability: cast.intent.ability,
+                tick: done + 1,
+            });
+            take_effect(defs, state, id, &cast, done == 0);
+            continue_or_end(defs, state, id, Cast { ticks: Some(done + 1), ..cast });
+        }
+    }
+}
+
+fn finish(defs: &Definitions, state: &mut State, id: UnitId, cast: Cast) {
+    let Intent { ability: ability_id, target, .. } = cast.intent;
+    let ability = &defs.abilities[ability_id];
+    for part in 0..ability.cost.len() {
+        let (resource, cost) = checks::cost(defs, state, &state.units[id], ability, part);
+        upkeep::gain(state, id, resource, -cost as f64);
+        threat::spending(defs, state, id, cost);
+    }
+    start_cooldowns(defs, state, id, ability_id, Moment::Finish);
+    let ready_ms = ready_at(defs, &state.units[id], ability_id);
+    state.emit(EventKind::CastFinished { unit: id, ability: ability_id, target, ready_ms });
+    if ability.channel.is_none() {
+        take_effect(defs, state, id, &cast, true);
+    }
+    let (other, origin) = (target.unwrap_or(id), Origin::Ability(ability_id));
+    procs::offer(
+        defs,
+        state,
+        id,
+        Happening { occasion: Occasion::Cast, other, origin, amount: 0, depth: 0 },
+    );
+    continue_or_end(defs, state, id, Cast { ticks: Some(0), ..cast });
+}
+
+fn take_effect(defs: &Definitions, state: &mut State, id: UnitId, cast: &Cast, first: bool) {
+    // Only the first tick of a channel can catch someone out.
+    let now = state.now;
+    let shown = cast.shown.and_then(|slot| state.zones.get(slot));
+    let shown = shown.map(|&zone| if first { zone } else { Zone { since: now, ..zone } });
+    delivery::deliver(defs, state, id, cast.intent, shown, 0);
+}
+
+fn continue_or_end(defs: &Definitions, state: &mut State, id: UnitId, cast: Cast) {
+    match (&defs.abilities[cast.intent.ability].channel, cast.ticks) {
+        (Some(channel), Some(done)) if done < channel.ticks => {
+            wait(state, id, Cast { due: cast.tick_time(done + 1, channel.ticks), ..cast });
+        }
+        _ => release(defs, state, id, &cast),
+    }
+}
+
+fn release(defs: &Definitions, state: &mut State, id: UnitId, cast: &Cast) {
+    state.units.combat(id).cast = None;
+    if let Some(slot) = cast.shown {
+        delivery::lift(state, slot);
+    }
+    wake_queue(defs, state, id);
+}
+
+/// Ends the unit's cast, if it has one. Only an interrupt leaves the queued cast to go on.
+pub(crate) fn stop(defs: &Definitions, state: &mut State, id: UnitId, why: Stop) {
+    if why != Stop::Interrupted {
+        drop_queued(state, id);
+    }
+    end_early(defs, state, id, why, None);
+}
+
+/// Ends whatever the unit cannot do while it moves.
+pub(crate) fn stop_for_motion(defs: &Definitions, state: &mut State, id: UnitId) {
+    let combat = state.units[id].combat();
+    let needs_stillness = |intent: Intent| defs.abilities[intent.ability].needs_stillness();
+    let ends_cast = combat.cast.as_ref().is_some_and(|cast| needs_stillness(cast.intent));
+    if combat.queued.is_some_and(needs_stillness) {
+        drop_queued(state, id);
+    }
+    if ends_cast {
+        end_early(defs, state, id, Stop::Moved, None);
+    }
+}
+
+fn end_early(
+    defs: &Definitions,
+    state: &mut State,
+    id: UnitId,
+    why: Stop,
+    refusal: Option<Refusal>,
+) {
+    let Some(cast) = state.units[id].combat().cast else { return };
+    let (ability, now) = (cast.intent.ability, state.now);
+    let combat = state.units.combat(id);
+    if cast.ticks.is_none() && defs.abilities[ability].profile.starts_global {
+        combat.global = combat.global.min(now);
+    }
+    let (global_ms, ready_ms) = (combat.global, ready_at(defs, &state.units[id], ability));
+    state.emit(EventKind::CastStopped { unit: id, ability, why, refusal, ready_ms, global_ms });
+    release(defs, state, id, &cast);
+}
+
+/// Ends `target`'s cast and locks its school, if it has one that can be interrupted.
+pub(crate) fn interrupt(
+    defs: &Definitions,
+    state: &mut State,
+    source: UnitId,
+    target: UnitId,
+    lockout: Millis,
+) {
+    let casting = state.units[target].combat().cast.map(|cast| cast.intent.ability);
+    let Some(ability) = casting.filter(|&ability| defs.abilities[ability].interruptible) else {
+        return;
+    };
+    let (school, until) = (defs.abilities[ability].school, state.now + lockout);
+    let combat = state.units.combat(target);
+    let ends_ms = combat.locked_until(Lock::School(school)).max(until);
+    combat.lock(Lock::School(school), ends_ms);
+    state.emit(EventKind::Interrupted { source, target, ability, school, ends_ms });
+    stop(defs, state, target, Stop::Interrupted);
+}
+
+/// Sets a cast back for a hit. What cannot be interrupted cannot be set back.
+pub(crate) fn push_back(defs: &Definitions, state: &mut State, id: UnitId) {
+    let rules = &defs.rules;
+    let yields = |cast: &&Cast| {
+        let ability = &defs.abilities[cast.intent.ability];
+        rules.pushback > 0
+            && cast.ticks.is_none()
+            && cast.pushbacks < rules.max_pushbacks
+            && ability.interruptible
+    };
+    let Some(&(mut cast)) = state.units[id].combat().cast.as_ref().filter(yields) else { return };
+    let delay = rules.pushback;
+    (cast.finishes, cast.ends, cast.due) =
+        (cast.finishes + delay, cast.ends + delay, cast.due + delay);
+    cast.pushbacks += 1;
+    if let Some(zone) = cast.shown.and_then(|slot| state.zones.get_mut(slot)) {
+        (zone.lands, zone.ends) = (zone.lands + delay, zone.ends + delay);
+    }
+    state.emit(EventKind::CastDelayed {
+        unit: id,
+        ability: cast.intent.ability,
+        ends_ms: cast.finishes,
+    });
+    wait(state, id, cast);
+}

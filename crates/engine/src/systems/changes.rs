@@ -1,0 +1,115 @@
+//! What the host makes so.
+
+use crate::command::{Change, Refusal, Spawn};
+use crate::defs::{Definitions, EffectsId, Start};
+use crate::event::{Cause, Origin};
+use crate::id::{SchoolId, UnitId};
+use crate::limits;
+use crate::query::sides;
+use crate::space::Heading;
+use crate::state::{Impact, State};
+use crate::systems::life::{self, Birth};
+use crate::systems::{
+    auras, casting, formation, health, hostility, motion, script, threat, upkeep,
+};
+
+pub(crate) fn spawn(
+    defs: &Definitions,
+    state: &mut State,
+    Spawn { kind, team, at }: Spawn,
+) -> Result<UnitId, Refusal> {
+    valid(defs.kinds.has(kind) && defs.teams.has(team) && at.is_valid())?;
+    if state.units.len() >= limits::UNITS {
+        return Err(Refusal::WorldFull);
+    }
+    let id = life::spawn(
+        defs,
+        state,
+        Birth { kind, team, at, facing: Heading::default(), member: None, owner: None },
+    );
+    if defs.kinds[kind].role.is_some() {
+        formation::arrange(defs, state, team);
+    }
+    hostility::catch_up(defs, state, id);
+    if defs.encounter.start == Start::Whistle {
+        hostility::whistle(defs, state, id);
+        state.for_each(
+            |state, list| list.extend(sides::opponents(state, &state.units[id]).map(|foe| foe.id)),
+            |state, foe| hostility::join(defs, state, foe, id, Cause::Whistle),
+        );
+    }
+    Ok(id)
+}
+
+pub(crate) fn apply(
+    defs: &Definitions,
+    state: &mut State,
+    id: UnitId,
+    change: Change,
+) -> Result<(), Refusal> {
+    let alive = state.units.get(id).ok_or(Refusal::UnknownUnit)?.is_alive();
+    let from = |source: Option<UnitId>| {
+        let source = state.units.get(source.unwrap_or(id)).ok_or(Refusal::UnknownUnit)?;
+        Ok(Impact::new(source.id, id, EffectsId::default(), Origin::Host))
+    };
+    let amount =
+        |amount: i64| valid((0..=limits::AMOUNT).contains(&amount)).map(|()| amount as f64);
+    match change {
+        Change::Teleport(point) => {
+            valid(point.is_valid())?;
+            casting::stop_for_motion(defs, state, id);
+            motion::displace(state, id, defs.arena.settle(point), Origin::Host);
+        }
+        Change::Damage(damage, source) => {
+            let (impact, raw) = (from(source)?, amount(damage)?);
+            health::damage(defs, state, &impact, id, raw, SchoolId::PHYSICAL);
+        }
+        Change::Despawn => life::despawn(defs, state, id),
+        Change::Revive if alive || state.units[id].owner.is_some() => {
+            return Err(Refusal::WrongTarget);
+        }
+        Change::Revive => {
+            life::revive(defs, state, id, 1.0);
+            upkeep::refill(defs, state, id);
+        }
+        _ if !alive => return Err(Refusal::Dead),
+        Change::Health(0) => {
+            let impact = from(None)?;
+            health::kill(defs, state, &impact, id);
+        }
+        Change::Health(health) => {
+            amount(health)?;
+            upkeep::set_health(defs, state, id, health);
+            script::check_health(defs, state, id, 0);
+        }
+        Change::Resource(resource, value) => {
+            let held = state.units[id].pool(resource).ok_or(Refusal::BadValue)?.amount(state.now);
+            let change = amount(value)? - held as f64;
+            upkeep::gain(state, id, resource, change);
+        }
+        Change::Heal(healing, source) => {
+            let (impact, raw) = (from(source)?, amount(healing)?);
+            health::heal(defs, state, &impact, id, raw, SchoolId::PHYSICAL);
+        }
+        Change::Aura(aura, _) | Change::RemoveAura(aura) if !defs.auras.has(aura) => {
+            return Err(Refusal::BadValue);
+        }
+        Change::Aura(aura, source) => {
+            let source = from(source)?.source;
+            auras::apply(defs, state, source, id, aura, 1, Origin::Host);
+        }
+        Change::RemoveAura(aura) => auras::remove(defs, state, id, aura),
+        Change::Threat(attacker, points) => {
+            from(Some(attacker))?;
+            valid((0.0..=limits::AMOUNT as f64).contains(&points))?;
+            if !threat::set(defs, state, id, attacker, points) {
+                return Err(Refusal::WrongTarget);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn valid(holds: bool) -> Result<(), Refusal> {
+    if holds { Ok(()) } else { Err(Refusal::BadValue) }
+}

@@ -1,0 +1,211 @@
+//! How an ability gets from its caster to the units that it hits.
+
+use crate::command::Intent;
+use crate::defs::{Ability, Aim, Area, Chain, Definitions, Side};
+use crate::event::{EventKind, Origin};
+use crate::id::{AbilityId, Millis, UnitId};
+use crate::limits::{self, Limit};
+use crate::query::{checks, sides};
+use crate::space::Point;
+use crate::state::{Impact, Part, State, Timer, Unit, Zone};
+
+/// Sends an ability on its way. `shown` is the zone of a cast that fixed its ground at the start.
+pub(crate) fn deliver(
+    defs: &Definitions,
+    state: &mut State,
+    source: UnitId,
+    intent: Intent,
+    shown: Option<Zone>,
+    depth: u8,
+) {
+    let (id, ability) = (intent.ability, &defs.abilities[intent.ability]);
+    let target = intent.target.filter(|&target| state.units.get(target).is_some());
+    if ability.profile.side_effects && (ability.area.is_some() || ability.chain.is_some()) {
+        let impact = impact(ability, id, source, target.unwrap_or(source), depth);
+        state.push(Impact { part: Part::Side, point: intent.point, ..impact });
+    }
+    let flight =
+        ability.projectile.zip(checks::place(state, intent)).map_or(0, |(speed, place)| {
+            let flight = (state.units[source].position.distance(place) / speed * 1000.0) as Millis;
+            state.emit(EventKind::Launched {
+                source,
+                target,
+                ability: id,
+                lands_ms: state.now + flight,
+            });
+            flight
+        });
+    if let Some(area) = &ability.area {
+        let lands = state.now + flight + area.delay;
+        let zone = shown.unwrap_or_else(|| zone(state, source, area, intent));
+        let zone = Zone { lands, ends: lands + area.lingers, depth, ..zone };
+        if zone.ends == state.now {
+            return strike(defs, state, &zone);
+        }
+        if let Some((slot, serial)) = lay(state, zone, shown.is_none()) {
+            state.timers.set(lands, source, Timer::Zone(slot, serial));
+        }
+    } else if let Some(target) = target.filter(|_| flight > 0) {
+        state.timers.set(state.now + flight, source, Timer::Projectile(id, target, depth));
+    } else if ability.profile.aim == Aim::Ground {
+        let point = checks::place(state, intent);
+        state.push(Impact { point, ..impact(ability, id, source, source, depth) });
+    } else if let Some(target) = target {
+        hit(defs, state, source, id, target, depth);
+    }
+}
+
+/// Lands an ability on its target, and on those that its chain jumps to.
+pub(crate) fn hit(
+    defs: &Definitions,
+    state: &mut State,
+    source: UnitId,
+    id: AbilityId,
+    target: UnitId,
+    depth: u8,
+) {
+    let ability = &defs.abilities[id];
+    let first = impact(ability, id, source, target, depth);
+    let Some(chain) = &ability.chain else { return state.push(first) };
+    let mut scale = 1.0;
+    state.for_each(
+        |state, list| jumps(defs, state, &state.units[source], ability, chain, target, list),
+        |state, target| {
+            state.push(Impact { target, scale, part: Part::Hit, ..first });
+            scale *= chain.falloff;
+        },
+    );
+}
+
+/// A harmful chain jumps to the nearest foe, and a helpful one to the most hurt friend.
+fn jumps(
+    defs: &Definitions,
+    state: &State,
+    source: &Unit,
+    ability: &Ability,
+    chain: &Chain,
+    first: UnitId,
+    list: &mut Vec<UnitId>,
+) {
+    let mut next = state.units.get(first);
+    while let Some(last) = next.take().filter(|_| list.len() < chain.targets as usize) {
+        list.push(last.id);
+        let key = |unit: &Unit| {
+            let health = if ability.profile.harmful { 0.0 } else { unit.health_share() };
+            (health, unit.position.distance_squared(last.position), unit.lot())
+        };
+        state.units.near(last.position, chain.range, |other| {
+            if !list.contains(&other.id)
+                && checks::suits(state, source, ability.profile.aim, other)
+                && is_exposed(defs, ability, last.position, other)
+                && next.is_none_or(|best| key(other) < key(best))
+            {
+                next = Some(other);
+            }
+        });
+    }
+}
+
+/// The zone of an area that is aimed now and lands at once.
+pub(crate) fn zone(state: &State, source: UnitId, area: &Area, intent: Intent) -> Zone {
+    let (footprint, now) =
+        (checks::footprint(state, &state.units[source], area, intent), state.now);
+    let (ability, aimed_at) = (intent.ability, intent.target);
+    Zone {
+        source,
+        ability,
+        aimed_at,
+        footprint,
+        since: now,
+        lands: now,
+        ends: now,
+        serial: 0,
+        depth: 0,
+    }
+}
+
+/// Puts a zone on the ground for brains to see. Returns its slot and serial.
+pub(crate) fn lay(state: &mut State, zone: Zone, announce: bool) -> Option<(u32, u32)> {
+    let Zone { source, ability, aimed_at: target, footprint: area, lands, ends, .. } = zone;
+    if state.units[source].combat().zones.len() >= limits::ZONES_PER_UNIT {
+        state.reach(source, Limit::Zones);
+        return None;
+    }
+    let serial = state.units[source].next_serial();
+    let slot = state.zones.add(Zone { serial, ..zone });
+    state.units.combat(source).zones.push(slot);
+    if announce {
+        state.emit(EventKind::Telegraph {
+            source,
+            target,
+            ability,
+            area,
+            lands_ms: lands,
+            ends_ms: ends,
+        });
+    }
+    Some((slot, serial))
+}
+
+pub(crate) fn lift(state: &mut State, slot: u32) {
+    if let Some(zone) = state.zones.remove(slot) {
+        state.units.combat(zone.source).zones.retain(|&other| other != slot);
+    }
+}
+
+pub(crate) fn lift_all(state: &mut State, source: UnitId) {
+    while let Some(&slot) = state.units[source].combat().zones.last() {
+        lift(state, slot);
+    }
+}
+
+/// A zone's deadline: it strikes, and then waits for the next or goes.
+pub(crate) fn pulse(defs: &Definitions, state: &mut State, source: UnitId, slot: u32, serial: u32) {
+    let Some(&zone) =
+        state.zones.get(slot).filter(|zone| (zone.source, zone.serial) == (source, serial))
+    else {
+        return;
+    };
+    strike(defs, state, &zone);
+    let next = defs.abilities[zone.ability].area.as_ref().map(|area| state.now + area.every);
+    match next.filter(|&next| next <= zone.ends) {
+        Some(next) => state.timers.set(next, source, Timer::Zone(slot, serial)),
+        None => lift(state, slot),
+    }
+}
+
+fn strike(defs: &Definitions, state: &mut State, zone: &Zone) {
+    let ability = &defs.abilities[zone.ability];
+    let Some(area) = &ability.area else { return };
+    let side = ability.area_side();
+    let (origin, now) = (zone.footprint.origin, state.now);
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        let source = &state.units[zone.source];
+        state.units.near(origin, area.shape.reach(), |unit| {
+            if sides::is_on(state, side, source, unit)
+                && zone.footprint.covers(unit.position)
+                && is_exposed(defs, ability, origin, unit)
+            {
+                list.push(unit.id);
+            }
+        });
+        state.units.sort_by_distance(list, origin);
+        list.truncate(area.max_targets as usize);
+    };
+    let was_shown = side == Side::Foes && zone.since < now && zone.lands == now;
+    state.for_each(gather, |state, target| {
+        if was_shown && !zone.is_soaked_by(&state.units[target]) {
+            state.emit(EventKind::Caught { unit: target, ability: zone.ability });
+        }
+        let impact = impact(ability, zone.ability, zone.source, target, zone.depth);
+        state.push(Impact { part: Part::Hit, point: Some(origin), ..impact });
+    });
+}
+
+fn is_exposed(defs: &Definitions, ability: &Ability, from: Point, unit: &Unit) -> bool {
+    !ability.needs_sight || defs.arena.sees(from, unit.position)
+}
+
+fn impact(ability: &Ability, id: AbilityId, source: UnitId, target: UnitId, depth: u8) -> Impact {
+    Impact { depth, ..Impact::new(source, target, ability.effects, Origin::Ability(id)) }
+}

@@ -1,0 +1,43 @@
+//! Decides a fight.
+
+use crate::defs::{Definitions, Id, Relation, Start};
+use crate::event::{EventKind, Outcome};
+use crate::query::formula::Scope;
+use crate::state::State;
+
+/// Ends the fight if it is decided. `thorough` also tries conditions that time alone can meet.
+#[inline]
+pub(crate) fn judge(defs: &Definitions, state: &mut State, thorough: bool) {
+    let out_of_time = state.now >= defs.encounter.time_limit;
+    if state.outcome.is_none()
+        && (std::mem::take(&mut state.census_changed) || thorough || out_of_time)
+    {
+        state.outcome = verdict(defs, state).or(out_of_time.then_some(Outcome::Timeout));
+        state.outcome.into_iter().for_each(|outcome| state.emit(EventKind::Ended { outcome }));
+    }
+}
+
+fn verdict(defs: &Definitions, state: &State) -> Option<Outcome> {
+    let (encounter, scope) = (&defs.encounter, Scope::world(defs, state));
+    let won = match &encounter.win {
+        Some(win) => scope.holds(win),
+        None if encounter.start == Start::Whistle => enemies_are_dead(defs, state),
+        None => {
+            return encounter.lose.as_ref().filter(|lose| scope.holds(lose)).map(|_| Outcome::Wipe);
+        }
+    };
+    let wiped = defs.teams.has(encounter.party) && state.teams[encounter.party].alive == 0;
+    let lost = wiped || encounter.lose.as_ref().is_some_and(|lose| scope.holds(lose));
+    if lost { Some(Outcome::Wipe) } else { won.then_some(Outcome::Win) }
+}
+
+/// Whether the party has had enemies, and none of their members lives.
+fn enemies_are_dead(defs: &Definitions, state: &State) -> bool {
+    let party = defs.teams.get(defs.encounter.party.index()).and_then(|team| team.faction);
+    let opposes = |faction| {
+        party.zip(faction).is_some_and(|(a, b)| state.relations.get(a, b) == Relation::Enemy)
+    };
+    let enemies =
+        defs.teams.iter().zip(state.teams.iter()).filter(|(team, _)| opposes(team.faction));
+    enemies.map(|(_, team)| team.alive).max() == Some(0)
+}

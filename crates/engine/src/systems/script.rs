@@ -1,0 +1,100 @@
+//! Encounter scripts: phases, and triggers on health, time and deaths.
+
+use crate::defs::{Cue, Definitions, Trigger};
+use crate::event::{EventKind, Origin};
+use crate::id::{PhaseId, UnitId};
+use crate::state::{Impact, Script, State, Timer};
+
+/// Starts a unit's script, as its fight starts.
+pub(crate) fn begin(defs: &Definitions, state: &mut State, id: UnitId) {
+    let serial = state.units[id].next_serial();
+    state.units.combat(id).script =
+        Some(Script { fight_serial: serial, phase_serial: serial, phase: None, crossed: 0 });
+    set_timers(defs, state, id, None, serial);
+    if let Some(&first) = defs.kinds[state.units[id].kind].phases.first() {
+        enter(defs, state, id, first);
+    }
+    check_health(defs, state, id, 0);
+}
+
+/// Enters a phase. The timers of the one before lapse.
+pub(crate) fn enter(defs: &Definitions, state: &mut State, id: UnitId, phase: PhaseId) {
+    let serial = state.units[id].next_serial();
+    let Some(script) = &mut state.units.combat(id).script else { return };
+    (script.phase, script.phase_serial) = (Some(phase), serial);
+    state.emit(EventKind::Phase { unit: id, phase });
+    set_timers(defs, state, id, Some(phase), serial);
+}
+
+fn set_timers(
+    defs: &Definitions,
+    state: &mut State,
+    id: UnitId,
+    phase: Option<PhaseId>,
+    serial: u32,
+) {
+    for (index, trigger) in (0..).zip(&defs.kinds[state.units[id].kind].triggers) {
+        if let Cue::Time(first, _) = trigger.cue
+            && trigger.phase == phase
+        {
+            state.timers.set(state.now + first, id, Timer::Trigger(index, serial));
+        }
+    }
+}
+
+/// A timed trigger's deadline.
+pub(crate) fn proceed(defs: &Definitions, state: &mut State, id: UnitId, index: u8, serial: u32) {
+    let trigger = &defs.kinds[state.units[id].kind].triggers[usize::from(index)];
+    let Some(script) = state.units[id].combat().script else { return };
+    if serial == if trigger.phase.is_some() { script.phase_serial } else { script.fight_serial } {
+        fire(state, id, trigger, 0);
+        if let Cue::Time(_, Some(every)) = trigger.cue {
+            state.timers.set(state.now + every, id, Timer::Trigger(index, serial));
+        }
+    }
+}
+
+/// Fires the highest threshold that has been crossed and has not fired. It is asked again after
+/// each, so that one blow through several runs them in order, each in the phase the last one left.
+pub(crate) fn check_health(defs: &Definitions, state: &mut State, id: UnitId, depth: u8) {
+    let unit = &state.units[id];
+    let Some(mut script) = unit.combat().script else { return };
+    let crossed = |&(index, trigger): &(usize, &Trigger)| {
+        matches!(trigger.cue, Cue::Health(share) if unit.health_share() <= share)
+            && script.crossed >> index & 1 == 0
+            && runs(trigger, &script)
+    };
+    if let Some((index, trigger)) = defs.kinds[unit.kind].triggers.iter().enumerate().find(crossed)
+    {
+        script.crossed |= 1 << index;
+        state.units.combat(id).script = Some(script);
+        fire(state, id, trigger, depth);
+    }
+}
+
+/// Tells the dead unit's teammates and haters, while it still has them.
+pub(crate) fn mourn(defs: &Definitions, state: &mut State, dead: UnitId, depth: u8) {
+    let (cue, team) = (Cue::Death(state.units[dead].kind), state.units[dead].team);
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        let all =
+            state.teams[team].everyone().chain(state.units[dead].combat().haters.iter().copied());
+        list.extend(all.filter(|&id| state.units[id].combat().script.is_some()));
+    };
+    state.for_each(gather, |state, id| {
+        for trigger in
+            defs.kinds[state.units[id].kind].triggers.iter().filter(|trigger| trigger.cue == cue)
+        {
+            if state.units[id].combat().script.is_some_and(|script| runs(trigger, &script)) {
+                fire(state, id, trigger, depth + 1);
+            }
+        }
+    });
+}
+
+fn runs(trigger: &Trigger, script: &Script) -> bool {
+    trigger.phase.is_none() || trigger.phase == script.phase
+}
+
+fn fire(state: &mut State, id: UnitId, trigger: &Trigger, depth: u8) {
+    state.push(Impact { depth, ..Impact::new(id, id, trigger.effects, Origin::Script) });
+}

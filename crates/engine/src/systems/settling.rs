@@ -1,0 +1,102 @@
+//! Runs deadlines, and lets their consequences play out until the world is still.
+
+use crate::defs::Definitions;
+use crate::event::EventKind;
+use crate::id::{Millis, UnitId};
+use crate::state::{State, Timer};
+use crate::systems::{
+    auras, casting, delivery, effects, formation, hostility, life, script, swings, threat, upkeep,
+};
+
+/// Runs every deadline up to `time`, each at its own millisecond.
+///
+/// Those of one millisecond all run before any of their effects, so that two casts which finish
+/// together both land, whoever is listed first.
+#[inline]
+pub(crate) fn run_until(defs: &Definitions, state: &mut State, time: Millis) {
+    while let Some((due, set_before)) = state.timers.next_due(time) {
+        state.now = state.now.max(due);
+        while let Some((id, timer)) = state.timers.pop(due, set_before) {
+            if state.units.get(id).is_none() {
+                continue;
+            } else if !state.spend(id) {
+                // The rest wait for the next step, and its fresh allowance.
+                state.timers.set(due, id, timer);
+                settle(defs, state);
+                return state.now = time;
+            }
+            ring(defs, state, id, timer);
+        }
+        settle(defs, state);
+    }
+    state.now = time;
+}
+
+fn ring(defs: &Definitions, state: &mut State, id: UnitId, timer: Timer) {
+    match timer {
+        Timer::Cast => casting::proceed(defs, state, id),
+        Timer::Queue => casting::start_queued(defs, state, id),
+        Timer::Swing => swings::swing(defs, state, id),
+        Timer::Aura(serial) => auras::proceed(defs, state, id, serial),
+        Timer::Zone(slot, serial) => delivery::pulse(defs, state, id, slot, serial),
+        Timer::Projectile(ability, target, depth) => {
+            delivery::hit(defs, state, id, ability, target, depth)
+        }
+        Timer::Trigger(index, serial) => script::proceed(defs, state, id, index, serial),
+        Timer::Regen => upkeep::regenerate(defs, state, id),
+        Timer::Despawn => life::despawn(defs, state, id),
+        Timer::Wake => state.units.wake(id),
+    }
+}
+
+/// Empties the queues: effects first, then hostility, then choices of target.
+pub(crate) fn settle(defs: &Definitions, state: &mut State) {
+    loop {
+        if let Some(impact) = state.impacts.pop_front() {
+            effects::resolve(defs, state, &impact);
+        } else if let Some((team, foe)) = state.new_foes.pop_front() {
+            hostility::rally(defs, state, team, foe);
+        } else if let Some(id) = state.unsettled.pop_front() {
+            if state.units.get(id).is_some() {
+                take_stock(defs, state, id);
+            }
+        } else if let Some(id) = state.undecided.pop_front() {
+            if state.units.get(id).is_some() {
+                threat::choose(defs, state, id);
+            }
+        } else {
+            return;
+        }
+    }
+}
+
+/// Draws the consequences of a change in whom a unit is hostile to, or who is hostile to it.
+fn take_stock(defs: &Definitions, state: &mut State, id: UnitId) {
+    let (unit, now) = (&state.units[id], state.now);
+    let (combat, scripted) =
+        (unit.combat(), defs.kinds[unit.kind].is_scripted() && unit.is_alive());
+    let (hostile, was_hostile) = (!combat.opponents.is_empty(), combat.engaged.is_some());
+    let in_combat = hostile || !combat.haters.is_empty();
+    if in_combat != unit.in_combat {
+        state.units[id].in_combat = in_combat;
+        upkeep::set_rates(defs, state, id);
+        state.emit(if in_combat {
+            EventKind::CombatEntered { unit: id }
+        } else {
+            EventKind::CombatLeft { unit: id }
+        });
+    }
+    if hostile && !was_hostile {
+        formation::take_side(state, id);
+        state.units.combat(id).engaged = Some(now);
+        threat::choose(defs, state, id);
+        if scripted {
+            script::begin(defs, state, id);
+        }
+    } else if was_hostile && !hostile {
+        state.units.combat(id).engaged = None;
+        if scripted {
+            life::reset(defs, state, id);
+        }
+    }
+}

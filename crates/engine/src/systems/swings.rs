@@ -1,0 +1,48 @@
+//! Auto-attacks. They cost nothing, ignore the global cooldown, and pause during a cast.
+
+use crate::command::Intent;
+use crate::defs::Definitions;
+use crate::id::{Millis, UnitId};
+use crate::query::checks;
+use crate::state::{Lock, State, Timer};
+use crate::systems::{delivery, motion};
+
+/// How soon a swing that could not land is tried again.
+const RETRY: Millis = 100;
+
+pub(crate) fn set_attacking(state: &mut State, id: UnitId, attacking: bool) {
+    let combat = state.units.combat(id);
+    combat.attacking = attacking;
+    if attacking && !std::mem::replace(&mut combat.swing_pending, true) {
+        state.timers.set(state.now, id, Timer::Swing);
+    }
+}
+
+pub(crate) fn swing(defs: &Definitions, state: &mut State, id: UnitId) {
+    let (unit, now) = (&state.units[id], state.now);
+    let target = unit
+        .target
+        .and_then(|target| state.units.living(target))
+        .filter(|_| unit.combat().attacking);
+    let (Some(attack), Some(target)) = (defs.kinds[unit.kind].attack, target) else {
+        let combat = state.units.combat(id);
+        return (combat.attacking, combat.swing_pending) = (false, false);
+    };
+    let (intent, place) = (Intent::new(attack).on(target.id), target.position);
+    let busy_until = unit.combat().cast.as_ref().map_or(0, |cast| cast.ends);
+    let mut next = unit.combat().locked_until(Lock::Ability(attack)).max(busy_until);
+    if next <= now {
+        next = now + RETRY;
+        if checks::able(unit).and_then(|()| checks::reaches(defs, state, unit, intent, 1.0)).is_ok()
+        {
+            next = now + unit.hasted(defs, defs.abilities[attack].cooldown);
+            state.units.combat(id).lock(Lock::Ability(attack), next);
+            motion::face(state, id, place);
+            delivery::deliver(defs, state, id, intent, None, 0);
+        }
+    } else if busy_until > now {
+        // The cast may be cut short.
+        next = next.min(now + 5 * RETRY);
+    }
+    state.timers.set(next, id, Timer::Swing);
+}

@@ -1,0 +1,274 @@
+//! Threat: only this module changes the amounts on a table, or chooses from one.
+//!
+//! The tables refuse bad numbers. None can come from here, as amounts are bounded before they
+//! arrive, so their results are dropped.
+
+use holdthreat_threat::{Inherit, Source, ThreatTable};
+
+use crate::defs::{Control, Definitions, StatId, ThreatChange, Whose};
+use crate::dice::Purpose;
+use crate::event::{Cause, EventKind, Origin};
+use crate::id::{SchoolId, UnitId};
+use crate::limits;
+use crate::query::formula::seconds;
+use crate::query::{sides, sight};
+use crate::state::{Combat, Impact, State, Unit};
+use crate::systems::hostility;
+
+/// How near a monster must be to notice resources being spent.
+const WITNESS_RANGE: f32 = 18.0;
+
+type Table = ThreatTable<UnitId>;
+
+pub(crate) fn damage(
+    defs: &Definitions,
+    state: &mut State,
+    impact: &Impact,
+    holder: UnitId,
+    school: SchoolId,
+    amount: i64,
+) {
+    let scale = scale_of(defs, &state.units[impact.source], impact.origin, school);
+    credit(defs, state, holder, impact.source, scale, |table, source| {
+        table.damage(source, amount as f64).ok()
+    });
+}
+
+/// Gives a healer threat on the enemies in the healed unit's fight.
+pub(crate) fn healing(
+    defs: &Definitions,
+    state: &mut State,
+    impact: &Impact,
+    healed: UnitId,
+    school: SchoolId,
+    amount: i64,
+) {
+    let scale = scale_of(defs, &state.units[impact.source], impact.origin, school);
+    state.with_list(
+        |state, list| list.extend(witnesses(state, &state.units[healed]).map(|foe| foe.id)),
+        |state, enemies| {
+            for &enemy in enemies {
+                if defs.kinds[state.units[enemy].kind].threat.gain.healing > 0.0 {
+                    let record = |table: &mut Table, source| {
+                        table.healing(source, amount as f64, enemies.len()).ok()
+                    };
+                    credit(defs, state, enemy, impact.source, scale, record);
+                }
+            }
+        },
+    );
+}
+
+pub(crate) fn spending(defs: &Definitions, state: &mut State, spender: UnitId, amount: i64) {
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        let spender = &state.units[spender];
+        let cares = |foe: &&Unit| {
+            defs.kinds[foe.kind].threat.gain.spending > 0.0
+                && foe.position.within(WITNESS_RANGE, spender.position)
+        };
+        list.extend(witnesses(state, spender).filter(cares).map(|foe| foe.id));
+    };
+    state.for_each(gather, |state, enemy| {
+        credit(defs, state, enemy, spender, 1.0, |table, source| {
+            table.spending(source, amount as f64).ok()
+        });
+    });
+}
+
+/// The enemies of `unit`'s team that are in a state to notice.
+fn witnesses<'a>(state: &'a State, unit: &Unit) -> impl Iterator<Item = &'a Unit> {
+    let alert = |foe: &&Unit| {
+        !foe.status.controls.has(Control::Sleep) && !foe.status.controls.has(Control::Fear)
+    };
+    state.teams[unit.team]
+        .foes
+        .iter()
+        .map(|foe| &state.units[foe.0])
+        .filter(alert)
+        .take(limits::WITNESSES)
+}
+
+fn scale_of(defs: &Definitions, source: &Unit, origin: Origin, school: SchoolId) -> f64 {
+    let ability = if let Origin::Ability(id) = origin { defs.abilities[id].threat } else { 1.0 };
+    ability * source.stat(defs, school.threat()).max(0.0)
+}
+
+/// Puts `attacker` on `holder`'s table, and lets `record` credit it.
+fn credit(
+    defs: &Definitions,
+    state: &mut State,
+    holder: UnitId,
+    attacker: UnitId,
+    scale: f64,
+    record: impl FnOnce(&mut Table, Source<UnitId>) -> Option<()>,
+) {
+    let redirect = state.units[attacker].combat().redirect.filter(|&(to, _, until)| {
+        until > state.now
+            && state.units.is_alive(to)
+            && hostility::engage(defs, state, holder, to, Cause::Threat)
+    });
+    if !hostility::engage(defs, state, holder, attacker, Cause::Threat) {
+        return;
+    }
+    let (unit, kind) = (&state.units[attacker], &defs.kinds[state.units[holder].kind]);
+    let mut source = Source::new(attacker)
+        .multiplier(unit.stat(defs, StatId::THREAT).max(0.0))
+        .scaled(scale)
+        .affinity(unit.stat(defs, StatId::AFFINITY).clamp(0.0, 1.0))
+        .levels_above(defs.kinds[unit.kind].level - kind.level)
+        .attribute(kind.threat_attribute.map_or(0.0, |stat| unit.stat(defs, stat)));
+    let table = table(state, holder);
+    if let Some((to, share, _)) = redirect.filter(|redirect| table.contains(redirect.0)) {
+        source = source.redirect(to, share);
+    }
+    record(table, source);
+}
+
+/// A unit's table, brought up to the present.
+fn table(state: &mut State, id: UnitId) -> &mut Table {
+    let now = state.now;
+    let combat = state.units.combat(id);
+    tick(combat, now);
+    &mut combat.table
+}
+
+fn tick(combat: &mut Combat, now: i64) {
+    if combat.table_time < now {
+        combat.table.tick(seconds(now - combat.table_time)).ok();
+        combat.table_time = now;
+        if combat.table.len() < combat.opponents.len() {
+            // Decay alone calms nobody: an entry that went stale starts again with no tallies.
+            combat.opponents.iter().for_each(|opponent| _ = combat.table.track(opponent.id));
+        }
+    }
+}
+
+/// Applies a threat effect from the impact's source to `target`, with `amount` as its roll.
+pub(crate) fn effect(
+    defs: &Definitions,
+    state: &mut State,
+    impact: &Impact,
+    target: UnitId,
+    (change, whose): (&ThreatChange, Option<Whose>),
+    amount: f64,
+) {
+    let (caster, other) = (&state.units[impact.source], &state.units[target]);
+    if !sides::are_friends(state, caster, other) {
+        let on_own_table = match (change, whose) {
+            (_, Some(whose)) => whose == Whose::Target,
+            (ThreatChange::Taunt(_) | ThreatChange::Detaunt(_), None) => false,
+            (_, None) => caster.follows_threat && !caster.companion,
+        };
+        let (holder, attacker) =
+            if on_own_table { (caster.id, target) } else { (target, caster.id) };
+        if hostility::engage(defs, state, holder, attacker, Cause::Threat) {
+            alter(state, impact, holder, attacker, change, amount);
+        }
+    } else if other.follows_threat && !other.companion {
+        state.for_each(
+            |state, list| {
+                list.extend(sides::opponents(state, &state.units[target]).map(|foe| foe.id))
+            },
+            |state, attacker| alter(state, impact, target, attacker, change, amount),
+        );
+    } else {
+        state.for_each(
+            |state, list| list.extend(&state.units[target].combat().haters),
+            |state, holder| alter(state, impact, holder, target, change, amount),
+        );
+    }
+}
+
+fn alter(
+    state: &mut State,
+    impact: &Impact,
+    holder: UnitId,
+    attacker: UnitId,
+    change: &ThreatChange,
+    amount: f64,
+) {
+    if matches!(change, ThreatChange::Taunt(_)) {
+        if state.units[holder].status.immune.taunt {
+            return state.emit(EventKind::Immune {
+                source: attacker,
+                target: holder,
+                by: impact.origin,
+            });
+        }
+        state.emit(EventKind::Taunted { source: attacker, target: holder });
+    }
+    let table = table(state, holder);
+    let duration = table.rules().taunt.duration;
+    match *change {
+        ThreatChange::Taunt(time) => table.taunt_for(attacker, time.map_or(duration, seconds)),
+        ThreatChange::Fixate(time) => table.fixate(attacker, seconds(time)),
+        ThreatChange::Detaunt(time) => table.detaunt(attacker, seconds(time)),
+        ThreatChange::Add(_) => table.add(attacker, amount),
+        ThreatChange::Scale(factor) => table.scale(attacker, factor),
+        ThreatChange::Wipe => table.scale(attacker, 0.0),
+        ThreatChange::Shift(_, time) => table.offset(attacker, amount, seconds(time)),
+    }
+    .ok();
+    state.undecided.push_back(holder);
+}
+
+/// Sets `attacker`'s points on `holder`'s table.
+pub(crate) fn set(
+    defs: &Definitions,
+    state: &mut State,
+    holder: UnitId,
+    attacker: UnitId,
+    points: f64,
+) -> bool {
+    let engaged = hostility::engage(defs, state, holder, attacker, Cause::Threat);
+    if engaged {
+        let table = table(state, holder);
+        table.scale(attacker, 0.0).and_then(|()| table.add(attacker, points)).ok();
+        state.undecided.push_back(holder);
+    }
+    engaged
+}
+
+/// Brings a summon into its owner's fight.
+pub(crate) fn inherit(
+    defs: &Definitions,
+    state: &mut State,
+    id: UnitId,
+    owner: UnitId,
+    what: Inherit,
+) {
+    state.for_each(
+        |state, list| list.extend(sides::opponents(state, &state.units[owner]).map(|foe| foe.id)),
+        |state, foe| {
+            hostility::join(defs, state, id, foe, Cause::Summoned);
+            let entry = table(state, owner).entry(foe);
+            let table = table(state, id);
+            if let Some(entry) = entry.filter(|_| table.contains(foe)) {
+                table.inherit([entry], what);
+            }
+        },
+    );
+}
+
+/// Lets a unit's table choose its target, if the unit follows threat or is being forced to.
+pub(crate) fn choose(defs: &Definitions, state: &mut State, id: UnitId) {
+    let unit = &mut state.units[id];
+    // Lifted out, so that the table can look at the other units while it chooses.
+    let Some(mut combat) = unit.combat.take() else { return };
+    if unit.follows_threat || combat.table.is_forced() {
+        tick(&mut combat, state.now);
+    }
+    if unit.is_alive() && (unit.follows_threat || combat.table.is_forced()) {
+        let (unit, mut dice) = (&state.units[id], state.units[id].dice);
+        let look = |other| sight::candidate(defs, state, unit, other);
+        let decision = combat.table.choose_with(look, || dice.roll(Purpose::Variety));
+        let (from, target) = (unit.target, decision.target);
+        let loose = target.is_some_and(|target| !state.units[target].is_tank());
+        combat.loose = combat.loose.or(Some(state.now)).filter(|_| loose && unit.follows_threat);
+        (state.units[id].dice, state.units[id].target) = (dice, target);
+        if target != from {
+            state.emit(EventKind::Switched { unit: id, from, target, reason: decision.reason });
+        }
+    }
+    state.units[id].combat = Some(combat);
+}

@@ -1,0 +1,225 @@
+//! Looking at a world.
+
+use crate::defs::{Definitions, Id, Rank, Role};
+use crate::event::Cause;
+use crate::id::{AbilityId, AuraId, KindId, Millis, NEVER, PhaseId, ResourceId, TeamId, UnitId};
+use crate::query::formula::ready_at;
+use crate::query::sight;
+use crate::space::{Footprint, Heading, Point};
+use crate::state::{Label, State, Unit};
+
+/// One unit, as it is now.
+#[derive(Clone, Copy)]
+pub struct UnitView<'a> {
+    pub(crate) defs: &'a Definitions,
+    pub(crate) state: &'a State,
+    pub(crate) unit: &'a Unit,
+}
+
+/// A cast or a channel under way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CastView {
+    /// What is being cast.
+    pub ability: AbilityId,
+    /// On whom.
+    pub target: Option<UnitId>,
+    /// When it began.
+    pub started: Millis,
+    /// When the caster is free.
+    pub ends: Millis,
+}
+
+/// An aura on a unit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AuraView {
+    /// Which.
+    pub aura: AuraId,
+    /// Who applied it last.
+    pub source: UnitId,
+    /// Its stacks.
+    pub stacks: u32,
+    /// When it runs out.
+    pub ends: Option<Millis>,
+}
+
+/// A unit that another is hostile to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OpponentView {
+    /// Who.
+    pub id: UnitId,
+    /// How that came about.
+    pub cause: Cause,
+    /// Its threat, as of the last thought or blow.
+    pub threat: f64,
+    /// Its threat as a share of what would pull, if the unit picks targets by threat.
+    pub meter: Option<f64>,
+}
+
+/// A telegraph or a lingering area.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ZoneView {
+    /// Whose it is.
+    pub source: UnitId,
+    /// Of what ability.
+    pub ability: AbilityId,
+    /// The ground that it covers.
+    pub footprint: Footprint,
+    /// When it appeared.
+    pub since: Millis,
+    /// When it first strikes.
+    pub lands: Millis,
+    /// When it last strikes.
+    pub ends: Millis,
+}
+
+impl<'a> UnitView<'a> {
+    /// Its id.
+    pub fn id(self) -> UnitId {
+        self.unit.id
+    }
+
+    /// Its name in the content, or for a later arrival its kind and a number: `archer#2`.
+    pub fn name(self) -> String {
+        match self.unit.label {
+            Label::Member(index) => {
+                self.defs.teams[self.unit.team].members[index as usize].name.clone()
+            }
+            Label::Number(number) => format!("{}#{number}", self.defs.names.kinds[self.unit.kind]),
+        }
+    }
+
+    /// Its kind.
+    pub fn kind(self) -> KindId {
+        self.unit.kind
+    }
+
+    /// Its team, or for a summon its owner's.
+    pub fn team(self) -> TeamId {
+        self.unit.team
+    }
+
+    /// Whoever summoned it.
+    pub fn owner(self) -> Option<UnitId> {
+        self.unit.owner
+    }
+
+    /// Its job in its party.
+    pub fn role(self) -> Option<Role> {
+        self.unit.role
+    }
+
+    /// Whether it is a boss, an add or neither.
+    pub fn rank(self) -> Rank {
+        self.unit.rank
+    }
+
+    /// Whether it lives.
+    pub fn is_alive(self) -> bool {
+        self.unit.is_alive()
+    }
+
+    /// Whether it is fighting or being fought.
+    pub fn in_combat(self) -> bool {
+        self.unit.in_combat
+    }
+
+    /// Its health.
+    pub fn health(self) -> i64 {
+        self.unit.health
+    }
+
+    /// The most health that it can have now.
+    pub fn max_health(self) -> i64 {
+        self.unit.max_health
+    }
+
+    /// Each of its resources, with its amount and the most that it can have.
+    pub fn resources(self) -> impl Iterator<Item = (ResourceId, i64, i64)> + 'a {
+        self.unit
+            .pools
+            .iter()
+            .map(move |pool| (pool.resource, pool.amount(self.state.now), pool.max.into()))
+    }
+
+    /// A statistic or an attribute by name, with equipment and auras.
+    pub fn stat(self, name: &str) -> Option<f64> {
+        self.defs.names.stats.find(name).map(|stat| self.unit.stats(self.defs)[stat.index()])
+    }
+
+    /// Where it is.
+    pub fn position(self) -> Point {
+        self.unit.position
+    }
+
+    /// Where it looks.
+    pub fn facing(self) -> Heading {
+        self.unit.facing
+    }
+
+    /// Its target.
+    pub fn target(self) -> Option<UnitId> {
+        self.unit.target.filter(|&id| self.state.units.get(id).is_some())
+    }
+
+    /// What it is casting.
+    pub fn cast(self) -> Option<CastView> {
+        let cast = self.unit.combat().cast?;
+        Some(CastView {
+            ability: cast.intent.ability,
+            target: cast.intent.target,
+            started: cast.started,
+            ends: cast.ends,
+        })
+    }
+
+    /// What is in its queue slot.
+    pub fn queued(self) -> Option<AbilityId> {
+        self.unit.combat().queued.map(|intent| intent.ability)
+    }
+
+    /// The time until it has a charge of an ability.
+    pub fn cooldown(self, ability: AbilityId) -> Millis {
+        let ready = if self.defs.abilities.has(ability) {
+            ready_at(self.defs, self.unit, ability)
+        } else {
+            0
+        };
+        (ready - self.state.now).max(0)
+    }
+
+    /// The time until its global cooldown ends.
+    pub fn global_cooldown(self) -> Millis {
+        (self.unit.combat().global - self.state.now).max(0)
+    }
+
+    /// Its auras, oldest first.
+    pub fn auras(self) -> impl Iterator<Item = AuraView> + 'a {
+        self.unit.combat().auras.iter().map(|applied| AuraView {
+            aura: applied.aura,
+            source: applied.source,
+            stacks: applied.stacks,
+            ends: Some(applied.ends).filter(|&ends| ends < NEVER),
+        })
+    }
+
+    /// Those that it is hostile to: its threat table.
+    pub fn opponents(self) -> impl Iterator<Item = OpponentView> + 'a {
+        let Self { defs, state, unit } = self;
+        let target = unit.target.filter(|_| unit.follows_threat);
+        unit.combat().opponents.iter().map(move |opponent| OpponentView {
+            id: opponent.id,
+            cause: opponent.cause,
+            threat: unit.combat().table.threat(opponent.id),
+            meter: target.and_then(|target| sight::meter(defs, state, unit, opponent.id, target)),
+        })
+    }
+
+    /// The phase of its script.
+    pub fn phase(self) -> Option<PhaseId> {
+        self.unit.combat().script?.phase
+    }
+}
