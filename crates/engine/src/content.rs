@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::defs::{Definitions, Gambits};
-use crate::event::{EventKind, Field, Origin};
+use crate::event::{EventKind, Field, Origin, Saying};
 use crate::id::{AbilityId, AuraId, KindId, Millis, PhaseId, ResourceId, TeamId};
 
 /// The abilities, units and set-up of an encounter. Cheap to clone, and shared between worlds.
@@ -71,6 +71,11 @@ impl Content {
     /// The name of what an effect came from.
     pub fn origin_name(&self, origin: Origin) -> &str {
         origin.name(&self.0.names)
+    }
+
+    /// The words of a line that a script said.
+    pub fn saying(&self, saying: Saying) -> &str {
+        self.0.names.sayings.get(saying.0 as usize).map_or("", String::as_str)
     }
 
     /// The fields of an event by name, for logs.

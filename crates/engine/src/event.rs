@@ -35,7 +35,7 @@ pub enum Origin {
     Host,
 }
 
-/// A line that a script said. [`Content::fields`](crate::Content::fields) gives its words.
+/// A line that a script said. [`Content::saying`](crate::Content::saying) gives its words.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Saying(pub(crate) u32);
 

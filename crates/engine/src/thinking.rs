@@ -24,6 +24,7 @@ pub(crate) fn run_shift(
 }
 
 fn take_turn(defs: &Definitions, state: &mut State, id: UnitId, thought: &mut Thought) {
+    state.work += 1;
     threat::choose(defs, state, id);
     let unit = &state.units[id];
     let minds = unit.is_alive() && (unit.companion || unit.combat().engaged.is_some());

@@ -7,8 +7,8 @@ use crate::event::{Event, Outcome};
 use crate::id::{KindId, Millis, UnitId};
 use crate::state::State;
 use crate::systems::{changes, commands, life, motion, outcome, settling};
+use crate::thinking;
 use crate::view::{UnitView, ZoneView};
-use crate::{limits, thinking};
 
 /// The most that one call to [`World::advance`] lets pass: an hour.
 const LONGEST_ADVANCE: Millis = 3_600_000;
@@ -151,13 +151,17 @@ impl World {
         })
     }
 
-    /// Whether this line of a kind's gambits has fired for any unit, counting from 0.
-    pub fn has_fired(&self, kind: KindId, line: usize) -> bool {
-        let census = self.state.census.get(kind.0 as usize);
-        line < limits::LINES && census.is_some_and(|census| census.fired >> line & 1 == 1)
+    /// Which of a kind's gambits have fired for any unit: bit `n` for line `n`. `None` if no such
+    /// unit has been in the world.
+    pub fn gambits_fired(&self, kind: KindId) -> Option<u64> {
+        self.state
+            .census
+            .get(kind.0 as usize)
+            .filter(|census| census.spawned > 0)
+            .map(|census| census.fired)
     }
 
-    /// A count of the effects and deadlines so far: a measure of cost that no clock disturbs.
+    /// A count of the effects, deadlines and thoughts so far: a measure of cost that no clock disturbs.
     pub fn work(&self) -> u64 {
         self.state.work
     }

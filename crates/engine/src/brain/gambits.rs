@@ -119,7 +119,9 @@ fn best<'a, T>(
             Preference::Usual if line.who != Who::Foe => Some(-unit.health_share()),
             Preference::Usual if eyes.focus.is_some_and(|focus| focus.id == unit.id) => Some(1.0),
             Preference::Usual => Some(-f64::from(me.position.distance_squared(unit.position))),
-            Preference::Highest(value) => Some(eyes.scope(unit, luck).known(value).unwrap_or(f64::MIN)),
+            Preference::Highest(value) => {
+                Some(eyes.scope(unit, luck).known(value).unwrap_or(f64::MIN))
+            }
             Preference::Random => Some(fraction(mix(luck, unit.dice.lot().into()))),
             Preference::Triage => None,
         };

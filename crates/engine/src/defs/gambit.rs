@@ -55,7 +55,8 @@ pub struct Gambit {
 }
 
 impl Gambit {
-    pub(crate) fn abilities(&self) -> &[AbilityId] {
+    /// The abilities that it names.
+    pub fn abilities(&self) -> &[AbilityId] {
         if let Deed::Cast(abilities) = &self.deed { abilities } else { &[] }
     }
 }

@@ -110,7 +110,15 @@ pub struct Names {
 impl Names {
     /// Equal for two contents only if their ids mean the same.
     pub fn fingerprint(&self) -> u64 {
-        let lists: [&[String]; 8] = [
+        let word = |hash, name: &String| {
+            name.bytes().fold(mix(hash, 256), |hash, byte| mix(hash, byte.into()))
+        };
+        self.lists().iter().fold(0, |hash, list| list.iter().fold(mix(hash, 257), word))
+    }
+
+    /// The names that gambits and formulas can refer to.
+    pub fn lists(&self) -> [&[String]; 8] {
+        [
             &self.abilities,
             &self.auras,
             &self.aura_types,
@@ -119,10 +127,6 @@ impl Names {
             &self.resources,
             &self.stats,
             &self.teams,
-        ];
-        let word = |hash, name: &String| {
-            name.bytes().fold(mix(hash, 256), |hash, byte| mix(hash, byte.into()))
-        };
-        lists.iter().fold(0, |hash, list| list.iter().fold(mix(hash, 257), word))
+        ]
     }
 }

@@ -124,15 +124,16 @@ definition! {
     }
 }
 
-/// A line of a script.
-#[derive(Clone, Debug)]
-pub struct Trigger {
-    /// What sets it off.
-    pub cue: Cue,
-    /// The phase in which alone it runs, and from whose start its times count.
-    pub phase: Option<PhaseId>,
-    /// What it does, to the unit itself.
-    pub effects: EffectsId,
+definition! {
+    /// A line of a script.
+    Trigger {
+        /// What sets it off.
+        cue: Cue = Cue::Time(0, None),
+        /// The phase in which alone it runs, and from whose start its times count.
+        phase: Option<PhaseId>,
+        /// What it does, to the unit itself.
+        effects: EffectsId,
+    }
 }
 
 /// What sets off a trigger.

@@ -1,0 +1,20 @@
+//! The encounters that come with the library.
+
+macro_rules! files {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../encounters/", $name, ".toml")))),*] };
+}
+
+const ENCOUNTERS: &[(&str, &str)] = files!["warchief"];
+/// Files that are there to be included.
+const LIBRARIES: &[(&str, &str)] = files![];
+
+/// The names of the bundled encounters.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    ENCOUNTERS.iter().map(|file| file.0)
+}
+
+/// The name and text of a bundled file, asked for with or without its `.toml`.
+pub(crate) fn file(name: &str) -> Option<(&'static str, &'static str)> {
+    let name = name.strip_suffix(".toml").unwrap_or(name);
+    ENCOUNTERS.iter().chain(LIBRARIES).find(|file| file.0 == name).copied()
+}

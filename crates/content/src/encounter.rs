@@ -1,0 +1,238 @@
+//! An encounter: its content, and the variants and settings that can be laid over it.
+
+use std::path::Path;
+
+use holdthreat_engine::{Content, Gambits, limits as engine_limits};
+
+use crate::errors::{Error, Errors};
+use crate::include::{self, Gathered, Place};
+use crate::read::compound::ByName;
+use crate::read::file::{Overlay, VARIANT, compile};
+use crate::read::form::{Form, Reader};
+use crate::read::names;
+use crate::read::words::Text;
+use crate::source::{self, Span};
+use crate::tree::{Entry, Node};
+use crate::{bundled, language, limits, overlay};
+
+/// The name of an encounter with no variant applied.
+pub const BASELINE: &str = "baseline";
+
+/// A content file with all that it includes. It and each of its variants have been checked.
+#[derive(Clone, Debug)]
+pub struct Encounter {
+    tree: Node,
+    files: Vec<Span>,
+    variants: Vec<Variant>,
+    content: Content,
+}
+
+/// A named set of changes to an encounter.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    name: String,
+    about: String,
+    /// With those of the variants that it builds on.
+    settings: Vec<Entry>,
+}
+
+impl Variant {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it changes, in a line.
+    pub fn about(&self) -> &str {
+        &self.about
+    }
+}
+
+impl Encounter {
+    /// Loads a file, a folder's `encounter.toml`, or a bundled encounter by name. A bundled name
+    /// wins over a folder of the same name, which `./NAME` reaches.
+    pub fn open(name: impl AsRef<Path>) -> Result<Self, Errors> {
+        let path = name.as_ref();
+        let name = path.to_string_lossy();
+        let place = match bundled::names().find(|known| *known == name) {
+            Some(name) if !path.is_file() => Place::Bundled(name),
+            _ if path.is_dir() => Place::Disk(path.join("encounter.toml")),
+            _ if !path.exists() && path.components().count() == 1 && path.extension().is_none() => {
+                return Err(Error::new(format!(
+                    "`{name}` is neither a file nor a bundled encounter"
+                ))
+                .suggesting(&name, bundled::names())
+                .into());
+            }
+            _ => Place::Disk(path.into()),
+        };
+        let shown =
+            if let Place::Disk(path) = &place { path.to_string_lossy() } else { name.clone() };
+        Self::load(
+            &place,
+            place.open().map_err(|cause| Error::new(format!("cannot read {shown}: {cause}")))?,
+        )
+    }
+
+    /// Loads a bundled encounter, whatever files there are.
+    pub fn bundled(name: &str) -> Result<Self, Errors> {
+        match bundled::names().find(|known| *known == name).and_then(bundled::file) {
+            Some((name, text)) => {
+                Self::load(&Place::Bundled(name), Span::whole(format!("{name}.toml"), text))
+            }
+            None => Err(Error::new(format!("there is no bundled encounter `{name}`"))
+                .suggesting(name, bundled::names())
+                .into()),
+        }
+    }
+
+    /// Loads content that is not in a file. `name` is for error messages. It can include bundled
+    /// files, and never reads the disk.
+    pub fn from_toml(name: &str, text: impl AsRef<[u8]>) -> Result<Self, Errors> {
+        let text = source::decode(text.as_ref())
+            .map_err(|cause| Error::new(format!("cannot read {name}: {cause}")))?;
+        Self::load(&Place::Memory, Span::whole(name, text))
+    }
+
+    fn load(place: &Place, file: Span) -> Result<Self, Errors> {
+        let mut errors = Errors::default();
+        let Some(Gathered { mut tree, files }) = include::gather(place, file, &mut errors) else {
+            return Err(errors);
+        };
+        let variants = read_variants(tree.take("variants"), &mut errors);
+        let content = compile(tree.clone()).map_err(|found| errors.extend(found));
+        for variant in &variants {
+            if !errors.is_full()
+                && let Err(found) = build(&tree, &[variant], &[])
+            {
+                errors.extend(found);
+            }
+        }
+        match content {
+            Ok(content) => errors.or(Self { tree, files, variants, content }),
+            Err(()) => Err(errors),
+        }
+    }
+
+    /// The content as it is written.
+    pub fn content(&self) -> &Content {
+        &self.content
+    }
+
+    /// Its variants, in the order of the file.
+    pub fn variants(&self) -> &[Variant] {
+        &self.variants
+    }
+
+    /// The name and text of each of its files, the outermost first.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|file| (file.source.name.as_str(), file.text()))
+    }
+
+    /// The content under some variants and then some settings, each `PATH=VALUE`. A variant may
+    /// be several, as `a+b`.
+    pub fn with(&self, variants: &[&str], settings: &[&str]) -> Result<Content, Errors> {
+        let (mut chosen, mut errors) = (Vec::new(), Errors::default());
+        for name in variants
+            .iter()
+            .flat_map(|names| names.split('+'))
+            .map(str::trim)
+            .filter(|name| *name != BASELINE)
+        {
+            match self.variants.iter().find(|variant| variant.name == name) {
+                Some(variant) => chosen.push(variant),
+                None => errors.push(no_variant(name, &self.variants, Error::new)),
+            }
+        }
+        match build(&self.tree, &chosen, settings) {
+            Ok(content) => errors.or(content),
+            Err(found) => Err((errors.extend(found), errors).1),
+        }
+    }
+}
+
+fn build(tree: &Node, variants: &[&Variant], settings: &[&str]) -> Result<Content, Errors> {
+    let (mut tree, mut errors) = (tree.clone(), Errors::default());
+    for setting in variants.iter().flat_map(|variant| &variant.settings) {
+        overlay::apply(&mut tree, setting).unwrap_or_else(|error| errors.push(error));
+    }
+    for setting in settings {
+        overlay::apply_typed(&mut tree, setting).unwrap_or_else(|error| errors.push(error));
+    }
+    match compile(tree) {
+        Ok(content) => errors.or(content),
+        Err(found) => Err((errors.extend(found), errors).1),
+    }
+}
+
+fn read_variants(section: Option<Node>, errors: &mut Errors) -> Vec<Variant> {
+    let Some(section) = section else { return Vec::new() };
+    if section.entries().len() > limits::ITEMS {
+        errors.push(Error::at(
+            &section.span,
+            format!("this is over the limit of {} variants", limits::ITEMS),
+        ));
+        return Vec::new();
+    }
+    for Entry { key, span, .. } in section.entries() {
+        names::check(key, span).unwrap_or_else(|error| errors.push(error));
+        if key == BASELINE || key.contains('+') {
+            errors.push(Error::at(
+                span,
+                "a variant cannot be called `baseline`, or have a `+` in its name",
+            ));
+        }
+    }
+    let (mut reader, mut variants) = (Reader::default(), Vec::<Variant>::new());
+    for (name, Overlay { about, with, set }) in
+        ByName(Text, VARIANT).read(&mut reader, &section).unwrap_or_default()
+    {
+        let mut settings = Vec::new();
+        for other in &with {
+            let Some(name) = Text.read(&mut reader, other) else { continue };
+            match variants.iter().find(|variant| variant.name == name) {
+                Some(variant) => settings.extend_from_slice(&variant.settings),
+                None => errors.push(no_variant(&name, &variants, |message| {
+                    Error::at(&other.span, message + " before this one")
+                })),
+            }
+        }
+        settings.extend_from_slice(set.as_ref().map_or(&[], Node::entries));
+        if settings.len() > limits::ENTRIES
+            || settings.iter().map(|setting| setting.node.size()).sum::<usize>()
+                > limits::VALUES / limits::ITEMS
+        {
+            errors.push(Error::new(format!("variant `{name}` changes more than the limit allows")));
+            settings.clear();
+        }
+        variants.push(Variant { name, about, settings });
+    }
+    errors.extend(reader.errors);
+    variants
+}
+
+fn no_variant(name: &str, known: &[Variant], error: impl FnOnce(String) -> Error) -> Error {
+    error(format!("there is no variant `{name}`")).suggesting(name, known.iter().map(Variant::name))
+}
+
+/// Compiles gambits against some content, for a game to give to a companion in mid-fight.
+pub fn compile_gambits<'a>(
+    content: &Content,
+    lines: impl IntoIterator<Item = &'a str>,
+) -> Result<Gambits, Errors> {
+    let (defs, mut errors, mut gambits) = (content.definitions(), Errors::default(), Vec::new());
+    for (line, number) in lines.into_iter().zip(1..) {
+        if number > engine_limits::LINES {
+            return Err(Error::new(format!(
+                "a list can have at most {} gambits",
+                engine_limits::LINES
+            ))
+            .into());
+        }
+        match language::gambit(line, &Span::whole(format!("gambit {number}"), line), defs) {
+            Ok(gambit) => gambits.push(gambit),
+            Err(found) => found.into_iter().for_each(|error| errors.push(error)),
+        }
+    }
+    errors.or(Gambits::new(gambits, defs.names.fingerprint()))
+}

@@ -1,0 +1,175 @@
+//! What is wrong with some content, and how that is shown.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::limits;
+use crate::source::Span;
+
+/// One thing that is wrong.
+#[derive(Clone, Debug)]
+pub struct Error {
+    message: String,
+    span: Option<Span>,
+    help: Option<String>,
+}
+
+impl Error {
+    pub(crate) fn at(span: &Span, message: impl Into<String>) -> Self {
+        Self { span: Some(span.clone()), ..Self::new(message) }
+    }
+
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), span: None, help: None }
+    }
+
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Adds the likeliest of `known` that `given` was meant to be, or else lists them.
+    pub(crate) fn suggesting<'a>(
+        self,
+        given: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let known: Vec<&str> = known.into_iter().collect();
+        let fold = |name: &str| {
+            name.chars()
+                .take(limits::NAME)
+                .collect::<String>()
+                .to_lowercase()
+                .replace(['-', ' '], "_")
+        };
+        let given = fold(given);
+        let likeness = |name: &str| {
+            let name = fold(name);
+            let part = given.len().min(name.len()) >= 3
+                && (name.contains(&given) || given.contains(&name));
+            strsim::normalized_damerau_levenshtein(&given, &name).max(if part { 0.6 } else { 0.0 })
+        };
+        let best = known
+            .iter()
+            .rev()
+            .map(|name| (likeness(name), name))
+            .max_by(|a, b| a.0.total_cmp(&b.0));
+        match best {
+            Some((likeness, name)) if likeness >= 0.5 => {
+                self.with_help(format!("did you mean `{name}`?"))
+            }
+            Some(_) if known.len() <= 40 => {
+                self.with_help(format!("expected one of: {}", known.join(", ")))
+            }
+            _ => self,
+        }
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What might mend it.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
+    /// The file and the line, from 1.
+    pub fn place(&self) -> Option<(&str, usize)> {
+        self.span.as_ref().map(|span| (span.source.name.as_str(), span.line()))
+    }
+
+    /// The text that is wrong.
+    pub fn text(&self) -> Option<&str> {
+        self.span.as_ref().map(Span::text)
+    }
+
+    fn position(&self) -> Option<(&str, usize)> {
+        self.span.as_ref().map(|span| (span.source.name.as_str(), span.range.start))
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
+        let snippet = self.span.as_ref().map(|span| {
+            // A table is shown by its first line, not by its whole body.
+            let end = span.range.start + span.text().find('\n').unwrap_or(span.range.len());
+            let underline = AnnotationKind::Primary.span(span.range.start..end);
+            Snippet::source(&span.source.text).path(&span.source.name).annotation(underline)
+        });
+        let help = self.help.as_ref().map(|help| Level::HELP.message(printable(help)));
+        renderer.render(&[Group::with_title(Level::ERROR.primary_title(printable(&self.message)))
+            .elements(snippet)
+            .elements(help)])
+    }
+}
+
+/// Keeps text from a file from acting on the terminal that shows it.
+fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }).collect()
+}
+
+/// Everything that is wrong with some content. It displays with the text underlined.
+#[derive(Clone, Debug, Default)]
+pub struct Errors(Vec<Error>);
+
+impl Errors {
+    /// The errors, by file and line.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Error> {
+        self.0.iter()
+    }
+
+    /// The same as its `Display`, with colours for a terminal.
+    pub fn styled(&self) -> String {
+        self.render(&Renderer::styled())
+    }
+
+    /// Adds an error, unless it is there: a fault in a template is met once for each unit.
+    pub(crate) fn push(&mut self, error: Error) {
+        if !self.is_full()
+            && !self
+                .0
+                .iter()
+                .any(|known| known.position() == error.position() && known.message == error.message)
+        {
+            let place = self.0.partition_point(|known| known.position() <= error.position());
+            self.0.insert(place, error);
+        }
+    }
+
+    pub(crate) fn extend(&mut self, others: Self) {
+        others.0.into_iter().for_each(|error| self.push(error));
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.0.len() >= limits::ERRORS
+    }
+
+    /// `value`, if nothing is wrong.
+    pub(crate) fn or<T>(self, value: T) -> Result<T, Self> {
+        if self.0.is_empty() { Ok(value) } else { Err(self) }
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
+        let mut parts: Vec<_> = self.0.iter().map(|error| error.render(renderer)).collect();
+        match self.0.len() {
+            _ if self.is_full() => parts.push(format!("stopped after {} errors", limits::ERRORS)),
+            count @ 2.. => parts.push(format!("{count} errors")),
+            _ => {}
+        }
+        parts.join("\n\n")
+    }
+}
+
+impl From<Error> for Errors {
+    fn from(error: Error) -> Self {
+        Self(vec![error])
+    }
+}
+
+impl fmt::Display for Errors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(&Renderer::plain()))
+    }
+}
+
+impl std::error::Error for Errors {}

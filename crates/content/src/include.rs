@@ -1,0 +1,130 @@
+//! Gathers a file and all that it includes into one tree.
+
+use std::path::{Path, PathBuf};
+
+use crate::errors::{Error, Errors};
+use crate::source::{self, Span};
+use crate::tree::{Node, Value};
+use crate::{bundled, limits};
+
+/// The only format so far.
+pub(crate) const FORMAT: f64 = 1.0;
+
+/// Where a file is.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Place {
+    Bundled(&'static str),
+    Disk(PathBuf),
+    /// Given as text. It can include bundled files alone.
+    Memory,
+}
+
+/// A merged tree, and the files that it came from with the outermost first.
+pub(crate) struct Gathered {
+    pub(crate) tree: Node,
+    pub(crate) files: Vec<Span>,
+}
+
+impl Place {
+    pub(crate) fn open(&self) -> Result<Span, String> {
+        match self {
+            Self::Bundled(name) => Ok(Span::whole(
+                format!("{name}.toml"),
+                bundled::file(name).map_or("", |file| file.1),
+            )),
+            Self::Disk(path) => {
+                Ok(Span::whole(path.display().to_string(), source::read_file(path)?))
+            }
+            Self::Memory => Err("only bundled files can be included here".into()),
+        }
+    }
+
+    /// Where an include of this file points: beside it, or for a bare name, to a bundled file.
+    fn follow(&self, name: &str) -> Self {
+        match (self, bundled::file(name)) {
+            (Self::Disk(path), file) if file.is_none() || name.ends_with(".toml") => {
+                Self::Disk(path.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/")))
+            }
+            (_, Some((name, _))) => Self::Bundled(name),
+            _ => Self::Memory,
+        }
+    }
+
+    /// The same for every spelling of one file.
+    fn identity(&self) -> Self {
+        match self {
+            Self::Disk(path) => Self::Disk(path.canonicalize().unwrap_or_else(|_| path.clone())),
+            other => other.clone(),
+        }
+    }
+}
+
+/// Reads `file`, which is at `place`. There is no tree if part of it could not be read.
+pub(crate) fn gather(place: &Place, file: Span, errors: &mut Errors) -> Option<Gathered> {
+    let prelude = Node::parse(&Span::whole("built in", include_str!("prelude.toml")), errors)?;
+    let gathered = Gathered { tree: prelude, files: Vec::new() };
+    let mut walk = Walk { gathered, seen: Vec::new(), trail: Vec::new(), errors, whole: true };
+    walk.visit(place, file);
+    walk.whole.then_some(walk.gathered)
+}
+
+struct Walk<'a> {
+    gathered: Gathered,
+    seen: Vec<Place>,
+    /// The files that led to this one.
+    trail: Vec<(Place, String)>,
+    errors: &'a mut Errors,
+    whole: bool,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, place: &Place, file: Span) {
+        self.seen.push(place.identity());
+        self.gathered.files.push(file.clone());
+        let Some(mut tree) = Node::parse(&file, self.errors) else { return self.whole = false };
+        if let Some(format) =
+            tree.take("format").filter(|node| !matches!(node.value, Value::Number(FORMAT)))
+        {
+            let error = Error::at(&format.span, format!("this build reads format {FORMAT} only"));
+            return self.fail(error.with_help("a file of a later format needs a later holdthreat"));
+        }
+        self.trail.push((place.identity(), file.source.name.clone()));
+        for include in tree.take("include").iter().flat_map(Node::items) {
+            if let Err(message) = self.include(place, include) {
+                self.fail(Error::at(&include.span, message));
+            }
+        }
+        self.trail.pop();
+        self.gathered.tree.merge(tree);
+    }
+
+    fn include(&mut self, from: &Place, include: &Node) -> Result<(), String> {
+        let name = include.text().ok_or("expected the name of a file")?;
+        let place = from.follow(name);
+        let identity = place.identity();
+        if let Some(start) =
+            self.trail.iter().position(|file| file.0 == identity && identity != Place::Memory)
+        {
+            let names: Vec<_> = self.trail[start..]
+                .iter()
+                .chain([&self.trail[start]])
+                .map(|file| file.1.as_str())
+                .collect();
+            return Err(format!("these files include each other: {}", names.join(" -> ")));
+        } else if identity != Place::Memory && self.seen.contains(&identity) {
+            return Ok(());
+        } else if self.trail.len() > limits::DEPTH {
+            return Err(format!("includes go deeper than the limit of {}", limits::DEPTH));
+        } else if self.seen.len() >= limits::FILES {
+            return Err(format!("an encounter can have at most {} files", limits::FILES));
+        }
+        let file = place.open().map_err(|cause| format!("cannot read `{name}`: {cause}"))?;
+        self.visit(&place, file);
+        Ok(())
+    }
+
+    fn fail(&mut self, error: Error) {
+        self.errors.push(error);
+        self.whole = false;
+    }
+}

@@ -1,0 +1,215 @@
+//! Formulas and conditions, by precedence climbing.
+
+use holdthreat_engine::Word;
+use holdthreat_engine::defs::{Expr, Fact, Group, Names, Operator, Side, StatId, Subject};
+
+use super::facts::{self, argument};
+use super::tokens::{Token, Tokens};
+use crate::errors::Error;
+use crate::limits;
+use crate::source::Span;
+
+/// The operators, from the loosest to the tightest. `not` binds between `and` and comparison.
+const LEVELS: [&[Operator]; 5] = {
+    use Operator::*;
+    [
+        &[Or],
+        &[And],
+        &[Less, AtMost, More, AtLeast, Equal, Unequal],
+        &[Add, Subtract],
+        &[Multiply, Divide],
+    ]
+};
+const COMPARISON: usize = 2;
+
+/// An expression, and whether it is nothing but a percentage.
+pub(crate) struct Parsed {
+    pub(crate) expr: Expr,
+    pub(crate) percentage: bool,
+}
+
+impl From<Expr> for Parsed {
+    fn from(expr: Expr) -> Self {
+        Self { expr, percentage: false }
+    }
+}
+
+/// Parses the whole of `text`, which was written at `span`.
+pub(crate) fn expression(text: &str, span: &Span, names: &Names) -> Result<Parsed, Vec<Error>> {
+    let mut tokens = Tokens::new(text, span, names).map_err(|error| vec![error])?;
+    let result = Parser::default().any(&mut tokens);
+    tokens.finish(result)
+}
+
+/// What an expression's parts need to know of those around them.
+#[derive(Default)]
+pub(super) struct Parser {
+    depth: usize,
+    counting: bool,
+    chances: u32,
+}
+
+impl Parser {
+    pub(super) fn any(&mut self, tokens: &mut Tokens) -> Result<Parsed, Error> {
+        self.nested(tokens, 0)
+    }
+
+    fn nested(&mut self, tokens: &mut Tokens, level: usize) -> Result<Parsed, Error> {
+        if self.depth > limits::NESTING {
+            return Err(Error::at(
+                &tokens.here(),
+                format!("this is nested deeper than the limit of {}", limits::NESTING),
+            ));
+        }
+        self.depth += 1;
+        let parsed = self.level(tokens, level);
+        self.depth -= 1;
+        parsed
+    }
+
+    fn level(&mut self, tokens: &mut Tokens, level: usize) -> Result<Parsed, Error> {
+        let Some(operators) = LEVELS.get(level) else { return self.operand(tokens) };
+        if level == COMPARISON && tokens.eat("not") {
+            return Ok(Expr::Not(Box::new(self.nested(tokens, level)?.expr)).into());
+        }
+        let (mut left, mut first) = (self.level(tokens, level + 1)?, true);
+        while let Some(&operator) = operators.iter().find(|operator| tokens.sees(operator.name())) {
+            if level == COMPARISON && !std::mem::take(&mut first) {
+                return Err(Error::at(&tokens.here(), "comparisons cannot be chained")
+                    .with_help("join two with `and`"));
+            }
+            tokens.skip();
+            let right = self.level(tokens, level + 1)?;
+            let side = |side: Expr, percentage: bool| {
+                if percentage && level == COMPARISON { as_share(side) } else { side }
+            };
+            left = binary(
+                operator,
+                side(left.expr, right.percentage),
+                side(right.expr, left.percentage),
+            )
+            .into();
+        }
+        Ok(left)
+    }
+
+    fn operand(&mut self, tokens: &mut Tokens) -> Result<Parsed, Error> {
+        if let Token::Number(value, percentage) = tokens.peek() {
+            tokens.skip();
+            return Ok(Parsed { expr: Expr::Number(value), percentage });
+        } else if tokens.eat("-") {
+            let Parsed { expr, percentage } = self.nested(tokens, LEVELS.len())?;
+            return Ok(Parsed {
+                expr: binary(Operator::Subtract, Expr::Number(0.0), expr),
+                percentage,
+            });
+        } else if tokens.eat("(") {
+            let inner = self.any(tokens)?;
+            return tokens.expect(")").map(|()| inner);
+        }
+        let Token::Word(word) = tokens.peek() else {
+            return facts::fact(tokens, None).map(Parsed::from);
+        };
+        let called = tokens.peek_at(1) == Token::Symbol("(");
+        let named = matches!(tokens.peek_at(1), Token::Quoted(_))
+            || matches!(tokens.peek_at(1), Token::Word(next) if !["and", "or"].contains(&next));
+        let mut keyword = |expr: Expr| (tokens.skip(), expr).1;
+        Ok(Parsed::from(match (word, Subject::named(word)) {
+            ("always", _) => keyword(Expr::Number(1.0)),
+            ("time", _) => keyword(Expr::Time),
+            ("amount", _) => keyword(Expr::Amount),
+            ("stacks", _) if !called && !named => keyword(Expr::Stacks),
+            ("chance", _) => self.chance(tokens)?,
+            ("min" | "max", _) => {
+                self.extreme(tokens, if word == "min" { Operator::Min } else { Operator::Max })?
+            }
+            ("alive" | "dead", _) if called => {
+                census(tokens, if word == "alive" { Expr::Alive } else { Expr::Dead })?
+            }
+            (_, Some(subject)) => {
+                tokens.skip();
+                if tokens.eat(".") || named {
+                    self.about(tokens, Some(subject))?
+                } else {
+                    Expr::Fact(subject, Fact::Alive)
+                }
+            }
+            _ => self.about(tokens, None)?,
+        }))
+    }
+
+    /// A fact, or a count of the units near someone.
+    fn about(&mut self, tokens: &mut Tokens, subject: Option<Subject>) -> Result<Expr, Error> {
+        let Some(&side) = Side::ALL.iter().find(|side| tokens.sees(side.name())) else {
+            return facts::fact(tokens, subject);
+        };
+        if self.counting {
+            return Err(Error::at(&tokens.here(), "a count cannot be inside another"));
+        }
+        tokens.skip();
+        tokens.expect("(")?;
+        let Token::Number(radius @ ..=1000.0, false) = tokens.peek() else {
+            return Err(tokens.expected("a radius of up to 1000"));
+        };
+        tokens.skip();
+        self.counting = true;
+        let filter = tokens.eat(",").then(|| self.any(tokens)).transpose()?;
+        self.counting = false;
+        tokens.expect(")")?;
+        Ok(Expr::Count(
+            subject.unwrap_or(Subject::It),
+            side,
+            radius as f32,
+            filter.map(|filter| Box::new(filter.expr)),
+        ))
+    }
+
+    fn chance(&mut self, tokens: &mut Tokens) -> Result<Expr, Error> {
+        tokens.skip();
+        self.chances += 1;
+        argument(tokens, |tokens| {
+            let Token::Number(chance @ ..=1.0, _) = tokens.peek() else {
+                return Err(tokens.expected("a chance such as 25%"));
+            };
+            tokens.skip();
+            Ok(Expr::Chance(chance, self.chances))
+        })
+    }
+
+    fn extreme(&mut self, tokens: &mut Tokens, operator: Operator) -> Result<Expr, Error> {
+        tokens.skip();
+        tokens.expect("(")?;
+        let mut expr = self.any(tokens)?.expr;
+        while tokens.eat(",") {
+            expr = binary(operator, expr, self.any(tokens)?.expr);
+        }
+        tokens.expect(")").map(|()| expr)
+    }
+}
+
+fn census(tokens: &mut Tokens, make: fn(Group) -> Expr) -> Result<Expr, Error> {
+    let names = tokens.names;
+    tokens.skip();
+    let (name, span) = argument(tokens, |tokens| tokens.name("a unit or a team"))?;
+    let group = names.kinds.find(name).map(Group::Kind).or(names.teams.find(name).map(Group::Team));
+    let known = names.kinds.iter().chain(names.teams.iter()).map(String::as_str);
+    Ok(group
+        .map_or_else(|| tokens.unknown("unit or team", name, &span, known, Expr::default()), make))
+}
+
+/// What a pool means beside a percentage: its share of the most.
+pub(super) fn as_share(expr: Expr) -> Expr {
+    match expr {
+        Expr::Fact(subject, Fact::Health) => Expr::Fact(subject, Fact::HealthShare),
+        Expr::Fact(subject, Fact::Resource(id)) => Expr::Fact(subject, Fact::ResourceShare(id)),
+        Expr::Fact(subject, Fact::Threat) => Expr::Fact(subject, Fact::ThreatShare),
+        Expr::Fact(subject, Fact::MissingHealth | Fact::Incoming) => {
+            binary(Operator::Divide, expr, Expr::Fact(subject, Fact::Stat(StatId::MAX_HEALTH)))
+        }
+        other => other,
+    }
+}
+
+pub(super) fn binary(operator: Operator, left: Expr, right: Expr) -> Expr {
+    Expr::Binary(operator, Box::new([left, right]))
+}

@@ -1,0 +1,195 @@
+//! The words that say something about a unit.
+
+use holdthreat_engine::Word;
+use holdthreat_engine::defs::{AuraFilter, Control, Expr, Fact, Names, Rank, Role, Subject};
+
+use super::tokens::{Token, Tokens};
+use crate::errors::Error;
+
+/// The facts that are one word.
+const PLAIN: [(&str, Fact); 12] = [
+    ("alive", Fact::Alive),
+    ("attackers", Fact::Attackers),
+    ("distance", Fact::Distance),
+    ("health", Fact::Health),
+    ("in_combat", Fact::InCombat),
+    ("incoming", Fact::Incoming),
+    ("interruptible", Fact::Interruptible),
+    ("level", Fact::Level),
+    ("loose", Fact::Loose),
+    ("missing_health", Fact::MissingHealth),
+    ("moving", Fact::Moving),
+    ("threat", Fact::Threat),
+];
+
+const STATES: [(&str, Control); 6] = [
+    ("stunned", Control::Stun),
+    ("rooted", Control::Root),
+    ("silenced", Control::Silence),
+    ("slowed", Control::Slow),
+    ("feared", Control::Fear),
+    ("asleep", Control::Sleep),
+];
+
+/// Every word that can begin a value, and so cannot name a resource or an attribute.
+pub(crate) const RESERVED: [&str; 39] = [
+    "alive",
+    "allies",
+    "always",
+    "amount",
+    "and",
+    "attackers",
+    "casting",
+    "chance",
+    "cooldown",
+    "dead",
+    "distance",
+    "foes",
+    "has",
+    "health",
+    "in_combat",
+    "incoming",
+    "interruptible",
+    "is",
+    "it",
+    "level",
+    "loose",
+    "max",
+    "min",
+    "missing_health",
+    "moving",
+    "not",
+    "or",
+    "owner",
+    "pet",
+    "phase",
+    "remaining",
+    "self",
+    "stacks",
+    "tank",
+    "target",
+    "threat",
+    "time",
+    "victim",
+    "best",
+];
+
+/// Parses a fact about `subject`, or if none was named, about whom the fact is usually asked.
+pub(super) fn fact(tokens: &mut Tokens, subject: Option<Subject>) -> Result<Expr, Error> {
+    let names = tokens.names;
+    let (word, span) = tokens.name("a number, a name or `(`")?;
+    let about = |fact| Expr::Fact(subject.unwrap_or(Subject::It), fact);
+    let own = |fact| Expr::Fact(subject.unwrap_or(Subject::Me), fact);
+    Ok(match word {
+        "is" => {
+            let negated = tokens.eat("not");
+            let (fact, holds) = argument(tokens, identity)?;
+            negate(about(fact), negated == holds)
+        }
+        "dead" => negate(about(Fact::Alive), true),
+        "has" => about(Fact::Has(argument(tokens, aura_filter)?)),
+        "stacks" => {
+            about(Fact::Stacks(argument(tokens, |tokens| tokens.id("aura", &names.auras))?))
+        }
+        "remaining" => {
+            about(Fact::Remaining(argument(tokens, |tokens| tokens.id("aura", &names.auras))?))
+        }
+        "cooldown" => {
+            own(Fact::Cooldown(argument(tokens, |tokens| tokens.id("ability", &names.abilities))?))
+        }
+        "phase" => {
+            let negated = !tokens.eat("==") && tokens.eat("!=");
+            negate(
+                own(Fact::Phase(argument(tokens, |tokens| tokens.id("phase", &names.phases))?)),
+                negated,
+            )
+        }
+        "casting" => {
+            let named =
+                tokens.sees("(") || matches!(tokens.peek(), Token::Word(_) | Token::Quoted(_));
+            let named = named && !tokens.sees("and") && !tokens.sees("or");
+            let ability =
+                named.then(|| argument(tokens, |tokens| tokens.id("ability", &names.abilities)));
+            about(Fact::Casting(ability.transpose()?))
+        }
+        _ => about(plain(names, word).unwrap_or_else(|| {
+            let maxima: Vec<_> = names.resources.iter().map(|name| format!("max_{name}")).collect();
+            let known =
+                names.resources.iter().chain(names.stats.iter()).chain(&maxima).map(String::as_str);
+            tokens.unknown(
+                "value called",
+                word,
+                &span,
+                RESERVED.into_iter().chain(known),
+                Fact::Alive,
+            )
+        })),
+    })
+}
+
+fn plain(names: &Names, word: &str) -> Option<Fact> {
+    let most = || names.resources.find(word.strip_prefix("max_")?).map(Fact::MaxResource);
+    let fixed = PLAIN.iter().find(|known| known.0 == word).map(|known| known.1);
+    fixed
+        .or(names.resources.find(word).map(Fact::Resource))
+        .or(names.stats.find(word).map(Fact::Stat))
+        .or_else(most)
+}
+
+/// What follows a word, in brackets or not.
+pub(super) fn argument<'a, T>(
+    tokens: &mut Tokens<'a>,
+    parse: impl FnOnce(&mut Tokens<'a>) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let bracketed = tokens.eat("(");
+    let value = parse(tokens)?;
+    if bracketed { tokens.expect(")").map(|()| value) } else { Ok(value) }
+}
+
+/// What follows `is`: a fact, and whether it is to hold.
+fn identity(tokens: &mut Tokens) -> Result<(Fact, bool), Error> {
+    let (names, (word, span)) = (tokens.names, tokens.name("a role, a rank, a state or a unit")?);
+    let found = match word {
+        "dead" => return Ok((Fact::Alive, false)),
+        "alive" => Some(Fact::Alive),
+        _ => None,
+    };
+    let found = found
+        .or(Role::named(word).map(Fact::Role))
+        .or(names.kinds.find(word).map(Fact::Kind))
+        .or(Rank::named(word).map(Fact::Rank))
+        .or(Subject::named(word).map(Fact::Is))
+        .or(STATES.iter().find(|state| state.0 == word).map(|state| Fact::Controlled(state.1)));
+    let known =
+        (Role::ALL.iter().map(|role| role.name()).chain(Rank::ALL.iter().map(|rank| rank.name())))
+            .chain(STATES.map(|state| state.0))
+            .chain(["alive", "dead", "self", "target"])
+            .chain(names.kinds.iter().map(String::as_str));
+    Ok((
+        found.unwrap_or_else(|| {
+            tokens.unknown("role, rank, state or unit", word, &span, known, Fact::Alive)
+        }),
+        true,
+    ))
+}
+
+fn aura_filter(tokens: &mut Tokens) -> Result<AuraFilter, Error> {
+    let names = tokens.names;
+    if tokens.eat("my") {
+        return tokens.id("aura", &names.auras).map(AuraFilter::Own);
+    }
+    let (word, span) = tokens.name("an aura or a type of aura")?;
+    let found = names
+        .aura_types
+        .find(word)
+        .map(AuraFilter::Type)
+        .or(names.auras.find(word).map(AuraFilter::Aura));
+    let known = names.auras.iter().chain(names.aura_types.iter()).map(String::as_str);
+    Ok(found.unwrap_or_else(|| {
+        tokens.unknown("aura", word, &span, known, AuraFilter::Aura(Default::default()))
+    }))
+}
+
+fn negate(expr: Expr, negated: bool) -> Expr {
+    if negated { Expr::Not(Box::new(expr)) } else { expr }
+}

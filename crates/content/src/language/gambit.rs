@@ -1,0 +1,119 @@
+//! One line of gambits: `who: condition, preference -> action`.
+
+use holdthreat_engine::Word;
+use holdthreat_engine::defs::{
+    Deed, Definitions, Expr, Fact, Gambit, Operator, Preference, Subject, Who,
+};
+
+use super::expression::{Parser, as_share, binary};
+use super::tokens::Tokens;
+use crate::errors::Error;
+use crate::limits;
+use crate::source::Span;
+
+/// Parses `text`, which was written at `span`.
+pub(crate) fn gambit(text: &str, span: &Span, defs: &Definitions) -> Result<Gambit, Vec<Error>> {
+    let mut tokens = Tokens::new(text, span, &defs.names).map_err(|error| vec![error])?;
+    let result = line(&mut tokens, defs).map_err(|error| match error.help() {
+        Some(_) => error,
+        None => error.with_help(
+            "a gambit reads `who: condition -> ability`, such as `ally: health < 50% -> heal`",
+        ),
+    });
+    tokens.finish(result).map(|gambit| Gambit { text: text.trim().into(), ..gambit })
+}
+
+fn line(tokens: &mut Tokens, defs: &Definitions) -> Result<Gambit, Error> {
+    let (word, span) = tokens.name("who the line is about")?;
+    let known = Who::ALL.iter().map(|who| who.name());
+    let who = Who::named(word)
+        .unwrap_or_else(|| tokens.unknown("kind of candidate called", word, &span, known, Who::Me));
+    let (mut parser, mut condition, mut preferred) = (Parser::default(), None, None);
+    if !tokens.sees("->") {
+        tokens.expect(":")?;
+    }
+    while !tokens.sees("->") {
+        let place = tokens.here();
+        match preference(tokens, &mut parser)? {
+            Some(_) if preferred.is_some() => {
+                return Err(Error::at(&place, "a line can prefer by one thing only"));
+            }
+            Some(preference) => preferred = Some(preference),
+            None => {
+                let next = parser.any(tokens)?.expr;
+                condition = Some(
+                    condition
+                        .into_iter()
+                        .fold(next, |next, before| binary(Operator::And, before, next)),
+                );
+            }
+        }
+        if !tokens.eat(",") {
+            break;
+        }
+    }
+    tokens.expect("->")?;
+    let preference = preferred.unwrap_or(Preference::Usual);
+    let deed = deed(tokens, defs, who, matches!(preference, Preference::Triage))?;
+    let rolls = condition.as_ref().is_some_and(Expr::has_chance)
+        || matches!(preference, Preference::Random)
+        || matches!(&preference, Preference::Highest(value) if value.has_chance());
+    Ok(Gambit { text: String::new(), who, condition, preference, deed, rolls })
+}
+
+fn preference(tokens: &mut Tokens, parser: &mut Parser) -> Result<Option<Preference>, Error> {
+    let least = |value| Preference::Highest(binary(Operator::Subtract, Expr::Number(0.0), value));
+    let distance = Expr::Fact(Subject::It, Fact::Distance);
+    // Between units of different sizes, it is the share of a pool that tells.
+    let mut measure = |tokens: &mut Tokens| {
+        parser.any(tokens).map(|parsed| match parsed.expr {
+            pool @ Expr::Fact(_, Fact::Health | Fact::Resource(_)) => as_share(pool),
+            other => other,
+        })
+    };
+    Ok(Some(match () {
+        () if tokens.eat("best") => tokens.expect("triage").map(|()| Preference::Triage)?,
+        () if tokens.eat("random") => Preference::Random,
+        () if tokens.eat("nearest") => least(distance),
+        () if tokens.eat("farthest") => Preference::Highest(distance),
+        () if tokens.eat("lowest") => least(measure(tokens)?),
+        () if tokens.eat("highest") => Preference::Highest(measure(tokens)?),
+        () => return Ok(None),
+    }))
+}
+
+fn deed(tokens: &mut Tokens, defs: &Definitions, who: Who, triage: bool) -> Result<Deed, Error> {
+    let (names, place) = (&defs.names.abilities, tokens.here());
+    let mut keyword = |word| !triage && names.find(word).is_none() && tokens.eat(word);
+    if keyword("wait") {
+        return Ok(Deed::Wait);
+    } else if keyword("attack") {
+        let error = || Error::at(&place, "only a `foe` or the `target` can be attacked");
+        return if matches!(who, Who::Foe | Who::Target) { Ok(Deed::Attack) } else { Err(error()) };
+    }
+    let mut abilities = Vec::new();
+    while abilities.is_empty() || tokens.eat("|") {
+        let (place, faults) = (tokens.here(), tokens.errors.len());
+        let id = tokens.id("ability", names)?;
+        if abilities.len() == limits::CHOICES {
+            return Err(Error::at(
+                &place,
+                format!("a line can name at most {} abilities", limits::CHOICES),
+            ));
+        }
+        let ability =
+            Some(id).filter(|_| tokens.errors.len() == faults).map(|id| &defs.abilities[id]);
+        if triage
+            && ability.is_some_and(|ability| {
+                ability.profile.heal.is_none() && !defs.effects[ability.effects].is_empty()
+            })
+        {
+            tokens.errors.push(Error::at(
+                &place,
+                "triage can choose only between abilities with a `heal` effect",
+            ));
+        }
+        abilities.push(id);
+    }
+    Ok(Deed::Cast(abilities))
+}

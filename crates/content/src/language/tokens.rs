@@ -1,0 +1,252 @@
+//! Splits a line into tokens, and steps through them.
+
+use std::ops::Range;
+
+use holdthreat_engine::defs::{Id, List, Names};
+
+use crate::errors::Error;
+use crate::limits;
+use crate::source::Span;
+
+/// Each spelling of a symbol, and the symbol. Longer spellings come first.
+const SYMBOLS: [(&str, &str); 23] = [
+    ("->", "->"),
+    ("→", "->"),
+    ("<=", "<="),
+    ("≤", "<="),
+    (">=", ">="),
+    ("≥", ">="),
+    ("==", "=="),
+    ("!=", "!="),
+    ("≠", "!="),
+    ("=", "=="),
+    ("<", "<"),
+    (">", ">"),
+    ("+", "+"),
+    ("-", "-"),
+    ("*", "*"),
+    ("×", "*"),
+    ("/", "/"),
+    ("(", "("),
+    (")", ")"),
+    (",", ","),
+    (":", ":"),
+    (".", "."),
+    ("|", "|"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Token<'a> {
+    /// Times are in seconds. The flag marks a percentage, which is a share.
+    Number(f64, bool),
+    Word(&'a str),
+    /// A name in quotes, which is never a keyword.
+    Quoted(&'a str),
+    Symbol(&'static str),
+    End,
+}
+
+/// The milliseconds in a unit of time.
+pub(crate) fn time_unit(unit: &str) -> Option<f64> {
+    match unit.to_ascii_lowercase().as_str() {
+        "ms" => Some(1.0),
+        "s" | "sec" => Some(1000.0),
+        "min" => Some(60_000.0),
+        "h" => Some(3_600_000.0),
+        _ => None,
+    }
+}
+
+/// A name as it must be written in a line.
+pub(crate) fn quoted(name: &str) -> String {
+    let plain = name.chars().all(in_word) && !name.starts_with(|c: char| c.is_ascii_digit());
+    let quote = if plain {
+        ""
+    } else if name.contains('\'') {
+        "\""
+    } else {
+        "'"
+    };
+    format!("{quote}{name}{quote}")
+}
+
+fn in_word(c: char) -> bool {
+    c == '_' || !(c.is_whitespace() || c.is_ascii_punctuation() || "→≤≥≠×".contains(c))
+}
+
+/// A line being parsed.
+pub(super) struct Tokens<'a> {
+    text: &'a str,
+    span: &'a Span,
+    pub(super) names: &'a Names,
+    tokens: Vec<(Token<'a>, Range<usize>)>,
+    next: usize,
+    /// Faults that parsing can go on after, such as unknown names.
+    pub(super) errors: Vec<Error>,
+}
+
+impl<'a> Tokens<'a> {
+    pub(super) fn new(text: &'a str, span: &'a Span, names: &'a Names) -> Result<Self, Error> {
+        if text.chars().count() > limits::TEXT {
+            return Err(Error::at(
+                span,
+                format!("this is over the limit of {} characters", limits::TEXT),
+            ));
+        }
+        let mut this = Self { text, span, names, tokens: Vec::new(), next: 0, errors: Vec::new() };
+        let mut start = 0;
+        while let Some(gap) = text[start..].find(|c: char| !c.is_whitespace()) {
+            start += gap;
+            let (token, length) = this.scan(start)?;
+            this.tokens.push((token, start..start + length));
+            start += length;
+        }
+        this.tokens.push((Token::End, text.len()..text.len()));
+        Ok(this)
+    }
+
+    fn scan(&self, start: usize) -> Result<(Token<'a>, usize), Error> {
+        let rest = &self.text[start..];
+        let run = |text: &str, of: fn(char) -> bool| text.find(|c| !of(c)).unwrap_or(text.len());
+        let error = |length, message: &str| {
+            Error::at(&self.span.inside(self.text, start..start + length), message)
+        };
+        if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) {
+            let digits = run(rest, |c| c.is_ascii_digit() || c == '.');
+            let value: f64 =
+                rest[..digits].parse().map_err(|_| error(digits, "this is not a number"))?;
+            let after = rest[digits..].trim_start();
+            let unit = if after.starts_with('%') { "%" } else { &after[..run(after, in_word)] };
+            let length = rest.len() - after.len() + unit.len();
+            return match (unit, time_unit(unit)) {
+                _ if value > 1e15 => Err(error(digits, "this number is too large")),
+                ("%", _) => Ok((Token::Number(value / 100.0, true), length)),
+                ("m", _) => Ok((Token::Number(value, false), length)),
+                (_, Some(millis)) => Ok((Token::Number(value * millis / 1000.0, false), length)),
+                _ if length > digits + unit.len() || unit.is_empty() => {
+                    Ok((Token::Number(value, false), digits))
+                }
+                _ => {
+                    Err(error(length, "unknown unit")
+                        .with_help("expected one of: %, s, ms, min, m"))
+                }
+            };
+        }
+        if let Some(inner) = rest.strip_prefix(['\'', '"']) {
+            let (name, _) = inner
+                .split_once(&rest[..1])
+                .ok_or_else(|| error(1, "this quote is never closed"))?;
+            return Ok((Token::Quoted(name), name.len() + 2));
+        }
+        if let Some(&(spelling, symbol)) = SYMBOLS.iter().find(|symbol| rest.starts_with(symbol.0))
+        {
+            return Ok((Token::Symbol(symbol), spelling.len()));
+        }
+        // A hyphen is a minus, unless it is part of a name that exists.
+        let joined = rest[..run(rest, |c| in_word(c) || c == '-')].trim_end_matches('-');
+        let length = if joined.contains('-') && self.is_name(joined) {
+            joined.len()
+        } else {
+            run(rest, in_word)
+        };
+        match length {
+            0 => Err(error(1, "this character means nothing here")
+                .with_help("conditions join with `and`, `or` and `not`")),
+            _ => Ok((Token::Word(&rest[..length]), length)),
+        }
+    }
+
+    fn is_name(&self, word: &str) -> bool {
+        self.names.lists().iter().any(|list| list.iter().any(|name| name == word))
+    }
+
+    pub(super) fn peek(&self) -> Token<'a> {
+        self.peek_at(0)
+    }
+
+    pub(super) fn peek_at(&self, ahead: usize) -> Token<'a> {
+        self.tokens.get(self.next + ahead).map_or(Token::End, |token| token.0)
+    }
+
+    pub(super) fn skip(&mut self) {
+        self.next = (self.next + 1).min(self.tokens.len() - 1);
+    }
+
+    /// Whether this symbol or keyword is next.
+    pub(super) fn sees(&self, spelling: &str) -> bool {
+        matches!(self.peek(), Token::Symbol(next) | Token::Word(next) if next == spelling)
+    }
+
+    /// Steps over this symbol or keyword, if it is next.
+    pub(super) fn eat(&mut self, spelling: &str) -> bool {
+        let seen = self.sees(spelling);
+        if seen {
+            self.skip();
+        }
+        seen
+    }
+
+    pub(super) fn expect(&mut self, spelling: &str) -> Result<(), Error> {
+        if self.eat(spelling) { Ok(()) } else { Err(self.expected(&format!("`{spelling}`"))) }
+    }
+
+    /// The next token, which must be a name.
+    pub(super) fn name(&mut self, what: &str) -> Result<(&'a str, Span), Error> {
+        let (Token::Word(name) | Token::Quoted(name)) = self.peek() else {
+            return Err(self.expected(what));
+        };
+        let span = self.here();
+        self.skip();
+        Ok((name, span))
+    }
+
+    /// The next name, as an id of `list`. An unknown one is noted, and parsing goes on.
+    pub(super) fn id<I: Id + Default>(
+        &mut self,
+        noun: &str,
+        list: &List<I, String>,
+    ) -> Result<I, Error> {
+        let (name, span) = self.name(&format!("the name of the {noun}"))?;
+        Ok(list.find(name).unwrap_or_else(|| {
+            self.unknown(noun, name, &span, list.iter().map(String::as_str), I::default())
+        }))
+    }
+
+    /// Notes an unknown name, and returns `stand_in` for it.
+    pub(super) fn unknown<'k, T>(
+        &mut self,
+        noun: &str,
+        name: &str,
+        span: &Span,
+        known: impl IntoIterator<Item = &'k str>,
+        stand_in: T,
+    ) -> T {
+        self.errors
+            .push(Error::at(span, format!("there is no {noun} `{name}`")).suggesting(name, known));
+        stand_in
+    }
+
+    pub(super) fn here(&self) -> Span {
+        self.span.inside(self.text, self.tokens[self.next].1.clone())
+    }
+
+    pub(super) fn expected(&self, what: &str) -> Error {
+        let found = match self.peek() {
+            Token::End => "the line ends".into(),
+            _ => format!("found `{}`", &self.text[self.tokens[self.next].1.clone()]),
+        };
+        Error::at(&self.here(), format!("expected {what}, but {found}"))
+    }
+
+    /// Ends the line: `result`, unless anything was wrong or is left over.
+    pub(super) fn finish<T>(mut self, result: Result<T, Error>) -> Result<T, Vec<Error>> {
+        match result.and_then(|value| {
+            if self.peek() == Token::End { Ok(value) } else { Err(self.expected("the end")) }
+        }) {
+            Ok(value) if self.errors.is_empty() => return Ok(value),
+            Ok(_) => {}
+            Err(error) => self.errors.push(error),
+        }
+        Err(self.errors)
+    }
+}

@@ -1,0 +1,25 @@
+//! Reads holdthreat content from TOML, and bundles the example encounters.
+//!
+//! ```
+//! use holdthreat_content::Encounter;
+//!
+//! let encounter = Encounter::open("warchief")?;
+//! let harder = encounter.with(&["no-dodge"], &["units.warchief.health=30000"])?;
+//! assert_eq!(harder.about(), encounter.content().about());
+//! # Ok::<(), holdthreat_content::Errors>(())
+//! ```
+
+pub mod bundled;
+mod encounter;
+mod errors;
+mod include;
+mod language;
+pub mod limits;
+mod overlay;
+mod read;
+mod source;
+mod templates;
+mod tree;
+
+pub use encounter::{BASELINE, Encounter, Variant, compile_gambits};
+pub use errors::{Error, Errors};

@@ -1,0 +1,32 @@
+//! What content may not exceed. Each is checked before the work that it bounds.
+
+/// Bytes in one file.
+pub const FILE_BYTES: usize = 1 << 20;
+/// Files in one encounter.
+pub const FILES: usize = 32;
+/// Includes within includes, and templates within templates.
+pub const DEPTH: usize = 8;
+/// Values in an encounter, once templates are filled in.
+pub const VALUES: usize = 500_000;
+/// Entries in a section such as `abilities` or `units`, and units placed at the start.
+pub const ENTRIES: usize = 2000;
+/// Items in any other list, variants in a file, and named attributes.
+pub const ITEMS: usize = 64;
+/// Teams, and factions.
+pub const TEAMS: usize = 256;
+/// Walls, pillars and pits together.
+pub const OBSTACLES: usize = 96;
+/// Schools of damage, the built-in ones included.
+pub const SCHOOLS: usize = 24;
+/// Characters in a name.
+pub const NAME: usize = 64;
+/// Characters in a gambit, a formula or a line of text.
+pub const TEXT: usize = 500;
+/// Brackets within brackets in a formula.
+pub const NESTING: usize = 16;
+/// Abilities in one gambit.
+pub const CHOICES: usize = 16;
+/// Milliseconds in any duration: a day.
+pub const TIME: i64 = 86_400_000;
+/// Errors reported at once.
+pub const ERRORS: usize = 100;

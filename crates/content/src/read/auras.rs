@@ -1,0 +1,177 @@
+//! Auras and equipment: what modifies a unit.
+
+use holdthreat_engine::Word;
+use holdthreat_engine::defs::{Aura, Control, Id, Immunity, Modifier, Proc};
+use serde_json::{Value as Json, json};
+
+use super::compound::{ByName, list};
+use super::effects::{Effects, PROC};
+use super::form::{Form, Keys, Reader, Record, Schemas};
+use super::formulas::HEALTH_ROLL;
+use super::numbers::{FACTOR, PERIOD, SIGNED, Time, Whole};
+use super::words::{AURA_TYPE, Flag, SCHOOL, STAT, Text, word};
+use crate::errors::Error;
+use crate::tree::Node;
+
+pub(crate) const AURA_KEYS: Record<Aura> = Record::new("aura", "an aura", |keys, a| {
+    keys.get("about", Text, "A note for people.");
+    a.duration =
+        keys.get("duration", Time(1), "How long it lasts. Unless set, until something ends it.");
+    keys.set(
+        "max_stacks",
+        &mut a.max_stacks,
+        Whole(1, 1000),
+        "The most stacks. Ticks and modifiers count once for each.",
+    );
+    keys.set(
+        "per_caster",
+        &mut a.per_caster,
+        Flag,
+        "Whether each caster has its own on a unit, rather than all sharing one.",
+    );
+    keys.set("refresh", &mut a.refresh, word(), "What applying it again does to the time left.");
+    keys.set(
+        "restart_ticks",
+        &mut a.restart_ticks,
+        Flag,
+        "Whether applying it again restarts the tick clock.",
+    );
+    a.every = keys.get("every", PERIOD, "The time between ticks.");
+    keys.set(
+        "effects",
+        &mut a.effects,
+        Effects,
+        "What each tick does, from its caster to its bearer.",
+    );
+    keys.set("on_expiry", &mut a.on_expiry, Effects, "What happens if it runs out.");
+    a.modifiers = modifiers(keys);
+    keys.set("procs", &mut a.procs, list(PROC), "What its bearer sets off.");
+    a.absorb = keys.get("absorb", HEALTH_ROLL, "Makes it a shield that stops this much damage.");
+    a.control = keys.get("control", word(), "Makes it a restraint.");
+    keys.set(
+        "diminishes",
+        &mut a.diminishes,
+        Flag,
+        "Whether repeats of its control last less and less.",
+    );
+    keys.set(
+        "breaks_on_damage",
+        &mut a.breaks_on_damage,
+        Flag,
+        "Whether damage ends it. Sleep always ends so.",
+    );
+    keys.set("immune", &mut a.immune, Immunities, "What it protects from.");
+    keys.set("hidden", &mut a.hidden, Flag, "Whether foes cannot see or target its bearer.");
+    a.aura_type =
+        keys.get("type", AURA_TYPE, "What dispels it, such as `poison`. Any name will do.");
+    keys.set(
+        "school",
+        &mut a.school,
+        SCHOOL,
+        "The school of its damage. Unless set it is `physical`.",
+    );
+    a.harmful = keys.get("harmful", Flag, "Whether it is a debuff. Unless set: if it controls, deals damage, or its first modifier weakens.");
+    a.swap_at = keys.get(
+        "swap_at",
+        Whole(1, 1000),
+        "The stacks at which a tank with default gambits takes the boss from another.",
+    );
+    keys.ensure(
+        keys.has("every") || !keys.has("effects"),
+        "effects",
+        "these need `every`, to say how often they happen",
+    );
+    keys.ensure(
+        keys.has("effects") || !keys.has("every"),
+        "every",
+        "`every` needs `effects` to repeat",
+    );
+    keys.ensure(
+        a.duration.is_some() || !keys.has("on_expiry"),
+        "on_expiry",
+        "an aura with no `duration` never expires",
+    );
+    keys.ensure(
+        !a.diminishes || (a.control.is_some() && a.duration.is_some()),
+        "diminishes",
+        "only a `control` with a `duration` diminishes",
+    );
+    keys.ensure(
+        a.control != Some(Control::Slow) || !a.modifiers.is_empty(),
+        "control",
+        "say how slow, as in `multiply = { speed = \"50%\" }`",
+    );
+    keys.ensure(
+        a.swap_at.is_none_or(|stacks| stacks <= a.max_stacks),
+        "swap_at",
+        "`swap_at` is more than `max_stacks`",
+    );
+});
+
+/// Something that a unit wears or carries.
+#[derive(Default)]
+pub(crate) struct Equipment {
+    pub(crate) modifiers: Vec<Modifier>,
+    pub(crate) procs: Vec<Proc>,
+}
+
+pub(crate) const EQUIPMENT_KEYS: Record<Equipment> =
+    Record::new("equipment", "a piece of equipment", |keys, item| {
+        keys.get("about", Text, "A note for people.");
+        item.modifiers = modifiers(keys);
+        keys.set("procs", &mut item.procs, list(PROC), "What its wearer sets off.");
+    });
+
+fn modifiers(keys: &mut Keys) -> Vec<Modifier> {
+    let add = keys.get("add", ByName(STAT, SIGNED), "Adds to statistics or attributes.");
+    let multiply =
+        keys.get("multiply", ByName(STAT, FACTOR), "Multiplies them, after all that adds.");
+    let add = add.into_iter().flatten().map(|(stat, add)| Modifier { stat, add, multiply: 1.0 });
+    add.chain(multiply.into_iter().flatten().map(|(stat, multiply)| Modifier {
+        stat,
+        add: 0.0,
+        multiply,
+    }))
+    .collect()
+}
+
+/// A list of schools, controls and other things that have no effect.
+pub(crate) struct Immunities;
+
+impl Form for Immunities {
+    type Value = Immunity;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Immunity> {
+        let mut immune = Immunity::default();
+        for item in node.items() {
+            let Some(name) = Text.read(reader, item) else { continue };
+            let schools = &reader.defs.names.schools;
+            match (name.as_str(), Control::named(&name), schools.find(&name)) {
+                ("damage", ..) => immune.schools = Immunity::ALL_DAMAGE,
+                ("control", ..) => {
+                    immune.controls =
+                        Control::ALL.iter().fold(immune.controls, |all, &one| all.with(one))
+                }
+                ("knockback", ..) => immune.knockback = true,
+                ("taunt", ..) => immune.taunt = true,
+                (_, Some(control), _) => immune.controls = immune.controls.with(control),
+                (.., Some(school)) => immune.schools |= 1 << school.index(),
+                _ => {
+                    let fixed = ["damage", "control", "knockback", "taunt"]
+                        .into_iter()
+                        .chain(Control::ALL.iter().map(|c| c.name()));
+                    let error = Error::at(&item.span, format!("nothing can be immune to `{name}`"));
+                    let error =
+                        error.suggesting(&name, fixed.chain(schools.iter().map(String::as_str)));
+                    reader.fail::<()>(error);
+                }
+            }
+        }
+        Some(immune)
+    }
+
+    fn schema(&self, _: &mut Schemas) -> Json {
+        let title = "list of `damage`, `control`, `knockback`, `taunt`, a school or one control";
+        json!({ "title": title, "type": ["array", "string"], "items": { "type": "string" } })
+    }
+}

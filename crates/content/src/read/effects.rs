@@ -1,0 +1,288 @@
+//! Effects and procs.
+
+use holdthreat_engine::defs::{Action, Effect, EffectsId, Proc, Summon, ThreatChange, Whose};
+use holdthreat_engine::{Millis, SchoolId, limits};
+use holdthreat_threat::Inherit;
+use serde_json::Value as Json;
+
+use super::compound::{Either, list};
+use super::form::{Form, Keys, Reader, Record, Schemas};
+use super::formulas::{Condition, GAIN, HEALTH_ROLL, THREAT_ROLL};
+use super::numbers::{FACTOR, METRES, Number, Place, SHARE, TIME, Time, Whole};
+use super::words::{ABILITY, AURA, AURA_TYPE, Among, Flag, KIND, PHASE, SCHOOL, Text, Yes, word};
+use crate::tree::{Node, Value};
+
+/// A list of effects, which is stored with all the others.
+pub(crate) struct Effects;
+
+impl Form for Effects {
+    type Value = EffectsId;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<EffectsId> {
+        let failures = reader.failures;
+        let effects = list(EFFECT).read(reader, node)?;
+        (reader.failures == failures).then(|| reader.defs.effects.push(effects))
+    }
+
+    fn schema(&self, schemas: &mut Schemas) -> Json {
+        list(EFFECT).schema(schemas)
+    }
+}
+
+const EFFECT: Record<Effect> = Record::new("effect", "an effect", effect);
+
+const THREAT_ACTIONS: &[&str] =
+    &["taunt", "fixate", "detaunt", "add_threat", "scale_threat", "wipe_threat", "shift_threat"];
+
+/// The keys that qualify an action, each with the actions that it goes with.
+const QUALIFIERS: [(&str, &[&str]); 8] = [
+    ("school", &["damage"]),
+    ("stacks", &["aura"]),
+    ("count", &["summon", "dispel"]),
+    ("for", &["summon", "shift_threat", "redirect"]),
+    ("at", &["summon"]),
+    ("pet", &["summon"]),
+    ("inherit", &["summon"]),
+    ("threat_of", THREAT_ACTIONS),
+];
+
+fn effect(keys: &mut Keys, effect: &mut Effect) {
+    let mut actions = Actions { keys, names: Vec::new(), found: None };
+    let Qualifiers { school, stacks, count, lasts, summon, whose } = qualifiers(actions.keys);
+    let (threat, time) = (|change| Action::Threat(change, whose), lasts.unwrap_or(0));
+    let a = &mut actions;
+    a.add(
+        "damage",
+        HEALTH_ROLL,
+        |amount| Action::Damage(amount, school),
+        "Deals damage. A bare percentage is of the target's most health.",
+    );
+    a.add(
+        "heal",
+        HEALTH_ROLL,
+        Action::Heal,
+        "Heals. A bare percentage is of the target's most health.",
+    );
+    a.add("resource", GAIN, Action::Resource, "Gives resources, or takes them if negative.");
+    a.add(
+        "aura",
+        AURA,
+        |aura| Action::Aura(aura, stacks),
+        "Applies an aura: a buff, a debuff, a shield or a control.",
+    );
+    a.add("remove_aura", AURA, Action::RemoveAura, "Ends an aura.");
+    a.add(
+        "dispel",
+        list(AURA_TYPE),
+        |types| Action::Dispel(types, count.unwrap_or(1)),
+        "Ends an aura of these types: a debuff on a friend, or a buff on a foe.",
+    );
+    a.add(
+        "interrupt",
+        TIME,
+        Action::Interrupt,
+        "Ends a cast and, only if there was one, locks its school for this long.",
+    );
+    a.add(
+        "knockback",
+        METRES,
+        Action::Knockback,
+        "Throws the target away from the caster, or from the centre of the area.",
+    );
+    a.add("pull", METRES, Action::Pull, "Drags the target up to this much closer.");
+    a.add("charge", METRES, Action::Charge, "Moves the caster up to this far towards the target.");
+    a.add(
+        "summon",
+        KIND,
+        |kind| Action::Summon(Summon { kind, count, lasts, ..summon }),
+        "Brings an add or a pet.",
+    );
+    a.add(
+        "resurrect",
+        SHARE,
+        Action::Resurrect,
+        "Raises a dead friend with this share of its health.",
+    );
+    a.add("kill", Yes, |()| Action::Kill, "Kills outright, through shields and immunity.");
+    let usual_or = Either {
+        short: Yes,
+        widen: |()| 0,
+        long: Time(1),
+        is_long: |node| !matches!(node.value, Value::Flag(_)),
+    };
+    a.add("taunt", usual_or, |time| threat(ThreatChange::Taunt(Some(time).filter(|&time| time > 0))), "Raises the caster to the top of the target's table, and forces the target: for this long, or with `true` for the table's `taunt_duration`.");
+    a.add(
+        "fixate",
+        TIME,
+        |time| threat(ThreatChange::Fixate(time)),
+        "Forces the target of a table for this long, over any taunt.",
+    );
+    a.add(
+        "detaunt",
+        TIME,
+        |time| threat(ThreatChange::Detaunt(time)),
+        "Makes a unit rank last for this long. It keeps its threat.",
+    );
+    a.add(
+        "add_threat",
+        THREAT_ROLL,
+        |amount| threat(ThreatChange::Add(amount)),
+        "Adds threat, or takes it if negative.",
+    );
+    a.add(
+        "scale_threat",
+        FACTOR,
+        |factor| threat(ThreatChange::Scale(factor)),
+        "Multiplies threat.",
+    );
+    a.add("wipe_threat", Yes, |()| threat(ThreatChange::Wipe), "Sets threat to 0.");
+    a.add(
+        "shift_threat",
+        THREAT_ROLL,
+        |amount| threat(ThreatChange::Shift(amount, time)),
+        "Offsets threat `for` a time.",
+    );
+    a.add(
+        "redirect",
+        SHARE,
+        |share| Action::Redirect(share, time),
+        "Credits this share of the caster's threat to the target, `for` a time.",
+    );
+    a.add(
+        "cast",
+        ABILITY,
+        Action::Cast,
+        "Delivers another ability at once, with no checks or costs.",
+    );
+    a.add("reset_cooldown", ABILITY, Action::ResetCooldown, "Makes an ability ready.");
+    a.add("one_of", list(CHOICE), Action::OneOf, "Runs one of these, chosen by weight.");
+    a.add("phase", PHASE, Action::Phase, "Puts the caster in a phase.");
+    let line = a.keys.get("say", Text, "Has the caster say a line.");
+    a.names.push("say");
+    if let Some((line, reader)) = line.zip(a.keys.reader()) {
+        reader.defs.names.sayings.push(line);
+        a.found = Some(Action::Say(reader.defs.names.sayings.len() as u32 - 1));
+    }
+
+    let Actions { keys, names, found } = actions;
+    effect.on = keys.get("on", word(), "Whom it goes to, if not to the unit that was hit. It then happens once, however many are hit.");
+    effect.when = keys.get("when", Condition, "A condition on it.");
+    if let (Some(name), Some(action)) = (keys.one_of(&names, "something to do"), found) {
+        effect.action = action;
+        for (qualifier, actions) in QUALIFIERS {
+            keys.ensure(
+                !keys.has(qualifier) || actions.contains(&name),
+                qualifier,
+                format!("`{qualifier}` does nothing for `{name}`"),
+            );
+        }
+        let timed = ["shift_threat", "redirect"].contains(&name);
+        keys.ensure(
+            !timed || lasts.is_some(),
+            name,
+            format!("`{name}` needs a time, such as `for = \"10s\"`"),
+        );
+    }
+}
+
+struct Qualifiers {
+    school: Option<SchoolId>,
+    stacks: u32,
+    count: Option<u32>,
+    lasts: Option<Millis>,
+    summon: Summon,
+    whose: Option<Whose>,
+}
+
+fn qualifiers(keys: &mut Keys) -> Qualifiers {
+    let inherit = Among(vec![
+        ("healing", Inherit::Healing, "the threat of the healing so far"),
+        ("everything", Inherit::Everything, "all of its summoner's threat"),
+        ("nothing", Inherit::Nothing, "none"),
+    ]);
+    let (mut summon, mut stacks) = (Summon::default(), 1);
+    let school = keys.get(
+        "school",
+        SCHOOL,
+        "With `damage`: its school, if not that of the ability or aura.",
+    );
+    keys.set("stacks", &mut stacks, Whole(1, 1000), "With `aura`: how many stacks.");
+    let count = keys.get(
+        "count",
+        Whole(1, limits::SUMMONS_PER_UNIT as u32),
+        "With `summon` or `dispel`: how many.",
+    );
+    let lasts =
+        keys.get("for", Time(1), "With `summon`, `shift_threat` or `redirect`: how long it lasts.");
+    keys.set(
+        "at",
+        &mut summon.at,
+        list(Place),
+        "With `summon`: where, one at each. Otherwise they appear around the target.",
+    );
+    keys.set(
+        "pet",
+        &mut summon.pet,
+        Flag,
+        "With `summon`: it is the caster's one pet, and follows and assists it.",
+    );
+    keys.set(
+        "inherit",
+        &mut summon.inherit,
+        inherit,
+        "With `summon`: the threat that it starts with.",
+    );
+    let whose = keys.get("threat_of", word(), "With a threat effect between foes: whose threat changes. Unless set, a monster changes its own table, and a hero its own entry.");
+    keys.ensure(
+        !summon.pet || count.unwrap_or(summon.at.len() as u32) <= 1,
+        "pet",
+        "a unit has one pet at a time",
+    );
+    Qualifiers { school, stacks, count, lasts, summon, whose }
+}
+
+/// The keys that each say what an effect does.
+struct Actions<'k, 'a> {
+    keys: &'k mut Keys<'a>,
+    names: Vec<&'static str>,
+    found: Option<Action>,
+}
+
+impl Actions<'_, '_> {
+    fn add<F: Form>(
+        &mut self,
+        key: &'static str,
+        form: F,
+        make: impl FnOnce(F::Value) -> Action,
+        about: &str,
+    ) {
+        self.names.push(key);
+        self.found = self.keys.get(key, form, about).map(make).or(self.found.take());
+    }
+}
+
+const CHOICE: Record<(f64, EffectsId)> =
+    Record::new("choice", "a weighted choice", |keys, (weight, effects)| {
+        *weight = 1.0;
+        keys.set("weight", weight, Number(0.0, 1e6), "Its weight against the others.");
+        keys.set("effects", effects, Effects, "What it does.");
+    });
+
+pub(crate) const PROC: Record<Proc> = Record::new("proc", "a proc", |keys, proc| {
+    keys.need("on", &mut proc.on, word(), "The event that sets it off.");
+    proc.ability = keys.get("ability", ABILITY, "The ability that must have caused the event.");
+    keys.set("chance", &mut proc.chance, SHARE, "The chance each time.");
+    keys.set("cooldown", &mut proc.cooldown, TIME, "The least time between two.");
+    keys.set(
+        "consumes",
+        &mut proc.consumes,
+        Flag,
+        "Whether it uses up a stack of the aura that it belongs to.",
+    );
+    keys.need(
+        "effects",
+        &mut proc.effects,
+        Effects,
+        "What it does, to the other unit involved. `amount` is the damage or healing.",
+    );
+});

@@ -1,0 +1,268 @@
+//! The machinery of reading. Each table's keys are declared once, by a function over [`Keys`];
+//! the same function reads a file, and describes the table for the schema and the reference.
+
+use holdthreat_engine::defs::Definitions;
+use serde_json::{Map, Value as Json, json};
+
+use crate::errors::{Error, Errors};
+use crate::tree::{Node, Value};
+
+/// What has been read so far, and what was wrong with it.
+#[derive(Default)]
+pub(crate) struct Reader {
+    pub(crate) defs: Definitions,
+    pub(crate) errors: Errors,
+    /// Counts every failure, those that `errors` drops as repeats too.
+    pub(crate) failures: usize,
+}
+
+impl Reader {
+    pub(crate) fn fail<T>(&mut self, error: Error) -> Option<T> {
+        self.errors.push(error);
+        self.failures += 1;
+        None
+    }
+
+    pub(crate) fn fail_all<T>(&mut self, errors: Vec<Error>) -> Option<T> {
+        errors.into_iter().for_each(|error| _ = self.fail::<T>(error));
+        None
+    }
+
+    /// Reports a value of the wrong type.
+    pub(crate) fn expected<T>(&mut self, node: &Node, what: &str) -> Option<T> {
+        let found = match node.value {
+            Value::Text(_) => "text",
+            Value::Number(_) => "a number",
+            Value::Flag(_) => "true or false",
+            Value::List(_) => "a list",
+            Value::Table(_) => "a table",
+            Value::Broken => return (self.failures += 1, None).1,
+        };
+        self.fail(Error::at(&node.span, format!("expected {what}, but found {found}")))
+    }
+}
+
+/// The schemas of the tables met so far, by name.
+pub(crate) type Schemas = Map<String, Json>;
+
+/// A way in which a value can be written.
+pub(crate) trait Form {
+    type Value;
+
+    /// Reads a value, or reports why not.
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Self::Value>;
+
+    /// Its JSON Schema. The `title` names the form in the reference.
+    fn schema(&self, schemas: &mut Schemas) -> Json;
+
+    /// How a default is written, if that is worth showing.
+    fn show(&self, _value: &Self::Value) -> Option<Json> {
+        None
+    }
+}
+
+/// The keys of one table, being read or described.
+pub(crate) enum Keys<'a> {
+    Reading { reader: &'a mut Reader, table: &'a Node, known: Vec<&'static str>, failures: usize },
+    Describing { schemas: &'a mut Schemas, properties: Schemas, required: Vec<&'static str> },
+}
+
+impl Keys<'_> {
+    /// An optional key.
+    pub(crate) fn get<F: Form>(
+        &mut self,
+        key: &'static str,
+        form: F,
+        about: &str,
+    ) -> Option<F::Value> {
+        self.visit(key, &form, about, None)
+    }
+
+    /// A key that replaces the default in `slot`.
+    pub(crate) fn set<F: Form>(
+        &mut self,
+        key: &'static str,
+        slot: &mut F::Value,
+        form: F,
+        about: &str,
+    ) {
+        if let Some(value) = self.visit(key, &form, about, Some(slot)) {
+            *slot = value;
+        }
+    }
+
+    /// A key that must be there.
+    pub(crate) fn need<F: Form>(
+        &mut self,
+        key: &'static str,
+        slot: &mut F::Value,
+        form: F,
+        about: &str,
+    ) {
+        let written = self.has_like(key);
+        match self {
+            Self::Describing { required, .. } => required.push(key),
+            Self::Reading { .. } if written => {}
+            Self::Reading { reader, table, .. } => {
+                reader.fail::<()>(
+                    Error::at(&table.span, format!("`{key}` is missing")).with_help(about),
+                );
+            }
+        }
+        if let Some(value) = self.get(key, form, about) {
+            *slot = value;
+        }
+    }
+
+    /// A key that is dealt with before reading, and is only to be described.
+    pub(crate) fn mention(&mut self, key: &'static str, form: impl Form, about: &str) {
+        match self {
+            Self::Reading { known, .. } => known.push(key),
+            Self::Describing { .. } => drop(self.get(key, form, about)),
+        }
+    }
+
+    fn visit<F: Form>(
+        &mut self,
+        key: &'static str,
+        form: &F,
+        about: &str,
+        default: Option<&F::Value>,
+    ) -> Option<F::Value> {
+        match self {
+            Self::Reading { reader, table, known, .. } => {
+                known.push(key);
+                form.read(reader, table.get(key)?)
+            }
+            Self::Describing { schemas, properties, .. } => {
+                let mut schema = form.schema(schemas);
+                schema["description"] = about.into();
+                if let Some(default) = default.and_then(|default| form.show(default)) {
+                    schema["default"] = default;
+                }
+                properties.insert(key.into(), schema);
+                None
+            }
+        }
+    }
+
+    /// The reader, unless the table is only being described.
+    pub(crate) fn reader(&mut self) -> Option<&mut Reader> {
+        if let Self::Reading { reader, .. } = self { Some(reader) } else { None }
+    }
+
+    pub(crate) fn node(&self, key: &str) -> Option<&Node> {
+        if let Self::Reading { table, .. } = self { table.get(key) } else { None }
+    }
+
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.node(key).is_some()
+    }
+
+    /// Whether a key is there, perhaps misspelt. If it is, that is the error to show.
+    pub(crate) fn has_like(&self, key: &str) -> bool {
+        let Self::Reading { table, known, .. } = self else { return false };
+        let near = |other: &str| {
+            other.len() < 32 && strsim::normalized_damerau_levenshtein(other, key) > 0.6
+        };
+        table.entries().iter().any(|entry| {
+            entry.key == key || (near(&entry.key) && !known.contains(&entry.key.as_str()))
+        })
+    }
+
+    /// Reports a fault that lies between keys, at `key` or else at the table. It is left unsaid
+    /// if a value here was already wrong, as that may be its only cause.
+    pub(crate) fn ensure(&mut self, holds: bool, key: &str, message: impl Into<String>) {
+        if let Self::Reading { reader, table, failures, .. } = self
+            && !holds
+            && reader.failures == *failures
+        {
+            let span = table
+                .entries()
+                .iter()
+                .find(|entry| entry.key == key)
+                .map_or(&table.span, |entry| &entry.span);
+            reader.errors.push(Error::at(span, message));
+        }
+    }
+
+    /// Insists on exactly one of `keys`, and returns it.
+    pub(crate) fn one_of(&mut self, keys: &[&'static str], what: &str) -> Option<&'static str> {
+        let given: Vec<_> = keys.iter().copied().filter(|key| self.has(key)).collect();
+        let Self::Reading { reader, table, known, .. } = self else { return None };
+        let error = match given[..] {
+            [one] => return Some(one),
+            [] if table.entries().iter().any(|entry| !known.contains(&entry.key.as_str())) => {
+                return None;
+            }
+            [] => Error::at(&table.span, format!("this needs {what}"))
+                .with_help(format!("add one of: {}", keys.join(", "))),
+            [first, second, ..] => {
+                Error::at(&table.span, format!("`{first}` and `{second}` cannot go together"))
+            }
+        };
+        reader.fail(error)
+    }
+}
+
+/// A table with fixed keys.
+pub(crate) struct Record<T> {
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) keys: fn(&mut Keys, &mut T),
+}
+
+impl<T> Record<T> {
+    pub(crate) const fn new(
+        name: &'static str,
+        about: &'static str,
+        keys: fn(&mut Keys, &mut T),
+    ) -> Self {
+        Self { name, about, keys }
+    }
+}
+
+impl<T: Default> Form for Record<T> {
+    type Value = T;
+
+    /// Gives a value even if some keys were wrong, so that what refers to it can still be checked.
+    fn read(&self, reader: &mut Reader, table: &Node) -> Option<T> {
+        let Value::Table(entries) = &table.value else { return reader.expected(table, "a table") };
+        let (mut value, failures) = (T::default(), reader.failures);
+        let mut keys = Keys::Reading { reader, table, known: Vec::new(), failures };
+        (self.keys)(&mut keys, &mut value);
+        if let Keys::Reading { reader, known, .. } = keys {
+            for entry in entries.iter().filter(|entry| !known.contains(&entry.key.as_str())) {
+                if reader.errors.is_full() {
+                    break;
+                }
+                let error = Error::at(
+                    &entry.span,
+                    format!("unknown key `{}` in {}", entry.key, self.about),
+                );
+                reader.fail::<()>(error.suggesting(&entry.key, known.iter().copied()));
+            }
+        }
+        Some(value)
+    }
+
+    fn schema(&self, schemas: &mut Schemas) -> Json {
+        if !schemas.contains_key(self.name) {
+            // Holds the place, as a table may contain itself.
+            schemas.insert(self.name.into(), Json::Null);
+            let mut keys =
+                Keys::Describing { schemas, properties: Map::new(), required: Vec::new() };
+            (self.keys)(&mut keys, &mut T::default());
+            if let Keys::Describing { schemas, properties, required } = keys {
+                schemas[self.name] = json!({
+                    "description": format!("The keys of {}.", self.about),
+                    "type": "object",
+                    "properties": properties,
+                    "required": required,
+                    "additionalProperties": false,
+                });
+            }
+        }
+        json!({ "title": format!("[{0}](#{0})", self.name), "allOf": [{ "$ref": format!("#/definitions/{}", self.name) }] })
+    }
+}

@@ -1,0 +1,158 @@
+//! The forms of formulas, amounts and rates.
+
+use holdthreat_engine::defs::{Amount, Expr, Fact, Operator, Rate, StatId, Subject};
+use holdthreat_engine::{ResourceId, limits};
+use serde_json::{Value as Json, json};
+
+use super::compound::{Anything, ByName};
+use super::form::{Form, Reader, Record, Schemas};
+use super::numbers::{Number, quantity};
+use super::words::RESOURCE;
+use crate::errors::Error;
+use crate::language::{self, Parsed};
+use crate::tree::{Node, Value};
+
+/// A number, or text to work one out.
+#[derive(Clone, Copy)]
+pub(crate) struct Formula {
+    /// What a bare percentage is a share of.
+    whole: Option<(Subject, Fact)>,
+    signed: bool,
+}
+
+const HEALTH: Formula =
+    Formula { whole: Some((Subject::Target, Fact::Stat(StatId::MAX_HEALTH))), signed: false };
+
+impl Form for Formula {
+    type Value = Expr;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Expr> {
+        let most = limits::AMOUNT as f64;
+        let text = match &node.value {
+            Value::Number(_) => {
+                return Number(if self.signed { -most } else { 0.0 }, most)
+                    .read(reader, node)
+                    .map(Expr::Number);
+            }
+            Value::Text(text) => text,
+            _ => return reader.expected(node, "a number or a formula"),
+        };
+        match (language::expression(text, &node.span, &reader.defs.names), self.whole) {
+            (Err(errors), _) => reader.fail_all(errors),
+            (Ok(Parsed { expr, percentage: false }), _) => Some(expr),
+            (Ok(share), Some((subject, fact))) => Some(Expr::Binary(
+                Operator::Multiply,
+                Box::new([share.expr, Expr::Fact(subject, fact)]),
+            )),
+            (Ok(_), None) => reader.fail(
+                Error::at(&node.span, "a percentage of what?")
+                    .with_help("multiply it, as in \"10% * max_health\""),
+            ),
+        }
+    }
+
+    fn schema(&self, _: &mut Schemas) -> Json {
+        json!({ "title": "formula", "type": ["number", "string"] })
+    }
+}
+
+/// Text that holds or does not.
+pub(crate) struct Condition;
+
+impl Form for Condition {
+    type Value = Expr;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Expr> {
+        let Some(text) = node.text() else { return reader.expected(node, "a condition, as text") };
+        language::expression(text, &node.span, &reader.defs.names)
+            .map_or_else(|errors| reader.fail_all(errors), |parsed| Some(parsed.expr))
+    }
+
+    fn schema(&self, _: &mut Schemas) -> Json {
+        json!({ "title": "condition", "type": "string" })
+    }
+}
+
+/// A formula, or `{ min, max }` of two.
+#[derive(Clone, Copy)]
+pub(crate) struct Roll(Formula);
+
+/// Damage or healing. A bare percentage is of the target's most health.
+pub(crate) const HEALTH_ROLL: Roll = Roll(HEALTH);
+pub(crate) const THREAT_ROLL: Roll = Roll(Formula { whole: None, signed: true });
+
+const RANGE: Record<[Option<Node>; 2]> = Record::new("range", "a range", |keys, [min, max]| {
+    *min = keys.get("min", Anything, "The least: a number or a formula.");
+    *max = keys.get("max", Anything, "The most. Each value between is as likely.");
+    keys.ensure(min.is_some() && max.is_some(), "", "a range needs both `min` and `max`");
+});
+
+impl Form for Roll {
+    type Value = Amount;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Amount> {
+        if !matches!(node.value, Value::Table(_)) {
+            return self.0.read(reader, node).map(|min| Amount { min, max: None });
+        }
+        match RANGE.read(reader, node)?.map(|bound| self.0.read(reader, &bound?)) {
+            [Some(Expr::Number(min)), Some(Expr::Number(max))] if min > max => {
+                reader.fail(Error::at(&node.span, "`min` is more than `max`"))
+            }
+            [min, max] => Some(Amount { min: min?, max: Some(max?) }),
+        }
+    }
+
+    fn schema(&self, schemas: &mut Schemas) -> Json {
+        json!({ "title": "formula or [range](#range)", "anyOf": [self.0.schema(schemas), RANGE.schema(schemas)] })
+    }
+}
+
+/// A value for each of some resources, in which a bare percentage is of the most that one can be.
+pub(crate) struct PerResource<F>(Subject, fn(Formula) -> F, bool);
+
+pub(crate) const COST: PerResource<Formula> = PerResource(Subject::Me, |formula| formula, false);
+pub(crate) const GAIN: PerResource<Roll> = PerResource(Subject::Target, Roll, true);
+
+impl<F: Form> Form for PerResource<F> {
+    type Value = Vec<(ResourceId, F::Value)>;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Self::Value> {
+        let Self(subject, form, signed) = *self;
+        let parts =
+            ByName(RESOURCE, Anything).read(reader, node)?.into_iter().filter_map(|(id, node)| {
+                Some((
+                    id,
+                    form(Formula { whole: Some((subject, Fact::MaxResource(id))), signed })
+                        .read(reader, &node)?,
+                ))
+            });
+        Some(parts.collect())
+    }
+
+    fn schema(&self, schemas: &mut Schemas) -> Json {
+        ByName(RESOURCE, self.1(HEALTH)).schema(schemas)
+    }
+}
+
+/// So much a second from the given least, or a percentage of the most a second.
+pub(crate) struct PerSecond(pub(crate) f64);
+
+impl Form for PerSecond {
+    type Value = Rate;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Rate> {
+        let value = Number(self.0, 1e9).read(reader, node)?;
+        let is_share = node.text().and_then(quantity).is_some_and(|(_, unit)| unit == "%");
+        Some(if is_share {
+            Rate { flat: 0.0, share: value }
+        } else {
+            Rate { flat: value, share: 0.0 }
+        })
+    }
+
+    fn schema(&self, schemas: &mut Schemas) -> Json {
+        let mut schema = Number(self.0, 1e9).schema(schemas);
+        schema["title"] = "rate".into();
+        schema
+    }
+}

@@ -1,0 +1,19 @@
+//! From a tree to definitions, with every error on the way.
+
+pub(crate) mod compound;
+pub(crate) mod form;
+pub(crate) mod numbers;
+pub(crate) mod words;
+
+mod abilities;
+pub(crate) mod ai;
+mod auras;
+mod effects;
+pub(crate) mod file;
+mod formulas;
+pub(crate) mod names;
+mod placement;
+mod roles;
+mod setting;
+mod threat;
+mod units;

@@ -1,0 +1,108 @@
+//! The first pass: collects every name, so that anything can refer to anything else.
+
+use holdthreat_engine::defs::{BUILT_IN_STATS, Id, List, Names, SCHOOL_STATS};
+
+use crate::errors::{Error, Errors};
+use crate::language::RESERVED;
+use crate::limits;
+use crate::source::Span;
+use crate::tree::Node;
+
+const SCHOOLS: [&str; 7] = ["physical", "arcane", "fire", "frost", "holy", "nature", "shadow"];
+
+/// A name, and where it was written.
+type Written<'a> = (&'a str, &'a Span);
+
+/// All the names in `tree`. `None` if there are too many to go on with.
+pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
+    let section = |name: &str| tree.get(name).map_or(&[][..], Node::entries);
+    let declared = |name: &str| section(name).iter().map(|entry| (entry.key.as_str(), &entry.span));
+    let values = |name: &str, key: &'static str| {
+        section(name).iter().filter_map(move |entry| entry.node.get(key))
+    };
+    fn texts(node: &Node) -> impl Iterator<Item = Written<'_>> {
+        node.items().iter().filter_map(|item| Some((item.text()?, &item.span)))
+    }
+
+    let mut names =
+        Names { schools: SCHOOLS.map(String::from).into_iter().collect(), ..Names::default() };
+    let mut tally = Tally { errors, fits: true };
+    tally.add(&mut names.abilities, declared("abilities"), "abilities", limits::ENTRIES);
+    tally.add(&mut names.auras, declared("auras"), "auras", limits::ENTRIES);
+    tally.add(&mut names.kinds, declared("units"), "kinds of unit", limits::ENTRIES);
+    tally.add(&mut names.teams, declared("teams"), "teams", limits::TEAMS);
+    tally.add(&mut names.factions, declared("factions"), "factions", limits::TEAMS);
+    tally.add(&mut names.resources, declared("resources"), "resources", limits::ITEMS);
+    tally.add(
+        &mut names.aura_types,
+        values("auras", "type").flat_map(texts),
+        "types of aura",
+        limits::ITEMS,
+    );
+    let phases = values("units", "phases").chain(values("templates", "phases"));
+    tally.add(&mut names.phases, phases.flat_map(texts), "phases", limits::ENTRIES);
+    let groups = values("abilities", "shared_cooldown").flat_map(Node::entries);
+    tally.add(
+        &mut names.groups,
+        groups.map(|entry| (entry.key.as_str(), &entry.span)),
+        "shared cooldowns",
+        limits::ENTRIES,
+    );
+    let schools = tree.get("rules").and_then(|rules| rules.get("schools"));
+    tally.add(&mut names.schools, schools.into_iter().flat_map(texts), "schools", limits::SCHOOLS);
+
+    let of_schools = names
+        .schools
+        .iter()
+        .flat_map(|school| SCHOOL_STATS.map(|(suffix, _)| format!("{school}_{suffix}")));
+    names.stats = BUILT_IN_STATS.iter().map(|stat| stat.0.to_string()).chain(of_schools).collect();
+    let is_taken = |name: &str| RESERVED.contains(&name) || names.stats.find(name).is_some();
+    let clashes = declared("attributes")
+        .filter(|(name, _)| is_taken(name) || names.resources.find(name).is_some());
+    for (name, span) in clashes.chain(declared("resources").filter(|(name, _)| is_taken(name))) {
+        tally.errors.push(Error::at(span, format!("`{name}` already means something in formulas")));
+    }
+    let most = names.stats.len() + limits::ITEMS;
+    tally.add(&mut names.stats, declared("attributes"), "statistics and attributes", most);
+    tally.fits.then_some(names)
+}
+
+struct Tally<'a> {
+    errors: &'a mut Errors,
+    fits: bool,
+}
+
+impl Tally<'_> {
+    fn add<'n, I: Id>(
+        &mut self,
+        list: &mut List<I, String>,
+        found: impl Iterator<Item = Written<'n>>,
+        nouns: &str,
+        most: usize,
+    ) {
+        for (name, span) in found {
+            if list.find(name).is_some() {
+                continue;
+            } else if list.len() == most {
+                self.errors
+                    .push(Error::at(span, format!("this is over the limit of {most} {nouns}")));
+                return self.fits = false;
+            }
+            check(name, span).unwrap_or_else(|error| self.errors.push(error));
+            list.push(name.into());
+        }
+    }
+}
+
+/// Whether a name can be shown and typed.
+pub(crate) fn check(name: &str, span: &Span) -> Result<(), Error> {
+    let fits = (1..=limits::NAME).contains(&name.chars().count()) && name.trim() == name;
+    if fits && !name.contains(char::is_control) && !(name.contains('"') && name.contains('\'')) {
+        return Ok(());
+    }
+    let rule = format!(
+        "a name has 1 to {} characters, with no control characters and no space at either end",
+        limits::NAME
+    );
+    Err(Error::at(span, rule))
+}

@@ -1,0 +1,124 @@
+//! The gambits of a unit that has none of its own, written from what its abilities do.
+
+use holdthreat_engine::defs::{Ability, Action, Aim, Definitions, Role};
+use holdthreat_engine::{AbilityId, Shape};
+
+use crate::language::quoted;
+use crate::limits;
+
+/// The default lines, most pressing first. Abilities of one sort keep the order of the load-out.
+pub(crate) fn default_gambits(
+    defs: &Definitions,
+    role: Option<Role>,
+    abilities: &[AbilityId],
+) -> Vec<String> {
+    let (mut lines, mut heals) = (Vec::new(), Vec::new());
+    for &id in abilities {
+        let (ability, name) = (&defs.abilities[id], quoted(&defs.names.abilities[id]));
+        let profile = &ability.profile;
+        if profile.heal.is_some()
+            && profile.aim == Aim::Ally
+            && ability.area.is_none()
+            && ability.chain.is_none()
+        {
+            heals.push(name);
+        } else {
+            lines.extend(
+                uses(defs, role, ability)
+                    .into_iter()
+                    .map(|(rank, line)| (rank, format!("{line} -> {name}"))),
+            );
+        }
+    }
+    heals.truncate(limits::CHOICES);
+    if !heals.is_empty() {
+        let heals = heals.join(" | ");
+        if role != Some(Role::Healer) || lines.iter().any(|line| line.0 == Rank::Cure) {
+            lines.push((Rank::Emergency, format!("ally: health < 40%, best triage -> {heals}")));
+        }
+        if role == Some(Role::Healer) {
+            lines.push((Rank::Heal, format!("ally: best triage -> {heals}")));
+        }
+    }
+    lines.sort_by_key(|line| line.0);
+    lines.into_iter().map(|line| line.1).collect()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Interrupt,
+    Taunt,
+    Emergency,
+    Cure,
+    Heal,
+    Upkeep,
+    Attack,
+}
+
+/// When to use one ability: lines without their action.
+fn uses(defs: &Definitions, role: Option<Role>, ability: &Ability) -> Vec<(Rank, String)> {
+    let (profile, effects) = (&ability.profile, &defs.effects[ability.effects]);
+    let first = effects.iter().find(|effect| effect.on.is_none()).map(|effect| &effect.action);
+    let around_itself =
+        ability.area.as_ref().filter(|_| profile.aim == Aim::Caster).map(|area| area.shape);
+    let one = |rank, line: &str| vec![(rank, line.to_string())];
+    match first {
+        _ if profile.interrupts => one(Rank::Interrupt, "foe: interruptible"),
+        _ if profile.taunts && role == Some(Role::Tank) => {
+            let swaps = defs
+                .auras
+                .ids()
+                .filter_map(|id| Some((quoted(&defs.names.auras[id]), defs.auras[id].swap_at?)));
+            let swap = |(aura, at)| {
+                format!(
+                    "foe: is boss and victim is tank and victim.stacks({aura}) >= {at} and not self has {aura}"
+                )
+            };
+            swaps
+                .map(swap)
+                .chain(["foe: loose > 1s".into()])
+                .map(|line| (Rank::Taunt, line))
+                .collect()
+        }
+        _ if profile.taunts => Vec::new(),
+        _ if !profile.dispels.is_empty() => {
+            one(Rank::Cure, if profile.harmful { "foe" } else { "ally" })
+        }
+        _ if profile.aim == Aim::DeadAlly => one(Rank::Upkeep, "ally: is dead"),
+        _ if profile.heal.is_some() && !profile.harmful => {
+            let who = if profile.aim == Aim::Caster { "self" } else { "ally" };
+            let reach = ability
+                .area
+                .as_ref()
+                .map(|area| area.shape.reach())
+                .or(ability.chain.as_ref().map(|chain| chain.range));
+            match reach {
+                Some(reach) => {
+                    one(Rank::Cure, &format!("{who}: allies({reach}, health < 75%) >= 3"))
+                }
+                None => one(Rank::Emergency, "self: health < 40%"),
+            }
+        }
+        Some(Action::Summon(summon)) if summon.pet => one(Rank::Upkeep, "self: not pet"),
+        Some(&Action::Aura(id, _)) if ability.area.is_none() => {
+            let (aura, name) = (&defs.auras[id], quoted(&defs.names.auras[id]));
+            let has =
+                if aura.per_caster { format!("has my {name}") } else { format!("has {name}") };
+            let line = match profile.aim {
+                Aim::Foe => format!("target: not {has}"),
+                Aim::Ally => format!("ally: in_combat and (is tank or health < 75%) and not {has}"),
+                _ => format!("self: in_combat and not {has}"),
+            };
+            one(if profile.harmful { Rank::Attack } else { Rank::Upkeep }, &line)
+        }
+        _ if !profile.harmful => one(Rank::Upkeep, "self: in_combat"),
+        _ if role == Some(Role::Healer) && !ability.cost.is_empty() => one(
+            Rank::Attack,
+            &format!("target: self.{} > 90%", quoted(&defs.names.resources[ability.cost[0].0])),
+        ),
+        _ => match around_itself.map(Shape::reach) {
+            Some(reach) => one(Rank::Attack, &format!("target: distance <= {reach}")),
+            None => one(Rank::Attack, "target"),
+        },
+    }
+}

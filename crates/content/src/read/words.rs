@@ -1,0 +1,179 @@
+//! The forms of flags, text, fixed words and names.
+
+use holdthreat_engine::defs::{self, Id, List, Names};
+use holdthreat_engine::{
+    AbilityId, AuraId, FactionId, KindId, PhaseId, ResourceId, SchoolId, TeamId, Word,
+};
+use serde_json::{Value as Json, json};
+
+use super::form::{Form, Reader, Schemas};
+use crate::errors::Error;
+use crate::limits;
+use crate::tree::{Node, Value};
+
+/// `true` or `false`.
+#[derive(Clone, Copy)]
+pub(crate) struct Flag;
+
+impl Form for Flag {
+    type Value = bool;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<bool> {
+        if let Value::Flag(flag) = node.value {
+            Some(flag)
+        } else {
+            reader.expected(node, "true or false")
+        }
+    }
+
+    fn schema(&self, _: &mut Schemas) -> Json {
+        json!({ "title": "true or false", "type": "boolean" })
+    }
+
+    fn show(&self, value: &bool) -> Option<Json> {
+        Some(json!(value))
+    }
+}
+
+/// `true`, for something that takes no value.
+pub(crate) struct Yes;
+
+impl Form for Yes {
+    type Value = ();
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<()> {
+        match Flag.read(reader, node)? {
+            true => Some(()),
+            false => {
+                reader.fail(Error::at(&node.span, "this can only be `true`; leave it out instead"))
+            }
+        }
+    }
+
+    fn schema(&self, _: &mut Schemas) -> Json {
+        json!({ "title": "true", "const": true })
+    }
+}
+
+/// One line of text.
+#[derive(Clone, Copy)]
+pub(crate) struct Text;
+
+impl Form for Text {
+    type Value = String;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<String> {
+        let Some(text) = node.text() else { return reader.expected(node, "text") };
+        let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        if line.chars().count() > limits::TEXT || line.chars().any(char::is_control) {
+            let message = format!(
+                "text can have at most {} characters, and no control characters",
+                limits::TEXT
+            );
+            return reader.fail(Error::at(&node.span, message));
+        }
+        Some(line)
+    }
+
+    fn schema(&self, _: &mut Schemas) -> Json {
+        json!({ "title": "text", "type": "string" })
+    }
+}
+
+/// One of a few words, each with its value and its meaning.
+#[derive(Clone)]
+pub(crate) struct Among<T>(pub(crate) Vec<(&'static str, T, &'static str)>);
+
+pub(crate) fn word<W: Word>() -> Among<W> {
+    Among(W::ALL.iter().map(|&word| (word.name(), word, word.meaning())).collect())
+}
+
+impl<T: Clone + PartialEq> Form for Among<T> {
+    type Value = T;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<T> {
+        let names = || self.0.iter().map(|choice| choice.0);
+        let Some(text) = node.text() else {
+            return reader
+                .expected(node, &format!("one of {}", names().collect::<Vec<_>>().join(", ")));
+        };
+        let found =
+            self.0.iter().find(|choice| choice.0.replace('-', "_") == text.replace('-', "_"));
+        found.map(|choice| choice.1.clone()).or_else(|| {
+            reader.fail(
+                Error::at(&node.span, format!("`{text}` is not one of the choices here"))
+                    .suggesting(text, names()),
+            )
+        })
+    }
+
+    fn schema(&self, _: &mut Schemas) -> Json {
+        let choices: Vec<_> = self
+            .0
+            .iter()
+            .map(|choice| json!({ "const": choice.0, "description": choice.2 }))
+            .collect();
+        json!({ "title": "word", "oneOf": choices })
+    }
+
+    fn show(&self, value: &T) -> Option<Json> {
+        self.0.iter().find(|choice| choice.1 == *value).map(|choice| choice.0.into())
+    }
+}
+
+/// The name of something that the content declares.
+#[derive(Clone, Copy)]
+pub(crate) struct Name<I> {
+    noun: &'static str,
+    /// Where such a thing is declared.
+    home: &'static str,
+    list: fn(&Names) -> &List<I, String>,
+}
+
+macro_rules! names {
+    ($($constant:ident: $id:ty = $noun:literal in $list:ident, $home:literal;)*) => {
+        $(pub(crate) const $constant: Name<$id> = Name { noun: $noun, home: $home, list: |names| &names.$list };)*
+    };
+}
+
+names! {
+    ABILITY: AbilityId = "ability" in abilities, "under [abilities]";
+    AURA: AuraId = "aura" in auras, "under [auras]";
+    AURA_TYPE: defs::AuraTypeId = "aura type" in aura_types, "as the `type` of an aura";
+    FACTION: FactionId = "faction" in factions, "under [factions]";
+    GROUP: defs::GroupId = "shared cooldown" in groups, "in an ability's `shared_cooldown`";
+    KIND: KindId = "unit" in kinds, "under [units]";
+    PHASE: PhaseId = "phase" in phases, "in a unit's `phases`";
+    RESOURCE: ResourceId = "resource" in resources, "under [resources]";
+    SCHOOL: SchoolId = "school" in schools, "in `rules.schools`";
+    STAT: defs::StatId = "statistic or attribute" in stats, "under [attributes]";
+    TEAM: TeamId = "team" in teams, "under [teams]";
+}
+
+impl<I: Id> Form for Name<I> {
+    type Value = I;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<I> {
+        let Some(name) = node.text() else {
+            return reader.expected(node, &format!("the name of the {}", self.noun));
+        };
+        let list = (self.list)(&reader.defs.names);
+        if let found @ Some(_) = list.find(name) {
+            return found;
+        }
+        let mut error = Error::at(&node.span, format!("there is no {} `{name}`", self.noun));
+        if !reader.errors.is_full() {
+            error = error.suggesting(name, list.iter().map(String::as_str));
+        }
+        let guessed = error.help().is_some_and(|help| help.ends_with('?'));
+        reader.fail(if guessed {
+            error
+        } else {
+            error.with_help(format!("declare it {}", self.home))
+        })
+    }
+
+    fn schema(&self, _: &mut Schemas) -> Json {
+        json!({ "title": self.noun, "type": "string" })
+    }
+}

@@ -1,0 +1,103 @@
+//! The texts that content comes from, and places in them.
+
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::limits;
+
+/// A file, or a command-line setting.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub(crate) name: String,
+    pub(crate) text: String,
+}
+
+/// A stretch of a source.
+#[derive(Clone, Debug)]
+pub(crate) struct Span {
+    pub(crate) source: Arc<Source>,
+    pub(crate) range: Range<usize>,
+}
+
+impl Span {
+    /// The whole of a new source.
+    pub(crate) fn whole(name: impl Into<String>, text: impl Into<String>) -> Self {
+        let source = Arc::new(Source { name: name.into(), text: text.into() });
+        Self { range: 0..source.text.len(), source }
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.source.text[self.range.clone()]
+    }
+
+    /// The part of it at `range`, widened to whole characters.
+    pub(crate) fn part(&self, range: Range<usize>) -> Self {
+        let (text, at) =
+            (&self.source.text, |offset: usize| (self.range.start + offset).min(self.range.end));
+        let start = (0..=at(range.start)).rev().find(|&i| text.is_char_boundary(i)).unwrap_or(0);
+        let end = (at(range.end).max(start)..text.len())
+            .find(|&i| text.is_char_boundary(i))
+            .unwrap_or(text.len());
+        Self { source: self.source.clone(), range: start..end }
+    }
+
+    /// Where `range` of the string `value` was written. With escapes in it, that is all of it.
+    pub(crate) fn inside(&self, value: &str, range: Range<usize>) -> Self {
+        self.text()
+            .find(value)
+            .map_or_else(|| self.clone(), |start| self.part(start + range.start..start + range.end))
+    }
+
+    /// Its line, from 1.
+    pub(crate) fn line(&self) -> usize {
+        1 + self.source.text.as_bytes()[..self.range.start]
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count()
+    }
+}
+
+/// Reads a text file however an editor saved it.
+pub(crate) fn read_file(path: &Path) -> Result<String, String> {
+    // Asked before opening, as opening a pipe would wait for ever.
+    if !std::fs::metadata(path).map_err(|error| error.to_string())?.is_file() {
+        return Err("it is not a file".into());
+    }
+    let mut bytes = Vec::new();
+    let file = std::fs::File::open(path).map_err(|error| error.to_string())?;
+    file.take(limits::FILE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| error.to_string())?;
+    decode(&bytes)
+}
+
+/// UTF-8 or UTF-16, with or without a byte order mark, and with any kind of line ending.
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
+    if bytes.len() > limits::FILE_BYTES {
+        return Err(format!(
+            "it is over the limit of {} bytes; split it with `include`",
+            limits::FILE_BYTES
+        ));
+    }
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let (pairs, rest) = bytes.as_chunks();
+        let text = String::from_utf16(&pairs.iter().map(|&pair| unit(pair)).collect::<Vec<_>>());
+        text.ok()
+            .filter(|_| rest.is_empty())
+            .ok_or("it is damaged UTF-16; save it as UTF-8".to_string())
+    };
+    let text = match bytes {
+        [0xFF, 0xFE, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes)?,
+        [0xFE, 0xFF, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes)?,
+        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
+            let line = 1 + bytes[..error.utf8_error().valid_up_to()]
+                .iter()
+                .filter(|&&byte| byte == b'\n')
+                .count();
+            format!("line {line} is neither UTF-8 nor UTF-16; save the file as UTF-8")
+        })?,
+    };
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+}

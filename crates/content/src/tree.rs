@@ -1,0 +1,153 @@
+//! TOML as a tree in which every key and value knows where it was written. Includes, variants,
+//! settings and templates are all merges of such trees, so an error points at the text to blame.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::errors::{Error, Errors};
+use crate::limits;
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub(crate) value: Value,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Text(String),
+    Number(f64),
+    Flag(bool),
+    List(Vec<Node>),
+    /// In the order of writing.
+    Table(Vec<Entry>),
+    /// Something that has already been reported as wrong.
+    Broken,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) key: String,
+    pub(crate) span: Span,
+    pub(crate) node: Node,
+}
+
+impl Node {
+    pub(crate) fn table(span: &Span) -> Self {
+        Self { value: Value::Table(Vec::new()), span: span.clone() }
+    }
+
+    /// Parses a file. A fault within one line leaves a tree that can still be checked; after any
+    /// other, what follows would only mislead.
+    pub(crate) fn parse(file: &Span, errors: &mut Errors) -> Option<Self> {
+        let (table, faults) = DeTable::parse_recoverable(file.text());
+        let (mut spans, mut local) = (Vec::new(), true);
+        for fault in faults.iter().take(limits::ERRORS) {
+            let span = file.part(fault.span().unwrap_or(0..0));
+            local &= ["string values must be quoted", "duplicate key"]
+                .iter()
+                .any(|kind| fault.message().starts_with(kind));
+            if spans.last().is_none_or(|last: &Span| last.line() != span.line()) {
+                errors.push(Error::at(&span, fault.message()));
+            }
+            spans.push(span);
+        }
+        local
+            .then(|| convert(&Spanned::new(0..0, DeValue::Table(table.into_inner())), file, &spans))
+    }
+
+    /// A value as it is typed on a command line: TOML if it is that, and otherwise text.
+    pub(crate) fn loose(span: &Span) -> Self {
+        let text = || Self { value: Value::Text(span.text().into()), span: span.clone() };
+        DeValue::parse(span.text()).map_or_else(|_| text(), |value| convert(&value, span, &[]))
+    }
+
+    /// Its entries. None, if it is no table.
+    pub(crate) fn entries(&self) -> &[Entry] {
+        if let Value::Table(entries) = &self.value { entries } else { &[] }
+    }
+
+    /// Its items. Anything but a list is a list of one.
+    pub(crate) fn items(&self) -> &[Node] {
+        if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
+    }
+
+    pub(crate) fn text(&self) -> Option<&str> {
+        if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&Node> {
+        self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.node)
+    }
+
+    pub(crate) fn take(&mut self, key: &str) -> Option<Node> {
+        let Value::Table(entries) = &mut self.value else { return None };
+        Some(entries.remove(entries.iter().position(|entry| entry.key == key)?).node)
+    }
+
+    /// Lays `over` on top: tables merge key by key, and anything else replaces.
+    pub(crate) fn merge(&mut self, over: Node) {
+        match (&mut self.value, over.value) {
+            (Value::Table(entries), Value::Table(overs)) => {
+                self.span = over.span;
+                let mut places: BTreeMap<_, _> =
+                    entries.iter().map(|e| e.key.clone()).zip(0..).collect();
+                for over in overs {
+                    match places.remove(&over.key) {
+                        Some(place) => {
+                            let entry: &mut Entry = &mut entries[place];
+                            entry.span = over.span;
+                            entry.node.merge(over.node);
+                        }
+                        None => entries.push(over),
+                    }
+                }
+            }
+            (_, value) => *self = Node { value, span: over.span },
+        }
+    }
+
+    /// About how many values it holds. Long text counts as several.
+    pub(crate) fn size(&self) -> usize {
+        1 + match &self.value {
+            Value::List(items) => items.iter().map(Node::size).sum(),
+            Value::Table(entries) => {
+                entries.iter().map(|entry| entry.key.len() / 16 + entry.node.size()).sum()
+            }
+            Value::Text(text) => text.len() / 16,
+            _ => 0,
+        }
+    }
+}
+
+fn convert(value: &Spanned<DeValue>, within: &Span, faults: &[Span]) -> Node {
+    let span = within.part(value.span());
+    let value = match value.get_ref() {
+        DeValue::Array(items) => {
+            Value::List(items.iter().map(|item| convert(item, within, faults)).collect())
+        }
+        DeValue::Table(table) => {
+            let entry = |(key, value): (&Spanned<Cow<str>>, _)| Entry {
+                key: key.get_ref().to_string(),
+                span: within.part(key.span()),
+                node: convert(value, within, faults),
+            };
+            let mut entries: Vec<_> = table.iter().map(entry).collect();
+            entries.sort_by_key(|entry| entry.span.range.start);
+            Value::Table(entries)
+        }
+        _ if faults.iter().any(|fault| span.range.contains(&fault.range.start)) => Value::Broken,
+        DeValue::String(text) => Value::Text(text.to_string()),
+        DeValue::Integer(whole) => Value::Number(
+            i128::from_str_radix(whole.as_str(), whole.radix()).map_or(f64::INFINITY, |n| n as f64),
+        ),
+        DeValue::Float(float) => Value::Number(float.as_str().parse().unwrap_or(f64::NAN)),
+        DeValue::Boolean(flag) => Value::Flag(*flag),
+        DeValue::Datetime(_) => Value::Text(span.text().into()),
+    };
+    Node { value, span }
+}
