@@ -1,0 +1,67 @@
+//! `check`, `list` and `init`: the commands that play nothing.
+
+use std::io::Write;
+
+use holdthreat_content::{Encounter, Error, bundled};
+use serde_json::{Value, json};
+
+use crate::args::{Choice, Format, Init};
+use crate::failure::Failure;
+use crate::output;
+
+pub(crate) fn check(args: &Choice, out: &mut impl Write) -> Result<(), Failure> {
+    let result = args.load();
+    if args.format.json {
+        let error = |error: &Error| {
+            let (file, line) = error.place().unzip();
+            json!({ "message": error.message(), "file": file, "line": line, "text": error.text(), "help": error.help() })
+        };
+        let errors: Vec<_> =
+            result.as_ref().err().into_iter().flat_map(|errors| errors.iter().map(error)).collect();
+        output::json(out, &json!({ "ok": result.is_ok(), "errors": errors }))?;
+    } else if result.is_ok() {
+        writeln!(out, "{}: no errors", args.encounter.display())?;
+    }
+    Ok(result.map(drop)?)
+}
+
+pub(crate) fn list(format: &Format, out: &mut impl Write) -> Result<(), Failure> {
+    let mut listed = Vec::new();
+    for name in bundled::names() {
+        let encounter = Encounter::bundled(name)?;
+        let about = encounter.content().about();
+        let variants = encounter.variants().iter().map(|variant| (variant.name(), variant.about()));
+        if format.json {
+            let variants: Vec<Value> =
+                variants.map(|(name, about)| json!({ "name": name, "about": about })).collect();
+            listed.push(json!({ "name": name, "about": about, "variants": variants }));
+        } else {
+            writeln!(out, "{name:26}{about}")?;
+            variants
+                .into_iter()
+                .try_for_each(|(name, about)| writeln!(out, "  {name:24}{about}"))?;
+        }
+    }
+    if format.json { output::json(out, &json!({ "encounters": listed })) } else { Ok(()) }
+}
+
+pub(crate) fn init(args: &Init, out: &mut impl Write) -> Result<(), Failure> {
+    let encounter = Encounter::bundled(&args.from)?;
+    let named = encounter
+        .files()
+        .enumerate()
+        .map(|(place, (name, text))| (if place == 0 { "encounter.toml" } else { name }, text));
+    let files: Vec<_> = named.map(|(name, text)| (args.dir.join(name), text)).collect();
+    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        return Err(Failure::Refused(format!(
+            "{} is already there, and was left alone; choose another folder",
+            path.display()
+        )));
+    }
+    std::fs::create_dir_all(&args.dir).map_err(|error| Failure::writing(&args.dir, error))?;
+    for (path, text) in &files {
+        output::whole_file(path, |file| Ok(file.write_all(text.as_bytes())?))?;
+        writeln!(out, "wrote {}", path.display())?;
+    }
+    Ok(writeln!(out, "Edit it, then: holdthreat run {}", files[0].0.display())?)
+}

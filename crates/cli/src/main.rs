@@ -1,0 +1,32 @@
+//! The `holdthreat` binary: arguments and printing. The work is done by the library crates.
+
+mod args;
+mod batch;
+mod failure;
+mod files;
+mod output;
+mod run;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use args::{Cli, Job};
+use clap::Parser;
+use failure::Failure;
+
+fn main() -> ExitCode {
+    let out = &mut anstream::stdout().lock();
+    let result = match Cli::parse().job {
+        Job::Run(args) => run::run(&args, out),
+        Job::Batch(args) => batch::batch(&args, out),
+        Job::Check(args) => files::check(&args, out),
+        Job::List(args) => files::list(&args, out),
+        Job::Init(args) => files::init(&args, out),
+    };
+    match result.and_then(|()| Ok(out.flush()?)) {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader has seen all that it wants, as `head` does.
+        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}

@@ -1,0 +1,63 @@
+//! `run`: one fight.
+
+use std::io::Write;
+
+use holdthreat_lab::{Story, Totals};
+
+use crate::args::Run;
+use crate::failure::Failure;
+use crate::output;
+
+pub(crate) fn run(args: &Run, out: &mut impl Write) -> Result<(), Failure> {
+    let content = args.choice.load()?;
+    let story = match &args.log {
+        None => Story::play(&content, args.seed, |_| ())?,
+        Some(path) => output::whole_file(path, |file| {
+            let mut written = Ok(());
+            let story = Story::play(&content, args.seed, |line| {
+                if written.is_ok() {
+                    written = writeln!(file, "{line}");
+                }
+            })?;
+            Ok(written.map(|()| story)?)
+        })?,
+    };
+    if args.choice.format.json {
+        return output::json(out, &story);
+    }
+    if !content.about().is_empty() {
+        writeln!(out, "{}\n", content.about())?;
+    }
+    for line in &story.timeline {
+        writeln!(out, "{:6.1} s  {}", line.seconds, line.text)?;
+    }
+    let header =
+        ["unit", "team", "damage", "a second", "taken", "healing", "overheal", "threat", "died"];
+    let rows = story.units.iter().map(|unit| row(unit, story.seconds));
+    writeln!(out, "\n{}", output::table(header.map(String::from).into(), 2, rows))?;
+    Ok(writeln!(
+        out,
+        "\nSeed {}: {} after {:.1} s. Hash {}.",
+        story.seed, story.outcome, story.seconds, story.hash
+    )?)
+}
+
+fn row(unit: &Totals, seconds: f64) -> Vec<String> {
+    let amount = |amount: f64| if amount > 0.0 { format!("{amount:.0}") } else { "-".into() };
+    let amounts = [
+        unit.damage as f64,
+        unit.damage as f64 / seconds,
+        unit.taken as f64,
+        unit.healing as f64,
+        unit.overheal as f64,
+    ];
+    let last = [
+        amount(unit.threat.unwrap_or(0.0)),
+        unit.died_at.map_or("-".into(), |time| format!("{time:.1} s")),
+    ];
+    [unit.name.clone(), unit.team.clone()]
+        .into_iter()
+        .chain(amounts.map(amount))
+        .chain(last)
+        .collect()
+}

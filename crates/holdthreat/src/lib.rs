@@ -1,0 +1,36 @@
+//! A deterministic combat engine for RPGs and MMOs: threat, party AI, gambits and spells, driven
+//! by content files.
+//!
+//! Load an [`Encounter`], make a [`World`] of it, and own the loop: [`Command`]s in, a step,
+//! [`Event`]s out.
+//!
+//! ```
+//! use holdthreat::{Command, Encounter, EventKind, Intent, World};
+//!
+//! // The bundled fight, with the mage's brain switched off so that we can play it.
+//! let content = Encounter::open("warchief")?.with(&[], &["units.mage.player=true"])?;
+//! let mut world = World::new(&content, 7);
+//! let mage = world.find("mage").ok_or("no mage")?;
+//! let boss = world.find("warchief").ok_or("no boss")?;
+//! let fireball = content.find("fireball").ok_or("no fireball")?;
+//!
+//! world.command(mage, Command::Cast(Intent::new(fireball).on(boss)))?;
+//! let mut dealt = 0;
+//! while world.now() < 3000 {
+//!     for event in world.step() {
+//!         if let EventKind::Damage { source, amount, .. } = event.kind && source == mage {
+//!             dealt += amount;
+//!         }
+//!     }
+//! }
+//! assert!(dealt > 0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A game that wants only aggro needs only the [`threat`] table.
+
+pub use holdthreat_content::{
+    Encounter, Error as ContentError, Errors as ContentErrors, Variant, bundled, compile_gambits,
+};
+pub use holdthreat_engine::*;
+pub use holdthreat_threat as threat;

@@ -1,0 +1,122 @@
+//! Means and rates with their 95% intervals.
+
+use serde::Serialize;
+
+/// The normal quantile that leaves 2.5% in each tail.
+const Z: f64 = 1.959_963_984_540_054;
+
+/// An estimate, and its 95% interval.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Interval {
+    /// The mean, or the rate from 0 to 1.
+    pub mean: f64,
+    /// The lower end.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+}
+
+/// The sums of some whole numbers. They are exact, so the order of adding cannot change a result.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sample {
+    count: u64,
+    sum: i128,
+    squares: i128,
+}
+
+impl Sample {
+    pub(crate) fn add(&mut self, value: i64) {
+        self.merge(&Self {
+            count: 1,
+            sum: value.into(),
+            squares: i128::from(value) * i128::from(value),
+        });
+    }
+
+    pub(crate) fn merge(&mut self, other: &Self) {
+        *self = Self {
+            count: self.count + other.count,
+            sum: self.sum + other.sum,
+            squares: self.squares + other.squares,
+        };
+    }
+
+    pub(crate) fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// Student's interval for the mean, in units of `unit`. Under two values there is no spread
+    /// to go by, and it has no width.
+    pub(crate) fn mean(&self, unit: f64) -> Interval {
+        let count = self.count.max(1) as f64;
+        let mean = self.sum as f64 / count;
+        let scatter = (self.squares as f64 - self.sum as f64 * mean).max(0.0);
+        let half = if self.count < 2 {
+            0.0
+        } else {
+            student(self.count - 1) * (scatter / (count - 1.0) / count).sqrt()
+        };
+        Interval { mean: mean / unit, low: (mean - half) / unit, high: (mean + half) / unit }
+    }
+
+    /// Wilson's interval for the rate of ones among zeros.
+    pub(crate) fn rate(&self) -> Interval {
+        let count = self.count.max(1) as f64;
+        let (rate, pull) = (self.sum as f64 / count, Z * Z / count);
+        let centre = (rate + pull / 2.0) / (1.0 + pull);
+        let half = Z * (rate * (1.0 - rate) / count + pull / (4.0 * count)).sqrt() / (1.0 + pull);
+        Interval {
+            mean: rate,
+            low: (centre - half).clamp(0.0, rate),
+            high: (centre + half).clamp(rate, 1.0),
+        }
+    }
+}
+
+/// The 97.5% quantile of Student's t: tabled where its series in 1/n is poor.
+fn student(freedom: u64) -> f64 {
+    let (n, z2) = (freedom as f64, Z * Z);
+    let series = || {
+        let first = (z2 + 1.0) / 4.0;
+        let second = ((5.0 * z2 + 16.0) * z2 + 3.0) / 96.0;
+        let third = (((3.0 * z2 + 19.0) * z2 + 17.0) * z2 - 15.0) / 384.0;
+        Z * (1.0 + (first + (second + third / n) / n) / n)
+    };
+    [12.706, 4.303, 3.182, 2.776, 2.571].get(freedom as usize - 1).copied().unwrap_or_else(series)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sample(values: impl IntoIterator<Item = i64>) -> Sample {
+        values
+            .into_iter()
+            .fold(Sample::default(), |mut sample, value| (sample.add(value), sample).1)
+    }
+
+    fn rounded(interval: Interval) -> [f64; 3] {
+        [interval.mean, interval.low, interval.high].map(|value| (value * 1e3).round() / 1e3)
+    }
+
+    #[test]
+    fn rates_have_wilson_intervals() {
+        assert_eq!(rounded(sample((0..20).map(|i| i64::from(i < 16))).rate()), [0.8, 0.584, 0.919]);
+        assert_eq!(rounded(sample([1; 20]).rate()), [1.0, 0.839, 1.0]);
+        assert_eq!(rounded(sample([0; 20]).rate()), [0.0, 0.0, 0.161]);
+    }
+
+    #[test]
+    fn means_have_student_intervals() {
+        assert_eq!(
+            rounded(sample([1000, 2000, 3000, 4000, 5000]).mean(1000.0)),
+            [3.0, 1.037, 4.963]
+        );
+        assert_eq!(
+            [6, 10, 30, 1000].map(|n| (student(n) * 100.0).round() / 100.0),
+            [2.45, 2.23, 2.04, 1.96]
+        );
+        assert_eq!(rounded(sample([7]).mean(1.0)), [7.0; 3]);
+    }
+}

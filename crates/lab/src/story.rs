@@ -1,0 +1,273 @@
+//! One fight, told for a person.
+
+use std::collections::BTreeMap;
+
+use holdthreat_engine::{
+    Content, Ending, Event, EventKind, Millis, Outcome, Reason, UnitId, Word, World,
+};
+use serde::{Serialize, Serializer};
+
+use crate::fight::{self, Runaway};
+use crate::log::Cast;
+use crate::watch::Watch;
+
+/// A fight from start to end.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Story {
+    /// How it ended for the party.
+    #[serde(serialize_with = "by_name")]
+    pub outcome: Outcome,
+    /// How long it took.
+    pub seconds: f64,
+    /// A digest of every event and of the final state, in hex. Equal fights have equal hashes.
+    pub hash: String,
+    /// Its seed.
+    pub seed: u64,
+    /// Its turning points.
+    pub timeline: Vec<Line>,
+    /// What each unit did and suffered, in order of arrival.
+    pub units: Vec<Totals>,
+}
+
+/// One turning point.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Line {
+    /// When.
+    pub seconds: f64,
+    /// The name of the event behind it.
+    pub event: &'static str,
+    /// What happened, as a sentence.
+    pub text: String,
+}
+
+/// One unit's share of a fight.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Totals {
+    /// Its name.
+    pub name: String,
+    /// Its team.
+    pub team: String,
+    /// The damage that it dealt, shields included.
+    pub damage: i64,
+    /// The health that it lost.
+    pub taken: i64,
+    /// The health that it restored.
+    pub healing: i64,
+    /// Its healing that was wasted.
+    pub overheal: i64,
+    /// Its threat on the bosses, when last it was on their tables.
+    pub threat: Option<f64>,
+    /// When it last died.
+    pub died_at: Option<f64>,
+}
+
+fn by_name<S: Serializer>(outcome: &Outcome, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(outcome.name())
+}
+
+impl Story {
+    /// Plays a fight. `log` is given every event, as a line of JSON.
+    pub fn play(content: &Content, seed: u64, mut log: impl FnMut(&str)) -> Result<Self, Runaway> {
+        let (mut teller, mut hash) = (Teller::default(), Digest::default());
+        let (world, outcome) = fight::play(content, seed, |world, events| {
+            teller.observe(world, events);
+            for event in events {
+                let line = serde_json::Value::Object(teller.cast.json(world, event)).to_string();
+                hash.add(line.as_bytes());
+                log(&line);
+            }
+        })?;
+        hash.add_world(&world);
+        let (seconds, hash) = (seconds(world.now()), format!("{:016x}", hash.0));
+        Ok(Self { outcome, seconds, hash, seed, timeline: teller.timeline, units: teller.totals })
+    }
+}
+
+/// FNV-1a, which is the same on every platform and in every version.
+struct Digest(u64);
+
+impl Default for Digest {
+    fn default() -> Self {
+        Self(0xCBF2_9CE4_8422_2325)
+    }
+}
+
+impl Digest {
+    fn add(&mut self, bytes: &[u8]) {
+        self.0 = bytes
+            .iter()
+            .fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3));
+    }
+
+    fn add_world(&mut self, world: &World) {
+        for unit in world.units() {
+            let at = unit.position();
+            [at.x, at.y, at.z].iter().for_each(|metres| self.add(&(metres + 0.0).to_le_bytes()));
+            unit.resources()
+                .map(|pool| pool.1)
+                .chain([unit.health()])
+                .for_each(|amount| self.add(&amount.to_le_bytes()));
+            unit.opponents().for_each(|opponent| self.add(&opponent.threat.to_le_bytes()));
+        }
+    }
+}
+
+#[derive(Default)]
+struct Teller {
+    cast: Cast,
+    watch: Watch,
+    timeline: Vec<Line>,
+    totals: Vec<Totals>,
+    places: BTreeMap<UnitId, usize>,
+    /// The last threat seen, by attacker and boss.
+    threat: BTreeMap<(UnitId, UnitId), f64>,
+}
+
+impl Teller {
+    fn observe(&mut self, world: &World, events: &[Event]) {
+        self.cast.meet(world, events);
+        self.watch.observe(world, events);
+        for boss in self.watch.bosses.iter().filter_map(|boss| world.unit(boss.0)) {
+            self.threat.extend(
+                boss.opponents().map(|opponent| ((opponent.id, boss.id()), opponent.threat)),
+            );
+        }
+        for event in events {
+            self.count(world, event);
+            let told = self.tell(world, event).map(|text| Line {
+                seconds: seconds(event.at),
+                event: event.kind.name(),
+                text,
+            });
+            self.timeline.extend(told.filter(|line| {
+                self.timeline
+                    .last()
+                    .is_none_or(|last| last.text != line.text || line.event != "limit_reached")
+            }));
+        }
+    }
+
+    fn of(&mut self, id: UnitId) -> Option<&mut Totals> {
+        self.totals.get_mut(*self.places.get(&id)?)
+    }
+
+    fn count(&mut self, world: &World, event: &Event) -> Option<()> {
+        let add = |total: &mut i64, amount: i64| *total = total.saturating_add(amount);
+        match event.kind {
+            EventKind::Spawned { unit, .. } => {
+                let (name, team) = (
+                    self.cast.name(unit).into(),
+                    world.content().name(world.unit(unit)?.team()).into(),
+                );
+                self.places.insert(unit, self.totals.len());
+                self.totals.push(Totals { name, team, ..Totals::default() });
+            }
+            EventKind::Damage { source, target, amount, absorbed, .. } => {
+                add(&mut self.of(target)?.taken, amount);
+                add(&mut self.of(source)?.damage, amount + absorbed);
+            }
+            EventKind::Healed { source, amount, overheal, .. } => {
+                add(&mut self.of(source)?.healing, amount);
+                add(&mut self.of(source)?.overheal, overheal);
+            }
+            EventKind::Died { unit, .. } => self.of(unit)?.died_at = Some(seconds(event.at)),
+            EventKind::Ended { .. } => {
+                for ((attacker, _), threat) in std::mem::take(&mut self.threat) {
+                    *self.of(attacker)?.threat.get_or_insert(0.0) += threat;
+                }
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// The sentence for an event, if it is a turning point.
+    fn tell(&self, world: &World, event: &Event) -> Option<String> {
+        let (content, name) = (world.content(), |id| self.cast.name(id));
+        let is_foe = |id| world.unit(id).is_some_and(|unit| unit.team() != content.party());
+        Some(match event.kind {
+            EventKind::Switched { unit, from: None, target: Some(target), reason, .. }
+                if is_foe(unit) =>
+            {
+                format!("{} goes for {}: {reason}", name(unit), name(target))
+            }
+            EventKind::Switched {
+                unit, from: Some(from), target: Some(target), reason, ..
+            } if is_foe(unit) => {
+                let threat = |id| {
+                    world
+                        .unit(unit)?
+                        .opponents()
+                        .find(|opponent| opponent.id == id)
+                        .map(|it| it.threat)
+                };
+                let figures =
+                    threat(target).zip(threat(from)).filter(|_| reason == Reason::Overtaken);
+                let figures = figures
+                    .map(|(new, old)| format!(" ({new:.0} to {old:.0})"))
+                    .unwrap_or_default();
+                format!(
+                    "{} turns from {} to {}: {reason}{figures}",
+                    name(unit),
+                    name(from),
+                    name(target)
+                )
+            }
+            EventKind::Taunted { source, target, .. } => {
+                format!("{} taunts {}", name(source), name(target))
+            }
+            EventKind::Telegraph { source, target, ability, lands_ms, .. } if is_foe(source) => {
+                let aim = target
+                    .filter(|&target| target != source)
+                    .map(|target| format!(" at {}", name(target)));
+                let wait = seconds(lands_ms - event.at);
+                format!(
+                    "{} aims {}{}, landing in {wait:.1} s",
+                    name(source),
+                    content.name(ability),
+                    aim.unwrap_or_default()
+                )
+            }
+            EventKind::Caught { unit, ability, .. } if !is_foe(unit) => {
+                format!("{} is caught by {}", name(unit), content.name(ability))
+            }
+            EventKind::Displaced { unit, by, .. } => {
+                format!("{} is moved by {}", name(unit), content.origin_name(by))
+            }
+            EventKind::Interrupted { source, target, ability, .. } => {
+                format!("{} interrupts {}'s {}", name(source), name(target), content.name(ability))
+            }
+            EventKind::AuraEnded { target, aura, why: Ending::Dispelled, .. } => {
+                format!("{} is dispelled from {}", content.name(aura), name(target))
+            }
+            EventKind::Spawned { unit, owner: Some(owner), .. } => {
+                format!("{} summons {}", name(owner), name(unit))
+            }
+            EventKind::Died { unit, source, by, .. } => {
+                format!("{} dies to {}'s {}", name(unit), name(source), content.origin_name(by))
+            }
+            EventKind::Revived { unit, .. } => format!("{} is raised from the dead", name(unit)),
+            EventKind::Phase { unit, phase, .. } => {
+                format!("{} enters phase {}", name(unit), content.name(phase))
+            }
+            EventKind::Said { unit, text, .. } => {
+                format!("{}: \"{}\"", name(unit), content.saying(text))
+            }
+            EventKind::Reset { unit, health, .. } => {
+                format!("{} resets, with {health} health left", name(unit))
+            }
+            EventKind::LimitReached { unit, limit, .. } => {
+                format!("{} reaches a limit of the engine: {limit}", name(unit))
+            }
+            EventKind::Ended { outcome, .. } => outcome.to_string(),
+            _ => return None,
+        })
+    }
+}
+
+fn seconds(time: Millis) -> f64 {
+    time as f64 / 1000.0
+}

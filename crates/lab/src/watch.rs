@@ -1,0 +1,100 @@
+//! What a designer wants to know of one fight, counted from its events.
+
+use holdthreat_engine::{Event, EventKind, Millis, Rank, Role, UnitId, UnitView, World};
+
+/// The counts of one fight.
+#[derive(Default)]
+pub(crate) struct Watch {
+    /// The party's members as they started, and whether each has died.
+    pub(crate) heroes: Vec<(UnitId, bool)>,
+    /// The bosses, or with none the party's other foes, and whether each is on someone not a tank.
+    pub(crate) bosses: Vec<(UnitId, bool)>,
+    pub(crate) switches: i64,
+    pub(crate) off_tank: Millis,
+    pub(crate) telegraph_hits: i64,
+    pub(crate) heals: i64,
+    pub(crate) healing: i128,
+    pub(crate) overheal: i128,
+    pub(crate) reached_a_limit: bool,
+    tanks_alive: i64,
+    counted_to: Option<Millis>,
+}
+
+impl Watch {
+    pub(crate) fn observe(&mut self, world: &World, events: &[Event]) {
+        if self.counted_to.is_none() {
+            self.start(world);
+        }
+        let party = world.content().party();
+        let in_party = |id| world.unit(id).is_some_and(|unit| unit.team() == party);
+        let is_tank = |id| world.unit(id).is_some_and(|unit| unit.role() == Some(Role::Tank));
+        for event in events {
+            match event.kind {
+                EventKind::Healed { source, amount, overheal, .. } if in_party(source) => {
+                    self.heals += 1;
+                    self.healing += i128::from(amount + overheal);
+                    self.overheal += i128::from(overheal);
+                }
+                EventKind::Caught { unit, .. } => {
+                    self.telegraph_hits += i64::from(self.heroes.iter().any(|hero| hero.0 == unit))
+                }
+                EventKind::Switched { unit, from, target, .. } => {
+                    self.count_to(event.at);
+                    for boss in self.bosses.iter_mut().filter(|boss| boss.0 == unit) {
+                        boss.1 = target.is_some_and(|target| !is_tank(target));
+                        self.switches += i64::from(from.is_some() && target.is_some());
+                    }
+                }
+                EventKind::Died { unit, .. } | EventKind::Revived { unit, .. } => {
+                    let died = matches!(event.kind, EventKind::Died { .. });
+                    self.count_to(event.at);
+                    self.bosses
+                        .iter_mut()
+                        .filter(|boss| boss.0 == unit)
+                        .for_each(|boss| boss.1 = false);
+                    for hero in self.heroes.iter_mut().filter(|hero| hero.0 == unit) {
+                        hero.1 = true;
+                        self.tanks_alive += i64::from(is_tank(unit)) * if died { -1 } else { 1 };
+                    }
+                }
+                EventKind::Spawned { unit, owner: Some(_), .. } if !in_party(unit) => {
+                    self.bosses.extend(
+                        world
+                            .unit(unit)
+                            .filter(|unit| unit.rank() == Rank::Boss)
+                            .map(|_| (unit, false)),
+                    );
+                }
+                EventKind::LimitReached { .. } => self.reached_a_limit = true,
+                EventKind::Ended { .. } => self.count_to(event.at),
+                _ => {}
+            }
+        }
+    }
+
+    fn start(&mut self, world: &World) {
+        let party = world.content().party();
+        let placed = |in_party: bool| {
+            world
+                .units()
+                .filter(move |unit| (unit.team() == party) == in_party && unit.owner().is_none())
+        };
+        let is_boss = |unit: &UnitView| unit.rank() == Rank::Boss;
+        let has_boss = placed(false).any(|unit| is_boss(&unit));
+        self.heroes = placed(true).map(|unit| (unit.id(), false)).collect();
+        self.bosses = placed(false)
+            .filter(|unit| !has_boss || is_boss(unit))
+            .map(|unit| (unit.id(), false))
+            .collect();
+        self.tanks_alive =
+            placed(true).filter(|unit| unit.role() == Some(Role::Tank)).count() as i64;
+        self.counted_to = Some(0);
+    }
+
+    fn count_to(&mut self, now: Millis) {
+        let since = self.counted_to.replace(now).unwrap_or(0);
+        if self.tanks_alive > 0 && self.bosses.iter().any(|boss| boss.1) {
+            self.off_tank += now - since;
+        }
+    }
+}
