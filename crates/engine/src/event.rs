@@ -148,6 +148,35 @@ impl<T: ToField> ToField for Option<T> {
     }
 }
 
+impl EventKind {
+    /// The fixed words that fields can hold, with their meanings, under headings.
+    #[doc(hidden)]
+    pub fn vocabulary() -> Vec<(&'static str, Vec<(&'static str, &'static str)>)> {
+        fn of<W: Word>() -> Vec<(&'static str, &'static str)> {
+            W::ALL.iter().map(|word| (word.name(), word.meaning())).collect()
+        }
+        let origins = vec![
+            ("proc", "a proc of the unit or its equipment"),
+            ("script", "a trigger"),
+            ("host", "the game, or a test's change"),
+        ];
+        vec![
+            ("`by`, besides abilities and auras", origins),
+            ("`refusal`", of::<Refusal>()),
+            (
+                "`reason`",
+                Reason::ALL.iter().map(|reason| (reason.name(), reason.meaning())).collect(),
+            ),
+            ("`why` of `cast_stopped`", of::<Stop>()),
+            ("`why` of `aura_ended`", of::<Ending>()),
+            ("`cause`", of::<Cause>()),
+            ("`why` of `calmed`", of::<Calm>()),
+            ("`limit`", of::<Limit>()),
+            ("`outcome`", of::<Outcome>()),
+        ]
+    }
+}
+
 impl Origin {
     pub(crate) fn name(self, names: &Names) -> &str {
         match self {
@@ -205,7 +234,7 @@ events! {
         /// Where.
         point: Point,
     }
-    /// A unit left the world. It can be looked at until the next step.
+    /// A unit left the world. It can be looked at for one more step.
     Despawned "despawned" {
         /// The unit.
         unit: UnitId,

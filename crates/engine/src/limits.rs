@@ -9,6 +9,8 @@ pub const CHAIN_DEPTH: u8 = 8;
 pub const WORK_PER_STEP: u64 = 20_000;
 /// What each awake unit adds to [`WORK_PER_STEP`].
 pub const WORK_PER_AWAKE_UNIT: u64 = 16;
+/// Units that `foes()` and `allies()` look at in one step. After that they count nobody.
+pub const GLANCES_PER_STEP: u64 = 2_000_000;
 /// Units in a world.
 pub const UNITS: usize = 1_000_000;
 /// Summons of one owner at a time, corpses included.

@@ -24,7 +24,7 @@ pub(crate) fn run_shift(
 }
 
 fn take_turn(defs: &Definitions, state: &mut State, id: UnitId, thought: &mut Thought) {
-    state.work += 1;
+    state.thinking += 1;
     threat::choose(defs, state, id);
     let unit = &state.units[id];
     let minds = unit.is_alive() && (unit.companion || unit.combat().engaged.is_some());
@@ -34,6 +34,10 @@ fn take_turn(defs: &Definitions, state: &mut State, id: UnitId, thought: &mut Th
         rest(state, id);
     } else if !defs.kinds[unit.kind].player && checks::able(unit).is_ok() {
         let mind = brain::think(defs, state, unit, thought);
+        // A thought costs more with more lines, foes and walls to weigh.
+        let (lines, walls) =
+            (defs.kinds[unit.kind].gambits.lines.len(), defs.arena.obstacles.len());
+        state.thinking += ((lines * unit.combat().opponents.len() + walls * walls) / 32) as u64;
         if unit.combat().gambits.is_none() {
             state.census[unit.kind].fired |= thought.fired;
         }

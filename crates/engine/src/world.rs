@@ -23,8 +23,8 @@ pub struct World {
     /// When the present step ends, and whose shift it is then.
     step_ends: Millis,
     shift: usize,
-    /// How many events and departures the caller has been shown.
-    shown: (usize, usize),
+    /// How many events the caller has been shown.
+    shown: usize,
     thought: Thought,
 }
 
@@ -38,7 +38,7 @@ impl World {
         state.allow_work();
         settling::settle(defs, &mut state);
         let (content, step_ends) = (content.clone(), defs.rules.step);
-        Self { content, state, step_ends, shift: 0, shown: (0, 0), thought: Thought::default() }
+        Self { content, state, step_ends, shift: 0, shown: 0, thought: Thought::default() }
     }
 
     /// Has a unit act. It starts at once, and its effects land when time next passes.
@@ -80,8 +80,8 @@ impl World {
     fn run(&mut self, time: Millis, stop_at_event: bool) -> &[Event] {
         let (defs, state) = (&*self.content.0, &mut self.state);
         let until = state.now + time.clamp(0, LONGEST_ADVANCE);
-        state.events.drain(..self.shown.0);
-        state.units.free_slots(self.shown.1);
+        state.events.drain(..self.shown);
+
         settling::settle(defs, state);
         loop {
             settling::run_until(defs, state, until.min(self.step_ends));
@@ -94,17 +94,18 @@ impl World {
             self.shift = if self.shift + 1 < state.units.shifts() { self.shift + 1 } else { 0 };
             self.step_ends += defs.rules.step;
             state.allow_work();
+            state.units.free_slots(state.now);
             if stop_at_event && !state.events.is_empty() {
                 break;
             }
         }
-        self.shown = (state.events.len(), state.units.leaving());
+        self.shown = state.events.len();
         &state.events
     }
 
     /// The events that the last call to pass time returned.
     pub fn events(&self) -> &[Event] {
-        &self.state.events[..self.shown.0]
+        &self.state.events[..self.shown]
     }
 
     /// The content that it plays.
@@ -122,7 +123,7 @@ impl World {
         self.state.outcome
     }
 
-    /// A unit, alive or dead. One that was despawned stays readable while its event is.
+    /// A unit, alive or dead. One that was despawned stays readable for one more step.
     pub fn unit(&self, id: UnitId) -> Option<UnitView<'_>> {
         let (defs, state) = (&*self.content.0, &self.state);
         state.units.recall(id).map(|unit| UnitView { defs, state, unit })
@@ -163,6 +164,6 @@ impl World {
 
     /// A count of the effects, deadlines and thoughts so far: a measure of cost that no clock disturbs.
     pub fn work(&self) -> u64 {
-        self.state.work
+        self.state.work + self.state.thinking + self.state.glances.total() / 8
     }
 }

@@ -152,8 +152,10 @@ fn operations(criterion: &mut Criterion) {
     }
 }
 
+type Load = Box<dyn FnMut() -> u64>;
+
 fn mixed(criterion: &mut Criterion) {
-    let mut loads: [(&str, Box<dyn FnMut() -> u64>); 3] = [
+    let mut loads: [(&str, Load); 3] = [
         ("holdthreat", Box::new(mixed_load::<ThreatTable<u64>>())),
         ("hash map", Box::new(mixed_load::<Mapped<RandomState>>())),
         ("hash map, cheap hash", Box::new(mixed_load::<Mapped<BuildHasherDefault<CheapHash>>>())),

@@ -16,7 +16,7 @@ pub struct Decision<Id> {
 
 macro_rules! reasons {
     ($($variant:ident $name:literal $words:literal,)*) => {
-        /// Why a target was chosen or kept. It displays as a phrase for players.
+        /// Why a target was chosen or kept.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Reason {
@@ -24,8 +24,13 @@ macro_rules! reasons {
         }
 
         impl Reason {
-            /// Every reason's [`name`](Self::name).
-            pub const NAMES: &[&str] = &[$($name),*];
+            /// Every reason.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// What it means, as a phrase for players. It displays as this.
+            pub fn meaning(self) -> &'static str {
+                match self { $(Self::$variant => $words,)* }
+            }
 
             /// A stable name for logs and tests, such as `within_margin`.
             pub fn name(self) -> &'static str {
@@ -35,7 +40,7 @@ macro_rules! reasons {
 
         impl fmt::Display for Reason {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(match self { $(Self::$variant => $words,)* })
+                f.write_str(self.meaning())
             }
         }
     };

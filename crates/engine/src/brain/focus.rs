@@ -72,15 +72,21 @@ fn keenness(eyes: &Eyes, foe: &Unit) -> f32 {
     }
 }
 
-/// A boss that is its to hold; then whatever is loose and no other tank is after; then whatever
-/// is on it; and with nothing to hold, the boss, to be second in threat.
+/// A boss that is its to hold; then whatever is loose or on the boss's tank, and no other tank is
+/// after; then whatever is on it; and with nothing to hold, the boss, to be second in threat.
 fn tank_priority(eyes: &Eyes, foe: &Unit) -> u8 {
     let Eyes { me, state, .. } = *eyes;
     let on_me = foe.target == Some(me.id);
     let claimed =
         sides::tanks(state, me).any(|tank| tank.id != me.id && tank.target == Some(foe.id));
-    let loose = !sides::victim(state, foe).is_some_and(Unit::is_tank)
-        && (!claimed || me.target == Some(foe.id));
+    let has_its_hands_full = |tank: &Unit| {
+        foe.rank != Rank::Boss
+            && tank.id != me.id
+            && sides::victim(state, tank).is_some_and(|its| its.rank == Rank::Boss)
+    };
+    let held = sides::victim(state, foe)
+        .is_some_and(|victim| victim.is_tank() && !has_its_hands_full(victim));
+    let loose = !held && (!claimed || me.target == Some(foe.id));
     match (foe.rank == Rank::Boss, on_me, loose) {
         (true, true, _) | (true, _, true) => 6,
         (false, _, true) if foe.follows_threat => 5,

@@ -48,7 +48,7 @@ pub(crate) fn think(defs: &Definitions, state: &State, me: &Unit, thought: &mut 
     }
 
     thought.hazards.look(&eyes);
-    let fleeing = thought.hazards.danger(me.position) > 0.0;
+    let fleeing = thought.hazards.danger(&defs.arena, me.position) > 0.0;
     let rooted_by_cast =
         combat.cast.as_ref().filter(|cast| defs.abilities[cast.intent.ability].needs_stillness());
     let settled = !fleeing && rooted_by_cast.is_some_and(|cast| cast.ends > eyes.horizon);

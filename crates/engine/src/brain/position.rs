@@ -94,7 +94,7 @@ fn take_post(eyes: &Eyes, hazards: &Hazards, foe: &Unit, post: Post) -> Option<P
         point.within(kind.reach, foe.position) && defs.arena.sees(point, foe.position)
     };
     let will_do = |point: Point| {
-        defs.arena.is_walkable(point) && hazards.danger(point) == 0.0 && reaches(point)
+        defs.arena.is_walkable(point) && hazards.danger(&defs.arena, point) == 0.0 && reaches(point)
     };
     let ideal = centre.ahead(post.heading, post.distance);
     let slack = if me.motion.is_some() { ARRIVED } else { post.slack };

@@ -2,6 +2,7 @@
 
 use super::eyes::Eyes;
 use crate::command::Order;
+use crate::defs::Rank;
 use crate::query::{sides, sight};
 use crate::state::{Mind, Unit};
 
@@ -24,8 +25,10 @@ fn would_pull(eyes: &Eyes, foe: &Unit) -> bool {
     let Some(hold_at) = kind.ai.hold_at.filter(|_| me.companion && foe.follows_threat) else {
         return false;
     };
-    let holder =
-        sides::victim(state, foe).filter(|victim| victim.is_tank() && victim.team == me.team);
+    // Waiting on a tank that is busy with something else would be waiting for ever.
+    let works_on_it = |tank: &Unit| tank.target == Some(foe.id) || foe.rank == Rank::Boss;
+    let holder = sides::victim(state, foe)
+        .filter(|it| it.is_tank() && it.team == me.team && works_on_it(it));
     let chaser = || {
         sides::tanks(state, me).find(|tank| tank.target == Some(foe.id)).filter(|_| !me.is_tank())
     };

@@ -4,7 +4,7 @@ use super::eyes::Eyes;
 use crate::defs::{Controls, Side};
 use crate::query::formula::seconds;
 use crate::query::sides;
-use crate::space::{Footprint, Heading, Point};
+use crate::space::{Arena, Footprint, Heading, Point};
 
 /// How far outside a hazard is safe. Without it a unit would stand on the very rim.
 const MARGIN: f32 = 0.5;
@@ -17,7 +17,14 @@ const FAR_PROBE: (f32, f32) = (3.0, 0.25);
 
 /// The ground that a unit knows to be dangerous.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Hazards(Vec<Footprint>);
+pub(super) struct Hazards(Vec<Hazard>);
+
+#[derive(Clone, Copy, Debug)]
+struct Hazard {
+    ground: Footprint,
+    /// Whether walls give shelter from it.
+    blockable: bool,
+}
 
 impl Hazards {
     /// Takes in every hostile zone nearby that lands soon or lingers, and that it has noticed.
@@ -35,16 +42,36 @@ impl Hazards {
                 && !zone.is_soaked_by(me)
                 && eyes.has_noticed(source, zone.since)
             {
-                self.0.push(zone.footprint);
+                self.0.push(Hazard {
+                    ground: zone.footprint,
+                    blockable: defs.abilities[zone.ability].needs_sight,
+                });
             }
         });
     }
 
     /// The sum of how deep `point` is in each hazard. In whole millimetres, so that the order of
     /// the hazards cannot change it.
-    pub(super) fn danger(&self, point: Point) -> f32 {
-        let depth = |hazard: &Footprint| ((hazard.depth(point) + MARGIN).max(0.0) * 1000.0) as i64;
+    pub(super) fn danger(&self, arena: &Arena, point: Point) -> f32 {
+        let depth = |hazard: &Hazard| {
+            let depth = ((hazard.ground.depth(point) + MARGIN).max(0.0) * 1000.0) as i64;
+            if depth > 0 && hazard.blockable && !arena.sees(hazard.ground.origin, point) {
+                0
+            } else {
+                depth
+            }
+        };
         self.0.iter().map(depth).sum::<i64>() as f32 * 0.001
+    }
+
+    /// The nearest safe place behind a pillar or a wall, if that is nearer than the way out.
+    fn cover(&self, arena: &Arena, here: Point, way_out: f32) -> Option<Point> {
+        let shadows = self.0.iter().flat_map(|hazard| arena.shadows(hazard.ground.origin, here));
+        let safe = shadows
+            .filter(|&point| point.within(way_out, here) && self.danger(arena, point) == 0.0);
+        let key =
+            |point: &Point| [here.distance_squared(*point), point.x, point.y].map(f32::to_bits);
+        safe.min_by_key(key)
     }
 
     /// Where to walk until the next thought, if anywhere, given where the unit would like to be.
@@ -55,29 +82,32 @@ impl Hazards {
         } else if self.0.is_empty() {
             return spot;
         }
-        let (here, inside) = (me.position, self.danger(me.position) > 0.0);
+        let (here, danger) = (me.position, |point| self.danger(arena, point));
+        let inside = danger(here) > 0.0;
+        if inside && let Some(cover) = self.cover(arena, here, danger(here)) {
+            return Some(cover);
+        }
         let stride = me.speed * seconds(eyes.state.thought + eyes.defs.rules.step) as f32;
         let next = spot.and_then(|spot| arena.route(here, arena.settle(spot)));
         let wish = next.and_then(|next| here.heading_to(next));
         if !inside {
             let (spot, next, wish) = (spot?, next?, wish?);
-            if self.danger(here.ahead(wish, stride.min(here.distance(next)))) == 0.0 {
+            if danger(here.ahead(wish, stride.min(here.distance(next)))) == 0.0 {
                 return Some(if here.within(stride, next) { next } else { spot });
-            } else if self.danger(spot) > 0.0 {
+            } else if danger(spot) > 0.0 {
                 return None;
             }
         }
         let rate = |heading: Heading| {
             let near = here.ahead(heading, stride);
-            let far = || self.danger(arena.slide(near, here.ahead(heading, stride * FAR_PROBE.0)));
-            let danger =
-                if inside { self.danger(near) + far() * FAR_PROBE.1 } else { self.danger(near) };
+            let far = || danger(arena.slide(near, here.ahead(heading, stride * FAR_PROBE.0)));
+            let cost = if inside { danger(near) + far() * FAR_PROBE.1 } else { danger(near) };
             let interest = heading.agreement(wish.unwrap_or(me.facing));
-            arena.is_clear(here, near).then_some(((danger / GRAIN).ceil(), interest, near))
+            arena.is_clear(here, near).then_some(((cost / GRAIN).ceil(), interest, near))
         };
         let options = Heading::COMPASS.into_iter().filter_map(rate);
-        let (danger, interest, point) =
+        let (cost, interest, point) =
             options.min_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)))?;
-        (inside || (danger == 0.0 && interest > -0.1)).then_some(point)
+        (inside || (cost == 0.0 && interest > -0.1)).then_some(point)
     }
 }

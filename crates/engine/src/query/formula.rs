@@ -108,8 +108,12 @@ impl<'a> Scope<'a> {
                 let (Some(me), Some(centre)) = (self.me, self.subject(subject)) else {
                     return f64::NAN;
                 };
-                let mut count = 0.0;
+                if state.glances.are_spent() {
+                    return f64::NAN;
+                }
+                let (mut count, mut seen) = (0.0, 1);
                 state.units.near(centre.position, radius, |other| {
+                    seen += 1;
                     let meets = |filter: &Expr| Self { it: Some(other), ..*self }.holds(filter);
                     let near = other.position.within(radius, centre.position);
                     count += flag(
@@ -117,6 +121,7 @@ impl<'a> Scope<'a> {
                             && filter.as_deref().is_none_or(meets),
                     );
                 });
+                state.glances.add(seen);
                 count
             }
             Expr::Alive(group) => self.count(group).1.into(),

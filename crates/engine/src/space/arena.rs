@@ -122,6 +122,16 @@ impl Arena {
         self.bounded(point)
     }
 
+    /// For each wall and pillar, the place nearest to `near` that it hides from `origin`.
+    pub(crate) fn shadows(&self, origin: Point, near: Point) -> impl Iterator<Item = Point> {
+        let places =
+            self.obstacles.iter().filter(|wall| !wall.see_through).filter_map(move |wall| {
+                let spine = Point { z: near.z, ..nearest_on(wall.from, wall.to, near) };
+                Some(spine.ahead(origin.heading_to(spine)?, wall.radius + CLEARANCE))
+            });
+        places.filter(|&place| self.is_walkable(place))
+    }
+
     /// How far something thrown from `from` towards `to` gets.
     pub(crate) fn slide(&self, from: Point, to: Point) -> Point {
         if self.is_clear(from, to) {

@@ -1,6 +1,7 @@
 //! Everything that changes as a world runs. Plain data with its own bookkeeping, and no rules.
 
 mod combat;
+mod effort;
 mod team;
 mod timers;
 mod unit;
@@ -97,6 +98,9 @@ pub(crate) struct State {
     /// The effects and timers so far, and the count at which this step must stop.
     pub(crate) work: u64,
     pub(crate) work_limit: u64,
+    /// The cost of all thoughts so far, in the same units. No step is cut short for it.
+    pub(crate) thinking: u64,
+    pub(crate) glances: effort::Glances,
     /// Reused lists, which carry nothing from one use to the next.
     pub(crate) spare_lists: Vec<Vec<UnitId>>,
 }
@@ -124,6 +128,8 @@ impl State {
             outcome: None,
             work: 0,
             work_limit: u64::MAX,
+            thinking: 0,
+            glances: effort::Glances::default(),
             spare_lists: Vec::new(),
         }
     }
@@ -145,6 +151,7 @@ impl State {
     pub(crate) fn allow_work(&mut self) {
         self.work_limit =
             self.work + limits::WORK_PER_STEP + limits::WORK_PER_AWAKE_UNIT * self.units.awake();
+        self.glances.allow(limits::GLANCES_PER_STEP);
     }
 
     /// Counts one piece of work by `unit`, and says whether this step has room for it.

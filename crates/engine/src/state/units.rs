@@ -1,12 +1,13 @@
 //! The store of units, with the indexes that let idle ones cost nothing: who is awake, and who
 //! is where.
 
+use std::collections::VecDeque;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 use super::combat::Combat;
 use super::unit::Unit;
-use crate::id::UnitId;
+use crate::id::{Millis, UnitId};
 use crate::space::{Grid, Point};
 
 /// Every unit, by slot.
@@ -14,8 +15,8 @@ use crate::space::{Grid, Point};
 pub(crate) struct Units {
     slots: Vec<Unit>,
     free: Vec<u32>,
-    /// Those despawned since the host last saw the events.
-    leaving: Vec<UnitId>,
+    /// Those removed lately, each with the time from which its slot may be used again.
+    leaving: VecDeque<(Millis, UnitId)>,
     /// The awake, spread over the steps of one thought, and in order of their lots.
     shifts: Vec<Vec<(u32, UnitId)>>,
     awake: u64,
@@ -52,23 +53,19 @@ impl Units {
         id
     }
 
-    /// Takes a unit out of play. Its id stays readable until [`Self::free_slots`].
-    pub(crate) fn remove(&mut self, id: UnitId) {
+    /// Takes a unit out of play. Its id stays readable until `forget_at`.
+    pub(crate) fn remove(&mut self, id: UnitId, forget_at: Millis) {
         self.sleep(id);
         self.drop_combat(id);
         self.grid.remove(id.slot);
         self[id].gone = true;
-        self.leaving.push(id);
+        self.leaving.push_back((forget_at, id));
     }
 
-    /// How many have been removed and not yet freed.
-    pub(crate) fn leaving(&self) -> usize {
-        self.leaving.len()
-    }
-
-    /// Frees the slots of the first `count` to be removed. A slot out of generations is retired.
-    pub(crate) fn free_slots(&mut self, count: usize) {
-        for id in self.leaving.drain(..count) {
+    /// Frees the slots whose time has come. A slot out of generations is retired.
+    pub(crate) fn free_slots(&mut self, now: Millis) {
+        while let Some(&(_, id)) = self.leaving.front().filter(|first| first.0 <= now) {
+            self.leaving.pop_front();
             if let Some(next) = id.generation.checked_add(1) {
                 self.slots[id.slot as usize].id.generation = next;
                 self.free.push(id.slot);

@@ -225,7 +225,8 @@ pub(crate) fn despawn(defs: &Definitions, state: &mut State, id: UnitId) {
         combat.summons.retain(|&other| other != id);
         combat.pet = combat.pet.filter(|&pet| pet != id);
     }
-    state.units.remove(id);
+    // Long enough for the caller to be shown the event, whenever in a step this is.
+    state.units.remove(id, state.now + 2 * defs.rules.step);
     state.emit(EventKind::Despawned { unit: id });
 }
 
