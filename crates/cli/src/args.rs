@@ -34,6 +34,10 @@ pub(crate) enum Job {
     List(Format),
     /// Copy a bundled encounter into a folder, to edit
     Init(Init),
+    /// Run the scenario tests in files or folders
+    Test(Test),
+    /// Print the JSON Schema of content files, for editors
+    Schema,
 }
 
 #[derive(Args)]
@@ -114,4 +118,13 @@ pub(crate) struct Init {
     /// The bundled encounter to copy
     #[arg(long, default_value = "warchief", value_name = "NAME")]
     pub(crate) from: String,
+}
+
+#[derive(Args)]
+pub(crate) struct Test {
+    /// Files, or folders to search for them
+    #[arg(required = true, value_name = "PATH")]
+    pub(crate) paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) format: Format,
 }

@@ -17,6 +17,9 @@ pub(crate) enum Failure {
     Refused(String),
     #[error("error: cannot write the output: {0}")]
     Output(#[from] io::Error),
+    /// They have been shown already.
+    #[error("some tests failed")]
+    Tests,
 }
 
 impl Failure {
@@ -25,6 +28,9 @@ impl Failure {
     }
 
     pub(crate) fn report(&self) -> ExitCode {
+        if matches!(self, Self::Tests) {
+            return ExitCode::FAILURE;
+        }
         // With nowhere to complain to, the exit code must do.
         writeln!(anstream::stderr(), "{self}").ok();
         ExitCode::from(2)

@@ -1,13 +1,15 @@
-//! `check`, `list` and `init`: the commands that play nothing.
+//! `check`, `list`, `init` and `schema`: the commands that play nothing.
 
 use std::io::Write;
 
-use holdthreat_content::{Encounter, Error, bundled};
+use holdthreat_content::{Encounter, Error, bundled, json_schema};
 use serde_json::{Value, json};
 
 use crate::args::{Choice, Format, Init};
 use crate::failure::Failure;
 use crate::output;
+
+const SCHEMA_FILE: &str = "holdthreat.schema.json";
 
 pub(crate) fn check(args: &Choice, out: &mut impl Write) -> Result<(), Failure> {
     let result = args.load();
@@ -51,7 +53,10 @@ pub(crate) fn init(args: &Init, out: &mut impl Write) -> Result<(), Failure> {
         .files()
         .enumerate()
         .map(|(place, (name, text))| (if place == 0 { "encounter.toml" } else { name }, text));
-    let files: Vec<_> = named.map(|(name, text)| (args.dir.join(name), text)).collect();
+    // The comment is how Taplo and Tombi, behind most editors' TOML support, find a schema.
+    let wired = named.map(|(name, text)| (name, format!("#:schema ./{SCHEMA_FILE}\n{text}")));
+    let all = wired.chain([(SCHEMA_FILE, json_schema() + "\n")]);
+    let files: Vec<_> = all.map(|(name, text)| (args.dir.join(name), text)).collect();
     if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         return Err(Failure::Refused(format!(
             "{} is already there, and was left alone; choose another folder",
@@ -64,4 +69,8 @@ pub(crate) fn init(args: &Init, out: &mut impl Write) -> Result<(), Failure> {
         writeln!(out, "wrote {}", path.display())?;
     }
     Ok(writeln!(out, "Edit it, then: holdthreat run {}", files[0].0.display())?)
+}
+
+pub(crate) fn schema(out: &mut impl Write) -> Result<(), Failure> {
+    Ok(writeln!(out, "{}", json_schema())?)
 }

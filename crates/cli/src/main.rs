@@ -6,6 +6,7 @@ mod failure;
 mod files;
 mod output;
 mod run;
+mod test;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -22,6 +23,8 @@ fn main() -> ExitCode {
         Job::Check(args) => files::check(&args, out),
         Job::List(args) => files::list(&args, out),
         Job::Init(args) => files::init(&args, out),
+        Job::Test(args) => test::test(&args, out),
+        Job::Schema => files::schema(out),
     };
     match result.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => ExitCode::SUCCESS,

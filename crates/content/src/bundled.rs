@@ -4,9 +4,9 @@ macro_rules! files {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../encounters/", $name, ".toml")))),*] };
 }
 
-const ENCOUNTERS: &[(&str, &str)] = files!["warchief"];
+const ENCOUNTERS: &[(&str, &str)] = files!["warchief", "aggro-models", "lich", "dragon", "duel"];
 /// Files that are there to be included.
-const LIBRARIES: &[(&str, &str)] = files![];
+const LIBRARIES: &[(&str, &str)] = files!["heroes"];
 
 /// The names of the bundled encounters.
 pub fn names() -> impl Iterator<Item = &'static str> {

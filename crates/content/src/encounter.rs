@@ -6,17 +6,11 @@ use holdthreat_engine::{Content, Gambits, limits as engine_limits};
 
 use crate::errors::{Error, Errors};
 use crate::include::{self, Gathered, Place};
-use crate::read::compound::ByName;
-use crate::read::file::{Overlay, VARIANT, compile};
-use crate::read::form::{Form, Reader};
-use crate::read::names;
-use crate::read::words::Text;
+use crate::read::file::compile;
 use crate::source::{self, Span};
-use crate::tree::{Entry, Node};
-use crate::{bundled, language, limits, overlay};
-
-/// The name of an encounter with no variant applied.
-pub const BASELINE: &str = "baseline";
+use crate::tree::Node;
+use crate::variants::{self, Variant};
+use crate::{bundled, language, overlay};
 
 /// A content file with all that it includes. It and each of its variants have been checked.
 #[derive(Clone, Debug)]
@@ -25,27 +19,6 @@ pub struct Encounter {
     files: Vec<Span>,
     variants: Vec<Variant>,
     content: Content,
-}
-
-/// A named set of changes to an encounter.
-#[derive(Clone, Debug)]
-pub struct Variant {
-    name: String,
-    about: String,
-    /// With those of the variants that it builds on.
-    settings: Vec<Entry>,
-}
-
-impl Variant {
-    /// Its name.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// What it changes, in a line.
-    pub fn about(&self) -> &str {
-        &self.about
-    }
 }
 
 impl Encounter {
@@ -96,10 +69,11 @@ impl Encounter {
 
     fn load(place: &Place, file: Span) -> Result<Self, Errors> {
         let mut errors = Errors::default();
-        let Some(Gathered { mut tree, files }) = include::gather(place, file, &mut errors) else {
+        let Some(Gathered { mut tree, files, .. }) = include::gather(place, file, &mut errors)
+        else {
             return Err(errors);
         };
-        let variants = read_variants(tree.take("variants"), &mut errors);
+        let variants = variants::read(tree.take("variants"), &mut errors);
         let content = compile(tree.clone()).map_err(|found| errors.extend(found));
         for variant in &variants {
             if !errors.is_full()
@@ -132,22 +106,9 @@ impl Encounter {
     /// The content under some variants and then some settings, each `PATH=VALUE`. A variant may
     /// be several, as `a+b`.
     pub fn with(&self, variants: &[&str], settings: &[&str]) -> Result<Content, Errors> {
-        let (mut chosen, mut errors) = (Vec::new(), Errors::default());
-        for name in variants
-            .iter()
-            .flat_map(|names| names.split('+'))
-            .map(str::trim)
-            .filter(|name| *name != BASELINE)
-        {
-            match self.variants.iter().find(|variant| variant.name == name) {
-                Some(variant) => chosen.push(variant),
-                None => errors.push(no_variant(name, &self.variants, Error::new)),
-            }
-        }
-        match build(&self.tree, &chosen, settings) {
-            Ok(content) => errors.or(content),
-            Err(found) => Err((errors.extend(found), errors).1),
-        }
+        let mut errors = Errors::default();
+        let chosen = variants::choose(&self.variants, variants, Error::new, &mut errors);
+        errors.also(build(&self.tree, &chosen, settings))
     }
 }
 
@@ -159,60 +120,7 @@ fn build(tree: &Node, variants: &[&Variant], settings: &[&str]) -> Result<Conten
     for setting in settings {
         overlay::apply_typed(&mut tree, setting).unwrap_or_else(|error| errors.push(error));
     }
-    match compile(tree) {
-        Ok(content) => errors.or(content),
-        Err(found) => Err((errors.extend(found), errors).1),
-    }
-}
-
-fn read_variants(section: Option<Node>, errors: &mut Errors) -> Vec<Variant> {
-    let Some(section) = section else { return Vec::new() };
-    if section.entries().len() > limits::ITEMS {
-        errors.push(Error::at(
-            &section.span,
-            format!("this is over the limit of {} variants", limits::ITEMS),
-        ));
-        return Vec::new();
-    }
-    for Entry { key, span, .. } in section.entries() {
-        names::check(key, span).unwrap_or_else(|error| errors.push(error));
-        if key == BASELINE || key.contains('+') {
-            errors.push(Error::at(
-                span,
-                "a variant cannot be called `baseline`, or have a `+` in its name",
-            ));
-        }
-    }
-    let (mut reader, mut variants) = (Reader::default(), Vec::<Variant>::new());
-    for (name, Overlay { about, with, set }) in
-        ByName(Text, VARIANT).read(&mut reader, &section).unwrap_or_default()
-    {
-        let mut settings = Vec::new();
-        for other in &with {
-            let Some(name) = Text.read(&mut reader, other) else { continue };
-            match variants.iter().find(|variant| variant.name == name) {
-                Some(variant) => settings.extend_from_slice(&variant.settings),
-                None => errors.push(no_variant(&name, &variants, |message| {
-                    Error::at(&other.span, message + " before this one")
-                })),
-            }
-        }
-        settings.extend_from_slice(set.as_ref().map_or(&[], Node::entries));
-        if settings.len() > limits::ENTRIES
-            || settings.iter().map(|setting| setting.node.size()).sum::<usize>()
-                > limits::VALUES / limits::ITEMS
-        {
-            errors.push(Error::new(format!("variant `{name}` changes more than the limit allows")));
-            settings.clear();
-        }
-        variants.push(Variant { name, about, settings });
-    }
-    errors.extend(reader.errors);
-    variants
-}
-
-fn no_variant(name: &str, known: &[Variant], error: impl FnOnce(String) -> Error) -> Error {
-    error(format!("there is no variant `{name}`")).suggesting(name, known.iter().map(Variant::name))
+    errors.also(compile(tree))
 }
 
 /// Compiles gambits against some content, for a game to give to a companion in mid-fight.

@@ -136,7 +136,8 @@ impl Errors {
         }
     }
 
-    pub(crate) fn extend(&mut self, others: Self) {
+    /// Adds more errors.
+    pub fn extend(&mut self, others: Self) {
         others.0.into_iter().for_each(|error| self.push(error));
     }
 
@@ -147,6 +148,17 @@ impl Errors {
     /// `value`, if nothing is wrong.
     pub(crate) fn or<T>(self, value: T) -> Result<T, Self> {
         if self.0.is_empty() { Ok(value) } else { Err(self) }
+    }
+
+    /// What `result` holds, if nothing is wrong here or in it.
+    pub(crate) fn also<T>(mut self, result: Result<T, Self>) -> Result<T, Self> {
+        match result {
+            Ok(value) => self.or(value),
+            Err(more) => {
+                self.extend(more);
+                Err(self)
+            }
+        }
     }
 
     fn render(&self, renderer: &Renderer) -> String {

@@ -23,6 +23,8 @@ pub(crate) enum Place {
 pub(crate) struct Gathered {
     pub(crate) tree: Node,
     pub(crate) files: Vec<Span>,
+    /// The tests of the outermost file. Those of included files are their own affair.
+    pub(crate) tests: Option<Node>,
 }
 
 impl Place {
@@ -62,7 +64,7 @@ impl Place {
 /// Reads `file`, which is at `place`. There is no tree if part of it could not be read.
 pub(crate) fn gather(place: &Place, file: Span, errors: &mut Errors) -> Option<Gathered> {
     let prelude = Node::parse(&Span::whole("built in", include_str!("prelude.toml")), errors)?;
-    let gathered = Gathered { tree: prelude, files: Vec::new() };
+    let gathered = Gathered { tree: prelude, files: Vec::new(), tests: None };
     let mut walk = Walk { gathered, seen: Vec::new(), trail: Vec::new(), errors, whole: true };
     walk.visit(place, file);
     walk.whole.then_some(walk.gathered)
@@ -95,6 +97,7 @@ impl Walk<'_> {
             }
         }
         self.trail.pop();
+        self.gathered.tests = tree.take("test");
         self.gathered.tree.merge(tree);
     }
 

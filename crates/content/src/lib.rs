@@ -17,9 +17,15 @@ mod language;
 pub mod limits;
 mod overlay;
 mod read;
+#[doc(hidden)]
+pub mod scenario;
+mod schema;
 mod source;
 mod templates;
 mod tree;
+mod variants;
 
-pub use encounter::{BASELINE, Encounter, Variant, compile_gambits};
+pub use encounter::{Encounter, compile_gambits};
 pub use errors::{Error, Errors};
+pub use schema::{json_schema, reference};
+pub use variants::{BASELINE, Variant};

@@ -28,5 +28,7 @@ pub const NESTING: usize = 16;
 pub const CHOICES: usize = 16;
 /// Milliseconds in any duration: a day.
 pub const TIME: i64 = 86_400_000;
+/// Tests in one file, counting each combination of `each`.
+pub const TESTS: usize = 500;
 /// Errors reported at once.
 pub const ERRORS: usize = 100;

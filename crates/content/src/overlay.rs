@@ -81,7 +81,10 @@ fn put(
                     .iter()
                     .try_for_each(|entry| put(node, &steps(entry), &entry.node, depth, named))
             }
-            _ => Ok(*node = value.clone()),
+            _ => {
+                *node = value.clone();
+                Ok(())
+            }
         };
     };
     let key = step.key.as_str();
@@ -105,7 +108,8 @@ fn put(
             None => {
                 let mut node = Node::table(&step.span);
                 deeper(&mut node)?;
-                Ok(entries.push(Entry { key: key.into(), span: step.span.clone(), node }))
+                entries.push(Entry { key: key.into(), span: step.span.clone(), node });
+                Ok(())
             }
         },
         Value::List(items) => {

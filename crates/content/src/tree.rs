@@ -45,14 +45,20 @@ impl Node {
     /// other, what follows would only mislead.
     pub(crate) fn parse(file: &Span, errors: &mut Errors) -> Option<Self> {
         let (table, faults) = DeTable::parse_recoverable(file.text());
-        let (mut spans, mut local) = (Vec::new(), true);
+        let (mut spans, mut local) = (Vec::<Span>::new(), true);
         for fault in faults.iter().take(limits::ERRORS) {
-            let span = file.part(fault.span().unwrap_or(0..0));
-            local &= ["string values must be quoted", "duplicate key"]
-                .iter()
-                .any(|kind| fault.message().starts_with(kind));
-            if spans.last().is_none_or(|last: &Span| last.line() != span.line()) {
-                errors.push(Error::at(&span, fault.message()));
+            let mut span = file.part(fault.span().unwrap_or(0..0));
+            let mut error = Error::at(&span, fault.message());
+            if let Some(value) = bare_value(file, span.range.start) {
+                let text = value.text().trim_matches(['“', '”', '‘', '’']);
+                error = Error::at(&value, "this value needs plain quotes")
+                    .with_help(format!("write \"{text}\""));
+                span = value;
+            } else {
+                local &= fault.message().starts_with("duplicate key");
+            }
+            if spans.last().is_none_or(|last| last.line() != span.line()) {
+                errors.push(error);
             }
             spans.push(span);
         }
@@ -122,6 +128,19 @@ impl Node {
             _ => 0,
         }
     }
+}
+
+/// The value around `offset`, if it is one word that TOML cannot read: `cast = 1.5s`.
+fn bare_value(file: &Span, offset: usize) -> Option<Span> {
+    let is_edge = |c: char| c.is_whitespace() || "=,[]{}#\"'".contains(c);
+    let (before, after) = file.text().split_at_checked(offset)?;
+    let start = before.trim_end_matches(|c| !is_edge(c)).len();
+    let end = offset + after.find(is_edge).unwrap_or(after.len());
+    let next = file.text()[end..].trim_start_matches([' ', '\t']).chars().next();
+    let alone = before[..start].trim_end_matches([' ', '\t']).ends_with('=')
+        && next.is_none_or(|c| ",}#\n".contains(c));
+    Some(file.part(start..end))
+        .filter(|value| alone && start < end && DeValue::parse(value.text()).is_err())
 }
 
 fn convert(value: &Spanned<DeValue>, within: &Span, faults: &[Span]) -> Node {

@@ -1,13 +1,15 @@
-//! The holdthreat simulator: one fight as a [`Story`], and many as a [`Batch`].
+//! The holdthreat simulator: one fight as a [`Story`], many as a [`Batch`], and scenario tests.
 
 mod batch;
 mod fight;
 mod log;
+mod scenario;
 mod stats;
 mod story;
 mod watch;
 
 pub use batch::{Batch, Figure, Row, Summary};
 pub use fight::{MAX_WORK, Runaway};
+pub use scenario::{Fault, Verdict, test_file, test_files, test_text};
 pub use stats::Interval;
 pub use story::{Line, Story, Totals};

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use holdthreat_engine::{Event, EventKind, Field, UnitId, World};
 use serde_json::{Map, Value, json};
 
+/// An event, by field.
+pub(crate) type Record = Map<String, Value>;
+
 /// The name of every unit that has been in a world, as units outlive their ids in what is told.
 #[derive(Default)]
 pub(crate) struct Cast(BTreeMap<UnitId, String>);
@@ -24,7 +27,7 @@ impl Cast {
     }
 
     /// An event as an object: `ms`, `event`, and then its fields.
-    pub(crate) fn json(&self, world: &World, event: &Event) -> Map<String, Value> {
+    pub(crate) fn json(&self, world: &World, event: &Event) -> Record {
         let value = |field| match field {
             Field::Unit(id) => self.name(id).into(),
             Field::Text(text) => text.into(),

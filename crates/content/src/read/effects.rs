@@ -6,7 +6,7 @@ use holdthreat_threat::Inherit;
 use serde_json::Value as Json;
 
 use super::compound::{Either, list};
-use super::form::{Form, Keys, Reader, Record, Schemas};
+use super::form::{Alternatives, Form, Keys, Reader, Record, Schemas};
 use super::formulas::{Condition, GAIN, HEALTH_ROLL, THREAT_ROLL};
 use super::numbers::{FACTOR, METRES, Number, Place, SHARE, TIME, Time, Whole};
 use super::words::{ABILITY, AURA, AURA_TYPE, Among, Flag, KIND, PHASE, SCHOOL, Text, Yes, word};
@@ -47,10 +47,12 @@ const QUALIFIERS: [(&str, &[&str]); 8] = [
 ];
 
 fn effect(keys: &mut Keys, effect: &mut Effect) {
-    let mut actions = Actions { keys, names: Vec::new(), found: None };
-    let Qualifiers { school, stacks, count, lasts, summon, whose } = qualifiers(actions.keys);
+    effect.on = keys.get("on", word(), "Whom it goes to, if not to the unit that was hit. It then happens once, however many are hit.");
+    effect.when = keys.get("when", Condition, "A condition on it.");
+
+    let Qualifiers { school, stacks, count, lasts, summon, whose } = qualifiers(keys);
     let (threat, time) = (|change| Action::Threat(change, whose), lasts.unwrap_or(0));
-    let a = &mut actions;
+    let mut a = Alternatives::new(keys);
     a.add(
         "damage",
         HEALTH_ROLL,
@@ -157,25 +159,9 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
     a.add("reset_cooldown", ABILITY, Action::ResetCooldown, "Makes an ability ready.");
     a.add("one_of", list(CHOICE), Action::OneOf, "Runs one of these, chosen by weight.");
     a.add("phase", PHASE, Action::Phase, "Puts the caster in a phase.");
-    let line = a.keys.get("say", Text, "Has the caster say a line.");
-    a.names.push("say");
-    if let Some((line, reader)) = line.zip(a.keys.reader()) {
-        reader.defs.names.sayings.push(line);
-        a.found = Some(Action::Say(reader.defs.names.sayings.len() as u32 - 1));
-    }
-
-    let Actions { keys, names, found } = actions;
-    effect.on = keys.get("on", word(), "Whom it goes to, if not to the unit that was hit. It then happens once, however many are hit.");
-    effect.when = keys.get("when", Condition, "A condition on it.");
-    if let (Some(name), Some(action)) = (keys.one_of(&names, "something to do"), found) {
+    a.add("say", Saying, Action::Say, "Has the caster say a line.");
+    if let Some((name, action)) = a.finish("something to do", &QUALIFIERS) {
         effect.action = action;
-        for (qualifier, actions) in QUALIFIERS {
-            keys.ensure(
-                !keys.has(qualifier) || actions.contains(&name),
-                qualifier,
-                format!("`{qualifier}` does nothing for `{name}`"),
-            );
-        }
         let timed = ["shift_threat", "redirect"].contains(&name);
         keys.ensure(
             !timed || lasts.is_some(),
@@ -241,23 +227,20 @@ fn qualifiers(keys: &mut Keys) -> Qualifiers {
     Qualifiers { school, stacks, count, lasts, summon, whose }
 }
 
-/// The keys that each say what an effect does.
-struct Actions<'k, 'a> {
-    keys: &'k mut Keys<'a>,
-    names: Vec<&'static str>,
-    found: Option<Action>,
-}
+/// A line to say, which is stored with all the others.
+struct Saying;
 
-impl Actions<'_, '_> {
-    fn add<F: Form>(
-        &mut self,
-        key: &'static str,
-        form: F,
-        make: impl FnOnce(F::Value) -> Action,
-        about: &str,
-    ) {
-        self.names.push(key);
-        self.found = self.keys.get(key, form, about).map(make).or(self.found.take());
+impl Form for Saying {
+    type Value = u32;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<u32> {
+        let line = Text.read(reader, node)?;
+        reader.defs.names.sayings.push(line);
+        Some(reader.defs.names.sayings.len() as u32 - 1)
+    }
+
+    fn schema(&self, schemas: &mut Schemas) -> Json {
+        Text.schema(schemas)
     }
 }
 

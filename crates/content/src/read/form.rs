@@ -170,6 +170,17 @@ impl Keys<'_> {
         })
     }
 
+    /// Whether the table has a key that has not been asked for.
+    pub(crate) fn has_strays(&self) -> bool {
+        let Self::Reading { table, known, .. } = self else { return false };
+        table.entries().iter().any(|entry| !known.contains(&entry.key.as_str()))
+    }
+
+    /// The line on which the table starts.
+    pub(crate) fn line(&self) -> usize {
+        if let Self::Reading { table, .. } = self { table.span.line() } else { 0 }
+    }
+
     /// Reports a fault that lies between keys, at `key` or else at the table. It is left unsaid
     /// if a value here was already wrong, as that may be its only cause.
     pub(crate) fn ensure(&mut self, holds: bool, key: &str, message: impl Into<String>) {
@@ -189,10 +200,11 @@ impl Keys<'_> {
     /// Insists on exactly one of `keys`, and returns it.
     pub(crate) fn one_of(&mut self, keys: &[&'static str], what: &str) -> Option<&'static str> {
         let given: Vec<_> = keys.iter().copied().filter(|key| self.has(key)).collect();
-        let Self::Reading { reader, table, known, .. } = self else { return None };
+        let misspelt = self.has_strays();
+        let Self::Reading { reader, table, .. } = self else { return None };
         let error = match given[..] {
             [one] => return Some(one),
-            [] if table.entries().iter().any(|entry| !known.contains(&entry.key.as_str())) => {
+            [] if misspelt => {
                 return None;
             }
             [] => Error::at(&table.span, format!("this needs {what}"))
@@ -202,6 +214,48 @@ impl Keys<'_> {
             }
         };
         reader.fail(error)
+    }
+}
+
+/// Keys of which a table has exactly one, each saying what the table is.
+pub(crate) struct Alternatives<'k, 'a, T> {
+    keys: &'k mut Keys<'a>,
+    names: Vec<&'static str>,
+    found: Option<T>,
+}
+
+impl<'k, 'a, T> Alternatives<'k, 'a, T> {
+    /// To be used after every other key has been asked for.
+    pub(crate) fn new(keys: &'k mut Keys<'a>) -> Self {
+        Self { keys, names: Vec::new(), found: None }
+    }
+
+    pub(crate) fn add<F: Form>(
+        &mut self,
+        key: &'static str,
+        form: F,
+        make: impl FnOnce(F::Value) -> T,
+        about: &str,
+    ) {
+        self.names.push(key);
+        self.found = self.keys.get(key, form, about).map(make).or(self.found.take());
+    }
+
+    /// The one that is there. `qualifiers` are other keys, each with those that it goes with.
+    pub(crate) fn finish(
+        self,
+        what: &str,
+        qualifiers: &[(&str, &[&str])],
+    ) -> Option<(&'static str, T)> {
+        let name = self.keys.one_of(&self.names, what)?;
+        for (qualifier, _) in qualifiers.iter().filter(|qualifier| !qualifier.1.contains(&name)) {
+            self.keys.ensure(
+                !self.keys.has(qualifier),
+                qualifier,
+                format!("`{qualifier}` does nothing for `{name}`"),
+            );
+        }
+        Some((name, self.found?))
     }
 }
 

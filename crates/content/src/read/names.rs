@@ -33,9 +33,10 @@ pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
     tally.add(&mut names.teams, declared("teams"), "teams", limits::TEAMS);
     tally.add(&mut names.factions, declared("factions"), "factions", limits::TEAMS);
     tally.add(&mut names.resources, declared("resources"), "resources", limits::ITEMS);
+    let rule = |key| tree.get("rules").and_then(|rules| rules.get(key));
     tally.add(
         &mut names.aura_types,
-        values("auras", "type").flat_map(texts),
+        values("auras", "type").chain(rule("aura_types")).flat_map(texts),
         "types of aura",
         limits::ITEMS,
     );
@@ -48,8 +49,13 @@ pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
         "shared cooldowns",
         limits::ENTRIES,
     );
-    let schools = tree.get("rules").and_then(|rules| rules.get("schools"));
-    tally.add(&mut names.schools, schools.into_iter().flat_map(texts), "schools", limits::SCHOOLS);
+
+    tally.add(
+        &mut names.schools,
+        rule("schools").into_iter().flat_map(texts),
+        "schools",
+        limits::SCHOOLS,
+    );
 
     let of_schools = names
         .schools

@@ -79,6 +79,11 @@ pub(crate) const RULES_KEYS: Record<Rules> = Record::new("rules", "the rules", |
         "How long after such a control ends the repeats are forgotten.",
     );
     keys.mention(
+        "aura_types",
+        list(Text),
+        "Types that dispels can name though no aura here is of them.",
+    );
+    keys.mention(
         "schools",
         list(Text),
         "More schools, besides physical, arcane, fire, frost, holy, nature and shadow.",

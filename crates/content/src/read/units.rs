@@ -196,17 +196,18 @@ fn arm(defs: &Definitions, kind: &mut Kind, written: Vec<Option<Gambit>>) {
     let melee = defs.rules.melee_range;
     let usual = match kind.role {
         Some(Role::Tank | Role::Melee) => Some(melee),
-        Some(Role::Healer | Role::Ranged) => {
-            ranges.reduce(f32::max).or(Some(defs.rules.default_range))
-        }
+        Some(Role::Healer | Role::Ranged) => ranges.reduce(f32::max),
         _ => ranges.reduce(f32::min),
     };
     let swing = kind.attack.map(|id| defs.abilities[id].profile.range);
     let stays_back = matches!(kind.role, Some(Role::Healer | Role::Ranged));
-    kind.reach =
-        if stays_back { swing.into_iter().chain(usual).reduce(f32::max) } else { swing.or(usual) }
-            .unwrap_or(melee)
-            .max(0.5);
+    kind.reach = if stays_back {
+        swing.into_iter().chain(usual).reduce(f32::max).or(Some(defs.rules.default_range))
+    } else {
+        swing.or(usual)
+    }
+    .unwrap_or(melee)
+    .max(0.5);
     kind.has_urgent = abilities().any(|ability| ability.is_urgent());
 }
 

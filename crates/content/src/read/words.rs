@@ -139,7 +139,7 @@ macro_rules! names {
 names! {
     ABILITY: AbilityId = "ability" in abilities, "under [abilities]";
     AURA: AuraId = "aura" in auras, "under [auras]";
-    AURA_TYPE: defs::AuraTypeId = "aura type" in aura_types, "as the `type` of an aura";
+    AURA_TYPE: defs::AuraTypeId = "aura type" in aura_types, "as the `type` of an aura, or in `rules.aura_types`";
     FACTION: FactionId = "faction" in factions, "under [factions]";
     GROUP: defs::GroupId = "shared cooldown" in groups, "in an ability's `shared_cooldown`";
     KIND: KindId = "unit" in kinds, "under [units]";
@@ -165,12 +165,15 @@ impl<I: Id> Form for Name<I> {
         if !reader.errors.is_full() {
             error = error.suggesting(name, list.iter().map(String::as_str));
         }
-        let guessed = error.help().is_some_and(|help| help.ends_with('?'));
-        reader.fail(if guessed {
-            error
-        } else {
-            error.with_help(format!("declare it {}", self.home))
-        })
+        let guess = error
+            .help()
+            .filter(|help| help.ends_with('?'))
+            .map(|guess| format!("{guess} If not, "));
+        reader.fail(error.with_help(format!(
+            "{}declare it {}",
+            guess.unwrap_or_default(),
+            self.home
+        )))
     }
 
     fn schema(&self, _: &mut Schemas) -> Json {

@@ -1,0 +1,184 @@
+//! Scenario tests: content, a script of commands and changes, and what must come of it.
+//!
+//! These types are public for the simulator's sake. The file format is the stable interface.
+
+mod expectations;
+mod model;
+mod script;
+
+use std::path::Path;
+
+use holdthreat_engine::defs::Definitions;
+pub use model::*;
+
+use self::expectations::Expect;
+use self::script::STEP;
+use crate::errors::{Error, Errors};
+use crate::include::{self, Gathered};
+use crate::read::compound::{Anything, ByName, Several, list};
+use crate::read::file::compile;
+use crate::read::form::{Form, Reader, Record};
+use crate::read::numbers::{TIME, Whole};
+use crate::read::words::Text;
+use crate::source::Span;
+use crate::tree::{Entry, Node, Value};
+use crate::{limits, overlay, variants};
+
+/// The keys of a test that are not content.
+const OWN_KEYS: [&str; 8] = ["name", "seed", "until", "variant", "set", "each", "script", "expect"];
+
+/// A test's own keys, as they are written.
+#[derive(Default)]
+pub(crate) struct Plan {
+    seed: u32,
+    until: Option<i64>,
+    script: Vec<Step>,
+    expectations: Vec<Expectation>,
+}
+
+pub(crate) const TEST: Record<Plan> = Record::new("test", "a test", |keys, plan| {
+    keys.need("name", &mut String::new(), Text, "What it shows.");
+    plan.seed = 1;
+    keys.set("seed", &mut plan.seed, Whole(0, u32::MAX), "The seed.");
+    plan.until = keys.get("until", TIME, "How long it runs. Unless set: to the last time that it mentions and 1 s more, or if it expects an `outcome` at no time, to the end.");
+    keys.mention("variant", Text, "A variant to apply, or several as `a+b`.");
+    keys.mention("set", ByName(Text, Anything), "Settings to apply, as in a variant.");
+    keys.mention(
+        "each",
+        ByName(Text, list(Anything)),
+        "Settings with several values. The test runs once for every combination.",
+    );
+    keys.set("script", &mut plan.script, Several(STEP, limits::ENTRIES), "What happens, and when.");
+    keys.need(
+        "expect",
+        &mut plan.expectations,
+        Several(Expect, limits::ENTRIES),
+        "What must come of it.",
+    );
+    keys.ensure(!plan.expectations.is_empty(), "expect", "a test must expect something");
+});
+
+/// The tests in a file. A content file with no tests has none.
+pub fn open(path: &Path) -> Result<Vec<Scenario>, Errors> {
+    let place = include::Place::Disk(path.into());
+    load(
+        &place,
+        place
+            .open()
+            .map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))?,
+    )
+}
+
+/// The tests in some text. It can include bundled files.
+pub fn from_toml(name: &str, text: &str) -> Result<Vec<Scenario>, Errors> {
+    load(&include::Place::Memory, Span::whole(name, text))
+}
+
+fn load(place: &include::Place, file: Span) -> Result<Vec<Scenario>, Errors> {
+    let mut errors = Errors::default();
+    let Some(Gathered { mut tree, tests, .. }) = include::gather(place, file, &mut errors) else {
+        return Err(errors);
+    };
+    let variants = variants::read(tree.take("variants"), &mut errors);
+    let Some(tests) = tests else {
+        // A misspelt `[[test]]` must not pass for a file with none.
+        let strays = tree
+            .entries()
+            .iter()
+            .filter(|entry| ["script", "expect", "tests"].contains(&entry.key.as_str()));
+        strays.for_each(|entry| {
+            errors.push(Error::at(&entry.span, format!("`{}` belongs under `[[test]]`", entry.key)))
+        });
+        return errors.or(Vec::new());
+    };
+    let mut scenarios = Vec::new();
+    for test in tests.items() {
+        for combination in
+            combinations(test).unwrap_or_else(|error| (errors.push(error), Vec::new()).1)
+        {
+            if errors.is_full() || scenarios.len() == limits::TESTS {
+                errors.push(Error::at(
+                    &test.span,
+                    format!("a file can have at most {} tests", limits::TESTS),
+                ));
+                return Err(errors);
+            }
+            match scenario(&tree, &variants, test, &combination) {
+                Ok(scenario) => scenarios.push(scenario),
+                Err(found) => errors.extend(found),
+            }
+        }
+    }
+    errors.or(scenarios)
+}
+
+/// Every way to take one value of each of a test's `each` settings.
+fn combinations(test: &Node) -> Result<Vec<Vec<Entry>>, Error> {
+    let mut all = vec![Vec::new()];
+    for setting in test.get("each").map_or(&[][..], Node::entries) {
+        let values = setting.node.items();
+        if !(1..=limits::TESTS).contains(&(all.len() * values.len())) {
+            return Err(Error::at(
+                &setting.span,
+                format!("`each` must make from 1 to {} combinations", limits::TESTS),
+            ));
+        }
+        let with = |before: &Vec<Entry>, node: &Node| {
+            [&before[..], &[Entry { node: node.clone(), ..setting.clone() }]].concat()
+        };
+        all = all
+            .iter()
+            .flat_map(|before| values.iter().map(move |node| with(before, node)))
+            .collect();
+    }
+    Ok(all)
+}
+
+fn scenario(
+    base: &Node,
+    variants: &[variants::Variant],
+    test: &Node,
+    combination: &[Entry],
+) -> Result<Scenario, Errors> {
+    let (own, sections) =
+        test.entries().iter().cloned().partition(|entry| OWN_KEYS.contains(&entry.key.as_str()));
+    let table = |entries| Node { value: Value::Table(entries), span: test.span.clone() };
+    let (mut tree, mut errors) = (base.clone(), Errors::default());
+    tree.merge(table(sections));
+    let chosen = test.get("variant").map(|node| {
+        variants::choose(
+            variants,
+            &[node.text().unwrap_or_default()],
+            |message| Error::at(&node.span, message),
+            &mut errors,
+        )
+    });
+    let settings = chosen.iter().flatten().flat_map(|variant| &variant.settings);
+    for setting in settings.chain(test.get("set").map_or(&[][..], Node::entries)).chain(combination)
+    {
+        overlay::apply(&mut tree, setting).unwrap_or_else(|error| errors.push(error));
+    }
+    let content = errors.also(compile(tree))?;
+
+    let mut reader =
+        Reader { defs: Definitions::clone(content.definitions()), ..Reader::default() };
+    let Plan { seed, until, script, expectations } =
+        TEST.read(&mut reader, &table(own)).unwrap_or_default();
+    let cases: Vec<_> = combination
+        .iter()
+        .map(|entry| format!("{} = {}", entry.key, entry.node.span.text()))
+        .collect();
+    let suffix = if cases.is_empty() { String::new() } else { format!(" ({})", cases.join(", ")) };
+    let name = test.get("name").and_then(Node::text).unwrap_or_default().to_string() + &suffix;
+    let file = test.span.source.name.clone();
+    reader.errors.or(Scenario {
+        name,
+        file,
+        line: test.span.line(),
+        content,
+        seed: seed.into(),
+        until,
+        script,
+        expectations,
+    })
+}

@@ -1,0 +1,84 @@
+//! The JSON Schema of content and scenario files, and the reference that is written from it.
+
+use std::fmt::Write;
+
+use serde_json::{Value as Json, json};
+
+use crate::read::file::FILE;
+use crate::read::form::{Form, Schemas};
+use crate::scenario::TEST;
+
+fn definitions() -> Schemas {
+    let mut schemas = Schemas::new();
+    FILE.schema(&mut schemas);
+    let test = TEST.schema(&mut schemas);
+    // A test can also hold any section of a content file.
+    let sections = schemas["file"]["properties"].as_object().cloned().unwrap_or_default();
+    for (key, mut schema) in sections
+        .into_iter()
+        .filter(|(key, _)| !["format", "include", "variants"].contains(&key.as_str()))
+    {
+        schema["description"] =
+            "The same as in a file, and laid over it for this test alone.".into();
+        schemas["test"]["properties"][key] = schema;
+    }
+    let about = "Scenario tests, which `holdthreat test` runs and other commands pass over.";
+    schemas["file"]["properties"]["test"] = json!({ "title": "list of [test](#test)", "description": about, "type": "array", "items": test });
+    schemas
+}
+
+/// A JSON Schema (draft 7) with descriptions, for editors.
+pub fn json_schema() -> String {
+    let definitions = definitions();
+    let mut schema = definitions["file"].clone();
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    schema["definitions"] = definitions.into();
+    drop_titles(&mut schema);
+    schema["title"] = "holdthreat content".into();
+    format!("{schema:#}")
+}
+
+/// Titles hold the reference's links, which mean nothing in an editor.
+fn drop_titles(schema: &mut Json) {
+    match schema {
+        Json::Object(object) => {
+            object.retain(|key, value| key != "title" || !value.is_string());
+            object.values_mut().for_each(drop_titles);
+        }
+        Json::Array(items) => items.iter_mut().for_each(drop_titles),
+        _ => {}
+    }
+}
+
+/// Every key of every table, in Markdown.
+pub fn reference() -> String {
+    let mut page = String::new();
+    for (name, table) in definitions() {
+        let text = |json: &Json| json.as_str().unwrap_or_default().replace('|', "\\|");
+        _ = write!(
+            page,
+            "\n## {name}\n\n{}\n\n| Key | Form | Default | Meaning |\n|---|---|---|---|\n",
+            text(&table["description"])
+        );
+        for (key, schema) in table["properties"].as_object().into_iter().flatten() {
+            let required =
+                table["required"].as_array().is_some_and(|keys| keys.iter().any(|one| one == key));
+            let default = schema
+                .get("default")
+                .map_or(if required { "required" } else { "" }.into(), |value| {
+                    format!("`{value}`")
+                });
+            let choices = schema["oneOf"].as_array().into_iter().flatten();
+            let choices: String = choices
+                .map(|one| format!(" `{}`: {}.", text(&one["const"]), text(&one["description"])))
+                .collect();
+            _ = writeln!(
+                page,
+                "| `{key}` | {} | {default} | {}{choices} |",
+                text(&schema["title"]),
+                text(&schema["description"])
+            );
+        }
+    }
+    page
+}

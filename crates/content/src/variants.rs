@@ -1,0 +1,105 @@
+//! Variants: named sets of settings.
+
+use crate::errors::{Error, Errors};
+use crate::limits;
+use crate::read::compound::ByName;
+use crate::read::file::{Overlay, VARIANT};
+use crate::read::form::{Form, Reader};
+use crate::read::names;
+use crate::read::words::Text;
+use crate::tree::{Entry, Node};
+
+/// The name of an encounter with no variant applied.
+pub const BASELINE: &str = "baseline";
+
+/// A named set of changes to an encounter.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    name: String,
+    about: String,
+    /// With those of the variants that it builds on.
+    pub(crate) settings: Vec<Entry>,
+}
+
+impl Variant {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it changes, in a line.
+    pub fn about(&self) -> &str {
+        &self.about
+    }
+}
+
+/// Reads the `variants` section.
+pub(crate) fn read(section: Option<Node>, errors: &mut Errors) -> Vec<Variant> {
+    let Some(section) = section else { return Vec::new() };
+    if section.entries().len() > limits::ITEMS {
+        errors.push(Error::at(
+            &section.span,
+            format!("this is over the limit of {} variants", limits::ITEMS),
+        ));
+        return Vec::new();
+    }
+    for Entry { key, span, .. } in section.entries() {
+        names::check(key, span).unwrap_or_else(|error| errors.push(error));
+        if key == BASELINE || key.contains('+') {
+            errors.push(Error::at(
+                span,
+                "a variant cannot be called `baseline`, or have a `+` in its name",
+            ));
+        }
+    }
+    let (mut reader, mut variants) = (Reader::default(), Vec::<Variant>::new());
+    for (name, Overlay { about, with, set }) in
+        ByName(Text, VARIANT).read(&mut reader, &section).unwrap_or_default()
+    {
+        let mut settings = Vec::new();
+        for other in &with {
+            let Some(name) = Text.read(&mut reader, other) else { continue };
+            match variants.iter().find(|variant| variant.name == name) {
+                Some(variant) => settings.extend_from_slice(&variant.settings),
+                None => errors.push(no_variant(&name, &variants, |message| {
+                    Error::at(&other.span, message + " before this one")
+                })),
+            }
+        }
+        settings.extend_from_slice(set.as_ref().map_or(&[], Node::entries));
+        if settings.len() > limits::ENTRIES
+            || settings.iter().map(|setting| setting.node.size()).sum::<usize>()
+                > limits::VALUES / limits::ITEMS
+        {
+            errors.push(Error::new(format!("variant `{name}` changes more than the limit allows")));
+            settings.clear();
+        }
+        variants.push(Variant { name, about, settings });
+    }
+    errors.extend(reader.errors);
+    variants
+}
+
+fn no_variant(name: &str, known: &[Variant], error: impl FnOnce(String) -> Error) -> Error {
+    error(format!("there is no variant `{name}`")).suggesting(name, known.iter().map(Variant::name))
+}
+
+/// The variants that `names` name, each of which may be several as `a+b`.
+pub(crate) fn choose<'a>(
+    all: &'a [Variant],
+    names: &[&str],
+    error: impl Fn(String) -> Error,
+    errors: &mut Errors,
+) -> Vec<&'a Variant> {
+    let names = names
+        .iter()
+        .flat_map(|names| names.split('+'))
+        .map(str::trim)
+        .filter(|name| *name != BASELINE);
+    let find = |name| {
+        all.iter()
+            .find(|variant| variant.name == name)
+            .or_else(|| (errors.push(no_variant(name, all, &error)), None).1)
+    };
+    names.filter_map(find).collect()
+}

@@ -1,0 +1,195 @@
+//! Holds expectations against what happened.
+
+use holdthreat_content::scenario::{Claim, Pattern, Probe, Wanted};
+use holdthreat_engine::{Millis, UnitView, Word};
+use serde_json::Value;
+
+use super::stage::{Finding, Stage, show, show_time, time_of};
+use crate::log::Record;
+
+/// What is wrong with a claim, if it is one to be judged at `moment`. `None` is the end.
+pub(super) fn judge(stage: &Stage, claim: &Claim, moment: Option<Millis>) -> Vec<Finding> {
+    match claim {
+        Claim::State { at, unit, probes } if *at == moment => probes
+            .iter()
+            .filter_map(|(label, probe, wanted)| {
+                state(stage, unit.as_deref(), label, probe, wanted)
+            })
+            .collect(),
+        Claim::Events { pattern, count, series } if moment.is_none() => {
+            events(stage, pattern, count, series).into_iter().collect()
+        }
+        Claim::Order(patterns) if moment.is_none() => order(stage, patterns).into_iter().collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn accepts(wanted: &Wanted, value: &Value) -> bool {
+    match wanted {
+        Wanted::Between(low, high, _) => {
+            value.as_f64().is_some_and(|value| (*low..=*high).contains(&value))
+        }
+        Wanted::Text(text) => value.as_str().or(value.is_null().then_some("none")) == Some(text),
+        Wanted::Flag(flag) => value == flag,
+    }
+}
+
+fn state(
+    stage: &Stage,
+    name: Option<&str>,
+    label: &str,
+    probe: &Probe,
+    wanted: &Wanted,
+) -> Option<Finding> {
+    let (world, at) = (&stage.world, stage.world.now());
+    let unit = name.and_then(|name| world.unit(world.find(name)?));
+    let value = match (probe, unit) {
+        (Probe::Outcome, _) => world.outcome().map(|outcome| outcome.name()).into(),
+        (Probe::Present, _) => unit.is_some().into(),
+        (_, None) => "no such unit in the world".into(),
+        (_, Some(unit)) => look(stage, unit, probe),
+    };
+    (!accepts(wanted, &value)).then(|| Finding {
+        subject: format!(
+            "{}{label} at {}",
+            name.map(|name| format!("{name}'s ")).unwrap_or_default(),
+            show_time(at)
+        ),
+        expected: wanted.to_string(),
+        actual: show(if matches!(probe, Probe::Cooldown(_)) { "ms" } else { "" }, &value),
+        at,
+        about: name.map(String::from),
+    })
+}
+
+fn look(stage: &Stage, unit: UnitView, probe: &Probe) -> Value {
+    let (world, content) = (&stage.world, stage.world.content());
+    match *probe {
+        Probe::Outcome | Probe::Present => Value::Null,
+        Probe::Alive => unit.is_alive().into(),
+        Probe::Health => unit.health().into(),
+        Probe::Resource(id) => unit.resources().find(|pool| pool.0 == id).map(|pool| pool.1).into(),
+        Probe::Stat(ref name) => unit.stat(name).into(),
+        Probe::Threat(ref name) => unit
+            .opponents()
+            .find(|one| stage.cast.name(one.id) == name)
+            .map_or(0.0, |one| one.threat)
+            .into(),
+        Probe::Target => unit.target().map(|id| stage.cast.name(id)).into(),
+        Probe::HostileTo => {
+            let mut names: Vec<_> =
+                unit.opponents().map(|opponent| stage.cast.name(opponent.id)).collect();
+            names.sort_unstable();
+            format!("[{}]", names.join(", ")).into()
+        }
+        Probe::InCombat => unit.in_combat().into(),
+        Probe::Stacks(id) => {
+            unit.auras().filter(|one| one.aura == id).map(|one| one.stacks).sum::<u32>().into()
+        }
+        Probe::Casting => unit.cast().map(|cast| content.name(cast.ability)).into(),
+        Probe::Cooldown(ability) => {
+            ability.map_or(unit.global_cooldown(), |ability| unit.cooldown(ability)).into()
+        }
+        Probe::Phase => unit.phase().map(|phase| content.name(phase)).into(),
+        Probe::Coordinate(axis) => [unit.position().x, unit.position().y][axis].into(),
+        Probe::Distance(ref name) => world
+            .find(name)
+            .and_then(|id| world.unit(id))
+            .map(|other| other.position().distance(unit.position()))
+            .into(),
+    }
+}
+
+fn matches(pattern: &Pattern, record: &Record) -> bool {
+    record["event"] == pattern.event.as_str()
+        && pattern.fields.iter().all(|(field, wanted)| accepts(wanted, &record[field]))
+}
+
+fn describe(pattern: &Pattern) -> String {
+    let field = |(field, wanted): &(String, Wanted)| {
+        if field == "ms" { format!(" ({wanted})") } else { format!(" {field}={wanted}") }
+    };
+    format!("`{}{}`", pattern.event, pattern.fields.iter().map(field).collect::<String>())
+}
+
+/// The name in a pattern that best picks out the events to show: its unit, or else its kind.
+fn theme(pattern: &Pattern) -> Option<String> {
+    let unit = pattern
+        .fields
+        .iter()
+        .find(|(field, _)| ["unit", "source", "target"].contains(&field.as_str()));
+    Some(unit.map_or(pattern.event.clone(), |(_, wanted)| wanted.to_string()))
+}
+
+fn events(
+    stage: &Stage,
+    pattern: &Pattern,
+    count: &Wanted,
+    series: &[(String, Vec<Wanted>)],
+) -> Option<Finding> {
+    let found: Vec<_> = stage.log.iter().filter(|record| matches(pattern, record)).collect();
+    let wanted_time = pattern.fields.iter().find_map(|(field, wanted)| match wanted {
+        Wanted::Between(low, ..) if field == "ms" => Some(low.max(0.0) as Millis),
+        _ => None,
+    });
+    let finding = |subject: String, expected, actual, place: usize| {
+        let at = found
+            .get(place)
+            .or(found.last())
+            .map(|record| time_of(record))
+            .or(wanted_time)
+            .unwrap_or(stage.world.now());
+        Finding {
+            subject: format!("{subject} of {}", describe(pattern)),
+            expected,
+            actual,
+            at,
+            about: theme(pattern),
+        }
+    };
+    for (field, values) in series {
+        let wrong = |&place: &usize| {
+            !values
+                .get(place)
+                .zip(found.get(place))
+                .is_some_and(|(wanted, record)| accepts(wanted, &record[field]))
+        };
+        if let Some(place) = (0..values.len().max(found.len())).find(wrong) {
+            let expected: Vec<_> = values.iter().map(Wanted::to_string).collect();
+            let actual: Vec<_> = found
+                .iter()
+                .take(values.len() + 10)
+                .map(|record| show(field, &record[field]))
+                .collect();
+            let subject = format!("each {}", if field == "ms" { "time" } else { field });
+            return Some(finding(
+                subject,
+                format!("[{}]", expected.join(", ")),
+                format!("[{}]", actual.join(", ")),
+                place,
+            ));
+        }
+    }
+    (!accepts(count, &found.len().into()))
+        .then(|| finding("the count".into(), count.to_string(), found.len().to_string(), 0))
+}
+
+fn order(stage: &Stage, patterns: &[Pattern]) -> Option<Finding> {
+    let (mut rest, mut before) = (stage.log.iter(), None);
+    for pattern in patterns {
+        let Some(record) = rest.find(|record| matches(pattern, record)) else {
+            let (at, after) = before.map_or((0, String::new()), |(at, last)| {
+                (at, format!(" after {} at {}", describe(last), show_time(at)))
+            });
+            let earlier = stage.log.iter().rfind(|record| matches(pattern, record));
+            let actual = earlier.map_or("it never happened".into(), |record| {
+                format!("it came before, at {}", show_time(time_of(record)))
+            });
+            let (subject, expected) =
+                ("the order of events".into(), format!("{}{after}", describe(pattern)));
+            return Some(Finding { subject, expected, actual, at, about: theme(pattern) });
+        };
+        before = Some((time_of(record), pattern));
+    }
+    None
+}

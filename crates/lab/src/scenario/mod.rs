@@ -1,0 +1,203 @@
+//! Runs scenario tests.
+
+mod judge;
+mod script;
+mod stage;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use holdthreat_content::Errors;
+use holdthreat_content::scenario::{self, Claim, Probe, Scenario};
+use holdthreat_engine::Millis;
+use serde::Serialize;
+
+use self::stage::{Finding, Stage};
+
+/// How long a test runs on after the last time that it mentions.
+const TAIL: Millis = 1000;
+/// How many faults of one test are shown.
+const FAULTS: usize = 10;
+
+/// The result of one test.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// What it shows.
+    pub name: String,
+    /// The file that it is in.
+    pub file: String,
+    /// The line on which it starts.
+    pub line: usize,
+    /// What did not hold. None, if it passed.
+    pub faults: Vec<Fault>,
+}
+
+/// Something that did not hold.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The line of the expectation or the step.
+    pub line: usize,
+    /// What it is about.
+    pub subject: String,
+    /// What should have been.
+    pub expected: String,
+    /// What was.
+    pub actual: String,
+    /// The events around it.
+    pub events: Vec<String>,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", if self.faults.is_empty() { "ok  " } else { "FAIL" }, self.name)?;
+        for Fault { line, subject, expected, actual, events } in &self.faults {
+            write!(
+                f,
+                "\n  {}:{line}: {subject}\n    expected: {expected}\n    actual:   {actual}",
+                self.file
+            )?;
+            write!(f, "\n    events around it:{}", if events.is_empty() { " none" } else { "" })?;
+            events.iter().try_for_each(|event| write!(f, "\n    {event}"))?;
+        }
+        Ok(())
+    }
+}
+
+/// The TOML files at `path`: itself, or all in and below that folder, in order.
+pub fn test_files(path: &Path) -> std::io::Result<Vec<PathBuf>> {
+    if !std::fs::metadata(path)?.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let mut files = Vec::new();
+    for entry in std::fs::read_dir(path)? {
+        let entry = entry?;
+        let hidden = entry.file_name().to_string_lossy().starts_with('.');
+        // A link to a folder is not followed, as it may lead back here.
+        if !hidden && entry.file_type()?.is_dir() {
+            files.extend(test_files(&entry.path())?);
+        } else if !hidden
+            && entry
+                .path()
+                .extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+        {
+            files.push(entry.path());
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// Runs the tests in a file.
+pub fn test_file(path: &Path) -> Result<Vec<Verdict>, Errors> {
+    Ok(scenario::open(path)?.iter().map(run).collect())
+}
+
+/// Runs the tests in some text. `name` is for messages.
+pub fn test_text(name: &str, text: &str) -> Result<Vec<Verdict>, Errors> {
+    Ok(scenario::from_toml(name, text)?.iter().map(run).collect())
+}
+
+fn run(scenario: &Scenario) -> Verdict {
+    let mut stage = Stage::new(&scenario.content, scenario.seed);
+    let mut steps: Vec<_> = scenario
+        .script
+        .iter()
+        .flat_map(|step| step.times.iter().map(move |&time| (time, step)))
+        .collect();
+    steps.sort_by_key(|step| step.0);
+    let looks = scenario
+        .expectations
+        .iter()
+        .filter_map(|one| if let Claim::State { at, .. } = one.claim { at } else { None });
+    let mut moments: Vec<_> = steps.iter().map(|step| step.0).chain(looks).collect();
+    moments.sort_unstable();
+    moments.dedup();
+
+    let (mut findings, mut steps, mut tame) = (Vec::new(), steps.into_iter().peekable(), true);
+    let look = |stage: &Stage, moment: Option<Millis>, findings: &mut Vec<_>| {
+        for one in &scenario.expectations {
+            findings.extend(
+                judge::judge(stage, &one.claim, moment)
+                    .into_iter()
+                    .map(|finding| (one.line, finding)),
+            );
+        }
+    };
+    for &moment in &moments {
+        tame &= stage.run_to(moment, |_| false);
+        while let Some((_, step)) = steps.next_if(|step| step.0 == moment) {
+            findings.extend(script::perform(&mut stage, step).map(|finding| (step.line, finding)));
+        }
+        tame &= stage.run_to(moment, |_| false);
+        look(&stage, Some(moment), &mut findings);
+    }
+    let last = moments.last().copied().unwrap_or(0).max(last_event_time(scenario));
+    let awaits_outcome = |claim: &Claim| matches!(claim, Claim::State { at: None, probes, .. } if probes.iter().any(|probe| matches!(probe.1, Probe::Outcome)));
+    tame &= match scenario.until {
+        None if scenario.expectations.iter().any(|one| awaits_outcome(&one.claim)) => {
+            stage.run_to(Millis::MAX / 2, |world| world.outcome().is_some())
+        }
+        until => stage.run_to(until.unwrap_or(last + TAIL), |_| false),
+    };
+    look(&stage, None, &mut findings);
+    if !tame {
+        let (expected, actual) =
+            ("a fight within the limit on work".into(), "one that ran away".into());
+        findings = vec![(
+            scenario.line,
+            Finding {
+                subject: "the test".into(),
+                expected,
+                actual,
+                at: stage.world.now(),
+                about: None,
+            },
+        )];
+    }
+    findings.sort_by_key(|finding| finding.0);
+    let faults = findings.into_iter().take(FAULTS).map(|(line, finding)| {
+        let events = stage.events_around(&finding);
+        Fault {
+            line,
+            subject: finding.subject,
+            expected: finding.expected,
+            actual: finding.actual,
+            events,
+        }
+    });
+    let faults = faults.collect();
+    Verdict {
+        name: scenario.name.clone(),
+        file: scenario.file.clone(),
+        line: scenario.line,
+        faults,
+    }
+}
+
+/// The latest time that an expectation of events names.
+fn last_event_time(scenario: &Scenario) -> Millis {
+    let mut times = Vec::new();
+    for one in &scenario.expectations {
+        let (patterns, series) = match &one.claim {
+            Claim::Events { pattern, series, .. } => (std::slice::from_ref(pattern), &series[..]),
+            Claim::Order(patterns) => (&patterns[..], &[][..]),
+            Claim::State { .. } => continue,
+        };
+        let single = patterns
+            .iter()
+            .flat_map(|pattern| &pattern.fields)
+            .map(|(field, wanted)| (field, wanted));
+        let listed = series
+            .iter()
+            .flat_map(|(field, values)| values.iter().map(move |wanted| (field, wanted)));
+        for (_, wanted) in single.chain(listed).filter(|(field, _)| *field == "ms") {
+            if let scenario::Wanted::Between(low, high, _) = *wanted {
+                times.push(if high < f64::MAX { high } else { low } as Millis);
+            }
+        }
+    }
+    times.into_iter().max().unwrap_or(0)
+}

@@ -1,0 +1,79 @@
+//! Carries out the steps of a script.
+
+use holdthreat_content::scenario::{Deed, OrderKind, Step};
+use holdthreat_engine::{Change, Command, Intent, Order, Refusal, UnitId, Word, World};
+
+use super::stage::{Finding, Stage, show_time};
+
+/// Does a step, and says so if it was not accepted or refused as it should have been.
+pub(super) fn perform(stage: &mut Stage, step: &Step) -> Option<Finding> {
+    let (refusal, at) = (act(&mut stage.world, step).err(), stage.world.now());
+    let tolerated = step.refused.is_none()
+        && matches!(step.deed, Deed::Cast(..))
+        && refusal != Some(Refusal::UnknownUnit);
+    let show = |refusal: Option<Refusal>| {
+        refusal.map_or("accepted".into(), |why| format!("refused as `{}`: {why}", why.name()))
+    };
+    (refusal != step.refused && !tolerated).then(|| Finding {
+        subject: format!("the step at {}", show_time(at)),
+        expected: show(step.refused),
+        actual: show(refusal),
+        at,
+        about: step.unit.clone(),
+    })
+}
+
+fn act(world: &mut World, step: &Step) -> Result<(), Refusal> {
+    if let Deed::Spawn(spawn) = step.deed {
+        return world.spawn(spawn).map(drop);
+    }
+    let find = |world: &World, name: &str| world.find(name).ok_or(Refusal::UnknownUnit);
+    let named = |name: &Option<String>| {
+        name.as_deref().filter(|name| *name != "none").map(|name| find(world, name)).transpose()
+    };
+    let (unit, other) = (named(&step.unit)?.ok_or(Refusal::UnknownUnit)?, named(&step.other)?);
+    let companion = named(&step.companion)?.unwrap_or(unit);
+    match step.deed {
+        Deed::Cast(ability, point) => {
+            let intent = other.into_iter().fold(Intent::new(ability), Intent::on);
+            world.command(unit, Command::Cast(point.into_iter().fold(intent, Intent::at)))
+        }
+        Deed::Cancel => world.command(unit, Command::Cancel),
+        Deed::Move(point) => world.command(unit, Command::Move(point)),
+        Deed::Stop => world.command(unit, Command::Stop),
+        Deed::Select => world.command(unit, Command::Target(other)),
+        Deed::Attack => {
+            world.command(unit, Command::Target(other))?;
+            world.command(unit, Command::AutoAttack(other.is_some()))
+        }
+        Deed::Order(kind) => world.command(unit, Command::Order(companion, order(kind, other)?)),
+        Deed::Gambits(ref gambits) => {
+            world.command(unit, Command::SetGambits(companion, gambits.clone()))
+        }
+        Deed::Teleport(point) => world.change(unit, Change::Teleport(point)),
+        Deed::Health(health) => world.change(unit, Change::Health(health)),
+        Deed::Resources(ref amounts) => amounts
+            .iter()
+            .try_for_each(|&(id, amount)| world.change(unit, Change::Resource(id, amount))),
+        Deed::Damage(amount) => world.change(unit, Change::Damage(amount, other)),
+        Deed::Heal(amount) => world.change(unit, Change::Heal(amount, other)),
+        Deed::Aura(aura) => world.change(unit, Change::Aura(aura, other)),
+        Deed::RemoveAura(aura) => world.change(unit, Change::RemoveAura(aura)),
+        Deed::Threat(ref entries) => entries.iter().try_for_each(|(name, points)| {
+            world.change(unit, Change::Threat(find(world, name)?, *points))
+        }),
+        Deed::Revive => world.change(unit, Change::Revive),
+        Deed::Despawn => world.change(unit, Change::Despawn),
+        Deed::Spawn(_) => Ok(()),
+    }
+}
+
+fn order(kind: OrderKind, target: Option<UnitId>) -> Result<Order, Refusal> {
+    Ok(match kind {
+        OrderKind::Follow => Order::Follow,
+        OrderKind::Hold => Order::Hold,
+        OrderKind::Passive => Order::Passive,
+        OrderKind::Focus => Order::Focus(target.ok_or(Refusal::NoTarget)?),
+        OrderKind::Pull => Order::Pull(target.ok_or(Refusal::NoTarget)?),
+    })
+}

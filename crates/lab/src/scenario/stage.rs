@@ -1,0 +1,85 @@
+//! A test under way: its world, and every event so far.
+
+use holdthreat_engine::{Content, Millis, World};
+use serde_json::Value;
+
+use crate::fight::MAX_WORK;
+use crate::log::{Cast, Record};
+
+/// How many events are shown with a failure.
+const CONTEXT: usize = 12;
+/// A test keeps every event, so it has less room than a fight.
+const MAX_EVENTS: usize = 300_000;
+
+pub(super) struct Stage {
+    pub(super) world: World,
+    pub(super) cast: Cast,
+    pub(super) log: Vec<Record>,
+}
+
+/// A fault, with the time and the name whose events will explain it.
+pub(super) struct Finding {
+    pub(super) subject: String,
+    pub(super) expected: String,
+    pub(super) actual: String,
+    pub(super) at: Millis,
+    pub(super) about: Option<String>,
+}
+
+impl Stage {
+    pub(super) fn new(content: &Content, seed: u64) -> Self {
+        Self { world: World::new(content, seed), cast: Cast::default(), log: Vec::new() }
+    }
+
+    /// Lets time pass to `time`, or until `stop`. False if the content ran away.
+    pub(super) fn run_to(&mut self, time: Millis, stop: impl Fn(&World) -> bool) -> bool {
+        while self.world.work() <= MAX_WORK && self.log.len() <= MAX_EVENTS {
+            self.world.advance_to_event((time - self.world.now()).min(self.world.content().step()));
+            self.cast.meet(&self.world, self.world.events());
+            self.log
+                .extend(self.world.events().iter().map(|event| self.cast.json(&self.world, event)));
+            if self.world.now() >= time || stop(&self.world) {
+                return true;
+            }
+        }
+        false
+    }
+
+    pub(super) fn events_around(&self, finding: &Finding) -> Vec<String> {
+        let involves = |record: &&Record| {
+            finding.about.as_ref().is_none_or(|about| record.values().any(|value| value == about))
+        };
+        let related: Vec<_> = self.log.iter().filter(involves).collect();
+        let after = related.partition_point(|record| time_of(record) <= finding.at);
+        let end = (after + CONTEXT / 4).max(CONTEXT).min(related.len());
+        related[end.saturating_sub(CONTEXT)..end].iter().map(|record| show_event(record)).collect()
+    }
+}
+
+pub(super) fn time_of(record: &Record) -> Millis {
+    record.get("ms").and_then(Value::as_i64).unwrap_or(0)
+}
+
+pub(super) fn show_time(time: Millis) -> String {
+    format!("{}s", time as f64 / 1000.0)
+}
+
+/// A value as a test would write it.
+pub(super) fn show(field: &str, value: &Value) -> String {
+    match value {
+        Value::Null => "none".into(),
+        Value::String(text) => text.clone(),
+        _ if field == "ms" || field.ends_with("_ms") => show_time(value.as_i64().unwrap_or(0)),
+        Value::Number(number) => {
+            number.as_f64().map_or(0.0, |number| (number * 1e4).round() / 1e4).to_string()
+        }
+        _ => value.to_string(),
+    }
+}
+
+fn show_event(record: &Record) -> String {
+    let fields = record.iter().skip(2).filter(|(_, value)| !value.is_null());
+    let fields: String =
+        fields.map(|(field, value)| format!(" {field}={}", show(field, value))).collect();
+    format!("{:>9} {}{fields}", show_time(time_of(record)), show("", &record["event"]))
+}
