@@ -1,0 +1,178 @@
+//! The binary, as scripts and people call it.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+struct Ran {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+fn run_in(folder: &Path, line: &str) -> Ran {
+    let output = assert_cmd::cargo::cargo_bin_cmd!("holdthreat")
+        .current_dir(folder)
+        .args(line.split(' '))
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+fn run(line: &str) -> Ran {
+    run_in(tempfile::tempdir().unwrap().path(), line)
+}
+
+fn json(line: &str) -> Value {
+    serde_json::from_str(&run(line).out).unwrap()
+}
+
+#[test]
+fn run_tells_the_story_and_then_the_totals() {
+    let Ran { code, out, err } = run("run warchief --variant no-margin");
+    assert_eq!((code, err.as_str()), (0, ""));
+    for part in [
+        "overtaken in threat",
+        "tank taunts warchief",
+        "aims ground_slam",
+        "summons archer#2",
+        "archer#1 dies",
+        "healing",
+    ] {
+        assert!(out.contains(part), "{part} is not in\n{out}");
+    }
+}
+
+#[test]
+fn a_seed_is_a_fight_and_a_lost_one_is_a_success() {
+    let hash = |seed| json(&format!("run warchief --json --seed {seed}"))["hash"].clone();
+    assert!(hash(5) == hash(5) && hash(5) != hash(6));
+    let lost = run("run warchief --json --set units.warchief.damage_done=9");
+    assert!(lost.code == 0 && lost.out.contains("\"outcome\": \"wipe\""));
+}
+
+#[test]
+fn a_batch_is_the_same_on_any_number_of_threads() {
+    let batch = |threads| {
+        run(&format!("batch warchief --all-variants --fights 60 --json --threads {threads}")).out
+    };
+    assert_eq!(batch(1), batch(2));
+    assert_eq!(batch(1), batch(7));
+}
+
+#[test]
+fn a_batch_has_a_row_for_each_variant_and_plays_the_fights_that_run_does() {
+    let rows = json(
+        "batch warchief --variant no-dodge --variant nearest+no-margin --fights 1 --seed 9 --json",
+    )["variants"]
+        .clone();
+    assert_eq!(
+        [0, 1, 2].map(|row| rows[row]["name"].clone()),
+        ["baseline", "no-dodge", "nearest+no-margin"]
+    );
+    for path in [
+        "win_rate",
+        "seconds",
+        "target_switches",
+        "off_tank_seconds",
+        "telegraph_hits",
+        "overheal",
+        "deaths/tank",
+    ] {
+        assert!(
+            ["mean", "low", "high"]
+                .iter()
+                .all(|end| rows.pointer(&format!("/0/{path}/{end}")).unwrap().is_number())
+        );
+    }
+    assert_eq!(
+        rows[1]["seconds"]["mean"],
+        json("run warchief --variant no-dodge --seed 9 --json")["seconds"]
+    );
+}
+
+#[test]
+fn a_batch_marks_noise_and_warns_of_gambits_that_never_fired() {
+    let idle = "units.mage.gambits=[\"target:health<0->fireball\",\"target->fireball\"]";
+    let Ran { out, err, .. } = run(&format!(
+        "batch warchief --variant no-dodge --variant baseline+baseline --fights 50 --set {idle}"
+    ));
+    let marks =
+        |row: &str| out.lines().find(|line| line.starts_with(row)).unwrap().matches('~').count();
+    assert!(marks("baseline+baseline") == 6 && marks("no-dodge") < 5, "{out}");
+    assert_eq!(err, "warning: a gambit of mage never fired: target:health<0->fireball\n");
+}
+
+#[test]
+fn the_log_holds_every_event_and_a_failed_run_leaves_none() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(folder.path(), "run warchief --log fight.jsonl");
+    let log = std::fs::read_to_string(folder.path().join("fight.jsonl")).unwrap();
+    let events: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(events[0]["event"] == "spawned" && events.last().unwrap()["outcome"] == "win");
+    let failed = run_in(folder.path(), "run warchief --log no/such/folder.jsonl");
+    assert!(failed.code == 2 && failed.err.contains("cannot write no/such/folder.jsonl"));
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn init_copies_every_encounter_with_a_schema_and_overwrites_nothing() {
+    for listed in json("list --json")["encounters"].as_array().unwrap() {
+        let (name, folder) = (listed["name"].as_str().unwrap(), tempfile::tempdir().unwrap());
+        assert_eq!(run_in(folder.path(), &format!("init mine --from {name}")).code, 0);
+        assert_eq!(
+            run_in(folder.path(), "run mine/encounter.toml --json").out,
+            run(&format!("run {name} --json")).out
+        );
+        let read = |file| std::fs::read_to_string(folder.path().join("mine").join(file)).unwrap();
+        assert!(read("encounter.toml").starts_with("#:schema ./holdthreat.schema.json\n"));
+        assert_eq!(read("holdthreat.schema.json"), run("schema").out);
+        let again = run_in(folder.path(), "init mine");
+        assert!(again.code == 2 && again.err.contains("already there"));
+    }
+}
+
+#[test]
+fn bad_arguments_and_bad_content_exit_with_2_and_say_why() {
+    for (line, says) in [
+        ("run warchef", "did you mean `warchief`?"),
+        ("run missing.toml", "cannot read missing.toml"),
+        ("check warchief --set units.warchief.health=0", "must be from 1"),
+        ("batch warchief --variant nodge", "did you mean `no-dodge`?"),
+        ("batch warchief --fights 0", "--fights"),
+        ("init x --from lych", "did you mean `lich`?"),
+        ("test .", "no `[[test]]`"),
+    ] {
+        let Ran { code, out, err } = run(line);
+        assert!(
+            code == 2 && out.is_empty() && err.contains(says) && !err.contains('\u{1b}'),
+            "{line}: {code} {err}"
+        );
+    }
+    assert_eq!(
+        json("check warchief --json --set units.tank.helth=1")["errors"][0]["text"],
+        "helth"
+    );
+}
+
+#[test]
+fn test_ends_with_a_count_and_exits_with_1_on_a_failure() {
+    let folder = tempfile::tempdir().unwrap();
+    let test = |outcome| {
+        format!("[[test]]\nname = \"{outcome}\"\nexpect = [{{ outcome = \"{outcome}\" }}]\n")
+    };
+    std::fs::write(
+        folder.path().join("good.toml"),
+        format!("include = [\"warchief\"]\n{}", test("win")),
+    )
+    .unwrap();
+    std::fs::write(
+        folder.path().join("bad.toml"),
+        format!("include = [\"warchief\"]\n{}", test("wipe")),
+    )
+    .unwrap();
+    let [file, all] = ["test good.toml", "test ."].map(|line| run_in(folder.path(), line));
+    assert!(file.code == 0 && file.out.ends_with("\n1 passed, 0 failed\n"));
+    assert!(all.code == 1 && all.out.ends_with("\n1 passed, 1 failed\n"));
+}

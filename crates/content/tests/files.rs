@@ -1,0 +1,132 @@
+//! Files as people save them, and files that include each other.
+
+use std::path::Path;
+
+use holdthreat_content::{Encounter, Errors, limits};
+
+fn compiled(encounter: Result<Encounter, Errors>) -> String {
+    format!("{:?}", encounter.unwrap_or_else(|errors| panic!("{errors}")).content())
+}
+
+fn folder(files: &[(impl AsRef<Path>, impl AsRef<str>)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text.as_ref()).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn every_way_of_saving_reads_like_the_clean_file() {
+    let clean = Encounter::bundled("warchief").unwrap().files().next().unwrap().1.to_string();
+    let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+    };
+    let respelt = [
+        ("\"1.5s\"", "\"1500 ms\""),
+        ("health = 900", "health = 900.0"),
+        ("\"50%\"", "0.5"),
+        ("format = 1", "format = 1.0"),
+    ];
+    assert!(respelt.iter().all(|(from, _)| clean.contains(from)));
+    for saved in [
+        windows.clone().into_bytes(),
+        clean.replace('\n', "\r").into_bytes(),
+        clean.replace(" = ", "\t=\t").replace("\n  ", "\n\t").into_bytes(),
+        utf16(&windows, u16::to_le_bytes),
+        utf16(&windows, u16::to_be_bytes),
+        utf16(&clean, u16::to_le_bytes),
+        respelt.iter().fold(clean.clone(), |text, (from, to)| text.replace(from, to)).into_bytes(),
+    ] {
+        assert_eq!(
+            compiled(Encounter::from_toml("saved", saved)),
+            compiled(Encounter::bundled("warchief"))
+        );
+    }
+}
+
+#[test]
+fn names_can_be_in_any_script_or_have_spaces_and_hyphens() {
+    for name in ["治療", "исцеление", "उपचार", "big-heal", "Big Heal"] {
+        let in_gambit = if name.contains(' ') { format!("'{name}'") } else { name.into() };
+        let text = format!(
+            "abilities.'{name}'.effects = [{{ heal = 1 }}]\n\
+             units.a = {{ health = 1, gambits = [\"ally: cooldown({in_gambit}) < 3-1->{in_gambit}\"] }}\n\
+             units.b = {{ health = 1, role = 'healer', abilities = ['{name}'] }}"
+        );
+        let encounter =
+            Encounter::from_toml("names", text).unwrap_or_else(|errors| panic!("{errors}"));
+        let content = encounter.content();
+        assert!(
+            content.kinds().all(|kind| content.gambits(kind).unwrap().abilities().count() == 1)
+        );
+        assert!(encounter.with(&[], &[&format!("abilities.{name}.cast=1s")]).is_ok());
+    }
+}
+
+#[test]
+fn another_encoding_is_named_with_its_line() {
+    let error = Encounter::from_toml("old", b"format = 1\n# caf\xE9\n").unwrap_err().to_string();
+    assert!(error.contains("line 2 is neither UTF-8 nor UTF-16"), "{error}");
+}
+
+#[test]
+fn includes_merge_once_each_and_the_including_file_wins() {
+    let folder = folder(&[
+        ("encounter.toml", "include = ['parts\\a.toml', 'b.toml']\nunits.orc.health = 3"),
+        ("parts/a.toml", "include = '../b.toml'\nunits.orc = { health = 1, speed = 2 }"),
+        ("b.toml", "units.orc = { speed = 1, level = 7 }"),
+    ]);
+    let whole = Encounter::from_toml("whole", "units.orc = { speed = 2, level = 7, health = 3 }");
+    assert_eq!(compiled(Encounter::open(folder.path())), compiled(whole));
+}
+
+#[test]
+fn an_error_in_an_included_file_names_that_file() {
+    let folder =
+        folder(&[("encounter.toml", "include = ['b.toml']"), ("b.toml", "\nunits.orc.health = 0")]);
+    let errors = Encounter::open(folder.path()).unwrap_err();
+    let (file, line) = errors.iter().next().unwrap().place().unwrap();
+    assert!(file.ends_with("b.toml") && line == 2);
+}
+
+#[test]
+fn cycles_missing_files_and_later_formats_are_errors() {
+    for (other, says) in [
+        ("include = ['./encounter.toml']", "include each other"),
+        ("include = ['gone.toml']", "cannot read `gone.toml`"),
+        ("include = ['.']", "not a file"),
+        ("format = 2", "format 1 only"),
+    ] {
+        let folder = folder(&[("encounter.toml", "include = ['b.toml']"), ("b.toml", other)]);
+        let error = Encounter::open(folder.path()).unwrap_err().to_string();
+        assert!(error.contains(says), "{error}");
+    }
+}
+
+#[test]
+fn includes_go_as_deep_as_their_limit() {
+    let chain = |depth: usize| {
+        let text = |n: usize| {
+            if n < depth { format!("include = ['{}.toml']", n + 1) } else { String::new() }
+        };
+        let files: Vec<_> = (0..=depth).map(|n| (format!("{n}.toml"), text(n))).collect();
+        Encounter::open(folder(&files).path().join("0.toml"))
+    };
+    assert!(chain(limits::DEPTH).is_ok());
+    assert!(chain(limits::DEPTH + 1).unwrap_err().to_string().contains("deeper than the limit"));
+}
+
+#[test]
+fn text_from_a_game_cannot_include_the_disk() {
+    assert!(Encounter::from_toml("sent", "include = ['heroes']").is_ok());
+    assert!(
+        Encounter::from_toml("sent", "include = ['Cargo.toml']")
+            .unwrap_err()
+            .to_string()
+            .contains("only bundled")
+    );
+}
