@@ -65,6 +65,11 @@ impl Error {
         }
     }
 
+    /// Whether its help names what was probably meant.
+    pub(crate) fn has_guess(&self) -> bool {
+        self.help.as_ref().is_some_and(|help| help.ends_with('?'))
+    }
+
     /// What is wrong.
     pub fn message(&self) -> &str {
         &self.message

@@ -84,8 +84,9 @@ impl Walk<'_> {
         self.seen.push(place.identity());
         self.gathered.files.push(file.clone());
         let Some(mut tree) = Node::parse(&file, self.errors) else { return self.whole = false };
-        if let Some(format) =
-            tree.take("format").filter(|node| !matches!(node.value, Value::Number(FORMAT)))
+        if let Some(format) = tree
+            .take("format")
+            .filter(|node| !matches!(node.value, Value::Number(FORMAT)) && node.text() != Some("1"))
         {
             let error = Error::at(&format.span, format!("this build reads format {FORMAT} only"));
             return self.fail(error.with_help("a file of a later format needs a later holdthreat"));

@@ -63,8 +63,19 @@ pub(crate) trait Form {
 
 /// The keys of one table, being read or described.
 pub(crate) enum Keys<'a> {
-    Reading { reader: &'a mut Reader, table: &'a Node, known: Vec<&'static str>, failures: usize },
-    Describing { schemas: &'a mut Schemas, properties: Schemas, required: Vec<&'static str> },
+    Reading {
+        reader: &'a mut Reader,
+        table: &'a Node,
+        known: Vec<&'static str>,
+        /// Faults that lie between keys. They wait for the end, as a misspelt key may explain them.
+        doubts: Vec<Error>,
+        failures: usize,
+    },
+    Describing {
+        schemas: &'a mut Schemas,
+        properties: Schemas,
+        required: Vec<&'static str>,
+    },
 }
 
 impl Keys<'_> {
@@ -99,14 +110,12 @@ impl Keys<'_> {
         form: F,
         about: &str,
     ) {
-        let written = self.has_like(key);
+        let written = self.has(key);
         match self {
             Self::Describing { required, .. } => required.push(key),
             Self::Reading { .. } if written => {}
-            Self::Reading { reader, table, .. } => {
-                reader.fail::<()>(
-                    Error::at(&table.span, format!("`{key}` is missing")).with_help(about),
-                );
+            Self::Reading { doubts, table, .. } => {
+                doubts.push(Error::at(&table.span, format!("`{key}` is missing")).with_help(about));
             }
         }
         if let Some(value) = self.get(key, form, about) {
@@ -159,23 +168,6 @@ impl Keys<'_> {
         self.node(key).is_some()
     }
 
-    /// Whether a key is there, perhaps misspelt. If it is, that is the error to show.
-    pub(crate) fn has_like(&self, key: &str) -> bool {
-        let Self::Reading { table, known, .. } = self else { return false };
-        let near = |other: &str| {
-            other.len() < 32 && strsim::normalized_damerau_levenshtein(other, key) > 0.6
-        };
-        table.entries().iter().any(|entry| {
-            entry.key == key || (near(&entry.key) && !known.contains(&entry.key.as_str()))
-        })
-    }
-
-    /// Whether the table has a key that has not been asked for.
-    pub(crate) fn has_strays(&self) -> bool {
-        let Self::Reading { table, known, .. } = self else { return false };
-        table.entries().iter().any(|entry| !known.contains(&entry.key.as_str()))
-    }
-
     /// The line on which the table starts.
     pub(crate) fn line(&self) -> usize {
         if let Self::Reading { table, .. } = self { table.span.line() } else { 0 }
@@ -184,7 +176,7 @@ impl Keys<'_> {
     /// Reports a fault that lies between keys, at `key` or else at the table. It is left unsaid
     /// if a value here was already wrong, as that may be its only cause.
     pub(crate) fn ensure(&mut self, holds: bool, key: &str, message: impl Into<String>) {
-        if let Self::Reading { reader, table, failures, .. } = self
+        if let Self::Reading { reader, table, doubts, failures, .. } = self
             && !holds
             && reader.failures == *failures
         {
@@ -193,27 +185,25 @@ impl Keys<'_> {
                 .iter()
                 .find(|entry| entry.key == key)
                 .map_or(&table.span, |entry| &entry.span);
-            reader.errors.push(Error::at(span, message));
+            doubts.push(Error::at(span, message));
         }
     }
 
     /// Insists on exactly one of `keys`, and returns it.
     pub(crate) fn one_of(&mut self, keys: &[&'static str], what: &str) -> Option<&'static str> {
         let given: Vec<_> = keys.iter().copied().filter(|key| self.has(key)).collect();
-        let misspelt = self.has_strays();
-        let Self::Reading { reader, table, .. } = self else { return None };
+
+        let Self::Reading { doubts, table, .. } = self else { return None };
         let error = match given[..] {
             [one] => return Some(one),
-            [] if misspelt => {
-                return None;
-            }
             [] => Error::at(&table.span, format!("this needs {what}"))
                 .with_help(format!("add one of: {}", keys.join(", "))),
             [first, second, ..] => {
                 Error::at(&table.span, format!("`{first}` and `{second}` cannot go together"))
             }
         };
-        reader.fail(error)
+        doubts.push(error);
+        None
     }
 }
 
@@ -283,9 +273,10 @@ impl<T: Default> Form for Record<T> {
     fn read(&self, reader: &mut Reader, table: &Node) -> Option<T> {
         let Value::Table(entries) = &table.value else { return reader.expected(table, "a table") };
         let (mut value, failures) = (T::default(), reader.failures);
-        let mut keys = Keys::Reading { reader, table, known: Vec::new(), failures };
+        let mut keys =
+            Keys::Reading { reader, table, known: Vec::new(), doubts: Vec::new(), failures };
         (self.keys)(&mut keys, &mut value);
-        if let Keys::Reading { reader, known, .. } = keys {
+        if let Keys::Reading { reader, known, mut doubts, .. } = keys {
             for entry in entries.iter().filter(|entry| !known.contains(&entry.key.as_str())) {
                 if reader.errors.is_full() {
                     break;
@@ -294,8 +285,13 @@ impl<T: Default> Form for Record<T> {
                     &entry.span,
                     format!("unknown key `{}` in {}", entry.key, self.about),
                 );
-                reader.fail::<()>(error.suggesting(&entry.key, known.iter().copied()));
+                let error = error.suggesting(&entry.key, known.iter().copied());
+                if error.has_guess() {
+                    doubts.clear();
+                }
+                reader.fail::<()>(error);
             }
+            reader.fail_all::<()>(doubts);
         }
         Some(value)
     }

@@ -219,5 +219,5 @@ const MEMBER: Record<Placing> = Record::new("member", "a member", |keys, member|
         Number(-360.0, 360.0),
         "Where it looks, in degrees anticlockwise from east.",
     );
-    keys.ensure(keys.has_like("unit"), "", "a member needs a `unit`");
+    keys.ensure(keys.has("unit"), "", "a member needs a `unit`");
 });

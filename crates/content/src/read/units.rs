@@ -246,7 +246,7 @@ fn check_whole(keys: &mut Keys, kind: &Kind) {
             format!("`{}` is not one of this unit's `phases`", names.phases[phase]),
         ));
     }
-    faults.extend((!keys.has_like("health")).then(|| ("", "this unit needs `health`".into())));
+    faults.extend((!keys.has("health")).then(|| ("", "this unit needs `health`".into())));
     faults.into_iter().for_each(|(key, message): (_, String)| keys.ensure(false, key, message));
 }
 

@@ -165,10 +165,8 @@ impl<I: Id> Form for Name<I> {
         if !reader.errors.is_full() {
             error = error.suggesting(name, list.iter().map(String::as_str));
         }
-        let guess = error
-            .help()
-            .filter(|help| help.ends_with('?'))
-            .map(|guess| format!("{guess} If not, "));
+        let guess =
+            error.help().filter(|_| error.has_guess()).map(|guess| format!("{guess} If not, "));
         reader.fail(error.with_help(format!(
             "{}declare it {}",
             guess.unwrap_or_default(),

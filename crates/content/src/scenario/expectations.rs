@@ -41,16 +41,12 @@ const STATE: Record<Option<Claim>> =
             keys.get("at", TIME, "When, after the steps of that moment. Unless set, at the end.");
         let unit = keys.get("unit", UnitName, "Whose state.");
         let mut probes = unit_probes(keys);
-        keys.ensure(
-            probes.is_empty() || keys.has_like("unit"),
-            "",
-            "this needs a `unit` to look at",
-        );
+        keys.ensure(probes.is_empty() || keys.has("unit"), "", "this needs a `unit` to look at");
         let outcome = keys.get("outcome", word::<Outcome>(), "How the fight has ended.");
         probes.extend(outcome.map(|outcome| {
             ("outcome".into(), Probe::Outcome, Wanted::Text(outcome.name().into()))
         }));
-        keys.ensure(!probes.is_empty() || keys.has_strays(), "", "this expects nothing");
+        keys.ensure(!probes.is_empty(), "", "this expects nothing");
         *claim = Some(Claim::State { at, unit, probes });
     });
 

@@ -144,9 +144,9 @@ fn deed(keys: &mut Keys, step: &mut Step) {
     ];
     if let Some((name, deed)) = deeds.finish("something to do", &qualifiers) {
         let needed = if name == "spawn" { "team" } else { "unit" };
-        keys.ensure(keys.has_like(needed), name, format!("`{name}` needs a `{needed}`"));
+        keys.ensure(keys.has(needed), name, format!("`{name}` needs a `{needed}`"));
         let aimed = matches!(deed, Deed::Order(OrderKind::Focus | OrderKind::Pull));
-        keys.ensure(!aimed || keys.has_like("target"), name, "this order needs a `target`");
+        keys.ensure(!aimed || keys.has("target"), name, "this order needs a `target`");
         step.deed = deed;
     }
 }
