@@ -1,7 +1,7 @@
 //! What goes into a world: commands from units, and changes by the host.
 
-use crate::defs::Gambits;
-use crate::id::{AbilityId, AuraId, KindId, ResourceId, TeamId, UnitId};
+use crate::defs::{Gambits, Relation};
+use crate::id::{AbilityId, AuraId, FactionId, KindId, ResourceId, TeamId, UnitId};
 use crate::space::Point;
 use crate::word::words;
 
@@ -81,7 +81,7 @@ pub enum Order {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Change {
-    /// Moves the unit at once.
+    /// Moves the unit at once. One that is standing at its post takes its post along.
     Teleport(Point),
     /// Sets its health. At 0 it dies.
     Health(i64),
@@ -101,6 +101,22 @@ pub enum Change {
     Revive,
     /// Takes it out of the world.
     Despawn,
+}
+
+/// A change in who is on whose side. Fights that it leaves with no ground end at once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Politics {
+    /// A team joins a faction, or leaves all.
+    Faction(TeamId, Option<FactionId>),
+    /// The first team allies with the second, and follows its leader.
+    AllyWithTeam(TeamId, TeamId),
+    /// A team allies with one unit, until that dies.
+    AllyWithUnit(TeamId, UnitId),
+    /// A team ends its alliance.
+    BreakAlliance(TeamId),
+    /// Two factions or creature types come to stand so to each other.
+    Relation(FactionId, FactionId, Relation),
 }
 
 /// A unit for the host to add.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::defs::{Definitions, Gambits};
 use crate::event::{EventKind, Field, Origin, Saying};
-use crate::id::{AbilityId, AuraId, KindId, Millis, PhaseId, ResourceId, TeamId};
+use crate::id::{AbilityId, AuraId, FactionId, KindId, Millis, PhaseId, ResourceId, TeamId};
 
 /// The abilities, units and set-up of an encounter. Cheap to clone, and shared between worlds.
 #[derive(Clone, Debug)]
@@ -41,6 +41,7 @@ macro_rules! named {
 named! {
     AbilityId => abilities,
     AuraId => auras,
+    FactionId => factions,
     KindId => kinds,
     PhaseId => phases,
     ResourceId => resources,
@@ -58,7 +59,7 @@ impl Content {
         &self.0
     }
 
-    /// The id of an ability, aura, kind of unit, phase, resource or team.
+    /// The id of an ability, aura, faction, kind of unit, phase, resource or team.
     pub fn find<I: Named>(&self, name: &str) -> Option<I> {
         I::find(self, name)
     }

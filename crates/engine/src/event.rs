@@ -3,8 +3,10 @@
 use holdthreat_threat::Reason;
 
 use crate::command::Refusal;
-use crate::defs::Names;
-use crate::id::{AbilityId, AuraId, KindId, Millis, PhaseId, ResourceId, SchoolId, UnitId};
+use crate::defs::{Names, Relation, Stance};
+use crate::id::{
+    AbilityId, AuraId, FactionId, KindId, Millis, PhaseId, ResourceId, SchoolId, UnitId,
+};
 use crate::limits::Limit;
 use crate::space::{Footprint, Point};
 use crate::word::{Word, words};
@@ -66,10 +68,14 @@ words! {
     /// Why a unit became hostile to another.
     Cause {
         Whistle "whistle" "the fight began",
+        Noticed "noticed" "it noticed an enemy",
         Attacked "attacked" "it was attacked",
         Attacking "attacking" "it attacked",
         Threat "threat" "the other gained threat on it",
         Teammate "teammate" "it answered a teammate's fight",
+        Ally "ally" "it answered an ally's fight",
+        Borrowed "borrowed" "its team borrowed the hostility of a kindred one",
+        Summoner "summoner" "the death of a summon led one to the other",
         Summoned "summoned" "it was summoned into the fight",
     }
 }
@@ -79,6 +85,13 @@ words! {
     Calm {
         Death "death" "one of them died or left",
         Crowded "crowded" "its table was full",
+        Gap "gap" "the gap grew beyond what it would tolerate",
+        Territory "territory" "the opponent left its territory",
+        Unreachable "unreachable" "no opponent could be reached",
+        Pursuit "pursuit" "its pursuit timer ran out",
+        SearchedOut "searched_out" "its search found nobody",
+        Peace "peace" "their sides no longer conflict",
+        Loyalty "loyalty" "the team that it had borrowed from opposed its main team's leader",
     }
 }
 
@@ -133,12 +146,13 @@ fields! {
     Footprint => |footprint, _| Field::Point(footprint.origin);
     AbilityId => |id, names| Field::Text(&names.abilities[id]);
     AuraId => |id, names| Field::Text(&names.auras[id]);
+    FactionId => |id, names| Field::Text(&names.factions[id]);
     KindId => |id, names| Field::Text(&names.kinds[id]);
     PhaseId => |id, names| Field::Text(&names.phases[id]);
     ResourceId => |id, names| Field::Text(&names.resources[id]);
     SchoolId => |id, names| Field::Text(&names.schools[id]);
     Saying => |saying, names| Field::Text(&names.sayings[saying.0 as usize]);
-    Reason, Refusal, Stop, Ending, Cause, Calm, Outcome, Limit => |word, _| Field::Text(word.name());
+    Reason, Refusal, Stop, Ending, Cause, Calm, Outcome, Limit, Stance, Relation => |word, _| Field::Text(word.name());
     Origin => |origin, names| Field::Text(origin.name(names));
 }
 
@@ -171,6 +185,8 @@ impl EventKind {
             ("`why` of `aura_ended`", of::<Ending>()),
             ("`cause`", of::<Cause>()),
             ("`why` of `calmed`", of::<Calm>()),
+            ("`stance`", of::<Stance>()),
+            ("`relation`", of::<Relation>()),
             ("`limit`", of::<Limit>()),
             ("`outcome`", of::<Outcome>()),
         ]
@@ -507,6 +523,43 @@ events! {
         /// Why.
         cause: Cause,
     }
+    /// A unit found an opponent that it had been searching for.
+    Found "found" {
+        /// The unit.
+        unit: UnitId,
+        /// Whom it found.
+        target: UnitId,
+    }
+    /// A unit with a behaviour took another stance.
+    Stance "stance" {
+        /// The unit.
+        unit: UnitId,
+        /// What it is now about.
+        stance: Stance,
+    }
+    /// A unit changed its faction.
+    ChangedFaction "changed_faction" {
+        /// The unit.
+        unit: UnitId,
+        /// Its faction now.
+        faction: Option<FactionId>,
+    }
+    /// Two factions or creature types changed how they stand.
+    ChangedRelation "changed_relation" {
+        /// One.
+        faction: FactionId,
+        /// The other.
+        other: FactionId,
+        /// How they now stand.
+        relation: Relation,
+    }
+    /// A unit's team made or broke an alliance.
+    Allied "allied" {
+        /// The unit.
+        unit: UnitId,
+        /// Whom its team now follows.
+        target: Option<UnitId>,
+    }
     /// A unit stopped being hostile to another.
     Calmed "calmed" {
         /// The unit.
@@ -540,7 +593,7 @@ events! {
         /// The line.
         text: Saying,
     }
-    /// A scripted unit was left with no opponents, and went back to how it started.
+    /// A scripted unit lost its last opponent, or an evading one got home, and went back to how it started.
     Reset "reset" {
         /// The unit.
         unit: UnitId,

@@ -50,9 +50,11 @@ ids! {
     AuraId,
     /// A class of auras that one dispel removes, such as poison.
     AuraTypeId,
+    /// A behaviour.
+    BehaviourId,
     /// A list of effects. The first is empty.
     EffectsId,
-    /// A faction.
+    /// A faction or a creature type.
     FactionId,
     /// A cooldown that several abilities share.
     GroupId,

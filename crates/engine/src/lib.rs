@@ -22,9 +22,9 @@ mod view;
 mod word;
 mod world;
 
-pub use command::{Change, Command, Intent, Order, Refusal, Spawn};
+pub use command::{Change, Command, Intent, Order, Politics, Refusal, Spawn};
 pub use content::{Content, Named};
-pub use defs::{Gambits, Rank, Role};
+pub use defs::{Gambits, Rank, Relation, Role, Stance};
 pub use event::{Calm, Cause, Ending, Event, EventKind, Field, Origin, Outcome, Saying, Stop};
 pub use holdthreat_threat::Reason;
 pub use id::{

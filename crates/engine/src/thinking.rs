@@ -3,9 +3,9 @@
 use crate::brain::{self, Thought};
 use crate::defs::{Control, Definitions};
 use crate::id::UnitId;
-use crate::query::checks;
+use crate::query::{checks, senses};
 use crate::state::{State, Timer};
-use crate::systems::{commands, motion, settling, threat};
+use crate::systems::{calming, commands, motion, noticing, settling, stances, threat, waking};
 
 /// Runs one shift. Each unit's commands take effect before the next looks, so two never answer
 /// the same need.
@@ -25,13 +25,27 @@ pub(crate) fn run_shift(
 
 fn take_turn(defs: &Definitions, state: &mut State, id: UnitId, thought: &mut Thought) {
     state.thinking += 1;
+    let behaviour =
+        senses::behaviour(defs, &state.units[id]).filter(|_| state.units[id].is_alive());
+    if let Some(behaviour) = behaviour {
+        calming::reconsider(defs, state, id, behaviour);
+        settling::settle(defs, state);
+        stances::arrive(defs, state, id, behaviour);
+        noticing::look(defs, state, id, behaviour);
+        stances::update(defs, state, id);
+        settling::settle(defs, state);
+    }
     threat::choose(defs, state, id);
     let unit = &state.units[id];
-    let minds = unit.is_alive() && (unit.companion || unit.combat().engaged.is_some());
+    let astir = behaviour.is_some() && !unit.on_routine;
+
+    let minds = unit.is_alive() && (unit.loyal || astir || unit.combat().engaged.is_some());
     if unit.status.controls.has(Control::Fear) {
         motion::panic(defs, state, id);
     } else if !minds {
-        rest(state, id);
+        if defs.rules.sleep && !(unit.is_alive() && waking::must_keep_watch(defs, state, unit)) {
+            rest(state, id);
+        }
     } else if !defs.kinds[unit.kind].player && checks::able(unit).is_ok() {
         let mind = brain::think(defs, state, unit, thought);
         // A thought costs more with more lines, foes and walls to weigh.

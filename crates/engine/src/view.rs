@@ -1,8 +1,10 @@
 //! Looking at a world.
 
-use crate::defs::{Definitions, Id, Rank, Role};
+use crate::defs::{Definitions, Id, Rank, Role, Stance};
 use crate::event::Cause;
-use crate::id::{AbilityId, AuraId, KindId, Millis, NEVER, PhaseId, ResourceId, TeamId, UnitId};
+use crate::id::{
+    AbilityId, AuraId, FactionId, KindId, Millis, NEVER, PhaseId, ResourceId, TeamId, UnitId,
+};
 use crate::query::formula::ready_at;
 use crate::query::sight;
 use crate::space::{Footprint, Heading, Point};
@@ -52,6 +54,8 @@ pub struct OpponentView {
     pub id: UnitId,
     /// How that came about.
     pub cause: Cause,
+    /// Whether the unit knows where it is.
+    pub found: bool,
     /// Its threat, as of the last thought or blow.
     pub threat: f64,
     /// Its threat as a share of what would pull, if the unit picks targets by threat.
@@ -117,6 +121,16 @@ impl<'a> UnitView<'a> {
         self.unit.rank
     }
 
+    /// Its faction.
+    pub fn faction(self) -> Option<FactionId> {
+        self.unit.faction
+    }
+
+    /// What it is about, if it lives and has a behaviour.
+    pub fn stance(self) -> Option<Stance> {
+        Some(self.unit.stance).filter(|_| self.unit.behaviour.is_some() && self.is_alive())
+    }
+
     /// Whether it lives.
     pub fn is_alive(self) -> bool {
         self.unit.is_alive()
@@ -152,12 +166,12 @@ impl<'a> UnitView<'a> {
 
     /// Where it is.
     pub fn position(self) -> Point {
-        self.unit.position
+        self.unit.at(self.state.now)
     }
 
     /// Where it looks.
     pub fn facing(self) -> Heading {
-        self.unit.facing
+        self.unit.heading(self.state.now)
     }
 
     /// Its target.
@@ -213,6 +227,7 @@ impl<'a> UnitView<'a> {
         unit.combat().opponents.iter().map(move |opponent| OpponentView {
             id: opponent.id,
             cause: opponent.cause,
+            found: opponent.found,
             threat: unit.combat().table.threat(opponent.id),
             meter: target.and_then(|target| sight::meter(defs, state, unit, opponent.id, target)),
         })

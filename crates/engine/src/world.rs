@@ -1,12 +1,13 @@
 //! A running fight: commands in, a step, events out.
 
 use crate::brain::Thought;
-use crate::command::{Change, Command, Refusal, Spawn};
+use crate::command::{Change, Command, Politics, Refusal, Spawn};
 use crate::content::Content;
 use crate::event::{Event, Outcome};
-use crate::id::{KindId, Millis, UnitId};
+use crate::id::{FactionId, KindId, Millis, TeamId, UnitId};
+use crate::space::Point;
 use crate::state::State;
-use crate::systems::{changes, commands, life, motion, outcome, settling};
+use crate::systems::{changes, commands, life, motion, outcome, politics, settling};
 use crate::thinking;
 use crate::view::{UnitView, ZoneView};
 
@@ -59,6 +60,24 @@ impl World {
         let defs = &*self.content.0;
         changes::spawn(defs, &mut self.state, spawn)
             .inspect(|_| settling::settle(defs, &mut self.state))
+    }
+
+    /// Adds an empty team for [`spawn`](Self::spawn) to fill. With a route, its members patrol
+    /// it, each as far from its first waypoint as where they are spawned.
+    pub fn add_team(
+        &mut self,
+        faction: Option<FactionId>,
+        route: &[Point],
+    ) -> Result<TeamId, Refusal> {
+        changes::add_team(&self.content.0, &mut self.state, faction, route)
+    }
+
+    /// Changes a faction, a relation or an alliance.
+    pub fn realign(&mut self, change: Politics) -> Result<(), Refusal> {
+        let defs = &*self.content.0;
+        settling::settle(defs, &mut self.state);
+        politics::apply(defs, &mut self.state, change)
+            .inspect(|()| settling::settle(defs, &mut self.state))
     }
 
     /// Runs to the end of the present step. Returns every event not yet returned.

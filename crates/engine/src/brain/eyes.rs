@@ -4,6 +4,7 @@ use crate::defs::{Definitions, Gambits, Kind};
 use crate::id::Millis;
 use crate::query::formula::Scope;
 use crate::query::{sides, skill};
+use crate::space::Point;
 use crate::state::{State, Unit};
 
 /// The world from where one unit stands.
@@ -13,6 +14,8 @@ pub(super) struct Eyes<'a> {
     pub(super) state: &'a State,
     pub(super) me: &'a Unit,
     pub(super) kind: &'a Kind,
+    /// Where it is.
+    pub(super) here: Point,
     pub(super) main_tank: Option<&'a Unit>,
     /// The foe that it means to attack.
     pub(super) focus: Option<&'a Unit>,
@@ -27,7 +30,22 @@ impl<'a> Eyes<'a> {
         let ahead = defs.rules.queue_window.unwrap_or(Millis::MAX).min(state.thought);
         let (kind, main_tank, focus) =
             (&defs.kinds[me.kind], sides::main_tank(state, me), sides::victim(state, me));
-        Self { defs, state, me, kind, main_tank, focus, holding: false, horizon: state.now + ahead }
+        Self {
+            defs,
+            state,
+            me,
+            kind,
+            here: me.at(state.now),
+            main_tank,
+            focus,
+            holding: false,
+            horizon: state.now + ahead,
+        }
+    }
+
+    /// Where a unit is.
+    pub(super) fn place(&self, unit: &Unit) -> Point {
+        unit.at(self.state.now)
     }
 
     pub(super) fn gambits(&self) -> &'a Gambits {
@@ -56,6 +74,8 @@ impl<'a> Eyes<'a> {
     }
 
     pub(super) fn foes(&self) -> impl Iterator<Item = &'a Unit> + use<'a> {
-        sides::opponents(self.state, self.me).filter(|foe| !foe.status.hidden)
+        let (state, found) =
+            (self.state, self.me.combat().opponents.iter().filter(|opponent| opponent.found));
+        found.map(|opponent| &state.units[opponent.id]).filter(|foe| !foe.status.hidden)
     }
 }

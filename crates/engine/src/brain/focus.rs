@@ -18,8 +18,7 @@ pub(super) fn follow_up_orders(eyes: &Eyes, mind: &mut Mind) {
     };
     if matches!(mind.order, Order::Pull(_)) && foe.combat().opponent(eyes.me.id).is_some() {
         let leader = mind.leader.and_then(|leader| units.living(leader));
-        mind.returning =
-            leader.is_some_and(|leader| !leader.position.within(HOME, eyes.me.position));
+        mind.returning = leader.is_some_and(|leader| !eyes.place(leader).within(HOME, eyes.here));
         mind.order = if mind.returning { mind.order } else { Order::Follow };
     }
 }
@@ -41,12 +40,12 @@ pub(super) fn choose<'a>(eyes: &Eyes<'a>) -> Option<&'a Unit> {
     let Eyes { me, state, .. } = *eyes;
     let opponents = &me.combat().opponents;
     if let [only] = opponents[..] {
-        return Some(&state.units[only.id]).filter(|foe| !foe.status.hidden);
+        return Some(&state.units[only.id]).filter(|foe| only.found && !foe.status.hidden);
     }
     let mut best: Option<((u8, f32), &Unit)> = None;
     for opponent in opponents {
         let foe = &state.units[opponent.id];
-        if foe.status.hidden {
+        if foe.status.hidden || !opponent.found {
             continue;
         }
         let known = me.target == Some(foe.id) || eyes.has_noticed(foe, opponent.since);
@@ -65,11 +64,7 @@ pub(super) fn choose<'a>(eyes: &Eyes<'a>) -> Option<&'a Unit> {
 
 /// Among equals, the present target and then the nearest.
 fn keenness(eyes: &Eyes, foe: &Unit) -> f32 {
-    if eyes.me.target == Some(foe.id) {
-        1.0
-    } else {
-        -eyes.me.position.distance_squared(foe.position)
-    }
+    if eyes.me.target == Some(foe.id) { 1.0 } else { -eyes.here.distance_squared(eyes.place(foe)) }
 }
 
 /// A boss that is its to hold; then whatever is loose or on the boss's tank, and no other tank is

@@ -4,10 +4,10 @@ use super::eyes::Eyes;
 use super::restraint;
 use super::triage::{self, Coming};
 use crate::command::{Intent, Order};
-use crate::defs::{Ability, Aim, Deed, Gambit, Preference, Who};
+use crate::defs::{Ability, Aim, Deed, Gambit, Preference, Stance, Who};
 use crate::dice::{Purpose, fraction, mix};
 use crate::id::{AbilityId, Millis};
-use crate::query::{checks, sides};
+use crate::query::{alliances, checks, sides};
 use crate::state::{Mind, Unit};
 
 /// How long a mistake keeps a unit from casting.
@@ -63,7 +63,16 @@ pub(super) fn choose(
             best(eyes, line, luck, |ally| {
                 let patient = coming.patient(eyes, ally)?;
                 let scored = abilities().map(|id| {
-                    (triage::score(eyes, &defs.abilities[id], ally, &patient, low_mana), id)
+                    (
+                        triage::score(
+                            eyes,
+                            &defs.abilities[id],
+                            ally,
+                            &patient,
+                            (low_mana, threshold),
+                        ),
+                        id,
+                    )
                 });
                 let worthy = scored.filter(|&(score, _)| score > threshold);
                 let castable = worthy
@@ -114,11 +123,11 @@ fn best<'a, T>(
 ) -> Option<T> {
     let Eyes { state, me, .. } = *eyes;
     let mut best: Option<(f64, T)> = None;
-    let consider = |unit: &'a Unit| {
+    let mut consider = |unit: &'a Unit| {
         let merit = match &line.preference {
             Preference::Usual if line.who != Who::Foe => Some(-unit.health_share()),
             Preference::Usual if eyes.focus.is_some_and(|focus| focus.id == unit.id) => Some(1.0),
-            Preference::Usual => Some(-f64::from(me.position.distance_squared(unit.position))),
+            Preference::Usual => Some(-f64::from(eyes.here.distance_squared(eyes.place(unit)))),
             Preference::Highest(value) => {
                 Some(eyes.scope(unit, luck).known(value).unwrap_or(f64::MIN))
             }
@@ -136,19 +145,25 @@ fn best<'a, T>(
         {
             best = Some((merit.unwrap_or(score), result));
         }
+        best.is_some()
     };
     let living = |id: Option<_>| id.and_then(|id| state.units.living(id));
     match line.who {
-        Who::Me => Some(me).into_iter().for_each(consider),
-        Who::Target => eyes.focus.into_iter().for_each(consider),
-        Who::Pet => living(me.combat().pet).into_iter().for_each(consider),
-        Who::Owner => living(me.owner).into_iter().for_each(consider),
-        Who::Tank => sides::tanks(state, me).for_each(consider),
-        Who::Ally => eyes.team().for_each(consider),
+        Who::Me => _ = consider(me),
+        Who::Target => _ = eyes.focus.map(consider),
+        Who::Pet => _ = living(me.combat().pet).map(consider),
+        Who::Owner => _ = living(me.owner).map(consider),
+        Who::Tank => sides::tanks(state, me).for_each(|tank| _ = consider(tank)),
+        Who::Ally => {
+            // Teammates come before allies.
+            if !eyes.team().fold(false, |_, mate| consider(mate)) {
+                alliances::allies(state, me).for_each(|ally| _ = consider(ally));
+            }
+        }
         Who::Foe => {
             // An order can point at a foe that is not yet an opponent.
             let ordered = eyes.focus.filter(|focus| me.combat().opponent(focus.id).is_none());
-            eyes.foes().chain(ordered).for_each(consider);
+            eyes.foes().chain(ordered).for_each(|foe| _ = consider(foe));
         }
     }
     best.map(|(_, result)| result)
@@ -233,6 +248,8 @@ fn is_useful(eyes: &Eyes, ability: &Ability, intent: Intent, target: &Unit) -> b
         scope.auras_of(target).any(|applied| {
             defs.auras[applied.aura].yields_to(&profile.dispels, friend, &defs.effects)
         }) && !taken()
+    } else if let Some(control) = profile.control {
+        !target.status.immune.controls.has(control)
     } else {
         profile.aim != Aim::DeadAlly || !taken()
     }
@@ -242,7 +259,7 @@ fn is_useful(eyes: &Eyes, ability: &Ability, intent: Intent, target: &Unit) -> b
 fn is_prudent(eyes: &Eyes, mind: &Mind, ability: &Ability, intent: Intent, target: &Unit) -> bool {
     if !ability.profile.harmful {
         return true;
-    } else if mind.order == Order::Passive || mind.returning {
+    } else if mind.order == Order::Passive || mind.returning || eyes.me.stance == Stance::Fleeing {
         return false;
     } else if !ability.profile.damages || ability.is_urgent() {
         return true;
@@ -254,9 +271,24 @@ fn is_prudent(eyes: &Eyes, mind: &Mind, ability: &Ability, intent: Intent, targe
             ability.area.as_ref().map(|area| checks::footprint(eyes.state, eyes.me, area, intent));
         let jump = ability.chain.as_ref().map(|chain| chain.range * (chain.targets - 1) as f32);
         eyes.foes().filter(|foe| restraint::is_left_for_last(eyes, foe)).any(|sleeper| {
-            footprint.is_some_and(|area| area.covers(sleeper.position))
-                || jump.is_some_and(|range| sleeper.position.within(range, target.position))
+            footprint.is_some_and(|area| area.covers(eyes.place(sleeper)))
+                || jump.is_some_and(|range| eyes.place(sleeper).within(range, eyes.place(target)))
         })
     };
     !held && !((ability.area.is_some() || ability.chain.is_some()) && splashes_a_sleeper())
+}
+
+/// Whether the attack being cast has since been forbidden, or would now wake a sleeper.
+pub(super) fn regrets(eyes: &Eyes, mind: &Mind) -> bool {
+    let Some(cast) = eyes.me.combat().cast.as_ref().filter(|_| eyes.me.companion) else {
+        return false;
+    };
+    let profile = &eyes.defs.abilities[cast.intent.ability].profile;
+    let target = cast.intent.target.and_then(|id| eyes.state.units.living(id));
+    let wakes = |foe: &Unit| {
+        profile.damages
+            && mind.order != Order::Focus(foe.id)
+            && restraint::is_left_for_last(eyes, foe)
+    };
+    profile.harmful && (mind.order == Order::Passive || target.is_some_and(wakes))
 }

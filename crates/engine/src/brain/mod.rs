@@ -3,9 +3,11 @@
 //! One brain serves every unit. Its role, its settings and its gambits make it a tank, a healer
 //! or a boss, and the brains of a party are coupled only through what they all can see.
 
+mod errands;
 mod eyes;
 mod focus;
 mod gambits;
+mod march;
 mod position;
 mod restraint;
 mod steering;
@@ -14,7 +16,7 @@ mod triage;
 use eyes::Eyes;
 
 use crate::command::Command;
-use crate::defs::{Definitions, Role};
+use crate::defs::{Definitions, Role, Stance};
 use crate::state::{Mind, State, Unit};
 
 /// A thought's results, and lists that are reused from one to the next.
@@ -34,11 +36,14 @@ pub(crate) fn think(defs: &Definitions, state: &State, me: &Unit, thought: &mut 
     thought.fired = 0;
 
     focus::follow_up_orders(&eyes, &mut mind);
+    march::plan(&eyes, &mut mind);
     let ordered = focus::demanded(&eyes, &mind);
     eyes.focus = ordered.unwrap_or_else(|| {
         gambits::aim(&eyes, &mut mind, &mut thought.fired).or_else(|| focus::choose(&eyes))
     });
-    eyes.holding = eyes.focus.is_some_and(|foe| restraint::spares(&eyes, &mind, foe));
+    eyes.holding = eyes
+        .focus
+        .is_some_and(|foe| me.stance == Stance::Fleeing || restraint::spares(&eyes, &mind, foe));
     if eyes.focus.map(|foe| foe.id) != me.target {
         commands.push(Command::Target(eyes.focus.map(|foe| foe.id)));
     }
@@ -48,7 +53,7 @@ pub(crate) fn think(defs: &Definitions, state: &State, me: &Unit, thought: &mut 
     }
 
     thought.hazards.look(&eyes);
-    let fleeing = thought.hazards.danger(&defs.arena, me.position) > 0.0;
+    let fleeing = thought.hazards.danger(&defs.arena, eyes.here) > 0.0;
     let rooted_by_cast =
         combat.cast.as_ref().filter(|cast| defs.abilities[cast.intent.ability].needs_stillness());
     let settled = !fleeing && rooted_by_cast.is_some_and(|cast| cast.ends > eyes.horizon);
@@ -65,12 +70,14 @@ pub(crate) fn think(defs: &Definitions, state: &State, me: &Unit, thought: &mut 
     let stands = choice.is_some_and(|intent| defs.abilities[intent.ability].needs_stillness());
     let urgent = choice.is_some_and(|intent| defs.abilities[intent.ability].is_urgent());
     if combat.cast.is_some()
-        && (urgent || (me.mind.triaged && choice.is_none() && triage::is_wasted(&eyes)))
+        && (urgent
+            || gambits::regrets(&eyes, &mind)
+            || (me.mind.triaged && choice.is_none() && triage::is_wasted(&eyes)))
     {
         commands.push(Command::Cancel);
     }
     match way.filter(|_| fleeing || !(stands || rooted_by_cast.is_some())) {
-        Some(point) => commands.push(Command::Move(point)),
+        Some(point) => commands.push(Command::Move(errands::confined(&eyes, point))),
         None if me.motion.is_some() => commands.push(Command::Stop),
         None => {}
     }

@@ -2,9 +2,10 @@
 
 use super::eyes::Eyes;
 use super::steering::Hazards;
+use super::{errands, march};
 use crate::command::Order;
 use crate::defs::{Relation, Role, Start};
-use crate::query::sides;
+use crate::query::{senses, sides};
 use crate::space::{Heading, Point};
 use crate::state::{Mind, Unit};
 
@@ -18,17 +19,23 @@ const ARRIVED: f32 = 0.3;
 const HEEL: (f32, f32) = (3.0, 5.0);
 /// The share of health below which a healer goes after a teammate that it cannot reach.
 const ERRAND: f64 = 0.7;
-/// How near to an idle enemy a companion will not chase.
+/// How near to an idle enemy a companion will not chase, if that has no social range of its own.
 const BERTH: f32 = 18.0;
 
 /// The place to walk to, or `None` if the unit is content where it is.
 pub(super) fn spot(eyes: &Eyes, mind: &Mind, hazards: &Hazards) -> Option<Point> {
     if mind.order == Order::Hold {
         return None;
+    } else if let Some(errand) =
+        senses::behaviour(eyes.defs, eyes.me).and_then(|behaviour| errands::errand(eyes, behaviour))
+    {
+        return errand;
     } else if let Some(patient) = patient_out_of_reach(eyes) {
-        return Some(patient.position);
+        return Some(eyes.place(patient));
     }
-    let Some(foe) = eyes.focus else { return at_heel(eyes, mind) };
+    let Some(foe) = eyes.focus else {
+        return march::onward(eyes, mind).unwrap_or_else(|| at_heel(eyes, mind));
+    };
     let spot = match in_formation(eyes, foe).filter(|_| !matches!(mind.order, Order::Pull(_))) {
         Some(post) => take_post(eyes, hazards, foe, post),
         None => approach(eyes, foe),
@@ -57,7 +64,7 @@ fn in_formation<'a>(eyes: &Eyes<'a>, foe: &'a Unit) -> Option<Post<'a>> {
         distance: eyes.defs.rules.melee_range * COMFORT,
         slack: SLACK.0,
     };
-    let behind = || victim.position.heading_to(foe.position).filter(|_| victim.id != me.id);
+    let behind = || eyes.place(victim).heading_to(eyes.place(foe)).filter(|_| victim.id != me.id);
     match me.role {
         // The foe between the tank and the party, so that what it does in front misses them.
         Some(Role::Tank) if victim.id == me.id => {
@@ -71,7 +78,7 @@ fn in_formation<'a>(eyes: &Eyes<'a>, foe: &'a Unit) -> Option<Post<'a>> {
             let anchor =
                 sides::victim(state, eyes.main_tank?).filter(|anchor| anchor.follows_threat)?;
             let held = sides::victim(state, anchor)?.is_tank();
-            let distance = kind.ai.distance.min(kind.reach * 0.9);
+            let distance = kind.ai.distance.min(kind.reach * 0.9).max(kind.min_reach + 1.0);
             held.then(|| Post {
                 anchor,
                 heading: team.side.turned(me.bearing),
@@ -81,7 +88,7 @@ fn in_formation<'a>(eyes: &Eyes<'a>, foe: &'a Unit) -> Option<Post<'a>> {
         }
         _ if kind.reach > 2.0 * eyes.defs.rules.melee_range => None,
         _ => behind()
-            .filter(|_| victim.position.within(kind.reach * 2.0, foe.position))
+            .filter(|_| eyes.place(victim).within(kind.reach * 2.0, eyes.place(foe)))
             .map(|way| in_melee(way.turned(me.bearing))),
     }
 }
@@ -89,20 +96,22 @@ fn in_formation<'a>(eyes: &Eyes<'a>, foe: &'a Unit) -> Option<Post<'a>> {
 /// The post itself, or if that ground will not do, the nearest turn around its anchor that will.
 fn take_post(eyes: &Eyes, hazards: &Hazards, foe: &Unit, post: Post) -> Option<Point> {
     let Eyes { defs, me, kind, .. } = *eyes;
-    let centre = post.anchor.position;
+    let centre = eyes.place(post.anchor);
     let reaches = |point: Point| {
-        point.within(kind.reach, foe.position) && defs.arena.sees(point, foe.position)
+        (kind.min_reach == 0.0 || !point.within(kind.min_reach, eyes.place(foe)))
+            && point.within(kind.reach, eyes.place(foe))
+            && defs.arena.sees(point, eyes.place(foe))
     };
     let will_do = |point: Point| {
         defs.arena.is_walkable(point) && hazards.danger(&defs.arena, point) == 0.0 && reaches(point)
     };
     let ideal = centre.ahead(post.heading, post.distance);
     let slack = if me.motion.is_some() { ARRIVED } else { post.slack };
-    if me.position.within(slack, ideal) && reaches(me.position) {
+    if eyes.here.within(slack, ideal) && reaches(eyes.here) {
         return None;
     } else if will_do(ideal) {
         return Some(ideal);
-    } else if will_do(me.position) {
+    } else if will_do(eyes.here) {
         return None;
     }
     let turns =
@@ -115,23 +124,29 @@ fn take_post(eyes: &Eyes, hazards: &Hazards, foe: &Unit, post: Post) -> Option<P
 /// Just inside reach and sight of a foe.
 fn approach(eyes: &Eyes, foe: &Unit) -> Option<Point> {
     let (me, reach) = (eyes.me, eyes.kind.reach);
-    if !eyes.defs.arena.sees(me.position, foe.position) {
-        return Some(foe.position);
+    if !eyes.defs.arena.sees(eyes.here, eyes.place(foe)) {
+        return Some(eyes.place(foe));
     }
     let enough = if me.motion.is_some() { reach * (COMFORT + 0.05) } else { reach };
-    let heading = || foe.position.heading_to(me.position).unwrap_or_default();
-    (!me.position.within(enough, foe.position))
-        .then(|| foe.position.ahead(heading(), reach * COMFORT))
+    let heading = || eyes.place(foe).heading_to(eyes.here).unwrap_or_default();
+    let least = eyes.kind.min_reach;
+    if least > 0.0 && foe.target != Some(me.id) && eyes.here.within(least, eyes.place(foe)) {
+        return Some(eyes.place(foe).ahead(heading(), (least + reach) / 2.0));
+    }
+    (!eyes.here.within(enough, eyes.place(foe)))
+        .then(|| eyes.place(foe).ahead(heading(), least + (reach - least) * COMFORT))
 }
 
-/// A little behind whoever the unit follows: the giver of its order, its owner, or a player.
+/// A little behind whoever the unit follows: the giver of its order, its owner, a player or the leader of a march.
 fn at_heel(eyes: &Eyes, mind: &Mind) -> Option<Point> {
     let Eyes { defs, state, me, .. } = *eyes;
     let player = || eyes.team().find(|unit| unit.is_alive() && defs.kinds[unit.kind].player);
-    let leader = mind.leader.or(me.owner).and_then(|id| state.units.living(id)).or_else(player)?;
+    let told = mind.leader.or(me.owner).and_then(|id| state.units.living(id));
+    let leader = told.or_else(player).or_else(|| march::leader(eyes))?;
     let enough = if me.motion.is_some() { HEEL.0 + ARRIVED } else { HEEL.1 };
-    let heading = leader.position.heading_to(me.position).filter(|_| me.companion)?;
-    (!me.position.within(enough, leader.position)).then(|| leader.position.ahead(heading, HEEL.0))
+    let heading = eyes.place(leader).heading_to(eyes.here).filter(|_| me.companion)?;
+    (!eyes.here.within(enough, eyes.place(leader)))
+        .then(|| eyes.place(leader).ahead(heading, HEEL.0))
 }
 
 fn patient_out_of_reach<'a>(eyes: &Eyes<'a>) -> Option<&'a Unit> {
@@ -149,7 +164,7 @@ fn patient_out_of_reach<'a>(eyes: &Eyes<'a>) -> Option<&'a Unit> {
         .map(|&id| &defs.abilities[id].profile)
         .filter(|profile| profile.heal.is_some());
     let range = heals.map(|profile| profile.range).reduce(f32::max)?;
-    (!me.position.within(range, worst.position) || !defs.arena.sees(me.position, worst.position))
+    (!eyes.here.within(range, eyes.place(worst)) || !defs.arena.sees(eyes.here, eyes.place(worst)))
         .then_some(worst)
 }
 
@@ -157,13 +172,15 @@ fn patient_out_of_reach<'a>(eyes: &Eyes<'a>) -> Option<&'a Unit> {
 fn wakes_a_pack(eyes: &Eyes, spot: Point) -> bool {
     let Eyes { defs, state, me, .. } = *eyes;
     let mut wakes = false;
-    if me.companion && defs.encounter.start == Start::Idle {
-        state.units.near(spot, BERTH, |other| {
+    if me.loyal && eyes.kind.ai.pulls && defs.encounter.start == Start::Idle {
+        state.units.near(spot, BERTH.max(state.widest_social), state.now, |other| {
+            let berth = senses::behaviour(defs, other).map_or(BERTH, |behaviour| behaviour.social);
             wakes |= !other.in_combat
+                && spot.within(berth, eyes.place(other))
                 && sides::relation(state, me, other) == Relation::Enemy
-                && spot.distance_squared(other.position)
-                    < me.position.distance_squared(other.position)
-                && defs.arena.sees(spot, other.position);
+                && spot.distance_squared(eyes.place(other))
+                    < eyes.here.distance_squared(eyes.place(other))
+                && defs.arena.sees(spot, eyes.place(other));
         });
     }
     wakes

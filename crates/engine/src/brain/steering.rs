@@ -34,18 +34,17 @@ impl Hazards {
         if !kind.ai.dodge.unwrap_or(me.companion) {
             return;
         }
-        state.zones.near(me.position, LOOKOUT, |zone| {
+        state.zones.near(eyes.here, LOOKOUT, |zone| {
             let source = &state.units[zone.source];
-            if defs.abilities[zone.ability].area_side() == Side::Foes
+            let ability = &defs.abilities[zone.ability];
+            if ability.area_side() == Side::Foes
+                && !ability.area.as_ref().is_some_and(|area| area.trap)
                 && zone.lands - state.now <= kind.ai.dodge_within
                 && !sides::are_friends(state, me, source)
                 && !zone.is_soaked_by(me)
                 && eyes.has_noticed(source, zone.since)
             {
-                self.0.push(Hazard {
-                    ground: zone.footprint,
-                    blockable: defs.abilities[zone.ability].needs_sight,
-                });
+                self.0.push(Hazard { ground: zone.footprint, blockable: ability.needs_sight });
             }
         });
     }
@@ -82,7 +81,7 @@ impl Hazards {
         } else if self.0.is_empty() {
             return spot;
         }
-        let (here, danger) = (me.position, |point| self.danger(arena, point));
+        let (here, danger) = (eyes.here, |point| self.danger(arena, point));
         let inside = danger(here) > 0.0;
         if inside && let Some(cover) = self.cover(arena, here, danger(here)) {
             return Some(cover);

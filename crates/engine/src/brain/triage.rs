@@ -45,7 +45,14 @@ impl Coming {
         self.0.clear();
         for healer in eyes.team() {
             let combat = healer.combat();
-            for intent in combat.cast.iter().map(|cast| cast.intent).chain(combat.queued) {
+            let in_the_air = combat
+                .flights
+                .iter()
+                .filter(|flight| flight.1 > eyes.state.now)
+                .map(|flight| flight.0);
+            for intent in
+                combat.cast.iter().map(|cast| cast.intent).chain(combat.queued).chain(in_the_air)
+            {
                 self.0
                     .extend(promise(eyes, healer, intent).map(|(ally, amount)| (ally.id, amount)));
             }
@@ -98,16 +105,20 @@ pub(super) fn thrift(eyes: &Eyes) -> (bool, f64) {
     (low, if low { settings.low_mana_threshold } else { settings.threshold })
 }
 
-/// The score of one heal on one ally.
+/// The score of one heal on one ally. One that would come too late scores nothing, yet a single
+/// big hit makes every heal look so. It is therefore a last resort, the quickest first.
 pub(super) fn score(
     eyes: &Eyes,
     ability: &Ability,
     ally: &Unit,
     patient: &Patient,
-    low_mana: bool,
+    (low_mana, threshold): (bool, f64),
 ) -> f64 {
     let weight = ability.low_mana_weight.filter(|_| low_mana).unwrap_or(ability.weight);
     let time = seconds(eyes.me.hasted(eyes.defs, ability.cast));
+    if patient.health <= patient.incoming * time {
+        return threshold + 1e-6 * patient.weight / (1.0 + time);
+    }
     patient.score(&eyes.kind.ai.triage, expected(eyes, eyes.me, ability, ally), time) * weight
 }
 

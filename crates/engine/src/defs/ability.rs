@@ -1,5 +1,6 @@
 //! Abilities: the one unit of action, for players and monsters alike.
 
+use super::control::Control;
 use super::effect::Amount;
 use super::expr::{Expr, Side};
 use crate::id::{AuraTypeId, EffectsId, GroupId, Millis, ResourceId, SchoolId};
@@ -125,6 +126,8 @@ definition! {
         delay: Millis,
         /// How long it stays after landing.
         lingers: Millis,
+        /// Whether it lies unseen, and is gone once it has struck someone.
+        trap: bool,
         /// How often it strikes while it stays.
         every: Millis = 1000,
     }
@@ -143,6 +146,8 @@ definition! {
         damages: bool,
         /// Its direct heal.
         heal: Option<Amount>,
+        /// The control that it applies.
+        control: Option<Control>,
         /// Whether it taunts.
         taunts: bool,
         /// Whether it interrupts.

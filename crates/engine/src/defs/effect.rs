@@ -4,7 +4,8 @@ use holdthreat_threat::Inherit;
 
 use super::expr::Expr;
 use crate::id::{
-    AbilityId, AuraId, AuraTypeId, EffectsId, KindId, Millis, PhaseId, ResourceId, SchoolId,
+    AbilityId, AuraId, AuraTypeId, EffectsId, FactionId, KindId, Millis, PhaseId, ResourceId,
+    SchoolId,
 };
 use crate::space::Point;
 use crate::word::words;
@@ -79,6 +80,10 @@ pub enum Action {
     ResetCooldown(AbilityId),
     /// Runs one list, chosen by weight.
     OneOf(Vec<(f64, EffectsId)>),
+    /// Moves the recipient's team to a faction, or to none.
+    Faction(Option<FactionId>),
+    /// Allies the recipient's team with the caster, or ends its alliance.
+    Ally(bool),
     /// Enters a phase.
     Phase(PhaseId),
     /// Says one of the content's lines.

@@ -1,9 +1,11 @@
 //! The rules that hold for everyone, and the set-up of a fight.
 
+use std::sync::Arc;
+
 use super::ability::Moment;
 use super::expr::Expr;
 use crate::id::{FactionId, KindId, Millis, TeamId};
-use crate::space::{Heading, Point};
+use crate::space::{Heading, Point, Route};
 use crate::word::words;
 
 definition! {
@@ -13,6 +15,8 @@ definition! {
         step: Millis = 30,
         /// How often each brain thinks, rounded to whole steps.
         think: Millis = 200,
+        /// Whether idle units sleep. Only the cost of a step depends on it.
+        sleep: bool = true,
         /// The length of the global cooldown.
         global_cooldown: Millis = 1000,
         /// Whether every ability starts it, rather than instants alone.
@@ -83,6 +87,10 @@ definition! {
     Team {
         /// The faction of its members.
         faction: Option<FactionId>,
+        /// The team that it is allied with, and the member of that if it is one alone.
+        ally: Option<(TeamId, Option<usize>)>,
+        /// The way that it patrols or marches.
+        route: Option<Arc<Route>>,
         /// Who is there at the start. The first leads.
         members: Vec<Member>,
     }
@@ -105,6 +113,8 @@ definition! {
 definition! {
     /// A side. Those that are neither its enemies nor its friends are neutral.
     Faction {
+        /// Whether it is a creature type, whose members are not friends for that alone.
+        is_type: bool,
         /// Those that it conflicts with, and so they with it.
         enemies: Vec<FactionId>,
         /// Those that it cannot harm, nor they it.

@@ -26,6 +26,7 @@ macro_rules! definition {
 
 mod ability;
 mod aura;
+mod behaviour;
 mod control;
 mod effect;
 mod encounter;
@@ -37,6 +38,7 @@ mod unit;
 
 pub use ability::*;
 pub use aura::*;
+pub use behaviour::*;
 pub use control::*;
 pub use effect::*;
 pub use encounter::*;
@@ -48,8 +50,8 @@ pub use unit::*;
 
 use crate::dice::mix;
 use crate::id::{AbilityId, AuraId, FactionId, KindId, PhaseId, ResourceId, SchoolId, TeamId};
-pub use crate::id::{AuraTypeId, EffectsId, GroupId, Id, List, StatId};
-pub use crate::space::{Arena, Obstacle};
+pub use crate::id::{AuraTypeId, BehaviourId, EffectsId, GroupId, Id, List, StatId};
+pub use crate::space::{Arena, Obstacle, Route};
 
 /// Everything that a world is played from.
 #[derive(Clone, Debug, Default)]
@@ -66,6 +68,8 @@ pub struct Definitions {
     pub abilities: List<AbilityId, Ability>,
     /// The auras.
     pub auras: List<AuraId, Aura>,
+    /// The behaviours.
+    pub behaviours: List<BehaviourId, Behaviour>,
     /// Every list of effects, so that queues can refer to one by number.
     pub effects: List<EffectsId, Vec<Effect>>,
     /// The kinds of unit.
@@ -87,7 +91,9 @@ pub struct Names {
     pub auras: List<AuraId, String>,
     /// Of aura types.
     pub aura_types: List<AuraTypeId, String>,
-    /// Of factions.
+    /// Of behaviours.
+    pub behaviours: List<BehaviourId, String>,
+    /// Of factions, and then of creature types.
     pub factions: List<FactionId, String>,
     /// Of shared cooldowns.
     pub groups: List<GroupId, String>,

@@ -2,7 +2,7 @@
 
 use super::ability::{Ability, Aim, Profile};
 use super::aura::Aura;
-use super::effect::{Action, Effect, ThreatChange};
+use super::effect::{Action, Effect, Recipient, ThreatChange};
 use super::encounter::Rules;
 use crate::id::{AuraId, AuraTypeId, EffectsId, List, StatId};
 
@@ -32,6 +32,7 @@ pub fn profile(
             Action::Threat(ThreatChange::Taunt(_), _) => profile.taunts = true,
             Action::Aura(aura, _) => {
                 profile.lasting = true;
+                profile.control = profile.control.or(auras[*aura].control);
                 profile.damages |= auras[*aura].deals_damage(effects);
             }
             Action::Summon(_) | Action::Resurrect(_) => profile.lasting = true,
@@ -57,7 +58,11 @@ pub fn profile(
 fn natural_aim(action: &Action, effects: &Effects, auras: &List<AuraId, Aura>) -> Option<Aim> {
     Some(match action {
         Action::Damage(..) | Action::Interrupt(_) | Action::Kill | Action::Threat(..) => Aim::Foe,
-        Action::Knockback(_) | Action::Pull(_) | Action::Charge(_) | Action::Cast(_) => Aim::Foe,
+        Action::Knockback(_)
+        | Action::Pull(_)
+        | Action::Charge(_)
+        | Action::Cast(_)
+        | Action::Ally(true) => Aim::Foe,
         Action::Aura(aura, _) if auras[*aura].is_harmful(effects) => Aim::Foe,
         Action::Aura(..) | Action::Heal(_) | Action::Dispel(..) | Action::Redirect(..) => Aim::Ally,
         Action::Resurrect(_) => Aim::DeadAlly,
@@ -77,7 +82,12 @@ impl Aura {
                 lowers && first.stat != StatId::THREAT
             }
         });
-        self.harmful.unwrap_or(self.control.is_some() || self.deals_damage(effects) || weakens)
+        let mut procs = self.procs.iter().flat_map(|proc| &effects[proc.effects]);
+        let backfires = procs.any(|effect| {
+            effect.on == Some(Recipient::Caster) && matches!(effect.action, Action::Damage(..))
+        });
+        self.harmful
+            .unwrap_or(self.control.is_some() || self.deals_damage(effects) || weakens || backfires)
     }
 
     /// Whether a dispel of these types, from a friend or from a foe, ends it.

@@ -6,7 +6,10 @@ use super::effect::Proc;
 use super::expr::{Rank, Role};
 use super::gambit::Gambits;
 use super::stats::Modifier;
-use crate::id::{AbilityId, AuraId, EffectsId, KindId, Millis, PhaseId, ResourceId, StatId};
+use crate::id::{
+    AbilityId, AuraId, BehaviourId, EffectsId, FactionId, KindId, Millis, PhaseId, ResourceId,
+    StatId,
+};
 
 definition! {
     /// What all units of one kind have in common.
@@ -17,6 +20,14 @@ definition! {
         rank: Option<Rank>,
         /// Its level.
         level: i32 = 1,
+        /// Its habits in the open world. A summon with none has its owner's.
+        behaviour: Option<BehaviourId>,
+        /// Its creature type.
+        creature: Option<FactionId>,
+        /// Its faction or its lack of one, if that is not its team's.
+        faction: Option<Option<FactionId>>,
+        /// How long after its death it is back at its post.
+        respawn: Option<Millis>,
         /// Whether it has no brain, and acts on the host's commands alone.
         player: bool,
         /// Its statistics before any modifier.
@@ -55,6 +66,8 @@ definition! {
         triggers: Vec<Trigger>,
         /// How near it must be to a foe to attack.
         reach: f32,
+        /// How near is too near.
+        min_reach: f32,
         /// Whether it has an ability worth breaking off a cast for.
         has_urgent: bool,
     }
@@ -93,6 +106,10 @@ definition! {
         distance: f32 = 11.0,
         /// How far apart the back line stands.
         spread: f32 = 7.0,
+        /// Whether it keeps clear of idle enemies, and as a leader pulls them to the party.
+        pulls: bool = true,
+        /// The share of health and mana that it lets the party regain before it leads on.
+        rest_until: f64 = 0.9,
         /// How long it takes to notice something.
         reaction: Millis,
         /// The chance that it overlooks something for a while, or dawdles.

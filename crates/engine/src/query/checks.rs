@@ -4,7 +4,7 @@ use crate::command::{Intent, Refusal};
 use crate::defs::{Ability, Aim, Area, Control, Controls, Definitions, Only};
 use crate::id::{AbilityId, Millis, ResourceId, SchoolId};
 use crate::query::formula::{Scope, ready_at};
-use crate::query::sides;
+use crate::query::{alliances, sides};
 use crate::space::{Footprint, Point};
 use crate::state::{Lock, State, Unit};
 
@@ -84,7 +84,8 @@ pub(crate) fn cost(
 }
 
 pub(crate) fn in_season(unit: &Unit, ability: &Ability) -> Result<(), Refusal> {
-    let fighting = unit.in_combat || unit.combat().engaged.is_some();
+    let fighting =
+        unit.in_combat || unit.combat().engaged.is_some() || unit.combat().search.is_some();
     match ability.only {
         Some(Only::Combat) => require(fighting, Refusal::CombatOnly),
         Some(Only::Peace) => require(!fighting, Refusal::PeaceOnly),
@@ -126,17 +127,21 @@ pub(crate) fn reaches(
         require(suits(state, unit, ability.profile.aim, target), Refusal::WrongTarget)?;
     }
     let place = place(state, intent).ok_or(Refusal::NoTarget)?;
-    let (squared, range) = (unit.position.distance_squared(place), ability.profile.range * slack);
+    let (squared, range) =
+        (unit.at(state.now).distance_squared(place), ability.profile.range * slack);
     require(squared <= range * range, Refusal::OutOfRange)?;
     require(slack > 1.0 || squared >= ability.min_range * ability.min_range, Refusal::TooClose)?;
-    require(!ability.needs_sight || defs.arena.sees(unit.position, place), Refusal::NoLineOfSight)
+    require(
+        !ability.needs_sight || defs.arena.sees(unit.at(state.now), place),
+        Refusal::NoLineOfSight,
+    )
 }
 
 pub(crate) fn suits(state: &State, unit: &Unit, aim: Aim, target: &Unit) -> bool {
     let friend = sides::are_friends(state, unit, target);
     match aim {
         Aim::Foe => target.is_alive() && !friend && !target.status.hidden,
-        Aim::Ally => target.is_alive() && friend,
+        Aim::Ally => target.is_alive() && friend && !alliances::fights_an_ally(state, unit, target),
         Aim::DeadAlly => !target.is_alive() && friend && target.owner.is_none(),
         Aim::Caster => target.id == unit.id,
         Aim::Ground => friend || !target.status.hidden,
@@ -145,16 +150,16 @@ pub(crate) fn suits(state: &State, unit: &Unit, aim: Aim, target: &Unit) -> bool
 
 /// Where an intent points.
 pub(crate) fn place(state: &State, intent: Intent) -> Option<Point> {
-    intent.point.or_else(|| Some(state.units.get(intent.target?)?.position))
+    intent.point.or_else(|| Some(state.units.get(intent.target?)?.at(state.now)))
 }
 
 /// The ground that `area` would cover if it were laid now.
 pub(crate) fn footprint(state: &State, unit: &Unit, area: &Area, intent: Intent) -> Footprint {
-    let place = place(state, intent).unwrap_or(unit.position);
-    let heading = unit.position.heading_to(place).unwrap_or(unit.facing);
+    let place = place(state, intent).unwrap_or(unit.at(state.now));
+    let heading = unit.at(state.now).heading_to(place).unwrap_or(unit.heading(state.now));
     Footprint {
         shape: area.shape,
-        origin: if area.shape.is_frontal() { unit.position } else { place },
+        origin: if area.shape.is_frontal() { unit.at(state.now) } else { place },
         heading,
     }
 }

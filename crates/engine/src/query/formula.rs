@@ -112,10 +112,10 @@ impl<'a> Scope<'a> {
                     return f64::NAN;
                 }
                 let (mut count, mut seen) = (0.0, 1);
-                state.units.near(centre.position, radius, |other| {
+                state.units.near(centre.at(state.now), radius, state.now, |other| {
                     seen += 1;
                     let meets = |filter: &Expr| Self { it: Some(other), ..*self }.holds(filter);
-                    let near = other.position.within(radius, centre.position);
+                    let near = other.at(state.now).within(radius, centre.at(state.now));
                     count += flag(
                         near && sides::is_on(state, side, me, other)
                             && filter.as_deref().is_none_or(meets),
@@ -176,7 +176,7 @@ impl<'a> Scope<'a> {
             Fact::Stat(stat) => unit.stat(defs, stat),
             Fact::Level => defs.kinds[unit.kind].level.into(),
             Fact::Distance => {
-                or_missing(self.me.map(|me| me.position.distance(unit.position).into()))
+                or_missing(self.me.map(|me| me.at(state.now).distance(unit.at(state.now)).into()))
             }
             Fact::Role(role) => flag(unit.role == Some(role)),
             Fact::Rank(rank) => flag(unit.rank == rank),

@@ -1,13 +1,20 @@
 //! Who is on whose side.
 
 use crate::defs::{Rank, Relation, Side};
+use crate::id::FactionId;
+use crate::query::alliances;
 use crate::state::{State, Unit};
 
+/// Alliances decide first, then factions, and between neutral ones creature types.
 pub(crate) fn relation(state: &State, a: &Unit, b: &Unit) -> Relation {
-    match (a.faction, b.faction) {
-        _ if a.team == b.team => Relation::Friend,
-        (Some(a), Some(b)) => state.relations.get(a, b),
-        _ => Relation::Neutral,
+    let between = |a: Option<FactionId>, b| {
+        a.zip(b).map_or(Relation::Neutral, |(a, b)| state.relations.get(a, b))
+    };
+    match between(a.faction, b.faction) {
+        Relation::Friend => Relation::Friend,
+        _ if alliances::links_between(state, a, b).is_some() => Relation::Friend,
+        Relation::Neutral => between(a.creature, b.creature),
+        relation => relation,
     }
 }
 

@@ -2,25 +2,31 @@
 
 use holdthreat_threat::{Candidate, Standing};
 
-use crate::defs::{Controls, Definitions, Relation};
+use crate::defs::{Controls, Defence, Definitions, Relation};
 use crate::id::UnitId;
-use crate::query::sides;
-use crate::state::{State, Unit};
+use crate::query::{senses, sides};
+use crate::state::{Opponent, State, Unit};
 
-/// `other` as `holder`'s table sees it.
+/// `other` as `holder`'s table sees it. `links` are the holder's opponents.
 pub(crate) fn candidate(
     defs: &Definitions,
     state: &State,
     holder: &Unit,
+    links: &[Opponent],
     other: UnitId,
 ) -> Option<Candidate> {
     let (other, kind) = (state.units.living(other)?, &defs.kinds[holder.kind]);
-    let distance = holder.position.distance(other.position);
-    let standing = if other.status.hidden {
+    let distance = holder.at(state.now).distance(other.at(state.now));
+    let unfound = || {
+        holder.behaviour.is_some() && links.iter().any(|link| link.id == other.id && !link.found)
+    };
+    let standing = if other.status.hidden || unfound() {
         Standing::Offline
     } else if other.status.is_off_limits() {
         Standing::Suppressed
-    } else if sides::relation(state, holder, other) == Relation::Neutral {
+    } else if sides::relation(state, holder, other) == Relation::Neutral
+        || is_a_distraction(defs, state, holder, links, other)
+    {
         Standing::Last
     } else if holder.status.controls.any_of(Controls::PINNED) && distance > kind.reach {
         Standing::OutOfReach
@@ -41,5 +47,25 @@ pub(crate) fn meter(
     attacker: UnitId,
     from: UnitId,
 ) -> Option<f64> {
-    holder.combat().table.meter_against(attacker, from, |id| candidate(defs, state, holder, id))
+    holder.combat().table.meter_against(attacker, from, |id| {
+        candidate(defs, state, holder, &holder.combat().opponents, id)
+    })
+}
+
+/// Whether `holder` protects a teammate who is in need, from someone other than `other`.
+fn is_a_distraction(
+    defs: &Definitions,
+    state: &State,
+    holder: &Unit,
+    links: &[Opponent],
+    other: &Unit,
+) -> bool {
+    let menaces = |foe: &Unit| {
+        sides::victim(state, foe).is_some_and(|ward| {
+            ward.team == holder.team && ward.id != holder.id && ward.health_share() < 0.5
+        })
+    };
+    senses::behaviour(defs, holder).is_some_and(|behaviour| behaviour.defends_by(Defence::Protect))
+        && !menaces(other)
+        && links.iter().any(|link| link.found && menaces(&state.units[link.id]))
 }

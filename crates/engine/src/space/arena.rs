@@ -39,7 +39,7 @@ impl Obstacle {
             |p: Point, q: Point, r: Point| (q.x - p.x) * (r.y - p.y) - (q.y - p.y) * (r.x - p.x);
         let crosses =
             side(a, b, from) * side(a, b, to) < 0.0 && side(from, to, a) * side(from, to, b) < 0.0;
-        let close = |p: Point, q: Point, r: Point| nearest_on(q, r, p).ground_distance(p) < reach;
+        let close = |p: Point, q: Point, r: Point| p.nearest_on(q, r).ground_distance(p) < reach;
         crosses || close(a, from, to) || close(b, from, to) || close(from, a, b) || close(to, a, b)
     }
 
@@ -55,13 +55,6 @@ impl Obstacle {
             .step_by(2)
             .map(move |turn| if turn.x > 0.0 { to } else { from }.ahead(along.turned(turn), out))
     }
-}
-
-/// The point of the segment from `a` to `b` that is nearest to `point` on the ground.
-fn nearest_on(a: Point, b: Point, point: Point) -> Point {
-    let (x, y) = (b.x - a.x, b.y - a.y);
-    let along = ((point.x - a.x) * x + (point.y - a.y) * y) / (x * x + y * y).max(1e-6);
-    a.towards(b, along.clamp(0.0, 1.0))
 }
 
 /// The corners of all obstacles, and the length of the shortest walk between each two.
@@ -103,8 +96,22 @@ impl Arena {
     }
 
     /// Whether a unit can walk straight from `a` to `b`.
-    pub(crate) fn is_clear(&self, a: Point, b: Point) -> bool {
+    pub fn is_clear(&self, a: Point, b: Point) -> bool {
         self.bounded(b) == b && self.obstacles.iter().all(|wall| !wall.meets(a, b, BODY))
+    }
+
+    /// The radius around `point` that is all walkable.
+    pub(crate) fn room_at(&self, point: Point) -> f32 {
+        let edges = [
+            point.x - self.min.x,
+            point.y - self.min.y,
+            self.max.x - point.x,
+            self.max.y - point.y,
+        ];
+        let walls = self.obstacles.iter().map(|wall| {
+            point.nearest_on(wall.from, wall.to).ground_distance(point) - wall.radius - CLEARANCE
+        });
+        walls.chain(edges).fold(f32::MAX, f32::min).max(0.0)
     }
 
     /// The walkable place nearest to `point`, or near enough.
@@ -112,7 +119,7 @@ impl Arena {
         let mut point = self.bounded(point);
         for wall in &self.obstacles {
             if wall.meets(point, point, BODY) {
-                let spine = Point { z: point.z, ..nearest_on(wall.from, wall.to, point) };
+                let spine = Point { z: point.z, ..point.nearest_on(wall.from, wall.to) };
                 let across =
                     wall.from.heading_to(wall.to).unwrap_or_default().turned(Heading::COMPASS[4]);
                 point =
@@ -126,7 +133,7 @@ impl Arena {
     pub(crate) fn shadows(&self, origin: Point, near: Point) -> impl Iterator<Item = Point> {
         let places =
             self.obstacles.iter().filter(|wall| !wall.see_through).filter_map(move |wall| {
-                let spine = Point { z: near.z, ..nearest_on(wall.from, wall.to, near) };
+                let spine = Point { z: near.z, ..near.nearest_on(wall.from, wall.to) };
                 Some(spine.ahead(origin.heading_to(spine)?, wall.radius + CLEARANCE))
             });
         places.filter(|&place| self.is_walkable(place))

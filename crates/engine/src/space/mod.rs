@@ -3,9 +3,11 @@
 mod arena;
 mod grid;
 mod point;
+mod route;
 mod shape;
 
 pub use arena::{Arena, Obstacle};
 pub(crate) use grid::Grid;
 pub use point::{Heading, Point};
+pub use route::Route;
 pub use shape::{Footprint, Shape};

@@ -58,6 +58,23 @@ impl Point {
         }
     }
 
+    /// The point of the segment from `a` to `b` that is nearest on the ground.
+    pub(crate) fn nearest_on(self, a: Self, b: Self) -> Self {
+        let (x, y) = (b.x - a.x, b.y - a.y);
+        let along = ((self.x - a.x) * x + (self.y - a.y) * y) / (x * x + y * y).max(1e-6);
+        a.towards(b, along.clamp(0.0, 1.0))
+    }
+
+    /// Moved as far, and in the same direction, as `to` is from `from`.
+    #[doc(hidden)]
+    pub fn shifted(self, from: Self, to: Self) -> Self {
+        Self {
+            x: self.x + (to.x - from.x),
+            y: self.y + (to.y - from.y),
+            z: self.z + (to.z - from.z),
+        }
+    }
+
     /// Whether every coordinate is a number within the limit.
     pub(crate) fn is_valid(self) -> bool {
         [self.x, self.y, self.z].iter().all(|value| value.abs() <= limits::COORDINATE)
@@ -104,6 +121,12 @@ impl Heading {
     /// Its angle anticlockwise from east, from -180 to 180.
     pub fn degrees(self) -> f32 {
         libm::atan2f(self.y, self.x).to_degrees()
+    }
+
+    /// The cosine of its angle from east.
+    #[doc(hidden)]
+    pub fn cosine(self) -> f32 {
+        self.x
     }
 
     /// Turned anticlockwise by the angle of `by`.

@@ -6,6 +6,7 @@ use crate::command::Intent;
 use crate::defs::{Control, Gambits};
 use crate::event::Cause;
 use crate::id::{AbilityId, AuraId, EffectsId, GroupId, Millis, PhaseId, SchoolId, UnitId};
+use crate::space::Point;
 
 /// A cast or a channel under way.
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +70,18 @@ pub(crate) struct Opponent {
     pub(crate) id: UnitId,
     pub(crate) cause: Cause,
     pub(crate) since: Millis,
+    /// Whether it knows where that one is. Only then is the link a live one.
+    pub(crate) found: bool,
+    /// Whether their sides were in conflict then.
+    pub(crate) was_enemy: bool,
+}
+
+/// A hunt for someone who is out of range.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Search {
+    pub(crate) since: Millis,
+    pub(crate) from: Point,
+    pub(crate) towards: Point,
 }
 
 /// Where a unit's script stands in the present fight.
@@ -126,6 +139,8 @@ pub(crate) struct Combat {
     /// When the global cooldown ends.
     pub(crate) global: Millis,
     pub(crate) locks: Vec<(Lock, Millis)>,
+    /// Its heals that are in the air, and when each lands.
+    pub(crate) flights: Vec<(Intent, Millis)>,
     pub(crate) attacking: bool,
     /// Whether a swing timer is set.
     pub(crate) swing_pending: bool,
@@ -148,6 +163,13 @@ pub(crate) struct Combat {
     pub(crate) engaged: Option<Millis>,
     /// Since when it has been attacking someone who is not a tank.
     pub(crate) loose: Option<Millis>,
+    pub(crate) search: Option<Search>,
+    /// When it was last hit on purpose, or became hostile.
+    pub(crate) provoked_at: Millis,
+    /// Since when it could reach no opponent.
+    pub(crate) stuck_since: Option<Millis>,
+    /// Those that it gave up as unreachable.
+    pub(crate) ignored: Vec<UnitId>,
     pub(crate) script: Option<Script>,
     pub(crate) summons: Vec<UnitId>,
     pub(crate) pet: Option<UnitId>,
@@ -165,6 +187,7 @@ impl Combat {
             queue_due: Cast::NOT_DUE,
             global: 0,
             locks: Vec::new(),
+            flights: Vec::new(),
             attacking: false,
             swing_pending: false,
             auras: Vec::new(),
@@ -178,6 +201,10 @@ impl Combat {
             redirect: None,
             engaged: None,
             loose: None,
+            search: None,
+            provoked_at: 0,
+            stuck_since: None,
+            ignored: Vec::new(),
             script: None,
             summons: Vec::new(),
             pet: None,
@@ -204,11 +231,19 @@ impl Combat {
 
     /// The time from which nothing here differs from a blank, if that is only a matter of time.
     pub(crate) fn blank_from(&self) -> Option<Millis> {
-        let links =
-            self.opponents.len() + self.haters.len() + self.summons.len() + self.zones.len();
+        let links = self.opponents.len()
+            + self.haters.len()
+            + self.summons.len()
+            + self.zones.len()
+            + self.ignored.len();
         let acting =
             self.cast.is_some() || self.queued.is_some() || self.attacking || self.swing_pending;
-        if links > 0 || acting || !self.auras.is_empty() || self.gambits.is_some() {
+        if links > 0
+            || acting
+            || !self.auras.is_empty()
+            || self.gambits.is_some()
+            || self.search.is_some()
+        {
             return None;
         }
         let hurt = (self.incoming.newest + 1) * Incoming::BUCKET + Incoming::WINDOW;
@@ -226,11 +261,13 @@ impl Combat {
         self.table.reset();
         *self = Self {
             locks: emptied(&mut self.locks),
+            flights: emptied(&mut self.flights),
             auras: emptied(&mut self.auras),
             stats: emptied(&mut self.stats),
             diminished: emptied(&mut self.diminished),
             opponents: emptied(&mut self.opponents),
             haters: emptied(&mut self.haters),
+            ignored: emptied(&mut self.ignored),
             summons: emptied(&mut self.summons),
             zones: emptied(&mut self.zones),
             table: std::mem::take(&mut self.table),

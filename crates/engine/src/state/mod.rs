@@ -2,6 +2,7 @@
 
 mod combat;
 mod effort;
+mod routine;
 mod team;
 mod timers;
 mod unit;
@@ -10,8 +11,9 @@ mod zones;
 
 use std::collections::VecDeque;
 
-pub(crate) use combat::{Applied, Cast, Combat, Lock, Opponent, Script};
-pub(crate) use team::{Census, Relations, Team};
+pub(crate) use combat::{Applied, Cast, Combat, Lock, Opponent, Script, Search};
+pub(crate) use routine::{Habit, Routine};
+pub(crate) use team::{Ally, Census, Loan, Relations, Team};
 pub(crate) use timers::{Timer, Timers};
 pub(crate) use unit::{Label, Mind, Motion, Pool, Status, Unit};
 pub(crate) use units::Units;
@@ -90,6 +92,14 @@ pub(crate) struct State {
     pub(crate) unsettled: VecDeque<UnitId>,
     /// Foes that a team has just gained, which its companions have yet to turn on.
     pub(crate) new_foes: VecDeque<(TeamId, UnitId)>,
+    /// The hostility that allied units have borrowed, and whether a link has been made since it
+    /// was last reviewed.
+    pub(crate) loans: Vec<Loan>,
+    pub(crate) loans_in_doubt: bool,
+    /// Teams whose links a death or a new life has changed, and whether some were restored.
+    pub(crate) regrouped: VecDeque<(TeamId, bool)>,
+    /// The furthest that any idle unit notices others.
+    pub(crate) widest_social: f32,
     /// Those who must choose a target at once, not at their next thought.
     pub(crate) undecided: VecDeque<UnitId>,
     /// Whether anyone has come, died or gone since the outcome was last judged.
@@ -108,12 +118,21 @@ pub(crate) struct State {
 impl State {
     /// A world with nobody in it.
     pub(crate) fn new(defs: &Definitions, seed: u64) -> Self {
+        let in_use = defs.kinds.iter().any(|kind| kind.behaviour.is_some());
         Self {
             now: 0,
             seed,
             thought: defs.rules.thought(),
             units: Units::new(defs.rules.steps_per_thought() as usize),
-            teams: defs.teams.iter().map(|_| Team::default()).collect(),
+            teams: defs
+                .teams
+                .iter()
+                .map(|team| Team {
+                    faction: team.faction,
+                    route: team.route.clone(),
+                    ..Team::default()
+                })
+                .collect(),
             relations: Relations::new(&defs.factions),
             census: defs.kinds.iter().map(|_| Census::default()).collect(),
             zones: Zones::default(),
@@ -124,6 +143,14 @@ impl State {
             unsettled: VecDeque::new(),
             new_foes: VecDeque::new(),
             undecided: VecDeque::new(),
+            loans: Vec::new(),
+            loans_in_doubt: false,
+            regrouped: VecDeque::new(),
+            widest_social: if in_use {
+                defs.behaviours.iter().map(|one| one.social).fold(0.0, f32::max)
+            } else {
+                0.0
+            },
             census_changed: true,
             outcome: None,
             work: 0,
@@ -131,6 +158,14 @@ impl State {
             thinking: 0,
             glances: effort::Glances::default(),
             spare_lists: Vec::new(),
+        }
+    }
+
+    /// Allies a team with someone of a main team, or with nobody.
+    pub(crate) fn set_ally(&mut self, team: TeamId, main: Option<(Ally, TeamId)>) {
+        self.teams[team].ally = main.map(|main| main.0);
+        if let Some((_, main)) = main.filter(|main| !self.teams[main.1].allies.contains(&team)) {
+            self.teams[main].allies.push(team);
         }
     }
 

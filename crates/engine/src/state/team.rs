@@ -1,12 +1,20 @@
 //! Who belongs together, and who opposes whom.
 
+use std::sync::Arc;
+
 use crate::defs::{Faction, Relation};
-use crate::id::{FactionId, Id, List, UnitId};
-use crate::space::Heading;
+use crate::id::{FactionId, Id, List, TeamId, UnitId};
+use crate::space::{Heading, Route};
 
 /// Units that fight together.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Team {
+    pub(crate) faction: Option<FactionId>,
+    pub(crate) route: Option<Arc<Route>>,
+    /// Whom it is allied with.
+    pub(crate) ally: Option<Ally>,
+    /// The teams that have ever allied with it.
+    pub(crate) allies: Vec<TeamId>,
     /// Living or dead, in order of joining.
     pub(crate) members: Vec<UnitId>,
     /// What the members have summoned, and what those have.
@@ -21,9 +29,28 @@ pub(crate) struct Team {
 }
 
 impl Team {
+    pub(crate) fn is_allied(&self) -> bool {
+        self.ally.is_some() || !self.allies.is_empty()
+    }
+
     pub(crate) fn everyone(&self) -> impl Iterator<Item = UnitId> + Clone {
         self.members.iter().chain(&self.summons).copied()
     }
+}
+
+/// What a team is allied with.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Ally {
+    Team(TeamId),
+    Member(UnitId),
+}
+
+/// Hostility that an allied unit has borrowed from one team against another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Loan {
+    pub(crate) unit: UnitId,
+    pub(crate) from: TeamId,
+    pub(crate) against: TeamId,
 }
 
 /// The counts of one kind of unit.
@@ -47,7 +74,11 @@ impl Relations {
         let count = factions.len();
         let mut relations = Self { count, matrix: vec![Relation::Neutral; count * count] };
         for id in factions.ids() {
-            relations.set(id, id, Relation::Friend);
+            relations.set(
+                id,
+                id,
+                if factions[id].is_type { Relation::Neutral } else { Relation::Friend },
+            );
             factions[id]
                 .friends
                 .iter()

@@ -18,12 +18,13 @@ pub(crate) enum Timer {
     Aura(u32),
     /// Its zone in this slot strikes, if it still has this serial.
     Zone(u32, u32),
-    /// Its projectile arrives, this deep in a chain.
-    Projectile(AbilityId, UnitId, u8),
+    /// Its projectile arrives, this deep in a chain and after so many milliseconds.
+    Projectile(AbilityId, UnitId, u8, u32),
     /// This trigger fires, if the fight or phase with this serial still runs.
     Trigger(u8, u32),
     Regen,
     Despawn,
+    Respawn,
     /// It wakes, to give back its combat state.
     Wake,
 }

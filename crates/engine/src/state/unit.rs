@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 
 use super::combat::Combat;
+use super::routine::Routine;
 use crate::command::Order;
-use crate::defs::{Controls, Definitions, Immunity, Rank, Role};
+use crate::defs::{Controls, Definitions, Immunity, Rank, Role, Stance};
 use crate::dice::Dice;
-use crate::id::{FactionId, Id, KindId, Millis, ResourceId, StatId, TeamId, UnitId};
+use crate::id::{BehaviourId, FactionId, Id, KindId, Millis, ResourceId, StatId, TeamId, UnitId};
 use crate::space::{Heading, Point};
 
 /// Where a unit's name comes from.
@@ -106,6 +107,8 @@ pub(crate) struct Mind {
     pub(crate) leader: Option<UnitId>,
     /// Whether it has pulled, and is on its way back.
     pub(crate) returning: bool,
+    /// The next waypoint of its team's march.
+    pub(crate) waypoint: u16,
     /// How many gambits it has rolled dice for.
     pub(crate) rolls: u32,
     /// Whether triage chose its present cast, and so may call it off.
@@ -122,12 +125,30 @@ pub(crate) struct Unit {
     pub(crate) team: TeamId,
     pub(crate) faction: Option<FactionId>,
     pub(crate) owner: Option<UnitId>,
+    /// Whether its owner has died since summoning it.
+    pub(crate) orphan: bool,
     pub(crate) role: Option<Role>,
     pub(crate) rank: Rank,
     /// Whether it picks targets from its threat table.
     pub(crate) follows_threat: bool,
-    /// Whether it joins every fight of its team, and thinks between fights.
+    /// Whether it fights as one of a party: it has a role, or is a pet.
     pub(crate) companion: bool,
+    /// Whether it also joins every fight of its team, and thinks between fights.
+    pub(crate) loyal: bool,
+    /// Whether it goes where it likes: a player, or a loyal companion.
+    pub(crate) roams: bool,
+    pub(crate) creature: Option<FactionId>,
+    pub(crate) behaviour: Option<BehaviourId>,
+    pub(crate) stance: Stance,
+    pub(crate) routine: Routine,
+    /// Whether its routine says where it is. Read its place through [`Self::at`].
+    pub(crate) on_routine: bool,
+    /// Where it last looked for sleepers to wake.
+    pub(crate) stirred_at: Point,
+    /// When it last gave someone up, or reset. What was in the air or on the ground by then is spent.
+    pub(crate) parted_at: Millis,
+    /// When it is to respawn.
+    pub(crate) respawns: Millis,
     /// 0 for the dead.
     pub(crate) health: i64,
     pub(crate) max_health: i64,
@@ -158,6 +179,26 @@ pub(crate) struct Unit {
 impl Unit {
     pub(crate) fn is_alive(&self) -> bool {
         self.health > 0
+    }
+
+    /// Where it is.
+    #[inline]
+    pub(crate) fn at(&self, now: Millis) -> Point {
+        if self.on_routine { self.routine.at(now).0 } else { self.position }
+    }
+
+    /// Where it looks.
+    pub(crate) fn heading(&self, now: Millis) -> Heading {
+        if self.on_routine { self.routine.at(now).1 } else { self.facing }
+    }
+
+    /// A circle that it stays in until something moves it.
+    pub(crate) fn haunt(&self) -> (Point, f32) {
+        if self.on_routine { self.routine.haunt() } else { (self.position, 0.0) }
+    }
+
+    pub(crate) fn has_found_anyone(&self) -> bool {
+        self.combat().opponents.iter().any(|opponent| opponent.found)
     }
 
     pub(crate) fn is_tank(&self) -> bool {

@@ -118,12 +118,32 @@ impl Units {
     }
 
     pub(crate) fn set_position(&mut self, id: UnitId, position: Point) {
-        self[id].position = position;
+        (self[id].position, self[id].on_routine) = (position, false);
         self.grid.place(id.slot, position, 0.0);
     }
 
     /// Visits the living within `range` of `point` on the ground, in no fixed order.
-    pub(crate) fn near<'a>(&'a self, point: Point, range: f32, mut visit: impl FnMut(&'a Unit)) {
+    pub(crate) fn near<'a>(
+        &'a self,
+        point: Point,
+        range: f32,
+        now: Millis,
+        mut visit: impl FnMut(&'a Unit),
+    ) {
+        self.haunting(point, range, |unit| {
+            if !unit.on_routine || unit.at(now).ground_distance(point) <= range {
+                visit(unit);
+            }
+        });
+    }
+
+    /// The same, with those whose routine could bring them that near.
+    pub(crate) fn haunting<'a>(
+        &'a self,
+        point: Point,
+        range: f32,
+        mut visit: impl FnMut(&'a Unit),
+    ) {
         self.grid.near(point, range, |slot| {
             let unit = &self.slots[slot as usize];
             if unit.is_alive() {
@@ -132,11 +152,29 @@ impl Units {
         });
     }
 
+    /// Hands a unit's place over to its routine.
+    pub(crate) fn resume_routine(&mut self, id: UnitId) {
+        let unit = &mut self[id];
+        (unit.on_routine, unit.motion) = (true, None);
+        let (centre, radius) = unit.routine.haunt();
+        self.grid.place(id.slot, centre, radius);
+    }
+
+    pub(crate) fn wake_all(&mut self) {
+        let shifts = self.shifts.len();
+        for unit in self.slots.iter_mut().filter(|unit| !unit.awake && !unit.gone) {
+            unit.awake = true;
+            self.awake += 1;
+            self.shifts[unit.lot().0 as usize % shifts].push(unit.lot());
+        }
+        self.shifts.iter_mut().for_each(|shift| shift.sort_unstable());
+    }
+
     /// Sorts units from the nearest to `point` to the furthest.
-    pub(crate) fn sort_by_distance(&self, list: &mut [UnitId], point: Point) {
+    pub(crate) fn sort_by_distance(&self, list: &mut [UnitId], point: Point, now: Millis) {
         // The bits of a float that is not negative sort as it does.
         list.sort_unstable_by_key(|&id| {
-            (self[id].position.distance_squared(point).to_bits(), self[id].lot())
+            (self[id].at(now).distance_squared(point).to_bits(), self[id].lot())
         });
     }
 

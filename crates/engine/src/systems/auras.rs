@@ -9,7 +9,7 @@ use crate::id::{AuraId, Millis, NEVER, SchoolId, UnitId};
 use crate::limits::{self, Limit};
 use crate::query::formula::Scope;
 use crate::state::{Applied, Impact, State, Status, Timer};
-use crate::systems::{casting, upkeep};
+use crate::systems::{casting, motion, upkeep};
 
 /// The share of its duration that a refresh can carry over, in percent.
 const CARRY: Millis = 30;
@@ -70,7 +70,8 @@ pub(crate) fn apply(
             (applied.ends - now).min(duration / 100 * CARRY + duration % 100 * CARRY / 100)
         }
     };
-    applied.ends = (now + duration + kept).min(NEVER);
+    // A diminished repeat must not cut short what is running.
+    applied.ends = (now + duration + kept).clamp(applied.ends, NEVER);
     applied.stacks = (applied.stacks - applied.consumed + stacks).min(aura.max_stacks);
     (applied.source, applied.consumed, applied.absorb) = (source, 0, absorb);
     if aura.restart_ticks {
@@ -259,6 +260,9 @@ pub(crate) fn add_up(defs: &Definitions, state: &mut State, id: UnitId) {
 }
 
 fn enforce(defs: &Definitions, state: &mut State, id: UnitId, before: Status) {
+    if state.units[id].status.controls != Controls::default() {
+        motion::leave_routine(defs, state, id);
+    }
     let unit = &mut state.units[id];
     let controls = unit.status.controls;
     if controls.any_of(Controls::PINNED)
@@ -273,6 +277,24 @@ fn enforce(defs: &Definitions, state: &mut State, id: UnitId, before: Status) {
     if (unit.status.hidden, unit.status.is_off_limits()) != (before.hidden, before.is_off_limits())
     {
         state.undecided.extend(&unit.combat().haters);
+    }
+    if state.units[id].status.fragile && !before.fragile {
+        // A swing that is already due would wake it before any brain could think better of it.
+        let has_brain_on_it = |state: &State, foe: UnitId| {
+            state.units[foe].companion && state.units[foe].target == Some(id)
+        };
+        state.for_each(
+            |state, list| {
+                list.extend(
+                    state.units[id]
+                        .combat()
+                        .haters
+                        .iter()
+                        .filter(|&&foe| has_brain_on_it(state, foe)),
+                )
+            },
+            |state, foe| state.units.combat(foe).attacking = false,
+        );
     }
     if controls.any_of(Controls::HELPLESS) || (magical && controls.has(Control::Silence)) {
         casting::stop(defs, state, id, Stop::Controlled);

@@ -84,14 +84,14 @@ fn start(defs: &Definitions, state: &mut State, id: UnitId, intent: Intent) -> R
         motion::face(state, id, place);
     }
     if ability.needs_stillness() {
+        motion::leave_routine(defs, state, id);
         state.units[id].motion = None;
     }
     start_cooldowns(defs, state, id, intent.ability, Moment::Start);
     if ability.profile.starts_global {
         state.units.combat(id).global = now + defs.rules.global_cooldown;
     }
-    let (ready_ms, global_ms) =
-        (ready_at(defs, &state.units[id], intent.ability), state.units[id].combat().global);
+    let (ready_ms, global_ms) = cooldowns(defs, state, id, intent.ability);
     let Intent { ability: ability_id, target, .. } = intent;
     state.emit(EventKind::CastStarted {
         unit: id,
@@ -154,6 +154,17 @@ fn start_cooldowns(
     ability.shared.iter().for_each(|&(group, time)| combat.lock(Lock::Group(group), now + time));
 }
 
+/// When an ability and the global cooldown are ready, as events tell it: never in the past.
+fn cooldowns(
+    defs: &Definitions,
+    state: &State,
+    id: UnitId,
+    ability: AbilityId,
+) -> (Millis, Millis) {
+    let unit = &state.units[id];
+    (ready_at(defs, unit, ability).max(state.now), unit.combat().global.max(state.now))
+}
+
 fn wait(state: &mut State, id: UnitId, cast: Cast) {
     state.units.combat(id).cast = Some(cast);
     state.timers.set(cast.due, id, Timer::Cast);
@@ -197,7 +208,7 @@ fn finish(defs: &Definitions, state: &mut State, id: UnitId, cast: Cast) {
         threat::spending(defs, state, id, cost);
     }
     start_cooldowns(defs, state, id, ability_id, Moment::Finish);
-    let ready_ms = ready_at(defs, &state.units[id], ability_id);
+    let (ready_ms, _) = cooldowns(defs, state, id, ability_id);
     state.emit(EventKind::CastFinished { unit: id, ability: ability_id, target, ready_ms });
     if ability.channel.is_none() {
         take_effect(defs, state, id, &cast, true);
@@ -271,7 +282,7 @@ fn end_early(
     if cast.ticks.is_none() && defs.abilities[ability].profile.starts_global {
         combat.global = combat.global.min(now);
     }
-    let (global_ms, ready_ms) = (combat.global, ready_at(defs, &state.units[id], ability));
+    let (ready_ms, global_ms) = cooldowns(defs, state, id, ability);
     state.emit(EventKind::CastStopped { unit: id, ability, why, refusal, ready_ms, global_ms });
     release(defs, state, id, &cast);
 }

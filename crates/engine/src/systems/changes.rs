@@ -1,13 +1,15 @@
 //! What the host makes so.
 
+use std::sync::Arc;
+
 use crate::command::{Change, Refusal, Spawn};
-use crate::defs::{Definitions, EffectsId, Start};
+use crate::defs::{Definitions, EffectsId, Route, Start};
 use crate::event::{Cause, Origin};
-use crate::id::{SchoolId, UnitId};
+use crate::id::{FactionId, SchoolId, TeamId, UnitId};
 use crate::limits;
 use crate::query::sides;
-use crate::space::Heading;
-use crate::state::{Impact, State};
+use crate::space::{Heading, Point};
+use crate::state::{Habit, Impact, State, Team};
 use crate::systems::life::{self, Birth};
 use crate::systems::{
     auras, casting, formation, health, hostility, motion, script, threat, upkeep,
@@ -18,7 +20,7 @@ pub(crate) fn spawn(
     state: &mut State,
     Spawn { kind, team, at }: Spawn,
 ) -> Result<UnitId, Refusal> {
-    valid(defs.kinds.has(kind) && defs.teams.has(team) && at.is_valid())?;
+    valid(defs.kinds.has(kind) && state.teams.has(team) && at.is_valid())?;
     if state.units.len() >= limits::UNITS {
         return Err(Refusal::WorldFull);
     }
@@ -41,6 +43,25 @@ pub(crate) fn spawn(
     Ok(id)
 }
 
+pub(crate) fn add_team(
+    defs: &Definitions,
+    state: &mut State,
+    faction: Option<FactionId>,
+    route: &[Point],
+) -> Result<TeamId, Refusal> {
+    valid(
+        faction.is_none_or(|faction| defs.factions.has(faction))
+            && route.iter().all(|point| point.is_valid()),
+    )?;
+    let (walk, full) = (Route::new(route), state.teams.len() >= limits::UNITS);
+    valid(route.len() <= limits::LINES && walk.is_some() != route.is_empty())?;
+    if full {
+        Err(Refusal::WorldFull)
+    } else {
+        Ok(state.teams.push(Team { faction, route: walk.map(Arc::new), ..Team::default() }))
+    }
+}
+
 pub(crate) fn apply(
     defs: &Definitions,
     state: &mut State,
@@ -58,7 +79,13 @@ pub(crate) fn apply(
         Change::Teleport(point) => {
             valid(point.is_valid())?;
             casting::stop_for_motion(defs, state, id);
-            motion::displace(state, id, defs.arena.settle(point), Origin::Host);
+            let (point, was_idle) = (defs.arena.settle(point), state.units[id].on_routine);
+            motion::displace(defs, state, id, point, Origin::Host);
+            let routine = &mut state.units[id].routine;
+            if was_idle && matches!(routine.habit, Habit::Stand) {
+                routine.post = point;
+                state.units.resume_routine(id);
+            }
         }
         Change::Damage(damage, source) => {
             let (impact, raw) = (from(source)?, amount(damage)?);

@@ -26,7 +26,8 @@ pub(crate) fn deliver(
     }
     let flight =
         ability.projectile.zip(checks::place(state, intent)).map_or(0, |(speed, place)| {
-            let flight = (state.units[source].position.distance(place) / speed * 1000.0) as Millis;
+            let flight =
+                (state.units[source].at(state.now).distance(place) / speed * 1000.0) as Millis;
             state.emit(EventKind::Launched {
                 source,
                 target,
@@ -40,13 +41,24 @@ pub(crate) fn deliver(
         let zone = shown.unwrap_or_else(|| zone(state, source, area, intent));
         let zone = Zone { lands, ends: lands + area.lingers, depth, ..zone };
         if zone.ends == state.now {
-            return strike(defs, state, &zone);
+            strike(defs, state, &zone);
+            return;
         }
         if let Some((slot, serial)) = lay(state, zone, shown.is_none()) {
             state.timers.set(lands, source, Timer::Zone(slot, serial));
         }
     } else if let Some(target) = target.filter(|_| flight > 0) {
-        state.timers.set(state.now + flight, source, Timer::Projectile(id, target, depth));
+        if ability.profile.heal.is_some() {
+            let now = state.now;
+            let flights = &mut state.units.combat(source).flights;
+            flights.retain(|flight| flight.1 > now);
+            flights.push((intent, now + flight));
+        }
+        state.timers.set(
+            state.now + flight,
+            source,
+            Timer::Projectile(id, target, depth, flight as u32),
+        );
     } else if ability.profile.aim == Aim::Ground {
         let point = checks::place(state, intent);
         state.push(Impact { point, ..impact(ability, id, source, source, depth) });
@@ -55,8 +67,26 @@ pub(crate) fn deliver(
     }
 }
 
+/// A projectile's deadline. It is spent if either end has given someone up since it set off.
+pub(crate) fn arrive(
+    defs: &Definitions,
+    state: &mut State,
+    source: UnitId,
+    id: AbilityId,
+    target: UnitId,
+    depth: u8,
+    flight: u32,
+) {
+    let parted = |unit: UnitId| {
+        state.units.get(unit).is_none_or(|unit| unit.parted_at >= state.now - Millis::from(flight))
+    };
+    if !defs.abilities[id].profile.harmful || !(parted(source) || parted(target)) {
+        hit(defs, state, source, id, target, depth);
+    }
+}
+
 /// Lands an ability on its target, and on those that its chain jumps to.
-pub(crate) fn hit(
+fn hit(
     defs: &Definitions,
     state: &mut State,
     source: UnitId,
@@ -92,12 +122,12 @@ fn jumps(
         list.push(last.id);
         let key = |unit: &Unit| {
             let health = if ability.profile.harmful { 0.0 } else { unit.health_share() };
-            (health, unit.position.distance_squared(last.position), unit.lot())
+            (health, unit.at(state.now).distance_squared(last.at(state.now)), unit.lot())
         };
-        state.units.near(last.position, chain.range, |other| {
+        state.units.near(last.at(state.now), chain.range, state.now, |other| {
             if !list.contains(&other.id)
                 && checks::suits(state, source, ability.profile.aim, other)
-                && is_exposed(defs, ability, last.position, other)
+                && is_exposed(defs, state, ability, last.at(state.now), other)
                 && next.is_none_or(|best| key(other) < key(best))
             {
                 next = Some(other);
@@ -166,44 +196,59 @@ pub(crate) fn pulse(defs: &Definitions, state: &mut State, source: UnitId, slot:
     else {
         return;
     };
-    strike(defs, state, &zone);
-    let next = defs.abilities[zone.ability].area.as_ref().map(|area| state.now + area.every);
+    let struck = strike(defs, state, &zone);
+    let next = defs.abilities[zone.ability]
+        .area
+        .as_ref()
+        .filter(|area| !(area.trap && struck))
+        .map(|area| state.now + area.every);
     match next.filter(|&next| next <= zone.ends) {
         Some(next) => state.timers.set(next, source, Timer::Zone(slot, serial)),
         None => lift(state, slot),
     }
 }
 
-fn strike(defs: &Definitions, state: &mut State, zone: &Zone) {
+/// Returns whether it hit anyone.
+fn strike(defs: &Definitions, state: &mut State, zone: &Zone) -> bool {
     let ability = &defs.abilities[zone.ability];
-    let Some(area) = &ability.area else { return };
+    let Some(area) = &ability.area else { return false };
     let side = ability.area_side();
     let (origin, now) = (zone.footprint.origin, state.now);
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let source = &state.units[zone.source];
-        state.units.near(origin, area.shape.reach(), |unit| {
+        state.units.near(origin, area.shape.reach(), now, |unit| {
             if sides::is_on(state, side, source, unit)
-                && zone.footprint.covers(unit.position)
-                && is_exposed(defs, ability, origin, unit)
+                && (side == Side::Allies || unit.parted_at < zone.since)
+                && zone.footprint.covers(unit.at(state.now))
+                && is_exposed(defs, state, ability, origin, unit)
             {
                 list.push(unit.id);
             }
         });
-        state.units.sort_by_distance(list, origin);
+        state.units.sort_by_distance(list, origin, now);
         list.truncate(area.max_targets as usize);
     };
-    let was_shown = side == Side::Foes && zone.since < now && zone.lands == now;
+    let was_shown = !area.trap && side == Side::Foes && zone.since < now && zone.lands == now;
+    let mut struck = false;
     state.for_each(gather, |state, target| {
+        struck = true;
         if was_shown && !zone.is_soaked_by(&state.units[target]) {
             state.emit(EventKind::Caught { unit: target, ability: zone.ability });
         }
         let impact = impact(ability, zone.ability, zone.source, target, zone.depth);
         state.push(Impact { part: Part::Hit, point: Some(origin), ..impact });
     });
+    struck
 }
 
-fn is_exposed(defs: &Definitions, ability: &Ability, from: Point, unit: &Unit) -> bool {
-    !ability.needs_sight || defs.arena.sees(from, unit.position)
+fn is_exposed(
+    defs: &Definitions,
+    state: &State,
+    ability: &Ability,
+    from: Point,
+    unit: &Unit,
+) -> bool {
+    !ability.needs_sight || defs.arena.sees(from, unit.at(state.now))
 }
 
 fn impact(ability: &Ability, id: AbilityId, source: UnitId, target: UnitId, depth: u8) -> Impact {

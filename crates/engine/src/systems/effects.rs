@@ -1,6 +1,6 @@
 //! Carries out the effects of an impact, in order.
 
-use crate::command::Intent;
+use crate::command::{Intent, Politics};
 use crate::defs::{
     Action, Aim, Amount, Definitions, EffectsId, Occasion, Recipient, StatId, ThreatChange,
 };
@@ -9,12 +9,12 @@ use crate::event::{EventKind, Origin, Saying};
 use crate::id::{AbilityId, SchoolId, UnitId};
 use crate::limits::{self, Limit};
 use crate::query::formula::Scope;
-use crate::query::{checks, sides};
+use crate::query::{checks, senses, sides};
 use crate::space::Point;
 use crate::state::{Impact, Lock, Part, State};
 use crate::systems::procs::{self, Happening};
 use crate::systems::{
-    auras, casting, delivery, health, hostility, life, motion, script, threat, upkeep,
+    auras, casting, delivery, health, hostility, life, motion, politics, script, threat, upkeep,
 };
 
 /// How near a pull or a charge brings two units, as a share of melee reach.
@@ -65,7 +65,14 @@ fn misses(defs: &Definitions, state: &mut State, impact: &Impact) -> bool {
     {
         return false;
     }
+    if senses::evades(defs, state, &state.units[target], &state.units[source]) {
+        state.emit(EventKind::Immune { source, target, by: impact.origin });
+        return true;
+    }
     hostility::provoke(defs, state, source, target);
+    if impact.depth == 0 && state.units[target].behaviour.is_some() {
+        state.units.combat(target).provoked_at = state.now;
+    }
     let dodgeable = defs.abilities[id].school == SchoolId::PHYSICAL
         && checks::able(&state.units[target]).is_ok();
     let dodge = if dodgeable { state.units[target].stat(defs, StatId::DODGE) } else { 0.0 };
@@ -122,7 +129,7 @@ fn act(defs: &Definitions, state: &mut State, impact: &Impact, target: UnitId, a
         Origin::Aura(id) => defs.auras[id].school,
         _ => SchoolId::PHYSICAL,
     };
-    let place = |state: &State, id: UnitId| state.units[id].position;
+    let place = |state: &State, id: UnitId| state.units[id].at(now);
     match *action {
         Action::Damage(ref amount, own) => {
             let raw = roll(defs, state, impact, target, amount);
@@ -202,6 +209,22 @@ fn act(defs: &Definitions, state: &mut State, impact: &Impact, target: UnitId, a
         Action::ResetCooldown(ability) => {
             state.units.combat(target).lock(Lock::Ability(ability), 0)
         }
+        Action::Faction(faction) => {
+            _ = politics::apply(defs, state, Politics::Faction(state.units[target].team, faction))
+        }
+        Action::Ally(forms) => {
+            let team = state.units[target].team;
+            // A team cannot ally with itself, and trying does nothing.
+            _ = politics::apply(
+                defs,
+                state,
+                if forms {
+                    Politics::AllyWithUnit(team, source)
+                } else {
+                    Politics::BreakAlliance(team)
+                },
+            );
+        }
         Action::Phase(phase) => script::enter(defs, state, source, phase),
     }
 }
@@ -239,9 +262,11 @@ fn throw(
             by: impact.origin,
         });
     }
-    let gap = (unit.position.ground_distance(anchor) - defs.rules.melee_range * CLOSE).max(0.0);
-    let heading = unit.position.heading_to(anchor).unwrap_or(unit.facing);
-    let point = defs.arena.slide(unit.position, unit.position.ahead(heading, metres.min(gap)));
+    let gap =
+        (unit.at(state.now).ground_distance(anchor) - defs.rules.melee_range * CLOSE).max(0.0);
+    let heading = unit.at(state.now).heading_to(anchor).unwrap_or(unit.facing);
+    let point =
+        defs.arena.slide(unit.at(state.now), unit.at(state.now).ahead(heading, metres.min(gap)));
     casting::stop_for_motion(defs, state, id);
-    motion::displace(state, id, point, impact.origin);
+    motion::displace(defs, state, id, point, impact.origin);
 }

@@ -49,8 +49,8 @@ pub(crate) fn take_side(state: &mut State, id: UnitId) {
     if others().all(|other| other.id == id || other.combat().engaged.is_none()) {
         let add = |sum: Point, other: &Unit| {
             Point::new(
-                sum.x + other.position.x - foe.position.x,
-                sum.y + other.position.y - foe.position.y,
+                sum.x + other.at(state.now).x - foe.at(state.now).x,
+                sum.y + other.at(state.now).y - foe.at(state.now).y,
             )
         };
         let pull = others().fold(Point::default(), add);

@@ -5,7 +5,7 @@ use crate::dice::Purpose;
 use crate::event::{EventKind, Origin};
 use crate::id::{SchoolId, UnitId};
 use crate::limits;
-use crate::query::sides;
+use crate::query::{senses, sides};
 use crate::state::{Impact, State};
 use crate::systems::procs::{self, Happening};
 use crate::systems::{auras, casting, hostility, life, script, threat, upkeep};
@@ -22,6 +22,9 @@ pub(crate) fn damage(
     let (source, by) = (impact.source, impact.origin);
     if source != target && sides::are_friends(state, &state.units[source], &state.units[target]) {
         return;
+    }
+    if source != target && senses::evades(defs, state, &state.units[target], &state.units[source]) {
+        return state.emit(EventKind::Immune { source, target, by });
     }
     hostility::provoke(defs, state, source, target);
     if state.units[target].status.immune.to_school(school) {
@@ -52,7 +55,11 @@ pub(crate) fn damage(
         return life::die(defs, state, target, impact);
     }
     let now = state.now;
-    state.units.combat(target).incoming.add(now, amount);
+    let combat = state.units.combat(target);
+    combat.incoming.add(now, amount);
+    if by == Origin::Host {
+        combat.provoked_at = now;
+    }
     threat::damage(defs, state, impact, target, school, dealt);
     procs::offer(defs, state, target, Happening::of(impact, Occasion::Hurt, source, dealt));
     if dealt > 0 {

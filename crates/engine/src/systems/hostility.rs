@@ -1,11 +1,11 @@
 //! Who is hostile to whom. Opponents, table entries, haters and a team's foes are four views of
 //! one set of links, and only this module makes or breaks one.
 
-use crate::defs::{Definitions, Relation};
+use crate::defs::{Behaviour, Definitions, Relation, Stance, Temper};
 use crate::event::{Calm, Cause, EventKind};
 use crate::id::{TeamId, UnitId};
-use crate::query::sides;
-use crate::state::{Opponent, State};
+use crate::query::{alliances, checks, senses, sides};
+use crate::state::{Loan, Opponent, Search, State, Unit};
 
 /// Makes `id` hostile to `other`, if both live and they are not friends. Returns whether it now is.
 #[inline]
@@ -23,21 +23,45 @@ fn link(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId, cause:
     let (Some(unit), Some(foe)) = (state.units.living(id), state.units.living(other)) else {
         return false;
     };
-    if sides::are_friends(state, unit, foe) {
+    let (relation, behaviour) = (sides::relation(state, unit, foe), senses::behaviour(defs, unit));
+    let shuns = |unit, other| {
+        senses::evades(defs, state, unit, other) || senses::ignores(defs, state, unit, other)
+    };
+    let timid = behaviour.is_some_and(|behaviour| behaviour.temper == Temper::Timid);
+    if relation == Relation::Friend || timid || shuns(unit, foe) || shuns(foe, unit) {
         return false;
     }
+    let found = behaviour.is_none_or(|behaviour| {
+        // Being shown an opponent, or already fighting, is as good as seeing it.
+        let shown = matches!(
+            cause,
+            Cause::Whistle | Cause::Noticed | Cause::Teammate | Cause::Ally | Cause::Summoned
+        );
+        (shown || unit.has_found_anyone()) && senses::would_chase(state, behaviour, unit, foe)
+            || can_find(defs, state, behaviour, unit, foe)
+    });
+    let search = Search { since: state.now, from: unit.at(state.now), towards: foe.at(state.now) };
+    let search = (!found && !unit.has_found_anyone()).then_some(search);
     let (rules, team, now) = (defs.kinds[unit.kind].threat, foe.team, state.now);
     let combat = state.units.combat(id);
     if combat.opponents.is_empty() {
         combat.table.reset();
-        combat.table_time = now;
+        (combat.table_time, combat.provoked_at, combat.stuck_since) = (now, now, None);
         // Content vouches for its rules.
         combat.table.set_rules(rules).ok();
     }
+    combat.search = search;
+    combat.ignored.retain(|&ignored| ignored != other);
     if let Some(evicted) = combat.table.track(other) {
         release(state, id, evicted, Calm::Crowded);
     }
-    state.units.combat(id).opponents.push(Opponent { id: other, cause, since: now });
+    state.units.combat(id).opponents.push(Opponent {
+        id: other,
+        cause,
+        since: now,
+        found,
+        was_enemy: relation == Relation::Enemy,
+    });
     state.units.combat(other).haters.push(id);
     let foes = &mut state.teams[team].foes;
     match foes.iter_mut().find(|foe| foe.0 == id) {
@@ -47,15 +71,103 @@ fn link(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId, cause:
             state.new_foes.push_back((team, id));
         }
     }
+    state.loans_in_doubt = !state.loans.is_empty();
     state.unsettled.extend([id, other]);
     state.emit(EventKind::Hostile { unit: id, target: other, cause });
     true
 }
 
-/// A harmful act makes both hostile.
+/// A harmful act makes both hostile, and brings in their neighbours.
 pub(crate) fn provoke(defs: &Definitions, state: &mut State, source: UnitId, target: UnitId) {
     engage(defs, state, target, source, Cause::Attacked);
     engage(defs, state, source, target, Cause::Attacking);
+    if state.widest_social > 0.0 {
+        call_for_help(defs, state, target, source);
+        call_for_help(defs, state, source, target);
+    }
+}
+
+/// Whether a unit that is looking for `other` would find it from where it is.
+pub(crate) fn can_find(
+    defs: &Definitions,
+    state: &State,
+    behaviour: &Behaviour,
+    unit: &Unit,
+    other: &Unit,
+) -> bool {
+    let (from, to) = (unit.at(state.now), other.at(state.now));
+    let in_view = !other.status.hidden
+        && from.within(senses::range(behaviour, unit), to)
+        && defs.arena.sees(from, to);
+    in_view && senses::would_chase(state, behaviour, unit, other)
+}
+
+/// Whether a unit is in a state to take up another's fight.
+pub(crate) fn is_willing(defs: &Definitions, unit: &Unit) -> bool {
+    let fights =
+        senses::behaviour(defs, unit).is_some_and(|behaviour| behaviour.temper != Temper::Timid);
+    fights && unit.stance != Stance::Returning && checks::able(unit).is_ok()
+}
+
+/// Brings in the teammates, and the kindred allies, who are near a unit that exchanges blows.
+fn call_for_help(defs: &Definitions, state: &mut State, id: UnitId, foe: UnitId) {
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        let (unit, now) = (&state.units[id], state.now);
+        if !unit.combat().opponent(foe).is_some_and(|opponent| opponent.found) {
+            return;
+        }
+        let answers = |other: &&Unit| {
+            let in_range = |behaviour: &Behaviour| {
+                other.at(now).within(behaviour.assist, unit.at(now))
+                    && senses::would_chase(state, behaviour, other, &state.units[foe])
+            };
+            let is_bound = || {
+                alliances::links_between(state, unit, other)
+                    .is_some_and(|links| links == 0 || alliances::are_kin(unit, other))
+            };
+            other.combat().opponent(foe).is_none()
+                && senses::behaviour(defs, other).is_some_and(in_range)
+                && is_willing(defs, other)
+                && is_bound()
+                && defs.arena.sees(other.at(now), unit.at(now))
+        };
+        let team = state.teams[unit.team].everyone().map(|mate| &state.units[mate]);
+        list.extend(
+            team.chain(alliances::allies(state, unit)).filter(answers).map(|other| other.id),
+        );
+    };
+    state.for_each(gather, |state, helper| {
+        let teammates = alliances::band(&state.units[helper]) == alliances::band(&state.units[id]);
+        join(defs, state, helper, foe, if teammates { Cause::Teammate } else { Cause::Ally });
+    });
+}
+
+/// Gives a unit a hostility of the team `from`. An ally's is noted, as its loyalty can end it.
+pub(crate) fn borrow(defs: &Definitions, state: &mut State, id: UnitId, foe: UnitId, from: TeamId) {
+    let unit = &state.units[id];
+    if unit.combat().opponent(foe).is_some() || !is_willing(defs, unit) {
+        return;
+    }
+    let loan = Loan { unit: id, from, against: state.units[foe].team };
+    if alliances::patron(state, alliances::band(unit)).is_some() && !state.loans.contains(&loan) {
+        state.loans.push(loan);
+    }
+    join(defs, state, id, foe, Cause::Borrowed);
+}
+
+/// Whether anyone of `team` is fighting the leader of the team that `unit` is allied with.
+pub(crate) fn opposes_main_leader(state: &State, team: TeamId, unit: &Unit) -> bool {
+    let leader = alliances::patron(state, alliances::band(unit))
+        .and_then(|patron| alliances::leader(state, patron.team));
+    leader.is_some_and(|leader| {
+        let combat = leader.combat();
+        let mut enemies = combat
+            .opponents
+            .iter()
+            .map(|opponent| opponent.id)
+            .chain(combat.haters.iter().copied());
+        enemies.any(|enemy| state.units[enemy].team == team)
+    })
 }
 
 /// Ends the hostility of `id` to `other`, and its threat with it.
@@ -97,7 +209,7 @@ pub(crate) fn whistle(defs: &Definitions, state: &mut State, id: UnitId) {
             .iter()
             .filter(|other| sides::relation(state, unit, other) == Relation::Enemy);
         list.extend(enemies.map(|other| other.id));
-        state.units.sort_by_distance(list, unit.position);
+        state.units.sort_by_distance(list, unit.at(state.now), state.now);
     };
     state.for_each(gather, |state, enemy| join(defs, state, id, enemy, Cause::Whistle));
 }
@@ -107,7 +219,7 @@ pub(crate) fn rally(defs: &Definitions, state: &mut State, team: TeamId, foe: Un
     if state.teams[team].foes.iter().any(|known| known.0 == foe) {
         state.for_each(
             |state, list| {
-                list.extend(state.teams[team].everyone().filter(|&id| state.units[id].companion))
+                list.extend(state.teams[team].everyone().filter(|&id| state.units[id].loyal))
             },
             |state, companion| join(defs, state, companion, foe, Cause::Teammate),
         );
@@ -116,7 +228,7 @@ pub(crate) fn rally(defs: &Definitions, state: &mut State, team: TeamId, foe: Un
 
 /// Turns a companion that was away on the foes that its team already has.
 pub(crate) fn catch_up(defs: &Definitions, state: &mut State, id: UnitId) {
-    let (team, companion) = (state.units[id].team, state.units[id].companion);
+    let (team, companion) = (state.units[id].team, state.units[id].loyal);
     state.for_each(
         |state, list| {
             list.extend(state.teams[team].foes.iter().map(|foe| foe.0).filter(|_| companion))

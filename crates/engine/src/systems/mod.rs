@@ -3,6 +3,8 @@
 
 pub(crate) mod upkeep;
 
+pub(crate) mod waking;
+
 pub(crate) mod motion;
 
 pub(crate) mod procs;
@@ -24,6 +26,14 @@ pub(crate) mod script;
 pub(crate) mod formation;
 
 pub(crate) mod life;
+
+pub(crate) mod noticing;
+
+pub(crate) mod calming;
+
+pub(crate) mod stances;
+
+pub(crate) mod politics;
 
 pub(crate) mod health;
 

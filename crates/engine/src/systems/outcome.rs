@@ -33,11 +33,10 @@ fn verdict(defs: &Definitions, state: &State) -> Option<Outcome> {
 
 /// Whether the party has had enemies, and none of their members lives.
 fn enemies_are_dead(defs: &Definitions, state: &State) -> bool {
-    let party = defs.teams.get(defs.encounter.party.index()).and_then(|team| team.faction);
+    let party = state.teams.get(defs.encounter.party.index()).and_then(|team| team.faction);
     let opposes = |faction| {
         party.zip(faction).is_some_and(|(a, b)| state.relations.get(a, b) == Relation::Enemy)
     };
-    let enemies =
-        defs.teams.iter().zip(state.teams.iter()).filter(|(team, _)| opposes(team.faction));
-    enemies.map(|(_, team)| team.alive).max() == Some(0)
+    let enemies = state.teams.iter().filter(|team| opposes(team.faction));
+    enemies.map(|team| team.alive).max() == Some(0)
 }

@@ -5,7 +5,8 @@ use crate::event::EventKind;
 use crate::id::{Millis, UnitId};
 use crate::state::{State, Timer};
 use crate::systems::{
-    auras, casting, delivery, effects, formation, hostility, life, script, swings, threat, upkeep,
+    auras, calming, casting, delivery, effects, formation, hostility, life, politics, script,
+    stances, swings, threat, upkeep,
 };
 
 /// Runs every deadline up to `time`, each at its own millisecond.
@@ -39,12 +40,13 @@ fn ring(defs: &Definitions, state: &mut State, id: UnitId, timer: Timer) {
         Timer::Swing => swings::swing(defs, state, id),
         Timer::Aura(serial) => auras::proceed(defs, state, id, serial),
         Timer::Zone(slot, serial) => delivery::pulse(defs, state, id, slot, serial),
-        Timer::Projectile(ability, target, depth) => {
-            delivery::hit(defs, state, id, ability, target, depth)
+        Timer::Projectile(ability, target, depth, flight) => {
+            delivery::arrive(defs, state, id, ability, target, depth, flight)
         }
         Timer::Trigger(index, serial) => script::proceed(defs, state, id, index, serial),
         Timer::Regen => upkeep::regenerate(defs, state, id),
         Timer::Despawn => life::despawn(defs, state, id),
+        Timer::Respawn => life::respawn(defs, state, id),
         Timer::Wake => state.units.wake(id),
     }
 }
@@ -54,6 +56,10 @@ pub(crate) fn settle(defs: &Definitions, state: &mut State) {
     loop {
         if let Some(impact) = state.impacts.pop_front() {
             effects::resolve(defs, state, &impact);
+        } else if std::mem::take(&mut state.loans_in_doubt) {
+            calming::review_loans(defs, state);
+        } else if let Some((team, restored)) = state.regrouped.pop_front() {
+            politics::regroup(defs, state, team, restored);
         } else if let Some((team, foe)) = state.new_foes.pop_front() {
             hostility::rally(defs, state, team, foe);
         } else if let Some(id) = state.unsettled.pop_front() {
@@ -76,7 +82,9 @@ fn take_stock(defs: &Definitions, state: &mut State, id: UnitId) {
     let (combat, scripted) =
         (unit.combat(), defs.kinds[unit.kind].is_scripted() && unit.is_alive());
     let (hostile, was_hostile) = (!combat.opponents.is_empty(), combat.engaged.is_some());
-    let in_combat = hostile || !combat.haters.is_empty();
+    let has_found_it =
+        |&hater: &UnitId| state.units[hater].combat().opponent(id).is_some_and(|link| link.found);
+    let in_combat = unit.has_found_anyone() || combat.haters.iter().any(has_found_it);
     if in_combat != unit.in_combat {
         state.units[id].in_combat = in_combat;
         upkeep::set_rates(defs, state, id);
@@ -98,5 +106,9 @@ fn take_stock(defs: &Definitions, state: &mut State, id: UnitId) {
         if scripted {
             life::reset(defs, state, id);
         }
+    }
+    if state.units[id].behaviour.is_some() {
+        stances::update(defs, state, id);
+        state.undecided.push_back(id);
     }
 }

@@ -28,7 +28,7 @@ pub(crate) fn swing(defs: &Definitions, state: &mut State, id: UnitId) {
         let combat = state.units.combat(id);
         return (combat.attacking, combat.swing_pending) = (false, false);
     };
-    let (intent, place) = (Intent::new(attack).on(target.id), target.position);
+    let (intent, place) = (Intent::new(attack).on(target.id), target.at(state.now));
     let busy_until = unit.combat().cast.as_ref().map_or(0, |cast| cast.ends);
     let mut next = unit.combat().locked_until(Lock::Ability(attack)).max(busy_until);
     if next <= now {

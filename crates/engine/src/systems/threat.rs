@@ -64,7 +64,7 @@ pub(crate) fn spending(defs: &Definitions, state: &mut State, spender: UnitId, a
         let spender = &state.units[spender];
         let cares = |foe: &&Unit| {
             defs.kinds[foe.kind].threat.gain.spending > 0.0
-                && foe.position.within(WITNESS_RANGE, spender.position)
+                && foe.at(state.now).within(WITNESS_RANGE, spender.at(state.now))
         };
         list.extend(witnesses(state, spender).filter(cares).map(|foe| foe.id));
     };
@@ -78,7 +78,9 @@ pub(crate) fn spending(defs: &Definitions, state: &mut State, spender: UnitId, a
 /// The enemies of `unit`'s team that are in a state to notice.
 fn witnesses<'a>(state: &'a State, unit: &Unit) -> impl Iterator<Item = &'a Unit> {
     let alert = |foe: &&Unit| {
-        !foe.status.controls.has(Control::Sleep) && !foe.status.controls.has(Control::Fear)
+        foe.has_found_anyone()
+            && !foe.status.controls.has(Control::Sleep)
+            && !foe.status.controls.has(Control::Fear)
     };
     state.teams[unit.team]
         .foes
@@ -260,7 +262,7 @@ pub(crate) fn choose(defs: &Definitions, state: &mut State, id: UnitId) {
     }
     if unit.is_alive() && (unit.follows_threat || combat.table.is_forced()) {
         let (unit, mut dice) = (&state.units[id], state.units[id].dice);
-        let look = |other| sight::candidate(defs, state, unit, other);
+        let look = |other| sight::candidate(defs, state, unit, &combat.opponents, other);
         let decision = combat.table.choose_with(look, || dice.roll(Purpose::Variety));
         let (from, target) = (unit.target, decision.target);
         let loose = target.is_some_and(|target| !state.units[target].is_tank());

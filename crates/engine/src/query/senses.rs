@@ -1,0 +1,73 @@
+//! What a unit with a behaviour can see and get to, and what it will put up with.
+
+use crate::defs::{Behaviour, Definitions, Stance};
+use crate::space::Point;
+use crate::state::{State, Unit};
+
+pub(crate) fn behaviour<'a>(defs: &'a Definitions, unit: &Unit) -> Option<&'a Behaviour> {
+    unit.behaviour.map(|id| &defs.behaviours[id])
+}
+
+/// How far it notices others now.
+pub(crate) fn range(behaviour: &Behaviour, unit: &Unit) -> f32 {
+    behaviour.social * if unit.combat().search.is_some() { behaviour.search_range } else { 1.0 }
+}
+
+/// Whether `other` is in view within `range`. One at peace sees only before it, or at arm's length.
+pub(crate) fn sees(
+    defs: &Definitions,
+    state: &State,
+    behaviour: &Behaviour,
+    unit: &Unit,
+    other: &Unit,
+    range: f32,
+) -> bool {
+    let (from, to) = (unit.at(state.now), other.at(state.now));
+    let in_field = || {
+        let alert = behaviour.vision <= -1.0
+            || !unit.combat().opponents.is_empty()
+            || unit.combat().search.is_some();
+        alert
+            || from.within(defs.rules.melee_range, to)
+            || from
+                .heading_to(to)
+                .is_none_or(|way| way.agreement(unit.heading(state.now)) >= behaviour.vision)
+    };
+    !other.status.hidden && from.within(range, to) && in_field() && defs.arena.sees(from, to)
+}
+
+pub(crate) fn is_in_territory(behaviour: &Behaviour, unit: &Unit, point: Point) -> bool {
+    behaviour.territory.is_none_or(|radius| unit.routine.haunt().0.ground_distance(point) <= radius)
+}
+
+/// Whether the gap to `other` is one that it would give up over.
+pub(crate) fn is_too_far(state: &State, behaviour: &Behaviour, unit: &Unit, other: &Unit) -> bool {
+    let (from, to) = (unit.at(state.now), other.at(state.now));
+    let tolerance =
+        || behaviour.tolerance_at(if unit.on_routine { 0.0 } else { unit.routine.strayed(from) });
+    !from.within(behaviour.least_tolerance, to) && !from.within(tolerance(), to)
+}
+
+/// Whether it would chase `other`, were they opponents.
+pub(crate) fn would_chase(state: &State, behaviour: &Behaviour, unit: &Unit, other: &Unit) -> bool {
+    is_in_territory(behaviour, unit, other.at(state.now))
+        && !is_too_far(state, behaviour, unit, other)
+}
+
+/// Whether it can hit `other` from where it is, or walk there.
+pub(crate) fn can_reach(defs: &Definitions, state: &State, unit: &Unit, other: &Unit) -> bool {
+    let (from, to) = (unit.at(state.now), other.at(state.now));
+    (from.within(defs.kinds[unit.kind].reach, to) && defs.arena.sees(from, to))
+        || defs.arena.route(from, to).is_some()
+}
+
+/// Whether it gave `other` up as unreachable, and still cannot reach it.
+pub(crate) fn ignores(defs: &Definitions, state: &State, unit: &Unit, other: &Unit) -> bool {
+    unit.combat().ignored.contains(&other.id) && !can_reach(defs, state, unit, other)
+}
+
+/// Whether nothing that `source` does can touch it.
+pub(crate) fn evades(defs: &Definitions, state: &State, unit: &Unit, source: &Unit) -> bool {
+    let on_its_way = || unit.stance == Stance::Returning || ignores(defs, state, unit, source);
+    behaviour(defs, unit).is_some_and(|behaviour| behaviour.evade && on_its_way())
+}

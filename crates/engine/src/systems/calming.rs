@@ -1,0 +1,210 @@
+//! Every way to calm down. Giving up leaves nothing behind that could restart the fight.
+
+use crate::defs::{Behaviour, Definitions, Relation, Temper};
+use crate::event::{Calm, Ending, Stop};
+use crate::id::UnitId;
+use crate::query::{senses, sides};
+use crate::state::{Opponent, State, Unit};
+use crate::systems::{auras, casting, delivery, hostility, life};
+
+/// Gives up those opponents that a unit's behaviour says to.
+pub(crate) fn reconsider(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behaviour) {
+    if behaviour.temper == Temper::Timid {
+        return escape(defs, state, id, behaviour);
+    }
+    let (unit, now) = (&state.units[id], state.now);
+    let combat = unit.combat();
+    if combat.opponents.is_empty() && combat.search.is_none() {
+        return;
+    }
+    let searched_out = combat.search.is_some_and(|search| {
+        now - search.since >= behaviour.search_time
+            || !search.from.within(behaviour.search_distance, unit.at(now))
+    });
+    let mut found = combat.opponents.iter().filter(|opponent| opponent.found).peekable();
+    let is_engaged = found.peek().is_some();
+    let is_stuck = is_engaged
+        && !found.any(|opponent| senses::can_reach(defs, state, unit, &state.units[opponent.id]));
+    let stuck_since = combat.stuck_since.or(Some(now)).filter(|_| is_stuck);
+    let tired =
+        is_engaged && behaviour.pursuit.is_some_and(|time| now - combat.provoked_at >= time);
+
+    state.units.combat(id).stuck_since = stuck_since;
+    if searched_out {
+        give_up(defs, state, id, Calm::SearchedOut);
+    } else if stuck_since.is_some_and(|since| now - since >= behaviour.unreachable) {
+        let combat = state.units.combat(id);
+        combat.ignored.clear();
+        combat.ignored.extend(combat.opponents.iter().map(|opponent| opponent.id));
+        give_up(defs, state, id, Calm::Unreachable);
+    } else if tired {
+        give_up(defs, state, id, Calm::Pursuit);
+    } else {
+        drop_each(defs, state, id, |state, unit, opponent| {
+            reason_to_drop(state, behaviour, unit, opponent)
+        });
+    }
+}
+
+fn reason_to_drop(
+    state: &State,
+    behaviour: &Behaviour,
+    unit: &Unit,
+    opponent: &Opponent,
+) -> Option<Calm> {
+    let other = &state.units[opponent.id];
+    match opponent.found {
+        true if !senses::is_in_territory(behaviour, unit, other.at(state.now)) => {
+            Some(Calm::Territory)
+        }
+        true => senses::is_too_far(state, behaviour, unit, other).then_some(Calm::Gap),
+        false => (unit.combat().search.is_none()
+            && state.now - opponent.since >= behaviour.search_time)
+            .then_some(Calm::SearchedOut),
+    }
+}
+
+/// Parts a unit from each opponent that there is a reason for. With the last, it gives up wholly.
+fn drop_each(
+    defs: &Definitions,
+    state: &mut State,
+    id: UnitId,
+    reason: impl Fn(&State, &Unit, &Opponent) -> Option<Calm>,
+) {
+    loop {
+        let unit = &state.units[id];
+        let opponents = &unit.combat().opponents;
+        let Some((other, why)) =
+            opponents.iter().find_map(|one| Some((one.id, reason(state, unit, one)?)))
+        else {
+            return;
+        };
+        if opponents.len() == 1 && unit.behaviour.is_some() {
+            return give_up(defs, state, id, why);
+        }
+        part(defs, state, id, other, why);
+    }
+}
+
+/// A timid unit has got away from those who are far off, or have let it be.
+fn escape(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behaviour) {
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        let (unit, now) = (&state.units[id], state.now);
+        let is_left_behind = |hater: &Unit| {
+            let since = hater
+                .combat()
+                .opponent(id)
+                .map_or(0, |link| link.since)
+                .max(unit.combat().provoked_at);
+            now - since >= behaviour.search_time
+                || !hater.at(now).within(behaviour.tolerance, unit.at(now))
+        };
+        list.extend(
+            unit.combat().haters.iter().filter(|&&hater| is_left_behind(&state.units[hater])),
+        );
+    };
+    state.for_each(gather, |state, hater| part(defs, state, id, hater, Calm::Gap));
+}
+
+/// Ends all of a unit's fight, and its summons' with it.
+fn give_up(defs: &Definitions, state: &mut State, id: UnitId, why: Calm) {
+    let combat = state.units.combat(id);
+    (combat.search, combat.stuck_since) = (None, None);
+    let pet = combat.pet;
+    life::dismiss_adds(defs, state, id);
+    for unit in [Some(id), pet].into_iter().flatten() {
+        delivery::lift_all(state, unit);
+        let gather = |state: &State, list: &mut Vec<UnitId>| {
+            let combat = state.units[unit].combat();
+            list.extend(
+                combat
+                    .opponents
+                    .iter()
+                    .map(|opponent| opponent.id)
+                    .chain(combat.haters.iter().copied()),
+            );
+        };
+        state.for_each(gather, |state, other| part(defs, state, unit, other, why));
+        // Those who died or left may have left something ticking too.
+        let is_debuff = |aura| defs.auras[aura].is_harmful(&defs.effects);
+        auras::end_where(defs, state, unit, u32::MAX, Ending::Removed, |applied| {
+            applied.source != unit && is_debuff(applied.aura)
+        });
+    }
+    state.unsettled.push_back(id);
+}
+
+/// Ends what is between two units, on both sides: links, debuffs, casts, swings and projectiles.
+fn part(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId, why: Calm) {
+    state.units[id].parted_at = state.now;
+    for (one, two) in [(id, other), (other, id)] {
+        hostility::release(state, one, two, why);
+        let is_debuff = |aura| defs.auras[aura].is_harmful(&defs.effects);
+        auras::end_where(defs, state, one, u32::MAX, Ending::Removed, |applied| {
+            applied.source == two && is_debuff(applied.aura)
+        });
+        let combat = state.units[one].combat();
+        if combat
+            .cast
+            .iter()
+            .map(|cast| cast.intent)
+            .chain(combat.queued)
+            .any(|intent| intent.target == Some(two))
+        {
+            casting::stop(defs, state, one, Stop::Cancelled);
+        }
+        if state.units[one].target == Some(two) {
+            state.units.combat(one).attacking = false;
+        }
+    }
+}
+
+/// Ends the hostility that a change of faction, relation or alliance has left with no ground.
+pub(crate) fn review(defs: &Definitions, state: &mut State) {
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        list.extend(
+            state
+                .units
+                .iter()
+                .filter(|unit| !unit.combat().opponents.is_empty())
+                .map(|unit| unit.id),
+        );
+    };
+    state.for_each(gather, |state, id| {
+        if state.units.get(id).is_some() {
+            drop_each(defs, state, id, |state, unit, opponent| {
+                match sides::relation(state, unit, &state.units[opponent.id]) {
+                    Relation::Friend => Some(Calm::Peace),
+                    Relation::Neutral if opponent.was_enemy => Some(Calm::Peace),
+                    _ => None,
+                }
+            });
+        }
+    });
+}
+
+/// Ends the hostility that allies have borrowed from a team that now opposes their main leader.
+pub(crate) fn review_loans(defs: &Definitions, state: &mut State) {
+    let mut loans = std::mem::take(&mut state.loans);
+    loans.retain(|loan| {
+        let is_with_foes = |&other: &UnitId| state.units[other].team == loan.against;
+        let Some(unit) = state.units.living(loan.unit) else { return false };
+        let links = unit
+            .combat()
+            .opponents
+            .iter()
+            .map(|opponent| opponent.id)
+            .chain(unit.combat().haters.iter().copied());
+        let is_running = links.filter(is_with_foes).count() > 0;
+        if !is_running || !hostility::opposes_main_leader(state, loan.from, unit) {
+            return is_running;
+        }
+        state.for_each(
+            |state, list| list.extend(state.teams[loan.against].everyone()),
+            |state, other| part(defs, state, loan.unit, other, Calm::Loyalty),
+        );
+        state.units.combat(loan.unit).search = None;
+        false
+    });
+    state.loans = loans;
+}

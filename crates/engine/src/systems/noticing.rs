@@ -1,0 +1,123 @@
+//! What a unit with a behaviour finds when it looks around: enemies, those it is searching for,
+//! and kin to lend its hostility to.
+
+use crate::defs::{Behaviour, Definitions, Relation, Stance, Temper};
+use crate::event::{Cause, EventKind};
+use crate::id::UnitId;
+use crate::query::alliances::{self, Band};
+use crate::query::{checks, senses, sides};
+use crate::state::{State, Unit};
+use crate::systems::hostility;
+
+/// The most units that one look acts on: the nearest.
+const GLANCE: usize = 32;
+
+pub(crate) fn look(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behaviour) {
+    let unit = &state.units[id];
+    if checks::able(unit).is_err() || unit.stance == Stance::Returning {
+        return;
+    }
+    find(defs, state, id, behaviour);
+    let unit = &state.units[id];
+    let hunts = behaviour.temper == Temper::Aggressive || unit.combat().search.is_some();
+    let lends = unit.has_found_anyone();
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        let (unit, now) = (&state.units[id], state.now);
+        let range = senses::range(behaviour, unit);
+        state.units.near(unit.at(now), range, now, |other| {
+            let matters = (hunts && is_prey(defs, state, behaviour, unit, other))
+                || (lends && could_borrow(defs, state, unit, other));
+            if matters && senses::sees(defs, state, behaviour, unit, other, range) {
+                list.push(other.id);
+            }
+        });
+        state.units.sort_by_distance(list, unit.at(now), now);
+        list.truncate(GLANCE);
+    };
+    if hunts || lends {
+        state.for_each(gather, |state, other| {
+            if hunts && is_prey(defs, state, behaviour, &state.units[id], &state.units[other]) {
+                hostility::join(defs, state, id, other, Cause::Noticed);
+            } else {
+                lend(defs, state, id, other);
+            }
+        });
+    }
+}
+
+/// Finds those opponents that have come into view.
+fn find(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behaviour) {
+    for index in 0..state.units[id].combat().opponents.len() {
+        let (unit, opponent) = (&state.units[id], state.units[id].combat().opponents[index]);
+        if !opponent.found
+            && hostility::can_find(defs, state, behaviour, unit, &state.units[opponent.id])
+        {
+            let combat = state.units.combat(id);
+            (combat.opponents[index].found, combat.search) = (true, None);
+            state.unsettled.extend([id, opponent.id]);
+            state.emit(EventKind::Found { unit: id, target: opponent.id });
+        }
+    }
+}
+
+fn is_prey(
+    defs: &Definitions,
+    state: &State,
+    behaviour: &Behaviour,
+    unit: &Unit,
+    other: &Unit,
+) -> bool {
+    sides::relation(state, unit, other) == Relation::Enemy
+        && unit.combat().opponent(other.id).is_none()
+        && defs.kinds[other.kind].level - defs.kinds[unit.kind].level < behaviour.level_gap
+        && senses::would_chase(state, behaviour, unit, other)
+}
+
+/// Whether `other` is of a kindred team, not an allied one, that lacks some hostility of `unit`'s.
+fn could_borrow(defs: &Definitions, state: &State, unit: &Unit, other: &Unit) -> bool {
+    let lacks = |foe: UnitId| {
+        let is_without = |member: &Unit| {
+            member.combat().opponent(foe).is_none() && hostility::is_willing(defs, member)
+        };
+        is_without(other)
+            || (other.owner.is_none()
+                && state.teams[other.team]
+                    .members
+                    .iter()
+                    .any(|&mate| is_without(&state.units[mate])))
+    };
+    other.team != unit.team
+        && alliances::are_kin(unit, other)
+        && hostility::is_willing(defs, other)
+        && sides::relation(state, unit, other) != Relation::Enemy
+        && alliances::links_between(state, unit, other).is_none()
+        && unit.combat().opponents.iter().any(|opponent| opponent.found && lacks(opponent.id))
+}
+
+/// Passes on to the whole of `other`'s team each hostility that most of `id`'s team has.
+fn lend(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId) {
+    let (lender, borrower) =
+        (alliances::band(&state.units[id]), alliances::band(&state.units[other]));
+    let from = state.units[id].team;
+    if hostility::opposes_main_leader(state, from, &state.units[other]) {
+        return;
+    }
+    let shared = |state: &State, list: &mut Vec<UnitId>| {
+        let found = state.units[id]
+            .combat()
+            .opponents
+            .iter()
+            .filter(|opponent| opponent.found)
+            .map(|opponent| opponent.id);
+        list.extend(found.filter(|&foe| {
+            alliances::most_of(state, lender, |unit| unit.combat().opponent(foe).is_some())
+        }));
+    };
+    state.for_each(shared, |state, foe| {
+        let members = |state: &State, list: &mut Vec<UnitId>| match borrower {
+            Band::Team(team) => list.extend(&state.teams[team].members),
+            Band::Summon(summon) => list.push(summon),
+        };
+        state.for_each(members, |state, member| hostility::borrow(defs, state, member, foe, from));
+    });
+}

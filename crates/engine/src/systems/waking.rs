@@ -1,0 +1,62 @@
+//! Who may sleep, and who wakes them.
+//!
+//! All that an idle unit does with a thought is to look for enemies, and to see whether most of
+//! its team is fighting. So it may sleep while no enemy is near anywhere that its routine takes
+//! it. An enemy that comes near must wake it, and so must a change in its team.
+
+use crate::defs::{Definitions, Relation, Temper};
+use crate::id::UnitId;
+use crate::query::{senses, sides};
+use crate::state::{State, Unit};
+
+/// How far a unit may walk before it looks for sleepers again.
+pub(crate) const STRIDE: f32 = 4.0;
+
+fn watches_for(defs: &Definitions, state: &State, unit: &Unit, other: &Unit) -> bool {
+    senses::behaviour(defs, unit).is_some_and(|behaviour| behaviour.temper == Temper::Aggressive)
+        && sides::relation(state, unit, other) == Relation::Enemy
+}
+
+/// Wakes the sleepers that might notice `id` before it has gone another stride.
+pub(crate) fn stir(defs: &Definitions, state: &mut State, id: UnitId) {
+    if state.widest_social == 0.0 {
+        return;
+    }
+    let (centre, radius) = state.units[id].haunt();
+    state.units[id].stirred_at = centre;
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        state.units.haunting(centre, radius + state.widest_social + STRIDE, |other| {
+            if !other.awake && watches_for(defs, state, other, &state.units[id]) {
+                list.push(other.id);
+            }
+        });
+    };
+    state.for_each(gather, |state, sleeper| state.units.wake(sleeper));
+}
+
+/// Whether an idle unit is hunted, has a teammate in a fight, or has an enemy so near that it
+/// could come into view without stirring it.
+pub(crate) fn must_keep_watch(defs: &Definitions, state: &State, unit: &Unit) -> bool {
+    let Some(behaviour) = senses::behaviour(defs, unit) else { return false };
+    let mut mates = state.teams[unit.team].members.iter().map(|&mate| &state.units[mate]);
+    let mut matters = !unit.combat().haters.is_empty() || mates.any(Unit::has_found_anyone);
+    if !matters && behaviour.temper == Temper::Aggressive {
+        let (centre, radius) = unit.haunt();
+        state.units.haunting(centre, radius + behaviour.social + 2.0 * STRIDE, |other| {
+            matters = matters || watches_for(defs, state, unit, other);
+        });
+    }
+    matters
+}
+
+/// Wakes a unit's teammates, as it has begun to fight.
+pub(crate) fn alert_team(state: &mut State, id: UnitId) {
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        let members = state.teams[state.units[id].team].members.iter();
+        list.extend(
+            members
+                .filter(|&&mate| !state.units[mate].awake && state.units[mate].behaviour.is_some()),
+        );
+    };
+    state.for_each(gather, |state, mate| state.units.wake(mate));
+}
