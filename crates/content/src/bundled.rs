@@ -4,7 +4,8 @@ macro_rules! files {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../encounters/", $name, ".toml")))),*] };
 }
 
-const ENCOUNTERS: &[(&str, &str)] = files!["warchief", "aggro-models", "lich", "dragon", "duel"];
+const ENCOUNTERS: &[(&str, &str)] =
+    files!["warchief", "aggro-models", "lich", "dragon", "duel", "clash", "dungeon"];
 /// Files that are there to be included.
 const LIBRARIES: &[(&str, &str)] = files!["heroes"];
 

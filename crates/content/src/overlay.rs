@@ -6,10 +6,12 @@ use crate::tree::{Entry, Node, Value};
 
 /// The sections whose keys are names. A setting can change such an entry but not make one, or a
 /// misspelt name would pass unseen.
-const SECTIONS: [&str; 9] = [
+const SECTIONS: [&str; 11] = [
     "abilities",
     "attributes",
     "auras",
+    "behaviours",
+    "creature_types",
     "equipment",
     "factions",
     "resources",

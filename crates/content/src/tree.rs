@@ -137,10 +137,16 @@ fn bare_value(file: &Span, offset: usize) -> Option<Span> {
     let start = before.trim_end_matches(|c| !is_edge(c)).len();
     let end = offset + after.find(is_edge).unwrap_or(after.len());
     let next = file.text()[end..].trim_start_matches([' ', '\t']).chars().next();
-    let alone = before[..start].trim_end_matches([' ', '\t']).ends_with('=')
-        && next.is_none_or(|c| ",}#\n".contains(c));
+    let alone = follows_a_key(&before[..start]) && next.is_none_or(|c| ",]}#\n".contains(c));
     Some(file.part(start..end))
         .filter(|value| alone && start < end && DeValue::parse(value.text()).is_err())
+}
+
+/// Whether a value comes next, as far as this line shows.
+fn follows_a_key(before: &str) -> bool {
+    let line = before.rsplit('\n').next().unwrap_or(before).trim_end();
+    line.ends_with('=')
+        || (line.ends_with(['[', ',']) && line.rfind('[') > line.rfind('{') && line.contains('='))
 }
 
 fn convert(value: &Spanned<DeValue>, within: &Span, faults: &[Span]) -> Node {

@@ -69,6 +69,14 @@ gambits = ["foe: foes(3, foes(3) > 1) -> zap"] => foes => inside another
 [variants.v];set = { "units.clerc.health" = 1 } => clerc => did you mean `cleric`?
 [variants.v];set = { units.clerc.health = 1 } => clerc => did you mean `cleric`?
 [variants.v];set = { "units.cleric.helth" = 1 } => helth => did you mean `health`?
+gambits = ["ally: health < 0.3 -> heal"] => 0.3 => write 30%
+abilities = [heal, "zap"] => heal => needs plain quotes
+attributes = { fire_resistance = 50 } => attributes => write "50%"
+[abilities.x];target = "ground";effects = [{ damage = 1 }] => target => needs an `area`
+[abilities.x];target = "ally";effects = [{ damage = 1 }] => target => friends cannot be damaged
+[auras.x];duration = "1s";every = "2s";effects = [{ damage = 1 }] => every => before its first tick
+[teams.a];ally_of = "nobody" => "nobody" => no team or member
+behaviour = "timid";[arena];pillars = [{ at = [0, 5] }];[teams.a];route = [[0, 0], [0, 9]];members = ["cleric"] => [[0, 0], [0, 9]] => into a wall
 [variants.v];with = ["w"] => "w" => no variant `w`
 "#;
 

@@ -79,7 +79,19 @@ impl Parser {
                     .with_help("join two with `and`"));
             }
             tokens.skip();
-            let right = self.level(tokens, level + 1)?;
+            let (place, right) = (tokens.here(), self.level(tokens, level + 1)?);
+            if let (Expr::Fact(_, Fact::Health | Fact::Resource(_)), &Expr::Number(value), false) =
+                (&left.expr, &right.expr, right.percentage)
+                && level == COMPARISON
+                && value > 0.0
+                && value < 1.0
+            {
+                let error = Error::at(&place, "this is less than one point");
+                tokens.errors.push(error.with_help(format!(
+                    "for a share of the most, write {}%",
+                    (value * 1e4).round() / 100.0
+                )));
+            }
             let side = |side: Expr, percentage: bool| {
                 if percentage && level == COMPARISON { as_share(side) } else { side }
             };

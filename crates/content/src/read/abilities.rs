@@ -1,6 +1,6 @@
 //! Abilities, and the resources that they cost.
 
-use holdthreat_engine::defs::{Ability, Area, Chain, Channel, Resource};
+use holdthreat_engine::defs::{Ability, Aim, Area, Chain, Channel, Resource, profile};
 use holdthreat_engine::{Heading, Shape, limits};
 
 use super::compound::{ByName, short_for};
@@ -113,6 +113,20 @@ pub(crate) const ABILITY_KEYS: Record<Ability> = Record::new("ability", "an abil
         "min_range",
         "`min_range` is beyond `range`",
     );
+    if let Some(defs) = keys.reader().map(|reader| &reader.defs) {
+        a.profile = profile(a, &defs.rules, &defs.effects, &defs.auras);
+    }
+    let hurts_caster = a.profile.damages && a.area.is_none();
+    keys.ensure(
+        !hurts_caster || a.profile.aim != Aim::Ground,
+        "target",
+        "damage on the ground needs an `area` to land in",
+    );
+    keys.ensure(
+        !hurts_caster || a.profile.aim != Aim::Ally,
+        "target",
+        "friends cannot be damaged; for damage to the caster, add `on = \"self\"` to the effect",
+    );
 });
 
 const CHANNEL: Record<Channel> = Record::new("channel", "a channel", |keys, channel| {
@@ -164,6 +178,18 @@ const AREA: Record<Area> = Record::new("area", "an area", |keys, area| {
         "How long it is shown after the cast, before it lands.",
     );
     keys.set("lingers", &mut area.lingers, TIME, "How long it stays after it lands.");
+    keys.set(
+        "trap",
+        &mut area.trap,
+        Flag,
+        "Whether it lingers unseen, and is gone once it has struck someone.",
+    );
+    keys.ensure(
+        !area.trap || area.lingers > 0,
+        "trap",
+        "a trap needs `lingers`, to say how long it lies in wait",
+    );
+    area.every = if area.trap { 100 } else { area.every };
     keys.set("every", &mut area.every, PERIOD, "How often it strikes while it stays.");
     keys.ensure(
         !keys.has("every") || area.lingers > 0,

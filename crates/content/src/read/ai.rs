@@ -71,6 +71,8 @@ pub(crate) const AI_KEYS: Record<Ai> = Record::new("ai", "a unit's ai", |keys, a
         Metres(0.0),
         "How far from its neighbours, where there is room.",
     );
+    keys.set("pulls", &mut ai.pulls, Flag, "Whether it keeps clear of idle enemies, and as the leader of a march pulls them to the party.");
+    keys.set("rest_until", &mut ai.rest_until, SHARE, "As the leader of a march: the health and mana that it lets everyone regain between fights.");
     keys.set("triage", &mut ai.triage, TRIAGE, "How it scores heals.");
 });
 

@@ -1,7 +1,7 @@
 //! Auras and equipment: what modifies a unit.
 
 use holdthreat_engine::Word;
-use holdthreat_engine::defs::{Aura, Control, Id, Immunity, Modifier, Proc};
+use holdthreat_engine::defs::{Aura, Control, Id, Immunity, Modifier, Proc, StatId};
 use serde_json::{Value as Json, json};
 
 use super::compound::{ByName, list};
@@ -21,7 +21,7 @@ pub(crate) const AURA_KEYS: Record<Aura> = Record::new("aura", "an aura", |keys,
         "max_stacks",
         &mut a.max_stacks,
         Whole(1, 1000),
-        "The most stacks. Ticks and modifiers count once for each.",
+        "The most stacks. Ticks and `add` count once for each, and each moves a `multiply` as far from 1 again: 150%, 200%, 250%.",
     );
     keys.set(
         "per_caster",
@@ -87,6 +87,11 @@ pub(crate) const AURA_KEYS: Record<Aura> = Record::new("aura", "an aura", |keys,
         "`every` needs `effects` to repeat",
     );
     keys.ensure(
+        a.every.zip(a.duration).is_none_or(|(every, lasts)| every <= lasts),
+        "every",
+        "it would run out before its first tick",
+    );
+    keys.ensure(
         a.duration.is_some() || !keys.has("on_expiry"),
         "on_expiry",
         "an aura with no `duration` never expires",
@@ -126,6 +131,7 @@ fn modifiers(keys: &mut Keys) -> Vec<Modifier> {
     let add = keys.get("add", ByName(STAT, SIGNED), "Adds to statistics or attributes.");
     let multiply =
         keys.get("multiply", ByName(STAT, FACTOR), "Multiplies them, after all that adds.");
+    check_resistances(keys, "add", add.iter().flatten().copied());
     let add = add.into_iter().flatten().map(|(stat, add)| Modifier { stat, add, multiply: 1.0 });
     add.chain(multiply.into_iter().flatten().map(|(stat, multiply)| Modifier {
         stat,
@@ -133,6 +139,32 @@ fn modifiers(keys: &mut Keys) -> Vec<Modifier> {
         multiply,
     }))
     .collect()
+}
+
+/// A resistance is a share, and 50 where 50% was meant would be immunity.
+pub(crate) fn check_resistances(
+    keys: &mut Keys,
+    key: &str,
+    mut values: impl Iterator<Item = (StatId, f64)>,
+) {
+    let wrong = keys.reader().and_then(|reader| {
+        let (names, schools) = (&reader.defs.names.stats, &reader.defs.names.schools);
+        let is_resistance = |stat: StatId| {
+            names[stat]
+                .strip_suffix("_resistance")
+                .is_some_and(|school| schools.find(school).is_some())
+        };
+        values
+            .find(|&(stat, value)| value > 1.0 && is_resistance(stat))
+            .map(|(stat, value)| (names[stat].clone(), value))
+    });
+    if let Some((name, value)) = wrong {
+        keys.ensure(
+            false,
+            key,
+            format!("`{name}` is a share of at most 1; for a percentage, write \"{value}%\""),
+        );
+    }
 }
 
 /// A list of schools, controls and other things that have no effect.

@@ -102,21 +102,22 @@ impl<S: Form, L: Form> Form for Either<S, L> {
     }
 }
 
-/// A value, or `"off"`.
+/// A value, or `"off"`, which can also be spelt `"none"`.
 pub(crate) struct OrOff<F>(pub(crate) F);
 
 impl<F: Form> Form for OrOff<F> {
     type Value = Option<F::Value>;
 
     fn read(&self, reader: &mut Reader, node: &Node) -> Option<Self::Value> {
-        let off = node.text() == Some("off") || matches!(node.value, Value::Flag(false));
+        let off =
+            matches!(node.text(), Some("off" | "none")) || matches!(node.value, Value::Flag(false));
         if off { Some(None) } else { self.0.read(reader, node).map(Some) }
     }
 
     fn schema(&self, schemas: &mut Schemas) -> Json {
         let form = self.0.schema(schemas);
         let title = format!("{} or \"off\"", form["title"].as_str().unwrap_or_default());
-        json!({ "title": title, "anyOf": [form, { "enum": ["off", false] }] })
+        json!({ "title": title, "anyOf": [form, { "enum": ["off", "none", false] }] })
     }
 
     fn show(&self, value: &Self::Value) -> Option<Json> {

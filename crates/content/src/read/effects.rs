@@ -5,11 +5,13 @@ use holdthreat_engine::{Millis, SchoolId, limits};
 use holdthreat_threat::Inherit;
 use serde_json::Value as Json;
 
-use super::compound::{Either, list};
+use super::compound::{Either, OrOff, list};
 use super::form::{Alternatives, Form, Keys, Reader, Record, Schemas};
 use super::formulas::{Condition, GAIN, HEALTH_ROLL, THREAT_ROLL};
 use super::numbers::{FACTOR, METRES, Number, Place, SHARE, TIME, Time, Whole};
-use super::words::{ABILITY, AURA, AURA_TYPE, Among, Flag, KIND, PHASE, SCHOOL, Text, Yes, word};
+use super::words::{
+    ABILITY, AURA, AURA_TYPE, Among, FACTION, Flag, KIND, PHASE, SCHOOL, Text, Yes, word,
+};
 use crate::tree::{Node, Value};
 
 /// A list of effects, which is stored with all the others.
@@ -158,6 +160,18 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
     );
     a.add("reset_cooldown", ABILITY, Action::ResetCooldown, "Makes an ability ready.");
     a.add("one_of", list(CHOICE), Action::OneOf, "Runs one of these, chosen by weight.");
+    a.add(
+        "faction",
+        OrOff(FACTION),
+        Action::Faction,
+        "Moves the target's whole team to a faction, or to `none`.",
+    );
+    a.add(
+        "ally",
+        Flag,
+        Action::Ally,
+        "Allies the target's team with the caster, or with `false` ends its alliance.",
+    );
     a.add("phase", PHASE, Action::Phase, "Puts the caster in a phase.");
     a.add("say", Saying, Action::Say, "Has the caster say a line.");
     if let Some((name, action)) = a.finish("something to do", &QUALIFIERS) {

@@ -1,11 +1,12 @@
 //! A whole content file, read section by section in the order of what depends on what.
 
 use holdthreat_engine::Content;
-use holdthreat_engine::defs::{BUILT_IN_STATS, Id, List, SCHOOL_STATS, profile};
+use holdthreat_engine::defs::{BUILT_IN_STATS, Faction, Id, List, SCHOOL_STATS};
 use serde_json::Value as Json;
 
 use super::abilities::{ABILITY_KEYS, RESOURCE_KEYS};
 use super::auras::{AURA_KEYS, EQUIPMENT_KEYS, Equipment};
+use super::behaviours::BEHAVIOUR_KEYS;
 use super::compound::{Anything, ByName, list};
 use super::form::{Form, Keys, Reader, Record, Schemas};
 use super::numbers::{SIGNED, Whole};
@@ -43,7 +44,23 @@ pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys,
     let encounter =
         keys.get("encounter", ENCOUNTER_KEYS, "How the fight starts and ends.").unwrap_or_default();
     let arena = keys.get("arena", ARENA_KEYS, "The ground.").unwrap_or_default();
-    let factions = section(keys, "factions", FACTION_KEYS, "The sides.");
+    let factions: Vec<_> =
+        keys.get("factions", Section(FACTION_KEYS), "The sides.").unwrap_or_default();
+    let types = keys.get(
+        "creature_types",
+        Section(FACTION_KEYS),
+        "Kinds of creature. Their relations count between units whose factions are neutral.",
+    );
+    let factions = factions
+        .into_iter()
+        .chain(types.into_iter().flatten().map(|kind| Faction { is_type: true, ..kind }))
+        .collect();
+    let behaviours = section(
+        keys,
+        "behaviours",
+        BEHAVIOUR_KEYS,
+        "Habits for the open world. `aggressive`, `defensive` and `timid` are there already.",
+    );
     let resources = section(
         keys,
         "resources",
@@ -51,13 +68,13 @@ pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys,
         "What abilities cost. `mana`, `energy` and `rage` are there already.",
     );
     let auras = section(keys, "auras", AURA_KEYS, "Lasting effects.");
-    let mut abilities = section(keys, "abilities", ABILITY_KEYS, "What units can do.");
     if let Some(Reader { defs, .. }) = keys.reader() {
-        abilities.iter_mut().for_each(|ability| {
-            ability.profile = profile(ability, &defs.rules, &defs.effects, &auras)
-        });
         (defs.encounter, defs.arena, defs.factions) = (encounter, arena, factions);
-        (defs.resources, defs.auras, defs.abilities) = (resources, auras, abilities);
+        (defs.behaviours, defs.resources, defs.auras) = (behaviours, resources, auras);
+    }
+    let abilities = section(keys, "abilities", ABILITY_KEYS, "What units can do.");
+    if let Some(reader) = keys.reader() {
+        reader.defs.abilities = abilities;
     }
     units(keys);
     let rosters = keys.get("teams", Section(TEAM_KEYS), "Who is there at the start.");

@@ -8,6 +8,7 @@ pub(crate) mod words;
 mod abilities;
 pub(crate) mod ai;
 mod auras;
+mod behaviours;
 mod effects;
 pub(crate) mod file;
 mod formulas;

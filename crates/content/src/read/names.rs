@@ -32,6 +32,22 @@ pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
     tally.add(&mut names.kinds, declared("units"), "kinds of unit", limits::ENTRIES);
     tally.add(&mut names.teams, declared("teams"), "teams", limits::TEAMS);
     tally.add(&mut names.factions, declared("factions"), "factions", limits::TEAMS);
+    for (name, span) in
+        declared("creature_types").filter(|(name, _)| names.factions.find(name).is_some())
+    {
+        tally.errors.push(Error::at(
+            span,
+            format!("`{name}` is a faction too; a creature type needs a name of its own"),
+        ));
+        tally.fits = false;
+    }
+    tally.add(
+        &mut names.factions,
+        declared("creature_types"),
+        "factions and creature types",
+        limits::TEAMS,
+    );
+    tally.add(&mut names.behaviours, declared("behaviours"), "behaviours", limits::TEAMS);
     tally.add(&mut names.resources, declared("resources"), "resources", limits::ITEMS);
     let rule = |key| tree.get("rules").and_then(|rules| rules.get(key));
     tally.add(

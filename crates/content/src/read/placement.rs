@@ -1,9 +1,10 @@
 //! Turns teams as they are written into members, each with a name and a place.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use holdthreat_engine::defs::{Faction, Id, Member, Team};
-use holdthreat_engine::{FactionId, Heading, KindId, Point};
+use holdthreat_engine::defs::{Definitions, Faction, Member, Route, Team};
+use holdthreat_engine::{FactionId, Heading, KindId, Point, TeamId};
 
 use super::form::Reader;
 use super::setting::Roster;
@@ -29,10 +30,11 @@ pub(crate) fn place(reader: &mut Reader, rosters: Vec<Roster>, section: &Span) {
         );
         return reader.errors.push(Error::at(section, message));
     }
-    let free_for_all = reader.defs.factions.is_empty();
+    let free_for_all = reader.defs.factions.iter().all(|faction| faction.is_type);
     let (mut numbers, mut names) = (BTreeMap::new(), BTreeSet::new());
     for (index, roster) in rosters.iter().enumerate() {
-        let camp = roster.at.unwrap_or(Point::new(0.0, TEAM_GAP * (index as f32 - 1.0)));
+        let start = roster.route.as_ref().and_then(|route| route.0.first().copied());
+        let camp = roster.at.or(start).unwrap_or(Point::new(0.0, TEAM_GAP * (index as f32 - 1.0)));
         let (mut members, mut campers) = (Vec::new(), 0);
         for placing in &roster.members {
             let (Some(kind), count) = (placing.kind, placing.count.unwrap_or(1) as usize) else {
@@ -71,18 +73,69 @@ pub(crate) fn place(reader: &mut Reader, rosters: Vec<Roster>, section: &Span) {
             }
         }
         let faction = if free_for_all { Some(own_faction(reader, index)) } else { roster.faction };
-        reader.defs.teams.push(Team { faction, members });
+        let route = roster.route.as_ref().and_then(|(points, span)| {
+            route(&reader.defs, points, &members)
+                .map_err(|why| reader.errors.push(Error::at(span, why)))
+                .ok()
+        });
+        reader.defs.teams.push(Team { faction, route, ally: None, members });
     }
+    for (team, (name, span)) in reader
+        .defs
+        .teams
+        .ids()
+        .zip(&rosters)
+        .filter_map(|(team, roster)| Some((team, roster.ally.as_ref()?)))
+    {
+        match ally(&reader.defs, name) {
+            Some(ally) if ally.0 != team => reader.defs.teams[team].ally = Some(ally),
+            Some(_) => reader.errors.push(Error::at(span, "a team cannot be its own ally")),
+            None => {
+                let known = reader.defs.names.teams.iter().chain(&names).map(String::as_str);
+                reader.errors.push(
+                    Error::at(span, format!("there is no team or member `{name}`"))
+                        .suggesting(name, known),
+                );
+            }
+        }
+    }
+}
+
+/// A team by name, or a member with its team.
+fn ally(defs: &Definitions, name: &str) -> Option<(TeamId, Option<usize>)> {
+    let member = |team: TeamId| {
+        Some((team, Some(defs.teams[team].members.iter().position(|member| member.name == name)?)))
+    };
+    defs.names
+        .teams
+        .find(name)
+        .map(|team| (team, None))
+        .or_else(|| defs.teams.ids().find_map(member))
+}
+
+/// A patrol is worked out from the time, with no path finding, so its stretches must be clear.
+fn route(defs: &Definitions, points: &[Point], members: &[Member]) -> Result<Arc<Route>, String> {
+    let route = Route::new(points).ok_or("a route needs at least two different points")?;
+    for member in members.iter().filter(|member| defs.kinds[member.kind].behaviour.is_some()) {
+        let own = |point: Point| point.shifted(route.waypoint(0), member.at);
+        if let Some((from, to)) =
+            route.legs().find(|&(from, to)| !defs.arena.is_clear(own(from), own(to)))
+        {
+            let (name, from, to) = (&member.name, [from.x, from.y], [to.x, to.y]);
+            return Err(format!(
+                "`{name}` would walk into a wall or off the arena between {from:?} and {to:?}"
+            ));
+        }
+    }
+    Ok(Arc::new(route))
 }
 
 /// A faction for team `index` alone, opposed to those of the teams before it.
 fn own_faction(reader: &mut Reader, index: usize) -> FactionId {
     let name = reader.defs.names.teams.get(index).cloned().unwrap_or_default();
     reader.defs.names.factions.push(name);
-    reader
-        .defs
-        .factions
-        .push(Faction { enemies: (0..index).map(FactionId::at).collect(), friends: Vec::new() })
+    let enemies = reader.defs.teams.iter().filter_map(|team| team.faction).collect();
+    reader.defs.factions.push(Faction { enemies, ..Faction::default() })
 }
 
 /// Place `nth` in rows of seven, from the middle outwards and from the front back.

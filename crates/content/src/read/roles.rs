@@ -1,6 +1,8 @@
 //! The gambits of a unit that has none of its own, written from what its abilities do.
 
-use holdthreat_engine::defs::{Ability, Action, Aim, Definitions, Role};
+use holdthreat_engine::defs::{
+    Ability, Action, Aim, Control, Defence, Definitions, Kind, Role, ThreatChange,
+};
 use holdthreat_engine::{AbilityId, Shape};
 
 use crate::language::quoted;
@@ -9,11 +11,20 @@ use crate::limits;
 /// The default lines, most pressing first. Abilities of one sort keep the order of the load-out.
 pub(crate) fn default_gambits(
     defs: &Definitions,
-    role: Option<Role>,
+    kind: &Kind,
     abilities: &[AbilityId],
 ) -> Vec<String> {
+    let behaviour = kind.behaviour.map(|id| &defs.behaviours[id]);
+    let defends_by = |defence| behaviour.is_some_and(|behaviour| behaviour.defends_by(defence));
+    let role = if defends_by(Defence::Heal) { Some(Role::Healer) } else { kind.role };
+    let mut abilities = abilities.to_vec();
+    if let Some(area_first) = behaviour.and_then(|behaviour| behaviour.area_first) {
+        abilities.sort_by_key(|&id| {
+            (defs.abilities[id].area.is_some() || defs.abilities[id].chain.is_some()) != area_first
+        });
+    }
     let (mut lines, mut heals) = (Vec::new(), Vec::new());
-    for &id in abilities {
+    for id in abilities {
         let (ability, name) = (&defs.abilities[id], quoted(&defs.names.abilities[id]));
         let profile = &ability.profile;
         if profile.heal.is_some()
@@ -24,7 +35,7 @@ pub(crate) fn default_gambits(
             heals.push(name);
         } else {
             lines.extend(
-                uses(defs, role, ability)
+                uses(defs, role, ability, defends_by(Defence::Buff))
                     .into_iter()
                     .map(|(rank, line)| (rank, format!("{line} -> {name}"))),
             );
@@ -56,7 +67,12 @@ enum Rank {
 }
 
 /// When to use one ability: lines without their action.
-fn uses(defs: &Definitions, role: Option<Role>, ability: &Ability) -> Vec<(Rank, String)> {
+fn uses(
+    defs: &Definitions,
+    role: Option<Role>,
+    ability: &Ability,
+    buffs_all: bool,
+) -> Vec<(Rank, String)> {
     let (profile, effects) = (&ability.profile, &defs.effects[ability.effects]);
     let first = effects.iter().find(|effect| effect.on.is_none()).map(|effect| &effect.action);
     let around_itself =
@@ -100,12 +116,27 @@ fn uses(defs: &Definitions, role: Option<Role>, ability: &Ability) -> Vec<(Rank,
             }
         }
         Some(Action::Summon(summon)) if summon.pet => one(Rank::Upkeep, "self: not pet"),
+        Some(Action::Threat(
+            ThreatChange::Wipe
+            | ThreatChange::Detaunt(_)
+            | ThreatChange::Scale(_)
+            | ThreatChange::Shift(..),
+            _,
+        )) if role.is_some() => one(Rank::Cure, "target: threat > 85% and threat > 0"),
         Some(&Action::Aura(id, _)) if ability.area.is_none() => {
             let (aura, name) = (&defs.auras[id], quoted(&defs.names.auras[id]));
             let has =
                 if aura.per_caster { format!("has my {name}") } else { format!("has {name}") };
             let line = match profile.aim {
+                Aim::Foe if aura.control == Some(Control::Sleep) => {
+                    format!("foe: is not target and attackers == 0 and not {has}")
+                }
+                Aim::Foe if aura.max_stacks > 1 => format!(
+                    "target: stacks({name}) < {} or remaining({name}) < 2s",
+                    aura.max_stacks
+                ),
                 Aim::Foe => format!("target: not {has}"),
+                Aim::Ally if buffs_all => format!("ally: in_combat and not {has}"),
                 Aim::Ally => format!("ally: in_combat and (is tank or health < 75%) and not {has}"),
                 _ => format!("self: in_combat and not {has}"),
             };

@@ -22,6 +22,12 @@ pub(crate) const RULES_KEYS: Record<Rules> = Record::new("rules", "the rules", |
     keys.ensure(rules.step <= 1000, "step", "a step can be at most 1s");
     keys.ensure(rules.think <= 5000, "think", "brains must think at least every 5s");
     keys.set(
+        "sleep",
+        &mut rules.sleep,
+        Flag,
+        "Whether idle units sleep. Only the cost of a step depends on it.",
+    );
+    keys.set(
         "global_cooldown",
         &mut rules.global_cooldown,
         TIME,
@@ -149,7 +155,7 @@ pub(crate) const ARENA_KEYS: Record<Arena> = Record::new("arena", "the arena", |
 });
 
 pub(crate) const FACTION_KEYS: Record<Faction> =
-    Record::new("faction", "a faction", |keys, faction| {
+    Record::new("faction", "a faction or a creature type", |keys, faction| {
         keys.set(
             "enemies",
             &mut faction.enemies,
@@ -170,6 +176,8 @@ pub(crate) struct Roster {
     pub(crate) faction: Option<FactionId>,
     pub(crate) at: Option<Point>,
     pub(crate) members: Vec<Placing>,
+    pub(crate) route: Option<(Vec<Point>, Span)>,
+    pub(crate) ally: Option<(String, Span)>,
 }
 
 /// One or more members of one kind, as they are written.
@@ -190,11 +198,19 @@ pub(crate) const TEAM_KEYS: Record<Roster> = Record::new("team", "a team", |keys
         "Its faction. If the content declares none, every team opposes every other.",
     );
     team.at = keys.get("at", Place, "Where those members gather that have no place of their own.");
+    let route = keys.get("route", list(Place), "Waypoints, walked in a loop. Members with a behaviour patrol it, each as far from the first as it is placed; a party of companions marches along it.");
+    team.route = route.zip(keys.node("route").map(|node| node.span.clone()));
+    let ally = keys.get(
+        "ally_of",
+        Text,
+        "The team, or the one member of another team, that it is allied with and follows.",
+    );
+    team.ally = ally.zip(keys.node("ally_of").map(|node| node.span.clone()));
     keys.set(
         "members",
         &mut team.members,
         Several(member, limits::ENTRIES),
-        "Who is there at the start.",
+        "Who is there at the start. The first that lives leads.",
     );
 });
 

@@ -1,20 +1,23 @@
 //! Units and their scripts.
 
 use holdthreat_engine::defs::{
-    Aim, BUILT_IN_STATS, Cue, Definitions, Gambit, Id, Kind, Role, StatId, Trigger, apply_modifiers,
+    Ability, Aim, BUILT_IN_STATS, Cue, Definitions, Expr, Gambit, Id, Kind, Role, StatId, Trigger,
+    apply_modifiers,
 };
-use holdthreat_engine::{Gambits, limits};
+use holdthreat_engine::{AbilityId, Gambits, limits};
 
 use super::ai::{AI_KEYS, Line};
-use super::auras::{Equipment, Immunities};
-use super::compound::{Anything, ByName, Several, list, short_for};
+use super::auras::{Equipment, Immunities, check_resistances};
+use super::compound::{Anything, ByName, OrOff, Several, list, short_for};
 use super::effects::{Effects, PROC};
 use super::form::{Keys, Record};
 use super::formulas::PerSecond;
-use super::numbers::{FACTOR, Number, PERIOD, Points, SHARE, SIGNED, TIME, Whole};
+use super::numbers::{FACTOR, Number, PERIOD, Points, SHARE, SIGNED, TIME, Time, Whole};
 use super::roles::default_gambits;
 use super::threat::{THREAT_KEYS, presets};
-use super::words::{ABILITY, AURA, Flag, KIND, PHASE, RESOURCE, STAT, Text, word};
+use super::words::{
+    ABILITY, AURA, BEHAVIOUR, FACTION, Flag, KIND, PHASE, RESOURCE, STAT, Text, word,
+};
 use crate::language;
 use crate::source::Span;
 use crate::tree::Node;
@@ -75,6 +78,20 @@ fn unit(keys: &mut Keys, draft: &mut Draft) {
         &mut kind.player,
         Flag,
         "Gives it no brain: it acts on a game's or a test's commands alone.",
+    );
+    kind.behaviour = keys.get("behaviour", BEHAVIOUR, "Its habits in the open world. With none, it fights when it is made to and never gives up. A summon with none has its owner's.");
+    kind.creature = keys.get("type", FACTION, "Its creature type.");
+    kind.faction = keys.get(
+        "faction",
+        OrOff(FACTION),
+        "Its faction, or `none`, whatever its team's or its owner's is.",
+    );
+    kind.respawn =
+        keys.get("respawn", Time(100), "How long after its death it is back at its post.");
+    keys.ensure(
+        !kind.player || kind.behaviour.is_none(),
+        "behaviour",
+        "a `player` decides for itself, and has no behaviour",
     );
     draft.stats = stats(keys, kind.role);
     keys.set(
@@ -162,7 +179,9 @@ fn stats(keys: &mut Keys, role: Option<Role>) -> Vec<(StatId, f64)> {
         stats.push((stat, value));
     }
     let about = "Its named attributes, and for each school `SCHOOL_damage`, `SCHOOL_resistance` and `SCHOOL_threat`.";
-    stats.extend(keys.get("attributes", ByName(STAT, SIGNED), about).into_iter().flatten());
+    let attributes = keys.get("attributes", ByName(STAT, SIGNED), about).unwrap_or_default();
+    check_resistances(keys, "attributes", attributes.iter().copied());
+    stats.extend(attributes);
     stats
 }
 
@@ -176,7 +195,7 @@ fn arm(defs: &Definitions, kind: &mut Kind, written: Vec<Option<Gambit>>) {
         .filter(|id| !named.contains(id) && Some(*id) != kind.attack)
         .collect();
     let defaults = || {
-        let texts = if kind.player { Vec::new() } else { default_gambits(defs, kind.role, &spare) };
+        let texts = if kind.player { Vec::new() } else { default_gambits(defs, kind, &spare) };
         texts
             .into_iter()
             .filter_map(|text| language::gambit(&text, &Span::whole("defaults", &*text), defs).ok())
@@ -189,26 +208,35 @@ fn arm(defs: &Definitions, kind: &mut Kind, written: Vec<Option<Gambit>>) {
             kind.abilities.push(id);
         }
     }
-    let abilities = || kind.abilities.iter().map(|&id| &defs.abilities[id]);
-    let attacks =
-        abilities().filter(|ability| ability.profile.damages && ability.profile.aim != Aim::Caster);
-    let ranges = attacks.map(|ability| ability.profile.range);
-    let melee = defs.rules.melee_range;
-    let usual = match kind.role {
-        Some(Role::Tank | Role::Melee) => Some(melee),
-        Some(Role::Healer | Role::Ranged) => ranges.reduce(f32::max),
-        _ => ranges.reduce(f32::min),
+    (kind.min_reach, kind.reach) = reach(defs, kind);
+    kind.has_urgent = kind.abilities.iter().any(|&id| defs.abilities[id].is_urgent());
+}
+
+/// The least and the most distance from which a unit can keep up its attacks.
+fn reach(defs: &Definitions, kind: &Kind) -> (f32, f32) {
+    let ability = |id: &AbilityId| &defs.abilities[*id];
+    let attacks = kind
+        .abilities
+        .iter()
+        .map(ability)
+        .filter(|one| one.profile.damages && one.profile.aim != Aim::Caster);
+    // Of its abilities, it stands for the one that is ready most often.
+    let filler = attacks.clone().min_by_key(|one| (one.cooldown, one.profile.range.to_bits()));
+    let (swing, melee) = (kind.attack.as_ref().map(ability), defs.rules.melee_range);
+    let longest = |among: &mut dyn Iterator<Item = &Ability>| {
+        among.map(|one| (one.min_range, one.profile.range)).max_by_key(|one| one.1.to_bits())
     };
-    let swing = kind.attack.map(|id| defs.abilities[id].profile.range);
     let stays_back = matches!(kind.role, Some(Role::Healer | Role::Ranged));
-    kind.reach = if stays_back {
-        swing.into_iter().chain(usual).reduce(f32::max).or(Some(defs.rules.default_range))
-    } else {
-        swing.or(usual)
+    let (least, most) = match kind.behaviour.and_then(|id| defs.behaviours[id].melee) {
+        Some(true) => None,
+        Some(false) => longest(&mut attacks.chain(swing)),
+        None if stays_back => {
+            longest(&mut swing.into_iter().chain(filler)).or(Some((0.0, defs.rules.default_range)))
+        }
+        None => longest(&mut swing.or(filler.filter(|_| kind.role.is_none())).into_iter()),
     }
-    .unwrap_or(melee)
-    .max(0.5);
-    kind.has_urgent = abilities().any(|ability| ability.is_urgent());
+    .unwrap_or((0.0, melee));
+    (least, most.max(0.5))
 }
 
 fn check_whole(keys: &mut Keys, kind: &Kind) {
@@ -233,6 +261,23 @@ fn check_whole(keys: &mut Keys, kind: &Kind) {
         {
             let (ability, resource) = (&names.abilities[id], &names.resources[*resource]);
             faults.push(("", format!("`{ability}` costs {resource}, and this unit has none; add `resources = {{ {resource} = 100 }}`")));
+        }
+    }
+    for (&id, (resource, cost)) in kind
+        .abilities
+        .iter()
+        .flat_map(|id| defs.abilities[*id].cost.iter().map(move |cost| (id, cost)))
+    {
+        if kind.resources.iter().any(|own| {
+            own.0 == *resource && matches!(cost, Expr::Number(cost) if *cost > f64::from(own.1))
+        }) {
+            faults.push((
+                "resources",
+                format!(
+                    "`{}` costs more {} than this unit can have",
+                    names.abilities[id], names.resources[*resource]
+                ),
+            ));
         }
     }
     for phase in kind
@@ -274,6 +319,11 @@ const TRIGGER: Record<Trigger> = Record::new("trigger", "a trigger", |keys, trig
     trigger.phase = keys.get("phase", PHASE, "The phase in which alone it runs.");
     keys.need("effects", &mut trigger.effects, Effects, "What it does, to the unit itself.");
     keys.one_of(&["health", "death", if keys.has("after") { "after" } else { "every" }], "a cue");
+    keys.ensure(
+        health != Some(0.0),
+        "health",
+        "the dead run no triggers; use a proc with `on = \"death\"`",
+    );
     let timed = after.or(every).map(|first| Cue::Time(first, every));
     trigger.cue =
         health.map(Cue::Health).or(death.map(Cue::Death)).or(timed).unwrap_or(trigger.cue);

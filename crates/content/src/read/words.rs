@@ -140,7 +140,8 @@ names! {
     ABILITY: AbilityId = "ability" in abilities, "under [abilities]";
     AURA: AuraId = "aura" in auras, "under [auras]";
     AURA_TYPE: defs::AuraTypeId = "aura type" in aura_types, "as the `type` of an aura, or in `rules.aura_types`";
-    FACTION: FactionId = "faction" in factions, "under [factions]";
+    FACTION: FactionId = "faction" in factions, "under [factions] or [creature_types]";
+    BEHAVIOUR: defs::BehaviourId = "behaviour" in behaviours, "under [behaviours]";
     GROUP: defs::GroupId = "shared cooldown" in groups, "in an ability's `shared_cooldown`";
     KIND: KindId = "unit" in kinds, "under [units]";
     PHASE: PhaseId = "phase" in phases, "in a unit's `phases`";

@@ -1,7 +1,7 @@
 //! What a test expects.
 
 use holdthreat_engine::defs::Definitions;
-use holdthreat_engine::{EventKind, Outcome, Word};
+use holdthreat_engine::{EventKind, Outcome, Stance, Word};
 use serde_json::{Value as Json, json};
 
 use super::model::{Claim, Expectation, Pattern, Probe, Wanted};
@@ -89,6 +89,12 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
     );
     plain("x", Probe::Coordinate(0), keys.get("x", Bounds::NUMBER, "How far east it is."));
     plain("y", Probe::Coordinate(1), keys.get("y", Bounds::NUMBER, "How far north it is."));
+    plain(
+        "stance",
+        Probe::Stance,
+        keys.get("stance", word::<Stance>(), "What it is about.")
+            .map(|stance| Wanted::Text(stance.name().into())),
+    );
     let sorted =
         |mut names: Vec<String>| (names.sort(), Wanted::Text(format!("[{}]", names.join(", ")))).1;
     plain(
@@ -290,6 +296,15 @@ impl Form for Events {
                     .fields
                     .extend(wanted(reader, field, value).map(|wanted| (field.to_string(), wanted))),
             }
+        }
+        let window = pattern.fields.iter().filter_map(|(field, wanted)| match wanted {
+            Wanted::Between(low, high, _) if field == "ms" => Some((*low, *high)),
+            _ => None,
+        });
+        if window.reduce(|a, b| (a.0.max(b.0), a.1.min(b.1))).is_some_and(|(low, high)| low > high)
+        {
+            return reader
+                .fail(Error::at(&node.span, "no time meets all of these, so nothing could match"));
         }
         let listed = series.first().map(|(_, values)| {
             Wanted::Between(values.len() as f64, values.len() as f64, values.len().to_string())

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use holdthreat_engine::{
-    AbilityId, AuraId, Content, Gambits, Millis, Point, Refusal, ResourceId, Spawn,
+    AbilityId, AuraId, Content, FactionId, Gambits, Millis, Point, Politics, Refusal, ResourceId,
+    Spawn,
 };
 
 /// One test.
@@ -88,6 +89,12 @@ pub enum Deed {
     Despawn,
     /// Adds a unit.
     Spawn(Spawn),
+    /// Moves its team to a faction, or to none.
+    Faction(Option<FactionId>),
+    /// Allies its team with the other unit, or with nobody.
+    Ally,
+    /// Changes how two factions stand.
+    Relation(Politics),
 }
 
 /// An order, without its target.
@@ -168,6 +175,8 @@ pub enum Probe {
     Casting,
     /// The time left on a cooldown, or on the global one.
     Cooldown(Option<AbilityId>),
+    /// Its stance.
+    Stance,
     /// Its phase.
     Phase,
     /// One of its coordinates.

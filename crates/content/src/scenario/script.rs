@@ -1,16 +1,16 @@
 //! The steps of a test's script.
 
 use holdthreat_engine::defs::Definitions;
-use holdthreat_engine::{Gambits, Spawn, limits};
+use holdthreat_engine::{Gambits, Politics, Spawn, limits};
 use serde_json::{Value as Json, json};
 
 use super::model::{Deed, OrderKind, Step};
 use crate::errors::Error;
 use crate::read::ai::Line;
-use crate::read::compound::{ByName, Several};
+use crate::read::compound::{ByName, OrOff, Several};
 use crate::read::form::{Alternatives, Form, Keys, Reader, Record, Schemas};
 use crate::read::numbers::{Number, Place, Points, TIME, Time, Whole};
-use crate::read::words::{ABILITY, AURA, Among, KIND, RESOURCE, TEAM, Text, Yes, word};
+use crate::read::words::{ABILITY, AURA, Among, FACTION, KIND, RESOURCE, TEAM, Text, Yes, word};
 use crate::tree::Node;
 
 /// What stands for no unit, ability or phase.
@@ -93,6 +93,10 @@ fn deed(keys: &mut Keys, step: &mut Step) {
     let gambits = |lines: Vec<Option<_>>| {
         Deed::Gambits(Gambits::new(lines.into_iter().flatten().collect(), names))
     };
+    let between = keys
+        .get("between", Several(FACTION, 2), "With `relation`: two factions or creature types.")
+        .unwrap_or_default();
+    let pair = |at: usize| between.get(at).copied().unwrap_or_default();
     let mut deeds = Alternatives::new(keys);
     deeds.add("cast", ABILITY, |ability| Deed::Cast(ability, point), "Command: cast an ability.");
     deeds.add("cancel", Yes, |()| Deed::Cancel, "Command: break off the cast.");
@@ -132,10 +136,29 @@ fn deed(keys: &mut Keys, step: &mut Step) {
     );
     deeds.add("revive", Yes, |()| Deed::Revive, "Change: raise it, whole.");
     deeds.add("despawn", Yes, |()| Deed::Despawn, "Change: take it out of the world.");
+    deeds.add(
+        "faction",
+        OrOff(FACTION),
+        Deed::Faction,
+        "Change: move its whole team to a faction, or to `none`.",
+    );
+    deeds.add(
+        "ally",
+        UnitName,
+        |name| (step.other = Some(name), Deed::Ally).1,
+        "Change: ally its team with this unit, or with `none`.",
+    );
+    deeds.add(
+        "relation",
+        word(),
+        |relation| Deed::Relation(Politics::Relation(pair(0), pair(1), relation)),
+        "Change: set how the two that it is `between` stand.",
+    );
     let spawn =
         |kind| Deed::Spawn(Spawn::new(kind, team.unwrap_or_default(), point.unwrap_or_default()));
     deeds.add("spawn", KIND, spawn, "Change: add a unit of this kind to a `team`.");
-    let qualifiers: [(_, &[_]); 5] = [
+    let qualifiers: [(_, &[_]); 6] = [
+        ("between", &["relation"]),
         ("target", &["cast", "order"]),
         ("from", &["damage", "heal", "aura"]),
         ("companion", &["order", "gambits"]),
@@ -143,7 +166,12 @@ fn deed(keys: &mut Keys, step: &mut Step) {
         ("team", &["spawn"]),
     ];
     if let Some((name, deed)) = deeds.finish("something to do", &qualifiers) {
-        let needed = if name == "spawn" { "team" } else { "unit" };
+        let needed = match name {
+            "spawn" => "team",
+            "relation" => "between",
+            _ => "unit",
+        };
+        keys.ensure(between.len() != 1, "between", "`between` needs two names");
         keys.ensure(keys.has(needed), name, format!("`{name}` needs a `{needed}`"));
         let aimed = matches!(deed, Deed::Order(OrderKind::Focus | OrderKind::Pull));
         keys.ensure(!aimed || keys.has("target"), name, "this order needs a `target`");
