@@ -38,6 +38,9 @@ pub(crate) enum Job {
     Test(Test),
     /// Print the JSON Schema of content files, for editors
     Schema,
+    /// Measure this hardware
+    #[command(subcommand)]
+    Bench(Bench),
 }
 
 #[derive(Args)]
@@ -125,6 +128,33 @@ pub(crate) struct Test {
     /// Files, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
     pub(crate) paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) format: Format,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Bench {
+    /// The cost of a step, on a generated map of camps and patrols
+    World(BenchWorld),
+}
+
+#[derive(Args)]
+pub(crate) struct BenchWorld {
+    /// NPCs on the map. Its area grows with them
+    #[arg(long, default_value_t = 10_000, value_name = "N", value_parser = value_parser!(u32).range(1..=900_000))]
+    pub(crate) npcs: u32,
+    /// Players who roam it and fight
+    #[arg(long, default_value_t = 200, value_name = "N")]
+    pub(crate) players: u32,
+    /// Steps to time
+    #[arg(long, default_value_t = 4000, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub(crate) steps: u32,
+    /// The seed
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    pub(crate) seed: u64,
+    /// Change a setting of the map's content: rules.think=100ms
+    #[arg(long = "set", value_name = "PATH=VALUE")]
+    pub(crate) settings: Vec<String>,
     #[command(flatten)]
     pub(crate) format: Format,
 }

@@ -2,6 +2,7 @@
 
 mod args;
 mod batch;
+mod bench;
 mod failure;
 mod files;
 mod output;
@@ -24,6 +25,7 @@ fn main() -> ExitCode {
         Job::List(args) => files::list(&args, out),
         Job::Init(args) => files::init(&args, out),
         Job::Test(args) => test::test(&args, out),
+        Job::Bench(args) => bench::bench(&args, out),
         Job::Schema => files::schema(out),
     };
     match result.and_then(|()| Ok(out.flush()?)) {

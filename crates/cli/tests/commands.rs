@@ -176,3 +176,11 @@ fn test_ends_with_a_count_and_exits_with_1_on_a_failure() {
     assert!(file.code == 0 && file.out.ends_with("\n1 passed, 0 failed\n"));
     assert!(all.code == 1 && all.out.ends_with("\n1 passed, 1 failed\n"));
 }
+
+#[test]
+fn the_world_bench_keeps_about_five_units_in_combat_for_each_player() {
+    let cost = json("bench world --npcs 1000 --players 20 --steps 3000 --json");
+    assert!((80.0..120.0).contains(&cost["fighting"].as_f64().unwrap()), "{cost}");
+    assert!(cost["ms_per_step"].is_number() && cost["ms_per_step_p99"].is_number());
+    assert!(run("bench world --npcs 100 --players 20").err.contains("20 NPCs a player"));
+}

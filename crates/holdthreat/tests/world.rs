@@ -155,7 +155,7 @@ proptest! {
                 prop_assert_eq!(unit.health(), born[&unit.id()] - *lost.entry(unit.id()).or_default(), "{}", unit.name());
                 prop_assert!((0..=unit.max_health()).contains(&unit.health()));
                 prop_assert!(unit.is_alive() || (unit.cast().is_none() && !unit.in_combat() && unit.auras().count() == 0));
-                prop_assert!(unit.opponents().all(|foe| world.unit(foe.id).is_some_and(|foe| foe.is_alive() && foe.in_combat())));
+                prop_assert!(unit.opponents().all(|link| world.unit(link.id).is_some_and(|foe| foe.is_alive() && (foe.in_combat() || !link.found))));
             }
         }
     }

@@ -7,9 +7,11 @@ mod scenario;
 mod stats;
 mod story;
 mod watch;
+mod world_bench;
 
 pub use batch::{Batch, Figure, Row, Summary};
 pub use fight::{MAX_WORK, Runaway};
 pub use scenario::{Fault, Verdict, test_file, test_files, test_text};
 pub use stats::Interval;
 pub use story::{Line, Story, Totals};
+pub use world_bench::{BenchError, StepCost, WorldBench};

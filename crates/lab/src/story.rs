@@ -3,13 +3,18 @@
 use std::collections::BTreeMap;
 
 use holdthreat_engine::{
-    Content, Ending, Event, EventKind, Millis, Outcome, Reason, UnitId, Word, World,
+    Calm, Cause, Content, Ending, Event, EventKind, Millis, Outcome, Rank, Reason, Stance, UnitId,
+    Word, World,
 };
 use serde::{Serialize, Serializer};
 
 use crate::fight::{self, Runaway};
 use crate::log::Cast;
 use crate::watch::Watch;
+
+/// The stances that are worth a line.
+const NOTABLE: [Stance; 4] =
+    [Stance::Searching, Stance::Ambushing, Stance::Fleeing, Stance::MovingUp];
 
 /// A fight from start to end.
 #[derive(Clone, Debug, Serialize)]
@@ -124,6 +129,8 @@ struct Teller {
     places: BTreeMap<UnitId, usize>,
     /// The last threat seen, by attacker and boss.
     threat: BTreeMap<(UnitId, UnitId), f64>,
+    /// How many opponents each unit has. Only its first and its last are turning points.
+    opponents: BTreeMap<UnitId, u32>,
 }
 
 impl Teller {
@@ -136,7 +143,6 @@ impl Teller {
             );
         }
         for event in events {
-            self.count(world, event);
             let told = self.tell(world, event).map(|text| Line {
                 seconds: seconds(event.at),
                 event: event.kind.name(),
@@ -147,6 +153,7 @@ impl Teller {
                     .last()
                     .is_none_or(|last| last.text != line.text || line.event != "limit_reached")
             }));
+            self.count(world, event);
         }
     }
 
@@ -174,6 +181,8 @@ impl Teller {
                 add(&mut self.of(source)?.overheal, overheal);
             }
             EventKind::Died { unit, .. } => self.of(unit)?.died_at = Some(seconds(event.at)),
+            EventKind::Hostile { unit, .. } => *self.opponents.entry(unit).or_default() += 1,
+            EventKind::Calmed { unit, .. } => *self.opponents.get_mut(&unit)? -= 1,
             EventKind::Ended { .. } => {
                 for ((attacker, _), threat) in std::mem::take(&mut self.threat) {
                     *self.of(attacker)?.threat.get_or_insert(0.0) += threat;
@@ -188,15 +197,17 @@ impl Teller {
     fn tell(&self, world: &World, event: &Event) -> Option<String> {
         let (content, name) = (world.content(), |id| self.cast.name(id));
         let is_foe = |id| world.unit(id).is_some_and(|unit| unit.team() != content.party());
+        let is_boss = |id| world.unit(id).is_some_and(|unit| unit.rank() == Rank::Boss);
+        let has_habits = |id| world.unit(id).is_some_and(|unit| unit.stance().is_some());
         Some(match event.kind {
             EventKind::Switched { unit, from: None, target: Some(target), reason, .. }
-                if is_foe(unit) =>
+                if is_foe(unit) && !has_habits(unit) =>
             {
                 format!("{} goes for {}: {reason}", name(unit), name(target))
             }
             EventKind::Switched {
                 unit, from: Some(from), target: Some(target), reason, ..
-            } if is_foe(unit) => {
+            } if is_foe(unit) && (!has_habits(unit) || is_boss(unit)) => {
                 let threat = |id| {
                     world
                         .unit(unit)?
@@ -216,8 +227,38 @@ impl Teller {
                     name(target)
                 )
             }
+            EventKind::Hostile { unit, target, cause, .. }
+                if cause != Cause::Whistle
+                    && has_habits(unit)
+                    && self.opponents.get(&unit).is_none_or(|&count| count == 0) =>
+            {
+                format!("{} turns on {}: {cause}", name(unit), name(target))
+            }
+            EventKind::Calmed { unit, target, why, .. }
+                if why != Calm::Death
+                    && has_habits(unit)
+                    && self.opponents.get(&unit) == Some(&1) =>
+            {
+                format!("{} gives up on {}: {why}", name(unit), name(target))
+            }
+            EventKind::Stance { unit, stance, .. } if NOTABLE.contains(&stance) => {
+                format!("{} is {stance}", name(unit))
+            }
+            EventKind::ChangedFaction { unit, faction, .. } => {
+                format!(
+                    "{} joins {}",
+                    name(unit),
+                    faction.map_or("no faction", |faction| content.name(faction))
+                )
+            }
+            EventKind::Allied { unit, target, .. } => {
+                format!("{} is now allied with {}", name(unit), target.map_or("nobody", name))
+            }
             EventKind::Taunted { source, target, .. } => {
                 format!("{} taunts {}", name(source), name(target))
+            }
+            EventKind::Telegraph { source, ability, lands_ms, .. } if lands_ms == event.at => {
+                format!("{} lays {}", name(source), content.name(ability))
             }
             EventKind::Telegraph { source, target, ability, lands_ms, .. } if is_foe(source) => {
                 let aim = target
@@ -257,7 +298,7 @@ impl Teller {
                 format!("{}: \"{}\"", name(unit), content.saying(text))
             }
             EventKind::Reset { unit, health, .. } => {
-                format!("{} resets, with {health} health left", name(unit))
+                format!("{} resets from {health} health", name(unit))
             }
             EventKind::LimitReached { unit, limit, .. } => {
                 format!("{} reaches a limit of the engine: {limit}", name(unit))

@@ -1,7 +1,7 @@
 //! The bundled encounters show what they are meant to.
 
 use holdthreat_content::{BASELINE, Encounter};
-use holdthreat_lab::{Batch, Figure, Row};
+use holdthreat_lab::{Batch, Figure, Row, Story};
 
 struct Table(Vec<Row>);
 
@@ -102,4 +102,26 @@ fn neither_side_of_a_mirror_match_is_favoured() {
         [blue, 1.0 - blue - drawn].iter().all(|side| (0.48..=0.52).contains(side)),
         "{blue}, {drawn}"
     );
+}
+
+#[test]
+fn the_dungeon_is_won_by_pulling_and_lost_by_rushing() {
+    let table = Table::play("dungeon", 60, true);
+    assert!(table.wins(BASELINE) > 0.9 && table.wins("rush") < 0.5);
+}
+
+#[test]
+fn the_clash_has_all_its_turns() {
+    let story = Story::play(Encounter::bundled("clash").unwrap().content(), 1, |_| ()).unwrap();
+    let told: Vec<_> = story.timeline.iter().map(|line| line.text.as_str()).collect();
+    for turn in [
+        "lying in wait",
+        "borrowed",
+        "summons vampire#1",
+        "ghoul#1 turns on",
+        "captain joins horde",
+        "time ran out",
+    ] {
+        assert!(told.iter().any(|line| line.contains(turn)), "{turn} is not in {told:#?}");
+    }
 }

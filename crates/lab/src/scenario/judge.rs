@@ -90,6 +90,7 @@ fn look(stage: &Stage, unit: UnitView, probe: &Probe) -> Value {
         Probe::Cooldown(ability) => {
             ability.map_or(unit.global_cooldown(), |ability| unit.cooldown(ability)).into()
         }
+        Probe::Stance => unit.stance().map(|stance| stance.name()).into(),
         Probe::Phase => unit.phase().map(|phase| content.name(phase)).into(),
         Probe::Coordinate(axis) => [unit.position().x, unit.position().y][axis].into(),
         Probe::Distance(ref name) => world

@@ -1,7 +1,7 @@
 //! Carries out the steps of a script.
 
 use holdthreat_content::scenario::{Deed, OrderKind, Step};
-use holdthreat_engine::{Change, Command, Intent, Order, Refusal, UnitId, Word, World};
+use holdthreat_engine::{Change, Command, Intent, Order, Politics, Refusal, UnitId, Word, World};
 
 use super::stage::{Finding, Stage, show_time};
 
@@ -24,8 +24,10 @@ pub(super) fn perform(stage: &mut Stage, step: &Step) -> Option<Finding> {
 }
 
 fn act(world: &mut World, step: &Step) -> Result<(), Refusal> {
-    if let Deed::Spawn(spawn) = step.deed {
-        return world.spawn(spawn).map(drop);
+    match step.deed {
+        Deed::Spawn(spawn) => return world.spawn(spawn).map(drop),
+        Deed::Relation(change) => return world.realign(change),
+        _ => {}
     }
     let find = |world: &World, name: &str| world.find(name).ok_or(Refusal::UnknownUnit);
     let named = |name: &Option<String>| {
@@ -33,6 +35,7 @@ fn act(world: &mut World, step: &Step) -> Result<(), Refusal> {
     };
     let (unit, other) = (named(&step.unit)?.ok_or(Refusal::UnknownUnit)?, named(&step.other)?);
     let companion = named(&step.companion)?.unwrap_or(unit);
+    let team = world.unit(unit).ok_or(Refusal::UnknownUnit)?.team();
     match step.deed {
         Deed::Cast(ability, point) => {
             let intent = other.into_iter().fold(Intent::new(ability), Intent::on);
@@ -64,7 +67,11 @@ fn act(world: &mut World, step: &Step) -> Result<(), Refusal> {
         }),
         Deed::Revive => world.change(unit, Change::Revive),
         Deed::Despawn => world.change(unit, Change::Despawn),
-        Deed::Spawn(_) => Ok(()),
+        Deed::Faction(faction) => world.realign(Politics::Faction(team, faction)),
+        Deed::Ally => world.realign(
+            other.map_or(Politics::BreakAlliance(team), |main| Politics::AllyWithUnit(team, main)),
+        ),
+        Deed::Spawn(_) | Deed::Relation(_) => Ok(()),
     }
 }
 
