@@ -17,8 +17,7 @@ pub(crate) fn test(args: &Test, out: &mut impl Write) -> Result<(), Failure> {
             Failure::Refused(format!("cannot read {}: {error}", path.display()))
         })?;
         for file in files {
-            let found =
-                test_file(&file).unwrap_or_else(|found| (errors.extend(found), Vec::new()).1);
+            let found = test_file(&file).map_err(|found| errors.extend(found)).unwrap_or_default();
             if !args.format.json && !found.is_empty() {
                 writeln!(out, "{}", file.display())?;
                 found.iter().try_for_each(|verdict| writeln!(out, "{verdict}"))?;

@@ -83,7 +83,10 @@ impl Walk<'_> {
     fn visit(&mut self, place: &Place, file: Span) {
         self.seen.push(place.identity());
         self.gathered.files.push(file.clone());
-        let Some(mut tree) = Node::parse(&file, self.errors) else { return self.whole = false };
+        let Some(mut tree) = Node::parse(&file, self.errors) else {
+            self.whole = false;
+            return;
+        };
         if let Some(format) = tree
             .take("format")
             .filter(|node| !matches!(node.value, Value::Number(FORMAT)) && node.text() != Some("1"))

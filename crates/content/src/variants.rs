@@ -99,7 +99,8 @@ pub(crate) fn choose<'a>(
     let find = |name| {
         all.iter()
             .find(|variant| variant.name == name)
-            .or_else(|| (errors.push(no_variant(name, all, &error)), None).1)
+            .ok_or_else(|| errors.push(no_variant(name, all, &error)))
+            .ok()
     };
     names.filter_map(find).collect()
 }

@@ -7,7 +7,7 @@ use crate::event::{Event, Outcome};
 use crate::id::{FactionId, KindId, Millis, TeamId, UnitId};
 use crate::space::Point;
 use crate::state::State;
-use crate::systems::{changes, commands, life, motion, outcome, politics, settling};
+use crate::systems::{changes, commands, motion, outcome, politics, settling, spawning};
 use crate::thinking;
 use crate::view::{UnitView, ZoneView};
 
@@ -35,7 +35,7 @@ impl World {
         let defs = &*content.0;
         defs.arena.prepare();
         let mut state = State::new(defs, seed);
-        life::populate(defs, &mut state);
+        spawning::populate(defs, &mut state);
         state.allow_work();
         settling::settle(defs, &mut state);
         let (content, step_ends) = (content.clone(), defs.rules.step);

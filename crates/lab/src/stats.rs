@@ -91,9 +91,9 @@ mod tests {
     use super::*;
 
     fn sample(values: impl IntoIterator<Item = i64>) -> Sample {
-        values
-            .into_iter()
-            .fold(Sample::default(), |mut sample, value| (sample.add(value), sample).1)
+        let mut sample = Sample::default();
+        values.into_iter().for_each(|value| sample.add(value));
+        sample
     }
 
     fn rounded(interval: Interval) -> [f64; 3] {

@@ -125,7 +125,10 @@ impl Parser {
         let called = tokens.peek_at(1) == Token::Symbol("(");
         let named = matches!(tokens.peek_at(1), Token::Quoted(_))
             || matches!(tokens.peek_at(1), Token::Word(next) if !["and", "or"].contains(&next));
-        let mut keyword = |expr: Expr| (tokens.skip(), expr).1;
+        let mut keyword = |expr: Expr| {
+            tokens.skip();
+            expr
+        };
         Ok(Parsed::from(match (word, Subject::named(word)) {
             ("always", _) => keyword(Expr::Number(1.0)),
             ("time", _) => keyword(Expr::Time),

@@ -36,7 +36,10 @@ impl Reader {
             Value::Flag(_) => "true or false",
             Value::List(_) => "a list",
             Value::Table(_) => "a table",
-            Value::Broken => return (self.failures += 1, None).1,
+            Value::Broken => {
+                self.failures += 1;
+                return None;
+            }
         };
         self.fail(Error::at(&node.span, format!("expected {what}, but found {found}")))
     }

@@ -108,7 +108,8 @@ impl Tally<'_> {
             } else if list.len() == most {
                 self.errors
                     .push(Error::at(span, format!("this is over the limit of {most} {nouns}")));
-                return self.fits = false;
+                self.fits = false;
+                return;
             }
             check(name, span).unwrap_or_else(|error| self.errors.push(error));
             list.push(name.into());

@@ -60,10 +60,11 @@ pub(crate) fn place(reader: &mut Reader, rosters: Vec<Roster>, section: &Span) {
                     let span = placing.name.as_ref().map_or(section, |name| &name.1);
                     reader.errors.push(Error::at(span, format!("two members are called `{name}`")));
                 }
-                let at = placing.at.as_ref().map_or_else(
-                    || in_rows(camp, (campers, campers += 1).0),
-                    |at| in_rows(at.0, nth),
-                );
+                let at = placing
+                    .at
+                    .as_ref()
+                    .map_or_else(|| in_rows(camp, campers), |at| in_rows(at.0, nth));
+                campers += usize::from(placing.at.is_none());
                 members.push(Member {
                     name,
                     kind,

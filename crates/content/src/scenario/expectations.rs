@@ -95,8 +95,10 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
         keys.get("stance", word::<Stance>(), "What it is about.")
             .map(|stance| Wanted::Text(stance.name().into())),
     );
-    let sorted =
-        |mut names: Vec<String>| (names.sort(), Wanted::Text(format!("[{}]", names.join(", ")))).1;
+    let sorted = |mut names: Vec<String>| {
+        names.sort();
+        Wanted::Text(format!("[{}]", names.join(", ")))
+    };
     plain(
         "hostile_to",
         Probe::HostileTo,

@@ -94,7 +94,7 @@ fn load(place: &include::Place, file: Span) -> Result<Vec<Scenario>, Errors> {
     let mut scenarios = Vec::new();
     for test in tests.items() {
         for combination in
-            combinations(test).unwrap_or_else(|error| (errors.push(error), Vec::new()).1)
+            combinations(test).map_err(|error| errors.push(error)).unwrap_or_default()
         {
             if errors.is_full() || scenarios.len() == limits::TESTS {
                 errors.push(Error::at(

@@ -102,16 +102,11 @@ fn deed(keys: &mut Keys, step: &mut Step) {
     deeds.add("cancel", Yes, |()| Deed::Cancel, "Command: break off the cast.");
     deeds.add("move", Place, Deed::Move, "Command: walk there.");
     deeds.add("stop", Yes, |()| Deed::Stop, "Command: stop walking.");
-    deeds.add(
-        "select",
-        UnitName,
-        |name| (step.other = Some(name), Deed::Select).1,
-        "Command: select a target, or `none`.",
-    );
+    deeds.add("select", UnitName, |_| Deed::Select, "Command: select a target, or `none`.");
     deeds.add(
         "attack",
         UnitName,
-        |name| (step.other = Some(name), Deed::Attack).1,
+        |_| Deed::Attack,
         "Command: select a target and auto-attack it, or `none`.",
     );
     deeds.add("order", orders, Deed::Order, "Command: give a `companion` an order.");
@@ -145,7 +140,7 @@ fn deed(keys: &mut Keys, step: &mut Step) {
     deeds.add(
         "ally",
         UnitName,
-        |name| (step.other = Some(name), Deed::Ally).1,
+        |_| Deed::Ally,
         "Change: ally its team with this unit, or with `none`.",
     );
     deeds.add(
@@ -175,6 +170,10 @@ fn deed(keys: &mut Keys, step: &mut Step) {
         keys.ensure(keys.has(needed), name, format!("`{name}` needs a `{needed}`"));
         let aimed = matches!(deed, Deed::Order(OrderKind::Focus | OrderKind::Pull));
         keys.ensure(!aimed || keys.has("target"), name, "this order needs a `target`");
+        // These three name the other unit themselves.
+        if matches!(deed, Deed::Select | Deed::Attack | Deed::Ally) {
+            step.other = keys.node(name).and_then(Node::text).map(String::from);
+        }
         step.deed = deed;
     }
 }

@@ -14,7 +14,8 @@ pub(super) fn follow_up_orders(eyes: &Eyes, mind: &mut Mind) {
     let units = &eyes.state.units;
     let (Order::Focus(foe) | Order::Pull(foe)) = mind.order else { return };
     let Some(foe) = units.living(foe) else {
-        return (mind.order, mind.returning) = (Order::Follow, false);
+        (mind.order, mind.returning) = (Order::Follow, false);
+        return;
     };
     if matches!(mind.order, Order::Pull(_)) && foe.combat().opponent(eyes.me.id).is_some() {
         let leader = mind.leader.and_then(|leader| units.living(leader));

@@ -10,9 +10,9 @@ use crate::limits;
 use crate::query::sides;
 use crate::space::{Heading, Point};
 use crate::state::{Habit, Impact, State, Team};
-use crate::systems::life::{self, Birth};
+use crate::systems::spawning::{self, Birth};
 use crate::systems::{
-    auras, casting, formation, health, hostility, motion, script, threat, upkeep,
+    auras, casting, formation, health, hostility, life, motion, script, threat, upkeep,
 };
 
 pub(crate) fn spawn(
@@ -24,7 +24,7 @@ pub(crate) fn spawn(
     if state.units.len() >= limits::UNITS {
         return Err(Refusal::WorldFull);
     }
-    let id = life::spawn(
+    let id = spawning::spawn(
         defs,
         state,
         Birth { kind, team, at, facing: Heading::default(), member: None, owner: None },

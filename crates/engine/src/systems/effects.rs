@@ -14,7 +14,8 @@ use crate::space::Point;
 use crate::state::{Impact, Lock, Part, State};
 use crate::systems::procs::{self, Happening};
 use crate::systems::{
-    auras, casting, delivery, health, hostility, life, motion, politics, script, threat, upkeep,
+    auras, casting, delivery, health, hostility, life, motion, politics, script, spawning, threat,
+    upkeep,
 };
 
 /// How near a pull or a charge brings two units, as a share of melee reach.
@@ -136,13 +137,22 @@ fn act(defs: &Definitions, state: &mut State, impact: &Impact, target: UnitId, a
             health::damage(defs, state, impact, target, raw, own.unwrap_or(school));
         }
         Action::Summon(ref summon) => {
-            life::summon(defs, state, source, summon, impact.point.unwrap_or(place(state, target)));
+            spawning::summon(
+                defs,
+                state,
+                source,
+                summon,
+                impact.point.unwrap_or(place(state, target)),
+            );
         }
         Action::Cast(ability) => cast(defs, state, impact, target, ability),
         Action::OneOf(ref choices) => {
             let total: f64 = choices.iter().map(|choice| choice.0).sum();
             let mut left = state.units[source].dice.roll(Purpose::Effect) * total;
-            let chosen = choices.iter().find(|choice| (left -= choice.0, left < 0.0).1);
+            let chosen = choices.iter().find(|choice| {
+                left -= choice.0;
+                left < 0.0
+            });
             chosen.into_iter().for_each(|choice| {
                 run(defs, state, &Impact { target, part: Part::All, ..*impact }, choice.1)
             });

@@ -27,6 +27,8 @@ pub(crate) mod formation;
 
 pub(crate) mod life;
 
+pub(crate) mod spawning;
+
 pub(crate) mod noticing;
 
 pub(crate) mod calming;

@@ -24,7 +24,8 @@ pub(crate) fn run_until(defs: &Definitions, state: &mut State, time: Millis) {
                 // The rest wait for the next step, and its fresh allowance.
                 state.timers.set(due, id, timer);
                 settle(defs, state);
-                return state.now = time;
+                state.now = time;
+                return;
             }
             ring(defs, state, id, timer);
         }

@@ -26,7 +26,8 @@ pub(crate) fn swing(defs: &Definitions, state: &mut State, id: UnitId) {
         .filter(|_| unit.combat().attacking);
     let (Some(attack), Some(target)) = (defs.kinds[unit.kind].attack, target) else {
         let combat = state.units.combat(id);
-        return (combat.attacking, combat.swing_pending) = (false, false);
+        (combat.attacking, combat.swing_pending) = (false, false);
+        return;
     };
     let (intent, place) = (Intent::new(attack).on(target.id), target.at(state.now));
     let busy_until = unit.combat().cast.as_ref().map_or(0, |cast| cast.ends);

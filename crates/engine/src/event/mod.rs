@@ -1,5 +1,11 @@
 //! What comes out of a world: everything that happened, in one order.
 
+mod causes;
+mod fields;
+
+pub use causes::{Calm, Cause, Ending, Origin, Outcome, Saying, Stop};
+pub use fields::Field;
+use fields::ToField;
 use holdthreat_threat::Reason;
 
 use crate::command::Refusal;
@@ -9,7 +15,7 @@ use crate::id::{
 };
 use crate::limits::Limit;
 use crate::space::{Footprint, Point};
-use crate::word::{Word, words};
+use crate::word::Word;
 
 /// Something that happened.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,147 +25,6 @@ pub struct Event {
     pub at: Millis,
     /// What.
     pub kind: EventKind,
-}
-
-/// What an effect came from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Origin {
-    /// An ability or an auto-attack.
-    Ability(AbilityId),
-    /// An aura's tick, expiry or proc.
-    Aura(AuraId),
-    /// A proc of the unit or its equipment.
-    Proc,
-    /// A trigger of the unit's script.
-    Script,
-    /// The host.
-    Host,
-}
-
-/// A line that a script said. [`Content::saying`](crate::Content::saying) gives its words.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Saying(pub(crate) u32);
-
-words! {
-    /// Why a cast ended early.
-    Stop {
-        Cancelled "cancelled" "cancelled",
-        Moved "moved" "the caster moved",
-        Died "died" "the caster died",
-        Controlled "controlled" "the caster lost control",
-        Interrupted "interrupted" "interrupted",
-        Failed "failed" "a check failed at the finish",
-    }
-}
-
-words! {
-    /// Why an aura ended.
-    Ending {
-        Expired "expired" "it ran out",
-        Dispelled "dispelled" "it was dispelled",
-        Broken "broken" "damage broke it",
-        Spent "spent" "it was used up",
-        Removed "removed" "it was removed",
-    }
-}
-
-words! {
-    /// Why a unit became hostile to another.
-    Cause {
-        Whistle "whistle" "the fight began",
-        Noticed "noticed" "it noticed an enemy",
-        Attacked "attacked" "it was attacked",
-        Attacking "attacking" "it attacked",
-        Threat "threat" "the other gained threat on it",
-        Teammate "teammate" "it answered a teammate's fight",
-        Ally "ally" "it answered an ally's fight",
-        Borrowed "borrowed" "its team borrowed the hostility of a kindred one",
-        Summoner "summoner" "the death of a summon led one to the other",
-        Summoned "summoned" "it was summoned into the fight",
-    }
-}
-
-words! {
-    /// Why a unit stopped being hostile to another.
-    Calm {
-        Death "death" "one of them died or left",
-        Crowded "crowded" "its table was full",
-        Gap "gap" "the gap grew beyond what it would tolerate",
-        Territory "territory" "the opponent left its territory",
-        Unreachable "unreachable" "no opponent could be reached",
-        Pursuit "pursuit" "its pursuit timer ran out",
-        SearchedOut "searched_out" "its search found nobody",
-        Peace "peace" "their sides no longer conflict",
-        Loyalty "loyalty" "the team that it had borrowed from opposed its main team's leader",
-    }
-}
-
-words! {
-    /// How a fight ended for the party.
-    Outcome {
-        Win "win" "the party won",
-        Wipe "wipe" "the party lost",
-        Timeout "timeout" "time ran out",
-    }
-}
-
-/// The value of one field of an event, with names in place of content ids.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Field<'a> {
-    /// An optional field that is absent.
-    Nothing,
-    /// A unit.
-    Unit(UnitId),
-    /// A name or a word.
-    Text(&'a str),
-    /// An amount, or a time in milliseconds.
-    Integer(i64),
-    /// A yes or a no.
-    Flag(bool),
-    /// A place.
-    Point(Point),
-}
-
-trait ToField {
-    fn to_field(self, names: &Names) -> Field<'_>;
-}
-
-macro_rules! fields {
-    ($($($type:ty),+ => |$value:ident, $names:pat_param| $field:expr;)*) => {$($(
-        impl ToField for $type {
-            fn to_field(self, $names: &Names) -> Field<'_> {
-                let $value = self;
-                $field
-            }
-        }
-    )+)*};
-}
-
-fields! {
-    UnitId => |id, _| Field::Unit(id);
-    i64 => |amount, _| Field::Integer(amount);
-    u32 => |count, _| Field::Integer(count.into());
-    bool => |flag, _| Field::Flag(flag);
-    Point => |point, _| Field::Point(point);
-    Footprint => |footprint, _| Field::Point(footprint.origin);
-    AbilityId => |id, names| Field::Text(&names.abilities[id]);
-    AuraId => |id, names| Field::Text(&names.auras[id]);
-    FactionId => |id, names| Field::Text(&names.factions[id]);
-    KindId => |id, names| Field::Text(&names.kinds[id]);
-    PhaseId => |id, names| Field::Text(&names.phases[id]);
-    ResourceId => |id, names| Field::Text(&names.resources[id]);
-    SchoolId => |id, names| Field::Text(&names.schools[id]);
-    Saying => |saying, names| Field::Text(&names.sayings[saying.0 as usize]);
-    Reason, Refusal, Stop, Ending, Cause, Calm, Outcome, Limit, Stance, Relation => |word, _| Field::Text(word.name());
-    Origin => |origin, names| Field::Text(origin.name(names));
-}
-
-impl<T: ToField> ToField for Option<T> {
-    fn to_field(self, names: &Names) -> Field<'_> {
-        self.map_or(Field::Nothing, |value| value.to_field(names))
-    }
 }
 
 impl EventKind {
@@ -190,18 +55,6 @@ impl EventKind {
             ("`limit`", of::<Limit>()),
             ("`outcome`", of::<Outcome>()),
         ]
-    }
-}
-
-impl Origin {
-    pub(crate) fn name(self, names: &Names) -> &str {
-        match self {
-            Self::Ability(id) => &names.abilities[id],
-            Self::Aura(id) => &names.auras[id],
-            Self::Proc => "proc",
-            Self::Script => "script",
-            Self::Host => "host",
-        }
     }
 }
 
