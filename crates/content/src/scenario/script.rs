@@ -111,7 +111,12 @@ fn deed(keys: &mut Keys, step: &mut Step) {
     );
     deeds.add("order", orders, Deed::Order, "Command: give a `companion` an order.");
     deeds.add("gambits", Several(Line, limits::LINES), gambits, "Command: replace gambits.");
-    deeds.add("teleport", Place, Deed::Teleport, "Change: put the unit there.");
+    deeds.add(
+        "teleport",
+        Place,
+        Deed::Teleport,
+        "Change: put the unit there. One that stands idle at its post takes its post along.",
+    );
     deeds.add("health", Points(0), Deed::Health, "Change: set its health. At 0 it dies.");
     deeds.add(
         "resources",

@@ -81,7 +81,7 @@ fn nearest<'a>(eyes: &Eyes, units: impl Iterator<Item = &'a Unit>) -> Option<&'a
 pub(super) fn confined(eyes: &Eyes, point: Point) -> Point {
     let radius = senses::behaviour(eyes.defs, eyes.me).and_then(|behaviour| behaviour.territory);
     let Some(radius) = radius.filter(|_| eyes.me.stance != Stance::Returning) else { return point };
-    let centre = eyes.me.routine.haunt().0;
+    let centre = senses::home(eyes.state, eyes.me);
     let outside = centre.heading_to(point).filter(|_| centre.ground_distance(point) > radius - 0.1);
     outside.map_or(point, |way| Point { z: point.z, ..centre.ahead(way, radius - 0.1) })
 }

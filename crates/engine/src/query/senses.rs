@@ -36,8 +36,24 @@ pub(crate) fn sees(
     !other.status.hidden && from.within(range, to) && in_field() && defs.arena.sees(from, to)
 }
 
-pub(crate) fn is_in_territory(behaviour: &Behaviour, unit: &Unit, point: Point) -> bool {
-    behaviour.territory.is_none_or(|radius| unit.routine.haunt().0.ground_distance(point) <= radius)
+pub(crate) fn is_in_territory(
+    state: &State,
+    behaviour: &Behaviour,
+    unit: &Unit,
+    point: Point,
+) -> bool {
+    behaviour.territory.is_none_or(|radius| home(state, unit).ground_distance(point) <= radius)
+}
+
+/// The middle of a unit's territory. A summon shares its owner's.
+pub(crate) fn home(state: &State, unit: &Unit) -> Point {
+    let owner = |summon: &&Unit| {
+        summon
+            .owner
+            .and_then(|owner| state.units.get(owner))
+            .filter(|owner| owner.behaviour.is_some())
+    };
+    std::iter::successors(Some(unit), owner).last().unwrap_or(unit).routine.haunt().0
 }
 
 /// Whether the gap to `other` is one that it would give up over.
@@ -50,7 +66,7 @@ pub(crate) fn is_too_far(state: &State, behaviour: &Behaviour, unit: &Unit, othe
 
 /// Whether it would chase `other`, were they opponents.
 pub(crate) fn would_chase(state: &State, behaviour: &Behaviour, unit: &Unit, other: &Unit) -> bool {
-    is_in_territory(behaviour, unit, other.at(state.now))
+    is_in_territory(state, behaviour, unit, other.at(state.now))
         && !is_too_far(state, behaviour, unit, other)
 }
 
@@ -61,9 +77,12 @@ pub(crate) fn can_reach(defs: &Definitions, state: &State, unit: &Unit, other: &
         || defs.arena.route(from, to).is_some()
 }
 
-/// Whether it gave `other` up as unreachable, and still cannot reach it.
+/// Whether `other` is outside its territory, or was given up as unreachable and still is.
 pub(crate) fn ignores(defs: &Definitions, state: &State, unit: &Unit, other: &Unit) -> bool {
-    unit.combat().ignored.contains(&other.id) && !can_reach(defs, state, unit, other)
+    behaviour(defs, unit).is_some_and(|behaviour| {
+        !is_in_territory(state, behaviour, unit, other.at(state.now))
+            || (unit.combat().ignored.contains(&other.id) && !can_reach(defs, state, unit, other))
+    })
 }
 
 /// Whether nothing that `source` does can touch it.

@@ -28,7 +28,9 @@ pub(crate) fn candidate(
         || is_a_distraction(defs, state, holder, links, other)
     {
         Standing::Last
-    } else if holder.status.controls.any_of(Controls::PINNED) && distance > kind.reach {
+    } else if (holder.status.controls.any_of(Controls::PINNED) && distance > kind.reach)
+        || (holder.behaviour.is_some() && !senses::can_reach(defs, state, holder, other))
+    {
         Standing::OutOfReach
     } else {
         Standing::Online

@@ -74,6 +74,8 @@ pub(crate) struct Opponent {
     pub(crate) found: bool,
     /// Whether their sides were in conflict then.
     pub(crate) was_enemy: bool,
+    /// Whether its whole team has already borrowed this hostility.
+    pub(crate) shared: bool,
 }
 
 /// A hunt for someone who is out of range.

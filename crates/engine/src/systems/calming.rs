@@ -2,7 +2,7 @@
 
 use crate::defs::{Behaviour, Definitions, Relation, Temper};
 use crate::event::{Calm, Ending, Stop};
-use crate::id::UnitId;
+use crate::id::{Millis, UnitId};
 use crate::query::{senses, sides};
 use crate::state::{Opponent, State, Unit};
 use crate::systems::{auras, casting, delivery, hostility, life};
@@ -26,16 +26,17 @@ pub(crate) fn reconsider(defs: &Definitions, state: &mut State, id: UnitId, beha
     let is_stuck = is_engaged
         && !found.any(|opponent| senses::can_reach(defs, state, unit, &state.units[opponent.id]));
     let stuck_since = combat.stuck_since.or(Some(now)).filter(|_| is_stuck);
-    let tired =
-        is_engaged && behaviour.pursuit.is_some_and(|time| now - combat.provoked_at >= time);
+    let tired = is_engaged
+        && behaviour.pursuit.is_some_and(|time| now - last_provoked(state, unit) >= time);
 
     state.units.combat(id).stuck_since = stuck_since;
     if searched_out {
         give_up(defs, state, id, Calm::SearchedOut);
     } else if stuck_since.is_some_and(|since| now - since >= behaviour.unreachable) {
-        let combat = state.units.combat(id);
-        combat.ignored.clear();
-        combat.ignored.extend(combat.opponents.iter().map(|opponent| opponent.id));
+        let mut ignored = std::mem::take(&mut state.units.combat(id).ignored);
+        ignored.retain(|&other| state.units.is_alive(other));
+        ignored.extend(state.units[id].combat().opponents.iter().map(|opponent| opponent.id));
+        state.units.combat(id).ignored = ignored;
         give_up(defs, state, id, Calm::Unreachable);
     } else if tired {
         give_up(defs, state, id, Calm::Pursuit);
@@ -46,6 +47,17 @@ pub(crate) fn reconsider(defs: &Definitions, state: &mut State, id: UnitId, beha
     }
 }
 
+/// When a unit was last hit on purpose. A pack in one fight shares that, or those who are not
+/// being hit would keep leaving and being called back.
+fn last_provoked(state: &State, unit: &Unit) -> Millis {
+    let shares_a_foe = |mate: &&Unit| {
+        mate.combat().opponents.iter().any(|link| unit.combat().opponent(link.id).is_some())
+    };
+    let pack =
+        state.teams[unit.team].everyone().map(|mate| &state.units[mate]).filter(shares_a_foe);
+    pack.map(|mate| mate.combat().provoked_at).max().unwrap_or(0)
+}
+
 fn reason_to_drop(
     state: &State,
     behaviour: &Behaviour,
@@ -54,7 +66,7 @@ fn reason_to_drop(
 ) -> Option<Calm> {
     let other = &state.units[opponent.id];
     match opponent.found {
-        true if !senses::is_in_territory(behaviour, unit, other.at(state.now)) => {
+        _ if !senses::is_in_territory(state, behaviour, unit, other.at(state.now)) => {
             Some(Calm::Territory)
         }
         true => senses::is_too_far(state, behaviour, unit, other).then_some(Calm::Gap),

@@ -60,6 +60,7 @@ fn link(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId, cause:
         cause,
         since: now,
         found,
+        shared: false,
         was_enemy: relation == Relation::Enemy,
     });
     state.units.combat(other).haters.push(id);

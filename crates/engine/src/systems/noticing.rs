@@ -6,7 +6,7 @@ use crate::event::{Cause, EventKind};
 use crate::id::UnitId;
 use crate::query::alliances::{self, Band};
 use crate::query::{checks, senses, sides};
-use crate::state::{State, Unit};
+use crate::state::{Search, State, Unit};
 use crate::systems::hostility;
 
 /// The most units that one look acts on: the nearest.
@@ -45,11 +45,13 @@ pub(crate) fn look(defs: &Definitions, state: &mut State, id: UnitId, behaviour:
     }
 }
 
-/// Finds those opponents that have come into view.
+/// Finds those opponents that have come into view, and loses those that have hidden.
 fn find(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behaviour) {
     for index in 0..state.units[id].combat().opponents.len() {
         let (unit, opponent) = (&state.units[id], state.units[id].combat().opponents[index]);
-        if !opponent.found
+        if opponent.found && state.units[opponent.id].status.hidden {
+            lose(state, id, index);
+        } else if !opponent.found
             && hostility::can_find(defs, state, behaviour, unit, &state.units[opponent.id])
         {
             let combat = state.units.combat(id);
@@ -58,6 +60,17 @@ fn find(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behaviour
             state.emit(EventKind::Found { unit: id, target: opponent.id });
         }
     }
+}
+
+/// Loses track of an opponent. With nobody else to fight, the unit searches where that one was.
+fn lose(state: &mut State, id: UnitId, index: usize) {
+    let (now, other) = (state.now, state.units[id].combat().opponents[index].id);
+    let search =
+        Search { since: now, from: state.units[id].at(now), towards: state.units[other].at(now) };
+    let combat = state.units.combat(id);
+    (combat.opponents[index].found, combat.opponents[index].since) = (false, now);
+    combat.search = combat.opponents.iter().all(|link| !link.found).then_some(search);
+    state.unsettled.extend([id, other]);
 }
 
 fn is_prey(
@@ -75,16 +88,10 @@ fn is_prey(
 
 /// Whether `other` is of a kindred team, not an allied one, that lacks some hostility of `unit`'s.
 fn could_borrow(defs: &Definitions, state: &State, unit: &Unit, other: &Unit) -> bool {
-    let lacks = |foe: UnitId| {
-        let is_without = |member: &Unit| {
-            member.combat().opponent(foe).is_none() && hostility::is_willing(defs, member)
-        };
-        is_without(other)
-            || (other.owner.is_none()
-                && state.teams[other.team]
-                    .members
-                    .iter()
-                    .any(|&mate| is_without(&state.units[mate])))
+    let lacks = |foe: UnitId| match other.combat().opponent(foe) {
+        // It may have come by this on its own, with its team none the wiser.
+        Some(link) => !link.shared,
+        None => !senses::ignores(defs, state, other, &state.units[foe]),
     };
     other.team != unit.team
         && alliances::are_kin(unit, other)
@@ -109,7 +116,10 @@ fn lend(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId) {
             .iter()
             .filter(|opponent| opponent.found)
             .map(|opponent| opponent.id);
-        list.extend(found.filter(|&foe| {
+        let is_news = |&foe: &UnitId| {
+            state.units[other].combat().opponent(foe).is_none_or(|link| !link.shared)
+        };
+        list.extend(found.filter(is_news).filter(|&foe| {
             alliances::most_of(state, lender, |unit| unit.combat().opponent(foe).is_some())
         }));
     };
@@ -118,6 +128,11 @@ fn lend(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId) {
             Band::Team(team) => list.extend(&state.teams[team].members),
             Band::Summon(summon) => list.push(summon),
         };
-        state.for_each(members, |state, member| hostility::borrow(defs, state, member, foe, from));
+        state.for_each(members, |state, member| {
+            hostility::borrow(defs, state, member, foe, from);
+            let links =
+                state.units[member].combat.iter_mut().flat_map(|combat| &mut combat.opponents);
+            links.filter(|link| link.id == foe).for_each(|link| link.shared = true);
+        });
     });
 }
