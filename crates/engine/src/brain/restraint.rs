@@ -33,8 +33,16 @@ fn would_pull(eyes: &Eyes, foe: &Unit) -> bool {
         sides::tanks(state, me).find(|tank| tank.target == Some(foe.id)).filter(|_| !me.is_tank())
     };
     let Some(tank) = holder.or_else(chaser).filter(|tank| tank.id != me.id) else { return false };
+    let table = &foe.combat().table;
+    if table.threat(me.id) * table.rules().score.largest_multiplier()
+        < hold_at * table.threat(tank.id)
+        && table.points(tank.id) > 0.0
+    {
+        // Below the mark wherever it stands, so there is no need to measure.
+        return false;
+    }
     let Some(meter) = sight::meter(defs, state, foe, me.id, tank.id) else { return false };
-    if foe.combat().table.points(tank.id) > 0.0 {
+    if table.points(tank.id) > 0.0 {
         return meter >= hold_at;
     }
     foe.combat().engaged.is_none_or(|since| state.now - since < kind.ai.patience)

@@ -48,11 +48,16 @@ fn lineage(state: &State, unit: &Unit) -> [Option<Band>; 3] {
 }
 
 /// How many links lie between two units, if at most two.
+#[inline]
 pub(crate) fn links_between(state: &State, a: &Unit, b: &Unit) -> Option<usize> {
     let is_free = |unit: &Unit| unit.owner.is_none() && state.teams[unit.team].ally.is_none();
     if is_free(a) && is_free(b) {
         return (a.team == b.team).then_some(0);
     }
+    links_through_patrons(state, a, b)
+}
+
+fn links_through_patrons(state: &State, a: &Unit, b: &Unit) -> Option<usize> {
     let (a, b) = (lineage(state, a), lineage(state, b));
     let meets = |links: usize| (0..=links).any(|up| a[up].is_some() && a[up] == b[links - up]);
     (0..=2).find(|&links| meets(links))

@@ -6,6 +6,7 @@ use crate::query::alliances;
 use crate::state::{State, Unit};
 
 /// Alliances decide first, then factions, and between neutral ones creature types.
+#[inline]
 pub(crate) fn relation(state: &State, a: &Unit, b: &Unit) -> Relation {
     let between = |a: Option<FactionId>, b| {
         a.zip(b).map_or(Relation::Neutral, |(a, b)| state.relations.get(a, b))

@@ -8,6 +8,7 @@ use crate::query::{senses, sides};
 use crate::state::{Opponent, State, Unit};
 
 /// `other` as `holder`'s table sees it. `links` are the holder's opponents.
+#[inline]
 pub(crate) fn candidate(
     defs: &Definitions,
     state: &State,

@@ -37,6 +37,7 @@ pub(crate) struct Grid {
 
 impl Grid {
     /// Adds circle `key`, or moves it.
+    #[inline]
     pub(crate) fn place(&mut self, key: u32, centre: Point, radius: f32) {
         if key as usize >= self.nodes.len() {
             self.grow(key as usize + 1);
@@ -132,7 +133,7 @@ impl Grid {
 
 /// Truncation makes the two cells around zero into one, which does no harm.
 fn column(coordinate: f32, level: usize) -> i16 {
-    (coordinate / LEVELS[level].1) as i16
+    (coordinate * (1.0 / LEVELS[level].1)) as i16
 }
 
 #[cfg(test)]

@@ -102,7 +102,7 @@ pub(crate) struct State {
     pub(crate) widest_social: f32,
     /// Those who must choose a target at once, not at their next thought.
     pub(crate) undecided: VecDeque<UnitId>,
-    /// Whether anyone has come, died or gone since the outcome was last judged.
+    /// Whether anyone has come, died, gone or changed sides since the outcome was last judged.
     pub(crate) census_changed: bool,
     pub(crate) outcome: Option<Outcome>,
     /// The effects and timers so far, and the count at which this step must stop.

@@ -51,6 +51,7 @@ impl Routine {
     }
 
     /// Where it puts a unit at `now`, and which way that faces.
+    #[inline(never)]
     pub(crate) fn at(&self, now: Millis) -> (Point, Heading) {
         match self.habit {
             Habit::Stand => (self.post, self.facing),

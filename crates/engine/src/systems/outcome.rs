@@ -9,6 +9,7 @@ use crate::state::State;
 #[inline]
 pub(crate) fn judge(defs: &Definitions, state: &mut State, thorough: bool) {
     let out_of_time = state.now >= defs.encounter.time_limit;
+    let thorough = thorough && (defs.encounter.win.is_some() || defs.encounter.lose.is_some());
     if state.outcome.is_none()
         && (std::mem::take(&mut state.census_changed) || thorough || out_of_time)
     {

@@ -51,6 +51,7 @@ pub(crate) fn apply(
         }
     }
     calming::review(defs, state);
+    state.census_changed = true;
     Ok(())
 }
 

@@ -256,10 +256,12 @@ pub(crate) fn inherit(
 pub(crate) fn choose(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     // Lifted out, so that the table can look at the other units while it chooses.
-    let Some(mut combat) = unit.combat.take() else { return };
-    if unit.follows_threat || combat.table.is_forced() {
-        tick(&mut combat, state.now);
-    }
+    let follows_threat = unit.follows_threat;
+    let Some(mut combat) = unit.combat.take_if(|combat| follows_threat || combat.table.is_forced())
+    else {
+        return;
+    };
+    tick(&mut combat, state.now);
     if unit.is_alive() && (unit.follows_threat || combat.table.is_forced()) {
         let (unit, mut dice) = (&state.units[id], state.units[id].dice);
         let look = |other| sight::candidate(defs, state, unit, &combat.opponents, other);
