@@ -227,16 +227,13 @@ fn is_useful(eyes: &Eyes, ability: &Ability, intent: Intent, target: &Unit) -> b
     }
     let scope = eyes.scope(target, 0);
     let taken = || {
-        let intents = |ally: &Unit| {
-            ally.combat().cast.map(|cast| cast.intent).into_iter().chain(ally.combat().queued)
-        };
         let same_cure = |other: &Ability| {
             other.profile.aim == profile.aim
                 && other.profile.dispels == profile.dispels
                 && other.profile.heal.is_none()
         };
         eyes.team()
-            .flat_map(intents)
+            .flat_map(|ally| ally.combat().intents())
             .any(|other| other.target == intent.target && same_cure(&defs.abilities[other.ability]))
     };
     if profile.taunts {

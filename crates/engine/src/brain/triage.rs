@@ -50,9 +50,7 @@ impl Coming {
                 .iter()
                 .filter(|flight| flight.1 > eyes.state.now)
                 .map(|flight| flight.0);
-            for intent in
-                combat.cast.iter().map(|cast| cast.intent).chain(combat.queued).chain(in_the_air)
-            {
+            for intent in combat.intents().chain(in_the_air) {
                 self.0
                     .extend(promise(eyes, healer, intent).map(|(ally, amount)| (ally.id, amount)));
             }

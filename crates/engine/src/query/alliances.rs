@@ -65,12 +65,12 @@ fn links_through_patrons(state: &State, a: &Unit, b: &Unit) -> Option<usize> {
 
 /// Whether `other` is fighting someone whom `unit`'s alliances bind it to.
 pub(crate) fn fights_an_ally(state: &State, unit: &Unit, other: &Unit) -> bool {
-    let combat = other.combat();
-    let mut enemies =
-        combat.opponents.iter().map(|opponent| opponent.id).chain(combat.haters.iter().copied());
     other.team != unit.team
         && links_between(state, unit, other).is_none()
-        && enemies.any(|enemy| links_between(state, unit, &state.units[enemy]).is_some())
+        && other
+            .combat()
+            .enemies()
+            .any(|enemy| links_between(state, unit, &state.units[enemy]).is_some())
 }
 
 /// The members of the teams that are allied with `unit`'s, above it or below.

@@ -231,6 +231,16 @@ impl Combat {
         self.opponents.iter().find(|opponent| opponent.id == id)
     }
 
+    /// Its opponents and its haters. Those who are both come twice.
+    pub(crate) fn enemies(&self) -> impl Iterator<Item = UnitId> {
+        self.opponents.iter().map(|opponent| opponent.id).chain(self.haters.iter().copied())
+    }
+
+    /// What it is casting, and what it has queued.
+    pub(crate) fn intents(&self) -> impl Iterator<Item = Intent> {
+        self.cast.iter().map(|cast| cast.intent).chain(self.queued)
+    }
+
     /// The time from which nothing here differs from a blank, if that is only a matter of time.
     pub(crate) fn blank_from(&self) -> Option<Millis> {
         let links = self.opponents.len()

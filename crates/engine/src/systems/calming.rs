@@ -127,14 +127,7 @@ fn give_up(defs: &Definitions, state: &mut State, id: UnitId, why: Calm) {
     for unit in [Some(id), pet].into_iter().flatten() {
         delivery::lift_all(state, unit);
         let gather = |state: &State, list: &mut Vec<UnitId>| {
-            let combat = state.units[unit].combat();
-            list.extend(
-                combat
-                    .opponents
-                    .iter()
-                    .map(|opponent| opponent.id)
-                    .chain(combat.haters.iter().copied()),
-            );
+            list.extend(state.units[unit].combat().enemies());
         };
         state.for_each(gather, |state, other| part(defs, state, unit, other, why));
         // Those who died or left may have left something ticking too.
@@ -155,14 +148,7 @@ fn part(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId, why: C
         auras::end_where(defs, state, one, u32::MAX, Ending::Removed, |applied| {
             applied.source == two && is_debuff(applied.aura)
         });
-        let combat = state.units[one].combat();
-        if combat
-            .cast
-            .iter()
-            .map(|cast| cast.intent)
-            .chain(combat.queued)
-            .any(|intent| intent.target == Some(two))
-        {
+        if state.units[one].combat().intents().any(|intent| intent.target == Some(two)) {
             casting::stop(defs, state, one, Stop::Cancelled);
         }
         if state.units[one].target == Some(two) {
@@ -199,15 +185,9 @@ pub(crate) fn review(defs: &Definitions, state: &mut State) {
 pub(crate) fn review_loans(defs: &Definitions, state: &mut State) {
     let mut loans = std::mem::take(&mut state.loans);
     loans.retain(|loan| {
-        let is_with_foes = |&other: &UnitId| state.units[other].team == loan.against;
         let Some(unit) = state.units.living(loan.unit) else { return false };
-        let links = unit
-            .combat()
-            .opponents
-            .iter()
-            .map(|opponent| opponent.id)
-            .chain(unit.combat().haters.iter().copied());
-        let is_running = links.filter(is_with_foes).count() > 0;
+        let is_running =
+            unit.combat().enemies().any(|other| state.units[other].team == loan.against);
         if !is_running || !hostility::opposes_main_leader(state, loan.from, unit) {
             return is_running;
         }

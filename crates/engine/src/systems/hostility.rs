@@ -161,13 +161,7 @@ pub(crate) fn opposes_main_leader(state: &State, team: TeamId, unit: &Unit) -> b
     let leader = alliances::patron(state, alliances::band(unit))
         .and_then(|patron| alliances::leader(state, patron.team));
     leader.is_some_and(|leader| {
-        let combat = leader.combat();
-        let mut enemies = combat
-            .opponents
-            .iter()
-            .map(|opponent| opponent.id)
-            .chain(combat.haters.iter().copied());
-        enemies.any(|enemy| state.units[enemy].team == team)
+        leader.combat().enemies().any(|enemy| state.units[enemy].team == team)
     })
 }
 
