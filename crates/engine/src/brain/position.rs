@@ -137,7 +137,8 @@ fn approach(eyes: &Eyes, foe: &Unit) -> Option<Point> {
         .then(|| eyes.place(foe).ahead(heading(), least + (reach - least) * COMFORT))
 }
 
-/// A little behind whoever the unit follows: the giver of its order, its owner, a player or the leader of a march.
+/// A little behind whoever the unit follows: the giver of its order, its owner, a player or the
+/// leader of a march.
 fn at_heel(eyes: &Eyes, mind: &Mind) -> Option<Point> {
     let Eyes { defs, state, me, .. } = *eyes;
     let player = || eyes.team().find(|unit| unit.is_alive() && defs.kinds[unit.kind].player);

@@ -164,6 +164,11 @@ pub(crate) fn footprint(state: &State, unit: &Unit, area: &Area, intent: Intent)
     }
 }
 
+/// Refuses a number or an id that the host got wrong.
+pub(crate) fn valid(holds: bool) -> Result<(), Refusal> {
+    require(holds, Refusal::BadValue)
+}
+
 fn require(holds: bool, otherwise: Refusal) -> Result<(), Refusal> {
     if holds { Ok(()) } else { Err(otherwise) }
 }

@@ -33,7 +33,24 @@ pub(crate) fn sees(
                 .heading_to(to)
                 .is_none_or(|way| way.agreement(unit.heading(state.now)) >= behaviour.vision)
     };
-    !other.status.hidden && from.within(range, to) && in_field() && defs.arena.sees(from, to)
+    is_in_view(defs, state, unit, other, range) && in_field()
+}
+
+/// Whether a unit that is looking for `other`, and so looks all round, would find it.
+pub(crate) fn can_find(
+    defs: &Definitions,
+    state: &State,
+    behaviour: &Behaviour,
+    unit: &Unit,
+    other: &Unit,
+) -> bool {
+    is_in_view(defs, state, unit, other, range(behaviour, unit))
+        && would_chase(state, behaviour, unit, other)
+}
+
+fn is_in_view(defs: &Definitions, state: &State, unit: &Unit, other: &Unit, range: f32) -> bool {
+    let (from, to) = (unit.at(state.now), other.at(state.now));
+    !other.status.hidden && from.within(range, to) && defs.arena.sees(from, to)
 }
 
 pub(crate) fn is_in_territory(
@@ -87,6 +104,13 @@ pub(crate) fn ignores(defs: &Definitions, state: &State, unit: &Unit, other: &Un
 
 /// Whether nothing that `source` does can touch it.
 pub(crate) fn evades(defs: &Definitions, state: &State, unit: &Unit, source: &Unit) -> bool {
-    let on_its_way = || unit.stance == Stance::Returning || ignores(defs, state, unit, source);
-    behaviour(defs, unit).is_some_and(|behaviour| behaviour.evade && on_its_way())
+    behaviour(defs, unit).is_some_and(|behaviour| behaviour.evade)
+        && shuns(defs, state, unit, source)
+}
+
+/// Whether it will have no fight with `other`: it is evading on its way home, or ignores that one.
+pub(crate) fn shuns(defs: &Definitions, state: &State, unit: &Unit, other: &Unit) -> bool {
+    let is_evading = unit.stance == Stance::Returning
+        && behaviour(defs, unit).is_some_and(|behaviour| behaviour.evade);
+    is_evading || ignores(defs, state, unit, other)
 }

@@ -188,6 +188,18 @@ pub(crate) fn clear(defs: &Definitions, state: &mut State, id: UnitId) {
     end_where(defs, state, id, u32::MAX, Ending::Removed, |_| true);
 }
 
+/// Ends the debuffs on a unit whose source is such.
+pub(crate) fn end_debuffs(
+    defs: &Definitions,
+    state: &mut State,
+    id: UnitId,
+    from: impl Fn(UnitId) -> bool,
+) {
+    end_where(defs, state, id, u32::MAX, Ending::Removed, |applied| {
+        from(applied.source) && defs.auras[applied.aura].is_harmful(&defs.effects)
+    });
+}
+
 /// Ends debuffs on a friend, or buffs on a foe.
 pub(crate) fn dispel(
     defs: &Definitions,

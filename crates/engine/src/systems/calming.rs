@@ -1,7 +1,7 @@
 //! Every way to calm down. Giving up leaves nothing behind that could restart the fight.
 
 use crate::defs::{Behaviour, Definitions, Relation, Temper};
-use crate::event::{Calm, Ending, Stop};
+use crate::event::{Calm, Stop};
 use crate::id::{Millis, UnitId};
 use crate::query::{senses, sides};
 use crate::state::{Opponent, State, Unit};
@@ -131,10 +131,7 @@ fn give_up(defs: &Definitions, state: &mut State, id: UnitId, why: Calm) {
         };
         state.for_each(gather, |state, other| part(defs, state, unit, other, why));
         // Those who died or left may have left something ticking too.
-        let is_debuff = |aura| defs.auras[aura].is_harmful(&defs.effects);
-        auras::end_where(defs, state, unit, u32::MAX, Ending::Removed, |applied| {
-            applied.source != unit && is_debuff(applied.aura)
-        });
+        auras::end_debuffs(defs, state, unit, |source| source != unit);
     }
     state.unsettled.push_back(id);
 }
@@ -144,10 +141,7 @@ fn part(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId, why: C
     state.units[id].parted_at = state.now;
     for (one, two) in [(id, other), (other, id)] {
         hostility::release(state, one, two, why);
-        let is_debuff = |aura| defs.auras[aura].is_harmful(&defs.effects);
-        auras::end_where(defs, state, one, u32::MAX, Ending::Removed, |applied| {
-            applied.source == two && is_debuff(applied.aura)
-        });
+        auras::end_debuffs(defs, state, one, |source| source == two);
         if state.units[one].combat().intents().any(|intent| intent.target == Some(two)) {
             casting::stop(defs, state, one, Stop::Cancelled);
         }

@@ -7,6 +7,7 @@ use crate::defs::{Definitions, EffectsId, Route, Start};
 use crate::event::{Cause, Origin};
 use crate::id::{FactionId, SchoolId, TeamId, UnitId};
 use crate::limits;
+use crate::query::checks::valid;
 use crate::query::sides;
 use crate::space::{Heading, Point};
 use crate::state::{Habit, Impact, State, Team};
@@ -135,8 +136,4 @@ pub(crate) fn apply(
         }
     }
     Ok(())
-}
-
-fn valid(holds: bool) -> Result<(), Refusal> {
-    if holds { Ok(()) } else { Err(Refusal::BadValue) }
 }

@@ -24,9 +24,7 @@ fn link(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId, cause:
         return false;
     };
     let (relation, behaviour) = (sides::relation(state, unit, foe), senses::behaviour(defs, unit));
-    let shuns = |unit, other| {
-        senses::evades(defs, state, unit, other) || senses::ignores(defs, state, unit, other)
-    };
+    let shuns = |unit, other| senses::shuns(defs, state, unit, other);
     let timid = behaviour.is_some_and(|behaviour| behaviour.temper == Temper::Timid);
     if relation == Relation::Friend || timid || shuns(unit, foe) || shuns(foe, unit) {
         return false;
@@ -38,7 +36,7 @@ fn link(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId, cause:
             Cause::Whistle | Cause::Noticed | Cause::Teammate | Cause::Ally | Cause::Summoned
         );
         (shown || unit.has_found_anyone()) && senses::would_chase(state, behaviour, unit, foe)
-            || can_find(defs, state, behaviour, unit, foe)
+            || senses::can_find(defs, state, behaviour, unit, foe)
     });
     let search = Search { since: state.now, from: unit.at(state.now), towards: foe.at(state.now) };
     let search = (!found && !unit.has_found_anyone()).then_some(search);
@@ -86,21 +84,6 @@ pub(crate) fn provoke(defs: &Definitions, state: &mut State, source: UnitId, tar
         call_for_help(defs, state, target, source);
         call_for_help(defs, state, source, target);
     }
-}
-
-/// Whether a unit that is looking for `other` would find it from where it is.
-pub(crate) fn can_find(
-    defs: &Definitions,
-    state: &State,
-    behaviour: &Behaviour,
-    unit: &Unit,
-    other: &Unit,
-) -> bool {
-    let (from, to) = (unit.at(state.now), other.at(state.now));
-    let in_view = !other.status.hidden
-        && from.within(senses::range(behaviour, unit), to)
-        && defs.arena.sees(from, to);
-    in_view && senses::would_chase(state, behaviour, unit, other)
 }
 
 /// Whether a unit is in a state to take up another's fight.

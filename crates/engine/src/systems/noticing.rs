@@ -52,7 +52,7 @@ fn find(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behaviour
         if opponent.found && state.units[opponent.id].status.hidden {
             lose(state, id, index);
         } else if !opponent.found
-            && hostility::can_find(defs, state, behaviour, unit, &state.units[opponent.id])
+            && senses::can_find(defs, state, behaviour, unit, &state.units[opponent.id])
         {
             let combat = state.units.combat(id);
             (combat.opponents[index].found, combat.search) = (true, None);

@@ -5,6 +5,7 @@ use crate::defs::Definitions;
 use crate::event::EventKind;
 use crate::id::{TeamId, UnitId};
 use crate::query::alliances::{self, Band};
+use crate::query::checks::valid;
 use crate::state::{Ally, State};
 use crate::systems::{calming, waking};
 
@@ -13,7 +14,6 @@ pub(crate) fn apply(
     state: &mut State,
     politics: Politics,
 ) -> Result<(), Refusal> {
-    let valid = |holds: bool| if holds { Ok(()) } else { Err(Refusal::BadValue) };
     match politics {
         Politics::Faction(team, faction) => {
             valid(
