@@ -10,7 +10,7 @@ use crate::read::file::compile;
 use crate::source::{self, Span};
 use crate::tree::Node;
 use crate::variants::{self, Variant};
-use crate::{bundled, language, overlay};
+use crate::{bundled, language, limits, overlay};
 
 /// A content file with all that it includes. It and each of its variants have been checked.
 #[derive(Clone, Debug)]
@@ -121,6 +121,18 @@ fn build(tree: &Node, variants: &[&Variant], settings: &[&str]) -> Result<Conten
         overlay::apply_typed(&mut tree, setting).unwrap_or_else(|error| errors.push(error));
     }
     errors.also(compile(tree))
+}
+
+/// Compiles the [source](Content::source) of some content, to the very same content.
+pub fn restore(source: &str) -> Result<Content, Errors> {
+    let (limit, mut errors) = (limits::FILES * limits::FILE_BYTES, Errors::default());
+    if source.len() > limit {
+        return Err(Error::new(format!("the content is over the limit of {limit} bytes")).into());
+    }
+    match Node::parse(&Span::whole("stored content", source), &mut errors) {
+        Some(tree) => errors.also(compile(tree)),
+        None => Err(errors),
+    }
 }
 
 /// Compiles gambits against some content, for a game to give to a companion in mid-fight.

@@ -85,6 +85,12 @@ impl Error {
         self.span.as_ref().map(|span| (span.source.name.as_str(), span.line()))
     }
 
+    /// The column of the text that is wrong, in characters from 1.
+    pub fn column(&self) -> Option<usize> {
+        let (span, at) = self.span.as_ref().map(|span| (span, span.range.start))?;
+        Some(1 + span.source.text[..at].chars().rev().take_while(|&c| c != '\n').count())
+    }
+
     /// The text that is wrong.
     pub fn text(&self) -> Option<&str> {
         self.span.as_ref().map(Span::text)

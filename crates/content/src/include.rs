@@ -3,12 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::errors::{Error, Errors};
+use crate::limits::FORMAT;
 use crate::source::{self, Span};
 use crate::tree::{Node, Value};
 use crate::{bundled, limits};
-
-/// The only format so far.
-pub(crate) const FORMAT: f64 = 1.0;
 
 /// Where a file is.
 #[derive(Clone, Debug, PartialEq)]

@@ -12,6 +12,7 @@
 pub mod bundled;
 mod encounter;
 mod errors;
+mod flatten;
 mod include;
 mod language;
 pub mod limits;
@@ -25,7 +26,8 @@ mod templates;
 mod tree;
 mod variants;
 
-pub use encounter::{Encounter, compile_gambits};
+pub use encounter::{Encounter, compile_gambits, restore};
 pub use errors::{Error, Errors};
+pub use flatten::quote;
 pub use schema::{json_schema, reference};
 pub use variants::{BASELINE, Variant};

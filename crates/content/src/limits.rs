@@ -1,5 +1,7 @@
 //! What content may not exceed. Each is checked before the work that it bounds.
 
+/// The latest format of files.
+pub(crate) const FORMAT: f64 = 1.0;
 /// Bytes in one file.
 pub const FILE_BYTES: usize = 1 << 20;
 /// Files in one encounter.

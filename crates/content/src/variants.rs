@@ -17,6 +17,7 @@ pub const BASELINE: &str = "baseline";
 pub struct Variant {
     name: String,
     about: String,
+    combination: bool,
     /// With those of the variants that it builds on.
     pub(crate) settings: Vec<Entry>,
 }
@@ -30,6 +31,11 @@ impl Variant {
     /// What it changes, in a line.
     pub fn about(&self) -> &str {
         &self.about
+    }
+
+    /// Whether it only combines other variants, and changes nothing of its own.
+    pub fn is_combination(&self) -> bool {
+        self.combination
     }
 }
 
@@ -74,7 +80,8 @@ pub(crate) fn read(section: Option<Node>, errors: &mut Errors) -> Vec<Variant> {
             errors.push(Error::new(format!("variant `{name}` changes more than the limit allows")));
             settings.clear();
         }
-        variants.push(Variant { name, about, settings });
+        let combination = set.is_none() && !with.is_empty();
+        variants.push(Variant { name, about, combination, settings });
     }
     errors.extend(reader.errors);
     variants

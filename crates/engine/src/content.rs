@@ -89,6 +89,12 @@ impl Content {
         &self.0.encounter.about
     }
 
+    /// The content as one TOML text, with every include, variant and setting merged in. It is what
+    /// recordings carry, and `restore` compiles it again.
+    pub fn source(&self) -> &str {
+        &self.0.source
+    }
+
     /// The team whose outcome is reported.
     pub fn party(&self) -> TeamId {
         self.0.encounter.party

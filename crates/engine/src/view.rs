@@ -1,12 +1,14 @@
 //! Looking at a world.
 
-use crate::defs::{Definitions, Id, Rank, Role, Stance};
+use holdthreat_threat::Reason;
+
+use crate::defs::{Definitions, Gambits, Id, Rank, Relation, Role, Stance};
 use crate::event::Cause;
 use crate::id::{
     AbilityId, AuraId, FactionId, KindId, Millis, NEVER, PhaseId, ResourceId, TeamId, UnitId,
 };
 use crate::query::formula::ready_at;
-use crate::query::sight;
+use crate::query::{alliances, senses, sides, sight};
 use crate::space::{Footprint, Heading, Point};
 use crate::state::{Label, State, Unit};
 
@@ -177,6 +179,38 @@ impl<'a> UnitView<'a> {
     /// Its target.
     pub fn target(self) -> Option<UnitId> {
         self.unit.target.filter(|&id| self.state.units.get(id).is_some())
+    }
+
+    /// Why its threat table chose or kept its target, if the table has the say.
+    pub fn reason(self) -> Option<Reason> {
+        let combat = self.unit.combat();
+        (self.unit.follows_threat || combat.table.is_forced()).then_some(combat.reason)
+    }
+
+    /// How it stands to another unit.
+    pub fn relation(self, other: UnitView) -> Relation {
+        sides::relation(self.state, self.unit, other.unit)
+    }
+
+    /// Whom it is allied with: its owner, or whomever its team follows.
+    pub fn patron(self) -> Option<UnitId> {
+        alliances::patron(self.state, alliances::band(self.unit)).map(|patron| patron.id)
+    }
+
+    /// How far it notices others now, if it has a behaviour.
+    pub fn social_range(self) -> Option<f32> {
+        senses::behaviour(self.defs, self.unit).map(|behaviour| senses::range(behaviour, self.unit))
+    }
+
+    /// The centre and radius of the ground that it never leaves, if it has such.
+    pub fn territory(self) -> Option<(Point, f32)> {
+        let radius = senses::behaviour(self.defs, self.unit)?.territory?;
+        Some((senses::home(self.state, self.unit), radius))
+    }
+
+    /// Its gambits.
+    pub fn gambits(self) -> &'a Gambits {
+        self.unit.gambits(self.defs)
     }
 
     /// What it is casting.

@@ -4,6 +4,7 @@ use crate::brain::Thought;
 use crate::command::{Change, Command, Politics, Refusal, Spawn};
 use crate::content::Content;
 use crate::event::{Event, Outcome};
+use crate::explanation::Explanation;
 use crate::id::{FactionId, KindId, Millis, TeamId, UnitId};
 use crate::space::Point;
 use crate::state::State;
@@ -100,6 +101,7 @@ impl World {
         let (defs, state) = (&*self.content.0, &mut self.state);
         let until = state.now + time.clamp(0, LONGEST_ADVANCE);
         state.events.drain(..self.shown);
+        self.thought.explanations.iter_mut().for_each(Vec::clear);
 
         settling::settle(defs, state);
         loop {
@@ -125,6 +127,16 @@ impl World {
     /// The events that the last call to pass time returned.
     pub fn events(&self) -> &[Event] {
         &self.state.events[..self.shown]
+    }
+
+    /// Starts or stops keeping the reasons behind each thought. It changes nothing in the fight.
+    pub fn explain(&mut self, on: bool) {
+        self.thought.explanations = on.then(Vec::new);
+    }
+
+    /// The thoughts of the last call to pass time, if they are [being kept](Self::explain).
+    pub fn explanations(&self) -> &[Explanation] {
+        self.thought.explanations.as_deref().unwrap_or_default()
     }
 
     /// The content that it plays.

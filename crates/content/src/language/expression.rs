@@ -1,7 +1,7 @@
 //! Formulas and conditions, by precedence climbing.
 
 use holdthreat_engine::Word;
-use holdthreat_engine::defs::{Expr, Fact, Group, Names, Operator, Side, StatId, Subject};
+use holdthreat_engine::defs::{Clause, Expr, Fact, Group, Names, Operator, Side, StatId, Subject};
 
 use super::facts::{self, argument};
 use super::tokens::{Token, Tokens};
@@ -52,6 +52,25 @@ pub(super) struct Parser {
 impl Parser {
     pub(super) fn any(&mut self, tokens: &mut Tokens) -> Result<Parsed, Error> {
         self.nested(tokens, 0)
+    }
+
+    /// A condition, as the parts that `and` joins. With an `or` among them it is all one part.
+    pub(super) fn clauses(&mut self, tokens: &mut Tokens) -> Result<Vec<Clause>, Error> {
+        let (start, mut clauses) = (tokens.offset(), Vec::new());
+        while clauses.is_empty() || tokens.eat("and") {
+            let from = tokens.offset();
+            let expr = self.nested(tokens, COMPARISON)?.expr;
+            clauses.push(Clause { text: tokens.since(from).into(), expr });
+        }
+        if tokens.eat("or") {
+            let all = clauses
+                .drain(..)
+                .map(|clause| clause.expr)
+                .reduce(|a, b| binary(Operator::And, a, b));
+            let expr = binary(Operator::Or, all.unwrap_or_default(), self.any(tokens)?.expr);
+            clauses.push(Clause { text: tokens.since(start).into(), expr });
+        }
+        Ok(clauses)
     }
 
     fn nested(&mut self, tokens: &mut Tokens, level: usize) -> Result<Parsed, Error> {

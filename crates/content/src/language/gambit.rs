@@ -28,7 +28,7 @@ fn line(tokens: &mut Tokens, defs: &Definitions) -> Result<Gambit, Error> {
     let known = Who::ALL.iter().map(|who| who.name());
     let who = Who::named(word)
         .unwrap_or_else(|| tokens.unknown("kind of candidate called", word, &span, known, Who::Me));
-    let (mut parser, mut condition, mut preferred) = (Parser::default(), None, None);
+    let (mut parser, mut condition, mut preferred) = (Parser::default(), Vec::new(), None);
     if !tokens.sees("->") {
         tokens.expect(":")?;
     }
@@ -39,14 +39,7 @@ fn line(tokens: &mut Tokens, defs: &Definitions) -> Result<Gambit, Error> {
                 return Err(Error::at(&place, "a line can prefer by one thing only"));
             }
             Some(preference) => preferred = Some(preference),
-            None => {
-                let next = parser.any(tokens)?.expr;
-                condition = Some(
-                    condition
-                        .into_iter()
-                        .fold(next, |next, before| binary(Operator::And, before, next)),
-                );
-            }
+            None => condition.extend(parser.clauses(tokens)?),
         }
         if !tokens.eat(",") {
             break;
@@ -55,7 +48,7 @@ fn line(tokens: &mut Tokens, defs: &Definitions) -> Result<Gambit, Error> {
     tokens.expect("->")?;
     let preference = preferred.unwrap_or(Preference::Usual);
     let deed = deed(tokens, defs, who, matches!(preference, Preference::Triage))?;
-    let rolls = condition.as_ref().is_some_and(Expr::has_chance)
+    let rolls = condition.iter().any(|clause| clause.expr.has_chance())
         || matches!(preference, Preference::Random)
         || matches!(&preference, Preference::Highest(value) if value.has_chance());
     Ok(Gambit { text: String::new(), who, condition, preference, deed, rolls })

@@ -168,6 +168,16 @@ impl<'a> Tokens<'a> {
         self.tokens.get(self.next + ahead).map_or(Token::End, |token| token.0)
     }
 
+    /// Where in the line the next token starts.
+    pub(super) fn offset(&self) -> usize {
+        self.tokens[self.next].1.start
+    }
+
+    /// The text from `offset` up to the next token.
+    pub(super) fn since(&self, offset: usize) -> &'a str {
+        self.text[offset..self.offset()].trim_end()
+    }
+
     pub(super) fn skip(&mut self) {
         self.next = (self.next + 1).min(self.tokens.len() - 1);
     }

@@ -15,12 +15,13 @@ use super::units::{Draft, TEMPLATE_KEYS, UNIT_KEYS};
 use super::words::{STAT, Text};
 use super::{names, placement};
 use crate::errors::{Error, Errors};
-use crate::templates;
 use crate::tree::{Node, Value};
+use crate::{flatten, templates};
 
 /// Compiles a tree, once every setting has been laid over it.
 pub(crate) fn compile(mut tree: Node) -> Result<Content, Errors> {
     let mut reader = Reader::default();
+    reader.defs.source = flatten::document(&tree);
     templates::expand(&mut tree, &mut reader.errors);
     let Some(names) = names::collect(&tree, &mut reader.errors) else { return Err(reader.errors) };
     reader.defs.names = names;

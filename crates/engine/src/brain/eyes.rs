@@ -1,6 +1,8 @@
 //! What one unit has before it during one thought.
 
+use super::notes::Notes;
 use crate::defs::{Definitions, Gambits, Kind};
+use crate::explanation::Scruple;
 use crate::id::Millis;
 use crate::query::formula::Scope;
 use crate::query::{sides, skill};
@@ -19,14 +21,20 @@ pub(super) struct Eyes<'a> {
     pub(super) main_tank: Option<&'a Unit>,
     /// The foe that it means to attack.
     pub(super) focus: Option<&'a Unit>,
-    /// Whether it is holding its attacks on that foe.
-    pub(super) holding: bool,
+    /// Why it is holding its attacks on that foe, if it is.
+    pub(super) holding: Option<Scruple>,
     /// A cast that can start by this time is worth queueing now.
     pub(super) horizon: Millis,
+    pub(super) notes: Notes<'a>,
 }
 
 impl<'a> Eyes<'a> {
-    pub(super) fn new(defs: &'a Definitions, state: &'a State, me: &'a Unit) -> Self {
+    pub(super) fn new(
+        defs: &'a Definitions,
+        state: &'a State,
+        me: &'a Unit,
+        notes: Notes<'a>,
+    ) -> Self {
         let ahead = defs.rules.queue_window.unwrap_or(Millis::MAX).min(state.thought);
         let (kind, main_tank, focus) =
             (&defs.kinds[me.kind], sides::main_tank(state, me), sides::victim(state, me));
@@ -38,7 +46,8 @@ impl<'a> Eyes<'a> {
             here: me.at(state.now),
             main_tank,
             focus,
-            holding: false,
+            holding: None,
+            notes,
             horizon: state.now + ahead,
         }
     }
@@ -49,7 +58,7 @@ impl<'a> Eyes<'a> {
     }
 
     pub(super) fn gambits(&self) -> &'a Gambits {
-        self.me.combat().gambits.as_ref().unwrap_or(&self.kind.gambits)
+        self.me.gambits(self.defs)
     }
 
     /// The scope of a gambit that is asking about `candidate`.

@@ -3,6 +3,7 @@
 use super::eyes::Eyes;
 use crate::command::Order;
 use crate::defs::Rank;
+use crate::explanation::Motive;
 use crate::query::sides;
 use crate::state::{Mind, Unit};
 
@@ -25,42 +26,49 @@ pub(super) fn follow_up_orders(eyes: &Eyes, mind: &mut Mind) {
 }
 
 /// The target, or the lack of one, that a taunt, an order or the threat table leaves no choice in.
-pub(super) fn demanded<'a>(eyes: &Eyes<'a>, mind: &Mind) -> Option<Option<&'a Unit>> {
+pub(super) fn demanded<'a>(eyes: &Eyes<'a>, mind: &Mind) -> Option<(Option<&'a Unit>, Motive)> {
+    let ordered = |foe| eyes.state.units.living(foe).filter(|_| !mind.returning);
     match mind.order {
-        _ if eyes.me.follows_threat || eyes.me.combat().table.is_forced() => Some(eyes.focus),
-        Order::Passive => Some(None),
-        Order::Focus(foe) | Order::Pull(foe) => {
-            Some(eyes.state.units.living(foe).filter(|_| !mind.returning))
+        _ if eyes.me.follows_threat || eyes.me.combat().table.is_forced() => {
+            Some((eyes.focus, Motive::Threat))
         }
+        Order::Passive => Some((None, Motive::Passive)),
+        Order::Focus(foe) => Some((ordered(foe), Motive::Ordered)),
+        Order::Pull(foe) => Some((ordered(foe), Motive::Pulling)),
         Order::Follow | Order::Hold => None,
     }
 }
 
 /// The foe that the unit's role calls for. Those that sleep or are immune come last.
-pub(super) fn choose<'a>(eyes: &Eyes<'a>) -> Option<&'a Unit> {
+pub(super) fn choose<'a>(eyes: &Eyes<'a>) -> Option<(&'a Unit, Motive)> {
     let Eyes { me, state, .. } = *eyes;
     let opponents = &me.combat().opponents;
     if let [only] = opponents[..] {
-        return Some(&state.units[only.id]).filter(|foe| only.found && !foe.status.hidden);
+        let foe = &state.units[only.id];
+        return (only.found && !foe.status.hidden).then_some((foe, Motive::Only));
     }
-    let mut best: Option<((u8, f32), &Unit)> = None;
+    let mut best: Option<((u8, f32), &Unit, Motive)> = None;
     for opponent in opponents {
         let foe = &state.units[opponent.id];
         if foe.status.hidden || !opponent.found {
             continue;
         }
         let known = me.target == Some(foe.id) || eyes.has_noticed(foe, opponent.since);
-        let merit = match () {
-            () if foe.status.is_off_limits() => (0, keenness(eyes, foe)),
-            () if !known => (1, keenness(eyes, foe)),
-            () if me.is_tank() => (tank_priority(eyes, foe), keenness(eyes, foe)),
+        let (priority, motive) = match () {
+            () if foe.status.is_off_limits() => (0, Motive::LastResort),
+            () if !known => (1, Motive::LastResort),
+            () if me.is_tank() => tank_priority(eyes, foe),
             () => damage_priority(eyes, foe),
         };
-        if best.is_none_or(|(highest, _)| merit > highest) {
-            best = Some((merit, foe));
+        let merit = (
+            priority,
+            if motive == Motive::Add { -foe.health as f32 } else { keenness(eyes, foe) },
+        );
+        if best.is_none_or(|(highest, ..)| merit > highest) {
+            best = Some((merit, foe, motive));
         }
     }
-    best.map(|(_, foe)| foe)
+    best.map(|(_, foe, motive)| (foe, motive))
 }
 
 /// Among equals, the present target and then the nearest.
@@ -70,7 +78,7 @@ fn keenness(eyes: &Eyes, foe: &Unit) -> f32 {
 
 /// A boss that is its to hold; then whatever is loose or on the boss's tank, and no other tank is
 /// after; then whatever is on it; and with nothing to hold, the boss, to be second in threat.
-fn tank_priority(eyes: &Eyes, foe: &Unit) -> u8 {
+fn tank_priority(eyes: &Eyes, foe: &Unit) -> (u8, Motive) {
     let Eyes { me, state, .. } = *eyes;
     let on_me = foe.target == Some(me.id);
     let claimed =
@@ -84,25 +92,25 @@ fn tank_priority(eyes: &Eyes, foe: &Unit) -> u8 {
         .is_some_and(|victim| victim.is_tank() && !has_its_hands_full(victim));
     let loose = !held && (!claimed || me.target == Some(foe.id));
     match (foe.rank == Rank::Boss, on_me, loose) {
-        (true, true, _) | (true, _, true) => 6,
-        (false, _, true) if foe.follows_threat => 5,
-        (false, true, _) => 4,
-        (true, ..) => 3,
-        _ => 2,
+        (true, true, _) | (true, _, true) => (6, Motive::Holds),
+        (false, _, true) if foe.follows_threat => (5, Motive::Loose),
+        (false, true, _) => (4, Motive::OnIt),
+        (true, ..) => (3, Motive::Second),
+        _ => (2, Motive::Nearest),
     }
 }
 
 /// Adds, the weakest first; then the owner's or the tank's target; then a boss.
-fn damage_priority(eyes: &Eyes, foe: &Unit) -> (u8, f32) {
+fn damage_priority(eyes: &Eyes, foe: &Unit) -> (u8, Motive) {
     let ai = &eyes.kind.ai;
     let owner = eyes.me.owner.and_then(|owner| eyes.state.units.living(owner));
     let targets =
         |leader: Option<&Unit>| leader.is_some_and(|leader| leader.target == Some(foe.id));
     match foe.rank {
-        _ if ai.assist && targets(owner) => (6, 0.0),
-        Rank::Add if ai.adds_first => (5, -foe.health as f32),
-        _ if ai.assist && targets(eyes.main_tank) => (4, 0.0),
-        Rank::Boss => (3, keenness(eyes, foe)),
-        _ => (2, keenness(eyes, foe)),
+        _ if ai.assist && targets(owner) => (6, Motive::Owner),
+        Rank::Add if ai.adds_first => (5, Motive::Add),
+        _ if ai.assist && targets(eyes.main_tank) => (4, Motive::Assist),
+        Rank::Boss => (3, Motive::Boss),
+        _ => (2, Motive::Nearest),
     }
 }

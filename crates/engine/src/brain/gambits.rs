@@ -1,11 +1,12 @@
 //! Runs a list of gambits: the first line that applies and can be cast.
 
+use super::casts::{intent, is_ready};
 use super::eyes::Eyes;
-use super::restraint;
 use super::triage::{self, Coming};
-use crate::command::{Intent, Order};
-use crate::defs::{Ability, Aim, Deed, Gambit, Preference, Stance, Who};
+use crate::command::{Intent, Refusal};
+use crate::defs::{Aim, Deed, Gambit, Preference, Who};
 use crate::dice::{Purpose, fraction, mix};
+use crate::explanation::Scruple;
 use crate::id::{AbilityId, Millis};
 use crate::query::{alliances, checks, sides};
 use crate::state::{Mind, Unit};
@@ -18,9 +19,18 @@ pub(super) fn aim<'a>(eyes: &Eyes<'a>, mind: &mut Mind, fired: &mut u64) -> Opti
     let gambits = Some(eyes.gambits()).filter(|gambits| gambits.aims)?;
     let mut lines = gambits.lines.iter().enumerate().filter(|(_, line)| line.deed == Deed::Attack);
     lines.find_map(|(index, line)| {
-        let attackable =
-            |foe: &'a Unit| checks::suits(eyes.state, eyes.me, Aim::Foe, foe).then_some((0.0, foe));
-        best(eyes, line, luck(eyes, mind, line), attackable).inspect(|_| *fired |= 1 << index)
+        let attackable = |foe: &'a Unit| {
+            let suits = checks::suits(eyes.state, eyes.me, Aim::Foe, foe);
+            if !suits {
+                eyes.notes.snag(Some(foe.id), None, Refusal::WrongTarget);
+            }
+            suits.then_some((0.0, foe))
+        };
+        eyes.notes.weigh(index);
+        let foe = best(eyes, line, luck(eyes, mind, line), attackable)?;
+        *fired |= 1 << index;
+        eyes.notes.ran(None);
+        Some(foe)
     })
 }
 
@@ -32,66 +42,88 @@ pub(super) fn choose(
     coming: &mut Coming,
     fired: &mut u64,
 ) -> Option<Intent> {
-    let Eyes { defs, state, me, .. } = *eyes;
-    let combat = me.combat();
+    let combat = eyes.me.combat();
     let busy = combat.queued.is_some()
         || combat.cast.as_ref().is_some_and(|cast| cast.ends > eyes.horizon);
-    if state.now < mind.dawdles_until || (busy && !eyes.kind.has_urgent) {
+    if eyes.state.now < mind.dawdles_until || (busy && !eyes.kind.has_urgent) {
         return None;
     }
-    for (index, line) in eyes.gambits().lines.iter().enumerate() {
+    let lines = eyes.gambits().lines.iter().enumerate();
+    for (index, line) in lines.filter(|(_, line)| !matches!(line.deed, Deed::Attack)) {
+        eyes.notes.weigh(index);
         // One bit for each of the line's abilities that the caster itself is fit for.
         let ready =
             (0..).zip(line.abilities()).filter(|&(_, &id)| is_ready(eyes, id, busy, hurried));
         let ready: u32 = ready.fold(0, |bits, (place, _)| bits | 1 << place);
-        if ready == 0 && line.deed != Deed::Wait {
+        let waits = matches!(line.deed, Deed::Wait);
+        if ready == 0 && !waits {
             continue;
         }
-        let abilities = || {
-            (0..)
-                .zip(line.abilities())
-                .filter(move |(place, _)| ready >> place & 1 == 1)
-                .map(|(_, &id)| id)
-        };
+        let abilities = (0..)
+            .zip(line.abilities())
+            .filter(move |(place, _)| ready >> place & 1 == 1)
+            .map(|(_, &id)| id);
         let (luck, triaged) =
             (luck(eyes, mind, line), matches!(line.preference, Preference::Triage));
-        let chosen = if line.deed == Deed::Wait {
+        let chosen = if waits {
             best(eyes, line, luck, |unit| unit.is_alive().then_some((0.0, None)))
         } else if triaged {
             coming.look(eyes);
-            let (low_mana, threshold) = triage::thrift(eyes);
-            best(eyes, line, luck, |ally| {
-                let patient = coming.patient(eyes, ally)?;
-                let scored = abilities().map(|id| {
-                    (
-                        triage::score(
-                            eyes,
-                            &defs.abilities[id],
-                            ally,
-                            &patient,
-                            (low_mana, threshold),
-                        ),
-                        id,
-                    )
-                });
-                let worthy = scored.filter(|&(score, _)| score > threshold);
-                let castable = worthy
-                    .filter_map(|(score, id)| Some((score, Some(intent(eyes, mind, id, ally)?))));
-                castable.reduce(|best, next| if next.0 > best.0 { next } else { best })
-            })
+            best(eyes, line, luck, |ally| best_heal(eyes, mind, coming, abilities.clone(), ally))
+                .map(Some)
         } else {
-            best(eyes, line, luck, |unit| {
-                abilities().find_map(|id| intent(eyes, mind, id, unit)).map(|it| (0.0, Some(it)))
-            })
+            let cast = |unit| abilities.clone().find_map(|id| intent(eyes, mind, id, unit));
+            best(eyes, line, luck, |unit| cast(unit).map(|intent| (0.0, Some(intent))))
         };
         if let Some(chosen) = chosen {
             *fired |= 1 << index;
-            let chosen = chosen.filter(|_| !dawdles(eyes, mind));
+            if chosen.is_some() && dawdles(eyes, mind) {
+                eyes.notes.snag(None, None, Scruple::Dawdling);
+                return None;
+            }
+            eyes.notes.ran(chosen);
             mind.triaged = if chosen.is_some() { triaged } else { mind.triaged };
             return chosen;
         }
     }
     None
+}
+
+/// The heal that scores highest on `ally`, of those that are worth casting and can be cast.
+fn best_heal(
+    eyes: &Eyes,
+    mind: &Mind,
+    coming: &Coming,
+    heals: impl Iterator<Item = AbilityId>,
+    ally: &Unit,
+) -> Option<(f64, Intent)> {
+    let (mut needed, mut best) = (false, None::<(f64, Intent)>);
+    if let Some(patient) = coming.patient(eyes, ally) {
+        let thrift @ (_, threshold) = triage::thrift(eyes);
+        for id in heals {
+            let score = triage::score(eyes, &eyes.defs.abilities[id], ally, &patient, thrift);
+            needed |= score > threshold;
+            if score > best.map_or(threshold, |best| best.0) {
+                best = intent(eyes, mind, id, ally).map(|intent| (score, intent)).or(best);
+            }
+        }
+    }
+    if !needed {
+        eyes.notes.snag(Some(ally.id), None, Scruple::NeedsNoHeal);
+    }
+    best
+}
+
+/// Whether a candidate meets every part of a line's condition.
+fn meets<'a>(eyes: &Eyes<'a>, line: &Gambit, luck: u64, candidate: &'a Unit) -> bool {
+    line.condition.iter().all(|clause| {
+        let scope = eyes.scope(candidate, luck);
+        let holds = scope.holds(&clause.expr);
+        if !holds {
+            eyes.notes.unmet(&scope, clause);
+        }
+        holds
+    })
 }
 
 /// Fresh random bits for a line that needs them.
@@ -136,10 +168,7 @@ fn best<'a, T>(
         };
         let beats = |merit: f64| best.as_ref().is_none_or(|best| merit > best.0);
         if merit.is_none_or(beats)
-            && line
-                .condition
-                .as_ref()
-                .is_none_or(|condition| eyes.scope(unit, luck).holds(condition))
+            && meets(eyes, line, luck, unit)
             && let Some((score, result)) = try_on(unit)
             && beats(merit.unwrap_or(score))
         {
@@ -167,125 +196,4 @@ fn best<'a, T>(
         }
     }
     best.map(|(_, result)| result)
-}
-
-/// Whether the caster can start the ability now, or soon enough to queue it.
-fn is_ready(eyes: &Eyes, id: AbilityId, busy: bool, hurried: bool) -> bool {
-    let Eyes { defs, state, me, .. } = *eyes;
-    let (ability, combat) = (&defs.abilities[id], me.combat());
-    let start = if ability.is_urgent() {
-        // It cancels its cast for this, and the moment may have passed by the time a queue moves.
-        if ability.obeys_global() && combat.global > state.now {
-            return false;
-        }
-        state.now
-    } else {
-        checks::free_at(me, ability).max(state.now)
-    };
-    let repeats = || {
-        ability.profile.lasting
-            && combat.cast.as_ref().is_some_and(|cast| cast.intent.ability == id)
-    };
-    (ability.is_urgent() || !busy)
-        && start <= eyes.horizon
-        && !(hurried && ability.needs_stillness())
-        && checks::ready(defs, me, id, start).is_ok()
-        && checks::payable(defs, state, me, ability).is_ok()
-        && checks::in_season(me, ability).is_ok()
-        && !repeats()
-}
-
-/// The cast of an ability for a line's candidate, if it would be allowed and of some use.
-///
-/// A candidate that does not suit the ability was only the line's condition: an attack then goes
-/// to the unit's target, and anything else to the unit itself.
-fn intent(eyes: &Eyes, mind: &Mind, id: AbilityId, candidate: &Unit) -> Option<Intent> {
-    let Eyes { defs, state, me, .. } = *eyes;
-    let (ability, aim) = (&defs.abilities[id], defs.abilities[id].profile.aim);
-    let own_ground = aim == Aim::Ground && ability.profile.harmful && candidate.id == me.id;
-    let target = match aim {
-        _ if !candidate.is_alive() && aim != Aim::DeadAlly => return None,
-        _ if !own_ground && checks::suits(state, me, aim, candidate) => candidate,
-        Aim::Foe | Aim::Ground => eyes.focus?,
-        Aim::Ally | Aim::Caster => me,
-        Aim::DeadAlly => return None,
-    };
-    let intent = Intent::new(id).on(target.id);
-    let allowed = checks::reaches(defs, state, me, intent, 1.0).is_ok();
-    (allowed
-        && is_useful(eyes, ability, intent, target)
-        && is_prudent(eyes, mind, ability, intent, target))
-    .then_some(intent)
-}
-
-/// Whether a cure has something to cure, that no teammate is already seeing to.
-fn is_useful(eyes: &Eyes, ability: &Ability, intent: Intent, target: &Unit) -> bool {
-    let Eyes { defs, state, me, .. } = *eyes;
-    let profile = &ability.profile;
-    if profile.damages || profile.heal.is_some() || ability.area.is_some() {
-        return true;
-    }
-    let scope = eyes.scope(target, 0);
-    let taken = || {
-        let same_cure = |other: &Ability| {
-            other.profile.aim == profile.aim
-                && other.profile.dispels == profile.dispels
-                && other.profile.heal.is_none()
-        };
-        eyes.team()
-            .flat_map(|ally| ally.combat().intents())
-            .any(|other| other.target == intent.target && same_cure(&defs.abilities[other.ability]))
-    };
-    if profile.taunts {
-        target.target != Some(me.id) && !target.status.immune.taunt
-    } else if profile.interrupts {
-        scope.cast_of(target).is_some_and(|cast| defs.abilities[cast.intent.ability].interruptible)
-    } else if !profile.dispels.is_empty() {
-        let friend = sides::are_friends(state, me, target);
-        scope.auras_of(target).any(|applied| {
-            defs.auras[applied.aura].yields_to(&profile.dispels, friend, &defs.effects)
-        }) && !taken()
-    } else if let Some(control) = profile.control {
-        !target.status.immune.controls.has(control)
-    } else {
-        profile.aim != Aim::DeadAlly || !taken()
-    }
-}
-
-/// Whether an attack keeps to orders, wakes no sleeper and pulls nothing off a tank.
-fn is_prudent(eyes: &Eyes, mind: &Mind, ability: &Ability, intent: Intent, target: &Unit) -> bool {
-    if !ability.profile.harmful {
-        return true;
-    } else if mind.order == Order::Passive || mind.returning || eyes.me.stance == Stance::Fleeing {
-        return false;
-    } else if !ability.profile.damages || ability.is_urgent() {
-        return true;
-    }
-    let on_focus = target.id == eyes.me.id || eyes.focus.is_some_and(|focus| focus.id == target.id);
-    let held = if on_focus { eyes.holding } else { restraint::spares(eyes, mind, target) };
-    let splashes_a_sleeper = || {
-        let footprint =
-            ability.area.as_ref().map(|area| checks::footprint(eyes.state, eyes.me, area, intent));
-        let jump = ability.chain.as_ref().map(|chain| chain.range * (chain.targets - 1) as f32);
-        eyes.foes().filter(|foe| restraint::is_left_for_last(eyes, foe)).any(|sleeper| {
-            footprint.is_some_and(|area| area.covers(eyes.place(sleeper)))
-                || jump.is_some_and(|range| eyes.place(sleeper).within(range, eyes.place(target)))
-        })
-    };
-    !held && !((ability.area.is_some() || ability.chain.is_some()) && splashes_a_sleeper())
-}
-
-/// Whether the attack being cast has since been forbidden, or would now wake a sleeper.
-pub(super) fn regrets(eyes: &Eyes, mind: &Mind) -> bool {
-    let Some(cast) = eyes.me.combat().cast.as_ref().filter(|_| eyes.me.companion) else {
-        return false;
-    };
-    let profile = &eyes.defs.abilities[cast.intent.ability].profile;
-    let target = cast.intent.target.and_then(|id| eyes.state.units.living(id));
-    let wakes = |foe: &Unit| {
-        profile.damages
-            && mind.order != Order::Focus(foe.id)
-            && restraint::is_left_for_last(eyes, foe)
-    };
-    profile.harmful && (mind.order == Order::Passive || target.is_some_and(wakes))
 }

@@ -3,20 +3,24 @@
 //! One brain serves every unit. Its role, its settings and its gambits make it a tank, a healer
 //! or a boss, and the brains of a party are coupled only through what they all can see.
 
+mod casts;
 mod errands;
 mod eyes;
 mod focus;
 mod gambits;
 mod march;
+mod notes;
 mod position;
 mod restraint;
 mod steering;
 mod triage;
 
 use eyes::Eyes;
+use notes::Notes;
 
 use crate::command::Command;
 use crate::defs::{Definitions, Role, Stance};
+use crate::explanation::{Explanation, Motive, Scruple};
 use crate::state::{Mind, State, Unit};
 
 /// A thought's results, and lists that are reused from one to the next.
@@ -25,29 +29,45 @@ pub(crate) struct Thought {
     pub(crate) commands: Vec<Command>,
     /// One bit for each gambit that fired.
     pub(crate) fired: u64,
+    /// The reasons behind each thought, if they are being kept.
+    pub(crate) explanations: Option<Vec<Explanation>>,
     hazards: steering::Hazards,
     coming: triage::Coming,
 }
 
 /// One thought of a unit that is able to act. Returns what it is to remember.
 pub(crate) fn think(defs: &Definitions, state: &State, me: &Unit, thought: &mut Thought) -> Mind {
-    let (mut eyes, mut mind) = (Eyes::new(defs, state, me), me.mind);
+    if thought.explanations.is_none() {
+        return decide(Eyes::new(defs, state, me, Notes(None)), thought);
+    }
+    let page = Notes::blank(me.id, state.now);
+    let mind = decide(Eyes::new(defs, state, me, Notes(Some(&page))), thought);
+    thought.explanations.get_or_insert_default().push(page.into_inner());
+    mind
+}
+
+fn decide(mut eyes: Eyes, thought: &mut Thought) -> Mind {
+    let (Eyes { defs, me, .. }, mut mind) = (eyes, eyes.me.mind);
     let (combat, commands) = (me.combat(), &mut thought.commands);
     thought.fired = 0;
 
     focus::follow_up_orders(&eyes, &mut mind);
     march::plan(&eyes, &mut mind);
-    let ordered = focus::demanded(&eyes, &mind);
-    eyes.focus = ordered.unwrap_or_else(|| {
-        gambits::aim(&eyes, &mut mind, &mut thought.fired).or_else(|| focus::choose(&eyes))
+    let motive;
+    (eyes.focus, motive) = focus::demanded(&eyes, &mind).unwrap_or_else(|| {
+        let aimed =
+            gambits::aim(&eyes, &mut mind, &mut thought.fired).map(|foe| (foe, Motive::Gambit));
+        let (foe, motive) = aimed.or_else(|| focus::choose(&eyes)).unzip();
+        (foe, motive.unwrap_or(Motive::Nobody))
     });
-    eyes.holding = eyes
-        .focus
-        .is_some_and(|foe| me.stance == Stance::Fleeing || restraint::spares(&eyes, &mind, foe));
+    eyes.holding = eyes.focus.and_then(|foe| match me.stance {
+        Stance::Fleeing => Some(Scruple::Withdrawn),
+        _ => restraint::spares(&eyes, &mind, foe),
+    });
     if eyes.focus.map(|foe| foe.id) != me.target {
         commands.push(Command::Target(eyes.focus.map(|foe| foe.id)));
     }
-    let attacking = eyes.kind.attack.is_some() && eyes.focus.is_some() && !eyes.holding;
+    let attacking = eyes.kind.attack.is_some() && eyes.focus.is_some() && eyes.holding.is_none();
     if attacking != combat.attacking {
         commands.push(Command::AutoAttack(attacking));
     }
@@ -57,11 +77,8 @@ pub(crate) fn think(defs: &Definitions, state: &State, me: &Unit, thought: &mut 
     let rooted_by_cast =
         combat.cast.as_ref().filter(|cast| defs.abilities[cast.intent.ability].needs_stillness());
     let settled = !fleeing && rooted_by_cast.is_some_and(|cast| cast.ends > eyes.horizon);
-    let way = if settled {
-        None
-    } else {
-        thought.hazards.steer(&eyes, position::spot(&eyes, &mind, &thought.hazards))
-    };
+    let spot = if settled { None } else { position::spot(&eyes, &mind, &thought.hazards) };
+    let way = thought.hazards.steer(&eyes, spot);
 
     // A healer would rather heal than tidy up its place. Anyone else gets there first.
     let hurried = way.is_some() && (fleeing || me.role != Some(Role::Healer));
@@ -71,16 +88,23 @@ pub(crate) fn think(defs: &Definitions, state: &State, me: &Unit, thought: &mut 
     let urgent = choice.is_some_and(|intent| defs.abilities[intent.ability].is_urgent());
     if combat.cast.is_some()
         && (urgent
-            || gambits::regrets(&eyes, &mind)
+            || casts::regrets(&eyes, &mind)
             || (me.mind.triaged && choice.is_none() && triage::is_wasted(&eyes)))
     {
         commands.push(Command::Cancel);
     }
-    match way.filter(|_| fleeing || !(stands || rooted_by_cast.is_some())) {
+    let way = way.filter(|_| fleeing || !(stands || rooted_by_cast.is_some()));
+    match way {
         Some(point) => commands.push(Command::Move(errands::confined(&eyes, point))),
         None if me.motion.is_some() => commands.push(Command::Stop),
         None => {}
     }
     commands.extend(choice.map(Command::Cast));
+    eyes.notes.write(|page| {
+        (page.motive, page.holding) = (motive, eyes.holding);
+        page.steering = thought.hazards.chart(&eyes, spot, way);
+        page.scores = triage::chart(&eyes, &mut thought.coming);
+        page.threshold = triage::thrift(&eyes).1;
+    });
     mind
 }

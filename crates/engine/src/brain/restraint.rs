@@ -3,15 +3,19 @@
 use super::eyes::Eyes;
 use crate::command::Order;
 use crate::defs::Rank;
+use crate::explanation::Scruple;
 use crate::query::{sides, sight};
 use crate::state::{Mind, Unit};
 
-/// Whether the unit should deal no damage to `foe` for now.
-pub(super) fn spares(eyes: &Eyes, mind: &Mind, foe: &Unit) -> bool {
+/// Why the unit should deal no damage to `foe` for now, if it should not.
+pub(super) fn spares(eyes: &Eyes, mind: &Mind, foe: &Unit) -> Option<Scruple> {
     if mind.order == Order::Focus(foe.id) || mind.order == Order::Pull(foe.id) {
-        return false;
+        None
+    } else if is_left_for_last(eyes, foe) {
+        Some(Scruple::Sleeper)
+    } else {
+        would_pull(eyes, foe)
     }
-    is_left_for_last(eyes, foe) || would_pull(eyes, foe)
 }
 
 /// Whether `foe` sleeps while there is someone else to fight.
@@ -20,11 +24,9 @@ pub(super) fn is_left_for_last(eyes: &Eyes, foe: &Unit) -> bool {
 }
 
 /// Whether `foe` is a tank's to hold, and the unit is too near to taking it.
-fn would_pull(eyes: &Eyes, foe: &Unit) -> bool {
+fn would_pull(eyes: &Eyes, foe: &Unit) -> Option<Scruple> {
     let Eyes { defs, state, me, kind, .. } = *eyes;
-    let Some(hold_at) = kind.ai.hold_at.filter(|_| me.companion && foe.follows_threat) else {
-        return false;
-    };
+    let hold_at = kind.ai.hold_at.filter(|_| me.companion && foe.follows_threat)?;
     // Waiting on a tank that is busy with something else would be waiting for ever.
     let works_on_it = |tank: &Unit| tank.target == Some(foe.id) || foe.rank == Rank::Boss;
     let holder = sides::victim(state, foe)
@@ -32,18 +34,19 @@ fn would_pull(eyes: &Eyes, foe: &Unit) -> bool {
     let chaser = || {
         sides::tanks(state, me).find(|tank| tank.target == Some(foe.id)).filter(|_| !me.is_tank())
     };
-    let Some(tank) = holder.or_else(chaser).filter(|tank| tank.id != me.id) else { return false };
+    let tank = holder.or_else(chaser).filter(|tank| tank.id != me.id)?;
     let table = &foe.combat().table;
     if table.threat(me.id) * table.rules().score.largest_multiplier()
         < hold_at * table.threat(tank.id)
         && table.points(tank.id) > 0.0
     {
         // Below the mark wherever it stands, so there is no need to measure.
-        return false;
+        return None;
     }
-    let Some(meter) = sight::meter(defs, state, foe, me.id, tank.id) else { return false };
+    let meter = sight::meter(defs, state, foe, me.id, tank.id)?;
     if table.points(tank.id) > 0.0 {
-        return meter >= hold_at;
+        return (meter >= hold_at).then_some(Scruple::WouldPull);
     }
-    foe.combat().engaged.is_none_or(|since| state.now - since < kind.ai.patience)
+    let patient = foe.combat().engaged.is_none_or(|since| state.now - since < kind.ai.patience);
+    patient.then_some(Scruple::TankFirst)
 }

@@ -2,6 +2,7 @@
 
 use super::eyes::Eyes;
 use crate::defs::{Controls, Side};
+use crate::explanation::Steering;
 use crate::query::formula::seconds;
 use crate::query::sides;
 use crate::space::{Arena, Footprint, Heading, Point};
@@ -86,8 +87,7 @@ impl Hazards {
         if inside && let Some(cover) = self.cover(arena, here, danger(here)) {
             return Some(cover);
         }
-        let stride = me.speed * seconds(eyes.state.thought + eyes.defs.rules.step) as f32;
-        let next = spot.and_then(|spot| arena.route(here, arena.settle(spot)));
+        let (stride, next) = (stride(eyes), first_leg(eyes, spot));
         let wish = next.and_then(|next| here.heading_to(next));
         if !inside {
             let (spot, next, wish) = (spot?, next?, wish?);
@@ -98,15 +98,44 @@ impl Hazards {
             }
         }
         let rate = |heading: Heading| {
-            let near = here.ahead(heading, stride);
-            let far = || danger(arena.slide(near, here.ahead(heading, stride * FAR_PROBE.0)));
-            let cost = if inside { danger(near) + far() * FAR_PROBE.1 } else { danger(near) };
-            let interest = heading.agreement(wish.unwrap_or(me.facing));
-            arena.is_clear(here, near).then_some(((cost / GRAIN).ceil(), interest, near))
+            let cost = (self.danger_towards(eyes, heading, inside)? / GRAIN).ceil();
+            Some((cost, heading.agreement(wish.unwrap_or(me.facing)), here.ahead(heading, stride)))
         };
         let options = Heading::COMPASS.into_iter().filter_map(rate);
         let (cost, interest, point) =
             options.min_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)))?;
         (inside || (cost == 0.0 && interest > -0.1)).then_some(point)
     }
+
+    /// The danger of a stride in one direction, unless a wall is in the way. A unit that is
+    /// `inside` a hazard also looks further.
+    fn danger_towards(&self, eyes: &Eyes, heading: Heading, inside: bool) -> Option<f32> {
+        let (arena, here, stride) = (&eyes.defs.arena, eyes.here, stride(eyes));
+        let near = Some(here.ahead(heading, stride)).filter(|&near| arena.is_clear(here, near))?;
+        let far =
+            || self.danger(arena, arena.slide(near, here.ahead(heading, stride * FAR_PROBE.0)));
+        Some(self.danger(arena, near) + if inside { far() * FAR_PROBE.1 } else { 0.0 })
+    }
+
+    /// All that steering goes by, for those who watch.
+    pub(super) fn chart(&self, eyes: &Eyes, spot: Option<Point>, way: Option<Point>) -> Steering {
+        let inside = self.danger(&eyes.defs.arena, eyes.here) > 0.0;
+        Steering {
+            hazards: self.0.iter().map(|hazard| hazard.ground).collect(),
+            danger: Heading::COMPASS.map(|heading| self.danger_towards(eyes, heading, inside)),
+            spot,
+            wish: first_leg(eyes, spot).and_then(|next| eyes.here.heading_to(next)),
+            way,
+        }
+    }
+}
+
+/// How far the unit gets before its next thought has taken effect.
+fn stride(eyes: &Eyes) -> f32 {
+    eyes.me.speed * seconds(eyes.state.thought + eyes.defs.rules.step) as f32
+}
+
+/// The end of the first straight stretch on the way to `spot`.
+fn first_leg(eyes: &Eyes, spot: Option<Point>) -> Option<Point> {
+    eyes.defs.arena.route(eyes.here, eyes.defs.arena.settle(spot?))
 }

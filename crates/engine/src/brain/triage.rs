@@ -2,7 +2,8 @@
 
 use super::eyes::Eyes;
 use crate::command::Intent;
-use crate::defs::{Ability, StatId, Triage};
+use crate::defs::{Ability, Preference, Role, StatId, Triage};
+use crate::explanation::Score;
 use crate::id::UnitId;
 use crate::query::formula::{Scope, seconds};
 use crate::state::Unit;
@@ -118,6 +119,35 @@ pub(super) fn score(
         return threshold + 1e-6 * patient.weight / (1.0 + time);
     }
     patient.score(&eyes.kind.ai.triage, expected(eyes, eyes.me, ability, ally), time) * weight
+}
+
+/// Every score, for those who watch: of the heals that its gambits choose between, or for a healer
+/// that does no triage, of all its heals.
+pub(super) fn chart(eyes: &Eyes, coming: &mut Coming) -> Vec<Score> {
+    let lines = eyes.gambits().lines.iter();
+    let triaged = lines.filter(|line| matches!(line.preference, Preference::Triage));
+    let mut heals: Vec<_> = triaged.flat_map(|line| line.abilities()).copied().collect();
+    if heals.is_empty() && eyes.me.role == Some(Role::Healer) {
+        heals.extend(
+            eyes.kind
+                .abilities
+                .iter()
+                .filter(|&&id| eyes.defs.abilities[id].profile.heal.is_some()),
+        );
+    }
+    heals.sort_unstable();
+    heals.dedup();
+    coming.look(eyes);
+    let mut scores = Vec::new();
+    for ally in eyes.team().filter(|ally| ally.is_alive()) {
+        let patient = coming.patient(eyes, ally);
+        scores.extend(heals.iter().map(|&ability| {
+            let of =
+                |patient| score(eyes, &eyes.defs.abilities[ability], ally, patient, thrift(eyes));
+            Score { ally: ally.id, ability, score: patient.as_ref().map_or(0.0, of) }
+        }));
+    }
+    scores
 }
 
 /// Whether the heal being cast has lost its purpose: its target died, or is safe and all but whole.

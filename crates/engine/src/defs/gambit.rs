@@ -44,8 +44,8 @@ pub struct Gambit {
     pub text: String,
     /// Who the candidates are.
     pub who: Who,
-    /// What a candidate must meet.
-    pub condition: Option<Expr>,
+    /// What a candidate must meet: all of these.
+    pub condition: Vec<Clause>,
     /// Which of several to take.
     pub preference: Preference,
     /// What to do to that one.
@@ -59,6 +59,15 @@ impl Gambit {
     pub fn abilities(&self) -> &[AbilityId] {
         if let Deed::Cast(abilities) = &self.deed { abilities } else { &[] }
     }
+}
+
+/// One of the parts of a condition that `and` or a comma joins.
+#[derive(Clone, Debug)]
+pub struct Clause {
+    /// As it was written.
+    pub text: String,
+    /// What it means.
+    pub expr: Expr,
 }
 
 words! {

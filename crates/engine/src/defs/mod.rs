@@ -56,6 +56,8 @@ pub use crate::space::{Arena, Obstacle, Route};
 /// Everything that a world is played from.
 #[derive(Clone, Debug, Default)]
 pub struct Definitions {
+    /// The content as one TOML text, with every include and setting merged in.
+    pub source: String,
     /// What everything is called.
     pub names: Names,
     /// The rules that hold for everyone.

@@ -1,6 +1,6 @@
 //! The part of a unit that only one in a fight needs. An idle unit has none, and reads as blank.
 
-use holdthreat_threat::ThreatTable;
+use holdthreat_threat::{Reason, ThreatTable};
 
 use crate::command::Intent;
 use crate::defs::{Control, Gambits};
@@ -157,6 +157,8 @@ pub(crate) struct Combat {
     /// Those who have this unit as an opponent.
     pub(crate) haters: Vec<UnitId>,
     pub(crate) table: ThreatTable<UnitId>,
+    /// Why `table` made its last choice.
+    pub(crate) reason: Reason,
     /// The time to which `table` has been ticked.
     pub(crate) table_time: Millis,
     /// Who is credited with what share of its threat, and until when.
@@ -199,6 +201,7 @@ impl Combat {
             opponents: Vec::new(),
             haters: Vec::new(),
             table: ThreatTable::classic(),
+            reason: Reason::Nobody,
             table_time: 0,
             redirect: None,
             engaged: None,

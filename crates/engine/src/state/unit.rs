@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::combat::Combat;
 use super::routine::Routine;
 use crate::command::Order;
-use crate::defs::{Controls, Definitions, Immunity, Rank, Role, Stance};
+use crate::defs::{Controls, Definitions, Gambits, Immunity, Rank, Role, Stance};
 use crate::dice::Dice;
 use crate::id::{BehaviourId, FactionId, Id, KindId, Millis, ResourceId, StatId, TeamId, UnitId};
 use crate::space::{Heading, Point};
@@ -213,6 +213,11 @@ impl Unit {
     pub(crate) fn combat(&self) -> &Combat {
         static BLANK: Combat = Combat::new();
         self.combat.as_deref().unwrap_or(&BLANK)
+    }
+
+    /// Its own gambits, or else its kind's.
+    pub(crate) fn gambits<'a>(&'a self, defs: &'a Definitions) -> &'a Gambits {
+        self.combat().gambits.as_ref().unwrap_or(&defs.kinds[self.kind].gambits)
     }
 
     pub(crate) fn stats<'a>(&'a self, defs: &'a Definitions) -> &'a [f64] {

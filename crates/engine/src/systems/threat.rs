@@ -267,6 +267,7 @@ pub(crate) fn choose(defs: &Definitions, state: &mut State, id: UnitId) {
         let look = |other| sight::candidate(defs, state, unit, &combat.opponents, other);
         let decision = combat.table.choose_with(look, || dice.roll(Purpose::Variety));
         let (from, target) = (unit.target, decision.target);
+        combat.reason = decision.reason;
         let loose = target.is_some_and(|target| !state.units[target].is_tank());
         combat.loose = combat.loose.or(Some(state.now)).filter(|_| loose && unit.follows_threat);
         (state.units[id].dice, state.units[id].target) = (dice, target);

@@ -1,0 +1,90 @@
+//! Writes down a thought's reasons while it is being thought, if anyone has asked for them.
+
+use std::cell::RefCell;
+
+use crate::command::Intent;
+use crate::defs::{Clause, Expr, Fact};
+use crate::explanation::{Explanation, Hitch, Motive, Snag, Steering, Verdict};
+use crate::id::{AbilityId, Millis, UnitId};
+use crate::query::formula::Scope;
+
+/// Where a thought's reasons go. With no page, each note costs one branch.
+#[derive(Clone, Copy)]
+pub(super) struct Notes<'a>(pub(super) Option<&'a RefCell<Explanation>>);
+
+impl Notes<'_> {
+    pub(super) fn blank(unit: UnitId, at: Millis) -> RefCell<Explanation> {
+        RefCell::new(Explanation {
+            unit,
+            at,
+            motive: Motive::Nobody,
+            holding: None,
+            verdicts: Vec::new(),
+            scores: Vec::new(),
+            threshold: 0.0,
+            steering: Steering::default(),
+        })
+    }
+
+    #[inline]
+    pub(super) fn write(self, note: impl FnOnce(&mut Explanation)) {
+        #[cold]
+        #[inline(never)]
+        fn write(page: &RefCell<Explanation>, note: impl FnOnce(&mut Explanation)) {
+            note(&mut page.borrow_mut());
+        }
+        if let Some(page) = self.0 {
+            write(page, note);
+        }
+    }
+
+    /// Starts the verdict on a gambit. The notes below belong to it.
+    pub(super) fn weigh(self, line: usize) {
+        self.write(|page| {
+            page.verdicts.push(Verdict { line, ran: false, cast: None, snags: Vec::new() })
+        });
+    }
+
+    pub(super) fn ran(self, cast: Option<Intent>) {
+        self.amend(|verdict| (verdict.ran, verdict.cast) = (true, cast));
+    }
+
+    pub(super) fn snag(
+        self,
+        candidate: Option<UnitId>,
+        ability: Option<AbilityId>,
+        hitch: impl Into<Hitch>,
+    ) {
+        self.amend(|verdict| verdict.snags.push(Snag { candidate, ability, hitch: hitch.into() }));
+    }
+
+    /// Notes that `clause` does not hold in `scope`.
+    pub(super) fn unmet(self, scope: &Scope, clause: &Clause) {
+        self.amend(|verdict| {
+            let hitch = Hitch::Condition(clause.text.clone(), compared(scope, &clause.expr));
+            verdict.snags.push(Snag { candidate: scope.it.map(|it| it.id), ability: None, hitch });
+        });
+    }
+
+    fn amend(self, note: impl FnOnce(&mut Verdict)) {
+        self.write(|page| page.verdicts.last_mut().map_or((), note));
+    }
+}
+
+/// The fact on the left of a comparison, as a designer would write it. Counts are left out, as
+/// counting again would use up the step's allowance.
+fn compared(scope: &Scope, condition: &Expr) -> Option<String> {
+    let Expr::Binary(_, pair) = condition else { return None };
+    let (scale, digits, unit) = match pair[0] {
+        Expr::Fact(_, Fact::HealthShare | Fact::ResourceShare(_) | Fact::ThreatShare) => {
+            (100.0, 1.0, "%")
+        }
+        Expr::Fact(_, Fact::Loose | Fact::Remaining(_) | Fact::Cooldown(_)) | Expr::Time => {
+            (1.0, 10.0, " s")
+        }
+        Expr::Fact(_, Fact::Distance) => (1.0, 10.0, " m"),
+        Expr::Fact(..) if matches!(pair[1], Expr::Number(_)) => (1.0, 10.0, ""),
+        _ => return None,
+    };
+    Some(format!("{}{unit}", (scope.known(&pair[0])? * scale * digits).round() / digits))
+}
