@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use holdthreat_content::{Encounter, Errors};
-use holdthreat_engine::Content;
+use holdthreat_engine::{Content, Millis};
 
 /// Plays, measures and checks RPG fights that are written in TOML.
 #[derive(Parser)]
@@ -13,6 +13,7 @@ use holdthreat_engine::Content;
     version,
     after_help = "\
 Examples:
+  holdthreat watch warchief
   holdthreat run warchief
   holdthreat batch warchief --all-variants
   holdthreat init my-fight && holdthreat run my-fight --set units.warchief.health=30000"
@@ -28,8 +29,14 @@ pub(crate) enum Job {
     Run(Run),
     /// Play many fights, and compare variants with 95% intervals
     Batch(Batch),
+    /// Watch a fight or a recording in the browser
+    Watch(Watch),
+    /// Explain a unit's target and action at one moment
+    Why(Why),
+    /// Simulate a recording again, and name the first step that differs
+    Verify(Verify),
     /// Report everything that is wrong with an encounter and its variants
-    Check(Choice),
+    Check(Check),
     /// List the bundled encounters and their variants
     List(Format),
     /// Copy a bundled encounter into a folder, to edit
@@ -53,7 +60,7 @@ pub(crate) struct Format {
 /// An encounter, and what to change in it.
 #[derive(Args)]
 pub(crate) struct Choice {
-    /// A bundled name, a file, or a folder with an encounter.toml
+    /// A bundled name, a file, or a folder with an encounter.toml. For watch and why, also a recording
     pub(crate) encounter: PathBuf,
     /// Apply a variant, or several as a+b. In a batch, each is a row beside the baseline
     #[arg(long = "variant", value_name = "NAME")]
@@ -61,8 +68,6 @@ pub(crate) struct Choice {
     /// Change a setting, after any variant: units.warchief.health=30000
     #[arg(long = "set", value_name = "PATH=VALUE")]
     pub(crate) settings: Vec<String>,
-    #[command(flatten)]
-    pub(crate) format: Format,
 }
 
 impl Choice {
@@ -94,6 +99,59 @@ pub(crate) struct Run {
     /// Write every event to a file, one JSON object a line
     #[arg(long, value_name = "FILE")]
     pub(crate) log: Option<PathBuf>,
+    /// Write a recording, for watch, why and verify
+    #[arg(long, value_name = "FILE")]
+    pub(crate) record: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) format: Format,
+}
+
+#[derive(Args)]
+pub(crate) struct Check {
+    #[command(flatten)]
+    pub(crate) choice: Choice,
+    #[command(flatten)]
+    pub(crate) format: Format,
+}
+
+#[derive(Args)]
+pub(crate) struct Watch {
+    #[command(flatten)]
+    pub(crate) choice: Choice,
+    /// The seed that the page starts on [default: 1]
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+    /// The port on 127.0.0.1. 0 is any that is free
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    pub(crate) port: u16,
+    /// Print the address, and start no browser
+    #[arg(long)]
+    pub(crate) no_open: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Why {
+    #[command(flatten)]
+    pub(crate) choice: Choice,
+    /// The seed of the fight [default: 1]
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+    /// The unit, by the name that run shows
+    #[arg(long, value_name = "NAME")]
+    pub(crate) unit: String,
+    /// The moment: 12.5, 12.5s, 900ms, 2min or 1:30
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    pub(crate) at: Millis,
+    #[command(flatten)]
+    pub(crate) format: Format,
+}
+
+#[derive(Args)]
+pub(crate) struct Verify {
+    /// A file from run --record
+    pub(crate) recording: PathBuf,
+    #[command(flatten)]
+    pub(crate) format: Format,
 }
 
 #[derive(Args)]
@@ -112,6 +170,8 @@ pub(crate) struct Batch {
     /// Threads to use. They do not change the result [default: one a core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub(crate) threads: Option<u16>,
+    #[command(flatten)]
+    pub(crate) format: Format,
 }
 
 #[derive(Args)]
@@ -157,4 +217,22 @@ pub(crate) struct BenchWorld {
     pub(crate) settings: Vec<String>,
     #[command(flatten)]
     pub(crate) format: Format,
+}
+
+/// A moment in a fight. A bare number is seconds.
+fn time(text: &str) -> Result<Millis, String> {
+    let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| *number >= 0.0);
+    let units = [("ms", 1.0), ("min", 60_000.0), ("s", 1000.0), ("", 1000.0)];
+    let millis = match text.split_once(':') {
+        Some((minutes, seconds)) => {
+            number(minutes).zip(number(seconds)).map(|(m, s)| m * 60_000.0 + s * 1000.0)
+        }
+        None => {
+            units.iter().find_map(|(unit, scale)| Some(number(text.strip_suffix(unit)?)? * scale))
+        }
+    };
+    millis
+        .filter(|millis| millis.is_finite())
+        .map(|millis| millis.round() as Millis)
+        .ok_or("expected a time such as 12.5s".into())
 }

@@ -41,7 +41,7 @@ pub(crate) fn batch(args: &args::Batch, out: &mut impl Write) -> Result<(), Fail
     bar.finish_and_clear();
     let summary = summary?;
 
-    if choice.format.json { output::json(out, &summary) } else { print(&summary, out) }?;
+    if args.format.json { output::json(out, &summary) } else { print(&summary, out) }?;
     warn(&summary);
     Ok(())
 }

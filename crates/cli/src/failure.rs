@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use holdthreat_content::Errors;
-use holdthreat_lab::Runaway;
+use holdthreat_lab::{RecordError, Runaway};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
@@ -17,18 +17,31 @@ pub(crate) enum Failure {
     Refused(String),
     #[error("error: cannot write the output: {0}")]
     Output(#[from] io::Error),
-    /// They have been shown already.
-    #[error("some tests failed")]
-    Tests,
+    /// A test or a verification failed, and has been shown already.
+    #[error("a check failed")]
+    Check,
+}
+
+impl From<RecordError> for Failure {
+    fn from(error: RecordError) -> Self {
+        match error {
+            RecordError::Io(error) => error.into(),
+            other => Self::Refused(other.to_string()),
+        }
+    }
 }
 
 impl Failure {
+    pub(crate) fn reading(path: &Path, error: impl std::fmt::Display) -> Self {
+        Self::Refused(format!("cannot read {}: {error}", path.display()))
+    }
+
     pub(crate) fn writing(path: &Path, error: impl std::fmt::Display) -> Self {
         Self::Refused(format!("cannot write {}: {error}", path.display()))
     }
 
     pub(crate) fn report(&self) -> ExitCode {
-        if matches!(self, Self::Tests) {
+        if matches!(self, Self::Check) {
             return ExitCode::FAILURE;
         }
         // With nowhere to complain to, the exit code must do.

@@ -5,24 +5,24 @@ use std::io::Write;
 use holdthreat_content::{Encounter, Error, bundled, json_schema};
 use serde_json::{Value, json};
 
-use crate::args::{Choice, Format, Init};
+use crate::args::{Check, Format, Init};
 use crate::failure::Failure;
 use crate::output;
 
 const SCHEMA_FILE: &str = "holdthreat.schema.json";
 
-pub(crate) fn check(args: &Choice, out: &mut impl Write) -> Result<(), Failure> {
-    let result = args.load();
+pub(crate) fn check(args: &Check, out: &mut impl Write) -> Result<(), Failure> {
+    let result = args.choice.load();
     if args.format.json {
         let error = |error: &Error| {
             let (file, line) = error.place().unzip();
-            json!({ "message": error.message(), "file": file, "line": line, "text": error.text(), "help": error.help() })
+            json!({ "message": error.message(), "file": file, "line": line, "column": error.column(), "text": error.text(), "help": error.help() })
         };
         let errors: Vec<_> =
             result.as_ref().err().into_iter().flat_map(|errors| errors.iter().map(error)).collect();
         output::json(out, &json!({ "ok": result.is_ok(), "errors": errors }))?;
     } else if result.is_ok() {
-        writeln!(out, "{}: no errors", args.encounter.display())?;
+        writeln!(out, "{}: no errors", args.choice.encounter.display())?;
     }
     Ok(result.map(drop)?)
 }

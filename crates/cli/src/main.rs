@@ -6,8 +6,11 @@ mod bench;
 mod failure;
 mod files;
 mod output;
+mod recordings;
 mod run;
 mod test;
+mod watch;
+mod why;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -21,6 +24,9 @@ fn main() -> ExitCode {
     let result = match Cli::parse().job {
         Job::Run(args) => run::run(&args, out),
         Job::Batch(args) => batch::batch(&args, out),
+        Job::Watch(args) => watch::watch(&args, out),
+        Job::Why(args) => why::why(&args, out),
+        Job::Verify(args) => recordings::verify(&args, out),
         Job::Check(args) => files::check(&args, out),
         Job::List(args) => files::list(&args, out),
         Job::Init(args) => files::init(&args, out),

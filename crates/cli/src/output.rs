@@ -39,6 +39,11 @@ pub(crate) fn json(out: &mut impl Write, value: &impl Serialize) -> Result<(), F
     Ok(writeln!(out)?)
 }
 
+/// Keeps text from a file from acting on the terminal that shows it.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
 pub(crate) fn warn(message: std::fmt::Arguments) {
     writeln!(anstream::stderr(), "warning: {message}").ok();
 }

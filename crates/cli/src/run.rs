@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use holdthreat_lab::{Story, Totals};
+use holdthreat_engine::Millis;
+use holdthreat_lab::{Story, Totals, record};
 
 use crate::args::Run;
 use crate::failure::Failure;
@@ -22,7 +23,17 @@ pub(crate) fn run(args: &Run, out: &mut impl Write) -> Result<(), Failure> {
             Ok(written.map(|()| story)?)
         })?,
     };
-    if args.choice.format.json {
+    if let Some(path) = &args.record {
+        // No folders: a recording is made to be passed on.
+        let name = args.choice.encounter.file_name().unwrap_or_default().to_string_lossy();
+        let title = [&[name.into_owned()], &args.choice.variants[..], &args.choice.settings[..]]
+            .concat()
+            .join(", ");
+        output::whole_file(path, |file| {
+            Ok(record(&content, args.seed, &title, Millis::MAX, file)?)
+        })?;
+    }
+    if args.format.json {
         return output::json(out, &story);
     }
     if !content.about().is_empty() {

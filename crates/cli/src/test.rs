@@ -38,6 +38,6 @@ pub(crate) fn test(args: &Test, out: &mut impl Write) -> Result<(), Failure> {
         (1.., ..) => Err(errors.into()),
         (_, 0, 0) => Err(Failure::Refused("there is no `[[test]]` here".into())),
         (.., 0) => Ok(()),
-        _ => Err(Failure::Tests),
+        _ => Err(Failure::Check),
     }
 }

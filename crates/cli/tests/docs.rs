@@ -61,7 +61,8 @@ fn the_reference_has_every_key() {
 
 #[test]
 fn the_list_of_events_is_whole() {
-    let row = |(name, about, fields): &(&str, &str, &[&str])| {
+    let row = |(name, about, fields): &(&str, &str, &[(&str, &str)])| {
+        let fields: Vec<_> = fields.iter().map(|field| field.0).collect();
         format!("| `{name}` | {} |{about} |\n", fields.join(", "))
     };
     let rows: String = EventKind::CATALOGUE.iter().map(row).collect();

@@ -35,4 +35,4 @@ pub use id::{
 pub use space::{Footprint, Heading, Point, Shape};
 pub use view::{AuraView, CastView, OpponentView, UnitView, ZoneView};
 pub use word::Word;
-pub use world::World;
+pub use world::{RULES_REVISION, World};

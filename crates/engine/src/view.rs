@@ -56,6 +56,8 @@ pub struct OpponentView {
     pub id: UnitId,
     /// How that came about.
     pub cause: Cause,
+    /// When.
+    pub since: Millis,
     /// Whether the unit knows where it is.
     pub found: bool,
     /// Its threat, as of the last thought or blow.
@@ -261,6 +263,7 @@ impl<'a> UnitView<'a> {
         unit.combat().opponents.iter().map(move |opponent| OpponentView {
             id: opponent.id,
             cause: opponent.cause,
+            since: opponent.since,
             found: opponent.found,
             threat: unit.combat().table.threat(opponent.id),
             meter: target.and_then(|target| sight::meter(defs, state, unit, opponent.id, target)),

@@ -12,6 +12,10 @@ use crate::systems::{changes, commands, motion, outcome, politics, settling, spa
 use crate::thinking;
 use crate::view::{UnitView, ZoneView};
 
+/// Counts the changes to the rules. Within one revision, the same content, seed and calls give the
+/// same fight in every release.
+pub const RULES_REVISION: u32 = 1;
+
 /// The most that one call to [`World::advance`] lets pass: an hour.
 const LONGEST_ADVANCE: Millis = 3_600_000;
 
@@ -134,6 +138,11 @@ impl World {
         self.thought.explanations = on.then(Vec::new);
     }
 
+    /// Whether it is keeping them.
+    pub fn is_explaining(&self) -> bool {
+        self.thought.explanations.is_some()
+    }
+
     /// The thoughts of the last call to pass time, if they are [being kept](Self::explain).
     pub fn explanations(&self) -> &[Explanation] {
         self.thought.explanations.as_deref().unwrap_or_default()
@@ -142,6 +151,11 @@ impl World {
     /// The content that it plays.
     pub fn content(&self) -> &Content {
         &self.content
+    }
+
+    /// The seed that it was made with.
+    pub fn seed(&self) -> u64 {
+        self.state.seed
     }
 
     /// The time since it began.

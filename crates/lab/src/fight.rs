@@ -30,10 +30,19 @@ pub(crate) fn play(
     world.advance(0);
     loop {
         observe(&world, world.events());
-        match world.outcome() {
-            Some(outcome) => return Ok((world, outcome)),
-            None if world.work() > MAX_WORK => return Err(Runaway { seed, at: world.now() }),
-            None => world.advance_to_event(content.step() * 10),
-        };
+        if let Some(outcome) = world.outcome() {
+            return Ok((world, outcome));
+        }
+        check_work(&world)?;
+        world.advance_to_event(content.step() * 10);
+    }
+}
+
+/// Gives up on a world that has done more than any real fight would.
+pub(crate) fn check_work(world: &World) -> Result<(), Runaway> {
+    if world.work() > MAX_WORK {
+        Err(Runaway { seed: world.seed(), at: world.now() })
+    } else {
+        Ok(())
     }
 }

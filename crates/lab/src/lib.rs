@@ -2,7 +2,7 @@
 
 mod batch;
 mod fight;
-mod log;
+mod recording;
 mod scenario;
 mod stats;
 mod story;
@@ -11,6 +11,7 @@ mod world_bench;
 
 pub use batch::{Batch, Figure, Row, Summary};
 pub use fight::{MAX_WORK, Runaway};
+pub use recording::{RecordError, record};
 pub use scenario::{Fault, Verdict, test_file, test_files, test_text};
 pub use stats::Interval;
 pub use story::{Line, Story, Totals};

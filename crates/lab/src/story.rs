@@ -6,10 +6,12 @@ use holdthreat_engine::{
     Calm, Cause, Content, Ending, Event, EventKind, Millis, Outcome, Rank, Reason, Stance, UnitId,
     Word, World,
 };
+use holdthreat_replay::digest::Digest;
+use holdthreat_replay::roster::Roster;
 use serde::{Serialize, Serializer};
 
 use crate::fight::{self, Runaway};
-use crate::log::Cast;
+
 use crate::watch::Watch;
 
 /// The stances that are worth a line.
@@ -80,49 +82,20 @@ impl Story {
         let (world, outcome) = fight::play(content, seed, |world, events| {
             teller.observe(world, events);
             for event in events {
-                let line = serde_json::Value::Object(teller.cast.json(world, event)).to_string();
+                let line = serde_json::json!(teller.roster.happening(world, event)).to_string();
                 hash.add(line.as_bytes());
                 log(&line);
             }
         })?;
         hash.add_world(&world);
-        let (seconds, hash) = (seconds(world.now()), format!("{:016x}", hash.0));
+        let (seconds, hash) = (seconds(world.now()), hash.to_string());
         Ok(Self { outcome, seconds, hash, seed, timeline: teller.timeline, units: teller.totals })
-    }
-}
-
-/// FNV-1a, which is the same on every platform and in every version.
-struct Digest(u64);
-
-impl Default for Digest {
-    fn default() -> Self {
-        Self(0xCBF2_9CE4_8422_2325)
-    }
-}
-
-impl Digest {
-    fn add(&mut self, bytes: &[u8]) {
-        self.0 = bytes
-            .iter()
-            .fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3));
-    }
-
-    fn add_world(&mut self, world: &World) {
-        for unit in world.units() {
-            let at = unit.position();
-            [at.x, at.y, at.z].iter().for_each(|metres| self.add(&(metres + 0.0).to_le_bytes()));
-            unit.resources()
-                .map(|pool| pool.1)
-                .chain([unit.health()])
-                .for_each(|amount| self.add(&amount.to_le_bytes()));
-            unit.opponents().for_each(|opponent| self.add(&opponent.threat.to_le_bytes()));
-        }
     }
 }
 
 #[derive(Default)]
 struct Teller {
-    cast: Cast,
+    roster: Roster,
     watch: Watch,
     timeline: Vec<Line>,
     totals: Vec<Totals>,
@@ -135,7 +108,7 @@ struct Teller {
 
 impl Teller {
     fn observe(&mut self, world: &World, events: &[Event]) {
-        self.cast.meet(world, events);
+        self.roster.meet(world, events);
         self.watch.observe(world, events);
         for boss in self.watch.bosses.iter().filter_map(|boss| world.unit(boss.0)) {
             self.threat.extend(
@@ -166,7 +139,7 @@ impl Teller {
         match event.kind {
             EventKind::Spawned { unit, .. } => {
                 let (name, team) = (
-                    self.cast.name(unit).into(),
+                    self.roster.name(unit).to_string(),
                     world.content().name(world.unit(unit)?.team()).into(),
                 );
                 self.places.insert(unit, self.totals.len());
@@ -195,7 +168,7 @@ impl Teller {
 
     /// The sentence for an event, if it is a turning point.
     fn tell(&self, world: &World, event: &Event) -> Option<String> {
-        let (content, name) = (world.content(), |id| self.cast.name(id));
+        let (content, name) = (world.content(), |id| self.roster.name(id).as_str());
         let is_foe = |id| world.unit(id).is_some_and(|unit| unit.team() != content.party());
         let is_boss = |id| world.unit(id).is_some_and(|unit| unit.rank() == Rank::Boss);
         let has_habits = |id| world.unit(id).is_some_and(|unit| unit.stance().is_some());

@@ -273,7 +273,7 @@ impl Form for Events {
                 _ if key != "at"
                     && !fields
                         .iter()
-                        .any(|known| *known == key && key != "point" && key != "area") =>
+                        .any(|known| known.0 == key && key != "point" && key != "area") =>
                 {
                     let error = Error::at(
                         &entry.span,
@@ -281,7 +281,7 @@ impl Form for Events {
                     );
                     reader.fail::<()>(error.suggesting(
                         key,
-                        fields.iter().copied().chain(EVENT_KEYS.map(|key| key.0)),
+                        fields.iter().map(|field| field.0).chain(EVENT_KEYS.map(|key| key.0)),
                     ));
                 }
                 _ if matches!(value.value, Value::List(_)) => {

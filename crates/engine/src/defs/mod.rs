@@ -44,6 +44,7 @@ pub use effect::*;
 pub use encounter::*;
 pub use expr::*;
 pub use gambit::*;
+pub use holdthreat_threat::Pick;
 pub use profile::profile;
 pub use stats::*;
 pub use unit::*;

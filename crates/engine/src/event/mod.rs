@@ -71,9 +71,10 @@ macro_rules! events {
         }
 
         impl EventKind {
-            /// The name, meaning and field names of every kind of event.
-            pub const CATALOGUE: &[(&str, &str, &[&str])] =
-                &[$(($name, $doc, &[$(stringify!($field)),*]),)*];
+            /// The name and meaning of every kind of event, with the name and type of each field.
+            #[doc(hidden)]
+            pub const CATALOGUE: &[(&str, &str, &[(&str, &str)])] =
+                &[$(($name, $doc, &[$((stringify!($field), stringify!($type))),*]),)*];
 
             /// A stable name for logs and tests, such as `cast_started`.
             pub fn name(&self) -> &'static str {

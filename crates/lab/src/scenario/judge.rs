@@ -4,8 +4,7 @@ use holdthreat_content::scenario::{Claim, Pattern, Probe, Wanted};
 use holdthreat_engine::{Millis, UnitView, Word};
 use serde_json::Value;
 
-use super::stage::{Finding, Stage, show, show_time, time_of};
-use crate::log::Record;
+use super::stage::{Finding, Record, Stage, show, show_time, time_of};
 
 /// What is wrong with a claim, if it is one to be judged at `moment`. `None` is the end.
 pub(super) fn judge(stage: &Stage, claim: &Claim, moment: Option<Millis>) -> Vec<Finding> {
@@ -72,13 +71,13 @@ fn look(stage: &Stage, unit: UnitView, probe: &Probe) -> Value {
         Probe::Stat(ref name) => unit.stat(name).into(),
         Probe::Threat(ref name) => unit
             .opponents()
-            .find(|one| stage.cast.name(one.id) == name)
+            .find(|one| stage.roster.name(one.id) == name)
             .map_or(0.0, |one| one.threat)
             .into(),
-        Probe::Target => unit.target().map(|id| stage.cast.name(id)).into(),
+        Probe::Target => unit.target().map(|id| stage.roster.name(id).as_str()).into(),
         Probe::HostileTo => {
             let mut names: Vec<_> =
-                unit.opponents().map(|opponent| stage.cast.name(opponent.id)).collect();
+                unit.opponents().map(|opponent| stage.roster.name(opponent.id).as_str()).collect();
             names.sort_unstable();
             format!("[{}]", names.join(", ")).into()
         }

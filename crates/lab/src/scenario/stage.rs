@@ -1,10 +1,13 @@
 //! A test under way: its world, and every event so far.
 
 use holdthreat_engine::{Content, Millis, World};
-use serde_json::Value;
+use holdthreat_replay::roster::Roster;
+use serde_json::{Map, Value, json};
 
 use crate::fight::MAX_WORK;
-use crate::log::{Cast, Record};
+
+/// An event, by field.
+pub(super) type Record = Map<String, Value>;
 
 /// How many events are shown with a failure.
 const CONTEXT: usize = 12;
@@ -13,7 +16,7 @@ const MAX_EVENTS: usize = 300_000;
 
 pub(super) struct Stage {
     pub(super) world: World,
-    pub(super) cast: Cast,
+    pub(super) roster: Roster,
     pub(super) log: Vec<Record>,
 }
 
@@ -28,16 +31,18 @@ pub(super) struct Finding {
 
 impl Stage {
     pub(super) fn new(content: &Content, seed: u64) -> Self {
-        Self { world: World::new(content, seed), cast: Cast::default(), log: Vec::new() }
+        Self { world: World::new(content, seed), roster: Roster::default(), log: Vec::new() }
     }
 
     /// Lets time pass to `time`, or until `stop`. False if the content ran away.
     pub(super) fn run_to(&mut self, time: Millis, stop: impl Fn(&World) -> bool) -> bool {
         while self.world.work() <= MAX_WORK && self.log.len() <= MAX_EVENTS {
             self.world.advance_to_event((time - self.world.now()).min(self.world.content().step()));
-            self.cast.meet(&self.world, self.world.events());
-            self.log
-                .extend(self.world.events().iter().map(|event| self.cast.json(&self.world, event)));
+            self.roster.meet(&self.world, self.world.events());
+            for event in self.world.events() {
+                let fields = self.roster.happening(&self.world, event).0.into_iter();
+                self.log.push(fields.map(|(name, value)| (name.into(), json!(value))).collect());
+            }
             if self.world.now() >= time || stop(&self.world) {
                 return true;
             }

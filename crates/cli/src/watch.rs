@@ -1,0 +1,31 @@
+//! `watch`: the browser viewer.
+
+use std::io::Write;
+
+use holdthreat_server::Viewer;
+
+use crate::args::Watch;
+use crate::failure::Failure;
+use crate::{output, recordings};
+
+pub(crate) fn watch(args: &Watch, out: &mut impl Write) -> Result<(), Failure> {
+    let (choice, path) = (&args.choice, &args.choice.encounter);
+    let viewer = if recordings::is_one(choice, args.seed)? {
+        Viewer::of_recording(path).map_err(|error| Failure::reading(path, error))?
+    } else {
+        Viewer::of_encounter(path, &choice.variants, &choice.settings, args.seed.unwrap_or(1))?
+    };
+    if let Some(notice) = viewer.notice() {
+        output::warn(format_args!("{notice}"));
+    }
+    let served = viewer.serve(args.port, |address| {
+        let url = format!("http://{address}/");
+        writeln!(out, "Watching {} at {url}\nCtrl-C stops it.", path.display())
+            .and_then(|()| out.flush())
+            .ok();
+        if !args.no_open && open::that_detached(&url).is_err() {
+            output::warn(format_args!("no browser could be started; open that address in one"));
+        }
+    });
+    served.map_err(|error| Failure::Refused(format!("cannot serve on port {}: {error}", args.port)))
+}

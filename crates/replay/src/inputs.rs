@@ -1,0 +1,86 @@
+//! Commands to names, and back.
+
+use holdthreat_content::compile_gambits;
+use holdthreat_engine::{self as engine, Command, Content, Intent, Point, Refusal, UnitId, World};
+
+use crate::roster::Roster;
+use crate::scene::{Action, Name, Order, Spot};
+
+impl Action {
+    /// A command by name, unless it is one that this format cannot hold.
+    pub(crate) fn of(command: &Command, content: &Content, roster: &Roster) -> Option<Self> {
+        let name = |id| roster.name(id).clone();
+        let spot = |point: Point| Spot::Raised(point.x, point.y, point.z);
+        Some(match *command {
+            Command::Cast(Intent { ability, target, point, .. }) => Self::Cast {
+                ability: content.name(ability).into(),
+                target: target.map(name),
+                point: point.map(spot),
+            },
+            Command::Cancel => Self::Cancel,
+            Command::Move(point) => Self::Move { to: spot(point) },
+            Command::Stop => Self::Stop,
+            Command::Target(target) => Self::Target { target: target.map(name) },
+            Command::AutoAttack(on) => Self::AutoAttack { on },
+            Command::Order(companion, order) => Self::Order {
+                companion: name(companion),
+                order: match order {
+                    engine::Order::Follow => Order::Follow,
+                    engine::Order::Hold => Order::Hold,
+                    engine::Order::Passive => Order::Passive,
+                    engine::Order::Focus(foe) => Order::Focus(name(foe)),
+                    engine::Order::Pull(foe) => Order::Pull(name(foe)),
+                    _ => return None,
+                },
+            },
+            Command::SetGambits(companion, ref gambits) => Self::Gambits {
+                companion: name(companion),
+                lines: gambits.lines().map(String::from).collect(),
+            },
+            _ => return None,
+        })
+    }
+
+    /// The command that it stands for, when `actor` gives it. `find` looks up other units.
+    pub fn command(
+        &self,
+        world: &World,
+        actor: UnitId,
+        find: impl Fn(&str) -> Option<UnitId>,
+    ) -> Result<Command, Refusal> {
+        let level = world.unit(actor).ok_or(Refusal::UnknownUnit)?.position().z;
+        let unit = |name: &Name| find(name).ok_or(Refusal::UnknownUnit);
+        let place = |spot| match spot {
+            Spot::Level(x, y) => Point { x, y, z: level },
+            Spot::Raised(x, y, z) => Point { x, y, z },
+        };
+        Ok(match self {
+            Self::Cast { ability, target, point } => {
+                let mut intent =
+                    Intent::new(world.content().find(ability).ok_or(Refusal::NotInLoadout)?);
+                (intent.target, intent.point) =
+                    (target.as_ref().map(unit).transpose()?, point.map(place));
+                Command::Cast(intent)
+            }
+            Self::Cancel => Command::Cancel,
+            Self::Move { to } => Command::Move(place(*to)),
+            Self::Stop => Command::Stop,
+            Self::Target { target } => Command::Target(target.as_ref().map(unit).transpose()?),
+            Self::AutoAttack { on } => Command::AutoAttack(*on),
+            Self::Order { companion, order } => Command::Order(
+                unit(companion)?,
+                match order {
+                    Order::Follow => engine::Order::Follow,
+                    Order::Hold => engine::Order::Hold,
+                    Order::Passive => engine::Order::Passive,
+                    Order::Focus(foe) => engine::Order::Focus(unit(foe)?),
+                    Order::Pull(foe) => engine::Order::Pull(unit(foe)?),
+                },
+            ),
+            Self::Gambits { companion, lines } => {
+                let gambits = compile_gambits(world.content(), lines.iter().map(String::as_str));
+                Command::SetGambits(unit(companion)?, gambits.map_err(|_| Refusal::BadValue)?)
+            }
+        })
+    }
+}

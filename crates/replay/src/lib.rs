@@ -1,0 +1,39 @@
+//! Recordings of holdthreat fights. One holds the inputs and the outcomes, so it can always be
+//! watched, and can be [verified](verify) for as long as the rules stay the same.
+//!
+//! ```
+//! use holdthreat_content::Encounter;
+//! use holdthreat_engine::World;
+//! use holdthreat_replay::{Recorder, verify};
+//!
+//! let mut world = World::new(Encounter::bundled("warchief")?.content(), 7);
+//! let mut recorder = Recorder::start(&mut world, "a short pull", Vec::new())?;
+//! while world.now() < 3000 {
+//!     recorder.step(&mut world)?;
+//! }
+//! let file = recorder.finish()?;
+//! assert!(verify(file.as_slice())?.difference.is_none());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#[doc(hidden)]
+pub mod camera;
+#[doc(hidden)]
+pub mod digest;
+mod inputs;
+mod narration;
+mod reader;
+mod recorder;
+#[doc(hidden)]
+pub mod roster;
+#[doc(hidden)]
+pub mod scene;
+mod verify;
+#[doc(hidden)]
+pub mod why;
+
+#[doc(hidden)]
+pub use reader::Reader;
+pub use reader::{Unreadable, is_recording};
+pub use recorder::Recorder;
+pub use verify::{Difference, Verification, verify};

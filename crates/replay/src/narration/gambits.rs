@@ -1,0 +1,65 @@
+//! What became of each gambit, in words.
+
+use holdthreat_engine::{Content, Explanation, Hitch, Snag, UnitView, Verdict};
+
+use super::phrases::{line, listed};
+use crate::roster::Roster;
+use crate::scene::{Line, Mark};
+
+/// A line for each gambit that a thought weighed, and whether one of them cast something.
+pub(super) fn weighed(
+    content: &Content,
+    roster: &Roster,
+    unit: UnitView,
+    thought: &Explanation,
+) -> (bool, Vec<Line>) {
+    let tell = |verdict: &Verdict| {
+        let text = unit.gambits().lines().nth(verdict.line).unwrap_or_default();
+        let text = format!("{}. {text}", verdict.line + 1);
+        match verdict.cast {
+            _ if !verdict.ran => line(Mark::Skipped, text, snags(content, roster, &verdict.snags)),
+            None => line(Mark::Ran, text, "it applies"),
+            Some(cast) => {
+                let on = cast
+                    .target
+                    .filter(|&id| id != unit.id())
+                    .map(|id| format!(" on {}", roster.name(id)));
+                line(
+                    Mark::Ran,
+                    text,
+                    format!("casts {}{}", content.name(cast.ability), on.unwrap_or_default()),
+                )
+            }
+        }
+    };
+    (
+        thought.verdicts.iter().any(|verdict| verdict.cast.is_some()),
+        thought.verdicts.iter().map(tell).collect(),
+    )
+}
+
+/// Each distinct hitch, with the candidates that met it.
+fn snags(content: &Content, roster: &Roster, snags: &[Snag]) -> String {
+    let mut groups: Vec<(String, Vec<String>)> = Vec::new();
+    for snag in snags {
+        let ability = snag.ability.map(|id| format!("{}: ", content.name(id))).unwrap_or_default();
+        let (hitch, value) = match &snag.hitch {
+            Hitch::Condition(text, value) => (format!("`{text}` is false"), value.as_ref()),
+            Hitch::Refusal(refusal) => (format!("{ability}{refusal}"), None),
+            Hitch::Scruple(scruple) => (format!("{ability}{scruple}"), None),
+            other => (format!("{other:?}"), None),
+        };
+        let value = value.map(|value| format!(" ({value})")).unwrap_or_default();
+        let candidate = snag.candidate.map(|id| format!("{}{value}", roster.name(id)));
+        match groups.iter_mut().find(|group| group.0 == hitch) {
+            Some(group) => group.1.extend(candidate),
+            None => groups.push((hitch, candidate.into_iter().collect())),
+        }
+    }
+    let tell = |(hitch, candidates): (String, Vec<String>)| match candidates.is_empty() {
+        true => hitch,
+        false => format!("{hitch}, for {}", listed(candidates)),
+    };
+    let told: Vec<_> = groups.into_iter().map(tell).collect();
+    if told.is_empty() { "there is nobody for it to pick".into() } else { told.join("; ") }
+}

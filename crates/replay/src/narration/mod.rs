@@ -1,0 +1,188 @@
+//! Puts a world's reasons into words.
+
+mod death;
+mod gambits;
+mod phrases;
+
+use std::collections::BTreeMap;
+
+use holdthreat_engine::defs::Control;
+use holdthreat_engine::{
+    EventKind, Explanation, Millis, Motive, Reason, Scruple, UnitId, UnitView, World,
+};
+use phrases::{line, listed, seconds, section};
+
+use crate::camera::{ground, hundredths, place};
+use crate::roster::Roster;
+use crate::scene::{Line, Mark, Mind, MindPatch, Name, Steering, Triage};
+
+/// Follows a world step by step, and keeps what there is to say of each unit.
+#[derive(Debug, Default)]
+pub(crate) struct Narrator(BTreeMap<UnitId, Subject>);
+
+#[derive(Debug, Default)]
+struct Subject {
+    mind: Mind,
+    told: Option<Mind>,
+    blows: death::Blows,
+    motive: Option<Motive>,
+    holding: Option<Scruple>,
+    /// When its threat table last changed its target, and why.
+    switched: Option<(Millis, Reason)>,
+}
+
+impl Narrator {
+    /// What has changed in the step that `world` has just run.
+    pub(crate) fn observe(&mut self, world: &World, roster: &Roster) -> Vec<(Name, MindPatch)> {
+        if !world.is_explaining() {
+            return Vec::new();
+        }
+        for event in world.events() {
+            match event.kind {
+                EventKind::Damage { target: unit, .. }
+                | EventKind::Healed { target: unit, .. }
+                | EventKind::HealthChanged { unit, .. } => self.of(unit).blows.add(*event),
+                EventKind::Died { unit, .. } => {
+                    let subject = self.of(unit);
+                    subject.mind.death = Some(subject.blows.recap(world.content(), roster, event));
+                }
+                EventKind::Revived { unit, .. } => self.of(unit).mind.death = None,
+                EventKind::Switched { unit, reason, .. } => {
+                    self.of(unit).switched = Some((event.at, reason))
+                }
+                _ => {}
+            }
+        }
+        for thought in world.explanations() {
+            if let Some(unit) = world.unit(thought.unit) {
+                self.of(thought.unit).hear(world, roster, unit, thought);
+            }
+        }
+        self.0.retain(|&id, _| world.unit(id).is_some());
+        let tell = |unit: UnitView| {
+            Some((roster.name(unit.id()).clone(), self.of(unit.id()).tell(world, roster, unit)?))
+        };
+        world.units().filter_map(tell).collect()
+    }
+
+    fn of(&mut self, unit: UnitId) -> &mut Subject {
+        self.0.entry(unit).or_default()
+    }
+}
+
+impl Subject {
+    fn hear(&mut self, world: &World, roster: &Roster, unit: UnitView, thought: &Explanation) {
+        (self.motive, self.holding) = (Some(thought.motive), thought.holding);
+        let (ran, lines) = gambits::weighed(world.content(), roster, unit, thought);
+        self.mind.idle = None;
+        if ran {
+            self.mind.ran =
+                section(format!("Last gambit to run, at {}", seconds(thought.at)), lines);
+        } else if unit.cast().is_none() && unit.queued().is_none() {
+            self.mind.idle = section("Gambits at its latest thought", lines);
+        }
+        self.mind.triage = triage(world, roster, thought);
+        self.mind.steering = steering(&thought.steering);
+    }
+
+    fn tell(&mut self, world: &World, roster: &Roster, unit: UnitView) -> Option<MindPatch> {
+        if !self.mind.gambits.iter().eq(unit.gambits().lines()) {
+            self.mind.gambits = unit.gambits().lines().map(String::from).collect();
+        }
+        self.mind.target = section("Target", self.target(roster, unit)).filter(|_| unit.is_alive());
+        self.mind.hostility =
+            section("Hostility", hostility(roster, unit)).filter(|_| unit.is_alive());
+        let helpless = helpless(world, unit);
+        if !unit.is_alive() || helpless.is_some() {
+            let idle = helpless.and_then(|line| section("It cannot act", vec![line]));
+            (self.mind.idle, self.mind.triage, self.mind.steering) = (idle, None, None);
+        }
+        let patch = self.mind.since(self.told.as_ref())?;
+        self.told = Some(self.mind.clone());
+        Some(patch)
+    }
+
+    fn target(&self, roster: &Roster, unit: UnitView) -> Vec<Line> {
+        let target = unit.target().map(|id| roster.name(id).as_str());
+        let why = match (unit.reason(), self.motive) {
+            _ if target.is_none()
+                && unit.opponents().next().is_none()
+                && self.motive != Some(Motive::Pulling) =>
+            {
+                Motive::Nobody.to_string()
+            }
+            (Some(reason), _) => reason.to_string(),
+            (None, Some(motive)) => motive.to_string(),
+            (None, None) => "its brain has made no choice".into(),
+        };
+        let since = self.switched.filter(|_| target.is_some() && unit.reason().is_some());
+        let since =
+            since.map(|(at, reason)| line(Mark::Plain, format!("since {}", seconds(at)), reason));
+        let holding = self.holding.filter(|_| target.is_some());
+        let holding = holding.map(|scruple| line(Mark::Skipped, "holds its attacks", scruple));
+        [line(Mark::Plain, target.unwrap_or("nobody"), why)]
+            .into_iter()
+            .chain(since)
+            .chain(holding)
+            .collect()
+    }
+}
+
+/// Its stance, and then its opponents: those of one cause and moment together.
+fn hostility(roster: &Roster, unit: UnitView) -> Vec<Line> {
+    let stance = unit.stance().map(|stance| line(Mark::Plain, format!("It is {stance}"), ""));
+    let opponents: Vec<_> = unit.opponents().collect();
+    let groups =
+        opponents.chunk_by(|a, b| (a.cause, a.since, a.found) == (b.cause, b.since, b.found));
+    let lines = groups.map(|group| {
+        let (names, first) = (group.iter().map(|foe| roster.name(foe.id).to_string()), group[0]);
+        let lost = if first.found { "" } else { "; it does not know where to look" };
+        line(
+            Mark::Plain,
+            listed(names.collect()),
+            format!("{}, at {}{lost}", first.cause, seconds(first.since)),
+        )
+    });
+    stance.into_iter().chain(lines).collect()
+}
+
+/// The aura that keeps a unit from thinking at all.
+fn helpless(world: &World, unit: UnitView) -> Option<Line> {
+    let content = world.content();
+    unit.auras().find_map(|aura| match content.definitions().auras[aura.aura].control? {
+        control @ (Control::Stun | Control::Sleep | Control::Fear) => {
+            Some(line(Mark::Skipped, content.name(aura.aura), control))
+        }
+        _ => None,
+    })
+}
+
+fn triage(world: &World, roster: &Roster, thought: &Explanation) -> Option<Triage> {
+    let allies = || thought.scores.chunk_by(|a, b| a.ally == b.ally);
+    let thousandths = |score: f64| ((score * 1000.0).round() / 1000.0) as f32;
+    let row = |scores: &[holdthreat_engine::Score]| {
+        (
+            roster.name(scores[0].ally).clone(),
+            scores.iter().map(|one| thousandths(one.score)).collect(),
+        )
+    };
+    Some(Triage {
+        heals: allies()
+            .next()?
+            .iter()
+            .map(|one| world.content().name(one.ability).into())
+            .collect(),
+        scores: allies().map(row).collect(),
+        threshold: thousandths(thought.threshold),
+    })
+}
+
+fn steering(steering: &holdthreat_engine::Steering) -> Option<Steering> {
+    (steering.spot.is_some() || !steering.hazards.is_empty()).then(|| Steering {
+        hazards: steering.hazards.iter().copied().map(ground).collect(),
+        danger: steering.danger.iter().map(|danger| danger.map(hundredths)).collect(),
+        spot: steering.spot.map(place),
+        wish: steering.wish.map(|wish| wish.degrees().round() as i16),
+        way: steering.way.map(place),
+    })
+}

@@ -1,0 +1,31 @@
+//! The small parts that sentences are made of.
+
+use holdthreat_engine::Millis;
+
+use crate::scene::{Line, Mark, Section};
+
+/// How many things a list names before it only counts.
+const NAMED: usize = 5;
+
+pub(super) fn line(mark: Mark, text: impl ToString, note: impl ToString) -> Line {
+    Line { mark, text: text.to_string(), note: note.to_string() }
+}
+
+/// A section, unless it would be empty.
+pub(super) fn section(title: impl Into<String>, lines: Vec<Line>) -> Option<Section> {
+    (!lines.is_empty()).then(|| Section { title: title.into(), lines })
+}
+
+pub(super) fn seconds(time: Millis) -> String {
+    format!("{:.1} s", time as f64 / 1000.0)
+}
+
+/// `a, b and c`, or `a, b, c, d and 20 more`.
+pub(super) fn listed(mut items: Vec<String>) -> String {
+    if items.len() > NAMED {
+        let more = items.drain(NAMED - 1..).count();
+        items.push(format!("{more} more"));
+    }
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}

@@ -1,0 +1,158 @@
+//! Reads a recording, without simulating.
+
+use std::io::{self, BufRead, Read};
+
+use holdthreat_content::Errors;
+use holdthreat_engine::Millis;
+use serde::Deserialize;
+
+use crate::scene::{FORMAT, Frame, Header, LONGEST_GAP};
+
+/// The most bytes in one line.
+const LINE_BYTES: u64 = 64 << 20;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// Why a recording cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unreadable {
+    /// The file itself cannot be.
+    #[error("{0}")]
+    Io(#[from] io::Error),
+    /// It is something else.
+    #[error("it is not a holdthreat recording")]
+    NotARecording,
+    /// It is of this later format.
+    #[error(
+        "it is of format {0}, and this build reads up to format {FORMAT}; use a later holdthreat"
+    )]
+    Newer(u64),
+    /// This line, from 1, is wrong in this way.
+    #[error("line {0} is damaged: {1}")]
+    Damaged(u64, String),
+    /// The content in it does not compile.
+    #[error("the content in it does not load:\n{0}")]
+    Content(#[from] Errors),
+}
+
+/// A recording being read, step by step.
+#[derive(Debug)]
+pub struct Reader<R> {
+    lines: Lines<R>,
+    header: Header,
+    reached: Option<Millis>,
+    whole: bool,
+}
+
+#[derive(Debug)]
+struct Lines<R> {
+    from: R,
+    text: Vec<u8>,
+    number: u64,
+}
+
+impl<R: BufRead> Lines<R> {
+    /// Reads the next line that is not blank, and says whether there was one.
+    fn advance(&mut self) -> Result<bool, Unreadable> {
+        loop {
+            self.text.clear();
+            self.number += 1;
+            match self.from.by_ref().take(LINE_BYTES + 1).read_until(b'\n', &mut self.text)? as u64
+            {
+                0 => return Ok(false),
+                read if read > LINE_BYTES => {
+                    return Err(self.damaged(format!("it is over the limit of {LINE_BYTES} bytes")));
+                }
+                _ if self.text.trim_ascii().is_empty() => {}
+                _ => return Ok(true),
+            }
+        }
+    }
+
+    fn damaged(&self, how: impl ToString) -> Unreadable {
+        // The parser counts lines too, and to it each is the first.
+        let how = how.to_string().replace(" at line 1 column", " at column");
+        Unreadable::Damaged(
+            self.number,
+            how.chars().filter(|c| !c.is_control()).take(200).collect(),
+        )
+    }
+}
+
+impl<R: BufRead> Reader<R> {
+    /// Reads the header.
+    pub fn new(mut from: R) -> Result<Self, Unreadable> {
+        #[derive(Deserialize)]
+        struct Version {
+            holdthreat_recording: u64,
+        }
+        if !is_recording(from.fill_buf()?) {
+            return Err(Unreadable::NotARecording);
+        }
+        let mut lines = Lines { from, text: Vec::new(), number: 0 };
+        lines.advance()?;
+        let text = lines.text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&lines.text);
+        let version: Version =
+            serde_json::from_slice(text).map_err(|error| match error.is_eof() {
+                true => lines.damaged("it is cut short before its first step"),
+                false => lines.damaged(error),
+            })?;
+        if version.holdthreat_recording > FORMAT.into() {
+            return Err(Unreadable::Newer(version.holdthreat_recording));
+        }
+        let header: Header = serde_json::from_slice(text).map_err(|error| lines.damaged(error))?;
+        if !(1..=LONGEST_GAP).contains(&header.stage.step_ms) {
+            return Err(lines.damaged("no step is that long"));
+        }
+        Ok(Self { lines, header, reached: None, whole: false })
+    }
+
+    /// The first line.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// The next step, or `None` after the last whole one.
+    pub fn next_frame(&mut self) -> Result<Option<Frame>, Unreadable> {
+        if !self.lines.advance()? {
+            return Ok(None);
+        } else if self.whole {
+            return Err(self.lines.damaged("it comes after the last step"));
+        }
+        let frame: Frame = match serde_json::from_slice(&self.lines.text) {
+            Ok(frame) => frame,
+            Err(error) => {
+                // Only the final line can have been cut.
+                let (was_cut, damaged) = (
+                    error.is_eof() || !self.lines.text.ends_with(b"\n"),
+                    self.lines.damaged(error),
+                );
+                return if was_cut && !self.lines.advance()? { Ok(None) } else { Err(damaged) };
+            }
+        };
+        let due = self.reached.map_or(0..=0, |then| then + 1..=then + LONGEST_GAP);
+        if !due.contains(&frame.ms) || frame.ms % self.header.stage.step_ms != 0 {
+            return Err(self.lines.damaged(format!("a step at {} ms cannot come here", frame.ms)));
+        }
+        (self.reached, self.whole) = (Some(frame.ms), frame.last);
+        Ok(Some(frame))
+    }
+
+    /// The time of the last step read, if one has been.
+    pub fn reached(&self) -> Option<Millis> {
+        self.reached
+    }
+
+    /// Whether the step that ends the recording has been read.
+    pub fn is_whole(&self) -> bool {
+        self.whole
+    }
+}
+
+/// Whether a file that starts with these bytes is a recording rather than content.
+pub fn is_recording(start: &[u8]) -> bool {
+    let start = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(start).trim_ascii_start();
+    start
+        .strip_prefix(b"{")
+        .is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\"holdthreat_recording\""))
+}

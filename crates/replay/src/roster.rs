@@ -1,0 +1,57 @@
+//! The names of a world's units.
+
+use std::collections::BTreeMap;
+
+use holdthreat_engine::{Event, EventKind, Field, UnitId, World};
+
+use crate::scene::{Happening, Name, Value};
+
+/// The name of every unit that has been in a world, as units outlive their ids in what is told.
+#[derive(Clone, Debug, Default)]
+pub struct Roster {
+    names: BTreeMap<UnitId, Name>,
+    ids: BTreeMap<Name, UnitId>,
+}
+
+impl Roster {
+    /// Notes the units that `events` bring in.
+    pub fn meet(&mut self, world: &World, events: &[Event]) {
+        for event in events {
+            if let EventKind::Spawned { unit, .. } = event.kind
+                && let Some(name) = world.unit(unit).map(|view| Name::from(view.name()))
+            {
+                self.ids.insert(name.clone(), unit);
+                self.names.insert(unit, name);
+            }
+        }
+    }
+
+    /// What a unit is or was called.
+    pub fn name(&self, id: UnitId) -> &Name {
+        static GONE: Name = Name::new_static("someone gone");
+        self.names.get(&id).unwrap_or(&GONE)
+    }
+
+    /// The unit that is or was so called.
+    pub fn id(&self, name: &str) -> Option<UnitId> {
+        self.ids.get(name).copied()
+    }
+
+    /// An event, by name.
+    pub fn happening(&self, world: &World, event: &Event) -> Happening {
+        let value = |field| match field {
+            Field::Unit(id) => Value::Text(self.name(id).clone()),
+            Field::Text(text) => Value::Text(text.into()),
+            Field::Integer(number) => Value::Integer(number),
+            Field::Flag(flag) => Value::Flag(flag),
+            Field::Point(point) => Value::Point(
+                [point.x, point.y, point.z]
+                    .map(|metres| (f64::from(metres) * 1000.0).round() / 1000.0 + 0.0),
+            ),
+            _ => Value::Nothing,
+        };
+        let head = [("ms", Field::Integer(event.at)), ("event", Field::Text(event.kind.name()))];
+        let fields = head.into_iter().chain(world.content().fields(&event.kind));
+        Happening(fields.map(|(name, field)| (Name::new_static(name), value(field))).collect())
+    }
+}

@@ -1,0 +1,143 @@
+//! Plays a recording's inputs again, and compares the outcomes.
+
+use std::fmt;
+use std::io::{self, BufRead};
+
+use holdthreat_engine::{Millis, RULES_REVISION, World};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::reader::{Reader, Unreadable};
+use crate::recorder::Recorder;
+use crate::scene::{Frame, Input};
+
+/// How a recording compares with today's rules.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Verification {
+    /// How many steps agree.
+    pub steps: u64,
+    /// The first that does not.
+    pub difference: Option<Difference>,
+    /// Whether the file ends before the recording did. Unknown, and so false, after a difference.
+    pub truncated: bool,
+    /// The revision of the rules that made it.
+    pub recorded_rules: u32,
+    /// The revision of these rules.
+    pub rules: u32,
+}
+
+/// The first step at which a recording and a fresh simulation part.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// Its number. Step 0 is the world before any time has passed.
+    pub step: u64,
+    /// The time at its end.
+    pub ms: Millis,
+    /// What differs, such as `event 2` or `health of tank`.
+    pub what: String,
+    /// What the recording has, as JSON.
+    pub recorded: String,
+    /// What the simulation has.
+    pub simulated: String,
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { step, ms, what, recorded, simulated } = self;
+        let (seconds, what) = (*ms as f64 / 1000.0, what.escape_debug());
+        write!(
+            f,
+            "step {step}, at {seconds:.2} s, differs in {what}\n  recorded:  {recorded}\n  simulated: {simulated}"
+        )
+    }
+}
+
+/// Simulates a recording from its content, seed and inputs, up to the first step that differs.
+pub fn verify(recording: impl BufRead) -> Result<Verification, Unreadable> {
+    let mut reader = Reader::new(recording)?;
+    let header = reader.header();
+    let seed =
+        header.seed.parse().map_err(|_| Unreadable::Damaged(1, "its seed is no number".into()))?;
+    let mut world = World::new(&holdthreat_content::restore(&header.content)?, seed);
+    let (recorded_rules, step) = (header.rules, world.content().step());
+    let mut recorder = Recorder::start(&mut world, "", io::sink())?;
+
+    let mut found = None;
+    while let (None, Some(frame)) = (&found, reader.next_frame()?) {
+        while found.is_none() && world.now() + step < frame.ms {
+            recorder.step(&mut world)?;
+            found = compare(None, recorder.latest().0);
+        }
+        if found.is_none() {
+            if frame.ms > 0 {
+                frame.inputs.iter().for_each(|input| repeat(input, &mut recorder, &mut world));
+                recorder.step(&mut world)?;
+            }
+            found = compare(Some(&frame), recorder.latest().0);
+        }
+    }
+    let (ms, at) = (world.now(), (world.now() / step) as u64);
+    let difference = found.map(|(what, recorded, simulated)| Difference {
+        step: at,
+        ms,
+        what,
+        recorded: recorded.to_string(),
+        simulated: simulated.to_string(),
+    });
+    Ok(Verification {
+        steps: at.saturating_sub(difference.is_some().into()),
+        truncated: difference.is_none() && !reader.is_whole(),
+        difference,
+        recorded_rules,
+        rules: RULES_REVISION,
+    })
+}
+
+/// Gives a command again. What becomes of it shows in the outcomes.
+fn repeat(input: &Input, recorder: &mut Recorder<io::Sink>, world: &mut World) {
+    let roster = &recorder.latest().1.roster;
+    if let Some(unit) = roster.id(&input.unit)
+        && let Ok(command) = input.action.command(world, unit, |name| roster.id(name))
+    {
+        recorder.command(world, unit, command).ok();
+    }
+}
+
+type Mismatch = (String, Value, Value);
+
+/// What differs first. A step with no frame is one in which nothing changed.
+fn compare(recorded: Option<&Frame>, simulated: &Frame) -> Option<Mismatch> {
+    fn differ<T: PartialEq + Serialize>(
+        what: impl FnOnce() -> String,
+        a: T,
+        b: T,
+    ) -> Option<Mismatch> {
+        (a != b).then(|| (what(), json!(a), json!(b)))
+    }
+    let still = Frame { ms: simulated.ms, check: simulated.check.clone(), ..Frame::default() };
+    let (a, b) = (recorded.unwrap_or(&still), simulated);
+    let event = |place: usize| {
+        differ(|| format!("event {}", place + 1), a.events.get(place), b.events.get(place))
+    };
+    let unit = |place: usize| {
+        let (a, b) = (a.units.get(place), b.units.get(place));
+        let (name, _) = a.or(b).filter(|_| a != b)?;
+        let [a, b] =
+            [a, b].map(|entry| json!(entry.filter(|entry| entry.0 == *name).map(|entry| &entry.1)));
+        let mut fields =
+            [&a, &b].into_iter().filter_map(Value::as_object).flat_map(|patch| patch.keys());
+        fields.find_map(|field| {
+            differ(|| format!("the change to {field} of {name}"), a.get(field), b.get(field))
+        })
+    };
+    differ(|| "its time".into(), a.ms, b.ms)
+        .or_else(|| (0..a.events.len().max(b.events.len())).find_map(event))
+        .or_else(|| (0..a.units.len().max(b.units.len())).find_map(unit))
+        .or_else(|| differ(|| "who left".into(), &a.gone, &b.gone))
+        .or_else(|| differ(|| "the ground areas".into(), &a.zones, &b.zones))
+        .or_else(|| {
+            differ(|| "the digest of exact positions and threat".into(), &a.check, &b.check)
+        })
+}

@@ -1,0 +1,35 @@
+//! Keeps other web sites from using a visitor's browser against us.
+
+use std::net::IpAddr;
+
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, header};
+
+/// Whether a request was addressed to this machine by a name that no other site can own. A site
+/// that points its own name at 127.0.0.1 fails here.
+pub(crate) fn is_for_loopback(headers: &HeaderMap) -> bool {
+    let authority = text(headers, header::HOST).and_then(|host| host.parse::<Authority>().ok());
+    authority.is_some_and(|authority| {
+        let host = authority.host().trim_matches(['[', ']']);
+        host.eq_ignore_ascii_case("localhost")
+            || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+    })
+}
+
+/// Whether a request comes from one of our own pages, or from no page at all.
+pub(crate) fn is_from_own_page(headers: &HeaderMap) -> bool {
+    if !headers.contains_key(header::ORIGIN) {
+        // A browser sends no origin for an image or a script, but still says whose it is.
+        return headers
+            .get("sec-fetch-site")
+            .is_none_or(|site| site == "same-origin" || site == "none");
+    }
+    let origin = text(headers, header::ORIGIN).and_then(|origin| origin.split_once("://"));
+    origin
+        .zip(text(headers, header::HOST))
+        .is_some_and(|((_, origin), host)| origin.eq_ignore_ascii_case(host))
+}
+
+fn text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
+    headers.get(name)?.to_str().ok()
+}

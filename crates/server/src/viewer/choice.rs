@@ -1,0 +1,104 @@
+//! What the page asks to see, and what can be wrong with that.
+
+use holdthreat_content::{Error, Errors, quote};
+use holdthreat_engine::Content;
+use serde::{Deserialize, Serialize};
+
+use super::shelf::{Shelf, borrowed};
+
+/// An encounter, a seed, the switches that are on, and the gambits that have been edited.
+#[derive(Deserialize)]
+pub(super) struct Choice {
+    pub(super) encounter: String,
+    seed: String,
+    #[serde(default)]
+    variants: Vec<String>,
+    /// Each kind of unit, with its new lines.
+    #[serde(default)]
+    gambits: Vec<(String, Vec<String>)>,
+}
+
+/// Something that is wrong with a choice.
+#[derive(Serialize)]
+pub(super) struct Problem {
+    message: String,
+    help: Option<String>,
+    /// Where, if it is in an edited gambit.
+    place: Option<Place>,
+}
+
+/// A stretch of a gambit. Lines and characters count from 0.
+#[derive(Serialize)]
+struct Place {
+    kind: String,
+    line: usize,
+    from: usize,
+    to: usize,
+}
+
+impl Problem {
+    pub(super) fn plain(message: impl ToString) -> Vec<Self> {
+        vec![Self { message: message.to_string(), help: None, place: None }]
+    }
+}
+
+impl Choice {
+    pub(super) fn seed(&self) -> Result<u64, Vec<Problem>> {
+        let problem =
+            |_| Problem::plain(format!("a seed is a whole number from 0 to {}", u64::MAX));
+        self.seed.trim().parse().map_err(problem)
+    }
+
+    /// The same encounter with no switch and no edit.
+    pub(super) fn baseline(&self) -> Self {
+        Self {
+            encounter: self.encounter.clone(),
+            seed: self.seed.clone(),
+            variants: Vec::new(),
+            gambits: Vec::new(),
+        }
+    }
+
+    pub(super) fn content(&self, shelf: &Shelf) -> Result<Content, Vec<Problem>> {
+        let unknown = || Problem::plain(format!("there is no encounter `{}` here", self.encounter));
+        let (encounter, settings) = shelf.get(&self.encounter).ok_or_else(unknown)?;
+        let (variants, mut settings) = (borrowed(&self.variants), settings.to_vec());
+        let mut content = encounter
+            .with(&variants, &borrowed(&settings))
+            .map_err(|errors| problems(&errors, None))?;
+        // One edit at a time, so that an error is known to belong to the last.
+        for (kind, lines) in &self.gambits {
+            let lines: String = lines.iter().map(|line| format!("\n{},", quote(line))).collect();
+            settings.push(format!("units={{{}={{gambits=[{lines}\n]}}}}", quote(&path_step(kind))));
+            content = encounter
+                .with(&variants, &borrowed(&settings))
+                .map_err(|errors| problems(&errors, Some(kind)))?;
+        }
+        Ok(content)
+    }
+}
+
+/// A name as one step of a path, whatever dots it has.
+fn path_step(name: &str) -> String {
+    if name.contains('\'') { format!("\"{name}\"") } else { format!("'{name}'") }
+}
+
+fn problems(errors: &Errors, edited: Option<&str>) -> Vec<Problem> {
+    let place = |error: &Error| {
+        // The setting has the first gambit on its second line, after a quote.
+        let (_, line) = error.place().filter(|place| place.0 == "--set")?;
+        let from = error.column()?.saturating_sub(2);
+        Some(Place {
+            kind: edited?.into(),
+            line: line.checked_sub(2)?,
+            from,
+            to: from + error.text()?.chars().count(),
+        })
+    };
+    let problem = |error: &Error| Problem {
+        message: error.message().into(),
+        help: error.help().map(String::from),
+        place: place(error),
+    };
+    errors.iter().map(problem).collect()
+}

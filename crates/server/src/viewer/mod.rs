@@ -1,0 +1,89 @@
+//! The viewer: plays fights into recordings, for a page that plays them back.
+
+mod choice;
+mod routes;
+mod shelf;
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::path::Path;
+
+use holdthreat_content::Errors;
+use holdthreat_replay::{Reader, Unreadable};
+use routes::{RECORDING_BYTES, Show};
+use shelf::Shelf;
+
+/// The browser viewer, for one person on this machine.
+pub struct Viewer {
+    show: Show,
+    notice: Option<String>,
+}
+
+/// Why the viewer cannot start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ViewerError {
+    /// The recording cannot be read.
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
+    /// It holds no whole step.
+    #[error("it is cut short before its first step")]
+    Empty,
+    /// It is too large for a page.
+    #[error("it is over the viewer's limit of {RECORDING_BYTES} bytes")]
+    TooLarge,
+}
+
+impl Viewer {
+    /// Shows an encounter, and follows its files as they are saved. The page starts on `seed` with
+    /// `variants` switched on, and `settings` hold throughout.
+    pub fn of_encounter(
+        encounter: &Path,
+        variants: &[String],
+        settings: &[String],
+        seed: u64,
+    ) -> Result<Self, Errors> {
+        let shelf = Shelf::open(encounter, variants, settings, seed)?;
+        Ok(Self { show: Show::Encounters(shelf.into()), notice: None })
+    }
+
+    /// Shows a recording, without simulating.
+    pub fn of_recording(path: &Path) -> Result<Self, ViewerError> {
+        let file = File::open(path).map_err(Unreadable::from)?;
+        if file.metadata().map_err(Unreadable::from)?.len() > RECORDING_BYTES as u64 {
+            return Err(ViewerError::TooLarge);
+        }
+        // The page is given what was understood, so it can rely on every type.
+        let mut reader = Reader::new(BufReader::new(file.take(RECORDING_BYTES as u64)))?;
+        let mut lines = serde_json::json!(reader.header()).to_string().into_bytes();
+        while let Some(frame) = reader.next_frame()? {
+            lines.push(b'\n');
+            serde_json::to_writer(&mut lines, &frame)
+                .map_err(|error| Unreadable::Io(error.into()))?;
+        }
+        let seconds = reader.reached().ok_or(ViewerError::Empty)? as f64 / 1000.0;
+        let notice = (!reader.is_whole()).then(|| {
+            format!(
+                "the recording is cut short, and plays up to its last whole step, at {seconds:.2} s"
+            )
+        });
+        Ok(Self { show: Show::Recording(lines.into()), notice })
+    }
+
+    /// What its user should be warned of.
+    pub fn notice(&self) -> Option<&str> {
+        self.notice.as_deref()
+    }
+
+    /// Serves on loopback until the process ends. `ready` is told the address. Port 0 is any.
+    pub fn serve(self, port: u16, ready: impl FnOnce(SocketAddr)) -> io::Result<()> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        listener.set_nonblocking(true)?;
+        ready(listener.local_addr()?);
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            axum::serve(tokio::net::TcpListener::from_std(listener)?, routes::router(self.show))
+                .await
+        })
+    }
+}

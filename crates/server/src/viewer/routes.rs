@@ -1,0 +1,142 @@
+//! What the viewer answers. These routes serve its own page, and are no stable interface.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::http::{StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use holdthreat_content::BASELINE;
+use holdthreat_engine::Millis;
+use holdthreat_lab::{Batch, RecordError};
+use serde_json::json;
+use tokio::sync::Semaphore;
+
+use super::choice::{Choice, Problem};
+use super::shelf::Shelf;
+use crate::{origin, pages};
+
+/// The largest recording that a page is given.
+pub(super) const RECORDING_BYTES: usize = 200 << 20;
+const REQUEST_BYTES: usize = 256 << 10;
+/// A batch has this many fights, or fewer if they would take longer than this.
+const BATCH: (u64, Duration) = (1000, Duration::from_secs(5));
+/// Lets only so many fights and batches be played at once.
+static PLAYING: Semaphore = Semaphore::const_new(2);
+
+/// What there is to see.
+#[derive(Clone)]
+pub(super) enum Show {
+    Encounters(Arc<Shelf>),
+    Recording(Bytes),
+}
+
+pub(super) fn router(show: Show) -> Router {
+    let api = match show {
+        Show::Encounters(shelf) => Router::new()
+            .route("/catalogue", get(catalogue))
+            .route("/fight", post(|State(shelf), Json(choice)| play(fight, shelf, choice)))
+            .route("/batch", post(|State(shelf), Json(choice)| play(batch, shelf, choice)))
+            .with_state(shelf),
+        Show::Recording(lines) => Router::new()
+            .route("/catalogue", get(async || Json(json!(null))))
+            .route("/recording", get(async move || recording(lines))),
+    };
+    let own_page =
+        |request: Request, next| admit(origin::is_from_own_page(request.headers()), request, next);
+    let loopback =
+        |request: Request, next| admit(origin::is_for_loopback(request.headers()), request, next);
+    Router::new()
+        .route("/", get(async || pages::file("watch.html")))
+        .route("/web/{*path}", get(pages::asset))
+        .nest("/api", api.layer(middleware::from_fn(own_page)))
+        .layer(DefaultBodyLimit::max(REQUEST_BYTES))
+        .layer(middleware::from_fn(loopback))
+}
+
+async fn admit(welcome: bool, request: Request, next: Next) -> Response {
+    match welcome {
+        true => next.run(request).await,
+        false => (StatusCode::FORBIDDEN, "the viewer answers only its own page, on this machine")
+            .into_response(),
+    }
+}
+
+async fn catalogue(State(shelf): State<Arc<Shelf>>) -> Response {
+    off_thread(move || Json(shelf.catalogue()).into_response()).await
+}
+
+type Job = fn(&Shelf, &Choice) -> Result<Response, Vec<Problem>>;
+
+/// Mistakes in gambits are part of editing them, so problems are an answer and not a failure.
+async fn play(job: Job, shelf: Arc<Shelf>, choice: Choice) -> Response {
+    let turn = PLAYING.acquire().await;
+    off_thread(move || {
+        let _turn = turn;
+        job(&shelf, &choice)
+            .unwrap_or_else(|problems| Json(json!({ "problems": problems })).into_response())
+    })
+    .await
+}
+
+async fn off_thread(work: impl FnOnce() -> Response + Send + 'static) -> Response {
+    tokio::task::spawn_blocking(work)
+        .await
+        .unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+}
+
+fn fight(shelf: &Shelf, choice: &Choice) -> Result<Response, Vec<Problem>> {
+    let (content, mut lines) = (choice.content(shelf)?, Capped(Vec::new()));
+    match holdthreat_lab::record(
+        &content,
+        choice.seed()?,
+        &choice.encounter,
+        Millis::MAX,
+        &mut lines,
+    ) {
+        // A fight that is too long plays as far as it fits, and the page says so.
+        Ok(()) | Err(RecordError::Io(_)) => Ok(recording(lines.0.into())),
+        Err(error) => Err(Problem::plain(error)),
+    }
+}
+
+fn recording(lines: Bytes) -> Response {
+    ([(header::CONTENT_TYPE, "application/jsonl"), (header::CACHE_CONTROL, "no-store")], lines)
+        .into_response()
+}
+
+fn batch(shelf: &Shelf, choice: &Choice) -> Result<Response, Vec<Problem>> {
+    let (baseline, chosen, seed) =
+        (choice.baseline().content(shelf)?, choice.content(shelf)?, choice.seed()?);
+    let run = |fights| {
+        let mut batch = Batch::new(BASELINE, baseline.clone(), fights, seed);
+        batch.add("chosen", chosen.clone());
+        batch.run(|| ()).map_err(Problem::plain)
+    };
+    let (start, pilot) = (Instant::now(), 4);
+    run(pilot)?;
+    let fights = (BATCH.1.div_duration_f64(start.elapsed()) * pilot as f64) as u64 / 10 * 10;
+    Ok(Json(run(fights.clamp(10, BATCH.0))?).into_response())
+}
+
+/// Takes whole lines until it is full.
+struct Capped(Vec<u8>);
+
+impl Write for Capped {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        if self.0.len() + line.len() > RECORDING_BYTES {
+            Err(io::ErrorKind::FileTooLarge.into())
+        } else {
+            self.0.write(line)
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! The web client's types are generated from the Rust ones. `UPDATE_DOCS=1` rewrites them.
+
+use holdthreat_engine::{EventKind, Word};
+use holdthreat_replay::scene::*;
+use ts_rs::{Config, TS};
+
+macro_rules! declarations {
+    ($($type:ty),* $(,)?) => {{
+        let config = Config::new().with_large_int("number");
+        [$(format!("{}export {}\n", <$type>::docs().unwrap_or_default(), <$type>::decl(&config))),*].join("\n")
+    }};
+}
+
+/// One member of the union for each kind of event.
+fn happenings() -> String {
+    let member = |&(name, about, fields): &(&str, &str, &[(&str, &str)])| {
+        let field = |&(field, rust): &(&str, &str)| {
+            let rust = rust.replace(' ', "");
+            let inner = rust.strip_prefix("Option<").map(|inner| inner.trim_end_matches('>'));
+            let typescript = match inner.unwrap_or(&rust) {
+                "i64" | "u32" | "Millis" => "number",
+                "bool" => "boolean",
+                "Point" | "Footprint" => "[number, number, number]",
+                _ => "string",
+            };
+            format!(", {field}: {typescript}{}", if inner.is_some() { " | null" } else { "" })
+        };
+        let fields: String = fields.iter().map(field).collect();
+        format!("\n  /**{about} */\n  | {{ ms: number, event: \"{name}\"{fields} }}")
+    };
+    let members: String = EventKind::CATALOGUE.iter().map(member).collect();
+    format!("/** An event. Later versions may add kinds. */\nexport type Happening ={members};\n")
+}
+
+fn types() -> String {
+    let scene = declarations![
+        Header, Frame, Stage, Obstacle, Ability, Shape, Ground, Zone, Unit, UnitPatch, Cast, Aura,
+        Mind, MindPatch, Section, Line, Mark, Triage, Steering, Input, Action, Order, Spot,
+    ];
+    let text = format!(
+        "// Generated from the Rust types by crates/server/tests/types.rs.\n\n{scene}\n{}",
+        happenings()
+    );
+    text.lines().map(|line| line.trim_end().to_string() + "\n").collect()
+}
+
+/// The meaning of each word that an event can hold.
+fn words() -> String {
+    use holdthreat_engine::{Calm, Cause, Ending, Reason, Refusal, Stance, Stop};
+    fn of<W: Word>() -> serde_json::Value {
+        W::ALL.iter().map(|word| (word.name(), word.meaning())).collect()
+    }
+    let reasons: serde_json::Value =
+        Reason::ALL.iter().map(|reason| (reason.name(), reason.meaning())).collect();
+    let words = serde_json::json!({
+        "refusal": of::<Refusal>(), "reason": reasons, "stop": of::<Stop>(), "ending": of::<Ending>(),
+        "cause": of::<Cause>(), "calm": of::<Calm>(), "stance": of::<Stance>(),
+    });
+    format!(
+        "// Generated from the engine's words by crates/server/tests/types.rs.\n\n\
+         /** @type {{Record<string, Record<string, string>>}} */\nexport const WORDS = {words:#};\n"
+    )
+}
+
+#[test]
+fn the_generated_files_are_up_to_date() {
+    for (file, text) in [("types.d.ts", types()), ("words.js", words())] {
+        let path = format!("{}/web/shared/{file}", env!("CARGO_MANIFEST_DIR"));
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            std::fs::write(&path, &text).unwrap();
+        }
+        assert!(
+            std::fs::read_to_string(&path).unwrap() == text,
+            "{file} is stale: set UPDATE_DOCS=1"
+        );
+    }
+}
