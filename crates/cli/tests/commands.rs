@@ -184,3 +184,33 @@ fn the_world_bench_keeps_about_five_units_in_combat_for_each_player() {
     assert!(cost["ms_per_step"].is_number() && cost["ms_per_step_p99"].is_number());
     assert!(run("bench world --npcs 100 --players 20").err.contains("20 NPCs a player"));
 }
+
+#[test]
+fn a_recording_verifies_explains_and_tells_of_damage() {
+    let folder = tempfile::tempdir().unwrap();
+    let (run, file) = (|line: &str| run_in(folder.path(), line), folder.path().join("f"));
+    assert_eq!(run("run warchief --seed 3 --variant no-dodge --record f").code, 0);
+    assert!(run("verify f").out.contains("steps match"));
+    let played = run("why warchief --seed 3 --variant no-dodge --unit warchief --at 0:20");
+    assert!(played.out.contains("of what would pull"));
+    assert_eq!(run("why f --unit warchief --at 20000ms").out, played.out);
+
+    let text = std::fs::read_to_string(&file).unwrap();
+    std::fs::write(&file, &text[..text.len() / 2]).unwrap();
+    let cut = run("verify f");
+    assert!(cut.code == 0 && cut.out.contains("cut short"));
+    std::fs::write(&file, text.replace("\"seed\":\"3\"", "\"seed\":\"4\"")).unwrap();
+    let other = run("verify f");
+    assert!(other.code == 1 && other.out.contains("differs in"));
+
+    for (line, cause) in [
+        ("why f --seed 1 --unit tank --at 1", "do not apply"),
+        ("why warchief --unit archer#1 --at 1", "there are: tank, cleric"),
+        ("why warchief --unit tank --at soon", "expected a time"),
+        ("verify missing", "cannot read missing"),
+        ("watch nothing", "neither a file nor a bundled encounter"),
+    ] {
+        let Ran { code, err, .. } = run(line);
+        assert!(code == 2 && err.contains(cause), "{line}: {err}");
+    }
+}

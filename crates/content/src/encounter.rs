@@ -129,10 +129,11 @@ pub fn restore(source: &str) -> Result<Content, Errors> {
     if source.len() > limit {
         return Err(Error::new(format!("the content is over the limit of {limit} bytes")).into());
     }
-    match Node::parse(&Span::whole("stored content", source), &mut errors) {
-        Some(tree) => errors.also(compile(tree)),
-        None => Err(errors),
-    }
+    let Some(mut tree) = Node::parse(&Span::whole("stored content", source), &mut errors) else {
+        return Err(errors);
+    };
+    include::take_format(&mut tree)?;
+    errors.also(compile(tree))
 }
 
 /// Compiles gambits against some content, for a game to give to a companion in mid-fight.

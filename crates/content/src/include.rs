@@ -68,6 +68,16 @@ pub(crate) fn gather(place: &Place, file: Span, errors: &mut Errors) -> Option<G
     walk.whole.then_some(walk.gathered)
 }
 
+/// Removes a file's `format`, which must be one that this build reads.
+pub(crate) fn take_format(tree: &mut Node) -> Result<(), Error> {
+    let is_known =
+        |node: &Node| matches!(node.value, Value::Number(FORMAT)) || node.text() == Some("1");
+    tree.take("format").filter(|node| !is_known(node)).map_or(Ok(()), |format| {
+        let error = Error::at(&format.span, format!("this build reads format {FORMAT} only"));
+        Err(error.with_help("a file of a later format needs a later holdthreat"))
+    })
+}
+
 struct Walk<'a> {
     gathered: Gathered,
     seen: Vec<Place>,
@@ -85,12 +95,8 @@ impl Walk<'_> {
             self.whole = false;
             return;
         };
-        if let Some(format) = tree
-            .take("format")
-            .filter(|node| !matches!(node.value, Value::Number(FORMAT)) && node.text() != Some("1"))
-        {
-            let error = Error::at(&format.span, format!("this build reads format {FORMAT} only"));
-            return self.fail(error.with_help("a file of a later format needs a later holdthreat"));
+        if let Err(error) = take_format(&mut tree) {
+            return self.fail(error);
         }
         self.trail.push((place.identity(), file.source.name.clone()));
         for include in tree.take("include").iter().flat_map(Node::items) {

@@ -38,7 +38,7 @@ fn types() -> String {
         Mind, MindPatch, Section, Line, Mark, Triage, Steering, Input, Action, Order, Spot,
     ];
     let text = format!(
-        "// Generated from the Rust types by crates/server/tests/types.rs.\n\n{scene}\n{}",
+        "// Generated from the Rust types by crates/server/tests/types.rs.\n\nexport type Place = [number, number];\n\n{scene}\n{}",
         happenings()
     );
     text.lines().map(|line| line.trim_end().to_string() + "\n").collect()

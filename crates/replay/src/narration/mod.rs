@@ -79,7 +79,12 @@ impl Subject {
             self.mind.ran =
                 section(format!("Last gambit to run, at {}", seconds(thought.at)), lines);
         } else if unit.cast().is_none() && unit.queued().is_none() {
-            self.mind.idle = section("Gambits at its latest thought", lines);
+            let none = || vec![line(Mark::Plain, "It has none", "it only moves and auto-attacks")];
+            self.mind.idle = if unit.gambits().lines().len() == 0 {
+                section("Gambits", none())
+            } else {
+                section("Gambits at its latest thought", lines)
+            };
         }
         self.mind.triage = triage(world, roster, thought);
         self.mind.steering = steering(&thought.steering);

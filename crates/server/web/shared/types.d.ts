@@ -1,5 +1,7 @@
 // Generated from the Rust types by crates/server/tests/types.rs.
 
+export type Place = [number, number];
+
 /**
  * The first line.
  */

@@ -1,0 +1,61 @@
+// Starts the real program and a real Chromium. HOLDTHREAT and CHROMIUM name them, if they are elsewhere.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+
+const PROGRAM = process.env.HOLDTHREAT ?? join(import.meta.dirname, "../target/release/holdthreat");
+
+export function launchBrowser() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const found = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? found.find(existsSync);
+  assert(executablePath, "no Chromium is on the PATH; set CHROMIUM");
+  return chromium.launch({
+    executablePath,
+    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
+  });
+}
+
+export function holdthreat(...args) {
+  return execFileSync(PROGRAM, args, { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] });
+}
+
+/** Runs a command that serves until the test ends, and returns its address. */
+export function serve(test, ...args) {
+  const child = spawn(PROGRAM, args, { stdio: ["ignore", "pipe", "ignore"] });
+  test.after(() => child.kill("SIGKILL"));
+  return new Promise((resolve, reject) => {
+    child.stdout.on("data", (text) => resolve(/http:\S+/.exec(text)?.[0]));
+    child.on("exit", (code) => reject(new Error(`holdthreat ${args.join(" ")} ended with ${code}`)));
+  });
+}
+
+/** A page that fails the test if anything goes wrong in its console. */
+export async function openPage(test, browser, url, viewport = { width: 1280, height: 720 }) {
+  const [page, errors] = [await browser.newPage({ viewport }), []];
+  page.setDefaultTimeout(20_000);
+  page.on("console", (message) => ["error", "warning"].includes(message.type()) && errors.push(message.text()));
+  page.on("pageerror", (error) => errors.push(error.stack));
+  page.on("dialog", (dialog) => errors.push(`a script opened a dialog: ${dialog.message()}`));
+  test.after(async () => {
+    await page.close();
+    assert.deepEqual(errors, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+export function scratchFolder(test) {
+  const folder = mkdtempSync(join(tmpdir(), "holdthreat-"));
+  test.after(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+/** Waits until an element's text matches, and returns that text. */
+export function sees(page, selector, hasText) {
+  return page.locator(selector).filter({ hasText, visible: true }).first().innerText();
+}

@@ -1,0 +1,230 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { holdthreat, launchBrowser, openPage, scratchFolder, sees, serve } from "./harness.js";
+
+const browser = await launchBrowser();
+after(() => browser.close());
+
+async function watch(t, what, query = "") {
+  const page = await openPage(t, browser, (await serve(t, "watch", what, "--no-open")) + query);
+  await page.waitForSelector("body[aria-busy=false]");
+  return page;
+}
+
+/** What the page must say of a fight, worked out by the command line. */
+function outcomeOf(...args) {
+  const { outcome, seconds } = JSON.parse(holdthreat("run", ...args, "--json"));
+  return `${{ win: "wins", wipe: "wipes", timeout: "runs out" }[outcome]} at ${seconds.toFixed(1)} s`;
+}
+
+const picture = (page) => page.evaluate(() => document.getElementById("arena").toDataURL());
+
+test("warchief plays, and switches combine to change its outcome", async (t) => {
+  const page = await watch(t, "warchief");
+  await sees(page, "#outcome", outcomeOf("warchief"));
+  await sees(page, "#time", /^[1-9]/);
+  await sees(page, "#threat", /110%\s*130%/);
+
+  await page.getByRole("switch", { name: "no-dodge" }).check();
+  await sees(page, "#outcome", outcomeOf("warchief", "--variant", "no-dodge"));
+  await page.getByRole("switch", { name: "full-speed" }).check();
+  assert.match(await sees(page, "#outcome", outcomeOf("warchief", "--variant", "full-speed+no-dodge")), /wipes/);
+
+  await page.click("#batch");
+  assert.match(await sees(page, "#batch-rows tr", "Wins"), /▼/);
+});
+
+test("the address brings back the encounter, seed, switches and time", async (t) => {
+  const page = await watch(t, "warchief");
+  await page.click("#play");
+  await page.click("#next-seed");
+  await page.getByRole("switch", { name: "nearest" }).check();
+  const outcome = await sees(page, "#outcome", outcomeOf("warchief", "--seed", "2", "--variant", "nearest"));
+  await page.fill("#scrub", "21000");
+  await page.waitForURL("**/?encounter=warchief&seed=2&variant=nearest&t=21");
+  await page.reload();
+  await sees(page, "#outcome", outcome);
+  await sees(page, "#time", /^21\.00/);
+  assert(await page.getByRole("switch", { name: "nearest" }).isChecked());
+});
+
+test("a unit and a death are explained as the terminal explains them", async (t) => {
+  const page = await watch(t, "warchief", "?encounter=warchief&variant=no-dodge&t=0");
+  const agrees = async (unit) => {
+    const at = await page.inputValue("#scrub");
+    const args = ["--variant", "no-dodge", "--unit", unit, "--at", `${at}ms`];
+    const printed = holdthreat("why", "warchief", ...args).replaceAll("`", "");
+    const shown = await page.locator("#why-sections :is(h3, .text, .gambit, .note)").allInnerTexts();
+    assert(shown.length >= 5);
+    for (const words of shown) assert(printed.includes(words), `${words} is not in\n${printed}`);
+  };
+  await page.fill("#scrub", "21000");
+  await page.click("#party .frame >> text=cleric");
+  await sees(page, "#why", /best triage[^]*casts \w+_heal/);
+  await agrees("cleric");
+
+  await page.getByRole("button", { name: /^knight dies at/ }).click();
+  await sees(page, "#why", "Killed by warchief's");
+  await agrees("knight");
+});
+
+test("clash scrubs, and a click in the arena tells the cause of a hostility", async (t) => {
+  const page = await watch(t, "warchief", "?t=0");
+  await page.selectOption("#encounter", "clash");
+  await sees(page, "#outcome", outcomeOf("clash"));
+  await page.click("#play");
+  await page.fill("#scrub", "30000");
+  await sees(page, "#time", /^30\.00/);
+  for (const overlay of await page.locator("#overlays input:visible").all()) await overlay.check();
+
+  // Finds one of the party by its solid blue.
+  const box = await page.locator("#arena").boundingBox();
+  const hit = await page.evaluate(({ x, y, width }) => {
+    const arena = document.getElementById("arena");
+    const { data } = arena.getContext("2d").getImageData(0, 0, arena.width, arena.height);
+    const solid = (at) => [0, 4, 8, 12].every((next) => data.slice(at + next, at + next + 3).join() === "94,176,255");
+    for (let at = 0; at < data.length; at += 4) {
+      if (solid(at)) return { x: x + ((at / 4) % width), y: y + Math.floor(at / 4 / width) + 4 };
+    }
+    return undefined;
+  }, box);
+  await page.mouse.click(hit.x, hit.y);
+  await sees(page, "#why", /Hostility[^]*(noticed an enemy|answered a teammate|was attacked)/);
+  assert.match(await page.inputValue("#why-unit"), /paladin|chaplain/);
+
+  await page.getByRole("tab", { name: "Log" }).click();
+  await page.selectOption("#log-topic", "hostility");
+  await page.fill("#log-search", "orc#1 turns");
+  await page.waitForFunction(() => {
+    const lines = [...document.querySelectorAll("#log-lines span")];
+    return (
+      lines.length > 0 && lines.every((line) => /orc#1/.test(line.textContent) && /turns on/.test(line.textContent))
+    );
+  });
+});
+
+test("the keyboard plays, steps, selects, pans and opens every panel", async (t) => {
+  const page = await watch(t, "warchief", "?t=9");
+  await page.keyboard.press(".");
+  await sees(page, "#time", /^9\.03/);
+  await page.keyboard.press("ArrowRight");
+  await sees(page, "#time", /^10\.03/);
+  await page.keyboard.press("]");
+  await sees(page, "#party [aria-pressed=true]", "tank");
+
+  const before = await picture(page);
+  await page.keyboard.press("d");
+  await page.waitForSelector("#follow:not(:checked)");
+  assert.notEqual(await picture(page), before);
+
+  await page.getByRole("tab", { name: "Why" }).focus();
+  for (const [panel, text] of [
+    ["#healer", "big_heal"],
+    ["#charts", "Threat on warchief"],
+    ["#gambits", "every tank"],
+    ["#log", "hits"],
+  ]) {
+    await page.keyboard.press("ArrowRight");
+    await sees(page, panel, text);
+  }
+  await page.keyboard.press("k");
+  await sees(page, "#play", "Pause");
+});
+
+test("edited gambits replay the fight, and a mistake is marked in its line", async (t) => {
+  const page = await watch(t, "warchief", "?t=5&unit=cleric");
+  await page.getByRole("tab", { name: "Gambits" }).click();
+  await page.waitForFunction(() => document.getElementById("gambits-text").value.includes("best triage"));
+  await page.fill("#gambits-text", "self: health < 1% -> wait\n\nally: helth < 30% -> quick_heal");
+  assert.equal(await sees(page, "#gambits-errors mark", /./), "helth");
+  await sees(page, "#gambits-errors", /2\. ally[^]*did you mean `health`/);
+  await sees(page, "#outcome", outcomeOf("warchief"));
+
+  await page.fill("#gambits-text", "ally: health < 3% -> quick_heal");
+  const edited = outcomeOf("warchief", "--set", 'units.cleric.gambits=["ally: health < 3% -> quick_heal"]');
+  assert.notEqual(edited, outcomeOf("warchief"));
+  await sees(page, "#outcome", edited);
+  await page.waitForSelector("#gambits-errors li", { state: "detached" });
+  await page.click("#gambits-revert");
+  await sees(page, "#outcome", outcomeOf("warchief"));
+});
+
+test("saving the file reloads the fight, and an error leaves the last good one running", async (t) => {
+  const folder = scratchFolder(t);
+  holdthreat("init", folder);
+  const file = join(folder, "encounter.toml");
+  const text = readFileSync(file, "utf8");
+  const page = await watch(t, folder);
+
+  writeFileSync(file, text.replace("health = 24000", "health = 9000"));
+  const outcome = await sees(page, "#outcome", outcomeOf(folder));
+  writeFileSync(file, text.replace("health = 24000", "helth = 9000"));
+  await sees(page, "#trouble", /helth[^]*did you mean `health`/);
+  await page.fill("#scrub", "0");
+  await sees(page, "#time", /^[1-9]/);
+  assert.equal(await page.innerText("#outcome"), outcome);
+
+  writeFileSync(file, text);
+  await sees(page, "#outcome", outcomeOf("warchief"));
+  await page.waitForSelector("#trouble", { state: "hidden" });
+});
+
+test("names that look like markup stay text", async (t) => {
+  const file = join(scratchFolder(t), "odd.toml");
+  const [hero, boss] = ["<script>", "<img src=x onerror=alert(1)>"];
+  writeFileSync(
+    file,
+    `
+    encounter.about = "<b>bold</b>"
+    abilities."<i>" = { cooldown = "1s", effects = [{ damage = 60 }] }
+    abilities."<u>" = { cast = "1s", effects = [{ heal = 1 }] }
+    units."${hero}" = { role = "healer", health = 200, gambits = ["ally: best triage -> '<u>'"] }
+    units."${boss}" = { rank = "boss", health = 900, attack = "<i>" }
+    teams.__proto__.members = [{ unit = "${hero}", at = [0, 0] }]
+    teams.b.members = [{ unit = "${boss}", at = [0, 5] }]
+    variants."<script>" = { about = "<script>alert(1)</script>", set = { "encounter.time_limit" = "9s" } }`,
+  );
+  const page = await watch(t, file, "?t=1.5");
+  const scripts = () => page.locator("script, img, #about b, u").count();
+  const before = await scripts();
+  for (const [where, text] of [
+    ["#party", hero],
+    ["#threat", boss],
+    ["#healer", "<u>"],
+    ["#switches", "<script>alert"],
+    ["#about", "<b>"],
+  ]) {
+    await sees(page, where, text);
+  }
+  await page.click("#party .frame");
+  for (const [tab, where, text] of [
+    ["Why", "#why", boss],
+    ["Gambits", "#gambits", hero],
+    ["Log", "#log", `${boss}'s <i> hits ${hero}`],
+  ]) {
+    await page.getByRole("tab", { name: tab }).click();
+    await sees(page, where, text);
+  }
+  await page.click("#batch");
+  await sees(page, "#batch-rows", `${hero} dies`);
+  assert.deepEqual([before, await scripts()], [2, 2]);
+});
+
+test("a recording plays with its reasons, and a truncated one says so", async (t) => {
+  const file = join(scratchFolder(t), "fight.jsonl");
+  holdthreat("run", "lich", "--record", file);
+  // Its content is not needed, as nothing is simulated.
+  const text = readFileSync(file, "utf8").replace(/"content":".*/, '"content":"gone"}');
+  writeFileSync(file, text);
+  const whole = await watch(t, file, "?t=20&unit=lich");
+  await sees(whole, "#outcome", outcomeOf("lich"));
+  await sees(whole, "#why", "Last gambit to run");
+  await sees(whole, "#markers .phase", "wrath");
+
+  writeFileSync(file, text.slice(0, text.length / 2));
+  const half = await watch(t, file);
+  await sees(half, "#trouble", "cut short");
+  await sees(half, "#outcome", "Undecided");
+});

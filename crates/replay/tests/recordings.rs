@@ -1,0 +1,212 @@
+//! Recordings: what they hold, what they explain, and what is made of damaged ones.
+
+use holdthreat_content::{Encounter, bundled, restore};
+use holdthreat_engine::{Command, Content, Intent, Order, Point, Refusal, World};
+use holdthreat_replay::why::why;
+use holdthreat_replay::{Recorder, Unreadable, verify};
+
+fn warchief(settings: &[&str]) -> Content {
+    Encounter::bundled("warchief").unwrap().with(&[], settings).unwrap()
+}
+
+fn record(content: &Content, until: i64) -> String {
+    let mut world = World::new(content, 1);
+    world.explain(true);
+    let mut recorder = Recorder::start(&mut world, "test", Vec::new()).unwrap();
+    while world.now() < until && world.outcome().is_none() {
+        recorder.step(&mut world).unwrap();
+    }
+    String::from_utf8(recorder.finish().unwrap()).unwrap()
+}
+
+/// What is said of a unit, as `heading | thing | reason` lines.
+fn told(recording: &str, unit: &str, at: i64) -> Vec<String> {
+    let mind = why(recording.as_bytes(), unit, at).unwrap().unwrap().mind;
+    let lines = mind.sections().flat_map(|section| {
+        section
+            .lines
+            .iter()
+            .map(|line| format!("{} | {} | {}", section.title, line.text, line.note))
+    });
+    lines.collect()
+}
+
+#[test]
+fn every_bundled_encounter_verifies_so_explaining_changes_nothing() {
+    for name in bundled::names() {
+        let result =
+            verify(record(Encounter::bundled(name).unwrap().content(), 45_000).as_bytes()).unwrap();
+        assert!(
+            result.difference.is_none() && !result.truncated && result.steps > 1000,
+            "{name}: {result:?}"
+        );
+    }
+}
+
+#[test]
+fn the_source_of_content_compiles_to_the_same_content() {
+    for name in bundled::names() {
+        let encounter = Encounter::bundled(name).unwrap();
+        for variant in encounter.variants() {
+            let content =
+                encounter.with(&[variant.name()], &["encounter.about='a \"b\" \\ é'"]).unwrap();
+            assert_eq!(format!("{:?}", restore(content.source()).unwrap()), format!("{content:?}"));
+        }
+    }
+}
+
+#[test]
+fn commands_are_recorded_and_given_again() {
+    let content = warchief(&["units.mage.player=true"]);
+    let mut world = World::new(&content, 1);
+    let mut recorder = Recorder::start(&mut world, "test", Vec::new()).unwrap();
+    let [mage, knight, boss] = ["mage", "knight", "warchief"].map(|name| world.find(name).unwrap());
+    let cast = |name| Command::Cast(Intent::new(content.find(name).unwrap()).on(boss));
+    let gambits = holdthreat_content::compile_gambits(&content, ["self -> wait"]).unwrap();
+    for (command, answer) in [
+        (Command::Move(Point::new(7.123_456, -9.0)), Ok(())),
+        (Command::Move(Point::new(f32::NAN, 0.0)), Err(Refusal::BadValue)),
+        (cast("taunt"), Err(Refusal::NotInLoadout)),
+        (cast("fireball"), Ok(())),
+        (Command::Order(knight, Order::Hold), Ok(())),
+        (Command::SetGambits(knight, gambits), Ok(())),
+    ] {
+        assert_eq!(recorder.command(&mut world, mage, command), answer);
+        (0..40).for_each(|_| recorder.step(&mut world).unwrap());
+    }
+    let recording = String::from_utf8(recorder.finish().unwrap()).unwrap();
+    assert!(verify(recording.as_bytes()).unwrap().difference.is_none());
+    let other = recording.replace(r#""order":"hold""#, r#""order":"passive""#);
+    assert!(verify(other.as_bytes()).unwrap().difference.is_some_and(|found| found.step > 160));
+}
+
+#[test]
+fn the_first_step_that_differs_is_named() {
+    let recording = record(&warchief(&[]), 20_000);
+    let first = |text: String| {
+        verify(text.as_bytes()).unwrap().difference.map(|found| (found.ms, found.what))
+    };
+    let first_with = |words| {
+        let line = recording.lines().skip(1).find(|line| line.contains(words)).unwrap();
+        (line, serde_json::from_str::<serde_json::Value>(line).unwrap()["ms"].as_i64().unwrap())
+    };
+    let (_, first_heal) = first_with(r#""event":"healed""#);
+    assert!(
+        matches!(first(recording.replace("heal=280.0", "heal=281.0")), Some((ms, what)) if ms == first_heal && what.starts_with("event"))
+    );
+    let (line, ms) = first_with(r#"["tank",{"health":"#);
+    assert_eq!(
+        first(
+            recording
+                .replace(line, &line.replace(r#"["tank",{"health":"#, r#"["tank",{"health":1"#))
+        ),
+        Some((ms, "the change to health of tank".into()))
+    );
+    assert_eq!(first(recording.replace(&format!("{line}\n"), "")).unwrap().0, ms);
+    assert_eq!(first(recording.replace("highest threat", "other words")), None);
+}
+
+#[test]
+fn a_file_that_is_cut_anywhere_reads_up_to_its_last_whole_step() {
+    let recording = record(&warchief(&[]), 600);
+    let header = recording.find('\n').unwrap();
+    for length in (header..recording.len() - 1).step_by(97) {
+        let cut = &recording[..length];
+        let whole = cut
+            .lines()
+            .skip(1)
+            .filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
+        let last = whole.last().map_or(0, |frame| frame["ms"].as_u64().unwrap());
+        let result = verify(cut.as_bytes()).unwrap();
+        assert_eq!((result.truncated, result.steps), (true, last / 30), "cut at {length}");
+    }
+    assert!(
+        verify(&recording.as_bytes()[..header / 2]).unwrap_err().to_string().contains("cut short")
+    );
+}
+
+#[test]
+fn other_faults_are_named_and_other_line_endings_are_none() {
+    let recording = record(&warchief(&[]), 600);
+    let fault = |text: String| verify(text.as_bytes()).unwrap_err();
+    assert!(matches!(fault("format = 1".into()), Unreadable::NotARecording));
+    assert!(matches!(
+        fault(recording.replace("recording\":1", "recording\":2")),
+        Unreadable::Newer(2)
+    ));
+    assert!(matches!(
+        fault(recording.replacen("\n{\"ms\":0", "\n{\"ms\":", 1)),
+        Unreadable::Damaged(2, _)
+    ));
+    assert!(matches!(
+        fault(recording.replace("\n{\"ms\":600", "\n{\"ms\":6000000000000")),
+        Unreadable::Damaged(..)
+    ));
+    assert!(matches!(fault(recording.repeat(2)), Unreadable::Damaged(..)));
+    assert!(matches!(fault(recording.replace("health=", "helth=")), Unreadable::Content(_)));
+    let resaved =
+        verify(format!("\u{feff}{}\r\n", recording.replace('\n', "\r\n")).as_bytes()).unwrap();
+    assert_eq!((resaved.steps, resaved.truncated), (20, false));
+}
+
+#[test]
+fn each_gambit_before_the_one_that_ran_has_its_reason() {
+    let gambits = r#"units.mage.gambits=[
+        "self: health > 0 and health < 35% -> big_heal", "pet -> fireball", "target -> sword",
+        "foe: is boss -> attack", "target -> fireball", "target -> bolt"]"#;
+    let recording = record(
+        &warchief(&[
+            gambits,
+            "units.mage.resources.mana=500",
+            "units.mage.ai={hold_at='off',formation=false}",
+        ]),
+        1000,
+    );
+    let lines = told(&recording, "mage", 1000);
+    let reasons: Vec<_> = lines.iter().map(|line| line.split_once(" | ").unwrap().1).collect();
+    assert_eq!(
+        reasons,
+        [
+            "warchief | an `attack` gambit picked it",
+            "4. foe: is boss -> attack | it applies",
+            "1. self: health > 0 and health < 35% -> big_heal | `health < 35%` is false, for mage (100%)",
+            "2. pet -> fireball | there is nobody for it to pick",
+            "3. target -> sword | sword: the target is too far away, for warchief",
+            "5. target -> fireball | casts fireball on warchief",
+            "warchief | the fight began, at 0.0 s",
+        ]
+    );
+}
+
+#[test]
+fn restraint_taunts_and_adds_are_given_as_reasons() {
+    let recording = record(&warchief(&[]), 70_000);
+    let ever = |unit, words: &str| {
+        let told = |line: &&str| line.contains(words) && line.contains(&format!(r#"["{unit}",{{"#));
+        recording.lines().any(|line| told(&line))
+    };
+    assert!(ever("mage", "it waits for the tank's first threat"));
+    assert!(ever("mage", "adds come first"));
+    assert!(ever("warchief", r#""text":"tank","note":"taunted""#));
+}
+
+#[test]
+fn a_death_is_told_blow_by_blow() {
+    let content = Encounter::from_toml(
+        "test",
+        r#"abilities.bite = { cooldown = "4s", effects = [{ damage = 30 }] }
+        units = { hero = { health = 100, player = true }, rat = { health = 1, attack = "bite" } }
+        teams.a.members = [{ unit = "hero", at = [0, 0] }]
+        teams.b.members = [{ unit = "rat", at = [0, 1] }]"#,
+    );
+    let lines = told(&record(content.unwrap().content(), 20_000), "hero", 20_000);
+    assert_eq!(
+        lines.iter().map(|line| line.split_once(" | ").unwrap().1).collect::<Vec<_>>(),
+        [
+            "Killed by rat's bite | in its last 10 s it took 70, and was healed for 0",
+            "10 from rat's bite | 0.0 s before, leaving 0, 20 overkill",
+            "30 from rat's bite | 4.0 s before, leaving 10",
+            "30 from rat's bite | 8.0 s before, leaving 40",
+        ]
+    );
+}

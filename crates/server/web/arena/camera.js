@@ -1,0 +1,97 @@
+// Which part of the ground is on the canvas. North is up.
+
+/** @import { Place } from "../shared/types.js" */
+
+/** Pixels a metre. */
+const ZOOM = { least: 0.05, most: 90, followed: 30 };
+/** The pixels kept free around what is followed. */
+const PADDING = 88;
+
+export class Camera {
+  /** @type {Place} */
+  centre = [0, 0];
+  /** Pixels a metre. */
+  scale = 20;
+  width = 1;
+  height = 1;
+  /** Whether it keeps the action in view by itself. Panning and zooming end that. */
+  follows = true;
+
+  /** @param {Place} place @returns {Place} */
+  toScreen([x, y]) {
+    return [this.width / 2 + (x - this.centre[0]) * this.scale, this.height / 2 - (y - this.centre[1]) * this.scale];
+  }
+
+  /** @param {Place} pixel @returns {Place} */
+  toGround([x, y]) {
+    return [this.centre[0] + (x - this.width / 2) / this.scale, this.centre[1] - (y - this.height / 2) / this.scale];
+  }
+
+  /** Drags the ground by some pixels. @param {number} x @param {number} y */
+  pan(x, y) {
+    this.centre = [this.centre[0] - x / this.scale, this.centre[1] + y / this.scale];
+    this.follows = false;
+  }
+
+  /** @param {number} factor @param {Place} [pixel] The point that stays where it is. */
+  zoom(factor, pixel = [this.width / 2, this.height / 2]) {
+    const place = this.toGround(pixel);
+    this.scale = Math.max(ZOOM.least, Math.min(ZOOM.most, this.scale * factor));
+    const [x, y] = this.toScreen(place);
+    this.pan(pixel[0] - x, pixel[1] - y);
+  }
+
+  /**
+   * Moves `share` of the way to a view that holds all of `places`.
+   * @param {Place[]} places
+   * @param {number} share
+   */
+  frame(places, share) {
+    if (!places.length) return;
+    const [xs, ys] = [0, 1].map((axis) => places.map((place) => place[axis]));
+    const [west, east, south, north] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+    const room = (/** @type {number} */ pixels, /** @type {number} */ metres) =>
+      Math.max(40, pixels - 2 * PADDING) / (metres + 4);
+    const nearest = ZOOM.followed * Math.max(1, this.height / 700);
+    const scale = Math.min(nearest, room(this.width, east - west), room(this.height, north - south));
+    this.scale *= (Math.max(ZOOM.least, scale) / this.scale) ** share;
+    this.centre = [
+      this.centre[0] + ((west + east) / 2 - this.centre[0]) * share,
+      this.centre[1] + ((south + north) / 2 - this.centre[1]) * share,
+    ];
+  }
+}
+
+/**
+ * Lets a drag pan and the wheel zoom. A press that does not move is a click.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Camera} camera
+ * @param {(pixel: Place) => void} click
+ */
+export function panAndZoom(canvas, camera, click) {
+  /** @type {{ last: Place, moved: number } | undefined} */
+  let drag;
+  canvas.addEventListener("pointerdown", (event) => {
+    drag = { last: [event.offsetX, event.offsetY], moved: 0 };
+    canvas.setPointerCapture(event.pointerId);
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    if (!drag) return;
+    const [x, y] = [event.offsetX - drag.last[0], event.offsetY - drag.last[1]];
+    drag = { last: [event.offsetX, event.offsetY], moved: drag.moved + Math.hypot(x, y) };
+    if (drag.moved > 4) camera.pan(x, y);
+  });
+  canvas.addEventListener("pointerup", () => {
+    if (drag && drag.moved <= 4) click(drag.last);
+    drag = undefined;
+  });
+  canvas.addEventListener("pointercancel", () => (drag = undefined));
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      camera.zoom(Math.exp(-Math.max(-200, Math.min(200, event.deltaY)) / 600), [event.offsetX, event.offsetY]);
+    },
+    { passive: false },
+  );
+}

@@ -1,0 +1,95 @@
+// Events, in words.
+
+import { WORDS } from "../shared/words.js";
+
+/** @import { Happening } from "../shared/types.js" */
+/** @typedef {"story" | "damage" | "healing" | "threat" | "casts" | "auras" | "hostility"} Topic */
+
+/** @param {number} amount @param {string} what */
+const extra = (amount, what) => (amount ? `, ${amount} ${what}` : "");
+/** @param {string | null} target @param {string} unit */
+const on = (target, unit) => (target && target !== unit ? ` on ${target}` : "");
+/** @param {string} list @param {string} word */
+const meaning = (list, word) => WORDS[list][word] ?? word;
+
+/**
+ * An event's topic and sentence, unless it is only bookkeeping.
+ * @param {Happening} e
+ * @returns {[Topic, string] | undefined}
+ */
+export function sentence(e) {
+  switch (e.event) {
+    case "damage": {
+      const more = (e.critical ? ", critical" : "") + extra(e.absorbed, "absorbed") + extra(e.overkill, "overkill");
+      return ["damage", `${e.source}'s ${e.by} hits ${e.target} for ${e.amount}${more}`];
+    }
+    case "missed":
+      return ["damage", `${e.source}'s ${e.by} misses ${e.target}`];
+    case "immune":
+      return ["damage", `${e.target} is immune to ${e.source}'s ${e.by}`];
+    case "healed":
+      return ["healing", `${e.source}'s ${e.by} heals ${e.target} for ${e.amount}${extra(e.overheal, "overheal")}`];
+    case "switched":
+      return e.target ? ["threat", `${e.unit} turns to ${e.target}: ${meaning("reason", e.reason)}`] : undefined;
+    case "taunted":
+      return ["threat", `${e.source} taunts ${e.target}`];
+    case "cast_started":
+      return ["casts", `${e.unit} ${e.ends_ms > e.ms ? "starts" : "uses"} ${e.ability}${on(e.target, e.unit)}`];
+    case "cast_stopped":
+      return [
+        "casts",
+        `${e.unit} stops ${e.ability}: ${e.refusal ? meaning("refusal", e.refusal) : meaning("stop", e.why)}`,
+      ];
+    case "refused":
+      return ["casts", `${e.unit} cannot cast ${e.ability}: ${meaning("refusal", e.refusal)}`];
+    case "interrupted":
+      return ["casts", `${e.source} interrupts ${e.target}'s ${e.ability}`];
+    case "aura_applied":
+      return ["auras", `${e.target} has ${e.aura}${e.stacks > 1 ? ` ×${e.stacks}` : ""}, from ${e.source}`];
+    case "aura_ended":
+      return ["auras", `${e.target} loses ${e.aura}: ${meaning("ending", e.why)}`];
+    case "hostile":
+      return e.cause === "whistle"
+        ? undefined
+        : ["hostility", `${e.unit} turns on ${e.target}: ${meaning("cause", e.cause)}`];
+    case "calmed":
+      return e.why === "death"
+        ? undefined
+        : ["hostility", `${e.unit} gives up on ${e.target}: ${meaning("calm", e.why)}`];
+    case "stance":
+      return ["hostility", `${e.unit} is ${meaning("stance", e.stance)}`];
+    case "changed_faction":
+      return ["story", `${e.unit} joins ${e.faction ?? "no faction"}`];
+    case "changed_relation":
+      return ["story", `${e.faction} and ${e.other} change their relation to ${e.relation}`];
+    case "allied":
+      return ["story", `${e.unit} is now allied with ${e.target ?? "nobody"}`];
+    case "caught":
+      return ["story", `${e.unit} is caught by ${e.ability}`];
+    case "displaced":
+      return ["story", `${e.unit} is moved by ${e.by}`];
+    case "spawned":
+      return e.owner ? ["story", `${e.owner} summons ${e.unit}`] : undefined;
+    case "died":
+      return ["story", `${e.unit} dies to ${e.source}'s ${e.by}`];
+    case "revived":
+      return ["story", `${e.unit} is raised from the dead`];
+    case "phase":
+      return ["story", `${e.unit} enters phase ${e.phase}`];
+    case "said":
+      return ["story", `${e.unit}: “${e.text}”`];
+    case "reset":
+      return ["story", `${e.unit} resets`];
+    case "limit_reached":
+      return ["story", `${e.unit} reaches the engine's limit on ${e.limit}`];
+    case "ended":
+      return ["story", outcome(e.outcome)];
+    default:
+      return undefined;
+  }
+}
+
+/** @param {string} word */
+export function outcome(word) {
+  return word === "win" ? "The party wins" : word === "wipe" ? "The party wipes" : "Time runs out";
+}

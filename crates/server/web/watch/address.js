@@ -1,0 +1,30 @@
+// The page's address holds what it shows, so that a moment can be bookmarked or passed on.
+
+/** @import { Choice } from "./api.js" */
+
+/** What the address says. @param {Omit<Choice, "gambits">} [start] What holds where it is silent. */
+export function readAddress(start = { encounter: "", seed: "1", variants: [] }) {
+  const query = new URLSearchParams(location.search);
+  const time = Number.parseFloat(query.get("t") ?? "");
+  /** @type {Choice} */
+  const choice = {
+    encounter: query.get("encounter") ?? start.encounter,
+    seed: query.get("seed") ?? start.seed,
+    variants: query.has("encounter") || query.has("variant") ? query.getAll("variant") : start.variants,
+    gambits: query
+      .getAll("gambits")
+      .map((edit) => edit.split("\n"))
+      .map(([kind, ...lines]) => [kind, lines]),
+  };
+  return { choice, ms: Number.isFinite(time) ? Math.round(time * 1000) : undefined, unit: query.get("unit") };
+}
+
+/** @param {Choice | undefined} choice @param {number} ms @param {string | null} unit */
+export function writeAddress(choice, ms, unit) {
+  const query = new URLSearchParams(choice ? { encounter: choice.encounter, seed: choice.seed } : {});
+  for (const variant of choice?.variants ?? []) query.append("variant", variant);
+  for (const [kind, lines] of choice?.gambits ?? []) query.append("gambits", [kind, ...lines].join("\n"));
+  query.set("t", String(Math.floor(ms) / 1000));
+  if (unit !== null) query.set("unit", unit);
+  if (location.search !== `?${query}`) history.replaceState(null, "", `?${query}`);
+}

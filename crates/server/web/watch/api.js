@@ -1,0 +1,78 @@
+// What the page asks of the program that serves it.
+
+import { History } from "../shared/history.js";
+
+/** @import { Frame, Header } from "../shared/types.js" */
+
+/**
+ * @typedef {{ encounter: string, seed: string, variants: string[], gambits: [kind: string, lines: string[]][] }} Choice
+ * @typedef {{ name: string, about: string, combination: boolean }} Variant
+ * @typedef {object} Catalogue
+ * @property {{ name: string, variants: Variant[] }[]} encounters The first is the one that was opened.
+ * @property {Omit<Choice, "gambits">} start
+ * @property {number} revision Goes up when the opened encounter is saved.
+ * @property {string | null} error What is wrong with its files now.
+ * @typedef {{ message: string, help: string | null, place: { kind: string, line: number, from: number, to: number } | null }} Problem
+ * @typedef {{ header: Header, history: History, whole: boolean }} Recording
+ * @typedef {{ mean: number, low: number, high: number, within_noise?: boolean }} Figure
+ * @typedef {"win_rate" | "seconds" | "target_switches" | "off_tank_seconds" | "telegraph_hits" | "overheal"} Measure
+ * @typedef {Record<Measure, Figure> & { fights: number, deaths: Record<string, Figure> }} Row
+ */
+
+/** @param {string} route @param {Choice} [choice] */
+async function ask(route, choice) {
+  const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(choice) };
+  const response = await fetch(`/api/${route}`, choice && post);
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+/** @param {unknown} error @returns {{ problems: Problem[] }} */
+function failure(error) {
+  return {
+    problems: [
+      {
+        message: `holdthreat did not answer: ${error instanceof Error ? error.message : error}`,
+        help: null,
+        place: null,
+      },
+    ],
+  };
+}
+
+/** `null` if there is only a recording to show. @returns {Promise<Catalogue | null>} */
+export async function catalogue() {
+  return (await ask("catalogue")).json();
+}
+
+/**
+ * A fight, or with no choice the recording that was opened.
+ * @param {Choice} [choice]
+ * @returns {Promise<Recording | { problems: Problem[] }>}
+ */
+export async function recording(choice) {
+  try {
+    const [first, ...lines] = (await (await ask(choice ? "fight" : "recording", choice)).text())
+      .split("\n")
+      .filter(Boolean);
+    /** @type {Header | { problems: Problem[] }} */
+    const header = JSON.parse(first);
+    if ("problems" in header) return header;
+    const history = new History(header.stage);
+    let whole = false;
+    for (const line of lines) {
+      /** @type {Frame} */
+      const frame = JSON.parse(line);
+      history.add(frame);
+      whole = Boolean(frame.last);
+    }
+    return { header, history, whole };
+  } catch (error) {
+    return failure(error);
+  }
+}
+
+/** @param {Choice} choice @returns {Promise<{ variants: Row[] } | { problems: Problem[] }>} */
+export function batch(choice) {
+  return ask("batch", choice).then((response) => response.json(), failure);
+}

@@ -1,0 +1,47 @@
+// The viewer's shortcuts. The page lists them under "Keys".
+
+import { find, isTyping } from "../shared/dom.js";
+
+/** @import { Camera } from "../arena/camera.js" */
+/** @import { Clock } from "./clock.js" */
+
+/**
+ * @param {Clock} clock
+ * @param {Camera} camera
+ * @param {(way: number) => void} cycle Selects the next or the previous unit, or with 0, none.
+ */
+export function shortcuts(clock, camera, cycle) {
+  const help = find("help", HTMLDialogElement);
+  find("help-open").onclick = () => help.showModal();
+  find("help-close").onclick = () => help.close();
+  /** @type {Map<string, () => unknown>} */
+  const keys = new Map(
+    Object.entries({
+      " ": () => clock.toggle(),
+      k: () => clock.toggle(),
+      ",": () => clock.advance(-1),
+      ".": () => clock.advance(1),
+      arrowleft: () => clock.seek(clock.ms - 1000),
+      arrowright: () => clock.seek(clock.ms + 1000),
+      "[": () => cycle(-1),
+      "]": () => cycle(1),
+      escape: () => cycle(0),
+      w: () => camera.pan(0, 60),
+      a: () => camera.pan(60, 0),
+      s: () => camera.pan(0, -60),
+      d: () => camera.pan(-60, 0),
+      "+": () => camera.zoom(1.3),
+      "=": () => camera.zoom(1.3),
+      "-": () => camera.zoom(1 / 1.3),
+      f: () => (camera.follows = !camera.follows),
+      "?": () => help.showModal(),
+    }),
+  );
+  addEventListener("keydown", (event) => {
+    const [act, target] = [keys.get(event.key.toLowerCase()), /** @type {Element} */ (event.target)];
+    const presses = event.key === " " && target.matches("button, [type=checkbox]");
+    if (!act || presses || isTyping(event) || target.closest("dialog")) return;
+    event.preventDefault();
+    act();
+  });
+}

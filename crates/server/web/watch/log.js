@@ -1,0 +1,60 @@
+// The combat log, up to the present moment, newest first.
+
+import { sentence } from "../panels/sentences.js";
+import { find, keyedList, make, onChange, seconds } from "../shared/dom.js";
+import { countUpTo } from "../shared/history.js";
+
+/** @import { History } from "../shared/history.js" */
+/** @import { Happening } from "../shared/types.js" */
+/** @typedef {{ ms: number, event: Happening, topic: string, text: string }} Entry */
+
+const ROWS = 150;
+
+/**
+ * @param {(ms: number, unit?: string) => void} jump
+ * @returns {(history: History, ms: number, selected: string | null) => void}
+ */
+export function combatLog(jump) {
+  const [topic, search] = [find("log-topic", HTMLSelectElement), find("log-search", HTMLInputElement)];
+  const [only, empty] = [find("log-only", HTMLInputElement), find("log-empty")];
+  /** @type {Entry[]} */
+  let entries = [];
+
+  const update = keyedList(
+    find("log-lines"),
+    (/** @type {Entry} */ entry) => entry.event,
+    ({ ms, event, topic, text }) => {
+      const onclick = () => jump(ms, event.event === "died" ? event.unit : undefined);
+      // One stop for the tab key would be lost among so many, so only turning points are stops.
+      const tabIndex = topic === "story" ? 0 : -1;
+      return [
+        make("button", { className: topic, onclick, tabIndex }, make("time", {}, seconds(ms)), make("span", {}, text)),
+      ];
+    },
+  );
+
+  const filter = onChange(
+    /** @param {History} history @param {string} wanted @param {string} words @param {string | null} unit */
+    (history, wanted, words, unit) => {
+      const parts = words.toLowerCase().split(/\s+/);
+      entries = history.events.flatMap((event) => {
+        const [topic, text] = sentence(event) ?? [];
+        const fits =
+          topic &&
+          text &&
+          (wanted === "all" || wanted === topic) &&
+          parts.every((part) => text.toLowerCase().includes(part));
+        return fits && (unit === null || Object.values(event).slice(2).includes(unit))
+          ? [{ ms: event.ms, event, topic, text }]
+          : [];
+      });
+    },
+  );
+
+  return (history, ms, selected) => {
+    filter(history, topic.value, search.value, only.checked ? selected : null);
+    const count = countUpTo(entries, ms);
+    empty.hidden = count > 0;
+    update(entries.slice(Math.max(0, count - ROWS), count).reverse());
+  };
+}

@@ -1,0 +1,73 @@
+// Which fight is on show. It keeps the last good one through any error, and follows saved files.
+
+import { catalogue, recording } from "./api.js";
+
+/** @import { Catalogue, Choice, Problem, Recording } from "./api.js" */
+
+/** How often the files are looked at, and how often once the program seems to have stopped. */
+const POLL = { usual: 400, lost: 3000 };
+
+export class Programme {
+  /** @type {Catalogue | undefined} */
+  catalogue;
+  /** What the controls say. Unset for a recording. @type {Choice | undefined} */
+  choice;
+  /** @type {Recording | undefined} */
+  recording;
+  /** Why `recording` is not of `choice`. @type {Problem[]} */
+  problems = [];
+  loading = false;
+  lost = false;
+  #requests = 0;
+
+  /** @param {() => void} changed Called after any of the above has. */
+  constructor(changed) {
+    this.changed = changed;
+  }
+
+  /** @param {Catalogue} first @param {Choice} choice */
+  async follow(first, choice) {
+    const known = first.encounters.some(({ name }) => name === choice.encounter);
+    [this.catalogue, this.choice] = [first, known ? choice : { ...first.start, gambits: [] }];
+    // An address may hold a seed or gambits that will not play, and something must be shown.
+    if ((await this.choose({})).length) await this.choose({ ...first.start, gambits: [] });
+    this.#poll();
+  }
+
+  /**
+   * Plays another fight. Edited gambits are kept only if they compile.
+   * @param {Partial<Choice>} change
+   * @returns {Promise<Problem[]>}
+   */
+  async choose(change) {
+    const request = ++this.#requests;
+    const choice = this.choice && this.#offered({ ...this.choice, ...change });
+    const isEdit = Boolean(change.gambits) && !change.encounter;
+    if (!isEdit) this.choice = choice;
+    this.loading = true;
+    this.changed();
+    const result = await recording(choice);
+    const problems = "problems" in result ? result.problems : [];
+    if (request !== this.#requests) return problems;
+    if (!("problems" in result)) [this.choice, this.recording, this.problems] = [choice, result, []];
+    else if (!isEdit) this.problems = problems;
+    this.loading = false;
+    this.changed();
+    return problems;
+  }
+
+  /** Drops the variants that the encounter does not have, or no longer has. @param {Choice} choice */
+  #offered(choice) {
+    const variants = this.catalogue?.encounters.find(({ name }) => name === choice.encounter)?.variants ?? [];
+    return { ...choice, variants: choice.variants.filter((name) => variants.some((variant) => variant.name === name)) };
+  }
+
+  async #poll() {
+    const [before, wasLost] = [this.catalogue, this.lost];
+    const now = await catalogue().catch(() => null);
+    [this.catalogue, this.lost] = [now ?? before, !now];
+    if (now && (now.revision !== before?.revision || wasLost)) await this.choose({});
+    else if (this.lost !== wasLost || this.catalogue?.error !== before?.error) this.changed();
+    setTimeout(() => this.#poll(), this.lost ? POLL.lost : POLL.usual);
+  }
+}
