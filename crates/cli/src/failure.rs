@@ -32,6 +32,10 @@ impl From<RecordError> for Failure {
 }
 
 impl Failure {
+    pub(crate) fn refused(why: impl ToString) -> Self {
+        Self::Refused(why.to_string())
+    }
+
     pub(crate) fn reading(path: &Path, error: impl std::fmt::Display) -> Self {
         Self::Refused(format!("cannot read {}: {error}", path.display()))
     }

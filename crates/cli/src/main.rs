@@ -8,6 +8,7 @@ mod files;
 mod output;
 mod recordings;
 mod run;
+mod serve;
 mod test;
 mod watch;
 mod why;
@@ -32,6 +33,9 @@ fn main() -> ExitCode {
         Job::Init(args) => files::init(&args, out),
         Job::Test(args) => test::test(&args, out),
         Job::Bench(args) => bench::bench(&args, out),
+        Job::Serve(args) => serve::serve(&args, out),
+        Job::Token(args) => serve::token(&args, out),
+        Job::Bots(args) => serve::bots(&args, out),
         Job::Schema => files::schema(out),
     };
     match result.and_then(|()| Ok(out.flush()?)) {

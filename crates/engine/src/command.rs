@@ -97,6 +97,8 @@ pub enum Change {
     RemoveAura(AuraId),
     /// Sets another unit's threat on its table.
     Threat(UnitId, f64),
+    /// Hands a [hero](crate::UnitView::is_hero) to a player, who must then command it, or back to its brain.
+    Played(bool),
     /// Raises it from the dead, whole.
     Revive,
     /// Takes it out of the world.

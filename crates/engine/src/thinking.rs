@@ -46,7 +46,7 @@ fn take_turn(defs: &Definitions, state: &mut State, id: UnitId, thought: &mut Th
         if defs.rules.sleep && !(unit.is_alive() && waking::must_keep_watch(defs, state, unit)) {
             rest(state, id);
         }
-    } else if !defs.kinds[unit.kind].player && checks::able(unit).is_ok() {
+    } else if !unit.played && checks::able(unit).is_ok() {
         let mind = brain::think(defs, state, unit, thought);
         // A thought costs more with more lines, foes and walls to weigh.
         let (lines, walls) =

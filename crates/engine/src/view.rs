@@ -2,13 +2,13 @@
 
 use holdthreat_threat::Reason;
 
-use crate::defs::{Definitions, Gambits, Id, Rank, Relation, Role, Stance};
+use crate::defs::{Controls, Definitions, Gambits, Id, Rank, Relation, Role, Stance};
 use crate::event::Cause;
 use crate::id::{
     AbilityId, AuraId, FactionId, KindId, Millis, NEVER, PhaseId, ResourceId, TeamId, UnitId,
 };
 use crate::query::formula::ready_at;
-use crate::query::{alliances, senses, sides, sight};
+use crate::query::{alliances, checks, senses, sides, sight};
 use crate::space::{Footprint, Heading, Point};
 use crate::state::{Label, State, Unit};
 
@@ -133,6 +133,38 @@ impl<'a> UnitView<'a> {
     /// What it is about, if it lives and has a behaviour.
     pub fn stance(self) -> Option<Stance> {
         Some(self.unit.stance).filter(|_| self.unit.behaviour.is_some() && self.is_alive())
+    }
+
+    /// Whether a player could have it: it is a player, or has a role and neither owner nor behaviour.
+    pub fn is_hero(self) -> bool {
+        self.unit.is_hero()
+    }
+
+    /// Whether its foes cannot see it.
+    pub fn is_hidden(self) -> bool {
+        self.unit.status.hidden
+    }
+
+    /// Whether its auto-attack is on.
+    pub fn is_attacking(self) -> bool {
+        self.unit.combat().attacking
+    }
+
+    /// Metres a second, and 0 while it cannot walk where it likes.
+    pub fn speed(self) -> f32 {
+        let held =
+            checks::able(self.unit).is_err() || self.unit.status.controls.any_of(Controls::PINNED);
+        if held { 0.0 } else { self.unit.speed }
+    }
+
+    /// Where it is walking to.
+    pub fn destination(self) -> Option<Point> {
+        self.unit.motion.map(|motion| motion.goal)
+    }
+
+    /// Its load-out.
+    pub fn abilities(self) -> &'a [AbilityId] {
+        &self.defs.kinds[self.unit.kind].abilities
     }
 
     /// Whether it lives.

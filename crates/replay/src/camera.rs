@@ -61,6 +61,7 @@ pub fn stage(content: &Content) -> Stage {
             aim: word(ability.profile.aim),
             harmful: ability.profile.harmful,
             projectile: ability.projectile.is_some(),
+            trap: ability.area.as_ref().is_some_and(|area| area.trap),
             range: ability.profile.range,
             shape: ability.area.as_ref().map(|area| shape(area.shape)),
             cast_ms: ability.cast,

@@ -1,16 +1,18 @@
-//! Commands to names, and back.
+//! Commands and changes to names, and back.
 
 use holdthreat_content::compile_gambits;
-use holdthreat_engine::{self as engine, Command, Content, Intent, Point, Refusal, UnitId, World};
+use holdthreat_engine::{
+    self as engine, Change, Command, Content, Intent, Point, Refusal, UnitId, World,
+};
 
 use crate::roster::Roster;
-use crate::scene::{Action, Name, Order, Spot};
+use crate::scene::{Action, Decree, Name, Order, Spot};
 
 impl Action {
     /// A command by name, unless it is one that this format cannot hold.
     pub(crate) fn of(command: &Command, content: &Content, roster: &Roster) -> Option<Self> {
         let name = |id| roster.name(id).clone();
-        let spot = |point: Point| Spot::Raised(point.x, point.y, point.z);
+
         Some(match *command {
             Command::Cast(Intent { ability, target, point, .. }) => Self::Cast {
                 ability: content.name(ability).into(),
@@ -50,10 +52,7 @@ impl Action {
     ) -> Result<Command, Refusal> {
         let level = world.unit(actor).ok_or(Refusal::UnknownUnit)?.position().z;
         let unit = |name: &Name| find(name).ok_or(Refusal::UnknownUnit);
-        let place = |spot| match spot {
-            Spot::Level(x, y) => Point { x, y, z: level },
-            Spot::Raised(x, y, z) => Point { x, y, z },
-        };
+        let place = |spot| point(spot, level);
         Ok(match self {
             Self::Cast { ability, target, point } => {
                 let mut intent =
@@ -82,5 +81,57 @@ impl Action {
                 Command::SetGambits(unit(companion)?, gambits.map_err(|_| Refusal::BadValue)?)
             }
         })
+    }
+}
+
+impl Decree {
+    /// A change by name, unless it is one that this format cannot hold.
+    pub(crate) fn of(change: &Change, content: &Content, roster: &Roster) -> Option<Self> {
+        let name = |id| roster.name(id).clone();
+        Some(match *change {
+            Change::Teleport(point) => Self::Teleport(spot(point)),
+            Change::Health(health) => Self::Health(health),
+            Change::Resource(id, amount) => Self::Resource(content.name(id).into(), amount),
+            Change::Damage(amount, source) => Self::Damage(amount, source.map(name)),
+            Change::Heal(amount, source) => Self::Heal(amount, source.map(name)),
+            Change::Aura(id, source) => Self::Aura(content.name(id).into(), source.map(name)),
+            Change::RemoveAura(id) => Self::RemoveAura(content.name(id).into()),
+            Change::Threat(attacker, points) => Self::Threat(name(attacker), points),
+            Change::Played(played) => Self::Played(played),
+            Change::Revive => Self::Revive,
+            Change::Despawn => Self::Despawn,
+            _ => return None,
+        })
+    }
+
+    /// The change that it stands for, if all its names are known.
+    pub(crate) fn change(&self, content: &Content, roster: &Roster) -> Option<Change> {
+        let source = |name: &Option<Name>| {
+            name.as_ref().map_or(Some(None), |name| roster.id(name).map(Some))
+        };
+        Some(match self {
+            Self::Teleport(spot) => Change::Teleport(point(*spot, 0.0)),
+            Self::Health(health) => Change::Health(*health),
+            Self::Resource(name, amount) => Change::Resource(content.find(name)?, *amount),
+            Self::Damage(amount, from) => Change::Damage(*amount, source(from)?),
+            Self::Heal(amount, from) => Change::Heal(*amount, source(from)?),
+            Self::Aura(name, from) => Change::Aura(content.find(name)?, source(from)?),
+            Self::RemoveAura(name) => Change::RemoveAura(content.find(name)?),
+            Self::Threat(attacker, points) => Change::Threat(roster.id(attacker)?, *points),
+            Self::Played(played) => Change::Played(*played),
+            Self::Revive => Change::Revive,
+            Self::Despawn => Change::Despawn,
+        })
+    }
+}
+
+fn spot(point: Point) -> Spot {
+    Spot::Raised(point.x, point.y, point.z)
+}
+
+fn point(spot: Spot, level: f32) -> Point {
+    match spot {
+        Spot::Level(x, y) => Point { x, y, z: level },
+        Spot::Raised(x, y, z) => Point { x, y, z },
     }
 }

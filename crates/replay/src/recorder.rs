@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use holdthreat_engine::{Command, RULES_REVISION, Refusal, UnitId, World};
+use holdthreat_engine::{Change, Command, RULES_REVISION, Refusal, UnitId, World};
 use serde::Serialize;
 
 use crate::camera::{self, Camera};
 use crate::digest::Digest;
 use crate::narration::Narrator;
-use crate::scene::{Action, FORMAT, Frame, Header, Input, LONGEST_GAP};
+use crate::scene::{Action, Decree, Deed, FORMAT, Frame, Header, Input, LONGEST_GAP};
 
 /// Records a world. For the recording to verify, everything that is done to the world must go
 /// through here. If the world [explains](World::explain) itself, the reasons are recorded too.
@@ -55,14 +55,21 @@ impl<W: Write> Recorder<W> {
         unit: UnitId,
         command: Command,
     ) -> Result<(), Refusal> {
-        let roster = &self.camera.roster;
-        let action = Action::of(&command, world.content(), roster).ok_or(Refusal::BadValue)?;
-        let result = world.command(unit, command);
-        // These two leave no trace, and may hold what no file can.
-        if !matches!(result, Err(Refusal::BadValue | Refusal::UnknownUnit)) {
-            self.inputs.push(Input { unit: roster.name(unit).clone(), action });
-        }
-        result
+        let action =
+            Action::of(&command, world.content(), &self.camera.roster).ok_or(Refusal::BadValue)?;
+        self.note(unit, Deed::Action(action), world.command(unit, command))
+    }
+
+    /// [`World::change`], on the record.
+    pub fn change(
+        &mut self,
+        world: &mut World,
+        unit: UnitId,
+        change: Change,
+    ) -> Result<(), Refusal> {
+        let decree =
+            Decree::of(&change, world.content(), &self.camera.roster).ok_or(Refusal::BadValue)?;
+        self.note(unit, Deed::Decree(decree), world.change(unit, change))
     }
 
     /// [`World::step`], on the record. The step is run even if writing fails.
@@ -85,6 +92,19 @@ impl<W: Write> Recorder<W> {
     /// The frame of the latest step, and the camera that took it.
     pub(crate) fn latest(&self) -> (&Frame, &Camera) {
         (&self.latest, &self.camera)
+    }
+
+    fn note(
+        &mut self,
+        unit: UnitId,
+        deed: Deed,
+        result: Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        // These two leave no trace, and may hold what no file can.
+        if !matches!(result, Err(Refusal::BadValue | Refusal::UnknownUnit)) {
+            self.inputs.push(Input { unit: self.camera.roster.name(unit).clone(), deed });
+        }
+        result
     }
 
     fn shoot(&mut self, world: &World) {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::reader::{Reader, Unreadable};
 use crate::recorder::Recorder;
-use crate::scene::{Frame, Input};
+use crate::scene::{Deed, Frame, Input};
 
 /// How a recording compares with today's rules.
 #[derive(Clone, Debug, Serialize)]
@@ -72,7 +72,7 @@ pub fn verify(recording: impl BufRead) -> Result<Verification, Unreadable> {
         }
         if found.is_none() {
             if frame.ms > 0 {
-                frame.inputs.iter().for_each(|input| repeat(input, &mut recorder, &mut world));
+                frame.inputs.iter().for_each(|input| _ = repeat(input, &mut recorder, &mut world));
                 recorder.step(&mut world)?;
             }
             found = compare(Some(&frame), recorder.latest().0);
@@ -95,13 +95,19 @@ pub fn verify(recording: impl BufRead) -> Result<Verification, Unreadable> {
     })
 }
 
-/// Gives a command again. What becomes of it shows in the outcomes.
-fn repeat(input: &Input, recorder: &mut Recorder<io::Sink>, world: &mut World) {
+/// Gives an input again. What becomes of it shows in the outcomes.
+fn repeat(input: &Input, recorder: &mut Recorder<io::Sink>, world: &mut World) -> Option<()> {
     let roster = &recorder.latest().1.roster;
-    if let Some(unit) = roster.id(&input.unit)
-        && let Ok(command) = input.action.command(world, unit, |name| roster.id(name))
-    {
-        recorder.command(world, unit, command).ok();
+    let unit = roster.id(&input.unit)?;
+    match &input.deed {
+        Deed::Action(action) => {
+            let command = action.command(world, unit, |name| roster.id(name)).ok()?;
+            recorder.command(world, unit, command).ok()
+        }
+        Deed::Decree(decree) => {
+            let change = decree.change(world.content(), roster)?;
+            recorder.change(world, unit, change).ok()
+        }
     }
 }
 

@@ -1,7 +1,20 @@
-//! What holdthreat does over a network: the [`Viewer`], and the web pages that it serves.
+//! What holdthreat does over a network: the [`Viewer`], the multiplayer [`Server`], [`Bots`] to
+//! load it with, and the web pages that the first two serve.
 
+mod access;
+mod bots;
+mod codec;
+mod host;
+pub mod limits;
+mod metrics;
 mod origin;
 mod pages;
+#[doc(hidden)]
+pub mod protocol;
+mod room;
 mod viewer;
 
+pub use access::{Key, KeyError};
+pub use bots::{Bots, Load};
+pub use host::{ServeError, Server, Settings};
 pub use viewer::{Viewer, ViewerError};

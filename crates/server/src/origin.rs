@@ -24,8 +24,13 @@ pub(crate) fn is_from_own_page(headers: &HeaderMap) -> bool {
             .get("sec-fetch-site")
             .is_none_or(|site| site == "same-origin" || site == "none");
     }
-    let origin = text(headers, header::ORIGIN).and_then(|origin| origin.split_once("://"));
+    text(headers, header::ORIGIN).is_some_and(|origin| is_host_of(origin, headers))
+}
+
+/// Whether a request was addressed to the host of `origin`.
+pub(crate) fn is_host_of(origin: &str, headers: &HeaderMap) -> bool {
     origin
+        .split_once("://")
         .zip(text(headers, header::HOST))
         .is_some_and(|((_, origin), host)| origin.eq_ignore_ascii_case(host))
 }

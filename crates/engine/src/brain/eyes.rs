@@ -82,6 +82,11 @@ impl<'a> Eyes<'a> {
         state.teams[self.me.team].everyone().map(|id| &state.units[id])
     }
 
+    /// The first of its team that lives and that a player has.
+    pub(super) fn player(&self) -> Option<&'a Unit> {
+        self.team().find(|unit| unit.played && unit.is_alive())
+    }
+
     pub(super) fn foes(&self) -> impl Iterator<Item = &'a Unit> + use<'a> {
         let (state, found) =
             (self.state, self.me.combat().opponents.iter().filter(|opponent| opponent.found));

@@ -59,8 +59,10 @@ pub(super) fn onward(eyes: &Eyes, mind: &Mind) -> Option<Option<Point>> {
     Some(is_ready(eyes).then(|| route.waypoint(mind.waypoint as usize)))
 }
 
+/// A party with a player in it goes where that one does.
 fn is_leader(eyes: &Eyes) -> bool {
     alliances::leader(eyes.state, eyes.me.team).is_some_and(|leader| leader.id == eyes.me.id)
+        && eyes.player().is_none()
 }
 
 /// Whether everyone has the health and mana that the leader waits for, as far as waiting helps.

@@ -140,10 +140,9 @@ fn approach(eyes: &Eyes, foe: &Unit) -> Option<Point> {
 /// A little behind whoever the unit follows: the giver of its order, its owner, a player or the
 /// leader of a march.
 fn at_heel(eyes: &Eyes, mind: &Mind) -> Option<Point> {
-    let Eyes { defs, state, me, .. } = *eyes;
-    let player = || eyes.team().find(|unit| unit.is_alive() && defs.kinds[unit.kind].player);
+    let Eyes { state, me, .. } = *eyes;
     let told = mind.leader.or(me.owner).and_then(|id| state.units.living(id));
-    let leader = told.or_else(player).or_else(|| march::leader(eyes))?;
+    let leader = told.or_else(|| eyes.player()).or_else(|| march::leader(eyes))?;
     let enough = if me.motion.is_some() { HEEL.0 + ARRIVED } else { HEEL.1 };
     let heading = eyes.place(leader).heading_to(eyes.here).filter(|_| me.companion)?;
     (!eyes.here.within(enough, eyes.place(leader)))

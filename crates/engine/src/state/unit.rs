@@ -137,6 +137,8 @@ pub(crate) struct Unit {
     pub(crate) loyal: bool,
     /// Whether it goes where it likes: a player, or a loyal companion.
     pub(crate) roams: bool,
+    /// Whether a player has it, so that its brain is off.
+    pub(crate) played: bool,
     pub(crate) creature: Option<FactionId>,
     pub(crate) behaviour: Option<BehaviourId>,
     pub(crate) stance: Stance,
@@ -199,6 +201,10 @@ impl Unit {
 
     pub(crate) fn has_found_anyone(&self) -> bool {
         self.combat().opponents.iter().any(|opponent| opponent.found)
+    }
+
+    pub(crate) fn is_hero(&self) -> bool {
+        self.roams && self.owner.is_none() && !self.follows_threat
     }
 
     pub(crate) fn is_tank(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::command::{Change, Refusal, Spawn};
+use crate::command::{Change, Order, Refusal, Spawn};
 use crate::defs::{Definitions, EffectsId, Route, Start};
 use crate::event::{Cause, Origin};
 use crate::id::{FactionId, SchoolId, TeamId, UnitId};
@@ -91,6 +91,13 @@ pub(crate) fn apply(
         Change::Damage(damage, source) => {
             let (impact, raw) = (from(source)?, amount(damage)?);
             health::damage(defs, state, &impact, id, raw, SchoolId::PHYSICAL);
+        }
+        Change::Played(_) if !state.units[id].is_hero() => return Err(Refusal::WrongTarget),
+        Change::Played(played) => {
+            let unit = &mut state.units[id];
+            unit.played = played || defs.kinds[unit.kind].player;
+            (unit.motion, unit.mind.order, unit.mind.leader, unit.mind.returning) =
+                (None, Order::Follow, None, false);
         }
         Change::Despawn => life::despawn(defs, state, id),
         Change::Revive if alive || state.units[id].owner.is_some() => {

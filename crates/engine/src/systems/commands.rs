@@ -51,7 +51,7 @@ pub(crate) fn obey(
         }
         Command::AutoAttack(on) => swings::set_attacking(state, id, on),
         Command::Order(companion, order) => {
-            commanded(defs, state, unit, companion)?;
+            commanded(state, unit, companion)?;
             if let Order::Focus(foe) | Order::Pull(foe) = order {
                 known(foe)?;
                 if !checks::suits(state, unit, Aim::Foe, &state.units[foe]) {
@@ -62,7 +62,7 @@ pub(crate) fn obey(
             (mind.order, mind.leader, mind.returning) = (order, Some(id), false);
         }
         Command::SetGambits(companion, gambits) => {
-            let loadout = &defs.kinds[commanded(defs, state, unit, companion)?.kind].abilities;
+            let loadout = &defs.kinds[commanded(state, unit, companion)?.kind].abilities;
             if gambits.fingerprint != defs.names.fingerprint() {
                 return Err(Refusal::BadValue);
             } else if !gambits.abilities().all(|ability| loadout.contains(&ability)) {
@@ -75,16 +75,10 @@ pub(crate) fn obey(
 }
 
 /// The unit that `leader` wants to command, if it may: itself, a teammate with a role, or its pet.
-fn commanded<'a>(
-    defs: &Definitions,
-    state: &'a State,
-    leader: &Unit,
-    id: UnitId,
-) -> Result<&'a Unit, Refusal> {
+fn commanded<'a>(state: &'a State, leader: &Unit, id: UnitId) -> Result<&'a Unit, Refusal> {
     let unit = state.units.get(id).ok_or(Refusal::UnknownUnit)?;
     let follows = unit.companion
         && unit.team == leader.team
         && unit.owner.is_none_or(|owner| owner == leader.id);
-    let has_brain = !defs.kinds[unit.kind].player;
-    if has_brain && (follows || id == leader.id) { Ok(unit) } else { Err(Refusal::NotYours) }
+    if !unit.played && (follows || id == leader.id) { Ok(unit) } else { Err(Refusal::NotYours) }
 }

@@ -89,6 +89,7 @@ pub(crate) fn spawn(defs: &Definitions, state: &mut State, birth: Birth) -> Unit
         companion,
         loyal,
         roams: loyal || kind.player,
+        played: kind.player,
         creature: kind.creature,
         behaviour,
         stance: routine.stance(),

@@ -3,13 +3,49 @@
 use super::Name;
 
 described! {
-    /// Something that a unit was made to do, before a step.
+    /// Something that was done to a unit, before a step.
     pub struct Input {
         /// The unit.
         pub unit: Name,
-        /// What it did.
+        /// What.
         #[serde(flatten)]
-        pub action: Action,
+        pub deed: Deed,
+    }
+
+    /// A unit's own doing, or the host's. Only the first may come from a client.
+    #[serde(untagged)]
+    pub enum Deed {
+        /// A command.
+        Action(Action),
+        /// A change.
+        Decree(Decree),
+    }
+
+    /// A change by the host, by name.
+    #[serde(tag = "change", content = "with", rename_all = "snake_case")]
+    pub enum Decree {
+        /// Moves the unit at once.
+        Teleport(Spot),
+        /// Sets its health.
+        Health(i64),
+        /// Sets a resource.
+        Resource(Name, i64),
+        /// Deals damage to it, from a unit or from nobody.
+        Damage(i64, Option<Name>),
+        /// Heals it, from a unit or from nobody.
+        Heal(i64, Option<Name>),
+        /// Applies an aura, from a unit or from itself.
+        Aura(Name, Option<Name>),
+        /// Ends an aura.
+        RemoveAura(Name),
+        /// Sets another unit's threat on its table.
+        Threat(Name, f64),
+        /// Hands it to a player, or back to its brain.
+        Played(bool),
+        /// Raises it from the dead.
+        Revive,
+        /// Takes it out of the world.
+        Despawn,
     }
 
     /// A command, by name.

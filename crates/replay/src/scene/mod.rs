@@ -2,6 +2,8 @@
 //! wire all speak in these types, so a field may be added but never changed or removed.
 
 /// Declares types that are written, read, and described in TypeScript.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! described {
     ($($item:item)*) => {$(
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

@@ -47,6 +47,8 @@ described! {
         pub harmful: bool,
         /// Whether it flies to its target.
         pub projectile: bool,
+        /// Whether its area lies unseen by foes.
+        pub trap: bool,
         /// How far it reaches.
         pub range: f32,
         /// The ground that it covers.

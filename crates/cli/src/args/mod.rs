@@ -1,10 +1,14 @@
 //! The command line.
 
+mod network;
+
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use holdthreat_content::{Encounter, Errors};
 use holdthreat_engine::{Content, Millis};
+
+pub(crate) use network::{Bots, Serve, Token, Tokens};
 
 /// Plays, measures and checks RPG fights that are written in TOML.
 #[derive(Parser)]
@@ -43,6 +47,12 @@ pub(crate) enum Job {
     Init(Init),
     /// Run the scenario tests in files or folders
     Test(Test),
+    /// Host rooms in which people play a fight together
+    Serve(Serve),
+    /// Sign a token for a server that has a shared secret, for tests
+    Token(Token),
+    /// Load a server with clients that join, move and cast
+    Bots(Bots),
     /// Print the JSON Schema of content files, for editors
     Schema,
     /// Measure this hardware
@@ -77,9 +87,6 @@ impl Choice {
         encounter: &Encounter,
         variants: &[String],
     ) -> Result<Content, Errors> {
-        fn borrowed(texts: &[String]) -> Vec<&str> {
-            texts.iter().map(String::as_str).collect()
-        }
         encounter.with(&borrowed(variants), &borrowed(&self.settings))
     }
 
@@ -235,4 +242,8 @@ fn time(text: &str) -> Result<Millis, String> {
         .filter(|millis| millis.is_finite())
         .map(|millis| millis.round() as Millis)
         .ok_or("expected a time such as 12.5s".into())
+}
+
+pub(crate) fn borrowed(texts: &[String]) -> Vec<&str> {
+    texts.iter().map(String::as_str).collect()
 }

@@ -1,0 +1,127 @@
+//! The arguments of `serve`, `token` and `bots`.
+
+use std::net::IpAddr;
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+
+/// The longest time that a flag takes, in seconds: a year.
+const LONGEST: u64 = 366 * 86_400;
+
+#[derive(Args)]
+pub(crate) struct Serve {
+    /// Bundled names, files or folders [default: every bundled encounter that has heroes]
+    #[arg(value_name = "ENCOUNTER")]
+    pub(crate) encounters: Vec<PathBuf>,
+    /// Apply a variant to every encounter
+    #[arg(long = "variant", value_name = "NAME", requires = "encounters")]
+    pub(crate) variants: Vec<String>,
+    /// Change a setting of every encounter
+    #[arg(long = "set", value_name = "PATH=VALUE", requires = "encounters")]
+    pub(crate) settings: Vec<String>,
+    /// Play every fight on this seed [default: a random one each]
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+    /// The address to listen on. Any but loopback needs a key, or --guests
+    #[arg(long, default_value = "127.0.0.1", value_name = "IP")]
+    pub(crate) host: IpAddr,
+    /// The port. 0 is any that is free
+    #[arg(long, default_value_t = 7878, value_name = "N")]
+    pub(crate) port: u16,
+    /// Write a recording of each fight into this folder
+    #[arg(long, value_name = "DIR")]
+    pub(crate) record: Option<PathBuf>,
+    /// Report to the Agones sidecar, and stop when the last room closes
+    #[arg(long)]
+    pub(crate) agones: bool,
+    /// Let anyone play with no token, on an address that is not loopback
+    #[arg(long, conflicts_with_all = ["jwt_key_file", "jwt_key"], help_heading = "Access")]
+    pub(crate) guests: bool,
+    /// Let another site's pages connect: https://game.example
+    #[arg(long = "allow-origin", value_name = "ORIGIN", help_heading = "Access")]
+    pub(crate) origins: Vec<String>,
+    /// WebSockets [default: 4096]
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    pub(crate) max_connections: Option<usize>,
+    /// WebSockets from one address that is not loopback [default: 64]
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    pub(crate) max_per_address: Option<u32>,
+    /// Rooms [default: 1024]
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    pub(crate) max_rooms: Option<usize>,
+    /// How long the AI holds a dropped player's seat [default: 60]
+    #[arg(long, value_name = "N", help_heading = "Limits", value_parser = value_parser!(u64).range(..=LONGEST))]
+    pub(crate) hold_seconds: Option<u64>,
+    /// How long fights may go on after SIGTERM [default: 25]
+    #[arg(long, value_name = "N", help_heading = "Limits", value_parser = value_parser!(u64).range(..=LONGEST))]
+    pub(crate) drain_seconds: Option<u64>,
+    #[command(flatten)]
+    pub(crate) tokens: Tokens,
+}
+
+/// What makes a token valid.
+#[derive(Args)]
+#[command(next_help_heading = "Access")]
+pub(crate) struct Tokens {
+    /// A file with a public key in PEM, or a shared secret of at least 32 bytes
+    #[arg(long, value_name = "FILE")]
+    pub(crate) jwt_key_file: Option<PathBuf>,
+    /// The key itself. Give it in the environment, where other users cannot see it
+    #[arg(
+        long,
+        value_name = "KEY",
+        env = "HOLDTHREAT_JWT_KEY",
+        hide_env_values = true,
+        conflicts_with = "jwt_key_file"
+    )]
+    pub(crate) jwt_key: Option<String>,
+    /// The claim that names the user [default: sub]
+    #[arg(long, value_name = "CLAIM")]
+    pub(crate) jwt_user_claim: Option<String>,
+    /// The `aud` that a token must have
+    #[arg(long, value_name = "TEXT")]
+    pub(crate) jwt_audience: Option<String>,
+    /// The `iss` that a token must have
+    #[arg(long, value_name = "TEXT")]
+    pub(crate) jwt_issuer: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Token {
+    /// Whom it is for
+    #[arg(long, default_value = "player", value_name = "NAME")]
+    pub(crate) user: String,
+    /// How long it is valid
+    #[arg(long, default_value_t = 3600, value_name = "N", value_parser = value_parser!(u64).range(1..=LONGEST))]
+    pub(crate) seconds: u64,
+    #[command(flatten)]
+    pub(crate) tokens: Tokens,
+}
+
+#[derive(Args)]
+pub(crate) struct Bots {
+    /// The server
+    #[arg(long, default_value = "ws://127.0.0.1:7878/ws", value_name = "URL")]
+    pub(crate) url: String,
+    /// How many clients
+    #[arg(long, default_value_t = 5, value_name = "N", value_parser = value_parser!(u32).range(1..=60_000))]
+    pub(crate) clients: u32,
+    /// How long they play, once all have arrived
+    #[arg(long, default_value_t = 10, value_name = "N", value_parser = value_parser!(u64).range(1..=LONGEST))]
+    pub(crate) seconds: u64,
+    /// How many share a room
+    #[arg(long, default_value_t = 5, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub(crate) per_room: u32,
+    /// What they play [default: the server's first encounter]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) encounter: Option<String>,
+    /// A JWT, if the server needs one
+    #[arg(long, value_name = "JWT", env = "HOLDTHREAT_TOKEN", hide_env_values = true)]
+    pub(crate) token: Option<String>,
+    /// The encoding on the wire
+    #[arg(long, default_value = "msgpack", value_parser = ["msgpack", "json"])]
+    pub(crate) wire: String,
+    /// Print JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}

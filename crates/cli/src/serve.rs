@@ -1,0 +1,144 @@
+//! `serve`, `token` and `bots`.
+
+use std::io::Write;
+use std::path::Path;
+use std::time::Duration;
+
+use holdthreat_content::{Encounter, bundled};
+use holdthreat_engine::{Content, World};
+use holdthreat_server::{Bots, Key, Load, Server, Settings};
+
+use crate::args::{self, borrowed};
+use crate::failure::Failure;
+use crate::output;
+
+/// Where the Agones sidecar listens, unless the environment says otherwise.
+const AGONES_PORT: (&str, u16) = ("AGONES_SDK_HTTP_PORT", 9358);
+
+pub(crate) fn serve(args: &args::Serve, out: &mut impl Write) -> Result<(), Failure> {
+    let (encounters, settings) = (encounters(args)?, settings(args)?);
+    tracing_subscriber::fmt()
+        .json()
+        .flatten_event(true)
+        .with_span_list(false)
+        .with_target(false)
+        .with_writer(std::io::stderr)
+        .init();
+    let server = Server::start(&encounters, settings).map_err(Failure::refused)?;
+    writeln!(out, "Play at http://{}/", server.address()).and_then(|()| out.flush()).ok();
+    server.wait();
+    Ok(())
+}
+
+fn encounters(args: &args::Serve) -> Result<Vec<(String, Content)>, Failure> {
+    let mut encounters = Vec::new();
+    for path in &args.encounters {
+        encounters.push((
+            name_of(path),
+            Encounter::open(path)?.with(&borrowed(&args.variants), &borrowed(&args.settings))?,
+        ));
+    }
+    for name in bundled::names().filter(|_| args.encounters.is_empty()) {
+        let content = Encounter::bundled(name)?.content().clone();
+        if World::new(&content, 0).units().any(|unit| unit.is_hero()) {
+            encounters.push((name.into(), content));
+        }
+    }
+    Ok(encounters)
+}
+
+/// What players call an encounter: its file, or for an `encounter.toml` its folder.
+fn name_of(path: &Path) -> String {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let named = path.parent().filter(|_| path.ends_with("encounter.toml")).unwrap_or(&path);
+    named.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
+fn settings(args: &args::Serve) -> Result<Settings, Failure> {
+    let mut settings = Settings::default();
+    settings.address = (args.host, args.port).into();
+    settings.key = key(&args.tokens)?;
+    settings.public_guests = args.guests;
+    settings.origins.clone_from(&args.origins);
+    settings.max_connections = args.max_connections.unwrap_or(settings.max_connections);
+    settings.max_connections_per_address =
+        args.max_per_address.unwrap_or(settings.max_connections_per_address);
+    settings.max_rooms = args.max_rooms.unwrap_or(settings.max_rooms);
+    settings.hold = args.hold_seconds.map_or(settings.hold, Duration::from_secs);
+    settings.drain = args.drain_seconds.map_or(settings.drain, Duration::from_secs);
+    settings.recordings.clone_from(&args.record);
+    settings.seed = args.seed;
+    settings.signals = true;
+    if args.agones {
+        let port = std::env::var(AGONES_PORT.0).map_or(Ok(AGONES_PORT.1), |port| port.parse());
+        settings.agones =
+            Some(port.map_err(|_| Failure::refused(format!("{} is no port", AGONES_PORT.0)))?);
+    }
+    Ok(settings)
+}
+
+fn key(args: &args::Tokens) -> Result<Option<Key>, Failure> {
+    let text = match (&args.jwt_key_file, &args.jwt_key) {
+        (Some(path), _) => std::fs::read(path).map_err(|error| Failure::reading(path, error))?,
+        (None, Some(text)) => text.clone().into_bytes(),
+        // Serving guests would be a bad way to learn that the key was forgotten.
+        _ if args.jwt_user_claim.is_some()
+            || args.jwt_audience.is_some()
+            || args.jwt_issuer.is_some() =>
+        {
+            return Err(no_key());
+        }
+        _ => return Ok(None),
+    };
+    let key = Key::new(&text)
+        .map_err(|error| Failure::refused(format!("the JWT key cannot be used: {error}")))?;
+    let key = args.jwt_user_claim.as_deref().into_iter().fold(key, Key::user_claim);
+    let key = args.jwt_audience.as_deref().into_iter().fold(key, Key::audience);
+    Ok(Some(args.jwt_issuer.as_deref().into_iter().fold(key, Key::issuer)))
+}
+
+fn no_key() -> Failure {
+    Failure::refused("this needs a key: give --jwt-key-file, or set HOLDTHREAT_JWT_KEY")
+}
+
+pub(crate) fn token(args: &args::Token, out: &mut impl Write) -> Result<(), Failure> {
+    let token =
+        key(&args.tokens)?.ok_or_else(no_key)?.sign(&args.user, Duration::from_secs(args.seconds));
+    Ok(writeln!(out, "{}", token.map_err(Failure::refused)?)?)
+}
+
+pub(crate) fn bots(args: &args::Bots, out: &mut impl Write) -> Result<(), Failure> {
+    let mut bots = Bots::new(&args.url);
+    (bots.clients, bots.per_room, bots.time) =
+        (args.clients, args.per_room, Duration::from_secs(args.seconds));
+    (bots.encounter, bots.token, bots.json) =
+        (args.encounter.clone(), args.token.clone(), args.wire == "json");
+    let load = bots.run().map_err(Failure::refused)?;
+    if args.json {
+        output::json(out, &load)?;
+    } else {
+        let Load {
+            connected,
+            dropped,
+            casts,
+            commands,
+            refused,
+            frames,
+            bytes,
+            ack_ms_p50,
+            ack_ms_p99,
+            ..
+        } = load;
+        writeln!(out, "{connected} of {} connected, and {dropped} dropped.", args.clients)?;
+        writeln!(out, "{commands} commands, {refused} of them refused. {casts} casts finished.")?;
+        writeln!(
+            out,
+            "An answer took {ack_ms_p50} ms at the median, and {ack_ms_p99} ms at the 99th percentile."
+        )?;
+        writeln!(out, "{frames} frames, of {} bytes on average.", bytes / frames.max(1))?;
+    }
+    load.error.map_or(Ok(()), |error| {
+        output::warn(format_args!("{}", output::printable(&error)));
+        Err(Failure::Check)
+    })
+}

@@ -1,0 +1,197 @@
+//! One bot's connection, and the count of what all of them see.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use futures_util::{SinkExt, StreamExt};
+use serde::de::DeserializeOwned;
+use tokio::net::TcpStream;
+use tokio::time::{Instant, MissedTickBehavior, interval, sleep_until, timeout};
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+
+use super::plan::{Bots, Load};
+use super::player::{Glimpse, Player};
+use crate::codec::Codec;
+use crate::protocol::{self, ClientMessage, Join, Request, RoomRequest, ServerMessage};
+
+/// The time between two commands of a bot. It is no multiple of a step, so they fall all over one.
+const TURN: Duration = Duration::from_millis(503);
+const PATIENCE: Duration = Duration::from_secs(10);
+
+type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+
+#[derive(Default)]
+pub(super) struct Tally {
+    connected: u32,
+    dropped: u32,
+    casts: u64,
+    commands: u64,
+    refused: u64,
+    frames: u64,
+    bytes: u64,
+    /// How many answers took each time, in tenths of a millisecond.
+    waits: BTreeMap<u128, u64>,
+    error: Option<String>,
+}
+
+impl Tally {
+    fn wait(&mut self, since: Instant) {
+        *self.waits.entry(since.elapsed().as_micros().div_ceil(100)).or_default() += 1;
+    }
+
+    pub(super) fn load(&self) -> Load {
+        let percentile = |percent: u64| {
+            let (rank, mut seen) = ((self.waits.values().sum::<u64>() * percent).div_ceil(100), 0);
+            let wait = self.waits.iter().find(|&(_, count)| {
+                seen += count;
+                seen >= rank
+            });
+            wait.map_or(0.0, |(&tenths, _)| tenths as f64 / 10.0)
+        };
+        let Self { connected, dropped, casts, commands, refused, frames, bytes, .. } = *self;
+        let (ack_ms_p50, ack_ms_p99, error) = (percentile(50), percentile(99), self.error.clone());
+        Load {
+            connected,
+            dropped,
+            casts,
+            commands,
+            refused,
+            frames,
+            bytes,
+            ack_ms_p50,
+            ack_ms_p99,
+            error,
+        }
+    }
+}
+
+pub(super) struct Bot {
+    pub(super) plan: Arc<Bots>,
+    pub(super) tally: Arc<Mutex<Tally>>,
+    pub(super) room: String,
+    pub(super) number: u32,
+}
+
+impl Bot {
+    pub(super) async fn play(self, end: Instant) {
+        let (mut socket, player) =
+            match timeout(PATIENCE, self.join()).await.unwrap_or(Err("no welcome came".into())) {
+                Ok(joined) => joined,
+                Err(error) => {
+                    self.tally().error.get_or_insert(format!("cannot join: {error}"));
+                    return;
+                }
+            };
+        self.tally().connected += 1;
+        let mut unanswered = VecDeque::new();
+        let result = self.act(&mut socket, player, &mut unanswered, end).await;
+        unanswered.into_iter().for_each(|sent| self.tally().wait(sent));
+        match result {
+            Ok(()) => _ = timeout(PATIENCE, socket.close(None)).await,
+            Err(error) => {
+                let mut tally = self.tally();
+                tally.dropped += 1;
+                tally.error.get_or_insert(format!("dropped: {error}"));
+            }
+        }
+    }
+
+    async fn join(&self) -> Result<(Socket, Player), String> {
+        let config = WebSocketConfig::default().read_buffer_size(4096).write_buffer_size(0);
+        let (mut socket, _) = connect_async_with_config(&self.plan.url, Some(config), true)
+            .await
+            .map_err(|error| error.to_string())?;
+        let join = Join {
+            protocol: protocol::VERSION,
+            room: self.room.clone(),
+            encounter: self.plan.encounter.clone(),
+            name: Some(format!("bot {}", self.number)),
+            token: self.plan.token.clone(),
+            ..Join::default()
+        };
+        self.send(&mut socket, 0, Request::Room(RoomRequest::Join(join))).await?;
+        match self.receive(&mut socket).await? {
+            ServerMessage::Welcome(welcome) => Ok((socket, Player::new(welcome, self.number))),
+            ServerMessage::Refused(answer) => Err(answer.message.unwrap_or_default()),
+            ServerMessage::Frame(_) => Err("a frame came before the welcome".into()),
+        }
+    }
+
+    async fn act(
+        &self,
+        socket: &mut Socket,
+        mut player: Player,
+        unanswered: &mut VecDeque<Instant>,
+        end: Instant,
+    ) -> Result<(), String> {
+        let (mut turns, mut seq, mut end) = (interval(TURN), 0, std::pin::pin!(sleep_until(end)));
+        turns.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            tokio::select! {
+                () = &mut end => return Ok(()),
+                _ = turns.tick() => if let Some(request) = player.decide() {
+                    seq += 1;
+                    unanswered.push_back(Instant::now());
+                    self.send(socket, seq, request).await?;
+                },
+                frame = self.receive::<Glimpse>(socket) => {
+                    let (frame, mut tally) = (frame?, self.tally());
+                    for answer in &frame.answers {
+                        unanswered.pop_front().into_iter().for_each(|sent| tally.wait(sent));
+                        tally.commands += 1;
+                        tally.refused += u64::from(answer.refusal.is_some());
+                    }
+                    tally.frames += 1;
+                    tally.casts += player.see(frame);
+                }
+            }
+        }
+    }
+
+    async fn send(&self, socket: &mut Socket, seq: u32, request: Request) -> Result<(), String> {
+        let bytes = self.codec().encode(&ClientMessage { seq, request });
+        let message = if self.plan.json {
+            Message::text(String::from_utf8_lossy(&bytes).as_ref())
+        } else {
+            Message::binary(bytes)
+        };
+        socket.send(message).await.map_err(|error| error.to_string())
+    }
+
+    async fn receive<T: DeserializeOwned>(&self, socket: &mut Socket) -> Result<T, String> {
+        loop {
+            match socket
+                .next()
+                .await
+                .ok_or("the connection ended")?
+                .map_err(|error| error.to_string())?
+            {
+                Message::Close(why) => {
+                    return Err(format!(
+                        "the server closed it: {}",
+                        why.map(|why| why.reason).unwrap_or_default()
+                    ));
+                }
+                message @ (Message::Text(_) | Message::Binary(_)) => {
+                    self.tally().bytes += message.len() as u64;
+                    return self
+                        .codec()
+                        .decode(&message.into_data())
+                        .ok_or("a message was unreadable".into());
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn codec(&self) -> Codec {
+        if self.plan.json { Codec::Json } else { Codec::MessagePack }
+    }
+
+    fn tally(&self) -> MutexGuard<'_, Tally> {
+        self.tally.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

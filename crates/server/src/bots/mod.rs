@@ -1,0 +1,72 @@
+//! A load tester, whose clients really join, move and cast.
+
+mod bot;
+mod plan;
+mod player;
+
+use std::io;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use axum::http::Uri;
+use bot::{Bot, Tally};
+pub use plan::{Bots, Load};
+use tokio::task::JoinSet;
+use tokio::time::Instant;
+
+/// The time between two bots' arrivals.
+const ARRIVAL: Duration = Duration::from_millis(1);
+
+impl Bots {
+    /// Five clients in one room, for ten seconds.
+    pub fn new(url: &str) -> Self {
+        Self {
+            url: url.into(),
+            clients: 5,
+            per_room: 5,
+            time: Duration::from_secs(10),
+            encounter: None,
+            token: None,
+            json: false,
+        }
+    }
+
+    /// Runs the test on this thread.
+    pub fn run(&self) -> io::Result<Load> {
+        let url = socket_url(&self.url).ok_or_else(|| {
+            io::Error::new(
+                io::ErrorKind::InvalidInput,
+                format!(
+                    "`{}` is no address such as ws://127.0.0.1:7878/ws; bots do not speak TLS",
+                    self.url
+                ),
+            )
+        })?;
+        let (plan, tally) =
+            (Arc::new(Self { url, ..self.clone() }), Arc::new(Mutex::new(Tally::default())));
+        // Two tests on one server must not meet in a room.
+        let run = getrandom::u32().unwrap_or(std::process::id());
+        rlimit::increase_nofile_limit(u64::MAX).ok();
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            let (start, mut bots) = (Instant::now(), JoinSet::new());
+            let end = start + ARRIVAL * self.clients + self.time;
+            for number in 0..self.clients {
+                tokio::time::sleep_until(start + ARRIVAL * number).await;
+                let room = format!("bots-{run:08x}-{}", number / self.per_room.max(1));
+                bots.spawn(
+                    Bot { plan: plan.clone(), tally: tally.clone(), room, number }.play(end),
+                );
+            }
+            bots.join_all().await;
+        });
+        Ok(tally.lock().unwrap_or_else(PoisonError::into_inner).load())
+    }
+}
+
+fn socket_url(text: &str) -> Option<String> {
+    let uri: Uri = text.parse().ok()?;
+    let path = Some(uri.path()).filter(|path| path.len() > 1).unwrap_or("/ws");
+    uri.scheme_str()
+        .is_none_or(|scheme| scheme == "ws" || scheme == "http")
+        .then_some(format!("ws://{}{path}", uri.authority()?))
+}

@@ -1,0 +1,137 @@
+//! What a bot makes of its frames, and what it does next.
+
+use std::collections::BTreeMap;
+
+use holdthreat_replay::scene::{Ability, Action, Name, Place, Spot};
+use serde::Deserialize;
+
+use crate::protocol::{Answer, Request, RoomRequest, Welcome};
+
+/// The parts of a frame that a bot reads. Skipping the rest leaves the cores to the server.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Glimpse {
+    reset: bool,
+    pub(super) answers: Vec<Answer>,
+    events: Vec<Event>,
+    units: Vec<(Name, Body)>,
+    gone: Vec<Name>,
+    room: Option<Room>,
+}
+
+#[derive(Deserialize)]
+struct Event {
+    event: Name,
+    unit: Option<Name>,
+}
+
+#[derive(Default, Deserialize)]
+struct Body {
+    team: Option<Name>,
+    at: Option<Place>,
+    health: Option<i64>,
+}
+
+#[derive(Deserialize)]
+struct Room {
+    state: Name,
+}
+
+pub(super) struct Player {
+    seat: Name,
+    abilities: Vec<Ability>,
+    units: BTreeMap<Name, Body>,
+    running: bool,
+    target: Option<Name>,
+    attacking: bool,
+    /// Counts its decisions, from a number of its own so that bots differ.
+    turn: usize,
+}
+
+impl Player {
+    pub(super) fn new(welcome: Welcome, number: u32) -> Self {
+        let abilities = welcome
+            .stage
+            .abilities
+            .iter()
+            .filter(|ability| welcome.abilities.contains(&ability.name))
+            .cloned()
+            .collect();
+        Self {
+            seat: welcome.seat,
+            abilities,
+            units: BTreeMap::new(),
+            running: false,
+            target: None,
+            attacking: false,
+            turn: number as usize,
+        }
+    }
+
+    /// Takes in a frame. Returns how many casts of its own have finished.
+    pub(super) fn see(&mut self, frame: Glimpse) -> u64 {
+        if frame.reset {
+            self.units.clear();
+            (self.target, self.attacking) = (None, false);
+        }
+        for (name, news) in frame.units {
+            let body = self.units.entry(name).or_default();
+            *body = Body {
+                team: news.team.or(body.team.take()),
+                at: news.at.or(body.at),
+                health: news.health.or(body.health),
+            };
+        }
+        self.units.retain(|name, _| !frame.gone.contains(name));
+        self.running = frame.room.map_or(self.running, |room| room.state == "running");
+        frame
+            .events
+            .iter()
+            .filter(|it| it.event == "cast_finished" && it.unit.as_ref() == Some(&self.seat))
+            .count() as u64
+    }
+
+    /// Of each eight turns, it spends two on walking and the rest on casts, which it queues.
+    pub(super) fn decide(&mut self) -> Option<Request> {
+        self.turn += 1;
+        let me = self.units.get(&self.seat)?;
+        if !self.running || me.health == Some(0) {
+            return Some(Request::Room(RoomRequest::Ready { on: true }));
+        }
+        let living = |ours: bool| {
+            self.units
+                .iter()
+                .filter(move |(_, body)| (body.team == me.team) == ours && body.health > Some(0))
+        };
+        let (foe, foe_body) = living(false).next().unzip();
+        let ability = self
+            .abilities
+            .get(self.turn % self.abilities.len().max(1))
+            .filter(|_| self.turn % 8 >= 2);
+        Some(Request::Unit(match ability {
+            _ if self.target.as_ref() != foe => {
+                self.target = foe.cloned();
+                Action::Target { target: foe.cloned() }
+            }
+            _ if !std::mem::replace(&mut self.attacking, true) => Action::AutoAttack { on: true },
+            Some(ability) => {
+                let patient =
+                    living(true).min_by_key(|(_, body)| body.health).map(|(name, _)| name);
+                Action::Cast {
+                    ability: ability.name.clone(),
+                    target: if ability.harmful { foe } else { patient }.cloned(),
+                    point: None,
+                }
+            }
+            None => {
+                let range =
+                    self.abilities.iter().map(|ability| ability.range).fold(12.0, f32::min) * 0.7;
+                let ([x, y], [east, north]) = (
+                    foe_body.unwrap_or(me).at?,
+                    [[0.0, -1.0], [0.6, -0.8], [-0.6, -0.8]][self.turn % 3],
+                );
+                Action::Move { to: Spot::Level(x + east * range, y + north * range) }
+            }
+        }))
+    }
+}

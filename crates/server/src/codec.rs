@@ -1,0 +1,44 @@
+//! The two encodings. A text message is JSON, and a binary one is MessagePack.
+
+use axum::extract::ws::Message;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// No message of ours is nested nearly so deep.
+const DEPTH: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Codec {
+    Json,
+    MessagePack,
+}
+
+impl Codec {
+    pub(crate) fn decode<T: DeserializeOwned>(self, bytes: &[u8]) -> Option<T> {
+        match self {
+            Self::Json => serde_json::from_slice(bytes).ok(),
+            Self::MessagePack => {
+                let mut from = rmp_serde::Deserializer::from_read_ref(bytes);
+                from.set_max_depth(DEPTH);
+                T::deserialize(&mut from).ok()
+            }
+        }
+    }
+
+    /// Our own types always encode, so there is no error to return.
+    pub(crate) fn encode(self, value: &impl Serialize) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(1024);
+        match self {
+            Self::Json => _ = serde_json::to_writer(&mut bytes, value),
+            Self::MessagePack => _ = rmp_serde::encode::write_named(&mut bytes, value),
+        }
+        bytes
+    }
+
+    pub(crate) fn message(self, value: &impl Serialize) -> Message {
+        match self {
+            Self::Json => Message::Text(self.encode(value).try_into().unwrap_or_default()),
+            Self::MessagePack => Message::Binary(self.encode(value).into()),
+        }
+    }
+}

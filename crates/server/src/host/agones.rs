@@ -1,0 +1,65 @@
+//! The lifecycle of an Agones game server, through the REST interface of its sidecar.
+
+use std::error::Error;
+use std::net::Ipv4Addr;
+use std::time::Duration;
+
+use axum::http::{Request, header};
+use hyper_util::rt::TokioIo;
+use tokio::net::TcpStream;
+
+/// The time between two calls, and the most that one may take.
+const BEAT: Duration = Duration::from_secs(1);
+const SHUTDOWN_TRIES: u32 = 3;
+
+/// The sidecar on this port of loopback.
+#[derive(Clone, Copy)]
+pub(super) struct Sidecar(pub(super) u16);
+
+impl Sidecar {
+    /// Says ready, and then healthy for ever. The sidecar may start after we do, so ready is
+    /// said until it is heard.
+    pub(super) async fn report(self) {
+        let mut ready = false;
+        loop {
+            ready = ready || self.call("/ready").await;
+            if ready {
+                self.call("/health").await;
+            }
+            tokio::time::sleep(BEAT).await;
+        }
+    }
+
+    pub(super) async fn shut_down(self) {
+        for _ in 0..SHUTDOWN_TRIES {
+            if self.call("/shutdown").await {
+                return;
+            }
+            tokio::time::sleep(BEAT).await;
+        }
+    }
+
+    async fn call(self, path: &str) -> bool {
+        let result = tokio::time::timeout(BEAT, self.post(path))
+            .await
+            .unwrap_or_else(|late| Err(late.into()));
+        result
+            .map_err(|error| tracing::warn!(path, %error, "no answer from the Agones sidecar"))
+            .is_ok()
+    }
+
+    async fn post(self, path: &str) -> Result<(), Box<dyn Error + Send + Sync>> {
+        let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.0)).await?;
+        let (mut sender, connection) =
+            hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;
+        tokio::spawn(connection);
+        let request = Request::post(path).header(header::HOST, format!("localhost:{}", self.0));
+        let status = sender
+            .send_request(
+                request.header(header::CONTENT_TYPE, "application/json").body("{}".to_string())?,
+            )
+            .await?
+            .status();
+        if status.is_success() { Ok(()) } else { Err(status.to_string().into()) }
+    }
+}

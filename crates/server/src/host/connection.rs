@@ -1,0 +1,259 @@
+//! One client's WebSocket: its join, and then a relay between the socket and its room.
+
+use std::error::Error;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
+use governor::{DefaultDirectRateLimiter, RateLimiter};
+use holdthreat_engine::Word;
+use holdthreat_replay::scene::Action;
+use serde::Deserialize;
+use tokio::time::{Instant, interval_at, timeout};
+use tokio_tungstenite::tungstenite;
+
+use super::gate::{self, Pass};
+use super::lobby::Lobby;
+use crate::access::Key;
+use crate::codec::Codec;
+use crate::limits;
+use crate::metrics::Metrics;
+use crate::protocol::{
+    self, Answer, ClientMessage, Closing, Denial, Join, Objection, Request, RoomRequest,
+    ServerMessage,
+};
+use crate::room::{Identity, Line, Mail, Visitor};
+
+/// How long a client has to answer the closing of its connection.
+const FAREWELL: Duration = Duration::from_secs(2);
+
+/// How a connection ends.
+enum End {
+    /// The client said goodbye.
+    Left,
+    /// The socket did, or the client's page went away.
+    Lost,
+    Closed(Closing),
+}
+
+impl From<Closing> for End {
+    fn from(why: Closing) -> Self {
+        Self::Closed(why)
+    }
+}
+
+/// A message that has at least a number.
+struct Received {
+    codec: Codec,
+    seq: u32,
+    request: Result<Request, Denial>,
+}
+
+struct Connection {
+    socket: WebSocket,
+    allowance: DefaultDirectRateLimiter,
+    last_seq: Option<u32>,
+    /// Whether it has answered the last ping.
+    answered: bool,
+}
+
+/// Serves a client to the end. One with no `pass` is only told that there is no room for it.
+pub(super) async fn serve(
+    socket: WebSocket,
+    pass: Option<Pass>,
+    lobby: &Arc<Lobby>,
+    key: Option<&Key>,
+    metrics: &Metrics,
+) {
+    let allowance =
+        RateLimiter::direct(gate::quota(limits::MESSAGES_PER_SECOND, limits::MESSAGE_BURST));
+    let mut connection = Connection { socket, allowance, last_seq: None, answered: true };
+    let end = match pass {
+        None => Closing::Full.into(),
+        Some(_) => match connection.join(lobby, key, metrics).await {
+            Ok(line) => connection.relay(line).await,
+            Err(end) => end,
+        },
+    };
+    let close = match end {
+        End::Left | End::Lost => None,
+        End::Closed(why) => {
+            tracing::info!(reason = why.name(), "connection closed");
+            metrics.closings.get_or_create(&[("reason", why.name())]).inc();
+            Some(CloseFrame { code: why as u16, reason: why.name().into() })
+        }
+    };
+    // Hanging up on unread data would reset the connection, and the client might never see why.
+    let farewell = async {
+        connection.socket.send(Message::Close(close)).await.ok();
+        for _ in 0..limits::PENDING {
+            if connection.socket.recv().await.is_none_or(|message| message.is_err()) {
+                break;
+            }
+        }
+    };
+    timeout(FAREWELL, farewell).await.ok();
+}
+
+impl Connection {
+    async fn join(
+        &mut self,
+        lobby: &Arc<Lobby>,
+        key: Option<&Key>,
+        metrics: &Metrics,
+    ) -> Result<Line, End> {
+        let first = async {
+            loop {
+                let message = self.socket.recv().await;
+                if let Some(received) = self.read(message)? {
+                    return Ok::<_, End>(received);
+                }
+            }
+        };
+        let Received { codec, seq, request } =
+            timeout(limits::JOIN_TIME, first).await.map_err(|_| Closing::NoJoin)??;
+        let seated = async {
+            let Request::Room(RoomRequest::Join(join)) = request? else {
+                return Err(Objection::JoinFirst.into());
+            };
+            let identity = vet(&join, key)?;
+            let mut secret = [0; 16];
+            getrandom::fill(&mut secret).map_err(|_| Objection::Draining)?;
+            let secret = format!("{:032x}", u128::from_le_bytes(secret));
+            Ok::<_, Denial>(lobby.admit(Visitor { seq, join, identity, codec, secret }).await?)
+        };
+        match seated.await {
+            Ok(line) => Ok(line),
+            Err(denial) => {
+                tracing::info!(refusal = denial.0, "join refused");
+                metrics.refusals.get_or_create(&[("refusal", denial.0)]).inc();
+                self.send(codec.message(&ServerMessage::Refused(Answer::new(seq, Err(denial)))))
+                    .await?;
+                Err(Closing::Refused.into())
+            }
+        }
+    }
+
+    async fn relay(&mut self, Line { inbox, mut outbox, mut closing }: Line) -> End {
+        let mut pings = interval_at(Instant::now() + limits::PING, limits::PING);
+        pings.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        let mut unanswered = 0;
+        let end = loop {
+            let step = tokio::select! {
+                frame = outbox.recv() => match frame {
+                    Some(frame) => self.send(frame).await,
+                    None => Err((&mut closing).await.unwrap_or(Closing::RoomFailed).into()),
+                },
+                message = self.socket.recv() => self.read(message).and_then(|received| {
+                    let Some(Received { seq, request, .. }) = received else { return Ok(()) };
+                    // If the room has closed, the outbox is about to say so.
+                    let full = inbox.try_send(Mail::Request(seq, request)).is_err() && !inbox.is_closed();
+                    if full { Err(Closing::TooFast.into()) } else { Ok(()) }
+                }),
+                _ = pings.tick() => {
+                    unanswered = if std::mem::take(&mut self.answered) { 0 } else { unanswered + 1 };
+                    if unanswered < 2 { self.send(Message::Ping(Default::default())).await } else { Err(Closing::Stalled.into()) }
+                }
+            };
+            if let Err(end) = step {
+                break end;
+            }
+        };
+        if matches!(end, End::Left) {
+            inbox.try_send(Mail::Farewell).ok();
+        }
+        end
+    }
+
+    async fn send(&mut self, message: Message) -> Result<(), End> {
+        timeout(2 * limits::PING, self.socket.send(message))
+            .await
+            .map_err(|_| Closing::Stalled)?
+            .map_err(|_| End::Lost)
+    }
+
+    /// What a message says, if it is more than a ping or a pong.
+    fn read(
+        &mut self,
+        message: Option<Result<Message, axum::Error>>,
+    ) -> Result<Option<Received>, End> {
+        #[derive(Deserialize)]
+        struct Numbered {
+            seq: u32,
+        }
+        let message = message.ok_or(End::Lost)?.map_err(|error| fault(&error))?;
+        self.spend(1)?;
+        let (codec, bytes) = match &message {
+            Message::Text(text) => (Codec::Json, text.as_bytes()),
+            Message::Binary(bytes) => (Codec::MessagePack, &bytes[..]),
+            Message::Close(frame)
+                if frame.as_ref().is_none_or(|frame| frame.code == close_code::NORMAL) =>
+            {
+                return Err(End::Left);
+            }
+            Message::Close(_) => return Err(End::Lost),
+            Message::Ping(_) => return Ok(None),
+            Message::Pong(_) => {
+                self.answered = true;
+                return Ok(None);
+            }
+        };
+        let (seq, request) = match codec.decode(bytes) {
+            Some(ClientMessage { seq, request }) => (seq, Ok(request)),
+            None => (
+                codec.decode::<Numbered>(bytes).ok_or(Closing::Unreadable)?.seq,
+                Err(Objection::Malformed),
+            ),
+        };
+        if matches!(request, Ok(Request::Unit(Action::Gambits { .. }))) {
+            self.spend(limits::GAMBITS_COST - 1)?;
+        }
+        let request = if Some(seq) > self.last_seq { request } else { Err(Objection::OutOfOrder) };
+        self.last_seq = self.last_seq.max(Some(seq));
+        Ok(Some(Received { codec, seq, request: request.map_err(Denial::from) }))
+    }
+
+    fn spend(&self, messages: u32) -> Result<(), Closing> {
+        if (0..messages).all(|_| self.allowance.check().is_ok()) {
+            Ok(())
+        } else {
+            Err(Closing::TooFast)
+        }
+    }
+}
+
+fn fault(error: &axum::Error) -> End {
+    match error.source().and_then(|source| source.downcast_ref()) {
+        Some(tungstenite::Error::Capacity(_)) => Closing::TooLarge.into(),
+        Some(tungstenite::Error::Utf8(_)) => Closing::Unreadable.into(),
+        _ => End::Lost,
+    }
+}
+
+/// Who is joining, if the join is in order.
+fn vet(join: &Join, key: Option<&Key>) -> Result<Identity, Denial> {
+    if join.protocol != protocol::VERSION {
+        return Err(Objection::Protocol.into());
+    }
+    let user = key.map(|key| key.user(join.token.as_deref().ok_or("none was given")?)).transpose();
+    let user = user.map_err(|why| {
+        Denial(
+            Objection::Unauthorised.name(),
+            format!("{}: {why}", Objection::Unauthorised.meaning()),
+        )
+    })?;
+    let fits = |name: &str, allowed: fn(char) -> bool| {
+        (1..=limits::NAME).contains(&name.chars().count()) && name.chars().all(allowed)
+    };
+    // A room's name becomes part of a file's.
+    let (guest, plain) = (join.name.as_deref().unwrap_or("guest"), |c: char| {
+        c.is_ascii_alphanumeric() || c == '-' || c == '_'
+    });
+    if !fits(&join.room, plain) || !fits(guest, |c| !c.is_control()) {
+        return Err(Objection::BadName.into());
+    }
+    Ok(Identity {
+        name: user.as_deref().unwrap_or(guest).chars().take(2 * limits::NAME).collect(),
+        user,
+    })
+}

@@ -1,0 +1,109 @@
+//! Counts connections, in all and by address.
+
+use std::collections::BTreeMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::num::NonZeroU32;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use prometheus_client::metrics::gauge::Gauge;
+
+use crate::limits;
+
+pub(super) struct Gate {
+    max: usize,
+    max_per_address: u32,
+    /// How many are open: in all, and from each address that has any.
+    open: Mutex<(usize, BTreeMap<IpAddr, u32>)>,
+    arrivals: DefaultKeyedRateLimiter<IpAddr>,
+    gauge: Gauge,
+}
+
+/// One connection's place, which is free again when this is dropped.
+pub(super) struct Pass(Arc<Gate>, IpAddr);
+
+pub(super) fn quota(per_second: u32, burst: u32) -> Quota {
+    let positive = |count| NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN);
+    Quota::per_second(positive(per_second)).allow_burst(positive(burst))
+}
+
+impl Gate {
+    pub(super) fn new(max: usize, max_per_address: u32, gauge: Gauge) -> Self {
+        // An address that stands for many, as a proxy's does, may also connect more often.
+        let quota = quota(limits::CONNECTS_PER_SECOND.max(max_per_address / 32), max_per_address);
+        Self {
+            max,
+            max_per_address,
+            open: Mutex::default(),
+            arrivals: RateLimiter::keyed(quota),
+            gauge,
+        }
+    }
+
+    /// Loopback counts only towards the whole, so that a proxy or a load test there works.
+    pub(super) fn enter(self: &Arc<Self>, peer: IpAddr) -> Option<Pass> {
+        let (address, trusted) = (household(peer), peer.to_canonical().is_loopback());
+        let mut open = self.open();
+        let own = open.1.get(&address).copied().unwrap_or(0);
+        if open.0 >= self.max
+            || (!trusted
+                && (own >= self.max_per_address || self.arrivals.check_key(&address).is_err()))
+        {
+            return None;
+        }
+        open.0 += 1;
+        open.1.insert(address, own + 1);
+        self.gauge.inc();
+        Some(Pass(self.clone(), address))
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.open().0 == 0
+    }
+
+    /// Forgets the addresses that have not come lately.
+    pub(super) fn tidy(&self) {
+        self.arrivals.retain_recent();
+    }
+
+    fn open(&self) -> MutexGuard<'_, (usize, BTreeMap<IpAddr, u32>)> {
+        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Pass {
+    fn drop(&mut self) {
+        let mut open = self.0.open();
+        open.0 -= 1;
+        if let Some(own @ 2..) = open.1.remove(&self.1) {
+            open.1.insert(self.1, own - 1);
+        }
+        self.0.gauge.dec();
+    }
+}
+
+/// One subscriber has a whole /64 of IPv6 addresses.
+fn household(peer: IpAddr) -> IpAddr {
+    match peer.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        address => address,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_is_limited_at_once_and_over_time_and_loopback_is_not() {
+        let gate = Arc::new(Gate::new(6, 2, Gauge::default()));
+        let enter = |address: &str| gate.enter(address.parse().unwrap());
+        let held = [enter("2001:db8::1"), enter("2001:db8::2"), enter("2001:db8::3")];
+        assert_eq!(held.each_ref().map(Option::is_some), [true, true, false]);
+        assert!((0..100).filter(|_| enter("192.0.2.1").is_some()).count() < 100);
+        let local: Vec<_> = (0..9).filter_map(|_| enter("127.0.0.1")).collect();
+        assert_eq!(local.len(), 4);
+        drop((held, local));
+        assert!(gate.is_empty() && gate.open().1.is_empty());
+    }
+}

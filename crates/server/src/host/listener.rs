@@ -1,0 +1,60 @@
+//! Accepts connections, with a bound on how many may dawdle and for how long.
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::{Extension, Router};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use socket2::SockRef;
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::sync::Semaphore;
+
+use crate::limits;
+
+/// The longest that a connection may last without becoming a WebSocket.
+const HTTP_TIME: Duration = Duration::from_secs(30);
+const HEADER_BYTES: usize = 32 << 10;
+
+pub(super) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // On Windows this would let another program take the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(4096)
+}
+
+pub(super) async fn accept(listener: TcpListener, router: Router) {
+    let places = Arc::new(Semaphore::new(limits::HTTP_CONNECTIONS));
+    while let Ok(place) = places.clone().acquire_owned().await {
+        let (stream, peer) = match listener.accept().await {
+            Ok(accepted) => accepted,
+            Err(error) => {
+                // As a rule the process is out of files, and trying again at once would not help.
+                tracing::warn!(%error, "cannot accept a connection");
+                tokio::time::sleep(Duration::from_millis(100)).await;
+                continue;
+            }
+        };
+        // Neither is needed for a correct connection, only for a prompt one.
+        stream.set_nodelay(true).ok();
+        SockRef::from(&stream).set_send_buffer_size(limits::SEND_BUFFER).ok();
+        let service = TowerToHyperService::new(router.clone().layer(Extension(peer)));
+        tokio::spawn(async move {
+            let mut http = http1::Builder::new();
+            http.timer(TokioTimer::new())
+                .header_read_timeout(limits::JOIN_TIME)
+                .max_buf_size(HEADER_BYTES);
+            tokio::time::timeout(
+                HTTP_TIME,
+                http.serve_connection(TokioIo::new(stream), service).with_upgrades(),
+            )
+            .await
+            .ok();
+            drop(place);
+        });
+    }
+}

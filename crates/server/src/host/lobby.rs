@@ -1,0 +1,212 @@
+//! The open rooms, each on a task of its own. The runtime spreads those over the cores.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use holdthreat_replay::scene::Name;
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::time::Instant;
+
+use crate::limits;
+use crate::protocol::{self, Closing, Directory, Listing, Objection};
+use crate::room::{Bill, House, Line, Overwork, Room, Visitor};
+
+/// Visitors who can wait at one room's door.
+const DOORSTEP: usize = 64;
+
+/// How far the server is from stopping.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(super) enum Phase {
+    Serving,
+    /// Fights under way go on, and nothing new begins.
+    Draining,
+    Stopping,
+}
+
+type Knock = (Visitor, oneshot::Sender<Result<Line, Objection>>);
+
+struct Door {
+    knocks: mpsc::Sender<Knock>,
+    listing: Arc<Listing>,
+}
+
+pub(super) struct Lobby {
+    bills: Vec<Arc<Bill>>,
+    house: Arc<House>,
+    max_rooms: usize,
+    doors: Mutex<BTreeMap<Name, Door>>,
+    pub(super) phase: watch::Sender<Phase>,
+    /// How many rooms are open. It changes only when one opens or closes.
+    pub(super) open: watch::Sender<usize>,
+}
+
+impl Lobby {
+    pub(super) fn new(bills: Vec<Arc<Bill>>, house: House, max_rooms: usize) -> Self {
+        let (phase, open) = (watch::Sender::new(Phase::Serving), watch::Sender::new(0));
+        Self { bills, house: house.into(), max_rooms, doors: Mutex::default(), phase, open }
+    }
+
+    pub(super) fn directory(&self) -> Directory {
+        let encounter =
+            |bill: &Arc<Bill>| (bill.name.clone(), bill.content.about().into(), bill.seats.clone());
+        let rooms = self
+            .doors()
+            .values()
+            .take(limits::LISTED_ROOMS)
+            .map(|door| door.listing.clone())
+            .collect();
+        Directory {
+            protocol: protocol::VERSION,
+            encounters: self.bills.iter().map(encounter).collect(),
+            rooms,
+        }
+    }
+
+    /// Seats a visitor in its room, which is opened if need be.
+    pub(super) async fn admit(self: &Arc<Self>, visitor: Visitor) -> Result<Line, Objection> {
+        let (answer, answered) = oneshot::channel();
+        {
+            let (mut doors, resumes) = (self.doors(), visitor.join.resume.is_some());
+            if !resumes && *self.phase.borrow() > Phase::Serving {
+                return Err(Objection::Draining);
+            }
+            match doors.get(visitor.join.room.as_str()) {
+                Some(door) => {
+                    door.knocks.try_send((visitor, answer)).map_err(|_| Objection::RoomFull)?
+                }
+                None if resumes => return Err(Objection::BadResume),
+                None if doors.len() >= self.max_rooms => return Err(Objection::TooManyRooms),
+                None => return self.open(&mut doors, visitor),
+            }
+        }
+        answered.await.unwrap_or(Err(Objection::Draining))
+    }
+
+    fn open(
+        self: &Arc<Self>,
+        doors: &mut BTreeMap<Name, Door>,
+        visitor: Visitor,
+    ) -> Result<Line, Objection> {
+        let wanted = visitor.join.encounter.as_ref();
+        let bill = self.bills.iter().find(|bill| wanted.is_none_or(|name| bill.name == name));
+        let name = Name::from(&visitor.join.room);
+        let mut room = Room::new(
+            name.clone(),
+            bill.ok_or(Objection::UnknownEncounter)?.clone(),
+            self.house.clone(),
+        );
+        let line = room.admit(visitor)?;
+        let (knocks, door) = mpsc::channel(DOORSTEP);
+        doors.insert(name.clone(), Door { knocks, listing: room.listing().clone() });
+        self.count(doors);
+        tokio::spawn(self.clone().supervise(name, self.clone().run(room, door)));
+        Ok(line)
+    }
+
+    /// Runs a room. If it fails or panics, only its own players lose anything.
+    async fn supervise(
+        self: Arc<Self>,
+        name: Name,
+        room: impl Future<Output = Result<(), Overwork>> + Send + 'static,
+    ) {
+        let error = match tokio::spawn(room).await {
+            Ok(Ok(())) => return tracing::info!(room = %name, "room closed"),
+            Ok(Err(overwork)) => overwork.to_string(),
+            Err(panic) => panic.to_string(),
+        };
+        tracing::error!(room = %name, error, "room failed");
+        self.house.metrics.room_failures.inc();
+        self.remove(&mut self.doors(), &name);
+    }
+
+    async fn run(
+        self: Arc<Self>,
+        mut room: Room,
+        mut door: mpsc::Receiver<Knock>,
+    ) -> Result<(), Overwork> {
+        let (mut deadline, mut listing) = (Instant::now(), room.listing().clone());
+        let mut timer = std::pin::pin!(tokio::time::sleep_until(deadline));
+        loop {
+            timer.as_mut().await;
+            let (now, phase) = (Instant::now(), *self.phase.borrow());
+            self.house.metrics.step_lateness_seconds.observe((now - deadline).as_secs_f64());
+            while let Ok((visitor, answer)) = door.try_recv() {
+                // If the visitor has gone, its line is dropped, and the room sees that as any other drop.
+                answer.send(room.admit(visitor)).ok();
+            }
+            if phase > Phase::Serving {
+                room.wind_down();
+            }
+            room.step(now)?;
+            let stops =
+                phase == Phase::Stopping || (phase == Phase::Draining && !room.is_being_played());
+            if stops || room.is_empty() || !Arc::ptr_eq(&listing, room.listing()) {
+                // Knocking takes this lock too, so nobody is left at the door of a room that was only empty.
+                let mut doors = self.doors();
+                listing = room.listing().clone();
+                if stops || (room.is_empty() && door.is_empty()) {
+                    self.remove(&mut doors, &listing.name);
+                    room.close(Closing::Stopping);
+                    return Ok(());
+                }
+                doors.entry(listing.name.clone()).and_modify(|door| door.listing = listing.clone());
+            }
+            // Each deadline follows from the last, not from the present, so lateness never adds up.
+            deadline = (deadline + room.step_time())
+                .max(now.checked_sub(limits::CATCH_UP).unwrap_or(deadline));
+            timer.as_mut().reset(deadline);
+            if deadline <= now {
+                tokio::task::yield_now().await;
+            }
+        }
+    }
+
+    fn remove(&self, doors: &mut BTreeMap<Name, Door>, name: &str) {
+        doors.remove(name);
+        self.count(doors);
+    }
+
+    fn count(&self, doors: &BTreeMap<Name, Door>) {
+        self.house.metrics.rooms.set(doors.len() as i64);
+        self.open.send_replace(doors.len());
+    }
+
+    fn doors(&self) -> MutexGuard<'_, BTreeMap<Name, Door>> {
+        self.doors.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use holdthreat_content::Encounter;
+
+    use super::*;
+    use crate::codec::Codec;
+    use crate::metrics::Metrics;
+    use crate::protocol::Join;
+    use crate::room::Identity;
+
+    fn visitor(room: &str) -> Visitor {
+        let (join, identity) = (
+            Join { room: room.into(), ..Join::default() },
+            Identity { name: "a".into(), user: None },
+        );
+        Visitor { seq: 1, join, identity, codec: Codec::Json, secret: "s".into() }
+    }
+
+    #[tokio::test]
+    async fn a_room_that_panics_is_freed_and_the_others_go_on() {
+        let bill = Bill::new("warchief", Encounter::bundled("warchief").unwrap().content().clone());
+        let house =
+            House { metrics: Metrics::new().into(), spool: None, hold: limits::PING, seed: None };
+        let lobby = Arc::new(Lobby::new(vec![bill.into()], house, 9));
+        let mut sound = lobby.admit(visitor("sound")).await.unwrap();
+        let listing = lobby.doors()["sound"].listing.clone();
+        lobby.doors().insert("doomed".into(), Door { knocks: mpsc::channel(1).0, listing });
+
+        lobby.clone().supervise("doomed".into(), async { panic!("a bug") }).await;
+        assert_eq!(lobby.doors().keys().collect::<Vec<_>>(), ["sound"]);
+        assert_eq!(lobby.house.metrics.room_failures.get(), 1);
+        assert!(sound.outbox.recv().await.is_some() && sound.outbox.recv().await.is_some());
+    }
+}

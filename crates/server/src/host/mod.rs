@@ -1,0 +1,183 @@
+//! The multiplayer server: everything between a socket and a room, from start to stop.
+
+mod agones;
+mod connection;
+mod gate;
+mod listener;
+mod lobby;
+mod routes;
+mod settings;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use agones::Sidecar;
+use gate::Gate;
+use holdthreat_engine::Content;
+use lobby::{Lobby, Phase};
+use routes::Front;
+pub use settings::{ServeError, Settings};
+use tokio::runtime::Runtime;
+use tokio::time::{sleep, timeout};
+
+use crate::metrics::Metrics;
+use crate::room::{Bill, House, Spool};
+
+/// How long the last connections have to hear that the server has stopped.
+const LAST_WORDS: Duration = Duration::from_secs(3);
+const TIDY: Duration = Duration::from_secs(60);
+
+/// A running server, on threads of its own. It logs through `tracing`. Dropping it stops it at
+/// once; [`drain`](Self::drain) and [`wait`](Self::wait) stop it well.
+pub struct Server {
+    runtime: Runtime,
+    address: SocketAddr,
+    front: Arc<Front>,
+    settings: Settings,
+    recordings: Option<JoinHandle<()>>,
+}
+
+impl Server {
+    /// Starts to host some encounters, each under a name. A new room plays the first, unless its
+    /// first player asks for another.
+    pub fn start(encounters: &[(String, Content)], settings: Settings) -> Result<Self, ServeError> {
+        let (origins, bills, metrics) =
+            (settings.checked_origins()?, bills(encounters)?, Arc::new(Metrics::new()));
+        let spool = settings.recordings.as_ref().map(|folder| {
+            Spool::start(folder.clone())
+                .map_err(|error| ServeError::Recordings(folder.clone(), error))
+        });
+        let (spool, recordings) = spool.transpose()?.unzip();
+        let house =
+            House { metrics: metrics.clone(), spool, hold: settings.hold, seed: settings.seed };
+        let front = Arc::new(Front {
+            lobby: Lobby::new(bills, house, settings.max_rooms).into(),
+            gate: Gate::new(
+                settings.max_connections,
+                settings.max_connections_per_address,
+                metrics.connections.clone(),
+            )
+            .into(),
+            key: settings.key.clone(),
+            is_loopback: settings.is_loopback(),
+            metrics,
+            origins,
+        });
+        // The usual limit of 1,024 files is fewer than the connections that are allowed.
+        rlimit::increase_nofile_limit(u64::MAX).ok();
+
+        let refused = |error| ServeError::Listen(settings.address, error);
+        let runtime = Runtime::new().map_err(refused)?;
+        let context = runtime.enter();
+        let listener = listener::bind(settings.address).map_err(refused)?;
+        let address = listener.local_addr().map_err(refused)?;
+        runtime.spawn(listener::accept(listener, routes::router(front.clone())));
+        runtime.spawn(tidy(front.gate.clone()));
+        if settings.signals {
+            runtime.spawn(obey_signals(front.lobby.clone()).map_err(refused)?);
+        }
+        if let Some(port) = settings.agones {
+            runtime.spawn(Sidecar(port).report());
+            runtime.spawn(drain_when_used(front.lobby.clone()));
+        }
+        drop(context);
+        tracing::info!(%address, guests = settings.key.is_none(), "serving");
+        Ok(Self { runtime, address, front, settings, recordings })
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Lets the fights under way finish, and nothing new begin.
+    pub fn drain(&self) {
+        advance(&self.front.lobby, Phase::Draining);
+    }
+
+    /// Blocks until it has been drained, and every recording is on the disk.
+    pub fn wait(self) {
+        let Self { runtime, front, settings, recordings, .. } = self;
+        runtime.block_on(async {
+            let (mut phase, mut open) =
+                (front.lobby.phase.subscribe(), front.lobby.open.subscribe());
+            phase.wait_for(|&phase| phase > Phase::Serving).await.ok();
+            timeout(settings.drain, open.wait_for(|&rooms| rooms == 0)).await.ok();
+            advance(&front.lobby, Phase::Stopping);
+            let last_words = async {
+                while *open.borrow() > 0 || !front.gate.is_empty() {
+                    sleep(Duration::from_millis(10)).await;
+                }
+            };
+            timeout(LAST_WORDS, last_words).await.ok();
+            if let Some(port) = settings.agones {
+                Sidecar(port).shut_down().await;
+            }
+        });
+        // With these gone nothing can reach the thread that writes, and it ends.
+        drop((runtime, front));
+        recordings.map(JoinHandle::join);
+        tracing::info!("stopped");
+    }
+}
+
+fn bills(encounters: &[(String, Content)]) -> Result<Vec<Arc<Bill>>, ServeError> {
+    let mut bills: Vec<Arc<Bill>> = Vec::new();
+    for (name, content) in encounters {
+        let bill = Bill::new(name, content.clone());
+        if bill.seats.is_empty() {
+            return Err(ServeError::NoSeats(name.clone()));
+        } else if bills.iter().any(|other| other.name == name) {
+            return Err(ServeError::Twice(name.clone()));
+        }
+        bills.push(bill.into());
+    }
+    if bills.is_empty() { Err(ServeError::Nothing) } else { Ok(bills) }
+}
+
+fn advance(lobby: &Lobby, to: Phase) {
+    if lobby.phase.send_if_modified(|phase| *phase < to && std::mem::replace(phase, to) != to) {
+        tracing::info!(
+            rooms = *lobby.open.borrow(),
+            "{}",
+            if to == Phase::Draining { "draining" } else { "stopping" }
+        );
+    }
+}
+
+async fn tidy(gate: Arc<Gate>) {
+    loop {
+        sleep(TIDY).await;
+        gate.tidy();
+    }
+}
+
+/// Agones gives a server to one match, and waits for it to end itself.
+fn drain_when_used(lobby: Arc<Lobby>) -> impl Future<Output = ()> {
+    let mut open = lobby.open.subscribe();
+    async move {
+        open.changed().await.ok();
+        open.wait_for(|&rooms| rooms == 0).await.ok();
+        advance(&lobby, Phase::Draining);
+    }
+}
+
+/// The handlers are in place when this returns, so that no signal can come too early.
+fn obey_signals(lobby: Arc<Lobby>) -> std::io::Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    let (mut one, mut other) = {
+        use tokio::signal::unix::{SignalKind, signal};
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?)
+    };
+    #[cfg(windows)]
+    let (mut one, mut other) =
+        (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_break()?);
+    Ok(async move {
+        for phase in [Phase::Draining, Phase::Stopping] {
+            tokio::select! { _ = one.recv() => {}, _ = other.recv() => {} }
+            advance(&lobby, phase);
+        }
+    })
+}

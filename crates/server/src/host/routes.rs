@@ -1,0 +1,115 @@
+//! What the server answers over HTTP.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use axum::extract::{Request, State, WebSocketUpgrade};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Extension, Json, Router};
+
+use super::connection;
+use super::gate::Gate;
+use super::lobby::{Lobby, Phase};
+use crate::access::Key;
+use crate::metrics::Metrics;
+use crate::{limits, origin, pages};
+
+/// A client's messages are small, and the library's own size would cost 128 KiB a connection.
+const READ_BUFFER: usize = 1024;
+
+/// What every request can reach.
+pub(super) struct Front {
+    pub(super) lobby: Arc<Lobby>,
+    pub(super) gate: Arc<Gate>,
+    pub(super) metrics: Arc<Metrics>,
+    pub(super) key: Option<Key>,
+    /// The other sites whose pages may connect.
+    pub(super) origins: Vec<String>,
+    pub(super) is_loopback: bool,
+}
+
+type Shared = State<Arc<Front>>;
+
+pub(super) fn router(front: Arc<Front>) -> Router {
+    const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    Router::new()
+        .route("/ws", get(socket))
+        .route("/rooms", get(rooms).options(async || StatusCode::NO_CONTENT))
+        .route_layer(middleware::from_fn_with_state(front.clone(), check_origin))
+        .route("/", get(async || pages::file("play.html")))
+        .route("/web/{*path}", get(pages::asset))
+        .route("/healthz", get(async || "ok\n"))
+        .route("/readyz", get(ready))
+        .route(
+            "/metrics",
+            get(async |front: Shared| {
+                ([(header::CONTENT_TYPE, OPEN_METRICS)], front.metrics.text())
+            }),
+        )
+        .with_state(front)
+}
+
+async fn check_origin(front: Shared, request: Request, next: Next) -> Response {
+    let headers = request.headers();
+    let is_listed = |origin: &&header::HeaderValue| {
+        front.origins.iter().any(|listed| origin.as_bytes().eq_ignore_ascii_case(listed.as_bytes()))
+    };
+    if let Some(origin) = headers.get(header::ORIGIN).filter(is_listed).cloned() {
+        let sharing = [
+            (header::ACCESS_CONTROL_ALLOW_ORIGIN, origin),
+            (header::ACCESS_CONTROL_ALLOW_HEADERS, header::AUTHORIZATION.into()),
+            (header::VARY, header::ORIGIN.into()),
+        ];
+        return (sharing, next.run(request).await).into_response();
+    }
+    // A listed site may also be a proxy in front of us, which passes its own name on.
+    let is_proxied = || front.origins.iter().any(|listed| origin::is_host_of(listed, headers));
+    if origin::is_from_own_page(headers)
+        && (!front.is_loopback || origin::is_for_loopback(headers) || is_proxied())
+    {
+        return next.run(request).await;
+    }
+    tracing::info!(origin = ?headers.get(header::ORIGIN), host = ?headers.get(header::HOST), "origin refused");
+    (StatusCode::FORBIDDEN, "pages of that origin may not connect; see --allow-origin\n")
+        .into_response()
+}
+
+async fn socket(
+    State(front): Shared,
+    Extension(peer): Extension<SocketAddr>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let pass = front.gate.enter(peer.ip());
+    let upgrade =
+        upgrade.max_message_size(limits::MESSAGE_BYTES).max_frame_size(limits::MESSAGE_BYTES);
+    upgrade.read_buffer_size(READ_BUFFER).write_buffer_size(0).on_upgrade(async move |socket| {
+        let serve =
+            connection::serve(socket, pass, &front.lobby, front.key.as_ref(), &front.metrics);
+        tracing::Instrument::instrument(serve, tracing::info_span!("client", %peer)).await;
+    })
+}
+
+async fn rooms(front: Shared, headers: HeaderMap) -> Response {
+    let bearer = headers
+        .get(header::AUTHORIZATION)
+        .and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
+    if front.key.as_ref().is_some_and(|key| bearer.is_none_or(|token| key.user(token).is_err())) {
+        return (
+            StatusCode::UNAUTHORIZED,
+            [(header::WWW_AUTHENTICATE, "Bearer")],
+            "this server needs a valid token\n",
+        )
+            .into_response();
+    }
+    ([(header::CACHE_CONTROL, "no-store")], Json(front.lobby.directory())).into_response()
+}
+
+async fn ready(front: Shared) -> (StatusCode, &'static str) {
+    match *front.lobby.phase.borrow() {
+        Phase::Serving => (StatusCode::OK, "ready\n"),
+        _ => (StatusCode::SERVICE_UNAVAILABLE, "draining\n"),
+    }
+}

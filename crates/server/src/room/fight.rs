@@ -1,0 +1,128 @@
+//! A room's world, and its recording if it has one.
+
+use std::sync::Arc;
+
+use holdthreat_engine::{Change, Command, Content, Millis, Refusal, UnitId, Word, World};
+use holdthreat_replay::Recorder;
+use holdthreat_replay::camera;
+use holdthreat_replay::roster::Roster;
+use holdthreat_replay::scene::{Name, Stage};
+
+use super::spool::Reel;
+use crate::limits;
+use crate::metrics::Metrics;
+use crate::protocol::SeatListing;
+
+/// An encounter that the server hosts, with what is the same in all its rooms.
+pub(crate) struct Bill {
+    pub(crate) name: Name,
+    pub(crate) content: Content,
+    pub(crate) stage: Arc<Stage>,
+    pub(crate) seats: Vec<SeatListing>,
+}
+
+impl Bill {
+    pub(crate) fn new(name: &str, content: Content) -> Self {
+        let world = World::new(&content, 0);
+        let seats = world.units().filter(|unit| unit.is_hero()).map(|hero| SeatListing {
+            unit: hero.name().into(),
+            team: content.name(hero.team()).into(),
+            role: hero.role().map(|role| role.name().into()),
+            player: None,
+            away: false,
+            ready: false,
+        });
+        Self {
+            name: name.into(),
+            stage: camera::stage(&content).into(),
+            seats: seats.collect(),
+            content,
+        }
+    }
+}
+
+/// Everything that is done to the world goes through here, and so onto the record.
+pub(super) struct Fight {
+    world: World,
+    pub(super) roster: Roster,
+    recorder: Option<Recorder<Reel>>,
+    metrics: Arc<Metrics>,
+    /// When the present second of play began, and the work done by then.
+    second: (Millis, u64),
+}
+
+/// A fight that does more than a room may.
+#[derive(Debug, thiserror::Error)]
+#[error("its fight passed the limit of {} effects and decisions a second", limits::WORK_PER_SECOND)]
+pub(crate) struct Overwork;
+
+impl Fight {
+    pub(super) fn new(bill: &Bill, seed: u64, reel: Option<Reel>, metrics: Arc<Metrics>) -> Self {
+        let (mut world, mut roster) = (World::new(&bill.content, seed), Roster::default());
+        let recorder = reel.and_then(|reel| {
+            Recorder::start(&mut world, &bill.name, reel)
+                .map_err(|error| lost(&metrics, &error))
+                .ok()
+        });
+        if world.events().is_empty() {
+            world.advance(0);
+        }
+        roster.meet(&world, world.events());
+        Self { world, roster, recorder, metrics, second: (0, 0) }
+    }
+
+    pub(super) fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub(super) fn command(&mut self, unit: UnitId, command: Command) -> Result<(), Refusal> {
+        match &mut self.recorder {
+            Some(recorder) => recorder.command(&mut self.world, unit, command),
+            None => self.world.command(unit, command),
+        }
+    }
+
+    /// Hands a hero to its player, or to the AI. One that has left the world needs neither.
+    pub(super) fn hand_over(&mut self, unit: UnitId, played: bool) {
+        match &mut self.recorder {
+            Some(recorder) => recorder.change(&mut self.world, unit, Change::Played(played)).ok(),
+            None => self.world.change(unit, Change::Played(played)).ok(),
+        };
+    }
+
+    pub(super) fn step(&mut self) -> Result<(), Overwork> {
+        match self.recorder.as_mut().map(|recorder| recorder.step(&mut self.world)) {
+            None => _ = self.world.step(),
+            Some(Ok(())) if self.world.outcome().is_some() => self.end_recording(),
+            Some(Ok(())) => {}
+            Some(Err(error)) => {
+                lost(&self.metrics, &error);
+                self.recorder = None;
+            }
+        }
+        self.roster.meet(&self.world, self.world.events());
+        if self.world.work() - self.second.1 > limits::WORK_PER_SECOND {
+            return Err(Overwork);
+        } else if self.world.now() - self.second.0 >= 1000 {
+            self.second = (self.world.now(), self.world.work());
+        }
+        Ok(())
+    }
+
+    fn end_recording(&mut self) {
+        if let Some(Err(error)) = self.recorder.take().map(Recorder::finish) {
+            lost(&self.metrics, &error);
+        }
+    }
+}
+
+impl Drop for Fight {
+    fn drop(&mut self) {
+        self.end_recording();
+    }
+}
+
+fn lost(metrics: &Metrics, error: &std::io::Error) {
+    tracing::error!(%error, "a recording is cut short");
+    metrics.lost_recordings.inc();
+}

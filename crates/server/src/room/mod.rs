@@ -1,0 +1,329 @@
+//! One room: a fight, its seats, and the step that serves them. It never waits for a client.
+
+mod fight;
+mod link;
+mod news;
+mod orders;
+mod seats;
+mod sight;
+mod spool;
+mod view;
+
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use fight::Fight;
+pub(crate) use fight::{Bill, Overwork};
+use holdthreat_engine::{Millis, UnitId, Word};
+use holdthreat_replay::scene::Name;
+use link::Link;
+pub(crate) use link::{Line, Mail};
+use news::{Portraits, Report};
+pub(crate) use seats::Identity;
+use seats::{Holder, Presence};
+pub(crate) use spool::Spool;
+use tokio::sync::mpsc::error::TryRecvError;
+use tokio::time::Instant;
+use view::{Bulletin, View};
+
+use crate::codec::Codec;
+use crate::limits;
+use crate::metrics::Metrics;
+use crate::protocol::{
+    self, Answer, Closing, Denial, Join, Listing, Objection, Request, RoomRequest, ServerMessage,
+    Welcome,
+};
+
+/// The time between two reports of units, rounded to whole steps. Answers and a player's own
+/// events do not wait for it.
+const SYNC: Millis = 90;
+
+/// What all the rooms of a server have in common.
+pub(crate) struct House {
+    pub(crate) metrics: Arc<Metrics>,
+    pub(crate) spool: Option<Spool>,
+    /// How long a dropped player's seat is held.
+    pub(crate) hold: Duration,
+    /// The seed of every fight, if not a random one.
+    pub(crate) seed: Option<u64>,
+}
+
+/// Someone at the door.
+pub(crate) struct Visitor {
+    pub(crate) seq: u32,
+    pub(crate) join: Join,
+    pub(crate) identity: Identity,
+    pub(crate) codec: Codec,
+    /// A fresh secret, for resuming.
+    pub(crate) secret: String,
+}
+
+pub(crate) struct Room {
+    house: Arc<House>,
+    bill: Arc<Bill>,
+    fight: Fight,
+    /// The unit and the player of each of the bill's seats.
+    heroes: Vec<UnitId>,
+    holders: Vec<Option<Holder>>,
+    portraits: Portraits,
+    listing: Arc<Listing>,
+    /// Whether something in the listing has changed.
+    outdated: bool,
+    fights: u32,
+    started: Option<Instant>,
+    closing: bool,
+}
+
+impl Room {
+    pub(crate) fn new(name: Name, bill: Arc<Bill>, house: Arc<House>) -> Self {
+        let fight = Fight::new(&bill, 0, None, house.metrics.clone());
+        let (encounter, seats) = (bill.name.clone(), bill.seats.clone());
+        Self {
+            heroes: seats.iter().filter_map(|seat| fight.roster.id(&seat.unit)).collect(),
+            holders: seats.iter().map(|_| None).collect(),
+            listing: Listing {
+                name,
+                encounter,
+                fight: 0,
+                state: "waiting".into(),
+                closing: false,
+                seats,
+            }
+            .into(),
+            portraits: Portraits::default(),
+            outdated: false,
+            fights: 0,
+            started: None,
+            closing: false,
+            fight,
+            bill,
+            house,
+        }
+    }
+
+    /// A new `Arc` whenever it has changed.
+    pub(crate) fn listing(&self) -> &Arc<Listing> {
+        &self.listing
+    }
+
+    pub(crate) fn step_time(&self) -> Duration {
+        Duration::from_millis(self.bill.content.step().unsigned_abs())
+    }
+
+    /// Whether nobody has a seat, not even one that is held.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.holders.iter().all(Option::is_none)
+    }
+
+    /// Whether anyone is there to see a fight through.
+    pub(crate) fn is_being_played(&self) -> bool {
+        self.is_running() && self.holders.iter().flatten().any(Holder::is_here)
+    }
+
+    /// Lets no further fight start.
+    pub(crate) fn wind_down(&mut self) {
+        self.outdated |= !std::mem::replace(&mut self.closing, true);
+    }
+
+    pub(crate) fn close(self, why: Closing) {
+        for holder in self.holders.into_iter().flatten() {
+            if let Presence::Here(link) = holder.presence {
+                link.close(why);
+            }
+        }
+    }
+
+    /// Seats a visitor. A refusal changes nothing.
+    pub(crate) fn admit(
+        &mut self,
+        Visitor { seq, join, identity, codec, secret }: Visitor,
+    ) -> Result<Line, Objection> {
+        if join.encounter.as_ref().is_some_and(|wanted| self.bill.name != wanted) {
+            return Err(Objection::OtherEncounter);
+        }
+        let place = seats::choose(&self.bill.seats, &self.holders, &join, &identity)?;
+        let (content, seat) = (&self.bill.content, self.bill.seats[place].unit.clone());
+        let hero = self.fight.world().unit(self.heroes[place]).ok_or(Objection::UnknownSeat)?;
+        let (identity, resume) = match self.holders[place].take() {
+            Some(Holder { identity, resume, presence, .. }) => {
+                if let Presence::Here(old) = presence {
+                    old.close(Closing::Replaced);
+                }
+                (identity, resume)
+            }
+            None => (identity, secret),
+        };
+        tracing::info!(room = %self.listing.name, %seat, player = %identity.name, resumed = join.resume.is_some(), "joined");
+        let welcome = Welcome {
+            seq,
+            protocol: protocol::VERSION,
+            encounter: self.bill.name.clone(),
+            seat,
+            abilities: hero.abilities().iter().map(|&id| content.name(id).into()).collect(),
+            attack: content.definitions().kinds[hero.kind()]
+                .attack
+                .map(|id| content.name(id).into()),
+            resume: resume.clone(),
+            sync_ms: self.sync_time(),
+            stage: self.bill.stage.clone(),
+        };
+        let (link, line) = Link::open(codec, &ServerMessage::Welcome(welcome));
+        self.holders[place] =
+            Some(Holder { identity, resume, ready: false, presence: Presence::Here(link.into()) });
+        self.hand_over(place, true);
+        Ok(line)
+    }
+
+    /// One step: commands in, the world on, frames out.
+    pub(crate) fn step(&mut self, now: Instant) -> Result<(), Overwork> {
+        (0..self.holders.len()).for_each(|place| self.attend(place, now));
+        let (mut reports, mut sync) = (Vec::new(), false);
+        if self.may_start(now) {
+            self.start(now);
+            reports = self.reports();
+        } else if self.is_running() {
+            self.fight.step()?;
+            reports = self.reports();
+            self.outdated |= !self.is_running();
+            sync = self.fight.world().now() % self.sync_time() == 0;
+        }
+        for link in self.holders.iter_mut().flatten().filter_map(Holder::link) {
+            sync |= link.wants_sync();
+        }
+        if std::mem::take(&mut self.outdated) {
+            self.relist();
+            sync = true;
+        }
+        if sync {
+            self.portraits.retake(self.fight.world(), &self.fight.roster);
+        }
+        let portraits = sync.then_some(&self.portraits);
+        let bulletin =
+            Bulletin { fight: &self.fight, reports: &reports, portraits, listing: &self.listing };
+        for (holder, &hero) in self.holders.iter_mut().zip(&self.heroes) {
+            if let Some(link) = holder.as_mut().and_then(Holder::link) {
+                link.tell(&bulletin, hero, &self.house.metrics);
+            }
+        }
+        Ok(())
+    }
+
+    /// Answers one player, and notes if it has gone.
+    fn attend(&mut self, place: usize, now: Instant) {
+        let (running, metrics) = (self.is_running(), &self.house.metrics);
+        let Some(holder) = &mut self.holders[place] else { return };
+        let link = match &mut holder.presence {
+            Presence::Here(link) => link,
+            Presence::Away(until) if now < *until => return,
+            Presence::Away(_) => return self.vacate(place),
+        };
+        // With too many answers waiting, commands wait too.
+        for _ in 0..limits::COMMANDS_PER_STEP.min(limits::PENDING - link.answers.len()) {
+            let (seq, request) = match link.inbox.try_recv() {
+                Ok(Mail::Request(seq, request)) => (seq, request),
+                Ok(Mail::Farewell) => return self.vacate(place),
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => return self.hold(place, now),
+            };
+            let result = request.and_then(|request| match request {
+                Request::Unit(action) if running => {
+                    orders::carry_out(&mut self.fight, self.heroes[place], &link.view, &action)
+                }
+                Request::Unit(_) => Err(Objection::NotRunning.into()),
+                Request::Room(RoomRequest::Join(_)) => Err(Objection::AlreadyJoined.into()),
+                Request::Room(RoomRequest::Ready { .. }) if self.closing => {
+                    Err(Objection::Draining.into())
+                }
+                Request::Room(RoomRequest::Ready { on }) => {
+                    self.outdated |= std::mem::replace(&mut holder.ready, on) != on;
+                    Ok(())
+                }
+            });
+            if let Err(Denial(refusal, _)) = result {
+                metrics.refusals.get_or_create(&[("refusal", refusal)]).inc();
+            }
+            metrics.commands.inc();
+            link.answers.push(Answer::new(seq, result));
+        }
+        if link.inbox.is_closed() && link.answers.len() == limits::PENDING {
+            self.hold(place, now);
+        }
+    }
+
+    /// Has the AI hold the seat of a player who has dropped.
+    fn hold(&mut self, place: usize, now: Instant) {
+        if let Some(holder) = &mut self.holders[place] {
+            tracing::info!(room = %self.listing.name, player = %holder.identity.name, "dropped");
+            (holder.presence, holder.ready) = (Presence::Away(now + self.house.hold), false);
+        }
+        self.hand_over(place, false);
+    }
+
+    fn vacate(&mut self, place: usize) {
+        if let Some(holder) = self.holders[place].take() {
+            tracing::info!(room = %self.listing.name, player = %holder.identity.name, "left");
+        }
+        self.hand_over(place, false);
+    }
+
+    fn hand_over(&mut self, place: usize, played: bool) {
+        self.fight.hand_over(self.heroes[place], played);
+        self.outdated = true;
+    }
+
+    fn is_running(&self) -> bool {
+        self.started.is_some() && self.fight.world().outcome().is_none()
+    }
+
+    fn may_start(&self, now: Instant) -> bool {
+        let mut here = self.holders.iter().flatten().filter(|holder| holder.is_here()).peekable();
+        let rested = self.started.is_none_or(|started| now >= started + limits::RESTART);
+        here.peek().is_some() && here.all(|holder| holder.ready) && rested && !self.closing
+    }
+
+    fn start(&mut self, now: Instant) {
+        let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let seed = self
+            .house
+            .seed
+            .unwrap_or_else(|| getrandom::u64().unwrap_or(since_epoch.subsec_nanos().into()));
+        (self.fights, self.started, self.outdated) = (self.fights + 1, Some(now), true);
+        let file =
+            format!("{}-{}-{}.jsonl", since_epoch.as_millis(), self.listing.name, self.fights);
+        let reel = self.house.spool.as_ref().map(|spool| spool.reel(&file));
+        tracing::info!(room = %self.listing.name, encounter = %self.bill.name, recording = reel.as_ref().map(|_| file), "fight started");
+        self.house.metrics.fights.inc();
+        (self.fight, self.portraits) =
+            (Fight::new(&self.bill, seed, reel, self.house.metrics.clone()), Portraits::default());
+        for (holder, &hero) in self.holders.iter_mut().zip(&self.heroes) {
+            let Some(holder) = holder else { continue };
+            holder.ready = false;
+            if let Some(link) = holder.link() {
+                link.view = View::default();
+                self.fight.hand_over(hero, true);
+            }
+        }
+    }
+
+    fn reports(&self) -> Vec<Report> {
+        let world = self.fight.world();
+        world.events().iter().map(|event| Report::of(world, &self.fight.roster, event)).collect()
+    }
+
+    fn relist(&mut self) {
+        let undecided = if self.started.is_some() { "running" } else { "waiting" };
+        self.listing = Arc::new(Listing {
+            name: self.listing.name.clone(),
+            encounter: self.bill.name.clone(),
+            fight: self.fights,
+            state: self.fight.world().outcome().map_or(undecided, Word::name).into(),
+            closing: self.closing,
+            seats: seats::list(&self.bill.seats, &self.holders),
+        });
+    }
+
+    fn sync_time(&self) -> Millis {
+        let step = self.bill.content.step();
+        ((SYNC + step / 2) / step).max(1) * step
+    }
+}

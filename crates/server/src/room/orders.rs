@@ -1,0 +1,51 @@
+//! Carries out what a client asks of its unit. The engine has the last word on all of it.
+
+use holdthreat_content::{Errors, compile_gambits};
+use holdthreat_engine::{Content, UnitId, Word};
+use holdthreat_replay::scene::Action;
+
+use super::fight::Fight;
+use super::view::View;
+use crate::limits;
+use crate::protocol::{Denial, Objection};
+
+/// A client can name only the units that it has been told of.
+pub(super) fn carry_out(
+    fight: &mut Fight,
+    unit: UnitId,
+    view: &View,
+    action: &Action,
+) -> Result<(), Denial> {
+    if let Action::Gambits { lines, .. } = action {
+        vet(fight.world().content(), lines)
+            .map_err(|why| Denial(Objection::BadGambits.name(), why))?;
+    }
+    let command = action
+        .command(fight.world(), unit, |name| fight.roster.id(name).filter(|&id| view.has(id)))?;
+    Ok(fight.command(unit, command)?)
+}
+
+/// Gambits run at every thought, so a client's must be cheap as well as correct.
+fn vet(content: &Content, lines: &[String]) -> Result<(), String> {
+    let counts: usize = lines
+        .iter()
+        .map(|line| line.matches("foes").count() + line.matches("allies").count())
+        .sum();
+    if lines.len() > limits::GAMBIT_LINES || counts > limits::GAMBIT_COUNTS {
+        return Err(format!(
+            "a list can have at most {} gambits, with {} uses of `foes` and `allies`",
+            limits::GAMBIT_LINES,
+            limits::GAMBIT_COUNTS
+        ));
+    }
+    compile_gambits(content, lines.iter().map(String::as_str))
+        .map(drop)
+        .map_err(|errors| first(&errors))
+}
+
+fn first(errors: &Errors) -> String {
+    let parts = errors.iter().take(1).flat_map(|error| {
+        [error.place().map(|place| place.0), Some(error.message()), error.help()]
+    });
+    parts.flatten().collect::<Vec<_>>().join(": ")
+}
