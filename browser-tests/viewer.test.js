@@ -25,7 +25,7 @@ test("warchief plays, and switches combine to change its outcome", async (t) => 
   const page = await watch(t, "warchief");
   await sees(page, "#outcome", outcomeOf("warchief"));
   await sees(page, "#time", /^[1-9]/);
-  await sees(page, "#threat", /110%\s*130%/);
+  await sees(page, "#threat", /110% melee\s*130% ranged/);
 
   await page.getByRole("switch", { name: "no-dodge" }).check();
   await sees(page, "#outcome", outcomeOf("warchief", "--variant", "no-dodge"));
@@ -96,11 +96,12 @@ test("clash scrubs, and a click in the arena tells the cause of a hostility", as
 
   await page.getByRole("tab", { name: "Log" }).click();
   await page.selectOption("#log-topic", "hostility");
-  await page.fill("#log-search", "orc#1 turns");
+  await page.fill("#log-search", "orc#1 becomes");
   await page.waitForFunction(() => {
     const lines = [...document.querySelectorAll("#log-lines span")];
     return (
-      lines.length > 0 && lines.every((line) => /orc#1/.test(line.textContent) && /turns on/.test(line.textContent))
+      lines.length > 0 &&
+      lines.every((line) => /orc#1/.test(line.textContent) && /becomes hostile/.test(line.textContent))
     );
   });
 });
@@ -147,7 +148,7 @@ test("edited gambits replay the fight, and a mistake is marked in its line", asy
   assert.notEqual(edited, outcomeOf("warchief"));
   await sees(page, "#outcome", edited);
   await page.waitForSelector("#gambits-errors li", { state: "detached" });
-  await page.click("#gambits-revert");
+  await page.getByRole("listitem").filter({ hasText: "cleric: edited gambits" }).getByRole("button").click();
   await sees(page, "#outcome", outcomeOf("warchief"));
 });
 

@@ -11,6 +11,7 @@ use crate::output;
 
 pub(crate) fn run(args: &Run, out: &mut impl Write) -> Result<(), Failure> {
     let content = args.choice.load()?;
+    args.log.iter().chain(&args.record).try_for_each(|path| args.choice.spare_content(path))?;
     let story = match &args.log {
         None => Story::play(&content, args.seed, |_| ())?,
         Some(path) => output::whole_file(path, |file| {

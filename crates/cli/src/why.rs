@@ -29,7 +29,7 @@ pub(crate) fn why(args: &args::Why, out: &mut impl Write) -> Result<(), Failure>
         Failure::Refused(printable(&format!(
             "there is no unit `{}` at that time; there are: {}",
             args.unit,
-            present.join(", ")
+            if present.is_empty() { "none".into() } else { present.join(", ") }
         )))
     })?;
     if why.ms < args.at {
@@ -82,35 +82,37 @@ fn text(Why { name, ms, unit, mind }: &Why) -> Vec<String> {
 fn threat(unit: &Unit) -> Option<String> {
     let mut entries = unit.threat.clone();
     entries.sort_by_key(|entry| std::cmp::Reverse(entry.1));
+    let held = entries
+        .iter()
+        .find(|entry| Some(&entry.0) == unit.target.as_ref())
+        .map(|entry| entry.1)
+        .filter(|&held| held > 0);
     let rows = entries.iter().map(|(name, threat, meter)| {
-        vec![
-            name.to_string(),
-            threat.to_string(),
-            meter
-                .filter(|_| unit.target.as_ref() != Some(name))
-                .map_or("-".into(), |percent| format!("{percent}%")),
-        ]
+        let share =
+            held.map_or("-".into(), |held| format!("{:.0}%", 100.0 * *threat as f64 / held as f64));
+        let meter = meter
+            .filter(|_| unit.target.as_ref() != Some(name))
+            .map_or("-".into(), |percent| format!("{percent}%"));
+        vec![name.to_string(), threat.to_string(), share, meter]
     });
-    (!entries.is_empty()).then(|| {
-        output::table(
-            ["attacker", "threat", "of what would pull"].map(String::from).into(),
-            1,
-            rows,
-        )
-    })
+    let header = ["attacker", "threat", "% of the target's", "% of what would pull"];
+    (!entries.is_empty()).then(|| output::table(header.map(String::from).into(), 1, rows))
 }
 
 fn triage(triage: &Triage) -> String {
-    let header = [format!("triage, above {}", triage.threshold)]
-        .into_iter()
-        .chain(triage.heals.iter().map(ToString::to_string));
+    let header =
+        ["triage now".to_string()].into_iter().chain(triage.heals.iter().map(ToString::to_string));
     let rows = triage.scores.iter().map(|(ally, scores)| {
         [ally.to_string()]
             .into_iter()
             .chain(scores.iter().map(|score| format!("{score:.3}")))
             .collect()
     });
-    output::table(header.collect(), 1, rows)
+    let note = format!(
+        "A heal must score above {}. Heals on their way count as landed.",
+        triage.threshold
+    );
+    format!("{}\n{note}", output::table(header.collect(), 1, rows))
 }
 
 fn seconds(time: i64) -> f64 {

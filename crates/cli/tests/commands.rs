@@ -207,6 +207,7 @@ fn a_recording_verifies_explains_and_tells_of_damage() {
         ("why f --seed 1 --unit tank --at 1", "do not apply"),
         ("why warchief --unit archer#1 --at 1", "there are: tank, cleric"),
         ("why warchief --unit tank --at soon", "expected a time"),
+        ("run warchief --record fight.toml", "name of content"),
         ("verify missing", "cannot read missing"),
         ("watch nothing", "neither a file nor a bundled encounter"),
     ] {

@@ -4,8 +4,11 @@ use std::path::Path;
 
 use holdthreat_content::{Encounter, Errors, limits};
 
-fn compiled(encounter: Result<Encounter, Errors>) -> String {
-    format!("{:?}", encounter.unwrap_or_else(|errors| panic!("{errors}")).content())
+fn compiled(encounter: Result<Encounter, holdthreat_content::Errors>) -> String {
+    // The source keeps each value as it was spelt.
+    let mut definitions = encounter.unwrap().content().definitions().clone();
+    definitions.source.clear();
+    format!("{definitions:?}")
 }
 
 fn folder(files: &[(impl AsRef<Path>, impl AsRef<str>)]) -> tempfile::TempDir {

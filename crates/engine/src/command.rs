@@ -160,7 +160,7 @@ words! {
         Cooldown "cooldown" "the ability is not ready",
         CannotPay "cannot_pay" "the unit cannot pay for it",
         NoTarget "no_target" "it needs a target",
-        WrongTarget "wrong_target" "it cannot be used on that target",
+        WrongTarget "wrong_target" "the target is dead, or of the wrong side",
         OutOfRange "out_of_range" "the target is too far away",
         TooClose "too_close" "the target is too close",
         NoLineOfSight "no_line_of_sight" "the target is not in sight",

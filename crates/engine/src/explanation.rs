@@ -62,6 +62,8 @@ pub enum Hitch {
     /// This part of the condition, as it was written, does not hold. If it compares a fact, the
     /// fact's value follows, as text.
     Condition(String, Option<String>),
+    /// This `chance` did not come up. It is rolled once for all candidates.
+    Chance(String),
     /// The cast would be refused.
     Refusal(Refusal),
     /// The cast would be allowed, but the brain thinks better of it.
@@ -98,6 +100,10 @@ pub struct Score {
 pub struct Steering {
     /// The dangerous ground that it has noticed.
     pub hazards: Vec<Footprint>,
+    /// Whether it stands in some.
+    pub endangered: bool,
+    /// What decided where it would like to stand, unless it is rooted by a cast.
+    pub errand: Option<Errand>,
     /// The danger in each of sixteen directions, anticlockwise from east. `None` for one that a
     /// wall blocks.
     pub danger: [Option<f32>; 16],
@@ -138,11 +144,27 @@ words! {
         Moving "moving" "the unit has to move, and cannot cast it meanwhile",
         Repeat "repeat" "it is being cast already",
         NeedsNoHeal "needs_no_heal" "no heal scores above the threshold",
-        Pointless "pointless" "it would do nothing, or a teammate is seeing to it",
+        Pointless "pointless" "there is nothing for it to act on",
+        Immune "immune" "the target is immune to it",
+        HasIt "has_it" "the foe is attacking this unit already",
+        Taken "taken" "a teammate is seeing to it",
         Withdrawn "withdrawn" "the unit is passive, fleeing or coming back from a pull",
         Sleeper "sleeper" "it would wake a sleeper",
         WouldPull "would_pull" "its threat is too near to taking the foe off the tank",
         TankFirst "tank_first" "it waits for the tank's first threat",
         Dawdling "dawdling" "it made a mistake, and dawdles",
+    }
+}
+
+words! {
+    /// What decides where a unit would like to stand.
+    Errand {
+        Hold "hold" "it was told to hold its ground",
+        Stance "stance" "its stance or its behaviour takes it there",
+        Patient "patient" "a teammate in need is out of its range or sight",
+        Follow "follow" "it keeps to its leader or its route",
+        Formation "formation" "that is its role's place in the formation",
+        Approach "approach" "it needs its target in reach and in sight",
+        Caution "caution" "going nearer would wake an idle pack",
     }
 }

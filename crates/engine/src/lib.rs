@@ -27,7 +27,9 @@ pub use command::{Change, Command, Intent, Order, Politics, Refusal, Spawn};
 pub use content::{Content, Named};
 pub use defs::{Gambits, Rank, Relation, Role, Stance};
 pub use event::{Calm, Cause, Ending, Event, EventKind, Field, Origin, Outcome, Saying, Stop};
-pub use explanation::{Explanation, Hitch, Motive, Score, Scruple, Snag, Steering, Verdict};
+pub use explanation::{
+    Errand, Explanation, Hitch, Motive, Score, Scruple, Snag, Steering, Verdict,
+};
 pub use holdthreat_threat::Reason;
 pub use id::{
     AbilityId, AuraId, FactionId, KindId, Millis, PhaseId, ResourceId, SchoolId, TeamId, UnitId,

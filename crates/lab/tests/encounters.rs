@@ -116,7 +116,7 @@ fn the_clash_has_all_its_turns() {
     let told: Vec<_> = story.timeline.iter().map(|line| line.text.as_str()).collect();
     for turn in [
         "lying in wait",
-        "borrowed",
+        "took the side of",
         "summons vampire#1",
         "ghoul#1 turns on",
         "captain joins horde",

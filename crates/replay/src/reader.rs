@@ -22,6 +22,9 @@ pub enum Unreadable {
     /// It is something else.
     #[error("it is not a holdthreat recording")]
     NotARecording,
+    /// It holds no whole step.
+    #[error("it is cut short before its first step")]
+    Empty,
     /// It is of this later format.
     #[error(
         "it is of format {0}, and this build reads up to format {FORMAT}; use a later holdthreat"
@@ -94,7 +97,7 @@ impl<R: BufRead> Reader<R> {
         let text = lines.text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&lines.text);
         let version: Version =
             serde_json::from_slice(text).map_err(|error| match error.is_eof() {
-                true => lines.damaged("it is cut short before its first step"),
+                true => Unreadable::Empty,
                 false => lines.damaged(error),
             })?;
         if version.holdthreat_recording > FORMAT.into() {
@@ -114,6 +117,13 @@ impl<R: BufRead> Reader<R> {
 
     /// The next step, or `None` after the last whole one.
     pub fn next_frame(&mut self) -> Result<Option<Frame>, Unreadable> {
+        match self.read_frame()? {
+            None if self.reached.is_none() => Err(Unreadable::Empty),
+            frame => Ok(frame),
+        }
+    }
+
+    fn read_frame(&mut self) -> Result<Option<Frame>, Unreadable> {
         if !self.lines.advance()? {
             return Ok(None);
         } else if self.whole {

@@ -103,14 +103,15 @@ fn the_first_step_that_differs_is_named() {
         Some((ms, "the change to health of tank".into()))
     );
     assert_eq!(first(recording.replace(&format!("{line}\n"), "")).unwrap().0, ms);
-    assert_eq!(first(recording.replace("highest threat", "other words")), None);
+    assert_eq!(first(recording.replace("the fight began", "other words")), None);
 }
 
 #[test]
 fn a_file_that_is_cut_anywhere_reads_up_to_its_last_whole_step() {
     let recording = record(&warchief(&[]), 600);
     let header = recording.find('\n').unwrap();
-    for length in (header..recording.len() - 1).step_by(97) {
+    let first_step = header + 1 + recording[header + 1..].find('\n').unwrap();
+    for length in (first_step..recording.len() - 1).step_by(97) {
         let cut = &recording[..length];
         let whole = cut
             .lines()
@@ -120,9 +121,9 @@ fn a_file_that_is_cut_anywhere_reads_up_to_its_last_whole_step() {
         let result = verify(cut.as_bytes()).unwrap();
         assert_eq!((result.truncated, result.steps), (true, last / 30), "cut at {length}");
     }
-    assert!(
-        verify(&recording.as_bytes()[..header / 2]).unwrap_err().to_string().contains("cut short")
-    );
+    for length in [header / 2, header + 1, first_step - 1] {
+        assert!(matches!(verify(&recording.as_bytes()[..length]), Err(Unreadable::Empty)));
+    }
 }
 
 #[test]
@@ -187,7 +188,9 @@ fn restraint_taunts_and_adds_are_given_as_reasons() {
     };
     assert!(ever("mage", "it waits for the tank's first threat"));
     assert!(ever("mage", "adds come first"));
-    assert!(ever("warchief", r#""text":"tank","note":"taunted""#));
+    assert!(ever("crossbow", r#""It dodges","note":"it has noticed warchief's ground_slam"#));
+    assert!(ever("warchief", "`chance 25%` did not come up"));
+    assert!(ever("warchief", r#""text":"tank","note":"taunted, since"#));
 }
 
 #[test]

@@ -85,6 +85,8 @@ described! {
         pub abilities: Vec<Name>,
         /// Its auto-attack.
         pub attack: Option<Name>,
+        /// The gambits that each hero of its team starts a fight with.
+        pub gambits: Vec<(Name, Vec<String>)>,
         /// A secret that takes the seat back after a drop.
         pub resume: String,
         /// The time between two reports of units.

@@ -2,6 +2,7 @@
 
 use holdthreat_engine::{EventKind, Word};
 use holdthreat_replay::scene::*;
+use holdthreat_server::protocol::*;
 use ts_rs::{Config, TS};
 
 macro_rules! declarations {
@@ -34,8 +35,42 @@ fn happenings() -> String {
 
 fn types() -> String {
     let scene = declarations![
-        Header, Frame, Stage, Obstacle, Ability, Shape, Ground, Zone, Unit, UnitPatch, Cast, Aura,
-        Mind, MindPatch, Section, Line, Mark, Triage, Steering, Input, Action, Order, Spot,
+        Header,
+        Frame,
+        Stage,
+        Obstacle,
+        Ability,
+        Shape,
+        Ground,
+        Zone,
+        Unit,
+        UnitPatch,
+        Cast,
+        Aura,
+        Mind,
+        MindPatch,
+        Section,
+        Line,
+        Mark,
+        Triage,
+        Steering,
+        Input,
+        Decree,
+        Action,
+        Order,
+        Spot,
+        ClientMessage,
+        Request,
+        RoomRequest,
+        Join,
+        ServerMessage,
+        Welcome,
+        Answer,
+        Update,
+        Own,
+        Listing,
+        SeatListing,
+        Directory,
     ];
     let text = format!(
         "// Generated from the Rust types by crates/server/tests/types.rs.\n\nexport type Place = [number, number];\n\n{scene}\n{}",
@@ -54,7 +89,7 @@ fn words() -> String {
         Reason::ALL.iter().map(|reason| (reason.name(), reason.meaning())).collect();
     let words = serde_json::json!({
         "refusal": of::<Refusal>(), "reason": reasons, "stop": of::<Stop>(), "ending": of::<Ending>(),
-        "cause": of::<Cause>(), "calm": of::<Calm>(), "stance": of::<Stance>(),
+        "cause": of::<Cause>(), "calm": of::<Calm>(), "stance": of::<Stance>(), "closing": of::<Closing>(),
     });
     format!(
         "// Generated from the engine's words by crates/server/tests/types.rs.\n\n\

@@ -2,12 +2,13 @@
 
 mod network;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use holdthreat_content::{Encounter, Errors};
 use holdthreat_engine::{Content, Millis};
 
+use crate::failure::Failure;
 pub(crate) use network::{Bots, Serve, Token, Tokens};
 
 /// Plays, measures and checks RPG fights that are written in TOML.
@@ -88,6 +89,19 @@ impl Choice {
         variants: &[String],
     ) -> Result<Content, Errors> {
         encounter.with(&borrowed(variants), &borrowed(&self.settings))
+    }
+
+    /// Refuses to put a result where content is, or might be.
+    pub(crate) fn spare_content(&self, output: &Path) -> Result<(), Failure> {
+        let is_input = output
+            .canonicalize()
+            .is_ok_and(|output| self.encounter.canonicalize().is_ok_and(|input| input == output));
+        if is_input
+            || output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+        {
+            return Err(Failure::writing(output, "that is the name of content; choose another"));
+        }
+        Ok(())
     }
 
     /// The encounter under all the variants and all the settings.

@@ -7,7 +7,7 @@ use crate::defs::{Ability, Aim, Stance};
 use crate::explanation::{Hitch, Scruple};
 use crate::id::AbilityId;
 use crate::query::{checks, sides};
-use crate::state::{Mind, Unit};
+use crate::state::{Applied, Mind, Unit};
 
 /// Why not. Unlike a [`Hitch`] it holds no text, so it costs nothing to pass around.
 #[derive(Clone, Copy)]
@@ -89,16 +89,16 @@ fn aimed(eyes: &Eyes, mind: &Mind, id: AbilityId, candidate: &Unit) -> Result<In
     };
     let intent = Intent::new(id).on(target.id);
     checks::reaches(defs, state, me, intent, 1.0)?;
-    require(is_useful(eyes, ability, intent, target), Scruple::Pointless)?;
+    usefulness(eyes, ability, intent, target)?;
     scruple(eyes, mind, ability, intent, target).map_or(Ok(intent), |scruple| Err(scruple.into()))
 }
 
 /// Whether a cure has something to cure, that no teammate is already seeing to.
-fn is_useful(eyes: &Eyes, ability: &Ability, intent: Intent, target: &Unit) -> bool {
+fn usefulness(eyes: &Eyes, ability: &Ability, intent: Intent, target: &Unit) -> Result<(), Bar> {
     let Eyes { defs, state, me, .. } = *eyes;
     let profile = &ability.profile;
     if profile.damages || profile.heal.is_some() || ability.area.is_some() {
-        return true;
+        return Ok(());
     }
     let scope = eyes.scope(target, 0);
     let taken = || {
@@ -112,18 +112,25 @@ fn is_useful(eyes: &Eyes, ability: &Ability, intent: Intent, target: &Unit) -> b
             .any(|other| other.target == intent.target && same_cure(&defs.abilities[other.ability]))
     };
     if profile.taunts {
-        target.target != Some(me.id) && !target.status.immune.taunt
+        require(target.target != Some(me.id), Scruple::HasIt)?;
+        require(!target.status.immune.taunt, Scruple::Immune)
     } else if profile.interrupts {
-        scope.cast_of(target).is_some_and(|cast| defs.abilities[cast.intent.ability].interruptible)
+        let cast = scope.cast_of(target);
+        require(
+            cast.is_some_and(|cast| defs.abilities[cast.intent.ability].interruptible),
+            Scruple::Pointless,
+        )
     } else if !profile.dispels.is_empty() {
         let friend = sides::are_friends(state, me, target);
-        scope.auras_of(target).any(|applied| {
+        let yields = |applied: &Applied| {
             defs.auras[applied.aura].yields_to(&profile.dispels, friend, &defs.effects)
-        }) && !taken()
+        };
+        require(scope.auras_of(target).any(yields), Scruple::Pointless)?;
+        require(!taken(), Scruple::Taken)
     } else if let Some(control) = profile.control {
-        !target.status.immune.controls.has(control)
+        require(!target.status.immune.controls.has(control), Scruple::Immune)
     } else {
-        profile.aim != Aim::DeadAlly || !taken()
+        require(profile.aim != Aim::DeadAlly || !taken(), Scruple::Taken)
     }
 }
 

@@ -20,7 +20,7 @@ use notes::Notes;
 
 use crate::command::Command;
 use crate::defs::{Definitions, Role, Stance};
-use crate::explanation::{Explanation, Motive, Scruple};
+use crate::explanation::{Explanation, Motive, Scruple, Steering};
 use crate::state::{Mind, State, Unit};
 
 /// A thought's results, and lists that are reused from one to the next.
@@ -102,7 +102,8 @@ fn decide(mut eyes: Eyes, thought: &mut Thought) -> Mind {
     commands.extend(choice.map(Command::Cast));
     eyes.notes.write(|page| {
         (page.motive, page.holding) = (motive, eyes.holding);
-        page.steering = thought.hazards.chart(&eyes, spot, way);
+        page.steering =
+            Steering { errand: page.steering.errand, ..thought.hazards.chart(&eyes, spot, way) };
         page.scores = triage::chart(&eyes, &mut thought.coming);
         page.threshold = triage::thrift(&eyes).1;
     });

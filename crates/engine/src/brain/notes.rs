@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use crate::command::Intent;
 use crate::defs::{Clause, Expr, Fact};
-use crate::explanation::{Explanation, Hitch, Motive, Snag, Steering, Verdict};
+use crate::explanation::{Errand, Explanation, Hitch, Motive, Snag, Steering, Verdict};
 use crate::id::{AbilityId, Millis, UnitId};
 use crate::query::formula::Scope;
 
@@ -61,9 +61,19 @@ impl Notes<'_> {
     /// Notes that `clause` does not hold in `scope`.
     pub(super) fn unmet(self, scope: &Scope, clause: &Clause) {
         self.amend(|verdict| {
-            let hitch = Hitch::Condition(clause.text.clone(), compared(scope, &clause.expr));
-            verdict.snags.push(Snag { candidate: scope.it.map(|it| it.id), ability: None, hitch });
+            let (text, candidate) = (clause.text.clone(), scope.it.map(|it| it.id));
+            let (candidate, hitch) = match clause.expr {
+                Expr::Chance(..) => (None, Hitch::Chance(text)),
+                _ => (candidate, Hitch::Condition(text, compared(scope, &clause.expr))),
+            };
+            verdict.snags.push(Snag { candidate, ability: None, hitch });
         });
+    }
+
+    /// Notes why the unit wants to be at `spot`, and passes that on.
+    pub(super) fn errand<T>(self, errand: Errand, spot: T) -> T {
+        self.write(|page| page.steering.errand = Some(errand));
+        spot
     }
 
     fn amend(self, note: impl FnOnce(&mut Verdict)) {

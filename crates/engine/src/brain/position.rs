@@ -5,6 +5,7 @@ use super::steering::Hazards;
 use super::{errands, march};
 use crate::command::Order;
 use crate::defs::{Relation, Role, Start};
+use crate::explanation::Errand;
 use crate::query::{senses, sides};
 use crate::space::{Heading, Point};
 use crate::state::{Mind, Unit};
@@ -24,23 +25,28 @@ const BERTH: f32 = 18.0;
 
 /// The place to walk to, or `None` if the unit is content where it is.
 pub(super) fn spot(eyes: &Eyes, mind: &Mind, hazards: &Hazards) -> Option<Point> {
+    let notes = eyes.notes;
     if mind.order == Order::Hold {
-        return None;
+        return notes.errand(Errand::Hold, None);
     } else if let Some(errand) =
         senses::behaviour(eyes.defs, eyes.me).and_then(|behaviour| errands::errand(eyes, behaviour))
     {
-        return errand;
+        return notes.errand(Errand::Stance, errand);
     } else if let Some(patient) = patient_out_of_reach(eyes) {
-        return Some(eyes.place(patient));
+        return notes.errand(Errand::Patient, Some(eyes.place(patient)));
     }
     let Some(foe) = eyes.focus else {
-        return march::onward(eyes, mind).unwrap_or_else(|| at_heel(eyes, mind));
+        return notes.errand(
+            Errand::Follow,
+            march::onward(eyes, mind).unwrap_or_else(|| at_heel(eyes, mind)),
+        );
     };
     let spot = match in_formation(eyes, foe).filter(|_| !matches!(mind.order, Order::Pull(_))) {
-        Some(post) => take_post(eyes, hazards, foe, post),
-        None => approach(eyes, foe),
+        Some(post) => notes.errand(Errand::Formation, take_post(eyes, hazards, foe, post)),
+        None => notes.errand(Errand::Approach, approach(eyes, foe)),
     };
-    spot.filter(|&spot| !matches!(mind.order, Order::Follow) || !wakes_a_pack(eyes, spot))
+    let is_rash = spot.is_some_and(|spot| mind.order == Order::Follow && wakes_a_pack(eyes, spot));
+    if is_rash { notes.errand(Errand::Caution, None) } else { spot }
 }
 
 /// A place at some distance from a foe, in some direction.

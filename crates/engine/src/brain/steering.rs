@@ -122,6 +122,8 @@ impl Hazards {
         let inside = self.danger(&eyes.defs.arena, eyes.here) > 0.0;
         Steering {
             hazards: self.0.iter().map(|hazard| hazard.ground).collect(),
+            endangered: inside,
+            errand: None,
             danger: Heading::COMPASS.map(|heading| self.danger_towards(eyes, heading, inside)),
             spot,
             wish: first_leg(eyes, spot).and_then(|next| eyes.here.heading_to(next)),

@@ -1,8 +1,8 @@
 //! What became of each gambit, in words.
 
-use holdthreat_engine::{Content, Explanation, Hitch, Snag, UnitView, Verdict};
+use holdthreat_engine::{Content, Explanation, Hitch, Refusal, Snag, UnitView, Verdict};
 
-use super::phrases::{line, listed};
+use super::phrases::{line, listed, seconds};
 use crate::roster::Roster;
 use crate::scene::{Line, Mark};
 
@@ -17,18 +17,22 @@ pub(super) fn weighed(
         let text = unit.gambits().lines().nth(verdict.line).unwrap_or_default();
         let text = format!("{}. {text}", verdict.line + 1);
         match verdict.cast {
-            _ if !verdict.ran => line(Mark::Skipped, text, snags(content, roster, &verdict.snags)),
+            _ if !verdict.ran => {
+                line(Mark::Skipped, text, snags(content, roster, unit, thought, &verdict.snags))
+            }
             None => line(Mark::Ran, text, "it applies"),
             Some(cast) => {
                 let on = cast
                     .target
                     .filter(|&id| id != unit.id())
                     .map(|id| format!(" on {}", roster.name(id)));
-                line(
-                    Mark::Ran,
-                    text,
-                    format!("casts {}{}", content.name(cast.ability), on.unwrap_or_default()),
-                )
+                let scored = thought
+                    .scores
+                    .iter()
+                    .find(|it| Some(it.ally) == cast.target && it.ability == cast.ability);
+                let scored = scored.map(|it| format!(", with a triage score of {:.3}", it.score));
+                let (ability, on) = (content.name(cast.ability), on.unwrap_or_default());
+                line(Mark::Ran, text, format!("casts {ability}{on}{}", scored.unwrap_or_default()))
             }
         }
     };
@@ -39,12 +43,23 @@ pub(super) fn weighed(
 }
 
 /// Each distinct hitch, with the candidates that met it.
-fn snags(content: &Content, roster: &Roster, snags: &[Snag]) -> String {
+fn snags(
+    content: &Content,
+    roster: &Roster,
+    unit: UnitView,
+    thought: &Explanation,
+    snags: &[Snag],
+) -> String {
     let mut groups: Vec<(String, Vec<String>)> = Vec::new();
     for snag in snags {
         let ability = snag.ability.map(|id| format!("{}: ", content.name(id))).unwrap_or_default();
         let (hitch, value) = match &snag.hitch {
             Hitch::Condition(text, value) => (format!("`{text}` is false"), value.as_ref()),
+            Hitch::Chance(text) => (format!("`{text}` did not come up"), None),
+            Hitch::Refusal(Refusal::Cooldown) => {
+                let ready = thought.at + snag.ability.map_or(0, |id| unit.cooldown(id));
+                (format!("{ability}on its own or a shared cooldown until {}", seconds(ready)), None)
+            }
             Hitch::Refusal(refusal) => (format!("{ability}{refusal}"), None),
             Hitch::Scruple(scruple) => (format!("{ability}{scruple}"), None),
             other => (format!("{other:?}"), None),

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use holdthreat_engine::defs::Control;
 use holdthreat_engine::{
-    EventKind, Explanation, Millis, Motive, Reason, Scruple, UnitId, UnitView, World,
+    Errand, EventKind, Explanation, Millis, Motive, Reason, Scruple, UnitId, UnitView, World,
 };
 use phrases::{line, listed, seconds, section};
 
@@ -29,6 +29,8 @@ struct Subject {
     holding: Option<Scruple>,
     /// When its threat table last changed its target, and why.
     switched: Option<(Millis, Reason)>,
+    /// When it last reset, and from what health.
+    reset: Option<(Millis, i64)>,
 }
 
 impl Narrator {
@@ -45,6 +47,9 @@ impl Narrator {
                 EventKind::Died { unit, .. } => {
                     let subject = self.of(unit);
                     subject.mind.death = Some(subject.blows.recap(world.content(), roster, event));
+                }
+                EventKind::Reset { unit, health, .. } => {
+                    self.of(unit).reset = Some((event.at, health))
                 }
                 EventKind::Revived { unit, .. } => self.of(unit).mind.death = None,
                 EventKind::Switched { unit, reason, .. } => {
@@ -79,15 +84,17 @@ impl Subject {
             self.mind.ran =
                 section(format!("Last gambit to run, at {}", seconds(thought.at)), lines);
         } else if unit.cast().is_none() && unit.queued().is_none() {
-            let none = || vec![line(Mark::Plain, "It has none", "it only moves and auto-attacks")];
+            let none = || vec![line(Mark::Plain, "It has none", "so it casts nothing")];
             self.mind.idle = if unit.gambits().lines().len() == 0 {
                 section("Gambits", none())
             } else {
-                section("Gambits at its latest thought", lines)
+                section("Why nothing is cast now", lines)
             };
         }
         self.mind.triage = triage(world, roster, thought);
         self.mind.steering = steering(&thought.steering);
+        self.mind.movement =
+            section("Movement", movement(world, roster, &thought.steering).into_iter().collect());
     }
 
     fn tell(&mut self, world: &World, roster: &Roster, unit: UnitView) -> Option<MindPatch> {
@@ -100,7 +107,8 @@ impl Subject {
         let helpless = helpless(world, unit);
         if !unit.is_alive() || helpless.is_some() {
             let idle = helpless.and_then(|line| section("It cannot act", vec![line]));
-            (self.mind.idle, self.mind.triage, self.mind.steering) = (idle, None, None);
+            (self.mind.idle, self.mind.movement) = (idle, None);
+            (self.mind.triage, self.mind.steering) = (None, None);
         }
         let patch = self.mind.since(self.told.as_ref())?;
         self.told = Some(self.mind.clone());
@@ -108,28 +116,40 @@ impl Subject {
     }
 
     fn target(&self, roster: &Roster, unit: UnitView) -> Vec<Line> {
-        let target = unit.target().map(|id| roster.name(id).as_str());
-        let why = match (unit.reason(), self.motive) {
-            _ if target.is_none()
-                && unit.opponents().next().is_none()
-                && self.motive != Some(Motive::Pulling) =>
-            {
-                Motive::Nobody.to_string()
-            }
-            (Some(reason), _) => reason.to_string(),
-            (None, Some(motive)) => motive.to_string(),
-            (None, None) => "its brain has made no choice".into(),
+        let Some(target) = unit.target() else {
+            let motive = self
+                .motive
+                .filter(|&motive| unit.opponents().next().is_some() || motive == Motive::Pulling);
+            let why = unit
+                .reason()
+                .filter(|_| motive.is_some())
+                .map_or(motive.unwrap_or(Motive::Nobody).to_string(), |reason| reason.to_string());
+            let reset = self.reset.map(|(at, health)| {
+                line(
+                    Mark::Plain,
+                    format!("It reset at {}", seconds(at)),
+                    format!("it was down to {health} health"),
+                )
+            });
+            return [line(Mark::Plain, "nobody", why)].into_iter().chain(reset).collect();
         };
-        let since = self.switched.filter(|_| target.is_some() && unit.reason().is_some());
-        let since =
-            since.map(|(at, reason)| line(Mark::Plain, format!("since {}", seconds(at)), reason));
-        let holding = self.holding.filter(|_| target.is_some());
-        let holding = holding.map(|scruple| line(Mark::Skipped, "holds its attacks", scruple));
-        [line(Mark::Plain, target.unwrap_or("nobody"), why)]
-            .into_iter()
-            .chain(since)
-            .chain(holding)
-            .collect()
+        let why = match (unit.reason(), self.switched, self.motive) {
+            (Some(Reason::Highest), ..) if unit.opponents().all(|foe| foe.threat == 0.0) => {
+                "nobody has threat yet, so the first on its table".into()
+            }
+            (Some(now), Some((at, then)), _) if now == then => {
+                format!("{now}, since {}", seconds(at))
+            }
+            (Some(now), Some((at, then)), _) => {
+                format!("{now}; it turned to this one at {}: {then}", seconds(at))
+            }
+            (Some(now), ..) => now.to_string(),
+            (None, _, Some(motive)) => motive.to_string(),
+            (None, _, None) => "its player chose".into(),
+        };
+        let holding =
+            self.holding.map(|scruple| line(Mark::Skipped, "It holds its attacks", scruple));
+        [line(Mark::Plain, roster.name(target), why)].into_iter().chain(holding).collect()
     }
 }
 
@@ -149,6 +169,38 @@ fn hostility(roster: &Roster, unit: UnitView) -> Vec<Line> {
         )
     });
     stance.into_iter().chain(lines).collect()
+}
+
+/// Nothing for a unit that is content where it is.
+fn movement(
+    world: &World,
+    roster: &Roster,
+    steering: &holdthreat_engine::Steering,
+) -> Option<Line> {
+    let feared = world.zones().filter(|zone| steering.hazards.contains(&zone.footprint));
+    let feared = listed(
+        feared
+            .map(|zone| {
+                format!("{}'s {}", roster.name(zone.source), world.content().name(zone.ability))
+            })
+            .collect(),
+    );
+    Some(match (steering.way, steering.errand) {
+        (Some(_), _) if steering.endangered => {
+            line(Mark::Plain, "It dodges", format!("it has noticed {feared}"))
+        }
+        (None, _) if steering.endangered => {
+            line(Mark::Skipped, "It cannot get away", format!("it has noticed {feared}"))
+        }
+        (Some(_), errand) => line(Mark::Plain, "It walks", errand?),
+        (None, Some(errand @ (Errand::Hold | Errand::Caution))) => {
+            line(Mark::Plain, "It stays", errand)
+        }
+        (None, _) if steering.spot.is_some() && !feared.is_empty() => {
+            line(Mark::Plain, "It waits", format!("it keeps clear of {feared}"))
+        }
+        (None, _) => return None,
+    })
 }
 
 /// The aura that keeps a unit from thinking at all.

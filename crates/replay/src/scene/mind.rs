@@ -15,6 +15,8 @@ patchable! {
         ran: Option<Section>,
         /// Why none runs now, if it is free to act.
         idle: Option<Section>,
+        /// Why it is walking, or is not where it would like to be.
+        movement: Option<Section>,
         /// Whom it is hostile to, and why.
         hostility: Option<Section>,
         /// Its gambits.
@@ -29,7 +31,9 @@ patchable! {
 impl Mind {
     /// All that is told in words, in the order of telling.
     pub fn sections(&self) -> impl Iterator<Item = &Section> {
-        [&self.death, &self.target, &self.ran, &self.idle, &self.hostility].into_iter().flatten()
+        [&self.death, &self.target, &self.ran, &self.idle, &self.movement, &self.hostility]
+            .into_iter()
+            .flatten()
     }
 }
 

@@ -14,7 +14,7 @@ use std::time::{Duration, SystemTime};
 
 use fight::Fight;
 pub(crate) use fight::{Bill, Overwork};
-use holdthreat_engine::{Millis, UnitId, Word};
+use holdthreat_engine::{Gambits, Millis, UnitId, UnitView, Word};
 use holdthreat_replay::scene::Name;
 use link::Link;
 pub(crate) use link::{Line, Mail};
@@ -154,6 +154,12 @@ impl Room {
             None => (identity, secret),
         };
         tracing::info!(room = %self.listing.name, %seat, player = %identity.name, resumed = join.resume.is_some(), "joined");
+        let mates =
+            self.fight.world().units().filter(|mate| mate.is_hero() && mate.team() == hero.team());
+        let gambits = |mate: UnitView| {
+            let lines = content.gambits(mate.kind()).into_iter().flat_map(Gambits::lines);
+            (mate.name().into(), lines.map(String::from).collect())
+        };
         let welcome = Welcome {
             seq,
             protocol: protocol::VERSION,
@@ -163,6 +169,7 @@ impl Room {
             attack: content.definitions().kinds[hero.kind()]
                 .attack
                 .map(|id| content.name(id).into()),
+            gambits: mates.map(gambits).collect(),
             resume: resume.clone(),
             sync_ms: self.sync_time(),
             stage: self.bill.stage.clone(),

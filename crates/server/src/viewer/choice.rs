@@ -1,7 +1,7 @@
 //! What the page asks to see, and what can be wrong with that.
 
 use holdthreat_content::{Error, Errors, quote};
-use holdthreat_engine::Content;
+use holdthreat_engine::{Content, KindId};
 use serde::{Deserialize, Serialize};
 
 use super::shelf::{Shelf, borrowed};
@@ -68,6 +68,11 @@ impl Choice {
             .map_err(|errors| problems(&errors, None))?;
         // One edit at a time, so that an error is known to belong to the last.
         for (kind, lines) in &self.gambits {
+            if content.find::<KindId>(kind).is_none() {
+                return Err(Problem::plain(format!(
+                    "there is no unit `{kind}` any more, so revert its edited gambits"
+                )));
+            }
             let lines: String = lines.iter().map(|line| format!("\n{},", quote(line))).collect();
             settings.push(format!("units={{{}={{gambits=[{lines}\n]}}}}", quote(&path_step(kind))));
             content = encounter

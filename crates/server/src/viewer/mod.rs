@@ -27,9 +27,7 @@ pub enum ViewerError {
     /// The recording cannot be read.
     #[error(transparent)]
     Unreadable(#[from] Unreadable),
-    /// It holds no whole step.
-    #[error("it is cut short before its first step")]
-    Empty,
+
     /// It is too large for a page.
     #[error("it is over the viewer's limit of {RECORDING_BYTES} bytes")]
     TooLarge,
@@ -62,7 +60,7 @@ impl Viewer {
             serde_json::to_writer(&mut lines, &frame)
                 .map_err(|error| Unreadable::Io(error.into()))?;
         }
-        let seconds = reader.reached().ok_or(ViewerError::Empty)? as f64 / 1000.0;
+        let seconds = reader.reached().unwrap_or(0) as f64 / 1000.0;
         let notice = (!reader.is_whole()).then(|| {
             format!(
                 "the recording is cut short, and plays up to its last whole step, at {seconds:.2} s"

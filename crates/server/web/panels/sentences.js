@@ -30,7 +30,7 @@ export function sentence(e) {
     case "healed":
       return ["healing", `${e.source}'s ${e.by} heals ${e.target} for ${e.amount}${extra(e.overheal, "overheal")}`];
     case "switched":
-      return e.target ? ["threat", `${e.unit} turns to ${e.target}: ${meaning("reason", e.reason)}`] : undefined;
+      return e.target ? ["threat", `${e.unit} now targets ${e.target}: ${meaning("reason", e.reason)}`] : undefined;
     case "taunted":
       return ["threat", `${e.source} taunts ${e.target}`];
     case "cast_started":
@@ -51,7 +51,7 @@ export function sentence(e) {
     case "hostile":
       return e.cause === "whistle"
         ? undefined
-        : ["hostility", `${e.unit} turns on ${e.target}: ${meaning("cause", e.cause)}`];
+        : ["hostility", `${e.unit} becomes hostile to ${e.target}: ${meaning("cause", e.cause)}`];
     case "calmed":
       return e.why === "death"
         ? undefined

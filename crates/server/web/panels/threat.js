@@ -64,16 +64,13 @@ export function threatMeter(panel, select) {
     const at = (/** @type {number} */ percent, /** @type {string} */ where, /** @type {string} */ className) => {
       const line = make(
         "span",
-        { className, title: `${where}, a challenger pulls above ${percent}%` },
-        make("b", {}, `${percent}%`),
+        { className, title: "A challenger must pass this to pull" },
+        make("b", {}, `${percent}% ${where}`),
       );
       line.style.left = `${(100 * percent) / top}%`;
       return line;
     };
-    const lines =
-      melee === ranged
-        ? [at(melee, "Anywhere", "far")]
-        : [at(melee, "In melee", "near"), at(ranged, "At range", "far")];
+    const lines = melee === ranged ? [at(melee, "", "far")] : [at(melee, "melee", "near"), at(ranged, "ranged", "far")];
     marks.replaceChildren(...(melee ? lines : []));
   });
 

@@ -107,6 +107,17 @@ export function isTyping(event) {
   );
 }
 
+/** Keeps a button that was clicked from taking the next Space for itself. One reached by keyboard keeps the focus. */
+export function blurAfterClicks() {
+  addEventListener("pointerup", () =>
+    setTimeout(() => {
+      const focused = document.activeElement;
+      if (focused instanceof HTMLElement && focused.matches("button, [type=checkbox]") && !focused.closest("dialog"))
+        focused.blur();
+    }),
+  );
+}
+
 /** @param {number} ms */
 export function seconds(ms) {
   return `${(ms / 1000).toFixed(1)} s`;

@@ -111,6 +111,7 @@ const BLANK = {
   target: null,
   ran: null,
   idle: null,
+  movement: null,
   hostility: null,
   gambits: [],
   triage: null,

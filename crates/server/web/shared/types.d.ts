@@ -155,6 +155,10 @@ harmful: boolean,
  */
 projectile: boolean,
 /**
+ * Whether its area lies unseen by foes.
+ */
+trap: boolean,
+/**
  * How far it reaches.
  */
 range: number,
@@ -380,6 +384,10 @@ ran: Section | null,
  */
 idle: Section | null,
 /**
+ * Why it is walking, or is not where it would like to be.
+ */
+movement: Section | null,
+/**
  * Whom it is hostile to, and why.
  */
 hostility: Section | null,
@@ -399,7 +407,7 @@ steering: Steering | null, };
 /**
  * What has changed. The first patch has every field.
  */
-export type MindPatch = { death?: Section | null, target?: Section | null, ran?: Section | null, idle?: Section | null, hostility?: Section | null, gambits?: Array<string>, triage?: Triage | null, steering?: Steering | null, };
+export type MindPatch = { death?: Section | null, target?: Section | null, ran?: Section | null, idle?: Section | null, movement?: Section | null, hostility?: Section | null, gambits?: Array<string>, triage?: Triage | null, steering?: Steering | null, };
 
 /**
  * Some lines under a heading.
@@ -479,53 +487,18 @@ wish: number | null,
 way: [number, number] | null, };
 
 /**
- * Something that a unit was made to do, before a step.
+ * Something that was done to a unit, before a step.
  */
 export type Input = {
 /**
  * The unit.
  */
-unit: string, } & ({ "do": "cast",
+unit: string, } & (Action | Decree);
+
 /**
- * What.
+ * A change by the host, by name.
  */
-ability: string,
-/**
- * On whom, if not on the caster's target or, for a heal, itself.
- */
-target?: string | null,
-/**
- * Where, for an ability aimed at the ground.
- */
-point?: Spot | null, } | { "do": "cancel" } | { "do": "move",
-/**
- * Where.
- */
-to: Spot, } | { "do": "stop" } | { "do": "target",
-/**
- * Whom.
- */
-target?: string | null, } | { "do": "auto_attack",
-/**
- * Which.
- */
-on: boolean, } | { "do": "order",
-/**
- * A teammate that the AI plays, or the unit's own pet.
- */
-companion: string,
-/**
- * The order.
- */
-order: Order, } | { "do": "gambits",
-/**
- * A teammate that the AI plays, or the unit's own pet.
- */
-companion: string,
-/**
- * The new lines.
- */
-lines: Array<string>, });
+export type Decree = { "change": "teleport", "with": Spot } | { "change": "health", "with": number } | { "change": "resource", "with": [string, number] } | { "change": "damage", "with": [number, string | null] } | { "change": "heal", "with": [number, string | null] } | { "change": "aura", "with": [string, string | null] } | { "change": "remove_aura", "with": string } | { "change": "threat", "with": [string, number] } | { "change": "played", "with": boolean } | { "change": "revive" } | { "change": "despawn" };
 
 /**
  * A command, by name.
@@ -581,6 +554,274 @@ export type Order = "follow" | "hold" | "passive" | { "focus": string } | { "pul
  * An exact place: metres east and north, and perhaps up.
  */
 export type Spot = [number, number] | [number, number, number];
+
+/**
+ * A message from a client.
+ */
+export type ClientMessage = {
+/**
+ * Higher than that of the message before.
+ */
+seq: number, } & (Action | RoomRequest);
+
+/**
+ * What a client can ask. No request names who acts: that is always the client's own seat.
+ */
+export type Request = Action | RoomRequest;
+
+/**
+ * What a client can ask of a room.
+ */
+export type RoomRequest = { "do": "join" } & Join | { "do": "ready",
+/**
+ * False takes it back.
+ */
+on: boolean, };
+
+/**
+ * Takes a seat, and opens the room if there is none of that name.
+ */
+export type Join = {
+/**
+ * The version that the client speaks.
+ */
+protocol: number,
+/**
+ * Up to 32 letters, digits, hyphens and underscores.
+ */
+room: string,
+/**
+ * What the room must be playing. A new room plays the server's first, if this is left out.
+ */
+encounter?: string | null,
+/**
+ * A hero, if not the first that is free.
+ */
+seat?: string | null,
+/**
+ * What others call a guest.
+ */
+name?: string | null,
+/**
+ * A JWT, if the server asks for one.
+ */
+token?: string | null,
+/**
+ * The `resume` of an earlier welcome, to take that seat back.
+ */
+resume?: string | null, };
+
+/**
+ * A message from the server.
+ */
+export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "refused" } & Answer | { "type": "frame" } & Update;
+
+/**
+ * All that a player needs to know once.
+ */
+export type Welcome = {
+/**
+ * That of the join.
+ */
+seq: number,
+/**
+ * The version that the server will speak.
+ */
+protocol: number,
+/**
+ * What the room plays.
+ */
+encounter: string,
+/**
+ * The player's unit.
+ */
+seat: string,
+/**
+ * Its load-out.
+ */
+abilities: Array<string>,
+/**
+ * Its auto-attack.
+ */
+attack: string | null,
+/**
+ * The gambits that each hero of its team starts a fight with.
+ */
+gambits: Array<[string, Array<string>]>,
+/**
+ * A secret that takes the seat back after a drop.
+ */
+resume: string,
+/**
+ * The time between two reports of units.
+ */
+sync_ms: number,
+/**
+ * The ground and the abilities.
+ */
+stage: Stage, };
+
+/**
+ * What became of a message.
+ */
+export type Answer = {
+/**
+ * Its number.
+ */
+seq: number,
+/**
+ * Why it was refused. Without this, it was accepted.
+ */
+refusal?: string,
+/**
+ * The same, in words for a player.
+ */
+message?: string, };
+
+/**
+ * What is new near one player. What is left out is empty, or has not changed.
+ */
+export type Update = {
+/**
+ * The time in the fight.
+ */
+ms: number,
+/**
+ * Forget every unit and zone: this frame has them all afresh.
+ */
+reset?: boolean,
+/**
+ * Answers, in the order of asking.
+ */
+answers?: Array<Answer>,
+/**
+ * What has happened since the last frame.
+ */
+events?: Array<Happening>,
+/**
+ * The units that changed, or came into sight.
+ */
+units?: Array<[string, UnitPatch]>,
+/**
+ * Those that left, or went out of sight.
+ */
+gone?: Array<string>,
+/**
+ * Every ground area in sight.
+ */
+zones?: Array<Zone> | null,
+/**
+ * What only the player knows of its unit.
+ */
+own?: Own | null,
+/**
+ * The room and its seats.
+ */
+room?: Listing | null, };
+
+/**
+ * The private state of a player's unit.
+ */
+export type Own = {
+/**
+ * Metres a second: 0 while it cannot walk.
+ */
+speed: number,
+/**
+ * Where it is walking to.
+ */
+destination: [number, number] | null,
+/**
+ * Whether its auto-attack is on.
+ */
+attacking: boolean,
+/**
+ * What is in its queue slot.
+ */
+queued: string | null,
+/**
+ * When the global cooldown ends, if it is running.
+ */
+global_ms: number | null,
+/**
+ * Each ability that is not ready, and when it will be.
+ */
+cooldowns: Array<[string, number]>, };
+
+/**
+ * A room, as its players and the lobby see it.
+ */
+export type Listing = {
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * What it plays.
+ */
+encounter: string,
+/**
+ * Counts its fights, from 0 before the first.
+ */
+fight: number,
+/**
+ * `waiting`, `running`, or the outcome: `win`, `wipe` or `timeout`.
+ */
+state: string,
+/**
+ * Whether the server is stopping, so that no further fight will start.
+ */
+closing: boolean,
+/**
+ * Its seats.
+ */
+seats: Array<SeatListing>, };
+
+/**
+ * A hero that a player can have.
+ */
+export type SeatListing = {
+/**
+ * The unit.
+ */
+unit: string,
+/**
+ * Its team.
+ */
+team: string,
+/**
+ * Its role.
+ */
+role: string | null,
+/**
+ * Whose it is. With nobody, the AI plays it.
+ */
+player: string | null,
+/**
+ * Whether that player has dropped, and the AI holds the seat meanwhile.
+ */
+away: boolean,
+/**
+ * Whether that player is ready for a fight to start.
+ */
+ready: boolean, };
+
+/**
+ * The answer to `GET /rooms`.
+ */
+export type Directory = {
+/**
+ * The version that the server speaks.
+ */
+protocol: number,
+/**
+ * What a new room can play: a name, what it is, and its seats.
+ */
+encounters: Array<[string, string, Array<SeatListing>]>,
+/**
+ * The first rooms by name.
+ */
+rooms: Array<Listing>, };
 
 /** An event. Later versions may add kinds. */
 export type Happening =

@@ -20,7 +20,7 @@ export const WORDS = {
     "cooldown": "the ability is not ready",
     "cannot_pay": "the unit cannot pay for it",
     "no_target": "it needs a target",
-    "wrong_target": "it cannot be used on that target",
+    "wrong_target": "the target is dead, or of the wrong side",
     "out_of_range": "the target is too far away",
     "too_close": "the target is too close",
     "no_line_of_sight": "the target is not in sight",
@@ -67,11 +67,11 @@ export const WORDS = {
     "whistle": "the fight began",
     "noticed": "it noticed an enemy",
     "attacked": "it was attacked",
-    "attacking": "it attacked",
-    "threat": "the other gained threat on it",
+    "attacking": "it struck first",
+    "threat": "the other drew threat, as by healing its foe",
     "teammate": "it answered a teammate's fight",
     "ally": "it answered an ally's fight",
-    "borrowed": "its team borrowed the hostility of a kindred one",
+    "borrowed": "it took the side of its own faction or kind",
     "summoner": "the death of a summon led one to the other",
     "summoned": "it was summoned into the fight"
   },
@@ -97,5 +97,17 @@ export const WORDS = {
     "engaged": "fighting",
     "fleeing": "running away",
     "returning": "going back to its post or route"
+  },
+  "closing": {
+    "stopping": "the server is stopping",
+    "unreadable": "a message could not be decoded, or had no `seq`",
+    "too_large": "a message was over the size limit",
+    "room_failed": "the room failed, and was closed",
+    "full": "the server, or this address, has all the connections that it may",
+    "refused": "the join was refused",
+    "no_join": "no join came in time",
+    "too_fast": "messages came faster than the limit",
+    "stalled": "the client stopped reading, or answering pings",
+    "replaced": "the seat was resumed from another connection"
   }
 };

@@ -10,7 +10,16 @@ import { find, say, seconds } from "../shared/dom.js";
 export function showOutcome({ header, history }) {
   const ended = history.events.find((event) => event.event === "ended");
   const badge = find("outcome");
-  say(badge, ended ? `${outcome(ended.outcome)} at ${seconds(ended.ms)}` : `Undecided at ${seconds(history.end)}`);
+  // A boss resets as the last hero falls, so its health is read a step earlier.
+  const bosses = [...history.picture(history.end - history.stage.step_ms).units.values()].filter(
+    (unit) => unit.rank === "boss",
+  );
+  const [boss] = ended?.outcome === "wipe" ? bosses.filter((unit) => unit.health > 0) : [];
+  const left = boss ? `, boss at ${Math.ceil((100 * boss.health) / boss.max_health)}%` : "";
+  say(
+    badge,
+    ended ? `${outcome(ended.outcome)} at ${seconds(ended.ms)}${left}` : `Undecided at ${seconds(history.end)}`,
+  );
   badge.dataset.outcome = ended?.outcome ?? "";
   say(find("about"), header.stage.about);
   find("about").title = header.stage.about;
@@ -28,7 +37,7 @@ export function showTrouble({ catalogue, choice, recording, problems, lost }) {
       ? [`The saved file has errors.${kept}`, fileError]
       : problems.length
         ? [
-            `This choice cannot be played.${kept}`,
+            `That choice cannot be played.${kept}`,
             problems.map(({ message, help }) => [message, help ?? []].flat().join(": ")).join("\n"),
           ]
         : recording && !recording.whole
@@ -36,7 +45,9 @@ export function showTrouble({ catalogue, choice, recording, problems, lost }) {
               `This recording is cut short. It plays up to its last whole step, at ${seconds(recording.history.end)}.`,
               "",
             ]
-          : ["", ""];
+          : recording?.history.picture(0).units.size === 0
+            ? ["Nobody is here. Units are placed by the `members` of a team.", ""]
+            : ["", ""];
   find("trouble").hidden = !title;
   say(find("trouble-title"), title);
   say(find("trouble-detail"), detail);

@@ -29,8 +29,12 @@ function row(name, figures, scale, places, unit) {
     );
   const change = before && after && !after.within_noise ? after.mean - before.mean : 0;
   const verdict = change
-    ? make("td", { className: "real" }, `${change > 0 ? "▲" : "▼"} ${number(Math.abs(change))}`)
-    : make("td", {}, before?.mean === after?.mean ? "none" : "noise");
+    ? make(
+        "td",
+        { className: "real" },
+        `${change > 0 ? "▲" : "▼"} ${number(Math.abs(change))}${unit === "%" ? " points" : unit}`,
+      )
+    : make("td", {}, before?.mean === after?.mean ? "none" : "within noise");
   return make("tr", {}, make("th", { scope: "row" }, name), ...figures.map(cell), verdict);
 }
 

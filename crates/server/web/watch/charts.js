@@ -22,14 +22,14 @@ const STYLES = [
 ];
 
 /**
- * A measure of a unit at even moments of the fight.
+ * A measure of a unit at even moments of the fight, short of the last step, in which a boss that has won resets.
  * @param {History} history
  * @param {string} name
  * @param {(unit: Unit) => number | undefined} measure
  */
 export function sample(history, name, measure) {
   return Array.from({ length: SAMPLES + 1 }, (_, place) => {
-    const unit = history.unit(name, (history.end * place) / SAMPLES);
+    const unit = history.unit(name, (Math.max(0, history.end - history.stage.step_ms) * place) / SAMPLES);
     return unit && measure(unit);
   });
 }
@@ -125,7 +125,8 @@ export function charts() {
       const top = Math.max(1, leaders[0]?.[1] ?? 0);
       const label = top.toLocaleString("en", { notation: "compact" });
       plot(threat, threats, (name) => order.indexOf(name), { top, label, end: history.end });
-      say(find("chart-threat-title"), holder ? `Threat on ${holder}` : "Threat");
+      say(find("chart-threat-title"), leaders.length ? `Threat on ${holder}` : "Nobody here fights by threat");
+      threat.style.visibility = leaders.length ? "" : "hidden";
     },
   );
 

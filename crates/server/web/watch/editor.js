@@ -1,6 +1,6 @@
 // Edits the gambits of the selected unit's kind. The fight is played again with them.
 
-import { find, make, onChange, say } from "../shared/dom.js";
+import { find, keyedList, make, onChange, say } from "../shared/dom.js";
 
 /** @import { Shot } from "../arena/shot.js" */
 /** @import { Problem } from "./api.js" */
@@ -21,7 +21,6 @@ function complaint({ message, help, place }, lines) {
 
 /**
  * @param {(kind: string, lines: string[] | undefined) => Promise<Problem[]>} edit Tries new lines, or with none, the file's.
- * @returns {(shot: Shot, edited: string[]) => void}
  */
 export function gambitEditor(edit) {
   const [field, list, revert] = [
@@ -29,32 +28,31 @@ export function gambitEditor(edit) {
     find("gambits-errors"),
     find("gambits-revert", HTMLButtonElement),
   ];
-  let [kind, timer, typed] = ["", 0, false];
+  let [kind, timer] = ["", 0];
+  /** What has been typed for each kind, with what is wrong with it. @type {Map<string, { text: string, faults: Node[] }>} */
+  const drafts = new Map();
   const lines = () =>
     field.value
       .split("\n")
       .map((line) => line.trim())
-      .filter(Boolean);
+      .filter((line) => line && !line.startsWith("#"));
 
-  /** @param {string} of @param {string[] | undefined} tried */
-  const attempt = async (of, tried) => {
-    const problems = await edit(of, tried);
-    if (of !== kind) return;
-    list.replaceChildren(...problems.map((problem) => complaint(problem, tried ?? [])));
-    field.ariaInvalid = String(problems.length > 0);
-  };
   field.oninput = () => {
-    const [of, tried] = [kind, lines()];
-    typed = true;
+    const [of, tried, draft] = [kind, lines(), { text: field.value, faults: drafts.get(kind)?.faults ?? [] }];
+    drafts.set(of, draft);
     clearTimeout(timer);
-    timer = setTimeout(() => attempt(of, tried), PAUSE);
+    timer = setTimeout(
+      async () => (draft.faults = (await edit(of, tried)).map((problem) => complaint(problem, tried))),
+      PAUSE,
+    );
   };
-  revert.onclick = () => {
+  /** @param {string} of */
+  const forget = (of) => {
     clearTimeout(timer);
-    typed = false;
-    field.value = "";
-    attempt(kind, undefined);
+    drafts.delete(of);
+    edit(of, undefined);
   };
+  revert.onclick = () => forget(kind);
   find("gambits-copy").onclick = () =>
     navigator.clipboard
       .writeText(
@@ -64,21 +62,40 @@ export function gambitEditor(edit) {
       )
       .catch(() => field.select());
 
-  const turnTo = onChange((/** @type {string} */ next) => {
-    [kind, typed, field.ariaInvalid] = [next, false, "false"];
-    list.replaceChildren();
-    say(find("gambits-title"), `Gambits of every ${kind}, one a line`);
+  const showFaults = onChange((/** @type {Node[] | undefined} */ faults) => {
+    list.replaceChildren(...(faults ?? []));
+    field.ariaInvalid = String(Boolean(faults?.length));
   });
+  const showEdited = keyedList(
+    find("edits"),
+    (/** @type {string} */ of) => of,
+    (of) => [
+      make(
+        "li",
+        {},
+        make("span", { className: "name" }, `${of}: edited gambits`),
+        make("button", { onclick: () => forget(of) }, "Revert"),
+      ),
+    ],
+  );
 
-  return ({ history, picture, selected }, edited) => {
-    const unit = picture.units.get(selected ?? "");
-    find("gambits-none").hidden = Boolean(unit);
-    find("gambits-body").hidden = !unit;
-    if (!unit) return;
-    turnTo(unit.kind);
-    // What is being typed is never replaced.
-    const text = history.mind(unit.name, picture.ms)?.gambits.join("\n") ?? "";
-    if (!typed && field.value !== text) field.value = text;
-    revert.disabled = !typed && !edited.includes(kind);
+  return {
+    /** Lists the kinds that are edited beside the switches, which such edits overrule. */
+    showEdited,
+    clear: () => drafts.clear(),
+    /** @param {Shot} shot @param {string[]} edited */
+    show({ history, picture, selected }, edited) {
+      const unit = picture.units.get(selected ?? "");
+      find("gambits-none").hidden = Boolean(unit);
+      find("gambits-body").hidden = !unit;
+      if (!unit) return;
+      kind = unit.kind;
+      const draft = drafts.get(kind);
+      const text = draft?.text ?? history.mind(unit.name, picture.ms)?.gambits.join("\n") ?? "";
+      if (field.value !== text) field.value = text;
+      say(find("gambits-title"), `Gambits of every ${kind}, one a line`);
+      showFaults(draft?.faults);
+      revert.disabled = !draft && !edited.includes(kind);
+    },
   };
 }

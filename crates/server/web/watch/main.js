@@ -2,7 +2,7 @@
 
 import { partyFrames } from "../panels/party.js";
 import { holderOf, threatMeter } from "../panels/threat.js";
-import { find, onChange } from "../shared/dom.js";
+import { blurAfterClicks, find, onChange } from "../shared/dom.js";
 import { readAddress, writeAddress } from "./address.js";
 import { catalogue } from "./api.js";
 import { showOutcome, showTrouble } from "./banner.js";
@@ -57,7 +57,12 @@ const begin = onChange((/** @type {Recording} */ recording) => {
     clock.seek((isFirst && start.ms) || 0);
     clock.playing = !(isFirst && start.ms !== undefined) && !matchMedia("(prefers-reduced-motion)").matches;
   }
-  if (isOther && !isFirst) [selected, view.camera.follows] = [null, true];
+  if (isOther && !isFirst) {
+    [selected, view.camera.follows] = [null, true];
+    editor.clear();
+  }
+  // Its figures were for another choice.
+  find("batch-card", HTMLDialogElement).close();
   onShow = recording;
   showOutcome(recording);
 });
@@ -74,7 +79,7 @@ const showChoice = chooser((change) => programme.choose(change));
 const [showParty, showThreat] = [partyFrames(find("party"), select), threatMeter(find("threat"), select)];
 const [showWhy, showHealer, showCharts, showLog] = [whyPanel(select), healerPanel(), charts(), combatLog(jump)];
 const showTimeline = timeline(clock, jump);
-const showEditor = gambitEditor((kind, lines) => {
+const editor = gambitEditor((kind, lines) => {
   const others = programme.choice?.gambits.filter((edit) => edit[0] !== kind) ?? [];
   return programme.choose({ gambits: lines ? [...others, [kind, lines]] : others });
 });
@@ -100,15 +105,18 @@ function frame(now) {
   if (now - panelsAt < PACE.panels) return;
   panelsAt = now;
   const holder = holderOf(shot.picture, selected);
+  const edited = programme.choice?.gambits.map(([kind]) => kind) ?? [];
+  editor.showEdited(edited);
   showParty(shot);
   showThreat(holder, selected);
   if (isShown("why")) showWhy(shot);
   if (isShown("healer")) showHealer(shot);
   if (isShown("charts")) showCharts(history, clock.ms, holder?.name, selected);
   if (isShown("log")) showLog(history, clock.ms, selected);
-  if (isShown("gambits")) showEditor(shot, programme.choice?.gambits.map(([kind]) => kind) ?? []);
+  if (isShown("gambits")) editor.show(shot, edited);
 }
 
+blurAfterClicks();
 document.body.classList.toggle("recorded", !listed);
 find("gambits-text", HTMLTextAreaElement).readOnly = !listed;
 openTab(selected === null ? "healer" : "why");

@@ -27,21 +27,24 @@ export class Programme {
 
   /** @param {Catalogue} first @param {Choice} choice */
   async follow(first, choice) {
-    const known = first.encounters.some(({ name }) => name === choice.encounter);
-    [this.catalogue, this.choice] = [first, known ? choice : { ...first.start, gambits: [] }];
-    // An address may hold a seed or gambits that will not play, and something must be shown.
-    if ((await this.choose({})).length) await this.choose({ ...first.start, gambits: [] });
+    [this.catalogue, this.choice] = [first, choice];
+    // An old address may name what is no longer there. Something must be shown, and the page must say that it is not that.
+    const problems = await this.choose({}, false);
+    if (problems.length) await this.choose({ ...first.start, gambits: [] });
+    if (problems.length) this.problems = problems;
+    this.changed();
     this.#poll();
   }
 
   /**
    * Plays another fight. Edited gambits are kept only if they compile.
    * @param {Partial<Choice>} change
+   * @param {boolean} [lenient] Whether switches that no longer exist are dropped.
    * @returns {Promise<Problem[]>}
    */
-  async choose(change) {
+  async choose(change, lenient = true) {
     const request = ++this.#requests;
-    const choice = this.choice && this.#offered({ ...this.choice, ...change });
+    const choice = this.choice && (lenient ? this.#offered({ ...this.choice, ...change }) : this.choice);
     const isEdit = Boolean(change.gambits) && !change.encounter;
     if (!isEdit) this.choice = choice;
     this.loading = true;

@@ -66,6 +66,10 @@ export function whyPanel(select) {
           ? `${selected} is not here at this moment.`
           : "Click a unit to see why it has its target, which gambit ran, and why the others did not. Click a death on the timeline for its last seconds.",
     );
-    sections([mind?.death, mind?.target, mind?.ran, mind?.idle, mind?.hostility].filter((section) => !!section));
+    sections(
+      [mind?.death, mind?.target, mind?.ran, mind?.idle, mind?.movement, mind?.hostility].filter(
+        (section) => !!section,
+      ),
+    );
   };
 }

@@ -1,0 +1,109 @@
+// Picks a room and a seat.
+
+import { emblem } from "../panels/emblem.js";
+import { find, keyedList, make, say } from "../shared/dom.js";
+
+/** @import { Directory, Join, Listing, SeatListing } from "../shared/types.js" */
+
+const POLL = 1500;
+
+/** A login service sends a player here with `#token=…`. It is kept out of the address that friends are given. */
+export function token() {
+  const given = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (given) {
+    sessionStorage.setItem("token", given);
+    history.replaceState(null, "", location.pathname + location.search);
+  }
+  return sessionStorage.getItem("token");
+}
+
+/** @returns {Promise<Directory | string>} The rooms, or why there is no list. */
+async function directory() {
+  const bearer = token();
+  const response = await fetch("/rooms", { headers: bearer ? { authorization: `Bearer ${bearer}` } : {} }).catch(
+    () => undefined,
+  );
+  if (response?.status === 401) return "This server needs a token. Open it as /#token=YOUR-TOKEN.";
+  return response?.ok ? response.json() : "The server does not answer.";
+}
+
+/** @param {(join: Omit<Join, "protocol">) => void} join */
+export function lobby(join) {
+  const [name, room, encounter] = [
+    find("name", HTMLInputElement),
+    find("room", HTMLInputElement),
+    find("encounter", HTMLSelectElement),
+  ];
+  /** @type {Directory} */
+  let known = { protocol: 0, encounters: [], rooms: [] };
+  name.value = localStorage.getItem("name") ?? "";
+  room.value = new URLSearchParams(location.search).get("room") ?? `room-${Math.random().toString(36).slice(2, 6)}`;
+
+  const encounters = keyedList(
+    encounter,
+    (/** @type {string} */ it) => it,
+    (it) => [make("option", { value: it }, it)],
+  );
+  const rooms = keyedList(
+    find("rooms"),
+    (/** @type {Listing} */ it) => it.name,
+    (first) => {
+      const button = make("button", { onclick: () => ((room.value = first.name), draw()) });
+      return [
+        button,
+        (it) =>
+          say(button, `${it.name}: ${it.encounter}, ${it.seats.filter((seat) => seat.player === null).length} free`),
+      ];
+    },
+  );
+  const seats = keyedList(
+    find("seats"),
+    (/** @type {SeatListing} */ seat) => `${seat.role} ${seat.unit}`,
+    ({ unit, role }) => {
+      const [note, mark] = [make("small"), emblem({ role, rank: "normal", faction: null }, "#5eb0ff", true)];
+      const onclick = () => {
+        if (!room.reportValidity()) return;
+        localStorage.setItem("name", name.value);
+        join({
+          room: room.value,
+          encounter: encounter.value,
+          seat: unit,
+          name: name.value.trim() || null,
+          token: token(),
+        });
+      };
+      const button = make("button", { onclick }, mark, make("b", { className: "name" }, unit), note);
+      return [
+        button,
+        ({ player }) => {
+          button.disabled = player !== null;
+          say(note, player === null ? (role ?? "free") : `taken by ${player}`);
+        },
+      ];
+    },
+  );
+
+  function draw() {
+    const open = known.rooms.find((it) => it.name === room.value);
+    encounters(known.encounters.map(([it]) => it));
+    encounter.disabled = Boolean(open);
+    if (open) encounter.value = open.encounter;
+    const [, about, empty] = known.encounters.find(([it]) => it === encounter.value) ?? ["", "", []];
+    say(find("encounter-about"), about);
+    seats(open?.seats ?? empty);
+    rooms(known.rooms);
+    find("open-rooms").hidden = !known.rooms.length;
+  }
+
+  async function poll() {
+    if (!find("lobby").hidden) {
+      const answer = await directory();
+      say(find("lobby-trouble"), typeof answer === "string" ? answer : "");
+      if (typeof answer !== "string") known = answer;
+      draw();
+    }
+    setTimeout(poll, POLL);
+  }
+  room.oninput = encounter.onchange = draw;
+  poll();
+}

@@ -1,0 +1,102 @@
+// The connection to a room. After a drop it takes the seat back by itself.
+
+import { WORDS } from "../shared/words.js";
+
+/** @import { Answer, Join, Request, ServerMessage, Update, Welcome } from "../shared/types.js" */
+
+/**
+ * @typedef {object} Listener
+ * @property {(welcome: Welcome) => void} welcome
+ * @property {(frame: Update) => void} frame
+ * @property {(why: string, final: boolean) => void} closed
+ */
+
+const PROTOCOL = 1;
+/** The closings after which the seat is still held, and how often and for how long that is tried. */
+const RETRY = { codes: [1006, 4002, 4003], every: 1000, times: 60 };
+
+export class Session {
+  /** The time from a command to its answer, smoothed. */
+  roundTrip = 0;
+  /** @type {WebSocket | undefined} */
+  #socket;
+  #seq = 0;
+  #seated = false;
+  #tries = 0;
+  /** @type {Map<number, { sent: number, then?: (answer: Answer, ms: number) => void }>} */
+  #waiting = new Map();
+
+  /** @param {Omit<Join, "protocol">} join @param {Listener} listener */
+  constructor(join, listener) {
+    this.join = join;
+    this.listener = listener;
+    this.#connect();
+  }
+
+  /** The token for a room that this tab has a seat in. @param {string} room */
+  static held(room) {
+    return sessionStorage.getItem(`seat ${room}`);
+  }
+
+  /**
+   * @param {Request} request
+   * @param {(answer: Answer, ms: number) => void} [then] Given the answer, and the time of its frame.
+   * @returns {boolean} Whether it could be sent.
+   */
+  send(request, then) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    this.#waiting.set(++this.#seq, { sent: performance.now(), then });
+    this.#socket.send(JSON.stringify({ seq: this.#seq, ...request }));
+    return true;
+  }
+
+  /** Gives up the seat. */
+  leave() {
+    this.#tries = RETRY.times;
+    this.#socket?.close(1000);
+    sessionStorage.removeItem(`seat ${this.join.room}`);
+  }
+
+  #connect() {
+    const socket = (this.#socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`));
+    let refusal = "";
+    socket.onopen = () => this.send({ do: "join", protocol: PROTOCOL, ...this.join });
+    socket.onmessage = ({ data }) => {
+      /** @type {ServerMessage} */
+      const message = JSON.parse(data);
+      if (message.type === "refused") refusal = message.message ?? "the join was refused";
+      else if (message.type === "welcome") this.#welcome(message);
+      else if (message.type === "frame") {
+        for (const answer of message.answers ?? []) this.#answer(answer, message.ms);
+        this.listener.frame(message);
+      }
+    };
+    socket.onclose = ({ code, reason }) => {
+      const again = this.#seated && RETRY.codes.includes(code) && this.#tries++ < RETRY.times;
+      this.#waiting.clear();
+      if (again) setTimeout(() => this.#tries <= RETRY.times && this.#connect(), RETRY.every);
+      else sessionStorage.removeItem(`seat ${this.join.room}`);
+      this.listener.closed(
+        refusal || WORDS.closing[reason] || (code === 1000 ? "" : "the connection was lost"),
+        !again,
+      );
+    };
+  }
+
+  /** @param {Welcome} welcome */
+  #welcome(welcome) {
+    [this.#seated, this.#tries, this.join.resume] = [true, 0, welcome.resume];
+    sessionStorage.setItem(`seat ${this.join.room}`, welcome.resume);
+    this.#answer({ seq: welcome.seq }, 0);
+    this.listener.welcome(welcome);
+  }
+
+  /** @param {Answer} answer @param {number} ms */
+  #answer(answer, ms) {
+    const asked = this.#waiting.get(answer.seq);
+    if (!asked) return;
+    this.#waiting.delete(answer.seq);
+    this.roundTrip += (performance.now() - asked.sent - this.roundTrip) * (this.roundTrip ? 0.1 : 1);
+    asked.then?.(answer, ms);
+  }
+}
