@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
@@ -138,4 +139,14 @@ test("a player who pulls the boss is warned, and a token opens a guarded server"
   await start(page);
   await page.keyboard.press("1");
   await sees(page, "#warning", "warchief is attacking you");
+});
+
+test("the example client plays a fight to its end", async (t) => {
+  const url = await host(t, "warchief", "--set", "units.warchief.health=2500");
+  const example = join(import.meta.dirname, "../crates/server/examples/client.mjs");
+  const flags = globalThis.WebSocket ? [] : ["--experimental-websocket"];
+  const said = execFileSync(process.execPath, [...flags, example, `${url.replace("http", "ws")}ws`], {
+    encoding: "utf8",
+  });
+  assert.match(said, /\d+ to warchief[^]*The fight is over: win/);
 });

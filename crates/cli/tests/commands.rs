@@ -215,3 +215,53 @@ fn a_recording_verifies_explains_and_tells_of_damage() {
         assert!(code == 2 && err.contains(cause), "{line}: {err}");
     }
 }
+
+#[test]
+fn serve_refuses_an_open_door_and_a_weak_or_missing_key() {
+    for (line, cause) in [
+        ("serve --host 192.0.2.1", "--guests"),
+        ("serve --jwt-key secret", "at least 32 bytes"),
+        ("serve --jwt-audience game", "needs a key"),
+        ("serve --allow-origin game.example", "is no origin"),
+        ("serve clash", "no seat"),
+        ("token", "needs a key"),
+        ("bots --url wss://game.example", "TLS"),
+    ] {
+        let Ran { code, err, .. } = run(line);
+        assert!(code == 2 && err.contains(cause), "{line}: {err}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn serve_logs_json_and_drains_on_sigterm() {
+    use std::io::BufRead;
+    use std::process::{Command, Stdio};
+    let mut command = Command::new(env!("CARGO_BIN_EXE_holdthreat"));
+    let mut server = command
+        .args(["serve", "--port", "0"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let first =
+        std::io::BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let load = json(&format!(
+        "bots --url {} --clients 2 --seconds 1 --wire json --json",
+        first.rsplit(' ').next().unwrap()
+    ));
+    assert!(Command::new("kill").arg(server.id().to_string()).status().unwrap().success());
+    let output = server.wait_with_output().unwrap();
+    assert!(
+        load["connected"] == 2 && load["dropped"] == 0 && load["ack_ms_p99"].as_f64() > Some(0.0),
+        "{load}"
+    );
+    let logs: Vec<Value> =
+        output.stderr.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect();
+    for message in ["serving", "joined", "fight started", "draining", "stopped"] {
+        assert!(
+            output.status.success() && logs.iter().any(|log| log["message"] == message),
+            "{message}"
+        );
+    }
+}

@@ -27,12 +27,20 @@ impl Codec {
 
     /// Our own types always encode, so there is no error to return.
     pub(crate) fn encode(self, value: &impl Serialize) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(1024);
+        let mut bytes = Vec::with_capacity(768);
         match self {
             Self::Json => _ = serde_json::to_writer(&mut bytes, value),
             Self::MessagePack => _ = rmp_serde::encode::write_named(&mut bytes, value),
         }
         bytes
+    }
+
+    pub(crate) fn size(message: &Message) -> usize {
+        match message {
+            Message::Text(text) => text.len(),
+            Message::Binary(bytes) => bytes.len(),
+            _ => 0,
+        }
     }
 
     pub(crate) fn message(self, value: &impl Serialize) -> Message {

@@ -13,6 +13,7 @@ mod pages;
 pub mod protocol;
 mod room;
 mod viewer;
+mod wire;
 
 pub use access::{Key, KeyError};
 pub use bots::{Bots, Load};

@@ -16,12 +16,15 @@ pub const GAMBIT_LINES: usize = 24;
 pub const GAMBIT_COUNTS: usize = 8;
 /// Commands of one client that one step carries out. The rest wait for the next.
 pub const COMMANDS_PER_STEP: usize = 8;
-/// Frames that wait for one client. With more it is skipped, and later sent everything afresh.
-pub const OUTBOX_FRAMES: usize = 32;
+/// Commands of one client that can wait.
+pub const INBOX: usize = 200;
 /// Answers, and events, that wait for one client's next frame.
 pub const PENDING: usize = 2048;
-/// Bytes that the system may hold for one client. More would only let it lag further.
+/// Bytes that the system may hold for one client. With those full it is skipped, and later sent
+/// everything afresh. More would only let it lag further.
 pub const SEND_BUFFER: usize = 32 << 10;
+/// Bytes that we hold for one client on top of that: one frame, and the answers to its pings.
+pub const OUTBOX_BYTES: usize = 4 << 20;
 /// Characters in the name of a room or a guest.
 pub const NAME: usize = 32;
 /// New connections a second from one address that is not loopback, after a first burst of as many
@@ -37,7 +40,7 @@ pub const WORK_PER_SECOND: u64 = 200_000;
 pub const SIGHT: f32 = 60.0;
 /// The time to send a request's headers, and then to join.
 pub const JOIN_TIME: Duration = Duration::from_secs(5);
-/// The time between two pings. A client that takes no frame, or answers no ping, for twice this is dropped.
+/// The time between two pings. A client that leaves two unanswered is dropped.
 pub const PING: Duration = Duration::from_secs(5);
 /// The least time between two starts of a fight in one room.
 pub const RESTART: Duration = Duration::from_secs(2);

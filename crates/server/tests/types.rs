@@ -97,10 +97,34 @@ fn words() -> String {
     )
 }
 
+/// The page on the protocol, with its tables of refusals and close codes.
+fn protocol() -> String {
+    const MARK: &str = "types.rs. -->\n";
+    let page =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/protocol.md"))
+            .unwrap();
+    let refusals: String = Objection::ALL
+        .iter()
+        .map(|it| format!("| `{}` | {} |\n", it.name(), it.meaning()))
+        .collect();
+    let closings: String = Closing::ALL
+        .iter()
+        .map(|it| format!("| {} | `{}` | {} |\n", *it as u16, it.name(), it.meaning()))
+        .collect();
+    format!(
+        "{}{MARK}\n| Refusal | Meaning |\n|---|---|\n{refusals}\n## Close codes\n\n| Code | Reason | Meaning |\n|---|---|---|\n{closings}",
+        page.split(MARK).next().unwrap()
+    )
+}
+
 #[test]
 fn the_generated_files_are_up_to_date() {
-    for (file, text) in [("types.d.ts", types()), ("words.js", words())] {
-        let path = format!("{}/web/shared/{file}", env!("CARGO_MANIFEST_DIR"));
+    for (file, text) in [
+        ("web/shared/types.d.ts", types()),
+        ("web/shared/words.js", words()),
+        ("../../docs/protocol.md", protocol()),
+    ] {
+        let path = format!("{}/{file}", env!("CARGO_MANIFEST_DIR"));
         if std::env::var_os("UPDATE_DOCS").is_some() {
             std::fs::write(&path, &text).unwrap();
         }

@@ -90,7 +90,11 @@ impl Bot {
         let result = self.act(&mut socket, player, &mut unanswered, end).await;
         unanswered.into_iter().for_each(|sent| self.tally().wait(sent));
         match result {
-            Ok(()) => _ = timeout(PATIENCE, socket.close(None)).await,
+            // Hanging up before the server has answered would look like a drop.
+            Ok(()) => {
+                socket.close(None).await.ok();
+                timeout(PATIENCE, socket.count()).await.ok();
+            }
             Err(error) => {
                 let mut tally = self.tally();
                 tally.dropped += 1;

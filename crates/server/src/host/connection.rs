@@ -9,7 +9,7 @@ use governor::{DefaultDirectRateLimiter, RateLimiter};
 use holdthreat_engine::Word;
 use holdthreat_replay::scene::Action;
 use serde::Deserialize;
-use tokio::time::{Instant, interval_at, timeout};
+use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 use tokio_tungstenite::tungstenite;
 
 use super::gate::{self, Pass};
@@ -22,7 +22,8 @@ use crate::protocol::{
     self, Answer, ClientMessage, Closing, Denial, Join, Objection, Request, RoomRequest,
     ServerMessage,
 };
-use crate::room::{Identity, Line, Mail, Visitor};
+use crate::room::{Identity, Visitor};
+use crate::wire::{Errand, Mail, Wire};
 
 /// How long a client has to answer the closing of its connection.
 const FAREWELL: Duration = Duration::from_secs(2);
@@ -50,7 +51,7 @@ struct Received {
 }
 
 struct Connection {
-    socket: WebSocket,
+    wire: Arc<Wire>,
     allowance: DefaultDirectRateLimiter,
     last_seq: Option<u32>,
     /// Whether it has answered the last ping.
@@ -67,11 +68,12 @@ pub(super) async fn serve(
 ) {
     let allowance =
         RateLimiter::direct(gate::quota(limits::MESSAGES_PER_SECOND, limits::MESSAGE_BURST));
-    let mut connection = Connection { socket, allowance, last_seq: None, answered: true };
+    let mut connection =
+        Connection { wire: Wire::new(socket).into(), allowance, last_seq: None, answered: true };
     let end = match pass {
         None => Closing::Full.into(),
         Some(_) => match connection.join(lobby, key, metrics).await {
-            Ok(line) => connection.relay(line).await,
+            Ok(()) => connection.relay().await,
             Err(end) => end,
         },
     };
@@ -85,9 +87,10 @@ pub(super) async fn serve(
     };
     // Hanging up on unread data would reset the connection, and the client might never see why.
     let farewell = async {
-        connection.socket.send(Message::Close(close)).await.ok();
+        connection.wire.offer(Message::Close(close));
+        connection.wire.flush().await;
         for _ in 0..limits::PENDING {
-            if connection.socket.recv().await.is_none_or(|message| message.is_err()) {
+            if connection.wire.receive().await.is_none_or(|message| message.is_err()) {
                 break;
             }
         }
@@ -101,10 +104,10 @@ impl Connection {
         lobby: &Arc<Lobby>,
         key: Option<&Key>,
         metrics: &Metrics,
-    ) -> Result<Line, End> {
+    ) -> Result<(), End> {
         let first = async {
             loop {
-                let message = self.socket.recv().await;
+                let message = self.wire.receive().await;
                 if let Some(received) = self.read(message)? {
                     return Ok::<_, End>(received);
                 }
@@ -120,56 +123,51 @@ impl Connection {
             let mut secret = [0; 16];
             getrandom::fill(&mut secret).map_err(|_| Objection::Draining)?;
             let secret = format!("{:032x}", u128::from_le_bytes(secret));
-            Ok::<_, Denial>(lobby.admit(Visitor { seq, join, identity, codec, secret }).await?)
+            Ok::<_, Denial>(
+                lobby
+                    .admit(Visitor { seq, join, identity, wire: self.wire.clone(), codec, secret })
+                    .await?,
+            )
         };
         match seated.await {
-            Ok(line) => Ok(line),
+            Ok(()) => Ok(()),
             Err(denial) => {
                 tracing::info!(refusal = denial.0, "join refused");
                 metrics.refusals.get_or_create(&[("refusal", denial.0)]).inc();
-                self.send(codec.message(&ServerMessage::Refused(Answer::new(seq, Err(denial)))))
-                    .await?;
+                self.wire
+                    .offer(codec.message(&ServerMessage::Refused(Answer::new(seq, Err(denial)))));
                 Err(Closing::Refused.into())
             }
         }
     }
 
-    async fn relay(&mut self, Line { inbox, mut outbox, mut closing }: Line) -> End {
+    async fn relay(&mut self) -> End {
+        let (wire, mut unanswered) = (self.wire.clone(), 0);
         let mut pings = interval_at(Instant::now() + limits::PING, limits::PING);
-        pings.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
-        let mut unanswered = 0;
+        pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let end = loop {
             let step = tokio::select! {
-                frame = outbox.recv() => match frame {
-                    Some(frame) => self.send(frame).await,
-                    None => Err((&mut closing).await.unwrap_or(Closing::RoomFailed).into()),
-                },
-                message = self.socket.recv() => self.read(message).and_then(|received| {
-                    let Some(Received { seq, request, .. }) = received else { return Ok(()) };
-                    // If the room has closed, the outbox is about to say so.
-                    let full = inbox.try_send(Mail::Request(seq, request)).is_err() && !inbox.is_closed();
-                    if full { Err(Closing::TooFast.into()) } else { Ok(()) }
+                message = wire.receive() => self.read(message).and_then(|received| {
+                    let fits = received.is_none_or(|Received { seq, request, .. }| wire.post(Mail::Request(seq, request)));
+                    if fits { Ok(()) } else { Err(Closing::TooFast.into()) }
                 }),
+                errand = wire.errand() => match errand {
+                    Errand::Flush => Ok(()),
+                    Errand::Close(why) => Err(why.into()),
+                },
+                sound = wire.flush(), if wire.is_clogged() => if sound { Ok(()) } else { Err(End::Lost) },
                 _ = pings.tick() => {
                     unanswered = if std::mem::take(&mut self.answered) { 0 } else { unanswered + 1 };
-                    if unanswered < 2 { self.send(Message::Ping(Default::default())).await } else { Err(Closing::Stalled.into()) }
+                    wire.offer(Message::Ping(Default::default()));
+                    if unanswered < 2 { Ok(()) } else { Err(Closing::Stalled.into()) }
                 }
             };
             if let Err(end) = step {
                 break end;
             }
         };
-        if matches!(end, End::Left) {
-            inbox.try_send(Mail::Farewell).ok();
-        }
+        wire.post(if matches!(end, End::Left) { Mail::Farewell } else { Mail::Silence });
         end
-    }
-
-    async fn send(&mut self, message: Message) -> Result<(), End> {
-        timeout(2 * limits::PING, self.socket.send(message))
-            .await
-            .map_err(|_| Closing::Stalled)?
-            .map_err(|_| End::Lost)
     }
 
     /// What a message says, if it is more than a ping or a pong.

@@ -3,16 +3,22 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use std::time::Duration;
+
 use holdthreat_replay::scene::Name;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::Instant;
 
 use crate::limits;
 use crate::protocol::{self, Closing, Directory, Listing, Objection};
-use crate::room::{Bill, House, Line, Overwork, Room, Visitor};
+use crate::room::{Bill, House, Overwork, Room, Visitor};
 
 /// Visitors who can wait at one room's door.
 const DOORSTEP: usize = 64;
+
+/// Rooms start on multiples of this, so that many step together. Waking a thread, and bringing the
+/// code back into its cache, costs more than the step of one room.
+const BEAT_MS: u64 = 15;
 
 /// How far the server is from stopping.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -23,7 +29,7 @@ pub(super) enum Phase {
     Stopping,
 }
 
-type Knock = (Visitor, oneshot::Sender<Result<Line, Objection>>);
+type Knock = (Visitor, oneshot::Sender<Result<(), Objection>>);
 
 struct Door {
     knocks: mpsc::Sender<Knock>,
@@ -34,6 +40,7 @@ pub(super) struct Lobby {
     bills: Vec<Arc<Bill>>,
     house: Arc<House>,
     max_rooms: usize,
+    opened: Instant,
     doors: Mutex<BTreeMap<Name, Door>>,
     pub(super) phase: watch::Sender<Phase>,
     /// How many rooms are open. It changes only when one opens or closes.
@@ -43,7 +50,15 @@ pub(super) struct Lobby {
 impl Lobby {
     pub(super) fn new(bills: Vec<Arc<Bill>>, house: House, max_rooms: usize) -> Self {
         let (phase, open) = (watch::Sender::new(Phase::Serving), watch::Sender::new(0));
-        Self { bills, house: house.into(), max_rooms, doors: Mutex::default(), phase, open }
+        Self {
+            bills,
+            house: house.into(),
+            max_rooms,
+            opened: Instant::now(),
+            doors: Mutex::default(),
+            phase,
+            open,
+        }
     }
 
     pub(super) fn directory(&self) -> Directory {
@@ -63,7 +78,7 @@ impl Lobby {
     }
 
     /// Seats a visitor in its room, which is opened if need be.
-    pub(super) async fn admit(self: &Arc<Self>, visitor: Visitor) -> Result<Line, Objection> {
+    pub(super) async fn admit(self: &Arc<Self>, visitor: Visitor) -> Result<(), Objection> {
         let (answer, answered) = oneshot::channel();
         {
             let (mut doors, resumes) = (self.doors(), visitor.join.resume.is_some());
@@ -86,7 +101,7 @@ impl Lobby {
         self: &Arc<Self>,
         doors: &mut BTreeMap<Name, Door>,
         visitor: Visitor,
-    ) -> Result<Line, Objection> {
+    ) -> Result<(), Objection> {
         let wanted = visitor.join.encounter.as_ref();
         let bill = self.bills.iter().find(|bill| wanted.is_none_or(|name| bill.name == name));
         let name = Name::from(&visitor.join.room);
@@ -95,12 +110,12 @@ impl Lobby {
             bill.ok_or(Objection::UnknownEncounter)?.clone(),
             self.house.clone(),
         );
-        let line = room.admit(visitor)?;
+        room.admit(visitor)?;
         let (knocks, door) = mpsc::channel(DOORSTEP);
         doors.insert(name.clone(), Door { knocks, listing: room.listing().clone() });
         self.count(doors);
         tokio::spawn(self.clone().supervise(name, self.clone().run(room, door)));
-        Ok(line)
+        Ok(())
     }
 
     /// Runs a room. If it fails or panics, only its own players lose anything.
@@ -124,14 +139,13 @@ impl Lobby {
         mut room: Room,
         mut door: mpsc::Receiver<Knock>,
     ) -> Result<(), Overwork> {
-        let (mut deadline, mut listing) = (Instant::now(), room.listing().clone());
+        let (mut deadline, mut listing) = (self.next_beat(), room.listing().clone());
         let mut timer = std::pin::pin!(tokio::time::sleep_until(deadline));
         loop {
             timer.as_mut().await;
             let (now, phase) = (Instant::now(), *self.phase.borrow());
             self.house.metrics.step_lateness_seconds.observe((now - deadline).as_secs_f64());
             while let Ok((visitor, answer)) = door.try_recv() {
-                // If the visitor has gone, its line is dropped, and the room sees that as any other drop.
                 answer.send(room.admit(visitor)).ok();
             }
             if phase > Phase::Serving {
@@ -161,6 +175,11 @@ impl Lobby {
         }
     }
 
+    fn next_beat(&self) -> Instant {
+        let beats = self.opened.elapsed().as_millis() as u64 / BEAT_MS + 1;
+        self.opened + Duration::from_millis(beats * BEAT_MS)
+    }
+
     fn remove(&self, doors: &mut BTreeMap<Name, Door>, name: &str) {
         doors.remove(name);
         self.count(doors);
@@ -178,35 +197,23 @@ impl Lobby {
 
 #[cfg(test)]
 mod tests {
-    use holdthreat_content::Encounter;
-
     use super::*;
-    use crate::codec::Codec;
     use crate::metrics::Metrics;
-    use crate::protocol::Join;
-    use crate::room::Identity;
-
-    fn visitor(room: &str) -> Visitor {
-        let (join, identity) = (
-            Join { room: room.into(), ..Join::default() },
-            Identity { name: "a".into(), user: None },
-        );
-        Visitor { seq: 1, join, identity, codec: Codec::Json, secret: "s".into() }
-    }
 
     #[tokio::test]
-    async fn a_room_that_panics_is_freed_and_the_others_go_on() {
-        let bill = Bill::new("warchief", Encounter::bundled("warchief").unwrap().content().clone());
+    async fn a_room_that_panics_is_counted_and_freed_alone() {
         let house =
             House { metrics: Metrics::new().into(), spool: None, hold: limits::PING, seed: None };
-        let lobby = Arc::new(Lobby::new(vec![bill.into()], house, 9));
-        let mut sound = lobby.admit(visitor("sound")).await.unwrap();
-        let listing = lobby.doors()["sound"].listing.clone();
-        lobby.doors().insert("doomed".into(), Door { knocks: mpsc::channel(1).0, listing });
-
+        let lobby = Arc::new(Lobby::new(Vec::new(), house, 9));
+        for name in ["doomed", "sound"].map(Name::from) {
+            let (encounter, state, seats) = Default::default();
+            let listing =
+                Listing { name: name.clone(), encounter, fight: 0, state, closing: false, seats }
+                    .into();
+            lobby.doors().insert(name, Door { knocks: mpsc::channel(1).0, listing });
+        }
         lobby.clone().supervise("doomed".into(), async { panic!("a bug") }).await;
         assert_eq!(lobby.doors().keys().collect::<Vec<_>>(), ["sound"]);
         assert_eq!(lobby.house.metrics.room_failures.get(), 1);
-        assert!(sound.outbox.recv().await.is_some() && sound.outbox.recv().await.is_some());
     }
 }

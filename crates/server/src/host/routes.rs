@@ -85,11 +85,13 @@ async fn socket(
     let pass = front.gate.enter(peer.ip());
     let upgrade =
         upgrade.max_message_size(limits::MESSAGE_BYTES).max_frame_size(limits::MESSAGE_BYTES);
-    upgrade.read_buffer_size(READ_BUFFER).write_buffer_size(0).on_upgrade(async move |socket| {
-        let serve =
-            connection::serve(socket, pass, &front.lobby, front.key.as_ref(), &front.metrics);
-        tracing::Instrument::instrument(serve, tracing::info_span!("client", %peer)).await;
-    })
+    upgrade.read_buffer_size(READ_BUFFER).max_write_buffer_size(limits::OUTBOX_BYTES).on_upgrade(
+        async move |socket| {
+            let serve =
+                connection::serve(socket, pass, &front.lobby, front.key.as_ref(), &front.metrics);
+            tracing::Instrument::instrument(serve, tracing::info_span!("client", %peer)).await;
+        },
+    )
 }
 
 async fn rooms(front: Shared, headers: HeaderMap) -> Response {

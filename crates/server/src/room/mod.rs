@@ -17,12 +17,12 @@ pub(crate) use fight::{Bill, Overwork};
 use holdthreat_engine::{Gambits, Millis, UnitId, UnitView, Word};
 use holdthreat_replay::scene::Name;
 use link::Link;
-pub(crate) use link::{Line, Mail};
+
 use news::{Portraits, Report};
 pub(crate) use seats::Identity;
 use seats::{Holder, Presence};
 pub(crate) use spool::Spool;
-use tokio::sync::mpsc::error::TryRecvError;
+
 use tokio::time::Instant;
 use view::{Bulletin, View};
 
@@ -33,6 +33,7 @@ use crate::protocol::{
     self, Answer, Closing, Denial, Join, Listing, Objection, Request, RoomRequest, ServerMessage,
     Welcome,
 };
+use crate::wire::{Mail, Wire};
 
 /// The time between two reports of units, rounded to whole steps. Answers and a player's own
 /// events do not wait for it.
@@ -53,6 +54,7 @@ pub(crate) struct Visitor {
     pub(crate) seq: u32,
     pub(crate) join: Join,
     pub(crate) identity: Identity,
+    pub(crate) wire: Arc<Wire>,
     pub(crate) codec: Codec,
     /// A fresh secret, for resuming.
     pub(crate) secret: String,
@@ -128,7 +130,7 @@ impl Room {
     pub(crate) fn close(self, why: Closing) {
         for holder in self.holders.into_iter().flatten() {
             if let Presence::Here(link) = holder.presence {
-                link.close(why);
+                link.wire.close(why);
             }
         }
     }
@@ -136,8 +138,8 @@ impl Room {
     /// Seats a visitor. A refusal changes nothing.
     pub(crate) fn admit(
         &mut self,
-        Visitor { seq, join, identity, codec, secret }: Visitor,
-    ) -> Result<Line, Objection> {
+        Visitor { seq, join, identity, wire, codec, secret }: Visitor,
+    ) -> Result<(), Objection> {
         if join.encounter.as_ref().is_some_and(|wanted| self.bill.name != wanted) {
             return Err(Objection::OtherEncounter);
         }
@@ -147,7 +149,7 @@ impl Room {
         let (identity, resume) = match self.holders[place].take() {
             Some(Holder { identity, resume, presence, .. }) => {
                 if let Presence::Here(old) = presence {
-                    old.close(Closing::Replaced);
+                    old.wire.close(Closing::Replaced);
                 }
                 (identity, resume)
             }
@@ -174,11 +176,11 @@ impl Room {
             sync_ms: self.sync_time(),
             stage: self.bill.stage.clone(),
         };
-        let (link, line) = Link::open(codec, &ServerMessage::Welcome(welcome));
+        let link = Link::open(wire, codec, &ServerMessage::Welcome(welcome));
         self.holders[place] =
-            Some(Holder { identity, resume, ready: false, presence: Presence::Here(link.into()) });
+            Some(Holder { identity, resume, ready: false, presence: Presence::Here(link) });
         self.hand_over(place, true);
-        Ok(line)
+        Ok(())
     }
 
     /// One step: commands in, the world on, frames out.
@@ -226,11 +228,11 @@ impl Room {
         };
         // With too many answers waiting, commands wait too.
         for _ in 0..limits::COMMANDS_PER_STEP.min(limits::PENDING - link.answers.len()) {
-            let (seq, request) = match link.inbox.try_recv() {
-                Ok(Mail::Request(seq, request)) => (seq, request),
-                Ok(Mail::Farewell) => return self.vacate(place),
-                Err(TryRecvError::Empty) => break,
-                Err(TryRecvError::Disconnected) => return self.hold(place, now),
+            let (seq, request) = match link.wire.take_mail() {
+                Some(Mail::Request(seq, request)) => (seq, request),
+                Some(Mail::Farewell) => return self.vacate(place),
+                Some(Mail::Silence) => return self.hold(place, now),
+                None => break,
             };
             let result = request.and_then(|request| match request {
                 Request::Unit(action) if running => {
@@ -252,7 +254,7 @@ impl Room {
             metrics.commands.inc();
             link.answers.push(Answer::new(seq, result));
         }
-        if link.inbox.is_closed() && link.answers.len() == limits::PENDING {
+        if link.answers.len() == limits::PENDING && link.wire.has_ended() {
             self.hold(place, now);
         }
     }

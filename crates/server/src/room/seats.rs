@@ -24,8 +24,9 @@ pub(super) struct Holder {
     pub(super) presence: Presence,
 }
 
+#[allow(clippy::large_enum_variant)] // Nearly every player is here.
 pub(super) enum Presence {
-    Here(Box<Link>),
+    Here(Link),
     /// Dropped. The seat is held until then.
     Away(Instant),
 }

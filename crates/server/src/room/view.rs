@@ -13,6 +13,9 @@ use super::sight::Sight;
 use crate::limits;
 use crate::protocol::{Answer, Listing, Own, Update};
 
+/// After this long with nothing to tell, a frame goes all the same, for the client's clock.
+const HEARTBEAT: Millis = 900;
+
 /// What a room has to tell after a step.
 pub(super) struct Bulletin<'a> {
     pub(super) fight: &'a Fight,
@@ -22,10 +25,17 @@ pub(super) struct Bulletin<'a> {
     pub(super) listing: &'a Arc<Listing>,
 }
 
+impl Bulletin<'_> {
+    pub(super) fn is_empty(&self) -> bool {
+        self.reports.is_empty() && self.portraits.is_none()
+    }
+}
+
 /// A client's picture of its room. The default is that of one who has been told nothing.
 #[derive(Default)]
 pub(super) struct View {
-    told: bool,
+    /// The time of its last frame.
+    told: Option<Millis>,
     units: BTreeMap<UnitId, Name>,
     zones: Vec<Zone>,
     own: Option<Own>,
@@ -37,7 +47,7 @@ pub(super) struct View {
 impl View {
     /// Whether its next frame must have everything.
     pub(super) fn is_blank(&self) -> bool {
-        !self.told
+        self.told.is_none()
     }
 
     pub(super) fn has(&self, unit: UnitId) -> bool {
@@ -53,9 +63,7 @@ impl View {
     ) -> Option<Update> {
         let world = bulletin.fight.world();
         let mut due = !answers.is_empty() || bulletin.portraits.is_some();
-        if !due && bulletin.reports.is_empty() {
-            return None;
-        }
+
         let sight = Sight::of(world, unit)?;
         for report in bulletin.reports.iter().filter(|report| sight.is_in(&report.audience)) {
             due |= report.involves.contains(&Some(unit));
@@ -63,11 +71,11 @@ impl View {
                 self.events.push(report.happening.clone());
             }
         }
-        if !due || (!self.told && bulletin.portraits.is_none()) {
+        if !due || (self.is_blank() && bulletin.portraits.is_none()) {
             return None;
         }
         let mut frame = Update {
-            reset: !std::mem::replace(&mut self.told, true),
+            reset: self.is_blank(),
             answers: std::mem::take(answers),
             events: std::mem::take(&mut self.events),
             own: changed(&mut self.own, own(world.content(), sight.me(), world.now())),
@@ -88,7 +96,9 @@ impl View {
                 .then_some(zones)
                 .inspect(|zones| self.zones.clone_from(zones));
         }
-        (frame != Update::default()).then(|| Update { ms: world.now(), ..frame })
+        let is_overdue = self.told.is_none_or(|then| world.now() - then >= HEARTBEAT);
+        (is_overdue || frame != Update::default())
+            .then(|| Update { ms: *self.told.insert(world.now()), ..frame })
     }
 
     fn add_units(&mut self, frame: &mut Update, sight: &Sight, portraits: &Portraits) {

@@ -43,7 +43,7 @@ export function drawPlates(shot, named) {
       [x - radius * 1.15 - half - 7, y],
     ];
     /** @type {Place[]} */
-    const spots = style.below ? [[x, under], ...sides] : [[x, y - radius * 1.15 - 13], ...sides, [x, under]];
+    const spots = style.below ? [[x, under], sides[0]] : [[x, y - radius * 1.15 - 13], ...sides, [x, under]];
     const around = (/** @type {Place} */ [x, y]) => /** @type {Patch} */ ([x - half, y - 6, x + half, y + 6]);
     const spot = spots.find((spot) => !taken.some((patch) => overlap(patch, around(spot))));
     if (!spot && unit.name !== selected && unit.rank !== "boss") return;

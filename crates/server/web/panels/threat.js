@@ -78,7 +78,7 @@ export function threatMeter(panel, select) {
     const entries = [...(holder?.threat ?? [])].sort((a, b) => b[1] - a[1]);
     const [melee, ranged] = holder?.margins ?? [0, 0];
     const whole = (melee && entries.find(([name]) => name === holder?.target)?.[1]) || entries[0]?.[1] || 1;
-    const top = Math.max(melee, ranged, 130) + 20;
+    const top = Math.max(melee, ranged, 130) + 35;
     const needed = (/** @type {typeof entries[0]} */ [name]) => name === selected || name === holder?.target;
     const spare = entries.filter((entry) => !needed(entry)).slice(0, ROWS - entries.filter(needed).length);
     const shown = entries.filter((entry) => needed(entry) || spare.includes(entry));

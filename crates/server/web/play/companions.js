@@ -19,7 +19,7 @@ export function companions(hands) {
   const options = keyedList(
     picker,
     (/** @type {string} */ name) => name,
-    (name) => [make("option", { value: name }, name || "All that the AI plays")],
+    (name) => [make("option", { value: name }, name || "Everyone")],
   );
 
   for (const button of find("orders").querySelectorAll("button")) {

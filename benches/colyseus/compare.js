@@ -1,0 +1,71 @@
+// Server CPU per client, of holdthreat and of Colyseus, in interleaved runs. It reads /proc, so it needs Linux.
+//
+//   cargo build --release && cd benches/colyseus && npm ci && node compare.js [CLIENTS] [ROUNDS]
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const [clients = 1000, rounds = 5] = process.argv.slice(2).map(Number);
+/** Seconds: for the JIT and the fights to warm up, and then of measuring. */
+const [WARM, MEASURE, PORT] = [6, 15, "7979"];
+const TIME = WARM + MEASURE + 1;
+const here = (file) => join(import.meta.dirname, file);
+const holdthreat = here("../../target/release/holdthreat");
+
+/** The user and system time of a process, in seconds. */
+function cpu({ pid }) {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
+  return (Number(fields[11]) + Number(fields[12])) / 100;
+}
+
+async function measure(serve, load, arrived) {
+  const env = { ...process.env, NODE_ENV: "production" };
+  const server = spawn(serve[0], serve.slice(1), { env, stdio: ["ignore", "pipe", "ignore"] });
+  try {
+    await once(server.stdout, "data");
+    const players = spawn(load[0], load.slice(1));
+    const report = text(players.stdout);
+    await arrived(players);
+    await sleep(WARM * 1000);
+    const before = cpu(server);
+    await sleep(MEASURE * 1000);
+    const used = cpu(server) - before;
+    const { connected, dropped, frames } = JSON.parse(await report);
+    assert.deepEqual([connected, dropped], [clients, 0]);
+    return { micros: (used * 1e6) / MEASURE / clients, frames: frames / TIME / clients };
+  } finally {
+    server.kill("SIGKILL");
+    await once(server, "exit");
+  }
+}
+
+const sides = {
+  holdthreat: () =>
+    measure(
+      [holdthreat, "serve", "warchief", "--port", PORT],
+      [holdthreat, "bots", "--url", `127.0.0.1:${PORT}`, "--clients", clients, "--seconds", TIME, "--json"],
+      () => sleep(clients),
+    ),
+  colyseus: () =>
+    measure(
+      [process.execPath, here("server.js"), PORT],
+      [process.execPath, here("clients.js"), PORT, clients, TIME],
+      (players) => once(players.stderr, "data"),
+    ),
+};
+
+const results = { holdthreat: [], colyseus: [] };
+for (let round = 0; round < rounds; round++) {
+  for (const [name, run] of Object.entries(sides)) {
+    const { micros, frames } = await run();
+    results[name].push(micros);
+    console.log(`${name}: ${micros.toFixed(0)} µs of CPU and ${frames.toFixed(1)} frames, a client and second`);
+  }
+}
+const [ours, theirs] = Object.values(results).map((all) => all.sort((a, b) => a - b)[all.length >> 1]);
+console.log(`Medians: ${ours.toFixed(0)} against ${theirs.toFixed(0)} µs, a ratio of ${(ours / theirs).toFixed(2)}`);

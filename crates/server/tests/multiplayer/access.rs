@@ -1,0 +1,161 @@
+//! Who gets in.
+
+use std::net::TcpStream;
+use std::time::Duration;
+
+use holdthreat_content::Encounter;
+use holdthreat_server::{Key, KeyError, ServeError, Server, Settings};
+use jsonwebtoken::{Algorithm, EncodingKey, Header, encode, get_current_timestamp};
+use serde_json::json;
+use tokio_tungstenite::tungstenite::{self, client::IntoClientRequest};
+
+use crate::client::{Client, YARD, get, host, yard};
+
+const SECRET: &[u8] = b"a secret for tests, of 32 bytes or more";
+
+#[test]
+fn an_address_beyond_loopback_needs_a_key_or_a_word_for_guests() {
+    // An address that is reserved for documentation, so that nothing is ever bound.
+    let start = |name: &str, change: &dyn Fn(&mut Settings)| {
+        let mut settings = Settings::default();
+        settings.address = "192.0.2.1:0".parse().unwrap();
+        change(&mut settings);
+        Server::start(
+            &[(name.into(), Encounter::bundled(name).unwrap().content().clone())],
+            settings,
+        )
+        .err()
+        .unwrap()
+    };
+    assert!(matches!(start("warchief", &|_| ()), ServeError::Unguarded(_)));
+    assert!(matches!(start("warchief", &|it| it.public_guests = true), ServeError::Listen(..)));
+    assert!(matches!(
+        start("warchief", &|it| it.key = Key::new(SECRET).ok()),
+        ServeError::Listen(..)
+    ));
+    assert!(matches!(start("clash", &|it| it.public_guests = true), ServeError::NoSeats(_)));
+    assert!(matches!(Key::new(&SECRET[..31]), Err(KeyError::Short)));
+    assert!(matches!(
+        Key::new(b"-----BEGIN PUBLIC KEY-----\nthis is not one at all\n-----END PUBLIC KEY-----"),
+        Err(KeyError::NotPublic)
+    ));
+}
+
+#[test]
+fn only_a_valid_token_gets_a_seat() {
+    let key = Key::new(SECRET).unwrap().user_claim("uid").audience("game");
+    let server = host(&[("yard", YARD)], |settings| settings.key = Some(key.clone()));
+    let (later, earlier) = (get_current_timestamp() + 600, get_current_timestamp() - 600);
+    let sign = |secret: &[u8], claims| {
+        encode(&Header::default(), &claims, &EncodingKey::from_secret(secret).unwrap()).unwrap()
+    };
+    let good = sign(SECRET, json!({ "uid": 7, "aud": "game", "exp": later }));
+    // Its header says `"alg":"none"`.
+    let unsigned = format!("eyJhbGciOiJub25lIn0.{}.", good.split('.').nth(1).unwrap());
+    for token in [
+        json!(null),
+        json!(unsigned),
+        json!(sign(
+            b"another secret, which is as long as ours",
+            json!({ "uid": 7, "aud": "game", "exp": later })
+        )),
+        json!(sign(SECRET, json!({ "uid": 7, "aud": "game", "exp": earlier }))),
+        json!(sign(SECRET, json!({ "uid": 7, "aud": "game" }))),
+        json!(sign(SECRET, json!({ "uid": 7, "aud": "forum", "exp": later }))),
+        json!(sign(SECRET, json!({ "uid": 7, "exp": later }))),
+        json!(sign(SECRET, json!({ "sub": "7", "aud": "game", "exp": later }))),
+    ] {
+        assert_eq!(
+            Client::seated(&server, json!({ "token": token })).err().unwrap(),
+            "unauthorised",
+            "{token}"
+        );
+    }
+    let player = Client::seated(&server, json!({ "token": good, "name": "someone else" })).unwrap();
+    assert_eq!(player.room["seats"][0]["player"], "7");
+    let thief = json!({ "token": key.sign("8", Duration::from_secs(60)).unwrap(), "resume": player.welcome["resume"] });
+    assert_eq!(Client::seated(&server, thief).err().unwrap(), "bad_resume");
+    assert_eq!(get(server.address(), "/rooms", "").0, 401);
+    assert_eq!(
+        get(server.address(), "/rooms", &format!("Authorization: Bearer {good}\r\n")).0,
+        200
+    );
+}
+
+#[test]
+fn a_public_key_checks_tokens_and_is_never_taken_for_a_secret() {
+    // The Ed25519 key whose seed is 32 zero bytes.
+    let private = [
+        [0x30, 0x2e, 2, 1, 0, 0x30, 5, 6, 3, 0x2b, 0x65, 0x70, 4, 0x22, 4, 0x20].as_slice(),
+        &[0; 32],
+    ]
+    .concat();
+    let public = b"-----BEGIN PUBLIC KEY-----\nMCowBQYDK2VwAyEAO2onvM62pC1io6jQKm8Nc2UyFXcd4kOmOsBIoYtZ2ik=\n-----END PUBLIC KEY-----";
+    let server = host(&[("yard", YARD)], |settings| settings.key = Some(Key::new(public).unwrap()));
+    let claims = json!({ "sub": "a", "exp": get_current_timestamp() + 600 });
+    let forged =
+        encode(&Header::default(), &claims, &EncodingKey::from_secret(public).unwrap()).unwrap();
+    assert_eq!(Client::seated(&server, json!({ "token": forged })).err().unwrap(), "unauthorised");
+    let real = encode(&Header::new(Algorithm::EdDSA), &claims, &EncodingKey::from_ed_der(&private))
+        .unwrap();
+    assert!(Client::seated(&server, json!({ "token": real })).is_ok());
+}
+
+#[test]
+fn only_its_own_page_and_listed_origins_may_connect() {
+    let server = host(&[("yard", YARD)], |settings| {
+        settings.origins = vec!["https://game.example:443/".into()]
+    });
+    let own = server.address().to_string();
+    for (name, origin, welcome) in [
+        (own.as_str(), format!("http://{own}").as_str(), true),
+        (&own, "https://game.example", true),
+        (&own, "http://game.example", false),
+        (&own, "https://game.example.other.example", false),
+        (&own, "null", false),
+        ("rebound.example", "http://rebound.example", false),
+    ] {
+        let mut request = format!("ws://{name}/ws").into_client_request().unwrap();
+        request.headers_mut().insert("origin", origin.parse().unwrap());
+        assert_eq!(
+            tungstenite::client(request, TcpStream::connect(server.address()).unwrap()).is_ok(),
+            welcome,
+            "{origin}"
+        );
+    }
+}
+
+#[test]
+fn a_bad_join_is_refused_by_name() {
+    let server = host(&[("yard", YARD), ("other", YARD)], |settings| {
+        (settings.max_rooms, settings.max_connections) = (2, 50)
+    });
+    let _seated =
+        ["a", "a", "a", "b"].map(|room| Client::seated(&server, json!({ "room": room })).unwrap());
+    for (join, refusal) in [
+        (json!({ "protocol": 2 }), "protocol"),
+        (json!({ "do": "stop" }), "join_first"),
+        (json!({ "room": 5 }), "malformed"),
+        (json!({ "room": "../a" }), "bad_name"),
+        (json!({ "room": "r".repeat(33) }), "bad_name"),
+        (json!({ "name": "a\nb" }), "bad_name"),
+        (json!({ "room": "r".repeat(32) }), "too_many_rooms"),
+        (json!({}), "room_full"),
+        (json!({ "room": "b", "seat": "dummy" }), "unknown_seat"),
+        (json!({ "room": "b", "encounter": "other" }), "other_encounter"),
+    ] {
+        assert_eq!(Client::seated(&server, join).err().unwrap(), refusal);
+    }
+    assert_eq!(
+        Client::seated(&yard(), json!({ "encounter": "none" })).err().unwrap(),
+        "unknown_encounter"
+    );
+}
+
+#[test]
+fn connections_are_limited_and_one_that_never_joins_is_closed() {
+    let server = host(&[("yard", YARD)], |settings| settings.max_connections = 1);
+    let mut silent = Client::connect(server.address());
+    assert_eq!(Client::connect(server.address()).closing(), (1013, "full".into()));
+    assert_eq!(silent.closing(), (4001, "no_join".into()));
+}
