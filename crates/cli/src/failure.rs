@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use holdthreat_content::Errors;
-use holdthreat_lab::{RecordError, Runaway};
+use holdthreat_lab::{LabError, RecordError, Runaway};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
@@ -20,6 +20,8 @@ pub(crate) enum Failure {
     /// A test or a verification failed, and has been shown already.
     #[error("a check failed")]
     Check,
+    #[error("interrupted: {0}")]
+    Interrupted(&'static str),
 }
 
 impl From<RecordError> for Failure {
@@ -31,7 +33,19 @@ impl From<RecordError> for Failure {
     }
 }
 
+impl From<LabError> for Failure {
+    fn from(error: LabError) -> Self {
+        match error {
+            LabError::Content(errors) => errors.into(),
+            other => Self::refused(other),
+        }
+    }
+}
+
 impl Failure {
+    /// The exit code that shells give for Ctrl-C.
+    pub(crate) const INTERRUPTED: u8 = 130;
+
     pub(crate) fn refused(why: impl ToString) -> Self {
         Self::Refused(why.to_string())
     }
@@ -50,6 +64,6 @@ impl Failure {
         }
         // With nowhere to complain to, the exit code must do.
         writeln!(anstream::stderr(), "{self}").ok();
-        ExitCode::from(2)
+        ExitCode::from(if matches!(self, Self::Interrupted(_)) { Self::INTERRUPTED } else { 2 })
     }
 }

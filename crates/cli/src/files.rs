@@ -1,11 +1,12 @@
-//! `check`, `list`, `init` and `schema`: the commands that play nothing.
+//! `check`, `list`, `init`, `schema` and `completions`: the commands that play nothing.
 
 use std::io::Write;
 
+use clap::CommandFactory;
 use holdthreat_content::{Encounter, Error, bundled, json_schema};
 use serde_json::{Value, json};
 
-use crate::args::{Check, Format, Init};
+use crate::args::{Check, Cli, Format, Init};
 use crate::failure::Failure;
 use crate::output;
 
@@ -73,4 +74,14 @@ pub(crate) fn init(args: &Init, out: &mut impl Write) -> Result<(), Failure> {
 
 pub(crate) fn schema(out: &mut impl Write) -> Result<(), Failure> {
     Ok(writeln!(out, "{}", json_schema())?)
+}
+
+pub(crate) fn completions(
+    shell: clap_complete::Shell,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    // It would panic on a pipe that has closed.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "holdthreat", &mut script);
+    Ok(out.write_all(&script)?)
 }

@@ -1,14 +1,16 @@
 //! The `holdthreat` binary: arguments and printing. The work is done by the library crates.
 
 mod args;
-mod batch;
+
 mod bench;
 mod failure;
 mod files;
+mod lab;
 mod output;
 mod recordings;
 mod run;
 mod serve;
+mod tables;
 mod test;
 mod watch;
 mod why;
@@ -24,7 +26,11 @@ fn main() -> ExitCode {
     let out = &mut anstream::stdout().lock();
     let result = match Cli::parse().job {
         Job::Run(args) => run::run(&args, out),
-        Job::Batch(args) => batch::batch(&args, out),
+        Job::Batch(args) => lab::batch(&args, out),
+        Job::Sweep(args) => lab::sweep(&args, out),
+        Job::Tune(args) => lab::tune(&args, out),
+        Job::Merge(args) => lab::merge(&args, out),
+        Job::Completions { shell } => files::completions(shell, out),
         Job::Watch(args) => watch::watch(&args, out),
         Job::Why(args) => why::why(&args, out),
         Job::Verify(args) => recordings::verify(&args, out),
@@ -38,7 +44,8 @@ fn main() -> ExitCode {
         Job::Bots(args) => serve::bots(&args, out),
         Job::Schema => files::schema(out),
     };
-    match result.and_then(|()| Ok(out.flush()?)) {
+    let flushed = out.flush();
+    match result.and_then(|()| Ok(flushed?)) {
         Ok(()) => ExitCode::SUCCESS,
         // The reader has seen all that it wants, as `head` does.
         Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,

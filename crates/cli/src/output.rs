@@ -48,6 +48,25 @@ pub(crate) fn warn(message: std::fmt::Arguments) {
     writeln!(anstream::stderr(), "warning: {message}").ok();
 }
 
+pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// Fails if `path` is a folder, or in one where no file can be made.
+pub(crate) fn check_writable(path: &Path) -> Result<(), Failure> {
+    match path {
+        _ if path.is_dir() => Err(Failure::writing(path, "it is a folder")),
+        _ if path.exists() && !path.is_file() => Ok(()),
+        _ => tempfile::tempfile_in(folder_of(path))
+            .map(drop)
+            .map_err(|error| Failure::writing(path, error)),
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// Has `fill` write a file, which appears whole or not at all.
 pub(crate) fn whole_file<T>(
     path: &Path,
@@ -62,12 +81,8 @@ pub(crate) fn whole_file<T>(
         // A device or a pipe cannot be replaced, only written to.
         std::fs::File::create(path).map_err(Failure::from).and_then(|file| write(&file))
     } else {
-        let folder = place
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        let draft =
-            tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path));
+        let draft = tempfile::Builder::new()
+            .make_in(folder_of(&place), |path| std::fs::File::create_new(path));
         draft.map_err(Failure::from).and_then(|draft| {
             let value = write(draft.as_file())?;
             Ok(draft.persist(&place).map(|_| value).map_err(|error| error.error)?)

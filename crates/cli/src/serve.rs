@@ -83,6 +83,7 @@ fn key(args: &args::Tokens) -> Result<Option<Key>, Failure> {
         (None, Some(text)) => text.clone().into_bytes(),
         // Serving guests would be a bad way to learn that the key was forgotten.
         _ if args.jwt_user_claim.is_some()
+            || args.jwt_room_claim.is_some()
             || args.jwt_audience.is_some()
             || args.jwt_issuer.is_some() =>
         {
@@ -93,6 +94,7 @@ fn key(args: &args::Tokens) -> Result<Option<Key>, Failure> {
     let key = Key::new(&text)
         .map_err(|error| Failure::refused(format!("the JWT key cannot be used: {error}")))?;
     let key = args.jwt_user_claim.as_deref().into_iter().fold(key, Key::user_claim);
+    let key = args.jwt_room_claim.as_deref().into_iter().fold(key, Key::room_claim);
     let key = args.jwt_audience.as_deref().into_iter().fold(key, Key::audience);
     Ok(Some(args.jwt_issuer.as_deref().into_iter().fold(key, Key::issuer)))
 }
@@ -102,8 +104,11 @@ fn no_key() -> Failure {
 }
 
 pub(crate) fn token(args: &args::Token, out: &mut impl Write) -> Result<(), Failure> {
-    let token =
-        key(&args.tokens)?.ok_or_else(no_key)?.sign(&args.user, Duration::from_secs(args.seconds));
+    let token = key(&args.tokens)?.ok_or_else(no_key)?.sign(
+        &args.user,
+        args.room.as_deref().unwrap_or_default(),
+        Duration::from_secs(args.seconds),
+    );
     Ok(writeln!(out, "{}", token.map_err(Failure::refused)?)?)
 }
 

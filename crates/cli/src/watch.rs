@@ -19,7 +19,7 @@ pub(crate) fn watch(args: &Watch, out: &mut impl Write) -> Result<(), Failure> {
         output::warn(format_args!("{notice}"));
     }
     let served = viewer.serve(args.port, |address| {
-        let url = format!("http://{address}/");
+        let url = format!("http://{address}/{}", query(args));
         writeln!(out, "Watching {} at {url}\nCtrl-C stops it.", path.display())
             .and_then(|()| out.flush())
             .ok();
@@ -28,4 +28,29 @@ pub(crate) fn watch(args: &Watch, out: &mut impl Write) -> Result<(), Failure> {
         }
     });
     served.map_err(|error| Failure::Refused(format!("cannot serve on port {}: {error}", args.port)))
+}
+
+/// The part of the page's address that says where to start.
+fn query(args: &Watch) -> String {
+    let escaped = |name: &String| {
+        name.bytes()
+            .map(|byte| {
+                if byte.is_ascii_alphanumeric() {
+                    char::from(byte).into()
+                } else {
+                    format!("%{byte:02X}")
+                }
+            })
+            .collect::<String>()
+    };
+    let parts = [
+        args.at.map(|at| format!("t={}", at as f64 / 1000.0)),
+        args.unit.as_ref().map(|unit| format!("unit={}", escaped(unit))),
+    ];
+    parts
+        .into_iter()
+        .flatten()
+        .zip(['?', '&'])
+        .map(|(part, sign)| format!("{sign}{part}"))
+        .collect()
 }

@@ -1,32 +1,9 @@
 //! The binary, as scripts and people call it.
 
-use std::path::Path;
+mod program;
 
+use program::{Ran, json, run, run_in};
 use serde_json::Value;
-
-struct Ran {
-    code: i32,
-    out: String,
-    err: String,
-}
-
-fn run_in(folder: &Path, line: &str) -> Ran {
-    let output = assert_cmd::cargo::cargo_bin_cmd!("holdthreat")
-        .current_dir(folder)
-        .args(line.split(' '))
-        .output()
-        .unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
-}
-
-fn run(line: &str) -> Ran {
-    run_in(tempfile::tempdir().unwrap().path(), line)
-}
-
-fn json(line: &str) -> Value {
-    serde_json::from_str(&run(line).out).unwrap()
-}
 
 #[test]
 fn run_tells_the_story_and_then_the_totals() {

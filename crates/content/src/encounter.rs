@@ -8,9 +8,9 @@ use crate::errors::{Error, Errors};
 use crate::include::{self, Gathered, Place};
 use crate::read::file::compile;
 use crate::source::{self, Span};
-use crate::tree::Node;
+use crate::tree::{Node, Value};
 use crate::variants::{self, Variant};
-use crate::{bundled, language, limits, overlay};
+use crate::{bundled, language, limits, overlay, templates};
 
 /// A content file with all that it includes. It and each of its variants have been checked.
 #[derive(Clone, Debug)]
@@ -134,6 +134,19 @@ pub fn restore(source: &str) -> Result<Content, Errors> {
     };
     include::take_format(&mut tree)?;
     errors.also(compile(tree))
+}
+
+/// The number or the text that some content has at the path of a setting, its own or from a
+/// template. `None` where it leaves the default.
+pub fn value_of(content: &Content, path: &str) -> Option<String> {
+    let mut errors = Errors::default();
+    let mut tree = Node::parse(&Span::whole("", content.source()), &mut errors)?;
+    templates::expand(&mut tree, &mut errors);
+    match &overlay::look(&tree, path)?.value {
+        Value::Number(number) => Some(number.to_string()),
+        Value::Text(text) => Some(text.clone()),
+        _ => None,
+    }
 }
 
 /// Compiles gambits against some content, for a game to give to a companion in mid-fight.

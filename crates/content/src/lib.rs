@@ -26,7 +26,7 @@ mod templates;
 mod tree;
 mod variants;
 
-pub use encounter::{Encounter, compile_gambits, restore};
+pub use encounter::{Encounter, compile_gambits, restore, value_of};
 pub use errors::{Error, Errors};
 pub use flatten::quote;
 pub use schema::{json_schema, reference};

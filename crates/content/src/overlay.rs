@@ -44,6 +44,24 @@ pub(crate) fn apply(tree: &mut Node, setting: &Entry) -> Result<(), Error> {
     put(tree, &steps(setting), &setting.node, 0, false)
 }
 
+/// What is at a path. A `*` stands for the first entry that has the rest.
+pub(crate) fn look<'a>(tree: &'a Node, path: &str) -> Option<&'a Node> {
+    fn walk<'a>(node: &'a Node, path: &[Step]) -> Option<&'a Node> {
+        let Some((Step { key, .. }, rest)) = path.split_first() else { return Some(node) };
+        match &node.value {
+            Value::Table(entries) => entries
+                .iter()
+                .filter(|entry| entry.key == *key || key == "*")
+                .find_map(|entry| walk(&entry.node, rest)),
+            Value::List(items) if key == "*" => items.iter().find_map(|item| walk(item, rest)),
+            Value::List(items) => walk(items.get(key.parse::<usize>().ok()?)?, rest),
+            _ => None,
+        }
+    }
+    let span = Span::whole("", path);
+    walk(tree, &steps(&Entry { key: path.into(), node: Node::table(&span), span }))
+}
+
 fn steps(setting: &Entry) -> Vec<Step> {
     let (path, mut steps, mut start) = (setting.key.as_str(), Vec::new(), 0);
     while start < path.len() {

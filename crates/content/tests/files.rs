@@ -4,7 +4,7 @@ use std::path::Path;
 
 use holdthreat_content::{Encounter, Errors, limits};
 
-fn compiled(encounter: Result<Encounter, holdthreat_content::Errors>) -> String {
+fn compiled(encounter: Result<Encounter, Errors>) -> String {
     // The source keeps each value as it was spelt.
     let mut definitions = encounter.unwrap().content().definitions().clone();
     definitions.source.clear();

@@ -1,18 +1,32 @@
-//! The holdthreat simulator: one fight as a [`Story`], many as a [`Batch`], and scenario tests.
+//! The holdthreat simulator: one fight as a [`Story`], many as a [`Batch`], and what a designer
+//! does with those: a [`Sweep`], [`Tuning`], reports, and scenario tests.
 
 mod batch;
+mod csv;
+mod details;
 mod fight;
+mod range;
+mod recipe;
 mod recording;
+mod report;
 mod scenario;
+mod shard;
 mod stats;
 mod story;
+mod sweep;
+mod tune;
 mod watch;
 mod world_bench;
 
-pub use batch::{Batch, Figure, Row, Summary};
+pub use batch::{Batch, Fight, Figure, Measure, Results, Row, Summary};
+pub use csv::FightCsv;
 pub use fight::{MAX_WORK, Runaway};
+pub use recipe::{LabError, Recipe};
 pub use recording::{RecordError, record};
 pub use scenario::{Fault, Verdict, test_file, test_files, test_text};
+pub use shard::{MergeError, Shard};
 pub use stats::Interval;
 pub use story::{Line, Story, Totals};
+pub use sweep::{Axis, Cell, Grid, Sweep};
+pub use tune::{Probe, Tuned, Tuning};
 pub use world_bench::{BenchError, StepCost, WorldBench};

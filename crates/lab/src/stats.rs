@@ -1,6 +1,6 @@
 //! Means and rates with their 95% intervals.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The normal quantile that leaves 2.5% in each tail.
 const Z: f64 = 1.959_963_984_540_054;
@@ -17,8 +17,15 @@ pub struct Interval {
     pub high: f64,
 }
 
+impl Interval {
+    /// How far it reaches from its estimate, on the longer side.
+    pub(crate) fn half_width(&self) -> f64 {
+        (self.high - self.mean).max(self.mean - self.low)
+    }
+}
+
 /// The sums of some whole numbers. They are exact, so the order of adding cannot change a result.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Sample {
     count: u64,
     sum: i128,
@@ -36,9 +43,9 @@ impl Sample {
 
     pub(crate) fn merge(&mut self, other: &Self) {
         *self = Self {
-            count: self.count + other.count,
-            sum: self.sum + other.sum,
-            squares: self.squares + other.squares,
+            count: self.count.saturating_add(other.count),
+            sum: self.sum.saturating_add(other.sum),
+            squares: self.squares.saturating_add(other.squares),
         };
     }
 
@@ -63,7 +70,7 @@ impl Sample {
     /// Wilson's interval for the rate of ones among zeros.
     pub(crate) fn rate(&self) -> Interval {
         let count = self.count.max(1) as f64;
-        let (rate, pull) = (self.sum as f64 / count, Z * Z / count);
+        let (rate, pull) = ((self.sum as f64 / count).clamp(0.0, 1.0), Z * Z / count);
         let centre = (rate + pull / 2.0) / (1.0 + pull);
         let half = Z * (rate * (1.0 - rate) / count + pull / (4.0 * count)).sqrt() / (1.0 + pull);
         Interval {

@@ -16,6 +16,10 @@ pub(crate) struct Watch {
     pub(crate) healing: i128,
     pub(crate) overheal: i128,
     pub(crate) reached_a_limit: bool,
+    /// The place among the heroes of the first to die, and when.
+    pub(crate) first_death: Option<(usize, Millis)>,
+    /// The bosses' latest resets: who, when, and from what health.
+    resets: Vec<(UnitId, Millis, i64)>,
     tanks_alive: i64,
     counted_to: Option<Millis>,
 }
@@ -52,8 +56,11 @@ impl Watch {
                         .iter_mut()
                         .filter(|boss| boss.0 == unit)
                         .for_each(|boss| boss.1 = false);
-                    for hero in self.heroes.iter_mut().filter(|hero| hero.0 == unit) {
+                    for (place, hero) in
+                        self.heroes.iter_mut().enumerate().filter(|(_, hero)| hero.0 == unit)
+                    {
                         hero.1 = true;
+                        self.first_death.get_or_insert((place, event.at));
                         self.tanks_alive += i64::from(is_tank(unit)) * if died { -1 } else { 1 };
                     }
                 }
@@ -65,11 +72,28 @@ impl Watch {
                             .map(|_| (unit, false)),
                     );
                 }
+                EventKind::Reset { unit, health, .. } => {
+                    self.resets.retain(|reset| reset.0 != unit);
+                    self.resets.push((unit, event.at, health));
+                }
                 EventKind::LimitReached { .. } => self.reached_a_limit = true,
                 EventKind::Ended { .. } => self.count_to(event.at),
                 _ => {}
             }
         }
+    }
+
+    /// The share of the bosses' health that is left. One that has just won and reset counts as it was.
+    pub(crate) fn boss_health(&self, world: &World) -> f64 {
+        let (mut left, mut whole) = (0.0, 0.0);
+        for boss in self.bosses.iter().filter_map(|boss| world.unit(boss.0)) {
+            let reset = self.resets.iter().find(|reset| {
+                reset.0 == boss.id() && world.now() - reset.1 <= world.content().step()
+            });
+            left += reset.map_or(boss.health(), |reset| reset.2) as f64;
+            whole += boss.max_health() as f64;
+        }
+        (left / f64::max(whole, 1.0)).min(1.0)
     }
 
     fn start(&mut self, world: &World) {

@@ -12,7 +12,7 @@ impl Table {
         for variant in encounter.variants().iter().filter(|_| with_variants) {
             batch.add(variant.name(), encounter.with(&[variant.name()], &[]).unwrap());
         }
-        let rows = batch.run(|| ()).unwrap().variants;
+        let rows = batch.run().unwrap().summary().variants;
         assert_eq!((&rows[0].never_fired, rows[0].fights_at_a_limit), (&Vec::new(), 0));
         Self(rows)
     }

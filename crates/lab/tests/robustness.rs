@@ -54,7 +54,7 @@ proptest! {
             }
         }
         if let Ok(content) = encounter.with(&[], &kept.iter().map(String::as_str).collect::<Vec<_>>()) {
-            let ended = Batch::new("changed", content, 1, 1).run(|| ()).map(|summary| summary.variants[0].seconds.value.mean);
+            let ended = Batch::new("changed", content, 1, 1).run().map(|results| results.summary().variants[0].seconds.value.mean);
             prop_assert!(ended.is_err() || ended.is_ok_and(|seconds| seconds < 21.0));
         }
     }
@@ -82,7 +82,7 @@ fn content_that_never_stops_growing_is_stopped_and_named() {
         teams = { a.members = ["ooze"], b.members = ["ooze"] }
     "#;
     let content = Encounter::from_toml("ooze", text).unwrap().content().clone();
-    let error = Batch::new("ooze", content.clone(), 1, 5).run(|| ()).unwrap_err();
+    let error = Batch::new("ooze", content.clone(), 1, 5).run().unwrap_err();
     assert!(error.to_string().starts_with("the fight with seed 5 was stopped"));
     assert!(Story::play(&content, 5, |_| ()).is_err());
 }

@@ -77,7 +77,7 @@ fn every_kind_of_expectation_can_fail() {
         (
             r#"{ unit = "mage", revive = true }"#,
             r#"{ event = "damage" }"#,
-            "refused as `wrong_target`: it cannot be used on that target",
+            "refused as `wrong_target`: the target is dead, or of the wrong side",
         ),
     ] {
         let verdict = test_text("t.toml", &file(step, expectation)).unwrap().remove(0);

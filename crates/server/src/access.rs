@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
+use jsonwebtoken::{Algorithm, DecodingKey, DecodingKeyKind, EncodingKey, Header, Validation};
 use serde_json::{Map, Value};
 
 /// The fewest bytes in a shared secret: the length of the hash that it keys.
@@ -16,6 +16,7 @@ pub struct Key {
     secret: Option<EncodingKey>,
     validation: Validation,
     user_claim: String,
+    room_claim: Option<String>,
 }
 
 /// Why a key cannot be used.
@@ -25,8 +26,10 @@ pub enum KeyError {
     /// A secret that could be guessed.
     #[error("a shared secret needs at least {SECRET_BYTES} bytes; try `openssl rand -hex 32`")]
     Short,
-    /// PEM, or another key format, but nothing that checks a signature.
-    #[error("it looks like a key, but is no RSA, EC or Ed25519 public key in PEM")]
+    /// A key in another format, or of another kind.
+    #[error(
+        "it is neither a secret in plain text nor an RSA, P-256, P-384 or Ed25519 public key in PEM"
+    )]
     NotPublic,
     /// Asked to sign with a public key.
     #[error("only a shared secret can sign; tokens for a public key come from your login service")]
@@ -34,42 +37,42 @@ pub enum KeyError {
 }
 
 impl Key {
-    /// A public key in PEM, or else a shared secret. Space around either is ignored.
+    /// A public key in PEM, or else a shared secret in plain text. Space around either is ignored.
     pub fn new(text: &[u8]) -> Result<Self, KeyError> {
-        use Algorithm::*;
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii();
-        let has = |words: &str| text.windows(words.len()).any(|window| window == words.as_bytes());
-        // A public key that was taken for a secret would let anyone sign.
-        let (decoding, secret, algorithms) =
-            if has("PRIVATE KEY") || has("\"kty\"") || text.starts_with(b"ssh-") {
-                return Err(KeyError::NotPublic);
-            } else if has("-----BEGIN") {
-                let rsa = DecodingKey::from_rsa_pem(text)
-                    .map(|key| (key, None, vec![RS256, RS384, RS512, PS256, PS384, PS512]));
-                rsa.or_else(|_| {
-                    DecodingKey::from_ec_pem(text).map(|key| (key, None, vec![ES256, ES384]))
-                })
-                .or_else(|_| DecodingKey::from_ed_pem(text).map(|key| (key, None, vec![EdDSA])))
-                .map_err(|_| KeyError::NotPublic)?
-            } else if text.len() < SECRET_BYTES {
-                return Err(KeyError::Short);
-            } else {
-                let short = |_| KeyError::Short;
+        let (decoding, secret, algorithms) = match str::from_utf8(text) {
+            Ok(pem) if pem.contains("-----BEGIN") && !pem.contains("PRIVATE KEY") => {
+                let (key, algorithms) = public(text).ok_or(KeyError::NotPublic)?;
+                (key, None, algorithms)
+            }
+            Ok(secret) if !could_be_public(secret) => {
+                let keys =
+                    DecodingKey::from_secret(text).ok().zip(EncodingKey::from_secret(text).ok());
+                let (decoding, encoding) =
+                    keys.filter(|_| text.len() >= SECRET_BYTES).ok_or(KeyError::Short)?;
                 (
-                    DecodingKey::from_secret(text).map_err(short)?,
-                    Some(EncodingKey::from_secret(text).map_err(short)?),
-                    vec![HS256, HS384, HS512],
+                    decoding,
+                    Some(encoding),
+                    vec![Algorithm::HS256, Algorithm::HS384, Algorithm::HS512],
                 )
-            };
+            }
+            _ => return Err(KeyError::NotPublic),
+        };
         let mut validation = Validation::default();
         (validation.algorithms, validation.validate_nbf) = (algorithms, true);
-        Ok(Self { decoding, secret, validation, user_claim: "sub".into() })
+        Ok(Self { decoding, secret, validation, user_claim: "sub".into(), room_claim: None })
     }
 
     /// The same, with the user named by this claim rather than by `sub`.
     #[must_use]
     pub fn user_claim(self, claim: &str) -> Self {
         Self { user_claim: claim.into(), ..self }
+    }
+
+    /// The same, with a token good only for the room that this claim of it names.
+    #[must_use]
+    pub fn room_claim(self, claim: &str) -> Self {
+        Self { room_claim: Some(claim.into()), ..self }
     }
 
     /// The same, for tokens with this `aud` alone. Without it, a token that has any is refused.
@@ -88,14 +91,15 @@ impl Key {
         self
     }
 
-    /// A token that this key accepts for `user`, for tests.
-    pub fn sign(&self, user: &str, lasts: Duration) -> Result<String, KeyError> {
+    /// A token that this key accepts for `user`, and if it asks for one for `room`, for tests.
+    pub fn sign(&self, user: &str, room: &str, lasts: Duration) -> Result<String, KeyError> {
         let mut claims = Map::new();
         claims.insert(
             "exp".into(),
             jsonwebtoken::get_current_timestamp().saturating_add(lasts.as_secs()).into(),
         );
         claims.insert(self.user_claim.clone(), user.into());
+        claims.extend(self.room_claim.clone().map(|claim| (claim, room.into())));
         for (claim, wanted) in [("aud", &self.validation.aud), ("iss", &self.validation.iss)] {
             claims
                 .extend(wanted.iter().flatten().map(|value| (claim.into(), value.as_str().into())));
@@ -104,14 +108,47 @@ impl Key {
         jsonwebtoken::encode(&Header::default(), &claims, secret).map_err(|_| KeyError::CannotSign)
     }
 
-    /// The user that a token names, or why it is no good.
-    pub(crate) fn user(&self, token: &str) -> Result<String, String> {
+    /// The user that a token names, or why it is no good: at all, or for a `room`.
+    pub(crate) fn user(&self, token: &str, room: Option<&str>) -> Result<String, String> {
         let token =
             jsonwebtoken::decode::<Map<String, Value>>(token, &self.decoding, &self.validation);
-        match token.map_err(|error| error.to_string())?.claims.remove(&self.user_claim) {
-            Some(Value::String(user)) if !user.is_empty() => Ok(user),
-            Some(Value::Number(user)) => Ok(user.to_string()),
-            _ => Err(format!("it has no claim `{}`", self.user_claim)),
+        let claims = token.map_err(|error| error.to_string())?.claims;
+        let claim = |name: &String| match claims.get(name) {
+            Some(Value::String(text)) if !text.is_empty() => Ok(text.clone()),
+            Some(Value::Number(number)) => Ok(number.to_string()),
+            _ => Err(format!("it has no claim `{name}`")),
+        };
+        match self.room_claim.as_ref().zip(room) {
+            Some((name, room)) if claim(name)? != room => Err("it is for another room".into()),
+            _ => claim(&self.user_claim),
         }
     }
+
+    /// The algorithms that it accepts, for the log.
+    pub(crate) fn algorithms(&self) -> String {
+        format!("{:?}", self.validation.algorithms)
+    }
+}
+
+fn public(pem: &[u8]) -> Option<(DecodingKey, Vec<Algorithm>)> {
+    use Algorithm::*;
+    let curve = |key: DecodingKey| match key.kind() {
+        DecodingKeyKind::SecretOrDer(point) if point.len() == 65 => Some((key, vec![ES256])),
+        DecodingKeyKind::SecretOrDer(point) if point.len() == 97 => Some((key, vec![ES384])),
+        _ => None,
+    };
+    let rsa = DecodingKey::from_rsa_pem(pem)
+        .ok()
+        .map(|key| (key, vec![RS256, RS384, RS512, PS256, PS384, PS512]));
+    rsa.or_else(|| curve(DecodingKey::from_ec_pem(pem).ok()?))
+        .or_else(|| Some((DecodingKey::from_ed_pem(pem).ok()?, vec![EdDSA])))
+}
+
+/// A public key that was taken for a secret would let anyone sign. So a secret is one line of
+/// text, which does not start as a key does in JSON, XML, OpenSSH's form or bare base64.
+fn could_be_public(secret: &str) -> bool {
+    let starts = ["{", "<", "ssh-", "ecdsa-", "MII", "MIG", "MFkw", "MHYw", "MCow", "LS0tLS1"];
+    secret.contains(char::is_control)
+        || secret.contains("-----")
+        || starts.iter().any(|start| secret.starts_with(start))
 }

@@ -35,6 +35,6 @@ pub(crate) fn is_host_of(origin: &str, headers: &HeaderMap) -> bool {
         .is_some_and(|((_, origin), host)| origin.eq_ignore_ascii_case(host))
 }
 
-fn text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
+pub(crate) fn text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
     headers.get(name)?.to_str().ok()
 }

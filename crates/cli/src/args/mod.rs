@@ -1,14 +1,17 @@
 //! The command line.
 
+mod choice;
+mod lab;
 mod network;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, value_parser};
-use holdthreat_content::{Encounter, Errors};
-use holdthreat_engine::{Content, Millis};
 
-use crate::failure::Failure;
+use holdthreat_engine::Millis;
+
+pub(crate) use choice::{Choice, Format, borrowed};
+pub(crate) use lab::{Batch, Merge, Part, Play, Reports, Sweep, Tune};
 pub(crate) use network::{Bots, Serve, Token, Tokens};
 
 /// Plays, measures and checks RPG fights that are written in TOML.
@@ -34,6 +37,12 @@ pub(crate) enum Job {
     Run(Run),
     /// Play many fights, and compare variants with 95% intervals
     Batch(Batch),
+    /// Play a grid of batches over one or two settings
+    Sweep(Sweep),
+    /// Find the value of a setting that meets a goal, such as 60% wins
+    Tune(Tune),
+    /// Join the shards of a batch or a sweep
+    Merge(Merge),
     /// Watch a fight or a recording in the browser
     Watch(Watch),
     /// Explain a unit's target and action at one moment
@@ -56,61 +65,24 @@ pub(crate) enum Job {
     Bots(Bots),
     /// Print the JSON Schema of content files, for editors
     Schema,
+    /// Print a script that completes these commands in a shell
+    #[command(
+        after_help = "Examples:\n  source <(holdthreat completions bash)\n  holdthreat completions fish | source"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
     /// Measure this hardware
     #[command(subcommand)]
     Bench(Bench),
 }
 
 #[derive(Args)]
-pub(crate) struct Format {
-    /// Print JSON
-    #[arg(long)]
-    pub(crate) json: bool,
-}
-
-/// An encounter, and what to change in it.
-#[derive(Args)]
-pub(crate) struct Choice {
-    /// A bundled name, a file, or a folder with an encounter.toml. For watch and why, also a recording
-    pub(crate) encounter: PathBuf,
-    /// Apply a variant, or several as a+b. In a batch, each is a row beside the baseline
-    #[arg(long = "variant", value_name = "NAME")]
-    pub(crate) variants: Vec<String>,
-    /// Change a setting, after any variant: units.warchief.health=30000
-    #[arg(long = "set", value_name = "PATH=VALUE")]
-    pub(crate) settings: Vec<String>,
-}
-
-impl Choice {
-    /// The encounter under `variants` and all the settings.
-    pub(crate) fn content(
-        &self,
-        encounter: &Encounter,
-        variants: &[String],
-    ) -> Result<Content, Errors> {
-        encounter.with(&borrowed(variants), &borrowed(&self.settings))
-    }
-
-    /// Refuses to put a result where content is, or might be.
-    pub(crate) fn spare_content(&self, output: &Path) -> Result<(), Failure> {
-        let is_input = output
-            .canonicalize()
-            .is_ok_and(|output| self.encounter.canonicalize().is_ok_and(|input| input == output));
-        if is_input
-            || output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-        {
-            return Err(Failure::writing(output, "that is the name of content; choose another"));
-        }
-        Ok(())
-    }
-
-    /// The encounter under all the variants and all the settings.
-    pub(crate) fn load(&self) -> Result<Content, Errors> {
-        self.content(&Encounter::open(&self.encounter)?, &self.variants)
-    }
-}
-
-#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  holdthreat run warchief --seed 7 --variant no-dodge
+  holdthreat run my-fight --set units.warchief.health=30000 --record fight.jsonl")]
 pub(crate) struct Run {
     #[command(flatten)]
     pub(crate) choice: Choice,
@@ -128,6 +100,9 @@ pub(crate) struct Run {
 }
 
 #[derive(Args)]
+#[command(after_help = "\
+Example:
+  holdthreat check my-fight")]
 pub(crate) struct Check {
     #[command(flatten)]
     pub(crate) choice: Choice,
@@ -136,12 +111,23 @@ pub(crate) struct Check {
 }
 
 #[derive(Args)]
+#[command(after_help = "\
+Examples:
+  holdthreat watch warchief
+  holdthreat watch my-fight --seed 7 --at 41s --unit cleric
+  holdthreat watch fight.jsonl")]
 pub(crate) struct Watch {
     #[command(flatten)]
     pub(crate) choice: Choice,
     /// The seed that the page starts on [default: 1]
     #[arg(long, value_name = "N")]
     pub(crate) seed: Option<u64>,
+    /// Start paused at this moment: 12.5s, 900ms or 1:30
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    pub(crate) at: Option<Millis>,
+    /// Start with this unit selected
+    #[arg(long, value_name = "NAME")]
+    pub(crate) unit: Option<String>,
     /// The port on 127.0.0.1. 0 is any that is free
     #[arg(long, default_value_t = 0, value_name = "N")]
     pub(crate) port: u16,
@@ -151,6 +137,9 @@ pub(crate) struct Watch {
 }
 
 #[derive(Args)]
+#[command(after_help = "\
+Example:
+  holdthreat why warchief --seed 7 --unit warchief --at 30s")]
 pub(crate) struct Why {
     #[command(flatten)]
     pub(crate) choice: Choice,
@@ -168,6 +157,9 @@ pub(crate) struct Why {
 }
 
 #[derive(Args)]
+#[command(after_help = "\
+Example:
+  holdthreat verify fight.jsonl")]
 pub(crate) struct Verify {
     /// A file from run --record
     pub(crate) recording: PathBuf,
@@ -176,26 +168,9 @@ pub(crate) struct Verify {
 }
 
 #[derive(Args)]
-pub(crate) struct Batch {
-    #[command(flatten)]
-    pub(crate) choice: Choice,
-    /// Add a row for every variant in the file
-    #[arg(long)]
-    pub(crate) all_variants: bool,
-    /// Fights for each row
-    #[arg(long, default_value_t = 1000, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
-    pub(crate) fights: u64,
-    /// The seed of the first fight. The others count up from it
-    #[arg(long, default_value_t = 1, value_name = "N")]
-    pub(crate) seed: u64,
-    /// Threads to use. They do not change the result [default: one a core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    pub(crate) threads: Option<u16>,
-    #[command(flatten)]
-    pub(crate) format: Format,
-}
-
-#[derive(Args)]
+#[command(after_help = "\
+Example:
+  holdthreat init my-fight --from lich")]
 pub(crate) struct Init {
     /// The folder to write encounter.toml into
     pub(crate) dir: PathBuf,
@@ -205,6 +180,9 @@ pub(crate) struct Init {
 }
 
 #[derive(Args)]
+#[command(after_help = "\
+Example:
+  holdthreat test my-fight scenarios")]
 pub(crate) struct Test {
     /// Files, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
@@ -220,6 +198,9 @@ pub(crate) enum Bench {
 }
 
 #[derive(Args)]
+#[command(after_help = "\
+Example:
+  holdthreat bench world --npcs 100000 --players 1000")]
 pub(crate) struct BenchWorld {
     /// NPCs on the map. Its area grows with them
     #[arg(long, default_value_t = 10_000, value_name = "N", value_parser = value_parser!(u32).range(1..=900_000))]
@@ -256,8 +237,4 @@ fn time(text: &str) -> Result<Millis, String> {
         .filter(|millis| millis.is_finite())
         .map(|millis| millis.round() as Millis)
         .ok_or("expected a time such as 12.5s".into())
-}
-
-pub(crate) fn borrowed(texts: &[String]) -> Vec<&str> {
-    texts.iter().map(String::as_str).collect()
 }

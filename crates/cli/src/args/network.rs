@@ -9,6 +9,10 @@ use clap::{Args, value_parser};
 const LONGEST: u64 = 366 * 86_400;
 
 #[derive(Args)]
+#[command(after_help = "\
+Examples:
+  holdthreat serve
+  holdthreat serve my-fight --host 0.0.0.0 --jwt-key-file secret --record fights")]
 pub(crate) struct Serve {
     /// Bundled names, files or folders [default: every bundled encounter that has heroes]
     #[arg(value_name = "ENCOUNTER")]
@@ -78,6 +82,9 @@ pub(crate) struct Tokens {
     /// The claim that names the user [default: sub]
     #[arg(long, value_name = "CLAIM")]
     pub(crate) jwt_user_claim: Option<String>,
+    /// A claim that must name the room, for a matchmaker to assign one
+    #[arg(long, value_name = "CLAIM")]
+    pub(crate) jwt_room_claim: Option<String>,
     /// The `aud` that a token must have
     #[arg(long, value_name = "TEXT")]
     pub(crate) jwt_audience: Option<String>,
@@ -87,10 +94,16 @@ pub(crate) struct Tokens {
 }
 
 #[derive(Args)]
+#[command(after_help = "\
+Example:
+  holdthreat token --jwt-key-file secret --user tester")]
 pub(crate) struct Token {
     /// Whom it is for
     #[arg(long, default_value = "player", value_name = "NAME")]
     pub(crate) user: String,
+    /// Its room, with --jwt-room-claim
+    #[arg(long, value_name = "NAME", requires = "jwt_room_claim")]
+    pub(crate) room: Option<String>,
     /// How long it is valid
     #[arg(long, default_value_t = 3600, value_name = "N", value_parser = value_parser!(u64).range(1..=LONGEST))]
     pub(crate) seconds: u64,
@@ -99,6 +112,9 @@ pub(crate) struct Token {
 }
 
 #[derive(Args)]
+#[command(after_help = "\
+Example:
+  holdthreat bots --clients 500 --seconds 30")]
 pub(crate) struct Bots {
     /// The server
     #[arg(long, default_value = "ws://127.0.0.1:7878/ws", value_name = "URL")]

@@ -4,17 +4,19 @@ use holdthreat_engine::defs::Definitions;
 use holdthreat_engine::{EventKind, Outcome, Stance, Word};
 use serde_json::{Value as Json, json};
 
+use super::balance::BALANCE;
+use super::bounds::Bounds;
 use super::model::{Claim, Expectation, Pattern, Probe, Wanted};
 use super::script::{NONE, UnitName, is_unit, members};
 use crate::errors::Error;
-use crate::language::time_unit;
+
 use crate::read::compound::{ByName, list};
 use crate::read::form::{Form, Keys, Reader, Record, Schemas};
-use crate::read::numbers::{TIME, quantity};
+use crate::read::numbers::TIME;
 use crate::read::words::{ABILITY, AURA, Flag, RESOURCE, STAT, Text, word};
 use crate::tree::{Node, Value};
 
-/// An expectation of any of the three sorts, told apart by their keys.
+/// An expectation of any sort, told apart by their keys.
 pub(super) struct Expect;
 
 impl Form for Expect {
@@ -24,14 +26,20 @@ impl Form for Expect {
         let claim = match (node.get("event"), node.get("order")) {
             (Some(_), _) => Events.read(reader, node)?,
             (_, Some(_)) => Claim::Order(ORDER.read(reader, node)?),
+            _ if super::balance::is_one(node) => BALANCE.read(reader, node)??,
             _ => STATE.read(reader, node)??,
         };
         Some(Expectation { line: node.span.line(), claim })
     }
 
     fn schema(&self, schemas: &mut Schemas) -> Json {
-        let forms = [STATE.schema(schemas), Events.schema(schemas), ORDER.schema(schemas)];
-        json!({ "title": "[state](#state), [events](#events) or [order](#order)", "anyOf": forms })
+        let forms = [
+            STATE.schema(schemas),
+            Events.schema(schemas),
+            ORDER.schema(schemas),
+            BALANCE.schema(schemas),
+        ];
+        json!({ "title": "[state](#state), [events](#events), [order](#order) or [balance](#balance)", "anyOf": forms })
     }
 }
 
@@ -375,65 +383,5 @@ impl Form for Known {
 
     fn schema(&self, _: &mut Schemas) -> Json {
         json!({ "title": "name", "type": "string" })
-    }
-}
-
-/// A number, or text such as `> 5` or `2..3`. Times carry their units.
-#[derive(Clone, Copy)]
-struct Bounds {
-    timed: bool,
-}
-
-impl Bounds {
-    const NUMBER: Self = Self { timed: false };
-    const TIME: Self = Self { timed: true };
-    /// Allows for rounding in threat and in positions.
-    const TOLERANCE: f64 = 1e-4;
-
-    fn parse(self, text: &str) -> Option<(f64, f64)> {
-        let value = |text: &str| match quantity(text)? {
-            (value, unit) if self.timed => {
-                time_unit(unit).or((value == 0.0).then_some(0.0)).map(|scale| value * scale)
-            }
-            (value, "") => Some(value),
-            (value, "%") => Some(value / 100.0),
-            _ => None,
-        };
-        let (text, strictly) = (text.trim(), 2.0 * Self::TOLERANCE);
-        Some(match (text.split_once(".."), text.split_at_checked(2), text.split_at_checked(1)) {
-            (Some((low, high)), ..) => (value(low)?, value(high)?),
-            (_, Some((">=", rest)), _) => (value(rest)?, f64::MAX),
-            (_, Some(("<=", rest)), _) => (f64::MIN, value(rest)?),
-            (.., Some((">", rest))) => (value(rest)? + strictly, f64::MAX),
-            (.., Some(("<", rest))) => (f64::MIN, value(rest)? - strictly),
-            _ => (value(text)?, value(text)?),
-        })
-    }
-}
-
-impl Form for Bounds {
-    type Value = Wanted;
-
-    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Wanted> {
-        let text = if let Value::Number(number) = node.value {
-            number.to_string()
-        } else {
-            node.text().unwrap_or_default().into()
-        };
-        let example = if self.timed {
-            "a time such as \"3s\", \"< 3s\" or \"2s..3s\""
-        } else {
-            "a number, or text such as \"> 5\" or \"2..3\""
-        };
-        match self.parse(&text).filter(|(low, high)| low <= high) {
-            Some((low, high)) => {
-                Some(Wanted::Between(low - Self::TOLERANCE, high + Self::TOLERANCE, text))
-            }
-            None => reader.fail(Error::at(&node.span, format!("expected {example}"))),
-        }
-    }
-
-    fn schema(&self, _: &mut Schemas) -> Json {
-        json!({ "title": "bounds", "type": ["number", "string"] })
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! These types are public for the simulator's sake. The file format is the stable interface.
 
+mod balance;
+mod bounds;
 mod expectations;
 mod model;
 mod script;
@@ -56,6 +58,15 @@ pub(crate) const TEST: Record<Plan> = Record::new("test", "a test", |keys, plan|
         "What must come of it.",
     );
     keys.ensure(!plan.expectations.is_empty(), "expect", "a test must expect something");
+    let is_of_balance =
+        plan.expectations.iter().any(|one| matches!(one.claim, Claim::Balance { .. }));
+    for key in ["script", "until"] {
+        keys.ensure(
+            !is_of_balance || !keys.has(key),
+            key,
+            "fights that are counted play by themselves, to their end",
+        );
+    }
 });
 
 /// The tests in a file. A content file with no tests has none.

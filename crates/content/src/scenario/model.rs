@@ -144,6 +144,13 @@ pub enum Claim {
     },
     /// Events that happen in this order, with any others between.
     Order(Vec<Pattern>),
+    /// What many fights come to.
+    Balance {
+        /// How many, from the test's seed.
+        fights: u64,
+        /// Each measure by its name in a batch, and what it must be.
+        measures: Vec<(String, Wanted)>,
+    },
 }
 
 /// Something to look at.

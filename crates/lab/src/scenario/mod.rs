@@ -1,69 +1,24 @@
 //! Runs scenario tests.
 
+mod balance;
 mod judge;
 mod script;
 mod stage;
+mod verdict;
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use holdthreat_content::Errors;
 use holdthreat_content::scenario::{self, Claim, Probe, Scenario};
 use holdthreat_engine::Millis;
-use serde::Serialize;
 
 use self::stage::{Finding, Stage};
+pub use self::verdict::{Fault, Verdict};
 
 /// How long a test runs on after the last time that it mentions.
 const TAIL: Millis = 1000;
 /// How many faults of one test are shown.
 const FAULTS: usize = 10;
-
-/// The result of one test.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Verdict {
-    /// What it shows.
-    pub name: String,
-    /// The file that it is in.
-    pub file: String,
-    /// The line on which it starts.
-    pub line: usize,
-    /// What did not hold. None, if it passed.
-    pub faults: Vec<Fault>,
-}
-
-/// Something that did not hold.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Fault {
-    /// The line of the expectation or the step.
-    pub line: usize,
-    /// What it is about.
-    pub subject: String,
-    /// What should have been.
-    pub expected: String,
-    /// What was.
-    pub actual: String,
-    /// The events around it.
-    pub events: Vec<String>,
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", if self.faults.is_empty() { "ok  " } else { "FAIL" }, self.name)?;
-        for Fault { line, subject, expected, actual, events } in &self.faults {
-            write!(
-                f,
-                "\n  {}:{line}: {subject}\n    expected: {expected}\n    actual:   {actual}",
-                self.file
-            )?;
-            write!(f, "\n    events around it:{}", if events.is_empty() { " none" } else { "" })?;
-            events.iter().try_for_each(|event| write!(f, "\n    {event}"))?;
-        }
-        Ok(())
-    }
-}
 
 /// The TOML files at `path`: itself, or all in and below that folder, in order.
 pub fn test_files(path: &Path) -> std::io::Result<Vec<PathBuf>> {
@@ -168,7 +123,13 @@ fn run(scenario: &Scenario) -> Verdict {
             events,
         }
     });
-    let faults = faults.collect();
+    let of_balance = scenario.expectations.iter().flat_map(|one| match &one.claim {
+        Claim::Balance { fights, measures } => {
+            balance::judge(scenario, one.line, *fights, measures)
+        }
+        _ => Vec::new(),
+    });
+    let faults = faults.chain(of_balance).collect();
     Verdict {
         name: scenario.name.clone(),
         file: scenario.file.clone(),
@@ -184,7 +145,7 @@ fn last_event_time(scenario: &Scenario) -> Millis {
         let (patterns, series) = match &one.claim {
             Claim::Events { pattern, series, .. } => (std::slice::from_ref(pattern), &series[..]),
             Claim::Order(patterns) => (&patterns[..], &[][..]),
-            Claim::State { .. } => continue,
+            Claim::State { .. } | Claim::Balance { .. } => continue,
         };
         let single = patterns
             .iter()

@@ -120,6 +120,9 @@ impl Connection {
                 return Err(Objection::JoinFirst.into());
             };
             let identity = vet(&join, key)?;
+            tracing::Span::current()
+                .record("room", &join.room)
+                .record("player", identity.name.as_str());
             let mut secret = [0; 16];
             getrandom::fill(&mut secret).map_err(|_| Objection::Draining)?;
             let secret = format!("{:032x}", u128::from_le_bytes(secret));
@@ -132,7 +135,7 @@ impl Connection {
         match seated.await {
             Ok(()) => Ok(()),
             Err(denial) => {
-                tracing::info!(refusal = denial.0, "join refused");
+                tracing::info!(refusal = denial.0, why = denial.1, "join refused");
                 metrics.refusals.get_or_create(&[("refusal", denial.0)]).inc();
                 self.wire
                     .offer(codec.message(&ServerMessage::Refused(Answer::new(seq, Err(denial)))));
@@ -233,7 +236,9 @@ fn vet(join: &Join, key: Option<&Key>) -> Result<Identity, Denial> {
     if join.protocol != protocol::VERSION {
         return Err(Objection::Protocol.into());
     }
-    let user = key.map(|key| key.user(join.token.as_deref().ok_or("none was given")?)).transpose();
+    let user = key
+        .map(|key| key.user(join.token.as_deref().ok_or("none was given")?, Some(&join.room)))
+        .transpose();
     let user = user.map_err(|why| {
         Denial(
             Objection::Unauthorised.name(),
@@ -244,7 +249,7 @@ fn vet(join: &Join, key: Option<&Key>) -> Result<Identity, Denial> {
         (1..=limits::NAME).contains(&name.chars().count()) && name.chars().all(allowed)
     };
     // A room's name becomes part of a file's.
-    let (guest, plain) = (join.name.as_deref().unwrap_or("guest"), |c: char| {
+    let (guest, plain) = (join.name.as_deref().map_or("guest", str::trim), |c: char| {
         c.is_ascii_alphanumeric() || c == '-' || c == '_'
     });
     if !fits(&join.room, plain) || !fits(guest, |c| !c.is_control()) {

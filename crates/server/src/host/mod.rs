@@ -22,6 +22,7 @@ pub use settings::{ServeError, Settings};
 use tokio::runtime::Runtime;
 use tokio::time::{sleep, timeout};
 
+use crate::access::Key;
 use crate::metrics::Metrics;
 use crate::room::{Bill, House, Spool};
 
@@ -83,7 +84,7 @@ impl Server {
             runtime.spawn(drain_when_used(front.lobby.clone()));
         }
         drop(context);
-        tracing::info!(%address, guests = settings.key.is_none(), "serving");
+        tracing::info!(%address, guests = settings.key.is_none(), algorithms = settings.key.as_ref().map(Key::algorithms), "serving");
         Ok(Self { runtime, address, front, settings, recordings })
     }
 

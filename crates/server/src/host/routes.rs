@@ -10,6 +10,8 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
 
+use tracing::field::Empty;
+
 use super::connection;
 use super::gate::Gate;
 use super::lobby::{Lobby, Phase};
@@ -72,7 +74,9 @@ async fn check_origin(front: Shared, request: Request, next: Next) -> Response {
     {
         return next.run(request).await;
     }
-    tracing::info!(origin = ?headers.get(header::ORIGIN), host = ?headers.get(header::HOST), "origin refused");
+    let [origin, host] = [header::ORIGIN, header::HOST].map(|name| origin::text(headers, name));
+    let peer = request.extensions().get::<SocketAddr>().map(ToString::to_string);
+    tracing::info!(origin, host, peer, "origin refused");
     (StatusCode::FORBIDDEN, "pages of that origin may not connect; see --allow-origin\n")
         .into_response()
 }
@@ -89,7 +93,11 @@ async fn socket(
         async move |socket| {
             let serve =
                 connection::serve(socket, pass, &front.lobby, front.key.as_ref(), &front.metrics);
-            tracing::Instrument::instrument(serve, tracing::info_span!("client", %peer)).await;
+            tracing::Instrument::instrument(
+                serve,
+                tracing::info_span!("client", %peer, room = Empty, player = Empty),
+            )
+            .await;
         },
     )
 }
@@ -98,7 +106,11 @@ async fn rooms(front: Shared, headers: HeaderMap) -> Response {
     let bearer = headers
         .get(header::AUTHORIZATION)
         .and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
-    if front.key.as_ref().is_some_and(|key| bearer.is_none_or(|token| key.user(token).is_err())) {
+    if front
+        .key
+        .as_ref()
+        .is_some_and(|key| bearer.is_none_or(|token| key.user(token, None).is_err()))
+    {
         return (
             StatusCode::UNAUTHORIZED,
             [(header::WWW_AUTHENTICATE, "Bearer")],

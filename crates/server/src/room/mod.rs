@@ -117,9 +117,9 @@ impl Room {
         self.holders.iter().all(Option::is_none)
     }
 
-    /// Whether anyone is there to see a fight through.
+    /// Whether a fight is under way that someone is in, or may come back to.
     pub(crate) fn is_being_played(&self) -> bool {
-        self.is_running() && self.holders.iter().flatten().any(Holder::is_here)
+        self.is_running() && !self.is_empty()
     }
 
     /// Lets no further fight start.
@@ -262,7 +262,7 @@ impl Room {
     /// Has the AI hold the seat of a player who has dropped.
     fn hold(&mut self, place: usize, now: Instant) {
         if let Some(holder) = &mut self.holders[place] {
-            tracing::info!(room = %self.listing.name, player = %holder.identity.name, "dropped");
+            tracing::info!(room = %self.listing.name, seat = %self.bill.seats[place].unit, player = %holder.identity.name, "dropped");
             (holder.presence, holder.ready) = (Presence::Away(now + self.house.hold), false);
         }
         self.hand_over(place, false);
@@ -270,7 +270,7 @@ impl Room {
 
     fn vacate(&mut self, place: usize) {
         if let Some(holder) = self.holders[place].take() {
-            tracing::info!(room = %self.listing.name, player = %holder.identity.name, "left");
+            tracing::info!(room = %self.listing.name, seat = %self.bill.seats[place].unit, player = %holder.identity.name, "left");
         }
         self.hand_over(place, false);
     }
@@ -287,7 +287,13 @@ impl Room {
     fn may_start(&self, now: Instant) -> bool {
         let mut here = self.holders.iter().flatten().filter(|holder| holder.is_here()).peekable();
         let rested = self.started.is_none_or(|started| now >= started + limits::RESTART);
-        here.peek().is_some() && here.all(|holder| holder.ready) && rested && !self.closing
+        // A drop must not turn one player's standing vote into the end of another's fight.
+        let awaits = self.is_running() && !self.holders.iter().flatten().all(Holder::is_here);
+        !awaits
+            && here.peek().is_some()
+            && here.all(|holder| holder.ready)
+            && rested
+            && !self.closing
     }
 
     fn start(&mut self, now: Instant) {

@@ -113,15 +113,10 @@ fn recording(lines: Bytes) -> Response {
 fn batch(shelf: &Shelf, choice: &Choice) -> Result<Response, Vec<Problem>> {
     let (baseline, chosen, seed) =
         (choice.baseline().content(shelf)?, choice.content(shelf)?, choice.seed()?);
-    let run = |fights| {
-        let mut batch = Batch::new(BASELINE, baseline.clone(), fights, seed);
-        batch.add("chosen", chosen.clone());
-        batch.run(|| ()).map_err(Problem::plain)
-    };
-    let (start, pilot) = (Instant::now(), 4);
-    run(pilot)?;
-    let fights = (BATCH.1.div_duration_f64(start.elapsed()) * pilot as f64) as u64 / 10 * 10;
-    Ok(Json(run(fights.clamp(10, BATCH.0))?).into_response())
+    let (mut batch, start) = (Batch::new(BASELINE, baseline, BATCH.0, seed), Instant::now());
+    batch.add("chosen", chosen);
+    let results = batch.run_with(|| start.elapsed() < BATCH.1, |_| ()).map_err(Problem::plain)?;
+    Ok(Json(results.summary()).into_response())
 }
 
 /// Takes whole lines until it is full.

@@ -35,6 +35,11 @@ fn an_address_beyond_loopback_needs_a_key_or_a_word_for_guests() {
     ));
     assert!(matches!(start("clash", &|it| it.public_guests = true), ServeError::NoSeats(_)));
     assert!(matches!(Key::new(&SECRET[..31]), Err(KeyError::Short)));
+    let der = [[0x30, 0x2a, 0x30, 5, 6, 3, 0x2b, 0x65, 0x70, 3, 0x21, 0].as_slice(), &[b'a'; 32]]
+        .concat();
+    for public in [&der[..], b"MCowBQYDK2VwAyEAO2onvM62pC1io6jQKm8Nc2UyFXcd4kOmOsBIoYtZ2ik="] {
+        assert!(matches!(Key::new(public), Err(KeyError::NotPublic)));
+    }
     assert!(matches!(
         Key::new(b"-----BEGIN PUBLIC KEY-----\nthis is not one at all\n-----END PUBLIC KEY-----"),
         Err(KeyError::NotPublic)
@@ -73,7 +78,7 @@ fn only_a_valid_token_gets_a_seat() {
     }
     let player = Client::seated(&server, json!({ "token": good, "name": "someone else" })).unwrap();
     assert_eq!(player.room["seats"][0]["player"], "7");
-    let thief = json!({ "token": key.sign("8", Duration::from_secs(60)).unwrap(), "resume": player.welcome["resume"] });
+    let thief = json!({ "token": key.sign("8", "a", Duration::from_secs(60)).unwrap(), "resume": player.welcome["resume"] });
     assert_eq!(Client::seated(&server, thief).err().unwrap(), "bad_resume");
     assert_eq!(get(server.address(), "/rooms", "").0, 401);
     assert_eq!(
@@ -158,4 +163,21 @@ fn connections_are_limited_and_one_that_never_joins_is_closed() {
     let mut silent = Client::connect(server.address());
     assert_eq!(Client::connect(server.address()).closing(), (1013, "full".into()));
     assert_eq!(silent.closing(), (4001, "no_join".into()));
+}
+
+#[test]
+fn a_token_can_be_held_to_one_room() {
+    let key = Key::new(SECRET).unwrap().room_claim("match");
+    let server = host(&[("yard", YARD)], |settings| settings.key = Some(key.clone()));
+    let join = |key: &Key, room| {
+        Client::seated(
+            &server,
+            json!({ "token": key.sign("u", room, Duration::from_secs(60)).unwrap() }),
+        )
+        .err()
+    };
+    assert_eq!(
+        [join(&key, "a"), join(&key, "b"), join(&Key::new(SECRET).unwrap(), "a")],
+        [None, Some("unauthorised".into()), Some("unauthorised".into())]
+    );
 }

@@ -98,7 +98,7 @@ fn a_slow_client_is_resynchronised_a_stalled_one_dropped_and_neither_delays_the_
     });
     let mut prompt = Client::seated(&server, json!({})).unwrap();
     Client::start([&mut slow, &mut stalled, &mut prompt]);
-    let started = prompt.frames.len();
+
     prompt.until(|_| metric(&server, "resyncs_total") >= 2.0);
     prompt.ask(json!({ "do": "move", "to": [-3, 0] }));
     prompt.until(|prompt| prompt.place("page") == [-3.0, 0.0]);
@@ -110,10 +110,10 @@ fn a_slow_client_is_resynchronised_a_stalled_one_dropped_and_neither_delays_the_
     prompt.until(|prompt| prompt.room["seats"][1]["away"] == true);
     assert_eq!(catching_up.join().unwrap(), [-3.0, 0.0]);
     assert_eq!(metric(&server, r#"closings_total{reason="stalled"}"#), 1.0);
-    let times: Vec<_> =
-        prompt.frames[started..].iter().map(|frame| frame["ms"].as_i64().unwrap()).collect();
+    let said = prompt.events(json!({ "event": "said", "unit": "walled#1" }));
     assert!(
-        times.windows(2).all(|pair| pair[1] - pair[0] <= 90),
-        "the prompt client missed a frame"
+        said.iter().zip(1..).all(|(event, count)| event["ms"] == 50 * count),
+        "the prompt client missed something"
     );
+    assert!(said.len() > 200);
 }

@@ -54,6 +54,10 @@ fn a_drain_lets_fights_finish_and_leaves_recordings_that_verify() {
     assert_eq!(["/healthz", "/readyz"].map(|path| get(server.address(), path, "").0), [200, 503]);
     assert_eq!(Client::seated(&server, json!({})).err().unwrap(), "draining");
     assert_eq!(waiting.closing(), (1001, "stopping".into()));
+    let back = json!({ "room": "b", "resume": endless.welcome["resume"] });
+    drop(endless);
+    mage.pass(300);
+    let mut endless = Client::seated(&server, back).unwrap();
     let stopping = std::thread::spawn(|| server.wait());
     mage.until(|mage| mage.room["state"] == "timeout");
     assert_eq!([mage.closing().0, endless.closing().0], [1001, 1001]);

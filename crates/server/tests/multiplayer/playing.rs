@@ -129,6 +129,12 @@ fn a_fight_restarts_only_when_everyone_is_ready() {
     one.ask(json!({ "do": "ready", "on": true }));
     one.pass(2500);
     assert_eq!(one.room["fight"], 1);
+    let token = two.welcome["resume"].clone();
+    drop(two);
+    one.until(|one| one.room["seats"][1]["away"] == true);
+    one.pass(300);
+    assert_eq!(one.room["fight"], 1, "a drop is no vote");
+    let mut two = Client::seated(&server, json!({ "resume": token })).unwrap();
     two.ask(json!({ "do": "ready", "on": true }));
     one.until(|one| one.room["fight"] == 2);
     assert!(one.now() == 0 && list(&one.room["seats"]).iter().all(|seat| seat["ready"] == false));

@@ -24,7 +24,7 @@ import { Walker } from "./walker.js";
 /** @import { Happening, Join, Place } from "../shared/types.js" */
 
 /** The metres from the top of the view to its bottom. */
-const VIEW = 42;
+const VIEW = 48;
 const LOG_LINES = 60;
 
 /** @type {{ mirror: Mirror, walker: Walker, hands: Hands, panels: (() => void)[] } | undefined} */

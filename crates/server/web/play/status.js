@@ -34,7 +34,7 @@ export function showWarning({ units }, me) {
     foes.find((foe) => foe.margins && meter(foe) >= WARNING),
   ];
   let words = "";
-  if (!me || me.health === 0) words = me ? "You are dead" : "";
+  if (!me || me.health === 0) words = me ? "You have fallen. Watch on, or restart" : "";
   else if (me.role === "tank") words = loose ? `⚠ ${loose.name} is loose, on ${loose.target}` : "";
   else if (attacker) words = `⚠ ${attacker.name} is attacking you`;
   else if (close) words = `⚠ Ease off: you are about to pull ${close.name}`;

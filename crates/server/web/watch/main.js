@@ -54,7 +54,8 @@ const begin = onChange((/** @type {Recording} */ recording) => {
   const restarts = isOther || clock.ms >= Math.min(clock.end, history.end);
   Object.assign(clock, { end: history.end, step: history.stage.step_ms });
   if (restarts) {
-    clock.seek((isFirst && start.ms) || 0);
+    // A death between two steps shows in the later one.
+clock.seek(Math.ceil(((isFirst && start.ms) || 0) / clock.step) * clock.step);
     clock.playing = !(isFirst && start.ms !== undefined) && !matchMedia("(prefers-reduced-motion)").matches;
   }
   if (isOther && !isFirst) {

@@ -1,52 +1,18 @@
-//! `batch`: many fights.
+//! The results of batches and sweeps, for a terminal.
 
 use std::io::Write;
 
-use holdthreat_content::{BASELINE, Encounter};
-use holdthreat_lab::{Batch, Figure, Row, Summary};
-use indicatif::{ProgressBar, ProgressStyle};
+use holdthreat_lab::{Cell, Figure, Grid, Measure, Row, Summary};
 
 use crate::failure::Failure;
-use crate::{args, output};
+use crate::output;
 
 /// How many heroes fit across one table of deaths.
 const HEROES_ACROSS: usize = 5;
+/// The length of the longest bar of a sweep.
+const BAR: f64 = 40.0;
 
-pub(crate) fn batch(args: &args::Batch, out: &mut impl Write) -> Result<(), Failure> {
-    let (choice, encounter) = (&args.choice, Encounter::open(&args.choice.encounter)?);
-    let mut batch = Batch::new(BASELINE, choice.content(&encounter, &[])?, args.fights, args.seed);
-    let all = encounter
-        .variants()
-        .iter()
-        .filter(|_| args.all_variants)
-        .map(|variant| variant.name().to_string());
-    let mut names = vec![BASELINE.to_string()];
-    for name in all.chain(choice.variants.iter().cloned()) {
-        if !names.contains(&name) {
-            batch.add(&name, choice.content(&encounter, std::slice::from_ref(&name))?);
-            names.push(name);
-        }
-    }
-
-    let pool =
-        rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from)).build();
-    let pool =
-        pool.map_err(|error| Failure::Refused(format!("cannot start the threads: {error}")))?;
-    // It draws only on a terminal.
-    let style =
-        ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} seeds, {eta} left");
-    let bar = ProgressBar::new(args.fights)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let summary = pool.install(|| batch.run(|| bar.inc(1)));
-    bar.finish_and_clear();
-    let summary = summary?;
-
-    if args.format.json { output::json(out, &summary) } else { print(&summary, out) }?;
-    warn(&summary);
-    Ok(())
-}
-
-fn print(summary: &Summary, out: &mut impl Write) -> Result<(), Failure> {
+pub(crate) fn batch(summary: &Summary, out: &mut impl Write) -> Result<(), Failure> {
     let rows = &summary.variants;
     let header = [
         "variant",
@@ -111,6 +77,47 @@ fn print(summary: &Summary, out: &mut impl Write) -> Result<(), Failure> {
     Ok(())
 }
 
+/// One setting is a curve of bars, and two are a table.
+pub(crate) fn sweep(grid: &Grid, measure: &Measure, out: &mut impl Write) -> Result<(), Failure> {
+    let mean = |cell: &Cell| cell.row.figure(measure).map(|figure| figure.value.mean);
+    let shown = |cell: &Cell| mean(cell).map_or("-".into(), |mean| measure.show(mean));
+    let table = if let [down, across] = &grid.axes[..] {
+        writeln!(out, "{measure}, with {} down and {} across\n", down.path, across.path)?;
+        let rows = grid.cells.chunks(across.values.len());
+        let rows = rows.map(|cells| {
+            [cells[0].values[0].clone()].into_iter().chain(cells.iter().map(shown)).collect()
+        });
+        output::table(
+            [String::new()].into_iter().chain(across.values.iter().cloned()).collect(),
+            1,
+            rows,
+        )
+    } else {
+        let top = grid
+            .cells
+            .iter()
+            .filter_map(mean)
+            .fold(if measure.is_share() { 1.0 } else { 1e-9 }, f64::max);
+        let row = |cell: &Cell| {
+            let bar = "#".repeat((BAR * mean(cell).unwrap_or(0.0) / top).round() as usize);
+            let own = (*measure != Measure::WinRate).then(|| shown(cell));
+            [cell.values[0].clone(), bar]
+                .into_iter()
+                .chain(own)
+                .chain([rate(&cell.row.win_rate), self::mean(&cell.row.seconds, 1.0, 1)])
+                .collect()
+        };
+        let own = (*measure != Measure::WinRate).then(|| measure.to_string());
+        let header = [grid.axes[0].path.clone(), String::new()]
+            .into_iter()
+            .chain(own)
+            .chain(["wins".into(), "length, s".into()]);
+        output::table(header.collect(), 2, grid.cells.iter().map(row))
+    };
+    let fights = grid.cells.first().map_or(0, |cell| cell.row.fights);
+    Ok(writeln!(out, "{table}\n\nFights a cell: {fights}, from seed {}.", grid.seed)?)
+}
+
 fn noise(figure: &Figure) -> &'static str {
     if figure.within_noise == Some(true) { "~" } else { "" }
 }
@@ -129,7 +136,7 @@ fn mean(figure: &Figure, scale: f64, places: usize) -> String {
 
 /// A variant that makes AI naive idles some gambits on purpose, so only those that fired in no
 /// row are worth a warning.
-fn warn(summary: &Summary) {
+pub(crate) fn warn(summary: &Summary) {
     let rows = &summary.variants;
     for line in rows.first().into_iter().flat_map(|row| &row.never_fired) {
         if rows.iter().all(|row| row.never_fired.contains(line)) {

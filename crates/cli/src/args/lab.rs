@@ -1,0 +1,153 @@
+//! The arguments of `batch`, `sweep`, `merge` and `tune`.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, value_parser};
+use holdthreat_lab::Measure;
+
+use super::choice::{Choice, Format};
+
+/// Which fights are played.
+#[derive(Args)]
+pub(crate) struct Play {
+    /// Fights for each row [default: 1000, and 4000 in tune]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    pub(crate) fights: Option<u64>,
+    /// The seed of the first fight. The others count up from it
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    pub(crate) seed: u64,
+    /// Threads to use. They do not change the result [default: one a core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub(crate) threads: Option<u16>,
+}
+
+/// Where results go.
+#[derive(Args)]
+pub(crate) struct Reports {
+    /// Write a report with plots, as one page
+    #[arg(long, value_name = "FILE")]
+    pub(crate) html: Option<PathBuf>,
+    /// Write a row for each fight of a batch, or each cell of a sweep
+    #[arg(long, value_name = "FILE")]
+    pub(crate) csv: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) format: Format,
+}
+
+impl Reports {
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.html.iter().chain(&self.csv).map(PathBuf::as_path)
+    }
+}
+
+/// One part of a job that is spread over machines.
+#[derive(Args)]
+pub(crate) struct Part {
+    /// Play only shard I of N, counted from 1, for merge to join
+    #[arg(long, value_name = "I/N", requires = "out", conflicts_with = "html", value_parser = shard)]
+    pub(crate) shard: Option<(u32, u32)>,
+    /// The shard's file
+    #[arg(long, value_name = "FILE", requires = "shard")]
+    pub(crate) out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  holdthreat batch warchief --all-variants --html report.html
+  holdthreat batch my-fight --variant no-dodge --precision 1% --csv fights.csv
+  parallel holdthreat batch warchief --fights 40000 --shard {}/4 --out {}.shard ::: 1 2 3 4")]
+pub(crate) struct Batch {
+    #[command(flatten)]
+    pub(crate) choice: Choice,
+    /// Add a row for every variant in the file
+    #[arg(long)]
+    pub(crate) all_variants: bool,
+    /// Play until the win rate is known to ± this: 1%, 0.01, or for another measure seconds=0.5.
+    /// --fights is then the most [default: 1000000]
+    #[arg(long, value_name = "[MEASURE=]X", conflicts_with = "shard", value_parser = precision)]
+    pub(crate) precision: Option<(Measure, f64)>,
+    #[command(flatten)]
+    pub(crate) play: Play,
+    #[command(flatten)]
+    pub(crate) reports: Reports,
+    #[command(flatten)]
+    pub(crate) part: Part,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  holdthreat sweep warchief --vary units.warchief.health=24000..40000:2000
+  holdthreat sweep warchief --vary abilities.axe.cooldown=1s..2s:0.25s \\
+      --vary templates.hero.ai.skill=novice,average,expert --html map.html")]
+pub(crate) struct Sweep {
+    #[command(flatten)]
+    pub(crate) choice: Choice,
+    /// A setting and its values, as FROM..TO:STEP or a,b,c. Give one or two
+    #[arg(long, required = true, num_args = 1..=2, value_name = "PATH=RANGE")]
+    pub(crate) vary: Vec<String>,
+    /// What the terminal draws: win_rate, seconds, deaths.HERO or any other name in batch --json
+    #[arg(long, default_value = "win_rate", value_name = "NAME")]
+    pub(crate) measure: Measure,
+    #[command(flatten)]
+    pub(crate) play: Play,
+    #[command(flatten)]
+    pub(crate) reports: Reports,
+    #[command(flatten)]
+    pub(crate) part: Part,
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  holdthreat merge *.shard --html report.html")]
+pub(crate) struct Merge {
+    /// Every shard of one batch or sweep, in any order
+    #[arg(required = true, value_name = "FILE")]
+    pub(crate) shards: Vec<PathBuf>,
+    /// For a sweep, what the terminal draws
+    #[arg(long, default_value = "win_rate", value_name = "NAME")]
+    pub(crate) measure: Measure,
+    #[command(flatten)]
+    pub(crate) reports: Reports,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  holdthreat tune warchief --vary units.warchief.health --goal win_rate=0.6
+  holdthreat tune warchief --set templates.hero.ai.skill=average \\
+      --vary abilities.axe.cooldown=0.5s..3s --goal deaths.tank=20%")]
+pub(crate) struct Tune {
+    #[command(flatten)]
+    pub(crate) choice: Choice,
+    /// The setting to change, and perhaps the range to keep within
+    #[arg(long, value_name = "PATH[=FROM..TO]")]
+    pub(crate) vary: String,
+    /// win_rate=0.6, seconds=90, deaths.tank=10%, or any other name in batch --json
+    #[arg(long, value_name = "MEASURE=X", value_parser = Measure::with_value)]
+    pub(crate) goal: (Measure, f64),
+    #[command(flatten)]
+    pub(crate) play: Play,
+    #[command(flatten)]
+    pub(crate) format: Format,
+}
+
+fn shard(text: &str) -> Result<(u32, u32), String> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
+    numbers
+        .filter(|(index, count)| (1..=*count).contains(index))
+        .ok_or("expected I/N with I from 1 to N, such as 1/4".into())
+}
+
+fn precision(text: &str) -> Result<(Measure, f64), String> {
+    let (measure, half_width) = Measure::with_value(text)?;
+    match half_width {
+        0.0 => Err("no interval is that narrow".into()),
+        0.5.. if measure.is_share() => {
+            Err("every interval is that narrow; for a percentage, write it as 1%".into())
+        }
+        _ => Ok((measure, half_width)),
+    }
+}

@@ -1,0 +1,167 @@
+//! What is measured of each fight.
+
+use std::fmt;
+use std::str::FromStr;
+
+use holdthreat_engine::{Outcome, World};
+
+use crate::watch::Watch;
+
+/// The scale on which a share is counted in whole numbers.
+const MILLION: i64 = 1_000_000;
+
+/// Something that a batch measures. It reads and displays as its name in JSON.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Measure {
+    /// `win_rate`
+    WinRate,
+    /// `timeout_rate`
+    TimeoutRate,
+    /// `seconds`
+    Seconds,
+    /// `target_switches`
+    TargetSwitches,
+    /// `off_tank_seconds`
+    OffTankSeconds,
+    /// `telegraph_hits`
+    TelegraphHits,
+    /// `overheal`
+    Overheal,
+    /// `heals`
+    Heals,
+    /// `deaths.HERO`
+    Deaths(String),
+}
+
+/// Those that every fight has, in the order in which their values are kept: each with its name,
+/// its heading, and how many of its whole units make one.
+pub(crate) const FIXED: [(Measure, &str, &str, i64); 8] = [
+    (Measure::WinRate, "win_rate", "Wins", 1),
+    (Measure::TimeoutRate, "timeout_rate", "Timeouts", 1),
+    (Measure::Seconds, "seconds", "Length", 1000),
+    (Measure::TargetSwitches, "target_switches", "Target switches", 1),
+    (Measure::OffTankSeconds, "off_tank_seconds", "Off the tank", 1000),
+    (Measure::TelegraphHits, "telegraph_hits", "Telegraph hits", 1),
+    (Measure::Overheal, "overheal", "Overheal", MILLION),
+    (Measure::Heals, "heals", "Heals", 1),
+];
+
+impl Measure {
+    /// Whether it runs from 0 to 1, and is shown as a percentage.
+    pub fn is_share(&self) -> bool {
+        matches!(self, Self::WinRate | Self::TimeoutRate | Self::Overheal | Self::Deaths(_))
+    }
+
+    /// A value of it, for people: `59.8%`, `61.2 s`, `0.35`.
+    pub fn show(&self, value: f64) -> String {
+        match self {
+            _ if self.is_share() => format!("{:.1}%", value * 100.0),
+            Self::Seconds | Self::OffTankSeconds => format!("{value:.1} s"),
+            Self::TelegraphHits => format!("{value:.2}"),
+            _ => format!("{value:.1}"),
+        }
+    }
+
+    /// Reads `MEASURE=VALUE`, or a bare value for the win rate: `win_rate=0.6`, `60%`, `seconds=90s`.
+    pub fn with_value(text: &str) -> Result<(Self, f64), String> {
+        let (name, value) = text.rsplit_once('=').unwrap_or(("win_rate", text));
+        let (measure, value) = (name.trim().parse::<Self>()?, value.trim());
+        let (unit, scale) = if measure.is_share() { ('%', 100.0) } else { ('s', 1.0) };
+        let (digits, scale) =
+            value.strip_suffix(unit).map_or((value, 1.0), |digits| (digits.trim(), scale));
+        let (most, example) = if measure.is_share() {
+            (1.0, "a share from 0 to 1, or a percentage such as 60%")
+        } else {
+            (1e12, "a number, 0 or more")
+        };
+        let number = digits
+            .parse::<f64>()
+            .ok()
+            .map(|number| number / scale)
+            .filter(|number| (0.0..=most).contains(number));
+        number
+            .map(|number| (measure.clone(), number))
+            .ok_or(format!("for {measure}, `{value}` must be {example}"))
+    }
+
+    pub(crate) fn heading(&self) -> String {
+        match self {
+            Self::Deaths(hero) => format!("{hero} dies"),
+            _ => FIXED.iter().filter(|fixed| fixed.0 == *self).map(|fixed| fixed.2).collect(),
+        }
+    }
+}
+
+impl FromStr for Measure {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let fixed = FIXED.into_iter().find(|fixed| fixed.1 == name).map(|fixed| fixed.0);
+        fixed.or_else(|| Some(Self::Deaths(name.strip_prefix("deaths.")?.into()))).ok_or_else(
+            || {
+                format!(
+                    "there is no measure `{name}`; there are: {}, deaths.HERO",
+                    FIXED.map(|fixed| fixed.1).join(", ")
+                )
+            },
+        )
+    }
+}
+
+impl fmt::Display for Measure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Deaths(hero) => write!(f, "deaths.{hero}"),
+            _ => FIXED
+                .iter()
+                .filter(|fixed| fixed.0 == *self)
+                .try_for_each(|fixed| f.write_str(fixed.1)),
+        }
+    }
+}
+
+/// One fight of a batch.
+#[derive(Clone, Debug)]
+pub struct Fight {
+    /// The place of its variant in the batch.
+    pub(crate) row: usize,
+    pub(crate) seed: u64,
+    pub(crate) outcome: Outcome,
+    /// The fixed measures in whole units, and then for each hero 1 if it died.
+    pub(crate) values: Vec<i64>,
+    /// The share of the bosses' health that was left, in millionths.
+    pub(crate) boss_health: i64,
+    /// The place among the heroes of the first to die, and when.
+    pub(crate) first_death: Option<(usize, i64)>,
+}
+
+impl Fight {
+    pub(crate) fn new(row: usize, world: &World, outcome: Outcome, watch: &Watch) -> Self {
+        let fixed = [
+            (outcome == Outcome::Win).into(),
+            (outcome == Outcome::Timeout).into(),
+            world.now(),
+            watch.switches,
+            watch.off_tank,
+            watch.telegraph_hits,
+            (watch.overheal * i128::from(MILLION) / watch.healing.max(1)) as i64,
+            watch.heals,
+        ];
+        let values =
+            fixed.into_iter().chain(watch.heroes.iter().map(|hero| hero.1.into())).collect();
+        let boss_health = (watch.boss_health(world) * MILLION as f64) as i64;
+        Self {
+            row,
+            seed: world.seed(),
+            outcome,
+            values,
+            boss_health,
+            first_death: watch.first_death,
+        }
+    }
+
+    pub(crate) fn boss_share(&self) -> f64 {
+        self.boss_health as f64 / MILLION as f64
+    }
+}

@@ -1,0 +1,186 @@
+//! Many fights of several variants on the same seeds.
+
+mod measure;
+mod results;
+mod summary;
+mod tally;
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use holdthreat_engine::Content;
+pub(crate) use measure::FIXED;
+pub use measure::{Fight, Measure};
+use rayon::prelude::*;
+pub use results::Results;
+pub use summary::{Figure, Row, Summary};
+pub(crate) use tally::Tally;
+
+use crate::details::Ledger;
+use crate::fight::{self, Runaway};
+use crate::recipe::Recipe;
+use crate::watch::Watch;
+
+/// The seeds between two looks at the precision. It is fixed, so that threads change nothing.
+const PRECISION_ROUND: u64 = 100;
+/// Otherwise, the fights for each thread in a round. Only one round's fights are ever kept.
+const ROUND: u64 = 512;
+
+/// Fights to be played. Fight `n` of every variant has seed `first_seed + n`, so that any of them
+/// can be replayed alone, and luck falls on all variants alike.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    pub(crate) variants: Vec<(String, Content)>,
+    /// Which fights, by their number from 0.
+    pub(crate) fights: Range<u64>,
+    pub(crate) first_seed: u64,
+    pub(crate) axes: Vec<(String, Vec<String>)>,
+    pub(crate) recipe: Recipe,
+    pub(crate) detailed: bool,
+    precision: Option<(Measure, f64)>,
+}
+
+/// One thread's share of a round.
+struct Share {
+    tallies: Vec<Tally>,
+    fights: Vec<(u64, Fight)>,
+}
+
+impl Batch {
+    /// `fights` fights of `baseline`, which other variants are compared with.
+    pub fn new(name: &str, baseline: Content, fights: u64, first_seed: u64) -> Self {
+        let (axes, recipe, detailed, precision) = Default::default();
+        Self {
+            variants: vec![(name.into(), baseline)],
+            fights: 0..fights,
+            first_seed,
+            axes,
+            recipe,
+            detailed,
+            precision,
+        }
+    }
+
+    /// Adds a variant.
+    pub fn add(&mut self, name: &str, content: Content) {
+        self.variants.push((name.into(), content));
+    }
+
+    /// Also counts all that a [report](Results::html) shows, which takes longer. The report names
+    /// its fights by `recipe`.
+    pub fn count_details(&mut self, recipe: Recipe) {
+        (self.recipe, self.detailed) = (recipe, true);
+    }
+
+    /// Ends it early, once a measure's interval reaches no further than `half_width` each way in
+    /// every variant.
+    pub fn stop_at_precision(&mut self, measure: Measure, half_width: f64) {
+        self.precision = Some((measure, half_width));
+    }
+
+    /// The most seeds that it will play.
+    pub fn seeds(&self) -> u64 {
+        self.fights.end - self.fights.start
+    }
+
+    /// The results of no fights, which already name every variant and hero.
+    pub fn blank(&self) -> Results {
+        Results {
+            recipe: self.recipe.clone(),
+            about: self.variants[0].1.about().into(),
+            seed: self.first_seed,
+            interrupted: false,
+            axes: self.axes.clone(),
+            tallies: self
+                .variants
+                .iter()
+                .map(|(name, content)| Tally::new(name, content, self.detailed))
+                .collect(),
+        }
+    }
+
+    /// Whether `results` are as precise as was asked. `None` if that was not.
+    pub fn is_precise(&self, results: &Results) -> Option<bool> {
+        let (measure, half_width) = self.precision.as_ref()?;
+        let is_narrow = |figure: &Figure| figure.value.half_width() <= *half_width;
+        Some(results.summary().variants.iter().filter_map(|row| row.figure(measure)).all(is_narrow))
+    }
+
+    /// Plays the fights on rayon's current pool.
+    pub fn run(&self) -> Result<Results, Runaway> {
+        self.run_with(|| true, |_| ())
+    }
+
+    /// The same. `proceed` is asked before each seed; once it says no, the seeds under way are
+    /// finished and no other is begun. `each` is shown every fight, in the order of the seeds.
+    pub fn run_with(
+        &self,
+        proceed: impl Fn() -> bool + Sync,
+        mut each: impl FnMut(&Fight),
+    ) -> Result<Results, Runaway> {
+        let (mut results, threads) = (self.blank(), rayon::current_num_threads());
+        let blank = results.tallies.clone();
+        let pairings: Vec<_> = blank.iter().map(|tally| tally.pairing(&blank[0])).collect();
+        let seeds_each = (ROUND / blank.len() as u64).max(8);
+        let round =
+            if self.precision.is_some() { PRECISION_ROUND } else { seeds_each * threads as u64 };
+        for start in self.fights.clone().step_by(round as usize) {
+            // Seeds are taken in order, so that whenever it stops, those played have no gap.
+            let (next, end) =
+                (AtomicU64::new(start), self.fights.end.min(start.saturating_add(round)));
+            let stopped = AtomicBool::new(false);
+            let take = || {
+                let is_over = next.load(Relaxed) >= end
+                    || stopped.load(Relaxed)
+                    || stopped.fetch_or(!proceed(), Relaxed);
+                (!is_over && !stopped.load(Relaxed))
+                    .then(|| next.fetch_add(1, Relaxed))
+                    .filter(|&number| number < end)
+            };
+            let work = |_| {
+                let mut share = Share { tallies: blank.clone(), fights: Vec::new() };
+                let played = std::iter::from_fn(take)
+                    .try_for_each(|number| self.play(number, &pairings, &mut share));
+                played.map(|()| share).inspect_err(|_| stopped.store(true, Relaxed))
+            };
+            let mut fights = Vec::new();
+            for share in (0..threads).into_par_iter().map(work).collect::<Result<Vec<_>, _>>()? {
+                results.merge(&share.tallies);
+                fights.extend(share.fights);
+            }
+            fights.sort_unstable_by_key(|(number, fight)| (*number, fight.row));
+            fights.iter().for_each(|(_, fight)| each(fight));
+            results.interrupted = next.into_inner() < end;
+            if results.interrupted || self.is_precise(&results) == Some(true) {
+                break;
+            }
+        }
+        Ok(results)
+    }
+
+    /// Plays and counts every variant of one seed.
+    fn play(
+        &self,
+        number: u64,
+        pairings: &[Vec<Option<usize>>],
+        share: &mut Share,
+    ) -> Result<(), Runaway> {
+        let (seed, first) = (self.first_seed.wrapping_add(number), share.fights.len());
+        for (row, ((_, content), tally)) in self.variants.iter().zip(&mut share.tallies).enumerate()
+        {
+            let (mut watch, mut ledger) =
+                (Watch::default(), tally.details.as_mut().map(Ledger::new));
+            let (world, outcome) = fight::play(content, seed, |world, events| {
+                watch.observe(world, events);
+                ledger.iter_mut().for_each(|ledger| ledger.observe(world, events, &watch));
+            })?;
+            let fight = Fight::new(row, &world, outcome, &watch);
+            ledger.into_iter().for_each(|ledger| ledger.close(&world, outcome, fight.boss_share()));
+            let baseline =
+                share.fights.get(first).map(|(_, baseline)| (baseline, &pairings[row][..]));
+            tally.add(&world, &fight, baseline, watch.reached_a_limit);
+            share.fights.push((number, fight));
+        }
+        Ok(())
+    }
+}

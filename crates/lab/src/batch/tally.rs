@@ -1,0 +1,180 @@
+//! The sums of one variant's fights. They are whole numbers, so they can be added in any order.
+
+use holdthreat_engine::{Content, Outcome, World};
+use serde::{Deserialize, Serialize};
+
+use super::measure::{FIXED, Fight};
+use super::summary::{Figure, Row};
+use crate::details::Details;
+use crate::stats::{Interval, Sample};
+
+const LENGTH: usize = 2;
+
+/// A measure's values, and their differences from the baseline's, seed by seed.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct Paired {
+    own: Sample,
+    difference: Sample,
+}
+
+/// The gambits of one kind of unit.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Repertoire {
+    kind: String,
+    lines: Vec<String>,
+    /// A bit for each line that fired, once any such unit has taken part.
+    fired: Option<u64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    pub(crate) name: String,
+    pub(crate) heroes: Vec<String>,
+    /// The fixed measures, and then each hero's death.
+    measures: Vec<Paired>,
+    /// The length of timeouts, which is left out of that of the rest.
+    timeouts: Sample,
+    repertoires: Vec<Repertoire>,
+    at_a_limit: u64,
+    pub(crate) details: Option<Details>,
+}
+
+impl Tally {
+    pub(super) fn new(name: &str, content: &Content, detailed: bool) -> Self {
+        let world = World::new(content, 0);
+        let party =
+            world.units().filter(|unit| unit.team() == content.party() && unit.owner().is_none());
+        let heroes: Vec<_> = party.map(|unit| unit.name()).collect();
+        let repertoire = |kind| Repertoire {
+            kind: content.name(kind).into(),
+            lines: content
+                .gambits(kind)
+                .into_iter()
+                .flat_map(|gambits| gambits.lines())
+                .map(String::from)
+                .collect(),
+            fired: None,
+        };
+        Self {
+            name: name.into(),
+            measures: vec![Paired::default(); FIXED.len() + heroes.len()],
+            heroes,
+            timeouts: Sample::default(),
+            repertoires: content.kinds().map(repertoire).collect(),
+            at_a_limit: 0,
+            details: detailed.then(|| Details::new(&world)),
+        }
+    }
+
+    pub(crate) fn fights(&self) -> u64 {
+        self.measures.first().map_or(0, |wins| wins.own.count())
+    }
+
+    /// For each of its measures, where `baseline` keeps the same.
+    pub(super) fn pairing(&self, baseline: &Self) -> Vec<Option<usize>> {
+        let hero =
+            |name| Some(FIXED.len() + baseline.heroes.iter().position(|other| other == name)?);
+        (0..FIXED.len()).map(Some).chain(self.heroes.iter().map(hero)).collect()
+    }
+
+    /// Counts a fight, beside the `baseline` of the same seed.
+    pub(super) fn add(
+        &mut self,
+        world: &World,
+        fight: &Fight,
+        baseline: Option<(&Fight, &[Option<usize>])>,
+        at_a_limit: bool,
+    ) {
+        let value = |fight: &Fight, place| {
+            (place != LENGTH || fight.outcome != Outcome::Timeout).then(|| fight.values[place])
+        };
+        for (place, measure) in self.measures.iter_mut().enumerate() {
+            let Some(own) = value(fight, place) else {
+                self.timeouts.add(fight.values[place]);
+                continue;
+            };
+            measure.own.add(own);
+            if let Some(base) = baseline.and_then(|(fight, pairing)| value(fight, pairing[place]?))
+            {
+                measure.difference.add(own - base);
+            }
+        }
+        for (kind, repertoire) in world.content().kinds().zip(&mut self.repertoires) {
+            repertoire.fired = either(repertoire.fired, world.gambits_fired(kind));
+        }
+        self.at_a_limit += u64::from(at_a_limit);
+    }
+
+    /// Whether it could have been made here, which one from a file may not have been.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.measures.len() == FIXED.len() + self.heroes.len()
+    }
+
+    pub(crate) fn merge(&mut self, other: &Self) {
+        for (own, other) in self.measures.iter_mut().zip(&other.measures) {
+            own.own.merge(&other.own);
+            own.difference.merge(&other.difference);
+        }
+        for (own, other) in self.repertoires.iter_mut().zip(&other.repertoires) {
+            own.fired = either(own.fired, other.fired);
+        }
+        self.timeouts.merge(&other.timeouts);
+        self.at_a_limit = self.at_a_limit.saturating_add(other.at_a_limit);
+        if let (Some(own), Some(other)) = (&mut self.details, &other.details) {
+            own.merge(other);
+        }
+    }
+
+    pub(crate) fn row(&self, compared: bool) -> Row {
+        let figure = |place: usize| {
+            let (Paired { own, difference }, unit) =
+                (&self.measures[place], FIXED.get(place).map_or(1.0, |fixed| fixed.3 as f64));
+            let own = if own.count() == 0 && place == LENGTH { &self.timeouts } else { own };
+            let value =
+                if (LENGTH..FIXED.len()).contains(&place) { own.mean(unit) } else { own.rate() };
+            let change = difference.mean(unit);
+            Figure {
+                value: Interval { low: value.low.max(0.0), ..value },
+                within_noise: compared
+                    .then_some(difference.count() < 2 || (change.low <= 0.0 && 0.0 <= change.high)),
+                difference: (compared && difference.count() > 0).then_some(change),
+            }
+        };
+        let unfired = self.repertoires.iter().flat_map(|Repertoire { kind, lines, fired }| {
+            let unfired = lines
+                .iter()
+                .zip(0..u64::BITS)
+                .filter(|&(_, line)| fired.is_some_and(|fired| fired >> line & 1 == 0));
+            unfired.map(|(text, _)| (kind.clone(), text.clone()))
+        });
+        let [
+            win_rate,
+            timeout_rate,
+            seconds,
+            target_switches,
+            off_tank_seconds,
+            telegraph_hits,
+            overheal,
+            heals,
+        ] = std::array::from_fn(figure);
+        Row {
+            name: self.name.clone(),
+            fights: self.fights(),
+            win_rate,
+            timeout_rate,
+            seconds,
+            target_switches,
+            off_tank_seconds,
+            telegraph_hits,
+            overheal,
+            heals,
+            deaths: self.heroes.iter().cloned().zip((FIXED.len()..).map(figure)).collect(),
+            never_fired: unfired.collect(),
+            fights_at_a_limit: self.at_a_limit,
+        }
+    }
+}
+
+fn either(a: Option<u64>, b: Option<u64>) -> Option<u64> {
+    a.into_iter().chain(b).reduce(|a, b| a | b)
+}

@@ -1,0 +1,109 @@
+//! The report of a sweep: curves for one setting, and heat maps for two.
+
+use maud::{Markup, html};
+
+use super::charts::{self, PERCENT, PLAIN, SECONDS, Series, Unit};
+use crate::batch::{Measure, Row};
+use crate::range;
+use crate::stats::Interval;
+use crate::sweep::{Axis, Cell, Grid};
+
+pub(super) fn page(grid: &Grid) -> Markup {
+    let mut measures = Row::measures(grid.cells.iter().map(|cell| &cell.row));
+    measures.retain(|measure| {
+        *measure == Measure::WinRate
+            || grid.cells.iter().any(|cell| value(cell, measure).mean > 0.0)
+    });
+    html! {
+        @match &grid.axes[..] {
+            [down, across] => {
+                p { "Down: " code { (down.path) } ". Across: " code { (across.path) } ". Darker is higher." }
+                div.maps { @for measure in &measures { (heat_map(grid, &down.values, &across.values, measure)) } }
+            }
+            [axis] => {
+                h2 { "By " code { (axis.path) } }
+                div.plots { @for measure in &measures { (curve(grid, axis, measure)) } }
+                (table(grid, axis, &measures))
+            }
+            _ => {}
+        }
+    }
+}
+
+fn value(cell: &Cell, measure: &Measure) -> Interval {
+    cell.row.figure(measure).map(|figure| figure.value).unwrap_or_default()
+}
+
+fn interval(cell: &Cell, measure: &Measure) -> String {
+    let Interval { low, high, .. } = value(cell, measure);
+    format!("{} to {}", measure.show(low), measure.show(high))
+}
+
+/// Values that are not numbers of one unit have no curve between them, so each gets a whisker.
+fn curve(grid: &Grid, axis: &Axis, measure: &Measure) -> Markup {
+    let numbers: Option<Vec<_>> = axis.values.iter().map(|text| range::quantity(text)).collect();
+    let Some(numbers) =
+        numbers.filter(|numbers| numbers.iter().all(|number| number.1 == numbers[0].1))
+    else {
+        let top = grid
+            .cells
+            .iter()
+            .map(|cell| value(cell, measure).high)
+            .fold(if measure.is_share() { 1.0 } else { 0.0 }, f64::max);
+        return html! { figure { figcaption { (measure.heading()) } table { @for cell in &grid.cells { tr {
+            th { (cell.values[0]) } td { (charts::whisker(value(cell, measure), 0.0, top)) } td.number { (measure.show(value(cell, measure).mean)) }
+        } } } } };
+    };
+    let mut points: Vec<_> = numbers
+        .iter()
+        .zip(&grid.cells)
+        .map(|(number, cell)| (number.0, value(cell, measure)))
+        .collect();
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let up = match measure {
+        _ if measure.is_share() => PERCENT,
+        Measure::Seconds | Measure::OffTankSeconds => SECONDS,
+        _ => PLAIN,
+    };
+    charts::lines(
+        &measure.heading(),
+        &[Series { name: String::new(), style: 0, points }],
+        Unit(1.0, numbers[0].1),
+        up,
+    )
+}
+
+fn table(grid: &Grid, axis: &Axis, measures: &[Measure]) -> Markup {
+    html! { div.wide { table {
+        thead { tr { th { (axis.path) } @for measure in measures { th.number { (measure.heading()) } } } }
+        tbody { @for cell in &grid.cells { tr {
+            th { (cell.values[0]) }
+            @for measure in measures { td.number title=(interval(cell, measure)) { (measure.show(value(cell, measure).mean)) } }
+        } } }
+    } } }
+}
+
+/// Each cell has its figure in it, so the shading is only a help.
+fn heat_map(grid: &Grid, down: &[String], across: &[String], measure: &Measure) -> Markup {
+    let means = grid.cells.iter().map(|cell| value(cell, measure).mean);
+    let (low, high) = if *measure == Measure::WinRate {
+        (0.0, 1.0)
+    } else {
+        (means.clone().fold(f64::MAX, f64::min), means.fold(0.0, f64::max))
+    };
+    let shade = |cell| {
+        let depth = (value(cell, measure).mean - low) / (high - low).max(1e-9);
+        format!(
+            "background: hsl(213 70% {:.0}%); color: {}",
+            97.0 - 67.0 * depth,
+            if depth > 0.65 { "#fff" } else { "#111" }
+        )
+    };
+    html! { figure.wide { figcaption { (measure.heading()) } table.heat {
+        thead { tr { td {} @for value in across { th.number { (value) } } } }
+        tbody { @for (name, cells) in down.iter().zip(grid.cells.chunks(across.len())) { tr {
+            th { (name) }
+            @for cell in cells { td.number style=(shade(cell)) title=(interval(cell, measure)) { (measure.show(value(cell, measure).mean)) } }
+        } } }
+    } } }
+}

@@ -1,0 +1,192 @@
+//! One variant in a report: why it loses, how it unfolds, and who does what.
+
+use std::cmp::Reverse;
+
+use maud::{Markup, html};
+
+use super::charts::{self, PERCENT, PLAIN, SECONDS, Series};
+use crate::batch::Row;
+use crate::details::{Cause, Curve, Details, Gauge, Group, Usage};
+use crate::recipe::Recipe;
+use crate::stats::Interval;
+
+/// The most groups that a table lists.
+const LISTED: usize = 10;
+/// A curve ends when fewer than one in so many fights are still going.
+const THIN: i64 = 20;
+
+pub(super) fn section(recipe: &Recipe, row: &Row, details: &Details) -> Markup {
+    html! {
+        h3 { "Why it loses" }
+        (losses(recipe, row, details))
+        h3 { "Who dies first" }
+        (first_deaths(row, details))
+        h3 { "Over time" }
+        p.note { "The mean of the fights that are still going, in which the dead count as 0." }
+        div.plots { (curves(row, details)) }
+        h3 { "Who does what" }
+        p.note { "In a mean fight. Uptime is the share of it spent casting, on the global cooldown or swinging; for an aura, the share for which anyone has it from this unit." }
+        (usage(row, details))
+        h3 { "Gambits that never fired" }
+        @if row.never_fired.is_empty() { p { "Every gambit fired." } }
+        ul { @for (unit, line) in &row.never_fired { li { (unit) ": " code { (line) } } } }
+    }
+}
+
+fn share(part: f64, whole: f64) -> String {
+    format!("{:.1}%", 100.0 * part / whole.max(1.0))
+}
+
+fn seconds(time: i64) -> String {
+    format!("{:.1} s", time as f64 / 1000.0)
+}
+
+/// The largest groups, and a row for the rest.
+fn ranked<T>(
+    mut groups: Vec<(T, &Group)>,
+    fights: u64,
+    cells: impl Fn(&T, &Group) -> Markup,
+) -> Markup {
+    groups.retain(|(_, group)| group.count() > 0);
+    groups.sort_by_key(|(_, group)| Reverse(group.count()));
+    let rest = groups.split_off(groups.len().min(LISTED));
+    let count =
+        |count: f64| html! { td.number { (count) } td.number { (share(count, fights as f64)) } };
+    html! {
+        @for (what, group) in &groups { tr { (count(group.count() as f64)) (cells(what, group)) } }
+        @if !rest.is_empty() { tr { (count(rest.iter().map(|(_, group)| group.count() as f64).sum())) td.note colspan="3" { (rest.len()) " rarer ones" } } }
+    }
+}
+
+fn losses(recipe: &Recipe, row: &Row, details: &Details) -> Markup {
+    let words = |cause: &Option<Cause>| match cause {
+        Some(Cause { victim, killer, ability, dry }) => (
+            format!(
+                "{victim} dies first, to {killer}'s {ability}{}",
+                if *dry { ", with no mana left to heal" } else { "" }
+            ),
+            Some(victim.clone()),
+        ),
+        None => ("The losing condition is met, with nobody dead".into(), None),
+    };
+    let wipes = details.wipes.iter().map(|(cause, group)| (words(cause), group));
+    let groups = wipes.chain([(("Time runs out".into(), None), &details.timeouts)]).collect();
+    let cells = |(words, victim): &(String, Option<String>), group: &Group| {
+        let (seed, at) = group.typical();
+        let flags = [("--seed", seed.to_string()), ("--at", format!("{}s", at as f64 / 1000.0))];
+        let flags: Vec<_> =
+            flags.into_iter().chain(victim.clone().map(|victim| ("--unit", victim))).collect();
+        html! { td { (words) } td.number { (seconds(at)) } td { code.command { (recipe.watch(&row.name, &flags)) } } }
+    };
+    html! {
+        @if row.win_rate.value.mean == 1.0 { p { "It never did." } } @else {
+            div.wide { table {
+                thead { tr { th.number { "Fights" } th.number { "Share" } th { "Cause" } th.number { "Median time" } th { "A typical one" } } }
+                tbody { (ranked(groups, row.fights, cells)) }
+            } }
+        }
+    }
+}
+
+fn first_deaths(row: &Row, details: &Details) -> Markup {
+    let cells = |cause: &&Cause, group: &Group| {
+        html! {
+            td { (cause.victim) } td.number { (seconds(group.typical().1)) } td { (cause.killer) "'s " (cause.ability) }
+        }
+    };
+    html! {
+        @if details.first_deaths.is_empty() { p { "Nobody died." } } @else {
+            p.note { "In wins as well as wipes." }
+            table {
+                thead { tr { th.number { "Fights" } th.number { "Share" } th { "Who" } th.number { "Median time" } th { "To what" } } }
+                tbody { (ranked(details.first_deaths.iter().collect(), row.fights, cells)) }
+            }
+        }
+    }
+}
+
+/// A unit's place in the party, after which come all the others.
+fn place(row: &Row, name: &str) -> usize {
+    row.deaths.iter().position(|death| death.0 == name).unwrap_or(row.deaths.len())
+}
+
+/// Heroes of one kind, such as `mage#1` and `mage#2`, share a line.
+fn curves(row: &Row, details: &Details) -> Markup {
+    let mut all: Vec<_> = details.curves.iter().collect();
+    all.sort_by_key(|((_, name), _)| place(row, name));
+    let kind = |name: &'_ str| name.split('#').next().unwrap_or(name).to_string();
+    let mut kinds: Vec<String> = Vec::new();
+    for ((_, name), _) in &all {
+        if !kinds.contains(&kind(name)) {
+            kinds.push(kind(name));
+        }
+    }
+    let plot = |gauge: Gauge, title, unit, scale: f64| {
+        let series = kinds.iter().enumerate().map(|(style, name)| {
+            let curves: Vec<_> = all
+                .iter()
+                .filter(|((of, unit), _)| *of == gauge && kind(unit) == *name)
+                .map(|(_, curve)| *curve)
+                .collect();
+            Series {
+                name: name.clone(),
+                style,
+                points: mean(&curves, row.fights, details.tick, scale),
+            }
+        });
+        let series: Vec<_> =
+            series.filter(|series| series.points.iter().any(|point| point.1.mean > 0.0)).collect();
+        html! { @if !series.is_empty() { (charts::lines(title, &series, SECONDS, unit)) } }
+    };
+    html! {
+        (plot(Gauge::Health, "Health", PERCENT, 1000.0))
+        (plot(Gauge::Mana, "Mana, or each hero's first resource", PERCENT, 1000.0))
+        (plot(Gauge::Threat, "Threat on the bosses", PLAIN, 1.0))
+    }
+}
+
+fn mean(curves: &[&Curve], fights: u64, tick: i64, scale: f64) -> Vec<(f64, Interval)> {
+    let point = |moment: usize| {
+        let parts = curves.iter().filter_map(|curve| curve.0.get(moment));
+        let (sum, count) = parts
+            .fold((0.0, 0.0), |(sum, count), part| (sum + part.0 as f64, count + part.1 as f64));
+        let (mean, enough) = (
+            sum / count / scale,
+            count * THIN as f64 >= (fights as f64 * curves.len() as f64).max(1.0),
+        );
+        enough.then_some((
+            moment as f64 * tick as f64 / 1000.0,
+            Interval { mean, low: mean, high: mean },
+        ))
+    };
+    (0..curves.iter().map(|curve| curve.0.len()).max().unwrap_or(0)).filter_map(point).collect()
+}
+
+fn usage(row: &Row, details: &Details) -> Markup {
+    let mut units: Vec<_> = details.usage.iter().collect();
+    units.sort_by_key(|(name, _)| place(row, name));
+    let (fights, played) = (row.fights.max(1) as f64, details.played as f64);
+    let cells = |parts: &[&Usage], uptime: i128| {
+        let [damage, healing, overheal, hits] = [0, 1, 2, 3].map(|at| {
+            parts.iter().map(|it| [it.damage, it.healing, it.overheal, it.hits][at] as f64).sum()
+        });
+        let cell = |shown: f64, text: String| html! { td.number { @if shown > 0.0 { (text) } } };
+        html! {
+            (cell(damage, format!("{:.0}", damage / fights)))
+            (cell(damage, format!("{:.1}", damage * 1000.0 / played)))
+            (cell(healing, format!("{:.0}", healing / fights)))
+            (cell(healing + overheal, share(overheal, healing + overheal)))
+            (cell(hits, format!("{:.1}", hits / fights)))
+            (cell(uptime as f64, share(uptime as f64, played)))
+        }
+    };
+    html! {
+        table.usage {
+            thead { tr { th { "Unit and ability" } @for heading in ["Damage", "A second", "Healing", "Overheal", "Hits", "Uptime"] { th.number { (heading) } } } }
+            @for (unit, uses) in units { tbody {
+                tr.total { th { (unit) } (cells(&uses.values().collect::<Vec<_>>(), uses.get("").map_or(0, |own| own.uptime))) }
+                @for (name, one) in uses.iter().filter(|(name, _)| !name.is_empty()) { tr { th { (name) } (cells(&[one], one.uptime)) } }
+            } }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Judges what a test expects of many fights.
+
+use holdthreat_content::BASELINE;
+use holdthreat_content::scenario::{Scenario, Wanted};
+
+use super::verdict::Fault;
+use crate::batch::{Batch, Measure};
+
+/// What does not hold of `fights` fights. It goes by the estimate, and shows the interval.
+pub(super) fn judge(
+    scenario: &Scenario,
+    line: usize,
+    fights: u64,
+    measures: &[(String, Wanted)],
+) -> Vec<Fault> {
+    let summary = Batch::new(BASELINE, scenario.content.clone(), fights, scenario.seed)
+        .run()
+        .map(|results| results.summary());
+    let fault = |(name, wanted): &(String, Wanted)| {
+        let found = summary.as_ref().map_err(ToString::to_string).and_then(|summary| {
+            let measure: Measure = name.parse()?;
+            Ok((summary.variants[0].require(&measure)?.value, measure))
+        });
+        let actual = match (found, wanted) {
+            (Ok((value, _)), Wanted::Between(low, high, _))
+                if (*low..=*high).contains(&value.mean) =>
+            {
+                return None;
+            }
+            (Ok((value, measure)), _) => format!(
+                "{} ({} to {})",
+                measure.show(value.mean),
+                measure.show(value.low),
+                measure.show(value.high)
+            ),
+            (Err(error), _) => error,
+        };
+        Some(Fault {
+            line,
+            subject: format!("{name} over {fights} fights"),
+            expected: wanted.to_string(),
+            actual,
+            events: Vec::new(),
+        })
+    };
+    measures.iter().filter_map(fault).collect()
+}

@@ -1,0 +1,172 @@
+//! A part of a batch or a sweep, for a scheduler to run anywhere, and the joining of such parts.
+
+use std::ops::Range;
+
+use holdthreat_engine::RULES_REVISION;
+use holdthreat_replay::digest::Digest;
+use serde::{Deserialize, Serialize};
+
+use crate::batch::{Batch, Results};
+
+const FORMAT: u64 = 1;
+
+/// One of several parts of a job, with its results.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Shard {
+    index: u32,
+    job: Job,
+    results: Results,
+}
+
+/// What all the shards of one job have in common.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Job {
+    shards: u32,
+    fights: u64,
+    rules: u32,
+    /// A digest of every variant's name and content.
+    content: String,
+}
+
+/// The first line of a file. The shard is the second.
+#[derive(Serialize, Deserialize)]
+struct Seal {
+    holdthreat_shard: u64,
+    #[serde(default)]
+    check: String,
+}
+
+/// Why some shards are not the whole of one job.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum MergeError {
+    /// This file is something else.
+    #[error("{0} is not a shard")]
+    NotAShard(String),
+    /// This one is of a later format.
+    #[error("{0} is of a later format; use a later holdthreat")]
+    Newer(String),
+    /// This one is cut short or altered.
+    #[error("{0} is damaged; play that shard again")]
+    Damaged(String),
+    /// These two differ in this.
+    #[error("{0} and {1} are not of one job: they differ in {2}")]
+    Foreign(String, String, &'static str),
+    /// These two are this same shard.
+    #[error("{0} and {1} are both shard {2}")]
+    Doubled(String, String, u32),
+    /// These shards, of so many, are not there.
+    #[error("of {1} shards, these are missing: {0}")]
+    Missing(String, u32),
+}
+
+fn digest<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
+    let mut digest = Digest::default();
+    parts.into_iter().flat_map(|part| [part.as_bytes(), b"\0"]).for_each(|bytes| digest.add(bytes));
+    digest.to_string()
+}
+
+fn share(fights: u64, index: u32, shards: u32) -> Range<u64> {
+    let edge = |index: u32| (u128::from(fights) * u128::from(index) / u128::from(shards)) as u64;
+    edge(index - 1)..edge(index)
+}
+
+impl Shard {
+    /// Shard `index` of `shards`, counted from 1: has `play` run its part of `batch`. `None` if
+    /// there is no such shard, or it was interrupted.
+    pub fn play<E>(
+        batch: &Batch,
+        index: u32,
+        shards: u32,
+        play: impl FnOnce(&Batch) -> Result<Results, E>,
+    ) -> Result<Option<Self>, E> {
+        if !(1..=shards).contains(&index) {
+            return Ok(None);
+        }
+        let content =
+            digest(batch.variants.iter().flat_map(|(name, content)| [name, content.source()]));
+        let (job, mut part) =
+            (Job { shards, fights: batch.seeds(), rules: RULES_REVISION, content }, batch.clone());
+        part.fights = share(job.fights, index, shards);
+        Ok(Some(Self { index, job, results: play(&part)? }).filter(Self::is_whole))
+    }
+
+    /// The text of its file.
+    pub fn text(&self) -> String {
+        let body = serde_json::to_string(self).unwrap_or_default();
+        format!(
+            "{}\n{body}\n",
+            serde_json::json!(Seal { holdthreat_shard: FORMAT, check: digest([body.as_str()]) })
+        )
+    }
+
+    /// Joins files, each given by its name and text, into the results of the whole job.
+    pub fn merge<'a>(
+        files: impl IntoIterator<Item = (&'a str, String)>,
+    ) -> Result<Results, MergeError> {
+        let (mut whole, mut seen) = (None::<(&str, Self)>, std::collections::BTreeMap::new());
+        for (name, text) in files {
+            let shard = Self::read(name, &text)?;
+            if let Some((first, whole)) = &whole
+                && let Some(what) = whole.difference(&shard)
+            {
+                return Err(MergeError::Foreign(first.to_string(), name.into(), what));
+            } else if let Some(other) = seen.insert(shard.index, name) {
+                return Err(MergeError::Doubled(other.into(), name.into(), shard.index));
+            }
+            match &mut whole {
+                Some((_, whole)) => whole.results.merge(&shard.results.tallies),
+                None => whole = Some((name, shard)),
+            }
+        }
+        let (_, whole) = whole.ok_or(MergeError::Missing("all".into(), 0))?;
+        let missing: Vec<_> = (1..=whole.job.shards)
+            .filter(|index| !seen.contains_key(index))
+            .take(20)
+            .map(|index| index.to_string())
+            .collect();
+        if missing.is_empty() {
+            Ok(whole.results)
+        } else {
+            Err(MergeError::Missing(missing.join(", "), whole.job.shards))
+        }
+    }
+
+    fn read(name: &str, text: &str) -> Result<Self, MergeError> {
+        let (seal, body) =
+            text.trim_start_matches('\u{feff}').split_once('\n').unwrap_or((text, ""));
+        let seal: Seal =
+            serde_json::from_str(seal).map_err(|_| MergeError::NotAShard(name.into()))?;
+        if seal.holdthreat_shard > FORMAT {
+            return Err(MergeError::Newer(name.into()));
+        }
+        let shard = serde_json::from_str(body).ok().filter(|_| seal.check == digest([body.trim()]));
+        shard.filter(Self::is_whole).ok_or_else(|| MergeError::Damaged(name.into()))
+    }
+
+    fn is_whole(&self) -> bool {
+        let Self { index, job, results } = self;
+        let cells =
+            results.axes.iter().try_fold(1usize, |cells, axis| cells.checked_mul(axis.1.len()));
+        (1..=job.shards).contains(index)
+            && !results.tallies.is_empty()
+            && (results.axes.is_empty()
+                || (results.axes.len() <= 2 && cells == Some(results.tallies.len())))
+            && results.tallies.iter().all(|tally| {
+                let Range { start, end } = share(job.fights, *index, job.shards);
+                tally.is_sound() && tally.fights() == end - start
+            })
+    }
+
+    fn difference(&self, other: &Self) -> Option<&'static str> {
+        let (a, b) = (&self.job, &other.job);
+        let differences = [
+            (a.rules != b.rules, "the revision of the rules"),
+            (a.content != b.content, "their content, variants or settings"),
+            (self.results.seed != other.results.seed, "the first seed"),
+            (a.fights != b.fights, "the number of fights"),
+            (a.shards != b.shards, "the number of shards"),
+        ];
+        differences.into_iter().find(|difference| difference.0).map(|difference| difference.1)
+    }
+}
