@@ -145,7 +145,7 @@ impl<'a> Ledger<'a> {
             .unwrap_or_else(|| {
                 let name = summoned.map_or_else(
                     || unit.name(),
-                    |kind| format!("{} (summoned)", world.content().name(kind)),
+                    |kind| format!("summoned {}", world.content().name(kind)),
                 );
                 self.accounts.push(Account {
                     name,

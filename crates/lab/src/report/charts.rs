@@ -38,7 +38,7 @@ impl Scale {
         let tens = std::iter::successors(Some(1e-9), |ten| Some(ten * 10.0)).take(40);
         let step = tens
             .flat_map(|ten| [ten, 2.0 * ten, 5.0 * ten])
-            .find(|step| step * 5.001 >= self.high - self.low)
+            .find(|step| step * 6.001 >= self.high - self.low)
             .unwrap_or(1.0);
         let first = (self.low / step - 1e-6).ceil();
         (0..7)
