@@ -76,6 +76,17 @@ fn a_report_and_a_csv_tell_what_happened() {
 }
 
 #[test]
+fn a_global_cooldown_is_the_uptime_of_the_ability_that_started_it() {
+    let text = RAT.replace("cast = \"0.8s\", ", "").replace("[units]", "shout = { target = 'self', cooldown = '1h', global_cooldown = false, effects = [{ heal = 1 }] }\n[units]");
+    let folder =
+        folder_with(&text.replace("self: health > 999 -> wait", "self: time > 0.3s -> shout"));
+    run_in(folder.path(), "batch e.toml --fights 2 --html r.html");
+    let page = words(&read(folder.path(), "r.html"));
+    // Its healing, overheal and hits, and then no uptime.
+    assert!(page.contains("shout|1|0.0%|1.0|zap|"), "{page}");
+}
+
+#[test]
 fn the_command_beside_a_wipe_plays_that_wipe() {
     let folder = tempfile::tempdir().unwrap();
     run_in(

@@ -234,7 +234,7 @@ impl Search<'_> {
     fn is_met(&self) -> Option<&Probe> {
         self.probes.iter().find(|probe| {
             probe.fights == self.tuning.fights
-                && self.miss(probe) <= probe.result.half_width() / 3.0
+                && self.miss(probe) <= probe.result.half_width() / 2.0
         })
     }
 

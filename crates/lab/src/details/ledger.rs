@@ -7,7 +7,7 @@ use holdthreat_engine::{
     World,
 };
 
-use super::sums::{Cause, Curve, Details, Gauge, Sum, Usage};
+use super::sums::{Cause, Curve, Details, Example, Gauge, Sum, Usage, kin};
 use crate::watch::Watch;
 
 /// The most heroes, and bosses, that get curves.
@@ -27,7 +27,7 @@ pub(crate) struct Ledger<'a> {
     /// The value of each curve at each moment so far.
     curves: BTreeMap<(Gauge, usize), Vec<(usize, i64)>>,
     moments: usize,
-    first_death: Option<(Cause, Millis)>,
+    first_death: Option<(Cause, Example)>,
 }
 
 /// An [`Origin`] that can be sorted.
@@ -42,7 +42,7 @@ struct Account {
     name: String,
     summoned: Option<KindId>,
     usage: BTreeMap<Option<Thing>, Usage>,
-    /// The last ability that it started, which any global cooldown is from.
+    /// The ability that last started its global cooldown.
     last_cast: Option<AbilityId>,
 }
 
@@ -87,7 +87,9 @@ impl<'a> Ledger<'a> {
     fn enter(&mut self, world: &World, event: &Event, watch: &Watch) -> Option<()> {
         match event.kind {
             EventKind::Spawned { unit, .. } => self.open(world, world.unit(unit)?),
-            EventKind::CastStarted { unit, ability, .. } => {
+            EventKind::CastStarted { unit, ability, .. }
+                if world.content().definitions().abilities[ability].profile.starts_global =>
+            {
                 self.accounts[*self.places.get(&unit)?].last_cast = Some(ability)
             }
             EventKind::Damage { source, by, amount, absorbed, .. } => {
@@ -111,9 +113,9 @@ impl<'a> Ledger<'a> {
                 if self.first_death.is_none() && watch.heroes.iter().any(|hero| hero.0 == unit) =>
             {
                 let name = |id| {
-                    self.places
-                        .get(&id)
-                        .map_or("someone gone".into(), |&place| self.accounts[place].name.clone())
+                    self.places.get(&id).map_or("someone gone".into(), |&place| {
+                        kin(&self.accounts[place].name).to_string()
+                    })
                 };
                 let healers = watch.heroes.iter().filter_map(|hero| world.unit(hero.0));
                 let mut healers = healers
@@ -129,7 +131,9 @@ impl<'a> Ledger<'a> {
                     ability: world.content().origin_name(by).into(),
                     dry,
                 };
-                self.first_death = Some((cause, event.at));
+                let hero = watch.first_death.map_or(0, |death| death.0 as u32);
+                self.first_death =
+                    Some((cause, Example { seed: world.seed(), at: event.at, hero }));
             }
             _ => {}
         }
@@ -222,7 +226,9 @@ impl<'a> Ledger<'a> {
             plot(Gauge::Health, unit, 1000.0 * unit.health() as f64 / unit.max_health() as f64);
         }
         for hero in heroes {
-            mana(hero).into_iter().for_each(|share| plot(Gauge::Mana, hero, 1000.0 * share));
+            mana(hero).into_iter().for_each(|share| {
+                plot(Gauge::Mana, hero, if hero.is_alive() { 1000.0 * share } else { 0.0 })
+            });
             let tables =
                 bosses().filter(|boss| boss.reason().is_some()).flat_map(UnitView::opponents);
             plot(
@@ -237,8 +243,8 @@ impl<'a> Ledger<'a> {
     /// Adds the fight, which has ended with `boss_health` left.
     pub(crate) fn close(mut self, world: &World, outcome: Outcome, boss_health: f64) {
         self.time(world);
-        let (details, content, seed, end) =
-            (self.details, world.content(), world.seed(), world.now());
+        let (details, content, end) = (self.details, world.content(), world.now());
+        let ending = Example { seed: world.seed(), at: end, hero: 0 };
         details.played += i128::from(end);
         details.lengths.entry(end / 1000).or_default().add(&if outcome == Outcome::Win {
             (1, 0)
@@ -266,21 +272,21 @@ impl<'a> Ledger<'a> {
                 uses.entry(name).or_default().add(&usage);
             }
         }
-        if let Some((cause, at)) = &self.first_death {
+        if let Some((cause, death)) = &self.first_death {
             details
                 .first_deaths
                 .entry(Cause { dry: false, ..cause.clone() })
                 .or_default()
-                .note(seed, *at);
+                .note(*death);
         }
         match outcome {
             Outcome::Wipe => {
-                let (cause, at) = self.first_death.unzip();
-                details.wipes.entry(cause).or_default().note(seed, at.unwrap_or(end));
+                let (cause, death) = self.first_death.unzip();
+                details.wipes.entry(cause).or_default().note(death.unwrap_or(ending));
                 *details.boss_health.entry(((boss_health * 100.0) as i64).min(99)).or_default() +=
                     1;
             }
-            Outcome::Timeout => details.timeouts.note(seed, end),
+            Outcome::Timeout => details.timeouts.note(ending),
             _ => {}
         }
     }

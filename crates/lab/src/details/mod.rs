@@ -4,4 +4,4 @@ mod ledger;
 mod sums;
 
 pub(crate) use ledger::Ledger;
-pub(crate) use sums::{Cause, Curve, Details, Gauge, Group, Usage};
+pub(crate) use sums::{Cause, Curve, Details, Example, Gauge, Group, Usage, kin};

@@ -122,8 +122,23 @@ pub(crate) struct Group(BTreeMap<Millis, Second>);
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Second {
     fights: i64,
-    /// The one with the lowest seed, and its exact time.
-    example: Option<(u64, Millis)>,
+    /// The one with the lowest seed.
+    example: Option<Example>,
+}
+
+/// One fight of a group.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Example {
+    pub(crate) seed: u64,
+    pub(crate) at: Millis,
+    /// If it is of a death, the place among the heroes of the one who died.
+    pub(crate) hero: u32,
+}
+
+/// The name that units of one kind share: `mage` for `mage#2`. Counted apart, a raid's deaths and
+/// curves would be too many to read.
+pub(crate) fn kin(name: &str) -> &str {
+    name.split('#').next().unwrap_or(name)
 }
 
 impl Sum for Second {
@@ -140,16 +155,16 @@ impl Sum for Group {
 }
 
 impl Group {
-    pub(super) fn note(&mut self, seed: u64, at: Millis) {
-        self.0.entry(at / 1000).or_default().add(&Second { fights: 1, example: Some((seed, at)) });
+    pub(super) fn note(&mut self, fight: Example) {
+        self.0.entry(fight.at / 1000).or_default().add(&Second { fights: 1, example: Some(fight) });
     }
 
     pub(crate) fn count(&self) -> i64 {
         self.0.values().fold(0, |count, second| count.saturating_add(second.fights))
     }
 
-    /// The seed and the time of a fight in the median second.
-    pub(crate) fn typical(&self) -> (u64, Millis) {
+    /// A fight in the median second.
+    pub(crate) fn typical(&self) -> Example {
         let (half, mut seen) = (self.count() / 2, 0);
         let median = self.0.values().find(|second| {
             seen.add(&second.fights);

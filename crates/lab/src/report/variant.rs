@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use super::charts::{self, PERCENT, PLAIN, SECONDS, Series};
 use crate::batch::Row;
-use crate::details::{Cause, Curve, Details, Gauge, Group, Usage};
+use crate::details::{Cause, Curve, Details, Example, Gauge, Group, Usage, kin};
 use crate::recipe::Recipe;
 use crate::stats::Interval;
 
@@ -25,7 +25,7 @@ pub(super) fn section(recipe: &Recipe, row: &Row, details: &Details) -> Markup {
         p.note { "The mean of the fights that are still going, in which the dead count as 0." }
         div.plots { (curves(row, details)) }
         h3 { "Who does what" }
-        p.note { "In a mean fight. Uptime is the share of it spent casting, on the global cooldown or swinging; for an aura, the share for which anyone has it from this unit." }
+        p.note { "In a mean fight, timeouts included. Uptime is the share of it spent casting, on the global cooldown or swinging; for an aura, the share for which anyone has it from this unit." }
         (usage(row, details))
         h3 { "Gambits that never fired" }
         @if row.never_fired.is_empty() { p { "Every gambit fired." } }
@@ -65,17 +65,19 @@ fn losses(recipe: &Recipe, row: &Row, details: &Details) -> Markup {
                 "{victim} dies first, to {killer}'s {ability}{}",
                 if *dry { ", with no mana left to heal" } else { "" }
             ),
-            Some(victim.clone()),
+            true,
         ),
-        None => ("The losing condition is met, with nobody dead".into(), None),
+        None => ("The losing condition is met, with nobody dead".into(), false),
     };
     let wipes = details.wipes.iter().map(|(cause, group)| (words(cause), group));
-    let groups = wipes.chain([(("Time runs out".into(), None), &details.timeouts)]).collect();
-    let cells = |(words, victim): &(String, Option<String>), group: &Group| {
-        let (seed, at) = group.typical();
+    let groups = wipes.chain([(("Time runs out".into(), false), &details.timeouts)]).collect();
+    let cells = |(words, is_death): &(String, bool), group: &Group| {
+        let Example { seed, at, hero } = group.typical();
+        let victim =
+            row.deaths.get(hero as usize).filter(|_| *is_death).map(|death| death.0.clone());
         let flags = [("--seed", seed.to_string()), ("--at", format!("{}s", at as f64 / 1000.0))];
         let flags: Vec<_> =
-            flags.into_iter().chain(victim.clone().map(|victim| ("--unit", victim))).collect();
+            flags.into_iter().chain(victim.map(|victim| ("--unit", victim))).collect();
         html! { td { (words) } td.number { (seconds(at)) } td { code.command { (recipe.watch(&row.name, &flags)) } } }
     };
     html! {
@@ -91,7 +93,7 @@ fn losses(recipe: &Recipe, row: &Row, details: &Details) -> Markup {
 fn first_deaths(row: &Row, details: &Details) -> Markup {
     let cells = |cause: &&Cause, group: &Group| {
         html! {
-            td { (cause.victim) } td.number { (seconds(group.typical().1)) } td { (cause.killer) "'s " (cause.ability) }
+            td { (cause.victim) } td.number { (seconds(group.typical().at)) } td { (cause.killer) "'s " (cause.ability) }
         }
     };
     html! {
@@ -110,26 +112,24 @@ fn place(row: &Row, name: &str) -> usize {
     row.deaths.iter().position(|death| death.0 == name).unwrap_or(row.deaths.len())
 }
 
-/// Heroes of one kind, such as `mage#1` and `mage#2`, share a line.
 fn curves(row: &Row, details: &Details) -> Markup {
     let mut all: Vec<_> = details.curves.iter().collect();
     all.sort_by_key(|((_, name), _)| place(row, name));
-    let kind = |name: &'_ str| name.split('#').next().unwrap_or(name).to_string();
-    let mut kinds: Vec<String> = Vec::new();
+    let mut kinds = Vec::new();
     for ((_, name), _) in &all {
-        if !kinds.contains(&kind(name)) {
-            kinds.push(kind(name));
+        if !kinds.contains(&kin(name)) {
+            kinds.push(kin(name));
         }
     }
     let plot = |gauge: Gauge, title, unit, scale: f64| {
         let series = kinds.iter().enumerate().map(|(style, name)| {
             let curves: Vec<_> = all
                 .iter()
-                .filter(|((of, unit), _)| *of == gauge && kind(unit) == *name)
+                .filter(|((of, unit), _)| *of == gauge && kin(unit) == *name)
                 .map(|(_, curve)| *curve)
                 .collect();
             Series {
-                name: name.clone(),
+                name: name.to_string(),
                 style,
                 points: mean(&curves, row.fights, details.tick, scale),
             }

@@ -55,7 +55,7 @@ const begin = onChange((/** @type {Recording} */ recording) => {
   Object.assign(clock, { end: history.end, step: history.stage.step_ms });
   if (restarts) {
     // A death between two steps shows in the later one.
-clock.seek(Math.ceil(((isFirst && start.ms) || 0) / clock.step) * clock.step);
+    clock.seek(Math.ceil(((isFirst && start.ms) || 0) / clock.step) * clock.step);
     clock.playing = !(isFirst && start.ms !== undefined) && !matchMedia("(prefers-reduced-motion)").matches;
   }
   if (isOther && !isFirst) {
