@@ -13,7 +13,7 @@ use crate::scene::{Mind, Name, Unit};
 pub struct Why {
     /// Its name.
     pub name: Name,
-    /// The moment: the one asked for, or the end of the recording if that came first.
+    /// The moment: the end of the step asked for, or the end of the recording if that came first.
     pub ms: Millis,
     /// How it looks.
     pub unit: Unit,
@@ -28,6 +28,9 @@ pub fn why(
     at: Millis,
 ) -> Result<Result<Why, Vec<Name>>, Unreadable> {
     let (mut reader, mut present) = (Reader::new(recording)?, Vec::new());
+    // What happens between two steps shows in the later one, as it does in the viewer.
+    let step = reader.header().stage.step_ms;
+    let at = at.saturating_add(step - 1) / step * step;
     let mut why = Why { name: name.into(), ms: 0, unit: Unit::default(), mind: Mind::default() };
     while let Some(frame) = reader.next_frame()? {
         why.ms = frame.ms.min(at);

@@ -202,7 +202,9 @@ fn a_death_is_told_blow_by_blow() {
         teams.a.members = [{ unit = "hero", at = [0, 0] }]
         teams.b.members = [{ unit = "rat", at = [0, 1] }]"#,
     );
-    let lines = told(&record(content.unwrap().content(), 20_000), "hero", 20_000);
+    let recording = record(content.unwrap().content(), 20_000);
+    let died = recording.split(r#","event":"died""#).next().unwrap().rsplit(':').next().unwrap();
+    let lines = told(&recording, "hero", died.parse::<i64>().unwrap() - 1);
     assert_eq!(
         lines.iter().map(|line| line.split_once(" | ").unwrap().1).collect::<Vec<_>>(),
         [
