@@ -8,6 +8,7 @@ use crate::errors::{Error, Errors};
 use crate::include::{self, Gathered, Place};
 use crate::read::file::compile;
 use crate::source::{self, Span};
+use crate::table::Table;
 use crate::tree::{Node, Value};
 use crate::variants::{self, Variant};
 use crate::{bundled, language, limits, overlay, templates};
@@ -65,6 +66,11 @@ impl Encounter {
         let text = source::decode(text.as_ref())
             .map_err(|cause| Error::new(format!("cannot read {name}: {cause}")))?;
         Self::load(&Place::Memory, Span::whole(name, text))
+    }
+
+    /// Checks content that was built in Rust. An error points into the table as it displays.
+    pub fn from_table(name: &str, table: &Table) -> Result<Self, Errors> {
+        Self::from_toml(name, table.to_string())
     }
 
     fn load(place: &Place, file: Span) -> Result<Self, Errors> {
@@ -168,5 +174,5 @@ pub fn compile_gambits<'a>(
             Err(found) => found.into_iter().for_each(|error| errors.push(error)),
         }
     }
-    errors.or(Gambits::new(gambits, defs.names.fingerprint()))
+    errors.or(Gambits::new(gambits, defs.fingerprint))
 }

@@ -17,7 +17,7 @@ pub(crate) fn document(tree: &Node) -> String {
     plain.into_iter().for_each(|entry| line(&mut text, entry));
     for section in tables {
         text.push('[');
-        key(&mut text, &section.key);
+        text.push_str(&key(&section.key));
         text.push_str("]\n");
         section.node.entries().iter().for_each(|entry| line(&mut text, entry));
     }
@@ -37,17 +37,14 @@ pub fn quote(text: &str) -> String {
     quoted + "\""
 }
 
-fn key(text: &mut String, key: &str) {
+/// A key, in quotes if it needs them.
+pub(crate) fn key(key: &str) -> String {
     let bare = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-    if !key.is_empty() && key.chars().all(bare) {
-        text.push_str(key)
-    } else {
-        text.push_str(&quote(key))
-    }
+    if !key.is_empty() && key.chars().all(bare) { key.into() } else { quote(key) }
 }
 
 fn pair(text: &mut String, entry: &Entry) {
-    key(text, &entry.key);
+    text.push_str(&key(&entry.key));
     text.push('=');
     value(text, &entry.node);
 }

@@ -6,7 +6,7 @@ use crate::tree::{Entry, Node, Value};
 
 /// The sections whose keys are names. A setting can change such an entry but not make one, or a
 /// misspelt name would pass unseen.
-const SECTIONS: [&str; 11] = [
+const SECTIONS: [&str; 12] = [
     "abilities",
     "attributes",
     "auras",
@@ -18,6 +18,7 @@ const SECTIONS: [&str; 11] = [
     "teams",
     "templates",
     "units",
+    "variables",
 ];
 
 /// One part of a path: a key, a position in a list, or `*` for all.

@@ -1,8 +1,8 @@
 //! What goes into a world: commands from units, and changes by the host.
 
 use crate::defs::{Gambits, Relation};
-use crate::id::{AbilityId, AuraId, FactionId, KindId, ResourceId, TeamId, UnitId};
-use crate::space::Point;
+use crate::id::{AbilityId, AuraId, FactionId, KindId, ResourceId, TeamId, UnitId, VariableId};
+use crate::space::{Heading, Point};
 use crate::word::words;
 
 /// What a unit wants to do. Players and brains send the same ones through the same checks, so a
@@ -83,6 +83,13 @@ pub enum Order {
 pub enum Change {
     /// Moves the unit at once. One that is standing at its post takes its post along.
     Teleport(Point),
+    /// Tells where the game's own movement has brought it. There is no event. A cast that needs
+    /// stillness ends half a metre from where it began.
+    Position(Point),
+    /// Turns it.
+    Facing(Heading),
+    /// Gives it a value of its own for a variable, or with `None` the world's again.
+    Variable(VariableId, Option<f64>),
     /// Sets its health. At 0 it dies.
     Health(i64),
     /// Sets one of its resources.
@@ -131,12 +138,20 @@ pub struct Spawn {
     pub team: TeamId,
     /// Where it stands.
     pub at: Point,
+    /// Where it looks.
+    pub facing: Heading,
 }
 
 impl Spawn {
     /// A unit of `kind` for `team`.
     pub fn new(kind: KindId, team: TeamId, at: Point) -> Self {
-        Self { kind, team, at }
+        Self { kind, team, at, facing: Heading::default() }
+    }
+
+    /// The same, looking another way than east.
+    #[must_use]
+    pub fn facing(self, facing: Heading) -> Self {
+        Self { facing, ..self }
     }
 }
 

@@ -4,7 +4,11 @@ use std::sync::Arc;
 
 use crate::defs::{Definitions, Gambits};
 use crate::event::{EventKind, Field, Origin, Saying};
-use crate::id::{AbilityId, AuraId, FactionId, KindId, Millis, PhaseId, ResourceId, TeamId};
+use crate::id::{
+    AbilityId, AuraId, FactionId, HostEffectId, KindId, Millis, PhaseId, ResourceId, SchoolId,
+    TeamId, VariableId,
+};
+use crate::space::Space;
 
 /// The abilities, units and set-up of an encounter. Cheap to clone, and shared between worlds.
 #[derive(Clone, Debug)]
@@ -42,10 +46,13 @@ named! {
     AbilityId => abilities,
     AuraId => auras,
     FactionId => factions,
+    HostEffectId => host_effects,
     KindId => kinds,
     PhaseId => phases,
     ResourceId => resources,
+    SchoolId => schools,
     TeamId => teams,
+    VariableId => variables,
 }
 
 impl Content {
@@ -59,7 +66,8 @@ impl Content {
         &self.0
     }
 
-    /// The id of an ability, aura, faction, kind of unit, phase, resource or team.
+    /// The id of an ability, aura, faction, kind of unit, phase, resource, school, team, variable
+    /// or host effect.
     pub fn find<I: Named>(&self, name: &str) -> Option<I> {
         I::find(self, name)
     }
@@ -98,6 +106,11 @@ impl Content {
     /// The team whose outcome is reported.
     pub fn party(&self) -> TeamId {
         self.0.encounter.party
+    }
+
+    /// Its arena, as a level.
+    pub fn arena(&self) -> &dyn Space {
+        &self.0.arena
     }
 
     /// The length of a step.

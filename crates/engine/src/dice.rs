@@ -21,10 +21,10 @@ pub(crate) enum Purpose {
 }
 
 /// A unit's streams.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Dice {
-    key: u64,
-    counts: [u32; Purpose::Gambit as usize],
+    pub(crate) key: u64,
+    pub(crate) counts: [u32; Purpose::Gambit as usize],
 }
 
 impl Dice {

@@ -4,6 +4,8 @@ use std::marker::PhantomData;
 use std::num::NonZeroU32;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 /// A time or a duration in milliseconds. A world starts at 0.
 pub type Millis = i64;
 
@@ -15,6 +17,38 @@ pub(crate) const NEVER: Millis = Millis::MAX / 4;
 pub struct UnitId {
     pub(crate) slot: u32,
     pub(crate) generation: NonZeroU32,
+}
+
+impl UnitId {
+    const SLOT_BITS: u32 = 21;
+    /// What a free slot holds. It equals no id that can be asked for.
+    pub(crate) const VACANT: Self = Self { slot: u32::MAX, generation: NonZeroU32::MIN };
+
+    /// It as one number, for other languages and for a game's own saves. The number is never 0, and
+    /// is below 2⁵³, so JavaScript holds it exactly.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation.get()) << Self::SLOT_BITS | u64::from(self.slot)
+    }
+
+    /// The id that gave this number, if any could have.
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        let generation = NonZeroU32::new(u32::try_from(bits >> Self::SLOT_BITS).ok()?)?;
+        Some(Self { slot: bits as u32 & ((1 << Self::SLOT_BITS) - 1), generation })
+    }
+}
+
+/// Written as its [bits](UnitId::to_bits).
+impl Serialize for UnitId {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_u64(self.to_bits())
+    }
+}
+
+impl<'de> Deserialize<'de> for UnitId {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Self::from_bits(u64::deserialize(from)?)
+            .ok_or_else(|| de::Error::custom("it is no unit's id"))
+    }
 }
 
 /// The position of a definition in its [`List`].
@@ -58,6 +92,8 @@ ids! {
     FactionId,
     /// A cooldown that several abilities share.
     GroupId,
+    /// An effect that the host carries out.
+    HostEffectId,
     /// A kind of unit: one `[units.NAME]` of the content.
     KindId,
     /// A phase of a script.
@@ -70,6 +106,8 @@ ids! {
     StatId,
     /// A team.
     TeamId,
+    /// A number that the host sets, and content reads.
+    VariableId,
 }
 
 /// A list that only its own kind of id can index.

@@ -13,13 +13,19 @@ mod dice;
 mod event;
 mod explanation;
 mod id;
+mod kept;
 pub mod limits;
 mod query;
+mod realm;
+mod save;
+mod setup;
 mod space;
 mod state;
 mod systems;
+pub mod tactics;
 mod thinking;
 mod view;
+mod within;
 mod word;
 mod world;
 
@@ -32,9 +38,16 @@ pub use explanation::{
 };
 pub use holdthreat_threat::Reason;
 pub use id::{
-    AbilityId, AuraId, FactionId, KindId, Millis, PhaseId, ResourceId, SchoolId, TeamId, UnitId,
+    AbilityId, AuraId, FactionId, HostEffectId, KindId, Millis, PhaseId, ResourceId, SchoolId,
+    TeamId, UnitId, VariableId,
 };
-pub use space::{Footprint, Heading, Point, Shape};
-pub use view::{AuraView, CastView, OpponentView, UnitView, ZoneView};
+pub use kept::{Dropped, Loss};
+pub use save::SaveError;
+#[doc(hidden)]
+pub use save::{Save, seal};
+pub use setup::Setup;
+pub use space::{Footprint, Heading, OpenGround, Point, Shape, Space};
+pub use view::{AuraView, CastView, OpponentView, UnitView, Walk, ZoneView};
+pub use within::Within;
 pub use word::Word;
 pub use world::{RULES_REVISION, World};

@@ -1,6 +1,7 @@
 //! The bound on every queue and loop of a running world. Reaching one is an event or a refusal,
 //! never a crash.
 
+use crate::id::Millis;
 use crate::word::words;
 
 /// Effects that cause effects, through procs, triggers and `cast`, go this deep.
@@ -13,6 +14,10 @@ pub const WORK_PER_AWAKE_UNIT: u64 = 16;
 pub const GLANCES_PER_STEP: u64 = 2_000_000;
 /// Units in a world.
 pub const UNITS: usize = 1_000_000;
+/// Teams in a world.
+pub const TEAMS: usize = 1_000_000;
+/// Milliseconds that one call lets pass: an hour.
+pub const ADVANCE: Millis = 3_600_000;
 /// Summons of one owner at a time, corpses included.
 pub const SUMMONS_PER_UNIT: usize = 64;
 /// Summons of one team at a time, corpses included.

@@ -6,11 +6,12 @@ use crate::defs::{Controls, Definitions, Gambits, Id, Rank, Relation, Role, Stan
 use crate::event::Cause;
 use crate::id::{
     AbilityId, AuraId, FactionId, KindId, Millis, NEVER, PhaseId, ResourceId, TeamId, UnitId,
+    VariableId,
 };
-use crate::query::formula::ready_at;
+use crate::query::formula::{ready_at, seconds};
 use crate::query::{alliances, checks, senses, sides, sight};
 use crate::space::{Footprint, Heading, Point};
-use crate::state::{Label, State, Unit};
+use crate::state::{Label, Motion, State, Unit};
 
 /// One unit, as it is now.
 #[derive(Clone, Copy)]
@@ -82,6 +83,18 @@ pub struct ZoneView {
     pub lands: Millis,
     /// When it last strikes.
     pub ends: Millis,
+}
+
+/// A unit's wish to walk.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Walk {
+    /// Who.
+    pub unit: UnitId,
+    /// Where to: the goal on a game's own level, and in the content's arena the next corner.
+    pub to: Point,
+    /// Metres a second.
+    pub speed: f32,
 }
 
 impl<'a> UnitView<'a> {
@@ -162,6 +175,18 @@ impl<'a> UnitView<'a> {
         self.unit.motion.map(|motion| motion.goal)
     }
 
+    /// Its wish to walk.
+    pub fn walk(self) -> Option<Walk> {
+        let Self { unit, state, .. } = self;
+        let Motion { goal, waypoint } = unit.motion?;
+        // One that has fallen behind its routine hurries.
+        let lags =
+            !unit.position.within(3.0 * unit.routine.pace * seconds(state.thought) as f32, goal);
+        let pace = unit.routine.pace * if lags { 2.0 } else { 1.0 };
+        let speed = if unit.on_routine { pace.min(unit.speed) } else { unit.speed };
+        Some(Walk { unit: unit.id, to: waypoint, speed })
+    }
+
     /// Its load-out.
     pub fn abilities(self) -> &'a [AbilityId] {
         &self.defs.kinds[self.unit.kind].abilities
@@ -198,6 +223,14 @@ impl<'a> UnitView<'a> {
     /// A statistic or an attribute by name, with equipment and auras.
     pub fn stat(self, name: &str) -> Option<f64> {
         self.defs.names.stats.find(name).map(|stat| self.unit.stats(self.defs)[stat.index()])
+    }
+
+    /// Its own value of a variable, or else the world's.
+    pub fn variable(self, variable: VariableId) -> Option<f64> {
+        self.defs
+            .variables
+            .has(variable)
+            .then(|| self.state.variables.get(Some(self.unit.id), variable))
     }
 
     /// Where it is.

@@ -3,72 +3,96 @@
 use crate::brain::Thought;
 use crate::command::{Change, Command, Politics, Refusal, Spawn};
 use crate::content::Content;
+use crate::defs::Gambits;
 use crate::event::{Event, Outcome};
 use crate::explanation::Explanation;
-use crate::id::{FactionId, KindId, Millis, TeamId, UnitId};
-use crate::space::Point;
+use crate::id::{FactionId, KindId, Millis, TeamId, UnitId, VariableId};
+use crate::kept::Dropped;
+use crate::realm::Realm;
+use crate::save::{self, Save, SaveError};
+use crate::setup::Setup;
+use crate::space::{Point, Space};
 use crate::state::State;
-use crate::systems::{changes, commands, motion, outcome, politics, settling, spawning};
-use crate::thinking;
-use crate::view::{UnitView, ZoneView};
+use crate::systems::{changes, settling, spawning};
+use crate::view::{UnitView, Walk, ZoneView};
+use crate::within::Within;
 
 /// Counts the changes to the rules. Within one revision, the same content, seed and calls give the
 /// same fight in every release.
 pub const RULES_REVISION: u32 = 1;
 
-/// The most that one call to [`World::advance`] lets pass: an hour.
-const LONGEST_ADVANCE: Millis = 3_600_000;
-
 /// One fight or one zone of a game. The same content, seed and calls give the same events.
 ///
-/// It has no clock, thread or I/O of its own: the caller owns the loop.
+/// It has no clock, thread or I/O of its own: the caller owns the loop. A clone goes on exactly as
+/// the original does.
 #[derive(Clone, Debug)]
 pub struct World {
     content: Content,
     state: State,
-    /// When the present step ends, and whose shift it is then.
-    step_ends: Millis,
-    shift: usize,
-    /// How many events the caller has been shown.
-    shown: usize,
     thought: Thought,
 }
 
 impl World {
     /// The start of an encounter, with its teams in place.
     pub fn new(content: &Content, seed: u64) -> Self {
-        let defs = &*content.0;
-        defs.arena.prepare();
-        let mut state = State::new(defs, seed);
-        spawning::populate(defs, &mut state);
+        Self::with(content, Setup::new(seed))
+    }
+
+    /// The start of a world that a game may move, or fill, itself.
+    pub fn with(content: &Content, setup: Setup) -> Self {
+        let realm = &Realm::new(&content.0, None);
+        let mut state = State::new(realm, setup.seed, setup.hosted);
+        spawning::populate(realm, &mut state, !setup.empty);
         state.allow_work();
-        settling::settle(defs, &mut state);
-        let (content, step_ends) = (content.clone(), defs.rules.step);
-        Self { content, state, step_ends, shift: 0, shown: 0, thought: Thought::default() }
+        settling::settle(realm, &mut state);
+        Self::of(content, state)
+    }
+
+    /// The world in a save. `compile` is for the gambits that units were given.
+    #[doc(hidden)]
+    pub fn load(
+        save: &Save,
+        content: &Content,
+        compile: &dyn Fn(&[&str]) -> Option<Gambits>,
+    ) -> Result<(Self, Vec<Dropped>), SaveError> {
+        save.load(&content.0, compile).map(|(state, dropped)| (Self::of(content, state), dropped))
+    }
+
+    fn of(content: &Content, state: State) -> Self {
+        content.0.arena.prepare();
+        Self { content: content.clone(), state, thought: Thought::default() }
+    }
+
+    /// The world on a game's own level, for one call: `world.within(&level).step()`. A call that
+    /// does not go through here asks the content's arena instead.
+    pub fn within<'w: 's, 's>(&'w mut self, space: &'s dyn Space) -> Within<'w, 's> {
+        self.on(Some(space))
+    }
+
+    /// [Within](Self::within) a level if there is one, and otherwise in the content's arena.
+    pub fn on<'w: 's, 's>(&'w mut self, space: Option<&'s dyn Space>) -> Within<'w, 's> {
+        let Self { content, state, thought } = self;
+        Within { realm: Realm::new(&content.0, space), state, thought }
     }
 
     /// Has a unit act. It starts at once, and its effects land when time next passes.
     pub fn command(&mut self, unit: UnitId, command: Command) -> Result<(), Refusal> {
-        commands::obey(&self.content.0, &mut self.state, unit, command)
+        self.on(None).command(unit, command)
     }
 
     /// Changes a unit by the host's authority.
     pub fn change(&mut self, unit: UnitId, change: Change) -> Result<(), Refusal> {
-        let defs = &*self.content.0;
-        settling::settle(defs, &mut self.state);
-        changes::apply(defs, &mut self.state, unit, change)
-            .inspect(|()| settling::settle(defs, &mut self.state))
+        self.on(None).change(unit, change)
     }
 
     /// Adds a unit.
     pub fn spawn(&mut self, spawn: Spawn) -> Result<UnitId, Refusal> {
-        let defs = &*self.content.0;
-        changes::spawn(defs, &mut self.state, spawn)
-            .inspect(|_| settling::settle(defs, &mut self.state))
+        self.on(None).spawn(spawn)
     }
 
     /// Adds an empty team for [`spawn`](Self::spawn) to fill. With a route, its members patrol
-    /// it, each as far from its first waypoint as where they are spawned.
+    /// it, each as far from its first waypoint as where they are spawned. A team lasts as long as
+    /// its world, so fill an emptied one again.
     pub fn add_team(
         &mut self,
         faction: Option<FactionId>,
@@ -79,58 +103,49 @@ impl World {
 
     /// Changes a faction, a relation or an alliance.
     pub fn realign(&mut self, change: Politics) -> Result<(), Refusal> {
-        let defs = &*self.content.0;
-        settling::settle(defs, &mut self.state);
-        politics::apply(defs, &mut self.state, change)
-            .inspect(|()| settling::settle(defs, &mut self.state))
+        self.on(None).realign(change)
+    }
+
+    /// Sets a variable, for every unit that has no [value of its own](Change::Variable).
+    pub fn set_variable(&mut self, variable: VariableId, value: f64) -> Result<(), Refusal> {
+        changes::set_variable(&self.content.0, &mut self.state, variable, value)
     }
 
     /// Runs to the end of the present step. Returns every event not yet returned.
     pub fn step(&mut self) -> &[Event] {
-        self.advance(self.step_ends - self.state.now)
+        self.on(None).step()
     }
 
-    /// Lets any time pass, up to an hour. How it is cut into calls changes nothing. Returns every
-    /// event not yet returned.
+    /// Lets any time pass, up to [an hour](crate::limits::ADVANCE). How it is cut into calls
+    /// changes nothing. Returns every event not yet returned.
     pub fn advance(&mut self, time: Millis) -> &[Event] {
-        self.run(time, false)
+        self.on(None).advance(time)
     }
 
     /// Runs whole steps until one has an event, or `time` has passed. Returns those events.
     pub fn advance_to_event(&mut self, time: Millis) -> &[Event] {
-        self.run(time, true)
+        self.on(None).run(time, true)
     }
 
-    fn run(&mut self, time: Millis, stop_at_event: bool) -> &[Event] {
-        let (defs, state) = (&*self.content.0, &mut self.state);
-        let until = state.now + time.clamp(0, LONGEST_ADVANCE);
-        state.events.drain(..self.shown);
-        self.thought.explanations.iter_mut().for_each(Vec::clear);
+    /// The whole world and its content, at any moment, for `holdthreat::load`.
+    pub fn save(&self) -> Vec<u8> {
+        save::write(&self.content.0, &self.state)
+    }
 
-        settling::settle(defs, state);
-        loop {
-            settling::run_until(defs, state, until.min(self.step_ends));
-            if state.now < self.step_ends {
-                break;
-            }
-            motion::advance(defs, state);
-            thinking::run_shift(defs, state, self.shift, &mut self.thought);
-            outcome::judge(defs, state, self.shift == 0);
-            self.shift = if self.shift + 1 < state.units.shifts() { self.shift + 1 } else { 0 };
-            self.step_ends += defs.rules.step;
-            state.allow_work();
-            state.units.free_slots(state.now);
-            if stop_at_event && !state.events.is_empty() {
-                break;
-            }
-        }
-        self.shown = state.events.len();
-        &state.events
+    /// A hash of the whole state, the same on every platform. Worlds of one content whose hashes
+    /// are equal go on alike. Compare only hashes that one release has made.
+    pub fn state_hash(&self) -> u64 {
+        save::hash(&self.content.0, &self.state)
     }
 
     /// The events that the last call to pass time returned.
     pub fn events(&self) -> &[Event] {
-        &self.state.events[..self.shown]
+        &self.state.events[..self.state.shown]
+    }
+
+    /// The events since then, which the next such call will return first.
+    pub fn coming_events(&self) -> &[Event] {
+        &self.state.events[self.state.shown..]
     }
 
     /// Starts or stops keeping the reasons behind each thought. It changes nothing in the fight.
@@ -156,6 +171,21 @@ impl World {
     /// The seed that it was made with.
     pub fn seed(&self) -> u64 {
         self.state.seed
+    }
+
+    /// Whether the game moves its units.
+    pub fn is_hosted(&self) -> bool {
+        self.state.units.hosted
+    }
+
+    /// The world's value of a variable.
+    pub fn variable(&self, variable: VariableId) -> Option<f64> {
+        self.state.variables.shared.get(variable.0 as usize).copied()
+    }
+
+    /// Everyone who wishes to walk. A unit that is not among them should stand still.
+    pub fn walks(&self) -> impl Iterator<Item = Walk> {
+        self.state.movers.iter().filter_map(|&id| self.unit(id)?.walk())
     }
 
     /// The time since it began.
@@ -207,7 +237,8 @@ impl World {
             .map(|census| census.fired)
     }
 
-    /// A count of the effects, deadlines and thoughts so far: a measure of cost that no clock disturbs.
+    /// A count of the effects, deadlines and thoughts since it was made or loaded: a
+    /// measure of cost that no clock disturbs.
     pub fn work(&self) -> u64 {
         self.state.work + self.state.thinking + self.state.glances.total() / 8
     }

@@ -30,7 +30,8 @@
 //! A game that wants only aggro needs only the [`threat`] table.
 
 pub use holdthreat_content::{
-    Encounter, Error as ContentError, Errors as ContentErrors, Variant, bundled, compile_gambits,
+    Encounter, Error as ContentError, Errors as ContentErrors, Migrated, Table, Value, Variant,
+    bundled, compile_gambits, load, load_into,
 };
 pub use holdthreat_engine::*;
 pub use holdthreat_threat as threat;

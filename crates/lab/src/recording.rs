@@ -32,7 +32,7 @@ pub fn record(
     let mut recorder = Recorder::start(&mut world, title, out)?;
     while world.outcome().is_none() && world.now() < until {
         fight::check_work(&world)?;
-        recorder.step(&mut world)?;
+        recorder.on(&mut world).step()?;
     }
     Ok(recorder.finish().map(drop)?)
 }

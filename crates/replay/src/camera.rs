@@ -3,7 +3,7 @@
 use holdthreat_engine::defs::Pick;
 use holdthreat_engine::{Content, Footprint, Point, UnitView, Word, World, ZoneView};
 
-use crate::roster::Roster;
+use crate::roster::{Roster, team_name};
 use crate::scene::{
     Ability, Aura, Cast, Frame, Ground, Name, Obstacle, Place, Shape, Stage, Unit, Zone,
 };
@@ -93,7 +93,7 @@ pub fn unit(content: &Content, roster: &Roster, view: UnitView) -> Unit {
         .map(|foe| (name(foe.id), foe.threat.round() as i64, foe.meter.map(percent)));
     Unit {
         kind: content.name(view.kind()).into(),
-        team: content.name(view.team()).into(),
+        team: team_name(content, view.team()),
         faction: view.faction().map(|id| content.name(id).into()),
         role: view.role().map(word),
         rank: word(view.rank()),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use holdthreat_engine::World;
+use holdthreat_engine::{Point, World};
 
 /// FNV-1a, which is the same on every platform and in every version. It displays in hex.
 #[derive(Clone, Copy, Debug)]
@@ -21,11 +21,15 @@ impl Digest {
         self.0 = bytes.iter().fold(self.0, add);
     }
 
+    /// Takes in a place.
+    pub fn add_point(&mut self, Point { x, y, z }: Point) {
+        [x, y, z].iter().for_each(|metres| self.add(&(metres + 0.0).to_le_bytes()));
+    }
+
     /// Takes in every unit's position, resources, health and threat.
     pub fn add_world(&mut self, world: &World) {
         for unit in world.units() {
-            let at = unit.position();
-            [at.x, at.y, at.z].iter().for_each(|metres| self.add(&(metres + 0.0).to_le_bytes()));
+            self.add_point(unit.position());
             let amounts = unit.resources().map(|pool| pool.1).chain([unit.health()]);
             amounts.for_each(|amount| self.add(&amount.to_le_bytes()));
             unit.opponents().for_each(|opponent| self.add(&opponent.threat.to_le_bytes()));

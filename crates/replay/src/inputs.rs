@@ -2,7 +2,7 @@
 
 use holdthreat_content::compile_gambits;
 use holdthreat_engine::{
-    self as engine, Change, Command, Content, Intent, Point, Refusal, UnitId, World,
+    self as engine, Change, Command, Content, Heading, Intent, Refusal, UnitId, World,
 };
 
 use crate::roster::Roster;
@@ -17,10 +17,10 @@ impl Action {
             Command::Cast(Intent { ability, target, point, .. }) => Self::Cast {
                 ability: content.name(ability).into(),
                 target: target.map(name),
-                point: point.map(spot),
+                point: point.map(Spot::from),
             },
             Command::Cancel => Self::Cancel,
-            Command::Move(point) => Self::Move { to: spot(point) },
+            Command::Move(point) => Self::Move { to: point.into() },
             Command::Stop => Self::Stop,
             Command::Target(target) => Self::Target { target: target.map(name) },
             Command::AutoAttack(on) => Self::AutoAttack { on },
@@ -52,7 +52,7 @@ impl Action {
     ) -> Result<Command, Refusal> {
         let level = world.unit(actor).ok_or(Refusal::UnknownUnit)?.position().z;
         let unit = |name: &Name| find(name).ok_or(Refusal::UnknownUnit);
-        let place = |spot| point(spot, level);
+        let place = |spot: Spot| spot.point(level);
         Ok(match self {
             Self::Cast { ability, target, point } => {
                 let mut intent =
@@ -89,7 +89,10 @@ impl Decree {
     pub(crate) fn of(change: &Change, content: &Content, roster: &Roster) -> Option<Self> {
         let name = |id| roster.name(id).clone();
         Some(match *change {
-            Change::Teleport(point) => Self::Teleport(spot(point)),
+            Change::Teleport(point) => Self::Teleport(point.into()),
+            Change::Position(point) => Self::Position(point.into()),
+            Change::Facing(facing) => Self::Facing(facing.vector().0, facing.vector().1),
+            Change::Variable(id, value) => Self::Variable(content.name(id).into(), value),
             Change::Health(health) => Self::Health(health),
             Change::Resource(id, amount) => Self::Resource(content.name(id).into(), amount),
             Change::Damage(amount, source) => Self::Damage(amount, source.map(name)),
@@ -110,7 +113,10 @@ impl Decree {
             name.as_ref().map_or(Some(None), |name| roster.id(name).map(Some))
         };
         Some(match self {
-            Self::Teleport(spot) => Change::Teleport(point(*spot, 0.0)),
+            Self::Teleport(spot) => Change::Teleport(spot.point(0.0)),
+            Self::Position(spot) => Change::Position(spot.point(0.0)),
+            Self::Facing(east, north) => Change::Facing(Heading::of(*east, *north)?),
+            Self::Variable(name, value) => Change::Variable(content.find(name)?, *value),
             Self::Health(health) => Change::Health(*health),
             Self::Resource(name, amount) => Change::Resource(content.find(name)?, *amount),
             Self::Damage(amount, from) => Change::Damage(*amount, source(from)?),
@@ -122,16 +128,5 @@ impl Decree {
             Self::Revive => Change::Revive,
             Self::Despawn => Change::Despawn,
         })
-    }
-}
-
-fn spot(point: Point) -> Spot {
-    Spot::Raised(point.x, point.y, point.z)
-}
-
-fn point(spot: Spot, level: f32) -> Point {
-    match spot {
-        Spot::Level(x, y) => Point { x, y, z: level },
-        Spot::Raised(x, y, z) => Point { x, y, z },
     }
 }

@@ -9,7 +9,7 @@
 //! let mut world = World::new(Encounter::bundled("warchief")?.content(), 7);
 //! let mut recorder = Recorder::start(&mut world, "a short pull", Vec::new())?;
 //! while world.now() < 3000 {
-//!     recorder.step(&mut world)?;
+//!     recorder.on(&mut world).step()?;
 //! }
 //! let file = recorder.finish()?;
 //! assert!(verify(file.as_slice())?.difference.is_none());
@@ -20,7 +20,9 @@
 pub mod camera;
 #[doc(hidden)]
 pub mod digest;
+mod edicts;
 mod inputs;
+mod level;
 mod narration;
 mod reader;
 mod recorder;
@@ -35,5 +37,5 @@ pub mod why;
 #[doc(hidden)]
 pub use reader::Reader;
 pub use reader::{Unreadable, is_recording};
-pub use recorder::Recorder;
+pub use recorder::{OnRecord, Recorder};
 pub use verify::{Difference, Verification, verify};

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Read};
 
 use holdthreat_content::Errors;
-use holdthreat_engine::Millis;
+use holdthreat_engine::{Millis, SaveError};
 use serde::Deserialize;
 
 use crate::scene::{FORMAT, Frame, Header, LONGEST_GAP};
@@ -36,6 +36,9 @@ pub enum Unreadable {
     /// The content in it does not compile.
     #[error("the content in it does not load:\n{0}")]
     Content(#[from] Errors),
+    /// The save that it starts from does not load.
+    #[error("its start does not load: {0}")]
+    Start(#[from] SaveError),
 }
 
 /// A recording being read, step by step.

@@ -1,14 +1,20 @@
 //! Writes a recording, one JSON object a line.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use holdthreat_engine::{Change, Command, RULES_REVISION, Refusal, UnitId, World};
+use holdthreat_engine::{
+    Change, Command, FactionId, Point, Politics, RULES_REVISION, Refusal, Space, Spawn, TeamId,
+    UnitId, VariableId, Within, World,
+};
 use serde::Serialize;
 
 use crate::camera::{self, Camera};
 use crate::digest::Digest;
+use crate::level::Overheard;
 use crate::narration::Narrator;
-use crate::scene::{Action, Decree, Deed, FORMAT, Frame, Header, Input, LONGEST_GAP};
+use crate::roster::Roster;
+use crate::scene::{Action, Decree, Deed, Edict, FORMAT, Frame, Header, Input, LONGEST_GAP, Name};
 
 /// Records a world. For the recording to verify, everything that is done to the world must go
 /// through here. If the world [explains](World::explain) itself, the reasons are recorded too.
@@ -20,18 +26,26 @@ pub struct Recorder<W: Write> {
     inputs: Vec<Input>,
     /// The latest frame. It is written once it is known whether it is the last.
     latest: Frame,
-    written_at: Option<i64>,
+    /// The time of the last frame that was written, and whether its step was on a game's level.
+    written: Option<(i64, bool)>,
+}
+
+/// A world on the record, for one call. Each method is [`World`]'s own.
+#[must_use]
+pub struct OnRecord<'a, W: Write> {
+    recorder: &'a mut Recorder<W>,
+    world: &'a mut World,
+    level: Option<&'a dyn Space>,
 }
 
 impl<W: Write> Recorder<W> {
-    /// Starts on a world that is just as [`World::new`] made it.
+    /// Starts on a world in which no time has passed.
     pub fn start(world: &mut World, title: &str, mut out: W) -> io::Result<Self> {
         if world.now() > 0 || !world.events().is_empty() {
-            return Err(io::Error::new(
-                io::ErrorKind::InvalidInput,
-                "a recording must start with its world",
-            ));
+            let cause = "a recording must start before its world's first step";
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
         }
+        let is_fresh = World::new(world.content(), world.seed()).state_hash() == world.state_hash();
         let header = Header {
             holdthreat_recording: FORMAT,
             rules: RULES_REVISION,
@@ -39,46 +53,19 @@ impl<W: Write> Recorder<W> {
             seed: world.seed().to_string(),
             stage: camera::stage(world.content()),
             content: world.content().source().into(),
+            save: (!is_fresh).then(|| String::from_utf8_lossy(&world.save()).into()),
         };
         line(&mut out, &header)?;
         let (camera, narrator, inputs, latest) = Default::default();
-        let mut recorder = Self { out, camera, narrator, inputs, latest, written_at: None };
+        let mut recorder = Self { out, camera, narrator, inputs, latest, written: None };
         world.advance(0);
-        recorder.shoot(world);
+        recorder.shoot(world, None);
         Ok(recorder)
     }
 
-    /// [`World::command`], on the record.
-    pub fn command(
-        &mut self,
-        world: &mut World,
-        unit: UnitId,
-        command: Command,
-    ) -> Result<(), Refusal> {
-        let action =
-            Action::of(&command, world.content(), &self.camera.roster).ok_or(Refusal::BadValue)?;
-        self.note(unit, Deed::Action(action), world.command(unit, command))
-    }
-
-    /// [`World::change`], on the record.
-    pub fn change(
-        &mut self,
-        world: &mut World,
-        unit: UnitId,
-        change: Change,
-    ) -> Result<(), Refusal> {
-        let decree =
-            Decree::of(&change, world.content(), &self.camera.roster).ok_or(Refusal::BadValue)?;
-        self.note(unit, Deed::Decree(decree), world.change(unit, change))
-    }
-
-    /// [`World::step`], on the record. The step is run even if writing fails.
-    pub fn step(&mut self, world: &mut World) -> io::Result<()> {
-        world.step();
-        let overdue = self.written_at.is_none_or(|then| world.now() - then > LONGEST_GAP);
-        let written = if overdue || !self.latest.is_still() { self.write() } else { Ok(()) };
-        self.shoot(world);
-        written
+    /// The world, for one call that is to be recorded: `recorder.on(&mut world).step()`.
+    pub fn on<'a>(&'a mut self, world: &'a mut World) -> OnRecord<'a, W> {
+        OnRecord { recorder: self, world, level: None }
     }
 
     /// Marks the end, and gives the writer back. Without this the recording reads as cut short.
@@ -89,38 +76,115 @@ impl<W: Write> Recorder<W> {
         Ok(self.out)
     }
 
-    /// The frame of the latest step, and the camera that took it.
-    pub(crate) fn latest(&self) -> (&Frame, &Camera) {
-        (&self.latest, &self.camera)
+    /// The frame of the latest step.
+    pub(crate) fn latest(&self) -> &Frame {
+        &self.latest
     }
 
-    fn note(
-        &mut self,
-        unit: UnitId,
-        deed: Deed,
-        result: Result<(), Refusal>,
-    ) -> Result<(), Refusal> {
-        // These two leave no trace, and may hold what no file can.
-        if !matches!(result, Err(Refusal::BadValue | Refusal::UnknownUnit)) {
-            self.inputs.push(Input { unit: self.camera.roster.name(unit).clone(), deed });
-        }
-        result
+    pub(crate) fn roster(&self) -> &Roster {
+        &self.camera.roster
     }
 
-    fn shoot(&mut self, world: &World) {
+    fn shoot(&mut self, world: &World, level: Option<BTreeSet<Name>>) {
         let (frame, mut check) = (self.camera.shoot(world), Digest::default());
         check.add_world(world);
         self.latest = Frame {
             inputs: std::mem::take(&mut self.inputs),
+            level,
             minds: self.narrator.observe(world, &self.camera.roster),
             check: check.to_string().into(),
             ..frame
         };
     }
 
+    /// Whether the latest frame must be written, now that the step after it has run.
+    fn is_news(&self, now: i64) -> bool {
+        let level = &self.latest.level;
+        let is_as_before =
+            |(then, on_level)| now - then <= LONGEST_GAP && on_level == level.is_some();
+        !self.latest.is_still() || !self.written.is_some_and(is_as_before)
+    }
+
     fn write(&mut self) -> io::Result<()> {
-        self.written_at = Some(self.latest.ms);
+        self.written = Some((self.latest.ms, self.latest.level.is_some()));
         line(&mut self.out, &self.latest)
+    }
+}
+
+impl<'a, W: Write> OnRecord<'a, W> {
+    /// The same, [on a game's level](World::within), whose answers are recorded.
+    pub fn within(self, level: &'a dyn Space) -> Self {
+        Self { level: Some(level), ..self }
+    }
+
+    /// [`World::command`].
+    pub fn command(self, unit: UnitId, command: Command) -> Result<(), Refusal> {
+        let action = Action::of(&command, self.world.content(), self.recorder.roster());
+        self.input(Some(unit), action.map(Deed::Action), |world| world.command(unit, command))
+    }
+
+    /// [`World::change`].
+    pub fn change(self, unit: UnitId, change: Change) -> Result<(), Refusal> {
+        let decree = Decree::of(&change, self.world.content(), self.recorder.roster());
+        self.input(Some(unit), decree.map(Deed::Decree), |world| world.change(unit, change))
+    }
+
+    /// [`World::spawn`].
+    pub fn spawn(self, spawn: Spawn) -> Result<UnitId, Refusal> {
+        let edict = Edict::spawn(spawn, self.world.content());
+        self.input(None, Some(Deed::Edict(edict)), |world| world.spawn(spawn))
+    }
+
+    /// [`World::realign`].
+    pub fn realign(self, change: Politics) -> Result<(), Refusal> {
+        let edict = Edict::politics(change, self.world.content(), self.recorder.roster());
+        self.input(None, edict.map(Deed::Edict), |world| world.realign(change))
+    }
+
+    /// [`World::add_team`].
+    pub fn add_team(self, faction: Option<FactionId>, route: &[Point]) -> Result<TeamId, Refusal> {
+        let team = self.world.add_team(faction, route)?;
+        let edict = Edict::team(faction, route, self.world.content());
+        self.input(None, Some(Deed::Edict(edict)), |_| Ok(team))
+    }
+
+    /// [`World::set_variable`].
+    pub fn set_variable(self, variable: VariableId, value: f64) -> Result<(), Refusal> {
+        self.world.set_variable(variable, value)?;
+        let edict = Edict::Variable { name: self.world.content().name(variable).into(), value };
+        self.input(None, Some(Deed::Edict(edict)), |_| Ok(()))
+    }
+
+    /// [`World::step`], after which [`World::events`] has the events. The step is run even if
+    /// writing fails.
+    pub fn step(self) -> io::Result<()> {
+        let Self { recorder, world, level } = self;
+        let ((), level) = Overheard::during(level, |level| _ = world.on(level).step());
+        let written = if recorder.is_news(world.now()) { recorder.write() } else { Ok(()) };
+        recorder.shoot(world, level);
+        written
+    }
+
+    /// Makes a call and notes it. A deed that the format cannot hold is refused.
+    fn input<T>(
+        self,
+        unit: Option<UnitId>,
+        deed: Option<Deed>,
+        call: impl FnOnce(Within) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let (Self { recorder, world, level }, deed) = (self, deed.ok_or(Refusal::BadValue)?);
+        let (result, level) = Overheard::during(level, |level| call(world.on(level)));
+        // A bad value may be one that no file can hold. All that such a call did was to let the
+        // commands before it land, and only if it was the host's own.
+        let is_void = matches!(result, Err(Refusal::BadValue | Refusal::UnknownUnit));
+        let (unit, deed) = match deed {
+            Deed::Action(_) if is_void => return result,
+            _ if is_void => (None, Deed::Edict(Edict::Refused)),
+            deed => (unit.map(|id| recorder.roster().name(id).clone()), deed),
+        };
+        recorder.inputs.push(Input { unit, deed, level });
+        recorder.camera.roster.meet(world, world.coming_events());
+        result
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use holdthreat_engine::{Event, EventKind, Field, UnitId, World};
+use holdthreat_engine::{Content, Event, EventKind, Field, TeamId, UnitId, World};
 
 use crate::scene::{Happening, Name, Value};
+use holdthreat_engine::defs::Id;
 
 /// The name of every unit that has been in a world, as units outlive their ids in what is told.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +19,7 @@ impl Roster {
     pub fn meet(&mut self, world: &World, events: &[Event]) {
         for event in events {
             if let EventKind::Spawned { unit, .. } = event.kind
+                && !self.names.contains_key(&unit)
                 && let Some(name) = world.unit(unit).map(|view| Name::from(view.name()))
             {
                 self.ids.insert(name.clone(), unit);
@@ -43,6 +45,7 @@ impl Roster {
             Field::Unit(id) => Value::Text(self.name(id).clone()),
             Field::Text(text) => Value::Text(text.into()),
             Field::Integer(number) => Value::Integer(number),
+            Field::Number(number) => Value::Number(number),
             Field::Flag(flag) => Value::Flag(flag),
             Field::Point(point) => Value::Point(
                 [point.x, point.y, point.z]
@@ -53,5 +56,13 @@ impl Roster {
         let head = [("ms", Field::Integer(event.at)), ("event", Field::Text(event.kind.name()))];
         let fields = head.into_iter().chain(world.content().fields(&event.kind));
         Happening(fields.map(|(name, field)| (Name::new_static(name), value(field))).collect())
+    }
+}
+
+/// A team's name in the content, or for one that the host added, its number: `team#3`.
+pub fn team_name(content: &Content, team: TeamId) -> Name {
+    match content.name(team) {
+        "" => format!("team#{}", team.index()).into(),
+        name => name.into(),
     }
 }

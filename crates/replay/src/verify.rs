@@ -1,15 +1,18 @@
 //! Plays a recording's inputs again, and compares the outcomes.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::io::{self, BufRead};
 
-use holdthreat_engine::{Millis, RULES_REVISION, World};
+use holdthreat_engine::{Millis, Point, RULES_REVISION, Spawn, World};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::edicts::Resolved;
+use crate::level::Recalled;
 use crate::reader::{Reader, Unreadable};
-use crate::recorder::Recorder;
-use crate::scene::{Deed, Frame, Input};
+use crate::recorder::{OnRecord, Recorder};
+use crate::scene::{Deed, Frame, Input, Name};
 
 /// How a recording compares with today's rules.
 #[derive(Clone, Debug, Serialize)]
@@ -60,22 +63,27 @@ pub fn verify(recording: impl BufRead) -> Result<Verification, Unreadable> {
     let header = reader.header();
     let seed =
         header.seed.parse().map_err(|_| Unreadable::Damaged(1, "its seed is no number".into()))?;
-    let mut world = World::new(&holdthreat_content::restore(&header.content)?, seed);
+    let content = holdthreat_content::restore(&header.content)?;
+    let mut world = match &header.save {
+        Some(save) => holdthreat_content::load_into(save.as_bytes(), &content)?.world,
+        None => World::new(&content, seed),
+    };
     let (recorded_rules, step) = (header.rules, world.content().step());
     let mut recorder = Recorder::start(&mut world, "", io::sink())?;
 
-    let mut found = None;
+    let (mut found, mut quiet_level) = (None, None);
     while let (None, Some(frame)) = (&found, reader.next_frame()?) {
         while found.is_none() && world.now() + step < frame.ms {
-            recorder.step(&mut world)?;
-            found = compare(None, recorder.latest().0);
+            on_level(recorder.on(&mut world), &quiet_level, |world| world.step())?;
+            found = compare(None, recorder.latest());
         }
         if found.is_none() {
             if frame.ms > 0 {
                 frame.inputs.iter().for_each(|input| _ = repeat(input, &mut recorder, &mut world));
-                recorder.step(&mut world)?;
+                on_level(recorder.on(&mut world), &frame.level, |world| world.step())?;
+                quiet_level = frame.level.as_ref().map(|_| BTreeSet::new());
             }
-            found = compare(Some(&frame), recorder.latest().0);
+            found = compare(Some(&frame), recorder.latest());
         }
     }
     let (ms, at) = (world.now(), (world.now() / step) as u64);
@@ -95,18 +103,44 @@ pub fn verify(recording: impl BufRead) -> Result<Verification, Unreadable> {
     })
 }
 
+/// Makes a call on the level that gave these noes, or on none.
+fn on_level<T>(
+    world: OnRecord<io::Sink>,
+    noes: &Option<BTreeSet<Name>>,
+    call: impl FnOnce(OnRecord<io::Sink>) -> T,
+) -> T {
+    match noes {
+        Some(noes) => call(world.within(&Recalled(noes))),
+        None => call(world),
+    }
+}
+
 /// Gives an input again. What becomes of it shows in the outcomes.
 fn repeat(input: &Input, recorder: &mut Recorder<io::Sink>, world: &mut World) -> Option<()> {
-    let roster = &recorder.latest().1.roster;
-    let unit = roster.id(&input.unit)?;
+    let (roster, level) = (recorder.roster(), &input.level);
+    let unit = || roster.id(input.unit.as_ref()?);
     match &input.deed {
         Deed::Action(action) => {
-            let command = action.command(world, unit, |name| roster.id(name)).ok()?;
-            recorder.command(world, unit, command).ok()
+            let (unit, find) = (unit()?, |name: &str| roster.id(name));
+            let command = action.command(world, unit, find).ok()?;
+            on_level(recorder.on(world), level, |world| world.command(unit, command)).ok()
         }
         Deed::Decree(decree) => {
-            let change = decree.change(world.content(), roster)?;
-            recorder.change(world, unit, change).ok()
+            let (unit, change) = (unit()?, decree.change(world.content(), roster)?);
+            on_level(recorder.on(world), level, |world| world.change(unit, change)).ok()
+        }
+        Deed::Edict(edict) => {
+            let edict = edict.resolve(world.content(), roster)?;
+            let nowhere = Point::new(f32::NAN, 0.0);
+            let refused = Spawn::new(Default::default(), Default::default(), nowhere);
+            on_level(recorder.on(world), level, |world| match edict {
+                Resolved::Spawn(spawn) => world.spawn(spawn).map(drop),
+                Resolved::Team(faction, route) => world.add_team(faction, &route).map(drop),
+                Resolved::Variable(variable, value) => world.set_variable(variable, value),
+                Resolved::Politics(change) => world.realign(change),
+                Resolved::Refused => world.spawn(refused).map(drop),
+            })
+            .ok()
         }
     }
 }

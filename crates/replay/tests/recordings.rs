@@ -14,7 +14,7 @@ fn record(content: &Content, until: i64) -> String {
     world.explain(true);
     let mut recorder = Recorder::start(&mut world, "test", Vec::new()).unwrap();
     while world.now() < until && world.outcome().is_none() {
-        recorder.step(&mut world).unwrap();
+        recorder.on(&mut world).step().unwrap();
     }
     String::from_utf8(recorder.finish().unwrap()).unwrap()
 }
@@ -71,8 +71,8 @@ fn commands_are_recorded_and_given_again() {
         (Command::Order(knight, Order::Hold), Ok(())),
         (Command::SetGambits(knight, gambits), Ok(())),
     ] {
-        assert_eq!(recorder.command(&mut world, mage, command), answer);
-        (0..40).for_each(|_| recorder.step(&mut world).unwrap());
+        assert_eq!(recorder.on(&mut world).command(mage, command), answer);
+        (0..40).for_each(|_| recorder.on(&mut world).step().unwrap());
     }
     let recording = String::from_utf8(recorder.finish().unwrap()).unwrap();
     assert!(verify(recording.as_bytes()).unwrap().difference.is_none());

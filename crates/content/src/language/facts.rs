@@ -114,8 +114,10 @@ pub(super) fn fact(tokens: &mut Tokens, subject: Option<Subject>) -> Result<Expr
         }
         _ => about(plain(names, word).unwrap_or_else(|| {
             let maxima: Vec<_> = names.resources.iter().map(|name| format!("max_{name}")).collect();
-            let known =
-                names.resources.iter().chain(names.stats.iter()).chain(&maxima).map(String::as_str);
+            let known = [&*names.resources, &*names.stats, &*names.variables, &*maxima]
+                .into_iter()
+                .flatten()
+                .map(String::as_str);
             tokens.unknown(
                 "value called",
                 word,
@@ -133,6 +135,7 @@ fn plain(names: &Names, word: &str) -> Option<Fact> {
     fixed
         .or(names.resources.find(word).map(Fact::Resource))
         .or(names.stats.find(word).map(Fact::Stat))
+        .or(names.variables.find(word).map(Fact::Variable))
         .or_else(most)
 }
 

@@ -1,7 +1,7 @@
 //! Abilities, and the resources that they cost.
 
 use holdthreat_engine::defs::{Ability, Aim, Area, Chain, Channel, Resource, profile};
-use holdthreat_engine::{Heading, Shape, limits};
+use holdthreat_engine::{Shape, limits};
 
 use super::compound::{ByName, short_for};
 use super::effects::Effects;
@@ -231,10 +231,7 @@ fn shape(keys: &mut Keys) -> Option<Shape> {
     keys.one_of(&["circle", "ring", "cone", "line"], "a shape");
     (circle.map(|radius| Shape::Circle { radius }))
         .or(ring.map(|(inner, outer)| Shape::Ring { inner, outer }))
-        .or(cone.map(|(radius, angle)| Shape::Cone {
-            radius,
-            edge: Heading::from_degrees(angle as f32 / 2.0),
-        }))
+        .or(cone.map(|(radius, angle)| Shape::cone(radius, angle as f32)))
         .or(line.map(|(length, width)| Shape::Line { length, width }))
 }
 

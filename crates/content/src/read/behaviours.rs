@@ -102,7 +102,7 @@ fn senses(keys: &mut Keys, b: &mut Behaviour) {
     keys.set("search_time", &mut b.search_time, Time(1), "How long a search lasts.");
     keys.set("search_distance", &mut b.search_distance, METRES, "How far a search goes.");
     b.vision =
-        if vision < 360.0 { Heading::from_degrees(vision as f32 / 2.0).cosine() } else { -1.0 };
+        if vision < 360.0 { Heading::from_degrees(vision as f32 / 2.0).vector().0 } else { -1.0 };
     b.level_gap = level_gap as i32;
 }
 

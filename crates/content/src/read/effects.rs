@@ -1,16 +1,19 @@
 //! Effects and procs.
 
-use holdthreat_engine::defs::{Action, Effect, EffectsId, Proc, Summon, ThreatChange, Whose};
+use holdthreat_engine::defs::{
+    Action, Amount, Effect, EffectsId, Proc, Summon, ThreatChange, Whose,
+};
 use holdthreat_engine::{Millis, SchoolId, limits};
 use holdthreat_threat::Inherit;
 use serde_json::Value as Json;
 
 use super::compound::{Either, OrOff, list};
 use super::form::{Alternatives, Form, Keys, Reader, Record, Schemas};
-use super::formulas::{Condition, GAIN, HEALTH_ROLL, THREAT_ROLL};
+use super::formulas::{Condition, GAIN, HEALTH_ROLL, SIGNED_ROLL};
 use super::numbers::{FACTOR, METRES, Number, Place, SHARE, TIME, Time, Whole};
 use super::words::{
-    ABILITY, AURA, AURA_TYPE, Among, FACTION, Flag, KIND, PHASE, SCHOOL, Text, Yes, word,
+    ABILITY, AURA, AURA_TYPE, Among, FACTION, Flag, HOST_EFFECT, KIND, PHASE, SCHOOL, Text, Yes,
+    word,
 };
 use crate::tree::{Node, Value};
 
@@ -37,7 +40,7 @@ const THREAT_ACTIONS: &[&str] =
     &["taunt", "fixate", "detaunt", "add_threat", "scale_threat", "wipe_threat", "shift_threat"];
 
 /// The keys that qualify an action, each with the actions that it goes with.
-const QUALIFIERS: [(&str, &[&str]); 8] = [
+const QUALIFIERS: [(&str, &[&str]); 9] = [
     ("school", &["damage"]),
     ("stacks", &["aura"]),
     ("count", &["summon", "dispel"]),
@@ -45,6 +48,7 @@ const QUALIFIERS: [(&str, &[&str]); 8] = [
     ("at", &["summon"]),
     ("pet", &["summon"]),
     ("inherit", &["summon"]),
+    ("amount", &["host"]),
     ("threat_of", THREAT_ACTIONS),
 ];
 
@@ -52,7 +56,7 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
     effect.on = keys.get("on", word(), "Whom it goes to, if not to the unit that was hit. It then happens once, however many are hit.");
     effect.when = keys.get("when", Condition, "A condition on it.");
 
-    let Qualifiers { school, stacks, count, lasts, summon, whose } = qualifiers(keys);
+    let Qualifiers { school, stacks, count, lasts, summon, whose, amount } = qualifiers(keys);
     let (threat, time) = (|change| Action::Threat(change, whose), lasts.unwrap_or(0));
     let mut a = Alternatives::new(keys);
     a.add(
@@ -129,7 +133,7 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
     );
     a.add(
         "add_threat",
-        THREAT_ROLL,
+        SIGNED_ROLL,
         |amount| threat(ThreatChange::Add(amount)),
         "Adds threat, or takes it if negative.",
     );
@@ -142,7 +146,7 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
     a.add("wipe_threat", Yes, |()| threat(ThreatChange::Wipe), "Sets threat to 0.");
     a.add(
         "shift_threat",
-        THREAT_ROLL,
+        SIGNED_ROLL,
         |amount| threat(ThreatChange::Shift(amount, time)),
         "Offsets threat `for` a time.",
     );
@@ -174,6 +178,12 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
     );
     a.add("phase", PHASE, Action::Phase, "Puts the caster in a phase.");
     a.add("say", Saying, Action::Say, "Has the caster say a line.");
+    a.add(
+        "host",
+        HOST_EFFECT,
+        |effect| Action::Host(effect, amount),
+        "Asks the game to carry out an effect of its own, by a `host_effect` event.",
+    );
     if let Some((name, action)) = a.finish("something to do", &QUALIFIERS) {
         effect.action = action;
         let timed = ["shift_threat", "redirect"].contains(&name);
@@ -192,6 +202,7 @@ struct Qualifiers {
     lasts: Option<Millis>,
     summon: Summon,
     whose: Option<Whose>,
+    amount: Amount,
 }
 
 fn qualifiers(keys: &mut Keys) -> Qualifiers {
@@ -233,12 +244,14 @@ fn qualifiers(keys: &mut Keys) -> Qualifiers {
         "With `summon`: the threat that it starts with.",
     );
     let whose = keys.get("threat_of", word(), "With a threat effect between foes: whose threat changes. Unless set, a monster changes its own table, and a hero its own entry.");
+    let amount =
+        keys.get("amount", SIGNED_ROLL, "With `host`: a number for the game.").unwrap_or_default();
     keys.ensure(
         !summon.pet || count.unwrap_or(summon.at.len() as u32) <= 1,
         "pet",
         "a unit has one pet at a time",
     );
-    Qualifiers { school, stacks, count, lasts, summon, whose }
+    Qualifiers { school, stacks, count, lasts, summon, whose, amount }
 }
 
 /// A line to say, which is stored with all the others.

@@ -12,7 +12,7 @@ use super::form::{Form, Keys, Reader, Record, Schemas};
 use super::numbers::{SIGNED, Whole};
 use super::setting::{ARENA_KEYS, ENCOUNTER_KEYS, FACTION_KEYS, RULES_KEYS, TEAM_KEYS};
 use super::units::{Draft, TEMPLATE_KEYS, UNIT_KEYS};
-use super::words::{STAT, Text};
+use super::words::{STAT, Text, VARIABLE};
 use super::{names, placement};
 use crate::errors::{Error, Errors};
 use crate::tree::{Node, Value};
@@ -24,6 +24,7 @@ pub(crate) fn compile(mut tree: Node) -> Result<Content, Errors> {
     reader.defs.source = flatten::document(&tree);
     templates::expand(&mut tree, &mut reader.errors);
     let Some(names) = names::collect(&tree, &mut reader.errors) else { return Err(reader.errors) };
+    reader.defs.fingerprint = names.fingerprint();
     reader.defs.names = names;
     reader.defs.effects.push(Vec::new());
     FILE.read(&mut reader, &tree);
@@ -68,6 +69,15 @@ pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys,
         RESOURCE_KEYS,
         "What abilities cost. `mana`, `energy` and `rage` are there already.",
     );
+    let variables = keys.get(
+        "variables",
+        ByName(VARIABLE, SIGNED),
+        "Declares numbers that a game sets and formulas read, each with its value until then.",
+    );
+    if let Some(Reader { defs, .. }) = keys.reader() {
+        defs.variables = defs.names.variables.iter().map(|_| 0.0).collect();
+        variables.into_iter().flatten().for_each(|(id, value)| defs.variables[id] = value);
+    }
     let auras = section(keys, "auras", AURA_KEYS, "Lasting effects.");
     if let Some(Reader { defs, .. }) = keys.reader() {
         (defs.encounter, defs.arena, defs.factions) = (encounter, arena, factions);

@@ -79,7 +79,7 @@ pub(crate) struct Roll(Formula);
 
 /// Damage or healing. A bare percentage is of the target's most health.
 pub(crate) const HEALTH_ROLL: Roll = Roll(HEALTH);
-pub(crate) const THREAT_ROLL: Roll = Roll(Formula { whole: None, signed: true });
+pub(crate) const SIGNED_ROLL: Roll = Roll(Formula { whole: None, signed: true });
 
 const RANGE: Record<[Option<Node>; 2]> = Record::new("range", "a range", |keys, [min, max]| {
     *min = keys.get("min", Anything, "The least: a number or a formula.");

@@ -86,6 +86,18 @@ pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
     }
     let most = names.stats.len() + limits::ITEMS;
     tally.add(&mut names.stats, declared("attributes"), "statistics and attributes", most);
+    let is_taken = |name: &str| {
+        let most = name.strip_prefix("max_").unwrap_or(name);
+        RESERVED.contains(&name)
+            || names.stats.find(name).is_some()
+            || names.resources.find(most).is_some()
+    };
+    for (name, span) in declared("variables").filter(|(name, _)| is_taken(name)) {
+        tally.errors.push(Error::at(span, format!("`{name}` already means something in formulas")));
+    }
+    tally.add(&mut names.variables, declared("variables"), "variables", limits::ITEMS);
+    let host_effects = rule("host_effects").into_iter().flat_map(texts);
+    tally.add(&mut names.host_effects, host_effects, "host effects", limits::ITEMS);
     tally.fits.then_some(names)
 }
 

@@ -94,6 +94,11 @@ pub(crate) const RULES_KEYS: Record<Rules> = Record::new("rules", "the rules", |
         list(Text),
         "More schools, besides physical, arcane, fire, frost, holy, nature and shadow.",
     );
+    keys.mention(
+        "host_effects",
+        list(Text),
+        "Declares the effects that a game carries out itself.",
+    );
 });
 
 pub(crate) const ENCOUNTER_KEYS: Record<Encounter> = Record::new(

@@ -202,7 +202,7 @@ fn arm(defs: &Definitions, kind: &mut Kind, written: Vec<Option<Gambit>>) {
             .collect()
     };
     let lines = written.into_iter().flat_map(|line| line.map_or_else(defaults, |line| vec![line]));
-    kind.gambits = Gambits::new(lines.take(limits::LINES).collect(), 0);
+    kind.gambits = Gambits::new(lines.take(limits::LINES).collect(), defs.fingerprint);
     for id in named {
         if !kind.abilities.contains(&id) {
             kind.abilities.push(id);

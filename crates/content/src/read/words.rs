@@ -2,7 +2,8 @@
 
 use holdthreat_engine::defs::{self, Id, List, Names};
 use holdthreat_engine::{
-    AbilityId, AuraId, FactionId, KindId, PhaseId, ResourceId, SchoolId, TeamId, Word,
+    AbilityId, AuraId, FactionId, HostEffectId, KindId, PhaseId, ResourceId, SchoolId, TeamId,
+    VariableId, Word,
 };
 use serde_json::{Value as Json, json};
 
@@ -148,6 +149,8 @@ names! {
     RESOURCE: ResourceId = "resource" in resources, "under [resources]";
     SCHOOL: SchoolId = "school" in schools, "in `rules.schools`";
     STAT: defs::StatId = "statistic or attribute" in stats, "under [attributes]";
+    HOST_EFFECT: HostEffectId = "host effect" in host_effects, "in `rules.host_effects`";
+    VARIABLE: VariableId = "variable" in variables, "under [variables]";
     TEAM: TeamId = "team" in teams, "under [teams]";
 }
 

@@ -89,7 +89,7 @@ fn deed(keys: &mut Keys, step: &mut Step) {
     ]);
     let point = keys.get("point", Place, "With `cast` or `spawn`: where.");
     let team = keys.get("team", TEAM, "With `spawn`: the team to join.");
-    let names = keys.reader().map_or(0, |reader| reader.defs.names.fingerprint());
+    let names = keys.reader().map_or(0, |reader| reader.defs.fingerprint);
     let gambits = |lines: Vec<Option<_>>| {
         Deed::Gambits(Gambits::new(lines.into_iter().flatten().collect(), names))
     };

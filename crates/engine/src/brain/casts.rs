@@ -88,7 +88,7 @@ fn aimed(eyes: &Eyes, mind: &Mind, id: AbilityId, candidate: &Unit) -> Result<In
         Aim::DeadAlly => return Err(Refusal::WrongTarget.into()),
     };
     let intent = Intent::new(id).on(target.id);
-    checks::reaches(defs, state, me, intent, 1.0)?;
+    checks::reaches(eyes.realm, state, me, intent, 1.0)?;
     usefulness(eyes, ability, intent, target)?;
     scruple(eyes, mind, ability, intent, target).map_or(Ok(intent), |scruple| Err(scruple.into()))
 }

@@ -70,7 +70,7 @@ fn keep_distance(eyes: &Eyes, behaviour: &Behaviour) -> Option<Point> {
 
 fn away_from(eyes: &Eyes, threat: &Unit) -> Point {
     let away = eyes.place(threat).heading_to(eyes.here).unwrap_or(eyes.me.facing);
-    eyes.defs.arena.slide(eyes.here, eyes.here.ahead(away, DASH))
+    eyes.ground.slide(eyes.here, eyes.here.ahead(away, DASH))
 }
 
 fn nearest<'a>(eyes: &Eyes, units: impl Iterator<Item = &'a Unit>) -> Option<&'a Unit> {

@@ -6,13 +6,16 @@ use crate::explanation::Scruple;
 use crate::id::Millis;
 use crate::query::formula::Scope;
 use crate::query::{sides, skill};
-use crate::space::Point;
+use crate::realm::Realm;
+use crate::space::{Ground, Point};
 use crate::state::{State, Unit};
 
 /// The world from where one unit stands.
 #[derive(Clone, Copy)]
 pub(super) struct Eyes<'a> {
+    pub(super) realm: &'a Realm<'a>,
     pub(super) defs: &'a Definitions,
+    pub(super) ground: Ground<'a>,
     pub(super) state: &'a State,
     pub(super) me: &'a Unit,
     pub(super) kind: &'a Kind,
@@ -30,16 +33,19 @@ pub(super) struct Eyes<'a> {
 
 impl<'a> Eyes<'a> {
     pub(super) fn new(
-        defs: &'a Definitions,
+        realm: &'a Realm<'a>,
         state: &'a State,
         me: &'a Unit,
         notes: Notes<'a>,
     ) -> Self {
+        let defs: &Definitions = realm;
         let ahead = defs.rules.queue_window.unwrap_or(Millis::MAX).min(state.thought);
         let (kind, main_tank, focus) =
             (&defs.kinds[me.kind], sides::main_tank(state, me), sides::victim(state, me));
         Self {
+            realm,
             defs,
+            ground: realm.ground,
             state,
             me,
             kind,

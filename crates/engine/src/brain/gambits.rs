@@ -99,9 +99,10 @@ fn best_heal(
 ) -> Option<(f64, Intent)> {
     let (mut needed, mut best) = (false, None::<(f64, Intent)>);
     if let Some(patient) = coming.patient(eyes, ally) {
-        let thrift @ (_, threshold) = triage::thrift(eyes);
+        let mana = triage::mana(eyes);
+        let threshold = eyes.kind.ai.triage.threshold_at(mana);
         for id in heals {
-            let score = triage::score(eyes, &eyes.defs.abilities[id], ally, &patient, thrift);
+            let score = triage::score(eyes, &eyes.defs.abilities[id], ally, &patient, mana);
             needed |= score > threshold;
             if score > best.map_or(threshold, |best| best.0) {
                 best = intent(eyes, mind, id, ally).map(|intent| (score, intent)).or(best);

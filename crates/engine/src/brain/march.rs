@@ -14,7 +14,7 @@ const SCOUTING: f32 = 25.0;
 
 /// Keeps count of the waypoints, and has a rested leader pull the next enemy.
 pub(super) fn plan(eyes: &Eyes, mind: &mut Mind) {
-    let Eyes { defs, state, me, kind, here, .. } = *eyes;
+    let Eyes { state, me, kind, here, .. } = *eyes;
     let Some(route) = state.teams[me.team].route.as_ref().filter(|_| me.loyal) else { return };
     let leads = is_leader(eyes);
     if here
@@ -31,7 +31,7 @@ pub(super) fn plan(eyes: &Eyes, mind: &mut Mind) {
         let is_fair_game = sides::relation(state, me, foe) == Relation::Enemy && !foe.status.hidden;
         if is_fair_game
             && next.is_none_or(|best| key(foe) < key(best))
-            && defs.arena.sees(here, eyes.place(foe))
+            && eyes.ground.sees(here, eyes.place(foe))
         {
             next = Some(foe);
         }

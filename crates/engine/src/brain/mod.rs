@@ -19,9 +19,11 @@ use eyes::Eyes;
 use notes::Notes;
 
 use crate::command::Command;
-use crate::defs::{Definitions, Role, Stance};
+use crate::defs::{Role, Stance};
 use crate::explanation::{Explanation, Motive, Scruple, Steering};
+use crate::realm::Realm;
 use crate::state::{Mind, State, Unit};
+use crate::tactics::DangerMap;
 
 /// A thought's results, and lists that are reused from one to the next.
 #[derive(Clone, Debug, Default)]
@@ -31,17 +33,17 @@ pub(crate) struct Thought {
     pub(crate) fired: u64,
     /// The reasons behind each thought, if they are being kept.
     pub(crate) explanations: Option<Vec<Explanation>>,
-    hazards: steering::Hazards,
+    hazards: DangerMap,
     coming: triage::Coming,
 }
 
 /// One thought of a unit that is able to act. Returns what it is to remember.
-pub(crate) fn think(defs: &Definitions, state: &State, me: &Unit, thought: &mut Thought) -> Mind {
+pub(crate) fn think(realm: &Realm, state: &State, me: &Unit, thought: &mut Thought) -> Mind {
     if thought.explanations.is_none() {
-        return decide(Eyes::new(defs, state, me, Notes(None)), thought);
+        return decide(Eyes::new(realm, state, me, Notes(None)), thought);
     }
     let page = Notes::blank(me.id, state.now);
-    let mind = decide(Eyes::new(defs, state, me, Notes(Some(&page))), thought);
+    let mind = decide(Eyes::new(realm, state, me, Notes(Some(&page))), thought);
     thought.explanations.get_or_insert_default().push(page.into_inner());
     mind
 }
@@ -72,13 +74,13 @@ fn decide(mut eyes: Eyes, thought: &mut Thought) -> Mind {
         commands.push(Command::AutoAttack(attacking));
     }
 
-    thought.hazards.look(&eyes);
-    let fleeing = thought.hazards.danger(&defs.arena, eyes.here) > 0.0;
+    steering::look(&eyes, &mut thought.hazards);
+    let fleeing = thought.hazards.danger_on(eyes.ground, eyes.here) > 0.0;
     let rooted_by_cast =
         combat.cast.as_ref().filter(|cast| defs.abilities[cast.intent.ability].needs_stillness());
     let settled = !fleeing && rooted_by_cast.is_some_and(|cast| cast.ends > eyes.horizon);
     let spot = if settled { None } else { position::spot(&eyes, &mind, &thought.hazards) };
-    let way = thought.hazards.steer(&eyes, spot);
+    let way = steering::steer(&eyes, &thought.hazards, spot);
 
     // A healer would rather heal than tidy up its place. Anyone else gets there first.
     let hurried = way.is_some() && (fleeing || me.role != Some(Role::Healer));
@@ -102,10 +104,12 @@ fn decide(mut eyes: Eyes, thought: &mut Thought) -> Mind {
     commands.extend(choice.map(Command::Cast));
     eyes.notes.write(|page| {
         (page.motive, page.holding) = (motive, eyes.holding);
-        page.steering =
-            Steering { errand: page.steering.errand, ..thought.hazards.chart(&eyes, spot, way) };
+        page.steering = Steering {
+            errand: page.steering.errand,
+            ..steering::chart(&eyes, &thought.hazards, spot, way)
+        };
         page.scores = triage::chart(&eyes, &mut thought.coming);
-        page.threshold = triage::thrift(&eyes).1;
+        page.threshold = eyes.kind.ai.triage.threshold_at(triage::mana(&eyes));
     });
     mind
 }

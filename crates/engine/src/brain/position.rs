@@ -1,7 +1,6 @@
 //! Where a unit would like to stand.
 
 use super::eyes::Eyes;
-use super::steering::Hazards;
 use super::{errands, march};
 use crate::command::Order;
 use crate::defs::{Relation, Role, Start};
@@ -9,6 +8,7 @@ use crate::explanation::Errand;
 use crate::query::{senses, sides};
 use crate::space::{Heading, Point};
 use crate::state::{Mind, Unit};
+use crate::tactics::DangerMap;
 
 /// How far inside its reach a unit stands, as a share.
 const COMFORT: f32 = 0.75;
@@ -24,7 +24,7 @@ const ERRAND: f64 = 0.7;
 const BERTH: f32 = 18.0;
 
 /// The place to walk to, or `None` if the unit is content where it is.
-pub(super) fn spot(eyes: &Eyes, mind: &Mind, hazards: &Hazards) -> Option<Point> {
+pub(super) fn spot(eyes: &Eyes, mind: &Mind, hazards: &DangerMap) -> Option<Point> {
     let notes = eyes.notes;
     if mind.order == Order::Hold {
         return notes.errand(Errand::Hold, None);
@@ -100,16 +100,18 @@ fn in_formation<'a>(eyes: &Eyes<'a>, foe: &'a Unit) -> Option<Post<'a>> {
 }
 
 /// The post itself, or if that ground will not do, the nearest turn around its anchor that will.
-fn take_post(eyes: &Eyes, hazards: &Hazards, foe: &Unit, post: Post) -> Option<Point> {
-    let Eyes { defs, me, kind, .. } = *eyes;
+fn take_post(eyes: &Eyes, hazards: &DangerMap, foe: &Unit, post: Post) -> Option<Point> {
+    let Eyes { me, kind, .. } = *eyes;
     let centre = eyes.place(post.anchor);
     let reaches = |point: Point| {
         (kind.min_reach == 0.0 || !point.within(kind.min_reach, eyes.place(foe)))
             && point.within(kind.reach, eyes.place(foe))
-            && defs.arena.sees(point, eyes.place(foe))
+            && eyes.ground.sees(point, eyes.place(foe))
     };
     let will_do = |point: Point| {
-        defs.arena.is_walkable(point) && hazards.danger(&defs.arena, point) == 0.0 && reaches(point)
+        eyes.ground.can_stand(eyes.here, point)
+            && hazards.danger_on(eyes.ground, point) == 0.0
+            && reaches(point)
     };
     let ideal = centre.ahead(post.heading, post.distance);
     let slack = if me.motion.is_some() { ARRIVED } else { post.slack };
@@ -130,7 +132,7 @@ fn take_post(eyes: &Eyes, hazards: &Hazards, foe: &Unit, post: Post) -> Option<P
 /// Just inside reach and sight of a foe.
 fn approach(eyes: &Eyes, foe: &Unit) -> Option<Point> {
     let (me, reach) = (eyes.me, eyes.kind.reach);
-    if !eyes.defs.arena.sees(eyes.here, eyes.place(foe)) {
+    if !eyes.ground.sees(eyes.here, eyes.place(foe)) {
         return Some(eyes.place(foe));
     }
     let enough = if me.motion.is_some() { reach * (COMFORT + 0.05) } else { reach };
@@ -170,7 +172,7 @@ fn patient_out_of_reach<'a>(eyes: &Eyes<'a>) -> Option<&'a Unit> {
         .map(|&id| &defs.abilities[id].profile)
         .filter(|profile| profile.heal.is_some());
     let range = heals.map(|profile| profile.range).reduce(f32::max)?;
-    (!eyes.here.within(range, eyes.place(worst)) || !defs.arena.sees(eyes.here, eyes.place(worst)))
+    (!eyes.here.within(range, eyes.place(worst)) || !eyes.ground.sees(eyes.here, eyes.place(worst)))
         .then_some(worst)
 }
 
@@ -186,7 +188,7 @@ fn wakes_a_pack(eyes: &Eyes, spot: Point) -> bool {
                 && sides::relation(state, me, other) == Relation::Enemy
                 && spot.distance_squared(eyes.place(other))
                     < eyes.here.distance_squared(eyes.place(other))
-                && defs.arena.sees(spot, eyes.place(other));
+                && eyes.ground.sees(spot, eyes.place(other));
         });
     }
     wakes

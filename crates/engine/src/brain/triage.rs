@@ -1,41 +1,16 @@
-//! Triage: scores every pair of ally and heal.
+//! What a healer knows of its allies and its heals, for triage to weigh.
 
 use super::eyes::Eyes;
 use crate::command::Intent;
-use crate::defs::{Ability, Preference, Role, StatId, Triage};
+use crate::defs::{Ability, Preference, Role, StatId};
 use crate::explanation::Score;
 use crate::id::UnitId;
 use crate::query::formula::{Scope, seconds};
 use crate::state::Unit;
+use crate::tactics::{Heal, Patient};
 
 /// A heal of which less than this share would count is not worth finishing.
 const WASTE: f64 = 0.15;
-
-/// An ally as a healer sees it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Patient {
-    /// With the heals that are on their way.
-    health: f64,
-    max_health: f64,
-    /// Damage a second.
-    incoming: f64,
-    weight: f64,
-}
-
-impl Patient {
-    /// What a heal of `amount` that takes `time` seconds is worth, before the spell's own weight.
-    fn score(&self, settings: &Triage, amount: f64, time: f64) -> f64 {
-        let predicted = (self.health - self.incoming * time).min(self.max_health);
-        if predicted <= 0.0 || amount <= 0.0 {
-            return 0.0;
-        }
-        let need = 1.0 - predicted / self.max_health;
-        let time_to_death = predicted / self.incoming.max(settings.least_incoming);
-        let danger = 1.0 / (1.0 + time_to_death / settings.horizon);
-        let used = amount.min(self.max_health - predicted) / amount;
-        need * danger * used * used * self.weight
-    }
-}
 
 /// The heals that a team has on their way: on whom, and how much.
 #[derive(Clone, Debug, Default)]
@@ -60,19 +35,17 @@ impl Coming {
 
     /// `ally` as a patient, unless it plainly needs nothing.
     pub(super) fn patient(&self, eyes: &Eyes, ally: &Unit) -> Option<Patient> {
-        let (incoming, settings) =
-            (ally.combat().incoming.per_second(eyes.state.now), &eyes.kind.ai.triage);
+        let incoming = ally.combat().incoming.per_second(eyes.state.now);
         if ally.health == ally.max_health && incoming == 0.0 {
             return None;
         }
         let coming: f64 = self.0.iter().filter(|heal| heal.0 == ally.id).map(|heal| heal.1).sum();
-        let own = if ally.id == eyes.me.id { settings.self_weight } else { 1.0 };
-        let weight = if ally.is_tank() { settings.tank_weight } else { own };
-        Some(Patient {
-            health: ally.health as f64 + coming,
-            max_health: ally.max_health as f64,
-            incoming,
-            weight,
+        let patient =
+            Patient::new(ally.health as f64 + coming, ally.max_health as f64).taking(incoming);
+        Some(match () {
+            () if ally.is_tank() => patient.tank(),
+            () if ally.id == eyes.me.id => patient.oneself(),
+            () => patient,
         })
     }
 }
@@ -94,31 +67,24 @@ fn expected(eyes: &Eyes, healer: &Unit, ability: &Ability, ally: &Unit) -> f64 {
         * ally.stat(eyes.defs, StatId::HEALING_TAKEN)
 }
 
-/// Whether the healer is short of mana, and the least score that it would then cast for.
-pub(super) fn thrift(eyes: &Eyes) -> (bool, f64) {
-    let settings = &eyes.kind.ai.triage;
-    let low = eyes
-        .me
-        .mana_share(eyes.defs, eyes.state.now)
-        .is_some_and(|share| share < settings.low_mana);
-    (low, if low { settings.low_mana_threshold } else { settings.threshold })
+/// The healer's share of its mana. One that has none is never short of it.
+pub(super) fn mana(eyes: &Eyes) -> f64 {
+    eyes.me.mana_share(eyes.defs, eyes.state.now).unwrap_or(f64::INFINITY)
 }
 
-/// The score of one heal on one ally. One that would come too late scores nothing, yet a single
-/// big hit makes every heal look so. It is therefore a last resort, the quickest first.
+/// The score of one heal on one ally.
 pub(super) fn score(
     eyes: &Eyes,
     ability: &Ability,
     ally: &Unit,
     patient: &Patient,
-    (low_mana, threshold): (bool, f64),
+    mana: f64,
 ) -> f64 {
-    let weight = ability.low_mana_weight.filter(|_| low_mana).unwrap_or(ability.weight);
     let time = seconds(eyes.me.hasted(eyes.defs, ability.cast));
-    if patient.health <= patient.incoming * time {
-        return threshold + 1e-6 * patient.weight / (1.0 + time);
-    }
-    patient.score(&eyes.kind.ai.triage, expected(eyes, eyes.me, ability, ally), time) * weight
+    let heal = Heal::new(expected(eyes, eyes.me, ability, ally), time)
+        .weighing(ability.weight)
+        .on_low_mana(ability.low_mana_weight.unwrap_or(ability.weight));
+    eyes.kind.ai.triage.score(patient, &heal, mana)
 }
 
 /// Every score, for those who watch: of the heals that its gambits choose between, or for a healer
@@ -143,7 +109,7 @@ pub(super) fn chart(eyes: &Eyes, coming: &mut Coming) -> Vec<Score> {
         let patient = coming.patient(eyes, ally);
         scores.extend(heals.iter().map(|&ability| {
             let of =
-                |patient| score(eyes, &eyes.defs.abilities[ability], ally, patient, thrift(eyes));
+                |patient| score(eyes, &eyes.defs.abilities[ability], ally, patient, mana(eyes));
             Score { ally: ally.id, ability, score: patient.as_ref().map_or(0.0, of) }
         }));
     }
@@ -164,25 +130,4 @@ pub(super) fn is_wasted(eyes: &Eyes) -> bool {
     let attacked =
         || ally.combat().haters.iter().any(|&foe| state.units[foe].target == Some(ally.id));
     ((ally.max_health - ally.health) as f64) < WASTE * amount && !attacked()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn scores_match_the_worked_figures() {
-        let tank = |health| Patient { health, max_health: 3000.0, incoming: 300.0, weight: 1.3 };
-        let crossbow = Patient { health: 700.0, max_health: 1400.0, incoming: 0.0, weight: 1.0 };
-        let (big, quick) = ((900.0, 2.5, 1.0), (500.0, 1.0, 0.6));
-        for (patient, (amount, time, weight), want) in [
-            (tank(1800.0), big, 0.5878),
-            (crossbow, big, 0.1445),
-            (tank(450.0), big, 0.0),
-            (tank(450.0), quick, 0.6974),
-        ] {
-            let got = patient.score(&Triage::default(), amount, time) * weight;
-            assert!((got - want).abs() < 5e-5, "{patient:?}: {got} is not {want}");
-        }
-    }
 }

@@ -4,8 +4,8 @@ use holdthreat_threat::Inherit;
 
 use super::expr::Expr;
 use crate::id::{
-    AbilityId, AuraId, AuraTypeId, EffectsId, FactionId, KindId, Millis, PhaseId, ResourceId,
-    SchoolId,
+    AbilityId, AuraId, AuraTypeId, EffectsId, FactionId, HostEffectId, KindId, Millis, PhaseId,
+    ResourceId, SchoolId,
 };
 use crate::space::Point;
 use crate::word::words;
@@ -88,6 +88,8 @@ pub enum Action {
     Phase(PhaseId),
     /// Says one of the content's lines.
     Say(u32),
+    /// Asks the host to do something, by this much.
+    Host(HostEffectId, Amount),
 }
 
 /// A change to a threat table.

@@ -1,7 +1,9 @@
 //! Formulas and conditions. Both are numbers: a condition holds when it is above 0.
 
 use super::control::Control;
-use crate::id::{AbilityId, AuraId, AuraTypeId, KindId, PhaseId, ResourceId, StatId, TeamId};
+use crate::id::{
+    AbilityId, AuraId, AuraTypeId, KindId, PhaseId, ResourceId, StatId, TeamId, VariableId,
+};
 use crate::word::words;
 
 /// A formula or a condition.
@@ -150,6 +152,8 @@ pub enum Fact {
     MaxResource(ResourceId),
     /// A statistic or an attribute.
     Stat(StatId),
+    /// Its own value of a variable, or else the world's.
+    Variable(VariableId),
     /// Its level.
     Level,
     /// Its distance from the actor.

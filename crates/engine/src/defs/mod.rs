@@ -50,9 +50,13 @@ pub use stats::*;
 pub use unit::*;
 
 use crate::dice::mix;
-use crate::id::{AbilityId, AuraId, FactionId, KindId, PhaseId, ResourceId, SchoolId, TeamId};
+use crate::id::{
+    AbilityId, AuraId, FactionId, HostEffectId, KindId, PhaseId, ResourceId, SchoolId, TeamId,
+    VariableId,
+};
 pub use crate::id::{AuraTypeId, BehaviourId, EffectsId, GroupId, Id, List, StatId};
 pub use crate::space::{Arena, Obstacle, Route};
+pub use crate::tactics::Triage;
 
 /// Everything that a world is played from.
 #[derive(Clone, Debug, Default)]
@@ -61,6 +65,8 @@ pub struct Definitions {
     pub source: String,
     /// What everything is called.
     pub names: Names,
+    /// The [fingerprint](Names::fingerprint) of those names.
+    pub fingerprint: u64,
     /// The rules that hold for everyone.
     pub rules: Rules,
     /// How the fight starts and ends.
@@ -83,6 +89,8 @@ pub struct Definitions {
     pub teams: List<TeamId, Team>,
     /// Who opposes whom at the start.
     pub factions: List<FactionId, Faction>,
+    /// The value of each variable until the host sets it.
+    pub variables: List<VariableId, f64>,
 }
 
 /// The name behind each id.
@@ -100,6 +108,8 @@ pub struct Names {
     pub factions: List<FactionId, String>,
     /// Of shared cooldowns.
     pub groups: List<GroupId, String>,
+    /// Of the effects that the host carries out.
+    pub host_effects: List<HostEffectId, String>,
     /// Of kinds of unit.
     pub kinds: List<KindId, String>,
     /// Of phases.
@@ -112,6 +122,8 @@ pub struct Names {
     pub stats: List<StatId, String>,
     /// Of teams.
     pub teams: List<TeamId, String>,
+    /// Of variables.
+    pub variables: List<VariableId, String>,
     /// The lines that scripts say.
     pub sayings: Vec<String>,
 }
@@ -126,7 +138,7 @@ impl Names {
     }
 
     /// The names that gambits and formulas can refer to.
-    pub fn lists(&self) -> [&[String]; 8] {
+    pub fn lists(&self) -> [&[String]; 9] {
         [
             &self.abilities,
             &self.auras,
@@ -136,6 +148,7 @@ impl Names {
             &self.resources,
             &self.stats,
             &self.teams,
+            &self.variables,
         ]
     }
 }

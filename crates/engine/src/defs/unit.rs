@@ -10,6 +10,7 @@ use crate::id::{
     AbilityId, AuraId, BehaviourId, EffectsId, FactionId, KindId, Millis, PhaseId, ResourceId,
     StatId,
 };
+use crate::tactics::Triage;
 
 definition! {
     /// What all units of one kind have in common.
@@ -116,28 +117,6 @@ definition! {
         mistakes: f64,
         /// How it scores heals.
         triage: Triage,
-    }
-}
-
-definition! {
-    /// The settings of a healer's triage.
-    Triage {
-        /// The least score worth a cast.
-        threshold: f64 = 0.01,
-        /// The share of mana below which it economises.
-        low_mana: f64 = 0.3,
-        /// The least score worth a cast then.
-        low_mana_threshold: f64 = 0.05,
-        /// The least damage a second that anyone is assumed to take.
-        least_incoming: f64 = 80.0,
-        /// The seconds to death at which danger is one half.
-        horizon: f64 = 8.0,
-        /// The weight of a tank.
-        tank_weight: f64 = 1.3,
-        /// The weight of the healer itself.
-        self_weight: f64 = 1.15,
-        /// Whether it breaks off a heal that is no longer needed.
-        cancel: bool = true,
     }
 }
 

@@ -5,7 +5,9 @@ use holdthreat_threat::Reason;
 use super::causes::{Calm, Cause, Ending, Origin, Outcome, Saying, Stop};
 use crate::command::Refusal;
 use crate::defs::{Names, Relation, Stance};
-use crate::id::{AbilityId, AuraId, FactionId, KindId, PhaseId, ResourceId, SchoolId, UnitId};
+use crate::id::{
+    AbilityId, AuraId, FactionId, HostEffectId, KindId, PhaseId, ResourceId, SchoolId, UnitId,
+};
 use crate::limits::Limit;
 use crate::space::{Footprint, Point};
 use crate::word::Word;
@@ -22,6 +24,8 @@ pub enum Field<'a> {
     Text(&'a str),
     /// An amount, or a time in milliseconds.
     Integer(i64),
+    /// A number that need not be whole.
+    Number(f64),
     /// A yes or a no.
     Flag(bool),
     /// A place.
@@ -47,6 +51,8 @@ fields! {
     UnitId => |id, _| Field::Unit(id);
     i64 => |amount, _| Field::Integer(amount);
     u32 => |count, _| Field::Integer(count.into());
+    f64 => |number, _| Field::Number(number);
+    HostEffectId => |id, names| Field::Text(&names.host_effects[id]);
     bool => |flag, _| Field::Flag(flag);
     Point => |point, _| Field::Point(point);
     Footprint => |footprint, _| Field::Point(footprint.origin);

@@ -11,8 +11,10 @@ use holdthreat_threat::Reason;
 use crate::command::Refusal;
 use crate::defs::{Names, Relation, Stance};
 use crate::id::{
-    AbilityId, AuraId, FactionId, KindId, Millis, PhaseId, ResourceId, SchoolId, UnitId,
+    AbilityId, AuraId, FactionId, HostEffectId, KindId, Millis, PhaseId, ResourceId, SchoolId,
+    UnitId,
 };
+use crate::kept::{Fault, Json, Kept, Translator, read_key, write_key};
 use crate::limits::Limit;
 use crate::space::{Footprint, Point};
 use crate::word::Word;
@@ -86,6 +88,26 @@ macro_rules! events {
                     $(Self::$variant { $($field),* } => {
                         vec![$((stringify!($field), $field.to_field(names))),*]
                     })*
+                }
+            }
+        }
+
+        /// A save holds the events that the caller has yet to be shown.
+        impl Kept for EventKind {
+            fn write(&self, out: &mut Vec<u8>) {
+                match self {$(
+                    Self::$variant { $($field),* } => {
+                        out.extend_from_slice(concat!("{\"event\":\"", $name, "\"").as_bytes());
+                        $(write_key(stringify!($field), $field, out);)*
+                    }
+                )*}
+                out.push(b'}');
+            }
+
+            fn read(json: &Json, names: &mut Translator) -> Result<Self, Fault> {
+                match json["event"].as_str() {
+                    $(Some($name) => Ok(Self::$variant { $($field: read_key(stringify!($field), json, names)?),* }),)*
+                    _ => Fault::not("an event"),
                 }
             }
         }
@@ -334,13 +356,37 @@ events! {
         /// Why.
         why: Ending,
     }
-    /// A knockback, a pull, a charge or the host moved a unit.
+    /// A unit was put somewhere at once. A game that moves its own units must follow.
     Displaced "displaced" {
         /// The unit.
         unit: UnitId,
         /// With what.
         by: Origin,
         /// Where it now is.
+        point: Point,
+    }
+    /// A knockback, a pull or a charge asks a game that moves its own units to throw one.
+    Thrown "thrown" {
+        /// The unit.
+        unit: UnitId,
+        /// With what.
+        by: Origin,
+        /// Where it should land, if nothing is in the way.
+        point: Point,
+    }
+    /// Content asks the game to carry out an effect of the game's own.
+    HostEffect "host_effect" {
+        /// Which.
+        effect: HostEffectId,
+        /// Who caused it.
+        source: UnitId,
+        /// Whom it goes to, alive or dead.
+        target: UnitId,
+        /// With what.
+        by: Origin,
+        /// The value of its `amount`, or 0.
+        amount: f64,
+        /// Where it struck.
         point: Point,
     }
     /// A unit was taunted.

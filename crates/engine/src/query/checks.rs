@@ -5,21 +5,22 @@ use crate::defs::{Ability, Aim, Area, Control, Controls, Definitions, Only};
 use crate::id::{AbilityId, Millis, ResourceId, SchoolId};
 use crate::query::formula::{Scope, ready_at};
 use crate::query::{alliances, sides};
+use crate::realm::Realm;
 use crate::space::{Footprint, Point};
 use crate::state::{Lock, State, Unit};
 
 /// Every check for a cast that starts now. Returns the intent with its target filled in.
 pub(crate) fn start(
-    defs: &Definitions,
+    realm: &Realm,
     state: &State,
     unit: &Unit,
     intent: Intent,
 ) -> Result<Intent, Refusal> {
-    let ability = &defs.abilities[intent.ability];
-    ready(defs, unit, intent.ability, state.now)?;
-    payable(defs, state, unit, ability)?;
+    let ability = &realm.abilities[intent.ability];
+    ready(realm, unit, intent.ability, state.now)?;
+    payable(realm, state, unit, ability)?;
     let intent = aimed(state, unit, ability, intent);
-    reaches(defs, state, unit, intent, 1.0)?;
+    reaches(realm, state, unit, intent, 1.0)?;
     in_season(unit, ability)?;
     Ok(intent)
 }
@@ -112,13 +113,13 @@ pub(crate) fn aimed(state: &State, unit: &Unit, ability: &Ability, intent: Inten
 
 /// Whether the target suits the ability, and is in sight and within `slack` times its range.
 pub(crate) fn reaches(
-    defs: &Definitions,
+    realm: &Realm,
     state: &State,
     unit: &Unit,
     intent: Intent,
     slack: f32,
 ) -> Result<(), Refusal> {
-    let ability = &defs.abilities[intent.ability];
+    let ability = &realm.abilities[intent.ability];
     if ability.profile.aim == Aim::Caster {
         return Ok(());
     }
@@ -132,7 +133,7 @@ pub(crate) fn reaches(
     require(squared <= range * range, Refusal::OutOfRange)?;
     require(slack > 1.0 || squared >= ability.min_range * ability.min_range, Refusal::TooClose)?;
     require(
-        !ability.needs_sight || defs.arena.sees(unit.at(state.now), place),
+        !ability.needs_sight || realm.ground.sees(unit.at(state.now), place),
         Refusal::NoLineOfSight,
     )
 }

@@ -101,6 +101,10 @@ impl<'a> Scope<'a> {
             Expr::Binary(operator, ref pair) => {
                 combine(operator, self.value(&pair[0]), self.value(&pair[1]))
             }
+            // A condition on the whole fight has no unit, and reads the world's value.
+            Expr::Fact(Subject::It, Fact::Variable(id)) if self.it.is_none() => {
+                state.variables.get(None, id)
+            }
             Expr::Fact(subject, fact) => {
                 self.subject(subject).map_or(f64::NAN, |unit| self.fact(unit, fact))
             }
@@ -141,9 +145,7 @@ impl<'a> Scope<'a> {
             Group::Kind(kind) => {
                 (self.state.census[kind].spawned > 0, self.state.census[kind].alive)
             }
-            Group::Team(team) => {
-                (!self.defs.teams[team].members.is_empty(), self.state.teams[team].alive)
-            }
+            Group::Team(team) => (self.state.teams[team].founded, self.state.teams[team].alive),
         }
     }
 
@@ -174,6 +176,7 @@ impl<'a> Scope<'a> {
             Fact::ResourceShare(id) => or_missing(unit.pool(id).map(|pool| pool.share(now))),
             Fact::MaxResource(id) => or_missing(unit.pool(id).map(|pool| pool.max.into())),
             Fact::Stat(stat) => unit.stat(defs, stat),
+            Fact::Variable(id) => state.variables.get(Some(unit.id), id),
             Fact::Level => defs.kinds[unit.kind].level.into(),
             Fact::Distance => {
                 or_missing(self.me.map(|me| me.at(state.now).distance(unit.at(state.now)).into()))
@@ -207,7 +210,10 @@ impl<'a> Scope<'a> {
                 self.cast_of(unit)
                     .is_some_and(|cast| defs.abilities[cast.intent.ability].interruptible),
             ),
-            Fact::Moving => flag(unit.motion.is_some()),
+            Fact::Moving => flag(
+                unit.motion.is_some()
+                    || combat.moved_at.is_some_and(|then| now - then <= state.thought),
+            ),
             Fact::InCombat => flag(unit.in_combat),
             Fact::Threat | Fact::ThreatShare => or_missing(self.me.and_then(|me| {
                 let (holder, attacker) = if me.follows_threat { (me, unit) } else { (unit, me) };

@@ -1,6 +1,7 @@
 //! What a unit with a behaviour can see and get to, and what it will put up with.
 
 use crate::defs::{Behaviour, Definitions, Stance};
+use crate::realm::Realm;
 use crate::space::Point;
 use crate::state::{State, Unit};
 
@@ -15,7 +16,7 @@ pub(crate) fn range(behaviour: &Behaviour, unit: &Unit) -> f32 {
 
 /// Whether `other` is in view within `range`. One at peace sees only before it, or at arm's length.
 pub(crate) fn sees(
-    defs: &Definitions,
+    realm: &Realm,
     state: &State,
     behaviour: &Behaviour,
     unit: &Unit,
@@ -28,29 +29,29 @@ pub(crate) fn sees(
             || !unit.combat().opponents.is_empty()
             || unit.combat().search.is_some();
         alert
-            || from.within(defs.rules.melee_range, to)
+            || from.within(realm.rules.melee_range, to)
             || from
                 .heading_to(to)
                 .is_none_or(|way| way.agreement(unit.heading(state.now)) >= behaviour.vision)
     };
-    is_in_view(defs, state, unit, other, range) && in_field()
+    is_in_view(realm, state, unit, other, range) && in_field()
 }
 
 /// Whether a unit that is looking for `other`, and so looks all round, would find it.
 pub(crate) fn can_find(
-    defs: &Definitions,
+    realm: &Realm,
     state: &State,
     behaviour: &Behaviour,
     unit: &Unit,
     other: &Unit,
 ) -> bool {
-    is_in_view(defs, state, unit, other, range(behaviour, unit))
+    is_in_view(realm, state, unit, other, range(behaviour, unit))
         && would_chase(state, behaviour, unit, other)
 }
 
-fn is_in_view(defs: &Definitions, state: &State, unit: &Unit, other: &Unit, range: f32) -> bool {
+fn is_in_view(realm: &Realm, state: &State, unit: &Unit, other: &Unit, range: f32) -> bool {
     let (from, to) = (unit.at(state.now), other.at(state.now));
-    !other.status.hidden && from.within(range, to) && defs.arena.sees(from, to)
+    !other.status.hidden && from.within(range, to) && realm.ground.sees(from, to)
 }
 
 pub(crate) fn is_in_territory(
@@ -88,29 +89,29 @@ pub(crate) fn would_chase(state: &State, behaviour: &Behaviour, unit: &Unit, oth
 }
 
 /// Whether it can hit `other` from where it is, or walk there.
-pub(crate) fn can_reach(defs: &Definitions, state: &State, unit: &Unit, other: &Unit) -> bool {
+pub(crate) fn can_reach(realm: &Realm, state: &State, unit: &Unit, other: &Unit) -> bool {
     let (from, to) = (unit.at(state.now), other.at(state.now));
-    (from.within(defs.kinds[unit.kind].reach, to) && defs.arena.sees(from, to))
-        || defs.arena.route(from, to).is_some()
+    (from.within(realm.kinds[unit.kind].reach, to) && realm.ground.sees(from, to))
+        || realm.ground.route(from, to).is_some()
 }
 
 /// Whether `other` is outside its territory, or was given up as unreachable and still is.
-pub(crate) fn ignores(defs: &Definitions, state: &State, unit: &Unit, other: &Unit) -> bool {
-    behaviour(defs, unit).is_some_and(|behaviour| {
+pub(crate) fn ignores(realm: &Realm, state: &State, unit: &Unit, other: &Unit) -> bool {
+    behaviour(realm, unit).is_some_and(|behaviour| {
         !is_in_territory(state, behaviour, unit, other.at(state.now))
-            || (unit.combat().ignored.contains(&other.id) && !can_reach(defs, state, unit, other))
+            || (unit.combat().ignored.contains(&other.id) && !can_reach(realm, state, unit, other))
     })
 }
 
 /// Whether nothing that `source` does can touch it.
-pub(crate) fn evades(defs: &Definitions, state: &State, unit: &Unit, source: &Unit) -> bool {
-    behaviour(defs, unit).is_some_and(|behaviour| behaviour.evade)
-        && shuns(defs, state, unit, source)
+pub(crate) fn evades(realm: &Realm, state: &State, unit: &Unit, source: &Unit) -> bool {
+    behaviour(realm, unit).is_some_and(|behaviour| behaviour.evade)
+        && shuns(realm, state, unit, source)
 }
 
 /// Whether it will have no fight with `other`: it is evading on its way home, or ignores that one.
-pub(crate) fn shuns(defs: &Definitions, state: &State, unit: &Unit, other: &Unit) -> bool {
+pub(crate) fn shuns(realm: &Realm, state: &State, unit: &Unit, other: &Unit) -> bool {
     let is_evading = unit.stance == Stance::Returning
-        && behaviour(defs, unit).is_some_and(|behaviour| behaviour.evade);
-    is_evading || ignores(defs, state, unit, other)
+        && behaviour(realm, unit).is_some_and(|behaviour| behaviour.evade);
+    is_evading || ignores(realm, state, unit, other)
 }

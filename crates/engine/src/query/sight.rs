@@ -5,19 +5,20 @@ use holdthreat_threat::{Candidate, Standing};
 use crate::defs::{Controls, Defence, Definitions, Relation};
 use crate::id::UnitId;
 use crate::query::{senses, sides};
+use crate::realm::Realm;
 use crate::state::{Opponent, State, Unit};
 
 /// `other` as `holder`'s table sees it. `links` are the holder's opponents.
 #[inline]
 pub(crate) fn candidate(
-    defs: &Definitions,
+    realm: &Realm,
     state: &State,
     holder: &Unit,
     links: &[Opponent],
     other: UnitId,
 ) -> Option<Candidate> {
-    let (other, kind) = (state.units.living(other)?, &defs.kinds[holder.kind]);
-    let distance = holder.at(state.now).distance(other.at(state.now));
+    let (other, kind) = (state.units.living(other)?, &realm.kinds[holder.kind]);
+    let distance = || holder.at(state.now).distance(other.at(state.now));
     let unfound = || {
         holder.behaviour.is_some() && links.iter().any(|link| link.id == other.id && !link.found)
     };
@@ -26,20 +27,27 @@ pub(crate) fn candidate(
     } else if other.status.is_off_limits() {
         Standing::Suppressed
     } else if sides::relation(state, holder, other) == Relation::Neutral
-        || is_a_distraction(defs, state, holder, links, other)
+        || is_a_distraction(realm, state, holder, links, other)
     {
         Standing::Last
-    } else if (holder.status.controls.any_of(Controls::PINNED) && distance > kind.reach)
-        || (holder.behaviour.is_some() && !senses::can_reach(defs, state, holder, other))
+    } else if (holder.status.controls.any_of(Controls::PINNED) && distance() > kind.reach)
+        || (holder.behaviour.is_some() && !senses::can_reach(realm, state, holder, other))
     {
         Standing::OutOfReach
     } else {
         Standing::Online
     };
-    let seen = Candidate::at(distance).standing(standing).health(other.health_share() as f32);
-    let cares_for_mana = kind.threat.score.low_resource_factor > 1.0;
+    Some(condition(realm, state, holder, other).standing(standing))
+}
+
+/// All that `holder` sees of `other` that can change a score.
+#[inline]
+fn condition(defs: &Definitions, state: &State, holder: &Unit, other: &Unit) -> Candidate {
+    let distance = holder.at(state.now).distance(other.at(state.now));
+    let seen = Candidate::at(distance).health(other.health_share() as f32);
+    let cares_for_mana = defs.kinds[holder.kind].threat.score.low_resource_factor > 1.0;
     let mana = if cares_for_mana { other.mana_share(defs, state.now) } else { None };
-    Some(mana.map_or(seen, |share| seen.resource(share as f32)))
+    mana.map_or(seen, |share| seen.resource(share as f32))
 }
 
 /// `attacker`'s threat on `holder`, as a share of what would pull it off `from`.
@@ -51,7 +59,7 @@ pub(crate) fn meter(
     from: UnitId,
 ) -> Option<f64> {
     holder.combat().table.meter_against(attacker, from, |id| {
-        candidate(defs, state, holder, &holder.combat().opponents, id)
+        Some(condition(defs, state, holder, state.units.living(id)?))
     })
 }
 

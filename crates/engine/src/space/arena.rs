@@ -139,19 +139,6 @@ impl Arena {
         places.filter(|&place| self.is_walkable(place))
     }
 
-    /// How far something thrown from `from` towards `to` gets.
-    pub(crate) fn slide(&self, from: Point, to: Point) -> Point {
-        if self.is_clear(from, to) {
-            return to;
-        }
-        let (mut clear, mut blocked) = (from, to);
-        for _ in 0..10 {
-            let middle = clear.towards(blocked, 0.5);
-            *if self.is_clear(from, middle) { &mut clear } else { &mut blocked } = middle;
-        }
-        clear
-    }
-
     /// Where to walk straight to next, on the shortest way from `from` to `to`, if there is one.
     pub(crate) fn route(&self, from: Point, to: Point) -> Option<Point> {
         if (to.z - from.z).abs() > CLIMB {
@@ -258,11 +245,5 @@ mod tests {
             Arena::default().route(Point::default(), Point { x: 1.0, y: 0.0, z: 5.0 }),
             None
         );
-    }
-
-    #[test]
-    fn a_throw_stops_at_a_wall() {
-        let stop = walls(&[[-5.0, 3.0, 5.0, 3.0]]).slide(Point::default(), Point::new(0.0, 6.0));
-        assert!((2.1..=2.2).contains(&stop.y), "{stop:?}");
     }
 }

@@ -19,6 +19,12 @@ impl Point {
         Self { x, y, z: 0.0 }
     }
 
+    /// The same place, at another height.
+    #[must_use]
+    pub const fn raised(self, z: f32) -> Self {
+        Self { z, ..self }
+    }
+
     /// The straight distance, height included.
     pub fn distance(self, other: Self) -> f32 {
         self.distance_squared(other).sqrt()
@@ -75,6 +81,13 @@ impl Point {
         }
     }
 
+    /// The nearest place that is within the limit on coordinates.
+    pub(crate) fn bounded(self) -> Self {
+        let [x, y, z] = [self.x, self.y, self.z]
+            .map(|value| value.clamp(-limits::COORDINATE, limits::COORDINATE));
+        Self { x, y, z }
+    }
+
     /// Whether every coordinate is a number within the limit.
     pub(crate) fn is_valid(self) -> bool {
         [self.x, self.y, self.z].iter().all(|value| value.abs() <= limits::COORDINATE)
@@ -98,7 +111,7 @@ impl Heading {
     pub(crate) const EAST: Self = Self { x: 1.0, y: 0.0 };
 
     /// The sixteen points of the compass, anticlockwise from east.
-    pub(crate) const COMPASS: [Self; 16] = {
+    pub const COMPASS: [Self; 16] = {
         const HALF: f32 = std::f32::consts::FRAC_1_SQRT_2;
         let quarter =
             [(1.0, 0.0), (0.923_879_5, 0.382_683_43), (HALF, HALF), (0.382_683_43, 0.923_879_5)];
@@ -112,10 +125,20 @@ impl Heading {
         all
     };
 
-    /// The direction `degrees` anticlockwise from east.
+    /// The direction `degrees` anticlockwise from east. East, if that is no finite number.
     pub fn from_degrees(degrees: f32) -> Self {
-        let (y, x) = libm::sincosf(degrees.to_radians());
+        let (y, x) = libm::sincosf(if degrees.is_finite() { degrees.to_radians() } else { 0.0 });
         Self { x, y }
+    }
+
+    /// The direction of a vector of any length, if it has one. A [`vector`](Self::vector) gives its
+    /// own heading back exactly.
+    pub fn of(east: f32, north: f32) -> Option<Self> {
+        let tip = Point::new(east, north);
+        match (east * east + north * north - 1.0).abs() < 1e-4 {
+            true => Some(Self { x: east, y: north }),
+            false => Point::default().heading_to(tip).filter(|_| tip.is_valid()),
+        }
     }
 
     /// Its angle anticlockwise from east, from -180 to 180.
@@ -123,10 +146,9 @@ impl Heading {
         libm::atan2f(self.y, self.x).to_degrees()
     }
 
-    /// The cosine of its angle from east.
-    #[doc(hidden)]
-    pub fn cosine(self) -> f32 {
-        self.x
+    /// How far it points east and north.
+    pub fn vector(self) -> (f32, f32) {
+        (self.x, self.y)
     }
 
     /// Turned anticlockwise by the angle of `by`.

@@ -26,6 +26,10 @@ impl Route {
         (0..self.stops.len()).map(|index| (self.waypoint(index), self.waypoint(index + 1)))
     }
 
+    pub(crate) fn waypoints(&self) -> impl Iterator<Item = &Point> {
+        self.stops.iter().map(|stop| &stop.0)
+    }
+
     /// A waypoint. They go round and round.
     pub fn waypoint(&self, index: usize) -> Point {
         self.stops[index % self.stops.len()].0

@@ -35,6 +35,11 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// A cone that opens by `degrees` in all.
+    pub fn cone(radius: f32, degrees: f32) -> Self {
+        Self::Cone { radius, edge: Heading::from_degrees(degrees / 2.0) }
+    }
+
     /// The furthest that it extends from its origin.
     pub fn reach(self) -> f32 {
         match self {
@@ -63,6 +68,11 @@ pub struct Footprint {
 }
 
 impl Footprint {
+    /// `shape`, laid at `origin`.
+    pub fn new(shape: Shape, origin: Point, heading: Heading) -> Self {
+        Self { shape, origin, heading }
+    }
+
     /// How far inside `point` is: the length of the shortest way out. Negative outside.
     pub fn depth(&self, point: Point) -> f32 {
         let distance = self.origin.distance(point);
@@ -105,8 +115,7 @@ mod tests {
 
     #[test]
     fn depth_is_the_shortest_way_out() {
-        let cone =
-            |angle: f32| Shape::Cone { radius: 7.0, edge: Heading::from_degrees(angle / 2.0) };
+        let cone = |angle| Shape::cone(7.0, angle);
         assert_eq!(depths(Shape::Circle { radius: 4.5 }, [(0.0, 0.0), (3.0, 4.0)]), [4.5, -0.5]);
         assert_eq!(
             depths(Shape::Ring { inner: 3.0, outer: 9.0 }, [(0.0, 0.0), (4.0, 0.0)]),

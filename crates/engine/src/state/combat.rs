@@ -13,6 +13,8 @@ use crate::space::Point;
 pub(crate) struct Cast {
     /// With its target and point filled in.
     pub(crate) intent: Intent,
+    /// Where the caster stood.
+    pub(crate) from: Point,
     pub(crate) started: Millis,
     /// When the cast time ends, and any channel begins.
     pub(crate) finishes: Millis,
@@ -100,12 +102,12 @@ pub(crate) struct Script {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Incoming {
     /// Newest first.
-    buckets: [f32; 7],
-    newest: Millis,
+    pub(crate) buckets: [f32; 7],
+    pub(crate) newest: Millis,
 }
 
 impl Incoming {
-    const BUCKET: Millis = 500;
+    pub(crate) const BUCKET: Millis = 500;
     const WINDOW: Millis = 3000;
 
     pub(crate) fn add(&mut self, now: Millis, damage: i64) {
@@ -150,7 +152,7 @@ pub(crate) struct Combat {
     /// Its statistics under those auras. Empty while they are its kind's.
     pub(crate) stats: Vec<f64>,
     /// For each diminishing control: its repeats, and when they are forgotten.
-    pub(crate) diminished: Vec<(Control, usize, Millis)>,
+    pub(crate) diminished: Vec<(Control, u32, Millis)>,
     pub(crate) incoming: Incoming,
     /// The same units as `table` has entries for.
     pub(crate) opponents: Vec<Opponent>,
@@ -170,6 +172,8 @@ pub(crate) struct Combat {
     pub(crate) search: Option<Search>,
     /// When it was last hit on purpose, or became hostile.
     pub(crate) provoked_at: Millis,
+    /// When the host last moved it.
+    pub(crate) moved_at: Option<Millis>,
     /// Since when it could reach no opponent.
     pub(crate) stuck_since: Option<Millis>,
     /// Those that it gave up as unreachable.
@@ -208,6 +212,7 @@ impl Combat {
             loose: None,
             search: None,
             provoked_at: 0,
+            moved_at: None,
             stuck_since: None,
             ignored: Vec::new(),
             script: None,

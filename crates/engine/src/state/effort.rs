@@ -22,6 +22,16 @@ impl Glances {
         self.limit = self.total() + more;
     }
 
+    /// What is left of the allowance. Below 0 once it is spent.
+    pub(crate) fn left(&self) -> i64 {
+        self.limit as i64 - self.total() as i64
+    }
+
+    /// Starts the count again, with so much left.
+    pub(crate) fn leave(&mut self, left: i64) {
+        *self = Self { count: left.min(0).unsigned_abs().into(), limit: left.max(0) as u64 };
+    }
+
     pub(crate) fn are_spent(&self) -> bool {
         self.total() > self.limit
     }

@@ -2,21 +2,25 @@
 
 mod combat;
 mod effort;
+mod pool;
 mod routine;
 mod team;
 mod timers;
 mod unit;
 mod units;
+mod variables;
 mod zones;
 
 use std::collections::VecDeque;
 
-pub(crate) use combat::{Applied, Cast, Combat, Lock, Opponent, Script, Search};
+pub(crate) use combat::{Applied, Cast, Combat, Incoming, Lock, Opponent, Script, Search};
+pub(crate) use pool::Pool;
 pub(crate) use routine::{Habit, Routine};
 pub(crate) use team::{Ally, Census, Loan, Relations, Team};
 pub(crate) use timers::{Timer, Timers};
-pub(crate) use unit::{Label, Mind, Motion, Pool, Status, Unit};
+pub(crate) use unit::{Label, Mind, Motion, Status, Unit};
 pub(crate) use units::Units;
+pub(crate) use variables::Variables;
 pub(crate) use zones::{Zone, Zones};
 
 use crate::defs::Definitions;
@@ -74,6 +78,9 @@ pub(crate) enum Part {
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     pub(crate) now: Millis,
+    /// When the present step ends, and whose shift it is then.
+    pub(crate) step_ends: Millis,
+    pub(crate) shift: usize,
     pub(crate) seed: u64,
     /// The time between two thoughts of a unit.
     pub(crate) thought: Millis,
@@ -81,11 +88,14 @@ pub(crate) struct State {
     pub(crate) teams: List<TeamId, Team>,
     pub(crate) relations: Relations,
     pub(crate) census: List<KindId, Census>,
+    pub(crate) variables: Variables,
     pub(crate) zones: Zones,
     pub(crate) timers: Timers,
     /// The one ordered queue of effects.
     pub(crate) impacts: VecDeque<Impact>,
     pub(crate) events: Vec<Event>,
+    /// How many of them the caller has been shown.
+    pub(crate) shown: usize,
     /// Those who are walking.
     pub(crate) movers: Vec<UnitId>,
     /// Those whose opponents or haters have changed since the last settling.
@@ -117,13 +127,15 @@ pub(crate) struct State {
 
 impl State {
     /// A world with nobody in it.
-    pub(crate) fn new(defs: &Definitions, seed: u64) -> Self {
+    pub(crate) fn new(defs: &Definitions, seed: u64, hosted: bool) -> Self {
         let in_use = defs.kinds.iter().any(|kind| kind.behaviour.is_some());
         Self {
             now: 0,
+            step_ends: defs.rules.step,
+            shift: 0,
             seed,
             thought: defs.rules.thought(),
-            units: Units::new(defs.rules.steps_per_thought() as usize),
+            units: Units::new(defs.rules.steps_per_thought() as usize, hosted),
             teams: defs
                 .teams
                 .iter()
@@ -135,10 +147,12 @@ impl State {
                 .collect(),
             relations: Relations::new(&defs.factions),
             census: defs.kinds.iter().map(|_| Census::default()).collect(),
+            variables: Variables { shared: defs.variables.clone(), ..Variables::default() },
             zones: Zones::default(),
             timers: Timers::default(),
             impacts: VecDeque::new(),
             events: Vec::with_capacity(64),
+            shown: 0,
             movers: Vec::new(),
             unsettled: VecDeque::new(),
             new_foes: VecDeque::new(),
@@ -180,6 +194,26 @@ impl State {
         } else if self.spend(impact.source) {
             self.impacts.push_back(impact);
         }
+    }
+
+    /// Drops the events that the caller has seen, and the room that a burst of them took.
+    #[inline]
+    pub(crate) fn forget_shown_events(&mut self) {
+        const USUAL: usize = 1 << 14;
+        let shown = std::mem::take(&mut self.shown);
+        self.events.drain(..shown);
+        if self.events.capacity() > 4 * USUAL && shown < USUAL {
+            self.events.shrink_to(USUAL);
+        }
+    }
+
+    /// Turns from the step that has just ended to the next.
+    #[inline]
+    pub(crate) fn begin_step(&mut self, length: Millis) {
+        self.shift = if self.shift + 1 < self.units.shifts() { self.shift + 1 } else { 0 };
+        self.step_ends += length;
+        self.allow_work();
+        self.units.free_slots(self.now);
     }
 
     /// Gives a new step its allowance of work.

@@ -56,7 +56,8 @@ impl Routine {
         match self.habit {
             Habit::Stand => (self.post, self.facing),
             Habit::Wander { radius, pause, lot } => {
-                let leg = (radius / self.pace * 1000.0) as Millis + pause + 1;
+                let leg =
+                    ((radius / self.pace * 1000.0) as Millis).clamp(0, 1 << 40) + pause.max(0) + 1;
                 // Neighbours must not keep time with each other.
                 let clock = now + Millis::from(lot) % (2 * leg);
                 let bits = mix(lot.into(), (clock / (2 * leg)) as u64);

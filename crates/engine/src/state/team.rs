@@ -24,6 +24,8 @@ pub(crate) struct Team {
     /// Those hostile to any of the above, each with the number that it is hostile to.
     pub(crate) foes: Vec<(UnitId, u32)>,
     pub(crate) alive: u32,
+    /// Whether it has ever had a member.
+    pub(crate) founded: bool,
     /// The way from the foe to the back line, fixed at the start of each fight.
     pub(crate) side: Heading,
 }

@@ -50,6 +50,12 @@ impl Timers {
         self.heap.push(Entry { at, order: self.count, unit, timer });
     }
 
+    /// Every deadline, in the order in which they will run.
+    pub(crate) fn in_order(&self) -> impl Iterator<Item = (Millis, UnitId, Timer)> {
+        let entries = self.heap.clone().into_sorted_vec();
+        entries.into_iter().rev().map(|entry| (entry.at, entry.unit, entry.timer))
+    }
+
     /// The time of the first deadline if it is at or before `time`, and a mark of those set so far.
     pub(crate) fn next_due(&self, time: Millis) -> Option<(Millis, u64)> {
         self.heap.peek().filter(|first| first.at <= time).map(|first| (first.at, self.count))

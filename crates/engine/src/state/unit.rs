@@ -3,11 +3,13 @@
 use smallvec::SmallVec;
 
 use super::combat::Combat;
-use super::routine::Routine;
+use super::pool::Pool;
+use super::routine::{Habit, Routine};
 use crate::command::Order;
-use crate::defs::{Controls, Definitions, Gambits, Immunity, Rank, Role, Stance};
+use crate::defs::{Controls, Definitions, Gambits, Immunity, Rank, Role, Stance, apply_modifiers};
 use crate::dice::Dice;
 use crate::id::{BehaviourId, FactionId, Id, KindId, Millis, ResourceId, StatId, TeamId, UnitId};
+use crate::limits;
 use crate::space::{Heading, Point};
 
 /// Where a unit's name comes from.
@@ -35,59 +37,6 @@ impl Status {
     /// Whether it is a waste to attack: damage would free it, or do nothing.
     pub(crate) fn is_off_limits(&self) -> bool {
         self.fragile || self.immune.schools == Immunity::ALL_DAMAGE
-    }
-}
-
-/// A resource. Its amount is worked out from the time, so regeneration costs no steps.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pool {
-    pub(crate) resource: ResourceId,
-    pub(crate) max: u32,
-    /// In millionths, as of `since`.
-    amount: i64,
-    since: Millis,
-    /// Millionths a millisecond.
-    rate: i64,
-}
-
-impl Pool {
-    const FINE: i64 = 1_000_000;
-
-    pub(crate) fn new(resource: ResourceId, max: u32) -> Self {
-        Self { resource, max, amount: 0, since: 0, rate: 0 }
-    }
-
-    pub(crate) fn amount(&self, now: Millis) -> i64 {
-        self.fine(now) / Self::FINE
-    }
-
-    pub(crate) fn share(&self, now: Millis) -> f64 {
-        self.amount(now) as f64 / f64::from(self.max)
-    }
-
-    /// Adds as much of `amount` as fits, and returns the change in whole points.
-    pub(crate) fn add(&mut self, now: Millis, amount: f64) -> i64 {
-        let before = self.amount(now);
-        let change = (amount * Self::FINE as f64).round() as i64;
-        (self.amount, self.since) = (self.bounded(self.fine(now).saturating_add(change)), now);
-        self.amount(now) - before
-    }
-
-    pub(crate) fn set(&mut self, now: Millis, amount: i64) {
-        (self.amount, self.since) = (self.bounded(amount.saturating_mul(Self::FINE)), now);
-    }
-
-    pub(crate) fn set_rate(&mut self, now: Millis, per_second: f64) {
-        (self.amount, self.since) = (self.fine(now), now);
-        self.rate = (per_second * 1000.0).round() as i64;
-    }
-
-    fn fine(&self, now: Millis) -> i64 {
-        self.bounded(self.amount.saturating_add(self.rate.saturating_mul(now - self.since)))
-    }
-
-    fn bounded(&self, fine: i64) -> i64 {
-        fine.clamp(0, i64::from(self.max) * Self::FINE)
     }
 }
 
@@ -125,6 +74,8 @@ pub(crate) struct Unit {
     pub(crate) team: TeamId,
     pub(crate) faction: Option<FactionId>,
     pub(crate) owner: Option<UnitId>,
+    /// Whether it was summoned as a pet, and not as an add.
+    pub(crate) is_pet: bool,
     /// Whether its owner has died since summoning it.
     pub(crate) orphan: bool,
     pub(crate) role: Option<Role>,
@@ -143,8 +94,10 @@ pub(crate) struct Unit {
     pub(crate) behaviour: Option<BehaviourId>,
     pub(crate) stance: Stance,
     pub(crate) routine: Routine,
-    /// Whether its routine says where it is. Read its place through [`Self::at`].
+    /// Whether it keeps to its routine.
     pub(crate) on_routine: bool,
+    /// Whether that also says where it is. Read its place through [`Self::at`].
+    pub(crate) carried: bool,
     /// Where it last looked for sleepers to wake.
     pub(crate) stirred_at: Point,
     /// When it last gave someone up, or reset. What was in the air or on the ground by then is spent.
@@ -179,6 +132,109 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
+    /// What a free slot holds, and what every unit is made from.
+    pub(crate) fn vacant() -> Self {
+        let (origin, east) = (Point::default(), Heading::default());
+        Self {
+            id: UnitId::VACANT,
+            kind: KindId::default(),
+            label: Label::Number(0),
+            team: TeamId::default(),
+            faction: None,
+            owner: None,
+            is_pet: false,
+            orphan: false,
+            role: None,
+            rank: Rank::Normal,
+            follows_threat: false,
+            companion: false,
+            loyal: false,
+            roams: false,
+            played: false,
+            creature: None,
+            behaviour: None,
+            stance: Stance::Idle,
+            routine: Routine::standing(origin, east),
+            on_routine: false,
+            carried: false,
+            stirred_at: origin,
+            parted_at: -1,
+            respawns: 0,
+            health: 0,
+            max_health: 1,
+            pools: SmallVec::new(),
+            status: Status::default(),
+            position: origin,
+            facing: east,
+            speed: 0.0,
+            motion: None,
+            bearing: east,
+            target: None,
+            mind: Mind::default(),
+            dice: Dice::default(),
+            serial: 0,
+            in_combat: false,
+            awake: false,
+            listed_as_mover: false,
+            regenerating: false,
+            gone: true,
+            combat: None,
+        }
+    }
+
+    pub(crate) fn is_vacant(&self) -> bool {
+        self.id == UnitId::VACANT
+    }
+
+    /// Sets all that follows from its kind. A summon whose kind has no behaviour keeps its own.
+    pub(crate) fn take_after_kind(&mut self, defs: &Definitions) {
+        let (kind, summoned) = (&defs.kinds[self.kind], self.owner.is_some());
+        let inherited = self.behaviour.filter(|_| summoned);
+        self.behaviour = kind.behaviour.or(inherited).filter(|_| !kind.player);
+        (self.role, self.creature) = (kind.role, kind.creature);
+        self.faction = kind.faction.unwrap_or(self.faction);
+        self.rank =
+            kind.rank.unwrap_or(if summoned && !self.is_pet { Rank::Add } else { Rank::Normal });
+        self.follows_threat =
+            !kind.player && kind.ai.by_threat.unwrap_or(kind.role.is_none() && !self.is_pet);
+        self.companion = !kind.player && (kind.role.is_some() || self.is_pet);
+        self.loyal = self.companion && self.behaviour.is_none();
+        self.roams = self.loyal || kind.player;
+        self.played = kind.player || (self.played && self.is_hero());
+    }
+
+    /// Works out its statistics and status from its kind and its auras.
+    pub(crate) fn add_up(&mut self, defs: &Definitions) {
+        let kind = &defs.kinds[self.kind];
+        let mut status =
+            Status { immune: kind.immune, procs: !kind.procs.is_empty(), ..Status::default() };
+        if let Some(combat) = &mut self.combat {
+            let auras = combat
+                .auras
+                .iter()
+                .map(|applied| (&defs.auras[applied.aura], f64::from(applied.stacks)));
+            for (aura, _) in auras.clone() {
+                status.controls =
+                    aura.control.map_or(status.controls, |control| status.controls.with(control));
+                status.immune = status.immune.union(aura.immune);
+                status.hidden |= aura.hidden;
+                status.fragile |= aura.is_fragile() && aura.control.is_some();
+                status.procs |= !aura.procs.is_empty();
+            }
+            let modifiers = auras
+                .flat_map(|(aura, stacks)| aura.modifiers.iter().map(move |one| (one, stacks)));
+            combat.stats.clear();
+            if modifiers.clone().next().is_some() {
+                let worn = kind.modifiers.iter().map(|one| (one, 1.0));
+                apply_modifiers(&mut combat.stats, &kind.base_stats, worn.chain(modifiers));
+            }
+        }
+        self.status = status;
+        self.speed = self.stat(defs, StatId::SPEED).clamp(0.0, 1000.0) as f32;
+        self.max_health =
+            ((self.stat(defs, StatId::MAX_HEALTH) + 0.5) as i64).clamp(1, limits::AMOUNT);
+    }
+
     pub(crate) fn is_alive(&self) -> bool {
         self.health > 0
     }
@@ -186,17 +242,22 @@ impl Unit {
     /// Where it is.
     #[inline]
     pub(crate) fn at(&self, now: Millis) -> Point {
-        if self.on_routine { self.routine.at(now).0 } else { self.position }
+        if self.carried { self.routine.at(now).0 } else { self.position }
     }
 
     /// Where it looks.
     pub(crate) fn heading(&self, now: Millis) -> Heading {
-        if self.on_routine { self.routine.at(now).1 } else { self.facing }
+        if self.carried { self.routine.at(now).1 } else { self.facing }
     }
 
     /// A circle that it stays in until something moves it.
     pub(crate) fn haunt(&self) -> (Point, f32) {
-        if self.on_routine { self.routine.haunt() } else { (self.position, 0.0) }
+        if self.carried { self.routine.haunt() } else { (self.position, 0.0) }
+    }
+
+    /// Whether the host must walk it along its routine.
+    pub(crate) fn strolls(&self) -> bool {
+        self.on_routine && !self.carried && !matches!(self.routine.habit, Habit::Stand)
     }
 
     pub(crate) fn has_found_anyone(&self) -> bool {

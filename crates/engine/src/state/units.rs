@@ -1,7 +1,7 @@
 //! The store of units, with the indexes that let idle ones cost nothing: who is awake, and who
 //! is where.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
@@ -13,8 +13,11 @@ use crate::space::{Grid, Point};
 /// Every unit, by slot.
 #[derive(Clone, Debug)]
 pub(crate) struct Units {
+    /// Whether the host moves them.
+    pub(crate) hosted: bool,
     slots: Vec<Unit>,
-    free: Vec<u32>,
+    /// The next id of each free slot.
+    free: Vec<UnitId>,
     /// Those removed lately, each with the time from which its slot may be used again.
     leaving: VecDeque<(Millis, UnitId)>,
     /// The awake, spread over the steps of one thought, and in order of their lots.
@@ -27,9 +30,10 @@ pub(crate) struct Units {
 }
 
 impl Units {
-    pub(crate) fn new(shifts: usize) -> Self {
+    pub(crate) fn new(shifts: usize, hosted: bool) -> Self {
         let (slots, free, leaving, spare) = Default::default();
         Self {
+            hosted,
             slots,
             free,
             leaving,
@@ -40,10 +44,51 @@ impl Units {
         }
     }
 
+    /// Units as they were saved, with their [`turnover`](Self::turnover), as far as that is true.
+    pub(crate) fn restore(
+        shifts: usize,
+        hosted: bool,
+        slots: Vec<Unit>,
+        mut free: Vec<UnitId>,
+        mut leaving: VecDeque<(Millis, UnitId)>,
+    ) -> Self {
+        let mut seen = BTreeSet::new();
+        let slot = |id: &UnitId| slots.get(id.slot as usize);
+        free.retain(|id| slot(id).is_some_and(Unit::is_vacant) && seen.insert(id.slot));
+        leaving.retain(|(_, id)| {
+            slot(id).is_some_and(|it| it.gone && it.id == *id) && seen.insert(id.slot)
+        });
+        let mut units = Self { slots, free, leaving, ..Self::new(shifts, hosted) };
+        for unit in &mut units.slots {
+            if unit.gone {
+                (unit.health, unit.awake, unit.motion, unit.combat) = (0, false, None, None);
+                continue;
+            }
+            let (centre, radius) = unit.haunt();
+            units.grid.place(unit.id.slot, centre, radius);
+            if unit.awake {
+                units.shifts[unit.lot().0 as usize % shifts].push(unit.lot());
+                units.awake += 1;
+            }
+        }
+        units.shifts.iter_mut().for_each(|shift| shift.sort_unstable());
+        units
+    }
+
+    /// Every slot, the vacant ones too.
+    pub(crate) fn slots(&self) -> &[Unit] {
+        &self.slots
+    }
+
+    /// The ids that are next to be given, and those who are leaving.
+    pub(crate) fn turnover(&self) -> (&[UnitId], &VecDeque<(Millis, UnitId)>) {
+        (&self.free, &self.leaving)
+    }
+
     /// Stores the unit that `make` builds around a fresh id.
     pub(crate) fn add(&mut self, make: impl FnOnce(UnitId) -> Unit) -> UnitId {
         let fresh = UnitId { slot: self.slots.len() as u32, generation: NonZeroU32::MIN };
-        let id = self.free.pop().map_or(fresh, |slot| self.slots[slot as usize].id);
+        let id = self.free.pop().unwrap_or(fresh);
         let unit = make(id);
         self.grid.place(id.slot, unit.position, 0.0);
         match self.slots.get_mut(id.slot as usize) {
@@ -66,10 +111,9 @@ impl Units {
     pub(crate) fn free_slots(&mut self, now: Millis) {
         while let Some(&(_, id)) = self.leaving.front().filter(|first| first.0 <= now) {
             self.leaving.pop_front();
-            if let Some(next) = id.generation.checked_add(1) {
-                self.slots[id.slot as usize].id.generation = next;
-                self.free.push(id.slot);
-            }
+            self.slots[id.slot as usize].id = UnitId::VACANT;
+            self.free
+                .extend(id.generation.checked_add(1).map(|generation| UnitId { generation, ..id }));
         }
     }
 
@@ -117,8 +161,15 @@ impl Units {
         }
     }
 
+    /// Puts a unit somewhere, and so off its routine.
     pub(crate) fn set_position(&mut self, id: UnitId, position: Point) {
-        (self[id].position, self[id].on_routine) = (position, false);
+        (self[id].on_routine, self[id].carried) = (false, false);
+        self.track(id, position);
+    }
+
+    /// Notes where a unit that is not carried has got to.
+    pub(crate) fn track(&mut self, id: UnitId, position: Point) {
+        self[id].position = position;
         self.grid.place(id.slot, position, 0.0);
     }
 
@@ -131,7 +182,7 @@ impl Units {
         mut visit: impl FnMut(&'a Unit),
     ) {
         self.haunting(point, range, |unit| {
-            if !unit.on_routine || unit.at(now).ground_distance(point) <= range {
+            if !unit.carried || unit.at(now).ground_distance(point) <= range {
                 visit(unit);
             }
         });
@@ -152,11 +203,11 @@ impl Units {
         });
     }
 
-    /// Hands a unit's place over to its routine.
+    /// Has a unit keep to its routine, which carries it unless the host does.
     pub(crate) fn resume_routine(&mut self, id: UnitId) {
-        let unit = &mut self[id];
-        (unit.on_routine, unit.motion) = (true, None);
-        let (centre, radius) = unit.routine.haunt();
+        let (carried, unit) = (!self.hosted, &mut self[id]);
+        (unit.on_routine, unit.carried, unit.motion) = (true, carried, None);
+        let (centre, radius) = unit.haunt();
         self.grid.place(id.slot, centre, radius);
     }
 

@@ -1,5 +1,7 @@
 //! Telegraphs and lingering areas.
 
+use std::collections::BTreeSet;
+
 use super::unit::Unit;
 use crate::id::{AbilityId, Millis, UnitId};
 use crate::space::{Footprint, Grid, Point, Shape};
@@ -39,6 +41,28 @@ pub(crate) struct Zones {
 }
 
 impl Zones {
+    /// Zones as they were saved. `free` gives the order in which empty slots are used again.
+    pub(crate) fn restore(slots: Vec<Option<Zone>>, mut free: Vec<u32>) -> Self {
+        let (mut grid, mut empty) = (Grid::default(), BTreeSet::new());
+        for (slot, zone) in (0..).zip(&slots) {
+            match zone {
+                Some(zone) => grid.place(slot, zone.footprint.origin, zone.footprint.shape.reach()),
+                None => _ = empty.insert(slot),
+            }
+        }
+        free.retain(|slot| empty.remove(slot));
+        free.extend(empty);
+        Self { slots, free, grid }
+    }
+
+    pub(crate) fn slots(&self) -> &[Option<Zone>] {
+        &self.slots
+    }
+
+    pub(crate) fn free(&self) -> &[u32] {
+        &self.free
+    }
+
     pub(crate) fn add(&mut self, zone: Zone) -> u32 {
         let slot = self.free.pop().unwrap_or_else(|| {
             self.slots.push(None);
@@ -50,7 +74,7 @@ impl Zones {
     }
 
     pub(crate) fn get(&self, slot: u32) -> Option<&Zone> {
-        self.slots[slot as usize].as_ref()
+        self.slots.get(slot as usize)?.as_ref()
     }
 
     pub(crate) fn get_mut(&mut self, slot: u32) -> Option<&mut Zone> {

@@ -1,8 +1,6 @@
 //! Auras: applying, ticking and ending them, and adding up what they do to their bearer.
 
-use crate::defs::{
-    Aura, AuraTypeId, Control, Controls, Definitions, Id, Refresh, StatId, apply_modifiers,
-};
+use crate::defs::{Aura, AuraTypeId, Control, Controls, Definitions, Id, Refresh};
 use crate::dice::Purpose;
 use crate::event::{Ending, EventKind, Origin, Stop};
 use crate::id::{AuraId, Millis, NEVER, SchoolId, UnitId};
@@ -91,7 +89,7 @@ fn diminished(defs: &Definitions, state: &mut State, id: UnitId, aura: &Aura) ->
     let record = &mut state.units.combat(id).diminished;
     record.retain(|entry| entry.2 > now);
     let repeats = record.iter().find(|entry| entry.0 == control).map_or(0, |entry| entry.1);
-    let share = shares.get(repeats).or(shares.last()).unwrap_or(&1.0);
+    let share = shares.get(repeats as usize).or(shares.last()).unwrap_or(&1.0);
     let duration = (full as f64 * share + 0.5) as Millis;
     if duration > 0 {
         record.retain(|entry| entry.0 != control);
@@ -112,7 +110,7 @@ fn announce(state: &mut State, target: UnitId, index: usize) {
 }
 
 /// Makes sure that a timer comes in time. One that comes early merely sets another.
-fn schedule(state: &mut State, id: UnitId, index: usize) {
+pub(crate) fn schedule(state: &mut State, id: UnitId, index: usize) {
     let applied = &mut state.units.combat(id).auras[index];
     let due = applied.ends.min(applied.next_tick);
     if due < applied.due {
@@ -237,33 +235,8 @@ pub(crate) fn after_hit(defs: &Definitions, state: &mut State, id: UnitId) {
 /// Works out a unit's statistics and status from its kind and its auras, and enforces them.
 pub(crate) fn add_up(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
-    let kind = &defs.kinds[unit.kind];
-    let mut status =
-        Status { immune: kind.immune, procs: !kind.procs.is_empty(), ..Status::default() };
-    if let Some(combat) = &mut unit.combat {
-        let auras = combat
-            .auras
-            .iter()
-            .map(|applied| (&defs.auras[applied.aura], f64::from(applied.stacks)));
-        for (aura, _) in auras.clone() {
-            status.controls =
-                aura.control.map_or(status.controls, |control| status.controls.with(control));
-            status.immune = status.immune.union(aura.immune);
-            status.hidden |= aura.hidden;
-            status.fragile |= aura.is_fragile() && aura.control.is_some();
-            status.procs |= !aura.procs.is_empty();
-        }
-        let modifiers =
-            auras.flat_map(|(aura, stacks)| aura.modifiers.iter().map(move |one| (one, stacks)));
-        combat.stats.clear();
-        if modifiers.clone().next().is_some() {
-            let worn = kind.modifiers.iter().map(|one| (one, 1.0));
-            apply_modifiers(&mut combat.stats, &kind.base_stats, worn.chain(modifiers));
-        }
-    }
-    let before = std::mem::replace(&mut unit.status, status);
-    unit.speed = unit.stat(defs, StatId::SPEED).clamp(0.0, 1000.0) as f32;
-    unit.max_health = ((unit.stat(defs, StatId::MAX_HEALTH) + 0.5) as i64).clamp(1, limits::AMOUNT);
+    let before = unit.status;
+    unit.add_up(defs);
     if unit.is_alive() {
         let health = unit.health;
         upkeep::set_health(defs, state, id, health);

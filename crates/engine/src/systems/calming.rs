@@ -4,13 +4,14 @@ use crate::defs::{Behaviour, Definitions, Relation, Temper};
 use crate::event::{Calm, Stop};
 use crate::id::{Millis, UnitId};
 use crate::query::{senses, sides};
+use crate::realm::Realm;
 use crate::state::{Opponent, State, Unit};
 use crate::systems::{auras, casting, delivery, hostility, life};
 
 /// Gives up those opponents that a unit's behaviour says to.
-pub(crate) fn reconsider(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behaviour) {
+pub(crate) fn reconsider(realm: &Realm, state: &mut State, id: UnitId, behaviour: &Behaviour) {
     if behaviour.temper == Temper::Timid {
-        return escape(defs, state, id, behaviour);
+        return escape(realm, state, id, behaviour);
     }
     let (unit, now) = (&state.units[id], state.now);
     let combat = unit.combat();
@@ -24,24 +25,24 @@ pub(crate) fn reconsider(defs: &Definitions, state: &mut State, id: UnitId, beha
     let mut found = combat.opponents.iter().filter(|opponent| opponent.found).peekable();
     let is_engaged = found.peek().is_some();
     let is_stuck = is_engaged
-        && !found.any(|opponent| senses::can_reach(defs, state, unit, &state.units[opponent.id]));
+        && !found.any(|opponent| senses::can_reach(realm, state, unit, &state.units[opponent.id]));
     let stuck_since = combat.stuck_since.or(Some(now)).filter(|_| is_stuck);
     let tired = is_engaged
         && behaviour.pursuit.is_some_and(|time| now - last_provoked(state, unit) >= time);
 
     state.units.combat(id).stuck_since = stuck_since;
     if searched_out {
-        give_up(defs, state, id, Calm::SearchedOut);
+        give_up(realm, state, id, Calm::SearchedOut);
     } else if stuck_since.is_some_and(|since| now - since >= behaviour.unreachable) {
         let mut ignored = std::mem::take(&mut state.units.combat(id).ignored);
         ignored.retain(|&other| state.units.is_alive(other));
         ignored.extend(state.units[id].combat().opponents.iter().map(|opponent| opponent.id));
         state.units.combat(id).ignored = ignored;
-        give_up(defs, state, id, Calm::Unreachable);
+        give_up(realm, state, id, Calm::Unreachable);
     } else if tired {
-        give_up(defs, state, id, Calm::Pursuit);
+        give_up(realm, state, id, Calm::Pursuit);
     } else {
-        drop_each(defs, state, id, |state, unit, opponent| {
+        drop_each(realm, state, id, |state, unit, opponent| {
             reason_to_drop(state, behaviour, unit, opponent)
         });
     }

@@ -6,6 +6,7 @@ use crate::event::{EventKind, Origin, Stop};
 use crate::id::{AbilityId, Millis, UnitId};
 use crate::query::checks;
 use crate::query::formula::ready_at;
+use crate::realm::Realm;
 use crate::state::{Cast, Lock, State, Timer, Zone};
 use crate::systems::procs::{self, Happening};
 
@@ -13,25 +14,25 @@ use crate::systems::{delivery, motion, threat, upkeep};
 
 /// Starts a cast, or holds it until the caster is free.
 pub(crate) fn request(
-    defs: &Definitions,
+    realm: &Realm,
     state: &mut State,
     id: UnitId,
     intent: Intent,
 ) -> Result<(), Refusal> {
-    let (unit, ability) = (&state.units[id], &defs.abilities[intent.ability]);
+    let (unit, ability) = (&state.units[id], &realm.abilities[intent.ability]);
     let (free_at, casting) = (checks::free_at(unit, ability), unit.combat().cast.is_some());
     let result = if !unit.is_alive() {
         Err(Refusal::Dead)
-    } else if !defs.kinds[unit.kind].abilities.contains(&intent.ability) {
+    } else if !realm.kinds[unit.kind].abilities.contains(&intent.ability) {
         Err(Refusal::NotInLoadout)
     } else if free_at <= state.now && !casting {
-        start(defs, state, id, intent)
-    } else if defs.rules.queue_window.is_some_and(|window| free_at - state.now > window) {
+        start(realm, state, id, intent)
+    } else if realm.rules.queue_window.is_some_and(|window| free_at - state.now > window) {
         Err(if casting { Refusal::Busy } else { Refusal::GlobalCooldown })
     } else {
         state.units.combat(id).queued = Some(intent);
         state.emit(EventKind::Queued { unit: id, ability: Some(intent.ability) });
-        wake_queue(defs, state, id);
+        wake_queue(realm, state, id);
         Ok(())
     };
     result.inspect_err(|&refusal| {
@@ -51,18 +52,18 @@ fn wake_queue(defs: &Definitions, state: &mut State, id: UnitId) {
 }
 
 /// The queue's deadline.
-pub(crate) fn start_queued(defs: &Definitions, state: &mut State, id: UnitId) {
+pub(crate) fn start_queued(realm: &Realm, state: &mut State, id: UnitId) {
     if state.units[id].combat().queue_due > state.now {
         return;
     }
     let combat = state.units.combat(id);
     combat.queue_due = Cast::NOT_DUE;
     let (Some(intent), None) = (combat.queued, &combat.cast) else { return };
-    if checks::free_at(&state.units[id], &defs.abilities[intent.ability]) > state.now {
-        return wake_queue(defs, state, id);
+    if checks::free_at(&state.units[id], &realm.abilities[intent.ability]) > state.now {
+        return wake_queue(realm, state, id);
     }
     state.units.combat(id).queued = None;
-    if let Err(refusal) = start(defs, state, id, intent) {
+    if let Err(refusal) = start(realm, state, id, intent) {
         state.emit(EventKind::Refused { unit: id, ability: intent.ability, refusal });
     }
 }
@@ -74,24 +75,24 @@ pub(crate) fn drop_queued(state: &mut State, id: UnitId) {
     }
 }
 
-fn start(defs: &Definitions, state: &mut State, id: UnitId, intent: Intent) -> Result<(), Refusal> {
-    let (unit, ability, now) = (&state.units[id], &defs.abilities[intent.ability], state.now);
-    let intent = checks::start(defs, state, unit, intent)?;
-    let finishes = now + unit.hasted(defs, ability.cast);
+fn start(realm: &Realm, state: &mut State, id: UnitId, intent: Intent) -> Result<(), Refusal> {
+    let (unit, ability, now) = (&state.units[id], &realm.abilities[intent.ability], state.now);
+    let intent = checks::start(realm, state, unit, intent)?;
+    let finishes = now + unit.hasted(realm, ability.cast);
     let ends = finishes
-        + ability.channel.as_ref().map_or(0, |channel| unit.hasted(defs, channel.duration));
+        + ability.channel.as_ref().map_or(0, |channel| unit.hasted(realm, channel.duration));
     if let Some(place) = checks::place(state, intent) {
         motion::face(state, id, place);
     }
     if ability.needs_stillness() {
-        motion::leave_routine(defs, state, id);
+        motion::leave_routine(realm, state, id);
         state.units[id].motion = None;
     }
-    start_cooldowns(defs, state, id, intent.ability, Moment::Start);
+    start_cooldowns(realm, state, id, intent.ability, Moment::Start);
     if ability.profile.starts_global {
-        state.units.combat(id).global = now + defs.rules.global_cooldown;
+        state.units.combat(id).global = now + realm.rules.global_cooldown;
     }
-    let (ready_ms, global_ms) = cooldowns(defs, state, id, intent.ability);
+    let (ready_ms, global_ms) = cooldowns(realm, state, id, intent.ability);
     let Intent { ability: ability_id, target, .. } = intent;
     state.emit(EventKind::CastStarted {
         unit: id,
@@ -104,6 +105,7 @@ fn start(defs: &Definitions, state: &mut State, id: UnitId, intent: Intent) -> R
 
     let mut cast = Cast {
         intent,
+        from: state.units[id].at(now),
         started: now,
         finishes,
         ends,
@@ -114,7 +116,7 @@ fn start(defs: &Definitions, state: &mut State, id: UnitId, intent: Intent) -> R
     };
     cast.shown = telegraph(state, id, ability, &cast);
     if finishes == now {
-        finish(defs, state, id, cast)
+        finish(realm, state, id, cast)
     } else {
         wait(state, id, cast)
     }
@@ -171,64 +173,64 @@ fn wait(state: &mut State, id: UnitId, cast: Cast) {
 }
 
 /// A cast's deadline: it finishes or ticks, if it still passes its checks.
-pub(crate) fn proceed(defs: &Definitions, state: &mut State, id: UnitId) {
+pub(crate) fn proceed(realm: &Realm, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     let Some(cast) = unit.combat().cast.filter(|cast| cast.due <= state.now) else { return };
-    let ability = &defs.abilities[cast.intent.ability];
+    let ability = &realm.abilities[cast.intent.ability];
     // Ground that was fixed at the start is struck whatever became of the target.
-    let slack = 1.0 + defs.rules.range_slack as f32;
+    let slack = 1.0 + realm.rules.range_slack as f32;
     let reaches = if cast.shown.is_some() {
         Ok(())
     } else {
-        checks::reaches(defs, state, unit, cast.intent, slack)
+        checks::reaches(realm, state, unit, cast.intent, slack)
     };
     let payable =
-        || if cast.ticks.is_none() { checks::payable(defs, state, unit, ability) } else { Ok(()) };
+        || if cast.ticks.is_none() { checks::payable(realm, state, unit, ability) } else { Ok(()) };
     match (reaches.and_then(|()| payable()), cast.ticks) {
-        (Err(refusal), _) => end_early(defs, state, id, Stop::Failed, Some(refusal)),
-        (Ok(()), None) => finish(defs, state, id, cast),
+        (Err(refusal), _) => end_early(realm, state, id, Stop::Failed, Some(refusal)),
+        (Ok(()), None) => finish(realm, state, id, cast),
         (Ok(()), Some(done)) => {
             state.emit(EventKind::Channelled {
                 unit: id,
                 ability: cast.intent.ability,
                 tick: done + 1,
             });
-            take_effect(defs, state, id, &cast, done == 0);
-            continue_or_end(defs, state, id, Cast { ticks: Some(done + 1), ..cast });
+            take_effect(realm, state, id, &cast, done == 0);
+            continue_or_end(realm, state, id, Cast { ticks: Some(done + 1), ..cast });
         }
     }
 }
 
-fn finish(defs: &Definitions, state: &mut State, id: UnitId, cast: Cast) {
+fn finish(realm: &Realm, state: &mut State, id: UnitId, cast: Cast) {
     let Intent { ability: ability_id, target, .. } = cast.intent;
-    let ability = &defs.abilities[ability_id];
+    let ability = &realm.abilities[ability_id];
     for part in 0..ability.cost.len() {
-        let (resource, cost) = checks::cost(defs, state, &state.units[id], ability, part);
+        let (resource, cost) = checks::cost(realm, state, &state.units[id], ability, part);
         upkeep::gain(state, id, resource, -cost as f64);
-        threat::spending(defs, state, id, cost);
+        threat::spending(realm, state, id, cost);
     }
-    start_cooldowns(defs, state, id, ability_id, Moment::Finish);
-    let (ready_ms, _) = cooldowns(defs, state, id, ability_id);
+    start_cooldowns(realm, state, id, ability_id, Moment::Finish);
+    let (ready_ms, _) = cooldowns(realm, state, id, ability_id);
     state.emit(EventKind::CastFinished { unit: id, ability: ability_id, target, ready_ms });
     if ability.channel.is_none() {
-        take_effect(defs, state, id, &cast, true);
+        take_effect(realm, state, id, &cast, true);
     }
     let (other, origin) = (target.unwrap_or(id), Origin::Ability(ability_id));
     procs::offer(
-        defs,
+        realm,
         state,
         id,
         Happening { occasion: Occasion::Cast, other, origin, amount: 0, depth: 0 },
     );
-    continue_or_end(defs, state, id, Cast { ticks: Some(0), ..cast });
+    continue_or_end(realm, state, id, Cast { ticks: Some(0), ..cast });
 }
 
-fn take_effect(defs: &Definitions, state: &mut State, id: UnitId, cast: &Cast, first: bool) {
+fn take_effect(realm: &Realm, state: &mut State, id: UnitId, cast: &Cast, first: bool) {
     // Only the first tick of a channel can catch someone out.
     let now = state.now;
     let shown = cast.shown.and_then(|slot| state.zones.get(slot));
     let shown = shown.map(|&zone| if first { zone } else { Zone { since: now, ..zone } });
-    delivery::deliver(defs, state, id, cast.intent, shown, 0);
+    delivery::deliver(realm, state, id, cast.intent, shown, 0);
 }
 
 fn continue_or_end(defs: &Definitions, state: &mut State, id: UnitId, cast: Cast) {
@@ -254,6 +256,15 @@ pub(crate) fn stop(defs: &Definitions, state: &mut State, id: UnitId, why: Stop)
         drop_queued(state, id);
     }
     end_early(defs, state, id, why, None);
+}
+
+/// Ends what needs stillness, once the host has moved the unit more than physics would jostle it.
+pub(crate) fn stop_if_shifted(defs: &Definitions, state: &mut State, id: UnitId) {
+    const JOSTLE: f32 = 0.5;
+    let unit = &state.units[id];
+    if unit.combat().cast.is_some_and(|cast| cast.from.ground_distance(unit.position) > JOSTLE) {
+        stop_for_motion(defs, state, id);
+    }
 }
 
 /// Ends whatever the unit cannot do while it moves.

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use crate::command::{Change, Order, Refusal, Spawn};
 use crate::defs::{Definitions, EffectsId, Route, Start};
 use crate::event::{Cause, Origin};
-use crate::id::{FactionId, SchoolId, TeamId, UnitId};
+use crate::id::{FactionId, SchoolId, TeamId, UnitId, VariableId};
 use crate::limits;
 use crate::query::checks::valid;
 use crate::query::sides;
-use crate::space::{Heading, Point};
+use crate::realm::Realm;
+use crate::space::Point;
 use crate::state::{Habit, Impact, State, Team};
 use crate::systems::spawning::{self, Birth};
 use crate::systems::{
@@ -17,28 +18,25 @@ use crate::systems::{
 };
 
 pub(crate) fn spawn(
-    defs: &Definitions,
+    realm: &Realm,
     state: &mut State,
-    Spawn { kind, team, at }: Spawn,
+    Spawn { kind, team, at, facing }: Spawn,
 ) -> Result<UnitId, Refusal> {
-    valid(defs.kinds.has(kind) && state.teams.has(team) && at.is_valid())?;
+    valid(realm.kinds.has(kind) && state.teams.has(team) && at.is_valid())?;
     if state.units.len() >= limits::UNITS {
         return Err(Refusal::WorldFull);
     }
-    let id = spawning::spawn(
-        defs,
-        state,
-        Birth { kind, team, at, facing: Heading::default(), member: None, owner: None },
-    );
-    if defs.kinds[kind].role.is_some() {
-        formation::arrange(defs, state, team);
+    let id =
+        spawning::spawn(realm, state, Birth { kind, team, at, facing, member: None, owner: None });
+    if realm.kinds[kind].role.is_some() {
+        formation::arrange(realm, state, team);
     }
-    hostility::catch_up(defs, state, id);
-    if defs.encounter.start == Start::Whistle {
-        hostility::whistle(defs, state, id);
+    hostility::catch_up(realm, state, id);
+    if realm.encounter.start == Start::Whistle {
+        hostility::whistle(realm, state, id);
         state.for_each(
             |state, list| list.extend(sides::opponents(state, &state.units[id]).map(|foe| foe.id)),
-            |state, foe| hostility::join(defs, state, foe, id, Cause::Whistle),
+            |state, foe| hostility::join(realm, state, foe, id, Cause::Whistle),
         );
     }
     Ok(id)
@@ -54,7 +52,7 @@ pub(crate) fn add_team(
         faction.is_none_or(|faction| defs.factions.has(faction))
             && route.iter().all(|point| point.is_valid()),
     )?;
-    let (walk, full) = (Route::new(route), state.teams.len() >= limits::UNITS);
+    let (walk, full) = (Route::new(route), state.teams.len() >= limits::TEAMS);
     valid(route.len() <= limits::LINES && walk.is_some() != route.is_empty())?;
     if full {
         Err(Refusal::WorldFull)
@@ -63,8 +61,23 @@ pub(crate) fn add_team(
     }
 }
 
-pub(crate) fn apply(
+pub(crate) fn set_variable(
     defs: &Definitions,
+    state: &mut State,
+    variable: VariableId,
+    value: f64,
+) -> Result<(), Refusal> {
+    check_variable(defs, variable, value)?;
+    state.variables.shared[variable] = value + 0.0;
+    Ok(())
+}
+
+fn check_variable(defs: &Definitions, variable: VariableId, value: f64) -> Result<(), Refusal> {
+    valid(defs.variables.has(variable) && value.abs() <= limits::AMOUNT as f64)
+}
+
+pub(crate) fn apply(
+    realm: &Realm,
     state: &mut State,
     id: UnitId,
     change: Change,
@@ -79,43 +92,61 @@ pub(crate) fn apply(
     match change {
         Change::Teleport(point) => {
             valid(point.is_valid())?;
-            casting::stop_for_motion(defs, state, id);
-            let (point, was_idle) = (defs.arena.settle(point), state.units[id].on_routine);
-            motion::displace(defs, state, id, point, Origin::Host);
+            casting::stop_for_motion(realm, state, id);
+            let (point, was_idle) = (realm.ground.settle(point), state.units[id].on_routine);
+            motion::displace(realm, state, id, point, Origin::Host);
             let routine = &mut state.units[id].routine;
             if was_idle && matches!(routine.habit, Habit::Stand) {
                 routine.post = point;
                 state.units.resume_routine(id);
             }
         }
+        Change::Position(point) => {
+            valid(point.is_valid())?;
+            if point != state.units[id].at(state.now) {
+                motion::follow(realm, state, id, point);
+                casting::stop_if_shifted(realm, state, id);
+            }
+        }
+        Change::Facing(facing) => {
+            let unit = &mut state.units[id];
+            unit.facing = facing;
+            if unit.on_routine {
+                unit.routine.facing = facing;
+            }
+        }
+        Change::Variable(variable, value) => {
+            check_variable(realm, variable, value.unwrap_or(0.0))?;
+            state.variables.set(id, variable, value.map(|value| value + 0.0));
+        }
         Change::Damage(damage, source) => {
             let (impact, raw) = (from(source)?, amount(damage)?);
-            health::damage(defs, state, &impact, id, raw, SchoolId::PHYSICAL);
+            health::damage(realm, state, &impact, id, raw, SchoolId::PHYSICAL);
         }
         Change::Played(_) if !state.units[id].is_hero() => return Err(Refusal::WrongTarget),
         Change::Played(played) => {
             let unit = &mut state.units[id];
-            unit.played = played || defs.kinds[unit.kind].player;
+            unit.played = played || realm.kinds[unit.kind].player;
             (unit.motion, unit.mind.order, unit.mind.leader, unit.mind.returning) =
                 (None, Order::Follow, None, false);
         }
-        Change::Despawn => life::despawn(defs, state, id),
+        Change::Despawn => life::despawn(realm, state, id),
         Change::Revive if alive || state.units[id].owner.is_some() => {
             return Err(Refusal::WrongTarget);
         }
         Change::Revive => {
-            life::revive(defs, state, id, 1.0);
-            upkeep::refill(defs, state, id);
+            life::revive(realm, state, id, 1.0);
+            upkeep::refill(realm, state, id);
         }
         _ if !alive => return Err(Refusal::Dead),
         Change::Health(0) => {
             let impact = from(None)?;
-            health::kill(defs, state, &impact, id);
+            health::kill(realm, state, &impact, id);
         }
         Change::Health(health) => {
             amount(health)?;
-            upkeep::set_health(defs, state, id, health);
-            script::check_health(defs, state, id, 0);
+            upkeep::set_health(realm, state, id, health);
+            script::check_health(realm, state, id, 0);
         }
         Change::Resource(resource, value) => {
             let held = state.units[id].pool(resource).ok_or(Refusal::BadValue)?.amount(state.now);
@@ -124,20 +155,20 @@ pub(crate) fn apply(
         }
         Change::Heal(healing, source) => {
             let (impact, raw) = (from(source)?, amount(healing)?);
-            health::heal(defs, state, &impact, id, raw, SchoolId::PHYSICAL);
+            health::heal(realm, state, &impact, id, raw, SchoolId::PHYSICAL);
         }
-        Change::Aura(aura, _) | Change::RemoveAura(aura) if !defs.auras.has(aura) => {
+        Change::Aura(aura, _) | Change::RemoveAura(aura) if !realm.auras.has(aura) => {
             return Err(Refusal::BadValue);
         }
         Change::Aura(aura, source) => {
             let source = from(source)?.source;
-            auras::apply(defs, state, source, id, aura, 1, Origin::Host);
+            auras::apply(realm, state, source, id, aura, 1, Origin::Host);
         }
-        Change::RemoveAura(aura) => auras::remove(defs, state, id, aura),
+        Change::RemoveAura(aura) => auras::remove(realm, state, id, aura),
         Change::Threat(attacker, points) => {
             from(Some(attacker))?;
             valid((0.0..=limits::AMOUNT as f64).contains(&points))?;
-            if !threat::set(defs, state, id, attacker, points) {
+            if !threat::set(realm, state, id, attacker, points) {
                 return Err(Refusal::WrongTarget);
             }
         }

@@ -1,15 +1,16 @@
 //! The one door through which players and brains act.
 
 use crate::command::{Command, Order, Refusal};
-use crate::defs::{Aim, Controls, Definitions};
+use crate::defs::{Aim, Controls};
 use crate::event::{EventKind, Stop};
 use crate::id::UnitId;
 use crate::query::checks;
+use crate::realm::Realm;
 use crate::state::{State, Unit};
 use crate::systems::{casting, motion, swings};
 
 pub(crate) fn obey(
-    defs: &Definitions,
+    realm: &Realm,
     state: &mut State,
     id: UnitId,
     command: Command,
@@ -18,23 +19,23 @@ pub(crate) fn obey(
     let known = |other| state.units.get(other).map(drop).ok_or(Refusal::UnknownUnit);
     match command {
         Command::Cast(intent) => {
-            if !defs.abilities.has(intent.ability)
+            if !realm.abilities.has(intent.ability)
                 || intent.point.is_some_and(|point| !point.is_valid())
             {
                 return Err(Refusal::BadValue);
             }
-            return casting::request(defs, state, id, intent);
+            return casting::request(realm, state, id, intent);
         }
         _ if !unit.is_alive() => return Err(Refusal::Dead),
-        Command::Cancel => casting::stop(defs, state, id, Stop::Cancelled),
+        Command::Cancel => casting::stop(realm, state, id, Stop::Cancelled),
         Command::Move(point) if !point.is_valid() => return Err(Refusal::BadValue),
         Command::Move(point) => {
             checks::able(unit)?;
             if unit.status.controls.any_of(Controls::PINNED) {
                 return Err(Refusal::Rooted);
             }
-            motion::walk(defs, state, id, point)?;
-            casting::stop_for_motion(defs, state, id);
+            motion::walk(realm, state, id, point)?;
+            casting::stop_for_motion(realm, state, id);
         }
         Command::Stop => {
             checks::able(unit)?;
@@ -62,8 +63,8 @@ pub(crate) fn obey(
             (mind.order, mind.leader, mind.returning) = (order, Some(id), false);
         }
         Command::SetGambits(companion, gambits) => {
-            let loadout = &defs.kinds[commanded(state, unit, companion)?.kind].abilities;
-            if gambits.fingerprint != defs.names.fingerprint() {
+            let loadout = &realm.kinds[commanded(state, unit, companion)?.kind].abilities;
+            if gambits.fingerprint != realm.fingerprint {
                 return Err(Refusal::BadValue);
             } else if !gambits.abilities().all(|ability| loadout.contains(&ability)) {
                 return Err(Refusal::NotInLoadout);

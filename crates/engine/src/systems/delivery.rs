@@ -1,24 +1,25 @@
 //! How an ability gets from its caster to the units that it hits.
 
 use crate::command::Intent;
-use crate::defs::{Ability, Aim, Area, Chain, Definitions, Side};
+use crate::defs::{Ability, Aim, Area, Chain, Side};
 use crate::event::{EventKind, Origin};
 use crate::id::{AbilityId, Millis, UnitId};
 use crate::limits::{self, Limit};
 use crate::query::{checks, sides};
+use crate::realm::Realm;
 use crate::space::Point;
 use crate::state::{Impact, Part, State, Timer, Unit, Zone};
 
 /// Sends an ability on its way. `shown` is the zone of a cast that fixed its ground at the start.
 pub(crate) fn deliver(
-    defs: &Definitions,
+    realm: &Realm,
     state: &mut State,
     source: UnitId,
     intent: Intent,
     shown: Option<Zone>,
     depth: u8,
 ) {
-    let (id, ability) = (intent.ability, &defs.abilities[intent.ability]);
+    let (id, ability) = (intent.ability, &realm.abilities[intent.ability]);
     let target = intent.target.filter(|&target| state.units.get(target).is_some());
     if ability.profile.side_effects && (ability.area.is_some() || ability.chain.is_some()) {
         let impact = impact(ability, id, source, target.unwrap_or(source), depth);
@@ -41,7 +42,7 @@ pub(crate) fn deliver(
         let zone = shown.unwrap_or_else(|| zone(state, source, area, intent));
         let zone = Zone { lands, ends: lands + area.lingers, depth, ..zone };
         if zone.ends == state.now {
-            strike(defs, state, &zone);
+            strike(realm, state, &zone);
             return;
         }
         if let Some((slot, serial)) = lay(state, zone, shown.is_none()) {
@@ -63,13 +64,13 @@ pub(crate) fn deliver(
         let point = checks::place(state, intent);
         state.push(Impact { point, ..impact(ability, id, source, source, depth) });
     } else if let Some(target) = target {
-        hit(defs, state, source, id, target, depth);
+        hit(realm, state, source, id, target, depth);
     }
 }
 
 /// A projectile's deadline. It is spent if either end has given someone up since it set off.
 pub(crate) fn arrive(
-    defs: &Definitions,
+    realm: &Realm,
     state: &mut State,
     source: UnitId,
     id: AbilityId,
@@ -80,26 +81,19 @@ pub(crate) fn arrive(
     let parted = |unit: UnitId| {
         state.units.get(unit).is_none_or(|unit| unit.parted_at >= state.now - Millis::from(flight))
     };
-    if !defs.abilities[id].profile.harmful || !(parted(source) || parted(target)) {
-        hit(defs, state, source, id, target, depth);
+    if !realm.abilities[id].profile.harmful || !(parted(source) || parted(target)) {
+        hit(realm, state, source, id, target, depth);
     }
 }
 
 /// Lands an ability on its target, and on those that its chain jumps to.
-fn hit(
-    defs: &Definitions,
-    state: &mut State,
-    source: UnitId,
-    id: AbilityId,
-    target: UnitId,
-    depth: u8,
-) {
-    let ability = &defs.abilities[id];
+fn hit(realm: &Realm, state: &mut State, source: UnitId, id: AbilityId, target: UnitId, depth: u8) {
+    let ability = &realm.abilities[id];
     let first = impact(ability, id, source, target, depth);
     let Some(chain) = &ability.chain else { return state.push(first) };
     let mut scale = 1.0;
     state.for_each(
-        |state, list| jumps(defs, state, &state.units[source], ability, chain, target, list),
+        |state, list| jumps(realm, state, &state.units[source], ability, chain, target, list),
         |state, target| {
             state.push(Impact { target, scale, part: Part::Hit, ..first });
             scale *= chain.falloff;
@@ -109,7 +103,7 @@ fn hit(
 
 /// A harmful chain jumps to the nearest foe, and a helpful one to the most hurt friend.
 fn jumps(
-    defs: &Definitions,
+    realm: &Realm,
     state: &State,
     source: &Unit,
     ability: &Ability,
@@ -127,7 +121,7 @@ fn jumps(
         state.units.near(last.at(state.now), chain.range, state.now, |other| {
             if !list.contains(&other.id)
                 && checks::suits(state, source, ability.profile.aim, other)
-                && is_exposed(defs, state, ability, last.at(state.now), other)
+                && is_exposed(realm, state, ability, last.at(state.now), other)
                 && next.is_none_or(|best| key(other) < key(best))
             {
                 next = Some(other);
@@ -190,14 +184,14 @@ pub(crate) fn lift_all(state: &mut State, source: UnitId) {
 }
 
 /// A zone's deadline: it strikes, and then waits for the next or goes.
-pub(crate) fn pulse(defs: &Definitions, state: &mut State, source: UnitId, slot: u32, serial: u32) {
+pub(crate) fn pulse(realm: &Realm, state: &mut State, source: UnitId, slot: u32, serial: u32) {
     let Some(&zone) =
         state.zones.get(slot).filter(|zone| (zone.source, zone.serial) == (source, serial))
     else {
         return;
     };
-    let struck = strike(defs, state, &zone);
-    let next = defs.abilities[zone.ability]
+    let struck = strike(realm, state, &zone);
+    let next = realm.abilities[zone.ability]
         .area
         .as_ref()
         .filter(|area| !(area.trap && struck))
@@ -209,8 +203,8 @@ pub(crate) fn pulse(defs: &Definitions, state: &mut State, source: UnitId, slot:
 }
 
 /// Returns whether it hit anyone.
-fn strike(defs: &Definitions, state: &mut State, zone: &Zone) -> bool {
-    let ability = &defs.abilities[zone.ability];
+fn strike(realm: &Realm, state: &mut State, zone: &Zone) -> bool {
+    let ability = &realm.abilities[zone.ability];
     let Some(area) = &ability.area else { return false };
     let side = ability.area_side();
     let (origin, now) = (zone.footprint.origin, state.now);
@@ -220,7 +214,7 @@ fn strike(defs: &Definitions, state: &mut State, zone: &Zone) -> bool {
             if sides::is_on(state, side, source, unit)
                 && (side == Side::Allies || unit.parted_at < zone.since)
                 && zone.footprint.covers(unit.at(state.now))
-                && is_exposed(defs, state, ability, origin, unit)
+                && is_exposed(realm, state, ability, origin, unit)
             {
                 list.push(unit.id);
             }
@@ -241,14 +235,8 @@ fn strike(defs: &Definitions, state: &mut State, zone: &Zone) -> bool {
     struck
 }
 
-fn is_exposed(
-    defs: &Definitions,
-    state: &State,
-    ability: &Ability,
-    from: Point,
-    unit: &Unit,
-) -> bool {
-    !ability.needs_sight || defs.arena.sees(from, unit.at(state.now))
+fn is_exposed(realm: &Realm, state: &State, ability: &Ability, from: Point, unit: &Unit) -> bool {
+    !ability.needs_sight || realm.ground.sees(from, unit.at(state.now))
 }
 
 fn impact(ability: &Ability, id: AbilityId, source: UnitId, target: UnitId, depth: u8) -> Impact {

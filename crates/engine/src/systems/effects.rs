@@ -10,6 +10,7 @@ use crate::id::{AbilityId, SchoolId, UnitId};
 use crate::limits::{self, Limit};
 use crate::query::formula::Scope;
 use crate::query::{checks, senses, sides};
+use crate::realm::Realm;
 use crate::space::Point;
 use crate::state::{Impact, Lock, Part, State};
 use crate::systems::procs::{self, Happening};
@@ -21,21 +22,21 @@ use crate::systems::{
 /// How near a pull or a charge brings two units, as a share of melee reach.
 const CLOSE: f32 = 0.7;
 
-pub(crate) fn resolve(defs: &Definitions, state: &mut State, impact: &Impact) {
+pub(crate) fn resolve(realm: &Realm, state: &mut State, impact: &Impact) {
     let in_play = |state: &State| {
         state.units.get(impact.source).and(state.units.get(impact.target)).is_some()
     };
-    if !in_play(state) || misses(defs, state, impact) {
+    if !in_play(state) || misses(realm, state, impact) {
         return;
     }
-    run(defs, state, impact, impact.effects);
+    run(realm, state, impact, impact.effects);
     if impact.origin == Origin::Script && in_play(state) {
-        script::check_health(defs, state, impact.source, impact.depth);
+        script::check_health(realm, state, impact.source, impact.depth);
     }
 }
 
-fn run(defs: &Definitions, state: &mut State, impact: &Impact, effects: EffectsId) {
-    for effect in &defs.effects[effects] {
+fn run(realm: &Realm, state: &mut State, impact: &Impact, effects: EffectsId) {
+    for effect in &realm.effects[effects] {
         let left_out = if effect.on.is_some() { Part::Hit } else { Part::Side };
         let Some(target) = recipient(state, impact, effect.on).filter(|_| impact.part != left_out)
         else {
@@ -47,16 +48,16 @@ fn run(defs: &Definitions, state: &mut State, impact: &Impact, effects: EffectsI
             } else {
                 0
             };
-            Scope { luck, ..scope(defs, state, impact, impact.target) }.holds(condition)
+            Scope { luck, ..scope(realm, state, impact, impact.target) }.holds(condition)
         });
         if applies && state.spend(impact.source) {
-            act(defs, state, impact, target, &effect.action);
+            act(realm, state, impact, target, &effect.action);
         }
     }
 }
 
 /// Rolls for a harmful ability to miss. Hit or miss, it starts a fight.
-fn misses(defs: &Definitions, state: &mut State, impact: &Impact) -> bool {
+fn misses(realm: &Realm, state: &mut State, impact: &Impact) -> bool {
     let (Origin::Ability(id), source, target) = (impact.origin, impact.source, impact.target)
     else {
         return false;
@@ -66,22 +67,22 @@ fn misses(defs: &Definitions, state: &mut State, impact: &Impact) -> bool {
     {
         return false;
     }
-    if senses::evades(defs, state, &state.units[target], &state.units[source]) {
+    if senses::evades(realm, state, &state.units[target], &state.units[source]) {
         state.emit(EventKind::Immune { source, target, by: impact.origin });
         return true;
     }
-    hostility::provoke(defs, state, source, target);
+    hostility::provoke(realm, state, source, target);
     if impact.depth == 0 && state.units[target].behaviour.is_some() {
         state.units.combat(target).provoked_at = state.now;
     }
-    let dodgeable = defs.abilities[id].school == SchoolId::PHYSICAL
+    let dodgeable = realm.abilities[id].school == SchoolId::PHYSICAL
         && checks::able(&state.units[target]).is_ok();
-    let dodge = if dodgeable { state.units[target].stat(defs, StatId::DODGE) } else { 0.0 };
-    let chance = state.units[source].stat(defs, StatId::MISS) + dodge;
+    let dodge = if dodgeable { state.units[target].stat(realm, StatId::DODGE) } else { 0.0 };
+    let chance = state.units[source].stat(realm, StatId::MISS) + dodge;
     let missed = state.units[source].dice.passes(Purpose::Miss, chance);
     if missed {
         state.emit(EventKind::Missed { source, target, by: impact.origin });
-        procs::offer(defs, state, target, Happening::of(impact, Occasion::Dodge, source, 0));
+        procs::offer(realm, state, target, Happening::of(impact, Occasion::Dodge, source, 0));
     }
     missed
 }
@@ -123,29 +124,29 @@ fn roll(
     scope(defs, state, impact, target).between(amount, share)
 }
 
-fn act(defs: &Definitions, state: &mut State, impact: &Impact, target: UnitId, action: &Action) {
+fn act(realm: &Realm, state: &mut State, impact: &Impact, target: UnitId, action: &Action) {
     let (source, by, now) = (impact.source, impact.origin, state.now);
     let school = match by {
-        Origin::Ability(id) => defs.abilities[id].school,
-        Origin::Aura(id) => defs.auras[id].school,
+        Origin::Ability(id) => realm.abilities[id].school,
+        Origin::Aura(id) => realm.auras[id].school,
         _ => SchoolId::PHYSICAL,
     };
     let place = |state: &State, id: UnitId| state.units[id].at(now);
     match *action {
         Action::Damage(ref amount, own) => {
-            let raw = roll(defs, state, impact, target, amount);
-            health::damage(defs, state, impact, target, raw, own.unwrap_or(school));
+            let raw = roll(realm, state, impact, target, amount);
+            health::damage(realm, state, impact, target, raw, own.unwrap_or(school));
         }
         Action::Summon(ref summon) => {
             spawning::summon(
-                defs,
+                realm,
                 state,
                 source,
                 summon,
                 impact.point.unwrap_or(place(state, target)),
             );
         }
-        Action::Cast(ability) => cast(defs, state, impact, target, ability),
+        Action::Cast(ability) => cast(realm, state, impact, target, ability),
         Action::OneOf(ref choices) => {
             let total: f64 = choices.iter().map(|choice| choice.0).sum();
             let mut left = state.units[source].dice.roll(Purpose::Effect) * total;
@@ -154,38 +155,43 @@ fn act(defs: &Definitions, state: &mut State, impact: &Impact, target: UnitId, a
                 left < 0.0
             });
             chosen.into_iter().for_each(|choice| {
-                run(defs, state, &Impact { target, part: Part::All, ..*impact }, choice.1)
+                run(realm, state, &Impact { target, part: Part::All, ..*impact }, choice.1)
             });
         }
         Action::Say(line) => state.emit(EventKind::Said { unit: source, text: Saying(line) }),
+        Action::Host(effect, ref amount) => {
+            let amount = roll(realm, state, impact, target, amount);
+            let point = impact.point.unwrap_or(place(state, target));
+            state.emit(EventKind::HostEffect { effect, source, target, by, amount, point });
+        }
         Action::Resurrect(share) => {
             if checks::suits(state, &state.units[source], Aim::DeadAlly, &state.units[target]) {
-                life::revive(defs, state, target, share);
+                life::revive(realm, state, target, share);
             }
         }
         // All the rest need a living recipient.
         _ if !state.units[target].is_alive() => {}
         Action::Heal(ref amount) => {
-            let raw = roll(defs, state, impact, target, amount);
-            health::heal(defs, state, impact, target, raw, school);
+            let raw = roll(realm, state, impact, target, amount);
+            health::heal(realm, state, impact, target, raw, school);
         }
-        Action::Kill => health::kill(defs, state, impact, target),
+        Action::Kill => health::kill(realm, state, impact, target),
         Action::Resource(ref changes) => {
             for (resource, amount) in changes {
-                let amount = roll(defs, state, impact, target, amount);
+                let amount = roll(realm, state, impact, target, amount);
                 upkeep::gain(state, target, *resource, amount);
             }
         }
-        Action::Aura(aura, stacks) => auras::apply(defs, state, source, target, aura, stacks, by),
-        Action::RemoveAura(aura) => auras::remove(defs, state, target, aura),
+        Action::Aura(aura, stacks) => auras::apply(realm, state, source, target, aura, stacks, by),
+        Action::RemoveAura(aura) => auras::remove(realm, state, target, aura),
         Action::Dispel(ref types, most) => {
             let friend = sides::are_friends(state, &state.units[source], &state.units[target]);
-            auras::dispel(defs, state, target, friend, types, most);
+            auras::dispel(realm, state, target, friend, types, most);
         }
-        Action::Interrupt(lockout) => casting::interrupt(defs, state, source, target, lockout),
+        Action::Interrupt(lockout) => casting::interrupt(realm, state, source, target, lockout),
         Action::Knockback(metres) => {
             throw(
-                defs,
+                realm,
                 state,
                 impact,
                 target,
@@ -195,7 +201,7 @@ fn act(defs: &Definitions, state: &mut State, impact: &Impact, target: UnitId, a
         }
         Action::Pull(metres) => {
             throw(
-                defs,
+                realm,
                 state,
                 impact,
                 target,
@@ -203,15 +209,15 @@ fn act(defs: &Definitions, state: &mut State, impact: &Impact, target: UnitId, a
                 metres,
             );
         }
-        Action::Charge(metres) => throw(defs, state, impact, source, place(state, target), metres),
+        Action::Charge(metres) => throw(realm, state, impact, source, place(state, target), metres),
         Action::Threat(ref change, whose) => {
             let amount = match change {
                 ThreatChange::Add(amount) | ThreatChange::Shift(amount, _) => {
-                    roll(defs, state, impact, target, amount)
+                    roll(realm, state, impact, target, amount)
                 }
                 _ => 0.0,
             };
-            threat::effect(defs, state, impact, target, (change, whose), amount);
+            threat::effect(realm, state, impact, target, (change, whose), amount);
         }
         Action::Redirect(share, lasts) => {
             state.units.combat(source).redirect = Some((target, share, now + lasts))
@@ -220,13 +226,13 @@ fn act(defs: &Definitions, state: &mut State, impact: &Impact, target: UnitId, a
             state.units.combat(target).lock(Lock::Ability(ability), 0)
         }
         Action::Faction(faction) => {
-            _ = politics::apply(defs, state, Politics::Faction(state.units[target].team, faction))
+            _ = politics::apply(realm, state, Politics::Faction(state.units[target].team, faction))
         }
         Action::Ally(forms) => {
             let team = state.units[target].team;
             // A team cannot ally with itself, and trying does nothing.
             _ = politics::apply(
-                defs,
+                realm,
                 state,
                 if forms {
                     Politics::AllyWithUnit(team, source)
@@ -235,13 +241,13 @@ fn act(defs: &Definitions, state: &mut State, impact: &Impact, target: UnitId, a
                 },
             );
         }
-        Action::Phase(phase) => script::enter(defs, state, source, phase),
+        Action::Phase(phase) => script::enter(realm, state, source, phase),
     }
 }
 
 /// Delivers another ability at `target`, or if that does not suit it, at the caster's own target.
-fn cast(defs: &Definitions, state: &mut State, impact: &Impact, target: UnitId, id: AbilityId) {
-    let (ability, source) = (&defs.abilities[id], &state.units[impact.source]);
+fn cast(realm: &Realm, state: &mut State, impact: &Impact, target: UnitId, id: AbilityId) {
+    let (ability, source) = (&realm.abilities[id], &state.units[impact.source]);
     let mut intent = Intent::new(id);
     let on_itself = target == source.id && ability.profile.harmful;
     if !on_itself && checks::suits(state, source, ability.profile.aim, &state.units[target]) {
@@ -251,13 +257,13 @@ fn cast(defs: &Definitions, state: &mut State, impact: &Impact, target: UnitId, 
     if impact.depth >= limits::CHAIN_DEPTH {
         state.reach(impact.source, Limit::ChainDepth);
     } else if intent.target.is_some() {
-        delivery::deliver(defs, state, impact.source, intent, None, impact.depth + 1);
+        delivery::deliver(realm, state, impact.source, intent, None, impact.depth + 1);
     }
 }
 
 /// Moves a living unit up to `metres` towards `anchor`, or away if negative, until a wall.
 fn throw(
-    defs: &Definitions,
+    realm: &Realm,
     state: &mut State,
     impact: &Impact,
     id: UnitId,
@@ -273,10 +279,9 @@ fn throw(
         });
     }
     let gap =
-        (unit.at(state.now).ground_distance(anchor) - defs.rules.melee_range * CLOSE).max(0.0);
+        (unit.at(state.now).ground_distance(anchor) - realm.rules.melee_range * CLOSE).max(0.0);
     let heading = unit.at(state.now).heading_to(anchor).unwrap_or(unit.facing);
-    let point =
-        defs.arena.slide(unit.at(state.now), unit.at(state.now).ahead(heading, metres.min(gap)));
-    casting::stop_for_motion(defs, state, id);
-    motion::displace(defs, state, id, point, impact.origin);
+    let towards = unit.at(state.now).ahead(heading, metres.min(gap));
+    casting::stop_for_motion(realm, state, id);
+    motion::throw(realm, state, id, towards, impact.origin);
 }

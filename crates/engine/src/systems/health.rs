@@ -6,13 +6,14 @@ use crate::event::{EventKind, Origin};
 use crate::id::{SchoolId, UnitId};
 use crate::limits;
 use crate::query::{senses, sides};
+use crate::realm::Realm;
 use crate::state::{Impact, State};
 use crate::systems::procs::{self, Happening};
 use crate::systems::{auras, casting, hostility, life, script, threat, upkeep};
 
 /// Deals damage from the impact's source. A unit can hurt itself, but not its friends.
 pub(crate) fn damage(
-    defs: &Definitions,
+    realm: &Realm,
     state: &mut State,
     impact: &Impact,
     target: UnitId,
@@ -23,16 +24,17 @@ pub(crate) fn damage(
     if source != target && sides::are_friends(state, &state.units[source], &state.units[target]) {
         return;
     }
-    if source != target && senses::evades(defs, state, &state.units[target], &state.units[source]) {
+    if source != target && senses::evades(realm, state, &state.units[target], &state.units[source])
+    {
         return state.emit(EventKind::Immune { source, target, by });
     }
-    hostility::provoke(defs, state, source, target);
+    hostility::provoke(realm, state, source, target);
     if state.units[target].status.immune.to_school(school) {
         return state.emit(EventKind::Immune { source, target, by });
     }
     let (critical, strength) =
-        strength(defs, state, impact, [StatId::DAMAGE_DONE, school.damage()]);
-    let total = whole(raw * strength * exposure(defs, state, target, school));
+        strength(realm, state, impact, [StatId::DAMAGE_DONE, school.damage()]);
+    let total = whole(raw * strength * exposure(realm, state, target, school));
     let absorbed = auras::absorb(state, target, total);
     let unit = &mut state.units[target];
     let (was_alive, amount) = (unit.is_alive(), (total - absorbed).min(unit.health));
@@ -43,16 +45,16 @@ pub(crate) fn damage(
         return;
     }
     let dealt = amount + absorbed;
-    procs::offer(defs, state, source, Happening::of(impact, Occasion::Hit, target, dealt));
+    procs::offer(realm, state, source, Happening::of(impact, Occasion::Hit, target, dealt));
     if critical {
-        procs::offer(defs, state, source, Happening::of(impact, Occasion::Crit, target, dealt));
+        procs::offer(realm, state, source, Happening::of(impact, Occasion::Crit, target, dealt));
     }
     if matches!(by, Origin::Ability(_)) {
-        upkeep::gain_from_hit(defs, state, source, false);
-        upkeep::gain_from_hit(defs, state, target, true);
+        upkeep::gain_from_hit(realm, state, source, false);
+        upkeep::gain_from_hit(realm, state, target, true);
     }
     if !state.units[target].is_alive() {
-        return life::die(defs, state, target, impact);
+        return life::die(realm, state, target, impact);
     }
     let now = state.now;
     let combat = state.units.combat(target);
@@ -60,32 +62,32 @@ pub(crate) fn damage(
     if by == Origin::Host {
         combat.provoked_at = now;
     }
-    threat::damage(defs, state, impact, target, school, dealt);
-    procs::offer(defs, state, target, Happening::of(impact, Occasion::Hurt, source, dealt));
+    threat::damage(realm, state, impact, target, school, dealt);
+    procs::offer(realm, state, target, Happening::of(impact, Occasion::Hurt, source, dealt));
     if dealt > 0 {
-        auras::after_hit(defs, state, target);
+        auras::after_hit(realm, state, target);
     }
     if amount > 0 {
         if !matches!(by, Origin::Aura(_)) {
-            casting::push_back(defs, state, target);
+            casting::push_back(realm, state, target);
         }
-        upkeep::keep_regenerating(defs, state, target);
-        script::check_health(defs, state, target, 0);
+        upkeep::keep_regenerating(realm, state, target);
+        script::check_health(realm, state, target, 0);
     }
 }
 
 /// Heals a living unit.
 pub(crate) fn heal(
-    defs: &Definitions,
+    realm: &Realm,
     state: &mut State,
     impact: &Impact,
     target: UnitId,
     raw: f64,
     school: SchoolId,
 ) {
-    let (critical, strength) = strength(defs, state, impact, [StatId::HEALING_DONE]);
+    let (critical, strength) = strength(realm, state, impact, [StatId::HEALING_DONE]);
     let (source, unit) = (impact.source, &mut state.units[target]);
-    let total = whole(raw * strength * unit.stat(defs, StatId::HEALING_TAKEN).max(0.0));
+    let total = whole(raw * strength * unit.stat(realm, StatId::HEALING_TAKEN).max(0.0));
     let amount = total.min(unit.max_health - unit.health);
     unit.health += amount;
     state.emit(EventKind::Healed {
@@ -97,14 +99,14 @@ pub(crate) fn heal(
         critical,
     });
     if amount > 0 && !is_from_nobody(impact, target) {
-        threat::healing(defs, state, impact, target, school, amount);
+        threat::healing(realm, state, impact, target, school, amount);
     }
-    procs::offer(defs, state, source, Happening::of(impact, Occasion::Heal, target, amount));
-    procs::offer(defs, state, target, Happening::of(impact, Occasion::Healed, source, amount));
+    procs::offer(realm, state, source, Happening::of(impact, Occasion::Heal, target, amount));
+    procs::offer(realm, state, target, Happening::of(impact, Occasion::Healed, source, amount));
 }
 
 /// Kills a living unit, whatever protects it.
-pub(crate) fn kill(defs: &Definitions, state: &mut State, impact: &Impact, target: UnitId) {
+pub(crate) fn kill(realm: &Realm, state: &mut State, impact: &Impact, target: UnitId) {
     let amount = std::mem::take(&mut state.units[target].health);
     let (source, by) = (impact.source, impact.origin);
     state.emit(EventKind::Damage {
@@ -116,7 +118,7 @@ pub(crate) fn kill(defs: &Definitions, state: &mut State, impact: &Impact, targe
         absorbed: 0,
         critical: false,
     });
-    life::die(defs, state, target, impact);
+    life::die(realm, state, target, impact);
 }
 
 fn is_from_nobody(impact: &Impact, target: UnitId) -> bool {

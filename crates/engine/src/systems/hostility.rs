@@ -5,26 +5,27 @@ use crate::defs::{Behaviour, Definitions, Relation, Stance, Temper};
 use crate::event::{Calm, Cause, EventKind};
 use crate::id::{TeamId, UnitId};
 use crate::query::{alliances, checks, senses, sides};
+use crate::realm::Realm;
 use crate::state::{Loan, Opponent, Search, State, Unit};
 
 /// Makes `id` hostile to `other`, if both live and they are not friends. Returns whether it now is.
 #[inline]
 pub(crate) fn engage(
-    defs: &Definitions,
+    realm: &Realm,
     state: &mut State,
     id: UnitId,
     other: UnitId,
     cause: Cause,
 ) -> bool {
-    state.units[id].combat().opponent(other).is_some() || link(defs, state, id, other, cause)
+    state.units[id].combat().opponent(other).is_some() || link(realm, state, id, other, cause)
 }
 
-fn link(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId, cause: Cause) -> bool {
+fn link(realm: &Realm, state: &mut State, id: UnitId, other: UnitId, cause: Cause) -> bool {
     let (Some(unit), Some(foe)) = (state.units.living(id), state.units.living(other)) else {
         return false;
     };
-    let (relation, behaviour) = (sides::relation(state, unit, foe), senses::behaviour(defs, unit));
-    let shuns = |unit, other| senses::shuns(defs, state, unit, other);
+    let (relation, behaviour) = (sides::relation(state, unit, foe), senses::behaviour(realm, unit));
+    let shuns = |unit, other| senses::shuns(realm, state, unit, other);
     let timid = behaviour.is_some_and(|behaviour| behaviour.temper == Temper::Timid);
     if relation == Relation::Friend || timid || shuns(unit, foe) || shuns(foe, unit) {
         return false;
@@ -36,11 +37,11 @@ fn link(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId, cause:
             Cause::Whistle | Cause::Noticed | Cause::Teammate | Cause::Ally | Cause::Summoned
         );
         (shown || unit.has_found_anyone()) && senses::would_chase(state, behaviour, unit, foe)
-            || senses::can_find(defs, state, behaviour, unit, foe)
+            || senses::can_find(realm, state, behaviour, unit, foe)
     });
     let search = Search { since: state.now, from: unit.at(state.now), towards: foe.at(state.now) };
     let search = (!found && !unit.has_found_anyone()).then_some(search);
-    let (rules, team, now) = (defs.kinds[unit.kind].threat, foe.team, state.now);
+    let (rules, team, now) = (realm.kinds[unit.kind].threat, foe.team, state.now);
     let combat = state.units.combat(id);
     if combat.opponents.is_empty() {
         combat.table.reset();
@@ -77,12 +78,12 @@ fn link(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId, cause:
 }
 
 /// A harmful act makes both hostile, and brings in their neighbours.
-pub(crate) fn provoke(defs: &Definitions, state: &mut State, source: UnitId, target: UnitId) {
-    engage(defs, state, target, source, Cause::Attacked);
-    engage(defs, state, source, target, Cause::Attacking);
+pub(crate) fn provoke(realm: &Realm, state: &mut State, source: UnitId, target: UnitId) {
+    engage(realm, state, target, source, Cause::Attacked);
+    engage(realm, state, source, target, Cause::Attacking);
     if state.widest_social > 0.0 {
-        call_for_help(defs, state, target, source);
-        call_for_help(defs, state, source, target);
+        call_for_help(realm, state, target, source);
+        call_for_help(realm, state, source, target);
     }
 }
 
@@ -94,7 +95,7 @@ pub(crate) fn is_willing(defs: &Definitions, unit: &Unit) -> bool {
 }
 
 /// Brings in the teammates, and the kindred allies, who are near a unit that exchanges blows.
-fn call_for_help(defs: &Definitions, state: &mut State, id: UnitId, foe: UnitId) {
+fn call_for_help(realm: &Realm, state: &mut State, id: UnitId, foe: UnitId) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let (unit, now) = (&state.units[id], state.now);
         if !unit.combat().opponent(foe).is_some_and(|opponent| opponent.found) {
@@ -110,10 +111,10 @@ fn call_for_help(defs: &Definitions, state: &mut State, id: UnitId, foe: UnitId)
                     .is_some_and(|links| links == 0 || alliances::are_kin(unit, other))
             };
             other.combat().opponent(foe).is_none()
-                && senses::behaviour(defs, other).is_some_and(in_range)
-                && is_willing(defs, other)
+                && senses::behaviour(realm, other).is_some_and(in_range)
+                && is_willing(realm, other)
                 && is_bound()
-                && defs.arena.sees(other.at(now), unit.at(now))
+                && realm.ground.sees(other.at(now), unit.at(now))
         };
         let team = state.teams[unit.team].everyone().map(|mate| &state.units[mate]);
         list.extend(
@@ -122,21 +123,21 @@ fn call_for_help(defs: &Definitions, state: &mut State, id: UnitId, foe: UnitId)
     };
     state.for_each(gather, |state, helper| {
         let teammates = alliances::band(&state.units[helper]) == alliances::band(&state.units[id]);
-        join(defs, state, helper, foe, if teammates { Cause::Teammate } else { Cause::Ally });
+        join(realm, state, helper, foe, if teammates { Cause::Teammate } else { Cause::Ally });
     });
 }
 
 /// Gives a unit a hostility of the team `from`. An ally's is noted, as its loyalty can end it.
-pub(crate) fn borrow(defs: &Definitions, state: &mut State, id: UnitId, foe: UnitId, from: TeamId) {
+pub(crate) fn borrow(realm: &Realm, state: &mut State, id: UnitId, foe: UnitId, from: TeamId) {
     let unit = &state.units[id];
-    if unit.combat().opponent(foe).is_some() || !is_willing(defs, unit) {
+    if unit.combat().opponent(foe).is_some() || !is_willing(realm, unit) {
         return;
     }
     let loan = Loan { unit: id, from, against: state.units[foe].team };
     if alliances::patron(state, alliances::band(unit)).is_some() && !state.loans.contains(&loan) {
         state.loans.push(loan);
     }
-    join(defs, state, id, foe, Cause::Borrowed);
+    join(realm, state, id, foe, Cause::Borrowed);
 }
 
 /// Whether anyone of `team` is fighting the leader of the team that `unit` is allied with.
@@ -179,7 +180,7 @@ pub(crate) fn release_all(state: &mut State, id: UnitId, why: Calm) {
 }
 
 /// Makes a unit hostile to its enemies, nearest first, as far as its table has room.
-pub(crate) fn whistle(defs: &Definitions, state: &mut State, id: UnitId) {
+pub(crate) fn whistle(realm: &Realm, state: &mut State, id: UnitId) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let unit = &state.units[id];
         let enemies = state
@@ -189,36 +190,36 @@ pub(crate) fn whistle(defs: &Definitions, state: &mut State, id: UnitId) {
         list.extend(enemies.map(|other| other.id));
         state.units.sort_by_distance(list, unit.at(state.now), state.now);
     };
-    state.for_each(gather, |state, enemy| join(defs, state, id, enemy, Cause::Whistle));
+    state.for_each(gather, |state, enemy| join(realm, state, id, enemy, Cause::Whistle));
 }
 
 /// Turns a team's companions on a foe that has turned on one of the team.
-pub(crate) fn rally(defs: &Definitions, state: &mut State, team: TeamId, foe: UnitId) {
+pub(crate) fn rally(realm: &Realm, state: &mut State, team: TeamId, foe: UnitId) {
     if state.teams[team].foes.iter().any(|known| known.0 == foe) {
         state.for_each(
             |state, list| {
                 list.extend(state.teams[team].everyone().filter(|&id| state.units[id].loyal))
             },
-            |state, companion| join(defs, state, companion, foe, Cause::Teammate),
+            |state, companion| join(realm, state, companion, foe, Cause::Teammate),
         );
     }
 }
 
 /// Turns a companion that was away on the foes that its team already has.
-pub(crate) fn catch_up(defs: &Definitions, state: &mut State, id: UnitId) {
+pub(crate) fn catch_up(realm: &Realm, state: &mut State, id: UnitId) {
     let (team, companion) = (state.units[id].team, state.units[id].loyal);
     state.for_each(
         |state, list| {
             list.extend(state.teams[team].foes.iter().map(|foe| foe.0).filter(|_| companion))
         },
-        |state, foe| join(defs, state, id, foe, Cause::Teammate),
+        |state, foe| join(realm, state, id, foe, Cause::Teammate),
     );
 }
 
 /// Engages someone who has done nothing to the unit, and so pushes nobody off its table.
-pub(crate) fn join(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId, cause: Cause) {
+pub(crate) fn join(realm: &Realm, state: &mut State, id: UnitId, other: UnitId, cause: Cause) {
     let unit = &state.units[id];
-    if unit.combat().opponents.len() < defs.kinds[unit.kind].threat.capacity as usize {
-        engage(defs, state, id, other, cause);
+    if unit.combat().opponents.len() < realm.kinds[unit.kind].threat.capacity as usize {
+        engage(realm, state, id, other, cause);
     }
 }

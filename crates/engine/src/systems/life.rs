@@ -4,6 +4,7 @@ use crate::defs::{Definitions, Occasion};
 use crate::event::{Calm, Cause, EventKind, Origin, Stop};
 use crate::id::{Millis, UnitId};
 use crate::limits;
+use crate::realm::Realm;
 use crate::state::{Ally, Impact, State, Timer};
 use crate::systems::procs::{self, Happening};
 use crate::systems::{auras, casting, delivery, hostility, motion, script, upkeep, waking};
@@ -42,46 +43,49 @@ fn dress(defs: &Definitions, state: &mut State, id: UnitId) {
 }
 
 /// Ends a life. The blow has already taken the unit's health.
-pub(crate) fn die(defs: &Definitions, state: &mut State, id: UnitId, blow: &Impact) {
+pub(crate) fn die(realm: &Realm, state: &mut State, id: UnitId, blow: &Impact) {
     state.emit(EventKind::Died { unit: id, source: blow.source, by: blow.origin });
-    procs::offer(defs, state, id, Happening::of(blow, Occasion::Death, blow.source, 0));
-    procs::offer(defs, state, blow.source, Happening::of(blow, Occasion::Kill, id, 0));
+    procs::offer(realm, state, id, Happening::of(blow, Occasion::Death, blow.source, 0));
+    procs::offer(realm, state, blow.source, Happening::of(blow, Occasion::Kill, id, 0));
     state.units.combat(id).script = None;
-    script::mourn(defs, state, id, blow.depth);
-    lead_to_owner(defs, state, id, blow.source);
-    still(defs, state, id);
+    script::mourn(realm, state, id, blow.depth);
+    lead_to_owner(realm, state, id, blow.source);
+    still(realm, state, id);
     let unit = &mut state.units[id];
     if unit.owner.is_some() {
         state.timers.set(state.now + CORPSE, id, Timer::Despawn);
-    } else if let Some(time) = defs.kinds[unit.kind].respawn {
+    } else if let Some(time) = realm.kinds[unit.kind].respawn {
         unit.respawns = state.now + time;
         state.timers.set(unit.respawns, id, Timer::Respawn);
     }
 }
 
 /// Sets the killer of a summon and its owner on each other, as far as they decide for themselves.
-fn lead_to_owner(defs: &Definitions, state: &mut State, summon: UnitId, killer: UnitId) {
+fn lead_to_owner(realm: &Realm, state: &mut State, summon: UnitId, killer: UnitId) {
     let Some(owner) = state.units[summon].owner.filter(|&owner| state.units.is_alive(owner)) else {
         return;
     };
     for (one, other) in [(killer, owner), (owner, killer)] {
         if state.units[one].behaviour.is_some() {
-            hostility::join(defs, state, one, other, Cause::Summoner);
+            hostility::join(realm, state, one, other, Cause::Summoner);
         }
     }
 }
 
 /// A respawn's deadline: the unit is back, whole, where its routine would have had it.
-pub(crate) fn respawn(defs: &Definitions, state: &mut State, id: UnitId) {
+pub(crate) fn respawn(realm: &Realm, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     if !unit.is_alive() && unit.respawns <= state.now {
         let (post, has_routine) = (unit.routine.at(state.now).0, unit.behaviour.is_some());
         state.units.set_position(id, post);
+        if state.units.hosted {
+            state.emit(EventKind::Displaced { unit: id, by: Origin::Script, point: post });
+        }
         if has_routine {
             state.units.resume_routine(id);
         }
-        revive(defs, state, id, 1.0);
-        upkeep::refill(defs, state, id);
+        revive(realm, state, id, 1.0);
+        upkeep::refill(realm, state, id);
     }
 }
 
@@ -123,13 +127,13 @@ fn break_alliances(state: &mut State, id: UnitId) {
     }
 }
 
-pub(crate) fn revive(defs: &Definitions, state: &mut State, id: UnitId, share: f64) {
-    quicken(defs, state, id, share);
-    upkeep::set_rates(defs, state, id);
-    upkeep::keep_regenerating(defs, state, id);
+pub(crate) fn revive(realm: &Realm, state: &mut State, id: UnitId, share: f64) {
+    quicken(realm, state, id, share);
+    upkeep::set_rates(realm, state, id);
+    upkeep::keep_regenerating(realm, state, id);
     state.emit(EventKind::Revived { unit: id, health: state.units[id].health });
     state.unsettled.push_back(id);
-    hostility::catch_up(defs, state, id);
+    hostility::catch_up(realm, state, id);
 }
 
 pub(crate) fn despawn(defs: &Definitions, state: &mut State, id: UnitId) {
@@ -148,6 +152,7 @@ pub(crate) fn despawn(defs: &Definitions, state: &mut State, id: UnitId) {
         combat.summons.retain(|&other| other != id);
         combat.pet = combat.pet.filter(|&pet| pet != id);
     }
+    state.variables.forget(id);
     // Long enough for the caller to be shown the event, whenever in a step this is.
     state.units.remove(id, state.now + 2 * defs.rules.step);
     state.emit(EventKind::Despawned { unit: id });

@@ -1,31 +1,75 @@
-//! Walking, and being thrown.
+//! Walking, and being thrown. Where the host moves the units, each is only a request.
 
 use crate::command::Refusal;
 use crate::defs::{Control, Controls, Definitions};
 use crate::event::{EventKind, Origin};
 use crate::id::UnitId;
 use crate::query::formula::seconds;
+use crate::realm::Realm;
 use crate::space::Point;
 use crate::state::{Motion, State};
 use crate::systems::waking;
 
+/// How near to a waypoint the host must bring a unit.
+const REACHED: f32 = 0.1;
+/// How far the host may move an idle unit before its post goes along.
+const POST_SLACK: f32 = 1.5;
+
 /// Sets a unit walking to the walkable place nearest to `goal`.
 pub(crate) fn walk(
-    defs: &Definitions,
+    realm: &Realm,
     state: &mut State,
     id: UnitId,
     goal: Point,
 ) -> Result<(), Refusal> {
-    let goal = defs.arena.settle(goal);
-    let waypoint = defs.arena.route(state.units[id].at(state.now), goal).ok_or(Refusal::NoPath)?;
-    leave_routine(defs, state, id);
+    let motion = way_to(realm, state.units[id].at(state.now), goal).ok_or(Refusal::NoPath)?;
+    leave_routine(realm, state, id);
+    set_off(state, id, motion);
+    Ok(())
+}
+
+fn way_to(realm: &Realm, from: Point, goal: Point) -> Option<Motion> {
+    let goal = realm.ground.settle(goal);
+    Some(Motion { goal, waypoint: realm.ground.route(from, goal)? })
+}
+
+fn set_off(state: &mut State, id: UnitId, motion: Motion) {
     let unit = &mut state.units[id];
-    unit.motion = Some(Motion { goal, waypoint });
-    unit.facing = unit.position.heading_to(waypoint).unwrap_or(unit.facing);
+    unit.motion = Some(motion);
+    unit.facing = unit.position.heading_to(motion.waypoint).unwrap_or(unit.facing);
     if !std::mem::replace(&mut unit.listed_as_mover, true) {
         state.movers.push(id);
     }
-    Ok(())
+}
+
+/// Asks the host to walk a unit to where its routine will soon have it.
+pub(crate) fn stroll(realm: &Realm, state: &mut State, id: UnitId) {
+    let unit = &state.units[id];
+    let goal = unit.routine.at(state.now + 2 * state.thought).0;
+    let goal = Some(goal).filter(|goal| goal.ground_distance(unit.position) > REACHED);
+    match goal.and_then(|goal| way_to(realm, unit.position, goal)) {
+        Some(motion) => set_off(state, id, motion),
+        None => state.units[id].motion = None,
+    }
+}
+
+/// Takes the host's word for where a unit is.
+pub(crate) fn follow(defs: &Definitions, state: &mut State, id: UnitId, point: Point) {
+    if state.units[id].carried {
+        leave_routine(defs, state, id);
+    }
+    state.units.track(id, point);
+    let (now, unit) = (state.now, &mut state.units[id]);
+    unit.combat.iter_mut().for_each(|combat| combat.moved_at = Some(now));
+    if unit.on_routine && !unit.strolls() && !point.within(POST_SLACK, unit.routine.post) {
+        unit.routine.post = point;
+    }
+    if unit.behaviour.is_some() && !unit.awake {
+        state.units.wake(id);
+    }
+    if !point.within(waking::STRIDE, state.units[id].stirred_at) {
+        waking::stir(defs, state, id);
+    }
 }
 
 /// Stops a unit where its routine has brought it.
@@ -33,50 +77,74 @@ pub(crate) fn walk(
 pub(crate) fn leave_routine(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     if unit.on_routine {
-        let position;
-        (position, unit.facing) = unit.routine.at(state.now);
+        let position = unit.at(state.now);
+        (unit.facing, unit.motion) = (unit.heading(state.now), None);
         state.units.set_position(id, position);
         state.units.wake(id);
         waking::stir(defs, state, id);
     }
 }
 
-/// Moves everyone who is walking by one step.
-pub(crate) fn advance(defs: &Definitions, state: &mut State) {
+/// Moves everyone who is walking by one step, or sees how far the host has brought them.
+pub(crate) fn advance(realm: &Realm, state: &mut State) {
     if state.movers.is_empty() {
         return;
     }
-    let (mut movers, step) = (std::mem::take(&mut state.movers), seconds(defs.rules.step) as f32);
+    let (mut movers, step) = (std::mem::take(&mut state.movers), seconds(realm.rules.step) as f32);
     movers.retain(|&id| {
         let Some(unit) = state.units.get(id) else { return false };
-        if unit.motion.is_none() {
-            state.units[id].listed_as_mover = false;
-            return false;
+        match unit.motion {
+            Some(motion) if state.units.hosted => check_progress(realm, state, id, motion),
+            Some(_) => take_step(realm, state, id, unit.speed * step),
+            None => {}
         }
-        let (mut position, mut motion, mut facing) = (unit.position, unit.motion, unit.facing);
-        let mut stride = unit.speed * step;
-        // A step can pass a corner or two, but not go round for ever.
-        for _ in 0..4 {
-            let Some(Motion { goal, waypoint }) = motion else { break };
-            let distance = position.distance(waypoint);
-            if distance > stride {
-                position = position.towards(waypoint, stride / distance);
-                break;
-            }
-            (position, stride) = (waypoint, stride - distance);
-            let next = if waypoint == goal { None } else { defs.arena.route(position, goal) };
-            facing = next.and_then(|next| position.heading_to(next)).unwrap_or(facing);
-            motion = next.map(|waypoint| Motion { goal, waypoint });
-        }
-        state.units.set_position(id, position);
         let unit = &mut state.units[id];
-        (unit.motion, unit.facing, unit.listed_as_mover) = (motion, facing, motion.is_some());
-        if !position.within(waking::STRIDE, unit.stirred_at) {
-            waking::stir(defs, state, id);
-        }
-        motion.is_some()
+        unit.listed_as_mover = unit.motion.is_some();
+        unit.listed_as_mover
     });
     state.movers = movers;
+}
+
+fn check_progress(realm: &Realm, state: &mut State, id: UnitId, Motion { goal, waypoint }: Motion) {
+    let unit = &mut state.units[id];
+    if unit.position.ground_distance(waypoint) <= REACHED {
+        unit.motion = if waypoint == goal { None } else { way_to(realm, unit.position, goal) };
+    }
+}
+
+fn take_step(realm: &Realm, state: &mut State, id: UnitId, mut stride: f32) {
+    let unit = &mut state.units[id];
+    let mut position = unit.position;
+    // A step can pass a corner or two, but not go round for ever.
+    for _ in 0..4 {
+        let Some(Motion { goal, waypoint }) = unit.motion else { break };
+        let distance = position.distance(waypoint);
+        if distance > stride {
+            position = position.towards(waypoint, stride / distance);
+            break;
+        }
+        (position, stride) = (waypoint, stride - distance);
+        let next = if waypoint == goal { None } else { realm.ground.route(position, goal) };
+        unit.facing = next.and_then(|next| position.heading_to(next)).unwrap_or(unit.facing);
+        unit.motion = next.map(|waypoint| Motion { goal, waypoint });
+    }
+    let has_strayed = !position.within(waking::STRIDE, unit.stirred_at);
+    state.units.set_position(id, position);
+    if has_strayed {
+        waking::stir(realm, state, id);
+    }
+}
+
+/// Throws a unit towards a point, or asks the host to.
+pub(crate) fn throw(realm: &Realm, state: &mut State, id: UnitId, towards: Point, by: Origin) {
+    let point = realm.ground.landing(state.units[id].at(state.now), towards);
+    if state.units.hosted {
+        leave_routine(realm, state, id);
+        state.units[id].motion = None;
+        state.emit(EventKind::Thrown { unit: id, by, point });
+    } else {
+        displace(realm, state, id, point, by);
+    }
 }
 
 /// Puts a unit somewhere at once. Its walk ends.
@@ -100,7 +168,7 @@ pub(crate) fn face(state: &mut State, id: UnitId, point: Point) {
 }
 
 /// Makes a feared unit run from whoever frightened it.
-pub(crate) fn panic(defs: &Definitions, state: &mut State, id: UnitId) {
+pub(crate) fn panic(realm: &Realm, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     if unit.status.controls.any_of(Controls::PINNED) {
         return;
@@ -109,13 +177,13 @@ pub(crate) fn panic(defs: &Definitions, state: &mut State, id: UnitId) {
         .combat()
         .auras
         .iter()
-        .find(|applied| defs.auras[applied.aura].control == Some(Control::Fear));
+        .find(|applied| realm.auras[applied.aura].control == Some(Control::Fear));
     let source = fear.and_then(|applied| state.units.get(applied.source));
     let away = source
         .and_then(|source| source.at(state.now).heading_to(unit.at(state.now)))
         .unwrap_or(unit.facing);
     let run = unit.speed * seconds(2 * state.thought) as f32;
-    let goal = defs.arena.slide(unit.at(state.now), unit.at(state.now).ahead(away, run));
+    let goal = realm.ground.slide(unit.at(state.now), unit.at(state.now).ahead(away, run));
     // A unit that is cornered stays where it is.
-    walk(defs, state, id, goal).ok();
+    walk(realm, state, id, goal).ok();
 }

@@ -6,18 +6,19 @@ use crate::event::{Cause, EventKind};
 use crate::id::UnitId;
 use crate::query::alliances::{self, Band};
 use crate::query::{checks, senses, sides};
+use crate::realm::Realm;
 use crate::state::{Search, State, Unit};
 use crate::systems::hostility;
 
 /// The most units that one look acts on: the nearest.
 const GLANCE: usize = 32;
 
-pub(crate) fn look(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behaviour) {
+pub(crate) fn look(realm: &Realm, state: &mut State, id: UnitId, behaviour: &Behaviour) {
     let unit = &state.units[id];
     if checks::able(unit).is_err() || unit.stance == Stance::Returning {
         return;
     }
-    find(defs, state, id, behaviour);
+    find(realm, state, id, behaviour);
     let unit = &state.units[id];
     let hunts = behaviour.temper == Temper::Aggressive || unit.combat().search.is_some();
     let lends = unit.has_found_anyone();
@@ -25,9 +26,9 @@ pub(crate) fn look(defs: &Definitions, state: &mut State, id: UnitId, behaviour:
         let (unit, now) = (&state.units[id], state.now);
         let range = senses::range(behaviour, unit);
         state.units.near(unit.at(now), range, now, |other| {
-            let matters = (hunts && is_prey(defs, state, behaviour, unit, other))
-                || (lends && could_borrow(defs, state, unit, other));
-            if matters && senses::sees(defs, state, behaviour, unit, other, range) {
+            let matters = (hunts && is_prey(realm, state, behaviour, unit, other))
+                || (lends && could_borrow(realm, state, unit, other));
+            if matters && senses::sees(realm, state, behaviour, unit, other, range) {
                 list.push(other.id);
             }
         });
@@ -36,23 +37,23 @@ pub(crate) fn look(defs: &Definitions, state: &mut State, id: UnitId, behaviour:
     };
     if hunts || lends {
         state.for_each(gather, |state, other| {
-            if hunts && is_prey(defs, state, behaviour, &state.units[id], &state.units[other]) {
-                hostility::join(defs, state, id, other, Cause::Noticed);
+            if hunts && is_prey(realm, state, behaviour, &state.units[id], &state.units[other]) {
+                hostility::join(realm, state, id, other, Cause::Noticed);
             } else {
-                lend(defs, state, id, other);
+                lend(realm, state, id, other);
             }
         });
     }
 }
 
 /// Finds those opponents that have come into view, and loses those that have hidden.
-fn find(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behaviour) {
+fn find(realm: &Realm, state: &mut State, id: UnitId, behaviour: &Behaviour) {
     for index in 0..state.units[id].combat().opponents.len() {
         let (unit, opponent) = (&state.units[id], state.units[id].combat().opponents[index]);
         if opponent.found && state.units[opponent.id].status.hidden {
             lose(state, id, index);
         } else if !opponent.found
-            && senses::can_find(defs, state, behaviour, unit, &state.units[opponent.id])
+            && senses::can_find(realm, state, behaviour, unit, &state.units[opponent.id])
         {
             let combat = state.units.combat(id);
             (combat.opponents[index].found, combat.search) = (true, None);
@@ -87,22 +88,22 @@ fn is_prey(
 }
 
 /// Whether `other` is of a kindred team, not an allied one, that lacks some hostility of `unit`'s.
-fn could_borrow(defs: &Definitions, state: &State, unit: &Unit, other: &Unit) -> bool {
+fn could_borrow(realm: &Realm, state: &State, unit: &Unit, other: &Unit) -> bool {
     let lacks = |foe: UnitId| match other.combat().opponent(foe) {
         // It may have come by this on its own, with its team none the wiser.
         Some(link) => !link.shared,
-        None => !senses::ignores(defs, state, other, &state.units[foe]),
+        None => !senses::ignores(realm, state, other, &state.units[foe]),
     };
     other.team != unit.team
         && alliances::are_kin(unit, other)
-        && hostility::is_willing(defs, other)
+        && hostility::is_willing(realm, other)
         && sides::relation(state, unit, other) != Relation::Enemy
         && alliances::links_between(state, unit, other).is_none()
         && unit.combat().opponents.iter().any(|opponent| opponent.found && lacks(opponent.id))
 }
 
 /// Passes on to the whole of `other`'s team each hostility that most of `id`'s team has.
-fn lend(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId) {
+fn lend(realm: &Realm, state: &mut State, id: UnitId, other: UnitId) {
     let (lender, borrower) =
         (alliances::band(&state.units[id]), alliances::band(&state.units[other]));
     let from = state.units[id].team;
@@ -129,7 +130,7 @@ fn lend(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId) {
             Band::Summon(summon) => list.push(summon),
         };
         state.for_each(members, |state, member| {
-            hostility::borrow(defs, state, member, foe, from);
+            hostility::borrow(realm, state, member, foe, from);
             let links =
                 state.units[member].combat.iter_mut().flat_map(|combat| &mut combat.opponents);
             links.filter(|link| link.id == foe).for_each(|link| link.shared = true);

@@ -5,11 +5,12 @@ use crate::event::{EventKind, Outcome};
 use crate::query::formula::Scope;
 use crate::state::State;
 
-/// Ends the fight if it is decided. `thorough` also tries conditions that time alone can meet.
+/// Ends the fight if it is decided. Conditions that time alone can meet are tried once a thought.
 #[inline]
-pub(crate) fn judge(defs: &Definitions, state: &mut State, thorough: bool) {
+pub(crate) fn judge(defs: &Definitions, state: &mut State) {
     let out_of_time = state.now >= defs.encounter.time_limit;
-    let thorough = thorough && (defs.encounter.win.is_some() || defs.encounter.lose.is_some());
+    let thorough =
+        state.shift == 0 && (defs.encounter.win.is_some() || defs.encounter.lose.is_some());
     if state.outcome.is_none()
         && (std::mem::take(&mut state.census_changed) || thorough || out_of_time)
     {
@@ -27,7 +28,8 @@ fn verdict(defs: &Definitions, state: &State) -> Option<Outcome> {
             return encounter.lose.as_ref().filter(|lose| scope.holds(lose)).map(|_| Outcome::Wipe);
         }
     };
-    let wiped = defs.teams.has(encounter.party) && state.teams[encounter.party].alive == 0;
+    let party = state.teams.get(encounter.party.index());
+    let wiped = party.is_some_and(|party| party.founded && party.alive == 0);
     let lost = wiped || encounter.lose.as_ref().is_some_and(|lose| scope.holds(lose));
     if lost { Some(Outcome::Wipe) } else { won.then_some(Outcome::Win) }
 }
@@ -38,6 +40,6 @@ fn enemies_are_dead(defs: &Definitions, state: &State) -> bool {
     let opposes = |faction| {
         party.zip(faction).is_some_and(|(a, b)| state.relations.get(a, b) == Relation::Enemy)
     };
-    let enemies = state.teams.iter().filter(|team| opposes(team.faction));
+    let enemies = state.teams.iter().filter(|team| team.founded && opposes(team.faction));
     enemies.map(|team| team.alive).max() == Some(0)
 }

@@ -1,12 +1,13 @@
 //! Bringing units into the world: the content's teams, the host's units, and summons.
 
-use crate::defs::{Behaviour, Definitions, Id, Rank, Role, Start, StatId, Summon};
+use crate::defs::{Behaviour, Id, Role, Start, StatId, Summon};
 use crate::dice::{Dice, Purpose, mix};
 use crate::event::EventKind;
 use crate::id::{KindId, TeamId, UnitId};
 use crate::limits::{self, Limit};
+use crate::realm::Realm;
 use crate::space::{Heading, Point};
-use crate::state::{Ally, Habit, Label, Mind, Pool, Routine, State, Status, Timer, Unit};
+use crate::state::{Ally, Habit, Label, Routine, State, Timer, Unit};
 use crate::systems::{formation, hostility, life, threat, upkeep};
 
 /// How far from the place that was hit summons appear.
@@ -25,38 +26,34 @@ pub(crate) struct Birth {
     pub(crate) owner: Option<(UnitId, bool)>,
 }
 
-/// Places the content's teams, and blows the whistle if there is one.
-pub(crate) fn populate(defs: &Definitions, state: &mut State) {
-    for team in defs.teams.ids() {
-        for (index, member) in (0..).zip(&defs.teams[team].members) {
+/// Sets up the content's teams, with or without their members, and blows any whistle.
+pub(crate) fn populate(realm: &Realm, state: &mut State, with_members: bool) {
+    for team in realm.teams.ids().filter(|_| with_members) {
+        for (index, member) in (0..).zip(&realm.teams[team].members) {
             let (kind, at, facing) = (member.kind, member.at, member.facing);
-            spawn(defs, state, Birth { kind, team, at, facing, member: Some(index), owner: None });
+            spawn(realm, state, Birth { kind, team, at, facing, member: Some(index), owner: None });
         }
-        formation::arrange(defs, state, team);
+        formation::arrange(realm, state, team);
     }
-    for team in defs.teams.ids() {
+    for team in realm.teams.ids() {
         let ally = |(main, member): (TeamId, Option<usize>)| {
-            (
-                member.map_or(Ally::Team(main), |member| {
-                    Ally::Member(state.teams[main].members[member])
-                }),
-                main,
-            )
+            let member = member.and_then(|member| state.teams[main].members.get(member));
+            (member.map_or(Ally::Team(main), |&id| Ally::Member(id)), main)
         };
-        state.set_ally(team, defs.teams[team].ally.map(ally));
+        state.set_ally(team, realm.teams[team].ally.map(ally));
     }
-    if defs.encounter.start == Start::Whistle {
+    if realm.encounter.start == Start::Whistle {
         let gather = |state: &State, list: &mut Vec<UnitId>| {
             list.extend(state.units.iter().map(|unit| unit.id));
             list.sort_unstable_by_key(|&id| state.units[id].lot());
         };
-        state.for_each(gather, |state, id| hostility::whistle(defs, state, id));
+        state.for_each(gather, |state, id| hostility::whistle(realm, state, id));
     }
 }
 
-pub(crate) fn spawn(defs: &Definitions, state: &mut State, birth: Birth) -> UnitId {
+pub(crate) fn spawn(realm: &Realm, state: &mut State, birth: Birth) -> UnitId {
     let Birth { kind: kind_id, team, at, facing, member, owner } = birth;
-    let kind = &defs.kinds[kind_id];
+    let kind = &realm.kinds[kind_id];
     state.census[kind_id].spawned = state.census[kind_id].spawned.wrapping_add(1);
     let number = state.census[kind_id].spawned;
     let identity = match (owner, member) {
@@ -64,63 +61,34 @@ pub(crate) fn spawn(defs: &Definitions, state: &mut State, birth: Birth) -> Unit
         (None, Some(member)) => (team.index() as u64) << 32 | u64::from(member),
         (None, None) => mix(kind_id.index() as u64, number.into()),
     };
-    let (dice, position) = (Dice::new(state.seed, identity), defs.arena.settle(at));
-    let faction = kind.faction.unwrap_or(
-        owner.map_or(state.teams[team].faction, |(owner, _)| state.units[owner].faction),
-    );
-    let inherited = owner.and_then(|(owner, _)| state.units[owner].behaviour);
-    let behaviour = kind.behaviour.or(inherited).filter(|_| !kind.player);
-    let routine = behaviour.map_or(Routine::standing(position, facing), |behaviour| {
-        routine(defs, state, &birth, &defs.behaviours[behaviour], dice.lot())
-    });
-    let (pet, add) = (matches!(owner, Some((_, true))), matches!(owner, Some((_, false))));
-    let companion = !kind.player && (kind.role.is_some() || pet);
-    let loyal = companion && behaviour.is_none();
-    let id = state.units.add(|id| Unit {
-        id,
+    let (dice, position) = (Dice::new(state.seed, identity), realm.ground.settle(at));
+    let summoner = owner.map(|(owner, _)| &state.units[owner]);
+    let mut unit = Unit {
         kind: kind_id,
         label: member.map_or(Label::Number(number), Label::Member),
         team,
-        faction,
-        owner: owner.map(|owner| owner.0),
-        role: kind.role,
-        rank: kind.rank.unwrap_or(if add { Rank::Add } else { Rank::Normal }),
-        follows_threat: !kind.player && kind.ai.by_threat.unwrap_or(kind.role.is_none() && !pet),
-        companion,
-        loyal,
-        roams: loyal || kind.player,
-        played: kind.player,
-        creature: kind.creature,
-        behaviour,
-        stance: routine.stance(),
-        routine,
-        on_routine: false,
+        faction: summoner.map_or(state.teams[team].faction, |owner| owner.faction),
+        owner: summoner.map(|owner| owner.id),
+        is_pet: owner.is_some_and(|(_, as_pet)| as_pet),
+        behaviour: summoner.and_then(|owner| owner.behaviour),
         stirred_at: position,
-        parted_at: -1,
-        respawns: 0,
-        orphan: false,
-        health: 0,
-        max_health: 1,
-        pools: kind.resources.iter().map(|&(resource, max)| Pool::new(resource, max)).collect(),
-        status: Status::default(),
         position,
         facing,
-        speed: 0.0,
-        motion: None,
-        bearing: Heading::default(),
-        target: None,
-        mind: Mind::default(),
         dice,
-        serial: 0,
-        in_combat: false,
-        awake: false,
-        listed_as_mover: false,
-        regenerating: false,
         gone: false,
-        combat: None,
+        ..Unit::vacant()
+    };
+    unit.take_after_kind(realm);
+    let behaviour = unit.behaviour;
+    unit.routine = behaviour.map_or(Routine::standing(position, facing), |behaviour| {
+        routine(realm, state, &birth, &realm.behaviours[behaviour], dice.lot())
     });
+    unit.stance = unit.routine.stance();
+    let id = state.units.add(|id| Unit { id, ..unit });
+    upkeep::refill(realm, state, id);
     let roster = &mut state.teams[team];
     if owner.is_some() { &mut roster.summons } else { &mut roster.members }.push(id);
+    roster.founded = true;
     if kind.role == Some(Role::Tank) {
         roster.tanks.push(id);
     }
@@ -133,23 +101,23 @@ pub(crate) fn spawn(defs: &Definitions, state: &mut State, birth: Birth) -> Unit
     if behaviour.is_some() {
         state.units.resume_routine(id);
     }
-    life::quicken(defs, state, id, 1.0);
-    upkeep::refill(defs, state, id);
+    life::quicken(realm, state, id, 1.0);
+    upkeep::set_rates(realm, state, id);
     id
 }
 
 /// A patrol if the unit's team has a route, a stroll if its behaviour says so, and else its post.
 fn routine(
-    defs: &Definitions,
+    realm: &Realm,
     state: &State,
     birth: &Birth,
     behaviour: &Behaviour,
     lot: u32,
 ) -> Routine {
     let (team, post, facing) =
-        (&state.teams[birth.team], defs.arena.settle(birth.at), birth.facing);
-    let pace = defs.kinds[birth.kind].stats[StatId::SPEED.index()] as f32 * behaviour.pace;
-    let radius = behaviour.wander.min(defs.arena.room_at(post));
+        (&state.teams[birth.team], realm.ground.settle(birth.at), birth.facing);
+    let pace = realm.kinds[birth.kind].stats[StatId::SPEED.index()] as f32 * behaviour.pace;
+    let radius = behaviour.wander.min(realm.ground.room_at(post));
     let first = team.members.first().map(|&first| &state.units[first].routine);
     let habit = match (team.route.as_ref().filter(|_| birth.owner.is_none()), first) {
         // A patrol keeps the pace and the clock of its first member.
@@ -164,14 +132,14 @@ fn routine(
 }
 
 pub(crate) fn summon(
-    defs: &Definitions,
+    realm: &Realm,
     state: &mut State,
     owner: UnitId,
     summon: &Summon,
     around: Point,
 ) {
     if let Some(old) = state.units[owner].combat().pet.filter(|_| summon.pet) {
-        life::despawn(defs, state, old);
+        life::despawn(realm, state, old);
     }
     let (team, facing) = (state.units[owner].team, state.units[owner].facing);
     let count = summon.count.map_or(summon.at.len().max(1), |count| count as usize);
@@ -185,7 +153,7 @@ pub(crate) fn summon(
         // Several at one place stand in a ring around it.
         let centre = summon.at.get(index % summon.at.len().max(1)).copied().unwrap_or(around);
         let ring = if index < summon.at.len() { 0.0 } else { SUMMON_RING };
-        let at = defs.arena.slide(
+        let at = realm.ground.slide(
             centre,
             centre.ahead(facing.turned(Heading::COMPASS[(4 + 7 * index) % 16]), ring),
         );
@@ -197,17 +165,17 @@ pub(crate) fn summon(
             member: None,
             owner: Some((owner, summon.pet)),
         };
-        let id = spawn(defs, state, birth);
+        let id = spawn(realm, state, birth);
         let combat = state.units.combat(owner);
         combat.summons.push(id);
         combat.pet = if summon.pet { Some(id) } else { combat.pet };
         if let Some(lasts) = summon.lasts {
             state.timers.set(state.now + lasts, id, Timer::Despawn);
         }
-        threat::inherit(defs, state, id, owner, summon.inherit);
-        hostility::catch_up(defs, state, id);
+        threat::inherit(realm, state, id, owner, summon.inherit);
+        hostility::catch_up(realm, state, id);
     }
-    if defs.kinds[summon.kind].role.is_some() {
-        formation::arrange(defs, state, team);
+    if realm.kinds[summon.kind].role.is_some() {
+        formation::arrange(realm, state, team);
     }
 }

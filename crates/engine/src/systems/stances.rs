@@ -6,6 +6,7 @@ use crate::id::{Millis, UnitId};
 use crate::query::alliances::{self, Band};
 use crate::query::formula::seconds;
 use crate::query::{checks, senses};
+use crate::realm::Realm;
 use crate::state::{Habit, Routine, State, Unit};
 use crate::systems::{life, motion, waking};
 
@@ -95,7 +96,7 @@ fn rejoin_patrol(state: &mut State, id: UnitId) {
 }
 
 /// Takes up the routine again once a returning unit is back. One with no way back is put there.
-pub(crate) fn arrive(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behaviour) {
+pub(crate) fn arrive(realm: &Realm, state: &mut State, id: UnitId, behaviour: &Behaviour) {
     let (unit, now) = (&state.units[id], state.now);
     if unit.stance != Stance::Returning
         || checks::able(unit).is_err()
@@ -104,17 +105,19 @@ pub(crate) fn arrive(defs: &Definitions, state: &mut State, id: UnitId, behaviou
         return;
     }
     let (here, home) = (unit.at(now), unit.routine.at(now).0);
-    if !here.within(0.3 + unit.routine.pace * seconds(state.thought) as f32, home) {
-        let can_walk = defs.kinds[unit.kind].stats[StatId::SPEED.index()] > 0.0;
-        if can_walk && defs.arena.route(here, defs.arena.settle(home)).is_some() {
+    // A game's agents stop short of their goal, and follow ground that rises and falls.
+    let (slack, level) = if state.units.hosted { (1.0, home.z) } else { (0.3, here.z) };
+    if !here.raised(level).within(slack + unit.routine.pace * seconds(state.thought) as f32, home) {
+        let can_walk = realm.kinds[unit.kind].stats[StatId::SPEED.index()] > 0.0;
+        if can_walk && realm.ground.route(here, realm.ground.settle(home)).is_some() {
             return;
         }
-        motion::displace(defs, state, id, home, Origin::Script);
+        motion::displace(realm, state, id, home, Origin::Script);
     }
     if behaviour.evade {
-        life::reset(defs, state, id);
+        life::reset(realm, state, id);
     }
     state.units.resume_routine(id);
-    waking::stir(defs, state, id);
-    update(defs, state, id);
+    waking::stir(realm, state, id);
+    update(realm, state, id);
 }

@@ -1,9 +1,9 @@
 //! Auto-attacks. They cost nothing, ignore the global cooldown, and pause during a cast.
 
 use crate::command::Intent;
-use crate::defs::Definitions;
 use crate::id::{Millis, UnitId};
 use crate::query::checks;
+use crate::realm::Realm;
 use crate::state::{Lock, State, Timer};
 use crate::systems::{delivery, motion};
 
@@ -18,13 +18,13 @@ pub(crate) fn set_attacking(state: &mut State, id: UnitId, attacking: bool) {
     }
 }
 
-pub(crate) fn swing(defs: &Definitions, state: &mut State, id: UnitId) {
+pub(crate) fn swing(realm: &Realm, state: &mut State, id: UnitId) {
     let (unit, now) = (&state.units[id], state.now);
     let target = unit
         .target
         .and_then(|target| state.units.living(target))
         .filter(|_| unit.combat().attacking);
-    let (Some(attack), Some(target)) = (defs.kinds[unit.kind].attack, target) else {
+    let (Some(attack), Some(target)) = (realm.kinds[unit.kind].attack, target) else {
         let combat = state.units.combat(id);
         (combat.attacking, combat.swing_pending) = (false, false);
         return;
@@ -34,12 +34,14 @@ pub(crate) fn swing(defs: &Definitions, state: &mut State, id: UnitId) {
     let mut next = unit.combat().locked_until(Lock::Ability(attack)).max(busy_until);
     if next <= now {
         next = now + RETRY;
-        if checks::able(unit).and_then(|()| checks::reaches(defs, state, unit, intent, 1.0)).is_ok()
+        if checks::able(unit)
+            .and_then(|()| checks::reaches(realm, state, unit, intent, 1.0))
+            .is_ok()
         {
-            next = now + unit.hasted(defs, defs.abilities[attack].cooldown);
+            next = now + unit.hasted(realm, realm.abilities[attack].cooldown);
             state.units.combat(id).lock(Lock::Ability(attack), next);
             motion::face(state, id, place);
-            delivery::deliver(defs, state, id, intent, None, 0);
+            delivery::deliver(realm, state, id, intent, None, 0);
         }
     } else if busy_until > now {
         // The cast may be cut short.

@@ -12,6 +12,7 @@ use crate::id::{SchoolId, UnitId};
 use crate::limits;
 use crate::query::formula::seconds;
 use crate::query::{sides, sight};
+use crate::realm::Realm;
 use crate::state::{Combat, Impact, State, Unit};
 use crate::systems::hostility;
 
@@ -21,55 +22,55 @@ const WITNESS_RANGE: f32 = 18.0;
 type Table = ThreatTable<UnitId>;
 
 pub(crate) fn damage(
-    defs: &Definitions,
+    realm: &Realm,
     state: &mut State,
     impact: &Impact,
     holder: UnitId,
     school: SchoolId,
     amount: i64,
 ) {
-    let scale = scale_of(defs, &state.units[impact.source], impact.origin, school);
-    credit(defs, state, holder, impact.source, scale, |table, source| {
+    let scale = scale_of(realm, &state.units[impact.source], impact.origin, school);
+    credit(realm, state, holder, impact.source, scale, |table, source| {
         table.damage(source, amount as f64).ok()
     });
 }
 
 /// Gives a healer threat on the enemies in the healed unit's fight.
 pub(crate) fn healing(
-    defs: &Definitions,
+    realm: &Realm,
     state: &mut State,
     impact: &Impact,
     healed: UnitId,
     school: SchoolId,
     amount: i64,
 ) {
-    let scale = scale_of(defs, &state.units[impact.source], impact.origin, school);
+    let scale = scale_of(realm, &state.units[impact.source], impact.origin, school);
     state.with_list(
         |state, list| list.extend(witnesses(state, &state.units[healed]).map(|foe| foe.id)),
         |state, enemies| {
             for &enemy in enemies {
-                if defs.kinds[state.units[enemy].kind].threat.gain.healing > 0.0 {
+                if realm.kinds[state.units[enemy].kind].threat.gain.healing > 0.0 {
                     let record = |table: &mut Table, source| {
                         table.healing(source, amount as f64, enemies.len()).ok()
                     };
-                    credit(defs, state, enemy, impact.source, scale, record);
+                    credit(realm, state, enemy, impact.source, scale, record);
                 }
             }
         },
     );
 }
 
-pub(crate) fn spending(defs: &Definitions, state: &mut State, spender: UnitId, amount: i64) {
+pub(crate) fn spending(realm: &Realm, state: &mut State, spender: UnitId, amount: i64) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let spender = &state.units[spender];
         let cares = |foe: &&Unit| {
-            defs.kinds[foe.kind].threat.gain.spending > 0.0
+            realm.kinds[foe.kind].threat.gain.spending > 0.0
                 && foe.at(state.now).within(WITNESS_RANGE, spender.at(state.now))
         };
         list.extend(witnesses(state, spender).filter(cares).map(|foe| foe.id));
     };
     state.for_each(gather, |state, enemy| {
-        credit(defs, state, enemy, spender, 1.0, |table, source| {
+        credit(realm, state, enemy, spender, 1.0, |table, source| {
             table.spending(source, amount as f64).ok()
         });
     });
@@ -97,7 +98,7 @@ fn scale_of(defs: &Definitions, source: &Unit, origin: Origin, school: SchoolId)
 
 /// Puts `attacker` on `holder`'s table, and lets `record` credit it.
 fn credit(
-    defs: &Definitions,
+    realm: &Realm,
     state: &mut State,
     holder: UnitId,
     attacker: UnitId,
@@ -107,18 +108,18 @@ fn credit(
     let redirect = state.units[attacker].combat().redirect.filter(|&(to, _, until)| {
         until > state.now
             && state.units.is_alive(to)
-            && hostility::engage(defs, state, holder, to, Cause::Threat)
+            && hostility::engage(realm, state, holder, to, Cause::Threat)
     });
-    if !hostility::engage(defs, state, holder, attacker, Cause::Threat) {
+    if !hostility::engage(realm, state, holder, attacker, Cause::Threat) {
         return;
     }
-    let (unit, kind) = (&state.units[attacker], &defs.kinds[state.units[holder].kind]);
+    let (unit, kind) = (&state.units[attacker], &realm.kinds[state.units[holder].kind]);
     let mut source = Source::new(attacker)
-        .multiplier(unit.stat(defs, StatId::THREAT).max(0.0))
+        .multiplier(unit.stat(realm, StatId::THREAT).max(0.0))
         .scaled(scale)
-        .affinity(unit.stat(defs, StatId::AFFINITY).clamp(0.0, 1.0))
-        .levels_above(defs.kinds[unit.kind].level - kind.level)
-        .attribute(kind.threat_attribute.map_or(0.0, |stat| unit.stat(defs, stat)));
+        .affinity(unit.stat(realm, StatId::AFFINITY).clamp(0.0, 1.0))
+        .levels_above(realm.kinds[unit.kind].level - kind.level)
+        .attribute(kind.threat_attribute.map_or(0.0, |stat| unit.stat(realm, stat)));
     let table = table(state, holder);
     if let Some((to, share, _)) = redirect.filter(|redirect| table.contains(redirect.0)) {
         source = source.redirect(to, share);
@@ -147,7 +148,7 @@ fn tick(combat: &mut Combat, now: i64) {
 
 /// Applies a threat effect from the impact's source to `target`, with `amount` as its roll.
 pub(crate) fn effect(
-    defs: &Definitions,
+    realm: &Realm,
     state: &mut State,
     impact: &Impact,
     target: UnitId,
@@ -163,7 +164,7 @@ pub(crate) fn effect(
         };
         let (holder, attacker) =
             if on_own_table { (caster.id, target) } else { (target, caster.id) };
-        if hostility::engage(defs, state, holder, attacker, Cause::Threat) {
+        if hostility::engage(realm, state, holder, attacker, Cause::Threat) {
             alter(state, impact, holder, attacker, change, amount);
         }
     } else if other.follows_threat && !other.companion {
@@ -216,13 +217,13 @@ fn alter(
 
 /// Sets `attacker`'s points on `holder`'s table.
 pub(crate) fn set(
-    defs: &Definitions,
+    realm: &Realm,
     state: &mut State,
     holder: UnitId,
     attacker: UnitId,
     points: f64,
 ) -> bool {
-    let engaged = hostility::engage(defs, state, holder, attacker, Cause::Threat);
+    let engaged = hostility::engage(realm, state, holder, attacker, Cause::Threat);
     if engaged {
         let table = table(state, holder);
         table.scale(attacker, 0.0).and_then(|()| table.add(attacker, points)).ok();
@@ -232,17 +233,11 @@ pub(crate) fn set(
 }
 
 /// Brings a summon into its owner's fight.
-pub(crate) fn inherit(
-    defs: &Definitions,
-    state: &mut State,
-    id: UnitId,
-    owner: UnitId,
-    what: Inherit,
-) {
+pub(crate) fn inherit(realm: &Realm, state: &mut State, id: UnitId, owner: UnitId, what: Inherit) {
     state.for_each(
         |state, list| list.extend(sides::opponents(state, &state.units[owner]).map(|foe| foe.id)),
         |state, foe| {
-            hostility::join(defs, state, id, foe, Cause::Summoned);
+            hostility::join(realm, state, id, foe, Cause::Summoned);
             let entry = table(state, owner).entry(foe);
             let table = table(state, id);
             if let Some(entry) = entry.filter(|_| table.contains(foe)) {
@@ -253,7 +248,7 @@ pub(crate) fn inherit(
 }
 
 /// Lets a unit's table choose its target, if the unit follows threat or is being forced to.
-pub(crate) fn choose(defs: &Definitions, state: &mut State, id: UnitId) {
+pub(crate) fn choose(realm: &Realm, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     // Lifted out, so that the table can look at the other units while it chooses.
     let follows_threat = unit.follows_threat;
@@ -264,7 +259,7 @@ pub(crate) fn choose(defs: &Definitions, state: &mut State, id: UnitId) {
     tick(&mut combat, state.now);
     if unit.is_alive() && (unit.follows_threat || combat.table.is_forced()) {
         let (unit, mut dice) = (&state.units[id], state.units[id].dice);
-        let look = |other| sight::candidate(defs, state, unit, &combat.opponents, other);
+        let look = |other| sight::candidate(realm, state, unit, &combat.opponents, other);
         let decision = combat.table.choose_with(look, || dice.roll(Purpose::Variety));
         let (from, target) = (unit.target, decision.target);
         combat.reason = decision.reason;

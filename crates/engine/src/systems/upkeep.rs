@@ -3,7 +3,7 @@
 use crate::defs::Definitions;
 use crate::event::EventKind;
 use crate::id::{Millis, ResourceId, UnitId};
-use crate::state::{State, Timer};
+use crate::state::{Pool, State, Timer};
 
 const PULSE: Millis = 1000;
 
@@ -77,11 +77,11 @@ pub(crate) fn set_rates(defs: &Definitions, state: &mut State, id: UnitId) {
 
 /// Sets each resource to what the unit starts with.
 pub(crate) fn refill(defs: &Definitions, state: &mut State, id: UnitId) {
-    for pool in &mut state.units[id].pools {
-        pool.set(
-            state.now,
-            (f64::from(pool.max) * defs.resources[pool.resource].start + 0.5) as i64,
-        );
-    }
+    let (now, unit) = (state.now, &mut state.units[id]);
+    let full = |&(resource, max): &(ResourceId, u32)| {
+        Pool::holding(resource, max, defs.resources[resource].start, now)
+    };
+    unit.pools.clear();
+    unit.pools.extend(defs.kinds[unit.kind].resources.iter().map(full));
     set_rates(defs, state, id);
 }

@@ -1,5 +1,7 @@
 //! The lines of a recording: a header, and then a frame for each step in which something changed.
 
+use std::collections::BTreeSet;
+
 use super::Name;
 use super::happening::Happening;
 use super::input::Input;
@@ -27,6 +29,9 @@ described! {
         pub stage: Stage,
         /// The content, as one TOML text.
         pub content: String,
+        /// A save of the world at the start, unless the content and the seed alone make it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub save: Option<String>,
     }
 
     /// One step. What is left out is empty, or has not changed.
@@ -38,6 +43,10 @@ described! {
         /// What was done before it.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub inputs: Vec<Input>,
+        /// If it ran on a game's own level: digests of the questions answered no. The steps that
+        /// are left out after it ran as it did, and were answered yes.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub level: Option<BTreeSet<Name>>,
         /// What happened in it.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         #[cfg_attr(feature = "typescript", ts(type = "Array<Happening>"))]
@@ -82,6 +91,7 @@ impl Frame {
     /// Whether nothing went in, happened or changed.
     pub fn is_still(&self) -> bool {
         let changes = self.units.len() + self.gone.len() + self.minds.len();
-        self.inputs.len() + self.events.len() + changes == 0 && self.zones.is_none()
+        let noes = self.level.as_ref().map_or(0, BTreeSet::len);
+        self.inputs.len() + noes + self.events.len() + changes == 0 && self.zones.is_none()
     }
 }

@@ -21,6 +21,8 @@ pub enum Value {
     Flag(bool),
     /// An amount, or a time in milliseconds.
     Integer(i64),
+    /// A number that need not be whole.
+    Number(f64),
     /// A unit, a name or a word.
     Text(Name),
     /// A place, to the millimetre.

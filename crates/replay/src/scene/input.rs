@@ -1,15 +1,23 @@
 //! What went into a world from outside.
 
+use std::collections::BTreeSet;
+
+use holdthreat_engine::Point;
+
 use super::Name;
 
 described! {
-    /// Something that was done to a unit, before a step.
+    /// Something that was done before a step.
     pub struct Input {
-        /// The unit.
-        pub unit: Name,
+        /// To which unit, unless it was to the world.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub unit: Option<Name>,
         /// What.
         #[serde(flatten)]
         pub deed: Deed,
+        /// If it was done on a game's own level: digests of the questions answered no.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub level: Option<BTreeSet<Name>>,
     }
 
     /// A unit's own doing, or the host's. Only the first may come from a client.
@@ -19,6 +27,73 @@ described! {
         Action(Action),
         /// A change.
         Decree(Decree),
+        /// Something done to the whole world.
+        Edict(Edict),
+    }
+
+    /// What the host did to the whole world, by name. A team that it added is `team#N`.
+    #[serde(tag = "world", rename_all = "snake_case")]
+    pub enum Edict {
+        /// Adds a unit.
+        Spawn {
+            /// Its kind.
+            kind: Name,
+            /// Its team.
+            team: Name,
+            /// Where.
+            at: Spot,
+            /// How far it looks east and north.
+            facing: (f32, f32),
+        },
+        /// Adds a team.
+        AddTeam {
+            /// Its faction.
+            faction: Option<Name>,
+            /// Its waypoints.
+            route: Vec<Spot>,
+        },
+        /// Sets a variable.
+        Variable {
+            /// Which.
+            name: Name,
+            /// To what.
+            value: f64,
+        },
+        /// Moves a team to a faction, or to none.
+        Faction {
+            /// The team.
+            team: Name,
+            /// The faction.
+            faction: Option<Name>,
+        },
+        /// Allies a team with another.
+        AllyWithTeam {
+            /// The team.
+            team: Name,
+            /// The other.
+            with: Name,
+        },
+        /// Allies a team with a unit.
+        AllyWithUnit {
+            /// The team.
+            team: Name,
+            /// The unit.
+            with: Name,
+        },
+        /// Ends a team's alliance.
+        BreakAlliance {
+            /// The team.
+            team: Name,
+        },
+        /// Changes how two factions stand.
+        Relation {
+            /// The two.
+            factions: [Name; 2],
+            /// How.
+            relation: Name,
+        },
+        /// Something with a bad value or a stale id, which only let the commands before it land.
+        Refused,
     }
 
     /// A change by the host, by name.
@@ -26,6 +101,12 @@ described! {
     pub enum Decree {
         /// Moves the unit at once.
         Teleport(Spot),
+        /// Tells where the game has moved it.
+        Position(Spot),
+        /// Turns it: how far it looks east and north.
+        Facing(f32, f32),
+        /// Gives it a value of its own for a variable, or takes that away.
+        Variable(Name, Option<f64>),
         /// Sets its health.
         Health(i64),
         /// Sets a resource.
@@ -122,5 +203,21 @@ described! {
         Level(f32, f32),
         /// At a height of its own.
         Raised(f32, f32, f32),
+    }
+}
+
+impl From<Point> for Spot {
+    fn from(Point { x, y, z }: Point) -> Self {
+        Self::Raised(x, y, z)
+    }
+}
+
+impl Spot {
+    /// It as a point, at the height `level` if it has none of its own.
+    pub fn point(self, level: f32) -> Point {
+        match self {
+            Self::Level(x, y) => Point { x, y, z: level },
+            Self::Raised(x, y, z) => Point { x, y, z },
+        }
     }
 }

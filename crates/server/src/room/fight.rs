@@ -77,7 +77,7 @@ impl Fight {
 
     pub(super) fn command(&mut self, unit: UnitId, command: Command) -> Result<(), Refusal> {
         match &mut self.recorder {
-            Some(recorder) => recorder.command(&mut self.world, unit, command),
+            Some(recorder) => recorder.on(&mut self.world).command(unit, command),
             None => self.world.command(unit, command),
         }
     }
@@ -85,13 +85,15 @@ impl Fight {
     /// Hands a hero to its player, or to the AI. One that has left the world needs neither.
     pub(super) fn hand_over(&mut self, unit: UnitId, played: bool) {
         match &mut self.recorder {
-            Some(recorder) => recorder.change(&mut self.world, unit, Change::Played(played)).ok(),
+            Some(recorder) => {
+                recorder.on(&mut self.world).change(unit, Change::Played(played)).ok()
+            }
             None => self.world.change(unit, Change::Played(played)).ok(),
         };
     }
 
     pub(super) fn step(&mut self) -> Result<(), Overwork> {
-        match self.recorder.as_mut().map(|recorder| recorder.step(&mut self.world)) {
+        match self.recorder.as_mut().map(|recorder| recorder.on(&mut self.world).step()) {
             None => _ = self.world.step(),
             Some(Ok(())) if self.world.outcome().is_some() => self.end_recording(),
             Some(Ok(())) => {}

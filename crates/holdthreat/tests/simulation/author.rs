@@ -1,0 +1,292 @@
+//! Writes content at random, with every kind of effect, aura, behaviour and trigger.
+
+use holdthreat::{Content, Encounter, Table, Value};
+
+use crate::dice::Dice;
+
+pub(crate) const FACTIONS: [&str; 3] = ["red", "blue", "green"];
+
+pub(crate) struct Author {
+    dice: Dice,
+    pub(crate) abilities: Vec<String>,
+    pub(crate) auras: Vec<String>,
+    pub(crate) kinds: Vec<String>,
+    pub(crate) teams: Vec<String>,
+}
+
+/// Sets each key with a chance of one in so many.
+macro_rules! table {
+    ($author:expr; $($key:literal / $odds:literal => $value:expr),* $(,)?) => {{
+        let mut table = Table::new();
+        $(if $author.dice.one_in($odds) { table.set($key, $value); })*
+        table
+    }};
+}
+
+impl Author {
+    pub(crate) fn new(seed: u64) -> Self {
+        let dice = Dice::new(seed);
+        let (abilities, auras) = (dice.names("spell", 3..=8), dice.names("aura", 2..=5));
+        let (kinds, teams) = (dice.names("kind", 2..=5), dice.names("team", 2..=4));
+        Self { dice, abilities, auras, kinds, teams }
+    }
+
+    pub(crate) fn content(&self) -> Content {
+        let (dice, mut file) = (&self.dice, Table::new());
+        let rules = table!(self;
+            "step"/4 => dice.pick(&["10ms", "50ms", "100ms"]),
+            "pushback"/3 => "200ms",
+            "queue_window"/4 => "400ms",
+            "casts_start_global"/4 => true,
+            "host_effects"/1 => ["loot"],
+            "aura_types"/1 => ["magic"],
+        );
+        file.set("rules", rules);
+        file.set("encounter", table!(self; "start"/2 => "idle", "win"/8 => "alarm > 3"));
+        let wall = || table!(self; "from"/1 => dice.point(), "to"/1 => dice.point());
+        file.set("arena", table!(self; "walls"/3 => dice.some(1..=2, wall), "pits"/8 => [wall()]));
+        file.table("variables").set("alarm", dice.roll(0..=1));
+        let enemies = [&["blue"][..], &["green"], &[]].map(<[_]>::to_vec);
+        for (faction, enemies) in FACTIONS.into_iter().zip(enemies) {
+            file.table("factions").set(faction, Table::new().with("enemies", enemies));
+        }
+        for name in ["wary", "wild"] {
+            file.table("behaviours").set(name, self.behaviour());
+        }
+        self.auras.iter().for_each(|name| file.table("auras").set(name, self.aura()));
+        self.abilities.iter().for_each(|name| file.table("abilities").set(name, self.ability()));
+        let swing = Table::new().with("range", "melee").with("cooldown", "900ms");
+        file.table("abilities")
+            .set("swing", swing.with("effects", [Table::new().with("damage", 25)]));
+        let mend = Table::new().with("cast", self.time());
+        file.table("abilities").set("mend", mend.with("effects", [Table::new().with("heal", 60)]));
+        self.kinds.iter().for_each(|name| file.table("units").set(name, self.kind()));
+        file.table("templates").set("staged", Table::new().with("phases", ["calm", "wild"]));
+        for (place, name) in self.teams.iter().enumerate() {
+            file.table("teams").set(name, self.team(place));
+        }
+        match Encounter::from_table("generated", &file) {
+            Ok(encounter) => encounter.content().clone(),
+            Err(errors) => panic!("the generator wrote bad content:\n{errors}"),
+        }
+    }
+
+    pub(crate) fn gambit(&self) -> String {
+        let who = self.dice.pick(&["self", "target", "foe", "foe", "ally", "tank", "pet", "owner"]);
+        let how = self.dice.pick(&["", "", ", nearest", ", random", ", lowest health"]);
+        match self.dice.roll(0..=9) {
+            0 => "ally: best triage -> mend".into(),
+            1 => format!("foe: {}{how} -> attack", self.condition()),
+            _ => format!("{who}: {}{how} -> {}", self.condition(), self.dice.pick(&self.abilities)),
+        }
+    }
+
+    fn condition(&self) -> String {
+        let aura = format!("not has {}", self.dice.pick(&self.auras));
+        let all = [
+            "always",
+            "always",
+            "health < 70%",
+            "chance 30%",
+            "foes(8) > 1",
+            "casting",
+            "alarm > 0",
+            "threat > 50%",
+            "not moving",
+            "incoming > 5",
+            "attackers > 0",
+            "mana > 20",
+            &aura,
+        ];
+        self.dice.pick(&all).into()
+    }
+
+    fn time(&self) -> String {
+        format!("{}ms", self.dice.pick(&[60, 250, 700, 1000, 1500, 4000]))
+    }
+
+    fn amount(&self) -> Value {
+        let range = Table::new().with("min", 5).with("max", 90);
+        self.dice.pick(&[20.into(), 70.into(), range.into(), "10 + alarm * 9".into(), "8%".into()])
+    }
+
+    fn effects(&self) -> Vec<Table> {
+        self.dice.some(1..=3, || self.effect(true))
+    }
+
+    fn effect(&self, may_nest: bool) -> Table {
+        let (dice, time) = (&self.dice, self.time());
+        let on = ["self", "victim", "pet", "owner"];
+        let it = table!(self; "on"/8 => dice.pick(&on), "when"/10 => self.condition());
+        let summon = table!(self; "pet"/3 => true, "for"/2 => self.time());
+        let choice = || Table::new().with("effects", [self.effect(false)]);
+        match dice.roll(0..=44) {
+            0..=3 => it.with("heal", self.amount()),
+            4..=10 => it.with("aura", dice.pick(&self.auras)),
+            11 => it.with("remove_aura", dice.pick(&self.auras)),
+            12 => it.with("dispel", ["magic"]),
+            13 => it.with("interrupt", time),
+            14 => it.with(dice.pick(&["knockback", "pull", "charge"]), 6),
+            15 => summon.with("summon", dice.pick(&self.kinds)),
+            16 => it.with("resurrect", "40%"),
+            17 => it.with("kill", true).with("when", "chance 20%"),
+            18 | 19 => it.with(dice.pick(&["taunt", "fixate", "detaunt"]), time),
+            20 => it.with(dice.pick(&["add_threat", "scale_threat"]), 3),
+            21 => it.with(dice.pick(&["shift_threat", "redirect"]), 0.5).with("for", time),
+            22 => it.with(dice.pick(&["cast", "reset_cooldown"]), dice.pick(&self.abilities)),
+            23 if may_nest => it.with("one_of", dice.some(1..=2, choice)),
+            24 => it.with("faction", dice.pick(&FACTIONS)).with("when", "chance 30%"),
+            25 => it.with("ally", dice.one_in(2)),
+            26 => it.with("phase", dice.pick(&["calm", "wild"])),
+            27 => it.with("say", dice.pick(&["Hold!", "Charge!"])),
+            28 => it.with("host", "loot").with("amount", "alarm / 3"),
+            29 => it.with("resource", Table::new().with("mana", dice.roll(-30..=30))),
+            _ => it.with("damage", self.amount()),
+        }
+    }
+
+    fn procs(&self) -> [Table; 1] {
+        let on = ["hit", "crit", "hurt", "dodge", "heal", "healed", "cast", "kill", "death"];
+        [table!(self;
+            "on"/1 => self.dice.pick(&on),
+            "chance"/1 => "40%",
+            "cooldown"/2 => self.time(),
+            "effects"/1 => [self.effect(false)],
+        )]
+    }
+
+    fn aura(&self) -> Table {
+        let dice = &self.dice;
+        let stat =
+            dice.pick(&["max_health", "speed", "haste", "damage_taken", "threat_multiplier"]);
+        let [proc] = self.procs();
+        let mut aura = table!(self;
+            "duration"/1 => dice.pick(&["700ms", "1500ms", "4s"]),
+            "max_stacks"/3 => 3,
+            "per_caster"/4 => true,
+            "refresh"/3 => dice.pick(&["extend", "carry"]),
+            "on_expiry"/5 => self.effects(),
+            "multiply"/3 => Table::new().with(stat, dice.pick(&[0.0, 0.5, 1.5])),
+            "procs"/5 => [proc.with("consumes", dice.one_in(2))],
+            "absorb"/6 => 50,
+            "breaks_on_damage"/8 => true,
+            "immune"/10 => [dice.pick(&["damage", "control", "knockback", "taunt"])],
+            "hidden"/12 => true,
+            "type"/2 => "magic",
+        );
+        if dice.one_in(3) {
+            aura.set("control", dice.pick(&["stun", "root", "silence", "fear", "sleep"]));
+            aura.set("diminishes", dice.one_in(2));
+        }
+        if dice.one_in(2) {
+            aura.with("every", dice.pick(&["250ms", "700ms"])).with("effects", self.effects())
+        } else {
+            aura
+        }
+    }
+
+    fn ability(&self) -> Table {
+        let dice = &self.dice;
+        let effects = self.effects();
+        // Friends cannot be damaged, at once or by an aura.
+        let has = |word| effects.iter().any(|effect| effect.to_string().contains(word));
+        let hurts = has("damage") || (has("aura") && effects.len() > 1);
+        let ability = table!(self;
+            "cast"/2 => self.time(),
+            "channel"/6 => Table::new().with("duration", "1500ms").with("ticks", 3),
+            "cooldown"/1 => self.time(),
+            "charges"/6 => 2,
+            "shared_cooldown"/8 => Table::new().with("potion", self.time()),
+            "cost"/4 => Table::new().with("mana", 15),
+            "school"/3 => "fire",
+            "needs_sight"/6 => false,
+            "while_moving"/6 => true,
+            "projectile"/4 => 15,
+            "effects"/1 => effects,
+        );
+        let ability = if hurts { ability.with("target", "foe") } else { ability };
+        let mut area = table!(self; "delay"/2 => self.time(), "lingers"/3 => "3s");
+        match dice.roll(0..=11) {
+            0 => return ability.with("chain", Table::new().with("targets", 3)),
+            1 | 2 => area.set("circle", 5),
+            3 => area.set("cone", Table::new().with("radius", 8).with("angle", 90)),
+            4 => area.set("line", Table::new().with("length", 12).with("width", 3)),
+            5 => area.set("ring", Table::new().with("inner", 3).with("outer", 8)),
+            _ => return ability,
+        }
+        ability.with("area", area).with("target", dice.pick(&["foe", "foe", "ground"]))
+    }
+
+    fn behaviour(&self) -> Table {
+        let dice = &self.dice;
+        table!(self;
+            "temper"/3 => dice.pick(&["defensive", "timid"]),
+            "social"/2 => dice.roll(4..=25),
+            "vision"/4 => 120,
+            "ambush"/5 => true,
+            "search_time"/1 => "3s",
+            "unreachable"/1 => "2s",
+            "wander"/3 => 5,
+            "territory"/4 => 15,
+            "pursuit"/4 => "3s",
+            "evade"/2 => true,
+            "defence"/2 => [dice.pick(&["heal", "buff", "protect", "kite", "flee"])],
+        )
+    }
+
+    fn kind(&self) -> Table {
+        let dice = &self.dice;
+        let model = dice.pick(&["classic", "weighted", "aggro_points"]);
+        let mut kind = table!(self;
+            "health"/1 => dice.pick(&[60, 300, 1500]),
+            "attack"/1 => "swing",
+            "resources"/1 => Table::new().with("mana", 100),
+            "abilities"/1 => self.abilities.iter().chain([&"mend".into()]).cloned().collect::<Vec<_>>(),
+            "gambits"/1 => dice.some(1..=4, || self.gambit()),
+            "threat"/1 => table!(self; "model"/1 => model, "capacity"/4 => 2),
+            "ai"/4 => Table::new().with("reaction", "300ms").with("mistakes", "10%"),
+            "respawn"/4 => "2s",
+            "regen"/3 => "3%",
+            "crit"/3 => "30%",
+            "dodge"/4 => "30%",
+            "rank"/4 => "boss",
+            "auras"/8 => [dice.pick(&self.auras)],
+            "procs"/5 => self.procs(),
+        );
+        if dice.one_in(3) {
+            kind.set("like", ["staged"]);
+            kind.set("triggers", dice.some(1..=3, || self.trigger()));
+        }
+        match dice.roll(0..=9) {
+            0..=2 => kind.with("role", dice.pick(&["tank", "healer", "melee", "ranged"])),
+            3..=6 => kind.with("behaviour", dice.pick(&["wary", "wild"])),
+            7 => kind.with("player", true),
+            _ => kind,
+        }
+    }
+
+    fn trigger(&self) -> Table {
+        let dice = &self.dice;
+        let trigger =
+            table!(self; "phase"/4 => dice.pick(&["calm", "wild"]), "effects"/1 => self.effects());
+        match dice.roll(0..=3) {
+            0 => trigger.with("health", dice.pick(&["80%", "40%"])),
+            1 => trigger.with("death", dice.pick(&self.kinds)),
+            2 => trigger.with("after", self.time()),
+            _ => trigger.with("every", "2500ms"),
+        }
+    }
+
+    fn team(&self, place: usize) -> Table {
+        let dice = &self.dice;
+        let member = |n| {
+            let name = format!("{}-{n}", self.teams[place]);
+            Table::new().with("unit", dice.pick(&self.kinds)).with("name", name)
+        };
+        let team = table!(self;
+            "faction"/1 => FACTIONS[place % 3],
+            "members"/1 => (0..dice.roll(1..=3)).map(member).collect::<Vec<_>>(),
+        );
+        if place > 1 && dice.one_in(3) { team.with("ally_of", &self.teams[0]) } else { team }
+    }
+}

@@ -1,0 +1,126 @@
+//! A game that does anything at all, to units that may be alive, dead or long gone.
+
+use holdthreat::*;
+
+use crate::author::{Author, FACTIONS};
+use crate::dice::Dice;
+
+/// A wall along the north half of the y axis, and ledges that nobody can climb.
+pub(crate) struct Level;
+
+impl Space for Level {
+    fn sees(&self, from: Point, to: Point) -> bool {
+        (from.x < 0.0) == (to.x < 0.0) || from.y + to.y < 10.0
+    }
+
+    fn reaches(&self, from: Point, to: Point) -> bool {
+        (from.z - to.z).abs() < 2.0
+    }
+}
+
+/// One call, so that it can be made on several worlds.
+#[derive(Clone, Debug)]
+pub(crate) enum Call {
+    Command(UnitId, Command),
+    Change(UnitId, Change),
+    Spawn(Spawn),
+    Realign(Politics),
+    AddTeam(Option<FactionId>, Vec<Point>),
+    Variable(VariableId, f64),
+}
+
+impl Call {
+    pub(crate) fn make(
+        &self,
+        world: &mut World,
+        level: Option<&dyn Space>,
+    ) -> Result<Option<UnitId>, Refusal> {
+        match self.clone() {
+            Self::Command(unit, command) => world.on(level).command(unit, command)?,
+            Self::Change(unit, change) => world.on(level).change(unit, change)?,
+            Self::Spawn(spawn) => return world.on(level).spawn(spawn).map(Some),
+            Self::Realign(change) => world.on(level).realign(change)?,
+            Self::AddTeam(faction, route) => _ = world.add_team(faction, &route)?,
+            Self::Variable(variable, value) => world.set_variable(variable, value)?,
+        }
+        Ok(None)
+    }
+}
+
+/// Something to do to `world`, whose units are or were `ids`.
+pub(crate) fn meddle(dice: &Dice, author: &Author, world: &World, ids: &[UnitId]) -> Call {
+    let content = world.content();
+    let anyone =
+        || if ids.is_empty() { UnitId::from_bits(1 << 21).unwrap() } else { dice.pick(ids) };
+    let (unit, other, point) = (anyone(), anyone(), dice.point());
+    let named_team = || content.find(&dice.pick(&author.teams)).unwrap();
+    let team =
+        |id| world.unit(id).filter(|_| dice.one_in(2)).map_or_else(named_team, UnitView::team);
+    let faction = || content.find(dice.pick(&FACTIONS)).unwrap();
+    let intent = Intent::new(content.find(&dice.pick(&author.abilities)).unwrap());
+    let (aura, alarm) =
+        (content.find(&dice.pick(&author.auras)).unwrap(), content.find("alarm").unwrap());
+    let orders =
+        [Order::Follow, Order::Hold, Order::Passive, Order::Focus(other), Order::Pull(other)];
+    let (command, change) = (|it| Call::Command(unit, it), |it| Call::Change(unit, it));
+    let source = Some(other).filter(|_| !dice.one_in(4));
+    match dice.roll(0..=35) {
+        0..=3 => command(Command::Cast(intent.on(other))),
+        4 => command(Command::Cast(intent.at(point))),
+        5 => command(Command::Move(point)),
+        6 => command(Command::Target(source)),
+        7 => command(dice.pick(&[Command::Cancel, Command::Stop, Command::AutoAttack(true)])),
+        8 => command(Command::Order(dice.pick(&[unit, anyone()]), dice.pick(&orders))),
+        9 => {
+            let gambits = compile_gambits(content, [author.gambit().as_str()]).unwrap();
+            command(Command::SetGambits(unit, gambits))
+        }
+        10 => change(Change::Teleport(point)),
+        11 => change(Change::Position(point)),
+        12 => change(Change::Facing(dice.pick(&Heading::COMPASS))),
+        13..=15 => change(Change::Damage(dice.roll(0..=200).into(), source)),
+        16 => change(Change::Heal(100, source)),
+        17 => change(Change::Health(dice.pick(&[0, 1, 5000]))),
+        18 => change(Change::Resource(content.find("mana").unwrap(), 50)),
+        19 => change(Change::Aura(aura, source)),
+        20 => change(Change::RemoveAura(aura)),
+        21 => change(Change::Threat(other, 500.0)),
+        22 => change(Change::Played(dice.one_in(2))),
+        23 => change(Change::Revive),
+        24 | 25 => change(Change::Despawn),
+        26 => change(Change::Variable(alarm, dice.pick(&[None, Some(2.5)]))),
+        27 => Call::Variable(alarm, dice.roll(0..=4).into()),
+        28 => Call::AddTeam(Some(faction()), dice.some(0..=3, || dice.point())),
+        29 | 30 => Call::Realign(dice.pick(&[
+            Politics::Faction(team(unit), Some(faction()).filter(|_| !dice.one_in(4))),
+            Politics::AllyWithTeam(team(unit), team(other)),
+            Politics::AllyWithUnit(team(unit), other),
+            Politics::BreakAlliance(team(unit)),
+            Politics::Relation(faction(), faction(), dice.pick(Relation::ALL)),
+        ])),
+        _ => Call::Spawn(Spawn::new(
+            content.find(&dice.pick(&author.kinds)).unwrap(),
+            team(unit),
+            point,
+        )),
+    }
+}
+
+/// The positions that a game would report, after it has moved those who wish to walk.
+pub(crate) fn walk(world: &World) -> Vec<Call> {
+    let stride = |walk: Walk| {
+        let from = world.unit(walk.unit).unwrap().position();
+        let reach = walk.speed * world.content().step() as f32 / 1000.0;
+        let share = (reach / from.distance(walk.to).max(1e-6)).min(1.0);
+        let to = Point::new(
+            from.x + (walk.to.x - from.x) * share,
+            from.y + (walk.to.y - from.y) * share,
+        );
+        Call::Change(walk.unit, Change::Position(to.raised(from.z)))
+    };
+    let thrown = world.events().iter().filter_map(|event| match event.kind {
+        EventKind::Thrown { unit, point, .. } => Some(Call::Change(unit, Change::Position(point))),
+        _ => None,
+    });
+    world.walks().map(stride).chain(thrown).collect()
+}

@@ -1,0 +1,156 @@
+//! The simulation tester. From one seed it writes content, plays it under a meddling game, and
+//! checks [what must hold](ledger) after every step.
+//!
+//! `WORLDS=100000 cargo test -p holdthreat --test simulation` runs more than the usual few, and
+//! `SEED=17 WORLDS=1` runs one again.
+
+mod author;
+mod dice;
+mod host;
+mod ledger;
+
+use author::Author;
+use dice::Dice;
+use holdthreat::*;
+use host::{Call, Level};
+use ledger::Ledger;
+
+/// Runs `simulate` on some seeds, and names each that fails.
+fn for_each_seed(simulate: fn(u64)) {
+    let setting = |name, usual| std::env::var(name).map_or(usual, |text| text.parse().expect(name));
+    let (first, worlds) = (setting("SEED", 0), setting("WORLDS", 400));
+    let fails = |&seed: &u64| std::panic::catch_unwind(|| simulate(seed)).is_err();
+    let failed = (first..first + worlds).filter(fails).inspect(|seed| eprintln!("^ SEED={seed}\n"));
+    let failed: Vec<_> = failed.take(20).collect();
+    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
+}
+
+/// A world, a game to meddle with it, and perhaps a twin that was loaded from a save of it.
+struct Simulation {
+    dice: Dice,
+    author: Author,
+    world: World,
+    twin: Option<World>,
+    level: Option<&'static dyn Space>,
+    ledger: Ledger,
+}
+
+impl Simulation {
+    fn new(seed: u64) -> Self {
+        let (dice, author, mut setup) = (Dice::new(!seed), Author::new(seed), Setup::new(seed));
+        (setup.hosted, setup.empty) = (dice.one_in(3), dice.one_in(10));
+        let level = (setup.hosted && !dice.one_in(4)).then_some(&Level as &dyn Space);
+        let world = World::with(&author.content(), setup);
+        Self { dice, author, world, twin: None, level, ledger: Ledger::default() }
+    }
+
+    fn call(&mut self, call: &Call) {
+        let answer = call.make(&mut self.world, self.level);
+        if let Some(twin) = &mut self.twin {
+            assert_eq!(call.make(twin, self.level), answer, "the twin answers {call:?} otherwise");
+        }
+    }
+
+    fn meddle(&mut self) {
+        while self.dice.one_in(5) {
+            self.call(&host::meddle(&self.dice, &self.author, &self.world, &self.ledger.ids()));
+        }
+    }
+
+    /// Lets a step pass, or now and then a part of one.
+    fn step(&mut self) {
+        let time = self.world.content().step() - if self.dice.one_in(20) { 7 } else { 0 };
+        self.world.on(self.level).advance(time);
+        if let Some(twin) = &mut self.twin {
+            assert_eq!(twin.on(self.level).advance(time), self.world.events(), "the twin diverges");
+        }
+        self.ledger.audit(&self.world);
+        if self.world.is_hosted() {
+            host::walk(&self.world).iter().for_each(|call| self.call(call));
+        }
+    }
+
+    /// Plays on, unless summons that summon have made the world too slow to be worth it.
+    fn play(&mut self, steps: i32) {
+        for _ in 0..steps {
+            if self.world.work() < 30_000 {
+                self.meddle();
+                self.step();
+            }
+        }
+    }
+
+    /// Replaces the twin with one that is loaded from a save of this very moment.
+    fn save(&mut self) {
+        self.compare();
+        self.meddle();
+        let save = self.world.save();
+        let twin = match self.dice.one_in(8) {
+            true => load(&save).unwrap(),
+            false => load_into(&save, self.world.content()).unwrap().world,
+        };
+        self.twin = Some(twin);
+        self.compare();
+    }
+
+    fn compare(&self) {
+        let Some(twin) =
+            self.twin.as_ref().filter(|twin| twin.state_hash() != self.world.state_hash())
+        else {
+            return;
+        };
+        let [ours, theirs] =
+            [&self.world, twin].map(|world| String::from_utf8(world.save()).unwrap());
+        ours.lines()
+            .zip(theirs.lines())
+            .skip(1)
+            .for_each(|(ours, theirs)| assert_eq!(ours, theirs));
+        panic!("the twin's save is of another length");
+    }
+
+    /// Loads the world into wholly other content, which has only names in common.
+    fn migrate(&mut self, seed: u64) {
+        let (before, author): (Vec<_>, _) =
+            (self.world.units().map(UnitView::id).collect(), Author::new(seed));
+        let Migrated { mut world, dropped, .. } =
+            load_into(&self.world.save(), &author.content()).unwrap();
+        let is_reported =
+            |id| dropped.iter().any(|it| it.what == Loss::Unit && it.unit == Some(id));
+        assert!(
+            before.into_iter().all(|id| world.unit(id).is_some() != is_reported(id)),
+            "{dropped:?}"
+        );
+        world.on(self.level).advance(0);
+        (self.ledger, self.world, self.twin, self.author) =
+            (Ledger::opening(&world), world, None, author);
+    }
+
+    /// With everyone else gone, whoever is left must come out of combat.
+    fn clear_the_field(&mut self) {
+        let last = self.world.units().next().map(UnitView::id);
+        let others: Vec<_> =
+            self.world.units().map(UnitView::id).filter(|&id| Some(id) != last).collect();
+        others.into_iter().for_each(|id| self.call(&Call::Change(id, Change::Despawn)));
+        self.step();
+        let alone = self.world.units().count() == 1;
+        assert!(!(alone && self.world.units().any(UnitView::in_combat)), "someone fights nobody");
+    }
+}
+
+#[test]
+fn every_invariant_holds_through_meddling_saves_and_edits() {
+    for_each_seed(|seed| {
+        let mut simulation = Simulation::new(seed);
+        for _ in 0..3 {
+            simulation.play(simulation.dice.roll(0..=120));
+            simulation.save();
+        }
+        simulation.play(60);
+        simulation.compare();
+        simulation.migrate(seed ^ 1 << 40);
+        simulation.save();
+        simulation.play(60);
+        simulation.clear_the_field();
+        simulation.compare();
+    });
+}
