@@ -5,7 +5,7 @@ use std::path::Path;
 use holdthreat_engine::{Content, Gambits, limits as engine_limits};
 
 use crate::errors::{Error, Errors};
-use crate::include::{self, Gathered, Place};
+use crate::include::{self, Assets, Gathered, Place, no_assets};
 use crate::read::file::compile;
 use crate::source::{self, Span};
 use crate::table::Table;
@@ -42,18 +42,17 @@ impl Encounter {
         };
         let shown =
             if let Place::Disk(path) = &place { path.to_string_lossy() } else { name.clone() };
-        Self::load(
-            &place,
-            place.open().map_err(|cause| Error::new(format!("cannot read {shown}: {cause}")))?,
-        )
+        Self::read(&place, &shown, &mut no_assets)
     }
 
     /// Loads a bundled encounter, whatever files there are.
     pub fn bundled(name: &str) -> Result<Self, Errors> {
         match bundled::names().find(|known| *known == name).and_then(bundled::file) {
-            Some((name, text)) => {
-                Self::load(&Place::Bundled(name), Span::whole(format!("{name}.toml"), text))
-            }
+            Some((name, text)) => Self::load(
+                &Place::Bundled(name),
+                Span::whole(format!("{name}.toml"), text),
+                &mut no_assets,
+            ),
             None => Err(Error::new(format!("there is no bundled encounter `{name}`"))
                 .suggesting(name, bundled::names())
                 .into()),
@@ -65,7 +64,7 @@ impl Encounter {
     pub fn from_toml(name: &str, text: impl AsRef<[u8]>) -> Result<Self, Errors> {
         let text = source::decode(text.as_ref())
             .map_err(|cause| Error::new(format!("cannot read {name}: {cause}")))?;
-        Self::load(&Place::Memory, Span::whole(name, text))
+        Self::load(&Place::Memory, Span::whole(name, text), &mut no_assets)
     }
 
     /// Checks content that was built in Rust. An error points into the table as it displays.
@@ -73,9 +72,26 @@ impl Encounter {
         Self::from_toml(name, table.to_string())
     }
 
-    fn load(place: &Place, file: Span) -> Result<Self, Errors> {
+    /// Loads a file that a game reads itself, as from a pack. `read` is given its `path`, and then
+    /// the path of each file that it includes, with forward slashes.
+    pub fn from_assets(
+        path: &str,
+        mut read: impl FnMut(&str) -> Result<Vec<u8>, String>,
+    ) -> Result<Self, Errors> {
+        Self::read(&Place::Asset(path.into()), path, &mut read)
+    }
+
+    fn read(place: &Place, name: &str, assets: Assets) -> Result<Self, Errors> {
+        let file = place
+            .open(assets)
+            .map_err(|cause| Error::new(format!("cannot read {name}: {cause}")))?;
+        Self::load(place, file, assets)
+    }
+
+    fn load(place: &Place, file: Span, assets: Assets) -> Result<Self, Errors> {
         let mut errors = Errors::default();
-        let Some(Gathered { mut tree, files, .. }) = include::gather(place, file, &mut errors)
+        let Some(Gathered { mut tree, files, .. }) =
+            include::gather(place, file, assets, &mut errors)
         else {
             return Err(errors);
         };

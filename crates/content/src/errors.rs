@@ -120,7 +120,7 @@ fn printable(text: &str) -> String {
 }
 
 /// Everything that is wrong with some content. It displays with the text underlined.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Errors(Vec<Error>);
 
 impl Errors {
@@ -196,3 +196,10 @@ impl fmt::Display for Errors {
 }
 
 impl std::error::Error for Errors {}
+
+/// As it displays, since this is what `unwrap` and `main` print.
+impl fmt::Debug for Errors {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}

@@ -8,9 +8,19 @@ use crate::source::{self, Span};
 use crate::tree::{Node, Value};
 use crate::{bundled, limits};
 
+/// Reads one of a game's assets, or says why not.
+pub(crate) type Assets<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
+
+/// For content that is no asset, and so includes none.
+pub(crate) fn no_assets(_: &str) -> Result<Vec<u8>, String> {
+    Err("there are no assets".into())
+}
+
 /// Where a file is.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Place {
+    /// Among a game's own assets, by a path with forward slashes.
+    Asset(String),
     Bundled(&'static str),
     Disk(PathBuf),
     /// Given as text. It can include bundled files alone.
@@ -26,8 +36,9 @@ pub(crate) struct Gathered {
 }
 
 impl Place {
-    pub(crate) fn open(&self) -> Result<Span, String> {
+    pub(crate) fn open(&self, assets: Assets) -> Result<Span, String> {
         match self {
+            Self::Asset(path) => Ok(Span::whole(path, source::decode(&assets(path)?)?)),
             Self::Bundled(name) => Ok(Span::whole(
                 format!("{name}.toml"),
                 bundled::file(name).map_or("", |file| file.1),
@@ -45,6 +56,9 @@ impl Place {
             (Self::Disk(path), file) if file.is_none() || name.ends_with(".toml") => {
                 Self::Disk(path.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/")))
             }
+            (Self::Asset(path), file) if file.is_none() || name.ends_with(".toml") => {
+                Self::Asset(beside(path, name))
+            }
             (_, Some((name, _))) => Self::Bundled(name),
             _ => Self::Memory,
         }
@@ -59,11 +73,30 @@ impl Place {
     }
 }
 
+/// The path of `name`, from the folder of the file at `path`.
+fn beside(path: &str, name: &str) -> String {
+    let mut parts: Vec<_> = path.split('/').collect();
+    parts.pop();
+    for part in name.split(['/', '\\']).filter(|part| !["", "."].contains(part)) {
+        match parts.last() {
+            Some(&last) if part == ".." && last != ".." => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
 /// Reads `file`, which is at `place`. There is no tree if part of it could not be read.
-pub(crate) fn gather(place: &Place, file: Span, errors: &mut Errors) -> Option<Gathered> {
+pub(crate) fn gather(
+    place: &Place,
+    file: Span,
+    assets: Assets,
+    errors: &mut Errors,
+) -> Option<Gathered> {
     let prelude = Node::parse(&Span::whole("built in", include_str!("prelude.toml")), errors)?;
     let gathered = Gathered { tree: prelude, files: Vec::new(), tests: None };
-    let mut walk = Walk { gathered, seen: Vec::new(), trail: Vec::new(), errors, whole: true };
+    let mut walk =
+        Walk { gathered, seen: Vec::new(), trail: Vec::new(), assets, errors, whole: true };
     walk.visit(place, file);
     walk.whole.then_some(walk.gathered)
 }
@@ -83,6 +116,7 @@ struct Walk<'a> {
     seen: Vec<Place>,
     /// The files that led to this one.
     trail: Vec<(Place, String)>,
+    assets: Assets<'a>,
     errors: &'a mut Errors,
     whole: bool,
 }
@@ -129,7 +163,8 @@ impl Walk<'_> {
         } else if self.seen.len() >= limits::FILES {
             return Err(format!("an encounter can have at most {} files", limits::FILES));
         }
-        let file = place.open().map_err(|cause| format!("cannot read `{name}`: {cause}"))?;
+        let file =
+            place.open(self.assets).map_err(|cause| format!("cannot read `{name}`: {cause}"))?;
         self.visit(&place, file);
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The texts that content comes from, and places in them.
 
+use std::fmt;
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
@@ -8,10 +9,16 @@ use std::sync::Arc;
 use crate::limits;
 
 /// A file, or a command-line setting.
-#[derive(Debug)]
 pub(crate) struct Source {
     pub(crate) name: String,
     pub(crate) text: String,
+}
+
+/// Its name alone, as its text would drown everything around it.
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.name.fmt(f)
+    }
 }
 
 /// A stretch of a source.

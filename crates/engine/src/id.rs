@@ -110,6 +110,18 @@ ids! {
     VariableId,
 }
 
+impl TeamId {
+    /// It as a number, for other languages and for a game's own saves.
+    pub fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    /// The id that gave this number. A world refuses one that is none of its teams.
+    pub fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+}
+
 /// A list that only its own kind of id can index.
 #[derive(Clone, Debug, PartialEq)]
 pub struct List<I, T>(Vec<T>, PhantomData<I>);

@@ -27,7 +27,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A game that wants only aggro needs only the [`threat`] table.
+//! A game with its own level and movement makes a [hosted](Setup::hosted) world, and calls it
+//! [within](World::within) that level. One that wants only aggro needs only the [`threat`] table.
 
 pub use holdthreat_content::{
     Encounter, Error as ContentError, Errors as ContentErrors, Migrated, Table, Value, Variant,
@@ -35,3 +36,7 @@ pub use holdthreat_content::{
 };
 pub use holdthreat_engine::*;
 pub use holdthreat_threat as threat;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct EmbeddingGuide;

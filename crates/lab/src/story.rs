@@ -29,6 +29,8 @@ pub struct Story {
     pub seconds: f64,
     /// A digest of every event and of the final state, in hex. Equal fights have equal hashes.
     pub hash: String,
+    /// The [hash of its final state](World::state_hash), in hex, which any host can work out too.
+    pub state_hash: String,
     /// Its seed.
     pub seed: u64,
     /// Its turning points.
@@ -89,7 +91,16 @@ impl Story {
         })?;
         hash.add_world(&world);
         let (seconds, hash) = (seconds(world.now()), hash.to_string());
-        Ok(Self { outcome, seconds, hash, seed, timeline: teller.timeline, units: teller.totals })
+        let state_hash = format!("{:016x}", world.state_hash());
+        Ok(Self {
+            outcome,
+            seconds,
+            hash,
+            state_hash,
+            seed,
+            timeline: teller.timeline,
+            units: teller.totals,
+        })
     }
 }
 

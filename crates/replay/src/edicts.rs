@@ -1,6 +1,5 @@
 //! What is done to a world as a whole, to names and back.
 
-use holdthreat_engine::defs::Id;
 use holdthreat_engine::{
     Content, FactionId, Heading, Point, Politics, Relation, Spawn, TeamId, VariableId, Word,
 };
@@ -9,18 +8,23 @@ use crate::roster::{Roster, team_name};
 use crate::scene::{Edict, Name, Spot};
 
 /// An edict, with ids.
-pub(crate) enum Resolved {
+pub enum Resolved {
+    /// A unit to add.
     Spawn(Spawn),
+    /// A team to add.
     Team(Option<FactionId>, Vec<Point>),
+    /// A variable to set.
     Variable(VariableId, f64),
+    /// A change of sides.
     Politics(Politics),
+    /// Something that was refused.
     Refused,
 }
 
 impl Edict {
     pub(crate) fn spawn(Spawn { kind, team, at, facing, .. }: Spawn, content: &Content) -> Self {
         let (kind, team) = (content.name(kind).into(), team_name(content, team));
-        Self::Spawn { kind, team, at: at.into(), facing: facing.vector() }
+        Self::Spawn { kind, team, at: at.into(), facing: Some(facing.vector()) }
     }
 
     pub(crate) fn team(faction: Option<FactionId>, route: &[Point], content: &Content) -> Self {
@@ -49,10 +53,10 @@ impl Edict {
     }
 
     /// What it stands for, if all its names are known.
-    pub(crate) fn resolve(&self, content: &Content, roster: &Roster) -> Option<Resolved> {
+    pub fn resolve(&self, content: &Content, roster: &Roster) -> Option<Resolved> {
         let team = |name: &Name| {
             let added = || name.strip_prefix("team#")?.parse::<u32>().ok();
-            content.find(name).or_else(|| Some(TeamId::at(added()? as usize)))
+            content.find(name).or_else(|| Some(TeamId::from_bits(added()?)))
         };
         let faction = |name: &Option<Name>| {
             name.as_ref().map_or(Some(None), |name| content.find(name).map(Some))
@@ -61,7 +65,8 @@ impl Edict {
         Some(Resolved::Politics(match self {
             Self::Spawn { kind, team: side, at, facing } => {
                 let spawn = Spawn::new(content.find(kind)?, team(side)?, place(at));
-                return Some(Resolved::Spawn(spawn.facing(Heading::of(facing.0, facing.1)?)));
+                let (east, north) = facing.unwrap_or(Heading::default().vector());
+                return Some(Resolved::Spawn(spawn.facing(Heading::of(east, north)?)));
             }
             Self::AddTeam { faction: name, route } => {
                 return Some(Resolved::Team(faction(name)?, route.iter().map(place).collect()));

@@ -20,7 +20,8 @@
 pub mod camera;
 #[doc(hidden)]
 pub mod digest;
-mod edicts;
+#[doc(hidden)]
+pub mod edicts;
 mod inputs;
 mod level;
 mod narration;
@@ -30,6 +31,9 @@ mod recorder;
 pub mod roster;
 #[doc(hidden)]
 pub mod scene;
+#[cfg(feature = "typescript")]
+#[doc(hidden)]
+pub mod typescript;
 mod verify;
 #[doc(hidden)]
 pub mod why;

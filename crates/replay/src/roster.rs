@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use holdthreat_engine::{Content, Event, EventKind, Field, TeamId, UnitId, World};
 
 use crate::scene::{Happening, Name, Value};
-use holdthreat_engine::defs::Id;
 
 /// The name of every unit that has been in a world, as units outlive their ids in what is told.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +14,22 @@ pub struct Roster {
 }
 
 impl Roster {
+    /// The names of all who are in a world.
+    pub fn of(world: &World) -> Self {
+        let names: BTreeMap<_, Name> =
+            world.units().map(|unit| (unit.id(), unit.name().into())).collect();
+        Self { ids: names.iter().map(|(&id, name)| (name.clone(), id)).collect(), names }
+    }
+
+    /// Forgets the units that `events` take away.
+    pub fn part_with(&mut self, events: &[Event]) {
+        for event in events {
+            if let EventKind::Despawned { unit, .. } = event.kind {
+                self.names.remove(&unit).and_then(|name| self.ids.remove(&name));
+            }
+        }
+    }
+
     /// Notes the units that `events` bring in.
     pub fn meet(&mut self, world: &World, events: &[Event]) {
         for event in events {
@@ -62,7 +77,7 @@ impl Roster {
 /// A team's name in the content, or for one that the host added, its number: `team#3`.
 pub fn team_name(content: &Content, team: TeamId) -> Name {
     match content.name(team) {
-        "" => format!("team#{}", team.index()).into(),
+        "" => format!("team#{}", team.to_bits()).into(),
         name => name.into(),
     }
 }

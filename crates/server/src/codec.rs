@@ -7,14 +7,18 @@ use serde::de::DeserializeOwned;
 /// No message of ours is nested nearly so deep.
 const DEPTH: usize = 16;
 
+/// An encoding.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Codec {
+pub enum Codec {
+    /// In text messages.
     Json,
+    /// In binary ones.
     MessagePack,
 }
 
 impl Codec {
-    pub(crate) fn decode<T: DeserializeOwned>(self, bytes: &[u8]) -> Option<T> {
+    /// The value in a message, if it is well formed.
+    pub fn decode<T: DeserializeOwned>(self, bytes: &[u8]) -> Option<T> {
         match self {
             Self::Json => serde_json::from_slice(bytes).ok(),
             Self::MessagePack => {

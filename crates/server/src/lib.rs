@@ -3,7 +3,8 @@
 
 mod access;
 mod bots;
-mod codec;
+#[doc(hidden)]
+pub mod codec;
 mod host;
 pub mod limits;
 mod metrics;

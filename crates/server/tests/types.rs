@@ -1,37 +1,10 @@
 //! The web client's types are generated from the Rust ones. `UPDATE_DOCS=1` rewrites them.
 
-use holdthreat_engine::{EventKind, Word};
+use holdthreat_engine::Word;
+use holdthreat_replay::declarations;
 use holdthreat_replay::scene::*;
+use holdthreat_replay::typescript::happenings;
 use holdthreat_server::protocol::*;
-use ts_rs::{Config, TS};
-
-macro_rules! declarations {
-    ($($type:ty),* $(,)?) => {{
-        let config = Config::new().with_large_int("number");
-        [$(format!("{}export {}\n", <$type>::docs().unwrap_or_default(), <$type>::decl(&config))),*].join("\n")
-    }};
-}
-
-/// One member of the union for each kind of event.
-fn happenings() -> String {
-    let member = |&(name, about, fields): &(&str, &str, &[(&str, &str)])| {
-        let field = |&(field, rust): &(&str, &str)| {
-            let rust = rust.replace(' ', "");
-            let inner = rust.strip_prefix("Option<").map(|inner| inner.trim_end_matches('>'));
-            let typescript = match inner.unwrap_or(&rust) {
-                "i64" | "u32" | "Millis" => "number",
-                "bool" => "boolean",
-                "Point" | "Footprint" => "[number, number, number]",
-                _ => "string",
-            };
-            format!(", {field}: {typescript}{}", if inner.is_some() { " | null" } else { "" })
-        };
-        let fields: String = fields.iter().map(field).collect();
-        format!("\n  /**{about} */\n  | {{ ms: number, event: \"{name}\"{fields} }}")
-    };
-    let members: String = EventKind::CATALOGUE.iter().map(member).collect();
-    format!("/** An event. Later versions may add kinds. */\nexport type Happening ={members};\n")
-}
 
 fn types() -> String {
     let scene = declarations![
@@ -56,6 +29,7 @@ fn types() -> String {
         Steering,
         Input,
         Decree,
+        Edict,
         Action,
         Order,
         Spot,

@@ -75,7 +75,7 @@ pub fn open(path: &Path) -> Result<Vec<Scenario>, Errors> {
     load(
         &place,
         place
-            .open()
+            .open(&mut include::no_assets)
             .map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))?,
     )
 }
@@ -87,7 +87,9 @@ pub fn from_toml(name: &str, text: &str) -> Result<Vec<Scenario>, Errors> {
 
 fn load(place: &include::Place, file: Span) -> Result<Vec<Scenario>, Errors> {
     let mut errors = Errors::default();
-    let Some(Gathered { mut tree, tests, .. }) = include::gather(place, file, &mut errors) else {
+    let Some(Gathered { mut tree, tests, .. }) =
+        include::gather(place, file, &mut include::no_assets, &mut errors)
+    else {
         return Err(errors);
     };
     let variants = variants::read(tree.take("variants"), &mut errors);

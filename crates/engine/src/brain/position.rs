@@ -1,6 +1,7 @@
 //! Where a unit would like to stand.
 
 use super::eyes::Eyes;
+use super::steering::STOPS_SHORT;
 use super::{errands, march};
 use crate::command::Order;
 use crate::defs::{Relation, Role, Start};
@@ -47,6 +48,12 @@ pub(super) fn spot(eyes: &Eyes, mind: &Mind, hazards: &DangerMap) -> Option<Poin
     };
     let is_rash = spot.is_some_and(|spot| mind.order == Order::Follow && wakes_a_pack(eyes, spot));
     if is_rash { notes.errand(Errand::Caution, None) } else { spot }
+}
+
+/// Whether a game has brought the unit as near to `spot` as its agents may ever come. Otherwise it
+/// would be on its way for ever, and never stop to cast.
+pub(super) fn is_near_enough(eyes: &Eyes, spot: Point) -> bool {
+    eyes.state.units.hosted && eyes.here.ground_distance(spot) <= STOPS_SHORT
 }
 
 /// A place at some distance from a foe, in some direction.

@@ -8,6 +8,8 @@ use crate::query::sides;
 use crate::space::Point;
 use crate::tactics::{DangerMap, Walker};
 
+/// How far short of their goal a game's agents may stop.
+pub(super) const STOPS_SHORT: f32 = 0.6;
 /// How far around itself a unit looks for hazards: to its spot, as a rule.
 const LOOKOUT: f32 = 12.0;
 
@@ -67,5 +69,6 @@ pub(super) fn chart(
 /// Its stride is how far it gets before its next thought has taken effect.
 fn walker(eyes: &Eyes) -> Walker {
     let stride = eyes.me.speed * seconds(eyes.state.thought + eyes.defs.rules.step) as f32;
+    let stride = if eyes.state.units.hosted { stride + STOPS_SHORT } else { stride };
     Walker { at: eyes.here, stride, facing: eyes.me.facing }
 }

@@ -30,6 +30,13 @@ impl Point {
         self.distance_squared(other).sqrt()
     }
 
+    /// The place `metres` along the straight way to `goal`, or `goal` if that is nearer.
+    #[must_use]
+    pub fn stepped(self, goal: Self, metres: f32) -> Self {
+        let distance = self.distance(goal);
+        if distance > metres { self.towards(goal, metres / distance) } else { goal }
+    }
+
     pub(crate) fn distance_squared(self, other: Self) -> f32 {
         let (x, y, z) = (other.x - self.x, other.y - self.y, other.z - self.z);
         x * x + y * y + z * z

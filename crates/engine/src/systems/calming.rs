@@ -6,7 +6,7 @@ use crate::id::{Millis, UnitId};
 use crate::query::{senses, sides};
 use crate::realm::Realm;
 use crate::state::{Opponent, State, Unit};
-use crate::systems::{auras, casting, delivery, hostility, life};
+use crate::systems::{auras, casting, hostility, life};
 
 /// Gives up those opponents that a unit's behaviour says to.
 pub(crate) fn reconsider(realm: &Realm, state: &mut State, id: UnitId, behaviour: &Behaviour) {
@@ -126,7 +126,7 @@ fn give_up(defs: &Definitions, state: &mut State, id: UnitId, why: Calm) {
     let pet = combat.pet;
     life::dismiss_adds(defs, state, id);
     for unit in [Some(id), pet].into_iter().flatten() {
-        delivery::lift_all(state, unit);
+        casting::clear_ground(defs, state, unit);
         let gather = |state: &State, list: &mut Vec<UnitId>| {
             list.extend(state.units[unit].combat().enemies());
         };

@@ -258,6 +258,16 @@ pub(crate) fn stop(defs: &Definitions, state: &mut State, id: UnitId, why: Stop)
     end_early(defs, state, id, why, None);
 }
 
+/// Takes away all the unit's telegraphs and areas. A cast ends with its telegraph.
+pub(crate) fn clear_ground(defs: &Definitions, state: &mut State, id: UnitId) {
+    if state.units[id].combat().cast.is_some_and(|cast| cast.shown.is_some()) {
+        stop(defs, state, id, Stop::Cancelled);
+    }
+    while let Some(&slot) = state.units[id].combat().zones.last() {
+        delivery::lift(state, slot);
+    }
+}
+
 /// Ends what needs stillness, once the host has moved the unit more than physics would jostle it.
 pub(crate) fn stop_if_shifted(defs: &Definitions, state: &mut State, id: UnitId) {
     const JOSTLE: f32 = 0.5;

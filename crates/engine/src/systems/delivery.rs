@@ -177,12 +177,6 @@ pub(crate) fn lift(state: &mut State, slot: u32) {
     }
 }
 
-pub(crate) fn lift_all(state: &mut State, source: UnitId) {
-    while let Some(&slot) = state.units[source].combat().zones.last() {
-        lift(state, slot);
-    }
-}
-
 /// A zone's deadline: it strikes, and then waits for the next or goes.
 pub(crate) fn pulse(realm: &Realm, state: &mut State, source: UnitId, slot: u32, serial: u32) {
     let Some(&zone) =

@@ -7,7 +7,7 @@ use crate::limits;
 use crate::realm::Realm;
 use crate::state::{Ally, Impact, State, Timer};
 use crate::systems::procs::{self, Happening};
-use crate::systems::{auras, casting, delivery, hostility, motion, script, upkeep, waking};
+use crate::systems::{auras, casting, hostility, motion, script, upkeep, waking};
 
 /// How long a dead summon lies there. What it left in the air or on the ground goes with it.
 const CORPSE: Millis = 10_000;
@@ -142,7 +142,7 @@ pub(crate) fn despawn(defs: &Definitions, state: &mut State, id: UnitId) {
     if unit.is_alive() {
         still(defs, state, id);
     }
-    delivery::lift_all(state, id);
+    casting::clear_ground(defs, state, id);
     let roster = &mut state.teams[team];
     for list in [&mut roster.members, &mut roster.summons, &mut roster.tanks] {
         list.retain(|&other| other != id);
@@ -164,7 +164,7 @@ pub(crate) fn reset(defs: &Definitions, state: &mut State, id: UnitId) {
     state.units[id].parted_at = state.now;
     casting::stop(defs, state, id, Stop::Cancelled);
     dismiss_adds(defs, state, id);
-    delivery::lift_all(state, id);
+    casting::clear_ground(defs, state, id);
     auras::clear(defs, state, id);
     dress(defs, state, id);
     upkeep::set_health(defs, state, id, limits::AMOUNT);

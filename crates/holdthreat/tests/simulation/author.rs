@@ -190,7 +190,7 @@ impl Author {
         let effects = self.effects();
         // Friends cannot be damaged, at once or by an aura.
         let has = |word| effects.iter().any(|effect| effect.to_string().contains(word));
-        let hurts = has("damage") || (has("aura") && effects.len() > 1);
+        let hurts = has("damage") || (has("aura") && (effects.len() > 1 || has("one_of")));
         let ability = table!(self;
             "cast"/2 => self.time(),
             "channel"/6 => Table::new().with("duration", "1500ms").with("ticks", 3),

@@ -111,12 +111,7 @@ pub(crate) fn walk(world: &World) -> Vec<Call> {
     let stride = |walk: Walk| {
         let from = world.unit(walk.unit).unwrap().position();
         let reach = walk.speed * world.content().step() as f32 / 1000.0;
-        let share = (reach / from.distance(walk.to).max(1e-6)).min(1.0);
-        let to = Point::new(
-            from.x + (walk.to.x - from.x) * share,
-            from.y + (walk.to.y - from.y) * share,
-        );
-        Call::Change(walk.unit, Change::Position(to.raised(from.z)))
+        Call::Change(walk.unit, Change::Position(from.stepped(walk.to, reach)))
     };
     let thrown = world.events().iter().filter_map(|event| match event.kind {
         EventKind::Thrown { unit, point, .. } => Some(Call::Change(unit, Change::Position(point))),

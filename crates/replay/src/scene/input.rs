@@ -33,6 +33,7 @@ described! {
 
     /// What the host did to the whole world, by name. A team that it added is `team#N`.
     #[serde(tag = "world", rename_all = "snake_case")]
+    #[cfg_attr(feature = "typescript", ts(optional_fields = nullable))]
     pub enum Edict {
         /// Adds a unit.
         Spawn {
@@ -42,8 +43,9 @@ described! {
             team: Name,
             /// Where.
             at: Spot,
-            /// How far it looks east and north.
-            facing: (f32, f32),
+            /// How far it looks east and north, if not east.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            facing: Option<(f32, f32)>,
         },
         /// Adds a team.
         AddTeam {

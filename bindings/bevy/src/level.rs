@@ -1,0 +1,111 @@
+//! Between Bevy's space and the engine's.
+
+use bevy::prelude::*;
+use holdthreat::{Heading, Point, Space};
+
+/// The game's level, as two questions. Implement it on a `SystemParam` that holds your physics or
+/// navigation, and name that in [`with_level`](crate::HoldthreatPlugin::with_level).
+pub trait Level {
+    /// Whether someone who stands at `from` can see someone who stands at `to`.
+    fn sees(&self, from: Vec3, to: Vec3) -> bool;
+
+    /// Whether someone can walk from `from` to `to`, by any path.
+    fn reaches(&self, from: Vec3, to: Vec3) -> bool;
+}
+
+/// Open ground.
+impl Level for () {
+    fn sees(&self, _: Vec3, _: Vec3) -> bool {
+        true
+    }
+
+    fn reaches(&self, _: Vec3, _: Vec3) -> bool {
+        true
+    }
+}
+
+/// Which of Bevy's planes is the ground.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Plane {
+    /// A 3D game in metres: y is up, and north is -z, which is also an entity's front.
+    #[default]
+    Xz,
+    /// A 2D game: north is y, an entity's front is x, and z is only the order of drawing.
+    Xy {
+        /// The length of a metre.
+        pixels_per_metre: f32,
+    },
+}
+
+impl Plane {
+    /// A translation, as the engine has it.
+    pub fn point(self, at: Vec3) -> Point {
+        match self {
+            Self::Xz => Point::new(at.x, -at.z).raised(at.y),
+            Self::Xy { .. } => Point::new(at.x / self.metre(), at.y / self.metre()),
+        }
+    }
+
+    /// One of the engine's places, as a translation.
+    pub fn translation(self, point: Point) -> Vec3 {
+        match self {
+            Self::Xz => Vec3::new(point.x, point.z, -point.y),
+            Self::Xy { .. } => Vec3::new(point.x, point.y, 0.0) * self.metre(),
+        }
+    }
+
+    /// The length of a metre.
+    pub(crate) fn metre(self) -> f32 {
+        if let Self::Xy { pixels_per_metre } = self { pixels_per_metre } else { 1.0 }
+    }
+
+    pub(crate) fn heading(self, transform: &Transform) -> Heading {
+        let (east, north) = match self {
+            Self::Xz => (transform.forward().x, -transform.forward().z),
+            Self::Xy { .. } => (transform.right().x, transform.right().y),
+        };
+        Heading::of(east, north).unwrap_or_default()
+    }
+
+    pub(crate) fn transform(self, point: Point, heading: Heading) -> Transform {
+        let angle = heading.degrees().to_radians();
+        Transform::from_translation(self.translation(point)).with_rotation(match self {
+            Self::Xz => Quat::from_rotation_y(angle - std::f32::consts::FRAC_PI_2),
+            Self::Xy { .. } => Quat::from_rotation_z(angle),
+        })
+    }
+
+    /// Puts an entity at a place. In 2D it keeps its order of drawing.
+    pub(crate) fn put(self, transform: &mut Transform, point: Point) {
+        let layer = if self == Self::Xz { 0.0 } else { transform.translation.z };
+        transform.translation = self.translation(point) + Vec3::Z * layer;
+    }
+}
+
+/// A level, asked in the engine's terms.
+pub(crate) struct Asked<'a, L>(pub(crate) &'a L, pub(crate) Plane);
+
+impl<L: Level> Space for Asked<'_, L> {
+    fn sees(&self, from: Point, to: Point) -> bool {
+        self.0.sees(self.1.translation(from), self.1.translation(to))
+    }
+
+    fn reaches(&self, from: Point, to: Point) -> bool {
+        self.0.reaches(self.1.translation(from), self.1.translation(to))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_place_and_a_heading_survive_the_round_trip() {
+        for plane in [Plane::Xz, Plane::Xy { pixels_per_metre: 32.0 }] {
+            let transform = plane.transform(Point::new(3.0, 4.0), Heading::from_degrees(120.0));
+            assert_eq!(plane.point(transform.translation), Point::new(3.0, 4.0));
+            assert_eq!(plane.heading(&transform).degrees().round(), 120.0);
+        }
+    }
+}

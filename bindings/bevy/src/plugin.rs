@@ -1,0 +1,95 @@
+//! The plugin.
+
+use std::marker::PhantomData;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use holdthreat::Setup;
+
+use crate::asset::{ContentAsset, ContentLoader};
+use crate::combat::Combat;
+use crate::inflow::{self, Departed, Recipe};
+use crate::level::{Level, Plane};
+use crate::{messages, outflow};
+
+/// Runs a world in `FixedUpdate`, at any rate. Add it after `AssetPlugin`.
+pub struct HoldthreatPlugin<L = ()> {
+    path: String,
+    setup: Setup,
+    plane: Plane,
+    level: PhantomData<fn() -> L>,
+}
+
+/// The plugin's systems in `FixedUpdate`. Give orders before them, and move fighters after.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CombatSystems;
+
+impl HoldthreatPlugin {
+    /// One that plays the content at an asset path, with nobody in it, on open ground.
+    pub fn new(path: impl Into<String>) -> Self {
+        Self {
+            path: path.into(),
+            setup: Setup::new(0).hosted().empty(),
+            plane: Plane::Xz,
+            level: PhantomData,
+        }
+    }
+}
+
+impl<L> HoldthreatPlugin<L> {
+    /// The same, with another seed than 0.
+    #[must_use]
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.setup.seed = seed;
+        self
+    }
+
+    /// The same, with an entity for each member of the content's teams.
+    #[must_use]
+    pub fn with_members(mut self) -> Self {
+        self.setup.empty = false;
+        self
+    }
+
+    /// The same, on another plane.
+    #[must_use]
+    pub fn on_plane(self, plane: Plane) -> Self {
+        Self { plane, ..self }
+    }
+
+    /// The same, on a [`Level`] of the game's own.
+    pub fn with_level<New>(self) -> HoldthreatPlugin<New> {
+        HoldthreatPlugin {
+            path: self.path,
+            setup: self.setup,
+            plane: self.plane,
+            level: PhantomData,
+        }
+    }
+}
+
+impl<L: SystemParam + 'static> Plugin for HoldthreatPlugin<L>
+where
+    for<'w, 's> L::Item<'w, 's>: Level,
+{
+    fn build(&self, app: &mut App) {
+        app.init_asset::<ContentAsset>().register_asset_loader(ContentLoader);
+        let content = app.world().resource::<AssetServer>().load(self.path.clone());
+        let step = (
+            outflow::reconcile,
+            inflow::step::<L>,
+            outflow::announce,
+            outflow::mirror_units,
+            outflow::mirror_zones,
+        );
+        app.insert_resource(Recipe { content, setup: self.setup, plane: self.plane })
+            .init_resource::<Departed>()
+            .add_observer(inflow::note_departure)
+            .add_systems(PreUpdate, inflow::follow_content)
+            .add_systems(
+                FixedUpdate,
+                step.chain().run_if(resource_exists::<Combat>).in_set(CombatSystems),
+            );
+        messages::register(app);
+    }
+}

@@ -1,0 +1,162 @@
+//! The plugin in a real app, with content on a real disk.
+
+use std::fs;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+use bevy_holdthreat::holdthreat::{self, Change, Loss, Refusal};
+use bevy_holdthreat::*;
+use tempfile::TempDir;
+
+const FILE: &str = "skirmish.combat.toml";
+
+#[derive(Resource)]
+struct Seen<M>(Vec<M>);
+
+struct Game {
+    app: App,
+    folder: TempDir,
+}
+
+impl Game {
+    fn new() -> Self {
+        let (mut app, folder) = (App::new(), tempfile::tempdir().unwrap());
+        for file in [FILE, "heroes.toml"] {
+            fs::copy(format!("assets/{file}"), folder.path().join(file)).unwrap();
+        }
+        let assets = AssetPlugin { file_path: folder.path().to_string_lossy().into(), ..default() };
+        let walk = |time: Res<Time>, mut walkers: Query<(&Walk, &mut Transform)>| {
+            for (walk, mut it) in &mut walkers {
+                it.translation =
+                    it.translation.move_towards(walk.to, walk.speed * time.delta_secs());
+            }
+        };
+        app.add_plugins((MinimalPlugins, assets, HoldthreatPlugin::new(FILE)))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(50)))
+            .add_systems(FixedUpdate, walk.after(CombatSystems));
+        let mut game = Self { app, folder };
+        game.until(|world| world.contains_resource::<Combat>());
+        game
+    }
+
+    fn watch<M: Message + Clone>(&mut self) -> &mut Self {
+        let note = |mut new: MessageReader<M>, mut seen: ResMut<Seen<M>>| {
+            seen.0.extend(new.read().cloned())
+        };
+        self.app.insert_resource(Seen::<M>(Vec::new())).add_systems(Update, note);
+        self
+    }
+
+    fn seen<M: Message>(&self) -> &[M] {
+        &self.app.world().resource::<Seen<M>>().0
+    }
+
+    fn until(&mut self, mut holds: impl FnMut(&mut World) -> bool) {
+        let came = (0..20_000).any(|_| {
+            self.app.update();
+            // Assets are read on other threads.
+            std::thread::sleep(Duration::from_micros(200));
+            holds(self.app.world_mut())
+        });
+        assert!(came, "it never came to pass");
+    }
+
+    fn spawn(&mut self, fighter: Fighter, z: f32) -> Entity {
+        let entity = self.app.world_mut().spawn((fighter, Transform::from_xyz(0.0, 0.0, z))).id();
+        self.app.update();
+        entity
+    }
+
+    fn fight(&mut self) -> [Entity; 3] {
+        let [guard, priest] = [("guard", 10.0), ("priest", 14.0)]
+            .map(|(kind, z)| self.spawn(Fighter::new(kind, "party"), z));
+        [guard, priest, self.spawn(Fighter::new("troll", "den").of("monsters"), 0.0)]
+    }
+
+    fn get<C: Component + Clone>(&self, entity: Entity) -> C {
+        self.app.world().get::<C>(entity).unwrap().clone()
+    }
+
+    fn edit(&mut self, file: &str, from: &str, to: &str) {
+        let path = self.folder.path().join(file);
+        fs::write(&path, fs::read_to_string(&path).unwrap().replace(from, to)).unwrap();
+        self.app.world().resource::<AssetServer>().reload(FILE);
+    }
+}
+
+fn count<C: Component>(world: &mut World) -> usize {
+    world.query::<&C>().iter(world).count()
+}
+
+#[test]
+fn a_fight_shows_in_components_and_messages() {
+    let mut game = Game::new();
+    game.watch::<Damaged>().watch::<Healed>().watch::<Taunted>().watch::<Hostility>();
+    let [guard, priest, troll] = game.fight();
+    game.until(|world| count::<Telegraph>(world) == 1 && world.get::<Cast>(troll).is_some());
+    game.until(|world| count::<Telegraph>(world) == 0);
+    game.until(|world| count::<Unit>(world) == 4);
+
+    let lost: i64 =
+        game.seen::<Damaged>().iter().filter(|it| it.target == troll).map(|it| it.amount).sum();
+    assert_eq!(game.get::<Health>(troll).current, 1500 - lost);
+    assert_eq!(game.get::<ThreatTable>(troll).entries.len(), 2);
+    assert_eq!(*game.get::<Role>(guard), holdthreat::Role::Tank);
+    assert!(game.seen::<Healed>().iter().any(|it| (it.source, it.target) == (priest, guard)));
+    assert!(game.seen::<Taunted>().iter().any(|it| it.source == guard));
+    assert!(
+        game.seen::<Hostility>()
+            .iter()
+            .any(|it| (it.entity, it.target, it.hostile) == (troll, guard, true))
+    );
+}
+
+#[test]
+fn an_entity_and_its_unit_go_together_and_a_stale_one_is_refused() {
+    let mut game = Game::new();
+    let [guard, priest, _] = game.watch::<Refused>().fight();
+    game.app.world_mut().despawn(guard);
+    game.app.world_mut().write_message(Alter(priest, Change::Despawn));
+    game.app.world_mut().write_message(Alter(guard, Change::Revive));
+    let stranger = game.spawn(Fighter::new("dragon", "party"), 0.0);
+    game.app.update();
+
+    assert!(game.app.world().get_entity(priest).is_err());
+    assert_eq!(game.app.world().resource::<Combat>().units().count(), 1);
+    let refusals: Vec<_> =
+        game.seen::<Refused>().iter().map(|it| (it.entity, it.refusal)).collect();
+    assert_eq!(refusals, [(stranger, Refusal::BadValue), (guard, Refusal::UnknownUnit)]);
+}
+
+#[test]
+fn edited_content_takes_over_in_mid_fight() {
+    let mut game = Game::new();
+    let [guard, priest, troll] = game.watch::<Reloaded>().fight();
+    game.until(|world| world.get::<Health>(troll).is_some_and(|health| health.current < 1500));
+    game.edit("heroes.toml", "health = 1200", "health = 2400");
+    game.until(|world| world.get::<Health>(guard).unwrap().max == 2400);
+    assert!(
+        game.get::<Health>(troll).current < 1500 && game.seen::<Reloaded>()[0].dropped.is_empty()
+    );
+
+    game.edit("heroes.toml", "units.priest", "units.monk");
+    game.until(|world| world.get_entity(priest).is_err());
+    let dropped = &game.seen::<Reloaded>()[1].dropped;
+    assert!(dropped.iter().any(|it| it.what == Loss::Unit && it.name == "priest"), "{dropped:?}");
+}
+
+#[test]
+fn a_loaded_world_brings_its_entities_back() {
+    let mut game = Game::new();
+    let [guard, _, troll] = game.fight();
+    let (save, place) =
+        (game.app.world().resource::<Combat>().save(), game.get::<Transform>(troll).translation);
+    game.until(|world| world.get::<Transform>(troll).unwrap().translation.distance(place) > 2.0);
+    game.app.world_mut().despawn(guard);
+
+    game.app.world_mut().resource_mut::<Combat>().replace(holdthreat::load(&save).unwrap());
+    game.app.update();
+    assert_eq!(count::<Unit>(game.app.world_mut()), 3);
+    assert!(game.get::<Transform>(troll).translation.distance(place) < 0.5);
+}

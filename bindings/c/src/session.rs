@@ -1,0 +1,96 @@
+//! A world, with what C needs kept beside it.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ffi::{CString, c_char};
+
+use holdthreat::{Dropped, Event, Space, Within, World};
+
+use crate::border::{Guarded, HtPoint, HtUnit, present};
+use crate::level::Level;
+use crate::status::{HtStatus, Outcome, c_text, guard};
+
+/// What an `HtWorld` points to.
+pub struct HtWorldData(Guarded<Session>);
+
+/// A fight, or a zone of a game.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct HtWorld(*mut HtWorldData);
+
+/// One field of an event. Its value is in the member that suits it, and the rest are zero.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct HtField {
+    /// Its name, such as `overkill`.
+    pub name: *const c_char,
+    /// A name or a word. Null for any other value.
+    pub text: *const c_char,
+    /// A unit.
+    pub unit: HtUnit,
+    /// An amount, a time, or 1 for yes.
+    pub number: f64,
+    /// A place.
+    pub point: HtPoint,
+}
+
+pub(crate) struct Session {
+    pub(crate) world: World,
+    pub(crate) level: Option<Level>,
+    pub(crate) unpolled: VecDeque<Event>,
+    /// Those of the event that was last polled.
+    pub(crate) fields: Vec<HtField>,
+    pub(crate) dropped: Vec<Dropped>,
+    pub(crate) words: Words,
+}
+
+/// Names that C has been shown. There are only as many as the content has.
+#[derive(Default)]
+pub(crate) struct Words(BTreeMap<String, CString>);
+
+impl Words {
+    pub(crate) fn get(&mut self, word: &str) -> *const c_char {
+        match self.0.get(word) {
+            Some(known) => known.as_ptr(),
+            None => self.0.entry(word.into()).or_insert(c_text(word)).as_ptr(),
+        }
+    }
+
+    pub(crate) fn optional(&mut self, word: Option<&str>) -> *const c_char {
+        word.map_or(std::ptr::null(), |word| self.get(word))
+    }
+}
+
+impl Session {
+    pub(crate) fn new(world: World) -> Self {
+        let (unpolled, fields, dropped, words) = Default::default();
+        Self { world, level: None, unpolled, fields, dropped, words }
+    }
+
+    /// The world, on the game's level if it has set one.
+    pub(crate) fn on_level(&mut self) -> Within<'_, '_> {
+        self.world.on(self.level.as_ref().map(|level| level as &dyn Space))
+    }
+
+    pub(crate) fn into_handle(self) -> HtWorld {
+        HtWorld(Box::into_raw(Box::new(HtWorldData(Guarded::new(self)))))
+    }
+}
+
+impl HtWorld {
+    pub(crate) fn with(self, call: impl FnOnce(&mut Session) -> Outcome) -> HtStatus {
+        // SAFETY: C promises that a handle is null, or ours and not yet freed.
+        guard(|| present(unsafe { self.0.as_ref() })?.0.with(call))
+    }
+}
+
+/// Frees a world, and all text that it has given out. Null is ignored. So is a call from one of the
+/// world's own callbacks.
+#[unsafe(no_mangle)]
+pub extern "C" fn ht_world_free(world: HtWorld) {
+    // SAFETY: as in `with`, and nothing is borrowed from a world that is not busy.
+    unsafe {
+        if world.0.as_ref().is_some_and(|data| !data.0.is_busy()) {
+            drop(Box::from_raw(world.0));
+        }
+    }
+}

@@ -1,0 +1,65 @@
+// Each mistake that a caller can make gets its own status, and harms nothing.
+#include <math.h>
+#include <string.h>
+
+#include "../examples/check.h"
+
+static HtStatus from_inside;
+
+static bool meddles(void *user, const HtPoint *from, const HtPoint *to) {
+    (void)from, (void)to;
+    from_inside = ht_step(user);
+    ht_world_free(user);
+    return true;
+}
+
+int main(void) {
+    HtContent content;
+    HtWorld world, other;
+    HtUnit mage, boss, units[2];
+    size_t count;
+    const char toml[] = "[units.wolf]\nhelth = 5\n";
+    EXPECT(ht_content_parse("wolf.toml", (const uint8_t *)toml, strlen(toml), &content) == HT_STATUS_BAD_CONTENT);
+    EXPECT(strstr(ht_error_message(), "wolf.toml:2") && strstr(ht_error_message(), "health"));
+    EXPECT(ht_content_open("\xff", &content) == HT_STATUS_BAD_ARGUMENT);
+    EXPECT(ht_content_open("warchief", NULL) == HT_STATUS_BAD_ARGUMENT);
+    EXPECT(ht_world_new(NULL, 1, 0, &world) == HT_STATUS_BAD_ARGUMENT && ht_step(NULL) == HT_STATUS_BAD_ARGUMENT);
+    OK(ht_content_open("warchief", &content));
+    EXPECT(ht_world_new(content, 1, 64, &world) == HT_STATUS_BAD_ARGUMENT);
+    OK(ht_world_new(content, 1, 0, &world));
+    OK(ht_find_unit(world, "mage", &mage));
+    OK(ht_find_unit(world, "warchief", &boss));
+
+    EXPECT(ht_cast(world, mage, "firebal", boss) == HT_STATUS_UNKNOWN_NAME);
+    EXPECT(ht_cast(world, mage, "fireball", mage) == HT_STATUS_REFUSED && !strcmp(ht_error_refusal(), "wrong_target"));
+    EXPECT(ht_set_position(world, mage, (HtPoint){NAN, 0, 0}) == HT_STATUS_BAD_ARGUMENT);
+    EXPECT(ht_order(world, mage, mage, 99, 0) == HT_STATUS_BAD_ARGUMENT);
+    EXPECT(ht_spawn(world, "archer", 999, (HtPoint){0, 0, 0}, 0, units) == HT_STATUS_BAD_ARGUMENT);
+    EXPECT(ht_stop(world, 0) == HT_STATUS_UNKNOWN_UNIT && ht_stop(world, UINT64_MAX) == HT_STATUS_UNKNOWN_UNIT);
+    EXPECT(ht_units(world, NULL, 2, &count) == HT_STATUS_BAD_ARGUMENT && !ht_poll(world, NULL));
+    OK(ht_units(world, units, 2, &count));
+    EXPECT(count == 6);
+
+    OK(ht_set_level(world, meddles, NULL, world));
+    ht_cast(world, mage, "fireball", boss);
+    EXPECT(from_inside == HT_STATUS_BUSY);
+    OK(ht_despawn(world, mage));
+    OK(ht_advance(world, 1000));
+    EXPECT(ht_set_health(world, mage, 1) == HT_STATUS_UNKNOWN_UNIT);
+
+    HtBytes save;
+    OK(ht_world_save(world, &save));
+    EXPECT(ht_world_load(save.data, save.length / 2, NULL, &other) == HT_STATUS_BAD_SAVE);
+    EXPECT(ht_world_load(NULL, 9, NULL, &other) == HT_STATUS_BAD_ARGUMENT);
+    ht_bytes_free(save);
+
+    HtTable table;
+    EXPECT(ht_table_new("modern", &table) == HT_STATUS_UNKNOWN_NAME);
+    OK(ht_table_new("weighted", &table));
+    EXPECT(ht_table_damage(table, 1, NAN, 1) == HT_STATUS_BAD_ARGUMENT);
+    EXPECT(ht_table_set(table, "switch.margin", "1") == HT_STATUS_UNKNOWN_NAME);
+    EXPECT(ht_table_set(table, "capacity", "many") == HT_STATUS_BAD_ARGUMENT);
+    ht_table_free(table), ht_world_free(world), ht_content_free(content);
+    ht_table_free(NULL), ht_world_free(NULL), ht_content_free(NULL);
+    return 0;
+}

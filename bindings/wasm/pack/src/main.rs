@@ -1,0 +1,55 @@
+//! `holdthreat-wasm-pack FILE.wasm FOLDER` writes the npm package: the module, its JavaScript, and
+//! its TypeScript types.
+
+use std::error::Error;
+use std::fs;
+use std::path::Path;
+
+use holdthreat_replay::declarations;
+use holdthreat_replay::scene::{
+    Action, Aura, Cast, Decree, Edict, Ground, Order, Shape, Spot, Unit, Zone,
+};
+use holdthreat_replay::typescript::happenings;
+use serde_json::json;
+
+/// Node has no `fetch` for files, so there the package starts itself.
+const NODE: &str = r#"import { readFileSync } from "node:fs";
+import { initSync } from "./holdthreat.js";
+
+initSync({ module: readFileSync(new URL("holdthreat_bg.wasm", import.meta.url)) });
+export * from "./holdthreat.js";
+export { default } from "./holdthreat.js";
+"#;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let [module, folder] = &arguments[..] else { return Err("expected FILE.wasm FOLDER".into()) };
+    let folder = Path::new(folder);
+    wasm_bindgen_cli_support::Bindgen::new()
+        .input_path(module)
+        .out_name("holdthreat")
+        .web(true)?
+        .omit_default_module_path(false)
+        .remove_name_section(true)
+        .typescript(true)
+        .generate(folder)?;
+
+    let scene =
+        declarations![Action, Decree, Edict, Order, Spot, Unit, Cast, Aura, Zone, Ground, Shape];
+    let own = fs::read_to_string(folder.join("holdthreat.d.ts"))?;
+    let types =
+        format!("{own}\nexport type Place = [number, number];\n\n{scene}\n{}", happenings());
+    let package = json!({
+        "name": "holdthreat",
+        "description": "A deterministic combat engine for RPGs and MMOs: threat, party AI, gambits and spells.",
+        "version": env!("CARGO_PKG_VERSION"),
+        "license": env!("CARGO_PKG_LICENSE"),
+        "type": "module",
+        "types": "./holdthreat.d.ts",
+        "exports": { "types": "./holdthreat.d.ts", "node": "./node.js", "default": "./holdthreat.js" },
+    });
+    fs::write(folder.join("holdthreat.d.ts"), types)?;
+    fs::write(folder.join("node.js"), NODE)?;
+    fs::write(folder.join("node.d.ts"), "export * from \"./holdthreat.js\";\n")?;
+    Ok(fs::write(folder.join("package.json"), format!("{package:#}\n"))?)
+}

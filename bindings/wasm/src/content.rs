@@ -1,0 +1,46 @@
+//! Loading content.
+
+use std::collections::BTreeMap;
+
+use holdthreat::{ContentErrors, Encounter};
+use wasm_bindgen::prelude::*;
+
+use crate::border::{Thrown, failure, from_js};
+
+/// Abilities, units and rules. Worlds share it.
+#[wasm_bindgen]
+pub struct Content(pub(crate) holdthreat::Content);
+
+#[wasm_bindgen]
+impl Content {
+    /// The names of the bundled encounters.
+    #[wasm_bindgen(js_name = bundledNames)]
+    pub fn bundled_names() -> Vec<String> {
+        holdthreat::bundled::names().map(String::from).collect()
+    }
+
+    /// A bundled encounter.
+    pub fn bundled(name: &str) -> Thrown<Content> {
+        Self::of(Encounter::bundled(name))
+    }
+
+    /// Content from the text of a TOML file, with the text of each file that it includes by path.
+    pub fn parse(
+        text: &str,
+        #[wasm_bindgen(unchecked_optional_param_type = "Record<string, string>")] includes: JsValue,
+    ) -> Thrown<Content> {
+        const OWN: &str = "content";
+        let includes = from_js::<Option<BTreeMap<String, String>>>(includes)?.unwrap_or_default();
+        Self::of(Encounter::from_assets(OWN, |path| {
+            let text =
+                if path == OWN { Some(text) } else { includes.get(path).map(String::as_str) };
+            text.map(Vec::from).ok_or("it is not among the includes".into())
+        }))
+    }
+
+    fn of(encounter: Result<Encounter, ContentErrors>) -> Thrown<Content> {
+        encounter
+            .map(|it| Self(it.content().clone()))
+            .map_err(|errors| failure("bad_content", errors))
+    }
+}

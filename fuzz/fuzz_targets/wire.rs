@@ -1,0 +1,18 @@
+//! A client's message, in either encoding.
+#![no_main]
+
+use holdthreat_server::codec::Codec;
+use holdthreat_server::protocol::{ClientMessage, Request};
+
+libfuzzer_sys::fuzz_target!(|message: &[u8]| {
+    for codec in [Codec::Json, Codec::MessagePack] {
+        if let Some(ClientMessage { request: Request::Unit(action), .. }) = codec.decode(message) {
+            let mut world = holdthreat_fuzz::fight(0).clone();
+            let seat = world.find("mage").expect("the first fight has a mage");
+            if let Ok(command) = action.command(&world, seat, |name| world.find(name)) {
+                world.command(seat, command).ok();
+                holdthreat_fuzz::play(&mut world, 10);
+            }
+        }
+    }
+});
