@@ -23,8 +23,12 @@ namespace Holdthreat
     {
         /// <summary>Who.</summary>
         public ulong Id;
-        /// <summary>How far away, and its shares of health and mana.</summary>
-        public float Distance, Health, Resource;
+        /// <summary>How far away.</summary>
+        public float Distance;
+        /// <summary>Its share of health, from 0 to 1.</summary>
+        public float Health;
+        /// <summary>Its share of mana, or 1.</summary>
+        public float Resource;
         /// <summary>How fit it is to be a target.</summary>
         public Standing Standing;
 

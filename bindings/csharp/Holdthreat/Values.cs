@@ -44,8 +44,12 @@ namespace Holdthreat
     /// <summary>A place in metres. Where y is up, as in Unity, swap y and z.</summary>
     public struct Point
     {
-        /// <summary>East, north and up.</summary>
-        public float X, Y, Z;
+        /// <summary>East.</summary>
+        public float X;
+        /// <summary>North.</summary>
+        public float Y;
+        /// <summary>Up.</summary>
+        public float Z;
 
         /// <summary>A place.</summary>
         public Point(float x, float y, float z = 0) { X = x; Y = y; Z = z; }
@@ -67,8 +71,10 @@ namespace Holdthreat
     {
         /// <summary>Who.</summary>
         public ulong Unit;
-        /// <summary>Its threat, and that as a share of what would pull, or -1.</summary>
-        public double Threat, Meter;
+        /// <summary>Its threat.</summary>
+        public double Threat;
+        /// <summary>That as a share of what would pull, or -1.</summary>
+        public double Meter;
     }
 
     /// <summary>Something that happened. docs/events.md lists the events and their fields.</summary>
@@ -78,8 +84,10 @@ namespace Holdthreat
         public long Ms;
         /// <summary>What, such as <c>damage</c>.</summary>
         public string Name;
-        /// <summary>Its field <c>unit</c> or <c>source</c>, and its <c>target</c>, or else 0.</summary>
-        public ulong Unit, Target;
+        /// <summary>Its field <c>unit</c> or <c>source</c>, or else 0.</summary>
+        public ulong Unit;
+        /// <summary>Its field <c>target</c>, or else 0.</summary>
+        public ulong Target;
         /// <summary>Its <c>amount</c>, or else 0.</summary>
         public double Amount;
         /// <summary>Its place, if it has one.</summary>
@@ -104,22 +112,34 @@ namespace Holdthreat
     /// <summary>A unit as it was when it was looked at.</summary>
     public struct UnitState
     {
-        /// <summary>Its kind, and its role or null.</summary>
-        public string Kind, Role;
-        /// <summary>Its health, which is 0 for the dead, and the most that it can have.</summary>
-        public long Health, MaxHealth;
-        /// <summary>Its target, and whoever summoned it, or 0.</summary>
-        public ulong Target, Owner;
+        /// <summary>Its kind.</summary>
+        public string Kind;
+        /// <summary>Its role, or null.</summary>
+        public string Role;
+        /// <summary>Its health. 0 for the dead.</summary>
+        public long Health;
+        /// <summary>The most that it can have.</summary>
+        public long MaxHealth;
+        /// <summary>Its target, or 0.</summary>
+        public ulong Target;
+        /// <summary>Whoever summoned it, or 0.</summary>
+        public ulong Owner;
         /// <summary>Why its threat table chose that target, or null.</summary>
         public string Reason;
         /// <summary>The ability that it is casting, or null.</summary>
         public string Casting;
-        /// <summary>When that began and ends, and the time until its global cooldown does.</summary>
-        public long CastStartedMs, CastEndsMs, GlobalCooldownMs;
+        /// <summary>When that began.</summary>
+        public long CastStartedMs;
+        /// <summary>When it is free of it.</summary>
+        public long CastEndsMs;
+        /// <summary>The time until its global cooldown ends.</summary>
+        public long GlobalCooldownMs;
         /// <summary>Where it is.</summary>
         public Point Position;
-        /// <summary>Where it looks, anticlockwise from east, and its metres a second.</summary>
-        public float Degrees, Speed;
+        /// <summary>Its direction, anticlockwise from east.</summary>
+        public float Degrees;
+        /// <summary>Metres a second.</summary>
+        public float Speed;
         /// <summary>Its team.</summary>
         public uint Team;
         /// <summary>Whether it is fighting or being fought.</summary>
@@ -142,16 +162,22 @@ namespace Holdthreat
     /// <summary>A telegraph or a lingering area.</summary>
     public struct Zone
     {
-        /// <summary>Its ability, and <c>circle</c>, <c>ring</c>, <c>cone</c> or <c>line</c>.</summary>
-        public string Ability, Shape;
+        /// <summary>Its ability.</summary>
+        public string Ability;
+        /// <summary><c>circle</c>, <c>ring</c>, <c>cone</c> or <c>line</c>.</summary>
+        public string Shape;
         /// <summary>Whose it is.</summary>
         public ulong Source;
-        /// <summary>When it first and last strikes.</summary>
-        public long LandsMs, EndsMs;
+        /// <summary>When it first strikes.</summary>
+        public long LandsMs;
+        /// <summary>When it last strikes.</summary>
+        public long EndsMs;
         /// <summary>Its centre, or where a cone or a line starts.</summary>
         public Point Origin;
-        /// <summary>Where it points, and its radius or length.</summary>
-        public float Degrees, Reach;
+        /// <summary>Its direction, anticlockwise from east.</summary>
+        public float Degrees;
+        /// <summary>Its radius, or a line's length.</summary>
+        public float Reach;
         /// <summary>The radius of a ring's hole, a cone's angle, or a line's width.</summary>
         public float Breadth;
     }
@@ -159,8 +185,10 @@ namespace Holdthreat
     /// <summary>Something in a save that the content it was loaded into no longer has.</summary>
     public struct Dropped
     {
-        /// <summary>Its sort, such as <c>aura</c>, and its name.</summary>
-        public string What, Name;
+        /// <summary>Its sort, such as <c>aura</c>.</summary>
+        public string What;
+        /// <summary>Its name.</summary>
+        public string Name;
         /// <summary>The unit that had it, or 0.</summary>
         public ulong Unit;
     }

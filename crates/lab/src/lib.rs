@@ -2,6 +2,7 @@
 //! does with those: a [`Sweep`], [`Tuning`], reports, and scenario tests.
 
 mod batch;
+mod bench;
 mod csv;
 mod details;
 mod fight;
@@ -16,9 +17,9 @@ mod story;
 mod sweep;
 mod tune;
 mod watch;
-mod world_bench;
 
 pub use batch::{Batch, Fight, Figure, Measure, Results, Row, Summary};
+pub use bench::{Bench, BenchError, StepCost};
 pub use csv::FightCsv;
 pub use fight::{MAX_WORK, Runaway};
 pub use recipe::{LabError, Recipe};
@@ -29,4 +30,3 @@ pub use stats::Interval;
 pub use story::{Line, Story, Totals};
 pub use sweep::{Axis, Cell, Grid, Sweep};
 pub use tune::{Probe, Tuned, Tuning};
-pub use world_bench::{BenchError, StepCost, WorldBench};

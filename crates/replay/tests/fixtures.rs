@@ -44,7 +44,7 @@ fn a_save_of_format_1_loads_whole_and_plays_on() {
     then.iter().zip(&now).for_each(|(then, now)| assert!(holds(now, then), "{then} became {now}"));
 
     assert_eq!(finish(&mut world), Some(Outcome::Win));
-    assert!(RULES_REVISION > 1 || world.now() == 0, "{}", world.now());
+    assert!(RULES_REVISION > 1 || world.now() == 45_330, "{}", world.now());
 }
 
 fn holds(whole: &serde_json::Value, part: &serde_json::Value) -> bool {

@@ -195,6 +195,8 @@ pub(crate) struct Test {
 pub(crate) enum Bench {
     /// The cost of a step, on a generated map of camps and patrols
     World(BenchWorld),
+    /// The cost of a step, with two armies in one fight
+    Brawl(BenchBrawl),
 }
 
 #[derive(Args)]
@@ -208,6 +210,24 @@ pub(crate) struct BenchWorld {
     /// Players who roam it and fight
     #[arg(long, default_value_t = 200, value_name = "N")]
     pub(crate) players: u32,
+    #[command(flatten)]
+    pub(crate) timing: Timing,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Example:
+  holdthreat bench brawl --side 500")]
+pub(crate) struct BenchBrawl {
+    /// Units in each army
+    #[arg(long, default_value_t = 50, value_name = "N", value_parser = value_parser!(u32).range(1..=5000))]
+    pub(crate) side: u32,
+    #[command(flatten)]
+    pub(crate) timing: Timing,
+}
+
+#[derive(Args)]
+pub(crate) struct Timing {
     /// Steps to time
     #[arg(long, default_value_t = 4000, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) steps: u32,

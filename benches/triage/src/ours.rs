@@ -1,0 +1,19 @@
+//! One system that calls `Triage::choose`.
+
+use bevy::prelude::*;
+use holdthreat_engine::tactics::Triage;
+
+use crate::party::{self, Choice, Party, Vitals};
+
+pub fn app() -> App {
+    let mut app = App::new();
+    party::muster(app.add_systems(PreUpdate, choose).world_mut(), || ());
+    app
+}
+
+fn choose(mut healers: Query<(&Party, &mut Choice)>, vitals: Query<&Vitals>) {
+    let (triage, heals) = (Triage::default(), party::heals());
+    for (party, mut choice) in &mut healers {
+        choice.0 = triage.choose(party.patients(&vitals), &heals, 1.0).map(|best| (best.patient, best.heal));
+    }
+}

@@ -1,0 +1,51 @@
+//! What both sides work on.
+
+use bevy::prelude::*;
+use holdthreat_engine::tactics::{Heal, Patient};
+
+pub const HEALERS: usize = 10_000;
+
+#[derive(Component, Default)]
+pub struct Vitals {
+    health: f64,
+    incoming: f64,
+}
+
+/// A healer's party: a tank first, and then the healer.
+#[derive(Component)]
+pub struct Party([Entity; 5]);
+
+/// The place of the patient in the party, and of the heal.
+#[derive(Component, Clone, Copy, Default, PartialEq)]
+pub struct Choice(pub Option<(usize, usize)>);
+
+pub fn heals() -> [Heal; 2] {
+    [Heal::new(900.0, 2.5), Heal::new(500.0, 1.0).weighing(0.6)]
+}
+
+impl Party {
+    pub fn patients<'a>(&'a self, vitals: &'a Query<&Vitals>) -> impl Iterator<Item = (usize, Patient)> + 'a {
+        vitals.iter_many(self.0).enumerate().map(|(place, vitals)| {
+            let patient = Patient::new(vitals.health, 3000.0).taking(vitals.incoming);
+            (place, [patient.tank(), patient.oneself()].get(place).copied().unwrap_or(patient))
+        })
+    }
+}
+
+/// Makes the parties. `brain` is whatever else a healer needs.
+pub fn muster<B: Bundle>(world: &mut World, brain: impl Fn() -> B) {
+    for _ in 0..HEALERS {
+        let party = [(); 5].map(|()| world.spawn(Vitals { health: 3000.0, incoming: 0.0 }).id());
+        world.spawn((Party(party), Choice::default(), brain()));
+    }
+}
+
+/// Gives a fifth of everyone new wounds, or none.
+pub fn wound(world: &mut World, round: u64) {
+    for (mut vitals, number) in world.query::<&mut Vitals>().iter_mut(world).zip(round << 20..) {
+        let roll = (number.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40) as f64;
+        if roll % 5.0 == 0.0 {
+            *vitals = Vitals { health: (600.0 + roll % 4001.0).min(3000.0), incoming: (roll % 601.0 - 300.0).max(0.0) };
+        }
+    }
+}

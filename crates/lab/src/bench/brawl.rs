@@ -1,0 +1,30 @@
+//! Two armies, each a square of companies, that start within sight of each other.
+
+use holdthreat_engine::{Point, Refusal, Spawn, World};
+
+const COMPANY: [&str; 10] = [
+    "soldier", "soldier", "soldier", "soldier", "soldier", "soldier", "archer", "archer", "archer",
+    "priest",
+];
+/// Metres between two companies, and between the armies.
+const GAPS: (f32, f32) = (6.0, 10.0);
+
+pub(super) fn fill(world: &mut World, side: usize) -> Result<(), Refusal> {
+    let content = world.content().clone();
+    let across = side.div_ceil(COMPANY.len()).isqrt().max(1);
+    for (faction, way) in [("east", 1.0), ("west", -1.0)] {
+        for company in 0..side.div_ceil(COMPANY.len()) {
+            let team = world.add_team(content.find(faction), &[])?;
+            let (back, aside) =
+                ((company / across) as f32 * GAPS.0, (company % across) as f32 * GAPS.0);
+            for (place, kind) in COMPANY.iter().take(side - company * COMPANY.len()).enumerate() {
+                let at = Point::new(
+                    way * (GAPS.1 / 2.0 + back + (place / 5) as f32),
+                    aside + (place % 5) as f32,
+                );
+                world.spawn(Spawn::new(content.find(kind).ok_or(Refusal::BadValue)?, team, at))?;
+            }
+        }
+    }
+    Ok(())
+}
