@@ -8,7 +8,8 @@ use holdthreat::{TeamId, UnitId, World};
 
 use crate::level::Plane;
 
-/// The world. It is there once the content has loaded, and can be used as any [`World`] is.
+/// The world, once the content has loaded. Leave the passing of time to the plugin, and act through
+/// [`Act`](crate::Act) and [`Alter`](crate::Alter), which know the game's level.
 #[derive(Resource, Deref, DerefMut)]
 pub struct Combat {
     #[deref]
@@ -36,13 +37,20 @@ impl Combat {
         self.entities.get(&unit).copied()
     }
 
+    /// The teams that fighters have named and the content does not have. Keep them beside a save,
+    /// and put them back after [`replace`](Self::replace).
+    pub fn own_teams(&mut self) -> &mut BTreeMap<String, TeamId> {
+        &mut self.teams
+    }
+
     /// The ground, for turning translations into the engine's places.
     pub fn plane(&self) -> Plane {
         self.plane
     }
 
     /// Goes on with another world, such as a loaded save or a clone to roll back to. Before the next
-    /// step, entities are moved, spawned and despawned to match it.
+    /// step, entities are moved, spawned and despawned to match it. One stays if that world has a
+    /// unit of its id and kind, so despawn the fighters first if it is of another playthrough.
     pub fn replace(&mut self, world: World) {
         (self.world, self.replaced) = (world, true);
     }

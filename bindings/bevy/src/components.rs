@@ -30,7 +30,8 @@ impl Fighter {
     }
 }
 
-/// A fighter's id in the world. Despawning the entity takes the unit out of the world.
+/// A fighter's id in the world. Despawning the entity, or removing its [`Fighter`], takes the unit out
+/// of the world. A unit that leaves the world in any other way takes its entity along.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Deref)]
 #[component(immutable)]
 pub struct Unit(pub(crate) UnitId);

@@ -8,7 +8,7 @@ use holdthreat::{Change, Migrated, Refusal, Setup, Space, Spawn, UnitId, load_in
 
 use crate::asset::ContentAsset;
 use crate::combat::Combat;
-use crate::components::{Fighter, Unit};
+use crate::components::{Cast, Fighter, Health, Role, ThreatTable, Unit, Walk};
 use crate::level::{Asked, Level, Plane};
 use crate::messages::{Act, Alter, Refused, Reloaded};
 
@@ -20,12 +20,12 @@ pub(crate) struct Recipe {
     pub(crate) plane: Plane,
 }
 
-/// The units whose entities have gone since the last step.
+/// The units whose entities have gone, or stopped being fighters, since the last step.
 #[derive(Resource, Default)]
 pub(crate) struct Departed(Vec<(UnitId, Entity)>);
 
 pub(crate) fn note_departure(
-    removal: On<Remove, Unit>,
+    removal: On<Remove, Fighter>,
     units: Query<&Unit>,
     mut departed: ResMut<Departed>,
 ) {
@@ -61,11 +61,13 @@ pub(crate) fn follow_content(
     }
 }
 
+type Moved = (Changed<Transform>, With<Fighter>);
+
 /// All that the game has done since the last step.
 #[derive(SystemParam)]
 pub(crate) struct Doings<'w, 's> {
     recruits: Query<'w, 's, (Entity, &'static Fighter, &'static Transform), Without<Unit>>,
-    moved: Query<'w, 's, (Entity, &'static Unit, &'static Transform), Changed<Transform>>,
+    moved: Query<'w, 's, (Entity, &'static Unit, &'static Transform), Moved>,
     units: Query<'w, 's, &'static Unit>,
     departed: ResMut<'w, Departed>,
     alters: MessageReader<'w, 's, Alter>,
@@ -88,7 +90,11 @@ pub(crate) fn step<L: SystemParam + 'static>(
     for (unit, entity) in doings.departed.0.drain(..) {
         // Not if the plugin despawned it, as its id may since have gone to a loaded world's unit.
         if combat.entity(unit) == Some(entity) {
+            combat.entities.remove(&unit);
             combat.within(level).change(unit, Change::Despawn).ok();
+            if let Ok(mut entity) = commands.get_entity(entity) {
+                entity.try_remove::<(Unit, Health, Role, ThreatTable, Cast, Walk)>();
+            }
         }
     }
     for (entity, unit, transform) in &doings.moved {

@@ -1,5 +1,7 @@
 //! From the world to the game: entities, messages and components.
 
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
 use holdthreat::{EventKind, Field, UnitId, UnitView, ZoneView};
 
@@ -17,7 +19,8 @@ pub(crate) fn reconcile(
         return;
     }
     let Combat { world, plane, entities, teams, active, replaced, .. } = &mut *combat;
-    teams.clear();
+    let known: BTreeSet<_> = world.teams().collect();
+    teams.retain(|_, team| known.contains(team));
     entities.retain(|&id, &mut entity| {
         let Ok((fighter, mut transform)) = fighters.get_mut(entity) else { return false };
         let is_the_same = |unit: &UnitView| world.content().name(unit.kind()) == fighter.kind;
@@ -26,7 +29,9 @@ pub(crate) fn reconcile(
             return false;
         };
         plane.put(&mut transform, unit.position());
-        teams.extend((!fighter.team.is_empty()).then(|| (fighter.team.clone(), unit.team())));
+        if plane.heading(&transform) != unit.facing() {
+            transform.rotation = plane.transform(unit.position(), unit.facing()).rotation;
+        }
         true
     });
     (*active, *replaced) = (world.units().map(UnitView::id).collect(), false);

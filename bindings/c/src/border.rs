@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 
-use holdthreat::{Content, Named, Point, Refusal, UnitId};
+use holdthreat::{Content, Heading, Named, Point, Refusal, UnitId};
 
 use crate::status::{HtStatus, Outcome};
 
@@ -84,6 +84,10 @@ pub(crate) fn optional_unit(bits: HtUnit) -> Outcome<Option<UnitId>> {
 
 pub(crate) fn bits(unit: Option<UnitId>) -> HtUnit {
     unit.map_or(0, UnitId::to_bits)
+}
+
+pub(crate) fn heading(degrees: f32) -> Outcome<Heading> {
+    Ok(degrees.is_finite().then(|| Heading::from_degrees(degrees)).ok_or(Refusal::BadValue)?)
 }
 
 /// One of `all`, by its place in a C enum.

@@ -1,6 +1,6 @@
 //! What the game makes so. No rule of combat refuses these, so they must never come from a player.
 
-use holdthreat::{Change, Content, Heading};
+use holdthreat::{Change, Content};
 
 use crate::border::{self, HtPoint, HtText, HtUnit, optional_unit};
 use crate::session::HtWorld;
@@ -26,7 +26,7 @@ pub extern "C" fn ht_set_position(world: HtWorld, unit: HtUnit, at: HtPoint) -> 
 /// Turns a unit to look `degrees` anticlockwise from east.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_set_facing(world: HtWorld, unit: HtUnit, degrees: f32) -> HtStatus {
-    change(world, unit, |_| Ok(Change::Facing(Heading::from_degrees(degrees))))
+    change(world, unit, |_| border::heading(degrees).map(Change::Facing))
 }
 
 /// Moves a unit at once, which ends its walk.

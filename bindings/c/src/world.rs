@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
-use holdthreat::{Heading, Point, Politics, Relation, Setup, Spawn, TeamId, World};
+use holdthreat::{Point, Politics, Relation, Setup, Spawn, TeamId, World, limits};
 
 use crate::border::{self, HtPoint, HtTeam, HtText, HtUnit, array, choice, give, present};
 use crate::content::HtContent;
@@ -67,9 +67,12 @@ pub extern "C" fn ht_step(world: HtWorld) -> HtStatus {
     pass_time(world, |session| _ = session.on_level().step())
 }
 
-/// Lets any time pass, up to an hour. How it is cut into calls changes nothing.
+/// Lets any time pass, from none to an hour. How it is cut into calls changes nothing.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_advance(world: HtWorld, ms: i64) -> HtStatus {
+    if !(0..=limits::ADVANCE).contains(&ms) {
+        return guard(|| Err(HtStatus::BadArgument.because("the time is below 0, or over an hour")));
+    }
     pass_time(world, |session| _ = session.on_level().advance(ms))
 }
 
@@ -96,7 +99,7 @@ pub extern "C" fn ht_spawn(
         let kind = kind.id(session.world.content(), "kind of unit")?;
         let spawn = Spawn::new(kind, TeamId::from_bits(team), at.into());
         give(out, || {
-            Ok(session.on_level().spawn(spawn.facing(Heading::from_degrees(degrees)))?.to_bits())
+            Ok(session.on_level().spawn(spawn.facing(border::heading(degrees)?))?.to_bits())
         })
     })
 }

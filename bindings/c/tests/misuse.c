@@ -33,6 +33,7 @@ int main(void) {
     EXPECT(ht_cast(world, mage, "firebal", boss) == HT_STATUS_UNKNOWN_NAME);
     EXPECT(ht_cast(world, mage, "fireball", mage) == HT_STATUS_REFUSED && !strcmp(ht_error_refusal(), "wrong_target"));
     EXPECT(ht_set_position(world, mage, (HtPoint){NAN, 0, 0}) == HT_STATUS_BAD_ARGUMENT);
+    EXPECT(ht_set_facing(world, mage, NAN) == HT_STATUS_BAD_ARGUMENT && ht_advance(world, -1) == HT_STATUS_BAD_ARGUMENT);
     EXPECT(ht_order(world, mage, mage, 99, 0) == HT_STATUS_BAD_ARGUMENT);
     EXPECT(ht_spawn(world, "archer", 999, (HtPoint){0, 0, 0}, 0, units) == HT_STATUS_BAD_ARGUMENT);
     EXPECT(ht_stop(world, 0) == HT_STATUS_UNKNOWN_UNIT && ht_stop(world, UINT64_MAX) == HT_STATUS_UNKNOWN_UNIT);
@@ -45,7 +46,7 @@ int main(void) {
     EXPECT(from_inside == HT_STATUS_BUSY);
     OK(ht_despawn(world, mage));
     OK(ht_advance(world, 1000));
-    EXPECT(ht_set_health(world, mage, 1) == HT_STATUS_UNKNOWN_UNIT);
+    EXPECT(ht_set_health(world, mage, 1) == HT_STATUS_UNKNOWN_UNIT && ht_cast(world, boss, "shove", mage) == HT_STATUS_UNKNOWN_UNIT);
 
     HtBytes save;
     OK(ht_world_save(world, &save));

@@ -113,8 +113,15 @@ namespace Holdthreat
             return team;
         }
 
-        static string Refusal(Status status)
+        void Check(Status status)
         {
+            RethrowFromLevel();
+            Native.Check(status);
+        }
+
+        string Refusal(Status status)
+        {
+            RethrowFromLevel();
             if (status == Status.Refused) return Text(ht_error_refusal());
             Check(status);
             return null;

@@ -24,6 +24,7 @@ namespace Holdthreat
         // Held here, or the collector would take them from under the library.
         Question sees, reaches;
         ExceptionDispatchInfo thrownByLevel;
+        List<Event> unreturned = new List<Event>();
 
         World(WorldHandle handle) { this.handle = handle; }
 
@@ -36,7 +37,7 @@ namespace Holdthreat
         /// <summary>Loads a save: as it was, or by name into edited content. Set its level again.</summary>
         public static World Load(byte[] save, Content into = null)
         {
-            Check(ht_world_load(save, (UIntPtr)save.Length, into?.Handle ?? new ContentHandle(), out var handle));
+            Native.Check(ht_world_load(save, (UIntPtr)save.Length, into?.Handle ?? new ContentHandle(), out var handle));
             return new World(handle);
         }
 
@@ -66,7 +67,7 @@ namespace Holdthreat
             return hash;
         }
 
-        /// <summary>Has the world ask a level. If that throws, the answer is no, and time's next passing rethrows.</summary>
+        /// <summary>Has the world ask a level. If that throws, the answer is no, and the call rethrows once it is done.</summary>
         public void SetLevel(ILevel level)
         {
             this.level = level ?? throw new ArgumentNullException(nameof(level));
@@ -97,11 +98,7 @@ namespace Holdthreat
 
         List<Event> Events(Status status)
         {
-            Check(status);
-            var thrown = thrownByLevel;
-            thrownByLevel = null;
-            thrown?.Throw();
-            var events = new List<Event>();
+            Native.Check(status);
             while (ht_poll(handle, out var raw))
             {
                 var fields = new Dictionary<string, Field>();
@@ -110,13 +107,23 @@ namespace Holdthreat
                     var it = Marshal.PtrToStructure<RawField>(raw.Fields + place * Marshal.SizeOf<RawField>());
                     fields[Text(it.Name)] = new Field { Text = Text(it.Text), Unit = it.Unit, Number = it.Number, Point = it.Point };
                 }
-                events.Add(new Event
+                unreturned.Add(new Event
                 {
                     Ms = raw.Ms, Name = Text(raw.Name), Unit = raw.Unit, Target = raw.Target, Amount = raw.Amount,
                     Point = raw.Point, Fields = fields,
                 });
             }
+            RethrowFromLevel();
+            var events = unreturned;
+            unreturned = new List<Event>();
             return events;
+        }
+
+        void RethrowFromLevel()
+        {
+            var thrown = thrownByLevel;
+            thrownByLevel = null;
+            thrown?.Throw();
         }
     }
 }

@@ -12,8 +12,8 @@ let bridgeIsDown = false;
 const level = { reaches: (from, to) => bridgeIsDown || from[0] < 0 === to[0] < 0 };
 world.setLevel(level);
 
-const ranger = world.decree({ world: "spawn", kind: "ranger", team: "party", at: [-6, 0] }) ?? "";
-const ogre = world.decree({ world: "spawn", kind: "ogre", team: "garrison", at: [6, 0] }) ?? "";
+const ranger = world.spawn("ranger", "party", [-6, 0]);
+const ogre = world.spawn("ogre", "garrison", [6, 0]);
 
 /** Plays some frames of 20 ms, and returns the gold that was dropped. @param {number} frames */
 function play(frames) {
@@ -21,13 +21,13 @@ function play(frames) {
   for (let frame = 0; frame < frames; frame++) {
     for (const event of world.advance(20)) {
       if (event.event === "damage") console.log(`${event.source} hits ${event.target} for ${event.amount}`);
-      if (event.event === "thrown") world.change(event.unit, { change: "position", with: event.point });
+      if (event.event === "thrown") world.setPosition(event.unit, event.point);
       if (event.event === "host_effect") gold += event.amount;
     }
     for (const { unit, from, to, speed } of world.walks()) {
       const [east, north] = [to[0] - from[0], to[1] - from[1]];
       const share = Math.min(1, (speed * 0.02) / Math.hypot(east, north));
-      world.change(unit, { change: "position", with: [from[0] + east * share, from[1] + north * share] });
+      world.setPosition(unit, [from[0] + east * share, from[1] + north * share]);
     }
   }
   return gold;
@@ -43,7 +43,7 @@ world.setLevel(level);
 assert.deepEqual([world.unit(ogre).max_health, world.dropped], [200, []]);
 
 bridgeIsDown = true;
-world.decree({ world: "variable", name: "night", value: 1 });
+world.setVariable("night", 1);
 let gold = 0;
 while (world.unit(ogre).health > 0) {
   world.command(ranger, { do: "cast", ability: "arrow", target: ogre });
@@ -52,6 +52,6 @@ while (world.unit(ogre).health > 0) {
 console.log(`the ogre drops ${gold} gold`);
 assert.ok(gold === 25 && world.unit(ranger).health < 900);
 
-world.change(ogre, { change: "despawn" });
+world.despawn(ogre);
 play(10);
 assert.throws(() => world.unit(ogre), { code: "unknown_unit" });

@@ -1,20 +1,39 @@
 //! A game's level, as an object with two methods.
 
+use std::cell::RefCell;
+
 use holdthreat::{Point, Space};
 use js_sys::{Array, Function, Reflect};
 use wasm_bindgen::prelude::*;
 
+use crate::border::{Thrown, bad_value};
+
 #[derive(Clone)]
-pub(crate) struct Level(pub(crate) JsValue);
+pub(crate) struct Level {
+    object: JsValue,
+    /// An exception must not unwind through the world, so it waits here.
+    thrown: RefCell<Option<JsValue>>,
+}
 
 impl Level {
-    /// An exception must not unwind through the world, and so counts as a no.
+    pub(crate) fn new(object: JsValue) -> Self {
+        Self { object, thrown: RefCell::default() }
+    }
+
+    pub(crate) fn rethrow(&self) -> Thrown<()> {
+        self.thrown.take().map_or(Ok(()), Err)
+    }
+
     fn ask(&self, question: &str, from: Point, to: Point) -> bool {
         let point = |Point { x, y, z }| Array::of3(&x.into(), &y.into(), &z.into());
-        let method =
-            Reflect::get(&self.0, &question.into()).and_then(JsValue::dyn_into::<Function>);
-        method.map_or(true, |method| {
-            method.call2(&self.0, &point(from), &point(to)).is_ok_and(|it| it.is_truthy())
+        let Ok(method) = Reflect::get(&self.object, &question.into()).and_then(JsValue::dyn_into::<Function>) else {
+            return true;
+        };
+        let answer = method.call2(&self.object, &point(from), &point(to));
+        let answer = answer.and_then(|it| it.as_bool().ok_or_else(|| bad_value(format!("`{question}` must return true or false"))));
+        answer.unwrap_or_else(|thrown| {
+            self.thrown.borrow_mut().get_or_insert(thrown);
+            false
         })
     }
 }

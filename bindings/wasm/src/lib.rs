@@ -5,6 +5,7 @@
 #![allow(unreachable_pub)]
 
 mod border;
+mod changes;
 mod content;
 mod level;
 mod world;

@@ -1,17 +1,15 @@
 //! The world.
 
 use holdthreat::{
-    Dropped, Migrated, Point, Refusal, SaveError, Setup, Space, UnitId, Within, Word,
-};
+    Dropped, Migrated, Named, Point, Refusal, SaveError, Setup, Space, UnitId, Within, Word, limits};
 use holdthreat_replay::camera;
-use holdthreat_replay::edicts::Resolved;
-use holdthreat_replay::roster::{Roster, team_name};
-use holdthreat_replay::scene::{Action, Decree, Edict};
+use holdthreat_replay::roster::Roster;
+use holdthreat_replay::scene::{Action, Happening};
 use serde::Deserialize;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
-use crate::border::{Thrown, failure, from_js, refused, to_js};
+use crate::border::{Thrown, bad_value, failure, from_js, refused, to_js};
 use crate::content::Content;
 use crate::level::Level;
 
@@ -19,10 +17,14 @@ use crate::level::Level;
 #[wasm_bindgen]
 #[derive(Clone)]
 pub struct World {
-    world: holdthreat::World,
+    pub(crate) world: holdthreat::World,
     level: Option<Level>,
-    roster: Roster,
+    pub(crate) roster: Roster,
     dropped: Vec<Dropped>,
+    /// Events that an exception has kept from being returned.
+    unreturned: Vec<Happening>,
+    /// The part of a millisecond that has yet to pass.
+    spare_time: f64,
 }
 
 #[derive(Default, Deserialize)]
@@ -63,7 +65,11 @@ impl World {
     /// What loading this world dropped.
     #[wasm_bindgen(getter, unchecked_return_type = "Dropped[]")]
     pub fn dropped(&self) -> Thrown<JsValue> {
-        let one = |it: &Dropped| json!({ "what": it.what.name(), "name": it.name, "message": it.to_string() });
+        let one = |dropped: &Dropped| {
+            let mut it = dropped.clone();
+            let unit = it.unit.take().and_then(|id| self.world.unit(id)).map(|unit| unit.name());
+            json!({ "what": it.what.name(), "name": it.name, "unit": unit, "message": it.to_string() })
+        };
         to_js(&self.dropped.iter().map(one).collect::<Vec<_>>())
     }
 
@@ -91,7 +97,7 @@ impl World {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "Level | null")] level: JsValue,
     ) {
-        self.level = level.is_object().then_some(Level(level));
+        self.level = level.is_object().then(|| Level::new(level));
     }
 
     /// Has a unit act, through the rules' checks.
@@ -106,53 +112,32 @@ impl World {
         self.call(|world| world.command(unit, command))
     }
 
-    /// Changes a unit by the game's authority.
-    pub fn change(
-        &mut self,
-        unit: &str,
-        #[wasm_bindgen(unchecked_param_type = "Decree")] change: JsValue,
-    ) -> Thrown<()> {
-        let unit = self.id(unit)?;
-        let change = from_js::<Decree>(change)?
-            .change(self.world.content(), &self.roster)
-            .ok_or_else(unknown_name)?;
-        self.call(|world| world.change(unit, change))
-    }
 
-    /// Changes the world. Returns the name of the unit or the team that this adds, if it adds one.
-    pub fn decree(
-        &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Edict")] edict: JsValue,
-    ) -> Thrown<Option<String>> {
-        match from_js::<Edict>(edict)?
-            .resolve(self.world.content(), &self.roster)
-            .ok_or_else(unknown_name)?
-        {
-            Resolved::Spawn(spawn) => self
-                .call(|world| world.spawn(spawn))
-                .map(|id| Some(self.roster.name(id).to_string())),
-            Resolved::Team(faction, route) => {
-                let team = self.world.add_team(faction, &route).map_err(refused)?;
-                Ok(Some(team_name(self.world.content(), team).into()))
-            }
-            Resolved::Variable(variable, value) => {
-                self.world.set_variable(variable, value).map(|()| None).map_err(refused)
-            }
-            Resolved::Politics(change) => self.call(|world| world.realign(change)).map(|()| None),
-            Resolved::Refused => Err(refused(Refusal::BadValue)),
-        }
-    }
 
     /// Runs to the end of the present step. Returns every event not yet returned.
     #[wasm_bindgen(unchecked_return_type = "Happening[]")]
     pub fn step(&mut self) -> Thrown<JsValue> {
-        self.pass_time(|world| _ = world.step())
+        self.pass_time(|world| _ = world.step());
+        self.events()
     }
 
-    /// Lets whole milliseconds pass, up to an hour. Returns every event not yet returned.
+    /// Lets milliseconds pass, up to an hour. Fractions add up. Returns every event not yet returned.
     #[wasm_bindgen(unchecked_return_type = "Happening[]")]
     pub fn advance(&mut self, ms: f64) -> Thrown<JsValue> {
-        self.pass_time(|world| _ = world.advance(ms as i64))
+        if !(0.0..=limits::ADVANCE as f64).contains(&ms) {
+            return Err(bad_value("the time must be from 0 to an hour"));
+        }
+        let due = self.spare_time + ms;
+        let (until, step) = (self.world.now() + due as i64, self.world.content().step());
+        self.spare_time = due.fract();
+        // A step at a time, so that even those who come and go meanwhile are seen, and named.
+        loop {
+            let time = step.min(until - self.world.now());
+            self.pass_time(|world| _ = world.advance(time));
+            if self.world.now() >= until {
+                return self.events();
+            }
+        }
     }
 
     /// The milliseconds since it began.
@@ -173,16 +158,18 @@ impl World {
     }
 
     /// A unit, alive or dead.
-    #[wasm_bindgen(unchecked_return_type = "Unit")]
+    #[wasm_bindgen(unchecked_return_type = "UnitState")]
     pub fn unit(&self, name: &str) -> Thrown<JsValue> {
         let unit = self.world.unit(self.id(name)?).ok_or_else(|| refused(Refusal::UnknownUnit))?;
-        to_js(&camera::unit(self.world.content(), &self.roster, unit))
+        let (mut state, Point { x, y, z }) = (json!(camera::unit(self.world.content(), &self.roster, unit)), unit.position());
+        (state["position"], state["speed"], state["in_combat"]) = (json!([x, y, z]), json!(unit.speed()), json!(unit.in_combat()));
+        to_js(&state)
     }
 
     /// The milliseconds until a unit has a charge of an ability.
     pub fn cooldown(&self, unit: &str, ability: &str) -> Thrown<f64> {
         let unit = self.world.unit(self.id(unit)?).ok_or_else(|| refused(Refusal::UnknownUnit))?;
-        Ok(unit.cooldown(self.world.content().find(ability).ok_or_else(unknown_name)?) as f64)
+        Ok(unit.cooldown(self.find("ability", ability)?) as f64)
     }
 
     /// Everyone who wishes to walk. The rest should stand still.
@@ -207,45 +194,48 @@ impl World {
 
 impl World {
     fn of(world: holdthreat::World, dropped: Vec<Dropped>) -> Self {
-        Self { roster: Roster::of(&world), world, level: None, dropped }
+        Self { roster: Roster::of(&world), world, level: None, dropped, unreturned: Vec::new(), spare_time: 0.0 }
     }
 
-    fn id(&self, name: &str) -> Thrown<UnitId> {
-        self.roster.id(name).ok_or_else(|| refused(Refusal::UnknownUnit))
+
+    pub(crate) fn id(&self, name: &str) -> Thrown<UnitId> {
+        let refusal = Refusal::UnknownUnit;
+        self.roster.id(name).ok_or_else(|| failure(refusal.name(), format!("`{name}`: {refusal}")))
+    }
+
+    /// The id of something in the content.
+    pub(crate) fn find<I: Named>(&self, noun: &str, name: &str) -> Thrown<I> {
+        self.world.content().find(name).ok_or_else(|| bad_value(format!("there is no {noun} `{name}`")))
+    }
+
+    pub(crate) fn call<T>(&mut self, call: impl FnOnce(Within) -> Result<T, Refusal>) -> Thrown<T> {
+        let before = self.world.coming_events().len();
+        let result = call(self.on_level());
+        self.roster.meet(&self.world, &self.world.coming_events()[before..]);
+        self.level.iter().try_for_each(Level::rethrow).and(result.map_err(refused))
+    }
+
+    fn pass_time(&mut self, pass: impl FnOnce(Within)) {
+        self.roster.part_with(self.world.events());
+        pass(self.on_level());
+        let events = self.world.events();
+        self.roster.meet(&self.world, events);
+        self.unreturned.extend(events.iter().map(|event| self.roster.happening(&self.world, event)));
+    }
+
+    fn events(&mut self) -> Thrown<JsValue> {
+        self.level.iter().try_for_each(Level::rethrow)?;
+        to_js(&std::mem::take(&mut self.unreturned))
     }
 
     fn on_level(&mut self) -> Within<'_, '_> {
         self.world.on(self.level.as_ref().map(|level| level as &dyn Space))
     }
 
-    fn call<T>(&mut self, call: impl FnOnce(Within) -> Result<T, Refusal>) -> Thrown<T> {
-        let before = self.world.coming_events().len();
-        let result = call(self.on_level());
-        self.roster.meet(&self.world, &self.world.coming_events()[before..]);
-        result.map_err(refused)
-    }
 
-    fn pass_time(&mut self, pass: impl FnOnce(Within)) -> Thrown<JsValue> {
-        self.roster.part_with(self.world.events());
-        pass(self.on_level());
-        let events = self.world.events();
-        self.roster.meet(&self.world, events);
-        to_js(
-            &events
-                .iter()
-                .map(|event| self.roster.happening(&self.world, event))
-                .collect::<Vec<_>>(),
-        )
-    }
 }
 
 fn bad_save(error: SaveError) -> JsValue {
     failure("bad_save", error)
 }
 
-fn unknown_name() -> JsValue {
-    failure(
-        Refusal::BadValue.name(),
-        "it names something that neither the content nor the world has",
-    )
-}

@@ -1,7 +1,8 @@
 //! Handles: dense numbers for things in content, and generational ones for units.
 
+use std::fmt;
 use std::marker::PhantomData;
-use std::num::NonZeroU32;
+use std::num::NonZeroU64;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -13,27 +14,49 @@ pub type Millis = i64;
 pub(crate) const NEVER: Millis = Millis::MAX / 4;
 
 /// A unit in a world. Once the unit is gone its id is refused, and never names another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct UnitId {
-    pub(crate) slot: u32,
-    pub(crate) generation: NonZeroU32,
-}
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct UnitId(NonZeroU64);
 
 impl UnitId {
     const SLOT_BITS: u32 = 21;
     /// What a free slot holds. It equals no id that can be asked for.
-    pub(crate) const VACANT: Self = Self { slot: u32::MAX, generation: NonZeroU32::MIN };
+    pub(crate) const VACANT: Self = Self(NonZeroU64::MAX);
+
+    /// The first to have a slot. The slot is in the high half, and the generation in the low.
+    pub(crate) fn first_in(slot: u32) -> Self {
+        Self(NonZeroU64::MIN | u64::from(slot) << 32)
+    }
+
+    pub(crate) fn slot(self) -> u32 {
+        (self.0.get() >> 32) as u32
+    }
+
+    /// The next to have its slot, unless that is out of generations.
+    pub(crate) fn successor(self) -> Option<Self> {
+        self.0.checked_add(1).map(Self).filter(|next| next.slot() == self.slot())
+    }
 
     /// It as one number, for other languages and for a game's own saves. The number is never 0, and
     /// is below 2⁵³, so JavaScript holds it exactly.
     pub fn to_bits(self) -> u64 {
-        u64::from(self.generation.get()) << Self::SLOT_BITS | u64::from(self.slot)
+        u64::from(self.0.get() as u32) << Self::SLOT_BITS | u64::from(self.slot())
     }
 
     /// The id that gave this number, if any could have.
     pub fn from_bits(bits: u64) -> Option<Self> {
-        let generation = NonZeroU32::new(u32::try_from(bits >> Self::SLOT_BITS).ok()?)?;
-        Some(Self { slot: bits as u32 & ((1 << Self::SLOT_BITS) - 1), generation })
+        let generation = u32::try_from(bits >> Self::SLOT_BITS).ok()?;
+        Some(Self(
+            NonZeroU64::new(generation.into())? | (bits & ((1 << Self::SLOT_BITS) - 1)) << 32,
+        ))
+    }
+}
+
+impl fmt::Debug for UnitId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("UnitId")
+            .field("slot", &self.slot())
+            .field("generation", &(self.0.get() as u32))
+            .finish()
     }
 }
 
@@ -60,14 +83,14 @@ pub trait Id: Copy + PartialEq {
 }
 
 macro_rules! ids {
-    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+    ($($(#[$doc:meta])* $name:ident($width:ty),)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(pub(crate) u32);
+        pub struct $name(pub(crate) $width);
 
         impl Id for $name {
             fn at(index: usize) -> Self {
-                Self(index as u32)
+                Self(index as $width)
             }
 
             fn index(self) -> usize {
@@ -79,38 +102,41 @@ macro_rules! ids {
 
 ids! {
     /// An ability.
-    AbilityId,
+    AbilityId(u32),
     /// An aura.
-    AuraId,
+    AuraId(u32),
     /// A class of auras that one dispel removes, such as poison.
-    AuraTypeId,
+    AuraTypeId(u32),
     /// A behaviour.
-    BehaviourId,
+    BehaviourId(u16),
     /// A list of effects. The first is empty.
-    EffectsId,
+    EffectsId(u32),
     /// A faction or a creature type.
-    FactionId,
+    FactionId(u16),
     /// A cooldown that several abilities share.
-    GroupId,
+    GroupId(u32),
     /// An effect that the host carries out.
-    HostEffectId,
+    HostEffectId(u32),
     /// A kind of unit: one `[units.NAME]` of the content.
-    KindId,
+    KindId(u32),
     /// A phase of a script.
-    PhaseId,
+    PhaseId(u32),
     /// A resource such as mana.
-    ResourceId,
+    ResourceId(u32),
     /// A school of damage. The first is physical.
-    SchoolId,
+    SchoolId(u32),
     /// A statistic or a named attribute.
-    StatId,
+    StatId(u32),
     /// A team.
-    TeamId,
+    TeamId(u32),
     /// A number that the host sets, and content reads.
-    VariableId,
+    VariableId(u32),
 }
 
 impl TeamId {
+    /// The first id of the teams that a host adds. Edits to content cannot shift those.
+    pub(crate) const FIRST_ADDED: u32 = 1000;
+
     /// It as a number, for other languages and for a game's own saves.
     pub fn to_bits(self) -> u32 {
         self.0

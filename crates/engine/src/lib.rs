@@ -12,6 +12,7 @@ pub mod defs;
 mod dice;
 mod event;
 mod explanation;
+mod growth;
 mod id;
 mod kept;
 pub mod limits;

@@ -14,10 +14,12 @@ pub const WORK_PER_AWAKE_UNIT: u64 = 16;
 pub const GLANCES_PER_STEP: u64 = 2_000_000;
 /// Units in a world.
 pub const UNITS: usize = 1_000_000;
-/// Teams in a world.
+/// Teams that a host adds to a world.
 pub const TEAMS: usize = 1_000_000;
 /// Milliseconds that one call lets pass: an hour.
 pub const ADVANCE: Millis = 3_600_000;
+/// Milliseconds that a game has to walk a unit home, before it is put there: a minute.
+pub const WAY_HOME: Millis = 60_000;
 /// Summons of one owner at a time, corpses included.
 pub const SUMMONS_PER_UNIT: usize = 64;
 /// Summons of one team at a time, corpses included.
@@ -29,7 +31,13 @@ pub const ZONES_PER_UNIT: usize = 64;
 /// Units that one area hits: the nearest to its centre.
 pub const AREA_TARGETS: u32 = 256;
 /// Enemies that share the threat of one heal.
-pub const WITNESSES: usize = 128;
+pub const WITNESSES: usize = 32;
+/// Units that one look around acts on: the nearest. It is also the most opponents that a unit with a
+/// behaviour takes on of its own accord.
+pub const NOTICED: usize = 32;
+/// A unit that is fighting lets a thought pass between looks for each so many units in its range.
+/// One with so many opponents waits four times as long, and borrows no more.
+pub const CROWD: usize = 16;
 /// The largest amount of health, damage or healing.
 pub const AMOUNT: i64 = 1_000_000_000_000;
 /// The largest coordinate, in metres.

@@ -14,8 +14,8 @@ pub(crate) struct Realm<'a> {
 
 impl<'a> Realm<'a> {
     /// On the game's level if there is one, and otherwise in the content's arena.
-    pub(crate) fn new(defs: &'a Definitions, space: Option<&'a dyn Space>) -> Self {
-        Self { defs, ground: space.map_or(Ground::Arena(&defs.arena), Ground::Game) }
+    pub(crate) fn new(defs: &'a Definitions, space: Option<&'a dyn Space>, hosted: bool) -> Self {
+        Self { defs, ground: space.map_or(Ground::Arena(&defs.arena, !hosted), Ground::Game) }
     }
 }
 

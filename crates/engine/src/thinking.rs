@@ -1,35 +1,34 @@
 //! Gives each awake unit its turn to think, and puts to sleep those with nothing to think about.
 
 use crate::brain::{self, Thought};
-use crate::defs::Control;
+use crate::defs::{Behaviour, Control};
 use crate::id::UnitId;
 use crate::query::{checks, senses};
 use crate::realm::Realm;
-use crate::state::{State, Timer};
+use crate::state::{GROUP, State, Timer};
 use crate::systems::{calming, commands, motion, noticing, settling, stances, threat, waking};
 
 /// Runs one shift. Each unit's commands take effect before the next looks, so two never answer
 /// the same need.
 #[inline]
 pub(crate) fn run_shift(realm: &Realm, state: &mut State, thought: &mut Thought) {
-    let (mut last, mut guess) = (None, 0);
-    while let Some((place, lot)) = state.units.next_in_shift(state.shift, last, guess) {
-        (last, guess) = (Some(lot), place + 1);
+    let mut place = 0;
+    while let Some(&lot) = state.units.shift(state.shift).get(place) {
+        if place % GROUP == 0 && state.outgrows_the_cache() {
+            state.warm(state.units.shift(state.shift)[place..].iter().take(GROUP).map(|lot| lot.1));
+        }
         take_turn(realm, state, lot.1, thought);
+        place = state.units.next_in_shift(state.shift, lot, place);
     }
 }
 
+#[inline(never)]
 fn take_turn(realm: &Realm, state: &mut State, id: UnitId, thought: &mut Thought) {
     state.thinking += 1;
-    let behaviour =
-        senses::behaviour(realm, &state.units[id]).filter(|_| state.units[id].is_alive());
+    let unit = &state.units[id];
+    let behaviour = senses::behaviour(realm, unit).filter(|_| unit.is_alive());
     if let Some(behaviour) = behaviour {
-        calming::reconsider(realm, state, id, behaviour);
-        settling::settle(realm, state);
-        stances::arrive(realm, state, id, behaviour);
-        noticing::look(realm, state, id, behaviour);
-        stances::update(realm, state, id);
-        settling::settle(realm, state);
+        keep_watch(realm, state, id, behaviour);
     }
     threat::choose(realm, state, id);
     let unit = &state.units[id];
@@ -38,22 +37,15 @@ fn take_turn(realm: &Realm, state: &mut State, id: UnitId, thought: &mut Thought
     let minds = unit.is_alive() && (unit.loyal || astir || unit.combat().engaged.is_some());
     if unit.status.controls.has(Control::Fear) {
         motion::panic(realm, state, id);
-    } else if !minds && unit.strolls() {
-        motion::stroll(realm, state, id);
     } else if !minds {
-        if realm.rules.sleep && !(unit.is_alive() && waking::must_keep_watch(realm, state, unit)) {
-            rest(state, id);
-        }
+        idle(realm, state, id);
     } else if !unit.played && checks::able(unit).is_ok() {
-        let mind = brain::think(realm, state, unit, thought);
-        // A thought costs more with more lines, foes and walls to weigh.
-        let (lines, walls) =
-            (realm.kinds[unit.kind].gambits.lines.len(), realm.arena.obstacles.len());
-        state.thinking += ((lines * unit.combat().opponents.len() + walls * walls) / 32) as u64;
-        if unit.combat().gambits.is_none() {
-            state.census[unit.kind].fired |= thought.fired;
+        brain::think(realm, state, unit, thought);
+        state.units[id].mind = thought.mind;
+        state.thinking += thought.cost;
+        if thought.fired != 0 && state.units[id].combat().gambits.is_none() {
+            state.census[state.units[id].kind].fired |= thought.fired;
         }
-        state.units[id].mind = mind;
         if !thought.commands.is_empty() {
             for command in thought.commands.drain(..) {
                 // A refusal is an answer, and the next thought will see the world as it is.
@@ -61,6 +53,28 @@ fn take_turn(realm: &Realm, state: &mut State, id: UnitId, thought: &mut Thought
             }
             settling::settle(realm, state);
         }
+    }
+}
+
+/// What a unit with a behaviour does before it thinks: it gives up, gets home, and looks around.
+#[inline(never)]
+fn keep_watch(realm: &Realm, state: &mut State, id: UnitId, behaviour: &Behaviour) {
+    calming::reconsider(realm, state, id, behaviour);
+    settling::settle(realm, state);
+    stances::arrive(realm, state, id, behaviour);
+    noticing::look(realm, state, id, behaviour);
+    stances::update(realm, state, id);
+    settling::settle(realm, state);
+}
+
+#[inline(never)]
+fn idle(realm: &Realm, state: &mut State, id: UnitId) {
+    let unit = &state.units[id];
+    if unit.strolls() {
+        motion::stroll(realm, state, id);
+    } else if realm.rules.sleep && !(unit.is_alive() && waking::must_keep_watch(realm, state, unit))
+    {
+        rest(state, id);
     }
 }
 

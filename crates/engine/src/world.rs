@@ -40,7 +40,7 @@ impl World {
 
     /// The start of a world that a game may move, or fill, itself.
     pub fn with(content: &Content, setup: Setup) -> Self {
-        let realm = &Realm::new(&content.0, None);
+        let realm = &Realm::new(&content.0, None, setup.hosted);
         let mut state = State::new(realm, setup.seed, setup.hosted);
         spawning::populate(realm, &mut state, !setup.empty);
         state.allow_work();
@@ -72,7 +72,7 @@ impl World {
     /// [Within](Self::within) a level if there is one, and otherwise in the content's arena.
     pub fn on<'w: 's, 's>(&'w mut self, space: Option<&'s dyn Space>) -> Within<'w, 's> {
         let Self { content, state, thought } = self;
-        Within { realm: Realm::new(&content.0, space), state, thought }
+        Within { realm: Realm::new(&content.0, space, state.units.hosted), state, thought }
     }
 
     /// Has a unit act. It starts at once, and its effects land when time next passes.
@@ -208,6 +208,11 @@ impl World {
     pub fn units(&self) -> impl Iterator<Item = UnitView<'_>> {
         let (defs, state) = (&*self.content.0, &self.state);
         state.units.iter().map(move |unit| UnitView { defs, state, unit })
+    }
+
+    /// Every team: the content's, and then the host's.
+    pub fn teams(&self) -> impl Iterator<Item = TeamId> + use<> {
+        self.state.teams.ids()
     }
 
     /// The unit with this [name](UnitView::name). It looks at them all, so keep the id.

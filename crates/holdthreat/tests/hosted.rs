@@ -171,6 +171,33 @@ fn a_patrol_is_walked_by_the_game_at_its_own_pace() {
 }
 
 #[test]
+fn a_unit_comes_into_reach_of_someone_above_it_with_or_without_a_level() {
+    for level in [None, Some(&OpenGround as &dyn Space)] {
+        let (mut world, hero, wolf) = meeting(10.0);
+        world.change(hero, Change::Position(Point::default().raised(2.5))).unwrap();
+        for _ in 0..200 {
+            world.on(level).step();
+            for walk in world.walks().collect::<Vec<_>>() {
+                let next = place(&world, wolf).stepped(walk.to.raised(0.0), 0.135);
+                world.on(level).change(wolf, Change::Position(next)).unwrap();
+            }
+        }
+        assert!(world.unit(hero).unwrap().health() < 100_000);
+    }
+}
+
+#[test]
+fn a_unit_that_the_game_cannot_bring_home_is_put_there() {
+    let (mut world, hero, wolf) = meeting(15.0);
+    play(&mut world, &OpenGround, 4000);
+    world.change(hero, Change::Despawn).unwrap();
+    world.advance(limits::WAY_HOME - 500);
+    assert_eq!(world.unit(wolf).unwrap().stance(), Some(Stance::Returning));
+    assert!(world.advance(1000).iter().any(|event| event.kind.name() == "displaced"));
+    assert_eq!(world.unit(wolf).unwrap().stance(), Some(Stance::Idle));
+}
+
+#[test]
 fn the_game_is_told_where_a_unit_respawns() {
     let (mut world, _, wolf) = meeting(15.0);
     play(&mut world, &OpenGround, 3000);

@@ -141,6 +141,19 @@ fn what_the_content_no_longer_has_is_dropped_and_reported() {
 }
 
 #[test]
+fn a_team_that_the_game_added_keeps_its_id_whatever_teams_the_content_has() {
+    let (mut world, ..) = mid_cast();
+    let team = world.add_team(world.content().find("heroes"), &[]).unwrap();
+    for edit in [("[teams]", "[teams]\nhill = {}"), ("cave = {", "# {")] {
+        let edited = cave(&[edit]);
+        let mut world = load_into(&world.save(), &edited).unwrap().world;
+        let bat =
+            world.spawn(Spawn::new(edited.find("bat").unwrap(), team, Point::default())).unwrap();
+        assert_eq!(world.unit(bat).unwrap().faction(), edited.find("heroes"));
+    }
+}
+
+#[test]
 fn a_script_keeps_its_timers_and_starts_its_new_ones() {
     let (world, ..) = mid_cast();
     let edited = cave(&[

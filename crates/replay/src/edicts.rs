@@ -1,14 +1,14 @@
 //! What is done to a world as a whole, to names and back.
 
 use holdthreat_engine::{
-    Content, FactionId, Heading, Point, Politics, Relation, Spawn, TeamId, VariableId, Word,
+    Content, FactionId, Heading, Point, Politics, Relation, Spawn, VariableId, Word,
 };
 
-use crate::roster::{Roster, team_name};
+use crate::roster::{Roster, team_name, team_named};
 use crate::scene::{Edict, Name, Spot};
 
 /// An edict, with ids.
-pub enum Resolved {
+pub(crate) enum Resolved {
     /// A unit to add.
     Spawn(Spawn),
     /// A team to add.
@@ -53,11 +53,8 @@ impl Edict {
     }
 
     /// What it stands for, if all its names are known.
-    pub fn resolve(&self, content: &Content, roster: &Roster) -> Option<Resolved> {
-        let team = |name: &Name| {
-            let added = || name.strip_prefix("team#")?.parse::<u32>().ok();
-            content.find(name).or_else(|| Some(TeamId::from_bits(added()?)))
-        };
+    pub(crate) fn resolve(&self, content: &Content, roster: &Roster) -> Option<Resolved> {
+        let team = |name: &Name| team_named(content, name);
         let faction = |name: &Option<Name>| {
             name.as_ref().map_or(Some(None), |name| content.find(name).map(Some))
         };

@@ -108,7 +108,7 @@ impl Decree {
     }
 
     /// The change that it stands for, if all its names are known.
-    pub fn change(&self, content: &Content, roster: &Roster) -> Option<Change> {
+    pub(crate) fn change(&self, content: &Content, roster: &Roster) -> Option<Change> {
         let source = |name: &Option<Name>| {
             name.as_ref().map_or(Some(None), |name| roster.id(name).map(Some))
         };

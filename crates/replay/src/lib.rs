@@ -20,8 +20,7 @@
 pub mod camera;
 #[doc(hidden)]
 pub mod digest;
-#[doc(hidden)]
-pub mod edicts;
+mod edicts;
 mod inputs;
 mod level;
 mod narration;

@@ -74,10 +74,15 @@ impl Roster {
     }
 }
 
-/// A team's name in the content, or for one that the host added, its number: `team#3`.
+/// A team's name in the content, or for one that the host added, its number: `team#1000`.
 pub fn team_name(content: &Content, team: TeamId) -> Name {
     match content.name(team) {
         "" => format!("team#{}", team.to_bits()).into(),
         name => name.into(),
     }
+}
+
+/// The team that has such a name.
+pub fn team_named(content: &Content, name: &str) -> Option<TeamId> {
+    content.find(name).or_else(|| name.strip_prefix("team#")?.parse().ok().map(TeamId::from_bits))
 }

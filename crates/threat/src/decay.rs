@@ -5,7 +5,7 @@ use crate::entry::Entries;
 use crate::rules::Decay;
 
 /// Fades `entries` over the time from `from` to `to`, which is `elapsed` seconds. Returns whether
-/// any is left with no points.
+/// any is left with no points, and so could be forgotten.
 #[inline]
 pub(crate) fn fade<Id>(
     decay: &Decay,
@@ -13,6 +13,9 @@ pub(crate) fn fade<Id>(
     (from, to): (Nanos, Nanos),
     elapsed: f64,
 ) -> bool {
+    if decay.per_second == 0.0 && decay.k == 0.0 && decay.forget_after.is_none() {
+        return false;
+    }
     let mut loss = decay.per_second * elapsed;
     if decay.k > 0.0 || decay.grace > 0.0 {
         fade_each(decay, entries, from, to);

@@ -324,7 +324,8 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
 /// Choosing a target.
 impl<Id: Copy + PartialEq> ThreatTable<Id> {
     /// Chooses among the entries, and remembers the target for the next choice. `look` describes
-    /// an attacker as it is now, or gives `None` for one that is dead or gone.
+    /// an attacker as it is now, or gives `None` for one that is dead or gone. It is not asked about
+    /// those who could not be chosen whatever it said.
     ///
     /// This never takes the runner-up, for lack of a random source: see
     /// [`choose_with`](Self::choose_with).
@@ -344,7 +345,16 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
             Some(self.contender(id, Some(index), look(id)?))
         };
         let incumbent = self.target.and_then(|id| size_up(self.entries.find(id)?));
-        let survey = Survey::take(&self.rules, incumbent, (0..self.len()).filter_map(&mut size_up));
+        let floor = incumbent.map_or(f64::NEG_INFINITY, |it| self.floor_for_rivals(&it));
+        let rows = self.entries.rows.iter().enumerate();
+        let rivals = rows.filter(|(_, row)| row.points > floor || Some(row.id) == self.target);
+        if let Some(Contender { id, .. }) = incumbent.filter(|_| floor >= 0.0)
+            && rivals.clone().nth(1).is_none()
+        {
+            return Decision { target: Some(id), reason: Reason::Highest, switched: false };
+        }
+        let survey =
+            Survey::take(&self.rules, incumbent, rivals.filter_map(|(index, _)| size_up(index)));
 
         let (mut varied, mut next_roll) = (self.varied, self.next_roll);
         if self.now >= next_roll {
@@ -366,6 +376,21 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         let switched = target != self.target;
         (self.target, self.varied, self.next_roll) = (target, varied, next_roll);
         Decision { target, reason, switched }
+    }
+
+    /// The points that a rival must have more than, to matter to a choice.
+    #[inline]
+    fn floor_for_rivals(&self, incumbent: &Contender<Id>) -> f64 {
+        let Rules { choice, score, .. } = &*self.rules;
+        let by_score_alone =
+            choice.pick == Pick::Highest && choice.variety == 0.0 && self.varied.is_none();
+        if by_score_alone && self.marks.0.is_empty() && incumbent.seen.standing == Standing::Online
+        {
+            // A little under, so that no rounding can leave anyone out.
+            incumbent.score / score.largest_multiplier() * 0.999
+        } else {
+            f64::NEG_INFINITY
+        }
     }
 
     /// The best of the caller's living candidates, with no margin and no memory. Untracked ones
@@ -406,8 +431,10 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
     #[inline(always)]
     fn contender(&self, id: Id, index: Option<usize>, mut seen: Candidate) -> Contender<Id> {
         let mut threat = index.map_or(0.0, |index| self.entries.rows[index].points);
-        let damage =
-            index.and_then(|index| self.entries.tallies.get(index)).map_or(0.0, |t| t.damage);
+        let tally = index
+            .filter(|_| self.rules.choice.pick != Pick::Highest)
+            .map(|index| &self.entries.tallies[index]);
+        let damage = tally.map_or(0.0, |tally| tally.damage);
         let mut force = None;
         if !self.marks.0.is_empty() {
             let marked = self.marks.on(id);

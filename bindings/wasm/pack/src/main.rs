@@ -7,7 +7,7 @@ use std::path::Path;
 
 use holdthreat_replay::declarations;
 use holdthreat_replay::scene::{
-    Action, Aura, Cast, Decree, Edict, Ground, Order, Shape, Spot, Unit, Zone,
+    Action, Aura, Cast, Ground, Order, Shape, Spot, Unit, Zone,
 };
 use holdthreat_replay::typescript::happenings;
 use serde_json::json;
@@ -31,11 +31,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         .web(true)?
         .omit_default_module_path(false)
         .remove_name_section(true)
+        // Checks the types of arguments.
+        .debug(true)
         .typescript(true)
         .generate(folder)?;
 
     let scene =
-        declarations![Action, Decree, Edict, Order, Spot, Unit, Cast, Aura, Zone, Ground, Shape];
+        declarations![Action, Order, Spot, Unit, Cast, Aura, Zone, Ground, Shape];
     let own = fs::read_to_string(folder.join("holdthreat.d.ts"))?;
     let types =
         format!("{own}\nexport type Place = [number, number];\n\n{scene}\n{}", happenings());

@@ -48,7 +48,7 @@ pub(super) fn is_ready(eyes: &Eyes, id: AbilityId, busy: bool, hurried: bool) ->
 
 fn readiness(eyes: &Eyes, id: AbilityId, busy: bool, hurried: bool) -> Result<(), Bar> {
     let Eyes { defs, state, me, .. } = *eyes;
-    let (ability, combat) = (&defs.abilities[id], me.combat());
+    let (ability, combat) = (&defs.abilities[id], eyes.combat);
     let start = if ability.is_urgent() {
         // It cancels its cast for this, and the moment may have passed by the time a queue moves.
         require(!ability.obeys_global() || combat.global <= state.now, Refusal::GlobalCooldown)?;
@@ -166,7 +166,7 @@ fn scruple(
 
 /// Whether the attack being cast has since been forbidden, or would now wake a sleeper.
 pub(super) fn regrets(eyes: &Eyes, mind: &Mind) -> bool {
-    let Some(cast) = eyes.me.combat().cast.as_ref().filter(|_| eyes.me.companion) else {
+    let Some(cast) = eyes.combat.cast.as_ref().filter(|_| eyes.me.companion) else {
         return false;
     };
     let profile = &eyes.defs.abilities[cast.intent.ability].profile;

@@ -14,17 +14,18 @@ const TRAIL: f32 = 3.0;
 const LOST: f32 = 2.0;
 
 /// Where its stance takes it, or `None` if that is for the fight to say.
+#[inline(never)]
 pub(super) fn errand(eyes: &Eyes, behaviour: &Behaviour) -> Option<Option<Point>> {
     let (Eyes { state, me, .. }, here) = (*eyes, eyes.here);
     Some(match me.stance {
         Stance::Engaged => return keep_distance(eyes, behaviour).map(Some),
-        Stance::Searching => me
-            .combat()
+        Stance::Searching => eyes
+            .combat
             .search
             .map(|search| search.towards)
             .filter(|&place| !here.within(1.0, place)),
         Stance::Fleeing => {
-            let threats = me.combat().haters.iter().map(|&id| &state.units[id]).chain(eyes.foes());
+            let threats = eyes.combat.haters.iter().map(|&id| &state.units[id]).chain(eyes.foes());
             nearest(eyes, threats).map(|threat| away_from(eyes, threat))
         }
         Stance::MovingUp => {
@@ -70,7 +71,7 @@ fn keep_distance(eyes: &Eyes, behaviour: &Behaviour) -> Option<Point> {
 
 fn away_from(eyes: &Eyes, threat: &Unit) -> Point {
     let away = eyes.place(threat).heading_to(eyes.here).unwrap_or(eyes.me.facing);
-    eyes.ground.slide(eyes.here, eyes.here.ahead(away, DASH))
+    eyes.ground().slide(eyes.here, eyes.here.ahead(away, DASH))
 }
 
 fn nearest<'a>(eyes: &Eyes, units: impl Iterator<Item = &'a Unit>) -> Option<&'a Unit> {

@@ -8,20 +8,20 @@ use crate::query::formula::Scope;
 use crate::query::{sides, skill};
 use crate::realm::Realm;
 use crate::space::{Ground, Point};
-use crate::state::{State, Unit};
+use crate::state::{Combat, State, Unit};
 
 /// The world from where one unit stands.
 #[derive(Clone, Copy)]
 pub(super) struct Eyes<'a> {
     pub(super) realm: &'a Realm<'a>,
     pub(super) defs: &'a Definitions,
-    pub(super) ground: Ground<'a>,
     pub(super) state: &'a State,
     pub(super) me: &'a Unit,
     pub(super) kind: &'a Kind,
+    pub(super) combat: &'a Combat,
+    pub(super) gambits: &'a Gambits,
     /// Where it is.
     pub(super) here: Point,
-    pub(super) main_tank: Option<&'a Unit>,
     /// The foe that it means to attack.
     pub(super) focus: Option<&'a Unit>,
     /// Why it is holding its attacks on that foe, if it is.
@@ -32,6 +32,7 @@ pub(super) struct Eyes<'a> {
 }
 
 impl<'a> Eyes<'a> {
+    #[inline]
     pub(super) fn new(
         realm: &'a Realm<'a>,
         state: &'a State,
@@ -39,23 +40,25 @@ impl<'a> Eyes<'a> {
         notes: Notes<'a>,
     ) -> Self {
         let defs: &Definitions = realm;
-        let ahead = defs.rules.queue_window.unwrap_or(Millis::MAX).min(state.thought);
-        let (kind, main_tank, focus) =
-            (&defs.kinds[me.kind], sides::main_tank(state, me), sides::victim(state, me));
+        let (kind, combat, focus) = (&defs.kinds[me.kind], me.combat(), sides::victim(state, me));
         Self {
             realm,
             defs,
-            ground: realm.ground,
             state,
             me,
             kind,
+            combat,
+            gambits: combat.gambits.as_ref().unwrap_or(&kind.gambits),
             here: me.at(state.now),
-            main_tank,
             focus,
             holding: None,
             notes,
-            horizon: state.now + ahead,
+            horizon: state.now + state.foresight,
         }
+    }
+
+    pub(super) fn ground(&self) -> Ground<'a> {
+        self.realm.ground
     }
 
     /// Where a unit is.
@@ -63,8 +66,14 @@ impl<'a> Eyes<'a> {
         unit.at(self.state.now)
     }
 
-    pub(super) fn gambits(&self) -> &'a Gambits {
-        self.me.gambits(self.defs)
+    /// Whether it has a cast under way or queued that will outlast this thought.
+    pub(super) fn is_busy(&self) -> bool {
+        self.combat.queued.is_some()
+            || self.combat.cast.as_ref().is_some_and(|cast| cast.ends > self.horizon)
+    }
+
+    pub(super) fn main_tank(&self) -> Option<&'a Unit> {
+        sides::main_tank(self.state, self.me)
     }
 
     /// The scope of a gambit that is asking about `candidate`.
@@ -79,7 +88,7 @@ impl<'a> Eyes<'a> {
 
     /// Whether it has had time to notice what `source` began at `since`.
     pub(super) fn has_noticed(&self, source: &Unit, since: Millis) -> bool {
-        skill::noticed_at(&self.kind.ai, self.me, source, since) <= self.state.now
+        skill::has_noticed(&self.kind.ai, self.me, source, since, self.state.now)
     }
 
     /// Its team and their summons, dead or alive.
@@ -95,7 +104,7 @@ impl<'a> Eyes<'a> {
 
     pub(super) fn foes(&self) -> impl Iterator<Item = &'a Unit> + use<'a> {
         let (state, found) =
-            (self.state, self.me.combat().opponents.iter().filter(|opponent| opponent.found));
+            (self.state, self.combat.opponents.iter().filter(|opponent| opponent.found));
         found.map(|opponent| &state.units[opponent.id]).filter(|foe| !foe.status.hidden)
     }
 }

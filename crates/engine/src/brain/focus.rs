@@ -29,7 +29,7 @@ pub(super) fn follow_up_orders(eyes: &Eyes, mind: &mut Mind) {
 pub(super) fn demanded<'a>(eyes: &Eyes<'a>, mind: &Mind) -> Option<(Option<&'a Unit>, Motive)> {
     let ordered = |foe| eyes.state.units.living(foe).filter(|_| !mind.returning);
     match mind.order {
-        _ if eyes.me.follows_threat || eyes.me.combat().table.is_forced() => {
+        _ if eyes.me.follows_threat || eyes.combat.table.is_forced() => {
             Some((eyes.focus, Motive::Threat))
         }
         Order::Passive => Some((None, Motive::Passive)),
@@ -41,14 +41,18 @@ pub(super) fn demanded<'a>(eyes: &Eyes<'a>, mind: &Mind) -> Option<(Option<&'a U
 
 /// The foe that the unit's role calls for. Those that sleep or are immune come last.
 pub(super) fn choose<'a>(eyes: &Eyes<'a>) -> Option<(&'a Unit, Motive)> {
-    let Eyes { me, state, .. } = *eyes;
-    let opponents = &me.combat().opponents;
-    if let [only] = opponents[..] {
-        let foe = &state.units[only.id];
+    if let [only] = eyes.combat.opponents[..] {
+        let foe = &eyes.state.units[only.id];
         return (only.found && !foe.status.hidden).then_some((foe, Motive::Only));
     }
+    weigh_all(eyes)
+}
+
+#[inline(never)]
+fn weigh_all<'a>(eyes: &Eyes<'a>) -> Option<(&'a Unit, Motive)> {
+    let Eyes { me, state, combat, .. } = *eyes;
     let mut best: Option<((u8, f32), &Unit, Motive)> = None;
-    for opponent in opponents {
+    for opponent in &combat.opponents {
         let foe = &state.units[opponent.id];
         if foe.status.hidden || !opponent.found {
             continue;
@@ -109,7 +113,7 @@ fn damage_priority(eyes: &Eyes, foe: &Unit) -> (u8, Motive) {
     match foe.rank {
         _ if ai.assist && targets(owner) => (6, Motive::Owner),
         Rank::Add if ai.adds_first => (5, Motive::Add),
-        _ if ai.assist && targets(eyes.main_tank) => (4, Motive::Assist),
+        _ if ai.assist && targets(eyes.main_tank()) => (4, Motive::Assist),
         Rank::Boss => (3, Motive::Boss),
         _ => (2, Motive::Nearest),
     }

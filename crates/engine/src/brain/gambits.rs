@@ -15,9 +15,10 @@ use crate::state::{Mind, Unit};
 const DAWDLE: Millis = 1000;
 
 /// The foe that the first `attack` line to apply picks.
+#[inline(never)]
 pub(super) fn aim<'a>(eyes: &Eyes<'a>, mind: &mut Mind, fired: &mut u64) -> Option<&'a Unit> {
-    let gambits = Some(eyes.gambits()).filter(|gambits| gambits.aims)?;
-    let mut lines = gambits.lines.iter().enumerate().filter(|(_, line)| line.deed == Deed::Attack);
+    let mut lines =
+        eyes.gambits.lines.iter().enumerate().filter(|(_, line)| line.deed == Deed::Attack);
     lines.find_map(|(index, line)| {
         let attackable = |foe: &'a Unit| {
             let suits = checks::suits(eyes.state, eyes.me, Aim::Foe, foe);
@@ -42,51 +43,64 @@ pub(super) fn choose(
     coming: &mut Coming,
     fired: &mut u64,
 ) -> Option<Intent> {
-    let combat = eyes.me.combat();
-    let busy = combat.queued.is_some()
-        || combat.cast.as_ref().is_some_and(|cast| cast.ends > eyes.horizon);
+    let busy = eyes.is_busy();
     if eyes.state.now < mind.dawdles_until || (busy && !eyes.kind.has_urgent) {
         return None;
     }
-    let lines = eyes.gambits().lines.iter().enumerate();
-    for (index, line) in lines.filter(|(_, line)| !matches!(line.deed, Deed::Attack)) {
-        eyes.notes.weigh(index);
+    for (index, line) in eyes.gambits.lines.iter().enumerate() {
         // One bit for each of the line's abilities that the caster itself is fit for.
-        let ready =
-            (0..).zip(line.abilities()).filter(|&(_, &id)| is_ready(eyes, id, busy, hurried));
-        let ready: u32 = ready.fold(0, |bits, (place, _)| bits | 1 << place);
-        let waits = matches!(line.deed, Deed::Wait);
-        if ready == 0 && !waits {
-            continue;
-        }
-        let abilities = (0..)
-            .zip(line.abilities())
-            .filter(move |(place, _)| ready >> place & 1 == 1)
-            .map(|(_, &id)| id);
-        let (luck, triaged) =
-            (luck(eyes, mind, line), matches!(line.preference, Preference::Triage));
-        let chosen = if waits {
-            best(eyes, line, luck, |unit| unit.is_alive().then_some((0.0, None)))
-        } else if triaged {
-            coming.look(eyes);
-            best(eyes, line, luck, |ally| best_heal(eyes, mind, coming, abilities.clone(), ally))
-                .map(Some)
-        } else {
-            let cast = |unit| abilities.clone().find_map(|id| intent(eyes, mind, id, unit));
-            best(eyes, line, luck, |unit| cast(unit).map(|intent| (0.0, Some(intent))))
-        };
-        if let Some(chosen) = chosen {
-            *fired |= 1 << index;
-            if chosen.is_some() && dawdles(eyes, mind) {
-                eyes.notes.snag(None, None, Scruple::Dawdling);
-                return None;
+        let mut ready = 0u32;
+        match &line.deed {
+            Deed::Attack => continue,
+            Deed::Wait => eyes.notes.weigh(index),
+            Deed::Cast(abilities) => {
+                eyes.notes.weigh(index);
+                for (place, &id) in abilities.iter().enumerate() {
+                    ready |= u32::from(is_ready(eyes, id, busy, hurried)) << place;
+                }
+                if ready == 0 {
+                    continue;
+                }
             }
-            eyes.notes.ran(chosen);
-            mind.triaged = if chosen.is_some() { triaged } else { mind.triaged };
+        }
+        if let Some(chosen) = run(eyes, mind, line, ready, coming) {
+            *fired |= 1 << index;
             return chosen;
         }
     }
     None
+}
+
+/// What a line casts with the abilities that are `ready`, unless it does not apply.
+#[inline(never)]
+fn run(
+    eyes: &Eyes,
+    mind: &mut Mind,
+    line: &Gambit,
+    ready: u32,
+    coming: &mut Coming,
+) -> Option<Option<Intent>> {
+    let abilities = (0..)
+        .zip(line.abilities())
+        .filter(move |(place, _)| ready >> place & 1 == 1)
+        .map(|(_, &id)| id);
+    let (luck, triaged) = (luck(eyes, mind, line), matches!(line.preference, Preference::Triage));
+    let chosen = if line.deed == Deed::Wait {
+        best(eyes, line, luck, |unit| unit.is_alive().then_some((0.0, None)))?
+    } else if triaged {
+        coming.look(eyes);
+        Some(best(eyes, line, luck, |ally| best_heal(eyes, mind, coming, abilities.clone(), ally))?)
+    } else {
+        let cast = |unit| abilities.clone().find_map(|id| intent(eyes, mind, id, unit));
+        best(eyes, line, luck, |unit| cast(unit).map(|intent| (0.0, Some(intent))))?
+    };
+    if chosen.is_some() && dawdles(eyes, mind) {
+        eyes.notes.snag(None, None, Scruple::Dawdling);
+        return Some(None);
+    }
+    eyes.notes.ran(chosen);
+    mind.triaged = if chosen.is_some() { triaged } else { mind.triaged };
+    Some(chosen)
 }
 
 /// The heal that scores highest on `ally`, of those that are worth casting and can be cast.
@@ -181,7 +195,7 @@ fn best<'a, T>(
     match line.who {
         Who::Me => _ = consider(me),
         Who::Target => _ = eyes.focus.map(consider),
-        Who::Pet => _ = living(me.combat().pet).map(consider),
+        Who::Pet => _ = living(eyes.combat.pet).map(consider),
         Who::Owner => _ = living(me.owner).map(consider),
         Who::Tank => sides::tanks(state, me).for_each(|tank| _ = consider(tank)),
         Who::Ally => {
@@ -192,7 +206,7 @@ fn best<'a, T>(
         }
         Who::Foe => {
             // An order can point at a foe that is not yet an opponent.
-            let ordered = eyes.focus.filter(|focus| me.combat().opponent(focus.id).is_none());
+            let ordered = eyes.focus.filter(|focus| eyes.combat.opponent(focus.id).is_none());
             eyes.foes().chain(ordered).for_each(|foe| _ = consider(foe));
         }
     }

@@ -4,7 +4,7 @@ use super::eyes::Eyes;
 use crate::command::Order;
 use crate::defs::Relation;
 use crate::query::{alliances, sides};
-use crate::space::Point;
+use crate::space::{Point, Route};
 use crate::state::{Mind, Unit};
 
 /// How near counts as having reached a waypoint, for the leader and for those behind it.
@@ -13,9 +13,16 @@ const REACHED: (f32, f32) = (1.5, 8.0);
 const SCOUTING: f32 = 25.0;
 
 /// Keeps count of the waypoints, and has a rested leader pull the next enemy.
+#[inline]
 pub(super) fn plan(eyes: &Eyes, mind: &mut Mind) {
+    if let Some(route) = eyes.state.teams[eyes.me.team].route.as_ref().filter(|_| eyes.me.loyal) {
+        follow(eyes, mind, route);
+    }
+}
+
+#[inline(never)]
+fn follow(eyes: &Eyes, mind: &mut Mind, route: &Route) {
     let Eyes { state, me, kind, here, .. } = *eyes;
-    let Some(route) = state.teams[me.team].route.as_ref().filter(|_| me.loyal) else { return };
     let leads = is_leader(eyes);
     if here
         .within(if leads { REACHED.0 } else { REACHED.1 }, route.waypoint(mind.waypoint as usize))
@@ -31,7 +38,7 @@ pub(super) fn plan(eyes: &Eyes, mind: &mut Mind) {
         let is_fair_game = sides::relation(state, me, foe) == Relation::Enemy && !foe.status.hidden;
         if is_fair_game
             && next.is_none_or(|best| key(foe) < key(best))
-            && eyes.ground.sees(here, eyes.place(foe))
+            && eyes.ground().sees(here, eyes.place(foe))
         {
             next = Some(foe);
         }

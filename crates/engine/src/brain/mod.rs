@@ -22,6 +22,7 @@ use crate::command::Command;
 use crate::defs::{Role, Stance};
 use crate::explanation::{Explanation, Motive, Scruple, Steering};
 use crate::realm::Realm;
+use crate::space::Point;
 use crate::state::{Mind, State, Unit};
 use crate::tactics::DangerMap;
 
@@ -29,42 +30,59 @@ use crate::tactics::DangerMap;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Thought {
     pub(crate) commands: Vec<Command>,
+    /// What the unit is to remember.
+    pub(crate) mind: Mind,
     /// One bit for each gambit that fired.
     pub(crate) fired: u64,
+    /// The work that it took, beyond that of any thought: more with more lines, foes and walls.
+    pub(crate) cost: u64,
     /// The reasons behind each thought, if they are being kept.
     pub(crate) explanations: Option<Vec<Explanation>>,
     hazards: DangerMap,
     coming: triage::Coming,
 }
 
-/// One thought of a unit that is able to act. Returns what it is to remember.
-pub(crate) fn think(realm: &Realm, state: &State, me: &Unit, thought: &mut Thought) -> Mind {
-    if thought.explanations.is_none() {
-        return decide(Eyes::new(realm, state, me, Notes(None)), thought);
+/// One thought of a unit that is able to act.
+#[inline]
+pub(crate) fn think(realm: &Realm, state: &State, me: &Unit, thought: &mut Thought) {
+    match thought.explanations {
+        None => decide(realm, state, me, Notes(None), thought),
+        Some(_) => decide_aloud(realm, state, me, thought),
     }
-    let page = Notes::blank(me.id, state.now);
-    let mind = decide(Eyes::new(realm, state, me, Notes(Some(&page))), thought);
-    thought.explanations.get_or_insert_default().push(page.into_inner());
-    mind
 }
 
-fn decide(mut eyes: Eyes, thought: &mut Thought) -> Mind {
-    let (Eyes { defs, me, .. }, mut mind) = (eyes, eyes.me.mind);
-    let (combat, commands) = (me.combat(), &mut thought.commands);
+#[cold]
+fn decide_aloud(realm: &Realm, state: &State, me: &Unit, thought: &mut Thought) {
+    let page = Notes::blank(me.id, state.now);
+    decide(realm, state, me, Notes(Some(&page)), thought);
+    thought.explanations.get_or_insert_default().push(page.into_inner());
+}
+
+fn decide(realm: &Realm, state: &State, me: &Unit, notes: Notes, thought: &mut Thought) {
+    let mut eyes = Eyes::new(realm, state, me, notes);
+    thought.mind = me.mind;
+    let mind = &mut thought.mind;
+    let defs = eyes.defs;
+    let (combat, commands) = (eyes.combat, &mut thought.commands);
+    let walls = defs.arena.obstacles.len();
+    thought.cost =
+        ((eyes.gambits.lines.len() * combat.opponents.len() + walls * walls) / 32) as u64;
     thought.fired = 0;
 
-    focus::follow_up_orders(&eyes, &mut mind);
-    march::plan(&eyes, &mut mind);
+    focus::follow_up_orders(&eyes, mind);
+    march::plan(&eyes, mind);
     let motive;
-    (eyes.focus, motive) = focus::demanded(&eyes, &mind).unwrap_or_else(|| {
-        let aimed =
-            gambits::aim(&eyes, &mut mind, &mut thought.fired).map(|foe| (foe, Motive::Gambit));
+    (eyes.focus, motive) = focus::demanded(&eyes, mind).unwrap_or_else(|| {
+        let aimed = eyes.gambits.aims.then(|| gambits::aim(&eyes, mind, &mut thought.fired));
+        let aimed = aimed.flatten().map(|foe| (foe, Motive::Gambit));
         let (foe, motive) = aimed.or_else(|| focus::choose(&eyes)).unzip();
         (foe, motive.unwrap_or(Motive::Nobody))
     });
-    eyes.holding = eyes.focus.and_then(|foe| match me.stance {
+    let could_attack =
+        eyes.kind.attack.is_some() || eyes.kind.has_urgent || !eyes.is_busy() || notes.are_kept();
+    eyes.holding = eyes.focus.filter(|_| could_attack).and_then(|foe| match me.stance {
         Stance::Fleeing => Some(Scruple::Withdrawn),
-        _ => restraint::spares(&eyes, &mind, foe),
+        _ => restraint::spares(&eyes, mind, foe),
     });
     if eyes.focus.map(|foe| foe.id) != me.target {
         commands.push(Command::Target(eyes.focus.map(|foe| foe.id)));
@@ -75,23 +93,23 @@ fn decide(mut eyes: Eyes, thought: &mut Thought) -> Mind {
     }
 
     steering::look(&eyes, &mut thought.hazards);
-    let fleeing = thought.hazards.danger_on(eyes.ground, eyes.here) > 0.0;
+    let danger = thought.hazards.danger_on(eyes.ground(), eyes.here);
+    let fleeing = danger > 0.0;
     let rooted_by_cast =
         combat.cast.as_ref().filter(|cast| defs.abilities[cast.intent.ability].needs_stillness());
     let settled = !fleeing && rooted_by_cast.is_some_and(|cast| cast.ends > eyes.horizon);
-    let spot = if settled { None } else { position::spot(&eyes, &mind, &thought.hazards) };
+    let spot = if settled { None } else { position::spot(&eyes, mind, &thought.hazards) };
     let spot = spot.filter(|&spot| !position::is_near_enough(&eyes, spot));
-    let way = steering::steer(&eyes, &thought.hazards, spot);
+    let way = steering::steer(&eyes, &thought.hazards, danger, spot);
 
     // A healer would rather heal than tidy up its place. Anyone else gets there first.
     let hurried = way.is_some() && (fleeing || me.role != Some(Role::Healer));
-    let choice =
-        gambits::choose(&eyes, &mut mind, hurried, &mut thought.coming, &mut thought.fired);
+    let choice = gambits::choose(&eyes, mind, hurried, &mut thought.coming, &mut thought.fired);
     let stands = choice.is_some_and(|intent| defs.abilities[intent.ability].needs_stillness());
     let urgent = choice.is_some_and(|intent| defs.abilities[intent.ability].is_urgent());
     if combat.cast.is_some()
         && (urgent
-            || casts::regrets(&eyes, &mind)
+            || casts::regrets(&eyes, mind)
             || (me.mind.triaged && choice.is_none() && triage::is_wasted(&eyes)))
     {
         commands.push(Command::Cancel);
@@ -102,15 +120,29 @@ fn decide(mut eyes: Eyes, thought: &mut Thought) -> Mind {
         None if me.motion.is_some() => commands.push(Command::Stop),
         None => {}
     }
-    commands.extend(choice.map(Command::Cast));
+    if let Some(intent) = choice {
+        commands.push(Command::Cast(intent));
+    }
+    if notes.are_kept() {
+        sum_up(&eyes, thought, motive, spot, way);
+    }
+}
+
+#[cold]
+fn sum_up(
+    eyes: &Eyes,
+    thought: &mut Thought,
+    motive: Motive,
+    spot: Option<Point>,
+    way: Option<Point>,
+) {
     eyes.notes.write(|page| {
         (page.motive, page.holding) = (motive, eyes.holding);
         page.steering = Steering {
             errand: page.steering.errand,
-            ..steering::chart(&eyes, &thought.hazards, spot, way)
+            ..steering::chart(eyes, &thought.hazards, spot, way)
         };
-        page.scores = triage::chart(&eyes, &mut thought.coming);
-        page.threshold = eyes.kind.ai.triage.threshold_at(triage::mana(&eyes));
+        page.scores = triage::chart(eyes, &mut thought.coming);
+        page.threshold = eyes.kind.ai.triage.threshold_at(triage::mana(eyes));
     });
-    mind
 }

@@ -26,6 +26,10 @@ impl Notes<'_> {
         })
     }
 
+    pub(super) fn are_kept(self) -> bool {
+        self.0.is_some()
+    }
+
     #[inline]
     pub(super) fn write(self, note: impl FnOnce(&mut Explanation)) {
         #[cold]

@@ -25,6 +25,7 @@ const ERRAND: f64 = 0.7;
 const BERTH: f32 = 18.0;
 
 /// The place to walk to, or `None` if the unit is content where it is.
+#[inline(never)]
 pub(super) fn spot(eyes: &Eyes, mind: &Mind, hazards: &DangerMap) -> Option<Point> {
     let notes = eyes.notes;
     if mind.order == Order::Hold {
@@ -53,7 +54,9 @@ pub(super) fn spot(eyes: &Eyes, mind: &Mind, hazards: &DangerMap) -> Option<Poin
 /// Whether a game has brought the unit as near to `spot` as its agents may ever come. Otherwise it
 /// would be on its way for ever, and never stop to cast.
 pub(super) fn is_near_enough(eyes: &Eyes, spot: Point) -> bool {
-    eyes.state.units.hosted && eyes.here.ground_distance(spot) <= STOPS_SHORT
+    eyes.state.units.hosted
+        && eyes.here.ground_distance(spot) <= STOPS_SHORT
+        && (eyes.here.z - spot.z).abs() < HEEL.0
 }
 
 /// A place at some distance from a foe, in some direction.
@@ -67,7 +70,7 @@ struct Post<'a> {
 /// The unit's place in its party's formation, if the fight has that shape.
 fn in_formation<'a>(eyes: &Eyes<'a>, foe: &'a Unit) -> Option<Post<'a>> {
     let Eyes { state, me, kind, .. } = *eyes;
-    if !me.companion || !kind.ai.formation || !foe.follows_threat {
+    if !me.companion || !kind.ai.formation || !foe.follows_threat || rise(eyes, foe) > 1.0 {
         return None;
     }
     let (team, victim) = (&state.teams[me.team], sides::victim(state, foe)?);
@@ -89,7 +92,7 @@ fn in_formation<'a>(eyes: &Eyes<'a>, foe: &'a Unit) -> Option<Post<'a>> {
         Some(Role::Healer | Role::Ranged) => {
             // Only around a foe that a tank holds still. Backing away from another is a chase.
             let anchor =
-                sides::victim(state, eyes.main_tank?).filter(|anchor| anchor.follows_threat)?;
+                sides::victim(state, eyes.main_tank()?).filter(|anchor| anchor.follows_threat)?;
             let held = sides::victim(state, anchor)?.is_tank();
             let distance = kind.ai.distance.min(kind.reach * 0.9).max(kind.min_reach + 1.0);
             held.then(|| Post {
@@ -113,11 +116,11 @@ fn take_post(eyes: &Eyes, hazards: &DangerMap, foe: &Unit, post: Post) -> Option
     let reaches = |point: Point| {
         (kind.min_reach == 0.0 || !point.within(kind.min_reach, eyes.place(foe)))
             && point.within(kind.reach, eyes.place(foe))
-            && eyes.ground.sees(point, eyes.place(foe))
+            && eyes.ground().sees(point, eyes.place(foe))
     };
     let will_do = |point: Point| {
-        eyes.ground.can_stand(eyes.here, point)
-            && hazards.danger_on(eyes.ground, point) == 0.0
+        eyes.ground().can_stand(eyes.here, point)
+            && hazards.danger_on(eyes.ground(), point) == 0.0
             && reaches(point)
     };
     let ideal = centre.ahead(post.heading, post.distance);
@@ -139,7 +142,7 @@ fn take_post(eyes: &Eyes, hazards: &DangerMap, foe: &Unit, post: Post) -> Option
 /// Just inside reach and sight of a foe.
 fn approach(eyes: &Eyes, foe: &Unit) -> Option<Point> {
     let (me, reach) = (eyes.me, eyes.kind.reach);
-    if !eyes.ground.sees(eyes.here, eyes.place(foe)) {
+    if !eyes.ground().sees(eyes.here, eyes.place(foe)) {
         return Some(eyes.place(foe));
     }
     let enough = if me.motion.is_some() { reach * (COMFORT + 0.05) } else { reach };
@@ -148,12 +151,22 @@ fn approach(eyes: &Eyes, foe: &Unit) -> Option<Point> {
     if least > 0.0 && foe.target != Some(me.id) && eyes.here.within(least, eyes.place(foe)) {
         return Some(eyes.place(foe).ahead(heading(), (least + reach) / 2.0));
     }
-    (!eyes.here.within(enough, eyes.place(foe)))
-        .then(|| eyes.place(foe).ahead(heading(), least + (reach - least) * COMFORT))
+    (!eyes.here.within(enough, eyes.place(foe))).then(|| {
+        // Range counts height, and a game's ground need not rise to the foe's before it gets there.
+        let (gap, rise) = (least + (reach - least) * COMFORT, rise(eyes, foe));
+        let gap = if rise > 0.0 { (gap * gap - rise * rise).max(0.0).sqrt() } else { gap };
+        eyes.place(foe).ahead(heading(), gap)
+    })
+}
+
+/// The difference in height to a foe, on a game's own ground.
+fn rise(eyes: &Eyes, foe: &Unit) -> f32 {
+    if eyes.state.units.hosted { (eyes.here.z - eyes.place(foe).z).abs() } else { 0.0 }
 }
 
 /// A little behind whoever the unit follows: the giver of its order, its owner, a player or the
 /// leader of a march.
+#[inline(never)]
 fn at_heel(eyes: &Eyes, mind: &Mind) -> Option<Point> {
     let Eyes { state, me, .. } = *eyes;
     let told = mind.leader.or(me.owner).and_then(|id| state.units.living(id));
@@ -179,8 +192,9 @@ fn patient_out_of_reach<'a>(eyes: &Eyes<'a>) -> Option<&'a Unit> {
         .map(|&id| &defs.abilities[id].profile)
         .filter(|profile| profile.heal.is_some());
     let range = heals.map(|profile| profile.range).reduce(f32::max)?;
-    (!eyes.here.within(range, eyes.place(worst)) || !eyes.ground.sees(eyes.here, eyes.place(worst)))
-        .then_some(worst)
+    (!eyes.here.within(range, eyes.place(worst))
+        || !eyes.ground().sees(eyes.here, eyes.place(worst)))
+    .then_some(worst)
 }
 
 /// Whether walking to `spot` would take a companion towards enemies that are not yet fighting.
@@ -195,7 +209,7 @@ fn wakes_a_pack(eyes: &Eyes, spot: Point) -> bool {
                 && sides::relation(state, me, other) == Relation::Enemy
                 && spot.distance_squared(eyes.place(other))
                     < eyes.here.distance_squared(eyes.place(other))
-                && eyes.ground.sees(spot, eyes.place(other));
+                && eyes.ground().sees(spot, eyes.place(other));
         });
     }
     wakes

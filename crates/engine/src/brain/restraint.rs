@@ -1,6 +1,8 @@
 //! When a unit holds its attacks.
 
 use super::eyes::Eyes;
+use holdthreat_threat::Rules;
+
 use crate::command::Order;
 use crate::defs::Rank;
 use crate::explanation::Scruple;
@@ -36,15 +38,21 @@ fn would_pull(eyes: &Eyes, foe: &Unit) -> Option<Scruple> {
     };
     let tank = holder.or_else(chaser).filter(|tank| tank.id != me.id)?;
     let table = &foe.combat().table;
-    if table.threat(me.id) * table.rules().score.largest_multiplier()
-        < hold_at * table.threat(tank.id)
-        && table.points(tank.id) > 0.0
-    {
-        // Below the mark wherever it stands, so there is no need to measure.
+    let held = table.threat(tank.id);
+    let has_a_hold = table.points(tank.id) > 0.0;
+    let Rules { score, switch, .. } = table.rules();
+    let bar = held
+        * if eyes.here.within(switch.melee_range + 0.01, eyes.place(foe)) {
+            switch.melee_margin.min(switch.ranged_margin)
+        } else {
+            switch.ranged_margin
+        };
+    if has_a_hold && table.threat(me.id) * score.largest_multiplier() < hold_at * bar * 0.999 {
+        // Plainly below the mark, so there is no need to measure.
         return None;
     }
     let meter = sight::meter(defs, state, foe, me.id, tank.id)?;
-    if table.points(tank.id) > 0.0 {
+    if has_a_hold {
         return (meter >= hold_at).then_some(Scruple::WouldPull);
     }
     let patient = foe.combat().engaged.is_none_or(|since| state.now - since < kind.ai.patience);

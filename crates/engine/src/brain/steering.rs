@@ -15,11 +15,16 @@ const LOOKOUT: f32 = 12.0;
 
 /// Takes in every hostile zone nearby that lands soon or lingers, and that it has noticed.
 pub(super) fn look(eyes: &Eyes, hazards: &mut DangerMap) {
-    let Eyes { defs, state, me, kind, .. } = *eyes;
+    let Eyes { state, me, kind, .. } = *eyes;
     hazards.clear();
-    if !kind.ai.dodge.unwrap_or(me.companion) {
-        return;
+    if !state.zones.is_empty() && kind.ai.dodge.unwrap_or(me.companion) {
+        gather(eyes, hazards);
     }
+}
+
+#[inline(never)]
+fn gather(eyes: &Eyes, hazards: &mut DangerMap) {
+    let Eyes { defs, state, me, kind, .. } = *eyes;
     state.zones.near(eyes.here, LOOKOUT, |zone| {
         let source = &state.units[zone.source];
         let ability = &defs.abilities[zone.ability];
@@ -38,22 +43,31 @@ pub(super) fn look(eyes: &Eyes, hazards: &mut DangerMap) {
     });
 }
 
-/// Where to walk until the next thought, if anywhere, given where the unit would like to be.
-pub(super) fn steer(eyes: &Eyes, hazards: &DangerMap, spot: Option<Point>) -> Option<Point> {
+/// Where to walk until the next thought, if anywhere, given the `danger` where the unit is,
+/// and where it would like to be.
+pub(super) fn steer(
+    eyes: &Eyes,
+    hazards: &DangerMap,
+    danger: f32,
+    spot: Option<Point>,
+) -> Option<Point> {
     if eyes.me.speed == 0.0 || eyes.me.status.controls.any_of(Controls::PINNED) {
         return None;
+    } else if hazards.is_empty() || (danger == 0.0 && spot.is_none()) {
+        return spot;
     }
-    hazards.steer_on(eyes.ground, walker(eyes), spot)
+    hazards.steer_on(eyes.ground(), walker(eyes), danger, spot)
 }
 
 /// All that steering goes by, for those who watch.
+#[cold]
 pub(super) fn chart(
     eyes: &Eyes,
     hazards: &DangerMap,
     spot: Option<Point>,
     way: Option<Point>,
 ) -> Steering {
-    let Eyes { ground, here, .. } = *eyes;
+    let (ground, here) = (eyes.ground(), eyes.here);
     let first_leg = spot.and_then(|spot| ground.route(here, ground.settle(spot)));
     Steering {
         hazards: hazards.areas().collect(),

@@ -90,7 +90,7 @@ pub(super) fn score(
 /// Every score, for those who watch: of the heals that its gambits choose between, or for a healer
 /// that does no triage, of all its heals.
 pub(super) fn chart(eyes: &Eyes, coming: &mut Coming) -> Vec<Score> {
-    let lines = eyes.gambits().lines.iter();
+    let lines = eyes.gambits.lines.iter();
     let triaged = lines.filter(|line| matches!(line.preference, Preference::Triage));
     let mut heals: Vec<_> = triaged.flat_map(|line| line.abilities()).copied().collect();
     if heals.is_empty() && eyes.me.role == Some(Role::Healer) {
@@ -120,7 +120,7 @@ pub(super) fn chart(eyes: &Eyes, coming: &mut Coming) -> Vec<Score> {
 pub(super) fn is_wasted(eyes: &Eyes) -> bool {
     let Eyes { state, me, kind, .. } = *eyes;
     let Some(cast) =
-        me.combat().cast.as_ref().filter(|cast| kind.ai.triage.cancel && cast.ticks.is_none())
+        eyes.combat.cast.as_ref().filter(|cast| kind.ai.triage.cancel && cast.ticks.is_none())
     else {
         return false;
     };

@@ -169,6 +169,11 @@ impl Ability {
         self.global_cooldown != Some(false)
     }
 
+    /// When it has a charge, if all are back at `full`.
+    pub(crate) fn next_charge(&self, full: Millis) -> Millis {
+        if self.cooldown == 0 { 0 } else { full - self.cooldown * Millis::from(self.charges - 1) }
+    }
+
     /// Whom its area hits.
     pub(crate) fn area_side(&self) -> Side {
         let usual = if self.profile.harmful { Side::Foes } else { Side::Allies };

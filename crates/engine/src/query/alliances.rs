@@ -50,13 +50,15 @@ fn lineage(state: &State, unit: &Unit) -> [Option<Band>; 3] {
 /// How many links lie between two units, if at most two.
 #[inline]
 pub(crate) fn links_between(state: &State, a: &Unit, b: &Unit) -> Option<usize> {
-    let is_free = |unit: &Unit| unit.owner.is_none() && state.teams[unit.team].ally.is_none();
-    if is_free(a) && is_free(b) {
-        return (a.team == b.team).then_some(0);
+    let is_free = |unit: &Unit| !state.has_had_alliances || state.teams[unit.team].ally.is_none();
+    match a.team == b.team {
+        true if a.owner.is_none() && b.owner.is_none() => Some(0),
+        false if is_free(a) && is_free(b) => None,
+        _ => links_through_patrons(state, a, b),
     }
-    links_through_patrons(state, a, b)
 }
 
+#[inline(never)]
 fn links_through_patrons(state: &State, a: &Unit, b: &Unit) -> Option<usize> {
     let (a, b) = (lineage(state, a), lineage(state, b));
     let meets = |links: usize| (0..=links).any(|up| a[up].is_some() && a[up] == b[links - up]);

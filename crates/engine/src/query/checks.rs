@@ -3,7 +3,7 @@
 use crate::command::{Intent, Refusal};
 use crate::defs::{Ability, Aim, Area, Control, Controls, Definitions, Only};
 use crate::id::{AbilityId, Millis, ResourceId, SchoolId};
-use crate::query::formula::{Scope, ready_at};
+use crate::query::formula::Scope;
 use crate::query::{alliances, sides};
 use crate::realm::Realm;
 use crate::space::{Footprint, Point};
@@ -38,6 +38,7 @@ pub(crate) fn able(unit: &Unit) -> Result<(), Refusal> {
 }
 
 /// Whether nothing prevents the ability, and its cooldown will be over at `time`.
+#[inline]
 pub(crate) fn ready(
     defs: &Definitions,
     unit: &Unit,
@@ -50,8 +51,18 @@ pub(crate) fn ready(
         school == SchoolId::PHYSICAL || !unit.status.controls.has(Control::Silence),
         Refusal::Silenced,
     )?;
-    require(unit.combat().locked_until(Lock::School(school)) <= time, Refusal::SchoolLocked)?;
-    require(ready_at(defs, unit, id) <= time, Refusal::Cooldown)
+    let (ability, mut is_cooling) = (&defs.abilities[id], false);
+    for &(lock, until) in unit.combat().locks.iter().filter(|lock| lock.1 > time) {
+        match lock {
+            Lock::School(locked) if locked == school => return Err(Refusal::SchoolLocked),
+            Lock::Ability(own) if own == id => is_cooling |= ability.next_charge(until) > time,
+            Lock::Group(group) => {
+                is_cooling |= ability.shared.iter().any(|shared| shared.0 == group)
+            }
+            _ => {}
+        }
+    }
+    require(!is_cooling, Refusal::Cooldown)
 }
 
 /// When the present cast and the global cooldown let the ability start.

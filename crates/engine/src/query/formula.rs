@@ -248,10 +248,7 @@ impl<'a> Scope<'a> {
 /// When `unit` next has a charge of an ability, and its shared cooldowns are over.
 pub(crate) fn ready_at(defs: &Definitions, unit: &Unit, id: AbilityId) -> Millis {
     let (ability, combat) = (&defs.abilities[id], unit.combat());
-    let own = match ability.cooldown {
-        0 => 0,
-        each => combat.locked_until(Lock::Ability(id)) - each * Millis::from(ability.charges - 1),
-    };
+    let own = ability.next_charge(combat.locked_until(Lock::Ability(id)));
     ability
         .shared
         .iter()

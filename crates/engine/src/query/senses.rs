@@ -1,6 +1,8 @@
 //! What a unit with a behaviour can see and get to, and what it will put up with.
 
 use crate::defs::{Behaviour, Definitions, Stance};
+use crate::id::Millis;
+use crate::limits;
 use crate::realm::Realm;
 use crate::space::Point;
 use crate::state::{State, Unit};
@@ -12,6 +14,12 @@ pub(crate) fn behaviour<'a>(defs: &'a Definitions, unit: &Unit) -> Option<&'a Be
 /// How far it notices others now.
 pub(crate) fn range(behaviour: &Behaviour, unit: &Unit) -> f32 {
     behaviour.social * if unit.combat().search.is_some() { behaviour.search_range } else { 1.0 }
+}
+
+/// Whether this thought goes over all the unit's opponents. The more it has, the less often.
+pub(crate) fn reviews_opponents(state: &State, unit: &Unit) -> bool {
+    let every = (2 * unit.combat().opponents.len() / limits::CROWD) as Millis;
+    every < 2 || (state.now / state.thought) % every == 0
 }
 
 /// Whether `other` is in view within `range`. One at peace sees only before it, or at arm's length.

@@ -11,9 +11,9 @@ pub(crate) fn relation(state: &State, a: &Unit, b: &Unit) -> Relation {
     let between = |a: Option<FactionId>, b| {
         a.zip(b).map_or(Relation::Neutral, |(a, b)| state.relations.get(a, b))
     };
-    match between(a.faction, b.faction) {
-        Relation::Friend => Relation::Friend,
-        _ if alliances::links_between(state, a, b).is_some() => Relation::Friend,
+    match alliances::links_between(state, a, b)
+        .map_or_else(|| between(a.faction, b.faction), |_| Relation::Friend)
+    {
         Relation::Neutral => between(a.creature, b.creature),
         relation => relation,
     }
@@ -41,13 +41,15 @@ pub(crate) fn tanks<'a>(
 }
 
 /// The tank that holds a boss, or else the first that lives.
+#[inline]
 pub(crate) fn main_tank<'a>(state: &'a State, unit: &Unit) -> Option<&'a Unit> {
     let holds_boss = |tank: &&Unit| {
         victim(state, tank).is_some_and(|foe| foe.rank == Rank::Boss && foe.target == Some(tank.id))
     };
-    let several = state.teams[unit.team].tanks.len() > 1;
-    let holder = if several { tanks(state, unit).find(holds_boss) } else { None };
-    holder.or_else(|| tanks(state, unit).next())
+    match state.teams[unit.team].tanks[..] {
+        [only] => state.units.living(only),
+        _ => tanks(state, unit).find(holds_boss).or_else(|| tanks(state, unit).next()),
+    }
 }
 
 /// The living units that `unit` is hostile to.

@@ -20,7 +20,7 @@ pub(crate) fn candidate(
     let (other, kind) = (state.units.living(other)?, &realm.kinds[holder.kind]);
     let distance = || holder.at(state.now).distance(other.at(state.now));
     let unfound = || {
-        holder.behaviour.is_some() && links.iter().any(|link| link.id == other.id && !link.found)
+        holder.behaviour.is_some() && links.iter().any(|link| !link.found && link.id == other.id)
     };
     let standing = if other.status.hidden || unfound() {
         Standing::Offline

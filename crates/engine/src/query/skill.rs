@@ -16,5 +16,13 @@ pub(crate) fn noticed_at(ai: &Ai, me: &Unit, source: &Unit, since: Millis) -> Mi
     let occasion = mix(source.dice.lot().into(), since as u64);
     let roll = |purpose| fraction(me.dice.bits_for(purpose, occasion));
     let reaction = ai.reaction as f64 * (0.5 + roll(Purpose::Reaction));
-    since + reaction as Millis + if roll(Purpose::Mistake) < ai.mistakes { LAPSE } else { 0 }
+    let slips = ai.mistakes > 0.0 && roll(Purpose::Mistake) < ai.mistakes;
+    since + reaction as Millis + if slips { LAPSE } else { 0 }
+}
+
+/// Whether it has by `now`. The dice are needed only for what is recent.
+#[inline]
+pub(crate) fn has_noticed(ai: &Ai, me: &Unit, source: &Unit, since: Millis, now: Millis) -> bool {
+    let slowest = 2 * ai.reaction + if ai.mistakes > 0.0 { LAPSE } else { 0 };
+    since + slowest <= now || noticed_at(ai, me, source, since) <= now
 }

@@ -86,7 +86,8 @@ fn trigger_names(defs: &Definitions, triggers: &[Trigger]) -> Vec<String> {
     let name = |trigger: &Trigger| {
         let cue = match trigger.cue {
             Cue::Health(share) => format!("health {share}"),
-            Cue::Time(..) => "time".into(),
+            Cue::Time(_, None) => "after".into(),
+            Cue::Time(_, Some(_)) => "every".into(),
             Cue::Death(kind) => format!("death of {}", defs.names.kinds[kind]),
         };
         let phase = trigger.phase.map(|phase| format!(" in {}", defs.names.phases[phase]));

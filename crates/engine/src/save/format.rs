@@ -107,7 +107,7 @@ macro_rules! ids {
             }
 
             fn read(json: &Json, names: &mut Translator) -> Result<Self, Fault> {
-                names.id(Loss::$table, json).map(Self)
+                names.id(Loss::$table, json).map(|id| Self(id as _))
             }
         }
     )*};
@@ -165,7 +165,7 @@ tables! {
     Combat {
         cast, queued, queue_due, global, locks, flights, attacking, swing_pending, auras,
         diminished, incoming, opponents, haters, table, reason, table_time, redirect, engaged, loose,
-        search, provoked_at, moved_at, stuck_since, ignored, script, summons, pet, zones, gambits;
+        search, provoked_at, looks_at, moved_at, stuck_since, ignored, script, summons, pet, zones, gambits;
         ..Combat::new()
     }
     Cast { intent, from, started, finishes, ends, due, ticks, pushbacks, shown }

@@ -112,6 +112,7 @@ fn teams(state: &mut State, everyone: &[UnitId]) {
         agree(&mut team.members, those(|unit| unit.owner.is_none()));
         agree(&mut team.summons, those(|unit| unit.owner.is_some()));
         agree(&mut team.tanks, those(Unit::is_tank));
+        state.has_had_alliances |= team.ally.is_some();
         team.alive = those(|unit| unit.owner.is_none() && unit.is_alive()).count() as u32;
     }
     state.units.iter().for_each(|unit| state.census[unit.kind].alive += u32::from(unit.is_alive()));

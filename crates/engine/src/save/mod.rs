@@ -28,13 +28,13 @@ use crate::state::State;
 struct Preface<'a> {
     content: Cow<'a, str>,
     names: Catalogue,
-    teams: u32,
+    added_teams: u32,
 }
 
 pub(crate) fn write(defs: &Definitions, state: &State) -> Vec<u8> {
     let (content, names) = (defs.source.as_str().into(), Catalogue::of(defs));
     let mut body = Vec::new();
-    write_plain(&Preface { content, names, teams: state.teams.len() as u32 }, &mut body);
+    write_plain(&Preface { content, names, added_teams: state.teams.added() }, &mut body);
     body.push(b'\n');
     writing::lines(defs, state, |line| body.extend_from_slice(line));
     seal(&body)
@@ -73,7 +73,7 @@ impl<'a> Save<'a> {
         compile: &dyn Fn(&[&str]) -> Option<Gambits>,
     ) -> Result<(State, Vec<Dropped>), SaveError> {
         let (before, now, teams) =
-            (&self.preface.names, &Catalogue::of(defs), self.preface.teams as usize);
+            (&self.preface.names, &Catalogue::of(defs), self.preface.added_teams as usize);
         if teams > self.body.len().min(2 * limits::TEAMS) {
             return Err(damaged(2, "expected fewer teams"));
         }
@@ -93,7 +93,7 @@ impl<'a> Save<'a> {
         })?;
         mending::mend(defs, &mut state);
         if self.content() != defs.source {
-            refitting::refit(&Realm::new(defs, None), &mut state, before, now);
+            refitting::refit(&Realm::new(defs, None, state.units.hosted), &mut state, before, now);
         }
         Ok((state, reading.names.dropped.into_iter().collect()))
     }

@@ -24,24 +24,26 @@ pub(super) struct Reading<'a> {
 /// The parts of a state that are put together once all are known.
 #[derive(Default)]
 struct Parts {
-    teams: u32,
+    /// The id that each line of a team is now for, last first.
+    teams: Vec<TeamId>,
     units: Vec<Unit>,
     zones: Vec<Option<Zone>>,
     timers: Vec<(Millis, UnitId, Timer)>,
 }
 
 impl Reading<'_> {
-    /// Reads the lines of a world with so many `teams`. An error comes with its line, from 0.
+    /// Reads the lines of a world with so many `added` teams. An error comes with its line, from 0.
     pub(super) fn state<'l>(
         &mut self,
-        teams: usize,
+        added: usize,
         mut lines: impl Iterator<Item = &'l [u8]>,
     ) -> Result<State, (usize, Fault)> {
-        let count = self.place_teams(teams);
+        let (teams, count) = self.place_teams(added);
         let overview = parse(lines.next().unwrap_or_default())
             .and_then(|json| Overview::read(&json[1], &mut self.names))
             .map_err(|fault| (0, fault))?;
-        let (mut state, mut parts) = (self.begin(&overview, count)?, Parts::default());
+        let (mut state, mut parts) =
+            (self.begin(&overview, count)?, Parts { teams, ..Parts::default() });
         for (line, number) in lines.zip(1..) {
             let read = parse(line).and_then(|json| self.line(&json, &mut state, &mut parts));
             unless_missing(read).map_err(|fault| (number, fault))?;
@@ -58,22 +60,27 @@ impl Reading<'_> {
         Ok(state)
     }
 
-    /// Content's teams come first, so those that it no longer has, and then the host's, follow.
-    /// Returns how many there are in all.
-    fn place_teams(&mut self, teams: usize) -> usize {
-        let (mut count, mut lost) = (self.defs.teams.len(), Vec::new());
+    /// The host's teams keep their ids, and those that the content no longer has join them. Returns
+    /// what each team of the save now is, last first, and how many are now the host's.
+    fn place_teams(&mut self, added: usize) -> (Vec<TeamId>, u32) {
+        let (first, mut teams, mut lost) = (TeamId::FIRST_ADDED, Vec::new(), Vec::new());
         for (_, table) in self.names.tables.iter_mut().filter(|table| table.0 == Loss::Team) {
-            lost.extend(table.iter().filter_map(|team| team.err()));
-            table.resize(teams.max(table.len()), Err(""));
-            for team in table.iter_mut().filter(|team| team.is_err()) {
-                (*team, count) = (Ok(count as u32), count + 1);
+            table.truncate(first as usize);
+            for team in table.iter_mut() {
+                if let Err(name) = *team {
+                    *team = Ok(first + (added + lost.len()) as u32);
+                    lost.push(name);
+                }
             }
+            table.resize(first as usize, Err("?"));
+            table.extend((first..).take(added).map(Ok));
+            teams.extend(table.iter().rev().flatten().copied().map(TeamId));
         }
-        lost.into_iter().for_each(|name| _ = self.names.lose(Loss::Team, name));
-        count
+        lost.iter().for_each(|name| _ = self.names.lose(Loss::Team, name));
+        (teams, (added + lost.len()) as u32)
     }
 
-    fn begin(&mut self, overview: &Overview, teams: usize) -> Result<State, (usize, Fault)> {
+    fn begin(&mut self, overview: &Overview, added: u32) -> Result<State, (usize, Fault)> {
         let (defs, now) = (self.defs, overview.now);
         if !(0..=LATEST).contains(&now) {
             return Fault::not("a time that a world can reach").map_err(|fault| (0, fault));
@@ -81,7 +88,7 @@ impl Reading<'_> {
         // The count of a kind is no loss in itself. Each of its units will be reported.
         self.names.dropped.retain(|dropped| dropped.what != Loss::Unit);
         let mut state = State::new(defs, overview.seed, overview.hosted);
-        (state.teams.len()..teams).for_each(|_| _ = state.teams.push(Team::default()));
+        (0..added).for_each(|_| _ = state.teams.add(Team::default()));
         (state.now, state.outcome) = (now, overview.outcome);
         state.step_ends = overview.step_ends.clamp(now + 1, now + defs.rules.step);
         state.shift = overview.shift as usize % state.units.shifts();
@@ -114,8 +121,8 @@ impl Reading<'_> {
         match json[0].as_str() {
             Some("team") => {
                 about(&Json::Null);
-                let id = TeamId::read(&parts.teams.into(), names)?;
-                (state.teams[id], parts.teams) = (Team::read(value, names)?, parts.teams + 1);
+                let Some(id) = parts.teams.pop() else { return Fault::not("fewer teams") };
+                state.teams[id] = Team::read(value, names)?;
             }
             Some("unit") if parts.units.len() >= 2 * limits::UNITS => {
                 return Fault::not("fewer units");
@@ -152,7 +159,7 @@ impl Reading<'_> {
         let Some(mut unit) = Option::<Unit>::read(json, &mut self.names)? else {
             return Ok(Unit::vacant());
         };
-        if read_key::<UnitId>("id", json, &mut self.names)?.slot as usize != slot {
+        if read_key::<UnitId>("id", json, &mut self.names)?.slot() as usize != slot {
             return Fault::not("the units in the order of their ids");
         }
         if let Label::Member(place) = unit.label {

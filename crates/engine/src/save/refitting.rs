@@ -4,9 +4,12 @@ use super::catalogue::Catalogue;
 use crate::defs::Cue;
 use crate::event::Calm;
 use crate::id::{NEVER, UnitId};
+use crate::query::senses;
 use crate::realm::Realm;
-use crate::state::{State, Timer};
-use crate::systems::{auras, calming, formation, hostility, motion, script, upkeep, waking};
+use crate::state::{Habit, State, Timer};
+use crate::systems::{
+    auras, calming, formation, hostility, motion, script, spawning, upkeep, waking,
+};
 
 /// `before` and `now` name what the content had, and has. The next step does the rest.
 pub(super) fn refit(realm: &Realm, state: &mut State, before: &Catalogue, now: &Catalogue) {
@@ -15,9 +18,7 @@ pub(super) fn refit(realm: &Realm, state: &mut State, before: &Catalogue, now: &
     state.units.wake_all();
     let everyone: Vec<_> = state.units.iter().map(|unit| unit.id).collect();
     for id in everyone {
-        if state.units[id].behaviour.is_none() {
-            motion::leave_routine(realm, state, id);
-        }
+        routine(realm, state, id);
         upkeep::set_rates(realm, state, id);
         upkeep::keep_regenerating(realm, state, id);
         waking::stir(realm, state, id);
@@ -33,6 +34,21 @@ pub(super) fn refit(realm: &Realm, state: &mut State, before: &Catalogue, now: &
     }
     state.teams.ids().for_each(|team| formation::arrange(realm, state, team));
     calming::review(realm, state);
+}
+
+/// One that keeps to a post strolls as its behaviour now says.
+fn routine(realm: &Realm, state: &mut State, id: UnitId) {
+    let unit = &mut state.units[id];
+    let Some(behaviour) = senses::behaviour(realm, unit) else {
+        return motion::leave_routine(realm, state, id);
+    };
+    if !matches!(unit.routine.habit, Habit::Patrol { .. }) {
+        let post = (unit.routine.post, unit.routine.facing);
+        unit.routine = spawning::about_a_post(realm, unit.kind, behaviour, post, unit.dice.lot());
+        if unit.on_routine {
+            state.units.resume_routine(id);
+        }
+    }
 }
 
 /// A table takes its kind's rules, and those whom it has no more room for are let go.

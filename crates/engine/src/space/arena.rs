@@ -97,7 +97,7 @@ impl Arena {
 
     /// Whether a unit can walk straight from `a` to `b`.
     pub fn is_clear(&self, a: Point, b: Point) -> bool {
-        self.bounded(b) == b && self.obstacles.iter().all(|wall| !wall.meets(a, b, BODY))
+        self.holds(b) && self.obstacles.iter().all(|wall| !wall.meets(a, b, BODY))
     }
 
     /// The radius around `point` that is all walkable.
@@ -116,7 +116,7 @@ impl Arena {
 
     /// The walkable place nearest to `point`, or near enough.
     pub(crate) fn settle(&self, point: Point) -> Point {
-        let mut point = self.bounded(point);
+        let mut point = if self.holds(point) { point } else { self.bounded(point) };
         for wall in &self.obstacles {
             if wall.meets(point, point, BODY) {
                 let spine = Point { z: point.z, ..point.nearest_on(wall.from, wall.to) };
@@ -126,7 +126,7 @@ impl Arena {
                     spine.ahead(spine.heading_to(point).unwrap_or(across), wall.radius + CLEARANCE);
             }
         }
-        self.bounded(point)
+        if self.obstacles.is_empty() { point } else { self.bounded(point) }
     }
 
     /// For each wall and pillar, the place nearest to `near` that it hides from `origin`.
@@ -140,12 +140,18 @@ impl Arena {
     }
 
     /// Where to walk straight to next, on the shortest way from `from` to `to`, if there is one.
+    #[inline]
     pub(crate) fn route(&self, from: Point, to: Point) -> Option<Point> {
         if (to.z - from.z).abs() > CLIMB {
             return None;
         } else if self.is_clear(from, to) {
             return Some(to);
         }
+        self.detour(from, to)
+    }
+
+    /// The first corner of the shortest way round the walls.
+    fn detour(&self, from: Point, to: Point) -> Option<Point> {
         let Paths { corners, lengths } = self.paths();
         let mut exits = [(0, 0.0); 64];
         let mut count = 0;
@@ -201,6 +207,10 @@ impl Arena {
             }
             Paths { corners, lengths }
         })
+    }
+
+    fn holds(&self, point: Point) -> bool {
+        (self.min.x..=self.max.x).contains(&point.x) && (self.min.y..=self.max.y).contains(&point.y)
     }
 
     fn bounded(&self, point: Point) -> Point {

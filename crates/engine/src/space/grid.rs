@@ -4,13 +4,16 @@
 //! linked nodes, so the map has no bounds and moving allocates nothing.
 
 use super::point::Point;
+use crate::growth;
 
 /// For each level: the largest radius it holds, and the side of its cells.
 const LEVELS: [(f32, f32); 5] =
     [(0.0, 16.0), (16.0, 32.0), (64.0, 128.0), (256.0, 512.0), (1e6, 1e7)];
+/// So few circles are quicker to scan than to file.
+const FEW: usize = 16;
 const NONE: u32 = u32::MAX;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Cell {
     level: u8,
     x: i16,
@@ -30,24 +33,34 @@ struct Node {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
     nodes: Vec<Node>,
-    /// The first node of each bucket. The length is a power of two.
+    /// The first node of each bucket. The length is a power of two, or 0 while there are few.
     buckets: Vec<u32>,
     counts: [u32; LEVELS.len()],
 }
 
 impl Grid {
     /// Adds circle `key`, or moves it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn place(&mut self, key: u32, centre: Point, radius: f32) {
         if key as usize >= self.nodes.len() {
             self.grow(key as usize + 1);
         }
-        let level = LEVELS.iter().position(|level| radius <= level.0).unwrap_or(LEVELS.len() - 1);
-        let cell =
-            Cell { level: level as u8, x: column(centre.x, level), y: column(centre.y, level) };
         let node = &mut self.nodes[key as usize];
         (node.x, node.y, node.radius) = (centre.x, centre.y, radius);
-        if node.cell != Some(cell) {
+        if self.buckets.is_empty() {
+            node.cell = Some(Cell::default());
+        } else {
+            self.file(key);
+        }
+    }
+
+    /// Puts a circle in its cell, unless it is there.
+    #[inline(never)]
+    fn file(&mut self, key: u32) {
+        let Node { x, y, radius, cell: before, .. } = self.nodes[key as usize];
+        let level = LEVELS.iter().position(|level| radius <= level.0).unwrap_or(LEVELS.len() - 1);
+        let cell = Cell { level: level as u8, x: column(x, level), y: column(y, level) };
+        if before != Some(cell) {
             self.remove(key);
             self.counts[level] += 1;
             self.link(key, cell);
@@ -55,9 +68,8 @@ impl Grid {
     }
 
     pub(crate) fn remove(&mut self, key: u32) {
-        let Some(cell) = self.nodes.get_mut(key as usize).and_then(|node| node.cell.take()) else {
-            return;
-        };
+        let cell = self.nodes.get_mut(key as usize).and_then(|node| node.cell.take());
+        let Some(cell) = cell.filter(|_| !self.buckets.is_empty()) else { return };
         self.counts[usize::from(cell.level)] -= 1;
         let (bucket, next) = (self.bucket(cell), self.nodes[key as usize].next);
         let mut before = self.buckets[bucket];
@@ -74,14 +86,18 @@ impl Grid {
     /// Visits each circle that comes within `range` of `point`, once. The order depends on
     /// history, so callers must not let it matter.
     pub(crate) fn near(&self, point: Point, range: f32, mut visit: impl FnMut(u32)) {
+        let mut test = |key: u32, node: &Node| {
+            let (x, y, reach) = (node.x - point.x, node.y - point.y, range + node.radius);
+            if x * x + y * y <= reach * reach {
+                visit(key);
+            }
+        };
+        if self.buckets.is_empty() {
+            let present = (0..).zip(&self.nodes).filter(|(_, node)| node.cell.is_some());
+            return present.for_each(|(key, node)| test(key, node));
+        }
         for (level, &(largest, _)) in LEVELS.iter().enumerate().filter(|&(i, _)| self.counts[i] > 0)
         {
-            let mut test = |key: u32, node: &Node| {
-                let (x, y, reach) = (node.x - point.x, node.y - point.y, range + node.radius);
-                if x * x + y * y <= reach * reach {
-                    visit(key);
-                }
-            };
             let reach = range + largest;
             let span = |centre: f32| column(centre - reach, level)..=column(centre + reach, level);
             let (columns, rows, level) = (span(point.x), span(point.y), level as u8);
@@ -118,13 +134,15 @@ impl Grid {
         column.wrapping_add(y as u32) as usize & (self.buckets.len() - 1)
     }
 
+    #[cold]
     fn grow(&mut self, len: usize) {
+        growth::make_room(&mut self.nodes);
         self.nodes.resize(len, Node { x: 0.0, y: 0.0, radius: 0.0, cell: None, next: NONE });
-        if len > self.buckets.len() {
-            self.buckets = vec![NONE; len.next_power_of_two().max(16)];
+        if len > self.buckets.len().max(FEW) {
+            (self.buckets, self.counts) = (vec![NONE; len.next_power_of_two()], Default::default());
             for key in 0..len {
-                if let Some(cell) = self.nodes[key].cell {
-                    self.link(key as u32, cell);
+                if self.nodes[key].cell.take().is_some() {
+                    self.file(key as u32);
                 }
             }
         }
@@ -146,9 +164,11 @@ mod tests {
         let mut dice = Dice::new(1, 1);
         let mut roll = move |most: f32| dice.roll(Purpose::Amount) as f32 * most;
         let (mut grid, mut circles, mut found_any) = (Grid::default(), vec![None; 500], 0);
-        for _ in 0..5000 {
-            let (key, centre) =
-                (roll(500.0) as usize, Point::new(roll(900.0) - 450.0, roll(900.0) - 450.0));
+        for round in 0..5000 {
+            let (key, centre) = (
+                roll((round as f32 / 5.0).min(500.0)) as usize,
+                Point::new(roll(900.0) - 450.0, roll(900.0) - 450.0),
+            );
             circles[key] =
                 [0.0, 0.0, 9.0, 40.0, 300.0].get(roll(6.0) as usize).map(|&r| (centre, r));
             match circles[key] {

@@ -43,7 +43,8 @@ impl Space for Arena {
 /// made from its two.
 #[derive(Clone, Copy)]
 pub(crate) enum Ground<'a> {
-    Arena(&'a Arena),
+    /// With whether its units cannot climb, as is so unless a game moves them.
+    Arena(&'a Arena, bool),
     Game(&'a dyn Space),
 }
 
@@ -51,7 +52,7 @@ impl Ground<'_> {
     #[inline]
     pub(crate) fn sees(self, from: Point, to: Point) -> bool {
         match self {
-            Self::Arena(arena) => arena.sees(from, to),
+            Self::Arena(arena, _) => arena.sees(from, to),
             Self::Game(game) => from == to || game.sees(from, to),
         }
     }
@@ -59,7 +60,8 @@ impl Ground<'_> {
     /// Where to make for next, on the way from `from` to `to`, if there is a way.
     pub(crate) fn route(self, from: Point, to: Point) -> Option<Point> {
         match self {
-            Self::Arena(arena) => arena.route(from, to),
+            Self::Arena(arena, true) => arena.route(from, to),
+            Self::Arena(arena, false) => arena.route(from.raised(to.z), to),
             Self::Game(game) => (from == to || game.reaches(from, to)).then_some(to),
         }
     }
@@ -67,7 +69,7 @@ impl Ground<'_> {
     /// Whether a unit can walk straight from `from` to `to`.
     pub(crate) fn is_clear(self, from: Point, to: Point) -> bool {
         match self {
-            Self::Arena(arena) => arena.is_clear(from, to),
+            Self::Arena(arena, _) => arena.is_clear(from, to),
             Self::Game(_) => self.sees(from, to) && self.route(from, to).is_some(),
         }
     }
@@ -75,7 +77,7 @@ impl Ground<'_> {
     /// Whether a unit that is at `from` could stand at `point`.
     pub(crate) fn can_stand(self, from: Point, point: Point) -> bool {
         match self {
-            Self::Arena(arena) => arena.is_walkable(point),
+            Self::Arena(arena, _) => arena.is_walkable(point),
             Self::Game(_) => self.route(from, point).is_some(),
         }
     }
@@ -83,7 +85,7 @@ impl Ground<'_> {
     /// The place nearest to `point` that is known to be walkable.
     pub(crate) fn settle(self, point: Point) -> Point {
         match self {
-            Self::Arena(arena) => arena.settle(point),
+            Self::Arena(arena, _) => arena.settle(point),
             Self::Game(_) => point.bounded(),
         }
     }
@@ -91,7 +93,7 @@ impl Ground<'_> {
     /// The radius around `point` in which no wall is known.
     pub(crate) fn room_at(self, point: Point) -> f32 {
         match self {
-            Self::Arena(arena) => arena.room_at(point),
+            Self::Arena(arena, _) => arena.room_at(point),
             Self::Game(_) => f32::MAX,
         }
     }
@@ -102,7 +104,7 @@ impl Ground<'_> {
             return to;
         }
         // A game's answers may be dear, so it is asked less.
-        let halvings = if matches!(self, Self::Arena(_)) { 10 } else { 3 };
+        let halvings = if matches!(self, Self::Arena(..)) { 10 } else { 3 };
         let (mut clear, mut blocked) = (from, to);
         for _ in 0..halvings {
             let middle = clear.towards(blocked, 0.5);
@@ -114,14 +116,14 @@ impl Ground<'_> {
     /// Where a unit that is thrown towards `to` lands. A game's own physics stops it, or drops it.
     pub(crate) fn landing(self, from: Point, to: Point) -> Point {
         match self {
-            Self::Arena(_) => self.slide(from, to),
+            Self::Arena(..) => self.slide(from, to),
             Self::Game(_) => to.bounded(),
         }
     }
 
     /// For each known wall and pillar, the place nearest to `near` that it hides from `origin`.
     pub(crate) fn shadows(self, origin: Point, near: Point) -> impl Iterator<Item = Point> {
-        let arena = if let Self::Arena(arena) = self { Some(arena) } else { None };
+        let arena = if let Self::Arena(arena, _) = self { Some(arena) } else { None };
         arena.into_iter().flat_map(move |arena| arena.shadows(origin, near))
     }
 }
@@ -136,7 +138,7 @@ mod tests {
         let (from, to) = (Point::new(-5.0, 3.0), Point::new(5.0, 3.0));
         let mut arena = Arena::default();
         arena.obstacles.push(Obstacle { from, to, radius: 0.5, see_through: false });
-        let [ours, theirs] = [Ground::Arena(&arena), Ground::Game(&arena)]
+        let [ours, theirs] = [Ground::Arena(&arena, true), Ground::Game(&arena)]
             .map(|ground| ground.landing(Point::default(), Point::new(0.0, 6.0)).y);
         assert!((2.1..=2.2).contains(&ours) && theirs == 6.0, "{ours}, {theirs}");
     }

@@ -74,13 +74,15 @@ impl Footprint {
     }
 
     /// How far inside `point` is: the length of the shortest way out. Negative outside.
+    #[inline]
     pub fn depth(&self, point: Point) -> f32 {
         let distance = self.origin.distance(point);
-        let (ahead, aside) = self.heading.measure(self.origin, point);
+        let measure = || self.heading.measure(self.origin, point);
         match self.shape {
             Shape::Circle { radius } => radius - distance,
             Shape::Ring { inner, outer } => (outer - distance).min(distance - inner),
             Shape::Cone { radius, edge } => {
+                let (ahead, aside) = measure();
                 let inside_edge = ahead * edge.y - aside.abs() * edge.x;
                 // Behind the apex, the nearest part of the edge is the apex itself.
                 let behind = ahead * edge.x + aside.abs() * edge.y < 0.0;
@@ -91,6 +93,7 @@ impl Footprint {
                 })
             }
             Shape::Line { length, width } => {
+                let (ahead, aside) = measure();
                 let on_ground = ahead.min(length - ahead).min(width / 2.0 - aside.abs());
                 on_ground.min(self.shape.reach() - distance)
             }

@@ -172,6 +172,8 @@ pub(crate) struct Combat {
     pub(crate) search: Option<Search>,
     /// When it was last hit on purpose, or became hostile.
     pub(crate) provoked_at: Millis,
+    /// When it next looks around, if it is in a crowd.
+    pub(crate) looks_at: Millis,
     /// When the host last moved it.
     pub(crate) moved_at: Option<Millis>,
     /// Since when it could reach no opponent.
@@ -212,6 +214,7 @@ impl Combat {
             loose: None,
             search: None,
             provoked_at: 0,
+            looks_at: 0,
             moved_at: None,
             stuck_since: None,
             ignored: Vec::new(),

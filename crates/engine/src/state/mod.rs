@@ -9,6 +9,7 @@ mod timers;
 mod unit;
 mod units;
 mod variables;
+mod warmth;
 mod zones;
 
 use std::collections::VecDeque;
@@ -16,11 +17,12 @@ use std::collections::VecDeque;
 pub(crate) use combat::{Applied, Cast, Combat, Incoming, Lock, Opponent, Script, Search};
 pub(crate) use pool::Pool;
 pub(crate) use routine::{Habit, Routine};
-pub(crate) use team::{Ally, Census, Loan, Relations, Team};
+pub(crate) use team::{Ally, Census, Loan, Relations, Team, Teams};
 pub(crate) use timers::{Timer, Timers};
 pub(crate) use unit::{Label, Mind, Motion, Status, Unit};
 pub(crate) use units::Units;
 pub(crate) use variables::Variables;
+pub(crate) use warmth::GROUP;
 pub(crate) use zones::{Zone, Zones};
 
 use crate::defs::Definitions;
@@ -84,8 +86,14 @@ pub(crate) struct State {
     pub(crate) seed: u64,
     /// The time between two thoughts of a unit.
     pub(crate) thought: Millis,
+    /// How far ahead a brain queues a cast.
+    pub(crate) foresight: Millis,
+    /// The length of a step.
+    pub(crate) step_seconds: f32,
     pub(crate) units: Units,
-    pub(crate) teams: List<TeamId, Team>,
+    pub(crate) teams: Teams,
+    /// False while no team has an ally, so that no team need be looked at.
+    pub(crate) has_had_alliances: bool,
     pub(crate) relations: Relations,
     pub(crate) census: List<KindId, Census>,
     pub(crate) variables: Variables,
@@ -135,16 +143,20 @@ impl State {
             shift: 0,
             seed,
             thought: defs.rules.thought(),
+            foresight: defs.rules.queue_window.unwrap_or(Millis::MAX).min(defs.rules.thought()),
+            step_seconds: (defs.rules.step as f64 / 1000.0) as f32,
             units: Units::new(defs.rules.steps_per_thought() as usize, hosted),
-            teams: defs
-                .teams
-                .iter()
-                .map(|team| Team {
-                    faction: team.faction,
-                    route: team.route.clone(),
-                    ..Team::default()
-                })
-                .collect(),
+            teams: Teams::new(
+                defs.teams
+                    .iter()
+                    .map(|team| Team {
+                        faction: team.faction,
+                        route: team.route.clone(),
+                        ..Team::default()
+                    })
+                    .collect(),
+            ),
+            has_had_alliances: false,
             relations: Relations::new(&defs.factions),
             census: defs.kinds.iter().map(|_| Census::default()).collect(),
             variables: Variables { shared: defs.variables.clone(), ..Variables::default() },
@@ -178,6 +190,7 @@ impl State {
     /// Allies a team with someone of a main team, or with nobody.
     pub(crate) fn set_ally(&mut self, team: TeamId, main: Option<(Ally, TeamId)>) {
         self.teams[team].ally = main.map(|main| main.0);
+        self.has_had_alliances |= main.is_some();
         if let Some((_, main)) = main.filter(|main| !self.teams[main.1].allies.contains(&team)) {
             self.teams[main].allies.push(team);
         }
@@ -199,9 +212,13 @@ impl State {
     /// Drops the events that the caller has seen, and the room that a burst of them took.
     #[inline]
     pub(crate) fn forget_shown_events(&mut self) {
-        const USUAL: usize = 1 << 14;
+        const USUAL: usize = 1 << 11;
         let shown = std::mem::take(&mut self.shown);
-        self.events.drain(..shown);
+        if shown == self.events.len() {
+            self.events.clear()
+        } else {
+            drop(self.events.drain(..shown))
+        }
         if self.events.capacity() > 4 * USUAL && shown < USUAL {
             self.events.shrink_to(USUAL);
         }

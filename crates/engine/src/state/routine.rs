@@ -80,6 +80,7 @@ impl Routine {
     }
 
     /// A circle that it never leaves.
+    #[inline(never)]
     pub(crate) fn haunt(&self) -> (Point, f32) {
         match &self.habit {
             Habit::Stand => (self.post, 0.0),

@@ -1,8 +1,10 @@
 //! Who belongs together, and who opposes whom.
 
+use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use crate::defs::{Faction, Relation};
+use crate::growth;
 use crate::id::{FactionId, Id, List, TeamId, UnitId};
 use crate::space::{Heading, Route};
 
@@ -37,6 +39,61 @@ impl Team {
 
     pub(crate) fn everyone(&self) -> impl Iterator<Item = UnitId> + Clone {
         self.members.iter().chain(&self.summons).copied()
+    }
+}
+
+/// The content's teams, and then the host's.
+#[derive(Clone, Debug)]
+pub(crate) struct Teams {
+    all: Vec<Team>,
+    named: u32,
+}
+
+impl Teams {
+    pub(crate) fn new(named: Vec<Team>) -> Self {
+        Self { named: named.len() as u32, all: named }
+    }
+
+    pub(crate) fn add(&mut self, team: Team) -> TeamId {
+        growth::make_room(&mut self.all);
+        self.all.push(team);
+        TeamId(TeamId::FIRST_ADDED + self.added() - 1)
+    }
+
+    /// How many the host has added.
+    pub(crate) fn added(&self) -> u32 {
+        self.all.len() as u32 - self.named
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = TeamId> + use<> {
+        (0..self.named).chain(TeamId::FIRST_ADDED..TeamId::FIRST_ADDED + self.added()).map(TeamId)
+    }
+
+    pub(crate) fn has(&self, id: TeamId) -> bool {
+        id.0.checked_sub(TeamId::FIRST_ADDED).map_or(id.0 < self.named, |nth| nth < self.added())
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Team> {
+        self.all.iter()
+    }
+
+    fn place(&self, id: TeamId) -> usize {
+        id.0.checked_sub(TeamId::FIRST_ADDED).map_or(id.0, |nth| self.named + nth) as usize
+    }
+}
+
+impl Index<TeamId> for Teams {
+    type Output = Team;
+
+    fn index(&self, id: TeamId) -> &Team {
+        &self.all[self.place(id)]
+    }
+}
+
+impl IndexMut<TeamId> for Teams {
+    fn index_mut(&mut self, id: TeamId) -> &mut Team {
+        let place = self.place(id);
+        &mut self.all[place]
     }
 }
 

@@ -251,8 +251,14 @@ impl Unit {
     }
 
     /// A circle that it stays in until something moves it.
+    #[inline]
     pub(crate) fn haunt(&self) -> (Point, f32) {
         if self.carried { self.routine.haunt() } else { (self.position, 0.0) }
+    }
+
+    /// Whether it could be woken by someone coming near.
+    pub(crate) fn is_sleeper(&self) -> bool {
+        !self.awake && self.behaviour.is_some()
     }
 
     /// Whether the host must walk it along its routine.

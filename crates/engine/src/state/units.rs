@@ -2,11 +2,11 @@
 //! is where.
 
 use std::collections::{BTreeSet, VecDeque};
-use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 use super::combat::Combat;
 use super::unit::Unit;
+use crate::growth;
 use crate::id::{Millis, UnitId};
 use crate::space::{Grid, Point};
 
@@ -24,6 +24,8 @@ pub(crate) struct Units {
     shifts: Vec<Vec<(u32, UnitId)>>,
     awake: u64,
     grid: Grid,
+    /// Those with a behaviour who are asleep, so that a crowd that is awake costs no search.
+    sleepers: Grid,
     /// Combat states that nobody is using.
     #[allow(clippy::vec_box)] // The boxes themselves are what is reused.
     spare: Vec<Box<Combat>>,
@@ -40,6 +42,7 @@ impl Units {
             shifts: vec![Vec::new(); shifts],
             awake: 0,
             grid: Grid::default(),
+            sleepers: Grid::default(),
             spare,
         }
     }
@@ -53,10 +56,10 @@ impl Units {
         mut leaving: VecDeque<(Millis, UnitId)>,
     ) -> Self {
         let mut seen = BTreeSet::new();
-        let slot = |id: &UnitId| slots.get(id.slot as usize);
-        free.retain(|id| slot(id).is_some_and(Unit::is_vacant) && seen.insert(id.slot));
+        let slot = |id: &UnitId| slots.get(id.slot() as usize);
+        free.retain(|id| slot(id).is_some_and(Unit::is_vacant) && seen.insert(id.slot()));
         leaving.retain(|(_, id)| {
-            slot(id).is_some_and(|it| it.gone && it.id == *id) && seen.insert(id.slot)
+            slot(id).is_some_and(|it| it.gone && it.id == *id) && seen.insert(id.slot())
         });
         let mut units = Self { slots, free, leaving, ..Self::new(shifts, hosted) };
         for unit in &mut units.slots {
@@ -65,8 +68,10 @@ impl Units {
                 continue;
             }
             let (centre, radius) = unit.haunt();
-            units.grid.place(unit.id.slot, centre, radius);
-            if unit.awake {
+            units.grid.place(unit.id.slot(), centre, radius);
+            if unit.is_sleeper() {
+                units.sleepers.place(unit.id.slot(), centre, radius);
+            } else if unit.awake {
                 units.shifts[unit.lot().0 as usize % shifts].push(unit.lot());
                 units.awake += 1;
             }
@@ -87,14 +92,15 @@ impl Units {
 
     /// Stores the unit that `make` builds around a fresh id.
     pub(crate) fn add(&mut self, make: impl FnOnce(UnitId) -> Unit) -> UnitId {
-        let fresh = UnitId { slot: self.slots.len() as u32, generation: NonZeroU32::MIN };
+        let fresh = UnitId::first_in(self.slots.len() as u32);
         let id = self.free.pop().unwrap_or(fresh);
         let unit = make(id);
-        self.grid.place(id.slot, unit.position, 0.0);
-        match self.slots.get_mut(id.slot as usize) {
+        growth::make_room(&mut self.slots);
+        match self.slots.get_mut(id.slot() as usize) {
             Some(slot) => *slot = unit,
             None => self.slots.push(unit),
         }
+        self.refile(id);
         id
     }
 
@@ -102,7 +108,8 @@ impl Units {
     pub(crate) fn remove(&mut self, id: UnitId, forget_at: Millis) {
         self.sleep(id);
         self.drop_combat(id);
-        self.grid.remove(id.slot);
+        self.grid.remove(id.slot());
+        self.sleepers.remove(id.slot());
         self[id].gone = true;
         self.leaving.push_back((forget_at, id));
     }
@@ -111,9 +118,8 @@ impl Units {
     pub(crate) fn free_slots(&mut self, now: Millis) {
         while let Some(&(_, id)) = self.leaving.front().filter(|first| first.0 <= now) {
             self.leaving.pop_front();
-            self.slots[id.slot as usize].id = UnitId::VACANT;
-            self.free
-                .extend(id.generation.checked_add(1).map(|generation| UnitId { generation, ..id }));
+            self.slots[id.slot() as usize].id = UnitId::VACANT;
+            self.free.extend(id.successor());
         }
     }
 
@@ -124,12 +130,16 @@ impl Units {
 
     /// The unit, even if it has just been removed.
     pub(crate) fn recall(&self, id: UnitId) -> Option<&Unit> {
-        self.slots.get(id.slot as usize).filter(|unit| unit.id == id)
+        self.slots.get(id.slot() as usize).filter(|unit| unit.id == id)
     }
 
     /// The unit, if it is in play, alive or dead.
     pub(crate) fn get(&self, id: UnitId) -> Option<&Unit> {
         self.recall(id).filter(|unit| !unit.gone)
+    }
+
+    pub(crate) fn get_mut(&mut self, id: UnitId) -> Option<&mut Unit> {
+        self.slots.get_mut(id.slot() as usize).filter(|unit| unit.id == id && !unit.gone)
     }
 
     pub(crate) fn living(&self, id: UnitId) -> Option<&Unit> {
@@ -151,7 +161,7 @@ impl Units {
             self.wake(id);
         }
         let lend = || self.spare.pop().unwrap_or_else(|| Box::new(Combat::new()));
-        self.slots[id.slot as usize].combat.get_or_insert_with(lend)
+        self.slots[id.slot() as usize].combat.get_or_insert_with(lend)
     }
 
     pub(crate) fn drop_combat(&mut self, id: UnitId) {
@@ -168,9 +178,24 @@ impl Units {
     }
 
     /// Notes where a unit that is not carried has got to.
+    #[inline]
     pub(crate) fn track(&mut self, id: UnitId, position: Point) {
-        self[id].position = position;
-        self.grid.place(id.slot, position, 0.0);
+        let unit = &mut self[id];
+        unit.position = position;
+        match unit.is_sleeper() {
+            true => self.refile(id),
+            false => self.grid.place(id.slot(), position, 0.0),
+        }
+    }
+
+    /// Brings the grids in line with where a unit is.
+    fn refile(&mut self, id: UnitId) {
+        let unit = &self.slots[id.slot() as usize];
+        let (centre, radius) = unit.haunt();
+        self.grid.place(id.slot(), centre, radius);
+        if unit.is_sleeper() {
+            self.sleepers.place(id.slot(), centre, radius);
+        }
     }
 
     /// Visits the living within `range` of `point` on the ground, in no fixed order.
@@ -203,15 +228,35 @@ impl Units {
         });
     }
 
+    /// The awake of one shift, in the order of their turns.
+    pub(crate) fn shift(&self, shift: usize) -> &[(u32, UnitId)] {
+        &self.shifts[shift]
+    }
+
+    /// Visits the living sleepers whose routine could bring them within `range` of `point`.
+    pub(crate) fn sleeping<'a>(
+        &'a self,
+        point: Point,
+        range: f32,
+        mut visit: impl FnMut(&'a Unit),
+    ) {
+        self.sleepers.near(point, range, |slot| {
+            let unit = &self.slots[slot as usize];
+            if unit.is_alive() {
+                visit(unit);
+            }
+        });
+    }
+
     /// Has a unit keep to its routine, which carries it unless the host does.
     pub(crate) fn resume_routine(&mut self, id: UnitId) {
         let (carried, unit) = (!self.hosted, &mut self[id]);
         (unit.on_routine, unit.carried, unit.motion) = (true, carried, None);
-        let (centre, radius) = unit.haunt();
-        self.grid.place(id.slot, centre, radius);
+        self.refile(id);
     }
 
     pub(crate) fn wake_all(&mut self) {
+        self.sleepers = Grid::default();
         let shifts = self.shifts.len();
         for unit in self.slots.iter_mut().filter(|unit| !unit.awake && !unit.gone) {
             unit.awake = true;
@@ -221,12 +266,22 @@ impl Units {
         self.shifts.iter_mut().for_each(|shift| shift.sort_unstable());
     }
 
-    /// Sorts units from the nearest to `point` to the furthest.
-    pub(crate) fn sort_by_distance(&self, list: &mut [UnitId], point: Point, now: Millis) {
+    /// Keeps the `most` that are nearest to `point`, nearest first.
+    pub(crate) fn keep_nearest(
+        &self,
+        list: &mut Vec<UnitId>,
+        most: usize,
+        point: Point,
+        now: Millis,
+    ) {
         // The bits of a float that is not negative sort as it does.
-        list.sort_unstable_by_key(|&id| {
-            (self[id].at(now).distance_squared(point).to_bits(), self[id].lot())
-        });
+        let key =
+            |&id: &UnitId| (self[id].at(now).distance_squared(point).to_bits(), self[id].lot());
+        if list.len() > most {
+            list.select_nth_unstable_by_key(most, key);
+            list.truncate(most);
+        }
+        list.sort_unstable_by_key(key);
     }
 
     pub(crate) fn shifts(&self) -> usize {
@@ -240,6 +295,7 @@ impl Units {
             let lot = self[id].lot();
             self.shifts[shift].insert(place, lot);
             self[id].awake = true;
+            self.sleepers.remove(id.slot());
             self.awake += 1;
         }
     }
@@ -249,6 +305,12 @@ impl Units {
             self.shifts[shift].remove(place);
             self[id].awake = false;
             self.awake -= 1;
+            self.refile(id);
+            // Everyone is awake when a world is filled, and few ever are again.
+            let list = &mut self.shifts[shift];
+            if list.capacity() > 1024.max(8 * list.len()) {
+                list.shrink_to(2 * list.len());
+            }
         }
     }
 
@@ -256,18 +318,16 @@ impl Units {
         self.awake
     }
 
-    /// The next awake unit of this shift after the lot `after`. Going by lots, not by a copy of
-    /// the list, a unit woken in mid-shift thinks just when it would have, had it never slept.
-    pub(crate) fn next_in_shift(
-        &self,
-        shift: usize,
-        after: Option<(u32, UnitId)>,
-        guess: usize,
-    ) -> Option<(usize, (u32, UnitId))> {
+    /// The place in a shift of whoever comes after the lot `after`, which was at `place`. Going by
+    /// lots, a unit woken in mid-shift thinks just when it would have, had it never slept.
+    #[inline]
+    pub(crate) fn next_in_shift(&self, shift: usize, after: (u32, UnitId), place: usize) -> usize {
         let list = &self.shifts[shift];
-        let guessed = after.is_none() || list.get(guess.wrapping_sub(1)).copied() == after;
-        let place = if guessed { guess } else { list.partition_point(|&lot| Some(lot) <= after) };
-        list.get(place).map(|&lot| (place, lot))
+        if list.get(place) == Some(&after) {
+            place + 1
+        } else {
+            list.partition_point(|&lot| lot <= after)
+        }
     }
 
     fn place_in_shift(&self, id: UnitId) -> (usize, Result<usize, usize>) {
@@ -283,13 +343,13 @@ impl Index<UnitId> for Units {
 
     fn index(&self, id: UnitId) -> &Unit {
         debug_assert!(self.recall(id).is_some(), "stale id {id:?}");
-        &self.slots[id.slot as usize]
+        &self.slots[id.slot() as usize]
     }
 }
 
 impl IndexMut<UnitId> for Units {
     fn index_mut(&mut self, id: UnitId) -> &mut Unit {
         debug_assert!(self.recall(id).is_some(), "stale id {id:?}");
-        &mut self.slots[id.slot as usize]
+        &mut self.slots[id.slot() as usize]
     }
 }

@@ -88,14 +88,16 @@ impl Zones {
         Some(zone)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.free.len() == self.slots.len()
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Zone> {
         self.slots.iter().flatten()
     }
 
     /// Visits the zones that may come within `range` of `point`, in no fixed order.
     pub(crate) fn near(&self, point: Point, range: f32, mut visit: impl FnMut(&Zone)) {
-        if self.free.len() < self.slots.len() {
-            self.grid.near(point, range, |slot| self.get(slot).into_iter().for_each(&mut visit));
-        }
+        self.grid.near(point, range, |slot| self.get(slot).into_iter().for_each(&mut visit));
     }
 }

@@ -41,7 +41,7 @@ pub(crate) fn reconsider(realm: &Realm, state: &mut State, id: UnitId, behaviour
         give_up(realm, state, id, Calm::Unreachable);
     } else if tired {
         give_up(realm, state, id, Calm::Pursuit);
-    } else {
+    } else if senses::reviews_opponents(state, &state.units[id]) {
         drop_each(realm, state, id, |state, unit, opponent| {
             reason_to_drop(state, behaviour, unit, opponent)
         });

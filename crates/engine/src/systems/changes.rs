@@ -52,12 +52,12 @@ pub(crate) fn add_team(
         faction.is_none_or(|faction| defs.factions.has(faction))
             && route.iter().all(|point| point.is_valid()),
     )?;
-    let (walk, full) = (Route::new(route), state.teams.len() >= limits::TEAMS);
+    let (walk, full) = (Route::new(route), state.teams.added() as usize >= limits::TEAMS);
     valid(route.len() <= limits::LINES && walk.is_some() != route.is_empty())?;
     if full {
         Err(Refusal::WorldFull)
     } else {
-        Ok(state.teams.push(Team { faction, route: walk.map(Arc::new), ..Team::default() }))
+        Ok(state.teams.add(Team { faction, route: walk.map(Arc::new), ..Team::default() }))
     }
 }
 

@@ -24,6 +24,7 @@ pub(crate) fn obey(
             {
                 return Err(Refusal::BadValue);
             }
+            intent.target.map_or(Ok(()), known)?;
             return casting::request(realm, state, id, intent);
         }
         _ if !unit.is_alive() => return Err(Refusal::Dead),

@@ -213,8 +213,7 @@ fn strike(realm: &Realm, state: &mut State, zone: &Zone) -> bool {
                 list.push(unit.id);
             }
         });
-        state.units.sort_by_distance(list, origin, now);
-        list.truncate(area.max_targets as usize);
+        state.units.keep_nearest(list, area.max_targets as usize, origin, now);
     };
     let was_shown = !area.trap && side == Side::Foes && zone.since < now && zone.lands == now;
     let mut struck = false;

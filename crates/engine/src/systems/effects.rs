@@ -148,6 +148,12 @@ fn act(realm: &Realm, state: &mut State, impact: &Impact, target: UnitId, action
         }
         Action::Cast(ability) => cast(realm, state, impact, target, ability),
         Action::OneOf(ref choices) => {
+            if matches!(by, Origin::Ability(_))
+                && (impact.part == Part::Side || impact.target != target)
+            {
+                // What it chooses will take this recipient for the unit that was hit.
+                hostility::provoke(realm, state, source, target);
+            }
             let total: f64 = choices.iter().map(|choice| choice.0).sum();
             let mut left = state.units[source].dice.roll(Purpose::Effect) * total;
             let chosen = choices.iter().find(|choice| {
@@ -281,7 +287,10 @@ fn throw(
     let gap =
         (unit.at(state.now).ground_distance(anchor) - realm.rules.melee_range * CLOSE).max(0.0);
     let heading = unit.at(state.now).heading_to(anchor).unwrap_or(unit.facing);
-    let towards = unit.at(state.now).ahead(heading, metres.min(gap));
+    let mut towards = unit.at(state.now).ahead(heading, metres.min(gap));
+    if state.units.hosted && metres > 0.0 {
+        towards.z += (anchor.z - towards.z) * (metres / gap).min(1.0);
+    }
     casting::stop_for_motion(realm, state, id);
     motion::throw(realm, state, id, towards, impact.origin);
 }

@@ -7,7 +7,7 @@ use crate::id::{SchoolId, UnitId};
 use crate::limits;
 use crate::query::{senses, sides};
 use crate::realm::Realm;
-use crate::state::{Impact, State};
+use crate::state::{Impact, Part, State};
 use crate::systems::procs::{self, Happening};
 use crate::systems::{auras, casting, hostility, life, script, threat, upkeep};
 
@@ -28,7 +28,10 @@ pub(crate) fn damage(
     {
         return state.emit(EventKind::Immune { source, target, by });
     }
-    hostility::provoke(realm, state, source, target);
+    // An ability has provoked whom it hit before it rolled to miss.
+    if !(matches!(by, Origin::Ability(_)) && impact.part != Part::Side && impact.target == target) {
+        hostility::provoke(realm, state, source, target);
+    }
     if state.units[target].status.immune.to_school(school) {
         return state.emit(EventKind::Immune { source, target, by });
     }

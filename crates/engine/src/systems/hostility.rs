@@ -4,6 +4,7 @@
 use crate::defs::{Behaviour, Definitions, Relation, Stance, Temper};
 use crate::event::{Calm, Cause, EventKind};
 use crate::id::{TeamId, UnitId};
+use crate::limits;
 use crate::query::{alliances, checks, senses, sides};
 use crate::realm::Realm;
 use crate::state::{Loan, Opponent, Search, State, Unit};
@@ -46,6 +47,7 @@ fn link(realm: &Realm, state: &mut State, id: UnitId, other: UnitId, cause: Caus
     if combat.opponents.is_empty() {
         combat.table.reset();
         (combat.table_time, combat.provoked_at, combat.stuck_since) = (now, now, None);
+        combat.looks_at = 0;
         // Content vouches for its rules.
         combat.table.set_rules(rules).ok();
     }
@@ -110,7 +112,9 @@ fn call_for_help(realm: &Realm, state: &mut State, id: UnitId, foe: UnitId) {
                 alliances::links_between(state, unit, other)
                     .is_some_and(|links| links == 0 || alliances::are_kin(unit, other))
             };
-            other.combat().opponent(foe).is_none()
+            other.behaviour.is_some()
+                && has_room(realm, other)
+                && other.combat().opponent(foe).is_none()
                 && senses::behaviour(realm, other).is_some_and(in_range)
                 && is_willing(realm, other)
                 && is_bound()
@@ -183,12 +187,12 @@ pub(crate) fn release_all(state: &mut State, id: UnitId, why: Calm) {
 pub(crate) fn whistle(realm: &Realm, state: &mut State, id: UnitId) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let unit = &state.units[id];
-        let enemies = state
-            .units
-            .iter()
-            .filter(|other| sides::relation(state, unit, other) == Relation::Enemy);
+        let enemies = state.units.iter().filter(|other| {
+            other.is_alive() && sides::relation(state, unit, other) == Relation::Enemy
+        });
         list.extend(enemies.map(|other| other.id));
-        state.units.sort_by_distance(list, unit.at(state.now), state.now);
+        let room = realm.kinds[unit.kind].threat.capacity as usize;
+        state.units.keep_nearest(list, room, unit.at(state.now), state.now);
     };
     state.for_each(gather, |state, enemy| join(realm, state, id, enemy, Cause::Whistle));
 }
@@ -218,8 +222,19 @@ pub(crate) fn catch_up(realm: &Realm, state: &mut State, id: UnitId) {
 
 /// Engages someone who has done nothing to the unit, and so pushes nobody off its table.
 pub(crate) fn join(realm: &Realm, state: &mut State, id: UnitId, other: UnitId, cause: Cause) {
-    let unit = &state.units[id];
-    if unit.combat().opponents.len() < realm.kinds[unit.kind].threat.capacity as usize {
+    if has_room(realm, &state.units[id]) {
         engage(realm, state, id, other, cause);
     }
+}
+
+/// Whether a unit would take on one more. One with a behaviour will notice the rest in good time.
+pub(crate) fn has_room(defs: &Definitions, unit: &Unit) -> bool {
+    let capacity = defs.kinds[unit.kind].threat.capacity as usize;
+    let most = if unit.behaviour.is_some() { capacity.min(limits::NOTICED) } else { capacity };
+    unit.combat().opponents.len() < most
+}
+
+/// Whether a unit has too many opponents to look for more.
+pub(crate) fn has_its_hands_full(unit: &Unit) -> bool {
+    unit.combat().opponents.len() >= limits::CROWD
 }

@@ -33,7 +33,7 @@ pub(crate) fn quicken(defs: &Definitions, state: &mut State, id: UnitId, share: 
     if state.widest_social > 0.0 && leads || revives_links {
         state.regrouped.push_back((team, revives_links));
     }
-    waking::stir(defs, state, id);
+    waking::startle(defs, state, id);
 }
 
 fn dress(defs: &Definitions, state: &mut State, id: UnitId) {

@@ -7,7 +7,7 @@ use crate::id::UnitId;
 use crate::query::formula::seconds;
 use crate::realm::Realm;
 use crate::space::Point;
-use crate::state::{Motion, State};
+use crate::state::{Motion, State, Unit};
 use crate::systems::waking;
 
 /// How near to a waypoint the host must bring a unit.
@@ -86,53 +86,69 @@ pub(crate) fn leave_routine(defs: &Definitions, state: &mut State, id: UnitId) {
 }
 
 /// Moves everyone who is walking by one step, or sees how far the host has brought them.
+#[inline]
 pub(crate) fn advance(realm: &Realm, state: &mut State) {
-    if state.movers.is_empty() {
-        return;
+    if !state.movers.is_empty() {
+        move_all(realm, state);
     }
-    let (mut movers, step) = (std::mem::take(&mut state.movers), seconds(realm.rules.step) as f32);
-    movers.retain(|&id| {
-        let Some(unit) = state.units.get(id) else { return false };
-        match unit.motion {
-            Some(motion) if state.units.hosted => check_progress(realm, state, id, motion),
-            Some(_) => take_step(realm, state, id, unit.speed * step),
-            None => {}
-        }
-        let unit = &mut state.units[id];
-        unit.listed_as_mover = unit.motion.is_some();
-        unit.listed_as_mover
-    });
-    state.movers = movers;
 }
 
-fn check_progress(realm: &Realm, state: &mut State, id: UnitId, Motion { goal, waypoint }: Motion) {
-    let unit = &mut state.units[id];
+#[inline(never)]
+fn move_all(realm: &Realm, state: &mut State) {
+    let mut kept = 0;
+    for place in 0..state.movers.len() {
+        let (id, hosted) = (state.movers[place], state.units.hosted);
+        let Some(unit) = state.units.get_mut(id) else { continue };
+        let Some(motion) = unit.motion else {
+            unit.listed_as_mover = false;
+            continue;
+        };
+        let (stride, distance) =
+            (unit.speed * state.step_seconds, unit.position.distance(motion.waypoint));
+        let position = match () {
+            () if hosted => check_progress(realm, unit, motion),
+            () if distance > stride => unit.position.towards(motion.waypoint, stride / distance),
+            () => turn_corners(realm, unit, stride),
+        };
+        unit.listed_as_mover = unit.motion.is_some();
+        state.movers[kept] = id;
+        kept += usize::from(unit.listed_as_mover);
+        let has_strayed =
+            state.widest_social > 0.0 && !position.within(waking::STRIDE, unit.stirred_at);
+        state.units.track(id, position);
+        if has_strayed {
+            waking::stir(realm, state, id);
+        }
+    }
+    state.movers.truncate(kept);
+}
+
+/// Where the host has brought a unit, which may be to the end of a stretch.
+#[inline(never)]
+fn check_progress(realm: &Realm, unit: &mut Unit, Motion { goal, waypoint }: Motion) -> Point {
     if unit.position.ground_distance(waypoint) <= REACHED {
         unit.motion = if waypoint == goal { None } else { way_to(realm, unit.position, goal) };
     }
+    unit.position
 }
 
-fn take_step(realm: &Realm, state: &mut State, id: UnitId, mut stride: f32) {
-    let unit = &mut state.units[id];
+/// Where a stride that reaches the end of a stretch takes a unit.
+#[inline(never)]
+fn turn_corners(realm: &Realm, unit: &mut Unit, mut stride: f32) -> Point {
     let mut position = unit.position;
     // A step can pass a corner or two, but not go round for ever.
     for _ in 0..4 {
         let Some(Motion { goal, waypoint }) = unit.motion else { break };
         let distance = position.distance(waypoint);
         if distance > stride {
-            position = position.towards(waypoint, stride / distance);
-            break;
+            return position.towards(waypoint, stride / distance);
         }
         (position, stride) = (waypoint, stride - distance);
         let next = if waypoint == goal { None } else { realm.ground.route(position, goal) };
         unit.facing = next.and_then(|next| position.heading_to(next)).unwrap_or(unit.facing);
         unit.motion = next.map(|waypoint| Motion { goal, waypoint });
     }
-    let has_strayed = !position.within(waking::STRIDE, unit.stirred_at);
-    state.units.set_position(id, position);
-    if has_strayed {
-        waking::stir(realm, state, id);
-    }
+    position
 }
 
 /// Throws a unit towards a point, or asks the host to.
@@ -158,7 +174,7 @@ pub(crate) fn displace(
     state.units.set_position(id, point);
     state.units[id].motion = None;
     state.units.wake(id);
-    waking::stir(defs, state, id);
+    waking::startle(defs, state, id);
     state.emit(EventKind::Displaced { unit: id, by, point });
 }
 

@@ -3,47 +3,69 @@
 
 use crate::defs::{Behaviour, Definitions, Relation, Stance, Temper};
 use crate::event::{Cause, EventKind};
-use crate::id::UnitId;
+use crate::id::{Millis, UnitId};
+use crate::limits;
 use crate::query::alliances::{self, Band};
 use crate::query::{checks, senses, sides};
 use crate::realm::Realm;
 use crate::state::{Search, State, Unit};
 use crate::systems::hostility;
 
-/// The most units that one look acts on: the nearest.
-const GLANCE: usize = 32;
+/// One that is fighting, with no stranger within this many metres of its range, need not look around
+/// for this many thoughts.
+const ALONE: (f32, usize) = (10.0, 4);
+/// How many times as seldom one looks around that has its hands full.
+const PREOCCUPIED: usize = 4;
 
 pub(crate) fn look(realm: &Realm, state: &mut State, id: UnitId, behaviour: &Behaviour) {
     let unit = &state.units[id];
     if checks::able(unit).is_err() || unit.stance == Stance::Returning {
         return;
     }
-    find(realm, state, id, behaviour);
+    if senses::reviews_opponents(state, unit) {
+        find(realm, state, id, behaviour);
+    }
     let unit = &state.units[id];
-    let hunts = behaviour.temper == Temper::Aggressive || unit.combat().search.is_some();
     let lends = unit.has_found_anyone();
+    if lends && state.now < unit.combat().looks_at {
+        return;
+    }
+    let hunts = behaviour.temper == Temper::Aggressive || unit.combat().search.is_some();
+    let hunts = hunts && hostility::has_room(realm, unit);
+    if !hunts && !lends {
+        return;
+    }
+    let is_prey = |state: &State, other: &Unit| {
+        hunts && is_prey(realm, state, behaviour, &state.units[id], other)
+    };
+    let (mut crowd, mut is_alone) = (0, true);
     let gather = |state: &State, list: &mut Vec<UnitId>| {
-        let (unit, now) = (&state.units[id], state.now);
-        let range = senses::range(behaviour, unit);
-        state.units.near(unit.at(now), range, now, |other| {
-            let matters = (hunts && is_prey(realm, state, behaviour, unit, other))
-                || (lends && could_borrow(realm, state, unit, other));
+        let unit = &state.units[id];
+        let (here, range) = (unit.at(state.now), senses::range(behaviour, unit));
+        state.units.near(here, range + if lends { ALONE.0 } else { 0.0 }, state.now, |other| {
+            crowd += 1;
+            is_alone =
+                is_alone && (other.team == unit.team || unit.combat().opponent(other.id).is_some());
+            let matters =
+                is_prey(state, other) || (lends && could_borrow(realm, state, unit, other));
             if matters && senses::sees(realm, state, behaviour, unit, other, range) {
                 list.push(other.id);
             }
         });
-        state.units.sort_by_distance(list, unit.at(now), now);
-        list.truncate(GLANCE);
+        state.units.keep_nearest(list, limits::NOTICED, here, state.now);
     };
-    if hunts || lends {
-        state.for_each(gather, |state, other| {
-            if hunts && is_prey(realm, state, behaviour, &state.units[id], &state.units[other]) {
-                hostility::join(realm, state, id, other, Cause::Noticed);
-            } else {
-                lend(realm, state, id, other);
-            }
-        });
-    }
+    state.for_each(gather, |state, other| match is_prey(state, &state.units[other]) {
+        true => hostility::join(realm, state, id, other, Cause::Noticed),
+        false => lend(realm, state, id, other),
+    });
+
+    // Looking less often in a crowd makes a thought cost about the same in any.
+    let thoughts = match hostility::has_its_hands_full(&state.units[id]) {
+        true => crowd / limits::CROWD * PREOCCUPIED,
+        false if lends => (crowd / limits::CROWD).max(usize::from(is_alone) * ALONE.1),
+        false => return,
+    };
+    state.units.combat(id).looks_at = state.now + thoughts as Millis * state.thought;
 }
 
 /// Finds those opponents that have come into view, and loses those that have hidden.
@@ -95,6 +117,7 @@ fn could_borrow(realm: &Realm, state: &State, unit: &Unit, other: &Unit) -> bool
         None => !senses::ignores(realm, state, other, &state.units[foe]),
     };
     other.team != unit.team
+        && !hostility::has_its_hands_full(other)
         && alliances::are_kin(unit, other)
         && hostility::is_willing(realm, other)
         && sides::relation(state, unit, other) != Relation::Enemy

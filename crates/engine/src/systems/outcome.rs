@@ -1,24 +1,24 @@
 //! Decides a fight.
 
-use crate::defs::{Definitions, Id, Relation, Start};
+use crate::defs::{Definitions, Relation, Start};
 use crate::event::{EventKind, Outcome};
 use crate::query::formula::Scope;
-use crate::state::State;
+use crate::state::{State, Team};
 
 /// Ends the fight if it is decided. Conditions that time alone can meet are tried once a thought.
 #[inline]
 pub(crate) fn judge(defs: &Definitions, state: &mut State) {
     let out_of_time = state.now >= defs.encounter.time_limit;
-    let thorough =
-        state.shift == 0 && (defs.encounter.win.is_some() || defs.encounter.lose.is_some());
-    if state.outcome.is_none()
-        && (std::mem::take(&mut state.census_changed) || thorough || out_of_time)
-    {
+    let is_due =
+        || state.shift == 0 && (defs.encounter.win.is_some() || defs.encounter.lose.is_some());
+    if (state.census_changed || out_of_time || is_due()) && state.outcome.is_none() {
+        state.census_changed = false;
         state.outcome = verdict(defs, state).or(out_of_time.then_some(Outcome::Timeout));
         state.outcome.into_iter().for_each(|outcome| state.emit(EventKind::Ended { outcome }));
     }
 }
 
+#[inline(never)]
 fn verdict(defs: &Definitions, state: &State) -> Option<Outcome> {
     let (encounter, scope) = (&defs.encounter, Scope::world(defs, state));
     let won = match &encounter.win {
@@ -28,7 +28,7 @@ fn verdict(defs: &Definitions, state: &State) -> Option<Outcome> {
             return encounter.lose.as_ref().filter(|lose| scope.holds(lose)).map(|_| Outcome::Wipe);
         }
     };
-    let party = state.teams.get(encounter.party.index());
+    let party = party(defs, state);
     let wiped = party.is_some_and(|party| party.founded && party.alive == 0);
     let lost = wiped || encounter.lose.as_ref().is_some_and(|lose| scope.holds(lose));
     if lost { Some(Outcome::Wipe) } else { won.then_some(Outcome::Win) }
@@ -36,10 +36,14 @@ fn verdict(defs: &Definitions, state: &State) -> Option<Outcome> {
 
 /// Whether the party has had enemies, and none of their members lives.
 fn enemies_are_dead(defs: &Definitions, state: &State) -> bool {
-    let party = state.teams.get(defs.encounter.party.index()).and_then(|team| team.faction);
+    let party = party(defs, state).and_then(|team| team.faction);
     let opposes = |faction| {
         party.zip(faction).is_some_and(|(a, b)| state.relations.get(a, b) == Relation::Enemy)
     };
     let enemies = state.teams.iter().filter(|team| team.founded && opposes(team.faction));
     enemies.map(|team| team.alive).max() == Some(0)
+}
+
+fn party<'a>(defs: &Definitions, state: &'a State) -> Option<&'a Team> {
+    state.teams.has(defs.encounter.party).then(|| &state.teams[defs.encounter.party])
 }

@@ -15,6 +15,14 @@ use crate::systems::{
 /// together both land, whoever is listed first.
 #[inline]
 pub(crate) fn run_until(realm: &Realm, state: &mut State, time: Millis) {
+    if state.timers.next_due(time).is_some() {
+        ring_until(realm, state, time);
+    }
+    state.now = time;
+}
+
+#[inline(never)]
+fn ring_until(realm: &Realm, state: &mut State, time: Millis) {
     while let Some((due, set_before)) = state.timers.next_due(time) {
         state.now = state.now.max(due);
         while let Some((id, timer)) = state.timers.pop(due, set_before) {
@@ -23,15 +31,12 @@ pub(crate) fn run_until(realm: &Realm, state: &mut State, time: Millis) {
             } else if !state.spend(id) {
                 // The rest wait for the next step, and its fresh allowance.
                 state.timers.set(due, id, timer);
-                settle(realm, state);
-                state.now = time;
-                return;
+                return settle(realm, state);
             }
             ring(realm, state, id, timer);
         }
         settle(realm, state);
     }
-    state.now = time;
 }
 
 fn ring(realm: &Realm, state: &mut State, id: UnitId, timer: Timer) {
@@ -53,7 +58,17 @@ fn ring(realm: &Realm, state: &mut State, id: UnitId, timer: Timer) {
 }
 
 /// Empties the queues: effects first, then hostility, then choices of target.
+#[inline]
 pub(crate) fn settle(realm: &Realm, state: &mut State) {
+    let State { impacts, regrouped, new_foes, unsettled, undecided, .. } = &*state;
+    let waiting =
+        impacts.len() | regrouped.len() | new_foes.len() | unsettled.len() | undecided.len();
+    if waiting > 0 || state.loans_in_doubt {
+        drain(realm, state);
+    }
+}
+
+fn drain(realm: &Realm, state: &mut State) {
     loop {
         if let Some(impact) = state.impacts.pop_front() {
             effects::resolve(realm, state, &impact);

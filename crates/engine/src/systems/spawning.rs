@@ -116,19 +116,44 @@ fn routine(
 ) -> Routine {
     let (team, post, facing) =
         (&state.teams[birth.team], realm.ground.settle(birth.at), birth.facing);
-    let pace = realm.kinds[birth.kind].stats[StatId::SPEED.index()] as f32 * behaviour.pace;
-    let radius = behaviour.wander.min(realm.ground.room_at(post));
+    let alone = about_a_post(realm, birth.kind, behaviour, (post, facing), lot);
     let first = team.members.first().map(|&first| &state.units[first].routine);
-    let habit = match (team.route.as_ref().filter(|_| birth.owner.is_none()), first) {
+    match (team.route.as_ref().filter(|_| birth.owner.is_none()), first) {
         // A patrol keeps the pace and the clock of its first member.
         (Some(_), Some(first @ Routine { habit: Habit::Patrol { .. }, .. })) => {
-            return Routine { post, ..first.clone() };
+            Routine { post, ..first.clone() }
         }
-        (Some(route), _) => Habit::Patrol { route: route.clone(), walked: 0.0, since: state.now },
-        _ if radius * pace > 0.0 => Habit::Wander { radius, pause: behaviour.pause, lot },
-        _ => return Routine::standing(post, facing),
-    };
-    Routine { post, facing, pace, habit }
+        (Some(route), _) => {
+            let habit = Habit::Patrol { route: route.clone(), walked: 0.0, since: state.now };
+            Routine { post, facing, pace: pace(realm, birth.kind, behaviour), habit }
+        }
+        _ => alone,
+    }
+}
+
+/// The routine of one that has no route.
+pub(crate) fn about_a_post(
+    realm: &Realm,
+    kind: KindId,
+    behaviour: &Behaviour,
+    (post, facing): (Point, Heading),
+    lot: u32,
+) -> Routine {
+    let (pace, radius) =
+        (pace(realm, kind, behaviour), behaviour.wander.min(realm.ground.room_at(post)));
+    match radius * pace > 0.0 {
+        true => Routine {
+            post,
+            facing,
+            pace,
+            habit: Habit::Wander { radius, pause: behaviour.pause, lot },
+        },
+        false => Routine::standing(post, facing),
+    }
+}
+
+fn pace(realm: &Realm, kind: KindId, behaviour: &Behaviour) -> f32 {
+    realm.kinds[kind].stats[StatId::SPEED.index()] as f32 * behaviour.pace
 }
 
 pub(crate) fn summon(

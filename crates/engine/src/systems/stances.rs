@@ -3,6 +3,7 @@
 use crate::defs::{Behaviour, Defence, Definitions, Id, Stance, StatId, Temper};
 use crate::event::{EventKind, Origin};
 use crate::id::{Millis, UnitId};
+use crate::limits;
 use crate::query::alliances::{self, Band};
 use crate::query::formula::seconds;
 use crate::query::{checks, senses};
@@ -29,6 +30,9 @@ pub(crate) fn update(defs: &Definitions, state: &mut State, id: UnitId) {
     }
     if stance == Stance::Returning {
         rejoin_patrol(state, id);
+        if state.units.hosted {
+            state.units.combat(id).stuck_since = Some(now);
+        }
     }
     state.units[id].stance = stance;
     state.units.wake(id);
@@ -95,7 +99,8 @@ fn rejoin_patrol(state: &mut State, id: UnitId) {
     }
 }
 
-/// Takes up the routine again once a returning unit is back. One with no way back is put there.
+/// Takes up the routine again once a returning unit is back. One with no way back is put there, as
+/// is one that a game has failed to bring.
 pub(crate) fn arrive(realm: &Realm, state: &mut State, id: UnitId, behaviour: &Behaviour) {
     let (unit, now) = (&state.units[id], state.now);
     if unit.stance != Stance::Returning
@@ -109,7 +114,9 @@ pub(crate) fn arrive(realm: &Realm, state: &mut State, id: UnitId, behaviour: &B
     let (slack, level) = if state.units.hosted { (1.0, home.z) } else { (0.3, here.z) };
     if !here.raised(level).within(slack + unit.routine.pace * seconds(state.thought) as f32, home) {
         let can_walk = realm.kinds[unit.kind].stats[StatId::SPEED.index()] > 0.0;
-        if can_walk && realm.ground.route(here, realm.ground.settle(home)).is_some() {
+        let is_lost =
+            unit.combat().stuck_since.is_some_and(|since| now - since >= limits::WAY_HOME);
+        if can_walk && !is_lost && realm.ground.route(here, realm.ground.settle(home)).is_some() {
             return;
         }
         motion::displace(realm, state, id, home, Origin::Script);

@@ -248,24 +248,34 @@ pub(crate) fn inherit(realm: &Realm, state: &mut State, id: UnitId, owner: UnitI
 }
 
 /// Lets a unit's table choose its target, if the unit follows threat or is being forced to.
+#[inline]
 pub(crate) fn choose(realm: &Realm, state: &mut State, id: UnitId) {
+    let unit = &state.units[id];
+    if unit.follows_threat || unit.combat().table.is_forced() {
+        consult(realm, state, id);
+    }
+}
+
+#[inline(never)]
+fn consult(realm: &Realm, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     // Lifted out, so that the table can look at the other units while it chooses.
-    let follows_threat = unit.follows_threat;
-    let Some(mut combat) = unit.combat.take_if(|combat| follows_threat || combat.table.is_forced())
-    else {
-        return;
-    };
+    let Some(mut combat) = unit.combat.take() else { return };
     tick(&mut combat, state.now);
     if unit.is_alive() && (unit.follows_threat || combat.table.is_forced()) {
-        let (unit, mut dice) = (&state.units[id], state.units[id].dice);
+        let (unit, mut rolled) = (&state.units[id], None);
         let look = |other| sight::candidate(realm, state, unit, &combat.opponents, other);
-        let decision = combat.table.choose_with(look, || dice.roll(Purpose::Variety));
+        let decision =
+            combat.table.choose_with(look, || rolled.insert(unit.dice).roll(Purpose::Variety));
         let (from, target) = (unit.target, decision.target);
         combat.reason = decision.reason;
         let loose = target.is_some_and(|target| !state.units[target].is_tank());
         combat.loose = combat.loose.or(Some(state.now)).filter(|_| loose && unit.follows_threat);
-        (state.units[id].dice, state.units[id].target) = (dice, target);
+        let unit = &mut state.units[id];
+        unit.target = target;
+        if let Some(dice) = rolled {
+            unit.dice = dice;
+        }
         if target != from {
             state.emit(EventKind::Switched { unit: id, from, target, reason: decision.reason });
         }

@@ -6,6 +6,7 @@
 
 use crate::defs::{Definitions, Relation, Temper};
 use crate::id::UnitId;
+use crate::limits;
 use crate::query::{senses, sides};
 use crate::state::{State, Unit};
 
@@ -18,20 +19,47 @@ fn watches_for(defs: &Definitions, state: &State, unit: &Unit, other: &Unit) -> 
 }
 
 /// Wakes the sleepers that might notice `id` before it has gone another stride.
+#[inline]
 pub(crate) fn stir(defs: &Definitions, state: &mut State, id: UnitId) {
-    if state.widest_social == 0.0 {
-        return;
+    if state.widest_social > 0.0 {
+        wake_watchers(defs, state, id);
     }
+}
+
+fn wake_watchers(defs: &Definitions, state: &mut State, id: UnitId) {
     let (centre, radius) = state.units[id].haunt();
     state.units[id].stirred_at = centre;
     let gather = |state: &State, list: &mut Vec<UnitId>| {
-        state.units.haunting(centre, radius + state.widest_social + STRIDE, |other| {
-            if !other.awake && watches_for(defs, state, other, &state.units[id]) {
+        state.units.sleeping(centre, radius + state.widest_social + STRIDE, |other| {
+            if watches_for(defs, state, other, &state.units[id]) {
                 list.push(other.id);
             }
         });
     };
     state.for_each(gather, |state, sleeper| state.units.wake(sleeper));
+}
+
+/// The same for a unit that has not walked there. Those who are fighting nearby look up too, unless
+/// they are in a crowd.
+pub(crate) fn startle(defs: &Definitions, state: &mut State, id: UnitId) {
+    if state.widest_social == 0.0 {
+        return;
+    }
+    wake_watchers(defs, state, id);
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        let unit = &state.units[id];
+        if !unit.combat().opponents.is_empty() {
+            list.push(id);
+        }
+        state.units.haunting(unit.at(state.now), state.widest_social, |other| {
+            let combat = other.combat();
+            list.extend(
+                (combat.looks_at > state.now && combat.opponents.len() < limits::CROWD)
+                    .then_some(other.id),
+            );
+        });
+    };
+    state.for_each(gather, |state, other| state.units.combat(other).looks_at = 0);
 }
 
 /// Whether an idle unit is hunted, has a teammate in a fight, or has an enemy so near that it

@@ -70,6 +70,11 @@ impl DangerMap {
         self.0.clear();
     }
 
+    /// Whether it has no areas.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The areas, in the order of adding.
     pub fn areas(&self) -> impl Iterator<Item = Footprint> {
         self.0.iter().map(|hazard| hazard.area)
@@ -88,30 +93,39 @@ impl DangerMap {
 
     /// Where to walk next, if anywhere: out of danger, or else towards `goal` without entering any.
     pub fn steer(&self, space: &dyn Space, walker: Walker, goal: Option<Point>) -> Option<Point> {
-        self.steer_on(Ground::Game(space), walker, goal)
+        self.steer_on(Ground::Game(space), walker, self.danger(space, walker.at), goal)
+    }
+
+    #[inline]
+    pub(crate) fn danger_on(&self, ground: Ground, point: Point) -> f32 {
+        if self.0.is_empty() { 0.0 } else { self.sum(ground, point) }
     }
 
     /// In whole millimetres, so that the order of the areas cannot change it.
-    #[inline]
-    pub(crate) fn danger_on(&self, ground: Ground, point: Point) -> f32 {
-        let depth = |hazard: &Hazard| {
-            let depth = ((hazard.area.depth(point) + MARGIN).max(0.0) * 1000.0) as i64;
-            let sheltered =
-                depth > 0 && hazard.blockable && !ground.sees(hazard.area.origin, point);
-            if sheltered { 0 } else { depth }
-        };
-        self.0.iter().map(depth).fold(0, i64::saturating_add) as f32 * 0.001
+    fn sum(&self, ground: Ground, point: Point) -> f32 {
+        let mut sum = 0u64;
+        for Hazard { area, blockable } in &self.0 {
+            let depth = (area.depth(point) + MARGIN) * 1000.0;
+            if depth >= 1.0 && (!blockable || ground.sees(area.origin, point)) {
+                sum += u64::from(depth as u32);
+            }
+        }
+        sum as i64 as f32 * 0.001
     }
 
     pub(crate) fn rate_on(&self, ground: Ground, walker: Walker) -> [Option<f32>; 16] {
         let inside = self.danger_on(ground, walker.at) > 0.0;
-        Heading::COMPASS.map(|heading| self.danger_towards(ground, walker, heading, inside))
+        Heading::COMPASS
+            .map(|heading| self.danger_towards(ground, walker, heading, inside, |_| true))
     }
 
+    /// `depth` is the danger where the walker is.
+    #[inline(never)]
     pub(crate) fn steer_on(
         &self,
         ground: Ground,
         walker: Walker,
+        depth: f32,
         goal: Option<Point>,
     ) -> Option<Point> {
         if self.0.is_empty() {
@@ -119,8 +133,8 @@ impl DangerMap {
         }
         let (Walker { at: here, stride, facing }, danger) =
             (walker, |point| self.danger_on(ground, point));
-        let inside = danger(here) > 0.0;
-        if inside && let Some(cover) = self.cover(ground, here, danger(here)) {
+        let inside = depth > 0.0;
+        if inside && let Some(cover) = self.cover(ground, here, depth) {
             return Some(cover);
         }
         let next = goal.and_then(|goal| ground.route(here, ground.settle(goal)));
@@ -133,14 +147,20 @@ impl DangerMap {
                 return None;
             }
         }
-        let rate = |heading: Heading| {
-            let cost = (self.danger_towards(ground, walker, heading, inside)? / GRAIN).ceil();
-            Some((cost, heading.agreement(wish.unwrap_or(facing)), here.ahead(heading, stride)))
-        };
-        let options = Heading::COMPASS.into_iter().filter_map(rate);
-        let (cost, interest, point) =
-            options.min_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)))?;
-        (inside || (cost == 0.0 && interest > -0.1)).then_some(point)
+        let mut best: Option<(u32, f32, Heading)> = None;
+        for heading in Heading::COMPASS {
+            let interest = heading.agreement(wish.unwrap_or(facing));
+            let wins = |danger: f32| {
+                best.is_none_or(|best| (grains(danger), -interest) < (best.0, -best.1))
+            };
+            if wins(0.0)
+                && let Some(danger) = self.danger_towards(ground, walker, heading, inside, wins)
+            {
+                best = Some((grains(danger), interest, heading));
+            }
+        }
+        let (cost, interest, heading) = best?;
+        (inside || (cost == 0 && interest > -0.1)).then(|| here.ahead(heading, stride))
     }
 
     /// The nearest safe place behind a pillar or a wall, if that is nearer than the way out.
@@ -153,18 +173,27 @@ impl DangerMap {
         safe.min_by_key(key)
     }
 
-    /// The danger of a stride in one direction, unless a wall is in the way. A walker that is
-    /// `inside` an area also looks further.
+    /// The danger of a stride in one direction, unless a wall is in the way or it is too high to be
+    /// of interest. A walker that is `inside` an area also looks further.
     fn danger_towards(
         &self,
         ground: Ground,
         Walker { at: here, stride, .. }: Walker,
         heading: Heading,
         inside: bool,
+        is_of_interest: impl Fn(f32) -> bool,
     ) -> Option<f32> {
-        let near = Some(here.ahead(heading, stride)).filter(|&near| ground.is_clear(here, near))?;
+        let near = here.ahead(heading, stride);
+        let danger = Some(self.danger_on(ground, near))
+            .filter(|&it| is_of_interest(it) && ground.is_clear(here, near))?;
         let far = || ground.slide(near, here.ahead(heading, stride * FAR_PROBE.0));
         let beyond = if inside { self.danger_on(ground, far()) * FAR_PROBE.1 } else { 0.0 };
-        Some(self.danger_on(ground, near) + beyond)
+        Some(danger + beyond).filter(|&it| is_of_interest(it))
     }
+}
+
+/// A danger in whole grains, rounded up.
+fn grains(danger: f32) -> u32 {
+    let grains = danger / GRAIN;
+    (grains as u32).saturating_add(u32::from((grains as u32 as f32) < grains))
 }

@@ -29,7 +29,11 @@ stage: Stage,
 /**
  * The content, as one TOML text.
  */
-content: string, };
+content: string,
+/**
+ * A save of the world at the start, unless the content and the seed alone make it.
+ */
+save?: string | null, };
 
 /**
  * One step. What is left out is empty, or has not changed.
@@ -43,6 +47,11 @@ ms: number,
  * What was done before it.
  */
 inputs?: Array<Input>,
+/**
+ * If it ran on a game's own level: digests of the questions answered no. The steps that
+ * are left out after it ran as it did, and were answered yes.
+ */
+level?: Array<string> | null,
 /**
  * What happened in it.
  */
@@ -487,18 +496,95 @@ wish: number | null,
 way: [number, number] | null, };
 
 /**
- * Something that was done to a unit, before a step.
+ * Something that was done before a step.
  */
 export type Input = {
 /**
- * The unit.
+ * To which unit, unless it was to the world.
  */
-unit: string, } & (Action | Decree);
+unit?: string | null,
+/**
+ * If it was done on a game's own level: digests of the questions answered no.
+ */
+level?: Array<string> | null, } & (Action | Decree | Edict);
 
 /**
  * A change by the host, by name.
  */
-export type Decree = { "change": "teleport", "with": Spot } | { "change": "health", "with": number } | { "change": "resource", "with": [string, number] } | { "change": "damage", "with": [number, string | null] } | { "change": "heal", "with": [number, string | null] } | { "change": "aura", "with": [string, string | null] } | { "change": "remove_aura", "with": string } | { "change": "threat", "with": [string, number] } | { "change": "played", "with": boolean } | { "change": "revive" } | { "change": "despawn" };
+export type Decree = { "change": "teleport", "with": Spot } | { "change": "position", "with": Spot } | { "change": "facing", "with": [number, number] } | { "change": "variable", "with": [string, number | null] } | { "change": "health", "with": number } | { "change": "resource", "with": [string, number] } | { "change": "damage", "with": [number, string | null] } | { "change": "heal", "with": [number, string | null] } | { "change": "aura", "with": [string, string | null] } | { "change": "remove_aura", "with": string } | { "change": "threat", "with": [string, number] } | { "change": "played", "with": boolean } | { "change": "revive" } | { "change": "despawn" };
+
+/**
+ * What the host did to the whole world, by name. A team that it added is `team#N`.
+ */
+export type Edict = { "world": "spawn",
+/**
+ * Its kind.
+ */
+kind: string,
+/**
+ * Its team.
+ */
+team: string,
+/**
+ * Where.
+ */
+at: Spot,
+/**
+ * How far it looks east and north, if not east.
+ */
+facing?: [number, number] | null, } | { "world": "add_team",
+/**
+ * Its faction.
+ */
+faction?: string | null,
+/**
+ * Its waypoints.
+ */
+route: Array<Spot>, } | { "world": "variable",
+/**
+ * Which.
+ */
+name: string,
+/**
+ * To what.
+ */
+value: number, } | { "world": "faction",
+/**
+ * The team.
+ */
+team: string,
+/**
+ * The faction.
+ */
+faction?: string | null, } | { "world": "ally_with_team",
+/**
+ * The team.
+ */
+team: string,
+/**
+ * The other.
+ */
+with: string, } | { "world": "ally_with_unit",
+/**
+ * The team.
+ */
+team: string,
+/**
+ * The unit.
+ */
+with: string, } | { "world": "break_alliance",
+/**
+ * The team.
+ */
+team: string, } | { "world": "relation",
+/**
+ * The two.
+ */
+factions: [string, string],
+/**
+ * How.
+ */
+relation: string, } | { "world": "refused" };
 
 /**
  * A command, by name.
@@ -871,8 +957,12 @@ export type Happening =
   | { ms: number, event: "aura_applied", source: string, target: string, aura: string, stacks: number, ends_ms: number | null }
   /** An aura ended. */
   | { ms: number, event: "aura_ended", target: string, aura: string, why: string }
-  /** A knockback, a pull, a charge or the host moved a unit. */
+  /** A unit was put somewhere at once. A game that moves its own units must follow. */
   | { ms: number, event: "displaced", unit: string, by: string, point: [number, number, number] }
+  /** A knockback, a pull or a charge asks a game that moves its own units to throw one. */
+  | { ms: number, event: "thrown", unit: string, by: string, point: [number, number, number] }
+  /** Content asks the game to carry out an effect of the game's own. */
+  | { ms: number, event: "host_effect", effect: string, source: string, target: string, by: string, amount: number, point: [number, number, number] }
   /** A unit was taunted. */
   | { ms: number, event: "taunted", source: string, target: string }
   /** A threat table chose another target. */
