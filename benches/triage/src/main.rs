@@ -34,7 +34,10 @@ fn main() {
         healers.iter(app.world()).copied().collect::<Vec<_>>()
     });
     let agree = ours.iter().zip(&theirs).filter(|(ours, theirs)| ours == theirs).count();
-    println!("{agree} of {HEALERS} healers choose alike, and {} cast", ours.iter().filter_map(|it| it.0).count());
+    println!(
+        "{agree} of {HEALERS} healers choose alike, and {} cast",
+        ours.iter().filter_map(|it| it.0).count()
+    );
 
     let [ours, theirs] = times.map(|mut times| *times.select_nth_unstable(ROUNDS / 2).1);
     println!("a round, at the median: {ours:.2?} against big-brain's {theirs:.2?}");

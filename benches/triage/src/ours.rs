@@ -14,6 +14,8 @@ pub fn app() -> App {
 fn choose(mut healers: Query<(&Party, &mut Choice)>, vitals: Query<&Vitals>) {
     let (triage, heals) = (Triage::default(), party::heals());
     for (party, mut choice) in &mut healers {
-        choice.0 = triage.choose(party.patients(&vitals), &heals, 1.0).map(|best| (best.patient, best.heal));
+        choice.0 = triage
+            .choose(party.patients(&vitals), &heals, 1.0)
+            .map(|best| (best.patient, best.heal));
     }
 }

@@ -24,7 +24,10 @@ pub fn heals() -> [Heal; 2] {
 }
 
 impl Party {
-    pub fn patients<'a>(&'a self, vitals: &'a Query<&Vitals>) -> impl Iterator<Item = (usize, Patient)> + 'a {
+    pub fn patients<'a>(
+        &'a self,
+        vitals: &'a Query<&Vitals>,
+    ) -> impl Iterator<Item = (usize, Patient)> + 'a {
         vitals.iter_many(self.0).enumerate().map(|(place, vitals)| {
             let patient = Patient::new(vitals.health, 3000.0).taking(vitals.incoming);
             (place, [patient.tank(), patient.oneself()].get(place).copied().unwrap_or(patient))
@@ -45,7 +48,10 @@ pub fn wound(world: &mut World, round: u64) {
     for (mut vitals, number) in world.query::<&mut Vitals>().iter_mut(world).zip(round << 20..) {
         let roll = (number.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40) as f64;
         if roll % 5.0 == 0.0 {
-            *vitals = Vitals { health: (600.0 + roll % 4001.0).min(3000.0), incoming: (roll % 601.0 - 300.0).max(0.0) };
+            *vitals = Vitals {
+                health: (600.0 + roll % 4001.0).min(3000.0),
+                incoming: (roll % 601.0 - 300.0).max(0.0),
+            };
         }
     }
 }

@@ -20,14 +20,22 @@ struct Cast(Option<usize>);
 
 pub fn app() -> App {
     let mut app = App::new();
-    app.add_plugins(BigBrainPlugin::new(PreUpdate))
-        .add_systems(PreUpdate, (score.in_set(BigBrainSet::Scorers), cast.in_set(BigBrainSet::Actions)));
-    let thinker = || Thinker::build().picker(Highest).when(Need(0), Cast(Some(0))).when(Need(1), Cast(Some(1)));
+    app.add_plugins(BigBrainPlugin::new(PreUpdate)).add_systems(
+        PreUpdate,
+        (score.in_set(BigBrainSet::Scorers), cast.in_set(BigBrainSet::Actions)),
+    );
+    let thinker = || {
+        Thinker::build().picker(Highest).when(Need(0), Cast(Some(0))).when(Need(1), Cast(Some(1)))
+    };
     party::muster(app.world_mut(), || (Patients::default(), thinker().otherwise(Cast(None))));
     app
 }
 
-fn score(mut scorers: Query<(&Actor, &Need, &mut Score)>, mut healers: Query<(&Party, &mut Patients)>, vitals: Query<&Vitals>) {
+fn score(
+    mut scorers: Query<(&Actor, &Need, &mut Score)>,
+    mut healers: Query<(&Party, &mut Patients)>,
+    vitals: Query<&Vitals>,
+) {
     let (triage, heals) = (Triage::default(), party::heals());
     for (Actor(healer), &Need(heal), mut score) in &mut scorers {
         let Ok((party, mut patients)) = healers.get_mut(*healer) else { continue };
@@ -38,12 +46,17 @@ fn score(mut scorers: Query<(&Actor, &Need, &mut Score)>, mut healers: Query<(&P
     }
 }
 
-fn cast(mut actions: Query<(&Actor, &Cast, &mut ActionState)>, mut healers: Query<(&Patients, &mut Choice)>) {
+fn cast(
+    mut actions: Query<(&Actor, &Cast, &mut ActionState)>,
+    mut healers: Query<(&Patients, &mut Choice)>,
+) {
     for (Actor(healer), Cast(heal), mut state) in &mut actions {
         match (&*state, healers.get_mut(*healer)) {
             (ActionState::Cancelled, _) => *state = ActionState::Failure,
             (ActionState::Requested, _) => *state = ActionState::Executing,
-            (ActionState::Executing, Ok((patients, mut choice))) => choice.0 = heal.map(|heal| (patients.0[heal], heal)),
+            (ActionState::Executing, Ok((patients, mut choice))) => {
+                choice.0 = heal.map(|heal| (patients.0[heal], heal))
+            }
             _ => {}
         }
     }

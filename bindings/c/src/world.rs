@@ -71,7 +71,9 @@ pub extern "C" fn ht_step(world: HtWorld) -> HtStatus {
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_advance(world: HtWorld, ms: i64) -> HtStatus {
     if !(0..=limits::ADVANCE).contains(&ms) {
-        return guard(|| Err(HtStatus::BadArgument.because("the time is below 0, or over an hour")));
+        return guard(
+            || Err(HtStatus::BadArgument.because("the time is below 0, or over an hour")),
+        );
     }
     pass_time(world, |session| _ = session.on_level().advance(ms))
 }

@@ -82,5 +82,8 @@ pub(crate) fn point(place: &[f32]) -> Thrown<Point> {
 }
 
 pub(crate) fn heading(degrees: f32) -> Thrown<Heading> {
-    degrees.is_finite().then(|| Heading::from_degrees(degrees)).ok_or_else(|| bad_value("an angle must be a number"))
+    degrees
+        .is_finite()
+        .then(|| Heading::from_degrees(degrees))
+        .ok_or_else(|| bad_value("an angle must be a number"))
 }

@@ -10,14 +10,25 @@ use crate::world::World;
 #[wasm_bindgen]
 impl World {
     /// Adds a unit, which looks `degrees` anticlockwise from east. Returns its name.
-    pub fn spawn(&mut self, kind: &str, team: &str, #[wasm_bindgen(unchecked_param_type = "Where")] at: &[f32], degrees: Option<f32>) -> Thrown<String> {
-        let spawn = Spawn::new(self.find("kind of unit", kind)?, self.team(team)?, point(at)?).facing(heading(degrees.unwrap_or(0.0))?);
+    pub fn spawn(
+        &mut self,
+        kind: &str,
+        team: &str,
+        #[wasm_bindgen(unchecked_param_type = "Where")] at: &[f32],
+        degrees: Option<f32>,
+    ) -> Thrown<String> {
+        let spawn = Spawn::new(self.find("kind of unit", kind)?, self.team(team)?, point(at)?)
+            .facing(heading(degrees.unwrap_or(0.0))?);
         self.call(|world| world.spawn(spawn)).map(|id| self.roster.name(id).to_string())
     }
 
     /// Adds an empty team, which patrols any route. Returns its name.
     #[wasm_bindgen(js_name = addTeam)]
-    pub fn add_team(&mut self, faction: Option<String>, #[wasm_bindgen(unchecked_optional_param_type = "Where[]")] route: JsValue) -> Thrown<String> {
+    pub fn add_team(
+        &mut self,
+        faction: Option<String>,
+        #[wasm_bindgen(unchecked_optional_param_type = "Where[]")] route: JsValue,
+    ) -> Thrown<String> {
         let route = from_js::<Option<Vec<Vec<f32>>>>(route)?.unwrap_or_default();
         let route = route.iter().map(|place| point(place)).collect::<Thrown<Vec<_>>>()?;
         let team = self.world.add_team(self.faction(faction)?, &route).map_err(refused)?;
@@ -31,7 +42,11 @@ impl World {
 
     /// Tells where the game's own movement has brought a unit.
     #[wasm_bindgen(js_name = setPosition)]
-    pub fn set_position(&mut self, unit: &str, #[wasm_bindgen(unchecked_param_type = "Where")] at: &[f32]) -> Thrown<()> {
+    pub fn set_position(
+        &mut self,
+        unit: &str,
+        #[wasm_bindgen(unchecked_param_type = "Where")] at: &[f32],
+    ) -> Thrown<()> {
         self.change(unit, Change::Position(point(at)?))
     }
 
@@ -42,7 +57,11 @@ impl World {
     }
 
     /// Moves a unit at once, which ends its walk.
-    pub fn teleport(&mut self, unit: &str, #[wasm_bindgen(unchecked_param_type = "Where")] to: &[f32]) -> Thrown<()> {
+    pub fn teleport(
+        &mut self,
+        unit: &str,
+        #[wasm_bindgen(unchecked_param_type = "Where")] to: &[f32],
+    ) -> Thrown<()> {
         self.change(unit, Change::Teleport(point(to)?))
     }
 
@@ -117,9 +136,20 @@ impl World {
 
     /// Sets how two factions stand.
     #[wasm_bindgen(js_name = setRelation)]
-    pub fn set_relation(&mut self, one: &str, other: &str, #[wasm_bindgen(unchecked_param_type = "\"friend\" | \"neutral\" | \"enemy\"")] relation: &str) -> Thrown<()> {
-        let relation = Relation::named(relation).ok_or_else(|| bad_value(format!("there is no relation `{relation}`")))?;
-        self.realign(Politics::Relation(self.find("faction", one)?, self.find("faction", other)?, relation))
+    pub fn set_relation(
+        &mut self,
+        one: &str,
+        other: &str,
+        #[wasm_bindgen(unchecked_param_type = "\"friend\" | \"neutral\" | \"enemy\"")]
+        relation: &str,
+    ) -> Thrown<()> {
+        let relation = Relation::named(relation)
+            .ok_or_else(|| bad_value(format!("there is no relation `{relation}`")))?;
+        self.realign(Politics::Relation(
+            self.find("faction", one)?,
+            self.find("faction", other)?,
+            relation,
+        ))
     }
 
     /// Allies a team with another, whose leader it then follows.
@@ -160,10 +190,14 @@ impl World {
     }
 
     fn team(&self, name: &str) -> Thrown<TeamId> {
-        team_named(self.world.content(), name).ok_or_else(|| bad_value(format!("there is no team `{name}`")))
+        team_named(self.world.content(), name)
+            .ok_or_else(|| bad_value(format!("there is no team `{name}`")))
     }
 }
 
 fn whole(amount: f64) -> Thrown<i64> {
-    amount.is_finite().then(|| amount.round() as i64).ok_or_else(|| bad_value("an amount must be a number"))
+    amount
+        .is_finite()
+        .then(|| amount.round() as i64)
+        .ok_or_else(|| bad_value("an amount must be a number"))
 }

@@ -26,11 +26,15 @@ impl Level {
 
     fn ask(&self, question: &str, from: Point, to: Point) -> bool {
         let point = |Point { x, y, z }| Array::of3(&x.into(), &y.into(), &z.into());
-        let Ok(method) = Reflect::get(&self.object, &question.into()).and_then(JsValue::dyn_into::<Function>) else {
+        let Ok(method) =
+            Reflect::get(&self.object, &question.into()).and_then(JsValue::dyn_into::<Function>)
+        else {
             return true;
         };
         let answer = method.call2(&self.object, &point(from), &point(to));
-        let answer = answer.and_then(|it| it.as_bool().ok_or_else(|| bad_value(format!("`{question}` must return true or false"))));
+        let answer = answer.and_then(|it| {
+            it.as_bool().ok_or_else(|| bad_value(format!("`{question}` must return true or false")))
+        });
         answer.unwrap_or_else(|thrown| {
             self.thrown.borrow_mut().get_or_insert(thrown);
             false

@@ -1,7 +1,8 @@
 //! The world.
 
 use holdthreat::{
-    Dropped, Migrated, Named, Point, Refusal, SaveError, Setup, Space, UnitId, Within, Word, limits};
+    Dropped, Migrated, Named, Point, Refusal, SaveError, Setup, Space, UnitId, Within, Word, limits,
+};
 use holdthreat_replay::camera;
 use holdthreat_replay::roster::Roster;
 use holdthreat_replay::scene::{Action, Happening};
@@ -112,8 +113,6 @@ impl World {
         self.call(|world| world.command(unit, command))
     }
 
-
-
     /// Runs to the end of the present step. Returns every event not yet returned.
     #[wasm_bindgen(unchecked_return_type = "Happening[]")]
     pub fn step(&mut self) -> Thrown<JsValue> {
@@ -161,8 +160,10 @@ impl World {
     #[wasm_bindgen(unchecked_return_type = "UnitState")]
     pub fn unit(&self, name: &str) -> Thrown<JsValue> {
         let unit = self.world.unit(self.id(name)?).ok_or_else(|| refused(Refusal::UnknownUnit))?;
-        let (mut state, Point { x, y, z }) = (json!(camera::unit(self.world.content(), &self.roster, unit)), unit.position());
-        (state["position"], state["speed"], state["in_combat"]) = (json!([x, y, z]), json!(unit.speed()), json!(unit.in_combat()));
+        let (mut state, Point { x, y, z }) =
+            (json!(camera::unit(self.world.content(), &self.roster, unit)), unit.position());
+        (state["position"], state["speed"], state["in_combat"]) =
+            (json!([x, y, z]), json!(unit.speed()), json!(unit.in_combat()));
         to_js(&state)
     }
 
@@ -194,9 +195,15 @@ impl World {
 
 impl World {
     fn of(world: holdthreat::World, dropped: Vec<Dropped>) -> Self {
-        Self { roster: Roster::of(&world), world, level: None, dropped, unreturned: Vec::new(), spare_time: 0.0 }
+        Self {
+            roster: Roster::of(&world),
+            world,
+            level: None,
+            dropped,
+            unreturned: Vec::new(),
+            spare_time: 0.0,
+        }
     }
-
 
     pub(crate) fn id(&self, name: &str) -> Thrown<UnitId> {
         let refusal = Refusal::UnknownUnit;
@@ -205,7 +212,10 @@ impl World {
 
     /// The id of something in the content.
     pub(crate) fn find<I: Named>(&self, noun: &str, name: &str) -> Thrown<I> {
-        self.world.content().find(name).ok_or_else(|| bad_value(format!("there is no {noun} `{name}`")))
+        self.world
+            .content()
+            .find(name)
+            .ok_or_else(|| bad_value(format!("there is no {noun} `{name}`")))
     }
 
     pub(crate) fn call<T>(&mut self, call: impl FnOnce(Within) -> Result<T, Refusal>) -> Thrown<T> {
@@ -220,7 +230,8 @@ impl World {
         pass(self.on_level());
         let events = self.world.events();
         self.roster.meet(&self.world, events);
-        self.unreturned.extend(events.iter().map(|event| self.roster.happening(&self.world, event)));
+        self.unreturned
+            .extend(events.iter().map(|event| self.roster.happening(&self.world, event)));
     }
 
     fn events(&mut self) -> Thrown<JsValue> {
@@ -231,11 +242,8 @@ impl World {
     fn on_level(&mut self) -> Within<'_, '_> {
         self.world.on(self.level.as_ref().map(|level| level as &dyn Space))
     }
-
-
 }
 
 fn bad_save(error: SaveError) -> JsValue {
     failure("bad_save", error)
 }
-

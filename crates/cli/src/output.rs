@@ -1,5 +1,6 @@
 //! Tables, JSON and files.
 
+pub(crate) use holdthreat_content::printable;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -37,11 +38,6 @@ pub(crate) fn table(
 pub(crate) fn json(out: &mut impl Write, value: &impl Serialize) -> Result<(), Failure> {
     serde_json::to_writer_pretty(&mut *out, value).map_err(io::Error::from)?;
     Ok(writeln!(out)?)
-}
-
-/// Keeps text from a file from acting on the terminal that shows it.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }
 
 pub(crate) fn warn(message: std::fmt::Arguments) {

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use holdthreat_engine::Millis;
-use holdthreat_lab::{Story, Totals, record};
+use holdthreat_lab::{Recipe, Story, Totals, record};
 
 use crate::args::Run;
 use crate::failure::Failure;
@@ -12,6 +12,9 @@ use crate::output;
 pub(crate) fn run(args: &Run, out: &mut impl Write) -> Result<(), Failure> {
     let content = args.choice.load()?;
     args.log.iter().chain(&args.record).try_for_each(|path| args.choice.spare_content(path))?;
+    if args.log.is_some() && args.log == args.record {
+        return Err(Failure::Refused("`--log` and `--record` need a file each".into()));
+    }
     let story = match &args.log {
         None => Story::play(&content, args.seed, |_| ())?,
         Some(path) => output::whole_file(path, |file| {
@@ -27,9 +30,7 @@ pub(crate) fn run(args: &Run, out: &mut impl Write) -> Result<(), Failure> {
     if let Some(path) = &args.record {
         // No folders: a recording is made to be passed on.
         let name = args.choice.encounter.file_name().unwrap_or_default().to_string_lossy();
-        let title = [&[name.into_owned()], &args.choice.variants[..], &args.choice.settings[..]]
-            .concat()
-            .join(", ");
+        let title = Recipe::new(&name, &args.choice.variants, &args.choice.settings).title();
         output::whole_file(path, |file| {
             Ok(record(&content, args.seed, &title, Millis::MAX, file)?)
         })?;

@@ -358,3 +358,23 @@ fn every_command_has_completions_and_those_with_arguments_an_example() {
     }
     assert!(script.contains("--precision"));
 }
+
+#[test]
+fn the_lab_works_up_to_its_limits() {
+    let folder =
+        folder_with("units.a.health = 1\nencounter.time_limit = '50ms'\nteams.a.members = ['a']");
+    let code = |line: String| run_in(folder.path(), &line).code;
+    let sweep = |cells| code(format!("sweep e.toml --fights 1 --vary units.a.health=1..{cells}:1"));
+    assert_eq!([1024, 1025].map(sweep), [0, 2]);
+    let batch = |fights: u64| {
+        code(format!("batch e.toml --fights {fights} --shard 1/1000000 --out part.json"))
+    };
+    assert_eq!([1_000_000_000, 1_000_000_001].map(batch), [0, 2]);
+
+    let merge = |more: u64| {
+        let shard = std::fs::File::create(folder.path().join("big.json")).unwrap();
+        shard.set_len((256 << 20) + more).unwrap();
+        run_in(folder.path(), "merge big.json").err.contains("at most")
+    };
+    assert_eq!([0, 1].map(merge), [false, true]);
+}

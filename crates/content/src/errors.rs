@@ -115,7 +115,7 @@ impl Error {
 }
 
 /// Keeps text from a file from acting on the terminal that shows it.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }).collect()
 }
 

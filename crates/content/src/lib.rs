@@ -28,10 +28,18 @@ mod templates;
 mod tree;
 mod variants;
 
-pub use encounter::{Encounter, compile_gambits, restore, value_of};
+pub use encounter::{Encounter, compile_gambits};
 pub use errors::{Error, Errors};
-pub use flatten::quote;
 pub use saves::{Migrated, load, load_into};
-pub use schema::{json_schema, reference};
+pub use schema::json_schema;
 pub use table::{Table, Value};
-pub use variants::{BASELINE, Variant};
+pub use variants::Variant;
+// For the other holdthreat crates.
+#[doc(hidden)]
+pub use {
+    encounter::{restore, value_of},
+    errors::printable,
+    flatten::quote,
+    schema::reference,
+    variants::BASELINE,
+};

@@ -1,6 +1,6 @@
 //! What bad content is told, and where.
 
-use holdthreat_content::{Encounter, Error, Errors, compile_gambits, limits};
+use holdthreat_content::{Encounter, Error, Errors, compile_gambits};
 
 const BASE: &str = r#"
 [abilities.heal]
@@ -136,43 +136,6 @@ fn a_setting_that_names_nothing_is_an_error() {
         summary(&encounter.with(&["no-dodge+no-margn"], &[]).unwrap_err())[0]
             .contains("`no-margin`?")
     );
-}
-
-#[test]
-fn limits_pass_at_their_value_and_refuse_above_it() {
-    let repeat = |count: usize, line: fn(usize) -> String| (0..count).map(line).collect::<String>();
-    let cases: [(usize, &dyn Fn(usize) -> String); 7] = [
-        (limits::FILE_BYTES, &|size| "#".repeat(size)),
-        (limits::ENTRIES, &|count| repeat(count, |n| format!("[auras.a{n}]\n"))),
-        (limits::ENTRIES, &|count| {
-            format!(
-                "units.a.health = 1\nteams.a.members = [{{ unit = 'a', count = {} }}, 'a']",
-                count - 1
-            )
-        }),
-        (limits::NESTING, &|depth| {
-            format!("encounter.win = '{}1{}'", "(".repeat(depth), ")".repeat(depth))
-        }),
-        (limits::TEXT, &|length| format!("encounter.win = '1{}'", " ".repeat(length - 1))),
-        (limits::DEPTH, &|depth| {
-            repeat(depth, |n| format!("templates.t{n}.like = 't{}'\n", n + 1))
-                + &format!("templates.t{depth} = {{}}")
-        }),
-        (64, &|count| {
-            format!(
-                "units.a.health = 1\nabilities.a.effects = [{{ summon = 'a', count = {count} }}]"
-            )
-        }),
-    ];
-    for (limit, content) in cases {
-        assert!(Encounter::from_toml("at", content(limit)).is_ok(), "{limit}");
-        let refusal = Encounter::from_toml("over", content(limit + 1)).unwrap_err();
-        assert!(
-            refusal.iter().all(|error| error.message().contains(&limit.to_string())),
-            "{:?}",
-            summary(&refusal)
-        );
-    }
 }
 
 #[test]

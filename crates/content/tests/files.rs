@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use holdthreat_content::{Encounter, Errors, limits};
+use holdthreat_content::{Encounter, Errors};
 
 fn compiled(encounter: Result<Encounter, Errors>) -> String {
     // The source keeps each value as it was spelt.
@@ -108,19 +108,6 @@ fn cycles_missing_files_and_later_formats_are_errors() {
         let error = Encounter::open(folder.path()).unwrap_err().to_string();
         assert!(error.contains(says), "{error}");
     }
-}
-
-#[test]
-fn includes_go_as_deep_as_their_limit() {
-    let chain = |depth: usize| {
-        let text = |n: usize| {
-            if n < depth { format!("include = ['{}.toml']", n + 1) } else { String::new() }
-        };
-        let files: Vec<_> = (0..=depth).map(|n| (format!("{n}.toml"), text(n))).collect();
-        Encounter::open(folder(&files).path().join("0.toml"))
-    };
-    assert!(chain(limits::DEPTH).is_ok());
-    assert!(chain(limits::DEPTH + 1).unwrap_err().to_string().contains("deeper than the limit"));
 }
 
 #[test]

@@ -98,7 +98,7 @@ impl Content {
     }
 
     /// The content as one TOML text, with every include, variant and setting merged in. It is what
-    /// recordings carry, and `restore` compiles it again.
+    /// saves and recordings carry.
     pub fn source(&self) -> &str {
         &self.0.source
     }

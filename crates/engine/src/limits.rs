@@ -1,5 +1,5 @@
 //! The bound on every queue and loop of a running world. Reaching one is an event or a refusal,
-//! never a crash.
+//! never a crash. A later release may raise one.
 
 use crate::id::Millis;
 use crate::word::words;

@@ -340,3 +340,12 @@ impl<'a> UnitView<'a> {
         self.unit.combat().script?.phase
     }
 }
+
+impl std::fmt::Debug for UnitView<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("UnitView")
+            .field("id", &self.id())
+            .field("name", &self.name())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,6 +1,6 @@
 //! Idle units cost nothing, and a warm step allocates nothing.
 
-use holdthreat::{Encounter, Point, Spawn, World};
+use holdthreat::{Change, Encounter, Point, Spawn, UnitView, World, bundled};
 
 /// The warchief fight with nobody able to die or call for help, started by one blow.
 fn endless_fight(bystanders: usize) -> World {
@@ -18,7 +18,7 @@ fn endless_fight(bystanders: usize) -> World {
             .unwrap();
     }
     let (boss, tank) = (world.find("warchief").unwrap(), world.find("tank").unwrap());
-    world.change(boss, holdthreat::Change::Damage(1, Some(tank))).unwrap();
+    world.change(boss, Change::Damage(1, Some(tank))).unwrap();
     world
 }
 
@@ -41,4 +41,45 @@ fn a_warm_step_allocates_nothing() {
     };
     assert!(minutes(10) > 0);
     assert_eq!(minutes(2), 0);
+}
+
+/// A clone has no memory to spare, so the one world is warmed, and kept at it by raising its dead.
+#[test]
+fn nor_does_one_of_any_encounter_with_its_summons_deaths_and_leashes() {
+    for name in bundled::names() {
+        let mut world = World::new(Encounter::bundled(name).unwrap().content(), 1);
+        let mut round = || {
+            let dead: Vec<_> =
+                world.units().filter(|unit| !unit.is_alive()).map(UnitView::id).collect();
+            dead.into_iter().for_each(|id| _ = world.change(id, Change::Revive));
+            let steps = (0..2000)
+                .filter(|_| allocation_counter::measure(|| _ = world.step()).count_total > 0);
+            steps.count()
+        };
+        let allocating: Vec<_> = (0..40).map(|_| round()).collect();
+        // A list that is longer than it has ever been must still grow.
+        assert!(allocating[0] > 0 && allocating[30..].contains(&0), "{name}: {allocating:?}");
+    }
+}
+
+#[test]
+fn an_idle_npc_takes_at_most_512_bytes() {
+    let text = "encounter.start = 'idle'\nunits.guard = { behaviour = 'aggressive', health = 100, resources.mana = 50 }";
+    let content = Encounter::from_toml("camps", text).unwrap().content().clone();
+    for camps in [14_000, 20_000, 26_500] {
+        let mut world = World::new(&content, 1);
+        let memory = allocation_counter::measure(|| {
+            for camp in 0..camps {
+                let team = world.add_team(None, &[]).unwrap();
+                let at = Point::new((camp % 200) as f32 * 70.0, (camp / 200) as f32 * 70.0);
+                (0..5).for_each(|_| {
+                    _ = world.spawn(Spawn::new(content.find("guard").unwrap(), team, at)).unwrap()
+                });
+            }
+            (0..20).for_each(|_| _ = world.step());
+        });
+        let each = memory.bytes_current / (camps * 5);
+        eprintln!("{each}");
+        assert!((100..=512).contains(&each), "{each} bytes, in {camps} camps of five");
+    }
 }

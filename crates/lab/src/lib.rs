@@ -1,5 +1,4 @@
-//! The holdthreat simulator: one fight as a [`Story`], many as a [`Batch`], and what a designer
-//! does with those: a [`Sweep`], [`Tuning`], reports, and scenario tests.
+//! The holdthreat simulator: one fight as a [`Story`], many as a [`Batch`], and scenario tests.
 
 mod batch;
 mod bench;
@@ -18,15 +17,22 @@ mod sweep;
 mod tune;
 mod watch;
 
-pub use batch::{Batch, Fight, Figure, Measure, Results, Row, Summary};
-pub use bench::{Bench, BenchError, StepCost};
-pub use csv::FightCsv;
-pub use fight::{MAX_WORK, Runaway};
-pub use recipe::{LabError, Recipe};
-pub use recording::{RecordError, record};
-pub use scenario::{Fault, Verdict, test_file, test_files, test_text};
-pub use shard::{MergeError, Shard};
+pub use batch::{Batch, Figure, Measure, Results, Row, Summary};
+pub use fight::Runaway;
+pub use scenario::{Fault, Verdict, test_file, test_text};
 pub use stats::Interval;
 pub use story::{Line, Story, Totals};
-pub use sweep::{Axis, Cell, Grid, Sweep};
-pub use tune::{Probe, Tuned, Tuning};
+// The rest is for the `holdthreat` program, whose commands are its stable face.
+#[doc(hidden)]
+pub use {
+    self::csv::FightCsv,
+    batch::Fight,
+    bench::{Bench, BenchError, StepCost},
+    fight::MAX_WORK,
+    recipe::{LabError, Recipe},
+    recording::{RecordError, record},
+    scenario::test_files,
+    shard::{MergeError, Shard},
+    sweep::{Axis, Cell, Grid, Sweep},
+    tune::{Probe, Tuned, Tuning},
+};

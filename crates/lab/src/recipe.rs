@@ -48,7 +48,8 @@ impl Recipe {
         )
     }
 
-    pub(crate) fn title(&self) -> String {
+    /// What it is of, in a line.
+    pub fn title(&self) -> String {
         [std::slice::from_ref(&self.encounter), &self.variants, &self.settings].concat().join(", ")
     }
 

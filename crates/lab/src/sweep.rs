@@ -109,6 +109,7 @@ fn combinations(axes: &[Axis]) -> Vec<Vec<String>> {
 
 impl Results {
     /// Its cells, if it is a sweep's.
+    #[doc(hidden)]
     pub fn grid(&self) -> Option<Grid> {
         let axes: Vec<_> = self
             .axes

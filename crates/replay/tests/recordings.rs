@@ -215,3 +215,12 @@ fn a_death_is_told_blow_by_blow() {
         ]
     );
 }
+
+#[test]
+fn a_line_and_a_gap_are_read_up_to_their_limits() {
+    let recording = record(&warchief(&["rules.step=5ms"]), 0).replace(",\"last\":true", "");
+    let reads = |line: String| why(format!("{recording}{line}\n").as_bytes(), "tank", 9000).is_ok();
+    assert_eq!([1000, 1005].map(|ms| reads(format!("{{\"ms\":{ms}}}"))), [true, false]);
+    let padded = |more: usize| format!("{{\"ms\":5}}{}", " ".repeat((64 << 20) + more - 9));
+    assert_eq!([0, 1].map(|more| reads(padded(more))), [true, false]);
+}

@@ -1,5 +1,5 @@
-//! What holdthreat does over a network: the [`Viewer`], the multiplayer [`Server`], [`Bots`] to
-//! load it with, and the web pages that the first two serve.
+//! What holdthreat does over a network: the multiplayer [`Server`] and its web page. The viewer and
+//! the bots are here too, for the `holdthreat` program.
 
 mod access;
 mod bots;
@@ -17,6 +17,8 @@ mod viewer;
 mod wire;
 
 pub use access::{Key, KeyError};
+#[doc(hidden)]
 pub use bots::{Bots, Load};
 pub use host::{ServeError, Server, Settings};
+#[doc(hidden)]
 pub use viewer::{Viewer, ViewerError};

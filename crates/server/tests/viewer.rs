@@ -109,3 +109,14 @@ fn a_gambit_cannot_break_out_of_its_setting() {
         ask(address, "POST /api/fight", &[&format!("Host: {address}"), JSON], &request.to_string());
     assert!(answer.contains(r#""place":{"kind":"tank","line":0"#), "{answer}");
 }
+
+#[test]
+fn a_request_is_taken_up_to_its_limit() {
+    let address = start();
+    let host = format!("Host: {address}");
+    let status = |more: usize| {
+        let body = FIGHT.to_string() + &" ".repeat((256 << 10) + more - FIGHT.len());
+        ask(address, "POST /api/fight", &[&host, JSON], &body).0
+    };
+    assert_eq!([0, 1].map(status), [200, 413]);
+}

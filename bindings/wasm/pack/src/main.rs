@@ -6,9 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use holdthreat_replay::declarations;
-use holdthreat_replay::scene::{
-    Action, Aura, Cast, Ground, Order, Shape, Spot, Unit, Zone,
-};
+use holdthreat_replay::scene::{Action, Aura, Cast, Ground, Order, Shape, Spot, Unit, Zone};
 use holdthreat_replay::typescript::happenings;
 use serde_json::json;
 
@@ -36,8 +34,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .typescript(true)
         .generate(folder)?;
 
-    let scene =
-        declarations![Action, Order, Spot, Unit, Cast, Aura, Zone, Ground, Shape];
+    let scene = declarations![Action, Order, Spot, Unit, Cast, Aura, Zone, Ground, Shape];
     let own = fs::read_to_string(folder.join("holdthreat.d.ts"))?;
     let types =
         format!("{own}\nexport type Place = [number, number];\n\n{scene}\n{}", happenings());

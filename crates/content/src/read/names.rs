@@ -1,6 +1,6 @@
 //! The first pass: collects every name, so that anything can refer to anything else.
 
-use holdthreat_engine::defs::{BUILT_IN_STATS, Id, List, Names, SCHOOL_STATS};
+use holdthreat_engine::defs::{BUILT_IN_STATS, Id, List, Names, SCHOOL_STATS, StatId};
 
 use crate::errors::{Error, Errors};
 use crate::language::RESERVED;
@@ -84,8 +84,13 @@ pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
     for (name, span) in clashes.chain(declared("resources").filter(|(name, _)| is_taken(name))) {
         tally.errors.push(Error::at(span, format!("`{name}` already means something in formulas")));
     }
-    let most = names.stats.len() + limits::ITEMS;
-    tally.add(&mut names.stats, declared("attributes"), "statistics and attributes", most);
+    let mut attributes = List::<StatId, String>::default();
+    tally.add(&mut attributes, declared("attributes"), "attributes", limits::ITEMS);
+    for name in attributes.iter() {
+        if names.stats.find(name).is_none() {
+            names.stats.push(name.clone());
+        }
+    }
     let is_taken = |name: &str| {
         let most = name.strip_prefix("max_").unwrap_or(name);
         RESERVED.contains(&name)

@@ -49,11 +49,13 @@ pub(crate) const FIXED: [(Measure, &str, &str, i64); 8] = [
 
 impl Measure {
     /// Whether it runs from 0 to 1, and is shown as a percentage.
+    #[doc(hidden)]
     pub fn is_share(&self) -> bool {
         matches!(self, Self::WinRate | Self::TimeoutRate | Self::Overheal | Self::Deaths(_))
     }
 
     /// A value of it, for people: `59.8%`, `61.2 s`, `0.35`.
+    #[doc(hidden)]
     pub fn show(&self, value: f64) -> String {
         match self {
             _ if self.is_share() => format!("{:.1}%", value * 100.0),
@@ -64,6 +66,7 @@ impl Measure {
     }
 
     /// Reads `MEASURE=VALUE`, or a bare value for the win rate: `win_rate=0.6`, `60%`, `seconds=90s`.
+    #[doc(hidden)]
     pub fn with_value(text: &str) -> Result<(Self, f64), String> {
         let (name, value) = text.rsplit_once('=').unwrap_or(("win_rate", text));
         let (measure, value) = (name.trim().parse::<Self>()?, value.trim());

@@ -68,6 +68,7 @@ impl Batch {
 
     /// Also counts all that a [report](Results::html) shows, which takes longer. The report names
     /// its fights by `recipe`.
+    #[doc(hidden)]
     pub fn count_details(&mut self, recipe: Recipe) {
         (self.recipe, self.detailed) = (recipe, true);
     }
@@ -79,11 +80,13 @@ impl Batch {
     }
 
     /// The most seeds that it will play.
+    #[doc(hidden)]
     pub fn seeds(&self) -> u64 {
         self.fights.end - self.fights.start
     }
 
     /// The results of no fights, which already name every variant and hero.
+    #[doc(hidden)]
     pub fn blank(&self) -> Results {
         Results {
             recipe: self.recipe.clone(),
@@ -100,6 +103,7 @@ impl Batch {
     }
 
     /// Whether `results` are as precise as was asked. `None` if that was not.
+    #[doc(hidden)]
     pub fn is_precise(&self, results: &Results) -> Option<bool> {
         let (measure, half_width) = self.precision.as_ref()?;
         let is_narrow = |figure: &Figure| figure.value.half_width() <= *half_width;
@@ -113,6 +117,7 @@ impl Batch {
 
     /// The same. `proceed` is asked before each seed; once it says no, the seeds under way are
     /// finished and no other is begun. `each` is shown every fight, in the order of the seeds.
+    #[doc(hidden)]
     pub fn run_with(
         &self,
         proceed: impl Fn() -> bool + Sync,
@@ -130,12 +135,9 @@ impl Batch {
                 (AtomicU64::new(start), self.fights.end.min(start.saturating_add(round)));
             let stopped = AtomicBool::new(false);
             let take = || {
-                let is_over = next.load(Relaxed) >= end
-                    || stopped.load(Relaxed)
-                    || stopped.fetch_or(!proceed(), Relaxed);
-                (!is_over && !stopped.load(Relaxed))
-                    .then(|| next.fetch_add(1, Relaxed))
-                    .filter(|&number| number < end)
+                let goes_on = next.load(Relaxed) < end && !stopped.load(Relaxed) && proceed();
+                stopped.fetch_or(!goes_on, Relaxed);
+                goes_on.then(|| next.fetch_add(1, Relaxed)).filter(|&number| number < end)
             };
             let work = |_| {
                 let mut share = Share { tallies: blank.clone(), fights: Vec::new() };

@@ -88,6 +88,7 @@ impl Row {
     }
 
     /// The same, or else the heroes that there are, in words.
+    #[doc(hidden)]
     pub fn require(&self, measure: &Measure) -> Result<&Figure, String> {
         let heroes =
             || self.deaths.iter().map(|death| death.0.as_str()).collect::<Vec<_>>().join(", ");
@@ -96,6 +97,7 @@ impl Row {
     }
 
     /// Every measure that any of `rows` has.
+    #[doc(hidden)]
     pub fn measures<'a>(rows: impl IntoIterator<Item = &'a Self>) -> Vec<Measure> {
         let mut measures = FIXED.map(|fixed| fixed.0).to_vec();
         for (hero, _) in rows.into_iter().flat_map(|row| &row.deaths) {

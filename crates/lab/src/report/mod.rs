@@ -13,6 +13,7 @@ use crate::batch::Results;
 impl Results {
     /// A page that needs no other file. That of a batch says much more if its
     /// [details were counted](crate::Batch::count_details).
+    #[doc(hidden)]
     pub fn html(&self) -> String {
         let (title, grid) = (self.recipe.title(), self.grid());
         let page = html! {

@@ -1,7 +1,7 @@
 //! Carries out what a client asks of its unit. The engine has the last word on all of it.
 
 use holdthreat_content::{Errors, compile_gambits};
-use holdthreat_engine::{Content, UnitId, Word};
+use holdthreat_engine::{Command, Content, Gambits, Refusal, UnitId, Word};
 use holdthreat_replay::scene::Action;
 
 use super::fight::Fight;
@@ -16,17 +16,20 @@ pub(super) fn carry_out(
     view: &View,
     action: &Action,
 ) -> Result<(), Denial> {
-    if let Action::Gambits { lines, .. } = action {
-        vet(fight.world().content(), lines)
-            .map_err(|why| Denial(Objection::BadGambits.name(), why))?;
-    }
-    let command = action
-        .command(fight.world(), unit, |name| fight.roster.id(name).filter(|&id| view.has(id)))?;
+    let find = |name: &str| fight.roster.id(name).filter(|&id| view.has(id));
+    let command = match action {
+        Action::Gambits { companion, lines } => {
+            let gambits = vet(fight.world().content(), lines)
+                .map_err(|why| Denial(Objection::BadGambits.name(), why))?;
+            Command::SetGambits(find(companion).ok_or(Refusal::UnknownUnit)?, gambits)
+        }
+        _ => action.command(fight.world(), unit, find)?,
+    };
     Ok(fight.command(unit, command)?)
 }
 
 /// Gambits run at every thought, so a client's must be cheap as well as correct.
-fn vet(content: &Content, lines: &[String]) -> Result<(), String> {
+fn vet(content: &Content, lines: &[String]) -> Result<Gambits, String> {
     let counts: usize = lines
         .iter()
         .map(|line| line.matches("foes").count() + line.matches("allies").count())
@@ -38,9 +41,7 @@ fn vet(content: &Content, lines: &[String]) -> Result<(), String> {
             limits::GAMBIT_COUNTS
         ));
     }
-    compile_gambits(content, lines.iter().map(String::as_str))
-        .map(drop)
-        .map_err(|errors| first(&errors))
+    compile_gambits(content, lines.iter().map(String::as_str)).map_err(|errors| first(&errors))
 }
 
 fn first(errors: &Errors) -> String {

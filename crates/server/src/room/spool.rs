@@ -82,3 +82,15 @@ impl Drop for Reel {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_recording_is_cut_short_once_the_queue_is_full() {
+        let (queue, _stalled_disk) = sync_channel(QUEUE);
+        let mut reel = Spool { folder: PathBuf::new(), queue }.reel("fight");
+        assert_eq!((0..=QUEUE).take_while(|_| reel.write_all(&[0; CHUNK]).is_ok()).count(), QUEUE);
+    }
+}

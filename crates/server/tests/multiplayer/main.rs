@@ -4,5 +4,6 @@ mod access;
 mod cheating;
 mod client;
 mod lag;
+mod limits;
 mod operation;
 mod playing;

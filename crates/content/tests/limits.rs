@@ -1,0 +1,165 @@
+//! Content at each limit loads, and one past it is refused by an error that states the limit.
+
+use holdthreat_content::{Encounter, Errors, compile_gambits, limits, scenario};
+use holdthreat_engine::limits as world;
+
+fn holds<T>(limit: usize, load: impl Fn(usize) -> Result<T, Errors>) {
+    load(limit).map(drop).unwrap_or_else(|errors| panic!("at {limit}: {errors}"));
+    let errors = load(limit + 1).map(drop).expect_err(&format!("past {limit}"));
+    let states_it = |message: &str| message.replace(',', "").contains(&limit.to_string());
+    assert!(errors.iter().any(|error| states_it(error.message())), "past {limit}: {errors}");
+}
+
+fn of_file(limit: usize, text: impl Fn(usize) -> String) {
+    holds(limit, |count| Encounter::from_toml("file", text(count)));
+}
+
+fn repeat(count: usize, text: impl Fn(usize) -> String) -> String {
+    (0..count).map(text).collect()
+}
+
+/// A file with so many of `entry`, in which `#` is its number, between `head` and `tail`.
+fn of_many(limit: usize, built_in: usize, head: &str, entry: &str, tail: &str) {
+    of_file(limit, |count| {
+        format!("{head}{}{tail}", repeat(count - built_in, |n| entry.replace('#', &n.to_string())))
+    });
+}
+
+#[test]
+fn sections() {
+    for (limit, built_in, entry) in [
+        (limits::ENTRIES, 0, "auras.a# = {}\n"),
+        (limits::ENTRIES, 0, "abilities.a#.effects = []\n"),
+        (limits::ENTRIES, 0, "units.a#.health = 1\n"),
+        (limits::TEAMS, 0, "teams.a# = {}\n"),
+        (limits::TEAMS, 0, "creature_types.a# = {}\n"),
+        (limits::TEAMS, 3, "behaviours.a# = {}\n"),
+        (limits::ITEMS, 3, "resources.a# = {}\n"),
+        (limits::ITEMS, 0, "attributes.a# = 0\n"),
+        (limits::ITEMS, 0, "variables.a# = 0\n"),
+        (limits::ITEMS, 0, "variants.a#.set = {}\n"),
+    ] {
+        of_many(limit, built_in, "", entry, "");
+    }
+    of_file(limits::ENTRIES, |count| {
+        format!(
+            "units.a.health = 1\nteams.a.members = [{{ unit = 'a', count = {} }}, 'a']",
+            count - 1
+        )
+    });
+}
+
+#[test]
+fn lists() {
+    let unit = "abilities.a.effects = []\n[units.a]\nhealth = 1\n";
+    of_many(limits::ITEMS, 0, "teams.a.route = [", "[#, 0],", "]");
+    of_many(limits::ITEMS, 0, "abilities.a.effects = [", "{ heal = # },", "]");
+    of_many(limits::ITEMS, 0, "rules.host_effects = [", "'a#',", "]");
+    of_many(world::LINES, 0, &format!("{unit}gambits = ["), "'self -> a',", "]");
+    of_many(
+        world::LINES,
+        0,
+        &format!("{unit}triggers = ["),
+        "{ after = '#s', effects = [] },",
+        "]",
+    );
+    of_many(limits::CHOICES, 1, &format!("{unit}gambits = ['self -> a"), " | a", "']");
+    of_many(limits::SCHOOLS, 7, "rules.schools = [", "'a#',", "]");
+    let walls = repeat(48, |n| format!("{{ from = [{n}, 9], to = [{n}, 20] }},"));
+    of_many(
+        limits::OBSTACLES,
+        48,
+        &format!("arena.walls = [{walls}]\narena.pillars = ["),
+        "{ at = [#, 0], radius = 1 },",
+        "]",
+    );
+
+    let encounter = Encounter::from_toml("file", unit).unwrap();
+    holds(world::LINES, |count| compile_gambits(encounter.content(), vec!["self -> a"; count]));
+}
+
+#[test]
+fn texts() {
+    of_file(limits::FILE_BYTES, |size| "#".repeat(size));
+    of_file(limits::NAME, |length| format!("auras.{} = {{}}", "a".repeat(length)));
+    of_file(limits::TEXT, |length| format!("encounter.win = '1{}'", " ".repeat(length - 1)));
+    of_file(limits::TEXT, |length| format!("encounter.about = '{}'", "a".repeat(length)));
+    of_file(limits::NESTING, |depth| {
+        format!("encounter.win = '{}1{}'", "(".repeat(depth), ")".repeat(depth))
+    });
+}
+
+#[test]
+fn quantities() {
+    for (setting, at, past) in [
+        ("abilities.a = { effects = [], cast = '#ms' }", limits::TIME as f64, 1.0),
+        ("auras.a = { every = '#ms', effects = [{ heal = 1 }] }", 50.0, -1.0),
+        ("abilities.a = { effects = [], range = # }", 1000.0, 0.01),
+        ("arena.max = [#, 0]", world::COORDINATE.into(), 1.0),
+        ("units.a.health = #", world::AMOUNT as f64, 1.0),
+        ("abilities.a.effects = [{ damage = # }]", world::AMOUNT as f64, 1.0),
+        ("units.a = { health = 1, threat.capacity = # }", 4096.0, 1.0),
+        ("units.a.health = 1\nabilities.a.effects = [{ summon = 'a', count = # }]", 64.0, 1.0),
+    ] {
+        let loads = |value: f64| {
+            Encounter::from_toml("file", setting.replace('#', &value.to_string())).is_ok()
+        };
+        assert_eq!([at, at + past].map(loads), [true, false], "{setting}");
+    }
+}
+
+#[test]
+fn files_and_templates() {
+    let load = |text: &dyn Fn(&str) -> String| {
+        Encounter::from_assets("0.toml", |path| Ok(text(path).into()))
+    };
+    let number = |path: &str| path.trim_end_matches(".toml").parse::<usize>().unwrap();
+    holds(limits::FILES, |count| {
+        let others = repeat(count - 1, |n| format!("'{}.toml',", n + 1));
+        load(&|path| if path == "0.toml" { format!("include = [{others}]") } else { String::new() })
+    });
+    holds(limits::DEPTH, |depth| {
+        load(&|path| {
+            if number(path) < depth {
+                format!("include = ['{}.toml']", number(path) + 1)
+            } else {
+                String::new()
+            }
+        })
+    });
+    of_file(limits::DEPTH, |depth| {
+        repeat(depth, |n| format!("templates.t{n}.like = 't{}'\n", n + 1))
+            + &format!("templates.t{depth} = {{}}")
+    });
+}
+
+#[test]
+fn values_once_templates_are_filled_in() {
+    // Each unit takes about 1,000 values from its template.
+    let file = |units: usize| {
+        let trigger = format!("{{ after = '1s', effects = [{}] }},", "{ heal = 1 },".repeat(49));
+        let template =
+            format!("templates.t = {{ health = 1, triggers = [{}] }}\n", trigger.repeat(10));
+        Encounter::from_toml(
+            "file",
+            template + &repeat(units, |n| format!("units.u{n}.like = 't'\n")),
+        )
+    };
+    file(limits::VALUES / 1030).unwrap();
+    assert!(
+        file(limits::VALUES / 1000).unwrap_err().to_string().contains(&limits::VALUES.to_string())
+    );
+}
+
+#[test]
+fn tests_and_errors() {
+    let test = "[[test]]\nname = 'a'\nexpect = [{ event = 'died', count = 0 }]\n";
+    holds(limits::TESTS, |count| scenario::from_toml("file", &test.repeat(count)));
+    let reported = |count| {
+        Encounter::from_toml("file", repeat(count, |n| format!("auras.a{n}.x = 1\n")))
+            .unwrap_err()
+            .iter()
+            .len()
+    };
+    assert_eq!([0, 1].map(|more| reported(limits::ERRORS + more)), [limits::ERRORS; 2]);
+}
