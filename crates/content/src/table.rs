@@ -95,7 +95,7 @@ macro_rules! values {
 values! {
     bool, i32, i64, u32, u64, usize => |value| value.to_string();
     f32, f64 => |number| format!("{number:?}").to_lowercase();
-    &str, String, &String => |text| quote(&text[..]);
+    &str, String, &String => |text| quote(AsRef::<str>::as_ref(&text));
     Duration => |time| format!("\"{}ms\"", time.as_millis());
 }
 

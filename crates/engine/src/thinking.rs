@@ -5,7 +5,7 @@ use crate::defs::{Behaviour, Control};
 use crate::id::UnitId;
 use crate::query::{checks, senses};
 use crate::realm::Realm;
-use crate::state::{GROUP, State, Timer};
+use crate::state::{State, Timer};
 use crate::systems::{calming, commands, motion, noticing, settling, stances, threat, waking};
 
 /// Runs one shift. Each unit's commands take effect before the next looks, so two never answer
@@ -14,9 +14,6 @@ use crate::systems::{calming, commands, motion, noticing, settling, stances, thr
 pub(crate) fn run_shift(realm: &Realm, state: &mut State, thought: &mut Thought) {
     let mut place = 0;
     while let Some(&lot) = state.units.shift(state.shift).get(place) {
-        if place % GROUP == 0 && state.outgrows_the_cache() {
-            state.warm(state.units.shift(state.shift)[place..].iter().take(GROUP).map(|lot| lot.1));
-        }
         take_turn(realm, state, lot.1, thought);
         place = state.units.next_in_shift(state.shift, lot, place);
     }

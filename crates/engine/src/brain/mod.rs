@@ -78,6 +78,7 @@ fn decide(realm: &Realm, state: &State, me: &Unit, notes: Notes, thought: &mut T
         let (foe, motive) = aimed.or_else(|| focus::choose(&eyes)).unzip();
         (foe, motive.unwrap_or(Motive::Nobody))
     });
+    // Whether to hold its attacks is worth asking only of one that could make any.
     let could_attack =
         eyes.kind.attack.is_some() || eyes.kind.has_urgent || !eyes.is_busy() || notes.are_kept();
     eyes.holding = eyes.focus.filter(|_| could_attack).and_then(|foe| match me.stance {

@@ -123,3 +123,8 @@ pub(crate) fn shuns(realm: &Realm, state: &State, unit: &Unit, other: &Unit) -> 
         && behaviour(realm, unit).is_some_and(|behaviour| behaviour.evade);
     is_evading || ignores(realm, state, unit, other)
 }
+
+/// Whether a unit has too many opponents to look for more.
+pub(crate) fn has_its_hands_full(unit: &Unit) -> bool {
+    unit.combat().opponents.len() >= limits::CROWD
+}

@@ -9,7 +9,6 @@ mod timers;
 mod unit;
 mod units;
 mod variables;
-mod warmth;
 mod zones;
 
 use std::collections::VecDeque;
@@ -22,7 +21,6 @@ pub(crate) use timers::{Timer, Timers};
 pub(crate) use unit::{Label, Mind, Motion, Status, Unit};
 pub(crate) use units::Units;
 pub(crate) use variables::Variables;
-pub(crate) use warmth::GROUP;
 pub(crate) use zones::{Zone, Zones};
 
 use crate::defs::Definitions;

@@ -233,8 +233,3 @@ pub(crate) fn has_room(defs: &Definitions, unit: &Unit) -> bool {
     let most = if unit.behaviour.is_some() { capacity.min(limits::NOTICED) } else { capacity };
     unit.combat().opponents.len() < most
 }
-
-/// Whether a unit has too many opponents to look for more.
-pub(crate) fn has_its_hands_full(unit: &Unit) -> bool {
-    unit.combat().opponents.len() >= limits::CROWD
-}

@@ -60,7 +60,7 @@ pub(crate) fn look(realm: &Realm, state: &mut State, id: UnitId, behaviour: &Beh
     });
 
     // Looking less often in a crowd makes a thought cost about the same in any.
-    let thoughts = match hostility::has_its_hands_full(&state.units[id]) {
+    let thoughts = match senses::has_its_hands_full(&state.units[id]) {
         true => crowd / limits::CROWD * PREOCCUPIED,
         false if lends => (crowd / limits::CROWD).max(usize::from(is_alone) * ALONE.1),
         false => return,
@@ -117,7 +117,7 @@ fn could_borrow(realm: &Realm, state: &State, unit: &Unit, other: &Unit) -> bool
         None => !senses::ignores(realm, state, other, &state.units[foe]),
     };
     other.team != unit.team
-        && !hostility::has_its_hands_full(other)
+        && !senses::has_its_hands_full(other)
         && alliances::are_kin(unit, other)
         && hostility::is_willing(realm, other)
         && sides::relation(state, unit, other) != Relation::Enemy

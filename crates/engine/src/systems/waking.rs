@@ -6,7 +6,6 @@
 
 use crate::defs::{Definitions, Relation, Temper};
 use crate::id::UnitId;
-use crate::limits;
 use crate::query::{senses, sides};
 use crate::state::{State, Unit};
 
@@ -52,11 +51,9 @@ pub(crate) fn startle(defs: &Definitions, state: &mut State, id: UnitId) {
             list.push(id);
         }
         state.units.haunting(unit.at(state.now), state.widest_social, |other| {
-            let combat = other.combat();
-            list.extend(
-                (combat.looks_at > state.now && combat.opponents.len() < limits::CROWD)
-                    .then_some(other.id),
-            );
+            let is_absorbed =
+                other.combat().looks_at > state.now && !senses::has_its_hands_full(other);
+            list.extend(is_absorbed.then_some(other.id));
         });
     };
     state.for_each(gather, |state, other| state.units.combat(other).looks_at = 0);
