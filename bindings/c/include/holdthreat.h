@@ -524,7 +524,7 @@ enum HtStatus ht_set_level(HtWorld world, HtQuestion sees, HtQuestion reaches, v
 // Runs to the end of the present step. Poll the events before time next passes, or they are lost.
 enum HtStatus ht_step(HtWorld world);
 
-// Lets any time pass, up to an hour. How it is cut into calls changes nothing.
+// Lets any time pass, from none to an hour. How it is cut into calls changes nothing.
 enum HtStatus ht_advance(HtWorld world, int64_t ms);
 
 // Adds a unit of a kind, which looks `degrees` anticlockwise from east.
