@@ -370,6 +370,8 @@ fn the_lab_works_up_to_its_limits() {
         code(format!("batch e.toml --fights {fights} --shard 1/1000000 --out part.json"))
     };
     assert_eq!([1_000_000_000, 1_000_000_001].map(batch), [0, 2]);
+    let threads = |count| code(format!("batch e.toml --fights 1 --threads {count}"));
+    assert_eq!([1024, 1025].map(threads), [0, 2]);
 
     let merge = |more: u64| {
         let shard = std::fs::File::create(folder.path().join("big.json")).unwrap();

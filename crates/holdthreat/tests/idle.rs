@@ -43,7 +43,7 @@ fn a_warm_step_allocates_nothing() {
     assert_eq!(minutes(2), 0);
 }
 
-/// A clone has no memory to spare, so the one world is warmed, and kept at it by raising its dead.
+/// The dead are raised each minute, to keep the fight going until its lists have grown.
 #[test]
 fn nor_does_one_of_any_encounter_with_its_summons_deaths_and_leashes() {
     for name in bundled::names() {
@@ -79,7 +79,6 @@ fn an_idle_npc_takes_at_most_512_bytes() {
             (0..20).for_each(|_| _ = world.step());
         });
         let each = memory.bytes_current / (camps * 5);
-        eprintln!("{each}");
         assert!((100..=512).contains(&each), "{each} bytes, in {camps} camps of five");
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 
-use holdthreat_server::Viewer;
+use holdthreat_server::{Viewer, ViewerError};
 
 fn start() -> SocketAddr {
     let viewer = Viewer::of_encounter("warchief".as_ref(), &[], &[], 1).unwrap();
@@ -119,4 +119,14 @@ fn a_request_is_taken_up_to_its_limit() {
         ask(address, "POST /api/fight", &[&host, JSON], &body).0
     };
     assert_eq!([0, 1].map(status), [200, 413]);
+}
+
+#[test]
+fn a_recording_is_read_up_to_its_limit() {
+    let too_large = |more: u64| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        file.as_file().set_len((200 << 20) + more).unwrap();
+        matches!(Viewer::of_recording(file.path()), Err(ViewerError::TooLarge))
+    };
+    assert_eq!([0, 1].map(too_large), [false, true]);
 }
