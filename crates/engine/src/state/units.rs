@@ -214,18 +214,8 @@ impl Units {
     }
 
     /// The same, with those whose routine could bring them that near.
-    pub(crate) fn haunting<'a>(
-        &'a self,
-        point: Point,
-        range: f32,
-        mut visit: impl FnMut(&'a Unit),
-    ) {
-        self.grid.near(point, range, |slot| {
-            let unit = &self.slots[slot as usize];
-            if unit.is_alive() {
-                visit(unit);
-            }
-        });
+    pub(crate) fn haunting<'a>(&'a self, point: Point, range: f32, visit: impl FnMut(&'a Unit)) {
+        self.grid.near(point, range, self.if_alive(visit));
     }
 
     /// The awake of one shift, in the order of their turns.
@@ -234,18 +224,18 @@ impl Units {
     }
 
     /// Visits the living sleepers whose routine could bring them within `range` of `point`.
-    pub(crate) fn sleeping<'a>(
-        &'a self,
-        point: Point,
-        range: f32,
-        mut visit: impl FnMut(&'a Unit),
-    ) {
-        self.sleepers.near(point, range, |slot| {
+    pub(crate) fn sleeping<'a>(&'a self, point: Point, range: f32, visit: impl FnMut(&'a Unit)) {
+        self.sleepers.near(point, range, self.if_alive(visit));
+    }
+
+    /// Passes on the units in the slots that a grid finds, except the dead.
+    fn if_alive<'a>(&'a self, mut visit: impl FnMut(&'a Unit)) -> impl FnMut(u32) {
+        move |slot| {
             let unit = &self.slots[slot as usize];
             if unit.is_alive() {
                 visit(unit);
             }
-        });
+        }
     }
 
     /// Has a unit keep to its routine, which carries it unless the host does.
