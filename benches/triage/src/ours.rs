@@ -1,7 +1,6 @@
 //! One system that calls `Triage::choose`.
 
 use bevy::prelude::*;
-use holdthreat_engine::tactics::Triage;
 
 use crate::party::{self, Choice, Party, Vitals};
 
@@ -12,7 +11,7 @@ pub fn app() -> App {
 }
 
 fn choose(mut healers: Query<(&Party, &mut Choice)>, vitals: Query<&Vitals>) {
-    let (triage, heals) = (Triage::default(), party::heals());
+    let (triage, heals) = party::settings();
     for (party, mut choice) in &mut healers {
         choice.0 = triage
             .choose(party.patients(&vitals), &heals, 1.0)

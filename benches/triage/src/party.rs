@@ -1,7 +1,9 @@
 //! What both sides work on.
 
+use std::hint::black_box;
+
 use bevy::prelude::*;
-use holdthreat_engine::tactics::{Heal, Patient};
+use holdthreat_engine::tactics::{Heal, Patient, Triage};
 
 pub const HEALERS: usize = 10_000;
 
@@ -19,8 +21,9 @@ pub struct Party([Entity; 5]);
 #[derive(Component, Clone, Copy, Default, PartialEq)]
 pub struct Choice(pub Option<(usize, usize)>);
 
-pub fn heals() -> [Heal; 2] {
-    [Heal::new(900.0, 2.5), Heal::new(500.0, 1.0).weighing(0.6)]
+/// Hidden from the compiler, as a game reads them from its content.
+pub fn settings() -> (Triage, [Heal; 2]) {
+    black_box((Triage::default(), [Heal::new(900.0, 2.5), Heal::new(500.0, 1.0).weighing(0.6)]))
 }
 
 impl Party {
@@ -30,7 +33,11 @@ impl Party {
     ) -> impl Iterator<Item = (usize, Patient)> + 'a {
         vitals.iter_many(self.0).enumerate().map(|(place, vitals)| {
             let patient = Patient::new(vitals.health, 3000.0).taking(vitals.incoming);
-            (place, [patient.tank(), patient.oneself()].get(place).copied().unwrap_or(patient))
+            match place {
+                0 => (place, patient.tank()),
+                1 => (place, patient.oneself()),
+                _ => (place, patient),
+            }
         })
     }
 }

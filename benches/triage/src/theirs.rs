@@ -3,13 +3,12 @@
 
 use bevy::prelude::*;
 use big_brain::prelude::*;
-use holdthreat_engine::tactics::Triage;
 
 use crate::party::{self, Choice, Party, Vitals};
 
 /// The best patient for each heal, from its scorer to its action.
 #[derive(Component, Default)]
-struct Patients([usize; 2]);
+struct Patients([Option<usize>; 2]);
 
 #[derive(Component, Clone, Debug, ScorerBuilder)]
 struct Need(usize);
@@ -36,11 +35,11 @@ fn score(
     mut healers: Query<(&Party, &mut Patients)>,
     vitals: Query<&Vitals>,
 ) {
-    let (triage, heals) = (Triage::default(), party::heals());
+    let (triage, heals) = party::settings();
     for (Actor(healer), &Need(heal), mut score) in &mut scorers {
         let Ok((party, mut patients)) = healers.get_mut(*healer) else { continue };
         let best = triage.choose(party.patients(&vitals), &heals[heal..=heal], 1.0);
-        patients.0[heal] = best.map_or(0, |best| best.patient);
+        patients.0[heal] = best.map(|best| best.patient);
         // A score can reach the tank's weight, and big-brain's stop at 1.
         score.set(best.map_or(0.0, |best| best.score / triage.tank_weight) as f32);
     }
@@ -55,7 +54,8 @@ fn cast(
             (ActionState::Cancelled, _) => *state = ActionState::Failure,
             (ActionState::Requested, _) => *state = ActionState::Executing,
             (ActionState::Executing, Ok((patients, mut choice))) => {
-                choice.0 = heal.map(|heal| (patients.0[heal], heal))
+                // A running action outlasts its score, so it may have lost its patient.
+                choice.0 = heal.and_then(|heal| Some((patients.0[heal]?, heal)))
             }
             _ => {}
         }

@@ -1,5 +1,7 @@
 //! Which heal to cast, and on whom.
 
+use std::hint::select_unpredictable;
+
 /// How a healer weighs its choices.
 ///
 /// ```
@@ -128,23 +130,24 @@ pub struct Prescription<Id> {
 impl Triage {
     /// The best pair of patient and heal, if any is worth a cast. `mana` is the healer's share of
     /// it, from 0 to 1. Ties go to the earlier, and a score that is no number never wins.
+    #[inline(always)]
     pub fn choose<Id: Copy>(
         &self,
         patients: impl IntoIterator<Item = (Id, Patient)>,
         heals: &[Heal],
         mana: f64,
     ) -> Option<Prescription<Id>> {
-        let (mut best, mut highest) = (None, self.threshold_at(mana));
+        let (mut whom, mut which, mut highest) = (None, 0, self.threshold_at(mana));
         for (id, patient) in patients {
             for (place, heal) in heals.iter().enumerate() {
+                // No processor can guess which will win, so nothing branches on it.
                 let score = self.score(&patient, heal, mana);
-                if score > highest {
-                    (best, highest) =
-                        (Some(Prescription { patient: id, heal: place, score }), score);
-                }
+                whom = select_unpredictable(score > highest, Some(id), whom);
+                which = select_unpredictable(score > highest, place, which);
+                highest = if score > highest { score } else { highest };
             }
         }
-        best
+        whom.map(|patient| Prescription { patient, heal: which, score: highest })
     }
 
     /// The score that a heal must beat, for a healer with this share of its mana.
@@ -163,19 +166,21 @@ impl Triage {
         let Patient { health, max_health, incoming, is_tank, is_healer } = *patient;
         let own = if is_healer { self.self_weight } else { 1.0 };
         let weight = if is_tank { self.tank_weight } else { own };
-        if health <= incoming * heal.seconds {
-            return self.threshold_at(mana) + 1e-6 * weight / (1.0 + heal.seconds);
-        }
+        let thrift = heal.low_mana_weight.filter(|_| mana < self.low_mana).unwrap_or(heal.weight);
         let predicted = health - incoming * heal.seconds;
-        if predicted >= max_health || heal.amount <= 0.0 {
+        if predicted <= 0.0 {
+            return self.threshold_at(mana) + 1e-6 * weight / (1.0 + heal.seconds);
+        } else if heal.amount <= 0.0 {
             return 0.0;
         }
-        let need = 1.0 - predicted / max_health;
-        let time_to_death = predicted / incoming.max(self.least_incoming);
-        let danger = 1.0 / (1.0 + time_to_death / self.horizon);
-        let used = heal.amount.min(max_health - predicted) / heal.amount;
-        let thrift = heal.low_mana_weight.filter(|_| mana < self.low_mana).unwrap_or(heal.weight);
-        need * danger * used * used * weight * thrift
+        let missing = (max_health - predicted).max(0.0);
+        let pressure = incoming.max(self.least_incoming) * self.horizon;
+        // Each factor is a numerator and a denominator, so that one division serves them all.
+        let need = (missing, max_health);
+        let danger = (pressure, pressure + predicted);
+        let used = (if missing < heal.amount { missing } else { heal.amount }, heal.amount);
+        (need.0 * (danger.0 * weight * thrift)) * (used.0 * used.0)
+            / (danger.1 * (need.1 * used.1 * used.1))
     }
 }
 
