@@ -38,6 +38,9 @@ pub const NOTICED: usize = 32;
 /// A unit that is fighting lets a thought pass between looks for each so many units in its range.
 /// One with so many opponents waits four times as long, and borrows no more.
 pub const CROWD: usize = 16;
+/// A unit with [`CROWD`] opponents calls for help at every second blow if its team has twice this
+/// many members, at every third with three times, and so on.
+pub const EARSHOT: usize = 4;
 /// The largest amount of health, damage or healing.
 pub const AMOUNT: i64 = 1_000_000_000_000;
 /// The largest coordinate, in metres.

@@ -12,14 +12,12 @@ use crate::systems::{calming, commands, motion, noticing, settling, stances, thr
 /// the same need.
 #[inline]
 pub(crate) fn run_shift(realm: &Realm, state: &mut State, thought: &mut Thought) {
-    let mut place = 0;
-    while let Some(&lot) = state.units.shift(state.shift).get(place) {
-        take_turn(realm, state, lot.1, thought);
-        place = state.units.next_in_shift(state.shift, lot, place);
+    let mut taken = 0;
+    while let Some(id) = state.units.next_to_think(state.shift, &mut taken) {
+        take_turn(realm, state, id, thought);
     }
 }
 
-#[inline(never)]
 fn take_turn(realm: &Realm, state: &mut State, id: UnitId, thought: &mut Thought) {
     state.thinking += 1;
     let unit = &state.units[id];

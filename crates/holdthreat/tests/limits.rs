@@ -137,6 +137,15 @@ fn the_entries_of_a_table() {
 }
 
 #[test]
+fn the_timed_effects_on_a_table() {
+    is_capped(threat::MAX_TIMED_EFFECTS, |effects| {
+        let mut table = threat::ThreatTable::classic();
+        (0..effects).for_each(|_| table.offset("mage", 1.0, 9.0).unwrap());
+        table.threat("mage") as usize
+    });
+}
+
+#[test]
 fn the_enemies_that_share_a_heal() {
     is_capped(limits::WITNESSES, |foes| {
         let (mut world, hero) = stage("effects = []", "");
@@ -179,6 +188,30 @@ fn a_unit_with_its_hands_full_borrows_no_more() {
         world.unit(borrower).unwrap().opponents().any(|foe| foe.id == hero)
     };
     assert_eq!([limits::CROWD - 1, limits::CROWD].map(borrows), [true, false]);
+}
+
+#[test]
+fn a_unit_with_its_hands_full_calls_a_large_team_less_often() {
+    // Of 200 blows, how many bring a teammate in at once.
+    let answered = |(members, opponents): (usize, usize)| {
+        let (mut world, hero) =
+            stage("effects = []", "units.guard = { like = 'dummy', behaviour = 'defensive' }");
+        let caller = spawn(&mut world, "guard", "mob", 1)[0];
+        for attacker in spawn(&mut world, "hero", "party", opponents - 1) {
+            world.change(caller, Change::Damage(1, Some(attacker))).unwrap();
+        }
+        let mate = spawn(&mut world, "guard", "mob", members - 1)[0];
+        let answers = |time: &Millis| {
+            let mut world = world.clone();
+            world.advance(*time);
+            world.change(caller, Change::Damage(1, Some(hero))).unwrap();
+            world.unit(mate).unwrap().opponents().any(|foe| foe.id == hero)
+        };
+        (0..200).filter(answers).count()
+    };
+    let (large, full) = (2 * limits::EARSHOT, limits::CROWD);
+    assert_eq!([(large - 1, full), (large, full - 1)].map(answered), [200, 200]);
+    assert!((80..120).contains(&answered((large, full))));
 }
 
 #[test]

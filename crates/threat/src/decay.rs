@@ -31,6 +31,7 @@ pub(crate) fn fade<Id>(
 }
 
 /// For rules under which the loss differs from entry to entry.
+#[inline(never)]
 fn fade_each<Id>(decay: &Decay, entries: &mut Entries<Id>, from: Nanos, to: Nanos) {
     let (grace, interval) = (nanos(decay.grace), nanos(decay.interval));
     for (row, tally) in entries.rows.iter_mut().zip(&entries.tallies) {

@@ -205,6 +205,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
     }
 
     /// Removes the entries with no points, no timed effect and no event since `oldest`.
+    #[cold]
     fn forget_before(&mut self, oldest: Nanos) {
         for index in (0..self.len()).rev() {
             let Row { id, points } = self.entries.rows[index];
@@ -353,8 +354,11 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         {
             return Decision { target: Some(id), reason: Reason::Highest, switched: false };
         }
-        let survey =
-            Survey::take(&self.rules, incumbent, rivals.filter_map(|(index, _)| size_up(index)));
+        let contenders = rivals.filter_map(|(index, row)| match Some(row.id) == self.target {
+            true => incumbent,
+            false => size_up(index),
+        });
+        let survey = Survey::take(&self.rules, incumbent, contenders);
 
         let (mut varied, mut next_roll) = (self.varied, self.next_roll);
         if self.now >= next_roll {

@@ -56,7 +56,7 @@ fn keep_distance(eyes: &Eyes, behaviour: &Behaviour) -> Option<Point> {
     // It turns to fight before its own steps would make it give up.
     let may_kite =
         behaviour.defends_by(Defence::Kite) && me.routine.strayed(here) < behaviour.leash / 2.0;
-    let chaser = nearest(eyes, eyes.foes().filter(comes_for_me).filter(|_| may_kite));
+    let chaser = if may_kite { nearest(eyes, eyes.foes().filter(comes_for_me)) } else { None };
     let room = kind.ai.distance.min(kind.reach * 0.7);
     let crowding = eyes.focus.filter(|foe| {
         behaviour.back_line && foe.target != Some(me.id) && here.within(room, eyes.place(foe))

@@ -100,7 +100,6 @@ fn decide(realm: &Realm, state: &State, me: &Unit, notes: Notes, thought: &mut T
         combat.cast.as_ref().filter(|cast| defs.abilities[cast.intent.ability].needs_stillness());
     let settled = !fleeing && rooted_by_cast.is_some_and(|cast| cast.ends > eyes.horizon);
     let spot = if settled { None } else { position::spot(&eyes, mind, &thought.hazards) };
-    let spot = spot.filter(|&spot| !position::is_near_enough(&eyes, spot));
     let way = steering::steer(&eyes, &thought.hazards, danger, spot);
 
     // A healer would rather heal than tidy up its place. Anyone else gets there first.

@@ -74,10 +74,9 @@ impl Notes<'_> {
         });
     }
 
-    /// Notes why the unit wants to be at `spot`, and passes that on.
-    pub(super) fn errand<T>(self, errand: Errand, spot: T) -> T {
+    /// Notes why the unit wants to be where it does.
+    pub(super) fn errand(self, errand: Errand) {
         self.write(|page| page.steering.errand = Some(errand));
-        spot
     }
 
     fn amend(self, note: impl FnOnce(&mut Verdict)) {

@@ -25,35 +25,46 @@ const ERRAND: f64 = 0.7;
 const BERTH: f32 = 18.0;
 
 /// The place to walk to, or `None` if the unit is content where it is.
-#[inline(never)]
 pub(super) fn spot(eyes: &Eyes, mind: &Mind, hazards: &DangerMap) -> Option<Point> {
     let notes = eyes.notes;
-    if mind.order == Order::Hold {
-        return notes.errand(Errand::Hold, None);
+    let spot = if mind.order == Order::Hold {
+        notes.errand(Errand::Hold);
+        return None;
     } else if let Some(errand) =
         senses::behaviour(eyes.defs, eyes.me).and_then(|behaviour| errands::errand(eyes, behaviour))
     {
-        return notes.errand(Errand::Stance, errand);
+        notes.errand(Errand::Stance);
+        errand?
     } else if let Some(patient) = patient_out_of_reach(eyes) {
-        return notes.errand(Errand::Patient, Some(eyes.place(patient)));
+        notes.errand(Errand::Patient);
+        eyes.place(patient)
+    } else if let Some(foe) = eyes.focus {
+        against(eyes, mind, hazards, foe)?
+    } else {
+        notes.errand(Errand::Follow);
+        march::onward(eyes, mind).unwrap_or_else(|| at_heel(eyes, mind))?
+    };
+    (!is_near_enough(eyes, spot)).then_some(spot)
+}
+
+/// Where to fight `foe` from, unless going there would start another fight.
+fn against(eyes: &Eyes, mind: &Mind, hazards: &DangerMap, foe: &Unit) -> Option<Point> {
+    let post = in_formation(eyes, foe).filter(|_| !matches!(mind.order, Order::Pull(_)));
+    eyes.notes.errand(if post.is_some() { Errand::Formation } else { Errand::Approach });
+    let spot = match post {
+        Some(post) => take_post(eyes, hazards, foe, post)?,
+        None => approach(eyes, foe)?,
+    };
+    if mind.order == Order::Follow && wakes_a_pack(eyes, spot) {
+        eyes.notes.errand(Errand::Caution);
+        return None;
     }
-    let Some(foe) = eyes.focus else {
-        return notes.errand(
-            Errand::Follow,
-            march::onward(eyes, mind).unwrap_or_else(|| at_heel(eyes, mind)),
-        );
-    };
-    let spot = match in_formation(eyes, foe).filter(|_| !matches!(mind.order, Order::Pull(_))) {
-        Some(post) => notes.errand(Errand::Formation, take_post(eyes, hazards, foe, post)),
-        None => notes.errand(Errand::Approach, approach(eyes, foe)),
-    };
-    let is_rash = spot.is_some_and(|spot| mind.order == Order::Follow && wakes_a_pack(eyes, spot));
-    if is_rash { notes.errand(Errand::Caution, None) } else { spot }
+    Some(spot)
 }
 
 /// Whether a game has brought the unit as near to `spot` as its agents may ever come. Otherwise it
 /// would be on its way for ever, and never stop to cast.
-pub(super) fn is_near_enough(eyes: &Eyes, spot: Point) -> bool {
+fn is_near_enough(eyes: &Eyes, spot: Point) -> bool {
     eyes.state.units.hosted
         && eyes.here.ground_distance(spot) <= STOPS_SHORT
         && (eyes.here.z - spot.z).abs() < HEEL.0
@@ -111,32 +122,36 @@ fn in_formation<'a>(eyes: &Eyes<'a>, foe: &'a Unit) -> Option<Post<'a>> {
 
 /// The post itself, or if that ground will not do, the nearest turn around its anchor that will.
 fn take_post(eyes: &Eyes, hazards: &DangerMap, foe: &Unit, post: Post) -> Option<Point> {
-    let Eyes { me, kind, .. } = *eyes;
-    let centre = eyes.place(post.anchor);
-    let reaches = |point: Point| {
-        (kind.min_reach == 0.0 || !point.within(kind.min_reach, eyes.place(foe)))
-            && point.within(kind.reach, eyes.place(foe))
-            && eyes.ground().sees(point, eyes.place(foe))
-    };
+    let ideal = eyes.place(post.anchor).ahead(post.heading, post.distance);
+    let slack = if eyes.me.motion.is_some() { ARRIVED } else { post.slack };
+    if eyes.here.within(slack, ideal) && reaches(eyes, eyes.here, foe) {
+        return None;
+    }
     let will_do = |point: Point| {
         eyes.ground().can_stand(eyes.here, point)
             && hazards.danger_on(eyes.ground(), point) == 0.0
-            && reaches(point)
+            && reaches(eyes, point, foe)
     };
-    let ideal = centre.ahead(post.heading, post.distance);
-    let slack = if me.motion.is_some() { ARRIVED } else { post.slack };
-    if eyes.here.within(slack, ideal) && reaches(eyes.here) {
-        return None;
-    } else if will_do(ideal) {
+    if will_do(ideal) {
         return Some(ideal);
     } else if will_do(eyes.here) {
         return None;
     }
+    let centre = eyes.place(post.anchor);
     let turns =
         (1..16usize).map(|turn| if turn % 2 == 0 { 16 - turn / 2 } else { turn.div_ceil(2) });
     let mut places =
         turns.map(|turn| centre.ahead(post.heading.turned(Heading::COMPASS[turn]), post.distance));
     places.find(|&point| will_do(point)).or_else(|| approach(eyes, foe))
+}
+
+/// Whether the unit could attack `foe` from `point`.
+#[inline(always)]
+fn reaches(eyes: &Eyes, point: Point, foe: &Unit) -> bool {
+    let (kind, place) = (eyes.kind, eyes.place(foe));
+    (kind.min_reach == 0.0 || !point.within(kind.min_reach, place))
+        && point.within(kind.reach, place)
+        && eyes.ground().sees(point, place)
 }
 
 /// Just inside reach and sight of a foe.

@@ -10,6 +10,7 @@ use crate::query::{sides, sight};
 use crate::state::{Mind, Unit};
 
 /// Why the unit should deal no damage to `foe` for now, if it should not.
+#[inline(always)]
 pub(super) fn spares(eyes: &Eyes, mind: &Mind, foe: &Unit) -> Option<Scruple> {
     if mind.order == Order::Focus(foe.id) || mind.order == Order::Pull(foe.id) {
         None
@@ -26,8 +27,9 @@ pub(super) fn is_left_for_last(eyes: &Eyes, foe: &Unit) -> bool {
 }
 
 /// Whether `foe` is a tank's to hold, and the unit is too near to taking it.
+#[inline(always)]
 fn would_pull(eyes: &Eyes, foe: &Unit) -> Option<Scruple> {
-    let Eyes { defs, state, me, kind, .. } = *eyes;
+    let Eyes { state, me, kind, .. } = *eyes;
     let hold_at = kind.ai.hold_at.filter(|_| me.companion && foe.follows_threat)?;
     // Waiting on a tank that is busy with something else would be waiting for ever.
     let works_on_it = |tank: &Unit| tank.target == Some(foe.id) || foe.rank == Rank::Boss;
@@ -38,8 +40,7 @@ fn would_pull(eyes: &Eyes, foe: &Unit) -> Option<Scruple> {
     };
     let tank = holder.or_else(chaser).filter(|tank| tank.id != me.id)?;
     let table = &foe.combat().table;
-    let held = table.threat(tank.id);
-    let has_a_hold = table.points(tank.id) > 0.0;
+    let (held, has_a_hold) = (table.threat(tank.id), table.points(tank.id) > 0.0);
     let Rules { score, switch, .. } = table.rules();
     let bar = held
         * if eyes.here.within(switch.melee_range + 0.01, eyes.place(foe)) {
@@ -51,6 +52,19 @@ fn would_pull(eyes: &Eyes, foe: &Unit) -> Option<Scruple> {
         // Plainly below the mark, so there is no need to measure.
         return None;
     }
+    by_the_meter(eyes, foe, tank, hold_at, has_a_hold)
+}
+
+/// The same, for a unit that may be near the mark, or whose tank has no hold yet.
+#[inline(never)]
+fn by_the_meter(
+    eyes: &Eyes,
+    foe: &Unit,
+    tank: &Unit,
+    hold_at: f64,
+    has_a_hold: bool,
+) -> Option<Scruple> {
+    let Eyes { defs, state, me, kind, .. } = *eyes;
     let meter = sight::meter(defs, state, foe, me.id, tank.id)?;
     if has_a_hold {
         return (meter >= hold_at).then_some(Scruple::WouldPull);

@@ -51,9 +51,10 @@ pub(super) fn steer(
     danger: f32,
     spot: Option<Point>,
 ) -> Option<Point> {
-    if eyes.me.speed == 0.0 || eyes.me.status.controls.any_of(Controls::PINNED) {
+    let is_pinned = eyes.me.speed == 0.0 || eyes.me.status.controls.any_of(Controls::PINNED);
+    if (danger == 0.0 && spot.is_none()) || is_pinned {
         return None;
-    } else if hazards.is_empty() || (danger == 0.0 && spot.is_none()) {
+    } else if hazards.is_empty() {
         return spot;
     }
     hazards.steer_on(eyes.ground(), walker(eyes), danger, spot)

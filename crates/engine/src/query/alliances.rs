@@ -58,6 +58,7 @@ pub(crate) fn links_between(state: &State, a: &Unit, b: &Unit) -> Option<usize> 
     }
 }
 
+#[cold]
 #[inline(never)]
 fn links_through_patrons(state: &State, a: &Unit, b: &Unit) -> Option<usize> {
     let (a, b) = (lineage(state, a), lineage(state, b));

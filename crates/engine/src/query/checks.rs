@@ -38,7 +38,7 @@ pub(crate) fn able(unit: &Unit) -> Result<(), Refusal> {
 }
 
 /// Whether nothing prevents the ability, and its cooldown will be over at `time`.
-#[inline]
+#[inline(always)]
 pub(crate) fn ready(
     defs: &Definitions,
     unit: &Unit,

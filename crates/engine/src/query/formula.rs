@@ -3,7 +3,7 @@
 //! A fact about a unit that is not there is NaN inside this module, so that every comparison with
 //! it fails. No NaN gets out.
 
-use crate::defs::{Amount, AuraFilter, Definitions, Expr, Fact, Group, Operator, Subject};
+use crate::defs::{Amount, AuraFilter, Definitions, Expr, Fact, Group, Operator, Side, Subject};
 use crate::dice::{fraction, mix};
 use crate::id::{AbilityId, Millis};
 use crate::limits;
@@ -54,8 +54,7 @@ impl<'a> Scope<'a> {
 
     /// The same, unless it speaks of something that is not there.
     pub(crate) fn known(&self, formula: &Expr) -> Option<f64> {
-        let value = if let Expr::Number(value) = formula { *value } else { self.value(formula) };
-        let limit = limits::AMOUNT as f64;
+        let (value, limit) = (self.operand(formula), limits::AMOUNT as f64);
         (!value.is_nan()).then(|| value.clamp(-limit, limit) + 0.0)
     }
 
@@ -91,6 +90,12 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// The value of what is most often a plain number.
+    #[inline(always)]
+    fn operand(&self, expr: &Expr) -> f64 {
+        if let Expr::Number(value) = expr { *value } else { self.value(expr) }
+    }
+
     fn value(&self, expr: &Expr) -> f64 {
         let state = self.state;
         match *expr {
@@ -99,7 +104,7 @@ impl<'a> Scope<'a> {
             Expr::Binary(Operator::And, ref pair) => flag(pair.iter().all(|one| self.holds(one))),
             Expr::Binary(Operator::Or, ref pair) => flag(pair.iter().any(|one| self.holds(one))),
             Expr::Binary(operator, ref pair) => {
-                combine(operator, self.value(&pair[0]), self.value(&pair[1]))
+                combine(operator, self.value(&pair[0]), self.operand(&pair[1]))
             }
             // A condition on the whole fight has no unit, and reads the world's value.
             Expr::Fact(Subject::It, Fact::Variable(id)) if self.it.is_none() => {
@@ -109,24 +114,7 @@ impl<'a> Scope<'a> {
                 self.subject(subject).map_or(f64::NAN, |unit| self.fact(unit, fact))
             }
             Expr::Count(subject, side, radius, ref filter) => {
-                let (Some(me), Some(centre)) = (self.me, self.subject(subject)) else {
-                    return f64::NAN;
-                };
-                if state.glances.are_spent() {
-                    return f64::NAN;
-                }
-                let (mut count, mut seen) = (0.0, 1);
-                state.units.near(centre.at(state.now), radius, state.now, |other| {
-                    seen += 1;
-                    let meets = |filter: &Expr| Self { it: Some(other), ..*self }.holds(filter);
-                    let near = other.at(state.now).within(radius, centre.at(state.now));
-                    count += flag(
-                        near && sides::is_on(state, side, me, other)
-                            && filter.as_deref().is_none_or(meets),
-                    );
-                });
-                state.glances.add(seen);
-                count
+                self.around(subject, side, radius, filter.as_deref())
             }
             Expr::Alive(group) => self.count(group).1.into(),
             Expr::Dead(group) => flag(matches!(self.count(group), (true, 0))),
@@ -137,6 +125,27 @@ impl<'a> Scope<'a> {
             Expr::Stacks => self.stacks.into(),
             Expr::Amount => self.amount as f64,
         }
+    }
+
+    /// How many of a side are within `radius` of a subject, and pass the filter.
+    #[inline(never)]
+    fn around(&self, subject: Subject, side: Side, radius: f32, filter: Option<&Expr>) -> f64 {
+        let state = self.state;
+        let (Some(me), Some(centre)) = (self.me, self.subject(subject)) else {
+            return f64::NAN;
+        };
+        if state.glances.are_spent() {
+            return f64::NAN;
+        }
+        let (mut count, mut seen) = (0.0, 1);
+        state.units.near(centre.at(state.now), radius, state.now, |other| {
+            seen += 1;
+            let meets = |filter: &Expr| Self { it: Some(other), ..*self }.holds(filter);
+            let near = other.at(state.now).within(radius, centre.at(state.now));
+            count += flag(near && sides::is_on(state, side, me, other) && filter.is_none_or(meets));
+        });
+        state.glances.add(seen);
+        count
     }
 
     /// Whether a group has had members, and how many live.

@@ -1,6 +1,7 @@
 //! What a unit with a behaviour can see and get to, and what it will put up with.
 
 use crate::defs::{Behaviour, Definitions, Stance};
+use crate::dice::mix;
 use crate::id::Millis;
 use crate::limits;
 use crate::realm::Realm;
@@ -20,6 +21,13 @@ pub(crate) fn range(behaviour: &Behaviour, unit: &Unit) -> f32 {
 pub(crate) fn reviews_opponents(state: &State, unit: &Unit) -> bool {
     let every = (2 * unit.combat().opponents.len() / limits::CROWD) as Millis;
     every < 2 || (state.now / state.thought) % every == 0
+}
+
+/// Whether a blow makes a unit call for help. In the thick of a fight, the more teammates there are
+/// to hear it, the less often.
+pub(crate) fn raises_its_voice(state: &State, unit: &Unit) -> bool {
+    let every = || (state.teams[unit.team].members.len() / limits::EARSHOT).max(1) as u64;
+    !has_its_hands_full(unit) || mix(unit.dice.key, state.now as u64).is_multiple_of(every())
 }
 
 /// Whether `other` is in view within `range`. One at peace sees only before it, or at arm's length.

@@ -41,7 +41,7 @@ pub(crate) fn candidate(
 }
 
 /// All that `holder` sees of `other` that can change a score.
-#[inline]
+#[inline(always)]
 fn condition(defs: &Definitions, state: &State, holder: &Unit, other: &Unit) -> Candidate {
     let distance = holder.at(state.now).distance(other.at(state.now));
     let seen = Candidate::at(distance).health(other.health_share() as f32);

@@ -20,6 +20,13 @@ struct Cell {
     y: i16,
 }
 
+impl Cell {
+    /// One of eight bits.
+    fn mark(self) -> u8 {
+        1 << (self.x.wrapping_mul(3).wrapping_add(self.y) & 7)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Node {
     x: f32,
@@ -35,6 +42,9 @@ pub(crate) struct Grid {
     nodes: Vec<Node>,
     /// The first node of each bucket. The length is a power of two, or 0 while there are few.
     buckets: Vec<u32>,
+    /// For each bucket, the marks of the cells that have been in it since it was empty. They spare a
+    /// search most buckets that hold only other cells, each of which would cost a trip to memory.
+    marks: Vec<u8>,
     counts: [u32; LEVELS.len()],
 }
 
@@ -75,6 +85,9 @@ impl Grid {
         let mut before = self.buckets[bucket];
         if before == key {
             self.buckets[bucket] = next;
+            if next == NONE {
+                self.marks[bucket] = 0;
+            }
             return;
         }
         while self.nodes[before as usize].next != key {
@@ -110,7 +123,9 @@ impl Grid {
                 continue;
             }
             for cell in columns.flat_map(|x| rows.clone().map(move |y| Cell { level, x, y })) {
-                let mut key = self.buckets[self.bucket(cell)];
+                let bucket = self.bucket(cell);
+                let mut key =
+                    if self.marks[bucket] & cell.mark() == 0 { NONE } else { self.buckets[bucket] };
                 while let Some(node) = self.nodes.get(key as usize) {
                     if node.cell == Some(cell) {
                         test(key, node);
@@ -126,6 +141,7 @@ impl Grid {
         let node = &mut self.nodes[key as usize];
         (node.cell, node.next) = (Some(cell), self.buckets[bucket]);
         self.buckets[bucket] = key;
+        self.marks[bucket] |= cell.mark();
     }
 
     fn bucket(&self, Cell { level, x, y }: Cell) -> usize {
@@ -140,6 +156,7 @@ impl Grid {
         self.nodes.resize(len, Node { x: 0.0, y: 0.0, radius: 0.0, cell: None, next: NONE });
         if len > self.buckets.len().max(FEW) {
             (self.buckets, self.counts) = (vec![NONE; len.next_power_of_two()], Default::default());
+            self.marks = vec![0; self.buckets.len()];
             for key in 0..len {
                 if self.nodes[key].cell.take().is_some() {
                     self.file(key as u32);

@@ -51,6 +51,13 @@ pub(crate) enum Ground<'a> {
 impl Ground<'_> {
     #[inline]
     pub(crate) fn sees(self, from: Point, to: Point) -> bool {
+        matches!(self, Self::Arena(arena, _) if arena.obstacles.is_empty()) || self.looks(from, to)
+    }
+
+    /// The same, where there may be something in the way.
+    #[cold]
+    #[inline(never)]
+    fn looks(self, from: Point, to: Point) -> bool {
         match self {
             Self::Arena(arena, _) => arena.sees(from, to),
             Self::Game(game) => from == to || game.sees(from, to),

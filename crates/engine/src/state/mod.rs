@@ -4,6 +4,7 @@ mod combat;
 mod effort;
 mod pool;
 mod routine;
+mod shifts;
 mod team;
 mod timers;
 mod unit;
@@ -129,6 +130,7 @@ pub(crate) struct State {
     pub(crate) glances: effort::Glances,
     /// Reused lists, which carry nothing from one use to the next.
     pub(crate) spare_lists: Vec<Vec<UnitId>>,
+    ranking: Vec<(u64, UnitId)>,
 }
 
 impl State {
@@ -182,6 +184,7 @@ impl State {
             thinking: 0,
             glances: effort::Glances::default(),
             spare_lists: Vec::new(),
+            ranking: Vec::new(),
         }
     }
 
@@ -258,6 +261,32 @@ impl State {
         mut act: impl FnMut(&mut Self, UnitId),
     ) {
         self.with_list(gather, |state, list| list.iter().for_each(|&id| act(state, id)));
+    }
+
+    /// The same for the `most` of them that are nearest to `point`, nearest first.
+    pub(crate) fn for_nearest(
+        &mut self,
+        (most, point): (usize, Point),
+        gather: impl FnOnce(&Self, &mut Vec<UnitId>),
+        act: impl FnMut(&mut Self, UnitId),
+    ) {
+        let mut ranking = std::mem::take(&mut self.ranking);
+        let gather = |state: &Self, list: &mut Vec<UnitId>| {
+            gather(state, list);
+            ranking.extend(list.drain(..).map(|id| {
+                // The bits of a float that is not negative sort as it does.
+                let far = state.units[id].at(state.now).distance_squared(point).to_bits();
+                (u64::from(far) << 32 | u64::from(state.units[id].dice.lot()), id)
+            }));
+            if ranking.len() > most {
+                ranking.select_nth_unstable(most);
+                ranking.truncate(most);
+            }
+            ranking.sort_unstable();
+            list.extend(ranking.drain(..).map(|ranked| ranked.1));
+        };
+        self.for_each(gather, act);
+        self.ranking = ranking;
     }
 
     /// Runs `act` on the whole of what `gather` lists.

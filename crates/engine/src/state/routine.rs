@@ -51,6 +51,7 @@ impl Routine {
     }
 
     /// Where it puts a unit at `now`, and which way that faces.
+    #[cold]
     #[inline(never)]
     pub(crate) fn at(&self, now: Millis) -> (Point, Heading) {
         match self.habit {
@@ -80,6 +81,7 @@ impl Routine {
     }
 
     /// A circle that it never leaves.
+    #[cold]
     #[inline(never)]
     pub(crate) fn haunt(&self) -> (Point, f32) {
         match &self.habit {

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::ops::{Index, IndexMut};
 
 use super::combat::Combat;
+use super::shifts::Shifts;
 use super::unit::Unit;
 use crate::growth;
 use crate::id::{Millis, UnitId};
@@ -20,8 +21,7 @@ pub(crate) struct Units {
     free: Vec<UnitId>,
     /// Those removed lately, each with the time from which its slot may be used again.
     leaving: VecDeque<(Millis, UnitId)>,
-    /// The awake, spread over the steps of one thought, and in order of their lots.
-    shifts: Vec<Vec<(u32, UnitId)>>,
+    shifts: Shifts,
     awake: u64,
     grid: Grid,
     /// Those with a behaviour who are asleep, so that a crowd that is awake costs no search.
@@ -39,7 +39,7 @@ impl Units {
             slots,
             free,
             leaving,
-            shifts: vec![Vec::new(); shifts],
+            shifts: Shifts::new(shifts),
             awake: 0,
             grid: Grid::default(),
             sleepers: Grid::default(),
@@ -72,11 +72,10 @@ impl Units {
             if unit.is_sleeper() {
                 units.sleepers.place(unit.id.slot(), centre, radius);
             } else if unit.awake {
-                units.shifts[unit.lot().0 as usize % shifts].push(unit.lot());
+                units.shifts.join(unit.lot());
                 units.awake += 1;
             }
         }
-        units.shifts.iter_mut().for_each(|shift| shift.sort_unstable());
         units
     }
 
@@ -156,12 +155,12 @@ impl Units {
 
     /// A unit's combat state for writing. An idle unit is lent one, and woken so that it will
     /// give it back.
+    #[inline]
     pub(crate) fn combat(&mut self, id: UnitId) -> &mut Combat {
         if !self[id].awake {
             self.wake(id);
         }
-        let lend = || self.spare.pop().unwrap_or_else(|| Box::new(Combat::new()));
-        self.slots[id.slot() as usize].combat.get_or_insert_with(lend)
+        self.slots[id.slot() as usize].combat.get_or_insert_with(|| blank(&mut self.spare))
     }
 
     pub(crate) fn drop_combat(&mut self, id: UnitId) {
@@ -180,15 +179,22 @@ impl Units {
     /// Notes where a unit that is not carried has got to.
     #[inline]
     pub(crate) fn track(&mut self, id: UnitId, position: Point) {
-        let unit = &mut self[id];
-        unit.position = position;
+        self[id].position = position;
+        self.has_moved(id);
+    }
+
+    /// The same, for one whose position is already written.
+    #[inline(always)]
+    pub(crate) fn has_moved(&mut self, id: UnitId) {
+        let unit = &self.slots[id.slot() as usize];
         match unit.is_sleeper() {
             true => self.refile(id),
-            false => self.grid.place(id.slot(), position, 0.0),
+            false => self.grid.place(id.slot(), unit.position, 0.0),
         }
     }
 
     /// Brings the grids in line with where a unit is.
+    #[cold]
     fn refile(&mut self, id: UnitId) {
         let unit = &self.slots[id.slot() as usize];
         let (centre, radius) = unit.haunt();
@@ -218,11 +224,6 @@ impl Units {
         self.grid.near(point, range, self.if_alive(visit));
     }
 
-    /// The awake of one shift, in the order of their turns.
-    pub(crate) fn shift(&self, shift: usize) -> &[(u32, UnitId)] {
-        &self.shifts[shift]
-    }
-
     /// Visits the living sleepers whose routine could bring them within `range` of `point`.
     pub(crate) fn sleeping<'a>(&'a self, point: Point, range: f32, visit: impl FnMut(&'a Unit)) {
         self.sleepers.near(point, range, self.if_alive(visit));
@@ -247,60 +248,31 @@ impl Units {
 
     pub(crate) fn wake_all(&mut self) {
         self.sleepers = Grid::default();
-        let shifts = self.shifts.len();
         for unit in self.slots.iter_mut().filter(|unit| !unit.awake && !unit.gone) {
             unit.awake = true;
             self.awake += 1;
-            self.shifts[unit.lot().0 as usize % shifts].push(unit.lot());
+            self.shifts.join(unit.lot());
         }
-        self.shifts.iter_mut().for_each(|shift| shift.sort_unstable());
-    }
-
-    /// Keeps the `most` that are nearest to `point`, nearest first.
-    pub(crate) fn keep_nearest(
-        &self,
-        list: &mut Vec<UnitId>,
-        most: usize,
-        point: Point,
-        now: Millis,
-    ) {
-        // The bits of a float that is not negative sort as it does.
-        let key =
-            |&id: &UnitId| (self[id].at(now).distance_squared(point).to_bits(), self[id].lot());
-        if list.len() > most {
-            list.select_nth_unstable_by_key(most, key);
-            list.truncate(most);
-        }
-        list.sort_unstable_by_key(key);
     }
 
     pub(crate) fn shifts(&self) -> usize {
-        self.shifts.len()
+        self.shifts.count()
     }
 
+    #[cold]
     pub(crate) fn wake(&mut self, id: UnitId) {
-        if !self[id].gone
-            && let (shift, Err(place)) = self.place_in_shift(id)
-        {
-            let lot = self[id].lot();
-            self.shifts[shift].insert(place, lot);
-            self[id].awake = true;
+        if !self[id].gone && !std::mem::replace(&mut self[id].awake, true) {
+            self.shifts.join(self[id].lot());
             self.sleepers.remove(id.slot());
             self.awake += 1;
         }
     }
 
     pub(crate) fn sleep(&mut self, id: UnitId) {
-        if let (shift, Ok(place)) = self.place_in_shift(id) {
-            self.shifts[shift].remove(place);
-            self[id].awake = false;
+        if std::mem::take(&mut self[id].awake) {
+            self.shifts.leave(self[id].lot());
             self.awake -= 1;
             self.refile(id);
-            // Everyone is awake when a world is filled, and few ever are again.
-            let list = &mut self.shifts[shift];
-            if list.capacity() > 1024.max(8 * list.len()) {
-                list.shrink_to(2 * list.len());
-            }
         }
     }
 
@@ -308,23 +280,21 @@ impl Units {
         self.awake
     }
 
-    /// The place in a shift of whoever comes after the lot `after`, which was at `place`. Going by
-    /// lots, a unit woken in mid-shift thinks just when it would have, had it never slept.
+    /// Who thinks next, once `taken` turns of a shift are over.
     #[inline]
-    pub(crate) fn next_in_shift(&self, shift: usize, after: (u32, UnitId), place: usize) -> usize {
-        let list = &self.shifts[shift];
-        if list.get(place) == Some(&after) {
-            place + 1
-        } else {
-            list.partition_point(|&lot| lot <= after)
-        }
+    pub(crate) fn next_to_think(&mut self, shift: usize, taken: &mut usize) -> Option<UnitId> {
+        self.shifts.next(shift, taken, |id| {
+            let unit = &self.slots[id.slot() as usize];
+            unit.id == id && unit.awake
+        })
     }
+}
 
-    fn place_in_shift(&self, id: UnitId) -> (usize, Result<usize, usize>) {
-        let lot = self[id].lot();
-        let shift = lot.0 as usize % self.shifts.len();
-        (shift, self.shifts[shift].binary_search(&lot))
-    }
+/// A combat state to lend.
+#[cold]
+#[allow(clippy::vec_box)]
+fn blank(spare: &mut Vec<Box<Combat>>) -> Box<Combat> {
+    spare.pop().unwrap_or_else(|| Box::new(Combat::new()))
 }
 
 /// For ids that are known to be in play. Others go through [`Units::get`].

@@ -28,7 +28,7 @@ pub(crate) fn reconsider(realm: &Realm, state: &mut State, id: UnitId, behaviour
         && !found.any(|opponent| senses::can_reach(realm, state, unit, &state.units[opponent.id]));
     let stuck_since = combat.stuck_since.or(Some(now)).filter(|_| is_stuck);
     let tired = is_engaged
-        && behaviour.pursuit.is_some_and(|time| now - last_provoked(state, unit) >= time);
+        && behaviour.pursuit.is_some_and(|time| !was_provoked_after(state, unit, now - time));
 
     state.units.combat(id).stuck_since = stuck_since;
     if searched_out {
@@ -48,15 +48,14 @@ pub(crate) fn reconsider(realm: &Realm, state: &mut State, id: UnitId, behaviour
     }
 }
 
-/// When a unit was last hit on purpose. A pack in one fight shares that, or those who are not
-/// being hit would keep leaving and being called back.
-fn last_provoked(state: &State, unit: &Unit) -> Millis {
-    let shares_a_foe = |mate: &&Unit| {
-        mate.combat().opponents.iter().any(|link| unit.combat().opponent(link.id).is_some())
+/// Whether a unit has been hit on purpose since `time`. A pack in one fight shares that, or those
+/// who are not being hit would keep leaving and being called back.
+fn was_provoked_after(state: &State, unit: &Unit, time: Millis) -> bool {
+    let counts = |mate: &Unit| {
+        mate.combat().provoked_at > time
+            && mate.combat().opponents.iter().any(|link| unit.combat().opponent(link.id).is_some())
     };
-    let pack =
-        state.teams[unit.team].everyone().map(|mate| &state.units[mate]).filter(shares_a_foe);
-    pack.map(|mate| mate.combat().provoked_at).max().unwrap_or(0)
+    counts(unit) || state.teams[unit.team].everyone().any(|mate| counts(&state.units[mate]))
 }
 
 fn reason_to_drop(

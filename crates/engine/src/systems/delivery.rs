@@ -213,11 +213,10 @@ fn strike(realm: &Realm, state: &mut State, zone: &Zone) -> bool {
                 list.push(unit.id);
             }
         });
-        state.units.keep_nearest(list, area.max_targets as usize, origin, now);
     };
     let was_shown = !area.trap && side == Side::Foes && zone.since < now && zone.lands == now;
     let mut struck = false;
-    state.for_each(gather, |state, target| {
+    state.for_nearest((area.max_targets as usize, origin), gather, |state, target| {
         struck = true;
         if was_shown && !zone.is_soaked_by(&state.units[target]) {
             state.emit(EventKind::Caught { unit: target, ability: zone.ability });

@@ -21,6 +21,8 @@ pub(crate) fn engage(
     state.units[id].combat().opponent(other).is_some() || link(realm, state, id, other, cause)
 }
 
+#[cold]
+#[inline(never)]
 fn link(realm: &Realm, state: &mut State, id: UnitId, other: UnitId, cause: Cause) -> bool {
     let (Some(unit), Some(foe)) = (state.units.living(id), state.units.living(other)) else {
         return false;
@@ -97,10 +99,13 @@ pub(crate) fn is_willing(defs: &Definitions, unit: &Unit) -> bool {
 }
 
 /// Brings in the teammates, and the kindred allies, who are near a unit that exchanges blows.
+#[inline(never)]
 fn call_for_help(realm: &Realm, state: &mut State, id: UnitId, foe: UnitId) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let (unit, now) = (&state.units[id], state.now);
-        if !unit.combat().opponent(foe).is_some_and(|opponent| opponent.found) {
+        if !senses::raises_its_voice(state, unit)
+            || !unit.combat().opponent(foe).is_some_and(|opponent| opponent.found)
+        {
             return;
         }
         let answers = |other: &&Unit| {
@@ -161,11 +166,16 @@ pub(crate) fn release(state: &mut State, id: UnitId, other: UnitId, why: Calm) {
     };
     combat.opponents.remove(index);
     combat.table.remove(other);
-    state.units.combat(other).haters.retain(|&hater| hater != id);
-    state.teams[state.units[other].team].foes.retain_mut(|foe| {
-        foe.1 -= u32::from(foe.0 == id);
-        foe.1 > 0
-    });
+    let haters = &mut state.units.combat(other).haters;
+    if let Some(place) = haters.iter().position(|&hater| hater == id) {
+        haters.remove(place);
+    }
+    let foes = &mut state.teams[state.units[other].team].foes;
+    match foes.iter().position(|foe| foe.0 == id) {
+        Some(place) if foes[place].1 > 1 => foes[place].1 -= 1,
+        Some(place) => _ = foes.remove(place),
+        None => {}
+    }
     if state.units[id].target == Some(other) {
         state.undecided.push_back(id);
     }
@@ -191,10 +201,10 @@ pub(crate) fn whistle(realm: &Realm, state: &mut State, id: UnitId) {
             other.is_alive() && sides::relation(state, unit, other) == Relation::Enemy
         });
         list.extend(enemies.map(|other| other.id));
-        let room = realm.kinds[unit.kind].threat.capacity as usize;
-        state.units.keep_nearest(list, room, unit.at(state.now), state.now);
     };
-    state.for_each(gather, |state, enemy| join(realm, state, id, enemy, Cause::Whistle));
+    let unit = &state.units[id];
+    let room = (realm.kinds[unit.kind].threat.capacity as usize, unit.at(state.now));
+    state.for_nearest(room, gather, |state, enemy| join(realm, state, id, enemy, Cause::Whistle));
 }
 
 /// Turns a team's companions on a foe that has turned on one of the team.

@@ -105,17 +105,19 @@ fn move_all(realm: &Realm, state: &mut State) {
         };
         let (stride, distance) =
             (unit.speed * state.step_seconds, unit.position.distance(motion.waypoint));
-        let position = match () {
+        match () {
             () if hosted => check_progress(realm, unit, motion),
-            () if distance > stride => unit.position.towards(motion.waypoint, stride / distance),
+            () if distance > stride => {
+                unit.position = unit.position.towards(motion.waypoint, stride / distance)
+            }
             () => turn_corners(realm, unit, stride),
-        };
+        }
         unit.listed_as_mover = unit.motion.is_some();
         state.movers[kept] = id;
         kept += usize::from(unit.listed_as_mover);
         let has_strayed =
-            state.widest_social > 0.0 && !position.within(waking::STRIDE, unit.stirred_at);
-        state.units.track(id, position);
+            state.widest_social > 0.0 && !unit.position.within(waking::STRIDE, unit.stirred_at);
+        state.units.has_moved(id);
         if has_strayed {
             waking::stir(realm, state, id);
         }
@@ -123,32 +125,30 @@ fn move_all(realm: &Realm, state: &mut State) {
     state.movers.truncate(kept);
 }
 
-/// Where the host has brought a unit, which may be to the end of a stretch.
+/// Sees whether the host has brought a unit to the end of a stretch.
 #[inline(never)]
-fn check_progress(realm: &Realm, unit: &mut Unit, Motion { goal, waypoint }: Motion) -> Point {
+fn check_progress(realm: &Realm, unit: &mut Unit, Motion { goal, waypoint }: Motion) {
     if unit.position.ground_distance(waypoint) <= REACHED {
         unit.motion = if waypoint == goal { None } else { way_to(realm, unit.position, goal) };
     }
-    unit.position
 }
 
-/// Where a stride that reaches the end of a stretch takes a unit.
+/// Takes a stride that reaches the end of a stretch.
 #[inline(never)]
-fn turn_corners(realm: &Realm, unit: &mut Unit, mut stride: f32) -> Point {
-    let mut position = unit.position;
+fn turn_corners(realm: &Realm, unit: &mut Unit, mut stride: f32) {
     // A step can pass a corner or two, but not go round for ever.
     for _ in 0..4 {
         let Some(Motion { goal, waypoint }) = unit.motion else { break };
-        let distance = position.distance(waypoint);
+        let distance = unit.position.distance(waypoint);
         if distance > stride {
-            return position.towards(waypoint, stride / distance);
+            unit.position = unit.position.towards(waypoint, stride / distance);
+            break;
         }
-        (position, stride) = (waypoint, stride - distance);
-        let next = if waypoint == goal { None } else { realm.ground.route(position, goal) };
-        unit.facing = next.and_then(|next| position.heading_to(next)).unwrap_or(unit.facing);
+        (unit.position, stride) = (waypoint, stride - distance);
+        let next = if waypoint == goal { None } else { realm.ground.route(waypoint, goal) };
+        unit.facing = next.and_then(|next| waypoint.heading_to(next)).unwrap_or(unit.facing);
         unit.motion = next.map(|waypoint| Motion { goal, waypoint });
     }
-    position
 }
 
 /// Throws a unit towards a point, or asks the host to.

@@ -38,10 +38,10 @@ pub(crate) fn look(realm: &Realm, state: &mut State, id: UnitId, behaviour: &Beh
     let is_prey = |state: &State, other: &Unit| {
         hunts && is_prey(realm, state, behaviour, &state.units[id], other)
     };
+    let (here, range) = (unit.at(state.now), senses::range(behaviour, unit));
     let (mut crowd, mut is_alone) = (0, true);
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let unit = &state.units[id];
-        let (here, range) = (unit.at(state.now), senses::range(behaviour, unit));
         state.units.near(here, range + if lends { ALONE.0 } else { 0.0 }, state.now, |other| {
             crowd += 1;
             is_alone =
@@ -52,11 +52,12 @@ pub(crate) fn look(realm: &Realm, state: &mut State, id: UnitId, behaviour: &Beh
                 list.push(other.id);
             }
         });
-        state.units.keep_nearest(list, limits::NOTICED, here, state.now);
     };
-    state.for_each(gather, |state, other| match is_prey(state, &state.units[other]) {
-        true => hostility::join(realm, state, id, other, Cause::Noticed),
-        false => lend(realm, state, id, other),
+    state.for_nearest((limits::NOTICED, here), gather, |state, other| {
+        match is_prey(state, &state.units[other]) {
+            true => hostility::join(realm, state, id, other, Cause::Noticed),
+            false => lend(realm, state, id, other),
+        }
     });
 
     // Looking less often in a crowd makes a thought cost about the same in any.

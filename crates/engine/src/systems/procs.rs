@@ -33,6 +33,7 @@ pub(crate) fn offer(defs: &Definitions, state: &mut State, id: UnitId, happening
     }
 }
 
+#[cold]
 fn offer_all(defs: &Definitions, state: &mut State, id: UnitId, happening: &Happening) {
     for proc in &defs.kinds[state.units[id].kind].procs {
         try_one(state, id, proc, happening, Origin::Proc, 1);

@@ -68,6 +68,7 @@ pub(crate) fn settle(realm: &Realm, state: &mut State) {
     }
 }
 
+#[inline(never)]
 fn drain(realm: &Realm, state: &mut State) {
     loop {
         if let Some(impact) = state.impacts.pop_front() {
@@ -93,6 +94,7 @@ fn drain(realm: &Realm, state: &mut State) {
 }
 
 /// Draws the consequences of a change in whom a unit is hostile to, or who is hostile to it.
+#[inline(never)]
 fn take_stock(realm: &Realm, state: &mut State, id: UnitId) {
     let (unit, now) = (&state.units[id], state.now);
     let (combat, scripted) =

@@ -135,6 +135,7 @@ fn table(state: &mut State, id: UnitId) -> &mut Table {
     &mut combat.table
 }
 
+#[inline]
 fn tick(combat: &mut Combat, now: i64) {
     if combat.table_time < now {
         combat.table.tick(seconds(now - combat.table_time)).ok();
