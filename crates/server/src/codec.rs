@@ -54,3 +54,16 @@ impl Codec {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_within_lists_are_read_only_so_deep() {
+        let nested = |depth| [vec![0x91; depth], vec![1]].concat();
+        let reads =
+            |depth| Codec::MessagePack.decode::<serde_json::Value>(&nested(depth)).is_some();
+        assert_eq!([DEPTH - 1, DEPTH].map(reads), [true, false]);
+    }
+}

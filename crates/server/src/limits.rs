@@ -23,8 +23,10 @@ pub const PENDING: usize = 2048;
 /// Bytes that the system may hold for one client. With those full it is skipped, and later sent
 /// everything afresh. More would only let it lag further.
 pub const SEND_BUFFER: usize = 32 << 10;
-/// Bytes that we hold for one client on top of that: one frame, and the answers to its pings.
-pub const OUTBOX_BYTES: usize = 4 << 20;
+/// Bytes in a frame. One is all that we hold for a client on top of that, with its pongs.
+pub const FRAME_BYTES: usize = 4 << 20;
+/// Bytes in the headers of a request.
+pub const HEADER_BYTES: usize = 32 << 10;
 /// Characters in the name of a room or a guest.
 pub const NAME: usize = 32;
 /// New connections a second from one address that is not loopback, after a first burst of as many
@@ -32,6 +34,8 @@ pub const NAME: usize = 32;
 pub const CONNECTS_PER_SECOND: u32 = 2;
 /// HTTP connections that have not become WebSockets. Others wait to be accepted.
 pub const HTTP_CONNECTIONS: usize = 1024;
+/// Joins that can wait for one room's next step.
+pub const DOORSTEP: usize = 64;
 /// Rooms in the answer to `/rooms`.
 pub const LISTED_ROOMS: usize = 100;
 /// Effects and decisions of one room in a second of play: hundreds of times a raid's.
@@ -40,6 +44,8 @@ pub const WORK_PER_SECOND: u64 = 200_000;
 pub const SIGHT: f32 = 60.0;
 /// The time to send a request's headers, and then to join.
 pub const JOIN_TIME: Duration = Duration::from_secs(5);
+/// The longest that a connection may last without becoming a WebSocket.
+pub const HTTP_TIME: Duration = Duration::from_secs(30);
 /// The time between two pings. A client that leaves two unanswered is dropped.
 pub const PING: Duration = Duration::from_secs(5);
 /// The least time between two starts of a fight in one room.

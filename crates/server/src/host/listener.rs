@@ -15,10 +15,6 @@ use tokio::sync::Semaphore;
 
 use crate::limits;
 
-/// The longest that a connection may last without becoming a WebSocket.
-const HTTP_TIME: Duration = Duration::from_secs(30);
-const HEADER_BYTES: usize = 32 << 10;
-
 pub(super) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     // On Windows this would let another program take the port.
@@ -47,9 +43,9 @@ pub(super) async fn accept(listener: TcpListener, router: Router) {
             let mut http = http1::Builder::new();
             http.timer(TokioTimer::new())
                 .header_read_timeout(limits::JOIN_TIME)
-                .max_buf_size(HEADER_BYTES);
+                .max_buf_size(limits::HEADER_BYTES);
             tokio::time::timeout(
-                HTTP_TIME,
+                limits::HTTP_TIME,
                 http.serve_connection(TokioIo::new(stream), service).with_upgrades(),
             )
             .await

@@ -13,9 +13,6 @@ use crate::limits;
 use crate::protocol::{self, Closing, Directory, Listing, Objection};
 use crate::room::{Bill, House, Overwork, Room, Visitor};
 
-/// Visitors who can wait at one room's door.
-const DOORSTEP: usize = 64;
-
 /// Rooms start on multiples of this, so that many step together. Waking a thread, and bringing the
 /// code back into its cache, costs more than the step of one room.
 const BEAT_MS: u64 = 15;
@@ -111,7 +108,7 @@ impl Lobby {
             self.house.clone(),
         );
         room.admit(visitor)?;
-        let (knocks, door) = mpsc::channel(DOORSTEP);
+        let (knocks, door) = mpsc::channel(limits::DOORSTEP);
         doors.insert(name.clone(), Door { knocks, listing: room.listing().clone() });
         self.count(doors);
         tokio::spawn(self.clone().supervise(name, self.clone().run(room, door)));
@@ -165,9 +162,7 @@ impl Lobby {
                 }
                 doors.entry(listing.name.clone()).and_modify(|door| door.listing = listing.clone());
             }
-            // Each deadline follows from the last, not from the present, so lateness never adds up.
-            deadline = (deadline + room.step_time())
-                .max(now.checked_sub(limits::CATCH_UP).unwrap_or(deadline));
+            deadline = next_deadline(deadline, room.step_time(), now);
             timer.as_mut().reset(deadline);
             if deadline <= now {
                 tokio::task::yield_now().await;
@@ -195,10 +190,23 @@ impl Lobby {
     }
 }
 
+/// Each deadline follows from the last, not from the present, so lateness never adds up.
+fn next_deadline(last: Instant, step: Duration, now: Instant) -> Instant {
+    (last + step).max(now.checked_sub(limits::CATCH_UP).unwrap_or(last))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::metrics::Metrics;
+
+    #[test]
+    fn a_room_catches_up_a_stall_only_so_far() {
+        let (last, step, ms) =
+            (Instant::now(), Duration::from_millis(30), Duration::from_millis(1));
+        let lost = |behind| next_deadline(last, step, last + step + behind) - (last + step);
+        assert_eq!([limits::CATCH_UP, limits::CATCH_UP + ms].map(lost), [Duration::ZERO, ms]);
+    }
 
     #[tokio::test]
     async fn a_room_that_panics_is_counted_and_freed_alone() {

@@ -89,8 +89,10 @@ async fn socket(
     let pass = front.gate.enter(peer.ip());
     let upgrade =
         upgrade.max_message_size(limits::MESSAGE_BYTES).max_frame_size(limits::MESSAGE_BYTES);
-    upgrade.read_buffer_size(READ_BUFFER).max_write_buffer_size(limits::OUTBOX_BYTES).on_upgrade(
-        async move |socket| {
+    upgrade
+        .read_buffer_size(READ_BUFFER)
+        .max_write_buffer_size(limits::FRAME_BYTES + limits::SEND_BUFFER)
+        .on_upgrade(async move |socket| {
             let serve =
                 connection::serve(socket, pass, &front.lobby, front.key.as_ref(), &front.metrics);
             tracing::Instrument::instrument(
@@ -98,8 +100,7 @@ async fn socket(
                 tracing::info_span!("client", %peer, room = Empty, player = Empty),
             )
             .await;
-        },
-    )
+        })
 }
 
 async fn rooms(front: Shared, headers: HeaderMap) -> Response {

@@ -6,6 +6,7 @@ use holdthreat_engine::UnitId;
 
 use super::view::{Bulletin, View};
 use crate::codec::Codec;
+use crate::limits;
 use crate::metrics::Metrics;
 use crate::protocol::{Answer, Closing, ServerMessage};
 use crate::wire::Wire;
@@ -38,6 +39,10 @@ impl Link {
             metrics.resyncs.inc_by((!std::mem::take(&mut self.view).is_blank()).into());
         } else if let Some(frame) = self.view.frame(bulletin, unit, &mut self.answers) {
             let message = self.codec.message(&ServerMessage::Frame(frame));
+            if Codec::size(&message) > limits::FRAME_BYTES {
+                // Later frames build on this one, so it cannot be left out.
+                return self.wire.close(Closing::TooLarge);
+            }
             metrics.frames.inc();
             metrics.sent_bytes.inc_by(Codec::size(&message) as u64);
             self.wire.offer(message);

@@ -34,7 +34,8 @@ fn an_address_beyond_loopback_needs_a_key_or_a_word_for_guests() {
         ServeError::Listen(..)
     ));
     assert!(matches!(start("clash", &|it| it.public_guests = true), ServeError::NoSeats(_)));
-    assert!(matches!(Key::new(&SECRET[..31]), Err(KeyError::Short)));
+    assert!(Key::new(&SECRET[2..34]).is_ok());
+    assert!(matches!(Key::new(&SECRET[2..33]), Err(KeyError::Short)));
     let der = [[0x30, 0x2a, 0x30, 5, 6, 3, 0x2b, 0x65, 0x70, 3, 0x21, 0].as_slice(), &[b'a'; 32]]
         .concat();
     for public in [&der[..], b"MCowBQYDK2VwAyEAO2onvM62pC1io6jQKm8Nc2UyFXcd4kOmOsBIoYtZ2ik="] {

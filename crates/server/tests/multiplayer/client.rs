@@ -163,7 +163,7 @@ impl Client {
     }
 
     /// The next message, or the code and reason of the closing.
-    fn receive(&mut self) -> Result<Value, (u16, String)> {
+    pub(crate) fn receive(&mut self) -> Result<Value, (u16, String)> {
         loop {
             match self.socket.read().unwrap() {
                 Message::Text(text) if !self.binary => {

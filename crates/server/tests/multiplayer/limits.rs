@@ -2,12 +2,14 @@
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
-use std::time::Instant;
+use std::thread::sleep;
+use std::time::Duration;
 
 use holdthreat_server::limits;
 use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::Message;
 
-use crate::client::{Client, YARD, get, host, list, yard};
+use crate::client::{Client, YARD, get, host, list, metric, yard};
 
 #[test]
 fn the_length_of_a_name() {
@@ -99,20 +101,119 @@ fn the_headers_of_a_request() {
         );
         socket.write_all(&request.as_bytes()[..bytes - 4]).unwrap();
         // One that is too long is refused before it ends.
-        socket.write_all(if bytes <= 32 << 10 { b"\r\n\r\n" } else { b"aaaa" }).unwrap();
+        socket
+            .write_all(if bytes <= limits::HEADER_BYTES { b"\r\n\r\n" } else { b"aaaa" })
+            .unwrap();
         socket.read_exact(&mut status).unwrap();
         String::from_utf8_lossy(&status[9..]).into_owned()
     };
-    assert_eq!([32 << 10, (32 << 10) + 1].map(answer), ["200", "431"]);
+    assert_eq!([limits::HEADER_BYTES, limits::HEADER_BYTES + 1].map(answer), ["200", "431"]);
+}
+
+/// A little less often than the limit on messages allows.
+const PACE: Duration = Duration::from_millis(1100 / limits::MESSAGES_PER_SECOND as u64);
+
+#[test]
+fn the_commands_that_wait() {
+    // A second passes between a step's answers and the next step, in which the inbox only fills.
+    let server = host(&[("yard", &format!("rules.step = '1s'\n{YARD}"))], |_| ());
+    let (mut mage, mut waiting) = (Client::seated(&server, json!({})).unwrap(), 0);
+    loop {
+        let more = (limits::INBOX - waiting).min(45);
+        (0..more).for_each(|_| _ = mage.send(json!({ "do": "stop" })));
+        waiting += more;
+        if waiting == limits::INBOX && more == limits::COMMANDS_PER_STEP {
+            break;
+        }
+        waiting -= list(&mage.frame()["answers"]).len();
+    }
+    mage.socket.send(Message::Ping("still there?".into())).unwrap();
+    while !mage.socket.read().unwrap().is_pong() {}
+    mage.send(json!({ "do": "stop" }));
+    assert_eq!(mage.closing().1, "too_fast");
 }
 
 #[test]
-fn the_time_to_join_and_between_starts() {
-    let (server, start) = (yard(), Instant::now());
-    let mut silent = Client::connect(server.address());
-    let mut eager = Client::playing(&server, "a");
-    Client::start([&mut eager]);
-    assert!(start.elapsed() >= limits::RESTART);
-    assert_eq!(silent.closing(), (4001, "no_join".into()));
-    assert!(start.elapsed() >= limits::JOIN_TIME);
+fn the_joins_that_wait() {
+    let hall = "rules.step = '1s'\nunits.mage = { role = 'ranged', health = 1 }
+                teams.party.members = [{ unit = 'mage', count = 70 }]";
+    let server = host(&[("hall", hall)], |_| ());
+    let mut guests: Vec<_> =
+        (0..=limits::DOORSTEP).map(|_| Client::connect(server.address())).collect();
+    let _first = Client::seated(&server, json!({})).unwrap();
+    for guest in &mut guests {
+        guest.send(json!({ "do": "join", "protocol": 1, "room": "a" }));
+    }
+    let refusals: Vec<_> = guests
+        .iter_mut()
+        .filter_map(|guest| guest.receive().unwrap().get("refusal").cloned())
+        .collect();
+    assert_eq!(refusals, ["room_full"]);
+}
+
+/// Content in which, once a second, each alto says `text` 64 times and each bass once.
+fn choir([altos, basses]: [usize; 2], text: &str) -> String {
+    format!(
+        "encounter.start = 'idle'
+         teams.party.members = [{{ unit = 'mage', at = [0, 0] }}]
+         teams.choir.members = [{{ unit = 'alto', at = [0, 0], count = {altos} }}, {{ unit = 'bass', at = [0, 0], count = {basses} }}]
+         units.mage = {{ role = 'ranged', health = 1 }}
+         units.alto = {{ health = 1, auras = ['singing'] }}
+         units.bass = {{ health = 1, auras = ['humming'] }}
+         auras.singing = {{ every = '1s', effects = [{}] }}
+         auras.humming = {{ every = '1s', effects = [{{ say = '{text}' }}] }}",
+        format!("{{ say = '{text}' }},").repeat(64)
+    )
+}
+
+#[test]
+fn the_events_that_wait() {
+    let heard = |events: usize| {
+        let server = host(&[("choir", &choir([events / 64 - 1, events % 64 + 64], "la"))], |_| ());
+        let mut mage = Client::playing(&server, "a");
+        mage.hears(json!({ "event": "said" }));
+        mage.events(json!({ "event": "said" })).len()
+    };
+    let most = limits::PENDING;
+    assert_eq!([most - 1, most, most + 1].map(heard), [most - 1, most, most]);
+}
+
+#[test]
+fn the_size_of_a_frame() {
+    // Each of these notes takes four bytes.
+    let hear = |basses| {
+        let server = host(&[("choir", &choir([31, basses], &"𝅘".repeat(500)))], |_| ());
+        (Client::playing(&server, "a"), server)
+    };
+    let (mut mage, _server) = hear(45);
+    mage.hears(json!({ "event": "said" }));
+    let size = mage.frames.last().unwrap().to_string().len();
+    let each = size / (31 * 64 + 45);
+    assert!(size > limits::FRAME_BYTES - 30 * each, "{size}");
+    let (mut mage, _server) = hear(45 + (limits::FRAME_BYTES - size) / each + 2);
+    assert_eq!(mage.closing(), (1009, "too_large".into()));
+}
+
+#[test]
+#[ignore = "it sends for a minute; .ci/run includes it"]
+fn the_answers_that_wait() {
+    let server = host(&[("choir", &choir([31, 1], &"la".repeat(250)))], |_| ());
+    // It reads nothing, and so is soon skipped, yet keeps saying that it is there.
+    let mut mage = Client::playing(&server, "a");
+    let mut keep = |send: fn(&mut Client), count| {
+        for sent in 0..count {
+            if sent % 100 == 0 {
+                mage.socket.send(Message::Pong(Default::default())).unwrap();
+            }
+            send(&mut mage);
+            sleep(PACE);
+        }
+        metric(&server, "commands_total") as usize
+    };
+    while metric(&server, "resyncs_total") == 0.0 {
+        keep(|_| (), 50);
+    }
+    let before = keep(|_| (), 1);
+    let after = keep(|mage| _ = mage.send(json!({ "do": "stop" })), limits::PENDING + 50);
+    assert_eq!(after - before, limits::PENDING);
 }

@@ -1,0 +1,103 @@
+//! How long the server waits for a client, and for how many.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use holdthreat_server::{Server, limits};
+use serde_json::json;
+
+use crate::client::{Client, PATIENCE, eventually, metric, yard};
+
+/// How far inside a time limit these clients stay, as a busy machine may hold them up.
+const MARGIN: Duration = Duration::from_secs(2);
+
+fn connect(server: &Server) -> TcpStream {
+    let socket = TcpStream::connect(server.address()).unwrap();
+    socket.set_read_timeout(Some(PATIENCE)).unwrap();
+    socket
+}
+
+fn ask(mut socket: &TcpStream) {
+    write!(socket, "HEAD /healthz HTTP/1.1\r\nHost: {}\r\n\r\n", socket.peer_addr().unwrap()).ok();
+}
+
+fn is_answered(socket: &TcpStream) -> bool {
+    let head = BufReader::new(socket).lines().map_while(Result::ok);
+    head.take_while(|line| !line.is_empty()).filter(|line| line == "HTTP/1.1 200 OK").count() == 1
+}
+
+/// Requires that it is past `limit` since `start`, and nowhere near twice that.
+fn has_just_passed(start: Instant, limit: Duration) {
+    assert!((limit..limit + 2 * MARGIN).contains(&start.elapsed()), "{:?}", start.elapsed());
+}
+
+#[test]
+fn the_time_to_send_headers() {
+    let (server, start) = (yard(), Instant::now());
+    let [late, mut never] = [(); 2].map(|()| connect(&server));
+    never.write_all(b"GET / HTTP/1.1\r\n").unwrap();
+    sleep(limits::JOIN_TIME - MARGIN);
+    ask(&late);
+    assert!(is_answered(&late));
+    never.read_to_end(&mut Vec::new()).unwrap();
+    has_just_passed(start, limits::JOIN_TIME);
+}
+
+#[test]
+fn the_time_to_join() {
+    let (server, start) = (yard(), Instant::now());
+    let [late, mut never] = [(); 2].map(|()| Client::connect(server.address()));
+    sleep(limits::JOIN_TIME - MARGIN);
+    assert!(late.join(json!({})).is_ok());
+    assert_eq!(never.closing(), (4001, "no_join".into()));
+    has_just_passed(start, limits::JOIN_TIME);
+}
+
+#[test]
+fn the_time_between_starts() {
+    let (server, start) = (yard(), Instant::now());
+    let mut eager = Client::playing(&server, "a");
+    Client::start([&mut eager]);
+    has_just_passed(start, limits::RESTART);
+}
+
+#[test]
+fn a_client_may_miss_one_ping_and_not_two() {
+    let (server, start) = (yard(), Instant::now());
+    // A client answers pings only as it reads.
+    let [mut late, mut never] = ["a", "b"].map(|room| Client::playing(&server, room));
+    sleep((3 * limits::PING - MARGIN).saturating_sub(start.elapsed()));
+    late.pass(3 * limits::PING.as_millis() as i64 + 500);
+    eventually(|| metric(&server, r#"closings_total{reason="stalled"}"#) == 1.0);
+    has_just_passed(start, 3 * limits::PING);
+    assert_eq!(late.ask(json!({ "do": "stop" })), "accepted");
+    assert_eq!(never.closing().1, "stalled");
+}
+
+#[test]
+fn connections_that_are_not_websockets() {
+    let server = yard();
+    let mut idle: Vec<_> = (0..limits::HTTP_CONNECTIONS).map(|_| connect(&server)).collect();
+    let (last, extra) = (idle.pop().unwrap(), connect(&server));
+    ask(&last);
+    ask(&extra);
+    extra.set_read_timeout(Some(Duration::from_millis(300))).unwrap();
+    assert_eq!([&last, &extra].map(is_answered), [true, false]);
+    extra.set_read_timeout(Some(PATIENCE)).unwrap();
+    drop(last);
+    assert!(is_answered(&extra));
+}
+
+#[test]
+#[ignore = "it asks for half a minute; .ci/run includes it"]
+fn the_time_that_one_may_last() {
+    let (server, start) = (yard(), Instant::now());
+    let socket = connect(&server);
+    eventually(|| {
+        ask(&socket);
+        !is_answered(&socket)
+    });
+    has_just_passed(start, limits::HTTP_TIME);
+}
