@@ -242,3 +242,17 @@ fn serve_logs_json_and_drains_on_sigterm() {
         );
     }
 }
+
+#[test]
+fn watch_opens_at_a_time_and_on_a_unit() {
+    use std::io::BufRead;
+    let mut viewer = std::process::Command::new(env!("CARGO_BIN_EXE_holdthreat"))
+        .args("watch warchief --port 0 --no-open --at 41.5s --unit archer#1".split(' '))
+        .stdout(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    let first = std::io::BufReader::new(viewer.stdout.take().unwrap()).lines().next();
+    viewer.kill().and_then(|()| viewer.wait()).unwrap();
+    let first = first.unwrap().unwrap();
+    assert!(first.ends_with("/?t=41.5&unit=archer%231"), "{first}");
+}

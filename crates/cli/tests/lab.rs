@@ -372,6 +372,12 @@ fn the_lab_works_up_to_its_limits() {
     assert_eq!([1_000_000_000, 1_000_000_001].map(batch), [0, 2]);
     let threads = |count| code(format!("batch e.toml --fights 1 --threads {count}"));
     assert_eq!([1024, 1025].map(threads), [0, 2]);
+    let world = |npcs| code(format!("bench world --npcs {npcs} --players 1 --steps 1"));
+    assert_eq!([900_000, 900_001].map(world), [0, 2]);
+    let brawl = |side| {
+        code(format!("bench brawl --side {side} --steps 1 --set behaviours.warlike.social=1"))
+    };
+    assert_eq!([5000, 5001].map(brawl), [0, 2]);
 
     let merge = |more: u64| {
         let shard = std::fs::File::create(folder.path().join("big.json")).unwrap();

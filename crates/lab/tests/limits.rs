@@ -2,7 +2,8 @@
 
 use holdthreat_content::Encounter;
 use holdthreat_engine::World;
-use holdthreat_lab::{Batch, test_text};
+use holdthreat_lab::{Batch, Recipe, Shard, test_text};
+use serde_json::Value;
 
 /// So many units, each of which says so many things a second.
 fn chorus(units: usize, sayings: usize) -> String {
@@ -39,4 +40,31 @@ fn the_events_of_a_scenario_test() {
         test_text("t.toml", &text).unwrap()[0].faults.is_empty()
     };
     assert_eq!([59, 61].map(passes), [true, false]);
+}
+
+/// How many units have a curve of their health in a report, and how many moments each has.
+fn curves(heroes: usize, bosses: usize, seconds: u64) -> (usize, usize) {
+    let mut text = format!("encounter = {{ start = 'idle', time_limit = '{seconds}s' }}\n");
+    for (team, count, keys) in
+        [("party", heroes, "role = 'melee'"), ("foes", bosses, "rank = 'boss'")]
+    {
+        let names: Vec<_> = (0..count).map(|n| format!("{team}{n}")).collect();
+        text += &format!("teams.{team}.members = {names:?}\n");
+        text.extend(names.iter().map(|name| format!("units.{name} = {{ health = 1, {keys} }}\n")));
+    }
+    let mut batch =
+        Batch::new("it", Encounter::from_toml("it", text).unwrap().content().clone(), 1, 1);
+    batch.count_details(Recipe::new("it", &[], &[]));
+    let file = Shard::play(&batch, 1, 1, Batch::run).unwrap().unwrap().text();
+    let shard: Value = serde_json::from_str(file.lines().nth(1).unwrap()).unwrap();
+    let curves = shard["results"]["tallies"][0]["details"]["curves"].as_array().unwrap();
+    let health: Vec<_> = curves.iter().filter(|curve| curve[0][0] == "Health").collect();
+    (health.len(), health[0][1].as_array().unwrap().len())
+}
+
+#[test]
+fn the_curves_of_a_report() {
+    let drawn = |(heroes, bosses)| curves(heroes, bosses, 1).0;
+    assert_eq!([(39, 3), (40, 4), (41, 4), (40, 5)].map(drawn), [42, 44, 44, 44]);
+    assert_eq!([599, 600, 601].map(|seconds| curves(1, 1, seconds).1), [599, 600, 301]);
 }
