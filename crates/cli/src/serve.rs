@@ -8,7 +8,7 @@ use holdthreat_content::{Encounter, bundled};
 use holdthreat_engine::{Content, World};
 use holdthreat_server::{Bots, Key, Load, Server, Settings};
 
-use crate::args::{self, borrowed};
+use crate::args::{self};
 use crate::failure::Failure;
 use crate::output;
 
@@ -35,7 +35,7 @@ fn encounters(args: &args::Serve) -> Result<Vec<(String, Content)>, Failure> {
     for path in &args.encounters {
         encounters.push((
             name_of(path),
-            Encounter::open(path)?.with(&borrowed(&args.variants), &borrowed(&args.settings))?,
+            Encounter::open(path)?.with_typed(&args.variants, &args.settings)?,
         ));
     }
     for name in bundled::names().filter(|_| args.encounters.is_empty()) {

@@ -132,6 +132,14 @@ impl Encounter {
         let chosen = variants::choose(&self.variants, variants, Error::new, &mut errors);
         errors.also(build(&self.tree, &chosen, settings))
     }
+
+    /// The same, from what a command line or a page has collected.
+    #[doc(hidden)]
+    pub fn with_typed(&self, variants: &[String], settings: &[String]) -> Result<Content, Errors> {
+        let [variants, settings] =
+            [variants, settings].map(|texts| texts.iter().map(String::as_str).collect::<Vec<_>>());
+        self.with(&variants, &settings)
+    }
 }
 
 fn build(tree: &Node, variants: &[&Variant], settings: &[&str]) -> Result<Content, Errors> {

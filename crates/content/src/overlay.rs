@@ -30,8 +30,8 @@ struct Step {
 
 /// Applies `PATH=VALUE` as it was typed.
 pub(crate) fn apply_typed(tree: &mut Node, setting: &str) -> Result<(), Error> {
-    let span = Span::whole("--set", setting);
-    let help = "for example: --set units.warchief.health=20000";
+    let span = Span::whole("setting", setting);
+    let help = "for example: units.warchief.health=20000";
     let (path, value) = setting
         .split_once('=')
         .ok_or_else(|| Error::at(&span, "expected PATH=VALUE").with_help(help))?;

@@ -41,11 +41,7 @@ impl Recipe {
         encounter: &Encounter,
         more: &[String],
     ) -> Result<Content, Errors> {
-        let variants: Vec<_> = self.variants.iter().map(String::as_str).collect();
-        encounter.with(
-            &variants,
-            &self.settings.iter().chain(more).map(String::as_str).collect::<Vec<_>>(),
-        )
+        encounter.with_typed(&self.variants, &[&self.settings, more].concat())
     }
 
     /// What it is of, in a line.

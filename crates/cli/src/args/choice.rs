@@ -36,7 +36,7 @@ impl Choice {
         encounter: &Encounter,
         variants: &[String],
     ) -> Result<Content, Errors> {
-        encounter.with(&borrowed(variants), &borrowed(&self.settings))
+        encounter.with_typed(variants, &self.settings)
     }
 
     /// Refuses to put a result where content is, or might be.
@@ -53,8 +53,4 @@ impl Choice {
     pub(crate) fn load(&self) -> Result<Content, Errors> {
         self.content(&Encounter::open(&self.encounter)?, &self.variants)
     }
-}
-
-pub(crate) fn borrowed(texts: &[String]) -> Vec<&str> {
-    texts.iter().map(String::as_str).collect()
 }

@@ -10,7 +10,7 @@ use clap::{Args, Parser, Subcommand, value_parser};
 
 use holdthreat_engine::Millis;
 
-pub(crate) use choice::{Choice, Format, borrowed};
+pub(crate) use choice::{Choice, Format};
 pub(crate) use lab::{Batch, Merge, Part, Play, Reports, Sweep, Tune};
 pub(crate) use network::{Bots, Serve, Token, Tokens};
 

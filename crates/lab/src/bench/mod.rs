@@ -71,9 +71,8 @@ impl Bench {
         settings: &[String],
         fill: impl FnOnce(&mut World) -> Result<(), Refusal>,
     ) -> Result<Self, BenchError> {
-        let settings: Vec<_> = settings.iter().map(String::as_str).collect();
         let mut world =
-            World::new(&Encounter::from_toml("bench.toml", toml)?.with(&[], &settings)?, seed);
+            World::new(&Encounter::from_toml("bench.toml", toml)?.with_typed(&[], settings)?, seed);
         fill(&mut world)?;
         (0..WARM_UP).for_each(|_| _ = world.step());
         Ok(Self { world })

@@ -4,7 +4,7 @@ use holdthreat_content::{Error, Errors, quote};
 use holdthreat_engine::{Content, KindId};
 use serde::{Deserialize, Serialize};
 
-use super::shelf::{Shelf, borrowed};
+use super::shelf::Shelf;
 
 /// An encounter, a seed, the switches that are on, and the gambits that have been edited.
 #[derive(Deserialize)]
@@ -62,9 +62,9 @@ impl Choice {
     pub(super) fn content(&self, shelf: &Shelf) -> Result<Content, Vec<Problem>> {
         let unknown = || Problem::plain(format!("there is no encounter `{}` here", self.encounter));
         let (encounter, settings) = shelf.get(&self.encounter).ok_or_else(unknown)?;
-        let (variants, mut settings) = (borrowed(&self.variants), settings.to_vec());
+        let mut settings = settings.to_vec();
         let mut content = encounter
-            .with(&variants, &borrowed(&settings))
+            .with_typed(&self.variants, &settings)
             .map_err(|errors| problems(&errors, None))?;
         // One edit at a time, so that an error is known to belong to the last.
         for (kind, lines) in &self.gambits {
@@ -76,7 +76,7 @@ impl Choice {
             let lines: String = lines.iter().map(|line| format!("\n{},", quote(line))).collect();
             settings.push(format!("units={{{}={{gambits=[{lines}\n]}}}}", quote(&path_step(kind))));
             content = encounter
-                .with(&variants, &borrowed(&settings))
+                .with_typed(&self.variants, &settings)
                 .map_err(|errors| problems(&errors, Some(kind)))?;
         }
         Ok(content)
@@ -91,7 +91,7 @@ fn path_step(name: &str) -> String {
 fn problems(errors: &Errors, edited: Option<&str>) -> Vec<Problem> {
     let place = |error: &Error| {
         // The setting has the first gambit on its second line, after a quote.
-        let (_, line) = error.place().filter(|place| place.0 == "--set")?;
+        let (_, line) = error.place().filter(|place| place.0 == "setting")?;
         let from = error.column()?.saturating_sub(2);
         Some(Place {
             kind: edited?.into(),

@@ -37,7 +37,7 @@ impl Shelf {
         seed: u64,
     ) -> Result<Self, Errors> {
         let (encounter, name) = (Encounter::open(path)?, path.display().to_string());
-        encounter.with(&borrowed(variants), &borrowed(settings))?;
+        encounter.with_typed(variants, settings)?;
         let variants = variants.iter().flat_map(|names| names.split('+')).map(str::trim);
         let variants: Vec<_> = variants.filter(|name| *name != BASELINE).collect();
         let others = bundled::names().filter(|other| *other != name);
@@ -90,7 +90,7 @@ impl Shelf {
         }
         opened.stamps = stamps;
         let loaded = Encounter::open(&self.path)
-            .and_then(|new| new.with(&[], &borrowed(&self.settings)).map(|_| new));
+            .and_then(|new| new.with_typed(&[], &self.settings).map(|_| new));
         opened.error = loaded.as_ref().err().map(Errors::to_string);
         if let Some(new) = loaded.ok().filter(|new| !new.files().eq(opened.encounter.files())) {
             (opened.encounter, opened.revision) = (new.into(), opened.revision + 1);
@@ -103,8 +103,4 @@ fn entry(name: &str, encounter: &Encounter) -> Value {
         json!({ "name": variant.name(), "about": variant.about(), "combination": variant.is_combination() })
     });
     json!({ "name": name, "variants": variants.collect::<Vec<_>>() })
-}
-
-pub(super) fn borrowed(texts: &[String]) -> Vec<&str> {
-    texts.iter().map(String::as_str).collect()
 }
