@@ -1,20 +1,18 @@
 //! What a test expects.
 
-use holdthreat_engine::defs::Definitions;
-use holdthreat_engine::{EventKind, Outcome, Stance, Word};
+use holdthreat_engine::{Outcome, Stance, Word};
 use serde_json::{Value as Json, json};
 
 use super::balance::BALANCE;
 use super::bounds::Bounds;
-use super::model::{Claim, Expectation, Pattern, Probe, Wanted};
-use super::script::{NONE, UnitName, is_unit, members};
-use crate::errors::Error;
-
+use super::events::{Events, Known, ORDER};
+use super::model::{Claim, Expectation, Probe, Wanted};
+use super::script::UnitName;
 use crate::read::compound::{ByName, list};
 use crate::read::form::{Form, Keys, Reader, Record, Schemas};
 use crate::read::numbers::TIME;
-use crate::read::words::{ABILITY, AURA, Flag, RESOURCE, STAT, Text, word};
-use crate::tree::{Node, Value};
+use crate::read::words::{ABILITY, AURA, Flag, RESOURCE, STAT, word};
+use crate::tree::Node;
 
 /// An expectation of any sort, told apart by their keys.
 pub(super) struct Expect;
@@ -83,12 +81,16 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
     plain(
         "casting",
         Probe::Casting,
-        keys.get("casting", Known, "The ability that it is casting, or `none`.").map(Wanted::Text),
+        keys.get(
+            "casting",
+            Known("casting", "Option<AbilityId>"),
+            "The ability that it is casting, or `none`.",
+        ),
     );
     plain(
         "phase",
         Probe::Phase,
-        keys.get("phase", Known, "Its phase, or `none`.").map(Wanted::Text),
+        keys.get("phase", Known("phase", "Option<PhaseId>"), "Its phase, or `none`."),
     );
     plain(
         "global_cooldown",
@@ -203,185 +205,4 @@ fn by_name<K: Form>(
         .flatten()
         .map(|(id, wanted)| (probe(id), wanted))
         .collect()
-}
-
-const ORDER: Record<Vec<Pattern>> = Record::new(
-    "order",
-    "an expectation of order",
-    |keys, patterns| {
-        let about = "Events that must happen in this order, with any others between. Each has no `count` and no lists.";
-        let claims = keys.get("order", list(Events), about).unwrap_or_default();
-        let counted = keys
-            .node("order")
-            .is_some_and(|order| order.items().iter().any(|item| item.get("count").is_some()));
-        for claim in claims {
-            if let Claim::Events { pattern, series, .. } = claim {
-                keys.ensure(
-                    series.is_empty() && !counted,
-                    "order",
-                    "each event in an `order` is one event, with no `count` and no lists",
-                );
-                patterns.push(pattern);
-            }
-        }
-        keys.ensure(patterns.len() > 1, "order", "an order needs at least two events");
-    },
-);
-
-/// Events of one kind. Its keys depend on the kind, so it is no [`Record`].
-struct Events;
-
-const EVENT_KEYS: [(&str, &str, &str); 5] = [
-    (
-        "event",
-        "event",
-        "The kind of event. Any of its fields can be a key too: a value picks events out, and a list gives the value in each matching event in turn.",
-    ),
-    (
-        "count",
-        "bounds",
-        "How many must match. Unless set: as many as a list is long, or else at least one.",
-    ),
-    ("at", "bounds or list of bounds", "When it happens, like any other field."),
-    ("after", "time", "Leaves out earlier events."),
-    ("before", "time", "Leaves out events from this time on."),
-];
-
-impl Form for Events {
-    type Value = Claim;
-
-    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Claim> {
-        let Some(name) = node.get("event") else {
-            return reader.fail(Error::at(&node.span, "`event` is missing"));
-        };
-        let event = Text.read(reader, name)?;
-        let Some(&(_, _, fields)) = EventKind::CATALOGUE.iter().find(|known| known.0 == event)
-        else {
-            let error = Error::at(&name.span, format!("there is no event `{event}`"));
-            return reader
-                .fail(error.suggesting(&event, EventKind::CATALOGUE.iter().map(|known| known.0)));
-        };
-        let (mut pattern, mut count, mut series) =
-            (Pattern { event, fields: Vec::new() }, None, Vec::new());
-        for entry in node.entries() {
-            let (key, value) = (entry.key.as_str(), &entry.node);
-            let mut window = |bounds: fn(f64) -> (f64, f64)| {
-                let (low, high) = bounds(TIME.read(reader, value)? as f64);
-                Some((
-                    "ms".to_string(),
-                    Wanted::Between(low, high, format!("{key} {}", value.span.text())),
-                ))
-            };
-            let field = if key == "at" { "ms" } else { key };
-            match key {
-                "event" => {}
-                "after" => pattern.fields.extend(window(|time| (time, f64::MAX))),
-                "before" => pattern.fields.extend(window(|time| (f64::MIN, time - 1.0))),
-                "count" => count = Bounds::NUMBER.read(reader, value),
-                _ if key != "at"
-                    && !fields
-                        .iter()
-                        .any(|known| known.0 == key && key != "point" && key != "area") =>
-                {
-                    let error = Error::at(
-                        &entry.span,
-                        format!("`{}` has no field `{key}` to match", pattern.event),
-                    );
-                    reader.fail::<()>(error.suggesting(
-                        key,
-                        fields.iter().map(|field| field.0).chain(EVENT_KEYS.map(|key| key.0)),
-                    ));
-                }
-                _ if matches!(value.value, Value::List(_)) => {
-                    series.push((
-                        field.to_string(),
-                        value
-                            .items()
-                            .iter()
-                            .filter_map(|item| wanted(reader, field, item))
-                            .collect::<Vec<_>>(),
-                    ));
-                }
-                _ => pattern
-                    .fields
-                    .extend(wanted(reader, field, value).map(|wanted| (field.to_string(), wanted))),
-            }
-        }
-        let window = pattern.fields.iter().filter_map(|(field, wanted)| match wanted {
-            Wanted::Between(low, high, _) if field == "ms" => Some((*low, *high)),
-            _ => None,
-        });
-        if window.reduce(|a, b| (a.0.max(b.0), a.1.min(b.1))).is_some_and(|(low, high)| low > high)
-        {
-            return reader
-                .fail(Error::at(&node.span, "no time meets all of these, so nothing could match"));
-        }
-        let listed = series.first().map(|(_, values)| {
-            Wanted::Between(values.len() as f64, values.len() as f64, values.len().to_string())
-        });
-        let count = count.or(listed).unwrap_or(Wanted::Between(1.0, f64::MAX, "at least 1".into()));
-        Some(Claim::Events { pattern, count, series })
-    }
-
-    fn schema(&self, schemas: &mut Schemas) -> Json {
-        let mut properties: Schemas = EVENT_KEYS
-            .iter()
-            .map(|key| (key.0.into(), json!({ "title": key.1, "description": key.2 })))
-            .collect();
-        properties["event"]["enum"] = EventKind::CATALOGUE.iter().map(|known| known.0).collect();
-        let about = "The keys of an expectation of events.";
-        schemas.insert("events".into(), json!({ "description": about, "type": "object", "properties": properties, "required": ["event"] }));
-        json!({ "title": "[events](#events)", "allOf": [{ "$ref": "#/definitions/events" }] })
-    }
-}
-
-fn wanted(reader: &mut Reader, field: &str, node: &Node) -> Option<Wanted> {
-    match &node.value {
-        Value::Flag(flag) => Some(Wanted::Flag(*flag)),
-        Value::Text(text) if text == NONE => Some(Wanted::Text(NONE.into())),
-        _ if field == "ms" || field.ends_with("_ms") => Bounds::TIME.read(reader, node),
-        Value::Text(text) if Bounds::NUMBER.parse(text).is_none() => {
-            Known.read(reader, node).map(Wanted::Text)
-        }
-        _ => Bounds::NUMBER.read(reader, node),
-    }
-}
-
-/// Any name or word that an event could hold. A misspelt one would make `count = 0` pass unseen.
-struct Known;
-
-impl Form for Known {
-    type Value = String;
-
-    fn read(&self, reader: &mut Reader, node: &Node) -> Option<String> {
-        fn vocabulary(defs: &Definitions) -> impl Iterator<Item = &str> {
-            let names = &defs.names;
-            let declared = names
-                .lists()
-                .into_iter()
-                .flatten()
-                .chain(names.schools.iter())
-                .chain(names.factions.iter())
-                .chain(&names.sayings);
-            members(defs).chain(declared.map(String::as_str)).chain(
-                EventKind::vocabulary()
-                    .into_iter()
-                    .flat_map(|(_, words)| words)
-                    .map(|word| word.0)
-                    .chain([NONE])
-                    .map(|word| word as &str),
-            )
-        }
-        let text = Text.read(reader, node)?;
-        if is_unit(&reader.defs, &text) || vocabulary(&reader.defs).any(|known| known == text) {
-            return Some(text);
-        }
-        let error = Error::at(&node.span, format!("nothing in this test is called `{text}`"))
-            .suggesting(&text, vocabulary(&reader.defs));
-        reader.fail(error)
-    }
-
-    fn schema(&self, _: &mut Schemas) -> Json {
-        json!({ "title": "name", "type": "string" })
-    }
 }

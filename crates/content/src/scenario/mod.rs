@@ -4,6 +4,7 @@
 
 mod balance;
 mod bounds;
+mod events;
 mod expectations;
 mod model;
 mod script;

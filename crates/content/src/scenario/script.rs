@@ -20,11 +20,11 @@ pub(super) const NONE: &str = "none";
 #[derive(Clone, Copy)]
 pub(super) struct UnitName;
 
-pub(super) fn members(defs: &Definitions) -> impl Iterator<Item = &str> {
+fn members(defs: &Definitions) -> impl Iterator<Item = &str> {
     defs.teams.iter().flat_map(|team| &team.members).map(|member| member.name.as_str())
 }
 
-pub(super) fn is_unit(defs: &Definitions, name: &str) -> bool {
+fn is_unit(defs: &Definitions, name: &str) -> bool {
     let numbered = name.rsplit_once('#').is_some_and(|(kind, number)| {
         defs.names.kinds.find(kind).is_some() && number.parse::<u32>().is_ok()
     });

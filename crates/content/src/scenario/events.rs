@@ -1,0 +1,218 @@
+//! Expectations of events: which must happen, how often, and in what order.
+
+use holdthreat_engine::defs::Names;
+use holdthreat_engine::limits::Limit;
+use holdthreat_engine::{
+    Calm, Cause, Ending, EventKind, Outcome, Reason, Refusal, Relation, Stance, Stop, Word,
+};
+use serde_json::{Value as Json, json};
+
+use super::bounds::Bounds;
+use super::model::{Claim, Pattern, Wanted};
+use super::script::{NONE, UnitName};
+use crate::errors::Error;
+use crate::read::compound::list;
+use crate::read::form::{Form, Reader, Record, Schemas};
+use crate::read::numbers::TIME;
+use crate::read::words::{Flag, Text};
+use crate::tree::{Node, Value};
+
+pub(super) const ORDER: Record<Vec<Pattern>> = Record::new(
+    "order",
+    "an expectation of order",
+    |keys, patterns| {
+        let about = "Events that must happen in this order, with any others between. Each has no `count` and no lists.";
+        let claims = keys.get("order", list(Events), about).unwrap_or_default();
+        let counted = keys
+            .node("order")
+            .is_some_and(|order| order.items().iter().any(|item| item.get("count").is_some()));
+        for claim in claims {
+            if let Claim::Events { pattern, series, .. } = claim {
+                keys.ensure(
+                    series.is_empty() && !counted,
+                    "order",
+                    "each event in an `order` is one event, with no `count` and no lists",
+                );
+                patterns.push(pattern);
+            }
+        }
+        keys.ensure(patterns.len() > 1, "order", "an order needs at least two events");
+    },
+);
+
+/// Events of one kind. Its keys depend on the kind, so it is no [`Record`].
+pub(super) struct Events;
+
+const EVENT_KEYS: [(&str, &str, &str); 5] = [
+    (
+        "event",
+        "event",
+        "The kind of event. Any of its fields can be a key too: a value picks events out, and a list gives the value in each matching event in turn.",
+    ),
+    (
+        "count",
+        "bounds",
+        "How many must match. Unless set: as many as a list is long, or else at least one.",
+    ),
+    ("at", "bounds or list of bounds", "When it happens, like any other field."),
+    ("after", "time", "Leaves out earlier events."),
+    ("before", "time", "Leaves out events from this time on."),
+];
+
+impl Form for Events {
+    type Value = Claim;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Claim> {
+        let Some(name) = node.get("event") else {
+            return reader.fail(Error::at(&node.span, "`event` is missing"));
+        };
+        let event = Text.read(reader, name)?;
+        let Some(&(_, _, fields)) = EventKind::CATALOGUE.iter().find(|known| known.0 == event)
+        else {
+            let error = Error::at(&name.span, format!("there is no event `{event}`"));
+            return reader
+                .fail(error.suggesting(&event, EventKind::CATALOGUE.iter().map(|known| known.0)));
+        };
+        let (mut pattern, mut count, mut series) =
+            (Pattern { event, fields: Vec::new() }, None, Vec::new());
+        for entry in node.entries() {
+            let (key, value) = (entry.key.as_str(), &entry.node);
+            let mut window = |bounds: fn(f64) -> (f64, f64)| {
+                let (low, high) = bounds(TIME.read(reader, value)? as f64);
+                Some((
+                    "ms".to_string(),
+                    Wanted::Between(low, high, format!("{key} {}", value.span.text())),
+                ))
+            };
+            let field = if key == "at" { "ms" } else { key };
+            let known =
+                fields.iter().find(|known| known.0 == key && key != "point" && key != "area");
+            let sort = if key == "at" { Some("Millis") } else { known.map(|known| known.1) };
+            match (key, sort) {
+                ("event", _) => {}
+                ("after", _) => pattern.fields.extend(window(|time| (time, f64::MAX))),
+                ("before", _) => pattern.fields.extend(window(|time| (f64::MIN, time - 1.0))),
+                ("count", _) => count = Bounds::NUMBER.read(reader, value),
+                (_, None) => {
+                    let error = Error::at(
+                        &entry.span,
+                        format!("`{}` has no field `{key}` to match", pattern.event),
+                    );
+                    reader.fail::<()>(error.suggesting(
+                        key,
+                        fields.iter().map(|field| field.0).chain(EVENT_KEYS.map(|key| key.0)),
+                    ));
+                }
+                (_, Some(sort)) if matches!(value.value, Value::List(_)) => {
+                    series.push((
+                        field.to_string(),
+                        value
+                            .items()
+                            .iter()
+                            .filter_map(|item| wanted(reader, field, sort, item))
+                            .collect::<Vec<_>>(),
+                    ));
+                }
+                (_, Some(sort)) => pattern.fields.extend(
+                    wanted(reader, field, sort, value).map(|wanted| (field.to_string(), wanted)),
+                ),
+            }
+        }
+        let window = pattern.fields.iter().filter_map(|(field, wanted)| match wanted {
+            Wanted::Between(low, high, _) if field == "ms" => Some((*low, *high)),
+            _ => None,
+        });
+        if window.reduce(|a, b| (a.0.max(b.0), a.1.min(b.1))).is_some_and(|(low, high)| low > high)
+        {
+            return reader
+                .fail(Error::at(&node.span, "no time meets all of these, so nothing could match"));
+        }
+        let listed = series.first().map(|(_, values)| {
+            Wanted::Between(values.len() as f64, values.len() as f64, values.len().to_string())
+        });
+        let count = count.or(listed).unwrap_or(Wanted::Between(1.0, f64::MAX, "at least 1".into()));
+        Some(Claim::Events { pattern, count, series })
+    }
+
+    fn schema(&self, schemas: &mut Schemas) -> Json {
+        let mut properties: Schemas = EVENT_KEYS
+            .iter()
+            .map(|key| (key.0.into(), json!({ "title": key.1, "description": key.2 })))
+            .collect();
+        properties["event"]["enum"] = EventKind::CATALOGUE.iter().map(|known| known.0).collect();
+        let about = "The keys of an expectation of events.";
+        schemas.insert("events".into(), json!({ "description": about, "type": "object", "properties": properties, "required": ["event"] }));
+        json!({ "title": "[events](#events)", "allOf": [{ "$ref": "#/definitions/events" }] })
+    }
+}
+
+/// A name that is [`wanted`] of some key, with that key and its sort.
+pub(super) struct Known(pub(super) &'static str, pub(super) &'static str);
+
+impl Form for Known {
+    type Value = Wanted;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Wanted> {
+        wanted(reader, self.0, self.1, node)
+    }
+
+    fn schema(&self, _: &mut Schemas) -> Json {
+        json!({ "title": "name", "type": "string" })
+    }
+}
+
+/// What a field must hold, where `sort` is the name of its type. A value that it could never hold is
+/// refused, as that would make `count = 0` pass unseen.
+fn wanted(reader: &mut Reader, field: &str, sort: &str, node: &Node) -> Option<Wanted> {
+    let optional = sort.strip_prefix("Option<").and_then(|rest| rest.strip_suffix('>'));
+    match optional.unwrap_or(sort) {
+        _ if optional.is_some() && node.text() == Some(NONE) => Some(Wanted::Text(NONE.into())),
+        "bool" => Flag.read(reader, node).map(Wanted::Flag),
+        "Millis" => Bounds::TIME.read(reader, node),
+        "i64" | "u32" | "f64" => Bounds::NUMBER.read(reader, node),
+        "UnitId" if node.text() != Some(NONE) => UnitName.read(reader, node).map(Wanted::Text),
+        sort => {
+            let text = Text.read(reader, node)?;
+            let known = vocabulary(&reader.defs.names, sort);
+            if known.contains(&text.as_str()) {
+                return Some(Wanted::Text(text));
+            }
+            let error = Error::at(&node.span, format!("in this test, `{field}` is never `{text}`"))
+                .suggesting(&text, known);
+            reader.fail(error)
+        }
+    }
+}
+
+/// The names or words that a field of this sort can hold.
+fn vocabulary<'a>(names: &'a Names, sort: &str) -> Vec<&'a str> {
+    fn words<W: Word>() -> Vec<&'static str> {
+        W::ALL.iter().map(|word| word.name()).collect()
+    }
+    let of = |list: &'a [String]| list.iter().map(String::as_str).collect::<Vec<_>>();
+    match sort {
+        "AbilityId" => of(&names.abilities),
+        "AuraId" => of(&names.auras),
+        "FactionId" => of(&names.factions),
+        "HostEffectId" => of(&names.host_effects),
+        "KindId" => of(&names.kinds),
+        "PhaseId" => of(&names.phases),
+        "ResourceId" => of(&names.resources),
+        "SchoolId" => of(&names.schools),
+        "Saying" => of(&names.sayings),
+        "Origin" => {
+            [of(&names.abilities), of(&names.auras), vec!["proc", "script", "host"]].concat()
+        }
+        "Reason" => Reason::ALL.iter().map(|reason| reason.name()).collect(),
+        "Calm" => words::<Calm>(),
+        "Cause" => words::<Cause>(),
+        "Ending" => words::<Ending>(),
+        "Limit" => words::<Limit>(),
+        "Outcome" => words::<Outcome>(),
+        "Refusal" => words::<Refusal>(),
+        "Relation" => words::<Relation>(),
+        "Stance" => words::<Stance>(),
+        "Stop" => words::<Stop>(),
+        _ => Vec::new(),
+    }
+}
