@@ -216,7 +216,7 @@ typedef struct HtUnitState {
   int64_t max_health;
   // Its target.
   HtUnit target;
-  // Why its threat table chose that one, in words. Null if no table has the say.
+  // Why its threat table chose that one, as a stable word such as `overtaken`. Null if no table has the say.
   const char *reason;
   // Whoever summoned it.
   HtUnit owner;

@@ -22,7 +22,7 @@ pub struct HtUnitState {
     pub max_health: i64,
     /// Its target.
     pub target: HtUnit,
-    /// Why its threat table chose that one, in words. Null if no table has the say.
+    /// Why its threat table chose that one, as a stable word such as `overtaken`. Null if no table has the say.
     pub reason: *const c_char,
     /// Whoever summoned it.
     pub owner: HtUnit,
@@ -153,7 +153,7 @@ pub extern "C" fn ht_unit(
                 health: unit.health(),
                 max_health: unit.max_health(),
                 target: bits(unit.target()),
-                reason: words.optional(unit.reason().map(|reason| reason.meaning())),
+                reason: words.optional(unit.reason().map(|reason| reason.name())),
                 owner: bits(unit.owner()),
                 casting: words.optional(unit.cast().map(|cast| content.name(cast.ability))),
                 cast_started_ms: unit.cast().map_or(0, |cast| cast.started),
@@ -180,8 +180,8 @@ pub extern "C" fn ht_resource(
 ) -> HtStatus {
     world.with(|Session { world, .. }| {
         let id = resource.id(world.content(), "resource")?;
-        let (_, held, max) =
-            view(world, unit)?.resources().find(|pool| pool.0 == id).unwrap_or_default();
+        let pool = view(world, unit)?.resources().find(|pool| pool.resource == id);
+        let (held, max) = pool.map_or((0, 0), |pool| (pool.amount, pool.max));
         give(amount, || Ok(held)).and_then(|()| give(most, || Ok(max)))
     })
 }

@@ -124,7 +124,7 @@ namespace Holdthreat
         public ulong Target;
         /// <summary>Whoever summoned it, or 0.</summary>
         public ulong Owner;
-        /// <summary>Why its threat table chose that target, or null.</summary>
+        /// <summary>Why its threat table chose that target, as a stable word, or null.</summary>
         public string Reason;
         /// <summary>The ability that it is casting, or null.</summary>
         public string Casting;

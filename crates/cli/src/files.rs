@@ -1,87 +1,56 @@
-//! `check`, `list`, `init`, `schema` and `completions`: the commands that play nothing.
+//! Writes results to files, and loses nothing by it.
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
+use std::path::Path;
 
-use clap::CommandFactory;
-use holdthreat_content::{Encounter, Error, bundled, json_schema};
-use serde_json::{Value, json};
-
-use crate::args::{Check, Cli, Format, Init};
 use crate::failure::Failure;
-use crate::output;
 
-const SCHEMA_FILE: &str = "holdthreat.schema.json";
-
-pub(crate) fn check(args: &Check, out: &mut impl Write) -> Result<(), Failure> {
-    let result = args.choice.load();
-    if args.format.json {
-        let error = |error: &Error| {
-            let (file, line) = error.place().unzip();
-            json!({ "message": error.message(), "file": file, "line": line, "column": error.column(), "text": error.text(), "help": error.help() })
-        };
-        let errors: Vec<_> =
-            result.as_ref().err().into_iter().flat_map(|errors| errors.iter().map(error)).collect();
-        output::json(out, &json!({ "ok": result.is_ok(), "errors": errors }))?;
-    } else if result.is_ok() {
-        writeln!(out, "{}: no errors", args.choice.encounter.display())?;
-    }
-    Ok(result.map(drop)?)
+/// Whether two paths name one file, which need not be there yet.
+pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+    let place = |path: &Path| {
+        let planned = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+        path.canonicalize().ok().or_else(planned)
+    };
+    a == b || place(a).is_some_and(|a| place(b) == Some(a))
 }
 
-pub(crate) fn list(format: &Format, out: &mut impl Write) -> Result<(), Failure> {
-    let mut listed = Vec::new();
-    for name in bundled::names() {
-        let encounter = Encounter::bundled(name)?;
-        let about = encounter.content().about();
-        let variants = encounter.variants().iter().map(|variant| (variant.name(), variant.about()));
-        if format.json {
-            let variants: Vec<Value> =
-                variants.map(|(name, about)| json!({ "name": name, "about": about })).collect();
-            listed.push(json!({ "name": name, "about": about, "variants": variants }));
-        } else {
-            writeln!(out, "{name:26}{about}")?;
-            variants
-                .into_iter()
-                .try_for_each(|(name, about)| writeln!(out, "  {name:24}{about}"))?;
-        }
+/// Fails if `path` is a folder, or in one where no file can be made.
+pub(crate) fn check_writable(path: &Path) -> Result<(), Failure> {
+    match path {
+        _ if path.is_dir() => Err(Failure::writing(path, "it is a folder")),
+        _ if path.exists() && !path.is_file() => Ok(()),
+        _ => tempfile::tempfile_in(folder_of(path))
+            .map(drop)
+            .map_err(|error| Failure::writing(path, error)),
     }
-    if format.json { output::json(out, &json!({ "encounters": listed })) } else { Ok(()) }
 }
 
-pub(crate) fn init(args: &Init, out: &mut impl Write) -> Result<(), Failure> {
-    let encounter = Encounter::bundled(&args.from)?;
-    let named = encounter
-        .files()
-        .enumerate()
-        .map(|(place, (name, text))| (if place == 0 { "encounter.toml" } else { name }, text));
-    // The comment is how Taplo and Tombi, behind most editors' TOML support, find a schema.
-    let wired = named.map(|(name, text)| (name, format!("#:schema ./{SCHEMA_FILE}\n{text}")));
-    let all = wired.chain([(SCHEMA_FILE, json_schema() + "\n")]);
-    let files: Vec<_> = all.map(|(name, text)| (args.dir.join(name), text)).collect();
-    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-        return Err(Failure::Refused(format!(
-            "{} is already there, and was left alone; choose another folder",
-            path.display()
-        )));
-    }
-    std::fs::create_dir_all(&args.dir).map_err(|error| Failure::writing(&args.dir, error))?;
-    for (path, text) in &files {
-        output::whole_file(path, |file| Ok(file.write_all(text.as_bytes())?))?;
-        writeln!(out, "wrote {}", path.display())?;
-    }
-    Ok(writeln!(out, "Edit it, then: holdthreat run {}", files[0].0.display())?)
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-pub(crate) fn schema(out: &mut impl Write) -> Result<(), Failure> {
-    Ok(writeln!(out, "{}", json_schema())?)
-}
-
-pub(crate) fn completions(
-    shell: clap_complete::Shell,
-    out: &mut impl Write,
-) -> Result<(), Failure> {
-    // It would panic on a pipe that has closed.
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "holdthreat", &mut script);
-    Ok(out.write_all(&script)?)
+/// Has `fill` write a file, which appears whole or not at all.
+pub(crate) fn whole_file<T>(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    let write = |file: &std::fs::File| {
+        let mut file = BufWriter::new(file);
+        fill(&mut file).and_then(|value| Ok(file.flush().map(|()| value)?))
+    };
+    let place = path.canonicalize().unwrap_or_else(|_| path.into());
+    let result = if path.exists() && !path.is_file() {
+        // A device or a pipe cannot be replaced, only written to.
+        std::fs::File::create(path).map_err(Failure::from).and_then(|file| write(&file))
+    } else {
+        let draft = tempfile::Builder::new()
+            .make_in(folder_of(&place), |path| std::fs::File::create_new(path));
+        draft.map_err(Failure::from).and_then(|draft| {
+            let value = write(draft.as_file())?;
+            Ok(draft.persist(&place).map(|_| value).map_err(|error| error.error)?)
+        })
+    };
+    result.map_err(|failure| {
+        if let Failure::Output(error) = failure { Failure::writing(path, error) } else { failure }
+    })
 }

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::args::{self, Choice, Play, Reports};
 use crate::failure::Failure;
-use crate::{output, tables};
+use crate::{files, output, tables};
 
 /// Fights for each row unless a number is given: as a rule, and as the cap on `--precision`.
 const FIGHTS: (u64, u64) = (1000, 1_000_000);
@@ -47,7 +47,7 @@ pub(crate) fn batch(args: &args::Batch, out: &mut impl Write) -> Result<(), Fail
     prepare(choice, &args.play, &args.reports, &args.part)?;
     let run = |batch: &Batch| match &args.reports.csv {
         None => play(batch, |_| ()),
-        Some(path) => output::whole_file(path, |file| {
+        Some(path) => files::whole_file(path, |file| {
             let (mut csv, mut written) = (FightCsv::new(&batch.blank(), file)?, Ok(()));
             let results = play(batch, |fight| {
                 if written.is_ok() {
@@ -96,7 +96,7 @@ pub(crate) fn merge(args: &args::Merge, out: &mut impl Write) -> Result<(), Fail
                 format!("a shard is a file of at most {SHARD_BYTES} bytes"),
             ));
         } else if let Some(output) =
-            args.reports.files().find(|output| output::is_same_file(output, path))
+            args.reports.files().find(|output| files::is_same_file(output, path))
         {
             return Err(Failure::writing(output, "that is one of the shards"));
         }
@@ -178,11 +178,11 @@ fn prepare(
     reports: &Reports,
     part: &args::Part,
 ) -> Result<(), Failure> {
-    let files: Vec<&Path> = reports.files().chain(part.out.as_deref()).collect();
-    for (place, path) in files.iter().enumerate() {
+    let paths: Vec<&Path> = reports.files().chain(part.out.as_deref()).collect();
+    for (place, path) in paths.iter().enumerate() {
         choice.spare_content(path)?;
-        output::check_writable(path)?;
-        if files[..place].contains(path) {
+        files::check_writable(path)?;
+        if paths[..place].iter().any(|other| files::is_same_file(other, path)) {
             return Err(Failure::writing(path, "two results cannot share a file"));
         }
     }
@@ -219,7 +219,7 @@ fn write_shard(
 ) -> Result<(), Failure> {
     let shard = Shard::play(batch, index, count, run)?
         .ok_or(Failure::Interrupted("a part of a shard is of no use, so none was written"))?;
-    output::whole_file(path, |file| Ok(file.write_all(shard.text().as_bytes())?))
+    files::whole_file(path, |file| Ok(file.write_all(shard.text().as_bytes())?))
 }
 
 fn present(
@@ -233,10 +233,10 @@ fn present(
         return Err(Failure::Interrupted("no fight had finished"));
     }
     if let Some(path) = &reports.html {
-        output::whole_file(path, |file| Ok(file.write_all(results.html().as_bytes())?))?;
+        files::whole_file(path, |file| Ok(file.write_all(results.html().as_bytes())?))?;
     }
     if let Some((path, grid)) = reports.csv.as_ref().zip(grid.as_ref()) {
-        output::whole_file(path, |file| Ok(grid.write_csv(file)?))?;
+        files::whole_file(path, |file| Ok(grid.write_csv(file)?))?;
     }
     match (&grid, reports.format.json) {
         (Some(grid), true) => output::json(out, grid)?,

@@ -7,17 +7,17 @@ use holdthreat_lab::{Recipe, Story, Totals, record};
 
 use crate::args::Run;
 use crate::failure::Failure;
-use crate::output;
+use crate::{files, output};
 
 pub(crate) fn run(args: &Run, out: &mut impl Write) -> Result<(), Failure> {
     let content = args.choice.load()?;
     args.log.iter().chain(&args.record).try_for_each(|path| args.choice.spare_content(path))?;
-    if args.log.is_some() && args.log == args.record {
+    if args.log.iter().zip(&args.record).any(|(log, record)| files::is_same_file(log, record)) {
         return Err(Failure::Refused("`--log` and `--record` need a file each".into()));
     }
     let story = match &args.log {
         None => Story::play(&content, args.seed, |_| ())?,
-        Some(path) => output::whole_file(path, |file| {
+        Some(path) => files::whole_file(path, |file| {
             let mut written = Ok(());
             let story = Story::play(&content, args.seed, |line| {
                 if written.is_ok() {
@@ -31,7 +31,7 @@ pub(crate) fn run(args: &Run, out: &mut impl Write) -> Result<(), Failure> {
         // No folders: a recording is made to be passed on.
         let name = args.choice.encounter.file_name().unwrap_or_default().to_string_lossy();
         let title = Recipe::new(&name, &args.choice.variants, &args.choice.settings).title();
-        output::whole_file(path, |file| {
+        files::whole_file(path, |file| {
             Ok(record(&content, args.seed, &title, Millis::MAX, file)?)
         })?;
     }

@@ -140,7 +140,7 @@ pub(crate) fn warn(summary: &Summary) {
     let rows = &summary.variants;
     for line in rows.first().into_iter().flat_map(|row| &row.never_fired) {
         if rows.iter().all(|row| row.never_fired.contains(line)) {
-            output::warn(format_args!("a gambit of {} never fired: {}", line.0, line.1));
+            output::warn(format_args!("a gambit of {} never fired: {}", line.unit, line.gambit));
         }
     }
     for row in rows.iter().filter(|row| row.fights_at_a_limit > 0) {

@@ -11,7 +11,8 @@ use crate::{args, recordings};
 
 pub(crate) fn why(args: &args::Why, out: &mut impl Write) -> Result<(), Failure> {
     let path = &args.choice.encounter;
-    let found = if recordings::is_one(&args.choice, args.seed)? {
+    let is_recorded = recordings::is_one(&args.choice, args.seed)?;
+    let found = if is_recorded {
         why::why(recordings::open(path)?, &args.unit, args.at)
     } else {
         // By way of a recording, as the viewer goes, so that the two cannot disagree.
@@ -33,7 +34,8 @@ pub(crate) fn why(args: &args::Why, out: &mut impl Write) -> Result<(), Failure>
         )))
     })?;
     if why.ms < args.at {
-        output::warn(format_args!("the fight ends at {:.2} s", seconds(why.ms)));
+        let what = if is_recorded { "recording" } else { "fight" };
+        output::warn(format_args!("the {what} ends at {:.2} s", seconds(why.ms)));
     }
     if args.format.json {
         return output::json(out, &why);

@@ -256,3 +256,33 @@ fn watch_opens_at_a_time_and_on_a_unit() {
     let first = first.unwrap().unwrap();
     assert!(first.ends_with("/?t=41.5&unit=archer%231"), "{first}");
 }
+
+#[test]
+fn a_folder_is_not_hidden_by_a_bundled_name_and_check_reads_its_tests() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line| run_in(folder.path(), line);
+    std::fs::create_dir(folder.path().join("lich")).unwrap();
+    assert_eq!([run("check lich").code, run("init lich --from lich").code], [0, 0]);
+    let file = folder.path().join("lich/encounter.toml");
+    let test = "\n[[test]]\nname = 'it'\nexpect = [{ unit = 'lich', helth = 3 }]";
+    std::fs::write(&file, std::fs::read_to_string(&file).unwrap() + test).unwrap();
+    let checked = run("check lich");
+    assert!(checked.code == 2 && checked.err.contains("helth"), "{}", checked.err);
+}
+
+#[test]
+fn two_results_cannot_share_a_file_under_two_spellings() {
+    for line in ["run duel --log ./k --record k", "batch duel --fights 2 --csv ./m --html m"] {
+        let folder = tempfile::tempdir().unwrap();
+        assert_eq!(run_in(folder.path(), line).code, 2, "{line}");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn a_log_given_as_content_gets_one_error() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(folder.path(), "run duel --log log.jsonl");
+    let error = run_in(folder.path(), "run log.jsonl").err;
+    assert!(error.contains("this is JSON") && error.matches("error:").count() == 1, "{error}");
+}

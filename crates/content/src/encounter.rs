@@ -23,13 +23,15 @@ pub struct Encounter {
 }
 
 impl Encounter {
-    /// Loads a file, a folder's `encounter.toml`, or a bundled encounter by name. A bundled name
-    /// wins over a folder of the same name, which `./NAME` reaches.
+    /// Loads a file, a folder's `encounter.toml`, or a bundled encounter by name. What is on
+    /// the disk wins, so that no new bundled name can ever hide it.
     pub fn open(name: impl AsRef<Path>) -> Result<Self, Errors> {
         let path = name.as_ref();
         let name = path.to_string_lossy();
         let place = match bundled::names().find(|known| *known == name) {
-            Some(name) if !path.is_file() => Place::Bundled(name),
+            Some(name) if !path.is_file() && !path.join("encounter.toml").exists() => {
+                Place::Bundled(name)
+            }
             _ if path.is_dir() => Place::Disk(path.join("encounter.toml")),
             _ if !path.exists() && path.components().count() == 1 && path.extension().is_none() => {
                 return Err(Error::new(format!(

@@ -44,6 +44,11 @@ impl Node {
     /// Parses a file. A fault within one line leaves a tree that can still be checked; after any
     /// other, what follows would only mislead.
     pub(crate) fn parse(file: &Span, errors: &mut Errors) -> Option<Self> {
+        if file.text().starts_with("{\"") {
+            let message = "this is JSON, as a recording, a log or a save is; content is TOML";
+            errors.push(Error::at(&file.part(0..1), message));
+            return None;
+        }
         let (table, faults) = DeTable::parse_recoverable(file.text());
         let (mut spans, mut local) = (Vec::<Span>::new(), true);
         for fault in faults.iter().take(limits::ERRORS) {

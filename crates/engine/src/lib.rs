@@ -48,7 +48,9 @@ pub use save::SaveError;
 pub use save::{Save, seal};
 pub use setup::Setup;
 pub use space::{Footprint, Heading, OpenGround, Point, Shape, Space};
-pub use view::{AuraView, CastView, OpponentView, UnitView, Walk, ZoneView};
+pub use view::{AuraView, CastView, OpponentView, ResourceView, UnitView, Walk, ZoneView};
 pub use within::Within;
+#[doc(hidden)]
+pub use word::Sealed;
 pub use word::Word;
 pub use world::{RULES_REVISION, World};

@@ -1,5 +1,6 @@
 //! The bound on every queue and loop of a running world. Reaching one is an event or a refusal,
-//! never a crash. A later release may raise one.
+//! never a crash. A later release may raise one. Those that only ration a step's effort are hidden,
+//! as the way of rationing may change.
 
 use crate::id::Millis;
 use crate::word::words;
@@ -7,10 +8,13 @@ use crate::word::words;
 /// Effects that cause effects, through procs, triggers and `cast`, go this deep.
 pub const CHAIN_DEPTH: u8 = 8;
 /// Effect lists and timers in one step, on top of [`WORK_PER_AWAKE_UNIT`].
+#[doc(hidden)]
 pub const WORK_PER_STEP: u64 = 20_000;
 /// What each awake unit adds to [`WORK_PER_STEP`].
+#[doc(hidden)]
 pub const WORK_PER_AWAKE_UNIT: u64 = 16;
 /// Units that `foes()` and `allies()` look at in one step. After that they count nobody.
+#[doc(hidden)]
 pub const GLANCES_PER_STEP: u64 = 2_000_000;
 /// Units in a world.
 pub const UNITS: usize = 1_000_000;
@@ -31,15 +35,19 @@ pub const ZONES_PER_UNIT: usize = 64;
 /// Units that one area hits: the nearest to its centre.
 pub const AREA_TARGETS: u32 = 256;
 /// Enemies that share the threat of one heal.
+#[doc(hidden)]
 pub const WITNESSES: usize = 32;
 /// Units that one look around acts on: the nearest. It is also the most opponents that a unit with a
 /// behaviour takes on of its own accord.
+#[doc(hidden)]
 pub const NOTICED: usize = 32;
 /// A unit that is fighting lets a thought pass between looks for each so many units in its range.
 /// One with so many opponents waits four times as long, and borrows no more.
+#[doc(hidden)]
 pub const CROWD: usize = 16;
 /// A unit with [`CROWD`] opponents calls for help at every second blow if its team has twice this
 /// many members, at every third with three times, and so on.
+#[doc(hidden)]
 pub const EARSHOT: usize = 4;
 /// The largest amount of health, damage or healing.
 pub const AMOUNT: i64 = 1_000_000_000_000;

@@ -35,6 +35,18 @@ pub struct CastView {
     pub ends: Millis,
 }
 
+/// One resource of a unit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ResourceView {
+    /// Which.
+    pub resource: ResourceId,
+    /// How much it has.
+    pub amount: i64,
+    /// The most that it can have.
+    pub max: i64,
+}
+
 /// An aura on a unit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -212,12 +224,13 @@ impl<'a> UnitView<'a> {
         self.unit.max_health
     }
 
-    /// Each of its resources, with its amount and the most that it can have.
-    pub fn resources(self) -> impl Iterator<Item = (ResourceId, i64, i64)> + 'a {
-        self.unit
-            .pools
-            .iter()
-            .map(move |pool| (pool.resource, pool.amount(self.state.now), pool.max.into()))
+    /// Its resources.
+    pub fn resources(self) -> impl Iterator<Item = ResourceView> + 'a {
+        self.unit.pools.iter().map(move |pool| ResourceView {
+            resource: pool.resource,
+            amount: pool.amount(self.state.now),
+            max: pool.max.into(),
+        })
     }
 
     /// A statistic or an attribute by name, with equipment and auras.

@@ -1,7 +1,10 @@
 //! Closed sets of names, spelt the same in content, logs and tests.
 
+/// Keeps [`Word`] to our own types, so that it can grow.
+pub trait Sealed {}
+
 /// An enum whose variants have stable names.
-pub trait Word: Copy + PartialEq + 'static {
+pub trait Word: Sealed + Copy + PartialEq + 'static {
     /// Every variant.
     const ALL: &'static [Self];
 
@@ -26,6 +29,8 @@ macro_rules! words {
         pub enum $type {
             $(#[doc = concat!("`", $name, "`: ", $meaning, ".")] $variant,)*
         }
+
+        impl $crate::word::Sealed for $type {}
 
         impl $crate::word::Word for $type {
             const ALL: &'static [Self] = &[$(Self::$variant),*];

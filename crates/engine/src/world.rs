@@ -234,6 +234,7 @@ impl World {
 
     /// Which of a kind's gambits have fired for any unit: bit `n` for line `n`. `None` if no such
     /// unit has been in the world.
+    #[doc(hidden)]
     pub fn gambits_fired(&self, kind: KindId) -> Option<u64> {
         self.state
             .census
@@ -243,7 +244,7 @@ impl World {
     }
 
     /// A count of the effects, deadlines and thoughts since it was made or loaded: a
-    /// measure of cost that no clock disturbs.
+    /// measure of cost that no clock disturbs. Its scale may differ between releases.
     pub fn work(&self) -> u64 {
         self.state.work + self.state.thinking + self.state.glances.total() / 8
     }

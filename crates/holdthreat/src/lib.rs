@@ -39,9 +39,9 @@ pub use holdthreat_engine::{
     Errand, Event, EventKind, Explanation, FactionId, Field, Footprint, Gambits, Heading, Hitch,
     HostEffectId, Intent, KindId, Loss, Millis, Motive, Named, OpenGround, OpponentView, Order,
     Origin, Outcome, PhaseId, Point, Politics, RULES_REVISION, Rank, Reason, Refusal, Relation,
-    ResourceId, Role, SaveError, Saying, SchoolId, Score, Scruple, Setup, Shape, Snag, Space,
-    Spawn, Stance, Steering, Stop, TeamId, UnitId, UnitView, VariableId, Verdict, Walk, Within,
-    Word, World, ZoneView, limits, tactics,
+    ResourceId, ResourceView, Role, SaveError, Saying, SchoolId, Score, Scruple, Setup, Shape,
+    Snag, Space, Spawn, Stance, Steering, Stop, TeamId, UnitId, UnitView, VariableId, Verdict,
+    Walk, Within, Word, World, ZoneView, limits, tactics,
 };
 pub use holdthreat_replay as replay;
 pub use holdthreat_threat as threat;

@@ -108,8 +108,12 @@ fn new_numbers_take_hold_and_health_keeps_its_share() {
     assert_eq!(world.unit(bear).unwrap().health(), 2 * 1980);
     world.advance(1000);
     assert_eq!(world.unit(bear).unwrap().health(), 2 * 1980 - 500 - 10);
-    let pools: Vec<_> =
-        world.unit(hero).unwrap().resources().map(|pool| (edited.name(pool.0), pool.2)).collect();
+    let pools: Vec<_> = world
+        .unit(hero)
+        .unwrap()
+        .resources()
+        .map(|pool| (edited.name(pool.resource), pool.max))
+        .collect();
     assert_eq!(pools, [("mana", 50), ("rage", 80)]);
 }
 

@@ -17,7 +17,7 @@ mod sweep;
 mod tune;
 mod watch;
 
-pub use batch::{Batch, Figure, Measure, Results, Row, Summary};
+pub use batch::{Batch, Figure, Measure, Results, Row, Summary, Unfired};
 pub use fight::Runaway;
 pub use scenario::{Fault, Verdict, test_file, test_text};
 pub use stats::Interval;

@@ -105,7 +105,7 @@ pub fn unit(content: &Content, roster: &Roster, view: UnitView) -> Unit {
         max_health: view.max_health(),
         resources: view
             .resources()
-            .map(|(id, now, most)| (content.name(id).into(), now, most))
+            .map(|pool| (content.name(pool.resource).into(), pool.amount, pool.max))
             .collect(),
         target: view.target().map(name),
         cast: view.cast().map(|cast| Cast {

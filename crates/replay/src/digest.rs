@@ -30,7 +30,7 @@ impl Digest {
     pub fn add_world(&mut self, world: &World) {
         for unit in world.units() {
             self.add_point(unit.position());
-            let amounts = unit.resources().map(|pool| pool.1).chain([unit.health()]);
+            let amounts = unit.resources().map(|pool| pool.amount).chain([unit.health()]);
             amounts.for_each(|amount| self.add(&amount.to_le_bytes()));
             unit.opponents().for_each(|opponent| self.add(&opponent.threat.to_le_bytes()));
         }

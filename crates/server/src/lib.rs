@@ -6,6 +6,7 @@ mod bots;
 #[doc(hidden)]
 pub mod codec;
 mod host;
+#[doc(hidden)]
 pub mod limits;
 mod metrics;
 mod origin;

@@ -188,12 +188,22 @@ described! {
         pub ready: bool,
     }
 
+    /// An encounter that a new room can play.
+    pub struct Offer {
+        /// Its name.
+        pub name: Name,
+        /// What it is.
+        pub about: String,
+        /// Its seats, all empty.
+        pub seats: Vec<SeatListing>,
+    }
+
     /// The answer to `GET /rooms`.
     pub struct Directory {
         /// The version that the server speaks.
         pub protocol: u32,
-        /// What a new room can play: a name, what it is, and its seats.
-        pub encounters: Vec<(Name, String, Vec<SeatListing>)>,
+        /// What a new room can play.
+        pub encounters: Vec<Offer>,
         /// The first rooms by name.
         pub rooms: Vec<Arc<Listing>>,
     }
@@ -228,6 +238,8 @@ macro_rules! vocabulary {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub enum $type { $(#[doc = $meaning] $variant $(= $code)?,)* }
+
+        impl holdthreat_engine::Sealed for $type {}
 
         impl Word for $type {
             const ALL: &'static [Self] = &[$(Self::$variant),*];

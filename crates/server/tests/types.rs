@@ -44,6 +44,7 @@ fn types() -> String {
         Own,
         Listing,
         SeatListing,
+        Offer,
         Directory,
     ];
     let text = format!(

@@ -7,7 +7,7 @@ use holdthreat_content::{Encounter, Errors};
 use holdthreat_engine::Content;
 
 use crate::failure::Failure;
-use crate::output::is_same_file;
+use crate::files::is_same_file;
 
 #[derive(Args)]
 pub(crate) struct Format {

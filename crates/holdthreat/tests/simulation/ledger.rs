@@ -128,7 +128,7 @@ fn inspect(world: &World, unit: UnitView) {
     let (at, now) = (unit.position(), world.now());
     check((0..=unit.max_health()).contains(&unit.health()), "has health out of bounds");
     check(
-        unit.resources().all(|(_, held, most)| (0..=most).contains(&held)),
+        unit.resources().all(|pool| (0..=pool.max).contains(&pool.amount)),
         "has a resource out of bounds",
     );
     check([at.x, at.y, at.z].iter().all(|metres| metres.is_finite()), "is nowhere");

@@ -13,7 +13,7 @@ pub(crate) use measure::FIXED;
 pub use measure::{Fight, Measure};
 use rayon::prelude::*;
 pub use results::Results;
-pub use summary::{Figure, Row, Summary};
+pub use summary::{Figure, Row, Summary, Unfired};
 pub(crate) use tally::Tally;
 
 use crate::details::Ledger;

@@ -6,7 +6,8 @@ use super::summary::Summary;
 use super::tally::Tally;
 use crate::recipe::Recipe;
 
-/// The sums of a batch or a sweep, from which every table, file and report is made.
+/// The sums of a batch or a sweep, from which every table, file and report is made. Their
+/// serde form is for shards alone, and may change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Results {
     pub(crate) recipe: Recipe,

@@ -45,10 +45,20 @@ pub struct Row {
     /// For each hero, the share of fights in which it died.
     #[serde(serialize_with = "as_map")]
     pub deaths: Vec<(String, Figure)>,
-    /// Each gambit that fired in no fight: its unit, and its text.
-    pub never_fired: Vec<(String, String)>,
+    /// Each gambit that fired in no fight.
+    pub never_fired: Vec<Unfired>,
     /// In how many fights the engine reached one of its limits.
     pub fights_at_a_limit: u64,
+}
+
+/// A gambit that fired in no fight.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Unfired {
+    /// The kind of unit that has it.
+    pub unit: String,
+    /// Its text.
+    pub gambit: String,
 }
 
 /// One measure of one variant.

@@ -4,7 +4,7 @@ use holdthreat_engine::{Content, Outcome, World};
 use serde::{Deserialize, Serialize};
 
 use super::measure::{FIXED, Fight};
-use super::summary::{Figure, Row};
+use super::summary::{Figure, Row, Unfired};
 use crate::details::Details;
 use crate::stats::{Interval, Sample};
 
@@ -169,7 +169,7 @@ impl Tally {
             overheal,
             heals,
             deaths: self.heroes.iter().cloned().zip((FIXED.len()..).map(figure)).collect(),
-            never_fired: unfired.collect(),
+            never_fired: unfired.map(|(unit, gambit)| Unfired { unit, gambit }).collect(),
             fights_at_a_limit: self.at_a_limit,
         }
     }

@@ -294,5 +294,5 @@ impl<'a> Ledger<'a> {
 
 /// The share that it has of its first resource.
 fn mana(unit: UnitView) -> Option<f64> {
-    unit.resources().next().map(|(_, amount, most)| amount as f64 / most.max(1) as f64)
+    unit.resources().next().map(|pool| pool.amount as f64 / pool.max.max(1) as f64)
 }

@@ -29,7 +29,7 @@ pub(super) fn section(recipe: &Recipe, row: &Row, details: &Details) -> Markup {
         (usage(row, details))
         h3 { "Gambits that never fired" }
         @if row.never_fired.is_empty() { p { "Every gambit fired." } }
-        ul { @for (unit, line) in &row.never_fired { li { (unit) ": " code { (line) } } } }
+        ul { @for line in &row.never_fired { li { (line.unit) ": " code { (line.gambit) } } } }
     }
 }
 

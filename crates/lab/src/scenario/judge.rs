@@ -67,7 +67,9 @@ fn look(stage: &Stage, unit: UnitView, probe: &Probe) -> Value {
         Probe::Outcome | Probe::Present => Value::Null,
         Probe::Alive => unit.is_alive().into(),
         Probe::Health => unit.health().into(),
-        Probe::Resource(id) => unit.resources().find(|pool| pool.0 == id).map(|pool| pool.1).into(),
+        Probe::Resource(id) => {
+            unit.resources().find(|pool| pool.resource == id).map(|pool| pool.amount).into()
+        }
         Probe::Stat(ref name) => unit.stat(name).into(),
         Probe::Threat(ref name) => unit
             .opponents()

@@ -10,7 +10,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::Instant;
 
 use crate::limits;
-use crate::protocol::{self, Closing, Directory, Listing, Objection};
+use crate::protocol::{self, Closing, Directory, Listing, Objection, Offer};
 use crate::room::{Bill, House, Overwork, Room, Visitor};
 
 /// Rooms start on multiples of this, so that many step together. Waking a thread, and bringing the
@@ -59,8 +59,11 @@ impl Lobby {
     }
 
     pub(super) fn directory(&self) -> Directory {
-        let encounter =
-            |bill: &Arc<Bill>| (bill.name.clone(), bill.content.about().into(), bill.seats.clone());
+        let encounter = |bill: &Arc<Bill>| Offer {
+            name: bill.name.clone(),
+            about: bill.content.about().into(),
+            seats: bill.seats.clone(),
+        };
         let rooms = self
             .doors()
             .values()

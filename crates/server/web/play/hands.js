@@ -84,9 +84,12 @@ export class Hands {
   #foes() {
     const { me, history } = this.mirror;
     if (!me) return [];
-    const rank = (/** @type {Actor} */ foe) => distance(me.at, foe.at) + (foe.foes.length ? 0 : 1000);
+    const { units } = history.picture(Infinity);
+    // The page knows no relations, so those who are fighting our team come first, and then any stranger.
+    const fightsUs = (/** @type {Actor} */ foe) => foe.foes.some((name) => units.get(name)?.team === me.team);
+    const rank = (/** @type {Actor} */ foe) => distance(me.at, foe.at) + (fightsUs(foe) ? 0 : 1000);
     const isFoe = (/** @type {Actor} */ unit) =>
       unit.health > 0 && unit.team !== me.team && unit.faction !== me.faction;
-    return [...history.picture(Infinity).units.values()].filter(isFoe).sort((a, b) => rank(a) - rank(b));
+    return [...units.values()].filter(isFoe).sort((a, b) => rank(a) - rank(b));
   }
 }

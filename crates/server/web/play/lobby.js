@@ -85,12 +85,12 @@ export function lobby(join) {
 
   function draw() {
     const open = known.rooms.find((it) => it.name === room.value);
-    encounters(known.encounters.map(([it]) => it));
+    encounters(known.encounters.map((it) => it.name));
     encounter.disabled = Boolean(open);
     if (open) encounter.value = open.encounter;
-    const [, about, empty] = known.encounters.find(([it]) => it === encounter.value) ?? ["", "", []];
-    say(find("encounter-about"), about);
-    seats(open?.seats ?? empty);
+    const offer = known.encounters.find((it) => it.name === encounter.value);
+    say(find("encounter-about"), offer?.about ?? "");
+    seats(open?.seats ?? offer?.seats ?? []);
     rooms(known.rooms);
     find("open-rooms").hidden = !known.rooms.length;
   }

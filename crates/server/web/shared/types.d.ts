@@ -893,6 +893,23 @@ away: boolean,
 ready: boolean, };
 
 /**
+ * An encounter that a new room can play.
+ */
+export type Offer = {
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * What it is.
+ */
+about: string,
+/**
+ * Its seats, all empty.
+ */
+seats: Array<SeatListing>, };
+
+/**
  * The answer to `GET /rooms`.
  */
 export type Directory = {
@@ -901,9 +918,9 @@ export type Directory = {
  */
 protocol: number,
 /**
- * What a new room can play: a name, what it is, and its seats.
+ * What a new room can play.
  */
-encounters: Array<[string, string, Array<SeatListing>]>,
+encounters: Array<Offer>,
 /**
  * The first rooms by name.
  */
