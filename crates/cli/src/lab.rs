@@ -23,7 +23,9 @@ pub(crate) fn batch(args: &args::Batch, out: &mut impl Write) -> Result<(), Fail
     let (choice, encounter) = (&args.choice, Encounter::open(&args.choice.encounter)?);
     let fights =
         args.play.fights.unwrap_or(if args.precision.is_some() { FIGHTS.1 } else { FIGHTS.0 });
-    let mut batch = Batch::new(BASELINE, choice.content(&encounter, &[])?, fights, args.play.seed);
+    let baseline = choice.content(&encounter, &[])?;
+    output::warn_if_deserted(&baseline);
+    let mut batch = Batch::new(BASELINE, baseline, fights, args.play.seed);
     let all = encounter
         .variants()
         .iter()

@@ -4,6 +4,7 @@ pub(crate) use holdthreat_content::printable;
 use std::io::{self, Write};
 
 use comfy_table::{CellAlignment, Table, TableComponent, presets};
+use holdthreat_engine::Content;
 use serde::Serialize;
 
 use crate::failure::Failure;
@@ -41,4 +42,11 @@ pub(crate) fn json(out: &mut impl Write, value: &impl Serialize) -> Result<(), F
 
 pub(crate) fn warn(message: std::fmt::Arguments) {
     writeln!(anstream::stderr(), "warning: {message}").ok();
+}
+
+/// Content for a game may place nobody, but to play it here is most likely a mistake.
+pub(crate) fn warn_if_deserted(content: &Content) {
+    if content.definitions().teams.iter().all(|team| team.members.is_empty()) {
+        warn(format_args!("no team has `members`, so nothing can happen"));
+    }
 }

@@ -11,6 +11,7 @@ use crate::{files, output};
 
 pub(crate) fn run(args: &Run, out: &mut impl Write) -> Result<(), Failure> {
     let content = args.choice.load()?;
+    output::warn_if_deserted(&content);
     args.log.iter().chain(&args.record).try_for_each(|path| args.choice.spare_content(path))?;
     if args.log.iter().zip(&args.record).any(|(log, record)| files::is_same_file(log, record)) {
         return Err(Failure::Refused("`--log` and `--record` need a file each".into()));

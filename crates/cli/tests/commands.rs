@@ -286,3 +286,13 @@ fn a_log_given_as_content_gets_one_error() {
     let error = run_in(folder.path(), "run log.jsonl").err;
     assert!(error.contains("this is JSON") && error.matches("error:").count() == 1, "{error}");
 }
+
+#[test]
+fn an_empty_file_plays_with_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("e.toml"), "").unwrap();
+    for line in ["run e.toml", "batch e.toml --fights 1"] {
+        let ran = run_in(folder.path(), line);
+        assert!(ran.code == 0 && ran.err.contains("no team has `members`"), "{}", ran.err);
+    }
+}
