@@ -161,6 +161,8 @@ test("saving the file reloads the fight, and an error leaves the last good one r
 
   writeFileSync(file, text.replace("health = 24000", "health = 9000"));
   const outcome = await sees(page, "#outcome", outcomeOf(folder));
+  writeFileSync(file, "");
+  await sees(page, "#trouble", /is empty/);
   writeFileSync(file, text.replace("health = 24000", "helth = 9000"));
   await sees(page, "#trouble", /helth[^]*did you mean `health`/);
   await page.fill("#scrub", "0");
