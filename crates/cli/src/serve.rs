@@ -8,7 +8,7 @@ use holdthreat_content::{Encounter, bundled};
 use holdthreat_engine::{Content, World};
 use holdthreat_server::{Bots, Key, Load, Server, Settings};
 
-use crate::args::{self};
+use crate::args;
 use crate::failure::Failure;
 use crate::output;
 

@@ -3,7 +3,7 @@
 use holdthreat_engine::defs::Names;
 use holdthreat_engine::limits::Limit;
 use holdthreat_engine::{
-    Calm, Cause, Ending, EventKind, Outcome, Reason, Refusal, Relation, Stance, Stop, Word,
+    Calm, Cause, Ending, EventKind, Origin, Outcome, Reason, Refusal, Relation, Stance, Stop, Word,
 };
 use serde_json::{Value as Json, json};
 
@@ -201,7 +201,8 @@ fn vocabulary<'a>(names: &'a Names, sort: &str) -> Vec<&'a str> {
         "SchoolId" => of(&names.schools),
         "Saying" => of(&names.sayings),
         "Origin" => {
-            [of(&names.abilities), of(&names.auras), vec!["proc", "script", "host"]].concat()
+            let others = [Origin::Proc, Origin::Script, Origin::Host].map(|it| it.name(names));
+            [of(&names.abilities), of(&names.auras), others.into()].concat()
         }
         "Reason" => Reason::ALL.iter().map(|reason| reason.name()).collect(),
         "Calm" => words::<Calm>(),

@@ -88,7 +88,9 @@ words! {
 }
 
 impl Origin {
-    pub(crate) fn name(self, names: &Names) -> &str {
+    /// Its name in logs and tests.
+    #[doc(hidden)]
+    pub fn name(self, names: &Names) -> &str {
         match self {
             Self::Ability(id) => &names.abilities[id],
             Self::Aura(id) => &names.auras[id],
