@@ -26,10 +26,18 @@ pub(crate) fn expand(tree: &mut Node, errors: &mut Errors) {
             for (entry, whole) in entries.iter_mut().take(limits::ENTRIES).zip(&mut expanded) {
                 match whole {
                     Some(whole) => entry.node = whole,
-                    None => drop(entry.node.take("like")),
+                    None => break_like(&mut entry.node),
                 }
             }
         }
+    }
+}
+
+/// Marks a `like` that failed, so that the unit is not also blamed for what it would have inherited.
+fn break_like(unit: &mut Node) {
+    if let Value::Table(entries) = &mut unit.value {
+        let likes = entries.iter_mut().filter(|entry| entry.key == "like");
+        likes.for_each(|like| like.node.value = Value::Broken);
     }
 }
 

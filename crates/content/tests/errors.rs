@@ -77,6 +77,12 @@ attributes = { fire_resistance = 50 } => attributes => write "50%"
 [auras.x];duration = "1s";every = "2s";effects = [{ damage = 1 }] => every => before its first tick
 [teams.a];ally_of = "nobody" => "nobody" => no team or member
 behaviour = "timid";[arena];pillars = [{ at = [0, 5] }];[teams.a];route = [[0, 0], [0, 9]];members = ["cleric"] => [[0, 0], [0, 9]] => into a wall
+attack = "x";[abilities.x];cooldown = 2 => 2 => needs a unit
+attack = "x";[abilities.x];cooldwn = "2s" => cooldwn => did you mean `cooldown`?
+[units.novice];like = "clerc" => "clerc" => did you mean `cleric`?
+[arena];pillars = [{ at = [0, "far"] }];[teams.a];members = [{ unit = "cleric", at = [0, 0] }] => "far" => expected
+[teams.a];route = [[0, 0], [0, "far"]];members = ["cleric"] => "far" => expected
+[teams.a];members = [{ unit = "clerc", name = "lead" }];[teams.b];ally_of = "lead" => "clerc" => did you mean `cleric`?
 [variants.v];with = ["w"] => "w" => no variant `w`
 "#;
 

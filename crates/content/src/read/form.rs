@@ -1,6 +1,8 @@
 //! The machinery of reading. Each table's keys are declared once, by a function over [`Keys`];
 //! the same function reads a file, and describes the table for the schema and the reference.
 
+use std::collections::BTreeSet;
+
 use holdthreat_engine::defs::Definitions;
 use serde_json::{Map, Value as Json, json};
 
@@ -14,9 +16,17 @@ pub(crate) struct Reader {
     pub(crate) errors: Errors,
     /// Counts every failure, those that `errors` drops as repeats too.
     pub(crate) failures: usize,
+    /// The names of the records in which something was wrong.
+    pub(crate) faulty: BTreeSet<&'static str>,
 }
 
 impl Reader {
+    /// Whether every such record so far was read as written. A wrong value leaves a default in its
+    /// place, and checking other tables against that would blame what is right.
+    pub(crate) fn trusts<T>(&self, record: &Record<T>) -> bool {
+        !self.faulty.contains(record.name)
+    }
+
     pub(crate) fn fail<T>(&mut self, error: Error) -> Option<T> {
         self.errors.push(error);
         self.failures += 1;
@@ -129,7 +139,11 @@ impl Keys<'_> {
     /// A key that is dealt with before reading, and is only to be described.
     pub(crate) fn mention(&mut self, key: &'static str, form: impl Form, about: &str) {
         match self {
-            Self::Reading { known, .. } => known.push(key),
+            Self::Reading { reader, table, known, .. } => {
+                known.push(key);
+                let is_broken = |node: &Node| matches!(node.value, Value::Broken);
+                reader.failures += usize::from(table.get(key).is_some_and(is_broken));
+            }
             Self::Describing { .. } => drop(self.get(key, form, about)),
         }
     }
@@ -274,7 +288,10 @@ impl<T: Default> Form for Record<T> {
 
     /// Gives a value even if some keys were wrong, so that what refers to it can still be checked.
     fn read(&self, reader: &mut Reader, table: &Node) -> Option<T> {
-        let Value::Table(entries) = &table.value else { return reader.expected(table, "a table") };
+        let Value::Table(entries) = &table.value else {
+            reader.faulty.insert(self.name);
+            return reader.expected(table, "a table");
+        };
         let (mut value, failures) = (T::default(), reader.failures);
         let mut keys =
             Keys::Reading { reader, table, known: Vec::new(), doubts: Vec::new(), failures };
@@ -295,6 +312,7 @@ impl<T: Default> Form for Record<T> {
                 reader.fail::<()>(error);
             }
             reader.fail_all::<()>(doubts);
+            reader.faulty.extend((reader.failures > failures).then_some(self.name));
         }
         Some(value)
     }

@@ -7,7 +7,7 @@ use holdthreat_engine::defs::{Definitions, Faction, Member, Route, Team};
 use holdthreat_engine::{FactionId, Heading, KindId, Point, TeamId};
 
 use super::form::Reader;
-use super::setting::Roster;
+use super::setting::{ARENA_KEYS, Roster, TEAM_KEYS};
 use crate::errors::Error;
 use crate::limits;
 use crate::source::Span;
@@ -30,6 +30,8 @@ pub(crate) fn place(reader: &mut Reader, rosters: Vec<Roster>, section: &Span) {
         );
         return reader.errors.push(Error::at(section, message));
     }
+    let trusts_teams = reader.trusts(&TEAM_KEYS);
+    let trusts_places = trusts_teams && reader.trusts(&ARENA_KEYS);
     let free_for_all = reader.defs.factions.iter().all(|faction| faction.is_type);
     let (mut numbers, mut names) = (BTreeMap::new(), BTreeSet::new());
     for (index, roster) in rosters.iter().enumerate() {
@@ -40,8 +42,10 @@ pub(crate) fn place(reader: &mut Reader, rosters: Vec<Roster>, section: &Span) {
             let (Some(kind), count) = (placing.kind, placing.count.unwrap_or(1) as usize) else {
                 continue;
             };
-            if let Some((_, span)) =
-                placing.at.as_ref().filter(|(at, _)| !reader.defs.arena.is_walkable(*at))
+            if let Some((_, span)) = placing
+                .at
+                .as_ref()
+                .filter(|(at, _)| trusts_places && !reader.defs.arena.is_walkable(*at))
             {
                 reader.errors.push(Error::at(
                     span,
@@ -74,7 +78,7 @@ pub(crate) fn place(reader: &mut Reader, rosters: Vec<Roster>, section: &Span) {
             }
         }
         let faction = if free_for_all { Some(own_faction(reader, index)) } else { roster.faction };
-        let route = roster.route.as_ref().and_then(|(points, span)| {
+        let route = roster.route.as_ref().filter(|_| trusts_places).and_then(|(points, span)| {
             route(&reader.defs, points, &members)
                 .map_err(|why| reader.errors.push(Error::at(span, why)))
                 .ok()
@@ -91,6 +95,7 @@ pub(crate) fn place(reader: &mut Reader, rosters: Vec<Roster>, section: &Span) {
         match ally(&reader.defs, name) {
             Some(ally) if ally.0 != team => reader.defs.teams[team].ally = Some(ally),
             Some(_) => reader.errors.push(Error::at(span, "a team cannot be its own ally")),
+            None if !trusts_teams => {}
             None => {
                 let known = reader.defs.names.teams.iter().chain(&names).map(String::as_str);
                 reader.errors.push(

@@ -6,6 +6,7 @@ use holdthreat_engine::defs::{
 };
 use holdthreat_engine::{AbilityId, Gambits, limits};
 
+use super::abilities::ABILITY_KEYS;
 use super::ai::{AI_KEYS, Line};
 use super::auras::{Equipment, Immunities, check_resistances};
 use super::compound::{Anything, ByName, OrOff, Several, list, short_for};
@@ -240,10 +241,11 @@ fn reach(defs: &Definitions, kind: &Kind) -> (f32, f32) {
 }
 
 fn check_whole(keys: &mut Keys, kind: &Kind) {
-    let Some(defs) = keys.reader().map(|reader| &reader.defs) else { return };
-    let names = &defs.names;
+    let Some(reader) = keys.reader() else { return };
+    let (defs, names) = (&reader.defs, &reader.defs.names);
     let mut faults = Vec::new();
-    if let Some(attack) = kind.attack.map(|id| &defs.abilities[id]) {
+    let attack = kind.attack.filter(|_| reader.trusts(&ABILITY_KEYS));
+    if let Some(attack) = attack.map(|id| &defs.abilities[id]) {
         let plain = attack.cast == 0 && attack.channel.is_none() && attack.cost.is_empty();
         faults.extend(
             (attack.cooldown < 100)
