@@ -12,7 +12,8 @@ use crate::tactics::{Heal, Patient};
 /// A heal of which less than this share would count is not worth finishing.
 const WASTE: f64 = 0.15;
 
-/// The heals that a team has on their way: on whom, and how much.
+/// The heals that a team has on their way: on whom, and how much. They are kept in order of whom,
+/// as an army has hundreds.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Coming(Vec<(UnitId, f64)>);
 
@@ -27,8 +28,10 @@ impl Coming {
                 .filter(|flight| flight.1 > eyes.state.now)
                 .map(|flight| flight.0);
             for intent in combat.intents().chain(in_the_air) {
-                self.0
-                    .extend(promise(eyes, healer, intent).map(|(ally, amount)| (ally.id, amount)));
+                if let Some((ally, amount)) = promise(eyes, healer, intent) {
+                    let place = self.0.partition_point(|heal| heal.0 <= ally.id);
+                    self.0.insert(place, (ally.id, amount));
+                }
             }
         }
     }
@@ -39,7 +42,9 @@ impl Coming {
         if ally.health == ally.max_health && incoming == 0.0 {
             return None;
         }
-        let coming: f64 = self.0.iter().filter(|heal| heal.0 == ally.id).map(|heal| heal.1).sum();
+        let heals = &self.0[self.0.partition_point(|heal| heal.0 < ally.id)..];
+        let coming: f64 =
+            heals.iter().take_while(|heal| heal.0 == ally.id).map(|heal| heal.1).sum();
         let patient =
             Patient::new(ally.health as f64 + coming, ally.max_health as f64).taking(incoming);
         Some(match () {

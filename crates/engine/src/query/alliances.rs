@@ -105,12 +105,12 @@ pub(crate) fn most_of(state: &State, band: Band, is_such: impl Fn(&Unit) -> bool
     match band {
         Band::Summon(id) => state.units.living(id).is_some_and(is_such),
         Band::Team(team) => {
-            let such = state.teams[team]
+            let mut such = state.teams[team]
                 .members
                 .iter()
                 .filter_map(|&id| state.units.living(id))
                 .filter(|unit| is_such(unit));
-            2 * such.count() > state.teams[team].alive as usize
+            such.nth(state.teams[team].alive as usize / 2).is_some()
         }
     }
 }
