@@ -2,13 +2,21 @@
 //! makes one of these fail would strand what users have stored.
 
 use holdthreat_content::{Encounter, load, load_into};
-use holdthreat_engine::{Outcome, RULES_REVISION, World};
+use holdthreat_engine::{Outcome, World};
 use holdthreat_replay::verify;
 use holdthreat_replay::why::why;
 
 const CONTENT_1: &[u8] = include_bytes!("fixtures/content-1.toml");
 const SAVE_1: &[u8] = include_bytes!("fixtures/save-1.jsonl");
 const RECORDING_1: &[u8] = include_bytes!("fixtures/recording-1.jsonl");
+/// A game's recording with every command and change that release 1 had, on the game's own level.
+const INPUTS_1: &[u8] = include_bytes!("fixtures/recording-1-inputs.jsonl");
+/// Saves with added teams, replaced gambits, alliances and patrols, each with its hash 10 s later.
+const MORE_SAVES_1: [(&[u8], u64); 3] = [
+    (include_bytes!("fixtures/save-1-hosted.jsonl"), 0x7855_378e_4659_ef0a),
+    (include_bytes!("fixtures/save-1-clash.jsonl"), 0xc308_8fcf_be4d_e854),
+    (include_bytes!("fixtures/save-1-dungeon.jsonl"), 0xd2b9_8540_b7d7_6e4d),
+];
 
 fn finish(world: &mut World) -> Option<Outcome> {
     (0..10_000).find_map(|_| world.step().first().copied().and(world.outcome()))
@@ -32,19 +40,35 @@ fn a_save_of_format_1_loads_whole_and_plays_on() {
     assert_eq!((ogre.health(), ogre.auras().count(), ogre.opponents().count()), (1856, 1, 4));
     assert!(mage.cast().is_some() && ogre.phase() == world.content().find("angry"));
 
-    // All that it holds is written back, though a later release may write more.
-    let lines = |save: &[u8]| -> Vec<serde_json::Value> {
-        save.split(|&byte| byte == b'\n')
-            .skip(2)
-            .filter_map(|line| serde_json::from_slice(line).ok())
-            .collect()
-    };
-    let (then, now) = (lines(SAVE_1), lines(&world.save()));
-    assert_eq!(then.len(), now.len());
-    then.iter().zip(&now).for_each(|(then, now)| assert!(holds(now, then), "{then} became {now}"));
+    assert_eq!((finish(&mut world), world.now()), (Some(Outcome::Win), 45_330));
+}
 
-    assert_eq!(finish(&mut world), Some(Outcome::Win));
-    assert!(RULES_REVISION > 1 || world.now() == 45_330, "{}", world.now());
+#[test]
+fn every_value_in_a_save_of_format_1_is_loaded_and_saved_again() {
+    let state = |save: &[u8]| -> Vec<serde_json::Value> {
+        let lines = save.split(|&byte| byte == b'\n').skip(2);
+        lines.filter_map(|line| serde_json::from_slice(line).ok()).collect()
+    };
+    for save in [SAVE_1].into_iter().chain(MORE_SAVES_1.map(|(save, _)| save)) {
+        let world = load(save).unwrap();
+        assert_eq!(load_into(save, world.content()).unwrap().dropped, []);
+        let (then, now) = (state(save), state(&world.save()));
+        assert_eq!(then.len(), now.len());
+        // A later release may write more keys.
+        for (then, now) in then.iter().zip(&now) {
+            assert!(holds(now, then), "{then} became {now}");
+        }
+    }
+}
+
+/// The hashes are release 1's. They may change only along with `RULES_REVISION` or the save's keys.
+#[test]
+fn saves_of_format_1_play_on_as_they_did() {
+    for (save, hash) in MORE_SAVES_1 {
+        let mut world = load(save).unwrap();
+        world.advance(10_000);
+        assert_eq!(world.state_hash(), hash);
+    }
 }
 
 fn holds(whole: &serde_json::Value, part: &serde_json::Value) -> bool {
@@ -59,12 +83,11 @@ fn holds(whole: &serde_json::Value, part: &serde_json::Value) -> bool {
 }
 
 #[test]
-fn a_recording_of_format_1_can_be_read_and_under_its_own_rules_verified() {
+fn recordings_of_format_1_can_be_read_and_verified() {
     let ogre = why(RECORDING_1, "ogre", 3000).unwrap().unwrap();
     assert!(ogre.unit.health < 3000 && ogre.mind.sections().count() > 0);
-    let result = verify(RECORDING_1).unwrap();
-    assert!(
-        result.recorded_rules != result.rules || (result.difference.is_none() && !result.truncated),
-        "{result:?}"
-    );
+    for recording in [RECORDING_1, INPUTS_1] {
+        let result = verify(recording).unwrap();
+        assert!(result.difference.is_none() && !result.truncated, "{result:?}");
+    }
 }
