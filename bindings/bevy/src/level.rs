@@ -84,9 +84,9 @@ impl Plane {
 }
 
 /// A level, asked in the engine's terms.
-pub(crate) struct Asked<'a, L>(pub(crate) &'a L, pub(crate) Plane);
+pub(crate) struct LevelSpace<'a, L>(pub(crate) &'a L, pub(crate) Plane);
 
-impl<L: Level> Space for Asked<'_, L> {
+impl<L: Level> Space for LevelSpace<'_, L> {
     fn sees(&self, from: Point, to: Point) -> bool {
         self.0.sees(self.1.translation(from), self.1.translation(to))
     }

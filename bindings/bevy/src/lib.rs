@@ -4,11 +4,11 @@
 mod asset;
 mod combat;
 mod components;
-mod inflow;
+mod from_engine;
 mod level;
 mod messages;
-mod outflow;
 mod plugin;
+mod to_engine;
 
 pub use asset::ContentAsset;
 pub use combat::Combat;

@@ -8,9 +8,9 @@ use holdthreat::Setup;
 
 use crate::asset::{ContentAsset, ContentLoader};
 use crate::combat::Combat;
-use crate::inflow::{self, Departed, Recipe};
 use crate::level::{Level, Plane};
-use crate::{messages, outflow};
+use crate::to_engine::{self, Departed, WorldSettings};
+use crate::{from_engine, messages};
 
 /// Runs a world in `FixedUpdate`, at any rate. Add it after `AssetPlugin`.
 pub struct HoldthreatPlugin<L = ()> {
@@ -76,16 +76,16 @@ where
         app.init_asset::<ContentAsset>().register_asset_loader(ContentLoader);
         let content = app.world().resource::<AssetServer>().load(self.path.clone());
         let step = (
-            outflow::reconcile,
-            inflow::step::<L>,
-            outflow::announce,
-            outflow::mirror_units,
-            outflow::mirror_zones,
+            from_engine::reconcile,
+            to_engine::step::<L>,
+            from_engine::send_messages,
+            from_engine::mirror_units,
+            from_engine::mirror_zones,
         );
-        app.insert_resource(Recipe { content, setup: self.setup, plane: self.plane })
+        app.insert_resource(WorldSettings { content, setup: self.setup, plane: self.plane })
             .init_resource::<Departed>()
-            .add_observer(inflow::note_departure)
-            .add_systems(PreUpdate, inflow::follow_content)
+            .add_observer(to_engine::note_departure)
+            .add_systems(PreUpdate, to_engine::follow_content)
             .add_systems(
                 FixedUpdate,
                 step.chain().run_if(resource_exists::<Combat>).in_set(CombatSystems),

@@ -2,7 +2,7 @@
 
 use holdthreat::{Change, Content};
 
-use crate::border::{self, HtPoint, HtText, HtUnit, optional_unit};
+use crate::convert::{self, HtPoint, HtText, HtUnit, optional_unit};
 use crate::session::HtWorld;
 use crate::status::{HtStatus, Outcome};
 
@@ -13,7 +13,7 @@ fn change(
 ) -> HtStatus {
     world.with(|session| {
         let change = make(session.world.content())?;
-        Ok(session.on_level().change(border::unit(unit)?, change)?)
+        Ok(session.on_level().change(convert::unit(unit)?, change)?)
     })
 }
 
@@ -26,7 +26,7 @@ pub extern "C" fn ht_set_position(world: HtWorld, unit: HtUnit, at: HtPoint) -> 
 /// Turns a unit to look `degrees` anticlockwise from east.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_set_facing(world: HtWorld, unit: HtUnit, degrees: f32) -> HtStatus {
-    change(world, unit, |_| border::heading(degrees).map(Change::Facing))
+    change(world, unit, |_| convert::heading(degrees).map(Change::Facing))
 }
 
 /// Moves a unit at once, which ends its walk.
@@ -102,7 +102,7 @@ pub extern "C" fn ht_set_threat(
     attacker: HtUnit,
     points: f64,
 ) -> HtStatus {
-    change(world, unit, |_| Ok(Change::Threat(border::unit(attacker)?, points)))
+    change(world, unit, |_| Ok(Change::Threat(convert::unit(attacker)?, points)))
 }
 
 /// Hands a hero to a player, or back to its brain.

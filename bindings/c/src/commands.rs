@@ -2,7 +2,7 @@
 
 use holdthreat::{Command, Content, Intent, Order, compile_gambits};
 
-use crate::border::{self, HtPoint, HtText, HtUnit, choice};
+use crate::convert::{self, HtPoint, HtText, HtUnit, choice};
 use crate::session::HtWorld;
 use crate::status::{HtStatus, Outcome};
 
@@ -29,7 +29,7 @@ fn command(
 ) -> HtStatus {
     world.with(|session| {
         let command = make(session.world.content())?;
-        Ok(session.on_level().command(border::unit(unit)?, command)?)
+        Ok(session.on_level().command(convert::unit(unit)?, command)?)
     })
 }
 
@@ -44,7 +44,7 @@ pub extern "C" fn ht_cast(
 ) -> HtStatus {
     command(world, unit, |content| {
         let mut intent = Intent::new(ability.id(content, "ability")?);
-        intent.target = border::optional_unit(target)?;
+        intent.target = convert::optional_unit(target)?;
         Ok(Command::Cast(intent))
     })
 }
@@ -83,7 +83,7 @@ pub extern "C" fn ht_stop(world: HtWorld, unit: HtUnit) -> HtStatus {
 /// Selects a target, or with 0 none.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_target(world: HtWorld, unit: HtUnit, target: HtUnit) -> HtStatus {
-    command(world, unit, |_| border::optional_unit(target).map(Command::Target))
+    command(world, unit, |_| convert::optional_unit(target).map(Command::Target))
 }
 
 /// Turns auto-attacks on the target on or off.
@@ -107,10 +107,10 @@ pub extern "C" fn ht_order(
             Follow => Order::Follow,
             Hold => Order::Hold,
             Passive => Order::Passive,
-            Focus => Order::Focus(border::unit(foe)?),
-            Pull => Order::Pull(border::unit(foe)?),
+            Focus => Order::Focus(convert::unit(foe)?),
+            Pull => Order::Pull(convert::unit(foe)?),
         };
-        Ok(Command::Order(border::unit(companion)?, order))
+        Ok(Command::Order(convert::unit(companion)?, order))
     })
 }
 
@@ -124,6 +124,6 @@ pub extern "C" fn ht_set_gambits(
 ) -> HtStatus {
     command(world, unit, |content| {
         let lines = lines.get()?.lines().filter(|line| !line.trim().is_empty());
-        Ok(Command::SetGambits(border::unit(companion)?, compile_gambits(content, lines)?))
+        Ok(Command::SetGambits(convert::unit(companion)?, compile_gambits(content, lines)?))
     })
 }

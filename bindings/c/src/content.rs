@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use holdthreat::{Content, Encounter, bundled};
 
-use crate::border::{HtText, array, give};
+use crate::convert::{HtText, array, give};
 use crate::status::{HtStatus, c_text, guard};
 
 /// What an `HtContent` points to.

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use holdthreat::Field;
 
-use crate::border::{HtPoint, HtUnit, present};
+use crate::convert::{HtPoint, HtUnit, present};
 use crate::session::{HtField, HtWorld, Session};
 use crate::status::HtStatus;
 

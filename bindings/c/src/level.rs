@@ -4,7 +4,7 @@ use std::ffi::c_void;
 
 use holdthreat::{Point, Space};
 
-use crate::border::HtPoint;
+use crate::convert::HtPoint;
 
 /// Answers a question about two places. It must return, and so must not throw or jump.
 pub type HtQuestion =

@@ -5,8 +5,8 @@ use std::mem::MaybeUninit;
 
 use holdthreat::{Dropped, Migrated, Word, load, load_into};
 
-use crate::border::{HtUnit, array, bits, give, list};
 use crate::content::HtContent;
+use crate::convert::{HtUnit, array, bits, give, list};
 use crate::session::{HtWorld, Session};
 use crate::status::{HtStatus, guard};
 

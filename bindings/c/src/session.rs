@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char};
 
 use holdthreat::{Dropped, Event, Space, Within, World};
 
-use crate::border::{Guarded, HtPoint, HtUnit, present};
+use crate::convert::{Guarded, HtPoint, HtUnit, present};
 use crate::level::Level;
 use crate::status::{HtStatus, Outcome, c_text, guard};
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use holdthreat::threat::{Candidate, Reason, Source, Standing, ThreatTable};
 use serde_json::{Value, json};
 
-use crate::border::{Guarded, HtText, array, choice, give, list, present};
+use crate::convert::{Guarded, HtText, array, choice, give, list, present};
 use crate::status::{Failure, HtStatus, Outcome, c_text, guard};
 
 /// What an `HtTable` points to.

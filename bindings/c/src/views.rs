@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use holdthreat::{AuraView, OpponentView, Refusal, Shape, UnitView, Walk, Word, World, ZoneView};
 
-use crate::border::{self, HtPoint, HtTeam, HtText, HtUnit, bits, give, list};
+use crate::convert::{self, HtPoint, HtTeam, HtText, HtUnit, bits, give, list};
 use crate::session::{HtWorld, Session};
 use crate::status::{HtStatus, Outcome};
 
@@ -105,7 +105,7 @@ pub struct HtZone {
 }
 
 fn view(world: &World, unit: HtUnit) -> Outcome<UnitView<'_>> {
-    Ok(world.unit(border::unit(unit)?).ok_or(Refusal::UnknownUnit)?)
+    Ok(world.unit(convert::unit(unit)?).ok_or(Refusal::UnknownUnit)?)
 }
 
 /// The time since the world began.

@@ -5,8 +5,8 @@ use std::mem::MaybeUninit;
 
 use holdthreat::{Point, Politics, Relation, Setup, Spawn, TeamId, World, limits};
 
-use crate::border::{self, HtPoint, HtTeam, HtText, HtUnit, array, choice, give, present};
 use crate::content::HtContent;
+use crate::convert::{self, HtPoint, HtTeam, HtText, HtUnit, array, choice, give, present};
 use crate::level::{HtQuestion, Level};
 use crate::session::{HtWorld, Session};
 use crate::status::{HtStatus, Outcome, guard};
@@ -101,7 +101,7 @@ pub extern "C" fn ht_spawn(
         let kind = kind.id(session.world.content(), "kind of unit")?;
         let spawn = Spawn::new(kind, TeamId::from_bits(team), at.into());
         give(out, || {
-            Ok(session.on_level().spawn(spawn.facing(border::heading(degrees)?))?.to_bits())
+            Ok(session.on_level().spawn(spawn.facing(convert::heading(degrees)?))?.to_bits())
         })
     })
 }
@@ -188,7 +188,7 @@ pub extern "C" fn ht_ally_with_team(world: HtWorld, team: HtTeam, with: HtTeam) 
 pub extern "C" fn ht_ally_with_unit(world: HtWorld, team: HtTeam, with: HtUnit) -> HtStatus {
     let team = TeamId::from_bits(team);
     realign(world, |_| {
-        let with = border::optional_unit(with)?;
+        let with = convert::optional_unit(with)?;
         Ok(with.map_or(Politics::BreakAlliance(team), |with| Politics::AllyWithUnit(team, with)))
     })
 }

@@ -1,10 +1,10 @@
 //! What the game makes so. No rule of combat refuses these, so they must never come from a player.
 
 use holdthreat::{Change, FactionId, Politics, Relation, Spawn, TeamId, UnitId, Word};
-use holdthreat_replay::roster::{team_name, team_named};
+use holdthreat_replay::unit_names::{team_name, team_named};
 use wasm_bindgen::prelude::*;
 
-use crate::border::{Thrown, bad_value, from_js, heading, point, refused};
+use crate::convert::{Thrown, bad_value, from_js, heading, point, refused};
 use crate::world::World;
 
 #[wasm_bindgen]
@@ -19,7 +19,7 @@ impl World {
     ) -> Thrown<String> {
         let spawn = Spawn::new(self.find("kind of unit", kind)?, self.team(team)?, point(at)?)
             .facing(heading(degrees.unwrap_or(0.0))?);
-        self.call(|world| world.spawn(spawn)).map(|id| self.roster.name(id).to_string())
+        self.call(|world| world.spawn(spawn)).map(|id| self.unit_names.name(id).to_string())
     }
 
     /// Adds an empty team, which patrols any route. Returns its name.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use holdthreat::{ContentErrors, Encounter};
 use wasm_bindgen::prelude::*;
 
-use crate::border::{Thrown, failure, from_js};
+use crate::convert::{Thrown, failure, from_js};
 
 /// Abilities, units and rules. Worlds share it.
 #[wasm_bindgen]

@@ -6,7 +6,7 @@ use holdthreat::{Point, Space};
 use js_sys::{Array, Function, Reflect};
 use wasm_bindgen::prelude::*;
 
-use crate::border::{Thrown, bad_value};
+use crate::convert::{Thrown, bad_value};
 
 #[derive(Clone)]
 pub(crate) struct Level {

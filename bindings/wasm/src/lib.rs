@@ -4,8 +4,8 @@
 // The only callers are in JavaScript, and wasm-bindgen exports only what is `pub`.
 #![allow(unreachable_pub)]
 
-mod border;
 mod changes;
 mod content;
+mod convert;
 mod level;
 mod world;

@@ -3,15 +3,15 @@
 use holdthreat::{
     Dropped, Migrated, Named, Point, Refusal, SaveError, Setup, Space, UnitId, Within, Word, limits,
 };
-use holdthreat_replay::camera;
-use holdthreat_replay::roster::Roster;
-use holdthreat_replay::scene::{Action, Happening};
+use holdthreat_replay::scene::{Action, NamedEvent};
+use holdthreat_replay::snapshot;
+use holdthreat_replay::unit_names::UnitNames;
 use serde::Deserialize;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
-use crate::border::{Thrown, bad_value, failure, from_js, refused, to_js};
 use crate::content::Content;
+use crate::convert::{Thrown, bad_value, failure, from_js, refused, to_js};
 use crate::level::Level;
 
 /// A fight, or a zone of a game. A call that is refused throws a `HoldthreatError`.
@@ -20,10 +20,10 @@ use crate::level::Level;
 pub struct World {
     pub(crate) world: holdthreat::World,
     level: Option<Level>,
-    pub(crate) roster: Roster,
+    pub(crate) unit_names: UnitNames,
     dropped: Vec<Dropped>,
     /// Events that an exception has kept from being returned.
-    unreturned: Vec<Happening>,
+    unreturned: Vec<NamedEvent>,
     /// The part of a millisecond that has yet to pass.
     spare_time: f64,
 }
@@ -109,7 +109,7 @@ impl World {
     ) -> Thrown<()> {
         let (unit, action) = (self.id(unit)?, from_js::<Action>(action)?);
         let command =
-            action.command(&self.world, unit, |name| self.roster.id(name)).map_err(refused)?;
+            action.command(&self.world, unit, |name| self.unit_names.id(name)).map_err(refused)?;
         self.call(|world| world.command(unit, command))
     }
 
@@ -161,7 +161,7 @@ impl World {
     pub fn unit(&self, name: &str) -> Thrown<JsValue> {
         let unit = self.world.unit(self.id(name)?).ok_or_else(|| refused(Refusal::UnknownUnit))?;
         let (mut state, Point { x, y, z }) =
-            (json!(camera::unit(self.world.content(), &self.roster, unit)), unit.position());
+            (json!(snapshot::unit(self.world.content(), &self.unit_names, unit)), unit.position());
         (state["position"], state["speed"], state["in_combat"]) =
             (json!([x, y, z]), json!(unit.speed()), json!(unit.in_combat()));
         to_js(&state)
@@ -179,7 +179,7 @@ impl World {
         let point = |Point { x, y, z }| [x, y, z];
         let walks = self.world.walks().map(|walk| {
             let from = self.world.unit(walk.unit).map(|unit| point(unit.position()));
-            json!({ "unit": self.roster.name(walk.unit), "from": from, "to": point(walk.to), "speed": walk.speed })
+            json!({ "unit": self.unit_names.name(walk.unit), "from": from, "to": point(walk.to), "speed": walk.speed })
         });
         to_js(&walks.collect::<Vec<_>>())
     }
@@ -187,8 +187,10 @@ impl World {
     /// The telegraphs and lingering areas.
     #[wasm_bindgen(unchecked_return_type = "Zone[]")]
     pub fn zones(&self) -> Thrown<JsValue> {
-        let zones =
-            self.world.zones().map(|zone| camera::zone(self.world.content(), &self.roster, zone));
+        let zones = self
+            .world
+            .zones()
+            .map(|zone| snapshot::zone(self.world.content(), &self.unit_names, zone));
         to_js(&zones.collect::<Vec<_>>())
     }
 }
@@ -196,7 +198,7 @@ impl World {
 impl World {
     fn of(world: holdthreat::World, dropped: Vec<Dropped>) -> Self {
         Self {
-            roster: Roster::of(&world),
+            unit_names: UnitNames::of(&world),
             world,
             level: None,
             dropped,
@@ -207,7 +209,9 @@ impl World {
 
     pub(crate) fn id(&self, name: &str) -> Thrown<UnitId> {
         let refusal = Refusal::UnknownUnit;
-        self.roster.id(name).ok_or_else(|| failure(refusal.name(), format!("`{name}`: {refusal}")))
+        self.unit_names
+            .id(name)
+            .ok_or_else(|| failure(refusal.name(), format!("`{name}`: {refusal}")))
     }
 
     /// The id of something in the content.
@@ -221,17 +225,17 @@ impl World {
     pub(crate) fn call<T>(&mut self, call: impl FnOnce(Within) -> Result<T, Refusal>) -> Thrown<T> {
         let before = self.world.coming_events().len();
         let result = call(self.on_level());
-        self.roster.meet(&self.world, &self.world.coming_events()[before..]);
+        self.unit_names.add_spawned(&self.world, &self.world.coming_events()[before..]);
         self.level.iter().try_for_each(Level::rethrow).and(result.map_err(refused))
     }
 
     fn pass_time(&mut self, pass: impl FnOnce(Within)) {
-        self.roster.part_with(self.world.events());
+        self.unit_names.remove_despawned(self.world.events());
         pass(self.on_level());
         let events = self.world.events();
-        self.roster.meet(&self.world, events);
+        self.unit_names.add_spawned(&self.world, events);
         self.unreturned
-            .extend(events.iter().map(|event| self.roster.happening(&self.world, event)));
+            .extend(events.iter().map(|event| self.unit_names.named_event(&self.world, event)));
     }
 
     fn events(&mut self) -> Thrown<JsValue> {

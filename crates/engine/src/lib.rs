@@ -5,28 +5,28 @@
 //! [`Event`]s. Most users want the `holdthreat` crate, which adds the loading of content.
 
 mod brain;
+mod capacity;
 mod command;
 mod content;
 #[doc(hidden)]
 pub mod defs;
-mod dice;
 mod event;
 mod explanation;
-mod growth;
 mod id;
-mod kept;
+mod rng;
+
+mod context;
 pub mod limits;
 mod query;
-mod realm;
 mod save;
 mod setup;
 mod space;
 mod state;
+mod step;
 mod systems;
 pub mod tactics;
 mod thinking;
 mod view;
-mod within;
 mod word;
 mod world;
 
@@ -42,14 +42,14 @@ pub use id::{
     AbilityId, AuraId, FactionId, HostEffectId, KindId, Millis, PhaseId, ResourceId, SchoolId,
     TeamId, UnitId, VariableId,
 };
-pub use kept::{Dropped, Loss};
 pub use save::SaveError;
+pub use save::codec::{Dropped, Loss};
 #[doc(hidden)]
 pub use save::{Save, seal};
 pub use setup::Setup;
 pub use space::{Footprint, Heading, OpenGround, Point, Shape, Space};
+pub use step::Within;
 pub use view::{AuraView, CastView, OpponentView, ResourceView, UnitView, Walk, ZoneView};
-pub use within::Within;
 #[doc(hidden)]
 pub use word::Sealed;
 pub use word::Word;

@@ -9,7 +9,7 @@ use crate::id::{
     VariableId,
 };
 use crate::query::formula::{ready_at, seconds};
-use crate::query::{alliances, checks, senses, sides, sight};
+use crate::query::{aggro_range, alliances, cast_checks, leash, relations, threat_candidates};
 use crate::space::{Footprint, Heading, Point};
 use crate::state::{Label, Motion, State, Unit};
 
@@ -177,8 +177,8 @@ impl<'a> UnitView<'a> {
 
     /// Metres a second, and 0 while it cannot walk where it likes.
     pub fn speed(self) -> f32 {
-        let held =
-            checks::able(self.unit).is_err() || self.unit.status.controls.any_of(Controls::PINNED);
+        let held = cast_checks::can_act(self.unit).is_err()
+            || self.unit.status.controls.any_of(Controls::PINNED);
         if held { 0.0 } else { self.unit.speed }
     }
 
@@ -192,8 +192,9 @@ impl<'a> UnitView<'a> {
         let Self { unit, state, .. } = self;
         let Motion { goal, waypoint } = unit.motion?;
         // One that has fallen behind its routine hurries.
-        let lags =
-            !unit.position.within(3.0 * unit.routine.pace * seconds(state.thought) as f32, goal);
+        let lags = !unit
+            .position
+            .within(3.0 * unit.routine.pace * seconds(state.think_interval) as f32, goal);
         let pace = unit.routine.pace * if lags { 2.0 } else { 1.0 };
         let speed = if unit.on_routine { pace.min(unit.speed) } else { unit.speed };
         Some(Walk { unit: unit.id, to: waypoint, speed })
@@ -269,23 +270,23 @@ impl<'a> UnitView<'a> {
 
     /// How it stands to another unit.
     pub fn relation(self, other: UnitView) -> Relation {
-        sides::relation(self.state, self.unit, other.unit)
+        relations::relation(self.state, self.unit, other.unit)
     }
 
     /// Whom it is allied with: its owner, or whomever its team follows.
     pub fn patron(self) -> Option<UnitId> {
-        alliances::patron(self.state, alliances::band(self.unit)).map(|patron| patron.id)
+        alliances::patron(self.state, alliances::alliance_group(self.unit)).map(|patron| patron.id)
     }
 
     /// How far it notices others now, if it has a behaviour.
     pub fn social_range(self) -> Option<f32> {
-        senses::behaviour(self.defs, self.unit).map(|behaviour| senses::range(behaviour, self.unit))
+        self.unit.behaviour(self.defs).map(|behaviour| aggro_range::range(behaviour, self.unit))
     }
 
     /// The centre and radius of the ground that it never leaves, if it has such.
     pub fn territory(self) -> Option<(Point, f32)> {
-        let radius = senses::behaviour(self.defs, self.unit)?.territory?;
-        Some((senses::home(self.state, self.unit), radius))
+        let radius = self.unit.behaviour(self.defs)?.territory?;
+        Some((leash::home(self.state, self.unit), radius))
     }
 
     /// Its gambits.
@@ -344,7 +345,9 @@ impl<'a> UnitView<'a> {
             since: opponent.since,
             found: opponent.found,
             threat: unit.combat().table.threat(opponent.id),
-            meter: target.and_then(|target| sight::meter(defs, state, unit, opponent.id, target)),
+            meter: target.and_then(|target| {
+                threat_candidates::meter(defs, state, unit, opponent.id, target)
+            }),
         })
     }
 

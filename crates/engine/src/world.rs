@@ -1,21 +1,21 @@
 //! A running fight: commands in, a step, events out.
 
-use crate::brain::Thought;
+use crate::brain::ThinkOutput;
 use crate::command::{Change, Command, Politics, Refusal, Spawn};
 use crate::content::Content;
+use crate::context::Context;
 use crate::defs::Gambits;
 use crate::event::{Event, Outcome};
 use crate::explanation::Explanation;
 use crate::id::{FactionId, KindId, Millis, TeamId, UnitId, VariableId};
-use crate::kept::Dropped;
-use crate::realm::Realm;
+use crate::save::codec::Dropped;
 use crate::save::{self, Save, SaveError};
 use crate::setup::Setup;
 use crate::space::{Point, Space};
 use crate::state::State;
-use crate::systems::{changes, settling, spawning};
+use crate::step::Within;
+use crate::systems::{host_changes, resolve, spawning};
 use crate::view::{UnitView, Walk, ZoneView};
-use crate::within::Within;
 
 /// Counts the changes to the rules. Within one revision, the same content, seed and calls give the
 /// same fight in every release.
@@ -29,7 +29,7 @@ pub const RULES_REVISION: u32 = 1;
 pub struct World {
     content: Content,
     state: State,
-    thought: Thought,
+    thought: ThinkOutput,
 }
 
 impl World {
@@ -40,11 +40,11 @@ impl World {
 
     /// The start of a world that a game may move, or fill, itself.
     pub fn with(content: &Content, setup: Setup) -> Self {
-        let realm = &Realm::new(&content.0, None, setup.hosted);
-        let mut state = State::new(realm, setup.seed, setup.hosted);
-        spawning::populate(realm, &mut state, !setup.empty);
+        let ctx = &Context::new(&content.0, None, setup.hosted);
+        let mut state = State::new(ctx, setup.seed, setup.hosted);
+        spawning::populate(ctx, &mut state, !setup.empty);
         state.allow_work();
-        settling::settle(realm, &mut state);
+        resolve::run_queues(ctx, &mut state);
         Self::of(content, state)
     }
 
@@ -60,7 +60,7 @@ impl World {
 
     fn of(content: &Content, state: State) -> Self {
         content.0.arena.prepare();
-        Self { content: content.clone(), state, thought: Thought::default() }
+        Self { content: content.clone(), state, thought: ThinkOutput::default() }
     }
 
     /// The world on a game's own level, for one call: `world.within(&level).step()`. A call that
@@ -72,7 +72,7 @@ impl World {
     /// [Within](Self::within) a level if there is one, and otherwise in the content's arena.
     pub fn on<'w: 's, 's>(&'w mut self, space: Option<&'s dyn Space>) -> Within<'w, 's> {
         let Self { content, state, thought } = self;
-        Within { realm: Realm::new(&content.0, space, state.units.hosted), state, thought }
+        Within { ctx: Context::new(&content.0, space, state.units.hosted), state, thought }
     }
 
     /// Has a unit act. It starts at once, and its effects land when time next passes.
@@ -98,7 +98,7 @@ impl World {
         faction: Option<FactionId>,
         route: &[Point],
     ) -> Result<TeamId, Refusal> {
-        changes::add_team(&self.content.0, &mut self.state, faction, route)
+        host_changes::add_team(&self.content.0, &mut self.state, faction, route)
     }
 
     /// Changes a faction, a relation or an alliance.
@@ -108,7 +108,7 @@ impl World {
 
     /// Sets a variable, for every unit that has no [value of its own](Change::Variable).
     pub fn set_variable(&mut self, variable: VariableId, value: f64) -> Result<(), Refusal> {
-        changes::set_variable(&self.content.0, &mut self.state, variable, value)
+        host_changes::set_variable(&self.content.0, &mut self.state, variable, value)
     }
 
     /// Runs to the end of the present step. Returns every event not yet returned.
@@ -201,7 +201,7 @@ impl World {
     /// A unit, alive or dead. One that was despawned stays readable for one more step.
     pub fn unit(&self, id: UnitId) -> Option<UnitView<'_>> {
         let (defs, state) = (&*self.content.0, &self.state);
-        state.units.recall(id).map(|unit| UnitView { defs, state, unit })
+        state.units.get_or_removed(id).map(|unit| UnitView { defs, state, unit })
     }
 
     /// Every unit in the world.
@@ -237,15 +237,15 @@ impl World {
     #[doc(hidden)]
     pub fn gambits_fired(&self, kind: KindId) -> Option<u64> {
         self.state
-            .census
+            .kind_counts
             .get(kind.0 as usize)
-            .filter(|census| census.spawned > 0)
-            .map(|census| census.fired)
+            .filter(|kind_counts| kind_counts.spawned > 0)
+            .map(|kind_counts| kind_counts.fired)
     }
 
     /// A count of the effects, deadlines and thoughts since it was made or loaded: a
     /// measure of cost that no clock disturbs. Its scale may differ between releases.
     pub fn work(&self) -> u64 {
-        self.state.work + self.state.thinking + self.state.glances.total() / 8
+        self.state.work + self.state.thinking + self.state.query_budget.total() / 8
     }
 }

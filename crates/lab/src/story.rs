@@ -7,7 +7,7 @@ use holdthreat_engine::{
     Word, World,
 };
 use holdthreat_replay::digest::Digest;
-use holdthreat_replay::roster::Roster;
+use holdthreat_replay::unit_names::UnitNames;
 use serde::{Serialize, Serializer};
 
 use crate::fight::{self, Runaway};
@@ -84,7 +84,8 @@ impl Story {
         let (world, outcome) = fight::play(content, seed, |world, events| {
             teller.observe(world, events);
             for event in events {
-                let line = serde_json::json!(teller.roster.happening(world, event)).to_string();
+                let line =
+                    serde_json::json!(teller.unit_names.named_event(world, event)).to_string();
                 hash.add(line.as_bytes());
                 log(&line);
             }
@@ -106,7 +107,7 @@ impl Story {
 
 #[derive(Default)]
 struct Teller {
-    roster: Roster,
+    unit_names: UnitNames,
     watch: Watch,
     timeline: Vec<Line>,
     totals: Vec<Totals>,
@@ -119,7 +120,7 @@ struct Teller {
 
 impl Teller {
     fn observe(&mut self, world: &World, events: &[Event]) {
-        self.roster.meet(world, events);
+        self.unit_names.add_spawned(world, events);
         self.watch.observe(world, events);
         for boss in self.watch.bosses.iter().filter_map(|boss| world.unit(boss.0)) {
             self.threat.extend(
@@ -150,7 +151,7 @@ impl Teller {
         match event.kind {
             EventKind::Spawned { unit, .. } => {
                 let (name, team) = (
-                    self.roster.name(unit).to_string(),
+                    self.unit_names.name(unit).to_string(),
                     world.content().name(world.unit(unit)?.team()).into(),
                 );
                 self.places.insert(unit, self.totals.len());
@@ -179,7 +180,7 @@ impl Teller {
 
     /// The sentence for an event, if it is a turning point.
     fn tell(&self, world: &World, event: &Event) -> Option<String> {
-        let (content, name) = (world.content(), |id| self.roster.name(id).as_str());
+        let (content, name) = (world.content(), |id| self.unit_names.name(id).as_str());
         let is_foe = |id| world.unit(id).is_some_and(|unit| unit.team() != content.party());
         let is_boss = |id| world.unit(id).is_some_and(|unit| unit.rank() == Rank::Boss);
         let has_habits = |id| world.unit(id).is_some_and(|unit| unit.stance().is_some());

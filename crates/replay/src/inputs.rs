@@ -5,13 +5,13 @@ use holdthreat_engine::{
     self as engine, Change, Command, Content, Heading, Intent, Refusal, UnitId, World,
 };
 
-use crate::roster::Roster;
-use crate::scene::{Action, Decree, Name, Order, Spot};
+use crate::scene::{Action, Name, Order, Spot, UnitChange};
+use crate::unit_names::UnitNames;
 
 impl Action {
     /// A command by name, unless it is one that this format cannot hold.
-    pub(crate) fn of(command: &Command, content: &Content, roster: &Roster) -> Option<Self> {
-        let name = |id| roster.name(id).clone();
+    pub(crate) fn of(command: &Command, content: &Content, unit_names: &UnitNames) -> Option<Self> {
+        let name = |id| unit_names.name(id).clone();
 
         Some(match *command {
             Command::Cast(Intent { ability, target, point, .. }) => Self::Cast {
@@ -84,10 +84,10 @@ impl Action {
     }
 }
 
-impl Decree {
+impl UnitChange {
     /// A change by name, unless it is one that this format cannot hold.
-    pub(crate) fn of(change: &Change, content: &Content, roster: &Roster) -> Option<Self> {
-        let name = |id| roster.name(id).clone();
+    pub(crate) fn of(change: &Change, content: &Content, unit_names: &UnitNames) -> Option<Self> {
+        let name = |id| unit_names.name(id).clone();
         Some(match *change {
             Change::Teleport(point) => Self::Teleport(point.into()),
             Change::Position(point) => Self::Position(point.into()),
@@ -108,9 +108,9 @@ impl Decree {
     }
 
     /// The change that it stands for, if all its names are known.
-    pub(crate) fn change(&self, content: &Content, roster: &Roster) -> Option<Change> {
+    pub(crate) fn change(&self, content: &Content, unit_names: &UnitNames) -> Option<Change> {
         let source = |name: &Option<Name>| {
-            name.as_ref().map_or(Some(None), |name| roster.id(name).map(Some))
+            name.as_ref().map_or(Some(None), |name| unit_names.id(name).map(Some))
         };
         Some(match self {
             Self::Teleport(spot) => Change::Teleport(spot.point(0.0)),
@@ -123,7 +123,7 @@ impl Decree {
             Self::Heal(amount, from) => Change::Heal(*amount, source(from)?),
             Self::Aura(name, from) => Change::Aura(content.find(name)?, source(from)?),
             Self::RemoveAura(name) => Change::RemoveAura(content.find(name)?),
-            Self::Threat(attacker, points) => Change::Threat(roster.id(attacker)?, *points),
+            Self::Threat(attacker, points) => Change::Threat(unit_names.id(attacker)?, *points),
             Self::Played(played) => Change::Played(*played),
             Self::Revive => Change::Revive,
             Self::Despawn => Change::Despawn,

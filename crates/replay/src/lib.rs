@@ -17,25 +17,25 @@
 //! ```
 
 #[doc(hidden)]
-pub mod camera;
-#[doc(hidden)]
 pub mod digest;
-mod edicts;
 mod inputs;
-mod level;
 mod narration;
 mod reader;
 mod recorder;
-#[doc(hidden)]
-pub mod roster;
+mod recording_space;
 #[doc(hidden)]
 pub mod scene;
+#[doc(hidden)]
+pub mod snapshot;
 #[cfg(feature = "typescript")]
 #[doc(hidden)]
 pub mod typescript;
+#[doc(hidden)]
+pub mod unit_names;
 mod verify;
 #[doc(hidden)]
 pub mod why;
+mod world_changes;
 
 #[doc(hidden)]
 pub use reader::Reader;

@@ -9,19 +9,21 @@ use holdthreat_engine::{
 };
 use serde::Serialize;
 
-use crate::camera::{self, Camera};
 use crate::digest::Digest;
-use crate::level::Overheard;
 use crate::narration::Narrator;
-use crate::roster::Roster;
-use crate::scene::{Action, Decree, Deed, Edict, FORMAT, Frame, Header, Input, LONGEST_GAP, Name};
+use crate::recording_space::RecordingSpace;
+use crate::scene::{
+    Action, FORMAT, Frame, Header, Input, InputKind, LONGEST_GAP, Name, UnitChange, WorldChange,
+};
+use crate::snapshot::{self, Snapshotter};
+use crate::unit_names::UnitNames;
 
 /// Records a world. For the recording to verify, everything that is done to the world must go
 /// through here. If the world [explains](World::explain) itself, the reasons are recorded too.
 #[derive(Debug)]
 pub struct Recorder<W: Write> {
     out: W,
-    camera: Camera,
+    snapshot: Snapshotter,
     narrator: Narrator,
     inputs: Vec<Input>,
     /// The latest frame. It is written once it is known whether it is the last.
@@ -51,15 +53,15 @@ impl<W: Write> Recorder<W> {
             rules: RULES_REVISION,
             title: title.into(),
             seed: world.seed().to_string(),
-            stage: camera::stage(world.content()),
+            stage: snapshot::stage(world.content()),
             content: world.content().source().into(),
             save: (!is_fresh).then(|| String::from_utf8_lossy(&world.save()).into()),
         };
         line(&mut out, &header)?;
-        let (camera, narrator, inputs, latest) = Default::default();
-        let mut recorder = Self { out, camera, narrator, inputs, latest, written: None };
+        let (snapshot, narrator, inputs, latest) = Default::default();
+        let mut recorder = Self { out, snapshot, narrator, inputs, latest, written: None };
         world.advance(0);
-        recorder.shoot(world, None);
+        recorder.capture(world, None);
         Ok(recorder)
     }
 
@@ -81,28 +83,28 @@ impl<W: Write> Recorder<W> {
         &self.latest
     }
 
-    pub(crate) fn roster(&self) -> &Roster {
-        &self.camera.roster
+    pub(crate) fn unit_names(&self) -> &UnitNames {
+        &self.snapshot.unit_names
     }
 
-    fn shoot(&mut self, world: &World, level: Option<BTreeSet<Name>>) {
-        let (frame, mut check) = (self.camera.shoot(world), Digest::default());
+    fn capture(&mut self, world: &World, level: Option<BTreeSet<Name>>) {
+        let (frame, mut check) = (self.snapshot.capture(world), Digest::default());
         check.add_world(world);
         self.latest = Frame {
             inputs: std::mem::take(&mut self.inputs),
             level,
-            minds: self.narrator.observe(world, &self.camera.roster),
+            minds: self.narrator.observe(world, &self.snapshot.unit_names),
             check: check.to_string().into(),
             ..frame
         };
     }
 
     /// Whether the latest frame must be written, now that the step after it has run.
-    fn is_news(&self, now: i64) -> bool {
+    fn must_write(&self, now: i64) -> bool {
         let level = &self.latest.level;
         let is_as_before =
             |(then, on_level)| now - then <= LONGEST_GAP && on_level == level.is_some();
-        !self.latest.is_still() || !self.written.is_some_and(is_as_before)
+        !self.latest.is_empty() || !self.written.is_some_and(is_as_before)
     }
 
     fn write(&mut self) -> io::Result<()> {
@@ -119,49 +121,50 @@ impl<'a, W: Write> OnRecord<'a, W> {
 
     /// [`World::command`].
     pub fn command(self, unit: UnitId, command: Command) -> Result<(), Refusal> {
-        let action = Action::of(&command, self.world.content(), self.recorder.roster());
-        self.input(Some(unit), action.map(Deed::Action), |world| world.command(unit, command))
+        let action = Action::of(&command, self.world.content(), self.recorder.unit_names());
+        self.input(Some(unit), action.map(InputKind::Action), |world| world.command(unit, command))
     }
 
     /// [`World::change`].
     pub fn change(self, unit: UnitId, change: Change) -> Result<(), Refusal> {
-        let decree = Decree::of(&change, self.world.content(), self.recorder.roster());
-        self.input(Some(unit), decree.map(Deed::Decree), |world| world.change(unit, change))
+        let named = UnitChange::of(&change, self.world.content(), self.recorder.unit_names());
+        self.input(Some(unit), named.map(InputKind::UnitChange), |world| world.change(unit, change))
     }
 
     /// [`World::spawn`].
     pub fn spawn(self, spawn: Spawn) -> Result<UnitId, Refusal> {
-        let edict = Edict::spawn(spawn, self.world.content());
-        self.input(None, Some(Deed::Edict(edict)), |world| world.spawn(spawn))
+        let change = WorldChange::spawn(spawn, self.world.content());
+        self.input(None, Some(InputKind::WorldChange(change)), |world| world.spawn(spawn))
     }
 
     /// [`World::realign`].
     pub fn realign(self, change: Politics) -> Result<(), Refusal> {
-        let edict = Edict::politics(change, self.world.content(), self.recorder.roster());
-        self.input(None, edict.map(Deed::Edict), |world| world.realign(change))
+        let named = WorldChange::politics(change, self.world.content(), self.recorder.unit_names());
+        self.input(None, named.map(InputKind::WorldChange), |world| world.realign(change))
     }
 
     /// [`World::add_team`].
     pub fn add_team(self, faction: Option<FactionId>, route: &[Point]) -> Result<TeamId, Refusal> {
         let team = self.world.add_team(faction, route)?;
-        let edict = Edict::team(faction, route, self.world.content());
-        self.input(None, Some(Deed::Edict(edict)), |_| Ok(team))
+        let change = WorldChange::team(faction, route, self.world.content());
+        self.input(None, Some(InputKind::WorldChange(change)), |_| Ok(team))
     }
 
     /// [`World::set_variable`].
     pub fn set_variable(self, variable: VariableId, value: f64) -> Result<(), Refusal> {
         self.world.set_variable(variable, value)?;
-        let edict = Edict::Variable { name: self.world.content().name(variable).into(), value };
-        self.input(None, Some(Deed::Edict(edict)), |_| Ok(()))
+        let change =
+            WorldChange::Variable { name: self.world.content().name(variable).into(), value };
+        self.input(None, Some(InputKind::WorldChange(change)), |_| Ok(()))
     }
 
     /// [`World::step`], after which [`World::events`] has the events. The step is run even if
     /// writing fails.
     pub fn step(self) -> io::Result<()> {
         let Self { recorder, world, level } = self;
-        let ((), level) = Overheard::during(level, |level| _ = world.on(level).step());
-        let written = if recorder.is_news(world.now()) { recorder.write() } else { Ok(()) };
-        recorder.shoot(world, level);
+        let ((), level) = RecordingSpace::during(level, |level| _ = world.on(level).step());
+        let written = if recorder.must_write(world.now()) { recorder.write() } else { Ok(()) };
+        recorder.capture(world, level);
         written
     }
 
@@ -169,21 +172,21 @@ impl<'a, W: Write> OnRecord<'a, W> {
     fn input<T>(
         self,
         unit: Option<UnitId>,
-        deed: Option<Deed>,
+        kind: Option<InputKind>,
         call: impl FnOnce(Within) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let (Self { recorder, world, level }, deed) = (self, deed.ok_or(Refusal::BadValue)?);
-        let (result, level) = Overheard::during(level, |level| call(world.on(level)));
+        let (Self { recorder, world, level }, kind) = (self, kind.ok_or(Refusal::BadValue)?);
+        let (result, level) = RecordingSpace::during(level, |level| call(world.on(level)));
         // A bad value may be one that no file can hold. All that such a call did was to let the
         // commands before it land, and only if it was the host's own.
         let is_void = matches!(result, Err(Refusal::BadValue | Refusal::UnknownUnit));
-        let (unit, deed) = match deed {
-            Deed::Action(_) if is_void => return result,
-            _ if is_void => (None, Deed::Edict(Edict::Refused)),
-            deed => (unit.map(|id| recorder.roster().name(id).clone()), deed),
+        let (unit, kind) = match kind {
+            InputKind::Action(_) if is_void => return result,
+            _ if is_void => (None, InputKind::WorldChange(WorldChange::Refused)),
+            kind => (unit.map(|id| recorder.unit_names().name(id).clone()), kind),
         };
-        recorder.inputs.push(Input { unit, deed, level });
-        recorder.camera.roster.meet(world, world.coming_events());
+        recorder.inputs.push(Input { unit, kind, level });
+        recorder.snapshot.unit_names.add_spawned(world, world.coming_events());
         result
     }
 }

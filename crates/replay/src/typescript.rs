@@ -15,7 +15,7 @@ macro_rules! declarations {
 }
 
 /// The type of an event: a union with one member for each kind.
-pub fn happenings() -> String {
+pub fn event_types() -> String {
     let member = |&(name, about, fields): &(&str, &str, &[(&str, &str)])| {
         let field = |&(field, rust): &(&str, &str)| {
             let rust = rust.replace(' ', "");

@@ -8,11 +8,11 @@ use holdthreat_engine::{Millis, Point, RULES_REVISION, Spawn, World};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::edicts::Resolved;
-use crate::level::Recalled;
 use crate::reader::{Reader, Unreadable};
 use crate::recorder::{OnRecord, Recorder};
-use crate::scene::{Deed, Frame, Input, Name};
+use crate::recording_space::ReplayedSpace;
+use crate::scene::{Frame, Input, InputKind, Name};
+use crate::world_changes::Resolved;
 
 /// How a recording compares with today's rules.
 #[derive(Clone, Debug, Serialize)]
@@ -106,34 +106,34 @@ pub fn verify(recording: impl BufRead) -> Result<Verification, Unreadable> {
 /// Makes a call on the level that gave these noes, or on none.
 fn on_level<T>(
     world: OnRecord<io::Sink>,
-    noes: &Option<BTreeSet<Name>>,
+    false_answers: &Option<BTreeSet<Name>>,
     call: impl FnOnce(OnRecord<io::Sink>) -> T,
 ) -> T {
-    match noes {
-        Some(noes) => call(world.within(&Recalled(noes))),
+    match false_answers {
+        Some(false_answers) => call(world.within(&ReplayedSpace(false_answers))),
         None => call(world),
     }
 }
 
 /// Gives an input again. What becomes of it shows in the outcomes.
 fn repeat(input: &Input, recorder: &mut Recorder<io::Sink>, world: &mut World) -> Option<()> {
-    let (roster, level) = (recorder.roster(), &input.level);
-    let unit = || roster.id(input.unit.as_ref()?);
-    match &input.deed {
-        Deed::Action(action) => {
-            let (unit, find) = (unit()?, |name: &str| roster.id(name));
+    let (unit_names, level) = (recorder.unit_names(), &input.level);
+    let unit = || unit_names.id(input.unit.as_ref()?);
+    match &input.kind {
+        InputKind::Action(action) => {
+            let (unit, find) = (unit()?, |name: &str| unit_names.id(name));
             let command = action.command(world, unit, find).ok()?;
             on_level(recorder.on(world), level, |world| world.command(unit, command)).ok()
         }
-        Deed::Decree(decree) => {
-            let (unit, change) = (unit()?, decree.change(world.content(), roster)?);
+        InputKind::UnitChange(change) => {
+            let (unit, change) = (unit()?, change.change(world.content(), unit_names)?);
             on_level(recorder.on(world), level, |world| world.change(unit, change)).ok()
         }
-        Deed::Edict(edict) => {
-            let edict = edict.resolve(world.content(), roster)?;
+        InputKind::WorldChange(change) => {
+            let change = change.resolve(world.content(), unit_names)?;
             let nowhere = Point::new(f32::NAN, 0.0);
             let refused = Spawn::new(Default::default(), Default::default(), nowhere);
-            on_level(recorder.on(world), level, |world| match edict {
+            on_level(recorder.on(world), level, |world| match change {
                 Resolved::Spawn(spawn) => world.spawn(spawn).map(drop),
                 Resolved::Team(faction, route) => world.add_team(faction, &route).map(drop),
                 Resolved::Variable(variable, value) => world.set_variable(variable, value),

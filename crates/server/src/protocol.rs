@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use holdthreat_engine::{Refusal, Word};
 use holdthreat_replay::described;
-use holdthreat_replay::scene::{Action, Happening, Name, Place, Stage, UnitPatch, Zone};
+use holdthreat_replay::scene::{Action, Name, NamedEvent, Place, Stage, UnitPatch, Zone};
 
 /// The version of the protocol.
 pub const VERSION: u32 = 1;
@@ -122,7 +122,7 @@ described! {
         /// What has happened since the last frame.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         #[cfg_attr(feature = "typescript", ts(type = "Array<Happening>"))]
-        pub events: Vec<Arc<Happening>>,
+        pub events: Vec<Arc<NamedEvent>>,
         /// The units that changed, or came into sight.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub units: Vec<(Name, Arc<UnitPatch>)>,

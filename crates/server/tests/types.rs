@@ -3,7 +3,7 @@
 use holdthreat_engine::Word;
 use holdthreat_replay::declarations;
 use holdthreat_replay::scene::*;
-use holdthreat_replay::typescript::happenings;
+use holdthreat_replay::typescript::event_types;
 use holdthreat_server::protocol::*;
 
 fn types() -> String {
@@ -14,7 +14,7 @@ fn types() -> String {
         Obstacle,
         Ability,
         Shape,
-        Ground,
+        PlacedShape,
         Zone,
         Unit,
         UnitPatch,
@@ -28,8 +28,8 @@ fn types() -> String {
         Triage,
         Steering,
         Input,
-        Decree,
-        Edict,
+        UnitChange,
+        WorldChange,
         Action,
         Order,
         Spot,
@@ -49,7 +49,7 @@ fn types() -> String {
     ];
     let text = format!(
         "// Generated from the Rust types by crates/server/tests/types.rs.\n\nexport type Place = [number, number];\n\n{scene}\n{}",
-        happenings()
+        event_types()
     );
     text.lines().map(|line| line.trim_end().to_string() + "\n").collect()
 }

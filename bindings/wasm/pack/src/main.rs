@@ -6,8 +6,8 @@ use std::fs;
 use std::path::Path;
 
 use holdthreat_replay::declarations;
-use holdthreat_replay::scene::{Action, Aura, Cast, Ground, Order, Shape, Spot, Unit, Zone};
-use holdthreat_replay::typescript::happenings;
+use holdthreat_replay::scene::{Action, Aura, Cast, Order, PlacedShape, Shape, Spot, Unit, Zone};
+use holdthreat_replay::typescript::event_types;
 use serde_json::json;
 
 /// Node has no `fetch` for files, so there the package starts itself.
@@ -34,10 +34,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         .typescript(true)
         .generate(folder)?;
 
-    let scene = declarations![Action, Order, Spot, Unit, Cast, Aura, Zone, Ground, Shape];
+    let scene = declarations![Action, Order, Spot, Unit, Cast, Aura, Zone, PlacedShape, Shape];
     let own = fs::read_to_string(folder.join("holdthreat.d.ts"))?;
     let types =
-        format!("{own}\nexport type Place = [number, number];\n\n{scene}\n{}", happenings());
+        format!("{own}\nexport type Place = [number, number];\n\n{scene}\n{}", event_types());
     let package = json!({
         "name": "holdthreat",
         "description": "A deterministic combat engine for RPGs and MMOs: threat, party AI, gambits and spells.",

@@ -2,7 +2,7 @@
 
 use holdthreat_engine::Word;
 use holdthreat_engine::defs::{
-    Deed, Definitions, Expr, Fact, Gambit, Operator, Preference, Subject, Who,
+    Definitions, Expr, Fact, Gambit, GambitAction, GambitTarget, Operator, Preference, Subject,
 };
 
 use super::expression::{Parser, as_share, binary};
@@ -25,9 +25,10 @@ pub(crate) fn gambit(text: &str, span: &Span, defs: &Definitions) -> Result<Gamb
 
 fn line(tokens: &mut Tokens, defs: &Definitions) -> Result<Gambit, Error> {
     let (word, span) = tokens.name("who the line is about")?;
-    let known = Who::ALL.iter().map(|who| who.name());
-    let who = Who::named(word)
-        .unwrap_or_else(|| tokens.unknown("kind of candidate called", word, &span, known, Who::Me));
+    let known = GambitTarget::ALL.iter().map(|who| who.name());
+    let who = GambitTarget::named(word).unwrap_or_else(|| {
+        tokens.unknown("kind of candidate called", word, &span, known, GambitTarget::Me)
+    });
     let (mut parser, mut condition, mut preferred) = (Parser::default(), Vec::new(), None);
     if !tokens.sees("->") {
         tokens.expect(":")?;
@@ -47,11 +48,11 @@ fn line(tokens: &mut Tokens, defs: &Definitions) -> Result<Gambit, Error> {
     }
     tokens.expect("->")?;
     let preference = preferred.unwrap_or(Preference::Usual);
-    let deed = deed(tokens, defs, who, matches!(preference, Preference::Triage))?;
+    let action = action(tokens, defs, who, matches!(preference, Preference::Triage))?;
     let rolls = condition.iter().any(|clause| clause.expr.has_chance())
         || matches!(preference, Preference::Random)
         || matches!(&preference, Preference::Highest(value) if value.has_chance());
-    Ok(Gambit { text: String::new(), who, condition, preference, deed, rolls })
+    Ok(Gambit { text: String::new(), who, condition, preference, action, rolls })
 }
 
 fn preference(tokens: &mut Tokens, parser: &mut Parser) -> Result<Option<Preference>, Error> {
@@ -75,14 +76,23 @@ fn preference(tokens: &mut Tokens, parser: &mut Parser) -> Result<Option<Prefere
     }))
 }
 
-fn deed(tokens: &mut Tokens, defs: &Definitions, who: Who, triage: bool) -> Result<Deed, Error> {
+fn action(
+    tokens: &mut Tokens,
+    defs: &Definitions,
+    who: GambitTarget,
+    triage: bool,
+) -> Result<GambitAction, Error> {
     let (names, place) = (&defs.names.abilities, tokens.here());
     let mut keyword = |word| !triage && names.find(word).is_none() && tokens.eat(word);
     if keyword("wait") {
-        return Ok(Deed::Wait);
+        return Ok(GambitAction::Wait);
     } else if keyword("attack") {
         let error = || Error::at(&place, "only a `foe` or the `target` can be attacked");
-        return if matches!(who, Who::Foe | Who::Target) { Ok(Deed::Attack) } else { Err(error()) };
+        return if matches!(who, GambitTarget::Foe | GambitTarget::Target) {
+            Ok(GambitAction::Attack)
+        } else {
+            Err(error())
+        };
     }
     let mut abilities = Vec::new();
     while abilities.is_empty() || tokens.eat("|") {
@@ -108,5 +118,5 @@ fn deed(tokens: &mut Tokens, defs: &Definitions, who: Who, triage: bool) -> Resu
         }
         abilities.push(id);
     }
-    Ok(Deed::Cast(abilities))
+    Ok(GambitAction::Cast(abilities))
 }

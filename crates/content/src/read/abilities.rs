@@ -1,6 +1,6 @@
 //! Abilities, and the resources that they cost.
 
-use holdthreat_engine::defs::{Ability, Aim, Area, Chain, Channel, Resource, profile};
+use holdthreat_engine::defs::{Ability, Area, Chain, Channel, Resource, TargetType, profile};
 use holdthreat_engine::{Shape, limits};
 
 use super::compound::{ByName, short_for};
@@ -118,12 +118,12 @@ pub(crate) const ABILITY_KEYS: Record<Ability> = Record::new("ability", "an abil
     }
     let hurts_caster = a.profile.damages && a.area.is_none();
     keys.ensure(
-        !hurts_caster || a.profile.aim != Aim::Ground,
+        !hurts_caster || a.profile.aim != TargetType::Ground,
         "target",
         "damage on the ground needs an `area` to land in",
     );
     keys.ensure(
-        !hurts_caster || a.profile.aim != Aim::Ally,
+        !hurts_caster || a.profile.aim != TargetType::Ally,
         "target",
         "friends cannot be damaged; for damage to the caster, add `on = \"self\"` to the effect",
     );

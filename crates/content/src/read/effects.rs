@@ -1,7 +1,7 @@
 //! Effects and procs.
 
 use holdthreat_engine::defs::{
-    Action, Amount, Effect, EffectsId, Proc, Summon, ThreatChange, Whose,
+    Amount, Effect, EffectKind, EffectsId, Proc, Summon, ThreatChange, Whose,
 };
 use holdthreat_engine::{Millis, SchoolId, limits};
 use holdthreat_threat::Inherit;
@@ -57,61 +57,66 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
     effect.when = keys.get("when", Condition, "A condition on it.");
 
     let Qualifiers { school, stacks, count, lasts, summon, whose, amount } = qualifiers(keys);
-    let (threat, time) = (|change| Action::Threat(change, whose), lasts.unwrap_or(0));
+    let (threat, time) = (|change| EffectKind::Threat(change, whose), lasts.unwrap_or(0));
     let mut a = Alternatives::new(keys);
     a.add(
         "damage",
         HEALTH_ROLL,
-        |amount| Action::Damage(amount, school),
+        |amount| EffectKind::Damage(amount, school),
         "Deals damage. A bare percentage is of the target's most health.",
     );
     a.add(
         "heal",
         HEALTH_ROLL,
-        Action::Heal,
+        EffectKind::Heal,
         "Heals. A bare percentage is of the target's most health.",
     );
-    a.add("resource", GAIN, Action::Resource, "Gives resources, or takes them if negative.");
+    a.add("resource", GAIN, EffectKind::Resource, "Gives resources, or takes them if negative.");
     a.add(
         "aura",
         AURA,
-        |aura| Action::Aura(aura, stacks),
+        |aura| EffectKind::Aura(aura, stacks),
         "Applies an aura: a buff, a debuff, a shield or a control.",
     );
-    a.add("remove_aura", AURA, Action::RemoveAura, "Ends an aura.");
+    a.add("remove_aura", AURA, EffectKind::RemoveAura, "Ends an aura.");
     a.add(
         "dispel",
         list(AURA_TYPE),
-        |types| Action::Dispel(types, count.unwrap_or(1)),
+        |types| EffectKind::Dispel(types, count.unwrap_or(1)),
         "Ends an aura of these types: a debuff on a friend, or a buff on a foe.",
     );
     a.add(
         "interrupt",
         TIME,
-        Action::Interrupt,
+        EffectKind::Interrupt,
         "Ends a cast and, only if there was one, locks its school for this long.",
     );
     a.add(
         "knockback",
         METRES,
-        Action::Knockback,
+        EffectKind::Knockback,
         "Throws the target away from the caster, or from the centre of the area.",
     );
-    a.add("pull", METRES, Action::Pull, "Drags the target up to this much closer.");
-    a.add("charge", METRES, Action::Charge, "Moves the caster up to this far towards the target.");
+    a.add("pull", METRES, EffectKind::Pull, "Drags the target up to this much closer.");
+    a.add(
+        "charge",
+        METRES,
+        EffectKind::Charge,
+        "Moves the caster up to this far towards the target.",
+    );
     a.add(
         "summon",
         KIND,
-        |kind| Action::Summon(Summon { kind, count, lasts, ..summon }),
+        |kind| EffectKind::Summon(Summon { kind, count, lasts, ..summon }),
         "Brings an add or a pet.",
     );
     a.add(
         "resurrect",
         SHARE,
-        Action::Resurrect,
+        EffectKind::Resurrect,
         "Raises a dead friend with this share of its health.",
     );
-    a.add("kill", Yes, |()| Action::Kill, "Kills outright, through shields and immunity.");
+    a.add("kill", Yes, |()| EffectKind::Kill, "Kills outright, through shields and immunity.");
     let usual_or = Either {
         short: Yes,
         widen: |()| 0,
@@ -153,35 +158,35 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
     a.add(
         "redirect",
         SHARE,
-        |share| Action::Redirect(share, time),
+        |share| EffectKind::Redirect(share, time),
         "Credits this share of the caster's threat to the target, `for` a time.",
     );
     a.add(
         "cast",
         ABILITY,
-        Action::Cast,
+        EffectKind::Cast,
         "Delivers another ability at once, with no checks or costs.",
     );
-    a.add("reset_cooldown", ABILITY, Action::ResetCooldown, "Makes an ability ready.");
-    a.add("one_of", list(CHOICE), Action::OneOf, "Runs one of these, chosen by weight.");
+    a.add("reset_cooldown", ABILITY, EffectKind::ResetCooldown, "Makes an ability ready.");
+    a.add("one_of", list(CHOICE), EffectKind::OneOf, "Runs one of these, chosen by weight.");
     a.add(
         "faction",
         OrOff(FACTION),
-        Action::Faction,
+        EffectKind::Faction,
         "Moves the target's whole team to a faction, or to `none`.",
     );
     a.add(
         "ally",
         Flag,
-        Action::Ally,
+        EffectKind::Ally,
         "Allies the target's team with the caster, or with `false` ends its alliance.",
     );
-    a.add("phase", PHASE, Action::Phase, "Puts the caster in a phase.");
-    a.add("say", Saying, Action::Say, "Has the caster say a line.");
+    a.add("phase", PHASE, EffectKind::Phase, "Puts the caster in a phase.");
+    a.add("say", Saying, EffectKind::Say, "Has the caster say a line.");
     a.add(
         "host",
         HOST_EFFECT,
-        |effect| Action::Host(effect, amount),
+        |effect| EffectKind::Host(effect, amount),
         "Asks the game to carry out an effect of its own, by a `host_effect` event.",
     );
     if let Some((name, action)) = a.finish("something to do", &QUALIFIERS) {

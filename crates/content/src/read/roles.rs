@@ -1,7 +1,7 @@
 //! The gambits of a unit that has none of its own, written from what its abilities do.
 
 use holdthreat_engine::defs::{
-    Ability, Action, Aim, Control, Defence, Definitions, Kind, Role, ThreatChange,
+    Ability, Control, Defence, Definitions, EffectKind, Kind, Role, TargetType, ThreatChange,
 };
 use holdthreat_engine::{AbilityId, Shape};
 
@@ -28,7 +28,7 @@ pub(crate) fn default_gambits(
         let (ability, name) = (&defs.abilities[id], quoted(&defs.names.abilities[id]));
         let profile = &ability.profile;
         if profile.heal.is_some()
-            && profile.aim == Aim::Ally
+            && profile.aim == TargetType::Ally
             && ability.area.is_none()
             && ability.chain.is_none()
         {
@@ -76,7 +76,7 @@ fn uses(
     let (profile, effects) = (&ability.profile, &defs.effects[ability.effects]);
     let first = effects.iter().find(|effect| effect.on.is_none()).map(|effect| &effect.action);
     let around_itself =
-        ability.area.as_ref().filter(|_| profile.aim == Aim::Caster).map(|area| area.shape);
+        ability.area.as_ref().filter(|_| profile.aim == TargetType::Caster).map(|area| area.shape);
     let one = |rank, line: &str| vec![(rank, line.to_string())];
     match first {
         _ if profile.interrupts => one(Rank::Interrupt, "foe: interruptible"),
@@ -100,9 +100,9 @@ fn uses(
         _ if !profile.dispels.is_empty() => {
             one(Rank::Cure, if profile.harmful { "foe" } else { "ally" })
         }
-        _ if profile.aim == Aim::DeadAlly => one(Rank::Upkeep, "ally: is dead"),
+        _ if profile.aim == TargetType::DeadAlly => one(Rank::Upkeep, "ally: is dead"),
         _ if profile.heal.is_some() && !profile.harmful => {
-            let who = if profile.aim == Aim::Caster { "self" } else { "ally" };
+            let who = if profile.aim == TargetType::Caster { "self" } else { "ally" };
             let reach = ability
                 .area
                 .as_ref()
@@ -115,29 +115,31 @@ fn uses(
                 None => one(Rank::Emergency, "self: health < 40%"),
             }
         }
-        Some(Action::Summon(summon)) if summon.pet => one(Rank::Upkeep, "self: not pet"),
-        Some(Action::Threat(
+        Some(EffectKind::Summon(summon)) if summon.pet => one(Rank::Upkeep, "self: not pet"),
+        Some(EffectKind::Threat(
             ThreatChange::Wipe
             | ThreatChange::Detaunt(_)
             | ThreatChange::Scale(_)
             | ThreatChange::Shift(..),
             _,
         )) if role.is_some() => one(Rank::Cure, "target: threat > 85% and threat > 0"),
-        Some(&Action::Aura(id, _)) if ability.area.is_none() => {
+        Some(&EffectKind::Aura(id, _)) if ability.area.is_none() => {
             let (aura, name) = (&defs.auras[id], quoted(&defs.names.auras[id]));
             let has =
                 if aura.per_caster { format!("has my {name}") } else { format!("has {name}") };
             let line = match profile.aim {
-                Aim::Foe if aura.control == Some(Control::Sleep) => {
+                TargetType::Foe if aura.control == Some(Control::Sleep) => {
                     format!("foe: is not target and attackers == 0 and not {has}")
                 }
-                Aim::Foe if aura.max_stacks > 1 => format!(
+                TargetType::Foe if aura.max_stacks > 1 => format!(
                     "target: stacks({name}) < {} or remaining({name}) < 2s",
                     aura.max_stacks
                 ),
-                Aim::Foe => format!("target: not {has}"),
-                Aim::Ally if buffs_all => format!("ally: in_combat and not {has}"),
-                Aim::Ally => format!("ally: in_combat and (is tank or health < 75%) and not {has}"),
+                TargetType::Foe => format!("target: not {has}"),
+                TargetType::Ally if buffs_all => format!("ally: in_combat and not {has}"),
+                TargetType::Ally => {
+                    format!("ally: in_combat and (is tank or health < 75%) and not {has}")
+                }
                 _ => format!("self: in_combat and not {has}"),
             };
             one(if profile.harmful { Rank::Attack } else { Rank::Upkeep }, &line)

@@ -1,8 +1,8 @@
 //! Units and their scripts.
 
 use holdthreat_engine::defs::{
-    Ability, Aim, BUILT_IN_STATS, Cue, Definitions, Expr, Gambit, Id, Kind, Role, StatId, Trigger,
-    apply_modifiers,
+    Ability, BUILT_IN_STATS, Definitions, Expr, Gambit, Id, Kind, Role, StatId, TargetType,
+    Trigger, TriggerCondition, apply_modifiers,
 };
 use holdthreat_engine::{AbilityId, Gambits, limits};
 
@@ -220,7 +220,7 @@ fn reach(defs: &Definitions, kind: &Kind) -> (f32, f32) {
         .abilities
         .iter()
         .map(ability)
-        .filter(|one| one.profile.damages && one.profile.aim != Aim::Caster);
+        .filter(|one| one.profile.damages && one.profile.aim != TargetType::Caster);
     // Of its abilities, it stands for the one that is ready most often.
     let filler = attacks.clone().min_by_key(|one| (one.cooldown, one.profile.range.to_bits()));
     let (swing, melee) = (kind.attack.as_ref().map(ability), defs.rules.melee_range);
@@ -298,7 +298,7 @@ fn check_whole(keys: &mut Keys, kind: &Kind) {
 }
 
 fn threshold(trigger: &Trigger) -> f64 {
-    if let Cue::Health(share) = trigger.cue { share } else { 2.0 }
+    if let TriggerCondition::Health(share) = trigger.condition { share } else { 2.0 }
 }
 
 const TRIGGER: Record<Trigger> = Record::new("trigger", "a trigger", |keys, trigger| {
@@ -326,7 +326,10 @@ const TRIGGER: Record<Trigger> = Record::new("trigger", "a trigger", |keys, trig
         "health",
         "the dead run no triggers; use a proc with `on = \"death\"`",
     );
-    let timed = after.or(every).map(|first| Cue::Time(first, every));
-    trigger.cue =
-        health.map(Cue::Health).or(death.map(Cue::Death)).or(timed).unwrap_or(trigger.cue);
+    let timed = after.or(every).map(|first| TriggerCondition::Time(first, every));
+    trigger.condition = health
+        .map(TriggerCondition::Health)
+        .or(death.map(TriggerCondition::Death))
+        .or(timed)
+        .unwrap_or(trigger.condition);
 });

@@ -42,14 +42,14 @@ pub struct Step {
     /// The companion that an order or gambits are for.
     pub companion: Option<String>,
     /// What happens.
-    pub deed: Deed,
+    pub action: StepAction,
     /// The refusal that it must meet.
     pub refused: Option<Refusal>,
 }
 
 /// What a step does.
 #[derive(Debug, Default)]
-pub enum Deed {
+pub enum StepAction {
     /// Asks to cast, perhaps at a point.
     Cast(AbilityId, Option<Point>),
     /// Cancels a cast.

@@ -4,7 +4,7 @@ use holdthreat_engine::defs::Definitions;
 use holdthreat_engine::{Gambits, Politics, Spawn, limits};
 use serde_json::{Value as Json, json};
 
-use super::model::{Deed, OrderKind, Step};
+use super::model::{OrderKind, Step, StepAction};
 use crate::errors::Error;
 use crate::read::ai::Line;
 use crate::read::compound::{ByName, OrOff, Several};
@@ -76,10 +76,10 @@ pub(super) const STEP: Record<Step> = Record::new("step", "a step of a script", 
     );
     step.refused = keys.get("refused", word(), "The refusal that it must meet at once. Without this, a refusal fails the test, unless it is of a cast.");
     step.other = target.or(from);
-    deed(keys, step);
+    action(keys, step);
 });
 
-fn deed(keys: &mut Keys, step: &mut Step) {
+fn action(keys: &mut Keys, step: &mut Step) {
     let orders = Among(vec![
         ("follow", OrderKind::Follow, "stay with the giver"),
         ("hold", OrderKind::Hold, "stay put"),
@@ -91,72 +91,83 @@ fn deed(keys: &mut Keys, step: &mut Step) {
     let team = keys.get("team", TEAM, "With `spawn`: the team to join.");
     let names = keys.reader().map_or(0, |reader| reader.defs.fingerprint);
     let gambits = |lines: Vec<Option<_>>| {
-        Deed::Gambits(Gambits::new(lines.into_iter().flatten().collect(), names))
+        StepAction::Gambits(Gambits::new(lines.into_iter().flatten().collect(), names))
     };
     let between = keys
         .get("between", Several(FACTION, 2), "With `relation`: two factions or creature types.")
         .unwrap_or_default();
     let pair = |at: usize| between.get(at).copied().unwrap_or_default();
-    let mut deeds = Alternatives::new(keys);
-    deeds.add("cast", ABILITY, |ability| Deed::Cast(ability, point), "Command: cast an ability.");
-    deeds.add("cancel", Yes, |()| Deed::Cancel, "Command: break off the cast.");
-    deeds.add("move", Place, Deed::Move, "Command: walk there.");
-    deeds.add("stop", Yes, |()| Deed::Stop, "Command: stop walking.");
-    deeds.add("select", UnitName, |_| Deed::Select, "Command: select a target, or `none`.");
-    deeds.add(
+    let mut actions = Alternatives::new(keys);
+    actions.add(
+        "cast",
+        ABILITY,
+        |ability| StepAction::Cast(ability, point),
+        "Command: cast an ability.",
+    );
+    actions.add("cancel", Yes, |()| StepAction::Cancel, "Command: break off the cast.");
+    actions.add("move", Place, StepAction::Move, "Command: walk there.");
+    actions.add("stop", Yes, |()| StepAction::Stop, "Command: stop walking.");
+    actions.add("select", UnitName, |_| StepAction::Select, "Command: select a target, or `none`.");
+    actions.add(
         "attack",
         UnitName,
-        |_| Deed::Attack,
+        |_| StepAction::Attack,
         "Command: select a target and auto-attack it, or `none`.",
     );
-    deeds.add("order", orders, Deed::Order, "Command: give a `companion` an order.");
-    deeds.add("gambits", Several(Line, limits::LINES), gambits, "Command: replace gambits.");
-    deeds.add(
+    actions.add("order", orders, StepAction::Order, "Command: give a `companion` an order.");
+    actions.add("gambits", Several(Line, limits::LINES), gambits, "Command: replace gambits.");
+    actions.add(
         "teleport",
         Place,
-        Deed::Teleport,
+        StepAction::Teleport,
         "Change: put the unit there. One that stands idle at its post takes its post along.",
     );
-    deeds.add("health", Points(0), Deed::Health, "Change: set its health. At 0 it dies.");
-    deeds.add(
+    actions.add("health", Points(0), StepAction::Health, "Change: set its health. At 0 it dies.");
+    actions.add(
         "resources",
         ByName(RESOURCE, Points(0)),
-        Deed::Resources,
+        StepAction::Resources,
         "Change: set its resources.",
     );
-    deeds.add("damage", Points(0), Deed::Damage, "Change: deal it physical damage, with threat.");
-    deeds.add("heal", Points(0), Deed::Heal, "Change: heal it, with threat.");
-    deeds.add("aura", AURA, Deed::Aura, "Change: apply an aura to it.");
-    deeds.add("remove_aura", AURA, Deed::RemoveAura, "Change: end an aura on it.");
-    deeds.add(
+    actions.add(
+        "damage",
+        Points(0),
+        StepAction::Damage,
+        "Change: deal it physical damage, with threat.",
+    );
+    actions.add("heal", Points(0), StepAction::Heal, "Change: heal it, with threat.");
+    actions.add("aura", AURA, StepAction::Aura, "Change: apply an aura to it.");
+    actions.add("remove_aura", AURA, StepAction::RemoveAura, "Change: end an aura on it.");
+    actions.add(
         "threat",
         ByName(UnitName, Number(0.0, 1e12)),
-        Deed::Threat,
+        StepAction::Threat,
         "Change: set the threat of others on its table, in order.",
     );
-    deeds.add("revive", Yes, |()| Deed::Revive, "Change: raise it, whole.");
-    deeds.add("despawn", Yes, |()| Deed::Despawn, "Change: take it out of the world.");
-    deeds.add(
+    actions.add("revive", Yes, |()| StepAction::Revive, "Change: raise it, whole.");
+    actions.add("despawn", Yes, |()| StepAction::Despawn, "Change: take it out of the world.");
+    actions.add(
         "faction",
         OrOff(FACTION),
-        Deed::Faction,
+        StepAction::Faction,
         "Change: move its whole team to a faction, or to `none`.",
     );
-    deeds.add(
+    actions.add(
         "ally",
         UnitName,
-        |_| Deed::Ally,
+        |_| StepAction::Ally,
         "Change: ally its team with this unit, or with `none`.",
     );
-    deeds.add(
+    actions.add(
         "relation",
         word(),
-        |relation| Deed::Relation(Politics::Relation(pair(0), pair(1), relation)),
+        |relation| StepAction::Relation(Politics::Relation(pair(0), pair(1), relation)),
         "Change: set how the two that it is `between` stand.",
     );
-    let spawn =
-        |kind| Deed::Spawn(Spawn::new(kind, team.unwrap_or_default(), point.unwrap_or_default()));
-    deeds.add("spawn", KIND, spawn, "Change: add a unit of this kind to a `team`.");
+    let spawn = |kind| {
+        StepAction::Spawn(Spawn::new(kind, team.unwrap_or_default(), point.unwrap_or_default()))
+    };
+    actions.add("spawn", KIND, spawn, "Change: add a unit of this kind to a `team`.");
     let qualifiers: [(_, &[_]); 6] = [
         ("between", &["relation"]),
         ("target", &["cast", "order"]),
@@ -165,7 +176,7 @@ fn deed(keys: &mut Keys, step: &mut Step) {
         ("point", &["cast", "spawn"]),
         ("team", &["spawn"]),
     ];
-    if let Some((name, deed)) = deeds.finish("something to do", &qualifiers) {
+    if let Some((name, action)) = actions.finish("something to do", &qualifiers) {
         let needed = match name {
             "spawn" => "team",
             "relation" => "between",
@@ -173,12 +184,12 @@ fn deed(keys: &mut Keys, step: &mut Step) {
         };
         keys.ensure(between.len() != 1, "between", "`between` needs two names");
         keys.ensure(keys.has(needed), name, format!("`{name}` needs a `{needed}`"));
-        let aimed = matches!(deed, Deed::Order(OrderKind::Focus | OrderKind::Pull));
+        let aimed = matches!(action, StepAction::Order(OrderKind::Focus | OrderKind::Pull));
         keys.ensure(!aimed || keys.has("target"), name, "this order needs a `target`");
         // These three name the other unit themselves.
-        if matches!(deed, Deed::Select | Deed::Attack | Deed::Ally) {
+        if matches!(action, StepAction::Select | StepAction::Attack | StepAction::Ally) {
             step.other = keys.node(name).and_then(Node::text).map(String::from);
         }
-        step.deed = deed;
+        step.action = action;
     }
 }

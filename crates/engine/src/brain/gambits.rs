@@ -1,69 +1,77 @@
 //! Runs a list of gambits: the first line that applies and can be cast.
 
-use super::casts::{intent, is_ready};
-use super::eyes::Eyes;
-use super::triage::{self, Coming};
+use super::cast_choice::{intent, is_ready};
+use super::think_context::ThinkContext;
+use super::triage::{self, IncomingHeals};
 use crate::command::{Intent, Refusal};
-use crate::defs::{Aim, Deed, Gambit, Preference, Who};
-use crate::dice::{Purpose, fraction, mix};
+use crate::defs::{Gambit, GambitAction, GambitTarget, Preference, TargetType};
 use crate::explanation::Scruple;
 use crate::id::{AbilityId, Millis};
-use crate::query::{alliances, checks, sides};
-use crate::state::{Mind, Unit};
+use crate::query::{alliances, cast_checks, relations};
+use crate::rng::{Purpose, fraction, mix};
+use crate::state::{BrainState, Unit};
 
 /// How long a mistake keeps a unit from casting.
-const DAWDLE: Millis = 1000;
+const HESITATION: Millis = 1000;
 
 /// The foe that the first `attack` line to apply picks.
 #[inline(never)]
-pub(super) fn aim<'a>(eyes: &Eyes<'a>, mind: &mut Mind, fired: &mut u64) -> Option<&'a Unit> {
-    let mut lines =
-        eyes.gambits.lines.iter().enumerate().filter(|(_, line)| line.deed == Deed::Attack);
+pub(super) fn aim<'a>(
+    ctx: &ThinkContext<'a>,
+    brain: &mut BrainState,
+    fired: &mut u64,
+) -> Option<&'a Unit> {
+    let mut lines = ctx
+        .gambits
+        .lines
+        .iter()
+        .enumerate()
+        .filter(|(_, line)| line.action == GambitAction::Attack);
     lines.find_map(|(index, line)| {
         let attackable = |foe: &'a Unit| {
-            let suits = checks::suits(eyes.state, eyes.me, Aim::Foe, foe);
+            let suits = cast_checks::is_valid_target(ctx.state, ctx.me, TargetType::Foe, foe);
             if !suits {
-                eyes.notes.snag(Some(foe.id), None, Refusal::WrongTarget);
+                ctx.trace.blocked(Some(foe.id), None, Refusal::WrongTarget);
             }
             suits.then_some((0.0, foe))
         };
-        eyes.notes.weigh(index);
-        let foe = best(eyes, line, luck(eyes, mind, line), attackable)?;
+        ctx.trace.begin_gambit(index);
+        let foe = best(ctx, line, roll_bits(ctx, brain, line), attackable)?;
         *fired |= 1 << index;
-        eyes.notes.ran(None);
+        ctx.trace.ran(None);
         Some(foe)
     })
 }
 
-/// What to cast, if anything. A unit that is `hurried` does not stop for it.
+/// What to cast, if anything. A unit that is `moving` does not stop for it.
 pub(super) fn choose(
-    eyes: &Eyes,
-    mind: &mut Mind,
-    hurried: bool,
-    coming: &mut Coming,
+    ctx: &ThinkContext,
+    brain: &mut BrainState,
+    moving: bool,
+    incoming_heals: &mut IncomingHeals,
     fired: &mut u64,
 ) -> Option<Intent> {
-    let busy = eyes.is_busy();
-    if eyes.state.now < mind.dawdles_until || (busy && !eyes.kind.has_urgent) {
+    let busy = ctx.is_busy();
+    if ctx.state.now < brain.hesitates_until || (busy && !ctx.kind.has_urgent) {
         return None;
     }
-    for (index, line) in eyes.gambits.lines.iter().enumerate() {
+    for (index, line) in ctx.gambits.lines.iter().enumerate() {
         // One bit for each of the line's abilities that the caster itself is fit for.
         let mut ready = 0u32;
-        match &line.deed {
-            Deed::Attack => continue,
-            Deed::Wait => eyes.notes.weigh(index),
-            Deed::Cast(abilities) => {
-                eyes.notes.weigh(index);
+        match &line.action {
+            GambitAction::Attack => continue,
+            GambitAction::Wait => ctx.trace.begin_gambit(index),
+            GambitAction::Cast(abilities) => {
+                ctx.trace.begin_gambit(index);
                 for (place, &id) in abilities.iter().enumerate() {
-                    ready |= u32::from(is_ready(eyes, id, busy, hurried)) << place;
+                    ready |= u32::from(is_ready(ctx, id, busy, moving)) << place;
                 }
                 if ready == 0 {
                     continue;
                 }
             }
         }
-        if let Some(chosen) = run(eyes, mind, line, ready, coming) {
+        if let Some(chosen) = run(ctx, brain, line, ready, incoming_heals) {
             *fired |= 1 << index;
             return chosen;
         }
@@ -74,88 +82,91 @@ pub(super) fn choose(
 /// What a line casts with the abilities that are `ready`, unless it does not apply.
 #[inline(never)]
 fn run(
-    eyes: &Eyes,
-    mind: &mut Mind,
+    ctx: &ThinkContext,
+    brain: &mut BrainState,
     line: &Gambit,
     ready: u32,
-    coming: &mut Coming,
+    incoming_heals: &mut IncomingHeals,
 ) -> Option<Option<Intent>> {
     let abilities = (0..)
         .zip(line.abilities())
         .filter(move |(place, _)| ready >> place & 1 == 1)
         .map(|(_, &id)| id);
-    let (luck, triaged) = (luck(eyes, mind, line), matches!(line.preference, Preference::Triage));
-    let chosen = if line.deed == Deed::Wait {
-        best(eyes, line, luck, |unit| unit.is_alive().then_some((0.0, None)))?
+    let (random_bits, triaged) =
+        (roll_bits(ctx, brain, line), matches!(line.preference, Preference::Triage));
+    let chosen = if line.action == GambitAction::Wait {
+        best(ctx, line, random_bits, |unit| unit.is_alive().then_some((0.0, None)))?
     } else if triaged {
-        coming.look(eyes);
-        Some(best(eyes, line, luck, |ally| best_heal(eyes, mind, coming, abilities.clone(), ally))?)
+        incoming_heals.look(ctx);
+        Some(best(ctx, line, random_bits, |ally| {
+            best_heal(ctx, brain, incoming_heals, abilities.clone(), ally)
+        })?)
     } else {
-        let cast = |unit| abilities.clone().find_map(|id| intent(eyes, mind, id, unit));
-        best(eyes, line, luck, |unit| cast(unit).map(|intent| (0.0, Some(intent))))?
+        let cast = |unit| abilities.clone().find_map(|id| intent(ctx, brain, id, unit));
+        best(ctx, line, random_bits, |unit| cast(unit).map(|intent| (0.0, Some(intent))))?
     };
-    if chosen.is_some() && dawdles(eyes, mind) {
-        eyes.notes.snag(None, None, Scruple::Dawdling);
+    if chosen.is_some() && hesitates(ctx, brain) {
+        ctx.trace.blocked(None, None, Scruple::Dawdling);
         return Some(None);
     }
-    eyes.notes.ran(chosen);
-    mind.triaged = if chosen.is_some() { triaged } else { mind.triaged };
+    ctx.trace.ran(chosen);
+    brain.triaged = if chosen.is_some() { triaged } else { brain.triaged };
     Some(chosen)
 }
 
 /// The heal that scores highest on `ally`, of those that are worth casting and can be cast.
 fn best_heal(
-    eyes: &Eyes,
-    mind: &Mind,
-    coming: &Coming,
+    ctx: &ThinkContext,
+    brain: &BrainState,
+    incoming_heals: &IncomingHeals,
     heals: impl Iterator<Item = AbilityId>,
     ally: &Unit,
 ) -> Option<(f64, Intent)> {
     let (mut needed, mut best) = (false, None::<(f64, Intent)>);
-    if let Some(patient) = coming.patient(eyes, ally) {
-        let mana = triage::mana(eyes);
-        let threshold = eyes.kind.ai.triage.threshold_at(mana);
+    if let Some(patient) = incoming_heals.patient(ctx, ally) {
+        let mana = triage::mana(ctx);
+        let threshold = ctx.kind.ai.triage.threshold_at(mana);
         for id in heals {
-            let score = triage::score(eyes, &eyes.defs.abilities[id], ally, &patient, mana);
+            let score = triage::score(ctx, &ctx.defs.abilities[id], ally, &patient, mana);
             needed |= score > threshold;
             if score > best.map_or(threshold, |best| best.0) {
-                best = intent(eyes, mind, id, ally).map(|intent| (score, intent)).or(best);
+                best = intent(ctx, brain, id, ally).map(|intent| (score, intent)).or(best);
             }
         }
     }
     if !needed {
-        eyes.notes.snag(Some(ally.id), None, Scruple::NeedsNoHeal);
+        ctx.trace.blocked(Some(ally.id), None, Scruple::NeedsNoHeal);
     }
     best
 }
 
 /// Whether a candidate meets every part of a line's condition.
-fn meets<'a>(eyes: &Eyes<'a>, line: &Gambit, luck: u64, candidate: &'a Unit) -> bool {
+fn meets<'a>(ctx: &ThinkContext<'a>, line: &Gambit, random_bits: u64, candidate: &'a Unit) -> bool {
     line.condition.iter().all(|clause| {
-        let scope = eyes.scope(candidate, luck);
+        let scope = ctx.scope(candidate, random_bits);
         let holds = scope.holds(&clause.expr);
         if !holds {
-            eyes.notes.unmet(&scope, clause);
+            ctx.trace.unmet(&scope, clause);
         }
         holds
     })
 }
 
 /// Fresh random bits for a line that needs them.
-fn luck(eyes: &Eyes, mind: &mut Mind, line: &Gambit) -> u64 {
+fn roll_bits(ctx: &ThinkContext, brain: &mut BrainState, line: &Gambit) -> u64 {
     if !line.rolls {
         return 0;
     }
-    mind.rolls = mind.rolls.wrapping_add(1);
-    eyes.me.dice.bits_for(Purpose::Gambit, mind.rolls.into())
+    brain.rolls = brain.rolls.wrapping_add(1);
+    ctx.me.rng.bits_for(Purpose::Gambit, brain.rolls.into())
 }
 
-fn dawdles(eyes: &Eyes, mind: &mut Mind) -> bool {
-    let (mistakes, now) = (eyes.kind.ai.mistakes, eyes.state.now);
+fn hesitates(ctx: &ThinkContext, brain: &mut BrainState) -> bool {
+    let (mistakes, now) = (ctx.kind.ai.mistakes, ctx.state.now);
     let slips =
-        mistakes > 0.0 && fraction(eyes.me.dice.bits_for(Purpose::Mistake, now as u64)) < mistakes;
+        mistakes > 0.0 && fraction(ctx.me.rng.bits_for(Purpose::Mistake, now as u64)) < mistakes;
     if slips {
-        mind.dawdles_until = now + DAWDLE;
+        brain.hesitates_until = now + HESITATION;
     }
     slips
 }
@@ -163,51 +174,51 @@ fn dawdles(eyes: &Eyes, mind: &mut Mind) -> bool {
 /// Of the candidates that meet a line's condition and that `try_on` has a use for, what it made
 /// of the one that the line prefers. `try_on` also gives the merit that triage compares.
 fn best<'a, T>(
-    eyes: &Eyes<'a>,
+    ctx: &ThinkContext<'a>,
     line: &Gambit,
-    luck: u64,
+    random_bits: u64,
     mut try_on: impl FnMut(&'a Unit) -> Option<(f64, T)>,
 ) -> Option<T> {
-    let Eyes { state, me, .. } = *eyes;
+    let ThinkContext { state, me, .. } = *ctx;
     let mut best: Option<(f64, T)> = None;
     let mut consider = |unit: &'a Unit| {
-        let merit = match &line.preference {
-            Preference::Usual if line.who != Who::Foe => Some(-unit.health_share()),
-            Preference::Usual if eyes.focus.is_some_and(|focus| focus.id == unit.id) => Some(1.0),
-            Preference::Usual => Some(-f64::from(eyes.here.distance_squared(eyes.place(unit)))),
+        let rank = match &line.preference {
+            Preference::Usual if line.who != GambitTarget::Foe => Some(-unit.health_share()),
+            Preference::Usual if ctx.focus.is_some_and(|focus| focus.id == unit.id) => Some(1.0),
+            Preference::Usual => Some(-f64::from(ctx.here.distance_squared(ctx.position_of(unit)))),
             Preference::Highest(value) => {
-                Some(eyes.scope(unit, luck).known(value).unwrap_or(f64::MIN))
+                Some(ctx.scope(unit, random_bits).known(value).unwrap_or(f64::MIN))
             }
-            Preference::Random => Some(fraction(mix(luck, unit.dice.lot().into()))),
+            Preference::Random => Some(fraction(mix(random_bits, unit.rng.tie_break().into()))),
             Preference::Triage => None,
         };
-        let beats = |merit: f64| best.as_ref().is_none_or(|best| merit > best.0);
-        if merit.is_none_or(beats)
-            && meets(eyes, line, luck, unit)
+        let beats = |rank: f64| best.as_ref().is_none_or(|best| rank > best.0);
+        if rank.is_none_or(beats)
+            && meets(ctx, line, random_bits, unit)
             && let Some((score, result)) = try_on(unit)
-            && beats(merit.unwrap_or(score))
+            && beats(rank.unwrap_or(score))
         {
-            best = Some((merit.unwrap_or(score), result));
+            best = Some((rank.unwrap_or(score), result));
         }
         best.is_some()
     };
     let living = |id: Option<_>| id.and_then(|id| state.units.living(id));
     match line.who {
-        Who::Me => _ = consider(me),
-        Who::Target => _ = eyes.focus.map(consider),
-        Who::Pet => _ = living(eyes.combat.pet).map(consider),
-        Who::Owner => _ = living(me.owner).map(consider),
-        Who::Tank => sides::tanks(state, me).for_each(|tank| _ = consider(tank)),
-        Who::Ally => {
+        GambitTarget::Me => _ = consider(me),
+        GambitTarget::Target => _ = ctx.focus.map(consider),
+        GambitTarget::Pet => _ = living(ctx.combat.pet).map(consider),
+        GambitTarget::Owner => _ = living(me.owner).map(consider),
+        GambitTarget::Tank => relations::tanks(state, me).for_each(|tank| _ = consider(tank)),
+        GambitTarget::Ally => {
             // Teammates come before allies.
-            if !eyes.team().fold(false, |_, mate| consider(mate)) {
+            if !ctx.team().fold(false, |_, mate| consider(mate)) {
                 alliances::allies(state, me).for_each(|ally| _ = consider(ally));
             }
         }
-        Who::Foe => {
+        GambitTarget::Foe => {
             // An order can point at a foe that is not yet an opponent.
-            let ordered = eyes.focus.filter(|focus| eyes.combat.opponent(focus.id).is_none());
-            eyes.foes().chain(ordered).for_each(|foe| _ = consider(foe));
+            let ordered = ctx.focus.filter(|focus| ctx.combat.opponent(focus.id).is_none());
+            ctx.foes().chain(ordered).for_each(|foe| _ = consider(foe));
         }
     }
     best.map(|(_, result)| result)

@@ -1,39 +1,39 @@
 //! What a unit takes for dangerous ground, and where it steps.
 
-use super::eyes::Eyes;
+use super::think_context::ThinkContext;
 use crate::defs::{Controls, Side};
 use crate::explanation::Steering;
 use crate::query::formula::seconds;
-use crate::query::sides;
+use crate::query::relations;
 use crate::space::Point;
 use crate::tactics::{DangerMap, Walker};
 
 /// How far short of their goal a game's agents may stop.
 pub(super) const STOPS_SHORT: f32 = 0.6;
 /// How far around itself a unit looks for hazards: to its spot, as a rule.
-const LOOKOUT: f32 = 12.0;
+const HAZARD_RANGE: f32 = 12.0;
 
 /// Takes in every hostile zone nearby that lands soon or lingers, and that it has noticed.
-pub(super) fn look(eyes: &Eyes, hazards: &mut DangerMap) {
-    let Eyes { state, me, kind, .. } = *eyes;
+pub(super) fn look(ctx: &ThinkContext, hazards: &mut DangerMap) {
+    let ThinkContext { state, me, kind, .. } = *ctx;
     hazards.clear();
     if !state.zones.is_empty() && kind.ai.dodge.unwrap_or(me.companion) {
-        gather(eyes, hazards);
+        gather(ctx, hazards);
     }
 }
 
 #[inline(never)]
-fn gather(eyes: &Eyes, hazards: &mut DangerMap) {
-    let Eyes { defs, state, me, kind, .. } = *eyes;
-    state.zones.near(eyes.here, LOOKOUT, |zone| {
+fn gather(ctx: &ThinkContext, hazards: &mut DangerMap) {
+    let ThinkContext { defs, state, me, kind, .. } = *ctx;
+    state.zones.near(ctx.here, HAZARD_RANGE, |zone| {
         let source = &state.units[zone.source];
         let ability = &defs.abilities[zone.ability];
         if ability.area_side() == Side::Foes
             && !ability.area.as_ref().is_some_and(|area| area.trap)
             && zone.lands - state.now <= kind.ai.dodge_within
-            && !sides::are_friends(state, me, source)
-            && !zone.is_soaked_by(me)
-            && eyes.has_noticed(source, zone.since)
+            && !relations::are_friends(state, me, source)
+            && !zone.is_tanked_by(me)
+            && ctx.has_noticed(source, zone.since)
         {
             match ability.needs_sight {
                 true => hazards.add(zone.footprint),
@@ -46,35 +46,35 @@ fn gather(eyes: &Eyes, hazards: &mut DangerMap) {
 /// Where to walk until the next thought, if anywhere, given the `danger` where the unit is,
 /// and where it would like to be.
 pub(super) fn steer(
-    eyes: &Eyes,
+    ctx: &ThinkContext,
     hazards: &DangerMap,
     danger: f32,
     spot: Option<Point>,
 ) -> Option<Point> {
-    let is_pinned = eyes.me.speed == 0.0 || eyes.me.status.controls.any_of(Controls::PINNED);
+    let is_pinned = ctx.me.speed == 0.0 || ctx.me.status.controls.any_of(Controls::PINNED);
     if (danger == 0.0 && spot.is_none()) || is_pinned {
         return None;
     } else if hazards.is_empty() {
         return spot;
     }
-    hazards.steer_on(eyes.ground(), walker(eyes), danger, spot)
+    hazards.steer_on(ctx.terrain(), walker(ctx), danger, spot)
 }
 
 /// All that steering goes by, for those who watch.
 #[cold]
-pub(super) fn chart(
-    eyes: &Eyes,
+pub(super) fn explain(
+    ctx: &ThinkContext,
     hazards: &DangerMap,
     spot: Option<Point>,
     way: Option<Point>,
 ) -> Steering {
-    let (ground, here) = (eyes.ground(), eyes.here);
-    let first_leg = spot.and_then(|spot| ground.route(here, ground.settle(spot)));
+    let (terrain, here) = (ctx.terrain(), ctx.here);
+    let first_leg = spot.and_then(|spot| terrain.route(here, terrain.nearest_walkable(spot)));
     Steering {
         hazards: hazards.areas().collect(),
-        endangered: hazards.danger_on(ground, here) > 0.0,
+        endangered: hazards.danger_on(terrain, here) > 0.0,
         errand: None,
-        danger: hazards.rate_on(ground, walker(eyes)),
+        danger: hazards.rate_on(terrain, walker(ctx)),
         spot,
         wish: first_leg.and_then(|next| here.heading_to(next)),
         way,
@@ -82,8 +82,8 @@ pub(super) fn chart(
 }
 
 /// Its stride is how far it gets before its next thought has taken effect.
-fn walker(eyes: &Eyes) -> Walker {
-    let stride = eyes.me.speed * seconds(eyes.state.thought + eyes.defs.rules.step) as f32;
-    let stride = if eyes.state.units.hosted { stride + STOPS_SHORT } else { stride };
-    Walker { at: eyes.here, stride, facing: eyes.me.facing }
+fn walker(ctx: &ThinkContext) -> Walker {
+    let stride = ctx.me.speed * seconds(ctx.state.think_interval + ctx.defs.rules.step) as f32;
+    let stride = if ctx.state.units.hosted { stride + STOPS_SHORT } else { stride };
+    Walker { at: ctx.here, stride, facing: ctx.me.facing }
 }

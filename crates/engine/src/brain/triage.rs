@@ -1,6 +1,6 @@
 //! What a healer knows of its allies and its heals, for triage to weigh.
 
-use super::eyes::Eyes;
+use super::think_context::ThinkContext;
 use crate::command::Intent;
 use crate::defs::{Ability, Preference, Role, StatId};
 use crate::explanation::Score;
@@ -15,20 +15,20 @@ const WASTE: f64 = 0.15;
 /// The heals that a team has on their way: on whom, and how much. They are kept in order of whom,
 /// as an army has hundreds.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Coming(Vec<(UnitId, f64)>);
+pub(super) struct IncomingHeals(Vec<(UnitId, f64)>);
 
-impl Coming {
-    pub(super) fn look(&mut self, eyes: &Eyes) {
+impl IncomingHeals {
+    pub(super) fn look(&mut self, ctx: &ThinkContext) {
         self.0.clear();
-        for healer in eyes.team() {
+        for healer in ctx.team() {
             let combat = healer.combat();
             let in_the_air = combat
                 .flights
                 .iter()
-                .filter(|flight| flight.1 > eyes.state.now)
+                .filter(|flight| flight.1 > ctx.state.now)
                 .map(|flight| flight.0);
             for intent in combat.intents().chain(in_the_air) {
-                if let Some((ally, amount)) = promise(eyes, healer, intent) {
+                if let Some((ally, amount)) = pending_heal(ctx, healer, intent) {
                     let place = self.0.partition_point(|heal| heal.0 <= ally.id);
                     self.0.insert(place, (ally.id, amount));
                 }
@@ -37,84 +37,84 @@ impl Coming {
     }
 
     /// `ally` as a patient, unless it plainly needs nothing.
-    pub(super) fn patient(&self, eyes: &Eyes, ally: &Unit) -> Option<Patient> {
-        let incoming = ally.combat().incoming.per_second(eyes.state.now);
+    pub(super) fn patient(&self, ctx: &ThinkContext, ally: &Unit) -> Option<Patient> {
+        let incoming = ally.combat().incoming.per_second(ctx.state.now);
         if ally.health == ally.max_health && incoming == 0.0 {
             return None;
         }
         let heals = &self.0[self.0.partition_point(|heal| heal.0 < ally.id)..];
-        let coming: f64 =
+        let incoming_heals: f64 =
             heals.iter().take_while(|heal| heal.0 == ally.id).map(|heal| heal.1).sum();
-        let patient =
-            Patient::new(ally.health as f64 + coming, ally.max_health as f64).taking(incoming);
+        let patient = Patient::new(ally.health as f64 + incoming_heals, ally.max_health as f64)
+            .taking(incoming);
         Some(match () {
             () if ally.is_tank() => patient.tank(),
-            () if ally.id == eyes.me.id => patient.oneself(),
+            () if ally.id == ctx.me.id => patient.oneself(),
             () => patient,
         })
     }
 }
 
 /// Whom an intent will heal, and by about how much.
-fn promise<'a>(eyes: &Eyes<'a>, healer: &Unit, intent: Intent) -> Option<(&'a Unit, f64)> {
-    let ability = &eyes.defs.abilities[intent.ability];
+fn pending_heal<'a>(
+    ctx: &ThinkContext<'a>,
+    healer: &Unit,
+    intent: Intent,
+) -> Option<(&'a Unit, f64)> {
+    let ability = &ctx.defs.abilities[intent.ability];
     ability.profile.heal.as_ref()?;
-    let ally = eyes.state.units.living(intent.target?)?;
-    Some((ally, expected(eyes, healer, ability, ally)))
+    let ally = ctx.state.units.living(intent.target?)?;
+    Some((ally, expected(ctx, healer, ability, ally)))
 }
 
-fn expected(eyes: &Eyes, healer: &Unit, ability: &Ability, ally: &Unit) -> f64 {
-    let scope = Scope::of(eyes.defs, eyes.state, healer, Some(ally));
+fn expected(ctx: &ThinkContext, healer: &Unit, ability: &Ability, ally: &Unit) -> f64 {
+    let scope = Scope::of(ctx.defs, ctx.state, healer, Some(ally));
     let each = ability.profile.heal.as_ref().map_or(0.0, |amount| scope.between(amount, 0.5));
     let ticks = ability.channel.as_ref().map_or(1, |channel| channel.ticks);
     each * f64::from(ticks)
-        * healer.stat(eyes.defs, StatId::HEALING_DONE)
-        * ally.stat(eyes.defs, StatId::HEALING_TAKEN)
+        * healer.stat(ctx.defs, StatId::HEALING_DONE)
+        * ally.stat(ctx.defs, StatId::HEALING_TAKEN)
 }
 
 /// The healer's share of its mana. One that has none is never short of it.
-pub(super) fn mana(eyes: &Eyes) -> f64 {
-    eyes.me.mana_share(eyes.defs, eyes.state.now).unwrap_or(f64::INFINITY)
+pub(super) fn mana(ctx: &ThinkContext) -> f64 {
+    ctx.me.mana_share(ctx.defs, ctx.state.now).unwrap_or(f64::INFINITY)
 }
 
 /// The score of one heal on one ally.
 pub(super) fn score(
-    eyes: &Eyes,
+    ctx: &ThinkContext,
     ability: &Ability,
     ally: &Unit,
     patient: &Patient,
     mana: f64,
 ) -> f64 {
-    let time = seconds(eyes.me.hasted(eyes.defs, ability.cast));
-    let heal = Heal::new(expected(eyes, eyes.me, ability, ally), time)
+    let time = seconds(ctx.me.hasted(ctx.defs, ability.cast));
+    let heal = Heal::new(expected(ctx, ctx.me, ability, ally), time)
         .weighing(ability.weight)
         .on_low_mana(ability.low_mana_weight.unwrap_or(ability.weight));
-    eyes.kind.ai.triage.score(patient, &heal, mana)
+    ctx.kind.ai.triage.score(patient, &heal, mana)
 }
 
 /// Every score, for those who watch: of the heals that its gambits choose between, or for a healer
 /// that does no triage, of all its heals.
-pub(super) fn chart(eyes: &Eyes, coming: &mut Coming) -> Vec<Score> {
-    let lines = eyes.gambits.lines.iter();
+pub(super) fn explain(ctx: &ThinkContext, incoming_heals: &mut IncomingHeals) -> Vec<Score> {
+    let lines = ctx.gambits.lines.iter();
     let triaged = lines.filter(|line| matches!(line.preference, Preference::Triage));
     let mut heals: Vec<_> = triaged.flat_map(|line| line.abilities()).copied().collect();
-    if heals.is_empty() && eyes.me.role == Some(Role::Healer) {
+    if heals.is_empty() && ctx.me.role == Some(Role::Healer) {
         heals.extend(
-            eyes.kind
-                .abilities
-                .iter()
-                .filter(|&&id| eyes.defs.abilities[id].profile.heal.is_some()),
+            ctx.kind.abilities.iter().filter(|&&id| ctx.defs.abilities[id].profile.heal.is_some()),
         );
     }
     heals.sort_unstable();
     heals.dedup();
-    coming.look(eyes);
+    incoming_heals.look(ctx);
     let mut scores = Vec::new();
-    for ally in eyes.team().filter(|ally| ally.is_alive()) {
-        let patient = coming.patient(eyes, ally);
+    for ally in ctx.team().filter(|ally| ally.is_alive()) {
+        let patient = incoming_heals.patient(ctx, ally);
         scores.extend(heals.iter().map(|&ability| {
-            let of =
-                |patient| score(eyes, &eyes.defs.abilities[ability], ally, patient, mana(eyes));
+            let of = |patient| score(ctx, &ctx.defs.abilities[ability], ally, patient, mana(ctx));
             Score { ally: ally.id, ability, score: patient.as_ref().map_or(0.0, of) }
         }));
     }
@@ -122,15 +122,15 @@ pub(super) fn chart(eyes: &Eyes, coming: &mut Coming) -> Vec<Score> {
 }
 
 /// Whether the heal being cast has lost its purpose: its target died, or is safe and all but whole.
-pub(super) fn is_wasted(eyes: &Eyes) -> bool {
-    let Eyes { state, me, kind, .. } = *eyes;
+pub(super) fn is_wasted(ctx: &ThinkContext) -> bool {
+    let ThinkContext { state, me, kind, .. } = *ctx;
     let Some(cast) =
-        eyes.combat.cast.as_ref().filter(|cast| kind.ai.triage.cancel && cast.ticks.is_none())
+        ctx.combat.cast.as_ref().filter(|cast| kind.ai.triage.cancel && cast.ticks.is_none())
     else {
         return false;
     };
-    let Some((ally, amount)) = promise(eyes, me, cast.intent) else {
-        return eyes.defs.abilities[cast.intent.ability].profile.heal.is_some();
+    let Some((ally, amount)) = pending_heal(ctx, me, cast.intent) else {
+        return ctx.defs.abilities[cast.intent.ability].profile.heal.is_some();
     };
     let attacked =
         || ally.combat().haters.iter().any(|&foe| state.units[foe].target == Some(ally.id));

@@ -12,7 +12,7 @@ definition! {
     /// A spell, a strike or the use of an item.
     Ability {
         /// What it can be aimed at, if that is not to be judged from its effects.
-        target: Option<Aim>,
+        target: Option<TargetType>,
         /// How far it reaches, if not as far as its shape or the rules say.
         range: Option<f32>,
         /// How near is too near.
@@ -64,7 +64,7 @@ definition! {
 
 words! {
     /// What an ability can be aimed at.
-    Aim {
+    TargetType {
         Foe "foe" "a living unit that is not a friend",
         Ally "ally" "a living friend, or the caster",
         DeadAlly "dead_ally" "a dead friend",
@@ -137,7 +137,7 @@ definition! {
     /// What an ability is for, worked out once for the checks and the brains.
     Profile {
         /// What it can be aimed at.
-        aim: Aim = Aim::Foe,
+        aim: TargetType = TargetType::Foe,
         /// How far it reaches.
         range: f32,
         /// Whether it is used against foes.

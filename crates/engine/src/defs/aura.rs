@@ -62,7 +62,7 @@ words! {
 }
 
 impl Aura {
-    pub(crate) fn is_fragile(&self) -> bool {
+    pub(crate) fn ends_on_damage(&self) -> bool {
         self.breaks_on_damage || self.control == Some(Control::Sleep)
     }
 }

@@ -7,7 +7,7 @@ definition! {
     /// A named group of habits. A unit with none fights when it is made to, and never gives up.
     Behaviour {
         /// When it becomes hostile.
-        temper: Temper = Temper::Aggressive,
+        temper: Temperament = Temperament::Aggressive,
         /// How far it notices others.
         social: f32 = 18.0,
         /// How near a teammate's fight must be for it to answer.
@@ -59,7 +59,7 @@ definition! {
 
 words! {
     /// When a unit becomes hostile.
-    Temper {
+    Temperament {
         Aggressive "aggressive" "on sight of an enemy",
         Defensive "defensive" "only when it or its own are attacked",
         Timid "timid" "never: it runs from those who attack it",
@@ -94,9 +94,10 @@ words! {
 }
 
 impl Behaviour {
-    /// The gap at which it gives up, when it is `strayed` metres from its route.
-    pub(crate) fn tolerance_at(&self, strayed: f32) -> f32 {
-        self.tolerance + (self.least_tolerance - self.tolerance) * (strayed / self.leash).min(1.0)
+    /// The gap at which it gives up, when it is `distance_from` metres from its route.
+    pub(crate) fn tolerance_at(&self, distance_from: f32) -> f32 {
+        self.tolerance
+            + (self.least_tolerance - self.tolerance) * (distance_from / self.leash).min(1.0)
     }
 
     /// Whether this is one of its defences.

@@ -14,7 +14,7 @@ definition! {
     /// One thing that happens to one unit.
     Effect {
         /// What happens.
-        action: Action = Action::Kill,
+        action: EffectKind = EffectKind::Kill,
         /// To whom, if not to the unit that was hit.
         on: Option<Recipient>,
         /// A condition on it.
@@ -43,7 +43,7 @@ pub struct Amount {
 
 /// What an effect does.
 #[derive(Clone, Debug)]
-pub enum Action {
+pub enum EffectKind {
     /// Takes health, in the school given or else that of its cause.
     Damage(Amount, Option<SchoolId>),
     /// Gives health.
@@ -139,7 +139,7 @@ definition! {
 
 words! {
     /// What sets off a proc. Its effects go to the other unit involved.
-    Occasion {
+    ProcTrigger {
         Hit "hit" "the unit deals damage",
         Crit "crit" "it deals critical damage",
         Hurt "hurt" "it takes damage",
@@ -156,7 +156,7 @@ definition! {
     /// Effects that an event may set off.
     Proc {
         /// The event.
-        on: Occasion = Occasion::Hit,
+        on: ProcTrigger = ProcTrigger::Hit,
         /// The ability that must have caused the event, if any must.
         ability: Option<AbilityId>,
         /// The chance each time.

@@ -20,7 +20,7 @@ impl Gambits {
     #[doc(hidden)]
     pub fn new(lines: Vec<Gambit>, fingerprint: u64) -> Self {
         Self {
-            aims: lines.iter().any(|line| line.deed == Deed::Attack),
+            aims: lines.iter().any(|line| line.action == GambitAction::Attack),
             lines: lines.into(),
             fingerprint,
         }
@@ -43,13 +43,13 @@ pub struct Gambit {
     /// As it was written.
     pub text: String,
     /// Who the candidates are.
-    pub who: Who,
+    pub who: GambitTarget,
     /// What a candidate must meet: all of these.
     pub condition: Vec<Clause>,
     /// Which of several to take.
     pub preference: Preference,
     /// What to do to that one.
-    pub deed: Deed,
+    pub action: GambitAction,
     /// Whether it rolls dice.
     pub rolls: bool,
 }
@@ -57,7 +57,7 @@ pub struct Gambit {
 impl Gambit {
     /// The abilities that it names.
     pub fn abilities(&self) -> &[AbilityId] {
-        if let Deed::Cast(abilities) = &self.deed { abilities } else { &[] }
+        if let GambitAction::Cast(abilities) = &self.action { abilities } else { &[] }
     }
 }
 
@@ -72,7 +72,7 @@ pub struct Clause {
 
 words! {
     /// The candidates of a gambit.
-    Who {
+    GambitTarget {
         Me "self" "the unit itself",
         Target "target" "its present target",
         Foe "foe" "everyone it is fighting",
@@ -98,7 +98,7 @@ pub enum Preference {
 
 /// What a gambit does.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Deed {
+pub enum GambitAction {
     /// Casts the first of these that it can, or under triage the best.
     Cast(Vec<AbilityId>),
     /// Makes the candidate the unit's target. The lines after it still run.

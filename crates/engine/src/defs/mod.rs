@@ -49,12 +49,12 @@ pub use profile::profile;
 pub use stats::*;
 pub use unit::*;
 
-use crate::dice::mix;
 use crate::id::{
     AbilityId, AuraId, FactionId, HostEffectId, KindId, PhaseId, ResourceId, SchoolId, TeamId,
     VariableId,
 };
 pub use crate::id::{AuraTypeId, BehaviourId, EffectsId, GroupId, Id, List, StatId};
+use crate::rng::mix;
 pub use crate::space::{Arena, Obstacle, Route};
 pub use crate::tactics::Triage;
 

@@ -1,8 +1,8 @@
 //! Works out what an ability is for, so that content need not say.
 
-use super::ability::{Ability, Aim, Profile};
+use super::ability::{Ability, Profile, TargetType};
 use super::aura::Aura;
-use super::effect::{Action, Effect, Recipient, ThreatChange};
+use super::effect::{Effect, EffectKind, Recipient, ThreatChange};
 use super::encounter::Rules;
 use crate::id::{AuraId, AuraTypeId, EffectsId, List, StatId};
 
@@ -25,26 +25,32 @@ pub fn profile(
         }
         aim = aim.or(natural_aim(&effect.action, effects, auras));
         match &effect.action {
-            Action::Damage(..) => profile.damages = true,
-            Action::Heal(amount) => profile.heal = profile.heal.or_else(|| Some(amount.clone())),
-            Action::Interrupt(_) => profile.interrupts = true,
-            Action::Dispel(types, _) => profile.dispels.extend(types),
-            Action::Threat(ThreatChange::Taunt(_), _) => profile.taunts = true,
-            Action::Aura(aura, _) => {
+            EffectKind::Damage(..) => profile.damages = true,
+            EffectKind::Heal(amount) => {
+                profile.heal = profile.heal.or_else(|| Some(amount.clone()))
+            }
+            EffectKind::Interrupt(_) => profile.interrupts = true,
+            EffectKind::Dispel(types, _) => profile.dispels.extend(types),
+            EffectKind::Threat(ThreatChange::Taunt(_), _) => profile.taunts = true,
+            EffectKind::Aura(aura, _) => {
                 profile.lasting = true;
                 profile.control = profile.control.or(auras[*aura].control);
                 profile.damages |= auras[*aura].deals_damage(effects);
             }
-            Action::Summon(_) | Action::Resurrect(_) => profile.lasting = true,
-            Action::OneOf(choices) => pending.extend(choices.iter().flat_map(|c| &effects[c.1])),
+            EffectKind::Summon(_) | EffectKind::Resurrect(_) => profile.lasting = true,
+            EffectKind::OneOf(choices) => {
+                pending.extend(choices.iter().flat_map(|c| &effects[c.1]))
+            }
             _ => {}
         }
     }
-    profile.aim = ability.target.or(aim).unwrap_or(Aim::Caster);
+    profile.aim = ability.target.or(aim).unwrap_or(TargetType::Caster);
     profile.harmful = match profile.aim {
-        Aim::Foe => true,
-        Aim::Caster | Aim::Ground => ability.area.is_some() && aim == Some(Aim::Foe),
-        Aim::Ally | Aim::DeadAlly => false,
+        TargetType::Foe => true,
+        TargetType::Caster | TargetType::Ground => {
+            ability.area.is_some() && aim == Some(TargetType::Foe)
+        }
+        TargetType::Ally | TargetType::DeadAlly => false,
     };
     let frontal = ability.area.as_ref().map(|area| area.shape).filter(|shape| shape.is_frontal());
     profile.range =
@@ -55,17 +61,27 @@ pub fn profile(
 }
 
 /// Whom an action is usually meant for, if it tells.
-fn natural_aim(action: &Action, effects: &Effects, auras: &List<AuraId, Aura>) -> Option<Aim> {
+fn natural_aim(
+    action: &EffectKind,
+    effects: &Effects,
+    auras: &List<AuraId, Aura>,
+) -> Option<TargetType> {
     Some(match action {
-        Action::Damage(..) | Action::Interrupt(_) | Action::Kill | Action::Threat(..) => Aim::Foe,
-        Action::Knockback(_)
-        | Action::Pull(_)
-        | Action::Charge(_)
-        | Action::Cast(_)
-        | Action::Ally(true) => Aim::Foe,
-        Action::Aura(aura, _) if auras[*aura].is_harmful(effects) => Aim::Foe,
-        Action::Aura(..) | Action::Heal(_) | Action::Dispel(..) | Action::Redirect(..) => Aim::Ally,
-        Action::Resurrect(_) => Aim::DeadAlly,
+        EffectKind::Damage(..)
+        | EffectKind::Interrupt(_)
+        | EffectKind::Kill
+        | EffectKind::Threat(..) => TargetType::Foe,
+        EffectKind::Knockback(_)
+        | EffectKind::Pull(_)
+        | EffectKind::Charge(_)
+        | EffectKind::Cast(_)
+        | EffectKind::Ally(true) => TargetType::Foe,
+        EffectKind::Aura(aura, _) if auras[*aura].is_harmful(effects) => TargetType::Foe,
+        EffectKind::Aura(..)
+        | EffectKind::Heal(_)
+        | EffectKind::Dispel(..)
+        | EffectKind::Redirect(..) => TargetType::Ally,
+        EffectKind::Resurrect(_) => TargetType::DeadAlly,
         _ => return None,
     })
 }
@@ -84,7 +100,7 @@ impl Aura {
         });
         let mut procs = self.procs.iter().flat_map(|proc| &effects[proc.effects]);
         let backfires = procs.any(|effect| {
-            effect.on == Some(Recipient::Caster) && matches!(effect.action, Action::Damage(..))
+            effect.on == Some(Recipient::Caster) && matches!(effect.action, EffectKind::Damage(..))
         });
         self.harmful
             .unwrap_or(self.control.is_some() || self.deals_damage(effects) || weakens || backfires)
@@ -97,6 +113,6 @@ impl Aura {
 
     fn deals_damage(&self, effects: &Effects) -> bool {
         let mut all = effects[self.effects].iter().chain(&effects[self.on_expiry]);
-        all.any(|effect| matches!(effect.action, Action::Damage(..) | Action::Kill))
+        all.any(|effect| matches!(effect.action, EffectKind::Damage(..) | EffectKind::Kill))
     }
 }

@@ -124,7 +124,7 @@ definition! {
     /// A line of a script.
     Trigger {
         /// What sets it off.
-        cue: Cue = Cue::Time(0, None),
+        condition: TriggerCondition = TriggerCondition::Time(0, None),
         /// The phase in which alone it runs, and from whose start its times count.
         phase: Option<PhaseId>,
         /// What it does, to the unit itself.
@@ -134,7 +134,7 @@ definition! {
 
 /// What sets off a trigger.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cue {
+pub enum TriggerCondition {
     /// Health at or below this share. Once a fight.
     Health(f64),
     /// This long into the fight or the phase, and then perhaps again and again.

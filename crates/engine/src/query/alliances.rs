@@ -6,13 +6,17 @@ use crate::state::{Ally, State, Unit};
 
 /// The units that count as one team.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Band {
+pub(crate) enum AllianceGroup {
     Team(TeamId),
     Summon(UnitId),
 }
 
-pub(crate) fn band(unit: &Unit) -> Band {
-    if unit.owner.is_some() { Band::Summon(unit.id) } else { Band::Team(unit.team) }
+pub(crate) fn alliance_group(unit: &Unit) -> AllianceGroup {
+    if unit.owner.is_some() {
+        AllianceGroup::Summon(unit.id)
+    } else {
+        AllianceGroup::Team(unit.team)
+    }
 }
 
 /// The first living member of a team.
@@ -22,12 +26,12 @@ pub(crate) fn leader(state: &State, team: TeamId) -> Option<&Unit> {
 
 /// Whom a band is allied with: its owner, one member of its main team, or that team's leader. A
 /// death breaks the link.
-pub(crate) fn patron(state: &State, band: Band) -> Option<&Unit> {
-    match band {
-        Band::Summon(id) => {
+pub(crate) fn patron(state: &State, alliance_group: AllianceGroup) -> Option<&Unit> {
+    match alliance_group {
+        AllianceGroup::Summon(id) => {
             state.units.living(state.units.get(id).filter(|summon| !summon.orphan)?.owner?)
         }
-        Band::Team(team) => match state.teams[team].ally? {
+        AllianceGroup::Team(team) => match state.teams[team].ally? {
             Ally::Team(main) => leader(state, main),
             Ally::Member(id) => state.units.living(id),
         },
@@ -35,16 +39,16 @@ pub(crate) fn patron(state: &State, band: Band) -> Option<&Unit> {
 }
 
 /// A unit's band, that band's main team, and the one above that.
-fn lineage(state: &State, unit: &Unit) -> [Option<Band>; 3] {
-    let above = |below: Band| {
+fn ancestors(state: &State, unit: &Unit) -> [Option<AllianceGroup>; 3] {
+    let above = |below: AllianceGroup| {
         // A link also needs someone alive at its lower end.
-        let holds = matches!(below, Band::Summon(_))
-            || below == band(unit)
-            || matches!(below, Band::Team(team) if state.teams[team].alive > 0);
-        patron(state, below).filter(|_| holds).map(band)
+        let holds = matches!(below, AllianceGroup::Summon(_))
+            || below == alliance_group(unit)
+            || matches!(below, AllianceGroup::Team(team) if state.teams[team].alive > 0);
+        patron(state, below).filter(|_| holds).map(alliance_group)
     };
-    let main = above(band(unit));
-    [Some(band(unit)), main, main.and_then(above)]
+    let main = above(alliance_group(unit));
+    [Some(alliance_group(unit)), main, main.and_then(above)]
 }
 
 /// How many links lie between two units, if at most two.
@@ -61,7 +65,7 @@ pub(crate) fn links_between(state: &State, a: &Unit, b: &Unit) -> Option<usize> 
 #[cold]
 #[inline(never)]
 fn links_through_patrons(state: &State, a: &Unit, b: &Unit) -> Option<usize> {
-    let (a, b) = (lineage(state, a), lineage(state, b));
+    let (a, b) = (ancestors(state, a), ancestors(state, b));
     let meets = |links: usize| (0..=links).any(|up| a[up].is_some() && a[up] == b[links - up]);
     (0..=2).find(|&links| meets(links))
 }
@@ -82,9 +86,11 @@ pub(crate) fn allies<'a>(
     unit: &Unit,
 ) -> impl Iterator<Item = &'a Unit> + use<'a> {
     let (team, own) = (&state.teams[unit.team], unit.team);
-    let main = patron(state, Band::Team(own)).map(|patron| patron.team).filter(|&main| main != own);
+    let main = patron(state, AllianceGroup::Team(own))
+        .map(|patron| patron.team)
+        .filter(|&main| main != own);
     let linked = move |other: &TeamId| {
-        patron(state, Band::Team(*other)).is_some_and(|patron| patron.team == own)
+        patron(state, AllianceGroup::Team(*other)).is_some_and(|patron| patron.team == own)
     };
     let teams = main.into_iter().chain(team.allies.iter().copied().filter(linked));
     teams.flat_map(|team| &state.teams[team].members).filter_map(|&id| state.units.living(id))
@@ -92,19 +98,23 @@ pub(crate) fn allies<'a>(
 
 /// Whom a unit with a behaviour keeps up with, if it does not keep to a post or a route.
 pub(crate) fn guide<'a>(state: &'a State, unit: &Unit) -> Option<&'a Unit> {
-    let patron = patron(state, band(unit));
+    let patron = patron(state, alliance_group(unit));
     let leader =
         leader(state, unit.team).filter(|leader| unit.owner.is_none() && leader.id != unit.id);
     leader
-        .filter(|leader| patron.is_some() || leader.behaviour.is_none() && leader.roams)
+        .filter(|leader| patron.is_some() || leader.behaviour.is_none() && leader.free_roaming)
         .or(patron)
 }
 
 /// Whether more than half of the living members of a band are such.
-pub(crate) fn most_of(state: &State, band: Band, is_such: impl Fn(&Unit) -> bool) -> bool {
-    match band {
-        Band::Summon(id) => state.units.living(id).is_some_and(is_such),
-        Band::Team(team) => {
+pub(crate) fn most_of(
+    state: &State,
+    alliance_group: AllianceGroup,
+    is_such: impl Fn(&Unit) -> bool,
+) -> bool {
+    match alliance_group {
+        AllianceGroup::Summon(id) => state.units.living(id).is_some_and(is_such),
+        AllianceGroup::Team(team) => {
             let mut such = state.teams[team]
                 .members
                 .iter()

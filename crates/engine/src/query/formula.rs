@@ -4,11 +4,11 @@
 //! it fails. No NaN gets out.
 
 use crate::defs::{Amount, AuraFilter, Definitions, Expr, Fact, Group, Operator, Side, Subject};
-use crate::dice::{fraction, mix};
 use crate::id::{AbilityId, Millis};
 use crate::limits;
-use crate::query::{sides, sight, skill};
-use crate::state::{Applied, Cast, Lock, State, Unit};
+use crate::query::{reaction_time, relations, threat_candidates};
+use crate::rng::{fraction, mix};
+use crate::state::{ActiveAura, Cast, Lock, State, Unit};
 
 /// What the words of an expression refer to.
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ pub(crate) struct Scope<'a> {
     pub(crate) it: Option<&'a Unit>,
     pub(crate) target: Option<&'a Unit>,
     /// The random bits that `chance` draws on.
-    pub(crate) luck: u64,
+    pub(crate) random_bits: u64,
     pub(crate) stacks: u32,
     pub(crate) amount: i64,
     /// Whether a brain is asking, which knows only what it has had time to notice.
@@ -30,7 +30,7 @@ impl<'a> Scope<'a> {
     /// A scope with no unit in it.
     pub(crate) fn world(defs: &'a Definitions, state: &'a State) -> Self {
         let (me, it, target) = (None, None, None);
-        Self { defs, state, me, it, target, luck: 0, stacks: 1, amount: 0, perceived: false }
+        Self { defs, state, me, it, target, random_bits: 0, stacks: 1, amount: 0, perceived: false }
     }
 
     /// The scope of something that `me` does to `target`.
@@ -73,7 +73,7 @@ impl<'a> Scope<'a> {
     }
 
     /// The auras of `unit` as far as the asker has noticed. It knows its own work at once.
-    pub(crate) fn auras_of(&self, unit: &'a Unit) -> impl Iterator<Item = &'a Applied> {
+    pub(crate) fn auras_of(&self, unit: &'a Unit) -> impl Iterator<Item = &'a ActiveAura> {
         unit.combat().auras.iter().filter(move |aura| {
             let own = self.me.is_some_and(|me| me.id == aura.source);
             let source = self.state.units.get(aura.source).unwrap_or(unit);
@@ -84,7 +84,7 @@ impl<'a> Scope<'a> {
     fn noticed_at(&self, source: &Unit, since: Millis) -> Millis {
         match self.me {
             Some(me) if self.perceived && me.id != source.id => {
-                skill::noticed_at(&self.defs.kinds[me.kind].ai, me, source, since)
+                reaction_time::noticed_at(&self.defs.kinds[me.kind].ai, me, source, since)
             }
             _ => since,
         }
@@ -118,7 +118,9 @@ impl<'a> Scope<'a> {
             }
             Expr::Alive(group) => self.count(group).1.into(),
             Expr::Dead(group) => flag(matches!(self.count(group), (true, 0))),
-            Expr::Chance(chance, salt) => flag(fraction(mix(self.luck, salt.into())) < chance),
+            Expr::Chance(chance, salt) => {
+                flag(fraction(mix(self.random_bits, salt.into())) < chance)
+            }
             Expr::Time => seconds(
                 state.now - self.me.map_or(0, |me| me.combat().engaged.unwrap_or(state.now)),
             ),
@@ -134,7 +136,7 @@ impl<'a> Scope<'a> {
         let (Some(me), Some(centre)) = (self.me, self.subject(subject)) else {
             return f64::NAN;
         };
-        if state.glances.are_spent() {
+        if state.query_budget.is_spent() {
             return f64::NAN;
         }
         let (mut count, mut seen) = (0.0, 1);
@@ -142,9 +144,10 @@ impl<'a> Scope<'a> {
             seen += 1;
             let meets = |filter: &Expr| Self { it: Some(other), ..*self }.holds(filter);
             let near = other.at(state.now).within(radius, centre.at(state.now));
-            count += flag(near && sides::is_on(state, side, me, other) && filter.is_none_or(meets));
+            count +=
+                flag(near && relations::is_on(state, side, me, other) && filter.is_none_or(meets));
         });
-        state.glances.add(seen);
+        state.query_budget.add(seen);
         count
     }
 
@@ -152,9 +155,11 @@ impl<'a> Scope<'a> {
     fn count(&self, group: Group) -> (bool, u32) {
         match group {
             Group::Kind(kind) => {
-                (self.state.census[kind].spawned > 0, self.state.census[kind].alive)
+                (self.state.kind_counts[kind].spawned > 0, self.state.kind_counts[kind].alive)
             }
-            Group::Team(team) => (self.state.teams[team].founded, self.state.teams[team].alive),
+            Group::Team(team) => {
+                (self.state.teams[team].has_had_members, self.state.teams[team].alive)
+            }
         }
     }
 
@@ -164,8 +169,8 @@ impl<'a> Scope<'a> {
             Subject::It => self.it,
             Subject::Me => self.me,
             Subject::Target => self.target,
-            Subject::Victim => sides::victim(self.state, self.it?),
-            Subject::Tank => sides::main_tank(self.state, self.me?),
+            Subject::Victim => relations::victim(self.state, self.it?),
+            Subject::Tank => relations::main_tank(self.state, self.me?),
             Subject::Pet => units.living(self.me?.combat().pet?),
             Subject::Owner => units.living(self.me?.owner?),
         }
@@ -221,14 +226,14 @@ impl<'a> Scope<'a> {
             ),
             Fact::Moving => flag(
                 unit.motion.is_some()
-                    || combat.moved_at.is_some_and(|then| now - then <= state.thought),
+                    || combat.moved_at.is_some_and(|then| now - then <= state.think_interval),
             ),
             Fact::InCombat => flag(unit.in_combat),
             Fact::Threat | Fact::ThreatShare => or_missing(self.me.and_then(|me| {
                 let (holder, attacker) = if me.follows_threat { (me, unit) } else { (unit, me) };
                 match fact {
                     Fact::Threat => Some(holder.combat().table.threat(attacker.id)),
-                    _ => sight::meter(defs, state, holder, attacker.id, holder.target?),
+                    _ => threat_candidates::meter(defs, state, holder, attacker.id, holder.target?),
                 }
             })),
             Fact::Loose => {
@@ -247,7 +252,7 @@ impl<'a> Scope<'a> {
                 flag(if has_phases {
                     is_in(unit)
                 } else {
-                    sides::opponents(state, unit).any(is_in)
+                    relations::opponents(state, unit).any(is_in)
                 })
             }
         }

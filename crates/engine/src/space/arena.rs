@@ -115,7 +115,7 @@ impl Arena {
     }
 
     /// The walkable place nearest to `point`, or near enough.
-    pub(crate) fn settle(&self, point: Point) -> Point {
+    pub(crate) fn nearest_walkable(&self, point: Point) -> Point {
         let mut point = if self.holds(point) { point } else { self.bounded(point) };
         for wall in &self.obstacles {
             if wall.meets(point, point, BODY) {

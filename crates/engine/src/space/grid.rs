@@ -4,7 +4,7 @@
 //! linked nodes, so the map has no bounds and moving allocates nothing.
 
 use super::point::Point;
-use crate::growth;
+use crate::capacity;
 
 /// For each level: the largest radius it holds, and the side of its cells.
 const LEVELS: [(f32, f32); 5] =
@@ -152,7 +152,7 @@ impl Grid {
 
     #[cold]
     fn grow(&mut self, len: usize) {
-        growth::make_room(&mut self.nodes);
+        capacity::reserve_one(&mut self.nodes);
         self.nodes.resize(len, Node { x: 0.0, y: 0.0, radius: 0.0, cell: None, next: NONE });
         if len > self.buckets.len().max(FEW) {
             (self.buckets, self.counts) = (vec![NONE; len.next_power_of_two()], Default::default());
@@ -174,12 +174,12 @@ fn column(coordinate: f32, level: usize) -> i16 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::{Dice, Purpose};
+    use crate::rng::{Purpose, Rng};
 
     #[test]
     fn it_finds_what_a_scan_finds() {
-        let mut dice = Dice::new(1, 1);
-        let mut roll = move |most: f32| dice.roll(Purpose::Amount) as f32 * most;
+        let mut rng = Rng::new(1, 1);
+        let mut roll = move |most: f32| rng.roll(Purpose::Amount) as f32 * most;
         let (mut grid, mut circles, mut found_any) = (Grid::default(), vec![None; 500], 0);
         for round in 0..5000 {
             let (key, centre) = (

@@ -2,15 +2,15 @@
 
 mod arena;
 mod grid;
-mod ground;
 mod point;
 mod route;
 mod shape;
+mod terrain;
 
 pub use arena::{Arena, Obstacle};
 pub(crate) use grid::Grid;
-pub(crate) use ground::Ground;
-pub use ground::{OpenGround, Space};
 pub use point::{Heading, Point};
 pub use route::Route;
 pub use shape::{Footprint, Shape};
+pub(crate) use terrain::Terrain;
+pub use terrain::{OpenGround, Space};

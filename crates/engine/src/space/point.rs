@@ -168,7 +168,7 @@ impl Heading {
     }
 
     /// The cosine of the angle between them.
-    pub(crate) fn agreement(self, other: Self) -> f32 {
+    pub(crate) fn dot(self, other: Self) -> f32 {
         self.x * other.x + self.y * other.y
     }
 

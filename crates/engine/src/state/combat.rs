@@ -40,7 +40,7 @@ impl Cast {
 
 /// An aura on a unit.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Applied {
+pub(crate) struct ActiveAura {
     pub(crate) aura: AuraId,
     pub(crate) source: UnitId,
     pub(crate) serial: u32,
@@ -100,13 +100,13 @@ pub(crate) struct Script {
 
 /// Damage taken lately, in buckets of half a second.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Incoming {
+pub(crate) struct IncomingDamage {
     /// Newest first.
     pub(crate) buckets: [f32; 7],
     pub(crate) newest: Millis,
 }
 
-impl Incoming {
+impl IncomingDamage {
     pub(crate) const BUCKET: Millis = 500;
     const WINDOW: Millis = 3000;
 
@@ -148,12 +148,12 @@ pub(crate) struct Combat {
     pub(crate) attacking: bool,
     /// Whether a swing timer is set.
     pub(crate) swing_pending: bool,
-    pub(crate) auras: Vec<Applied>,
+    pub(crate) auras: Vec<ActiveAura>,
     /// Its statistics under those auras. Empty while they are its kind's.
     pub(crate) stats: Vec<f64>,
     /// For each diminishing control: its repeats, and when they are forgotten.
     pub(crate) diminished: Vec<(Control, u32, Millis)>,
-    pub(crate) incoming: Incoming,
+    pub(crate) incoming: IncomingDamage,
     /// The same units as `table` has entries for.
     pub(crate) opponents: Vec<Opponent>,
     /// Those who have this unit as an opponent.
@@ -203,7 +203,7 @@ impl Combat {
             auras: Vec::new(),
             stats: Vec::new(),
             diminished: Vec::new(),
-            incoming: Incoming { buckets: [0.0; 7], newest: 0 },
+            incoming: IncomingDamage { buckets: [0.0; 7], newest: 0 },
             opponents: Vec::new(),
             haters: Vec::new(),
             table: ThreatTable::classic(),
@@ -269,7 +269,7 @@ impl Combat {
         {
             return None;
         }
-        let hurt = (self.incoming.newest + 1) * Incoming::BUCKET + Incoming::WINDOW;
+        let hurt = (self.incoming.newest + 1) * IncomingDamage::BUCKET + IncomingDamage::WINDOW;
         let deadlines =
             self.locks.iter().map(|lock| lock.1).chain(self.diminished.iter().map(|d| d.2));
         deadlines.chain(self.redirect.map(|redirect| redirect.2)).chain([self.global, hurt]).max()

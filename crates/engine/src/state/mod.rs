@@ -1,11 +1,11 @@
 //! Everything that changes as a world runs. Plain data with its own bookkeeping, and no rules.
 
 mod combat;
-mod effort;
-mod pool;
+mod query_budget;
+mod resource_pool;
 mod routine;
-mod shifts;
 mod team;
+mod think_schedule;
 mod timers;
 mod unit;
 mod units;
@@ -14,12 +14,12 @@ mod zones;
 
 use std::collections::VecDeque;
 
-pub(crate) use combat::{Applied, Cast, Combat, Incoming, Lock, Opponent, Script, Search};
-pub(crate) use pool::Pool;
-pub(crate) use routine::{Habit, Routine};
-pub(crate) use team::{Ally, Census, Loan, Relations, Team, Teams};
+pub(crate) use combat::{ActiveAura, Cast, Combat, IncomingDamage, Lock, Opponent, Script, Search};
+pub(crate) use resource_pool::ResourcePool;
+pub(crate) use routine::{IdleMovement, Routine};
+pub(crate) use team::{Ally, BorrowedHostility, KindCounts, Relations, Team, Teams};
 pub(crate) use timers::{Timer, Timers};
-pub(crate) use unit::{Label, Mind, Motion, Status, Unit};
+pub(crate) use unit::{BrainState, Label, Motion, Status, Unit};
 pub(crate) use units::Units;
 pub(crate) use variables::Variables;
 pub(crate) use zones::{Zone, Zones};
@@ -81,12 +81,12 @@ pub(crate) struct State {
     pub(crate) now: Millis,
     /// When the present step ends, and whose shift it is then.
     pub(crate) step_ends: Millis,
-    pub(crate) shift: usize,
+    pub(crate) bucket: usize,
     pub(crate) seed: u64,
     /// The time between two thoughts of a unit.
-    pub(crate) thought: Millis,
+    pub(crate) think_interval: Millis,
     /// How far ahead a brain queues a cast.
-    pub(crate) foresight: Millis,
+    pub(crate) queue_ahead: Millis,
     /// The length of a step.
     pub(crate) step_seconds: f32,
     pub(crate) units: Units,
@@ -94,7 +94,7 @@ pub(crate) struct State {
     /// False while no team has an ally, so that no team need be looked at.
     pub(crate) has_had_alliances: bool,
     pub(crate) relations: Relations,
-    pub(crate) census: List<KindId, Census>,
+    pub(crate) kind_counts: List<KindId, KindCounts>,
     pub(crate) variables: Variables,
     pub(crate) zones: Zones,
     pub(crate) timers: Timers,
@@ -106,28 +106,28 @@ pub(crate) struct State {
     /// Those who are walking.
     pub(crate) movers: Vec<UnitId>,
     /// Those whose opponents or haters have changed since the last settling.
-    pub(crate) unsettled: VecDeque<UnitId>,
+    pub(crate) hostility_changed: VecDeque<UnitId>,
     /// Foes that a team has just gained, which its companions have yet to turn on.
     pub(crate) new_foes: VecDeque<(TeamId, UnitId)>,
     /// The hostility that allied units have borrowed, and whether a link has been made since it
     /// was last reviewed.
-    pub(crate) loans: Vec<Loan>,
-    pub(crate) loans_in_doubt: bool,
+    pub(crate) borrowed_hostility: Vec<BorrowedHostility>,
+    pub(crate) borrowed_hostility_dirty: bool,
     /// Teams whose links a death or a new life has changed, and whether some were restored.
-    pub(crate) regrouped: VecDeque<(TeamId, bool)>,
+    pub(crate) alliances_changed: VecDeque<(TeamId, bool)>,
     /// The furthest that any idle unit notices others.
-    pub(crate) widest_social: f32,
+    pub(crate) max_aggro_range: f32,
     /// Those who must choose a target at once, not at their next thought.
-    pub(crate) undecided: VecDeque<UnitId>,
+    pub(crate) retarget: VecDeque<UnitId>,
     /// Whether anyone has come, died, gone or changed sides since the outcome was last judged.
-    pub(crate) census_changed: bool,
+    pub(crate) outcome_dirty: bool,
     pub(crate) outcome: Option<Outcome>,
     /// The effects and timers so far, and the count at which this step must stop.
     pub(crate) work: u64,
     pub(crate) work_limit: u64,
     /// The cost of all thoughts so far, in the same units. No step is cut short for it.
     pub(crate) thinking: u64,
-    pub(crate) glances: effort::Glances,
+    pub(crate) query_budget: query_budget::QueryBudget,
     /// Reused lists, which carry nothing from one use to the next.
     pub(crate) spare_lists: Vec<Vec<UnitId>>,
     ranking: Vec<(u64, UnitId)>,
@@ -140,10 +140,10 @@ impl State {
         Self {
             now: 0,
             step_ends: defs.rules.step,
-            shift: 0,
+            bucket: 0,
             seed,
-            thought: defs.rules.thought(),
-            foresight: defs.rules.queue_window.unwrap_or(Millis::MAX).min(defs.rules.thought()),
+            think_interval: defs.rules.thought(),
+            queue_ahead: defs.rules.queue_window.unwrap_or(Millis::MAX).min(defs.rules.thought()),
             step_seconds: (defs.rules.step as f64 / 1000.0) as f32,
             units: Units::new(defs.rules.steps_per_thought() as usize, hosted),
             teams: Teams::new(
@@ -158,7 +158,7 @@ impl State {
             ),
             has_had_alliances: false,
             relations: Relations::new(&defs.factions),
-            census: defs.kinds.iter().map(|_| Census::default()).collect(),
+            kind_counts: defs.kinds.iter().map(|_| KindCounts::default()).collect(),
             variables: Variables { shared: defs.variables.clone(), ..Variables::default() },
             zones: Zones::default(),
             timers: Timers::default(),
@@ -166,23 +166,23 @@ impl State {
             events: Vec::with_capacity(64),
             shown: 0,
             movers: Vec::new(),
-            unsettled: VecDeque::new(),
+            hostility_changed: VecDeque::new(),
             new_foes: VecDeque::new(),
-            undecided: VecDeque::new(),
-            loans: Vec::new(),
-            loans_in_doubt: false,
-            regrouped: VecDeque::new(),
-            widest_social: if in_use {
+            retarget: VecDeque::new(),
+            borrowed_hostility: Vec::new(),
+            borrowed_hostility_dirty: false,
+            alliances_changed: VecDeque::new(),
+            max_aggro_range: if in_use {
                 defs.behaviours.iter().map(|one| one.social).fold(0.0, f32::max)
             } else {
                 0.0
             },
-            census_changed: true,
+            outcome_dirty: true,
             outcome: None,
             work: 0,
             work_limit: u64::MAX,
             thinking: 0,
-            glances: effort::Glances::default(),
+            query_budget: query_budget::QueryBudget::default(),
             spare_lists: Vec::new(),
             ranking: Vec::new(),
         }
@@ -204,7 +204,7 @@ impl State {
     /// Queues effects, unless they lie beyond a limit.
     pub(crate) fn push(&mut self, impact: Impact) {
         if impact.depth > limits::CHAIN_DEPTH {
-            self.reach(impact.source, Limit::ChainDepth);
+            self.report_limit(impact.source, Limit::ChainDepth);
         } else if self.spend(impact.source) {
             self.impacts.push_back(impact);
         }
@@ -228,7 +228,7 @@ impl State {
     /// Turns from the step that has just ended to the next.
     #[inline]
     pub(crate) fn begin_step(&mut self, length: Millis) {
-        self.shift = if self.shift + 1 < self.units.shifts() { self.shift + 1 } else { 0 };
+        self.bucket = if self.bucket + 1 < self.units.buckets() { self.bucket + 1 } else { 0 };
         self.step_ends += length;
         self.allow_work();
         self.units.free_slots(self.now);
@@ -238,19 +238,19 @@ impl State {
     pub(crate) fn allow_work(&mut self) {
         self.work_limit =
             self.work + limits::WORK_PER_STEP + limits::WORK_PER_AWAKE_UNIT * self.units.awake();
-        self.glances.allow(limits::GLANCES_PER_STEP);
+        self.query_budget.allow(limits::GLANCES_PER_STEP);
     }
 
     /// Counts one piece of work by `unit`, and says whether this step has room for it.
     pub(crate) fn spend(&mut self, unit: UnitId) -> bool {
         self.work += 1;
         if self.work - 1 == self.work_limit {
-            self.reach(unit, Limit::Work);
+            self.report_limit(unit, Limit::Work);
         }
         self.work <= self.work_limit
     }
 
-    pub(crate) fn reach(&mut self, unit: UnitId, limit: Limit) {
+    pub(crate) fn report_limit(&mut self, unit: UnitId, limit: Limit) {
         self.emit(EventKind::LimitReached { unit, limit });
     }
 
@@ -276,7 +276,7 @@ impl State {
             ranking.extend(list.drain(..).map(|id| {
                 // The bits of a float that is not negative sort as it does.
                 let far = state.units[id].at(state.now).distance_squared(point).to_bits();
-                (u64::from(far) << 32 | u64::from(state.units[id].dice.lot()), id)
+                (u64::from(far) << 32 | u64::from(state.units[id].rng.tie_break()), id)
             }));
             if ranking.len() > most {
                 ranking.select_nth_unstable(most);

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use crate::defs::Stance;
-use crate::dice::{fraction, mix};
 use crate::id::Millis;
+use crate::rng::{fraction, mix};
 use crate::space::{Heading, Point, Route};
 
 /// A post, and any movement about it.
@@ -16,17 +16,17 @@ pub(crate) struct Routine {
     pub(crate) facing: Heading,
     /// Metres a second.
     pub(crate) pace: f32,
-    pub(crate) habit: Habit,
+    pub(crate) movement: IdleMovement,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Habit {
+pub(crate) enum IdleMovement {
     Stand,
     /// Out to some place within the radius and back, with a pause at each end.
     Wander {
         radius: f32,
         pause: Millis,
-        lot: u32,
+        tie_break: u32,
     },
     /// Round the route, from `walked` metres along it at the time `since`.
     Patrol {
@@ -38,15 +38,15 @@ pub(crate) enum Habit {
 
 impl Routine {
     pub(crate) fn standing(post: Point, facing: Heading) -> Self {
-        Self { post, facing, pace: 0.0, habit: Habit::Stand }
+        Self { post, facing, pace: 0.0, movement: IdleMovement::Stand }
     }
 
     /// The stance of one that keeps to it.
     pub(crate) fn stance(&self) -> Stance {
-        match self.habit {
-            Habit::Stand => Stance::Idle,
-            Habit::Wander { .. } => Stance::Wandering,
-            Habit::Patrol { .. } => Stance::Patrolling,
+        match self.movement {
+            IdleMovement::Stand => Stance::Idle,
+            IdleMovement::Wander { .. } => Stance::Wandering,
+            IdleMovement::Patrol { .. } => Stance::Patrolling,
         }
     }
 
@@ -54,14 +54,14 @@ impl Routine {
     #[cold]
     #[inline(never)]
     pub(crate) fn at(&self, now: Millis) -> (Point, Heading) {
-        match self.habit {
-            Habit::Stand => (self.post, self.facing),
-            Habit::Wander { radius, pause, lot } => {
+        match self.movement {
+            IdleMovement::Stand => (self.post, self.facing),
+            IdleMovement::Wander { radius, pause, tie_break } => {
                 let leg =
                     ((radius / self.pace * 1000.0) as Millis).clamp(0, 1 << 40) + pause.max(0) + 1;
                 // Neighbours must not keep time with each other.
-                let clock = now + Millis::from(lot) % (2 * leg);
-                let bits = mix(lot.into(), (clock / (2 * leg)) as u64);
+                let clock = now + Millis::from(tie_break) % (2 * leg);
+                let bits = mix(tie_break.into(), (clock / (2 * leg)) as u64);
                 let (way, far) = (
                     Heading::COMPASS[bits as usize % 16],
                     radius * (0.4 + 0.6 * fraction(bits) as f32),
@@ -72,7 +72,7 @@ impl Routine {
                     _ => (self.post.ahead(way, far - walked), way.reversed()),
                 }
             }
-            Habit::Patrol { ref route, walked, since } => {
+            IdleMovement::Patrol { ref route, walked, since } => {
                 let (point, way) = route
                     .after(walked + (now - since).max(0) as f64 * 0.001 * f64::from(self.pace));
                 (point.shifted(route.waypoint(0), self.post), way.unwrap_or(self.facing))
@@ -83,11 +83,11 @@ impl Routine {
     /// A circle that it never leaves.
     #[cold]
     #[inline(never)]
-    pub(crate) fn haunt(&self) -> (Point, f32) {
-        match &self.habit {
-            Habit::Stand => (self.post, 0.0),
-            Habit::Wander { radius, .. } => (self.post, radius + 0.1),
-            Habit::Patrol { route, .. } => {
+    pub(crate) fn bounds(&self) -> (Point, f32) {
+        match &self.movement {
+            IdleMovement::Stand => (self.post, 0.0),
+            IdleMovement::Wander { radius, .. } => (self.post, radius + 0.1),
+            IdleMovement::Patrol { route, .. } => {
                 let (centre, radius) = route.circle();
                 (centre.shifted(route.waypoint(0), self.post), radius + 0.1)
             }
@@ -95,11 +95,13 @@ impl Routine {
     }
 
     /// How far `point` is from anywhere that it goes.
-    pub(crate) fn strayed(&self, point: Point) -> f32 {
-        match &self.habit {
-            Habit::Stand => self.post.ground_distance(point),
-            Habit::Wander { radius, .. } => (self.post.ground_distance(point) - radius).max(0.0),
-            Habit::Patrol { route, .. } => {
+    pub(crate) fn distance_from(&self, point: Point) -> f32 {
+        match &self.movement {
+            IdleMovement::Stand => self.post.ground_distance(point),
+            IdleMovement::Wander { radius, .. } => {
+                (self.post.ground_distance(point) - radius).max(0.0)
+            }
+            IdleMovement::Patrol { route, .. } => {
                 route.distance_to(point.shifted(self.post, route.waypoint(0)))
             }
         }

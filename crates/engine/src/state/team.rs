@@ -3,8 +3,8 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
+use crate::capacity;
 use crate::defs::{Faction, Relation};
-use crate::growth;
 use crate::id::{FactionId, Id, List, TeamId, UnitId};
 use crate::space::{Heading, Route};
 
@@ -27,7 +27,7 @@ pub(crate) struct Team {
     pub(crate) foes: Vec<(UnitId, u32)>,
     pub(crate) alive: u32,
     /// Whether it has ever had a member.
-    pub(crate) founded: bool,
+    pub(crate) has_had_members: bool,
     /// The way from the foe to the back line, fixed at the start of each fight.
     pub(crate) side: Heading,
 }
@@ -55,7 +55,7 @@ impl Teams {
     }
 
     pub(crate) fn add(&mut self, team: Team) -> TeamId {
-        growth::make_room(&mut self.all);
+        capacity::reserve_one(&mut self.all);
         self.all.push(team);
         TeamId(TeamId::FIRST_ADDED + self.added() - 1)
     }
@@ -106,7 +106,7 @@ pub(crate) enum Ally {
 
 /// Hostility that an allied unit has borrowed from one team against another.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Loan {
+pub(crate) struct BorrowedHostility {
     pub(crate) unit: UnitId,
     pub(crate) from: TeamId,
     pub(crate) against: TeamId,
@@ -114,7 +114,7 @@ pub(crate) struct Loan {
 
 /// The counts of one kind of unit.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Census {
+pub(crate) struct KindCounts {
     pub(crate) spawned: u32,
     pub(crate) alive: u32,
     /// One bit for each of its gambits that has fired.

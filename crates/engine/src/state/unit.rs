@@ -3,13 +3,15 @@
 use smallvec::SmallVec;
 
 use super::combat::Combat;
-use super::pool::Pool;
-use super::routine::{Habit, Routine};
+use super::resource_pool::ResourcePool;
+use super::routine::{IdleMovement, Routine};
 use crate::command::Order;
-use crate::defs::{Controls, Definitions, Gambits, Immunity, Rank, Role, Stance, apply_modifiers};
-use crate::dice::Dice;
+use crate::defs::{
+    Behaviour, Controls, Definitions, Gambits, Immunity, Rank, Role, Stance, apply_modifiers,
+};
 use crate::id::{BehaviourId, FactionId, Id, KindId, Millis, ResourceId, StatId, TeamId, UnitId};
 use crate::limits;
+use crate::rng::Rng;
 use crate::space::{Heading, Point};
 
 /// Where a unit's name comes from.
@@ -28,7 +30,7 @@ pub(crate) struct Status {
     pub(crate) immune: Immunity,
     pub(crate) hidden: bool,
     /// Whether it is under a control that damage would break.
-    pub(crate) fragile: bool,
+    pub(crate) breaks_on_damage: bool,
     /// Whether it has any proc.
     pub(crate) procs: bool,
 }
@@ -36,7 +38,7 @@ pub(crate) struct Status {
 impl Status {
     /// Whether it is a waste to attack: damage would free it, or do nothing.
     pub(crate) fn is_off_limits(&self) -> bool {
-        self.fragile || self.immune.schools == Immunity::ALL_DAMAGE
+        self.breaks_on_damage || self.immune.schools == Immunity::ALL_DAMAGE
     }
 }
 
@@ -50,7 +52,7 @@ pub(crate) struct Motion {
 
 /// All that a brain remembers from one thought to the next.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Mind {
+pub(crate) struct BrainState {
     pub(crate) order: Order,
     /// Whoever gave the last order.
     pub(crate) leader: Option<UnitId>,
@@ -62,7 +64,7 @@ pub(crate) struct Mind {
     pub(crate) rolls: u32,
     /// Whether triage chose its present cast, and so may call it off.
     pub(crate) triaged: bool,
-    pub(crate) dawdles_until: Millis,
+    pub(crate) hesitates_until: Millis,
 }
 
 /// A player, a companion or a monster.
@@ -85,9 +87,9 @@ pub(crate) struct Unit {
     /// Whether it fights as one of a party: it has a role, or is a pet.
     pub(crate) companion: bool,
     /// Whether it also joins every fight of its team, and thinks between fights.
-    pub(crate) loyal: bool,
+    pub(crate) party_member: bool,
     /// Whether it goes where it likes: a player, or a loyal companion.
-    pub(crate) roams: bool,
+    pub(crate) free_roaming: bool,
     /// Whether a player has it, so that its brain is off.
     pub(crate) played: bool,
     pub(crate) creature: Option<FactionId>,
@@ -97,17 +99,17 @@ pub(crate) struct Unit {
     /// Whether it keeps to its routine.
     pub(crate) on_routine: bool,
     /// Whether that also says where it is. Read its place through [`Self::at`].
-    pub(crate) carried: bool,
+    pub(crate) position_from_routine: bool,
     /// Where it last looked for sleepers to wake.
-    pub(crate) stirred_at: Point,
+    pub(crate) wake_check_position: Point,
     /// When it last gave someone up, or reset. What was in the air or on the ground by then is spent.
-    pub(crate) parted_at: Millis,
+    pub(crate) disengaged_at: Millis,
     /// When it is to respawn.
     pub(crate) respawns: Millis,
     /// 0 for the dead.
     pub(crate) health: i64,
     pub(crate) max_health: i64,
-    pub(crate) pools: SmallVec<[Pool; 1]>,
+    pub(crate) pools: SmallVec<[ResourcePool; 1]>,
     pub(crate) status: Status,
     pub(crate) position: Point,
     pub(crate) facing: Heading,
@@ -116,8 +118,8 @@ pub(crate) struct Unit {
     /// Its place in the formation, as a turn from the middle of its line.
     pub(crate) bearing: Heading,
     pub(crate) target: Option<UnitId>,
-    pub(crate) mind: Mind,
-    pub(crate) dice: Dice,
+    pub(crate) brain: BrainState,
+    pub(crate) rng: Rng,
     /// The last serial that it gave to an aura, a zone, a fight or a phase.
     pub(crate) serial: u32,
     pub(crate) in_combat: bool,
@@ -148,17 +150,17 @@ impl Unit {
             rank: Rank::Normal,
             follows_threat: false,
             companion: false,
-            loyal: false,
-            roams: false,
+            party_member: false,
+            free_roaming: false,
             played: false,
             creature: None,
             behaviour: None,
             stance: Stance::Idle,
             routine: Routine::standing(origin, east),
             on_routine: false,
-            carried: false,
-            stirred_at: origin,
-            parted_at: -1,
+            position_from_routine: false,
+            wake_check_position: origin,
+            disengaged_at: -1,
             respawns: 0,
             health: 0,
             max_health: 1,
@@ -170,8 +172,8 @@ impl Unit {
             motion: None,
             bearing: east,
             target: None,
-            mind: Mind::default(),
-            dice: Dice::default(),
+            brain: BrainState::default(),
+            rng: Rng::default(),
             serial: 0,
             in_combat: false,
             awake: false,
@@ -187,7 +189,7 @@ impl Unit {
     }
 
     /// Sets all that follows from its kind. A summon whose kind has no behaviour keeps its own.
-    pub(crate) fn take_after_kind(&mut self, defs: &Definitions) {
+    pub(crate) fn derive_from_kind(&mut self, defs: &Definitions) {
         let (kind, summoned) = (&defs.kinds[self.kind], self.owner.is_some());
         let inherited = self.behaviour.filter(|_| summoned);
         self.behaviour = kind.behaviour.or(inherited).filter(|_| !kind.player);
@@ -198,13 +200,13 @@ impl Unit {
         self.follows_threat =
             !kind.player && kind.ai.by_threat.unwrap_or(kind.role.is_none() && !self.is_pet);
         self.companion = !kind.player && (kind.role.is_some() || self.is_pet);
-        self.loyal = self.companion && self.behaviour.is_none();
-        self.roams = self.loyal || kind.player;
+        self.party_member = self.companion && self.behaviour.is_none();
+        self.free_roaming = self.party_member || kind.player;
         self.played = kind.player || (self.played && self.is_hero());
     }
 
     /// Works out its statistics and status from its kind and its auras.
-    pub(crate) fn add_up(&mut self, defs: &Definitions) {
+    pub(crate) fn refresh_stats(&mut self, defs: &Definitions) {
         let kind = &defs.kinds[self.kind];
         let mut status =
             Status { immune: kind.immune, procs: !kind.procs.is_empty(), ..Status::default() };
@@ -218,7 +220,7 @@ impl Unit {
                     aura.control.map_or(status.controls, |control| status.controls.with(control));
                 status.immune = status.immune.union(aura.immune);
                 status.hidden |= aura.hidden;
-                status.fragile |= aura.is_fragile() && aura.control.is_some();
+                status.breaks_on_damage |= aura.ends_on_damage() && aura.control.is_some();
                 status.procs |= !aura.procs.is_empty();
             }
             let modifiers = auras
@@ -242,18 +244,18 @@ impl Unit {
     /// Where it is.
     #[inline]
     pub(crate) fn at(&self, now: Millis) -> Point {
-        if self.carried { self.routine.at(now).0 } else { self.position }
+        if self.position_from_routine { self.routine.at(now).0 } else { self.position }
     }
 
     /// Where it looks.
     pub(crate) fn heading(&self, now: Millis) -> Heading {
-        if self.carried { self.routine.at(now).1 } else { self.facing }
+        if self.position_from_routine { self.routine.at(now).1 } else { self.facing }
     }
 
     /// A circle that it stays in until something moves it.
     #[inline]
-    pub(crate) fn haunt(&self) -> (Point, f32) {
-        if self.carried { self.routine.haunt() } else { (self.position, 0.0) }
+    pub(crate) fn bounds(&self) -> (Point, f32) {
+        if self.position_from_routine { self.routine.bounds() } else { (self.position, 0.0) }
     }
 
     /// Whether it could be woken by someone coming near.
@@ -262,8 +264,10 @@ impl Unit {
     }
 
     /// Whether the host must walk it along its routine.
-    pub(crate) fn strolls(&self) -> bool {
-        self.on_routine && !self.carried && !matches!(self.routine.habit, Habit::Stand)
+    pub(crate) fn needs_host_walk(&self) -> bool {
+        self.on_routine
+            && !self.position_from_routine
+            && !matches!(self.routine.movement, IdleMovement::Stand)
     }
 
     pub(crate) fn has_found_anyone(&self) -> bool {
@@ -271,7 +275,7 @@ impl Unit {
     }
 
     pub(crate) fn is_hero(&self) -> bool {
-        self.roams && self.owner.is_none() && !self.follows_threat
+        self.free_roaming && self.owner.is_none() && !self.follows_threat
     }
 
     pub(crate) fn is_tank(&self) -> bool {
@@ -286,6 +290,11 @@ impl Unit {
     pub(crate) fn combat(&self) -> &Combat {
         static BLANK: Combat = Combat::new();
         self.combat.as_deref().unwrap_or(&BLANK)
+    }
+
+    /// The rules by which it aggroes and leashes, if it has any.
+    pub(crate) fn behaviour<'a>(&self, defs: &'a Definitions) -> Option<&'a Behaviour> {
+        self.behaviour.map(|id| &defs.behaviours[id])
     }
 
     /// Its own gambits, or else its kind's.
@@ -311,11 +320,11 @@ impl Unit {
         }
     }
 
-    pub(crate) fn pool(&self, resource: ResourceId) -> Option<&Pool> {
+    pub(crate) fn pool(&self, resource: ResourceId) -> Option<&ResourcePool> {
         self.pools.iter().find(|pool| pool.resource == resource)
     }
 
-    pub(crate) fn pool_mut(&mut self, resource: ResourceId) -> Option<&mut Pool> {
+    pub(crate) fn pool_mut(&mut self, resource: ResourceId) -> Option<&mut ResourcePool> {
         self.pools.iter_mut().find(|pool| pool.resource == resource)
     }
 
@@ -331,7 +340,7 @@ impl Unit {
     }
 
     /// Breaks ties between units, without favouring low ids.
-    pub(crate) fn lot(&self) -> (u32, UnitId) {
-        (self.dice.lot(), self.id)
+    pub(crate) fn tie_break(&self) -> (u32, UnitId) {
+        (self.rng.tie_break(), self.id)
     }
 }

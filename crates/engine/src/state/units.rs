@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, VecDeque};
 use std::ops::{Index, IndexMut};
 
 use super::combat::Combat;
-use super::shifts::Shifts;
+use super::think_schedule::ThinkSchedule;
 use super::unit::Unit;
-use crate::growth;
+use crate::capacity;
 use crate::id::{Millis, UnitId};
 use crate::space::{Grid, Point};
 
@@ -21,7 +21,7 @@ pub(crate) struct Units {
     free: Vec<UnitId>,
     /// Those removed lately, each with the time from which its slot may be used again.
     leaving: VecDeque<(Millis, UnitId)>,
-    shifts: Shifts,
+    buckets: ThinkSchedule,
     awake: u64,
     grid: Grid,
     /// Those with a behaviour who are asleep, so that a crowd that is awake costs no search.
@@ -32,14 +32,14 @@ pub(crate) struct Units {
 }
 
 impl Units {
-    pub(crate) fn new(shifts: usize, hosted: bool) -> Self {
+    pub(crate) fn new(buckets: usize, hosted: bool) -> Self {
         let (slots, free, leaving, spare) = Default::default();
         Self {
             hosted,
             slots,
             free,
             leaving,
-            shifts: Shifts::new(shifts),
+            buckets: ThinkSchedule::new(buckets),
             awake: 0,
             grid: Grid::default(),
             sleepers: Grid::default(),
@@ -47,9 +47,9 @@ impl Units {
         }
     }
 
-    /// Units as they were saved, with their [`turnover`](Self::turnover), as far as that is true.
+    /// Units as they were saved, with their [`free_lists`](Self::free_lists), as far as that is true.
     pub(crate) fn restore(
-        shifts: usize,
+        buckets: usize,
         hosted: bool,
         slots: Vec<Unit>,
         mut free: Vec<UnitId>,
@@ -61,18 +61,18 @@ impl Units {
         leaving.retain(|(_, id)| {
             slot(id).is_some_and(|it| it.gone && it.id == *id) && seen.insert(id.slot())
         });
-        let mut units = Self { slots, free, leaving, ..Self::new(shifts, hosted) };
+        let mut units = Self { slots, free, leaving, ..Self::new(buckets, hosted) };
         for unit in &mut units.slots {
             if unit.gone {
                 (unit.health, unit.awake, unit.motion, unit.combat) = (0, false, None, None);
                 continue;
             }
-            let (centre, radius) = unit.haunt();
+            let (centre, radius) = unit.bounds();
             units.grid.place(unit.id.slot(), centre, radius);
             if unit.is_sleeper() {
                 units.sleepers.place(unit.id.slot(), centre, radius);
             } else if unit.awake {
-                units.shifts.join(unit.lot());
+                units.buckets.join(unit.tie_break());
                 units.awake += 1;
             }
         }
@@ -85,7 +85,7 @@ impl Units {
     }
 
     /// The ids that are next to be given, and those who are leaving.
-    pub(crate) fn turnover(&self) -> (&[UnitId], &VecDeque<(Millis, UnitId)>) {
+    pub(crate) fn free_lists(&self) -> (&[UnitId], &VecDeque<(Millis, UnitId)>) {
         (&self.free, &self.leaving)
     }
 
@@ -94,12 +94,12 @@ impl Units {
         let fresh = UnitId::first_in(self.slots.len() as u32);
         let id = self.free.pop().unwrap_or(fresh);
         let unit = make(id);
-        growth::make_room(&mut self.slots);
+        capacity::reserve_one(&mut self.slots);
         match self.slots.get_mut(id.slot() as usize) {
             Some(slot) => *slot = unit,
             None => self.slots.push(unit),
         }
-        self.refile(id);
+        self.update_grids(id);
         id
     }
 
@@ -128,13 +128,13 @@ impl Units {
     }
 
     /// The unit, even if it has just been removed.
-    pub(crate) fn recall(&self, id: UnitId) -> Option<&Unit> {
+    pub(crate) fn get_or_removed(&self, id: UnitId) -> Option<&Unit> {
         self.slots.get(id.slot() as usize).filter(|unit| unit.id == id)
     }
 
     /// The unit, if it is in play, alive or dead.
     pub(crate) fn get(&self, id: UnitId) -> Option<&Unit> {
-        self.recall(id).filter(|unit| !unit.gone)
+        self.get_or_removed(id).filter(|unit| !unit.gone)
     }
 
     pub(crate) fn get_mut(&mut self, id: UnitId) -> Option<&mut Unit> {
@@ -142,7 +142,7 @@ impl Units {
     }
 
     pub(crate) fn living(&self, id: UnitId) -> Option<&Unit> {
-        self.recall(id).filter(|unit| unit.is_alive())
+        self.get_or_removed(id).filter(|unit| unit.is_alive())
     }
 
     pub(crate) fn is_alive(&self, id: UnitId) -> bool {
@@ -172,7 +172,7 @@ impl Units {
 
     /// Puts a unit somewhere, and so off its routine.
     pub(crate) fn set_position(&mut self, id: UnitId, position: Point) {
-        (self[id].on_routine, self[id].carried) = (false, false);
+        (self[id].on_routine, self[id].position_from_routine) = (false, false);
         self.track(id, position);
     }
 
@@ -188,16 +188,16 @@ impl Units {
     pub(crate) fn has_moved(&mut self, id: UnitId) {
         let unit = &self.slots[id.slot() as usize];
         match unit.is_sleeper() {
-            true => self.refile(id),
+            true => self.update_grids(id),
             false => self.grid.place(id.slot(), unit.position, 0.0),
         }
     }
 
     /// Brings the grids in line with where a unit is.
     #[cold]
-    fn refile(&mut self, id: UnitId) {
+    fn update_grids(&mut self, id: UnitId) {
         let unit = &self.slots[id.slot() as usize];
-        let (centre, radius) = unit.haunt();
+        let (centre, radius) = unit.bounds();
         self.grid.place(id.slot(), centre, radius);
         if unit.is_sleeper() {
             self.sleepers.place(id.slot(), centre, radius);
@@ -212,15 +212,15 @@ impl Units {
         now: Millis,
         mut visit: impl FnMut(&'a Unit),
     ) {
-        self.haunting(point, range, |unit| {
-            if !unit.carried || unit.at(now).ground_distance(point) <= range {
+        self.near_bounds(point, range, |unit| {
+            if !unit.position_from_routine || unit.at(now).ground_distance(point) <= range {
                 visit(unit);
             }
         });
     }
 
     /// The same, with those whose routine could bring them that near.
-    pub(crate) fn haunting<'a>(&'a self, point: Point, range: f32, visit: impl FnMut(&'a Unit)) {
+    pub(crate) fn near_bounds<'a>(&'a self, point: Point, range: f32, visit: impl FnMut(&'a Unit)) {
         self.grid.near(point, range, self.if_alive(visit));
     }
 
@@ -241,9 +241,10 @@ impl Units {
 
     /// Has a unit keep to its routine, which carries it unless the host does.
     pub(crate) fn resume_routine(&mut self, id: UnitId) {
-        let (carried, unit) = (!self.hosted, &mut self[id]);
-        (unit.on_routine, unit.carried, unit.motion) = (true, carried, None);
-        self.refile(id);
+        let (position_from_routine, unit) = (!self.hosted, &mut self[id]);
+        (unit.on_routine, unit.position_from_routine, unit.motion) =
+            (true, position_from_routine, None);
+        self.update_grids(id);
     }
 
     pub(crate) fn wake_all(&mut self) {
@@ -251,18 +252,18 @@ impl Units {
         for unit in self.slots.iter_mut().filter(|unit| !unit.awake && !unit.gone) {
             unit.awake = true;
             self.awake += 1;
-            self.shifts.join(unit.lot());
+            self.buckets.join(unit.tie_break());
         }
     }
 
-    pub(crate) fn shifts(&self) -> usize {
-        self.shifts.count()
+    pub(crate) fn buckets(&self) -> usize {
+        self.buckets.count()
     }
 
     #[cold]
     pub(crate) fn wake(&mut self, id: UnitId) {
         if !self[id].gone && !std::mem::replace(&mut self[id].awake, true) {
-            self.shifts.join(self[id].lot());
+            self.buckets.join(self[id].tie_break());
             self.sleepers.remove(id.slot());
             self.awake += 1;
         }
@@ -270,9 +271,9 @@ impl Units {
 
     pub(crate) fn sleep(&mut self, id: UnitId) {
         if std::mem::take(&mut self[id].awake) {
-            self.shifts.leave(self[id].lot());
+            self.buckets.leave(self[id].tie_break());
             self.awake -= 1;
-            self.refile(id);
+            self.update_grids(id);
         }
     }
 
@@ -282,8 +283,8 @@ impl Units {
 
     /// Who thinks next, once `taken` turns of a shift are over.
     #[inline]
-    pub(crate) fn next_to_think(&mut self, shift: usize, taken: &mut usize) -> Option<UnitId> {
-        self.shifts.next(shift, taken, |id| {
+    pub(crate) fn next_to_think(&mut self, bucket: usize, taken: &mut usize) -> Option<UnitId> {
+        self.buckets.next(bucket, taken, |id| {
             let unit = &self.slots[id.slot() as usize];
             unit.id == id && unit.awake
         })
@@ -302,14 +303,14 @@ impl Index<UnitId> for Units {
     type Output = Unit;
 
     fn index(&self, id: UnitId) -> &Unit {
-        debug_assert!(self.recall(id).is_some(), "stale id {id:?}");
+        debug_assert!(self.get_or_removed(id).is_some(), "stale id {id:?}");
         &self.slots[id.slot() as usize]
     }
 }
 
 impl IndexMut<UnitId> for Units {
     fn index_mut(&mut self, id: UnitId) -> &mut Unit {
-        debug_assert!(self.recall(id).is_some(), "stale id {id:?}");
+        debug_assert!(self.get_or_removed(id).is_some(), "stale id {id:?}");
         &mut self.slots[id.slot() as usize]
     }
 }

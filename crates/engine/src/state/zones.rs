@@ -25,7 +25,7 @@ pub(crate) struct Zone {
 impl Zone {
     /// Whether `unit` stands in it on purpose: a tank takes a cone that is aimed at it, as
     /// stepping aside would turn the monster on the party.
-    pub(crate) fn is_soaked_by(&self, unit: &Unit) -> bool {
+    pub(crate) fn is_tanked_by(&self, unit: &Unit) -> bool {
         unit.is_tank()
             && self.aimed_at == Some(unit.id)
             && matches!(self.footprint.shape, Shape::Cone { .. })

@@ -1,13 +1,13 @@
 //! Auras: applying, ticking and ending them, and adding up what they do to their bearer.
 
 use crate::defs::{Aura, AuraTypeId, Control, Controls, Definitions, Id, Refresh};
-use crate::dice::Purpose;
 use crate::event::{Ending, EventKind, Origin, Stop};
 use crate::id::{AuraId, Millis, NEVER, SchoolId, UnitId};
 use crate::limits::{self, Limit};
 use crate::query::formula::Scope;
-use crate::state::{Applied, Impact, State, Status, Timer};
-use crate::systems::{casting, motion, upkeep};
+use crate::rng::Purpose;
+use crate::state::{ActiveAura, Impact, State, Status, Timer};
+use crate::systems::{casting, movement, regen};
 
 /// The share of its duration that a refresh can carry over, in percent.
 const CARRY: Millis = 30;
@@ -30,22 +30,24 @@ pub(crate) fn apply(
         return state.emit(EventKind::Immune { source, target, by });
     }
     let absorb = aura.absorb.as_ref().map_or(0, |amount| {
-        let roll = state.units[source].dice.roll(Purpose::Amount);
+        let roll = state.units[source].rng.roll(Purpose::Amount);
         let scope = Scope::of(defs, state, &state.units[source], Some(&state.units[target]));
         (scope.between(amount, roll).max(0.0) + 0.5) as i64
     });
     let next_tick = aura.every.map_or(NEVER, |every| now + every);
     let same =
-        |applied: &Applied| applied.aura == id && (!aura.per_caster || applied.source == source);
+        |applied: &ActiveAura| applied.aura == id && (!aura.per_caster || applied.source == source);
     let auras = &state.units[target].combat().auras;
     let index = match auras.iter().position(same) {
         Some(index) => index,
-        None if auras.len() >= limits::AURAS_PER_UNIT => return state.reach(target, Limit::Auras),
+        None if auras.len() >= limits::AURAS_PER_UNIT => {
+            return state.report_limit(target, Limit::Auras);
+        }
         None => {
             let serial = state.units[target].next_serial();
             let auras = &mut state.units.combat(target).auras;
             let (since, ends, due) = (now, now, NEVER);
-            auras.push(Applied {
+            auras.push(ActiveAura {
                 aura: id,
                 source,
                 serial,
@@ -77,7 +79,7 @@ pub(crate) fn apply(
     }
     announce(state, target, index);
     schedule(state, target, index);
-    add_up(defs, state, target);
+    refresh_stats(defs, state, target);
 }
 
 /// How long the aura lasts on this unit, which counts as a repeat of its control.
@@ -99,7 +101,7 @@ fn diminished(defs: &Definitions, state: &mut State, id: UnitId, aura: &Aura) ->
 }
 
 fn announce(state: &mut State, target: UnitId, index: usize) {
-    let Applied { source, aura, stacks, ends, .. } = state.units[target].combat().auras[index];
+    let ActiveAura { source, aura, stacks, ends, .. } = state.units[target].combat().auras[index];
     state.emit(EventKind::AuraApplied {
         source,
         target,
@@ -121,9 +123,9 @@ pub(crate) fn schedule(state: &mut State, id: UnitId, index: usize) {
 }
 
 /// An aura's deadline. A tick that falls on its last moment still counts.
-pub(crate) fn proceed(defs: &Definitions, state: &mut State, id: UnitId, serial: u32) {
+pub(crate) fn on_timer(defs: &Definitions, state: &mut State, id: UnitId, serial: u32) {
     let now = state.now;
-    let due = |applied: &Applied| applied.serial == serial && applied.due <= now;
+    let due = |applied: &ActiveAura| applied.serial == serial && applied.due <= now;
     let Some(index) = state.units[id].combat().auras.iter().position(due) else { return };
     let before = state.units[id].combat().auras[index];
     let (aura, stacks) = (&defs.auras[before.aura], before.stacks - before.consumed);
@@ -152,7 +154,7 @@ pub(crate) fn proceed(defs: &Definitions, state: &mut State, id: UnitId, serial:
     }
     if before.consumed > 0 {
         announce(state, id, index);
-        add_up(defs, state, id);
+        refresh_stats(defs, state, id);
     }
     schedule(state, id, index);
 }
@@ -160,7 +162,7 @@ pub(crate) fn proceed(defs: &Definitions, state: &mut State, id: UnitId, serial:
 fn end(defs: &Definitions, state: &mut State, id: UnitId, index: usize, why: Ending) {
     let aura = state.units.combat(id).auras.remove(index).aura;
     state.emit(EventKind::AuraEnded { target: id, aura, why });
-    add_up(defs, state, id);
+    refresh_stats(defs, state, id);
 }
 
 /// Ends up to `most` of the auras that `matches` picks, oldest first.
@@ -170,7 +172,7 @@ pub(crate) fn end_where(
     id: UnitId,
     most: u32,
     why: Ending,
-    matches: impl Fn(&Applied) -> bool,
+    matches: impl Fn(&ActiveAura) -> bool,
 ) {
     for _ in 0..most {
         let Some(index) = state.units[id].combat().auras.iter().position(&matches) else { return };
@@ -225,28 +227,28 @@ pub(crate) fn absorb(state: &mut State, id: UnitId, damage: i64) -> i64 {
 /// Ends the shields that a hit emptied, and what damage breaks.
 pub(crate) fn after_hit(defs: &Definitions, state: &mut State, id: UnitId) {
     let emptied =
-        |applied: &Applied| applied.absorb == 0 && defs.auras[applied.aura].absorb.is_some();
+        |applied: &ActiveAura| applied.absorb == 0 && defs.auras[applied.aura].absorb.is_some();
     end_where(defs, state, id, u32::MAX, Ending::Spent, emptied);
     end_where(defs, state, id, u32::MAX, Ending::Broken, |applied| {
-        defs.auras[applied.aura].is_fragile()
+        defs.auras[applied.aura].ends_on_damage()
     });
 }
 
 /// Works out a unit's statistics and status from its kind and its auras, and enforces them.
-pub(crate) fn add_up(defs: &Definitions, state: &mut State, id: UnitId) {
+pub(crate) fn refresh_stats(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     let before = unit.status;
-    unit.add_up(defs);
+    unit.refresh_stats(defs);
     if unit.is_alive() {
         let health = unit.health;
-        upkeep::set_health(defs, state, id, health);
+        regen::set_health(defs, state, id, health);
         enforce(defs, state, id, before);
     }
 }
 
 fn enforce(defs: &Definitions, state: &mut State, id: UnitId, before: Status) {
     if state.units[id].status.controls != Controls::default() {
-        motion::leave_routine(defs, state, id);
+        movement::leave_routine(defs, state, id);
     }
     let unit = &mut state.units[id];
     let controls = unit.status.controls;
@@ -261,9 +263,9 @@ fn enforce(defs: &Definitions, state: &mut State, id: UnitId, before: Status) {
         .is_some_and(|cast| defs.abilities[cast.intent.ability].school != SchoolId::PHYSICAL);
     if (unit.status.hidden, unit.status.is_off_limits()) != (before.hidden, before.is_off_limits())
     {
-        state.undecided.extend(&unit.combat().haters);
+        state.retarget.extend(&unit.combat().haters);
     }
-    if state.units[id].status.fragile && !before.fragile {
+    if state.units[id].status.breaks_on_damage && !before.breaks_on_damage {
         // A swing that is already due would wake it before any brain could think better of it.
         let has_brain_on_it = |state: &State, foe: UnitId| {
             state.units[foe].companion && state.units[foe].target == Some(id)

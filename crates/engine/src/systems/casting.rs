@@ -1,38 +1,38 @@
 //! The life of a cast: request, queue, start, finish, channel and stop.
 
 use crate::command::{Intent, Refusal};
-use crate::defs::{Ability, Definitions, Moment, Occasion};
+use crate::context::Context;
+use crate::defs::{Ability, Definitions, Moment, ProcTrigger};
 use crate::event::{EventKind, Origin, Stop};
 use crate::id::{AbilityId, Millis, UnitId};
-use crate::query::checks;
+use crate::query::cast_checks;
 use crate::query::formula::ready_at;
-use crate::realm::Realm;
 use crate::state::{Cast, Lock, State, Timer, Zone};
-use crate::systems::procs::{self, Happening};
+use crate::systems::procs::{self, ProcEvent};
 
-use crate::systems::{delivery, motion, threat, upkeep};
+use crate::systems::{delivery, movement, regen, threat};
 
 /// Starts a cast, or holds it until the caster is free.
 pub(crate) fn request(
-    realm: &Realm,
+    ctx: &Context,
     state: &mut State,
     id: UnitId,
     intent: Intent,
 ) -> Result<(), Refusal> {
-    let (unit, ability) = (&state.units[id], &realm.abilities[intent.ability]);
-    let (free_at, casting) = (checks::free_at(unit, ability), unit.combat().cast.is_some());
+    let (unit, ability) = (&state.units[id], &ctx.abilities[intent.ability]);
+    let (free_at, casting) = (cast_checks::free_at(unit, ability), unit.combat().cast.is_some());
     let result = if !unit.is_alive() {
         Err(Refusal::Dead)
-    } else if !realm.kinds[unit.kind].abilities.contains(&intent.ability) {
+    } else if !ctx.kinds[unit.kind].abilities.contains(&intent.ability) {
         Err(Refusal::NotInLoadout)
     } else if free_at <= state.now && !casting {
-        start(realm, state, id, intent)
-    } else if realm.rules.queue_window.is_some_and(|window| free_at - state.now > window) {
+        start(ctx, state, id, intent)
+    } else if ctx.rules.queue_window.is_some_and(|window| free_at - state.now > window) {
         Err(if casting { Refusal::Busy } else { Refusal::GlobalCooldown })
     } else {
         state.units.combat(id).queued = Some(intent);
         state.emit(EventKind::Queued { unit: id, ability: Some(intent.ability) });
-        wake_queue(realm, state, id);
+        wake_queue(ctx, state, id);
         Ok(())
     };
     result.inspect_err(|&refusal| {
@@ -44,7 +44,7 @@ pub(crate) fn request(
 fn wake_queue(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     if let (Some(intent), None) = (unit.combat().queued, &unit.combat().cast) {
-        let free_at = checks::free_at(unit, &defs.abilities[intent.ability]).max(state.now);
+        let free_at = cast_checks::free_at(unit, &defs.abilities[intent.ability]).max(state.now);
         if std::mem::replace(&mut state.units.combat(id).queue_due, free_at) != free_at {
             state.timers.set(free_at, id, Timer::Queue);
         }
@@ -52,18 +52,18 @@ fn wake_queue(defs: &Definitions, state: &mut State, id: UnitId) {
 }
 
 /// The queue's deadline.
-pub(crate) fn start_queued(realm: &Realm, state: &mut State, id: UnitId) {
+pub(crate) fn start_queued(ctx: &Context, state: &mut State, id: UnitId) {
     if state.units[id].combat().queue_due > state.now {
         return;
     }
     let combat = state.units.combat(id);
     combat.queue_due = Cast::NOT_DUE;
     let (Some(intent), None) = (combat.queued, &combat.cast) else { return };
-    if checks::free_at(&state.units[id], &realm.abilities[intent.ability]) > state.now {
-        return wake_queue(realm, state, id);
+    if cast_checks::free_at(&state.units[id], &ctx.abilities[intent.ability]) > state.now {
+        return wake_queue(ctx, state, id);
     }
     state.units.combat(id).queued = None;
-    if let Err(refusal) = start(realm, state, id, intent) {
+    if let Err(refusal) = start(ctx, state, id, intent) {
         state.emit(EventKind::Refused { unit: id, ability: intent.ability, refusal });
     }
 }
@@ -75,24 +75,24 @@ pub(crate) fn drop_queued(state: &mut State, id: UnitId) {
     }
 }
 
-fn start(realm: &Realm, state: &mut State, id: UnitId, intent: Intent) -> Result<(), Refusal> {
-    let (unit, ability, now) = (&state.units[id], &realm.abilities[intent.ability], state.now);
-    let intent = checks::start(realm, state, unit, intent)?;
-    let finishes = now + unit.hasted(realm, ability.cast);
-    let ends = finishes
-        + ability.channel.as_ref().map_or(0, |channel| unit.hasted(realm, channel.duration));
-    if let Some(place) = checks::place(state, intent) {
-        motion::face(state, id, place);
+fn start(ctx: &Context, state: &mut State, id: UnitId, intent: Intent) -> Result<(), Refusal> {
+    let (unit, ability, now) = (&state.units[id], &ctx.abilities[intent.ability], state.now);
+    let intent = cast_checks::start(ctx, state, unit, intent)?;
+    let finishes = now + unit.hasted(ctx, ability.cast);
+    let ends =
+        finishes + ability.channel.as_ref().map_or(0, |channel| unit.hasted(ctx, channel.duration));
+    if let Some(place) = cast_checks::place(state, intent) {
+        movement::face(state, id, place);
     }
     if ability.needs_stillness() {
-        motion::leave_routine(realm, state, id);
+        movement::leave_routine(ctx, state, id);
         state.units[id].motion = None;
     }
-    start_cooldowns(realm, state, id, intent.ability, Moment::Start);
+    start_cooldowns(ctx, state, id, intent.ability, Moment::Start);
     if ability.profile.starts_global {
-        state.units.combat(id).global = now + realm.rules.global_cooldown;
+        state.units.combat(id).global = now + ctx.rules.global_cooldown;
     }
-    let (ready_ms, global_ms) = cooldowns(realm, state, id, intent.ability);
+    let (ready_ms, global_ms) = cooldowns(ctx, state, id, intent.ability);
     let Intent { ability: ability_id, target, .. } = intent;
     state.emit(EventKind::CastStarted {
         unit: id,
@@ -116,7 +116,7 @@ fn start(realm: &Realm, state: &mut State, id: UnitId, intent: Intent) -> Result
     };
     cast.shown = telegraph(state, id, ability, &cast);
     if finishes == now {
-        finish(realm, state, id, cast)
+        finish(ctx, state, id, cast)
     } else {
         wait(state, id, cast)
     }
@@ -134,7 +134,7 @@ fn telegraph(state: &mut State, id: UnitId, ability: &Ability, cast: &Cast) -> O
     let zone = delivery::zone(state, id, area, cast.intent);
     let zone =
         Zone { lands: first + area.delay, ends: cast.ends + area.delay + area.lingers, ..zone };
-    delivery::lay(state, zone, true).map(|(slot, _)| slot)
+    delivery::add_zone(state, zone, true).map(|(slot, _)| slot)
 }
 
 fn start_cooldowns(
@@ -173,64 +173,65 @@ fn wait(state: &mut State, id: UnitId, cast: Cast) {
 }
 
 /// A cast's deadline: it finishes or ticks, if it still passes its checks.
-pub(crate) fn proceed(realm: &Realm, state: &mut State, id: UnitId) {
+pub(crate) fn on_timer(ctx: &Context, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     let Some(cast) = unit.combat().cast.filter(|cast| cast.due <= state.now) else { return };
-    let ability = &realm.abilities[cast.intent.ability];
+    let ability = &ctx.abilities[cast.intent.ability];
     // Ground that was fixed at the start is struck whatever became of the target.
-    let slack = 1.0 + realm.rules.range_slack as f32;
+    let slack = 1.0 + ctx.rules.range_slack as f32;
     let reaches = if cast.shown.is_some() {
         Ok(())
     } else {
-        checks::reaches(realm, state, unit, cast.intent, slack)
+        cast_checks::reaches(ctx, state, unit, cast.intent, slack)
     };
-    let payable =
-        || if cast.ticks.is_none() { checks::payable(realm, state, unit, ability) } else { Ok(()) };
+    let payable = || {
+        if cast.ticks.is_none() { cast_checks::can_pay(ctx, state, unit, ability) } else { Ok(()) }
+    };
     match (reaches.and_then(|()| payable()), cast.ticks) {
-        (Err(refusal), _) => end_early(realm, state, id, Stop::Failed, Some(refusal)),
-        (Ok(()), None) => finish(realm, state, id, cast),
+        (Err(refusal), _) => end_early(ctx, state, id, Stop::Failed, Some(refusal)),
+        (Ok(()), None) => finish(ctx, state, id, cast),
         (Ok(()), Some(done)) => {
             state.emit(EventKind::Channelled {
                 unit: id,
                 ability: cast.intent.ability,
                 tick: done + 1,
             });
-            take_effect(realm, state, id, &cast, done == 0);
-            continue_or_end(realm, state, id, Cast { ticks: Some(done + 1), ..cast });
+            take_effect(ctx, state, id, &cast, done == 0);
+            continue_or_end(ctx, state, id, Cast { ticks: Some(done + 1), ..cast });
         }
     }
 }
 
-fn finish(realm: &Realm, state: &mut State, id: UnitId, cast: Cast) {
+fn finish(ctx: &Context, state: &mut State, id: UnitId, cast: Cast) {
     let Intent { ability: ability_id, target, .. } = cast.intent;
-    let ability = &realm.abilities[ability_id];
+    let ability = &ctx.abilities[ability_id];
     for part in 0..ability.cost.len() {
-        let (resource, cost) = checks::cost(realm, state, &state.units[id], ability, part);
-        upkeep::gain(state, id, resource, -cost as f64);
-        threat::spending(realm, state, id, cost);
+        let (resource, cost) = cast_checks::cost(ctx, state, &state.units[id], ability, part);
+        regen::gain(state, id, resource, -cost as f64);
+        threat::spending(ctx, state, id, cost);
     }
-    start_cooldowns(realm, state, id, ability_id, Moment::Finish);
-    let (ready_ms, _) = cooldowns(realm, state, id, ability_id);
+    start_cooldowns(ctx, state, id, ability_id, Moment::Finish);
+    let (ready_ms, _) = cooldowns(ctx, state, id, ability_id);
     state.emit(EventKind::CastFinished { unit: id, ability: ability_id, target, ready_ms });
     if ability.channel.is_none() {
-        take_effect(realm, state, id, &cast, true);
+        take_effect(ctx, state, id, &cast, true);
     }
     let (other, origin) = (target.unwrap_or(id), Origin::Ability(ability_id));
-    procs::offer(
-        realm,
+    procs::trigger(
+        ctx,
         state,
         id,
-        Happening { occasion: Occasion::Cast, other, origin, amount: 0, depth: 0 },
+        ProcEvent { occurrence: ProcTrigger::Cast, other, origin, amount: 0, depth: 0 },
     );
-    continue_or_end(realm, state, id, Cast { ticks: Some(0), ..cast });
+    continue_or_end(ctx, state, id, Cast { ticks: Some(0), ..cast });
 }
 
-fn take_effect(realm: &Realm, state: &mut State, id: UnitId, cast: &Cast, first: bool) {
+fn take_effect(ctx: &Context, state: &mut State, id: UnitId, cast: &Cast, first: bool) {
     // Only the first tick of a channel can catch someone out.
     let now = state.now;
     let shown = cast.shown.and_then(|slot| state.zones.get(slot));
     let shown = shown.map(|&zone| if first { zone } else { Zone { since: now, ..zone } });
-    delivery::deliver(realm, state, id, cast.intent, shown, 0);
+    delivery::deliver(ctx, state, id, cast.intent, shown, 0);
 }
 
 fn continue_or_end(defs: &Definitions, state: &mut State, id: UnitId, cast: Cast) {
@@ -245,7 +246,7 @@ fn continue_or_end(defs: &Definitions, state: &mut State, id: UnitId, cast: Cast
 fn release(defs: &Definitions, state: &mut State, id: UnitId, cast: &Cast) {
     state.units.combat(id).cast = None;
     if let Some(slot) = cast.shown {
-        delivery::lift(state, slot);
+        delivery::remove_zone(state, slot);
     }
     wake_queue(defs, state, id);
 }
@@ -259,20 +260,24 @@ pub(crate) fn stop(defs: &Definitions, state: &mut State, id: UnitId, why: Stop)
 }
 
 /// Takes away all the unit's telegraphs and areas. A cast ends with its telegraph.
-pub(crate) fn clear_ground(defs: &Definitions, state: &mut State, id: UnitId) {
+pub(crate) fn remove_zones(defs: &Definitions, state: &mut State, id: UnitId) {
     if state.units[id].combat().cast.is_some_and(|cast| cast.shown.is_some()) {
         stop(defs, state, id, Stop::Cancelled);
     }
     while let Some(&slot) = state.units[id].combat().zones.last() {
-        delivery::lift(state, slot);
+        delivery::remove_zone(state, slot);
     }
 }
 
 /// Ends what needs stillness, once the host has moved the unit more than physics would jostle it.
 pub(crate) fn stop_if_shifted(defs: &Definitions, state: &mut State, id: UnitId) {
-    const JOSTLE: f32 = 0.5;
+    const MOVE_TOLERANCE: f32 = 0.5;
     let unit = &state.units[id];
-    if unit.combat().cast.is_some_and(|cast| cast.from.ground_distance(unit.position) > JOSTLE) {
+    if unit
+        .combat()
+        .cast
+        .is_some_and(|cast| cast.from.ground_distance(unit.position) > MOVE_TOLERANCE)
+    {
         stop_for_motion(defs, state, id);
     }
 }

@@ -1,16 +1,16 @@
 //! The one door through which players and brains act.
 
 use crate::command::{Command, Order, Refusal};
-use crate::defs::{Aim, Controls};
+use crate::context::Context;
+use crate::defs::{Controls, TargetType};
 use crate::event::{EventKind, Stop};
 use crate::id::UnitId;
-use crate::query::checks;
-use crate::realm::Realm;
+use crate::query::cast_checks;
 use crate::state::{State, Unit};
-use crate::systems::{casting, motion, swings};
+use crate::systems::{auto_attack, casting, movement};
 
-pub(crate) fn obey(
-    realm: &Realm,
+pub(crate) fn execute(
+    ctx: &Context,
     state: &mut State,
     id: UnitId,
     command: Command,
@@ -19,27 +19,27 @@ pub(crate) fn obey(
     let known = |other| state.units.get(other).map(drop).ok_or(Refusal::UnknownUnit);
     match command {
         Command::Cast(intent) => {
-            if !realm.abilities.has(intent.ability)
+            if !ctx.abilities.has(intent.ability)
                 || intent.point.is_some_and(|point| !point.is_valid())
             {
                 return Err(Refusal::BadValue);
             }
             intent.target.map_or(Ok(()), known)?;
-            return casting::request(realm, state, id, intent);
+            return casting::request(ctx, state, id, intent);
         }
         _ if !unit.is_alive() => return Err(Refusal::Dead),
-        Command::Cancel => casting::stop(realm, state, id, Stop::Cancelled),
+        Command::Cancel => casting::stop(ctx, state, id, Stop::Cancelled),
         Command::Move(point) if !point.is_valid() => return Err(Refusal::BadValue),
         Command::Move(point) => {
-            checks::able(unit)?;
+            cast_checks::can_act(unit)?;
             if unit.status.controls.any_of(Controls::PINNED) {
                 return Err(Refusal::Rooted);
             }
-            motion::walk(realm, state, id, point)?;
-            casting::stop_for_motion(realm, state, id);
+            movement::walk(ctx, state, id, point)?;
+            casting::stop_for_motion(ctx, state, id);
         }
         Command::Stop => {
-            checks::able(unit)?;
+            cast_checks::can_act(unit)?;
             state.units[id].motion = None;
         }
         Command::Target(target) => {
@@ -51,21 +51,21 @@ pub(crate) fn obey(
                 state.emit(EventKind::Targeted { unit: id, target });
             }
         }
-        Command::AutoAttack(on) => swings::set_attacking(state, id, on),
+        Command::AutoAttack(on) => auto_attack::set_attacking(state, id, on),
         Command::Order(companion, order) => {
             commanded(state, unit, companion)?;
             if let Order::Focus(foe) | Order::Pull(foe) = order {
                 known(foe)?;
-                if !checks::suits(state, unit, Aim::Foe, &state.units[foe]) {
+                if !cast_checks::is_valid_target(state, unit, TargetType::Foe, &state.units[foe]) {
                     return Err(Refusal::WrongTarget);
                 }
             }
-            let mind = &mut state.units[companion].mind;
-            (mind.order, mind.leader, mind.returning) = (order, Some(id), false);
+            let brain = &mut state.units[companion].brain;
+            (brain.order, brain.leader, brain.returning) = (order, Some(id), false);
         }
         Command::SetGambits(companion, gambits) => {
-            let loadout = &realm.kinds[commanded(state, unit, companion)?.kind].abilities;
-            if gambits.fingerprint != realm.fingerprint {
+            let loadout = &ctx.kinds[commanded(state, unit, companion)?.kind].abilities;
+            if gambits.fingerprint != ctx.fingerprint {
                 return Err(Refusal::BadValue);
             } else if !gambits.abilities().all(|ability| loadout.contains(&ability)) {
                 return Err(Refusal::NotInLoadout);

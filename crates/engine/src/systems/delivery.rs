@@ -1,32 +1,32 @@
 //! How an ability gets from its caster to the units that it hits.
 
 use crate::command::Intent;
-use crate::defs::{Ability, Aim, Area, Chain, Side};
+use crate::context::Context;
+use crate::defs::{Ability, Area, Chain, Side, TargetType};
 use crate::event::{EventKind, Origin};
 use crate::id::{AbilityId, Millis, UnitId};
 use crate::limits::{self, Limit};
-use crate::query::{checks, sides};
-use crate::realm::Realm;
+use crate::query::{cast_checks, relations};
 use crate::space::Point;
 use crate::state::{Impact, Part, State, Timer, Unit, Zone};
 
 /// Sends an ability on its way. `shown` is the zone of a cast that fixed its ground at the start.
 pub(crate) fn deliver(
-    realm: &Realm,
+    ctx: &Context,
     state: &mut State,
     source: UnitId,
     intent: Intent,
     shown: Option<Zone>,
     depth: u8,
 ) {
-    let (id, ability) = (intent.ability, &realm.abilities[intent.ability]);
+    let (id, ability) = (intent.ability, &ctx.abilities[intent.ability]);
     let target = intent.target.filter(|&target| state.units.get(target).is_some());
     if ability.profile.side_effects && (ability.area.is_some() || ability.chain.is_some()) {
         let impact = impact(ability, id, source, target.unwrap_or(source), depth);
         state.push(Impact { part: Part::Side, point: intent.point, ..impact });
     }
     let flight =
-        ability.projectile.zip(checks::place(state, intent)).map_or(0, |(speed, place)| {
+        ability.projectile.zip(cast_checks::place(state, intent)).map_or(0, |(speed, place)| {
             let flight =
                 (state.units[source].at(state.now).distance(place) / speed * 1000.0) as Millis;
             state.emit(EventKind::Launched {
@@ -42,10 +42,10 @@ pub(crate) fn deliver(
         let zone = shown.unwrap_or_else(|| zone(state, source, area, intent));
         let zone = Zone { lands, ends: lands + area.lingers, depth, ..zone };
         if zone.ends == state.now {
-            strike(realm, state, &zone);
+            strike(ctx, state, &zone);
             return;
         }
-        if let Some((slot, serial)) = lay(state, zone, shown.is_none()) {
+        if let Some((slot, serial)) = add_zone(state, zone, shown.is_none()) {
             state.timers.set(lands, source, Timer::Zone(slot, serial));
         }
     } else if let Some(target) = target.filter(|_| flight > 0) {
@@ -60,17 +60,17 @@ pub(crate) fn deliver(
             source,
             Timer::Projectile(id, target, depth, flight as u32),
         );
-    } else if ability.profile.aim == Aim::Ground {
-        let point = checks::place(state, intent);
+    } else if ability.profile.aim == TargetType::Ground {
+        let point = cast_checks::place(state, intent);
         state.push(Impact { point, ..impact(ability, id, source, source, depth) });
     } else if let Some(target) = target {
-        hit(realm, state, source, id, target, depth);
+        hit(ctx, state, source, id, target, depth);
     }
 }
 
 /// A projectile's deadline. It is spent if either end has given someone up since it set off.
 pub(crate) fn arrive(
-    realm: &Realm,
+    ctx: &Context,
     state: &mut State,
     source: UnitId,
     id: AbilityId,
@@ -79,21 +79,24 @@ pub(crate) fn arrive(
     flight: u32,
 ) {
     let parted = |unit: UnitId| {
-        state.units.get(unit).is_none_or(|unit| unit.parted_at >= state.now - Millis::from(flight))
+        state
+            .units
+            .get(unit)
+            .is_none_or(|unit| unit.disengaged_at >= state.now - Millis::from(flight))
     };
-    if !realm.abilities[id].profile.harmful || !(parted(source) || parted(target)) {
-        hit(realm, state, source, id, target, depth);
+    if !ctx.abilities[id].profile.harmful || !(parted(source) || parted(target)) {
+        hit(ctx, state, source, id, target, depth);
     }
 }
 
 /// Lands an ability on its target, and on those that its chain jumps to.
-fn hit(realm: &Realm, state: &mut State, source: UnitId, id: AbilityId, target: UnitId, depth: u8) {
-    let ability = &realm.abilities[id];
+fn hit(ctx: &Context, state: &mut State, source: UnitId, id: AbilityId, target: UnitId, depth: u8) {
+    let ability = &ctx.abilities[id];
     let first = impact(ability, id, source, target, depth);
     let Some(chain) = &ability.chain else { return state.push(first) };
     let mut scale = 1.0;
     state.for_each(
-        |state, list| jumps(realm, state, &state.units[source], ability, chain, target, list),
+        |state, list| jumps(ctx, state, &state.units[source], ability, chain, target, list),
         |state, target| {
             state.push(Impact { target, scale, part: Part::Hit, ..first });
             scale *= chain.falloff;
@@ -103,7 +106,7 @@ fn hit(realm: &Realm, state: &mut State, source: UnitId, id: AbilityId, target: 
 
 /// A harmful chain jumps to the nearest foe, and a helpful one to the most hurt friend.
 fn jumps(
-    realm: &Realm,
+    ctx: &Context,
     state: &State,
     source: &Unit,
     ability: &Ability,
@@ -116,12 +119,12 @@ fn jumps(
         list.push(last.id);
         let key = |unit: &Unit| {
             let health = if ability.profile.harmful { 0.0 } else { unit.health_share() };
-            (health, unit.at(state.now).distance_squared(last.at(state.now)), unit.lot())
+            (health, unit.at(state.now).distance_squared(last.at(state.now)), unit.tie_break())
         };
         state.units.near(last.at(state.now), chain.range, state.now, |other| {
             if !list.contains(&other.id)
-                && checks::suits(state, source, ability.profile.aim, other)
-                && is_exposed(realm, state, ability, last.at(state.now), other)
+                && cast_checks::is_valid_target(state, source, ability.profile.aim, other)
+                && is_exposed(ctx, state, ability, last.at(state.now), other)
                 && next.is_none_or(|best| key(other) < key(best))
             {
                 next = Some(other);
@@ -133,7 +136,7 @@ fn jumps(
 /// The zone of an area that is aimed now and lands at once.
 pub(crate) fn zone(state: &State, source: UnitId, area: &Area, intent: Intent) -> Zone {
     let (footprint, now) =
-        (checks::footprint(state, &state.units[source], area, intent), state.now);
+        (cast_checks::footprint(state, &state.units[source], area, intent), state.now);
     let (ability, aimed_at) = (intent.ability, intent.target);
     Zone {
         source,
@@ -149,10 +152,10 @@ pub(crate) fn zone(state: &State, source: UnitId, area: &Area, intent: Intent) -
 }
 
 /// Puts a zone on the ground for brains to see. Returns its slot and serial.
-pub(crate) fn lay(state: &mut State, zone: Zone, announce: bool) -> Option<(u32, u32)> {
+pub(crate) fn add_zone(state: &mut State, zone: Zone, announce: bool) -> Option<(u32, u32)> {
     let Zone { source, ability, aimed_at: target, footprint: area, lands, ends, .. } = zone;
     if state.units[source].combat().zones.len() >= limits::ZONES_PER_UNIT {
-        state.reach(source, Limit::Zones);
+        state.report_limit(source, Limit::Zones);
         return None;
     }
     let serial = state.units[source].next_serial();
@@ -171,44 +174,44 @@ pub(crate) fn lay(state: &mut State, zone: Zone, announce: bool) -> Option<(u32,
     Some((slot, serial))
 }
 
-pub(crate) fn lift(state: &mut State, slot: u32) {
+pub(crate) fn remove_zone(state: &mut State, slot: u32) {
     if let Some(zone) = state.zones.remove(slot) {
         state.units.combat(zone.source).zones.retain(|&other| other != slot);
     }
 }
 
 /// A zone's deadline: it strikes, and then waits for the next or goes.
-pub(crate) fn pulse(realm: &Realm, state: &mut State, source: UnitId, slot: u32, serial: u32) {
+pub(crate) fn tick_zone(ctx: &Context, state: &mut State, source: UnitId, slot: u32, serial: u32) {
     let Some(&zone) =
         state.zones.get(slot).filter(|zone| (zone.source, zone.serial) == (source, serial))
     else {
         return;
     };
-    let struck = strike(realm, state, &zone);
-    let next = realm.abilities[zone.ability]
+    let struck = strike(ctx, state, &zone);
+    let next = ctx.abilities[zone.ability]
         .area
         .as_ref()
         .filter(|area| !(area.trap && struck))
         .map(|area| state.now + area.every);
     match next.filter(|&next| next <= zone.ends) {
         Some(next) => state.timers.set(next, source, Timer::Zone(slot, serial)),
-        None => lift(state, slot),
+        None => remove_zone(state, slot),
     }
 }
 
 /// Returns whether it hit anyone.
-fn strike(realm: &Realm, state: &mut State, zone: &Zone) -> bool {
-    let ability = &realm.abilities[zone.ability];
+fn strike(ctx: &Context, state: &mut State, zone: &Zone) -> bool {
+    let ability = &ctx.abilities[zone.ability];
     let Some(area) = &ability.area else { return false };
     let side = ability.area_side();
     let (origin, now) = (zone.footprint.origin, state.now);
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let source = &state.units[zone.source];
         state.units.near(origin, area.shape.reach(), now, |unit| {
-            if sides::is_on(state, side, source, unit)
-                && (side == Side::Allies || unit.parted_at < zone.since)
+            if relations::is_on(state, side, source, unit)
+                && (side == Side::Allies || unit.disengaged_at < zone.since)
                 && zone.footprint.covers(unit.at(state.now))
-                && is_exposed(realm, state, ability, origin, unit)
+                && is_exposed(ctx, state, ability, origin, unit)
             {
                 list.push(unit.id);
             }
@@ -218,7 +221,7 @@ fn strike(realm: &Realm, state: &mut State, zone: &Zone) -> bool {
     let mut struck = false;
     state.for_nearest((area.max_targets as usize, origin), gather, |state, target| {
         struck = true;
-        if was_shown && !zone.is_soaked_by(&state.units[target]) {
+        if was_shown && !zone.is_tanked_by(&state.units[target]) {
             state.emit(EventKind::Caught { unit: target, ability: zone.ability });
         }
         let impact = impact(ability, zone.ability, zone.source, target, zone.depth);
@@ -227,8 +230,8 @@ fn strike(realm: &Realm, state: &mut State, zone: &Zone) -> bool {
     struck
 }
 
-fn is_exposed(realm: &Realm, state: &State, ability: &Ability, from: Point, unit: &Unit) -> bool {
-    !ability.needs_sight || realm.ground.sees(from, unit.at(state.now))
+fn is_exposed(ctx: &Context, state: &State, ability: &Ability, from: Point, unit: &Unit) -> bool {
+    !ability.needs_sight || ctx.terrain.sees(from, unit.at(state.now))
 }
 
 fn impact(ability: &Ability, id: AbilityId, source: UnitId, target: UnitId, depth: u8) -> Impact {

@@ -1,88 +1,89 @@
 //! Carries out the effects of an impact, in order.
 
 use crate::command::{Intent, Politics};
+use crate::context::Context;
 use crate::defs::{
-    Action, Aim, Amount, Definitions, EffectsId, Occasion, Recipient, StatId, ThreatChange,
+    Amount, Definitions, EffectKind, EffectsId, ProcTrigger, Recipient, StatId, TargetType,
+    ThreatChange,
 };
-use crate::dice::Purpose;
 use crate::event::{EventKind, Origin, Saying};
 use crate::id::{AbilityId, SchoolId, UnitId};
 use crate::limits::{self, Limit};
 use crate::query::formula::Scope;
-use crate::query::{checks, senses, sides};
-use crate::realm::Realm;
+use crate::query::{cast_checks, leash, relations};
+use crate::rng::Purpose;
 use crate::space::Point;
 use crate::state::{Impact, Lock, Part, State};
-use crate::systems::procs::{self, Happening};
+use crate::systems::procs::{self, ProcEvent};
 use crate::systems::{
-    auras, casting, delivery, health, hostility, life, motion, politics, script, spawning, threat,
-    upkeep,
+    auras, casting, delivery, factions, health, hostility, lifecycle, movement, regen, script,
+    spawning, threat,
 };
 
 /// How near a pull or a charge brings two units, as a share of melee reach.
 const CLOSE: f32 = 0.7;
 
-pub(crate) fn resolve(realm: &Realm, state: &mut State, impact: &Impact) {
+pub(crate) fn resolve(ctx: &Context, state: &mut State, impact: &Impact) {
     let in_play = |state: &State| {
         state.units.get(impact.source).and(state.units.get(impact.target)).is_some()
     };
-    if !in_play(state) || misses(realm, state, impact) {
+    if !in_play(state) || misses(ctx, state, impact) {
         return;
     }
-    run(realm, state, impact, impact.effects);
+    run(ctx, state, impact, impact.effects);
     if impact.origin == Origin::Script && in_play(state) {
-        script::check_health(realm, state, impact.source, impact.depth);
+        script::check_health(ctx, state, impact.source, impact.depth);
     }
 }
 
-fn run(realm: &Realm, state: &mut State, impact: &Impact, effects: EffectsId) {
-    for effect in &realm.effects[effects] {
+fn run(ctx: &Context, state: &mut State, impact: &Impact, effects: EffectsId) {
+    for effect in &ctx.effects[effects] {
         let left_out = if effect.on.is_some() { Part::Hit } else { Part::Side };
         let Some(target) = recipient(state, impact, effect.on).filter(|_| impact.part != left_out)
         else {
             continue;
         };
         let applies = effect.when.as_ref().is_none_or(|condition| {
-            let luck = if condition.has_chance() {
-                state.units[impact.source].dice.bits(Purpose::Effect)
+            let random_bits = if condition.has_chance() {
+                state.units[impact.source].rng.bits(Purpose::Effect)
             } else {
                 0
             };
-            Scope { luck, ..scope(realm, state, impact, impact.target) }.holds(condition)
+            Scope { random_bits, ..scope(ctx, state, impact, impact.target) }.holds(condition)
         });
         if applies && state.spend(impact.source) {
-            act(realm, state, impact, target, &effect.action);
+            act(ctx, state, impact, target, &effect.action);
         }
     }
 }
 
 /// Rolls for a harmful ability to miss. Hit or miss, it starts a fight.
-fn misses(realm: &Realm, state: &mut State, impact: &Impact) -> bool {
+fn misses(ctx: &Context, state: &mut State, impact: &Impact) -> bool {
     let (Origin::Ability(id), source, target) = (impact.origin, impact.source, impact.target)
     else {
         return false;
     };
     if impact.part == Part::Side
-        || sides::are_friends(state, &state.units[source], &state.units[target])
+        || relations::are_friends(state, &state.units[source], &state.units[target])
     {
         return false;
     }
-    if senses::evades(realm, state, &state.units[target], &state.units[source]) {
+    if leash::evades(ctx, state, &state.units[target], &state.units[source]) {
         state.emit(EventKind::Immune { source, target, by: impact.origin });
         return true;
     }
-    hostility::provoke(realm, state, source, target);
+    hostility::provoke(ctx, state, source, target);
     if impact.depth == 0 && state.units[target].behaviour.is_some() {
         state.units.combat(target).provoked_at = state.now;
     }
-    let dodgeable = realm.abilities[id].school == SchoolId::PHYSICAL
-        && checks::able(&state.units[target]).is_ok();
-    let dodge = if dodgeable { state.units[target].stat(realm, StatId::DODGE) } else { 0.0 };
-    let chance = state.units[source].stat(realm, StatId::MISS) + dodge;
-    let missed = state.units[source].dice.passes(Purpose::Miss, chance);
+    let dodgeable = ctx.abilities[id].school == SchoolId::PHYSICAL
+        && cast_checks::can_act(&state.units[target]).is_ok();
+    let dodge = if dodgeable { state.units[target].stat(ctx, StatId::DODGE) } else { 0.0 };
+    let chance = state.units[source].stat(ctx, StatId::MISS) + dodge;
+    let missed = state.units[source].rng.passes(Purpose::Miss, chance);
     if missed {
         state.emit(EventKind::Missed { source, target, by: impact.origin });
-        procs::offer(realm, state, target, Happening::of(impact, Occasion::Dodge, source, 0));
+        procs::trigger(ctx, state, target, ProcEvent::of(impact, ProcTrigger::Dodge, source, 0));
     }
     missed
 }
@@ -117,87 +118,94 @@ fn roll(
     amount: &Amount,
 ) -> f64 {
     let share = if amount.max.is_some() {
-        state.units[impact.source].dice.roll(Purpose::Amount)
+        state.units[impact.source].rng.roll(Purpose::Amount)
     } else {
         0.0
     };
     scope(defs, state, impact, target).between(amount, share)
 }
 
-fn act(realm: &Realm, state: &mut State, impact: &Impact, target: UnitId, action: &Action) {
+fn act(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, action: &EffectKind) {
     let (source, by, now) = (impact.source, impact.origin, state.now);
     let school = match by {
-        Origin::Ability(id) => realm.abilities[id].school,
-        Origin::Aura(id) => realm.auras[id].school,
+        Origin::Ability(id) => ctx.abilities[id].school,
+        Origin::Aura(id) => ctx.auras[id].school,
         _ => SchoolId::PHYSICAL,
     };
     let place = |state: &State, id: UnitId| state.units[id].at(now);
     match *action {
-        Action::Damage(ref amount, own) => {
-            let raw = roll(realm, state, impact, target, amount);
-            health::damage(realm, state, impact, target, raw, own.unwrap_or(school));
+        EffectKind::Damage(ref amount, own) => {
+            let raw = roll(ctx, state, impact, target, amount);
+            health::damage(ctx, state, impact, target, raw, own.unwrap_or(school));
         }
-        Action::Summon(ref summon) => {
+        EffectKind::Summon(ref summon) => {
             spawning::summon(
-                realm,
+                ctx,
                 state,
                 source,
                 summon,
                 impact.point.unwrap_or(place(state, target)),
             );
         }
-        Action::Cast(ability) => cast(realm, state, impact, target, ability),
-        Action::OneOf(ref choices) => {
+        EffectKind::Cast(ability) => cast(ctx, state, impact, target, ability),
+        EffectKind::OneOf(ref choices) => {
             if matches!(by, Origin::Ability(_))
                 && (impact.part == Part::Side || impact.target != target)
             {
                 // What it chooses will take this recipient for the unit that was hit.
-                hostility::provoke(realm, state, source, target);
+                hostility::provoke(ctx, state, source, target);
             }
             let total: f64 = choices.iter().map(|choice| choice.0).sum();
-            let mut left = state.units[source].dice.roll(Purpose::Effect) * total;
+            let mut left = state.units[source].rng.roll(Purpose::Effect) * total;
             let chosen = choices.iter().find(|choice| {
                 left -= choice.0;
                 left < 0.0
             });
             chosen.into_iter().for_each(|choice| {
-                run(realm, state, &Impact { target, part: Part::All, ..*impact }, choice.1)
+                run(ctx, state, &Impact { target, part: Part::All, ..*impact }, choice.1)
             });
         }
-        Action::Say(line) => state.emit(EventKind::Said { unit: source, text: Saying(line) }),
-        Action::Host(effect, ref amount) => {
-            let amount = roll(realm, state, impact, target, amount);
+        EffectKind::Say(line) => state.emit(EventKind::Said { unit: source, text: Saying(line) }),
+        EffectKind::Host(effect, ref amount) => {
+            let amount = roll(ctx, state, impact, target, amount);
             let point = impact.point.unwrap_or(place(state, target));
             state.emit(EventKind::HostEffect { effect, source, target, by, amount, point });
         }
-        Action::Resurrect(share) => {
-            if checks::suits(state, &state.units[source], Aim::DeadAlly, &state.units[target]) {
-                life::revive(realm, state, target, share);
+        EffectKind::Resurrect(share) => {
+            if cast_checks::is_valid_target(
+                state,
+                &state.units[source],
+                TargetType::DeadAlly,
+                &state.units[target],
+            ) {
+                lifecycle::revive(ctx, state, target, share);
             }
         }
         // All the rest need a living recipient.
         _ if !state.units[target].is_alive() => {}
-        Action::Heal(ref amount) => {
-            let raw = roll(realm, state, impact, target, amount);
-            health::heal(realm, state, impact, target, raw, school);
+        EffectKind::Heal(ref amount) => {
+            let raw = roll(ctx, state, impact, target, amount);
+            health::heal(ctx, state, impact, target, raw, school);
         }
-        Action::Kill => health::kill(realm, state, impact, target),
-        Action::Resource(ref changes) => {
+        EffectKind::Kill => health::kill(ctx, state, impact, target),
+        EffectKind::Resource(ref changes) => {
             for (resource, amount) in changes {
-                let amount = roll(realm, state, impact, target, amount);
-                upkeep::gain(state, target, *resource, amount);
+                let amount = roll(ctx, state, impact, target, amount);
+                regen::gain(state, target, *resource, amount);
             }
         }
-        Action::Aura(aura, stacks) => auras::apply(realm, state, source, target, aura, stacks, by),
-        Action::RemoveAura(aura) => auras::remove(realm, state, target, aura),
-        Action::Dispel(ref types, most) => {
-            let friend = sides::are_friends(state, &state.units[source], &state.units[target]);
-            auras::dispel(realm, state, target, friend, types, most);
+        EffectKind::Aura(aura, stacks) => {
+            auras::apply(ctx, state, source, target, aura, stacks, by)
         }
-        Action::Interrupt(lockout) => casting::interrupt(realm, state, source, target, lockout),
-        Action::Knockback(metres) => {
+        EffectKind::RemoveAura(aura) => auras::remove(ctx, state, target, aura),
+        EffectKind::Dispel(ref types, most) => {
+            let friend = relations::are_friends(state, &state.units[source], &state.units[target]);
+            auras::dispel(ctx, state, target, friend, types, most);
+        }
+        EffectKind::Interrupt(lockout) => casting::interrupt(ctx, state, source, target, lockout),
+        EffectKind::Knockback(metres) => {
             throw(
-                realm,
+                ctx,
                 state,
                 impact,
                 target,
@@ -205,40 +213,35 @@ fn act(realm: &Realm, state: &mut State, impact: &Impact, target: UnitId, action
                 -metres,
             );
         }
-        Action::Pull(metres) => {
-            throw(
-                realm,
-                state,
-                impact,
-                target,
-                impact.point.unwrap_or(place(state, source)),
-                metres,
-            );
+        EffectKind::Pull(metres) => {
+            throw(ctx, state, impact, target, impact.point.unwrap_or(place(state, source)), metres);
         }
-        Action::Charge(metres) => throw(realm, state, impact, source, place(state, target), metres),
-        Action::Threat(ref change, whose) => {
+        EffectKind::Charge(metres) => {
+            throw(ctx, state, impact, source, place(state, target), metres)
+        }
+        EffectKind::Threat(ref change, whose) => {
             let amount = match change {
                 ThreatChange::Add(amount) | ThreatChange::Shift(amount, _) => {
-                    roll(realm, state, impact, target, amount)
+                    roll(ctx, state, impact, target, amount)
                 }
                 _ => 0.0,
             };
-            threat::effect(realm, state, impact, target, (change, whose), amount);
+            threat::effect(ctx, state, impact, target, (change, whose), amount);
         }
-        Action::Redirect(share, lasts) => {
+        EffectKind::Redirect(share, lasts) => {
             state.units.combat(source).redirect = Some((target, share, now + lasts))
         }
-        Action::ResetCooldown(ability) => {
+        EffectKind::ResetCooldown(ability) => {
             state.units.combat(target).lock(Lock::Ability(ability), 0)
         }
-        Action::Faction(faction) => {
-            _ = politics::apply(realm, state, Politics::Faction(state.units[target].team, faction))
+        EffectKind::Faction(faction) => {
+            _ = factions::apply(ctx, state, Politics::Faction(state.units[target].team, faction))
         }
-        Action::Ally(forms) => {
+        EffectKind::Ally(forms) => {
             let team = state.units[target].team;
             // A team cannot ally with itself, and trying does nothing.
-            _ = politics::apply(
-                realm,
+            _ = factions::apply(
+                ctx,
                 state,
                 if forms {
                     Politics::AllyWithUnit(team, source)
@@ -247,29 +250,31 @@ fn act(realm: &Realm, state: &mut State, impact: &Impact, target: UnitId, action
                 },
             );
         }
-        Action::Phase(phase) => script::enter(realm, state, source, phase),
+        EffectKind::Phase(phase) => script::enter(ctx, state, source, phase),
     }
 }
 
 /// Delivers another ability at `target`, or if that does not suit it, at the caster's own target.
-fn cast(realm: &Realm, state: &mut State, impact: &Impact, target: UnitId, id: AbilityId) {
-    let (ability, source) = (&realm.abilities[id], &state.units[impact.source]);
+fn cast(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, id: AbilityId) {
+    let (ability, source) = (&ctx.abilities[id], &state.units[impact.source]);
     let mut intent = Intent::new(id);
     let on_itself = target == source.id && ability.profile.harmful;
-    if !on_itself && checks::suits(state, source, ability.profile.aim, &state.units[target]) {
+    if !on_itself
+        && cast_checks::is_valid_target(state, source, ability.profile.aim, &state.units[target])
+    {
         intent = intent.on(target);
     }
-    let intent = checks::aimed(state, source, ability, intent);
+    let intent = cast_checks::aimed(state, source, ability, intent);
     if impact.depth >= limits::CHAIN_DEPTH {
-        state.reach(impact.source, Limit::ChainDepth);
+        state.report_limit(impact.source, Limit::ChainDepth);
     } else if intent.target.is_some() {
-        delivery::deliver(realm, state, impact.source, intent, None, impact.depth + 1);
+        delivery::deliver(ctx, state, impact.source, intent, None, impact.depth + 1);
     }
 }
 
 /// Moves a living unit up to `metres` towards `anchor`, or away if negative, until a wall.
 fn throw(
-    realm: &Realm,
+    ctx: &Context,
     state: &mut State,
     impact: &Impact,
     id: UnitId,
@@ -284,13 +289,12 @@ fn throw(
             by: impact.origin,
         });
     }
-    let gap =
-        (unit.at(state.now).ground_distance(anchor) - realm.rules.melee_range * CLOSE).max(0.0);
+    let gap = (unit.at(state.now).ground_distance(anchor) - ctx.rules.melee_range * CLOSE).max(0.0);
     let heading = unit.at(state.now).heading_to(anchor).unwrap_or(unit.facing);
     let mut towards = unit.at(state.now).ahead(heading, metres.min(gap));
     if state.units.hosted && metres > 0.0 {
         towards.z += (anchor.z - towards.z) * (metres / gap).min(1.0);
     }
-    casting::stop_for_motion(realm, state, id);
-    motion::throw(realm, state, id, towards, impact.origin);
+    casting::stop_for_motion(ctx, state, id);
+    movement::throw(ctx, state, id, towards, impact.origin);
 }

@@ -2,7 +2,7 @@
 
 use crate::defs::{Definitions, Role};
 use crate::id::{TeamId, UnitId};
-use crate::query::sides;
+use crate::query::relations;
 use crate::space::{Heading, Point};
 use crate::state::{State, Unit};
 
@@ -45,7 +45,7 @@ pub(crate) fn arrange(defs: &Definitions, state: &mut State, team: TeamId) {
 pub(crate) fn take_side(state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     let others = || state.teams[unit.team].members.iter().filter_map(|&id| state.units.living(id));
-    let Some(foe) = sides::opponents(state, unit).next() else { return };
+    let Some(foe) = relations::opponents(state, unit).next() else { return };
     if others().all(|other| other.id == id || other.combat().engaged.is_none()) {
         let add = |sum: Point, other: &Unit| {
             Point::new(

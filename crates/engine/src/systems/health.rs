@@ -1,19 +1,19 @@
 //! Damage and healing, from the raw amount to all that follows from it.
 
-use crate::defs::{Definitions, Occasion, StatId};
-use crate::dice::Purpose;
+use crate::context::Context;
+use crate::defs::{Definitions, ProcTrigger, StatId};
 use crate::event::{EventKind, Origin};
 use crate::id::{SchoolId, UnitId};
 use crate::limits;
-use crate::query::{senses, sides};
-use crate::realm::Realm;
+use crate::query::{leash, relations};
+use crate::rng::Purpose;
 use crate::state::{Impact, Part, State};
-use crate::systems::procs::{self, Happening};
-use crate::systems::{auras, casting, hostility, life, script, threat, upkeep};
+use crate::systems::procs::{self, ProcEvent};
+use crate::systems::{auras, casting, hostility, lifecycle, regen, script, threat};
 
 /// Deals damage from the impact's source. A unit can hurt itself, but not its friends.
 pub(crate) fn damage(
-    realm: &Realm,
+    ctx: &Context,
     state: &mut State,
     impact: &Impact,
     target: UnitId,
@@ -21,23 +21,22 @@ pub(crate) fn damage(
     school: SchoolId,
 ) {
     let (source, by) = (impact.source, impact.origin);
-    if source != target && sides::are_friends(state, &state.units[source], &state.units[target]) {
+    if source != target && relations::are_friends(state, &state.units[source], &state.units[target])
+    {
         return;
     }
-    if source != target && senses::evades(realm, state, &state.units[target], &state.units[source])
-    {
+    if source != target && leash::evades(ctx, state, &state.units[target], &state.units[source]) {
         return state.emit(EventKind::Immune { source, target, by });
     }
     // An ability has provoked whom it hit before it rolled to miss.
     if !(matches!(by, Origin::Ability(_)) && impact.part != Part::Side && impact.target == target) {
-        hostility::provoke(realm, state, source, target);
+        hostility::provoke(ctx, state, source, target);
     }
     if state.units[target].status.immune.to_school(school) {
         return state.emit(EventKind::Immune { source, target, by });
     }
-    let (critical, strength) =
-        strength(realm, state, impact, [StatId::DAMAGE_DONE, school.damage()]);
-    let total = whole(raw * strength * exposure(realm, state, target, school));
+    let (critical, strength) = strength(ctx, state, impact, [StatId::DAMAGE_DONE, school.damage()]);
+    let total = whole(raw * strength * exposure(ctx, state, target, school));
     let absorbed = auras::absorb(state, target, total);
     let unit = &mut state.units[target];
     let (was_alive, amount) = (unit.is_alive(), (total - absorbed).min(unit.health));
@@ -48,16 +47,16 @@ pub(crate) fn damage(
         return;
     }
     let dealt = amount + absorbed;
-    procs::offer(realm, state, source, Happening::of(impact, Occasion::Hit, target, dealt));
+    procs::trigger(ctx, state, source, ProcEvent::of(impact, ProcTrigger::Hit, target, dealt));
     if critical {
-        procs::offer(realm, state, source, Happening::of(impact, Occasion::Crit, target, dealt));
+        procs::trigger(ctx, state, source, ProcEvent::of(impact, ProcTrigger::Crit, target, dealt));
     }
     if matches!(by, Origin::Ability(_)) {
-        upkeep::gain_from_hit(realm, state, source, false);
-        upkeep::gain_from_hit(realm, state, target, true);
+        regen::gain_from_hit(ctx, state, source, false);
+        regen::gain_from_hit(ctx, state, target, true);
     }
     if !state.units[target].is_alive() {
-        return life::die(realm, state, target, impact);
+        return lifecycle::die(ctx, state, target, impact);
     }
     let now = state.now;
     let combat = state.units.combat(target);
@@ -65,32 +64,32 @@ pub(crate) fn damage(
     if by == Origin::Host {
         combat.provoked_at = now;
     }
-    threat::damage(realm, state, impact, target, school, dealt);
-    procs::offer(realm, state, target, Happening::of(impact, Occasion::Hurt, source, dealt));
+    threat::damage(ctx, state, impact, target, school, dealt);
+    procs::trigger(ctx, state, target, ProcEvent::of(impact, ProcTrigger::Hurt, source, dealt));
     if dealt > 0 {
-        auras::after_hit(realm, state, target);
+        auras::after_hit(ctx, state, target);
     }
     if amount > 0 {
         if !matches!(by, Origin::Aura(_)) {
-            casting::push_back(realm, state, target);
+            casting::push_back(ctx, state, target);
         }
-        upkeep::keep_regenerating(realm, state, target);
-        script::check_health(realm, state, target, 0);
+        regen::keep_regenerating(ctx, state, target);
+        script::check_health(ctx, state, target, 0);
     }
 }
 
 /// Heals a living unit.
 pub(crate) fn heal(
-    realm: &Realm,
+    ctx: &Context,
     state: &mut State,
     impact: &Impact,
     target: UnitId,
     raw: f64,
     school: SchoolId,
 ) {
-    let (critical, strength) = strength(realm, state, impact, [StatId::HEALING_DONE]);
+    let (critical, strength) = strength(ctx, state, impact, [StatId::HEALING_DONE]);
     let (source, unit) = (impact.source, &mut state.units[target]);
-    let total = whole(raw * strength * unit.stat(realm, StatId::HEALING_TAKEN).max(0.0));
+    let total = whole(raw * strength * unit.stat(ctx, StatId::HEALING_TAKEN).max(0.0));
     let amount = total.min(unit.max_health - unit.health);
     unit.health += amount;
     state.emit(EventKind::Healed {
@@ -102,14 +101,14 @@ pub(crate) fn heal(
         critical,
     });
     if amount > 0 && !is_from_nobody(impact, target) {
-        threat::healing(realm, state, impact, target, school, amount);
+        threat::healing(ctx, state, impact, target, school, amount);
     }
-    procs::offer(realm, state, source, Happening::of(impact, Occasion::Heal, target, amount));
-    procs::offer(realm, state, target, Happening::of(impact, Occasion::Healed, source, amount));
+    procs::trigger(ctx, state, source, ProcEvent::of(impact, ProcTrigger::Heal, target, amount));
+    procs::trigger(ctx, state, target, ProcEvent::of(impact, ProcTrigger::Healed, source, amount));
 }
 
 /// Kills a living unit, whatever protects it.
-pub(crate) fn kill(realm: &Realm, state: &mut State, impact: &Impact, target: UnitId) {
+pub(crate) fn kill(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId) {
     let amount = std::mem::take(&mut state.units[target].health);
     let (source, by) = (impact.source, impact.origin);
     state.emit(EventKind::Damage {
@@ -121,7 +120,7 @@ pub(crate) fn kill(realm: &Realm, state: &mut State, impact: &Impact, target: Un
         absorbed: 0,
         critical: false,
     });
-    life::die(realm, state, target, impact);
+    lifecycle::die(ctx, state, target, impact);
 }
 
 fn is_from_nobody(impact: &Impact, target: UnitId) -> bool {
@@ -139,7 +138,7 @@ fn strength<const N: usize>(
         return (false, 1.0);
     }
     let source = &mut state.units[impact.source];
-    let critical = source.dice.passes(Purpose::Crit, source.stat(defs, StatId::CRIT));
+    let critical = source.rng.passes(Purpose::Crit, source.stat(defs, StatId::CRIT));
     let factors = factors.into_iter().chain(critical.then_some(StatId::CRIT_DAMAGE));
     (
         critical,

@@ -1,11 +1,11 @@
 //! The rules, as functions over the state. Each module calls only those listed before it, and
 //! reaches later ones through the queues of the state.
 
-pub(crate) mod upkeep;
+pub(crate) mod regen;
 
 pub(crate) mod waking;
 
-pub(crate) mod motion;
+pub(crate) mod movement;
 
 pub(crate) mod procs;
 
@@ -15,7 +15,7 @@ pub(crate) mod threat;
 
 pub(crate) mod delivery;
 
-pub(crate) mod swings;
+pub(crate) mod auto_attack;
 
 pub(crate) mod casting;
 
@@ -25,17 +25,17 @@ pub(crate) mod script;
 
 pub(crate) mod formation;
 
-pub(crate) mod life;
+pub(crate) mod lifecycle;
 
 pub(crate) mod spawning;
 
-pub(crate) mod noticing;
+pub(crate) mod perception;
 
-pub(crate) mod calming;
+pub(crate) mod disengage;
 
 pub(crate) mod stances;
 
-pub(crate) mod politics;
+pub(crate) mod factions;
 
 pub(crate) mod health;
 
@@ -43,8 +43,8 @@ pub(crate) mod effects;
 
 pub(crate) mod commands;
 
-pub(crate) mod changes;
+pub(crate) mod host_changes;
 
-pub(crate) mod settling;
+pub(crate) mod resolve;
 
 pub(crate) mod outcome;

@@ -7,12 +7,12 @@ use crate::state::{State, Team};
 
 /// Ends the fight if it is decided. Conditions that time alone can meet are tried once a thought.
 #[inline]
-pub(crate) fn judge(defs: &Definitions, state: &mut State) {
+pub(crate) fn check_outcome(defs: &Definitions, state: &mut State) {
     let out_of_time = state.now >= defs.encounter.time_limit;
     let is_due =
-        || state.shift == 0 && (defs.encounter.win.is_some() || defs.encounter.lose.is_some());
-    if (state.census_changed || out_of_time || is_due()) && state.outcome.is_none() {
-        state.census_changed = false;
+        || state.bucket == 0 && (defs.encounter.win.is_some() || defs.encounter.lose.is_some());
+    if (state.outcome_dirty || out_of_time || is_due()) && state.outcome.is_none() {
+        state.outcome_dirty = false;
         state.outcome = verdict(defs, state).or(out_of_time.then_some(Outcome::Timeout));
         state.outcome.into_iter().for_each(|outcome| state.emit(EventKind::Ended { outcome }));
     }
@@ -29,7 +29,7 @@ fn verdict(defs: &Definitions, state: &State) -> Option<Outcome> {
         }
     };
     let party = party(defs, state);
-    let wiped = party.is_some_and(|party| party.founded && party.alive == 0);
+    let wiped = party.is_some_and(|party| party.has_had_members && party.alive == 0);
     let lost = wiped || encounter.lose.as_ref().is_some_and(|lose| scope.holds(lose));
     if lost { Some(Outcome::Wipe) } else { won.then_some(Outcome::Win) }
 }
@@ -40,7 +40,7 @@ fn enemies_are_dead(defs: &Definitions, state: &State) -> bool {
     let opposes = |faction| {
         party.zip(faction).is_some_and(|(a, b)| state.relations.get(a, b) == Relation::Enemy)
     };
-    let enemies = state.teams.iter().filter(|team| team.founded && opposes(team.faction));
+    let enemies = state.teams.iter().filter(|team| team.has_had_members && opposes(team.faction));
     enemies.map(|team| team.alive).max() == Some(0)
 }
 

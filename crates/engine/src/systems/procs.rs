@@ -1,15 +1,15 @@
 //! Procs: effects that events set off.
 
-use crate::defs::{Definitions, Occasion, Proc};
-use crate::dice::Purpose;
+use crate::defs::{Definitions, Proc, ProcTrigger};
 use crate::event::Origin;
 use crate::id::UnitId;
+use crate::rng::Purpose;
 use crate::state::{Impact, Lock, State, Timer};
 
 /// Something that happened to a unit, and may set off its procs.
 #[derive(Clone, Copy)]
-pub(crate) struct Happening {
-    pub(crate) occasion: Occasion,
+pub(crate) struct ProcEvent {
+    pub(crate) occurrence: ProcTrigger,
     /// The other unit involved, which the effects go to.
     pub(crate) other: UnitId,
     pub(crate) origin: Origin,
@@ -17,33 +17,33 @@ pub(crate) struct Happening {
     pub(crate) depth: u8,
 }
 
-impl Happening {
+impl ProcEvent {
     /// Something that `impact` brought about.
-    pub(crate) fn of(impact: &Impact, occasion: Occasion, other: UnitId, amount: i64) -> Self {
-        Self { occasion, other, origin: impact.origin, amount, depth: impact.depth }
+    pub(crate) fn of(impact: &Impact, occurrence: ProcTrigger, other: UnitId, amount: i64) -> Self {
+        Self { occurrence, other, origin: impact.origin, amount, depth: impact.depth }
     }
 }
 
 /// Queues the effects of each proc of `id` that the happening sets off.
 #[inline]
-pub(crate) fn offer(defs: &Definitions, state: &mut State, id: UnitId, happening: Happening) {
+pub(crate) fn trigger(defs: &Definitions, state: &mut State, id: UnitId, proc_event: ProcEvent) {
     let unit = &state.units[id];
-    if unit.status.procs && (unit.is_alive() || happening.occasion == Occasion::Death) {
-        offer_all(defs, state, id, &happening);
+    if unit.status.procs && (unit.is_alive() || proc_event.occurrence == ProcTrigger::Death) {
+        trigger_all(defs, state, id, &proc_event);
     }
 }
 
 #[cold]
-fn offer_all(defs: &Definitions, state: &mut State, id: UnitId, happening: &Happening) {
+fn trigger_all(defs: &Definitions, state: &mut State, id: UnitId, proc_event: &ProcEvent) {
     for proc in &defs.kinds[state.units[id].kind].procs {
-        try_one(state, id, proc, happening, Origin::Proc, 1);
+        try_one(state, id, proc, proc_event, Origin::Proc, 1);
     }
     for index in 0..state.units[id].combat().auras.len() {
         for proc in &defs.auras[state.units[id].combat().auras[index].aura].procs {
             let applied = state.units[id].combat().auras[index];
             let stacks = applied.stacks - applied.consumed;
             if stacks > 0
-                && try_one(state, id, proc, happening, Origin::Aura(applied.aura), stacks)
+                && try_one(state, id, proc, proc_event, Origin::Aura(applied.aura), stacks)
                 && proc.consumes
             {
                 // Ending an aura has rules of its own, so the aura is woken to see to it.
@@ -61,24 +61,24 @@ fn try_one(
     state: &mut State,
     id: UnitId,
     proc: &Proc,
-    happening: &Happening,
+    proc_event: &ProcEvent,
     origin: Origin,
     stacks: u32,
 ) -> bool {
     let (now, unit, lock) = (state.now, &mut state.units[id], Lock::Proc(proc.effects));
-    let fires = proc.on == happening.occasion
-        && proc.ability.is_none_or(|ability| happening.origin == Origin::Ability(ability))
+    let fires = proc.on == proc_event.occurrence
+        && proc.ability.is_none_or(|ability| proc_event.origin == Origin::Ability(ability))
         && unit.combat().locked_until(lock) <= now
-        && unit.dice.passes(Purpose::Proc, proc.chance);
+        && unit.rng.passes(Purpose::Proc, proc.chance);
     if fires {
         if proc.cooldown > 0 {
             state.units.combat(id).lock(lock, now + proc.cooldown);
         }
-        let impact = Impact::new(id, happening.other, proc.effects, origin);
+        let impact = Impact::new(id, proc_event.other, proc.effects, origin);
         state.push(Impact {
             stacks,
-            amount: happening.amount,
-            depth: happening.depth + 1,
+            amount: proc_event.amount,
+            depth: proc_event.depth + 1,
             ..impact
         });
     }

@@ -1,6 +1,6 @@
 //! Encounter scripts: phases, and triggers on health, time and deaths.
 
-use crate::defs::{Cue, Definitions, Trigger};
+use crate::defs::{Definitions, Trigger, TriggerCondition};
 use crate::event::{EventKind, Origin};
 use crate::id::{PhaseId, UnitId};
 use crate::state::{Impact, Script, State, Timer};
@@ -34,7 +34,7 @@ fn set_timers(
     serial: u32,
 ) {
     for (index, trigger) in (0..).zip(&defs.kinds[state.units[id].kind].triggers) {
-        if let Cue::Time(first, _) = trigger.cue
+        if let TriggerCondition::Time(first, _) = trigger.condition
             && trigger.phase == phase
         {
             state.timers.set(state.now + first, id, Timer::Trigger(index, serial));
@@ -43,12 +43,12 @@ fn set_timers(
 }
 
 /// A timed trigger's deadline.
-pub(crate) fn proceed(defs: &Definitions, state: &mut State, id: UnitId, index: u8, serial: u32) {
+pub(crate) fn on_timer(defs: &Definitions, state: &mut State, id: UnitId, index: u8, serial: u32) {
     let trigger = &defs.kinds[state.units[id].kind].triggers[usize::from(index)];
     let Some(script) = state.units[id].combat().script else { return };
     if serial == if trigger.phase.is_some() { script.phase_serial } else { script.fight_serial } {
         fire(state, id, trigger, 0);
-        if let Cue::Time(_, Some(every)) = trigger.cue {
+        if let TriggerCondition::Time(_, Some(every)) = trigger.condition {
             state.timers.set(state.now + every, id, Timer::Trigger(index, serial));
         }
     }
@@ -60,7 +60,7 @@ pub(crate) fn check_health(defs: &Definitions, state: &mut State, id: UnitId, de
     let unit = &state.units[id];
     let Some(mut script) = unit.combat().script else { return };
     let crossed = |&(index, trigger): &(usize, &Trigger)| {
-        matches!(trigger.cue, Cue::Health(share) if unit.health_share() <= share)
+        matches!(trigger.condition, TriggerCondition::Health(share) if unit.health_share() <= share)
             && script.crossed >> index & 1 == 0
             && runs(trigger, &script)
     };
@@ -73,16 +73,19 @@ pub(crate) fn check_health(defs: &Definitions, state: &mut State, id: UnitId, de
 }
 
 /// Tells the dead unit's teammates and haters, while it still has them.
-pub(crate) fn mourn(defs: &Definitions, state: &mut State, dead: UnitId, depth: u8) {
-    let (cue, team) = (Cue::Death(state.units[dead].kind), state.units[dead].team);
+pub(crate) fn fire_death_triggers(defs: &Definitions, state: &mut State, dead: UnitId, depth: u8) {
+    let (condition, team) =
+        (TriggerCondition::Death(state.units[dead].kind), state.units[dead].team);
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let all =
             state.teams[team].everyone().chain(state.units[dead].combat().haters.iter().copied());
         list.extend(all.filter(|&id| state.units[id].combat().script.is_some()));
     };
     state.for_each(gather, |state, id| {
-        for trigger in
-            defs.kinds[state.units[id].kind].triggers.iter().filter(|trigger| trigger.cue == cue)
+        for trigger in defs.kinds[state.units[id].kind]
+            .triggers
+            .iter()
+            .filter(|trigger| trigger.condition == condition)
         {
             if state.units[id].combat().script.is_some_and(|script| runs(trigger, &script)) {
                 fire(state, id, trigger, depth + 1);

@@ -1,21 +1,21 @@
 //! Bringing units into the world: the content's teams, the host's units, and summons.
 
+use crate::context::Context;
 use crate::defs::{Behaviour, Id, Role, Start, StatId, Summon};
-use crate::dice::{Dice, Purpose, mix};
 use crate::event::EventKind;
 use crate::id::{KindId, TeamId, UnitId};
 use crate::limits::{self, Limit};
-use crate::realm::Realm;
+use crate::rng::{Purpose, Rng, mix};
 use crate::space::{Heading, Point};
-use crate::state::{Ally, Habit, Label, Routine, State, Timer, Unit};
-use crate::systems::{formation, hostility, life, threat, upkeep};
+use crate::state::{Ally, IdleMovement, Label, Routine, State, Timer, Unit};
+use crate::systems::{formation, hostility, lifecycle, regen, threat};
 
 /// How far from the place that was hit summons appear.
 const SUMMON_RING: f32 = 2.0;
 
 /// What sets a new unit apart from others of its kind.
 #[derive(Clone, Copy)]
-pub(crate) struct Birth {
+pub(crate) struct SpawnRequest {
     pub(crate) kind: KindId,
     pub(crate) team: TeamId,
     pub(crate) at: Point,
@@ -27,41 +27,45 @@ pub(crate) struct Birth {
 }
 
 /// Sets up the content's teams, with or without their members, and blows any whistle.
-pub(crate) fn populate(realm: &Realm, state: &mut State, with_members: bool) {
-    for team in realm.teams.ids().filter(|_| with_members) {
-        for (index, member) in (0..).zip(&realm.teams[team].members) {
+pub(crate) fn populate(ctx: &Context, state: &mut State, with_members: bool) {
+    for team in ctx.teams.ids().filter(|_| with_members) {
+        for (index, member) in (0..).zip(&ctx.teams[team].members) {
             let (kind, at, facing) = (member.kind, member.at, member.facing);
-            spawn(realm, state, Birth { kind, team, at, facing, member: Some(index), owner: None });
+            spawn(
+                ctx,
+                state,
+                SpawnRequest { kind, team, at, facing, member: Some(index), owner: None },
+            );
         }
-        formation::arrange(realm, state, team);
+        formation::arrange(ctx, state, team);
     }
-    for team in realm.teams.ids() {
+    for team in ctx.teams.ids() {
         let ally = |(main, member): (TeamId, Option<usize>)| {
             let member = member.and_then(|member| state.teams[main].members.get(member));
             (member.map_or(Ally::Team(main), |&id| Ally::Member(id)), main)
         };
-        state.set_ally(team, realm.teams[team].ally.map(ally));
+        state.set_ally(team, ctx.teams[team].ally.map(ally));
     }
-    if realm.encounter.start == Start::Whistle {
+    if ctx.encounter.start == Start::Whistle {
         let gather = |state: &State, list: &mut Vec<UnitId>| {
             list.extend(state.units.iter().map(|unit| unit.id));
-            list.sort_unstable_by_key(|&id| state.units[id].lot());
+            list.sort_unstable_by_key(|&id| state.units[id].tie_break());
         };
-        state.for_each(gather, |state, id| hostility::whistle(realm, state, id));
+        state.for_each(gather, |state, id| hostility::engage_all_enemies(ctx, state, id));
     }
 }
 
-pub(crate) fn spawn(realm: &Realm, state: &mut State, birth: Birth) -> UnitId {
-    let Birth { kind: kind_id, team, at, facing, member, owner } = birth;
-    let kind = &realm.kinds[kind_id];
-    state.census[kind_id].spawned = state.census[kind_id].spawned.wrapping_add(1);
-    let number = state.census[kind_id].spawned;
+pub(crate) fn spawn(ctx: &Context, state: &mut State, request: SpawnRequest) -> UnitId {
+    let SpawnRequest { kind: kind_id, team, at, facing, member, owner } = request;
+    let kind = &ctx.kinds[kind_id];
+    state.kind_counts[kind_id].spawned = state.kind_counts[kind_id].spawned.wrapping_add(1);
+    let number = state.kind_counts[kind_id].spawned;
     let identity = match (owner, member) {
-        (Some((owner, _)), _) => state.units[owner].dice.bits(Purpose::Summon),
+        (Some((owner, _)), _) => state.units[owner].rng.bits(Purpose::Summon),
         (None, Some(member)) => (team.index() as u64) << 32 | u64::from(member),
         (None, None) => mix(kind_id.index() as u64, number.into()),
     };
-    let (dice, position) = (Dice::new(state.seed, identity), realm.ground.settle(at));
+    let (rng, position) = (Rng::new(state.seed, identity), ctx.terrain.nearest_walkable(at));
     let summoner = owner.map(|(owner, _)| &state.units[owner]);
     let mut unit = Unit {
         kind: kind_id,
@@ -71,24 +75,24 @@ pub(crate) fn spawn(realm: &Realm, state: &mut State, birth: Birth) -> UnitId {
         owner: summoner.map(|owner| owner.id),
         is_pet: owner.is_some_and(|(_, as_pet)| as_pet),
         behaviour: summoner.and_then(|owner| owner.behaviour),
-        stirred_at: position,
+        wake_check_position: position,
         position,
         facing,
-        dice,
+        rng,
         gone: false,
         ..Unit::vacant()
     };
-    unit.take_after_kind(realm);
+    unit.derive_from_kind(ctx);
     let behaviour = unit.behaviour;
     unit.routine = behaviour.map_or(Routine::standing(position, facing), |behaviour| {
-        routine(realm, state, &birth, &realm.behaviours[behaviour], dice.lot())
+        routine(ctx, state, &request, &ctx.behaviours[behaviour], rng.tie_break())
     });
     unit.stance = unit.routine.stance();
     let id = state.units.add(|id| Unit { id, ..unit });
-    upkeep::refill(realm, state, id);
+    regen::refill(ctx, state, id);
     let roster = &mut state.teams[team];
     if owner.is_some() { &mut roster.summons } else { &mut roster.members }.push(id);
-    roster.founded = true;
+    roster.has_had_members = true;
     if kind.role == Some(Role::Tank) {
         roster.tanks.push(id);
     }
@@ -101,70 +105,71 @@ pub(crate) fn spawn(realm: &Realm, state: &mut State, birth: Birth) -> UnitId {
     if behaviour.is_some() {
         state.units.resume_routine(id);
     }
-    life::quicken(realm, state, id, 1.0);
-    upkeep::set_rates(realm, state, id);
+    lifecycle::set_alive(ctx, state, id, 1.0);
+    regen::set_rates(ctx, state, id);
     id
 }
 
 /// A patrol if the unit's team has a route, a stroll if its behaviour says so, and else its post.
 fn routine(
-    realm: &Realm,
+    ctx: &Context,
     state: &State,
-    birth: &Birth,
+    request: &SpawnRequest,
     behaviour: &Behaviour,
-    lot: u32,
+    tie_break: u32,
 ) -> Routine {
     let (team, post, facing) =
-        (&state.teams[birth.team], realm.ground.settle(birth.at), birth.facing);
-    let alone = about_a_post(realm, birth.kind, behaviour, (post, facing), lot);
+        (&state.teams[request.team], ctx.terrain.nearest_walkable(request.at), request.facing);
+    let alone = post_routine(ctx, request.kind, behaviour, (post, facing), tie_break);
     let first = team.members.first().map(|&first| &state.units[first].routine);
-    match (team.route.as_ref().filter(|_| birth.owner.is_none()), first) {
+    match (team.route.as_ref().filter(|_| request.owner.is_none()), first) {
         // A patrol keeps the pace and the clock of its first member.
-        (Some(_), Some(first @ Routine { habit: Habit::Patrol { .. }, .. })) => {
+        (Some(_), Some(first @ Routine { movement: IdleMovement::Patrol { .. }, .. })) => {
             Routine { post, ..first.clone() }
         }
         (Some(route), _) => {
-            let habit = Habit::Patrol { route: route.clone(), walked: 0.0, since: state.now };
-            Routine { post, facing, pace: pace(realm, birth.kind, behaviour), habit }
+            let movement =
+                IdleMovement::Patrol { route: route.clone(), walked: 0.0, since: state.now };
+            Routine { post, facing, pace: pace(ctx, request.kind, behaviour), movement }
         }
         _ => alone,
     }
 }
 
 /// The routine of one that has no route.
-pub(crate) fn about_a_post(
-    realm: &Realm,
+pub(crate) fn post_routine(
+    ctx: &Context,
     kind: KindId,
     behaviour: &Behaviour,
     (post, facing): (Point, Heading),
-    lot: u32,
+    tie_break: u32,
 ) -> Routine {
     let (pace, radius) =
-        (pace(realm, kind, behaviour), behaviour.wander.min(realm.ground.room_at(post)));
+        (pace(ctx, kind, behaviour), behaviour.wander.min(ctx.terrain.room_at(post)));
     match radius * pace > 0.0 {
         true => Routine {
             post,
             facing,
             pace,
-            habit: Habit::Wander { radius, pause: behaviour.pause, lot },
+            movement: IdleMovement::Wander { radius, pause: behaviour.pause, tie_break },
         },
         false => Routine::standing(post, facing),
     }
 }
 
-fn pace(realm: &Realm, kind: KindId, behaviour: &Behaviour) -> f32 {
-    realm.kinds[kind].stats[StatId::SPEED.index()] as f32 * behaviour.pace
+fn pace(ctx: &Context, kind: KindId, behaviour: &Behaviour) -> f32 {
+    ctx.kinds[kind].stats[StatId::SPEED.index()] as f32 * behaviour.pace
 }
 
 pub(crate) fn summon(
-    realm: &Realm,
+    ctx: &Context,
     state: &mut State,
     owner: UnitId,
     summon: &Summon,
     around: Point,
 ) {
     if let Some(old) = state.units[owner].combat().pet.filter(|_| summon.pet) {
-        life::despawn(realm, state, old);
+        lifecycle::despawn(ctx, state, old);
     }
     let (team, facing) = (state.units[owner].team, state.units[owner].facing);
     let count = summon.count.map_or(summon.at.len().max(1), |count| count as usize);
@@ -173,16 +178,16 @@ pub(crate) fn summon(
             || state.teams[team].summons.len() >= limits::SUMMONS_PER_TEAM
             || state.units.len() >= limits::UNITS
         {
-            return state.reach(owner, Limit::Summons);
+            return state.report_limit(owner, Limit::Summons);
         }
         // Several at one place stand in a ring around it.
         let centre = summon.at.get(index % summon.at.len().max(1)).copied().unwrap_or(around);
         let ring = if index < summon.at.len() { 0.0 } else { SUMMON_RING };
-        let at = realm.ground.slide(
+        let at = ctx.terrain.slide(
             centre,
             centre.ahead(facing.turned(Heading::COMPASS[(4 + 7 * index) % 16]), ring),
         );
-        let birth = Birth {
+        let request = SpawnRequest {
             kind: summon.kind,
             team,
             at,
@@ -190,17 +195,17 @@ pub(crate) fn summon(
             member: None,
             owner: Some((owner, summon.pet)),
         };
-        let id = spawn(realm, state, birth);
+        let id = spawn(ctx, state, request);
         let combat = state.units.combat(owner);
         combat.summons.push(id);
         combat.pet = if summon.pet { Some(id) } else { combat.pet };
         if let Some(lasts) = summon.lasts {
             state.timers.set(state.now + lasts, id, Timer::Despawn);
         }
-        threat::inherit(realm, state, id, owner, summon.inherit);
-        hostility::catch_up(realm, state, id);
+        threat::inherit(ctx, state, id, owner, summon.inherit);
+        hostility::join_team_fights(ctx, state, id);
     }
-    if realm.kinds[summon.kind].role.is_some() {
-        formation::arrange(realm, state, team);
+    if ctx.kinds[summon.kind].role.is_some() {
+        formation::arrange(ctx, state, team);
     }
 }

@@ -1,20 +1,20 @@
 //! The stance of a unit with a behaviour, and its way back to its routine.
 
-use crate::defs::{Behaviour, Defence, Definitions, Id, Stance, StatId, Temper};
+use crate::context::Context;
+use crate::defs::{Behaviour, Defence, Definitions, Id, Stance, StatId, Temperament};
 use crate::event::{EventKind, Origin};
 use crate::id::{Millis, UnitId};
 use crate::limits;
-use crate::query::alliances::{self, Band};
+use crate::query::alliances::{self, AllianceGroup};
+use crate::query::cast_checks;
 use crate::query::formula::seconds;
-use crate::query::{checks, senses};
-use crate::realm::Realm;
-use crate::state::{Habit, Routine, State, Unit};
-use crate::systems::{life, motion, waking};
+use crate::state::{IdleMovement, Routine, State, Unit};
+use crate::systems::{lifecycle, movement, waking};
 
 /// Brings a unit's stance in line with what is so, and announces any change.
 pub(crate) fn update(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
-    let Some(behaviour) = senses::behaviour(defs, unit).filter(|_| unit.is_alive()) else { return };
+    let Some(behaviour) = unit.behaviour(defs).filter(|_| unit.is_alive()) else { return };
     let (before, stance) = (unit.stance, stance_of(state, behaviour, unit));
     if stance == before {
         return;
@@ -26,7 +26,7 @@ pub(crate) fn update(defs: &Definitions, state: &mut State, id: UnitId) {
         unit.routine = Routine::standing(unit.at(now), unit.facing);
     }
     if stance != state.units[id].routine.stance() {
-        motion::leave_routine(defs, state, id);
+        movement::leave_routine(defs, state, id);
     }
     if stance == Stance::Returning {
         rejoin_patrol(state, id);
@@ -41,7 +41,7 @@ pub(crate) fn update(defs: &Definitions, state: &mut State, id: UnitId) {
         && behaviour.evade
         && matches!(before, Stance::Engaged | Stance::Fleeing)
     {
-        life::reset(defs, state, id);
+        lifecycle::reset(defs, state, id);
     }
     if matches!(stance, Stance::Engaged | Stance::Fleeing) {
         waking::alert_team(state, id);
@@ -49,11 +49,11 @@ pub(crate) fn update(defs: &Definitions, state: &mut State, id: UnitId) {
 }
 
 fn stance_of(state: &State, behaviour: &Behaviour, unit: &Unit) -> Stance {
-    let (combat, timid) = (unit.combat(), behaviour.temper == Temper::Timid);
+    let (combat, timid) = (unit.combat(), behaviour.temper == Temperament::Timid);
     let team_is_fighting = || {
         let may_help = !timid && unit.stance != Stance::Returning && unit.owner.is_none();
         may_help
-            && alliances::most_of(state, Band::Team(unit.team), |mate| {
+            && alliances::most_of(state, AllianceGroup::Team(unit.team), |mate| {
                 // A fight against those whom it has given up is none of its business.
                 mate.combat()
                     .opponents
@@ -84,7 +84,7 @@ fn stance_of(state: &State, behaviour: &Behaviour, unit: &Unit) -> Stance {
 /// there. While others still walk it, it must catch them up.
 fn rejoin_patrol(state: &mut State, id: UnitId) {
     let (unit, now) = (&state.units[id], state.now);
-    let Habit::Patrol { route, .. } = &unit.routine.habit else { return };
+    let IdleMovement::Patrol { route, .. } = &unit.routine.movement else { return };
     let members = &state.teams[unit.team].members;
     let keeps_it =
         |mate: &Unit| mate.id != id && (mate.on_routine || mate.stance == Stance::Returning);
@@ -92,7 +92,9 @@ fn rejoin_patrol(state: &mut State, id: UnitId) {
         let (stop, from) = route.nearest_stop(unit.at(now));
         let arrival = now + (stop.distance(unit.at(now)) / unit.speed.max(0.1) * 1000.0) as Millis;
         for &mate in members {
-            if let Habit::Patrol { walked, since, .. } = &mut state.units[mate].routine.habit {
+            if let IdleMovement::Patrol { walked, since, .. } =
+                &mut state.units[mate].routine.movement
+            {
                 (*walked, *since) = (from, arrival);
             }
         }
@@ -101,10 +103,10 @@ fn rejoin_patrol(state: &mut State, id: UnitId) {
 
 /// Takes up the routine again once a returning unit is back. One with no way back is put there, as
 /// is one that a game has failed to bring.
-pub(crate) fn arrive(realm: &Realm, state: &mut State, id: UnitId, behaviour: &Behaviour) {
+pub(crate) fn arrive(ctx: &Context, state: &mut State, id: UnitId, behaviour: &Behaviour) {
     let (unit, now) = (&state.units[id], state.now);
     if unit.stance != Stance::Returning
-        || checks::able(unit).is_err()
+        || cast_checks::can_act(unit).is_err()
         || unit.combat().cast.is_some()
     {
         return;
@@ -112,19 +114,25 @@ pub(crate) fn arrive(realm: &Realm, state: &mut State, id: UnitId, behaviour: &B
     let (here, home) = (unit.at(now), unit.routine.at(now).0);
     // A game's agents stop short of their goal, and follow ground that rises and falls.
     let (slack, level) = if state.units.hosted { (1.0, home.z) } else { (0.3, here.z) };
-    if !here.raised(level).within(slack + unit.routine.pace * seconds(state.thought) as f32, home) {
-        let can_walk = realm.kinds[unit.kind].stats[StatId::SPEED.index()] > 0.0;
+    if !here
+        .raised(level)
+        .within(slack + unit.routine.pace * seconds(state.think_interval) as f32, home)
+    {
+        let can_walk = ctx.kinds[unit.kind].stats[StatId::SPEED.index()] > 0.0;
         let is_lost =
             unit.combat().stuck_since.is_some_and(|since| now - since >= limits::WAY_HOME);
-        if can_walk && !is_lost && realm.ground.route(here, realm.ground.settle(home)).is_some() {
+        if can_walk
+            && !is_lost
+            && ctx.terrain.route(here, ctx.terrain.nearest_walkable(home)).is_some()
+        {
             return;
         }
-        motion::displace(realm, state, id, home, Origin::Script);
+        movement::displace(ctx, state, id, home, Origin::Script);
     }
     if behaviour.evade {
-        life::reset(realm, state, id);
+        lifecycle::reset(ctx, state, id);
     }
     state.units.resume_routine(id);
-    waking::stir(realm, state, id);
-    update(realm, state, id);
+    waking::wake_nearby(ctx, state, id);
+    update(ctx, state, id);
 }

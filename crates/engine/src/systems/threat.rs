@@ -5,14 +5,14 @@
 
 use holdthreat_threat::{Inherit, Source, ThreatTable};
 
+use crate::context::Context;
 use crate::defs::{Control, Definitions, StatId, ThreatChange, Whose};
-use crate::dice::Purpose;
 use crate::event::{Cause, EventKind, Origin};
 use crate::id::{SchoolId, UnitId};
 use crate::limits;
 use crate::query::formula::seconds;
-use crate::query::{sides, sight};
-use crate::realm::Realm;
+use crate::query::{relations, threat_candidates};
+use crate::rng::Purpose;
 use crate::state::{Combat, Impact, State, Unit};
 use crate::systems::hostility;
 
@@ -22,55 +22,55 @@ const WITNESS_RANGE: f32 = 18.0;
 type Table = ThreatTable<UnitId>;
 
 pub(crate) fn damage(
-    realm: &Realm,
+    ctx: &Context,
     state: &mut State,
     impact: &Impact,
     holder: UnitId,
     school: SchoolId,
     amount: i64,
 ) {
-    let scale = scale_of(realm, &state.units[impact.source], impact.origin, school);
-    credit(realm, state, holder, impact.source, scale, |table, source| {
+    let scale = scale_of(ctx, &state.units[impact.source], impact.origin, school);
+    credit(ctx, state, holder, impact.source, scale, |table, source| {
         table.damage(source, amount as f64).ok()
     });
 }
 
 /// Gives a healer threat on the enemies in the healed unit's fight.
 pub(crate) fn healing(
-    realm: &Realm,
+    ctx: &Context,
     state: &mut State,
     impact: &Impact,
     healed: UnitId,
     school: SchoolId,
     amount: i64,
 ) {
-    let scale = scale_of(realm, &state.units[impact.source], impact.origin, school);
+    let scale = scale_of(ctx, &state.units[impact.source], impact.origin, school);
     state.with_list(
         |state, list| list.extend(witnesses(state, &state.units[healed]).map(|foe| foe.id)),
         |state, enemies| {
             for &enemy in enemies {
-                if realm.kinds[state.units[enemy].kind].threat.gain.healing > 0.0 {
+                if ctx.kinds[state.units[enemy].kind].threat.gain.healing > 0.0 {
                     let record = |table: &mut Table, source| {
                         table.healing(source, amount as f64, enemies.len()).ok()
                     };
-                    credit(realm, state, enemy, impact.source, scale, record);
+                    credit(ctx, state, enemy, impact.source, scale, record);
                 }
             }
         },
     );
 }
 
-pub(crate) fn spending(realm: &Realm, state: &mut State, spender: UnitId, amount: i64) {
+pub(crate) fn spending(ctx: &Context, state: &mut State, spender: UnitId, amount: i64) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let spender = &state.units[spender];
         let cares = |foe: &&Unit| {
-            realm.kinds[foe.kind].threat.gain.spending > 0.0
+            ctx.kinds[foe.kind].threat.gain.spending > 0.0
                 && foe.at(state.now).within(WITNESS_RANGE, spender.at(state.now))
         };
         list.extend(witnesses(state, spender).filter(cares).map(|foe| foe.id));
     };
     state.for_each(gather, |state, enemy| {
-        credit(realm, state, enemy, spender, 1.0, |table, source| {
+        credit(ctx, state, enemy, spender, 1.0, |table, source| {
             table.spending(source, amount as f64).ok()
         });
     });
@@ -98,7 +98,7 @@ fn scale_of(defs: &Definitions, source: &Unit, origin: Origin, school: SchoolId)
 
 /// Puts `attacker` on `holder`'s table, and lets `record` credit it.
 fn credit(
-    realm: &Realm,
+    ctx: &Context,
     state: &mut State,
     holder: UnitId,
     attacker: UnitId,
@@ -108,18 +108,18 @@ fn credit(
     let redirect = state.units[attacker].combat().redirect.filter(|&(to, _, until)| {
         until > state.now
             && state.units.is_alive(to)
-            && hostility::engage(realm, state, holder, to, Cause::Threat)
+            && hostility::engage(ctx, state, holder, to, Cause::Threat)
     });
-    if !hostility::engage(realm, state, holder, attacker, Cause::Threat) {
+    if !hostility::engage(ctx, state, holder, attacker, Cause::Threat) {
         return;
     }
-    let (unit, kind) = (&state.units[attacker], &realm.kinds[state.units[holder].kind]);
+    let (unit, kind) = (&state.units[attacker], &ctx.kinds[state.units[holder].kind]);
     let mut source = Source::new(attacker)
-        .multiplier(unit.stat(realm, StatId::THREAT).max(0.0))
+        .multiplier(unit.stat(ctx, StatId::THREAT).max(0.0))
         .scaled(scale)
-        .affinity(unit.stat(realm, StatId::AFFINITY).clamp(0.0, 1.0))
-        .levels_above(realm.kinds[unit.kind].level - kind.level)
-        .attribute(kind.threat_attribute.map_or(0.0, |stat| unit.stat(realm, stat)));
+        .affinity(unit.stat(ctx, StatId::AFFINITY).clamp(0.0, 1.0))
+        .levels_above(ctx.kinds[unit.kind].level - kind.level)
+        .attribute(kind.threat_attribute.map_or(0.0, |stat| unit.stat(ctx, stat)));
     let table = table(state, holder);
     if let Some((to, share, _)) = redirect.filter(|redirect| table.contains(redirect.0)) {
         source = source.redirect(to, share);
@@ -149,7 +149,7 @@ fn tick(combat: &mut Combat, now: i64) {
 
 /// Applies a threat effect from the impact's source to `target`, with `amount` as its roll.
 pub(crate) fn effect(
-    realm: &Realm,
+    ctx: &Context,
     state: &mut State,
     impact: &Impact,
     target: UnitId,
@@ -157,7 +157,7 @@ pub(crate) fn effect(
     amount: f64,
 ) {
     let (caster, other) = (&state.units[impact.source], &state.units[target]);
-    if !sides::are_friends(state, caster, other) {
+    if !relations::are_friends(state, caster, other) {
         let on_own_table = match (change, whose) {
             (_, Some(whose)) => whose == Whose::Target,
             (ThreatChange::Taunt(_) | ThreatChange::Detaunt(_), None) => false,
@@ -165,13 +165,13 @@ pub(crate) fn effect(
         };
         let (holder, attacker) =
             if on_own_table { (caster.id, target) } else { (target, caster.id) };
-        if hostility::engage(realm, state, holder, attacker, Cause::Threat) {
+        if hostility::engage(ctx, state, holder, attacker, Cause::Threat) {
             alter(state, impact, holder, attacker, change, amount);
         }
     } else if other.follows_threat && !other.companion {
         state.for_each(
             |state, list| {
-                list.extend(sides::opponents(state, &state.units[target]).map(|foe| foe.id))
+                list.extend(relations::opponents(state, &state.units[target]).map(|foe| foe.id))
             },
             |state, attacker| alter(state, impact, target, attacker, change, amount),
         );
@@ -213,32 +213,34 @@ fn alter(
         ThreatChange::Shift(_, time) => table.offset(attacker, amount, seconds(time)),
     }
     .ok();
-    state.undecided.push_back(holder);
+    state.retarget.push_back(holder);
 }
 
 /// Sets `attacker`'s points on `holder`'s table.
 pub(crate) fn set(
-    realm: &Realm,
+    ctx: &Context,
     state: &mut State,
     holder: UnitId,
     attacker: UnitId,
     points: f64,
 ) -> bool {
-    let engaged = hostility::engage(realm, state, holder, attacker, Cause::Threat);
+    let engaged = hostility::engage(ctx, state, holder, attacker, Cause::Threat);
     if engaged {
         let table = table(state, holder);
         table.scale(attacker, 0.0).and_then(|()| table.add(attacker, points)).ok();
-        state.undecided.push_back(holder);
+        state.retarget.push_back(holder);
     }
     engaged
 }
 
 /// Brings a summon into its owner's fight.
-pub(crate) fn inherit(realm: &Realm, state: &mut State, id: UnitId, owner: UnitId, what: Inherit) {
+pub(crate) fn inherit(ctx: &Context, state: &mut State, id: UnitId, owner: UnitId, what: Inherit) {
     state.for_each(
-        |state, list| list.extend(sides::opponents(state, &state.units[owner]).map(|foe| foe.id)),
+        |state, list| {
+            list.extend(relations::opponents(state, &state.units[owner]).map(|foe| foe.id))
+        },
         |state, foe| {
-            hostility::join(realm, state, id, foe, Cause::Summoned);
+            hostility::join(ctx, state, id, foe, Cause::Summoned);
             let entry = table(state, owner).entry(foe);
             let table = table(state, id);
             if let Some(entry) = entry.filter(|_| table.contains(foe)) {
@@ -250,32 +252,32 @@ pub(crate) fn inherit(realm: &Realm, state: &mut State, id: UnitId, owner: UnitI
 
 /// Lets a unit's table choose its target, if the unit follows threat or is being forced to.
 #[inline]
-pub(crate) fn choose(realm: &Realm, state: &mut State, id: UnitId) {
+pub(crate) fn choose(ctx: &Context, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     if unit.follows_threat || unit.combat().table.is_forced() {
-        consult(realm, state, id);
+        choose_from_table(ctx, state, id);
     }
 }
 
 #[inline(never)]
-fn consult(realm: &Realm, state: &mut State, id: UnitId) {
+fn choose_from_table(ctx: &Context, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     // Lifted out, so that the table can look at the other units while it chooses.
     let Some(mut combat) = unit.combat.take() else { return };
     tick(&mut combat, state.now);
     if unit.is_alive() && (unit.follows_threat || combat.table.is_forced()) {
         let (unit, mut rolled) = (&state.units[id], None);
-        let look = |other| sight::candidate(realm, state, unit, &combat.opponents, other);
+        let look = |other| threat_candidates::candidate(ctx, state, unit, &combat.opponents, other);
         let decision =
-            combat.table.choose_with(look, || rolled.insert(unit.dice).roll(Purpose::Variety));
+            combat.table.choose_with(look, || rolled.insert(unit.rng).roll(Purpose::Variety));
         let (from, target) = (unit.target, decision.target);
         combat.reason = decision.reason;
         let loose = target.is_some_and(|target| !state.units[target].is_tank());
         combat.loose = combat.loose.or(Some(state.now)).filter(|_| loose && unit.follows_threat);
         let unit = &mut state.units[id];
         unit.target = target;
-        if let Some(dice) = rolled {
-            unit.dice = dice;
+        if let Some(rng) = rolled {
+            unit.rng = rng;
         }
         if target != from {
             state.emit(EventKind::Switched { unit: id, from, target, reason: decision.reason });

@@ -1,6 +1,6 @@
 //! Dangerous ground, and steering: sixteen directions, each rated for danger and for interest.
 
-use crate::space::{Footprint, Ground, Heading, Point, Space};
+use crate::space::{Footprint, Heading, Point, Space, Terrain};
 
 /// How far outside a hazard is safe. Without it a unit would stand on the very rim.
 const MARGIN: f32 = 0.5;
@@ -82,48 +82,48 @@ impl DangerMap {
 
     /// The sum of how deep `point` is in each area, in metres. It is 0 from half a metre outside.
     pub fn danger(&self, space: &dyn Space, point: Point) -> f32 {
-        self.danger_on(Ground::Game(space), point)
+        self.danger_on(Terrain::Game(space), point)
     }
 
     /// The danger of a stride in each of [sixteen directions](Heading::COMPASS). `None` for one
     /// that is blocked.
     pub fn rate(&self, space: &dyn Space, walker: Walker) -> [Option<f32>; 16] {
-        self.rate_on(Ground::Game(space), walker)
+        self.rate_on(Terrain::Game(space), walker)
     }
 
     /// Where to walk next, if anywhere: out of danger, or else towards `goal` without entering any.
     pub fn steer(&self, space: &dyn Space, walker: Walker, goal: Option<Point>) -> Option<Point> {
-        self.steer_on(Ground::Game(space), walker, self.danger(space, walker.at), goal)
+        self.steer_on(Terrain::Game(space), walker, self.danger(space, walker.at), goal)
     }
 
     #[inline]
-    pub(crate) fn danger_on(&self, ground: Ground, point: Point) -> f32 {
-        if self.0.is_empty() { 0.0 } else { self.sum(ground, point) }
+    pub(crate) fn danger_on(&self, terrain: Terrain, point: Point) -> f32 {
+        if self.0.is_empty() { 0.0 } else { self.sum(terrain, point) }
     }
 
     /// In whole millimetres, so that the order of the areas cannot change it.
-    fn sum(&self, ground: Ground, point: Point) -> f32 {
+    fn sum(&self, terrain: Terrain, point: Point) -> f32 {
         let mut sum = 0u64;
         for Hazard { area, blockable } in &self.0 {
             let depth = (area.depth(point) + MARGIN) * 1000.0;
-            if depth >= 1.0 && (!blockable || ground.sees(area.origin, point)) {
+            if depth >= 1.0 && (!blockable || terrain.sees(area.origin, point)) {
                 sum += u64::from(depth as u32);
             }
         }
         sum as i64 as f32 * 0.001
     }
 
-    pub(crate) fn rate_on(&self, ground: Ground, walker: Walker) -> [Option<f32>; 16] {
-        let inside = self.danger_on(ground, walker.at) > 0.0;
+    pub(crate) fn rate_on(&self, terrain: Terrain, walker: Walker) -> [Option<f32>; 16] {
+        let inside = self.danger_on(terrain, walker.at) > 0.0;
         Heading::COMPASS
-            .map(|heading| self.danger_towards(ground, walker, heading, inside, |_| true))
+            .map(|heading| self.danger_towards(terrain, walker, heading, inside, |_| true))
     }
 
     /// `depth` is the danger where the walker is.
     #[inline(never)]
     pub(crate) fn steer_on(
         &self,
-        ground: Ground,
+        terrain: Terrain,
         walker: Walker,
         depth: f32,
         goal: Option<Point>,
@@ -132,12 +132,12 @@ impl DangerMap {
             return goal;
         }
         let (Walker { at: here, stride, facing }, danger) =
-            (walker, |point| self.danger_on(ground, point));
+            (walker, |point| self.danger_on(terrain, point));
         let inside = depth > 0.0;
-        if inside && let Some(cover) = self.cover(ground, here, depth) {
+        if inside && let Some(cover) = self.cover(terrain, here, depth) {
             return Some(cover);
         }
-        let next = goal.and_then(|goal| ground.route(here, ground.settle(goal)));
+        let next = goal.and_then(|goal| terrain.route(here, terrain.nearest_walkable(goal)));
         let wish = next.and_then(|next| here.heading_to(next));
         if !inside {
             let (goal, next, wish) = (goal?, next?, wish?);
@@ -149,12 +149,12 @@ impl DangerMap {
         }
         let mut best: Option<(u32, f32, Heading)> = None;
         for heading in Heading::COMPASS {
-            let interest = heading.agreement(wish.unwrap_or(facing));
+            let interest = heading.dot(wish.unwrap_or(facing));
             let wins = |danger: f32| {
                 best.is_none_or(|best| (grains(danger), -interest) < (best.0, -best.1))
             };
             if wins(0.0)
-                && let Some(danger) = self.danger_towards(ground, walker, heading, inside, wins)
+                && let Some(danger) = self.danger_towards(terrain, walker, heading, inside, wins)
             {
                 best = Some((grains(danger), interest, heading));
             }
@@ -164,10 +164,10 @@ impl DangerMap {
     }
 
     /// The nearest safe place behind a pillar or a wall, if that is nearer than the way out.
-    fn cover(&self, ground: Ground, here: Point, way_out: f32) -> Option<Point> {
-        let shadows = self.0.iter().flat_map(|hazard| ground.shadows(hazard.area.origin, here));
+    fn cover(&self, terrain: Terrain, here: Point, way_out: f32) -> Option<Point> {
+        let shadows = self.0.iter().flat_map(|hazard| terrain.shadows(hazard.area.origin, here));
         let safe = shadows
-            .filter(|&point| point.within(way_out, here) && self.danger_on(ground, point) == 0.0);
+            .filter(|&point| point.within(way_out, here) && self.danger_on(terrain, point) == 0.0);
         let key =
             |point: &Point| [here.distance_squared(*point), point.x, point.y].map(f32::to_bits);
         safe.min_by_key(key)
@@ -177,17 +177,17 @@ impl DangerMap {
     /// of interest. A walker that is `inside` an area also looks further.
     fn danger_towards(
         &self,
-        ground: Ground,
+        terrain: Terrain,
         Walker { at: here, stride, .. }: Walker,
         heading: Heading,
         inside: bool,
         is_of_interest: impl Fn(f32) -> bool,
     ) -> Option<f32> {
         let near = here.ahead(heading, stride);
-        let danger = Some(self.danger_on(ground, near))
-            .filter(|&it| is_of_interest(it) && ground.is_clear(here, near))?;
-        let far = || ground.slide(near, here.ahead(heading, stride * FAR_PROBE.0));
-        let beyond = if inside { self.danger_on(ground, far()) * FAR_PROBE.1 } else { 0.0 };
+        let danger = Some(self.danger_on(terrain, near))
+            .filter(|&it| is_of_interest(it) && terrain.is_clear(here, near))?;
+        let far = || terrain.slide(near, here.ahead(heading, stride * FAR_PROBE.0));
+        let beyond = if inside { self.danger_on(terrain, far()) * FAR_PROBE.1 } else { 0.0 };
         Some(danger + beyond).filter(|&it| is_of_interest(it))
     }
 }

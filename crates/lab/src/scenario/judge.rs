@@ -73,13 +73,15 @@ fn look(stage: &Stage, unit: UnitView, probe: &Probe) -> Value {
         Probe::Stat(ref name) => unit.stat(name).into(),
         Probe::Threat(ref name) => unit
             .opponents()
-            .find(|one| stage.roster.name(one.id) == name)
+            .find(|one| stage.unit_names.name(one.id) == name)
             .map_or(0.0, |one| one.threat)
             .into(),
-        Probe::Target => unit.target().map(|id| stage.roster.name(id).as_str()).into(),
+        Probe::Target => unit.target().map(|id| stage.unit_names.name(id).as_str()).into(),
         Probe::HostileTo => {
-            let mut names: Vec<_> =
-                unit.opponents().map(|opponent| stage.roster.name(opponent.id).as_str()).collect();
+            let mut names: Vec<_> = unit
+                .opponents()
+                .map(|opponent| stage.unit_names.name(opponent.id).as_str())
+                .collect();
             names.sort_unstable();
             format!("[{}]", names.join(", ")).into()
         }

@@ -1,6 +1,6 @@
 //! Carries out the steps of a script.
 
-use holdthreat_content::scenario::{Deed, OrderKind, Step};
+use holdthreat_content::scenario::{OrderKind, Step, StepAction};
 use holdthreat_engine::{Change, Command, Intent, Order, Politics, Refusal, UnitId, Word, World};
 
 use super::stage::{Finding, Stage, show_time};
@@ -9,7 +9,7 @@ use super::stage::{Finding, Stage, show_time};
 pub(super) fn perform(stage: &mut Stage, step: &Step) -> Option<Finding> {
     let (refusal, at) = (act(&mut stage.world, step).err(), stage.world.now());
     let tolerated = step.refused.is_none()
-        && matches!(step.deed, Deed::Cast(..))
+        && matches!(step.action, StepAction::Cast(..))
         && refusal != Some(Refusal::UnknownUnit);
     let show = |refusal: Option<Refusal>| {
         refusal.map_or("accepted".into(), |why| format!("refused as `{}`: {why}", why.name()))
@@ -24,9 +24,9 @@ pub(super) fn perform(stage: &mut Stage, step: &Step) -> Option<Finding> {
 }
 
 fn act(world: &mut World, step: &Step) -> Result<(), Refusal> {
-    match step.deed {
-        Deed::Spawn(spawn) => return world.spawn(spawn).map(drop),
-        Deed::Relation(change) => return world.realign(change),
+    match step.action {
+        StepAction::Spawn(spawn) => return world.spawn(spawn).map(drop),
+        StepAction::Relation(change) => return world.realign(change),
         _ => {}
     }
     let find = |world: &World, name: &str| world.find(name).ok_or(Refusal::UnknownUnit);
@@ -36,42 +36,44 @@ fn act(world: &mut World, step: &Step) -> Result<(), Refusal> {
     let (unit, other) = (named(&step.unit)?.ok_or(Refusal::UnknownUnit)?, named(&step.other)?);
     let companion = named(&step.companion)?.unwrap_or(unit);
     let team = world.unit(unit).ok_or(Refusal::UnknownUnit)?.team();
-    match step.deed {
-        Deed::Cast(ability, point) => {
+    match step.action {
+        StepAction::Cast(ability, point) => {
             let intent = other.into_iter().fold(Intent::new(ability), Intent::on);
             world.command(unit, Command::Cast(point.into_iter().fold(intent, Intent::at)))
         }
-        Deed::Cancel => world.command(unit, Command::Cancel),
-        Deed::Move(point) => world.command(unit, Command::Move(point)),
-        Deed::Stop => world.command(unit, Command::Stop),
-        Deed::Select => world.command(unit, Command::Target(other)),
-        Deed::Attack => {
+        StepAction::Cancel => world.command(unit, Command::Cancel),
+        StepAction::Move(point) => world.command(unit, Command::Move(point)),
+        StepAction::Stop => world.command(unit, Command::Stop),
+        StepAction::Select => world.command(unit, Command::Target(other)),
+        StepAction::Attack => {
             world.command(unit, Command::Target(other))?;
             world.command(unit, Command::AutoAttack(other.is_some()))
         }
-        Deed::Order(kind) => world.command(unit, Command::Order(companion, order(kind, other)?)),
-        Deed::Gambits(ref gambits) => {
+        StepAction::Order(kind) => {
+            world.command(unit, Command::Order(companion, order(kind, other)?))
+        }
+        StepAction::Gambits(ref gambits) => {
             world.command(unit, Command::SetGambits(companion, gambits.clone()))
         }
-        Deed::Teleport(point) => world.change(unit, Change::Teleport(point)),
-        Deed::Health(health) => world.change(unit, Change::Health(health)),
-        Deed::Resources(ref amounts) => amounts
+        StepAction::Teleport(point) => world.change(unit, Change::Teleport(point)),
+        StepAction::Health(health) => world.change(unit, Change::Health(health)),
+        StepAction::Resources(ref amounts) => amounts
             .iter()
             .try_for_each(|&(id, amount)| world.change(unit, Change::Resource(id, amount))),
-        Deed::Damage(amount) => world.change(unit, Change::Damage(amount, other)),
-        Deed::Heal(amount) => world.change(unit, Change::Heal(amount, other)),
-        Deed::Aura(aura) => world.change(unit, Change::Aura(aura, other)),
-        Deed::RemoveAura(aura) => world.change(unit, Change::RemoveAura(aura)),
-        Deed::Threat(ref entries) => entries.iter().try_for_each(|(name, points)| {
+        StepAction::Damage(amount) => world.change(unit, Change::Damage(amount, other)),
+        StepAction::Heal(amount) => world.change(unit, Change::Heal(amount, other)),
+        StepAction::Aura(aura) => world.change(unit, Change::Aura(aura, other)),
+        StepAction::RemoveAura(aura) => world.change(unit, Change::RemoveAura(aura)),
+        StepAction::Threat(ref entries) => entries.iter().try_for_each(|(name, points)| {
             world.change(unit, Change::Threat(find(world, name)?, *points))
         }),
-        Deed::Revive => world.change(unit, Change::Revive),
-        Deed::Despawn => world.change(unit, Change::Despawn),
-        Deed::Faction(faction) => world.realign(Politics::Faction(team, faction)),
-        Deed::Ally => world.realign(
+        StepAction::Revive => world.change(unit, Change::Revive),
+        StepAction::Despawn => world.change(unit, Change::Despawn),
+        StepAction::Faction(faction) => world.realign(Politics::Faction(team, faction)),
+        StepAction::Ally => world.realign(
             other.map_or(Politics::BreakAlliance(team), |main| Politics::AllyWithUnit(team, main)),
         ),
-        Deed::Spawn(_) | Deed::Relation(_) => Ok(()),
+        StepAction::Spawn(_) | StepAction::Relation(_) => Ok(()),
     }
 }
 

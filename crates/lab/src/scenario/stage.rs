@@ -1,7 +1,7 @@
 //! A test under way: its world, and every event so far.
 
 use holdthreat_engine::{Content, Millis, World};
-use holdthreat_replay::roster::Roster;
+use holdthreat_replay::unit_names::UnitNames;
 use serde_json::{Map, Value, json};
 
 use crate::fight::MAX_WORK;
@@ -16,7 +16,7 @@ const MAX_EVENTS: usize = 300_000;
 
 pub(super) struct Stage {
     pub(super) world: World,
-    pub(super) roster: Roster,
+    pub(super) unit_names: UnitNames,
     pub(super) log: Vec<Record>,
 }
 
@@ -31,16 +31,16 @@ pub(super) struct Finding {
 
 impl Stage {
     pub(super) fn new(content: &Content, seed: u64) -> Self {
-        Self { world: World::new(content, seed), roster: Roster::default(), log: Vec::new() }
+        Self { world: World::new(content, seed), unit_names: UnitNames::default(), log: Vec::new() }
     }
 
     /// Lets time pass to `time`, or until `stop`. False if the content ran away.
     pub(super) fn run_to(&mut self, time: Millis, stop: impl Fn(&World) -> bool) -> bool {
         while self.world.work() <= MAX_WORK && self.log.len() <= MAX_EVENTS {
             self.world.advance_to_event((time - self.world.now()).min(self.world.content().step()));
-            self.roster.meet(&self.world, self.world.events());
+            self.unit_names.add_spawned(&self.world, self.world.events());
             for event in self.world.events() {
-                let fields = self.roster.happening(&self.world, event).0.into_iter();
+                let fields = self.unit_names.named_event(&self.world, event).0.into_iter();
                 self.log.push(fields.map(|(name, value)| (name.into(), json!(value))).collect());
             }
             if self.world.now() >= time || stop(&self.world) {

@@ -5,17 +5,17 @@ use std::collections::VecDeque;
 use holdthreat_engine::{Content, Event, EventKind, Millis};
 
 use super::phrases::{line, seconds};
-use crate::roster::Roster;
 use crate::scene::{Mark, Section};
+use crate::unit_names::UnitNames;
 
 /// How far back a recap goes, and the most blows that it lists.
 const RECAP: (Millis, usize) = (10_000, 20);
 
 /// The latest changes to one unit's health.
 #[derive(Debug, Default)]
-pub(super) struct Blows(VecDeque<Event>);
+pub(super) struct HealthLog(VecDeque<Event>);
 
-impl Blows {
+impl HealthLog {
     pub(super) fn add(&mut self, event: Event) {
         self.0.push_back(event);
         while self.0.front().is_some_and(|first| first.at < event.at - RECAP.0) {
@@ -24,8 +24,14 @@ impl Blows {
     }
 
     /// What led to `death`, the last blow first. The next life starts with a clean slate.
-    pub(super) fn recap(&mut self, content: &Content, roster: &Roster, death: &Event) -> Section {
-        let cause = |source, by| format!("{}'s {}", roster.name(source), content.origin_name(by));
+    pub(super) fn recap(
+        &mut self,
+        content: &Content,
+        unit_names: &UnitNames,
+        death: &Event,
+    ) -> Section {
+        let cause =
+            |source, by| format!("{}'s {}", unit_names.name(source), content.origin_name(by));
         let extra = |amount: i64, what| {
             if amount > 0 { format!(", {amount} {what}") } else { String::new() }
         };

@@ -3,13 +3,13 @@
 use holdthreat_engine::{Content, Explanation, Hitch, Refusal, Snag, UnitView, Verdict};
 
 use super::phrases::{line, listed, seconds};
-use crate::roster::Roster;
 use crate::scene::{Line, Mark};
+use crate::unit_names::UnitNames;
 
 /// A line for each gambit that a thought weighed, and whether one of them cast something.
 pub(super) fn weighed(
     content: &Content,
-    roster: &Roster,
+    unit_names: &UnitNames,
     unit: UnitView,
     thought: &Explanation,
 ) -> (bool, Vec<Line>) {
@@ -18,14 +18,14 @@ pub(super) fn weighed(
         let text = format!("{}. {text}", verdict.line + 1);
         match verdict.cast {
             _ if !verdict.ran => {
-                line(Mark::Skipped, text, snags(content, roster, unit, thought, &verdict.snags))
+                line(Mark::Skipped, text, snags(content, unit_names, unit, thought, &verdict.snags))
             }
             None => line(Mark::Ran, text, "it applies"),
             Some(cast) => {
                 let on = cast
                     .target
                     .filter(|&id| id != unit.id())
-                    .map(|id| format!(" on {}", roster.name(id)));
+                    .map(|id| format!(" on {}", unit_names.name(id)));
                 let scored = thought
                     .scores
                     .iter()
@@ -45,7 +45,7 @@ pub(super) fn weighed(
 /// Each distinct hitch, with the candidates that met it.
 fn snags(
     content: &Content,
-    roster: &Roster,
+    unit_names: &UnitNames,
     unit: UnitView,
     thought: &Explanation,
     snags: &[Snag],
@@ -65,7 +65,7 @@ fn snags(
             other => (format!("{other:?}"), None),
         };
         let value = value.map(|value| format!(" ({value})")).unwrap_or_default();
-        let candidate = snag.candidate.map(|id| format!("{}{value}", roster.name(id)));
+        let candidate = snag.candidate.map(|id| format!("{}{value}", unit_names.name(id)));
         match groups.iter_mut().find(|group| group.0 == hitch) {
             Some(group) => group.1.extend(candidate),
             None => groups.push((hitch, candidate.into_iter().collect())),

@@ -12,19 +12,19 @@ use holdthreat_engine::{
 };
 use phrases::{line, listed, seconds, section};
 
-use crate::camera::{ground, hundredths, place};
-use crate::roster::Roster;
 use crate::scene::{Line, Mark, Mind, MindPatch, Name, Steering, Triage};
+use crate::snapshot::{ground, hundredths, place};
+use crate::unit_names::UnitNames;
 
 /// Follows a world step by step, and keeps what there is to say of each unit.
 #[derive(Debug, Default)]
-pub(crate) struct Narrator(BTreeMap<UnitId, Subject>);
+pub(crate) struct Narrator(BTreeMap<UnitId, UnitReasons>);
 
 #[derive(Debug, Default)]
-struct Subject {
+struct UnitReasons {
     mind: Mind,
     told: Option<Mind>,
-    blows: death::Blows,
+    health_log: death::HealthLog,
     motive: Option<Motive>,
     holding: Option<Scruple>,
     /// When its threat table last changed its target, and why.
@@ -35,7 +35,11 @@ struct Subject {
 
 impl Narrator {
     /// What has changed in the step that `world` has just run.
-    pub(crate) fn observe(&mut self, world: &World, roster: &Roster) -> Vec<(Name, MindPatch)> {
+    pub(crate) fn observe(
+        &mut self,
+        world: &World,
+        unit_names: &UnitNames,
+    ) -> Vec<(Name, MindPatch)> {
         if !world.is_explaining() {
             return Vec::new();
         }
@@ -43,10 +47,11 @@ impl Narrator {
             match event.kind {
                 EventKind::Damage { target: unit, .. }
                 | EventKind::Healed { target: unit, .. }
-                | EventKind::HealthChanged { unit, .. } => self.of(unit).blows.add(*event),
+                | EventKind::HealthChanged { unit, .. } => self.of(unit).health_log.add(*event),
                 EventKind::Died { unit, .. } => {
                     let subject = self.of(unit);
-                    subject.mind.death = Some(subject.blows.recap(world.content(), roster, event));
+                    subject.mind.death =
+                        Some(subject.health_log.recap(world.content(), unit_names, event));
                 }
                 EventKind::Reset { unit, health, .. } => {
                     self.of(unit).reset = Some((event.at, health))
@@ -60,25 +65,34 @@ impl Narrator {
         }
         for thought in world.explanations() {
             if let Some(unit) = world.unit(thought.unit) {
-                self.of(thought.unit).hear(world, roster, unit, thought);
+                self.of(thought.unit).hear(world, unit_names, unit, thought);
             }
         }
         self.0.retain(|&id, _| world.unit(id).is_some());
         let tell = |unit: UnitView| {
-            Some((roster.name(unit.id()).clone(), self.of(unit.id()).tell(world, roster, unit)?))
+            Some((
+                unit_names.name(unit.id()).clone(),
+                self.of(unit.id()).tell(world, unit_names, unit)?,
+            ))
         };
         world.units().filter_map(tell).collect()
     }
 
-    fn of(&mut self, unit: UnitId) -> &mut Subject {
+    fn of(&mut self, unit: UnitId) -> &mut UnitReasons {
         self.0.entry(unit).or_default()
     }
 }
 
-impl Subject {
-    fn hear(&mut self, world: &World, roster: &Roster, unit: UnitView, thought: &Explanation) {
+impl UnitReasons {
+    fn hear(
+        &mut self,
+        world: &World,
+        unit_names: &UnitNames,
+        unit: UnitView,
+        thought: &Explanation,
+    ) {
         (self.motive, self.holding) = (Some(thought.motive), thought.holding);
-        let (ran, lines) = gambits::weighed(world.content(), roster, unit, thought);
+        let (ran, lines) = gambits::weighed(world.content(), unit_names, unit, thought);
         self.mind.idle = None;
         if ran {
             self.mind.ran =
@@ -91,19 +105,22 @@ impl Subject {
                 section("Why nothing is cast now", lines)
             };
         }
-        self.mind.triage = triage(world, roster, thought);
+        self.mind.triage = triage(world, unit_names, thought);
         self.mind.steering = steering(&thought.steering);
-        self.mind.movement =
-            section("Movement", movement(world, roster, &thought.steering).into_iter().collect());
+        self.mind.movement = section(
+            "Movement",
+            movement(world, unit_names, &thought.steering).into_iter().collect(),
+        );
     }
 
-    fn tell(&mut self, world: &World, roster: &Roster, unit: UnitView) -> Option<MindPatch> {
+    fn tell(&mut self, world: &World, unit_names: &UnitNames, unit: UnitView) -> Option<MindPatch> {
         if !self.mind.gambits.iter().eq(unit.gambits().lines()) {
             self.mind.gambits = unit.gambits().lines().map(String::from).collect();
         }
-        self.mind.target = section("Target", self.target(roster, unit)).filter(|_| unit.is_alive());
+        self.mind.target =
+            section("Target", self.target(unit_names, unit)).filter(|_| unit.is_alive());
         self.mind.hostility =
-            section("Hostility", hostility(roster, unit)).filter(|_| unit.is_alive());
+            section("Hostility", hostility(unit_names, unit)).filter(|_| unit.is_alive());
         let helpless = helpless(world, unit);
         if !unit.is_alive() || helpless.is_some() {
             let idle = helpless.and_then(|line| section("It cannot act", vec![line]));
@@ -115,7 +132,7 @@ impl Subject {
         Some(patch)
     }
 
-    fn target(&self, roster: &Roster, unit: UnitView) -> Vec<Line> {
+    fn target(&self, unit_names: &UnitNames, unit: UnitView) -> Vec<Line> {
         let Some(target) = unit.target() else {
             let motive = self
                 .motive
@@ -149,18 +166,19 @@ impl Subject {
         };
         let holding =
             self.holding.map(|scruple| line(Mark::Skipped, "It holds its attacks", scruple));
-        [line(Mark::Plain, roster.name(target), why)].into_iter().chain(holding).collect()
+        [line(Mark::Plain, unit_names.name(target), why)].into_iter().chain(holding).collect()
     }
 }
 
 /// Its stance, and then its opponents: those of one cause and moment together.
-fn hostility(roster: &Roster, unit: UnitView) -> Vec<Line> {
+fn hostility(unit_names: &UnitNames, unit: UnitView) -> Vec<Line> {
     let stance = unit.stance().map(|stance| line(Mark::Plain, format!("It is {stance}"), ""));
     let opponents: Vec<_> = unit.opponents().collect();
     let groups =
         opponents.chunk_by(|a, b| (a.cause, a.since, a.found) == (b.cause, b.since, b.found));
     let lines = groups.map(|group| {
-        let (names, first) = (group.iter().map(|foe| roster.name(foe.id).to_string()), group[0]);
+        let (names, first) =
+            (group.iter().map(|foe| unit_names.name(foe.id).to_string()), group[0]);
         let lost = if first.found { "" } else { "; it does not know where to look" };
         line(
             Mark::Plain,
@@ -174,14 +192,14 @@ fn hostility(roster: &Roster, unit: UnitView) -> Vec<Line> {
 /// Nothing for a unit that is content where it is.
 fn movement(
     world: &World,
-    roster: &Roster,
+    unit_names: &UnitNames,
     steering: &holdthreat_engine::Steering,
 ) -> Option<Line> {
     let feared = world.zones().filter(|zone| steering.hazards.contains(&zone.footprint));
     let feared = listed(
         feared
             .map(|zone| {
-                format!("{}'s {}", roster.name(zone.source), world.content().name(zone.ability))
+                format!("{}'s {}", unit_names.name(zone.source), world.content().name(zone.ability))
             })
             .collect(),
     );
@@ -214,12 +232,12 @@ fn helpless(world: &World, unit: UnitView) -> Option<Line> {
     })
 }
 
-fn triage(world: &World, roster: &Roster, thought: &Explanation) -> Option<Triage> {
+fn triage(world: &World, unit_names: &UnitNames, thought: &Explanation) -> Option<Triage> {
     let allies = || thought.scores.chunk_by(|a, b| a.ally == b.ally);
     let thousandths = |score: f64| ((score * 1000.0).round() / 1000.0) as f32;
     let row = |scores: &[holdthreat_engine::Score]| {
         (
-            roster.name(scores[0].ally).clone(),
+            unit_names.name(scores[0].ally).clone(),
             scores.iter().map(|one| thousandths(one.score)).collect(),
         )
     };

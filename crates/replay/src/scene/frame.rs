@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::Name;
-use super::happening::Happening;
 use super::input::Input;
 use super::mind::MindPatch;
-use super::stage::{Ground, Stage};
+use super::named_event::NamedEvent;
+use super::stage::{PlacedShape, Stage};
 use super::unit::UnitPatch;
 
 /// The version of the recordings that this build writes.
@@ -50,7 +50,7 @@ described! {
         /// What happened in it.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         #[cfg_attr(feature = "typescript", ts(type = "Array<Happening>"))]
-        pub events: Vec<Happening>,
+        pub events: Vec<NamedEvent>,
         /// The units that came or changed.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub units: Vec<(Name, UnitPatch)>,
@@ -77,7 +77,7 @@ described! {
         /// Of what ability.
         pub ability: Name,
         /// The ground that it covers.
-        pub ground: Ground,
+        pub ground: PlacedShape,
         /// When it appeared.
         pub since_ms: i64,
         /// When it first strikes.
@@ -89,9 +89,9 @@ described! {
 
 impl Frame {
     /// Whether nothing went in, happened or changed.
-    pub fn is_still(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         let changes = self.units.len() + self.gone.len() + self.minds.len();
-        let noes = self.level.as_ref().map_or(0, BTreeSet::len);
-        self.inputs.len() + noes + self.events.len() + changes == 0 && self.zones.is_none()
+        let false_answers = self.level.as_ref().map_or(0, BTreeSet::len);
+        self.inputs.len() + false_answers + self.events.len() + changes == 0 && self.zones.is_none()
     }
 }

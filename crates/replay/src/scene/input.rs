@@ -14,7 +14,7 @@ described! {
         pub unit: Option<Name>,
         /// What.
         #[serde(flatten)]
-        pub deed: Deed,
+        pub kind: InputKind,
         /// If it was done on a game's own level: digests of the questions answered no.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub level: Option<BTreeSet<Name>>,
@@ -22,19 +22,20 @@ described! {
 
     /// A unit's own doing, or the host's. Only the first may come from a client.
     #[serde(untagged)]
-    pub enum Deed {
+    pub enum InputKind {
         /// A command.
         Action(Action),
         /// A change.
-        Decree(Decree),
+        UnitChange(UnitChange),
         /// Something done to the whole world.
-        Edict(Edict),
+        WorldChange(WorldChange),
     }
 
     /// What the host did to the whole world, by name. A team that it added is `team#N`.
     #[serde(tag = "world", rename_all = "snake_case")]
     #[cfg_attr(feature = "typescript", ts(optional_fields = nullable))]
-    pub enum Edict {
+    #[cfg_attr(feature = "typescript", ts(rename = "Edict"))]
+    pub enum WorldChange {
         /// Adds a unit.
         Spawn {
             /// Its kind.
@@ -100,7 +101,8 @@ described! {
 
     /// A change by the host, by name.
     #[serde(tag = "change", content = "with", rename_all = "snake_case")]
-    pub enum Decree {
+    #[cfg_attr(feature = "typescript", ts(rename = "Decree"))]
+    pub enum UnitChange {
         /// Moves the unit at once.
         Teleport(Spot),
         /// Tells where the game has moved it.

@@ -1,7 +1,7 @@
 //! What a unit is thinking. The words are stored as they were told, so that the page and the
 //! terminal say the same, and an old recording needs none of today's rules.
 
-use super::stage::Ground;
+use super::stage::PlacedShape;
 use super::{Name, Place};
 
 patchable! {
@@ -85,7 +85,7 @@ described! {
     /// How a unit rated the ground around it.
     pub struct Steering {
         /// The dangerous ground that it has noticed.
-        pub hazards: Vec<Ground>,
+        pub hazards: Vec<PlacedShape>,
         /// The danger in sixteen directions, anticlockwise from east: `null` where a wall blocks.
         pub danger: Vec<Option<f32>>,
         /// Where it would like to stand.

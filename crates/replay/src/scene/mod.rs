@@ -47,16 +47,16 @@ macro_rules! patchable {
 }
 
 mod frame;
-mod happening;
 mod input;
 mod mind;
+mod named_event;
 mod stage;
 mod unit;
 
 pub use frame::*;
-pub use happening::*;
 pub use input::*;
 pub use mind::*;
+pub use named_event::*;
 pub use stage::*;
 pub use unit::*;
 

@@ -73,7 +73,8 @@ described! {
     }
 
     /// A shape laid on the ground.
-    pub struct Ground {
+    #[cfg_attr(feature = "typescript", ts(rename = "Ground"))]
+    pub struct PlacedShape {
         /// Its outline.
         pub shape: Shape,
         /// Its centre, or where a cone or a line starts.

@@ -22,7 +22,7 @@ use crate::protocol::{
     self, Answer, ClientMessage, Closing, Denial, Join, Objection, Request, RoomRequest,
     ServerMessage,
 };
-use crate::room::{Identity, Visitor};
+use crate::room::{Identity, JoinRequest};
 use crate::wire::{Errand, Mail, Wire};
 
 /// How long a client has to answer the closing of its connection.
@@ -119,7 +119,7 @@ impl Connection {
             let Request::Room(RoomRequest::Join(join)) = request? else {
                 return Err(Objection::JoinFirst.into());
             };
-            let identity = vet(&join, key)?;
+            let identity = compile_within_limits(&join, key)?;
             tracing::Span::current()
                 .record("room", &join.room)
                 .record("player", identity.name.as_str());
@@ -128,7 +128,14 @@ impl Connection {
             let secret = format!("{:032x}", u128::from_le_bytes(secret));
             Ok::<_, Denial>(
                 lobby
-                    .admit(Visitor { seq, join, identity, wire: self.wire.clone(), codec, secret })
+                    .admit(JoinRequest {
+                        seq,
+                        join,
+                        identity,
+                        wire: self.wire.clone(),
+                        codec,
+                        secret,
+                    })
                     .await?,
             )
         };
@@ -232,7 +239,7 @@ fn fault(error: &axum::Error) -> End {
 }
 
 /// Who is joining, if the join is in order.
-fn vet(join: &Join, key: Option<&Key>) -> Result<Identity, Denial> {
+fn compile_within_limits(join: &Join, key: Option<&Key>) -> Result<Identity, Denial> {
     if join.protocol != protocol::VERSION {
         return Err(Objection::Protocol.into());
     }

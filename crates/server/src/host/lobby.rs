@@ -11,7 +11,7 @@ use tokio::time::Instant;
 
 use crate::limits;
 use crate::protocol::{self, Closing, Directory, Listing, Objection, Offer};
-use crate::room::{Bill, House, Overwork, Room, Visitor};
+use crate::room::{HostedEncounter, JoinRequest, Room, SharedSettings, WorkLimitExceeded};
 
 /// Rooms start on multiples of this, so that many step together. Waking a thread, and bringing the
 /// code back into its cache, costs more than the step of one room.
@@ -26,7 +26,7 @@ pub(super) enum Phase {
     Stopping,
 }
 
-type Knock = (Visitor, oneshot::Sender<Result<(), Objection>>);
+type Knock = (JoinRequest, oneshot::Sender<Result<(), Objection>>);
 
 struct Door {
     knocks: mpsc::Sender<Knock>,
@@ -34,8 +34,8 @@ struct Door {
 }
 
 pub(super) struct Lobby {
-    bills: Vec<Arc<Bill>>,
-    house: Arc<House>,
+    hosted_encounters: Vec<Arc<HostedEncounter>>,
+    shared: Arc<SharedSettings>,
     max_rooms: usize,
     opened: Instant,
     doors: Mutex<BTreeMap<Name, Door>>,
@@ -45,11 +45,15 @@ pub(super) struct Lobby {
 }
 
 impl Lobby {
-    pub(super) fn new(bills: Vec<Arc<Bill>>, house: House, max_rooms: usize) -> Self {
+    pub(super) fn new(
+        hosted_encounters: Vec<Arc<HostedEncounter>>,
+        shared: SharedSettings,
+        max_rooms: usize,
+    ) -> Self {
         let (phase, open) = (watch::Sender::new(Phase::Serving), watch::Sender::new(0));
         Self {
-            bills,
-            house: house.into(),
+            hosted_encounters,
+            shared: shared.into(),
             max_rooms,
             opened: Instant::now(),
             doors: Mutex::default(),
@@ -59,10 +63,10 @@ impl Lobby {
     }
 
     pub(super) fn directory(&self) -> Directory {
-        let encounter = |bill: &Arc<Bill>| Offer {
-            name: bill.name.clone(),
-            about: bill.content.about().into(),
-            seats: bill.seats.clone(),
+        let encounter = |hosted: &Arc<HostedEncounter>| Offer {
+            name: hosted.name.clone(),
+            about: hosted.content.about().into(),
+            seats: hosted.seats.clone(),
         };
         let rooms = self
             .doors()
@@ -72,13 +76,13 @@ impl Lobby {
             .collect();
         Directory {
             protocol: protocol::VERSION,
-            encounters: self.bills.iter().map(encounter).collect(),
+            encounters: self.hosted_encounters.iter().map(encounter).collect(),
             rooms,
         }
     }
 
     /// Seats a visitor in its room, which is opened if need be.
-    pub(super) async fn admit(self: &Arc<Self>, visitor: Visitor) -> Result<(), Objection> {
+    pub(super) async fn admit(self: &Arc<Self>, visitor: JoinRequest) -> Result<(), Objection> {
         let (answer, answered) = oneshot::channel();
         {
             let (mut doors, resumes) = (self.doors(), visitor.join.resume.is_some());
@@ -100,15 +104,18 @@ impl Lobby {
     fn open(
         self: &Arc<Self>,
         doors: &mut BTreeMap<Name, Door>,
-        visitor: Visitor,
+        visitor: JoinRequest,
     ) -> Result<(), Objection> {
         let wanted = visitor.join.encounter.as_ref();
-        let bill = self.bills.iter().find(|bill| wanted.is_none_or(|name| bill.name == name));
+        let hosted = self
+            .hosted_encounters
+            .iter()
+            .find(|hosted| wanted.is_none_or(|name| hosted.name == name));
         let name = Name::from(&visitor.join.room);
         let mut room = Room::new(
             name.clone(),
-            bill.ok_or(Objection::UnknownEncounter)?.clone(),
-            self.house.clone(),
+            hosted.ok_or(Objection::UnknownEncounter)?.clone(),
+            self.shared.clone(),
         );
         room.admit(visitor)?;
         let (knocks, door) = mpsc::channel(limits::DOORSTEP);
@@ -122,7 +129,7 @@ impl Lobby {
     async fn supervise(
         self: Arc<Self>,
         name: Name,
-        room: impl Future<Output = Result<(), Overwork>> + Send + 'static,
+        room: impl Future<Output = Result<(), WorkLimitExceeded>> + Send + 'static,
     ) {
         let error = match tokio::spawn(room).await {
             Ok(Ok(())) => return tracing::info!(room = %name, "room closed"),
@@ -130,7 +137,7 @@ impl Lobby {
             Err(panic) => panic.to_string(),
         };
         tracing::error!(room = %name, error, "room failed");
-        self.house.metrics.room_failures.inc();
+        self.shared.metrics.room_failures.inc();
         self.remove(&mut self.doors(), &name);
     }
 
@@ -138,13 +145,13 @@ impl Lobby {
         self: Arc<Self>,
         mut room: Room,
         mut door: mpsc::Receiver<Knock>,
-    ) -> Result<(), Overwork> {
+    ) -> Result<(), WorkLimitExceeded> {
         let (mut deadline, mut listing) = (self.next_beat(), room.listing().clone());
         let mut timer = std::pin::pin!(tokio::time::sleep_until(deadline));
         loop {
             timer.as_mut().await;
             let (now, phase) = (Instant::now(), *self.phase.borrow());
-            self.house.metrics.step_lateness_seconds.observe((now - deadline).as_secs_f64());
+            self.shared.metrics.step_lateness_seconds.observe((now - deadline).as_secs_f64());
             while let Ok((visitor, answer)) = door.try_recv() {
                 answer.send(room.admit(visitor)).ok();
             }
@@ -184,7 +191,7 @@ impl Lobby {
     }
 
     fn count(&self, doors: &BTreeMap<Name, Door>) {
-        self.house.metrics.rooms.set(doors.len() as i64);
+        self.shared.metrics.rooms.set(doors.len() as i64);
         self.open.send_replace(doors.len());
     }
 
@@ -213,9 +220,13 @@ mod tests {
 
     #[tokio::test]
     async fn a_room_that_panics_is_counted_and_freed_alone() {
-        let house =
-            House { metrics: Metrics::new().into(), spool: None, hold: limits::PING, seed: None };
-        let lobby = Arc::new(Lobby::new(Vec::new(), house, 9));
+        let shared = SharedSettings {
+            metrics: Metrics::new().into(),
+            recording_writer: None,
+            hold: limits::PING,
+            seed: None,
+        };
+        let lobby = Arc::new(Lobby::new(Vec::new(), shared, 9));
         for name in ["doomed", "sound"].map(Name::from) {
             let (encounter, state, seats) = Default::default();
             let listing =
@@ -225,6 +236,6 @@ mod tests {
         }
         lobby.clone().supervise("doomed".into(), async { panic!("a bug") }).await;
         assert_eq!(lobby.doors().keys().collect::<Vec<_>>(), ["sound"]);
-        assert_eq!(lobby.house.metrics.room_failures.get(), 1);
+        assert_eq!(lobby.shared.metrics.room_failures.get(), 1);
     }
 }

@@ -24,7 +24,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::access::Key;
 use crate::metrics::Metrics;
-use crate::room::{Bill, House, Spool};
+use crate::room::{HostedEncounter, RecordingWriter, SharedSettings};
 
 /// How long the last connections have to hear that the server has stopped.
 const LAST_WORDS: Duration = Duration::from_secs(3);
@@ -44,17 +44,21 @@ impl Server {
     /// Starts to host some encounters, each under a name. A new room plays the first, unless its
     /// first player asks for another.
     pub fn start(encounters: &[(String, Content)], settings: Settings) -> Result<Self, ServeError> {
-        let (origins, bills, metrics) =
-            (settings.checked_origins()?, bills(encounters)?, Arc::new(Metrics::new()));
-        let spool = settings.recordings.as_ref().map(|folder| {
-            Spool::start(folder.clone())
+        let (origins, hosted_encounters, metrics) =
+            (settings.checked_origins()?, hosted_encounters(encounters)?, Arc::new(Metrics::new()));
+        let recording_writer = settings.recordings.as_ref().map(|folder| {
+            RecordingWriter::start(folder.clone())
                 .map_err(|error| ServeError::Recordings(folder.clone(), error))
         });
-        let (spool, recordings) = spool.transpose()?.unzip();
-        let house =
-            House { metrics: metrics.clone(), spool, hold: settings.hold, seed: settings.seed };
+        let (recording_writer, recordings) = recording_writer.transpose()?.unzip();
+        let shared = SharedSettings {
+            metrics: metrics.clone(),
+            recording_writer,
+            hold: settings.hold,
+            seed: settings.seed,
+        };
         let front = Arc::new(Front {
-            lobby: Lobby::new(bills, house, settings.max_rooms).into(),
+            lobby: Lobby::new(hosted_encounters, shared, settings.max_rooms).into(),
             gate: Gate::new(
                 settings.max_connections,
                 settings.max_connections_per_address,
@@ -124,18 +128,20 @@ impl Server {
     }
 }
 
-fn bills(encounters: &[(String, Content)]) -> Result<Vec<Arc<Bill>>, ServeError> {
-    let mut bills: Vec<Arc<Bill>> = Vec::new();
+fn hosted_encounters(
+    encounters: &[(String, Content)],
+) -> Result<Vec<Arc<HostedEncounter>>, ServeError> {
+    let mut hosted_encounters: Vec<Arc<HostedEncounter>> = Vec::new();
     for (name, content) in encounters {
-        let bill = Bill::new(name, content.clone());
-        if bill.seats.is_empty() {
+        let hosted = HostedEncounter::new(name, content.clone());
+        if hosted.seats.is_empty() {
             return Err(ServeError::NoSeats(name.clone()));
-        } else if bills.iter().any(|other| other.name == name) {
+        } else if hosted_encounters.iter().any(|other| other.name == name) {
             return Err(ServeError::Twice(name.clone()));
         }
-        bills.push(bill.into());
+        hosted_encounters.push(hosted.into());
     }
-    if bills.is_empty() { Err(ServeError::Nothing) } else { Ok(bills) }
+    if hosted_encounters.is_empty() { Err(ServeError::Nothing) } else { Ok(hosted_encounters) }
 }
 
 fn advance(lobby: &Lobby, to: Phase) {

@@ -4,24 +4,24 @@ use std::sync::Arc;
 
 use holdthreat_engine::{Change, Command, Content, Millis, Refusal, UnitId, Word, World};
 use holdthreat_replay::Recorder;
-use holdthreat_replay::camera;
-use holdthreat_replay::roster::Roster;
 use holdthreat_replay::scene::{Name, Stage};
+use holdthreat_replay::snapshot;
+use holdthreat_replay::unit_names::UnitNames;
 
-use super::spool::Reel;
+use super::recording_writer::RecordingFile;
 use crate::limits;
 use crate::metrics::Metrics;
 use crate::protocol::SeatListing;
 
 /// An encounter that the server hosts, with what is the same in all its rooms.
-pub(crate) struct Bill {
+pub(crate) struct HostedEncounter {
     pub(crate) name: Name,
     pub(crate) content: Content,
     pub(crate) stage: Arc<Stage>,
     pub(crate) seats: Vec<SeatListing>,
 }
 
-impl Bill {
+impl HostedEncounter {
     pub(crate) fn new(name: &str, content: Content) -> Self {
         let world = World::new(&content, 0);
         let seats = world.units().filter(|unit| unit.is_hero()).map(|hero| SeatListing {
@@ -34,7 +34,7 @@ impl Bill {
         });
         Self {
             name: name.into(),
-            stage: camera::stage(&content).into(),
+            stage: snapshot::stage(&content).into(),
             seats: seats.collect(),
             content,
         }
@@ -44,8 +44,8 @@ impl Bill {
 /// Everything that is done to the world goes through here, and so onto the record.
 pub(super) struct Fight {
     world: World,
-    pub(super) roster: Roster,
-    recorder: Option<Recorder<Reel>>,
+    pub(super) unit_names: UnitNames,
+    recorder: Option<Recorder<RecordingFile>>,
     metrics: Arc<Metrics>,
     /// When the present second of play began, and the work done by then.
     second: (Millis, u64),
@@ -54,21 +54,26 @@ pub(super) struct Fight {
 /// A fight that does more than a room may.
 #[derive(Debug, thiserror::Error)]
 #[error("its fight passed the limit of {} effects and decisions a second", limits::WORK_PER_SECOND)]
-pub(crate) struct Overwork;
+pub(crate) struct WorkLimitExceeded;
 
 impl Fight {
-    pub(super) fn new(bill: &Bill, seed: u64, reel: Option<Reel>, metrics: Arc<Metrics>) -> Self {
-        let (mut world, mut roster) = (World::new(&bill.content, seed), Roster::default());
-        let recorder = reel.and_then(|reel| {
-            Recorder::start(&mut world, &bill.name, reel)
+    pub(super) fn new(
+        hosted: &HostedEncounter,
+        seed: u64,
+        recording_file: Option<RecordingFile>,
+        metrics: Arc<Metrics>,
+    ) -> Self {
+        let (mut world, mut unit_names) = (World::new(&hosted.content, seed), UnitNames::default());
+        let recorder = recording_file.and_then(|recording_file| {
+            Recorder::start(&mut world, &hosted.name, recording_file)
                 .map_err(|error| lost(&metrics, &error))
                 .ok()
         });
         if world.events().is_empty() {
             world.advance(0);
         }
-        roster.meet(&world, world.events());
-        Self { world, roster, recorder, metrics, second: (0, 0) }
+        unit_names.add_spawned(&world, world.events());
+        Self { world, unit_names, recorder, metrics, second: (0, 0) }
     }
 
     pub(super) fn world(&self) -> &World {
@@ -92,7 +97,7 @@ impl Fight {
         };
     }
 
-    pub(super) fn step(&mut self) -> Result<(), Overwork> {
+    pub(super) fn step(&mut self) -> Result<(), WorkLimitExceeded> {
         match self.recorder.as_mut().map(|recorder| recorder.on(&mut self.world).step()) {
             None => _ = self.world.step(),
             Some(Ok(())) if self.world.outcome().is_some() => self.end_recording(),
@@ -102,9 +107,9 @@ impl Fight {
                 self.recorder = None;
             }
         }
-        self.roster.meet(&self.world, self.world.events());
+        self.unit_names.add_spawned(&self.world, self.world.events());
         if self.world.work() - self.second.1 > limits::WORK_PER_SECOND {
-            return Err(Overwork);
+            return Err(WorkLimitExceeded);
         } else if self.world.now() - self.second.0 >= 1000 {
             self.second = (self.world.now(), self.world.work());
         }

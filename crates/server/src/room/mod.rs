@@ -1,30 +1,30 @@
 //! One room: a fight, its seats, and the step that serves them. It never waits for a client.
 
+mod client;
+mod commands;
 mod fight;
-mod link;
-mod news;
-mod orders;
+mod recording_writer;
 mod seats;
-mod sight;
-mod spool;
+mod updates;
 mod view;
+mod visibility;
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use client::Client;
 use fight::Fight;
-pub(crate) use fight::{Bill, Overwork};
+pub(crate) use fight::{HostedEncounter, WorkLimitExceeded};
 use holdthreat_engine::{Gambits, Millis, UnitId, UnitView, Word};
 use holdthreat_replay::scene::Name;
-use link::Link;
 
-use news::{Portraits, Report};
+pub(crate) use recording_writer::RecordingWriter;
 pub(crate) use seats::Identity;
 use seats::{Holder, Presence};
-pub(crate) use spool::Spool;
+use updates::{Report, Snapshots};
 
 use tokio::time::Instant;
-use view::{Bulletin, View};
+use view::{StepUpdates, View};
 
 use crate::codec::Codec;
 use crate::limits;
@@ -40,9 +40,9 @@ use crate::wire::{Mail, Wire};
 const SYNC: Millis = 90;
 
 /// What all the rooms of a server have in common.
-pub(crate) struct House {
+pub(crate) struct SharedSettings {
     pub(crate) metrics: Arc<Metrics>,
-    pub(crate) spool: Option<Spool>,
+    pub(crate) recording_writer: Option<RecordingWriter>,
     /// How long a dropped player's seat is held.
     pub(crate) hold: Duration,
     /// The seed of every fight, if not a random one.
@@ -50,7 +50,7 @@ pub(crate) struct House {
 }
 
 /// Someone at the door.
-pub(crate) struct Visitor {
+pub(crate) struct JoinRequest {
     pub(crate) seq: u32,
     pub(crate) join: Join,
     pub(crate) identity: Identity,
@@ -61,13 +61,13 @@ pub(crate) struct Visitor {
 }
 
 pub(crate) struct Room {
-    house: Arc<House>,
-    bill: Arc<Bill>,
+    shared: Arc<SharedSettings>,
+    hosted: Arc<HostedEncounter>,
     fight: Fight,
     /// The unit and the player of each of the bill's seats.
     heroes: Vec<UnitId>,
     holders: Vec<Option<Holder>>,
-    portraits: Portraits,
+    snapshots: Snapshots,
     listing: Arc<Listing>,
     /// Whether something in the listing has changed.
     outdated: bool,
@@ -77,11 +77,15 @@ pub(crate) struct Room {
 }
 
 impl Room {
-    pub(crate) fn new(name: Name, bill: Arc<Bill>, house: Arc<House>) -> Self {
-        let fight = Fight::new(&bill, 0, None, house.metrics.clone());
-        let (encounter, seats) = (bill.name.clone(), bill.seats.clone());
+    pub(crate) fn new(
+        name: Name,
+        hosted: Arc<HostedEncounter>,
+        shared: Arc<SharedSettings>,
+    ) -> Self {
+        let fight = Fight::new(&hosted, 0, None, shared.metrics.clone());
+        let (encounter, seats) = (hosted.name.clone(), hosted.seats.clone());
         Self {
-            heroes: seats.iter().filter_map(|seat| fight.roster.id(&seat.unit)).collect(),
+            heroes: seats.iter().filter_map(|seat| fight.unit_names.id(&seat.unit)).collect(),
             holders: seats.iter().map(|_| None).collect(),
             listing: Listing {
                 name,
@@ -92,14 +96,14 @@ impl Room {
                 seats,
             }
             .into(),
-            portraits: Portraits::default(),
+            snapshots: Snapshots::default(),
             outdated: false,
             fights: 0,
             started: None,
             closing: false,
             fight,
-            bill,
-            house,
+            hosted,
+            shared,
         }
     }
 
@@ -109,7 +113,7 @@ impl Room {
     }
 
     pub(crate) fn step_time(&self) -> Duration {
-        Duration::from_millis(self.bill.content.step().unsigned_abs())
+        Duration::from_millis(self.hosted.content.step().unsigned_abs())
     }
 
     /// Whether nobody has a seat, not even one that is held.
@@ -129,8 +133,8 @@ impl Room {
 
     pub(crate) fn close(self, why: Closing) {
         for holder in self.holders.into_iter().flatten() {
-            if let Presence::Here(link) = holder.presence {
-                link.wire.close(why);
+            if let Presence::Here(client) = holder.presence {
+                client.wire.close(why);
             }
         }
     }
@@ -138,13 +142,13 @@ impl Room {
     /// Seats a visitor. A refusal changes nothing.
     pub(crate) fn admit(
         &mut self,
-        Visitor { seq, join, identity, wire, codec, secret }: Visitor,
+        JoinRequest { seq, join, identity, wire, codec, secret }: JoinRequest,
     ) -> Result<(), Objection> {
-        if join.encounter.as_ref().is_some_and(|wanted| self.bill.name != wanted) {
+        if join.encounter.as_ref().is_some_and(|wanted| self.hosted.name != wanted) {
             return Err(Objection::OtherEncounter);
         }
-        let place = seats::choose(&self.bill.seats, &self.holders, &join, &identity)?;
-        let (content, seat) = (&self.bill.content, self.bill.seats[place].unit.clone());
+        let place = seats::choose(&self.hosted.seats, &self.holders, &join, &identity)?;
+        let (content, seat) = (&self.hosted.content, self.hosted.seats[place].unit.clone());
         let hero = self.fight.world().unit(self.heroes[place]).ok_or(Objection::UnknownSeat)?;
         let (identity, resume) = match self.holders[place].take() {
             Some(Holder { identity, resume, presence, .. }) => {
@@ -165,7 +169,7 @@ impl Room {
         let welcome = Welcome {
             seq,
             protocol: protocol::VERSION,
-            encounter: self.bill.name.clone(),
+            encounter: self.hosted.name.clone(),
             seat,
             abilities: hero.abilities().iter().map(|&id| content.name(id).into()).collect(),
             attack: content.definitions().kinds[hero.kind()]
@@ -174,17 +178,17 @@ impl Room {
             gambits: mates.map(gambits).collect(),
             resume: resume.clone(),
             sync_ms: self.sync_time(),
-            stage: self.bill.stage.clone(),
+            stage: self.hosted.stage.clone(),
         };
-        let link = Link::open(wire, codec, &ServerMessage::Welcome(welcome));
+        let client = Client::open(wire, codec, &ServerMessage::Welcome(welcome));
         self.holders[place] =
-            Some(Holder { identity, resume, ready: false, presence: Presence::Here(link) });
+            Some(Holder { identity, resume, ready: false, presence: Presence::Here(client) });
         self.hand_over(place, true);
         Ok(())
     }
 
     /// One step: commands in, the world on, frames out.
-    pub(crate) fn step(&mut self, now: Instant) -> Result<(), Overwork> {
+    pub(crate) fn step(&mut self, now: Instant) -> Result<(), WorkLimitExceeded> {
         (0..self.holders.len()).for_each(|place| self.attend(place, now));
         let (mut reports, mut sync) = (Vec::new(), false);
         if self.may_start(now) {
@@ -196,22 +200,26 @@ impl Room {
             self.outdated |= !self.is_running();
             sync = self.fight.world().now() % self.sync_time() == 0;
         }
-        for link in self.holders.iter_mut().flatten().filter_map(Holder::link) {
-            sync |= link.wants_sync();
+        for client in self.holders.iter_mut().flatten().filter_map(Holder::client) {
+            sync |= client.wants_sync();
         }
         if std::mem::take(&mut self.outdated) {
             self.relist();
             sync = true;
         }
         if sync {
-            self.portraits.retake(self.fight.world(), &self.fight.roster);
+            self.snapshots.refresh(self.fight.world(), &self.fight.unit_names);
         }
-        let portraits = sync.then_some(&self.portraits);
-        let bulletin =
-            Bulletin { fight: &self.fight, reports: &reports, portraits, listing: &self.listing };
+        let snapshots = sync.then_some(&self.snapshots);
+        let updates = StepUpdates {
+            fight: &self.fight,
+            reports: &reports,
+            snapshots,
+            listing: &self.listing,
+        };
         for (holder, &hero) in self.holders.iter_mut().zip(&self.heroes) {
-            if let Some(link) = holder.as_mut().and_then(Holder::link) {
-                link.tell(&bulletin, hero, &self.house.metrics);
+            if let Some(client) = holder.as_mut().and_then(Holder::client) {
+                client.tell(&updates, hero, &self.shared.metrics);
             }
         }
         Ok(())
@@ -219,16 +227,16 @@ impl Room {
 
     /// Answers one player, and notes if it has gone.
     fn attend(&mut self, place: usize, now: Instant) {
-        let (running, metrics) = (self.is_running(), &self.house.metrics);
+        let (running, metrics) = (self.is_running(), &self.shared.metrics);
         let Some(holder) = &mut self.holders[place] else { return };
-        let link = match &mut holder.presence {
-            Presence::Here(link) => link,
+        let client = match &mut holder.presence {
+            Presence::Here(client) => client,
             Presence::Away(until) if now < *until => return,
             Presence::Away(_) => return self.vacate(place),
         };
         // With too many answers waiting, commands wait too.
-        for _ in 0..limits::COMMANDS_PER_STEP.min(limits::PENDING - link.answers.len()) {
-            let (seq, request) = match link.wire.take_mail() {
+        for _ in 0..limits::COMMANDS_PER_STEP.min(limits::PENDING - client.answers.len()) {
+            let (seq, request) = match client.wire.take_mail() {
                 Some(Mail::Request(seq, request)) => (seq, request),
                 Some(Mail::Farewell) => return self.vacate(place),
                 Some(Mail::Silence) => return self.hold(place, now),
@@ -236,7 +244,7 @@ impl Room {
             };
             let result = request.and_then(|request| match request {
                 Request::Unit(action) if running => {
-                    orders::carry_out(&mut self.fight, self.heroes[place], &link.view, &action)
+                    commands::execute(&mut self.fight, self.heroes[place], &client.view, &action)
                 }
                 Request::Unit(_) => Err(Objection::NotRunning.into()),
                 Request::Room(RoomRequest::Join(_)) => Err(Objection::AlreadyJoined.into()),
@@ -252,9 +260,9 @@ impl Room {
                 metrics.refusals.get_or_create(&[("refusal", refusal)]).inc();
             }
             metrics.commands.inc();
-            link.answers.push(Answer::new(seq, result));
+            client.answers.push(Answer::new(seq, result));
         }
-        if link.answers.len() == limits::PENDING && link.wire.has_ended() {
+        if client.answers.len() == limits::PENDING && client.wire.has_ended() {
             self.hold(place, now);
         }
     }
@@ -262,15 +270,15 @@ impl Room {
     /// Has the AI hold the seat of a player who has dropped.
     fn hold(&mut self, place: usize, now: Instant) {
         if let Some(holder) = &mut self.holders[place] {
-            tracing::info!(room = %self.listing.name, seat = %self.bill.seats[place].unit, player = %holder.identity.name, "dropped");
-            (holder.presence, holder.ready) = (Presence::Away(now + self.house.hold), false);
+            tracing::info!(room = %self.listing.name, seat = %self.hosted.seats[place].unit, player = %holder.identity.name, "dropped");
+            (holder.presence, holder.ready) = (Presence::Away(now + self.shared.hold), false);
         }
         self.hand_over(place, false);
     }
 
     fn vacate(&mut self, place: usize) {
         if let Some(holder) = self.holders[place].take() {
-            tracing::info!(room = %self.listing.name, seat = %self.bill.seats[place].unit, player = %holder.identity.name, "left");
+            tracing::info!(room = %self.listing.name, seat = %self.hosted.seats[place].unit, player = %holder.identity.name, "left");
         }
         self.hand_over(place, false);
     }
@@ -299,22 +307,28 @@ impl Room {
     fn start(&mut self, now: Instant) {
         let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let seed = self
-            .house
+            .shared
             .seed
             .unwrap_or_else(|| getrandom::u64().unwrap_or(since_epoch.subsec_nanos().into()));
         (self.fights, self.started, self.outdated) = (self.fights + 1, Some(now), true);
         let file =
             format!("{}-{}-{}.jsonl", since_epoch.as_millis(), self.listing.name, self.fights);
-        let reel = self.house.spool.as_ref().map(|spool| spool.reel(&file));
-        tracing::info!(room = %self.listing.name, encounter = %self.bill.name, recording = reel.as_ref().map(|_| file), "fight started");
-        self.house.metrics.fights.inc();
-        (self.fight, self.portraits) =
-            (Fight::new(&self.bill, seed, reel, self.house.metrics.clone()), Portraits::default());
+        let recording_file = self
+            .shared
+            .recording_writer
+            .as_ref()
+            .map(|recording_writer| recording_writer.recording_file(&file));
+        tracing::info!(room = %self.listing.name, encounter = %self.hosted.name, recording = recording_file.as_ref().map(|_| file), "fight started");
+        self.shared.metrics.fights.inc();
+        (self.fight, self.snapshots) = (
+            Fight::new(&self.hosted, seed, recording_file, self.shared.metrics.clone()),
+            Snapshots::default(),
+        );
         for (holder, &hero) in self.holders.iter_mut().zip(&self.heroes) {
             let Some(holder) = holder else { continue };
             holder.ready = false;
-            if let Some(link) = holder.link() {
-                link.view = View::default();
+            if let Some(client) = holder.client() {
+                client.view = View::default();
                 self.fight.hand_over(hero, true);
             }
         }
@@ -322,23 +336,27 @@ impl Room {
 
     fn reports(&self) -> Vec<Report> {
         let world = self.fight.world();
-        world.events().iter().map(|event| Report::of(world, &self.fight.roster, event)).collect()
+        world
+            .events()
+            .iter()
+            .map(|event| Report::of(world, &self.fight.unit_names, event))
+            .collect()
     }
 
     fn relist(&mut self) {
         let undecided = if self.started.is_some() { "running" } else { "waiting" };
         self.listing = Arc::new(Listing {
             name: self.listing.name.clone(),
-            encounter: self.bill.name.clone(),
+            encounter: self.hosted.name.clone(),
             fight: self.fights,
             state: self.fight.world().outcome().map_or(undecided, Word::name).into(),
             closing: self.closing,
-            seats: seats::list(&self.bill.seats, &self.holders),
+            seats: seats::list(&self.hosted.seats, &self.holders),
         });
     }
 
     fn sync_time(&self) -> Millis {
-        let step = self.bill.content.step();
+        let step = self.hosted.content.step();
         ((SYNC + step / 2) / step).max(1) * step
     }
 }

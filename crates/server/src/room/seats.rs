@@ -4,7 +4,7 @@ use holdthreat_replay::scene::Name;
 use subtle::ConstantTimeEq;
 use tokio::time::Instant;
 
-use super::link::Link;
+use super::client::Client;
 use crate::protocol::{Join, Objection, SeatListing};
 
 /// Who is at the other end of a connection.
@@ -26,14 +26,14 @@ pub(super) struct Holder {
 
 #[allow(clippy::large_enum_variant)] // Nearly every player is here.
 pub(super) enum Presence {
-    Here(Link),
+    Here(Client),
     /// Dropped. The seat is held until then.
     Away(Instant),
 }
 
 impl Holder {
-    pub(super) fn link(&mut self) -> Option<&mut Link> {
-        if let Presence::Here(link) = &mut self.presence { Some(link) } else { None }
+    pub(super) fn client(&mut self) -> Option<&mut Client> {
+        if let Presence::Here(client) = &mut self.presence { Some(client) } else { None }
     }
 
     pub(super) fn is_here(&self) -> bool {

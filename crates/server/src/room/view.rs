@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use holdthreat_engine::{Content, Millis, UnitId, UnitView};
-use holdthreat_replay::camera;
-use holdthreat_replay::scene::{Happening, Name, Zone};
+use holdthreat_replay::scene::{Name, NamedEvent, Zone};
+use holdthreat_replay::snapshot;
 
 use super::fight::Fight;
-use super::news::{Portraits, Report};
-use super::sight::Sight;
+use super::updates::{Report, Snapshots};
+use super::visibility::Visibility;
 use crate::limits;
 use crate::protocol::{Answer, Listing, Own, Update};
 
@@ -17,17 +17,17 @@ use crate::protocol::{Answer, Listing, Own, Update};
 const HEARTBEAT: Millis = 900;
 
 /// What a room has to tell after a step.
-pub(super) struct Bulletin<'a> {
+pub(super) struct StepUpdates<'a> {
     pub(super) fight: &'a Fight,
     pub(super) reports: &'a [Report],
     /// The units, if this step is a sync.
-    pub(super) portraits: Option<&'a Portraits>,
+    pub(super) snapshots: Option<&'a Snapshots>,
     pub(super) listing: &'a Arc<Listing>,
 }
 
-impl Bulletin<'_> {
+impl StepUpdates<'_> {
     pub(super) fn is_empty(&self) -> bool {
-        self.reports.is_empty() && self.portraits.is_none()
+        self.reports.is_empty() && self.snapshots.is_none()
     }
 }
 
@@ -41,7 +41,7 @@ pub(super) struct View {
     own: Option<Own>,
     listing: Option<Arc<Listing>>,
     /// The events of others, which wait for the next frame rather than cause one.
-    events: Vec<Arc<Happening>>,
+    events: Vec<Arc<NamedEvent>>,
 }
 
 impl View {
@@ -57,40 +57,40 @@ impl View {
     /// The frame for the player of `unit`, if one is due. It takes the `answers` with it.
     pub(super) fn frame(
         &mut self,
-        bulletin: &Bulletin,
+        updates: &StepUpdates,
         unit: UnitId,
         answers: &mut Vec<Answer>,
     ) -> Option<Update> {
-        let world = bulletin.fight.world();
-        let mut due = !answers.is_empty() || bulletin.portraits.is_some();
+        let world = updates.fight.world();
+        let mut due = !answers.is_empty() || updates.snapshots.is_some();
 
-        let sight = Sight::of(world, unit)?;
-        for report in bulletin.reports.iter().filter(|report| sight.is_in(&report.audience)) {
+        let visibility = Visibility::of(world, unit)?;
+        for report in updates.reports.iter().filter(|report| visibility.is_in(&report.audience)) {
             due |= report.involves.contains(&Some(unit));
             if self.events.len() < limits::PENDING {
-                self.events.push(report.happening.clone());
+                self.events.push(report.event.clone());
             }
         }
-        if !due || (self.is_blank() && bulletin.portraits.is_none()) {
+        if !due || (self.is_blank() && updates.snapshots.is_none()) {
             return None;
         }
         let mut frame = Update {
             reset: self.is_blank(),
             answers: std::mem::take(answers),
             events: std::mem::take(&mut self.events),
-            own: changed(&mut self.own, own(world.content(), sight.me(), world.now())),
+            own: changed(&mut self.own, own(world.content(), visibility.me(), world.now())),
             ..Update::default()
         };
-        if !self.listing.as_ref().is_some_and(|known| Arc::ptr_eq(known, bulletin.listing)) {
-            frame.room = Some(self.listing.insert(bulletin.listing.clone()).clone());
+        if !self.listing.as_ref().is_some_and(|known| Arc::ptr_eq(known, updates.listing)) {
+            frame.room = Some(self.listing.insert(updates.listing.clone()).clone());
         }
-        if let Some(portraits) = bulletin.portraits {
-            self.add_units(&mut frame, &sight, portraits);
+        if let Some(snapshots) = updates.snapshots {
+            self.add_units(&mut frame, &visibility, snapshots);
             let zones = world
                 .zones()
-                .filter(|zone| sight.sees_ground(zone.source, zone.ability, &zone.footprint));
+                .filter(|zone| visibility.sees_ground(zone.source, zone.ability, &zone.footprint));
             let zones: Vec<_> = zones
-                .map(|zone| camera::zone(world.content(), &bulletin.fight.roster, zone))
+                .map(|zone| snapshot::zone(world.content(), &updates.fight.unit_names, zone))
                 .collect();
             frame.zones = (zones != self.zones)
                 .then_some(zones)
@@ -101,22 +101,22 @@ impl View {
             .then(|| Update { ms: *self.told.insert(world.now()), ..frame })
     }
 
-    fn add_units(&mut self, frame: &mut Update, sight: &Sight, portraits: &Portraits) {
+    fn add_units(&mut self, frame: &mut Update, visibility: &Visibility, snapshots: &Snapshots) {
         self.units.retain(|&id, name| {
-            let stays = portraits.0.contains_key(&id) && sight.sees(id, true);
+            let stays = snapshots.0.contains_key(&id) && visibility.sees(id, true);
             frame.gone.extend((!stays).then(|| name.clone()));
             stays
         });
-        for (&id, portrait) in &portraits.0 {
+        for (&id, snapshot) in &snapshots.0 {
             let patch = if self.has(id) {
-                portrait.patch.clone()
-            } else if sight.sees(id, false) {
-                self.units.insert(id, portrait.name.clone());
-                portrait.unit.since(None).map(Arc::new)
+                snapshot.patch.clone()
+            } else if visibility.sees(id, false) {
+                self.units.insert(id, snapshot.name.clone());
+                snapshot.unit.since(None).map(Arc::new)
             } else {
                 None
             };
-            frame.units.extend(patch.map(|patch| (portrait.name.clone(), patch)));
+            frame.units.extend(patch.map(|patch| (snapshot.name.clone(), patch)));
         }
     }
 }
@@ -131,7 +131,7 @@ fn own(content: &Content, me: UnitView, now: Millis) -> Own {
         |&ability| until(me.cooldown(ability)).map(|ready| (content.name(ability).into(), ready));
     Own {
         speed: me.speed(),
-        destination: me.destination().map(camera::place),
+        destination: me.destination().map(snapshot::place),
         attacking: me.is_attacking(),
         queued: me.queued().map(|ability| content.name(ability).into()),
         global_ms: until(me.global_cooldown()),

@@ -4,7 +4,7 @@ use holdthreat_content::{Error, Errors, quote};
 use holdthreat_engine::{Content, KindId};
 use serde::{Deserialize, Serialize};
 
-use super::shelf::Shelf;
+use super::catalog::Catalog;
 
 /// An encounter, a seed, the switches that are on, and the gambits that have been edited.
 #[derive(Deserialize)]
@@ -59,9 +59,9 @@ impl Choice {
         }
     }
 
-    pub(super) fn content(&self, shelf: &Shelf) -> Result<Content, Vec<Problem>> {
+    pub(super) fn content(&self, catalog: &Catalog) -> Result<Content, Vec<Problem>> {
         let unknown = || Problem::plain(format!("there is no encounter `{}` here", self.encounter));
-        let (encounter, settings) = shelf.get(&self.encounter).ok_or_else(unknown)?;
+        let (encounter, settings) = catalog.get(&self.encounter).ok_or_else(unknown)?;
         let mut settings = settings.to_vec();
         let mut content = encounter
             .with_typed(&self.variants, &settings)

@@ -1,18 +1,18 @@
 //! The viewer: plays fights into recordings, for a page that plays them back.
 
+mod catalog;
 mod choice;
 mod routes;
-mod shelf;
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::Path;
 
+use catalog::Catalog;
 use holdthreat_content::Errors;
 use holdthreat_replay::{Reader, Unreadable};
 use routes::{RECORDING_BYTES, Show};
-use shelf::Shelf;
 
 /// The browser viewer, for one person on this machine.
 pub struct Viewer {
@@ -42,8 +42,8 @@ impl Viewer {
         settings: &[String],
         seed: u64,
     ) -> Result<Self, Errors> {
-        let shelf = Shelf::open(encounter, variants, settings, seed)?;
-        Ok(Self { show: Show::Encounters(shelf.into()), notice: None })
+        let catalog = Catalog::open(encounter, variants, settings, seed)?;
+        Ok(Self { show: Show::Encounters(catalog.into()), notice: None })
     }
 
     /// Shows a recording, without simulating.

@@ -17,8 +17,8 @@ use holdthreat_lab::{Batch, RecordError};
 use serde_json::json;
 use tokio::sync::Semaphore;
 
+use super::catalog::Catalog;
 use super::choice::{Choice, Problem};
-use super::shelf::Shelf;
 use crate::{origin, pages};
 
 /// The largest recording that a page is given.
@@ -32,17 +32,17 @@ static PLAYING: Semaphore = Semaphore::const_new(2);
 /// What there is to see.
 #[derive(Clone)]
 pub(super) enum Show {
-    Encounters(Arc<Shelf>),
+    Encounters(Arc<Catalog>),
     Recording(Bytes),
 }
 
 pub(super) fn router(show: Show) -> Router {
     let api = match show {
-        Show::Encounters(shelf) => Router::new()
+        Show::Encounters(catalog) => Router::new()
             .route("/catalogue", get(catalogue))
-            .route("/fight", post(|State(shelf), Json(choice)| play(fight, shelf, choice)))
-            .route("/batch", post(|State(shelf), Json(choice)| play(batch, shelf, choice)))
-            .with_state(shelf),
+            .route("/fight", post(|State(catalog), Json(choice)| play(fight, catalog, choice)))
+            .route("/batch", post(|State(catalog), Json(choice)| play(batch, catalog, choice)))
+            .with_state(catalog),
         Show::Recording(lines) => Router::new()
             .route("/catalogue", get(async || Json(json!(null))))
             .route("/recording", get(async move || recording(lines))),
@@ -67,18 +67,18 @@ async fn admit(welcome: bool, request: Request, next: Next) -> Response {
     }
 }
 
-async fn catalogue(State(shelf): State<Arc<Shelf>>) -> Response {
-    off_thread(move || Json(shelf.catalogue()).into_response()).await
+async fn catalogue(State(catalog): State<Arc<Catalog>>) -> Response {
+    off_thread(move || Json(catalog.catalogue()).into_response()).await
 }
 
-type Job = fn(&Shelf, &Choice) -> Result<Response, Vec<Problem>>;
+type Job = fn(&Catalog, &Choice) -> Result<Response, Vec<Problem>>;
 
 /// Mistakes in gambits are part of editing them, so problems are an answer and not a failure.
-async fn play(job: Job, shelf: Arc<Shelf>, choice: Choice) -> Response {
+async fn play(job: Job, catalog: Arc<Catalog>, choice: Choice) -> Response {
     let turn = PLAYING.acquire().await;
     off_thread(move || {
         let _turn = turn;
-        job(&shelf, &choice)
+        job(&catalog, &choice)
             .unwrap_or_else(|problems| Json(json!({ "problems": problems })).into_response())
     })
     .await
@@ -90,8 +90,8 @@ async fn off_thread(work: impl FnOnce() -> Response + Send + 'static) -> Respons
         .unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }
 
-fn fight(shelf: &Shelf, choice: &Choice) -> Result<Response, Vec<Problem>> {
-    let (content, mut lines) = (choice.content(shelf)?, Capped(Vec::new()));
+fn fight(catalog: &Catalog, choice: &Choice) -> Result<Response, Vec<Problem>> {
+    let (content, mut lines) = (choice.content(catalog)?, Capped(Vec::new()));
     match holdthreat_lab::record(
         &content,
         choice.seed()?,
@@ -110,9 +110,9 @@ fn recording(lines: Bytes) -> Response {
         .into_response()
 }
 
-fn batch(shelf: &Shelf, choice: &Choice) -> Result<Response, Vec<Problem>> {
+fn batch(catalog: &Catalog, choice: &Choice) -> Result<Response, Vec<Problem>> {
     let (baseline, chosen, seed) =
-        (choice.baseline().content(shelf)?, choice.content(shelf)?, choice.seed()?);
+        (choice.baseline().content(catalog)?, choice.content(catalog)?, choice.seed()?);
     let (mut batch, start) = (Batch::new(BASELINE, baseline, BATCH.0, seed), Instant::now());
     batch.add("chosen", chosen);
     let results = batch.run_with(|| start.elapsed() < BATCH.1, |_| ()).map_err(Problem::plain)?;

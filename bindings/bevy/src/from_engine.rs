@@ -1,0 +1,219 @@
+//! From the world to the game: entities, messages and components.
+
+use std::collections::BTreeSet;
+
+use bevy::prelude::*;
+use holdthreat::{EventKind, Field, UnitId, UnitView, ZoneView};
+
+use crate::combat::Combat;
+use crate::components::{Cast, Fighter, Health, Role, Telegraph, Threat, ThreatTable, Unit, Walk};
+use crate::messages::{Damaged, Died, Happened, Healed, HostEffect, Hostility, Taunted, Thrown};
+
+/// Makes the entities match a world that has replaced theirs.
+pub(crate) fn reconcile(
+    mut combat: ResMut<Combat>,
+    mut fighters: Query<(&Fighter, &mut Transform)>,
+    mut commands: Commands,
+) {
+    if !combat.replaced {
+        return;
+    }
+    let Combat { world, plane, entities, teams, active, replaced, .. } = &mut *combat;
+    let known: BTreeSet<_> = world.teams().collect();
+    teams.retain(|_, team| known.contains(team));
+    entities.retain(|&id, &mut entity| {
+        let Ok((fighter, mut transform)) = fighters.get_mut(entity) else { return false };
+        let is_the_same = |unit: &UnitView| world.content().name(unit.kind()) == fighter.kind;
+        let Some(unit) = world.unit(id).filter(is_the_same) else {
+            commands.entity(entity).despawn();
+            return false;
+        };
+        plane.put(&mut transform, unit.position());
+        if plane.heading(&transform) != unit.facing() {
+            transform.rotation = plane.transform(unit.position(), unit.facing()).rotation;
+        }
+        true
+    });
+    (*active, *replaced) = (world.units().map(UnitView::id).collect(), false);
+    active.clone().into_iter().for_each(|unit| spawn_entity(&mut combat, unit, &mut commands));
+}
+
+/// Gives a unit an entity, unless it has one.
+fn spawn_entity(combat: &mut Combat, id: UnitId, commands: &mut Commands) {
+    if let Some(unit) = combat.unit(id).filter(|_| combat.entity(id).is_none()) {
+        let content = combat.content();
+        let fighter = Fighter::new(content.name(unit.kind()), content.name(unit.team()));
+        let entity = commands.spawn((
+            fighter,
+            Unit(id),
+            combat.plane.transform(unit.position(), unit.facing()),
+        ));
+        combat.entities.insert(id, entity.id());
+    }
+}
+
+/// Turns the step's events into messages, and into entities that come, go or are put somewhere.
+pub(crate) fn send_messages(mut combat: ResMut<Combat>, mut commands: Commands) {
+    let (events, plane) = (combat.events().to_vec(), combat.plane);
+    for &event in &events {
+        let Combat { world, active, .. } = &mut *combat;
+        let fields = world.content().fields(&event.kind).into_iter();
+        active.extend(
+            fields.filter_map(|field| if let Field::Unit(id) = field.1 { Some(id) } else { None }),
+        );
+        match event.kind {
+            EventKind::Spawned { unit, .. } => spawn_entity(&mut combat, unit, &mut commands),
+            EventKind::Displaced { unit, point, .. } => {
+                if let Some(mut entity) =
+                    combat.entity(unit).and_then(|it| commands.get_entity(it).ok())
+                {
+                    entity.entry::<Transform>().and_modify(move |mut it| plane.put(&mut it, point));
+                }
+            }
+            _ => _ = send_typed_message(&combat, event.kind, &mut commands),
+        }
+        commands.write_message(Happened { event });
+    }
+    for event in events {
+        if let EventKind::Despawned { unit, .. } = event.kind
+            && let Some(mut entity) =
+                combat.entities.remove(&unit).and_then(|it| commands.get_entity(it).ok())
+        {
+            entity.try_despawn();
+        }
+    }
+}
+
+fn send_typed_message(combat: &Combat, event: EventKind, commands: &mut Commands) -> Option<()> {
+    let (of, place) = (|unit| combat.entity(unit), |point| combat.plane.translation(point));
+    match event {
+        EventKind::Damage { source, target, by, amount, critical, .. } => {
+            commands.write_message(Damaged {
+                source: of(source)?,
+                target: of(target)?,
+                by,
+                amount,
+                critical,
+            })
+        }
+        EventKind::Healed { source, target, by, amount, critical, .. } => {
+            commands.write_message(Healed {
+                source: of(source)?,
+                target: of(target)?,
+                by,
+                amount,
+                critical,
+            })
+        }
+        EventKind::Taunted { source, target, .. } => {
+            commands.write_message(Taunted { source: of(source)?, target: of(target)? })
+        }
+        EventKind::Hostile { unit, target, .. } | EventKind::Calmed { unit, target, .. } => {
+            let hostile = matches!(event, EventKind::Hostile { .. });
+            commands.write_message(Hostility { entity: of(unit)?, target: of(target)?, hostile })
+        }
+        EventKind::Died { unit, source, .. } => {
+            commands.write_message(Died { entity: of(unit)?, source: of(source)? })
+        }
+        EventKind::Thrown { unit, point, .. } => {
+            commands.write_message(Thrown { entity: of(unit)?, to: place(point) })
+        }
+        EventKind::HostEffect { effect, source, target, amount, point, .. } => {
+            let (source, target) = (of(source)?, of(target)?);
+            commands.write_message(HostEffect { effect, source, target, amount, at: place(point) })
+        }
+        _ => return None,
+    };
+    Some(())
+}
+
+type Mirrored<'a> = (
+    Option<&'a mut Health>,
+    Option<&'a mut Role>,
+    Option<&'a mut ThreatTable>,
+    Option<&'a mut Cast>,
+    Option<&'a mut Walk>,
+);
+
+/// Brings the components of those who are doing anything up to date.
+pub(crate) fn mirror_units(
+    mut combat: ResMut<Combat>,
+    mut fighters: Query<Mirrored, With<Unit>>,
+    mut commands: Commands,
+) {
+    let mut active = std::mem::take(&mut combat.active);
+    active.extend(combat.walks().map(|walk| walk.unit));
+    active.retain(|&id| {
+        let Some((unit, entity)) = combat.unit(id).zip(combat.entity(id)) else { return false };
+        let Ok((health, role, table, cast, walk)) = fighters.get_mut(entity) else { return false };
+        let casting = unit.cast().map(|cast| Cast {
+            ability: cast.ability,
+            target: cast.target.and_then(|id| combat.entity(id)),
+            progress: (combat.now() - cast.started) as f32
+                / (cast.ends - cast.started).max(1) as f32,
+        });
+        let plane = combat.plane;
+        let walking = unit
+            .walk()
+            .map(|walk| Walk { to: plane.translation(walk.to), speed: walk.speed * plane.metre() });
+        let entity = &mut commands.entity(entity);
+        show(entity, health, Some(Health { current: unit.health(), max: unit.max_health() }));
+        show(entity, role, unit.role().map(Role));
+        show(entity, table, Some(threat_table(&combat, unit)));
+        show(entity, cast, casting);
+        show(entity, walk, walking);
+        unit.in_combat() || unit.auras().next().is_some() || casting.is_some() || walking.is_some()
+    });
+    combat.active = active;
+}
+
+/// Touches a component only if it differs, so that `Changed` means what it says.
+fn show<C>(entity: &mut EntityCommands, shown: Option<Mut<C>>, now: Option<C>)
+where
+    C: Component + PartialEq,
+{
+    match (shown, now) {
+        (Some(mut shown), Some(now)) => _ = shown.set_if_neq(now),
+        (None, Some(now)) => _ = entity.try_insert(now),
+        (Some(_), None) => _ = entity.try_remove::<C>(),
+        (None, None) => {}
+    }
+}
+
+fn threat_table(combat: &Combat, unit: UnitView) -> ThreatTable {
+    let entries = unit.opponents().filter_map(|foe| {
+        Some(Threat { entity: combat.entity(foe.id)?, threat: foe.threat, meter: foe.meter })
+    });
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort_by(|a, b| b.threat.total_cmp(&a.threat));
+    ThreatTable {
+        target: unit.target().and_then(|id| combat.entity(id)),
+        reason: unit.reason(),
+        entries,
+    }
+}
+
+/// Keeps an entity for each telegraph and lingering area.
+pub(crate) fn mirror_zones(
+    combat: Res<Combat>,
+    mut shown: Query<(Entity, &mut Telegraph)>,
+    mut commands: Commands,
+) {
+    let telegraph = |ZoneView { source, ability, footprint, since, lands, ends, .. }| {
+        Some(Telegraph { source: combat.entity(source)?, ability, footprint, since, lands, ends })
+    };
+    let mut zones: Vec<_> = combat.zones().filter_map(telegraph).collect();
+    for (entity, mut shown) in &mut shown {
+        // A cast that is set back takes its telegraph's times along.
+        let is_it =
+            |zone: &Telegraph| *zone == Telegraph { lands: zone.lands, ends: zone.ends, ..*shown };
+        match zones.iter().position(is_it) {
+            Some(place) => _ = shown.set_if_neq(zones.swap_remove(place)),
+            None => commands.entity(entity).despawn(),
+        }
+    }
+    for zone in zones {
+        commands
+            .spawn((zone, combat.plane.transform(zone.footprint.origin, zone.footprint.heading)));
+    }
+}

@@ -1,0 +1,160 @@
+//! From the game to the world: content, fighters, places, orders and time.
+
+use std::time::Duration;
+
+use bevy::ecs::system::{StaticSystemParam, SystemParam};
+use bevy::prelude::*;
+use holdthreat::{Change, Migrated, Refusal, Setup, Space, Spawn, UnitId, load_into};
+
+use crate::asset::ContentAsset;
+use crate::combat::Combat;
+use crate::components::{Cast, Fighter, Health, Role, ThreatTable, Unit, Walk};
+use crate::level::{Level, LevelSpace, Plane};
+use crate::messages::{Act, Alter, Refused, Reloaded};
+
+/// What the world is made from.
+#[derive(Resource)]
+pub(crate) struct WorldSettings {
+    pub(crate) content: Handle<ContentAsset>,
+    pub(crate) setup: Setup,
+    pub(crate) plane: Plane,
+}
+
+/// The units whose entities have gone, or stopped being fighters, since the last step.
+#[derive(Resource, Default)]
+pub(crate) struct Departed(Vec<(UnitId, Entity)>);
+
+pub(crate) fn note_departure(
+    removal: On<Remove, Fighter>,
+    units: Query<&Unit>,
+    mut departed: ResMut<Departed>,
+) {
+    departed.0.extend(units.get(removal.entity).map(|unit| (unit.0, removal.entity)));
+}
+
+/// Makes the world when its content has loaded, and carries it over when that changes. A file with
+/// errors does not load, so the fight goes on under the last that did.
+pub(crate) fn follow_content(
+    mut changes: MessageReader<AssetEvent<ContentAsset>>,
+    (settings, assets): (Res<WorldSettings>, Res<Assets<ContentAsset>>),
+    combat: Option<ResMut<Combat>>,
+    mut reloaded: MessageWriter<Reloaded>,
+    mut commands: Commands,
+) {
+    let edited = changes.read().filter(|change| change.is_modified(&settings.content)).count() > 0;
+    match (assets.get(&settings.content), combat) {
+        (Some(content), None) => {
+            commands.insert_resource(Combat::new(
+                holdthreat::World::with(content, settings.setup),
+                settings.plane,
+            ));
+        }
+        (Some(content), Some(mut combat)) if edited => match load_into(&combat.save(), content) {
+            Ok(Migrated { world, dropped, .. }) => {
+                dropped.iter().for_each(|dropped| log::warn!("{dropped}"));
+                combat.replace(world);
+                reloaded.write(Reloaded { dropped });
+            }
+            Err(cause) => log::error!("the fight cannot go on under the new content: {cause}"),
+        },
+        _ => {}
+    }
+}
+
+type Moved = (Changed<Transform>, With<Fighter>);
+
+/// All that the game has done since the last step.
+#[derive(SystemParam)]
+pub(crate) struct GameInput<'w, 's> {
+    new_fighters: Query<'w, 's, (Entity, &'static Fighter, &'static Transform), Without<Unit>>,
+    moved: Query<'w, 's, (Entity, &'static Unit, &'static Transform), Moved>,
+    units: Query<'w, 's, &'static Unit>,
+    departed: ResMut<'w, Departed>,
+    alters: MessageReader<'w, 's, Alter>,
+    acts: MessageReader<'w, 's, Act>,
+}
+
+pub(crate) fn step<L: SystemParam + 'static>(
+    (mut combat, time): (ResMut<Combat>, Res<Time>),
+    level: StaticSystemParam<L>,
+    mut input: GameInput,
+    mut refused: MessageWriter<Refused>,
+    mut commands: Commands,
+) where
+    for<'w, 's> L::Item<'w, 's>: Level,
+{
+    let (plane, level) = (combat.plane, &LevelSpace(&*level, combat.plane));
+    let mut answer = |entity, result: Result<(), Refusal>| {
+        result.map_err(|refusal| refused.write(Refused { entity, refusal })).is_ok()
+    };
+    for (unit, entity) in input.departed.0.drain(..) {
+        // Not if the plugin despawned it, as its id may since have gone to a loaded world's unit.
+        if combat.entity(unit) == Some(entity) {
+            combat.entities.remove(&unit);
+            combat.within(level).change(unit, Change::Despawn).ok();
+            if let Ok(mut entity) = commands.get_entity(entity) {
+                entity.try_remove::<(Unit, Health, Role, ThreatTable, Cast, Walk)>();
+            }
+        }
+    }
+    for (entity, unit, transform) in &input.moved {
+        let changes = [
+            Change::Position(plane.point(transform.translation)),
+            Change::Facing(plane.heading(transform)),
+        ];
+        answer(
+            entity,
+            changes.into_iter().try_for_each(|change| combat.within(level).change(unit.0, change)),
+        );
+    }
+    let mut spawned = Vec::new();
+    for (entity, fighter, transform) in &input.new_fighters {
+        let unit = spawn_unit(&mut combat, level, entity, fighter, transform);
+        match unit {
+            Ok(unit) => spawned.push((entity, unit)),
+            Err(refusal) => {
+                log::warn!("{fighter:?} cannot join the world: {refusal}");
+                answer(entity, Err(refusal));
+                commands.entity(entity).remove::<Fighter>();
+            }
+        }
+    }
+    let unit = |entity| {
+        let new = || spawned.iter().find(|new| new.0 == entity).map(|new| new.1);
+        input.units.get(entity).ok().map(|unit| unit.0).or_else(new).ok_or(Refusal::UnknownUnit)
+    };
+    for Alter(entity, change) in input.alters.read().cloned() {
+        answer(entity, unit(entity).and_then(|unit| combat.within(level).change(unit, change)));
+    }
+    for Act(entity, command) in input.acts.read().cloned() {
+        answer(entity, unit(entity).and_then(|unit| combat.within(level).command(unit, command)));
+    }
+    spawned.into_iter().for_each(|(entity, unit)| _ = commands.entity(entity).insert(Unit(unit)));
+
+    let due = combat.spare_time + time.delta();
+    combat.spare_time = Duration::from_nanos((due.as_nanos() % 1_000_000) as u64);
+    combat.within(level).advance(due.as_millis() as i64);
+}
+
+fn spawn_unit(
+    combat: &mut Combat,
+    level: &dyn Space,
+    entity: Entity,
+    fighter: &Fighter,
+    transform: &Transform,
+) -> Result<UnitId, Refusal> {
+    let (content, plane) = (combat.content(), combat.plane);
+    let kind = content.find(&fighter.kind).ok_or(Refusal::BadValue)?;
+    let team = match content.find(&fighter.team).or(combat.teams.get(&fighter.team).copied()) {
+        Some(team) => team,
+        None => {
+            let faction =
+                fighter.faction.as_ref().map(|name| content.find(name).ok_or(Refusal::BadValue));
+            let team = combat.add_team(faction.transpose()?, &[])?;
+            *combat.teams.entry(fighter.team.clone()).or_insert(team)
+        }
+    };
+    let spawn =
+        Spawn::new(kind, team, plane.point(transform.translation)).facing(plane.heading(transform));
+    combat.within(level).spawn(spawn).inspect(|&unit| _ = combat.entities.insert(unit, entity))
+}

@@ -1,0 +1,202 @@
+//! Whether a cast is possible, of use, and wise.
+
+use super::hold_attacks;
+use super::think_context::ThinkContext;
+use crate::command::{Intent, Order, Refusal};
+use crate::defs::{Ability, Stance, TargetType};
+use crate::explanation::{Hitch, Scruple};
+use crate::id::AbilityId;
+use crate::query::{cast_checks, relations};
+use crate::state::{ActiveAura, BrainState, Unit};
+
+/// Why not. Unlike a [`Hitch`] it holds no text, so it costs nothing to pass around.
+#[derive(Clone, Copy)]
+enum Blocker {
+    Refusal(Refusal),
+    Scruple(Scruple),
+}
+
+impl From<Refusal> for Blocker {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refusal(refusal)
+    }
+}
+
+impl From<Scruple> for Blocker {
+    fn from(scruple: Scruple) -> Self {
+        Self::Scruple(scruple)
+    }
+}
+
+impl From<Blocker> for Hitch {
+    fn from(blocker: Blocker) -> Self {
+        match blocker {
+            Blocker::Refusal(refusal) => refusal.into(),
+            Blocker::Scruple(scruple) => scruple.into(),
+        }
+    }
+}
+
+fn require(holds: bool, otherwise: impl Into<Blocker>) -> Result<(), Blocker> {
+    if holds { Ok(()) } else { Err(otherwise.into()) }
+}
+
+/// Whether the caster can start the ability now, or soon enough to queue it.
+pub(super) fn is_ready(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bool) -> bool {
+    readiness(ctx, id, busy, moving)
+        .map_err(|blocker| ctx.trace.blocked(None, Some(id), blocker))
+        .is_ok()
+}
+
+fn readiness(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bool) -> Result<(), Blocker> {
+    let ThinkContext { defs, state, me, .. } = *ctx;
+    let (ability, combat) = (&defs.abilities[id], ctx.combat);
+    let start = if ability.is_urgent() {
+        // It cancels its cast for this, and the moment may have passed by the time a queue moves.
+        require(!ability.obeys_global() || combat.global <= state.now, Refusal::GlobalCooldown)?;
+        state.now
+    } else {
+        require(!busy, Refusal::Busy)?;
+        cast_checks::free_at(me, ability).max(state.now)
+    };
+    require(start <= ctx.queue_horizon, Refusal::GlobalCooldown)?;
+    cast_checks::ready(defs, me, id, start)?;
+    require(!(moving && ability.needs_stillness()), Scruple::Moving)?;
+    cast_checks::can_pay(defs, state, me, ability)?;
+    cast_checks::combat_state_allows(me, ability)?;
+    let repeats = ability.profile.lasting
+        && combat.cast.as_ref().is_some_and(|cast| cast.intent.ability == id);
+    require(!repeats, Scruple::Repeat)
+}
+
+/// The cast of an ability for a line's candidate, if it would be allowed and of some use.
+pub(super) fn intent(
+    ctx: &ThinkContext,
+    brain: &BrainState,
+    id: AbilityId,
+    candidate: &Unit,
+) -> Option<Intent> {
+    aimed(ctx, brain, id, candidate)
+        .map_err(|blocker| ctx.trace.blocked(Some(candidate.id), Some(id), blocker))
+        .ok()
+}
+
+/// A candidate that does not suit the ability was only the line's condition: an attack then goes
+/// to the unit's target, and anything else to the unit itself.
+fn aimed(
+    ctx: &ThinkContext,
+    brain: &BrainState,
+    id: AbilityId,
+    candidate: &Unit,
+) -> Result<Intent, Blocker> {
+    let ThinkContext { defs, state, me, .. } = *ctx;
+    let (ability, aim) = (&defs.abilities[id], defs.abilities[id].profile.aim);
+    require(candidate.is_alive() || aim == TargetType::DeadAlly, Refusal::WrongTarget)?;
+    let own_ground = aim == TargetType::Ground && ability.profile.harmful && candidate.id == me.id;
+    let target = match aim {
+        _ if !own_ground && cast_checks::is_valid_target(state, me, aim, candidate) => candidate,
+        TargetType::Foe | TargetType::Ground => ctx.focus.ok_or(Refusal::NoTarget)?,
+        TargetType::Ally | TargetType::Caster => me,
+        TargetType::DeadAlly => return Err(Refusal::WrongTarget.into()),
+    };
+    let intent = Intent::new(id).on(target.id);
+    cast_checks::reaches(ctx.world, state, me, intent, 1.0)?;
+    usefulness(ctx, ability, intent, target)?;
+    reason_not_to_attack(ctx, brain, ability, intent, target)
+        .map_or(Ok(intent), |scruple| Err(scruple.into()))
+}
+
+/// Whether a cure has something to cure, that no teammate is already seeing to.
+fn usefulness(
+    ctx: &ThinkContext,
+    ability: &Ability,
+    intent: Intent,
+    target: &Unit,
+) -> Result<(), Blocker> {
+    let ThinkContext { defs, state, me, .. } = *ctx;
+    let profile = &ability.profile;
+    if profile.damages || profile.heal.is_some() || ability.area.is_some() {
+        return Ok(());
+    }
+    let scope = ctx.scope(target, 0);
+    let taken = || {
+        let same_cure = |other: &Ability| {
+            other.profile.aim == profile.aim
+                && other.profile.dispels == profile.dispels
+                && other.profile.heal.is_none()
+        };
+        ctx.team()
+            .flat_map(|ally| ally.combat().intents())
+            .any(|other| other.target == intent.target && same_cure(&defs.abilities[other.ability]))
+    };
+    if profile.taunts {
+        require(target.target != Some(me.id), Scruple::HasIt)?;
+        require(!target.status.immune.taunt, Scruple::Immune)
+    } else if profile.interrupts {
+        let cast = scope.cast_of(target);
+        require(
+            cast.is_some_and(|cast| defs.abilities[cast.intent.ability].interruptible),
+            Scruple::Pointless,
+        )
+    } else if !profile.dispels.is_empty() {
+        let friend = relations::are_friends(state, me, target);
+        let yields = |applied: &ActiveAura| {
+            defs.auras[applied.aura].yields_to(&profile.dispels, friend, &defs.effects)
+        };
+        require(scope.auras_of(target).any(yields), Scruple::Pointless)?;
+        require(!taken(), Scruple::Taken)
+    } else if let Some(control) = profile.control {
+        require(!target.status.immune.controls.has(control), Scruple::Immune)
+    } else {
+        require(profile.aim != TargetType::DeadAlly || !taken(), Scruple::Taken)
+    }
+}
+
+/// What speaks against an attack: orders, a sleeper, or pulling a foe off a tank.
+fn reason_not_to_attack(
+    ctx: &ThinkContext,
+    brain: &BrainState,
+    ability: &Ability,
+    intent: Intent,
+    target: &Unit,
+) -> Option<Scruple> {
+    if !ability.profile.harmful {
+        return None;
+    } else if brain.order == Order::Passive || brain.returning || ctx.me.stance == Stance::Fleeing {
+        return Some(Scruple::Withdrawn);
+    } else if !ability.profile.damages || ability.is_urgent() {
+        return None;
+    }
+    let on_focus = target.id == ctx.me.id || ctx.focus.is_some_and(|focus| focus.id == target.id);
+    let held = if on_focus { ctx.holding } else { hold_attacks::hold_reason(ctx, brain, target) };
+    let splashes_a_sleeper = || {
+        let footprint = ability
+            .area
+            .as_ref()
+            .map(|area| cast_checks::footprint(ctx.state, ctx.me, area, intent));
+        let jump = ability.chain.as_ref().map(|chain| chain.range * (chain.targets - 1) as f32);
+        ctx.foes().filter(|foe| hold_attacks::is_crowd_controlled(ctx, foe)).any(|sleeper| {
+            footprint.is_some_and(|area| area.covers(ctx.position_of(sleeper)))
+                || jump.is_some_and(|range| {
+                    ctx.position_of(sleeper).within(range, ctx.position_of(target))
+                })
+        })
+    };
+    let spreads = ability.area.is_some() || ability.chain.is_some();
+    held.or_else(|| (spreads && splashes_a_sleeper()).then_some(Scruple::Sleeper))
+}
+
+/// Whether the attack being cast has since been forbidden, or would now wake a sleeper.
+pub(super) fn should_cancel(ctx: &ThinkContext, brain: &BrainState) -> bool {
+    let Some(cast) = ctx.combat.cast.as_ref().filter(|_| ctx.me.companion) else {
+        return false;
+    };
+    let profile = &ctx.defs.abilities[cast.intent.ability].profile;
+    let target = cast.intent.target.and_then(|id| ctx.state.units.living(id));
+    let wakes = |foe: &Unit| {
+        profile.damages
+            && brain.order != Order::Focus(foe.id)
+            && hold_attacks::is_crowd_controlled(ctx, foe)
+    };
+    profile.harmful && (brain.order == Order::Passive || target.is_some_and(wakes))
+}

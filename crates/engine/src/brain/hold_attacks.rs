@@ -1,0 +1,76 @@
+//! When a unit holds its attacks.
+
+use super::think_context::ThinkContext;
+use holdthreat_threat::Rules;
+
+use crate::command::Order;
+use crate::defs::Rank;
+use crate::explanation::Scruple;
+use crate::query::{relations, threat_candidates};
+use crate::state::{BrainState, Unit};
+
+/// Why the unit should deal no damage to `foe` for now, if it should not.
+#[inline(always)]
+pub(super) fn hold_reason(ctx: &ThinkContext, brain: &BrainState, foe: &Unit) -> Option<Scruple> {
+    if brain.order == Order::Focus(foe.id) || brain.order == Order::Pull(foe.id) {
+        None
+    } else if is_crowd_controlled(ctx, foe) {
+        Some(Scruple::Sleeper)
+    } else {
+        would_pull(ctx, foe)
+    }
+}
+
+/// Whether `foe` sleeps while there is someone else to fight.
+pub(super) fn is_crowd_controlled(ctx: &ThinkContext, foe: &Unit) -> bool {
+    foe.status.breaks_on_damage && ctx.foes().any(|other| !other.status.breaks_on_damage)
+}
+
+/// Whether `foe` is a tank's to hold, and the unit is too near to taking it.
+#[inline(always)]
+fn would_pull(ctx: &ThinkContext, foe: &Unit) -> Option<Scruple> {
+    let ThinkContext { state, me, kind, .. } = *ctx;
+    let hold_at = kind.ai.hold_at.filter(|_| me.companion && foe.follows_threat)?;
+    // Waiting on a tank that is busy with something else would be waiting for ever.
+    let works_on_it = |tank: &Unit| tank.target == Some(foe.id) || foe.rank == Rank::Boss;
+    let holder = relations::victim(state, foe)
+        .filter(|it| it.is_tank() && it.team == me.team && works_on_it(it));
+    let chaser = || {
+        relations::tanks(state, me)
+            .find(|tank| tank.target == Some(foe.id))
+            .filter(|_| !me.is_tank())
+    };
+    let tank = holder.or_else(chaser).filter(|tank| tank.id != me.id)?;
+    let table = &foe.combat().table;
+    let (held, has_a_hold) = (table.threat(tank.id), table.points(tank.id) > 0.0);
+    let Rules { score, switch, .. } = table.rules();
+    let blocker = held
+        * if ctx.here.within(switch.melee_range + 0.01, ctx.position_of(foe)) {
+            switch.melee_margin.min(switch.ranged_margin)
+        } else {
+            switch.ranged_margin
+        };
+    if has_a_hold && table.threat(me.id) * score.largest_multiplier() < hold_at * blocker * 0.999 {
+        // Plainly below the mark, so there is no need to measure.
+        return None;
+    }
+    would_pull_by_meter(ctx, foe, tank, hold_at, has_a_hold)
+}
+
+/// The same, for a unit that may be near the mark, or whose tank has no hold yet.
+#[inline(never)]
+fn would_pull_by_meter(
+    ctx: &ThinkContext,
+    foe: &Unit,
+    tank: &Unit,
+    hold_at: f64,
+    has_a_hold: bool,
+) -> Option<Scruple> {
+    let ThinkContext { defs, state, me, kind, .. } = *ctx;
+    let meter = threat_candidates::meter(defs, state, foe, me.id, tank.id)?;
+    if has_a_hold {
+        return (meter >= hold_at).then_some(Scruple::WouldPull);
+    }
+    let patient = foe.combat().engaged.is_none_or(|since| state.now - since < kind.ai.patience);
+    patient.then_some(Scruple::TankFirst)
+}

@@ -1,0 +1,247 @@
+//! Where a unit would like to stand.
+
+use super::steering::STOPS_SHORT;
+use super::think_context::ThinkContext;
+use super::{movement_goals, party_route};
+use crate::command::Order;
+use crate::defs::{Relation, Role, Start};
+use crate::explanation::Errand;
+use crate::query::relations;
+use crate::space::{Heading, Point};
+use crate::state::{BrainState, Unit};
+use crate::tactics::DangerMap;
+
+/// How far inside its reach a unit stands, as a share.
+const REACH_MARGIN: f32 = 0.75;
+/// How far from its spot a unit in melee, or in the back line, may be before it bothers to move.
+const SLACK: (f32, f32) = (0.8, 2.0);
+/// How near its spot a unit that is already walking gets.
+const ARRIVED: f32 = 0.3;
+/// How far behind its leader a follower walks, and how far it lets the leader get.
+const FOLLOW_DISTANCE: (f32, f32) = (3.0, 5.0);
+/// The share of health below which a healer goes after a teammate that it cannot reach.
+const CHASE_HEAL_BELOW: f64 = 0.7;
+/// How near to an idle enemy a companion will not chase, if that has no social range of its own.
+const AVOID_RADIUS: f32 = 18.0;
+
+/// The place to walk to, or `None` if the unit is content where it is.
+pub(super) fn destination(
+    ctx: &ThinkContext,
+    brain: &BrainState,
+    hazards: &DangerMap,
+) -> Option<Point> {
+    let trace = ctx.trace;
+    let spot = if brain.order == Order::Hold {
+        trace.errand(Errand::Hold);
+        return None;
+    } else if let Some(errand) =
+        ctx.me.behaviour(ctx.defs).and_then(|behaviour| movement_goals::stance_goal(ctx, behaviour))
+    {
+        trace.errand(Errand::Stance);
+        errand?
+    } else if let Some(patient) = patient_out_of_reach(ctx) {
+        trace.errand(Errand::Patient);
+        ctx.position_of(patient)
+    } else if let Some(foe) = ctx.focus {
+        attack_position(ctx, brain, hazards, foe)?
+    } else {
+        trace.errand(Errand::Follow);
+        party_route::next_waypoint(ctx, brain).unwrap_or_else(|| follow_position(ctx, brain))?
+    };
+    (!is_near_enough(ctx, spot)).then_some(spot)
+}
+
+/// Where to fight `foe` from, unless going there would start another fight.
+fn attack_position(
+    ctx: &ThinkContext,
+    brain: &BrainState,
+    hazards: &DangerMap,
+    foe: &Unit,
+) -> Option<Point> {
+    let slot = in_formation(ctx, foe).filter(|_| !matches!(brain.order, Order::Pull(_)));
+    ctx.trace.errand(if slot.is_some() { Errand::Formation } else { Errand::Approach });
+    let spot = match slot {
+        Some(slot) => reach_slot(ctx, hazards, foe, slot)?,
+        None => approach(ctx, foe)?,
+    };
+    if brain.order == Order::Follow && would_aggro_idle_enemies(ctx, spot) {
+        ctx.trace.errand(Errand::Caution);
+        return None;
+    }
+    Some(spot)
+}
+
+/// Whether a game has brought the unit as near to `spot` as its agents may ever come. Otherwise it
+/// would be on its way for ever, and never stop to cast.
+fn is_near_enough(ctx: &ThinkContext, spot: Point) -> bool {
+    ctx.state.units.hosted
+        && ctx.here.ground_distance(spot) <= STOPS_SHORT
+        && (ctx.here.z - spot.z).abs() < FOLLOW_DISTANCE.0
+}
+
+/// A place at some distance from a foe, in some direction.
+struct FormationSlot<'a> {
+    anchor: &'a Unit,
+    heading: Heading,
+    distance: f32,
+    slack: f32,
+}
+
+/// The unit's place in its party's formation, if the fight has that shape.
+fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSlot<'a>> {
+    let ThinkContext { state, me, kind, .. } = *ctx;
+    if !me.companion || !kind.ai.formation || !foe.follows_threat || height_gap(ctx, foe) > 1.0 {
+        return None;
+    }
+    let (team, victim) = (&state.teams[me.team], relations::victim(state, foe)?);
+    let in_melee = |heading| FormationSlot {
+        anchor: foe,
+        heading,
+        distance: ctx.defs.rules.melee_range * REACH_MARGIN,
+        slack: SLACK.0,
+    };
+    let behind =
+        || ctx.position_of(victim).heading_to(ctx.position_of(foe)).filter(|_| victim.id != me.id);
+    match me.role {
+        // The foe between the tank and the party, so that what it does in front misses them.
+        Some(Role::Tank) if victim.id == me.id => {
+            (team.alive > 1).then(|| in_melee(team.side.reversed()))
+        }
+        Some(Role::Tank) => behind()
+            .filter(|_| victim.is_tank())
+            .map(|way| in_melee(way.turned(Heading::COMPASS[3]))),
+        Some(Role::Healer | Role::Ranged) => {
+            // Only around a foe that a tank holds still. Backing away from another is a chase.
+            let anchor = relations::victim(state, ctx.main_tank()?)
+                .filter(|anchor| anchor.follows_threat)?;
+            let held = relations::victim(state, anchor)?.is_tank();
+            let distance = kind.ai.distance.min(kind.reach * 0.9).max(kind.min_reach + 1.0);
+            held.then(|| FormationSlot {
+                anchor,
+                heading: team.side.turned(me.bearing),
+                distance,
+                slack: SLACK.1,
+            })
+        }
+        _ if kind.reach > 2.0 * ctx.defs.rules.melee_range => None,
+        _ => behind()
+            .filter(|_| ctx.position_of(victim).within(kind.reach * 2.0, ctx.position_of(foe)))
+            .map(|way| in_melee(way.turned(me.bearing))),
+    }
+}
+
+/// The post itself, or if that ground will not do, the nearest turn around its anchor that will.
+fn reach_slot(
+    ctx: &ThinkContext,
+    hazards: &DangerMap,
+    foe: &Unit,
+    slot: FormationSlot,
+) -> Option<Point> {
+    let ideal = ctx.position_of(slot.anchor).ahead(slot.heading, slot.distance);
+    let slack = if ctx.me.motion.is_some() { ARRIVED } else { slot.slack };
+    if ctx.here.within(slack, ideal) && reaches(ctx, ctx.here, foe) {
+        return None;
+    }
+    let will_do = |point: Point| {
+        ctx.terrain().can_stand(ctx.here, point)
+            && hazards.danger_on(ctx.terrain(), point) == 0.0
+            && reaches(ctx, point, foe)
+    };
+    if will_do(ideal) {
+        return Some(ideal);
+    } else if will_do(ctx.here) {
+        return None;
+    }
+    let centre = ctx.position_of(slot.anchor);
+    let turns =
+        (1..16usize).map(|turn| if turn % 2 == 0 { 16 - turn / 2 } else { turn.div_ceil(2) });
+    let mut places =
+        turns.map(|turn| centre.ahead(slot.heading.turned(Heading::COMPASS[turn]), slot.distance));
+    places.find(|&point| will_do(point)).or_else(|| approach(ctx, foe))
+}
+
+/// Whether the unit could attack `foe` from `point`.
+#[inline(always)]
+fn reaches(ctx: &ThinkContext, point: Point, foe: &Unit) -> bool {
+    let (kind, place) = (ctx.kind, ctx.position_of(foe));
+    (kind.min_reach == 0.0 || !point.within(kind.min_reach, place))
+        && point.within(kind.reach, place)
+        && ctx.terrain().sees(point, place)
+}
+
+/// Just inside reach and sight of a foe.
+fn approach(ctx: &ThinkContext, foe: &Unit) -> Option<Point> {
+    let (me, reach) = (ctx.me, ctx.kind.reach);
+    if !ctx.terrain().sees(ctx.here, ctx.position_of(foe)) {
+        return Some(ctx.position_of(foe));
+    }
+    let enough = if me.motion.is_some() { reach * (REACH_MARGIN + 0.05) } else { reach };
+    let heading = || ctx.position_of(foe).heading_to(ctx.here).unwrap_or_default();
+    let least = ctx.kind.min_reach;
+    if least > 0.0 && foe.target != Some(me.id) && ctx.here.within(least, ctx.position_of(foe)) {
+        return Some(ctx.position_of(foe).ahead(heading(), (least + reach) / 2.0));
+    }
+    (!ctx.here.within(enough, ctx.position_of(foe))).then(|| {
+        // Range counts height, and a game's ground need not rise to the foe's before it gets there.
+        let (gap, rise) = (least + (reach - least) * REACH_MARGIN, height_gap(ctx, foe));
+        let gap = if rise > 0.0 { (gap * gap - rise * rise).max(0.0).sqrt() } else { gap };
+        ctx.position_of(foe).ahead(heading(), gap)
+    })
+}
+
+/// The difference in height to a foe, on a game's own ground.
+fn height_gap(ctx: &ThinkContext, foe: &Unit) -> f32 {
+    if ctx.state.units.hosted { (ctx.here.z - ctx.position_of(foe).z).abs() } else { 0.0 }
+}
+
+/// A little behind whoever the unit follows: the giver of its order, its owner, a player or the
+/// leader of a march.
+#[inline(never)]
+fn follow_position(ctx: &ThinkContext, brain: &BrainState) -> Option<Point> {
+    let ThinkContext { state, me, .. } = *ctx;
+    let told = brain.leader.or(me.owner).and_then(|id| state.units.living(id));
+    let leader = told.or_else(|| ctx.player()).or_else(|| party_route::leader(ctx))?;
+    let enough = if me.motion.is_some() { FOLLOW_DISTANCE.0 + ARRIVED } else { FOLLOW_DISTANCE.1 };
+    let heading = ctx.position_of(leader).heading_to(ctx.here).filter(|_| me.companion)?;
+    (!ctx.here.within(enough, ctx.position_of(leader)))
+        .then(|| ctx.position_of(leader).ahead(heading, FOLLOW_DISTANCE.0))
+}
+
+fn patient_out_of_reach<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> {
+    let ThinkContext { defs, me, kind, .. } = *ctx;
+    if me.role != Some(Role::Healer) {
+        return None;
+    }
+    let in_need = |ally: &&Unit| {
+        ally.is_alive() && (ally.health as f64) < CHASE_HEAL_BELOW * ally.max_health as f64
+    };
+    let worst =
+        ctx.team().filter(in_need).min_by(|a, b| a.health_share().total_cmp(&b.health_share()))?;
+    let heals = kind
+        .abilities
+        .iter()
+        .map(|&id| &defs.abilities[id].profile)
+        .filter(|profile| profile.heal.is_some());
+    let range = heals.map(|profile| profile.range).reduce(f32::max)?;
+    (!ctx.here.within(range, ctx.position_of(worst))
+        || !ctx.terrain().sees(ctx.here, ctx.position_of(worst)))
+    .then_some(worst)
+}
+
+/// Whether walking to `spot` would take a companion towards enemies that are not yet fighting.
+fn would_aggro_idle_enemies(ctx: &ThinkContext, spot: Point) -> bool {
+    let ThinkContext { defs, state, me, .. } = *ctx;
+    let mut wakes = false;
+    if me.party_member && ctx.kind.ai.pulls && defs.encounter.start == Start::Idle {
+        state.units.near(spot, AVOID_RADIUS.max(state.max_aggro_range), state.now, |other| {
+            let berth = other.behaviour(defs).map_or(AVOID_RADIUS, |behaviour| behaviour.social);
+            wakes |= !other.in_combat
+                && spot.within(berth, ctx.position_of(other))
+                && relations::relation(state, me, other) == Relation::Enemy
+                && spot.distance_squared(ctx.position_of(other))
+                    < ctx.here.distance_squared(ctx.position_of(other))
+                && ctx.terrain().sees(spot, ctx.position_of(other));
+        });
+    }
+    wakes
+}

@@ -1,0 +1,128 @@
+//! Which foe a unit attacks.
+
+use super::think_context::ThinkContext;
+use crate::command::Order;
+use crate::defs::Rank;
+use crate::explanation::Motive;
+use crate::query::relations;
+use crate::state::{BrainState, Unit};
+
+/// How near to its leader a puller comes before it fights again.
+const HOME: f32 = 6.0;
+
+/// Ends an order that has been carried out.
+pub(super) fn end_finished_order(ctx: &ThinkContext, brain: &mut BrainState) {
+    let units = &ctx.state.units;
+    let (Order::Focus(foe) | Order::Pull(foe)) = brain.order else { return };
+    let Some(foe) = units.living(foe) else {
+        (brain.order, brain.returning) = (Order::Follow, false);
+        return;
+    };
+    if matches!(brain.order, Order::Pull(_)) && foe.combat().opponent(ctx.me.id).is_some() {
+        let leader = brain.leader.and_then(|leader| units.living(leader));
+        brain.returning =
+            leader.is_some_and(|leader| !ctx.position_of(leader).within(HOME, ctx.here));
+        brain.order = if brain.returning { brain.order } else { Order::Follow };
+    }
+}
+
+/// The target, or the lack of one, that a taunt, an order or the threat table leaves no choice in.
+pub(super) fn forced_target<'a>(
+    ctx: &ThinkContext<'a>,
+    brain: &BrainState,
+) -> Option<(Option<&'a Unit>, Motive)> {
+    let ordered = |foe| ctx.state.units.living(foe).filter(|_| !brain.returning);
+    match brain.order {
+        _ if ctx.me.follows_threat || ctx.combat.table.is_forced() => {
+            Some((ctx.focus, Motive::Threat))
+        }
+        Order::Passive => Some((None, Motive::Passive)),
+        Order::Focus(foe) => Some((ordered(foe), Motive::Ordered)),
+        Order::Pull(foe) => Some((ordered(foe), Motive::Pulling)),
+        Order::Follow | Order::Hold => None,
+    }
+}
+
+/// The foe that the unit's role calls for. Those that sleep or are immune come last.
+pub(super) fn choose<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
+    if let [only] = ctx.combat.opponents[..] {
+        let foe = &ctx.state.units[only.id];
+        return (only.found && !foe.status.hidden).then_some((foe, Motive::Only));
+    }
+    best_of_many(ctx)
+}
+
+#[inline(never)]
+fn best_of_many<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
+    let ThinkContext { me, state, combat, .. } = *ctx;
+    let mut best: Option<((u8, f32), &Unit, Motive)> = None;
+    for opponent in &combat.opponents {
+        let foe = &state.units[opponent.id];
+        if foe.status.hidden || !opponent.found {
+            continue;
+        }
+        let known = me.target == Some(foe.id) || ctx.has_noticed(foe, opponent.since);
+        let (priority, motive) = match () {
+            () if foe.status.is_off_limits() => (0, Motive::LastResort),
+            () if !known => (1, Motive::LastResort),
+            () if me.is_tank() => tank_priority(ctx, foe),
+            () => damage_priority(ctx, foe),
+        };
+        let rank = (
+            priority,
+            if motive == Motive::Add { -foe.health as f32 } else { closeness(ctx, foe) },
+        );
+        if best.is_none_or(|(highest, ..)| rank > highest) {
+            best = Some((rank, foe, motive));
+        }
+    }
+    best.map(|(_, foe, motive)| (foe, motive))
+}
+
+/// Among equals, the present target and then the nearest.
+fn closeness(ctx: &ThinkContext, foe: &Unit) -> f32 {
+    if ctx.me.target == Some(foe.id) {
+        1.0
+    } else {
+        -ctx.here.distance_squared(ctx.position_of(foe))
+    }
+}
+
+/// A boss that is its to hold; then whatever is loose or on the boss's tank, and no other tank is
+/// after; then whatever is on it; and with nothing to hold, the boss, to be second in threat.
+fn tank_priority(ctx: &ThinkContext, foe: &Unit) -> (u8, Motive) {
+    let ThinkContext { me, state, .. } = *ctx;
+    let on_me = foe.target == Some(me.id);
+    let claimed =
+        relations::tanks(state, me).any(|tank| tank.id != me.id && tank.target == Some(foe.id));
+    let is_busy_with_boss = |tank: &Unit| {
+        foe.rank != Rank::Boss
+            && tank.id != me.id
+            && relations::victim(state, tank).is_some_and(|its| its.rank == Rank::Boss)
+    };
+    let held = relations::victim(state, foe)
+        .is_some_and(|victim| victim.is_tank() && !is_busy_with_boss(victim));
+    let loose = !held && (!claimed || me.target == Some(foe.id));
+    match (foe.rank == Rank::Boss, on_me, loose) {
+        (true, true, _) | (true, _, true) => (6, Motive::Holds),
+        (false, _, true) if foe.follows_threat => (5, Motive::Loose),
+        (false, true, _) => (4, Motive::OnIt),
+        (true, ..) => (3, Motive::Second),
+        _ => (2, Motive::Nearest),
+    }
+}
+
+/// Adds, the weakest first; then the owner's or the tank's target; then a boss.
+fn damage_priority(ctx: &ThinkContext, foe: &Unit) -> (u8, Motive) {
+    let ai = &ctx.kind.ai;
+    let owner = ctx.me.owner.and_then(|owner| ctx.state.units.living(owner));
+    let targets =
+        |leader: Option<&Unit>| leader.is_some_and(|leader| leader.target == Some(foe.id));
+    match foe.rank {
+        _ if ai.assist && targets(owner) => (6, Motive::Owner),
+        Rank::Add if ai.adds_first => (5, Motive::Add),
+        _ if ai.assist && targets(ctx.main_tank()) => (4, Motive::Assist),
+        Rank::Boss => (3, Motive::Boss),
+        _ => (2, Motive::Nearest),
+    }
+}

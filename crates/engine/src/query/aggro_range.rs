@@ -1,0 +1,73 @@
+//! Aggro range (the `social` key of a behaviour), field of vision and line of sight: whom a monster
+//! can see. `systems::perception` acts on the answers.
+
+use crate::context::Context;
+use crate::defs::Behaviour;
+use crate::id::Millis;
+use crate::limits;
+use crate::query::leash;
+use crate::rng::mix;
+use crate::state::{State, Unit};
+
+/// How far it notices others now.
+pub(crate) fn range(behaviour: &Behaviour, unit: &Unit) -> f32 {
+    behaviour.social * if unit.combat().search.is_some() { behaviour.search_range } else { 1.0 }
+}
+
+/// Whether this thought goes over all the unit's opponents. The more it has, the less often.
+pub(crate) fn reviews_opponents(state: &State, unit: &Unit) -> bool {
+    let every = (2 * unit.combat().opponents.len() / limits::CROWD) as Millis;
+    every < 2 || (state.now / state.think_interval) % every == 0
+}
+
+/// Whether a blow makes a unit call for help. In the thick of a fight, the more teammates there are
+/// to hear it, the less often.
+pub(crate) fn calls_for_help_now(state: &State, unit: &Unit) -> bool {
+    let every = || (state.teams[unit.team].members.len() / limits::EARSHOT).max(1) as u64;
+    !has_many_opponents(unit) || mix(unit.rng.key, state.now as u64).is_multiple_of(every())
+}
+
+/// Whether `other` is in view within `range`. One at peace sees only before it, or at arm's length.
+pub(crate) fn sees(
+    ctx: &Context,
+    state: &State,
+    behaviour: &Behaviour,
+    unit: &Unit,
+    other: &Unit,
+    range: f32,
+) -> bool {
+    let (from, to) = (unit.at(state.now), other.at(state.now));
+    let in_field = || {
+        let alert = behaviour.vision <= -1.0
+            || !unit.combat().opponents.is_empty()
+            || unit.combat().search.is_some();
+        alert
+            || from.within(ctx.rules.melee_range, to)
+            || from
+                .heading_to(to)
+                .is_none_or(|way| way.dot(unit.heading(state.now)) >= behaviour.vision)
+    };
+    is_in_view(ctx, state, unit, other, range) && in_field()
+}
+
+/// Whether a unit that is looking for `other`, and so looks all round, would find it.
+pub(crate) fn can_find(
+    ctx: &Context,
+    state: &State,
+    behaviour: &Behaviour,
+    unit: &Unit,
+    other: &Unit,
+) -> bool {
+    is_in_view(ctx, state, unit, other, range(behaviour, unit))
+        && leash::would_chase(state, behaviour, unit, other)
+}
+
+fn is_in_view(ctx: &Context, state: &State, unit: &Unit, other: &Unit, range: f32) -> bool {
+    let (from, to) = (unit.at(state.now), other.at(state.now));
+    !other.status.hidden && from.within(range, to) && ctx.terrain.sees(from, to)
+}
+
+/// Whether a unit has too many opponents to look for more.
+pub(crate) fn has_many_opponents(unit: &Unit) -> bool {
+    unit.combat().opponents.len() >= limits::CROWD
+}

@@ -1,0 +1,188 @@
+//! The checks on a cast. Commands pass through them, and brains ask them before they decide.
+
+use crate::command::{Intent, Refusal};
+use crate::context::Context;
+use crate::defs::{Ability, Area, Control, Controls, Definitions, Only, TargetType};
+use crate::id::{AbilityId, Millis, ResourceId, SchoolId};
+use crate::query::formula::Scope;
+use crate::query::{alliances, relations};
+use crate::space::{Footprint, Point};
+use crate::state::{Lock, State, Unit};
+
+/// Every check for a cast that starts now. Returns the intent with its target filled in.
+pub(crate) fn start(
+    ctx: &Context,
+    state: &State,
+    unit: &Unit,
+    intent: Intent,
+) -> Result<Intent, Refusal> {
+    let ability = &ctx.abilities[intent.ability];
+    ready(ctx, unit, intent.ability, state.now)?;
+    can_pay(ctx, state, unit, ability)?;
+    let intent = aimed(state, unit, ability, intent);
+    reaches(ctx, state, unit, intent, 1.0)?;
+    combat_state_allows(unit, ability)?;
+    Ok(intent)
+}
+
+/// Whether the unit takes commands at all.
+pub(crate) fn can_act(unit: &Unit) -> Result<(), Refusal> {
+    let controls = unit.status.controls;
+    match controls.any_of(Controls::HELPLESS) {
+        _ if !unit.is_alive() => Err(Refusal::Dead),
+        false => Ok(()),
+        true if controls.has(Control::Stun) => Err(Refusal::Stunned),
+        true if controls.has(Control::Sleep) => Err(Refusal::Asleep),
+        true => Err(Refusal::Feared),
+    }
+}
+
+/// Whether nothing prevents the ability, and its cooldown will be over at `time`.
+#[inline(always)]
+pub(crate) fn ready(
+    defs: &Definitions,
+    unit: &Unit,
+    id: AbilityId,
+    time: Millis,
+) -> Result<(), Refusal> {
+    let school = defs.abilities[id].school;
+    can_act(unit)?;
+    require(
+        school == SchoolId::PHYSICAL || !unit.status.controls.has(Control::Silence),
+        Refusal::Silenced,
+    )?;
+    let (ability, mut is_cooling) = (&defs.abilities[id], false);
+    for &(lock, until) in unit.combat().locks.iter().filter(|lock| lock.1 > time) {
+        match lock {
+            Lock::School(locked) if locked == school => return Err(Refusal::SchoolLocked),
+            Lock::Ability(own) if own == id => is_cooling |= ability.next_charge(until) > time,
+            Lock::Group(group) => {
+                is_cooling |= ability.shared.iter().any(|shared| shared.0 == group)
+            }
+            _ => {}
+        }
+    }
+    require(!is_cooling, Refusal::Cooldown)
+}
+
+/// When the present cast and the global cooldown let the ability start.
+pub(crate) fn free_at(unit: &Unit, ability: &Ability) -> Millis {
+    let combat = unit.combat();
+    let global = if ability.obeys_global() { combat.global } else { 0 };
+    combat.cast.as_ref().map_or(global, |cast| cast.ends.max(global))
+}
+
+pub(crate) fn can_pay(
+    defs: &Definitions,
+    state: &State,
+    unit: &Unit,
+    ability: &Ability,
+) -> Result<(), Refusal> {
+    let held = |resource| unit.pool(resource).map_or(0, |pool| pool.amount(state.now));
+    let mut parts = (0..ability.cost.len()).map(|part| cost(defs, state, unit, ability, part));
+    require(parts.all(|(resource, cost)| held(resource) >= cost), Refusal::CannotPay)
+}
+
+/// One part of an ability's cost.
+pub(crate) fn cost(
+    defs: &Definitions,
+    state: &State,
+    unit: &Unit,
+    ability: &Ability,
+    part: usize,
+) -> (ResourceId, i64) {
+    let (resource, formula) = &ability.cost[part];
+    (*resource, (Scope::of(defs, state, unit, None).number(formula).max(0.0) + 0.5) as i64)
+}
+
+pub(crate) fn combat_state_allows(unit: &Unit, ability: &Ability) -> Result<(), Refusal> {
+    let fighting =
+        unit.in_combat || unit.combat().engaged.is_some() || unit.combat().search.is_some();
+    match ability.only {
+        Some(Only::Combat) => require(fighting, Refusal::CombatOnly),
+        Some(Only::Peace) => require(!fighting, Refusal::PeaceOnly),
+        None => Ok(()),
+    }
+}
+
+/// Fills in what an intent leaves out, and drops what the ability has no use for.
+pub(crate) fn aimed(state: &State, unit: &Unit, ability: &Ability, intent: Intent) -> Intent {
+    let selected = || unit.target.and_then(|id| state.units.get(id));
+    let (target, point) = match ability.profile.aim {
+        TargetType::Caster => (Some(unit.id), None),
+        TargetType::Ground if intent.point.is_some() => (None, intent.point),
+        TargetType::Ally => {
+            let friend = || selected().filter(|other| relations::are_friends(state, unit, other));
+            (intent.target.or_else(|| Some(friend().unwrap_or(unit).id)), None)
+        }
+        TargetType::Foe | TargetType::DeadAlly | TargetType::Ground => {
+            (intent.target.or_else(|| Some(selected()?.id)), None)
+        }
+    };
+    Intent { target, point, ..intent }
+}
+
+/// Whether the target suits the ability, and is in sight and within `slack` times its range.
+pub(crate) fn reaches(
+    ctx: &Context,
+    state: &State,
+    unit: &Unit,
+    intent: Intent,
+    slack: f32,
+) -> Result<(), Refusal> {
+    let ability = &ctx.abilities[intent.ability];
+    if ability.profile.aim == TargetType::Caster {
+        return Ok(());
+    }
+    if let Some(target) = intent.target {
+        let target = state.units.get(target).ok_or(Refusal::NoTarget)?;
+        require(is_valid_target(state, unit, ability.profile.aim, target), Refusal::WrongTarget)?;
+    }
+    let place = place(state, intent).ok_or(Refusal::NoTarget)?;
+    let (squared, range) =
+        (unit.at(state.now).distance_squared(place), ability.profile.range * slack);
+    require(squared <= range * range, Refusal::OutOfRange)?;
+    require(slack > 1.0 || squared >= ability.min_range * ability.min_range, Refusal::TooClose)?;
+    require(
+        !ability.needs_sight || ctx.terrain.sees(unit.at(state.now), place),
+        Refusal::NoLineOfSight,
+    )
+}
+
+pub(crate) fn is_valid_target(state: &State, unit: &Unit, aim: TargetType, target: &Unit) -> bool {
+    let friend = relations::are_friends(state, unit, target);
+    match aim {
+        TargetType::Foe => target.is_alive() && !friend && !target.status.hidden,
+        TargetType::Ally => {
+            target.is_alive() && friend && !alliances::fights_an_ally(state, unit, target)
+        }
+        TargetType::DeadAlly => !target.is_alive() && friend && target.owner.is_none(),
+        TargetType::Caster => target.id == unit.id,
+        TargetType::Ground => friend || !target.status.hidden,
+    }
+}
+
+/// Where an intent points.
+pub(crate) fn place(state: &State, intent: Intent) -> Option<Point> {
+    intent.point.or_else(|| Some(state.units.get(intent.target?)?.at(state.now)))
+}
+
+/// The ground that `area` would cover if it were laid now.
+pub(crate) fn footprint(state: &State, unit: &Unit, area: &Area, intent: Intent) -> Footprint {
+    let place = place(state, intent).unwrap_or(unit.at(state.now));
+    let heading = unit.at(state.now).heading_to(place).unwrap_or(unit.heading(state.now));
+    Footprint {
+        shape: area.shape,
+        origin: if area.shape.is_frontal() { unit.at(state.now) } else { place },
+        heading,
+    }
+}
+
+/// Refuses a number or an id that the host got wrong.
+pub(crate) fn valid(holds: bool) -> Result<(), Refusal> {
+    require(holds, Refusal::BadValue)
+}
+
+fn require(holds: bool, otherwise: Refusal) -> Result<(), Refusal> {
+    if holds { Ok(()) } else { Err(otherwise) }
+}

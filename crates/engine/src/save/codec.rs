@@ -1,0 +1,297 @@
+//! How a value is kept in a save: as JSON, with each content id standing for a name in the save's
+//! own tables.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::fmt;
+
+use serde::Serialize;
+pub(crate) use serde_json::Value as Json;
+use smallvec::SmallVec;
+
+use crate::defs::Gambits;
+use crate::id::{NEVER, UnitId};
+use crate::word::words;
+
+words! {
+    /// A sort of thing that content can stop having.
+    Loss {
+        Unit "unit" "the kind of unit",
+        Ability "ability" "the ability",
+        Aura "aura" "the aura",
+        Behaviour "behaviour" "the behaviour",
+        Effects "effects" "the effects of",
+        Faction "faction" "the faction",
+        Gambits "gambits" "something in the gambits",
+        HostEffect "host_effect" "the host effect",
+        Member "member" "the name of the member",
+        Phase "phase" "the phase",
+        Resource "resource" "the resource",
+        Saying "saying" "the line",
+        School "school" "the school",
+        SharedCooldown "shared_cooldown" "the shared cooldown",
+        Team "team" "the name of the team",
+        Trigger "trigger" "the trigger",
+        Variable "variable" "the variable",
+    }
+}
+
+/// Something in a save that the content it was loaded into no longer has.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Dropped {
+    /// The unit that lost it, or for [`Loss::Unit`] the unit that is gone.
+    pub unit: Option<UnitId>,
+    /// What sort of thing it was.
+    pub what: Loss,
+    /// Its name.
+    pub name: String,
+}
+
+impl fmt::Display for Dropped {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "the content no longer has {} `{}`", self.what, self.name.escape_debug())?;
+        match self.unit.map(UnitId::to_bits) {
+            Some(unit) if self.what == Loss::Unit => write!(f, ", so unit {unit} is gone"),
+            Some(unit) => write!(f, ", which unit {unit} had"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Why a value could not be read.
+#[derive(Debug)]
+pub(crate) enum ReadError {
+    /// It names something that the content no longer has. The nearest list or option around it
+    /// goes on without it.
+    Missing,
+    /// It is wrong in this way.
+    Damaged(String),
+}
+
+impl ReadError {
+    pub(crate) fn not<T>(what: &str) -> Result<T, Self> {
+        Err(Self::Damaged(format!("expected {what}")))
+    }
+}
+
+/// Turns a save's ids into those of the content that it is loaded into.
+pub(crate) struct IdMap<'a> {
+    /// For each sort of thing, what each of the save's numbers now is, or else its name.
+    pub(crate) tables: Vec<(Loss, Vec<Result<u32, &'a str>>)>,
+    pub(crate) compile: &'a dyn Fn(&[&str]) -> Option<Gambits>,
+    /// Whose state is being read.
+    pub(crate) unit: Option<UnitId>,
+    pub(crate) dropped: BTreeSet<Dropped>,
+}
+
+impl IdMap<'_> {
+    pub(crate) fn id(&mut self, what: Loss, json: &Json) -> Result<u32, ReadError> {
+        let table = self.tables.iter().find(|table| table.0 == what).map(|table| &table.1);
+        let place = json.as_u64().and_then(|place| usize::try_from(place).ok());
+        match table.zip(place).and_then(|(table, place)| table.get(place)) {
+            Some(&Ok(id)) => Ok(id),
+            Some(&Err(name)) => Err(self.lose(what, name)),
+            None => ReadError::not("a number from the save's tables of names"),
+        }
+    }
+
+    /// Reports a loss.
+    pub(crate) fn lose(&mut self, what: Loss, name: &str) -> ReadError {
+        self.dropped.insert(Dropped { unit: self.unit, what, name: name.into() });
+        ReadError::Missing
+    }
+}
+
+/// A value that a save can hold.
+pub(crate) trait Saved: Sized {
+    fn write(&self, out: &mut Vec<u8>);
+
+    fn read(json: &Json, names: &mut IdMap) -> Result<Self, ReadError>;
+
+    /// Whether it is left out of a table. Then it is read from `null`.
+    fn is_blank(&self) -> bool {
+        false
+    }
+}
+
+pub(crate) fn write_plain(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>) {
+    // Writing to memory cannot fail, and nothing here has keys that are not text.
+    serde_json::to_writer(out, value).ok();
+}
+
+/// Writes one key of a table that `{` has opened.
+pub(crate) fn write_key(key: &str, value: &impl Saved, out: &mut Vec<u8>) {
+    if !value.is_blank() {
+        out.extend_from_slice(if out.ends_with(b"{") { b"\"" } else { b",\"" });
+        out.extend_from_slice(key.as_bytes());
+        out.extend_from_slice(b"\":");
+        value.write(out);
+    }
+}
+
+pub(crate) fn read_key<T: Saved>(
+    key: &str,
+    json: &Json,
+    names: &mut IdMap,
+) -> Result<T, ReadError> {
+    T::read(&json[key], names).map_err(|fault| match fault {
+        ReadError::Damaged(how) => ReadError::Damaged(format!("{key}: {how}")),
+        ReadError::Missing => ReadError::Missing,
+    })
+}
+
+pub(crate) fn write_list<'a, T: Saved + 'a>(
+    items: impl IntoIterator<Item = &'a T>,
+    out: &mut Vec<u8>,
+) {
+    out.push(b'[');
+    for (place, item) in items.into_iter().enumerate() {
+        out.extend((place > 0).then_some(b','));
+        item.write(out);
+    }
+    out.push(b']');
+}
+
+/// A value, unless it names something that is gone.
+pub(crate) fn unless_missing<T>(read: Result<T, ReadError>) -> Result<Option<T>, ReadError> {
+    match read {
+        Err(ReadError::Missing) => Ok(None),
+        read => read.map(Some),
+    }
+}
+
+/// Each number is held to a range in which no rule can overflow.
+macro_rules! numbers {
+    ($($type:ty, $what:literal, |$json:ident| $read:expr;)*) => {$(
+        impl Saved for $type {
+            fn write(&self, out: &mut Vec<u8>) {
+                write_plain(self, out);
+            }
+
+            fn read($json: &Json, _: &mut IdMap) -> Result<Self, ReadError> {
+                if $json.is_null() { Ok(Self::default()) } else { $read.map_or_else(|| ReadError::not($what), Ok) }
+            }
+
+            fn is_blank(&self) -> bool {
+                // The sign of a zero is kept too.
+                *self == Self::default() && (*self as f64).is_sign_positive()
+            }
+        }
+    )*};
+}
+
+numbers! {
+    u8, "a small count", |json| json.as_u64().filter(|&count| count <= 64).map(|count| count as u8);
+    u16, "a count", |json| json.as_u64().and_then(|count| count.try_into().ok());
+    u32, "a count", |json| json.as_u64().and_then(|count| count.try_into().ok());
+    u64, "a count", |json| json.as_u64();
+    i64, "a time or an amount", |json| json.as_i64().filter(|&it| it.unsigned_abs() <= 1 << 52 || it == NEVER);
+    f32, "a number", |json| json.as_f64().filter(|number| number.abs() < 1e30).map(|number| number as f32);
+    f64, "a number", |json| json.as_f64();
+}
+
+impl Saved for bool {
+    fn write(&self, out: &mut Vec<u8>) {
+        write_plain(self, out);
+    }
+
+    fn read(json: &Json, _: &mut IdMap) -> Result<Self, ReadError> {
+        json.as_bool()
+            .or(json.is_null().then_some(false))
+            .map_or_else(|| ReadError::not("true or false"), Ok)
+    }
+
+    fn is_blank(&self) -> bool {
+        !self
+    }
+}
+
+impl<T: Saved> Saved for Option<T> {
+    fn write(&self, out: &mut Vec<u8>) {
+        match self {
+            Some(value) => value.write(out),
+            None => out.extend_from_slice(b"null"),
+        }
+    }
+
+    fn read(json: &Json, names: &mut IdMap) -> Result<Self, ReadError> {
+        if json.is_null() { Ok(None) } else { unless_missing(T::read(json, names)) }
+    }
+
+    fn is_blank(&self) -> bool {
+        self.is_none()
+    }
+}
+
+impl<T: Saved> Saved for Box<T> {
+    fn write(&self, out: &mut Vec<u8>) {
+        T::write(self, out);
+    }
+
+    fn read(json: &Json, names: &mut IdMap) -> Result<Self, ReadError> {
+        T::read(json, names).map(Box::new)
+    }
+}
+
+macro_rules! lists {
+    ($($list:ty),*) => {$(
+        impl<T: Saved> Saved for $list {
+            fn write(&self, out: &mut Vec<u8>) {
+                write_list(self, out);
+            }
+
+            fn read(json: &Json, names: &mut IdMap) -> Result<Self, ReadError> {
+                match json {
+                    Json::Null => Ok(Self::new()),
+                    Json::Array(items) => {
+                        items.iter().filter_map(|item| unless_missing(T::read(item, names)).transpose()).collect()
+                    }
+                    _ => ReadError::not("a list"),
+                }
+            }
+
+            fn is_blank(&self) -> bool {
+                self.is_empty()
+            }
+        }
+    )*};
+}
+
+lists!(Vec<T>, VecDeque<T>, SmallVec<[T; 1]>);
+
+impl<T: Saved + Copy + Default, const N: usize> Saved for [T; N] {
+    fn write(&self, out: &mut Vec<u8>) {
+        write_list(self, out);
+    }
+
+    fn read(json: &Json, names: &mut IdMap) -> Result<Self, ReadError> {
+        let mut items = [T::default(); N];
+        for (place, item) in items.iter_mut().enumerate() {
+            *item = T::read(&json[place], names)?;
+        }
+        Ok(items)
+    }
+
+    fn is_blank(&self) -> bool {
+        self.iter().all(T::is_blank)
+    }
+}
+
+macro_rules! tuples {
+    ($(($first:ident $(, $rest:ident $place:tt)*))*) => {$(
+        impl<$first: Saved, $($rest: Saved),*> Saved for ($first, $($rest),*) {
+            fn write(&self, out: &mut Vec<u8>) {
+                out.push(b'[');
+                self.0.write(out);
+                $(out.push(b','); self.$place.write(out);)*
+                out.push(b']');
+            }
+
+            fn read(json: &Json, names: &mut IdMap) -> Result<Self, ReadError> {
+                Ok(($first::read(&json[0], names)?, $($rest::read(&json[$place], names)?),*))
+            }
+        }
+    )*};
+}
+
+tuples!((A, B 1) (A, B 1, C 2));

@@ -1,0 +1,104 @@
+//! Brings a loaded world in line with content that has been edited.
+
+use super::name_tables::NameTables;
+use crate::context::Context;
+use crate::defs::TriggerCondition;
+use crate::event::Calm;
+use crate::id::{NEVER, UnitId};
+use crate::state::{IdleMovement, State, Timer};
+use crate::systems::{
+    auras, disengage, formation, hostility, movement, regen, script, spawning, waking,
+};
+
+/// `before` and `now` name what the content had, and has. The next step does the rest.
+pub(super) fn migrate(ctx: &Context, state: &mut State, before: &NameTables, now: &NameTables) {
+    state.kind_counts.iter_mut().for_each(|kind_counts| kind_counts.fired = 0);
+    state.outcome_dirty = true;
+    state.units.wake_all();
+    let everyone: Vec<_> = state.units.iter().map(|unit| unit.id).collect();
+    for id in everyone {
+        routine(ctx, state, id);
+        regen::set_rates(ctx, state, id);
+        regen::keep_regenerating(ctx, state, id);
+        waking::wake_nearby(ctx, state, id);
+        if state.units[id].combat.is_some() {
+            threat(ctx, state, id);
+            ticks(ctx, state, id);
+            triggers(ctx, state, id, before, now);
+            // A queued cast may have been waiting for one that is no more.
+            state.timers.set(state.now, id, Timer::Queue);
+            state.hostility_changed.push_back(id);
+            state.retarget.push_back(id);
+        }
+    }
+    state.teams.ids().for_each(|team| formation::arrange(ctx, state, team));
+    disengage::review(ctx, state);
+}
+
+/// One that keeps to a post strolls as its behaviour now says.
+fn routine(ctx: &Context, state: &mut State, id: UnitId) {
+    let unit = &mut state.units[id];
+    let Some(behaviour) = unit.behaviour(ctx) else {
+        return movement::leave_routine(ctx, state, id);
+    };
+    if !matches!(unit.routine.movement, IdleMovement::Patrol { .. }) {
+        let post = (unit.routine.post, unit.routine.facing);
+        unit.routine =
+            spawning::post_routine(ctx, unit.kind, behaviour, post, unit.rng.tie_break());
+        if unit.on_routine {
+            state.units.resume_routine(id);
+        }
+    }
+}
+
+/// A table takes its kind's rules, and those whom it has no more room for are let go.
+fn threat(ctx: &Context, state: &mut State, id: UnitId) {
+    let rules = ctx.kinds[state.units[id].kind].threat;
+    state.units.combat(id).table.set_rules(rules).ok();
+    loop {
+        let combat = state.units[id].combat();
+        let spare = combat.opponents.iter().find(|link| !combat.table.contains(link.id));
+        match spare.filter(|_| combat.opponents.len() > rules.capacity as usize) {
+            Some(link) => hostility::release(state, id, link.id, Calm::Crowded),
+            None => return,
+        }
+    }
+}
+
+/// An aura that has gained ticks starts them now.
+fn ticks(ctx: &Context, state: &mut State, id: UnitId) {
+    for place in 0..state.units[id].combat().auras.len() {
+        let now = state.now;
+        let applied = &mut state.units.combat(id).auras[place];
+        if let Some(every) = ctx.auras[applied.aura].every.filter(|_| applied.next_tick == NEVER) {
+            applied.next_tick = now + every;
+            auras::schedule(state, id, place);
+        }
+    }
+}
+
+/// A script that is new starts now, and so does a new timed trigger of one that runs.
+fn triggers(ctx: &Context, state: &mut State, id: UnitId, before: &NameTables, now: &NameTables) {
+    let unit = &state.units[id];
+    let (kind, name) = (&ctx.kinds[unit.kind], &ctx.names.kinds[unit.kind]);
+    let Some(running) = unit.combat().script else {
+        if kind.is_scripted() && unit.is_alive() && unit.combat().engaged.is_some() {
+            script::begin(ctx, state, id);
+        }
+        return;
+    };
+    for ((place, trigger), condition) in (0..).zip(&kind.triggers).zip(now.triggers(name)) {
+        let runs = trigger.phase.is_none() || trigger.phase == running.phase;
+        if let TriggerCondition::Time(first, _) = trigger.condition
+            && runs
+            && !before.triggers(name).contains(condition)
+        {
+            let serial =
+                if trigger.phase.is_some() { running.phase_serial } else { running.fight_serial };
+            state.timers.set(state.now + first, id, Timer::Trigger(place, serial));
+        }
+    }
+    if let (None, Some(&first)) = (running.phase, kind.phases.first()) {
+        script::enter(ctx, state, id, first);
+    }
+}

@@ -1,0 +1,136 @@
+//! The names behind the numbers in a save, by which it finds its way in edited content.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::defs::{Definitions, EffectsId, Id, Proc, Trigger, TriggerCondition};
+use crate::save::codec::Loss;
+use crate::word::Word;
+
+/// The names in some content.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct NameTables {
+    /// By the sort of thing, in the order of their ids.
+    tables: BTreeMap<String, Vec<String>>,
+    /// Of each team's members.
+    members: BTreeMap<String, Vec<String>>,
+    /// Of each kind's triggers.
+    triggers: BTreeMap<String, Vec<String>>,
+}
+
+impl NameTables {
+    pub(super) fn of(defs: &Definitions) -> Self {
+        let names = &defs.names;
+        let scripted = defs.kinds.ids().filter(|&id| !defs.kinds[id].triggers.is_empty());
+        let triggers = scripted
+            .map(|id| (names.kinds[id].clone(), trigger_names(defs, &defs.kinds[id].triggers)))
+            .collect();
+        let effects = effects_names(defs, &triggers);
+        let tables: [(Loss, &[String]); 14] = [
+            (Loss::Unit, &names.kinds),
+            (Loss::Ability, &names.abilities),
+            (Loss::Aura, &names.auras),
+            (Loss::Behaviour, &names.behaviours),
+            (Loss::Effects, &effects),
+            (Loss::Faction, &names.factions),
+            (Loss::HostEffect, &names.host_effects),
+            (Loss::Phase, &names.phases),
+            (Loss::Resource, &names.resources),
+            (Loss::Saying, &names.sayings),
+            (Loss::School, &names.schools),
+            (Loss::SharedCooldown, &names.groups),
+            (Loss::Team, &names.teams),
+            (Loss::Variable, &names.variables),
+        ];
+        let members = |id| defs.teams[id].members.iter().map(|it| it.name.clone()).collect();
+        Self {
+            tables: tables.iter().map(|(what, list)| (what.name().into(), list.to_vec())).collect(),
+            members: defs.teams.ids().map(|id| (names.teams[id].clone(), members(id))).collect(),
+            triggers,
+        }
+    }
+
+    /// For each sort of thing, what each of these ids is in `edited`, or else its name.
+    pub(super) fn translations(&self, edited: &Self) -> Vec<(Loss, Vec<Result<u32, &str>>)> {
+        let table = |what: Loss| {
+            let now = list(&edited.tables, what.name());
+            let places: BTreeMap<_, _> = now.iter().zip(0..).collect();
+            // Two lines that are said can be the same, and each must stay itself.
+            let find = |(name, place): (&String, u32)| match now.get(place as usize) {
+                Some(same) if same == name => Some(place),
+                _ => places.get(name).copied(),
+            };
+            let before = list(&self.tables, what.name()).iter().zip(0..);
+            before.map(|entry| find(entry).ok_or(entry.0.as_str())).collect()
+        };
+        Loss::ALL.iter().map(|&what| (what, table(what))).collect()
+    }
+
+    pub(super) fn members(&self, team: &str) -> &[String] {
+        list(&self.members, team)
+    }
+
+    pub(super) fn triggers(&self, kind: &str) -> &[String] {
+        list(&self.triggers, kind)
+    }
+}
+
+fn list<'a>(lists: &'a BTreeMap<String, Vec<String>>, key: &str) -> &'a [String] {
+    lists.get(key).map_or(&[], Vec::as_slice)
+}
+
+/// A trigger has no name, so it goes by its cue. A timed one stays itself when its times change.
+fn trigger_names(defs: &Definitions, triggers: &[Trigger]) -> Vec<String> {
+    let mut seen = BTreeMap::<String, u32>::new();
+    let name = |trigger: &Trigger| {
+        let condition = match trigger.condition {
+            TriggerCondition::Health(share) => format!("health {share}"),
+            TriggerCondition::Time(_, None) => "after".into(),
+            TriggerCondition::Time(_, Some(_)) => "every".into(),
+            TriggerCondition::Death(kind) => format!("death of {}", defs.names.kinds[kind]),
+        };
+        let phase = trigger.phase.map(|phase| format!(" in {}", defs.names.phases[phase]));
+        let condition = condition + &phase.unwrap_or_default();
+        let count = seen.entry(condition.clone()).or_default();
+        *count += 1;
+        format!("{condition} #{count}")
+    };
+    triggers.iter().map(name).collect()
+}
+
+/// A list of effects goes by whatever first has it. Those inside `one_of` are never saved.
+fn effects_names(defs: &Definitions, triggers: &BTreeMap<String, Vec<String>>) -> Vec<String> {
+    let mut all = vec![String::new(); defs.effects.len()];
+    let mut call = |id: EffectsId, name: String| {
+        if id.index() > 0 && all[id.index()].is_empty() {
+            all[id.index()] = name;
+        }
+    };
+    let procs = |owner: &str, procs: &[Proc]| -> Vec<_> {
+        procs
+            .iter()
+            .zip(1..)
+            .map(|(proc, n)| (proc.effects, format!("proc {n} of {owner}")))
+            .collect()
+    };
+    for (ability, name) in defs.abilities.iter().zip(defs.names.abilities.iter()) {
+        call(ability.effects, format!("ability {name}"));
+    }
+    for (aura, name) in defs.auras.iter().zip(defs.names.auras.iter()) {
+        call(aura.effects, format!("the ticks of aura {name}"));
+        call(aura.on_expiry, format!("the expiry of aura {name}"));
+        procs(&format!("aura {name}"), &aura.procs)
+            .into_iter()
+            .for_each(|(id, name)| call(id, name));
+    }
+    for (kind, name) in defs.kinds.iter().zip(defs.names.kinds.iter()) {
+        procs(&format!("unit {name}"), &kind.procs)
+            .into_iter()
+            .for_each(|(id, name)| call(id, name));
+        for (trigger, condition) in kind.triggers.iter().zip(list(triggers, name)) {
+            call(trigger.effects, format!("trigger {condition} of unit {name}"));
+        }
+    }
+    all
+}

@@ -1,0 +1,217 @@
+//! Lines of JSON as a state, under content that may have been edited since.
+
+use super::format::WorldRecord;
+use super::name_tables::NameTables;
+use crate::defs::{Definitions, Id};
+use crate::event::Event;
+use crate::id::{Millis, TeamId, UnitId};
+use crate::limits;
+use crate::save::codec::{IdMap, Json, Loss, ReadError, Saved, read_key, unless_missing};
+use crate::state::{Label, State, Team, Timer, Unit, Units, Zone, Zones};
+
+/// The latest time that a save can be of: a thousand years.
+const LATEST: Millis = 1 << 45;
+
+/// A state being read.
+pub(super) struct Reader<'a> {
+    pub(super) defs: &'a Definitions,
+    /// The names in the save's content, and in `defs`.
+    pub(super) before: &'a NameTables,
+    pub(super) now: &'a NameTables,
+    pub(super) names: IdMap<'a>,
+}
+
+/// The parts of a state that are put together once all are known.
+#[derive(Default)]
+struct Parts {
+    /// The id that each line of a team is now for, last first.
+    teams: Vec<TeamId>,
+    units: Vec<Unit>,
+    zones: Vec<Option<Zone>>,
+    timers: Vec<(Millis, UnitId, Timer)>,
+}
+
+impl Reader<'_> {
+    /// Reads the lines of a world with so many `added` teams. An error comes with its line, from 0.
+    pub(super) fn state<'l>(
+        &mut self,
+        added: usize,
+        mut lines: impl Iterator<Item = &'l [u8]>,
+    ) -> Result<State, (usize, ReadError)> {
+        let (teams, count) = self.place_teams(added);
+        let record = parse(lines.next().unwrap_or_default())
+            .and_then(|json| WorldRecord::read(&json[1], &mut self.names))
+            .map_err(|fault| (0, fault))?;
+        let (mut state, mut parts) =
+            (self.begin(&record, count)?, Parts { teams, ..Parts::default() });
+        for (line, number) in lines.zip(1..) {
+            let read = parse(line).and_then(|json| self.line(&json, &mut state, &mut parts));
+            unless_missing(read).map_err(|fault| (number, fault))?;
+        }
+        let WorldRecord { hosted, free_units, leaving, free_zones, .. } = record;
+        state.units =
+            Units::restore(state.units.buckets(), hosted, parts.units, free_units, leaving);
+        state.zones = Zones::restore(parts.zones, free_zones);
+        for (at, unit, timer) in parts.timers {
+            if let Some(timer) = self.timer(&state, unit, timer) {
+                state.timers.set(at, unit, timer);
+            }
+        }
+        Ok(state)
+    }
+
+    /// The host's teams keep their ids, and those that the content no longer has join them. Returns
+    /// what each team of the save now is, last first, and how many are now the host's.
+    fn place_teams(&mut self, added: usize) -> (Vec<TeamId>, u32) {
+        let (first, mut teams, mut lost) = (TeamId::FIRST_ADDED, Vec::new(), Vec::new());
+        for (_, table) in self.names.tables.iter_mut().filter(|table| table.0 == Loss::Team) {
+            table.truncate(first as usize);
+            for team in table.iter_mut() {
+                if let Err(name) = *team {
+                    *team = Ok(first + (added + lost.len()) as u32);
+                    lost.push(name);
+                }
+            }
+            table.resize(first as usize, Err("?"));
+            table.extend((first..).take(added).map(Ok));
+            teams.extend(table.iter().rev().flatten().copied().map(TeamId));
+        }
+        lost.iter().for_each(|name| _ = self.names.lose(Loss::Team, name));
+        (teams, (added + lost.len()) as u32)
+    }
+
+    fn begin(&mut self, record: &WorldRecord, added: u32) -> Result<State, (usize, ReadError)> {
+        let (defs, now) = (self.defs, record.now);
+        if !(0..=LATEST).contains(&now) {
+            return ReadError::not("a time that a world can reach").map_err(|fault| (0, fault));
+        }
+        // The count of a kind is no loss in itself. Each of its units will be reported.
+        self.names.dropped.retain(|dropped| dropped.what != Loss::Unit);
+        let mut state = State::new(defs, record.seed, record.hosted);
+        (0..added).for_each(|_| _ = state.teams.add(Team::default()));
+        (state.now, state.outcome) = (now, record.outcome);
+        state.step_ends = record.step_ends.clamp(now + 1, now + defs.rules.step);
+        state.bucket = record.bucket as usize % state.units.buckets();
+        for &(a, b, relation) in record.relations.iter().filter(|pair| pair.0 != pair.1) {
+            state.relations.set(a, b, relation);
+        }
+        record.variables.iter().for_each(|&(id, value)| state.variables.shared[id] = value);
+        for &(kind, spawned, fired) in &record.kind_counts {
+            (state.kind_counts[kind].spawned, state.kind_counts[kind].fired) = (spawned, fired);
+        }
+        (state.outcome_dirty, state.borrowed_hostility_dirty) =
+            (record.outcome_dirty, record.borrowed_hostility_dirty);
+        state.movers.clone_from(&record.movers);
+        state.impacts.clone_from(&record.impacts);
+        state.hostility_changed.clone_from(&record.hostility_changed);
+        state.retarget.clone_from(&record.retarget);
+        state.new_foes.clone_from(&record.new_foes);
+        state.alliances_changed.clone_from(&record.alliances_changed);
+        state.borrowed_hostility.clone_from(&record.borrowed_hostility);
+        let most = limits::WORK_PER_STEP + limits::WORK_PER_AWAKE_UNIT * limits::UNITS as u64;
+        state.work_limit = (record.work_left.max(0) as u64).min(most);
+        state.work = record.work_left.min(0).unsigned_abs();
+        state.query_budget.leave(record.query_budget_left.min(limits::GLANCES_PER_STEP as i64));
+        Ok(state)
+    }
+
+    fn line(&mut self, json: &Json, state: &mut State, parts: &mut Parts) -> Result<(), ReadError> {
+        let (value, names) = (&json[1], &mut self.names);
+        let mut about = |unit: &Json| names.unit = unit.as_u64().and_then(UnitId::from_bits);
+        match json[0].as_str() {
+            Some("team") => {
+                about(&Json::Null);
+                let Some(id) = parts.teams.pop() else { return ReadError::not("fewer teams") };
+                state.teams[id] = Team::read(value, names)?;
+            }
+            Some("unit") if parts.units.len() >= 2 * limits::UNITS => {
+                return ReadError::not("fewer units");
+            }
+            Some("unit") => {
+                about(&value["id"]);
+                let unit = self.unit(value, parts.units.len(), state)?;
+                parts.units.push(unit);
+            }
+            Some("zone") => {
+                about(&value["source"]);
+                parts.zones.push(Saved::read(value, names)?);
+            }
+            Some("variable") => {
+                about(&value[0]);
+                let (unit, variable, value) = Saved::read(value, names)?;
+                state.variables.set(unit, variable, Some(value));
+            }
+            Some("timer") => {
+                about(&value[1]);
+                parts.timers.push(Saved::read(value, names)?);
+            }
+            Some("event") => {
+                about(&Json::Null);
+                state.events.push(Event::read(value, names)?);
+            }
+            _ => return ReadError::not("a line of a save"),
+        }
+        Ok(())
+    }
+
+    /// The unit in a slot. One whose kind is no more leaves the slot vacant for good.
+    fn unit(&mut self, json: &Json, slot: usize, state: &mut State) -> Result<Unit, ReadError> {
+        let Some(mut unit) = Option::<Unit>::read(json, &mut self.names)? else {
+            return Ok(Unit::vacant());
+        };
+        if read_key::<UnitId>("id", json, &mut self.names)?.slot() as usize != slot {
+            return ReadError::not("the units in the order of their ids");
+        }
+        if let Label::Member(place) = unit.label {
+            unit.label = self.member(&unit, place).unwrap_or_else(|| {
+                let kind_counts = &mut state.kind_counts[unit.kind];
+                kind_counts.spawned = kind_counts.spawned.wrapping_add(1);
+                Label::Number(kind_counts.spawned)
+            });
+        }
+        let kind = &self.defs.names.kinds[unit.kind];
+        for script in unit.combat.iter_mut().filter_map(|combat| combat.script.as_mut()) {
+            let crossed = (0..64).filter(|place| script.crossed >> place & 1 == 1);
+            let places = crossed.filter_map(|place| self.trigger(kind, place));
+            script.crossed = places.fold(0, |bits, place| bits | 1 << place);
+        }
+        unit.derive_from_kind(self.defs);
+        unit.position_from_routine = unit.on_routine && !state.units.hosted;
+        Ok(unit)
+    }
+
+    fn member(&mut self, unit: &Unit, place: u32) -> Option<Label> {
+        let team = self.defs.names.teams.get(unit.team.index())?;
+        let name = self.before.members(team).get(place as usize)?;
+        let place = self.now.members(team).iter().position(|member| member == name);
+        if place.is_none() {
+            self.names.lose(Loss::Member, name);
+        }
+        place.map(|place| Label::Member(place as u32))
+    }
+
+    /// The place that one of a kind's triggers now has.
+    fn trigger(&mut self, kind: &str, place: u8) -> Option<u8> {
+        let name = self.before.triggers(kind).get(usize::from(place))?;
+        let place = self.now.triggers(kind).iter().position(|trigger| trigger == name);
+        if place.is_none() {
+            self.names.lose(Loss::Trigger, name);
+        }
+        place.map(|place| place as u8)
+    }
+
+    fn timer(&mut self, state: &State, unit: UnitId, timer: Timer) -> Option<Timer> {
+        let kind = &self.defs.names.kinds[state.units.get(unit)?.kind];
+        self.names.unit = Some(unit);
+        match timer {
+            Timer::Trigger(place, serial) => {
+                Some(Timer::Trigger(self.trigger(kind, place)?, serial))
+            }
+            timer => Some(timer),
+        }
+    }
+}
+
+fn parse(line: &[u8]) -> Result<Json, ReadError> {
+    serde_json::from_slice(line).or_else(|_| ReadError::not("JSON"))
+}

@@ -1,0 +1,174 @@
+//! Makes a state that has been read one that the rules can trust.
+//!
+//! Edited content takes units and areas away, and a file can hold anything. Both are met the same
+//! way: what refers to nothing is dropped, and each index is made to agree with what it indexes.
+//! A sound state comes through unchanged, the order of its lists included.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::defs::Definitions;
+use crate::id::{Millis, NEVER, UnitId};
+use crate::limits;
+use crate::state::{Cast, Combat, IncomingDamage, ResourcePool, State, Unit};
+
+pub(super) fn repair(defs: &Definitions, state: &mut State) {
+    let everyone: Vec<_> = state.units.iter().map(|unit| unit.id).collect();
+    for &id in &everyone {
+        body(defs, state.now, &mut state.units[id]);
+    }
+    owners(state, &everyone);
+    teams(state, &everyone);
+    links(state, &everyone);
+    zones(state, &everyone);
+
+    let walkers = everyone.iter().copied().filter(|&id| state.units[id].motion.is_some());
+    let walkers: Vec<_> = walkers.collect();
+    state.movers.extend(walkers);
+    state.movers.retain(|&id| {
+        state.units.get(id).is_some()
+            && !std::mem::replace(&mut state.units[id].listed_as_mover, true)
+    });
+    state.variables.own.retain(|key, _| state.units.get(key.0).is_some());
+}
+
+/// Makes `list` hold just what is in `all`, once each. What it held keeps its order.
+fn reconcile<T: Ord + Copy>(list: &mut Vec<T>, all: impl IntoIterator<Item = T>) {
+    let mut all: BTreeSet<T> = all.into_iter().collect();
+    list.retain(|item| all.remove(item));
+    list.extend(all);
+}
+
+/// Sorts the values of some pairs under their keys.
+fn grouped<K: Ord, V>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, Vec<V>> {
+    let mut groups = BTreeMap::<K, Vec<V>>::new();
+    pairs.for_each(|(key, value)| groups.entry(key).or_default().push(value));
+    groups
+}
+
+/// Health keeps its share of a maximum that has changed.
+fn body(defs: &Definitions, now: Millis, unit: &mut Unit) {
+    if let Some(combat) = &mut unit.combat {
+        repair_combat(defs, now, combat);
+    }
+    let before = unit.max_health.clamp(1, limits::AMOUNT);
+    unit.refresh_stats(defs);
+    let health = i128::from(unit.health.clamp(0, before)) * i128::from(unit.max_health);
+    unit.health = (health as u128).div_ceil(before as u128) as i64;
+
+    let pool = |&(resource, max): &(_, u32)| match unit.pool(resource) {
+        Some(&pool) => ResourcePool { max, ..pool },
+        None => ResourcePool::holding(resource, max, defs.resources[resource].start, now),
+    };
+    unit.pools = defs.kinds[unit.kind].resources.iter().map(pool).collect();
+}
+
+fn repair_combat(defs: &Definitions, now: Millis, combat: &mut Combat) {
+    let is_sound = |cast: &Cast| {
+        (0..=now).contains(&cast.started)
+            && [cast.started, cast.finishes, cast.ends, now + (1 << 40)].is_sorted()
+            && cast.ticks.is_none_or(|ticks| ticks < 1 << 20)
+    };
+    combat.cast = combat.cast.filter(is_sound);
+    combat.incoming.newest = combat.incoming.newest.clamp(0, now / IncomingDamage::BUCKET);
+    combat.diminished.retain(|entry| entry.1 < u32::MAX);
+    combat.auras.truncate(limits::AURAS_PER_UNIT);
+    for applied in &mut combat.auras {
+        let aura = &defs.auras[applied.aura];
+        applied.stacks = applied.stacks.clamp(1, aura.max_stacks);
+        applied.consumed = applied.consumed.min(applied.stacks);
+        applied.absorb = applied.absorb.clamp(0, limits::AMOUNT);
+        applied.next_tick = if aura.every.is_some() { applied.next_tick } else { NEVER };
+    }
+}
+
+/// A summon is on its owner's team and list, and owns none of those above it.
+fn owners(state: &mut State, everyone: &[UnitId]) {
+    for &id in everyone {
+        let owner = |unit: &&Unit| state.units.get(unit.owner?);
+        let mut line = std::iter::successors(Some(&state.units[id]), owner);
+        if line.nth(limits::SUMMONS_PER_TEAM + 1).is_some() {
+            state.units[id].owner = None;
+        }
+    }
+    let owned = everyone.iter().filter_map(|&id| Some((state.units[id].owner?, id)));
+    let mut owned = grouped(owned);
+    for &id in everyone {
+        let own = owned.remove(&id).unwrap_or_default();
+        if !own.is_empty() || state.units[id].combat.is_some() {
+            let combat = state.units[id].combat.get_or_insert_with(|| Box::new(Combat::new()));
+            reconcile(&mut combat.summons, own);
+            combat.pet = combat.pet.filter(|pet| combat.summons.contains(pet));
+        }
+    }
+}
+
+fn teams(state: &mut State, everyone: &[UnitId]) {
+    let mut rosters = grouped(everyone.iter().map(|&id| (state.units[id].team, &state.units[id])));
+    for id in state.teams.ids() {
+        let (team, roster) = (&mut state.teams[id], rosters.remove(&id).unwrap_or_default());
+        let those = |such: fn(&Unit) -> bool| {
+            roster.iter().filter(move |unit| such(unit)).map(|unit| unit.id)
+        };
+        reconcile(&mut team.members, those(|unit| unit.owner.is_none()));
+        reconcile(&mut team.summons, those(|unit| unit.owner.is_some()));
+        reconcile(&mut team.tanks, those(Unit::is_tank));
+        state.has_had_alliances |= team.ally.is_some();
+        team.alive = those(|unit| unit.owner.is_none() && unit.is_alive()).count() as u32;
+    }
+    state
+        .units
+        .iter()
+        .for_each(|unit| state.kind_counts[unit.kind].alive += u32::from(unit.is_alive()));
+}
+
+/// Opponents are the truth. Tables, haters and teams' foes follow from them.
+fn links(state: &mut State, everyone: &[UnitId]) {
+    for &id in everyone {
+        let Some(mut combat) = state.units[id].combat.take() else { continue };
+        let mut seen = BTreeSet::from([id]);
+        let lives = |id| state.units.is_alive(id);
+        combat.opponents.retain(|link| lives(id) && lives(link.id) && seen.insert(link.id));
+        let entries: Vec<_> = combat.table.entries().map(|entry| entry.id()).collect();
+        for stranger in entries.into_iter().filter(|other| *other == id || !seen.contains(other)) {
+            combat.table.remove(stranger);
+        }
+        state.units[id].combat = Some(combat);
+    }
+    let links = || {
+        let of =
+            |&id: &UnitId| state.units[id].combat().opponents.iter().map(move |link| (link.id, id));
+        everyone.iter().flat_map(of)
+    };
+    let mut haters = grouped(links());
+    let mut foes = grouped(links().map(|(hated, hater)| (state.units[hated].team, hater)));
+    for id in state.teams.ids() {
+        let counts = grouped(foes.remove(&id).into_iter().flatten().map(|foe| (foe, ())));
+        reconcile(
+            &mut state.teams[id].foes,
+            counts.iter().map(|(&foe, links)| (foe, links.len() as u32)),
+        );
+    }
+    for &id in everyone {
+        let haters = haters.remove(&id).unwrap_or_default();
+        if !haters.is_empty() || state.units[id].combat.is_some() {
+            let combat = state.units[id].combat.get_or_insert_with(|| Box::new(Combat::new()));
+            reconcile(&mut combat.haters, haters);
+        }
+    }
+}
+
+fn zones(state: &mut State, everyone: &[UnitId]) {
+    let sources = (0..)
+        .zip(state.zones.slots())
+        .filter_map(|(slot, zone)| Some((zone.as_ref()?.source, slot)));
+    let mut laid = grouped(sources);
+    for &id in everyone {
+        if let Some(combat) = &mut state.units[id].combat {
+            reconcile(&mut combat.zones, laid.remove(&id).unwrap_or_default());
+            if let Some(cast) = &mut combat.cast {
+                cast.shown = cast.shown.filter(|slot| combat.zones.contains(slot));
+            }
+        }
+    }
+    laid.into_values().flatten().for_each(|slot| _ = state.zones.remove(slot));
+}

@@ -1,0 +1,54 @@
+//! A unit's store of one resource.
+
+use crate::id::{Millis, ResourceId};
+
+/// A resource. Its amount is worked out from the time, so regeneration costs no steps.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ResourcePool {
+    pub(crate) resource: ResourceId,
+    pub(crate) max: u32,
+    /// In millionths, as of `since`.
+    pub(crate) fine: i64,
+    pub(crate) since: Millis,
+    /// Millionths a millisecond.
+    pub(crate) rate: i64,
+}
+
+impl ResourcePool {
+    const FINE: i64 = 1_000_000;
+
+    /// One that holds `share` of the most, and does not drift.
+    pub(crate) fn holding(resource: ResourceId, max: u32, share: f64, now: Millis) -> Self {
+        let fine = (f64::from(max) * share + 0.5) as i64 * Self::FINE;
+        Self { resource, max, fine, since: now, rate: 0 }
+    }
+
+    pub(crate) fn amount(&self, now: Millis) -> i64 {
+        self.fine_at(now) / Self::FINE
+    }
+
+    pub(crate) fn share(&self, now: Millis) -> f64 {
+        self.amount(now) as f64 / f64::from(self.max)
+    }
+
+    /// Adds as much of `amount` as fits, and returns the change in whole points.
+    pub(crate) fn add(&mut self, now: Millis, amount: f64) -> i64 {
+        let before = self.amount(now);
+        let change = (amount * Self::FINE as f64).round() as i64;
+        (self.fine, self.since) = (self.bounded(self.fine_at(now).saturating_add(change)), now);
+        self.amount(now) - before
+    }
+
+    pub(crate) fn set_rate(&mut self, now: Millis, per_second: f64) {
+        (self.fine, self.since) = (self.fine_at(now), now);
+        self.rate = (per_second * 1000.0).round() as i64;
+    }
+
+    fn fine_at(&self, now: Millis) -> i64 {
+        self.bounded(self.fine.saturating_add(self.rate.saturating_mul(now - self.since)))
+    }
+
+    fn bounded(&self, fine: i64) -> i64 {
+        fine.clamp(0, i64::from(self.max) * Self::FINE)
+    }
+}

@@ -1,0 +1,141 @@
+//! The order in which the awake think: spread over the steps of one thought, and by their lots.
+//!
+//! Joining and leaving are only noted, and a shift is put in order when it runs. So a whole world
+//! can wake or fall asleep at once, at the cost of one sort.
+
+use crate::id::UnitId;
+
+/// A unit's lot.
+type Turn = (u32, UnitId);
+
+#[derive(Clone, Debug, Default)]
+struct Bucket {
+    /// In order. Some may have left.
+    turns: Vec<Turn>,
+    joining: Vec<Turn>,
+    has_leavers: bool,
+}
+
+/// One shift for each step of a thought.
+#[derive(Clone, Debug)]
+pub(crate) struct ThinkSchedule(Vec<Bucket>);
+
+impl ThinkSchedule {
+    pub(crate) fn new(count: usize) -> Self {
+        Self(vec![Bucket::default(); count])
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(crate) fn join(&mut self, turn: Turn) {
+        self.bucket_of(turn).joining.push(turn);
+    }
+
+    pub(crate) fn leave(&mut self, turn: Turn) {
+        self.bucket_of(turn).has_leavers = true;
+    }
+
+    /// Whose turn is next, once `taken` turns of a shift are over. One who joins in mid-shift comes
+    /// just when it would have, had it never left.
+    #[inline]
+    pub(crate) fn next(
+        &mut self,
+        bucket: usize,
+        taken: &mut usize,
+        is_awake: impl Fn(UnitId) -> bool,
+    ) -> Option<UnitId> {
+        let bucket = &mut self.0[bucket];
+        if !bucket.joining.is_empty() {
+            bucket.admit(taken);
+        }
+        while let Some(&(_, id)) = bucket.turns.get(*taken) {
+            *taken += 1;
+            if !bucket.has_leavers || is_awake(id) {
+                return Some(id);
+            }
+        }
+        if bucket.has_leavers {
+            bucket.sweep(is_awake);
+        }
+        None
+    }
+
+    fn bucket_of(&mut self, turn: Turn) -> &mut Bucket {
+        let count = self.count();
+        &mut self.0[turn.0 as usize % count]
+    }
+}
+
+impl Bucket {
+    /// Merges the joiners in, from the back. Those whose turn has passed count as `taken`.
+    #[inline(never)]
+    fn admit(&mut self, taken: &mut usize) {
+        let Self { turns, joining, .. } = self;
+        joining.sort_unstable();
+        joining.dedup();
+        joining.retain(|turn| turns.binary_search(turn).is_err());
+        if let Some(last) = turns[..*taken].last() {
+            *taken += joining.partition_point(|turn| turn < last);
+        }
+        let mut unmoved = turns.len();
+        turns.extend_from_slice(joining);
+        while let Some(turn) = joining.pop() {
+            let place = turns[..unmoved].partition_point(|other| *other < turn);
+            turns.copy_within(place..unmoved, place + joining.len() + 1);
+            turns[place + joining.len()] = turn;
+            unmoved = place;
+        }
+    }
+
+    #[inline(never)]
+    fn sweep(&mut self, is_awake: impl Fn(UnitId) -> bool) {
+        self.turns.retain(|turn| is_awake(turn.1));
+        self.has_leavers = false;
+        // Everyone is awake when a world is filled, and few ever are again.
+        let room = 1024.max(2 * self.turns.len());
+        for list in [&mut self.turns, &mut self.joining] {
+            if list.capacity() > 4 * room {
+                list.shrink_to(room);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::rng::{Purpose, Rng};
+
+    #[test]
+    fn turns_come_in_order_of_lot_whoever_joins_or_leaves_meanwhile() {
+        let mut rng = Rng::new(1, 1);
+        let turn_of = |slot: u32| (slot * 7 % 23, UnitId::first_in(slot));
+        let (mut buckets, mut awake, mut turns) = (ThinkSchedule::new(1), BTreeSet::new(), 0);
+        for _ in 0..500 {
+            let (mut taken, mut last) = (0, None);
+            loop {
+                for _ in 0..rng.bits(Purpose::Amount) % 4 {
+                    let turn = turn_of((rng.bits(Purpose::Amount) % 40) as u32);
+                    if awake.insert(turn) {
+                        buckets.join(turn);
+                    } else {
+                        awake.remove(&turn);
+                        buckets.leave(turn);
+                    }
+                }
+                last = awake.iter().copied().find(|&turn| Some(turn) > last);
+                let next = buckets.next(0, &mut taken, |id| awake.contains(&turn_of(id.slot())));
+                assert_eq!(next, last.map(|turn| turn.1));
+                turns += 1;
+                if next.is_none() {
+                    break;
+                }
+            }
+        }
+        assert!(turns > 5000);
+    }
+}

@@ -1,0 +1,51 @@
+//! Auto-attacks. They cost nothing, ignore the global cooldown, and pause during a cast.
+
+use crate::command::Intent;
+use crate::context::Context;
+use crate::id::{Millis, UnitId};
+use crate::query::cast_checks;
+use crate::state::{Lock, State, Timer};
+use crate::systems::{delivery, movement};
+
+/// How soon a swing that could not land is tried again.
+const RETRY: Millis = 100;
+
+pub(crate) fn set_attacking(state: &mut State, id: UnitId, attacking: bool) {
+    let combat = state.units.combat(id);
+    combat.attacking = attacking;
+    if attacking && !std::mem::replace(&mut combat.swing_pending, true) {
+        state.timers.set(state.now, id, Timer::Swing);
+    }
+}
+
+pub(crate) fn swing(ctx: &Context, state: &mut State, id: UnitId) {
+    let (unit, now) = (&state.units[id], state.now);
+    let target = unit
+        .target
+        .and_then(|target| state.units.living(target))
+        .filter(|_| unit.combat().attacking);
+    let (Some(attack), Some(target)) = (ctx.kinds[unit.kind].attack, target) else {
+        let combat = state.units.combat(id);
+        (combat.attacking, combat.swing_pending) = (false, false);
+        return;
+    };
+    let (intent, place) = (Intent::new(attack).on(target.id), target.at(state.now));
+    let busy_until = unit.combat().cast.as_ref().map_or(0, |cast| cast.ends);
+    let mut next = unit.combat().locked_until(Lock::Ability(attack)).max(busy_until);
+    if next <= now {
+        next = now + RETRY;
+        if cast_checks::can_act(unit)
+            .and_then(|()| cast_checks::reaches(ctx, state, unit, intent, 1.0))
+            .is_ok()
+        {
+            next = now + unit.hasted(ctx, ctx.abilities[attack].cooldown);
+            state.units.combat(id).lock(Lock::Ability(attack), next);
+            movement::face(state, id, place);
+            delivery::deliver(ctx, state, id, intent, None, 0);
+        }
+    } else if busy_until > now {
+        // The cast may be cut short.
+        next = next.min(now + 5 * RETRY);
+    }
+    state.timers.set(next, id, Timer::Swing);
+}

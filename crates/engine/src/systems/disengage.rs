@@ -1,0 +1,196 @@
+//! Every way to calm down. Giving up leaves nothing behind that could restart the fight.
+
+use crate::context::Context;
+use crate::defs::{Behaviour, Definitions, Relation, Temperament};
+use crate::event::{Calm, Stop};
+use crate::id::{Millis, UnitId};
+use crate::query::{aggro_range, leash, relations};
+use crate::state::{Opponent, State, Unit};
+use crate::systems::{auras, casting, hostility, lifecycle};
+
+/// Gives up those opponents that a unit's behaviour says to.
+pub(crate) fn check_leash(ctx: &Context, state: &mut State, id: UnitId, behaviour: &Behaviour) {
+    if behaviour.temper == Temperament::Timid {
+        return escape(ctx, state, id, behaviour);
+    }
+    let (unit, now) = (&state.units[id], state.now);
+    let combat = unit.combat();
+    if combat.opponents.is_empty() && combat.search.is_none() {
+        return;
+    }
+    let searched_out = combat.search.is_some_and(|search| {
+        now - search.since >= behaviour.search_time
+            || !search.from.within(behaviour.search_distance, unit.at(now))
+    });
+    let mut found = combat.opponents.iter().filter(|opponent| opponent.found).peekable();
+    let is_engaged = found.peek().is_some();
+    let is_stuck = is_engaged
+        && !found.any(|opponent| leash::can_reach(ctx, state, unit, &state.units[opponent.id]));
+    let stuck_since = combat.stuck_since.or(Some(now)).filter(|_| is_stuck);
+    let tired = is_engaged
+        && behaviour.pursuit.is_some_and(|time| !was_provoked_after(state, unit, now - time));
+
+    state.units.combat(id).stuck_since = stuck_since;
+    if searched_out {
+        give_up(ctx, state, id, Calm::SearchedOut);
+    } else if stuck_since.is_some_and(|since| now - since >= behaviour.unreachable) {
+        let mut ignored = std::mem::take(&mut state.units.combat(id).ignored);
+        ignored.retain(|&other| state.units.is_alive(other));
+        ignored.extend(state.units[id].combat().opponents.iter().map(|opponent| opponent.id));
+        state.units.combat(id).ignored = ignored;
+        give_up(ctx, state, id, Calm::Unreachable);
+    } else if tired {
+        give_up(ctx, state, id, Calm::Pursuit);
+    } else if aggro_range::reviews_opponents(state, &state.units[id]) {
+        drop_each(ctx, state, id, |state, unit, opponent| {
+            reason_to_drop(state, behaviour, unit, opponent)
+        });
+    }
+}
+
+/// Whether a unit has been hit on purpose since `time`. A pack in one fight shares that, or those
+/// who are not being hit would keep leaving and being called back.
+fn was_provoked_after(state: &State, unit: &Unit, time: Millis) -> bool {
+    let counts = |mate: &Unit| {
+        mate.combat().provoked_at > time
+            && mate.combat().opponents.iter().any(|link| unit.combat().opponent(link.id).is_some())
+    };
+    counts(unit) || state.teams[unit.team].everyone().any(|mate| counts(&state.units[mate]))
+}
+
+fn reason_to_drop(
+    state: &State,
+    behaviour: &Behaviour,
+    unit: &Unit,
+    opponent: &Opponent,
+) -> Option<Calm> {
+    let other = &state.units[opponent.id];
+    match opponent.found {
+        _ if !leash::is_in_territory(state, behaviour, unit, other.at(state.now)) => {
+            Some(Calm::Territory)
+        }
+        true => leash::is_too_far(state, behaviour, unit, other).then_some(Calm::Gap),
+        false => (unit.combat().search.is_none()
+            && state.now - opponent.since >= behaviour.search_time)
+            .then_some(Calm::SearchedOut),
+    }
+}
+
+/// Parts a unit from each opponent that there is a reason for. With the last, it gives up wholly.
+fn drop_each(
+    defs: &Definitions,
+    state: &mut State,
+    id: UnitId,
+    reason: impl Fn(&State, &Unit, &Opponent) -> Option<Calm>,
+) {
+    loop {
+        let unit = &state.units[id];
+        let opponents = &unit.combat().opponents;
+        let Some((other, why)) =
+            opponents.iter().find_map(|one| Some((one.id, reason(state, unit, one)?)))
+        else {
+            return;
+        };
+        if opponents.len() == 1 && unit.behaviour.is_some() {
+            return give_up(defs, state, id, why);
+        }
+        disengage_pair(defs, state, id, other, why);
+    }
+}
+
+/// A timid unit has got away from those who are far off, or have let it be.
+fn escape(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behaviour) {
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        let (unit, now) = (&state.units[id], state.now);
+        let is_left_behind = |hater: &Unit| {
+            let since = hater
+                .combat()
+                .opponent(id)
+                .map_or(0, |link| link.since)
+                .max(unit.combat().provoked_at);
+            now - since >= behaviour.search_time
+                || !hater.at(now).within(behaviour.tolerance, unit.at(now))
+        };
+        list.extend(
+            unit.combat().haters.iter().filter(|&&hater| is_left_behind(&state.units[hater])),
+        );
+    };
+    state.for_each(gather, |state, hater| disengage_pair(defs, state, id, hater, Calm::Gap));
+}
+
+/// Ends all of a unit's fight, and its summons' with it.
+fn give_up(defs: &Definitions, state: &mut State, id: UnitId, why: Calm) {
+    let combat = state.units.combat(id);
+    (combat.search, combat.stuck_since) = (None, None);
+    let pet = combat.pet;
+    lifecycle::dismiss_adds(defs, state, id);
+    for unit in [Some(id), pet].into_iter().flatten() {
+        casting::remove_zones(defs, state, unit);
+        let gather = |state: &State, list: &mut Vec<UnitId>| {
+            list.extend(state.units[unit].combat().enemies());
+        };
+        state.for_each(gather, |state, other| disengage_pair(defs, state, unit, other, why));
+        // Those who died or left may have left something ticking too.
+        auras::end_debuffs(defs, state, unit, |source| source != unit);
+    }
+    state.hostility_changed.push_back(id);
+}
+
+/// Ends what is between two units, on both sides: links, debuffs, casts, swings and projectiles.
+fn disengage_pair(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId, why: Calm) {
+    state.units[id].disengaged_at = state.now;
+    for (one, two) in [(id, other), (other, id)] {
+        hostility::release(state, one, two, why);
+        auras::end_debuffs(defs, state, one, |source| source == two);
+        if state.units[one].combat().intents().any(|intent| intent.target == Some(two)) {
+            casting::stop(defs, state, one, Stop::Cancelled);
+        }
+        if state.units[one].target == Some(two) {
+            state.units.combat(one).attacking = false;
+        }
+    }
+}
+
+/// Ends the hostility that a change of faction, relation or alliance has left with no ground.
+pub(crate) fn review(defs: &Definitions, state: &mut State) {
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        list.extend(
+            state
+                .units
+                .iter()
+                .filter(|unit| !unit.combat().opponents.is_empty())
+                .map(|unit| unit.id),
+        );
+    };
+    state.for_each(gather, |state, id| {
+        if state.units.get(id).is_some() {
+            drop_each(defs, state, id, |state, unit, opponent| {
+                match relations::relation(state, unit, &state.units[opponent.id]) {
+                    Relation::Friend => Some(Calm::Peace),
+                    Relation::Neutral if opponent.was_enemy => Some(Calm::Peace),
+                    _ => None,
+                }
+            });
+        }
+    });
+}
+
+/// Ends the hostility that allies have borrowed from a team that now opposes their main leader.
+pub(crate) fn review_borrowed_hostility(defs: &Definitions, state: &mut State) {
+    let mut borrowed_hostility = std::mem::take(&mut state.borrowed_hostility);
+    borrowed_hostility.retain(|borrowed| {
+        let Some(unit) = state.units.living(borrowed.unit) else { return false };
+        let is_running =
+            unit.combat().enemies().any(|other| state.units[other].team == borrowed.against);
+        if !is_running || !hostility::opposes_main_leader(state, borrowed.from, unit) {
+            return is_running;
+        }
+        state.for_each(
+            |state, list| list.extend(state.teams[borrowed.against].everyone()),
+            |state, other| disengage_pair(defs, state, borrowed.unit, other, Calm::Loyalty),
+        );
+        state.units.combat(borrowed.unit).search = None;
+        false
+    });
+    state.borrowed_hostility = borrowed_hostility;
+}

@@ -1,0 +1,94 @@
+//! Changes of faction, relation and alliance.
+
+use crate::command::{Politics, Refusal};
+use crate::defs::Definitions;
+use crate::event::EventKind;
+use crate::id::{TeamId, UnitId};
+use crate::query::alliances::{self, AllianceGroup};
+use crate::query::cast_checks::valid;
+use crate::state::{Ally, State};
+use crate::systems::{disengage, waking};
+
+pub(crate) fn apply(
+    defs: &Definitions,
+    state: &mut State,
+    politics: Politics,
+) -> Result<(), Refusal> {
+    match politics {
+        Politics::Faction(team, faction) => {
+            valid(
+                state.teams.has(team) && faction.is_none_or(|faction| defs.factions.has(faction)),
+            )?;
+            state.teams[team].faction = faction;
+            each_of(state, team, |state, id| {
+                let unit = &mut state.units[id];
+                if defs.kinds[unit.kind].faction.is_none()
+                    && std::mem::replace(&mut unit.faction, faction) != faction
+                {
+                    state.emit(EventKind::ChangedFaction { unit: id, faction });
+                }
+            });
+            wake_team(defs, state, team);
+        }
+        Politics::AllyWithTeam(team, main) => {
+            valid(state.teams.has(team) && state.teams.has(main) && team != main)?;
+            ally(state, team, Some((Ally::Team(main), main)));
+        }
+        Politics::AllyWithUnit(team, id) => {
+            let main = state.units.get(id).ok_or(Refusal::UnknownUnit)?.team;
+            valid(state.teams.has(team) && team != main)?;
+            ally(state, team, Some((Ally::Member(id), main)));
+        }
+        Politics::BreakAlliance(team) => {
+            valid(state.teams.has(team))?;
+            ally(state, team, None);
+        }
+        Politics::Relation(a, b, relation) => {
+            valid(defs.factions.has(a) && defs.factions.has(b) && a != b)?;
+            state.relations.set(a, b, relation);
+            state.emit(EventKind::ChangedRelation { faction: a, other: b, relation });
+            state.units.wake_all();
+        }
+    }
+    disengage::review(defs, state);
+    state.outcome_dirty = true;
+    Ok(())
+}
+
+fn ally(state: &mut State, team: TeamId, main: Option<(Ally, TeamId)>) {
+    state.set_ally(team, main);
+    let target = alliances::patron(state, AllianceGroup::Team(team)).map(|patron| patron.id);
+    each_of(state, team, |state, unit| state.emit(EventKind::Allied { unit, target }));
+    // Units up to two links away are touched too, and alliances seldom change.
+    state.units.wake_all();
+}
+
+/// Wakes the teams that a death or a new life in `team` touches, with whoever may now be their
+/// enemies. Links that it `restored` can end a fight.
+pub(crate) fn refresh_alliances(
+    defs: &Definitions,
+    state: &mut State,
+    team: TeamId,
+    restored: bool,
+) {
+    if restored {
+        disengage::review(defs, state);
+    }
+    let main = alliances::patron(state, AllianceGroup::Team(team)).map(|patron| patron.team);
+    main.into_iter().chain([team]).for_each(|team| wake_team(defs, state, team));
+    for index in 0..state.teams[team].allies.len() {
+        wake_team(defs, state, state.teams[team].allies[index]);
+    }
+}
+
+/// Wakes a team, and whoever may now take it for an enemy.
+fn wake_team(defs: &Definitions, state: &mut State, team: TeamId) {
+    each_of(state, team, |state, id| {
+        state.units.wake(id);
+        waking::wake_nearby(defs, state, id);
+    });
+}
+
+fn each_of(state: &mut State, team: TeamId, act: impl FnMut(&mut State, UnitId)) {
+    state.for_each(|state, list| list.extend(state.teams[team].everyone()), act);
+}

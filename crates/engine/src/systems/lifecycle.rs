@@ -1,0 +1,190 @@
+//! Living, dying, coming back and leaving.
+
+use crate::context::Context;
+use crate::defs::{Definitions, ProcTrigger};
+use crate::event::{Calm, Cause, EventKind, Origin, Stop};
+use crate::id::{Millis, UnitId};
+use crate::limits;
+use crate::state::{Ally, Impact, State, Timer};
+use crate::systems::procs::{self, ProcEvent};
+use crate::systems::{auras, casting, hostility, movement, regen, script, waking};
+
+/// How long a dead summon lies there. What it left in the air or on the ground goes with it.
+const CORPSE_TIME: Millis = 10_000;
+
+/// Gives a unit life, with the auras that it starts with and `share` of its health.
+pub(crate) fn set_alive(defs: &Definitions, state: &mut State, id: UnitId, share: f64) {
+    state.units[id].health = 1;
+    auras::refresh_stats(defs, state, id);
+    apply_innate_auras(defs, state, id);
+    let unit = &mut state.units[id];
+    unit.health = ((unit.max_health as f64 * share + 0.5) as i64).max(1);
+    state.kind_counts[unit.kind].alive += 1;
+    state.teams[unit.team].alive += u32::from(unit.owner.is_none());
+    state.outcome_dirty = true;
+    if unit.party_member || unit.behaviour.is_some() {
+        state.units.wake(id);
+    }
+    let unit = &state.units[id];
+    let (team, leads) = (&state.teams[unit.team], unit.free_roaming);
+    // Its team's alliances hold again, and its teammates may have a leader to follow.
+    let revives_links = team.is_allied() && team.alive == 1 && unit.owner.is_none();
+    let team = unit.team;
+    if state.max_aggro_range > 0.0 && leads || revives_links {
+        state.alliances_changed.push_back((team, revives_links));
+    }
+    waking::alert_nearby(defs, state, id);
+}
+
+fn apply_innate_auras(defs: &Definitions, state: &mut State, id: UnitId) {
+    for &aura in &defs.kinds[state.units[id].kind].auras {
+        auras::apply(defs, state, id, id, aura, 1, Origin::Aura(aura));
+    }
+}
+
+/// Ends a life. The blow has already taken the unit's health.
+pub(crate) fn die(ctx: &Context, state: &mut State, id: UnitId, blow: &Impact) {
+    state.emit(EventKind::Died { unit: id, source: blow.source, by: blow.origin });
+    procs::trigger(ctx, state, id, ProcEvent::of(blow, ProcTrigger::Death, blow.source, 0));
+    procs::trigger(ctx, state, blow.source, ProcEvent::of(blow, ProcTrigger::Kill, id, 0));
+    state.units.combat(id).script = None;
+    script::fire_death_triggers(ctx, state, id, blow.depth);
+    aggro_owner(ctx, state, id, blow.source);
+    stop_activity(ctx, state, id);
+    let unit = &mut state.units[id];
+    if unit.owner.is_some() {
+        state.timers.set(state.now + CORPSE_TIME, id, Timer::Despawn);
+    } else if let Some(time) = ctx.kinds[unit.kind].respawn {
+        unit.respawns = state.now + time;
+        state.timers.set(unit.respawns, id, Timer::Respawn);
+    }
+}
+
+/// Sets the killer of a summon and its owner on each other, as far as they decide for themselves.
+fn aggro_owner(ctx: &Context, state: &mut State, summon: UnitId, killer: UnitId) {
+    let Some(owner) = state.units[summon].owner.filter(|&owner| state.units.is_alive(owner)) else {
+        return;
+    };
+    for (one, other) in [(killer, owner), (owner, killer)] {
+        if state.units[one].behaviour.is_some() {
+            hostility::join(ctx, state, one, other, Cause::Summoner);
+        }
+    }
+}
+
+/// A respawn's deadline: the unit is back, whole, where its routine would have had it.
+pub(crate) fn respawn(ctx: &Context, state: &mut State, id: UnitId) {
+    let unit = &state.units[id];
+    if !unit.is_alive() && unit.respawns <= state.now {
+        let (post, has_routine) = (unit.routine.at(state.now).0, unit.behaviour.is_some());
+        state.units.set_position(id, post);
+        if state.units.hosted {
+            state.emit(EventKind::Displaced { unit: id, by: Origin::Script, point: post });
+        }
+        if has_routine {
+            state.units.resume_routine(id);
+        }
+        revive(ctx, state, id, 1.0);
+        regen::refill(ctx, state, id);
+    }
+}
+
+/// Stops all that a living unit does and is part of.
+fn stop_activity(defs: &Definitions, state: &mut State, id: UnitId) {
+    movement::leave_routine(defs, state, id);
+    let combat = state.units.combat(id);
+    (combat.search, combat.stuck_since) = (None, None);
+    combat.ignored.clear();
+    break_alliances(state, id);
+
+    let unit = &mut state.units[id];
+    (unit.health, unit.motion, unit.target) = (0, None, None);
+    state.kind_counts[unit.kind].alive -= 1;
+    state.teams[unit.team].alive -= u32::from(unit.owner.is_none());
+    state.outcome_dirty = true;
+    casting::stop(defs, state, id, Stop::Died);
+    auras::clear(defs, state, id);
+    regen::set_rates(defs, state, id);
+    hostility::release_all(state, id, Calm::Death);
+}
+
+/// Breaks, for good, the links that ran through a unit.
+fn break_alliances(state: &mut State, id: UnitId) {
+    let team = state.units[id].team;
+    let had_summons = !state.units[id].combat().summons.is_empty();
+    state.for_each(
+        |state, list| list.extend(&state.units[id].combat().summons),
+        |state, summon| state.units[summon].orphan = true,
+    );
+    for index in 0..state.teams[team].allies.len() {
+        let ally = state.teams[team].allies[index];
+        state.teams[ally]
+            .ally
+            .take_if(|link| matches!(link, Ally::Member(member) if *member == id));
+    }
+    if had_summons || state.teams[team].is_allied() {
+        state.alliances_changed.push_back((team, false));
+    }
+}
+
+pub(crate) fn revive(ctx: &Context, state: &mut State, id: UnitId, share: f64) {
+    set_alive(ctx, state, id, share);
+    regen::set_rates(ctx, state, id);
+    regen::keep_regenerating(ctx, state, id);
+    state.emit(EventKind::Revived { unit: id, health: state.units[id].health });
+    state.hostility_changed.push_back(id);
+    hostility::join_team_fights(ctx, state, id);
+}
+
+pub(crate) fn despawn(defs: &Definitions, state: &mut State, id: UnitId) {
+    let Some(unit) = state.units.get(id) else { return };
+    let (team, owner) = (unit.team, unit.owner.filter(|&owner| state.units.get(owner).is_some()));
+    if unit.is_alive() {
+        stop_activity(defs, state, id);
+    }
+    casting::remove_zones(defs, state, id);
+    let roster = &mut state.teams[team];
+    for list in [&mut roster.members, &mut roster.summons, &mut roster.tanks] {
+        list.retain(|&other| other != id);
+    }
+    if let Some(owner) = owner {
+        let combat = state.units.combat(owner);
+        combat.summons.retain(|&other| other != id);
+        combat.pet = combat.pet.filter(|&pet| pet != id);
+    }
+    state.variables.forget(id);
+    // Long enough for the caller to be shown the event, whenever in a step this is.
+    state.units.remove(id, state.now + 2 * defs.rules.step);
+    state.emit(EventKind::Despawned { unit: id });
+}
+
+/// Puts a living unit back as it was before the fight: whole, rested, and without its adds.
+pub(crate) fn reset(defs: &Definitions, state: &mut State, id: UnitId) {
+    state.emit(EventKind::Reset { unit: id, health: state.units[id].health });
+    state.units[id].disengaged_at = state.now;
+    casting::stop(defs, state, id, Stop::Cancelled);
+    dismiss_adds(defs, state, id);
+    casting::remove_zones(defs, state, id);
+    auras::clear(defs, state, id);
+    apply_innate_auras(defs, state, id);
+    regen::set_health(defs, state, id, limits::AMOUNT);
+    regen::refill(defs, state, id);
+    let combat = state.units.combat(id);
+    combat.script = None;
+    combat.locks.clear();
+    combat.diminished.clear();
+}
+
+/// Despawns a unit's summons and theirs, all but its pet.
+pub(crate) fn dismiss_adds(defs: &Definitions, state: &mut State, id: UnitId) {
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        let combat = state.units[id].combat();
+        list.extend(combat.summons.iter().filter(|&&summon| Some(summon) != combat.pet));
+        let mut next = 0;
+        while let Some(&summon) = list.get(next) {
+            list.extend(&state.units[summon].combat().summons);
+            next += 1;
+        }
+    };
+    state.for_each(gather, |state, summon| despawn(defs, state, summon));
+}

@@ -1,0 +1,134 @@
+//! Runs deadlines, and lets their consequences play out until the world is still.
+
+use crate::context::Context;
+use crate::event::EventKind;
+use crate::id::{Millis, UnitId};
+use crate::state::{State, Timer};
+use crate::systems::{
+    auras, auto_attack, casting, delivery, disengage, effects, factions, formation, hostility,
+    lifecycle, regen, script, stances, threat,
+};
+
+/// Runs every deadline up to `time`, each at its own millisecond.
+///
+/// Those of one millisecond all run before any of their effects, so that two casts which finish
+/// together both land, whoever is listed first.
+#[inline]
+pub(crate) fn run_until(ctx: &Context, state: &mut State, time: Millis) {
+    if state.timers.next_due(time).is_some() {
+        run_timers_until(ctx, state, time);
+    }
+    state.now = time;
+}
+
+#[inline(never)]
+fn run_timers_until(ctx: &Context, state: &mut State, time: Millis) {
+    while let Some((due, set_before)) = state.timers.next_due(time) {
+        state.now = state.now.max(due);
+        while let Some((id, timer)) = state.timers.pop(due, set_before) {
+            if state.units.get(id).is_none() {
+                continue;
+            } else if !state.spend(id) {
+                // The rest wait for the next step, and its fresh allowance.
+                state.timers.set(due, id, timer);
+                return run_queues(ctx, state);
+            }
+            run_timer(ctx, state, id, timer);
+        }
+        run_queues(ctx, state);
+    }
+}
+
+fn run_timer(ctx: &Context, state: &mut State, id: UnitId, timer: Timer) {
+    match timer {
+        Timer::Cast => casting::on_timer(ctx, state, id),
+        Timer::Queue => casting::start_queued(ctx, state, id),
+        Timer::Swing => auto_attack::swing(ctx, state, id),
+        Timer::Aura(serial) => auras::on_timer(ctx, state, id, serial),
+        Timer::Zone(slot, serial) => delivery::tick_zone(ctx, state, id, slot, serial),
+        Timer::Projectile(ability, target, depth, flight) => {
+            delivery::arrive(ctx, state, id, ability, target, depth, flight)
+        }
+        Timer::Trigger(index, serial) => script::on_timer(ctx, state, id, index, serial),
+        Timer::Regen => regen::regenerate(ctx, state, id),
+        Timer::Despawn => lifecycle::despawn(ctx, state, id),
+        Timer::Respawn => lifecycle::respawn(ctx, state, id),
+        Timer::Wake => state.units.wake(id),
+    }
+}
+
+/// Empties the queues: effects first, then hostility, then choices of target.
+#[inline]
+pub(crate) fn run_queues(ctx: &Context, state: &mut State) {
+    let State { impacts, alliances_changed, new_foes, hostility_changed, retarget, .. } = &*state;
+    let waiting = impacts.len()
+        | alliances_changed.len()
+        | new_foes.len()
+        | hostility_changed.len()
+        | retarget.len();
+    if waiting > 0 || state.borrowed_hostility_dirty {
+        drain(ctx, state);
+    }
+}
+
+#[inline(never)]
+fn drain(ctx: &Context, state: &mut State) {
+    loop {
+        if let Some(impact) = state.impacts.pop_front() {
+            effects::resolve(ctx, state, &impact);
+        } else if std::mem::take(&mut state.borrowed_hostility_dirty) {
+            disengage::review_borrowed_hostility(ctx, state);
+        } else if let Some((team, restored)) = state.alliances_changed.pop_front() {
+            factions::refresh_alliances(ctx, state, team, restored);
+        } else if let Some((team, foe)) = state.new_foes.pop_front() {
+            hostility::alert_party(ctx, state, team, foe);
+        } else if let Some(id) = state.hostility_changed.pop_front() {
+            if state.units.get(id).is_some() {
+                update_combat_state(ctx, state, id);
+            }
+        } else if let Some(id) = state.retarget.pop_front() {
+            if state.units.get(id).is_some() {
+                threat::choose(ctx, state, id);
+            }
+        } else {
+            return;
+        }
+    }
+}
+
+/// Draws the consequences of a change in whom a unit is hostile to, or who is hostile to it.
+#[inline(never)]
+fn update_combat_state(ctx: &Context, state: &mut State, id: UnitId) {
+    let (unit, now) = (&state.units[id], state.now);
+    let (combat, scripted) = (unit.combat(), ctx.kinds[unit.kind].is_scripted() && unit.is_alive());
+    let (hostile, was_hostile) = (!combat.opponents.is_empty(), combat.engaged.is_some());
+    let has_found_it =
+        |&hater: &UnitId| state.units[hater].combat().opponent(id).is_some_and(|link| link.found);
+    let in_combat = unit.has_found_anyone() || combat.haters.iter().any(has_found_it);
+    if in_combat != unit.in_combat {
+        state.units[id].in_combat = in_combat;
+        regen::set_rates(ctx, state, id);
+        state.emit(if in_combat {
+            EventKind::CombatEntered { unit: id }
+        } else {
+            EventKind::CombatLeft { unit: id }
+        });
+    }
+    if hostile && !was_hostile {
+        formation::take_side(state, id);
+        state.units.combat(id).engaged = Some(now);
+        threat::choose(ctx, state, id);
+        if scripted {
+            script::begin(ctx, state, id);
+        }
+    } else if was_hostile && !hostile {
+        state.units.combat(id).engaged = None;
+        if scripted {
+            lifecycle::reset(ctx, state, id);
+        }
+    }
+    if state.units[id].behaviour.is_some() {
+        stances::update(ctx, state, id);
+        state.retarget.push_back(id);
+    }
+}

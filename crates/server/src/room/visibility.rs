@@ -1,0 +1,68 @@
+//! What one player may know: what is near, and not hidden from it.
+
+use holdthreat_engine::{AbilityId, Footprint, Point, Relation, UnitId, UnitView, World};
+
+use super::updates::Audience;
+use crate::limits::SIGHT;
+
+/// How much further a unit that is in sight can go before it is out, so that none flickers.
+const SLACK: f32 = 5.0;
+
+/// The world from one seat.
+#[derive(Clone, Copy)]
+pub(super) struct Visibility<'a> {
+    world: &'a World,
+    me: UnitView<'a>,
+    from: Point,
+}
+
+impl<'a> Visibility<'a> {
+    /// The dead look on from the first teammate who lives.
+    pub(super) fn of(world: &'a World, unit: UnitId) -> Option<Self> {
+        let me = world.unit(unit)?;
+        let mate = || world.units().find(|mate| mate.team() == me.team() && mate.is_alive());
+        let eye = if me.is_alive() { me } else { mate().unwrap_or(me) };
+        Some(Self { world, me, from: eye.position() })
+    }
+
+    pub(super) fn me(&self) -> UnitView<'a> {
+        self.me
+    }
+
+    /// Whether a unit is in sight, given whether it was.
+    pub(super) fn sees(&self, unit: UnitId, saw: bool) -> bool {
+        let range = if saw { SIGHT + SLACK } else { SIGHT };
+        self.world.unit(unit).is_some_and(|other| {
+            unit == self.me.id()
+                || (self.from.distance(other.position()) <= range
+                    && (!other.is_hidden() || self.trusts(other)))
+        })
+    }
+
+    pub(super) fn sees_ground(
+        &self,
+        source: UnitId,
+        ability: AbilityId,
+        ground: &Footprint,
+    ) -> bool {
+        let area = self.world.content().definitions().abilities[ability].area.as_ref();
+        let is_known = !area.is_some_and(|area| area.trap)
+            || self.world.unit(source).is_some_and(|source| self.trusts(source));
+        is_known && self.from.distance(ground.origin) <= SIGHT + ground.shape.reach()
+    }
+
+    pub(super) fn is_in(&self, audience: &Audience) -> bool {
+        match *audience {
+            Audience::Everyone => true,
+            Audience::Player(unit) => unit == self.me.id(),
+            Audience::Witnesses(unit) => self.sees(unit, false),
+            Audience::Ground(source, ability, ref ground) => {
+                self.sees_ground(source, ability, ground)
+            }
+        }
+    }
+
+    fn trusts(&self, other: UnitView) -> bool {
+        self.me.relation(other) == Relation::Friend
+    }
+}
