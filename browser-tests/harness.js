@@ -56,6 +56,6 @@ export function scratchFolder(test) {
 }
 
 /** Waits until an element's text matches, and returns that text. */
-export function sees(page, selector, hasText) {
+export function waitForText(page, selector, hasText) {
   return page.locator(selector).filter({ hasText, visible: true }).first().innerText();
 }

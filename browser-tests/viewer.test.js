@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { holdthreat, launchBrowser, openPage, scratchFolder, sees, serve } from "./harness.js";
+import { holdthreat, launchBrowser, openPage, scratchFolder, serve, waitForText } from "./harness.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -19,21 +19,21 @@ function outcomeOf(...args) {
   return `${{ win: "wins", wipe: "wipes", timeout: "runs out" }[outcome]} at ${seconds.toFixed(1)} s`;
 }
 
-const picture = (page) => page.evaluate(() => document.getElementById("arena").toDataURL());
+const arenaImage = (page) => page.evaluate(() => document.getElementById("arena").toDataURL());
 
 test("warchief plays, and switches combine to change its outcome", async (t) => {
   const page = await watch(t, "warchief");
-  await sees(page, "#outcome", outcomeOf("warchief"));
-  await sees(page, "#time", /^[1-9]/);
-  await sees(page, "#threat", /110% melee\s*130% ranged/);
+  await waitForText(page, "#outcome", outcomeOf("warchief"));
+  await waitForText(page, "#time", /^[1-9]/);
+  await waitForText(page, "#threat", /110% melee\s*130% ranged/);
 
   await page.getByRole("switch", { name: "no-dodge" }).check();
-  await sees(page, "#outcome", outcomeOf("warchief", "--variant", "no-dodge"));
+  await waitForText(page, "#outcome", outcomeOf("warchief", "--variant", "no-dodge"));
   await page.getByRole("switch", { name: "full-speed" }).check();
-  assert.match(await sees(page, "#outcome", outcomeOf("warchief", "--variant", "full-speed+no-dodge")), /wipes/);
+  assert.match(await waitForText(page, "#outcome", outcomeOf("warchief", "--variant", "full-speed+no-dodge")), /wipes/);
 
   await page.click("#batch");
-  assert.match(await sees(page, "#batch-rows tr", "Wins"), /▼/);
+  assert.match(await waitForText(page, "#batch-rows tr", "Wins"), /▼/);
 });
 
 test("the address brings back the encounter, seed, switches and time", async (t) => {
@@ -41,18 +41,18 @@ test("the address brings back the encounter, seed, switches and time", async (t)
   await page.click("#play");
   await page.click("#next-seed");
   await page.getByRole("switch", { name: "nearest" }).check();
-  const outcome = await sees(page, "#outcome", outcomeOf("warchief", "--seed", "2", "--variant", "nearest"));
+  const outcome = await waitForText(page, "#outcome", outcomeOf("warchief", "--seed", "2", "--variant", "nearest"));
   await page.fill("#scrub", "21000");
   await page.waitForURL("**/?encounter=warchief&seed=2&variant=nearest&t=21");
   await page.reload();
-  await sees(page, "#outcome", outcome);
-  await sees(page, "#time", /^21\.00/);
+  await waitForText(page, "#outcome", outcome);
+  await waitForText(page, "#time", /^21\.00/);
   assert(await page.getByRole("switch", { name: "nearest" }).isChecked());
 });
 
 test("a unit and a death are explained as the terminal explains them", async (t) => {
   const page = await watch(t, "warchief", "?encounter=warchief&variant=no-dodge&t=0");
-  const agrees = async (unit) => {
+  const assertMatchesCli = async (unit) => {
     const at = await page.inputValue("#scrub");
     const args = ["--variant", "no-dodge", "--unit", unit, "--at", `${at}ms`];
     const printed = holdthreat("why", "warchief", ...args).replaceAll("`", "");
@@ -62,21 +62,21 @@ test("a unit and a death are explained as the terminal explains them", async (t)
   };
   await page.fill("#scrub", "21000");
   await page.click("#party .frame >> text=cleric");
-  await sees(page, "#why", /best triage[^]*casts \w+_heal/);
-  await agrees("cleric");
+  await waitForText(page, "#why", /best triage[^]*casts \w+_heal/);
+  await assertMatchesCli("cleric");
 
   await page.getByRole("button", { name: /^knight dies at/ }).click();
-  await sees(page, "#why", "Killed by warchief's");
-  await agrees("knight");
+  await waitForText(page, "#why", "Killed by warchief's");
+  await assertMatchesCli("knight");
 });
 
 test("clash scrubs, and a click in the arena tells the cause of a hostility", async (t) => {
   const page = await watch(t, "warchief", "?t=0");
   await page.selectOption("#encounter", "clash");
-  await sees(page, "#outcome", outcomeOf("clash"));
+  await waitForText(page, "#outcome", outcomeOf("clash"));
   await page.click("#play");
   await page.fill("#scrub", "30000");
-  await sees(page, "#time", /^30\.00/);
+  await waitForText(page, "#time", /^30\.00/);
   for (const overlay of await page.locator("#overlays input:visible").all()) await overlay.check();
 
   // Finds one of the party by its solid blue.
@@ -91,7 +91,7 @@ test("clash scrubs, and a click in the arena tells the cause of a hostility", as
     return undefined;
   }, box);
   await page.mouse.click(hit.x, hit.y);
-  await sees(page, "#why", /Hostility[^]*(noticed an enemy|answered a teammate|was attacked)/);
+  await waitForText(page, "#why", /Hostility[^]*(noticed an enemy|answered a teammate|was attacked)/);
   assert.match(await page.inputValue("#why-unit"), /paladin|chaplain/);
 
   await page.getByRole("tab", { name: "Log" }).click();
@@ -109,16 +109,16 @@ test("clash scrubs, and a click in the arena tells the cause of a hostility", as
 test("the keyboard plays, steps, selects, pans and opens every panel", async (t) => {
   const page = await watch(t, "warchief", "?t=9");
   await page.keyboard.press(".");
-  await sees(page, "#time", /^9\.03/);
+  await waitForText(page, "#time", /^9\.03/);
   await page.keyboard.press("ArrowRight");
-  await sees(page, "#time", /^10\.03/);
+  await waitForText(page, "#time", /^10\.03/);
   await page.keyboard.press("]");
-  await sees(page, "#party [aria-pressed=true]", "tank");
+  await waitForText(page, "#party [aria-pressed=true]", "tank");
 
-  const before = await picture(page);
+  const before = await arenaImage(page);
   await page.keyboard.press("d");
   await page.waitForSelector("#follow:not(:checked)");
-  assert.notEqual(await picture(page), before);
+  assert.notEqual(await arenaImage(page), before);
 
   await page.getByRole("tab", { name: "Why" }).focus();
   for (const [panel, text] of [
@@ -128,10 +128,10 @@ test("the keyboard plays, steps, selects, pans and opens every panel", async (t)
     ["#log", "hits"],
   ]) {
     await page.keyboard.press("ArrowRight");
-    await sees(page, panel, text);
+    await waitForText(page, panel, text);
   }
   await page.keyboard.press("k");
-  await sees(page, "#play", "Pause");
+  await waitForText(page, "#play", "Pause");
 });
 
 test("edited gambits replay the fight, and a mistake is marked in its line", async (t) => {
@@ -139,17 +139,17 @@ test("edited gambits replay the fight, and a mistake is marked in its line", asy
   await page.getByRole("tab", { name: "Gambits" }).click();
   await page.waitForFunction(() => document.getElementById("gambits-text").value.includes("best triage"));
   await page.fill("#gambits-text", "self: health < 1% -> wait\n\nally: helth < 30% -> quick_heal");
-  assert.equal(await sees(page, "#gambits-errors mark", /./), "helth");
-  await sees(page, "#gambits-errors", /2\. ally[^]*did you mean `health`/);
-  await sees(page, "#outcome", outcomeOf("warchief"));
+  assert.equal(await waitForText(page, "#gambits-errors mark", /./), "helth");
+  await waitForText(page, "#gambits-errors", /2\. ally[^]*did you mean `health`/);
+  await waitForText(page, "#outcome", outcomeOf("warchief"));
 
   await page.fill("#gambits-text", "ally: health < 3% -> quick_heal");
   const edited = outcomeOf("warchief", "--set", 'units.cleric.gambits=["ally: health < 3% -> quick_heal"]');
   assert.notEqual(edited, outcomeOf("warchief"));
-  await sees(page, "#outcome", edited);
+  await waitForText(page, "#outcome", edited);
   await page.waitForSelector("#gambits-errors li", { state: "detached" });
   await page.getByRole("listitem").filter({ hasText: "cleric: edited gambits" }).getByRole("button").click();
-  await sees(page, "#outcome", outcomeOf("warchief"));
+  await waitForText(page, "#outcome", outcomeOf("warchief"));
 });
 
 test("saving the file reloads the fight, and an error leaves the last good one running", async (t) => {
@@ -160,18 +160,18 @@ test("saving the file reloads the fight, and an error leaves the last good one r
   const page = await watch(t, folder);
 
   writeFileSync(file, text.replace("health = 24000", "health = 9000"));
-  const outcome = await sees(page, "#outcome", outcomeOf(folder));
+  const outcome = await waitForText(page, "#outcome", outcomeOf(folder));
   writeFileSync(file, "");
-  await sees(page, "#trouble", /is empty/);
+  await waitForText(page, "#error", /is empty/);
   writeFileSync(file, text.replace("health = 24000", "helth = 9000"));
-  await sees(page, "#trouble", /helth[^]*did you mean `health`/);
+  await waitForText(page, "#error", /helth[^]*did you mean `health`/);
   await page.fill("#scrub", "0");
-  await sees(page, "#time", /^[1-9]/);
+  await waitForText(page, "#time", /^[1-9]/);
   assert.equal(await page.innerText("#outcome"), outcome);
 
   writeFileSync(file, text);
-  await sees(page, "#outcome", outcomeOf("warchief"));
-  await page.waitForSelector("#trouble", { state: "hidden" });
+  await waitForText(page, "#outcome", outcomeOf("warchief"));
+  await page.waitForSelector("#error", { state: "hidden" });
 });
 
 test("names that look like markup stay text", async (t) => {
@@ -199,7 +199,7 @@ test("names that look like markup stay text", async (t) => {
     ["#switches", "<script>alert"],
     ["#about", "<b>"],
   ]) {
-    await sees(page, where, text);
+    await waitForText(page, where, text);
   }
   await page.click("#party .frame");
   for (const [tab, where, text] of [
@@ -208,10 +208,10 @@ test("names that look like markup stay text", async (t) => {
     ["Log", "#log", `${boss}'s <i> hits ${hero}`],
   ]) {
     await page.getByRole("tab", { name: tab }).click();
-    await sees(page, where, text);
+    await waitForText(page, where, text);
   }
   await page.click("#batch");
-  await sees(page, "#batch-rows", `${hero} dies`);
+  await waitForText(page, "#batch-rows", `${hero} dies`);
   assert.deepEqual([before, await scripts()], [2, 2]);
 });
 
@@ -222,12 +222,12 @@ test("a recording plays with its reasons, and a truncated one says so", async (t
   const text = readFileSync(file, "utf8").replace(/"content":".*/, '"content":"gone"}');
   writeFileSync(file, text);
   const whole = await watch(t, file, "?t=20&unit=lich");
-  await sees(whole, "#outcome", outcomeOf("lich"));
-  await sees(whole, "#why", "Last gambit to run");
-  await sees(whole, "#markers .phase", "wrath");
+  await waitForText(whole, "#outcome", outcomeOf("lich"));
+  await waitForText(whole, "#why", "Last gambit to run");
+  await waitForText(whole, "#markers .phase", "wrath");
 
   writeFileSync(file, text.slice(0, text.length / 2));
   const half = await watch(t, file);
-  await sees(half, "#trouble", "cut short");
-  await sees(half, "#outcome", "Undecided");
+  await waitForText(half, "#error", "cut short");
+  await waitForText(half, "#outcome", "Undecided");
 });

@@ -2,7 +2,7 @@
 
 import { Client } from "@colyseus/sdk";
 
-const TURN_MS = 503;
+const SEND_INTERVAL_MS = 503;
 const [port, count, seconds] = process.argv.slice(2).map(Number);
 const tally = { connected: 0, dropped: 0, frames: 0 };
 
@@ -11,7 +11,7 @@ for (let number = 0; number < count; number++) {
   tally.connected++;
   room.onStateChange(() => tally.frames++);
   room.onLeave(() => tally.dropped++);
-  setInterval(() => room.send("move", { heading: Math.random() * 6.28 }), TURN_MS);
+  setInterval(() => room.send("move", { heading: Math.random() * 6.28 }), SEND_INTERVAL_MS);
 }
 console.error("ready");
 tally.frames = 0;

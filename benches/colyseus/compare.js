@@ -12,32 +12,32 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const [clients = 1000, rounds = 5] = process.argv.slice(2).map(Number);
 /** Seconds: for the JIT and the fights to warm up, and then of measuring. */
-const [WARM, MEASURE, PORT] = [6, 15, "7979"];
-const TIME = WARM + MEASURE + 1;
+const [WARM_UP_SECONDS, MEASURE_SECONDS, PORT] = [6, 15, "7979"];
+const TOTAL_SECONDS = WARM_UP_SECONDS + MEASURE_SECONDS + 1;
 const here = (file) => join(import.meta.dirname, file);
 const holdthreat = here("../../target/release/holdthreat");
 
 /** The user and system time of a process, in seconds. */
-function cpu({ pid }) {
+function cpuSeconds({ pid }) {
   const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
   return (Number(fields[11]) + Number(fields[12])) / 100;
 }
 
-async function measure(serve, load, arrived) {
+async function measure(serve, load, waitForClients) {
   const env = { ...process.env, NODE_ENV: "production" };
   const server = spawn(serve[0], serve.slice(1), { env, stdio: ["ignore", "pipe", "ignore"] });
   try {
     await once(server.stdout, "data");
     const players = spawn(load[0], load.slice(1));
     const report = text(players.stdout);
-    await arrived(players);
-    await sleep(WARM * 1000);
-    const before = cpu(server);
-    await sleep(MEASURE * 1000);
-    const used = cpu(server) - before;
+    await waitForClients(players);
+    await sleep(WARM_UP_SECONDS * 1000);
+    const before = cpuSeconds(server);
+    await sleep(MEASURE_SECONDS * 1000);
+    const used = cpuSeconds(server) - before;
     const { connected, dropped, frames } = JSON.parse(await report);
     assert.deepEqual([connected, dropped], [clients, 0]);
-    return { micros: (used * 1e6) / MEASURE / clients, frames: frames / TIME / clients };
+    return { micros: (used * 1e6) / MEASURE_SECONDS / clients, frames: frames / TOTAL_SECONDS / clients };
   } finally {
     server.kill("SIGKILL");
     await once(server, "exit");
@@ -48,13 +48,13 @@ const sides = {
   holdthreat: () =>
     measure(
       [holdthreat, "serve", "warchief", "--port", PORT],
-      [holdthreat, "bots", "--url", `127.0.0.1:${PORT}`, "--clients", clients, "--seconds", TIME, "--json"],
+      [holdthreat, "bots", "--url", `127.0.0.1:${PORT}`, "--clients", clients, "--seconds", TOTAL_SECONDS, "--json"],
       () => sleep(clients),
     ),
   colyseus: () =>
     measure(
       [process.execPath, here("server.js"), PORT],
-      [process.execPath, here("clients.js"), PORT, clients, TIME],
+      [process.execPath, here("clients.js"), PORT, clients, TOTAL_SECONDS],
       (players) => once(players.stderr, "data"),
     ),
 };

@@ -15,13 +15,13 @@ class Field extends Room {
   onCreate() {
     this.state = new State();
     this.patchRate = SYNC_MS;
-    const headings = Array.from({ length: UNITS }, (_, place) => place);
+    const headings = Array.from({ length: UNITS }, (_, index) => index);
     for (const x of headings) this.state.units.push(Object.assign(new Unit(), { x, y: 0 }));
     this.onMessage("move", (client, { heading }) => (headings[this.clients.indexOf(client)] = heading));
     this.setTimestep((elapsed) => {
-      this.state.units.forEach((unit, place) => {
-        unit.x += (Math.cos(headings[place]) * SPEED * elapsed) / 1000;
-        unit.y += (Math.sin(headings[place]) * SPEED * elapsed) / 1000;
+      this.state.units.forEach((unit, index) => {
+        unit.x += (Math.cos(headings[index]) * SPEED * elapsed) / 1000;
+        unit.y += (Math.sin(headings[index]) * SPEED * elapsed) / 1000;
       });
     }, STEP_MS);
   }

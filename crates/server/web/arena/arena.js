@@ -1,29 +1,29 @@
 // The top-down view: its layers, in order.
 
-import { blank } from "../shared/dom.js";
+import { resetCanvas } from "../shared/dom.js";
 import { distance } from "../shared/history.js";
 import { Camera } from "./camera.js";
-import { drawDangerMap, drawDirections } from "./danger.js";
-import { drawBlows, drawNumbers, drawSpeech } from "./effects.js";
-import { drawGround, drawScale } from "./ground.js";
+import { drawDangerMap, drawSteering } from "./danger.js";
+import { layOutSprites } from "./draw-state.js";
+import { drawCombatText, drawHitEffects, drawSpeech } from "./effects.js";
+import { drawGround, drawScaleBar } from "./ground.js";
+import { drawNameplates } from "./nameplates.js";
 import { drawAlliances, drawRanges, drawRoutes, drawTerritories } from "./overlays.js";
-import { Banners } from "./palette.js";
-import { drawPlates } from "./plates.js";
-import { placeTokens } from "./shot.js";
-import { drawTargetLines, drawTokens } from "./tokens.js";
+import { FactionColours } from "./palette.js";
+import { drawSprites, drawTargetLines } from "./sprites.js";
 import { drawZones } from "./zones.js";
 
-/** @import { History, Picture } from "../shared/history.js" */
+/** @import { History, Snapshot } from "../shared/history.js" */
 /** @import { Place } from "../shared/types.js" */
-/** @import { Shot } from "./shot.js" */
+/** @import { DrawState } from "./draw-state.js" */
 
 export class Arena {
   camera = new Camera();
-  banners = new Banners("");
+  factionColours = new FactionColours("");
   /** The layers that can be switched, and are on. @type {Set<string>} */
   overlays = new Set(["names", "numbers"]);
-  /** @type {Shot | undefined} */
-  #shot;
+  /** @type {DrawState | undefined} */
+  #lastDrawState;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -32,44 +32,44 @@ export class Arena {
 
   /**
    * @param {History} history
-   * @param {Picture} picture
+   * @param {Snapshot} snapshot
    * @param {string | null} selected
-   * @param {(camera: Camera) => void} aim Moves the camera, once its size is known.
-   * @returns {Shot} For a page to draw more on.
+   * @param {(camera: Camera) => void} moveCamera Moves the camera, once its size is known.
+   * @returns {DrawState} For a page to draw more on.
    */
-  draw(history, picture, selected, aim) {
-    const { pen, width, height } = blank(this.canvas);
-    if (this.#shot?.history !== history) this.banners = new Banners(history.stage.party);
-    this.banners.meet([...picture.units.values()]);
-    aim(Object.assign(this.camera, { width, height }));
-    const tokens = placeTokens(picture, this.camera, this.banners);
-    const shot = (this.#shot = { pen, camera: this.camera, history, picture, tokens, selected });
-    const on = (/** @type {string} */ overlay) => this.overlays.has(overlay);
+  draw(history, snapshot, selected, moveCamera) {
+    const { ctx, width, height } = resetCanvas(this.canvas);
+    if (this.#lastDrawState?.history !== history) this.factionColours = new FactionColours(history.stage.party);
+    this.factionColours.assign([...snapshot.units.values()]);
+    moveCamera(Object.assign(this.camera, { width, height }));
+    const sprites = layOutSprites(snapshot, this.camera, this.factionColours);
+    const drawState = (this.#lastDrawState = { ctx, camera: this.camera, history, snapshot, sprites, selected });
+    const isOn = (/** @type {string} */ overlay) => this.overlays.has(overlay);
 
-    drawGround(shot);
-    if (on("ranges")) drawRanges(shot);
-    if (on("territories")) drawTerritories(shot);
-    if (on("routes")) drawRoutes(shot);
-    if (on("danger")) drawDangerMap(shot);
-    drawZones(shot);
-    if (on("alliances")) drawAlliances(shot);
-    drawTargetLines(shot);
-    drawBlows(shot);
-    drawTokens(shot);
-    if (on("danger")) drawDirections(shot);
-    if (on("numbers")) drawNumbers(shot);
-    drawPlates(shot, on("names"));
-    drawSpeech(shot);
-    drawScale(shot);
-    return shot;
+    drawGround(drawState);
+    if (isOn("ranges")) drawRanges(drawState);
+    if (isOn("territories")) drawTerritories(drawState);
+    if (isOn("routes")) drawRoutes(drawState);
+    if (isOn("danger")) drawDangerMap(drawState);
+    drawZones(drawState);
+    if (isOn("alliances")) drawAlliances(drawState);
+    drawTargetLines(drawState);
+    drawHitEffects(drawState);
+    drawSprites(drawState);
+    if (isOn("danger")) drawSteering(drawState);
+    if (isOn("numbers")) drawCombatText(drawState);
+    drawNameplates(drawState, isOn("names"));
+    drawSpeech(drawState);
+    drawScaleBar(drawState);
+    return drawState;
   }
 
   /** The unit under a pixel, the living before the dead. @param {Place} pixel */
   unitAt(pixel) {
-    const near = [...(this.#shot?.tokens.values() ?? [])].filter(
-      (token) => distance(token.at, pixel) <= token.radius + 8,
+    const near = [...(this.#lastDrawState?.sprites.values() ?? [])].filter(
+      (sprite) => distance(sprite.at, pixel) <= sprite.radius + 8,
     );
-    const rank = (/** @type {typeof near[0]} */ token) => distance(token.at, pixel) + (token.unit.health ? 0 : 100);
+    const rank = (/** @type {typeof near[0]} */ sprite) => distance(sprite.at, pixel) + (sprite.unit.health ? 0 : 100);
     return near.sort((a, b) => rank(a) - rank(b))[0]?.unit.name ?? null;
   }
 }

@@ -3,7 +3,7 @@
 /** @import { Place } from "../shared/types.js" */
 
 /** Pixels a metre. */
-const ZOOM = { least: 0.05, most: 90, followed: 30 };
+const ZOOM = { min: 0.05, max: 90, maxFollowing: 30 };
 /** The pixels kept free around what is followed. */
 const PADDING = 88;
 
@@ -15,7 +15,7 @@ export class Camera {
   width = 1;
   height = 1;
   /** Whether it keeps the action in view by itself. Panning and zooming end that. */
-  follows = true;
+  following = true;
 
   /** @param {Place} place @returns {Place} */
   toScreen([x, y]) {
@@ -23,41 +23,41 @@ export class Camera {
   }
 
   /** @param {Place} pixel @returns {Place} */
-  toGround([x, y]) {
+  toWorld([x, y]) {
     return [this.centre[0] + (x - this.width / 2) / this.scale, this.centre[1] - (y - this.height / 2) / this.scale];
   }
 
   /** Drags the ground by some pixels. @param {number} x @param {number} y */
   pan(x, y) {
     this.centre = [this.centre[0] - x / this.scale, this.centre[1] + y / this.scale];
-    this.follows = false;
+    this.following = false;
   }
 
   /** @param {number} factor @param {Place} [pixel] The point that stays where it is. */
   zoom(factor, pixel = [this.width / 2, this.height / 2]) {
-    const place = this.toGround(pixel);
-    this.scale = Math.max(ZOOM.least, Math.min(ZOOM.most, this.scale * factor));
-    const [x, y] = this.toScreen(place);
+    const position = this.toWorld(pixel);
+    this.scale = Math.max(ZOOM.min, Math.min(ZOOM.max, this.scale * factor));
+    const [x, y] = this.toScreen(position);
     this.pan(pixel[0] - x, pixel[1] - y);
   }
 
   /**
-   * Moves `share` of the way to a view that holds all of `places`.
+   * Moves `fraction` of the way to a view that holds all of `places`.
    * @param {Place[]} places
-   * @param {number} share
+   * @param {number} fraction
    */
-  frame(places, share) {
+  fitTo(places, fraction) {
     if (!places.length) return;
-    const [xs, ys] = [0, 1].map((axis) => places.map((place) => place[axis]));
+    const [xs, ys] = [0, 1].map((axis) => places.map((position) => position[axis]));
     const [west, east, south, north] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
-    const room = (/** @type {number} */ pixels, /** @type {number} */ metres) =>
+    const scaleToFit = (/** @type {number} */ pixels, /** @type {number} */ metres) =>
       Math.max(40, pixels - 2 * PADDING) / (metres + 4);
-    const nearest = ZOOM.followed * Math.max(1, this.height / 700);
-    const scale = Math.min(nearest, room(this.width, east - west), room(this.height, north - south));
-    this.scale *= (Math.max(ZOOM.least, scale) / this.scale) ** share;
+    const maxScale = ZOOM.maxFollowing * Math.max(1, this.height / 700);
+    const scale = Math.min(maxScale, scaleToFit(this.width, east - west), scaleToFit(this.height, north - south));
+    this.scale *= (Math.max(ZOOM.min, scale) / this.scale) ** fraction;
     this.centre = [
-      this.centre[0] + ((west + east) / 2 - this.centre[0]) * share,
-      this.centre[1] + ((south + north) / 2 - this.centre[1]) * share,
+      this.centre[0] + ((west + east) / 2 - this.centre[0]) * fraction,
+      this.centre[1] + ((south + north) / 2 - this.centre[1]) * fraction,
     ];
   }
 }
@@ -66,9 +66,9 @@ export class Camera {
  * Lets a drag pan and the wheel zoom. A press that does not move is a click.
  * @param {HTMLCanvasElement} canvas
  * @param {Camera} camera
- * @param {(pixel: Place) => void} click
+ * @param {(pixel: Place) => void} onClick
  */
-export function panAndZoom(canvas, camera, click) {
+export function enablePanAndZoom(canvas, camera, onClick) {
   /** @type {{ last: Place, moved: number } | undefined} */
   let drag;
   canvas.addEventListener("pointerdown", (event) => {
@@ -82,7 +82,7 @@ export function panAndZoom(canvas, camera, click) {
     if (drag.moved > 4) camera.pan(x, y);
   });
   canvas.addEventListener("pointerup", () => {
-    if (drag && drag.moved <= 4) click(drag.last);
+    if (drag && drag.moved <= 4) onClick(drag.last);
     drag = undefined;
   });
   canvas.addEventListener("pointercancel", () => (drag = undefined));

@@ -1,8 +1,8 @@
 // Colours. Each has a shape, a sign or a word beside it, so none carries a meaning alone.
 
-/** @import { Actor } from "../shared/history.js" */
+/** @import { NamedUnit } from "../shared/history.js" */
 
-export const INK = {
+export const COLOURS = {
   void: "#0a0d12",
   floor: "#151b24",
   grid: "#1e2632",
@@ -35,24 +35,24 @@ export function schoolColour(school) {
 }
 
 /** Gives each faction a colour for good: blue for the party's, and the rest as they are met. */
-export class Banners {
+export class FactionColours {
   /** @type {Map<string, string>} */
   #colours = new Map();
-  #others = 0;
+  #nextColour = 0;
 
   /** @param {string} party The party's team. */
   constructor(party) {
     this.party = party;
   }
 
-  /** @param {Actor[]} units */
-  meet(units) {
+  /** @param {NamedUnit[]} units */
+  assign(units) {
     for (const { faction } of units.filter((unit) => unit.team === this.party)) {
       if (faction !== null && !this.#colours.size) this.#colours.set(faction, PARTY);
     }
     for (const { faction } of units) {
       if (faction !== null && !this.#colours.has(faction))
-        this.#colours.set(faction, FACTIONS[this.#others++ % FACTIONS.length]);
+        this.#colours.set(faction, FACTIONS[this.#nextColour++ % FACTIONS.length]);
     }
   }
 

@@ -4,10 +4,10 @@ import { isTyping } from "../shared/dom.js";
 
 /** @import { Arena } from "../arena/arena.js" */
 /** @import { Place } from "../shared/types.js" */
-/** @import { Hands } from "./hands.js" */
+/** @import { PlayerActions } from "./player-actions.js" */
 
 /** By the place of a key, not its letter, so that any layout has them in a cluster. @type {Map<string, Place>} */
-const WAYS = new Map([
+const MOVE_KEYS = new Map([
   ["KeyW", [0, 1]],
   ["KeyA", [-1, 0]],
   ["KeyS", [0, -1]],
@@ -26,13 +26,13 @@ export class Controls {
   /** @type {Set<string>} */
   #held = new Set();
 
-  /** @param {Arena} arena @param {() => Hands | undefined} current */
-  constructor(arena, current) {
+  /** @param {Arena} arena @param {() => PlayerActions | undefined} currentActions */
+  constructor(arena, currentActions) {
     this.arena = arena;
     const { canvas, camera } = arena;
     addEventListener("keydown", (event) => {
-      const hands = current();
-      if (hands && !isTyping(event) && !document.querySelector("dialog[open]") && this.#press(event, hands))
+      const actions = currentActions();
+      if (actions && !isTyping(event) && !document.querySelector("dialog[open]") && this.#handleKey(event, actions))
         event.preventDefault();
     });
     addEventListener("keyup", (event) => this.#held.delete(event.code));
@@ -40,10 +40,10 @@ export class Controls {
     canvas.onpointermove = (event) => (this.pointer = [event.offsetX, event.offsetY]);
     canvas.onpointerleave = () => (this.pointer = undefined);
     canvas.onclick = (event) => {
-      /** @type {[Hands | undefined, Place]} */
-      const [hands, pixel] = [current(), [event.offsetX, event.offsetY]];
-      if (hands?.aiming) hands.use(hands.aiming, camera.toGround(pixel));
-      else if (arena.unitAt(pixel) !== null) hands?.select(arena.unitAt(pixel));
+      /** @type {[PlayerActions | undefined, Place]} */
+      const [actions, pixel] = [currentActions(), [event.offsetX, event.offsetY]];
+      if (actions?.aiming) actions.use(actions.aiming, camera.toWorld(pixel));
+      else if (arena.unitAt(pixel) !== null) actions?.select(arena.unitAt(pixel));
     };
     canvas.addEventListener(
       "wheel",
@@ -55,33 +55,33 @@ export class Controls {
   /** Where the held keys point, if anywhere. */
   get angle() {
     const [x, y] = [0, 1].map((axis) =>
-      Math.sign([...this.#held].reduce((sum, key) => sum + (WAYS.get(key)?.[axis] ?? 0), 0)),
+      Math.sign([...this.#held].reduce((sum, key) => sum + (MOVE_KEYS.get(key)?.[axis] ?? 0), 0)),
     );
     return x || y ? Math.atan2(y, x) : null;
   }
 
-  /** The ground under the pointer, or without one, under the target. @param {Hands} hands */
-  aim(hands) {
-    const { history, me } = hands.mirror;
+  /** The ground under the pointer, or without one, under the target. @param {PlayerActions} actions */
+  aimPoint(actions) {
+    const { history, me } = actions.roomState;
     return this.pointer
-      ? this.arena.camera.toGround(this.pointer)
-      : (history.unit(hands.target ?? "", Infinity) ?? me)?.at;
+      ? this.arena.camera.toWorld(this.pointer)
+      : (history.unit(actions.target ?? "", Infinity) ?? me)?.at;
   }
 
-  /** Acts on a key, and says whether it was ours. @param {KeyboardEvent} event @param {Hands} hands */
-  #press({ code, repeat, shiftKey, target }, hands) {
+  /** Acts on a key, and says whether it was ours. @param {KeyboardEvent} event @param {PlayerActions} actions */
+  #handleKey({ code, repeat, shiftKey, target }, actions) {
     const [digit, isInArena] = [
       /^Digit(\d)$/.exec(code)?.[1],
       target === document.body || target === this.arena.canvas,
     ];
-    if (WAYS.has(code)) this.#held.add(code);
+    if (MOVE_KEYS.has(code)) this.#held.add(code);
     else if (digit !== undefined) {
-      const ability = hands.slots[(Number(digit) + 9) % 10];
-      if (!repeat) hands.use(ability, ability && hands.aiming === ability ? this.aim(hands) : undefined);
-    } else if (code === "Tab" && !shiftKey && isInArena && hands.mirror.isRunning) {
-      if (!repeat) hands.selectNext();
+      const ability = actions.slots[(Number(digit) + 9) % 10];
+      if (!repeat) actions.use(ability, ability && actions.aiming === ability ? this.aimPoint(actions) : undefined);
+    } else if (code === "Tab" && !shiftKey && isInArena && actions.roomState.isRunning) {
+      if (!repeat) actions.selectNext();
     } else if (code === "Escape") {
-      hands.escape();
+      actions.escape();
       this.arena.canvas.focus();
     } else return false;
     return true;

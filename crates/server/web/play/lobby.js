@@ -1,14 +1,14 @@
 // Picks a room and a seat.
 
-import { emblem } from "../panels/emblem.js";
-import { find, keyedList, make, say } from "../shared/dom.js";
+import { unitIcon } from "../panels/unit-icon.js";
+import { byId, createElement, keyedList, setText } from "../shared/dom.js";
 
 /** @import { Directory, Join, Listing, SeatListing } from "../shared/types.js" */
 
-const POLL = 1500;
+const POLL_MS = 1500;
 
 /** A login service sends a player here with `#token=…`. It is kept out of the address that friends are given. */
-export function token() {
+export function loginToken() {
   const given = new URLSearchParams(location.hash.slice(1)).get("token");
   if (given) {
     sessionStorage.setItem("token", given);
@@ -18,8 +18,8 @@ export function token() {
 }
 
 /** @returns {Promise<Directory | string>} The rooms, or why there is no list. */
-async function directory() {
-  const bearer = token();
+async function fetchDirectory() {
+  const bearer = loginToken();
   const response = await fetch("/rooms", { headers: bearer ? { authorization: `Bearer ${bearer}` } : {} }).catch(
     () => undefined,
   );
@@ -30,9 +30,9 @@ async function directory() {
 /** @param {(join: Omit<Join, "protocol">) => void} join */
 export function lobby(join) {
   const [name, room, encounter] = [
-    find("name", HTMLInputElement),
-    find("room", HTMLInputElement),
-    find("encounter", HTMLSelectElement),
+    byId("name", HTMLInputElement),
+    byId("room", HTMLInputElement),
+    byId("encounter", HTMLSelectElement),
   ];
   /** @type {Directory} */
   let known = { protocol: 0, encounters: [], rooms: [] };
@@ -42,25 +42,28 @@ export function lobby(join) {
   const encounters = keyedList(
     encounter,
     (/** @type {string} */ it) => it,
-    (it) => [make("option", { value: it }, it)],
+    (it) => [createElement("option", { value: it }, it)],
   );
   const rooms = keyedList(
-    find("rooms"),
+    byId("rooms"),
     (/** @type {Listing} */ it) => it.name,
     (first) => {
-      const button = make("button", { onclick: () => ((room.value = first.name), draw()) });
+      const button = createElement("button", { onclick: () => ((room.value = first.name), draw()) });
       return [
         button,
         (it) =>
-          say(button, `${it.name}: ${it.encounter}, ${it.seats.filter((seat) => seat.player === null).length} free`),
+          setText(
+            button,
+            `${it.name}: ${it.encounter}, ${it.seats.filter((seat) => seat.player === null).length} free`,
+          ),
       ];
     },
   );
   const seats = keyedList(
-    find("seats"),
+    byId("seats"),
     (/** @type {SeatListing} */ seat) => `${seat.role} ${seat.unit}`,
     ({ unit, role }) => {
-      const [note, mark] = [make("small"), emblem({ role, rank: "normal", faction: null }, "#5eb0ff", true)];
+      const [note, icon] = [createElement("small"), unitIcon({ role, rank: "normal", faction: null }, "#5eb0ff", true)];
       const onclick = () => {
         if (!room.reportValidity()) return;
         localStorage.setItem("name", name.value);
@@ -69,15 +72,15 @@ export function lobby(join) {
           encounter: encounter.value,
           seat: unit,
           name: name.value.trim() || null,
-          token: token(),
+          token: loginToken(),
         });
       };
-      const button = make("button", { onclick }, mark, make("b", { className: "name" }, unit), note);
+      const button = createElement("button", { onclick }, icon, createElement("b", { className: "name" }, unit), note);
       return [
         button,
         ({ player }) => {
           button.disabled = player !== null;
-          say(note, player === null ? (role ?? "free") : `taken by ${player}`);
+          setText(note, player === null ? (role ?? "free") : `taken by ${player}`);
         },
       ];
     },
@@ -89,20 +92,20 @@ export function lobby(join) {
     encounter.disabled = Boolean(open);
     if (open) encounter.value = open.encounter;
     const offer = known.encounters.find((it) => it.name === encounter.value);
-    say(find("encounter-about"), offer?.about ?? "");
+    setText(byId("encounter-about"), offer?.about ?? "");
     seats(open?.seats ?? offer?.seats ?? []);
     rooms(known.rooms);
-    find("open-rooms").hidden = !known.rooms.length;
+    byId("open-rooms").hidden = !known.rooms.length;
   }
 
   async function poll() {
-    if (!find("lobby").hidden) {
-      const answer = await directory();
-      say(find("lobby-trouble"), typeof answer === "string" ? answer : "");
+    if (!byId("lobby").hidden) {
+      const answer = await fetchDirectory();
+      setText(byId("lobby-error"), typeof answer === "string" ? answer : "");
       if (typeof answer !== "string") known = answer;
       draw();
     }
-    setTimeout(poll, POLL);
+    setTimeout(poll, POLL_MS);
   }
   room.oninput = encounter.onchange = draw;
   poll();

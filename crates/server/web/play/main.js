@@ -1,107 +1,116 @@
 // The play page: wires the parts together, and draws each frame.
 
 import { Arena } from "../arena/arena.js";
-import { INK } from "../arena/palette.js";
-import { circle, paint, stroke } from "../arena/strokes.js";
-import { outline } from "../arena/zones.js";
+import { circle, fill, stroke } from "../arena/drawing.js";
+import { COLOURS } from "../arena/palette.js";
+import { areaPath } from "../arena/zones.js";
+import { describeEvent } from "../panels/event-text.js";
 import { partyFrames } from "../panels/party.js";
-import { sentence } from "../panels/sentences.js";
-import { holderOf, threatMeter } from "../panels/threat.js";
-import { blurAfterClicks, find, make, say } from "../shared/dom.js";
+import { threatMeter, threatTableOwner } from "../panels/threat.js";
+import { blurAfterClicks, byId, createElement, setText } from "../shared/dom.js";
 import { distance } from "../shared/history.js";
 import { WORDS } from "../shared/words.js";
-import { bars } from "./bars.js";
-import { companions } from "./companions.js";
+import { actionBar } from "./action-bar.js";
+import { companionPanel } from "./companions.js";
 import { Controls } from "./controls.js";
-import { Hands } from "./hands.js";
-import { lobby, token } from "./lobby.js";
-import { Mirror } from "./mirror.js";
+import { sentenceCase, showRefusal, showRoom, showTarget, showWarning } from "./hud.js";
+import { lobby, loginToken } from "./lobby.js";
+import { MovementPredictor } from "./movement-prediction.js";
+import { PlayerActions } from "./player-actions.js";
+import { RoomState } from "./room-state.js";
 import { Session } from "./session.js";
-import { complain, sentenceCase, showRoom, showTarget, showWarning } from "./status.js";
-import { Walker } from "./walker.js";
 
-/** @import { Shot } from "../arena/shot.js" */
+/** @import { DrawState } from "../arena/draw-state.js" */
 /** @import { Happening, Join, Place } from "../shared/types.js" */
 
 /** The metres from the top of the view to its bottom. */
-const VIEW = 48;
+const VIEW_METRES = 48;
 const LOG_LINES = 60;
 
-/** @type {{ mirror: Mirror, walker: Walker, hands: Hands, panels: (() => void)[] } | undefined} */
+/** @type {{ roomState: RoomState, predictor: MovementPredictor, actions: PlayerActions, panels: (() => void)[] } | undefined} */
 let seat;
-const arena = new Arena(find("arena", HTMLCanvasElement));
-const controls = new Controls(arena, () => seat?.hands);
-const select = (/** @type {string} */ name) => seat?.hands.select(name);
-const [showParty, showThreat] = [partyFrames(find("party"), select), threatMeter(find("threat"), select)];
+const arena = new Arena(byId("arena", HTMLCanvasElement));
+const controls = new Controls(arena, () => seat?.actions);
+const select = (/** @type {string} */ name) => seat?.actions.select(name);
+const [showParty, showThreat] = [partyFrames(byId("party"), select), threatMeter(byId("threat"), select)];
 
 /** @param {Omit<Join, "protocol">} join */
-function sit(join) {
-  if (find("lobby").inert) return;
-  find("lobby").inert = true;
+function joinRoom(join) {
+  if (byId("lobby").inert) return;
+  byId("lobby").inert = true;
   const session = new Session(join, {
     welcome(welcome) {
-      const mirror = new Mirror(welcome);
-      const hands = new Hands(mirror, session, complain);
-      seat = { mirror, hands, walker: new Walker(mirror, session), panels: [bars(hands), companions(hands)] };
+      const roomState = new RoomState(welcome);
+      const actions = new PlayerActions(roomState, session, showRefusal);
+      seat = {
+        roomState,
+        actions,
+        predictor: new MovementPredictor(roomState, session),
+        panels: [actionBar(actions), companionPanel(actions)],
+      };
       history.replaceState(null, "", `?room=${encodeURIComponent(join.room)}`);
-      show(true, "");
+      showPage(true, "");
     },
     frame(frame) {
-      if (frame.reset && frame.ms === 0) find("log").replaceChildren();
+      if (frame.reset && frame.ms === 0) byId("log").replaceChildren();
       if (frame.reset && frame.room?.state === "running") arena.canvas.focus();
-      seat?.walker.hear(frame);
-      frame.events?.forEach(note);
+      seat?.predictor.applyFrame(frame);
+      frame.events?.forEach(logEvent);
     },
     closed(why, final) {
       if (final) seat = undefined;
-      show(!final, final ? why : "reconnecting. The AI has your seat meanwhile");
+      showPage(!final, final ? why : "reconnecting. The AI has your seat meanwhile");
     },
   });
-  const toggle = () => {
-    const mine = seat?.mirror.room?.seats.find(({ unit }) => unit === seat?.mirror.welcome.seat);
-    session.send({ do: "ready", on: !mine?.ready }, ({ message }) => message && complain(message));
+  const toggleReady = () => {
+    const mine = seat?.roomState.room?.seats.find(({ unit }) => unit === seat?.roomState.welcome.seat);
+    session.send({ do: "ready", on: !mine?.ready }, ({ message }) => message && showRefusal(message));
   };
-  find("ready").onclick = find("restart").onclick = toggle;
-  find("leave").onclick = () => session.leave();
+  byId("ready").onclick = byId("restart").onclick = toggleReady;
+  byId("leave").onclick = () => session.leave();
 }
 
-/** @param {boolean} seated @param {string} trouble */
-function show(seated, trouble) {
-  Object.assign(find("lobby"), { hidden: seated, inert: seated });
-  find("game").hidden = !seated;
-  say(find(seated ? "trouble" : "lobby-refusal"), sentenceCase(trouble));
+/** @param {boolean} seated @param {string} error */
+function showPage(seated, error) {
+  Object.assign(byId("lobby"), { hidden: seated, inert: seated });
+  byId("game").hidden = !seated;
+  setText(byId(seated ? "error" : "lobby-refusal"), sentenceCase(error));
 }
 
 /** Logs an event. A cast that fails after it was accepted is also told as a refusal. @param {Happening} event */
-function note(event) {
-  const [[topic, text], log] = [sentence(event) ?? [], find("log")];
+function logEvent(event) {
+  const [[topic, text], log] = [describeEvent(event) ?? [], byId("log")];
   if (
     (event.event === "refused" || event.event === "cast_stopped") &&
-    event.unit === seat?.mirror.welcome.seat &&
+    event.unit === seat?.roomState.welcome.seat &&
     event.refusal
   ) {
-    complain(WORDS.refusal[event.refusal] ?? event.refusal);
+    showRefusal(WORDS.refusal[event.refusal] ?? event.refusal);
   }
   if (!text || (topic !== "story" && topic !== "threat" && topic !== "casts")) return;
-  log.prepend(make("li", { className: topic }, text));
+  log.prepend(createElement("li", { className: topic }, text));
   if (log.children.length > LOG_LINES) log.lastElementChild?.remove();
 }
 
-/** The ring under the player, and the ground that is being aimed at. @param {Shot} shot @param {Hands} hands @param {Place} here */
-function drawOwn({ pen, camera, tokens }, hands, here) {
-  const [token, ability, at] = [tokens.get(hands.mirror.welcome.seat), hands.aiming, controls.aim(hands)];
-  if (token) stroke(pen, circle(token.at, token.radius * 1.15 + 3), { colour: INK.cast, width: 2 });
+/** The ring under the player, and the ground that is being aimed at. @param {DrawState} drawState @param {PlayerActions} actions @param {Place} here */
+function drawPlayerMarkers({ ctx, camera, sprites }, actions, here) {
+  const [sprite, ability, at] = [
+    sprites.get(actions.roomState.welcome.seat),
+    actions.aiming,
+    controls.aimPoint(actions),
+  ];
+  if (sprite) stroke(ctx, circle(sprite.at, sprite.radius * 1.15 + 3), { colour: COLOURS.cast, width: 2 });
   if (!ability || !at) return;
   const [shape, facing] = [
     ability.shape ?? { circle: 0.5 },
     (Math.atan2(at[1] - here[1], at[0] - here[0]) * 180) / Math.PI,
   ];
   const [area, inRange] = [
-    outline(camera, { shape, facing, at: "cone" in shape || "line" in shape ? here : at }),
+    areaPath(camera, { shape, facing, at: "cone" in shape || "line" in shape ? here : at }),
     distance(here, at) <= ability.range,
   ];
-  paint(pen, area, INK.heal, inRange ? 0.15 : 0);
-  stroke(pen, area, { colour: inRange ? INK.heal : INK.danger, width: 2, dash: inRange ? [] : [4, 6] });
+  fill(ctx, area, COLOURS.heal, inRange ? 0.15 : 0);
+  stroke(ctx, area, { colour: inRange ? COLOURS.heal : COLOURS.danger, width: 2, dash: inRange ? [] : [4, 6] });
 }
 
 let drawnAt = 0;
@@ -110,35 +119,38 @@ function frame(now) {
   requestAnimationFrame(frame);
   const elapsed = Math.min(250, now - drawnAt);
   drawnAt = now;
-  if (!seat?.mirror.room) return;
-  const { mirror, walker, hands, panels } = seat;
-  const [picture, name, step] = [
-    mirror.history.picture(mirror.shown()),
-    mirror.welcome.seat,
-    walker.steer(controls.angle, elapsed),
+  if (!seat?.roomState.room) return;
+  const { roomState, predictor, actions, panels } = seat;
+  const [snapshot, name, predicted] = [
+    roomState.history.snapshot(roomState.renderTime()),
+    roomState.welcome.seat,
+    predictor.update(controls.angle, elapsed),
   ];
-  if (mirror.me) picture.units.set(name, { ...mirror.me, name, ...step });
-  const me = picture.units.get(name);
+  if (roomState.me) snapshot.units.set(name, { ...roomState.me, name, ...predicted });
+  const me = snapshot.units.get(name);
   // The dead look on from a teammate.
-  const eye = [me, ...picture.units.values()].find((unit) => unit?.team === me?.team && unit?.health) ?? me;
-  const shot = arena.draw(mirror.history, picture, hands.target, (camera) => {
-    Object.assign(camera, { centre: eye?.at ?? camera.centre, scale: (controls.zoom * camera.height) / VIEW });
+  const cameraTarget = [me, ...snapshot.units.values()].find((unit) => unit?.team === me?.team && unit?.health) ?? me;
+  const drawState = arena.draw(roomState.history, snapshot, actions.target, (camera) => {
+    Object.assign(camera, {
+      centre: cameraTarget?.at ?? camera.centre,
+      scale: (controls.zoom * camera.height) / VIEW_METRES,
+    });
   });
-  drawOwn(shot, hands, step.at);
-  say(
-    find("place"),
-    `${step.at.map((metres) => metres.toFixed(1)).join(", ")} · ${Math.round(hands.session.roundTrip)} ms`,
+  drawPlayerMarkers(drawState, actions, predicted.at);
+  setText(
+    byId("position"),
+    `${predicted.at.map((metres) => metres.toFixed(1)).join(", ")} · ${Math.round(actions.session.roundTrip)} ms`,
   );
-  showParty(shot);
-  showThreat(holderOf(picture, hands.target), name);
-  showTarget(picture.units.get(hands.target ?? ""), picture.ms);
-  showWarning(picture, mirror.isRunning ? me : undefined);
-  showRoom(/** @type {NonNullable<typeof mirror.room>} */ (mirror.room), name, mirror.welcome.stage.party);
+  showParty(drawState);
+  showThreat(threatTableOwner(snapshot, actions.target), name);
+  showTarget(snapshot.units.get(actions.target ?? ""), snapshot.ms);
+  showWarning(snapshot, roomState.isRunning ? me : undefined);
+  showRoom(/** @type {NonNullable<typeof roomState.room>} */ (roomState.room), name, roomState.welcome.stage.party);
   for (const update of panels) update();
 }
 
 blurAfterClicks();
-lobby(sit);
+lobby(joinRoom);
 requestAnimationFrame(frame);
 const room = new URLSearchParams(location.search).get("room") ?? "";
-if (Session.held(room)) sit({ room, resume: Session.held(room), token: token() });
+if (Session.resumeToken(room)) joinRoom({ room, resume: Session.resumeToken(room), token: loginToken() });

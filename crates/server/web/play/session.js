@@ -13,7 +13,7 @@ import { WORDS } from "../shared/words.js";
 
 const PROTOCOL = 1;
 /** The closings after which the seat is still held, and how often and for how long that is tried. */
-const RETRY = { codes: [1006, 4002, 4003], every: 1000, times: 60 };
+const RETRY = { codes: [1006, 4002, 4003], intervalMs: 1000, maxTries: 60 };
 
 export class Session {
   /** The time from a command to its answer, smoothed. */
@@ -23,8 +23,8 @@ export class Session {
   #seq = 0;
   #seated = false;
   #tries = 0;
-  /** @type {Map<number, { sent: number, then?: (answer: Answer, ms: number) => void }>} */
-  #waiting = new Map();
+  /** @type {Map<number, { sent: number, onAnswer?: (answer: Answer, ms: number) => void }>} */
+  #pending = new Map();
 
   /** @param {Omit<Join, "protocol">} join @param {Listener} listener */
   constructor(join, listener) {
@@ -34,25 +34,25 @@ export class Session {
   }
 
   /** The token for a room that this tab has a seat in. @param {string} room */
-  static held(room) {
+  static resumeToken(room) {
     return sessionStorage.getItem(`seat ${room}`);
   }
 
   /**
    * @param {Request} request
-   * @param {(answer: Answer, ms: number) => void} [then] Given the answer, and the time of its frame.
+   * @param {(answer: Answer, ms: number) => void} [onAnswer] Given the answer, and the time of its frame.
    * @returns {boolean} Whether it could be sent.
    */
-  send(request, then) {
+  send(request, onAnswer) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return false;
-    this.#waiting.set(++this.#seq, { sent: performance.now(), then });
+    this.#pending.set(++this.#seq, { sent: performance.now(), onAnswer });
     this.#socket.send(JSON.stringify({ seq: this.#seq, ...request }));
     return true;
   }
 
   /** Gives up the seat. */
   leave() {
-    this.#tries = RETRY.times;
+    this.#tries = RETRY.maxTries;
     this.#socket?.close(1000);
     sessionStorage.removeItem(`seat ${this.join.room}`);
   }
@@ -65,38 +65,38 @@ export class Session {
       /** @type {ServerMessage} */
       const message = JSON.parse(data);
       if (message.type === "refused") refusal = message.message ?? "the join was refused";
-      else if (message.type === "welcome") this.#welcome(message);
+      else if (message.type === "welcome") this.#handleWelcome(message);
       else if (message.type === "frame") {
-        for (const answer of message.answers ?? []) this.#answer(answer, message.ms);
+        for (const answer of message.answers ?? []) this.#handleAnswer(answer, message.ms);
         this.listener.frame(message);
       }
     };
     socket.onclose = ({ code, reason }) => {
-      const again = this.#seated && RETRY.codes.includes(code) && this.#tries++ < RETRY.times;
-      this.#waiting.clear();
-      if (again) setTimeout(() => this.#tries <= RETRY.times && this.#connect(), RETRY.every);
+      const willRetry = this.#seated && RETRY.codes.includes(code) && this.#tries++ < RETRY.maxTries;
+      this.#pending.clear();
+      if (willRetry) setTimeout(() => this.#tries <= RETRY.maxTries && this.#connect(), RETRY.intervalMs);
       else sessionStorage.removeItem(`seat ${this.join.room}`);
       this.listener.closed(
         refusal || WORDS.closing[reason] || (code === 1000 ? "" : "the connection was lost"),
-        !again,
+        !willRetry,
       );
     };
   }
 
   /** @param {Welcome} welcome */
-  #welcome(welcome) {
+  #handleWelcome(welcome) {
     [this.#seated, this.#tries, this.join.resume] = [true, 0, welcome.resume];
     sessionStorage.setItem(`seat ${this.join.room}`, welcome.resume);
-    this.#answer({ seq: welcome.seq }, 0);
+    this.#handleAnswer({ seq: welcome.seq }, 0);
     this.listener.welcome(welcome);
   }
 
   /** @param {Answer} answer @param {number} ms */
-  #answer(answer, ms) {
-    const asked = this.#waiting.get(answer.seq);
-    if (!asked) return;
-    this.#waiting.delete(answer.seq);
-    this.roundTrip += (performance.now() - asked.sent - this.roundTrip) * (this.roundTrip ? 0.1 : 1);
-    asked.then?.(answer, ms);
+  #handleAnswer(answer, ms) {
+    const pending = this.#pending.get(answer.seq);
+    if (!pending) return;
+    this.#pending.delete(answer.seq);
+    this.roundTrip += (performance.now() - pending.sent - this.roundTrip) * (this.roundTrip ? 0.1 : 1);
+    pending.onAnswer?.(answer, ms);
   }
 }

@@ -7,7 +7,7 @@
  * @param {...(Node | string)} children
  * @returns {HTMLElementTagNameMap[K]}
  */
-export function make(tag, properties = {}, ...children) {
+export function createElement(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
   return element;
@@ -20,7 +20,7 @@ export function make(tag, properties = {}, ...children) {
  * @param {new () => T} [type]
  * @returns {T}
  */
-export function find(id, type) {
+export function byId(id, type) {
   const element = document.getElementById(id);
   if (!(element instanceof (type ?? HTMLElement))) throw new Error(`the page has no #${id}`);
   return /** @type {T} */ (element);
@@ -31,16 +31,16 @@ export function find(id, type) {
  * @param {Element} element
  * @param {string} text
  */
-export function say(element, text) {
+export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
 /**
  * @param {HTMLElement} bar
- * @param {number} share
+ * @param {number} fraction
  */
-export function fill(bar, share) {
-  bar.style.width = `${(100 * Math.max(0, Math.min(1, share))).toFixed(1)}%`;
+export function setBarFill(bar, fraction) {
+  bar.style.width = `${(100 * Math.max(0, Math.min(1, fraction))).toFixed(1)}%`;
 }
 
 /**
@@ -58,9 +58,9 @@ export function keyedList(parent, keyOf, build) {
     const next = new Map(items.map((item) => [keyOf(item), rows.get(keyOf(item)) ?? build(item)]));
     for (const [key, [row]] of rows) if (!next.has(key)) row.remove();
     rows = next;
-    items.forEach((item, place) => {
+    items.forEach((item, index) => {
       const [row, update] = /** @type {ReturnType<typeof build>} */ (rows.get(keyOf(item)));
-      if (parent.children[place] !== row) parent.insertBefore(row, parent.children[place] ?? null);
+      if (parent.children[index] !== row) parent.insertBefore(row, parent.children[index] ?? null);
       update?.(item);
     });
   };
@@ -76,7 +76,7 @@ export function onChange(draw) {
   /** @type {A | undefined} */
   let last;
   return (...args) => {
-    if (last?.every((value, place) => value === args[place])) return;
+    if (last?.every((value, index) => value === args[index])) return;
     last = args;
     draw(...args);
   };
@@ -86,14 +86,15 @@ export function onChange(draw) {
  * Sizes a canvas to its box, clears it, and lets it be drawn on in CSS pixels.
  * @param {HTMLCanvasElement} canvas
  */
-export function blank(canvas) {
+export function resetCanvas(canvas) {
   const [width, height, density] = [canvas.clientWidth, canvas.clientHeight, devicePixelRatio];
-  const [across, down] = [Math.round(width * density), Math.round(height * density)];
-  if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  pen.setTransform(density, 0, 0, density, 0, 0);
-  pen.clearRect(0, 0, width, height);
-  return { pen, width, height };
+  const [pixelWidth, pixelHeight] = [Math.round(width * density), Math.round(height * density)];
+  if (canvas.width !== pixelWidth || canvas.height !== pixelHeight)
+    Object.assign(canvas, { width: pixelWidth, height: pixelHeight });
+  const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  ctx.setTransform(density, 0, 0, density, 0, 0);
+  ctx.clearRect(0, 0, width, height);
+  return { ctx, width, height };
 }
 
 /**
@@ -119,6 +120,6 @@ export function blurAfterClicks() {
 }
 
 /** @param {number} ms */
-export function seconds(ms) {
+export function formatSeconds(ms) {
   return `${(ms / 1000).toFixed(1)} s`;
 }

@@ -4,26 +4,26 @@
 
 /**
  * A unit at one moment, with its place and facing smoothed between steps.
- * @typedef {Unit & { name: string }} Actor
+ * @typedef {Unit & { name: string }} NamedUnit
  */
 
 /**
- * @typedef {object} Picture
+ * @typedef {object} Snapshot
  * @property {number} ms
- * @property {Map<string, Actor>} units In order of arrival.
+ * @property {Map<string, NamedUnit>} units In order of arrival.
  * @property {Zone[]} zones
  */
 
 /**
  * How many of some things, which are in order of time, are at or before `ms`.
- * @param {{ ms: number }[]} things
+ * @param {{ ms: number }[]} items
  * @param {number} ms
  */
-export function countUpTo(things, ms) {
-  let [low, high] = [0, things.length];
+export function countUpTo(items, ms) {
+  let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (things[middle].ms <= ms) low = middle + 1;
+    if (items[middle].ms <= ms) low = middle + 1;
     else high = middle;
   }
   return low;
@@ -51,9 +51,9 @@ class Track {
    * The value at `ms`, gliding into each new one over the `window` before it.
    * @param {number} ms
    * @param {number} window
-   * @param {(from: T, to: T, share: number) => T} blend
+   * @param {(from: T, to: T, fraction: number) => T} blend
    */
-  smoothAt(ms, window, blend) {
+  interpolateAt(ms, window, blend) {
     const next = countUpTo(this.keys, ms);
     const [from, to] = [this.keys[next - 1], this.keys[next]];
     if (!from || !to) return from?.value;
@@ -68,11 +68,11 @@ class Track {
 }
 
 /** What is known of one unit. Its state is `null` while it is away. */
-class Life {
+class UnitTracks {
   /** @type {Track<Unit | null>} */
   state = new Track();
   /** @type {Track<Place>} */
-  place = new Track();
+  position = new Track();
   /** @type {Track<number>} */
   facing = new Track();
   /** @type {Track<Mind>} */
@@ -80,7 +80,7 @@ class Life {
 }
 
 /** Stands in for any field that a first patch lacks. @type {Unit} */
-const NOBODY = {
+const DEFAULT_UNIT = {
   kind: "",
   team: "",
   faction: null,
@@ -106,7 +106,7 @@ const NOBODY = {
 };
 
 /** @type {Mind} */
-const BLANK = {
+const DEFAULT_MIND = {
   death: null,
   target: null,
   ran: null,
@@ -119,8 +119,8 @@ const BLANK = {
 };
 
 export class History {
-  /** @type {Map<string, Life>} */
-  #lives = new Map();
+  /** @type {Map<string, UnitTracks>} */
+  #units = new Map();
   /** @type {Track<Zone[]>} */
   #zones = new Track();
   /** Every event, in order. @type {Happening[]} */
@@ -130,11 +130,11 @@ export class History {
 
   /**
    * @param {Stage} stage
-   * @param {number} [stride] The time between two reports of a moving unit's place.
+   * @param {number} [syncMs] The time between two reports of a moving unit's place.
    */
-  constructor(stage, stride = stage.step_ms) {
+  constructor(stage, syncMs = stage.step_ms) {
     this.stage = stage;
-    this.stride = stride;
+    this.syncMs = syncMs;
     this.abilities = new Map(stage.abilities.map((ability) => [ability.name, ability]));
   }
 
@@ -143,29 +143,29 @@ export class History {
     this.end = ms;
     for (const event of events ?? []) this.events.push(event);
     for (const [name, patch] of units ?? []) {
-      const life = this.#lives.get(name) ?? new Life();
-      this.#lives.set(name, life);
-      life.state.set(ms, { ...(life.state.at(ms) ?? NOBODY), ...patch });
-      if (patch.at) life.place.set(ms, patch.at);
-      if (patch.facing !== undefined) life.facing.set(ms, patch.facing);
+      const tracks = this.#units.get(name) ?? new UnitTracks();
+      this.#units.set(name, tracks);
+      tracks.state.set(ms, { ...(tracks.state.at(ms) ?? DEFAULT_UNIT), ...patch });
+      if (patch.at) tracks.position.set(ms, patch.at);
+      if (patch.facing !== undefined) tracks.facing.set(ms, patch.facing);
     }
     for (const [name, patch] of minds ?? []) {
-      const mind = this.#lives.get(name)?.mind;
-      mind?.set(ms, { ...(mind.at(ms) ?? BLANK), ...patch });
+      const mind = this.#units.get(name)?.mind;
+      mind?.set(ms, { ...(mind.at(ms) ?? DEFAULT_MIND), ...patch });
     }
-    for (const name of gone ?? []) this.#lives.get(name)?.state.set(ms, null);
+    for (const name of gone ?? []) this.#units.get(name)?.state.set(ms, null);
     if (zones) this.#zones.set(ms, zones);
   }
 
-  /** @param {number} ms @returns {Picture} */
-  picture(ms) {
-    /** @type {Map<string, Actor>} */
+  /** @param {number} ms @returns {Snapshot} */
+  snapshot(ms) {
+    /** @type {Map<string, NamedUnit>} */
     const units = new Map();
-    for (const [name, life] of this.#lives) {
-      const unit = life.state.at(ms);
+    for (const [name, tracks] of this.#units) {
+      const unit = tracks.state.at(ms);
       if (!unit) continue;
-      const at = life.place.smoothAt(ms, this.stride, between) ?? unit.at;
-      const facing = life.facing.smoothAt(ms, 4 * this.stage.step_ms, turning) ?? unit.facing;
+      const at = tracks.position.interpolateAt(ms, this.syncMs, lerp) ?? unit.at;
+      const facing = tracks.facing.interpolateAt(ms, 4 * this.stage.step_ms, lerpAngle) ?? unit.facing;
       units.set(name, { ...unit, name, at, facing });
     }
     return { ms, units, zones: this.zones(ms) };
@@ -173,12 +173,12 @@ export class History {
 
   /** @param {string} name @param {number} ms */
   unit(name, ms) {
-    return this.#lives.get(name)?.state.at(ms) ?? undefined;
+    return this.#units.get(name)?.state.at(ms) ?? undefined;
   }
 
   /** @param {string} name @param {number} ms */
   mind(name, ms) {
-    return this.#lives.get(name)?.mind.at(ms);
+    return this.#units.get(name)?.mind.at(ms);
   }
 
   /** @param {number} ms */
@@ -187,7 +187,7 @@ export class History {
   }
 
   /** The events after `from`, up to and with `to`. @param {number} from @param {number} to */
-  during(from, to) {
+  eventsBetween(from, to) {
     return this.events.slice(countUpTo(this.events, from), countUpTo(this.events, to));
   }
 
@@ -195,16 +195,16 @@ export class History {
   forgetBefore(ms) {
     this.events.splice(0, countUpTo(this.events, ms));
     this.#zones.forgetBefore(ms);
-    for (const [name, life] of this.#lives) {
-      for (const track of [life.state, life.place, life.facing]) track.forgetBefore(ms);
-      if (life.state.keys.every((key) => !key.value)) this.#lives.delete(name);
+    for (const [name, tracks] of this.#units) {
+      for (const track of [tracks.state, tracks.position, tracks.facing]) track.forgetBefore(ms);
+      if (tracks.state.keys.every((key) => !key.value)) this.#units.delete(name);
     }
   }
 }
 
-/** @param {Place} from @param {Place} to @param {number} share @returns {Place} */
-export function between(from, to, share) {
-  return [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
+/** @param {Place} from @param {Place} to @param {number} fraction @returns {Place} */
+export function lerp(from, to, fraction) {
+  return [from[0] + (to[0] - from[0]) * fraction, from[1] + (to[1] - from[1]) * fraction];
 }
 
 /** @param {Place} from @param {Place} to */
@@ -212,7 +212,7 @@ export function distance(from, to) {
   return Math.hypot(to[0] - from[0], to[1] - from[1]);
 }
 
-/** Turns the short way round. @param {number} from @param {number} to @param {number} share */
-function turning(from, to, share) {
-  return from + (((to - from + 540) % 360) - 180) * share;
+/** Turns the short way round. @param {number} from @param {number} to @param {number} fraction */
+function lerpAngle(from, to, fraction) {
+  return from + (((to - from + 540) % 360) - 180) * fraction;
 }

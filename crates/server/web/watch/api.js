@@ -13,14 +13,14 @@ import { History } from "../shared/history.js";
  * @property {number} revision Goes up when the opened encounter is saved.
  * @property {string | null} error What is wrong with its files now.
  * @typedef {{ message: string, help: string | null, place: { kind: string, line: number, from: number, to: number } | null }} Problem
- * @typedef {{ header: Header, history: History, whole: boolean }} Recording
- * @typedef {{ mean: number, low: number, high: number, within_noise?: boolean }} Figure
+ * @typedef {{ header: Header, history: History, complete: boolean }} Recording
+ * @typedef {{ mean: number, low: number, high: number, within_noise?: boolean }} Estimate
  * @typedef {"win_rate" | "seconds" | "target_switches" | "off_tank_seconds" | "telegraph_hits" | "overheal"} Measure
- * @typedef {Record<Measure, Figure> & { fights: number, deaths: Record<string, Figure> }} Row
+ * @typedef {Record<Measure, Estimate> & { fights: number, deaths: Record<string, Estimate> }} Row
  */
 
 /** @param {string} route @param {Choice} [choice] */
-async function ask(route, choice) {
+async function request(route, choice) {
   const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(choice) };
   const response = await fetch(`/api/${route}`, choice && post);
   if (!response.ok) throw new Error(await response.text());
@@ -41,8 +41,8 @@ function failure(error) {
 }
 
 /** `null` if there is only a recording to show. @returns {Promise<Catalogue | null>} */
-export async function catalogue() {
-  return (await ask("catalogue")).json();
+export async function fetchCatalogue() {
+  return (await request("catalogue")).json();
 }
 
 /**
@@ -50,29 +50,29 @@ export async function catalogue() {
  * @param {Choice} [choice]
  * @returns {Promise<Recording | { problems: Problem[] }>}
  */
-export async function recording(choice) {
+export async function fetchRecording(choice) {
   try {
-    const [first, ...lines] = (await (await ask(choice ? "fight" : "recording", choice)).text())
+    const [first, ...lines] = (await (await request(choice ? "fight" : "recording", choice)).text())
       .split("\n")
       .filter(Boolean);
     /** @type {Header | { problems: Problem[] }} */
     const header = JSON.parse(first);
     if ("problems" in header) return header;
     const history = new History(header.stage);
-    let whole = false;
+    let complete = false;
     for (const line of lines) {
       /** @type {Frame} */
       const frame = JSON.parse(line);
       history.add(frame);
-      whole = Boolean(frame.last);
+      complete = Boolean(frame.last);
     }
-    return { header, history, whole };
+    return { header, history, complete };
   } catch (error) {
     return failure(error);
   }
 }
 
 /** @param {Choice} choice @returns {Promise<{ variants: Row[] } | { problems: Problem[] }>} */
-export function batch(choice) {
-  return ask("batch", choice).then((response) => response.json(), failure);
+export function fetchBatch(choice) {
+  return request("batch", choice).then((response) => response.json(), failure);
 }

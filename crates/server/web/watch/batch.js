@@ -1,9 +1,9 @@
 // The button that plays many fights of the present choice beside the baseline.
 
-import { find, make, say } from "../shared/dom.js";
-import { batch } from "./api.js";
+import { byId, createElement, setText } from "../shared/dom.js";
+import { fetchBatch } from "./api.js";
 
-/** @import { Choice, Figure, Measure, Row } from "./api.js" */
+/** @import { Choice, Estimate, Measure, Row } from "./api.js" */
 
 /** Each measure's name, its scale, its decimal places and its unit. @type {[Measure, string, number, number, string][]} */
 const MEASURES = [
@@ -15,27 +15,27 @@ const MEASURES = [
   ["overheal", "Overheal", 100, 1, "%"],
 ];
 
-/** @param {string} name @param {(Figure | undefined)[]} figures @param {number} scale @param {number} places @param {string} unit */
-function row(name, figures, scale, places, unit) {
-  const [before, after] = figures;
-  const number = (/** @type {number} */ value) => (value * scale).toFixed(places);
-  const cell = (/** @type {Figure | undefined} */ figure) =>
-    make(
+/** @param {string} name @param {(Estimate | undefined)[]} estimates @param {number} scale @param {number} decimals @param {string} unit */
+function row(name, estimates, scale, decimals, unit) {
+  const [before, after] = estimates;
+  const number = (/** @type {number} */ value) => (value * scale).toFixed(decimals);
+  const cell = (/** @type {Estimate | undefined} */ estimate) =>
+    createElement(
       "td",
       {},
-      ...(figure
-        ? [number(figure.mean) + unit, make("small", {}, `${number(figure.low)}–${number(figure.high)}`)]
+      ...(estimate
+        ? [number(estimate.mean) + unit, createElement("small", {}, `${number(estimate.low)}–${number(estimate.high)}`)]
         : ["-"]),
     );
   const change = before && after && !after.within_noise ? after.mean - before.mean : 0;
   const verdict = change
-    ? make(
+    ? createElement(
         "td",
-        { className: "real" },
+        { className: "significant" },
         `${change > 0 ? "▲" : "▼"} ${number(Math.abs(change))}${unit === "%" ? " points" : unit}`,
       )
-    : make("td", {}, before?.mean === after?.mean ? "none" : "within noise");
-  return make("tr", {}, make("th", { scope: "row" }, name), ...figures.map(cell), verdict);
+    : createElement("td", {}, before?.mean === after?.mean ? "none" : "within noise");
+  return createElement("tr", {}, createElement("th", { scope: "row" }, name), ...estimates.map(cell), verdict);
 }
 
 /** @param {Row[]} rows */
@@ -64,11 +64,11 @@ function table(rows) {
 /** @param {() => Choice | undefined} current */
 export function batchButton(current) {
   const [button, card, note] = [
-    find("batch", HTMLButtonElement),
-    find("batch-card", HTMLDialogElement),
-    find("batch-note"),
+    byId("batch", HTMLButtonElement),
+    byId("batch-card", HTMLDialogElement),
+    byId("batch-note"),
   ];
-  find("batch-close").onclick = () => card.close();
+  byId("batch-close").onclick = () => card.close();
   card.onkeydown = (event) => event.key === "Escape" && card.close();
   let running = false;
   button.onclick = async () => {
@@ -76,15 +76,15 @@ export function batchButton(current) {
     if (!choice || running) return;
     const changes = [...choice.variants, ...choice.gambits.map(([kind]) => `${kind}'s gambits`)];
     running = true;
-    say(find("batch-title"), changes.length ? changes.join(" + ") : "No switch is on");
-    say(note, "Playing…");
-    find("batch-rows").replaceChildren();
+    setText(byId("batch-title"), changes.length ? changes.join(" + ") : "No switch is on");
+    setText(note, "Playing…");
+    byId("batch-rows").replaceChildren();
     card.show();
-    const result = await batch(choice);
+    const result = await fetchBatch(choice);
     running = false;
-    if ("problems" in result) return say(note, result.problems.map((problem) => problem.message).join("; "));
-    find("batch-rows").replaceChildren(...table(result.variants));
-    return say(
+    if ("problems" in result) return setText(note, result.problems.map((problem) => problem.message).join("; "));
+    byId("batch-rows").replaceChildren(...table(result.variants));
+    return setText(
       note,
       `${result.variants[0].fights} fights each, on the same seeds from ${choice.seed}. Ranges are 95% intervals.`,
     );

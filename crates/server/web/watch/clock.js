@@ -25,7 +25,7 @@ export class Clock {
   }
 
   /** Pauses, and moves by whole steps. @param {number} steps */
-  advance(steps) {
+  stepBy(steps) {
     this.playing = false;
     this.seek((Math.floor(this.ms / this.step) + steps) * this.step);
   }

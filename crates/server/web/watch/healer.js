@@ -1,65 +1,65 @@
 // A healer's live score for every ally and heal, and what it is casting.
 
-import { fill, find, keyedList, make, onChange, say } from "../shared/dom.js";
+import { byId, createElement, keyedList, onChange, setBarFill, setText } from "../shared/dom.js";
 
-/** @import { Shot } from "../arena/shot.js" */
-/** @import { Actor } from "../shared/history.js" */
+/** @import { DrawState } from "../arena/draw-state.js" */
+/** @import { NamedUnit } from "../shared/history.js" */
 /** @import { Triage } from "../shared/types.js" */
-/** @typedef {{ ally: Actor | undefined, name: string, scores: number[], best: number, threshold: number }} Row */
+/** @typedef {{ ally: NamedUnit | undefined, name: string, scores: number[], best: number, threshold: number }} Row */
 
 /** @param {Row} row @returns {[HTMLElement, (row: Row) => void]} */
 function scoreRow({ name, scores }) {
-  const health = make("td", { className: "figure" });
-  const cells = scores.map(() => ({ bar: make("i"), figure: make("span") }));
-  const row = make("tr", {}, make("th", { scope: "row" }, name), health);
-  row.append(...cells.map(({ bar, figure }) => make("td", { className: "score" }, bar, figure)));
+  const health = createElement("td", { className: "figure" });
+  const cells = scores.map(() => ({ bar: createElement("i"), figure: createElement("span") }));
+  const row = createElement("tr", {}, createElement("th", { scope: "row" }, name), health);
+  row.append(...cells.map(({ bar, figure }) => createElement("td", { className: "score" }, bar, figure)));
   return [
     row,
     ({ ally, scores, best, threshold }) => {
-      say(health, ally ? `${Math.ceil((100 * ally.health) / ally.max_health)}%` : "");
-      scores.forEach((score, place) => {
-        const { bar, figure } = cells[place];
+      setText(health, ally ? `${Math.ceil((100 * ally.health) / ally.max_health)}%` : "");
+      scores.forEach((score, index) => {
+        const { bar, figure } = cells[index];
         const wins = score === best && score > threshold;
-        fill(bar, score / Math.max(best, 0.3));
-        say(figure, `${wins ? "★ " : ""}${score.toFixed(3)}`);
+        setBarFill(bar, score / Math.max(best, 0.3));
+        setText(figure, `${wins ? "★ " : ""}${score.toFixed(3)}`);
         figure.className = wins ? "best" : score > threshold ? "" : "faint";
       });
     },
   ];
 }
 
-/** @returns {(shot: Shot) => void} */
+/** @returns {(shot: DrawState) => void} */
 export function healerPanel() {
-  const [picker, cast, bar] = [find("healer-unit", HTMLSelectElement), find("healer-cast"), find("healer-bar")];
+  const [picker, cast, bar] = [byId("healer-unit", HTMLSelectElement), byId("healer-cast"), byId("healer-bar")];
   const options = keyedList(
     picker,
     (/** @type {string} */ name) => name,
-    (name) => [make("option", { value: name }, name)],
+    (name) => [createElement("option", { value: name }, name)],
   );
-  const rows = keyedList(find("healer-rows"), (/** @type {Row} */ row) => `${row.scores.length} ${row.name}`, scoreRow);
-  const heads = onChange((/** @type {string} */ heals) =>
-    find("healer-heads").replaceChildren(
-      ...["ally", "health", ...heals.split("\n")].map((head) => make("th", { scope: "col" }, head)),
+  const rows = keyedList(byId("healer-rows"), (/** @type {Row} */ row) => `${row.scores.length} ${row.name}`, scoreRow);
+  const showHeadings = onChange((/** @type {string} */ heals) =>
+    byId("healer-heads").replaceChildren(
+      ...["ally", "health", ...heals.split("\n")].map((head) => createElement("th", { scope: "col" }, head)),
     ),
   );
   const follow = onChange((/** @type {string | undefined} */ name) => name && (picker.value = name));
 
-  return ({ history, picture: { ms, units }, tokens, selected }) => {
+  return ({ history, snapshot: { ms, units }, sprites, selected }) => {
     const triageOf = (/** @type {string} */ name) => history.mind(name, ms)?.triage ?? undefined;
     const healers = [...units.keys()]
       .filter(triageOf)
-      .sort((a, b) => Number(tokens.get(b)?.ours) - Number(tokens.get(a)?.ours));
+      .sort((a, b) => Number(sprites.get(b)?.inParty) - Number(sprites.get(a)?.inParty));
     options(healers);
     follow(healers.find((name) => name === selected));
     const [healer, triage] = [units.get(picker.value), triageOf(picker.value)];
-    find("healer-none").hidden = Boolean(triage);
-    find("healer-body").hidden = !triage;
+    byId("healer-none").hidden = Boolean(triage);
+    byId("healer-body").hidden = !triage;
     if (!healer || !triage) return;
 
     const casting = healer.cast;
-    say(cast, casting ? `${casting.ability}${casting.target ? ` on ${casting.target}` : ""}` : "not casting");
-    fill(bar, casting ? (ms - casting.started_ms) / (casting.ends_ms - casting.started_ms) : 0);
-    heads(triage.heals.join("\n"));
+    setText(cast, casting ? `${casting.ability}${casting.target ? ` on ${casting.target}` : ""}` : "not casting");
+    setBarFill(bar, casting ? (ms - casting.started_ms) / (casting.ends_ms - casting.started_ms) : 0);
+    showHeadings(triage.heals.join("\n"));
     const best = Math.max(...triage.scores.flatMap(([, scores]) => scores));
     rows(
       triage.scores.map(([name, scores]) => ({
@@ -70,7 +70,7 @@ export function healerPanel() {
         threshold: triage.threshold,
       })),
     );
-    say(find("healer-note"), note(triage, history.mind(healer.name, ms)?.gambits ?? []));
+    setText(byId("healer-note"), note(triage, history.mind(healer.name, ms)?.gambits ?? []));
   };
 }
 

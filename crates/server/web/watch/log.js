@@ -1,34 +1,39 @@
 // The combat log, up to the present moment, newest first.
 
-import { sentence } from "../panels/sentences.js";
-import { find, keyedList, make, onChange, seconds } from "../shared/dom.js";
+import { describeEvent } from "../panels/event-text.js";
+import { byId, createElement, formatSeconds, keyedList, onChange } from "../shared/dom.js";
 import { countUpTo } from "../shared/history.js";
 
 /** @import { History } from "../shared/history.js" */
 /** @import { Happening } from "../shared/types.js" */
 /** @typedef {{ ms: number, event: Happening, topic: string, text: string }} Entry */
 
-const ROWS = 150;
+const MAX_ROWS = 150;
 
 /**
  * @param {(ms: number, unit?: string) => void} jump
  * @returns {(history: History, ms: number, selected: string | null) => void}
  */
 export function combatLog(jump) {
-  const [topic, search] = [find("log-topic", HTMLSelectElement), find("log-search", HTMLInputElement)];
-  const [only, empty] = [find("log-only", HTMLInputElement), find("log-empty")];
+  const [topic, search] = [byId("log-topic", HTMLSelectElement), byId("log-search", HTMLInputElement)];
+  const [only, empty] = [byId("log-only", HTMLInputElement), byId("log-empty")];
   /** @type {Entry[]} */
   let entries = [];
 
   const update = keyedList(
-    find("log-lines"),
+    byId("log-lines"),
     (/** @type {Entry} */ entry) => entry.event,
     ({ ms, event, topic, text }) => {
       const onclick = () => jump(ms, event.event === "died" ? event.unit : undefined);
       // One stop for the tab key would be lost among so many, so only turning points are stops.
       const tabIndex = topic === "story" ? 0 : -1;
       return [
-        make("button", { className: topic, onclick, tabIndex }, make("time", {}, seconds(ms)), make("span", {}, text)),
+        createElement(
+          "button",
+          { className: topic, onclick, tabIndex },
+          createElement("time", {}, formatSeconds(ms)),
+          createElement("span", {}, text),
+        ),
       ];
     },
   );
@@ -38,7 +43,7 @@ export function combatLog(jump) {
     (history, wanted, words, unit) => {
       const parts = words.toLowerCase().split(/\s+/);
       entries = history.events.flatMap((event) => {
-        const [topic, text] = sentence(event) ?? [];
+        const [topic, text] = describeEvent(event) ?? [];
         const fits =
           topic &&
           text &&
@@ -55,6 +60,6 @@ export function combatLog(jump) {
     filter(history, topic.value, search.value, only.checked ? selected : null);
     const count = countUpTo(entries, ms);
     empty.hidden = count > 0;
-    update(entries.slice(Math.max(0, count - ROWS), count).reverse());
+    update(entries.slice(Math.max(0, count - MAX_ROWS), count).reverse());
   };
 }

@@ -1,14 +1,14 @@
 // The tabs of the side panel.
 
-import { find } from "../shared/dom.js";
+import { byId } from "../shared/dom.js";
 
 /** Wires the tabs, and returns the way to open one by its panel's id. */
 export function tabs() {
-  const all = [...find("tabs").querySelectorAll("button")];
+  const all = [...byId("tabs").querySelectorAll("button")];
   /** @param {string} id */
   const open = (id) => {
     for (const tab of all) {
-      const panel = find(tab.getAttribute("aria-controls") ?? "");
+      const panel = byId(tab.getAttribute("aria-controls") ?? "");
       Object.assign(tab, { ariaSelected: String(panel.id === id), tabIndex: panel.id === id ? 0 : -1 });
       panel.classList.toggle("open", panel.id === id);
     }
@@ -16,10 +16,10 @@ export function tabs() {
   for (const tab of all) {
     tab.onclick = () => open(tab.getAttribute("aria-controls") ?? "");
     tab.onkeydown = (event) => {
-      const [way, shown] = [{ ArrowLeft: -1, ArrowRight: 1 }[event.key], all.filter((one) => one.offsetParent)];
-      if (!way) return;
+      const [direction, shown] = [{ ArrowLeft: -1, ArrowRight: 1 }[event.key], all.filter((one) => one.offsetParent)];
+      if (!direction) return;
       event.stopPropagation();
-      const next = shown[(shown.indexOf(tab) + way + shown.length) % shown.length];
+      const next = shown[(shown.indexOf(tab) + direction + shown.length) % shown.length];
       next.click();
       next.focus();
     };
@@ -29,5 +29,5 @@ export function tabs() {
 
 /** Whether a panel can be seen, and so is worth updating. @param {string} id */
 export function isShown(id) {
-  return find(id).offsetParent !== null;
+  return byId(id).offsetParent !== null;
 }

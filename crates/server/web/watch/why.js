@@ -1,8 +1,8 @@
 // Why the selected unit does what it does. The words come from the recording, as `holdthreat why` prints them.
 
-import { find, keyedList, make, onChange, say } from "../shared/dom.js";
+import { byId, createElement, keyedList, onChange, setText } from "../shared/dom.js";
 
-/** @import { Shot } from "../arena/shot.js" */
+/** @import { DrawState } from "../arena/draw-state.js" */
 /** @import { Line, Mark, Section } from "../shared/types.js" */
 
 /** @type {Record<Mark, [sign: string, word: string]>} */
@@ -18,47 +18,52 @@ const MARKS = {
 function row({ mark, text, note }) {
   const [sign, ariaLabel] = MARKS[mark];
   // What stands between backticks is quoted from a gambit.
-  const parts = note.split("`").map((part, place) => (place % 2 ? make("code", {}, part) : part));
-  const words = make("span", { className: /^\d+\. /.test(text) ? "gambit" : "text" }, text);
-  return make(
+  const parts = note.split("`").map((part, index) => (index % 2 ? createElement("code", {}, part) : part));
+  const words = createElement("span", { className: /^\d+\. /.test(text) ? "gambit" : "text" }, text);
+  return createElement(
     "li",
     { className: mark },
-    make("b", { role: "img", ariaLabel }, sign),
+    createElement("b", { role: "img", ariaLabel }, sign),
     words,
-    make("span", { className: "note" }, ...parts),
+    createElement("span", { className: "note" }, ...parts),
   );
 }
 
 /**
  * @param {(name: string | null) => void} select
- * @returns {(shot: Shot) => void}
+ * @returns {(shot: DrawState) => void}
  */
 export function whyPanel(select) {
-  const [picker, vitals, hint] = [find("why-unit", HTMLSelectElement), find("why-vitals"), find("why-hint")];
+  const [picker, vitals, hint] = [byId("why-unit", HTMLSelectElement), byId("why-vitals"), byId("why-hint")];
   picker.onchange = () => select(picker.value || null);
   const options = keyedList(
     picker,
     (/** @type {string} */ name) => name,
-    (name) => [make("option", { value: name }, name || "Choose a unit")],
+    (name) => [createElement("option", { value: name }, name || "Choose a unit")],
   );
   const sections = keyedList(
-    find("why-sections"),
+    byId("why-sections"),
     (/** @type {Section} */ section) => section,
-    ({ title, lines }) => [make("section", {}, make("h3", {}, title), make("ul", {}, ...lines.map(row)))],
+    ({ title, lines }) => [
+      createElement("section", {}, createElement("h3", {}, title), createElement("ul", {}, ...lines.map(row))),
+    ],
   );
   const choose = onChange((/** @type {string} */ name) => (picker.value = name));
 
-  return ({ history, picture, selected }) => {
-    const unit = picture.units.get(selected ?? "");
-    const mind = unit && history.mind(unit.name, picture.ms);
-    options(["", ...picture.units.keys()]);
+  return ({ history, snapshot, selected }) => {
+    const unit = snapshot.units.get(selected ?? "");
+    const mind = unit && history.mind(unit.name, snapshot.ms);
+    options(["", ...snapshot.units.keys()]);
     choose(unit?.name ?? "");
     const auras = unit?.auras.map((aura) => aura.name + (aura.stacks > 1 ? ` ×${aura.stacks}` : "")) ?? [];
     const pools = unit?.resources.map(([name, amount]) => `${amount} ${name}`) ?? [];
     const phase = unit?.phase ? [`phase ${unit.phase}`] : [];
-    say(vitals, unit ? [`${unit.health} of ${unit.max_health} health`, ...pools, ...phase, ...auras].join(" · ") : "");
+    setText(
+      vitals,
+      unit ? [`${unit.health} of ${unit.max_health} health`, ...pools, ...phase, ...auras].join(" · ") : "",
+    );
     hint.hidden = Boolean(mind);
-    say(
+    setText(
       hint,
       unit
         ? "This recording holds no reasons."

@@ -1,42 +1,42 @@
 // The few strokes that everything in the arena is drawn with. All are in pixels.
 
-import { INK } from "./palette.js";
+import { COLOURS } from "./palette.js";
 
 /** @import { Place } from "../shared/types.js" */
 /** @typedef {{ colour: string, width?: number, dash?: number[], alpha?: number }} Style */
 
-export const TURN = 2 * Math.PI;
+export const TAU = 2 * Math.PI;
 
 /**
- * @param {CanvasRenderingContext2D} pen
+ * @param {CanvasRenderingContext2D} ctx
  * @param {Path2D} path
  * @param {Style} style
  */
-export function stroke(pen, path, { colour, width = 1, dash = [], alpha = 1 }) {
-  Object.assign(pen, {
+export function stroke(ctx, path, { colour, width = 1, dash = [], alpha = 1 }) {
+  Object.assign(ctx, {
     strokeStyle: colour,
     lineWidth: width,
     globalAlpha: alpha,
     lineCap: "round",
     lineJoin: "round",
   });
-  pen.setLineDash(dash);
-  pen.stroke(path);
-  pen.setLineDash([]);
-  pen.globalAlpha = 1;
+  ctx.setLineDash(dash);
+  ctx.stroke(path);
+  ctx.setLineDash([]);
+  ctx.globalAlpha = 1;
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Path2D} path @param {string} colour */
-export function paint(pen, path, colour, alpha = 1) {
-  Object.assign(pen, { fillStyle: colour, globalAlpha: alpha });
-  pen.fill(path, "evenodd");
-  pen.globalAlpha = 1;
+/** @param {CanvasRenderingContext2D} ctx @param {Path2D} path @param {string} colour */
+export function fill(ctx, path, colour, alpha = 1) {
+  Object.assign(ctx, { fillStyle: colour, globalAlpha: alpha });
+  ctx.fill(path, "evenodd");
+  ctx.globalAlpha = 1;
 }
 
 /** @param {Place} centre @param {number} radius */
 export function circle([x, y], radius) {
   const path = new Path2D();
-  path.arc(x, y, Math.max(0, radius), 0, TURN);
+  path.arc(x, y, Math.max(0, radius), 0, TAU);
   return path;
 }
 
@@ -49,7 +49,7 @@ export function polyline(points, closed = false) {
 }
 
 /** @param {number} x @param {number} y @param {number} width @param {number} height */
-export function box(x, y, width, height, corner = 0) {
+export function rect(x, y, width, height, corner = 0) {
   const path = new Path2D();
   path.roundRect(x, y, width, height, corner);
   return path;
@@ -59,25 +59,25 @@ export function box(x, y, width, height, corner = 0) {
  * The pixel that lies `length` from another, at an angle anticlockwise from east.
  * @param {Place} from @param {number} angle @param {number} length @returns {Place}
  */
-export function ahead([x, y], angle, length) {
+export function offsetPoint([x, y], angle, length) {
   return [x + Math.cos(angle) * length, y - Math.sin(angle) * length];
 }
 
 /** @param {Place} from @param {Place} to */
-export function bearing(from, to) {
+export function angleTo(from, to) {
   return Math.atan2(from[1] - to[1], to[0] - from[0]);
 }
 
 /** @param {number} degrees */
 export function radians(degrees) {
-  return (degrees * TURN) / 360;
+  return (degrees * TAU) / 360;
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Place} from @param {Place} to @param {Style} style */
-export function arrow(pen, from, to, style) {
-  const back = bearing(to, from);
-  stroke(pen, polyline([from, to]), style);
-  stroke(pen, polyline([ahead(to, back + 0.45, 7), to, ahead(to, back - 0.45, 7)]), { ...style, dash: [] });
+/** @param {CanvasRenderingContext2D} ctx @param {Place} from @param {Place} to @param {Style} style */
+export function drawArrow(ctx, from, to, style) {
+  const back = angleTo(to, from);
+  stroke(ctx, polyline([from, to]), style);
+  stroke(ctx, polyline([offsetPoint(to, back + 0.45, 7), to, offsetPoint(to, back - 0.45, 7)]), { ...style, dash: [] });
 }
 
 /** @param {number} size */
@@ -87,15 +87,15 @@ export function font(size, weight = 600) {
 
 /**
  * Centred text with a dark rim, so that it reads on anything.
- * @param {CanvasRenderingContext2D} pen
+ * @param {CanvasRenderingContext2D} ctx
  * @param {string} text
  * @param {Place} at
  * @param {{ colour?: string, size?: number, weight?: number, alpha?: number }} [style]
  */
-export function write(pen, text, [x, y], { colour = INK.text, size = 12, weight = 600, alpha = 1 } = {}) {
-  Object.assign(pen, { font: font(size, weight), textAlign: "center", textBaseline: "middle", globalAlpha: alpha });
-  Object.assign(pen, { fillStyle: colour, strokeStyle: INK.shadow, lineWidth: 3, lineJoin: "round" });
-  pen.strokeText(text, x, y);
-  pen.fillText(text, x, y);
-  pen.globalAlpha = 1;
+export function drawText(ctx, text, [x, y], { colour = COLOURS.text, size = 12, weight = 600, alpha = 1 } = {}) {
+  Object.assign(ctx, { font: font(size, weight), textAlign: "center", textBaseline: "middle", globalAlpha: alpha });
+  Object.assign(ctx, { fillStyle: colour, strokeStyle: COLOURS.shadow, lineWidth: 3, lineJoin: "round" });
+  ctx.strokeText(text, x, y);
+  ctx.fillText(text, x, y);
+  ctx.globalAlpha = 1;
 }

@@ -1,6 +1,6 @@
 // The controls that choose a fight: the encounter, the seed, and a switch for each variant.
 
-import { find, keyedList, make, say } from "../shared/dom.js";
+import { byId, createElement, keyedList, setText } from "../shared/dom.js";
 
 /** @import { Catalogue, Choice, Variant } from "./api.js" */
 
@@ -8,15 +8,15 @@ import { find, keyedList, make, say } from "../shared/dom.js";
  * @param {(change: Partial<Choice>) => void} choose
  * @returns {(catalogue: Catalogue, choice: Choice) => void}
  */
-export function chooser(choose) {
+export function fightPicker(choose) {
   const [encounter, seed, list] = [
-    find("encounter", HTMLSelectElement),
-    find("seed", HTMLInputElement),
-    find("switches"),
+    byId("encounter", HTMLSelectElement),
+    byId("seed", HTMLInputElement),
+    byId("switches"),
   ];
   encounter.onchange = () => choose({ encounter: encounter.value, variants: [], gambits: [] });
   seed.onchange = () => choose({ seed: seed.value.trim() });
-  find("next-seed").onclick = () => choose({ seed: /^\d+$/.test(seed.value) ? String(BigInt(seed.value) + 1n) : "1" });
+  byId("next-seed").onclick = () => choose({ seed: /^\d+$/.test(seed.value) ? String(BigInt(seed.value) + 1n) : "1" });
   list.onchange = () =>
     choose({
       variants: [...list.querySelectorAll("input")].filter((input) => input.checked).map((input) => input.value),
@@ -25,18 +25,21 @@ export function chooser(choose) {
   const options = keyedList(
     encounter,
     (/** @type {string} */ name) => name,
-    (name) => [make("option", { value: name }, name)],
+    (name) => [createElement("option", { value: name }, name)],
   );
   const switches = keyedList(
     list,
     (/** @type {Variant & { on: boolean }} */ variant) => variant.name,
     ({ name }) => {
-      const [input, note] = [make("input", { type: "checkbox", role: "switch", value: name }), make("small")];
+      const [input, note] = [
+        createElement("input", { type: "checkbox", role: "switch", value: name }),
+        createElement("small"),
+      ];
       return [
-        make("label", {}, input, make("b", {}, name), note),
+        createElement("label", {}, input, createElement("b", {}, name), note),
         ({ on, about }) => {
           input.checked = on;
-          say(note, about);
+          setText(note, about);
         },
       ];
     },
@@ -47,7 +50,7 @@ export function chooser(choose) {
     options(catalogue.encounters.map(({ name }) => name));
     encounter.value = choice.encounter;
     seed.value = choice.seed;
-    find("no-switches").hidden = variants.length > 0;
+    byId("no-switches").hidden = variants.length > 0;
     // A variant that only combines others is what flipping those does.
     switches(
       variants

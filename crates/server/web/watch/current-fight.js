@@ -1,13 +1,13 @@
 // Which fight is on show. It keeps the last good one through any error, and follows saved files.
 
-import { catalogue, recording } from "./api.js";
+import { fetchCatalogue, fetchRecording } from "./api.js";
 
 /** @import { Catalogue, Choice, Problem, Recording } from "./api.js" */
 
 /** How often the files are looked at, and how often once the program seems to have stopped. */
-const POLL = { usual: 400, lost: 3000 };
+const POLL_MS = { usual: 400, disconnected: 3000 };
 
-export class Programme {
+export class CurrentFight {
   /** @type {Catalogue | undefined} */
   catalogue;
   /** What the controls say. Unset for a recording. @type {Choice | undefined} */
@@ -17,8 +17,8 @@ export class Programme {
   /** Why `recording` is not of `choice`. @type {Problem[]} */
   problems = [];
   loading = false;
-  lost = false;
-  #requests = 0;
+  disconnected = false;
+  #latestRequest = 0;
 
   /** @param {() => void} changed Called after any of the above has. */
   constructor(changed) {
@@ -26,7 +26,7 @@ export class Programme {
   }
 
   /** @param {Catalogue} first @param {Choice} choice */
-  async follow(first, choice) {
+  async open(first, choice) {
     [this.catalogue, this.choice] = [first, choice];
     // An old address may name what is no longer there. Something must be shown, and the page must say that it is not that.
     const problems = await this.choose({}, false);
@@ -39,19 +39,20 @@ export class Programme {
   /**
    * Plays another fight. Edited gambits are kept only if they compile.
    * @param {Partial<Choice>} change
-   * @param {boolean} [lenient] Whether switches that no longer exist are dropped.
+   * @param {boolean} [dropUnknownVariants] Whether switches that no longer exist are dropped.
    * @returns {Promise<Problem[]>}
    */
-  async choose(change, lenient = true) {
-    const request = ++this.#requests;
-    const choice = this.choice && (lenient ? this.#offered({ ...this.choice, ...change }) : this.choice);
+  async choose(change, dropUnknownVariants = true) {
+    const request = ++this.#latestRequest;
+    const choice =
+      this.choice && (dropUnknownVariants ? this.#withKnownVariants({ ...this.choice, ...change }) : this.choice);
     const isEdit = Boolean(change.gambits) && !change.encounter;
     if (!isEdit) this.choice = choice;
     this.loading = true;
     this.changed();
-    const result = await recording(choice);
+    const result = await fetchRecording(choice);
     const problems = "problems" in result ? result.problems : [];
-    if (request !== this.#requests) return problems;
+    if (request !== this.#latestRequest) return problems;
     if (!("problems" in result)) [this.choice, this.recording, this.problems] = [choice, result, []];
     else if (!isEdit) this.problems = problems;
     this.loading = false;
@@ -60,17 +61,17 @@ export class Programme {
   }
 
   /** Drops the variants that the encounter does not have, or no longer has. @param {Choice} choice */
-  #offered(choice) {
+  #withKnownVariants(choice) {
     const variants = this.catalogue?.encounters.find(({ name }) => name === choice.encounter)?.variants ?? [];
     return { ...choice, variants: choice.variants.filter((name) => variants.some((variant) => variant.name === name)) };
   }
 
   async #poll() {
-    const [before, wasLost] = [this.catalogue, this.lost];
-    const now = await catalogue().catch(() => null);
-    [this.catalogue, this.lost] = [now ?? before, !now];
-    if (now && (now.revision !== before?.revision || wasLost)) await this.choose({});
-    else if (this.lost !== wasLost || this.catalogue?.error !== before?.error) this.changed();
-    setTimeout(() => this.#poll(), this.lost ? POLL.lost : POLL.usual);
+    const [before, wasDisconnected] = [this.catalogue, this.disconnected];
+    const now = await fetchCatalogue().catch(() => null);
+    [this.catalogue, this.disconnected] = [now ?? before, !now];
+    if (now && (now.revision !== before?.revision || wasDisconnected)) await this.choose({});
+    else if (this.disconnected !== wasDisconnected || this.catalogue?.error !== before?.error) this.changed();
+    setTimeout(() => this.#poll(), this.disconnected ? POLL_MS.disconnected : POLL_MS.usual);
   }
 }

@@ -8,16 +8,16 @@ import { WORDS } from "../shared/words.js";
 /** @param {number} amount @param {string} what */
 const extra = (amount, what) => (amount ? `, ${amount} ${what}` : "");
 /** @param {string | null} target @param {string} unit */
-const on = (target, unit) => (target && target !== unit ? ` on ${target}` : "");
+const onTarget = (target, unit) => (target && target !== unit ? ` on ${target}` : "");
 /** @param {string} list @param {string} word */
-const meaning = (list, word) => WORDS[list][word] ?? word;
+const describeWord = (list, word) => WORDS[list][word] ?? word;
 
 /**
  * An event's topic and sentence, unless it is only bookkeeping.
  * @param {Happening} e
  * @returns {[Topic, string] | undefined}
  */
-export function sentence(e) {
+export function describeEvent(e) {
   switch (e.event) {
     case "damage": {
       const more = (e.critical ? ", critical" : "") + extra(e.absorbed, "absorbed") + extra(e.overkill, "overkill");
@@ -30,34 +30,36 @@ export function sentence(e) {
     case "healed":
       return ["healing", `${e.source}'s ${e.by} heals ${e.target} for ${e.amount}${extra(e.overheal, "overheal")}`];
     case "switched":
-      return e.target ? ["threat", `${e.unit} now targets ${e.target}: ${meaning("reason", e.reason)}`] : undefined;
+      return e.target
+        ? ["threat", `${e.unit} now targets ${e.target}: ${describeWord("reason", e.reason)}`]
+        : undefined;
     case "taunted":
       return ["threat", `${e.source} taunts ${e.target}`];
     case "cast_started":
-      return ["casts", `${e.unit} ${e.ends_ms > e.ms ? "starts" : "uses"} ${e.ability}${on(e.target, e.unit)}`];
+      return ["casts", `${e.unit} ${e.ends_ms > e.ms ? "starts" : "uses"} ${e.ability}${onTarget(e.target, e.unit)}`];
     case "cast_stopped":
       return [
         "casts",
-        `${e.unit} stops ${e.ability}: ${e.refusal ? meaning("refusal", e.refusal) : meaning("stop", e.why)}`,
+        `${e.unit} stops ${e.ability}: ${e.refusal ? describeWord("refusal", e.refusal) : describeWord("stop", e.why)}`,
       ];
     case "refused":
-      return ["casts", `${e.unit} cannot cast ${e.ability}: ${meaning("refusal", e.refusal)}`];
+      return ["casts", `${e.unit} cannot cast ${e.ability}: ${describeWord("refusal", e.refusal)}`];
     case "interrupted":
       return ["casts", `${e.source} interrupts ${e.target}'s ${e.ability}`];
     case "aura_applied":
       return ["auras", `${e.target} has ${e.aura}${e.stacks > 1 ? ` ×${e.stacks}` : ""}, from ${e.source}`];
     case "aura_ended":
-      return ["auras", `${e.target} loses ${e.aura}: ${meaning("ending", e.why)}`];
+      return ["auras", `${e.target} loses ${e.aura}: ${describeWord("ending", e.why)}`];
     case "hostile":
       return e.cause === "whistle"
         ? undefined
-        : ["hostility", `${e.unit} becomes hostile to ${e.target}: ${meaning("cause", e.cause)}`];
+        : ["hostility", `${e.unit} becomes hostile to ${e.target}: ${describeWord("cause", e.cause)}`];
     case "calmed":
       return e.why === "death"
         ? undefined
-        : ["hostility", `${e.unit} gives up on ${e.target}: ${meaning("calm", e.why)}`];
+        : ["hostility", `${e.unit} gives up on ${e.target}: ${describeWord("calm", e.why)}`];
     case "stance":
-      return ["hostility", `${e.unit} is ${meaning("stance", e.stance)}`];
+      return ["hostility", `${e.unit} is ${describeWord("stance", e.stance)}`];
     case "changed_faction":
       return ["story", `${e.unit} joins ${e.faction ?? "no faction"}`];
     case "changed_relation":
@@ -83,13 +85,13 @@ export function sentence(e) {
     case "limit_reached":
       return ["story", `${e.unit} reaches the engine's limit on ${e.limit}`];
     case "ended":
-      return ["story", outcome(e.outcome)];
+      return ["story", describeOutcome(e.outcome)];
     default:
       return undefined;
   }
 }
 
 /** @param {string} word */
-export function outcome(word) {
+export function describeOutcome(word) {
   return word === "win" ? "The party wins" : word === "wipe" ? "The party wipes" : "Time runs out";
 }

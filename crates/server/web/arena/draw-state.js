@@ -2,50 +2,50 @@
 
 import { distance } from "../shared/history.js";
 
-/** @import { Actor, History, Picture } from "../shared/history.js" */
+/** @import { History, NamedUnit, Snapshot } from "../shared/history.js" */
 /** @import { Place } from "../shared/types.js" */
 /** @import { Camera } from "./camera.js" */
-/** @import { Banners } from "./palette.js" */
+/** @import { FactionColours } from "./palette.js" */
 
 /**
  * A unit on the canvas.
- * @typedef {{ unit: Actor, at: Place, radius: number, colour: string, ours: boolean }} Token
+ * @typedef {{ unit: NamedUnit, at: Place, radius: number, colour: string, inParty: boolean }} Sprite
  */
 
 /**
- * @typedef {object} Shot
- * @property {CanvasRenderingContext2D} pen
+ * @typedef {object} DrawState
+ * @property {CanvasRenderingContext2D} ctx
  * @property {Camera} camera
  * @property {History} history
- * @property {Picture} picture
- * @property {Map<string, Token>} tokens
+ * @property {Snapshot} snapshot
+ * @property {Map<string, Sprite>} sprites
  * @property {string | null} selected
  */
 
 /** Beyond this many on the canvas, units are drawn exactly where they are. */
-const CROWD = 150;
+const MAX_SEPARATED = 150;
 
 /**
  * Places each unit. Units do not collide, so those on one spot are eased apart to be told apart.
- * @param {Picture} picture
+ * @param {Snapshot} snapshot
  * @param {Camera} camera
- * @param {Banners} banners
+ * @param {FactionColours} factionColours
  */
-export function placeTokens(picture, camera, banners) {
+export function layOutSprites(snapshot, camera, factionColours) {
   const size = Math.max(6.5, Math.min(19, camera.scale * 0.58));
-  /** @type {Token[]} */
-  const tokens = [...picture.units.values()].map((unit) => ({
+  /** @type {Sprite[]} */
+  const sprites = [...snapshot.units.values()].map((unit) => ({
     unit,
     at: camera.toScreen(unit.at),
     radius: size * (unit.rank === "boss" ? 1.6 : unit.owner ? 0.8 : 1),
-    colour: banners.colour(unit.faction),
-    ours: unit.team === banners.party,
+    colour: factionColours.colour(unit.faction),
+    inParty: unit.team === factionColours.party,
   }));
-  const living = tokens.filter((token) => token.unit.health > 0 && isInView(camera, token.at));
-  for (let round = 0; round < 4 && living.length <= CROWD; round++) {
-    living.forEach((one, place) => living.slice(0, place).forEach((other) => easeApart(one, other, place)));
+  const living = sprites.filter((sprite) => sprite.unit.health > 0 && isInView(camera, sprite.at));
+  for (let round = 0; round < 4 && living.length <= MAX_SEPARATED; round++) {
+    living.forEach((one, index) => living.slice(0, index).forEach((other) => separate(one, other, index)));
   }
-  return new Map(tokens.map((token) => [token.unit.name, token]));
+  return new Map(sprites.map((sprite) => [sprite.unit.name, sprite]));
 }
 
 /** @param {Camera} camera @param {Place} pixel */
@@ -53,12 +53,12 @@ export function isInView(camera, [x, y]) {
   return x > -60 && y > -60 && x < camera.width + 60 && y < camera.height + 60;
 }
 
-/** @param {Token} one @param {Token} other @param {number} place */
-function easeApart(one, other, place) {
+/** @param {Sprite} one @param {Sprite} other @param {number} index */
+function separate(one, other, index) {
   const overlap = one.radius + other.radius + Math.min(10, one.radius * 0.7) - distance(one.at, other.at);
   if (overlap <= 0) return;
   // A small bias of its own settles which way each goes when they coincide.
-  const [x, y] = [one.at[0] - other.at[0] + Math.cos(place * 2.4), one.at[1] - other.at[1] + Math.sin(place * 2.4)];
+  const [x, y] = [one.at[0] - other.at[0] + Math.cos(index * 2.4), one.at[1] - other.at[1] + Math.sin(index * 2.4)];
   const push = overlap / (Math.hypot(x, y) || 1) / (one.radius ** 2 + other.radius ** 2);
   one.at = [one.at[0] + x * push * other.radius ** 2, one.at[1] + y * push * other.radius ** 2];
   other.at = [other.at[0] - x * push * one.radius ** 2, other.at[1] - y * push * one.radius ** 2];

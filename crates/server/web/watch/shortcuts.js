@@ -1,6 +1,6 @@
 // The viewer's shortcuts. The page lists them under "Keys".
 
-import { find, isTyping } from "../shared/dom.js";
+import { byId, isTyping } from "../shared/dom.js";
 
 /** @import { Camera } from "../arena/camera.js" */
 /** @import { Clock } from "./clock.js" */
@@ -8,19 +8,19 @@ import { find, isTyping } from "../shared/dom.js";
 /**
  * @param {Clock} clock
  * @param {Camera} camera
- * @param {(way: number) => void} cycle Selects the next or the previous unit, or with 0, none.
+ * @param {(direction: number) => void} cycle Selects the next or the previous unit, or with 0, none.
  */
-export function shortcuts(clock, camera, cycle) {
-  const help = find("help", HTMLDialogElement);
-  find("help-open").onclick = () => help.showModal();
-  find("help-close").onclick = () => help.close();
+export function bindShortcuts(clock, camera, cycle) {
+  const help = byId("help", HTMLDialogElement);
+  byId("help-open").onclick = () => help.showModal();
+  byId("help-close").onclick = () => help.close();
   /** @type {Map<string, () => unknown>} */
   const keys = new Map(
     Object.entries({
       " ": () => clock.toggle(),
       k: () => clock.toggle(),
-      ",": () => clock.advance(-1),
-      ".": () => clock.advance(1),
+      ",": () => clock.stepBy(-1),
+      ".": () => clock.stepBy(1),
       arrowleft: () => clock.seek(clock.ms - 1000),
       arrowright: () => clock.seek(clock.ms + 1000),
       "[": () => cycle(-1),
@@ -33,14 +33,14 @@ export function shortcuts(clock, camera, cycle) {
       "+": () => camera.zoom(1.3),
       "=": () => camera.zoom(1.3),
       "-": () => camera.zoom(1 / 1.3),
-      f: () => (camera.follows = !camera.follows),
+      f: () => (camera.following = !camera.following),
       "?": () => help.showModal(),
     }),
   );
   addEventListener("keydown", (event) => {
     const [act, target] = [keys.get(event.key.toLowerCase()), /** @type {Element} */ (event.target)];
-    const presses = event.key === " " && target.matches("button, [type=checkbox]");
-    if (!act || presses || isTyping(event) || target.closest("dialog")) return;
+    const activatesControl = event.key === " " && target.matches("button, [type=checkbox]");
+    if (!act || activatesControl || isTyping(event) || target.closest("dialog")) return;
     event.preventDefault();
     act();
   });

@@ -3,7 +3,7 @@
 /** @import { Choice } from "./api.js" */
 
 /** What the address says. @param {Omit<Choice, "gambits">} [start] What holds where it is silent. */
-export function readAddress(start = { encounter: "", seed: "1", variants: [] }) {
+export function readUrlState(start = { encounter: "", seed: "1", variants: [] }) {
   const query = new URLSearchParams(location.search);
   const time = Number.parseFloat(query.get("t") ?? "");
   /** @type {Choice} */
@@ -20,7 +20,7 @@ export function readAddress(start = { encounter: "", seed: "1", variants: [] }) 
 }
 
 /** @param {Choice | undefined} choice @param {number} ms @param {string | null} unit */
-export function writeAddress(choice, ms, unit) {
+export function writeUrlState(choice, ms, unit) {
   const query = new URLSearchParams(choice ? { encounter: choice.encounter, seed: choice.seed } : {});
   for (const variant of choice?.variants ?? []) query.append("variant", variant);
   for (const [kind, lines] of choice?.gambits ?? []) query.append("gambits", [kind, ...lines].join("\n"));

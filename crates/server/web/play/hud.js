@@ -1,0 +1,94 @@
+// What the page tells the player: the room, the target, the threat warning and refusals.
+
+import { describeOutcome } from "../panels/event-text.js";
+import { byId, createElement, keyedList, setBarFill, setText } from "../shared/dom.js";
+
+/** @import { NamedUnit, Snapshot } from "../shared/history.js" */
+/** @import { Listing, SeatListing } from "../shared/types.js" */
+
+/** The share of the threat that would pull at which the warning starts. */
+const WARNING_PERCENT = 90;
+const REFUSAL_MS = 2500;
+
+let refusalTimer = 0;
+
+/** @param {string} text */
+export function sentenceCase(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** Shows a refusal for a moment. The server speaks of "the unit", and here that is the player. @param {string} text */
+export function showRefusal(text) {
+  setText(
+    byId("refusal"),
+    sentenceCase(text.replace("the unit is", "you are").replace("the unit cannot", "you cannot")),
+  );
+  clearTimeout(refusalTimer);
+  refusalTimer = setTimeout(() => setText(byId("refusal"), ""), REFUSAL_MS);
+}
+
+/** @param {Snapshot} snapshot @param {NamedUnit | undefined} me */
+export function showWarning({ units }, me) {
+  const foes = [...units.values()].filter((foe) => foe.health > 0 && foe.team !== me?.team && foe.threat.length);
+  const pullPercent = (/** @type {NamedUnit} */ foe) => foe.threat.find(([name]) => name === me?.name)?.[2] ?? 0;
+  const loose = foes.find((foe) => foe.target !== null && units.get(foe.target)?.role !== "tank");
+  const [attacker, nearlyPulled] = [
+    foes.find((foe) => foe.target === me?.name),
+    foes.find((foe) => foe.margins && pullPercent(foe) >= WARNING_PERCENT),
+  ];
+  let text = "";
+  if (!me || me.health === 0) text = me ? "You have fallen. Watch on, or restart" : "";
+  else if (me.role === "tank") text = loose ? `⚠ ${loose.name} is loose, on ${loose.target}` : "";
+  else if (attacker) text = `⚠ ${attacker.name} is attacking you`;
+  else if (nearlyPulled) text = `⚠ Ease off: you are about to pull ${nearlyPulled.name}`;
+  setText(byId("warning"), text);
+}
+
+/** @param {NamedUnit | undefined} target @param {number} ms */
+export function showTarget(target, ms) {
+  const cast = target?.cast;
+  setText(
+    byId("target-name"),
+    target ? `${target.name}: ${target.health} of ${target.max_health}` : "None. Click a unit, or press Tab",
+  );
+  setBarFill(byId("target-health"), target ? target.health / target.max_health : 0);
+  setText(byId("target-cast"), cast?.ability ?? "");
+  setBarFill(byId("target-cast-bar"), cast ? (ms - cast.started_ms) / (cast.ends_ms - cast.started_ms) : 0);
+}
+
+const showPlayers = keyedList(
+  byId("players"),
+  (/** @type {SeatListing} */ seat) => seat.unit,
+  () => {
+    const row = createElement("li", { className: "name" });
+    return [
+      row,
+      ({ player, unit, away, ready }) =>
+        setText(row, `${player} as ${unit}${away ? ", away" : ready ? ", ready ✓" : ""}`),
+    ];
+  },
+);
+
+/** @param {Listing} room @param {string} seat @param {string} party The team that outcomes speak of. */
+export function showRoom({ name, encounter, state, closing, seats }, seat, party) {
+  const [mine, connected] = [
+    seats.find(({ unit }) => unit === seat),
+    seats.filter(({ player, away }) => player !== null && !away),
+  ];
+  const notReady = connected.filter(({ ready }) => !ready).map(({ player }) => player);
+  const ourOutcome = mine?.team === party || state === "timeout" ? state : state === "win" ? "wipe" : "win";
+  const action = state === "waiting" ? "Start" : "Restart";
+  setText(byId("about"), `Room ${name}, playing ${encounter}${closing ? ". The server stops after this fight" : ""}`);
+  showPlayers(seats.filter(({ player }) => player !== null));
+  byId("ready-screen").hidden = state === "running";
+  setText(byId("ready-screen-title"), state === "waiting" ? `You are ${seat}` : describeOutcome(ourOutcome));
+  setText(
+    byId("ready-screen-note"),
+    mine?.ready && notReady.length
+      ? `Waiting for ${notReady.join(", ")}.`
+      : "Friends can join at this page's address. The fight starts when everyone is ready.",
+  );
+  for (const id of ["ready", "restart"])
+    setText(byId(id), mine?.ready ? "Not yet" : connected.length > 1 ? `Ready to ${action.toLowerCase()}` : action);
+  byId("restart").hidden = state !== "running";
+}

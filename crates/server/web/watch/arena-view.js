@@ -1,0 +1,90 @@
+// The arena as the viewer uses it: overlays to switch, a key, and a camera that follows the action.
+
+import { Arena } from "../arena/arena.js";
+import { enablePanAndZoom } from "../arena/camera.js";
+import { unitIcon } from "../panels/unit-icon.js";
+import { byId, createElement, onChange } from "../shared/dom.js";
+import { distance } from "../shared/history.js";
+
+/** @import { DrawState } from "../arena/draw-state.js" */
+/** @import { History, Snapshot } from "../shared/history.js" */
+
+/** How near to the party a bystander must be to be kept in view, in metres. */
+const NEARBY_METRES = 32;
+/** The time in which the camera covers most of the way to where it should be. */
+const CAMERA_EASE_MS = 700;
+
+/** The party, whoever is fighting, and whoever is near the party. @param {Snapshot} snapshot @param {string} party */
+function positionsToFollow({ units }, party) {
+  const living = [...units.values()].filter((unit) => unit.health > 0);
+  const heroes = living.filter((unit) => unit.team === party);
+  const near = (/** @type {typeof living[0]} */ unit) =>
+    heroes.some((hero) => distance(hero.at, unit.at) < NEARBY_METRES);
+  const fighting = heroes.some((hero) => hero.foes.length);
+  const shown = living.filter((unit) => unit.team === party || unit.foes.length || (!fighting && near(unit)));
+  return (shown.length ? shown : living).map((unit) => unit.at);
+}
+
+/** @param {DrawState} drawState */
+function legend({ sprites }) {
+  const all = [...sprites.values()];
+  const entry = (/** @type {HTMLElement} */ icon, /** @type {string} */ name) => createElement("span", {}, icon, name);
+  const roles = [...new Set(all.flatMap(({ unit }) => unit.role ?? []))];
+  const sides = [...new Map(all.toReversed().map((sprite) => [sprite.unit.faction, sprite])).values()]
+    .reverse()
+    .slice(0, 8);
+  return [
+    ...roles.map((role) => entry(unitIcon({ role, rank: "normal", faction: null }, "#b9c3d1", true), role)),
+    ...sides.map(({ unit: { faction }, colour, inParty }) =>
+      entry(unitIcon({ role: null, rank: "normal", faction }, colour, inParty), faction ?? "no faction"),
+    ),
+  ];
+}
+
+/** @param {(name: string | null) => void} select */
+export function arenaView(select) {
+  const arena = new Arena(byId("arena", HTMLCanvasElement));
+  const [follow, boxes] = [byId("follow", HTMLInputElement), [...byId("overlays").querySelectorAll("input")]];
+  enablePanAndZoom(arena.canvas, arena.camera, (pixel) => select(arena.unitAt(pixel)));
+  follow.onchange = () => (arena.camera.following = follow.checked);
+  byId("zoom-in").onclick = () => arena.camera.zoom(1.3);
+  byId("zoom-out").onclick = () => arena.camera.zoom(1 / 1.3);
+
+  /** Offers only the overlays that a fight has anything for. */
+  const showUsefulOverlays = onChange((/** @type {History} */ history) => {
+    const units = [...history.snapshot(0).units.values()];
+    const has = new Map([
+      ["ranges", units.some((unit) => unit.social !== null)],
+      ["routes", history.stage.routes.length > 0],
+      ["territories", units.some((unit) => unit.territory)],
+      [
+        "alliances",
+        units.some((unit) => unit.patron) ||
+          history.events.some(({ event, ms }) => ms > 0 && /^(spawned|allied)$/.test(event)),
+      ],
+    ]);
+    for (const box of boxes) /** @type {HTMLElement} */ (box.parentElement).hidden = has.get(box.value) === false;
+  });
+
+  let [lastMs, lastHistory] = [Infinity, /** @type {History | undefined} */ (undefined)];
+  return {
+    camera: arena.camera,
+    /** @param {History} history @param {Snapshot} snapshot @param {string | null} selected @param {number} elapsed */
+    draw(history, snapshot, selected, elapsed) {
+      showUsefulOverlays(history);
+      arena.overlays = new Set(boxes.filter((box) => box.checked).map((box) => box.value));
+      follow.checked = arena.camera.following;
+      // After a jump in time there is nothing to glide from.
+      const fraction =
+        history !== lastHistory || Math.abs(snapshot.ms - lastMs) > 1500 ? 1 : 1 - Math.exp(-elapsed / CAMERA_EASE_MS);
+      const drawState = arena.draw(history, snapshot, selected, (camera) => {
+        const chosen = snapshot.units.get(selected ?? "");
+        if (camera.following)
+          camera.fitTo([...positionsToFollow(snapshot, history.stage.party), ...(chosen ? [chosen.at] : [])], fraction);
+      });
+      if (history !== lastHistory) byId("legend").replaceChildren(...legend(drawState));
+      [lastMs, lastHistory] = [snapshot.ms, history];
+      return drawState;
+    },
+  };
+}
