@@ -1,4 +1,5 @@
-// Starts the real program and a real Chromium. HOLDTHREAT and CHROMIUM name them, if they are elsewhere.
+// Helpers for the browser tests, which run a release build of holdthreat and a real Chromium. Set HOLDTHREAT or
+// CHROMIUM to the path of either, if it is not in the usual place.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -20,11 +21,12 @@ export function launchBrowser() {
   });
 }
 
+/** Runs a holdthreat command to its end, and returns what it printed. */
 export function holdthreat(...args) {
   return execFileSync(PROGRAM, args, { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] });
 }
 
-/** Runs a command that serves until the test ends, and returns its address. */
+/** Starts a holdthreat command that serves pages, and returns its URL. The process is killed when the test ends. */
 export function serve(test, ...args) {
   const child = spawn(PROGRAM, args, { stdio: ["ignore", "pipe", "ignore"] });
   test.after(() => child.kill("SIGKILL"));
@@ -34,7 +36,7 @@ export function serve(test, ...args) {
   });
 }
 
-/** A page that fails the test if anything goes wrong in its console. */
+/** Opens a page. The test fails if the page logs an error or a warning, throws, or opens a script dialog. */
 export async function openPage(test, browser, url, viewport = { width: 1280, height: 720 }) {
   const [page, errors] = [await browser.newPage({ viewport }), []];
   page.setDefaultTimeout(20_000);

@@ -1,3 +1,5 @@
+// Browser tests of the play page, against `holdthreat serve`.
+
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
@@ -26,7 +28,10 @@ async function start(...pages) {
 
 const positionOf = async (page) => (await page.innerText("#position")).split(" · ")[0].split(", ").map(Number);
 
-/** A relay to `url` that holds all bytes back for `delay` each way, and can hold or cut its connections. */
+/**
+ * A TCP proxy to `url` that adds `delay` milliseconds of latency each way. Set `frozen` to discard all traffic, or call
+ * `cut` to close the connections.
+ */
 async function delayingProxy(t, url, delay) {
   const sockets = new Set();
   const proxy = { frozen: false, cut: () => sockets.forEach((socket) => socket.destroy()) };
@@ -53,7 +58,7 @@ test("two pages play one fight, and each sees the other's casts", async (t) => {
   await waitForText(cleric, "#players", "<b>one</b> as mage");
   await start(mage, cleric);
 
-  // The AI casts neither of these.
+  // The AI casts neither of these spells, so seeing them proves that the player's input arrived.
   await cleric.keyboard.press("3");
   await waitForText(cleric, "#casting", "smite on warchief");
   await cleric.keyboard.press("2");
@@ -91,13 +96,14 @@ test("own movement needs no word from the server, and ends where the server has 
   const settled = await positionOf(page);
   assert(Math.abs(settled[0] - shown[0]) <= 0.5 && settled[1] === y, `${shown} became ${settled}`);
 
-  // The seat comes back by itself after a drop, and after a reload.
+  // The page resumes its seat after a dropped connection, and after a reload.
   proxy.cut();
   await waitForText(page, "#error", "Reconnecting");
   await page.waitForSelector("#error", { state: "hidden" });
   await page.reload();
   await waitForText(page, "#players", /^guest as tank$/);
 
+  // With no traffic getting through, only client-side prediction can move the unit.
   const [, south] = await positionOf(page);
   proxy.frozen = true;
   await page.keyboard.down("s");

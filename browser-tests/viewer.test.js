@@ -1,3 +1,5 @@
+// Browser tests of the viewer, against `holdthreat watch`.
+
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -13,7 +15,7 @@ async function watch(t, what, query = "") {
   return page;
 }
 
-/** What the page must say of a fight, worked out by the command line. */
+/** The outcome text that the page should show for a fight, worked out with `holdthreat run`. */
 function outcomeOf(...args) {
   const { outcome, seconds } = JSON.parse(holdthreat("run", ...args, "--json"));
   return `${{ win: "wins", wipe: "wipes", timeout: "runs out" }[outcome]} at ${seconds.toFixed(1)} s`;
@@ -79,7 +81,7 @@ test("clash scrubs, and a click in the arena tells the cause of a hostility", as
   await waitForText(page, "#time", /^30\.00/);
   for (const overlay of await page.locator("#overlays input:visible").all()) await overlay.check();
 
-  // Finds one of the party by its solid blue.
+  // Find a party member on the canvas by searching for a run of pixels in the party's blue.
   const box = await page.locator("#arena").boundingBox();
   const hit = await page.evaluate(({ x, y, width }) => {
     const arena = document.getElementById("arena");
@@ -218,7 +220,7 @@ test("names that look like markup stay text", async (t) => {
 test("a recording plays with its reasons, and a truncated one says so", async (t) => {
   const file = join(scratchFolder(t), "fight.jsonl");
   holdthreat("run", "lich", "--record", file);
-  // Its content is not needed, as nothing is simulated.
+  // Remove the content from the recording, to show that playback simulates nothing.
   const text = readFileSync(file, "utf8").replace(/"content":".*/, '"content":"gone"}');
   writeFileSync(file, text);
   const whole = await watch(t, file, "?t=20&unit=lich");

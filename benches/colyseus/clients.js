@@ -1,4 +1,4 @@
-// Clients for server.js, which send as often as `holdthreat bots` do. Prints what they received.
+// Load-test clients for server.js. They send as often as `holdthreat bots` does, and print what they received.
 
 import { Client } from "@colyseus/sdk";
 

@@ -1,4 +1,4 @@
-// Server CPU per client, of holdthreat and of Colyseus, in interleaved runs. It reads /proc, so it needs Linux.
+// Compares the server CPU time per client of holdthreat and Colyseus, in interleaved runs. Needs Linux, for /proc.
 //
 //   cargo build --release && cd benches/colyseus && npm ci && node compare.js [CLIENTS] [ROUNDS]
 
@@ -11,7 +11,7 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const [clients = 1000, rounds = 5] = process.argv.slice(2).map(Number);
-/** Seconds: for the JIT and the fights to warm up, and then of measuring. */
+/** The warm-up lets the JIT and the fights settle before CPU time is measured. */
 const [WARM_UP_SECONDS, MEASURE_SECONDS, PORT] = [6, 15, "7979"];
 const TOTAL_SECONDS = WARM_UP_SECONDS + MEASURE_SECONDS + 1;
 const here = (file) => join(import.meta.dirname, file);
@@ -23,6 +23,7 @@ function cpuSeconds({ pid }) {
   return (Number(fields[11]) + Number(fields[12])) / 100;
 }
 
+/** Runs a server and its clients, and returns the CPU microseconds and the frames per client per second. */
 async function measure(serve, load, waitForClients) {
   const env = { ...process.env, NODE_ENV: "production" };
   const server = spawn(serve[0], serve.slice(1), { env, stdio: ["ignore", "pipe", "ignore"] });

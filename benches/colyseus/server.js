@@ -1,4 +1,4 @@
-// Colyseus rooms that do nothing but move as many units as the warchief fight starts with.
+// The Colyseus server of the benchmark. Its rooms only move units: as many as the warchief fight starts with.
 
 import { Room, Server } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";

@@ -1,4 +1,4 @@
-// The top-down view: its layers, in order.
+// Renders the top-down view of a fight on a canvas, one layer after another. Both pages use it.
 
 import { resetCanvas } from "../shared/dom.js";
 import { distance } from "../shared/history.js";
@@ -20,9 +20,9 @@ import { drawZones } from "./zones.js";
 export class Arena {
   camera = new Camera();
   factionColours = new FactionColours("");
-  /** The layers that can be switched, and are on. @type {Set<string>} */
+  /** The names of the optional layers that are switched on. @type {Set<string>} */
   overlays = new Set(["names", "numbers"]);
-  /** @type {DrawState | undefined} */
+  /** The state of the last frame drawn, kept for finding the unit under the pointer. @type {DrawState | undefined} */
   #lastDrawState;
 
   /** @param {HTMLCanvasElement} canvas */
@@ -31,11 +31,12 @@ export class Arena {
   }
 
   /**
+   * Draws one moment of a fight.
    * @param {History} history
    * @param {Snapshot} snapshot
    * @param {string | null} selected
    * @param {(camera: Camera) => void} moveCamera Moves the camera, once its size is known.
-   * @returns {DrawState} For a page to draw more on.
+   * @returns {DrawState} The frame's state, with which a page can draw more on top.
    */
   draw(history, snapshot, selected, moveCamera) {
     const { ctx, width, height } = resetCanvas(this.canvas);
@@ -64,7 +65,7 @@ export class Arena {
     return drawState;
   }
 
-  /** The unit under a pixel, the living before the dead. @param {Place} pixel */
+  /** The name of the unit under a pixel, or `null`. A living unit is preferred to a corpse. @param {Place} pixel */
   unitAt(pixel) {
     const near = [...(this.#lastDrawState?.sprites.values() ?? [])].filter(
       (sprite) => distance(sprite.at, pixel) <= sprite.radius + 8,

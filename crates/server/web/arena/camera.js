@@ -1,20 +1,20 @@
-// Which part of the ground is on the canvas. North is up.
+// The camera: converts between world metres and canvas pixels, and pans, zooms and follows. North is up.
 
 /** @import { Place } from "../shared/types.js" */
 
-/** Pixels a metre. */
+/** Zoom limits, in pixels per metre. `maxFollowing` is for a canvas up to 700 pixels tall, and grows beyond that. */
 const ZOOM = { min: 0.05, max: 90, maxFollowing: 30 };
-/** The pixels kept free around what is followed. */
+/** The margin around the units that the camera follows, in pixels. */
 const PADDING = 88;
 
 export class Camera {
   /** @type {Place} */
   centre = [0, 0];
-  /** Pixels a metre. */
+  /** The zoom, in pixels per metre. */
   scale = 20;
   width = 1;
   height = 1;
-  /** Whether it keeps the action in view by itself. Panning and zooming end that. */
+  /** Whether the camera follows the action. Panning or zooming switches this off. */
   following = true;
 
   /** @param {Place} place @returns {Place} */
@@ -27,13 +27,13 @@ export class Camera {
     return [this.centre[0] + (x - this.width / 2) / this.scale, this.centre[1] - (y - this.height / 2) / this.scale];
   }
 
-  /** Drags the ground by some pixels. @param {number} x @param {number} y */
+  /** Pans as if the ground were dragged by `x` and `y` pixels. @param {number} x @param {number} y */
   pan(x, y) {
     this.centre = [this.centre[0] - x / this.scale, this.centre[1] + y / this.scale];
     this.following = false;
   }
 
-  /** @param {number} factor @param {Place} [pixel] The point that stays where it is. */
+  /** @param {number} factor @param {Place} [pixel] The point to zoom about, which stays fixed on screen. */
   zoom(factor, pixel = [this.width / 2, this.height / 2]) {
     const position = this.toWorld(pixel);
     this.scale = Math.max(ZOOM.min, Math.min(ZOOM.max, this.scale * factor));
@@ -42,7 +42,7 @@ export class Camera {
   }
 
   /**
-   * Moves `fraction` of the way to a view that holds all of `places`.
+   * Eases the camera `fraction` of the way to a view that contains all of `places`. A fraction of 1 snaps to it.
    * @param {Place[]} places
    * @param {number} fraction
    */
@@ -63,7 +63,7 @@ export class Camera {
 }
 
 /**
- * Lets a drag pan and the wheel zoom. A press that does not move is a click.
+ * Makes dragging pan the camera and the wheel zoom it. A press that moves 4 pixels or less is a click.
  * @param {HTMLCanvasElement} canvas
  * @param {Camera} camera
  * @param {(pixel: Place) => void} onClick

@@ -1,4 +1,4 @@
-// The danger map, and the sixteen directions that a unit rates on it.
+// The danger overlay: the AI's danger map, and the steering scores of the sixteen directions around a unit.
 
 import { angleTo, circle, drawArrow, drawText, offsetPoint, polyline, radians, stroke, TAU } from "./drawing.js";
 import { COLOURS } from "./palette.js";
@@ -7,11 +7,12 @@ import { isDanger } from "./zones.js";
 /** @import { Ground, Place, Steering } from "../shared/types.js" */
 /** @import { DrawState, Sprite } from "./draw-state.js" */
 
-/** The side of a cell, in pixels. */
+/** The side of one cell of the danger map, in pixels. */
 const CELL_SIZE = 10;
 
 /**
- * How deep a place is in some ground. This only shades the map: the ratings come from the engine.
+ * How far a point is inside an area, in metres, or a negative number if it is outside. This is used only for shading:
+ * the AI's real scores come from the engine.
  * @param {Ground} ground
  * @param {Place} place
  */
@@ -29,7 +30,11 @@ function depthInside({ shape, at, facing }, [east, north]) {
   return Math.min(shape.cone[0] - range, range * Math.sin(Math.max(-TAU / 4, Math.min(TAU / 4, angleToEdge))));
 }
 
-/** The hazards that the selected unit has noticed, or with none selected, all. Deeper is larger. @param {DrawState} drawState */
+/**
+ * Shades the hazards that the selected unit has noticed, or every hazard if no unit is selected. The deeper a cell is
+ * inside hazards, the larger its square.
+ * @param {DrawState} drawState
+ */
 export function drawDangerMap(drawState) {
   const { ctx, camera, history, snapshot, selected } = drawState;
   const all = () => snapshot.zones.filter((zone) => isDanger(drawState, zone)).map((zone) => zone.ground);
@@ -48,7 +53,10 @@ export function drawDangerMap(drawState) {
   ctx.globalAlpha = 1;
 }
 
-/** The directions of the selected unit, or with none selected, of all who are near danger. @param {DrawState} drawState */
+/**
+ * Draws the steering of the selected unit, or of every unit near danger if none is selected.
+ * @param {DrawState} drawState
+ */
 export function drawSteering(drawState) {
   for (const sprite of drawState.sprites.values()) {
     const steering = drawState.history.mind(sprite.unit.name, drawState.snapshot.ms)?.steering;
@@ -59,8 +67,8 @@ export function drawSteering(drawState) {
 }
 
 /**
- * A safe direction is a line, longer the more it leads where the unit wants to go. A dangerous
- * one ends in a bar, longer the worse it is. A wall is a cross.
+ * Draws one ray for each direction. A safe ray is longer the more it points to where the unit wants to go. A dangerous
+ * ray ends in a bar, and is longer the greater the danger. A direction blocked by a wall is a cross.
  * @param {DrawState} drawState
  * @param {Sprite} sprite
  * @param {Steering | undefined} steering
@@ -78,6 +86,7 @@ function drawSteeringRays({ ctx, camera }, { at, radius }, steering) {
     stroke(ctx, path, { colour: COLOURS.shadow, width: 4, alpha: 0.7 });
     return stroke(ctx, path, { colour: danger ? COLOURS.hostile : COLOURS.heal, width: 2 });
   });
+  // A dotted ring marks where the unit wants to stand, and an arrow the direction that it chose.
   if (steering?.spot)
     stroke(ctx, circle(camera.toScreen(steering.spot), 5), { colour: COLOURS.heal, width: 1.5, dash: [2, 3] });
   if (steering?.way) {

@@ -1,4 +1,4 @@
-// One drawing of the arena: what every layer is given.
+// `DrawState`, which every layer of the arena is given to draw one frame, and the layout of its unit sprites.
 
 import { distance } from "../shared/history.js";
 
@@ -8,25 +8,26 @@ import { distance } from "../shared/history.js";
 /** @import { FactionColours } from "./palette.js" */
 
 /**
- * A unit on the canvas.
+ * A unit as it appears on the canvas. `at` and `radius` are in pixels.
  * @typedef {{ unit: NamedUnit, at: Place, radius: number, colour: string, inParty: boolean }} Sprite
  */
 
 /**
+ * Everything that is needed to draw one frame.
  * @typedef {object} DrawState
  * @property {CanvasRenderingContext2D} ctx
  * @property {Camera} camera
  * @property {History} history
  * @property {Snapshot} snapshot
- * @property {Map<string, Sprite>} sprites
- * @property {string | null} selected
+ * @property {Map<string, Sprite>} sprites By unit name.
+ * @property {string | null} selected The name of the selected unit.
  */
 
-/** Beyond this many on the canvas, units are drawn exactly where they are. */
+/** With more living units than this in view, overlapping sprites are not separated, as that compares every pair. */
 const MAX_SEPARATED = 150;
 
 /**
- * Places each unit. Units do not collide, so those on one spot are eased apart to be told apart.
+ * Makes a sprite for each unit. Units do not collide, so sprites that overlap are pushed apart to keep each visible.
  * @param {Snapshot} snapshot
  * @param {Camera} camera
  * @param {FactionColours} factionColours
@@ -48,16 +49,25 @@ export function layOutSprites(snapshot, camera, factionColours) {
   return new Map(sprites.map((sprite) => [sprite.unit.name, sprite]));
 }
 
-/** @param {Camera} camera @param {Place} pixel */
+/**
+ * Whether a pixel is on the canvas, or near enough that a unit there may be partly visible.
+ * @param {Camera} camera
+ * @param {Place} pixel
+ */
 export function isInView(camera, [x, y]) {
   return x > -60 && y > -60 && x < camera.width + 60 && y < camera.height + 60;
 }
 
-/** @param {Sprite} one @param {Sprite} other @param {number} index */
+/**
+ * Pushes two overlapping sprites apart. The smaller one moves further.
+ * @param {Sprite} one
+ * @param {Sprite} other
+ * @param {number} index
+ */
 function separate(one, other, index) {
   const overlap = one.radius + other.radius + Math.min(10, one.radius * 0.7) - distance(one.at, other.at);
   if (overlap <= 0) return;
-  // A small bias of its own settles which way each goes when they coincide.
+  // An offset taken from the index gives two sprites on the very same pixel a direction to separate in.
   const [x, y] = [one.at[0] - other.at[0] + Math.cos(index * 2.4), one.at[1] - other.at[1] + Math.sin(index * 2.4)];
   const push = overlap / (Math.hypot(x, y) || 1) / (one.radius ** 2 + other.radius ** 2);
   one.at = [one.at[0] + x * push * other.radius ** 2, one.at[1] + y * push * other.radius ** 2];

@@ -1,4 +1,4 @@
-// The few strokes that everything in the arena is drawn with. All are in pixels.
+// Canvas drawing helpers: paths, strokes, fills, arrows and text. Lengths are in pixels, and angles in radians.
 
 import { COLOURS } from "./palette.js";
 
@@ -56,14 +56,18 @@ export function rect(x, y, width, height, corner = 0) {
 }
 
 /**
- * The pixel that lies `length` from another, at an angle anticlockwise from east.
+ * The pixel at a distance of `length` from `from`, at an angle measured anticlockwise from east.
  * @param {Place} from @param {number} angle @param {number} length @returns {Place}
  */
 export function offsetPoint([x, y], angle, length) {
   return [x + Math.cos(angle) * length, y - Math.sin(angle) * length];
 }
 
-/** @param {Place} from @param {Place} to */
+/**
+ * The angle from one pixel to another, anticlockwise from east.
+ * @param {Place} from
+ * @param {Place} to
+ */
 export function angleTo(from, to) {
   return Math.atan2(from[1] - to[1], to[0] - from[0]);
 }
@@ -86,7 +90,7 @@ export function font(size, weight = 600) {
 }
 
 /**
- * Centred text with a dark rim, so that it reads on anything.
+ * Draws centred text with a dark outline, so that it is legible on any background.
  * @param {CanvasRenderingContext2D} ctx
  * @param {string} text
  * @param {Place} at

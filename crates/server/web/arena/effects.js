@@ -1,5 +1,5 @@
-// What passes quickly: projectiles, blows, floating numbers and speech. Each is a function of the
-// time since its event, so scrubbing shows it just as playing does.
+// Short-lived visual effects: projectiles, hits, floating combat text and speech bubbles. Each is drawn from the time
+// since its event and keeps no state, so scrubbing shows the same as playing.
 
 import { distance, lerp } from "../shared/history.js";
 import { angleTo, circle, drawText, fill, font, offsetPoint, polyline, rect, stroke } from "./drawing.js";
@@ -8,12 +8,15 @@ import { COLOURS, schoolColour } from "./palette.js";
 /** @import { Happening } from "../shared/types.js" */
 /** @import { DrawState, Sprite } from "./draw-state.js" */
 
-/** How long each lasts, and how far back a projectile can have set off. */
+/** How long each effect lasts. `flight` is how far back to search for projectiles that are still in the air. */
 const LIFETIME_MS = { hit: 260, burst: 500, number: 1100, speech: 4000, flight: 6000 };
-/** The time in which a number rises by its own height. */
+/** The least time between two texts in one lane: about how long a text takes to rise by its own height. */
 const LANE_GAP_MS = 330;
 
-/** @param {DrawState} drawState */
+/**
+ * Draws projectiles in flight, hits and heals, and the expanding ring of an instant area spell around its caster.
+ * @param {DrawState} drawState
+ */
 export function drawHitEffects(drawState) {
   const {
     ctx,
@@ -47,10 +50,10 @@ export function drawHitEffects(drawState) {
 }
 
 /**
- * A streak from the one who struck or healed, for what has no projectile or area to show it.
+ * Draws a ring on the target of a hit or heal. If no projectile or area shows the source, adds a streak from it.
  * @param {DrawState} drawState
  * @param {Extract<Happening, { event: "damage" | "healed" }>} event
- * @param {number} age From 0 to 1.
+ * @param {number} age How far the effect has run, from 0 to 1.
  */
 function drawHit({ ctx, history, sprites }, event, age) {
   const [source, target, ability] = [
@@ -67,7 +70,7 @@ function drawHit({ ctx, history, sprites }, event, age) {
 }
 
 /**
- * What floats up from a unit for an event.
+ * The floating combat text for an event, if it has any.
  * @param {DrawState} drawState
  * @param {Happening} event
  * @returns {[unitName: string, text: string, colour: string, large?: boolean] | undefined}
@@ -96,7 +99,8 @@ function combatTextFor({ sprites }, event) {
 }
 
 /**
- * Numbers rise in two lanes. One that would overlap another in both is left to the log.
+ * Draws floating combat text, which rises in two lanes above each unit. Text that fits in neither lane is skipped, and
+ * can still be read in the log.
  * @param {DrawState} drawState
  */
 export function drawCombatText(drawState) {
@@ -106,9 +110,9 @@ export function drawCombatText(drawState) {
     sprites,
     snapshot: { ms },
   } = drawState;
-  /** When each unit's lanes were last taken. @type {Map<string, number[]>} */
+  /** For each unit, the time of the last text in each lane. @type {Map<string, number[]>} */
   const lanes = new Map();
-  // Lanes are dealt from well before, so that a number keeps its own for as long as it shows.
+  // Assign lanes from a fixed time well in the past, so that a text does not change lane while it is visible.
   for (const event of history.eventsBetween(Math.floor(ms / LIFETIME_MS.speech - 1) * LIFETIME_MS.speech, ms)) {
     const [unitName, text, colour, large] = combatTextFor(drawState, event) ?? [];
     const sprite = sprites.get(unitName ?? "");
@@ -134,7 +138,7 @@ export function drawCombatText(drawState) {
 }
 
 /**
- * Where a unit's numbers start: above its name, or if another unit stands there, off to its left.
+ * The pixel where a unit's combat text starts: above its name, or to its left if another unit stands above it.
  * @param {DrawState["sprites"]} sprites
  * @param {Sprite} sprite
  */

@@ -1,11 +1,14 @@
-// The floor, its grid, and what is built on it.
+// Draws the arena's floor, grid, obstacles and scale bar.
 
 import { circle, drawText, fill, polyline, rect, stroke } from "./drawing.js";
 import { COLOURS } from "./palette.js";
 
 /** @import { DrawState } from "./draw-state.js" */
 
-/** The metres between grid lines: the roundest number that keeps them well apart. @param {number} scale */
+/**
+ * The metres between grid lines: the smallest round number that keeps them at least 56 pixels apart.
+ * @param {number} scale
+ */
 function gridSpacing(scale) {
   return [1, 2, 5, 10, 20, 50, 100, 500].find((metres) => metres * scale >= 56) ?? 2000;
 }
@@ -14,6 +17,7 @@ function gridSpacing(scale) {
 export function drawGround({ ctx, camera, history }) {
   const { bounds, obstacles } = history.stage;
   const [[left, bottom], [right, top]] = bounds.map((corner) => camera.toScreen(corner));
+  // Clamp the floor to just outside the canvas, since the world's bounds can be huge.
   const [x, y] = [Math.max(-9, left), Math.max(-9, top)];
   const floor = rect(x, y, Math.min(camera.width + 9, right) - x, Math.min(camera.height + 9, bottom) - y);
   fill(ctx, rect(0, 0, camera.width, camera.height), COLOURS.void);
@@ -40,6 +44,7 @@ export function drawGround({ ctx, camera, history }) {
   ctx.restore();
   stroke(ctx, floor, { colour: COLOURS.wall, width: 2 });
 
+  // An obstacle is a capsule, drawn twice: once in the wall's colour, then smaller for its inside.
   for (const { from, to, radius, pit } of obstacles) {
     const [ends, width] = [[from, to].map((end) => camera.toScreen(end)), Math.max(4, 2 * radius * camera.scale)];
     for (const [colour, inset] of /** @type {const} */ ([

@@ -1,4 +1,4 @@
-// What hangs on a unit: its health, its cast and its name.
+// Nameplates: each unit's health bar, cast bar, name and stance.
 
 import { isInView } from "./draw-state.js";
 import { drawText, fill, font, rect } from "./drawing.js";
@@ -8,11 +8,12 @@ import { COLOURS } from "./palette.js";
 /** @import { DrawState, Sprite } from "./draw-state.js" */
 /** @typedef {[left: number, top: number, right: number, bottom: number]} Rect */
 
-/** Stances that are worth a word under a name. */
+/** The stances that are shown as a label under the unit. */
 const LABELLED_STANCES = ["searching", "ambushing", "fleeing", "returning"];
 
 /**
- * Draws every bar, and each word that finds room. Those who matter most choose first.
+ * Draws the bars of every living unit in view, and each label for which there is room. Labels are placed in order of
+ * priority, so the least important units lose theirs in a crowd.
  * @param {DrawState} drawState
  * @param {boolean} showNames
  */
@@ -28,10 +29,11 @@ export function drawNameplates(drawState, showNames) {
     (sprite) => sprite.unit.health > 0 && isInView(camera, sprite.at),
   );
   sprites.sort((a, b) => priority(b) - priority(a));
-  /** @type {Rect[]} */
+  /** The parts of the screen that units and labels already cover. @type {Rect[]} */
   const taken = sprites.map(({ at: [x, y], radius }) => [x - radius, y - radius, x + radius, y + radius + 13]);
 
   /**
+   * Draws a label in the first free spot around a unit. A boss or the selected unit gets one even if none is free.
    * @param {string} text
    * @param {Sprite} sprite
    * @param {{ colour: string, size: number, below?: boolean }} style

@@ -1,4 +1,4 @@
-// The open world's unseen geometry: social ranges, territories, routes and alliances.
+// Open-world overlays: aggro radii (social ranges), territories, patrol routes and alliances.
 
 import { distance, lerp } from "../shared/history.js";
 import { angleTo, circle, drawArrow, drawText, fill, offsetPoint, polyline, stroke } from "./drawing.js";
@@ -6,7 +6,10 @@ import { COLOURS } from "./palette.js";
 
 /** @import { DrawState } from "./draw-state.js" */
 
-/** The ranges of those who are still looking for a fight, and of the selected. @param {DrawState} drawState */
+/**
+ * Draws the aggro radius of each unit that is not yet fighting, and of the selected unit.
+ * @param {DrawState} drawState
+ */
 export function drawRanges({ ctx, camera, sprites, selected }) {
   for (const { unit, colour } of sprites.values()) {
     if (unit.social === null || unit.health === 0 || (unit.stance === "engaged" && unit.name !== selected)) continue;
@@ -26,7 +29,7 @@ export function drawTerritories({ ctx, camera, sprites }) {
   }
 }
 
-/** @param {DrawState} drawState */
+/** Draws the patrol route of each team that has a living member. @param {DrawState} drawState */
 export function drawRoutes({ ctx, camera, history, sprites }) {
   for (const [team, waypoints] of history.stage.routes) {
     const patroller = [...sprites.values()].find(({ unit }) => unit.team === team && unit.health > 0);
@@ -45,7 +48,10 @@ export function drawRoutes({ ctx, camera, history, sprites }) {
   }
 }
 
-/** A beaded chain from each unit to whom it is allied with, ending in a ring. @param {DrawState} drawState */
+/**
+ * Draws a dotted line from each unit to its owner or to the ally that it follows, with a ring at that end.
+ * @param {DrawState} drawState
+ */
 export function drawAlliances({ ctx, sprites }) {
   for (const { unit, at } of sprites.values()) {
     const patron = unit.patron === null ? undefined : sprites.get(unit.patron);

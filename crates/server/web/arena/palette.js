@@ -1,4 +1,5 @@
-// Colours. Each has a shape, a sign or a word beside it, so none carries a meaning alone.
+// The colours of the arena, spell schools and factions. Every colour is paired with a shape, a symbol or a word, so
+// that no meaning depends on colour alone.
 
 /** @import { NamedUnit } from "../shared/history.js" */
 
@@ -34,7 +35,7 @@ export function schoolColour(school) {
   return SCHOOLS.get(school ?? "") ?? "#e8e2d0";
 }
 
-/** Gives each faction a colour for good: blue for the party's, and the rest as they are met. */
+/** Gives each faction a lasting colour: blue for the party's, and the others in order of first appearance. */
 export class FactionColours {
   /** @type {Map<string, string>} */
   #colours = new Map();
@@ -45,7 +46,7 @@ export class FactionColours {
     this.party = party;
   }
 
-  /** @param {NamedUnit[]} units */
+  /** Assigns a colour to each faction among `units` that has none yet. @param {NamedUnit[]} units */
   assign(units) {
     for (const { faction } of units.filter((unit) => unit.team === this.party)) {
       if (faction !== null && !this.#colours.size) this.#colours.set(faction, PARTY);

@@ -1,4 +1,5 @@
-// Units. A role is a shape, and a unit with none shows its faction's initial. The party's are solid.
+// Draws units and the lines to their targets. Each role has its own shape, and a unit with no role shows its faction's
+// initial. Party members are filled solid.
 
 import { distance } from "../shared/history.js";
 import { isInView } from "./draw-state.js";
@@ -8,7 +9,7 @@ import { COLOURS } from "./palette.js";
 /** @import { Place, Unit } from "../shared/types.js" */
 /** @import { DrawState, Sprite } from "./draw-state.js" */
 
-/** Corners, for a radius of 1. @type {Map<string, Place[]>} */
+/** The corners of each role's polygon, for a radius of 1. @type {Map<string, Place[]>} */
 const ROLE_SHAPES = new Map([
   [
     "tank",
@@ -62,9 +63,10 @@ const BOSS_SHAPE = Array.from({ length: 20 }, (_, index) =>
 );
 
 /**
- * The mark of a unit, as the arena, the frames and the key all show it.
+ * Draws a unit's icon. The arena, the party frames and the legend all use it.
  * @param {CanvasRenderingContext2D} ctx
- * @param {Pick<Sprite, "at" | "radius" | "colour" | "inParty"> & { unit: Pick<Unit, "role" | "rank" | "faction"> }} sprite
+ * @param {Pick<Sprite, "at" | "radius" | "colour" | "inParty"> &
+ *   { unit: Pick<Unit, "role" | "rank" | "faction"> }} sprite
  */
 export function drawUnitIcon(ctx, { unit, at, radius, colour, inParty }) {
   const corners = ROLE_SHAPES.get(unit.role ?? "") ?? (unit.rank === "boss" ? BOSS_SHAPE : undefined);
@@ -88,7 +90,11 @@ export function drawUnitIcon(ctx, { unit, at, radius, colour, inParty }) {
   ctx.fillText([...(unit.faction ?? "·")][0]?.toUpperCase() ?? "", at[0], at[1] + radius * 0.07);
 }
 
-/** Who is after whom: bold for those who go by threat, and for the selected. @param {DrawState} drawState */
+/**
+ * Draws a line from each unit to its target: an arrow if the unit has a threat table or is selected, and otherwise a
+ * dotted line.
+ * @param {DrawState} drawState
+ */
 export function drawTargetLines({ ctx, sprites, selected }) {
   for (const { unit, at, radius, colour } of sprites.values()) {
     const target = unit.target === null ? undefined : sprites.get(unit.target);
@@ -102,7 +108,10 @@ export function drawTargetLines({ ctx, sprites, selected }) {
   }
 }
 
-/** @param {DrawState} drawState */
+/**
+ * Draws corpses as crosses, then living units with a pointer for their facing, then the selection ring.
+ * @param {DrawState} drawState
+ */
 export function drawSprites({ ctx, camera, sprites, selected }) {
   const shown = [...sprites.values()].filter((sprite) => isInView(camera, sprite.at));
   for (const { at, radius, colour, inParty } of shown.filter((sprite) => sprite.unit.health === 0)) {

@@ -1,4 +1,4 @@
-// Telegraphs, which fill until they land, and areas that linger.
+// Draws AoE zones: telegraphs, which fill up until they land, and areas that linger on the ground.
 
 import { circle, drawText, fill, offsetPoint, polyline, radians, stroke, TAU } from "./drawing.js";
 import { COLOURS } from "./palette.js";
@@ -7,11 +7,11 @@ import { COLOURS } from "./palette.js";
 /** @import { Camera } from "./camera.js" */
 /** @import { DrawState } from "./draw-state.js" */
 
-/** How long the ground glows after a strike. */
+/** How long an area flashes after its telegraph lands. */
 const FLASH_MS = 300;
 
 /**
- * The outline of some ground, or of the first `fraction` of it.
+ * The canvas path of an area. A `fraction` below 1 gives only the part that a filling telegraph has reached.
  * @param {Camera} camera
  * @param {Ground} ground
  */
@@ -37,7 +37,7 @@ export function areaPath(camera, { shape, at, facing }, fraction = 1) {
   return polyline([left, offsetPoint(left, angle, length), offsetPoint(right, angle, length), right], true);
 }
 
-/** How far some ground extends from its origin. @param {Ground} ground */
+/** How far an area extends from its origin, in metres. @param {Ground} ground */
 export function areaExtent({ shape }) {
   return "circle" in shape
     ? shape.circle
@@ -48,7 +48,11 @@ export function areaExtent({ shape }) {
         : shape.line[0];
 }
 
-/** Whether the party should keep out of it. @param {DrawState} drawState @param {Zone} zone */
+/**
+ * Whether a zone is a danger to the party: harmful, and not cast by one of its members.
+ * @param {DrawState} drawState
+ * @param {Zone} zone
+ */
 export function isDanger({ history, sprites }, zone) {
   return Boolean(history.abilities.get(zone.ability)?.harmful) && !sprites.get(zone.source)?.inParty;
 }
@@ -81,7 +85,7 @@ export function drawZones(drawState) {
   }
   for (const zone of history.zones(ms - FLASH_MS)) {
     const age = (ms - zone.lands_ms) / FLASH_MS;
-    // One that was called off is gone before its time.
+    // A cancelled telegraph must not flash, so check that the zone still existed just before it was due to land.
     const landed = () =>
       history
         .zones(zone.lands_ms - 1)

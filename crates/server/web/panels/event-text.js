@@ -1,4 +1,4 @@
-// Events, in words.
+// Turns combat events into the sentences of the combat log.
 
 import { WORDS } from "../shared/words.js";
 
@@ -9,11 +9,15 @@ import { WORDS } from "../shared/words.js";
 const extra = (amount, what) => (amount ? `, ${amount} ${what}` : "");
 /** @param {string | null} target @param {string} unit */
 const onTarget = (target, unit) => (target && target !== unit ? ` on ${target}` : "");
-/** @param {string} list @param {string} word */
+/**
+ * The description of one of the engine's words, such as a refusal, from the generated `WORDS`.
+ * @param {string} list
+ * @param {string} word
+ */
 const describeWord = (list, word) => WORDS[list][word] ?? word;
 
 /**
- * An event's topic and sentence, unless it is only bookkeeping.
+ * An event's log topic and sentence, or `undefined` for an event that is not worth logging.
  * @param {Happening} e
  * @returns {[Topic, string] | undefined}
  */

@@ -1,17 +1,18 @@
-// The party's frames.
+// Party frames: a button for each member, with its health, resource, aggro and debuffs.
 
 import { createElement, keyedList, setBarFill, setText } from "../shared/dom.js";
 import { unitIcon } from "./unit-icon.js";
 
 /** @import { DrawState, Sprite } from "../arena/draw-state.js" */
 
-/** With more members than this, frames are small. */
+/** A party with more members than this gets compact raid frames. */
 const MAX_FULL_SIZE_FRAMES = 8;
 
 /**
+ * Sets up the party frames in `list`, and returns the function that updates them.
  * @param {HTMLElement} list
  * @param {(name: string) => void} select
- * @returns {(shot: DrawState) => void}
+ * @returns {(drawState: DrawState) => void}
  */
 export function partyFrames(list, select) {
   /** @param {[Sprite, DrawState]} member @returns {[HTMLElement, (member: [Sprite, DrawState]) => void]} */

@@ -1,4 +1,4 @@
-// The threat meter.
+// The threat meter: one bar for each of the top attackers on a monster's threat table.
 
 import { createElement, keyedList, onChange, setBarFill, setText } from "../shared/dom.js";
 
@@ -8,7 +8,8 @@ import { createElement, keyedList, onChange, setBarFill, setText } from "../shar
 const MAX_ROWS = 5;
 
 /**
- * Whose table to show: the selected unit's, or its target's, or the greatest monster's.
+ * The unit whose threat table to show. It is the first of these that has one: the selected unit, that unit's target, a
+ * boss, or the unit with the most maximum health.
  * @param {Snapshot} snapshot
  * @param {string | null} selected
  */
@@ -21,7 +22,8 @@ export function threatTableOwner({ units }, selected) {
 }
 
 /**
- * Bars are shares of the target's threat, so the marks show where a challenger takes over.
+ * Sets up the threat meter, and returns the function that updates it. Each bar is a percentage of the current target's
+ * threat, so that fixed lines can mark the thresholds at which another attacker pulls aggro.
  * @param {HTMLElement} panel
  * @param {(name: string) => void} select
  * @returns {(tableOwner: NamedUnit | undefined, selected: string | null) => void}
@@ -90,9 +92,11 @@ export function threatMeter(panel, select) {
   return (tableOwner, selected) => {
     const entries = [...(tableOwner?.threat ?? [])].sort((a, b) => b[1] - a[1]);
     const [melee, ranged] = tableOwner?.margins ?? [0, 0];
+    // 100% is the target's threat. If the monster picks targets by another rule, it is the highest threat instead.
     const referenceThreat =
       (melee && entries.find(([name]) => name === tableOwner?.target)?.[1]) || entries[0]?.[1] || 1;
     const maxPercent = Math.max(melee, ranged, 130) + 35;
+    // The selected unit and the target always get a row, however low their threat.
     const needed = (/** @type {typeof entries[0]} */ [name]) => name === selected || name === tableOwner?.target;
     const others = entries.filter((entry) => !needed(entry)).slice(0, MAX_ROWS - entries.filter(needed).length);
     const shown = entries.filter((entry) => needed(entry) || others.includes(entry));

@@ -1,4 +1,4 @@
-// A unit's mark, small enough for a line of text.
+// A unit's icon as a small canvas element, for use in a line of text.
 
 import { drawUnitIcon } from "../arena/sprites.js";
 import { createElement } from "../shared/dom.js";

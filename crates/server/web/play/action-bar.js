@@ -16,7 +16,11 @@ function tooltip({ name, cast_ms, cooldown_ms, range, aim }) {
   return `${name}: ${parts.flat().join(", ")}`;
 }
 
-/** @param {PlayerActions} actions @returns {() => void} */
+/**
+ * Sets up the action bar and the cast bar, and returns the function that updates them.
+ * @param {PlayerActions} actions
+ * @returns {() => void}
+ */
 export function actionBar(actions) {
   const { roomState } = actions;
   byId("actions").replaceChildren();

@@ -1,11 +1,15 @@
-// Orders and gambits for the teammates that the AI plays.
+// The companion panel: gives orders and new gambits to the teammates that the AI controls.
 
 import { byId, createElement, keyedList, setText } from "../shared/dom.js";
 
 /** @import { Order } from "../shared/types.js" */
 /** @import { PlayerActions } from "./player-actions.js" */
 
-/** @param {PlayerActions} actions @returns {() => void} */
+/**
+ * Sets up the companion panel, and returns the function that updates it.
+ * @param {PlayerActions} actions
+ * @returns {() => void}
+ */
 export function companionPanel(actions) {
   const { roomState, session } = actions;
   const [picker, dialog] = [byId("companion", HTMLSelectElement), byId("gambits", HTMLDialogElement)];
@@ -28,7 +32,7 @@ export function companionPanel(actions) {
       const needsTarget = orderName === "focus" || orderName === "pull";
       if (needsTarget && target === null) return actions.showRefusal("pick a target first");
       const order = /** @type {Order} */ (needsTarget ? { [orderName]: target } : orderName);
-      // One puller is enough, and the first is the tank.
+      // With "Everyone" selected, a pull goes only to the first companion, which is normally the tank.
       const recipients = picker.value ? [picker.value] : aiTeammates().slice(0, orderName === "pull" ? 1 : undefined);
       return recipients.forEach((companion) => actions.send({ do: "order", companion, order }));
     };

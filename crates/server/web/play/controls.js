@@ -1,4 +1,4 @@
-// The keyboard and the pointer, while a seat is taken.
+// Keyboard and mouse input on the play page. It has an effect only while the player has a seat.
 
 import { isTyping } from "../shared/dom.js";
 
@@ -6,7 +6,10 @@ import { isTyping } from "../shared/dom.js";
 /** @import { Place } from "../shared/types.js" */
 /** @import { PlayerActions } from "./player-actions.js" */
 
-/** By the place of a key, not its letter, so that any layout has them in a cluster. @type {Map<string, Place>} */
+/**
+ * The direction of each movement key. These are physical key codes, so WASD stays together on any keyboard layout.
+ * @type {Map<string, Place>}
+ */
 const MOVE_KEYS = new Map([
   ["KeyW", [0, 1]],
   ["KeyA", [-1, 0]],
@@ -19,9 +22,9 @@ const MOVE_KEYS = new Map([
 ]);
 
 export class Controls {
-  /** Where the pointer is on the arena. @type {Place | undefined} */
+  /** The pointer's position in canvas pixels, while it is over the arena. @type {Place | undefined} */
   pointer;
-  /** How much nearer than usual the camera is. */
+  /** The camera's zoom, as a multiple of the default. */
   zoom = 1;
   /** @type {Set<string>} */
   #held = new Set();
@@ -52,7 +55,7 @@ export class Controls {
     );
   }
 
-  /** Where the held keys point, if anywhere. */
+  /** The direction of the held movement keys, in radians anticlockwise from east, or `null` for none. */
   get angle() {
     const [x, y] = [0, 1].map((axis) =>
       Math.sign([...this.#held].reduce((sum, key) => sum + (MOVE_KEYS.get(key)?.[axis] ?? 0), 0)),
@@ -60,7 +63,10 @@ export class Controls {
     return x || y ? Math.atan2(y, x) : null;
   }
 
-  /** The ground under the pointer, or without one, under the target. @param {PlayerActions} actions */
+  /**
+   * The world position to aim at: under the pointer, or failing that at the target, or failing that at the player.
+   * @param {PlayerActions} actions
+   */
   aimPoint(actions) {
     const { history, me } = actions.roomState;
     return this.pointer
@@ -68,7 +74,11 @@ export class Controls {
       : (history.unit(actions.target ?? "", Infinity) ?? me)?.at;
   }
 
-  /** Acts on a key, and says whether it was ours. @param {KeyboardEvent} event @param {PlayerActions} actions */
+  /**
+   * Handles a key press, and returns whether the key is one of the game's.
+   * @param {KeyboardEvent} event
+   * @param {PlayerActions} actions
+   */
   #handleKey({ code, repeat, shiftKey, target }, actions) {
     const [digit, isInArena] = [
       /^Digit(\d)$/.exec(code)?.[1],
@@ -76,6 +86,7 @@ export class Controls {
     ];
     if (MOVE_KEYS.has(code)) this.#held.add(code);
     else if (digit !== undefined) {
+      // Keys 1 to 9 are the first nine slots, and 0 is the tenth.
       const ability = actions.slots[(Number(digit) + 9) % 10];
       if (!repeat) actions.use(ability, ability && actions.aiming === ability ? this.aimPoint(actions) : undefined);
     } else if (code === "Tab" && !shiftKey && isInArena && actions.roomState.isRunning) {

@@ -1,4 +1,4 @@
-// What the page tells the player: the room, the target, the threat warning and refusals.
+// The HUD of the play page: the room and ready screen, the target frame, the aggro warning and refusal messages.
 
 import { describeOutcome } from "../panels/event-text.js";
 import { byId, createElement, keyedList, setBarFill, setText } from "../shared/dom.js";
@@ -6,7 +6,7 @@ import { byId, createElement, keyedList, setBarFill, setText } from "../shared/d
 /** @import { NamedUnit, Snapshot } from "../shared/history.js" */
 /** @import { Listing, SeatListing } from "../shared/types.js" */
 
-/** The share of the threat that would pull at which the warning starts. */
+/** The aggro warning starts at this percentage of the threat that would pull the monster. */
 const WARNING_PERCENT = 90;
 const REFUSAL_MS = 2500;
 
@@ -17,7 +17,10 @@ export function sentenceCase(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** Shows a refusal for a moment. The server speaks of "the unit", and here that is the player. @param {string} text */
+/**
+ * Briefly shows why a command was refused. The server's messages say "the unit", which is reworded to "you".
+ * @param {string} text
+ */
 export function showRefusal(text) {
   setText(
     byId("refusal"),
@@ -27,7 +30,12 @@ export function showRefusal(text) {
   refusalTimer = setTimeout(() => setText(byId("refusal"), ""), REFUSAL_MS);
 }
 
-/** @param {Snapshot} snapshot @param {NamedUnit | undefined} me */
+/**
+ * Shows the aggro warning. A tank is told of a monster that is attacking a non-tank. Anyone else is told when they have
+ * aggro, or are about to pull it.
+ * @param {Snapshot} snapshot
+ * @param {NamedUnit | undefined} me
+ */
 export function showWarning({ units }, me) {
   const foes = [...units.values()].filter((foe) => foe.health > 0 && foe.team !== me?.team && foe.threat.length);
   const pullPercent = (/** @type {NamedUnit} */ foe) => foe.threat.find(([name]) => name === me?.name)?.[2] ?? 0;
@@ -69,13 +77,18 @@ const showPlayers = keyedList(
   },
 );
 
-/** @param {Listing} room @param {string} seat @param {string} party The team that outcomes speak of. */
+/**
+ * @param {Listing} room
+ * @param {string} seat
+ * @param {string} party The team to which the room's `win` or `wipe` refers.
+ */
 export function showRoom({ name, encounter, state, closing, seats }, seat, party) {
   const [mine, connected] = [
     seats.find(({ unit }) => unit === seat),
     seats.filter(({ player, away }) => player !== null && !away),
   ];
   const notReady = connected.filter(({ ready }) => !ready).map(({ player }) => player);
+  // For a player on the other team, the party's win is a wipe and its wipe is a win.
   const ourOutcome = mine?.team === party || state === "timeout" ? state : state === "win" ? "wipe" : "win";
   const action = state === "waiting" ? "Start" : "Restart";
   setText(byId("about"), `Room ${name}, playing ${encounter}${closing ? ". The server stops after this fight" : ""}`);

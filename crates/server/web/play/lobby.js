@@ -1,4 +1,4 @@
-// Picks a room and a seat.
+// The lobby: lists the server's rooms and encounters, and lets the player pick a room and a seat.
 
 import { unitIcon } from "../panels/unit-icon.js";
 import { byId, createElement, keyedList, setText } from "../shared/dom.js";
@@ -7,7 +7,10 @@ import { byId, createElement, keyedList, setText } from "../shared/dom.js";
 
 const POLL_MS = 1500;
 
-/** A login service sends a player here with `#token=…`. It is kept out of the address that friends are given. */
+/**
+ * The player's login token, if any. A login service passes it as `#token=…`. It is moved from the URL to session
+ * storage, so that sharing the URL does not share the token.
+ */
 export function loginToken() {
   const given = new URLSearchParams(location.hash.slice(1)).get("token");
   if (given) {
@@ -17,7 +20,7 @@ export function loginToken() {
   return sessionStorage.getItem("token");
 }
 
-/** @returns {Promise<Directory | string>} The rooms, or why there is no list. */
+/** @returns {Promise<Directory | string>} The rooms and encounters, or an error message. */
 async function fetchDirectory() {
   const bearer = loginToken();
   const response = await fetch("/rooms", { headers: bearer ? { authorization: `Bearer ${bearer}` } : {} }).catch(

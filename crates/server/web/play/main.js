@@ -1,4 +1,4 @@
-// The play page: wires the parts together, and draws each frame.
+// The entry point of the play page: connects input, the session and the panels, and runs the render loop.
 
 import { Arena } from "../arena/arena.js";
 import { circle, fill, stroke } from "../arena/drawing.js";
@@ -23,11 +23,15 @@ import { Session } from "./session.js";
 /** @import { DrawState } from "../arena/draw-state.js" */
 /** @import { Happening, Join, Place } from "../shared/types.js" */
 
-/** The metres from the top of the view to its bottom. */
+/** The height of the view at the default zoom. */
 const VIEW_METRES = 48;
 const LOG_LINES = 60;
 
-/** @type {{ roomState: RoomState, predictor: MovementPredictor, actions: PlayerActions, panels: (() => void)[] } | undefined} */
+/**
+ * The objects that exist only while the player has a seat in a room.
+ * @type {{ roomState: RoomState, predictor: MovementPredictor, actions: PlayerActions, panels: (() => void)[] } |
+ *   undefined}
+ */
 let seat;
 const arena = new Arena(byId("arena", HTMLCanvasElement));
 const controls = new Controls(arena, () => seat?.actions);
@@ -36,6 +40,7 @@ const [showParty, showThreat] = [partyFrames(byId("party"), select), threatMeter
 
 /** @param {Omit<Join, "protocol">} join */
 function joinRoom(join) {
+  // The lobby is inert while a join is under way, which prevents a second join.
   if (byId("lobby").inert) return;
   byId("lobby").inert = true;
   const session = new Session(join, {
@@ -70,14 +75,21 @@ function joinRoom(join) {
   byId("leave").onclick = () => session.leave();
 }
 
-/** @param {boolean} seated @param {string} error */
+/**
+ * Shows the game if the player is seated, and otherwise the lobby, with an error message if there is one.
+ * @param {boolean} seated
+ * @param {string} error
+ */
 function showPage(seated, error) {
   Object.assign(byId("lobby"), { hidden: seated, inert: seated });
   byId("game").hidden = !seated;
   setText(byId(seated ? "error" : "lobby-refusal"), sentenceCase(error));
 }
 
-/** Logs an event. A cast that fails after it was accepted is also told as a refusal. @param {Happening} event */
+/**
+ * Adds an event to the log. If the player's cast fails after the server accepted it, also shows the reason.
+ * @param {Happening} event
+ */
 function logEvent(event) {
   const [[topic, text], log] = [describeEvent(event) ?? [], byId("log")];
   if (
@@ -92,7 +104,12 @@ function logEvent(event) {
   if (log.children.length > LOG_LINES) log.lastElementChild?.remove();
 }
 
-/** The ring under the player, and the ground that is being aimed at. @param {DrawState} drawState @param {PlayerActions} actions @param {Place} here */
+/**
+ * Draws the ring around the player, and the area of the ability being aimed.
+ * @param {DrawState} drawState
+ * @param {PlayerActions} actions
+ * @param {Place} here
+ */
 function drawPlayerMarkers({ ctx, camera, sprites }, actions, here) {
   const [sprite, ability, at] = [
     sprites.get(actions.roomState.welcome.seat),
@@ -128,7 +145,7 @@ function frame(now) {
   ];
   if (roomState.me) snapshot.units.set(name, { ...roomState.me, name, ...predicted });
   const me = snapshot.units.get(name);
-  // The dead look on from a teammate.
+  // While the player is dead, the camera follows a living teammate.
   const cameraTarget = [me, ...snapshot.units.values()].find((unit) => unit?.team === me?.team && unit?.health) ?? me;
   const drawState = arena.draw(roomState.history, snapshot, actions.target, (camera) => {
     Object.assign(camera, {
@@ -152,5 +169,6 @@ function frame(now) {
 blurAfterClicks();
 lobby(joinRoom);
 requestAnimationFrame(frame);
+// After a reload, take back the seat that this tab had.
 const room = new URLSearchParams(location.search).get("room") ?? "";
 if (Session.resumeToken(room)) joinRoom({ room, resume: Session.resumeToken(room), token: loginToken() });

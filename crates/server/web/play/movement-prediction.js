@@ -1,5 +1,5 @@
-// The player's own movement. The page shows where the server will have the unit once it has heard
-// every move that is on its way, so a key moves the unit at once at any latency.
+// Client-side prediction of the player's own movement. The unit is drawn where the server will have it once every move
+// in flight has arrived, so a key press moves it at once at any latency.
 
 import { distance, lerp } from "../shared/history.js";
 import { slideAlongWalls } from "./wall-sliding.js";
@@ -8,17 +8,24 @@ import { slideAlongWalls } from "./wall-sliding.js";
 /** @import { RoomState } from "./room-state.js" */
 /** @import { Session } from "./session.js" */
 
-/** While a key is held, a goal this many seconds ahead is sent this many milliseconds apart. */
+/** While a key is held, a destination `aheadSeconds` of walking away is sent every `intervalMs`. */
 const GOAL = { aheadSeconds: 0.7, intervalMs: 150 };
-/** A wrong guess fades over this time, unless it is wrong by this many metres. */
+/** A prediction error fades with the time constant `fadeMs`. An error over `snapMetres` is corrected at once. */
 const CORRECTION = { fadeMs: 120, snapMetres: 4 };
 
 export class MovementPredictor {
-  /** The unit at the last sync. @type {{ ms: number, at: Place, goal: Place | null }} */
+  /**
+   * The unit's position and destination in the server's last update.
+   * @type {{ ms: number, at: Place, goal: Place | null }}
+   */
   #confirmed = { ms: 0, at: [0, 0], goal: null };
-  /** The moves since, each with the time at which the server starts it. @type {{ ms: number, goal: Place, answered: boolean }[]} */
+  /**
+   * The moves sent since that update, each with the time at which the server starts it. That time is an estimate until
+   * the move is answered.
+   * @type {{ ms: number, goal: Place, answered: boolean }[]}
+   */
   #moves = [];
-  /** What is left of the last wrong guess. @type {Place} */
+  /** The part of the prediction error that has not yet faded. It is added to the drawn position. @type {Place} */
   #error = [0, 0];
   /** @type {number | null} */
   #angle = null;
@@ -31,7 +38,7 @@ export class MovementPredictor {
   }
 
   /**
-   * Lets the mirror take a frame, and hides the jump that this makes in the guess.
+   * Applies a server frame to the room state, and smooths over the jump that this causes in the predicted position.
    * @param {Update} frame
    */
   applyFrame(frame) {
@@ -45,9 +52,9 @@ export class MovementPredictor {
   }
 
   /**
-   * Where the unit is to be drawn.
-   * @param {number | null} angle Where the keys point, if any is down.
-   * @param {number} elapsed
+   * Sends a move if the input needs one, and returns where to draw the unit. Call it once for each rendered frame.
+   * @param {number | null} angle The direction of the movement keys in radians, or `null` if none is held.
+   * @param {number} elapsed The milliseconds since the last call.
    * @returns {{ at: Place, facing?: number }}
    */
   update(angle, elapsed) {
@@ -56,7 +63,7 @@ export class MovementPredictor {
     if (wanted !== null && (wanted !== this.#angle || performance.now() - this.#lastSentAt > GOAL.intervalMs)) {
       this.#sendMove(slideAlongWalls(welcome.stage, here, wanted, own.speed * GOAL.aheadSeconds));
     } else if (wanted === null && this.#angle !== null && isRunning) {
-      // A stop would end wherever the server had got to. This ends where the player saw it end.
+      // A `stop` command would halt the unit wherever the server has it. A move ends where the player saw it stop.
       this.#sendMove(here);
     }
     this.#angle = wanted;
@@ -79,6 +86,7 @@ export class MovementPredictor {
     this.#lastSentAt = performance.now();
   }
 
+  /** Replays the unconfirmed moves from the last confirmed position, up to one round trip from now. */
   #predict() {
     const { own, isRunning } = this.roomState;
     let { ms, at, goal } = this.#confirmed;
@@ -92,7 +100,10 @@ export class MovementPredictor {
     return at;
   }
 
-  /** @param {Place} before */
+  /**
+   * Adds the change in the prediction to the fading error, so that the drawn position does not jump.
+   * @param {Place} before
+   */
   #smoothCorrection(before) {
     const after = this.#predict();
     /** @type {Place} */

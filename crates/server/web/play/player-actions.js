@@ -1,4 +1,4 @@
-// What the player does: picks targets, casts, and aims at the ground.
+// The player's actions: selecting targets, casting, and aiming ground-targeted abilities.
 
 import { distance } from "../shared/history.js";
 
@@ -8,9 +8,12 @@ import { distance } from "../shared/history.js";
 /** @import { Session } from "./session.js" */
 
 export class PlayerActions {
-  /** The ability that waits for a click on the ground. @type {Ability | undefined} */
+  /** The ground-targeted ability that is waiting for the player to click a point. @type {Ability | undefined} */
   aiming;
-  /** A choice of target that the server has yet to confirm. @type {{ name: string | null, until: number } | undefined} */
+  /**
+   * A newly selected target, which is shown until the server has had time to confirm it.
+   * @type {{ name: string | null, until: number } | undefined}
+   */
   #pendingTarget;
 
   /** @param {RoomState} roomState @param {Session} session @param {(message: string) => void} showRefusal */
@@ -26,7 +29,7 @@ export class PlayerActions {
       : (this.roomState.me?.target ?? null);
   }
 
-  /** The auto-attack, and then the load-out. */
+  /** The abilities on the action bar: the auto-attack, then the load-out. */
   get slots() {
     const { attack, abilities } = this.roomState.welcome;
     return [...new Set([attack ?? [], abilities].flat())].flatMap(
@@ -48,13 +51,17 @@ export class PlayerActions {
     this.send({ do: "target", target: name });
   }
 
-  /** The next foe, from the nearest outwards. Those in the fight come before those who are idle. */
+  /** Tab targeting: selects the next foe, from the nearest outwards. Foes fighting the player's team come first. */
   selectNext() {
     const foes = this.#foes().map((foe) => foe.name);
     if (foes.length) this.select(foes[(foes.indexOf(this.target ?? "") + 1) % foes.length]);
   }
 
-  /** @param {Ability | undefined} ability @param {Place} [point] */
+  /**
+   * Uses an ability, or toggles the auto-attack. A ground-targeted ability with no `point` only starts aiming.
+   * @param {Ability | undefined} ability
+   * @param {Place} [point]
+   */
   use(ability, point) {
     if (!ability) return;
     const { own, welcome } = this.roomState;
@@ -65,12 +72,13 @@ export class PlayerActions {
       this.send({ do: "auto_attack", on: false });
       return;
     }
+    // An attack selects the first foe if the target is not one, and starts the auto-attack.
     if (ability.aim === "foe") {
       const foes = this.#foes();
       if (foes.length && !foes.some((foe) => foe.name === this.target)) this.select(foes[0].name);
       if (welcome.attack && !own.attacking) this.send({ do: "auto_attack", on: true });
     }
-    // A cast that waits in the queue should go to whoever was meant when the key was pressed.
+    // Name the target, so that a queued cast goes to the unit that was selected when the key was pressed.
     const targetUnit = this.roomState.history.unit(this.target ?? "", Infinity);
     const isValidTarget =
       targetUnit &&
@@ -79,18 +87,19 @@ export class PlayerActions {
       this.send({ do: "cast", ability: ability.name, target: isValidTarget ? this.target : null, point });
   }
 
-  /** Drops the aim, or else the cast, or else the target. */
+  /** Handles Escape: stops aiming, or else cancels the cast, or else clears the target. */
   escape() {
     if (this.aiming) this.aiming = undefined;
     else if (this.roomState.me?.cast || this.roomState.own.queued) this.send({ do: "cancel" });
     else if (this.target !== null) this.select(null);
   }
 
+  /** The living units that are probably enemies, in the order of Tab targeting. */
   #foes() {
     const { me, history } = this.roomState;
     if (!me) return [];
     const { units } = history.snapshot(Infinity);
-    // The page knows no relations, so those who are fighting our team come first, and then any stranger.
+    // The client is not told faction relations, so any unit of another team and faction counts as a foe.
     const fightsUs = (/** @type {NamedUnit} */ foe) => foe.foes.some((name) => units.get(name)?.team === me.team);
     const rank = (/** @type {NamedUnit} */ foe) => distance(me.at, foe.at) + (fightsUs(foe) ? 0 : 1000);
     const isFoe = (/** @type {NamedUnit} */ unit) =>

@@ -1,20 +1,20 @@
-// The page's copy of its room, and its guess at the server's clock.
+// The client's copy of the room and its fight, and its estimate of the server's clock.
 
 import { History } from "../shared/history.js";
 
 /** @import { Listing, Own, Update, Welcome } from "../shared/types.js" */
 
-/** How much of the past is kept: enough for the longest effect that is drawn. */
+/** How much history is kept: enough for the longest visual effect. */
 const HISTORY_MS = 12_000;
 
 export class RoomState {
-  /** @type {Own} */
+  /** The state that only this player is sent, such as cooldowns and the queued spell. @type {Own} */
   own = { speed: 0, destination: null, attacking: false, queued: null, global_ms: null, cooldowns: [] };
   /** @type {Listing | undefined} */
   room;
-  /** The local time at which the fight's time 0 would have arrived. */
+  /** Local time minus fight time: the `performance.now()` at which a frame for time 0 would have arrived. */
   #clockOffset = 0;
-  /** The time of the first frame of this history. */
+  /** The time of the first frame since the last reset. */
   #firstFrameMs = 0;
 
   /** @param {Welcome} welcome */
@@ -39,24 +39,24 @@ export class RoomState {
     this.room = frame.room ?? this.room;
     if (frame.reset)
       [this.history, this.#clockOffset, this.#firstFrameMs] = [this.#newHistory(), clockOffset, frame.ms];
-    // A late frame says little about the clock, and an early one much.
+    // Network delay only ever makes a frame late, so follow an early frame quickly and a late one slowly.
     if (this.isRunning)
       this.#clockOffset += (clockOffset - this.#clockOffset) * (clockOffset < this.#clockOffset ? 0.5 : 0.02);
     this.history.add(frame);
     this.history.forgetBefore(frame.ms - HISTORY_MS);
   }
 
-  /** The time in the fight, as the newest frame could have it. */
+  /** The estimated fight time, in milliseconds: that of a frame which arrived at this instant. */
   now() {
     return this.room?.state === "waiting" ? 0 : performance.now() - this.#clockOffset;
   }
 
-  /** The time that is drawn: so far back that the next report of each unit has come. */
+  /** The fight time to draw. It lags `now()` by enough that each unit has a later update to interpolate towards. */
   renderTime() {
     return Math.max(this.#firstFrameMs, this.now() - this.welcome.sync_ms - this.welcome.stage.step_ms);
   }
 
-  /** In a duel, the party is whichever side the player is on. */
+  /** An empty history whose party is the player's team, which in a duel may not be the encounter's party. */
   #newHistory() {
     const { stage, sync_ms, seat } = this.welcome;
     const team = this.room?.seats.find(({ unit }) => unit === seat)?.team;

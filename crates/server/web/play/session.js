@@ -1,4 +1,4 @@
-// The connection to a room. After a drop it takes the seat back by itself.
+// The WebSocket connection to a room. After a dropped connection it reconnects and resumes the seat.
 
 import { WORDS } from "../shared/words.js";
 
@@ -8,22 +8,25 @@ import { WORDS } from "../shared/words.js";
  * @typedef {object} Listener
  * @property {(welcome: Welcome) => void} welcome
  * @property {(frame: Update) => void} frame
- * @property {(why: string, final: boolean) => void} closed
+ * @property {(why: string, final: boolean) => void} closed `final` is false if the session will try to reconnect.
  */
 
 const PROTOCOL = 1;
-/** The closings after which the seat is still held, and how often and for how long that is tried. */
+/** When to reconnect. The server holds the seat after these close codes: connection lost, `too_fast` and `stalled`. */
 const RETRY = { codes: [1006, 4002, 4003], intervalMs: 1000, maxTries: 60 };
 
 export class Session {
-  /** The time from a command to its answer, smoothed. */
+  /** The smoothed time from sending a command to receiving its answer, in milliseconds. */
   roundTrip = 0;
   /** @type {WebSocket | undefined} */
   #socket;
   #seq = 0;
   #seated = false;
   #tries = 0;
-  /** @type {Map<number, { sent: number, onAnswer?: (answer: Answer, ms: number) => void }>} */
+  /**
+   * The requests that await an answer, by sequence number.
+   * @type {Map<number, { sent: number, onAnswer?: (answer: Answer, ms: number) => void }>}
+   */
   #pending = new Map();
 
   /** @param {Omit<Join, "protocol">} join @param {Listener} listener */
@@ -33,15 +36,15 @@ export class Session {
     this.#connect();
   }
 
-  /** The token for a room that this tab has a seat in. @param {string} room */
+  /** The token that resumes this tab's seat in a room, or `null` if it has no seat there. @param {string} room */
   static resumeToken(room) {
     return sessionStorage.getItem(`seat ${room}`);
   }
 
   /**
    * @param {Request} request
-   * @param {(answer: Answer, ms: number) => void} [onAnswer] Given the answer, and the time of its frame.
-   * @returns {boolean} Whether it could be sent.
+   * @param {(answer: Answer, ms: number) => void} [onAnswer] Called with the answer and the time of its frame.
+   * @returns {boolean} Whether the request was sent, which needs an open socket.
    */
   send(request, onAnswer) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return false;

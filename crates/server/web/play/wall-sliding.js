@@ -1,16 +1,24 @@
-// How far a straight walk gets. The server would go round a wall, and a held key should not.
+// Wall collision and sliding for keyboard movement. The server would find a path around a wall, which a held key should
+// not do, so the client sends only destinations that can be reached in a straight line.
 
 import { distance, lerp } from "../shared/history.js";
 
 /** @import { Place, Stage } from "../shared/types.js" */
 
-/** A little more than the gap that the server keeps, so that its way is the same straight line. */
+/**
+ * The metres kept from walls. This is a little more than the server keeps, so that its path is the same straight line.
+ */
 const WALL_GAP = 0.4;
+/** The metres between the points at which a walk is tested for collision. */
 const PROBE_STEP = 0.1;
-/** Against a wall, these turns are tried, so that a unit slides along it. */
+/** The turns, in radians, that are tried when a wall is in the way, so that the unit slides along it. */
 const SLIDE_ANGLES = [0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2];
 
-/** The distance to the nearest wall or edge. @param {Stage} stage @param {Place} position */
+/**
+ * The distance from a position to the nearest obstacle or edge of the arena.
+ * @param {Stage} stage
+ * @param {Place} position
+ */
 function clearance({ bounds: [low, high], obstacles }, position) {
   const walls = obstacles.map(({ from, to, radius }) => {
     const [x, y] = [to[0] - from[0], to[1] - from[1]];
@@ -21,10 +29,11 @@ function clearance({ bounds: [low, high], obstacles }, position) {
 }
 
 /**
- * The end of a walk of up to `length` that gains most in the direction of `angle`.
+ * The end of the unobstructed straight walk, of up to `length` metres, that gets furthest in the direction of `angle`.
  * @param {Stage} stage @param {Place} from @param {number} angle @param {number} length
  */
 export function slideAlongWalls(stage, from, angle, length) {
+  // A unit that is already closer to a wall than the gap may still move, as long as it gets no closer.
   const minClearance = Math.min(WALL_GAP, clearance(stage, from)) - 1e-4;
   let best = { end: from, gain: 0 };
   for (const turn of SLIDE_ANGLES) {
@@ -34,7 +43,7 @@ export function slideAlongWalls(stage, from, angle, length) {
       if (clearance(stage, end) < minClearance) break;
       if (walked * Math.cos(turn) > best.gain) best = { end, gain: walked * Math.cos(turn) };
     }
-    // With a metre of room it goes straight on, and turns only when it has to.
+    // If there is a metre of room straight ahead, do not slide.
     if (turn === 0 && best.gain >= Math.min(1, length - PROBE_STEP)) break;
   }
   return best.end;

@@ -1,4 +1,5 @@
-// Builds and updates elements. Text always goes in as text.
+// DOM helpers for both pages. Text is always inserted as text and never parsed as HTML, because names come from content
+// and from other players.
 
 /**
  * @template {keyof HTMLElementTagNameMap} K
@@ -14,7 +15,7 @@ export function createElement(tag, properties = {}, ...children) {
 }
 
 /**
- * The element that the page is known to have.
+ * Gets an element by its id. Throws if it is missing, or is not of the given type.
  * @template {HTMLElement} T
  * @param {string} id
  * @param {new () => T} [type]
@@ -27,7 +28,8 @@ export function byId(id, type) {
 }
 
 /**
- * Leaves an element alone if it already says so, which keeps a selection and spares screen readers.
+ * Sets an element's text only if it differs, which keeps the user's text selection and avoids repeats in screen
+ * readers.
  * @param {Element} element
  * @param {string} text
  */
@@ -36,6 +38,7 @@ export function setText(element, text) {
 }
 
 /**
+ * Sets the width of a bar, from a fraction that is clamped to between 0 and 1.
  * @param {HTMLElement} bar
  * @param {number} fraction
  */
@@ -44,11 +47,12 @@ export function setBarFill(bar, fraction) {
 }
 
 /**
- * A list whose rows outlive its updates, so that a click or the focus is never lost in one.
+ * Returns a function that makes the children of `parent` match a list of items. Rows are reused by key, so an update
+ * never loses a click or the focus.
  * @template T
  * @param {HTMLElement} parent
  * @param {(item: T) => unknown} keyOf
- * @param {(item: T) => [HTMLElement, ((item: T) => void)?]} build A row, and how to update it.
+ * @param {(item: T) => [HTMLElement, ((item: T) => void)?]} build Creates a row and, optionally, its update function.
  * @returns {(items: T[]) => void}
  */
 export function keyedList(parent, keyOf, build) {
@@ -67,7 +71,7 @@ export function keyedList(parent, keyOf, build) {
 }
 
 /**
- * Calls `draw` only when one of its arguments differs from the last time.
+ * Wraps `draw` so that it runs only when an argument differs from that of the previous call.
  * @template {unknown[]} A
  * @param {(...args: A) => void} draw
  * @returns {(...args: A) => void}
@@ -83,7 +87,7 @@ export function onChange(draw) {
 }
 
 /**
- * Sizes a canvas to its box, clears it, and lets it be drawn on in CSS pixels.
+ * Resizes a canvas to its size on the page, clears it, and scales its context so that drawing is in CSS pixels.
  * @param {HTMLCanvasElement} canvas
  */
 export function resetCanvas(canvas) {
@@ -98,7 +102,7 @@ export function resetCanvas(canvas) {
 }
 
 /**
- * Whether a key press belongs to the control that has the focus.
+ * Whether shortcuts should ignore a key press, because it is in a form field or has Ctrl, Alt or Meta held.
  * @param {KeyboardEvent} event
  */
 export function isTyping(event) {
@@ -108,7 +112,10 @@ export function isTyping(event) {
   );
 }
 
-/** Keeps a button that was clicked from taking the next Space for itself. One reached by keyboard keeps the focus. */
+/**
+ * Takes the focus off a button or checkbox after a click, so that the next Space does not press it again. A control
+ * reached by keyboard keeps the focus.
+ */
 export function blurAfterClicks() {
   addEventListener("pointerup", () =>
     setTimeout(() => {

@@ -1,21 +1,22 @@
-// Every frame so far, arranged so that any moment can be looked up at once.
+// The history of a fight: stores the frames received, and gives an interpolated snapshot of any moment.
 
 /** @import { Frame, Happening, Mind, Place, Stage, Unit, Zone } from "./types.js" */
 
 /**
- * A unit at one moment, with its place and facing smoothed between steps.
+ * A unit at one moment, with its name. Its position and facing are interpolated between steps.
  * @typedef {Unit & { name: string }} NamedUnit
  */
 
 /**
+ * All units and zones at one moment.
  * @typedef {object} Snapshot
  * @property {number} ms
- * @property {Map<string, NamedUnit>} units In order of arrival.
+ * @property {Map<string, NamedUnit>} units By name, in order of first appearance.
  * @property {Zone[]} zones
  */
 
 /**
- * How many of some things, which are in order of time, are at or before `ms`.
+ * Counts the items at or before `ms`, by binary search. They must be sorted by time.
  * @param {{ ms: number }[]} items
  * @param {number} ms
  */
@@ -30,7 +31,7 @@ export function countUpTo(items, ms) {
 }
 
 /**
- * A value over time.
+ * A value that changes over time, stored as keyframes in time order.
  * @template T
  */
 class Track {
@@ -48,7 +49,7 @@ class Track {
   }
 
   /**
-   * The value at `ms`, gliding into each new one over the `window` before it.
+   * The value at `ms`, blended towards the next keyframe during the last `window` milliseconds before that keyframe.
    * @param {number} ms
    * @param {number} window
    * @param {(from: T, to: T, fraction: number) => T} blend
@@ -67,7 +68,7 @@ class Track {
   }
 }
 
-/** What is known of one unit. Its state is `null` while it is away. */
+/** The tracks of one unit. Its state is `null` while it is despawned or out of the player's sight. */
 class UnitTracks {
   /** @type {Track<Unit | null>} */
   state = new Track();
@@ -79,7 +80,7 @@ class UnitTracks {
   mind = new Track();
 }
 
-/** Stands in for any field that a first patch lacks. @type {Unit} */
+/** Defaults for any field that a unit's first patch leaves out. @type {Unit} */
 const DEFAULT_UNIT = {
   kind: "",
   team: "",
@@ -105,7 +106,7 @@ const DEFAULT_UNIT = {
   territory: null,
 };
 
-/** @type {Mind} */
+/** Defaults for a unit's `Mind`, which holds the AI's explanations of its decisions. @type {Mind} */
 const DEFAULT_MIND = {
   death: null,
   target: null,
@@ -125,12 +126,12 @@ export class History {
   #zones = new Track();
   /** Every event, in order. @type {Happening[]} */
   events = [];
-  /** The time of the last frame. */
+  /** The time of the last frame, in milliseconds. */
   end = 0;
 
   /**
    * @param {Stage} stage
-   * @param {number} [syncMs] The time between two reports of a moving unit's place.
+   * @param {number} [syncMs] The time between two updates of a moving unit's position.
    */
   constructor(stage, syncMs = stage.step_ms) {
     this.stage = stage;
@@ -138,7 +139,10 @@ export class History {
     this.abilities = new Map(stage.abilities.map((ability) => [ability.name, ability]));
   }
 
-  /** @param {Omit<Frame, "check">} frame */
+  /**
+   * Appends a frame, which holds only what changed. Frames must be added in time order.
+   * @param {Omit<Frame, "check">} frame
+   */
   add({ ms, events, units, gone, zones, minds }) {
     this.end = ms;
     for (const event of events ?? []) this.events.push(event);
@@ -157,7 +161,11 @@ export class History {
     if (zones) this.#zones.set(ms, zones);
   }
 
-  /** @param {number} ms @returns {Snapshot} */
+  /**
+   * The units and zones at `ms`. `Infinity` gives the latest.
+   * @param {number} ms
+   * @returns {Snapshot}
+   */
   snapshot(ms) {
     /** @type {Map<string, NamedUnit>} */
     const units = new Map();
@@ -171,12 +179,20 @@ export class History {
     return { ms, units, zones: this.zones(ms) };
   }
 
-  /** @param {string} name @param {number} ms */
+  /**
+   * A unit's state at `ms`, without interpolation.
+   * @param {string} name
+   * @param {number} ms
+   */
   unit(name, ms) {
     return this.#units.get(name)?.state.at(ms) ?? undefined;
   }
 
-  /** @param {string} name @param {number} ms */
+  /**
+   * The AI's explanations for a unit at `ms`, if the recording has them.
+   * @param {string} name
+   * @param {number} ms
+   */
   mind(name, ms) {
     return this.#units.get(name)?.mind.at(ms);
   }
@@ -186,12 +202,12 @@ export class History {
     return this.#zones.at(ms) ?? [];
   }
 
-  /** The events after `from`, up to and with `to`. @param {number} from @param {number} to */
+  /** The events after `from`, up to and including `to`. @param {number} from @param {number} to */
   eventsBetween(from, to) {
     return this.events.slice(countUpTo(this.events, from), countUpTo(this.events, to));
   }
 
-  /** Frees what no look at `ms` or later needs. @param {number} ms */
+  /** Frees the events and keyframes that are needed only for times before `ms`. @param {number} ms */
   forgetBefore(ms) {
     this.events.splice(0, countUpTo(this.events, ms));
     this.#zones.forgetBefore(ms);
@@ -212,7 +228,12 @@ export function distance(from, to) {
   return Math.hypot(to[0] - from[0], to[1] - from[1]);
 }
 
-/** Turns the short way round. @param {number} from @param {number} to @param {number} fraction */
+/**
+ * Interpolates between two angles in degrees, the short way round.
+ * @param {number} from
+ * @param {number} to
+ * @param {number} fraction
+ */
 function lerpAngle(from, to, fraction) {
   return from + (((to - from + 540) % 360) - 180) * fraction;
 }

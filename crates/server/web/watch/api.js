@@ -1,4 +1,4 @@
-// What the page asks of the program that serves it.
+// The client of the viewer's HTTP API, which lists encounters, records fights and runs batches.
 
 import { History } from "../shared/history.js";
 
@@ -9,9 +9,9 @@ import { History } from "../shared/history.js";
  * @typedef {{ name: string, about: string, combination: boolean }} Variant
  * @typedef {object} Catalogue
  * @property {{ name: string, variants: Variant[] }[]} encounters The first is the one that was opened.
- * @property {Omit<Choice, "gambits">} start
- * @property {number} revision Goes up when the opened encounter is saved.
- * @property {string | null} error What is wrong with its files now.
+ * @property {Omit<Choice, "gambits">} start The fight to show first.
+ * @property {number} revision Increases each time that the opened encounter's files are saved.
+ * @property {string | null} error The current errors in the opened encounter's files.
  * @typedef {{ message: string, help: string | null, place: { kind: string, line: number, from: number, to: number } | null }} Problem
  * @typedef {{ header: Header, history: History, complete: boolean }} Recording
  * @typedef {{ mean: number, low: number, high: number, within_noise?: boolean }} Estimate
@@ -27,7 +27,11 @@ async function request(route, choice) {
   return response;
 }
 
-/** @param {unknown} error @returns {{ problems: Problem[] }} */
+/**
+ * Reports a failed request in the same form as the server's own problems.
+ * @param {unknown} error
+ * @returns {{ problems: Problem[] }}
+ */
 function failure(error) {
   return {
     problems: [
@@ -40,13 +44,17 @@ function failure(error) {
   };
 }
 
-/** `null` if there is only a recording to show. @returns {Promise<Catalogue | null>} */
+/**
+ * Fetches the list of encounters, or `null` if the viewer was opened on a recording.
+ * @returns {Promise<Catalogue | null>}
+ */
 export async function fetchCatalogue() {
   return (await request("catalogue")).json();
 }
 
 /**
- * A fight, or with no choice the recording that was opened.
+ * Has the server play the chosen fight, and parses its recording. With no choice, fetches the recording that the viewer
+ * was opened on.
  * @param {Choice} [choice]
  * @returns {Promise<Recording | { problems: Problem[] }>}
  */

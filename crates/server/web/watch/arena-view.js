@@ -1,4 +1,4 @@
-// The arena as the viewer uses it: overlays to switch, a key, and a camera that follows the action.
+// The viewer's arena: adds overlay checkboxes, a legend, and a camera that follows the action.
 
 import { Arena } from "../arena/arena.js";
 import { enablePanAndZoom } from "../arena/camera.js";
@@ -9,12 +9,16 @@ import { distance } from "../shared/history.js";
 /** @import { DrawState } from "../arena/draw-state.js" */
 /** @import { History, Snapshot } from "../shared/history.js" */
 
-/** How near to the party a bystander must be to be kept in view, in metres. */
+/** While the party is out of combat, the camera also keeps in view any unit this close to one of its members. */
 const NEARBY_METRES = 32;
-/** The time in which the camera covers most of the way to where it should be. */
+/** The time constant of the camera's easing: it covers about two thirds of the way in this time. */
 const CAMERA_EASE_MS = 700;
 
-/** The party, whoever is fighting, and whoever is near the party. @param {Snapshot} snapshot @param {string} party */
+/**
+ * The positions to keep in view: the party, all who are fighting, and nearby units while the party is out of combat.
+ * @param {Snapshot} snapshot
+ * @param {string} party
+ */
 function positionsToFollow({ units }, party) {
   const living = [...units.values()].filter((unit) => unit.health > 0);
   const heroes = living.filter((unit) => unit.team === party);
@@ -25,7 +29,7 @@ function positionsToFollow({ units }, party) {
   return (shown.length ? shown : living).map((unit) => unit.at);
 }
 
-/** @param {DrawState} drawState */
+/** The legend's entries: an icon for each role, and for up to eight factions. @param {DrawState} drawState */
 function legend({ sprites }) {
   const all = [...sprites.values()];
   const entry = (/** @type {HTMLElement} */ icon, /** @type {string} */ name) => createElement("span", {}, icon, name);
@@ -50,7 +54,7 @@ export function arenaView(select) {
   byId("zoom-in").onclick = () => arena.camera.zoom(1.3);
   byId("zoom-out").onclick = () => arena.camera.zoom(1 / 1.3);
 
-  /** Offers only the overlays that a fight has anything for. */
+  /** Hides the checkbox of each overlay that would draw nothing in this fight. */
   const showUsefulOverlays = onChange((/** @type {History} */ history) => {
     const units = [...history.snapshot(0).units.values()];
     const has = new Map([
@@ -74,7 +78,7 @@ export function arenaView(select) {
       showUsefulOverlays(history);
       arena.overlays = new Set(boxes.filter((box) => box.checked).map((box) => box.value));
       follow.checked = arena.camera.following;
-      // After a jump in time there is nothing to glide from.
+      // Snap the camera, rather than ease it, after a seek or a change of fight.
       const fraction =
         history !== lastHistory || Math.abs(snapshot.ms - lastMs) > 1500 ? 1 : 1 - Math.exp(-elapsed / CAMERA_EASE_MS);
       const drawState = arena.draw(history, snapshot, selected, (camera) => {

@@ -1,11 +1,14 @@
-// The button that plays many fights of the present choice beside the baseline.
+// The "Compare with the baseline" button: runs a batch of the chosen fight and of the baseline, and shows both.
 
 import { byId, createElement, setText } from "../shared/dom.js";
 import { fetchBatch } from "./api.js";
 
 /** @import { Choice, Estimate, Measure, Row } from "./api.js" */
 
-/** Each measure's name, its scale, its decimal places and its unit. @type {[Measure, string, number, number, string][]} */
+/**
+ * The rows of the table. Each has its JSON key, label, scale factor, decimal places and unit.
+ * @type {[Measure, string, number, number, string][]}
+ */
 const MEASURES = [
   ["win_rate", "Wins", 100, 1, "%"],
   ["seconds", "Length", 1, 1, " s"],
@@ -15,7 +18,14 @@ const MEASURES = [
   ["overheal", "Overheal", 100, 1, "%"],
 ];
 
-/** @param {string} name @param {(Estimate | undefined)[]} estimates @param {number} scale @param {number} decimals @param {string} unit */
+/**
+ * One row of the table: the baseline's estimate, the chosen fight's, and the change unless it is within noise.
+ * @param {string} name
+ * @param {(Estimate | undefined)[]} estimates
+ * @param {number} scale
+ * @param {number} decimals
+ * @param {string} unit
+ */
 function row(name, estimates, scale, decimals, unit) {
   const [before, after] = estimates;
   const number = (/** @type {number} */ value) => (value * scale).toFixed(decimals);

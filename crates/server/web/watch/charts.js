@@ -1,4 +1,4 @@
-// Health and threat over the whole fight. Each line has its own dash, and its name at the end.
+// Line charts of health and threat over the whole fight. Each line has its own dash pattern, and a name at its end.
 
 import { font, polyline, stroke } from "../arena/drawing.js";
 import { COLOURS } from "../arena/palette.js";
@@ -22,7 +22,8 @@ const STYLES = [
 ];
 
 /**
- * A measure of a unit at even moments of the fight, short of the last step, in which a boss that has won resets.
+ * Samples a value of a unit at even intervals over the fight. The last step is left out, because a boss that has won
+ * resets in it.
  * @param {History} history
  * @param {string} name
  * @param {(unit: Unit) => number | undefined} measure
@@ -64,6 +65,7 @@ function plot(canvas, series, styleOf, { top, label, end }) {
   text("0", [MARGIN.left - 4, bottom], "right");
   text(`${Math.round(end / 1000)} s`, [right, bottom + 10], "right");
 
+  // Each name goes at the height where its line ends, and is then pushed down so that no two overlap.
   const ends = series
     .map((one) => ({ ...one, at: y(one.values.findLast((value) => value !== undefined) ?? 0) }))
     .sort((a, b) => a.at - b.at);
@@ -81,17 +83,25 @@ function plot(canvas, series, styleOf, { top, label, end }) {
   });
 }
 
-/** @returns {(history: History, ms: number, tableOwner: string | undefined, selected: string | null) => void} */
+/**
+ * Sets up the charts, and returns the function that updates them.
+ * @returns {(history: History, ms: number, tableOwner: string | undefined, selected: string | null) => void}
+ */
 export function charts() {
   const [health, threat] = [byId("chart-health", HTMLCanvasElement), byId("chart-threat", HTMLCanvasElement)];
 
   const draw = onChange(
-    /** @param {History} history @param {string | undefined} tableOwner @param {string | null} selected @param {string} size */
+    /**
+     * @param {History} history
+     * @param {string | undefined} tableOwner
+     * @param {string | null} selected
+     * @param {string} size
+     */
     (history, tableOwner, selected, size) => {
       if (!parseInt(size)) return;
       const start = [...history.snapshot(0).units.values()];
       const party = start.filter((unit) => unit.team === history.stage.party);
-      // A raid is its tanks and its average.
+      // A raid has too many members for a line each, so show two tanks and the average.
       const isRaid = party.length > MAX_LINES - 2;
       const heroes = isRaid ? party.filter((unit) => unit.role === "tank").slice(0, 2) : party;
       const bosses = start.filter((unit) => unit.rank === "boss").slice(0, 1);
@@ -138,7 +148,7 @@ export function charts() {
   /** @type {string | undefined} */
   let last;
   return (history, ms, tableOwner, selected) => {
-    // When a table empties, its chart is still the one of interest.
+    // Keep the chart of the last threat table when no unit has one, as after the boss dies.
     last = tableOwner ?? last;
     draw(history, last, selected, `${health.clientWidth} ${health.clientHeight}`);
     const across = MARGIN.left + ((health.clientWidth - MARGIN.left - MARGIN.right) * ms) / (history.end || 1);

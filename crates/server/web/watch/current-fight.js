@@ -1,34 +1,43 @@
-// Which fight is on show. It keeps the last good one through any error, and follows saved files.
+// Loads the fight that the viewer shows, and hot-reloads it when its files are saved. After an error, the last good
+// fight stays on screen.
 
 import { fetchCatalogue, fetchRecording } from "./api.js";
 
 /** @import { Catalogue, Choice, Problem, Recording } from "./api.js" */
 
-/** How often the files are looked at, and how often once the program seems to have stopped. */
+/** The time between two polls for changed files: usually, and while the server is not answering. */
 const POLL_MS = { usual: 400, disconnected: 3000 };
 
 export class CurrentFight {
   /** @type {Catalogue | undefined} */
   catalogue;
-  /** What the controls say. Unset for a recording. @type {Choice | undefined} */
+  /** The fight chosen in the controls. Unset if the viewer was opened on a recording. @type {Choice | undefined} */
   choice;
   /** @type {Recording | undefined} */
   recording;
-  /** Why `recording` is not of `choice`. @type {Problem[]} */
+  /**
+   * The errors that kept the chosen fight from loading. While there are any, `recording` is of another choice.
+   * @type {Problem[]}
+   */
   problems = [];
   loading = false;
   disconnected = false;
   #latestRequest = 0;
 
-  /** @param {() => void} changed Called after any of the above has. */
+  /** @param {() => void} changed Called after any public field has changed. */
   constructor(changed) {
     this.changed = changed;
   }
 
-  /** @param {Catalogue} first @param {Choice} choice */
+  /**
+   * Loads the first fight, and starts polling for changed files.
+   * @param {Catalogue} first
+   * @param {Choice} choice
+   */
   async open(first, choice) {
     [this.catalogue, this.choice] = [first, choice];
-    // An old address may name what is no longer there. Something must be shown, and the page must say that it is not that.
+    // An old URL may name an encounter or variant that no longer exists. Then show the default fight, and keep the
+    // errors so that the page says why.
     const problems = await this.choose({}, false);
     if (problems.length) await this.choose({ ...first.start, gambits: [] });
     if (problems.length) this.problems = problems;
@@ -37,9 +46,9 @@ export class CurrentFight {
   }
 
   /**
-   * Plays another fight. Edited gambits are kept only if they compile.
+   * Changes the choice of fight, loads it, and returns any problems. Edited gambits are kept only if they compile.
    * @param {Partial<Choice>} change
-   * @param {boolean} [dropUnknownVariants] Whether switches that no longer exist are dropped.
+   * @param {boolean} [dropUnknownVariants] Whether to drop variants that no longer exist, rather than fail.
    * @returns {Promise<Problem[]>}
    */
   async choose(change, dropUnknownVariants = true) {
@@ -52,6 +61,7 @@ export class CurrentFight {
     this.changed();
     const result = await fetchRecording(choice);
     const problems = "problems" in result ? result.problems : [];
+    // A newer request has started meanwhile, so this result is stale.
     if (request !== this.#latestRequest) return problems;
     if (!("problems" in result)) [this.choice, this.recording, this.problems] = [choice, result, []];
     else if (!isEdit) this.problems = problems;

@@ -5,6 +5,7 @@ import { byId, createElement, keyedList, setText } from "../shared/dom.js";
 /** @import { Catalogue, Choice, Variant } from "./api.js" */
 
 /**
+ * Sets up the controls, and returns the function that updates them.
  * @param {(change: Partial<Choice>) => void} choose
  * @returns {(catalogue: Catalogue, choice: Choice) => void}
  */
@@ -51,7 +52,7 @@ export function fightPicker(choose) {
     encounter.value = choice.encounter;
     seed.value = choice.seed;
     byId("no-switches").hidden = variants.length > 0;
-    // A variant that only combines others is what flipping those does.
+    // Hide a variant that only combines others, unless it is on: their own switches do the same.
     switches(
       variants
         .map((variant) => ({ ...variant, on: choice.variants.includes(variant.name) }))

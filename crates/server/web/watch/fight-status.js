@@ -1,4 +1,4 @@
-// What the page says about the fight as a whole: its outcome, and anything that is wrong.
+// Shows the status of the whole fight: its outcome in the header, and any error in a banner.
 
 import { describeOutcome } from "../panels/event-text.js";
 import { byId, formatSeconds, setText } from "../shared/dom.js";
@@ -10,7 +10,7 @@ import { byId, formatSeconds, setText } from "../shared/dom.js";
 export function showOutcome({ header, history }) {
   const ended = history.events.find((event) => event.event === "ended");
   const badge = byId("outcome");
-  // A boss resets as the last hero falls, so its health is read a step earlier.
+  // A boss resets to full health when the last hero dies, so read its health one step before the end.
   const bosses = [...history.snapshot(history.end - history.stage.step_ms).units.values()].filter(
     (unit) => unit.rank === "boss",
   );
@@ -29,7 +29,10 @@ export function showOutcome({ header, history }) {
   document.title = `${header.title} · holdthreat`;
 }
 
-/** @param {CurrentFight} currentFight */
+/**
+ * Shows the most serious error in the banner, or hides the banner if there is none.
+ * @param {CurrentFight} currentFight
+ */
 export function showErrors({ catalogue, choice, recording, problems, disconnected }) {
   const kept = recording ? " The last good version keeps running." : "";
   const fileError = catalogue?.encounters[0].name === choice?.encounter && catalogue?.error;

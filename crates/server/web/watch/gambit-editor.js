@@ -1,14 +1,18 @@
-// Edits the gambits of the selected unit's kind. The fight is played again with them.
+// The gambit editor: edits the gambits of the selected unit's kind, and reruns the fight with them.
 
 import { byId, createElement, keyedList, onChange, setText } from "../shared/dom.js";
 
 /** @import { DrawState } from "../arena/draw-state.js" */
 /** @import { Problem } from "./api.js" */
 
-/** How long after the last key the edit is tried. */
+/** How long to wait after the last key press before rerunning the fight. */
 const DEBOUNCE_MS = 500;
 
-/** A problem, under the line that has it. @param {Problem} problem @param {string[]} lines */
+/**
+ * A list item for a problem: the faulty line with the error highlighted, then the message.
+ * @param {Problem} problem
+ * @param {string[]} lines
+ */
 function problemItem({ message, help, place }, lines) {
   const text = [...(lines[place?.line ?? -1] ?? "")];
   const [from, to] = place ? [place.from, Math.max(place.to, place.from + 1)] : [0, 0];
@@ -29,7 +33,8 @@ function problemItem({ message, help, place }, lines) {
 }
 
 /**
- * @param {(kind: string, lines: string[] | undefined) => Promise<Problem[]>} edit Tries new lines, or with none, the file's.
+ * @param {(kind: string, lines: string[] | undefined) => Promise<Problem[]>} edit Reruns the fight with new gambits, or
+ *   with the file's own if `lines` is undefined.
  */
 export function gambitEditor(edit) {
   const [field, list, revert] = [
@@ -38,7 +43,7 @@ export function gambitEditor(edit) {
     byId("gambits-revert", HTMLButtonElement),
   ];
   let [kind, timer] = ["", 0];
-  /** What has been typed for each kind, with what is wrong with it. @type {Map<string, { text: string, errors: Node[] }>} */
+  /** The text typed for each kind of unit, and its errors. @type {Map<string, { text: string, errors: Node[] }>} */
   const drafts = new Map();
   const lines = () =>
     field.value
@@ -89,7 +94,7 @@ export function gambitEditor(edit) {
   );
 
   return {
-    /** Lists the kinds that are edited beside the switches, which such edits overrule. */
+    /** Lists the kinds with edited gambits under the variant switches, because an edit overrides the variants. */
     showEdited,
     clear: () => drafts.clear(),
     /** @param {DrawState} drawState @param {string[]} edited */

@@ -1,4 +1,4 @@
-// A healer's live score for every ally and heal, and what it is casting.
+// The healer panel: a healer's triage score for every ally and heal, and its current cast.
 
 import { byId, createElement, keyedList, onChange, setBarFill, setText } from "../shared/dom.js";
 
@@ -28,7 +28,7 @@ function scoreRow({ name, scores }) {
   ];
 }
 
-/** @returns {(shot: DrawState) => void} */
+/** Sets up the healer panel, and returns the function that updates it. @returns {(drawState: DrawState) => void} */
 export function healerPanel() {
   const [picker, cast, bar] = [byId("healer-unit", HTMLSelectElement), byId("healer-cast"), byId("healer-bar")];
   const options = keyedList(

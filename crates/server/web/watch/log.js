@@ -1,4 +1,4 @@
-// The combat log, up to the present moment, newest first.
+// The combat log: the events up to the playback time, newest first, with filters.
 
 import { describeEvent } from "../panels/event-text.js";
 import { byId, createElement, formatSeconds, keyedList, onChange } from "../shared/dom.js";
@@ -11,6 +11,7 @@ import { countUpTo } from "../shared/history.js";
 const MAX_ROWS = 150;
 
 /**
+ * Sets up the combat log, and returns the function that updates it.
  * @param {(ms: number, unit?: string) => void} jump
  * @returns {(history: History, ms: number, selected: string | null) => void}
  */
@@ -25,7 +26,7 @@ export function combatLog(jump) {
     (/** @type {Entry} */ entry) => entry.event,
     ({ ms, event, topic, text }) => {
       const onclick = () => jump(ms, event.event === "died" ? event.unit : undefined);
-      // One stop for the tab key would be lost among so many, so only turning points are stops.
+      // Only turning points are Tab stops, as there are too many rows to tab through them all.
       const tabIndex = topic === "story" ? 0 : -1;
       return [
         createElement(
@@ -49,6 +50,7 @@ export function combatLog(jump) {
           text &&
           (wanted === "all" || wanted === topic) &&
           parts.every((part) => text.toLowerCase().includes(part));
+        // An event's first two fields are its time and its kind. Any of the others may name the unit.
         return fits && (unit === null || Object.values(event).slice(2).includes(unit))
           ? [{ ms: event.ms, event, topic, text }]
           : [];

@@ -1,4 +1,4 @@
-// The viewer: wires the parts together, and draws each frame.
+// The entry point of the viewer: connects playback, the arena and the panels, and runs the render loop.
 
 import { partyFrames } from "../panels/party.js";
 import { threatMeter, threatTableOwner } from "../panels/threat.js";
@@ -22,9 +22,10 @@ import { whyPanel } from "./why.js";
 
 /** @import { Recording } from "./api.js" */
 
-/** The time between two updates of the panels, and of the address. */
+/** The time between two updates of the panels, and of the URL. */
 const UPDATE_MS = { panels: 60, url: 300 };
 
+/** The encounters on offer at start-up, or `null` if the viewer was opened on a recording. */
 const firstCatalogue = await fetchCatalogue();
 const start = readUrlState(firstCatalogue?.start);
 const [clock, openTab] = [new Clock(), tabs()];
@@ -36,7 +37,11 @@ function select(name) {
   if (name !== null && !isShown("gambits") && !isShown("charts")) openTab("why");
 }
 
-/** Pauses on the step in which something happened. @param {number} ms @param {string} [unit] */
+/**
+ * Pauses on the step that contains `ms`. If a unit is given, selects it and opens the "Why" tab.
+ * @param {number} ms
+ * @param {string} [unit]
+ */
 function jump(ms, unit) {
   clock.playing = false;
   clock.seek(Math.ceil(ms / clock.step) * clock.step);
@@ -47,14 +52,17 @@ function jump(ms, unit) {
 
 /** @type {Recording | undefined} */
 let shownRecording;
-/** The same encounter goes on from the same moment, so that a switch can be judged there. */
+/**
+ * Switches to a new recording. If it is of the same encounter, playback keeps its time, so that the effect of a variant
+ * can be seen at that moment.
+ */
 const showRecording = onChange((/** @type {Recording} */ recording) => {
   const { history, header } = recording;
   const [isFirst, isOtherEncounter] = [!shownRecording, shownRecording?.header.title !== header.title];
   const restarts = isOtherEncounter || clock.ms >= Math.min(clock.end, history.end);
   Object.assign(clock, { end: history.end, step: history.stage.step_ms });
   if (restarts) {
-    // A death between two steps shows in the later one.
+    // Round up to a whole step, because an event between two steps, such as a death, shows in the later one.
     clock.seek(Math.ceil(((isFirst && start.ms) || 0) / clock.step) * clock.step);
     clock.playing = !(isFirst && start.ms !== undefined) && !matchMedia("(prefers-reduced-motion)").matches;
   }
@@ -62,7 +70,7 @@ const showRecording = onChange((/** @type {Recording} */ recording) => {
     [selected, view.camera.following] = [null, true];
     editor.clear();
   }
-  // Its figures were for another choice.
+  // Close the batch results, which were for the previous choice of fight.
   byId("batch-card", HTMLDialogElement).close();
   shownRecording = recording;
   showOutcome(recording);
@@ -97,7 +105,7 @@ let [drawnAt, panelsAt] = [0, 0];
 /** @param {number} now */
 function frame(now) {
   requestAnimationFrame(frame);
-  // A tab that was hidden goes on where it was.
+  // Cap the elapsed time, so that a browser tab that was hidden resumes where it left off.
   const elapsed = Math.min(250, now - drawnAt);
   drawnAt = now;
   if (!shownRecording) return;

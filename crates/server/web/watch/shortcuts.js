@@ -1,4 +1,4 @@
-// The viewer's shortcuts. The page lists them under "Keys".
+// The viewer's keyboard shortcuts. The "Keys" dialog in watch.html lists them.
 
 import { byId, isTyping } from "../shared/dom.js";
 
@@ -8,7 +8,7 @@ import { byId, isTyping } from "../shared/dom.js";
 /**
  * @param {Clock} clock
  * @param {Camera} camera
- * @param {(direction: number) => void} cycle Selects the next or the previous unit, or with 0, none.
+ * @param {(direction: number) => void} cycle Selects the next unit for 1, the previous for -1, and none for 0.
  */
 export function bindShortcuts(clock, camera, cycle) {
   const help = byId("help", HTMLDialogElement);

@@ -2,7 +2,7 @@
 
 import { byId } from "../shared/dom.js";
 
-/** Wires the tabs, and returns the way to open one by its panel's id. */
+/** Sets up the tabs, and returns a function that opens one by the id of its panel. */
 export function tabs() {
   const all = [...byId("tabs").querySelectorAll("button")];
   /** @param {string} id */

@@ -1,4 +1,4 @@
-// The transport, and the timeline to scrub, with deaths and phases marked.
+// The playback controls, and the timeline for scrubbing, with markers for deaths and boss phases.
 
 import { fill, polyline, stroke } from "../arena/drawing.js";
 import { byId, createElement, formatSeconds, onChange, resetCanvas, setText } from "../shared/dom.js";
@@ -8,10 +8,14 @@ import { sampleOverFight } from "./charts.js";
 /** @import { Place } from "../shared/types.js" */
 /** @import { Clock } from "./clock.js" */
 
-/** The most deaths of lesser foes that are marked. */
+/** The most markers for the deaths of units other than bosses and heroes. */
 const MAX_MINOR_MARKERS = 200;
 
-/** The party's health as an area, and the others' as a line. @param {HTMLCanvasElement} canvas @param {History} history */
+/**
+ * Draws the party's total health as a filled area, and that of all other units as a line.
+ * @param {HTMLCanvasElement} canvas
+ * @param {History} history
+ */
 function drawBackdrop(canvas, history) {
   const { ctx, width, height } = resetCanvas(canvas);
   const start = [...history.snapshot(0).units.values()];
@@ -57,6 +61,7 @@ function markers(history, jump) {
 }
 
 /**
+ * Sets up the playback controls and the timeline, and returns the function that updates them.
  * @param {Clock} clock
  * @param {(ms: number, unit?: string) => void} jump
  * @returns {(history: History) => void}

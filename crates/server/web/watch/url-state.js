@@ -1,8 +1,11 @@
-// The page's address holds what it shows, so that a moment can be bookmarked or passed on.
+// Keeps the viewer's state (fight, time and selected unit) in the URL, so that a moment can be bookmarked or shared.
 
 /** @import { Choice } from "./api.js" */
 
-/** What the address says. @param {Omit<Choice, "gambits">} [start] What holds where it is silent. */
+/**
+ * Reads the viewer's state from the URL.
+ * @param {Omit<Choice, "gambits">} [start] Defaults for what the URL leaves out.
+ */
 export function readUrlState(start = { encounter: "", seed: "1", variants: [] }) {
   const query = new URLSearchParams(location.search);
   const time = Number.parseFloat(query.get("t") ?? "");

@@ -1,4 +1,5 @@
-// Why the selected unit does what it does. The words come from the recording, as `holdthreat why` prints them.
+// The "Why" panel, which explains the AI decisions of the selected unit. The text comes from the recording, and is the
+// same that `holdthreat why` prints.
 
 import { byId, createElement, keyedList, onChange, setText } from "../shared/dom.js";
 
@@ -17,7 +18,7 @@ const MARKS = {
 /** @param {Line} line */
 function row({ mark, text, note }) {
   const [sign, ariaLabel] = MARKS[mark];
-  // What stands between backticks is quoted from a gambit.
+  // Text between backticks is quoted from a gambit, so show it as code.
   const parts = note.split("`").map((part, index) => (index % 2 ? createElement("code", {}, part) : part));
   const words = createElement("span", { className: /^\d+\. /.test(text) ? "gambit" : "text" }, text);
   return createElement(
@@ -30,8 +31,9 @@ function row({ mark, text, note }) {
 }
 
 /**
+ * Sets up the "Why" panel, and returns the function that updates it.
  * @param {(name: string | null) => void} select
- * @returns {(shot: DrawState) => void}
+ * @returns {(drawState: DrawState) => void}
  */
 export function whyPanel(select) {
   const [picker, vitals, hint] = [byId("why-unit", HTMLSelectElement), byId("why-vitals"), byId("why-hint")];
