@@ -1,8 +1,9 @@
-// Colours. Each has a shape, a sign or a word beside it, so none carries a meaning alone.
+// The colours of the arena, spell schools and factions. Every colour is paired with a shape, a symbol or a word, so
+// that no meaning depends on colour alone.
 
-/** @import { Actor } from "../shared/history.js" */
+/** @import { NamedUnit } from "../shared/history.js" */
 
-export const INK = {
+export const COLOURS = {
   void: "#0a0d12",
   floor: "#151b24",
   grid: "#1e2632",
@@ -34,25 +35,25 @@ export function schoolColour(school) {
   return SCHOOLS.get(school ?? "") ?? "#e8e2d0";
 }
 
-/** Gives each faction a colour for good: blue for the party's, and the rest as they are met. */
-export class Banners {
+/** Gives each faction a lasting colour: blue for the party's, and the others in order of first appearance. */
+export class FactionColours {
   /** @type {Map<string, string>} */
   #colours = new Map();
-  #others = 0;
+  #nextColour = 0;
 
   /** @param {string} party The party's team. */
   constructor(party) {
     this.party = party;
   }
 
-  /** @param {Actor[]} units */
-  meet(units) {
+  /** Assigns a colour to each faction among `units` that has none yet. @param {NamedUnit[]} units */
+  assign(units) {
     for (const { faction } of units.filter((unit) => unit.team === this.party)) {
       if (faction !== null && !this.#colours.size) this.#colours.set(faction, PARTY);
     }
     for (const { faction } of units) {
       if (faction !== null && !this.#colours.has(faction))
-        this.#colours.set(faction, FACTIONS[this.#others++ % FACTIONS.length]);
+        this.#colours.set(faction, FACTIONS[this.#nextColour++ % FACTIONS.length]);
     }
   }
 

@@ -1,4 +1,4 @@
-// The connection to a room. After a drop it takes the seat back by itself.
+// The WebSocket connection to a room. After a dropped connection it reconnects and resumes the seat.
 
 import { WORDS } from "../shared/words.js";
 
@@ -8,23 +8,26 @@ import { WORDS } from "../shared/words.js";
  * @typedef {object} Listener
  * @property {(welcome: Welcome) => void} welcome
  * @property {(frame: Update) => void} frame
- * @property {(why: string, final: boolean) => void} closed
+ * @property {(why: string, final: boolean) => void} closed `final` is false if the session will try to reconnect.
  */
 
 const PROTOCOL = 1;
-/** The closings after which the seat is still held, and how often and for how long that is tried. */
-const RETRY = { codes: [1006, 4002, 4003], every: 1000, times: 60 };
+/** When to reconnect. The server holds the seat after these close codes: connection lost, `too_fast` and `stalled`. */
+const RETRY = { codes: [1006, 4002, 4003], intervalMs: 1000, maxTries: 60 };
 
 export class Session {
-  /** The time from a command to its answer, smoothed. */
+  /** The smoothed time from sending a command to receiving its answer, in milliseconds. */
   roundTrip = 0;
   /** @type {WebSocket | undefined} */
   #socket;
   #seq = 0;
   #seated = false;
   #tries = 0;
-  /** @type {Map<number, { sent: number, then?: (answer: Answer, ms: number) => void }>} */
-  #waiting = new Map();
+  /**
+   * The requests that await an answer, by sequence number.
+   * @type {Map<number, { sent: number, onAnswer?: (answer: Answer, ms: number) => void }>}
+   */
+  #pending = new Map();
 
   /** @param {Omit<Join, "protocol">} join @param {Listener} listener */
   constructor(join, listener) {
@@ -33,26 +36,26 @@ export class Session {
     this.#connect();
   }
 
-  /** The token for a room that this tab has a seat in. @param {string} room */
-  static held(room) {
+  /** The token that resumes this tab's seat in a room, or `null` if it has no seat there. @param {string} room */
+  static resumeToken(room) {
     return sessionStorage.getItem(`seat ${room}`);
   }
 
   /**
    * @param {Request} request
-   * @param {(answer: Answer, ms: number) => void} [then] Given the answer, and the time of its frame.
-   * @returns {boolean} Whether it could be sent.
+   * @param {(answer: Answer, ms: number) => void} [onAnswer] Called with the answer and the time of its frame.
+   * @returns {boolean} Whether the request was sent, which needs an open socket.
    */
-  send(request, then) {
+  send(request, onAnswer) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return false;
-    this.#waiting.set(++this.#seq, { sent: performance.now(), then });
+    this.#pending.set(++this.#seq, { sent: performance.now(), onAnswer });
     this.#socket.send(JSON.stringify({ seq: this.#seq, ...request }));
     return true;
   }
 
   /** Gives up the seat. */
   leave() {
-    this.#tries = RETRY.times;
+    this.#tries = RETRY.maxTries;
     this.#socket?.close(1000);
     sessionStorage.removeItem(`seat ${this.join.room}`);
   }
@@ -65,38 +68,38 @@ export class Session {
       /** @type {ServerMessage} */
       const message = JSON.parse(data);
       if (message.type === "refused") refusal = message.message ?? "the join was refused";
-      else if (message.type === "welcome") this.#welcome(message);
+      else if (message.type === "welcome") this.#handleWelcome(message);
       else if (message.type === "frame") {
-        for (const answer of message.answers ?? []) this.#answer(answer, message.ms);
+        for (const answer of message.answers ?? []) this.#handleAnswer(answer, message.ms);
         this.listener.frame(message);
       }
     };
     socket.onclose = ({ code, reason }) => {
-      const again = this.#seated && RETRY.codes.includes(code) && this.#tries++ < RETRY.times;
-      this.#waiting.clear();
-      if (again) setTimeout(() => this.#tries <= RETRY.times && this.#connect(), RETRY.every);
+      const willRetry = this.#seated && RETRY.codes.includes(code) && this.#tries++ < RETRY.maxTries;
+      this.#pending.clear();
+      if (willRetry) setTimeout(() => this.#tries <= RETRY.maxTries && this.#connect(), RETRY.intervalMs);
       else sessionStorage.removeItem(`seat ${this.join.room}`);
       this.listener.closed(
         refusal || WORDS.closing[reason] || (code === 1000 ? "" : "the connection was lost"),
-        !again,
+        !willRetry,
       );
     };
   }
 
   /** @param {Welcome} welcome */
-  #welcome(welcome) {
+  #handleWelcome(welcome) {
     [this.#seated, this.#tries, this.join.resume] = [true, 0, welcome.resume];
     sessionStorage.setItem(`seat ${this.join.room}`, welcome.resume);
-    this.#answer({ seq: welcome.seq }, 0);
+    this.#handleAnswer({ seq: welcome.seq }, 0);
     this.listener.welcome(welcome);
   }
 
   /** @param {Answer} answer @param {number} ms */
-  #answer(answer, ms) {
-    const asked = this.#waiting.get(answer.seq);
-    if (!asked) return;
-    this.#waiting.delete(answer.seq);
-    this.roundTrip += (performance.now() - asked.sent - this.roundTrip) * (this.roundTrip ? 0.1 : 1);
-    asked.then?.(answer, ms);
+  #handleAnswer(answer, ms) {
+    const pending = this.#pending.get(answer.seq);
+    if (!pending) return;
+    this.#pending.delete(answer.seq);
+    this.roundTrip += (performance.now() - pending.sent - this.roundTrip) * (this.roundTrip ? 0.1 : 1);
+    pending.onAnswer?.(answer, ms);
   }
 }

@@ -1,4 +1,5 @@
-// Builds and updates elements. Text always goes in as text.
+// DOM helpers for both pages. Text is always inserted as text and never parsed as HTML, because names come from content
+// and from other players.
 
 /**
  * @template {keyof HTMLElementTagNameMap} K
@@ -7,48 +8,51 @@
  * @param {...(Node | string)} children
  * @returns {HTMLElementTagNameMap[K]}
  */
-export function make(tag, properties = {}, ...children) {
+export function createElement(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
   return element;
 }
 
 /**
- * The element that the page is known to have.
+ * Gets an element by its id. Throws if it is missing, or is not of the given type.
  * @template {HTMLElement} T
  * @param {string} id
  * @param {new () => T} [type]
  * @returns {T}
  */
-export function find(id, type) {
+export function byId(id, type) {
   const element = document.getElementById(id);
   if (!(element instanceof (type ?? HTMLElement))) throw new Error(`the page has no #${id}`);
   return /** @type {T} */ (element);
 }
 
 /**
- * Leaves an element alone if it already says so, which keeps a selection and spares screen readers.
+ * Sets an element's text only if it differs, which keeps the user's text selection and avoids repeats in screen
+ * readers.
  * @param {Element} element
  * @param {string} text
  */
-export function say(element, text) {
+export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
 /**
+ * Sets the width of a bar, from a fraction that is clamped to between 0 and 1.
  * @param {HTMLElement} bar
- * @param {number} share
+ * @param {number} fraction
  */
-export function fill(bar, share) {
-  bar.style.width = `${(100 * Math.max(0, Math.min(1, share))).toFixed(1)}%`;
+export function setBarFill(bar, fraction) {
+  bar.style.width = `${(100 * Math.max(0, Math.min(1, fraction))).toFixed(1)}%`;
 }
 
 /**
- * A list whose rows outlive its updates, so that a click or the focus is never lost in one.
+ * Returns a function that makes the children of `parent` match a list of items. Rows are reused by key, so an update
+ * never loses a click or the focus.
  * @template T
  * @param {HTMLElement} parent
  * @param {(item: T) => unknown} keyOf
- * @param {(item: T) => [HTMLElement, ((item: T) => void)?]} build A row, and how to update it.
+ * @param {(item: T) => [HTMLElement, ((item: T) => void)?]} build Creates a row and, optionally, its update function.
  * @returns {(items: T[]) => void}
  */
 export function keyedList(parent, keyOf, build) {
@@ -58,16 +62,16 @@ export function keyedList(parent, keyOf, build) {
     const next = new Map(items.map((item) => [keyOf(item), rows.get(keyOf(item)) ?? build(item)]));
     for (const [key, [row]] of rows) if (!next.has(key)) row.remove();
     rows = next;
-    items.forEach((item, place) => {
+    items.forEach((item, index) => {
       const [row, update] = /** @type {ReturnType<typeof build>} */ (rows.get(keyOf(item)));
-      if (parent.children[place] !== row) parent.insertBefore(row, parent.children[place] ?? null);
+      if (parent.children[index] !== row) parent.insertBefore(row, parent.children[index] ?? null);
       update?.(item);
     });
   };
 }
 
 /**
- * Calls `draw` only when one of its arguments differs from the last time.
+ * Wraps `draw` so that it runs only when an argument differs from that of the previous call.
  * @template {unknown[]} A
  * @param {(...args: A) => void} draw
  * @returns {(...args: A) => void}
@@ -76,28 +80,29 @@ export function onChange(draw) {
   /** @type {A | undefined} */
   let last;
   return (...args) => {
-    if (last?.every((value, place) => value === args[place])) return;
+    if (last?.every((value, index) => value === args[index])) return;
     last = args;
     draw(...args);
   };
 }
 
 /**
- * Sizes a canvas to its box, clears it, and lets it be drawn on in CSS pixels.
+ * Resizes a canvas to its size on the page, clears it, and scales its context so that drawing is in CSS pixels.
  * @param {HTMLCanvasElement} canvas
  */
-export function blank(canvas) {
+export function resetCanvas(canvas) {
   const [width, height, density] = [canvas.clientWidth, canvas.clientHeight, devicePixelRatio];
-  const [across, down] = [Math.round(width * density), Math.round(height * density)];
-  if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  pen.setTransform(density, 0, 0, density, 0, 0);
-  pen.clearRect(0, 0, width, height);
-  return { pen, width, height };
+  const [pixelWidth, pixelHeight] = [Math.round(width * density), Math.round(height * density)];
+  if (canvas.width !== pixelWidth || canvas.height !== pixelHeight)
+    Object.assign(canvas, { width: pixelWidth, height: pixelHeight });
+  const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  ctx.setTransform(density, 0, 0, density, 0, 0);
+  ctx.clearRect(0, 0, width, height);
+  return { ctx, width, height };
 }
 
 /**
- * Whether a key press belongs to the control that has the focus.
+ * Whether shortcuts should ignore a key press, because it is in a form field or has Ctrl, Alt or Meta held.
  * @param {KeyboardEvent} event
  */
 export function isTyping(event) {
@@ -107,7 +112,10 @@ export function isTyping(event) {
   );
 }
 
-/** Keeps a button that was clicked from taking the next Space for itself. One reached by keyboard keeps the focus. */
+/**
+ * Takes the focus off a button or checkbox after a click, so that the next Space does not press it again. A control
+ * reached by keyboard keeps the focus.
+ */
 export function blurAfterClicks() {
   addEventListener("pointerup", () =>
     setTimeout(() => {
@@ -119,6 +127,6 @@ export function blurAfterClicks() {
 }
 
 /** @param {number} ms */
-export function seconds(ms) {
+export function formatSeconds(ms) {
   return `${(ms / 1000).toFixed(1)} s`;
 }

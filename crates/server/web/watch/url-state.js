@@ -1,9 +1,12 @@
-// The page's address holds what it shows, so that a moment can be bookmarked or passed on.
+// Keeps the viewer's state (fight, time and selected unit) in the URL, so that a moment can be bookmarked or shared.
 
 /** @import { Choice } from "./api.js" */
 
-/** What the address says. @param {Omit<Choice, "gambits">} [start] What holds where it is silent. */
-export function readAddress(start = { encounter: "", seed: "1", variants: [] }) {
+/**
+ * Reads the viewer's state from the URL.
+ * @param {Omit<Choice, "gambits">} [start] Defaults for what the URL leaves out.
+ */
+export function readUrlState(start = { encounter: "", seed: "1", variants: [] }) {
   const query = new URLSearchParams(location.search);
   const time = Number.parseFloat(query.get("t") ?? "");
   /** @type {Choice} */
@@ -20,7 +23,7 @@ export function readAddress(start = { encounter: "", seed: "1", variants: [] }) 
 }
 
 /** @param {Choice | undefined} choice @param {number} ms @param {string | null} unit */
-export function writeAddress(choice, ms, unit) {
+export function writeUrlState(choice, ms, unit) {
   const query = new URLSearchParams(choice ? { encounter: choice.encounter, seed: choice.seed } : {});
   for (const variant of choice?.variants ?? []) query.append("variant", variant);
   for (const [kind, lines] of choice?.gambits ?? []) query.append("gambits", [kind, ...lines].join("\n"));

@@ -1,0 +1,75 @@
+// `DrawState`, which every layer of the arena is given to draw one frame, and the layout of its unit sprites.
+
+import { distance } from "../shared/history.js";
+
+/** @import { History, NamedUnit, Snapshot } from "../shared/history.js" */
+/** @import { Place } from "../shared/types.js" */
+/** @import { Camera } from "./camera.js" */
+/** @import { FactionColours } from "./palette.js" */
+
+/**
+ * A unit as it appears on the canvas. `at` and `radius` are in pixels.
+ * @typedef {{ unit: NamedUnit, at: Place, radius: number, colour: string, inParty: boolean }} Sprite
+ */
+
+/**
+ * Everything that is needed to draw one frame.
+ * @typedef {object} DrawState
+ * @property {CanvasRenderingContext2D} ctx
+ * @property {Camera} camera
+ * @property {History} history
+ * @property {Snapshot} snapshot
+ * @property {Map<string, Sprite>} sprites By unit name.
+ * @property {string | null} selected The name of the selected unit.
+ */
+
+/** With more living units than this in view, overlapping sprites are not separated, as that compares every pair. */
+const MAX_SEPARATED = 150;
+
+/**
+ * Makes a sprite for each unit. Units do not collide, so sprites that overlap are pushed apart to keep each visible.
+ * @param {Snapshot} snapshot
+ * @param {Camera} camera
+ * @param {FactionColours} factionColours
+ */
+export function layOutSprites(snapshot, camera, factionColours) {
+  const size = Math.max(6.5, Math.min(19, camera.scale * 0.58));
+  /** @type {Sprite[]} */
+  const sprites = [...snapshot.units.values()].map((unit) => ({
+    unit,
+    at: camera.toScreen(unit.at),
+    radius: size * (unit.rank === "boss" ? 1.6 : unit.owner ? 0.8 : 1),
+    colour: factionColours.colour(unit.faction),
+    inParty: unit.team === factionColours.party,
+  }));
+  const living = sprites.filter((sprite) => sprite.unit.health > 0 && isInView(camera, sprite.at));
+  for (let round = 0; round < 4 && living.length <= MAX_SEPARATED; round++) {
+    living.forEach((one, index) => living.slice(0, index).forEach((other) => separate(one, other, index)));
+  }
+  return new Map(sprites.map((sprite) => [sprite.unit.name, sprite]));
+}
+
+/**
+ * Whether a pixel is on the canvas, or near enough that a unit there may be partly visible.
+ * @param {Camera} camera
+ * @param {Place} pixel
+ */
+export function isInView(camera, [x, y]) {
+  return x > -60 && y > -60 && x < camera.width + 60 && y < camera.height + 60;
+}
+
+/**
+ * Pushes two overlapping sprites apart. The smaller one moves further.
+ * @param {Sprite} one
+ * @param {Sprite} other
+ * @param {number} index
+ */
+function separate(one, other, index) {
+  const overlap = one.radius + other.radius + Math.min(10, one.radius * 0.7) - distance(one.at, other.at);
+  if (overlap <= 0) return;
+  // An offset taken from the index gives two sprites on the very same pixel a direction to separate in.
+  const [x, y] = [one.at[0] - other.at[0] + Math.cos(index * 2.4), one.at[1] - other.at[1] + Math.sin(index * 2.4)];
+  const push = overlap / (Math.hypot(x, y) || 1) / (one.radius ** 2 + other.radius ** 2);
+  one.at = [one.at[0] + x * push * other.radius ** 2, one.at[1] + y * push * other.radius ** 2];
+  other.at = [other.at[0] - x * push * one.radius ** 2, other.at[1] - y * push * one.radius ** 2];
+}

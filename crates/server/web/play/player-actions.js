@@ -1,0 +1,109 @@
+// The player's actions: selecting targets, casting, and aiming ground-targeted abilities.
+
+import { distance } from "../shared/history.js";
+
+/** @import { NamedUnit } from "../shared/history.js" */
+/** @import { Ability, Action, Place } from "../shared/types.js" */
+/** @import { RoomState } from "./room-state.js" */
+/** @import { Session } from "./session.js" */
+
+export class PlayerActions {
+  /** The ground-targeted ability that is waiting for the player to click a point. @type {Ability | undefined} */
+  aiming;
+  /**
+   * A newly selected target, which is shown until the server has had time to confirm it.
+   * @type {{ name: string | null, until: number } | undefined}
+   */
+  #pendingTarget;
+
+  /** @param {RoomState} roomState @param {Session} session @param {(message: string) => void} showRefusal */
+  constructor(roomState, session, showRefusal) {
+    this.roomState = roomState;
+    this.session = session;
+    this.showRefusal = showRefusal;
+  }
+
+  get target() {
+    return this.#pendingTarget && performance.now() < this.#pendingTarget.until
+      ? this.#pendingTarget.name
+      : (this.roomState.me?.target ?? null);
+  }
+
+  /** The abilities on the action bar: the auto-attack, then the load-out. */
+  get slots() {
+    const { attack, abilities } = this.roomState.welcome;
+    return [...new Set([attack ?? [], abilities].flat())].flatMap(
+      (name) => this.roomState.history.abilities.get(name) ?? [],
+    );
+  }
+
+  /** Sends a command, and tells the player if it is refused. @param {Action} action */
+  send(action) {
+    this.session.send(action, ({ message }) => message && this.showRefusal(message));
+  }
+
+  /** @param {string | null} name */
+  select(name) {
+    this.#pendingTarget = {
+      name,
+      until: performance.now() + this.session.roundTrip + 3 * this.roomState.welcome.sync_ms,
+    };
+    this.send({ do: "target", target: name });
+  }
+
+  /** Tab targeting: selects the next foe, from the nearest outwards. Foes fighting the player's team come first. */
+  selectNext() {
+    const foes = this.#foes().map((foe) => foe.name);
+    if (foes.length) this.select(foes[(foes.indexOf(this.target ?? "") + 1) % foes.length]);
+  }
+
+  /**
+   * Uses an ability, or toggles the auto-attack. A ground-targeted ability with no `point` only starts aiming.
+   * @param {Ability | undefined} ability
+   * @param {Place} [point]
+   */
+  use(ability, point) {
+    if (!ability) return;
+    const { own, welcome } = this.roomState;
+    this.aiming = ability.aim === "ground" && !point ? ability : undefined;
+    if (this.aiming) return;
+    const isAutoAttack = ability.name === welcome.attack;
+    if (isAutoAttack && own.attacking) {
+      this.send({ do: "auto_attack", on: false });
+      return;
+    }
+    // An attack selects the first foe if the target is not one, and starts the auto-attack.
+    if (ability.aim === "foe") {
+      const foes = this.#foes();
+      if (foes.length && !foes.some((foe) => foe.name === this.target)) this.select(foes[0].name);
+      if (welcome.attack && !own.attacking) this.send({ do: "auto_attack", on: true });
+    }
+    // Name the target, so that a queued cast goes to the unit that was selected when the key was pressed.
+    const targetUnit = this.roomState.history.unit(this.target ?? "", Infinity);
+    const isValidTarget =
+      targetUnit &&
+      (ability.aim === "foe" || (ability.aim !== "ground" && targetUnit.team === this.roomState.me?.team));
+    if (!isAutoAttack)
+      this.send({ do: "cast", ability: ability.name, target: isValidTarget ? this.target : null, point });
+  }
+
+  /** Handles Escape: stops aiming, or else cancels the cast, or else clears the target. */
+  escape() {
+    if (this.aiming) this.aiming = undefined;
+    else if (this.roomState.me?.cast || this.roomState.own.queued) this.send({ do: "cancel" });
+    else if (this.target !== null) this.select(null);
+  }
+
+  /** The living units that are probably enemies, in the order of Tab targeting. */
+  #foes() {
+    const { me, history } = this.roomState;
+    if (!me) return [];
+    const { units } = history.snapshot(Infinity);
+    // The client is not told faction relations, so any unit of another team and faction counts as a foe.
+    const fightsUs = (/** @type {NamedUnit} */ foe) => foe.foes.some((name) => units.get(name)?.team === me.team);
+    const rank = (/** @type {NamedUnit} */ foe) => distance(me.at, foe.at) + (fightsUs(foe) ? 0 : 1000);
+    const isFoe = (/** @type {NamedUnit} */ unit) =>
+      unit.health > 0 && unit.team !== me.team && unit.faction !== me.faction;
+    return [...units.values()].filter(isFoe).sort((a, b) => rank(a) - rank(b));
+  }
+}
