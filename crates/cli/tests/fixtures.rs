@@ -22,7 +22,8 @@ fn contains(whole: &Value, part: &Value) -> bool {
 fn shards_of_format_1_merge_to_the_same_results() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
     for job in ["batch", "sweep"] {
-        let ran = program::run_in(&folder, &format!("merge {job}-1-1.shard {job}-1-2.shard --json"));
+        let ran =
+            program::run_in(&folder, &format!("merge {job}-1-1.shard {job}-1-2.shard --json"));
         assert_eq!(ran.code, 0, "{}", ran.err);
         let released = std::fs::read_to_string(folder.join(format!("{job}-1.json"))).unwrap();
         let [today, released] = [&ran.out, &released].map(|it| serde_json::from_str(it).unwrap());

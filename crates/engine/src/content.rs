@@ -125,6 +125,6 @@ impl Content {
 
     /// The gambits of a kind of unit: its own, or its role's if it has none.
     pub fn gambits(&self, kind: KindId) -> Option<&Gambits> {
-        self.0.kinds.get(kind.0 as usize).map(|kind| &kind.gambits)
+        self.0.kinds.get(kind.0 as usize).map(|kind| &kind.loadout.gambits)
     }
 }

@@ -202,7 +202,13 @@ impl<'a> UnitView<'a> {
 
     /// Its load-out.
     pub fn abilities(self) -> &'a [AbilityId] {
-        &self.defs.kinds[self.unit.kind].abilities
+        &self.unit.loadout(self.defs).abilities
+    }
+
+    /// The ability that it auto-attacks with.
+    #[doc(hidden)]
+    pub fn attack(self) -> Option<AbilityId> {
+        self.unit.loadout(self.defs).attack
     }
 
     /// Whether it lives.
@@ -291,7 +297,7 @@ impl<'a> UnitView<'a> {
 
     /// Its gambits.
     pub fn gambits(self) -> &'a Gambits {
-        self.unit.gambits(self.defs)
+        &self.unit.loadout(self.defs).gambits
     }
 
     /// What it is casting.

@@ -19,7 +19,7 @@ use crate::view::{UnitView, Walk, ZoneView};
 
 /// Counts the changes to the rules. Within one revision, the same content, seed and calls give the
 /// same fight in every release.
-pub const RULES_REVISION: u32 = 1;
+pub const RULES_REVISION: u32 = 2;
 
 /// One fight or one zone of a game. The same content, seed and calls give the same events.
 ///

@@ -68,7 +68,7 @@ pub fn stage(content: &Content) -> Stage {
             cooldown_ms: ability.cooldown,
         }
     };
-    let debuffs = defs.auras.ids().filter(|&id| defs.auras[id].is_harmful(&defs.effects));
+    let debuffs = defs.auras.ids().filter(|&id| defs.auras[id].profile.harmful);
     Stage {
         about: content.about().into(),
         step_ms: content.step(),

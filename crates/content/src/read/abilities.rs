@@ -114,9 +114,9 @@ pub(crate) const ABILITY_KEYS: Record<Ability> = Record::new("ability", "an abil
         "`min_range` is beyond `range`",
     );
     if let Some(defs) = keys.reader().map(|reader| &reader.defs) {
-        a.profile = profile(a, &defs.rules, &defs.effects, &defs.auras);
+        a.profile = profile(a, defs);
     }
-    let hurts_caster = a.profile.damages && a.area.is_none();
+    let hurts_caster = a.profile.damages_directly && a.area.is_none();
     keys.ensure(
         !hurts_caster || a.profile.aim != TargetType::Ground,
         "target",

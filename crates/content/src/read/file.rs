@@ -1,7 +1,7 @@
 //! A whole content file, read section by section in the order of what depends on what.
 
 use holdthreat_engine::Content;
-use holdthreat_engine::defs::{BUILT_IN_STATS, Faction, Id, List, SCHOOL_STATS};
+use holdthreat_engine::defs::{BUILT_IN_STATS, Faction, Id, List, SCHOOL_STATS, analyse_effects};
 use serde_json::Value as Json;
 
 use super::abilities::{ABILITY_KEYS, RESOURCE_KEYS};
@@ -82,10 +82,12 @@ pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys,
     if let Some(Reader { defs, .. }) = keys.reader() {
         (defs.encounter, defs.arena, defs.factions) = (encounter, arena, factions);
         (defs.behaviours, defs.resources, defs.auras) = (behaviours, resources, auras);
+        analyse_effects(defs);
     }
     let abilities = section(keys, "abilities", ABILITY_KEYS, "What units can do.");
     if let Some(reader) = keys.reader() {
         reader.defs.abilities = abilities;
+        analyse_effects(&mut reader.defs);
     }
     units(keys);
     let rosters = keys.get("teams", Section(TEAM_KEYS), "Who is there at the start.");
@@ -118,7 +120,8 @@ fn units(keys: &mut Keys) {
     attributes.into_iter().flatten().for_each(|(stat, value)| stats[stat.index()] = value);
     for draft in drafts {
         let worn = worn(reader, &draft, &equipment);
-        reader.defs.kinds.push(draft.finish(&stats, worn.into_iter()));
+        let kind = draft.finish(&reader.defs, &stats, worn.into_iter());
+        reader.defs.kinds.push(kind);
     }
 }
 

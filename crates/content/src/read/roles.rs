@@ -1,7 +1,7 @@
 //! The gambits of a unit that has none of its own, written from what its abilities do.
 
 use holdthreat_engine::defs::{
-    Ability, Control, Defence, Definitions, EffectKind, Kind, Role, TargetType, ThreatChange,
+    Ability, Control, Defence, Definitions, Kind, MainEffect, Role, TargetType,
 };
 use holdthreat_engine::{AbilityId, Shape};
 
@@ -73,12 +73,11 @@ fn uses(
     ability: &Ability,
     buffs_all: bool,
 ) -> Vec<(Rank, String)> {
-    let (profile, effects) = (&ability.profile, &defs.effects[ability.effects]);
-    let first = effects.iter().find(|effect| effect.on.is_none()).map(|effect| &effect.action);
+    let profile = &ability.profile;
     let around_itself =
         ability.area.as_ref().filter(|_| profile.aim == TargetType::Caster).map(|area| area.shape);
     let one = |rank, line: &str| vec![(rank, line.to_string())];
-    match first {
+    match profile.main_effect {
         _ if profile.interrupts => one(Rank::Interrupt, "foe: interruptible"),
         _ if profile.taunts && role == Some(Role::Tank) => {
             let swaps = defs
@@ -115,15 +114,11 @@ fn uses(
                 None => one(Rank::Emergency, "self: health < 40%"),
             }
         }
-        Some(EffectKind::Summon(summon)) if summon.pet => one(Rank::Upkeep, "self: not pet"),
-        Some(EffectKind::Threat(
-            ThreatChange::Wipe
-            | ThreatChange::Detaunt(_)
-            | ThreatChange::Scale(_)
-            | ThreatChange::Shift(..),
-            _,
-        )) if role.is_some() => one(Rank::Cure, "target: threat > 85% and threat > 0"),
-        Some(&EffectKind::Aura(id, _)) if ability.area.is_none() => {
+        Some(MainEffect::Pet) => one(Rank::Upkeep, "self: not pet"),
+        Some(MainEffect::ThreatDrop) if role.is_some() => {
+            one(Rank::Cure, "target: threat > 85% and threat > 0")
+        }
+        Some(MainEffect::Aura(id)) => {
             let (aura, name) = (&defs.auras[id], quoted(&defs.names.auras[id]));
             let has =
                 if aura.per_caster { format!("has my {name}") } else { format!("has {name}") };

@@ -1,10 +1,9 @@
 //! Units and their scripts.
 
 use holdthreat_engine::defs::{
-    Ability, BUILT_IN_STATS, Definitions, Expr, Gambit, Id, Kind, Role, StatId, TargetType,
-    Trigger, TriggerCondition, apply_modifiers,
+    BUILT_IN_STATS, Definitions, Expr, Gambit, Id, Kind, Role, StatId, Trigger, TriggerCondition,
 };
-use holdthreat_engine::{AbilityId, Gambits, limits};
+use holdthreat_engine::{Gambits, limits};
 
 use super::abilities::ABILITY_KEYS;
 use super::ai::{AI_KEYS, Line};
@@ -38,20 +37,19 @@ pub(crate) struct Draft {
 impl Draft {
     pub(crate) fn finish<'a>(
         self,
+        defs: &Definitions,
         default_stats: &[f64],
         equipment: impl Iterator<Item = &'a Equipment>,
     ) -> Kind {
-        let mut kind = Kind { base_stats: default_stats.to_vec(), ..self.kind };
-        self.stats.iter().for_each(|&(stat, value)| kind.base_stats[stat.index()] = value);
+        let mut kind = self.kind;
+        let (style, loadout) = (kind.style(&defs.rules, &defs.behaviours), &mut kind.loadout);
+        loadout.base_stats = default_stats.to_vec();
+        self.stats.iter().for_each(|&(stat, value)| loadout.base_stats[stat.index()] = value);
         for item in equipment {
-            kind.modifiers.extend(&item.modifiers);
-            kind.procs.extend(item.procs.iter().cloned());
+            loadout.modifiers.extend(&item.modifiers);
+            loadout.procs.extend(item.procs.iter().cloned());
         }
-        apply_modifiers(
-            &mut kind.stats,
-            &kind.base_stats,
-            kind.modifiers.iter().map(|modifier| (modifier, 1.0)),
-        );
+        loadout.resolve(&defs.abilities, style);
         kind
     }
 }
@@ -73,7 +71,7 @@ fn unit(keys: &mut Keys, draft: &mut Draft) {
         keys.get("rank", word(), "Its standing. Unless set, a summon that is no pet is an `add`.");
     let mut level = 1;
     keys.set("level", &mut level, Whole(0, 10_000), "Its level.");
-    kind.level = level as i32;
+    kind.loadout.level = level as i32;
     keys.set(
         "player",
         &mut kind.player,
@@ -97,19 +95,19 @@ fn unit(keys: &mut Keys, draft: &mut Draft) {
     draft.stats = stats(keys, kind.role);
     keys.set(
         "resources",
-        &mut kind.resources,
+        &mut kind.loadout.resources,
         ByName(RESOURCE, Whole(1, 1_000_000_000)),
         "The most that it can have of each.",
     );
     keys.set(
         "regen",
-        &mut kind.regen,
+        &mut kind.loadout.regen,
         PerSecond(0.0),
         "The health that it regains each second: a number, or a percentage of the most.",
     );
     keys.set(
         "hostile_regen",
-        &mut kind.hostile_regen,
+        &mut kind.loadout.hostile_regen,
         FACTOR,
         "The factor on that while it is hostile.",
     );
@@ -119,9 +117,9 @@ fn unit(keys: &mut Keys, draft: &mut Draft) {
         list(Anything),
         "The names of what it wears and carries.",
     );
-    keys.set("auras", &mut kind.auras, list(AURA), "The auras that it starts with.");
-    keys.set("procs", &mut kind.procs, list(PROC), "What it sets off.");
-    keys.set("immune", &mut kind.immune, Immunities, "What never affects it.");
+    keys.set("auras", &mut kind.loadout.auras, list(AURA), "The auras that it starts with.");
+    keys.set("procs", &mut kind.loadout.procs, list(PROC), "What it sets off.");
+    keys.set("immune", &mut kind.loadout.immune, Immunities, "What never affects it.");
     if let Some(reader) = keys.reader() {
         kind.threat.switch.melee_range = reader.defs.rules.melee_range;
     }
@@ -133,14 +131,14 @@ fn unit(keys: &mut Keys, draft: &mut Draft) {
         (kind.threat, kind.threat_attribute) = model;
     }
     keys.set("ai", &mut kind.ai, AI_KEYS, "How its brain fights.");
-    kind.attack = keys.get(
+    kind.loadout.attack = keys.get(
         "attack",
         ABILITY,
         "Its auto-attack: an ability whose `cooldown` is the time between swings.",
     );
     keys.set(
         "abilities",
-        &mut kind.abilities,
+        &mut kind.loadout.abilities,
         list(ABILITY),
         "Its load-out, along with whatever its gambits name.",
     );
@@ -190,10 +188,11 @@ fn stats(keys: &mut Keys, role: Option<Role>) -> Vec<(StatId, f64)> {
 fn arm(defs: &Definitions, kind: &mut Kind, written: Vec<Option<Gambit>>) {
     let named: Vec<_> = written.iter().flatten().flat_map(Gambit::abilities).copied().collect();
     let spare: Vec<_> = kind
+        .loadout
         .abilities
         .iter()
         .copied()
-        .filter(|id| !named.contains(id) && Some(*id) != kind.attack)
+        .filter(|id| !named.contains(id) && Some(*id) != kind.loadout.attack)
         .collect();
     let defaults = || {
         let texts = if kind.player { Vec::new() } else { default_gambits(defs, kind, &spare) };
@@ -203,48 +202,19 @@ fn arm(defs: &Definitions, kind: &mut Kind, written: Vec<Option<Gambit>>) {
             .collect()
     };
     let lines = written.into_iter().flat_map(|line| line.map_or_else(defaults, |line| vec![line]));
-    kind.gambits = Gambits::new(lines.take(limits::LINES).collect(), defs.fingerprint);
+    kind.loadout.gambits = Gambits::new(lines.take(limits::LINES).collect(), defs.fingerprint);
     for id in named {
-        if !kind.abilities.contains(&id) {
-            kind.abilities.push(id);
+        if !kind.loadout.abilities.contains(&id) {
+            kind.loadout.abilities.push(id);
         }
     }
-    (kind.min_reach, kind.reach) = reach(defs, kind);
-    kind.has_urgent = kind.abilities.iter().any(|&id| defs.abilities[id].is_urgent());
-}
-
-/// The least and the most distance from which a unit can keep up its attacks.
-fn reach(defs: &Definitions, kind: &Kind) -> (f32, f32) {
-    let ability = |id: &AbilityId| &defs.abilities[*id];
-    let attacks = kind
-        .abilities
-        .iter()
-        .map(ability)
-        .filter(|one| one.profile.damages && one.profile.aim != TargetType::Caster);
-    // Of its abilities, it stands for the one that is ready most often.
-    let filler = attacks.clone().min_by_key(|one| (one.cooldown, one.profile.range.to_bits()));
-    let (swing, melee) = (kind.attack.as_ref().map(ability), defs.rules.melee_range);
-    let longest = |among: &mut dyn Iterator<Item = &Ability>| {
-        among.map(|one| (one.min_range, one.profile.range)).max_by_key(|one| one.1.to_bits())
-    };
-    let stays_back = matches!(kind.role, Some(Role::Healer | Role::Ranged));
-    let (least, most) = match kind.behaviour.and_then(|id| defs.behaviours[id].melee) {
-        Some(true) => None,
-        Some(false) => longest(&mut attacks.chain(swing)),
-        None if stays_back => {
-            longest(&mut swing.into_iter().chain(filler)).or(Some((0.0, defs.rules.default_range)))
-        }
-        None => longest(&mut swing.or(filler.filter(|_| kind.role.is_none())).into_iter()),
-    }
-    .unwrap_or((0.0, melee));
-    (least, most.max(0.5))
 }
 
 fn check_whole(keys: &mut Keys, kind: &Kind) {
     let Some(reader) = keys.reader() else { return };
     let (defs, names) = (&reader.defs, &reader.defs.names);
     let mut faults = Vec::new();
-    let attack = kind.attack.filter(|_| reader.trusts(&ABILITY_KEYS));
+    let attack = kind.loadout.attack.filter(|_| reader.trusts(&ABILITY_KEYS));
     if let Some(attack) = attack.map(|id| &defs.abilities[id]) {
         let plain = attack.cast == 0 && attack.channel.is_none() && attack.cost.is_empty();
         faults.extend(
@@ -255,22 +225,23 @@ fn check_whole(keys: &mut Keys, kind: &Kind) {
             ("attack", "an auto-attack cannot have a `cast`, a `channel` or a `cost`".into())
         }));
     }
-    for &id in &kind.abilities {
+    for &id in &kind.loadout.abilities {
         for (resource, _) in defs.abilities[id]
             .cost
             .iter()
-            .filter(|cost| kind.resources.iter().all(|own| own.0 != cost.0))
+            .filter(|cost| kind.loadout.resources.iter().all(|own| own.0 != cost.0))
         {
             let (ability, resource) = (&names.abilities[id], &names.resources[*resource]);
             faults.push(("", format!("`{ability}` costs {resource}, and this unit has none; add `resources = {{ {resource} = 100 }}`")));
         }
     }
     for (&id, (resource, cost)) in kind
+        .loadout
         .abilities
         .iter()
         .flat_map(|id| defs.abilities[*id].cost.iter().map(move |cost| (id, cost)))
     {
-        if kind.resources.iter().any(|own| {
+        if kind.loadout.resources.iter().any(|own| {
             own.0 == *resource && matches!(cost, Expr::Number(cost) if *cost > f64::from(own.1))
         }) {
             faults.push((

@@ -50,7 +50,7 @@ pub(super) fn is_ready(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bo
 
 fn readiness(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bool) -> Result<(), Blocker> {
     let ThinkContext { defs, state, me, .. } = *ctx;
-    let (ability, combat) = (&defs.abilities[id], ctx.combat);
+    let (ability, combat) = (ctx.ability(id), ctx.combat);
     let start = if ability.is_urgent() {
         // It cancels its cast for this, and the moment may have passed by the time a queue moves.
         require(!ability.obeys_global() || combat.global <= state.now, Refusal::GlobalCooldown)?;
@@ -89,8 +89,9 @@ fn aimed(
     id: AbilityId,
     candidate: &Unit,
 ) -> Result<Intent, Blocker> {
-    let ThinkContext { defs, state, me, .. } = *ctx;
-    let (ability, aim) = (&defs.abilities[id], defs.abilities[id].profile.aim);
+    let ThinkContext { state, me, .. } = *ctx;
+    let ability = ctx.ability(id);
+    let aim = ability.profile.aim;
     require(candidate.is_alive() || aim == TargetType::DeadAlly, Refusal::WrongTarget)?;
     let own_ground = aim == TargetType::Ground && ability.profile.harmful && candidate.id == me.id;
     let target = match aim {
@@ -125,9 +126,11 @@ fn usefulness(
                 && other.profile.dispels == profile.dispels
                 && other.profile.heal.is_none()
         };
-        ctx.team()
-            .flat_map(|ally| ally.combat().intents())
-            .any(|other| other.target == intent.target && same_cure(&defs.abilities[other.ability]))
+        ctx.team().any(|ally| {
+            ally.combat().intents().any(|other| {
+                other.target == intent.target && same_cure(ally.ability(defs, other.ability))
+            })
+        })
     };
     if profile.taunts {
         require(target.target != Some(me.id), Scruple::HasIt)?;
@@ -135,13 +138,13 @@ fn usefulness(
     } else if profile.interrupts {
         let cast = scope.cast_of(target);
         require(
-            cast.is_some_and(|cast| defs.abilities[cast.intent.ability].interruptible),
+            cast.is_some_and(|cast| target.ability(defs, cast.intent.ability).interruptible),
             Scruple::Pointless,
         )
     } else if !profile.dispels.is_empty() {
         let friend = relations::are_friends(state, me, target);
         let yields = |applied: &ActiveAura| {
-            defs.auras[applied.aura].yields_to(&profile.dispels, friend, &defs.effects)
+            defs.auras[applied.aura].is_dispelled_by(&profile.dispels, friend)
         };
         require(scope.auras_of(target).any(yields), Scruple::Pointless)?;
         require(!taken(), Scruple::Taken)
@@ -191,7 +194,7 @@ pub(super) fn should_cancel(ctx: &ThinkContext, brain: &BrainState) -> bool {
     let Some(cast) = ctx.combat.cast.as_ref().filter(|_| ctx.me.companion) else {
         return false;
     };
-    let profile = &ctx.defs.abilities[cast.intent.ability].profile;
+    let profile = &ctx.ability(cast.intent.ability).profile;
     let target = cast.intent.target.and_then(|id| ctx.state.units.living(id));
     let wakes = |foe: &Unit| {
         profile.damages

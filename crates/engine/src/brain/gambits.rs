@@ -22,6 +22,7 @@ pub(super) fn aim<'a>(
     fired: &mut u64,
 ) -> Option<&'a Unit> {
     let mut lines = ctx
+        .loadout
         .gambits
         .lines
         .iter()
@@ -52,10 +53,10 @@ pub(super) fn choose(
     fired: &mut u64,
 ) -> Option<Intent> {
     let busy = ctx.is_busy();
-    if ctx.state.now < brain.hesitates_until || (busy && !ctx.kind.has_urgent) {
+    if ctx.state.now < brain.hesitates_until || (busy && !ctx.loadout.has_urgent) {
         return None;
     }
-    for (index, line) in ctx.gambits.lines.iter().enumerate() {
+    for (index, line) in ctx.loadout.gambits.lines.iter().enumerate() {
         // One bit for each of the line's abilities that the caster itself is fit for.
         let mut ready = 0u32;
         match &line.action {
@@ -127,7 +128,7 @@ fn best_heal(
         let mana = triage::mana(ctx);
         let threshold = ctx.kind.ai.triage.threshold_at(mana);
         for id in heals {
-            let score = triage::score(ctx, &ctx.defs.abilities[id], ally, &patient, mana);
+            let score = triage::score(ctx, ctx.ability(id), ally, &patient, mana);
             needed |= score > threshold;
             if score > best.map_or(threshold, |best| best.0) {
                 best = intent(ctx, brain, id, ally).map(|intent| (score, intent)).or(best);

@@ -65,21 +65,22 @@ fn decide(world: &Context, state: &State, me: &Unit, trace: Trace, thought: &mut
     let defs = ctx.defs;
     let (combat, commands) = (ctx.combat, &mut thought.commands);
     let walls = defs.arena.obstacles.len();
-    thought.cost = ((ctx.gambits.lines.len() * combat.opponents.len() + walls * walls) / 32) as u64;
+    thought.cost =
+        ((ctx.loadout.gambits.lines.len() * combat.opponents.len() + walls * walls) / 32) as u64;
     thought.fired = 0;
 
     targeting::end_finished_order(&ctx, brain);
     party_route::plan(&ctx, brain);
     let motive;
     (ctx.focus, motive) = targeting::forced_target(&ctx, brain).unwrap_or_else(|| {
-        let aimed = ctx.gambits.aims.then(|| gambits::aim(&ctx, brain, &mut thought.fired));
+        let aimed = ctx.loadout.gambits.aims.then(|| gambits::aim(&ctx, brain, &mut thought.fired));
         let aimed = aimed.flatten().map(|foe| (foe, Motive::Gambit));
         let (foe, motive) = aimed.or_else(|| targeting::choose(&ctx)).unzip();
         (foe, motive.unwrap_or(Motive::Nobody))
     });
     // Whether to hold its attacks is worth asking only of one that could make any.
     let could_attack =
-        ctx.kind.attack.is_some() || ctx.kind.has_urgent || !ctx.is_busy() || trace.is_on();
+        ctx.loadout.attack.is_some() || ctx.loadout.has_urgent || !ctx.is_busy() || trace.is_on();
     ctx.holding = ctx.focus.filter(|_| could_attack).and_then(|foe| match me.stance {
         Stance::Fleeing => Some(Scruple::Withdrawn),
         _ => hold_attacks::hold_reason(&ctx, brain, foe),
@@ -87,7 +88,7 @@ fn decide(world: &Context, state: &State, me: &Unit, trace: Trace, thought: &mut
     if ctx.focus.map(|foe| foe.id) != me.target {
         commands.push(Command::Target(ctx.focus.map(|foe| foe.id)));
     }
-    let attacking = ctx.kind.attack.is_some() && ctx.focus.is_some() && ctx.holding.is_none();
+    let attacking = ctx.loadout.attack.is_some() && ctx.focus.is_some() && ctx.holding.is_none();
     if attacking != combat.attacking {
         commands.push(Command::AutoAttack(attacking));
     }
@@ -96,7 +97,7 @@ fn decide(world: &Context, state: &State, me: &Unit, trace: Trace, thought: &mut
     let danger = thought.hazards.danger_on(ctx.terrain(), ctx.here);
     let fleeing = danger > 0.0;
     let rooted_by_cast =
-        combat.cast.as_ref().filter(|cast| defs.abilities[cast.intent.ability].needs_stillness());
+        combat.cast.as_ref().filter(|cast| ctx.ability(cast.intent.ability).needs_stillness());
     let settled = !fleeing && rooted_by_cast.is_some_and(|cast| cast.ends > ctx.queue_horizon);
     let spot = if settled { None } else { positioning::destination(&ctx, brain, &thought.hazards) };
     let way = steering::steer(&ctx, &thought.hazards, danger, spot);
@@ -105,8 +106,8 @@ fn decide(world: &Context, state: &State, me: &Unit, trace: Trace, thought: &mut
     let moving = way.is_some() && (fleeing || me.role != Some(Role::Healer));
     let choice =
         gambits::choose(&ctx, brain, moving, &mut thought.incoming_heals, &mut thought.fired);
-    let stands = choice.is_some_and(|intent| defs.abilities[intent.ability].needs_stillness());
-    let urgent = choice.is_some_and(|intent| defs.abilities[intent.ability].is_urgent());
+    let stands = choice.is_some_and(|intent| ctx.ability(intent.ability).needs_stillness());
+    let urgent = choice.is_some_and(|intent| ctx.ability(intent.ability).is_urgent());
     if combat.cast.is_some()
         && (urgent
             || cast_choice::should_cancel(&ctx, brain)

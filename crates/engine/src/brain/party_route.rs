@@ -79,7 +79,7 @@ fn is_leader(ctx: &ThinkContext) -> bool {
 fn is_ready(ctx: &ThinkContext) -> bool {
     let ThinkContext { defs, state, kind, .. } = *ctx;
     ctx.team().filter(|mate| mate.is_alive()).all(|mate| {
-        let heals = defs.kinds[mate.kind].regen.of(mate.max_health) > 0.0;
+        let heals = mate.loadout(defs).regen.of(mate.max_health) > 0.0;
         let mana = mate.mana_share(defs, state.now).unwrap_or(1.0);
         (!heals || mate.health_share() >= kind.ai.rest_until) && mana >= kind.ai.rest_until
     })

@@ -115,7 +115,8 @@ fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSl
             let anchor = relations::victim(state, ctx.main_tank()?)
                 .filter(|anchor| anchor.follows_threat)?;
             let held = relations::victim(state, anchor)?.is_tank();
-            let distance = kind.ai.distance.min(kind.reach * 0.9).max(kind.min_reach + 1.0);
+            let distance =
+                kind.ai.distance.min(ctx.loadout.reach * 0.9).max(ctx.loadout.min_reach + 1.0);
             held.then(|| FormationSlot {
                 anchor,
                 heading: team.side.turned(me.bearing),
@@ -123,9 +124,11 @@ fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSl
                 slack: SLACK.1,
             })
         }
-        _ if kind.reach > 2.0 * ctx.defs.rules.melee_range => None,
+        _ if ctx.loadout.reach > 2.0 * ctx.defs.rules.melee_range => None,
         _ => behind()
-            .filter(|_| ctx.position_of(victim).within(kind.reach * 2.0, ctx.position_of(foe)))
+            .filter(|_| {
+                ctx.position_of(victim).within(ctx.loadout.reach * 2.0, ctx.position_of(foe))
+            })
             .map(|way| in_melee(way.turned(me.bearing))),
     }
 }
@@ -163,21 +166,21 @@ fn reach_slot(
 /// Whether the unit could attack `foe` from `point`.
 #[inline(always)]
 fn reaches(ctx: &ThinkContext, point: Point, foe: &Unit) -> bool {
-    let (kind, place) = (ctx.kind, ctx.position_of(foe));
-    (kind.min_reach == 0.0 || !point.within(kind.min_reach, place))
-        && point.within(kind.reach, place)
+    let place = ctx.position_of(foe);
+    (ctx.loadout.min_reach == 0.0 || !point.within(ctx.loadout.min_reach, place))
+        && point.within(ctx.loadout.reach, place)
         && ctx.terrain().sees(point, place)
 }
 
 /// Just inside reach and sight of a foe.
 fn approach(ctx: &ThinkContext, foe: &Unit) -> Option<Point> {
-    let (me, reach) = (ctx.me, ctx.kind.reach);
+    let (me, reach) = (ctx.me, ctx.loadout.reach);
     if !ctx.terrain().sees(ctx.here, ctx.position_of(foe)) {
         return Some(ctx.position_of(foe));
     }
     let enough = if me.motion.is_some() { reach * (REACH_MARGIN + 0.05) } else { reach };
     let heading = || ctx.position_of(foe).heading_to(ctx.here).unwrap_or_default();
-    let least = ctx.kind.min_reach;
+    let least = ctx.loadout.min_reach;
     if least > 0.0 && foe.target != Some(me.id) && ctx.here.within(least, ctx.position_of(foe)) {
         return Some(ctx.position_of(foe).ahead(heading(), (least + reach) / 2.0));
     }
@@ -208,8 +211,7 @@ fn follow_position(ctx: &ThinkContext, brain: &BrainState) -> Option<Point> {
 }
 
 fn patient_out_of_reach<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> {
-    let ThinkContext { defs, me, kind, .. } = *ctx;
-    if me.role != Some(Role::Healer) {
+    if ctx.me.role != Some(Role::Healer) {
         return None;
     }
     let in_need = |ally: &&Unit| {
@@ -217,10 +219,11 @@ fn patient_out_of_reach<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> {
     };
     let worst =
         ctx.team().filter(in_need).min_by(|a, b| a.health_share().total_cmp(&b.health_share()))?;
-    let heals = kind
+    let heals = ctx
+        .loadout
         .abilities
         .iter()
-        .map(|&id| &defs.abilities[id].profile)
+        .map(|&id| &ctx.ability(id).profile)
         .filter(|profile| profile.heal.is_some());
     let range = heals.map(|profile| profile.range).reduce(f32::max)?;
     (!ctx.here.within(range, ctx.position_of(worst))

@@ -27,7 +27,7 @@ fn gather(ctx: &ThinkContext, hazards: &mut DangerMap) {
     let ThinkContext { defs, state, me, kind, .. } = *ctx;
     state.zones.near(ctx.here, HAZARD_RANGE, |zone| {
         let source = &state.units[zone.source];
-        let ability = &defs.abilities[zone.ability];
+        let ability = source.ability(defs, zone.ability);
         if ability.area_side() == Side::Foes
             && !ability.area.as_ref().is_some_and(|area| area.trap)
             && zone.lands - state.now <= kind.ai.dodge_within

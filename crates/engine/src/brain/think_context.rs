@@ -2,9 +2,9 @@
 
 use super::trace::Trace;
 use crate::context::Context;
-use crate::defs::{Definitions, Gambits, Kind};
+use crate::defs::{Ability, Definitions, Kind, Loadout};
 use crate::explanation::Scruple;
-use crate::id::Millis;
+use crate::id::{AbilityId, Millis};
 use crate::query::formula::Scope;
 use crate::query::{reaction_time, relations};
 use crate::space::{Point, Terrain};
@@ -19,7 +19,7 @@ pub(super) struct ThinkContext<'a> {
     pub(super) me: &'a Unit,
     pub(super) kind: &'a Kind,
     pub(super) combat: &'a Combat,
-    pub(super) gambits: &'a Gambits,
+    pub(super) loadout: &'a Loadout,
     /// Where it is.
     pub(super) here: Point,
     /// The foe that it means to attack.
@@ -49,13 +49,18 @@ impl<'a> ThinkContext<'a> {
             me,
             kind,
             combat,
-            gambits: combat.gambits.as_ref().unwrap_or(&kind.gambits),
+            loadout: me.own_loadout.as_deref().unwrap_or(&kind.loadout),
             here: me.at(state.now),
             focus,
             holding: None,
             trace,
             queue_horizon: state.now + state.queue_ahead,
         }
+    }
+
+    /// An ability, with this unit's own numbers.
+    pub(super) fn ability(&self, id: AbilityId) -> &'a Ability {
+        self.me.ability(self.defs, id)
     }
 
     pub(super) fn terrain(&self) -> Terrain<'a> {

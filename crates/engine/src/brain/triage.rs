@@ -61,7 +61,7 @@ fn pending_heal<'a>(
     healer: &Unit,
     intent: Intent,
 ) -> Option<(&'a Unit, f64)> {
-    let ability = &ctx.defs.abilities[intent.ability];
+    let ability = healer.ability(ctx.defs, intent.ability);
     ability.profile.heal.as_ref()?;
     let ally = ctx.state.units.living(intent.target?)?;
     Some((ally, expected(ctx, healer, ability, ally)))
@@ -99,12 +99,12 @@ pub(super) fn score(
 /// Every score, for those who watch: of the heals that its gambits choose between, or for a healer
 /// that does no triage, of all its heals.
 pub(super) fn explain(ctx: &ThinkContext, incoming_heals: &mut IncomingHeals) -> Vec<Score> {
-    let lines = ctx.gambits.lines.iter();
+    let lines = ctx.loadout.gambits.lines.iter();
     let triaged = lines.filter(|line| matches!(line.preference, Preference::Triage));
     let mut heals: Vec<_> = triaged.flat_map(|line| line.abilities()).copied().collect();
     if heals.is_empty() && ctx.me.role == Some(Role::Healer) {
         heals.extend(
-            ctx.kind.abilities.iter().filter(|&&id| ctx.defs.abilities[id].profile.heal.is_some()),
+            ctx.loadout.abilities.iter().filter(|&&id| ctx.ability(id).profile.heal.is_some()),
         );
     }
     heals.sort_unstable();
@@ -114,7 +114,7 @@ pub(super) fn explain(ctx: &ThinkContext, incoming_heals: &mut IncomingHeals) ->
     for ally in ctx.team().filter(|ally| ally.is_alive()) {
         let patient = incoming_heals.patient(ctx, ally);
         scores.extend(heals.iter().map(|&ability| {
-            let of = |patient| score(ctx, &ctx.defs.abilities[ability], ally, patient, mana(ctx));
+            let of = |patient| score(ctx, ctx.ability(ability), ally, patient, mana(ctx));
             Score { ally: ally.id, ability, score: patient.as_ref().map_or(0.0, of) }
         }));
     }
@@ -130,7 +130,7 @@ pub(super) fn is_wasted(ctx: &ThinkContext) -> bool {
         return false;
     };
     let Some((ally, amount)) = pending_heal(ctx, me, cast.intent) else {
-        return ctx.defs.abilities[cast.intent.ability].profile.heal.is_some();
+        return ctx.ability(cast.intent.ability).profile.heal.is_some();
     };
     let attacked =
         || ally.combat().haters.iter().any(|&foe| state.units[foe].target == Some(ally.id));

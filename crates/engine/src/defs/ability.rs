@@ -3,7 +3,7 @@
 use super::control::Control;
 use super::effect::Amount;
 use super::expr::{Expr, Side};
-use crate::id::{AuraTypeId, EffectsId, GroupId, Millis, ResourceId, SchoolId};
+use crate::id::{AuraId, AuraTypeId, EffectsId, GroupId, Millis, ResourceId, SchoolId};
 use crate::limits;
 use crate::space::Shape;
 use crate::word::words;
@@ -135,6 +135,7 @@ definition! {
 
 definition! {
     /// What an ability is for, worked out once for the checks and the brains.
+    #[derive(PartialEq)]
     Profile {
         /// What it can be aimed at.
         aim: TargetType = TargetType::Foe,
@@ -144,6 +145,10 @@ definition! {
         harmful: bool,
         /// Whether it deals damage, at once or over time.
         damages: bool,
+        /// Whether the damage is in its own effects, or in the ticks of an aura that it applies.
+        damages_directly: bool,
+        /// What its first effect does, if default gambits have a line for that.
+        main_effect: Option<MainEffect>,
         /// Its direct heal.
         heal: Option<Amount>,
         /// The control that it applies.
@@ -161,6 +166,17 @@ definition! {
         /// Whether it starts the global cooldown.
         starts_global: bool,
     }
+}
+
+/// The first effect of an ability, where that decides the default gambit for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MainEffect {
+    /// Summons the caster's pet.
+    Pet,
+    /// Lowers threat.
+    ThreatDrop,
+    /// Applies this aura to one unit.
+    Aura(AuraId),
 }
 
 impl Ability {

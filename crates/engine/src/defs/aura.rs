@@ -49,7 +49,20 @@ definition! {
         harmful: Option<bool>,
         /// The stacks at which tanks with default gambits swap.
         swap_at: Option<u32>,
+        /// What the analysis of effects makes of all the above.
+        profile: AuraProfile,
     }
+}
+
+/// What an aura does to its bearer, as `analyse_effects` works it out.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct AuraProfile {
+    /// Whether the aura is a debuff.
+    pub harmful: bool,
+    /// Whether its ticks or its expiry lead to damage, by any route.
+    pub damages: bool,
+    /// Whether they have a `damage` or a `kill` effect of their own.
+    pub damages_directly: bool,
 }
 
 words! {
@@ -62,6 +75,11 @@ words! {
 }
 
 impl Aura {
+    /// Whether a dispel of these types ends it: a friend's ends debuffs, and a foe's ends buffs.
+    pub(crate) fn is_dispelled_by(&self, types: &[AuraTypeId], friend: bool) -> bool {
+        self.aura_type.is_some_and(|own| types.contains(&own)) && self.profile.harmful == friend
+    }
+
     pub(crate) fn ends_on_damage(&self) -> bool {
         self.breaks_on_damage || self.control == Some(Control::Sleep)
     }

@@ -33,7 +33,7 @@ words! {
 }
 
 /// A formula, or an even roll between two.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Amount {
     /// The least.
     pub min: Expr,

@@ -25,6 +25,7 @@ macro_rules! definition {
 }
 
 mod ability;
+mod analysis;
 mod aura;
 mod behaviour;
 mod control;
@@ -32,11 +33,12 @@ mod effect;
 mod encounter;
 mod expr;
 mod gambit;
-mod profile;
+mod loadout;
 mod stats;
 mod unit;
 
 pub use ability::*;
+pub use analysis::{analyse_effects, profile};
 pub use aura::*;
 pub use behaviour::*;
 pub use control::*;
@@ -45,7 +47,7 @@ pub use encounter::*;
 pub use expr::*;
 pub use gambit::*;
 pub use holdthreat_threat::Pick;
-pub use profile::profile;
+pub use loadout::*;
 pub use stats::*;
 pub use unit::*;
 

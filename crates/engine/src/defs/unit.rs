@@ -1,15 +1,10 @@
 //! Kinds of unit: their bodies, their abilities, their AI and their scripts.
 
-use super::ability::Rate;
-use super::control::Immunity;
-use super::effect::Proc;
+use super::behaviour::Behaviour;
+use super::encounter::Rules;
 use super::expr::{Rank, Role};
-use super::gambit::Gambits;
-use super::stats::Modifier;
-use crate::id::{
-    AbilityId, AuraId, BehaviourId, EffectsId, FactionId, KindId, Millis, PhaseId, ResourceId,
-    StatId,
-};
+use super::loadout::{FightingStyle, Loadout};
+use crate::id::{BehaviourId, EffectsId, FactionId, KindId, List, Millis, PhaseId, StatId};
 use crate::tactics::Triage;
 
 definition! {
@@ -19,8 +14,6 @@ definition! {
         role: Option<Role>,
         /// Its standing. Unless set, a summon that is no pet is an add.
         rank: Option<Rank>,
-        /// Its level.
-        level: i32 = 1,
         /// Its habits in the open world. A summon with none has its owner's.
         behaviour: Option<BehaviourId>,
         /// Its creature type.
@@ -31,50 +24,32 @@ definition! {
         respawn: Option<Millis>,
         /// Whether it has no brain, and acts on the host's commands alone.
         player: bool,
-        /// Its statistics before any modifier.
-        base_stats: Vec<f64>,
-        /// The modifiers of its equipment.
-        modifiers: Vec<Modifier>,
-        /// Its statistics with those modifiers.
-        stats: Vec<f64>,
-        /// The most that it can have of each of its resources.
-        resources: Vec<(ResourceId, u32)>,
-        /// The health that it regains a second.
-        regen: Rate,
-        /// The factor on that while it is hostile.
-        hostile_regen: f64 = 0.25,
-        /// Its auto-attack.
-        attack: Option<AbilityId>,
-        /// Its load-out.
-        abilities: Vec<AbilityId>,
-        /// The auras that it starts with.
-        auras: Vec<AuraId>,
-        /// Its procs, with those of its equipment.
-        procs: Vec<Proc>,
-        /// What it is always immune to.
-        immune: Immunity,
+        /// The level, statistics, abilities and gambits that its units share until they are changed.
+        loadout: Loadout,
         /// How it picks targets by threat.
         threat: holdthreat_threat::Rules,
         /// The attacker's attribute that `threat.gain.per_attribute` reads.
         threat_attribute: Option<StatId>,
         /// How its brain fights.
         ai: Ai,
-        /// What its brain casts.
-        gambits: Gambits,
         /// Its phases. It starts each fight in the first.
         phases: Vec<PhaseId>,
         /// Its script. Health thresholds are in falling order.
         triggers: Vec<Trigger>,
-        /// How near it must be to a foe to attack.
-        reach: f32,
-        /// How near is too near.
-        min_reach: f32,
-        /// Whether it has an ability worth breaking off a cast for.
-        has_urgent: bool,
     }
 }
 
 impl Kind {
+    /// What [`Loadout::resolve`] needs to know of this kind and of the rules.
+    pub fn style(&self, rules: &Rules, behaviours: &List<BehaviourId, Behaviour>) -> FightingStyle {
+        FightingStyle {
+            role: self.role,
+            melee: self.behaviour.and_then(|id| behaviours[id].melee),
+            melee_range: rules.melee_range,
+            default_range: rules.default_range,
+        }
+    }
+
     pub(crate) fn is_scripted(&self) -> bool {
         !self.triggers.is_empty() || !self.phases.is_empty()
     }

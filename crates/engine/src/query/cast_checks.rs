@@ -16,7 +16,7 @@ pub(crate) fn start(
     unit: &Unit,
     intent: Intent,
 ) -> Result<Intent, Refusal> {
-    let ability = &ctx.abilities[intent.ability];
+    let ability = unit.ability(ctx, intent.ability);
     ready(ctx, unit, intent.ability, state.now)?;
     can_pay(ctx, state, unit, ability)?;
     let intent = aimed(state, unit, ability, intent);
@@ -45,13 +45,14 @@ pub(crate) fn ready(
     id: AbilityId,
     time: Millis,
 ) -> Result<(), Refusal> {
-    let school = defs.abilities[id].school;
+    let ability = unit.ability(defs, id);
+    let school = ability.school;
     can_act(unit)?;
     require(
         school == SchoolId::PHYSICAL || !unit.status.controls.has(Control::Silence),
         Refusal::Silenced,
     )?;
-    let (ability, mut is_cooling) = (&defs.abilities[id], false);
+    let mut is_cooling = false;
     for &(lock, until) in unit.combat().locks.iter().filter(|lock| lock.1 > time) {
         match lock {
             Lock::School(locked) if locked == school => return Err(Refusal::SchoolLocked),
@@ -130,7 +131,7 @@ pub(crate) fn reaches(
     intent: Intent,
     slack: f32,
 ) -> Result<(), Refusal> {
-    let ability = &ctx.abilities[intent.ability];
+    let ability = unit.ability(ctx, intent.ability);
     if ability.profile.aim == TargetType::Caster {
         return Ok(());
     }

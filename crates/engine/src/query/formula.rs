@@ -191,7 +191,7 @@ impl<'a> Scope<'a> {
             Fact::MaxResource(id) => or_missing(unit.pool(id).map(|pool| pool.max.into())),
             Fact::Stat(stat) => unit.stat(defs, stat),
             Fact::Variable(id) => state.variables.get(Some(unit.id), id),
-            Fact::Level => defs.kinds[unit.kind].level.into(),
+            Fact::Level => unit.loadout(defs).level.into(),
             Fact::Distance => {
                 or_missing(self.me.map(|me| me.at(state.now).distance(unit.at(state.now)).into()))
             }
@@ -222,7 +222,7 @@ impl<'a> Scope<'a> {
             ),
             Fact::Interruptible => flag(
                 self.cast_of(unit)
-                    .is_some_and(|cast| defs.abilities[cast.intent.ability].interruptible),
+                    .is_some_and(|cast| unit.ability(defs, cast.intent.ability).interruptible),
             ),
             Fact::Moving => flag(
                 unit.motion.is_some()
@@ -261,7 +261,7 @@ impl<'a> Scope<'a> {
 
 /// When `unit` next has a charge of an ability, and its shared cooldowns are over.
 pub(crate) fn ready_at(defs: &Definitions, unit: &Unit, id: AbilityId) -> Millis {
-    let (ability, combat) = (&defs.abilities[id], unit.combat());
+    let (ability, combat) = (unit.ability(defs, id), unit.combat());
     let own = ability.next_charge(combat.locked_until(Lock::Ability(id)));
     ability
         .shared

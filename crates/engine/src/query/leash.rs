@@ -44,7 +44,7 @@ pub(crate) fn would_chase(state: &State, behaviour: &Behaviour, unit: &Unit, oth
 /// Whether it can hit `other` from where it is, or walk there.
 pub(crate) fn can_reach(ctx: &Context, state: &State, unit: &Unit, other: &Unit) -> bool {
     let (from, to) = (unit.at(state.now), other.at(state.now));
-    (from.within(ctx.kinds[unit.kind].reach, to) && ctx.terrain.sees(from, to))
+    (from.within(unit.loadout(ctx).reach, to) && ctx.terrain.sees(from, to))
         || ctx.terrain.route(from, to).is_some()
 }
 

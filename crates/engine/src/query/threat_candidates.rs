@@ -17,7 +17,7 @@ pub(crate) fn candidate(
     links: &[Opponent],
     other: UnitId,
 ) -> Option<Candidate> {
-    let (other, kind) = (state.units.living(other)?, &ctx.kinds[holder.kind]);
+    let other = state.units.living(other)?;
     let distance = || holder.at(state.now).distance(other.at(state.now));
     let unfound = || {
         holder.behaviour.is_some() && links.iter().any(|link| !link.found && link.id == other.id)
@@ -30,7 +30,8 @@ pub(crate) fn candidate(
         || distracts_from_protecting(ctx, state, holder, links, other)
     {
         Standing::Last
-    } else if (holder.status.controls.any_of(Controls::PINNED) && distance() > kind.reach)
+    } else if (holder.status.controls.any_of(Controls::PINNED)
+        && distance() > holder.loadout(ctx).reach)
         || (holder.behaviour.is_some() && !leash::can_reach(ctx, state, holder, other))
     {
         Standing::OutOfReach

@@ -44,7 +44,7 @@ fn routine(ctx: &Context, state: &mut State, id: UnitId) {
     if !matches!(unit.routine.movement, IdleMovement::Patrol { .. }) {
         let post = (unit.routine.post, unit.routine.facing);
         unit.routine =
-            spawning::post_routine(ctx, unit.kind, behaviour, post, unit.rng.tie_break());
+            spawning::post_routine(ctx, unit.loadout(ctx), behaviour, post, unit.rng.tie_break());
         if unit.on_routine {
             state.units.resume_routine(id);
         }

@@ -125,7 +125,7 @@ fn effects_names(defs: &Definitions, triggers: &BTreeMap<String, Vec<String>>) -
             .for_each(|(id, name)| call(id, name));
     }
     for (kind, name) in defs.kinds.iter().zip(defs.names.kinds.iter()) {
-        procs(&format!("unit {name}"), &kind.procs)
+        procs(&format!("unit {name}"), &kind.loadout.procs)
             .into_iter()
             .for_each(|(id, name)| call(id, name));
         for (trigger, condition) in kind.triggers.iter().zip(list(triggers, name)) {

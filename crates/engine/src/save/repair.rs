@@ -51,6 +51,7 @@ fn body(defs: &Definitions, now: Millis, unit: &mut Unit) {
         repair_combat(defs, now, combat);
     }
     let before = unit.max_health.clamp(1, limits::AMOUNT);
+    unit.resolve_loadout(defs);
     unit.refresh_stats(defs);
     let health = i128::from(unit.health.clamp(0, before)) * i128::from(unit.max_health);
     unit.health = (health as u128).div_ceil(before as u128) as i64;
@@ -59,7 +60,7 @@ fn body(defs: &Definitions, now: Millis, unit: &mut Unit) {
         Some(&pool) => ResourcePool { max, ..pool },
         None => ResourcePool::holding(resource, max, defs.resources[resource].start, now),
     };
-    unit.pools = defs.kinds[unit.kind].resources.iter().map(pool).collect();
+    unit.pools = unit.loadout(defs).resources.iter().map(pool).collect();
 }
 
 fn repair_combat(defs: &Definitions, now: Millis, combat: &mut Combat) {

@@ -1,5 +1,7 @@
 //! The part of a unit that is always there. It is kept small: most of a big world is idle.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use super::combat::Combat;
@@ -7,9 +9,12 @@ use super::resource_pool::ResourcePool;
 use super::routine::{IdleMovement, Routine};
 use crate::command::Order;
 use crate::defs::{
-    Behaviour, Controls, Definitions, Gambits, Immunity, Rank, Role, Stance, apply_modifiers,
+    Ability, Behaviour, Controls, Definitions, Immunity, Loadout, Rank, Resolved, Role, Stance,
+    apply_modifiers,
 };
-use crate::id::{BehaviourId, FactionId, Id, KindId, Millis, ResourceId, StatId, TeamId, UnitId};
+use crate::id::{
+    AbilityId, BehaviourId, FactionId, Id, KindId, Millis, ResourceId, StatId, TeamId, UnitId,
+};
 use crate::limits;
 use crate::rng::Rng;
 use crate::space::{Heading, Point};
@@ -131,6 +136,7 @@ pub(crate) struct Unit {
     /// Despawned, and waiting for its slot to be freed.
     pub(crate) gone: bool,
     pub(crate) combat: Option<Box<Combat>>,
+    pub(crate) own_loadout: Option<Arc<Loadout>>,
 }
 
 impl Unit {
@@ -181,6 +187,7 @@ impl Unit {
             regenerating: false,
             gone: true,
             combat: None,
+            own_loadout: None,
         }
     }
 
@@ -207,9 +214,12 @@ impl Unit {
 
     /// Works out its statistics and status from its kind and its auras.
     pub(crate) fn refresh_stats(&mut self, defs: &Definitions) {
-        let kind = &defs.kinds[self.kind];
-        let mut status =
-            Status { immune: kind.immune, procs: !kind.procs.is_empty(), ..Status::default() };
+        let loadout = self.resolved_loadout(defs);
+        let mut status = Status {
+            immune: loadout.immune,
+            procs: !loadout.procs.is_empty(),
+            ..Status::default()
+        };
         if let Some(combat) = &mut self.combat {
             let auras = combat
                 .auras
@@ -227,8 +237,8 @@ impl Unit {
                 .flat_map(|(aura, stacks)| aura.modifiers.iter().map(move |one| (one, stacks)));
             combat.stats.clear();
             if modifiers.clone().next().is_some() {
-                let worn = kind.modifiers.iter().map(|one| (one, 1.0));
-                apply_modifiers(&mut combat.stats, &kind.base_stats, worn.chain(modifiers));
+                let worn = loadout.modifiers.iter().map(|one| (one, 1.0));
+                apply_modifiers(&mut combat.stats, &loadout.base_stats, worn.chain(modifiers));
             }
         }
         self.status = status;
@@ -297,14 +307,53 @@ impl Unit {
         self.behaviour.map(|id| &defs.behaviours[id])
     }
 
-    /// Its own gambits, or else its kind's.
-    pub(crate) fn gambits<'a>(&'a self, defs: &'a Definitions) -> &'a Gambits {
-        self.combat().gambits.as_ref().unwrap_or(&defs.kinds[self.kind].gambits)
+    /// The unit's level, statistics, abilities, procs and gambits: its own, or else its kind's.
+    pub(crate) fn loadout<'a>(&'a self, defs: &'a Definitions) -> &'a Loadout {
+        self.own_loadout.as_deref().unwrap_or_else(|| &defs.kinds[self.kind].loadout)
     }
 
+    /// An ability, with this unit's numbers.
+    pub(crate) fn ability<'a>(&'a self, defs: &'a Definitions, id: AbilityId) -> &'a Ability {
+        match &self.own_loadout {
+            None => &defs.abilities[id],
+            Some(own) => own.ability(&defs.abilities, id),
+        }
+    }
+
+    /// [`loadout`](Self::loadout), for a rule that changes the world while it reads.
+    pub(crate) fn resolved_loadout<'d>(&self, defs: &'d Definitions) -> Resolved<'d, Loadout> {
+        self.own_loadout
+            .clone()
+            .map_or(Resolved::Shared(&defs.kinds[self.kind].loadout), Resolved::Own)
+    }
+
+    /// [`ability`](Self::ability), for a rule that changes the world while it reads.
+    pub(crate) fn resolved_ability<'d>(
+        &self,
+        defs: &'d Definitions,
+        id: AbilityId,
+    ) -> Resolved<'d, Ability> {
+        match self.own_loadout.as_ref().and_then(|own| own.modified_ability(id)) {
+            None => Resolved::Shared(&defs.abilities[id]),
+            Some(own) => Resolved::Own(own.clone()),
+        }
+    }
+
+    /// Rebuilds the unit's own loadout from its kind's and from what has been changed on it. A unit
+    /// with no such change goes back to sharing.
+    pub(crate) fn resolve_loadout(&mut self, defs: &Definitions) {
+        let kind = &defs.kinds[self.kind];
+        self.own_loadout = self.combat().gambits.clone().map(|gambits| {
+            let mut loadout = Loadout { gambits, ..kind.loadout.clone() };
+            loadout.resolve(&defs.abilities, kind.style(&defs.rules, &defs.behaviours));
+            Arc::new(loadout)
+        });
+    }
+
+    /// The unit's statistics by `StatId`, with its auras applied.
     pub(crate) fn stats<'a>(&'a self, defs: &'a Definitions) -> &'a [f64] {
         let modified = &self.combat().stats;
-        if modified.is_empty() { &defs.kinds[self.kind].stats } else { modified }
+        if modified.is_empty() { &self.loadout(defs).stats } else { modified }
     }
 
     pub(crate) fn stat(&self, defs: &Definitions, stat: StatId) -> f64 {

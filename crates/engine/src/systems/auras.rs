@@ -196,7 +196,7 @@ pub(crate) fn end_debuffs(
     from: impl Fn(UnitId) -> bool,
 ) {
     end_where(defs, state, id, u32::MAX, Ending::Removed, |applied| {
-        from(applied.source) && defs.auras[applied.aura].is_harmful(&defs.effects)
+        from(applied.source) && defs.auras[applied.aura].profile.harmful
     });
 }
 
@@ -210,7 +210,7 @@ pub(crate) fn dispel(
     most: u32,
 ) {
     end_where(defs, state, id, most, Ending::Dispelled, |applied| {
-        defs.auras[applied.aura].yields_to(types, friend, &defs.effects)
+        defs.auras[applied.aura].is_dispelled_by(types, friend)
     });
 }
 
@@ -260,7 +260,7 @@ fn enforce(defs: &Definitions, state: &mut State, id: UnitId, before: Status) {
     let magical = unit
         .combat()
         .cast
-        .is_some_and(|cast| defs.abilities[cast.intent.ability].school != SchoolId::PHYSICAL);
+        .is_some_and(|cast| unit.ability(defs, cast.intent.ability).school != SchoolId::PHYSICAL);
     if (unit.status.hidden, unit.status.is_off_limits()) != (before.hidden, before.is_off_limits())
     {
         state.retarget.extend(&unit.combat().haters);

@@ -24,7 +24,7 @@ pub(crate) fn swing(ctx: &Context, state: &mut State, id: UnitId) {
         .target
         .and_then(|target| state.units.living(target))
         .filter(|_| unit.combat().attacking);
-    let (Some(attack), Some(target)) = (ctx.kinds[unit.kind].attack, target) else {
+    let (Some(attack), Some(target)) = (unit.loadout(ctx).attack, target) else {
         let combat = state.units.combat(id);
         (combat.attacking, combat.swing_pending) = (false, false);
         return;
@@ -38,7 +38,7 @@ pub(crate) fn swing(ctx: &Context, state: &mut State, id: UnitId) {
             .and_then(|()| cast_checks::reaches(ctx, state, unit, intent, 1.0))
             .is_ok()
         {
-            next = now + unit.hasted(ctx, ctx.abilities[attack].cooldown);
+            next = now + unit.hasted(ctx, unit.ability(ctx, attack).cooldown);
             state.units.combat(id).lock(Lock::Ability(attack), next);
             movement::face(state, id, place);
             delivery::deliver(ctx, state, id, intent, None, 0);

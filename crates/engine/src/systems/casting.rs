@@ -19,11 +19,12 @@ pub(crate) fn request(
     id: UnitId,
     intent: Intent,
 ) -> Result<(), Refusal> {
-    let (unit, ability) = (&state.units[id], &ctx.abilities[intent.ability]);
+    let unit = &state.units[id];
+    let ability = unit.ability(ctx, intent.ability);
     let (free_at, casting) = (cast_checks::free_at(unit, ability), unit.combat().cast.is_some());
     let result = if !unit.is_alive() {
         Err(Refusal::Dead)
-    } else if !ctx.kinds[unit.kind].abilities.contains(&intent.ability) {
+    } else if !unit.loadout(ctx).abilities.contains(&intent.ability) {
         Err(Refusal::NotInLoadout)
     } else if free_at <= state.now && !casting {
         start(ctx, state, id, intent)
@@ -44,7 +45,7 @@ pub(crate) fn request(
 fn wake_queue(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     if let (Some(intent), None) = (unit.combat().queued, &unit.combat().cast) {
-        let free_at = cast_checks::free_at(unit, &defs.abilities[intent.ability]).max(state.now);
+        let free_at = cast_checks::free_at(unit, unit.ability(defs, intent.ability)).max(state.now);
         if std::mem::replace(&mut state.units.combat(id).queue_due, free_at) != free_at {
             state.timers.set(free_at, id, Timer::Queue);
         }
@@ -59,7 +60,8 @@ pub(crate) fn start_queued(ctx: &Context, state: &mut State, id: UnitId) {
     let combat = state.units.combat(id);
     combat.queue_due = Cast::NOT_DUE;
     let (Some(intent), None) = (combat.queued, &combat.cast) else { return };
-    if cast_checks::free_at(&state.units[id], &ctx.abilities[intent.ability]) > state.now {
+    let unit = &state.units[id];
+    if cast_checks::free_at(unit, unit.ability(ctx, intent.ability)) > state.now {
         return wake_queue(ctx, state, id);
     }
     state.units.combat(id).queued = None;
@@ -76,7 +78,8 @@ pub(crate) fn drop_queued(state: &mut State, id: UnitId) {
 }
 
 fn start(ctx: &Context, state: &mut State, id: UnitId, intent: Intent) -> Result<(), Refusal> {
-    let (unit, ability, now) = (&state.units[id], &ctx.abilities[intent.ability], state.now);
+    let (unit, now) = (&state.units[id], state.now);
+    let ability = &*unit.resolved_ability(ctx, intent.ability);
     let intent = cast_checks::start(ctx, state, unit, intent)?;
     let finishes = now + unit.hasted(ctx, ability.cast);
     let ends =
@@ -144,7 +147,7 @@ fn start_cooldowns(
     ability_id: AbilityId,
     moment: Moment,
 ) {
-    let (ability, now) = (&defs.abilities[ability_id], state.now);
+    let (ability, now) = (state.units[id].resolved_ability(defs, ability_id), state.now);
     if ability.cooldown_from.unwrap_or(defs.rules.cooldown_from) != moment {
         return;
     }
@@ -176,7 +179,7 @@ fn wait(state: &mut State, id: UnitId, cast: Cast) {
 pub(crate) fn on_timer(ctx: &Context, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     let Some(cast) = unit.combat().cast.filter(|cast| cast.due <= state.now) else { return };
-    let ability = &ctx.abilities[cast.intent.ability];
+    let ability = unit.ability(ctx, cast.intent.ability);
     // Ground that was fixed at the start is struck whatever became of the target.
     let slack = 1.0 + ctx.rules.range_slack as f32;
     let reaches = if cast.shown.is_some() {
@@ -204,7 +207,7 @@ pub(crate) fn on_timer(ctx: &Context, state: &mut State, id: UnitId) {
 
 fn finish(ctx: &Context, state: &mut State, id: UnitId, cast: Cast) {
     let Intent { ability: ability_id, target, .. } = cast.intent;
-    let ability = &ctx.abilities[ability_id];
+    let ability = &*state.units[id].resolved_ability(ctx, ability_id);
     for part in 0..ability.cost.len() {
         let (resource, cost) = cast_checks::cost(ctx, state, &state.units[id], ability, part);
         regen::gain(state, id, resource, -cost as f64);
@@ -235,9 +238,10 @@ fn take_effect(ctx: &Context, state: &mut State, id: UnitId, cast: &Cast, first:
 }
 
 fn continue_or_end(defs: &Definitions, state: &mut State, id: UnitId, cast: Cast) {
-    match (&defs.abilities[cast.intent.ability].channel, cast.ticks) {
-        (Some(channel), Some(done)) if done < channel.ticks => {
-            wait(state, id, Cast { due: cast.tick_time(done + 1, channel.ticks), ..cast });
+    let channel = &state.units[id].ability(defs, cast.intent.ability).channel;
+    match (channel.as_ref().map(|channel| channel.ticks), cast.ticks) {
+        (Some(ticks), Some(done)) if done < ticks => {
+            wait(state, id, Cast { due: cast.tick_time(done + 1, ticks), ..cast });
         }
         _ => release(defs, state, id, &cast),
     }
@@ -284,10 +288,10 @@ pub(crate) fn stop_if_shifted(defs: &Definitions, state: &mut State, id: UnitId)
 
 /// Ends whatever the unit cannot do while it moves.
 pub(crate) fn stop_for_motion(defs: &Definitions, state: &mut State, id: UnitId) {
-    let combat = state.units[id].combat();
-    let needs_stillness = |intent: Intent| defs.abilities[intent.ability].needs_stillness();
-    let ends_cast = combat.cast.as_ref().is_some_and(|cast| needs_stillness(cast.intent));
-    if combat.queued.is_some_and(needs_stillness) {
+    let unit = &state.units[id];
+    let needs_stillness = |intent: Intent| unit.ability(defs, intent.ability).needs_stillness();
+    let ends_cast = unit.combat().cast.as_ref().is_some_and(|cast| needs_stillness(cast.intent));
+    if unit.combat().queued.is_some_and(needs_stillness) {
         drop_queued(state, id);
     }
     if ends_cast {
@@ -304,8 +308,9 @@ fn end_early(
 ) {
     let Some(cast) = state.units[id].combat().cast else { return };
     let (ability, now) = (cast.intent.ability, state.now);
+    let started_global = state.units[id].ability(defs, ability).profile.starts_global;
     let combat = state.units.combat(id);
-    if cast.ticks.is_none() && defs.abilities[ability].profile.starts_global {
+    if cast.ticks.is_none() && started_global {
         combat.global = combat.global.min(now);
     }
     let (ready_ms, global_ms) = cooldowns(defs, state, id, ability);
@@ -321,11 +326,13 @@ pub(crate) fn interrupt(
     target: UnitId,
     lockout: Millis,
 ) {
-    let casting = state.units[target].combat().cast.map(|cast| cast.intent.ability);
-    let Some(ability) = casting.filter(|&ability| defs.abilities[ability].interruptible) else {
+    let caster = &state.units[target];
+    let casting = caster.combat().cast.map(|cast| cast.intent.ability);
+    let Some(ability) = casting.filter(|&ability| caster.ability(defs, ability).interruptible)
+    else {
         return;
     };
-    let (school, until) = (defs.abilities[ability].school, state.now + lockout);
+    let (school, until) = (caster.ability(defs, ability).school, state.now + lockout);
     let combat = state.units.combat(target);
     let ends_ms = combat.locked_until(Lock::School(school)).max(until);
     combat.lock(Lock::School(school), ends_ms);
@@ -337,7 +344,7 @@ pub(crate) fn interrupt(
 pub(crate) fn push_back(defs: &Definitions, state: &mut State, id: UnitId) {
     let rules = &defs.rules;
     let yields = |cast: &&Cast| {
-        let ability = &defs.abilities[cast.intent.ability];
+        let ability = state.units[id].ability(defs, cast.intent.ability);
         rules.pushback > 0
             && cast.ticks.is_none()
             && cast.pushbacks < rules.max_pushbacks

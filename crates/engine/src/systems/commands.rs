@@ -64,13 +64,14 @@ pub(crate) fn execute(
             (brain.order, brain.leader, brain.returning) = (order, Some(id), false);
         }
         Command::SetGambits(companion, gambits) => {
-            let loadout = &ctx.kinds[commanded(state, unit, companion)?.kind].abilities;
+            let known = &commanded(state, unit, companion)?.loadout(ctx).abilities;
             if gambits.fingerprint != ctx.fingerprint {
                 return Err(Refusal::BadValue);
-            } else if !gambits.abilities().all(|ability| loadout.contains(&ability)) {
+            } else if !gambits.abilities().all(|ability| known.contains(&ability)) {
                 return Err(Refusal::NotInLoadout);
             }
             state.units.combat(companion).gambits = Some(gambits);
+            state.units[companion].resolve_loadout(ctx);
         }
     }
     Ok(())

@@ -19,7 +19,8 @@ pub(crate) fn deliver(
     shown: Option<Zone>,
     depth: u8,
 ) {
-    let (id, ability) = (intent.ability, &ctx.abilities[intent.ability]);
+    let id = intent.ability;
+    let ability = &*state.units[source].resolved_ability(ctx, id);
     let target = intent.target.filter(|&target| state.units.get(target).is_some());
     if ability.profile.side_effects && (ability.area.is_some() || ability.chain.is_some()) {
         let impact = impact(ability, id, source, target.unwrap_or(source), depth);
@@ -84,14 +85,15 @@ pub(crate) fn arrive(
             .get(unit)
             .is_none_or(|unit| unit.disengaged_at >= state.now - Millis::from(flight))
     };
-    if !ctx.abilities[id].profile.harmful || !(parted(source) || parted(target)) {
+    if !state.units[source].ability(ctx, id).profile.harmful || !(parted(source) || parted(target))
+    {
         hit(ctx, state, source, id, target, depth);
     }
 }
 
 /// Lands an ability on its target, and on those that its chain jumps to.
 fn hit(ctx: &Context, state: &mut State, source: UnitId, id: AbilityId, target: UnitId, depth: u8) {
-    let ability = &ctx.abilities[id];
+    let ability = &*state.units[source].resolved_ability(ctx, id);
     let first = impact(ability, id, source, target, depth);
     let Some(chain) = &ability.chain else { return state.push(first) };
     let mut scale = 1.0;
@@ -188,7 +190,8 @@ pub(crate) fn tick_zone(ctx: &Context, state: &mut State, source: UnitId, slot: 
         return;
     };
     let struck = strike(ctx, state, &zone);
-    let next = ctx.abilities[zone.ability]
+    let next = state.units[source]
+        .ability(ctx, zone.ability)
         .area
         .as_ref()
         .filter(|area| !(area.trap && struck))
@@ -201,7 +204,7 @@ pub(crate) fn tick_zone(ctx: &Context, state: &mut State, source: UnitId, slot: 
 
 /// Returns whether it hit anyone.
 fn strike(ctx: &Context, state: &mut State, zone: &Zone) -> bool {
-    let ability = &ctx.abilities[zone.ability];
+    let ability = &*state.units[zone.source].resolved_ability(ctx, zone.ability);
     let Some(area) = &ability.area else { return false };
     let side = ability.area_side();
     let (origin, now) = (zone.footprint.origin, state.now);

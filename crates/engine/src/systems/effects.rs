@@ -76,7 +76,7 @@ fn misses(ctx: &Context, state: &mut State, impact: &Impact) -> bool {
     if impact.depth == 0 && state.units[target].behaviour.is_some() {
         state.units.combat(target).provoked_at = state.now;
     }
-    let dodgeable = ctx.abilities[id].school == SchoolId::PHYSICAL
+    let dodgeable = state.units[source].ability(ctx, id).school == SchoolId::PHYSICAL
         && cast_checks::can_act(&state.units[target]).is_ok();
     let dodge = if dodgeable { state.units[target].stat(ctx, StatId::DODGE) } else { 0.0 };
     let chance = state.units[source].stat(ctx, StatId::MISS) + dodge;
@@ -128,7 +128,7 @@ fn roll(
 fn act(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, action: &EffectKind) {
     let (source, by, now) = (impact.source, impact.origin, state.now);
     let school = match by {
-        Origin::Ability(id) => ctx.abilities[id].school,
+        Origin::Ability(id) => state.units[source].ability(ctx, id).school,
         Origin::Aura(id) => ctx.auras[id].school,
         _ => SchoolId::PHYSICAL,
     };
@@ -224,7 +224,11 @@ fn act(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, action
                 ThreatChange::Add(amount) | ThreatChange::Shift(amount, _) => {
                     roll(ctx, state, impact, target, amount)
                 }
-                _ => 0.0,
+                ThreatChange::Taunt(_)
+                | ThreatChange::Fixate(_)
+                | ThreatChange::Detaunt(_)
+                | ThreatChange::Scale(_)
+                | ThreatChange::Wipe => 0.0,
             };
             threat::effect(ctx, state, impact, target, (change, whose), amount);
         }
@@ -256,7 +260,8 @@ fn act(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, action
 
 /// Delivers another ability at `target`, or if that does not suit it, at the caster's own target.
 fn cast(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, id: AbilityId) {
-    let (ability, source) = (&ctx.abilities[id], &state.units[impact.source]);
+    let source = &state.units[impact.source];
+    let ability = source.ability(ctx, id);
     let mut intent = Intent::new(id);
     let on_itself = target == source.id && ability.profile.harmful;
     if !on_itself

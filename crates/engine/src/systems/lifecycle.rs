@@ -37,7 +37,7 @@ pub(crate) fn set_alive(defs: &Definitions, state: &mut State, id: UnitId, share
 }
 
 fn apply_innate_auras(defs: &Definitions, state: &mut State, id: UnitId) {
-    for &aura in &defs.kinds[state.units[id].kind].auras {
+    for &aura in &state.units[id].resolved_loadout(defs).auras {
         auras::apply(defs, state, id, id, aura, 1, Origin::Aura(aura));
     }
 }

@@ -111,7 +111,7 @@ fn should_aggro(
 ) -> bool {
     relations::relation(state, unit, other) == Relation::Enemy
         && unit.combat().opponent(other.id).is_none()
-        && defs.kinds[other.kind].level - defs.kinds[unit.kind].level < behaviour.level_gap
+        && other.loadout(defs).level - unit.loadout(defs).level < behaviour.level_gap
         && leash::would_chase(state, behaviour, unit, other)
 }
 

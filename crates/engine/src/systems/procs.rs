@@ -35,7 +35,7 @@ pub(crate) fn trigger(defs: &Definitions, state: &mut State, id: UnitId, proc_ev
 
 #[cold]
 fn trigger_all(defs: &Definitions, state: &mut State, id: UnitId, proc_event: &ProcEvent) {
-    for proc in &defs.kinds[state.units[id].kind].procs {
+    for proc in &state.units[id].resolved_loadout(defs).procs {
         try_one(state, id, proc, proc_event, Origin::Proc, 1);
     }
     for index in 0..state.units[id].combat().auras.len() {

@@ -22,7 +22,7 @@ pub(crate) fn set_health(defs: &Definitions, state: &mut State, id: UnitId, heal
 pub(crate) fn keep_regenerating(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     let hurt = unit.is_alive() && unit.health < unit.max_health;
-    if hurt && !unit.regenerating && defs.kinds[unit.kind].regen.of(unit.max_health) > 0.0 {
+    if hurt && !unit.regenerating && unit.loadout(defs).regen.of(unit.max_health) > 0.0 {
         unit.regenerating = true;
         state.timers.set(state.now + REGEN_INTERVAL, id, Timer::Regen);
     }
@@ -32,9 +32,9 @@ pub(crate) fn regenerate(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     unit.regenerating = false;
     if unit.is_alive() {
-        let kind = &defs.kinds[unit.kind];
-        let factor = if unit.combat().engaged.is_some() { kind.hostile_regen } else { 1.0 };
-        let rate = kind.regen.of(unit.max_health) * factor;
+        let loadout = unit.loadout(defs);
+        let factor = if unit.combat().engaged.is_some() { loadout.hostile_regen } else { 1.0 };
+        let rate = loadout.regen.of(unit.max_health) * factor;
         // Fractions carry over from second to second, so that half a point a second is not none.
         let second = (state.now / REGEN_INTERVAL) as f64;
         let gain = ((rate * (second + 1.0)) as i64).saturating_sub((rate * second) as i64);
@@ -82,6 +82,6 @@ pub(crate) fn refill(defs: &Definitions, state: &mut State, id: UnitId) {
         ResourcePool::holding(resource, max, defs.resources[resource].start, now)
     };
     unit.pools.clear();
-    unit.pools.extend(defs.kinds[unit.kind].resources.iter().map(full));
+    unit.pools.extend(unit.resolved_loadout(defs).resources.iter().map(full));
     set_rates(defs, state, id);
 }

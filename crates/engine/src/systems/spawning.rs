@@ -1,7 +1,7 @@
 //! Bringing units into the world: the content's teams, the host's units, and summons.
 
 use crate::context::Context;
-use crate::defs::{Behaviour, Id, Role, Start, StatId, Summon};
+use crate::defs::{Behaviour, Id, Loadout, Role, Start, StatId, Summon};
 use crate::event::EventKind;
 use crate::id::{KindId, TeamId, UnitId};
 use crate::limits::{self, Limit};
@@ -120,7 +120,8 @@ fn routine(
 ) -> Routine {
     let (team, post, facing) =
         (&state.teams[request.team], ctx.terrain.nearest_walkable(request.at), request.facing);
-    let alone = post_routine(ctx, request.kind, behaviour, (post, facing), tie_break);
+    let loadout = &ctx.kinds[request.kind].loadout;
+    let alone = post_routine(ctx, loadout, behaviour, (post, facing), tie_break);
     let first = team.members.first().map(|&first| &state.units[first].routine);
     match (team.route.as_ref().filter(|_| request.owner.is_none()), first) {
         // A patrol keeps the pace and the clock of its first member.
@@ -130,7 +131,7 @@ fn routine(
         (Some(route), _) => {
             let movement =
                 IdleMovement::Patrol { route: route.clone(), walked: 0.0, since: state.now };
-            Routine { post, facing, pace: pace(ctx, request.kind, behaviour), movement }
+            Routine { post, facing, pace: pace(loadout, behaviour), movement }
         }
         _ => alone,
     }
@@ -139,13 +140,13 @@ fn routine(
 /// The routine of one that has no route.
 pub(crate) fn post_routine(
     ctx: &Context,
-    kind: KindId,
+    loadout: &Loadout,
     behaviour: &Behaviour,
     (post, facing): (Point, Heading),
     tie_break: u32,
 ) -> Routine {
     let (pace, radius) =
-        (pace(ctx, kind, behaviour), behaviour.wander.min(ctx.terrain.room_at(post)));
+        (pace(loadout, behaviour), behaviour.wander.min(ctx.terrain.room_at(post)));
     match radius * pace > 0.0 {
         true => Routine {
             post,
@@ -157,8 +158,8 @@ pub(crate) fn post_routine(
     }
 }
 
-fn pace(ctx: &Context, kind: KindId, behaviour: &Behaviour) -> f32 {
-    ctx.kinds[kind].stats[StatId::SPEED.index()] as f32 * behaviour.pace
+fn pace(loadout: &Loadout, behaviour: &Behaviour) -> f32 {
+    loadout.stats[StatId::SPEED.index()] as f32 * behaviour.pace
 }
 
 pub(crate) fn summon(

@@ -118,7 +118,7 @@ pub(crate) fn arrive(ctx: &Context, state: &mut State, id: UnitId, behaviour: &B
         .raised(level)
         .within(slack + unit.routine.pace * seconds(state.think_interval) as f32, home)
     {
-        let can_walk = ctx.kinds[unit.kind].stats[StatId::SPEED.index()] > 0.0;
+        let can_walk = unit.loadout(ctx).stats[StatId::SPEED.index()] > 0.0;
         let is_lost =
             unit.combat().stuck_since.is_some_and(|since| now - since >= limits::WAY_HOME);
         if can_walk

@@ -92,7 +92,8 @@ fn witnesses<'a>(state: &'a State, unit: &Unit) -> impl Iterator<Item = &'a Unit
 }
 
 fn scale_of(defs: &Definitions, source: &Unit, origin: Origin, school: SchoolId) -> f64 {
-    let ability = if let Origin::Ability(id) = origin { defs.abilities[id].threat } else { 1.0 };
+    let ability =
+        if let Origin::Ability(id) = origin { source.ability(defs, id).threat } else { 1.0 };
     ability * source.stat(defs, school.threat()).max(0.0)
 }
 
@@ -118,7 +119,7 @@ fn credit(
         .multiplier(unit.stat(ctx, StatId::THREAT).max(0.0))
         .scaled(scale)
         .affinity(unit.stat(ctx, StatId::AFFINITY).clamp(0.0, 1.0))
-        .levels_above(ctx.kinds[unit.kind].level - kind.level)
+        .levels_above(unit.loadout(ctx).level - state.units[holder].loadout(ctx).level)
         .attribute(kind.threat_attribute.map_or(0.0, |stat| unit.stat(ctx, stat)));
     let table = table(state, holder);
     if let Some((to, share, _)) = redirect.filter(|redirect| table.contains(redirect.0)) {

@@ -171,7 +171,7 @@ impl<'a> Ledger<'a> {
         let defs = world.content().definitions();
         if let Some(attack) = world
             .unit(unit)
-            .and_then(|unit| defs.kinds[unit.kind()].attack)
+            .and_then(|unit| unit.attack())
             .filter(|&attack| by == Origin::Ability(attack))
         {
             self.swings.insert(unit, at + defs.abilities[attack].cooldown);
@@ -197,7 +197,7 @@ impl<'a> Ledger<'a> {
             let recovering = self.accounts[place]
                 .last_cast
                 .map(|ability| (ability, now + unit.global_cooldown()));
-            let swinging = defs.kinds[unit.kind()].attack.zip(self.swings.get(&unit.id()).copied());
+            let swinging = unit.attack().zip(self.swings.get(&unit.id()).copied());
             for (ability, until) in
                 casting.or(recovering).into_iter().chain(swinging).filter(|busy| busy.1 > now)
             {

@@ -172,9 +172,7 @@ impl Room {
             encounter: self.hosted.name.clone(),
             seat,
             abilities: hero.abilities().iter().map(|&id| content.name(id).into()).collect(),
-            attack: content.definitions().kinds[hero.kind()]
-                .attack
-                .map(|id| content.name(id).into()),
+            attack: hero.attack().map(|id| content.name(id).into()),
             gambits: mates.map(gambits).collect(),
             resume: resume.clone(),
             sync_ms: self.sync_time(),

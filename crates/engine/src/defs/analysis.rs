@@ -1,0 +1,248 @@
+//! The analysis of effects: works out what each ability and aura is for, so that content need not
+//! say. Targeting checks, the AI and default gambits read the results, and never the effects.
+//!
+//! It follows `cast`, `one_of`, the ticks of auras and their procs. Every match is exhaustive, so
+//! that a new effect does not compile until it has been classified here.
+#![deny(clippy::wildcard_enum_match_arm)]
+
+use super::Definitions;
+use super::ability::{Ability, MainEffect, Profile, TargetType};
+use super::aura::{Aura, AuraProfile};
+use super::effect::{Effect, EffectKind, Recipient, ThreatChange};
+use crate::id::{EffectsId, Id, StatId};
+use crate::limits;
+
+/// Sets the profile of every aura and ability in `defs`.
+///
+/// They refer to each other in any order, and in circles. So each round works from the results of
+/// the one before, until nothing changes or the rounds are as deep as a chain of effects can go.
+pub fn analyse_effects(defs: &mut Definitions) {
+    for _ in 0..=2 * limits::CHAIN_DEPTH {
+        let auras: Vec<_> = defs.auras.iter().map(|aura| aura_profile(aura, defs)).collect();
+        let abilities: Vec<_> = defs.abilities.iter().map(|it| profile(it, defs)).collect();
+        let mut changed = false;
+        for (aura, profile) in defs.auras.iter_mut().zip(auras) {
+            changed |= std::mem::replace(&mut aura.profile, profile) != profile;
+        }
+        for (ability, profile) in defs.abilities.iter_mut().zip(abilities) {
+            changed |= std::mem::replace(&mut ability.profile, profile) != ability.profile;
+        }
+        if !changed {
+            return;
+        }
+    }
+}
+
+/// The profile of `ability`, from the profiles that `defs` has so far for what it refers to.
+pub fn profile(ability: &Ability, defs: &Definitions) -> Profile {
+    let Summary { mut profile, aim, .. } = summarise(defs, ability.effects, |on| on.is_none());
+    profile.aim = ability.target.or(aim).unwrap_or(TargetType::Caster);
+    profile.harmful = match profile.aim {
+        TargetType::Foe => true,
+        TargetType::Caster | TargetType::Ground => {
+            ability.area.is_some() && aim == Some(TargetType::Foe)
+        }
+        TargetType::Ally | TargetType::DeadAlly => false,
+    };
+    let (effects, rules) = (&defs.effects[ability.effects], &defs.rules);
+    let first = effects.iter().find(|effect| effect.on.is_none());
+    profile.main_effect = first.and_then(|first| main_effect(defs, &first.action));
+    if ability.area.is_some() {
+        profile.main_effect.take_if(|main| matches!(main, MainEffect::Aura(_)));
+    }
+    profile.side_effects = effects.iter().any(|effect| effect.on.is_some());
+    let frontal = ability.area.as_ref().map(|area| area.shape).filter(|shape| shape.is_frontal());
+    profile.range =
+        ability.range.or(frontal.map(|shape| shape.reach())).unwrap_or(rules.default_range);
+    profile.starts_global =
+        ability.global_cooldown.unwrap_or(ability.cast == 0 || rules.casts_start_global);
+    profile
+}
+
+fn aura_profile(aura: &Aura, defs: &Definitions) -> AuraProfile {
+    let lists = [aura.effects, aura.on_expiry];
+    let is_blow =
+        |effect: &Effect| matches!(effect.action, EffectKind::Damage(..) | EffectKind::Kill);
+    let damages_directly = lists.iter().flat_map(|&list| &defs.effects[list]).any(is_blow);
+    let on_bearer = lists.map(|list| summarise(defs, list, |on| on.is_none()));
+    let damages = damages_directly || on_bearer.iter().any(|summary| summary.hurts);
+    // In a proc, `self` is the bearer.
+    let backfires = aura
+        .procs
+        .iter()
+        .any(|proc| summarise(defs, proc.effects, |on| on == Some(Recipient::Caster)).deals_damage);
+    let weakens = aura.modifiers.first().is_some_and(|first| {
+        let (lowers, raises) =
+            (first.add < 0.0 || first.multiply < 1.0, first.add > 0.0 || first.multiply > 1.0);
+        if [StatId::DAMAGE_TAKEN, StatId::MISS].contains(&first.stat) {
+            raises
+        } else {
+            lowers && first.stat != StatId::THREAT
+        }
+    });
+    let controls =
+        aura.control.is_some() || on_bearer.iter().any(|it| it.profile.control.is_some());
+    let harmful = aura.harmful.unwrap_or(controls || damages || weakens || backfires);
+    AuraProfile { harmful, damages, damages_directly }
+}
+
+/// What a list of effects does to one of its recipients.
+#[derive(Default)]
+struct Summary {
+    profile: Profile,
+    /// Whom the effects are meant for, if any of them tells.
+    aim: Option<TargetType>,
+    /// Whether the list itself has a `damage` effect.
+    deals_damage: bool,
+    /// Whether the recipient is hurt or killed by any route, rather than those near the caster.
+    hurts: bool,
+}
+
+/// Sums up those effects of a list whose `on` is accepted by `counts`.
+fn summarise(
+    defs: &Definitions,
+    list: EffectsId,
+    counts: impl Fn(Option<Recipient>) -> bool,
+) -> Summary {
+    let (mut summary, mut casts) = (Summary::default(), Vec::new());
+    let mut pending: Vec<_> = defs.effects[list].iter().rev().filter(|it| counts(it.on)).collect();
+    while let Some(effect) = pending.pop() {
+        let profile = &mut summary.profile;
+        let aim = match &effect.action {
+            EffectKind::Damage(..) => {
+                (profile.damages, profile.damages_directly) = (true, true);
+                (summary.deals_damage, summary.hurts) = (true, true);
+                Some(TargetType::Foe)
+            }
+            EffectKind::Kill => {
+                summary.hurts = true;
+                Some(TargetType::Foe)
+            }
+            EffectKind::Heal(amount) => {
+                profile.heal.get_or_insert_with(|| amount.clone());
+                Some(TargetType::Ally)
+            }
+            EffectKind::Aura(id, _) => {
+                let aura = &defs.auras[*id];
+                profile.lasting = true;
+                profile.control = profile.control.or(aura.control);
+                profile.damages |= aura.profile.damages;
+                profile.damages_directly |= aura.profile.damages_directly;
+                summary.hurts |= aura.profile.damages;
+                Some(if aura.profile.harmful { TargetType::Foe } else { TargetType::Ally })
+            }
+            EffectKind::Interrupt(_) => {
+                profile.interrupts = true;
+                Some(TargetType::Foe)
+            }
+            EffectKind::Threat(change, _) => {
+                profile.taunts |= matches!(change, ThreatChange::Taunt(_));
+                Some(TargetType::Foe)
+            }
+            EffectKind::Dispel(types, _) => {
+                profile.dispels.extend(types);
+                Some(TargetType::Ally)
+            }
+            EffectKind::Resurrect(_) => {
+                profile.lasting = true;
+                Some(TargetType::DeadAlly)
+            }
+            EffectKind::Summon(_) => {
+                profile.lasting = true;
+                None
+            }
+            EffectKind::OneOf(choices) => {
+                // What is chosen goes to this effect's recipient, unless it names its own.
+                let chosen = choices.iter().flat_map(|choice| &defs.effects[choice.1]);
+                pending.extend(chosen.filter(|it| it.on.is_none() || counts(it.on)));
+                None
+            }
+            EffectKind::Cast(id) => {
+                // An ability that has yet to be read counts as an attack until the next round.
+                let cast = defs.abilities.get(id.index()).map(|ability| &ability.profile);
+                casts.extend(cast);
+                cast.is_none_or(|cast| cast.harmful).then_some(TargetType::Foe)
+            }
+            EffectKind::Knockback(_)
+            | EffectKind::Pull(_)
+            | EffectKind::Charge(_)
+            | EffectKind::Ally(true) => Some(TargetType::Foe),
+            EffectKind::Redirect(..) => Some(TargetType::Ally),
+            EffectKind::Resource(_)
+            | EffectKind::RemoveAura(_)
+            | EffectKind::ResetCooldown(_)
+            | EffectKind::Faction(_)
+            | EffectKind::Ally(false)
+            | EffectKind::Phase(_)
+            | EffectKind::Say(_)
+            | EffectKind::Host(..) => None,
+        };
+        summary.aim = summary.aim.or(aim);
+    }
+    add_casts(&mut summary, &casts);
+    summary
+}
+
+/// Adds what the abilities behind `cast` effects do.
+///
+/// A helpful one that is cast at a foe goes to the caster instead. So it decides the aim only if
+/// nothing else does, and in an attack it does not count at all.
+fn add_casts(summary: &mut Summary, casts: &[&Profile]) {
+    let for_friends = casts.iter().map(|cast| cast.aim).find_map(|aim| match aim {
+        TargetType::Ally | TargetType::DeadAlly => Some(aim),
+        TargetType::Ground => Some(TargetType::Ally),
+        TargetType::Caster | TargetType::Foe => None,
+    });
+    summary.aim = summary.aim.or(for_friends);
+    let (is_attack, profile) = (summary.aim == Some(TargetType::Foe), &mut summary.profile);
+    for cast in casts.iter().filter(|cast| cast.harmful == is_attack) {
+        summary.hurts |= cast.damages && cast.aim != TargetType::Caster;
+        profile.damages |= cast.damages;
+        profile.heal = profile.heal.take().or_else(|| cast.heal.clone());
+        profile.control =
+            profile.control.or(cast.control.filter(|_| cast.aim != TargetType::Caster));
+        profile.taunts |= cast.taunts;
+        profile.interrupts |= cast.interrupts;
+        profile.lasting |= cast.lasting;
+        for dispelled in &cast.dispels {
+            if !profile.dispels.contains(dispelled) {
+                profile.dispels.push(*dispelled);
+            }
+        }
+    }
+}
+
+/// What an ability that starts with this effect is mainly for, if default gambits treat it apart.
+fn main_effect(defs: &Definitions, effect: &EffectKind) -> Option<MainEffect> {
+    match effect {
+        EffectKind::Summon(summon) => summon.pet.then_some(MainEffect::Pet),
+        EffectKind::Aura(id, _) => Some(MainEffect::Aura(*id)),
+        EffectKind::Cast(id) => defs.abilities.get(id.index())?.profile.main_effect,
+        EffectKind::Threat(change, _) => match change {
+            ThreatChange::Wipe
+            | ThreatChange::Detaunt(_)
+            | ThreatChange::Scale(_)
+            | ThreatChange::Shift(..) => Some(MainEffect::ThreatDrop),
+            ThreatChange::Taunt(_) | ThreatChange::Fixate(_) | ThreatChange::Add(_) => None,
+        },
+        EffectKind::Damage(..)
+        | EffectKind::Heal(_)
+        | EffectKind::Resource(_)
+        | EffectKind::RemoveAura(_)
+        | EffectKind::Dispel(..)
+        | EffectKind::Interrupt(_)
+        | EffectKind::Knockback(_)
+        | EffectKind::Pull(_)
+        | EffectKind::Charge(_)
+        | EffectKind::Resurrect(_)
+        | EffectKind::Kill
+        | EffectKind::Redirect(..)
+        | EffectKind::ResetCooldown(_)
+        | EffectKind::OneOf(_)
+        | EffectKind::Faction(_)
+        | EffectKind::Ally(_)
+        | EffectKind::Phase(_)
+        | EffectKind::Say(_)
+        | EffectKind::Host(..) => None,
+    }
+}

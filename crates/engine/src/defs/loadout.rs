@@ -1,0 +1,140 @@
+//! Loadouts: a unit's level, statistics, abilities, procs and gambits, with every modifier that
+//! does not come from an aura already applied.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::ability::{Ability, Rate, TargetType};
+use super::control::Immunity;
+use super::effect::Proc;
+use super::expr::Role;
+use super::gambit::Gambits;
+use super::stats::{Modifier, apply_modifiers};
+use crate::id::{AbilityId, AuraId, List, ResourceId};
+
+definition! {
+    /// What a unit fights with. Rules and AI read these numbers, and never the kind's, so that one
+    /// unit can differ from the rest of its kind. Units share their kind's until they are changed.
+    Loadout {
+        /// The unit's level.
+        level: i32 = 1,
+        /// Statistics before any modifier, by `StatId`.
+        base_stats: Vec<f64>,
+        /// The modifiers that equipment gives.
+        modifiers: Vec<Modifier>,
+        /// The maximum of each resource that the unit has.
+        resources: Vec<(ResourceId, u32)>,
+        /// Health regained each second.
+        regen: Rate,
+        /// The factor on `regen` while the unit has opponents.
+        hostile_regen: f64 = 0.25,
+        /// The ability used as the auto-attack.
+        attack: Option<AbilityId>,
+        /// The abilities that the unit can cast.
+        abilities: Vec<AbilityId>,
+        /// The unit's own versions of those abilities whose numbers differ from the content's.
+        modified_abilities: Vec<(AbilityId, Arc<Ability>)>,
+        /// The auras applied at the start of each life.
+        auras: Vec<AuraId>,
+        /// The unit's procs, those of its equipment included.
+        procs: Vec<Proc>,
+        /// What the unit is immune to, whatever its auras.
+        immune: Immunity,
+        /// The rules by which the unit's AI chooses what to cast.
+        gambits: Gambits,
+        /// `base_stats` with `modifiers` applied. Set by `resolve`, as are the fields below.
+        stats: Vec<f64>,
+        /// The furthest distance from which the unit can keep up its attacks.
+        reach: f32,
+        /// The nearest distance from which it can, as for a bow with a minimum range.
+        min_reach: f32,
+        /// Whether the unit has a taunt or an interrupt, for which its AI would cancel a cast.
+        has_urgent: bool,
+    }
+}
+
+/// What decides the distance from which a unit fights, besides its abilities.
+#[derive(Clone, Copy, Debug)]
+pub struct FightingStyle {
+    /// The unit's role in a party.
+    pub role: Option<Role>,
+    /// The `melee` key of its behaviour.
+    pub melee: Option<bool>,
+    /// `rules.melee_range`.
+    pub melee_range: f32,
+    /// `rules.default_range`.
+    pub default_range: f32,
+}
+
+impl Loadout {
+    /// Works out the fields that follow from the others. Call it after changing any of those.
+    pub fn resolve(&mut self, content: &List<AbilityId, Ability>, style: FightingStyle) {
+        let modifiers = self.modifiers.iter().map(|modifier| (modifier, 1.0));
+        apply_modifiers(&mut self.stats, &self.base_stats, modifiers);
+        (self.min_reach, self.reach) = self.attack_distances(content, style);
+        self.has_urgent = self.abilities.iter().any(|&id| self.ability(content, id).is_urgent());
+    }
+
+    /// An ability with this loadout's numbers. It need not be one of `abilities`, as procs and
+    /// scripts cast others.
+    pub(crate) fn ability<'a>(
+        &'a self,
+        content: &'a List<AbilityId, Ability>,
+        id: AbilityId,
+    ) -> &'a Ability {
+        self.modified_ability(id).map_or(&content[id], |own| own)
+    }
+
+    /// This loadout's own version of an ability, if it has one.
+    #[inline(never)]
+    pub(crate) fn modified_ability(&self, id: AbilityId) -> Option<&Arc<Ability>> {
+        self.modified_abilities.iter().find(|own| own.0 == id).map(|own| &own.1)
+    }
+
+    /// The least and the greatest distance from which the unit can keep up its attacks.
+    fn attack_distances(
+        &self,
+        content: &List<AbilityId, Ability>,
+        style: FightingStyle,
+    ) -> (f32, f32) {
+        let ability = |id: &AbilityId| self.ability(content, *id);
+        let attacks = self.abilities.iter().map(ability);
+        let attacks =
+            attacks.filter(|one| one.profile.damages && one.profile.aim != TargetType::Caster);
+        // The attack that is ready most often stands for all of them.
+        let filler = attacks.clone().min_by_key(|one| (one.cooldown, one.profile.range.to_bits()));
+        let swing = self.attack.as_ref().map(ability);
+        let longest = |among: &mut dyn Iterator<Item = &Ability>| {
+            among.map(|one| (one.min_range, one.profile.range)).max_by_key(|one| one.1.to_bits())
+        };
+        let stays_back = matches!(style.role, Some(Role::Healer | Role::Ranged));
+        let (least, most) = match style.melee {
+            Some(true) => None,
+            Some(false) => longest(&mut attacks.chain(swing)),
+            None if stays_back => {
+                longest(&mut swing.into_iter().chain(filler)).or(Some((0.0, style.default_range)))
+            }
+            None => longest(&mut swing.or(filler.filter(|_| style.role.is_none())).into_iter()),
+        }
+        .unwrap_or((0.0, style.melee_range));
+        (least, most.max(0.5))
+    }
+}
+
+/// A unit's loadout or ability, held without borrowing the unit, so that a rule can change the
+/// world while it reads the numbers. Only a unit's own costs a reference count.
+pub(crate) enum Resolved<'a, T> {
+    Shared(&'a T),
+    Own(Arc<T>),
+}
+
+impl<T> Deref for Resolved<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        match self {
+            Self::Shared(shared) => shared,
+            Self::Own(own) => own,
+        }
+    }
+}
