@@ -36,10 +36,10 @@ pub(crate) fn init(args: &Init, out: &mut impl Write) -> Result<(), Failure> {
     let named = encounter
         .files()
         .enumerate()
-        .map(|(place, (name, text))| (if place == 0 { "encounter.toml" } else { name }, text));
+        .map(|(index, (name, text))| (if index == 0 { "encounter.toml" } else { name }, text));
     // The comment is how Taplo and Tombi, behind most editors' TOML support, find a schema.
-    let wired = named.map(|(name, text)| (name, format!("#:schema ./{SCHEMA_FILE}\n{text}")));
-    let all = wired.chain([(SCHEMA_FILE, json_schema() + "\n")]);
+    let with_schema = named.map(|(name, text)| (name, format!("#:schema ./{SCHEMA_FILE}\n{text}")));
+    let all = with_schema.chain([(SCHEMA_FILE, json_schema() + "\n")]);
     let copies: Vec<_> = all.map(|(name, text)| (args.dir.join(name), text)).collect();
     if let Some((path, _)) = copies.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         return Err(Failure::Refused(format!(
@@ -49,7 +49,7 @@ pub(crate) fn init(args: &Init, out: &mut impl Write) -> Result<(), Failure> {
     }
     std::fs::create_dir_all(&args.dir).map_err(|error| Failure::writing(&args.dir, error))?;
     for (path, text) in &copies {
-        files::whole_file(path, |file| Ok(file.write_all(text.as_bytes())?))?;
+        files::write_atomically(path, |file| Ok(file.write_all(text.as_bytes())?))?;
         writeln!(out, "wrote {}", path.display())?;
     }
     Ok(writeln!(out, "Edit it, then: holdthreat run {}", copies[0].0.display())?)

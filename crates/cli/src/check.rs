@@ -5,12 +5,12 @@ use std::io::Write;
 use holdthreat_content::{Error, Errors, scenario};
 use serde_json::json;
 
-use crate::args::{Check, Choice};
+use crate::args::{Check, EncounterArgs};
 use crate::failure::Failure;
 use crate::output;
 
 pub(crate) fn check(args: &Check, out: &mut impl Write) -> Result<(), Failure> {
-    let result = args.choice.load().and_then(|_| read_tests(&args.choice));
+    let result = args.source.load().and_then(|_| read_tests(&args.source));
     if args.format.json {
         let error = |error: &Error| {
             let (file, line) = error.place().unzip();
@@ -20,12 +20,12 @@ pub(crate) fn check(args: &Check, out: &mut impl Write) -> Result<(), Failure> {
             result.as_ref().err().into_iter().flat_map(|errors| errors.iter().map(error)).collect();
         output::json(out, &json!({ "ok": result.is_ok(), "errors": errors }))?;
     } else if result.is_ok() {
-        writeln!(out, "{}: no errors", args.choice.encounter.display())?;
+        writeln!(out, "{}: no errors", args.source.encounter.display())?;
     }
     Ok(result?)
 }
 
-fn read_tests(choice: &Choice) -> Result<(), Errors> {
-    let files = [choice.encounter.join("encounter.toml"), choice.encounter.clone()];
+fn read_tests(source: &EncounterArgs) -> Result<(), Errors> {
+    let files = [source.encounter.join("encounter.toml"), source.encounter.clone()];
     files.iter().find(|file| file.is_file()).map_or(Ok(()), |file| scenario::open(file).map(drop))
 }

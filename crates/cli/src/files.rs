@@ -7,11 +7,11 @@ use crate::failure::Failure;
 
 /// Whether two paths name one file, which need not be there yet.
 pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
-    let place = |path: &Path| {
+    let resolved = |path: &Path| {
         let planned = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
         path.canonicalize().ok().or_else(planned)
     };
-    a == b || place(a).is_some_and(|a| place(b) == Some(a))
+    a == b || resolved(a).is_some_and(|a| resolved(b) == Some(a))
 }
 
 /// Fails if `path` is a folder, or in one where no file can be made.
@@ -30,7 +30,7 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 /// Has `fill` write a file, which appears whole or not at all.
-pub(crate) fn whole_file<T>(
+pub(crate) fn write_atomically<T>(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> Result<T, Failure>,
 ) -> Result<T, Failure> {
@@ -38,16 +38,16 @@ pub(crate) fn whole_file<T>(
         let mut file = BufWriter::new(file);
         fill(&mut file).and_then(|value| Ok(file.flush().map(|()| value)?))
     };
-    let place = path.canonicalize().unwrap_or_else(|_| path.into());
+    let resolved = path.canonicalize().unwrap_or_else(|_| path.into());
     let result = if path.exists() && !path.is_file() {
         // A device or a pipe cannot be replaced, only written to.
         std::fs::File::create(path).map_err(Failure::from).and_then(|file| write(&file))
     } else {
-        let draft = tempfile::Builder::new()
-            .make_in(folder_of(&place), |path| std::fs::File::create_new(path));
-        draft.map_err(Failure::from).and_then(|draft| {
-            let value = write(draft.as_file())?;
-            Ok(draft.persist(&place).map(|_| value).map_err(|error| error.error)?)
+        let temp_file = tempfile::Builder::new()
+            .make_in(folder_of(&resolved), |path| std::fs::File::create_new(path));
+        temp_file.map_err(Failure::from).and_then(|temp_file| {
+            let value = write(temp_file.as_file())?;
+            Ok(temp_file.persist(&resolved).map(|_| value).map_err(|error| error.error)?)
         })
     };
     result.map_err(|failure| {

@@ -8,23 +8,23 @@ use holdthreat_content::{BASELINE, Encounter};
 use holdthreat_lab::{Batch, Fight, FightCsv, Measure, Recipe, Results, Shard, Sweep, Tuning};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::args::{self, Choice, Play, Reports};
+use crate::args::{self, EncounterArgs, FightArgs, Reports};
 use crate::failure::Failure;
 use crate::{files, output, tables};
 
 /// Fights for each row unless a number is given: as a rule, and as the cap on `--precision`.
 const FIGHTS: (u64, u64) = (1000, 1_000_000);
 /// The largest shard that is read.
-const SHARD_BYTES: u64 = 256 << 20;
+const MAX_SHARD_BYTES: u64 = 256 << 20;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub(crate) fn batch(args: &args::Batch, out: &mut impl Write) -> Result<(), Failure> {
-    let (choice, encounter) = (&args.choice, Encounter::open(&args.choice.encounter)?);
+    let (source, encounter) = (&args.source, Encounter::open(&args.source.encounter)?);
     let fights =
         args.play.fights.unwrap_or(if args.precision.is_some() { FIGHTS.1 } else { FIGHTS.0 });
-    let baseline = choice.content(&encounter, &[])?;
-    output::warn_if_deserted(&baseline);
+    let baseline = source.content(&encounter, &[])?;
+    output::warn_if_no_units(&baseline);
     let mut batch = Batch::new(BASELINE, baseline, fights, args.play.seed);
     let all = encounter
         .variants()
@@ -32,25 +32,25 @@ pub(crate) fn batch(args: &args::Batch, out: &mut impl Write) -> Result<(), Fail
         .filter(|_| args.all_variants)
         .map(|variant| variant.name().to_string());
     let mut names = vec![BASELINE.to_string()];
-    for name in all.chain(choice.variants.iter().cloned()) {
+    for name in all.chain(source.variants.iter().cloned()) {
         if !names.contains(&name) {
-            batch.add(&name, choice.content(&encounter, std::slice::from_ref(&name))?);
+            batch.add(&name, source.content(&encounter, std::slice::from_ref(&name))?);
             names.push(name);
         }
     }
     // Whoever merges a shard may want a report.
-    if args.reports.html.is_some() || args.part.shard.is_some() {
-        batch.count_details(recipe(choice, &[]));
+    if args.reports.html.is_some() || args.sharding.shard.is_some() {
+        batch.count_details(recipe(source, &[]));
     }
     if let Some((measure, half_width)) = &args.precision {
-        batch.blank().summary().variants[0].require(measure).map_err(Failure::Refused)?;
+        batch.empty_results().summary().variants[0].require(measure).map_err(Failure::Refused)?;
         batch.stop_at_precision(measure.clone(), *half_width);
     }
-    prepare(choice, &args.play, &args.reports, &args.part)?;
+    prepare(source, &args.play, &args.reports, &args.sharding)?;
     let run = |batch: &Batch| match &args.reports.csv {
         None => play(batch, |_| ()),
-        Some(path) => files::whole_file(path, |file| {
-            let (mut csv, mut written) = (FightCsv::new(&batch.blank(), file)?, Ok(()));
+        Some(path) => files::write_atomically(path, |file| {
+            let (mut csv, mut written) = (FightCsv::new(&batch.empty_results(), file)?, Ok(()));
             let results = play(batch, |fight| {
                 if written.is_ok() {
                     written = csv.write(fight);
@@ -59,32 +59,32 @@ pub(crate) fn batch(args: &args::Batch, out: &mut impl Write) -> Result<(), Fail
             Ok(written.and_then(|()| csv.finish()).map(|()| results)?)
         }),
     };
-    if let Some((shard, path)) = args.part.shard.zip(args.part.out.as_deref()) {
+    if let Some((shard, path)) = args.sharding.shard.zip(args.sharding.out.as_deref()) {
         return write_shard(&batch, shard, path, run);
     }
     let results = run(&batch)?;
     if !results.summary().interrupted && batch.is_precise(&results) == Some(false) {
         output::warn(format_args!("{fights} fights did not reach that precision; raise --fights"));
     }
-    present(&results, &args.reports, &Measure::WinRate, out)
+    write_results(&results, &args.reports, &Measure::WinRate, out)
 }
 
 pub(crate) fn sweep(args: &args::Sweep, out: &mut impl Write) -> Result<(), Failure> {
-    let (choice, fights) = (&args.choice, args.play.fights.unwrap_or(FIGHTS.0));
+    let (source, fights) = (&args.source, args.play.fights.unwrap_or(FIGHTS.0));
     let batch = Sweep::new(&args.vary)?.batch(
-        &Encounter::open(&choice.encounter)?,
-        &recipe(choice, &choice.variants),
+        &Encounter::open(&source.encounter)?,
+        &recipe(source, &source.variants),
         fights,
         args.play.seed,
     )?;
-    batch.blank().summary().variants[0].require(&args.measure).map_err(Failure::Refused)?;
-    prepare(choice, &args.play, &args.reports, &args.part)?;
-    match args.part.shard.zip(args.part.out.as_deref()) {
+    batch.empty_results().summary().variants[0].require(&args.measure).map_err(Failure::Refused)?;
+    prepare(source, &args.play, &args.reports, &args.sharding)?;
+    match args.sharding.shard.zip(args.sharding.out.as_deref()) {
         Some(_) if args.reports.csv.is_some() => {
             Err(Failure::refused("a shard of a sweep has no table of its own; give --csv to merge"))
         }
         Some((shard, path)) => write_shard(&batch, shard, path, |batch| play(batch, |_| ())),
-        None => present(&play(&batch, |_| ())?, &args.reports, &args.measure, out),
+        None => write_results(&play(&batch, |_| ())?, &args.reports, &args.measure, out),
     }
 }
 
@@ -92,10 +92,10 @@ pub(crate) fn merge(args: &args::Merge, out: &mut impl Write) -> Result<(), Fail
     let names: Vec<_> = args.shards.iter().map(|path| path.display().to_string()).collect();
     for path in &args.shards {
         let file = std::fs::metadata(path).map_err(|error| Failure::reading(path, error))?;
-        if !file.is_file() || file.len() > SHARD_BYTES {
+        if !file.is_file() || file.len() > MAX_SHARD_BYTES {
             return Err(Failure::reading(
                 path,
-                format!("a shard is a file of at most {SHARD_BYTES} bytes"),
+                format!("a shard is a file of at most {MAX_SHARD_BYTES} bytes"),
             ));
         } else if let Some(output) =
             args.reports.files().find(|output| files::is_same_file(output, path))
@@ -104,10 +104,10 @@ pub(crate) fn merge(args: &args::Merge, out: &mut impl Write) -> Result<(), Fail
         }
     }
     // One at a time, as there may be thousands.
-    let mut unread = None;
+    let mut read_error = None;
     let read = |path| {
         std::fs::read(path)
-            .map_err(|error| unread = Some(Failure::reading(path, error)))
+            .map_err(|error| read_error = Some(Failure::reading(path, error)))
             .unwrap_or_default()
     };
     let texts = args
@@ -117,23 +117,23 @@ pub(crate) fn merge(args: &args::Merge, out: &mut impl Write) -> Result<(), Fail
         .map(read)
         .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     let results = Shard::merge(names.iter().map(String::as_str).zip(texts));
-    let results = results.map_err(|error| unread.unwrap_or(Failure::refused(error)))?;
+    let results = results.map_err(|error| read_error.unwrap_or(Failure::refused(error)))?;
     if args.reports.csv.is_some() && results.grid().is_none() {
         return Err(Failure::refused(
             "shards keep sums, not single fights; give --csv to each shard's batch",
         ));
     }
-    present(&results, &args.reports, &args.measure, out)
+    write_results(&results, &args.reports, &args.measure, out)
 }
 
 pub(crate) fn tune(args: &args::Tune, out: &mut impl Write) -> Result<(), Failure> {
-    let (choice, (measure, goal)) = (&args.choice, &args.goal);
+    let (source, (measure, goal)) = (&args.source, &args.goal);
     let mut tuning = Tuning::new(&args.vary, measure.clone(), *goal);
     (tuning.fights, tuning.seed) = (args.play.fights.unwrap_or(tuning.fights), args.play.seed);
     use_threads(&args.play)?;
     let tuned = tuning.run(
-        &Encounter::open(&choice.encounter)?,
-        &recipe(choice, &choice.variants),
+        &Encounter::open(&source.encounter)?,
+        &recipe(source, &source.variants),
         |probe| {
             writeln!(
                 anstream::stderr(),
@@ -163,11 +163,11 @@ pub(crate) fn tune(args: &args::Tune, out: &mut impl Write) -> Result<(), Failur
     if tuned.reached { Ok(()) } else { Err(Failure::Check) }
 }
 
-fn recipe(choice: &Choice, variants: &[String]) -> Recipe {
-    Recipe::new(&choice.encounter.to_string_lossy(), variants, &choice.settings)
+fn recipe(source: &EncounterArgs, variants: &[String]) -> Recipe {
+    Recipe::new(&source.encounter.to_string_lossy(), variants, &source.settings)
 }
 
-fn use_threads(play: &Play) -> Result<(), Failure> {
+fn use_threads(play: &FightArgs) -> Result<(), Failure> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(play.threads.map_or(0, usize::from));
     pool.build_global()
         .map_err(|error| Failure::Refused(format!("cannot start the threads: {error}")))
@@ -175,16 +175,16 @@ fn use_threads(play: &Play) -> Result<(), Failure> {
 
 /// Finds what would keep the results from being written before any time goes into them.
 fn prepare(
-    choice: &Choice,
-    play: &Play,
+    source: &EncounterArgs,
+    play: &FightArgs,
     reports: &Reports,
-    part: &args::Part,
+    sharding: &args::ShardArgs,
 ) -> Result<(), Failure> {
-    let paths: Vec<&Path> = reports.files().chain(part.out.as_deref()).collect();
-    for (place, path) in paths.iter().enumerate() {
-        choice.spare_content(path)?;
+    let paths: Vec<&Path> = reports.files().chain(sharding.out.as_deref()).collect();
+    for (index, path) in paths.iter().enumerate() {
+        source.refuse_content_path(path)?;
         files::check_writable(path)?;
-        if paths[..place].iter().any(|other| files::is_same_file(other, path)) {
+        if paths[..index].iter().any(|other| files::is_same_file(other, path)) {
             return Err(Failure::writing(path, "two results cannot share a file"));
         }
     }
@@ -221,10 +221,10 @@ fn write_shard(
 ) -> Result<(), Failure> {
     let shard = Shard::play(batch, index, count, run)?
         .ok_or(Failure::Interrupted("a part of a shard is of no use, so none was written"))?;
-    files::whole_file(path, |file| Ok(file.write_all(shard.text().as_bytes())?))
+    files::write_atomically(path, |file| Ok(file.write_all(shard.text().as_bytes())?))
 }
 
-fn present(
+fn write_results(
     results: &Results,
     reports: &Reports,
     measure: &Measure,
@@ -235,10 +235,10 @@ fn present(
         return Err(Failure::Interrupted("no fight had finished"));
     }
     if let Some(path) = &reports.html {
-        files::whole_file(path, |file| Ok(file.write_all(results.html().as_bytes())?))?;
+        files::write_atomically(path, |file| Ok(file.write_all(results.html().as_bytes())?))?;
     }
     if let Some((path, grid)) = reports.csv.as_ref().zip(grid.as_ref()) {
-        files::whole_file(path, |file| Ok(grid.write_csv(file)?))?;
+        files::write_atomically(path, |file| Ok(grid.write_csv(file)?))?;
     }
     match (&grid, reports.format.json) {
         (Some(grid), true) => output::json(out, grid)?,

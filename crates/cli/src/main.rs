@@ -19,31 +19,31 @@ mod why;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use args::{Cli, Job};
+use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
 use failure::Failure;
 
 fn main() -> ExitCode {
     let out = &mut anstream::stdout().lock();
-    let result = match Cli::parse().job {
-        Job::Run(args) => run::run(&args, out),
-        Job::Batch(args) => lab::batch(&args, out),
-        Job::Sweep(args) => lab::sweep(&args, out),
-        Job::Tune(args) => lab::tune(&args, out),
-        Job::Merge(args) => lab::merge(&args, out),
-        Job::Completions { shell } => completions(shell, out),
-        Job::Watch(args) => watch::watch(&args, out),
-        Job::Why(args) => why::why(&args, out),
-        Job::Verify(args) => recordings::verify(&args, out),
-        Job::Check(args) => check::check(&args, out),
-        Job::List(args) => authoring::list(&args, out),
-        Job::Init(args) => authoring::init(&args, out),
-        Job::Test(args) => test::test(&args, out),
-        Job::Bench(args) => bench::bench(&args, out),
-        Job::Serve(args) => serve::serve(&args, out),
-        Job::Token(args) => serve::token(&args, out),
-        Job::Bots(args) => serve::bots(&args, out),
-        Job::Schema => authoring::schema(out),
+    let result = match Cli::parse().command {
+        Command::Run(args) => run::run(&args, out),
+        Command::Batch(args) => lab::batch(&args, out),
+        Command::Sweep(args) => lab::sweep(&args, out),
+        Command::Tune(args) => lab::tune(&args, out),
+        Command::Merge(args) => lab::merge(&args, out),
+        Command::Completions { shell } => completions(shell, out),
+        Command::Watch(args) => watch::watch(&args, out),
+        Command::Why(args) => why::why(&args, out),
+        Command::Verify(args) => recordings::verify(&args, out),
+        Command::Check(args) => check::check(&args, out),
+        Command::List(args) => authoring::list(&args, out),
+        Command::Init(args) => authoring::init(&args, out),
+        Command::Test(args) => test::test(&args, out),
+        Command::Bench(args) => bench::bench(&args, out),
+        Command::Serve(args) => serve::serve(&args, out),
+        Command::Token(args) => serve::token(&args, out),
+        Command::Bots(args) => serve::bots(&args, out),
+        Command::Schema => authoring::schema(out),
     };
     let flushed = out.flush();
     match result.and_then(|()| Ok(flushed?)) {

@@ -9,10 +9,10 @@ use serde::Serialize;
 
 use crate::failure::Failure;
 
-/// A table with a rule under its header. Columns after the first `texts` are aligned right.
+/// A table with a rule under its header. Columns after the first `text_columns` are aligned right.
 pub(crate) fn table(
     header: Vec<String>,
-    texts: usize,
+    text_columns: usize,
     rows: impl IntoIterator<Item = Vec<String>>,
 ) -> String {
     let mut table = Table::new();
@@ -24,9 +24,9 @@ pub(crate) fn table(
     table
         .remove_style(TableComponent::LeftBorder)
         .remove_style(TableComponent::LeftHeaderIntersection);
-    for (place, column) in table.column_iter_mut().enumerate() {
+    for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((0, 1));
-        column.set_cell_alignment(if place < texts {
+        column.set_cell_alignment(if index < text_columns {
             CellAlignment::Left
         } else {
             CellAlignment::Right
@@ -45,7 +45,7 @@ pub(crate) fn warn(message: std::fmt::Arguments) {
 }
 
 /// Content for a game may place nobody, but to play it here is most likely a mistake.
-pub(crate) fn warn_if_deserted(content: &Content) {
+pub(crate) fn warn_if_no_units(content: &Content) {
     if content.definitions().teams.iter().all(|team| team.members.is_empty()) {
         warn(format_args!("no team has `members`, so nothing can happen"));
     }

@@ -6,16 +6,16 @@ use std::path::Path;
 
 use holdthreat_replay::{Verification, is_recording};
 
-use crate::args::{Choice, Verify};
+use crate::args::{EncounterArgs, Verify};
 use crate::failure::Failure;
 use crate::output;
 
-/// Whether `choice` names a recording. One cannot be played differently, so flags that would are
+/// Whether `source` names a recording. One cannot be played differently, so flags that would are
 /// refused.
-pub(crate) fn is_one(choice: &Choice, seed: Option<u64>) -> Result<bool, Failure> {
-    let path = &choice.encounter;
+pub(crate) fn names_recording(source: &EncounterArgs, seed: Option<u64>) -> Result<bool, Failure> {
+    let path = &source.encounter;
     let recorded = path.is_file() && open(path)?.fill_buf().is_ok_and(is_recording);
-    if recorded && (seed.is_some() || !choice.variants.is_empty() || !choice.settings.is_empty()) {
+    if recorded && (seed.is_some() || !source.variants.is_empty() || !source.settings.is_empty()) {
         return Err(Failure::Refused(format!(
             "{} is a recording, so --seed, --variant and --set do not apply",
             path.display()

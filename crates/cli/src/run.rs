@@ -10,15 +10,18 @@ use crate::failure::Failure;
 use crate::{files, output};
 
 pub(crate) fn run(args: &Run, out: &mut impl Write) -> Result<(), Failure> {
-    let content = args.choice.load()?;
-    output::warn_if_deserted(&content);
-    args.log.iter().chain(&args.record).try_for_each(|path| args.choice.spare_content(path))?;
+    let content = args.source.load()?;
+    output::warn_if_no_units(&content);
+    args.log
+        .iter()
+        .chain(&args.record)
+        .try_for_each(|path| args.source.refuse_content_path(path))?;
     if args.log.iter().zip(&args.record).any(|(log, record)| files::is_same_file(log, record)) {
         return Err(Failure::Refused("`--log` and `--record` need a file each".into()));
     }
     let story = match &args.log {
         None => Story::play(&content, args.seed, |_| ())?,
-        Some(path) => files::whole_file(path, |file| {
+        Some(path) => files::write_atomically(path, |file| {
             let mut written = Ok(());
             let story = Story::play(&content, args.seed, |line| {
                 if written.is_ok() {
@@ -30,9 +33,9 @@ pub(crate) fn run(args: &Run, out: &mut impl Write) -> Result<(), Failure> {
     };
     if let Some(path) = &args.record {
         // No folders: a recording is made to be passed on.
-        let name = args.choice.encounter.file_name().unwrap_or_default().to_string_lossy();
-        let title = Recipe::new(&name, &args.choice.variants, &args.choice.settings).title();
-        files::whole_file(path, |file| {
+        let name = args.source.encounter.file_name().unwrap_or_default().to_string_lossy();
+        let title = Recipe::new(&name, &args.source.variants, &args.source.settings).title();
+        files::write_atomically(path, |file| {
             Ok(record(&content, args.seed, &title, Millis::MAX, file)?)
         })?;
     }

@@ -57,7 +57,7 @@ fn name_of(path: &Path) -> String {
 fn settings(args: &args::Serve) -> Result<Settings, Failure> {
     let mut settings = Settings::default();
     settings.address = (args.host, args.port).into();
-    settings.key = key(&args.tokens)?;
+    settings.key = key(&args.jwt)?;
     settings.public_guests = args.guests;
     settings.origins.clone_from(&args.origins);
     settings.max_connections = args.max_connections.unwrap_or(settings.max_connections);
@@ -77,7 +77,7 @@ fn settings(args: &args::Serve) -> Result<Settings, Failure> {
     Ok(settings)
 }
 
-fn key(args: &args::Tokens) -> Result<Option<Key>, Failure> {
+fn key(args: &args::JwtArgs) -> Result<Option<Key>, Failure> {
     let text = match (&args.jwt_key_file, &args.jwt_key) {
         (Some(path), _) => std::fs::read(path).map_err(|error| Failure::reading(path, error))?,
         (None, Some(text)) => text.clone().into_bytes(),
@@ -104,7 +104,7 @@ fn no_key() -> Failure {
 }
 
 pub(crate) fn token(args: &args::Token, out: &mut impl Write) -> Result<(), Failure> {
-    let token = key(&args.tokens)?.ok_or_else(no_key)?.sign(
+    let token = key(&args.jwt)?.ok_or_else(no_key)?.sign(
         &args.user,
         args.room.as_deref().unwrap_or_default(),
         Duration::from_secs(args.seconds),

@@ -8,9 +8,9 @@ use crate::failure::Failure;
 use crate::output;
 
 /// How many heroes fit across one table of deaths.
-const HEROES_ACROSS: usize = 5;
+const HEROES_PER_TABLE: usize = 5;
 /// The length of the longest bar of a sweep.
-const BAR: f64 = 40.0;
+const MAX_BAR_WIDTH: f64 = 40.0;
 
 pub(crate) fn batch(summary: &Summary, out: &mut impl Write) -> Result<(), Failure> {
     let rows = &summary.variants;
@@ -44,7 +44,7 @@ pub(crate) fn batch(summary: &Summary, out: &mut impl Write) -> Result<(), Failu
             heroes.push(hero);
         }
     }
-    for heroes in heroes.chunks(HEROES_ACROSS) {
+    for heroes in heroes.chunks(HEROES_PER_TABLE) {
         let deaths = |row: &Row| {
             let of = |hero: &&String| {
                 row.deaths
@@ -99,7 +99,8 @@ pub(crate) fn sweep(grid: &Grid, measure: &Measure, out: &mut impl Write) -> Res
             .filter_map(mean)
             .fold(if measure.is_share() { 1.0 } else { 1e-9 }, f64::max);
         let row = |cell: &Cell| {
-            let bar = "#".repeat((BAR * mean(cell).unwrap_or(0.0) / top).round() as usize);
+            let bar =
+                "#".repeat((MAX_BAR_WIDTH * mean(cell).unwrap_or(0.0) / top).round() as usize);
             let own = (*measure != Measure::WinRate).then(|| shown(cell));
             [cell.values[0].clone(), bar]
                 .into_iter()

@@ -9,11 +9,11 @@ use crate::failure::Failure;
 use crate::{output, recordings};
 
 pub(crate) fn watch(args: &Watch, out: &mut impl Write) -> Result<(), Failure> {
-    let (choice, path) = (&args.choice, &args.choice.encounter);
-    let viewer = if recordings::is_one(choice, args.seed)? {
+    let (source, path) = (&args.source, &args.source.encounter);
+    let viewer = if recordings::names_recording(source, args.seed)? {
         Viewer::of_recording(path).map_err(|error| Failure::reading(path, error))?
     } else {
-        Viewer::of_encounter(path, &choice.variants, &choice.settings, args.seed.unwrap_or(1))?
+        Viewer::of_encounter(path, &source.variants, &source.settings, args.seed.unwrap_or(1))?
     };
     if let Some(notice) = viewer.notice() {
         output::warn(format_args!("{notice}"));

@@ -10,15 +10,15 @@ use crate::output::{self, printable};
 use crate::{args, recordings};
 
 pub(crate) fn why(args: &args::Why, out: &mut impl Write) -> Result<(), Failure> {
-    let path = &args.choice.encounter;
-    let is_recorded = recordings::is_one(&args.choice, args.seed)?;
+    let path = &args.source.encounter;
+    let is_recorded = recordings::names_recording(&args.source, args.seed)?;
     let found = if is_recorded {
         why::why(recordings::open(path)?, &args.unit, args.at)
     } else {
         // By way of a recording, as the viewer goes, so that the two cannot disagree.
         let mut recording = Vec::new();
         holdthreat_lab::record(
-            &args.choice.load()?,
+            &args.source.load()?,
             args.seed.unwrap_or(1),
             "",
             args.at,
@@ -84,14 +84,15 @@ fn text(Why { name, ms, unit, mind }: &Why) -> Vec<String> {
 fn threat(unit: &Unit) -> Option<String> {
     let mut entries = unit.threat.clone();
     entries.sort_by_key(|entry| std::cmp::Reverse(entry.1));
-    let held = entries
+    let target_threat = entries
         .iter()
         .find(|entry| Some(&entry.0) == unit.target.as_ref())
         .map(|entry| entry.1)
-        .filter(|&held| held > 0);
+        .filter(|&target_threat| target_threat > 0);
     let rows = entries.iter().map(|(name, threat, meter)| {
-        let share =
-            held.map_or("-".into(), |held| format!("{:.0}%", 100.0 * *threat as f64 / held as f64));
+        let share = target_threat.map_or("-".into(), |target_threat| {
+            format!("{:.0}%", 100.0 * *threat as f64 / target_threat as f64)
+        });
         let meter = meter
             .filter(|_| unit.target.as_ref() != Some(name))
             .map_or("-".into(), |percent| format!("{percent}%"));

@@ -2,12 +2,12 @@
 
 mod program;
 
-use program::{Ran, json, run, run_in};
+use program::{RunOutput, json, run, run_in};
 use serde_json::Value;
 
 #[test]
 fn run_tells_the_story_and_then_the_totals() {
-    let Ran { code, out, err } = run("run warchief --variant no-margin");
+    let RunOutput { code, out, err } = run("run warchief --variant no-margin");
     assert_eq!((code, err.as_str()), (0, ""));
     for part in [
         "overtaken in threat",
@@ -72,7 +72,7 @@ fn a_batch_has_a_row_for_each_variant_and_plays_the_fights_that_run_does() {
 #[test]
 fn a_batch_marks_noise_and_warns_of_gambits_that_never_fired() {
     let idle = "units.mage.gambits=[\"target:health<0->fireball\",\"target->fireball\"]";
-    let Ran { out, err, .. } = run(&format!(
+    let RunOutput { out, err, .. } = run(&format!(
         "batch warchief --variant no-dodge --variant baseline+baseline --fights 50 --set {idle}"
     ));
     let marks =
@@ -121,7 +121,7 @@ fn bad_arguments_and_bad_content_exit_with_2_and_say_why() {
         ("init x --from lych", "did you mean `lich`?"),
         ("test .", "no `[[test]]`"),
     ] {
-        let Ran { code, out, err } = run(line);
+        let RunOutput { code, out, err } = run(line);
         assert!(
             code == 2 && out.is_empty() && err.contains(says) && !err.contains('\u{1b}'),
             "{line}: {code} {err}"
@@ -188,13 +188,13 @@ fn a_recording_verifies_explains_and_tells_of_damage() {
         ("verify missing", "cannot read missing"),
         ("watch nothing", "neither a file nor a bundled encounter"),
     ] {
-        let Ran { code, err, .. } = run(line);
+        let RunOutput { code, err, .. } = run(line);
         assert!(code == 2 && err.contains(cause), "{line}: {err}");
     }
 }
 
 #[test]
-fn serve_refuses_an_open_door_and_a_weak_or_missing_key() {
+fn serve_refuses_an_unguarded_address_and_a_weak_or_missing_key() {
     for (line, cause) in [
         ("serve --host 192.0.2.1", "--guests"),
         ("serve --jwt-key secret", "at least 32 bytes"),
@@ -204,7 +204,7 @@ fn serve_refuses_an_open_door_and_a_weak_or_missing_key() {
         ("token", "needs a key"),
         ("bots --url wss://game.example", "TLS"),
     ] {
-        let Ran { code, err, .. } = run(line);
+        let RunOutput { code, err, .. } = run(line);
         assert!(code == 2 && err.contains(cause), "{line}: {err}");
     }
 }
@@ -292,7 +292,7 @@ fn an_empty_file_plays_with_a_warning() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("e.toml"), "").unwrap();
     for line in ["run e.toml", "batch e.toml --fights 1"] {
-        let ran = run_in(folder.path(), line);
-        assert!(ran.code == 0 && ran.err.contains("no team has `members`"), "{}", ran.err);
+        let result = run_in(folder.path(), line);
+        assert!(result.code == 0 && result.err.contains("no team has `members`"), "{}", result.err);
     }
 }

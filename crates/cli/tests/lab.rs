@@ -4,7 +4,7 @@ mod program;
 
 use std::path::Path;
 
-use program::{Ran, json, run, run_in};
+use program::{RunOutput, json, run, run_in};
 
 /// Three bites a second apart kill the hero, who has cast twice by then. So it wins only if the
 /// rat has fewer than 25 health.
@@ -198,7 +198,7 @@ fn shards_merge_to_the_whole_and_to_nothing_less() {
         ("1 whole", "not a shard"),
         ("1 2 3 4 --html 4", "one of the shards"),
     ] {
-        let Ran { code, out, err } = run(&format!("merge {files}"));
+        let RunOutput { code, out, err } = run(&format!("merge {files}"));
         assert!(code == 2 && out.is_empty() && err.contains(cause), "{files}: {err}");
     }
 }
@@ -257,12 +257,12 @@ fn tune_keeps_units_and_says_when_a_goal_is_out_of_reach() {
         ("--vary units.rat.health --goal win_rate=60", 2, "such as 60%"),
         ("--vary units.rat.health --goal deaths.rat=0.5", 2, "the heroes are: hero"),
     ] {
-        let ran = run_in(folder.path(), &format!("tune e.toml --fights 400 {rest}"));
+        let result = run_in(folder.path(), &format!("tune e.toml --fights 400 {rest}"));
         assert!(
-            ran.code == code && (ran.out.clone() + &ran.err).contains(words),
+            result.code == code && (result.out.clone() + &result.err).contains(words),
             "{rest}: {}{}",
-            ran.out,
-            ran.err
+            result.out,
+            result.err
         );
     }
 }
@@ -282,12 +282,12 @@ fn a_test_guards_the_balance_of_an_encounter() {
     ] {
         let folder =
             folder_with(&format!("{RAT}\n[[test]]\nname = 'fair'\nexpect = [{{ {expectation} }}]"));
-        let ran = run_in(folder.path(), "test e.toml");
+        let result = run_in(folder.path(), "test e.toml");
         assert!(
-            ran.code == code && (ran.out.clone() + &ran.err).contains(words),
+            result.code == code && (result.out.clone() + &result.err).contains(words),
             "{expectation}: {}{}",
-            ran.out,
-            ran.err
+            result.out,
+            result.err
         );
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use holdthreat_engine::Word;
 
-use crate::batch::{FIXED, Fight, Measure, Results, Row};
+use crate::batch::{FIXED_MEASURES, Fight, Measure, Results, Row};
 use crate::sweep::Grid;
 
 /// Writes a row for each fight of a batch.
@@ -15,7 +15,7 @@ pub struct FightCsv<W: Write> {
 }
 
 /// Text that a spreadsheet would take for a formula gets an apostrophe before it.
-fn text(text: &str) -> String {
+fn escape_formula(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
         || text.starts_with(['\t', '\r']);
     if is_formula && !text.parse::<f64>().is_ok_and(f64::is_finite) {
@@ -26,11 +26,11 @@ fn text(text: &str) -> String {
 }
 
 impl<W: Write> FightCsv<W> {
-    /// Writes the header, for the batch whose [blank](crate::Batch::blank) results these are.
-    pub fn new(blank: &Results, out: W) -> io::Result<Self> {
+    /// Writes the header, for the batch whose [blank](crate::Batch::empty_results) results these are.
+    pub fn new(empty: &Results, out: W) -> io::Result<Self> {
         // The outcome stands for the two rates.
-        let measures = Row::measures(&blank.summary().variants).split_off(2);
-        let (fixed, deaths) = measures.split_at(FIXED.len() - 2);
+        let measures = Row::measures(&empty.summary().variants).split_off(2);
+        let (fixed, deaths) = measures.split_at(FIXED_MEASURES.len() - 2);
         let more = ["boss_health", "first_death", "first_death_seconds"].map(String::from);
         let header = ["variant", "seed", "outcome"]
             .map(String::from)
@@ -39,13 +39,13 @@ impl<W: Write> FightCsv<W> {
             .chain(more);
         let mut writer = csv::Writer::from_writer(out);
         writer.write_record(header.chain(deaths.iter().map(Measure::to_string)))?;
-        let rows = blank.tallies.iter().map(|tally| {
+        let rows = empty.tallies.iter().map(|tally| {
             let column = |death: &Measure| {
                 tally.heroes.iter().position(|hero| *death == Measure::Deaths(hero.clone()))
             };
             (
-                text(&tally.name),
-                tally.heroes.iter().map(|hero| text(hero)).collect(),
+                escape_formula(&tally.name),
+                tally.heroes.iter().map(|hero| escape_formula(hero)).collect(),
                 deaths.iter().map(column).collect(),
             )
         });
@@ -54,14 +54,14 @@ impl<W: Write> FightCsv<W> {
 
     /// Writes one fight of that batch.
     pub fn write(&mut self, fight: &Fight) -> io::Result<()> {
-        let stray = || io::Error::other("the fight is of another batch");
+        let wrong_batch = || io::Error::other("the fight is of another batch");
         let (name, heroes, columns) = self
             .rows
             .get(fight.row)
-            .filter(|row| FIXED.len() + row.1.len() == fight.values.len())
-            .ok_or_else(stray)?;
+            .filter(|row| FIXED_MEASURES.len() + row.1.len() == fight.values.len())
+            .ok_or_else(wrong_batch)?;
         let head = [name.clone(), fight.seed.to_string(), fight.outcome.name().into()];
-        let fixed = FIXED
+        let fixed = FIXED_MEASURES
             .iter()
             .zip(&fight.values)
             .skip(2)
@@ -71,7 +71,8 @@ impl<W: Write> FightCsv<W> {
             .map(|(hero, at)| (heroes[hero].clone(), (at as f64 / 1000.0).to_string()))
             .unwrap_or_default();
         let deaths = columns.iter().map(|hero| {
-            hero.map(|hero| fight.values[FIXED.len() + hero].to_string()).unwrap_or_default()
+            hero.map(|hero| fight.values[FIXED_MEASURES.len() + hero].to_string())
+                .unwrap_or_default()
         });
         Ok(self.writer.write_record(
             head.into_iter()
@@ -96,7 +97,11 @@ impl Grid {
             .iter()
             .flat_map(|measure| ["", "_low", "_high"].map(|end| format!("{measure}{end}")));
         writer.write_record(
-            self.axes.iter().map(|axis| text(&axis.path)).chain(["fights".into()]).chain(columns),
+            self.axes
+                .iter()
+                .map(|axis| escape_formula(&axis.path))
+                .chain(["fights".into()])
+                .chain(columns),
         )?;
         for cell in &self.cells {
             let figures =
@@ -108,7 +113,7 @@ impl Grid {
             writer.write_record(
                 cell.values
                     .iter()
-                    .map(|value| text(value))
+                    .map(|value| escape_formula(value))
                     .chain([cell.row.fights.to_string()])
                     .chain(figures),
             )?;

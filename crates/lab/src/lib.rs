@@ -5,6 +5,7 @@ mod bench;
 mod csv;
 mod details;
 mod fight;
+mod metrics;
 mod range;
 mod recipe;
 mod recording;
@@ -15,7 +16,6 @@ mod stats;
 mod story;
 mod sweep;
 mod tune;
-mod watch;
 
 pub use batch::{Batch, Figure, Measure, Results, Row, Summary, Unfired};
 pub use fight::Runaway;

@@ -1,7 +1,7 @@
 //! The values of a setting, as they are typed: numbers with units, ranges and lists.
 
 /// A number, and the unit after it.
-pub(crate) fn quantity(text: &str) -> Option<(f64, &str)> {
+pub(crate) fn parse_quantity(text: &str) -> Option<(f64, &str)> {
     let text = text.trim();
     let digits = text.trim_end_matches(|c: char| c.is_alphabetic() || c == '%');
     let number = digits
@@ -14,15 +14,17 @@ pub(crate) fn quantity(text: &str) -> Option<(f64, &str)> {
 }
 
 /// A number as a value of a setting, without the noise of binary fractions.
-pub(crate) fn written(number: f64, unit: &str) -> String {
+pub(crate) fn format_quantity(number: f64, unit: &str) -> String {
     format!("{}{unit}", (number * 1e9).round() / 1e9 + 0.0)
 }
 
 /// Some numbers, of which those that have a unit have the same.
-pub(crate) fn alike<const N: usize>(texts: [&str; N]) -> Result<([f64; N], &str), String> {
+pub(crate) fn parse_same_unit<const N: usize>(
+    texts: [&str; N],
+) -> Result<([f64; N], &str), String> {
     let (mut numbers, mut common) = ([0.0; N], "");
     for (number, text) in numbers.iter_mut().zip(texts) {
-        let (value, unit) = quantity(text).ok_or(format!("`{text}` is no number"))?;
+        let (value, unit) = parse_quantity(text).ok_or(format!("`{text}` is no number"))?;
         if !unit.is_empty() && !common.is_empty() && unit != common {
             return Err(format!("a range has one unit, and this has both `{common}` and `{unit}`"));
         }
@@ -34,9 +36,10 @@ pub(crate) fn alike<const N: usize>(texts: [&str; N]) -> Result<([f64; N], &str)
 /// The values of `FROM..TO:STEP` or of `a,b,c`, if there are at most `most`.
 pub(crate) fn values(text: &str, most: usize) -> Result<Vec<String>, String> {
     let too_many = || format!("`{text}` has more than {most} values");
-    let Some((from, rest)) = text.split_once("..").filter(|(from, _)| quantity(from).is_some())
+    let Some((from, rest)) =
+        text.split_once("..").filter(|(from, _)| parse_quantity(from).is_some())
     else {
-        let values = list(text);
+        let values = split_list(text);
         return match values.iter().any(String::is_empty) {
             true => Err(format!("`{text}` has an empty value")),
             false => Some(values).filter(|values| values.len() <= most).ok_or_else(too_many),
@@ -44,7 +47,7 @@ pub(crate) fn values(text: &str, most: usize) -> Result<Vec<String>, String> {
     };
     let (to, step) =
         rest.split_once(':').ok_or(format!("`{text}` needs a step, as in 10..50:5"))?;
-    let ([from, to, step], unit) = alike([from, to, step])?;
+    let ([from, to, step], unit) = parse_same_unit([from, to, step])?;
     if step == 0.0 {
         return Err(format!("`{text}` has a step of 0"));
     }
@@ -52,13 +55,15 @@ pub(crate) fn values(text: &str, most: usize) -> Result<Vec<String>, String> {
     if steps >= most as f64 {
         return Err(too_many());
     }
-    Ok((0..=steps as usize).map(|place| written(from + step * place as f64, unit)).collect())
+    Ok((0..=steps as usize)
+        .map(|index| format_quantity(from + step * index as f64, unit))
+        .collect())
 }
 
 /// Splits at the commas that are outside brackets and quotes.
-fn list(text: &str) -> Vec<String> {
+fn split_list(text: &str) -> Vec<String> {
     let (mut depth, mut quote) = (0, None);
-    let is_gap = |c: char| {
+    let is_separator = |c: char| {
         match (c, quote) {
             (_, Some(open)) => quote = quote.filter(|_| c != open),
             ('"' | '\'', _) => quote = Some(c),
@@ -68,7 +73,7 @@ fn list(text: &str) -> Vec<String> {
         }
         c == ',' && depth == 0 && quote.is_none()
     };
-    text.split(is_gap).map(|value| value.trim().into()).collect()
+    text.split(is_separator).map(|value| value.trim().into()).collect()
 }
 
 #[cfg(test)]

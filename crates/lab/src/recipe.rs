@@ -50,7 +50,7 @@ impl Recipe {
     }
 
     /// The command that shows a fight of one more `variant`, with some `more` flags.
-    pub(crate) fn watch(&self, variant: &str, more: &[(&str, String)]) -> String {
+    pub(crate) fn watch_command(&self, variant: &str, more: &[(&str, String)]) -> String {
         let variants = self
             .variants
             .iter()
@@ -63,14 +63,18 @@ impl Recipe {
             .chain(settings)
             .chain(more.iter().map(|(flag, value)| (*flag, value.as_str())));
         let flags = flags.map(|(flag, value)| {
-            format!(" {flag}{}{}", if value.starts_with('-') { '=' } else { ' ' }, quoted(value))
+            format!(
+                " {flag}{}{}",
+                if value.starts_with('-') { '=' } else { ' ' },
+                shell_quote(value)
+            )
         });
-        format!("holdthreat watch {}{}", quoted(&self.encounter), flags.collect::<String>())
+        format!("holdthreat watch {}{}", shell_quote(&self.encounter), flags.collect::<String>())
     }
 }
 
 /// One word for a POSIX shell, so that a name from content is safe to paste.
-fn quoted(word: &str) -> String {
+fn shell_quote(word: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./=+%:,".contains(c);
     if !word.is_empty() && word.chars().all(is_plain) {
         word.into()

@@ -30,7 +30,7 @@ struct Job {
 
 /// The first line of a file. The shard is the second.
 #[derive(Serialize, Deserialize)]
-struct Seal {
+struct Header {
     holdthreat_shard: u64,
     #[serde(default)]
     check: String,
@@ -51,10 +51,10 @@ pub enum MergeError {
     Damaged(String),
     /// These two differ in this.
     #[error("{0} and {1} are not of one job: they differ in {2}")]
-    Foreign(String, String, &'static str),
+    DifferentJobs(String, String, &'static str),
     /// These two are this same shard.
     #[error("{0} and {1} are both shard {2}")]
-    Doubled(String, String, u32),
+    Duplicate(String, String, u32),
     /// These shards, of so many, are not there.
     #[error("of {1} shards, these are missing: {0}")]
     Missing(String, u32),
@@ -66,7 +66,7 @@ fn digest<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
     digest.to_string()
 }
 
-fn share(fights: u64, index: u32, shards: u32) -> Range<u64> {
+fn fight_range(fights: u64, index: u32, shards: u32) -> Range<u64> {
     let edge = |index: u32| (u128::from(fights) * u128::from(index) / u128::from(shards)) as u64;
     edge(index - 1)..edge(index)
 }
@@ -87,8 +87,8 @@ impl Shard {
             digest(batch.variants.iter().flat_map(|(name, content)| [name, content.source()]));
         let (job, mut part) =
             (Job { shards, fights: batch.seeds(), rules: RULES_REVISION, content }, batch.clone());
-        part.fights = share(job.fights, index, shards);
-        Ok(Some(Self { index, job, results: play(&part)? }).filter(Self::is_whole))
+        part.fights = fight_range(job.fights, index, shards);
+        Ok(Some(Self { index, job, results: play(&part)? }).filter(Self::is_complete))
     }
 
     /// The text of its file.
@@ -96,7 +96,7 @@ impl Shard {
         let body = serde_json::to_string(self).unwrap_or_default();
         format!(
             "{}\n{body}\n",
-            serde_json::json!(Seal { holdthreat_shard: FORMAT, check: digest([body.as_str()]) })
+            serde_json::json!(Header { holdthreat_shard: FORMAT, check: digest([body.as_str()]) })
         )
     }
 
@@ -104,47 +104,48 @@ impl Shard {
     pub fn merge<'a>(
         files: impl IntoIterator<Item = (&'a str, String)>,
     ) -> Result<Results, MergeError> {
-        let (mut whole, mut seen) = (None::<(&str, Self)>, std::collections::BTreeMap::new());
+        let (mut merged, mut seen) = (None::<(&str, Self)>, std::collections::BTreeMap::new());
         for (name, text) in files {
             let shard = Self::read(name, &text)?;
-            if let Some((first, whole)) = &whole
-                && let Some(what) = whole.difference(&shard)
+            if let Some((first, merged)) = &merged
+                && let Some(what) = merged.difference(&shard)
             {
-                return Err(MergeError::Foreign(first.to_string(), name.into(), what));
+                return Err(MergeError::DifferentJobs(first.to_string(), name.into(), what));
             } else if let Some(other) = seen.insert(shard.index, name) {
-                return Err(MergeError::Doubled(other.into(), name.into(), shard.index));
+                return Err(MergeError::Duplicate(other.into(), name.into(), shard.index));
             }
-            match &mut whole {
-                Some((_, whole)) => whole.results.merge(&shard.results.tallies),
-                None => whole = Some((name, shard)),
+            match &mut merged {
+                Some((_, merged)) => merged.results.merge(&shard.results.tallies),
+                None => merged = Some((name, shard)),
             }
         }
-        let (_, whole) = whole.ok_or(MergeError::Missing("all".into(), 0))?;
-        let missing: Vec<_> = (1..=whole.job.shards)
+        let (_, merged) = merged.ok_or(MergeError::Missing("all".into(), 0))?;
+        let missing: Vec<_> = (1..=merged.job.shards)
             .filter(|index| !seen.contains_key(index))
             .take(20)
             .map(|index| index.to_string())
             .collect();
         if missing.is_empty() {
-            Ok(whole.results)
+            Ok(merged.results)
         } else {
-            Err(MergeError::Missing(missing.join(", "), whole.job.shards))
+            Err(MergeError::Missing(missing.join(", "), merged.job.shards))
         }
     }
 
     fn read(name: &str, text: &str) -> Result<Self, MergeError> {
-        let (seal, body) =
+        let (header, body) =
             text.trim_start_matches('\u{feff}').split_once('\n').unwrap_or((text, ""));
-        let seal: Seal =
-            serde_json::from_str(seal).map_err(|_| MergeError::NotAShard(name.into()))?;
-        if seal.holdthreat_shard > FORMAT {
+        let header: Header =
+            serde_json::from_str(header).map_err(|_| MergeError::NotAShard(name.into()))?;
+        if header.holdthreat_shard > FORMAT {
             return Err(MergeError::Newer(name.into()));
         }
-        let shard = serde_json::from_str(body).ok().filter(|_| seal.check == digest([body.trim()]));
-        shard.filter(Self::is_whole).ok_or_else(|| MergeError::Damaged(name.into()))
+        let shard =
+            serde_json::from_str(body).ok().filter(|_| header.check == digest([body.trim()]));
+        shard.filter(Self::is_complete).ok_or_else(|| MergeError::Damaged(name.into()))
     }
 
-    fn is_whole(&self) -> bool {
+    fn is_complete(&self) -> bool {
         let Self { index, job, results } = self;
         let cells =
             results.axes.iter().try_fold(1usize, |cells, axis| cells.checked_mul(axis.1.len()));
@@ -153,8 +154,8 @@ impl Shard {
             && (results.axes.is_empty()
                 || (results.axes.len() <= 2 && cells == Some(results.tallies.len())))
             && results.tallies.iter().all(|tally| {
-                let Range { start, end } = share(job.fights, *index, job.shards);
-                tally.is_sound() && tally.fights() == end - start
+                let Range { start, end } = fight_range(job.fights, *index, job.shards);
+                tally.is_valid() && tally.fights() == end - start
             })
     }
 

@@ -58,11 +58,11 @@ impl Sample {
     pub(crate) fn mean(&self, unit: f64) -> Interval {
         let count = self.count.max(1) as f64;
         let mean = self.sum as f64 / count;
-        let scatter = (self.squares as f64 - self.sum as f64 * mean).max(0.0);
+        let squared_deviations = (self.squares as f64 - self.sum as f64 * mean).max(0.0);
         let half = if self.count < 2 {
             0.0
         } else {
-            student(self.count - 1) * (scatter / (count - 1.0) / count).sqrt()
+            student_t(self.count - 1) * (squared_deviations / (count - 1.0) / count).sqrt()
         };
         Interval { mean: mean / unit, low: (mean - half) / unit, high: (mean + half) / unit }
     }
@@ -70,9 +70,10 @@ impl Sample {
     /// Wilson's interval for the rate of ones among zeros.
     pub(crate) fn rate(&self) -> Interval {
         let count = self.count.max(1) as f64;
-        let (rate, pull) = ((self.sum as f64 / count).clamp(0.0, 1.0), Z * Z / count);
-        let centre = (rate + pull / 2.0) / (1.0 + pull);
-        let half = Z * (rate * (1.0 - rate) / count + pull / (4.0 * count)).sqrt() / (1.0 + pull);
+        let (rate, z2_over_n) = ((self.sum as f64 / count).clamp(0.0, 1.0), Z * Z / count);
+        let centre = (rate + z2_over_n / 2.0) / (1.0 + z2_over_n);
+        let half = Z * (rate * (1.0 - rate) / count + z2_over_n / (4.0 * count)).sqrt()
+            / (1.0 + z2_over_n);
         Interval {
             mean: rate,
             low: (centre - half).clamp(0.0, rate),
@@ -82,15 +83,18 @@ impl Sample {
 }
 
 /// The 97.5% quantile of Student's t: tabled where its series in 1/n is poor.
-fn student(freedom: u64) -> f64 {
-    let (n, z2) = (freedom as f64, Z * Z);
+fn student_t(degrees_of_freedom: u64) -> f64 {
+    let (n, z2) = (degrees_of_freedom as f64, Z * Z);
     let series = || {
         let first = (z2 + 1.0) / 4.0;
         let second = ((5.0 * z2 + 16.0) * z2 + 3.0) / 96.0;
         let third = (((3.0 * z2 + 19.0) * z2 + 17.0) * z2 - 15.0) / 384.0;
         Z * (1.0 + (first + (second + third / n) / n) / n)
     };
-    [12.706, 4.303, 3.182, 2.776, 2.571].get(freedom as usize - 1).copied().unwrap_or_else(series)
+    [12.706, 4.303, 3.182, 2.776, 2.571]
+        .get(degrees_of_freedom as usize - 1)
+        .copied()
+        .unwrap_or_else(series)
 }
 
 #[cfg(test)]
@@ -121,7 +125,7 @@ mod tests {
             [3.0, 1.037, 4.963]
         );
         assert_eq!(
-            [6, 10, 30, 1000].map(|n| (student(n) * 100.0).round() / 100.0),
+            [6, 10, 30, 1000].map(|n| (student_t(n) * 100.0).round() / 100.0),
             [2.45, 2.23, 2.04, 1.96]
         );
         assert_eq!(rounded(sample([7]).mean(1.0)), [7.0; 3]);

@@ -12,10 +12,10 @@ use serde::{Serialize, Serializer};
 
 use crate::fight::{self, Runaway};
 
-use crate::watch::Watch;
+use crate::metrics::FightMetrics;
 
 /// The stances that are worth a line.
-const NOTABLE: [Stance; 4] =
+const NOTABLE_STANCES: [Stance; 4] =
     [Stance::Searching, Stance::Ambushing, Stance::Fleeing, Stance::MovingUp];
 
 /// A fight from start to end.
@@ -80,12 +80,12 @@ fn by_name<S: Serializer>(outcome: &Outcome, serializer: S) -> Result<S::Ok, S::
 impl Story {
     /// Plays a fight. `log` is given every event, as a line of JSON.
     pub fn play(content: &Content, seed: u64, mut log: impl FnMut(&str)) -> Result<Self, Runaway> {
-        let (mut teller, mut hash) = (Teller::default(), Digest::default());
+        let (mut builder, mut hash) = (StoryBuilder::default(), Digest::default());
         let (world, outcome) = fight::play(content, seed, |world, events| {
-            teller.observe(world, events);
+            builder.observe(world, events);
             for event in events {
                 let line =
-                    serde_json::json!(teller.unit_names.named_event(world, event)).to_string();
+                    serde_json::json!(builder.unit_names.named_event(world, event)).to_string();
                 hash.add(line.as_bytes());
                 log(&line);
             }
@@ -99,41 +99,41 @@ impl Story {
             hash,
             state_hash,
             seed,
-            timeline: teller.timeline,
-            units: teller.totals,
+            timeline: builder.timeline,
+            units: builder.totals,
         })
     }
 }
 
 #[derive(Default)]
-struct Teller {
+struct StoryBuilder {
     unit_names: UnitNames,
-    watch: Watch,
+    metrics: FightMetrics,
     timeline: Vec<Line>,
     totals: Vec<Totals>,
-    places: BTreeMap<UnitId, usize>,
+    totals_index: BTreeMap<UnitId, usize>,
     /// The last threat seen, by attacker and boss.
     threat: BTreeMap<(UnitId, UnitId), f64>,
     /// How many opponents each unit has. Only its first and its last are turning points.
     opponents: BTreeMap<UnitId, u32>,
 }
 
-impl Teller {
+impl StoryBuilder {
     fn observe(&mut self, world: &World, events: &[Event]) {
         self.unit_names.add_spawned(world, events);
-        self.watch.observe(world, events);
-        for boss in self.watch.bosses.iter().filter_map(|boss| world.unit(boss.0)) {
+        self.metrics.observe(world, events);
+        for boss in self.metrics.bosses.iter().filter_map(|boss| world.unit(boss.0)) {
             self.threat.extend(
                 boss.opponents().map(|opponent| ((opponent.id, boss.id()), opponent.threat)),
             );
         }
         for event in events {
-            let told = self.tell(world, event).map(|text| Line {
+            let new_line = self.describe(world, event).map(|text| Line {
                 seconds: seconds(event.at),
                 event: event.kind.name(),
                 text,
             });
-            self.timeline.extend(told.filter(|line| {
+            self.timeline.extend(new_line.filter(|line| {
                 self.timeline
                     .last()
                     .is_none_or(|last| last.text != line.text || line.event != "limit_reached")
@@ -142,8 +142,8 @@ impl Teller {
         }
     }
 
-    fn of(&mut self, id: UnitId) -> Option<&mut Totals> {
-        self.totals.get_mut(*self.places.get(&id)?)
+    fn totals_of(&mut self, id: UnitId) -> Option<&mut Totals> {
+        self.totals.get_mut(*self.totals_index.get(&id)?)
     }
 
     fn count(&mut self, world: &World, event: &Event) -> Option<()> {
@@ -154,23 +154,23 @@ impl Teller {
                     self.unit_names.name(unit).to_string(),
                     world.content().name(world.unit(unit)?.team()).into(),
                 );
-                self.places.insert(unit, self.totals.len());
+                self.totals_index.insert(unit, self.totals.len());
                 self.totals.push(Totals { name, team, ..Totals::default() });
             }
             EventKind::Damage { source, target, amount, absorbed, .. } => {
-                add(&mut self.of(target)?.taken, amount);
-                add(&mut self.of(source)?.damage, amount + absorbed);
+                add(&mut self.totals_of(target)?.taken, amount);
+                add(&mut self.totals_of(source)?.damage, amount + absorbed);
             }
             EventKind::Healed { source, amount, overheal, .. } => {
-                add(&mut self.of(source)?.healing, amount);
-                add(&mut self.of(source)?.overheal, overheal);
+                add(&mut self.totals_of(source)?.healing, amount);
+                add(&mut self.totals_of(source)?.overheal, overheal);
             }
-            EventKind::Died { unit, .. } => self.of(unit)?.died_at = Some(seconds(event.at)),
+            EventKind::Died { unit, .. } => self.totals_of(unit)?.died_at = Some(seconds(event.at)),
             EventKind::Hostile { unit, .. } => *self.opponents.entry(unit).or_default() += 1,
             EventKind::Calmed { unit, .. } => *self.opponents.get_mut(&unit)? -= 1,
             EventKind::Ended { .. } => {
                 for ((attacker, _), threat) in std::mem::take(&mut self.threat) {
-                    *self.of(attacker)?.threat.get_or_insert(0.0) += threat;
+                    *self.totals_of(attacker)?.threat.get_or_insert(0.0) += threat;
                 }
             }
             _ => {}
@@ -179,20 +179,20 @@ impl Teller {
     }
 
     /// The sentence for an event, if it is a turning point.
-    fn tell(&self, world: &World, event: &Event) -> Option<String> {
+    fn describe(&self, world: &World, event: &Event) -> Option<String> {
         let (content, name) = (world.content(), |id| self.unit_names.name(id).as_str());
         let is_foe = |id| world.unit(id).is_some_and(|unit| unit.team() != content.party());
         let is_boss = |id| world.unit(id).is_some_and(|unit| unit.rank() == Rank::Boss);
-        let has_habits = |id| world.unit(id).is_some_and(|unit| unit.stance().is_some());
+        let has_behaviour = |id| world.unit(id).is_some_and(|unit| unit.stance().is_some());
         Some(match event.kind {
             EventKind::Switched { unit, from: None, target: Some(target), reason, .. }
-                if is_foe(unit) && !has_habits(unit) =>
+                if is_foe(unit) && !has_behaviour(unit) =>
             {
                 format!("{} goes for {}: {reason}", name(unit), name(target))
             }
             EventKind::Switched {
                 unit, from: Some(from), target: Some(target), reason, ..
-            } if is_foe(unit) && (!has_habits(unit) || is_boss(unit)) => {
+            } if is_foe(unit) && (!has_behaviour(unit) || is_boss(unit)) => {
                 let threat = |id| {
                     world
                         .unit(unit)?
@@ -214,19 +214,19 @@ impl Teller {
             }
             EventKind::Hostile { unit, target, cause, .. }
                 if cause != Cause::Whistle
-                    && has_habits(unit)
+                    && has_behaviour(unit)
                     && self.opponents.get(&unit).is_none_or(|&count| count == 0) =>
             {
                 format!("{} turns on {}: {cause}", name(unit), name(target))
             }
             EventKind::Calmed { unit, target, why, .. }
                 if why != Calm::Death
-                    && has_habits(unit)
+                    && has_behaviour(unit)
                     && self.opponents.get(&unit) == Some(&1) =>
             {
                 format!("{} gives up on {}: {why}", name(unit), name(target))
             }
-            EventKind::Stance { unit, stance, .. } if NOTABLE.contains(&stance) => {
+            EventKind::Stance { unit, stance, .. } if NOTABLE_STANCES.contains(&stance) => {
                 format!("{} is {stance}", name(unit))
             }
             EventKind::ChangedFaction { unit, faction, .. } => {

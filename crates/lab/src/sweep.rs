@@ -8,7 +8,7 @@ use crate::range;
 use crate::recipe::{LabError, Recipe};
 
 /// The most cells in a grid.
-const CELLS: usize = 1024;
+const MAX_CELLS: usize = 1024;
 
 /// One or two settings, each with the values to try.
 #[derive(Clone, Debug)]
@@ -57,14 +57,14 @@ impl Sweep {
             let (path, values) = text
                 .split_once('=')
                 .ok_or(format!("`{text}` must be PATH=FROM..TO:STEP or PATH=a,b,c"))?;
-            Ok(Axis { path: path.trim().into(), values: range::values(values, CELLS)? })
+            Ok(Axis { path: path.trim().into(), values: range::values(values, MAX_CELLS)? })
         };
         let axes =
             varied.iter().map(axis).collect::<Result<Vec<_>, _>>().map_err(LabError::Request)?;
         let fault = match &axes[..] {
             [a, b] if a.path == b.path => format!("`{}` is varied twice", a.path),
-            [a, b] if a.values.len() * b.values.len() > CELLS => {
-                format!("a sweep can have at most {CELLS} cells")
+            [a, b] if a.values.len() * b.values.len() > MAX_CELLS => {
+                format!("a sweep can have at most {MAX_CELLS} cells")
             }
             [_] | [_, _] => return Ok(Self(axes)),
             _ => "a sweep varies one or two settings".into(),

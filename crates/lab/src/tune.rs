@@ -16,8 +16,8 @@ const FACTORS: [f64; 7] = [1.2, 1.5, 2.0, 3.0, 6.0, 20.0, 100.0];
 /// A range that is given is first looked at in so many steps.
 const STEPS: u32 = 8;
 /// A value is first tried on this share of the fights, which settles most.
-const GLANCE: u64 = 16;
-const HALVINGS: u32 = 24;
+const FIRST_SAMPLE_DIVISOR: u64 = 16;
+const MAX_BISECTIONS: u32 = 24;
 
 /// A search.
 #[derive(Clone, Debug)]
@@ -77,7 +77,7 @@ struct Search<'a> {
     unit: String,
     /// From the lowest value.
     probes: Vec<Probe>,
-    tell: &'a mut dyn FnMut(&Probe),
+    on_probe: &'a mut dyn FnMut(&Probe),
 }
 
 impl Tuning {
@@ -86,12 +86,12 @@ impl Tuning {
         Self { vary: vary.into(), measure, goal, fights: 4000, seed: 1 }
     }
 
-    /// Searches on rayon's current pool. `tell` is shown each value as it is tried.
+    /// Searches on rayon's current pool. `on_probe` is shown each value as it is tried.
     pub fn run(
         &self,
         encounter: &Encounter,
         recipe: &Recipe,
-        mut tell: impl FnMut(&Probe),
+        mut on_probe: impl FnMut(&Probe),
     ) -> Result<Tuned, LabError> {
         let (path, range) = self
             .vary
@@ -104,19 +104,20 @@ impl Tuning {
             path,
             unit: String::new(),
             probes: Vec::new(),
-            tell: &mut tell,
+            on_probe: &mut on_probe,
         };
-        let scouts = match range {
-            Some(range) => search.across(range)?,
-            None => search.around()?,
+        let initial_values = match range {
+            Some(range) => search.values_in_range(range)?,
+            None => search.values_around_current()?,
         };
-        for value in scouts {
-            if search.is_met().is_none() && search.bracket().is_none() {
+        for value in initial_values {
+            if search.probe_at_goal().is_none() && search.bracket().is_none() {
                 search.probe(value)?;
             }
         }
-        for _ in 0..HALVINGS {
-            let Some((low, high)) = search.bracket().filter(|_| search.is_met().is_none()) else {
+        for _ in 0..MAX_BISECTIONS {
+            let Some((low, high)) = search.bracket().filter(|_| search.probe_at_goal().is_none())
+            else {
                 break;
             };
             let (low, high) = (low.value, high.value);
@@ -133,12 +134,12 @@ impl Tuning {
 
 impl Search<'_> {
     /// The values to try first within `range`: its ends, and then evenly between them.
-    fn across(&mut self, range: &str) -> Result<Vec<f64>, LabError> {
+    fn values_in_range(&mut self, range: &str) -> Result<Vec<f64>, LabError> {
         let (from, to) = range
             .split_once("..")
             .ok_or_else(|| LabError::Request(format!("`{range}` must be a range, FROM..TO")))?;
-        let ([from, to], unit) =
-            range::alike([from, to.split(':').next().unwrap_or(to)]).map_err(LabError::Request)?;
+        let ([from, to], unit) = range::parse_same_unit([from, to.split(':').next().unwrap_or(to)])
+            .map_err(LabError::Request)?;
         self.unit = unit.into();
         [from, to].into_iter().try_for_each(|end| self.content(end).map(drop))?;
         let between = (1..STEPS).filter_map(|step| {
@@ -148,12 +149,12 @@ impl Search<'_> {
     }
 
     /// The values to try first with no range: the present one, and then ever further from it.
-    fn around(&mut self) -> Result<Vec<f64>, LabError> {
-        let present =
+    fn values_around_current(&mut self) -> Result<Vec<f64>, LabError> {
+        let current =
             holdthreat_content::value_of(&self.recipe.content(self.encounter, &[])?, self.path);
-        let Some((start, unit)) = present.as_deref().and_then(range::quantity) else {
+        let Some((start, unit)) = current.as_deref().and_then(range::parse_quantity) else {
             // A path that is misspelt has a better error than ours.
-            if present.is_none()
+            if current.is_none()
                 && self.content(1.0).is_err()
                 && self.recipe.content(self.encounter, &[format!("{}=1s", self.path)]).is_err()
             {
@@ -198,7 +199,7 @@ impl Search<'_> {
     }
 
     fn setting(&self, value: f64) -> String {
-        format!("{}={}", self.path, range::written(value, &self.unit))
+        format!("{}={}", self.path, range::format_quantity(value, &self.unit))
     }
 
     fn measure(&self, value: f64, fights: u64, seed: u64) -> Result<Interval, LabError> {
@@ -208,33 +209,33 @@ impl Search<'_> {
 
     /// Tries a value, with more fights only while it is not plain which side of the goal it is on.
     fn probe(&mut self, value: f64) -> Result<(), LabError> {
-        let Err(place) = self.probes.binary_search_by(|probe| probe.value.total_cmp(&value)) else {
+        let Err(index) = self.probes.binary_search_by(|probe| probe.value.total_cmp(&value)) else {
             return Ok(());
         };
         let Tuning { goal, fights: most, seed, .. } = *self.tuning;
-        let mut fights = (most / GLANCE).max(50).min(most);
+        let mut fights = (most / FIRST_SAMPLE_DIVISOR).max(50).min(most);
         let mut result = self.measure(value, fights, seed)?;
         while fights < most && (result.mean - goal).abs() <= 1.5 * result.half_width() {
             fights = most.min(fights * 4);
             result = self.measure(value, fights, seed)?;
         }
         self.probes.insert(
-            place,
-            Probe { text: range::written(value, &self.unit), value, fights, result },
+            index,
+            Probe { text: range::format_quantity(value, &self.unit), value, fights, result },
         );
-        (self.tell)(&self.probes[place]);
+        (self.on_probe)(&self.probes[index]);
         Ok(())
     }
 
-    fn miss(&self, probe: &Probe) -> f64 {
+    fn distance_to_goal(&self, probe: &Probe) -> f64 {
         (probe.result.mean - self.tuning.goal).abs()
     }
 
     /// A value that is nearer to the goal than the fights can tell.
-    fn is_met(&self) -> Option<&Probe> {
+    fn probe_at_goal(&self) -> Option<&Probe> {
         self.probes.iter().find(|probe| {
             probe.fights == self.tuning.fights
-                && self.miss(probe) <= probe.result.half_width() / 2.0
+                && self.distance_to_goal(probe) <= probe.result.half_width() / 2.0
         })
     }
 
@@ -249,24 +250,27 @@ impl Search<'_> {
 
     fn conclude(self) -> Result<Tuned, LabError> {
         let Tuning { ref measure, goal, fights, seed, .. } = *self.tuning;
-        let nearest = self
-            .is_met()
-            .or_else(|| self.probes.iter().min_by(|a, b| self.miss(a).total_cmp(&self.miss(b))));
+        let nearest = self.probe_at_goal().or_else(|| {
+            self.probes
+                .iter()
+                .min_by(|a, b| self.distance_to_goal(a).total_cmp(&self.distance_to_goal(b)))
+        });
         let value = nearest.map_or(0.0, |probe| probe.value);
         let achieved = self.measure(value, fights, seed.wrapping_add(fights))?;
         // Both the search and the confirmation have their noise.
         let reached = (achieved.mean - goal).abs() <= 2.0 * achieved.half_width() + 1e-9;
-        let tell = |probe: &Probe| format!("{} at {}", measure.show(probe.result.mean), probe.text);
+        let describe =
+            |probe: &Probe| format!("{} at {}", measure.show(probe.result.mean), probe.text);
         let obstacle = match (self.bracket(), &self.probes[..]) {
             _ if reached => None,
-            _ if self.is_met().is_some() => Some(
+            _ if self.probe_at_goal().is_some() => Some(
                 "the value met the goal in the search, and not on fresh seeds; try more fights"
                     .into(),
             ),
             (Some((low, high)), _) => Some(format!(
                 "{measure} jumps from {} to {}, with no value between",
-                tell(low),
-                tell(high)
+                describe(low),
+                describe(high)
             )),
             (None, [first, .., last] | [first @ last]) => {
                 let side = if first.result.mean > goal { "above" } else { "below" };

@@ -16,7 +16,7 @@ teams.choir.members = [{{ unit = 'singer', count = {units} }}]\n",
 }
 
 #[test]
-fn the_work_of_a_fight() {
+fn a_fight_stops_at_the_work_limit() {
     let choir = |seconds: u64| {
         let text = format!("encounter.time_limit = '{seconds}s'\n{}", chorus(250, 64));
         Encounter::from_toml("choir", text).unwrap().content().clone()
@@ -29,7 +29,7 @@ fn the_work_of_a_fight() {
 }
 
 #[test]
-fn the_events_of_a_scenario_test() {
+fn a_scenario_test_stops_at_the_event_limit() {
     // 5,000 events a second come to 300,000 after a minute.
     let passes = |seconds| {
         let text = format!(
@@ -63,7 +63,7 @@ fn curves(heroes: usize, bosses: usize, seconds: u64) -> (usize, usize) {
 }
 
 #[test]
-fn the_curves_of_a_report() {
+fn a_report_limits_its_curves_and_their_samples() {
     let drawn = |(heroes, bosses)| curves(heroes, bosses, 1).0;
     assert_eq!([(39, 3), (40, 4), (41, 4), (40, 5)].map(drawn), [42, 44, 44, 44]);
     assert_eq!([599, 600, 601].map(|seconds| curves(1, 1, seconds).1), [599, 600, 301]);

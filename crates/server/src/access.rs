@@ -6,7 +6,7 @@ use jsonwebtoken::{Algorithm, DecodingKey, DecodingKeyKind, EncodingKey, Header,
 use serde_json::{Map, Value};
 
 /// The fewest bytes in a shared secret: the length of the hash that it keys.
-const SECRET_BYTES: usize = 32;
+const MIN_SECRET_BYTES: usize = 32;
 
 /// What tokens are checked against. The key decides the algorithm, so a token cannot.
 #[derive(Clone)]
@@ -24,7 +24,7 @@ pub struct Key {
 #[non_exhaustive]
 pub enum KeyError {
     /// A secret that could be guessed.
-    #[error("a shared secret needs at least {SECRET_BYTES} bytes; try `openssl rand -hex 32`")]
+    #[error("a shared secret needs at least {MIN_SECRET_BYTES} bytes; try `openssl rand -hex 32`")]
     Short,
     /// A key in another format, or of another kind.
     #[error(
@@ -42,14 +42,14 @@ impl Key {
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii();
         let (decoding, secret, algorithms) = match str::from_utf8(text) {
             Ok(pem) if pem.contains("-----BEGIN") && !pem.contains("PRIVATE KEY") => {
-                let (key, algorithms) = public(text).ok_or(KeyError::NotPublic)?;
+                let (key, algorithms) = parse_public_key(text).ok_or(KeyError::NotPublic)?;
                 (key, None, algorithms)
             }
             Ok(secret) if !could_be_public(secret) => {
                 let keys =
                     DecodingKey::from_secret(text).ok().zip(EncodingKey::from_secret(text).ok());
                 let (decoding, encoding) =
-                    keys.filter(|_| text.len() >= SECRET_BYTES).ok_or(KeyError::Short)?;
+                    keys.filter(|_| text.len() >= MIN_SECRET_BYTES).ok_or(KeyError::Short)?;
                 (
                     decoding,
                     Some(encoding),
@@ -130,7 +130,7 @@ impl Key {
     }
 }
 
-fn public(pem: &[u8]) -> Option<(DecodingKey, Vec<Algorithm>)> {
+fn parse_public_key(pem: &[u8]) -> Option<(DecodingKey, Vec<Algorithm>)> {
     use Algorithm::*;
     let curve = |key: DecodingKey| match key.kind() {
         DecodingKeyKind::SecretOrDer(point) if point.len() == 65 => Some((key, vec![ES256])),

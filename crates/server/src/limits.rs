@@ -35,7 +35,7 @@ pub const CONNECTS_PER_SECOND: u32 = 2;
 /// HTTP connections that have not become WebSockets. Others wait to be accepted.
 pub const HTTP_CONNECTIONS: usize = 1024;
 /// Joins that can wait for one room's next step.
-pub const DOORSTEP: usize = 64;
+pub const PENDING_JOINS: usize = 64;
 /// Rooms in the answer to `/rooms`.
 pub const LISTED_ROOMS: usize = 100;
 /// Effects and decisions of one room in a second of play: hundreds of times a raid's.

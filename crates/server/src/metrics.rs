@@ -7,7 +7,7 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
 /// A counter for each of some fixed words.
-type ByWord = Family<[(&'static str, &'static str); 1], Counter>;
+type LabelledCounter = Family<[(&'static str, &'static str); 1], Counter>;
 
 macro_rules! metrics {
     ($($name:ident: $type:ty $(= $new:expr)?, $help:literal;)*) => {
@@ -33,8 +33,8 @@ metrics! {
     rooms: Gauge, "Open rooms";
     fights: Counter, "Fights started";
     commands: Counter, "Commands answered";
-    refusals: ByWord, "Joins and commands refused";
-    closings: ByWord, "Connections that the server closed";
+    refusals: LabelledCounter, "Joins and commands refused";
+    closings: LabelledCounter, "Connections that the server closed";
     frames: Counter, "Frames sent";
     sent_bytes: Counter, "Bytes in those frames";
     resyncs: Counter, "Times that a slow client was skipped, to be sent everything afresh";

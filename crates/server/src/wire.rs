@@ -40,7 +40,7 @@ pub(crate) struct Wire {
     /// Whether bytes are waiting. Until they have gone, the room adds none.
     clogged: AtomicBool,
     closing: OnceLock<Closing>,
-    attention: Notify,
+    wake_connection: Notify,
 }
 
 /// Neither side leaves anything half done, so a panic on the other is no reason to stop.
@@ -72,22 +72,22 @@ impl Wire {
             && socket.poll_flush_unpin(&mut Context::from_waker(Waker::noop())).is_pending()
         {
             self.clogged.store(true, Ordering::Release);
-            self.attention.notify_one();
+            self.wake_connection.notify_one();
         }
     }
 
     /// The first reason given is the one that counts.
     pub(crate) fn close(&self, why: Closing) {
         self.closing.get_or_init(|| why);
-        self.attention.notify_one();
+        self.wake_connection.notify_one();
     }
 }
 
 /// The connection's side.
 impl Wire {
     pub(crate) fn new(socket: WebSocket) -> Self {
-        let (inbox, has_mail, clogged, closing, attention) = Default::default();
-        Self { socket: socket.into(), inbox, has_mail, clogged, closing, attention }
+        let (inbox, has_mail, clogged, closing, wake_connection) = Default::default();
+        Self { socket: socket.into(), inbox, has_mail, clogged, closing, wake_connection }
     }
 
     /// Says whether there was room. There always is for the news that the connection has ended.
@@ -104,7 +104,7 @@ impl Wire {
     }
 
     pub(crate) async fn errand(&self) -> Errand {
-        self.attention.notified().await;
+        self.wake_connection.notified().await;
         self.closing.get().map_or(Errand::Flush, |&why| Errand::Close(why))
     }
 

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::{Args, value_parser};
 use holdthreat_lab::Measure;
 
-use super::choice::{Choice, Format};
+use super::common::{EncounterArgs, Format};
 
 /// Which fights are played.
 #[derive(Args)]
-pub(crate) struct Play {
+pub(crate) struct FightArgs {
     /// Fights for each row [default: 1000, and 4000 in tune]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     pub(crate) fights: Option<u64>,
@@ -42,7 +42,7 @@ impl Reports {
 
 /// One part of a job that is spread over machines.
 #[derive(Args)]
-pub(crate) struct Part {
+pub(crate) struct ShardArgs {
     /// Play only shard I of N, counted from 1, for merge to join
     #[arg(long, value_name = "I/N", requires = "out", conflicts_with = "html", value_parser = shard)]
     pub(crate) shard: Option<(u32, u32)>,
@@ -59,7 +59,7 @@ Examples:
   parallel holdthreat batch warchief --fights 40000 --shard {}/4 --out {}.shard ::: 1 2 3 4")]
 pub(crate) struct Batch {
     #[command(flatten)]
-    pub(crate) choice: Choice,
+    pub(crate) source: EncounterArgs,
     /// Add a row for every variant in the file
     #[arg(long)]
     pub(crate) all_variants: bool,
@@ -68,11 +68,11 @@ pub(crate) struct Batch {
     #[arg(long, value_name = "[MEASURE=]X", conflicts_with = "shard", value_parser = precision)]
     pub(crate) precision: Option<(Measure, f64)>,
     #[command(flatten)]
-    pub(crate) play: Play,
+    pub(crate) play: FightArgs,
     #[command(flatten)]
     pub(crate) reports: Reports,
     #[command(flatten)]
-    pub(crate) part: Part,
+    pub(crate) sharding: ShardArgs,
 }
 
 #[derive(Args)]
@@ -83,7 +83,7 @@ Examples:
       --vary templates.hero.ai.skill=novice,average,expert --html map.html")]
 pub(crate) struct Sweep {
     #[command(flatten)]
-    pub(crate) choice: Choice,
+    pub(crate) source: EncounterArgs,
     /// A setting and its values, as FROM..TO:STEP or a,b,c. Give one or two
     #[arg(long, required = true, num_args = 1..=2, value_name = "PATH=RANGE")]
     pub(crate) vary: Vec<String>,
@@ -91,11 +91,11 @@ pub(crate) struct Sweep {
     #[arg(long, default_value = "win_rate", value_name = "NAME")]
     pub(crate) measure: Measure,
     #[command(flatten)]
-    pub(crate) play: Play,
+    pub(crate) play: FightArgs,
     #[command(flatten)]
     pub(crate) reports: Reports,
     #[command(flatten)]
-    pub(crate) part: Part,
+    pub(crate) sharding: ShardArgs,
 }
 
 #[derive(Args)]
@@ -119,7 +119,7 @@ Examples:
       --vary abilities.axe.cooldown=0.5s..3s --goal deaths.tank=20%")]
 pub(crate) struct Tune {
     #[command(flatten)]
-    pub(crate) choice: Choice,
+    pub(crate) source: EncounterArgs,
     /// The setting to change, and perhaps the range to keep within
     #[arg(long, value_name = "PATH[=FROM..TO]")]
     pub(crate) vary: String,
@@ -127,7 +127,7 @@ pub(crate) struct Tune {
     #[arg(long, value_name = "MEASURE=X", value_parser = Measure::with_value)]
     pub(crate) goal: (Measure, f64),
     #[command(flatten)]
-    pub(crate) play: Play,
+    pub(crate) play: FightArgs,
     #[command(flatten)]
     pub(crate) format: Format,
 }

@@ -1,6 +1,6 @@
 //! The command line.
 
-mod choice;
+mod common;
 mod lab;
 mod network;
 
@@ -10,9 +10,9 @@ use clap::{Args, Parser, Subcommand, value_parser};
 
 use holdthreat_engine::Millis;
 
-pub(crate) use choice::{Choice, Format};
-pub(crate) use lab::{Batch, Merge, Part, Play, Reports, Sweep, Tune};
-pub(crate) use network::{Bots, Serve, Token, Tokens};
+pub(crate) use common::{EncounterArgs, Format};
+pub(crate) use lab::{Batch, FightArgs, Merge, Reports, ShardArgs, Sweep, Tune};
+pub(crate) use network::{Bots, JwtArgs, Serve, Token};
 
 /// Plays, measures and checks RPG fights that are written in TOML.
 #[derive(Parser)]
@@ -28,11 +28,11 @@ Examples:
 )]
 pub(crate) struct Cli {
     #[command(subcommand)]
-    pub(crate) job: Job,
+    pub(crate) command: Command,
 }
 
 #[derive(Subcommand)]
-pub(crate) enum Job {
+pub(crate) enum Command {
     /// Play one fight and tell its story
     Run(Run),
     /// Play many fights, and compare variants with 95% intervals
@@ -85,7 +85,7 @@ Examples:
   holdthreat run my-fight --set units.warchief.health=30000 --record fight.jsonl")]
 pub(crate) struct Run {
     #[command(flatten)]
-    pub(crate) choice: Choice,
+    pub(crate) source: EncounterArgs,
     /// The same seed always plays the same fight
     #[arg(long, default_value_t = 1, value_name = "N")]
     pub(crate) seed: u64,
@@ -105,7 +105,7 @@ Example:
   holdthreat check my-fight")]
 pub(crate) struct Check {
     #[command(flatten)]
-    pub(crate) choice: Choice,
+    pub(crate) source: EncounterArgs,
     #[command(flatten)]
     pub(crate) format: Format,
 }
@@ -118,7 +118,7 @@ Examples:
   holdthreat watch fight.jsonl")]
 pub(crate) struct Watch {
     #[command(flatten)]
-    pub(crate) choice: Choice,
+    pub(crate) source: EncounterArgs,
     /// The seed that the page starts on [default: 1]
     #[arg(long, value_name = "N")]
     pub(crate) seed: Option<u64>,
@@ -142,7 +142,7 @@ Example:
   holdthreat why warchief --seed 7 --unit warchief --at 30s")]
 pub(crate) struct Why {
     #[command(flatten)]
-    pub(crate) choice: Choice,
+    pub(crate) source: EncounterArgs,
     /// The seed of the fight [default: 1]
     #[arg(long, value_name = "N")]
     pub(crate) seed: Option<u64>,

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 
 /// The longest time that a flag takes, in seconds: a year.
-const LONGEST: u64 = 366 * 86_400;
+const MAX_SECONDS: u64 = 366 * 86_400;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -54,19 +54,19 @@ pub(crate) struct Serve {
     #[arg(long, value_name = "N", help_heading = "Limits")]
     pub(crate) max_rooms: Option<usize>,
     /// How long the AI holds a dropped player's seat [default: 60]
-    #[arg(long, value_name = "N", help_heading = "Limits", value_parser = value_parser!(u64).range(..=LONGEST))]
+    #[arg(long, value_name = "N", help_heading = "Limits", value_parser = value_parser!(u64).range(..=MAX_SECONDS))]
     pub(crate) hold_seconds: Option<u64>,
     /// How long fights may go on after SIGTERM [default: 25]
-    #[arg(long, value_name = "N", help_heading = "Limits", value_parser = value_parser!(u64).range(..=LONGEST))]
+    #[arg(long, value_name = "N", help_heading = "Limits", value_parser = value_parser!(u64).range(..=MAX_SECONDS))]
     pub(crate) drain_seconds: Option<u64>,
     #[command(flatten)]
-    pub(crate) tokens: Tokens,
+    pub(crate) jwt: JwtArgs,
 }
 
 /// What makes a token valid.
 #[derive(Args)]
 #[command(next_help_heading = "Access")]
-pub(crate) struct Tokens {
+pub(crate) struct JwtArgs {
     /// A file with a public key in PEM, or a shared secret of at least 32 bytes
     #[arg(long, value_name = "FILE")]
     pub(crate) jwt_key_file: Option<PathBuf>,
@@ -105,10 +105,10 @@ pub(crate) struct Token {
     #[arg(long, value_name = "NAME", requires = "jwt_room_claim")]
     pub(crate) room: Option<String>,
     /// How long it is valid
-    #[arg(long, default_value_t = 3600, value_name = "N", value_parser = value_parser!(u64).range(1..=LONGEST))]
+    #[arg(long, default_value_t = 3600, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_SECONDS))]
     pub(crate) seconds: u64,
     #[command(flatten)]
-    pub(crate) tokens: Tokens,
+    pub(crate) jwt: JwtArgs,
 }
 
 #[derive(Args)]
@@ -123,7 +123,7 @@ pub(crate) struct Bots {
     #[arg(long, default_value_t = 5, value_name = "N", value_parser = value_parser!(u32).range(1..=60_000))]
     pub(crate) clients: u32,
     /// How long they play, once all have arrived
-    #[arg(long, default_value_t = 10, value_name = "N", value_parser = value_parser!(u64).range(1..=LONGEST))]
+    #[arg(long, default_value_t = 10, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_SECONDS))]
     pub(crate) seconds: u64,
     /// How many share a room
     #[arg(long, default_value_t = 5, value_name = "N", value_parser = value_parser!(u32).range(1..))]

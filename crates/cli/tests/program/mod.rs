@@ -4,23 +4,27 @@ use std::path::Path;
 
 use serde_json::Value;
 
-pub(crate) struct Ran {
+pub(crate) struct RunOutput {
     pub(crate) code: i32,
     pub(crate) out: String,
     pub(crate) err: String,
 }
 
-pub(crate) fn run_in(folder: &Path, line: &str) -> Ran {
+pub(crate) fn run_in(folder: &Path, line: &str) -> RunOutput {
     let output = assert_cmd::cargo::cargo_bin_cmd!("holdthreat")
         .current_dir(folder)
         .args(line.split(' '))
         .output()
         .unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    RunOutput {
+        code: output.status.code().unwrap(),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
 }
 
-pub(crate) fn run(line: &str) -> Ran {
+pub(crate) fn run(line: &str) -> RunOutput {
     run_in(tempfile::tempdir().unwrap().path(), line)
 }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use holdthreat_engine::{Outcome, World};
 
-use crate::watch::Watch;
+use crate::metrics::FightMetrics;
 
 /// The scale on which a share is counted in whole numbers.
 const MILLION: i64 = 1_000_000;
@@ -36,7 +36,7 @@ pub enum Measure {
 
 /// Those that every fight has, in the order in which their values are kept: each with its name,
 /// its heading, and how many of its whole units make one.
-pub(crate) const FIXED: [(Measure, &str, &str, i64); 8] = [
+pub(crate) const FIXED_MEASURES: [(Measure, &str, &str, i64); 8] = [
     (Measure::WinRate, "win_rate", "Wins", 1),
     (Measure::TimeoutRate, "timeout_rate", "Timeouts", 1),
     (Measure::Seconds, "seconds", "Length", 1000),
@@ -91,7 +91,11 @@ impl Measure {
     pub(crate) fn heading(&self) -> String {
         match self {
             Self::Deaths(hero) => format!("{hero} dies"),
-            _ => FIXED.iter().filter(|fixed| fixed.0 == *self).map(|fixed| fixed.2).collect(),
+            _ => FIXED_MEASURES
+                .iter()
+                .filter(|fixed| fixed.0 == *self)
+                .map(|fixed| fixed.2)
+                .collect(),
         }
     }
 }
@@ -100,12 +104,12 @@ impl FromStr for Measure {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let fixed = FIXED.into_iter().find(|fixed| fixed.1 == name).map(|fixed| fixed.0);
+        let fixed = FIXED_MEASURES.into_iter().find(|fixed| fixed.1 == name).map(|fixed| fixed.0);
         fixed.or_else(|| Some(Self::Deaths(name.strip_prefix("deaths.")?.into()))).ok_or_else(
             || {
                 format!(
                     "there is no measure `{name}`; there are: {}, deaths.HERO",
-                    FIXED.map(|fixed| fixed.1).join(", ")
+                    FIXED_MEASURES.map(|fixed| fixed.1).join(", ")
                 )
             },
         )
@@ -116,7 +120,7 @@ impl fmt::Display for Measure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Deaths(hero) => write!(f, "deaths.{hero}"),
-            _ => FIXED
+            _ => FIXED_MEASURES
                 .iter()
                 .filter(|fixed| fixed.0 == *self)
                 .try_for_each(|fixed| f.write_str(fixed.1)),
@@ -140,27 +144,27 @@ pub struct Fight {
 }
 
 impl Fight {
-    pub(crate) fn new(row: usize, world: &World, outcome: Outcome, watch: &Watch) -> Self {
+    pub(crate) fn new(row: usize, world: &World, outcome: Outcome, metrics: &FightMetrics) -> Self {
         let fixed = [
             (outcome == Outcome::Win).into(),
             (outcome == Outcome::Timeout).into(),
             world.now(),
-            watch.switches,
-            watch.off_tank,
-            watch.telegraph_hits,
-            (watch.overheal * i128::from(MILLION) / watch.healing.max(1)) as i64,
-            watch.heals,
+            metrics.switches,
+            metrics.off_tank,
+            metrics.telegraph_hits,
+            (metrics.overheal * i128::from(MILLION) / metrics.healing.max(1)) as i64,
+            metrics.heals,
         ];
         let values =
-            fixed.into_iter().chain(watch.heroes.iter().map(|hero| hero.1.into())).collect();
-        let boss_health = (watch.boss_health(world) * MILLION as f64) as i64;
+            fixed.into_iter().chain(metrics.heroes.iter().map(|hero| hero.1.into())).collect();
+        let boss_health = (metrics.boss_health(world) * MILLION as f64) as i64;
         Self {
             row,
             seed: world.seed(),
             outcome,
             values,
             boss_health,
-            first_death: watch.first_death,
+            first_death: metrics.first_death,
         }
     }
 

@@ -9,22 +9,22 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use holdthreat_engine::Content;
-pub(crate) use measure::FIXED;
+pub(crate) use measure::FIXED_MEASURES;
 pub use measure::{Fight, Measure};
 use rayon::prelude::*;
 pub use results::Results;
 pub use summary::{Figure, Row, Summary, Unfired};
 pub(crate) use tally::Tally;
 
-use crate::details::Ledger;
+use crate::details::DetailsCollector;
 use crate::fight::{self, Runaway};
+use crate::metrics::FightMetrics;
 use crate::recipe::Recipe;
-use crate::watch::Watch;
 
 /// The seeds between two looks at the precision. It is fixed, so that threads change nothing.
-const PRECISION_ROUND: u64 = 100;
+const SEEDS_PER_PRECISION_CHECK: u64 = 100;
 /// Otherwise, the fights for each thread in a round. Only one round's fights are ever kept.
-const ROUND: u64 = 512;
+const FIGHTS_PER_THREAD: u64 = 512;
 
 /// Fights to be played. Fight `n` of every variant has seed `first_seed + n`, so that any of them
 /// can be replayed alone, and luck falls on all variants alike.
@@ -41,7 +41,7 @@ pub struct Batch {
 }
 
 /// One thread's share of a round.
-struct Share {
+struct WorkerResults {
     tallies: Vec<Tally>,
     fights: Vec<(u64, Fight)>,
 }
@@ -87,7 +87,7 @@ impl Batch {
 
     /// The results of no fights, which already name every variant and hero.
     #[doc(hidden)]
-    pub fn blank(&self) -> Results {
+    pub fn empty_results(&self) -> Results {
         Results {
             recipe: self.recipe.clone(),
             about: self.variants[0].1.about().into(),
@@ -123,32 +123,36 @@ impl Batch {
         proceed: impl Fn() -> bool + Sync,
         mut each: impl FnMut(&Fight),
     ) -> Result<Results, Runaway> {
-        let (mut results, threads) = (self.blank(), rayon::current_num_threads());
-        let blank = results.tallies.clone();
-        let pairings: Vec<_> = blank.iter().map(|tally| tally.pairing(&blank[0])).collect();
-        let seeds_each = (ROUND / blank.len() as u64).max(8);
-        let round =
-            if self.precision.is_some() { PRECISION_ROUND } else { seeds_each * threads as u64 };
+        let (mut results, threads) = (self.empty_results(), rayon::current_num_threads());
+        let empty = results.tallies.clone();
+        let baseline_indices: Vec<_> =
+            empty.iter().map(|tally| tally.baseline_indices(&empty[0])).collect();
+        let seeds_each = (FIGHTS_PER_THREAD / empty.len() as u64).max(8);
+        let round = if self.precision.is_some() {
+            SEEDS_PER_PRECISION_CHECK
+        } else {
+            seeds_each * threads as u64
+        };
         for start in self.fights.clone().step_by(round as usize) {
             // Seeds are taken in order, so that whenever it stops, those played have no gap.
             let (next, end) =
                 (AtomicU64::new(start), self.fights.end.min(start.saturating_add(round)));
             let stopped = AtomicBool::new(false);
-            let take = || {
-                let goes_on = next.load(Relaxed) < end && !stopped.load(Relaxed) && proceed();
-                stopped.fetch_or(!goes_on, Relaxed);
-                goes_on.then(|| next.fetch_add(1, Relaxed)).filter(|&number| number < end)
+            let next_fight = || {
+                let continues = next.load(Relaxed) < end && !stopped.load(Relaxed) && proceed();
+                stopped.fetch_or(!continues, Relaxed);
+                continues.then(|| next.fetch_add(1, Relaxed)).filter(|&number| number < end)
             };
             let work = |_| {
-                let mut share = Share { tallies: blank.clone(), fights: Vec::new() };
-                let played = std::iter::from_fn(take)
-                    .try_for_each(|number| self.play(number, &pairings, &mut share));
-                played.map(|()| share).inspect_err(|_| stopped.store(true, Relaxed))
+                let mut worker = WorkerResults { tallies: empty.clone(), fights: Vec::new() };
+                let played = std::iter::from_fn(next_fight)
+                    .try_for_each(|number| self.play(number, &baseline_indices, &mut worker));
+                played.map(|()| worker).inspect_err(|_| stopped.store(true, Relaxed))
             };
             let mut fights = Vec::new();
-            for share in (0..threads).into_par_iter().map(work).collect::<Result<Vec<_>, _>>()? {
-                results.merge(&share.tallies);
-                fights.extend(share.fights);
+            for worker in (0..threads).into_par_iter().map(work).collect::<Result<Vec<_>, _>>()? {
+                results.merge(&worker.tallies);
+                fights.extend(worker.fights);
             }
             fights.sort_unstable_by_key(|(number, fight)| (*number, fight.row));
             fights.iter().for_each(|(_, fight)| each(fight));
@@ -164,24 +168,31 @@ impl Batch {
     fn play(
         &self,
         number: u64,
-        pairings: &[Vec<Option<usize>>],
-        share: &mut Share,
+        baseline_indices: &[Vec<Option<usize>>],
+        worker: &mut WorkerResults,
     ) -> Result<(), Runaway> {
-        let (seed, first) = (self.first_seed.wrapping_add(number), share.fights.len());
-        for (row, ((_, content), tally)) in self.variants.iter().zip(&mut share.tallies).enumerate()
+        let (seed, first) = (self.first_seed.wrapping_add(number), worker.fights.len());
+        for (row, ((_, content), tally)) in
+            self.variants.iter().zip(&mut worker.tallies).enumerate()
         {
-            let (mut watch, mut ledger) =
-                (Watch::default(), tally.details.as_mut().map(Ledger::new));
+            let (mut metrics, mut collector) =
+                (FightMetrics::default(), tally.details.as_mut().map(DetailsCollector::new));
             let (world, outcome) = fight::play(content, seed, |world, events| {
-                watch.observe(world, events);
-                ledger.iter_mut().for_each(|ledger| ledger.observe(world, events, &watch));
+                metrics.observe(world, events);
+                collector
+                    .iter_mut()
+                    .for_each(|collector| collector.observe(world, events, &metrics));
             })?;
-            let fight = Fight::new(row, &world, outcome, &watch);
-            ledger.into_iter().for_each(|ledger| ledger.close(&world, outcome, fight.boss_share()));
-            let baseline =
-                share.fights.get(first).map(|(_, baseline)| (baseline, &pairings[row][..]));
-            tally.add(&world, &fight, baseline, watch.reached_a_limit);
-            share.fights.push((number, fight));
+            let fight = Fight::new(row, &world, outcome, &metrics);
+            collector
+                .into_iter()
+                .for_each(|collector| collector.finish(&world, outcome, fight.boss_share()));
+            let baseline = worker
+                .fights
+                .get(first)
+                .map(|(_, baseline)| (baseline, &baseline_indices[row][..]));
+            tally.add(&world, &fight, baseline, metrics.reached_a_limit);
+            worker.fights.push((number, fight));
         }
         Ok(())
     }

@@ -23,7 +23,7 @@ impl Results {
     /// Each variant, compared with the first.
     pub fn summary(&self) -> Summary {
         let variants =
-            self.tallies.iter().enumerate().map(|(place, tally)| tally.row(place > 0)).collect();
+            self.tallies.iter().enumerate().map(|(index, tally)| tally.row(index > 0)).collect();
         Summary { seed: self.seed, interrupted: self.interrupted, variants }
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::measure::{FIXED, Measure};
+use super::measure::{FIXED_MEASURES, Measure};
 use crate::stats::Interval;
 
 /// The result of a batch. It depends on neither timing, threads nor shards.
@@ -109,7 +109,7 @@ impl Row {
     /// Every measure that any of `rows` has.
     #[doc(hidden)]
     pub fn measures<'a>(rows: impl IntoIterator<Item = &'a Self>) -> Vec<Measure> {
-        let mut measures = FIXED.map(|fixed| fixed.0).to_vec();
+        let mut measures = FIXED_MEASURES.map(|fixed| fixed.0).to_vec();
         for (hero, _) in rows.into_iter().flat_map(|row| &row.deaths) {
             let measure = Measure::Deaths(hero.clone());
             if !measures.contains(&measure) {

@@ -3,12 +3,12 @@
 use holdthreat_engine::{Content, Outcome, World};
 use serde::{Deserialize, Serialize};
 
-use super::measure::{FIXED, Fight};
+use super::measure::{FIXED_MEASURES, Fight};
 use super::summary::{Figure, Row, Unfired};
 use crate::details::Details;
 use crate::stats::{Interval, Sample};
 
-const LENGTH: usize = 2;
+const SECONDS_INDEX: usize = 2;
 
 /// A measure's values, and their differences from the baseline's, seed by seed.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -19,7 +19,7 @@ struct Paired {
 
 /// The gambits of one kind of unit.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Repertoire {
+struct GambitCoverage {
     kind: String,
     lines: Vec<String>,
     /// A bit for each line that fired, once any such unit has taken part.
@@ -34,7 +34,7 @@ pub(crate) struct Tally {
     measures: Vec<Paired>,
     /// The length of timeouts, which is left out of that of the rest.
     timeouts: Sample,
-    repertoires: Vec<Repertoire>,
+    repertoires: Vec<GambitCoverage>,
     at_a_limit: u64,
     pub(crate) details: Option<Details>,
 }
@@ -45,7 +45,7 @@ impl Tally {
         let party =
             world.units().filter(|unit| unit.team() == content.party() && unit.owner().is_none());
         let heroes: Vec<_> = party.map(|unit| unit.name()).collect();
-        let repertoire = |kind| Repertoire {
+        let coverage = |kind| GambitCoverage {
             kind: content.name(kind).into(),
             lines: content
                 .gambits(kind)
@@ -57,10 +57,10 @@ impl Tally {
         };
         Self {
             name: name.into(),
-            measures: vec![Paired::default(); FIXED.len() + heroes.len()],
+            measures: vec![Paired::default(); FIXED_MEASURES.len() + heroes.len()],
             heroes,
             timeouts: Sample::default(),
-            repertoires: content.kinds().map(repertoire).collect(),
+            repertoires: content.kinds().map(coverage).collect(),
             at_a_limit: 0,
             details: detailed.then(|| Details::new(&world)),
         }
@@ -71,10 +71,11 @@ impl Tally {
     }
 
     /// For each of its measures, where `baseline` keeps the same.
-    pub(super) fn pairing(&self, baseline: &Self) -> Vec<Option<usize>> {
-        let hero =
-            |name| Some(FIXED.len() + baseline.heroes.iter().position(|other| other == name)?);
-        (0..FIXED.len()).map(Some).chain(self.heroes.iter().map(hero)).collect()
+    pub(super) fn baseline_indices(&self, baseline: &Self) -> Vec<Option<usize>> {
+        let hero = |name| {
+            Some(FIXED_MEASURES.len() + baseline.heroes.iter().position(|other| other == name)?)
+        };
+        (0..FIXED_MEASURES.len()).map(Some).chain(self.heroes.iter().map(hero)).collect()
     }
 
     /// Counts a fight, beside the `baseline` of the same seed.
@@ -85,29 +86,31 @@ impl Tally {
         baseline: Option<(&Fight, &[Option<usize>])>,
         at_a_limit: bool,
     ) {
-        let value = |fight: &Fight, place| {
-            (place != LENGTH || fight.outcome != Outcome::Timeout).then(|| fight.values[place])
+        let value = |fight: &Fight, index| {
+            (index != SECONDS_INDEX || fight.outcome != Outcome::Timeout)
+                .then(|| fight.values[index])
         };
-        for (place, measure) in self.measures.iter_mut().enumerate() {
-            let Some(own) = value(fight, place) else {
-                self.timeouts.add(fight.values[place]);
+        for (index, measure) in self.measures.iter_mut().enumerate() {
+            let Some(own) = value(fight, index) else {
+                self.timeouts.add(fight.values[index]);
                 continue;
             };
             measure.own.add(own);
-            if let Some(base) = baseline.and_then(|(fight, pairing)| value(fight, pairing[place]?))
+            if let Some(base) = baseline
+                .and_then(|(fight, baseline_indices)| value(fight, baseline_indices[index]?))
             {
                 measure.difference.add(own - base);
             }
         }
-        for (kind, repertoire) in world.content().kinds().zip(&mut self.repertoires) {
-            repertoire.fired = either(repertoire.fired, world.gambits_fired(kind));
+        for (kind, coverage) in world.content().kinds().zip(&mut self.repertoires) {
+            coverage.fired = union_of_bits(coverage.fired, world.gambits_fired(kind));
         }
         self.at_a_limit += u64::from(at_a_limit);
     }
 
     /// Whether it could have been made here, which one from a file may not have been.
-    pub(crate) fn is_sound(&self) -> bool {
-        self.measures.len() == FIXED.len() + self.heroes.len()
+    pub(crate) fn is_valid(&self) -> bool {
+        self.measures.len() == FIXED_MEASURES.len() + self.heroes.len()
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {
@@ -116,7 +119,7 @@ impl Tally {
             own.difference.merge(&other.difference);
         }
         for (own, other) in self.repertoires.iter_mut().zip(&other.repertoires) {
-            own.fired = either(own.fired, other.fired);
+            own.fired = union_of_bits(own.fired, other.fired);
         }
         self.timeouts.merge(&other.timeouts);
         self.at_a_limit = self.at_a_limit.saturating_add(other.at_a_limit);
@@ -126,12 +129,17 @@ impl Tally {
     }
 
     pub(crate) fn row(&self, compared: bool) -> Row {
-        let figure = |place: usize| {
-            let (Paired { own, difference }, unit) =
-                (&self.measures[place], FIXED.get(place).map_or(1.0, |fixed| fixed.3 as f64));
-            let own = if own.count() == 0 && place == LENGTH { &self.timeouts } else { own };
-            let value =
-                if (LENGTH..FIXED.len()).contains(&place) { own.mean(unit) } else { own.rate() };
+        let figure = |index: usize| {
+            let (Paired { own, difference }, unit) = (
+                &self.measures[index],
+                FIXED_MEASURES.get(index).map_or(1.0, |fixed| fixed.3 as f64),
+            );
+            let own = if own.count() == 0 && index == SECONDS_INDEX { &self.timeouts } else { own };
+            let value = if (SECONDS_INDEX..FIXED_MEASURES.len()).contains(&index) {
+                own.mean(unit)
+            } else {
+                own.rate()
+            };
             let change = difference.mean(unit);
             Figure {
                 value: Interval { low: value.low.max(0.0), ..value },
@@ -140,7 +148,7 @@ impl Tally {
                 difference: (compared && difference.count() > 0).then_some(change),
             }
         };
-        let unfired = self.repertoires.iter().flat_map(|Repertoire { kind, lines, fired }| {
+        let unfired = self.repertoires.iter().flat_map(|GambitCoverage { kind, lines, fired }| {
             let unfired = lines
                 .iter()
                 .zip(0..u64::BITS)
@@ -168,13 +176,13 @@ impl Tally {
             telegraph_hits,
             overheal,
             heals,
-            deaths: self.heroes.iter().cloned().zip((FIXED.len()..).map(figure)).collect(),
+            deaths: self.heroes.iter().cloned().zip((FIXED_MEASURES.len()..).map(figure)).collect(),
             never_fired: unfired.map(|(unit, gambit)| Unfired { unit, gambit }).collect(),
             fights_at_a_limit: self.at_a_limit,
         }
     }
 }
 
-fn either(a: Option<u64>, b: Option<u64>) -> Option<u64> {
+fn union_of_bits(a: Option<u64>, b: Option<u64>) -> Option<u64> {
     a.into_iter().chain(b).reduce(|a, b| a | b)
 }

@@ -11,16 +11,16 @@ const GAPS: (f32, f32) = (6.0, 10.0);
 
 pub(super) fn fill(world: &mut World, side: usize) -> Result<(), Refusal> {
     let content = world.content().clone();
-    let across = side.div_ceil(COMPANY.len()).isqrt().max(1);
-    for (faction, way) in [("east", 1.0), ("west", -1.0)] {
+    let per_row = side.div_ceil(COMPANY.len()).isqrt().max(1);
+    for (faction, direction) in [("east", 1.0), ("west", -1.0)] {
         for company in 0..side.div_ceil(COMPANY.len()) {
             let team = world.add_team(content.find(faction), &[])?;
             let (back, aside) =
-                ((company / across) as f32 * GAPS.0, (company % across) as f32 * GAPS.0);
-            for (place, kind) in COMPANY.iter().take(side - company * COMPANY.len()).enumerate() {
+                ((company / per_row) as f32 * GAPS.0, (company % per_row) as f32 * GAPS.0);
+            for (index, kind) in COMPANY.iter().take(side - company * COMPANY.len()).enumerate() {
                 let at = Point::new(
-                    way * (GAPS.1 / 2.0 + back + (place / 5) as f32),
-                    aside + (place % 5) as f32,
+                    direction * (GAPS.1 / 2.0 + back + (index / 5) as f32),
+                    aside + (index % 5) as f32,
                 );
                 world.spawn(Spawn::new(content.find(kind).ok_or(Refusal::BadValue)?, team, at))?;
             }

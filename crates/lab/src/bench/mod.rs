@@ -10,7 +10,7 @@ use holdthreat_engine::{Refusal, World};
 use serde::Serialize;
 
 /// Steps to play before measuring: enough for the units to be spread over all stages of a fight.
-const WARM_UP: usize = 3000;
+const WARM_UP_STEPS: usize = 3000;
 
 /// A world in a steady state of fighting.
 pub struct Bench {
@@ -52,7 +52,7 @@ impl Bench {
         seed: u64,
         settings: &[String],
     ) -> Result<Self, BenchError> {
-        if players > npcs / world::NPCS_A_PLAYER {
+        if players > npcs / world::NPCS_PER_PLAYER {
             return Err(BenchError::Crowded);
         }
         Self::new(include_str!("world.toml"), seed, settings, |world| {
@@ -74,7 +74,7 @@ impl Bench {
         let mut world =
             World::new(&Encounter::from_toml("bench.toml", toml)?.with_typed(&[], settings)?, seed);
         fill(&mut world)?;
-        (0..WARM_UP).for_each(|_| _ = world.step());
+        (0..WARM_UP_STEPS).for_each(|_| _ = world.step());
         Ok(Self { world })
     }
 

@@ -6,49 +6,51 @@ use holdthreat_engine::{Content, Point, Refusal, Spawn, World};
 const SPACING: f32 = 70.0;
 const CAMP: [(f32, f32); 5] = [(0.0, 0.0), (3.0, 0.0), (-3.0, 0.0), (0.0, 3.0), (0.0, -3.0)];
 /// A player's round is four camps of five.
-pub(super) const NPCS_A_PLAYER: usize = 20;
+pub(super) const NPCS_PER_PLAYER: usize = 20;
 
 pub(super) fn fill(world: &mut World, npcs: usize, players: usize) -> Result<(), Refusal> {
     let content = world.content().clone();
     let camps = npcs.div_ceil(CAMP.len());
     // Camps come in squares of four, and a player's round is one square.
-    let (squares, across) = (camps / 4, camps.div_ceil(4).isqrt() + 1);
+    let (squares, per_row) = (camps / 4, camps.div_ceil(4).isqrt() + 1);
     let site = |camp: usize| {
         let (square, (east, north)) = (camp / 4, [(0, 0), (1, 0), (1, 1), (0, 1)][camp % 4]);
         Point::new(
-            (square % across * 2 + east) as f32 * SPACING,
-            (square / across * 2 + north) as f32 * SPACING,
+            (square % per_row * 2 + east) as f32 * SPACING,
+            (square / per_row * 2 + north) as f32 * SPACING,
         )
     };
     for camp in 0..camps {
-        pitch(world, &content, camp, site(camp), npcs - camp * CAMP.len())?;
+        spawn_camp(world, &content, camp, site(camp), npcs - camp * CAMP.len())?;
     }
     for player in 0..players {
-        let round = [0, 1, 2, 3].map(|corner| site(player * squares / players * 4 + corner));
-        let team = world.add_team(content.find("players"), &round)?;
+        let route = [0, 1, 2, 3].map(|corner| site(player * squares / players * 4 + corner));
+        let team = world.add_team(content.find("players"), &route)?;
         // Staggered, so that they do not all meet their first camp at once.
         let start =
-            Point::new(round[0].x - 20.0 - (player * 7 % 30) as f32, round[0].y - SPACING / 2.0);
+            Point::new(route[0].x - 20.0 - (player * 7 % 30) as f32, route[0].y - SPACING / 2.0);
         world.spawn(Spawn::new(content.find("player").ok_or(Refusal::BadValue)?, team, start))?;
     }
     Ok(())
 }
 
 /// Pitches a camp of up to `most` NPCs. Of each twenty camps, three wander and three patrol.
-fn pitch(
+fn spawn_camp(
     world: &mut World,
     content: &Content,
     camp: usize,
     site: Point,
     most: usize,
 ) -> Result<(), Refusal> {
-    let sort = camp * 7 % 20;
+    let camp_type = camp * 7 % 20;
     let kind =
-        content.find(if sort < 3 { "wanderer" } else { "guard" }).ok_or(Refusal::BadValue)?;
-    let beat = [(0.0, 0.0), (14.0, 0.0), (14.0, 14.0), (0.0, 14.0)]
+        content.find(if camp_type < 3 { "wanderer" } else { "guard" }).ok_or(Refusal::BadValue)?;
+    let patrol_route = [(0.0, 0.0), (14.0, 0.0), (14.0, 14.0), (0.0, 14.0)]
         .map(|(x, y)| Point::new(site.x + x, site.y + y));
-    let team = world
-        .add_team(content.find("monsters"), if (3..6).contains(&sort) { &beat } else { &[] })?;
+    let team = world.add_team(
+        content.find("monsters"),
+        if (3..6).contains(&camp_type) { &patrol_route } else { &[] },
+    )?;
     CAMP.iter().take(most).try_for_each(|(x, y)| {
         world.spawn(Spawn::new(kind, team, Point::new(site.x + x, site.y + y))).map(drop)
     })

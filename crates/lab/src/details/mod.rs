@@ -1,7 +1,9 @@
 //! What a report shows beyond a batch's figures. Its size does not grow with the fights.
 
-mod ledger;
+mod collector;
 mod sums;
 
-pub(crate) use ledger::Ledger;
-pub(crate) use sums::{Cause, Curve, Details, Example, Gauge, Group, Usage, kin};
+pub(crate) use collector::DetailsCollector;
+pub(crate) use sums::{
+    Curve, CurveKind, DeathCause, Details, Example, FightGroup, Usage, base_name,
+};

@@ -6,7 +6,7 @@ use holdthreat_engine::{Millis, World};
 use serde::{Deserialize, Serialize};
 
 /// The most moments on a curve.
-const MOMENTS: Millis = 600;
+const MAX_SAMPLES: Millis = 600;
 
 /// Something that two threads or shards each have a part of.
 pub(super) trait Sum {
@@ -63,7 +63,7 @@ mod pairs {
 
 /// What is drawn over time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum Gauge {
+pub(crate) enum CurveKind {
     /// In thousandths.
     Health,
     /// The first resource, in thousandths.
@@ -107,7 +107,7 @@ impl Sum for Usage {
 
 /// How a fight began to go wrong: its first death.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Cause {
+pub(crate) struct DeathCause {
     pub(crate) victim: String,
     pub(crate) killer: String,
     pub(crate) ability: String,
@@ -117,10 +117,10 @@ pub(crate) struct Cause {
 
 /// Some fights, by the second in which something happened in them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Group(BTreeMap<Millis, Second>);
+pub(crate) struct FightGroup(BTreeMap<Millis, SecondBucket>);
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Second {
+struct SecondBucket {
     fights: i64,
     /// The one with the lowest seed.
     example: Option<Example>,
@@ -137,26 +137,29 @@ pub(crate) struct Example {
 
 /// The name that units of one kind share: `mage` for `mage#2`. Counted apart, a raid's deaths and
 /// curves would be too many to read.
-pub(crate) fn kin(name: &str) -> &str {
+pub(crate) fn base_name(name: &str) -> &str {
     name.split('#').next().unwrap_or(name)
 }
 
-impl Sum for Second {
+impl Sum for SecondBucket {
     fn add(&mut self, other: &Self) {
         self.fights.add(&other.fights);
         self.example = self.example.into_iter().chain(other.example).min();
     }
 }
 
-impl Sum for Group {
+impl Sum for FightGroup {
     fn add(&mut self, other: &Self) {
         self.0.add(&other.0);
     }
 }
 
-impl Group {
-    pub(super) fn note(&mut self, fight: Example) {
-        self.0.entry(fight.at / 1000).or_default().add(&Second { fights: 1, example: Some(fight) });
+impl FightGroup {
+    pub(super) fn add_fight(&mut self, fight: Example) {
+        self.0
+            .entry(fight.at / 1000)
+            .or_default()
+            .add(&SecondBucket { fights: 1, example: Some(fight) });
     }
 
     pub(crate) fn count(&self) -> i64 {
@@ -186,22 +189,22 @@ pub(crate) struct Details {
     /// For each percent of the bosses' health: the wipes that left so much.
     pub(crate) boss_health: BTreeMap<i64, i64>,
     #[serde(with = "pairs")]
-    pub(crate) curves: BTreeMap<(Gauge, String), Curve>,
+    pub(crate) curves: BTreeMap<(CurveKind, String), Curve>,
     /// By unit, and then by ability or aura. The unit's own uptime is under no name.
     pub(crate) usage: BTreeMap<String, BTreeMap<String, Usage>>,
     /// Every fight in which a hero died.
     #[serde(with = "pairs")]
-    pub(crate) first_deaths: BTreeMap<Cause, Group>,
+    pub(crate) first_deaths: BTreeMap<DeathCause, FightGroup>,
     /// The wipes. One with no cause met the encounter's `lose` with nobody dead.
     #[serde(with = "pairs")]
-    pub(crate) wipes: BTreeMap<Option<Cause>, Group>,
-    pub(crate) timeouts: Group,
+    pub(crate) wipes: BTreeMap<Option<DeathCause>, FightGroup>,
+    pub(crate) timeouts: FightGroup,
 }
 
 impl Details {
     pub(crate) fn new(world: &World) -> Self {
         let limit = world.content().definitions().encounter.time_limit;
-        Self { tick: ((limit - 1) / MOMENTS / 1000 + 1) * 1000, ..Self::default() }
+        Self { tick: ((limit - 1) / MAX_SAMPLES / 1000 + 1) * 1000, ..Self::default() }
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {

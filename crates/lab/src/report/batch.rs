@@ -10,10 +10,10 @@ use crate::batch::{Figure, Measure, Results, Row};
 use crate::details::Details;
 
 /// The most bars in a histogram of lengths, and the percents in one of health.
-const BARS: i64 = 40;
-const HEALTH_BAR: i64 = 4;
+const MAX_BARS: i64 = 40;
+const HEALTH_BAR_PERCENT: i64 = 4;
 /// The most measures in one table.
-const ACROSS: usize = 6;
+const HEROES_PER_TABLE: usize = 6;
 
 pub(super) fn page(results: &Results) -> Markup {
     let rows = results.summary().variants;
@@ -36,17 +36,17 @@ pub(super) fn page(results: &Results) -> Markup {
             p.note { "Under each figure is its difference from the baseline, seed by seed, with that interval drawn against a rule at 0. Bold differences are beyond noise." }
         }
         (table(&rows, &measures))
-        @for deaths in deaths.chunks(ACROSS) { (table(&rows, deaths)) }
+        @for deaths in deaths.chunks(HEROES_PER_TABLE) { (table(&rows, deaths)) }
         @if !detailed.is_empty() {
             h2 { "How long it takes" }
             p.note { "The share of fights. Solid bars are wins, and outlined ones are wipes and timeouts." }
-            (spreads(&detailed, |details| details.lengths.clone(), None, SECONDS))
+            (histograms(&detailed, |details| details.lengths.clone(), None, SECONDS))
             h2 { "How near the wipes came" }
             p.note { "The health that the bosses had left, as a share of wipes. With no boss, all the foes count." }
-            (spreads(&detailed, |details| details.boss_health.iter().map(|(&percent, &wipes)| (percent, (0, wipes))).collect(), Some((0, 99, HEALTH_BAR)), Unit(1.0, "%")))
+            (histograms(&detailed, |details| details.boss_health.iter().map(|(&percent, &wipes)| (percent, (0, wipes))).collect(), Some((0, 99, HEALTH_BAR_PERCENT)), Unit(1.0, "%")))
             h2 { "Each variant" }
-            @for (place, (row, details)) in detailed.iter().enumerate() {
-                details open[place == 0] {
+            @for (index, (row, details)) in detailed.iter().enumerate() {
+                details open[index == 0] {
                     summary { (row.name) span.note { " wins " (Measure::WinRate.show(row.win_rate.value.mean)) } }
                     (variant::section(&results.recipe, row, details))
                 }
@@ -86,7 +86,7 @@ fn cell(measure: &Measure, figure: &Figure, widest: f64) -> Markup {
 }
 
 /// A histogram for each variant, all on the same axes: those given, or those that fit.
-fn spreads(
+fn histograms(
     variants: &[(&Row, &Details)],
     counts: impl Fn(&Details) -> BTreeMap<i64, (i64, i64)>,
     axis: Option<(i64, i64, i64)>,
@@ -100,7 +100,7 @@ fn spreads(
     let keys =
         || all.iter().flat_map(|(_, counts)| counts.keys().map(|&key| key.clamp(0, 1 << 30)));
     let (low, high) = (keys().min().unwrap_or(0), keys().max().unwrap_or(0));
-    let (low, high, width) = axis.unwrap_or((low, high.max(low + 9), (high - low) / BARS + 1));
+    let (low, high, width) = axis.unwrap_or((low, high.max(low + 9), (high - low) / MAX_BARS + 1));
     let plots: Vec<_> = all
         .iter()
         .map(|(row, counts)| {

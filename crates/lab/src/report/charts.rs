@@ -11,7 +11,7 @@ const DASHES: [&str; 4] = ["", "7 3", "2 3", "9 3 2 3"];
 const SIZE: (f64, f64) = (460.0, 230.0);
 const MARGIN: (f64, f64, f64) = (52.0, 10.0, 24.0);
 /// The most lines that are named at their ends.
-const NAMED: usize = 14;
+const MAX_LABELS: usize = 14;
 
 /// Maps some values to some pixels.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl Scale {
             .unwrap_or(1.0);
         let first = (self.low / step - 1e-6).ceil();
         (0..7)
-            .map(move |place| (first + f64::from(place)) * step)
+            .map(move |index| (first + f64::from(index)) * step)
             .filter(move |&tick| tick <= self.high + step * 1e-6)
     }
 }
@@ -69,8 +69,8 @@ impl Unit<'_> {
 fn frame(
     title: &str,
     height: f64,
-    (x, across): (Scale, Unit),
-    (y, up): (Scale, Unit),
+    (x, x_unit): (Scale, Unit),
+    (y, y_unit): (Scale, Unit),
     marks: Markup,
 ) -> Markup {
     html! {
@@ -79,10 +79,10 @@ fn frame(
             svg viewBox=(format!("0 0 {} {height}", SIZE.0)) role="img" aria-label=(title) {
                 @for tick in y.ticks() {
                     line.grid x1=(x.from) x2=(x.to) y1=(y.at(tick)) y2=(y.at(tick)) {}
-                    text x=(x.from - 6.0) y=(y.at(tick) + 4.0) text-anchor="end" { (up.show(tick)) }
+                    text x=(x.from - 6.0) y=(y.at(tick) + 4.0) text-anchor="end" { (y_unit.show(tick)) }
                 }
                 @for tick in x.ticks() {
-                    text x=(x.at(tick)) y=(y.from + 17.0) text-anchor="middle" { (across.show(tick)) }
+                    text x=(x.at(tick)) y=(y.from + 17.0) text-anchor="middle" { (x_unit.show(tick)) }
                 }
                 (marks)
             }
@@ -99,15 +99,16 @@ pub(super) struct Series {
 }
 
 /// The axis of a share runs to 100%, and any other to its highest value.
-pub(super) fn lines(title: &str, series: &[Series], across: Unit, up: Unit) -> Markup {
+pub(super) fn lines(title: &str, series: &[Series], x_unit: Unit, y_unit: Unit) -> Markup {
     let points = || series.iter().flat_map(|series| &series.points);
     let (left, right) = points()
         .fold((f64::MAX, f64::MIN), |(left, right), point| (left.min(point.0), right.max(point.0)));
     let top =
-        points().map(|point| point.1.high).fold(if up.1 == "%" { 1.0 } else { 0.0 }, f64::max);
-    let room = if series.iter().any(|series| !series.name.is_empty()) { 92.0 } else { 22.0 };
+        points().map(|point| point.1.high).fold(if y_unit.1 == "%" { 1.0 } else { 0.0 }, f64::max);
+    let right_margin =
+        if series.iter().any(|series| !series.name.is_empty()) { 92.0 } else { 22.0 };
     let (x, y) = (
-        Scale::new(left.min(right), right, MARGIN.0, SIZE.0 - room),
+        Scale::new(left.min(right), right, MARGIN.0, SIZE.0 - right_margin),
         Scale::new(0.0, top, SIZE.1 - MARGIN.2, MARGIN.1),
     );
     let path = |points: &mut dyn Iterator<Item = (f64, f64)>| {
@@ -116,13 +117,13 @@ pub(super) fn lines(title: &str, series: &[Series], across: Unit, up: Unit) -> M
 
     let mut ends: Vec<_> = series
         .iter()
-        .take(NAMED)
+        .take(MAX_LABELS)
         .filter_map(|series| Some((y.at(series.points.last()?.1.mean), series)))
         .collect();
     ends.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (count, mut above) = (ends.len(), 0.0f64);
-    let labels = ends.into_iter().enumerate().map(|(place, (end, series))| {
-        above = end.max(above + 13.0).min(SIZE.1 - MARGIN.2 - 13.0 * (count - 1 - place) as f64);
+    let labels = ends.into_iter().enumerate().map(|(index, (end, series))| {
+        above = end.max(above + 13.0).min(SIZE.1 - MARGIN.2 - 13.0 * (count - 1 - index) as f64);
         (end, above, series)
     });
     let colour = |series: &Series| COLOURS[series.style % COLOURS.len()];
@@ -141,7 +142,7 @@ pub(super) fn lines(title: &str, series: &[Series], across: Unit, up: Unit) -> M
             text x=(x.to + 10.0) y=(row + 4.0) style=(format!("fill: {}", colour(series))) { (series.name) }
         }
     };
-    frame(title, SIZE.1, (x, across), (y, up), marks)
+    frame(title, SIZE.1, (x, x_unit), (y, y_unit), marks)
 }
 
 /// Bars of `width` from `start`, each a solid share under an outlined one, on an axis up to `top`.
@@ -149,24 +150,24 @@ pub(super) fn histogram(
     title: &str,
     bars: &[(f64, f64)],
     (start, width): (f64, f64),
-    across: Unit,
+    x_unit: Unit,
     top: f64,
 ) -> Markup {
     let x = Scale::new(start, start + width * bars.len() as f64, MARGIN.0, SIZE.0 - 22.0);
     let y = Scale::new(0.0, top, 150.0 - MARGIN.2, MARGIN.1);
     let marks = html! {
-        @for (place, &(solid, outlined)) in bars.iter().enumerate() {
-            @let left = start + width * place as f64;
+        @for (index, &(solid, outlined)) in bars.iter().enumerate() {
+            @let left = start + width * index as f64;
             @for (class, low, high) in [("won", 0.0, solid), ("lost", solid, solid + outlined)] {
                 @if high > low {
                     rect class=(class) x=(x.at(left) + 0.5) width=((x.at(left + width) - x.at(left) - 1.0).max(0.5)) y=(y.at(high)) height=((y.at(low) - y.at(high)).max(0.5)) {
-                        title { (across.show(left)) " to " (across.show(left + width)) ": " (format!("{:.1}%", 100.0 * (high - low))) }
+                        title { (x_unit.show(left)) " to " (x_unit.show(left + width)) ": " (format!("{:.1}%", 100.0 * (high - low))) }
                     }
                 }
             }
         }
     };
-    frame(title, 150.0, (x, across), (y, PERCENT), marks)
+    frame(title, 150.0, (x, x_unit), (y, PERCENT), marks)
 }
 
 /// An interval and its estimate on a small axis from `low` to `high`, with a rule at 0.

@@ -41,7 +41,8 @@ fn interval(cell: &Cell, measure: &Measure) -> String {
 
 /// Values that are not numbers of one unit have no curve between them, so each gets a whisker.
 fn curve(grid: &Grid, axis: &Axis, measure: &Measure) -> Markup {
-    let numbers: Option<Vec<_>> = axis.values.iter().map(|text| range::quantity(text)).collect();
+    let numbers: Option<Vec<_>> =
+        axis.values.iter().map(|text| range::parse_quantity(text)).collect();
     let Some(numbers) =
         numbers.filter(|numbers| numbers.iter().all(|number| number.1 == numbers[0].1))
     else {
@@ -60,7 +61,7 @@ fn curve(grid: &Grid, axis: &Axis, measure: &Measure) -> Markup {
         .map(|(number, cell)| (number.0, value(cell, measure)))
         .collect();
     points.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let up = match measure {
+    let y_unit = match measure {
         _ if measure.is_share() => PERCENT,
         Measure::Seconds | Measure::OffTankSeconds => SECONDS,
         _ => PLAIN,
@@ -69,7 +70,7 @@ fn curve(grid: &Grid, axis: &Axis, measure: &Measure) -> Markup {
         &measure.heading(),
         &[Series { name: String::new(), style: 0, points }],
         Unit(1.0, numbers[0].1),
-        up,
+        y_unit,
     )
 }
 

@@ -6,14 +6,16 @@ use maud::{Markup, html};
 
 use super::charts::{self, PERCENT, PLAIN, SECONDS, Series};
 use crate::batch::Row;
-use crate::details::{Cause, Curve, Details, Example, Gauge, Group, Usage, kin};
+use crate::details::{
+    Curve, CurveKind, DeathCause, Details, Example, FightGroup, Usage, base_name,
+};
 use crate::recipe::Recipe;
 use crate::stats::Interval;
 
 /// The most groups that a table lists.
-const LISTED: usize = 10;
+const MAX_ROWS: usize = 10;
 /// A curve ends when fewer than one in so many fights are still going.
-const THIN: i64 = 20;
+const CURVE_CUTOFF: i64 = 20;
 
 pub(super) fn section(recipe: &Recipe, row: &Row, details: &Details) -> Markup {
     html! {
@@ -43,13 +45,13 @@ fn seconds(time: i64) -> String {
 
 /// The largest groups, and a row for the rest.
 fn ranked<T>(
-    mut groups: Vec<(T, &Group)>,
+    mut groups: Vec<(T, &FightGroup)>,
     fights: u64,
-    cells: impl Fn(&T, &Group) -> Markup,
+    cells: impl Fn(&T, &FightGroup) -> Markup,
 ) -> Markup {
     groups.retain(|(_, group)| group.count() > 0);
     groups.sort_by_key(|(_, group)| Reverse(group.count()));
-    let rest = groups.split_off(groups.len().min(LISTED));
+    let rest = groups.split_off(groups.len().min(MAX_ROWS));
     let count =
         |count: f64| html! { td.number { (count) } td.number { (share(count, fights as f64)) } };
     html! {
@@ -59,8 +61,8 @@ fn ranked<T>(
 }
 
 fn losses(recipe: &Recipe, row: &Row, details: &Details) -> Markup {
-    let words = |cause: &Option<Cause>| match cause {
-        Some(Cause { victim, killer, ability, dry }) => (
+    let words = |cause: &Option<DeathCause>| match cause {
+        Some(DeathCause { victim, killer, ability, dry }) => (
             format!(
                 "{victim} dies first, to {killer}'s {ability}{}",
                 if *dry { ", with no mana left to heal" } else { "" }
@@ -71,14 +73,14 @@ fn losses(recipe: &Recipe, row: &Row, details: &Details) -> Markup {
     };
     let wipes = details.wipes.iter().map(|(cause, group)| (words(cause), group));
     let groups = wipes.chain([(("Time runs out".into(), false), &details.timeouts)]).collect();
-    let cells = |(words, is_death): &(String, bool), group: &Group| {
+    let cells = |(words, is_death): &(String, bool), group: &FightGroup| {
         let Example { seed, at, hero } = group.typical();
         let victim =
             row.deaths.get(hero as usize).filter(|_| *is_death).map(|death| death.0.clone());
         let flags = [("--seed", seed.to_string()), ("--at", format!("{}s", at as f64 / 1000.0))];
         let flags: Vec<_> =
             flags.into_iter().chain(victim.map(|victim| ("--unit", victim))).collect();
-        html! { td { (words) } td.number { (seconds(at)) } td { code.command { (recipe.watch(&row.name, &flags)) } } }
+        html! { td { (words) } td.number { (seconds(at)) } td { code.command { (recipe.watch_command(&row.name, &flags)) } } }
     };
     html! {
         @if row.win_rate.value.mean == 1.0 { p { "It never did." } } @else {
@@ -91,7 +93,7 @@ fn losses(recipe: &Recipe, row: &Row, details: &Details) -> Markup {
 }
 
 fn first_deaths(row: &Row, details: &Details) -> Markup {
-    let cells = |cause: &&Cause, group: &Group| {
+    let cells = |cause: &&DeathCause, group: &FightGroup| {
         html! {
             td { (cause.victim) } td.number { (seconds(group.typical().at)) } td { (cause.killer) "'s " (cause.ability) }
         }
@@ -108,24 +110,24 @@ fn first_deaths(row: &Row, details: &Details) -> Markup {
 }
 
 /// A unit's place in the party, after which come all the others.
-fn place(row: &Row, name: &str) -> usize {
+fn party_index(row: &Row, name: &str) -> usize {
     row.deaths.iter().position(|death| death.0 == name).unwrap_or(row.deaths.len())
 }
 
 fn curves(row: &Row, details: &Details) -> Markup {
     let mut all: Vec<_> = details.curves.iter().collect();
-    all.sort_by_key(|((_, name), _)| place(row, name));
+    all.sort_by_key(|((_, name), _)| party_index(row, name));
     let mut kinds = Vec::new();
     for ((_, name), _) in &all {
-        if !kinds.contains(&kin(name)) {
-            kinds.push(kin(name));
+        if !kinds.contains(&base_name(name)) {
+            kinds.push(base_name(name));
         }
     }
-    let plot = |gauge: Gauge, title, unit, scale: f64| {
+    let plot = |curve_kind: CurveKind, title, unit, scale: f64| {
         let series = kinds.iter().enumerate().map(|(style, name)| {
             let curves: Vec<_> = all
                 .iter()
-                .filter(|((of, unit), _)| *of == gauge && kin(unit) == *name)
+                .filter(|((of, unit), _)| *of == curve_kind && base_name(unit) == *name)
                 .map(|(_, curve)| *curve)
                 .collect();
             Series {
@@ -139,23 +141,23 @@ fn curves(row: &Row, details: &Details) -> Markup {
         html! { @if !series.is_empty() { (charts::lines(title, &series, SECONDS, unit)) } }
     };
     html! {
-        (plot(Gauge::Health, "Health", PERCENT, 1000.0))
-        (plot(Gauge::Mana, "Mana, or each hero's first resource", PERCENT, 1000.0))
-        (plot(Gauge::Threat, "Threat on the bosses", PLAIN, 1.0))
+        (plot(CurveKind::Health, "Health", PERCENT, 1000.0))
+        (plot(CurveKind::Mana, "Mana, or each hero's first resource", PERCENT, 1000.0))
+        (plot(CurveKind::Threat, "Threat on the bosses", PLAIN, 1.0))
     }
 }
 
 fn mean(curves: &[&Curve], fights: u64, tick: i64, scale: f64) -> Vec<(f64, Interval)> {
-    let point = |moment: usize| {
-        let parts = curves.iter().filter_map(|curve| curve.0.get(moment));
+    let point = |sample: usize| {
+        let parts = curves.iter().filter_map(|curve| curve.0.get(sample));
         let (sum, count) = parts
             .fold((0.0, 0.0), |(sum, count), part| (sum + part.0 as f64, count + part.1 as f64));
         let (mean, enough) = (
             sum / count / scale,
-            count * THIN as f64 >= (fights as f64 * curves.len() as f64).max(1.0),
+            count * CURVE_CUTOFF as f64 >= (fights as f64 * curves.len() as f64).max(1.0),
         );
         enough.then_some((
-            moment as f64 * tick as f64 / 1000.0,
+            sample as f64 * tick as f64 / 1000.0,
             Interval { mean, low: mean, high: mean },
         ))
     };
@@ -164,7 +166,7 @@ fn mean(curves: &[&Curve], fights: u64, tick: i64, scale: f64) -> Vec<(f64, Inte
 
 fn usage(row: &Row, details: &Details) -> Markup {
     let mut units: Vec<_> = details.usage.iter().collect();
-    units.sort_by_key(|(name, _)| place(row, name));
+    units.sort_by_key(|(name, _)| party_index(row, name));
     let (fights, played) = (row.fights.max(1) as f64, details.played as f64);
     let cells = |parts: &[&Usage], uptime: i128| {
         let [damage, healing, overheal, hits] = [0, 1, 2, 3].map(|at| {

@@ -7,7 +7,7 @@ use super::verdict::Fault;
 use crate::batch::{Batch, Measure};
 
 /// What does not hold of `fights` fights. It goes by the estimate, and shows the interval.
-pub(super) fn judge(
+pub(super) fn check(
     scenario: &Scenario,
     line: usize,
     fights: u64,

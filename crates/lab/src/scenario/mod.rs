@@ -1,7 +1,7 @@
 //! Runs scenario tests.
 
 mod balance;
-mod judge;
+mod expectations;
 mod script;
 mod stage;
 mod verdict;
@@ -16,9 +16,9 @@ use self::stage::{Finding, Stage};
 pub use self::verdict::{Fault, Verdict};
 
 /// How long a test runs on after the last time that it mentions.
-const TAIL: Millis = 1000;
+const EXTRA_TIME: Millis = 1000;
 /// How many faults of one test are shown.
-const FAULTS: usize = 10;
+const MAX_FAULTS: usize = 10;
 
 /// The TOML files at `path`: itself, or all in and below that folder, in order.
 pub fn test_files(path: &Path) -> std::io::Result<Vec<PathBuf>> {
@@ -63,42 +63,43 @@ fn run(scenario: &Scenario) -> Verdict {
         .flat_map(|step| step.times.iter().map(move |&time| (time, step)))
         .collect();
     steps.sort_by_key(|step| step.0);
-    let looks = scenario
+    let check_times = scenario
         .expectations
         .iter()
         .filter_map(|one| if let Claim::State { at, .. } = one.claim { at } else { None });
-    let mut moments: Vec<_> = steps.iter().map(|step| step.0).chain(looks).collect();
+    let mut moments: Vec<_> = steps.iter().map(|step| step.0).chain(check_times).collect();
     moments.sort_unstable();
     moments.dedup();
 
-    let (mut findings, mut steps, mut tame) = (Vec::new(), steps.into_iter().peekable(), true);
-    let look = |stage: &Stage, moment: Option<Millis>, findings: &mut Vec<_>| {
+    let (mut findings, mut steps, mut within_limits) =
+        (Vec::new(), steps.into_iter().peekable(), true);
+    let check_at = |stage: &Stage, moment: Option<Millis>, findings: &mut Vec<_>| {
         for one in &scenario.expectations {
             findings.extend(
-                judge::judge(stage, &one.claim, moment)
+                expectations::check(stage, &one.claim, moment)
                     .into_iter()
                     .map(|finding| (one.line, finding)),
             );
         }
     };
     for &moment in &moments {
-        tame &= stage.run_to(moment, |_| false);
+        within_limits &= stage.run_to(moment, |_| false);
         while let Some((_, step)) = steps.next_if(|step| step.0 == moment) {
             findings.extend(script::perform(&mut stage, step).map(|finding| (step.line, finding)));
         }
-        tame &= stage.run_to(moment, |_| false);
-        look(&stage, Some(moment), &mut findings);
+        within_limits &= stage.run_to(moment, |_| false);
+        check_at(&stage, Some(moment), &mut findings);
     }
     let last = moments.last().copied().unwrap_or(0).max(last_event_time(scenario));
     let awaits_outcome = |claim: &Claim| matches!(claim, Claim::State { at: None, probes, .. } if probes.iter().any(|probe| matches!(probe.1, Probe::Outcome)));
-    tame &= match scenario.until {
+    within_limits &= match scenario.until {
         None if scenario.expectations.iter().any(|one| awaits_outcome(&one.claim)) => {
             stage.run_to(Millis::MAX / 2, |world| world.outcome().is_some())
         }
-        until => stage.run_to(until.unwrap_or(last + TAIL), |_| false),
+        until => stage.run_to(until.unwrap_or(last + EXTRA_TIME), |_| false),
     };
-    look(&stage, None, &mut findings);
-    if !tame {
+    check_at(&stage, None, &mut findings);
+    if !within_limits {
         let (expected, actual) =
             ("a fight within the limit on work".into(), "one that ran away".into());
         findings = vec![(
@@ -113,7 +114,7 @@ fn run(scenario: &Scenario) -> Verdict {
         )];
     }
     findings.sort_by_key(|finding| finding.0);
-    let faults = findings.into_iter().take(FAULTS).map(|(line, finding)| {
+    let faults = findings.into_iter().take(MAX_FAULTS).map(|(line, finding)| {
         let events = stage.events_around(&finding);
         Fault {
             line,
@@ -123,13 +124,13 @@ fn run(scenario: &Scenario) -> Verdict {
             events,
         }
     });
-    let of_balance = scenario.expectations.iter().flat_map(|one| match &one.claim {
+    let balance_faults = scenario.expectations.iter().flat_map(|one| match &one.claim {
         Claim::Balance { fights, measures } => {
-            balance::judge(scenario, one.line, *fights, measures)
+            balance::check(scenario, one.line, *fights, measures)
         }
         _ => Vec::new(),
     });
-    let faults = faults.chain(of_balance).collect();
+    let faults = faults.chain(balance_faults).collect();
     Verdict {
         name: scenario.name.clone(),
         file: scenario.file.clone(),

@@ -10,7 +10,7 @@ use crate::fight::MAX_WORK;
 pub(super) type Record = Map<String, Value>;
 
 /// How many events are shown with a failure.
-const CONTEXT: usize = 12;
+const CONTEXT_EVENTS: usize = 12;
 /// A test keeps every event, so it has less room than a fight.
 const MAX_EVENTS: usize = 300_000;
 
@@ -56,8 +56,11 @@ impl Stage {
         };
         let related: Vec<_> = self.log.iter().filter(involves).collect();
         let after = related.partition_point(|record| time_of(record) <= finding.at);
-        let end = (after + CONTEXT / 4).max(CONTEXT).min(related.len());
-        related[end.saturating_sub(CONTEXT)..end].iter().map(|record| show_event(record)).collect()
+        let end = (after + CONTEXT_EVENTS / 4).max(CONTEXT_EVENTS).min(related.len());
+        related[end.saturating_sub(CONTEXT_EVENTS)..end]
+            .iter()
+            .map(|record| show_event(record))
+            .collect()
     }
 }
 

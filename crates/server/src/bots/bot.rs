@@ -12,19 +12,19 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
-use super::plan::{Bots, Load};
+use super::config::{Bots, Load};
 use super::player::{Glimpse, Player};
 use crate::codec::Codec;
 use crate::protocol::{self, ClientMessage, Join, Request, RoomRequest, ServerMessage};
 
 /// The time between two commands of a bot. It is no multiple of a step, so they fall all over one.
-const TURN: Duration = Duration::from_millis(503);
-const PATIENCE: Duration = Duration::from_secs(10);
+const COMMAND_INTERVAL: Duration = Duration::from_millis(503);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct BotStats {
     connected: u32,
     dropped: u32,
     casts: u64,
@@ -33,23 +33,24 @@ pub(super) struct Tally {
     frames: u64,
     bytes: u64,
     /// How many answers took each time, in tenths of a millisecond.
-    waits: BTreeMap<u128, u64>,
+    latencies: BTreeMap<u128, u64>,
     error: Option<String>,
 }
 
-impl Tally {
-    fn wait(&mut self, since: Instant) {
-        *self.waits.entry(since.elapsed().as_micros().div_ceil(100)).or_default() += 1;
+impl BotStats {
+    fn record_latency(&mut self, since: Instant) {
+        *self.latencies.entry(since.elapsed().as_micros().div_ceil(100)).or_default() += 1;
     }
 
     pub(super) fn load(&self) -> Load {
         let percentile = |percent: u64| {
-            let (rank, mut seen) = ((self.waits.values().sum::<u64>() * percent).div_ceil(100), 0);
-            let wait = self.waits.iter().find(|&(_, count)| {
+            let (rank, mut seen) =
+                ((self.latencies.values().sum::<u64>() * percent).div_ceil(100), 0);
+            let latency = self.latencies.iter().find(|&(_, count)| {
                 seen += count;
                 seen >= rank
             });
-            wait.map_or(0.0, |(&tenths, _)| tenths as f64 / 10.0)
+            latency.map_or(0.0, |(&tenths, _)| tenths as f64 / 10.0)
         };
         let Self { connected, dropped, casts, commands, refused, frames, bytes, .. } = *self;
         let (ack_ms_p50, ack_ms_p99, error) = (percentile(50), percentile(99), self.error.clone());
@@ -69,8 +70,8 @@ impl Tally {
 }
 
 pub(super) struct Bot {
-    pub(super) plan: Arc<Bots>,
-    pub(super) tally: Arc<Mutex<Tally>>,
+    pub(super) config: Arc<Bots>,
+    pub(super) stats: Arc<Mutex<BotStats>>,
     pub(super) room: String,
     pub(super) number: u32,
 }
@@ -78,42 +79,42 @@ pub(super) struct Bot {
 impl Bot {
     pub(super) async fn play(self, end: Instant) {
         let (mut socket, player) =
-            match timeout(PATIENCE, self.join()).await.unwrap_or(Err("no welcome came".into())) {
+            match timeout(TIMEOUT, self.join()).await.unwrap_or(Err("no welcome came".into())) {
                 Ok(joined) => joined,
                 Err(error) => {
-                    self.tally().error.get_or_insert(format!("cannot join: {error}"));
+                    self.stats().error.get_or_insert(format!("cannot join: {error}"));
                     return;
                 }
             };
-        self.tally().connected += 1;
+        self.stats().connected += 1;
         let mut unanswered = VecDeque::new();
         let result = self.act(&mut socket, player, &mut unanswered, end).await;
-        unanswered.into_iter().for_each(|sent| self.tally().wait(sent));
+        unanswered.into_iter().for_each(|sent| self.stats().record_latency(sent));
         match result {
             // Hanging up before the server has answered would look like a drop.
             Ok(()) => {
                 socket.close(None).await.ok();
-                timeout(PATIENCE, socket.count()).await.ok();
+                timeout(TIMEOUT, socket.count()).await.ok();
             }
             Err(error) => {
-                let mut tally = self.tally();
-                tally.dropped += 1;
-                tally.error.get_or_insert(format!("dropped: {error}"));
+                let mut stats = self.stats();
+                stats.dropped += 1;
+                stats.error.get_or_insert(format!("dropped: {error}"));
             }
         }
     }
 
     async fn join(&self) -> Result<(Socket, Player), String> {
         let config = WebSocketConfig::default().read_buffer_size(4096).write_buffer_size(0);
-        let (mut socket, _) = connect_async_with_config(&self.plan.url, Some(config), true)
+        let (mut socket, _) = connect_async_with_config(&self.config.url, Some(config), true)
             .await
             .map_err(|error| error.to_string())?;
         let join = Join {
             protocol: protocol::VERSION,
             room: self.room.clone(),
-            encounter: self.plan.encounter.clone(),
+            encounter: self.config.encounter.clone(),
             name: Some(format!("bot {}", self.number)),
-            token: self.plan.token.clone(),
+            token: self.config.token.clone(),
             ..Join::default()
         };
         self.send(&mut socket, 0, Request::Room(RoomRequest::Join(join))).await?;
@@ -131,7 +132,8 @@ impl Bot {
         unanswered: &mut VecDeque<Instant>,
         end: Instant,
     ) -> Result<(), String> {
-        let (mut turns, mut seq, mut end) = (interval(TURN), 0, std::pin::pin!(sleep_until(end)));
+        let (mut turns, mut seq, mut end) =
+            (interval(COMMAND_INTERVAL), 0, std::pin::pin!(sleep_until(end)));
         turns.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             tokio::select! {
@@ -142,14 +144,14 @@ impl Bot {
                     self.send(socket, seq, request).await?;
                 },
                 frame = self.receive::<Glimpse>(socket) => {
-                    let (frame, mut tally) = (frame?, self.tally());
+                    let (frame, mut stats) = (frame?, self.stats());
                     for answer in &frame.answers {
-                        unanswered.pop_front().into_iter().for_each(|sent| tally.wait(sent));
-                        tally.commands += 1;
-                        tally.refused += u64::from(answer.refusal.is_some());
+                        unanswered.pop_front().into_iter().for_each(|sent| stats.record_latency(sent));
+                        stats.commands += 1;
+                        stats.refused += u64::from(answer.refusal.is_some());
                     }
-                    tally.frames += 1;
-                    tally.casts += player.see(frame);
+                    stats.frames += 1;
+                    stats.casts += player.see(frame);
                 }
             }
         }
@@ -157,7 +159,7 @@ impl Bot {
 
     async fn send(&self, socket: &mut Socket, seq: u32, request: Request) -> Result<(), String> {
         let bytes = self.codec().encode(&ClientMessage { seq, request });
-        let message = if self.plan.json {
+        let message = if self.config.json {
             Message::text(String::from_utf8_lossy(&bytes).as_ref())
         } else {
             Message::binary(bytes)
@@ -180,7 +182,7 @@ impl Bot {
                     ));
                 }
                 message @ (Message::Text(_) | Message::Binary(_)) => {
-                    self.tally().bytes += message.len() as u64;
+                    self.stats().bytes += message.len() as u64;
                     return self
                         .codec()
                         .decode(&message.into_data())
@@ -192,10 +194,10 @@ impl Bot {
     }
 
     fn codec(&self) -> Codec {
-        if self.plan.json { Codec::Json } else { Codec::MessagePack }
+        if self.config.json { Codec::Json } else { Codec::MessagePack }
     }
 
-    fn tally(&self) -> MutexGuard<'_, Tally> {
-        self.tally.lock().unwrap_or_else(PoisonError::into_inner)
+    fn stats(&self) -> MutexGuard<'_, BotStats> {
+        self.stats.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,7 +1,7 @@
 //! A load tester, whose clients really join, move and cast.
 
 mod bot;
-mod plan;
+mod config;
 mod player;
 
 use std::io;
@@ -9,13 +9,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use axum::http::Uri;
-use bot::{Bot, Tally};
-pub use plan::{Bots, Load};
+use bot::{Bot, BotStats};
+pub use config::{Bots, Load};
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 
 /// The time between two bots' arrivals.
-const ARRIVAL: Duration = Duration::from_millis(1);
+const JOIN_INTERVAL: Duration = Duration::from_millis(1);
 
 impl Bots {
     /// Five clients in one room, for ten seconds.
@@ -42,24 +42,24 @@ impl Bots {
                 ),
             )
         })?;
-        let (plan, tally) =
-            (Arc::new(Self { url, ..self.clone() }), Arc::new(Mutex::new(Tally::default())));
+        let (config, stats) =
+            (Arc::new(Self { url, ..self.clone() }), Arc::new(Mutex::new(BotStats::default())));
         // Two tests on one server must not meet in a room.
         let run = getrandom::u32().unwrap_or(std::process::id());
         rlimit::increase_nofile_limit(u64::MAX).ok();
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             let (start, mut bots) = (Instant::now(), JoinSet::new());
-            let end = start + ARRIVAL * self.clients + self.time;
+            let end = start + JOIN_INTERVAL * self.clients + self.time;
             for number in 0..self.clients {
-                tokio::time::sleep_until(start + ARRIVAL * number).await;
+                tokio::time::sleep_until(start + JOIN_INTERVAL * number).await;
                 let room = format!("bots-{run:08x}-{}", number / self.per_room.max(1));
                 bots.spawn(
-                    Bot { plan: plan.clone(), tally: tally.clone(), room, number }.play(end),
+                    Bot { config: config.clone(), stats: stats.clone(), room, number }.play(end),
                 );
             }
             bots.join_all().await;
         });
-        Ok(tally.lock().unwrap_or_else(PoisonError::into_inner).load())
+        Ok(stats.lock().unwrap_or_else(PoisonError::into_inner).load())
     }
 }
 

@@ -9,7 +9,7 @@ use hyper_util::rt::TokioIo;
 use tokio::net::TcpStream;
 
 /// The time between two calls, and the most that one may take.
-const BEAT: Duration = Duration::from_secs(1);
+const CALL_INTERVAL: Duration = Duration::from_secs(1);
 const SHUTDOWN_TRIES: u32 = 3;
 
 /// The sidecar on this port of loopback.
@@ -26,7 +26,7 @@ impl Sidecar {
             if ready {
                 self.call("/health").await;
             }
-            tokio::time::sleep(BEAT).await;
+            tokio::time::sleep(CALL_INTERVAL).await;
         }
     }
 
@@ -35,12 +35,12 @@ impl Sidecar {
             if self.call("/shutdown").await {
                 return;
             }
-            tokio::time::sleep(BEAT).await;
+            tokio::time::sleep(CALL_INTERVAL).await;
         }
     }
 
     async fn call(self, path: &str) -> bool {
-        let result = tokio::time::timeout(BEAT, self.post(path))
+        let result = tokio::time::timeout(CALL_INTERVAL, self.post(path))
             .await
             .unwrap_or_else(|late| Err(late.into()));
         result

@@ -10,7 +10,7 @@ use prometheus_client::metrics::gauge::Gauge;
 
 use crate::limits;
 
-pub(super) struct Gate {
+pub(super) struct ConnectionLimiter {
     max: usize,
     max_per_address: u32,
     /// How many are open: in all, and from each address that has any.
@@ -20,14 +20,14 @@ pub(super) struct Gate {
 }
 
 /// One connection's place, which is free again when this is dropped.
-pub(super) struct Pass(Arc<Gate>, IpAddr);
+pub(super) struct Pass(Arc<ConnectionLimiter>, IpAddr);
 
 pub(super) fn quota(per_second: u32, burst: u32) -> Quota {
     let positive = |count| NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN);
     Quota::per_second(positive(per_second)).allow_burst(positive(burst))
 }
 
-impl Gate {
+impl ConnectionLimiter {
     pub(super) fn new(max: usize, max_per_address: u32, gauge: Gauge) -> Self {
         // An address that stands for many, as a proxy's does, may also connect more often.
         let quota = quota(limits::CONNECTS_PER_SECOND.max(max_per_address / 32), max_per_address);
@@ -41,8 +41,8 @@ impl Gate {
     }
 
     /// Loopback counts only towards the whole, so that a proxy or a load test there works.
-    pub(super) fn enter(self: &Arc<Self>, peer: IpAddr) -> Option<Pass> {
-        let (address, trusted) = (household(peer), peer.to_canonical().is_loopback());
+    pub(super) fn try_acquire(self: &Arc<Self>, peer: IpAddr) -> Option<Pass> {
+        let (address, trusted) = (address_key(peer), peer.to_canonical().is_loopback());
         let mut open = self.open();
         let own = open.1.get(&address).copied().unwrap_or(0);
         if open.0 >= self.max
@@ -62,7 +62,7 @@ impl Gate {
     }
 
     /// Forgets the addresses that have not come lately.
-    pub(super) fn tidy(&self) {
+    pub(super) fn prune(&self) {
         self.arrivals.retain_recent();
     }
 
@@ -83,7 +83,7 @@ impl Drop for Pass {
 }
 
 /// One subscriber has a whole /64 of IPv6 addresses.
-fn household(peer: IpAddr) -> IpAddr {
+fn address_key(peer: IpAddr) -> IpAddr {
     match peer.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
         address => address,
@@ -96,14 +96,15 @@ mod tests {
 
     #[test]
     fn an_address_is_limited_at_once_and_over_time_and_loopback_is_not() {
-        let gate = Arc::new(Gate::new(6, 2, Gauge::default()));
-        let enter = |address: &str| gate.enter(address.parse().unwrap());
-        let held = [enter("2001:db8::1"), enter("2001:db8::2"), enter("2001:db8::3")];
+        let limiter = Arc::new(ConnectionLimiter::new(6, 2, Gauge::default()));
+        let try_acquire = |address: &str| limiter.try_acquire(address.parse().unwrap());
+        let held =
+            [try_acquire("2001:db8::1"), try_acquire("2001:db8::2"), try_acquire("2001:db8::3")];
         assert_eq!(held.each_ref().map(Option::is_some), [true, true, false]);
-        assert!((0..100).filter(|_| enter("192.0.2.1").is_some()).count() < 100);
-        let local: Vec<_> = (0..9).filter_map(|_| enter("127.0.0.1")).collect();
+        assert!((0..100).filter(|_| try_acquire("192.0.2.1").is_some()).count() < 100);
+        let local: Vec<_> = (0..9).filter_map(|_| try_acquire("127.0.0.1")).collect();
         assert_eq!(local.len(), 4);
         drop((held, local));
-        assert!(gate.is_empty() && gate.open().1.is_empty());
+        assert!(limiter.is_empty() && limiter.open().1.is_empty());
     }
 }

@@ -24,8 +24,8 @@ pub(super) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 pub(super) async fn accept(listener: TcpListener, router: Router) {
-    let places = Arc::new(Semaphore::new(limits::HTTP_CONNECTIONS));
-    while let Ok(place) = places.clone().acquire_owned().await {
+    let permits = Arc::new(Semaphore::new(limits::HTTP_CONNECTIONS));
+    while let Ok(permit) = permits.clone().acquire_owned().await {
         let (stream, peer) = match listener.accept().await {
             Ok(accepted) => accepted,
             Err(error) => {
@@ -50,7 +50,7 @@ pub(super) async fn accept(listener: TcpListener, router: Router) {
             )
             .await
             .ok();
-            drop(place);
+            drop(permit);
         });
     }
 }

@@ -15,7 +15,7 @@ use crate::room::{HostedEncounter, JoinRequest, Room, SharedSettings, WorkLimitE
 
 /// Rooms start on multiples of this, so that many step together. Waking a thread, and bringing the
 /// code back into its cache, costs more than the step of one room.
-const BEAT_MS: u64 = 15;
+const START_ALIGNMENT_MS: u64 = 15;
 
 /// How far the server is from stopping.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -26,10 +26,10 @@ pub(super) enum Phase {
     Stopping,
 }
 
-type Knock = (JoinRequest, oneshot::Sender<Result<(), Objection>>);
+type PendingJoin = (JoinRequest, oneshot::Sender<Result<(), Objection>>);
 
-struct Door {
-    knocks: mpsc::Sender<Knock>,
+struct RoomHandle {
+    joins: mpsc::Sender<PendingJoin>,
     listing: Arc<Listing>,
 }
 
@@ -38,7 +38,7 @@ pub(super) struct Lobby {
     shared: Arc<SharedSettings>,
     max_rooms: usize,
     opened: Instant,
-    doors: Mutex<BTreeMap<Name, Door>>,
+    rooms: Mutex<BTreeMap<Name, RoomHandle>>,
     pub(super) phase: watch::Sender<Phase>,
     /// How many rooms are open. It changes only when one opens or closes.
     pub(super) open: watch::Sender<usize>,
@@ -56,7 +56,7 @@ impl Lobby {
             shared: shared.into(),
             max_rooms,
             opened: Instant::now(),
-            doors: Mutex::default(),
+            rooms: Mutex::default(),
             phase,
             open,
         }
@@ -69,10 +69,10 @@ impl Lobby {
             seats: hosted.seats.clone(),
         };
         let rooms = self
-            .doors()
+            .rooms()
             .values()
             .take(limits::LISTED_ROOMS)
-            .map(|door| door.listing.clone())
+            .map(|handle| handle.listing.clone())
             .collect();
         Directory {
             protocol: protocol::VERSION,
@@ -82,20 +82,20 @@ impl Lobby {
     }
 
     /// Seats a visitor in its room, which is opened if need be.
-    pub(super) async fn admit(self: &Arc<Self>, visitor: JoinRequest) -> Result<(), Objection> {
+    pub(super) async fn admit(self: &Arc<Self>, request: JoinRequest) -> Result<(), Objection> {
         let (answer, answered) = oneshot::channel();
         {
-            let (mut doors, resumes) = (self.doors(), visitor.join.resume.is_some());
+            let (mut rooms, resumes) = (self.rooms(), request.join.resume.is_some());
             if !resumes && *self.phase.borrow() > Phase::Serving {
                 return Err(Objection::Draining);
             }
-            match doors.get(visitor.join.room.as_str()) {
-                Some(door) => {
-                    door.knocks.try_send((visitor, answer)).map_err(|_| Objection::RoomFull)?
+            match rooms.get(request.join.room.as_str()) {
+                Some(handle) => {
+                    handle.joins.try_send((request, answer)).map_err(|_| Objection::RoomFull)?
                 }
                 None if resumes => return Err(Objection::BadResume),
-                None if doors.len() >= self.max_rooms => return Err(Objection::TooManyRooms),
-                None => return self.open(&mut doors, visitor),
+                None if rooms.len() >= self.max_rooms => return Err(Objection::TooManyRooms),
+                None => return self.open(&mut rooms, request),
             }
         }
         answered.await.unwrap_or(Err(Objection::Draining))
@@ -103,25 +103,25 @@ impl Lobby {
 
     fn open(
         self: &Arc<Self>,
-        doors: &mut BTreeMap<Name, Door>,
-        visitor: JoinRequest,
+        rooms: &mut BTreeMap<Name, RoomHandle>,
+        request: JoinRequest,
     ) -> Result<(), Objection> {
-        let wanted = visitor.join.encounter.as_ref();
+        let wanted = request.join.encounter.as_ref();
         let hosted = self
             .hosted_encounters
             .iter()
             .find(|hosted| wanted.is_none_or(|name| hosted.name == name));
-        let name = Name::from(&visitor.join.room);
+        let name = Name::from(&request.join.room);
         let mut room = Room::new(
             name.clone(),
             hosted.ok_or(Objection::UnknownEncounter)?.clone(),
             self.shared.clone(),
         );
-        room.admit(visitor)?;
-        let (knocks, door) = mpsc::channel(limits::DOORSTEP);
-        doors.insert(name.clone(), Door { knocks, listing: room.listing().clone() });
-        self.count(doors);
-        tokio::spawn(self.clone().supervise(name, self.clone().run(room, door)));
+        room.admit(request)?;
+        let (joins, pending_joins) = mpsc::channel(limits::PENDING_JOINS);
+        rooms.insert(name.clone(), RoomHandle { joins, listing: room.listing().clone() });
+        self.publish_room_count(rooms);
+        tokio::spawn(self.clone().supervise(name, self.clone().run(room, pending_joins)));
         Ok(())
     }
 
@@ -133,27 +133,27 @@ impl Lobby {
     ) {
         let error = match tokio::spawn(room).await {
             Ok(Ok(())) => return tracing::info!(room = %name, "room closed"),
-            Ok(Err(overwork)) => overwork.to_string(),
+            Ok(Err(exceeded)) => exceeded.to_string(),
             Err(panic) => panic.to_string(),
         };
         tracing::error!(room = %name, error, "room failed");
         self.shared.metrics.room_failures.inc();
-        self.remove(&mut self.doors(), &name);
+        self.remove(&mut self.rooms(), &name);
     }
 
     async fn run(
         self: Arc<Self>,
         mut room: Room,
-        mut door: mpsc::Receiver<Knock>,
+        mut pending_joins: mpsc::Receiver<PendingJoin>,
     ) -> Result<(), WorkLimitExceeded> {
-        let (mut deadline, mut listing) = (self.next_beat(), room.listing().clone());
+        let (mut deadline, mut listing) = (self.next_aligned_start(), room.listing().clone());
         let mut timer = std::pin::pin!(tokio::time::sleep_until(deadline));
         loop {
             timer.as_mut().await;
             let (now, phase) = (Instant::now(), *self.phase.borrow());
             self.shared.metrics.step_lateness_seconds.observe((now - deadline).as_secs_f64());
-            while let Ok((visitor, answer)) = door.try_recv() {
-                answer.send(room.admit(visitor)).ok();
+            while let Ok((request, answer)) = pending_joins.try_recv() {
+                answer.send(room.admit(request)).ok();
             }
             if phase > Phase::Serving {
                 room.wind_down();
@@ -163,14 +163,16 @@ impl Lobby {
                 phase == Phase::Stopping || (phase == Phase::Draining && !room.is_being_played());
             if stops || room.is_empty() || !Arc::ptr_eq(&listing, room.listing()) {
                 // Knocking takes this lock too, so nobody is left at the door of a room that was only empty.
-                let mut doors = self.doors();
+                let mut rooms = self.rooms();
                 listing = room.listing().clone();
-                if stops || (room.is_empty() && door.is_empty()) {
-                    self.remove(&mut doors, &listing.name);
+                if stops || (room.is_empty() && pending_joins.is_empty()) {
+                    self.remove(&mut rooms, &listing.name);
                     room.close(Closing::Stopping);
                     return Ok(());
                 }
-                doors.entry(listing.name.clone()).and_modify(|door| door.listing = listing.clone());
+                rooms
+                    .entry(listing.name.clone())
+                    .and_modify(|handle| handle.listing = listing.clone());
             }
             deadline = next_deadline(deadline, room.step_time(), now);
             timer.as_mut().reset(deadline);
@@ -180,23 +182,23 @@ impl Lobby {
         }
     }
 
-    fn next_beat(&self) -> Instant {
-        let beats = self.opened.elapsed().as_millis() as u64 / BEAT_MS + 1;
-        self.opened + Duration::from_millis(beats * BEAT_MS)
+    fn next_aligned_start(&self) -> Instant {
+        let intervals = self.opened.elapsed().as_millis() as u64 / START_ALIGNMENT_MS + 1;
+        self.opened + Duration::from_millis(intervals * START_ALIGNMENT_MS)
     }
 
-    fn remove(&self, doors: &mut BTreeMap<Name, Door>, name: &str) {
-        doors.remove(name);
-        self.count(doors);
+    fn remove(&self, rooms: &mut BTreeMap<Name, RoomHandle>, name: &str) {
+        rooms.remove(name);
+        self.publish_room_count(rooms);
     }
 
-    fn count(&self, doors: &BTreeMap<Name, Door>) {
-        self.shared.metrics.rooms.set(doors.len() as i64);
-        self.open.send_replace(doors.len());
+    fn publish_room_count(&self, rooms: &BTreeMap<Name, RoomHandle>) {
+        self.shared.metrics.rooms.set(rooms.len() as i64);
+        self.open.send_replace(rooms.len());
     }
 
-    fn doors(&self) -> MutexGuard<'_, BTreeMap<Name, Door>> {
-        self.doors.lock().unwrap_or_else(PoisonError::into_inner)
+    fn rooms(&self) -> MutexGuard<'_, BTreeMap<Name, RoomHandle>> {
+        self.rooms.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -232,10 +234,10 @@ mod tests {
             let listing =
                 Listing { name: name.clone(), encounter, fight: 0, state, closing: false, seats }
                     .into();
-            lobby.doors().insert(name, Door { knocks: mpsc::channel(1).0, listing });
+            lobby.rooms().insert(name, RoomHandle { joins: mpsc::channel(1).0, listing });
         }
         lobby.clone().supervise("doomed".into(), async { panic!("a bug") }).await;
-        assert_eq!(lobby.doors().keys().collect::<Vec<_>>(), ["sound"]);
+        assert_eq!(lobby.rooms().keys().collect::<Vec<_>>(), ["sound"]);
         assert_eq!(lobby.shared.metrics.room_failures.get(), 1);
     }
 }

@@ -14,10 +14,10 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use agones::Sidecar;
-use gate::Gate;
+use gate::ConnectionLimiter;
 use holdthreat_engine::Content;
 use lobby::{Lobby, Phase};
-use routes::Front;
+use routes::AppState;
 pub use settings::{ServeError, Settings};
 use tokio::runtime::Runtime;
 use tokio::time::{sleep, timeout};
@@ -27,15 +27,15 @@ use crate::metrics::Metrics;
 use crate::room::{HostedEncounter, RecordingWriter, SharedSettings};
 
 /// How long the last connections have to hear that the server has stopped.
-const LAST_WORDS: Duration = Duration::from_secs(3);
-const TIDY: Duration = Duration::from_secs(60);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
+const PRUNE_INTERVAL: Duration = Duration::from_secs(60);
 
 /// A running server, on threads of its own. It logs through `tracing`. Dropping it stops it at
 /// once; [`drain`](Self::drain) and [`wait`](Self::wait) stop it well.
 pub struct Server {
     runtime: Runtime,
     address: SocketAddr,
-    front: Arc<Front>,
+    state: Arc<AppState>,
     settings: Settings,
     recordings: Option<JoinHandle<()>>,
 }
@@ -57,9 +57,9 @@ impl Server {
             hold: settings.hold,
             seed: settings.seed,
         };
-        let front = Arc::new(Front {
+        let state = Arc::new(AppState {
             lobby: Lobby::new(hosted_encounters, shared, settings.max_rooms).into(),
-            gate: Gate::new(
+            limiter: ConnectionLimiter::new(
                 settings.max_connections,
                 settings.max_connections_per_address,
                 metrics.connections.clone(),
@@ -78,18 +78,18 @@ impl Server {
         let context = runtime.enter();
         let listener = listener::bind(settings.address).map_err(refused)?;
         let address = listener.local_addr().map_err(refused)?;
-        runtime.spawn(listener::accept(listener, routes::router(front.clone())));
-        runtime.spawn(tidy(front.gate.clone()));
+        runtime.spawn(listener::accept(listener, routes::router(state.clone())));
+        runtime.spawn(prune_periodically(state.limiter.clone()));
         if settings.signals {
-            runtime.spawn(obey_signals(front.lobby.clone()).map_err(refused)?);
+            runtime.spawn(handle_signals(state.lobby.clone()).map_err(refused)?);
         }
         if let Some(port) = settings.agones {
             runtime.spawn(Sidecar(port).report());
-            runtime.spawn(drain_when_used(front.lobby.clone()));
+            runtime.spawn(drain_after_last_room(state.lobby.clone()));
         }
         drop(context);
         tracing::info!(%address, guests = settings.key.is_none(), algorithms = settings.key.as_ref().map(Key::algorithms), "serving");
-        Ok(Self { runtime, address, front, settings, recordings })
+        Ok(Self { runtime, address, state, settings, recordings })
     }
 
     /// Where it listens.
@@ -99,30 +99,30 @@ impl Server {
 
     /// Lets the fights under way finish, and nothing new begin.
     pub fn drain(&self) {
-        advance(&self.front.lobby, Phase::Draining);
+        advance_phase(&self.state.lobby, Phase::Draining);
     }
 
     /// Blocks until it has been drained, and every recording is on the disk.
     pub fn wait(self) {
-        let Self { runtime, front, settings, recordings, .. } = self;
+        let Self { runtime, state, settings, recordings, .. } = self;
         runtime.block_on(async {
             let (mut phase, mut open) =
-                (front.lobby.phase.subscribe(), front.lobby.open.subscribe());
+                (state.lobby.phase.subscribe(), state.lobby.open.subscribe());
             phase.wait_for(|&phase| phase > Phase::Serving).await.ok();
             timeout(settings.drain, open.wait_for(|&rooms| rooms == 0)).await.ok();
-            advance(&front.lobby, Phase::Stopping);
-            let last_words = async {
-                while *open.borrow() > 0 || !front.gate.is_empty() {
+            advance_phase(&state.lobby, Phase::Stopping);
+            let all_closed = async {
+                while *open.borrow() > 0 || !state.limiter.is_empty() {
                     sleep(Duration::from_millis(10)).await;
                 }
             };
-            timeout(LAST_WORDS, last_words).await.ok();
+            timeout(CLOSE_TIMEOUT, all_closed).await.ok();
             if let Some(port) = settings.agones {
                 Sidecar(port).shut_down().await;
             }
         });
         // With these gone nothing can reach the thread that writes, and it ends.
-        drop((runtime, front));
+        drop((runtime, state));
         recordings.map(JoinHandle::join);
         tracing::info!("stopped");
     }
@@ -144,7 +144,7 @@ fn hosted_encounters(
     if hosted_encounters.is_empty() { Err(ServeError::Nothing) } else { Ok(hosted_encounters) }
 }
 
-fn advance(lobby: &Lobby, to: Phase) {
+fn advance_phase(lobby: &Lobby, to: Phase) {
     if lobby.phase.send_if_modified(|phase| *phase < to && std::mem::replace(phase, to) != to) {
         tracing::info!(
             rooms = *lobby.open.borrow(),
@@ -154,25 +154,25 @@ fn advance(lobby: &Lobby, to: Phase) {
     }
 }
 
-async fn tidy(gate: Arc<Gate>) {
+async fn prune_periodically(limiter: Arc<ConnectionLimiter>) {
     loop {
-        sleep(TIDY).await;
-        gate.tidy();
+        sleep(PRUNE_INTERVAL).await;
+        limiter.prune();
     }
 }
 
 /// Agones gives a server to one match, and waits for it to end itself.
-fn drain_when_used(lobby: Arc<Lobby>) -> impl Future<Output = ()> {
+fn drain_after_last_room(lobby: Arc<Lobby>) -> impl Future<Output = ()> {
     let mut open = lobby.open.subscribe();
     async move {
         open.changed().await.ok();
         open.wait_for(|&rooms| rooms == 0).await.ok();
-        advance(&lobby, Phase::Draining);
+        advance_phase(&lobby, Phase::Draining);
     }
 }
 
 /// The handlers are in place when this returns, so that no signal can come too early.
-fn obey_signals(lobby: Arc<Lobby>) -> std::io::Result<impl Future<Output = ()>> {
+fn handle_signals(lobby: Arc<Lobby>) -> std::io::Result<impl Future<Output = ()>> {
     #[cfg(unix)]
     let (mut one, mut other) = {
         use tokio::signal::unix::{SignalKind, signal};
@@ -184,7 +184,7 @@ fn obey_signals(lobby: Arc<Lobby>) -> std::io::Result<impl Future<Output = ()>> 
     Ok(async move {
         for phase in [Phase::Draining, Phase::Stopping] {
             tokio::select! { _ = one.recv() => {}, _ = other.recv() => {} }
-            advance(&lobby, phase);
+            advance_phase(&lobby, phase);
         }
     })
 }

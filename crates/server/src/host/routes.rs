@@ -13,7 +13,7 @@ use axum::{Extension, Json, Router};
 use tracing::field::Empty;
 
 use super::connection;
-use super::gate::Gate;
+use super::gate::ConnectionLimiter;
 use super::lobby::{Lobby, Phase};
 use crate::access::Key;
 use crate::metrics::Metrics;
@@ -23,9 +23,9 @@ use crate::{limits, origin, pages};
 const READ_BUFFER: usize = 1024;
 
 /// What every request can reach.
-pub(super) struct Front {
+pub(super) struct AppState {
     pub(super) lobby: Arc<Lobby>,
-    pub(super) gate: Arc<Gate>,
+    pub(super) limiter: Arc<ConnectionLimiter>,
     pub(super) metrics: Arc<Metrics>,
     pub(super) key: Option<Key>,
     /// The other sites whose pages may connect.
@@ -33,44 +33,44 @@ pub(super) struct Front {
     pub(super) is_loopback: bool,
 }
 
-type Shared = State<Arc<Front>>;
+type SharedState = State<Arc<AppState>>;
 
-pub(super) fn router(front: Arc<Front>) -> Router {
+pub(super) fn router(state: Arc<AppState>) -> Router {
     const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
     Router::new()
         .route("/ws", get(socket))
         .route("/rooms", get(rooms).options(async || StatusCode::NO_CONTENT))
-        .route_layer(middleware::from_fn_with_state(front.clone(), check_origin))
+        .route_layer(middleware::from_fn_with_state(state.clone(), check_origin))
         .route("/", get(async || pages::file("play.html")))
         .route("/web/{*path}", get(pages::asset))
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))
         .route(
             "/metrics",
-            get(async |front: Shared| {
-                ([(header::CONTENT_TYPE, OPEN_METRICS)], front.metrics.text())
+            get(async |state: SharedState| {
+                ([(header::CONTENT_TYPE, OPEN_METRICS)], state.metrics.text())
             }),
         )
-        .with_state(front)
+        .with_state(state)
 }
 
-async fn check_origin(front: Shared, request: Request, next: Next) -> Response {
+async fn check_origin(state: SharedState, request: Request, next: Next) -> Response {
     let headers = request.headers();
     let is_listed = |origin: &&header::HeaderValue| {
-        front.origins.iter().any(|listed| origin.as_bytes().eq_ignore_ascii_case(listed.as_bytes()))
+        state.origins.iter().any(|listed| origin.as_bytes().eq_ignore_ascii_case(listed.as_bytes()))
     };
     if let Some(origin) = headers.get(header::ORIGIN).filter(is_listed).cloned() {
-        let sharing = [
+        let cors_headers = [
             (header::ACCESS_CONTROL_ALLOW_ORIGIN, origin),
             (header::ACCESS_CONTROL_ALLOW_HEADERS, header::AUTHORIZATION.into()),
             (header::VARY, header::ORIGIN.into()),
         ];
-        return (sharing, next.run(request).await).into_response();
+        return (cors_headers, next.run(request).await).into_response();
     }
     // A listed site may also be a proxy in front of us, which passes its own name on.
-    let is_proxied = || front.origins.iter().any(|listed| origin::is_host_of(listed, headers));
+    let is_proxied = || state.origins.iter().any(|listed| origin::is_host_of(listed, headers));
     if origin::is_from_own_page(headers)
-        && (!front.is_loopback || origin::is_for_loopback(headers) || is_proxied())
+        && (!state.is_loopback || origin::is_for_loopback(headers) || is_proxied())
     {
         return next.run(request).await;
     }
@@ -82,11 +82,11 @@ async fn check_origin(front: Shared, request: Request, next: Next) -> Response {
 }
 
 async fn socket(
-    State(front): Shared,
+    State(state): SharedState,
     Extension(peer): Extension<SocketAddr>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let pass = front.gate.enter(peer.ip());
+    let pass = state.limiter.try_acquire(peer.ip());
     let upgrade =
         upgrade.max_message_size(limits::MESSAGE_BYTES).max_frame_size(limits::MESSAGE_BYTES);
     upgrade
@@ -94,7 +94,7 @@ async fn socket(
         .max_write_buffer_size(limits::FRAME_BYTES + limits::SEND_BUFFER)
         .on_upgrade(async move |socket| {
             let serve =
-                connection::serve(socket, pass, &front.lobby, front.key.as_ref(), &front.metrics);
+                connection::serve(socket, pass, &state.lobby, state.key.as_ref(), &state.metrics);
             tracing::Instrument::instrument(
                 serve,
                 tracing::info_span!("client", %peer, room = Empty, player = Empty),
@@ -103,11 +103,11 @@ async fn socket(
         })
 }
 
-async fn rooms(front: Shared, headers: HeaderMap) -> Response {
+async fn rooms(state: SharedState, headers: HeaderMap) -> Response {
     let bearer = headers
         .get(header::AUTHORIZATION)
         .and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
-    if front
+    if state
         .key
         .as_ref()
         .is_some_and(|key| bearer.is_none_or(|token| key.user(token, None).is_err()))
@@ -119,11 +119,11 @@ async fn rooms(front: Shared, headers: HeaderMap) -> Response {
         )
             .into_response();
     }
-    ([(header::CACHE_CONTROL, "no-store")], Json(front.lobby.directory())).into_response()
+    ([(header::CACHE_CONTROL, "no-store")], Json(state.lobby.directory())).into_response()
 }
 
-async fn ready(front: Shared) -> (StatusCode, &'static str) {
-    match *front.lobby.phase.borrow() {
+async fn ready(state: SharedState) -> (StatusCode, &'static str) {
+    match *state.lobby.phase.borrow() {
         Phase::Serving => (StatusCode::OK, "ready\n"),
         _ => (StatusCode::SERVICE_UNAVAILABLE, "draining\n"),
     }

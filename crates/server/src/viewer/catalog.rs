@@ -92,7 +92,7 @@ impl Catalog {
         let loaded = Encounter::open(&self.path)
             .and_then(|new| new.with_typed(&[], &self.settings).map(|_| new))
             .map_err(|errors| errors.to_string())
-            .and_then(unless_emptied);
+            .and_then(reject_empty_file);
         opened.error = loaded.as_ref().err().cloned();
         if let Some(new) = loaded.ok().filter(|new| !new.files().eq(opened.encounter.files())) {
             (opened.encounter, opened.revision) = (new.into(), opened.revision + 1);
@@ -101,7 +101,7 @@ impl Catalog {
 }
 
 /// Editors empty a file just before they write it. That must not count as its last good version.
-fn unless_emptied(encounter: Encounter) -> Result<Encounter, String> {
+fn reject_empty_file(encounter: Encounter) -> Result<Encounter, String> {
     let emptied = encounter.files().next().filter(|(_, text)| text.is_empty());
     emptied.map(|(name, _)| format!("{name} is empty")).map_or(Ok(encounter), Err)
 }

@@ -1,8 +1,8 @@
 //! The viewer: plays fights into recordings, for a page that plays them back.
 
 mod catalog;
-mod choice;
 mod routes;
+mod selection;
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
@@ -12,11 +12,11 @@ use std::path::Path;
 use catalog::Catalog;
 use holdthreat_content::Errors;
 use holdthreat_replay::{Reader, Unreadable};
-use routes::{RECORDING_BYTES, Show};
+use routes::{RECORDING_BYTES, Source};
 
 /// The browser viewer, for one person on this machine.
 pub struct Viewer {
-    show: Show,
+    source: Source,
     notice: Option<String>,
 }
 
@@ -43,7 +43,7 @@ impl Viewer {
         seed: u64,
     ) -> Result<Self, Errors> {
         let catalog = Catalog::open(encounter, variants, settings, seed)?;
-        Ok(Self { show: Show::Encounters(catalog.into()), notice: None })
+        Ok(Self { source: Source::Encounters(catalog.into()), notice: None })
     }
 
     /// Shows a recording, without simulating.
@@ -66,7 +66,7 @@ impl Viewer {
                 "the recording is cut short, and plays up to its last whole step, at {seconds:.2} s"
             )
         });
-        Ok(Self { show: Show::Recording(lines.into()), notice })
+        Ok(Self { source: Source::Recording(lines.into()), notice })
     }
 
     /// What its user should be warned of.
@@ -80,7 +80,7 @@ impl Viewer {
         listener.set_nonblocking(true)?;
         ready(listener.local_addr()?);
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-            axum::serve(tokio::net::TcpListener::from_std(listener)?, routes::router(self.show))
+            axum::serve(tokio::net::TcpListener::from_std(listener)?, routes::router(self.source))
                 .await
         })
     }

@@ -18,7 +18,7 @@ use serde_json::json;
 use tokio::sync::Semaphore;
 
 use super::catalog::Catalog;
-use super::choice::{Choice, Problem};
+use super::selection::{Problem, Selection};
 use crate::{origin, pages};
 
 /// The largest recording that a page is given.
@@ -27,30 +27,38 @@ const REQUEST_BYTES: usize = 256 << 10;
 /// A batch has this many fights, or fewer if they would take longer than this.
 const BATCH: (u64, Duration) = (1000, Duration::from_secs(5));
 /// Lets only so many fights and batches be played at once.
-static PLAYING: Semaphore = Semaphore::const_new(2);
+static SIMULATION_SLOTS: Semaphore = Semaphore::const_new(2);
 
 /// What there is to see.
 #[derive(Clone)]
-pub(super) enum Show {
+pub(super) enum Source {
     Encounters(Arc<Catalog>),
     Recording(Bytes),
 }
 
-pub(super) fn router(show: Show) -> Router {
-    let api = match show {
-        Show::Encounters(catalog) => Router::new()
+pub(super) fn router(source: Source) -> Router {
+    let api = match source {
+        Source::Encounters(catalog) => Router::new()
             .route("/catalogue", get(catalogue))
-            .route("/fight", post(|State(catalog), Json(choice)| play(fight, catalog, choice)))
-            .route("/batch", post(|State(catalog), Json(choice)| play(batch, catalog, choice)))
+            .route(
+                "/fight",
+                post(|State(catalog), Json(selection)| play(fight, catalog, selection)),
+            )
+            .route(
+                "/batch",
+                post(|State(catalog), Json(selection)| play(batch, catalog, selection)),
+            )
             .with_state(catalog),
-        Show::Recording(lines) => Router::new()
+        Source::Recording(lines) => Router::new()
             .route("/catalogue", get(async || Json(json!(null))))
             .route("/recording", get(async move || recording(lines))),
     };
-    let own_page =
-        |request: Request, next| admit(origin::is_from_own_page(request.headers()), request, next);
-    let loopback =
-        |request: Request, next| admit(origin::is_for_loopback(request.headers()), request, next);
+    let own_page = |request: Request, next| {
+        allow_if(origin::is_from_own_page(request.headers()), request, next)
+    };
+    let loopback = |request: Request, next| {
+        allow_if(origin::is_for_loopback(request.headers()), request, next)
+    };
     Router::new()
         .route("/", get(async || pages::file("watch.html")))
         .route("/web/{*path}", get(pages::asset))
@@ -59,8 +67,8 @@ pub(super) fn router(show: Show) -> Router {
         .layer(middleware::from_fn(loopback))
 }
 
-async fn admit(welcome: bool, request: Request, next: Next) -> Response {
-    match welcome {
+async fn allow_if(allowed: bool, request: Request, next: Next) -> Response {
+    match allowed {
         true => next.run(request).await,
         false => (StatusCode::FORBIDDEN, "the viewer answers only its own page, on this machine")
             .into_response(),
@@ -68,34 +76,34 @@ async fn admit(welcome: bool, request: Request, next: Next) -> Response {
 }
 
 async fn catalogue(State(catalog): State<Arc<Catalog>>) -> Response {
-    off_thread(move || Json(catalog.catalogue()).into_response()).await
+    run_blocking(move || Json(catalog.catalogue()).into_response()).await
 }
 
-type Job = fn(&Catalog, &Choice) -> Result<Response, Vec<Problem>>;
+type Job = fn(&Catalog, &Selection) -> Result<Response, Vec<Problem>>;
 
 /// Mistakes in gambits are part of editing them, so problems are an answer and not a failure.
-async fn play(job: Job, catalog: Arc<Catalog>, choice: Choice) -> Response {
-    let turn = PLAYING.acquire().await;
-    off_thread(move || {
-        let _turn = turn;
-        job(&catalog, &choice)
+async fn play(job: Job, catalog: Arc<Catalog>, selection: Selection) -> Response {
+    let permit = SIMULATION_SLOTS.acquire().await;
+    run_blocking(move || {
+        let _permit = permit;
+        job(&catalog, &selection)
             .unwrap_or_else(|problems| Json(json!({ "problems": problems })).into_response())
     })
     .await
 }
 
-async fn off_thread(work: impl FnOnce() -> Response + Send + 'static) -> Response {
+async fn run_blocking(work: impl FnOnce() -> Response + Send + 'static) -> Response {
     tokio::task::spawn_blocking(work)
         .await
         .unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }
 
-fn fight(catalog: &Catalog, choice: &Choice) -> Result<Response, Vec<Problem>> {
-    let (content, mut lines) = (choice.content(catalog)?, Capped(Vec::new()));
+fn fight(catalog: &Catalog, selection: &Selection) -> Result<Response, Vec<Problem>> {
+    let (content, mut lines) = (selection.content(catalog)?, CappedBuffer(Vec::new()));
     match holdthreat_lab::record(
         &content,
-        choice.seed()?,
-        &choice.encounter,
+        selection.seed()?,
+        &selection.encounter,
         Millis::MAX,
         &mut lines,
     ) {
@@ -110,9 +118,9 @@ fn recording(lines: Bytes) -> Response {
         .into_response()
 }
 
-fn batch(catalog: &Catalog, choice: &Choice) -> Result<Response, Vec<Problem>> {
+fn batch(catalog: &Catalog, selection: &Selection) -> Result<Response, Vec<Problem>> {
     let (baseline, chosen, seed) =
-        (choice.baseline().content(catalog)?, choice.content(catalog)?, choice.seed()?);
+        (selection.baseline().content(catalog)?, selection.content(catalog)?, selection.seed()?);
     let (mut batch, start) = (Batch::new(BASELINE, baseline, BATCH.0, seed), Instant::now());
     batch.add("chosen", chosen);
     let results = batch.run_with(|| start.elapsed() < BATCH.1, |_| ()).map_err(Problem::plain)?;
@@ -120,9 +128,9 @@ fn batch(catalog: &Catalog, choice: &Choice) -> Result<Response, Vec<Problem>> {
 }
 
 /// Takes whole lines until it is full.
-struct Capped(Vec<u8>);
+struct CappedBuffer(Vec<u8>);
 
-impl Write for Capped {
+impl Write for CappedBuffer {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
         if self.0.len() + line.len() > RECORDING_BYTES {
             Err(io::ErrorKind::FileTooLarge.into())

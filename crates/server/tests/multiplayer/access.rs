@@ -14,7 +14,7 @@ use crate::client::{Client, YARD, get, host, yard};
 const SECRET: &[u8] = b"a secret for tests, of 32 bytes or more";
 
 #[test]
-fn an_address_beyond_loopback_needs_a_key_or_a_word_for_guests() {
+fn an_address_beyond_loopback_needs_a_key_or_public_guests() {
     // An address that is reserved for documentation, so that nothing is ever bound.
     let start = |name: &str, change: &dyn Fn(&mut Settings)| {
         let mut settings = Settings::default();

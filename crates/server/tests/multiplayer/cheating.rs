@@ -29,8 +29,8 @@ fn a_client_cannot_act_for_another_or_as_the_host() {
     ] {
         assert_eq!(mage.ask(command.clone()), answer, "{command}");
     }
-    mage.pass(900);
-    assert_eq!((mage.place("mage"), mage.place("squire")), ([-1.0, 0.0], [2.0, 0.0]));
+    mage.wait_ms(900);
+    assert_eq!((mage.position("mage"), mage.position("squire")), ([-1.0, 0.0], [2.0, 0.0]));
 }
 
 #[test]
@@ -38,12 +38,12 @@ fn a_client_cannot_move_too_fast_or_through_a_wall() {
     let server = yard();
     let mut mage = Client::playing(&server, "a");
     assert_eq!(mage.ask(json!({ "do": "move", "to": [0, 12, 50] })), "no_path");
-    let mut trail = vec![(mage.now(), mage.place("mage"))];
-    while mage.place("mage") != [0.0, 12.0] {
+    let mut trail = vec![(mage.now(), mage.position("mage"))];
+    while mage.position("mage") != [0.0, 12.0] {
         // Saying it again and again gains nothing.
         mage.send(json!({ "do": "move", "to": [0, 12], "speed": 100, "at": [0, 12] }));
         while mage.frame()["ms"].as_i64().unwrap() % 90 != 0 {}
-        trail.push((mage.now(), mage.place("mage")));
+        trail.push((mage.now(), mage.position("mage")));
     }
     for [(then, [x0, y0]), (now, [x1, y1])] in trail[1..].windows(2).map(|pair| [pair[0], pair[1]])
     {
@@ -118,8 +118,8 @@ fn malformed_repeated_and_non_finite_commands_are_refused_and_change_nothing() {
             .unwrap();
         assert_eq!(mage.answer(seq), "bad_value");
     }
-    mage.pass(300);
-    assert_eq!(mage.place("mage"), [0.0, 0.0]);
+    mage.wait_ms(300);
+    assert_eq!(mage.position("mage"), [0.0, 0.0]);
 }
 
 #[test]

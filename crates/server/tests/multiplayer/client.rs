@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
 /// Only a test that is going to fail waits this long.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(40);
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(40);
 
 /// A yard with a wall, in which nothing happens unless a player makes it.
 pub(crate) const YARD: &str = r#"
@@ -56,7 +56,7 @@ pub(crate) fn yard() -> Server {
 pub(crate) fn eventually(mut holds: impl FnMut() -> bool) {
     let start = Instant::now();
     while !holds() {
-        assert!(start.elapsed() < PATIENCE, "it never came to hold");
+        assert!(start.elapsed() < TIMEOUT, "it never came to hold");
         std::thread::sleep(Duration::from_millis(20));
     }
 }
@@ -94,7 +94,7 @@ impl Client {
     }
 
     pub(crate) fn over(stream: TcpStream) -> Self {
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         stream.set_nodelay(true).unwrap();
         let (socket, _) =
             tungstenite::client(format!("ws://{}/ws", stream.peer_addr().unwrap()), stream)
@@ -199,13 +199,13 @@ impl Client {
     pub(crate) fn until(&mut self, holds: impl Fn(&Self) -> bool) {
         let start = Instant::now();
         while !holds(self) {
-            assert!(start.elapsed() < 3 * PATIENCE, "it never came to hold");
+            assert!(start.elapsed() < 3 * TIMEOUT, "it never came to hold");
             self.frame();
         }
     }
 
     /// Lets some time of the fight pass.
-    pub(crate) fn pass(&mut self, time: i64) {
+    pub(crate) fn wait_ms(&mut self, time: i64) {
         let end = self.now() + time;
         self.until(|client| client.now() >= end);
     }
@@ -223,7 +223,7 @@ impl Client {
         self.frames.last().unwrap()["ms"].as_i64().unwrap()
     }
 
-    pub(crate) fn place(&self, unit: &str) -> [f64; 2] {
+    pub(crate) fn position(&self, unit: &str) -> [f64; 2] {
         serde_json::from_value(self.units[unit]["at"].clone()).unwrap()
     }
 
@@ -235,7 +235,7 @@ impl Client {
         self.frames.iter().flat_map(|frame| list(&frame["events"])).filter(fits).collect()
     }
 
-    pub(crate) fn hears(&mut self, pattern: Value) {
+    pub(crate) fn wait_for_event(&mut self, pattern: Value) {
         self.until(|client| !client.events(pattern.clone()).is_empty());
     }
 }

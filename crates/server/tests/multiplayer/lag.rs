@@ -101,11 +101,11 @@ fn a_slow_client_is_resynchronised_a_stalled_one_dropped_and_neither_delays_the_
 
     prompt.until(|_| metric(&server, "resyncs_total") >= 2.0);
     prompt.ask(json!({ "do": "move", "to": [-3, 0] }));
-    prompt.until(|prompt| prompt.place("page") == [-3.0, 0.0]);
+    prompt.until(|prompt| prompt.position("page") == [-3.0, 0.0]);
 
     let catching_up = std::thread::spawn(move || {
         slow.until(|slow| slow.frames.last().unwrap()["reset"] == true && slow.now() > 0);
-        slow.place("page")
+        slow.position("page")
     });
     prompt.until(|prompt| prompt.room["seats"][1]["away"] == true);
     assert_eq!(catching_up.join().unwrap(), [-3.0, 0.0]);

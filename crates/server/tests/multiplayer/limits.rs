@@ -12,7 +12,7 @@ use tokio_tungstenite::tungstenite::Message;
 use crate::client::{Client, YARD, get, host, list, metric, yard};
 
 #[test]
-fn the_length_of_a_name() {
+fn name_length_is_limited() {
     let server = yard();
     for field in ["room", "name"] {
         let join =
@@ -22,7 +22,7 @@ fn the_length_of_a_name() {
 }
 
 #[test]
-fn a_clients_gambits() {
+fn gambit_lines_and_unit_counts_are_limited() {
     let server = yard();
     let mut mage = Client::playing(&server, "a");
     for (line, most) in [
@@ -55,7 +55,7 @@ fn a_burst_of_commands_is_taken_whole_and_spread_over_steps() {
 }
 
 #[test]
-fn rooms_and_those_that_are_listed() {
+fn open_and_listed_rooms_are_limited() {
     let most = limits::LISTED_ROOMS + 1;
     let server = host(&[("yard", YARD)], |settings| settings.max_rooms = most);
     let open = |room: usize| Client::seated(&server, json!({ "room": room.to_string() }));
@@ -70,7 +70,7 @@ fn rooms_and_those_that_are_listed() {
 }
 
 #[test]
-fn the_work_of_a_room() {
+fn a_room_fails_past_the_work_limit() {
     // A second of play holds 17 rounds of 64 effects from each singer.
     let choir = |singers| {
         let members = format!("[{{ unit = 'singer', at = [0, 65], count = {singers} }}]");
@@ -83,14 +83,14 @@ fn the_work_of_a_room() {
         (Client::playing(&server, "a"), server)
     };
     let (mut client, _server) = play(175);
-    client.pass(2200);
+    client.wait_ms(2200);
     drop(client);
     let (mut client, _server) = play(200);
     assert_eq!(client.closing(), (1011, "room_failed".into()));
 }
 
 #[test]
-fn the_headers_of_a_request() {
+fn header_size_is_limited() {
     let server = yard();
     let answer = |bytes| {
         let (mut socket, mut status) = (TcpStream::connect(server.address()).unwrap(), [0; 12]);
@@ -114,7 +114,7 @@ fn the_headers_of_a_request() {
 const PACE: Duration = Duration::from_millis(1100 / limits::MESSAGES_PER_SECOND as u64);
 
 #[test]
-fn the_commands_that_wait() {
+fn queued_commands_are_limited() {
     // A second passes between a step's answers and the next step, in which the inbox only fills.
     let server = host(&[("yard", &format!("rules.step = '1s'\n{YARD}"))], |_| ());
     let (mut mage, mut waiting) = (Client::seated(&server, json!({})).unwrap(), 0);
@@ -134,12 +134,12 @@ fn the_commands_that_wait() {
 }
 
 #[test]
-fn the_joins_that_wait() {
+fn pending_joins_are_limited() {
     let hall = "rules.step = '1s'\nunits.mage = { role = 'ranged', health = 1 }
                 teams.party.members = [{ unit = 'mage', count = 70 }]";
     let server = host(&[("hall", hall)], |_| ());
     let mut guests: Vec<_> =
-        (0..=limits::DOORSTEP).map(|_| Client::connect(server.address())).collect();
+        (0..=limits::PENDING_JOINS).map(|_| Client::connect(server.address())).collect();
     let _first = Client::seated(&server, json!({})).unwrap();
     for guest in &mut guests {
         guest.send(json!({ "do": "join", "protocol": 1, "room": "a" }));
@@ -167,11 +167,11 @@ fn choir([altos, basses]: [usize; 2], text: &str) -> String {
 }
 
 #[test]
-fn the_events_that_wait() {
+fn pending_events_are_limited() {
     let heard = |events: usize| {
         let server = host(&[("choir", &choir([events / 64 - 1, events % 64 + 64], "la"))], |_| ());
         let mut mage = Client::playing(&server, "a");
-        mage.hears(json!({ "event": "said" }));
+        mage.wait_for_event(json!({ "event": "said" }));
         mage.events(json!({ "event": "said" })).len()
     };
     let most = limits::PENDING;
@@ -179,14 +179,14 @@ fn the_events_that_wait() {
 }
 
 #[test]
-fn the_size_of_a_frame() {
+fn frame_size_is_limited() {
     // Each of these notes takes four bytes.
     let hear = |basses| {
         let server = host(&[("choir", &choir([31, basses], &"𝅘".repeat(500)))], |_| ());
         (Client::playing(&server, "a"), server)
     };
     let (mut mage, _server) = hear(45);
-    mage.hears(json!({ "event": "said" }));
+    mage.wait_for_event(json!({ "event": "said" }));
     let size = mage.frames.last().unwrap().to_string().len();
     let each = size / (31 * 64 + 45);
     assert!(size > limits::FRAME_BYTES - 30 * each, "{size}");
@@ -196,7 +196,7 @@ fn the_size_of_a_frame() {
 
 #[test]
 #[ignore = "it sends for a minute; .ci/run includes it"]
-fn the_answers_that_wait() {
+fn pending_answers_are_limited() {
     let server = host(&[("choir", &choir([31, 1], &"la".repeat(250)))], |_| ());
     // It reads nothing, and so is soon skipped, yet keeps saying that it is there.
     let mut mage = Client::playing(&server, "a");

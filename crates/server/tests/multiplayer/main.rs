@@ -7,4 +7,4 @@ mod lag;
 mod limits;
 mod operation;
 mod playing;
-mod waiting;
+mod timeouts;

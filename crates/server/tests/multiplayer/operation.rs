@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::client::{Client, PATIENCE, YARD, eventually, get, host, metric};
+use crate::client::{Client, TIMEOUT, YARD, eventually, get, host, metric};
 
 #[test]
 fn a_failing_room_takes_no_other_down() {
@@ -56,7 +56,7 @@ fn a_drain_lets_fights_finish_and_leaves_recordings_that_verify() {
     assert_eq!(waiting.closing(), (1001, "stopping".into()));
     let back = json!({ "room": "b", "resume": endless.welcome["resume"] });
     drop(endless);
-    mage.pass(300);
+    mage.wait_ms(300);
     let mut endless = Client::seated(&server, back).unwrap();
     let stopping = std::thread::spawn(|| server.wait());
     mage.until(|mage| mage.room["state"] == "timeout");
@@ -99,7 +99,7 @@ fn agones_hears_ready_then_health_and_at_the_end_shutdown() {
         }
     });
     let next = || {
-        let request = calls.recv_timeout(PATIENCE).unwrap();
+        let request = calls.recv_timeout(TIMEOUT).unwrap();
         assert!(
             request.starts_with("POST ")
                 && request.contains("application/json")

@@ -34,12 +34,12 @@ fn json_and_messagepack_players_share_a_fight() {
     mage.ask(json!({ "do": "cast", "ability": "bolt", "target": "dummy" }));
     assert_eq!(mage.frames.last().unwrap()["own"]["queued"], "bolt");
     assert_eq!(page.ask(json!({ "do": "cast", "ability": "cheer" })), "accepted");
-    mage.hears(json!({ "event": "cast_finished", "unit": "page" }));
-    page.hears(json!({ "event": "damage", "source": "mage", "amount": 10 }));
-    page.hears(json!({ "event": "hostile", "unit": "dummy", "target": "mage" }));
+    mage.wait_for_event(json!({ "event": "cast_finished", "unit": "page" }));
+    page.wait_for_event(json!({ "event": "damage", "source": "mage", "amount": 10 }));
+    page.wait_for_event(json!({ "event": "hostile", "unit": "dummy", "target": "mage" }));
     page.until(|page| page.units["dummy"]["threat"][0][0] == "mage");
     assert_eq!(mage.ask(json!({ "do": "cancel" })), "accepted");
-    page.hears(json!({ "event": "cast_stopped", "unit": "mage", "why": "cancelled" }));
+    page.wait_for_event(json!({ "event": "cast_stopped", "unit": "mage", "why": "cancelled" }));
     assert!(page.events(json!({ "event": "queued", "unit": "mage" })).is_empty());
 
     let since_start = mage.frames.iter().rposition(|frame| frame["reset"] == true).unwrap();
@@ -55,13 +55,13 @@ fn json_and_messagepack_players_share_a_fight() {
 fn a_player_is_told_only_of_what_is_near_and_not_hidden() {
     let server = yard();
     let mut mage = Client::playing(&server, "a");
-    mage.pass(600);
+    mage.wait_ms(600);
     let heard = json!(mage.frames).to_string();
     assert!(heard.contains("walled") && !heard.contains("distant"));
     assert_eq!(mage.ask(json!({ "do": "target", "target": "distant" })), "unknown_unit");
 
     mage.ask(json!({ "do": "move", "to": [0, -9] }));
-    mage.hears(json!({ "event": "said", "unit": "distant" }));
+    mage.wait_for_event(json!({ "event": "said", "unit": "distant" }));
     mage.until(|mage| mage.units.contains_key("distant"));
     mage.ask(json!({ "do": "move", "to": [0, 0] }));
     mage.until(|mage| !mage.units.contains_key("distant"));
@@ -77,14 +77,14 @@ fn companions_take_orders_and_gambits() {
         mage.ask(json!({ "do": "order", "companion": "page", "order": { "focus": "dummy" } })),
         "accepted"
     );
-    mage.hears(json!({ "event": "targeted", "unit": "page", "target": "dummy" }));
+    mage.wait_for_event(json!({ "event": "targeted", "unit": "page", "target": "dummy" }));
     let mut give =
         |line: &str| mage.ask(json!({ "do": "gambits", "companion": "page", "lines": [line] }));
     assert_eq!(give("self -> cheet"), "bad_gambits");
     assert_eq!(give("foe -> bolt"), "not_in_loadout");
     assert_eq!(give(&format!("self: {}1 -> cheer", "foes(999) + ".repeat(9))), "bad_gambits");
     assert_eq!(give("self -> cheer"), "accepted");
-    mage.hears(json!({ "event": "cast_finished", "unit": "page" }));
+    mage.wait_for_event(json!({ "event": "cast_finished", "unit": "page" }));
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn the_ai_holds_a_dropped_seat_for_its_token_alone() {
     Client::start([&mut mage, &mut squire]);
     let cheers =
         |mage: &Client| mage.events(json!({ "event": "cast_started", "unit": "squire" })).len();
-    mage.pass(900);
+    mage.wait_ms(900);
     assert_eq!(cheers(&mage), 0, "its brain is off while a player has it");
 
     let token = squire.welcome["resume"].clone();
@@ -110,7 +110,7 @@ fn the_ai_holds_a_dropped_seat_for_its_token_alone() {
     ] {
         assert_eq!(Client::seated(&server, join).err().unwrap(), refusal);
     }
-    mage.pass(300);
+    mage.wait_ms(300);
     assert_eq!((&mage.room, metric(&server, "rooms")), (&before, 1.0));
 
     let mut back = Client::seated(&server, json!({ "resume": token })).unwrap();
@@ -127,12 +127,12 @@ fn a_fight_restarts_only_when_everyone_is_ready() {
     let [mut one, mut two] = [(); 2].map(|()| Client::seated(&server, json!({})).unwrap());
     Client::start([&mut one, &mut two]);
     one.ask(json!({ "do": "ready", "on": true }));
-    one.pass(2500);
+    one.wait_ms(2500);
     assert_eq!(one.room["fight"], 1);
     let token = two.welcome["resume"].clone();
     drop(two);
     one.until(|one| one.room["seats"][1]["away"] == true);
-    one.pass(300);
+    one.wait_ms(300);
     assert_eq!(one.room["fight"], 1, "a drop is no vote");
     let mut two = Client::seated(&server, json!({ "resume": token })).unwrap();
     two.ask(json!({ "do": "ready", "on": true }));

@@ -7,18 +7,20 @@ use serde_json::Value;
 use super::stage::{Finding, Record, Stage, show, show_time, time_of};
 
 /// What is wrong with a claim, if it is one to be judged at `moment`. `None` is the end.
-pub(super) fn judge(stage: &Stage, claim: &Claim, moment: Option<Millis>) -> Vec<Finding> {
+pub(super) fn check(stage: &Stage, claim: &Claim, moment: Option<Millis>) -> Vec<Finding> {
     match claim {
         Claim::State { at, unit, probes } if *at == moment => probes
             .iter()
             .filter_map(|(label, probe, wanted)| {
-                state(stage, unit.as_deref(), label, probe, wanted)
+                check_state(stage, unit.as_deref(), label, probe, wanted)
             })
             .collect(),
         Claim::Events { pattern, count, series } if moment.is_none() => {
-            events(stage, pattern, count, series).into_iter().collect()
+            check_events(stage, pattern, count, series).into_iter().collect()
         }
-        Claim::Order(patterns) if moment.is_none() => order(stage, patterns).into_iter().collect(),
+        Claim::Order(patterns) if moment.is_none() => {
+            check_order(stage, patterns).into_iter().collect()
+        }
         _ => Vec::new(),
     }
 }
@@ -33,7 +35,7 @@ fn accepts(wanted: &Wanted, value: &Value) -> bool {
     }
 }
 
-fn state(
+fn check_state(
     stage: &Stage,
     name: Option<&str>,
     label: &str,
@@ -46,7 +48,7 @@ fn state(
         (Probe::Outcome, _) => world.outcome().map(|outcome| outcome.name()).into(),
         (Probe::Present, _) => unit.is_some().into(),
         (_, None) => "no such unit in the world".into(),
-        (_, Some(unit)) => look(stage, unit, probe),
+        (_, Some(unit)) => read_probe(stage, unit, probe),
     };
     (!accepts(wanted, &value)).then(|| Finding {
         subject: format!(
@@ -61,7 +63,7 @@ fn state(
     })
 }
 
-fn look(stage: &Stage, unit: UnitView, probe: &Probe) -> Value {
+fn read_probe(stage: &Stage, unit: UnitView, probe: &Probe) -> Value {
     let (world, content) = (&stage.world, stage.world.content());
     match *probe {
         Probe::Outcome | Probe::Present => Value::Null,
@@ -117,7 +119,7 @@ fn describe(pattern: &Pattern) -> String {
 }
 
 /// The name in a pattern that best picks out the events to show: its unit, or else its kind.
-fn theme(pattern: &Pattern) -> Option<String> {
+fn related_name(pattern: &Pattern) -> Option<String> {
     let unit = pattern
         .fields
         .iter()
@@ -125,7 +127,7 @@ fn theme(pattern: &Pattern) -> Option<String> {
     Some(unit.map_or(pattern.event.clone(), |(_, wanted)| wanted.to_string()))
 }
 
-fn events(
+fn check_events(
     stage: &Stage,
     pattern: &Pattern,
     count: &Wanted,
@@ -136,9 +138,9 @@ fn events(
         Wanted::Between(low, ..) if field == "ms" => Some(low.max(0.0) as Millis),
         _ => None,
     });
-    let finding = |subject: String, expected, actual, place: usize| {
+    let finding = |subject: String, expected, actual, index: usize| {
         let at = found
-            .get(place)
+            .get(index)
             .or(found.last())
             .map(|record| time_of(record))
             .or(wanted_time)
@@ -148,17 +150,17 @@ fn events(
             expected,
             actual,
             at,
-            about: theme(pattern),
+            about: related_name(pattern),
         }
     };
     for (field, values) in series {
-        let wrong = |&place: &usize| {
+        let wrong = |&index: &usize| {
             !values
-                .get(place)
-                .zip(found.get(place))
+                .get(index)
+                .zip(found.get(index))
                 .is_some_and(|(wanted, record)| accepts(wanted, &record[field]))
         };
-        if let Some(place) = (0..values.len().max(found.len())).find(wrong) {
+        if let Some(index) = (0..values.len().max(found.len())).find(wrong) {
             let expected: Vec<_> = values.iter().map(Wanted::to_string).collect();
             let actual: Vec<_> = found
                 .iter()
@@ -170,7 +172,7 @@ fn events(
                 subject,
                 format!("[{}]", expected.join(", ")),
                 format!("[{}]", actual.join(", ")),
-                place,
+                index,
             ));
         }
     }
@@ -178,7 +180,7 @@ fn events(
         .then(|| finding("the count".into(), count.to_string(), found.len().to_string(), 0))
 }
 
-fn order(stage: &Stage, patterns: &[Pattern]) -> Option<Finding> {
+fn check_order(stage: &Stage, patterns: &[Pattern]) -> Option<Finding> {
     let (mut rest, mut before) = (stage.log.iter(), None);
     for pattern in patterns {
         let Some(record) = rest.find(|record| matches(pattern, record)) else {
@@ -191,7 +193,7 @@ fn order(stage: &Stage, patterns: &[Pattern]) -> Option<Finding> {
             });
             let (subject, expected) =
                 ("the order of events".into(), format!("{}{after}", describe(pattern)));
-            return Some(Finding { subject, expected, actual, at, about: theme(pattern) });
+            return Some(Finding { subject, expected, actual, at, about: related_name(pattern) });
         };
         before = Some((time_of(record), pattern));
     }

@@ -8,7 +8,7 @@ use super::catalog::Catalog;
 
 /// An encounter, a seed, the switches that are on, and the gambits that have been edited.
 #[derive(Deserialize)]
-pub(super) struct Choice {
+pub(super) struct Selection {
     pub(super) encounter: String,
     seed: String,
     #[serde(default)]
@@ -24,12 +24,12 @@ pub(super) struct Problem {
     message: String,
     help: Option<String>,
     /// Where, if it is in an edited gambit.
-    place: Option<Place>,
+    place: Option<GambitSpan>,
 }
 
 /// A stretch of a gambit. Lines and characters count from 0.
 #[derive(Serialize)]
-struct Place {
+struct GambitSpan {
     kind: String,
     line: usize,
     from: usize,
@@ -42,7 +42,7 @@ impl Problem {
     }
 }
 
-impl Choice {
+impl Selection {
     pub(super) fn seed(&self) -> Result<u64, Vec<Problem>> {
         let problem =
             |_| Problem::plain(format!("a seed is a whole number from 0 to {}", u64::MAX));
@@ -93,7 +93,7 @@ fn problems(errors: &Errors, edited: Option<&str>) -> Vec<Problem> {
         // The setting has the first gambit on its second line, after a quote.
         let (_, line) = error.place().filter(|place| place.0 == "setting")?;
         let from = error.column()?.saturating_sub(2);
-        Some(Place {
+        Some(GambitSpan {
             kind: edited?.into(),
             line: line.checked_sub(2)?,
             from,

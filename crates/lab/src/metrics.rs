@@ -4,7 +4,7 @@ use holdthreat_engine::{Event, EventKind, Millis, Rank, Role, UnitId, UnitView, 
 
 /// The counts of one fight.
 #[derive(Default)]
-pub(crate) struct Watch {
+pub(crate) struct FightMetrics {
     /// The party's members as they started, and whether each has died.
     pub(crate) heroes: Vec<(UnitId, bool)>,
     /// The bosses, or with none the party's other foes, and whether each is on someone not a tank.
@@ -24,7 +24,7 @@ pub(crate) struct Watch {
     counted_to: Option<Millis>,
 }
 
-impl Watch {
+impl FightMetrics {
     pub(crate) fn observe(&mut self, world: &World, events: &[Event]) {
         if self.counted_to.is_none() {
             self.start(world);
@@ -56,11 +56,11 @@ impl Watch {
                         .iter_mut()
                         .filter(|boss| boss.0 == unit)
                         .for_each(|boss| boss.1 = false);
-                    for (place, hero) in
+                    for (index, hero) in
                         self.heroes.iter_mut().enumerate().filter(|(_, hero)| hero.0 == unit)
                     {
                         hero.1 = true;
-                        self.first_death.get_or_insert((place, event.at));
+                        self.first_death.get_or_insert((index, event.at));
                         self.tanks_alive += i64::from(is_tank(unit)) * if died { -1 } else { 1 };
                     }
                 }

@@ -18,7 +18,7 @@ pub(crate) struct Format {
 
 /// An encounter, and what to change in it.
 #[derive(Args)]
-pub(crate) struct Choice {
+pub(crate) struct EncounterArgs {
     /// A bundled name, a file, or a folder with an encounter.toml. For watch and why, also a recording
     pub(crate) encounter: PathBuf,
     /// Apply a variant, or several as a+b. In a batch, each is a row beside the baseline
@@ -29,7 +29,7 @@ pub(crate) struct Choice {
     pub(crate) settings: Vec<String>,
 }
 
-impl Choice {
+impl EncounterArgs {
     /// The encounter under `variants` and all the settings.
     pub(crate) fn content(
         &self,
@@ -40,7 +40,7 @@ impl Choice {
     }
 
     /// Refuses to put a result where content is, or might be.
-    pub(crate) fn spare_content(&self, output: &Path) -> Result<(), Failure> {
+    pub(crate) fn refuse_content_path(&self, output: &Path) -> Result<(), Failure> {
         if is_same_file(output, &self.encounter)
             || output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
         {

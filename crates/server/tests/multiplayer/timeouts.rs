@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 use holdthreat_server::{Server, limits};
 use serde_json::json;
 
-use crate::client::{Client, PATIENCE, eventually, metric, yard};
+use crate::client::{Client, TIMEOUT, eventually, metric, yard};
 
 /// How far inside a time limit these clients stay, as a busy machine may hold them up.
 const MARGIN: Duration = Duration::from_secs(2);
 
 fn connect(server: &Server) -> TcpStream {
     let socket = TcpStream::connect(server.address()).unwrap();
-    socket.set_read_timeout(Some(PATIENCE)).unwrap();
+    socket.set_read_timeout(Some(TIMEOUT)).unwrap();
     socket
 }
 
@@ -29,12 +29,12 @@ fn is_answered(socket: &TcpStream) -> bool {
 }
 
 /// Requires that it is past `limit` since `start`, and nowhere near twice that.
-fn has_just_passed(start: Instant, limit: Duration) {
+fn assert_just_past(start: Instant, limit: Duration) {
     assert!((limit..limit + 2 * MARGIN).contains(&start.elapsed()), "{:?}", start.elapsed());
 }
 
 #[test]
-fn the_time_to_send_headers() {
+fn slow_headers_time_out() {
     let (server, start) = (yard(), Instant::now());
     let [late, mut never] = [(); 2].map(|()| connect(&server));
     never.write_all(b"GET / HTTP/1.1\r\n").unwrap();
@@ -42,25 +42,25 @@ fn the_time_to_send_headers() {
     ask(&late);
     assert!(is_answered(&late));
     never.read_to_end(&mut Vec::new()).unwrap();
-    has_just_passed(start, limits::JOIN_TIME);
+    assert_just_past(start, limits::JOIN_TIME);
 }
 
 #[test]
-fn the_time_to_join() {
+fn a_late_join_times_out() {
     let (server, start) = (yard(), Instant::now());
     let [late, mut never] = [(); 2].map(|()| Client::connect(server.address()));
     sleep(limits::JOIN_TIME - MARGIN);
     assert!(late.join(json!({})).is_ok());
     assert_eq!(never.closing(), (4001, "no_join".into()));
-    has_just_passed(start, limits::JOIN_TIME);
+    assert_just_past(start, limits::JOIN_TIME);
 }
 
 #[test]
-fn the_time_between_starts() {
+fn a_restart_waits_for_the_minimum_interval() {
     let (server, start) = (yard(), Instant::now());
     let mut eager = Client::playing(&server, "a");
     Client::start([&mut eager]);
-    has_just_passed(start, limits::RESTART);
+    assert_just_past(start, limits::RESTART);
 }
 
 #[test]
@@ -69,15 +69,15 @@ fn a_client_may_miss_one_ping_and_not_two() {
     // A client answers pings only as it reads.
     let [mut late, mut never] = ["a", "b"].map(|room| Client::playing(&server, room));
     sleep((3 * limits::PING - MARGIN).saturating_sub(start.elapsed()));
-    late.pass(3 * limits::PING.as_millis() as i64 + 500);
+    late.wait_ms(3 * limits::PING.as_millis() as i64 + 500);
     eventually(|| metric(&server, r#"closings_total{reason="stalled"}"#) == 1.0);
-    has_just_passed(start, 3 * limits::PING);
+    assert_just_past(start, 3 * limits::PING);
     assert_eq!(late.ask(json!({ "do": "stop" })), "accepted");
     assert_eq!(never.closing().1, "stalled");
 }
 
 #[test]
-fn connections_that_are_not_websockets() {
+fn plain_http_connections_are_limited() {
     let server = yard();
     let mut idle: Vec<_> = (0..limits::HTTP_CONNECTIONS).map(|_| connect(&server)).collect();
     let (last, extra) = (idle.pop().unwrap(), connect(&server));
@@ -85,19 +85,19 @@ fn connections_that_are_not_websockets() {
     ask(&extra);
     extra.set_read_timeout(Some(Duration::from_millis(300))).unwrap();
     assert_eq!([&last, &extra].map(is_answered), [true, false]);
-    extra.set_read_timeout(Some(PATIENCE)).unwrap();
+    extra.set_read_timeout(Some(TIMEOUT)).unwrap();
     drop(last);
     assert!(is_answered(&extra));
 }
 
 #[test]
 #[ignore = "it asks for half a minute; .ci/run includes it"]
-fn the_time_that_one_may_last() {
+fn a_plain_http_connection_times_out() {
     let (server, start) = (yard(), Instant::now());
     let socket = connect(&server);
     eventually(|| {
         ask(&socket);
         !is_answered(&socket)
     });
-    has_just_passed(start, limits::HTTP_TIME);
+    assert_just_past(start, limits::HTTP_TIME);
 }
