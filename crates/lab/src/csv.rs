@@ -1,4 +1,4 @@
-//! Tables for spreadsheets.
+//! CSV output: a row for each fight of a batch, or for each cell of a sweep.
 
 use std::io::{self, Write};
 
@@ -10,11 +10,12 @@ use crate::sweep::Grid;
 /// Writes a row for each fight of a batch.
 pub struct FightCsv<W: Write> {
     writer: csv::Writer<W>,
-    /// For each variant: its name, its heroes, and which of those each column of deaths is about.
+    /// For each variant: its name, its heroes' names, and the hero's index for each `deaths`
+    /// column.
     rows: Vec<(String, Vec<String>, Vec<Option<usize>>)>,
 }
 
-/// Text that a spreadsheet would take for a formula gets an apostrophe before it.
+/// Puts an apostrophe before text that a spreadsheet would run as a formula (CSV injection).
 fn escape_formula(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
         || text.starts_with(['\t', '\r']);
@@ -26,9 +27,10 @@ fn escape_formula(text: &str) -> String {
 }
 
 impl<W: Write> FightCsv<W> {
-    /// Writes the header, for the batch whose [blank](crate::Batch::empty_results) results these are.
+    /// Writes the header row. `empty` is the batch's
+    /// [`empty_results`](crate::Batch::empty_results).
     pub fn new(empty: &Results, out: W) -> io::Result<Self> {
-        // The outcome stands for the two rates.
+        // The `outcome` column replaces the first two measures, the win rate and the timeout rate.
         let measures = Row::measures(&empty.summary().variants).split_off(2);
         let (fixed, deaths) = measures.split_at(FIXED_MEASURES.len() - 2);
         let more = ["boss_health", "first_death", "first_death_seconds"].map(String::from);
@@ -52,7 +54,7 @@ impl<W: Write> FightCsv<W> {
         Ok(Self { writer, rows: rows.collect() })
     }
 
-    /// Writes one fight of that batch.
+    /// Writes the row of one fight, which must be from the batch given to [`new`](Self::new).
     pub fn write(&mut self, fight: &Fight) -> io::Result<()> {
         let wrong_batch = || io::Error::other("the fight is of another batch");
         let (name, heroes, columns) = self
@@ -82,7 +84,7 @@ impl<W: Write> FightCsv<W> {
         )?)
     }
 
-    /// Writes what is still in its buffer.
+    /// Flushes the rows that are still buffered.
     pub fn finish(mut self) -> io::Result<()> {
         self.writer.flush()
     }

@@ -1,11 +1,12 @@
-//! Plays one fight to its end.
+//! The simulation loop for one fight, with a limit on work that stops runaway content.
 
 use holdthreat_engine::{Content, Event, Millis, Outcome, World};
 
 /// The most [work](World::work) that one fight may take: hundreds of times what a raid needs.
 pub const MAX_WORK: u64 = 20_000_000;
 
-/// A fight that was given up, as its content does more than any real fight would.
+/// The error for a fight that was aborted for doing far more work than any real fight, as when
+/// auras, procs or summons multiply without end.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error(
     "the fight with seed {seed} was stopped at {} s, past the limit of {MAX_WORK} effects and decisions; \
@@ -14,13 +15,13 @@ pub const MAX_WORK: u64 = 20_000_000;
 )]
 #[non_exhaustive]
 pub struct Runaway {
-    /// Its seed.
+    /// The fight's seed.
     pub seed: u64,
-    /// How far it got.
+    /// The simulation time at which the fight was aborted.
     pub at: Millis,
 }
 
-/// Shows `observe` each step's events, with the world as they left it.
+/// Plays a fight to its end. `observe` receives each step's events, and the world after that step.
 pub(crate) fn play(
     content: &Content,
     seed: u64,
@@ -38,7 +39,7 @@ pub(crate) fn play(
     }
 }
 
-/// Gives up on a world that has done more than any real fight would.
+/// Fails if the world has done more than [`MAX_WORK`].
 pub(crate) fn check_work(world: &World) -> Result<(), Runaway> {
     if world.work() > MAX_WORK {
         Err(Runaway { seed: world.seed(), at: world.now() })

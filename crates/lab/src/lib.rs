@@ -22,7 +22,7 @@ pub use fight::Runaway;
 pub use scenario::{Fault, Verdict, test_file, test_text};
 pub use stats::Interval;
 pub use story::{Line, Story, Totals};
-// The rest is for the `holdthreat` program, whose commands are its stable face.
+// The rest is public only for the `holdthreat` program. Its commands are stable; these are not.
 #[doc(hidden)]
 pub use {
     self::csv::FightCsv,

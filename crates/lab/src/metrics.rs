@@ -1,26 +1,28 @@
-//! What a designer wants to know of one fight, counted from its events.
+//! Per-fight metrics, counted from events: target switches, time off the tank, healing and deaths.
 
 use holdthreat_engine::{Event, EventKind, Millis, Rank, Role, UnitId, UnitView, World};
 
-/// The counts of one fight.
+/// The running counts of one fight.
 #[derive(Default)]
 pub(crate) struct FightMetrics {
-    /// The party's members as they started, and whether each has died.
+    /// The party's members at the start of the fight, and whether each has died.
     pub(crate) heroes: Vec<(UnitId, bool)>,
-    /// The bosses, or with none the party's other foes, and whether each is on someone not a tank.
+    /// The bosses (every foe, if none is a boss), and whether each is targeting a non-tank.
     pub(crate) bosses: Vec<(UnitId, bool)>,
     pub(crate) switches: i64,
     pub(crate) off_tank: Millis,
     pub(crate) telegraph_hits: i64,
     pub(crate) heals: i64,
+    /// The party's healing, including overheal.
     pub(crate) healing: i128,
     pub(crate) overheal: i128,
     pub(crate) reached_a_limit: bool,
-    /// The place among the heroes of the first to die, and when.
+    /// The index of the first hero to die, and the time of its death.
     pub(crate) first_death: Option<(usize, Millis)>,
-    /// The bosses' latest resets: who, when, and from what health.
+    /// Each unit's latest reset: the unit, the time, and its health just before.
     resets: Vec<(UnitId, Millis, i64)>,
     tanks_alive: i64,
+    /// The time up to which `off_tank` has been counted. `None` before the first step.
     counted_to: Option<Millis>,
 }
 
@@ -83,7 +85,8 @@ impl FightMetrics {
         }
     }
 
-    /// The share of the bosses' health that is left. One that has just won and reset counts as it was.
+    /// The fraction of the bosses' health that is left. A boss that has just won and reset counts
+    /// with the health that it had before the reset.
     pub(crate) fn boss_health(&self, world: &World) -> f64 {
         let (mut left, mut whole) = (0.0, 0.0);
         for boss in self.bosses.iter().filter_map(|boss| world.unit(boss.0)) {
@@ -115,6 +118,8 @@ impl FightMetrics {
         self.counted_to = Some(0);
     }
 
+    /// Brings `off_tank` up to `now`. Call it before changing a boss's target or the count of
+    /// tanks.
     fn count_to(&mut self, now: Millis) {
         let since = self.counted_to.replace(now).unwrap_or(0);
         if self.tanks_alive > 0 && self.bosses.iter().any(|boss| boss.1) {

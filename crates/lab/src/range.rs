@@ -1,6 +1,6 @@
-//! The values of a setting, as they are typed: numbers with units, ranges and lists.
+//! Parses the values given to `--vary`: numbers with units, ranges and lists.
 
-/// A number, and the unit after it.
+/// Splits text such as `1.5s` or `20%` into its number and its unit, which may be empty.
 pub(crate) fn parse_quantity(text: &str) -> Option<(f64, &str)> {
     let text = text.trim();
     let digits = text.trim_end_matches(|c: char| c.is_alphabetic() || c == '%');
@@ -13,12 +13,12 @@ pub(crate) fn parse_quantity(text: &str) -> Option<(f64, &str)> {
     Some((number, &text[digits.len()..]))
 }
 
-/// A number as a value of a setting, without the noise of binary fractions.
+/// Formats a number and unit as a setting's value, rounding away floating-point error.
 pub(crate) fn format_quantity(number: f64, unit: &str) -> String {
     format!("{}{unit}", (number * 1e9).round() / 1e9 + 0.0)
 }
 
-/// Some numbers, of which those that have a unit have the same.
+/// Parses several numbers and returns their common unit. A number may omit the unit.
 pub(crate) fn parse_same_unit<const N: usize>(
     texts: [&str; N],
 ) -> Result<([f64; N], &str), String> {
@@ -33,7 +33,7 @@ pub(crate) fn parse_same_unit<const N: usize>(
     Ok((numbers, common))
 }
 
-/// The values of `FROM..TO:STEP` or of `a,b,c`, if there are at most `most`.
+/// Expands `FROM..TO:STEP` or `a,b,c` into its values. More than `most` values is an error.
 pub(crate) fn values(text: &str, most: usize) -> Result<Vec<String>, String> {
     let too_many = || format!("`{text}` has more than {most} values");
     let Some((from, rest)) =

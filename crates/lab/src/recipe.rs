@@ -1,4 +1,5 @@
-//! An encounter as its user named it, so that a result can say how to see any of its fights.
+//! The command-line arguments that chose an encounter, kept so that a report can print the command
+//! that replays any fight.
 
 use holdthreat_content::{BASELINE, Encounter, Errors};
 use holdthreat_engine::Content;
@@ -6,22 +7,22 @@ use serde::{Deserialize, Serialize};
 
 use crate::fight::Runaway;
 
-/// Why a sweep or a search could not be made.
+/// Why a sweep or a tuning search failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum LabError {
-    /// The content does not load with some value.
+    /// The content fails to load with one of the values tried.
     #[error(transparent)]
     Content(#[from] Errors),
-    /// A fight ran away.
+    /// A fight passed the limit on work.
     #[error(transparent)]
     Runaway(#[from] Runaway),
-    /// What was asked makes no sense, for this reason.
+    /// The request is invalid, for the reason given.
     #[error("{0}")]
     Request(String),
 }
 
-/// An encounter, with the variants and the settings that hold in every fight.
+/// An encounter's name, with the variants and `--set` overrides that apply to every fight.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Recipe {
     encounter: String,
@@ -30,12 +31,12 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    /// Each is as it would be typed on the command line.
+    /// Takes each argument as it would be typed on the command line.
     pub fn new(encounter: &str, variants: &[String], settings: &[String]) -> Self {
         Self { encounter: encounter.into(), variants: variants.into(), settings: settings.into() }
     }
 
-    /// The content, with some `more` settings on top.
+    /// Compiles the content, with the settings in `more` applied last.
     pub(crate) fn content(
         &self,
         encounter: &Encounter,
@@ -44,12 +45,13 @@ impl Recipe {
         encounter.with_typed(&self.variants, &[&self.settings, more].concat())
     }
 
-    /// What it is of, in a line.
+    /// A one-line title that lists the encounter, its variants and its settings.
     pub fn title(&self) -> String {
         [std::slice::from_ref(&self.encounter), &self.variants, &self.settings].concat().join(", ")
     }
 
-    /// The command that shows a fight of one more `variant`, with some `more` flags.
+    /// The `holdthreat watch` command for this recipe, with `variant` and the flags in `more`
+    /// added.
     pub(crate) fn watch_command(&self, variant: &str, more: &[(&str, String)]) -> String {
         let variants = self
             .variants
@@ -73,7 +75,7 @@ impl Recipe {
     }
 }
 
-/// One word for a POSIX shell, so that a name from content is safe to paste.
+/// Quotes a word for a POSIX shell, so that a name from content is safe to paste.
 fn shell_quote(word: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./=+%:,".contains(c);
     if !word.is_empty() && word.chars().all(is_plain) {

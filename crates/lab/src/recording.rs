@@ -1,4 +1,4 @@
-//! Records a fight that nobody plays in.
+//! Simulates a fight with no human players, and writes its recording.
 
 use std::io::{self, Write};
 
@@ -7,19 +7,20 @@ use holdthreat_replay::Recorder;
 
 use crate::fight::{self, Runaway};
 
-/// Why a fight was not recorded to its end. What was written still plays.
+/// Why a fight was not recorded to its end. The part that was written can still be played back.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RecordError {
-    /// It could not be written.
+    /// Writing the recording failed.
     #[error(transparent)]
     Io(#[from] io::Error),
-    /// It could not be played.
+    /// The fight passed the limit on work.
     #[error(transparent)]
     Runaway(#[from] Runaway),
 }
 
-/// Writes a fight to `out`, with the reasons for every decision, up to its end or to `until`.
+/// Records a fight to `out`, with the reason for every AI decision, until it ends or reaches
+/// `until`.
 pub fn record(
     content: &Content,
     seed: u64,

@@ -1,4 +1,5 @@
-//! A part of a batch or a sweep, for a scheduler to run anywhere, and the joining of such parts.
+//! Shards: splits a batch or a sweep into parts that can run on any machine, and merges their
+//! files.
 
 use std::ops::Range;
 
@@ -8,9 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::batch::{Batch, Results};
 
+/// The version of the shard file format.
 const FORMAT: u64 = 1;
 
-/// One of several parts of a job, with its results.
+/// One part of a batch or a sweep, with its results.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Shard {
     index: u32,
@@ -28,34 +30,36 @@ struct Job {
     content: String,
 }
 
-/// The first line of a file. The shard is the second.
+/// The first line of a shard file. The second line is the [`Shard`].
 #[derive(Serialize, Deserialize)]
 struct Header {
+    /// The file's format version.
     holdthreat_shard: u64,
+    /// A checksum of the second line.
     #[serde(default)]
     check: String,
 }
 
-/// Why some shards are not the whole of one job.
+/// Why shard files could not be merged.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum MergeError {
-    /// This file is something else.
+    /// The named file is not a shard.
     #[error("{0} is not a shard")]
     NotAShard(String),
-    /// This one is of a later format.
+    /// The named file has a newer format than this release can read.
     #[error("{0} is of a later format; use a later holdthreat")]
     Newer(String),
-    /// This one is cut short or altered.
+    /// The named file is truncated or altered.
     #[error("{0} is damaged; play that shard again")]
     Damaged(String),
-    /// These two differ in this.
+    /// The two named files come from different jobs. The last field says how they differ.
     #[error("{0} and {1} are not of one job: they differ in {2}")]
     DifferentJobs(String, String, &'static str),
-    /// These two are this same shard.
+    /// The two named files are both the shard with this number.
     #[error("{0} and {1} are both shard {2}")]
     Duplicate(String, String, u32),
-    /// These shards, of so many, are not there.
+    /// Some shards are missing. The fields list their numbers, and give the job's shard count.
     #[error("of {1} shards, these are missing: {0}")]
     Missing(String, u32),
 }
@@ -66,14 +70,15 @@ fn digest<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
     digest.to_string()
 }
 
+/// The numbers of the fights that shard `index` plays. Shards count from 1.
 fn fight_range(fights: u64, index: u32, shards: u32) -> Range<u64> {
     let edge = |index: u32| (u128::from(fights) * u128::from(index) / u128::from(shards)) as u64;
     edge(index - 1)..edge(index)
 }
 
 impl Shard {
-    /// Shard `index` of `shards`, counted from 1: has `play` run its part of `batch`. `None` if
-    /// there is no such shard, or it was interrupted.
+    /// Plays shard `index` of `shards`, counted from 1, by calling `play` on that part of `batch`.
+    /// Returns `None` if `index` is out of range, or if the run was interrupted.
     pub fn play<E>(
         batch: &Batch,
         index: u32,
@@ -91,7 +96,7 @@ impl Shard {
         Ok(Some(Self { index, job, results: play(&part)? }).filter(Self::is_complete))
     }
 
-    /// The text of its file.
+    /// The contents of the shard's file.
     pub fn text(&self) -> String {
         let body = serde_json::to_string(self).unwrap_or_default();
         format!(
@@ -100,7 +105,7 @@ impl Shard {
         )
     }
 
-    /// Joins files, each given by its name and text, into the results of the whole job.
+    /// Merges shard files, each given as its name and contents, into the results of the whole job.
     pub fn merge<'a>(
         files: impl IntoIterator<Item = (&'a str, String)>,
     ) -> Result<Results, MergeError> {
@@ -145,6 +150,7 @@ impl Shard {
         shard.filter(Self::is_complete).ok_or_else(|| MergeError::Damaged(name.into()))
     }
 
+    /// Whether the shard is well formed, and holds every fight of its range.
     fn is_complete(&self) -> bool {
         let Self { index, job, results } = self;
         let cells =
@@ -159,6 +165,7 @@ impl Shard {
             })
     }
 
+    /// The first way in which the two shards' jobs differ, in words for an error message.
     fn difference(&self, other: &Self) -> Option<&'static str> {
         let (a, b) = (&self.job, &other.job);
         let differences = [

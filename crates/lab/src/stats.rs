@@ -1,30 +1,31 @@
-//! Means and rates with their 95% intervals.
+//! Statistics: means and rates, with their 95% confidence intervals.
 
 use serde::{Deserialize, Serialize};
 
 /// The normal quantile that leaves 2.5% in each tail.
 const Z: f64 = 1.959_963_984_540_054;
 
-/// An estimate, and its 95% interval.
+/// An estimate, and its 95% confidence interval.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Interval {
     /// The mean, or the rate from 0 to 1.
     pub mean: f64,
-    /// The lower end.
+    /// The lower bound of the interval.
     pub low: f64,
-    /// The upper end.
+    /// The upper bound of the interval.
     pub high: f64,
 }
 
 impl Interval {
-    /// How far it reaches from its estimate, on the longer side.
+    /// The distance from the estimate to the further bound.
     pub(crate) fn half_width(&self) -> f64 {
         (self.high - self.mean).max(self.mean - self.low)
     }
 }
 
-/// The sums of some whole numbers. They are exact, so the order of adding cannot change a result.
+/// The count, sum and sum of squares of some integers. They are exact, so the order of adding
+/// cannot change a result.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Sample {
     count: u64,
@@ -53,8 +54,8 @@ impl Sample {
         self.count
     }
 
-    /// Student's interval for the mean, in units of `unit`. Under two values there is no spread
-    /// to go by, and it has no width.
+    /// The mean with its Student's t interval, divided by `unit`. With fewer than two values the
+    /// variance is unknown, and the interval has no width.
     pub(crate) fn mean(&self, unit: f64) -> Interval {
         let count = self.count.max(1) as f64;
         let mean = self.sum as f64 / count;
@@ -67,7 +68,7 @@ impl Sample {
         Interval { mean: mean / unit, low: (mean - half) / unit, high: (mean + half) / unit }
     }
 
-    /// Wilson's interval for the rate of ones among zeros.
+    /// The rate of ones in a sample of zeros and ones, with its Wilson score interval.
     pub(crate) fn rate(&self) -> Interval {
         let count = self.count.max(1) as f64;
         let (rate, z2_over_n) = ((self.sum as f64 / count).clamp(0.0, 1.0), Z * Z / count);
@@ -82,7 +83,8 @@ impl Sample {
     }
 }
 
-/// The 97.5% quantile of Student's t: tabled where its series in 1/n is poor.
+/// The 97.5% quantile of Student's t distribution. It comes from a series in 1/n, or from a table
+/// for small n, where the series is inaccurate.
 fn student_t(degrees_of_freedom: u64) -> f64 {
     let (n, z2) = (degrees_of_freedom as f64, Z * Z);
     let series = || {

@@ -1,4 +1,4 @@
-//! One fight, told for a person.
+//! A readable summary of one fight: a timeline of key events, and each unit's totals.
 
 use std::collections::BTreeMap;
 
@@ -14,62 +14,77 @@ use crate::fight::{self, Runaway};
 
 use crate::metrics::FightMetrics;
 
-/// The stances that are worth a line.
+/// The stances that get a line in the timeline.
 const NOTABLE_STANCES: [Stance; 4] =
     [Stance::Searching, Stance::Ambushing, Stance::Fleeing, Stance::MovingUp];
 
-/// A fight from start to end.
+/// The summary of one simulated fight: its outcome, a timeline of key events, and each unit's
+/// damage and healing.
+///
+/// ```
+/// use holdthreat_content::Encounter;
+/// use holdthreat_lab::Story;
+///
+/// let encounter = Encounter::bundled("warchief")?;
+/// let story = Story::play(encounter.content(), 1, |_event_json| ())?;
+/// for line in &story.timeline {
+///     println!("{:5.1} s  {}", line.seconds, line.text);
+/// }
+/// println!("{} after {} s", story.outcome, story.seconds);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "combat log")]
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Story {
-    /// How it ended for the party.
+    /// How the fight ended for the party.
     #[serde(serialize_with = "by_name")]
     pub outcome: Outcome,
-    /// How long it took.
+    /// The length of the fight.
     pub seconds: f64,
     /// A digest of every event and of the final state, in hex. Equal fights have equal hashes.
     pub hash: String,
-    /// The [hash of its final state](World::state_hash), in hex, which any host can work out too.
+    /// The [hash of the final state](World::state_hash), in hex, which a game can also compute.
     pub state_hash: String,
-    /// Its seed.
+    /// The fight's RNG seed.
     pub seed: u64,
-    /// Its turning points.
+    /// The key events, such as target switches, deaths and phase changes, in order.
     pub timeline: Vec<Line>,
-    /// What each unit did and suffered, in order of arrival.
+    /// Each unit's totals, in spawn order.
     pub units: Vec<Totals>,
 }
 
-/// One turning point.
+/// One key event in a fight's timeline.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Line {
-    /// When.
+    /// The time since the start of the fight.
     pub seconds: f64,
-    /// The name of the event behind it.
+    /// The event's type, as the event log names it.
     pub event: &'static str,
     /// What happened, as a sentence.
     pub text: String,
 }
 
-/// One unit's share of a fight.
+/// One unit's damage, healing and threat over a fight.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Totals {
-    /// Its name.
+    /// The unit's name.
     pub name: String,
-    /// Its team.
+    /// The name of the unit's team.
     pub team: String,
-    /// The damage that it dealt, shields included.
+    /// Damage dealt, including what shields absorbed.
     pub damage: i64,
-    /// The health that it lost.
+    /// Health lost to damage.
     pub taken: i64,
-    /// The health that it restored.
+    /// Healing done, not counting overheal.
     pub healing: i64,
-    /// Its healing that was wasted.
+    /// Healing wasted on targets at full health.
     pub overheal: i64,
-    /// Its threat on the bosses, when last it was on their tables.
+    /// The unit's last threat on each boss's table, summed. `None` if it was never on one.
     pub threat: Option<f64>,
-    /// When it last died.
+    /// The time of the unit's last death, in seconds.
     pub died_at: Option<f64>,
 }
 
@@ -78,7 +93,7 @@ fn by_name<S: Serializer>(outcome: &Outcome, serializer: S) -> Result<S::Ok, S::
 }
 
 impl Story {
-    /// Plays a fight. `log` is given every event, as a line of JSON.
+    /// Plays a fight to its end. `log` receives every event, as a line of JSON.
     pub fn play(content: &Content, seed: u64, mut log: impl FnMut(&str)) -> Result<Self, Runaway> {
         let (mut builder, mut hash) = (StoryBuilder::default(), Digest::default());
         let (world, outcome) = fight::play(content, seed, |world, events| {
@@ -114,7 +129,8 @@ struct StoryBuilder {
     totals_index: BTreeMap<UnitId, usize>,
     /// The last threat seen, by attacker and boss.
     threat: BTreeMap<(UnitId, UnitId), f64>,
-    /// How many opponents each unit has. Only its first and its last are turning points.
+    /// How many opponents each unit has. The timeline shows only when a unit gains its first, and
+    /// when it loses its last.
     opponents: BTreeMap<UnitId, u32>,
 }
 
@@ -133,6 +149,7 @@ impl StoryBuilder {
                 event: event.kind.name(),
                 text,
             });
+            // A limit can be reached many times in a row, so drop the repeats.
             self.timeline.extend(new_line.filter(|line| {
                 self.timeline
                     .last()
@@ -146,6 +163,7 @@ impl StoryBuilder {
         self.totals.get_mut(*self.totals_index.get(&id)?)
     }
 
+    /// Adds an event to the units' totals and their counts of opponents.
     fn count(&mut self, world: &World, event: &Event) -> Option<()> {
         let add = |total: &mut i64, amount: i64| *total = total.saturating_add(amount);
         match event.kind {
@@ -178,7 +196,7 @@ impl StoryBuilder {
         Some(())
     }
 
-    /// The sentence for an event, if it is a turning point.
+    /// The timeline's sentence for an event, or `None` if it is not a key event.
     fn describe(&self, world: &World, event: &Event) -> Option<String> {
         let (content, name) = (world.content(), |id| self.unit_names.name(id).as_str());
         let is_foe = |id| world.unit(id).is_some_and(|unit| unit.team() != content.party());

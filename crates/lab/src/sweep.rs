@@ -1,4 +1,4 @@
-//! A grid of batches over one or two settings.
+//! Parameter sweeps: a grid of batches over the values of one or two settings.
 
 use holdthreat_content::Encounter;
 use serde::Serialize;
@@ -18,40 +18,40 @@ pub struct Sweep(Vec<Axis>);
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Axis {
-    /// The setting.
+    /// The setting's path, such as `units.warchief.health`.
     pub path: String,
-    /// Its values, as they would be typed.
+    /// The values to try, as they would be typed.
     pub values: Vec<String>,
 }
 
-/// What a sweep found.
+/// The results of a sweep.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Grid {
     /// The seed of each cell's first fight.
     pub seed: u64,
-    /// Whether it was stopped before its end.
+    /// Whether the sweep was interrupted before its last fight.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub interrupted: bool,
-    /// The settings.
+    /// The settings that were varied.
     pub axes: Vec<Axis>,
     /// Every combination, with the last setting changing fastest.
     pub cells: Vec<Cell>,
 }
 
-/// One combination of values.
+/// One combination of values, and its results.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Cell {
-    /// A value of each setting.
+    /// The value of each setting, in the order of the axes.
     pub values: Vec<String>,
-    /// How it went.
+    /// The statistics of the cell's fights.
     #[serde(flatten)]
     pub row: Row,
 }
 
 impl Sweep {
-    /// Reads one or two of `PATH=FROM..TO:STEP` or `PATH=a,b,c`.
+    /// Parses one or two axes, each `PATH=FROM..TO:STEP` or `PATH=a,b,c`.
     pub fn new(varied: &[String]) -> Result<Self, LabError> {
         let axis = |text: &String| {
             let (path, values) = text
@@ -72,7 +72,7 @@ impl Sweep {
         Err(LabError::Request(fault))
     }
 
-    /// The batch that plays `fights` of every cell, all on the same seeds.
+    /// Builds the batch that plays `fights` fights of every cell, all on the same seeds.
     pub fn batch(
         &self,
         encounter: &Encounter,
@@ -108,7 +108,7 @@ fn combinations(axes: &[Axis]) -> Vec<Vec<String>> {
 }
 
 impl Results {
-    /// Its cells, if it is a sweep's.
+    /// The results as a grid of cells, or `None` if they are not from a sweep.
     #[doc(hidden)]
     pub fn grid(&self) -> Option<Grid> {
         let axes: Vec<_> = self

@@ -1,7 +1,7 @@
-//! Finds the value of a setting at which a measure meets a goal.
+//! Automatic tuning: finds, by bisection, the value of a setting at which a measure meets a goal.
 //!
-//! Every value is tried on the same seeds, so that luck cannot mislead the search, and the one that
-//! is found is then tried on others, so that luck cannot flatter it.
+//! Every value is tried on the same seeds, so that luck cannot mislead the search. The best value
+//! is then confirmed on fresh seeds, so that its reported result is unbiased.
 
 use holdthreat_content::{BASELINE, Encounter};
 use serde::Serialize;
@@ -11,61 +11,62 @@ use crate::range;
 use crate::recipe::{LabError, Recipe};
 use crate::stats::Interval;
 
-/// With no range given, the search looks these factors above and below the present value.
+/// With no range given, the search tries the current value multiplied and divided by these factors.
 const FACTORS: [f64; 7] = [1.2, 1.5, 2.0, 3.0, 6.0, 20.0, 100.0];
-/// A range that is given is first looked at in so many steps.
+/// A given range is first sampled in this many equal steps.
 const STEPS: u32 = 8;
-/// A value is first tried on this share of the fights, which settles most.
+/// A value is first tried on the number of fights divided by this, which is enough to rule out
+/// most.
 const FIRST_SAMPLE_DIVISOR: u64 = 16;
 const MAX_BISECTIONS: u32 = 24;
 
-/// A search.
+/// The parameters of a tuning search.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tuning {
-    /// `PATH`, or `PATH=FROM..TO` to keep within a range.
+    /// The setting to vary: `PATH`, or `PATH=FROM..TO` to keep within a range.
     pub vary: String,
-    /// What is measured.
+    /// The measure to bring to the goal.
     pub measure: Measure,
-    /// What it should be.
+    /// The target value of the measure.
     pub goal: f64,
-    /// The most fights for one value, and the number that confirm it.
+    /// The most fights for one value, which is also the number played to confirm the result.
     pub fights: u64,
-    /// The first seed of the search. Those that confirm follow its last.
+    /// The first seed of the search. The confirming fights start at `seed + fights`.
     pub seed: u64,
 }
 
-/// One value, and how it went.
+/// One value that the search tried, and its result.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Probe {
     /// The value, as it would be typed.
     pub text: String,
-    /// Its number.
+    /// The value, without its unit.
     pub value: f64,
     /// How many fights were played.
     pub fights: u64,
-    /// The measure.
+    /// The measure's estimate with this value.
     pub result: Interval,
 }
 
-/// What a search found.
+/// The result of a tuning search.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Tuned {
-    /// The setting.
+    /// The path of the setting that was varied.
     pub path: String,
     /// The value that came nearest to the goal, without its unit.
     pub value: f64,
-    /// The same as `PATH=VALUE`, with its unit.
+    /// That value as `PATH=VALUE`, with its unit, ready for `--set`.
     pub setting: String,
     /// The measure with that value, on fresh seeds.
     pub achieved: Interval,
-    /// Whether that is the goal, as far as so many fights can tell.
+    /// Whether `achieved` matches the goal, within the noise of this many fights.
     pub reached: bool,
-    /// If not, why not.
+    /// Why the goal was not reached, if it was not.
     pub obstacle: Option<String>,
-    /// Every value that was tried, from the lowest.
+    /// Every value that was tried, in ascending order.
     pub probes: Vec<Probe>,
 }
 
@@ -75,18 +76,18 @@ struct Search<'a> {
     recipe: &'a Recipe,
     path: &'a str,
     unit: String,
-    /// From the lowest value.
+    /// The values tried so far, in ascending order.
     probes: Vec<Probe>,
     on_probe: &'a mut dyn FnMut(&Probe),
 }
 
 impl Tuning {
-    /// A search of 4,000 fights a value, from seed 1.
+    /// Creates a search with up to 4,000 fights per value, from seed 1.
     pub fn new(vary: &str, measure: Measure, goal: f64) -> Self {
         Self { vary: vary.into(), measure, goal, fights: 4000, seed: 1 }
     }
 
-    /// Searches on rayon's current pool. `on_probe` is shown each value as it is tried.
+    /// Runs the search on rayon's current thread pool. `on_probe` receives each value's result.
     pub fn run(
         &self,
         encounter: &Encounter,
@@ -110,6 +111,7 @@ impl Tuning {
             Some(range) => search.values_in_range(range)?,
             None => search.values_around_current()?,
         };
+        // Try values until one meets the goal or two bracket it, then bisect between those two.
         for value in initial_values {
             if search.probe_at_goal().is_none() && search.bracket().is_none() {
                 search.probe(value)?;
@@ -148,12 +150,12 @@ impl Search<'_> {
         Ok([from, to].into_iter().chain(between).collect())
     }
 
-    /// The values to try first with no range: the present one, and then ever further from it.
+    /// The values to try first when no range is given: the current one, then ever further from it.
     fn values_around_current(&mut self) -> Result<Vec<f64>, LabError> {
         let current =
             holdthreat_content::value_of(&self.recipe.content(self.encounter, &[])?, self.path);
         let Some((start, unit)) = current.as_deref().and_then(range::parse_quantity) else {
-            // A path that is misspelt has a better error than ours.
+            // For a misspelt path, return the content's own error, which suggests the right name.
             if current.is_none()
                 && self.content(1.0).is_err()
                 && self.recipe.content(self.encounter, &[format!("{}=1s", self.path)]).is_err()
@@ -177,7 +179,7 @@ impl Search<'_> {
         Ok([start].into_iter().chain(others).collect())
     }
 
-    /// The value nearest to `far` that the content takes, going from `near`, which it does take.
+    /// The valid value nearest to `far`, on the way from `near`, which must be valid.
     fn furthest(&self, mut near: f64, mut far: f64) -> Option<f64> {
         self.accepted(far).or_else(|| {
             for _ in 0..12 {
@@ -188,7 +190,8 @@ impl Search<'_> {
         })
     }
 
-    /// A value to four digits, or failing that as a whole number, if the content takes it.
+    /// Rounds `value` to four significant digits, or else to a whole number: whichever the content
+    /// accepts.
     fn accepted(&self, value: f64) -> Option<f64> {
         let rounded = format!("{value:.3e}").parse().unwrap_or(value);
         [rounded, value.round()].into_iter().find(|&value| self.content(value).is_ok())
@@ -207,7 +210,7 @@ impl Search<'_> {
         Ok(summary.variants[0].require(&self.tuning.measure).map_err(LabError::Request)?.value)
     }
 
-    /// Tries a value, with more fights only while it is not plain which side of the goal it is on.
+    /// Measures a value, adding fights only while it is unclear which side of the goal it is on.
     fn probe(&mut self, value: f64) -> Result<(), LabError> {
         let Err(index) = self.probes.binary_search_by(|probe| probe.value.total_cmp(&value)) else {
             return Ok(());
@@ -231,7 +234,8 @@ impl Search<'_> {
         (probe.result.mean - self.tuning.goal).abs()
     }
 
-    /// A value that is nearer to the goal than the fights can tell.
+    /// A value, tried on the full number of fights, whose result is too near the goal to tell
+    /// apart.
     fn probe_at_goal(&self) -> Option<&Probe> {
         self.probes.iter().find(|probe| {
             probe.fights == self.tuning.fights
@@ -239,7 +243,7 @@ impl Search<'_> {
         })
     }
 
-    /// Two neighbours that have the goal between them.
+    /// Two adjacent values whose results lie on either side of the goal.
     fn bracket(&self) -> Option<(&Probe, &Probe)> {
         let is_over = |probe: &Probe| probe.result.mean > self.tuning.goal;
         self.probes
@@ -248,6 +252,7 @@ impl Search<'_> {
             .find(|(low, high)| is_over(low) != is_over(high))
     }
 
+    /// Confirms the best value on fresh seeds, and explains why if it misses the goal.
     fn conclude(self) -> Result<Tuned, LabError> {
         let Tuning { ref measure, goal, fights, seed, .. } = *self.tuning;
         let nearest = self.probe_at_goal().or_else(|| {
@@ -257,7 +262,7 @@ impl Search<'_> {
         });
         let value = nearest.map_or(0.0, |probe| probe.value);
         let achieved = self.measure(value, fights, seed.wrapping_add(fights))?;
-        // Both the search and the confirmation have their noise.
+        // Allow twice the interval, because both the search and the confirmation are noisy.
         let reached = (achieved.mean - goal).abs() <= 2.0 * achieved.half_width() + 1e-9;
         let describe =
             |probe: &Probe| format!("{} at {}", measure.show(probe.result.mean), probe.text);

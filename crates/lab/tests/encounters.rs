@@ -1,4 +1,4 @@
-//! The bundled encounters show what they are meant to.
+//! Balance tests: each bundled encounter and variant shows the effect that it is meant to.
 
 use holdthreat_content::{BASELINE, Encounter};
 use holdthreat_lab::{Batch, Figure, Row, Story};

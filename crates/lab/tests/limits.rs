@@ -1,11 +1,11 @@
-//! A fight that stays just within what the lab allows it, and one that goes just past.
+//! Tests each limit of the lab, just within it and just past it.
 
 use holdthreat_content::Encounter;
 use holdthreat_engine::World;
 use holdthreat_lab::{Batch, Recipe, Shard, test_text};
 use serde_json::Value;
 
-/// So many units, each of which says so many things a second.
+/// Content with `units` units, each of which emits `sayings` events a second.
 fn chorus(units: usize, sayings: usize) -> String {
     format!(
         "auras.singing = {{ every = '1s', effects = [{}] }}
@@ -42,7 +42,7 @@ fn a_scenario_test_stops_at_the_event_limit() {
     assert_eq!([59, 61].map(passes), [true, false]);
 }
 
-/// How many units have a curve of their health in a report, and how many moments each has.
+/// How many units have a health curve in a report, and how many samples each curve has.
 fn curves(heroes: usize, bosses: usize, seconds: u64) -> (usize, usize) {
     let mut text = format!("encounter = {{ start = 'idle', time_limit = '{seconds}s' }}\n");
     for (team, count, keys) in

@@ -1,4 +1,4 @@
-//! No content can crash or hang a fight.
+//! Property tests: no content can crash or hang a fight.
 
 use holdthreat_content::{Encounter, bundled};
 use holdthreat_lab::{Batch, Story};
@@ -6,7 +6,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-/// A bundled encounter with all that it includes, as the paths and values of its plain settings.
+/// The path and value of each one-line setting in a bundled encounter and the files that it
+/// includes.
 fn settings(name: &str) -> Vec<(String, String)> {
     let (mut table, mut found) = (String::new(), Vec::new());
     for line in Encounter::bundled(name).unwrap().files().flat_map(|file| file.1.lines()) {
@@ -29,8 +30,8 @@ proptest! {
         ..ProptestConfig::default()
     })]
 
-    /// Each change takes a setting's value from another of the same key, or swaps its numbers for
-    /// an extreme. Those that the checks refuse are left out, and the rest are played together.
+    /// Each change copies a setting's value from another with the same key, or replaces its numbers
+    /// with an extreme. Changes that fail validation are dropped, and the rest are played together.
     #[test]
     fn whatever_loads_plays_to_an_end(
         name in select(bundled::names().collect::<Vec<_>>()),

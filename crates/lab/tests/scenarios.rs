@@ -1,4 +1,4 @@
-//! The behaviour tests under `scenarios/`, and the runner itself.
+//! Runs the scenario tests under `scenarios/`, and tests the runner itself.
 
 use std::path::Path;
 

@@ -1,11 +1,11 @@
-//! The intervals are held against a fight whose true figures are known.
+//! Checks the confidence intervals against a fight whose true win rate and means are known.
 
 use holdthreat_content::Encounter;
 use holdthreat_engine::Content;
 use holdthreat_lab::{Batch, Interval, Measure};
 
-/// The hero has one blow, which lands 70% of the time. Before it, five procs each heal the hero
-/// 40% of the time, so there are 2 heals in a mean fight.
+/// The hero has one attack, which hits 70% of the time. Before it, five procs each heal the hero
+/// 40% of the time, so a fight has 2 heals on average.
 const SHOT: &str = r#"
 encounter = { time_limit = "0.6s", win = "dead(rat)" }
 abilities.blow = { cooldown = "1h", effects = [{ damage = 1 }] }
@@ -34,8 +34,8 @@ fn shot(settings: &[&str]) -> Content {
 
 #[test]
 fn intervals_cover_the_truth_95_times_in_100_and_chance_is_called_a_difference_5() {
-    // A unit's dice follow from its place in its team, so a bystander before the hero gives it
-    // other luck on every seed, and changes nothing else.
+    // A unit's RNG stream depends on its index in its team, so a bystander before the hero gives it
+    // different luck on every seed, and changes nothing else.
     let (plain, other) =
         (shot(&[]), shot(&["teams.party.members=[{unit='post',at=[9,9]},{unit='hero',at=[0,0]}]"]));
     let mut counts = [0; 4];
@@ -54,7 +54,7 @@ fn intervals_cover_the_truth_95_times_in_100_and_chance_is_called_a_difference_5
     }
     let shares = counts.map(|count| count as f64 / BATCHES as f64);
     println!("covered: {:?}; called noise: {:?}", &shares[..2], &shares[2..]);
-    // Three standard errors of a share of 95% in 2,000.
+    // The tolerance is three standard errors of a 95% rate over 2,000 batches.
     assert!(shares.iter().all(|share| (share - 0.95).abs() < 0.015), "{shares:?}");
 }
 

@@ -1,4 +1,4 @@
-//! What is measured of each fight.
+//! The measures of a batch (win rate, length, deaths and so on), and their values in one fight.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,35 +7,38 @@ use holdthreat_engine::{Outcome, World};
 
 use crate::metrics::FightMetrics;
 
-/// The scale on which a share is counted in whole numbers.
+/// Fractions are stored as whole millionths, so that their sums are exact.
 const MILLION: i64 = 1_000_000;
 
-/// Something that a batch measures. It reads and displays as its name in JSON.
+/// A statistic that a batch reports, such as the win rate. It is parsed from, and displayed as, the
+/// name that it has in JSON.
+#[doc(alias = "metric")]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Measure {
-    /// `win_rate`
+    /// `win_rate`: the fraction of fights that the party won.
     WinRate,
-    /// `timeout_rate`
+    /// `timeout_rate`: the fraction of fights that reached the time limit.
     TimeoutRate,
-    /// `seconds`
+    /// `seconds`: the length of a fight.
     Seconds,
-    /// `target_switches`
+    /// `target_switches`: how many times a boss changed target in a fight.
     TargetSwitches,
-    /// `off_tank_seconds`
+    /// `off_tank_seconds`: how long a boss targeted a non-tank while a tank was alive.
     OffTankSeconds,
-    /// `telegraph_hits`
+    /// `telegraph_hits`: how many times a telegraph hit a hero who should have dodged it.
     TelegraphHits,
-    /// `overheal`
+    /// `overheal`: the fraction of the party's healing that was wasted.
     Overheal,
-    /// `heals`
+    /// `heals`: how many of the party's heals landed in a fight.
     Heals,
-    /// `deaths.HERO`
+    /// `deaths.HERO`: the fraction of fights in which the named hero died.
     Deaths(String),
 }
 
-/// Those that every fight has, in the order in which their values are kept: each with its name,
-/// its heading, and how many of its whole units make one.
+/// The measures that every encounter has, in the order of `Fight::values`. Each entry holds the
+/// measure, its JSON name, its heading in reports, and the divisor for its stored integer (1000 for
+/// seconds, which are stored as milliseconds).
 pub(crate) const FIXED_MEASURES: [(Measure, &str, &str, i64); 8] = [
     (Measure::WinRate, "win_rate", "Wins", 1),
     (Measure::TimeoutRate, "timeout_rate", "Timeouts", 1),
@@ -48,13 +51,13 @@ pub(crate) const FIXED_MEASURES: [(Measure, &str, &str, i64); 8] = [
 ];
 
 impl Measure {
-    /// Whether it runs from 0 to 1, and is shown as a percentage.
+    /// Whether the measure is a fraction from 0 to 1, shown as a percentage.
     #[doc(hidden)]
     pub fn is_share(&self) -> bool {
         matches!(self, Self::WinRate | Self::TimeoutRate | Self::Overheal | Self::Deaths(_))
     }
 
-    /// A value of it, for people: `59.8%`, `61.2 s`, `0.35`.
+    /// Formats a value of this measure for display: `59.8%`, `61.2 s`, `0.35`.
     #[doc(hidden)]
     pub fn show(&self, value: f64) -> String {
         match self {
@@ -65,7 +68,8 @@ impl Measure {
         }
     }
 
-    /// Reads `MEASURE=VALUE`, or a bare value for the win rate: `win_rate=0.6`, `60%`, `seconds=90s`.
+    /// Parses `MEASURE=VALUE`, or a bare value for the win rate: `win_rate=0.6`, `60%`,
+    /// `seconds=90s`.
     #[doc(hidden)]
     pub fn with_value(text: &str) -> Result<(Self, f64), String> {
         let (name, value) = text.rsplit_once('=').unwrap_or(("win_rate", text));
@@ -128,18 +132,18 @@ impl fmt::Display for Measure {
     }
 }
 
-/// One fight of a batch.
+/// The measured result of one fight in a batch.
 #[derive(Clone, Debug)]
 pub struct Fight {
-    /// The place of its variant in the batch.
+    /// The index of the fight's variant in the batch.
     pub(crate) row: usize,
     pub(crate) seed: u64,
     pub(crate) outcome: Outcome,
-    /// The fixed measures in whole units, and then for each hero 1 if it died.
+    /// The stored integer of each of `FIXED_MEASURES`, then for each hero 1 if it died, or else 0.
     pub(crate) values: Vec<i64>,
-    /// The share of the bosses' health that was left, in millionths.
+    /// The fraction of the bosses' health that was left, in millionths.
     pub(crate) boss_health: i64,
-    /// The place among the heroes of the first to die, and when.
+    /// The index of the first hero to die, and the time of its death in milliseconds.
     pub(crate) first_death: Option<(usize, i64)>,
 }
 
@@ -168,6 +172,7 @@ impl Fight {
         }
     }
 
+    /// The fraction of the bosses' health that was left, from 0 to 1.
     pub(crate) fn boss_share(&self) -> f64 {
         self.boss_health as f64 / MILLION as f64
     }

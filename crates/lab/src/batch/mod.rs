@@ -1,4 +1,4 @@
-//! Many fights of several variants on the same seeds.
+//! The batch simulator: plays many fights of several variants in parallel, on the same seeds.
 
 mod measure;
 mod results;
@@ -21,33 +21,53 @@ use crate::fight::{self, Runaway};
 use crate::metrics::FightMetrics;
 use crate::recipe::Recipe;
 
-/// The seeds between two looks at the precision. It is fixed, so that threads change nothing.
+/// Seeds in one round when the batch stops at a precision, which is checked after each round. The
+/// number is fixed, so that the thread count cannot change where the batch stops.
 const SEEDS_PER_PRECISION_CHECK: u64 = 100;
-/// Otherwise, the fights for each thread in a round. Only one round's fights are ever kept.
+/// Fights per thread in one round of any other batch. Only one round's fights are kept in memory.
 const FIGHTS_PER_THREAD: u64 = 512;
 
-/// Fights to be played. Fight `n` of every variant has seed `first_seed + n`, so that any of them
-/// can be replayed alone, and luck falls on all variants alike.
+/// A Monte Carlo simulation: many fights of an encounter and its variants, compared seed by seed.
+///
+/// Fight `n` of every variant has seed `first_seed + n`, so any fight can be replayed alone, and
+/// all variants get the same luck.
+///
+/// ```
+/// use holdthreat_content::Encounter;
+/// use holdthreat_lab::Batch;
+///
+/// let encounter = Encounter::bundled("warchief")?;
+/// let mut batch = Batch::new("baseline", encounter.content().clone(), 20, 1);
+/// batch.add("no-dodge", encounter.with(&["no-dodge"], &[])?);
+///
+/// let rows = batch.run()?.summary().variants;
+/// assert!(rows[1].win_rate.value.mean < rows[0].win_rate.value.mean);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Batch {
     pub(crate) variants: Vec<(String, Content)>,
-    /// Which fights, by their number from 0.
+    /// The numbers of the fights to play, counted from 0. A shard plays only part of the range.
     pub(crate) fights: Range<u64>,
     pub(crate) first_seed: u64,
+    /// For a sweep, the path and values of each varied setting. Empty for a plain batch.
     pub(crate) axes: Vec<(String, Vec<String>)>,
     pub(crate) recipe: Recipe,
+    /// Whether to collect the details that an HTML report shows.
     pub(crate) detailed: bool,
     precision: Option<(Measure, f64)>,
 }
 
-/// One thread's share of a round.
+/// The results of the fights that one thread played in a round.
 struct WorkerResults {
     tallies: Vec<Tally>,
+    /// Each fight, with its number in the batch.
     fights: Vec<(u64, Fight)>,
 }
 
 impl Batch {
-    /// `fights` fights of `baseline`, which other variants are compared with.
+    /// Creates a batch of `fights` fights of `baseline`, which later variants are compared with.
+    /// `name` labels the baseline's row.
     pub fn new(name: &str, baseline: Content, fights: u64, first_seed: u64) -> Self {
         let (axes, recipe, detailed, precision) = Default::default();
         Self {
@@ -61,31 +81,31 @@ impl Batch {
         }
     }
 
-    /// Adds a variant.
+    /// Adds a variant, to be played on the same seeds as the baseline.
     pub fn add(&mut self, name: &str, content: Content) {
         self.variants.push((name.into(), content));
     }
 
-    /// Also counts all that a [report](Results::html) shows, which takes longer. The report names
-    /// its fights by `recipe`.
+    /// Turns on the details that a [report](Results::html) shows, which makes the batch slower. The
+    /// report builds its title and its `holdthreat watch` commands from `recipe`.
     #[doc(hidden)]
     pub fn count_details(&mut self, recipe: Recipe) {
         (self.recipe, self.detailed) = (recipe, true);
     }
 
-    /// Ends it early, once a measure's interval reaches no further than `half_width` each way in
-    /// every variant.
+    /// Makes the batch stop early, once the 95% interval of `measure` is within `half_width` of its
+    /// estimate in every variant.
     pub fn stop_at_precision(&mut self, measure: Measure, half_width: f64) {
         self.precision = Some((measure, half_width));
     }
 
-    /// The most seeds that it will play.
+    /// How many seeds the batch plays, unless it stops early.
     #[doc(hidden)]
     pub fn seeds(&self) -> u64 {
         self.fights.end - self.fights.start
     }
 
-    /// The results of no fights, which already name every variant and hero.
+    /// Results with no fights counted, which already name every variant and hero.
     #[doc(hidden)]
     pub fn empty_results(&self) -> Results {
         Results {
@@ -102,7 +122,7 @@ impl Batch {
         }
     }
 
-    /// Whether `results` are as precise as was asked. `None` if that was not.
+    /// Whether `results` meet the requested precision, or `None` if none was requested.
     #[doc(hidden)]
     pub fn is_precise(&self, results: &Results) -> Option<bool> {
         let (measure, half_width) = self.precision.as_ref()?;
@@ -110,13 +130,15 @@ impl Batch {
         Some(results.summary().variants.iter().filter_map(|row| row.figure(measure)).all(is_narrow))
     }
 
-    /// Plays the fights on rayon's current pool.
+    /// Plays the fights on rayon's current thread pool. The thread count does not change the
+    /// results.
     pub fn run(&self) -> Result<Results, Runaway> {
         self.run_with(|| true, |_| ())
     }
 
-    /// The same. `proceed` is asked before each seed; once it says no, the seeds under way are
-    /// finished and no other is begun. `each` is shown every fight, in the order of the seeds.
+    /// Like [`run`](Self::run), with callbacks. `proceed` is called before each seed: once it
+    /// returns false, the seeds under way finish and no other starts. `each` receives every fight,
+    /// in seed order.
     #[doc(hidden)]
     pub fn run_with(
         &self,
@@ -134,7 +156,7 @@ impl Batch {
             seeds_each * threads as u64
         };
         for start in self.fights.clone().step_by(round as usize) {
-            // Seeds are taken in order, so that whenever it stops, those played have no gap.
+            // Threads take seeds in order, so that an interrupted batch leaves no gap in its seeds.
             let (next, end) =
                 (AtomicU64::new(start), self.fights.end.min(start.saturating_add(round)));
             let stopped = AtomicBool::new(false);
@@ -164,7 +186,7 @@ impl Batch {
         Ok(results)
     }
 
-    /// Plays and counts every variant of one seed.
+    /// Plays fight `number` of every variant, and adds each to the worker's results.
     fn play(
         &self,
         number: u64,
@@ -187,6 +209,7 @@ impl Batch {
             collector
                 .into_iter()
                 .for_each(|collector| collector.finish(&world, outcome, fight.boss_share()));
+            // The baseline is played first, so this is `None` only for the baseline itself.
             let baseline = worker
                 .fights
                 .get(first)

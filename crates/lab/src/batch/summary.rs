@@ -1,78 +1,78 @@
-//! What a batch found, as estimates with intervals.
+//! The statistics of a batch, as estimates with 95% confidence intervals.
 
 use serde::{Serialize, Serializer};
 
 use super::measure::{FIXED_MEASURES, Measure};
 use crate::stats::Interval;
 
-/// The result of a batch. It depends on neither timing, threads nor shards.
+/// The statistics of a batch. They do not depend on timing, the thread count or sharding.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
     /// The seed of the first fight.
     pub seed: u64,
-    /// Whether it was stopped before its end.
+    /// Whether the batch was interrupted before its last fight.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub interrupted: bool,
     /// One row for each variant, the baseline first.
     pub variants: Vec<Row>,
 }
 
-/// How one variant went.
+/// The statistics of one variant. Lengths and counts are means per fight.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Row {
-    /// The variant.
+    /// The variant's name.
     pub name: String,
     /// How many fights were played.
     pub fights: u64,
-    /// The share that the party won.
+    /// The fraction of fights that the party won.
     pub win_rate: Figure,
-    /// The share in which time ran out.
+    /// The fraction of fights that reached the time limit.
     pub timeout_rate: Figure,
-    /// The length of a fight, leaving out timeouts unless all were.
+    /// The length of a fight. Timeouts are left out, unless every fight timed out.
     pub seconds: Figure,
-    /// How often a boss changed its target.
+    /// How many times a boss changed its target.
     pub target_switches: Figure,
-    /// How long a boss was on someone else while a tank lived.
+    /// How long a boss targeted a non-tank while a tank was alive.
     pub off_tank_seconds: Figure,
-    /// How often a telegraph caught a hero who should have left it.
+    /// How many times a telegraph hit a hero who should have dodged it.
     pub telegraph_hits: Figure,
-    /// The share of the party's healing that was wasted.
+    /// The fraction of the party's healing that was wasted.
     pub overheal: Figure,
     /// How many of the party's heals landed.
     pub heals: Figure,
-    /// For each hero, the share of fights in which it died.
+    /// Each hero's name, and the fraction of fights in which it died.
     #[serde(serialize_with = "as_map")]
     pub deaths: Vec<(String, Figure)>,
-    /// Each gambit that fired in no fight.
+    /// The gambits that never fired in any fight.
     pub never_fired: Vec<Unfired>,
     /// In how many fights the engine reached one of its limits.
     pub fights_at_a_limit: u64,
 }
 
-/// A gambit that fired in no fight.
+/// A gambit that never fired in any fight of a variant.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Unfired {
-    /// The kind of unit that has it.
+    /// The kind of unit that has the gambit.
     pub unit: String,
-    /// Its text.
+    /// The gambit, as written in the content.
     pub gambit: String,
 }
 
-/// One measure of one variant.
+/// The estimate of one measure for one variant, and how it compares with the baseline's.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Figure {
-    /// Its estimate and interval.
+    /// The estimate and its 95% interval.
     #[serde(flatten)]
     pub value: Interval,
-    /// Whether its difference from the baseline, seed by seed, is within noise. Not for the
-    /// baseline itself.
+    /// Whether the difference from the baseline, paired by seed, could be chance alone. `None` for
+    /// the baseline itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub within_noise: Option<bool>,
-    /// That difference, and its interval.
+    /// The mean difference from the baseline, paired by seed, with its 95% interval.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difference: Option<Interval>,
 }
@@ -82,7 +82,7 @@ fn as_map<S: Serializer>(pairs: &[(String, Figure)], serializer: S) -> Result<S:
 }
 
 impl Row {
-    /// One of its measures, unless that is the death of a hero whom it does not have.
+    /// The figure for `measure`, or `None` for the deaths of a hero who is not in this variant.
     pub fn figure(&self, measure: &Measure) -> Option<&Figure> {
         Some(match measure {
             Measure::WinRate => &self.win_rate,
@@ -97,7 +97,7 @@ impl Row {
         })
     }
 
-    /// The same, or else the heroes that there are, in words.
+    /// Like [`figure`](Self::figure), but fails with a message that lists the variant's heroes.
     #[doc(hidden)]
     pub fn require(&self, measure: &Measure) -> Result<&Figure, String> {
         let heroes =

@@ -1,4 +1,4 @@
-//! The sums of one variant's fights. They are whole numbers, so they can be added in any order.
+//! Running totals of one variant's fights. They are integers, so the order of adding cannot matter.
 
 use holdthreat_engine::{Content, Outcome, World};
 use serde::{Deserialize, Serialize};
@@ -8,6 +8,7 @@ use super::summary::{Figure, Row, Unfired};
 use crate::details::Details;
 use crate::stats::{Interval, Sample};
 
+/// The index of `Measure::Seconds` in `FIXED_MEASURES`.
 const SECONDS_INDEX: usize = 2;
 
 /// A measure's values, and their differences from the baseline's, seed by seed.
@@ -17,24 +18,27 @@ struct Paired {
     difference: Sample,
 }
 
-/// The gambits of one kind of unit.
+/// The gambits of one kind of unit, and which of them have fired.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct GambitCoverage {
     kind: String,
     lines: Vec<String>,
-    /// A bit for each line that fired, once any such unit has taken part.
+    /// A bit for each line that has fired. `None` until a unit of this kind takes part in a fight.
     fired: Option<u64>,
 }
 
+/// The running totals of one variant. The field names are part of the shard format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Tally {
     pub(crate) name: String,
     pub(crate) heroes: Vec<String>,
-    /// The fixed measures, and then each hero's death.
+    /// One entry for each of `FIXED_MEASURES`, then one for each hero's deaths.
     measures: Vec<Paired>,
-    /// The length of timeouts, which is left out of that of the rest.
+    /// The lengths of the fights that timed out, which `Measure::Seconds` leaves out.
     timeouts: Sample,
+    /// Gambit coverage for each kind of unit, in the content's order.
     repertoires: Vec<GambitCoverage>,
+    /// How many fights reached one of the engine's limits.
     at_a_limit: u64,
     pub(crate) details: Option<Details>,
 }
@@ -70,7 +74,8 @@ impl Tally {
         self.measures.first().map_or(0, |wins| wins.own.count())
     }
 
-    /// For each of its measures, where `baseline` keeps the same.
+    /// For each of this variant's measures, the index of the same measure in `baseline`. It is
+    /// `None` for the deaths of a hero whom the baseline lacks.
     pub(super) fn baseline_indices(&self, baseline: &Self) -> Vec<Option<usize>> {
         let hero = |name| {
             Some(FIXED_MEASURES.len() + baseline.heroes.iter().position(|other| other == name)?)
@@ -78,7 +83,8 @@ impl Tally {
         (0..FIXED_MEASURES.len()).map(Some).chain(self.heroes.iter().map(hero)).collect()
     }
 
-    /// Counts a fight, beside the `baseline` of the same seed.
+    /// Adds a fight to the totals. `baseline` holds the baseline's fight on the same seed, and the
+    /// result of [`baseline_indices`](Self::baseline_indices).
     pub(super) fn add(
         &mut self,
         world: &World,
@@ -86,6 +92,7 @@ impl Tally {
         baseline: Option<(&Fight, &[Option<usize>])>,
         at_a_limit: bool,
     ) {
+        // A fight that timed out has no true length, so it gives no value for that measure.
         let value = |fight: &Fight, index| {
             (index != SECONDS_INDEX || fight.outcome != Outcome::Timeout)
                 .then(|| fight.values[index])
@@ -108,7 +115,7 @@ impl Tally {
         self.at_a_limit += u64::from(at_a_limit);
     }
 
-    /// Whether it could have been made here, which one from a file may not have been.
+    /// Whether the tally has one entry for each measure. One read from a shard file may not.
     pub(crate) fn is_valid(&self) -> bool {
         self.measures.len() == FIXED_MEASURES.len() + self.heroes.len()
     }
@@ -128,6 +135,8 @@ impl Tally {
         }
     }
 
+    /// Computes the variant's statistics. With `compared`, they include differences from the
+    /// baseline.
     pub(crate) fn row(&self, compared: bool) -> Row {
         let figure = |index: usize| {
             let (Paired { own, difference }, unit) = (
@@ -135,6 +144,7 @@ impl Tally {
                 FIXED_MEASURES.get(index).map_or(1.0, |fixed| fixed.3 as f64),
             );
             let own = if own.count() == 0 && index == SECONDS_INDEX { &self.timeouts } else { own };
+            // Wins, timeouts and deaths are yes-or-no outcomes, which get an interval for a rate.
             let value = if (SECONDS_INDEX..FIXED_MEASURES.len()).contains(&index) {
                 own.mean(unit)
             } else {

@@ -1,4 +1,4 @@
-//! Two armies, each a square of companies, that start within sight of each other.
+//! The brawl benchmark: two armies, each a square of companies, that start in sight of each other.
 
 use holdthreat_engine::{Point, Refusal, Spawn, World};
 
@@ -9,6 +9,7 @@ const COMPANY: [&str; 10] = [
 /// Metres between two companies, and between the armies.
 const GAPS: (f32, f32) = (6.0, 10.0);
 
+/// Spawns two armies of `side` units each.
 pub(super) fn fill(world: &mut World, side: usize) -> Result<(), Refusal> {
     let content = world.content().clone();
     let per_row = side.div_ceil(COMPANY.len()).isqrt().max(1);

@@ -1,4 +1,4 @@
-//! The cost of a step, in worlds that are made to be measured.
+//! Benchmarks: times `World::step` in generated worlds.
 
 mod brawl;
 mod world;
@@ -12,40 +12,41 @@ use serde::Serialize;
 /// Steps to play before measuring: enough for the units to be spread over all stages of a fight.
 const WARM_UP_STEPS: usize = 3000;
 
-/// A world in a steady state of fighting.
+/// A generated world, warmed up to a steady state of fighting.
 pub struct Bench {
     world: World,
 }
 
-/// What a step cost.
+/// The measured cost of a step.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct StepCost {
-    /// The mean.
+    /// The mean time of a step, in milliseconds.
     pub ms_per_step: f64,
-    /// The 99th percentile.
+    /// The 99th percentile of that time.
     pub ms_per_step_p99: f64,
     /// The mean number of units in combat.
     pub fighting: f64,
 }
 
-/// Why a world could not be made.
+/// Why a benchmark world could not be generated.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BenchError {
-    /// A setting was wrong.
+    /// A setting was invalid.
     #[error(transparent)]
     Content(#[from] Errors),
-    /// The world refused a unit.
+    /// The engine refused to add a unit or a team.
     #[error("cannot fill the map: {0}")]
     Refused(#[from] Refusal),
-    /// Players would fight over the same camps.
+    /// There are too few NPCs for each player to have camps of its own.
     #[error("each player needs a round of four camps: give at least 20 NPCs a player")]
     Crowded,
 }
 
 impl Bench {
-    /// A map of camps and patrols, with players who roam it. `settings` change its content.
+    /// Generates a map of camps and patrols, with players who roam it. `settings` override its
+    /// content, as `--set` does.
     pub fn world(
         npcs: usize,
         players: usize,
@@ -60,7 +61,7 @@ impl Bench {
         })
     }
 
-    /// Two armies of `side` each, in one fight that their dead keep returning to.
+    /// Generates two armies of `side` units each. The dead respawn, so the fight never ends.
     pub fn brawl(side: usize, seed: u64, settings: &[String]) -> Result<Self, BenchError> {
         Self::new(include_str!("brawl.toml"), seed, settings, |world| brawl::fill(world, side))
     }

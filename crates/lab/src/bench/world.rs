@@ -1,17 +1,18 @@
-//! A map of camps and patrols, with players who roam it and fight.
+//! The open-world benchmark: a map of camps and patrols, with players who roam it and fight.
 
 use holdthreat_engine::{Content, Point, Refusal, Spawn, World};
 
-/// The distance between camps. It is the same for any number of them, and so is the density.
+/// Metres between camps. It is fixed, so the density is the same for any number of NPCs.
 const SPACING: f32 = 70.0;
+/// The offset of each NPC from the centre of its camp.
 const CAMP: [(f32, f32); 5] = [(0.0, 0.0), (3.0, 0.0), (-3.0, 0.0), (0.0, 3.0), (0.0, -3.0)];
-/// A player's round is four camps of five.
+/// A player's route passes four camps of five NPCs.
 pub(super) const NPCS_PER_PLAYER: usize = 20;
 
 pub(super) fn fill(world: &mut World, npcs: usize, players: usize) -> Result<(), Refusal> {
     let content = world.content().clone();
     let camps = npcs.div_ceil(CAMP.len());
-    // Camps come in squares of four, and a player's round is one square.
+    // Camps come in squares of four, and a player's route goes around one square.
     let (squares, per_row) = (camps / 4, camps.div_ceil(4).isqrt() + 1);
     let site = |camp: usize| {
         let (square, (east, north)) = (camp / 4, [(0, 0), (1, 0), (1, 1), (0, 1)][camp % 4]);
@@ -26,7 +27,7 @@ pub(super) fn fill(world: &mut World, npcs: usize, players: usize) -> Result<(),
     for player in 0..players {
         let route = [0, 1, 2, 3].map(|corner| site(player * squares / players * 4 + corner));
         let team = world.add_team(content.find("players"), &route)?;
-        // Staggered, so that they do not all meet their first camp at once.
+        // Stagger the starts, so that the players do not all reach their first camp at once.
         let start =
             Point::new(route[0].x - 20.0 - (player * 7 % 30) as f32, route[0].y - SPACING / 2.0);
         world.spawn(Spawn::new(content.find("player").ok_or(Refusal::BadValue)?, team, start))?;
@@ -34,7 +35,7 @@ pub(super) fn fill(world: &mut World, npcs: usize, players: usize) -> Result<(),
     Ok(())
 }
 
-/// Pitches a camp of up to `most` NPCs. Of each twenty camps, three wander and three patrol.
+/// Spawns a camp of up to `most` NPCs. Of every twenty camps, three wander and three patrol.
 fn spawn_camp(
     world: &mut World,
     content: &Content,

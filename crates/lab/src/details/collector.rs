@@ -1,4 +1,5 @@
-//! Follows one fight, and adds it to a variant's details.
+//! Collects a report's details from one fight: damage and healing by ability, uptime, curves over
+//! time, and the cause of a wipe.
 
 use std::collections::BTreeMap;
 
@@ -10,27 +11,31 @@ use holdthreat_engine::{
 use super::sums::{Curve, CurveKind, DeathCause, Details, Example, Sum, Usage, base_name};
 use crate::metrics::FightMetrics;
 
-/// The most heroes, and bosses, that get curves.
+/// The most heroes, and the most bosses, whose curves are sampled.
 const MAX_PLOTTED: (usize, usize) = (40, 4);
-/// A healer with less than this share of its mana is out of it.
+/// A healer counts as out of mana below this fraction of its maximum.
 const OUT_OF_MANA: f64 = 0.1;
 
+/// Observes one fight, and adds it to a variant's [`Details`] when it ends.
 pub(crate) struct DetailsCollector<'a> {
     details: &'a mut Details,
     actors: Vec<Actor>,
-    /// The account of each unit. Summons of one kind share one.
+    /// Each unit's index in `actors`.
     actor_index: BTreeMap<UnitId, usize>,
+    /// When each unit's next auto-attack is due.
     next_swing: BTreeMap<UnitId, Millis>,
-    /// What was going on at the last look: by whom, what if not anything at all, and until when.
+    /// The activities in progress at `last_update`: the actor's index, the ability or aura (`None`
+    /// for the actor's overall uptime), and the time at which the activity ends.
     ongoing: Vec<(usize, Option<UsageKey>, Millis)>,
     last_update: Millis,
-    /// The value of each curve at each moment so far.
+    /// The samples so far, as (sample number, value), by kind of curve and actor index.
     curves: BTreeMap<(CurveKind, usize), Vec<(usize, i64)>>,
+    /// How many samples have been taken.
     samples: usize,
     first_death: Option<(DeathCause, Example)>,
 }
 
-/// An [`Origin`] that can be sorted.
+/// The source of damage or healing: an [`Origin`] that can be a map key.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum UsageKey {
     Ability(AbilityId),
@@ -38,11 +43,13 @@ enum UsageKey {
     Other(&'static str),
 }
 
+/// One row of the damage and healing meter: a unit, or all the summons of one kind.
 struct Actor {
     name: String,
     summoned: Option<KindId>,
+    /// Totals by ability or aura. `None` holds the actor's overall uptime.
     usage: BTreeMap<Option<UsageKey>, Usage>,
-    /// The ability that last started its global cooldown.
+    /// The ability that last started the actor's global cooldown.
     last_cast: Option<AbilityId>,
 }
 
@@ -143,6 +150,7 @@ impl<'a> DetailsCollector<'a> {
         Some(())
     }
 
+    /// Assigns a newly spawned unit to an actor. Summons of one kind share theirs.
     fn add_actor(&mut self, world: &World, unit: UnitView) {
         let summoned = unit.owner().map(|_| unit.kind());
         let index = self
@@ -169,7 +177,7 @@ impl<'a> DetailsCollector<'a> {
         )
     }
 
-    /// A swing keeps its unit busy until the next is due.
+    /// If `by` is the unit's auto-attack, counts the unit as busy until its next swing is due.
     fn note_swing(&mut self, world: &World, unit: UnitId, by: Origin, at: Millis) {
         let defs = world.content().definitions();
         if let Some(attack) = world
@@ -181,10 +189,10 @@ impl<'a> DetailsCollector<'a> {
         }
     }
 
-    /// Credits the time since the last look, and notes what is going on now.
+    /// Adds the time since `last_update` to each ongoing activity, then lists the activities anew.
     fn update_uptime(&mut self, world: &World) {
         let (now, defs) = (world.now(), world.content().definitions());
-        // Of several that are the same, the longest counts.
+        // Count each activity once per actor, keeping the one that ends last.
         self.ongoing
             .sort_unstable_by_key(|&(actor, key, until)| (actor, key, std::cmp::Reverse(until)));
         self.ongoing.dedup_by_key(|&mut (actor, key, _)| (actor, key));
@@ -219,6 +227,7 @@ impl<'a> DetailsCollector<'a> {
         }
     }
 
+    /// Takes one sample of health, mana and threat.
     fn sample_curves(&mut self, world: &World, metrics: &FightMetrics) {
         let heroes =
             metrics.heroes.iter().take(MAX_PLOTTED.0).filter_map(|hero| world.unit(hero.0));
@@ -250,7 +259,7 @@ impl<'a> DetailsCollector<'a> {
         self.samples += 1;
     }
 
-    /// Adds the fight, which has ended with `boss_health` left.
+    /// Adds the finished fight to the details. `boss_health` is the fraction left, from 0 to 1.
     pub(crate) fn finish(mut self, world: &World, outcome: Outcome, boss_health: f64) {
         self.update_uptime(world);
         let (details, content, end) = (self.details, world.content(), world.now());
@@ -302,7 +311,7 @@ impl<'a> DetailsCollector<'a> {
     }
 }
 
-/// The share that it has of its first resource.
+/// How full the unit's first resource is, from 0 to 1. Reports treat that resource as mana.
 fn mana_fraction(unit: UnitView) -> Option<f64> {
     unit.resources().next().map(|pool| pool.amount as f64 / pool.max.max(1) as f64)
 }

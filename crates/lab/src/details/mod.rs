@@ -1,4 +1,5 @@
-//! What a report shows beyond a batch's figures. Its size does not grow with the fights.
+//! The extra statistics in an HTML report: curves, damage meters and causes of wipes. Their size
+//! does not grow with the number of fights.
 
 mod collector;
 mod sums;

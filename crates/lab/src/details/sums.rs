@@ -1,14 +1,15 @@
-//! The sums behind a report. Like a tally's, they are whole numbers that add in any order.
+//! The totals behind a report's details. They are integers, so the order of adding cannot matter.
+//! Their field names are part of the shard format.
 
 use std::collections::BTreeMap;
 
 use holdthreat_engine::{Millis, World};
 use serde::{Deserialize, Serialize};
 
-/// The most moments on a curve.
+/// The most samples on a curve.
 const MAX_SAMPLES: Millis = 600;
 
-/// Something that two threads or shards each have a part of.
+/// A total that can be merged with another from a different thread or shard.
 pub(super) trait Sum {
     fn add(&mut self, other: &Self);
 }
@@ -38,7 +39,7 @@ impl<K: Ord + Clone, V: Sum + Default> Sum for BTreeMap<K, V> {
     }
 }
 
-/// Keeps maps whose keys JSON cannot have as lists of pairs.
+/// Serialises a map as a list of pairs, because the keys of a JSON object must be strings.
 mod pairs {
     use super::*;
 
@@ -61,18 +62,19 @@ mod pairs {
     }
 }
 
-/// What is drawn over time.
+/// The quantity that a curve plots over time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum CurveKind {
-    /// In thousandths.
+    /// Health, in thousandths of the maximum.
     Health,
-    /// The first resource, in thousandths.
+    /// The unit's first resource, in thousandths of the maximum.
     Mana,
-    /// On the bosses.
+    /// A hero's total threat on the bosses.
     Threat,
 }
 
-/// For each moment: the sum over the fights that lasted so long, and their number.
+/// A quantity over time. For each sample: its sum over the fights that lasted that long, and the
+/// number of those fights.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Curve(pub(crate) Vec<(i128, i64)>);
 
@@ -83,15 +85,15 @@ impl Sum for Curve {
     }
 }
 
-/// What one unit did, in all or with one ability or aura.
+/// One unit's damage, healing and uptime, either overall or with one ability or aura.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Usage {
     pub(crate) damage: i128,
     pub(crate) healing: i128,
     pub(crate) overheal: i128,
-    /// Blows and heals that landed.
+    /// How many attacks and heals landed.
     pub(crate) hits: i128,
-    /// The time spent on it, or for which the aura was on anyone.
+    /// Milliseconds spent using the ability, or during which the aura was on any unit.
     pub(crate) uptime: i128,
 }
 
@@ -105,38 +107,39 @@ impl Sum for Usage {
     }
 }
 
-/// How a fight began to go wrong: its first death.
+/// The first death of a hero in a fight, which reports give as the cause of a wipe.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct DeathCause {
     pub(crate) victim: String,
     pub(crate) killer: String,
     pub(crate) ability: String,
-    /// Whether every living healer was then all but out of mana.
+    /// Whether every living healer was nearly out of mana at the time.
     pub(crate) dry: bool,
 }
 
-/// Some fights, by the second in which something happened in them.
+/// A set of fights, bucketed by the second in which the event of interest (a death, or the end)
+/// came.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct FightGroup(BTreeMap<Millis, SecondBucket>);
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct SecondBucket {
     fights: i64,
-    /// The one with the lowest seed.
+    /// The fight in this bucket with the lowest seed.
     example: Option<Example>,
 }
 
-/// One fight of a group.
+/// One fight of a group, which a report offers for replay.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Example {
     pub(crate) seed: u64,
     pub(crate) at: Millis,
-    /// If it is of a death, the place among the heroes of the one who died.
+    /// For a death, the index of the hero who died.
     pub(crate) hero: u32,
 }
 
-/// The name that units of one kind share: `mage` for `mage#2`. Counted apart, a raid's deaths and
-/// curves would be too many to read.
+/// Strips a unit's number: `mage` for `mage#2`. Reports group units by this name, because a raid's
+/// deaths and curves would be too many to read one by one.
 pub(crate) fn base_name(name: &str) -> &str {
     name.split('#').next().unwrap_or(name)
 }
@@ -166,7 +169,7 @@ impl FightGroup {
         self.0.values().fold(0, |count, second| count.saturating_add(second.fights))
     }
 
-    /// A fight in the median second.
+    /// An example fight from the group's median second.
     pub(crate) fn typical(&self) -> Example {
         let (half, mut seen) = (self.count() / 2, 0);
         let median = self.0.values().find(|second| {
@@ -177,25 +180,27 @@ impl FightGroup {
     }
 }
 
-/// One variant's details.
+/// The report's details for one variant, summed over its fights.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Details {
-    /// The time between two moments of a curve.
+    /// The time between two samples of a curve.
     pub(crate) tick: Millis,
-    /// The time of all fights together.
+    /// The total length of all the fights, in milliseconds.
     pub(crate) played: i128,
-    /// For each second: the fights that were won in it, and the others that ended in it.
+    /// A histogram of fight lengths: for each second, how many wins and how many other fights ended
+    /// in it.
     pub(crate) lengths: BTreeMap<i64, (i64, i64)>,
-    /// For each percent of the bosses' health: the wipes that left so much.
+    /// A histogram of wipes, by the percentage of health that the bosses had left.
     pub(crate) boss_health: BTreeMap<i64, i64>,
     #[serde(with = "pairs")]
     pub(crate) curves: BTreeMap<(CurveKind, String), Curve>,
-    /// By unit, and then by ability or aura. The unit's own uptime is under no name.
+    /// Totals by unit, then by ability or aura. The empty name holds the unit's overall uptime.
     pub(crate) usage: BTreeMap<String, BTreeMap<String, Usage>>,
-    /// Every fight in which a hero died.
+    /// Every fight in which a hero died, grouped by its first death.
     #[serde(with = "pairs")]
     pub(crate) first_deaths: BTreeMap<DeathCause, FightGroup>,
-    /// The wipes. One with no cause met the encounter's `lose` with nobody dead.
+    /// The wipes, grouped by first death. `None` means that the encounter's `lose` condition was
+    /// met with nobody dead.
     #[serde(with = "pairs")]
     pub(crate) wipes: BTreeMap<Option<DeathCause>, FightGroup>,
     pub(crate) timeouts: FightGroup,
@@ -204,6 +209,7 @@ pub(crate) struct Details {
 impl Details {
     pub(crate) fn new(world: &World) -> Self {
         let limit = world.content().definitions().encounter.time_limit;
+        // Use the fewest whole seconds that fit the time limit into `MAX_SAMPLES` samples.
         Self { tick: ((limit - 1) / MAX_SAMPLES / 1000 + 1) * 1000, ..Self::default() }
     }
 

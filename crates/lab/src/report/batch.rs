@@ -1,4 +1,4 @@
-//! The report of a batch: its variants side by side, and then each alone.
+//! The HTML report of a batch: its variants side by side, then each in detail.
 
 use std::collections::BTreeMap;
 
@@ -9,10 +9,11 @@ use super::variant;
 use crate::batch::{Figure, Measure, Results, Row};
 use crate::details::Details;
 
-/// The most bars in a histogram of lengths, and the percents in one of health.
+/// The most bars in a histogram of fight lengths.
 const MAX_BARS: i64 = 40;
+/// The width of a bar in a histogram of boss health, in percentage points.
 const HEALTH_BAR_PERCENT: i64 = 4;
-/// The most measures in one table.
+/// The most heroes in one table of deaths.
 const HEROES_PER_TABLE: usize = 6;
 
 pub(super) fn page(results: &Results) -> Markup {
@@ -71,6 +72,7 @@ fn table(rows: &[Row], measures: &[Measure]) -> Markup {
     }
 }
 
+/// A figure and its difference from the baseline. `widest` is the scale of the column's whiskers.
 fn cell(measure: &Measure, figure: &Figure, widest: f64) -> Markup {
     let bare = |value: f64| measure.show(value).trim_end_matches(['%', 's', ' ']).replace('-', "−");
     let signed = |value: f64| format!("{}{}", if value >= 0.0 { "+" } else { "" }, bare(value));
@@ -85,7 +87,8 @@ fn cell(measure: &Measure, figure: &Figure, widest: f64) -> Markup {
     }
 }
 
-/// A histogram for each variant, all on the same axes: those given, or those that fit.
+/// Draws a histogram for each variant, all on the same axes. `axis` is (lowest, highest, bar
+/// width), or `None` to fit the data.
 fn histograms(
     variants: &[(&Row, &Details)],
     counts: impl Fn(&Details) -> BTreeMap<i64, (i64, i64)>,

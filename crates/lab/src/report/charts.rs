@@ -1,4 +1,5 @@
-//! Plots, as SVG. A line is told by its dash and by the name at its end, as well as by its colour.
+//! SVG charts: line plots, histograms and whiskers. Lines differ in dash pattern and are labelled
+//! at their ends, so that none depends on colour alone.
 
 use maud::{Markup, html};
 
@@ -7,13 +8,14 @@ use crate::stats::Interval;
 const COLOURS: [&str; 8] =
     ["#1668c7", "#1d8a4a", "#b87800", "#8a4fd0", "#d13a8a", "#0f8c93", "#6b7280", "#7a4a21"];
 const DASHES: [&str; 4] = ["", "7 3", "2 3", "9 3 2 3"];
-/// The size of a plot, and its margins at the left, the top and the bottom.
+/// The width and height of a plot, in pixels.
 const SIZE: (f64, f64) = (460.0, 230.0);
+/// The left, top and bottom margins of a plot, in pixels.
 const MARGIN: (f64, f64, f64) = (52.0, 10.0, 24.0);
-/// The most lines that are named at their ends.
+/// The most lines that get a label at their end.
 const MAX_LABELS: usize = 14;
 
-/// Maps some values to some pixels.
+/// Maps the values `low..high` linearly to the pixels `from..to`.
 #[derive(Clone, Copy)]
 struct Scale {
     low: f64,
@@ -33,7 +35,7 @@ impl Scale {
             / 10.0
     }
 
-    /// Up to six round values within it.
+    /// Round values for the axis's ticks, which divide it into at most six steps.
     fn ticks(self) -> impl Iterator<Item = f64> {
         let tens = std::iter::successors(Some(1e-9), |ten| Some(ten * 10.0)).take(40);
         let step = tens
@@ -47,7 +49,7 @@ impl Scale {
     }
 }
 
-/// How the numbers on an axis are written: times a factor, and before a unit.
+/// The format of an axis's labels: a factor to multiply by, and a suffix.
 #[derive(Clone, Copy)]
 pub(super) struct Unit<'a>(pub(super) f64, pub(super) &'a str);
 
@@ -66,6 +68,7 @@ impl Unit<'_> {
     }
 }
 
+/// Draws a chart's title, grid and axis labels around `marks`.
 fn frame(
     title: &str,
     height: f64,
@@ -90,15 +93,15 @@ fn frame(
     }
 }
 
-/// A line, with a band where its intervals have width.
+/// One line of a plot. It gets a confidence band if any of its intervals has width.
 pub(super) struct Series {
     pub(super) name: String,
-    /// Which colour and dash.
+    /// The index that selects the line's colour and dash pattern.
     pub(super) style: usize,
     pub(super) points: Vec<(f64, Interval)>,
 }
 
-/// The axis of a share runs to 100%, and any other to its highest value.
+/// Draws a line plot. A y axis in percent runs to 100%, and any other to the highest value.
 pub(super) fn lines(title: &str, series: &[Series], x_unit: Unit, y_unit: Unit) -> Markup {
     let points = || series.iter().flat_map(|series| &series.points);
     let (left, right) = points()
@@ -115,6 +118,7 @@ pub(super) fn lines(title: &str, series: &[Series], x_unit: Unit, y_unit: Unit) 
         points.map(|(a, b)| format!("{},{} ", x.at(a), y.at(b))).collect::<String>()
     };
 
+    // Place the labels from top to bottom, at least 13 pixels apart so that they do not overlap.
     let mut ends: Vec<_> = series
         .iter()
         .take(MAX_LABELS)
@@ -145,7 +149,8 @@ pub(super) fn lines(title: &str, series: &[Series], x_unit: Unit, y_unit: Unit) 
     frame(title, SIZE.1, (x, x_unit), (y, y_unit), marks)
 }
 
-/// Bars of `width` from `start`, each a solid share under an outlined one, on an axis up to `top`.
+/// Draws a histogram with bars of `width` from `start`, on a y axis up to `top`. Each bar stacks an
+/// outlined fraction on a solid one.
 pub(super) fn histogram(
     title: &str,
     bars: &[(f64, f64)],
@@ -170,7 +175,7 @@ pub(super) fn histogram(
     frame(title, 150.0, (x, x_unit), (y, PERCENT), marks)
 }
 
-/// An interval and its estimate on a small axis from `low` to `high`, with a rule at 0.
+/// Draws an interval and its estimate on a small axis from `low` to `high`, with a line at 0.
 pub(super) fn whisker(value: Interval, low: f64, high: f64) -> Markup {
     let x = Scale::new(low, high, 5.0, 115.0);
     html! {

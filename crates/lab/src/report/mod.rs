@@ -1,4 +1,4 @@
-//! Reports: one page with its plots in it, and no script. All text goes through `maud`, which
+//! HTML reports: one page with inline SVG plots and no script. All text goes through `maud`, which
 //! escapes it.
 
 mod batch;
@@ -11,8 +11,8 @@ use maud::{DOCTYPE, PreEscaped, html};
 use crate::batch::Results;
 
 impl Results {
-    /// A page that needs no other file. That of a batch says much more if its
-    /// [details were counted](crate::Batch::count_details).
+    /// Renders a self-contained HTML report. A batch's report shows much more if its [details were
+    /// collected](crate::Batch::count_details).
     #[doc(hidden)]
     pub fn html(&self) -> String {
         let (title, grid) = (self.recipe.title(), self.grid());

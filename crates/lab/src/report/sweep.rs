@@ -1,4 +1,4 @@
-//! The report of a sweep: curves for one setting, and heat maps for two.
+//! The HTML report of a sweep: curves for one setting, and heat maps for two.
 
 use maud::{Markup, html};
 
@@ -39,7 +39,8 @@ fn interval(cell: &Cell, measure: &Measure) -> String {
     format!("{} to {}", measure.show(low), measure.show(high))
 }
 
-/// Values that are not numbers of one unit have no curve between them, so each gets a whisker.
+/// Plots a measure against one setting. If the setting's values are not numbers in one unit, no
+/// curve can join them, so each gets a whisker instead.
 fn curve(grid: &Grid, axis: &Axis, measure: &Measure) -> Markup {
     let numbers: Option<Vec<_>> =
         axis.values.iter().map(|text| range::parse_quantity(text)).collect();
@@ -84,7 +85,7 @@ fn table(grid: &Grid, axis: &Axis, measures: &[Measure]) -> Markup {
     } } }
 }
 
-/// Each cell has its figure in it, so the shading is only a help.
+/// Draws a measure over two settings. Each cell shows its number, so the shading is only an aid.
 fn heat_map(grid: &Grid, down: &[String], across: &[String], measure: &Measure) -> Markup {
     let means = grid.cells.iter().map(|cell| value(cell, measure).mean);
     let (low, high) = if *measure == Measure::WinRate {

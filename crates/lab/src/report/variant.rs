@@ -1,4 +1,5 @@
-//! One variant in a report: why it loses, how it unfolds, and who does what.
+//! One variant's section of a report: causes of wipes, curves over time, and damage and healing
+//! meters.
 
 use std::cmp::Reverse;
 
@@ -14,7 +15,7 @@ use crate::stats::Interval;
 
 /// The most groups that a table lists.
 const MAX_ROWS: usize = 10;
-/// A curve ends when fewer than one in so many fights are still going.
+/// A curve ends once fewer than one fight in this many is still going.
 const CURVE_CUTOFF: i64 = 20;
 
 pub(super) fn section(recipe: &Recipe, row: &Row, details: &Details) -> Markup {
@@ -43,7 +44,7 @@ fn seconds(time: i64) -> String {
     format!("{:.1} s", time as f64 / 1000.0)
 }
 
-/// The largest groups, and a row for the rest.
+/// Table rows for the largest groups, and one row for all the rest.
 fn ranked<T>(
     mut groups: Vec<(T, &FightGroup)>,
     fights: u64,
@@ -109,7 +110,7 @@ fn first_deaths(row: &Row, details: &Details) -> Markup {
     }
 }
 
-/// A unit's place in the party, after which come all the others.
+/// A unit's index in the party, for sorting. Units outside the party sort last.
 fn party_index(row: &Row, name: &str) -> usize {
     row.deaths.iter().position(|death| death.0 == name).unwrap_or(row.deaths.len())
 }
@@ -147,6 +148,7 @@ fn curves(row: &Row, details: &Details) -> Markup {
     }
 }
 
+/// Averages curves into (seconds, value) points, with each value divided by `scale`.
 fn mean(curves: &[&Curve], fights: u64, tick: i64, scale: f64) -> Vec<(f64, Interval)> {
     let point = |sample: usize| {
         let parts = curves.iter().filter_map(|curve| curve.0.get(sample));

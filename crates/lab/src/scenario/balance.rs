@@ -1,4 +1,5 @@
-//! Judges what a test expects of many fights.
+//! Balance expectations: checks a scenario test's statistics, such as the win rate, over many
+//! fights.
 
 use holdthreat_content::BASELINE;
 use holdthreat_content::scenario::{Scenario, Wanted};
@@ -6,7 +7,8 @@ use holdthreat_content::scenario::{Scenario, Wanted};
 use super::verdict::Fault;
 use crate::batch::{Batch, Measure};
 
-/// What does not hold of `fights` fights. It goes by the estimate, and shows the interval.
+/// Plays `fights` fights, and returns a fault for each measure outside its expected range. Only the
+/// estimate is checked, but the fault also shows the interval.
 pub(super) fn check(
     scenario: &Scenario,
     line: usize,

@@ -1,4 +1,4 @@
-//! Holds expectations against what happened.
+//! Checks a scenario test's expectations against the state of the world and the event log.
 
 use holdthreat_content::scenario::{Claim, Pattern, Probe, Wanted};
 use holdthreat_engine::{Millis, UnitView, Word};
@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::stage::{Finding, Record, Stage, show, show_time, time_of};
 
-/// What is wrong with a claim, if it is one to be judged at `moment`. `None` is the end.
+/// Checks `claim` if it is due at `moment`, and returns its failures. A `moment` of `None` is the
+/// end of the test.
 pub(super) fn check(stage: &Stage, claim: &Claim, moment: Option<Millis>) -> Vec<Finding> {
     match claim {
         Claim::State { at, unit, probes } if *at == moment => probes
@@ -63,6 +64,7 @@ fn check_state(
     })
 }
 
+/// Reads the property of `unit` that `probe` names, as JSON.
 fn read_probe(stage: &Stage, unit: UnitView, probe: &Probe) -> Value {
     let (world, content) = (&stage.world, stage.world.content());
     match *probe {
@@ -118,7 +120,8 @@ fn describe(pattern: &Pattern) -> String {
     format!("`{}{}`", pattern.event, pattern.fields.iter().map(field).collect::<String>())
 }
 
-/// The name in a pattern that best picks out the events to show: its unit, or else its kind.
+/// The name that selects the events to show with a failure: the pattern's unit, or else its event
+/// type.
 fn related_name(pattern: &Pattern) -> Option<String> {
     let unit = pattern
         .fields
@@ -127,6 +130,7 @@ fn related_name(pattern: &Pattern) -> Option<String> {
     Some(unit.map_or(pattern.event.clone(), |(_, wanted)| wanted.to_string()))
 }
 
+/// Checks the events that match `pattern`: first each list of values in `series`, then their count.
 fn check_events(
     stage: &Stage,
     pattern: &Pattern,
@@ -180,6 +184,7 @@ fn check_events(
         .then(|| finding("the count".into(), count.to_string(), found.len().to_string(), 0))
 }
 
+/// Checks that events matching `patterns` came in that order. Other events may come between them.
 fn check_order(stage: &Stage, patterns: &[Pattern]) -> Option<Finding> {
     let (mut rest, mut before) = (stage.log.iter(), None);
     for pattern in patterns {

@@ -1,4 +1,4 @@
-//! Runs scenario tests.
+//! The runner of scenario tests: the `[[test]]` tables in content files.
 
 mod balance;
 mod expectations;
@@ -17,10 +17,10 @@ pub use self::verdict::{Fault, Verdict};
 
 /// How long a test runs on after the last time that it mentions.
 const EXTRA_TIME: Millis = 1000;
-/// How many faults of one test are shown.
+/// The most faults reported for one test, not counting its balance expectations.
 const MAX_FAULTS: usize = 10;
 
-/// The TOML files at `path`: itself, or all in and below that folder, in order.
+/// Lists the test files at `path`: the file itself, or every TOML file under the folder, sorted.
 pub fn test_files(path: &Path) -> std::io::Result<Vec<PathBuf>> {
     if !std::fs::metadata(path)?.is_dir() {
         return Ok(vec![path.into()]);
@@ -29,7 +29,7 @@ pub fn test_files(path: &Path) -> std::io::Result<Vec<PathBuf>> {
     for entry in std::fs::read_dir(path)? {
         let entry = entry?;
         let hidden = entry.file_name().to_string_lossy().starts_with('.');
-        // A link to a folder is not followed, as it may lead back here.
+        // Symbolic links to folders are not followed, because they may form a cycle.
         if !hidden && entry.file_type()?.is_dir() {
             files.extend(test_files(&entry.path())?);
         } else if !hidden
@@ -45,12 +45,26 @@ pub fn test_files(path: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Runs the tests in a file.
+/// Runs the scenario tests in a file. A failed test is a [`Verdict`] with faults; `Err` means that
+/// the file did not load.
 pub fn test_file(path: &Path) -> Result<Vec<Verdict>, Errors> {
     Ok(scenario::open(path)?.iter().map(run).collect())
 }
 
-/// Runs the tests in some text. `name` is for messages.
+/// Runs the scenario tests in TOML text. `name` stands for the file name in messages.
+///
+/// ```
+/// let text = r#"
+/// include = "warchief"
+///
+/// [[test]]
+/// name = "the party wins"
+/// expect = [{ outcome = "win" }]
+/// "#;
+/// let verdicts = holdthreat_lab::test_text("example.toml", text)?;
+/// assert!(verdicts[0].faults.is_empty(), "{}", verdicts[0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn test_text(name: &str, text: &str) -> Result<Vec<Verdict>, Errors> {
     Ok(scenario::from_toml(name, text)?.iter().map(run).collect())
 }
@@ -82,6 +96,7 @@ fn run(scenario: &Scenario) -> Verdict {
             );
         }
     };
+    // At each moment: advance to it, run its script steps, log their events, then check the state.
     for &moment in &moments {
         within_limits &= stage.run_to(moment, |_| false);
         while let Some((_, step)) = steps.next_if(|step| step.0 == moment) {
@@ -92,6 +107,7 @@ fn run(scenario: &Scenario) -> Verdict {
     }
     let last = moments.last().copied().unwrap_or(0).max(last_event_time(scenario));
     let awaits_outcome = |claim: &Claim| matches!(claim, Claim::State { at: None, probes, .. } if probes.iter().any(|probe| matches!(probe.1, Probe::Outcome)));
+    // With no `until`, a test that expects an outcome runs until there is one.
     within_limits &= match scenario.until {
         None if scenario.expectations.iter().any(|one| awaits_outcome(&one.claim)) => {
             stage.run_to(Millis::MAX / 2, |world| world.outcome().is_some())
@@ -139,7 +155,7 @@ fn run(scenario: &Scenario) -> Verdict {
     }
 }
 
-/// The latest time that an expectation of events names.
+/// The latest time that any expectation about events mentions.
 fn last_event_time(scenario: &Scenario) -> Millis {
     let mut times = Vec::new();
     for one in &scenario.expectations {

@@ -1,4 +1,4 @@
-//! A test under way: its world, and every event so far.
+//! The state of a running scenario test: its world and its event log.
 
 use holdthreat_engine::{Content, Millis, World};
 use holdthreat_replay::unit_names::UnitNames;
@@ -6,26 +6,29 @@ use serde_json::{Map, Value, json};
 
 use crate::fight::MAX_WORK;
 
-/// An event, by field.
+/// An event as JSON fields, with names in place of ids.
 pub(super) type Record = Map<String, Value>;
 
 /// How many events are shown with a failure.
 const CONTEXT_EVENTS: usize = 12;
-/// A test keeps every event, so it has less room than a fight.
+/// The most events in a test. A test keeps them all in memory, so it needs this limit as well as
+/// `MAX_WORK`.
 const MAX_EVENTS: usize = 300_000;
 
+/// The world of a running test, and every event so far.
 pub(super) struct Stage {
     pub(super) world: World,
     pub(super) unit_names: UnitNames,
     pub(super) log: Vec<Record>,
 }
 
-/// A fault, with the time and the name whose events will explain it.
+/// A failed check, before the events around it are attached to make a `Fault`.
 pub(super) struct Finding {
     pub(super) subject: String,
     pub(super) expected: String,
     pub(super) actual: String,
     pub(super) at: Millis,
+    /// The name of a unit or an event type. Only events that mention it are shown with the failure.
     pub(super) about: Option<String>,
 }
 
@@ -34,7 +37,8 @@ impl Stage {
         Self { world: World::new(content, seed), unit_names: UnitNames::default(), log: Vec::new() }
     }
 
-    /// Lets time pass to `time`, or until `stop`. False if the content ran away.
+    /// Advances the world to `time`, or until `stop` is true. Returns false if the test passed the
+    /// limit on work or on events.
     pub(super) fn run_to(&mut self, time: Millis, stop: impl Fn(&World) -> bool) -> bool {
         while self.world.work() <= MAX_WORK && self.log.len() <= MAX_EVENTS {
             self.world.advance_to_event((time - self.world.now()).min(self.world.content().step()));
@@ -50,6 +54,7 @@ impl Stage {
         false
     }
 
+    /// Formats the related events nearest to a failure, most of them from before it.
     pub(super) fn events_around(&self, finding: &Finding) -> Vec<String> {
         let involves = |record: &&Record| {
             finding.about.as_ref().is_none_or(|about| record.values().any(|value| value == about))
@@ -72,7 +77,7 @@ pub(super) fn show_time(time: Millis) -> String {
     format!("{}s", time as f64 / 1000.0)
 }
 
-/// A value as a test would write it.
+/// Formats a value as a test file would write it. The name of the `field` says if it is a time.
 pub(super) fn show(field: &str, value: &Value) -> String {
     match value {
         Value::Null => "none".into(),

@@ -1,36 +1,38 @@
-//! What came of a test.
+//! The result of a scenario test, and its format in the terminal.
 
 use std::fmt;
 
 use serde::Serialize;
 
-/// The result of one test.
+/// The result of one scenario test, which passed if `faults` is empty.
+#[doc(alias = "TestResult")]
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Verdict {
-    /// What it shows.
+    /// The test's name.
     pub name: String,
-    /// The file that it is in.
+    /// The file that holds the test.
     pub file: String,
-    /// The line on which it starts.
+    /// The line on which the test starts.
     pub line: usize,
-    /// What did not hold. None, if it passed.
+    /// The test's failures. Empty if it passed.
     pub faults: Vec<Fault>,
 }
 
-/// Something that did not hold.
+/// One failure in a scenario test: an unmet expectation, or a script step with the wrong result.
+#[doc(alias = "TestFailure")]
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Fault {
-    /// The line of the expectation or the step.
+    /// The line of the expectation or script step that failed.
     pub line: usize,
-    /// What it is about.
+    /// What was checked, such as `orc's health at 1s`.
     pub subject: String,
-    /// What should have been.
+    /// The expected value, as text.
     pub expected: String,
-    /// What was.
+    /// The actual value, as text.
     pub actual: String,
-    /// The events around it.
+    /// Related events from around the time of the failure, one line each.
     pub events: Vec<String>,
 }
 
