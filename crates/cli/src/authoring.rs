@@ -1,4 +1,4 @@
-//! `list`, `init` and `schema`: what a designer starts from.
+//! The `list`, `init` and `schema` commands, which help a designer start an encounter.
 
 use std::io::Write;
 
@@ -37,7 +37,7 @@ pub(crate) fn init(args: &Init, out: &mut impl Write) -> Result<(), Failure> {
         .files()
         .enumerate()
         .map(|(index, (name, text))| (if index == 0 { "encounter.toml" } else { name }, text));
-    // The comment is how Taplo and Tombi, behind most editors' TOML support, find a schema.
+    // Taplo and Tombi, which most editors use for TOML, find the schema through this comment.
     let with_schema = named.map(|(name, text)| (name, format!("#:schema ./{SCHEMA_FILE}\n{text}")));
     let all = with_schema.chain([(SCHEMA_FILE, json_schema() + "\n")]);
     let copies: Vec<_> = all.map(|(name, text)| (args.dir.join(name), text)).collect();

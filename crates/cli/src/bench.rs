@@ -1,4 +1,4 @@
-//! `bench`: what a step costs on this hardware.
+//! The `bench` command: times a step of the engine on this machine.
 
 use std::io::Write;
 

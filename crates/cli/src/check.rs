@@ -1,4 +1,4 @@
-//! `check`: every error in an encounter and in its tests.
+//! The `check` command: reports every error in an encounter and in its tests.
 
 use std::io::Write;
 
@@ -25,6 +25,7 @@ pub(crate) fn check(args: &Check, out: &mut impl Write) -> Result<(), Failure> {
     Ok(result?)
 }
 
+/// Parses the encounter's scenario tests to find their errors, without running them.
 fn read_tests(source: &EncounterArgs) -> Result<(), Errors> {
     let files = [source.encounter.join("encounter.toml"), source.encounter.clone()];
     files.iter().find(|file| file.is_file()).map_or(Ok(()), |file| scenario::open(file).map(drop))

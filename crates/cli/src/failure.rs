@@ -1,4 +1,4 @@
-//! Why a command did not succeed, and the exit code for each.
+//! The error type of every command, and its exit codes.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -17,7 +17,7 @@ pub(crate) enum Failure {
     Refused(String),
     #[error("error: cannot write the output: {0}")]
     Output(#[from] io::Error),
-    /// A test or a verification failed, and has been shown already.
+    /// A test, verification, tuning goal or load test failed, and the details are already printed.
     #[error("a check failed")]
     Check,
     #[error("interrupted: {0}")]
@@ -58,11 +58,12 @@ impl Failure {
         Self::Refused(format!("cannot write {}: {error}", path.display()))
     }
 
+    /// Prints the error if it has not been shown yet, and returns the exit code.
     pub(crate) fn report(&self) -> ExitCode {
         if matches!(self, Self::Check) {
             return ExitCode::FAILURE;
         }
-        // With nowhere to complain to, the exit code must do.
+        // If stderr is closed, the exit code alone reports the failure.
         writeln!(anstream::stderr(), "{self}").ok();
         ExitCode::from(if matches!(self, Self::Interrupted(_)) { Self::INTERRUPTED } else { 2 })
     }

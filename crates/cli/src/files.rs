@@ -1,11 +1,11 @@
-//! Writes results to files, and loses nothing by it.
+//! Safe file output: atomic writes, and checks on output paths.
 
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use crate::failure::Failure;
 
-/// Whether two paths name one file, which need not be there yet.
+/// Whether two paths name the same file, which need not exist yet.
 pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
     let resolved = |path: &Path| {
         let planned = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
@@ -14,7 +14,7 @@ pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
     a == b || resolved(a).is_some_and(|a| resolved(b) == Some(a))
 }
 
-/// Fails if `path` is a folder, or in one where no file can be made.
+/// Fails if `path` is a folder, or if no file can be created in its folder.
 pub(crate) fn check_writable(path: &Path) -> Result<(), Failure> {
     match path {
         _ if path.is_dir() => Err(Failure::writing(path, "it is a folder")),
@@ -29,7 +29,8 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Has `fill` write a file, which appears whole or not at all.
+/// Writes a file through `fill`, by way of a temporary file, so that it appears whole or not at
+/// all.
 pub(crate) fn write_atomically<T>(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> Result<T, Failure>,

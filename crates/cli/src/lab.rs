@@ -12,11 +12,12 @@ use crate::args::{self, EncounterArgs, FightArgs, Reports};
 use crate::failure::Failure;
 use crate::{files, output, tables};
 
-/// Fights for each row unless a number is given: as a rule, and as the cap on `--precision`.
+/// The default for `--fights`: without `--precision`, and with it.
 const FIGHTS: (u64, u64) = (1000, 1_000_000);
-/// The largest shard that is read.
+/// The largest shard file that `merge` reads.
 const MAX_SHARD_BYTES: u64 = 256 << 20;
 
+/// Set by the first Ctrl-C.
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub(crate) fn batch(args: &args::Batch, out: &mut impl Write) -> Result<(), Failure> {
@@ -38,7 +39,7 @@ pub(crate) fn batch(args: &args::Batch, out: &mut impl Write) -> Result<(), Fail
             names.push(name);
         }
     }
-    // Whoever merges a shard may want a report.
+    // A shard always collects details, because `merge` may be asked for a report.
     if args.reports.html.is_some() || args.sharding.shard.is_some() {
         batch.count_details(recipe(source, &[]));
     }
@@ -103,7 +104,7 @@ pub(crate) fn merge(args: &args::Merge, out: &mut impl Write) -> Result<(), Fail
             return Err(Failure::writing(output, "that is one of the shards"));
         }
     }
-    // One at a time, as there may be thousands.
+    // Read the files one at a time, as there may be thousands.
     let mut read_error = None;
     let read = |path| {
         std::fs::read(path)
@@ -173,7 +174,7 @@ fn use_threads(play: &FightArgs) -> Result<(), Failure> {
         .map_err(|error| Failure::Refused(format!("cannot start the threads: {error}")))
 }
 
-/// Finds what would keep the results from being written before any time goes into them.
+/// Checks the output paths before any time is spent on fights, then sets up Ctrl-C and the threads.
 fn prepare(
     source: &EncounterArgs,
     play: &FightArgs,
@@ -188,7 +189,8 @@ fn prepare(
             return Err(Failure::writing(path, "two results cannot share a file"));
         }
     }
-    // A second Ctrl-C ends the process. If no handler can be set, so does the first.
+    // The first Ctrl-C stops the batch, and a second ends the process. If no handler can be set,
+    // the first ends the process.
     ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Relaxed) {
             std::process::exit(Failure::INTERRUPTED.into());
@@ -199,7 +201,7 @@ fn prepare(
 }
 
 fn play(batch: &Batch, each: impl FnMut(&Fight)) -> Result<Results, Failure> {
-    // It draws only on a terminal.
+    // The progress bar is drawn only on a terminal.
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} seeds, {eta} left");
     let bar = ProgressBar::new(batch.seeds())

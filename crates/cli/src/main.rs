@@ -48,14 +48,14 @@ fn main() -> ExitCode {
     let flushed = out.flush();
     match result.and_then(|()| Ok(flushed?)) {
         Ok(()) => ExitCode::SUCCESS,
-        // The reader has seen all that it wants, as `head` does.
+        // A closed pipe is no error: the reader, such as `head`, has all that it wants.
         Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
     }
 }
 
 fn completions(shell: clap_complete::Shell, out: &mut impl Write) -> Result<(), Failure> {
-    // It would panic on a pipe that has closed.
+    // Generate into a buffer, because clap_complete panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "holdthreat", &mut script);
     Ok(out.write_all(&script)?)

@@ -1,4 +1,4 @@
-//! Tables, JSON and warnings.
+//! Helpers for printing tables, JSON and warnings.
 
 pub(crate) use holdthreat_content::printable;
 use std::io::{self, Write};
@@ -44,7 +44,8 @@ pub(crate) fn warn(message: std::fmt::Arguments) {
     writeln!(anstream::stderr(), "warning: {message}").ok();
 }
 
-/// Content for a game may place nobody, but to play it here is most likely a mistake.
+/// Warns if the content spawns no units. That is valid for a game, which spawns its own, but is
+/// most likely a mistake on the command line.
 pub(crate) fn warn_if_no_units(content: &Content) {
     if content.definitions().teams.iter().all(|team| team.members.is_empty()) {
         warn(format_args!("no team has `members`, so nothing can happen"));

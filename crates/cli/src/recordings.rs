@@ -1,4 +1,4 @@
-//! `verify`, and telling a recording from an encounter.
+//! The `verify` command, and detecting whether a path is a recording or an encounter.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
@@ -10,8 +10,8 @@ use crate::args::{EncounterArgs, Verify};
 use crate::failure::Failure;
 use crate::output;
 
-/// Whether `source` names a recording. One cannot be played differently, so flags that would are
-/// refused.
+/// Whether the encounter argument names a recording. A recording cannot be changed, so giving
+/// `--seed`, `--variant` or `--set` with one is an error.
 pub(crate) fn names_recording(source: &EncounterArgs, seed: Option<u64>) -> Result<bool, Failure> {
     let path = &source.encounter;
     let recorded = path.is_file() && open(path)?.fill_buf().is_ok_and(is_recording);

@@ -1,4 +1,4 @@
-//! `run`: one fight.
+//! The `run` command: plays one fight, and prints its timeline and totals.
 
 use std::io::Write;
 
@@ -32,7 +32,7 @@ pub(crate) fn run(args: &Run, out: &mut impl Write) -> Result<(), Failure> {
         })?,
     };
     if let Some(path) = &args.record {
-        // No folders: a recording is made to be passed on.
+        // Leave folders out of the title, because recordings get shared.
         let name = args.source.encounter.file_name().unwrap_or_default().to_string_lossy();
         let title = Recipe::new(&name, &args.source.variants, &args.source.settings).title();
         files::write_atomically(path, |file| {

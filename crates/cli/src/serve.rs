@@ -1,4 +1,4 @@
-//! `serve`, `token` and `bots`.
+//! The multiplayer commands: `serve`, `token` and `bots`.
 
 use std::io::Write;
 use std::path::Path;
@@ -12,7 +12,7 @@ use crate::args;
 use crate::failure::Failure;
 use crate::output;
 
-/// Where the Agones sidecar listens, unless the environment says otherwise.
+/// The environment variable that gives the Agones sidecar's port, and the default port.
 const AGONES_PORT: (&str, u16) = ("AGONES_SDK_HTTP_PORT", 9358);
 
 pub(crate) fn serve(args: &args::Serve, out: &mut impl Write) -> Result<(), Failure> {
@@ -47,7 +47,7 @@ fn encounters(args: &args::Serve) -> Result<Vec<(String, Content)>, Failure> {
     Ok(encounters)
 }
 
-/// What players call an encounter: its file, or for an `encounter.toml` its folder.
+/// The encounter's name for players: its file's stem, or its folder's name for an `encounter.toml`.
 fn name_of(path: &Path) -> String {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
     let named = path.parent().filter(|_| path.ends_with("encounter.toml")).unwrap_or(&path);
@@ -81,7 +81,8 @@ fn key(args: &args::JwtArgs) -> Result<Option<Key>, Failure> {
     let text = match (&args.jwt_key_file, &args.jwt_key) {
         (Some(path), _) => std::fs::read(path).map_err(|error| Failure::reading(path, error))?,
         (None, Some(text)) => text.clone().into_bytes(),
-        // Serving guests would be a bad way to learn that the key was forgotten.
+        // JWT options without a key mean that the key was forgotten. Fail, rather than admit
+        // guests.
         _ if args.jwt_user_claim.is_some()
             || args.jwt_room_claim.is_some()
             || args.jwt_audience.is_some()

@@ -1,4 +1,4 @@
-//! The results of batches and sweeps, for a terminal.
+//! Prints the results of batches and sweeps as tables in the terminal.
 
 use std::io::Write;
 
@@ -9,7 +9,7 @@ use crate::output;
 
 /// How many heroes fit across one table of deaths.
 const HEROES_PER_TABLE: usize = 5;
-/// The length of the longest bar of a sweep.
+/// The length of a sweep's longest bar, in characters.
 const MAX_BAR_WIDTH: f64 = 40.0;
 
 pub(crate) fn batch(summary: &Summary, out: &mut impl Write) -> Result<(), Failure> {
@@ -77,7 +77,7 @@ pub(crate) fn batch(summary: &Summary, out: &mut impl Write) -> Result<(), Failu
     Ok(())
 }
 
-/// One setting is a curve of bars, and two are a table.
+/// Prints a sweep: a bar chart for one setting, or a table for two.
 pub(crate) fn sweep(grid: &Grid, measure: &Measure, out: &mut impl Write) -> Result<(), Failure> {
     let mean = |cell: &Cell| cell.row.figure(measure).map(|figure| figure.value.mean);
     let shown = |cell: &Cell| mean(cell).map_or("-".into(), |mean| measure.show(mean));
@@ -135,8 +135,8 @@ fn mean(figure: &Figure, scale: f64, places: usize) -> String {
     format!("{}{mean:.places$} ±{half:.places$}", noise(figure))
 }
 
-/// A variant that makes AI naive idles some gambits on purpose, so only those that fired in no
-/// row are worth a warning.
+/// Warns of gambits that never fired, and of fights that reached an engine limit. A variant may
+/// disable gambits on purpose, so only those that fired in no variant get a warning.
 pub(crate) fn warn(summary: &Summary) {
     let rows = &summary.variants;
     for line in rows.first().into_iter().flat_map(|row| &row.never_fired) {

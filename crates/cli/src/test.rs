@@ -1,4 +1,4 @@
-//! `test`: scenario tests.
+//! The `test` command: runs scenario tests.
 
 use std::io::Write;
 

@@ -1,4 +1,4 @@
-//! `watch`: the browser viewer.
+//! The `watch` command: serves the viewer, and opens it in a browser.
 
 use std::io::Write;
 
@@ -30,7 +30,7 @@ pub(crate) fn watch(args: &Watch, out: &mut impl Write) -> Result<(), Failure> {
     served.map_err(|error| Failure::Refused(format!("cannot serve on port {}: {error}", args.port)))
 }
 
-/// The part of the page's address that says where to start.
+/// The URL's query string, which tells the page the time and unit to start on.
 fn query(args: &Watch) -> String {
     let escaped = |name: &String| {
         name.bytes()

@@ -1,4 +1,4 @@
-//! `why`: one unit's reasons at one moment.
+//! The `why` command: explains one unit's AI decisions at one moment.
 
 use std::io::Write;
 
@@ -15,7 +15,7 @@ pub(crate) fn why(args: &args::Why, out: &mut impl Write) -> Result<(), Failure>
     let found = if is_recorded {
         why::why(recordings::open(path)?, &args.unit, args.at)
     } else {
-        // By way of a recording, as the viewer goes, so that the two cannot disagree.
+        // Go through a recording, as the viewer does, so that the two cannot disagree.
         let mut recording = Vec::new();
         holdthreat_lab::record(
             &args.source.load()?,

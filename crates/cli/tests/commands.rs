@@ -1,4 +1,4 @@
-//! The binary, as scripts and people call it.
+//! End-to-end tests of the `holdthreat` program's commands.
 
 mod program;
 

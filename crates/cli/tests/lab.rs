@@ -1,4 +1,4 @@
-//! `batch`, `sweep`, `merge` and `tune`, as a designer or a scheduler calls them.
+//! End-to-end tests of `batch`, `sweep`, `merge` and `tune`.
 
 mod program;
 
@@ -6,8 +6,8 @@ use std::path::Path;
 
 use program::{RunOutput, json, run, run_in};
 
-/// Three bites a second apart kill the hero, who has cast twice by then. So it wins only if the
-/// rat has fewer than 25 health.
+/// Three bites a second apart kill the hero, who has cast twice by then. So the hero wins only if
+/// the rat has less than 25 health.
 const RAT: &str = r#"
 [abilities]
 bite = { cooldown = "1s", effects = [{ damage = 30 }] }
@@ -32,7 +32,7 @@ fn read(folder: &Path, name: &str) -> String {
     std::fs::read_to_string(folder.join(name)).unwrap()
 }
 
-/// The words of a page, with a bar for each run of tags.
+/// The text of an HTML page, with `|` in place of each run of tags.
 fn words(html: &str) -> String {
     let parts = html.split('<').filter_map(|part| part.split_once('>')).map(|part| part.1.trim());
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("|")
@@ -82,7 +82,7 @@ fn a_global_cooldown_is_the_uptime_of_the_ability_that_started_it() {
         folder_with(&text.replace("self: health > 999 -> wait", "self: time > 0.3s -> shout"));
     run_in(folder.path(), "batch e.toml --fights 2 --html r.html");
     let page = words(&read(folder.path(), "r.html"));
-    // Its healing, overheal and hits, and then no uptime.
+    // The row for `shout` has healing, overheal and hits, but no uptime.
     assert!(page.contains("shout|1|0.0%|1.0|zap|"), "{page}");
 }
 
@@ -320,7 +320,7 @@ fn ctrl_c_reports_the_fights_so_far() {
         .current_dir(folder.path())
         .args("batch e.toml --fights 1000000000 --csv f.csv --json".split(' '));
     let batch = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    // The draft of the file grows once fights have finished.
+    // The temporary CSV file grows once some fights have finished.
     while !folder
         .path()
         .read_dir()

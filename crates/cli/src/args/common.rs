@@ -16,21 +16,23 @@ pub(crate) struct Format {
     pub(crate) json: bool,
 }
 
-/// An encounter, and what to change in it.
+/// The encounter to load, with its variants and setting overrides.
 #[derive(Args)]
 pub(crate) struct EncounterArgs {
-    /// A bundled name, a file, or a folder with an encounter.toml. For watch and why, also a recording
+    /// A bundled encounter's name, a file, or a folder with an encounter.toml. For watch and why,
+    /// also a recording
     pub(crate) encounter: PathBuf,
-    /// Apply a variant, or several as a+b. In a batch, each is a row beside the baseline
+    /// Apply a variant, or several combined as a+b. In a batch, each --variant adds a row to
+    /// compare with the baseline
     #[arg(long = "variant", value_name = "NAME")]
     pub(crate) variants: Vec<String>,
-    /// Change a setting, after any variant: units.warchief.health=30000
+    /// Override a setting, after applying any variants: units.warchief.health=30000
     #[arg(long = "set", value_name = "PATH=VALUE")]
     pub(crate) settings: Vec<String>,
 }
 
 impl EncounterArgs {
-    /// The encounter under `variants` and all the settings.
+    /// Compiles the encounter with the given `variants` and every `--set`.
     pub(crate) fn content(
         &self,
         encounter: &Encounter,
@@ -39,7 +41,8 @@ impl EncounterArgs {
         encounter.with_typed(variants, &self.settings)
     }
 
-    /// Refuses to put a result where content is, or might be.
+    /// Fails if writing to `output` could overwrite content: the encounter itself, or any TOML
+    /// file.
     pub(crate) fn refuse_content_path(&self, output: &Path) -> Result<(), Failure> {
         if is_same_file(output, &self.encounter)
             || output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
@@ -49,7 +52,7 @@ impl EncounterArgs {
         Ok(())
     }
 
-    /// The encounter under all the variants and all the settings.
+    /// Opens the encounter, and compiles it with every `--variant` and `--set`.
     pub(crate) fn load(&self) -> Result<Content, Errors> {
         self.content(&Encounter::open(&self.encounter)?, &self.variants)
     }

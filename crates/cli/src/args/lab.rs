@@ -7,16 +7,16 @@ use holdthreat_lab::Measure;
 
 use super::common::{EncounterArgs, Format};
 
-/// Which fights are played.
+/// How many fights to play, on which seeds and how many threads.
 #[derive(Args)]
 pub(crate) struct FightArgs {
-    /// Fights for each row [default: 1000, and 4000 in tune]
+    /// Fights to play for each variant or value [default: 1000, and 4000 in tune]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     pub(crate) fights: Option<u64>,
-    /// The seed of the first fight. The others count up from it
+    /// The seed of the first fight. Later fights count up from it
     #[arg(long, default_value_t = 1, value_name = "N")]
     pub(crate) seed: u64,
-    /// Threads to use. They do not change the result [default: one a core]
+    /// Threads to use. The count does not change the result [default: one per core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub(crate) threads: Option<u16>,
 }
@@ -24,10 +24,10 @@ pub(crate) struct FightArgs {
 /// Where results go.
 #[derive(Args)]
 pub(crate) struct Reports {
-    /// Write a report with plots, as one page
+    /// Write a self-contained HTML report with plots
     #[arg(long, value_name = "FILE")]
     pub(crate) html: Option<PathBuf>,
-    /// Write a row for each fight of a batch, or each cell of a sweep
+    /// Write a CSV file, with a row for each fight of a batch or each cell of a sweep
     #[arg(long, value_name = "FILE")]
     pub(crate) csv: Option<PathBuf>,
     #[command(flatten)]
@@ -40,13 +40,13 @@ impl Reports {
     }
 }
 
-/// One part of a job that is spread over machines.
+/// Selects one shard of a job that is spread over several machines.
 #[derive(Args)]
 pub(crate) struct ShardArgs {
-    /// Play only shard I of N, counted from 1, for merge to join
+    /// Play only shard I of N, counted from 1. The merge command combines the shards
     #[arg(long, value_name = "I/N", requires = "out", conflicts_with = "html", value_parser = shard)]
     pub(crate) shard: Option<(u32, u32)>,
-    /// The shard's file
+    /// The file to write the shard to
     #[arg(long, value_name = "FILE", requires = "shard")]
     pub(crate) out: Option<PathBuf>,
 }
@@ -63,8 +63,8 @@ pub(crate) struct Batch {
     /// Add a row for every variant in the file
     #[arg(long)]
     pub(crate) all_variants: bool,
-    /// Play until the win rate is known to ± this: 1%, 0.01, or for another measure seconds=0.5.
-    /// --fights is then the most [default: 1000000]
+    /// Stop once the win rate is known to within ±X, such as 1% or 0.01. For another measure, write
+    /// seconds=0.5. --fights is then the maximum [default: 1000000]
     #[arg(long, value_name = "[MEASURE=]X", conflicts_with = "shard", value_parser = precision)]
     pub(crate) precision: Option<(Measure, f64)>,
     #[command(flatten)]
@@ -84,10 +84,11 @@ Examples:
 pub(crate) struct Sweep {
     #[command(flatten)]
     pub(crate) source: EncounterArgs,
-    /// A setting and its values, as FROM..TO:STEP or a,b,c. Give one or two
+    /// A setting and its values, as FROM..TO:STEP or a,b,c. Give one or two settings
     #[arg(long, required = true, num_args = 1..=2, value_name = "PATH=RANGE")]
     pub(crate) vary: Vec<String>,
-    /// What the terminal draws: win_rate, seconds, deaths.HERO or any other name in batch --json
+    /// The measure to show in the terminal: win_rate, seconds, deaths.HERO or any other name in
+    /// batch --json
     #[arg(long, default_value = "win_rate", value_name = "NAME")]
     pub(crate) measure: Measure,
     #[command(flatten)]
@@ -104,7 +105,7 @@ pub(crate) struct Merge {
     /// Every shard of one batch or sweep, in any order
     #[arg(required = true, value_name = "FILE")]
     pub(crate) shards: Vec<PathBuf>,
-    /// For a sweep, what the terminal draws
+    /// The measure to show in the terminal, for a sweep
     #[arg(long, default_value = "win_rate", value_name = "NAME")]
     pub(crate) measure: Measure,
     #[command(flatten)]
@@ -120,10 +121,11 @@ Examples:
 pub(crate) struct Tune {
     #[command(flatten)]
     pub(crate) source: EncounterArgs,
-    /// The setting to change, and perhaps the range to keep within
+    /// The setting to tune, with an optional range to keep within
     #[arg(long, value_name = "PATH[=FROM..TO]")]
     pub(crate) vary: String,
-    /// win_rate=0.6, seconds=90, deaths.tank=10%, or any other name in batch --json
+    /// The result to aim for: win_rate=0.6, seconds=90, deaths.tank=10%, or any other name in batch
+    /// --json
     #[arg(long, value_name = "MEASURE=X", value_parser = Measure::with_value)]
     pub(crate) goal: (Measure, f64),
     #[command(flatten)]

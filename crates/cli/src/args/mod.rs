@@ -1,4 +1,4 @@
-//! The command line.
+//! The command-line arguments, parsed by clap. Their doc comments are the `--help` text.
 
 mod common;
 mod lab;
@@ -33,7 +33,7 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Play one fight and tell its story
+    /// Play one fight, and print its timeline and each unit's totals
     Run(Run),
     /// Play many fights, and compare variants with 95% intervals
     Batch(Batch),
@@ -41,15 +41,15 @@ pub(crate) enum Command {
     Sweep(Sweep),
     /// Find the value of a setting that meets a goal, such as 60% wins
     Tune(Tune),
-    /// Join the shards of a batch or a sweep
+    /// Combine the shards of a batch or a sweep into one result
     Merge(Merge),
     /// Watch a fight or a recording in the browser
     Watch(Watch),
     /// Explain a unit's target and action at one moment
     Why(Why),
-    /// Simulate a recording again, and name the first step that differs
+    /// Simulate a recording again, and report the first step that differs
     Verify(Verify),
-    /// Report everything that is wrong with an encounter and its variants
+    /// Report every error in an encounter and its variants
     Check(Check),
     /// List the bundled encounters and their variants
     List(Format),
@@ -57,23 +57,23 @@ pub(crate) enum Command {
     Init(Init),
     /// Run the scenario tests in files or folders
     Test(Test),
-    /// Host rooms in which people play a fight together
+    /// Run the multiplayer server, where people play fights together
     Serve(Serve),
-    /// Sign a token for a server that has a shared secret, for tests
+    /// Sign a test token (JWT) for a server that uses a shared secret
     Token(Token),
-    /// Load a server with clients that join, move and cast
+    /// Load-test a server with bots that join, move and cast
     Bots(Bots),
     /// Print the JSON Schema of content files, for editors
     Schema,
-    /// Print a script that completes these commands in a shell
+    /// Print a shell completion script
     #[command(
         after_help = "Examples:\n  source <(holdthreat completions bash)\n  holdthreat completions fish | source"
     )]
     Completions {
-        /// The shell
+        /// The shell to print the script for
         shell: clap_complete::Shell,
     },
-    /// Measure this hardware
+    /// Benchmark the engine on this machine
     #[command(subcommand)]
     Bench(Bench),
 }
@@ -86,10 +86,10 @@ Examples:
 pub(crate) struct Run {
     #[command(flatten)]
     pub(crate) source: EncounterArgs,
-    /// The same seed always plays the same fight
+    /// The RNG seed. The same seed always plays the same fight
     #[arg(long, default_value_t = 1, value_name = "N")]
     pub(crate) seed: u64,
-    /// Write every event to a file, one JSON object a line
+    /// Write every event to a file, one JSON object per line
     #[arg(long, value_name = "FILE")]
     pub(crate) log: Option<PathBuf>,
     /// Write a recording, for watch, why and verify
@@ -128,10 +128,10 @@ pub(crate) struct Watch {
     /// Start with this unit selected
     #[arg(long, value_name = "NAME")]
     pub(crate) unit: Option<String>,
-    /// The port on 127.0.0.1. 0 is any that is free
+    /// The port to serve on, at 127.0.0.1. 0 picks a free one
     #[arg(long, default_value_t = 0, value_name = "N")]
     pub(crate) port: u16,
-    /// Print the address, and start no browser
+    /// Print the URL without opening a browser
     #[arg(long)]
     pub(crate) no_open: bool,
 }
@@ -146,10 +146,10 @@ pub(crate) struct Why {
     /// The seed of the fight [default: 1]
     #[arg(long, value_name = "N")]
     pub(crate) seed: Option<u64>,
-    /// The unit, by the name that run shows
+    /// The unit to explain, by the name that the run command shows
     #[arg(long, value_name = "NAME")]
     pub(crate) unit: String,
-    /// The moment: 12.5, 12.5s, 900ms, 2min or 1:30
+    /// The time in the fight: 12.5, 12.5s, 900ms, 2min or 1:30
     #[arg(long, value_name = "TIME", value_parser = time)]
     pub(crate) at: Millis,
     #[command(flatten)]
@@ -161,7 +161,7 @@ pub(crate) struct Why {
 Example:
   holdthreat verify fight.jsonl")]
 pub(crate) struct Verify {
-    /// A file from run --record
+    /// A recording, as written by run --record
     pub(crate) recording: PathBuf,
     #[command(flatten)]
     pub(crate) format: Format,
@@ -184,7 +184,7 @@ pub(crate) struct Init {
 Example:
   holdthreat test my-fight scenarios")]
 pub(crate) struct Test {
-    /// Files, or folders to search for them
+    /// Test files, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
     pub(crate) paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -193,9 +193,9 @@ pub(crate) struct Test {
 
 #[derive(Subcommand)]
 pub(crate) enum Bench {
-    /// The cost of a step, on a generated map of camps and patrols
+    /// Time a step of a generated open world with camps and patrols
     World(BenchWorld),
-    /// The cost of a step, with two armies in one fight
+    /// Time a step of one fight between two armies
     Brawl(BenchBrawl),
 }
 
@@ -204,10 +204,10 @@ pub(crate) enum Bench {
 Example:
   holdthreat bench world --npcs 100000 --players 1000")]
 pub(crate) struct BenchWorld {
-    /// NPCs on the map. Its area grows with them
+    /// NPCs on the map, whose area grows with their number
     #[arg(long, default_value_t = 10_000, value_name = "N", value_parser = value_parser!(u32).range(1..=900_000))]
     pub(crate) npcs: u32,
-    /// Players who roam it and fight
+    /// Players who roam the map and fight
     #[arg(long, default_value_t = 200, value_name = "N")]
     pub(crate) players: u32,
     #[command(flatten)]
@@ -231,17 +231,17 @@ pub(crate) struct Timing {
     /// Steps to time
     #[arg(long, default_value_t = 4000, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) steps: u32,
-    /// The seed
+    /// The RNG seed
     #[arg(long, default_value_t = 1, value_name = "N")]
     pub(crate) seed: u64,
-    /// Change a setting of the map's content: rules.think=100ms
+    /// Override a setting of the benchmark's content: rules.think=100ms
     #[arg(long = "set", value_name = "PATH=VALUE")]
     pub(crate) settings: Vec<String>,
     #[command(flatten)]
     pub(crate) format: Format,
 }
 
-/// A moment in a fight. A bare number is seconds.
+/// Parses a time in a fight, such as `900ms` or `1:30`. A bare number is seconds.
 fn time(text: &str) -> Result<Millis, String> {
     let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| *number >= 0.0);
     let units = [("ms", 1.0), ("min", 60_000.0), ("s", 1000.0), ("", 1000.0)];

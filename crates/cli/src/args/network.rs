@@ -14,22 +14,23 @@ Examples:
   holdthreat serve
   holdthreat serve my-fight --host 0.0.0.0 --jwt-key-file secret --record fights")]
 pub(crate) struct Serve {
-    /// Bundled names, files or folders [default: every bundled encounter that has heroes]
+    /// The encounters to host: bundled names, files or folders [default: every bundled encounter
+    /// that has heroes]
     #[arg(value_name = "ENCOUNTER")]
     pub(crate) encounters: Vec<PathBuf>,
     /// Apply a variant to every encounter
     #[arg(long = "variant", value_name = "NAME", requires = "encounters")]
     pub(crate) variants: Vec<String>,
-    /// Change a setting of every encounter
+    /// Override a setting of every encounter
     #[arg(long = "set", value_name = "PATH=VALUE", requires = "encounters")]
     pub(crate) settings: Vec<String>,
-    /// Play every fight on this seed [default: a random one each]
+    /// Play every fight on this seed [default: a random seed for each fight]
     #[arg(long, value_name = "N")]
     pub(crate) seed: Option<u64>,
-    /// The address to listen on. Any but loopback needs a key, or --guests
+    /// The address to listen on. Any address other than loopback needs a JWT key or --guests
     #[arg(long, default_value = "127.0.0.1", value_name = "IP")]
     pub(crate) host: IpAddr,
-    /// The port. 0 is any that is free
+    /// The port to listen on. 0 picks a free one
     #[arg(long, default_value_t = 7878, value_name = "N")]
     pub(crate) port: u16,
     /// Write a recording of each fight into this folder
@@ -38,22 +39,22 @@ pub(crate) struct Serve {
     /// Report to the Agones sidecar, and stop when the last room closes
     #[arg(long)]
     pub(crate) agones: bool,
-    /// Let anyone play with no token, on an address that is not loopback
+    /// Let anyone play without a token, even on an address that is not loopback
     #[arg(long, conflicts_with_all = ["jwt_key_file", "jwt_key"], help_heading = "Access")]
     pub(crate) guests: bool,
-    /// Let another site's pages connect: https://game.example
+    /// Let pages from another origin connect: https://game.example
     #[arg(long = "allow-origin", value_name = "ORIGIN", help_heading = "Access")]
     pub(crate) origins: Vec<String>,
-    /// WebSockets [default: 4096]
+    /// The most WebSocket connections open at once [default: 4096]
     #[arg(long, value_name = "N", help_heading = "Limits")]
     pub(crate) max_connections: Option<usize>,
-    /// WebSockets from one address that is not loopback [default: 64]
+    /// The most WebSocket connections from one address, except loopback [default: 64]
     #[arg(long, value_name = "N", help_heading = "Limits")]
     pub(crate) max_per_address: Option<u32>,
-    /// Rooms [default: 1024]
+    /// The most rooms open at once [default: 1024]
     #[arg(long, value_name = "N", help_heading = "Limits")]
     pub(crate) max_rooms: Option<usize>,
-    /// How long the AI holds a dropped player's seat [default: 60]
+    /// How long a disconnected player's seat is reserved, with the AI playing it [default: 60]
     #[arg(long, value_name = "N", help_heading = "Limits", value_parser = value_parser!(u64).range(..=MAX_SECONDS))]
     pub(crate) hold_seconds: Option<u64>,
     /// How long fights may go on after SIGTERM [default: 25]
@@ -63,14 +64,14 @@ pub(crate) struct Serve {
     pub(crate) jwt: JwtArgs,
 }
 
-/// What makes a token valid.
+/// How tokens (JWTs) are validated.
 #[derive(Args)]
 #[command(next_help_heading = "Access")]
 pub(crate) struct JwtArgs {
     /// A file with a public key in PEM, or a shared secret of at least 32 bytes
     #[arg(long, value_name = "FILE")]
     pub(crate) jwt_key_file: Option<PathBuf>,
-    /// The key itself. Give it in the environment, where other users cannot see it
+    /// The key as text. Prefer the environment variable, which other users cannot see
     #[arg(
         long,
         value_name = "KEY",
@@ -85,10 +86,10 @@ pub(crate) struct JwtArgs {
     /// A claim that must name the room, for a matchmaker to assign one
     #[arg(long, value_name = "CLAIM")]
     pub(crate) jwt_room_claim: Option<String>,
-    /// The `aud` that a token must have
+    /// The audience (`aud`) that a token must have
     #[arg(long, value_name = "TEXT")]
     pub(crate) jwt_audience: Option<String>,
-    /// The `iss` that a token must have
+    /// The issuer (`iss`) that a token must have
     #[arg(long, value_name = "TEXT")]
     pub(crate) jwt_issuer: Option<String>,
 }
@@ -98,13 +99,13 @@ pub(crate) struct JwtArgs {
 Example:
   holdthreat token --jwt-key-file secret --user tester")]
 pub(crate) struct Token {
-    /// Whom it is for
+    /// The user that the token names
     #[arg(long, default_value = "player", value_name = "NAME")]
     pub(crate) user: String,
-    /// Its room, with --jwt-room-claim
+    /// The room that the token is valid for. Needs --jwt-room-claim
     #[arg(long, value_name = "NAME", requires = "jwt_room_claim")]
     pub(crate) room: Option<String>,
-    /// How long it is valid
+    /// How long the token is valid
     #[arg(long, default_value_t = 3600, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_SECONDS))]
     pub(crate) seconds: u64,
     #[command(flatten)]
@@ -116,25 +117,25 @@ pub(crate) struct Token {
 Example:
   holdthreat bots --clients 500 --seconds 30")]
 pub(crate) struct Bots {
-    /// The server
+    /// The server's WebSocket URL
     #[arg(long, default_value = "ws://127.0.0.1:7878/ws", value_name = "URL")]
     pub(crate) url: String,
-    /// How many clients
+    /// How many bots to connect
     #[arg(long, default_value_t = 5, value_name = "N", value_parser = value_parser!(u32).range(1..=60_000))]
     pub(crate) clients: u32,
-    /// How long they play, once all have arrived
+    /// How long the bots play, once all have joined
     #[arg(long, default_value_t = 10, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_SECONDS))]
     pub(crate) seconds: u64,
-    /// How many share a room
+    /// How many bots share a room
     #[arg(long, default_value_t = 5, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub(crate) per_room: u32,
-    /// What they play [default: the server's first encounter]
+    /// The encounter to play [default: the server's first]
     #[arg(long, value_name = "NAME")]
     pub(crate) encounter: Option<String>,
     /// A JWT, if the server needs one
     #[arg(long, value_name = "JWT", env = "HOLDTHREAT_TOKEN", hide_env_values = true)]
     pub(crate) token: Option<String>,
-    /// The encoding on the wire
+    /// The encoding of messages
     #[arg(long, default_value = "msgpack", value_parser = ["msgpack", "json"])]
     pub(crate) wire: String,
     /// Print JSON

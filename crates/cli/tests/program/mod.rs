@@ -1,4 +1,5 @@
-//! Runs the binary. The words of a line are its arguments.
+//! Test helpers that run the `holdthreat` program. A command line is split into arguments at
+//! spaces.
 
 use std::path::Path;
 
