@@ -1,4 +1,4 @@
-//! Has a file that is added to the web client be compiled in, as a changed one already is.
+//! Rebuilds when a file is added to `web`. `rust_embed` notices only changes to existing files.
 
 fn main() {
     println!("cargo::rerun-if-changed=web");

@@ -1,18 +1,20 @@
-//! Who may play: the bearers of tokens that a login service has signed.
+//! Authentication: validates the JWTs that the game's login service signs.
 
 use std::time::Duration;
 
 use jsonwebtoken::{Algorithm, DecodingKey, DecodingKeyKind, EncodingKey, Header, Validation};
 use serde_json::{Map, Value};
 
-/// The fewest bytes in a shared secret: the length of the hash that it keys.
+/// The shortest shared secret allowed, which is the output size of HS256's hash.
 const MIN_SECRET_BYTES: usize = 32;
 
-/// What tokens are checked against. The key decides the algorithm, so a token cannot.
+/// The key and rules that validate players' tokens (JWTs). The key's type decides the algorithm, so
+/// a token cannot choose a weaker one.
+#[doc(alias = "JWT")]
 #[derive(Clone)]
 pub struct Key {
     decoding: DecodingKey,
-    /// Only a shared secret can also sign.
+    /// The signing key. It is `None` for a public key, which cannot sign.
     secret: Option<EncodingKey>,
     validation: Validation,
     user_claim: String,
@@ -23,21 +25,22 @@ pub struct Key {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum KeyError {
-    /// A secret that could be guessed.
+    /// The shared secret is short enough to be guessed.
     #[error("a shared secret needs at least {MIN_SECRET_BYTES} bytes; try `openssl rand -hex 32`")]
     Short,
-    /// A key in another format, or of another kind.
+    /// The key has an unsupported format or type.
     #[error(
         "it is neither a secret in plain text nor an RSA, P-256, P-384 or Ed25519 public key in PEM"
     )]
     NotPublic,
-    /// Asked to sign with a public key.
+    /// A public key was asked to sign a token.
     #[error("only a shared secret can sign; tokens for a public key come from your login service")]
     CannotSign,
 }
 
 impl Key {
-    /// A public key in PEM, or else a shared secret in plain text. Space around either is ignored.
+    /// Parses a public key in PEM, or else a shared secret in plain text. Whitespace around either
+    /// is ignored.
     pub fn new(text: &[u8]) -> Result<Self, KeyError> {
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii();
         let (decoding, secret, algorithms) = match str::from_utf8(text) {
@@ -63,19 +66,20 @@ impl Key {
         Ok(Self { decoding, secret, validation, user_claim: "sub".into(), room_claim: None })
     }
 
-    /// The same, with the user named by this claim rather than by `sub`.
+    /// Reads the user's name from `claim`, in place of `sub`.
     #[must_use]
     pub fn user_claim(self, claim: &str) -> Self {
         Self { user_claim: claim.into(), ..self }
     }
 
-    /// The same, with a token good only for the room that this claim of it names.
+    /// Makes each token valid only for the room that its `claim` names.
     #[must_use]
     pub fn room_claim(self, claim: &str) -> Self {
         Self { room_claim: Some(claim.into()), ..self }
     }
 
-    /// The same, for tokens with this `aud` alone. Without it, a token that has any is refused.
+    /// Accepts only tokens with this `aud`. If no audience is set, any token with an `aud` is
+    /// refused.
     #[must_use]
     pub fn audience(mut self, audience: &str) -> Self {
         self.validation.set_audience(&[audience]);
@@ -83,7 +87,7 @@ impl Key {
         self
     }
 
-    /// The same, for tokens with this `iss` alone.
+    /// Accepts only tokens with this `iss`.
     #[must_use]
     pub fn issuer(mut self, issuer: &str) -> Self {
         self.validation.set_issuer(&[issuer]);
@@ -91,7 +95,8 @@ impl Key {
         self
     }
 
-    /// A token that this key accepts for `user`, and if it asks for one for `room`, for tests.
+    /// Signs a token for `user` that this key accepts, for tests. `room` is used only if the key
+    /// has a [room claim](Self::room_claim).
     pub fn sign(&self, user: &str, room: &str, lasts: Duration) -> Result<String, KeyError> {
         let mut claims = Map::new();
         claims.insert(
@@ -108,7 +113,8 @@ impl Key {
         jsonwebtoken::encode(&Header::default(), &claims, secret).map_err(|_| KeyError::CannotSign)
     }
 
-    /// The user that a token names, or why it is no good: at all, or for a `room`.
+    /// Validates a token, for `room` if one is given. Returns its user, or the reason for refusing
+    /// it.
     pub(crate) fn user(&self, token: &str, room: Option<&str>) -> Result<String, String> {
         let token =
             jsonwebtoken::decode::<Map<String, Value>>(token, &self.decoding, &self.validation);
@@ -124,7 +130,7 @@ impl Key {
         }
     }
 
-    /// The algorithms that it accepts, for the log.
+    /// The algorithms that the key accepts, for the log.
     pub(crate) fn algorithms(&self) -> String {
         format!("{:?}", self.validation.algorithms)
     }
@@ -132,6 +138,7 @@ impl Key {
 
 fn parse_public_key(pem: &[u8]) -> Option<(DecodingKey, Vec<Algorithm>)> {
     use Algorithm::*;
+    // The length of an uncompressed point tells P-256 (65 bytes) from P-384 (97 bytes).
     let curve = |key: DecodingKey| match key.kind() {
         DecodingKeyKind::SecretOrDer(point) if point.len() == 65 => Some((key, vec![ES256])),
         DecodingKeyKind::SecretOrDer(point) if point.len() == 97 => Some((key, vec![ES384])),
@@ -144,8 +151,9 @@ fn parse_public_key(pem: &[u8]) -> Option<(DecodingKey, Vec<Algorithm>)> {
         .or_else(|| Some((DecodingKey::from_ed_pem(pem).ok()?, vec![EdDSA])))
 }
 
-/// A public key that was taken for a secret would let anyone sign. So a secret is one line of
-/// text, which does not start as a key does in JSON, XML, OpenSSH's form or bare base64.
+/// Whether `secret` looks like a public key, which would let anyone sign tokens if it were used as
+/// a shared secret. A secret must be one line that does not start like a key in JSON, XML, OpenSSH
+/// format or bare base64.
 fn could_be_public(secret: &str) -> bool {
     let starts = ["{", "<", "ssh-", "ecdsa-", "MII", "MIG", "MFkw", "MHYw", "MCow", "LS0tLS1"];
     secret.contains(char::is_control)

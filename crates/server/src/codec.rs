@@ -1,23 +1,23 @@
-//! The two encodings. A text message is JSON, and a binary one is MessagePack.
+//! The two encodings of messages: JSON in text WebSocket messages, and MessagePack in binary ones.
 
 use axum::extract::ws::Message;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// No message of ours is nested nearly so deep.
+/// The limit on nesting in MessagePack, far deeper than any valid message.
 const DEPTH: usize = 16;
 
-/// An encoding.
+/// The encoding of a client's messages.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Codec {
-    /// In text messages.
+    /// JSON, in text messages.
     Json,
-    /// In binary ones.
+    /// MessagePack, in binary messages.
     MessagePack,
 }
 
 impl Codec {
-    /// The value in a message, if it is well formed.
+    /// Decodes a message, or returns `None` if it is malformed.
     pub fn decode<T: DeserializeOwned>(self, bytes: &[u8]) -> Option<T> {
         match self {
             Self::Json => serde_json::from_slice(bytes).ok(),
@@ -29,7 +29,7 @@ impl Codec {
         }
     }
 
-    /// Our own types always encode, so there is no error to return.
+    /// Encodes a message. The protocol's types always encode, so there is no error to return.
     pub(crate) fn encode(self, value: &impl Serialize) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(768);
         match self {

@@ -1,5 +1,5 @@
-//! What holdthreat does over a network: the multiplayer [`Server`] and its web page. The viewer and
-//! the bots are here too, for the `holdthreat` program.
+//! holdthreat's multiplayer [`Server`] and its web client. The crate also holds the viewer and the
+//! load-test bots, for the `holdthreat` program.
 
 mod access;
 mod bots;

@@ -1,48 +1,50 @@
-//! What a client of the server may not exceed, and the bound on each of its queues.
+//! The server's limits: sizes, rates, queue lengths and timeouts.
 
 use std::time::Duration;
 
-/// Bytes in a message from a client.
+/// The most bytes in a message from a client.
 pub const MESSAGE_BYTES: usize = 8192;
-/// Messages a second from a client, pings included.
+/// The most messages a second from a client, pings included.
 pub const MESSAGES_PER_SECOND: u32 = 50;
-/// Messages at once, after a lull.
+/// The most messages that a client may send in one burst, after a pause.
 pub const MESSAGE_BURST: u32 = 100;
-/// How many messages a list of gambits counts as.
+/// How many messages a list of gambits counts as, towards the rate limit.
 pub const GAMBITS_COST: u32 = 20;
-/// Lines in a client's list of gambits.
+/// The most lines in a client's list of gambits.
 pub const GAMBIT_LINES: usize = 24;
-/// Uses of `foes` and `allies` in one, as each looks at every unit nearby.
+/// The most uses of `foes` and `allies` in a client's list of gambits. Each scans every unit
+/// nearby.
 pub const GAMBIT_COUNTS: usize = 8;
-/// Commands of one client that one step carries out. The rest wait for the next.
+/// The most commands of one client that a step carries out. The rest wait for the next step.
 pub const COMMANDS_PER_STEP: usize = 8;
-/// Commands of one client that can wait.
+/// The most commands of one client that can be queued.
 pub const INBOX: usize = 200;
-/// Answers, and events, that wait for one client's next frame.
+/// The most answers, and the most events, that can be queued for one client's next frame.
 pub const PENDING: usize = 2048;
-/// Bytes that the system may hold for one client. With those full it is skipped, and later sent
-/// everything afresh. More would only let it lag further.
+/// The size of a client's socket send buffer, in bytes. While it is full the client is skipped, and
+/// later gets a full snapshot. A larger buffer would only let the client lag further.
 pub const SEND_BUFFER: usize = 32 << 10;
-/// Bytes in a frame. One is all that we hold for a client on top of that, with its pongs.
+/// The most bytes in a frame. Beyond the send buffer, the server holds only one frame for a client,
+/// and its pongs.
 pub const FRAME_BYTES: usize = 4 << 20;
-/// Bytes in the headers of a request.
+/// The most bytes in the headers of an HTTP request.
 pub const HEADER_BYTES: usize = 32 << 10;
-/// Characters in the name of a room or a guest.
+/// The most characters in the name of a room or a guest.
 pub const NAME: usize = 32;
-/// New connections a second from one address that is not loopback, after a first burst of as many
-/// as it may have.
+/// The most new connections a second from one address, except loopback. An address may first open
+/// its whole allowance of connections in one burst.
 pub const CONNECTS_PER_SECOND: u32 = 2;
-/// HTTP connections that have not become WebSockets. Others wait to be accepted.
+/// The most HTTP connections that have not upgraded to WebSockets. Others wait to be accepted.
 pub const HTTP_CONNECTIONS: usize = 1024;
-/// Joins that can wait for one room's next step.
+/// The most joins that can wait for one room's next step.
 pub const PENDING_JOINS: usize = 64;
-/// Rooms in the answer to `/rooms`.
+/// The most rooms that `/rooms` lists.
 pub const LISTED_ROOMS: usize = 100;
-/// Effects and decisions of one room in a second of play: hundreds of times a raid's.
+/// The most effects and decisions of one room in a second of play: hundreds of times a raid's.
 pub const WORK_PER_SECOND: u64 = 200_000;
 /// How far a player sees, in metres.
 pub const SIGHT: f32 = 60.0;
-/// The time to send a request's headers, and then to join.
+/// The time allowed to send a request's headers, and then again to join.
 pub const JOIN_TIME: Duration = Duration::from_secs(5);
 /// The longest that a connection may last without becoming a WebSocket.
 pub const HTTP_TIME: Duration = Duration::from_secs(30);
@@ -50,5 +52,6 @@ pub const HTTP_TIME: Duration = Duration::from_secs(30);
 pub const PING: Duration = Duration::from_secs(5);
 /// The least time between two starts of a fight in one room.
 pub const RESTART: Duration = Duration::from_secs(2);
-/// The most that a room catches up after a stall. Beyond it, the fight is paused for the rest.
+/// The most time that a room catches up after a stall. The rest of a longer stall is a pause in the
+/// fight.
 pub const CATCH_UP: Duration = Duration::from_secs(1);

@@ -1,4 +1,4 @@
-//! What `/metrics` tells Prometheus.
+//! The Prometheus metrics that `/metrics` serves.
 
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -6,7 +6,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
-/// A counter for each of some fixed words.
+/// A family of counters with one label, whose values come from a fixed set.
 type LabelledCounter = Family<[(&'static str, &'static str); 1], Counter>;
 
 macro_rules! metrics {

@@ -1,12 +1,12 @@
-//! Keeps other web sites from using a visitor's browser against us.
+//! Checks of the `Origin` and `Host` headers, against cross-site requests and DNS rebinding.
 
 use std::net::IpAddr;
 
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, header};
 
-/// Whether a request was addressed to this machine by a name that no other site can own. A site
-/// that points its own name at 127.0.0.1 fails here.
+/// Whether the request's `Host` is `localhost` or a loopback address. A site that points its own
+/// name at 127.0.0.1 (DNS rebinding) fails this check.
 pub(crate) fn is_for_loopback(headers: &HeaderMap) -> bool {
     let authority = text(headers, header::HOST).and_then(|host| host.parse::<Authority>().ok());
     authority.is_some_and(|authority| {
@@ -19,7 +19,7 @@ pub(crate) fn is_for_loopback(headers: &HeaderMap) -> bool {
 /// Whether a request comes from one of our own pages, or from no page at all.
 pub(crate) fn is_from_own_page(headers: &HeaderMap) -> bool {
     if !headers.contains_key(header::ORIGIN) {
-        // A browser sends no origin for an image or a script, but still says whose it is.
+        // A browser sends no `Origin` for an image or a script, but does send `Sec-Fetch-Site`.
         return headers
             .get("sec-fetch-site")
             .is_none_or(|site| site == "same-origin" || site == "none");

@@ -1,4 +1,5 @@
-//! The web client. It is compiled into the binary, so no request can reach the disk.
+//! Serves the web client's files. They are compiled into the binary, so no request can reach the
+//! disk.
 
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
@@ -8,11 +9,11 @@ use axum::response::{IntoResponse, Response};
 #[folder = "web"]
 struct Files;
 
-/// Only our own files may run or load, and no other site may frame a page.
+/// The content security policy: only the server's own files may load, and no site may frame a page.
 const POLICY: &str =
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-/// The file at a route's wildcard.
+/// Serves the file that a route's wildcard names.
 pub(crate) async fn asset(Path(path): Path<String>) -> Response {
     file(&path)
 }

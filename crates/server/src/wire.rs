@@ -1,7 +1,8 @@
-//! One client's socket, shared by its room, which writes, and its connection, which reads.
+//! One client's WebSocket, shared by its room, which writes, and its connection task, which reads.
 //!
-//! The room never waits: what the system will not take stays in the socket's buffer, for the
-//! connection to send. Handing each frame to another task would cost as much as sending it.
+//! The room never blocks: whatever the operating system does not accept at once stays in the
+//! socket's buffer, for the connection task to flush. Handing each frame to another task would cost
+//! as much as sending it.
 
 use std::collections::VecDeque;
 use std::future::poll_fn;
@@ -16,39 +17,43 @@ use tokio::sync::Notify;
 use crate::limits;
 use crate::protocol::{Closing, Denial, Request};
 
-/// What a connection passes to its room.
+/// A message from a connection task to its room.
 pub(crate) enum Mail {
-    /// A numbered message, or why it is refused unread.
+    /// A client's sequence number, with its request or the reason that it was already refused.
     Request(u32, Result<Request, Denial>),
-    /// The player has left on purpose, and needs no seat held.
+    /// The player left on purpose, so its seat need not be reserved.
     Farewell,
     /// The connection is lost.
     Silence,
 }
 
-/// What a room needs its connection to do.
+/// A request from a room to a connection task.
 pub(crate) enum Errand {
-    /// Send what is waiting.
+    /// Send the buffered bytes.
     Flush,
     Close(Closing),
 }
 
+/// A client's socket, and the queue of its messages to its room.
 pub(crate) struct Wire {
     socket: Mutex<WebSocket>,
     inbox: Mutex<VecDeque<Mail>>,
+    /// Lets the room skip the lock when `inbox` is empty.
     has_mail: AtomicBool,
-    /// Whether bytes are waiting. Until they have gone, the room adds none.
+    /// Whether the socket has unsent bytes (backpressure). The room sends no more until they have
+    /// gone.
     clogged: AtomicBool,
     closing: OnceLock<Closing>,
     wake_connection: Notify,
 }
 
-/// Neither side leaves anything half done, so a panic on the other is no reason to stop.
+/// Locks a mutex, ignoring poison. Neither side leaves the data half updated, so a panic on one
+/// side need not stop the other.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The room's side.
+/// The methods that the room calls.
 impl Wire {
     pub(crate) fn take_mail(&self) -> Option<Mail> {
         let mut inbox = self.has_mail.load(Ordering::Acquire).then(|| lock(&self.inbox))?;
@@ -56,7 +61,7 @@ impl Wire {
         inbox.pop_front()
     }
 
-    /// Whether the connection has ended, whatever mail is still unread.
+    /// Whether the connection has ended, even if earlier messages are still unread.
     pub(crate) fn has_ended(&self) -> bool {
         matches!(lock(&self.inbox).back(), Some(Mail::Farewell | Mail::Silence))
     }
@@ -65,7 +70,8 @@ impl Wire {
         self.clogged.load(Ordering::Acquire)
     }
 
-    /// Sends as much as the system takes now. An error is for the connection to find.
+    /// Sends as much as the socket accepts without blocking. Errors are left for the connection
+    /// task.
     pub(crate) fn offer(&self, message: Message) {
         let mut socket = lock(&self.socket);
         if socket.start_send_unpin(message).is_ok()
@@ -76,21 +82,22 @@ impl Wire {
         }
     }
 
-    /// The first reason given is the one that counts.
+    /// Asks the connection task to close the socket. If called twice, the first reason is kept.
     pub(crate) fn close(&self, why: Closing) {
         self.closing.get_or_init(|| why);
         self.wake_connection.notify_one();
     }
 }
 
-/// The connection's side.
+/// The methods that the connection task calls.
 impl Wire {
     pub(crate) fn new(socket: WebSocket) -> Self {
         let (inbox, has_mail, clogged, closing, wake_connection) = Default::default();
         Self { socket: socket.into(), inbox, has_mail, clogged, closing, wake_connection }
     }
 
-    /// Says whether there was room. There always is for the news that the connection has ended.
+    /// Queues a message for the room, or returns false if the queue is full. The message that the
+    /// connection has ended is always queued.
     pub(crate) fn post(&self, mail: Mail) -> bool {
         let mut inbox = lock(&self.inbox);
         let fits = inbox.len() < limits::INBOX || !matches!(mail, Mail::Request(..));
@@ -103,12 +110,13 @@ impl Wire {
         poll_fn(|context| lock(&self.socket).poll_next_unpin(context)).await
     }
 
+    /// Waits until the room asks for a flush or a close.
     pub(crate) async fn errand(&self) -> Errand {
         self.wake_connection.notified().await;
         self.closing.get().map_or(Errand::Flush, |&why| Errand::Close(why))
     }
 
-    /// Sends all that is waiting, and says whether the socket still works.
+    /// Sends all the buffered bytes, and returns whether the socket still works.
     pub(crate) async fn flush(&self) -> bool {
         poll_fn(|context| {
             let mut socket = lock(&self.socket);

@@ -1,4 +1,5 @@
-//! The viewer's guards, over a real socket. The page itself is tested in a browser.
+//! Tests of the viewer's security checks and limits, over a real socket. The page is tested in a
+//! browser.
 
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
@@ -12,7 +13,7 @@ fn start() -> SocketAddr {
     address.recv().unwrap()
 }
 
-/// The status and the whole of the answer. The request goes exactly as it is written.
+/// Sends a request exactly as written, and returns the status and the whole response.
 fn ask(address: SocketAddr, line: &str, headers: &[&str], body: &str) -> (u16, String) {
     let mut socket = TcpStream::connect(address).unwrap();
     let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();

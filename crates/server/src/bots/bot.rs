@@ -1,4 +1,4 @@
-//! One bot's connection, and the count of what all of them see.
+//! One load-test bot's connection, and the statistics that all the bots share.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -17,8 +17,10 @@ use super::player::{Glimpse, Player};
 use crate::codec::Codec;
 use crate::protocol::{self, ClientMessage, Join, Request, RoomRequest, ServerMessage};
 
-/// The time between two commands of a bot. It is no multiple of a step, so they fall all over one.
+/// The time between a bot's commands. It is not a multiple of the step, so that commands arrive at
+/// every point within a step.
 const COMMAND_INTERVAL: Duration = Duration::from_millis(503);
+/// How long a bot waits for the server to accept its join, or to acknowledge its close.
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
@@ -32,7 +34,7 @@ pub(super) struct BotStats {
     refused: u64,
     frames: u64,
     bytes: u64,
-    /// How many answers took each time, in tenths of a millisecond.
+    /// A histogram of the time from a command to its answer, in tenths of a millisecond.
     latencies: BTreeMap<u128, u64>,
     error: Option<String>,
 }
@@ -91,7 +93,7 @@ impl Bot {
         let result = self.act(&mut socket, player, &mut unanswered, end).await;
         unanswered.into_iter().for_each(|sent| self.stats().record_latency(sent));
         match result {
-            // Hanging up before the server has answered would look like a drop.
+            // Wait for the server's close frame, or the server would see a dropped connection.
             Ok(()) => {
                 socket.close(None).await.ok();
                 timeout(TIMEOUT, socket.count()).await.ok();

@@ -1,50 +1,50 @@
-//! What a load test is to do, and what came of it.
+//! The settings and the results of a load test.
 
 use std::time::Duration;
 
 use serde::Serialize;
 
-/// A load test. Start from [`Bots::new`], and change what you need.
+/// The settings of a load test. Start from [`Bots::new`], and change what you need.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Bots {
     /// The server, as `ws://host:port/ws` or as the address of its page.
     pub url: String,
-    /// How many clients.
+    /// How many bots to connect.
     pub clients: u32,
-    /// How many of them share a room.
+    /// How many bots share a room.
     pub per_room: u32,
-    /// How long they play, once the last has arrived.
+    /// How long the bots play, once the last has joined.
     pub time: Duration,
-    /// What they play, if not the server's first encounter.
+    /// The encounter to play. `None` is the server's first.
     pub encounter: Option<String>,
     /// A JWT, if the server needs one.
     pub token: Option<String>,
-    /// Whether they speak JSON rather than MessagePack.
+    /// Whether the bots use JSON rather than MessagePack.
     pub json: bool,
 }
 
-/// What the bots saw.
+/// The results of a load test.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Load {
-    /// How many got a seat.
+    /// How many bots got a seat.
     pub connected: u32,
-    /// How many of those lost it before the end.
+    /// How many connected bots were disconnected before the end.
     pub dropped: u32,
-    /// The casts that they finished.
+    /// The casts that the bots finished.
     pub casts: u64,
     /// The commands that were answered.
     pub commands: u64,
-    /// Those of them that were refused.
+    /// The answered commands that were refused.
     pub refused: u64,
-    /// The frames that they received.
+    /// The frames that the bots received.
     pub frames: u64,
-    /// The bytes in those.
+    /// The bytes that the bots received.
     pub bytes: u64,
     /// The median time from a command to its answer, in milliseconds.
     pub ack_ms_p50: f64,
-    /// The 99th percentile. A command that was never answered counts with its wait so far.
+    /// The 99th percentile of that time. An unanswered command counts with its wait so far.
     pub ack_ms_p99: f64,
     /// The first thing that went wrong, if anything did.
     pub error: Option<String>,

@@ -1,4 +1,4 @@
-//! A load tester, whose clients really join, move and cast.
+//! The load tester: bots that join, move and cast over real WebSockets.
 
 mod bot;
 mod config;
@@ -14,11 +14,11 @@ pub use config::{Bots, Load};
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 
-/// The time between two bots' arrivals.
+/// The time between one bot's join and the next.
 const JOIN_INTERVAL: Duration = Duration::from_millis(1);
 
 impl Bots {
-    /// Five clients in one room, for ten seconds.
+    /// Creates a load test with the defaults: five clients in one room, for ten seconds.
     pub fn new(url: &str) -> Self {
         Self {
             url: url.into(),
@@ -31,7 +31,7 @@ impl Bots {
         }
     }
 
-    /// Runs the test on this thread.
+    /// Runs the load test on this thread, and blocks until it ends.
     pub fn run(&self) -> io::Result<Load> {
         let url = socket_url(&self.url).ok_or_else(|| {
             io::Error::new(
@@ -44,7 +44,7 @@ impl Bots {
         })?;
         let (config, stats) =
             (Arc::new(Self { url, ..self.clone() }), Arc::new(Mutex::new(BotStats::default())));
-        // Two tests on one server must not meet in a room.
+        // Room names get a random part, so that two load tests on one server never share a room.
         let run = getrandom::u32().unwrap_or(std::process::id());
         rlimit::increase_nofile_limit(u64::MAX).ok();
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {

@@ -1,4 +1,4 @@
-//! The lifecycle of an Agones game server, through the REST interface of its sidecar.
+//! Agones integration: reports ready, health and shutdown to the sidecar's REST API.
 
 use std::error::Error;
 use std::net::Ipv4Addr;
@@ -8,17 +8,17 @@ use axum::http::{Request, header};
 use hyper_util::rt::TokioIo;
 use tokio::net::TcpStream;
 
-/// The time between two calls, and the most that one may take.
+/// The time between calls to the sidecar, which is also the timeout of each call.
 const CALL_INTERVAL: Duration = Duration::from_secs(1);
 const SHUTDOWN_TRIES: u32 = 3;
 
-/// The sidecar on this port of loopback.
+/// A client of the Agones sidecar at this port on loopback.
 #[derive(Clone, Copy)]
 pub(super) struct Sidecar(pub(super) u16);
 
 impl Sidecar {
-    /// Says ready, and then healthy for ever. The sidecar may start after we do, so ready is
-    /// said until it is heard.
+    /// Reports ready, then sends health pings for ever. The sidecar may start after the server, so
+    /// ready is retried until it succeeds.
     pub(super) async fn report(self) {
         let mut ready = false;
         loop {

@@ -1,4 +1,4 @@
-//! Counts connections, in all and by address.
+//! Connection limits: in total, for each address, and on how often an address may connect.
 
 use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv6Addr};
@@ -13,13 +13,14 @@ use crate::limits;
 pub(super) struct ConnectionLimiter {
     max: usize,
     max_per_address: u32,
-    /// How many are open: in all, and from each address that has any.
+    /// The number of open connections: in total, and from each address that has any.
     open: Mutex<(usize, BTreeMap<IpAddr, u32>)>,
+    /// Limits the rate of new connections from each address.
     arrivals: DefaultKeyedRateLimiter<IpAddr>,
     gauge: Gauge,
 }
 
-/// One connection's place, which is free again when this is dropped.
+/// A permit for one connection. Dropping it frees the connection's slot.
 pub(super) struct Pass(Arc<ConnectionLimiter>, IpAddr);
 
 pub(super) fn quota(per_second: u32, burst: u32) -> Quota {
@@ -29,7 +30,8 @@ pub(super) fn quota(per_second: u32, burst: u32) -> Quota {
 
 impl ConnectionLimiter {
     pub(super) fn new(max: usize, max_per_address: u32, gauge: Gauge) -> Self {
-        // An address that stands for many, as a proxy's does, may also connect more often.
+        // An address that is allowed many connections, such as a proxy's, may also connect more
+        // often.
         let quota = quota(limits::CONNECTS_PER_SECOND.max(max_per_address / 32), max_per_address);
         Self {
             max,
@@ -40,7 +42,8 @@ impl ConnectionLimiter {
         }
     }
 
-    /// Loopback counts only towards the whole, so that a proxy or a load test there works.
+    /// Takes a slot for a connection from `peer`, or returns `None` at a limit. Loopback counts
+    /// only towards the total, so that a local proxy or load test works.
     pub(super) fn try_acquire(self: &Arc<Self>, peer: IpAddr) -> Option<Pass> {
         let (address, trusted) = (address_key(peer), peer.to_canonical().is_loopback());
         let mut open = self.open();
@@ -61,7 +64,7 @@ impl ConnectionLimiter {
         self.open().0 == 0
     }
 
-    /// Forgets the addresses that have not come lately.
+    /// Frees the rate limiter's state for addresses that have not connected recently.
     pub(super) fn prune(&self) {
         self.arrivals.retain_recent();
     }
@@ -82,7 +85,8 @@ impl Drop for Pass {
     }
 }
 
-/// One subscriber has a whole /64 of IPv6 addresses.
+/// The address that `peer` is counted under. IPv6 is counted by /64, as one subscriber has a whole
+/// /64.
 fn address_key(peer: IpAddr) -> IpAddr {
     match peer.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),

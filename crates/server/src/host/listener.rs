@@ -1,4 +1,4 @@
-//! Accepts connections, with a bound on how many may dawdle and for how long.
+//! The TCP listener. It limits how many connections may stay plain HTTP, and for how long.
 
 use std::io;
 use std::net::SocketAddr;
@@ -17,7 +17,7 @@ use crate::limits;
 
 pub(super) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    // On Windows this would let another program take the port.
+    // On Windows, SO_REUSEADDR would let another program take the port.
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
     socket.listen(4096)
@@ -29,13 +29,14 @@ pub(super) async fn accept(listener: TcpListener, router: Router) {
         let (stream, peer) = match listener.accept().await {
             Ok(accepted) => accepted,
             Err(error) => {
-                // As a rule the process is out of files, and trying again at once would not help.
+                // Usually the process is out of file descriptors, so retrying at once would not
+                // help.
                 tracing::warn!(%error, "cannot accept a connection");
                 tokio::time::sleep(Duration::from_millis(100)).await;
                 continue;
             }
         };
-        // Neither is needed for a correct connection, only for a prompt one.
+        // These options only cut latency, so a failure to set them is ignored.
         stream.set_nodelay(true).ok();
         SockRef::from(&stream).set_send_buffer_size(limits::SEND_BUFFER).ok();
         let service = TowerToHyperService::new(router.clone().layer(Extension(peer)));

@@ -1,4 +1,5 @@
-//! The open rooms, each on a task of its own. The runtime spreads those over the cores.
+//! The lobby: opens rooms, routes joins to them, and runs each room's tick loop on its own task,
+//! which the runtime spreads over the cores.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -13,11 +14,11 @@ use crate::limits;
 use crate::protocol::{self, Closing, Directory, Listing, Objection, Offer};
 use crate::room::{HostedEncounter, JoinRequest, Room, SharedSettings, WorkLimitExceeded};
 
-/// Rooms start on multiples of this, so that many step together. Waking a thread, and bringing the
-/// code back into its cache, costs more than the step of one room.
+/// Rooms start on multiples of this time, so that many step together. Waking a thread and warming
+/// its instruction cache costs more than one room's step.
 const START_ALIGNMENT_MS: u64 = 15;
 
-/// How far the server is from stopping.
+/// The server's stage of shutdown. It only moves forward.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) enum Phase {
     Serving,
@@ -26,8 +27,10 @@ pub(super) enum Phase {
     Stopping,
 }
 
+/// A join that waits for the room's next step, and the channel for its result.
 type PendingJoin = (JoinRequest, oneshot::Sender<Result<(), Objection>>);
 
+/// The lobby's link to a running room: its queue of joins, and its entry in `/rooms`.
 struct RoomHandle {
     joins: mpsc::Sender<PendingJoin>,
     listing: Arc<Listing>,
@@ -81,7 +84,7 @@ impl Lobby {
         }
     }
 
-    /// Seats a visitor in its room, which is opened if need be.
+    /// Seats a player in the room that it asks for, opening the room if need be.
     pub(super) async fn admit(self: &Arc<Self>, request: JoinRequest) -> Result<(), Objection> {
         let (answer, answered) = oneshot::channel();
         {
@@ -162,7 +165,8 @@ impl Lobby {
             let stops =
                 phase == Phase::Stopping || (phase == Phase::Draining && !room.is_being_played());
             if stops || room.is_empty() || !Arc::ptr_eq(&listing, room.listing()) {
-                // Knocking takes this lock too, so nobody is left at the door of a room that was only empty.
+                // Joins are queued under this lock too, so an empty room cannot close with one
+                // waiting.
                 let mut rooms = self.rooms();
                 listing = room.listing().clone();
                 if stops || (room.is_empty() && pending_joins.is_empty()) {
@@ -177,6 +181,7 @@ impl Lobby {
             deadline = next_deadline(deadline, room.step_time(), now);
             timer.as_mut().reset(deadline);
             if deadline <= now {
+                // The room is catching up and will not sleep, so let other tasks run.
                 tokio::task::yield_now().await;
             }
         }
@@ -202,7 +207,8 @@ impl Lobby {
     }
 }
 
-/// Each deadline follows from the last, not from the present, so lateness never adds up.
+/// The time of a room's next step. It follows from the last deadline rather than from `now`, so
+/// that lateness does not accumulate, but is never more than `CATCH_UP` behind.
 fn next_deadline(last: Instant, step: Duration, now: Instant) -> Instant {
     (last + step).max(now.checked_sub(limits::CATCH_UP).unwrap_or(last))
 }

@@ -1,4 +1,5 @@
-//! The multiplayer server: everything between a socket and a room, from start to stop.
+//! The multiplayer server's start-up and graceful shutdown, and everything between a socket and a
+//! room.
 
 mod agones;
 mod connection;
@@ -26,12 +27,28 @@ use crate::access::Key;
 use crate::metrics::Metrics;
 use crate::room::{HostedEncounter, RecordingWriter, SharedSettings};
 
-/// How long the last connections have to hear that the server has stopped.
+/// How long shutdown waits for the last connections to close.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 const PRUNE_INTERVAL: Duration = Duration::from_secs(60);
 
-/// A running server, on threads of its own. It logs through `tracing`. Dropping it stops it at
-/// once; [`drain`](Self::drain) and [`wait`](Self::wait) stop it well.
+/// A running multiplayer server, on threads of its own. It logs through `tracing`.
+///
+/// Dropping it stops it at once. For a graceful shutdown, call [`drain`](Self::drain) and then
+/// [`wait`](Self::wait).
+///
+/// ```no_run
+/// use holdthreat_content::Encounter;
+/// use holdthreat_server::{Server, Settings};
+///
+/// let content = Encounter::bundled("warchief")?.content().clone();
+/// let mut settings = Settings::default();
+/// settings.signals = true; // Ctrl-C drains the server.
+///
+/// let server = Server::start(&[("warchief".to_string(), content)], settings)?;
+/// println!("Play at http://{}/", server.address());
+/// server.wait();
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Server {
     runtime: Runtime,
     address: SocketAddr,
@@ -41,8 +58,8 @@ pub struct Server {
 }
 
 impl Server {
-    /// Starts to host some encounters, each under a name. A new room plays the first, unless its
-    /// first player asks for another.
+    /// Starts a server that hosts `encounters`, each under a name. A new room plays the first,
+    /// unless its first player asks for another.
     pub fn start(encounters: &[(String, Content)], settings: Settings) -> Result<Self, ServeError> {
         let (origins, hosted_encounters, metrics) =
             (settings.checked_origins()?, hosted_encounters(encounters)?, Arc::new(Metrics::new()));
@@ -70,7 +87,7 @@ impl Server {
             metrics,
             origins,
         });
-        // The usual limit of 1,024 files is fewer than the connections that are allowed.
+        // The usual limit of 1,024 file descriptors is below the default limit on connections.
         rlimit::increase_nofile_limit(u64::MAX).ok();
 
         let refused = |error| ServeError::Listen(settings.address, error);
@@ -92,17 +109,18 @@ impl Server {
         Ok(Self { runtime, address, state, settings, recordings })
     }
 
-    /// Where it listens.
+    /// The address that the server listens on, with the real port if port 0 was asked for.
     pub fn address(&self) -> SocketAddr {
         self.address
     }
 
-    /// Lets the fights under way finish, and nothing new begin.
+    /// Begins a graceful shutdown: fights under way may finish, but no new player or fight is
+    /// accepted.
     pub fn drain(&self) {
         advance_phase(&self.state.lobby, Phase::Draining);
     }
 
-    /// Blocks until it has been drained, and every recording is on the disk.
+    /// Blocks until the server has been drained and has stopped, and every recording is on disk.
     pub fn wait(self) {
         let Self { runtime, state, settings, recordings, .. } = self;
         runtime.block_on(async {
@@ -121,7 +139,7 @@ impl Server {
                 Sidecar(port).shut_down().await;
             }
         });
-        // With these gone nothing can reach the thread that writes, and it ends.
+        // Dropping these closes the recording writer's channel, which ends its thread.
         drop((runtime, state));
         recordings.map(JoinHandle::join);
         tracing::info!("stopped");
@@ -161,7 +179,8 @@ async fn prune_periodically(limiter: Arc<ConnectionLimiter>) {
     }
 }
 
-/// Agones gives a server to one match, and waits for it to end itself.
+/// Drains the server once its last room closes. Agones allocates a server to one match, and expects
+/// it to shut itself down afterwards.
 fn drain_after_last_room(lobby: Arc<Lobby>) -> impl Future<Output = ()> {
     let mut open = lobby.open.subscribe();
     async move {
@@ -171,7 +190,8 @@ fn drain_after_last_room(lobby: Arc<Lobby>) -> impl Future<Output = ()> {
     }
 }
 
-/// The handlers are in place when this returns, so that no signal can come too early.
+/// Drains the server on the first signal, and stops it on the second. The handlers are installed
+/// before this returns, so that no early signal is missed.
 fn handle_signals(lobby: Arc<Lobby>) -> std::io::Result<impl Future<Output = ()>> {
     #[cfg(unix)]
     let (mut one, mut other) = {

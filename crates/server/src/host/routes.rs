@@ -1,4 +1,4 @@
-//! What the server answers over HTTP.
+//! The multiplayer server's HTTP routes, and their check of a request's origin.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -19,16 +19,17 @@ use crate::access::Key;
 use crate::metrics::Metrics;
 use crate::{limits, origin, pages};
 
-/// A client's messages are small, and the library's own size would cost 128 KiB a connection.
+/// The read buffer of a WebSocket, in bytes. Clients send small messages, and the library's default
+/// would cost 128 KiB per connection.
 const READ_BUFFER: usize = 1024;
 
-/// What every request can reach.
+/// The state that all request handlers share.
 pub(super) struct AppState {
     pub(super) lobby: Arc<Lobby>,
     pub(super) limiter: Arc<ConnectionLimiter>,
     pub(super) metrics: Arc<Metrics>,
     pub(super) key: Option<Key>,
-    /// The other sites whose pages may connect.
+    /// The other origins whose pages may connect.
     pub(super) origins: Vec<String>,
     pub(super) is_loopback: bool,
 }
@@ -67,7 +68,7 @@ async fn check_origin(state: SharedState, request: Request, next: Next) -> Respo
         ];
         return (cors_headers, next.run(request).await).into_response();
     }
-    // A listed site may also be a proxy in front of us, which passes its own name on.
+    // An allowed origin may also be a reverse proxy, which forwards its own name as the host.
     let is_proxied = || state.origins.iter().any(|listed| origin::is_host_of(listed, headers));
     if origin::is_from_own_page(headers)
         && (!state.is_loopback || origin::is_for_loopback(headers) || is_proxied())

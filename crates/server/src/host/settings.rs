@@ -1,4 +1,4 @@
-//! How a server is set up, and what can be wrong with that.
+//! The server's settings, and the errors that can stop it from starting.
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
@@ -9,35 +9,38 @@ use axum::http::Uri;
 
 use crate::access::Key;
 
-/// Start from the default, which serves guests on loopback, and change what you need.
+/// The settings of a [`Server`](crate::Server). Start from the default, which serves guests on
+/// loopback, and change what you need.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Where to listen. Port 0 is any.
+    /// The address to listen on. Port 0 picks a free port.
     pub address: SocketAddr,
-    /// What tokens are checked against. With none, everyone is a guest.
+    /// The key that validates players' tokens. With `None`, everyone joins as a guest.
     pub key: Option<Key>,
-    /// Whether guests are meant, on an address that is not loopback.
+    /// Allows guests on an address that is not loopback. Without this, such an address needs a key.
     pub public_guests: bool,
-    /// The other sites whose pages may connect, such as `https://game.example`.
+    /// The other origins whose pages may connect, such as `https://game.example`.
     pub origins: Vec<String>,
-    /// The most WebSockets.
+    /// The most WebSocket connections open at once.
     pub max_connections: usize,
-    /// The most from one address that is not loopback.
+    /// The most WebSocket connections from one address. Loopback is exempt.
     pub max_connections_per_address: u32,
-    /// The most rooms.
+    /// The most rooms open at once.
     pub max_rooms: usize,
-    /// How long the AI holds the seat of a player who has dropped.
+    /// How long a disconnected player's seat is reserved, with the AI playing it.
     pub hold: Duration,
     /// How long fights may go on once the server is told to stop.
     pub drain: Duration,
-    /// The folder for a recording of each fight.
+    /// The folder to write a recording of each fight into. With `None`, nothing is recorded.
     pub recordings: Option<PathBuf>,
-    /// The seed of every fight. With none, each has its own, which players cannot know.
+    /// The seed of every fight. With `None`, each fight gets a random seed that players cannot
+    /// know.
     pub seed: Option<u64>,
-    /// The port of the Agones sidecar. The server then also stops when its last room closes.
+    /// The port of the Agones sidecar. If it is set, the server also stops when its last room
+    /// closes.
     pub agones: Option<u16>,
-    /// Whether SIGTERM and Ctrl-C drain it. A second signal stops it at once.
+    /// Whether SIGTERM and Ctrl-C drain the server. A second signal stops it at once.
     pub signals: bool,
 }
 
@@ -65,21 +68,21 @@ impl Default for Settings {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ServeError {
-    /// Anyone could reach it, and that was not said to be meant.
+    /// The address is not loopback, and neither a key nor `public_guests` was set.
     #[error(
         "{0} can be reached from other machines: give a key with --jwt-key-file, or let anyone in with --guests"
     )]
     Unguarded(SocketAddr),
-    /// It was given no encounter.
+    /// No encounter was given.
     #[error("there is nothing to serve")]
     Nothing,
-    /// This encounter has nobody to play.
+    /// The named encounter has no unit that a player could control.
     #[error("`{0}` has no seat: none of its units has a role, or is a player")]
     NoSeats(String),
     /// Two encounters have this name.
     #[error("two encounters are called `{0}`")]
     Twice(String),
-    /// This is no origin.
+    /// This entry of `origins` is not a valid origin.
     #[error(
         "`{0}` is no origin: write one as https://game.example, with a port if it has one and no path"
     )]
@@ -87,7 +90,7 @@ pub enum ServeError {
     /// The folder for recordings cannot be written to.
     #[error("cannot write recordings to {}: {}", .0.display(), .1)]
     Recordings(PathBuf, io::Error),
-    /// The system refused.
+    /// The operating system refused the address, or the server's threads or signal handlers.
     #[error("cannot serve on {0}: {1}")]
     Listen(SocketAddr, io::Error),
 }
@@ -97,7 +100,8 @@ impl Settings {
         self.address.ip().to_canonical().is_loopback()
     }
 
-    /// The origins as browsers send them, once everything has been checked.
+    /// Validates the access settings, and returns the allowed origins in the form that browsers
+    /// send.
     pub(super) fn checked_origins(&self) -> Result<Vec<String>, ServeError> {
         if !self.is_loopback() && self.key.is_none() && !self.public_guests {
             return Err(ServeError::Unguarded(self.address));

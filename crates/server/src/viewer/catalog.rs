@@ -1,4 +1,5 @@
-//! The encounters that the page can choose from: the one that was opened, and the bundled ones.
+//! The encounters that the viewer offers: the one that was opened, with hot reload, and the bundled
+//! ones.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -12,7 +13,7 @@ pub(super) struct Catalog {
     /// What the page calls the opened encounter.
     name: String,
     settings: Vec<String>,
-    /// What the page starts on.
+    /// The encounter, seed and variants that the page starts on.
     start: Value,
     opened: Mutex<Opened>,
     others: Vec<(&'static str, Arc<Encounter>)>,
@@ -21,11 +22,11 @@ pub(super) struct Catalog {
 /// The last version of the opened encounter that loaded.
 struct Opened {
     encounter: Arc<Encounter>,
-    /// The time and size of each of its files.
+    /// The modification time and size of each of the encounter's files.
     stamps: Vec<Option<(SystemTime, u64)>>,
-    /// Counts the versions.
+    /// Goes up with each successful reload, so that the page can tell that the encounter changed.
     revision: u64,
-    /// What is wrong with the files as they are now.
+    /// The error from the latest reload, if it failed.
     error: Option<String>,
 }
 
@@ -46,7 +47,8 @@ impl Catalog {
             path: path.into(),
             settings: settings.into(),
             start: json!({ "encounter": name, "seed": seed.to_string(), "variants": variants }),
-            // No stamps yet: a save since the files were read is then caught by the first look.
+            // Start with no stamps, so that the first poll catches a save made since the read
+            // above.
             opened: Mutex::new(Opened {
                 encounter: encounter.into(),
                 stamps: Vec::new(),
@@ -58,8 +60,8 @@ impl Catalog {
         })
     }
 
-    /// An encounter by the name that the page knows, with the settings that go with it. The page
-    /// can name no file.
+    /// Looks up an encounter by name, with its `--set` overrides. The name is never used as a path,
+    /// so the page cannot open other files.
     pub(super) fn get(&self, name: &str) -> Option<(Arc<Encounter>, &[String])> {
         if name == self.name {
             let opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
@@ -68,7 +70,7 @@ impl Catalog {
         self.others.iter().find(|other| other.0 == name).map(|other| (other.1.clone(), &[][..]))
     }
 
-    /// Takes in any change to the files, and lists what there is.
+    /// Reloads the opened encounter if its files changed, and lists every encounter for the page.
     pub(super) fn catalogue(&self) -> Value {
         let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
         self.reload(&mut opened);
@@ -84,7 +86,7 @@ impl Catalog {
             Some((file.modified().ok()?, file.len()))
         };
         let stamps: Vec<_> = opened.encounter.files().map(stamp).collect();
-        // After an error, the file to be mended may be one that was never read.
+        // After an error, always reload: the fix may be in a file that has no stamp yet.
         if stamps == opened.stamps && opened.error.is_none() {
             return;
         }
@@ -100,7 +102,8 @@ impl Catalog {
     }
 }
 
-/// Editors empty a file just before they write it. That must not count as its last good version.
+/// Rejects an empty file. Editors truncate a file just before they write it, and that state must
+/// not replace the last good version.
 fn reject_empty_file(encounter: Encounter) -> Result<Encounter, String> {
     let emptied = encounter.files().next().filter(|(_, text)| text.is_empty());
     emptied.map(|(name, _)| format!("{name} is empty")).map_or(Ok(encounter), Err)

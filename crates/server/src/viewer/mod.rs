@@ -1,4 +1,4 @@
-//! The viewer: plays fights into recordings, for a page that plays them back.
+//! The viewer's server: simulates fights into recordings, which its web page plays back.
 
 mod catalog;
 mod routes;
@@ -28,14 +28,15 @@ pub enum ViewerError {
     #[error(transparent)]
     Unreadable(#[from] Unreadable),
 
-    /// It is too large for a page.
+    /// The recording is too large for the page.
     #[error("it is over the viewer's limit of {RECORDING_BYTES} bytes")]
     TooLarge,
 }
 
 impl Viewer {
-    /// Shows an encounter, and follows its files as they are saved. The page starts on `seed` with
-    /// `variants` switched on, and `settings` hold throughout.
+    /// Creates a viewer of an encounter, which reloads its files when they are saved. The page
+    /// starts on `seed` with `variants` switched on, and `settings` apply to every fight of that
+    /// encounter.
     pub fn of_encounter(
         encounter: &Path,
         variants: &[String],
@@ -46,13 +47,13 @@ impl Viewer {
         Ok(Self { source: Source::Encounters(catalog.into()), notice: None })
     }
 
-    /// Shows a recording, without simulating.
+    /// Creates a viewer that plays back a recording, without simulating.
     pub fn of_recording(path: &Path) -> Result<Self, ViewerError> {
         let file = File::open(path).map_err(Unreadable::from)?;
         if file.metadata().map_err(Unreadable::from)?.len() > RECORDING_BYTES as u64 {
             return Err(ViewerError::TooLarge);
         }
-        // The page is given what was understood, so it can rely on every type.
+        // Parse and serialise each frame again, so that the page can rely on every field's type.
         let mut reader = Reader::new(BufReader::new(file.take(RECORDING_BYTES as u64)))?;
         let mut lines = serde_json::json!(reader.header()).to_string().into_bytes();
         while let Some(frame) = reader.next_frame()? {
@@ -69,12 +70,13 @@ impl Viewer {
         Ok(Self { source: Source::Recording(lines.into()), notice })
     }
 
-    /// What its user should be warned of.
+    /// A warning to show the user, if the recording is truncated.
     pub fn notice(&self) -> Option<&str> {
         self.notice.as_deref()
     }
 
-    /// Serves on loopback until the process ends. `ready` is told the address. Port 0 is any.
+    /// Serves on loopback until the process ends. `ready` receives the address. Port 0 picks a free
+    /// port.
     pub fn serve(self, port: u16, ready: impl FnOnce(SocketAddr)) -> io::Result<()> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;

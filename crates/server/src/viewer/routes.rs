@@ -1,4 +1,4 @@
-//! What the viewer answers. These routes serve its own page, and are no stable interface.
+//! The viewer's HTTP routes. They are only for its own page, and are not a stable interface.
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -24,12 +24,12 @@ use crate::{origin, pages};
 /// The largest recording that a page is given.
 pub(super) const RECORDING_BYTES: usize = 200 << 20;
 const REQUEST_BYTES: usize = 256 << 10;
-/// A batch has this many fights, or fewer if they would take longer than this.
+/// The most fights in a batch for the page, and the time after which it stops early.
 const BATCH: (u64, Duration) = (1000, Duration::from_secs(5));
-/// Lets only so many fights and batches be played at once.
+/// Limits how many fights and batches are simulated at once.
 static SIMULATION_SLOTS: Semaphore = Semaphore::const_new(2);
 
-/// What there is to see.
+/// The source of the fights that the viewer shows.
 #[derive(Clone)]
 pub(super) enum Source {
     Encounters(Arc<Catalog>),
@@ -81,7 +81,8 @@ async fn catalogue(State(catalog): State<Arc<Catalog>>) -> Response {
 
 type Job = fn(&Catalog, &Selection) -> Result<Response, Vec<Problem>>;
 
-/// Mistakes in gambits are part of editing them, so problems are an answer and not a failure.
+/// Runs `job` on a blocking thread. Mistakes are a normal part of editing gambits, so problems are
+/// returned as JSON with status 200.
 async fn play(job: Job, catalog: Arc<Catalog>, selection: Selection) -> Response {
     let permit = SIMULATION_SLOTS.acquire().await;
     run_blocking(move || {
@@ -127,7 +128,8 @@ fn batch(catalog: &Catalog, selection: &Selection) -> Result<Response, Vec<Probl
     Ok(Json(results.summary()).into_response())
 }
 
-/// Takes whole lines until it is full.
+/// A buffer that refuses any write past `RECORDING_BYTES`. Each write is one line, so it holds
+/// whole lines.
 struct CappedBuffer(Vec<u8>);
 
 impl Write for CappedBuffer {

@@ -1,4 +1,4 @@
-//! What the page asks to see, and what can be wrong with that.
+//! The fight that the viewer's page asks for, and the errors that it can get back.
 
 use holdthreat_content::{Error, Errors, quote};
 use holdthreat_engine::{Content, KindId};
@@ -6,28 +6,28 @@ use serde::{Deserialize, Serialize};
 
 use super::catalog::Catalog;
 
-/// An encounter, a seed, the switches that are on, and the gambits that have been edited.
+/// An encounter, a seed, the variants that are switched on, and the gambits that have been edited.
 #[derive(Deserialize)]
 pub(super) struct Selection {
     pub(super) encounter: String,
     seed: String,
     #[serde(default)]
     variants: Vec<String>,
-    /// Each kind of unit, with its new lines.
+    /// The name of each edited kind of unit, with its new gambit lines.
     #[serde(default)]
     gambits: Vec<(String, Vec<String>)>,
 }
 
-/// Something that is wrong with a choice.
+/// An error in a selection, for the page to show.
 #[derive(Serialize)]
 pub(super) struct Problem {
     message: String,
     help: Option<String>,
-    /// Where, if it is in an edited gambit.
+    /// The location of the error, if it is in an edited gambit.
     place: Option<GambitSpan>,
 }
 
-/// A stretch of a gambit. Lines and characters count from 0.
+/// A range of characters in a gambit. Lines and characters count from 0.
 #[derive(Serialize)]
 struct GambitSpan {
     kind: String,
@@ -49,7 +49,7 @@ impl Selection {
         self.seed.trim().parse().map_err(problem)
     }
 
-    /// The same encounter with no switch and no edit.
+    /// The same encounter and seed, with no variants and no edited gambits.
     pub(super) fn baseline(&self) -> Self {
         Self {
             encounter: self.encounter.clone(),
@@ -66,7 +66,7 @@ impl Selection {
         let mut content = encounter
             .with_typed(&self.variants, &settings)
             .map_err(|errors| problems(&errors, None))?;
-        // One edit at a time, so that an error is known to belong to the last.
+        // Apply one edit at a time, so that any error belongs to the latest.
         for (kind, lines) in &self.gambits {
             if content.find::<KindId>(kind).is_none() {
                 return Err(Problem::plain(format!(
@@ -83,14 +83,14 @@ impl Selection {
     }
 }
 
-/// A name as one step of a path, whatever dots it has.
+/// Quotes a name as one segment of a setting's path, so that dots in it do not split it.
 fn path_step(name: &str) -> String {
     if name.contains('\'') { format!("\"{name}\"") } else { format!("'{name}'") }
 }
 
 fn problems(errors: &Errors, edited: Option<&str>) -> Vec<Problem> {
     let place = |error: &Error| {
-        // The setting has the first gambit on its second line, after a quote.
+        // In the generated setting, the gambits start on line 2, each after an opening quote.
         let (_, line) = error.place().filter(|place| place.0 == "setting")?;
         let from = error.column()?.saturating_sub(2);
         Some(GambitSpan {

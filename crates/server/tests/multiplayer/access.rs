@@ -1,4 +1,4 @@
-//! Who gets in.
+//! Tests of access control: keys, tokens, origins and refused joins.
 
 use std::net::TcpStream;
 use std::time::Duration;
@@ -56,7 +56,7 @@ fn only_a_valid_token_gets_a_seat() {
         encode(&Header::default(), &claims, &EncodingKey::from_secret(secret).unwrap()).unwrap()
     };
     let good = sign(SECRET, json!({ "uid": 7, "aud": "game", "exp": later }));
-    // Its header says `"alg":"none"`.
+    // The header of this token says `"alg":"none"`.
     let unsigned = format!("eyJhbGciOiJub25lIn0.{}.", good.split('.').nth(1).unwrap());
     for token in [
         json!(null),

@@ -1,4 +1,4 @@
-//! What a client that lies, or breaks the protocol, cannot do.
+//! Tests that a client gains nothing by cheating or by breaking the protocol.
 
 use holdthreat_server::limits;
 use serde_json::json;
@@ -40,7 +40,7 @@ fn a_client_cannot_move_too_fast_or_through_a_wall() {
     assert_eq!(mage.ask(json!({ "do": "move", "to": [0, 12, 50] })), "no_path");
     let mut trail = vec![(mage.now(), mage.position("mage"))];
     while mage.position("mage") != [0.0, 12.0] {
-        // Saying it again and again gains nothing.
+        // Repeating the command must not make the unit faster.
         mage.send(json!({ "do": "move", "to": [0, 12], "speed": 100, "at": [0, 12] }));
         while mage.frame()["ms"].as_i64().unwrap() % 90 != 0 {}
         trail.push((mage.now(), mage.position("mage")));
@@ -79,7 +79,7 @@ fn a_client_cannot_skip_a_cooldown_or_cast_outside_its_load_out_or_sight() {
         command["do"] = "cast".into();
         assert_eq!(mage.ask(command), answer, "{cast}");
     }
-    // Nor does a new connection clear it.
+    // Reconnecting does not clear the cooldown either.
     let mut again = Client::seated(&server, json!({ "resume": mage.welcome["resume"] })).unwrap();
     assert_eq!(
         again.ask(json!({ "do": "cast", "ability": "blast", "point": [0, -5] })),

@@ -1,4 +1,4 @@
-//! A plain blocking client, which knows the protocol only as JSON.
+//! Test helpers: a test server, and a blocking client that knows the protocol only as JSON.
 
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
@@ -12,7 +12,7 @@ use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 /// Only a test that is going to fail waits this long.
 pub(crate) const TIMEOUT: Duration = Duration::from_secs(40);
 
-/// A yard with a wall, in which nothing happens unless a player makes it.
+/// A test encounter with a wall and training dummies, in which nothing happens until a player acts.
 pub(crate) const YARD: &str = r#"
 encounter = { start = "idle", time_limit = "1h" }
 arena.walls = [{ from = [-6, 6], to = [6, 6] }]
@@ -61,7 +61,7 @@ pub(crate) fn eventually(mut holds: impl FnMut() -> bool) {
     }
 }
 
-/// The status and the whole of the answer.
+/// Sends an HTTP GET, and returns the status and the whole response.
 pub(crate) fn get(address: SocketAddr, path: &str, headers: &str) -> (u16, String) {
     let (mut socket, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
     write!(socket, "GET {path} HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n{headers}\r\n")
@@ -121,7 +121,7 @@ impl Client {
         Self::connect(server.address()).join(join)
     }
 
-    /// Alone in a room of its own, with the fight under way.
+    /// Joins `room` as its only player, and starts the fight.
     pub(crate) fn playing(server: &Server, room: &str) -> Self {
         let mut client = Self::seated(server, json!({ "room": room })).unwrap();
         Self::start([&mut client]);
@@ -146,7 +146,7 @@ impl Client {
         message["seq"].as_u64().unwrap()
     }
 
-    /// The refusal of a command, or `accepted`.
+    /// Sends a command, and returns its refusal or `accepted`.
     pub(crate) fn ask(&mut self, message: Value) -> String {
         let seq = self.send(message);
         self.answer(seq)
@@ -162,7 +162,7 @@ impl Client {
         }
     }
 
-    /// The next message, or the code and reason of the closing.
+    /// The next message, or the code and reason of the close frame.
     pub(crate) fn receive(&mut self) -> Result<Value, (u16, String)> {
         loop {
             match self.socket.read().unwrap() {
@@ -204,7 +204,7 @@ impl Client {
         }
     }
 
-    /// Lets some time of the fight pass.
+    /// Reads frames until `time` milliseconds of the fight have passed.
     pub(crate) fn wait_ms(&mut self, time: i64) {
         let end = self.now() + time;
         self.until(|client| client.now() >= end);

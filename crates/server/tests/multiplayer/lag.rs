@@ -1,4 +1,4 @@
-//! Clients that are far away, slow or stalled.
+//! Tests of latency, and of slow or stalled clients.
 
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
@@ -9,7 +9,7 @@ use socket2::{Domain, Socket, Type};
 
 use crate::client::{Client, YARD, host, list, metric, yard};
 
-/// An address that leads to `server`, with every byte held back for `delay` each way.
+/// Starts a proxy to `server` that delays every byte by `delay` each way, and returns its address.
 fn relay(server: SocketAddr, delay: Duration) -> SocketAddr {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
@@ -37,7 +37,7 @@ fn relay(server: SocketAddr, delay: Duration) -> SocketAddr {
     address
 }
 
-/// The casts of one second that a client finishes in a minute, if it sends the next on hearing `cue`.
+/// How many one-second casts a client finishes in a minute, if it sends each on the event `cue`.
 fn casts_in_a_minute(server: SocketAddr, round_trip: u64, cue: &str) -> usize {
     let room = format!("{cue}-{round_trip}");
     let mut mage = Client::connect(relay(server, Duration::from_millis(round_trip / 2)))
@@ -77,7 +77,7 @@ fn a_client_that_queues_loses_no_casts_to_lag() {
 
 #[test]
 fn a_slow_client_is_resynchronised_a_stalled_one_dropped_and_neither_delays_the_rest() {
-    // Enough talk to fill every buffer within a second or two.
+    // Emit enough `said` events to fill every buffer within a second or two.
     let crowd = format!(
         "{YARD}\nranting = {{ every = '50ms', effects = [{{ say = '{}' }}] }}",
         "la ".repeat(160)

@@ -1,4 +1,4 @@
-//! What a client may do at each limit, and not one past it.
+//! Tests each limit on size and queue length, at the limit and just past it.
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -40,7 +40,7 @@ fn gambit_lines_and_unit_counts_are_limited() {
 fn a_burst_of_commands_is_taken_whole_and_spread_over_steps() {
     let server = yard();
     let mut mage = Client::playing(&server, "a");
-    // Joining and getting ready were two.
+    // The join and the ready message have used two of the burst.
     let last = (2..limits::MESSAGE_BURST).map(|_| mage.send(json!({ "do": "stop" }))).last();
     assert_eq!(mage.answer(last.unwrap()), "accepted");
     let mut answers = std::collections::BTreeMap::new();
@@ -100,7 +100,7 @@ fn header_size_is_limited() {
             "a".repeat(bytes)
         );
         socket.write_all(&request.as_bytes()[..bytes - 4]).unwrap();
-        // One that is too long is refused before it ends.
+        // A request that is too long is refused before its headers end.
         socket
             .write_all(if bytes <= limits::HEADER_BYTES { b"\r\n\r\n" } else { b"aaaa" })
             .unwrap();
@@ -110,7 +110,7 @@ fn header_size_is_limited() {
     assert_eq!([limits::HEADER_BYTES, limits::HEADER_BYTES + 1].map(answer), ["200", "431"]);
 }
 
-/// A little less often than the limit on messages allows.
+/// A time between messages that stays just under the rate limit.
 const PACE: Duration = Duration::from_millis(1100 / limits::MESSAGES_PER_SECOND as u64);
 
 #[test]
@@ -198,7 +198,7 @@ fn frame_size_is_limited() {
 #[ignore = "it sends for a minute; .ci/run includes it"]
 fn pending_answers_are_limited() {
     let server = host(&[("choir", &choir([31, 1], &"la".repeat(250)))], |_| ());
-    // It reads nothing, and so is soon skipped, yet keeps saying that it is there.
+    // The client reads nothing, so it is soon skipped, but it sends pongs to stay connected.
     let mut mage = Client::playing(&server, "a");
     let mut keep = |send: fn(&mut Client), count| {
         for sent in 0..count {

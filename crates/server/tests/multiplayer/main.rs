@@ -1,4 +1,4 @@
-//! The multiplayer server, over real loopback sockets.
+//! Tests of the multiplayer server, over real loopback sockets.
 
 mod access;
 mod cheating;

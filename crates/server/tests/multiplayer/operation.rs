@@ -1,4 +1,4 @@
-//! Failures, draining, recordings and Agones.
+//! Tests of room failures, graceful shutdown, recordings and Agones.
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;

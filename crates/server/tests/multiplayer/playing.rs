@@ -1,4 +1,4 @@
-//! Rooms, seats and frames, as an honest client meets them.
+//! Tests of rooms, seats and frames, with well-behaved clients.
 
 use std::time::Duration;
 

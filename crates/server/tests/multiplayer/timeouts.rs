@@ -1,4 +1,4 @@
-//! How long the server waits for a client, and for how many.
+//! Tests of the server's timeouts, and of its limit on plain HTTP connections.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -28,7 +28,7 @@ fn is_answered(socket: &TcpStream) -> bool {
     head.take_while(|line| !line.is_empty()).filter(|line| line == "HTTP/1.1 200 OK").count() == 1
 }
 
-/// Requires that it is past `limit` since `start`, and nowhere near twice that.
+/// Asserts that the time since `start` is at least `limit`, and at most two margins more.
 fn assert_just_past(start: Instant, limit: Duration) {
     assert!((limit..limit + 2 * MARGIN).contains(&start.elapsed()), "{:?}", start.elapsed());
 }
