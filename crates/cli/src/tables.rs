@@ -1,4 +1,4 @@
-//! The results of batches and sweeps, for a terminal.
+//! Prints the results of batches and sweeps as tables in the terminal.
 
 use std::io::Write;
 
@@ -8,9 +8,9 @@ use crate::failure::Failure;
 use crate::output;
 
 /// How many heroes fit across one table of deaths.
-const HEROES_ACROSS: usize = 5;
-/// The length of the longest bar of a sweep.
-const BAR: f64 = 40.0;
+const HEROES_PER_TABLE: usize = 5;
+/// The length of a sweep's longest bar, in characters.
+const MAX_BAR_WIDTH: f64 = 40.0;
 
 pub(crate) fn batch(summary: &Summary, out: &mut impl Write) -> Result<(), Failure> {
     let rows = &summary.variants;
@@ -44,7 +44,7 @@ pub(crate) fn batch(summary: &Summary, out: &mut impl Write) -> Result<(), Failu
             heroes.push(hero);
         }
     }
-    for heroes in heroes.chunks(HEROES_ACROSS) {
+    for heroes in heroes.chunks(HEROES_PER_TABLE) {
         let deaths = |row: &Row| {
             let of = |hero: &&String| {
                 row.deaths
@@ -77,7 +77,7 @@ pub(crate) fn batch(summary: &Summary, out: &mut impl Write) -> Result<(), Failu
     Ok(())
 }
 
-/// One setting is a curve of bars, and two are a table.
+/// Prints a sweep: a bar chart for one setting, or a table for two.
 pub(crate) fn sweep(grid: &Grid, measure: &Measure, out: &mut impl Write) -> Result<(), Failure> {
     let mean = |cell: &Cell| cell.row.figure(measure).map(|figure| figure.value.mean);
     let shown = |cell: &Cell| mean(cell).map_or("-".into(), |mean| measure.show(mean));
@@ -99,7 +99,8 @@ pub(crate) fn sweep(grid: &Grid, measure: &Measure, out: &mut impl Write) -> Res
             .filter_map(mean)
             .fold(if measure.is_share() { 1.0 } else { 1e-9 }, f64::max);
         let row = |cell: &Cell| {
-            let bar = "#".repeat((BAR * mean(cell).unwrap_or(0.0) / top).round() as usize);
+            let bar =
+                "#".repeat((MAX_BAR_WIDTH * mean(cell).unwrap_or(0.0) / top).round() as usize);
             let own = (*measure != Measure::WinRate).then(|| shown(cell));
             [cell.values[0].clone(), bar]
                 .into_iter()
@@ -134,8 +135,8 @@ fn mean(figure: &Figure, scale: f64, places: usize) -> String {
     format!("{}{mean:.places$} ±{half:.places$}", noise(figure))
 }
 
-/// A variant that makes AI naive idles some gambits on purpose, so only those that fired in no
-/// row are worth a warning.
+/// Warns of gambits that never fired, and of fights that reached an engine limit. A variant may
+/// disable gambits on purpose, so only those that fired in no variant get a warning.
 pub(crate) fn warn(summary: &Summary) {
     let rows = &summary.variants;
     for line in rows.first().into_iter().flat_map(|row| &row.never_fired) {

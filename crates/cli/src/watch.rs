@@ -1,4 +1,4 @@
-//! `watch`: the browser viewer.
+//! The `watch` command: serves the viewer, and opens it in a browser.
 
 use std::io::Write;
 
@@ -9,11 +9,11 @@ use crate::failure::Failure;
 use crate::{output, recordings};
 
 pub(crate) fn watch(args: &Watch, out: &mut impl Write) -> Result<(), Failure> {
-    let (choice, path) = (&args.choice, &args.choice.encounter);
-    let viewer = if recordings::is_one(choice, args.seed)? {
+    let (source, path) = (&args.source, &args.source.encounter);
+    let viewer = if recordings::names_recording(source, args.seed)? {
         Viewer::of_recording(path).map_err(|error| Failure::reading(path, error))?
     } else {
-        Viewer::of_encounter(path, &choice.variants, &choice.settings, args.seed.unwrap_or(1))?
+        Viewer::of_encounter(path, &source.variants, &source.settings, args.seed.unwrap_or(1))?
     };
     if let Some(notice) = viewer.notice() {
         output::warn(format_args!("{notice}"));
@@ -30,7 +30,7 @@ pub(crate) fn watch(args: &Watch, out: &mut impl Write) -> Result<(), Failure> {
     served.map_err(|error| Failure::Refused(format!("cannot serve on port {}: {error}", args.port)))
 }
 
-/// The part of the page's address that says where to start.
+/// The URL's query string, which tells the page the time and unit to start on.
 fn query(args: &Watch) -> String {
     let escaped = |name: &String| {
         name.bytes()

@@ -5,6 +5,7 @@ mod bench;
 mod csv;
 mod details;
 mod fight;
+mod metrics;
 mod range;
 mod recipe;
 mod recording;
@@ -15,14 +16,13 @@ mod stats;
 mod story;
 mod sweep;
 mod tune;
-mod watch;
 
 pub use batch::{Batch, Figure, Measure, Results, Row, Summary, Unfired};
 pub use fight::Runaway;
 pub use scenario::{Fault, Verdict, test_file, test_text};
 pub use stats::Interval;
 pub use story::{Line, Story, Totals};
-// The rest is for the `holdthreat` program, whose commands are its stable face.
+// The rest is public only for the `holdthreat` program. Its commands are stable; these are not.
 #[doc(hidden)]
 pub use {
     self::csv::FightCsv,

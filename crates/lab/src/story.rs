@@ -1,4 +1,4 @@
-//! One fight, told for a person.
+//! A readable summary of one fight: a timeline of key events, and each unit's totals.
 
 use std::collections::BTreeMap;
 
@@ -12,64 +12,79 @@ use serde::{Serialize, Serializer};
 
 use crate::fight::{self, Runaway};
 
-use crate::watch::Watch;
+use crate::metrics::FightMetrics;
 
-/// The stances that are worth a line.
-const NOTABLE: [Stance; 4] =
+/// The stances that get a line in the timeline.
+const NOTABLE_STANCES: [Stance; 4] =
     [Stance::Searching, Stance::Ambushing, Stance::Fleeing, Stance::MovingUp];
 
-/// A fight from start to end.
+/// The summary of one simulated fight: its outcome, a timeline of key events, and each unit's
+/// damage and healing.
+///
+/// ```
+/// use holdthreat_content::Encounter;
+/// use holdthreat_lab::Story;
+///
+/// let encounter = Encounter::bundled("warchief")?;
+/// let story = Story::play(encounter.content(), 1, |_event_json| ())?;
+/// for line in &story.timeline {
+///     println!("{:5.1} s  {}", line.seconds, line.text);
+/// }
+/// println!("{} after {} s", story.outcome, story.seconds);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "combat log")]
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Story {
-    /// How it ended for the party.
+    /// How the fight ended for the party.
     #[serde(serialize_with = "by_name")]
     pub outcome: Outcome,
-    /// How long it took.
+    /// The length of the fight.
     pub seconds: f64,
     /// A digest of every event and of the final state, in hex. Equal fights have equal hashes.
     pub hash: String,
-    /// The [hash of its final state](World::state_hash), in hex, which any host can work out too.
+    /// The [hash of the final state](World::state_hash), in hex, which a game can also compute.
     pub state_hash: String,
-    /// Its seed.
+    /// The fight's RNG seed.
     pub seed: u64,
-    /// Its turning points.
+    /// The key events, such as target switches, deaths and phase changes, in order.
     pub timeline: Vec<Line>,
-    /// What each unit did and suffered, in order of arrival.
+    /// Each unit's totals, in spawn order.
     pub units: Vec<Totals>,
 }
 
-/// One turning point.
+/// One key event in a fight's timeline.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Line {
-    /// When.
+    /// The time since the start of the fight.
     pub seconds: f64,
-    /// The name of the event behind it.
+    /// The event's type, as the event log names it.
     pub event: &'static str,
     /// What happened, as a sentence.
     pub text: String,
 }
 
-/// One unit's share of a fight.
+/// One unit's damage, healing and threat over a fight.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Totals {
-    /// Its name.
+    /// The unit's name.
     pub name: String,
-    /// Its team.
+    /// The name of the unit's team.
     pub team: String,
-    /// The damage that it dealt, shields included.
+    /// Damage dealt, including what shields absorbed.
     pub damage: i64,
-    /// The health that it lost.
+    /// Health lost to damage.
     pub taken: i64,
-    /// The health that it restored.
+    /// Healing done, not counting overheal.
     pub healing: i64,
-    /// Its healing that was wasted.
+    /// Healing wasted on targets at full health.
     pub overheal: i64,
-    /// Its threat on the bosses, when last it was on their tables.
+    /// The unit's last threat on each boss's table, summed. `None` if it was never on one.
     pub threat: Option<f64>,
-    /// When it last died.
+    /// The time of the unit's last death, in seconds.
     pub died_at: Option<f64>,
 }
 
@@ -78,14 +93,14 @@ fn by_name<S: Serializer>(outcome: &Outcome, serializer: S) -> Result<S::Ok, S::
 }
 
 impl Story {
-    /// Plays a fight. `log` is given every event, as a line of JSON.
+    /// Plays a fight to its end. `log` receives every event, as a line of JSON.
     pub fn play(content: &Content, seed: u64, mut log: impl FnMut(&str)) -> Result<Self, Runaway> {
-        let (mut teller, mut hash) = (Teller::default(), Digest::default());
+        let (mut builder, mut hash) = (StoryBuilder::default(), Digest::default());
         let (world, outcome) = fight::play(content, seed, |world, events| {
-            teller.observe(world, events);
+            builder.observe(world, events);
             for event in events {
                 let line =
-                    serde_json::json!(teller.unit_names.named_event(world, event)).to_string();
+                    serde_json::json!(builder.unit_names.named_event(world, event)).to_string();
                 hash.add(line.as_bytes());
                 log(&line);
             }
@@ -99,41 +114,43 @@ impl Story {
             hash,
             state_hash,
             seed,
-            timeline: teller.timeline,
-            units: teller.totals,
+            timeline: builder.timeline,
+            units: builder.totals,
         })
     }
 }
 
 #[derive(Default)]
-struct Teller {
+struct StoryBuilder {
     unit_names: UnitNames,
-    watch: Watch,
+    metrics: FightMetrics,
     timeline: Vec<Line>,
     totals: Vec<Totals>,
-    places: BTreeMap<UnitId, usize>,
+    totals_index: BTreeMap<UnitId, usize>,
     /// The last threat seen, by attacker and boss.
     threat: BTreeMap<(UnitId, UnitId), f64>,
-    /// How many opponents each unit has. Only its first and its last are turning points.
+    /// How many opponents each unit has. The timeline shows only when a unit gains its first, and
+    /// when it loses its last.
     opponents: BTreeMap<UnitId, u32>,
 }
 
-impl Teller {
+impl StoryBuilder {
     fn observe(&mut self, world: &World, events: &[Event]) {
         self.unit_names.add_spawned(world, events);
-        self.watch.observe(world, events);
-        for boss in self.watch.bosses.iter().filter_map(|boss| world.unit(boss.0)) {
+        self.metrics.observe(world, events);
+        for boss in self.metrics.bosses.iter().filter_map(|boss| world.unit(boss.0)) {
             self.threat.extend(
                 boss.opponents().map(|opponent| ((opponent.id, boss.id()), opponent.threat)),
             );
         }
         for event in events {
-            let told = self.tell(world, event).map(|text| Line {
+            let new_line = self.describe(world, event).map(|text| Line {
                 seconds: seconds(event.at),
                 event: event.kind.name(),
                 text,
             });
-            self.timeline.extend(told.filter(|line| {
+            // A limit can be reached many times in a row, so drop the repeats.
+            self.timeline.extend(new_line.filter(|line| {
                 self.timeline
                     .last()
                     .is_none_or(|last| last.text != line.text || line.event != "limit_reached")
@@ -142,10 +159,11 @@ impl Teller {
         }
     }
 
-    fn of(&mut self, id: UnitId) -> Option<&mut Totals> {
-        self.totals.get_mut(*self.places.get(&id)?)
+    fn totals_of(&mut self, id: UnitId) -> Option<&mut Totals> {
+        self.totals.get_mut(*self.totals_index.get(&id)?)
     }
 
+    /// Adds an event to the units' totals and their counts of opponents.
     fn count(&mut self, world: &World, event: &Event) -> Option<()> {
         let add = |total: &mut i64, amount: i64| *total = total.saturating_add(amount);
         match event.kind {
@@ -154,23 +172,23 @@ impl Teller {
                     self.unit_names.name(unit).to_string(),
                     world.content().name(world.unit(unit)?.team()).into(),
                 );
-                self.places.insert(unit, self.totals.len());
+                self.totals_index.insert(unit, self.totals.len());
                 self.totals.push(Totals { name, team, ..Totals::default() });
             }
             EventKind::Damage { source, target, amount, absorbed, .. } => {
-                add(&mut self.of(target)?.taken, amount);
-                add(&mut self.of(source)?.damage, amount + absorbed);
+                add(&mut self.totals_of(target)?.taken, amount);
+                add(&mut self.totals_of(source)?.damage, amount + absorbed);
             }
             EventKind::Healed { source, amount, overheal, .. } => {
-                add(&mut self.of(source)?.healing, amount);
-                add(&mut self.of(source)?.overheal, overheal);
+                add(&mut self.totals_of(source)?.healing, amount);
+                add(&mut self.totals_of(source)?.overheal, overheal);
             }
-            EventKind::Died { unit, .. } => self.of(unit)?.died_at = Some(seconds(event.at)),
+            EventKind::Died { unit, .. } => self.totals_of(unit)?.died_at = Some(seconds(event.at)),
             EventKind::Hostile { unit, .. } => *self.opponents.entry(unit).or_default() += 1,
             EventKind::Calmed { unit, .. } => *self.opponents.get_mut(&unit)? -= 1,
             EventKind::Ended { .. } => {
                 for ((attacker, _), threat) in std::mem::take(&mut self.threat) {
-                    *self.of(attacker)?.threat.get_or_insert(0.0) += threat;
+                    *self.totals_of(attacker)?.threat.get_or_insert(0.0) += threat;
                 }
             }
             _ => {}
@@ -178,21 +196,21 @@ impl Teller {
         Some(())
     }
 
-    /// The sentence for an event, if it is a turning point.
-    fn tell(&self, world: &World, event: &Event) -> Option<String> {
+    /// The timeline's sentence for an event, or `None` if it is not a key event.
+    fn describe(&self, world: &World, event: &Event) -> Option<String> {
         let (content, name) = (world.content(), |id| self.unit_names.name(id).as_str());
         let is_foe = |id| world.unit(id).is_some_and(|unit| unit.team() != content.party());
         let is_boss = |id| world.unit(id).is_some_and(|unit| unit.rank() == Rank::Boss);
-        let has_habits = |id| world.unit(id).is_some_and(|unit| unit.stance().is_some());
+        let has_behaviour = |id| world.unit(id).is_some_and(|unit| unit.stance().is_some());
         Some(match event.kind {
             EventKind::Switched { unit, from: None, target: Some(target), reason, .. }
-                if is_foe(unit) && !has_habits(unit) =>
+                if is_foe(unit) && !has_behaviour(unit) =>
             {
                 format!("{} goes for {}: {reason}", name(unit), name(target))
             }
             EventKind::Switched {
                 unit, from: Some(from), target: Some(target), reason, ..
-            } if is_foe(unit) && (!has_habits(unit) || is_boss(unit)) => {
+            } if is_foe(unit) && (!has_behaviour(unit) || is_boss(unit)) => {
                 let threat = |id| {
                     world
                         .unit(unit)?
@@ -214,19 +232,19 @@ impl Teller {
             }
             EventKind::Hostile { unit, target, cause, .. }
                 if cause != Cause::Whistle
-                    && has_habits(unit)
+                    && has_behaviour(unit)
                     && self.opponents.get(&unit).is_none_or(|&count| count == 0) =>
             {
                 format!("{} turns on {}: {cause}", name(unit), name(target))
             }
             EventKind::Calmed { unit, target, why, .. }
                 if why != Calm::Death
-                    && has_habits(unit)
+                    && has_behaviour(unit)
                     && self.opponents.get(&unit) == Some(&1) =>
             {
                 format!("{} gives up on {}: {why}", name(unit), name(target))
             }
-            EventKind::Stance { unit, stance, .. } if NOTABLE.contains(&stance) => {
+            EventKind::Stance { unit, stance, .. } if NOTABLE_STANCES.contains(&stance) => {
                 format!("{} is {stance}", name(unit))
             }
             EventKind::ChangedFaction { unit, faction, .. } => {

@@ -1,7 +1,7 @@
-//! Finds the value of a setting at which a measure meets a goal.
+//! Automatic tuning: finds, by bisection, the value of a setting at which a measure meets a goal.
 //!
-//! Every value is tried on the same seeds, so that luck cannot mislead the search, and the one that
-//! is found is then tried on others, so that luck cannot flatter it.
+//! Every value is tried on the same seeds, so that luck cannot mislead the search. The best value
+//! is then confirmed on fresh seeds, so that its reported result is unbiased.
 
 use holdthreat_content::{BASELINE, Encounter};
 use serde::Serialize;
@@ -11,61 +11,62 @@ use crate::range;
 use crate::recipe::{LabError, Recipe};
 use crate::stats::Interval;
 
-/// With no range given, the search looks these factors above and below the present value.
+/// With no range given, the search tries the current value multiplied and divided by these factors.
 const FACTORS: [f64; 7] = [1.2, 1.5, 2.0, 3.0, 6.0, 20.0, 100.0];
-/// A range that is given is first looked at in so many steps.
+/// A given range is first sampled in this many equal steps.
 const STEPS: u32 = 8;
-/// A value is first tried on this share of the fights, which settles most.
-const GLANCE: u64 = 16;
-const HALVINGS: u32 = 24;
+/// A value is first tried on the number of fights divided by this, which is enough to rule out
+/// most.
+const FIRST_SAMPLE_DIVISOR: u64 = 16;
+const MAX_BISECTIONS: u32 = 24;
 
-/// A search.
+/// The parameters of a tuning search.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tuning {
-    /// `PATH`, or `PATH=FROM..TO` to keep within a range.
+    /// The setting to vary: `PATH`, or `PATH=FROM..TO` to keep within a range.
     pub vary: String,
-    /// What is measured.
+    /// The measure to bring to the goal.
     pub measure: Measure,
-    /// What it should be.
+    /// The target value of the measure.
     pub goal: f64,
-    /// The most fights for one value, and the number that confirm it.
+    /// The most fights for one value, which is also the number played to confirm the result.
     pub fights: u64,
-    /// The first seed of the search. Those that confirm follow its last.
+    /// The first seed of the search. The confirming fights start at `seed + fights`.
     pub seed: u64,
 }
 
-/// One value, and how it went.
+/// One value that the search tried, and its result.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Probe {
     /// The value, as it would be typed.
     pub text: String,
-    /// Its number.
+    /// The value, without its unit.
     pub value: f64,
     /// How many fights were played.
     pub fights: u64,
-    /// The measure.
+    /// The measure's estimate with this value.
     pub result: Interval,
 }
 
-/// What a search found.
+/// The result of a tuning search.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Tuned {
-    /// The setting.
+    /// The path of the setting that was varied.
     pub path: String,
     /// The value that came nearest to the goal, without its unit.
     pub value: f64,
-    /// The same as `PATH=VALUE`, with its unit.
+    /// That value as `PATH=VALUE`, with its unit, ready for `--set`.
     pub setting: String,
     /// The measure with that value, on fresh seeds.
     pub achieved: Interval,
-    /// Whether that is the goal, as far as so many fights can tell.
+    /// Whether `achieved` matches the goal, within the noise of this many fights.
     pub reached: bool,
-    /// If not, why not.
+    /// Why the goal was not reached, if it was not.
     pub obstacle: Option<String>,
-    /// Every value that was tried, from the lowest.
+    /// Every value that was tried, in ascending order.
     pub probes: Vec<Probe>,
 }
 
@@ -75,23 +76,23 @@ struct Search<'a> {
     recipe: &'a Recipe,
     path: &'a str,
     unit: String,
-    /// From the lowest value.
+    /// The values tried so far, in ascending order.
     probes: Vec<Probe>,
-    tell: &'a mut dyn FnMut(&Probe),
+    on_probe: &'a mut dyn FnMut(&Probe),
 }
 
 impl Tuning {
-    /// A search of 4,000 fights a value, from seed 1.
+    /// Creates a search with up to 4,000 fights per value, from seed 1.
     pub fn new(vary: &str, measure: Measure, goal: f64) -> Self {
         Self { vary: vary.into(), measure, goal, fights: 4000, seed: 1 }
     }
 
-    /// Searches on rayon's current pool. `tell` is shown each value as it is tried.
+    /// Runs the search on rayon's current thread pool. `on_probe` receives each value's result.
     pub fn run(
         &self,
         encounter: &Encounter,
         recipe: &Recipe,
-        mut tell: impl FnMut(&Probe),
+        mut on_probe: impl FnMut(&Probe),
     ) -> Result<Tuned, LabError> {
         let (path, range) = self
             .vary
@@ -104,19 +105,21 @@ impl Tuning {
             path,
             unit: String::new(),
             probes: Vec::new(),
-            tell: &mut tell,
+            on_probe: &mut on_probe,
         };
-        let scouts = match range {
-            Some(range) => search.across(range)?,
-            None => search.around()?,
+        let initial_values = match range {
+            Some(range) => search.values_in_range(range)?,
+            None => search.values_around_current()?,
         };
-        for value in scouts {
-            if search.is_met().is_none() && search.bracket().is_none() {
+        // Try values until one meets the goal or two bracket it, then bisect between those two.
+        for value in initial_values {
+            if search.probe_at_goal().is_none() && search.bracket().is_none() {
                 search.probe(value)?;
             }
         }
-        for _ in 0..HALVINGS {
-            let Some((low, high)) = search.bracket().filter(|_| search.is_met().is_none()) else {
+        for _ in 0..MAX_BISECTIONS {
+            let Some((low, high)) = search.bracket().filter(|_| search.probe_at_goal().is_none())
+            else {
                 break;
             };
             let (low, high) = (low.value, high.value);
@@ -133,12 +136,12 @@ impl Tuning {
 
 impl Search<'_> {
     /// The values to try first within `range`: its ends, and then evenly between them.
-    fn across(&mut self, range: &str) -> Result<Vec<f64>, LabError> {
+    fn values_in_range(&mut self, range: &str) -> Result<Vec<f64>, LabError> {
         let (from, to) = range
             .split_once("..")
             .ok_or_else(|| LabError::Request(format!("`{range}` must be a range, FROM..TO")))?;
-        let ([from, to], unit) =
-            range::alike([from, to.split(':').next().unwrap_or(to)]).map_err(LabError::Request)?;
+        let ([from, to], unit) = range::parse_same_unit([from, to.split(':').next().unwrap_or(to)])
+            .map_err(LabError::Request)?;
         self.unit = unit.into();
         [from, to].into_iter().try_for_each(|end| self.content(end).map(drop))?;
         let between = (1..STEPS).filter_map(|step| {
@@ -147,13 +150,13 @@ impl Search<'_> {
         Ok([from, to].into_iter().chain(between).collect())
     }
 
-    /// The values to try first with no range: the present one, and then ever further from it.
-    fn around(&mut self) -> Result<Vec<f64>, LabError> {
-        let present =
+    /// The values to try first when no range is given: the current one, then ever further from it.
+    fn values_around_current(&mut self) -> Result<Vec<f64>, LabError> {
+        let current =
             holdthreat_content::value_of(&self.recipe.content(self.encounter, &[])?, self.path);
-        let Some((start, unit)) = present.as_deref().and_then(range::quantity) else {
-            // A path that is misspelt has a better error than ours.
-            if present.is_none()
+        let Some((start, unit)) = current.as_deref().and_then(range::parse_quantity) else {
+            // For a misspelt path, return the content's own error, which suggests the right name.
+            if current.is_none()
                 && self.content(1.0).is_err()
                 && self.recipe.content(self.encounter, &[format!("{}=1s", self.path)]).is_err()
             {
@@ -176,7 +179,7 @@ impl Search<'_> {
         Ok([start].into_iter().chain(others).collect())
     }
 
-    /// The value nearest to `far` that the content takes, going from `near`, which it does take.
+    /// The valid value nearest to `far`, on the way from `near`, which must be valid.
     fn furthest(&self, mut near: f64, mut far: f64) -> Option<f64> {
         self.accepted(far).or_else(|| {
             for _ in 0..12 {
@@ -187,7 +190,8 @@ impl Search<'_> {
         })
     }
 
-    /// A value to four digits, or failing that as a whole number, if the content takes it.
+    /// Rounds `value` to four significant digits, or else to a whole number: whichever the content
+    /// accepts.
     fn accepted(&self, value: f64) -> Option<f64> {
         let rounded = format!("{value:.3e}").parse().unwrap_or(value);
         [rounded, value.round()].into_iter().find(|&value| self.content(value).is_ok())
@@ -198,7 +202,7 @@ impl Search<'_> {
     }
 
     fn setting(&self, value: f64) -> String {
-        format!("{}={}", self.path, range::written(value, &self.unit))
+        format!("{}={}", self.path, range::format_quantity(value, &self.unit))
     }
 
     fn measure(&self, value: f64, fights: u64, seed: u64) -> Result<Interval, LabError> {
@@ -206,39 +210,40 @@ impl Search<'_> {
         Ok(summary.variants[0].require(&self.tuning.measure).map_err(LabError::Request)?.value)
     }
 
-    /// Tries a value, with more fights only while it is not plain which side of the goal it is on.
+    /// Measures a value, adding fights only while it is unclear which side of the goal it is on.
     fn probe(&mut self, value: f64) -> Result<(), LabError> {
-        let Err(place) = self.probes.binary_search_by(|probe| probe.value.total_cmp(&value)) else {
+        let Err(index) = self.probes.binary_search_by(|probe| probe.value.total_cmp(&value)) else {
             return Ok(());
         };
         let Tuning { goal, fights: most, seed, .. } = *self.tuning;
-        let mut fights = (most / GLANCE).max(50).min(most);
+        let mut fights = (most / FIRST_SAMPLE_DIVISOR).max(50).min(most);
         let mut result = self.measure(value, fights, seed)?;
         while fights < most && (result.mean - goal).abs() <= 1.5 * result.half_width() {
             fights = most.min(fights * 4);
             result = self.measure(value, fights, seed)?;
         }
         self.probes.insert(
-            place,
-            Probe { text: range::written(value, &self.unit), value, fights, result },
+            index,
+            Probe { text: range::format_quantity(value, &self.unit), value, fights, result },
         );
-        (self.tell)(&self.probes[place]);
+        (self.on_probe)(&self.probes[index]);
         Ok(())
     }
 
-    fn miss(&self, probe: &Probe) -> f64 {
+    fn distance_to_goal(&self, probe: &Probe) -> f64 {
         (probe.result.mean - self.tuning.goal).abs()
     }
 
-    /// A value that is nearer to the goal than the fights can tell.
-    fn is_met(&self) -> Option<&Probe> {
+    /// A value, tried on the full number of fights, whose result is too near the goal to tell
+    /// apart.
+    fn probe_at_goal(&self) -> Option<&Probe> {
         self.probes.iter().find(|probe| {
             probe.fights == self.tuning.fights
-                && self.miss(probe) <= probe.result.half_width() / 2.0
+                && self.distance_to_goal(probe) <= probe.result.half_width() / 2.0
         })
     }
 
-    /// Two neighbours that have the goal between them.
+    /// Two adjacent values whose results lie on either side of the goal.
     fn bracket(&self) -> Option<(&Probe, &Probe)> {
         let is_over = |probe: &Probe| probe.result.mean > self.tuning.goal;
         self.probes
@@ -247,26 +252,30 @@ impl Search<'_> {
             .find(|(low, high)| is_over(low) != is_over(high))
     }
 
+    /// Confirms the best value on fresh seeds, and explains why if it misses the goal.
     fn conclude(self) -> Result<Tuned, LabError> {
         let Tuning { ref measure, goal, fights, seed, .. } = *self.tuning;
-        let nearest = self
-            .is_met()
-            .or_else(|| self.probes.iter().min_by(|a, b| self.miss(a).total_cmp(&self.miss(b))));
+        let nearest = self.probe_at_goal().or_else(|| {
+            self.probes
+                .iter()
+                .min_by(|a, b| self.distance_to_goal(a).total_cmp(&self.distance_to_goal(b)))
+        });
         let value = nearest.map_or(0.0, |probe| probe.value);
         let achieved = self.measure(value, fights, seed.wrapping_add(fights))?;
-        // Both the search and the confirmation have their noise.
+        // Allow twice the interval, because both the search and the confirmation are noisy.
         let reached = (achieved.mean - goal).abs() <= 2.0 * achieved.half_width() + 1e-9;
-        let tell = |probe: &Probe| format!("{} at {}", measure.show(probe.result.mean), probe.text);
+        let describe =
+            |probe: &Probe| format!("{} at {}", measure.show(probe.result.mean), probe.text);
         let obstacle = match (self.bracket(), &self.probes[..]) {
             _ if reached => None,
-            _ if self.is_met().is_some() => Some(
+            _ if self.probe_at_goal().is_some() => Some(
                 "the value met the goal in the search, and not on fresh seeds; try more fights"
                     .into(),
             ),
             (Some((low, high)), _) => Some(format!(
                 "{measure} jumps from {} to {}, with no value between",
-                tell(low),
-                tell(high)
+                describe(low),
+                describe(high)
             )),
             (None, [first, .., last] | [first @ last]) => {
                 let side = if first.result.mean > goal { "above" } else { "below" };

@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 use clap::{Args, value_parser};
 use holdthreat_lab::Measure;
 
-use super::choice::{Choice, Format};
+use super::common::{EncounterArgs, Format};
 
-/// Which fights are played.
+/// How many fights to play, on which seeds and how many threads.
 #[derive(Args)]
-pub(crate) struct Play {
-    /// Fights for each row [default: 1000, and 4000 in tune]
+pub(crate) struct FightArgs {
+    /// Fights to play for each variant or value [default: 1000, and 4000 in tune]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     pub(crate) fights: Option<u64>,
-    /// The seed of the first fight. The others count up from it
+    /// The seed of the first fight. Later fights count up from it
     #[arg(long, default_value_t = 1, value_name = "N")]
     pub(crate) seed: u64,
-    /// Threads to use. They do not change the result [default: one a core]
+    /// Threads to use. The count does not change the result [default: one per core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub(crate) threads: Option<u16>,
 }
@@ -24,10 +24,10 @@ pub(crate) struct Play {
 /// Where results go.
 #[derive(Args)]
 pub(crate) struct Reports {
-    /// Write a report with plots, as one page
+    /// Write a self-contained HTML report with plots
     #[arg(long, value_name = "FILE")]
     pub(crate) html: Option<PathBuf>,
-    /// Write a row for each fight of a batch, or each cell of a sweep
+    /// Write a CSV file, with a row for each fight of a batch or each cell of a sweep
     #[arg(long, value_name = "FILE")]
     pub(crate) csv: Option<PathBuf>,
     #[command(flatten)]
@@ -40,13 +40,13 @@ impl Reports {
     }
 }
 
-/// One part of a job that is spread over machines.
+/// Selects one shard of a job that is spread over several machines.
 #[derive(Args)]
-pub(crate) struct Part {
-    /// Play only shard I of N, counted from 1, for merge to join
+pub(crate) struct ShardArgs {
+    /// Play only shard I of N, counted from 1. The merge command combines the shards
     #[arg(long, value_name = "I/N", requires = "out", conflicts_with = "html", value_parser = shard)]
     pub(crate) shard: Option<(u32, u32)>,
-    /// The shard's file
+    /// The file to write the shard to
     #[arg(long, value_name = "FILE", requires = "shard")]
     pub(crate) out: Option<PathBuf>,
 }
@@ -59,20 +59,20 @@ Examples:
   parallel holdthreat batch warchief --fights 40000 --shard {}/4 --out {}.shard ::: 1 2 3 4")]
 pub(crate) struct Batch {
     #[command(flatten)]
-    pub(crate) choice: Choice,
+    pub(crate) source: EncounterArgs,
     /// Add a row for every variant in the file
     #[arg(long)]
     pub(crate) all_variants: bool,
-    /// Play until the win rate is known to ± this: 1%, 0.01, or for another measure seconds=0.5.
-    /// --fights is then the most [default: 1000000]
+    /// Stop once the win rate is known to within ±X, such as 1% or 0.01. For another measure, write
+    /// seconds=0.5. --fights is then the maximum [default: 1000000]
     #[arg(long, value_name = "[MEASURE=]X", conflicts_with = "shard", value_parser = precision)]
     pub(crate) precision: Option<(Measure, f64)>,
     #[command(flatten)]
-    pub(crate) play: Play,
+    pub(crate) play: FightArgs,
     #[command(flatten)]
     pub(crate) reports: Reports,
     #[command(flatten)]
-    pub(crate) part: Part,
+    pub(crate) sharding: ShardArgs,
 }
 
 #[derive(Args)]
@@ -83,19 +83,20 @@ Examples:
       --vary templates.hero.ai.skill=novice,average,expert --html map.html")]
 pub(crate) struct Sweep {
     #[command(flatten)]
-    pub(crate) choice: Choice,
-    /// A setting and its values, as FROM..TO:STEP or a,b,c. Give one or two
+    pub(crate) source: EncounterArgs,
+    /// A setting and its values, as FROM..TO:STEP or a,b,c. Give one or two settings
     #[arg(long, required = true, num_args = 1..=2, value_name = "PATH=RANGE")]
     pub(crate) vary: Vec<String>,
-    /// What the terminal draws: win_rate, seconds, deaths.HERO or any other name in batch --json
+    /// The measure to show in the terminal: win_rate, seconds, deaths.HERO or any other name in
+    /// batch --json
     #[arg(long, default_value = "win_rate", value_name = "NAME")]
     pub(crate) measure: Measure,
     #[command(flatten)]
-    pub(crate) play: Play,
+    pub(crate) play: FightArgs,
     #[command(flatten)]
     pub(crate) reports: Reports,
     #[command(flatten)]
-    pub(crate) part: Part,
+    pub(crate) sharding: ShardArgs,
 }
 
 #[derive(Args)]
@@ -104,7 +105,7 @@ pub(crate) struct Merge {
     /// Every shard of one batch or sweep, in any order
     #[arg(required = true, value_name = "FILE")]
     pub(crate) shards: Vec<PathBuf>,
-    /// For a sweep, what the terminal draws
+    /// The measure to show in the terminal, for a sweep
     #[arg(long, default_value = "win_rate", value_name = "NAME")]
     pub(crate) measure: Measure,
     #[command(flatten)]
@@ -119,15 +120,16 @@ Examples:
       --vary abilities.axe.cooldown=0.5s..3s --goal deaths.tank=20%")]
 pub(crate) struct Tune {
     #[command(flatten)]
-    pub(crate) choice: Choice,
-    /// The setting to change, and perhaps the range to keep within
+    pub(crate) source: EncounterArgs,
+    /// The setting to tune, with an optional range to keep within
     #[arg(long, value_name = "PATH[=FROM..TO]")]
     pub(crate) vary: String,
-    /// win_rate=0.6, seconds=90, deaths.tank=10%, or any other name in batch --json
+    /// The result to aim for: win_rate=0.6, seconds=90, deaths.tank=10%, or any other name in batch
+    /// --json
     #[arg(long, value_name = "MEASURE=X", value_parser = Measure::with_value)]
     pub(crate) goal: (Measure, f64),
     #[command(flatten)]
-    pub(crate) play: Play,
+    pub(crate) play: FightArgs,
     #[command(flatten)]
     pub(crate) format: Format,
 }

@@ -1,4 +1,4 @@
-//! Many fights of several variants on the same seeds.
+//! The batch simulator: plays many fights of several variants in parallel, on the same seeds.
 
 mod measure;
 mod results;
@@ -9,45 +9,65 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use holdthreat_engine::Content;
-pub(crate) use measure::FIXED;
+pub(crate) use measure::FIXED_MEASURES;
 pub use measure::{Fight, Measure};
 use rayon::prelude::*;
 pub use results::Results;
 pub use summary::{Figure, Row, Summary, Unfired};
 pub(crate) use tally::Tally;
 
-use crate::details::Ledger;
+use crate::details::DetailsCollector;
 use crate::fight::{self, Runaway};
+use crate::metrics::FightMetrics;
 use crate::recipe::Recipe;
-use crate::watch::Watch;
 
-/// The seeds between two looks at the precision. It is fixed, so that threads change nothing.
-const PRECISION_ROUND: u64 = 100;
-/// Otherwise, the fights for each thread in a round. Only one round's fights are ever kept.
-const ROUND: u64 = 512;
+/// Seeds in one round when the batch stops at a precision, which is checked after each round. The
+/// number is fixed, so that the thread count cannot change where the batch stops.
+const SEEDS_PER_PRECISION_CHECK: u64 = 100;
+/// Fights per thread in one round of any other batch. Only one round's fights are kept in memory.
+const FIGHTS_PER_THREAD: u64 = 512;
 
-/// Fights to be played. Fight `n` of every variant has seed `first_seed + n`, so that any of them
-/// can be replayed alone, and luck falls on all variants alike.
+/// A Monte Carlo simulation: many fights of an encounter and its variants, compared seed by seed.
+///
+/// Fight `n` of every variant has seed `first_seed + n`, so any fight can be replayed alone, and
+/// all variants get the same luck.
+///
+/// ```
+/// use holdthreat_content::Encounter;
+/// use holdthreat_lab::Batch;
+///
+/// let encounter = Encounter::bundled("warchief")?;
+/// let mut batch = Batch::new("baseline", encounter.content().clone(), 20, 1);
+/// batch.add("no-dodge", encounter.with(&["no-dodge"], &[])?);
+///
+/// let rows = batch.run()?.summary().variants;
+/// assert!(rows[1].win_rate.value.mean < rows[0].win_rate.value.mean);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Batch {
     pub(crate) variants: Vec<(String, Content)>,
-    /// Which fights, by their number from 0.
+    /// The numbers of the fights to play, counted from 0. A shard plays only part of the range.
     pub(crate) fights: Range<u64>,
     pub(crate) first_seed: u64,
+    /// For a sweep, the path and values of each varied setting. Empty for a plain batch.
     pub(crate) axes: Vec<(String, Vec<String>)>,
     pub(crate) recipe: Recipe,
+    /// Whether to collect the details that an HTML report shows.
     pub(crate) detailed: bool,
     precision: Option<(Measure, f64)>,
 }
 
-/// One thread's share of a round.
-struct Share {
+/// The results of the fights that one thread played in a round.
+struct WorkerResults {
     tallies: Vec<Tally>,
+    /// Each fight, with its number in the batch.
     fights: Vec<(u64, Fight)>,
 }
 
 impl Batch {
-    /// `fights` fights of `baseline`, which other variants are compared with.
+    /// Creates a batch of `fights` fights of `baseline`, which later variants are compared with.
+    /// `name` labels the baseline's row.
     pub fn new(name: &str, baseline: Content, fights: u64, first_seed: u64) -> Self {
         let (axes, recipe, detailed, precision) = Default::default();
         Self {
@@ -61,33 +81,33 @@ impl Batch {
         }
     }
 
-    /// Adds a variant.
+    /// Adds a variant, to be played on the same seeds as the baseline.
     pub fn add(&mut self, name: &str, content: Content) {
         self.variants.push((name.into(), content));
     }
 
-    /// Also counts all that a [report](Results::html) shows, which takes longer. The report names
-    /// its fights by `recipe`.
+    /// Turns on the details that a [report](Results::html) shows, which makes the batch slower. The
+    /// report builds its title and its `holdthreat watch` commands from `recipe`.
     #[doc(hidden)]
     pub fn count_details(&mut self, recipe: Recipe) {
         (self.recipe, self.detailed) = (recipe, true);
     }
 
-    /// Ends it early, once a measure's interval reaches no further than `half_width` each way in
-    /// every variant.
+    /// Makes the batch stop early, once the 95% interval of `measure` is within `half_width` of its
+    /// estimate in every variant.
     pub fn stop_at_precision(&mut self, measure: Measure, half_width: f64) {
         self.precision = Some((measure, half_width));
     }
 
-    /// The most seeds that it will play.
+    /// How many seeds the batch plays, unless it stops early.
     #[doc(hidden)]
     pub fn seeds(&self) -> u64 {
         self.fights.end - self.fights.start
     }
 
-    /// The results of no fights, which already name every variant and hero.
+    /// Results with no fights counted, which already name every variant and hero.
     #[doc(hidden)]
-    pub fn blank(&self) -> Results {
+    pub fn empty_results(&self) -> Results {
         Results {
             recipe: self.recipe.clone(),
             about: self.variants[0].1.about().into(),
@@ -102,7 +122,7 @@ impl Batch {
         }
     }
 
-    /// Whether `results` are as precise as was asked. `None` if that was not.
+    /// Whether `results` meet the requested precision, or `None` if none was requested.
     #[doc(hidden)]
     pub fn is_precise(&self, results: &Results) -> Option<bool> {
         let (measure, half_width) = self.precision.as_ref()?;
@@ -110,45 +130,51 @@ impl Batch {
         Some(results.summary().variants.iter().filter_map(|row| row.figure(measure)).all(is_narrow))
     }
 
-    /// Plays the fights on rayon's current pool.
+    /// Plays the fights on rayon's current thread pool. The thread count does not change the
+    /// results.
     pub fn run(&self) -> Result<Results, Runaway> {
         self.run_with(|| true, |_| ())
     }
 
-    /// The same. `proceed` is asked before each seed; once it says no, the seeds under way are
-    /// finished and no other is begun. `each` is shown every fight, in the order of the seeds.
+    /// Like [`run`](Self::run), with callbacks. `proceed` is called before each seed: once it
+    /// returns false, the seeds under way finish and no other starts. `each` receives every fight,
+    /// in seed order.
     #[doc(hidden)]
     pub fn run_with(
         &self,
         proceed: impl Fn() -> bool + Sync,
         mut each: impl FnMut(&Fight),
     ) -> Result<Results, Runaway> {
-        let (mut results, threads) = (self.blank(), rayon::current_num_threads());
-        let blank = results.tallies.clone();
-        let pairings: Vec<_> = blank.iter().map(|tally| tally.pairing(&blank[0])).collect();
-        let seeds_each = (ROUND / blank.len() as u64).max(8);
-        let round =
-            if self.precision.is_some() { PRECISION_ROUND } else { seeds_each * threads as u64 };
+        let (mut results, threads) = (self.empty_results(), rayon::current_num_threads());
+        let empty = results.tallies.clone();
+        let baseline_indices: Vec<_> =
+            empty.iter().map(|tally| tally.baseline_indices(&empty[0])).collect();
+        let seeds_each = (FIGHTS_PER_THREAD / empty.len() as u64).max(8);
+        let round = if self.precision.is_some() {
+            SEEDS_PER_PRECISION_CHECK
+        } else {
+            seeds_each * threads as u64
+        };
         for start in self.fights.clone().step_by(round as usize) {
-            // Seeds are taken in order, so that whenever it stops, those played have no gap.
+            // Threads take seeds in order, so that an interrupted batch leaves no gap in its seeds.
             let (next, end) =
                 (AtomicU64::new(start), self.fights.end.min(start.saturating_add(round)));
             let stopped = AtomicBool::new(false);
-            let take = || {
-                let goes_on = next.load(Relaxed) < end && !stopped.load(Relaxed) && proceed();
-                stopped.fetch_or(!goes_on, Relaxed);
-                goes_on.then(|| next.fetch_add(1, Relaxed)).filter(|&number| number < end)
+            let next_fight = || {
+                let continues = next.load(Relaxed) < end && !stopped.load(Relaxed) && proceed();
+                stopped.fetch_or(!continues, Relaxed);
+                continues.then(|| next.fetch_add(1, Relaxed)).filter(|&number| number < end)
             };
             let work = |_| {
-                let mut share = Share { tallies: blank.clone(), fights: Vec::new() };
-                let played = std::iter::from_fn(take)
-                    .try_for_each(|number| self.play(number, &pairings, &mut share));
-                played.map(|()| share).inspect_err(|_| stopped.store(true, Relaxed))
+                let mut worker = WorkerResults { tallies: empty.clone(), fights: Vec::new() };
+                let played = std::iter::from_fn(next_fight)
+                    .try_for_each(|number| self.play(number, &baseline_indices, &mut worker));
+                played.map(|()| worker).inspect_err(|_| stopped.store(true, Relaxed))
             };
             let mut fights = Vec::new();
-            for share in (0..threads).into_par_iter().map(work).collect::<Result<Vec<_>, _>>()? {
-                results.merge(&share.tallies);
-                fights.extend(share.fights);
+            for worker in (0..threads).into_par_iter().map(work).collect::<Result<Vec<_>, _>>()? {
+                results.merge(&worker.tallies);
+                fights.extend(worker.fights);
             }
             fights.sort_unstable_by_key(|(number, fight)| (*number, fight.row));
             fights.iter().for_each(|(_, fight)| each(fight));
@@ -160,28 +186,36 @@ impl Batch {
         Ok(results)
     }
 
-    /// Plays and counts every variant of one seed.
+    /// Plays fight `number` of every variant, and adds each to the worker's results.
     fn play(
         &self,
         number: u64,
-        pairings: &[Vec<Option<usize>>],
-        share: &mut Share,
+        baseline_indices: &[Vec<Option<usize>>],
+        worker: &mut WorkerResults,
     ) -> Result<(), Runaway> {
-        let (seed, first) = (self.first_seed.wrapping_add(number), share.fights.len());
-        for (row, ((_, content), tally)) in self.variants.iter().zip(&mut share.tallies).enumerate()
+        let (seed, first) = (self.first_seed.wrapping_add(number), worker.fights.len());
+        for (row, ((_, content), tally)) in
+            self.variants.iter().zip(&mut worker.tallies).enumerate()
         {
-            let (mut watch, mut ledger) =
-                (Watch::default(), tally.details.as_mut().map(Ledger::new));
+            let (mut metrics, mut collector) =
+                (FightMetrics::default(), tally.details.as_mut().map(DetailsCollector::new));
             let (world, outcome) = fight::play(content, seed, |world, events| {
-                watch.observe(world, events);
-                ledger.iter_mut().for_each(|ledger| ledger.observe(world, events, &watch));
+                metrics.observe(world, events);
+                collector
+                    .iter_mut()
+                    .for_each(|collector| collector.observe(world, events, &metrics));
             })?;
-            let fight = Fight::new(row, &world, outcome, &watch);
-            ledger.into_iter().for_each(|ledger| ledger.close(&world, outcome, fight.boss_share()));
-            let baseline =
-                share.fights.get(first).map(|(_, baseline)| (baseline, &pairings[row][..]));
-            tally.add(&world, &fight, baseline, watch.reached_a_limit);
-            share.fights.push((number, fight));
+            let fight = Fight::new(row, &world, outcome, &metrics);
+            collector
+                .into_iter()
+                .for_each(|collector| collector.finish(&world, outcome, fight.boss_share()));
+            // The baseline is played first, so this is `None` only for the baseline itself.
+            let baseline = worker
+                .fights
+                .get(first)
+                .map(|(_, baseline)| (baseline, &baseline_indices[row][..]));
+            tally.add(&world, &fight, baseline, metrics.reached_a_limit);
+            worker.fights.push((number, fight));
         }
         Ok(())
     }

@@ -1,4 +1,5 @@
-//! Plots, as SVG. A line is told by its dash and by the name at its end, as well as by its colour.
+//! SVG charts: line plots, histograms and whiskers. Lines differ in dash pattern and are labelled
+//! at their ends, so that none depends on colour alone.
 
 use maud::{Markup, html};
 
@@ -7,13 +8,14 @@ use crate::stats::Interval;
 const COLOURS: [&str; 8] =
     ["#1668c7", "#1d8a4a", "#b87800", "#8a4fd0", "#d13a8a", "#0f8c93", "#6b7280", "#7a4a21"];
 const DASHES: [&str; 4] = ["", "7 3", "2 3", "9 3 2 3"];
-/// The size of a plot, and its margins at the left, the top and the bottom.
+/// The width and height of a plot, in pixels.
 const SIZE: (f64, f64) = (460.0, 230.0);
+/// The left, top and bottom margins of a plot, in pixels.
 const MARGIN: (f64, f64, f64) = (52.0, 10.0, 24.0);
-/// The most lines that are named at their ends.
-const NAMED: usize = 14;
+/// The most lines that get a label at their end.
+const MAX_LABELS: usize = 14;
 
-/// Maps some values to some pixels.
+/// Maps the values `low..high` linearly to the pixels `from..to`.
 #[derive(Clone, Copy)]
 struct Scale {
     low: f64,
@@ -33,7 +35,7 @@ impl Scale {
             / 10.0
     }
 
-    /// Up to six round values within it.
+    /// Round values for the axis's ticks, which divide it into at most six steps.
     fn ticks(self) -> impl Iterator<Item = f64> {
         let tens = std::iter::successors(Some(1e-9), |ten| Some(ten * 10.0)).take(40);
         let step = tens
@@ -42,12 +44,12 @@ impl Scale {
             .unwrap_or(1.0);
         let first = (self.low / step - 1e-6).ceil();
         (0..7)
-            .map(move |place| (first + f64::from(place)) * step)
+            .map(move |index| (first + f64::from(index)) * step)
             .filter(move |&tick| tick <= self.high + step * 1e-6)
     }
 }
 
-/// How the numbers on an axis are written: times a factor, and before a unit.
+/// The format of an axis's labels: a factor to multiply by, and a suffix.
 #[derive(Clone, Copy)]
 pub(super) struct Unit<'a>(pub(super) f64, pub(super) &'a str);
 
@@ -66,11 +68,12 @@ impl Unit<'_> {
     }
 }
 
+/// Draws a chart's title, grid and axis labels around `marks`.
 fn frame(
     title: &str,
     height: f64,
-    (x, across): (Scale, Unit),
-    (y, up): (Scale, Unit),
+    (x, x_unit): (Scale, Unit),
+    (y, y_unit): (Scale, Unit),
     marks: Markup,
 ) -> Markup {
     html! {
@@ -79,10 +82,10 @@ fn frame(
             svg viewBox=(format!("0 0 {} {height}", SIZE.0)) role="img" aria-label=(title) {
                 @for tick in y.ticks() {
                     line.grid x1=(x.from) x2=(x.to) y1=(y.at(tick)) y2=(y.at(tick)) {}
-                    text x=(x.from - 6.0) y=(y.at(tick) + 4.0) text-anchor="end" { (up.show(tick)) }
+                    text x=(x.from - 6.0) y=(y.at(tick) + 4.0) text-anchor="end" { (y_unit.show(tick)) }
                 }
                 @for tick in x.ticks() {
-                    text x=(x.at(tick)) y=(y.from + 17.0) text-anchor="middle" { (across.show(tick)) }
+                    text x=(x.at(tick)) y=(y.from + 17.0) text-anchor="middle" { (x_unit.show(tick)) }
                 }
                 (marks)
             }
@@ -90,39 +93,41 @@ fn frame(
     }
 }
 
-/// A line, with a band where its intervals have width.
+/// One line of a plot. It gets a confidence band if any of its intervals has width.
 pub(super) struct Series {
     pub(super) name: String,
-    /// Which colour and dash.
+    /// The index that selects the line's colour and dash pattern.
     pub(super) style: usize,
     pub(super) points: Vec<(f64, Interval)>,
 }
 
-/// The axis of a share runs to 100%, and any other to its highest value.
-pub(super) fn lines(title: &str, series: &[Series], across: Unit, up: Unit) -> Markup {
+/// Draws a line plot. A y axis in percent runs to 100%, and any other to the highest value.
+pub(super) fn lines(title: &str, series: &[Series], x_unit: Unit, y_unit: Unit) -> Markup {
     let points = || series.iter().flat_map(|series| &series.points);
     let (left, right) = points()
         .fold((f64::MAX, f64::MIN), |(left, right), point| (left.min(point.0), right.max(point.0)));
     let top =
-        points().map(|point| point.1.high).fold(if up.1 == "%" { 1.0 } else { 0.0 }, f64::max);
-    let room = if series.iter().any(|series| !series.name.is_empty()) { 92.0 } else { 22.0 };
+        points().map(|point| point.1.high).fold(if y_unit.1 == "%" { 1.0 } else { 0.0 }, f64::max);
+    let right_margin =
+        if series.iter().any(|series| !series.name.is_empty()) { 92.0 } else { 22.0 };
     let (x, y) = (
-        Scale::new(left.min(right), right, MARGIN.0, SIZE.0 - room),
+        Scale::new(left.min(right), right, MARGIN.0, SIZE.0 - right_margin),
         Scale::new(0.0, top, SIZE.1 - MARGIN.2, MARGIN.1),
     );
     let path = |points: &mut dyn Iterator<Item = (f64, f64)>| {
         points.map(|(a, b)| format!("{},{} ", x.at(a), y.at(b))).collect::<String>()
     };
 
+    // Place the labels from top to bottom, at least 13 pixels apart so that they do not overlap.
     let mut ends: Vec<_> = series
         .iter()
-        .take(NAMED)
+        .take(MAX_LABELS)
         .filter_map(|series| Some((y.at(series.points.last()?.1.mean), series)))
         .collect();
     ends.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (count, mut above) = (ends.len(), 0.0f64);
-    let labels = ends.into_iter().enumerate().map(|(place, (end, series))| {
-        above = end.max(above + 13.0).min(SIZE.1 - MARGIN.2 - 13.0 * (count - 1 - place) as f64);
+    let labels = ends.into_iter().enumerate().map(|(index, (end, series))| {
+        above = end.max(above + 13.0).min(SIZE.1 - MARGIN.2 - 13.0 * (count - 1 - index) as f64);
         (end, above, series)
     });
     let colour = |series: &Series| COLOURS[series.style % COLOURS.len()];
@@ -141,35 +146,36 @@ pub(super) fn lines(title: &str, series: &[Series], across: Unit, up: Unit) -> M
             text x=(x.to + 10.0) y=(row + 4.0) style=(format!("fill: {}", colour(series))) { (series.name) }
         }
     };
-    frame(title, SIZE.1, (x, across), (y, up), marks)
+    frame(title, SIZE.1, (x, x_unit), (y, y_unit), marks)
 }
 
-/// Bars of `width` from `start`, each a solid share under an outlined one, on an axis up to `top`.
+/// Draws a histogram with bars of `width` from `start`, on a y axis up to `top`. Each bar stacks an
+/// outlined fraction on a solid one.
 pub(super) fn histogram(
     title: &str,
     bars: &[(f64, f64)],
     (start, width): (f64, f64),
-    across: Unit,
+    x_unit: Unit,
     top: f64,
 ) -> Markup {
     let x = Scale::new(start, start + width * bars.len() as f64, MARGIN.0, SIZE.0 - 22.0);
     let y = Scale::new(0.0, top, 150.0 - MARGIN.2, MARGIN.1);
     let marks = html! {
-        @for (place, &(solid, outlined)) in bars.iter().enumerate() {
-            @let left = start + width * place as f64;
+        @for (index, &(solid, outlined)) in bars.iter().enumerate() {
+            @let left = start + width * index as f64;
             @for (class, low, high) in [("won", 0.0, solid), ("lost", solid, solid + outlined)] {
                 @if high > low {
                     rect class=(class) x=(x.at(left) + 0.5) width=((x.at(left + width) - x.at(left) - 1.0).max(0.5)) y=(y.at(high)) height=((y.at(low) - y.at(high)).max(0.5)) {
-                        title { (across.show(left)) " to " (across.show(left + width)) ": " (format!("{:.1}%", 100.0 * (high - low))) }
+                        title { (x_unit.show(left)) " to " (x_unit.show(left + width)) ": " (format!("{:.1}%", 100.0 * (high - low))) }
                     }
                 }
             }
         }
     };
-    frame(title, 150.0, (x, across), (y, PERCENT), marks)
+    frame(title, 150.0, (x, x_unit), (y, PERCENT), marks)
 }
 
-/// An interval and its estimate on a small axis from `low` to `high`, with a rule at 0.
+/// Draws an interval and its estimate on a small axis from `low` to `high`, with a line at 0.
 pub(super) fn whisker(value: Interval, low: f64, high: f64) -> Markup {
     let x = Scale::new(low, high, 5.0, 115.0);
     html! {

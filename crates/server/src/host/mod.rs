@@ -1,4 +1,5 @@
-//! The multiplayer server: everything between a socket and a room, from start to stop.
+//! The multiplayer server's start-up and graceful shutdown, and everything between a socket and a
+//! room.
 
 mod agones;
 mod connection;
@@ -14,10 +15,10 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use agones::Sidecar;
-use gate::Gate;
+use gate::ConnectionLimiter;
 use holdthreat_engine::Content;
 use lobby::{Lobby, Phase};
-use routes::Front;
+use routes::AppState;
 pub use settings::{ServeError, Settings};
 use tokio::runtime::Runtime;
 use tokio::time::{sleep, timeout};
@@ -26,23 +27,39 @@ use crate::access::Key;
 use crate::metrics::Metrics;
 use crate::room::{HostedEncounter, RecordingWriter, SharedSettings};
 
-/// How long the last connections have to hear that the server has stopped.
-const LAST_WORDS: Duration = Duration::from_secs(3);
-const TIDY: Duration = Duration::from_secs(60);
+/// How long shutdown waits for the last connections to close.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
+const PRUNE_INTERVAL: Duration = Duration::from_secs(60);
 
-/// A running server, on threads of its own. It logs through `tracing`. Dropping it stops it at
-/// once; [`drain`](Self::drain) and [`wait`](Self::wait) stop it well.
+/// A running multiplayer server, on threads of its own. It logs through `tracing`.
+///
+/// Dropping it stops it at once. For a graceful shutdown, call [`drain`](Self::drain) and then
+/// [`wait`](Self::wait).
+///
+/// ```no_run
+/// use holdthreat_content::Encounter;
+/// use holdthreat_server::{Server, Settings};
+///
+/// let content = Encounter::bundled("warchief")?.content().clone();
+/// let mut settings = Settings::default();
+/// settings.signals = true; // Ctrl-C drains the server.
+///
+/// let server = Server::start(&[("warchief".to_string(), content)], settings)?;
+/// println!("Play at http://{}/", server.address());
+/// server.wait();
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Server {
     runtime: Runtime,
     address: SocketAddr,
-    front: Arc<Front>,
+    state: Arc<AppState>,
     settings: Settings,
     recordings: Option<JoinHandle<()>>,
 }
 
 impl Server {
-    /// Starts to host some encounters, each under a name. A new room plays the first, unless its
-    /// first player asks for another.
+    /// Starts a server that hosts `encounters`, each under a name. A new room plays the first,
+    /// unless its first player asks for another.
     pub fn start(encounters: &[(String, Content)], settings: Settings) -> Result<Self, ServeError> {
         let (origins, hosted_encounters, metrics) =
             (settings.checked_origins()?, hosted_encounters(encounters)?, Arc::new(Metrics::new()));
@@ -57,9 +74,9 @@ impl Server {
             hold: settings.hold,
             seed: settings.seed,
         };
-        let front = Arc::new(Front {
+        let state = Arc::new(AppState {
             lobby: Lobby::new(hosted_encounters, shared, settings.max_rooms).into(),
-            gate: Gate::new(
+            limiter: ConnectionLimiter::new(
                 settings.max_connections,
                 settings.max_connections_per_address,
                 metrics.connections.clone(),
@@ -70,7 +87,7 @@ impl Server {
             metrics,
             origins,
         });
-        // The usual limit of 1,024 files is fewer than the connections that are allowed.
+        // The usual limit of 1,024 file descriptors is below the default limit on connections.
         rlimit::increase_nofile_limit(u64::MAX).ok();
 
         let refused = |error| ServeError::Listen(settings.address, error);
@@ -78,51 +95,52 @@ impl Server {
         let context = runtime.enter();
         let listener = listener::bind(settings.address).map_err(refused)?;
         let address = listener.local_addr().map_err(refused)?;
-        runtime.spawn(listener::accept(listener, routes::router(front.clone())));
-        runtime.spawn(tidy(front.gate.clone()));
+        runtime.spawn(listener::accept(listener, routes::router(state.clone())));
+        runtime.spawn(prune_periodically(state.limiter.clone()));
         if settings.signals {
-            runtime.spawn(obey_signals(front.lobby.clone()).map_err(refused)?);
+            runtime.spawn(handle_signals(state.lobby.clone()).map_err(refused)?);
         }
         if let Some(port) = settings.agones {
             runtime.spawn(Sidecar(port).report());
-            runtime.spawn(drain_when_used(front.lobby.clone()));
+            runtime.spawn(drain_after_last_room(state.lobby.clone()));
         }
         drop(context);
         tracing::info!(%address, guests = settings.key.is_none(), algorithms = settings.key.as_ref().map(Key::algorithms), "serving");
-        Ok(Self { runtime, address, front, settings, recordings })
+        Ok(Self { runtime, address, state, settings, recordings })
     }
 
-    /// Where it listens.
+    /// The address that the server listens on, with the real port if port 0 was asked for.
     pub fn address(&self) -> SocketAddr {
         self.address
     }
 
-    /// Lets the fights under way finish, and nothing new begin.
+    /// Begins a graceful shutdown: fights under way may finish, but no new player or fight is
+    /// accepted.
     pub fn drain(&self) {
-        advance(&self.front.lobby, Phase::Draining);
+        advance_phase(&self.state.lobby, Phase::Draining);
     }
 
-    /// Blocks until it has been drained, and every recording is on the disk.
+    /// Blocks until the server has been drained and has stopped, and every recording is on disk.
     pub fn wait(self) {
-        let Self { runtime, front, settings, recordings, .. } = self;
+        let Self { runtime, state, settings, recordings, .. } = self;
         runtime.block_on(async {
             let (mut phase, mut open) =
-                (front.lobby.phase.subscribe(), front.lobby.open.subscribe());
+                (state.lobby.phase.subscribe(), state.lobby.open.subscribe());
             phase.wait_for(|&phase| phase > Phase::Serving).await.ok();
             timeout(settings.drain, open.wait_for(|&rooms| rooms == 0)).await.ok();
-            advance(&front.lobby, Phase::Stopping);
-            let last_words = async {
-                while *open.borrow() > 0 || !front.gate.is_empty() {
+            advance_phase(&state.lobby, Phase::Stopping);
+            let all_closed = async {
+                while *open.borrow() > 0 || !state.limiter.is_empty() {
                     sleep(Duration::from_millis(10)).await;
                 }
             };
-            timeout(LAST_WORDS, last_words).await.ok();
+            timeout(CLOSE_TIMEOUT, all_closed).await.ok();
             if let Some(port) = settings.agones {
                 Sidecar(port).shut_down().await;
             }
         });
-        // With these gone nothing can reach the thread that writes, and it ends.
-        drop((runtime, front));
+        // Dropping these closes the recording writer's channel, which ends its thread.
+        drop((runtime, state));
         recordings.map(JoinHandle::join);
         tracing::info!("stopped");
     }
@@ -144,7 +162,7 @@ fn hosted_encounters(
     if hosted_encounters.is_empty() { Err(ServeError::Nothing) } else { Ok(hosted_encounters) }
 }
 
-fn advance(lobby: &Lobby, to: Phase) {
+fn advance_phase(lobby: &Lobby, to: Phase) {
     if lobby.phase.send_if_modified(|phase| *phase < to && std::mem::replace(phase, to) != to) {
         tracing::info!(
             rooms = *lobby.open.borrow(),
@@ -154,25 +172,27 @@ fn advance(lobby: &Lobby, to: Phase) {
     }
 }
 
-async fn tidy(gate: Arc<Gate>) {
+async fn prune_periodically(limiter: Arc<ConnectionLimiter>) {
     loop {
-        sleep(TIDY).await;
-        gate.tidy();
+        sleep(PRUNE_INTERVAL).await;
+        limiter.prune();
     }
 }
 
-/// Agones gives a server to one match, and waits for it to end itself.
-fn drain_when_used(lobby: Arc<Lobby>) -> impl Future<Output = ()> {
+/// Drains the server once its last room closes. Agones allocates a server to one match, and expects
+/// it to shut itself down afterwards.
+fn drain_after_last_room(lobby: Arc<Lobby>) -> impl Future<Output = ()> {
     let mut open = lobby.open.subscribe();
     async move {
         open.changed().await.ok();
         open.wait_for(|&rooms| rooms == 0).await.ok();
-        advance(&lobby, Phase::Draining);
+        advance_phase(&lobby, Phase::Draining);
     }
 }
 
-/// The handlers are in place when this returns, so that no signal can come too early.
-fn obey_signals(lobby: Arc<Lobby>) -> std::io::Result<impl Future<Output = ()>> {
+/// Drains the server on the first signal, and stops it on the second. The handlers are installed
+/// before this returns, so that no early signal is missed.
+fn handle_signals(lobby: Arc<Lobby>) -> std::io::Result<impl Future<Output = ()>> {
     #[cfg(unix)]
     let (mut one, mut other) = {
         use tokio::signal::unix::{SignalKind, signal};
@@ -184,7 +204,7 @@ fn obey_signals(lobby: Arc<Lobby>) -> std::io::Result<impl Future<Output = ()>> 
     Ok(async move {
         for phase in [Phase::Draining, Phase::Stopping] {
             tokio::select! { _ = one.recv() => {}, _ = other.recv() => {} }
-            advance(&lobby, phase);
+            advance_phase(&lobby, phase);
         }
     })
 }

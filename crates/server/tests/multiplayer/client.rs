@@ -1,4 +1,4 @@
-//! A plain blocking client, which knows the protocol only as JSON.
+//! Test helpers: a test server, and a blocking client that knows the protocol only as JSON.
 
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
@@ -10,9 +10,9 @@ use serde_json::{Map, Value, json};
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
 /// Only a test that is going to fail waits this long.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(40);
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(40);
 
-/// A yard with a wall, in which nothing happens unless a player makes it.
+/// A test encounter with a wall and training dummies, in which nothing happens until a player acts.
 pub(crate) const YARD: &str = r#"
 encounter = { start = "idle", time_limit = "1h" }
 arena.walls = [{ from = [-6, 6], to = [6, 6] }]
@@ -56,12 +56,12 @@ pub(crate) fn yard() -> Server {
 pub(crate) fn eventually(mut holds: impl FnMut() -> bool) {
     let start = Instant::now();
     while !holds() {
-        assert!(start.elapsed() < PATIENCE, "it never came to hold");
+        assert!(start.elapsed() < TIMEOUT, "it never came to hold");
         std::thread::sleep(Duration::from_millis(20));
     }
 }
 
-/// The status and the whole of the answer.
+/// Sends an HTTP GET, and returns the status and the whole response.
 pub(crate) fn get(address: SocketAddr, path: &str, headers: &str) -> (u16, String) {
     let (mut socket, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
     write!(socket, "GET {path} HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n{headers}\r\n")
@@ -94,7 +94,7 @@ impl Client {
     }
 
     pub(crate) fn over(stream: TcpStream) -> Self {
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         stream.set_nodelay(true).unwrap();
         let (socket, _) =
             tungstenite::client(format!("ws://{}/ws", stream.peer_addr().unwrap()), stream)
@@ -121,7 +121,7 @@ impl Client {
         Self::connect(server.address()).join(join)
     }
 
-    /// Alone in a room of its own, with the fight under way.
+    /// Joins `room` as its only player, and starts the fight.
     pub(crate) fn playing(server: &Server, room: &str) -> Self {
         let mut client = Self::seated(server, json!({ "room": room })).unwrap();
         Self::start([&mut client]);
@@ -146,7 +146,7 @@ impl Client {
         message["seq"].as_u64().unwrap()
     }
 
-    /// The refusal of a command, or `accepted`.
+    /// Sends a command, and returns its refusal or `accepted`.
     pub(crate) fn ask(&mut self, message: Value) -> String {
         let seq = self.send(message);
         self.answer(seq)
@@ -162,7 +162,7 @@ impl Client {
         }
     }
 
-    /// The next message, or the code and reason of the closing.
+    /// The next message, or the code and reason of the close frame.
     pub(crate) fn receive(&mut self) -> Result<Value, (u16, String)> {
         loop {
             match self.socket.read().unwrap() {
@@ -199,13 +199,13 @@ impl Client {
     pub(crate) fn until(&mut self, holds: impl Fn(&Self) -> bool) {
         let start = Instant::now();
         while !holds(self) {
-            assert!(start.elapsed() < 3 * PATIENCE, "it never came to hold");
+            assert!(start.elapsed() < 3 * TIMEOUT, "it never came to hold");
             self.frame();
         }
     }
 
-    /// Lets some time of the fight pass.
-    pub(crate) fn pass(&mut self, time: i64) {
+    /// Reads frames until `time` milliseconds of the fight have passed.
+    pub(crate) fn wait_ms(&mut self, time: i64) {
         let end = self.now() + time;
         self.until(|client| client.now() >= end);
     }
@@ -223,7 +223,7 @@ impl Client {
         self.frames.last().unwrap()["ms"].as_i64().unwrap()
     }
 
-    pub(crate) fn place(&self, unit: &str) -> [f64; 2] {
+    pub(crate) fn position(&self, unit: &str) -> [f64; 2] {
         serde_json::from_value(self.units[unit]["at"].clone()).unwrap()
     }
 
@@ -235,7 +235,7 @@ impl Client {
         self.frames.iter().flat_map(|frame| list(&frame["events"])).filter(fits).collect()
     }
 
-    pub(crate) fn hears(&mut self, pattern: Value) {
+    pub(crate) fn wait_for_event(&mut self, pattern: Value) {
         self.until(|client| !client.events(pattern.clone()).is_empty());
     }
 }

@@ -1,4 +1,4 @@
-//! Holds expectations against what happened.
+//! Checks a scenario test's expectations against the state of the world and the event log.
 
 use holdthreat_content::scenario::{Claim, Pattern, Probe, Wanted};
 use holdthreat_engine::{Millis, UnitView, Word};
@@ -6,19 +6,22 @@ use serde_json::Value;
 
 use super::stage::{Finding, Record, Stage, show, show_time, time_of};
 
-/// What is wrong with a claim, if it is one to be judged at `moment`. `None` is the end.
-pub(super) fn judge(stage: &Stage, claim: &Claim, moment: Option<Millis>) -> Vec<Finding> {
+/// Checks `claim` if it is due at `moment`, and returns its failures. A `moment` of `None` is the
+/// end of the test.
+pub(super) fn check(stage: &Stage, claim: &Claim, moment: Option<Millis>) -> Vec<Finding> {
     match claim {
         Claim::State { at, unit, probes } if *at == moment => probes
             .iter()
             .filter_map(|(label, probe, wanted)| {
-                state(stage, unit.as_deref(), label, probe, wanted)
+                check_state(stage, unit.as_deref(), label, probe, wanted)
             })
             .collect(),
         Claim::Events { pattern, count, series } if moment.is_none() => {
-            events(stage, pattern, count, series).into_iter().collect()
+            check_events(stage, pattern, count, series).into_iter().collect()
         }
-        Claim::Order(patterns) if moment.is_none() => order(stage, patterns).into_iter().collect(),
+        Claim::Order(patterns) if moment.is_none() => {
+            check_order(stage, patterns).into_iter().collect()
+        }
         _ => Vec::new(),
     }
 }
@@ -33,7 +36,7 @@ fn accepts(wanted: &Wanted, value: &Value) -> bool {
     }
 }
 
-fn state(
+fn check_state(
     stage: &Stage,
     name: Option<&str>,
     label: &str,
@@ -46,7 +49,7 @@ fn state(
         (Probe::Outcome, _) => world.outcome().map(|outcome| outcome.name()).into(),
         (Probe::Present, _) => unit.is_some().into(),
         (_, None) => "no such unit in the world".into(),
-        (_, Some(unit)) => look(stage, unit, probe),
+        (_, Some(unit)) => read_probe(stage, unit, probe),
     };
     (!accepts(wanted, &value)).then(|| Finding {
         subject: format!(
@@ -61,7 +64,8 @@ fn state(
     })
 }
 
-fn look(stage: &Stage, unit: UnitView, probe: &Probe) -> Value {
+/// Reads the property of `unit` that `probe` names, as JSON.
+fn read_probe(stage: &Stage, unit: UnitView, probe: &Probe) -> Value {
     let (world, content) = (&stage.world, stage.world.content());
     match *probe {
         Probe::Outcome | Probe::Present => Value::Null,
@@ -116,8 +120,9 @@ fn describe(pattern: &Pattern) -> String {
     format!("`{}{}`", pattern.event, pattern.fields.iter().map(field).collect::<String>())
 }
 
-/// The name in a pattern that best picks out the events to show: its unit, or else its kind.
-fn theme(pattern: &Pattern) -> Option<String> {
+/// The name that selects the events to show with a failure: the pattern's unit, or else its event
+/// type.
+fn related_name(pattern: &Pattern) -> Option<String> {
     let unit = pattern
         .fields
         .iter()
@@ -125,7 +130,8 @@ fn theme(pattern: &Pattern) -> Option<String> {
     Some(unit.map_or(pattern.event.clone(), |(_, wanted)| wanted.to_string()))
 }
 
-fn events(
+/// Checks the events that match `pattern`: first each list of values in `series`, then their count.
+fn check_events(
     stage: &Stage,
     pattern: &Pattern,
     count: &Wanted,
@@ -136,9 +142,9 @@ fn events(
         Wanted::Between(low, ..) if field == "ms" => Some(low.max(0.0) as Millis),
         _ => None,
     });
-    let finding = |subject: String, expected, actual, place: usize| {
+    let finding = |subject: String, expected, actual, index: usize| {
         let at = found
-            .get(place)
+            .get(index)
             .or(found.last())
             .map(|record| time_of(record))
             .or(wanted_time)
@@ -148,17 +154,17 @@ fn events(
             expected,
             actual,
             at,
-            about: theme(pattern),
+            about: related_name(pattern),
         }
     };
     for (field, values) in series {
-        let wrong = |&place: &usize| {
+        let wrong = |&index: &usize| {
             !values
-                .get(place)
-                .zip(found.get(place))
+                .get(index)
+                .zip(found.get(index))
                 .is_some_and(|(wanted, record)| accepts(wanted, &record[field]))
         };
-        if let Some(place) = (0..values.len().max(found.len())).find(wrong) {
+        if let Some(index) = (0..values.len().max(found.len())).find(wrong) {
             let expected: Vec<_> = values.iter().map(Wanted::to_string).collect();
             let actual: Vec<_> = found
                 .iter()
@@ -170,7 +176,7 @@ fn events(
                 subject,
                 format!("[{}]", expected.join(", ")),
                 format!("[{}]", actual.join(", ")),
-                place,
+                index,
             ));
         }
     }
@@ -178,7 +184,8 @@ fn events(
         .then(|| finding("the count".into(), count.to_string(), found.len().to_string(), 0))
 }
 
-fn order(stage: &Stage, patterns: &[Pattern]) -> Option<Finding> {
+/// Checks that events matching `patterns` came in that order. Other events may come between them.
+fn check_order(stage: &Stage, patterns: &[Pattern]) -> Option<Finding> {
     let (mut rest, mut before) = (stage.log.iter(), None);
     for pattern in patterns {
         let Some(record) = rest.find(|record| matches(pattern, record)) else {
@@ -191,7 +198,7 @@ fn order(stage: &Stage, patterns: &[Pattern]) -> Option<Finding> {
             });
             let (subject, expected) =
                 ("the order of events".into(), format!("{}{after}", describe(pattern)));
-            return Some(Finding { subject, expected, actual, at, about: theme(pattern) });
+            return Some(Finding { subject, expected, actual, at, about: related_name(pattern) });
         };
         before = Some((time_of(record), pattern));
     }
