@@ -5,7 +5,7 @@ use std::path::Path;
 use holdthreat_engine::{Content, Gambits, limits as engine_limits};
 
 use crate::errors::{Error, Errors};
-use crate::include::{self, Assets, Gathered, Place, no_assets};
+use crate::include::{self, Assets, Location, MergedFiles, no_assets};
 use crate::read::file::compile;
 use crate::source::{self, Span};
 use crate::table::Table;
@@ -28,11 +28,11 @@ impl Encounter {
     pub fn open(name: impl AsRef<Path>) -> Result<Self, Errors> {
         let path = name.as_ref();
         let name = path.to_string_lossy();
-        let place = match bundled::names().find(|known| *known == name) {
+        let location = match bundled::names().find(|known| *known == name) {
             Some(name) if !path.is_file() && !path.join("encounter.toml").exists() => {
-                Place::Bundled(name)
+                Location::Bundled(name)
             }
-            _ if path.is_dir() => Place::Disk(path.join("encounter.toml")),
+            _ if path.is_dir() => Location::Disk(path.join("encounter.toml")),
             _ if !path.exists() && path.components().count() == 1 && path.extension().is_none() => {
                 return Err(Error::new(format!(
                     "`{name}` is neither a file nor a bundled encounter"
@@ -40,18 +40,21 @@ impl Encounter {
                 .suggesting(&name, bundled::names())
                 .into());
             }
-            _ => Place::Disk(path.into()),
+            _ => Location::Disk(path.into()),
         };
-        let shown =
-            if let Place::Disk(path) = &place { path.to_string_lossy() } else { name.clone() };
-        Self::read(&place, &shown, &mut no_assets)
+        let shown = if let Location::Disk(path) = &location {
+            path.to_string_lossy()
+        } else {
+            name.clone()
+        };
+        Self::read(&location, &shown, &mut no_assets)
     }
 
     /// Loads a bundled encounter, whatever files there are.
     pub fn bundled(name: &str) -> Result<Self, Errors> {
         match bundled::names().find(|known| *known == name).and_then(bundled::file) {
             Some((name, text)) => Self::load(
-                &Place::Bundled(name),
+                &Location::Bundled(name),
                 Span::whole(format!("{name}.toml"), text),
                 &mut no_assets,
             ),
@@ -66,7 +69,7 @@ impl Encounter {
     pub fn from_toml(name: &str, text: impl AsRef<[u8]>) -> Result<Self, Errors> {
         let text = source::decode(text.as_ref())
             .map_err(|cause| Error::new(format!("cannot read {name}: {cause}")))?;
-        Self::load(&Place::Memory, Span::whole(name, text), &mut no_assets)
+        Self::load(&Location::Memory, Span::whole(name, text), &mut no_assets)
     }
 
     /// Checks content that was built in Rust. An error points into the table as it displays.
@@ -80,20 +83,20 @@ impl Encounter {
         path: &str,
         mut read: impl FnMut(&str) -> Result<Vec<u8>, String>,
     ) -> Result<Self, Errors> {
-        Self::read(&Place::Asset(path.into()), path, &mut read)
+        Self::read(&Location::Asset(path.into()), path, &mut read)
     }
 
-    fn read(place: &Place, name: &str, assets: Assets) -> Result<Self, Errors> {
-        let file = place
+    fn read(location: &Location, name: &str, assets: Assets) -> Result<Self, Errors> {
+        let file = location
             .open(assets)
             .map_err(|cause| Error::new(format!("cannot read {name}: {cause}")))?;
-        Self::load(place, file, assets)
+        Self::load(location, file, assets)
     }
 
-    fn load(place: &Place, file: Span, assets: Assets) -> Result<Self, Errors> {
+    fn load(location: &Location, file: Span, assets: Assets) -> Result<Self, Errors> {
         let mut errors = Errors::default();
-        let Some(Gathered { mut tree, files, .. }) =
-            include::gather(place, file, assets, &mut errors)
+        let Some(MergedFiles { mut tree, files, .. }) =
+            include::merge_includes(location, file, assets, &mut errors)
         else {
             return Err(errors);
         };
@@ -132,7 +135,7 @@ impl Encounter {
     pub fn with(&self, variants: &[&str], settings: &[&str]) -> Result<Content, Errors> {
         let mut errors = Errors::default();
         let chosen = variants::choose(&self.variants, variants, Error::new, &mut errors);
-        errors.also(build(&self.tree, &chosen, settings))
+        errors.combine(build(&self.tree, &chosen, settings))
     }
 
     /// The same, from what a command line or a page has collected.
@@ -150,9 +153,9 @@ fn build(tree: &Node, variants: &[&Variant], settings: &[&str]) -> Result<Conten
         overlay::apply(&mut tree, setting).unwrap_or_else(|error| errors.push(error));
     }
     for setting in settings {
-        overlay::apply_typed(&mut tree, setting).unwrap_or_else(|error| errors.push(error));
+        overlay::apply_text(&mut tree, setting).unwrap_or_else(|error| errors.push(error));
     }
-    errors.also(compile(tree))
+    errors.combine(compile(tree))
 }
 
 /// Compiles the [source](Content::source) of some content, to the very same content.
@@ -165,7 +168,7 @@ pub fn restore(source: &str) -> Result<Content, Errors> {
         return Err(errors);
     };
     include::take_format(&mut tree)?;
-    errors.also(compile(tree))
+    errors.combine(compile(tree))
 }
 
 /// The number or the text that some content has at the path of a setting, its own or from a
@@ -174,7 +177,7 @@ pub fn value_of(content: &Content, path: &str) -> Option<String> {
     let mut errors = Errors::default();
     let mut tree = Node::parse(&Span::whole("", content.source()), &mut errors)?;
     templates::expand(&mut tree, &mut errors);
-    match &overlay::look(&tree, path)?.value {
+    match &overlay::get_at(&tree, path)?.value {
         Value::Number(number) => Some(number.to_string()),
         Value::Text(text) => Some(text.clone()),
         _ => None,

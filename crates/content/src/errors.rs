@@ -35,16 +35,16 @@ impl Error {
         known: impl IntoIterator<Item = &'a str>,
     ) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
-        let fold = |name: &str| {
+        let normalise = |name: &str| {
             name.chars()
                 .take(limits::NAME)
                 .collect::<String>()
                 .to_lowercase()
                 .replace(['-', ' '], "_")
         };
-        let given = fold(given);
-        let likeness = |name: &str| {
-            let name = fold(name);
+        let given = normalise(given);
+        let similarity = |name: &str| {
+            let name = normalise(name);
             let part = given.len().min(name.len()) >= 3
                 && (name.contains(&given) || given.contains(&name));
             strsim::normalized_damerau_levenshtein(&given, &name).max(if part { 0.6 } else { 0.0 })
@@ -52,10 +52,10 @@ impl Error {
         let best = known
             .iter()
             .rev()
-            .map(|name| (likeness(name), name))
+            .map(|name| (similarity(name), name))
             .max_by(|a, b| a.0.total_cmp(&b.0));
         match best {
-            Some((likeness, name)) if likeness >= 0.5 => {
+            Some((similarity, name)) if similarity >= 0.5 => {
                 self.with_help(format!("did you mean `{name}`?"))
             }
             Some(_) if known.len() <= 40 => {
@@ -162,7 +162,7 @@ impl Errors {
     }
 
     /// What `result` holds, if nothing is wrong here or in it.
-    pub(crate) fn also<T>(mut self, result: Result<T, Self>) -> Result<T, Self> {
+    pub(crate) fn combine<T>(mut self, result: Result<T, Self>) -> Result<T, Self> {
         match result {
             Ok(value) => self.or(value),
             Err(more) => {

@@ -57,7 +57,7 @@ fn value(text: &mut String, node: &Node) {
         Value::List(items) => joined(text, ['[', ']'], items, value),
         Value::Table(entries) => joined(text, ['{', '}'], entries, pair),
         // Such content never compiles, so nobody reads this.
-        Value::Broken => {}
+        Value::Invalid => {}
     }
 }
 

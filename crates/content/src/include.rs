@@ -18,7 +18,7 @@ pub(crate) fn no_assets(_: &str) -> Result<Vec<u8>, String> {
 
 /// Where a file is.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Place {
+pub(crate) enum Location {
     /// Among a game's own assets, by a path with forward slashes.
     Asset(String),
     Bundled(&'static str),
@@ -28,14 +28,14 @@ pub(crate) enum Place {
 }
 
 /// A merged tree, and the files that it came from with the outermost first.
-pub(crate) struct Gathered {
+pub(crate) struct MergedFiles {
     pub(crate) tree: Node,
     pub(crate) files: Vec<Span>,
     /// The tests of the outermost file. Those of included files are their own affair.
     pub(crate) tests: Option<Node>,
 }
 
-impl Place {
+impl Location {
     pub(crate) fn open(&self, assets: Assets) -> Result<Span, String> {
         match self {
             Self::Asset(path) => Ok(Span::whole(path, source::decode(&assets(path)?)?)),
@@ -51,13 +51,13 @@ impl Place {
     }
 
     /// Where an include of this file points: beside it, or for a bare name, to a bundled file.
-    fn follow(&self, name: &str) -> Self {
+    fn resolve_include(&self, name: &str) -> Self {
         match (self, bundled::file(name)) {
             (Self::Disk(path), file) if file.is_none() || name.ends_with(".toml") => {
                 Self::Disk(path.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/")))
             }
             (Self::Asset(path), file) if file.is_none() || name.ends_with(".toml") => {
-                Self::Asset(beside(path, name))
+                Self::Asset(resolve_relative(path, name))
             }
             (_, Some((name, _))) => Self::Bundled(name),
             _ => Self::Memory,
@@ -65,7 +65,7 @@ impl Place {
     }
 
     /// The same for every spelling of one file.
-    fn identity(&self) -> Self {
+    fn canonical(&self) -> Self {
         match self {
             Self::Disk(path) => Self::Disk(path.canonicalize().unwrap_or_else(|_| path.clone())),
             other => other.clone(),
@@ -74,7 +74,7 @@ impl Place {
 }
 
 /// The path of `name`, from the folder of the file at `path`.
-fn beside(path: &str, name: &str) -> String {
+fn resolve_relative(path: &str, name: &str) -> String {
     let mut parts: Vec<_> = path.split('/').collect();
     parts.pop();
     for part in name.split(['/', '\\']).filter(|part| !["", "."].contains(part)) {
@@ -86,19 +86,25 @@ fn beside(path: &str, name: &str) -> String {
     parts.join("/")
 }
 
-/// Reads `file`, which is at `place`. There is no tree if part of it could not be read.
-pub(crate) fn gather(
-    place: &Place,
+/// Reads `file`, which is at `location`. There is no tree if part of it could not be read.
+pub(crate) fn merge_includes(
+    location: &Location,
     file: Span,
     assets: Assets,
     errors: &mut Errors,
-) -> Option<Gathered> {
+) -> Option<MergedFiles> {
     let prelude = Node::parse(&Span::whole("built in", include_str!("prelude.toml")), errors)?;
-    let gathered = Gathered { tree: prelude, files: Vec::new(), tests: None };
-    let mut walk =
-        Walk { gathered, seen: Vec::new(), trail: Vec::new(), assets, errors, whole: true };
-    walk.visit(place, file);
-    walk.whole.then_some(walk.gathered)
+    let merged = MergedFiles { tree: prelude, files: Vec::new(), tests: None };
+    let mut walker = IncludeWalker {
+        merged,
+        seen: Vec::new(),
+        include_stack: Vec::new(),
+        assets,
+        errors,
+        all_read: true,
+    };
+    walker.visit(location, file);
+    walker.all_read.then_some(walker.merged)
 }
 
 /// Removes a file's `format`, which must be one that this build reads.
@@ -111,66 +117,68 @@ pub(crate) fn take_format(tree: &mut Node) -> Result<(), Error> {
     })
 }
 
-struct Walk<'a> {
-    gathered: Gathered,
-    seen: Vec<Place>,
+struct IncludeWalker<'a> {
+    merged: MergedFiles,
+    seen: Vec<Location>,
     /// The files that led to this one.
-    trail: Vec<(Place, String)>,
+    include_stack: Vec<(Location, String)>,
     assets: Assets<'a>,
     errors: &'a mut Errors,
-    whole: bool,
+    all_read: bool,
 }
 
-impl Walk<'_> {
-    fn visit(&mut self, place: &Place, file: Span) {
-        self.seen.push(place.identity());
-        self.gathered.files.push(file.clone());
+impl IncludeWalker<'_> {
+    fn visit(&mut self, location: &Location, file: Span) {
+        self.seen.push(location.canonical());
+        self.merged.files.push(file.clone());
         let Some(mut tree) = Node::parse(&file, self.errors) else {
-            self.whole = false;
+            self.all_read = false;
             return;
         };
         if let Err(error) = take_format(&mut tree) {
             return self.fail(error);
         }
-        self.trail.push((place.identity(), file.source.name.clone()));
+        self.include_stack.push((location.canonical(), file.source.name.clone()));
         for include in tree.take("include").iter().flat_map(Node::items) {
-            if let Err(message) = self.include(place, include) {
+            if let Err(message) = self.include(location, include) {
                 self.fail(Error::at(&include.span, message));
             }
         }
-        self.trail.pop();
-        self.gathered.tests = tree.take("test");
-        self.gathered.tree.merge(tree);
+        self.include_stack.pop();
+        self.merged.tests = tree.take("test");
+        self.merged.tree.merge(tree);
     }
 
-    fn include(&mut self, from: &Place, include: &Node) -> Result<(), String> {
+    fn include(&mut self, from: &Location, include: &Node) -> Result<(), String> {
         let name = include.text().ok_or("expected the name of a file")?;
-        let place = from.follow(name);
-        let identity = place.identity();
-        if let Some(start) =
-            self.trail.iter().position(|file| file.0 == identity && identity != Place::Memory)
+        let location = from.resolve_include(name);
+        let canonical = location.canonical();
+        if let Some(start) = self
+            .include_stack
+            .iter()
+            .position(|file| file.0 == canonical && canonical != Location::Memory)
         {
-            let names: Vec<_> = self.trail[start..]
+            let names: Vec<_> = self.include_stack[start..]
                 .iter()
-                .chain([&self.trail[start]])
+                .chain([&self.include_stack[start]])
                 .map(|file| file.1.as_str())
                 .collect();
             return Err(format!("these files include each other: {}", names.join(" -> ")));
-        } else if identity != Place::Memory && self.seen.contains(&identity) {
+        } else if canonical != Location::Memory && self.seen.contains(&canonical) {
             return Ok(());
-        } else if self.trail.len() > limits::DEPTH {
+        } else if self.include_stack.len() > limits::DEPTH {
             return Err(format!("includes go deeper than the limit of {}", limits::DEPTH));
         } else if self.seen.len() >= limits::FILES {
             return Err(format!("an encounter can have at most {} files", limits::FILES));
         }
         let file =
-            place.open(self.assets).map_err(|cause| format!("cannot read `{name}`: {cause}"))?;
-        self.visit(&place, file);
+            location.open(self.assets).map_err(|cause| format!("cannot read `{name}`: {cause}"))?;
+        self.visit(&location, file);
         Ok(())
     }
 
     fn fail(&mut self, error: Error) {
         self.errors.push(error);
-        self.whole = false;
+        self.all_read = false;
     }
 }

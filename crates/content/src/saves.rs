@@ -20,16 +20,16 @@ pub fn load(save: &[u8]) -> Result<World, SaveError> {
     let save = Save::open(save)?;
     let content =
         restore(save.content()).map_err(|errors| SaveError::Content(errors.to_string()))?;
-    into(&save, &content).map(|migrated| migrated.world)
+    load_opened(&save, &content).map(|migrated| migrated.world)
 }
 
 /// The world in a [save](World::save), under content that may have been edited since. Everything
 /// is found again by its name. With the content unchanged, it is as exact as [`load`].
 pub fn load_into(save: &[u8], content: &Content) -> Result<Migrated, SaveError> {
-    into(&Save::open(save)?, content)
+    load_opened(&Save::open(save)?, content)
 }
 
-fn into(save: &Save, content: &Content) -> Result<Migrated, SaveError> {
+fn load_opened(save: &Save, content: &Content) -> Result<Migrated, SaveError> {
     let compile = |lines: &[&str]| compile_gambits(content, lines.iter().copied()).ok();
     World::load(save, content, &compile).map(|(world, dropped)| Migrated { world, dropped })
 }

@@ -13,8 +13,8 @@ pub(crate) fn expand(tree: &mut Node, errors: &mut Errors) {
     let mut expanded = Vec::new();
     for section in ["templates", "units"] {
         for entry in tree.get(section).map_or(&[][..], Node::entries).iter().take(limits::ENTRIES) {
-            let whole = resolve(tree, &entry.node, &mut vec![&entry.node], &mut budget);
-            expanded.push(whole.map_err(|error| errors.push(error)).ok());
+            let merged = resolve(tree, &entry.node, &mut vec![&entry.node], &mut budget);
+            expanded.push(merged.map_err(|error| errors.push(error)).ok());
         }
     }
     let mut expanded = expanded.into_iter();
@@ -23,10 +23,10 @@ pub(crate) fn expand(tree: &mut Node, errors: &mut Errors) {
         if let Some(Value::Table(entries)) =
             sections.iter_mut().find(|s| s.key == section).map(|s| &mut s.node.value)
         {
-            for (entry, whole) in entries.iter_mut().take(limits::ENTRIES).zip(&mut expanded) {
-                match whole {
-                    Some(whole) => entry.node = whole,
-                    None => break_like(&mut entry.node),
+            for (entry, merged) in entries.iter_mut().take(limits::ENTRIES).zip(&mut expanded) {
+                match merged {
+                    Some(merged) => entry.node = merged,
+                    None => invalidate_like(&mut entry.node),
                 }
             }
         }
@@ -34,20 +34,20 @@ pub(crate) fn expand(tree: &mut Node, errors: &mut Errors) {
 }
 
 /// Marks a `like` that failed, so that the unit is not also blamed for what it would have inherited.
-fn break_like(unit: &mut Node) {
+fn invalidate_like(unit: &mut Node) {
     if let Value::Table(entries) = &mut unit.value {
         let likes = entries.iter_mut().filter(|entry| entry.key == "like");
-        likes.for_each(|like| like.node.value = Value::Broken);
+        likes.for_each(|like| like.node.value = Value::Invalid);
     }
 }
 
 fn resolve<'a>(
     tree: &'a Node,
     node: &'a Node,
-    trail: &mut Vec<&'a Node>,
+    ancestors: &mut Vec<&'a Node>,
     budget: &mut usize,
 ) -> Result<Node, Error> {
-    let mut whole = Node::table(&node.span);
+    let mut merged = Node::table(&node.span);
     for like in node.get("like").map_or(&[][..], Node::items) {
         let name = like
             .text()
@@ -62,9 +62,9 @@ fn resolve<'a>(
             let error = Error::at(&like.span, format!("there is no template or unit `{name}`"));
             return Err(error.suggesting(name, bases().map(|entry| entry.key.as_str())));
         };
-        if trail.iter().any(|&other| std::ptr::eq(other, base)) {
+        if ancestors.iter().any(|&other| std::ptr::eq(other, base)) {
             return Err(Error::at(&like.span, format!("`{name}` is like itself, by way of this")));
-        } else if trail.len() > limits::DEPTH {
+        } else if ancestors.len() > limits::DEPTH {
             return Err(Error::at(
                 &like.span,
                 format!("templates go deeper than the limit of {}", limits::DEPTH),
@@ -74,14 +74,14 @@ fn resolve<'a>(
         if *budget == 0 {
             return Err(too_big(tree));
         }
-        trail.push(base);
-        whole.merge(resolve(tree, base, trail, budget)?);
-        trail.pop();
+        ancestors.push(base);
+        merged.merge(resolve(tree, base, ancestors, budget)?);
+        ancestors.pop();
     }
     let mut own = node.clone();
     own.take("like");
-    whole.merge(own);
-    Ok(whole)
+    merged.merge(own);
+    Ok(merged)
 }
 
 fn too_big(tree: &Node) -> Error {

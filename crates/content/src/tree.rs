@@ -26,7 +26,7 @@ pub(crate) enum Value {
     /// In the order of writing.
     Table(Vec<Entry>),
     /// Something that has already been reported as wrong.
-    Broken,
+    Invalid,
 }
 
 #[derive(Clone, Debug)]
@@ -49,30 +49,30 @@ impl Node {
             errors.push(Error::at(&file.part(0..1), message));
             return None;
         }
-        let (table, faults) = DeTable::parse_recoverable(file.text());
-        let (mut spans, mut local) = (Vec::<Span>::new(), true);
-        for fault in faults.iter().take(limits::ERRORS) {
-            let mut span = file.part(fault.span().unwrap_or(0..0));
-            let mut error = Error::at(&span, fault.message());
-            if let Some(value) = bare_value(file, span.range.start) {
+        let (table, syntax_errors) = DeTable::parse_recoverable(file.text());
+        let (mut spans, mut recoverable) = (Vec::<Span>::new(), true);
+        for syntax_error in syntax_errors.iter().take(limits::ERRORS) {
+            let mut span = file.part(syntax_error.span().unwrap_or(0..0));
+            let mut error = Error::at(&span, syntax_error.message());
+            if let Some(value) = unquoted_value(file, span.range.start) {
                 let text = value.text().trim_matches(['“', '”', '‘', '’']);
                 error = Error::at(&value, "this value needs plain quotes")
                     .with_help(format!("write \"{text}\""));
                 span = value;
             } else {
-                local &= fault.message().starts_with("duplicate key");
+                recoverable &= syntax_error.message().starts_with("duplicate key");
             }
             if spans.last().is_none_or(|last| last.line() != span.line()) {
                 errors.push(error);
             }
             spans.push(span);
         }
-        local
+        recoverable
             .then(|| convert(&Spanned::new(0..0, DeValue::Table(table.into_inner())), file, &spans))
     }
 
     /// A value as it is typed on a command line: TOML if it is that, and otherwise text.
-    pub(crate) fn loose(span: &Span) -> Self {
+    pub(crate) fn parse_or_text(span: &Span) -> Self {
         let text = || Self { value: Value::Text(span.text().into()), span: span.clone() };
         DeValue::parse(span.text()).map_or_else(|_| text(), |value| convert(&value, span, &[]))
     }
@@ -103,11 +103,11 @@ impl Node {
     /// Lays `over` on top: tables merge key by key, and anything else replaces.
     pub(crate) fn merge(&mut self, over: Node) {
         match (&mut self.value, over.value) {
-            (Value::Table(entries), Value::Table(overs)) => {
+            (Value::Table(entries), Value::Table(overrides)) => {
                 self.span = over.span;
                 let mut places: BTreeMap<_, _> =
                     entries.iter().map(|e| e.key.clone()).zip(0..).collect();
-                for over in overs {
+                for over in overrides {
                     match places.remove(&over.key) {
                         Some(place) => {
                             let entry: &mut Entry = &mut entries[place];
@@ -136,7 +136,7 @@ impl Node {
 }
 
 /// The value around `offset`, if it is one word that TOML cannot read: `cast = 1.5s`.
-fn bare_value(file: &Span, offset: usize) -> Option<Span> {
+fn unquoted_value(file: &Span, offset: usize) -> Option<Span> {
     let is_edge = |c: char| c.is_whitespace() || "=,[]{}#\"'".contains(c);
     let (before, after) = file.text().split_at_checked(offset)?;
     let start = before.trim_end_matches(|c| !is_edge(c)).len();
@@ -154,23 +154,28 @@ fn follows_a_key(before: &str) -> bool {
         || (line.ends_with(['[', ',']) && line.rfind('[') > line.rfind('{') && line.contains('='))
 }
 
-fn convert(value: &Spanned<DeValue>, within: &Span, faults: &[Span]) -> Node {
+fn convert(value: &Spanned<DeValue>, within: &Span, syntax_errors: &[Span]) -> Node {
     let span = within.part(value.span());
     let value = match value.get_ref() {
         DeValue::Array(items) => {
-            Value::List(items.iter().map(|item| convert(item, within, faults)).collect())
+            Value::List(items.iter().map(|item| convert(item, within, syntax_errors)).collect())
         }
         DeValue::Table(table) => {
             let entry = |(key, value): (&Spanned<Cow<str>>, _)| Entry {
                 key: key.get_ref().to_string(),
                 span: within.part(key.span()),
-                node: convert(value, within, faults),
+                node: convert(value, within, syntax_errors),
             };
             let mut entries: Vec<_> = table.iter().map(entry).collect();
             entries.sort_by_key(|entry| entry.span.range.start);
             Value::Table(entries)
         }
-        _ if faults.iter().any(|fault| span.range.contains(&fault.range.start)) => Value::Broken,
+        _ if syntax_errors
+            .iter()
+            .any(|syntax_error| span.range.contains(&syntax_error.range.start)) =>
+        {
+            Value::Invalid
+        }
         DeValue::String(text) => Value::Text(text.to_string()),
         DeValue::Integer(whole) => Value::Number(
             i128::from_str_radix(whole.as_str(), whole.radix()).map_or(f64::INFINITY, |n| n as f64),

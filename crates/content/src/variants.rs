@@ -67,7 +67,7 @@ pub(crate) fn read(section: Option<Node>, errors: &mut Errors) -> Vec<Variant> {
             let Some(name) = Text.read(&mut reader, other) else { continue };
             match variants.iter().find(|variant| variant.name == name) {
                 Some(variant) => settings.extend_from_slice(&variant.settings),
-                None => errors.push(no_variant(&name, &variants, |message| {
+                None => errors.push(unknown_variant(&name, &variants, |message| {
                     Error::at(&other.span, message + " before this one")
                 })),
             }
@@ -87,7 +87,7 @@ pub(crate) fn read(section: Option<Node>, errors: &mut Errors) -> Vec<Variant> {
     variants
 }
 
-fn no_variant(name: &str, known: &[Variant], error: impl FnOnce(String) -> Error) -> Error {
+fn unknown_variant(name: &str, known: &[Variant], error: impl FnOnce(String) -> Error) -> Error {
     error(format!("there is no variant `{name}`")).suggesting(name, known.iter().map(Variant::name))
 }
 
@@ -106,7 +106,7 @@ pub(crate) fn choose<'a>(
     let find = |name| {
         all.iter()
             .find(|variant| variant.name == name)
-            .ok_or_else(|| errors.push(no_variant(name, all, &error)))
+            .ok_or_else(|| errors.push(unknown_variant(name, all, &error)))
             .ok()
     };
     names.filter_map(find).collect()

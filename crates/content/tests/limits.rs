@@ -3,15 +3,15 @@
 use holdthreat_content::{Encounter, Errors, compile_gambits, limits, scenario};
 use holdthreat_engine::limits as world;
 
-fn holds<T>(limit: usize, load: impl Fn(usize) -> Result<T, Errors>) {
+fn assert_limit<T>(limit: usize, load: impl Fn(usize) -> Result<T, Errors>) {
     load(limit).map(drop).unwrap_or_else(|errors| panic!("at {limit}: {errors}"));
     let errors = load(limit + 1).map(drop).expect_err(&format!("past {limit}"));
     let states_it = |message: &str| message.replace(',', "").contains(&limit.to_string());
     assert!(errors.iter().any(|error| states_it(error.message())), "past {limit}: {errors}");
 }
 
-fn of_file(limit: usize, text: impl Fn(usize) -> String) {
-    holds(limit, |count| Encounter::from_toml("file", text(count)));
+fn assert_file_limit(limit: usize, text: impl Fn(usize) -> String) {
+    assert_limit(limit, |count| Encounter::from_toml("file", text(count)));
 }
 
 fn repeat(count: usize, text: impl Fn(usize) -> String) -> String {
@@ -19,8 +19,8 @@ fn repeat(count: usize, text: impl Fn(usize) -> String) -> String {
 }
 
 /// A file with so many of `entry`, in which `#` is its number, between `head` and `tail`.
-fn of_many(limit: usize, built_in: usize, head: &str, entry: &str, tail: &str) {
-    of_file(limit, |count| {
+fn assert_entry_limit(limit: usize, built_in: usize, head: &str, entry: &str, tail: &str) {
+    assert_file_limit(limit, |count| {
         format!("{head}{}{tail}", repeat(count - built_in, |n| entry.replace('#', &n.to_string())))
     });
 }
@@ -39,9 +39,9 @@ fn sections() {
         (limits::ITEMS, 0, "variables.a# = 0\n"),
         (limits::ITEMS, 0, "variants.a#.set = {}\n"),
     ] {
-        of_many(limit, built_in, "", entry, "");
+        assert_entry_limit(limit, built_in, "", entry, "");
     }
-    of_file(limits::ENTRIES, |count| {
+    assert_file_limit(limits::ENTRIES, |count| {
         format!(
             "units.a.health = 1\nteams.a.members = [{{ unit = 'a', count = {} }}, 'a']",
             count - 1
@@ -52,21 +52,21 @@ fn sections() {
 #[test]
 fn lists() {
     let unit = "abilities.a.effects = []\n[units.a]\nhealth = 1\n";
-    of_many(limits::ITEMS, 0, "teams.a.route = [", "[#, 0],", "]");
-    of_many(limits::ITEMS, 0, "abilities.a.effects = [", "{ heal = # },", "]");
-    of_many(limits::ITEMS, 0, "rules.host_effects = [", "'a#',", "]");
-    of_many(world::LINES, 0, &format!("{unit}gambits = ["), "'self -> a',", "]");
-    of_many(
+    assert_entry_limit(limits::ITEMS, 0, "teams.a.route = [", "[#, 0],", "]");
+    assert_entry_limit(limits::ITEMS, 0, "abilities.a.effects = [", "{ heal = # },", "]");
+    assert_entry_limit(limits::ITEMS, 0, "rules.host_effects = [", "'a#',", "]");
+    assert_entry_limit(world::LINES, 0, &format!("{unit}gambits = ["), "'self -> a',", "]");
+    assert_entry_limit(
         world::LINES,
         0,
         &format!("{unit}triggers = ["),
         "{ after = '#s', effects = [] },",
         "]",
     );
-    of_many(limits::CHOICES, 1, &format!("{unit}gambits = ['self -> a"), " | a", "']");
-    of_many(limits::SCHOOLS, 7, "rules.schools = [", "'a#',", "]");
+    assert_entry_limit(limits::CHOICES, 1, &format!("{unit}gambits = ['self -> a"), " | a", "']");
+    assert_entry_limit(limits::SCHOOLS, 7, "rules.schools = [", "'a#',", "]");
     let walls = repeat(48, |n| format!("{{ from = [{n}, 9], to = [{n}, 20] }},"));
-    of_many(
+    assert_entry_limit(
         limits::OBSTACLES,
         48,
         &format!("arena.walls = [{walls}]\narena.pillars = ["),
@@ -75,16 +75,20 @@ fn lists() {
     );
 
     let encounter = Encounter::from_toml("file", unit).unwrap();
-    holds(world::LINES, |count| compile_gambits(encounter.content(), vec!["self -> a"; count]));
+    assert_limit(world::LINES, |count| {
+        compile_gambits(encounter.content(), vec!["self -> a"; count])
+    });
 }
 
 #[test]
 fn texts() {
-    of_file(limits::FILE_BYTES, |size| "#".repeat(size));
-    of_file(limits::NAME, |length| format!("auras.{} = {{}}", "a".repeat(length)));
-    of_file(limits::TEXT, |length| format!("encounter.win = '1{}'", " ".repeat(length - 1)));
-    of_file(limits::TEXT, |length| format!("encounter.about = '{}'", "a".repeat(length)));
-    of_file(limits::NESTING, |depth| {
+    assert_file_limit(limits::FILE_BYTES, |size| "#".repeat(size));
+    assert_file_limit(limits::NAME, |length| format!("auras.{} = {{}}", "a".repeat(length)));
+    assert_file_limit(limits::TEXT, |length| {
+        format!("encounter.win = '1{}'", " ".repeat(length - 1))
+    });
+    assert_file_limit(limits::TEXT, |length| format!("encounter.about = '{}'", "a".repeat(length)));
+    assert_file_limit(limits::NESTING, |depth| {
         format!("encounter.win = '{}1{}'", "(".repeat(depth), ")".repeat(depth))
     });
 }
@@ -122,11 +126,11 @@ fn files_and_templates() {
         Encounter::from_assets("0.toml", |path| Ok(text(path).into()))
     };
     let number = |path: &str| path.trim_end_matches(".toml").parse::<usize>().unwrap();
-    holds(limits::FILES, |count| {
+    assert_limit(limits::FILES, |count| {
         let others = repeat(count - 1, |n| format!("'{}.toml',", n + 1));
         load(&|path| if path == "0.toml" { format!("include = [{others}]") } else { String::new() })
     });
-    holds(limits::DEPTH, |depth| {
+    assert_limit(limits::DEPTH, |depth| {
         load(&|path| {
             if number(path) < depth {
                 format!("include = ['{}.toml']", number(path) + 1)
@@ -135,7 +139,7 @@ fn files_and_templates() {
             }
         })
     });
-    of_file(limits::DEPTH, |depth| {
+    assert_file_limit(limits::DEPTH, |depth| {
         repeat(depth, |n| format!("templates.t{n}.like = 't{}'\n", n + 1))
             + &format!("templates.t{depth} = {{}}")
     });
@@ -162,7 +166,7 @@ fn values_once_templates_are_filled_in() {
 #[test]
 fn tests_and_errors() {
     let test = "[[test]]\nname = 'a'\nexpect = [{ event = 'died', count = 0 }]\n";
-    holds(limits::TESTS, |count| scenario::from_toml("file", &test.repeat(count)));
+    assert_limit(limits::TESTS, |count| scenario::from_toml("file", &test.repeat(count)));
     let reported = |count| {
         Encounter::from_toml("file", repeat(count, |n| format!("auras.a{n}.x = 1\n")))
             .unwrap_err()

@@ -20,14 +20,14 @@ fn attackers(count: u64) -> Vec<Attacker> {
 }
 
 /// The three operations of the weighted model.
-trait Weighted {
+trait WeightedTable {
     fn new() -> Self;
     fn hit(&mut self, id: u64, amount: f64);
     fn step(&mut self, seconds: f64);
     fn best(&self, attackers: &[Attacker]) -> Option<u64>;
 }
 
-impl Weighted for ThreatTable<u64> {
+impl WeightedTable for ThreatTable<u64> {
     fn new() -> Self {
         Self::weighted()
     }
@@ -47,20 +47,20 @@ impl Weighted for ThreatTable<u64> {
 }
 
 /// The baseline: a hash map of heap-allocated entries, with a look-up per candidate.
-struct Mapped<S> {
-    entries: HashMap<u64, Box<MappedEntry>, S>,
+struct HashMapTable<S> {
+    entries: HashMap<u64, Box<HashMapEntry>, S>,
     now: f64,
 }
 
 #[derive(Default)]
-struct MappedEntry {
+struct HashMapEntry {
     points: f64,
     last_event: f64,
     hits: u64,
     damage: f64,
 }
 
-impl<S: BuildHasher + Default> Weighted for Mapped<S> {
+impl<S: BuildHasher + Default> WeightedTable for HashMapTable<S> {
     fn new() -> Self {
         Self { entries: HashMap::default(), now: 0.0 }
     }
@@ -113,7 +113,7 @@ impl Hasher for CheapHash {
     }
 }
 
-fn filled<T: Weighted>(attackers: &[Attacker]) -> T {
+fn filled<T: WeightedTable>(attackers: &[Attacker]) -> T {
     let mut table = T::new();
     attackers.iter().for_each(|&(id, ..)| table.hit(id, 1e9));
     table
@@ -121,7 +121,7 @@ fn filled<T: Weighted>(attackers: &[Attacker]) -> T {
 
 /// A step of the mixed load: every table takes one hit, one tick and one pick. Returns a sum of
 /// the picks.
-fn mixed_load<T: Weighted>() -> impl FnMut() -> u64 {
+fn mixed_load<T: WeightedTable>() -> impl FnMut() -> u64 {
     let party = attackers(5);
     let mut tables: Vec<T> = (0..TABLES).map(|_| filled(&party)).collect();
     let mut turn = 0;
@@ -157,8 +157,11 @@ type Load = Box<dyn FnMut() -> u64>;
 fn mixed(criterion: &mut Criterion) {
     let mut loads: [(&str, Load); 3] = [
         ("holdthreat", Box::new(mixed_load::<ThreatTable<u64>>())),
-        ("hash map", Box::new(mixed_load::<Mapped<RandomState>>())),
-        ("hash map, cheap hash", Box::new(mixed_load::<Mapped<BuildHasherDefault<CheapHash>>>())),
+        ("hash map", Box::new(mixed_load::<HashMapTable<RandomState>>())),
+        (
+            "hash map, cheap hash",
+            Box::new(mixed_load::<HashMapTable<BuildHasherDefault<CheapHash>>>()),
+        ),
     ];
     let picks = loads.each_mut().map(|(_, step)| step());
     assert_eq!(picks, [picks[0]; 3], "the tables must do the same job");

@@ -47,11 +47,11 @@ struct Expect {
     /// Absent is unchecked, and `null` is nobody.
     #[serde(deserialize_with = "present")]
     pick: Option<Option<Id>>,
-    switch: Vec<Lead>,
+    switch: Vec<SwitchCheck>,
 }
 
 #[derive(Deserialize)]
-struct Lead {
+struct SwitchCheck {
     current: Id,
     candidate: Id,
     threshold: f64,
@@ -122,7 +122,11 @@ impl Replay {
             number(format!("points of {id}"), table.points(id.parse()?), want);
         }
         for (id, &want) in &expect.scores {
-            number(format!("score of {id}"), table.score(id.parse()?, self.see(id.parse()?)), want);
+            number(
+                format!("score of {id}"),
+                table.score(id.parse()?, self.candidate(id.parse()?)),
+                want,
+            );
         }
         if let Some(want) = expect.highest {
             number("highest".into(), table.highest(), want);
@@ -132,12 +136,12 @@ impl Replay {
         }
         ids.sort_unstable();
         ids.retain(|id| self.vitals.get(id).is_none_or(|&(health, _)| health > 0.0));
-        let got = table.pick(ids.iter().map(|&id| (id, self.see(id))));
+        let got = table.pick(ids.iter().map(|&id| (id, self.candidate(id))));
         if let Some(want) = expect.pick.filter(|&want| want != got) {
             let name = |id: Option<Id>| id.map_or("nobody".into(), |id| id.to_string());
             mismatches.push(format!("pick: expected {}, got {}", name(want), name(got)));
         }
-        for &Lead { current, candidate, threshold, result } in &expect.switch {
+        for &SwitchCheck { current, candidate, threshold, result } in &expect.switch {
             if table.leads(candidate, current, threshold) != result {
                 let what = format!("switch from {current} to {candidate} by {threshold}");
                 mismatches.push(format!("{what}: expected {result}, got {}", !result));
@@ -146,7 +150,7 @@ impl Replay {
         Ok(mismatches)
     }
 
-    fn see(&self, id: Id) -> Candidate {
+    fn candidate(&self, id: Id) -> Candidate {
         let (health, resource) = self.vitals.get(&id).copied().unwrap_or((1.0, 1.0));
         Candidate::default().health(health).resource(resource)
     }

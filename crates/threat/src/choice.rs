@@ -2,9 +2,9 @@
 
 use crate::candidate::{Candidate, Standing};
 use crate::decision::Reason;
-use crate::entry::bounded;
-use crate::marks::Force;
+use crate::entry::clamp_points;
 use crate::rules::{Pick, Rules};
+use crate::timed_effects::ForcePriority;
 
 /// Whether `score` is strictly above `bar`. Neither 1.1 nor 1.3 is exact in binary, so without
 /// the allowance exactly 110% would sometimes pass. It is far below one point in any real total.
@@ -17,18 +17,18 @@ pub(crate) fn exceeds(score: f64, bar: f64) -> bool {
 #[derive(Clone, Copy)]
 pub(crate) struct Contender<Id> {
     pub(crate) id: Id,
-    pub(crate) seen: Candidate,
+    pub(crate) candidate: Candidate,
     pub(crate) score: f64,
     pub(crate) damage: f64,
-    pub(crate) force: Option<Force>,
+    pub(crate) force: Option<ForcePriority>,
 }
 
 impl<Id> Contender<Id> {
     /// Higher is better.
     #[inline]
-    fn merit(&self, rules: &Rules) -> f64 {
-        let distance = || f64::from(self.seen.distance);
-        let health = || bounded(f64::from(self.seen.health.min(1.0)));
+    fn pick_value(&self, rules: &Rules) -> f64 {
+        let distance = || f64::from(self.candidate.distance);
+        let health = || clamp_points(f64::from(self.candidate.health.min(1.0)));
         match rules.choice.pick {
             Pick::Highest => self.score,
             Pick::Nearest | Pick::NearestUnlessOutlier => -distance(),
@@ -51,74 +51,77 @@ impl<Id: Copy> Leader<Id> {
 
     /// Enters `other`, and returns whichever of the two does not lead.
     #[inline]
-    fn enter(&mut self, other: Self) -> Self {
+    fn offer(&mut self, other: Self) -> Self {
         if other.value > self.value { core::mem::replace(self, other) } else { other }
     }
 }
 
 /// The leaders among those of the best standing.
-struct Field<Id> {
+struct Leaders<Id> {
     standing: Standing,
     best: Leader<Id>,
     second: Leader<Id>,
     /// The highest of those past their own margin.
     challenger: Leader<Id>,
-    heaviest: Leader<Id>,
+    top_damage: Leader<Id>,
     total_damage: f64,
     attackers: f64,
 }
 
-impl<Id: Copy> Field<Id> {
+impl<Id: Copy> Leaders<Id> {
     #[inline]
     fn of(standing: Standing) -> Self {
-        let [best, second, challenger, heaviest] = [Leader::NOBODY; 4];
-        Self { standing, best, second, challenger, heaviest, total_damage: 0.0, attackers: 0.0 }
+        let [best, second, challenger, top_damage] = [Leader::NOBODY; 4];
+        Self { standing, best, second, challenger, top_damage, total_damage: 0.0, attackers: 0.0 }
     }
 }
 
 /// What one pass over the contenders found.
-pub(crate) struct Survey<'r, Id> {
+pub(crate) struct Ranking<'r, Id> {
     rules: &'r Rules,
-    incumbent: Option<Contender<Id>>,
-    forced: Option<(Force, Id)>,
-    field: Field<Id>,
+    current: Option<Contender<Id>>,
+    forced: Option<(ForcePriority, Id)>,
+    leaders: Leaders<Id>,
 }
 
-impl<'r, Id: Copy + PartialEq> Survey<'r, Id> {
-    /// `incumbent` is the present target, if it lives. It is among `contenders` too.
+impl<'r, Id: Copy + PartialEq> Ranking<'r, Id> {
+    /// `current` is the present target, if it lives. It is among `contenders` too.
     #[inline(always)]
-    pub(crate) fn take(
+    pub(crate) fn new(
         rules: &'r Rules,
-        incumbent: Option<Contender<Id>>,
+        current: Option<Contender<Id>>,
         contenders: impl Iterator<Item = Contender<Id>>,
     ) -> Self {
-        let mut forced: Option<(Force, Id)> = None;
-        let mut field = Field::of(Standing::Suppressed);
-        for one in contenders.filter(|one| one.seen.standing != Standing::Offline) {
-            if let Some(force) = one.force
+        let mut forced: Option<(ForcePriority, Id)> = None;
+        let mut leaders = Leaders::of(Standing::Suppressed);
+        for contender in
+            contenders.filter(|contender| contender.candidate.standing != Standing::Offline)
+        {
+            if let Some(force) = contender.force
                 && forced.is_none_or(|(strongest, _)| force > strongest)
             {
-                forced = Some((force, one.id));
+                forced = Some((force, contender.id));
             }
-            if one.seen.standing < field.standing {
+            if contender.candidate.standing < leaders.standing {
                 continue;
-            } else if one.seen.standing > field.standing {
-                field = Field::of(one.seen.standing);
+            } else if contender.candidate.standing > leaders.standing {
+                leaders = Leaders::of(contender.candidate.standing);
             }
-            let entrant = |value| Leader { id: Some(one.id), value };
-            let beaten = field.best.enter(entrant(one.merit(rules)));
-            field.second.enter(beaten);
-            if incumbent.is_some_and(|it| exceeds(one.score, rules.switch.bar(it.score, &one.seen)))
-            {
-                field.challenger.enter(entrant(one.score));
+            let entrant = |value| Leader { id: Some(contender.id), value };
+            let beaten = leaders.best.offer(entrant(contender.pick_value(rules)));
+            leaders.second.offer(beaten);
+            if current.is_some_and(|it| {
+                exceeds(contender.score, rules.switch.bar(it.score, &contender.candidate))
+            }) {
+                leaders.challenger.offer(entrant(contender.score));
             }
-            if rules.choice.pick == Pick::NearestUnlessOutlier && one.damage > 0.0 {
-                field.heaviest.enter(entrant(one.damage));
-                field.total_damage += one.damage;
-                field.attackers += 1.0;
+            if rules.choice.pick == Pick::NearestUnlessOutlier && contender.damage > 0.0 {
+                leaders.top_damage.offer(entrant(contender.damage));
+                leaders.total_damage += contender.damage;
+                leaders.attackers += 1.0;
             }
         }
-        Self { rules, incumbent, forced, field }
+        Self { rules, current, forced, leaders }
     }
 
     /// Whoever a fixate or a taunt demands.
@@ -132,49 +135,49 @@ impl<'r, Id: Copy + PartialEq> Survey<'r, Id> {
     #[inline]
     pub(crate) fn runner_up(&self) -> Option<Id> {
         let varies = self.rules.choice.pick == Pick::Highest && self.rules.choice.variety > 0.0;
-        self.field.second.id.filter(|_| varies && self.field.second.value > 0.0)
+        self.leaders.second.id.filter(|_| varies && self.leaders.second.value > 0.0)
     }
 
     /// Whether nobody has a better standing than `contender`.
-    pub(crate) fn admits(&self, contender: &Contender<Id>) -> bool {
-        contender.seen.standing == self.field.standing
+    pub(crate) fn has_best_standing(&self, contender: &Contender<Id>) -> bool {
+        contender.candidate.standing == self.leaders.standing
     }
 
     /// The target on merit and margin. `had_target` tells a first pick from a replacement.
     #[inline]
-    pub(crate) fn verdict(&self, had_target: bool) -> Option<(Id, Reason)> {
-        let (best, merit) = self.outlier().unwrap_or((self.field.best.id?, self.merit_reason()));
-        let Some(incumbent) = self.incumbent else {
-            return Some((best, if had_target { Reason::TargetDied } else { merit }));
+    pub(crate) fn select_target(&self, had_target: bool) -> Option<(Id, Reason)> {
+        let (best, reason) = self.outlier().unwrap_or((self.leaders.best.id?, self.pick_reason()));
+        let Some(current) = self.current else {
+            return Some((best, if had_target { Reason::TargetDied } else { reason }));
         };
-        if !self.admits(&incumbent) {
-            return Some((best, demotion(incumbent.seen.standing)));
+        if !self.has_best_standing(&current) {
+            return Some((best, demotion_reason(current.candidate.standing)));
         }
-        if merit == Reason::Outlier {
-            return Some((best, merit));
+        if reason == Reason::Outlier {
+            return Some((best, reason));
         }
-        if incumbent.merit(self.rules) >= self.field.best.value {
-            return Some((incumbent.id, merit));
+        if current.pick_value(self.rules) >= self.leaders.best.value {
+            return Some((current.id, reason));
         }
         if self.rules.choice.pick != Pick::Highest {
-            return Some((best, merit));
+            return Some((best, reason));
         }
-        Some(match self.field.challenger.id {
+        Some(match self.leaders.challenger.id {
             Some(id) if id == best || !self.rules.switch.top_only => (id, Reason::Overtaken),
-            _ => (incumbent.id, Reason::WithinMargin),
+            _ => (current.id, Reason::WithinMargin),
         })
     }
 
     #[inline]
     fn outlier(&self) -> Option<(Id, Reason)> {
-        let Field { heaviest, total_damage, attackers, .. } = self.field;
-        let id = heaviest.id?;
+        let Leaders { top_damage, total_damage, attackers, .. } = self.leaders;
+        let id = top_damage.id?;
         let bar = total_damage / attackers * (1.0 + self.rules.choice.outlier_excess);
-        exceeds(heaviest.value, bar).then_some((id, Reason::Outlier))
+        exceeds(top_damage.value, bar).then_some((id, Reason::Outlier))
     }
 
     #[inline]
-    fn merit_reason(&self) -> Reason {
+    fn pick_reason(&self) -> Reason {
         match self.rules.choice.pick {
             Pick::Highest => Reason::Highest,
             Pick::Nearest | Pick::NearestUnlessOutlier => Reason::Nearest,
@@ -186,7 +189,7 @@ impl<'r, Id: Copy + PartialEq> Survey<'r, Id> {
 }
 
 /// Why a target of this standing loses its place.
-fn demotion(standing: Standing) -> Reason {
+fn demotion_reason(standing: Standing) -> Reason {
     match standing {
         Standing::Offline => Reason::TargetOffline,
         Standing::Suppressed => Reason::TargetSuppressed,

@@ -7,7 +7,7 @@ use crate::rules::Decay;
 /// Fades `entries` over the time from `from` to `to`, which is `elapsed` seconds. Returns whether
 /// any is left with no points, and so could be forgotten.
 #[inline]
-pub(crate) fn fade<Id>(
+pub(crate) fn apply<Id>(
     decay: &Decay,
     entries: &mut Entries<Id>,
     (from, to): (Nanos, Nanos),
@@ -18,7 +18,7 @@ pub(crate) fn fade<Id>(
     }
     let mut loss = decay.per_second * elapsed;
     if decay.k > 0.0 || decay.grace > 0.0 {
-        fade_each(decay, entries, from, to);
+        apply_per_entry(decay, entries, from, to);
         loss = 0.0;
     }
     let mut emptied = false;
@@ -32,7 +32,7 @@ pub(crate) fn fade<Id>(
 
 /// For rules under which the loss differs from entry to entry.
 #[inline(never)]
-fn fade_each<Id>(decay: &Decay, entries: &mut Entries<Id>, from: Nanos, to: Nanos) {
+fn apply_per_entry<Id>(decay: &Decay, entries: &mut Entries<Id>, from: Nanos, to: Nanos) {
     let (grace, interval) = (nanos(decay.grace), nanos(decay.interval));
     for (row, tally) in entries.rows.iter_mut().zip(&entries.tallies) {
         let start = tally.last_event.saturating_add(grace).clamp(from, to);

@@ -9,7 +9,7 @@ pub const MAX_POINTS: f64 = 1e18;
 
 /// Brings a total into `0..=MAX_POINTS`. NaN, from zero times infinity, counts as 0.
 #[inline]
-pub(crate) fn bounded(total: f64) -> f64 {
+pub(crate) fn clamp_points(total: f64) -> f64 {
     let total = if total > 0.0 { total } else { 0.0 };
     if total < MAX_POINTS { total } else { MAX_POINTS }
 }
@@ -24,7 +24,7 @@ pub(crate) struct Row<Id> {
 impl<Id> Row<Id> {
     #[inline]
     pub(crate) fn add(&mut self, points: f64) {
-        self.points = bounded(self.points + points);
+        self.points = clamp_points(self.points + points);
     }
 }
 
@@ -79,14 +79,14 @@ impl<Id: Copy> Entry<Id> {
 }
 
 /// This many entries live inside the table, so that a list of tables is one run of memory.
-const PARTY: usize = 5;
+const INLINE_ENTRIES: usize = 5;
 
 /// Entries in order of arrival, as two parallel lists: a party's rows fit in two cache lines, and
 /// scanning them beats hashing.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Entries<Id> {
-    pub(crate) rows: SmallVec<[Row<Id>; PARTY]>,
-    pub(crate) tallies: SmallVec<[Tally; PARTY]>,
+    pub(crate) rows: SmallVec<[Row<Id>; INLINE_ENTRIES]>,
+    pub(crate) tallies: SmallVec<[Tally; INLINE_ENTRIES]>,
 }
 
 impl<Id: Copy + PartialEq> Entries<Id> {

@@ -21,7 +21,12 @@ pub enum Error {
 
 /// Passes `value` if it lies in `min..=max`, which NaN never does. Negative zero becomes zero.
 #[inline]
-pub(crate) fn within(what: &'static str, value: f64, min: f64, max: f64) -> Result<f64, Error> {
+pub(crate) fn check_range(
+    what: &'static str,
+    value: f64,
+    min: f64,
+    max: f64,
+) -> Result<f64, Error> {
     if value >= min && value <= max {
         Ok(value + 0.0)
     } else {
@@ -31,6 +36,6 @@ pub(crate) fn within(what: &'static str, value: f64, min: f64, max: f64) -> Resu
 
 /// Passes any finite `value` that is not negative.
 #[inline]
-pub(crate) fn amount(what: &'static str, value: f64) -> Result<f64, Error> {
-    within(what, value, 0.0, f64::MAX)
+pub(crate) fn check_non_negative(what: &'static str, value: f64) -> Result<f64, Error> {
+    check_range(what, value, 0.0, f64::MAX)
 }

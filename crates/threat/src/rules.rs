@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use core::ops::Deref;
 
 use crate::candidate::Candidate;
-use crate::error::{Error, within};
+use crate::error::{Error, check_range};
 
 /// The largest [`Rules::capacity`].
 pub const MAX_CAPACITY: u32 = 4096;
@@ -113,7 +113,7 @@ impl Rules {
             ("capacity", capacity.into(), 2.0, MAX_CAPACITY.into()),
         ]
         .into_iter()
-        .try_for_each(|(what, value, min, max)| within(what, value, min, max).map(drop))
+        .try_for_each(|(what, value, min, max)| check_range(what, value, min, max).map(drop))
     }
 }
 
@@ -341,35 +341,35 @@ impl Taunt {
 /// A table's rules, kept out of line: they are bigger than a party's entries, and thousands of
 /// tables can share one preset.
 #[derive(Clone, Debug)]
-pub(crate) enum Held {
+pub(crate) enum RulesStorage {
     Preset(&'static Rules),
-    Own(Box<Rules>),
+    Custom(Box<Rules>),
 }
 
-impl Held {
+impl RulesStorage {
     pub(crate) fn set(&mut self, rules: Rules) {
         const PRESETS: &[Rules] = &[Rules::classic(), Rules::aggro_points(), Rules::weighted()];
         match (self, PRESETS.iter().find(|preset| **preset == rules)) {
-            (Self::Own(own), _) => **own = rules,
+            (Self::Custom(own), _) => **own = rules,
             (held, Some(preset)) => *held = Self::Preset(preset),
-            (held, None) => *held = Self::Own(Box::new(rules)),
+            (held, None) => *held = Self::Custom(Box::new(rules)),
         }
     }
 }
 
-impl Deref for Held {
+impl Deref for RulesStorage {
     type Target = Rules;
 
     #[inline]
     fn deref(&self) -> &Rules {
         match self {
             Self::Preset(rules) => rules,
-            Self::Own(rules) => rules,
+            Self::Custom(rules) => rules,
         }
     }
 }
 
-impl PartialEq for Held {
+impl PartialEq for RulesStorage {
     fn eq(&self, other: &Self) -> bool {
         **self == **other
     }

@@ -8,10 +8,10 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::entry::{Entry, MAX_POINTS, Row, Tally};
-use crate::error::within;
-use crate::marks::{Effect, MAX_TIMED_EFFECTS, Mark};
+use crate::error::check_range;
 use crate::rules::Rules;
 use crate::table::ThreatTable;
+use crate::timed_effects::{Effect, MAX_TIMED_EFFECTS, TimedEffect};
 
 const VERSION: u32 = 1;
 
@@ -70,23 +70,23 @@ impl<Id: Copy + PartialEq + Serialize> Serialize for ThreatTable<Id> {
                 spent,
             }
         };
-        let mark = |mark: &Mark<Id>| {
-            let effect = match mark.effect {
+        let timed = |timed: &TimedEffect<Id>| {
+            let effect = match timed.effect {
                 Effect::Taunt => SavedEffect::Taunt,
                 Effect::Fixate => SavedEffect::Fixate,
                 Effect::Detaunt => SavedEffect::Detaunt,
                 Effect::Offset(points) => SavedEffect::Offset(points),
             };
-            SavedMark { id: mark.id, effect, until_ns: mark.until }
+            SavedMark { id: timed.id, effect, until_ns: timed.until }
         };
         SavedTable {
             version: VERSION,
             rules: *self.rules,
             clock_ns: self.now,
             entries: self.entries.iter().map(entry).collect(),
-            effects: self.marks.0.iter().map(mark).collect(),
+            effects: self.timed_effects.0.iter().map(timed).collect(),
             target: self.target,
-            varied: self.varied,
+            varied: self.variety_target,
             next_roll_ns: self.next_roll,
         }
         .serialize(serializer)
@@ -107,12 +107,13 @@ fn restore<Id: Copy + PartialEq>(saved: SavedTable<Id>) -> Result<ThreatTable<Id
     }
     let mut table = ThreatTable::with_rules(saved.rules).map_err(|error| error.to_string())?;
     let ensure = |holds: bool, cause: &str| if holds { Ok(()) } else { Err(cause.to_string()) };
-    let ranged = |what, value, min, max| within(what, value, min, max).map_err(|e| e.to_string());
+    let ranged =
+        |what, value, min, max| check_range(what, value, min, max).map_err(|e| e.to_string());
     ensure(saved.clock_ns >= 0, "its clock is negative")?;
     ensure(saved.entries.len() <= saved.rules.capacity as usize, "it is over its capacity")?;
     ensure(saved.effects.len() <= MAX_TIMED_EFFECTS, "it has too many timed effects")?;
     (table.now, table.next_roll) = (saved.clock_ns, saved.next_roll_ns);
-    (table.target, table.varied) = (saved.target, saved.varied);
+    (table.target, table.variety_target) = (saved.target, saved.varied);
     for entry in saved.entries {
         ensure(!table.contains(entry.id), "an id has two entries")?;
         ensure((0..=table.now).contains(&entry.last_event_ns), "an event lies outside its clock")?;
@@ -127,9 +128,9 @@ fn restore<Id: Copy + PartialEq>(saved: SavedTable<Id>) -> Result<ThreatTable<Id
         };
         table.entries.push(Entry { row, tally });
     }
-    for mark in saved.effects {
-        ensure(table.contains(mark.id), "a timed effect has no entry")?;
-        let effect = match mark.effect {
+    for timed in saved.effects {
+        ensure(table.contains(timed.id), "a timed effect has no entry")?;
+        let effect = match timed.effect {
             SavedEffect::Taunt => Effect::Taunt,
             SavedEffect::Fixate => Effect::Fixate,
             SavedEffect::Detaunt => Effect::Detaunt,
@@ -137,7 +138,7 @@ fn restore<Id: Copy + PartialEq>(saved: SavedTable<Id>) -> Result<ThreatTable<Id
                 Effect::Offset(ranged("an offset", by, -MAX_POINTS, MAX_POINTS)?)
             }
         };
-        table.marks.0.push(Mark { id: mark.id, effect, until: mark.until_ns });
+        table.timed_effects.0.push(TimedEffect { id: timed.id, effect, until: timed.until_ns });
     }
     Ok(table)
 }

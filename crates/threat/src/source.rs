@@ -1,6 +1,6 @@
 //! Who caused some threat, with whatever scales it.
 
-use crate::error::{Error, amount, within};
+use crate::error::{Error, check_non_negative, check_range};
 use crate::rules::Gain;
 
 /// An attacker or healer at the moment it acts. A bare id converts to one with nothing scaled.
@@ -62,13 +62,13 @@ impl<Id> Source<Id> {
     /// What one point of gain is worth from this source.
     #[inline]
     pub(crate) fn factor(&self, gain: &Gain) -> Result<f64, Error> {
-        let multiplier = amount("a threat multiplier", self.multiplier)?;
-        let affinity = within("affinity", self.affinity, 0.0, 1.0)?;
-        let attribute = within("an attribute", self.attribute, f64::MIN, f64::MAX)?;
+        let multiplier = check_non_negative("a threat multiplier", self.multiplier)?;
+        let affinity = check_range("affinity", self.affinity, 0.0, 1.0)?;
+        let attribute = check_range("an attribute", self.attribute, f64::MIN, f64::MAX)?;
         if let Some((_, share)) = self.redirect {
-            within("a redirected share", share, 0.0, 1.0)?;
+            check_range("a redirected share", share, 0.0, 1.0)?;
         }
-        let mut factor = amount("a threat scale", self.scale)?;
+        let mut factor = check_non_negative("a threat scale", self.scale)?;
         if gain.use_multiplier {
             factor *= multiplier;
         }

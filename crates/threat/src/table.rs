@@ -3,15 +3,15 @@
 use alloc::vec::Vec;
 
 use crate::candidate::{Candidate, Standing};
-use crate::choice::{Contender, Survey, exceeds};
+use crate::choice::{Contender, Ranking, exceeds};
 use crate::clock::{Nanos, nanos, seconds};
 use crate::decay;
 use crate::decision::{Decision, Reason};
-use crate::entry::{Entries, Entry, MAX_POINTS, Row, Tally, bounded};
-use crate::error::{self, Error, within};
-use crate::marks::{Effect, Mark, Marks};
-use crate::rules::{Held, Pick, Rules};
+use crate::entry::{Entries, Entry, MAX_POINTS, Row, Tally, clamp_points};
+use crate::error::{self, Error, check_range};
+use crate::rules::{Pick, Rules, RulesStorage};
 use crate::source::Source;
+use crate::timed_effects::{Effect, TimedEffect, TimedEffects};
 
 /// What a summoned add takes over from its summoner's table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,13 +33,13 @@ pub enum Inherit {
 #[derive(Clone, Debug, PartialEq)]
 pub struct ThreatTable<Id> {
     pub(crate) entries: Entries<Id>,
-    pub(crate) marks: Marks<Id>,
+    pub(crate) timed_effects: TimedEffects<Id>,
     pub(crate) now: Nanos,
-    pub(crate) rules: Held,
+    pub(crate) rules: RulesStorage,
     /// Outlives its entry, so that the next choice can say what became of it.
     pub(crate) target: Option<Id>,
     /// The runner-up, while a roll for variety holds.
-    pub(crate) varied: Option<Id>,
+    pub(crate) variety_target: Option<Id>,
     pub(crate) next_roll: Nanos,
 }
 
@@ -53,17 +53,17 @@ impl<Id: Copy + PartialEq> Default for ThreatTable<Id> {
 impl<Id: Copy + PartialEq> ThreatTable<Id> {
     /// An empty table under [`Rules::classic`].
     pub const fn classic() -> Self {
-        Self::empty(Held::Preset(&const { Rules::classic() }))
+        Self::empty(RulesStorage::Preset(&const { Rules::classic() }))
     }
 
     /// An empty table under [`Rules::aggro_points`].
     pub const fn aggro_points() -> Self {
-        Self::empty(Held::Preset(&const { Rules::aggro_points() }))
+        Self::empty(RulesStorage::Preset(&const { Rules::aggro_points() }))
     }
 
     /// An empty table under [`Rules::weighted`].
     pub const fn weighted() -> Self {
-        Self::empty(Held::Preset(&const { Rules::weighted() }))
+        Self::empty(RulesStorage::Preset(&const { Rules::weighted() }))
     }
 
     /// An empty table under any rules that pass [`Rules::check`].
@@ -72,10 +72,18 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         table.set_rules(rules).map(|()| table)
     }
 
-    const fn empty(rules: Held) -> Self {
+    const fn empty(rules: RulesStorage) -> Self {
         let entries = Entries::new();
-        let marks = Marks(Vec::new());
-        Self { entries, marks, now: 0, rules, target: None, varied: None, next_roll: 0 }
+        let timed_effects = TimedEffects(Vec::new());
+        Self {
+            entries,
+            timed_effects,
+            now: 0,
+            rules,
+            target: None,
+            variety_target: None,
+            next_roll: 0,
+        }
     }
 
     /// Changes the rules. The entries stay, as many as fit.
@@ -91,15 +99,15 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
     /// Forgets an attacker and its timed effects. Returns its entry, if it had one.
     pub fn remove(&mut self, id: Id) -> Option<Entry<Id>> {
         let index = self.entries.find(id)?;
-        self.marks.remove(|mark| mark.id == id);
+        self.timed_effects.remove(|timed| timed.id == id);
         Some(self.entries.remove(index))
     }
 
     /// Forgets everyone. The clock runs on, and the memory is kept for the next fight.
     pub fn clear(&mut self) {
         self.entries.clear();
-        self.marks.0.clear();
-        (self.target, self.varied, self.next_roll) = (None, None, 0);
+        self.timed_effects.0.clear();
+        (self.target, self.variety_target, self.next_roll) = (None, None, 0);
     }
 
     /// Forgets everyone and restarts the clock.
@@ -114,11 +122,11 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
     /// Records a hit on the monster.
     #[inline]
     pub fn damage(&mut self, source: impl Into<Source<Id>>, amount: f64) -> Result<(), Error> {
-        let amount = error::amount("damage", amount)?;
+        let amount = error::check_non_negative("damage", amount)?;
         let points = amount * self.rules.gain.damage + self.rules.gain.hit;
-        self.credit(source.into(), points, |tally| {
+        self.add_from_source(source.into(), points, |tally| {
             tally.hits = tally.hits.saturating_add(1);
-            tally.damage = bounded(tally.damage + amount);
+            tally.damage = clamp_points(tally.damage + amount);
         })
     }
 
@@ -132,31 +140,31 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         enemies: usize,
     ) -> Result<(), Error> {
         let sharers = if self.rules.gain.split_healing { enemies.max(1) } else { 1 };
-        let share = error::amount("healing", amount)? / sharers as f64;
-        let tally = |tally: &mut Tally| tally.healing = bounded(tally.healing + share);
-        self.credit(source.into(), share * self.rules.gain.healing, tally)
+        let share = error::check_non_negative("healing", amount)? / sharers as f64;
+        let tally = |tally: &mut Tally| tally.healing = clamp_points(tally.healing + share);
+        self.add_from_source(source.into(), share * self.rules.gain.healing, tally)
     }
 
     /// Records resources spent near the monster.
     pub fn spending(&mut self, source: impl Into<Source<Id>>, amount: f64) -> Result<(), Error> {
-        let amount = error::amount("spending", amount)?;
-        let tally = |tally: &mut Tally| tally.spent = bounded(tally.spent + amount);
-        self.credit(source.into(), amount * self.rules.gain.spending, tally)
+        let amount = error::check_non_negative("spending", amount)?;
+        let tally = |tally: &mut Tally| tally.spent = clamp_points(tally.spent + amount);
+        self.add_from_source(source.into(), amount * self.rules.gain.spending, tally)
     }
 
     /// Adds raw points, or takes them away down to 0. Nothing scales them.
     pub fn add(&mut self, id: Id, points: f64) -> Result<(), Error> {
-        let points = within("points", points, f64::MIN, f64::MAX)?;
+        let points = check_range("points", points, f64::MIN, f64::MAX)?;
         self.touch(id).0.add(points);
         Ok(())
     }
 
     /// Multiplies an attacker's points, if it has an entry.
     pub fn scale(&mut self, id: Id, factor: f64) -> Result<(), Error> {
-        let factor = error::amount("a factor", factor)?;
+        let factor = error::check_non_negative("a factor", factor)?;
         if self.contains(id) {
             let (row, _) = self.touch(id);
-            row.points = bounded(row.points * factor);
+            row.points = clamp_points(row.points * factor);
         }
         Ok(())
     }
@@ -164,7 +172,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
     /// Sets everyone's threat to 0 and ends all offsets. They stay on the table, and taunts hold.
     pub fn wipe(&mut self) {
         self.entries.rows.iter_mut().for_each(|row| row.points = 0.0);
-        self.marks.remove(|mark| matches!(mark.effect, Effect::Offset(_)));
+        self.timed_effects.remove(|timed| matches!(timed.effect, Effect::Offset(_)));
     }
 
     /// Puts an attacker on the table with no threat, unless it is there. Returns whoever had to
@@ -190,13 +198,13 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
     /// Lets `seconds` pass: threat decays, timed effects end and stale entries go.
     #[inline]
     pub fn tick(&mut self, seconds: f64) -> Result<(), Error> {
-        let elapsed = error::amount("time", seconds)?;
+        let elapsed = error::check_non_negative("time", seconds)?;
         let (from, now) = (self.now, self.now.saturating_add(nanos(elapsed)));
         self.now = now;
-        if !self.marks.0.is_empty() {
-            self.marks.remove(|mark| mark.until <= now);
+        if !self.timed_effects.0.is_empty() {
+            self.timed_effects.remove(|timed| timed.until <= now);
         }
-        if decay::fade(&self.rules.decay, &mut self.entries, (from, now), elapsed)
+        if decay::apply(&self.rules.decay, &mut self.entries, (from, now), elapsed)
             && let Some(age) = self.rules.decay.forget_after
         {
             self.forget_before(now - nanos(age));
@@ -211,7 +219,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
             let Row { id, points } = self.entries.rows[index];
             if points == 0.0
                 && self.entries.tallies[index].last_event < oldest
-                && self.marks.0.iter().all(|mark| mark.id != id)
+                && self.timed_effects.0.iter().all(|timed| timed.id != id)
             {
                 self.entries.remove(index);
             }
@@ -219,13 +227,13 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
     }
 
     #[inline]
-    fn credit(
+    fn add_from_source(
         &mut self,
         source: Source<Id>,
         points: f64,
         count: impl FnOnce(&mut Tally),
     ) -> Result<(), Error> {
-        let points = bounded(points * source.factor(&self.rules.gain)?);
+        let points = clamp_points(points * source.factor(&self.rules.gain)?);
         let redirected = source.redirect.map_or(0.0, |(_, share)| points * share);
         let (row, tally) = self.touch(source.id);
         row.add(points - redirected);
@@ -260,7 +268,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
 
     /// Removes the lowest entry, sparing the target and, while it can, those who force a choice.
     fn evict(&mut self) -> Option<Id> {
-        let force = |row: &Row<Id>| self.marks.on(row.id).force;
+        let force = |row: &Row<Id>| self.timed_effects.summary_for(row.id).force;
         let others = self.entries.rows.iter().filter(|row| Some(row.id) != self.target);
         let lowest =
             others.min_by(|a, b| force(a).cmp(&force(b)).then(a.points.total_cmp(&b.points)))?;
@@ -273,51 +281,54 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
     /// Raises the taunter to the top, and forces the target for the rules' duration. The latest
     /// taunt wins; when it ends, an older one that is still running resumes.
     pub fn taunt(&mut self, id: Id) {
-        self.raise(id);
-        self.mark(id, Effect::Taunt, self.rules.taunt.duration);
+        self.raise_for_taunt(id);
+        self.add_timed_effect(id, Effect::Taunt, self.rules.taunt.duration);
     }
 
     /// A [`taunt`](Self::taunt) with a duration of its own.
     pub fn taunt_for(&mut self, id: Id, seconds: f64) -> Result<(), Error> {
-        let seconds = error::amount("time", seconds)?;
-        self.raise(id);
-        self.mark(id, Effect::Taunt, seconds);
+        let seconds = error::check_non_negative("time", seconds)?;
+        self.raise_for_taunt(id);
+        self.add_timed_effect(id, Effect::Taunt, seconds);
         Ok(())
     }
 
     /// Forces the target, over any taunt, and changes no threat.
     pub fn fixate(&mut self, id: Id, seconds: f64) -> Result<(), Error> {
-        error::amount("time", seconds).map(|seconds| self.mark(id, Effect::Fixate, seconds))
+        error::check_non_negative("time", seconds)
+            .map(|seconds| self.add_timed_effect(id, Effect::Fixate, seconds))
     }
 
     /// Makes an attacker rank last. It keeps its threat.
     pub fn detaunt(&mut self, id: Id, seconds: f64) -> Result<(), Error> {
-        error::amount("time", seconds).map(|seconds| self.mark(id, Effect::Detaunt, seconds))
+        error::check_non_negative("time", seconds)
+            .map(|seconds| self.add_timed_effect(id, Effect::Detaunt, seconds))
     }
 
     /// Shifts an attacker's threat for a time. The shift is kept apart from its points, so
     /// nothing that happens meanwhile is undone when it ends.
     pub fn offset(&mut self, id: Id, points: f64, seconds: f64) -> Result<(), Error> {
-        let offset = Effect::Offset(within("an offset", points, -MAX_POINTS, MAX_POINTS)?);
-        error::amount("time", seconds).map(|seconds| self.mark(id, offset, seconds))
+        let offset = Effect::Offset(check_range("an offset", points, -MAX_POINTS, MAX_POINTS)?);
+        error::check_non_negative("time", seconds)
+            .map(|seconds| self.add_timed_effect(id, offset, seconds))
     }
 
-    fn raise(&mut self, id: Id) {
+    fn raise_for_taunt(&mut self, id: Id) {
         let (others, taunt) = (self.highest_except(id), self.rules.taunt);
         let largest = self.rules.score.largest_multiplier();
         let (row, _) = self.touch(id);
         row.points = if largest > 1.0 {
-            bounded((row.points + taunt.least_gain).max(others * largest + taunt.lead))
+            clamp_points((row.points + taunt.least_gain).max(others * largest + taunt.lead))
         } else {
             row.points.max(others)
         };
     }
 
-    fn mark(&mut self, id: Id, effect: Effect, seconds: f64) {
+    fn add_timed_effect(&mut self, id: Id, effect: Effect, seconds: f64) {
         self.touch(id);
         let until = self.now.saturating_add(nanos(seconds));
         if until > self.now {
-            self.marks.add(Mark { id, effect, until });
+            self.timed_effects.add(TimedEffect { id, effect, until });
         }
     }
 }
@@ -341,57 +352,59 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         mut look: impl FnMut(Id) -> Option<Candidate>,
         roll: impl FnOnce() -> f64,
     ) -> Decision<Id> {
-        let mut size_up = |index: usize| {
+        let mut to_contender = |index: usize| {
             let id = self.entries.rows[index].id;
             Some(self.contender(id, Some(index), look(id)?))
         };
-        let incumbent = self.target.and_then(|id| size_up(self.entries.find(id)?));
-        let floor = incumbent.map_or(f64::NEG_INFINITY, |it| self.floor_for_rivals(&it));
+        let current = self.target.and_then(|id| to_contender(self.entries.find(id)?));
+        let threshold = current.map_or(f64::NEG_INFINITY, |it| self.rival_threshold(&it));
         let rows = self.entries.rows.iter().enumerate();
-        let rivals = rows.filter(|(_, row)| row.points > floor || Some(row.id) == self.target);
-        if let Some(Contender { id, .. }) = incumbent.filter(|_| floor >= 0.0)
+        let rivals = rows.filter(|(_, row)| row.points > threshold || Some(row.id) == self.target);
+        if let Some(Contender { id, .. }) = current.filter(|_| threshold >= 0.0)
             && rivals.clone().nth(1).is_none()
         {
             return Decision { target: Some(id), reason: Reason::Highest, switched: false };
         }
         let contenders = rivals.filter_map(|(index, row)| match Some(row.id) == self.target {
-            true => incumbent,
-            false => size_up(index),
+            true => current,
+            false => to_contender(index),
         });
-        let survey = Survey::take(&self.rules, incumbent, contenders);
+        let ranking = Ranking::new(&self.rules, current, contenders);
 
-        let (mut varied, mut next_roll) = (self.varied, self.next_roll);
+        let (mut variety_target, mut next_roll) = (self.variety_target, self.next_roll);
         if self.now >= next_roll {
-            varied = None;
-            if let Some(runner_up) = survey.runner_up() {
+            variety_target = None;
+            if let Some(runner_up) = ranking.runner_up() {
                 next_roll = self.now.saturating_add(nanos(self.rules.choice.variety_every));
-                varied = (roll() < self.rules.choice.variety).then_some(runner_up);
+                variety_target = (roll() < self.rules.choice.variety).then_some(runner_up);
             }
         }
-        let still_fit = |one: Contender<Id>| survey.admits(&one) && one.score > 0.0;
-        varied = varied
-            .filter(|&id| self.entries.find(id).and_then(&mut size_up).is_some_and(still_fit));
+        let still_fit = |one: Contender<Id>| ranking.has_best_standing(&one) && one.score > 0.0;
+        variety_target = variety_target
+            .filter(|&id| self.entries.find(id).and_then(&mut to_contender).is_some_and(still_fit));
 
-        let chosen = survey
+        let chosen = ranking
             .forced()
-            .or(varied.map(|id| (id, Reason::Variety)))
-            .or_else(|| survey.verdict(self.target.is_some()));
+            .or(variety_target.map(|id| (id, Reason::Variety)))
+            .or_else(|| ranking.select_target(self.target.is_some()));
         let (target, reason) = chosen.map_or((None, Reason::Nobody), |(id, why)| (Some(id), why));
         let switched = target != self.target;
-        (self.target, self.varied, self.next_roll) = (target, varied, next_roll);
+        (self.target, self.variety_target, self.next_roll) = (target, variety_target, next_roll);
         Decision { target, reason, switched }
     }
 
     /// The points that a rival must have more than, to matter to a choice.
     #[inline]
-    fn floor_for_rivals(&self, incumbent: &Contender<Id>) -> f64 {
+    fn rival_threshold(&self, current: &Contender<Id>) -> f64 {
         let Rules { choice, score, .. } = &*self.rules;
         let by_score_alone =
-            choice.pick == Pick::Highest && choice.variety == 0.0 && self.varied.is_none();
-        if by_score_alone && self.marks.0.is_empty() && incumbent.seen.standing == Standing::Online
+            choice.pick == Pick::Highest && choice.variety == 0.0 && self.variety_target.is_none();
+        if by_score_alone
+            && self.timed_effects.0.is_empty()
+            && current.candidate.standing == Standing::Online
         {
             // A little under, so that no rounding can leave anyone out.
-            incumbent.score / score.largest_multiplier() * 0.999
+            current.score / score.largest_multiplier() * 0.999
         } else {
             f64::NEG_INFINITY
         }
@@ -401,19 +414,20 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
     /// score 0, and ties go to the earlier.
     #[inline]
     pub fn pick(&self, candidates: impl IntoIterator<Item = (Id, Candidate)>) -> Option<Id> {
-        if self.rules.choice.pick != Pick::Highest || !self.marks.0.is_empty() {
+        if self.rules.choice.pick != Pick::Highest || !self.timed_effects.0.is_empty() {
             return self.pick_with(candidates, || 1.0);
         }
         // The usual case needs no survey: only standing and score can matter.
         let (rows, scoring) = (self.entries.rows.as_slice(), self.rules.score);
         let (mut best, mut standing, mut highest) = (None, Standing::Suppressed, -1.0);
-        for (place, (id, seen)) in candidates.into_iter().enumerate() {
+        for (place, (id, candidate)) in candidates.into_iter().enumerate() {
             // Callers tend to list attackers in the order of their arrival.
             let row = rows.get(place).filter(|row| row.id == id);
             let points = row.map_or_else(|| self.points(id), |row| row.points);
-            let score = points * scoring.multiplier(&seen);
-            if seen.standing > standing || (seen.standing == standing && score > highest) {
-                (best, standing, highest) = (Some(id), seen.standing, score);
+            let score = points * scoring.multiplier(&candidate);
+            if candidate.standing > standing || (candidate.standing == standing && score > highest)
+            {
+                (best, standing, highest) = (Some(id), candidate.standing, score);
             }
         }
         best
@@ -425,29 +439,35 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         candidates: impl IntoIterator<Item = (Id, Candidate)>,
         roll: impl FnOnce() -> f64,
     ) -> Option<Id> {
-        let size_up = |(id, seen)| self.contender(id, self.entries.find(id), seen);
-        let survey = Survey::take(&self.rules, None, candidates.into_iter().map(size_up));
-        let varied = || survey.runner_up().filter(|_| roll() < self.rules.choice.variety);
-        let best = || survey.verdict(false).map(|(id, _)| id);
-        survey.forced().map(|(id, _)| id).or_else(varied).or_else(best)
+        let to_contender = |(id, candidate)| self.contender(id, self.entries.find(id), candidate);
+        let ranking = Ranking::new(&self.rules, None, candidates.into_iter().map(to_contender));
+        let variety_target = || ranking.runner_up().filter(|_| roll() < self.rules.choice.variety);
+        let best = || ranking.select_target(false).map(|(id, _)| id);
+        ranking.forced().map(|(id, _)| id).or_else(variety_target).or_else(best)
     }
 
     #[inline(always)]
-    fn contender(&self, id: Id, index: Option<usize>, mut seen: Candidate) -> Contender<Id> {
+    fn contender(&self, id: Id, index: Option<usize>, mut candidate: Candidate) -> Contender<Id> {
         let mut threat = index.map_or(0.0, |index| self.entries.rows[index].points);
         let tally = index
             .filter(|_| self.rules.choice.pick != Pick::Highest)
             .map(|index| &self.entries.tallies[index]);
         let damage = tally.map_or(0.0, |tally| tally.damage);
         let mut force = None;
-        if !self.marks.0.is_empty() {
-            let marked = self.marks.on(id);
-            (threat, force) = (bounded(threat + marked.offset), marked.force);
-            if marked.detaunted {
-                seen.standing = seen.standing.min(Standing::Last);
+        if !self.timed_effects.0.is_empty() {
+            let summary = self.timed_effects.summary_for(id);
+            (threat, force) = (clamp_points(threat + summary.offset), summary.force);
+            if summary.detaunted {
+                candidate.standing = candidate.standing.min(Standing::Last);
             }
         }
-        Contender { id, seen, score: threat * self.rules.score.multiplier(&seen), damage, force }
+        Contender {
+            id,
+            candidate,
+            score: threat * self.rules.score.multiplier(&candidate),
+            damage,
+            force,
+        }
     }
 }
 
@@ -465,7 +485,10 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
 
     /// Whether a taunt or a fixate is running.
     pub fn is_forced(&self) -> bool {
-        self.marks.0.iter().any(|mark| matches!(mark.effect, Effect::Taunt | Effect::Fixate))
+        self.timed_effects
+            .0
+            .iter()
+            .any(|timed| matches!(timed.effect, Effect::Taunt | Effect::Fixate))
     }
 
     /// The sum of the ticks since the table was made or reset, in seconds.
@@ -506,13 +529,13 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
 
     /// Points with temporary offsets, never below 0.
     pub fn threat(&self, id: Id) -> f64 {
-        bounded(self.points(id) + self.marks.on(id).offset)
+        clamp_points(self.points(id) + self.timed_effects.summary_for(id).offset)
     }
 
     /// Threat times vulnerability: what a choice compares.
     #[inline]
-    pub fn score(&self, id: Id, seen: Candidate) -> f64 {
-        self.contender(id, self.entries.find(id), seen).score
+    pub fn score(&self, id: Id, candidate: Candidate) -> f64 {
+        self.contender(id, self.entries.find(id), candidate).score
     }
 
     /// The highest raw points.
@@ -549,9 +572,9 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         } else if id == holder {
             return Some(1.0);
         }
-        let seen = look(id)?;
-        let bar = self.rules.switch.bar(self.score(holder, look(holder)?), &seen);
-        let score = self.score(id, seen);
+        let candidate = look(id)?;
+        let bar = self.rules.switch.bar(self.score(holder, look(holder)?), &candidate);
+        let score = self.score(id, candidate);
         Some(if score > 0.0 { score / bar } else { 0.0 })
     }
 }

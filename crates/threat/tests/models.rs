@@ -9,12 +9,15 @@ fn look(id: &str) -> Option<Candidate> {
     Some(Candidate::at(if ["archer", "mage", "healer"].contains(&id) { 20.0 } else { 2.0 }))
 }
 
-fn with(id: &'static str, standing: Standing) -> impl Fn(&'static str) -> Option<Candidate> {
+fn with_standing(
+    id: &'static str,
+    standing: Standing,
+) -> impl Fn(&'static str) -> Option<Candidate> {
     move |other| look(other).map(|seen| if other == id { seen.standing(standing) } else { seen })
 }
 
 /// A table on which the first entry holds the monster.
-fn held(rules: Rules, entries: &[(&'static str, f64)]) -> Table {
+fn table_with(rules: Rules, entries: &[(&'static str, f64)]) -> Table {
     let mut table = Table::with_rules(rules).unwrap();
     table.add(entries[0].0, entries[0].1).unwrap();
     table.choose(look);
@@ -23,7 +26,7 @@ fn held(rules: Rules, entries: &[(&'static str, f64)]) -> Table {
 }
 
 fn classic(entries: &[(&'static str, f64)]) -> Table {
-    held(Rules::classic(), entries)
+    table_with(Rules::classic(), entries)
 }
 
 fn edit(mut rules: Rules, change: impl FnOnce(&mut Rules)) -> Rules {
@@ -32,12 +35,12 @@ fn edit(mut rules: Rules, change: impl FnOnce(&mut Rules)) -> Rules {
 }
 
 #[track_caller]
-fn decided(decision: Decision<&str>, target: &str, reason: Reason) {
+fn assert_decision(decision: Decision<&str>, target: &str, reason: Reason) {
     assert_eq!((decision.target, decision.reason), (Some(target), reason));
 }
 
 #[track_caller]
-fn close(got: f64, want: f64) {
+fn assert_close(got: f64, want: f64) {
     assert!((got - want).abs() < 1e-9, "{got} is not {want}");
 }
 
@@ -48,9 +51,9 @@ mod classic {
     fn the_margin_is_strict_and_depends_on_where_the_challenger_stands() {
         for (id, bar) in [("archer", 13_000.0), ("rogue", 11_000.0)] {
             let mut table = classic(&[("tank", 10_000.0), (id, bar)]);
-            decided(table.choose(look), "tank", Reason::WithinMargin);
+            assert_decision(table.choose(look), "tank", Reason::WithinMargin);
             table.damage(id, 1.0).unwrap();
-            decided(table.choose(look), id, Reason::Overtaken);
+            assert_decision(table.choose(look), id, Reason::Overtaken);
         }
     }
 
@@ -67,26 +70,30 @@ mod classic {
     #[test]
     fn the_highest_to_pass_its_own_margin_wins_unless_only_the_top_may_challenge() {
         let entries = [("tank", 1000.0), ("archer", 1250.0), ("rogue", 1150.0)];
-        decided(classic(&entries).choose(look), "rogue", Reason::Overtaken);
+        assert_decision(classic(&entries).choose(look), "rogue", Reason::Overtaken);
         let top_only = edit(Rules::classic(), |rules| rules.switch.top_only = true);
-        decided(held(top_only, &entries).choose(look), "tank", Reason::WithinMargin);
+        assert_decision(table_with(top_only, &entries).choose(look), "tank", Reason::WithinMargin);
     }
 
     #[test]
     fn a_dead_or_removed_target_is_replaced_at_once() {
         let mut table = classic(&[("tank", 1000.0), ("mage", 10.0), ("rogue", 5.0)]);
-        decided(table.choose(|id| look(id).filter(|_| id != "tank")), "mage", Reason::TargetDied);
+        assert_decision(
+            table.choose(|id| look(id).filter(|_| id != "tank")),
+            "mage",
+            Reason::TargetDied,
+        );
         table.remove("tank");
         table.remove("mage");
-        decided(table.choose(look), "rogue", Reason::TargetDied);
+        assert_decision(table.choose(look), "rogue", Reason::TargetDied);
         assert_eq!(table.choose(|_| None).reason, Reason::Nobody);
     }
 
     #[test]
     fn ninety_percent_of_the_meter_at_range_is_117_percent_of_the_tank() {
         let table = classic(&[("tank", 1000.0), ("archer", 1170.0), ("rogue", 990.0)]);
-        close(table.meter("archer", look).unwrap(), 0.9);
-        close(table.meter("rogue", look).unwrap(), 0.9);
+        assert_close(table.meter("archer", look).unwrap(), 0.9);
+        assert_close(table.meter("rogue", look).unwrap(), 0.9);
         assert_eq!((table.meter("tank", look), table.meter("mage", look)), (Some(1.0), Some(0.0)));
     }
 
@@ -129,14 +136,14 @@ mod aggro_points {
         table.damage("tank", 800.0).unwrap();
         table.damage(dealer, 2000.0).unwrap();
         assert_eq!((table.points("tank"), table.points("mage")), (800.0, 200.0));
-        decided(table.choose(look), "tank", Reason::Highest);
+        assert_decision(table.choose(look), "tank", Reason::Highest);
         table.damage(dealer, 8000.0).unwrap();
-        decided(table.choose(look), "mage", Reason::Overtaken);
+        assert_decision(table.choose(look), "mage", Reason::Overtaken);
         table.tick(0.999).unwrap();
         assert_eq!(table.points("mage"), 1000.0);
         table.tick(0.001).unwrap();
         assert_eq!((table.points("tank"), table.points("mage")), (768.0, 600.0));
-        decided(table.choose(look), "tank", Reason::Overtaken);
+        assert_decision(table.choose(look), "tank", Reason::Overtaken);
     }
 
     #[test]
@@ -163,11 +170,11 @@ mod aggro_points {
 
     #[test]
     fn one_long_tick_decays_as_much_as_many_short_ones() {
-        let mut long = held(Rules::aggro_points(), &[("tank", 1000.0)]);
+        let mut long = table_with(Rules::aggro_points(), &[("tank", 1000.0)]);
         let mut short = long.clone();
         long.tick(30.0).unwrap();
         (0..1000).for_each(|_| short.tick(0.03).unwrap());
-        close(long.points("tank"), short.points("tank"));
+        assert_close(long.points("tank"), short.points("tank"));
     }
 }
 
@@ -193,9 +200,9 @@ mod weighted {
 
     #[test]
     fn an_entry_goes_when_it_is_both_empty_and_stale() {
-        let mut table = held(Rules::weighted(), &[("tank", 1000.0), ("mage", 6.0)]);
+        let mut table = table_with(Rules::weighted(), &[("tank", 1000.0), ("mage", 6.0)]);
         (0..1000).for_each(|_| table.tick(0.03).unwrap());
-        close(table.points("tank"), 910.0);
+        assert_close(table.points("tank"), 910.0);
         assert_eq!((table.clock(), table.len()), (30.0, 2));
         table.tick(0.001).unwrap();
         assert_eq!((table.contains("tank"), table.contains("mage")), (true, false));
@@ -203,7 +210,8 @@ mod weighted {
 
     #[test]
     fn a_grace_period_pauses_decay() {
-        let mut table = held(edit(Rules::weighted(), |r| r.decay.grace = 2.0), &[("tank", 100.0)]);
+        let mut table =
+            table_with(edit(Rules::weighted(), |r| r.decay.grace = 2.0), &[("tank", 100.0)]);
         table.tick(1.5).unwrap();
         assert_eq!(table.points("tank"), 100.0);
         table.tick(1.5).unwrap();
@@ -217,29 +225,29 @@ mod weighted {
         assert_eq!(score.multiplier(&anyone.health(0.3).resource(0.2)), 1.0);
         assert_eq!(score.multiplier(&anyone.health(0.29)), 1.5);
         assert_eq!(score.multiplier(&anyone.resource(0.19)), 1.3);
-        close(score.multiplier(&anyone.health(0.1).resource(0.0)), 1.95);
-        close(score.largest_multiplier(), 1.95);
+        assert_close(score.multiplier(&anyone.health(0.1).resource(0.0)), 1.95);
+        assert_close(score.largest_multiplier(), 1.95);
         let gentle = edit(Rules::weighted(), |rules| rules.score.low_health_factor = 0.5).score;
         assert_eq!(gentle.multiplier(&anyone.health(0.1)), 1.0);
     }
 
     #[test]
     fn a_switch_needs_a_lead_of_more_than_fifty() {
-        let mut table = held(Rules::weighted(), &[("tank", 100.0), ("mage", 150.0)]);
-        decided(table.choose(look), "tank", Reason::WithinMargin);
+        let mut table = table_with(Rules::weighted(), &[("tank", 100.0), ("mage", 150.0)]);
+        assert_decision(table.choose(look), "tank", Reason::WithinMargin);
         assert!(!table.leads("mage", "tank", 50.0));
         table.add("mage", 1.0).unwrap();
-        decided(table.choose(look), "mage", Reason::Overtaken);
+        assert_decision(table.choose(look), "mage", Reason::Overtaken);
         assert!(table.leads("mage", "tank", 50.0));
     }
 
     #[test]
     fn a_taunt_must_win_in_score() {
-        let mut table = held(Rules::weighted(), &[("mage", 1000.0), ("tank", 50.0)]);
+        let mut table = table_with(Rules::weighted(), &[("mage", 1000.0), ("tank", 50.0)]);
         table.taunt("tank");
-        close(table.points("tank"), 2050.0);
+        assert_close(table.points("tank"), 2050.0);
         table.taunt("tank");
-        close(table.points("tank"), 2550.0);
+        assert_close(table.points("tank"), 2550.0);
         assert_eq!(table.highest_except("tank"), 1000.0);
     }
 
@@ -259,12 +267,16 @@ mod weighted {
 
     #[test]
     fn a_roll_for_variety_holds_for_three_seconds_whatever_the_margin() {
-        let mut table = held(Rules::weighted(), &[("tank", 9000.0), ("mage", 100.0)]);
-        decided(table.choose_with(look, || 0.0), "mage", Reason::Variety);
+        let mut table = table_with(Rules::weighted(), &[("tank", 9000.0), ("mage", 100.0)]);
+        assert_decision(table.choose_with(look, || 0.0), "mage", Reason::Variety);
         table.tick(2.9).unwrap();
-        decided(table.choose_with(look, || panic!("rolled early")), "mage", Reason::Variety);
+        assert_decision(
+            table.choose_with(look, || panic!("rolled early")),
+            "mage",
+            Reason::Variety,
+        );
         table.tick(0.1).unwrap();
-        decided(table.choose_with(look, || 0.9), "tank", Reason::Overtaken);
+        assert_decision(table.choose_with(look, || 0.9), "tank", Reason::Overtaken);
     }
 }
 
@@ -286,17 +298,17 @@ mod without_threat {
 
     #[test]
     fn each_choice_finds_its_own_best() {
-        decided(choose(Pick::Nearest, 0.0), "tank", Reason::Nearest);
-        decided(choose(Pick::MostDamage, 0.0), "mage", Reason::MostDamage);
-        decided(choose(Pick::Weakest, 0.0), "mage", Reason::Weakest);
-        decided(choose(Pick::NearAndWeak, 0.0), "rogue", Reason::NearAndWeak);
+        assert_decision(choose(Pick::Nearest, 0.0), "tank", Reason::Nearest);
+        assert_decision(choose(Pick::MostDamage, 0.0), "mage", Reason::MostDamage);
+        assert_decision(choose(Pick::Weakest, 0.0), "mage", Reason::Weakest);
+        assert_decision(choose(Pick::NearAndWeak, 0.0), "rogue", Reason::NearAndWeak);
     }
 
     #[test]
     fn an_outlier_must_be_strictly_past_the_average() {
         // 150 is exactly 25% above the average of 100, 110 and 150.
-        decided(choose(Pick::NearestUnlessOutlier, 20.0), "tank", Reason::Nearest);
-        decided(choose(Pick::NearestUnlessOutlier, 21.0), "mage", Reason::Outlier);
+        assert_decision(choose(Pick::NearestUnlessOutlier, 20.0), "tank", Reason::Nearest);
+        assert_decision(choose(Pick::NearestUnlessOutlier, 21.0), "mage", Reason::Outlier);
     }
 }
 
@@ -309,7 +321,7 @@ mod effects {
         table.damage(Source::new("c").multiplier(1.6).redirect("a", 1.0), 0.0).unwrap();
         table.taunt("c");
         assert_eq!(table.points("c"), 1050.0);
-        decided(table.choose(look), "c", Reason::Taunted);
+        assert_decision(table.choose(look), "c", Reason::Taunted);
         table.add("c", 500.0).unwrap();
         table.taunt("c");
         assert_eq!(table.points("c"), 1550.0);
@@ -322,22 +334,22 @@ mod effects {
         table.fixate("healer", 0.5).unwrap();
         table.taunt_for("b", 1.0).unwrap();
         table.add("mage", 9000.0).unwrap();
-        decided(table.choose(look), "healer", Reason::Fixated);
+        assert_decision(table.choose(look), "healer", Reason::Fixated);
         table.tick(0.5).unwrap();
-        decided(table.choose(look), "b", Reason::Taunted);
+        assert_decision(table.choose(look), "b", Reason::Taunted);
         table.tick(0.5).unwrap();
-        decided(table.choose(look), "a", Reason::Taunted);
+        assert_decision(table.choose(look), "a", Reason::Taunted);
         table.tick(2.0).unwrap();
-        decided(table.choose(look), "mage", Reason::Overtaken);
+        assert_decision(table.choose(look), "mage", Reason::Overtaken);
     }
 
     #[test]
     fn a_detaunt_ranks_last_and_keeps_its_amount() {
         let mut table = classic(&[("mage", 900.0), ("tank", 1.0)]);
         table.detaunt("mage", 2.0).unwrap();
-        decided(table.choose(look), "tank", Reason::TargetRanksLast);
+        assert_decision(table.choose(look), "tank", Reason::TargetRanksLast);
         table.tick(2.0).unwrap();
-        decided(table.choose(look), "mage", Reason::Overtaken);
+        assert_decision(table.choose(look), "mage", Reason::Overtaken);
         assert_eq!(table.points("mage"), 900.0);
     }
 
@@ -355,26 +367,26 @@ mod effects {
 
     #[test]
     fn an_immune_tank_is_a_last_resort_and_keeps_its_threat() {
-        let immune = with("tank", Standing::Suppressed);
+        let immune = with_standing("tank", Standing::Suppressed);
         let mut table = classic(&[("tank", 5000.0), ("mage", 1000.0)]);
-        decided(table.choose(&immune), "mage", Reason::TargetSuppressed);
+        assert_decision(table.choose(&immune), "mage", Reason::TargetSuppressed);
         assert_eq!(table.points("tank"), 5000.0);
-        decided(classic(&[("tank", 5000.0)]).choose(&immune), "tank", Reason::Highest);
+        assert_decision(classic(&[("tank", 5000.0)]).choose(&immune), "tank", Reason::Highest);
     }
 
     #[test]
     fn an_offline_entry_is_never_chosen_even_if_it_taunts() {
         let mut table = classic(&[("rogue", 5000.0)]);
         table.taunt("rogue");
-        assert_eq!(table.choose(with("rogue", Standing::Offline)).target, None);
-        decided(table.choose(look), "rogue", Reason::Taunted);
+        assert_eq!(table.choose(with_standing("rogue", Standing::Offline)).target, None);
+        assert_decision(table.choose(look), "rogue", Reason::Taunted);
     }
 
     #[test]
     fn a_rooted_monster_prefers_those_it_can_reach() {
         let mut table = classic(&[("mage", 5000.0), ("rogue", 1.0)]);
-        decided(
-            table.choose(with("mage", Standing::OutOfReach)),
+        assert_decision(
+            table.choose(with_standing("mage", Standing::OutOfReach)),
             "rogue",
             Reason::TargetOutOfReach,
         );
@@ -395,7 +407,7 @@ mod limits {
     #[test]
     fn a_full_table_drops_the_lowest_that_is_not_the_target() {
         let rules = edit(Rules::classic(), |rules| rules.capacity = 3);
-        let mut table = held(rules, &[("tank", 1.0), ("a", 30.0), ("b", 20.0)]);
+        let mut table = table_with(rules, &[("tank", 1.0), ("a", 30.0), ("b", 20.0)]);
         assert_eq!((table.track("a"), table.track("c")), (None, Some("b")));
         assert_eq!(table.entries().map(Entry::id).collect::<Vec<_>>(), ["tank", "a", "c"]);
     }

@@ -22,17 +22,17 @@ enum Op {
     Remove(usize),
     Wipe,
     Clear,
-    Becomes(usize, Option<Seen>),
+    SetAttacker(usize, Option<Attacker>),
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Seen {
+struct Attacker {
     distance: f32,
     health: f32,
     standing: Standing,
 }
 
-impl Seen {
+impl Attacker {
     fn candidate(self) -> Candidate {
         let candidate = Candidate::at(self.distance).standing(self.standing);
         candidate.health(self.health).resource(self.health)
@@ -63,12 +63,12 @@ fn op() -> impl Strategy<Value = Op> {
     use Standing::*;
     let id = || 0..IDS;
     let millis = || 0..5000u32;
-    let wild = || select(vec![0.0, -1.0, f64::MAX, f64::NAN, f64::INFINITY, f64::MIN_POSITIVE]);
-    let amount = move || prop_oneof![30 => 0.0..3000.0, 1 => wild()];
+    let extreme = || select(vec![0.0, -1.0, f64::MAX, f64::NAN, f64::INFINITY, f64::MIN_POSITIVE]);
+    let amount = move || prop_oneof![30 => 0.0..3000.0, 1 => extreme()];
     let source = move || {
         (
             id(),
-            prop_oneof![30 => 0.0..3.0, 1 => wild()],
+            prop_oneof![30 => 0.0..3.0, 1 => extreme()],
             0.0..=1.0,
             proptest::option::weighted(0.2, id()),
         )
@@ -78,11 +78,8 @@ fn op() -> impl Strategy<Value = Op> {
             })
     };
     let standing = prop_oneof![Just(Online), select(vec![Offline, Suppressed, Last, OutOfReach])];
-    let seen = (0.0..8.0f32, 0.0..1.0f32, standing).prop_map(|(distance, health, standing)| Seen {
-        distance,
-        health,
-        standing,
-    });
+    let seen = (0.0..8.0f32, 0.0..1.0f32, standing)
+        .prop_map(|(distance, health, standing)| Attacker { distance, health, standing });
     prop_oneof![
         12 => (source(), amount()).prop_map(|(s, a)| Op::Damage(s, a)),
         3 => (source(), amount(), 0..4usize).prop_map(|(s, a, n)| Op::Healing(s, a, n)),
@@ -96,14 +93,14 @@ fn op() -> impl Strategy<Value = Op> {
         12 => prop_oneof![9 => millis(), 1 => Just(40_000)].prop_map(Op::Tick),
         1 => id().prop_map(Op::Remove),
         1 => select(vec![Op::Wipe, Op::Clear]),
-        4 => (id(), proptest::option::weighted(0.9, seen)).prop_map(|(id, s)| Op::Becomes(id, s)),
+        4 => (id(), proptest::option::weighted(0.9, seen)).prop_map(|(id, s)| Op::SetAttacker(id, s)),
     ]
 }
 
 /// A table, beside an independent account of the time and of its timed effects.
 struct Fight {
     table: ThreatTable<usize>,
-    seen: [Option<Seen>; IDS],
+    seen: [Option<Attacker>; IDS],
     now: u32,
     taunts: Vec<(usize, u32)>,
     fixates: Vec<(usize, u32)>,
@@ -112,7 +109,7 @@ struct Fight {
 
 impl Fight {
     fn new(rules: Rules) -> Self {
-        let seen = [Some(Seen { distance: 2.0, health: 1.0, standing: Standing::Online }); IDS];
+        let seen = [Some(Attacker { distance: 2.0, health: 1.0, standing: Standing::Online }); IDS];
         let table = ThreatTable::with_rules(rules).unwrap();
         Self { table, seen, now: 0, taunts: vec![], fixates: vec![], detaunts: vec![] }
     }
@@ -148,7 +145,7 @@ impl Fight {
             Op::Remove(id) => drop(table.remove(id)),
             Op::Wipe => table.wipe(),
             Op::Clear => table.clear(),
-            Op::Becomes(id, seen) => self.seen[id] = seen,
+            Op::SetAttacker(id, seen) => self.seen[id] = seen,
         }
         assert!(result.is_ok() || *table == before, "a refused {op:?} changed the table");
         for list in [&mut self.taunts, &mut self.fixates, &mut self.detaunts] {
@@ -158,7 +155,7 @@ impl Fight {
 
     fn look(&self) -> impl Fn(usize) -> Option<Candidate> + use<> {
         let seen = self.seen;
-        move |id| seen[id].map(Seen::candidate)
+        move |id| seen[id].map(Attacker::candidate)
     }
 
     fn standing(&self, id: usize) -> Standing {

@@ -10,7 +10,7 @@ use crate::limits;
 use crate::source::Span;
 
 /// The operators, from the loosest to the tightest. `not` binds between `and` and comparison.
-const LEVELS: [&[Operator]; 5] = {
+const PRECEDENCE: [&[Operator]; 5] = {
     use Operator::*;
     [
         &[Or],
@@ -37,7 +37,7 @@ impl From<Expr> for Parsed {
 /// Parses the whole of `text`, which was written at `span`.
 pub(crate) fn expression(text: &str, span: &Span, names: &Names) -> Result<Parsed, Vec<Error>> {
     let mut tokens = Tokens::new(text, span, names).map_err(|error| vec![error])?;
-    let result = Parser::default().any(&mut tokens);
+    let result = Parser::default().expression(&mut tokens);
     tokens.finish(result)
 }
 
@@ -45,12 +45,12 @@ pub(crate) fn expression(text: &str, span: &Span, names: &Names) -> Result<Parse
 #[derive(Default)]
 pub(super) struct Parser {
     depth: usize,
-    counting: bool,
+    inside_count: bool,
     chances: u32,
 }
 
 impl Parser {
-    pub(super) fn any(&mut self, tokens: &mut Tokens) -> Result<Parsed, Error> {
+    pub(super) fn expression(&mut self, tokens: &mut Tokens) -> Result<Parsed, Error> {
         self.nested(tokens, 0)
     }
 
@@ -60,15 +60,15 @@ impl Parser {
         while clauses.is_empty() || tokens.eat("and") {
             let from = tokens.offset();
             let expr = self.nested(tokens, COMPARISON)?.expr;
-            clauses.push(Clause { text: tokens.since(from).into(), expr });
+            clauses.push(Clause { text: tokens.text_since(from).into(), expr });
         }
         if tokens.eat("or") {
             let all = clauses
                 .drain(..)
                 .map(|clause| clause.expr)
                 .reduce(|a, b| binary(Operator::And, a, b));
-            let expr = binary(Operator::Or, all.unwrap_or_default(), self.any(tokens)?.expr);
-            clauses.push(Clause { text: tokens.since(start).into(), expr });
+            let expr = binary(Operator::Or, all.unwrap_or_default(), self.expression(tokens)?.expr);
+            clauses.push(Clause { text: tokens.text_since(start).into(), expr });
         }
         Ok(clauses)
     }
@@ -76,7 +76,7 @@ impl Parser {
     fn nested(&mut self, tokens: &mut Tokens, level: usize) -> Result<Parsed, Error> {
         if self.depth > limits::NESTING {
             return Err(Error::at(
-                &tokens.here(),
+                &tokens.next_span(),
                 format!("this is nested deeper than the limit of {}", limits::NESTING),
             ));
         }
@@ -87,18 +87,20 @@ impl Parser {
     }
 
     fn level(&mut self, tokens: &mut Tokens, level: usize) -> Result<Parsed, Error> {
-        let Some(operators) = LEVELS.get(level) else { return self.operand(tokens) };
+        let Some(operators) = PRECEDENCE.get(level) else { return self.operand(tokens) };
         if level == COMPARISON && tokens.eat("not") {
             return Ok(Expr::Not(Box::new(self.nested(tokens, level)?.expr)).into());
         }
         let (mut left, mut first) = (self.level(tokens, level + 1)?, true);
-        while let Some(&operator) = operators.iter().find(|operator| tokens.sees(operator.name())) {
+        while let Some(&operator) =
+            operators.iter().find(|operator| tokens.next_is(operator.name()))
+        {
             if level == COMPARISON && !std::mem::take(&mut first) {
-                return Err(Error::at(&tokens.here(), "comparisons cannot be chained")
+                return Err(Error::at(&tokens.next_span(), "comparisons cannot be chained")
                     .with_help("join two with `and`"));
             }
             tokens.skip();
-            let (place, right) = (tokens.here(), self.level(tokens, level + 1)?);
+            let (place, right) = (tokens.next_span(), self.level(tokens, level + 1)?);
             if let (Expr::Fact(_, Fact::Health | Fact::Resource(_)), &Expr::Number(value), false) =
                 (&left.expr, &right.expr, right.percentage)
                 && level == COMPARISON
@@ -129,13 +131,13 @@ impl Parser {
             tokens.skip();
             return Ok(Parsed { expr: Expr::Number(value), percentage });
         } else if tokens.eat("-") {
-            let Parsed { expr, percentage } = self.nested(tokens, LEVELS.len())?;
+            let Parsed { expr, percentage } = self.nested(tokens, PRECEDENCE.len())?;
             return Ok(Parsed {
                 expr: binary(Operator::Subtract, Expr::Number(0.0), expr),
                 percentage,
             });
         } else if tokens.eat("(") {
-            let inner = self.any(tokens)?;
+            let inner = self.expression(tokens)?;
             return tokens.expect(")").map(|()| inner);
         }
         let Token::Word(word) = tokens.peek() else {
@@ -155,30 +157,34 @@ impl Parser {
             ("stacks", _) if !called && !named => keyword(Expr::Stacks),
             ("chance", _) => self.chance(tokens)?,
             ("min" | "max", _) => {
-                self.extreme(tokens, if word == "min" { Operator::Min } else { Operator::Max })?
+                self.min_or_max(tokens, if word == "min" { Operator::Min } else { Operator::Max })?
             }
             ("alive" | "dead", _) if called => {
-                census(tokens, if word == "alive" { Expr::Alive } else { Expr::Dead })?
+                alive_or_dead(tokens, if word == "alive" { Expr::Alive } else { Expr::Dead })?
             }
             (_, Some(subject)) => {
                 tokens.skip();
                 if tokens.eat(".") || named {
-                    self.about(tokens, Some(subject))?
+                    self.fact_or_count(tokens, Some(subject))?
                 } else {
                     Expr::Fact(subject, Fact::Alive)
                 }
             }
-            _ => self.about(tokens, None)?,
+            _ => self.fact_or_count(tokens, None)?,
         }))
     }
 
     /// A fact, or a count of the units near someone.
-    fn about(&mut self, tokens: &mut Tokens, subject: Option<Subject>) -> Result<Expr, Error> {
-        let Some(&side) = Side::ALL.iter().find(|side| tokens.sees(side.name())) else {
+    fn fact_or_count(
+        &mut self,
+        tokens: &mut Tokens,
+        subject: Option<Subject>,
+    ) -> Result<Expr, Error> {
+        let Some(&side) = Side::ALL.iter().find(|side| tokens.next_is(side.name())) else {
             return facts::fact(tokens, subject);
         };
-        if self.counting {
-            return Err(Error::at(&tokens.here(), "a count cannot be inside another"));
+        if self.inside_count {
+            return Err(Error::at(&tokens.next_span(), "a count cannot be inside another"));
         }
         tokens.skip();
         tokens.expect("(")?;
@@ -186,9 +192,9 @@ impl Parser {
             return Err(tokens.expected("a radius of up to 1000"));
         };
         tokens.skip();
-        self.counting = true;
-        let filter = tokens.eat(",").then(|| self.any(tokens)).transpose()?;
-        self.counting = false;
+        self.inside_count = true;
+        let filter = tokens.eat(",").then(|| self.expression(tokens)).transpose()?;
+        self.inside_count = false;
         tokens.expect(")")?;
         Ok(Expr::Count(
             subject.unwrap_or(Subject::It),
@@ -210,18 +216,18 @@ impl Parser {
         })
     }
 
-    fn extreme(&mut self, tokens: &mut Tokens, operator: Operator) -> Result<Expr, Error> {
+    fn min_or_max(&mut self, tokens: &mut Tokens, operator: Operator) -> Result<Expr, Error> {
         tokens.skip();
         tokens.expect("(")?;
-        let mut expr = self.any(tokens)?.expr;
+        let mut expr = self.expression(tokens)?.expr;
         while tokens.eat(",") {
-            expr = binary(operator, expr, self.any(tokens)?.expr);
+            expr = binary(operator, expr, self.expression(tokens)?.expr);
         }
         tokens.expect(")").map(|()| expr)
     }
 }
 
-fn census(tokens: &mut Tokens, make: fn(Group) -> Expr) -> Result<Expr, Error> {
+fn alive_or_dead(tokens: &mut Tokens, make: fn(Group) -> Expr) -> Result<Expr, Error> {
     let names = tokens.names;
     tokens.skip();
     let (name, span) = argument(tokens, |tokens| tokens.name("a unit or a team"))?;

@@ -7,7 +7,7 @@ use super::tokens::{Token, Tokens};
 use crate::errors::Error;
 
 /// The facts that are one word.
-const PLAIN: [(&str, Fact); 12] = [
+const SIMPLE_FACTS: [(&str, Fact); 12] = [
     ("alive", Fact::Alive),
     ("attackers", Fact::Attackers),
     ("distance", Fact::Distance),
@@ -22,7 +22,7 @@ const PLAIN: [(&str, Fact); 12] = [
     ("threat", Fact::Threat),
 ];
 
-const STATES: [(&str, Control); 6] = [
+const CONTROL_STATES: [(&str, Control); 6] = [
     ("stunned", Control::Stun),
     ("rooted", Control::Root),
     ("silenced", Control::Silence),
@@ -83,7 +83,7 @@ pub(super) fn fact(tokens: &mut Tokens, subject: Option<Subject>) -> Result<Expr
     Ok(match word {
         "is" => {
             let negated = tokens.eat("not");
-            let (fact, holds) = argument(tokens, identity)?;
+            let (fact, holds) = argument(tokens, is_operand)?;
             negate(about(fact), negated == holds)
         }
         "dead" => negate(about(Fact::Alive), true),
@@ -106,13 +106,13 @@ pub(super) fn fact(tokens: &mut Tokens, subject: Option<Subject>) -> Result<Expr
         }
         "casting" => {
             let named =
-                tokens.sees("(") || matches!(tokens.peek(), Token::Word(_) | Token::Quoted(_));
-            let named = named && !tokens.sees("and") && !tokens.sees("or");
+                tokens.next_is("(") || matches!(tokens.peek(), Token::Word(_) | Token::Quoted(_));
+            let named = named && !tokens.next_is("and") && !tokens.next_is("or");
             let ability =
                 named.then(|| argument(tokens, |tokens| tokens.id("ability", &names.abilities)));
             about(Fact::Casting(ability.transpose()?))
         }
-        _ => about(plain(names, word).unwrap_or_else(|| {
+        _ => about(simple_fact(names, word).unwrap_or_else(|| {
             let maxima: Vec<_> = names.resources.iter().map(|name| format!("max_{name}")).collect();
             let known = [&*names.resources, &*names.stats, &*names.variables, &*maxima]
                 .into_iter()
@@ -129,9 +129,9 @@ pub(super) fn fact(tokens: &mut Tokens, subject: Option<Subject>) -> Result<Expr
     })
 }
 
-fn plain(names: &Names, word: &str) -> Option<Fact> {
+fn simple_fact(names: &Names, word: &str) -> Option<Fact> {
     let most = || names.resources.find(word.strip_prefix("max_")?).map(Fact::MaxResource);
-    let fixed = PLAIN.iter().find(|known| known.0 == word).map(|known| known.1);
+    let fixed = SIMPLE_FACTS.iter().find(|known| known.0 == word).map(|known| known.1);
     fixed
         .or(names.resources.find(word).map(Fact::Resource))
         .or(names.stats.find(word).map(Fact::Stat))
@@ -150,7 +150,7 @@ pub(super) fn argument<'a, T>(
 }
 
 /// What follows `is`: a fact, and whether it is to hold.
-fn identity(tokens: &mut Tokens) -> Result<(Fact, bool), Error> {
+fn is_operand(tokens: &mut Tokens) -> Result<(Fact, bool), Error> {
     let (names, (word, span)) = (tokens.names, tokens.name("a role, a rank, a state or a unit")?);
     let found = match word {
         "dead" => return Ok((Fact::Alive, false)),
@@ -162,10 +162,13 @@ fn identity(tokens: &mut Tokens) -> Result<(Fact, bool), Error> {
         .or(names.kinds.find(word).map(Fact::Kind))
         .or(Rank::named(word).map(Fact::Rank))
         .or(Subject::named(word).map(Fact::Is))
-        .or(STATES.iter().find(|state| state.0 == word).map(|state| Fact::Controlled(state.1)));
+        .or(CONTROL_STATES
+            .iter()
+            .find(|state| state.0 == word)
+            .map(|state| Fact::Controlled(state.1)));
     let known =
         (Role::ALL.iter().map(|role| role.name()).chain(Rank::ALL.iter().map(|rank| rank.name())))
-            .chain(STATES.map(|state| state.0))
+            .chain(CONTROL_STATES.map(|state| state.0))
             .chain(["alive", "dead", "self", "target"])
             .chain(names.kinds.iter().map(String::as_str));
     Ok((

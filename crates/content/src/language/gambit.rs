@@ -30,11 +30,11 @@ fn line(tokens: &mut Tokens, defs: &Definitions) -> Result<Gambit, Error> {
         tokens.unknown("kind of candidate called", word, &span, known, GambitTarget::Me)
     });
     let (mut parser, mut condition, mut preferred) = (Parser::default(), Vec::new(), None);
-    if !tokens.sees("->") {
+    if !tokens.next_is("->") {
         tokens.expect(":")?;
     }
-    while !tokens.sees("->") {
-        let place = tokens.here();
+    while !tokens.next_is("->") {
+        let place = tokens.next_span();
         match preference(tokens, &mut parser)? {
             Some(_) if preferred.is_some() => {
                 return Err(Error::at(&place, "a line can prefer by one thing only"));
@@ -60,7 +60,7 @@ fn preference(tokens: &mut Tokens, parser: &mut Parser) -> Result<Option<Prefere
     let distance = Expr::Fact(Subject::It, Fact::Distance);
     // Between units of different sizes, it is the share of a pool that tells.
     let mut measure = |tokens: &mut Tokens| {
-        parser.any(tokens).map(|parsed| match parsed.expr {
+        parser.expression(tokens).map(|parsed| match parsed.expr {
             pool @ Expr::Fact(_, Fact::Health | Fact::Resource(_)) => as_share(pool),
             other => other,
         })
@@ -82,7 +82,7 @@ fn action(
     who: GambitTarget,
     triage: bool,
 ) -> Result<GambitAction, Error> {
-    let (names, place) = (&defs.names.abilities, tokens.here());
+    let (names, place) = (&defs.names.abilities, tokens.next_span());
     let mut keyword = |word| !triage && names.find(word).is_none() && tokens.eat(word);
     if keyword("wait") {
         return Ok(GambitAction::Wait);
@@ -96,7 +96,7 @@ fn action(
     }
     let mut abilities = Vec::new();
     while abilities.is_empty() || tokens.eat("|") {
-        let (place, faults) = (tokens.here(), tokens.errors.len());
+        let (place, errors_before) = (tokens.next_span(), tokens.errors.len());
         let id = tokens.id("ability", names)?;
         if abilities.len() == limits::CHOICES {
             return Err(Error::at(
@@ -105,7 +105,7 @@ fn action(
             ));
         }
         let ability =
-            Some(id).filter(|_| tokens.errors.len() == faults).map(|id| &defs.abilities[id]);
+            Some(id).filter(|_| tokens.errors.len() == errors_before).map(|id| &defs.abilities[id]);
         if triage
             && ability.is_some_and(|ability| {
                 ability.profile.heal.is_none() && !defs.effects[ability.effects].is_empty()

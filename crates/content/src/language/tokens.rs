@@ -59,7 +59,7 @@ pub(crate) fn time_unit(unit: &str) -> Option<f64> {
 
 /// A name as it must be written in a line.
 pub(crate) fn quoted(name: &str) -> String {
-    let plain = name.chars().all(in_word) && !name.starts_with(|c: char| c.is_ascii_digit());
+    let plain = name.chars().all(is_word_char) && !name.starts_with(|c: char| c.is_ascii_digit());
     let quote = if plain {
         ""
     } else if name.contains('\'') {
@@ -70,7 +70,7 @@ pub(crate) fn quoted(name: &str) -> String {
     format!("{quote}{name}{quote}")
 }
 
-fn in_word(c: char) -> bool {
+fn is_word_char(c: char) -> bool {
     c == '_' || !(c.is_whitespace() || c.is_ascii_punctuation() || "→≤≥≠×".contains(c))
 }
 
@@ -116,7 +116,8 @@ impl<'a> Tokens<'a> {
             let value: f64 =
                 rest[..digits].parse().map_err(|_| error(digits, "this is not a number"))?;
             let after = rest[digits..].trim_start();
-            let unit = if after.starts_with('%') { "%" } else { &after[..run(after, in_word)] };
+            let unit =
+                if after.starts_with('%') { "%" } else { &after[..run(after, is_word_char)] };
             let length = rest.len() - after.len() + unit.len();
             return match (unit, time_unit(unit)) {
                 _ if value > 1e15 => Err(error(digits, "this number is too large")),
@@ -143,11 +144,11 @@ impl<'a> Tokens<'a> {
             return Ok((Token::Symbol(symbol), spelling.len()));
         }
         // A hyphen is a minus, unless it is part of a name that exists.
-        let joined = rest[..run(rest, |c| in_word(c) || c == '-')].trim_end_matches('-');
+        let joined = rest[..run(rest, |c| is_word_char(c) || c == '-')].trim_end_matches('-');
         let length = if joined.contains('-') && self.is_name(joined) {
             joined.len()
         } else {
-            run(rest, in_word)
+            run(rest, is_word_char)
         };
         match length {
             0 => Err(error(1, "this character means nothing here")
@@ -174,7 +175,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// The text from `offset` up to the next token.
-    pub(super) fn since(&self, offset: usize) -> &'a str {
+    pub(super) fn text_since(&self, offset: usize) -> &'a str {
         self.text[offset..self.offset()].trim_end()
     }
 
@@ -183,13 +184,13 @@ impl<'a> Tokens<'a> {
     }
 
     /// Whether this symbol or keyword is next.
-    pub(super) fn sees(&self, spelling: &str) -> bool {
+    pub(super) fn next_is(&self, spelling: &str) -> bool {
         matches!(self.peek(), Token::Symbol(next) | Token::Word(next) if next == spelling)
     }
 
     /// Steps over this symbol or keyword, if it is next.
     pub(super) fn eat(&mut self, spelling: &str) -> bool {
-        let seen = self.sees(spelling);
+        let seen = self.next_is(spelling);
         if seen {
             self.skip();
         }
@@ -205,7 +206,7 @@ impl<'a> Tokens<'a> {
         let (Token::Word(name) | Token::Quoted(name)) = self.peek() else {
             return Err(self.expected(what));
         };
-        let span = self.here();
+        let span = self.next_span();
         self.skip();
         Ok((name, span))
     }
@@ -222,21 +223,21 @@ impl<'a> Tokens<'a> {
         }))
     }
 
-    /// Notes an unknown name, and returns `stand_in` for it.
+    /// Notes an unknown name, and returns `placeholder` for it.
     pub(super) fn unknown<'k, T>(
         &mut self,
         noun: &str,
         name: &str,
         span: &Span,
         known: impl IntoIterator<Item = &'k str>,
-        stand_in: T,
+        placeholder: T,
     ) -> T {
         self.errors
             .push(Error::at(span, format!("there is no {noun} `{name}`")).suggesting(name, known));
-        stand_in
+        placeholder
     }
 
-    pub(super) fn here(&self) -> Span {
+    pub(super) fn next_span(&self) -> Span {
         self.span.inside(self.text, self.tokens[self.next].1.clone())
     }
 
@@ -245,7 +246,7 @@ impl<'a> Tokens<'a> {
             Token::End => "the line ends".into(),
             _ => format!("found `{}`", &self.text[self.tokens[self.next].1.clone()]),
         };
-        Error::at(&self.here(), format!("expected {what}, but {found}"))
+        Error::at(&self.next_span(), format!("expected {what}, but {found}"))
     }
 
     /// Ends the line: `result`, unless anything was wrong or is left over.

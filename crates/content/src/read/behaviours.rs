@@ -14,7 +14,7 @@ pub(crate) const BEHAVIOUR_KEYS: Record<Behaviour> = Record::new(
     |keys, b| {
         keys.get("about", Text, "A note for people.");
         keys.set("temper", &mut b.temper, word(), "When it becomes hostile.");
-        senses(keys, b);
+        perception_keys(keys, b);
         keys.set(
             "wander",
             &mut b.wander,
@@ -22,14 +22,14 @@ pub(crate) const BEHAVIOUR_KEYS: Record<Behaviour> = Record::new(
             "How far it strolls from its post, if its team has no route.",
         );
         keys.set("pause", &mut b.pause, TIME, "The least that it stands between two strolls.");
-        factor(
+        set_f32(
             keys,
             "pace",
             &mut b.pace,
             Number(0.05, 0.9),
             "The share of its speed at which it strolls and patrols.",
         );
-        giving_up(keys, b);
+        leash_keys(keys, b);
         let reach = Among(vec![
             ("melee", true, "it closes in"),
             ("ranged", false, "it keeps to its longest range"),
@@ -65,7 +65,7 @@ pub(crate) const BEHAVIOUR_KEYS: Record<Behaviour> = Record::new(
     },
 );
 
-fn senses(keys: &mut Keys, b: &mut Behaviour) {
+fn perception_keys(keys: &mut Keys, b: &mut Behaviour) {
     let (mut vision, mut level_gap) = (360.0, b.level_gap as u32);
     keys.set("social", &mut b.social, Metres(1.0), "How far it notices others that it can see.");
     keys.set(
@@ -92,7 +92,7 @@ fn senses(keys: &mut Keys, b: &mut Behaviour) {
         Flag,
         "Whether it lies in wait for an opponent that is out of range, rather than going to look.",
     );
-    factor(
+    set_f32(
         keys,
         "search_range",
         &mut b.search_range,
@@ -106,7 +106,7 @@ fn senses(keys: &mut Keys, b: &mut Behaviour) {
     b.level_gap = level_gap as i32;
 }
 
-fn giving_up(keys: &mut Keys, b: &mut Behaviour) {
+fn leash_keys(keys: &mut Keys, b: &mut Behaviour) {
     keys.set(
         "tolerance",
         &mut b.tolerance,
@@ -151,7 +151,7 @@ fn giving_up(keys: &mut Keys, b: &mut Behaviour) {
     );
 }
 
-fn factor(keys: &mut Keys, key: &'static str, slot: &mut f32, form: Number, about: &str) {
+fn set_f32(keys: &mut Keys, key: &'static str, slot: &mut f32, form: Number, about: &str) {
     let mut wide = f64::from(*slot);
     keys.set(key, &mut wide, form, about);
     *slot = wide as f32;

@@ -71,7 +71,7 @@ impl<K: Form, F: Form> Form for ByName<K, F> {
 /// A value in a short form, or in a longer one that `is_long` recognises.
 pub(crate) struct Either<S: Form, L: Form> {
     pub(crate) short: S,
-    pub(crate) widen: fn(S::Value) -> L::Value,
+    pub(crate) to_long: fn(S::Value) -> L::Value,
     pub(crate) long: L,
     pub(crate) is_long: fn(&Node) -> bool,
 }
@@ -79,10 +79,10 @@ pub(crate) struct Either<S: Form, L: Form> {
 /// A plain value that stands for a table.
 pub(crate) const fn short_for<S: Form, L: Form>(
     short: S,
-    widen: fn(S::Value) -> L::Value,
+    to_long: fn(S::Value) -> L::Value,
     long: L,
 ) -> Either<S, L> {
-    Either { short, widen, long, is_long: |node| matches!(node.value, Value::Table(_)) }
+    Either { short, to_long, long, is_long: |node| matches!(node.value, Value::Table(_)) }
 }
 
 impl<S: Form, L: Form> Form for Either<S, L> {
@@ -92,7 +92,7 @@ impl<S: Form, L: Form> Form for Either<S, L> {
         if (self.is_long)(node) {
             self.long.read(reader, node)
         } else {
-            self.short.read(reader, node).map(self.widen)
+            self.short.read(reader, node).map(self.to_long)
         }
     }
 

@@ -117,13 +117,13 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
         "Raises a dead friend with this share of its health.",
     );
     a.add("kill", Yes, |()| EffectKind::Kill, "Kills outright, through shields and immunity.");
-    let usual_or = Either {
+    let true_or_time = Either {
         short: Yes,
-        widen: |()| 0,
+        to_long: |()| 0,
         long: Time(1),
         is_long: |node| !matches!(node.value, Value::Flag(_)),
     };
-    a.add("taunt", usual_or, |time| threat(ThreatChange::Taunt(Some(time).filter(|&time| time > 0))), "Raises the caster to the top of the target's table, and forces the target: for this long, or with `true` for the table's `taunt_duration`.");
+    a.add("taunt", true_or_time, |time| threat(ThreatChange::Taunt(Some(time).filter(|&time| time > 0))), "Raises the caster to the top of the target's table, and forces the target: for this long, or with `true` for the table's `taunt_duration`.");
     a.add(
         "fixate",
         TIME,
@@ -182,7 +182,7 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
         "Allies the target's team with the caster, or with `false` ends its alliance.",
     );
     a.add("phase", PHASE, EffectKind::Phase, "Puts the caster in a phase.");
-    a.add("say", Saying, EffectKind::Say, "Has the caster say a line.");
+    a.add("say", SpokenLine, EffectKind::Say, "Has the caster say a line.");
     a.add(
         "host",
         HOST_EFFECT,
@@ -260,9 +260,9 @@ fn qualifiers(keys: &mut Keys) -> Qualifiers {
 }
 
 /// A line to say, which is stored with all the others.
-struct Saying;
+struct SpokenLine;
 
-impl Form for Saying {
+impl Form for SpokenLine {
     type Value = u32;
 
     fn read(&self, reader: &mut Reader, node: &Node) -> Option<u32> {

@@ -17,14 +17,14 @@ pub(crate) struct Reader {
     /// Counts every failure, those that `errors` drops as repeats too.
     pub(crate) failures: usize,
     /// The names of the records in which something was wrong.
-    pub(crate) faulty: BTreeSet<&'static str>,
+    pub(crate) failed_records: BTreeSet<&'static str>,
 }
 
 impl Reader {
     /// Whether every such record so far was read as written. A wrong value leaves a default in its
     /// place, and checking other tables against that would blame what is right.
     pub(crate) fn trusts<T>(&self, record: &Record<T>) -> bool {
-        !self.faulty.contains(record.name)
+        !self.failed_records.contains(record.name)
     }
 
     pub(crate) fn fail<T>(&mut self, error: Error) -> Option<T> {
@@ -46,7 +46,7 @@ impl Reader {
             Value::Flag(_) => "true or false",
             Value::List(_) => "a list",
             Value::Table(_) => "a table",
-            Value::Broken => {
+            Value::Invalid => {
                 self.failures += 1;
                 return None;
             }
@@ -81,7 +81,7 @@ pub(crate) enum Keys<'a> {
         table: &'a Node,
         known: Vec<&'static str>,
         /// Faults that lie between keys. They wait for the end, as a misspelt key may explain them.
-        doubts: Vec<Error>,
+        deferred_errors: Vec<Error>,
         failures: usize,
     },
     Describing {
@@ -127,8 +127,9 @@ impl Keys<'_> {
         match self {
             Self::Describing { required, .. } => required.push(key),
             Self::Reading { .. } if written => {}
-            Self::Reading { doubts, table, .. } => {
-                doubts.push(Error::at(&table.span, format!("`{key}` is missing")).with_help(about));
+            Self::Reading { deferred_errors, table, .. } => {
+                deferred_errors
+                    .push(Error::at(&table.span, format!("`{key}` is missing")).with_help(about));
             }
         }
         if let Some(value) = self.get(key, form, about) {
@@ -141,8 +142,8 @@ impl Keys<'_> {
         match self {
             Self::Reading { reader, table, known, .. } => {
                 known.push(key);
-                let is_broken = |node: &Node| matches!(node.value, Value::Broken);
-                reader.failures += usize::from(table.get(key).is_some_and(is_broken));
+                let is_invalid = |node: &Node| matches!(node.value, Value::Invalid);
+                reader.failures += usize::from(table.get(key).is_some_and(is_invalid));
             }
             Self::Describing { .. } => drop(self.get(key, form, about)),
         }
@@ -193,7 +194,7 @@ impl Keys<'_> {
     /// Reports a fault that lies between keys, at `key` or else at the table. It is left unsaid
     /// if a value here was already wrong, as that may be its only cause.
     pub(crate) fn ensure(&mut self, holds: bool, key: &str, message: impl Into<String>) {
-        if let Self::Reading { reader, table, doubts, failures, .. } = self
+        if let Self::Reading { reader, table, deferred_errors, failures, .. } = self
             && !holds
             && reader.failures == *failures
         {
@@ -202,7 +203,7 @@ impl Keys<'_> {
                 .iter()
                 .find(|entry| entry.key == key)
                 .map_or(&table.span, |entry| &entry.span);
-            doubts.push(Error::at(span, message));
+            deferred_errors.push(Error::at(span, message));
         }
     }
 
@@ -210,7 +211,7 @@ impl Keys<'_> {
     pub(crate) fn one_of(&mut self, keys: &[&'static str], what: &str) -> Option<&'static str> {
         let given: Vec<_> = keys.iter().copied().filter(|key| self.has(key)).collect();
 
-        let Self::Reading { doubts, table, .. } = self else { return None };
+        let Self::Reading { deferred_errors, table, .. } = self else { return None };
         let error = match given[..] {
             [one] => return Some(one),
             [] => Error::at(&table.span, format!("this needs {what}"))
@@ -219,7 +220,7 @@ impl Keys<'_> {
                 Error::at(&table.span, format!("`{first}` and `{second}` cannot go together"))
             }
         };
-        doubts.push(error);
+        deferred_errors.push(error);
         None
     }
 }
@@ -289,14 +290,19 @@ impl<T: Default> Form for Record<T> {
     /// Gives a value even if some keys were wrong, so that what refers to it can still be checked.
     fn read(&self, reader: &mut Reader, table: &Node) -> Option<T> {
         let Value::Table(entries) = &table.value else {
-            reader.faulty.insert(self.name);
+            reader.failed_records.insert(self.name);
             return reader.expected(table, "a table");
         };
         let (mut value, failures) = (T::default(), reader.failures);
-        let mut keys =
-            Keys::Reading { reader, table, known: Vec::new(), doubts: Vec::new(), failures };
+        let mut keys = Keys::Reading {
+            reader,
+            table,
+            known: Vec::new(),
+            deferred_errors: Vec::new(),
+            failures,
+        };
         (self.keys)(&mut keys, &mut value);
-        if let Keys::Reading { reader, known, mut doubts, .. } = keys {
+        if let Keys::Reading { reader, known, mut deferred_errors, .. } = keys {
             for entry in entries.iter().filter(|entry| !known.contains(&entry.key.as_str())) {
                 if reader.errors.is_full() {
                     break;
@@ -307,12 +313,12 @@ impl<T: Default> Form for Record<T> {
                 );
                 let error = error.suggesting(&entry.key, known.iter().copied());
                 if error.has_guess() {
-                    doubts.clear();
+                    deferred_errors.clear();
                 }
                 reader.fail::<()>(error);
             }
-            reader.fail_all::<()>(doubts);
-            reader.faulty.extend((reader.failures > failures).then_some(self.name));
+            reader.fail_all::<()>(deferred_errors);
+            reader.failed_records.extend((reader.failures > failures).then_some(self.name));
         }
         Some(value)
     }

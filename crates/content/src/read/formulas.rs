@@ -16,12 +16,12 @@ use crate::tree::{Node, Value};
 #[derive(Clone, Copy)]
 pub(crate) struct Formula {
     /// What a bare percentage is a share of.
-    whole: Option<(Subject, Fact)>,
+    percent_of: Option<(Subject, Fact)>,
     signed: bool,
 }
 
 const HEALTH: Formula =
-    Formula { whole: Some((Subject::Target, Fact::Stat(StatId::MAX_HEALTH))), signed: false };
+    Formula { percent_of: Some((Subject::Target, Fact::Stat(StatId::MAX_HEALTH))), signed: false };
 
 impl Form for Formula {
     type Value = Expr;
@@ -37,7 +37,7 @@ impl Form for Formula {
             Value::Text(text) => text,
             _ => return reader.expected(node, "a number or a formula"),
         };
-        match (language::expression(text, &node.span, &reader.defs.names), self.whole) {
+        match (language::expression(text, &node.span, &reader.defs.names), self.percent_of) {
             (Err(errors), _) => reader.fail_all(errors),
             (Ok(Parsed { expr, percentage: false }), _) => Some(expr),
             (Ok(share), Some((subject, fact))) => Some(Expr::Binary(
@@ -79,7 +79,7 @@ pub(crate) struct Roll(Formula);
 
 /// Damage or healing. A bare percentage is of the target's most health.
 pub(crate) const HEALTH_ROLL: Roll = Roll(HEALTH);
-pub(crate) const SIGNED_ROLL: Roll = Roll(Formula { whole: None, signed: true });
+pub(crate) const SIGNED_ROLL: Roll = Roll(Formula { percent_of: None, signed: true });
 
 const RANGE: Record<[Option<Node>; 2]> = Record::new("range", "a range", |keys, [min, max]| {
     *min = keys.get("min", Anything, "The least: a number or a formula.");
@@ -122,7 +122,7 @@ impl<F: Form> Form for PerResource<F> {
             ByName(RESOURCE, Anything).read(reader, node)?.into_iter().filter_map(|(id, node)| {
                 Some((
                     id,
-                    form(Formula { whole: Some((subject, Fact::MaxResource(id))), signed })
+                    form(Formula { percent_of: Some((subject, Fact::MaxResource(id))), signed })
                         .read(reader, &node)?,
                 ))
             });

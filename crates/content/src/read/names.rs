@@ -11,7 +11,7 @@ use crate::tree::Node;
 const SCHOOLS: [&str; 7] = ["physical", "arcane", "fire", "frost", "holy", "nature", "shadow"];
 
 /// A name, and where it was written.
-type Written<'a> = (&'a str, &'a Span);
+type SpannedName<'a> = (&'a str, &'a Span);
 
 /// All the names in `tree`. `None` if there are too many to go on with.
 pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
@@ -20,53 +20,53 @@ pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
     let values = |name: &str, key: &'static str| {
         section(name).iter().filter_map(move |entry| entry.node.get(key))
     };
-    fn texts(node: &Node) -> impl Iterator<Item = Written<'_>> {
+    fn texts(node: &Node) -> impl Iterator<Item = SpannedName<'_>> {
         node.items().iter().filter_map(|item| Some((item.text()?, &item.span)))
     }
 
     let mut names =
         Names { schools: SCHOOLS.map(String::from).into_iter().collect(), ..Names::default() };
-    let mut tally = Tally { errors, fits: true };
-    tally.add(&mut names.abilities, declared("abilities"), "abilities", limits::ENTRIES);
-    tally.add(&mut names.auras, declared("auras"), "auras", limits::ENTRIES);
-    tally.add(&mut names.kinds, declared("units"), "kinds of unit", limits::ENTRIES);
-    tally.add(&mut names.teams, declared("teams"), "teams", limits::TEAMS);
-    tally.add(&mut names.factions, declared("factions"), "factions", limits::TEAMS);
+    let mut collector = NameCollector { errors, fits: true };
+    collector.add(&mut names.abilities, declared("abilities"), "abilities", limits::ENTRIES);
+    collector.add(&mut names.auras, declared("auras"), "auras", limits::ENTRIES);
+    collector.add(&mut names.kinds, declared("units"), "kinds of unit", limits::ENTRIES);
+    collector.add(&mut names.teams, declared("teams"), "teams", limits::TEAMS);
+    collector.add(&mut names.factions, declared("factions"), "factions", limits::TEAMS);
     for (name, span) in
         declared("creature_types").filter(|(name, _)| names.factions.find(name).is_some())
     {
-        tally.errors.push(Error::at(
+        collector.errors.push(Error::at(
             span,
             format!("`{name}` is a faction too; a creature type needs a name of its own"),
         ));
-        tally.fits = false;
+        collector.fits = false;
     }
-    tally.add(
+    collector.add(
         &mut names.factions,
         declared("creature_types"),
         "factions and creature types",
         limits::TEAMS,
     );
-    tally.add(&mut names.behaviours, declared("behaviours"), "behaviours", limits::TEAMS);
-    tally.add(&mut names.resources, declared("resources"), "resources", limits::ITEMS);
+    collector.add(&mut names.behaviours, declared("behaviours"), "behaviours", limits::TEAMS);
+    collector.add(&mut names.resources, declared("resources"), "resources", limits::ITEMS);
     let rule = |key| tree.get("rules").and_then(|rules| rules.get(key));
-    tally.add(
+    collector.add(
         &mut names.aura_types,
         values("auras", "type").chain(rule("aura_types")).flat_map(texts),
         "types of aura",
         limits::ITEMS,
     );
     let phases = values("units", "phases").chain(values("templates", "phases"));
-    tally.add(&mut names.phases, phases.flat_map(texts), "phases", limits::ENTRIES);
+    collector.add(&mut names.phases, phases.flat_map(texts), "phases", limits::ENTRIES);
     let groups = values("abilities", "shared_cooldown").flat_map(Node::entries);
-    tally.add(
+    collector.add(
         &mut names.groups,
         groups.map(|entry| (entry.key.as_str(), &entry.span)),
         "shared cooldowns",
         limits::ENTRIES,
     );
 
-    tally.add(
+    collector.add(
         &mut names.schools,
         rule("schools").into_iter().flat_map(texts),
         "schools",
@@ -82,49 +82,53 @@ pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
     let clashes = declared("attributes")
         .filter(|(name, _)| is_taken(name) || names.resources.find(name).is_some());
     for (name, span) in clashes.chain(declared("resources").filter(|(name, _)| is_taken(name))) {
-        tally.errors.push(Error::at(span, format!("`{name}` already means something in formulas")));
+        collector
+            .errors
+            .push(Error::at(span, format!("`{name}` already means something in formulas")));
     }
     let mut attributes = List::<StatId, String>::default();
-    tally.add(&mut attributes, declared("attributes"), "attributes", limits::ITEMS);
+    collector.add(&mut attributes, declared("attributes"), "attributes", limits::ITEMS);
     for name in attributes.iter() {
         if names.stats.find(name).is_none() {
             names.stats.push(name.clone());
         }
     }
     let is_taken = |name: &str| {
-        let most = name.strip_prefix("max_").unwrap_or(name);
+        let resource = name.strip_prefix("max_").unwrap_or(name);
         RESERVED.contains(&name)
             || names.stats.find(name).is_some()
-            || names.resources.find(most).is_some()
+            || names.resources.find(resource).is_some()
     };
     for (name, span) in declared("variables").filter(|(name, _)| is_taken(name)) {
-        tally.errors.push(Error::at(span, format!("`{name}` already means something in formulas")));
+        collector
+            .errors
+            .push(Error::at(span, format!("`{name}` already means something in formulas")));
     }
-    tally.add(&mut names.variables, declared("variables"), "variables", limits::ITEMS);
+    collector.add(&mut names.variables, declared("variables"), "variables", limits::ITEMS);
     let host_effects = rule("host_effects").into_iter().flat_map(texts);
-    tally.add(&mut names.host_effects, host_effects, "host effects", limits::ITEMS);
-    tally.fits.then_some(names)
+    collector.add(&mut names.host_effects, host_effects, "host effects", limits::ITEMS);
+    collector.fits.then_some(names)
 }
 
-struct Tally<'a> {
+struct NameCollector<'a> {
     errors: &'a mut Errors,
     fits: bool,
 }
 
-impl Tally<'_> {
+impl NameCollector<'_> {
     fn add<'n, I: Id>(
         &mut self,
         list: &mut List<I, String>,
-        found: impl Iterator<Item = Written<'n>>,
+        found: impl Iterator<Item = SpannedName<'n>>,
         nouns: &str,
-        most: usize,
+        limit: usize,
     ) {
         for (name, span) in found {
             if list.find(name).is_some() {
                 continue;
-            } else if list.len() == most {
+            } else if list.len() == limit {
                 self.errors
-                    .push(Error::at(span, format!("this is over the limit of {most} {nouns}")));
+                    .push(Error::at(span, format!("this is over the limit of {limit} {nouns}")));
                 self.fits = false;
                 return;
             }

@@ -7,7 +7,7 @@ use holdthreat_engine::defs::{Definitions, Faction, Member, Route, Team};
 use holdthreat_engine::{FactionId, Heading, KindId, Point, TeamId};
 
 use super::form::Reader;
-use super::setting::{ARENA_KEYS, Roster, TEAM_KEYS};
+use super::setting::{ARENA_KEYS, TEAM_KEYS, TeamSpec};
 use crate::errors::Error;
 use crate::limits;
 use crate::source::Span;
@@ -17,11 +17,11 @@ const GAP: f32 = 2.0;
 /// The gap between teams that do not say where they gather.
 const TEAM_GAP: f32 = 12.0;
 
-pub(crate) fn place(reader: &mut Reader, rosters: Vec<Roster>, section: &Span) {
+pub(crate) fn place(reader: &mut Reader, specs: Vec<TeamSpec>, section: &Span) {
     let mut totals: BTreeMap<KindId, usize> = BTreeMap::new();
-    for placing in rosters.iter().flat_map(|roster| &roster.members) {
-        *totals.entry(placing.kind.unwrap_or_default()).or_default() +=
-            placing.count.unwrap_or(1) as usize;
+    for member_spec in specs.iter().flat_map(|spec| &spec.members) {
+        *totals.entry(member_spec.kind.unwrap_or_default()).or_default() +=
+            member_spec.count.unwrap_or(1) as usize;
     }
     if totals.values().sum::<usize>() > limits::ENTRIES {
         let message = format!(
@@ -34,15 +34,17 @@ pub(crate) fn place(reader: &mut Reader, rosters: Vec<Roster>, section: &Span) {
     let trusts_places = trusts_teams && reader.trusts(&ARENA_KEYS);
     let free_for_all = reader.defs.factions.iter().all(|faction| faction.is_type);
     let (mut numbers, mut names) = (BTreeMap::new(), BTreeSet::new());
-    for (index, roster) in rosters.iter().enumerate() {
-        let start = roster.route.as_ref().and_then(|route| route.0.first().copied());
-        let camp = roster.at.or(start).unwrap_or(Point::new(0.0, TEAM_GAP * (index as f32 - 1.0)));
-        let (mut members, mut campers) = (Vec::new(), 0);
-        for placing in &roster.members {
-            let (Some(kind), count) = (placing.kind, placing.count.unwrap_or(1) as usize) else {
+    for (index, spec) in specs.iter().enumerate() {
+        let start = spec.route.as_ref().and_then(|route| route.0.first().copied());
+        let team_position =
+            spec.at.or(start).unwrap_or(Point::new(0.0, TEAM_GAP * (index as f32 - 1.0)));
+        let (mut members, mut unplaced) = (Vec::new(), 0);
+        for member_spec in &spec.members {
+            let (Some(kind), count) = (member_spec.kind, member_spec.count.unwrap_or(1) as usize)
+            else {
                 continue;
             };
-            if let Some((_, span)) = placing
+            if let Some((_, span)) = member_spec
                 .at
                 .as_ref()
                 .filter(|(at, _)| trusts_places && !reader.defs.arena.is_walkable(*at))
@@ -54,31 +56,31 @@ pub(crate) fn place(reader: &mut Reader, rosters: Vec<Roster>, section: &Span) {
             }
             for nth in 0..count {
                 let number = *numbers.entry(kind).and_modify(|number| *number += 1).or_insert(1);
-                let name = match (&placing.name, &reader.defs.names.kinds[kind]) {
+                let name = match (&member_spec.name, &reader.defs.names.kinds[kind]) {
                     (Some((name, _)), _) if count == 1 => name.clone(),
                     (Some((name, _)), _) => format!("{name}#{}", nth + 1),
                     (None, name) if totals[&kind] == 1 => name.clone(),
                     (None, name) => format!("{name}#{number}"),
                 };
                 if !names.insert(name.clone()) {
-                    let span = placing.name.as_ref().map_or(section, |name| &name.1);
+                    let span = member_spec.name.as_ref().map_or(section, |name| &name.1);
                     reader.errors.push(Error::at(span, format!("two members are called `{name}`")));
                 }
-                let at = placing
-                    .at
-                    .as_ref()
-                    .map_or_else(|| in_rows(camp, campers), |at| in_rows(at.0, nth));
-                campers += usize::from(placing.at.is_none());
+                let at = member_spec.at.as_ref().map_or_else(
+                    || row_position(team_position, unplaced),
+                    |at| row_position(at.0, nth),
+                );
+                unplaced += usize::from(member_spec.at.is_none());
                 members.push(Member {
                     name,
                     kind,
                     at,
-                    facing: Heading::from_degrees(placing.facing.unwrap_or(0.0) as f32),
+                    facing: Heading::from_degrees(member_spec.facing.unwrap_or(0.0) as f32),
                 });
             }
         }
-        let faction = if free_for_all { Some(own_faction(reader, index)) } else { roster.faction };
-        let route = roster.route.as_ref().filter(|_| trusts_places).and_then(|(points, span)| {
+        let faction = if free_for_all { Some(own_faction(reader, index)) } else { spec.faction };
+        let route = spec.route.as_ref().filter(|_| trusts_places).and_then(|(points, span)| {
             route(&reader.defs, points, &members)
                 .map_err(|why| reader.errors.push(Error::at(span, why)))
                 .ok()
@@ -89,8 +91,8 @@ pub(crate) fn place(reader: &mut Reader, rosters: Vec<Roster>, section: &Span) {
         .defs
         .teams
         .ids()
-        .zip(&rosters)
-        .filter_map(|(team, roster)| Some((team, roster.ally.as_ref()?)))
+        .zip(&specs)
+        .filter_map(|(team, spec)| Some((team, spec.ally.as_ref()?)))
     {
         match ally(&reader.defs, name) {
             Some(ally) if ally.0 != team => reader.defs.teams[team].ally = Some(ally),
@@ -145,7 +147,7 @@ fn own_faction(reader: &mut Reader, index: usize) -> FactionId {
 }
 
 /// Place `nth` in rows of seven, from the middle outwards and from the front back.
-fn in_rows(first: Point, nth: usize) -> Point {
+fn row_position(first: Point, nth: usize) -> Point {
     let (row, column) = (nth / 7, nth % 7);
     let side = if column % 2 == 0 { -1.0 } else { 1.0 };
     Point {

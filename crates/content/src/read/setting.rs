@@ -177,17 +177,17 @@ pub(crate) const FACTION_KEYS: Record<Faction> =
 
 /// A team as it is written.
 #[derive(Default)]
-pub(crate) struct Roster {
+pub(crate) struct TeamSpec {
     pub(crate) faction: Option<FactionId>,
     pub(crate) at: Option<Point>,
-    pub(crate) members: Vec<Placing>,
+    pub(crate) members: Vec<MemberSpec>,
     pub(crate) route: Option<(Vec<Point>, Span)>,
     pub(crate) ally: Option<(String, Span)>,
 }
 
 /// One or more members of one kind, as they are written.
 #[derive(Default)]
-pub(crate) struct Placing {
+pub(crate) struct MemberSpec {
     pub(crate) kind: Option<KindId>,
     pub(crate) name: Option<(String, Span)>,
     pub(crate) count: Option<u32>,
@@ -195,8 +195,9 @@ pub(crate) struct Placing {
     pub(crate) facing: Option<f64>,
 }
 
-pub(crate) const TEAM_KEYS: Record<Roster> = Record::new("team", "a team", |keys, team| {
-    let member = short_for(KIND, |kind| Placing { kind: Some(kind), ..Placing::default() }, MEMBER);
+pub(crate) const TEAM_KEYS: Record<TeamSpec> = Record::new("team", "a team", |keys, team| {
+    let member =
+        short_for(KIND, |kind| MemberSpec { kind: Some(kind), ..MemberSpec::default() }, MEMBER);
     team.faction = keys.get(
         "faction",
         FACTION,
@@ -219,7 +220,7 @@ pub(crate) const TEAM_KEYS: Record<Roster> = Record::new("team", "a team", |keys
     );
 });
 
-const MEMBER: Record<Placing> = Record::new("member", "a member", |keys, member| {
+const MEMBER: Record<MemberSpec> = Record::new("member", "a member", |keys, member| {
     member.kind = keys.get("unit", KIND, "Its kind.");
     let name = keys.get(
         "name",

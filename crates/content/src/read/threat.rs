@@ -41,7 +41,7 @@ pub(crate) const THREAT_KEYS: Record<Model> =
         *attribute = gain(keys, rules);
         decay_and_score(keys, rules);
         choice_and_switch(keys, rules);
-        seconds(
+        set_seconds(
             keys,
             "taunt_duration",
             &mut rules.taunt.duration,
@@ -136,8 +136,8 @@ fn decay_and_score(keys: &mut Keys, rules: &mut Rules) {
         Number(0.0, 100.0),
         "Each interval removes points × (k/100)² / affinity.",
     );
-    seconds(keys, "decay_interval", &mut decay.interval, PERIOD, "The interval of `decay_k`.");
-    seconds(
+    set_seconds(keys, "decay_interval", &mut decay.interval, PERIOD, "The interval of `decay_k`.");
+    set_seconds(
         keys,
         "grace",
         &mut decay.grace,
@@ -210,7 +210,7 @@ fn choice_and_switch(keys: &mut Keys, rules: &mut Rules) {
         SHARE,
         "The chance that `highest` takes the runner-up.",
     );
-    seconds(
+    set_seconds(
         keys,
         "variety_every",
         &mut choice.variety_every,
@@ -257,7 +257,7 @@ fn choice_and_switch(keys: &mut Keys, rules: &mut Rules) {
 }
 
 /// A time that the table keeps in seconds.
-fn seconds(keys: &mut Keys, key: &'static str, slot: &mut f64, form: Time, about: &str) {
+fn set_seconds(keys: &mut Keys, key: &'static str, slot: &mut f64, form: Time, about: &str) {
     let mut millis = (*slot * 1000.0).round() as i64;
     keys.set(key, &mut millis, form, about);
     *slot = millis as f64 / 1000.0;

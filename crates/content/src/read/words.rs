@@ -127,13 +127,13 @@ impl<T: Clone + PartialEq> Form for Among<T> {
 pub(crate) struct Name<I> {
     noun: &'static str,
     /// Where such a thing is declared.
-    home: &'static str,
+    declared_in: &'static str,
     list: fn(&Names) -> &List<I, String>,
 }
 
 macro_rules! names {
-    ($($constant:ident: $id:ty = $noun:literal in $list:ident, $home:literal;)*) => {
-        $(pub(crate) const $constant: Name<$id> = Name { noun: $noun, home: $home, list: |names| &names.$list };)*
+    ($($constant:ident: $id:ty = $noun:literal in $list:ident, $declared_in:literal;)*) => {
+        $(pub(crate) const $constant: Name<$id> = Name { noun: $noun, declared_in: $declared_in, list: |names| &names.$list };)*
     };
 }
 
@@ -174,7 +174,7 @@ impl<I: Id> Form for Name<I> {
         reader.fail(error.with_help(format!(
             "{}declare it {}",
             guess.unwrap_or_default(),
-            self.home
+            self.declared_in
         )))
     }
 

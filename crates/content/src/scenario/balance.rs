@@ -10,31 +10,41 @@ use crate::tree::Node;
 
 /// How a measure is written.
 #[derive(Clone, Copy, PartialEq)]
-enum Sort {
+enum MeasureKind {
     Share,
     Time,
     Count,
 }
 
 /// Each key, the measure that it is in a batch, its sort and its meaning.
-const MEASURES: [(&str, &str, Sort, &str); 9] = [
+const MEASURES: [(&str, &str, MeasureKind, &str); 9] = [
     (
         "wins",
         "win_rate",
-        Sort::Share,
+        MeasureKind::Share,
         "The share of fights that the party wins, such as `\"55% to 70%\"`.",
     ),
-    ("win_rate", "win_rate", Sort::Share, "The same, by its name in a batch."),
-    ("timeout_rate", "timeout_rate", Sort::Share, "The share in which time runs out."),
-    ("seconds", "seconds", Sort::Time, "The mean length, such as `\"50s to 70s\"`."),
-    ("target_switches", "target_switches", Sort::Count, "How often a boss changes its target."),
-    ("off_tank_seconds", "off_tank_seconds", Sort::Time, "How long a boss is off the tank."),
-    ("telegraph_hits", "telegraph_hits", Sort::Count, "How often a telegraph catches a hero."),
-    ("overheal", "overheal", Sort::Share, "The share of healing that is wasted."),
-    ("heals", "heals", Sort::Count, "How many heals land."),
+    ("win_rate", "win_rate", MeasureKind::Share, "The same, by its name in a batch."),
+    ("timeout_rate", "timeout_rate", MeasureKind::Share, "The share in which time runs out."),
+    ("seconds", "seconds", MeasureKind::Time, "The mean length, such as `\"50s to 70s\"`."),
+    (
+        "target_switches",
+        "target_switches",
+        MeasureKind::Count,
+        "How often a boss changes its target.",
+    ),
+    ("off_tank_seconds", "off_tank_seconds", MeasureKind::Time, "How long a boss is off the tank."),
+    (
+        "telegraph_hits",
+        "telegraph_hits",
+        MeasureKind::Count,
+        "How often a telegraph catches a hero.",
+    ),
+    ("overheal", "overheal", MeasureKind::Share, "The share of healing that is wasted."),
+    ("heals", "heals", MeasureKind::Count, "How many heals land."),
 ];
 
-pub(super) fn is_one(expectation: &Node) -> bool {
+pub(super) fn is_balance_expectation(expectation: &Node) -> bool {
     MEASURES
         .iter()
         .map(|measure| measure.0)
@@ -51,15 +61,19 @@ pub(super) const BALANCE: Record<Option<Claim>> =
             Whole(2, 1_000_000),
             "How many are played, on seeds that count up from the test's.",
         );
-        for (key, name, sort, about) in MEASURES {
+        for (key, name, kind, about) in MEASURES {
             let wanted = keys.get(
                 key,
-                if sort == Sort::Time { Bounds::TIME } else { Bounds::NUMBER },
+                if kind == MeasureKind::Time { Bounds::TIME } else { Bounds::NUMBER },
                 about,
             );
-            keys.ensure(sort != Sort::Share || wanted.as_ref().is_none_or(is_share), key, NO_SHARE);
+            keys.ensure(
+                kind != MeasureKind::Share || wanted.as_ref().is_none_or(is_share),
+                key,
+                NO_SHARE,
+            );
             measures.extend(wanted.map(|wanted| match wanted {
-                Wanted::Between(low, high, text) if sort == Sort::Time => {
+                Wanted::Between(low, high, text) if kind == MeasureKind::Time => {
                     (name.into(), Wanted::Between(low / 1000.0, high / 1000.0, text))
                 }
                 wanted => (name.into(), wanted),

@@ -87,8 +87,8 @@ impl Form for Events {
             let field = if key == "at" { "ms" } else { key };
             let known =
                 fields.iter().find(|known| known.0 == key && key != "point" && key != "area");
-            let sort = if key == "at" { Some("Millis") } else { known.map(|known| known.1) };
-            match (key, sort) {
+            let type_name = if key == "at" { Some("Millis") } else { known.map(|known| known.1) };
+            match (key, type_name) {
                 ("event", _) => {}
                 ("after", _) => pattern.fields.extend(window(|time| (time, f64::MAX))),
                 ("before", _) => pattern.fields.extend(window(|time| (f64::MIN, time - 1.0))),
@@ -103,18 +103,19 @@ impl Form for Events {
                         fields.iter().map(|field| field.0).chain(EVENT_KEYS.map(|key| key.0)),
                     ));
                 }
-                (_, Some(sort)) if matches!(value.value, Value::List(_)) => {
+                (_, Some(type_name)) if matches!(value.value, Value::List(_)) => {
                     series.push((
                         field.to_string(),
                         value
                             .items()
                             .iter()
-                            .filter_map(|item| wanted(reader, field, sort, item))
+                            .filter_map(|item| read_wanted(reader, field, type_name, item))
                             .collect::<Vec<_>>(),
                     ));
                 }
-                (_, Some(sort)) => pattern.fields.extend(
-                    wanted(reader, field, sort, value).map(|wanted| (field.to_string(), wanted)),
+                (_, Some(type_name)) => pattern.fields.extend(
+                    read_wanted(reader, field, type_name, value)
+                        .map(|wanted| (field.to_string(), wanted)),
                 ),
             }
         }
@@ -147,13 +148,13 @@ impl Form for Events {
 }
 
 /// A name that is [`wanted`] of some key, with that key and its sort.
-pub(super) struct Known(pub(super) &'static str, pub(super) &'static str);
+pub(super) struct KnownName(pub(super) &'static str, pub(super) &'static str);
 
-impl Form for Known {
+impl Form for KnownName {
     type Value = Wanted;
 
     fn read(&self, reader: &mut Reader, node: &Node) -> Option<Wanted> {
-        wanted(reader, self.0, self.1, node)
+        read_wanted(reader, self.0, self.1, node)
     }
 
     fn schema(&self, _: &mut Schemas) -> Json {
@@ -161,19 +162,19 @@ impl Form for Known {
     }
 }
 
-/// What a field must hold, where `sort` is the name of its type. A value that it could never hold is
+/// What a field must hold, where `type_name` is the name of its type. A value that it could never hold is
 /// refused, as that would make `count = 0` pass unseen.
-fn wanted(reader: &mut Reader, field: &str, sort: &str, node: &Node) -> Option<Wanted> {
-    let optional = sort.strip_prefix("Option<").and_then(|rest| rest.strip_suffix('>'));
-    match optional.unwrap_or(sort) {
+fn read_wanted(reader: &mut Reader, field: &str, type_name: &str, node: &Node) -> Option<Wanted> {
+    let optional = type_name.strip_prefix("Option<").and_then(|rest| rest.strip_suffix('>'));
+    match optional.unwrap_or(type_name) {
         _ if optional.is_some() && node.text() == Some(NONE) => Some(Wanted::Text(NONE.into())),
         "bool" => Flag.read(reader, node).map(Wanted::Flag),
         "Millis" => Bounds::TIME.read(reader, node),
         "i64" | "u32" | "f64" => Bounds::NUMBER.read(reader, node),
         "UnitId" if node.text() != Some(NONE) => UnitName.read(reader, node).map(Wanted::Text),
-        sort => {
+        type_name => {
             let text = Text.read(reader, node)?;
-            let known = vocabulary(&reader.defs.names, sort);
+            let known = valid_names(&reader.defs.names, type_name);
             if known.contains(&text.as_str()) {
                 return Some(Wanted::Text(text));
             }
@@ -185,12 +186,12 @@ fn wanted(reader: &mut Reader, field: &str, sort: &str, node: &Node) -> Option<W
 }
 
 /// The names or words that a field of this sort can hold.
-fn vocabulary<'a>(names: &'a Names, sort: &str) -> Vec<&'a str> {
+fn valid_names<'a>(names: &'a Names, type_name: &str) -> Vec<&'a str> {
     fn words<W: Word>() -> Vec<&'static str> {
         W::ALL.iter().map(|word| word.name()).collect()
     }
     let of = |list: &'a [String]| list.iter().map(String::as_str).collect::<Vec<_>>();
-    match sort {
+    match type_name {
         "AbilityId" => of(&names.abilities),
         "AuraId" => of(&names.auras),
         "FactionId" => of(&names.factions),

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use super::balance::BALANCE;
 use super::bounds::Bounds;
-use super::events::{Events, Known, ORDER};
+use super::events::{Events, KnownName, ORDER};
 use super::model::{Claim, Expectation, Probe, Wanted};
 use super::script::UnitName;
 use crate::read::compound::{ByName, list};
@@ -24,7 +24,7 @@ impl Form for Expect {
         let claim = match (node.get("event"), node.get("order")) {
             (Some(_), _) => Events.read(reader, node)?,
             (_, Some(_)) => Claim::Order(ORDER.read(reader, node)?),
-            _ if super::balance::is_one(node) => BALANCE.read(reader, node)??,
+            _ if super::balance::is_balance_expectation(node) => BALANCE.read(reader, node)??,
             _ => STATE.read(reader, node)??,
         };
         Some(Expectation { line: node.span.line(), claim })
@@ -83,14 +83,14 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
         Probe::Casting,
         keys.get(
             "casting",
-            Known("casting", "Option<AbilityId>"),
+            KnownName("casting", "Option<AbilityId>"),
             "The ability that it is casting, or `none`.",
         ),
     );
     plain(
         "phase",
         Probe::Phase,
-        keys.get("phase", Known("phase", "Option<PhaseId>"), "Its phase, or `none`."),
+        keys.get("phase", KnownName("phase", "Option<PhaseId>"), "Its phase, or `none`."),
     );
     plain(
         "global_cooldown",

@@ -17,7 +17,7 @@ pub use model::*;
 use self::expectations::Expect;
 use self::script::STEP;
 use crate::errors::{Error, Errors};
-use crate::include::{self, Gathered};
+use crate::include::{self, MergedFiles};
 use crate::read::compound::{Anything, ByName, Several, list};
 use crate::read::file::compile;
 use crate::read::form::{Form, Reader, Record};
@@ -32,18 +32,18 @@ const OWN_KEYS: [&str; 8] = ["name", "seed", "until", "variant", "set", "each", 
 
 /// A test's own keys, as they are written.
 #[derive(Default)]
-pub(crate) struct Plan {
+pub(crate) struct TestSpec {
     seed: u32,
     until: Option<i64>,
     script: Vec<Step>,
     expectations: Vec<Expectation>,
 }
 
-pub(crate) const TEST: Record<Plan> = Record::new("test", "a test", |keys, plan| {
+pub(crate) const TEST: Record<TestSpec> = Record::new("test", "a test", |keys, spec| {
     keys.need("name", &mut String::new(), Text, "What it shows.");
-    plan.seed = 1;
-    keys.set("seed", &mut plan.seed, Whole(0, u32::MAX), "The seed.");
-    plan.until = keys.get("until", TIME, "How long it runs. Unless set: to the last time that it mentions and 1 s more, or if it expects an `outcome` at no time, to the end.");
+    spec.seed = 1;
+    keys.set("seed", &mut spec.seed, Whole(0, u32::MAX), "The seed.");
+    spec.until = keys.get("until", TIME, "How long it runs. Unless set: to the last time that it mentions and 1 s more, or if it expects an `outcome` at no time, to the end.");
     keys.mention("variant", Text, "A variant to apply, or several as `a+b`.");
     keys.mention("set", ByName(Text, Anything), "Settings to apply, as in a variant.");
     keys.mention(
@@ -51,16 +51,16 @@ pub(crate) const TEST: Record<Plan> = Record::new("test", "a test", |keys, plan|
         ByName(Text, list(Anything)),
         "Settings with several values. The test runs once for every combination.",
     );
-    keys.set("script", &mut plan.script, Several(STEP, limits::ENTRIES), "What happens, and when.");
+    keys.set("script", &mut spec.script, Several(STEP, limits::ENTRIES), "What happens, and when.");
     keys.need(
         "expect",
-        &mut plan.expectations,
+        &mut spec.expectations,
         Several(Expect, limits::ENTRIES),
         "What must come of it.",
     );
-    keys.ensure(!plan.expectations.is_empty(), "expect", "a test must expect something");
+    keys.ensure(!spec.expectations.is_empty(), "expect", "a test must expect something");
     let is_of_balance =
-        plan.expectations.iter().any(|one| matches!(one.claim, Claim::Balance { .. }));
+        spec.expectations.iter().any(|one| matches!(one.claim, Claim::Balance { .. }));
     for key in ["script", "until"] {
         keys.ensure(
             !is_of_balance || !keys.has(key),
@@ -72,10 +72,10 @@ pub(crate) const TEST: Record<Plan> = Record::new("test", "a test", |keys, plan|
 
 /// The tests in a file. A content file with no tests has none.
 pub fn open(path: &Path) -> Result<Vec<Scenario>, Errors> {
-    let place = include::Place::Disk(path.into());
+    let location = include::Location::Disk(path.into());
     load(
-        &place,
-        place
+        &location,
+        location
             .open(&mut include::no_assets)
             .map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))?,
     )
@@ -83,13 +83,13 @@ pub fn open(path: &Path) -> Result<Vec<Scenario>, Errors> {
 
 /// The tests in some text. It can include bundled files.
 pub fn from_toml(name: &str, text: &str) -> Result<Vec<Scenario>, Errors> {
-    load(&include::Place::Memory, Span::whole(name, text))
+    load(&include::Location::Memory, Span::whole(name, text))
 }
 
-fn load(place: &include::Place, file: Span) -> Result<Vec<Scenario>, Errors> {
+fn load(location: &include::Location, file: Span) -> Result<Vec<Scenario>, Errors> {
     let mut errors = Errors::default();
-    let Some(Gathered { mut tree, tests, .. }) =
-        include::gather(place, file, &mut include::no_assets, &mut errors)
+    let Some(MergedFiles { mut tree, tests, .. }) =
+        include::merge_includes(location, file, &mut include::no_assets, &mut errors)
     else {
         return Err(errors);
     };
@@ -172,11 +172,11 @@ fn scenario(
     {
         overlay::apply(&mut tree, setting).unwrap_or_else(|error| errors.push(error));
     }
-    let content = errors.also(compile(tree))?;
+    let content = errors.combine(compile(tree))?;
 
     let mut reader =
         Reader { defs: Definitions::clone(content.definitions()), ..Reader::default() };
-    let Plan { seed, until, script, expectations } =
+    let TestSpec { seed, until, script, expectations } =
         TEST.read(&mut reader, &table(own)).unwrap_or_default();
     let cases: Vec<_> = combination
         .iter()

@@ -16,7 +16,7 @@ pub(crate) enum Effect {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Mark<Id> {
+pub(crate) struct TimedEffect<Id> {
     pub(crate) id: Id,
     pub(crate) effect: Effect,
     pub(crate) until: Nanos,
@@ -24,54 +24,55 @@ pub(crate) struct Mark<Id> {
 
 /// How strongly someone forces the choice: a fixate beats a taunt, and a later one an earlier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Force {
+pub(crate) struct ForcePriority {
     pub(crate) fixate: bool,
     order: usize,
 }
 
 /// All the marks on one attacker, summed up.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Marked {
-    pub(crate) force: Option<Force>,
+pub(crate) struct EffectSummary {
+    pub(crate) force: Option<ForcePriority>,
     pub(crate) detaunted: bool,
     pub(crate) offset: f64,
 }
 
 /// The running marks, oldest first. Usually empty, so they are kept out of the entries.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Marks<Id>(pub(crate) Vec<Mark<Id>>);
+pub(crate) struct TimedEffects<Id>(pub(crate) Vec<TimedEffect<Id>>);
 
-impl<Id: Copy + PartialEq> Marks<Id> {
-    pub(crate) fn add(&mut self, mark: Mark<Id>) {
-        if !matches!(mark.effect, Effect::Offset(_)) {
-            self.0.retain(|m| m.id != mark.id || m.effect != mark.effect || m.until > mark.until);
+impl<Id: Copy + PartialEq> TimedEffects<Id> {
+    pub(crate) fn add(&mut self, timed: TimedEffect<Id>) {
+        if !matches!(timed.effect, Effect::Offset(_)) {
+            self.0
+                .retain(|m| m.id != timed.id || m.effect != timed.effect || m.until > timed.until);
         }
         if self.0.len() >= MAX_TIMED_EFFECTS
             && let Some(soonest) = (0..self.0.len()).min_by_key(|&i| self.0[i].until)
         {
             self.0.remove(soonest);
         }
-        self.0.push(mark);
+        self.0.push(timed);
     }
 
     #[inline]
-    pub(crate) fn on(&self, id: Id) -> Marked {
-        let mut marked = Marked::default();
-        for (order, mark) in self.0.iter().enumerate().filter(|(_, mark)| mark.id == id) {
-            match mark.effect {
-                Effect::Detaunt => marked.detaunted = true,
-                Effect::Offset(points) => marked.offset += points,
+    pub(crate) fn summary_for(&self, id: Id) -> EffectSummary {
+        let mut summary = EffectSummary::default();
+        for (order, timed) in self.0.iter().enumerate().filter(|(_, timed)| timed.id == id) {
+            match timed.effect {
+                Effect::Detaunt => summary.detaunted = true,
+                Effect::Offset(points) => summary.offset += points,
                 Effect::Taunt | Effect::Fixate => {
-                    let fixate = mark.effect == Effect::Fixate;
-                    marked.force = marked.force.max(Some(Force { fixate, order }));
+                    let fixate = timed.effect == Effect::Fixate;
+                    summary.force = summary.force.max(Some(ForcePriority { fixate, order }));
                 }
             }
         }
-        marked
+        summary
     }
 
     #[inline]
-    pub(crate) fn remove(&mut self, mut ended: impl FnMut(&Mark<Id>) -> bool) {
-        self.0.retain(|mark| !ended(mark));
+    pub(crate) fn remove(&mut self, mut ended: impl FnMut(&TimedEffect<Id>) -> bool) {
+        self.0.retain(|timed| !ended(timed));
     }
 }
