@@ -1,4 +1,4 @@
-//! The cost of single operations, and a mixed load beside a table built on a hash map.
+//! Benchmarks of single table operations, and of a mixed load against a hash map baseline.
 #![allow(missing_docs, clippy::disallowed_types)]
 
 use std::collections::HashMap;
@@ -12,14 +12,14 @@ use holdthreat_threat::{Candidate, ThreatTable};
 const TABLES: usize = 10_000;
 const STEP: f64 = 0.03;
 
-/// An attacker as the host stores it: id, share of health, share of mana.
+/// An attacker as the game stores it: id, fraction of health, fraction of mana.
 type Attacker = (u64, f32, f32);
 
 fn attackers(count: u64) -> Vec<Attacker> {
     (0..count).map(|id| (1000 + id, (id % 5 + 1) as f32 / 5.0, (id % 3) as f32 / 2.0)).collect()
 }
 
-/// The three operations of the weighted model.
+/// The three operations of the weighted model, so that our table and the baseline run one load.
 trait WeightedTable {
     fn new() -> Self;
     fn hit(&mut self, id: u64, amount: f64);
@@ -95,7 +95,7 @@ impl<S: BuildHasher + Default> WeightedTable for HashMapTable<S> {
     }
 }
 
-/// One multiplication: about the least that a hash of an integer can cost.
+/// A hasher of one multiplication, which is about the least that hashing an integer can cost.
 #[derive(Default)]
 struct CheapHash(u64);
 
@@ -166,7 +166,7 @@ fn mixed(criterion: &mut Criterion) {
     let picks = loads.each_mut().map(|(_, step)| step());
     assert_eq!(picks, [picks[0]; 3], "the tables must do the same job");
 
-    // Interleaved, so that a change in the machine's speed falls on all alike.
+    // The loads take turns, so that a change in the machine's speed affects them all alike.
     let mut times = [const { Vec::new() }; 3];
     for _ in 0..101 {
         for ((_, step), times) in loads.iter_mut().zip(&mut times) {

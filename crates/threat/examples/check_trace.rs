@@ -36,7 +36,8 @@ enum Step {
     Expect(Expect),
 }
 
-/// Unknown fields are refused, so that a misspelt check cannot pass unseen.
+/// The checks of an `expect` step. Unknown fields are refused, so that a misspelt check cannot pass
+/// unnoticed.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Expect {
@@ -44,7 +45,7 @@ struct Expect {
     points: BTreeMap<String, f64>,
     scores: BTreeMap<String, f64>,
     highest: Option<f64>,
-    /// Absent is unchecked, and `null` is nobody.
+    /// The expected target. If the field is absent it is not checked, and `null` means nobody.
     #[serde(deserialize_with = "present")]
     pick: Option<Option<Id>>,
     switch: Vec<SwitchCheck>,
@@ -58,11 +59,12 @@ struct SwitchCheck {
     result: bool,
 }
 
+/// Wraps a field that is present in `Some`, so that `null` differs from an absent field.
 fn present<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Option<Id>>, D::Error> {
     Option::deserialize(field).map(Some)
 }
 
-/// Where each of FishMMO's settings goes.
+/// Maps FishMMO's settings onto the weighted preset.
 fn rules(config: &BTreeMap<String, f64>) -> Result<Rules, String> {
     let mut rules = Rules::weighted();
     for (key, &value) in config {
@@ -86,12 +88,13 @@ fn rules(config: &BTreeMap<String, f64>) -> Result<Rules, String> {
 
 struct Replay {
     table: ThreatTable<Id>,
-    /// Shares of health and resource, for those who are not at 1.
+    /// Each attacker's fractions of health and resource. An attacker that is not listed has 1 of
+    /// each.
     vitals: BTreeMap<Id, (f32, f32)>,
 }
 
 impl Replay {
-    /// Plays one step, and returns what differs.
+    /// Plays one step, and returns its mismatches.
     fn play(&mut self, step: &Step) -> Result<Vec<String>, Box<dyn Error>> {
         match *step {
             Step::Damage { id, amount } => self.table.damage(id, amount)?,
@@ -156,7 +159,7 @@ impl Replay {
     }
 }
 
-/// The mismatches of one line of a trace.
+/// Replays one line of a trace, and returns its mismatches.
 fn check(line: &str) -> Result<Vec<String>, Box<dyn Error>> {
     let case: Case = serde_json::from_str(line)?;
     let table = ThreatTable::with_rules(rules(&case.config)?)?;

@@ -1,24 +1,26 @@
-//! What the host knows about an attacker at the moment of a choice.
+//! What the game reports about an attacker when a target is chosen.
 
-/// How fit an attacker is to be a target. A better standing beats any amount of threat, and no
-/// standing changes the amount.
+/// An attacker's priority tier as a target. A higher tier beats any amount of threat, and no tier
+/// changes the threat itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
+#[doc(alias("priority", "targetable"))]
 pub enum Standing {
-    /// Never chosen: unseen or unattackable.
+    /// Never chosen, because it cannot be seen or attacked.
     Offline,
-    /// A last resort: immune, or under control that damage would break.
+    /// A last resort, because it is immune or under crowd control that damage would break.
     Suppressed,
-    /// Behind everyone worth hitting: detaunted, or a bystander.
+    /// Ranked below every ordinary target, because it is detaunted or a bystander.
     Last,
-    /// A rooted monster cannot get to it.
+    /// Ranked below those in reach, because the monster cannot get to it, as when rooted.
     OutOfReach,
     /// An ordinary target.
     #[default]
     Online,
 }
 
-/// A living attacker as the monster sees it now. The default is online and in melee.
+/// A living attacker's current distance, health and standing. The default is [`Standing::Online`],
+/// in melee range.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Candidate {
     pub(crate) distance: f32,
@@ -28,7 +30,7 @@ pub struct Candidate {
 }
 
 impl Default for Candidate {
-    /// A full pool triggers nothing, just as a missing one.
+    /// Health and resource start full, so that leaving them unset never earns a score bonus.
     #[inline]
     fn default() -> Self {
         Self { distance: 0.0, health: 1.0, resource: 1.0, standing: Standing::Online }
@@ -42,21 +44,21 @@ impl Candidate {
         Self { distance: distance.abs().min(f32::MAX), ..Self::default() }
     }
 
-    /// Its share of health, from 0 to 1. Left out or NaN, it has no such pool.
+    /// Sets the attacker's health, as a fraction from 0 to 1. Unset or NaN counts as full.
     #[inline]
     #[must_use]
     pub fn health(self, share: f32) -> Self {
         Self { health: share, ..self }
     }
 
-    /// Its share of mana or the like, from 0 to 1. Left out or NaN, it has no such pool.
+    /// Sets the attacker's mana or similar, as a fraction from 0 to 1. Unset or NaN counts as full.
     #[inline]
     #[must_use]
     pub fn resource(self, share: f32) -> Self {
         Self { resource: share, ..self }
     }
 
-    /// How fit it is to be a target.
+    /// Sets the attacker's priority tier as a target.
     #[inline]
     #[must_use]
     pub fn standing(self, standing: Standing) -> Self {

@@ -1,4 +1,5 @@
-//! The choice and switch stages: one pass over the contenders, then a verdict.
+//! Target selection (the choice and switch stages): ranks the attackers in one pass, then decides
+//! whether to switch.
 
 use crate::candidate::{Candidate, Standing};
 use crate::decision::Reason;
@@ -6,14 +7,15 @@ use crate::entry::clamp_points;
 use crate::rules::{Pick, Rules};
 use crate::timed_effects::ForcePriority;
 
-/// Whether `score` is strictly above `bar`. Neither 1.1 nor 1.3 is exact in binary, so without
-/// the allowance exactly 110% would sometimes pass. It is far below one point in any real total.
+/// Whether `score` is strictly above `bar`. Neither 1.1 nor 1.3 is exact in binary, so without the
+/// tolerance exactly 110% would sometimes pass. The tolerance is far below one point in any real
+/// total.
 #[inline]
 pub(crate) fn exceeds(score: f64, bar: f64) -> bool {
     score > bar * (1.0 + 1e-13)
 }
 
-/// An attacker with all that a choice compares.
+/// An attacker, with everything that target selection compares.
 #[derive(Clone, Copy)]
 pub(crate) struct Contender<Id> {
     pub(crate) id: Id,
@@ -24,7 +26,7 @@ pub(crate) struct Contender<Id> {
 }
 
 impl<Id> Contender<Id> {
-    /// Higher is better.
+    /// The value that the rules' [`Pick`] ranks this attacker by. Higher is better.
     #[inline]
     fn pick_value(&self, rules: &Rules) -> f64 {
         let distance = || f64::from(self.candidate.distance);
@@ -39,7 +41,7 @@ impl<Id> Contender<Id> {
     }
 }
 
-/// The greatest so far. Ties go to the earlier.
+/// The attacker with the greatest value so far. Ties go to the earlier one.
 #[derive(Clone, Copy)]
 struct Leader<Id> {
     id: Option<Id>,
@@ -49,20 +51,21 @@ struct Leader<Id> {
 impl<Id: Copy> Leader<Id> {
     const NOBODY: Self = Self { id: None, value: f64::NEG_INFINITY };
 
-    /// Enters `other`, and returns whichever of the two does not lead.
+    /// Lets `other` take the lead if its value is greater, and returns the loser.
     #[inline]
     fn offer(&mut self, other: Self) -> Self {
         if other.value > self.value { core::mem::replace(self, other) } else { other }
     }
 }
 
-/// The leaders among those of the best standing.
+/// The leading attackers by each measure, among those with the best standing seen so far.
 struct Leaders<Id> {
     standing: Standing,
     best: Leader<Id>,
     second: Leader<Id>,
-    /// The highest of those past their own margin.
+    /// The highest score among those who are past their own margin over the current target.
     challenger: Leader<Id>,
+    /// The top damage dealer. This and the two totals below are for `NearestUnlessOutlier` only.
     top_damage: Leader<Id>,
     total_damage: f64,
     attackers: f64,
@@ -76,7 +79,7 @@ impl<Id: Copy> Leaders<Id> {
     }
 }
 
-/// What one pass over the contenders found.
+/// The result of one pass over the contenders.
 pub(crate) struct Ranking<'r, Id> {
     rules: &'r Rules,
     current: Option<Contender<Id>>,
@@ -85,7 +88,8 @@ pub(crate) struct Ranking<'r, Id> {
 }
 
 impl<'r, Id: Copy + PartialEq> Ranking<'r, Id> {
-    /// `current` is the present target, if it lives. It is among `contenders` too.
+    /// Ranks `contenders`. `current` is the current target, if it is alive, and must also be among
+    /// them.
     #[inline(always)]
     pub(crate) fn new(
         rules: &'r Rules,
@@ -105,6 +109,7 @@ impl<'r, Id: Copy + PartialEq> Ranking<'r, Id> {
             if contender.candidate.standing < leaders.standing {
                 continue;
             } else if contender.candidate.standing > leaders.standing {
+                // A better standing beats any threat, so the leaders so far no longer count.
                 leaders = Leaders::of(contender.candidate.standing);
             }
             let entrant = |value| Leader { id: Some(contender.id), value };
@@ -124,14 +129,14 @@ impl<'r, Id: Copy + PartialEq> Ranking<'r, Id> {
         Self { rules, current, forced, leaders }
     }
 
-    /// Whoever a fixate or a taunt demands.
+    /// The target that a fixate or a taunt forces, if any.
     #[inline]
     pub(crate) fn forced(&self) -> Option<(Id, Reason)> {
         self.forced
             .map(|(force, id)| (id, if force.fixate { Reason::Fixated } else { Reason::Taunted }))
     }
 
-    /// The runner-up, if the rules have variety and it has some threat.
+    /// The runner-up, if the rules allow variety and the runner-up has some threat.
     #[inline]
     pub(crate) fn runner_up(&self) -> Option<Id> {
         let varies = self.rules.choice.pick == Pick::Highest && self.rules.choice.variety > 0.0;
@@ -143,7 +148,8 @@ impl<'r, Id: Copy + PartialEq> Ranking<'r, Id> {
         contender.candidate.standing == self.leaders.standing
     }
 
-    /// The target on merit and margin. `had_target` tells a first pick from a replacement.
+    /// Selects the target by rank and margin, ignoring taunts and variety. `had_target` tells a
+    /// first pick from the replacement of a dead target.
     #[inline]
     pub(crate) fn select_target(&self, had_target: bool) -> Option<(Id, Reason)> {
         let (best, reason) = self.outlier().unwrap_or((self.leaders.best.id?, self.pick_reason()));
@@ -168,6 +174,7 @@ impl<'r, Id: Copy + PartialEq> Ranking<'r, Id> {
         })
     }
 
+    /// The top damage dealer, if its damage is far enough above the average.
     #[inline]
     fn outlier(&self) -> Option<(Id, Reason)> {
         let Leaders { top_damage, total_damage, attackers, .. } = self.leaders;
@@ -188,7 +195,7 @@ impl<'r, Id: Copy + PartialEq> Ranking<'r, Id> {
     }
 }
 
-/// Why a target of this standing loses its place.
+/// The reason to give when a target with this standing is dropped for one with a better standing.
 fn demotion_reason(standing: Standing) -> Reason {
     match standing {
         Standing::Offline => Reason::TargetOffline,

@@ -1,8 +1,8 @@
-//! A table's own time. Integers, so that a hundred ticks of 0.03 s are exactly 3 s.
+//! A table's clock. It counts whole nanoseconds, so that 100 ticks of 0.03 s are exactly 3 s.
 
 pub(crate) type Nanos = i64;
 
-/// Rounds to the nearest nanosecond and saturates. `seconds` is not negative.
+/// Converts to the nearest nanosecond, saturating. `seconds` must not be negative.
 #[inline]
 pub(crate) fn nanos(seconds: f64) -> Nanos {
     (seconds * 1e9 + 0.5) as Nanos

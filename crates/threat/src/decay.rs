@@ -1,11 +1,11 @@
-//! The decay stage. One long tick removes as much as many short ones.
+//! Threat decay over time. One long tick removes as much threat as many short ones.
 
 use crate::clock::{Nanos, nanos, seconds};
 use crate::entry::Entries;
 use crate::rules::Decay;
 
-/// Fades `entries` over the time from `from` to `to`, which is `elapsed` seconds. Returns whether
-/// any is left with no points, and so could be forgotten.
+/// Decays `entries` over the time from `from` to `to`, which is `elapsed` seconds. Returns whether
+/// any entry is left with no points, and so could be removed.
 #[inline]
 pub(crate) fn apply<Id>(
     decay: &Decay,
@@ -30,7 +30,8 @@ pub(crate) fn apply<Id>(
     emptied
 }
 
-/// For rules under which the loss differs from entry to entry.
+/// The slow path, for proportional decay and grace periods, where each entry loses a different
+/// amount.
 #[inline(never)]
 fn apply_per_entry<Id>(decay: &Decay, entries: &mut Entries<Id>, from: Nanos, to: Nanos) {
     let (grace, interval) = (nanos(decay.grace), nanos(decay.interval));
@@ -38,7 +39,7 @@ fn apply_per_entry<Id>(decay: &Decay, entries: &mut Entries<Id>, from: Nanos, to
         let start = tally.last_event.saturating_add(grace).clamp(from, to);
         let intervals = to / interval - start / interval;
         if decay.k > 0.0 && intervals > 0 {
-            // Infinite at affinity 0, which therefore keeps nothing.
+            // At affinity 0 the division gives infinity, so the entry loses everything.
             let share_lost = (decay.k * decay.k / (10_000.0 * tally.affinity)).min(1.0);
             row.points -= row.points * share_lost;
             row.points *= power(1.0 - share_lost, intervals - 1);
@@ -47,7 +48,8 @@ fn apply_per_entry<Id>(decay: &Decay, entries: &mut Entries<Id>, from: Nanos, to
     }
 }
 
-/// By squaring: the same bits on every platform, and quick for any exponent.
+/// Raises `base` to a power by repeated squaring, which gives the same bits on every platform and
+/// is quick for any exponent.
 fn power(mut base: f64, mut exponent: i64) -> f64 {
     let mut result = 1.0;
     while exponent > 0 {

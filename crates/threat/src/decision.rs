@@ -1,4 +1,4 @@
-//! The result of a choice.
+//! The result of target selection: who was chosen, and why.
 
 use core::fmt;
 
@@ -8,9 +8,9 @@ use core::fmt;
 pub struct Decision<Id> {
     /// The target, if anyone can be attacked.
     pub target: Option<Id>,
-    /// Why it is this one.
+    /// Why this target was chosen or kept.
     pub reason: Reason,
-    /// Whether the target differs from that of the choice before.
+    /// Whether the target has changed since the previous choice.
     pub switched: bool,
 }
 
@@ -27,7 +27,7 @@ macro_rules! reasons {
             /// Every reason.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
-            /// What it means, as a phrase for players. It displays as this.
+            /// The reason as a phrase for players. `Display` prints the same phrase.
             pub fn meaning(self) -> &'static str {
                 match self { $(Self::$variant => $words,)* }
             }

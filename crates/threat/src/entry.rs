@@ -1,20 +1,20 @@
-//! The rows of a table.
+//! The entries of a threat table: each attacker's points and running totals.
 
 use smallvec::SmallVec;
 
 use crate::clock::Nanos;
 
-/// Threat and tallies stop here, so that they stay finite whatever is added to them.
+/// The cap on threat and on an entry's totals, which keeps them finite whatever is added.
 pub const MAX_POINTS: f64 = 1e18;
 
-/// Brings a total into `0..=MAX_POINTS`. NaN, from zero times infinity, counts as 0.
+/// Clamps a total to `0..=MAX_POINTS`. NaN, from zero times infinity, counts as 0.
 #[inline]
 pub(crate) fn clamp_points(total: f64) -> f64 {
     let total = if total > 0.0 { total } else { 0.0 };
     if total < MAX_POINTS { total } else { MAX_POINTS }
 }
 
-/// The part of an entry that every tick and choice reads.
+/// The hot part of an entry, which every tick and choice reads.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Row<Id> {
     pub(crate) id: Id,
@@ -28,7 +28,7 @@ impl<Id> Row<Id> {
     }
 }
 
-/// The rest of an entry.
+/// The cold part of an entry: its running totals, and the inputs to decay.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Tally {
     pub(crate) last_event: Nanos,
@@ -57,32 +57,33 @@ impl<Id: Copy> Entry<Id> {
         self.row.points
     }
 
-    /// How many times it has hit the monster.
+    /// How many times the attacker has hit the monster.
     pub fn hits(self) -> u64 {
         self.tally.hits
     }
 
-    /// The damage it has dealt to the monster.
+    /// The total damage that the attacker has dealt to the monster.
     pub fn damage(self) -> f64 {
         self.tally.damage
     }
 
-    /// Its healing, or this monster's share where healing is split.
+    /// The attacker's total healing. Where healing is split, only this monster's share counts.
     pub fn healing(self) -> f64 {
         self.tally.healing
     }
 
-    /// The resources it has spent near the monster.
+    /// The total resources that the attacker has spent near the monster.
     pub fn spent(self) -> f64 {
         self.tally.spent
     }
 }
 
-/// This many entries live inside the table, so that a list of tables is one run of memory.
+/// How many entries are stored inline: enough for a party, so that a list of tables is contiguous
+/// in memory.
 const INLINE_ENTRIES: usize = 5;
 
-/// Entries in order of arrival, as two parallel lists: a party's rows fit in two cache lines, and
-/// scanning them beats hashing.
+/// The entries in order of arrival, as two parallel lists. A party's rows fit in two cache lines,
+/// so a linear scan is faster than a hash map.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Entries<Id> {
     pub(crate) rows: SmallVec<[Row<Id>; INLINE_ENTRIES]>,

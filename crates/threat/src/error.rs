@@ -1,4 +1,4 @@
-//! What a table refuses.
+//! The error type, and the range checks on arguments and settings.
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -8,18 +8,18 @@ pub enum Error {
     #[error("{what} must be a finite number from {min:?} to {max:?}, not {value:?}")]
     #[non_exhaustive]
     OutOfRange {
-        /// The argument or setting.
+        /// The name of the argument or setting.
         what: &'static str,
-        /// What was given.
+        /// The value that was given.
         value: f64,
-        /// The least allowed.
+        /// The lowest value allowed.
         min: f64,
-        /// The most allowed.
+        /// The highest value allowed.
         max: f64,
     },
 }
 
-/// Passes `value` if it lies in `min..=max`, which NaN never does. Negative zero becomes zero.
+/// Returns `value` if it lies in `min..=max`, which NaN never does. Negative zero becomes zero.
 #[inline]
 pub(crate) fn check_range(
     what: &'static str,
@@ -34,7 +34,7 @@ pub(crate) fn check_range(
     }
 }
 
-/// Passes any finite `value` that is not negative.
+/// Returns `value` if it is finite and not negative.
 #[inline]
 pub(crate) fn check_non_negative(what: &'static str, value: f64) -> Result<f64, Error> {
     check_range(what, value, 0.0, f64::MAX)

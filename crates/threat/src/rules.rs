@@ -1,4 +1,4 @@
-//! The five stages of an aggro model, and their presets. Times are in seconds.
+//! The settings of an aggro model: its five stages, and their presets. Times are in seconds.
 
 use alloc::boxed::Box;
 use core::ops::Deref;
@@ -9,7 +9,8 @@ use crate::error::{Error, check_range};
 /// The largest [`Rules::capacity`].
 pub const MAX_CAPACITY: u32 = 4096;
 
-/// Declares a settings struct: open to growth, and loadable with fields left out.
+/// Declares a settings struct that can gain fields later, and that loads with defaults for any
+/// missing fields.
 macro_rules! settings {
     ($(#[$doc:meta])* $name:ident = $default:expr; $($body:tt)*) => {
         $(#[$doc])*
@@ -28,7 +29,21 @@ macro_rules! settings {
 }
 
 settings! {
-    /// An aggro model. Start from a preset, and replace any stage or setting.
+    /// An aggro model: how threat is gained, decays and decides the target. Start from a preset,
+    /// and replace any stage or setting. All times are in seconds.
+    ///
+    /// ```
+    /// use holdthreat_threat::{Rules, ThreatTable};
+    ///
+    /// let mut rules = Rules::classic();
+    /// rules.decay.per_second = 10.0;
+    ///
+    /// let mut table = ThreatTable::with_rules(rules)?;
+    /// table.damage("mage", 100.0)?;
+    /// table.tick(2.0)?;
+    /// assert_eq!(table.threat("mage"), 80.0);
+    /// # Ok::<(), holdthreat_threat::Error>(())
+    /// ```
     Rules = Rules::classic();
     /// What earns threat.
     pub gain: Gain,
@@ -38,16 +53,17 @@ settings! {
     pub score: Score,
     /// Who is the best target.
     pub choice: Choice,
-    /// When the best target replaces the present one.
+    /// When the best target replaces the current one.
     pub switch: Switch,
     /// What a taunt does.
     pub taunt: Taunt,
-    /// The most entries. When the table is full, the lowest that is not the target goes.
+    /// The maximum number of entries. A full table drops its lowest entry, but never the target.
     pub capacity: u32,
 }
 
 impl Rules {
-    /// Threat never fades, and a challenger needs over 110% in melee or 130% at range.
+    /// Threat never decays, and pulling aggro takes over 110% of the target's threat in melee, or
+    /// 130% at range.
     pub const fn classic() -> Self {
         Self {
             gain: Gain::CLASSIC,
@@ -60,14 +76,15 @@ impl Rules {
         }
     }
 
-    /// Affinity scales what an attacker gains and how long it keeps it. Any lead wins.
+    /// An attacker's [affinity](crate::Source::affinity) scales how much threat it gains and how
+    /// long it keeps it. Any lead pulls aggro.
     pub const fn aggro_points() -> Self {
         let (gain, decay, switch) = (Gain::AFFINITY, Decay::PROPORTIONAL, Switch::ANY_LEAD);
         Self { gain, decay, switch, ..Self::classic() }
     }
 
-    /// Hits, healing and spending all count and fade; the vulnerable score higher; and now and
-    /// then the runner-up is picked.
+    /// Hits, healing and spent resources all earn threat, which decays. Attackers low on health or
+    /// mana score higher, and the runner-up is sometimes picked.
     pub const fn weighted() -> Self {
         Self {
             gain: Gain::WEIGHTED,
@@ -79,7 +96,7 @@ impl Rules {
         }
     }
 
-    /// Names the first setting that is out of range.
+    /// Validates the rules. The error names the first setting that is out of range.
     pub fn check(&self) -> Result<(), Error> {
         const BIG: f64 = 1e9;
         let Self { gain, decay, score, choice, switch, taunt, capacity } = *self;
@@ -126,22 +143,24 @@ settings! {
     pub hit: f64,
     /// Points for each point of effective healing.
     pub healing: f64,
-    /// Whether the enemies in a fight share a heal, or each counts all of it.
+    /// Whether a heal's threat is divided among the enemies in the fight. If not, each gets all of
+    /// it.
     pub split_healing: bool,
     /// Points for each point of resources spent nearby.
     pub spending: f64,
-    /// Whether the source's own multiplier counts.
+    /// Whether the source's own [multiplier](crate::Source::multiplier) applies.
     pub use_multiplier: bool,
-    /// Whether the source's affinity counts.
+    /// Whether the source's [affinity](crate::Source::affinity) multiplies the threat gained.
     pub use_affinity: bool,
-    /// The share by which gain grows for each level that the source is above the monster.
+    /// Extra threat for each level that the source is above the monster: 0.1 is 10% a level.
     pub per_level: f64,
-    /// The share by which gain grows for each point of the source's attribute.
+    /// Extra threat for each point of the source's attribute: 0.01 is 1% a point.
     pub per_attribute: f64,
 }
 
 impl Gain {
-    /// 1 a point of damage and 0.5 a point of healing, split, times the source's multiplier.
+    /// 1 threat per point of damage, and 0.5 per point of healing, split among the enemies. The
+    /// source's multiplier applies to both.
     pub const CLASSIC: Self = Self {
         damage: 1.0,
         hit: 0.0,
@@ -153,10 +172,11 @@ impl Gain {
         per_level: 0.0,
         per_attribute: 0.0,
     };
-    /// Damage times the source's affinity, and nothing else.
+    /// Threat is damage times the source's affinity. Nothing else earns any.
     pub const AFFINITY: Self =
         Self { healing: 0.0, use_multiplier: false, use_affinity: true, ..Self::CLASSIC };
-    /// 1 a point of damage, 5 a hit, 0.6 a point of healing to each witness, 0.4 a point spent.
+    /// 1 threat per point of damage, 5 per hit, 0.6 per point of healing (not split), and 0.4 per
+    /// point of resources spent.
     pub const WEIGHTED: Self = Self {
         hit: 5.0,
         healing: 0.6,
@@ -172,13 +192,14 @@ settings! {
     Decay = Decay::NONE;
     /// Points lost each second.
     pub per_second: f64,
-    /// Each interval removes `points × (k/100)² / affinity`.
+    /// The strength of proportional decay, from 0 to 100. Each interval removes
+    /// `points × (k/100)² / affinity`.
     pub k: f64,
-    /// The interval of `k`.
+    /// The seconds between two applications of `k`.
     pub interval: f64,
-    /// How long an entry is spared after each of its events.
+    /// For how many seconds an entry's decay pauses after each event that touches it.
     pub grace: f64,
-    /// An entry with no points goes once its last event is older than this.
+    /// An entry with no points is removed once its last event is more than this many seconds old.
     pub forget_after: Option<f64>,
 }
 
@@ -186,27 +207,28 @@ impl Decay {
     /// Threat never fades.
     pub const NONE: Self =
         Self { per_second: 0.0, k: 0.0, interval: 1.0, grace: 0.0, forget_after: None };
-    /// `k` = 20: 4% a second at affinity 1, 40% at affinity 0.1.
+    /// Proportional decay with `k` = 20: 4% a second at affinity 1, and 40% at affinity 0.1.
     pub const PROPORTIONAL: Self = Self { k: 20.0, ..Self::NONE };
-    /// 3 points a second, and empty entries go after 30 s.
+    /// Entries lose 3 points a second. Empty ones are removed 30 s after their last event.
     pub const FLAT: Self = Self { per_second: 3.0, forget_after: Some(30.0), ..Self::NONE };
 }
 
 settings! {
-    /// How points become a score. The factors compound, and none counts as less than 1.
+    /// How points become the score that a choice compares, with bonuses for vulnerable attackers.
+    /// The factors multiply together, and one below 1 counts as 1.
     Score = Score::RAW;
-    /// The share of health strictly below which `low_health_factor` applies.
+    /// The fraction of health strictly below which `low_health_factor` applies.
     pub low_health: f32,
-    /// The factor on a wounded attacker.
+    /// The score multiplier for an attacker that is low on health.
     pub low_health_factor: f64,
-    /// The share of mana or the like strictly below which `low_resource_factor` applies.
+    /// The fraction of mana or similar strictly below which `low_resource_factor` applies.
     pub low_resource: f32,
-    /// The factor on a drained attacker.
+    /// The score multiplier for an attacker that is low on mana or similar.
     pub low_resource_factor: f64,
 }
 
 impl Score {
-    /// The score is the points.
+    /// No bonuses: the score equals the points.
     pub const RAW: Self =
         Self { low_health_factor: 1.0, low_resource_factor: 1.0, ..Self::VULNERABILITY };
     /// ×1.5 below 30% health, ×1.3 below 20% mana.
@@ -217,7 +239,7 @@ impl Score {
         low_resource_factor: 1.3,
     };
 
-    /// The factor on this attacker's points.
+    /// The multiplier that turns this attacker's points into its score.
     #[inline]
     pub fn multiplier(&self, candidate: &Candidate) -> f64 {
         let wounded = candidate.health < self.low_health;
@@ -225,7 +247,7 @@ impl Score {
         self.compound(wounded, drained)
     }
 
-    /// The largest factor that anyone can have.
+    /// The largest multiplier that any attacker can have.
     pub fn largest_multiplier(&self) -> f64 {
         self.compound(true, true)
     }
@@ -238,7 +260,7 @@ impl Score {
     }
 }
 
-/// What makes a target the best. All but `Highest` ignore threat and margins, though not taunts.
+/// The rule for target selection. All but `Highest` ignore threat and margins, but obey taunts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
@@ -246,30 +268,34 @@ impl Score {
 pub enum Pick {
     /// The highest score.
     Highest,
-    /// The least distance.
+    /// The nearest attacker.
     Nearest,
     /// The most damage dealt.
     MostDamage,
-    /// The least share of health.
+    /// The lowest fraction of health.
     Weakest,
-    /// The least distance, less [`Choice::weakness_worth`] times the share of health missing.
+    /// The nearest, after subtracting [`Choice::weakness_worth`] times the fraction of health
+    /// missing from each distance.
     NearAndWeak,
-    /// The nearest, unless someone's damage is past [`Choice::outlier_excess`]: then the worst.
+    /// The nearest, unless the top damage dealer is more than [`Choice::outlier_excess`] above the
+    /// average. Then it is that attacker.
     NearestUnlessOutlier,
 }
 
 settings! {
     /// Who is the best target.
     Choice = Choice::HIGHEST;
-    /// What to compare.
+    /// The rule that ranks the attackers.
     pub pick: Pick,
-    /// The chance that `Highest` takes the runner-up.
+    /// The chance, from 0 to 1, that `Highest` picks the runner-up instead.
     pub variety: f64,
-    /// How long one roll for variety holds.
+    /// For how many seconds the result of a roll for `variety` stands.
     pub variety_every: f64,
-    /// The metres that `NearAndWeak` would walk to trade a whole target for a dying one.
+    /// For `NearAndWeak`: how many metres nearer an attacker at no health counts than one at full
+    /// health.
     pub weakness_worth: f64,
-    /// By what share an outlier's damage exceeds the attackers' average.
+    /// For `NearestUnlessOutlier`: how far above the attackers' average an outlier's damage must
+    /// be. 0.25 is 25% above.
     pub outlier_excess: f64,
 }
 
@@ -279,29 +305,30 @@ impl Choice {
     /// The highest score, or 15% of the time the runner-up.
     pub const VARIED: Self = Self { variety: 0.15, ..Self::HIGHEST };
 
-    /// `pick` with default settings.
+    /// A choice by `pick`, with the other settings at their defaults.
     pub const fn by(pick: Pick) -> Self {
         Self { pick, variety: 0.0, variety_every: 3.0, weakness_worth: 20.0, outlier_excess: 0.25 }
     }
 }
 
 settings! {
-    /// When a challenger takes over: strictly above `the target's score × margin + lead`.
+    /// When another attacker pulls aggro: its score must be strictly above
+    /// `the target's score × margin + lead`.
     Switch = Switch::MARGINS;
-    /// The margin of a challenger within `melee_range`.
+    /// The margin for a challenger within `melee_range`. 1.1 is 110% of the target's score.
     pub melee_margin: f64,
-    /// The margin of one further out.
+    /// The margin for a challenger beyond `melee_range`.
     pub ranged_margin: f64,
     /// Melee reach in metres.
     pub melee_range: f32,
     /// A flat lead in score, on top of the margin.
     pub lead: f64,
-    /// Whether only the top entry may challenge, rather than all who pass their own margin.
+    /// Whether only the highest score can pull aggro. If not, anyone past their own margin can.
     pub top_only: bool,
 }
 
 impl Switch {
-    /// Any lead takes over.
+    /// Any lead pulls aggro.
     pub const ANY_LEAD: Self = Self {
         melee_margin: 1.0,
         ranged_margin: 1.0,
@@ -309,12 +336,12 @@ impl Switch {
         lead: 0.0,
         top_only: false,
     };
-    /// 110% in melee, 130% at range.
+    /// Pulling aggro takes over 110% of the target's score in melee, or 130% at range.
     pub const MARGINS: Self = Self { melee_margin: 1.1, ranged_margin: 1.3, ..Self::ANY_LEAD };
-    /// A lead of more than 50.
+    /// Pulling aggro takes a lead of more than 50.
     pub const FLAT_LEAD: Self = Self { lead: 50.0, ..Self::ANY_LEAD };
 
-    /// The score that `challenger` must exceed to take a monster from a score of `held`.
+    /// The score that `challenger` must exceed to pull aggro from a target whose score is `held`.
     #[inline]
     pub fn bar(&self, held: f64, challenger: &Candidate) -> f64 {
         let in_melee = challenger.distance <= self.melee_range;
@@ -323,13 +350,14 @@ impl Switch {
 }
 
 settings! {
-    /// What a taunt does. It always raises the taunter to the highest entry.
+    /// What a taunt does. It always raises the taunter's points to at least the highest entry's.
     Taunt = Taunt::STANDARD;
-    /// How long it forces the target.
+    /// For how many seconds a taunt forces the target.
     pub duration: f64,
-    /// Where scores differ from points: the least that a taunt adds.
+    /// The minimum points that a taunt adds. Used only if [`Score`] has a multiplier above 1.
     pub least_gain: f64,
-    /// Where scores differ from points: its lead over the best score that anyone could have.
+    /// The taunter's minimum lead over the best score that anyone else could have. Used only if
+    /// [`Score`] has a multiplier above 1.
     pub lead: f64,
 }
 
@@ -338,8 +366,8 @@ impl Taunt {
     pub const STANDARD: Self = Self { duration: 3.0, least_gain: 500.0, lead: 100.0 };
 }
 
-/// A table's rules, kept out of line: they are bigger than a party's entries, and thousands of
-/// tables can share one preset.
+/// A table's rules, stored behind a pointer because they are bigger than a party's entries, and so
+/// that thousands of tables can share one preset.
 #[derive(Clone, Debug)]
 pub(crate) enum RulesStorage {
     Preset(&'static Rules),
@@ -347,6 +375,7 @@ pub(crate) enum RulesStorage {
 }
 
 impl RulesStorage {
+    /// Stores `rules`. It allocates only if they are not a preset and there is no box to reuse.
     pub(crate) fn set(&mut self, rules: Rules) {
         const PRESETS: &[Rules] = &[Rules::classic(), Rules::aggro_points(), Rules::weighted()];
         match (self, PRESETS.iter().find(|preset| **preset == rules)) {

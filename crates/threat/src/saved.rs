@@ -1,5 +1,5 @@
-//! The saved form of a table. It has a version and types of its own, so that the live table can
-//! change without stranding anyone's saves, and it is checked on loading like any other input.
+//! Saving and loading a table with serde. The saved form has its own version and types, so that the
+//! live table can change without breaking old saves. It is validated on loading.
 
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -39,6 +39,7 @@ struct SavedEntry<Id> {
     spent: f64,
 }
 
+/// A saved [`TimedEffect`]. Some formats store type names, so renaming this would break saves.
 #[derive(Serialize, Deserialize)]
 struct SavedMark<Id> {
     id: Id,
@@ -101,6 +102,7 @@ impl<'de, Id: Copy + PartialEq + Deserialize<'de>> Deserialize<'de> for ThreatTa
     }
 }
 
+/// Validates a saved table and rebuilds it, or says what is wrong with it.
 fn restore<Id: Copy + PartialEq>(saved: SavedTable<Id>) -> Result<ThreatTable<Id>, String> {
     if saved.version != VERSION {
         return Err(format!("it has version {}, and this build reads {VERSION}", saved.version));

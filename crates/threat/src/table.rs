@@ -1,4 +1,4 @@
-//! The table: what a host tells it, and what it can be asked.
+//! The threat table: recording threat, timed effects, choosing a target, and queries.
 
 use alloc::vec::Vec;
 
@@ -17,29 +17,49 @@ use crate::timed_effects::{Effect, TimedEffect, TimedEffects};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Inherit {
-    /// The threat of the healing so far, so that it goes for the healer.
+    /// Only the threat from healing so far, so that the add goes for the healer.
     #[default]
     Healing,
     /// All threat.
     Everything,
-    /// None.
+    /// No threat. The attackers are still put on the add's table.
     Nothing,
 }
 
-/// One monster's memory of who has angered it.
+/// One monster's threat (aggro) table: who has attacked it, how much threat each has, and which of
+/// them it targets.
 ///
-/// Time passes only through [`tick`](Self::tick), so a throttled monster loses nothing early.
-/// Only writes create entries: queries, choices and removals never do.
+/// Time passes only through [`tick`](Self::tick), so nothing expires early on a monster that the
+/// game updates less often. Queries, choices and removals never create an entry.
+///
+/// ```
+/// use holdthreat_threat::{Candidate, ThreatTable};
+///
+/// let mut wolf = ThreatTable::classic();
+/// let in_melee = |_id| Some(Candidate::at(2.0));
+///
+/// wolf.damage("tank", 100.0)?;
+/// wolf.healing("priest", 80.0, 1)?; // healing earns half as much threat as damage
+/// assert_eq!(wolf.threat("priest"), 40.0);
+/// assert_eq!(wolf.choose(in_melee).target, Some("tank"));
+///
+/// wolf.remove("tank"); // the tank has died
+/// assert_eq!(wolf.choose(in_melee).target, Some("priest"));
+/// # Ok::<(), holdthreat_threat::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias("aggro", "hate list", "enmity"))]
 pub struct ThreatTable<Id> {
     pub(crate) entries: Entries<Id>,
     pub(crate) timed_effects: TimedEffects<Id>,
     pub(crate) now: Nanos,
     pub(crate) rules: RulesStorage,
-    /// Outlives its entry, so that the next choice can say what became of it.
+    /// The last target chosen. It is kept after its entry is removed, so that the next choice can
+    /// report [`Reason::TargetDied`].
     pub(crate) target: Option<Id>,
-    /// The runner-up, while a roll for variety holds.
+    /// The runner-up that the last roll for variety picked, until the next roll.
     pub(crate) variety_target: Option<Id>,
+    /// The earliest time of the next roll for variety.
     pub(crate) next_roll: Nanos,
 }
 
@@ -49,7 +69,7 @@ impl<Id: Copy + PartialEq> Default for ThreatTable<Id> {
     }
 }
 
-/// Making and emptying a table.
+/// Creating and clearing a table.
 impl<Id: Copy + PartialEq> ThreatTable<Id> {
     /// An empty table under [`Rules::classic`].
     pub const fn classic() -> Self {
@@ -86,7 +106,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         }
     }
 
-    /// Changes the rules. The entries stay, as many as fit.
+    /// Changes the rules and keeps the entries. If the new capacity is too small, the lowest go.
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         rules.check()?;
         self.rules.set(rules);
@@ -96,21 +116,21 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         Ok(())
     }
 
-    /// Forgets an attacker and its timed effects. Returns its entry, if it had one.
+    /// Removes an attacker and its timed effects. Returns its entry, if it had one.
     pub fn remove(&mut self, id: Id) -> Option<Entry<Id>> {
         let index = self.entries.find(id)?;
         self.timed_effects.remove(|timed| timed.id == id);
         Some(self.entries.remove(index))
     }
 
-    /// Forgets everyone. The clock runs on, and the memory is kept for the next fight.
+    /// Removes every entry. The clock keeps running, and allocations are kept for the next fight.
     pub fn clear(&mut self) {
         self.entries.clear();
         self.timed_effects.0.clear();
         (self.target, self.variety_target, self.next_roll) = (None, None, 0);
     }
 
-    /// Forgets everyone and restarts the clock.
+    /// Removes every entry, and resets the clock to 0.
     pub fn reset(&mut self) {
         self.clear();
         self.now = 0;
@@ -130,9 +150,11 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         })
     }
 
-    /// Records healing on the monster's opponents, without the overheal. Tell each of the
-    /// `enemies` in the fight, leaving out those asleep or feared; the rules decide whether they
-    /// share it.
+    /// Records healing done to the monster's opponents. Leave overhealing out of `amount`.
+    ///
+    /// Call this on the table of each enemy in the fight that is not asleep or feared, and pass
+    /// their number as `enemies`. [`Gain::split_healing`](crate::Gain::split_healing) decides
+    /// whether the threat is divided among them.
     pub fn healing(
         &mut self,
         source: impl Into<Source<Id>>,
@@ -152,7 +174,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         self.add_from_source(source.into(), amount * self.rules.gain.spending, tally)
     }
 
-    /// Adds raw points, or takes them away down to 0. Nothing scales them.
+    /// Adds raw points, with no multipliers. A negative amount removes points, down to 0.
     pub fn add(&mut self, id: Id, points: f64) -> Result<(), Error> {
         let points = check_range("points", points, f64::MIN, f64::MAX)?;
         self.touch(id).0.add(points);
@@ -169,14 +191,14 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         Ok(())
     }
 
-    /// Sets everyone's threat to 0 and ends all offsets. They stay on the table, and taunts hold.
+    /// Sets everyone's threat to 0 and ends all offsets. The entries stay, and taunts keep running.
     pub fn wipe(&mut self) {
         self.entries.rows.iter_mut().for_each(|row| row.points = 0.0);
         self.timed_effects.remove(|timed| matches!(timed.effect, Effect::Offset(_)));
     }
 
-    /// Puts an attacker on the table with no threat, unless it is there. Returns whoever had to
-    /// make room.
+    /// Puts an attacker on the table with no threat, unless it is already there. Returns the
+    /// attacker that was evicted to make room, if any.
     pub fn track(&mut self, id: Id) -> Option<Id> {
         if self.contains(id) { None } else { self.insert(id) }
     }
@@ -195,7 +217,8 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         }
     }
 
-    /// Lets `seconds` pass: threat decays, timed effects end and stale entries go.
+    /// Advances the clock by `seconds`: threat decays, timed effects end and stale entries are
+    /// removed.
     #[inline]
     pub fn tick(&mut self, seconds: f64) -> Result<(), Error> {
         let elapsed = error::check_non_negative("time", seconds)?;
@@ -226,6 +249,8 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         }
     }
 
+    /// Adds `points` with the source's modifiers and redirect applied. `count` updates the source's
+    /// own totals, which are never redirected.
     #[inline]
     fn add_from_source(
         &mut self,
@@ -237,6 +262,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         let redirected = source.redirect.map_or(0.0, |(_, share)| points * share);
         let (row, tally) = self.touch(source.id);
         row.add(points - redirected);
+        // Adding 0.0 turns -0.0 into 0.0, which matters because decay divides by the affinity.
         tally.affinity = source.affinity + 0.0;
         count(tally);
         if let Some((to, _)) = source.redirect {
@@ -245,7 +271,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         Ok(())
     }
 
-    /// The entry for a write: made if need be, and stamped.
+    /// Finds or creates an attacker's entry, and sets the time of its last event to now.
     #[inline]
     fn touch(&mut self, id: Id) -> (&mut Row<Id>, &mut Tally) {
         let index = self.entries.find(id).unwrap_or_else(|| {
@@ -257,6 +283,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         (&mut self.entries.rows[index], tally)
     }
 
+    /// Appends an empty entry. Returns the attacker that was evicted to make room, if any.
     #[cold]
     fn insert(&mut self, id: Id) -> Option<Id> {
         let full = self.len() >= self.rules.capacity as usize;
@@ -266,7 +293,8 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         evicted
     }
 
-    /// Removes the lowest entry, sparing the target and, while it can, those who force a choice.
+    /// Removes the entry with the fewest points. The target is never removed, and attackers with a
+    /// taunt or a fixate running go last.
     fn evict(&mut self) -> Option<Id> {
         let force = |row: &Row<Id>| self.timed_effects.summary_for(row.id).force;
         let others = self.entries.rows.iter().filter(|row| Some(row.id) != self.target);
@@ -285,7 +313,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         self.add_timed_effect(id, Effect::Taunt, self.rules.taunt.duration);
     }
 
-    /// A [`taunt`](Self::taunt) with a duration of its own.
+    /// Like [`taunt`](Self::taunt), but lasts `seconds` instead of the rules' duration.
     pub fn taunt_for(&mut self, id: Id, seconds: f64) -> Result<(), Error> {
         let seconds = error::check_non_negative("time", seconds)?;
         self.raise_for_taunt(id);
@@ -293,26 +321,28 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         Ok(())
     }
 
-    /// Forces the target, over any taunt, and changes no threat.
+    /// Forces the monster to target `id` for `seconds`, overriding any taunt. No threat changes.
     pub fn fixate(&mut self, id: Id, seconds: f64) -> Result<(), Error> {
         error::check_non_negative("time", seconds)
             .map(|seconds| self.add_timed_effect(id, Effect::Fixate, seconds))
     }
 
-    /// Makes an attacker rank last. It keeps its threat.
+    /// Makes an attacker rank last for `seconds`. It keeps its threat.
     pub fn detaunt(&mut self, id: Id, seconds: f64) -> Result<(), Error> {
         error::check_non_negative("time", seconds)
             .map(|seconds| self.add_timed_effect(id, Effect::Detaunt, seconds))
     }
 
-    /// Shifts an attacker's threat for a time. The shift is kept apart from its points, so
-    /// nothing that happens meanwhile is undone when it ends.
+    /// Temporarily adds `points`, which may be negative, to an attacker's threat. The offset is
+    /// stored apart from the attacker's points, so its end undoes nothing that happened meanwhile.
     pub fn offset(&mut self, id: Id, points: f64, seconds: f64) -> Result<(), Error> {
         let offset = Effect::Offset(check_range("an offset", points, -MAX_POINTS, MAX_POINTS)?);
         error::check_non_negative("time", seconds)
             .map(|seconds| self.add_timed_effect(id, offset, seconds))
     }
 
+    /// Raises a taunter's points to the top. If the rules have score multipliers, it gains enough
+    /// to beat a rival that has all of them.
     fn raise_for_taunt(&mut self, id: Id) {
         let (others, taunt) = (self.highest_except(id), self.rules.taunt);
         let largest = self.rules.score.largest_multiplier();
@@ -335,18 +365,19 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
 
 /// Choosing a target.
 impl<Id: Copy + PartialEq> ThreatTable<Id> {
-    /// Chooses among the entries, and remembers the target for the next choice. `look` describes
-    /// an attacker as it is now, or gives `None` for one that is dead or gone. It is not asked about
-    /// those who could not be chosen whatever it said.
+    /// Chooses a target among the entries, and remembers it for the next choice. `look` describes
+    /// an attacker as it is now, or returns `None` for one that is dead or gone. It may not be
+    /// called for attackers whose threat is too low to matter.
     ///
-    /// This never takes the runner-up, for lack of a random source: see
+    /// This never picks the runner-up, because it has no RNG: see
     /// [`choose_with`](Self::choose_with).
     pub fn choose(&mut self, look: impl FnMut(Id) -> Option<Candidate>) -> Decision<Id> {
         self.choose_with(look, || 1.0)
     }
 
-    /// [`choose`](Self::choose) with variety. `roll` gives a number in `0.0..1.0`, and is called
-    /// at most once in each [`variety_every`](crate::Choice::variety_every).
+    /// Like [`choose`](Self::choose), but can pick the runner-up by chance. `roll` returns a random
+    /// number in `0.0..1.0`, and is called at most once in each
+    /// [`variety_every`](crate::Choice::variety_every).
     pub fn choose_with(
         &mut self,
         mut look: impl FnMut(Id) -> Option<Candidate>,
@@ -360,6 +391,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         let threshold = current.map_or(f64::NEG_INFINITY, |it| self.rival_threshold(&it));
         let rows = self.entries.rows.iter().enumerate();
         let rivals = rows.filter(|(_, row)| row.points > threshold || Some(row.id) == self.target);
+        // Fast path: nobody but the current target is above the threshold, so it stays.
         if let Some(Contender { id, .. }) = current.filter(|_| threshold >= 0.0)
             && rivals.clone().nth(1).is_none()
         {
@@ -371,6 +403,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         });
         let ranking = Ranking::new(&self.rules, current, contenders);
 
+        // A roll for variety stands until `next_roll`, as long as its pick remains a valid target.
         let (mut variety_target, mut next_roll) = (self.variety_target, self.next_roll);
         if self.now >= next_roll {
             variety_target = None;
@@ -393,7 +426,8 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         Decision { target, reason, switched }
     }
 
-    /// The points that a rival must have more than, to matter to a choice.
+    /// The points that a rival must exceed to be able to affect the choice. It is negative infinity
+    /// when anything but score could decide, so that nobody is skipped.
     #[inline]
     fn rival_threshold(&self, current: &Contender<Id>) -> f64 {
         let Rules { choice, score, .. } = &*self.rules;
@@ -403,25 +437,25 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
             && self.timed_effects.0.is_empty()
             && current.candidate.standing == Standing::Online
         {
-            // A little under, so that no rounding can leave anyone out.
+            // Slightly low, so that rounding cannot exclude a real rival.
             current.score / score.largest_multiplier() * 0.999
         } else {
             f64::NEG_INFINITY
         }
     }
 
-    /// The best of the caller's living candidates, with no margin and no memory. Untracked ones
-    /// score 0, and ties go to the earlier.
+    /// Picks the best of the given living candidates, ignoring the current target and the margins,
+    /// and changes nothing. A candidate with no entry scores 0, and ties go to the earlier one.
     #[inline]
     pub fn pick(&self, candidates: impl IntoIterator<Item = (Id, Candidate)>) -> Option<Id> {
         if self.rules.choice.pick != Pick::Highest || !self.timed_effects.0.is_empty() {
             return self.pick_with(candidates, || 1.0);
         }
-        // The usual case needs no survey: only standing and score can matter.
+        // Fast path: only standing and score matter, so a full `Ranking` is not needed.
         let (rows, scoring) = (self.entries.rows.as_slice(), self.rules.score);
         let (mut best, mut standing, mut highest) = (None, Standing::Suppressed, -1.0);
         for (place, (id, candidate)) in candidates.into_iter().enumerate() {
-            // Callers tend to list attackers in the order of their arrival.
+            // Callers tend to list attackers in order of arrival, so try the same index first.
             let row = rows.get(place).filter(|row| row.id == id);
             let points = row.map_or_else(|| self.points(id), |row| row.points);
             let score = points * scoring.multiplier(&candidate);
@@ -433,7 +467,8 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         best
     }
 
-    /// [`pick`](Self::pick) with variety. `roll` gives a number in `0.0..1.0`.
+    /// Like [`pick`](Self::pick), but can pick the runner-up by chance. `roll` returns a random
+    /// number in `0.0..1.0`.
     pub fn pick_with(
         &self,
         candidates: impl IntoIterator<Item = (Id, Candidate)>,
@@ -446,6 +481,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         ranking.forced().map(|(id, _)| id).or_else(variety_target).or_else(best)
     }
 
+    /// Combines an attacker's entry at `index`, its timed effects and the game's `candidate`.
     #[inline(always)]
     fn contender(&self, id: Id, index: Option<usize>, mut candidate: Candidate) -> Contender<Id> {
         let mut threat = index.map_or(0.0, |index| self.entries.rows[index].points);
@@ -471,7 +507,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
     }
 }
 
-/// Queries. An untracked id has 0 of everything.
+/// Queries. An id with no entry has 0 points, threat and score.
 impl<Id: Copy + PartialEq> ThreatTable<Id> {
     /// The rules in force.
     pub fn rules(&self) -> &Rules {
@@ -532,7 +568,8 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         clamp_points(self.points(id) + self.timed_effects.summary_for(id).offset)
     }
 
-    /// Threat times vulnerability: what a choice compares.
+    /// An attacker's threat times its [`Score`](crate::Score) multiplier. This is what a choice
+    /// compares.
     #[inline]
     pub fn score(&self, id: Id, candidate: Candidate) -> f64 {
         self.contender(id, self.entries.find(id), candidate).score
@@ -553,14 +590,15 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
         exceeds(self.points(id), self.points(other) + margin)
     }
 
-    /// An attacker's score as a share of what would pull the monster off its target: above 1 it
-    /// pulls. The target itself reads 1. `None` with no target, or if the choice ignores threat.
+    /// A threat meter: an attacker's score as a fraction of what would pull aggro, so above 1 it
+    /// pulls. The target itself reads 1. `None` if there is no target, if the choice ignores
+    /// threat, or if `look` says that either unit is gone.
     pub fn meter(&self, id: Id, look: impl FnMut(Id) -> Option<Candidate>) -> Option<f64> {
         self.meter_against(id, self.target()?, look)
     }
 
-    /// The [`meter`](Self::meter) as if `holder` were the target. It is infinite for someone
-    /// with threat, if any at all would pull.
+    /// The [`meter`](Self::meter) as if `holder` were the target. If any threat at all would pull,
+    /// an attacker that has some reads infinity.
     pub fn meter_against(
         &self,
         id: Id,

@@ -1,10 +1,11 @@
-//! Effects on a table that last for a time: taunts, fixates, detaunts and offsets.
+//! Timed effects on a threat table: taunts, fixates, detaunts and temporary threat offsets.
 
 use alloc::vec::Vec;
 
 use crate::clock::Nanos;
 
-/// The most timed effects on one table. One more ends the one that had least time left.
+/// The maximum number of timed effects on one table. Adding another ends the effect with the least
+/// time left.
 pub const MAX_TIMED_EFFECTS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,14 +23,15 @@ pub(crate) struct TimedEffect<Id> {
     pub(crate) until: Nanos,
 }
 
-/// How strongly someone forces the choice: a fixate beats a taunt, and a later one an earlier.
+/// The priority of a forced target. A fixate beats a taunt, and otherwise the later one wins. The
+/// derived ordering depends on the order of the fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct ForcePriority {
     pub(crate) fixate: bool,
     order: usize,
 }
 
-/// All the marks on one attacker, summed up.
+/// The combined result of all the timed effects on one attacker.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct EffectSummary {
     pub(crate) force: Option<ForcePriority>,
@@ -37,12 +39,15 @@ pub(crate) struct EffectSummary {
     pub(crate) offset: f64,
 }
 
-/// The running marks, oldest first. Usually empty, so they are kept out of the entries.
+/// The active timed effects, oldest first. There are usually none, so they are stored apart from
+/// the entries.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct TimedEffects<Id>(pub(crate) Vec<TimedEffect<Id>>);
 
 impl<Id: Copy + PartialEq> TimedEffects<Id> {
     pub(crate) fn add(&mut self, timed: TimedEffect<Id>) {
+        // Offsets stack. Any other effect replaces its earlier copies, except those that outlast
+        // it.
         if !matches!(timed.effect, Effect::Offset(_)) {
             self.0
                 .retain(|m| m.id != timed.id || m.effect != timed.effect || m.until > timed.until);

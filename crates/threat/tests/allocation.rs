@@ -1,4 +1,4 @@
-//! A warm table does not allocate.
+//! Checks that a table allocates nothing once it has grown to the size of a fight.
 
 use holdthreat_threat::*;
 

@@ -1,4 +1,4 @@
-//! Each model's worked figures, and the faults that a table must not have.
+//! Worked examples of each aggro model, timed effects, limits and invalid input.
 
 use holdthreat_threat::*;
 
@@ -16,7 +16,7 @@ fn with_standing(
     move |other| look(other).map(|seen| if other == id { seen.standing(standing) } else { seen })
 }
 
-/// A table on which the first entry holds the monster.
+/// A table with these entries, on which the first is the current target.
 fn table_with(rules: Rules, entries: &[(&'static str, f64)]) -> Table {
     let mut table = Table::with_rules(rules).unwrap();
     table.add(entries[0].0, entries[0].1).unwrap();

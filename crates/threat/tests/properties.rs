@@ -1,4 +1,4 @@
-//! What holds after any sequence of operations, under any mix of stages.
+//! Property tests: invariants that hold after any sequence of operations, under any rules.
 
 use holdthreat_threat::*;
 use proptest::prelude::*;
@@ -93,11 +93,12 @@ fn op() -> impl Strategy<Value = Op> {
         12 => prop_oneof![9 => millis(), 1 => Just(40_000)].prop_map(Op::Tick),
         1 => id().prop_map(Op::Remove),
         1 => select(vec![Op::Wipe, Op::Clear]),
-        4 => (id(), proptest::option::weighted(0.9, seen)).prop_map(|(id, s)| Op::SetAttacker(id, s)),
+        4 => (id(), proptest::option::weighted(0.9, seen))
+            .prop_map(|(id, s)| Op::SetAttacker(id, s)),
     ]
 }
 
-/// A table, beside an independent account of the time and of its timed effects.
+/// A table, with an independent model of its clock and timed effects to check it against.
 struct Fight {
     table: ThreatTable<usize>,
     seen: [Option<Attacker>; IDS],
@@ -178,7 +179,10 @@ proptest! {
     })]
 
     #[test]
-    fn threat_stays_finite_and_not_negative(rules in rules(), ops in prop::collection::vec(op(), 0..60)) {
+    fn threat_stays_finite_and_not_negative(
+        rules in rules(),
+        ops in prop::collection::vec(op(), 0..60),
+    ) {
         let mut fight = Fight::new(rules);
         for op in &ops {
             fight.apply(op);
@@ -186,7 +190,8 @@ proptest! {
             for id in 0..IDS {
                 let score = fight.table.score(id, Candidate::default().health(0.0).resource(0.0));
                 for value in [fight.table.points(id), fight.table.threat(id), score] {
-                    prop_assert!(value.is_finite() && value.is_sign_positive(), "{value} after {op:?}");
+                    let is_valid = value.is_finite() && value.is_sign_positive();
+                    prop_assert!(is_valid, "{value} after {op:?}");
                 }
             }
         }
@@ -197,7 +202,7 @@ proptest! {
         mut rules in rules(),
         ops in prop::collection::vec((op(), 0.0..1.0), 0..60),
     ) {
-        // Room for all, as the account above cannot see an entry that is evicted and made again.
+        // Leave room for everyone, as `Fight` cannot detect an entry that is evicted and recreated.
         rules.capacity = 128;
         let mut fight = Fight::new(rules);
         for (op, roll) in &ops {
@@ -205,7 +210,9 @@ proptest! {
             let decision = fight.table.choose_with(fight.look(), || *roll);
             match fight.latest(&fight.fixates).or(fight.latest(&fight.taunts)) {
                 Some(forced) => prop_assert_eq!(decision.target, Some(forced)),
-                None => prop_assert!(![Reason::Taunted, Reason::Fixated].contains(&decision.reason)),
+                None => {
+                    prop_assert!(![Reason::Taunted, Reason::Fixated].contains(&decision.reason));
+                }
             }
         }
     }
@@ -245,7 +252,8 @@ proptest! {
             let justified = old == new || match decision.reason {
                 Reason::Overtaken => {
                     let in_melee = fight.seen[new].unwrap().distance <= 3.0;
-                    let margin = if in_melee { rules.switch.melee_margin } else { rules.switch.ranged_margin };
+                    let Switch { melee_margin, ranged_margin, .. } = rules.switch;
+                    let margin = if in_melee { melee_margin } else { ranged_margin };
                     let score = |id| fight.table.score(id, look(id).unwrap());
                     score(new) > score(old) * margin + rules.switch.lead
                 }
@@ -263,7 +271,10 @@ proptest! {
     }
 
     #[test]
-    fn a_pick_is_a_pick_with_a_losing_roll(rules in rules(), ops in prop::collection::vec(op(), 0..40)) {
+    fn a_pick_is_a_pick_with_a_losing_roll(
+        rules in rules(),
+        ops in prop::collection::vec(op(), 0..40),
+    ) {
         let mut fight = Fight::new(rules);
         for op in &ops {
             fight.apply(op);

@@ -1,4 +1,4 @@
-//! Tables through serde.
+//! Saving and loading tables and rules with serde.
 
 use holdthreat_threat::*;
 
