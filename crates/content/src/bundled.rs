@@ -1,12 +1,14 @@
 //! The encounters that come with the library.
 
 macro_rules! files {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../encounters/", $name, ".toml")))),*] };
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../encounters/", $name, ".toml")))),*]
+    };
 }
 
 const ENCOUNTERS: &[(&str, &str)] =
     files!["warchief", "aggro-models", "lich", "dragon", "duel", "clash", "dungeon"];
-/// Files that are there to be included.
+/// Bundled files that are only for other files to include, and are not encounters themselves.
 const LIBRARIES: &[(&str, &str)] = files!["heroes"];
 
 /// The names of the bundled encounters.

@@ -1,4 +1,4 @@
-//! An encounter: its content, and the variants and settings that can be laid over it.
+//! Loading an encounter, and compiling it with variants and settings applied.
 
 use std::path::Path;
 
@@ -13,7 +13,22 @@ use crate::tree::{Node, Value};
 use crate::variants::{self, Variant};
 use crate::{bundled, language, limits, overlay, templates};
 
-/// A content file with all that it includes. It and each of its variants have been checked.
+/// A loaded content file, with everything that it includes. The content and each of its variants
+/// have been validated.
+///
+/// ```
+/// use holdthreat_content::Encounter;
+/// use holdthreat_engine::World;
+///
+/// let encounter = Encounter::bundled("warchief")?;
+/// assert!(encounter.variants().iter().any(|variant| variant.name() == "no-dodge"));
+///
+/// // Apply a variant and a setting, and play ten seconds of the result on seed 1.
+/// let content = encounter.with(&["no-dodge"], &["units.warchief.health=30000"])?;
+/// let mut world = World::new(&content, 1);
+/// assert!(!world.advance(10_000).is_empty());
+/// # Ok::<(), holdthreat_content::Errors>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Encounter {
     tree: Node,
@@ -23,8 +38,8 @@ pub struct Encounter {
 }
 
 impl Encounter {
-    /// Loads a file, a folder's `encounter.toml`, or a bundled encounter by name. What is on
-    /// the disk wins, so that no new bundled name can ever hide it.
+    /// Loads a file, a folder's `encounter.toml`, or a bundled encounter by name. A file on disk
+    /// takes priority, so that an encounter bundled in a later release cannot hide it.
     pub fn open(name: impl AsRef<Path>) -> Result<Self, Errors> {
         let path = name.as_ref();
         let name = path.to_string_lossy();
@@ -50,7 +65,7 @@ impl Encounter {
         Self::read(&location, &shown, &mut no_assets)
     }
 
-    /// Loads a bundled encounter, whatever files there are.
+    /// Loads a bundled encounter, even if a file on disk has the same name.
     pub fn bundled(name: &str) -> Result<Self, Errors> {
         match bundled::names().find(|known| *known == name).and_then(bundled::file) {
             Some((name, text)) => Self::load(
@@ -64,21 +79,21 @@ impl Encounter {
         }
     }
 
-    /// Loads content that is not in a file. `name` is for error messages. It can include bundled
-    /// files, and never reads the disk.
+    /// Loads content from TOML text. `name` is for error messages. The text can include bundled
+    /// files, but never files on disk.
     pub fn from_toml(name: &str, text: impl AsRef<[u8]>) -> Result<Self, Errors> {
         let text = source::decode(text.as_ref())
             .map_err(|cause| Error::new(format!("cannot read {name}: {cause}")))?;
         Self::load(&Location::Memory, Span::whole(name, text), &mut no_assets)
     }
 
-    /// Checks content that was built in Rust. An error points into the table as it displays.
+    /// Loads content that was built in Rust. Errors point into the TOML that `table` displays as.
     pub fn from_table(name: &str, table: &Table) -> Result<Self, Errors> {
         Self::from_toml(name, table.to_string())
     }
 
-    /// Loads a file that a game reads itself, as from a pack. `read` is given its `path`, and then
-    /// the path of each file that it includes, with forward slashes.
+    /// Loads a file through the game's own asset system, such as a pack file. `read` is called with
+    /// `path`, and then with the path of each included file, using forward slashes.
     pub fn from_assets(
         path: &str,
         mut read: impl FnMut(&str) -> Result<Vec<u8>, String>,
@@ -102,6 +117,7 @@ impl Encounter {
         };
         let variants = variants::read(tree.take("variants"), &mut errors);
         let content = compile(tree.clone()).map_err(|found| errors.extend(found));
+        // Compile each variant now, so that a broken one is reported before anyone selects it.
         for variant in &variants {
             if !errors.is_full()
                 && let Err(found) = build(&tree, &[variant], &[])
@@ -115,30 +131,30 @@ impl Encounter {
         }
     }
 
-    /// The content as it is written.
+    /// The compiled content, with no variant or setting applied.
     pub fn content(&self) -> &Content {
         &self.content
     }
 
-    /// Its variants, in the order of the file.
+    /// The encounter's variants, in the order of the file.
     pub fn variants(&self) -> &[Variant] {
         &self.variants
     }
 
-    /// The name and text of each of its files, the outermost first.
+    /// The name and text of each file that was read, starting with the top-level one.
     pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
         self.files.iter().map(|file| (file.source.name.as_str(), file.text()))
     }
 
-    /// The content under some variants and then some settings, each `PATH=VALUE`. A variant may
-    /// be several, as `a+b`.
+    /// Compiles the content with `variants` applied, and then `settings`, each written
+    /// `PATH=VALUE`. One item of `variants` can combine several, as `a+b`.
     pub fn with(&self, variants: &[&str], settings: &[&str]) -> Result<Content, Errors> {
         let mut errors = Errors::default();
         let chosen = variants::choose(&self.variants, variants, Error::new, &mut errors);
         errors.combine(build(&self.tree, &chosen, settings))
     }
 
-    /// The same, from what a command line or a page has collected.
+    /// Like [`with`](Self::with), for the owned strings that a command line or a web page collects.
     #[doc(hidden)]
     pub fn with_typed(&self, variants: &[String], settings: &[String]) -> Result<Content, Errors> {
         let [variants, settings] =
@@ -158,7 +174,8 @@ fn build(tree: &Node, variants: &[&Variant], settings: &[&str]) -> Result<Conten
     errors.combine(compile(tree))
 }
 
-/// Compiles the [source](Content::source) of some content, to the very same content.
+/// Recompiles identical content from its [source](Content::source), as a save or recording stores
+/// it.
 pub fn restore(source: &str) -> Result<Content, Errors> {
     let (limit, mut errors) = (limits::FILES * limits::FILE_BYTES, Errors::default());
     if source.len() > limit {
@@ -171,8 +188,8 @@ pub fn restore(source: &str) -> Result<Content, Errors> {
     errors.combine(compile(tree))
 }
 
-/// The number or the text that some content has at the path of a setting, its own or from a
-/// template. `None` where it leaves the default.
+/// The number or text at a setting's `path`, whether set directly or inherited from a template.
+/// `None` if the content leaves it at its default.
 pub fn value_of(content: &Content, path: &str) -> Option<String> {
     let mut errors = Errors::default();
     let mut tree = Node::parse(&Span::whole("", content.source()), &mut errors)?;
@@ -184,7 +201,20 @@ pub fn value_of(content: &Content, path: &str) -> Option<String> {
     }
 }
 
-/// Compiles gambits against some content, for a game to give to a companion in mid-fight.
+/// Compiles gambits (lines of AI rules) against some content, so that a game can give them to a
+/// companion in mid-fight. An error names its line as `gambit 1`, `gambit 2` and so on.
+///
+/// ```
+/// use holdthreat_content::{Encounter, compile_gambits};
+///
+/// let encounter = Encounter::bundled("warchief")?;
+/// let lines = ["ally: health < 50% -> quick_heal", "target -> smite"];
+/// let gambits = compile_gambits(encounter.content(), lines)?;
+/// assert_eq!(gambits.lines().len(), 2); // ready for `Command::SetGambits`
+///
+/// assert!(compile_gambits(encounter.content(), ["ally -> no_such_spell"]).is_err());
+/// # Ok::<(), holdthreat_content::Errors>(())
+/// ```
 pub fn compile_gambits<'a>(
     content: &Content,
     lines: impl IntoIterator<Item = &'a str>,

@@ -1,4 +1,4 @@
-//! What is wrong with some content, and how that is shown.
+//! Content errors: collecting them, suggesting fixes, and rendering them with the source text.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use crate::limits;
 use crate::source::Span;
 
-/// One thing that is wrong.
+/// One error in some content, with its place in the source and a suggested fix where known.
 #[derive(Clone, Debug)]
 pub struct Error {
     message: String,
@@ -28,7 +28,8 @@ impl Error {
         Self { help: Some(help.into()), ..self }
     }
 
-    /// Adds the likeliest of `known` that `given` was meant to be, or else lists them.
+    /// Adds "did you mean" help with the name in `known` that is closest to `given`. If none is
+    /// close, the help lists them all, unless there are too many.
     pub(crate) fn suggesting<'a>(
         self,
         given: &str,
@@ -49,6 +50,7 @@ impl Error {
                 && (name.contains(&given) || given.contains(&name));
             strsim::normalized_damerau_levenshtein(&given, &name).max(if part { 0.6 } else { 0.0 })
         };
+        // Reversed, because `max_by` returns the last of equals and the first name should win.
         let best = known
             .iter()
             .rev()
@@ -65,22 +67,22 @@ impl Error {
         }
     }
 
-    /// Whether its help names what was probably meant.
+    /// Whether the help is a "did you mean" suggestion.
     pub(crate) fn has_guess(&self) -> bool {
         self.help.as_ref().is_some_and(|help| help.ends_with('?'))
     }
 
-    /// What is wrong.
+    /// The description of what is wrong.
     pub fn message(&self) -> &str {
         &self.message
     }
 
-    /// What might mend it.
+    /// A suggested fix, if there is one.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
     }
 
-    /// The file and the line, from 1.
+    /// The file's name and the line number, counting from 1.
     pub fn place(&self) -> Option<(&str, usize)> {
         self.span.as_ref().map(|span| (span.source.name.as_str(), span.line()))
     }
@@ -114,27 +116,28 @@ impl Error {
     }
 }
 
-/// Keeps text from a file from acting on the terminal that shows it.
+/// Replaces control characters, so that text from a file cannot send escape codes to a terminal.
 pub fn printable(text: &str) -> String {
     text.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }).collect()
 }
 
-/// Everything that is wrong with some content. It displays with the text underlined.
+/// All the errors in some content. `Display` shows each with the source text underlined.
 #[derive(Clone, Default)]
 pub struct Errors(Vec<Error>);
 
 impl Errors {
-    /// The errors, by file and line.
+    /// The errors, sorted by file and line.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Error> {
         self.0.iter()
     }
 
-    /// The same as its `Display`, with colours for a terminal.
+    /// The text that `Display` gives, with colours for a terminal.
     pub fn styled(&self) -> String {
         self.render(&Renderer::styled())
     }
 
-    /// Adds an error, unless it is there: a fault in a template is met once for each unit.
+    /// Adds an error in sorted order, up to the limit. Duplicates are dropped, because a mistake in
+    /// a template is found again for each unit that uses it.
     pub(crate) fn push(&mut self, error: Error) {
         if !self.is_full()
             && !self
@@ -156,12 +159,13 @@ impl Errors {
         self.0.len() >= limits::ERRORS
     }
 
-    /// `value`, if nothing is wrong.
+    /// Returns `Ok(value)` if there are no errors, and otherwise the errors.
     pub(crate) fn or<T>(self, value: T) -> Result<T, Self> {
         if self.0.is_empty() { Ok(value) } else { Err(self) }
     }
 
-    /// What `result` holds, if nothing is wrong here or in it.
+    /// Returns `result`'s value if neither it nor `self` has errors, and otherwise the errors of
+    /// both.
     pub(crate) fn combine<T>(mut self, result: Result<T, Self>) -> Result<T, Self> {
         match result {
             Ok(value) => self.or(value),
@@ -197,7 +201,7 @@ impl fmt::Display for Errors {
 
 impl std::error::Error for Errors {}
 
-/// As it displays, since this is what `unwrap` and `main` print.
+/// Prints the same text as `Display`, because `unwrap` and `main` show errors through `Debug`.
 impl fmt::Debug for Errors {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "\n{self}")

@@ -1,11 +1,11 @@
-//! Writes a merged tree back as TOML, in the same order, so that it compiles to the same ids.
+//! Writes a merged tree back out as TOML. Order is preserved, so that it compiles to the same ids.
 
 use std::fmt::Write;
 
 use crate::limits::FORMAT;
 use crate::tree::{Entry, Node, Value};
 
-/// A whole file: a table for each section, and a line for each entry of those.
+/// Writes `tree` as a whole file, with a heading for each section and a line for each entry.
 pub(crate) fn document(tree: &Node) -> String {
     let (tables, plain): (Vec<_>, Vec<_>) =
         tree.entries().iter().partition(|entry| matches!(entry.node.value, Value::Table(_)));
@@ -24,7 +24,7 @@ pub(crate) fn document(tree: &Node) -> String {
     text
 }
 
-/// `text` as a TOML string, for a value or a part of a path in a setting.
+/// Quotes `text` as a TOML string, for use as a value or as part of a setting's path.
 pub fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
@@ -37,7 +37,7 @@ pub fn quote(text: &str) -> String {
     quoted + "\""
 }
 
-/// A key, in quotes if it needs them.
+/// Writes a TOML key, in quotes if it needs them.
 pub(crate) fn key(key: &str) -> String {
     let bare = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
     if !key.is_empty() && key.chars().all(bare) { key.into() } else { quote(key) }
@@ -56,7 +56,7 @@ fn value(text: &mut String, node: &Node) {
         Value::Flag(flag) => _ = write!(text, "{flag}"),
         Value::List(items) => joined(text, ['[', ']'], items, value),
         Value::Table(entries) => joined(text, ['{', '}'], entries, pair),
-        // Such content never compiles, so nobody reads this.
+        // Content with an invalid value never compiles, so this output is never used.
         Value::Invalid => {}
     }
 }

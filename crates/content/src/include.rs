@@ -1,4 +1,4 @@
-//! Gathers a file and all that it includes into one tree.
+//! Resolves `include`: merges a file and everything that it includes into one tree.
 
 use std::path::{Path, PathBuf};
 
@@ -8,30 +8,30 @@ use crate::source::{self, Span};
 use crate::tree::{Node, Value};
 use crate::{bundled, limits};
 
-/// Reads one of a game's assets, or says why not.
+/// The game's callback that returns the bytes of the asset at a path, or an error message.
 pub(crate) type Assets<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
 
-/// For content that is no asset, and so includes none.
+/// The [`Assets`] callback for content that does not come from a game's assets. It always fails.
 pub(crate) fn no_assets(_: &str) -> Result<Vec<u8>, String> {
     Err("there are no assets".into())
 }
 
-/// Where a file is.
+/// Where a content file is read from.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Location {
     /// Among a game's own assets, by a path with forward slashes.
     Asset(String),
     Bundled(&'static str),
     Disk(PathBuf),
-    /// Given as text. It can include bundled files alone.
+    /// Passed in as text, with no path. Such content can include only bundled files.
     Memory,
 }
 
-/// A merged tree, and the files that it came from with the outermost first.
+/// A merged tree, and the files that it came from, starting with the top-level one.
 pub(crate) struct MergedFiles {
     pub(crate) tree: Node,
     pub(crate) files: Vec<Span>,
-    /// The tests of the outermost file. Those of included files are their own affair.
+    /// The `[[test]]` entries of the top-level file. Those of included files are ignored.
     pub(crate) tests: Option<Node>,
 }
 
@@ -50,7 +50,8 @@ impl Location {
         }
     }
 
-    /// Where an include of this file points: beside it, or for a bare name, to a bundled file.
+    /// Resolves an include in this file: to a bundled file if `name` is the bare name of one, and
+    /// otherwise to a path relative to this file.
     fn resolve_include(&self, name: &str) -> Self {
         match (self, bundled::file(name)) {
             (Self::Disk(path), file) if file.is_none() || name.ends_with(".toml") => {
@@ -64,7 +65,7 @@ impl Location {
         }
     }
 
-    /// The same for every spelling of one file.
+    /// A location that compares equal for every way of spelling one file's path.
     fn canonical(&self) -> Self {
         match self {
             Self::Disk(path) => Self::Disk(path.canonicalize().unwrap_or_else(|_| path.clone())),
@@ -73,7 +74,7 @@ impl Location {
     }
 }
 
-/// The path of `name`, from the folder of the file at `path`.
+/// Resolves `name` against the folder of the asset at `path`, collapsing `.` and `..`.
 fn resolve_relative(path: &str, name: &str) -> String {
     let mut parts: Vec<_> = path.split('/').collect();
     parts.pop();
@@ -86,7 +87,8 @@ fn resolve_relative(path: &str, name: &str) -> String {
     parts.join("/")
 }
 
-/// Reads `file`, which is at `location`. There is no tree if part of it could not be read.
+/// Merges the prelude, the includes of `file`, and `file` itself, in that order. Returns `None` if
+/// any of them could not be read.
 pub(crate) fn merge_includes(
     location: &Location,
     file: Span,
@@ -107,7 +109,7 @@ pub(crate) fn merge_includes(
     walker.all_read.then_some(walker.merged)
 }
 
-/// Removes a file's `format`, which must be one that this build reads.
+/// Removes a file's `format` key, and fails if this build cannot read that version.
 pub(crate) fn take_format(tree: &mut Node) -> Result<(), Error> {
     let is_known =
         |node: &Node| matches!(node.value, Value::Number(FORMAT)) || node.text() == Some("1");
@@ -117,10 +119,11 @@ pub(crate) fn take_format(tree: &mut Node) -> Result<(), Error> {
     })
 }
 
+/// The state of a depth-first walk over a file's includes. Each file is merged only once.
 struct IncludeWalker<'a> {
     merged: MergedFiles,
     seen: Vec<Location>,
-    /// The files that led to this one.
+    /// The chain of files that are being included, with their names, for reporting cycles.
     include_stack: Vec<(Location, String)>,
     assets: Assets<'a>,
     errors: &'a mut Errors,
@@ -145,6 +148,7 @@ impl IncludeWalker<'_> {
             }
         }
         self.include_stack.pop();
+        // The top-level file finishes last, so its tests and its values are the ones that stay.
         self.merged.tests = tree.take("test");
         self.merged.tree.merge(tree);
     }

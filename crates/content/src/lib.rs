@@ -34,7 +34,7 @@ pub use saves::{Migrated, load, load_into};
 pub use schema::json_schema;
 pub use table::{Table, Value};
 pub use variants::Variant;
-// For the other holdthreat crates.
+// These are public only for the other holdthreat crates, and are not a stable interface.
 #[doc(hidden)]
 pub use {
     encounter::{restore, value_of},

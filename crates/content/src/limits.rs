@@ -1,12 +1,12 @@
-//! What content may not exceed. Each is checked before the work that it bounds.
+//! Size limits on content. Each is a maximum, and is checked before the work that it bounds.
 
-/// The latest format of files.
+/// The latest version of the file format.
 pub(crate) const FORMAT: f64 = 1.0;
 /// Bytes in one file.
 pub const FILE_BYTES: usize = 1 << 20;
 /// Files in one encounter.
 pub const FILES: usize = 32;
-/// Includes within includes, and templates within templates.
+/// Levels of nested includes, and of templates that inherit from templates.
 pub const DEPTH: usize = 8;
 /// Values in an encounter, once templates are filled in.
 pub const VALUES: usize = 500_000;
@@ -24,7 +24,7 @@ pub const SCHOOLS: usize = 24;
 pub const NAME: usize = 64;
 /// Characters in a gambit, a formula or a line of text.
 pub const TEXT: usize = 500;
-/// Brackets within brackets in a formula.
+/// Levels of nested brackets in a formula.
 pub const NESTING: usize = 16;
 /// Abilities in one gambit.
 pub const CHOICES: usize = 16;

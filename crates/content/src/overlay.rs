@@ -1,11 +1,11 @@
-//! Settings: `PATH = VALUE`, from a variant or the command line, laid over a tree.
+//! Applies settings (`PATH = VALUE` overrides from a variant or the command line) to a tree.
 
 use crate::errors::Error;
 use crate::source::Span;
 use crate::tree::{Entry, Node, Value};
 
-/// The sections whose keys are names. A setting can change such an entry but not make one, or a
-/// misspelt name would pass unseen.
+/// The sections whose keys are user-chosen names. A setting can change an entry of these but not
+/// create one, because a misspelt name would otherwise go unnoticed.
 const NAMED_SECTIONS: [&str; 12] = [
     "abilities",
     "attributes",
@@ -28,7 +28,7 @@ struct PathSegment {
     span: Span,
 }
 
-/// Applies `PATH=VALUE` as it was typed.
+/// Parses and applies a setting that was typed as `PATH=VALUE`.
 pub(crate) fn apply_text(tree: &mut Node, setting: &str) -> Result<(), Error> {
     let span = Span::whole("setting", setting);
     let help = "for example: units.warchief.health=20000";
@@ -41,12 +41,12 @@ pub(crate) fn apply_text(tree: &mut Node, setting: &str) -> Result<(), Error> {
     apply(tree, &Entry { key: path.trim().into(), span: span.part(0..path.len()), node: value })
 }
 
-/// Applies an entry whose key is a path.
+/// Applies a setting, given as an entry whose key is the path.
 pub(crate) fn apply(tree: &mut Node, setting: &Entry) -> Result<(), Error> {
     set_at(tree, &parse_path(setting), &setting.node, 0, false)
 }
 
-/// What is at a path. A `*` stands for the first entry that has the rest.
+/// The node at `path`. A `*` matches the first entry that contains the rest of the path.
 pub(crate) fn get_at<'a>(tree: &'a Node, path: &str) -> Option<&'a Node> {
     fn walk<'a>(node: &'a Node, path: &[PathSegment]) -> Option<&'a Node> {
         let Some((PathSegment { key, .. }, rest)) = path.split_first() else { return Some(node) };
@@ -64,6 +64,7 @@ pub(crate) fn get_at<'a>(tree: &'a Node, path: &str) -> Option<&'a Node> {
     walk(tree, &parse_path(&Entry { key: path.into(), node: Node::table(&span), span }))
 }
 
+/// Splits a setting's key at dots and brackets. A quoted part may contain either.
 fn parse_path(setting: &Entry) -> Vec<PathSegment> {
     let (path, mut segments, mut start) = (setting.key.as_str(), Vec::new(), 0);
     while start < path.len() {
@@ -84,6 +85,8 @@ fn parse_path(setting: &Entry) -> Vec<PathSegment> {
     segments
 }
 
+/// Writes `value` at `path` below `node`, creating missing tables on the way. `keys_are_names`
+/// means that `node` is one of the [`NAMED_SECTIONS`], in which nothing may be created.
 fn set_at(
     node: &mut Node,
     path: &[PathSegment],
@@ -93,7 +96,7 @@ fn set_at(
 ) -> Result<(), Error> {
     let Some((segment, rest)) = path.split_first() else {
         return match (&node.value, &value.value) {
-            // Key by key, so that the names in a table are checked like those in a path.
+            // Merge key by key, so that the names in a table are checked like those in a path.
             (Value::Table(_), Value::Table(entries)) => entries.iter().try_for_each(|entry| {
                 set_at(node, &parse_path(entry), &entry.node, depth, keys_are_names)
             }),

@@ -1,4 +1,4 @@
-//! The JSON Schema of content and scenario files, and the reference that is written from it.
+//! Generates the JSON Schema of content and scenario files, and the Markdown reference from it.
 
 use std::fmt::Write;
 
@@ -19,15 +19,22 @@ fn definitions() -> Schemas {
         .filter(|(key, _)| !["format", "include", "variants"].contains(&key.as_str()))
     {
         schema["description"] =
-            "The same as in a file, and laid over it for this test alone.".into();
+            "The same section as in a content file. It is merged over the file's, for this test \
+             only."
+                .into();
         schemas["test"]["properties"][key] = schema;
     }
-    let about = "Scenario tests, which `holdthreat test` runs and other commands pass over.";
-    schemas["file"]["properties"]["test"] = json!({ "title": "list of [test](#test)", "description": about, "type": "array", "items": test });
+    let about = "Scenario tests. `holdthreat test` runs them, and other commands ignore them.";
+    schemas["file"]["properties"]["test"] = json!({
+        "title": "list of [test](#test)",
+        "description": about,
+        "type": "array",
+        "items": test,
+    });
     schemas
 }
 
-/// A JSON Schema (draft 7) with descriptions, for editors.
+/// The JSON Schema (draft 7) of content files, for completion and hover help in editors.
 pub fn json_schema() -> String {
     let definitions = definitions();
     let mut schema = definitions["file"].clone();
@@ -38,7 +45,8 @@ pub fn json_schema() -> String {
     format!("{schema:#}")
 }
 
-/// Titles hold the reference's links, which mean nothing in an editor.
+/// Removes every `title`. Titles hold the reference's Markdown links, which an editor cannot
+/// follow.
 fn drop_titles(schema: &mut Json) {
     match schema {
         Json::Object(object) => {
@@ -50,7 +58,7 @@ fn drop_titles(schema: &mut Json) {
     }
 }
 
-/// Every key of every table, in Markdown.
+/// The reference page: every key of every table, in Markdown.
 pub fn reference() -> String {
     let mut page = String::new();
     for (name, table) in definitions() {

@@ -1,4 +1,4 @@
-//! Content that is built in Rust.
+//! A builder for writing content in Rust instead of TOML.
 
 use std::fmt;
 use std::time::Duration;
@@ -7,7 +7,8 @@ use holdthreat_engine::Point;
 
 use crate::flatten::{key, quote};
 
-/// A table of content, with the keys that a file would have. It goes through the same checks.
+/// A TOML table built in Rust, with the keys that a content file would have. It is validated just
+/// as a file is.
 ///
 /// ```
 /// use std::time::Duration;
@@ -28,41 +29,42 @@ use crate::flatten::{key, quote};
 /// # Ok::<(), holdthreat_content::Errors>(())
 /// ```
 ///
-/// It displays as TOML, so what a program has built can be handed to a designer.
+/// `Display` writes it as TOML, so generated content can be handed to a designer.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table(Vec<(String, Value)>);
 
-/// A value in a [`Table`]: a number, text, a flag, a time, a place, a list or a table.
+/// A value in a [`Table`]: a number, text, a `bool`, a duration, a point, a list or a table.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Value(Inner);
 
 #[derive(Clone, Debug, PartialEq)]
 enum Inner {
-    /// As TOML writes it.
+    /// A scalar, already formatted as TOML.
     Plain(String),
     List(Vec<Value>),
     Table(Table),
 }
 
 impl Table {
-    /// An empty one.
+    /// An empty table.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Sets a key, in place of any value that it had.
+    /// Sets a key, replacing any value that it had.
     pub fn set(&mut self, key: impl Into<String>, value: impl Into<Value>) {
         *self.slot(key.into()) = value.into();
     }
 
-    /// The same, with a key [set](Self::set).
+    /// [Sets](Self::set) a key and returns the table, for chaining.
     #[must_use]
     pub fn with(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
         self.set(key, value);
         self
     }
 
-    /// The table under a key. If there is none, an empty one takes that key.
+    /// The table under `key`. If the key is missing or holds anything else, it is set to an empty
+    /// table.
     pub fn table(&mut self, key: impl Into<String>) -> &mut Table {
         let Value(slot) = self.slot(key.into());
         loop {
@@ -123,7 +125,7 @@ impl<T: Into<Value>, const N: usize> From<[T; N]> for Value {
     }
 }
 
-/// A whole file: a heading for each section, and a line for each entry.
+/// Writes a whole TOML file, with a heading for each section and a line for each entry.
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let plain = self.0.iter().filter(|entry| !matches!(entry.1.0, Inner::Table(_)));

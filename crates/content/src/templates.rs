@@ -1,15 +1,16 @@
-//! `like`: a unit starts from the keys of templates or of other units.
+//! Template inheritance: with `like`, a unit starts from the keys of templates or of other units.
 
 use crate::errors::{Error, Errors};
 use crate::limits;
 use crate::tree::{Node, Value};
 
-/// Replaces each unit and template with its whole self.
+/// Merges into each unit and template all the keys that it inherits through `like`.
 pub(crate) fn expand(tree: &mut Node, errors: &mut Errors) {
     let mut budget = limits::VALUES.saturating_sub(tree.size());
     if budget == 0 {
         return errors.push(too_big(tree));
     }
+    // Resolve everything before changing the tree, so that each `like` sees its base as written.
     let mut expanded = Vec::new();
     for section in ["templates", "units"] {
         for entry in tree.get(section).map_or(&[][..], Node::entries).iter().take(limits::ENTRIES) {
@@ -33,7 +34,7 @@ pub(crate) fn expand(tree: &mut Node, errors: &mut Errors) {
     }
 }
 
-/// Marks a `like` that failed, so that the unit is not also blamed for what it would have inherited.
+/// Marks a `like` that failed, so that the keys it would have supplied are not reported missing.
 fn invalidate_like(unit: &mut Node) {
     if let Value::Table(entries) = &mut unit.value {
         let likes = entries.iter_mut().filter(|entry| entry.key == "like");
@@ -41,6 +42,8 @@ fn invalidate_like(unit: &mut Node) {
     }
 }
 
+/// Returns `node` merged over its bases. `ancestors` is the chain being resolved, to detect cycles.
+/// `budget` is how many more values may be copied, as inheritance can grow exponentially.
 fn resolve<'a>(
     tree: &'a Node,
     node: &'a Node,

@@ -1,5 +1,6 @@
-//! TOML as a tree in which every key and value knows where it was written. Includes, variants,
-//! settings and templates are all merges of such trees, so an error points at the text to blame.
+//! Parses TOML into a tree in which every key and value carries its source span. Includes,
+//! variants, settings and templates are all merges of such trees, so an error can always point at
+//! the text that caused it.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -23,9 +24,9 @@ pub(crate) enum Value {
     Number(f64),
     Flag(bool),
     List(Vec<Node>),
-    /// In the order of writing.
+    /// The entries, in the order in which they were written.
     Table(Vec<Entry>),
-    /// Something that has already been reported as wrong.
+    /// A value whose error has already been reported. Readers skip it without reporting another.
     Invalid,
 }
 
@@ -41,8 +42,8 @@ impl Node {
         Self { value: Value::Table(Vec::new()), span: span.clone() }
     }
 
-    /// Parses a file. A fault within one line leaves a tree that can still be checked; after any
-    /// other, what follows would only mislead.
+    /// Parses a file. Missing quotes and duplicate keys are reported but still give a tree to
+    /// validate. Any other syntax error gives `None`, as further errors would only mislead.
     pub(crate) fn parse(file: &Span, errors: &mut Errors) -> Option<Self> {
         if file.text().starts_with("{\"") {
             let message = "this is JSON, as a recording, a log or a save is; content is TOML";
@@ -62,6 +63,7 @@ impl Node {
             } else {
                 recoverable &= syntax_error.message().starts_with("duplicate key");
             }
+            // Report only the first error on a line, as the others usually follow from it.
             if spans.last().is_none_or(|last| last.line() != span.line()) {
                 errors.push(error);
             }
@@ -71,18 +73,19 @@ impl Node {
             .then(|| convert(&Spanned::new(0..0, DeValue::Table(table.into_inner())), file, &spans))
     }
 
-    /// A value as it is typed on a command line: TOML if it is that, and otherwise text.
+    /// Parses a value from a command line: as TOML if it is valid TOML, and otherwise as plain
+    /// text.
     pub(crate) fn parse_or_text(span: &Span) -> Self {
         let text = || Self { value: Value::Text(span.text().into()), span: span.clone() };
         DeValue::parse(span.text()).map_or_else(|_| text(), |value| convert(&value, span, &[]))
     }
 
-    /// Its entries. None, if it is no table.
+    /// The entries of a table. Empty for any other value.
     pub(crate) fn entries(&self) -> &[Entry] {
         if let Value::Table(entries) = &self.value { entries } else { &[] }
     }
 
-    /// Its items. Anything but a list is a list of one.
+    /// The items of a list. Any other value counts as a list of one.
     pub(crate) fn items(&self) -> &[Node] {
         if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
     }
@@ -100,7 +103,7 @@ impl Node {
         Some(entries.remove(entries.iter().position(|entry| entry.key == key)?).node)
     }
 
-    /// Lays `over` on top: tables merge key by key, and anything else replaces.
+    /// Merges `over` into this node. Tables merge key by key, and any other value is replaced.
     pub(crate) fn merge(&mut self, over: Node) {
         match (&mut self.value, over.value) {
             (Value::Table(entries), Value::Table(overrides)) => {
@@ -122,7 +125,7 @@ impl Node {
         }
     }
 
-    /// About how many values it holds. Long text counts as several.
+    /// Roughly how many values the node holds, for the size limits. Long text counts as several.
     pub(crate) fn size(&self) -> usize {
         1 + match &self.value {
             Value::List(items) => items.iter().map(Node::size).sum(),
@@ -135,7 +138,8 @@ impl Node {
     }
 }
 
-/// The value around `offset`, if it is one word that TOML cannot read: `cast = 1.5s`.
+/// The span of the value around `offset`, if it is a word that lacks its quotes, as in
+/// `cast = 1.5s`.
 fn unquoted_value(file: &Span, offset: usize) -> Option<Span> {
     let is_edge = |c: char| c.is_whitespace() || "=,[]{}#\"'".contains(c);
     let (before, after) = file.text().split_at_checked(offset)?;
@@ -147,13 +151,14 @@ fn unquoted_value(file: &Span, offset: usize) -> Option<Span> {
         .filter(|value| alone && start < end && DeValue::parse(value.text()).is_err())
 }
 
-/// Whether a value comes next, as far as this line shows.
+/// Whether a value should come after the text `before`, judging by its last line alone.
 fn follows_a_key(before: &str) -> bool {
     let line = before.rsplit('\n').next().unwrap_or(before).trim_end();
     line.ends_with('=')
         || (line.ends_with(['[', ',']) && line.rfind('[') > line.rfind('{') && line.contains('='))
 }
 
+/// Converts the parser's value to a [`Node`]. A scalar with a syntax error becomes `Invalid`.
 fn convert(value: &Spanned<DeValue>, within: &Span, syntax_errors: &[Span]) -> Node {
     let span = within.part(value.span());
     let value = match value.get_ref() {

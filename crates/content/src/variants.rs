@@ -1,4 +1,4 @@
-//! Variants: named sets of settings.
+//! Variants: reading the named sets of settings in a file, and looking them up by name.
 
 use crate::errors::{Error, Errors};
 use crate::limits;
@@ -18,22 +18,22 @@ pub struct Variant {
     name: String,
     about: String,
     combination: bool,
-    /// With those of the variants that it builds on.
+    /// The variant's settings, after those of the variants that its `with` names.
     pub(crate) settings: Vec<Entry>,
 }
 
 impl Variant {
-    /// Its name.
+    /// The variant's name, as `--variant` takes it.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What it changes, in a line.
+    /// A one-line description of what the variant changes.
     pub fn about(&self) -> &str {
         &self.about
     }
 
-    /// Whether it only combines other variants, and changes nothing of its own.
+    /// Whether the variant only combines others, and has no settings of its own.
     pub fn is_combination(&self) -> bool {
         self.combination
     }
@@ -91,7 +91,7 @@ fn unknown_variant(name: &str, known: &[Variant], error: impl FnOnce(String) -> 
     error(format!("there is no variant `{name}`")).suggesting(name, known.iter().map(Variant::name))
 }
 
-/// The variants that `names` name, each of which may be several as `a+b`.
+/// Looks up variants by name, and reports unknown ones. A name can combine several, as `a+b`.
 pub(crate) fn choose<'a>(
     all: &'a [Variant],
     names: &[&str],

@@ -1,4 +1,4 @@
-//! What bad content is told, and where.
+//! The error messages for invalid content, and the text that each one underlines.
 
 use holdthreat_content::{Encounter, Error, Errors, compile_gambits};
 
@@ -24,7 +24,8 @@ fn summary(errors: &Errors) -> Vec<String> {
     errors.iter().map(line).collect()
 }
 
-/// Content to add, the text that must be underlined, and part of what must be said.
+/// One case a line, as `content to add => text that must be underlined => part of the message`. A
+/// `;` in the content stands for a new line.
 const FAULTS: &str = r#"
 helth = 5 => helth => did you mean `health`?
 armor = 5 => armor => did you mean `armour`?

@@ -1,4 +1,4 @@
-//! An expectation of events is read only if an event could meet it.
+//! Checks that a test can expect any field of any event, and only with a value that it could have.
 
 use holdthreat_content::scenario;
 use holdthreat_engine::EventKind;

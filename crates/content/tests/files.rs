@@ -1,11 +1,11 @@
-//! Files as people save them, and files that include each other.
+//! Loading files: encodings, line endings, unusual names and includes.
 
 use std::path::Path;
 
 use holdthreat_content::{Encounter, Errors};
 
 fn compiled(encounter: Result<Encounter, Errors>) -> String {
-    // The source keeps each value as it was spelt.
+    // Leave out the source text, which differs because it keeps each value as it was spelt.
     let mut definitions = encounter.unwrap().content().definitions().clone();
     definitions.source.clear();
     format!("{definitions:?}")

@@ -18,7 +18,8 @@ fn repeat(count: usize, text: impl Fn(usize) -> String) -> String {
     (0..count).map(text).collect()
 }
 
-/// A file with so many of `entry`, in which `#` is its number, between `head` and `tail`.
+/// Checks the limit on a file that repeats `entry` between `head` and `tail`. A `#` in `entry`
+/// becomes its number, and `built_in` is how many such entries exist without being written.
 fn assert_entry_limit(limit: usize, built_in: usize, head: &str, entry: &str, tail: &str) {
     assert_file_limit(limit, |count| {
         format!("{head}{}{tail}", repeat(count - built_in, |n| entry.replace('#', &n.to_string())))

@@ -1,4 +1,4 @@
-//! Formulas and conditions, by precedence climbing.
+//! Parses formulas and conditions, by precedence climbing.
 
 use holdthreat_engine::Word;
 use holdthreat_engine::defs::{Clause, Expr, Fact, Group, Names, Operator, Side, StatId, Subject};
@@ -9,7 +9,7 @@ use crate::errors::Error;
 use crate::limits;
 use crate::source::Span;
 
-/// The operators, from the loosest to the tightest. `not` binds between `and` and comparison.
+/// The operators, from lowest precedence to highest. `not` binds between `and` and the comparisons.
 const PRECEDENCE: [&[Operator]; 5] = {
     use Operator::*;
     [
@@ -20,9 +20,10 @@ const PRECEDENCE: [&[Operator]; 5] = {
         &[Multiply, Divide],
     ]
 };
+/// The index of the comparisons in [`PRECEDENCE`].
 const COMPARISON: usize = 2;
 
-/// An expression, and whether it is nothing but a percentage.
+/// A parsed expression, and whether it is a bare percentage such as `50%`.
 pub(crate) struct Parsed {
     pub(crate) expr: Expr,
     pub(crate) percentage: bool,
@@ -34,18 +35,20 @@ impl From<Expr> for Parsed {
     }
 }
 
-/// Parses the whole of `text`, which was written at `span`.
+/// Parses all of `text` as one expression. `span` is where it was written, for error messages.
 pub(crate) fn expression(text: &str, span: &Span, names: &Names) -> Result<Parsed, Vec<Error>> {
     let mut tokens = Tokens::new(text, span, names).map_err(|error| vec![error])?;
     let result = Parser::default().expression(&mut tokens);
     tokens.finish(result)
 }
 
-/// What an expression's parts need to know of those around them.
+/// The parser's state within one formula or gambit.
 #[derive(Default)]
 pub(super) struct Parser {
     depth: usize,
+    /// Whether this is the filter of a `foes(..)` or an `allies(..)`, which cannot be nested.
     inside_count: bool,
+    /// How many `chance` terms there have been. Each is numbered, so that it rolls independently.
     chances: u32,
 }
 
@@ -54,7 +57,8 @@ impl Parser {
         self.nested(tokens, 0)
     }
 
-    /// A condition, as the parts that `and` joins. With an `or` among them it is all one part.
+    /// Parses a condition into the clauses that `and` joins, so that an explanation can name the
+    /// one that failed. A condition with a top-level `or` is a single clause.
     pub(super) fn clauses(&mut self, tokens: &mut Tokens) -> Result<Vec<Clause>, Error> {
         let (start, mut clauses) = (tokens.offset(), Vec::new());
         while clauses.is_empty() || tokens.eat("and") {
@@ -73,6 +77,8 @@ impl Parser {
         Ok(clauses)
     }
 
+    /// Parses at a precedence `level`, one nesting deeper. The limit keeps the stack from
+    /// overflowing.
     fn nested(&mut self, tokens: &mut Tokens, level: usize) -> Result<Parsed, Error> {
         if self.depth > limits::NESTING {
             return Err(Error::at(
@@ -101,6 +107,7 @@ impl Parser {
             }
             tokens.skip();
             let (place, right) = (tokens.next_span(), self.level(tokens, level + 1)?);
+            // `health < 0.3` compares points, and is almost surely a mistake for `health < 30%`.
             if let (Expr::Fact(_, Fact::Health | Fact::Resource(_)), &Expr::Number(value), false) =
                 (&left.expr, &right.expr, right.percentage)
                 && level == COMPARISON
@@ -113,6 +120,7 @@ impl Parser {
                     (value * 1e4).round() / 100.0
                 )));
             }
+            // Compared with a percentage, health and the like mean a fraction of their maximum.
             let side = |side: Expr, percentage: bool| {
                 if percentage && level == COMPARISON { as_share(side) } else { side }
             };
@@ -174,7 +182,7 @@ impl Parser {
         }))
     }
 
-    /// A fact, or a count of the units near someone.
+    /// Parses a fact, or a count of nearby units such as `foes(8)`.
     fn fact_or_count(
         &mut self,
         tokens: &mut Tokens,
@@ -227,6 +235,7 @@ impl Parser {
     }
 }
 
+/// Parses `alive(X)` or `dead(X)`, where `X` is a kind of unit or a team.
 fn alive_or_dead(tokens: &mut Tokens, make: fn(Group) -> Expr) -> Result<Expr, Error> {
     let names = tokens.names;
     tokens.skip();
@@ -237,7 +246,8 @@ fn alive_or_dead(tokens: &mut Tokens, make: fn(Group) -> Expr) -> Result<Expr, E
         .map_or_else(|| tokens.unknown("unit or team", name, &span, known, Expr::default()), make))
 }
 
-/// What a pool means beside a percentage: its share of the most.
+/// Converts health, a resource, threat or incoming damage from points to a fraction. Any other
+/// expression is returned unchanged.
 pub(super) fn as_share(expr: Expr) -> Expr {
     match expr {
         Expr::Fact(subject, Fact::Health) => Expr::Fact(subject, Fact::HealthShare),

@@ -1,4 +1,4 @@
-//! The words that say something about a unit.
+//! Parses facts: the terms that ask about a unit, such as `health`, `is boss` or `has poison`.
 
 use holdthreat_engine::Word;
 use holdthreat_engine::defs::{AuraFilter, Control, Expr, Fact, Names, Rank, Role, Subject};
@@ -6,7 +6,7 @@ use holdthreat_engine::defs::{AuraFilter, Control, Expr, Fact, Names, Rank, Role
 use super::tokens::{Token, Tokens};
 use crate::errors::Error;
 
-/// The facts that are one word.
+/// The facts that are a single word, with no argument.
 const SIMPLE_FACTS: [(&str, Fact); 12] = [
     ("alive", Fact::Alive),
     ("attackers", Fact::Attackers),
@@ -31,7 +31,7 @@ const CONTROL_STATES: [(&str, Control); 6] = [
     ("asleep", Control::Sleep),
 ];
 
-/// Every word that can begin a value, and so cannot name a resource or an attribute.
+/// The reserved words of the language, which cannot name a resource, an attribute or a variable.
 pub(crate) const RESERVED: [&str; 39] = [
     "alive",
     "allies",
@@ -74,7 +74,8 @@ pub(crate) const RESERVED: [&str; 39] = [
     "best",
 ];
 
-/// Parses a fact about `subject`, or if none was named, about whom the fact is usually asked.
+/// Parses a fact about `subject`. With no subject, `cooldown` and `phase` are about the asking
+/// unit, and all others are about `it`.
 pub(super) fn fact(tokens: &mut Tokens, subject: Option<Subject>) -> Result<Expr, Error> {
     let names = tokens.names;
     let (word, span) = tokens.name("a number, a name or `(`")?;
@@ -129,6 +130,7 @@ pub(super) fn fact(tokens: &mut Tokens, subject: Option<Subject>) -> Result<Expr
     })
 }
 
+/// Looks up a one-word fact: a built-in one, a resource or its maximum, a statistic or a variable.
 fn simple_fact(names: &Names, word: &str) -> Option<Fact> {
     let most = || names.resources.find(word.strip_prefix("max_")?).map(Fact::MaxResource);
     let fixed = SIMPLE_FACTS.iter().find(|known| known.0 == word).map(|known| known.1);
@@ -139,7 +141,7 @@ fn simple_fact(names: &Names, word: &str) -> Option<Fact> {
         .or_else(most)
 }
 
-/// What follows a word, in brackets or not.
+/// Parses a keyword's argument, whose brackets are optional: `has(poison)` or `has poison`.
 pub(super) fn argument<'a, T>(
     tokens: &mut Tokens<'a>,
     parse: impl FnOnce(&mut Tokens<'a>) -> Result<T, Error>,
@@ -149,7 +151,8 @@ pub(super) fn argument<'a, T>(
     if bracketed { tokens.expect(")").map(|()| value) } else { Ok(value) }
 }
 
-/// What follows `is`: a fact, and whether it is to hold.
+/// Parses the word after `is`. Returns a fact and the value that it must have: `dead` is
+/// `(Alive, false)`.
 fn is_operand(tokens: &mut Tokens) -> Result<(Fact, bool), Error> {
     let (names, (word, span)) = (tokens.names, tokens.name("a role, a rank, a state or a unit")?);
     let found = match word {

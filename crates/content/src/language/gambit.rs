@@ -1,4 +1,4 @@
-//! One line of gambits: `who: condition, preference -> action`.
+//! Parses one gambit (a line of AI): `who: condition, preference -> action`.
 
 use holdthreat_engine::Word;
 use holdthreat_engine::defs::{
@@ -11,7 +11,7 @@ use crate::errors::Error;
 use crate::limits;
 use crate::source::Span;
 
-/// Parses `text`, which was written at `span`.
+/// Parses the gambit `text`. `span` is where it was written, for error messages.
 pub(crate) fn gambit(text: &str, span: &Span, defs: &Definitions) -> Result<Gambit, Vec<Error>> {
     let mut tokens = Tokens::new(text, span, &defs.names).map_err(|error| vec![error])?;
     let result = line(&mut tokens, defs).map_err(|error| match error.help() {
@@ -55,10 +55,11 @@ fn line(tokens: &mut Tokens, defs: &Definitions) -> Result<Gambit, Error> {
     Ok(Gambit { text: String::new(), who, condition, preference, action, rolls })
 }
 
+/// Parses a preference such as `nearest` or `lowest health`. `None` if a condition comes next.
 fn preference(tokens: &mut Tokens, parser: &mut Parser) -> Result<Option<Preference>, Error> {
     let least = |value| Preference::Highest(binary(Operator::Subtract, Expr::Number(0.0), value));
     let distance = Expr::Fact(Subject::It, Fact::Distance);
-    // Between units of different sizes, it is the share of a pool that tells.
+    // Health and resources are compared as fractions, because units have different maximums.
     let mut measure = |tokens: &mut Tokens| {
         parser.expression(tokens).map(|parsed| match parsed.expr {
             pool @ Expr::Fact(_, Fact::Health | Fact::Resource(_)) => as_share(pool),
@@ -76,6 +77,7 @@ fn preference(tokens: &mut Tokens, parser: &mut Parser) -> Result<Option<Prefere
     }))
 }
 
+/// Parses what follows `->`: `wait`, `attack`, or abilities separated by `|`.
 fn action(
     tokens: &mut Tokens,
     defs: &Definitions,
@@ -83,6 +85,7 @@ fn action(
     triage: bool,
 ) -> Result<GambitAction, Error> {
     let (names, place) = (&defs.names.abilities, tokens.next_span());
+    // An ability that is named `wait` or `attack` takes priority over the keyword.
     let mut keyword = |word| !triage && names.find(word).is_none() && tokens.eat(word);
     if keyword("wait") {
         return Ok(GambitAction::Wait);
@@ -104,6 +107,7 @@ fn action(
                 format!("a line can name at most {} abilities", limits::CHOICES),
             ));
         }
+        // An unknown name gives a placeholder id, which must not be looked up.
         let ability =
             Some(id).filter(|_| tokens.errors.len() == errors_before).map(|id| &defs.abilities[id]);
         if triage

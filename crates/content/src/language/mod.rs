@@ -1,4 +1,4 @@
-//! The little language of formulas, conditions and gambits.
+//! The parser for the expression language of formulas, conditions and gambits.
 
 mod expression;
 mod facts;

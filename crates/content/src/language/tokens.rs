@@ -1,4 +1,4 @@
-//! Splits a line into tokens, and steps through them.
+//! The lexer: splits a formula or gambit into tokens, and gives the parser a cursor over them.
 
 use std::ops::Range;
 
@@ -8,7 +8,8 @@ use crate::errors::Error;
 use crate::limits;
 use crate::source::Span;
 
-/// Each spelling of a symbol, and the symbol. Longer spellings come first.
+/// Each accepted spelling of a symbol, with its standard form. Longer spellings come first, so that
+/// `<=` is not read as `<`.
 const SYMBOLS: [(&str, &str); 23] = [
     ("->", "->"),
     ("→", "->"),
@@ -37,7 +38,8 @@ const SYMBOLS: [(&str, &str); 23] = [
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Token<'a> {
-    /// Times are in seconds. The flag marks a percentage, which is a share.
+    /// A number, and whether it was written as a percentage. Times are converted to seconds, and
+    /// percentages to fractions.
     Number(f64, bool),
     Word(&'a str),
     /// A name in quotes, which is never a keyword.
@@ -57,7 +59,7 @@ pub(crate) fn time_unit(unit: &str) -> Option<f64> {
     }
 }
 
-/// A name as it must be written in a line.
+/// Quotes a name, if it needs quotes to be read back as one name in a gambit.
 pub(crate) fn quoted(name: &str) -> String {
     let plain = name.chars().all(is_word_char) && !name.starts_with(|c: char| c.is_ascii_digit());
     let quote = if plain {
@@ -74,14 +76,14 @@ fn is_word_char(c: char) -> bool {
     c == '_' || !(c.is_whitespace() || c.is_ascii_punctuation() || "→≤≥≠×".contains(c))
 }
 
-/// A line being parsed.
+/// A cursor over the tokens of one formula or gambit.
 pub(super) struct Tokens<'a> {
     text: &'a str,
     span: &'a Span,
     pub(super) names: &'a Names,
     tokens: Vec<(Token<'a>, Range<usize>)>,
     next: usize,
-    /// Faults that parsing can go on after, such as unknown names.
+    /// Errors that do not stop the parse, such as unknown names.
     pub(super) errors: Vec<Error>,
 }
 
@@ -105,6 +107,7 @@ impl<'a> Tokens<'a> {
         Ok(this)
     }
 
+    /// Reads the token at byte `start`, and returns it with its length in bytes.
     fn scan(&self, start: usize) -> Result<(Token<'a>, usize), Error> {
         let rest = &self.text[start..];
         let run = |text: &str, of: fn(char) -> bool| text.find(|c| !of(c)).unwrap_or(text.len());
@@ -124,6 +127,7 @@ impl<'a> Tokens<'a> {
                 ("%", _) => Ok((Token::Number(value / 100.0, true), length)),
                 ("m", _) => Ok((Token::Number(value, false), length)),
                 (_, Some(millis)) => Ok((Token::Number(value * millis / 1000.0, false), length)),
+                // A word after a space, as in `5 and`, is the next token and not a unit.
                 _ if length > digits + unit.len() || unit.is_empty() => {
                     Ok((Token::Number(value, false), digits))
                 }
@@ -188,7 +192,7 @@ impl<'a> Tokens<'a> {
         matches!(self.peek(), Token::Symbol(next) | Token::Word(next) if next == spelling)
     }
 
-    /// Steps over this symbol or keyword, if it is next.
+    /// Consumes this symbol or keyword if it is next, and returns whether it was.
     pub(super) fn eat(&mut self, spelling: &str) -> bool {
         let seen = self.next_is(spelling);
         if seen {
@@ -201,7 +205,7 @@ impl<'a> Tokens<'a> {
         if self.eat(spelling) { Ok(()) } else { Err(self.expected(&format!("`{spelling}`"))) }
     }
 
-    /// The next token, which must be a name.
+    /// Consumes the next token, which must be a name. `what` describes it for the error message.
     pub(super) fn name(&mut self, what: &str) -> Result<(&'a str, Span), Error> {
         let (Token::Word(name) | Token::Quoted(name)) = self.peek() else {
             return Err(self.expected(what));
@@ -211,7 +215,8 @@ impl<'a> Tokens<'a> {
         Ok((name, span))
     }
 
-    /// The next name, as an id of `list`. An unknown one is noted, and parsing goes on.
+    /// Consumes a name and returns its id in `list`. An unknown name is reported and gives the
+    /// default id, so that parsing can continue.
     pub(super) fn id<I: Id + Default>(
         &mut self,
         noun: &str,
@@ -223,7 +228,7 @@ impl<'a> Tokens<'a> {
         }))
     }
 
-    /// Notes an unknown name, and returns `placeholder` for it.
+    /// Reports an unknown name, and returns `placeholder` so that parsing can continue.
     pub(super) fn unknown<'k, T>(
         &mut self,
         noun: &str,
@@ -249,7 +254,8 @@ impl<'a> Tokens<'a> {
         Error::at(&self.next_span(), format!("expected {what}, but {found}"))
     }
 
-    /// Ends the line: `result`, unless anything was wrong or is left over.
+    /// Ends the parse. Returns `result`'s value only if there were no errors and no tokens are
+    /// left.
     pub(super) fn finish<T>(mut self, result: Result<T, Error>) -> Result<T, Vec<Error>> {
         match result.and_then(|value| {
             if self.peek() == Token::End { Ok(value) } else { Err(self.expected("the end")) }

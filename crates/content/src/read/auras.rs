@@ -1,4 +1,4 @@
-//! Auras and equipment: what modifies a unit.
+//! Reads auras and equipment, with their stat modifiers and immunities.
 
 use holdthreat_engine::Word;
 use holdthreat_engine::defs::{Aura, Control, Id, Immunity, Modifier, Proc, StatId};
@@ -14,67 +14,103 @@ use crate::errors::Error;
 use crate::tree::Node;
 
 pub(crate) const AURA_KEYS: Record<Aura> = Record::new("aura", "an aura", |keys, a| {
-    keys.get("about", Text, "A note for people.");
-    a.duration =
-        keys.get("duration", Time(1), "How long it lasts. Unless set, until something ends it.");
+    keys.get("about", Text, "A note for designers. It has no effect on play.");
+    a.duration = keys.get(
+        "duration",
+        Time(1),
+        "How long the aura lasts. Unless set, it stays until something removes it.",
+    );
     keys.set(
         "max_stacks",
         &mut a.max_stacks,
         Whole(1, 1000),
-        "The most stacks. Ticks and `add` count once for each, and each moves a `multiply` as far from 1 again: 150%, 200%, 250%.",
+        "The maximum number of stacks. Ticks and `add` count once per stack. `multiply` stacks \
+         additively: 150% becomes 200% at two stacks, and 250% at three.",
     );
     keys.set(
         "per_caster",
         &mut a.per_caster,
         Flag,
-        "Whether each caster has its own on a unit, rather than all sharing one.",
+        "Whether each caster keeps a separate copy of the aura on a unit. If not, all casters \
+         share one.",
     );
-    keys.set("refresh", &mut a.refresh, word(), "What applying it again does to the time left.");
+    keys.set(
+        "refresh",
+        &mut a.refresh,
+        word(),
+        "What reapplying the aura does to its remaining duration.",
+    );
     keys.set(
         "restart_ticks",
         &mut a.restart_ticks,
         Flag,
-        "Whether applying it again restarts the tick clock.",
+        "Whether reapplying the aura restarts the wait for its next tick.",
     );
-    a.every = keys.get("every", PERIOD, "The time between ticks.");
+    a.every = keys.get(
+        "every",
+        PERIOD,
+        "The time between ticks, for damage or healing over time (a DoT or a HoT).",
+    );
     keys.set(
         "effects",
         &mut a.effects,
         Effects,
-        "What each tick does, from its caster to its bearer.",
+        "What each tick does to the unit that has the aura. The effects count as the caster's.",
     );
-    keys.set("on_expiry", &mut a.on_expiry, Effects, "What happens if it runs out.");
+    keys.set(
+        "on_expiry",
+        &mut a.on_expiry,
+        Effects,
+        "Effects that happen when the aura runs its full duration, but not if it is removed \
+         early.",
+    );
     a.modifiers = modifiers(keys);
-    keys.set("procs", &mut a.procs, list(PROC), "What its bearer sets off.");
-    a.absorb = keys.get("absorb", HEALTH_ROLL, "Makes it a shield that stops this much damage.");
-    a.control = keys.get("control", word(), "Makes it a restraint.");
+    keys.set("procs", &mut a.procs, list(PROC), "Procs that a unit has while the aura is on it.");
+    a.absorb =
+        keys.get("absorb", HEALTH_ROLL, "Makes the aura a shield that absorbs this much damage.");
+    a.control = keys.get("control", word(), "Makes the aura crowd control (CC) of this kind.");
     keys.set(
         "diminishes",
         &mut a.diminishes,
         Flag,
-        "Whether repeats of its control last less and less.",
+        "Whether its `control` has diminishing returns, so that each repeat is shorter. See \
+         `rules.diminishing`.",
     );
     keys.set(
         "breaks_on_damage",
         &mut a.breaks_on_damage,
         Flag,
-        "Whether damage ends it. Sleep always ends so.",
+        "Whether taking damage removes the aura. Sleep always breaks on damage.",
     );
-    keys.set("immune", &mut a.immune, Immunities, "What it protects from.");
-    keys.set("hidden", &mut a.hidden, Flag, "Whether foes cannot see or target its bearer.");
-    a.aura_type =
-        keys.get("type", AURA_TYPE, "What dispels it, such as `poison`. Any name will do.");
+    keys.set("immune", &mut a.immune, Immunities, "What the aura makes a unit immune to.");
+    keys.set(
+        "hidden",
+        &mut a.hidden,
+        Flag,
+        "Whether the aura gives stealth, so that foes cannot see or target the unit.",
+    );
+    a.aura_type = keys.get(
+        "type",
+        AURA_TYPE,
+        "The aura's dispel type, such as `poison` or `curse`. You can use any name.",
+    );
     keys.set(
         "school",
         &mut a.school,
         SCHOOL,
-        "The school of its damage. Unless set it is `physical`.",
+        "The school of the aura's damage. Unless set, `physical`.",
     );
-    a.harmful = keys.get("harmful", Flag, "Whether it is a debuff. Unless set: if it controls, deals damage, or its first modifier weakens.");
+    a.harmful = keys.get(
+        "harmful",
+        Flag,
+        "Whether the aura is a debuff. Unless set, it is one if it has a `control`, deals damage, \
+         or its first modifier weakens the unit.",
+    );
     a.swap_at = keys.get(
         "swap_at",
         Whole(1, 1000),
-        "The stacks at which a tank with default gambits takes the boss from another.",
+        "For a tank swap: when one tank has this many stacks, another with default gambits taunts \
+         the boss off it.",
     );
     keys.ensure(
         keys.has("every") || !keys.has("effects"),
@@ -122,15 +158,28 @@ pub(crate) struct Equipment {
 
 pub(crate) const EQUIPMENT_KEYS: Record<Equipment> =
     Record::new("equipment", "a piece of equipment", |keys, item| {
-        keys.get("about", Text, "A note for people.");
+        keys.get("about", Text, "A note for designers. It has no effect on play.");
         item.modifiers = modifiers(keys);
-        keys.set("procs", &mut item.procs, list(PROC), "What its wearer sets off.");
+        keys.set(
+            "procs",
+            &mut item.procs,
+            list(PROC),
+            "Procs that a unit has while this is equipped.",
+        );
     });
 
 fn modifiers(keys: &mut Keys) -> Vec<Modifier> {
-    let add = keys.get("add", ByName(STAT, SIGNED), "Adds to statistics or attributes.");
-    let multiply =
-        keys.get("multiply", ByName(STAT, FACTOR), "Multiplies them, after all that adds.");
+    let add = keys.get(
+        "add",
+        ByName(STAT, SIGNED),
+        "Flat amounts to add to stats or attributes, such as `{ armour = 500 }`.",
+    );
+    let multiply = keys.get(
+        "multiply",
+        ByName(STAT, FACTOR),
+        "Multipliers on stats or attributes, such as `{ speed = 0.5 }`. They apply after every \
+         `add`.",
+    );
     check_resistances(keys, "add", add.iter().flatten().copied());
     let add = add.into_iter().flatten().map(|(stat, add)| Modifier { stat, add, multiply: 1.0 });
     add.chain(multiply.into_iter().flatten().map(|(stat, multiply)| Modifier {
@@ -141,7 +190,8 @@ fn modifiers(keys: &mut Keys) -> Vec<Modifier> {
     .collect()
 }
 
-/// A resistance is a share, and 50 where 50% was meant would be immunity.
+/// Rejects a resistance above 1. Resistances are fractions, so 50 written for 50% would silently
+/// give immunity.
 pub(crate) fn check_resistances(
     keys: &mut Keys,
     key: &str,
@@ -167,7 +217,7 @@ pub(crate) fn check_resistances(
     }
 }
 
-/// A list of schools, controls and other things that have no effect.
+/// A list of immunities: schools of damage, kinds of crowd control, knockback and taunt.
 pub(crate) struct Immunities;
 
 impl Form for Immunities {

@@ -1,4 +1,4 @@
-//! Forms that are made of other forms.
+//! Forms that are built from other forms: lists, tables of names, shorthands and optional values.
 
 use serde_json::{Value as Json, json};
 
@@ -7,7 +7,7 @@ use crate::errors::Error;
 use crate::limits;
 use crate::tree::{Node, Value};
 
-/// A list of at most so many. One item needs no brackets.
+/// A list, with the given maximum length. A single item can be written without brackets.
 #[derive(Clone, Copy)]
 pub(crate) struct Several<F>(pub(crate) F, pub(crate) usize);
 
@@ -31,11 +31,14 @@ impl<F: Form> Form for Several<F> {
     fn schema(&self, schemas: &mut Schemas) -> Json {
         let item = self.0.schema(schemas);
         let title = format!("list of {}", item["title"].as_str().unwrap_or_default());
-        json!({ "title": title, "anyOf": [{ "type": "array", "items": item, "maxItems": self.1 }, item] })
+        json!({
+            "title": title,
+            "anyOf": [{ "type": "array", "items": item, "maxItems": self.1 }, item],
+        })
     }
 }
 
-/// A table whose keys are names.
+/// A table whose keys are names. `K` reads each key, and `F` each value.
 #[derive(Clone, Copy)]
 pub(crate) struct ByName<K, F>(pub(crate) K, pub(crate) F);
 
@@ -64,7 +67,11 @@ impl<K: Form, F: Form> Form for ByName<K, F> {
         let (key, value) = (self.0.schema(schemas), self.1.schema(schemas));
         let title = |schema: &Json| schema["title"].as_str().unwrap_or_default().to_string();
         let key = if title(&key) == "text" { "name".into() } else { title(&key) };
-        json!({ "title": format!("{} by {key}", title(&value)), "type": "object", "additionalProperties": value })
+        json!({
+            "title": format!("{} by {key}", title(&value)),
+            "type": "object",
+            "additionalProperties": value,
+        })
     }
 }
 
@@ -76,7 +83,8 @@ pub(crate) struct Either<S: Form, L: Form> {
     pub(crate) is_long: fn(&Node) -> bool,
 }
 
-/// A plain value that stands for a table.
+/// A table that can also be written as a single value, such as `circle = 5` for
+/// `circle = { radius = 5 }`.
 pub(crate) const fn short_for<S: Form, L: Form>(
     short: S,
     to_long: fn(S::Value) -> L::Value,
@@ -98,7 +106,8 @@ impl<S: Form, L: Form> Form for Either<S, L> {
 
     fn schema(&self, schemas: &mut Schemas) -> Json {
         let forms = [self.short.schema(schemas), self.long.schema(schemas)];
-        json!({ "title": forms.each_ref().map(|form| form["title"].as_str().unwrap_or_default()).join(" or "), "anyOf": forms })
+        let titles = forms.each_ref().map(|form| form["title"].as_str().unwrap_or_default());
+        json!({ "title": titles.join(" or "), "anyOf": forms })
     }
 }
 
@@ -125,7 +134,7 @@ impl<F: Form> Form for OrOff<F> {
     }
 }
 
-/// Any value, kept as it was written.
+/// Any value, kept as an unread [`Node`].
 #[derive(Clone, Copy)]
 pub(crate) struct Anything;
 

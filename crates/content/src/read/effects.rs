@@ -1,4 +1,4 @@
-//! Effects and procs.
+//! Reads effects (what an ability, an aura or a trigger does) and procs.
 
 use holdthreat_engine::defs::{
     Amount, Effect, EffectKind, EffectsId, Proc, Summon, ThreatChange, Whose,
@@ -17,7 +17,7 @@ use super::words::{
 };
 use crate::tree::{Node, Value};
 
-/// A list of effects, which is stored with all the others.
+/// A list of effects. It is stored in the definitions, and reads as its id there.
 pub(crate) struct Effects;
 
 impl Form for Effects {
@@ -39,7 +39,7 @@ const EFFECT: Record<Effect> = Record::new("effect", "an effect", effect);
 const THREAT_ACTIONS: &[&str] =
     &["taunt", "fixate", "detaunt", "add_threat", "scale_threat", "wipe_threat", "shift_threat"];
 
-/// The keys that qualify an action, each with the actions that it goes with.
+/// The keys that modify an action, each with the actions that it may accompany.
 const QUALIFIERS: [(&str, &[&str]); 9] = [
     ("school", &["damage"]),
     ("stacks", &["aura"]),
@@ -53,8 +53,13 @@ const QUALIFIERS: [(&str, &[&str]); 9] = [
 ];
 
 fn effect(keys: &mut Keys, effect: &mut Effect) {
-    effect.on = keys.get("on", word(), "Whom it goes to, if not to the unit that was hit. It then happens once, however many are hit.");
-    effect.when = keys.get("when", Condition, "A condition on it.");
+    effect.on = keys.get(
+        "on",
+        word(),
+        "Applies the effect to this unit instead of the one that was hit. It then happens once, \
+         however many units are hit.",
+    );
+    effect.when = keys.get("when", Condition, "The effect happens only if this condition is true.");
 
     let Qualifiers { school, stacks, count, lasts, summon, whose, amount } = qualifiers(keys);
     let (threat, time) = (|change| EffectKind::Threat(change, whose), lasts.unwrap_or(0));
@@ -63,41 +68,47 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
         "damage",
         HEALTH_ROLL,
         |amount| EffectKind::Damage(amount, school),
-        "Deals damage. A bare percentage is of the target's most health.",
+        "Deals damage. A plain percentage is of the target's maximum health.",
     );
     a.add(
         "heal",
         HEALTH_ROLL,
         EffectKind::Heal,
-        "Heals. A bare percentage is of the target's most health.",
+        "Heals. A plain percentage is of the target's maximum health.",
     );
-    a.add("resource", GAIN, EffectKind::Resource, "Gives resources, or takes them if negative.");
+    a.add(
+        "resource",
+        GAIN,
+        EffectKind::Resource,
+        "Restores resources such as mana, or drains them if negative.",
+    );
     a.add(
         "aura",
         AURA,
         |aura| EffectKind::Aura(aura, stacks),
-        "Applies an aura: a buff, a debuff, a shield or a control.",
+        "Applies an aura: a buff, a debuff, a DoT, a shield or crowd control.",
     );
-    a.add("remove_aura", AURA, EffectKind::RemoveAura, "Ends an aura.");
+    a.add("remove_aura", AURA, EffectKind::RemoveAura, "Removes this aura from the target.");
     a.add(
         "dispel",
         list(AURA_TYPE),
         |types| EffectKind::Dispel(types, count.unwrap_or(1)),
-        "Ends an aura of these types: a debuff on a friend, or a buff on a foe.",
+        "Removes an aura of one of these types: a debuff from a friend, or a buff from a foe.",
     );
     a.add(
         "interrupt",
         TIME,
         EffectKind::Interrupt,
-        "Ends a cast and, only if there was one, locks its school for this long.",
+        "Interrupts the target's cast, and locks it out of that school for this long. If it was \
+         not casting, there is no lockout.",
     );
     a.add(
         "knockback",
         METRES,
         EffectKind::Knockback,
-        "Throws the target away from the caster, or from the centre of the area.",
+        "Knocks the target back this far, away from the caster or from the centre of the area.",
     );
-    a.add("pull", METRES, EffectKind::Pull, "Drags the target up to this much closer.");
+    a.add("pull", METRES, EffectKind::Pull, "Pulls the target up to this much closer.");
     a.add(
         "charge",
         METRES,
@@ -108,86 +119,109 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
         "summon",
         KIND,
         |kind| EffectKind::Summon(Summon { kind, count, lasts, ..summon }),
-        "Brings an add or a pet.",
+        "Summons a unit of this kind, as an add or a pet.",
     );
     a.add(
         "resurrect",
         SHARE,
         EffectKind::Resurrect,
-        "Raises a dead friend with this share of its health.",
+        "Resurrects a dead friend with this percentage of its health.",
     );
-    a.add("kill", Yes, |()| EffectKind::Kill, "Kills outright, through shields and immunity.");
+    a.add(
+        "kill",
+        Yes,
+        |()| EffectKind::Kill,
+        "Kills the target outright, ignoring shields and immunity.",
+    );
     let true_or_time = Either {
         short: Yes,
         to_long: |()| 0,
         long: Time(1),
         is_long: |node| !matches!(node.value, Value::Flag(_)),
     };
-    a.add("taunt", true_or_time, |time| threat(ThreatChange::Taunt(Some(time).filter(|&time| time > 0))), "Raises the caster to the top of the target's table, and forces the target: for this long, or with `true` for the table's `taunt_duration`.");
+    a.add(
+        "taunt",
+        true_or_time,
+        |time| threat(ThreatChange::Taunt(Some(time).filter(|&time| time > 0))),
+        "Taunts: raises the caster to the top of the target's threat table, and forces the target \
+         to attack it for this long. `true` uses the target's `taunt_duration`.",
+    );
     a.add(
         "fixate",
         TIME,
         |time| threat(ThreatChange::Fixate(time)),
-        "Forces the target of a table for this long, over any taunt.",
+        "Locks a monster on to one unit for this long, overriding any taunt. No threat changes.",
     );
     a.add(
         "detaunt",
         TIME,
         |time| threat(ThreatChange::Detaunt(time)),
-        "Makes a unit rank last for this long. It keeps its threat.",
+        "Makes a unit the monster's last choice of target for this long. The unit keeps its \
+         threat.",
     );
     a.add(
         "add_threat",
         SIGNED_ROLL,
         |amount| threat(ThreatChange::Add(amount)),
-        "Adds threat, or takes it if negative.",
+        "Adds threat, or removes it if negative.",
     );
     a.add(
         "scale_threat",
         FACTOR,
         |factor| threat(ThreatChange::Scale(factor)),
-        "Multiplies threat.",
+        "Multiplies existing threat: 50% halves it.",
     );
-    a.add("wipe_threat", Yes, |()| threat(ThreatChange::Wipe), "Sets threat to 0.");
+    a.add(
+        "wipe_threat",
+        Yes,
+        |()| threat(ThreatChange::Wipe),
+        "Resets threat to 0: an aggro wipe.",
+    );
     a.add(
         "shift_threat",
         SIGNED_ROLL,
         |amount| threat(ThreatChange::Shift(amount, time)),
-        "Offsets threat `for` a time.",
+        "Adds threat temporarily, or removes it if negative. `for` says how long.",
     );
     a.add(
         "redirect",
         SHARE,
         |share| EffectKind::Redirect(share, time),
-        "Credits this share of the caster's threat to the target, `for` a time.",
+        "Redirects this percentage of the caster's new threat to the target. `for` says how long.",
     );
     a.add(
         "cast",
         ABILITY,
         EffectKind::Cast,
-        "Delivers another ability at once, with no checks or costs.",
+        "Triggers another ability instantly, with no cast time, checks or costs.",
     );
-    a.add("reset_cooldown", ABILITY, EffectKind::ResetCooldown, "Makes an ability ready.");
-    a.add("one_of", list(CHOICE), EffectKind::OneOf, "Runs one of these, chosen by weight.");
+    a.add("reset_cooldown", ABILITY, EffectKind::ResetCooldown, "Resets this ability's cooldown.");
+    a.add(
+        "one_of",
+        list(CHOICE),
+        EffectKind::OneOf,
+        "Picks one of these choices at random, by weight, and applies its effects.",
+    );
     a.add(
         "faction",
         OrOff(FACTION),
         EffectKind::Faction,
-        "Moves the target's whole team to a faction, or to `none`.",
+        "Moves the target's whole team to this faction, or with `none` out of any faction.",
     );
     a.add(
         "ally",
         Flag,
         EffectKind::Ally,
-        "Allies the target's team with the caster, or with `false` ends its alliance.",
+        "`true` makes the target's team an ally of the caster. `false` ends that team's alliance.",
     );
-    a.add("phase", PHASE, EffectKind::Phase, "Puts the caster in a phase.");
-    a.add("say", SpokenLine, EffectKind::Say, "Has the caster say a line.");
+    a.add("phase", PHASE, EffectKind::Phase, "Switches the caster to this phase.");
+    a.add("say", SpokenLine, EffectKind::Say, "Makes the caster say this line of dialogue.");
     a.add(
         "host",
         HOST_EFFECT,
         |effect| EffectKind::Host(effect, amount),
-        "Asks the game to carry out an effect of its own, by a `host_effect` event.",
+        "Triggers a custom effect that your game implements, by sending a `host_effect` event. \
+         Declare its name in `rules.host_effects`.",
     );
     if let Some((name, action)) = a.finish("something to do", &QUALIFIERS) {
         effect.action = action;
@@ -200,6 +234,7 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
     }
 }
 
+/// The values of the keys in [`QUALIFIERS`].
 struct Qualifiers {
     school: Option<SchoolId>,
     stacks: u32,
@@ -212,7 +247,11 @@ struct Qualifiers {
 
 fn qualifiers(keys: &mut Keys) -> Qualifiers {
     let inherit = Among(vec![
-        ("healing", Inherit::Healing, "the threat of the healing so far"),
+        (
+            "healing",
+            Inherit::Healing,
+            "only the threat from healing so far, so it goes for the healer",
+        ),
         ("everything", Inherit::Everything, "all of its summoner's threat"),
         ("nothing", Inherit::Nothing, "none"),
     ]);
@@ -220,37 +259,48 @@ fn qualifiers(keys: &mut Keys) -> Qualifiers {
     let school = keys.get(
         "school",
         SCHOOL,
-        "With `damage`: its school, if not that of the ability or aura.",
+        "With `damage`: the school of the damage. Unless set, that of the ability or aura.",
     );
-    keys.set("stacks", &mut stacks, Whole(1, 1000), "With `aura`: how many stacks.");
+    keys.set("stacks", &mut stacks, Whole(1, 1000), "With `aura`: how many stacks to apply.");
     let count = keys.get(
         "count",
         Whole(1, limits::SUMMONS_PER_UNIT as u32),
-        "With `summon` or `dispel`: how many.",
+        "With `summon` or `dispel`: how many units to summon, or auras to remove.",
     );
-    let lasts =
-        keys.get("for", Time(1), "With `summon`, `shift_threat` or `redirect`: how long it lasts.");
+    let lasts = keys.get(
+        "for",
+        Time(1),
+        "With `summon`, `shift_threat` or `redirect`: how long the summon or the change lasts.",
+    );
     keys.set(
         "at",
         &mut summon.at,
         list(Place),
-        "With `summon`: where, one at each. Otherwise they appear around the target.",
+        "With `summon`: spawn points, one for each unit. Unless set, they appear around the \
+         target.",
     );
     keys.set(
         "pet",
         &mut summon.pet,
         Flag,
-        "With `summon`: it is the caster's one pet, and follows and assists it.",
+        "With `summon`: makes it the caster's pet, which follows and assists the caster. A new \
+         pet replaces the old one.",
     );
     keys.set(
         "inherit",
         &mut summon.inherit,
         inherit,
-        "With `summon`: the threat that it starts with.",
+        "With `summon`: how much of its summoner's threat table the new unit starts with.",
     );
-    let whose = keys.get("threat_of", word(), "With a threat effect between foes: whose threat changes. Unless set, a monster changes its own table, and a hero its own entry.");
-    let amount =
-        keys.get("amount", SIGNED_ROLL, "With `host`: a number for the game.").unwrap_or_default();
+    let whose = keys.get(
+        "threat_of",
+        word(),
+        "With a threat effect cast on a foe: whose threat changes. Unless set, a monster changes \
+         the target's threat on its own table, and a hero changes its own threat on the target's.",
+    );
+    let amount = keys
+        .get("amount", SIGNED_ROLL, "With `host`: a number to pass to your game.")
+        .unwrap_or_default();
     keys.ensure(
         !summon.pet || count.unwrap_or(summon.at.len() as u32) <= 1,
         "pet",
@@ -259,7 +309,7 @@ fn qualifiers(keys: &mut Keys) -> Qualifiers {
     Qualifiers { school, stacks, count, lasts, summon, whose, amount }
 }
 
-/// A line to say, which is stored with all the others.
+/// A line of dialogue. It is stored in the definitions, and reads as its index there.
 struct SpokenLine;
 
 impl Form for SpokenLine {
@@ -279,25 +329,37 @@ impl Form for SpokenLine {
 const CHOICE: Record<(f64, EffectsId)> =
     Record::new("choice", "a weighted choice", |keys, (weight, effects)| {
         *weight = 1.0;
-        keys.set("weight", weight, Number(0.0, 1e6), "Its weight against the others.");
-        keys.set("effects", effects, Effects, "What it does.");
+        keys.set(
+            "weight",
+            weight,
+            Number(0.0, 1e6),
+            "How likely this choice is, relative to the others: 2 is twice as likely as 1.",
+        );
+        keys.set("effects", effects, Effects, "The effects to apply if this choice is picked.");
     });
 
 pub(crate) const PROC: Record<Proc> = Record::new("proc", "a proc", |keys, proc| {
-    keys.need("on", &mut proc.on, word(), "The event that sets it off.");
-    proc.ability = keys.get("ability", ABILITY, "The ability that must have caused the event.");
-    keys.set("chance", &mut proc.chance, SHARE, "The chance each time.");
-    keys.set("cooldown", &mut proc.cooldown, TIME, "The least time between two.");
+    keys.need("on", &mut proc.on, word(), "The event that triggers the proc.");
+    proc.ability =
+        keys.get("ability", ABILITY, "Limits the proc to events that this ability caused.");
+    keys.set("chance", &mut proc.chance, SHARE, "The chance to proc each time the event happens.");
+    keys.set(
+        "cooldown",
+        &mut proc.cooldown,
+        TIME,
+        "The internal cooldown: the minimum time between two procs.",
+    );
     keys.set(
         "consumes",
         &mut proc.consumes,
         Flag,
-        "Whether it uses up a stack of the aura that it belongs to.",
+        "Whether each proc uses up one stack of the aura that it belongs to.",
     );
     keys.need(
         "effects",
         &mut proc.effects,
         Effects,
-        "What it does, to the other unit involved. `amount` is the damage or healing.",
+        "What the proc does. Its effects go to the other unit in the event, and their formulas \
+         can use `amount` for the event's damage or healing.",
     );
 });

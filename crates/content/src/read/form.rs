@@ -1,5 +1,6 @@
-//! The machinery of reading. Each table's keys are declared once, by a function over [`Keys`];
-//! the same function reads a file, and describes the table for the schema and the reference.
+//! The framework for reading TOML tables. Each table's keys are declared once, by a function over
+//! [`Keys`]. That function both reads a file and describes the table for the JSON Schema and the
+//! reference.
 
 use std::collections::BTreeSet;
 
@@ -9,20 +10,20 @@ use serde_json::{Map, Value as Json, json};
 use crate::errors::{Error, Errors};
 use crate::tree::{Node, Value};
 
-/// What has been read so far, and what was wrong with it.
+/// The definitions read so far, and the errors found in them.
 #[derive(Default)]
 pub(crate) struct Reader {
     pub(crate) defs: Definitions,
     pub(crate) errors: Errors,
-    /// Counts every failure, those that `errors` drops as repeats too.
+    /// The number of failures, including those that `errors` drops as duplicates.
     pub(crate) failures: usize,
-    /// The names of the records in which something was wrong.
+    /// The names of the [`Record`]s in which there has been an error.
     pub(crate) failed_records: BTreeSet<&'static str>,
 }
 
 impl Reader {
-    /// Whether every such record so far was read as written. A wrong value leaves a default in its
-    /// place, and checking other tables against that would blame what is right.
+    /// Whether every table of this `record` has been read without error so far. A bad value is
+    /// replaced by a default, and checking other tables against that would report false errors.
     pub(crate) fn trusts<T>(&self, record: &Record<T>) -> bool {
         !self.failed_records.contains(record.name)
     }
@@ -55,32 +56,36 @@ impl Reader {
     }
 }
 
-/// The schemas of the tables met so far, by name.
+/// The JSON Schemas of the tables described so far, by name.
 pub(crate) type Schemas = Map<String, Json>;
 
-/// A way in which a value can be written.
+/// A type of value in a content file, such as a time or a list: how to read it and describe it.
 pub(crate) trait Form {
     type Value;
 
-    /// Reads a value, or reports why not.
+    /// Reads a value, or reports an error to `reader` and returns `None`.
     fn read(&self, reader: &mut Reader, node: &Node) -> Option<Self::Value>;
 
-    /// Its JSON Schema. The `title` names the form in the reference.
+    /// The form's JSON Schema. Its `title` is what the reference calls the form.
     fn schema(&self, schemas: &mut Schemas) -> Json;
 
-    /// How a default is written, if that is worth showing.
+    /// A default value as it would be written in a file, or `None` to leave it out of the
+    /// reference.
     fn show(&self, _value: &Self::Value) -> Option<Json> {
         None
     }
 }
 
-/// The keys of one table, being read or described.
+/// A visitor over the keys of one table, which either reads them or describes them for the schema.
+/// Each `about` argument is the key's description in the schema and the reference.
 pub(crate) enum Keys<'a> {
     Reading {
         reader: &'a mut Reader,
         table: &'a Node,
+        /// The keys declared so far. Any other key in the table is an error.
         known: Vec<&'static str>,
-        /// Faults that lie between keys. They wait for the end, as a misspelt key may explain them.
+        /// Errors about missing or conflicting keys. They are held until the whole table is read,
+        /// and dropped if a misspelt key may explain them.
         deferred_errors: Vec<Error>,
         failures: usize,
     },
@@ -92,7 +97,7 @@ pub(crate) enum Keys<'a> {
 }
 
 impl Keys<'_> {
-    /// An optional key.
+    /// Declares an optional key, and returns its value if it is present and valid.
     pub(crate) fn get<F: Form>(
         &mut self,
         key: &'static str,
@@ -102,7 +107,7 @@ impl Keys<'_> {
         self.visit(key, &form, about, None)
     }
 
-    /// A key that replaces the default in `slot`.
+    /// Declares an optional key. `slot` holds the default, and receives the value.
     pub(crate) fn set<F: Form>(
         &mut self,
         key: &'static str,
@@ -115,7 +120,7 @@ impl Keys<'_> {
         }
     }
 
-    /// A key that must be there.
+    /// Declares a required key. If it is missing, `about` is shown as the error's help.
     pub(crate) fn need<F: Form>(
         &mut self,
         key: &'static str,
@@ -137,7 +142,8 @@ impl Keys<'_> {
         }
     }
 
-    /// A key that is dealt with before reading, and is only to be described.
+    /// Declares a key that an earlier pass handles, so that it is accepted and described but not
+    /// read.
     pub(crate) fn mention(&mut self, key: &'static str, form: impl Form, about: &str) {
         match self {
             Self::Reading { reader, table, known, .. } => {
@@ -191,8 +197,9 @@ impl Keys<'_> {
         if let Self::Reading { table, .. } = self { table.span.line() } else { 0 }
     }
 
-    /// Reports a fault that lies between keys, at `key` or else at the table. It is left unsaid
-    /// if a value here was already wrong, as that may be its only cause.
+    /// Checks a rule that involves several keys, and reports `message` at `key`, or at the table if
+    /// that key is absent. Nothing is reported if a value in the table was already invalid, as that
+    /// may be the only cause.
     pub(crate) fn ensure(&mut self, holds: bool, key: &str, message: impl Into<String>) {
         if let Self::Reading { reader, table, deferred_errors, failures, .. } = self
             && !holds
@@ -207,7 +214,7 @@ impl Keys<'_> {
         }
     }
 
-    /// Insists on exactly one of `keys`, and returns it.
+    /// Requires exactly one of `keys` to be present, and returns it.
     pub(crate) fn one_of(&mut self, keys: &[&'static str], what: &str) -> Option<&'static str> {
         let given: Vec<_> = keys.iter().copied().filter(|key| self.has(key)).collect();
 
@@ -225,7 +232,8 @@ impl Keys<'_> {
     }
 }
 
-/// Keys of which a table has exactly one, each saying what the table is.
+/// A set of mutually exclusive keys, of which a table must have one, such as an effect's `damage`
+/// or `heal`.
 pub(crate) struct Alternatives<'k, 'a, T> {
     keys: &'k mut Keys<'a>,
     names: Vec<&'static str>,
@@ -233,7 +241,7 @@ pub(crate) struct Alternatives<'k, 'a, T> {
 }
 
 impl<'k, 'a, T> Alternatives<'k, 'a, T> {
-    /// To be used after every other key has been asked for.
+    /// Starts the set. Declare the table's other keys first.
     pub(crate) fn new(keys: &'k mut Keys<'a>) -> Self {
         Self { keys, names: Vec::new(), found: None }
     }
@@ -249,7 +257,8 @@ impl<'k, 'a, T> Alternatives<'k, 'a, T> {
         self.found = self.keys.get(key, form, about).map(make).or(self.found.take());
     }
 
-    /// The one that is there. `qualifiers` are other keys, each with those that it goes with.
+    /// Returns the key that is present, with its value. `qualifiers` lists other keys, each with
+    /// the alternatives that it may accompany. Using it with any other is an error.
     pub(crate) fn finish(
         self,
         what: &str,
@@ -267,7 +276,7 @@ impl<'k, 'a, T> Alternatives<'k, 'a, T> {
     }
 }
 
-/// A table with fixed keys.
+/// The form of a table with a fixed set of keys, which the function `keys` declares.
 pub(crate) struct Record<T> {
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
@@ -287,7 +296,8 @@ impl<T> Record<T> {
 impl<T: Default> Form for Record<T> {
     type Value = T;
 
-    /// Gives a value even if some keys were wrong, so that what refers to it can still be checked.
+    /// Returns a value even if some keys were invalid, so that whatever refers to it can be
+    /// checked.
     fn read(&self, reader: &mut Reader, table: &Node) -> Option<T> {
         let Value::Table(entries) = &table.value else {
             reader.failed_records.insert(self.name);
@@ -325,7 +335,8 @@ impl<T: Default> Form for Record<T> {
 
     fn schema(&self, schemas: &mut Schemas) -> Json {
         if !schemas.contains_key(self.name) {
-            // Holds the place, as a table may contain itself.
+            // Insert a placeholder first, so that a table that contains itself does not recurse for
+            // ever.
             schemas.insert(self.name.into(), Json::Null);
             let mut keys =
                 Keys::Describing { schemas, properties: Map::new(), required: Vec::new() };
@@ -340,6 +351,9 @@ impl<T: Default> Form for Record<T> {
                 });
             }
         }
-        json!({ "title": format!("[{0}](#{0})", self.name), "allOf": [{ "$ref": format!("#/definitions/{}", self.name) }] })
+        json!({
+            "title": format!("[{0}](#{0})", self.name),
+            "allOf": [{ "$ref": format!("#/definitions/{}", self.name) }],
+        })
     }
 }

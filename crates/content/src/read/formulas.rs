@@ -1,4 +1,4 @@
-//! The forms of formulas, amounts and rates.
+//! Reads formulas, conditions, random amounts and rates.
 
 use holdthreat_engine::defs::{Amount, Expr, Fact, Operator, Rate, StatId, Subject};
 use holdthreat_engine::{ResourceId, limits};
@@ -12,10 +12,10 @@ use crate::errors::Error;
 use crate::language::{self, Parsed};
 use crate::tree::{Node, Value};
 
-/// A number, or text to work one out.
+/// A number, or a formula as text.
 #[derive(Clone, Copy)]
 pub(crate) struct Formula {
-    /// What a bare percentage is a share of.
+    /// What a bare percentage such as `"10%"` is a percentage of. With `None`, one is an error.
     percent_of: Option<(Subject, Fact)>,
     signed: bool,
 }
@@ -56,7 +56,7 @@ impl Form for Formula {
     }
 }
 
-/// Text that holds or does not.
+/// A condition as text, such as `"health < 50%"`.
 pub(crate) struct Condition;
 
 impl Form for Condition {
@@ -73,17 +73,21 @@ impl Form for Condition {
     }
 }
 
-/// A formula, or `{ min, max }` of two.
+/// An amount: one formula, or `{ min, max }` for a random roll between two.
 #[derive(Clone, Copy)]
 pub(crate) struct Roll(Formula);
 
-/// Damage or healing. A bare percentage is of the target's most health.
+/// An amount of damage or healing. A bare percentage is of the target's maximum health.
 pub(crate) const HEALTH_ROLL: Roll = Roll(HEALTH);
 pub(crate) const SIGNED_ROLL: Roll = Roll(Formula { percent_of: None, signed: true });
 
 const RANGE: Record<[Option<Node>; 2]> = Record::new("range", "a range", |keys, [min, max]| {
-    *min = keys.get("min", Anything, "The least: a number or a formula.");
-    *max = keys.get("max", Anything, "The most. Each value between is as likely.");
+    *min = keys.get("min", Anything, "The lowest possible roll: a number or a formula.");
+    *max = keys.get(
+        "max",
+        Anything,
+        "The highest possible roll. Every value from `min` to `max` is equally likely.",
+    );
     keys.ensure(min.is_some() && max.is_some(), "", "a range needs both `min` and `max`");
 });
 
@@ -103,11 +107,15 @@ impl Form for Roll {
     }
 
     fn schema(&self, schemas: &mut Schemas) -> Json {
-        json!({ "title": "formula or [range](#range)", "anyOf": [self.0.schema(schemas), RANGE.schema(schemas)] })
+        json!({
+            "title": "formula or [range](#range)",
+            "anyOf": [self.0.schema(schemas), RANGE.schema(schemas)],
+        })
     }
 }
 
-/// A value for each of some resources, in which a bare percentage is of the most that one can be.
+/// A table of amounts by resource, in which a bare percentage is of that resource's maximum. The
+/// fields are whose maximum that is, the form of each amount, and whether it may be negative.
 pub(crate) struct PerResource<F>(Subject, fn(Formula) -> F, bool);
 
 pub(crate) const COST: PerResource<Formula> = PerResource(Subject::Me, |formula| formula, false);
@@ -134,7 +142,7 @@ impl<F: Form> Form for PerResource<F> {
     }
 }
 
-/// So much a second from the given least, or a percentage of the most a second.
+/// A rate per second, with the given minimum: a flat amount, or a percentage of the maximum.
 pub(crate) struct PerSecond(pub(crate) f64);
 
 impl Form for PerSecond {

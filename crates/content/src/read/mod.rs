@@ -1,4 +1,4 @@
-//! From a tree to definitions, with every error on the way.
+//! Reads a merged TOML tree into the engine's definitions, and collects every error on the way.
 
 pub(crate) mod compound;
 pub(crate) mod form;

@@ -1,4 +1,5 @@
-//! The first pass: collects every name, so that anything can refer to anything else.
+//! The first pass over a file: collects every name, so that definitions can refer to each other in
+//! any order.
 
 use holdthreat_engine::defs::{BUILT_IN_STATS, Id, List, Names, SCHOOL_STATS, StatId};
 
@@ -13,7 +14,8 @@ const SCHOOLS: [&str; 7] = ["physical", "arcane", "fire", "frost", "holy", "natu
 /// A name, and where it was written.
 type SpannedName<'a> = (&'a str, &'a Span);
 
-/// All the names in `tree`. `None` if there are too many to go on with.
+/// Collects all the names in `tree`. `None` if reading cannot continue, because a list is over its
+/// limit or a creature type has a faction's name.
 pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
     let section = |name: &str| tree.get(name).map_or(&[][..], Node::entries);
     let declared = |name: &str| section(name).iter().map(|entry| (entry.key.as_str(), &entry.span));
@@ -110,6 +112,7 @@ pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
     collector.fits.then_some(names)
 }
 
+/// Adds names to lists, validating each and enforcing the list's limit.
 struct NameCollector<'a> {
     errors: &'a mut Errors,
     fits: bool,
@@ -138,7 +141,7 @@ impl NameCollector<'_> {
     }
 }
 
-/// Whether a name can be shown and typed.
+/// Checks that a name can be displayed, and can be quoted in a gambit.
 pub(crate) fn check(name: &str, span: &Span) -> Result<(), Error> {
     let fits = (1..=limits::NAME).contains(&name.chars().count()) && name.trim() == name;
     if fits && !name.contains(char::is_control) && !(name.contains('"') && name.contains('\'')) {

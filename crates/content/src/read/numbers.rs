@@ -1,4 +1,4 @@
-//! The forms of quantities: numbers, times, distances and points.
+//! Reads quantities: numbers, percentages, times, distances and points.
 
 use holdthreat_engine::{Millis, Point, limits as engine_limits};
 use serde_json::{Value as Json, json};
@@ -23,6 +23,7 @@ fn in_range(
     show: impl Fn(f64) -> String,
 ) -> Option<f64> {
     if (min..=max).contains(&value) {
+        // Adding 0.0 turns -0.0 into 0.0.
         return Some(value + 0.0);
     }
     reader.fail(Error::at(&node.span, format!("this must be from {} to {}", show(min), show(max))))
@@ -32,7 +33,7 @@ fn number_json(value: f64) -> Json {
     if value.fract() == 0.0 { json!(value as i64) } else { json!((value * 1e6).round() / 1e6) }
 }
 
-/// A number within bounds, which may be written as a percentage.
+/// A number between a minimum and a maximum. It may be written as a percentage.
 #[derive(Clone, Copy)]
 pub(crate) struct Number(pub(crate) f64, pub(crate) f64);
 
@@ -64,7 +65,13 @@ impl Form for Number {
 
     fn schema(&self, _: &mut Schemas) -> Json {
         let title = if (self.0, self.1) == (0.0, 1.0) { "share" } else { "number" };
-        json!({ "title": title, "type": ["number", "string"], "minimum": self.0, "maximum": self.1, "pattern": "^[-+]?[0-9.]+ *%?$" })
+        json!({
+            "title": title,
+            "type": ["number", "string"],
+            "minimum": self.0,
+            "maximum": self.1,
+            "pattern": "^[-+]?[0-9.]+ *%?$",
+        })
     }
 
     fn show(&self, value: &f64) -> Option<Json> {
@@ -72,7 +79,7 @@ impl Form for Number {
     }
 }
 
-/// A whole number within bounds. `5.0` is one.
+/// A whole number between a minimum and a maximum. `5.0` is accepted.
 #[derive(Clone, Copy)]
 pub(crate) struct Whole(pub(crate) u32, pub(crate) u32);
 
@@ -106,7 +113,7 @@ fn whole(reader: &mut Reader, node: &Node, value: f64, bounds: (f64, f64)) -> Op
     }
 }
 
-/// An amount of health, from the given least.
+/// A whole number of health points, with the given minimum.
 #[derive(Clone, Copy)]
 pub(crate) struct Points(pub(crate) i64);
 
@@ -124,16 +131,23 @@ impl Form for Points {
     }
 
     fn schema(&self, _: &mut Schemas) -> Json {
-        json!({ "title": "whole number", "type": "integer", "minimum": self.0, "maximum": engine_limits::AMOUNT })
+        json!({
+            "title": "whole number",
+            "type": "integer",
+            "minimum": self.0,
+            "maximum": engine_limits::AMOUNT,
+        })
     }
 }
 
-/// A duration of at least so many milliseconds. It needs its unit: 1500 could mean either.
+/// A duration, with the given minimum in milliseconds. It must be written with a unit, as 1500
+/// could mean seconds or milliseconds.
 #[derive(Clone, Copy)]
 pub(crate) struct Time(pub(crate) Millis);
 
 pub(crate) const TIME: Time = Time(0);
-/// For what repeats, so that nothing repeats without end within one step.
+/// The interval of something that repeats. The minimum keeps it from repeating endlessly in one
+/// step.
 pub(crate) const PERIOD: Time = Time(50);
 
 pub(crate) fn show_time(time: f64) -> String {
@@ -170,7 +184,12 @@ impl Form for Time {
     }
 
     fn schema(&self, _: &mut Schemas) -> Json {
-        json!({ "title": "time", "type": ["string", "integer"], "maximum": 0, "pattern": "^[0-9.]+ *(ms|s|sec|min|h)$" })
+        json!({
+            "title": "time",
+            "type": ["string", "integer"],
+            "maximum": 0,
+            "pattern": "^[0-9.]+ *(ms|s|sec|min|h)$",
+        })
     }
 
     fn show(&self, value: &Millis) -> Option<Json> {
@@ -178,7 +197,7 @@ impl Form for Time {
     }
 }
 
-/// A distance of at least so many metres, or `melee`.
+/// A distance in metres, with the given minimum, or the word `melee`.
 #[derive(Clone, Copy)]
 pub(crate) struct Metres(pub(crate) f32);
 
@@ -201,7 +220,13 @@ impl Form for Metres {
     }
 
     fn schema(&self, _: &mut Schemas) -> Json {
-        json!({ "title": "metres", "type": ["number", "string"], "minimum": 0, "maximum": 1000, "pattern": "^(melee|[0-9.]+ *m?)$" })
+        json!({
+            "title": "metres",
+            "type": ["number", "string"],
+            "minimum": 0,
+            "maximum": 1000,
+            "pattern": "^(melee|[0-9.]+ *m?)$",
+        })
     }
 
     fn show(&self, value: &f32) -> Option<Json> {
@@ -209,7 +234,7 @@ impl Form for Metres {
     }
 }
 
-/// `[x, y]` or `[x, y, height]`.
+/// A position, written `[x, y]` or `[x, y, height]`.
 #[derive(Clone, Copy)]
 pub(crate) struct Place;
 
@@ -232,6 +257,12 @@ impl Form for Place {
     }
 
     fn schema(&self, _: &mut Schemas) -> Json {
-        json!({ "title": "point", "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 3 })
+        json!({
+            "title": "point",
+            "type": "array",
+            "items": { "type": "number" },
+            "minItems": 2,
+            "maxItems": 3,
+        })
     }
 }

@@ -1,4 +1,5 @@
-//! Turns teams as they are written into members, each with a name and a place.
+//! Places the teams at the start: gives each member a name and a position, and resolves patrol
+//! routes and alliances.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -12,11 +13,12 @@ use crate::errors::Error;
 use crate::limits;
 use crate::source::Span;
 
-/// The gap between units that stand in rows.
+/// The metres between units that stand in rows.
 const GAP: f32 = 2.0;
-/// The gap between teams that do not say where they gather.
+/// The metres between teams that have no position of their own.
 const TEAM_GAP: f32 = 12.0;
 
+/// Adds the teams to the reader's definitions. `section` is the span of `[teams]`, for errors.
 pub(crate) fn place(reader: &mut Reader, specs: Vec<TeamSpec>, section: &Span) {
     let mut totals: BTreeMap<KindId, usize> = BTreeMap::new();
     for member_spec in specs.iter().flat_map(|spec| &spec.members) {
@@ -32,6 +34,7 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<TeamSpec>, section: &Span) {
     }
     let trusts_teams = reader.trusts(&TEAM_KEYS);
     let trusts_places = trusts_teams && reader.trusts(&ARENA_KEYS);
+    // With no factions declared, each team gets its own, and opposes every other.
     let free_for_all = reader.defs.factions.iter().all(|faction| faction.is_type);
     let (mut numbers, mut names) = (BTreeMap::new(), BTreeSet::new());
     for (index, spec) in specs.iter().enumerate() {
@@ -87,6 +90,7 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<TeamSpec>, section: &Span) {
         });
         reader.defs.teams.push(Team { faction, route, ally: None, members });
     }
+    // Alliances are resolved last, because `ally_of` may name a later team.
     for (team, (name, span)) in reader
         .defs
         .teams
@@ -109,7 +113,7 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<TeamSpec>, section: &Span) {
     }
 }
 
-/// A team by name, or a member with its team.
+/// Resolves `ally_of`: a team, or else one member, as its team and its index in that team.
 fn ally(defs: &Definitions, name: &str) -> Option<(TeamId, Option<usize>)> {
     let member = |team: TeamId| {
         Some((team, Some(defs.teams[team].members.iter().position(|member| member.name == name)?)))
@@ -121,7 +125,8 @@ fn ally(defs: &Definitions, name: &str) -> Option<(TeamId, Option<usize>)> {
         .or_else(|| defs.teams.ids().find_map(member))
 }
 
-/// A patrol is worked out from the time, with no path finding, so its stretches must be clear.
+/// Builds a patrol route. A patrol's position is computed from the time, with no pathfinding, so
+/// every leg must be clear for every member that walks it.
 fn route(defs: &Definitions, points: &[Point], members: &[Member]) -> Result<Arc<Route>, String> {
     let route = Route::new(points).ok_or("a route needs at least two different points")?;
     for member in members.iter().filter(|member| defs.kinds[member.kind].behaviour.is_some()) {
@@ -138,7 +143,7 @@ fn route(defs: &Definitions, points: &[Point], members: &[Member]) -> Result<Arc
     Ok(Arc::new(route))
 }
 
-/// A faction for team `index` alone, opposed to those of the teams before it.
+/// Creates a faction for team `index` alone, as an enemy of all the teams before it.
 fn own_faction(reader: &mut Reader, index: usize) -> FactionId {
     let name = reader.defs.names.teams.get(index).cloned().unwrap_or_default();
     reader.defs.names.factions.push(name);
@@ -146,7 +151,7 @@ fn own_faction(reader: &mut Reader, index: usize) -> FactionId {
     reader.defs.factions.push(Faction { enemies, ..Faction::default() })
 }
 
-/// Place `nth` in rows of seven, from the middle outwards and from the front back.
+/// The position of unit `nth` in rows of seven, filled from the middle out and from front to back.
 fn row_position(first: Point, nth: usize) -> Point {
     let (row, column) = (nth / 7, nth % 7);
     let side = if column % 2 == 0 { -1.0 } else { 1.0 };

@@ -1,4 +1,4 @@
-//! The setting of a fight: its rules, its ground, its sides and how it ends.
+//! Reads the sections that set up a fight: `rules`, `encounter`, `arena`, `factions` and `teams`.
 
 use holdthreat_engine::defs::{Arena, Encounter, Faction, Obstacle, Rules};
 use holdthreat_engine::{FactionId, KindId, Point};
@@ -12,12 +12,18 @@ use crate::limits;
 use crate::source::Span;
 
 pub(crate) const RULES_KEYS: Record<Rules> = Record::new("rules", "the rules", |keys, rules| {
-    keys.set("step", &mut rules.step, Time(5), "The length of a step. Movement and thought go by steps; deadlines keep their own millisecond.");
+    keys.set(
+        "step",
+        &mut rules.step,
+        Time(5),
+        "The length of one simulation step (the tick). Movement and AI update in steps, but casts \
+         and other timers are exact to the millisecond.",
+    );
     keys.set(
         "think",
         &mut rules.think,
         Time(5),
-        "How often each brain thinks, rounded to whole steps.",
+        "How often each unit's AI makes a decision, rounded to whole steps.",
     );
     keys.ensure(rules.step <= 1000, "step", "a step can be at most 1s");
     keys.ensure(rules.think <= 5000, "think", "brains must think at least every 5s");
@@ -25,131 +31,179 @@ pub(crate) const RULES_KEYS: Record<Rules> = Record::new("rules", "the rules", |
         "sleep",
         &mut rules.sleep,
         Flag,
-        "Whether idle units sleep. Only the cost of a step depends on it.",
+        "Whether idle units are skipped to save CPU time. It never changes what happens.",
     );
     keys.set(
         "global_cooldown",
         &mut rules.global_cooldown,
         TIME,
-        "The length of the global cooldown.",
+        "The length of the global cooldown (GCD).",
     );
     keys.set(
         "casts_start_global",
         &mut rules.casts_start_global,
         Flag,
-        "Whether every ability starts it, rather than instants alone.",
+        "Whether abilities with a cast time also trigger the GCD. If not, only instants do.",
     );
     keys.set(
         "queue_window",
         &mut rules.queue_window,
         OrOff(TIME),
-        "How long before the caster is free a request is held. With `off`, at any time.",
+        "The spell queue window: how long before a cast or the GCD ends the next ability can be \
+         queued. With `off`, it can be queued at any time.",
     );
-    keys.set("cooldown_from", &mut rules.cooldown_from, word(), "When cooldowns start.");
-    keys.set("melee_range", &mut rules.melee_range, Metres(0.5), "Melee reach.");
+    keys.set(
+        "cooldown_from",
+        &mut rules.cooldown_from,
+        word(),
+        "When an ability's cooldown starts.",
+    );
+    keys.set(
+        "melee_range",
+        &mut rules.melee_range,
+        Metres(0.5),
+        "How far melee attacks reach. Any distance written as `melee` means this.",
+    );
     keys.set(
         "default_range",
         &mut rules.default_range,
         METRES,
-        "The range of an ability that states none.",
+        "The range of an ability that has no `range` of its own.",
     );
     keys.set(
         "range_slack",
         &mut rules.range_slack,
         SHARE,
-        "The share by which a target may be out of range when a cast finishes.",
+        "Range leeway: a cast still lands if its target is out of range by up to this percentage \
+         when it finishes.",
     );
     keys.set(
         "armour_scale",
         &mut rules.armour_scale,
         Number(1.0, 1e9),
-        "The armour that halves physical damage.",
+        "The amount of armour that halves physical damage.",
     );
     keys.set(
         "pushback",
         &mut rules.pushback,
         TIME,
-        "How far a direct hit sets a cast back. 500ms is usual where it is used.",
+        "Spell pushback: how much a direct hit delays a cast. Games that use it typically have \
+         500ms.",
     );
     keys.set(
         "max_pushbacks",
         &mut rules.max_pushbacks,
         Whole(0, 100),
-        "How many hits can set one cast back.",
+        "The maximum number of pushbacks on one cast.",
     );
-    keys.set("diminishing", &mut rules.diminishing, list(SHARE), "The share of its duration that each repeat of a diminishing control lasts. Unless set: 100%, 50%, 25%, 0%.");
+    keys.set(
+        "diminishing",
+        &mut rules.diminishing,
+        list(SHARE),
+        "Diminishing returns: the percentage of its duration that crowd control lasts the first \
+         time, the second time and so on, for auras with `diminishes`. Unless set: 100%, 50%, \
+         25%, 0%.",
+    );
     keys.set(
         "diminishing_reset",
         &mut rules.diminishing_reset,
         TIME,
-        "How long after such a control ends the repeats are forgotten.",
+        "How long after the crowd control ends its diminishing returns reset.",
     );
     keys.mention(
         "aura_types",
         list(Text),
-        "Types that dispels can name though no aura here is of them.",
+        "Extra aura types for `dispel` to name. A type that some aura already has need not be \
+         listed.",
     );
     keys.mention(
         "schools",
         list(Text),
-        "More schools, besides physical, arcane, fire, frost, holy, nature and shadow.",
+        "Extra schools of damage, besides physical, arcane, fire, frost, holy, nature and shadow.",
     );
     keys.mention(
         "host_effects",
         list(Text),
-        "Declares the effects that a game carries out itself.",
+        "The names of the custom effects that your game implements, for the `host` effect.",
     );
 });
 
-pub(crate) const ENCOUNTER_KEYS: Record<Encounter> = Record::new(
-    "encounter",
-    "the encounter",
-    |keys, encounter| {
-        keys.set("about", &mut encounter.about, Text, "What it is, in a line.");
+pub(crate) const ENCOUNTER_KEYS: Record<Encounter> =
+    Record::new("encounter", "the encounter", |keys, encounter| {
+        keys.set("about", &mut encounter.about, Text, "A one-line description of the encounter.");
         keys.set(
             "party",
             &mut encounter.party,
             TEAM,
-            "The team whose outcome is reported. Unless set, the first.",
+            "The players' team: wins and wipes are reported from its side. Unless set, the first \
+             team.",
         );
-        keys.set("start", &mut encounter.start, word(), "How it starts.");
-        keys.set("time_limit", &mut encounter.time_limit, Time(1), "When it ends in a timeout.");
-        encounter.win = keys.get("win", Condition, "When the party has won, as in `dead(boss)`. Unless set, from the `whistle`: when the members of all opposing teams are dead.");
-        encounter.lose =
-            keys.get("lose", Condition, "When it has lost, besides when all its members are dead.");
-    },
-);
+        keys.set("start", &mut encounter.start, word(), "How the fight starts.");
+        keys.set(
+            "time_limit",
+            &mut encounter.time_limit,
+            Time(1),
+            "The fight ends in a timeout after this long.",
+        );
+        encounter.win = keys.get(
+            "win",
+            Condition,
+            "The win condition, such as `dead(boss)`. Unless set, a fight that starts with \
+             `whistle` is won when all the members of the opposing teams are dead.",
+        );
+        encounter.lose = keys.get(
+            "lose",
+            Condition,
+            "An extra lose condition. The party always loses when all its members are dead.",
+        );
+    });
 
 pub(crate) const ARENA_KEYS: Record<Arena> = Record::new("arena", "the arena", |keys, arena| {
     const WALL: Record<Obstacle> = Record::new("wall", "a wall or a pit", |keys, wall| {
         let mut thickness = 1.0;
-        keys.need("from", &mut wall.from, Place, "One end.");
-        keys.need("to", &mut wall.to, Place, "The other end.");
-        keys.set("thickness", &mut thickness, SIZE, "How thick it is. Its ends are round.");
+        keys.need("from", &mut wall.from, Place, "The position of one end.");
+        keys.need("to", &mut wall.to, Place, "The position of the other end.");
+        keys.set(
+            "thickness",
+            &mut thickness,
+            SIZE,
+            "The thickness of the wall or pit. Its ends are rounded.",
+        );
         wall.radius = thickness / 2.0;
     });
     const PILLAR: Record<Obstacle> = Record::new("pillar", "a pillar", |keys, pillar| {
         pillar.radius = 1.0;
-        keys.need("at", &mut pillar.from, Place, "Its centre.");
-        keys.set("radius", &mut pillar.radius, SIZE, "Its radius.");
+        keys.need("at", &mut pillar.from, Place, "The position of the pillar's centre.");
+        keys.set("radius", &mut pillar.radius, SIZE, "The pillar's radius.");
         pillar.to = pillar.from;
     });
     keys.set(
         "min",
         &mut arena.min,
         Place,
-        "The south-west corner of the walkable ground. Unless set, it has no edge.",
+        "The south-west corner of the walkable ground. Unless set, the ground has no edge.",
     );
-    keys.set("max", &mut arena.max, Place, "The north-east corner.");
+    keys.set("max", &mut arena.max, Place, "The north-east corner of the walkable ground.");
     keys.ensure(
         arena.min.x < arena.max.x && arena.min.y < arena.max.y,
         "min",
         "`min` must be south-west of `max`",
     );
-    let walls =
-        keys.get("walls", Several(WALL, limits::OBSTACLES), "These block sight and walking.");
-    let pillars = keys.get("pillars", Several(PILLAR, limits::OBSTACLES), "Round walls.");
-    let pits = keys.get("pits", Several(WALL, limits::OBSTACLES), "These block walking alone.");
+    let walls = keys.get(
+        "walls",
+        Several(WALL, limits::OBSTACLES),
+        "Walls, which block movement and line of sight.",
+    );
+    let pillars = keys.get(
+        "pillars",
+        Several(PILLAR, limits::OBSTACLES),
+        "Round pillars, which block movement and line of sight.",
+    );
+    let pits = keys.get(
+        "pits",
+        Several(WALL, limits::OBSTACLES),
+        "Pits, which block movement but not line of sight.",
+    );
     let pits = pits.into_iter().flatten().map(|pit| Obstacle { see_through: true, ..pit });
     arena.obstacles = walls.into_iter().chain(pillars).flatten().chain(pits).collect();
     keys.ensure(
@@ -165,17 +219,19 @@ pub(crate) const FACTION_KEYS: Record<Faction> =
             "enemies",
             &mut faction.enemies,
             list(FACTION),
-            "Those that it conflicts with, and so they with it.",
+            "The factions or creature types that are its enemies. This works both ways, so only \
+             one side needs to list it.",
         );
         keys.set(
             "friends",
             &mut faction.friends,
             list(FACTION),
-            "Those that it cannot harm, nor they it. All others are neutral.",
+            "The factions or creature types that are its friends. Friends cannot harm each other. \
+             Any that are neither enemies nor friends are neutral.",
         );
     });
 
-/// A team as it is written.
+/// A team as the file describes it, before its members are named and placed.
 #[derive(Default)]
 pub(crate) struct TeamSpec {
     pub(crate) faction: Option<FactionId>,
@@ -185,7 +241,7 @@ pub(crate) struct TeamSpec {
     pub(crate) ally: Option<(String, Span)>,
 }
 
-/// One or more members of one kind, as they are written.
+/// One item of a team's `members`: one or more units of the same kind.
 #[derive(Default)]
 pub(crate) struct MemberSpec {
     pub(crate) kind: Option<KindId>,
@@ -201,45 +257,53 @@ pub(crate) const TEAM_KEYS: Record<TeamSpec> = Record::new("team", "a team", |ke
     team.faction = keys.get(
         "faction",
         FACTION,
-        "Its faction. If the content declares none, every team opposes every other.",
+        "The team's faction. If the content declares no factions, every team is an enemy of every \
+         other.",
     );
-    team.at = keys.get("at", Place, "Where those members gather that have no place of their own.");
-    let route = keys.get("route", list(Place), "Waypoints, walked in a loop. Members with a behaviour patrol it, each as far from the first as it is placed; a party of companions marches along it.");
+    team.at = keys.get("at", Place, "The spawn point for members that have no `at` of their own.");
+    let route = keys.get(
+        "route",
+        list(Place),
+        "A patrol route: waypoints that are walked in a loop. Members with a `behaviour` patrol \
+         it, each keeping the offset from the first waypoint that it starts with. A party of \
+         companions marches along it.",
+    );
     team.route = route.zip(keys.node("route").map(|node| node.span.clone()));
     let ally = keys.get(
         "ally_of",
         Text,
-        "The team, or the one member of another team, that it is allied with and follows.",
+        "The team, or one member of another team, that this team is allied with and follows.",
     );
     team.ally = ally.zip(keys.node("ally_of").map(|node| node.span.clone()));
     keys.set(
         "members",
         &mut team.members,
         Several(member, limits::ENTRIES),
-        "Who is there at the start. The first that lives leads.",
+        "The units in the team at the start. The first living member is the leader.",
     );
 });
 
 const MEMBER: Record<MemberSpec> = Record::new("member", "a member", |keys, member| {
-    member.kind = keys.get("unit", KIND, "Its kind.");
+    member.kind = keys.get("unit", KIND, "The kind of unit, from `[units]`.");
     let name = keys.get(
         "name",
         Text,
-        "Its name. Unless set: its kind, with a number if there are several, as in `archer#2`.",
+        "The member's name. Unless set, the name of its kind, with a number if there are several, \
+         as in `archer#2`.",
     );
     member.name = name.zip(keys.node("name").map(|node| node.span.clone()));
     member.count = keys.get(
         "count",
         Whole(0, limits::ENTRIES as u32),
-        "How many. They stand in rows around their place.",
+        "How many of this unit to spawn. They stand in rows around the spawn point.",
     );
     member.at = keys
-        .get("at", Place, "Where it stands.")
+        .get("at", Place, "The member's spawn point.")
         .zip(keys.node("at").map(|node| node.span.clone()));
     member.facing = keys.get(
         "facing",
         Number(-360.0, 360.0),
-        "Where it looks, in degrees anticlockwise from east.",
+        "The direction that the member faces, in degrees anticlockwise from east.",
     );
     keys.ensure(keys.has("unit"), "", "a member needs a `unit`");
 });

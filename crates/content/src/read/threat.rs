@@ -1,4 +1,4 @@
-//! A unit's aggro model.
+//! Reads a unit's aggro model: a preset, and the keys that override it.
 
 use holdthreat_engine::defs::StatId;
 use holdthreat_threat::{MAX_CAPACITY, Pick, Rules};
@@ -8,21 +8,27 @@ use super::form::{Keys, Record};
 use super::numbers::{FACTOR, METRES, Number, PERIOD, SHARE, SIGNED, TIME, Time, Whole};
 use super::words::{Among, Flag, STAT};
 
-/// The rules, and the attribute that they read.
+/// The threat rules, and the attacker's attribute that `per_attribute` scales with.
 pub(crate) type Model = (Rules, Option<StatId>);
 
 pub(crate) fn presets() -> Among<Rules> {
     Among(vec![
-        ("classic", Rules::classic(), "no decay, and margins of 110% and 130%"),
+        (
+            "classic",
+            Rules::classic(),
+            "threat never decays, and pulling aggro takes over 110% in melee or 130% at range",
+        ),
         (
             "aggro-points",
             Rules::aggro_points(),
-            "affinity scales gain and decay, and any lead wins",
+            "an attacker's `affinity` scales its threat and slows its decay, and any lead pulls \
+             aggro",
         ),
         (
             "weighted",
             Rules::weighted(),
-            "everything counts and fades, and the vulnerable score higher",
+            "hits, healing and spending all cause threat, which decays, and attackers low on \
+             health or mana score higher",
         ),
     ])
 }
@@ -33,7 +39,8 @@ pub(crate) const THREAT_KEYS: Record<Model> =
             "model",
             rules,
             presets(),
-            "The preset that the other keys change. Their defaults below are those of `classic`.",
+            "The aggro model to start from. The other keys override parts of it, and the defaults \
+             shown for them are those of `classic`.",
         );
         if let Some(reader) = keys.reader() {
             rules.switch.melee_range = reader.defs.rules.melee_range;
@@ -46,75 +53,95 @@ pub(crate) const THREAT_KEYS: Record<Model> =
             "taunt_duration",
             &mut rules.taunt.duration,
             TIME,
-            "How long a taunt forces the target.",
+            "How long a taunt forces this unit to attack the taunter, if the taunt gives no time \
+             of its own.",
         );
         keys.set(
             "taunt_least_gain",
             &mut rules.taunt.least_gain,
             FACTOR,
-            "Where scores differ from points: the least that a taunt adds.",
+            "The minimum threat that a taunt adds. Used only if `low_health_factor` or \
+             `low_resource_factor` is above 1.",
         );
         keys.set(
             "taunt_lead",
             &mut rules.taunt.lead,
             FACTOR,
-            "And its lead over the best score that anyone could have.",
+            "How far a taunt puts the taunter above the best score that anyone else could have. \
+             Used only if `low_health_factor` or `low_resource_factor` is above 1.",
         );
         keys.set(
             "capacity",
             &mut rules.capacity,
             Whole(2, MAX_CAPACITY),
-            "The most entries. When it is full, the lowest that is not the target goes.",
+            "The maximum number of attackers on the threat table. A full table drops the one with \
+             the least threat, but never the current target.",
         );
     });
 
 fn gain(keys: &mut Keys, rules: &mut Rules) -> Option<StatId> {
     rules.gain = keys
-        .get("gain", presets(), "Takes the gain stage from another preset.")
+        .get("gain", presets(), "Copies the settings for gaining threat from another model.")
         .unwrap_or(*rules)
         .gain;
     let gain = &mut rules.gain;
     keys.set("damage", &mut gain.damage, FACTOR, "Threat for each point of damage.");
-    keys.set("hit", &mut gain.hit, FACTOR, "Threat for each hit.");
-    keys.set("healing", &mut gain.healing, FACTOR, "Threat for each point of effective healing.");
+    keys.set(
+        "hit",
+        &mut gain.hit,
+        FACTOR,
+        "Flat threat for each hit, on top of the threat from its damage.",
+    );
+    keys.set(
+        "healing",
+        &mut gain.healing,
+        FACTOR,
+        "Threat for each point of healing, not counting overhealing.",
+    );
     keys.set(
         "split_healing",
         &mut gain.split_healing,
         Flag,
-        "Whether the enemies in a fight share a heal.",
+        "Whether a heal's threat is divided among all the enemies in the fight. If not, each gets \
+         the full amount.",
     );
     keys.set(
         "spending",
         &mut gain.spending,
         FACTOR,
-        "Threat for each point of resources spent within 18 m.",
+        "Threat for each point of mana or other resource spent within 18 m.",
     );
     keys.set(
         "use_multiplier",
         &mut gain.use_multiplier,
         Flag,
-        "Whether an attacker's `threat_multiplier` counts.",
+        "Whether an attacker's `threat_multiplier` multiplies the threat that it causes.",
     );
     keys.set(
         "use_affinity",
         &mut gain.use_affinity,
         Flag,
-        "Whether an attacker's `affinity` counts.",
+        "Whether an attacker's `affinity` multiplies the threat that it causes.",
     );
     keys.set(
         "per_level",
         &mut gain.per_level,
         SIGNED,
-        "The share by which gain grows for each level that the attacker is higher.",
+        "Extra threat for each level that the attacker is above this unit: 0.1 is 10% more per \
+         level.",
     );
     keys.set(
         "per_attribute",
         &mut gain.per_attribute,
         SIGNED,
-        "The share by which gain grows for each point of `attribute`.",
+        "Extra threat for each point that the attacker has in `attribute`: 0.01 is 1% more per \
+         point.",
     );
-    let attribute =
-        keys.get("attribute", STAT, "The attacker's attribute that `per_attribute` reads.");
+    let attribute = keys.get(
+        "attribute",
+        STAT,
+        "The attacker's attribute that `per_attribute` scales with, such as dexterity.",
+    );
     keys.ensure(
         attribute.is_some() || gain.per_attribute == 0.0,
         "per_attribute",
@@ -125,34 +152,51 @@ fn gain(keys: &mut Keys, rules: &mut Rules) -> Option<StatId> {
 
 fn decay_and_score(keys: &mut Keys, rules: &mut Rules) {
     rules.decay = keys
-        .get("decay", presets(), "Takes the decay stage from another preset.")
+        .get("decay", presets(), "Copies the settings for threat decay from another model.")
         .unwrap_or(*rules)
         .decay;
     let decay = &mut rules.decay;
-    keys.set("decay_per_second", &mut decay.per_second, FACTOR, "Points lost each second.");
+    keys.set(
+        "decay_per_second",
+        &mut decay.per_second,
+        FACTOR,
+        "Flat decay: the threat that each attacker loses per second.",
+    );
     keys.set(
         "decay_k",
         &mut decay.k,
         Number(0.0, 100.0),
-        "Each interval removes points × (k/100)² / affinity.",
+        "Percentage decay: every `decay_interval`, an attacker loses threat × (k/100)² / \
+         affinity. With 20, that is 4% at affinity 1.",
     );
-    set_seconds(keys, "decay_interval", &mut decay.interval, PERIOD, "The interval of `decay_k`.");
+    set_seconds(
+        keys,
+        "decay_interval",
+        &mut decay.interval,
+        PERIOD,
+        "How often `decay_k` is applied.",
+    );
     set_seconds(
         keys,
         "grace",
         &mut decay.grace,
         TIME,
-        "How long an entry is spared from decay after each of its events.",
+        "How long decay pauses for an attacker after each action that affects its threat.",
     );
     if let Some(age) = keys.get(
         "forget_after",
         OrOff(TIME),
-        "How long an entry with no points keeps its tallies. The unit stays hostile.",
+        "An attacker with no threat that has done nothing for this long has its totals, such as \
+         damage dealt, forgotten. The unit stays hostile to it.",
     ) {
         decay.forget_after = age.map(|millis| millis as f64 / 1000.0);
     }
     rules.score = keys
-        .get("score", presets(), "Takes the score stage from another preset.")
+        .get(
+            "score",
+            presets(),
+            "Copies the score bonuses for low health and low mana from another model.",
+        )
         .unwrap_or(*rules)
         .score;
     let score = &mut rules.score;
@@ -161,40 +205,45 @@ fn decay_and_score(keys: &mut Keys, rules: &mut Rules) {
         "low_health",
         &mut health,
         SHARE,
-        "The share of health below which an attacker is wounded.",
+        "An attacker below this percentage of its health gets `low_health_factor`.",
     );
     keys.set(
         "low_health_factor",
         &mut score.low_health_factor,
         FACTOR,
-        "The factor on a wounded attacker's score.",
+        "The multiplier on the score of an attacker below `low_health`. Targets are chosen by \
+         score, which is threat times these multipliers.",
     );
     keys.set(
         "low_resource",
         &mut resource,
         SHARE,
-        "The share of mana below which an attacker is drained.",
+        "An attacker below this percentage of its mana gets `low_resource_factor`.",
     );
     keys.set(
         "low_resource_factor",
         &mut score.low_resource_factor,
         FACTOR,
-        "The factor on a drained attacker's score.",
+        "The multiplier on the score of an attacker below `low_resource`.",
     );
     (score.low_health, score.low_resource) = (health as f32, resource as f32);
 }
 
 fn choice_and_switch(keys: &mut Keys, rules: &mut Rules) {
     let picks = Among(vec![
-        ("highest", Pick::Highest, "the highest score"),
+        ("highest", Pick::Highest, "the highest threat score"),
         ("nearest", Pick::Nearest, "the nearest"),
         ("most_damage", Pick::MostDamage, "whoever has dealt most damage"),
-        ("weakest", Pick::Weakest, "the least share of health"),
-        ("near_and_weak", Pick::NearAndWeak, "a blend of those two"),
+        ("weakest", Pick::Weakest, "the lowest percentage of health"),
+        (
+            "near_and_weak",
+            Pick::NearAndWeak,
+            "a blend of `nearest` and `weakest`, set by `weakness_worth`",
+        ),
         (
             "nearest_unless_outlier",
             Pick::NearestUnlessOutlier,
-            "the nearest, unless someone's damage stands out",
+            "the nearest, unless someone's damage is more than `outlier_excess` above the average",
         ),
     ]);
     let choice = &mut rules.choice;
@@ -202,35 +251,41 @@ fn choice_and_switch(keys: &mut Keys, rules: &mut Rules) {
         "choice",
         &mut choice.pick,
         picks,
-        "Who is the best target. All but `highest` ignore threat and margins.",
+        "How the unit picks its target. All but `highest` ignore threat and the margins.",
     );
     keys.set(
         "variety",
         &mut choice.variety,
         SHARE,
-        "The chance that `highest` takes the runner-up.",
+        "With `highest`: the chance that the unit attacks whoever is second on threat instead.",
     );
     set_seconds(
         keys,
         "variety_every",
         &mut choice.variety_every,
         TIME,
-        "How long one roll for variety holds.",
+        "How often the `variety` chance is rolled. The result stands until the next roll.",
     );
     keys.set(
         "weakness_worth",
         &mut choice.weakness_worth,
         FACTOR,
-        "The metres that `near_and_weak` would walk to trade a whole target for a dying one.",
+        "With `near_and_weak`: how many extra metres the unit would walk to attack a nearly dead \
+         target rather than one at full health.",
     );
     keys.set(
         "outlier_excess",
         &mut choice.outlier_excess,
         FACTOR,
-        "The share by which an outlier's damage exceeds the attackers' average.",
+        "With `nearest_unless_outlier`: how far above the average an attacker's damage must be to \
+         draw the unit. 0.25 is 25% above.",
     );
     rules.switch = keys
-        .get("switch", presets(), "Takes the switch stage from another preset.")
+        .get(
+            "switch",
+            presets(),
+            "Copies the settings for pulling aggro (the margins and `lead`) from another model.",
+        )
         .unwrap_or(*rules)
         .switch;
     let switch = &mut rules.switch;
@@ -238,25 +293,38 @@ fn choice_and_switch(keys: &mut Keys, rules: &mut Rules) {
         "melee_margin",
         &mut switch.melee_margin,
         Number(1.0, 20.0),
-        "The share of the target's score that a challenger in melee must exceed.",
+        "To pull aggro in melee range, an attacker must exceed this multiple of the current \
+         target's score: 1.1 is 110%.",
     );
     keys.set(
         "ranged_margin",
         &mut switch.ranged_margin,
         Number(1.0, 20.0),
-        "The same for one further out.",
+        "To pull aggro from beyond melee range, an attacker must exceed this multiple of the \
+         current target's score.",
     );
     keys.set(
         "melee_range",
         &mut switch.melee_range,
         METRES,
-        "Where the one margin ends and the other begins.",
+        "The distance within which `melee_margin` applies. Beyond it, `ranged_margin` does.",
     );
-    keys.set("lead", &mut switch.lead, FACTOR, "A flat lead that a challenger needs as well.");
-    keys.set("top_only", &mut switch.top_only, Flag, "Whether only the top entry may challenge.");
+    keys.set(
+        "lead",
+        &mut switch.lead,
+        FACTOR,
+        "A flat amount of score that an attacker needs on top of the margin to pull aggro.",
+    );
+    keys.set(
+        "top_only",
+        &mut switch.top_only,
+        Flag,
+        "Whether only the attacker with the highest score can pull aggro. If not, anyone past \
+         their own margin can.",
+    );
 }
 
-/// A time that the table keeps in seconds.
+/// [`Keys::set`] for a time that the threat table stores in seconds.
 fn set_seconds(keys: &mut Keys, key: &'static str, slot: &mut f64, form: Time, about: &str) {
     let mut millis = (*slot * 1000.0).round() as i64;
     keys.set(key, &mut millis, form, about);

@@ -1,4 +1,4 @@
-//! The forms of flags, text, fixed words and names.
+//! Reads flags, text, keywords, and names that refer to other definitions.
 
 use holdthreat_engine::defs::{self, Id, List, Names};
 use holdthreat_engine::{
@@ -36,7 +36,7 @@ impl Form for Flag {
     }
 }
 
-/// `true`, for something that takes no value.
+/// Only `true`, for a key whose presence is all that matters, such as `kill = true`.
 pub(crate) struct Yes;
 
 impl Form for Yes {
@@ -81,10 +81,11 @@ impl Form for Text {
     }
 }
 
-/// One of a few words, each with its value and its meaning.
+/// One of a fixed set of keywords, each listed with its value and its description.
 #[derive(Clone)]
 pub(crate) struct Among<T>(pub(crate) Vec<(&'static str, T, &'static str)>);
 
+/// The form of an engine enum, with the keywords and descriptions that the enum declares.
 pub(crate) fn word<W: Word>() -> Among<W> {
     Among(W::ALL.iter().map(|&word| (word.name(), word, word.meaning())).collect())
 }
@@ -122,25 +123,30 @@ impl<T: Clone + PartialEq> Form for Among<T> {
     }
 }
 
-/// The name of something that the content declares.
+/// A reference by name to something that the content declares. It reads as that thing's id.
 #[derive(Clone, Copy)]
 pub(crate) struct Name<I> {
     noun: &'static str,
-    /// Where such a thing is declared.
+    /// Where such a thing is declared, for the help on an unknown name.
     declared_in: &'static str,
     list: fn(&Names) -> &List<I, String>,
 }
 
 macro_rules! names {
     ($($constant:ident: $id:ty = $noun:literal in $list:ident, $declared_in:literal;)*) => {
-        $(pub(crate) const $constant: Name<$id> = Name { noun: $noun, declared_in: $declared_in, list: |names| &names.$list };)*
+        $(pub(crate) const $constant: Name<$id> = Name {
+            noun: $noun,
+            declared_in: $declared_in,
+            list: |names| &names.$list,
+        };)*
     };
 }
 
 names! {
     ABILITY: AbilityId = "ability" in abilities, "under [abilities]";
     AURA: AuraId = "aura" in auras, "under [auras]";
-    AURA_TYPE: defs::AuraTypeId = "aura type" in aura_types, "as the `type` of an aura, or in `rules.aura_types`";
+    AURA_TYPE: defs::AuraTypeId = "aura type" in aura_types,
+        "as the `type` of an aura, or in `rules.aura_types`";
     FACTION: FactionId = "faction" in factions, "under [factions] or [creature_types]";
     BEHAVIOUR: defs::BehaviourId = "behaviour" in behaviours, "under [behaviours]";
     GROUP: defs::GroupId = "shared cooldown" in groups, "in an ability's `shared_cooldown`";

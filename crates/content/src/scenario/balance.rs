@@ -1,4 +1,4 @@
-//! What a test expects of many fights.
+//! Reads balance expectations: win rates and other averages over many fights.
 
 use super::bounds::Bounds;
 use super::model::{Claim, Wanted};
@@ -8,7 +8,7 @@ use crate::read::form::Record;
 use crate::read::numbers::Whole;
 use crate::tree::Node;
 
-/// How a measure is written.
+/// The unit in which a measure is written.
 #[derive(Clone, Copy, PartialEq)]
 enum MeasureKind {
     Share,
@@ -16,34 +16,55 @@ enum MeasureKind {
     Count,
 }
 
-/// Each key, the measure that it is in a batch, its sort and its meaning.
+/// Each measure's key in a test, its name in a batch, its kind and its description.
 const MEASURES: [(&str, &str, MeasureKind, &str); 9] = [
+    ("wins", "win_rate", MeasureKind::Share, "The party's win rate, such as `\"55% to 70%\"`."),
     (
-        "wins",
+        "win_rate",
         "win_rate",
         MeasureKind::Share,
-        "The share of fights that the party wins, such as `\"55% to 70%\"`.",
+        "Another name for `wins`, as batch results spell it.",
     ),
-    ("win_rate", "win_rate", MeasureKind::Share, "The same, by its name in a batch."),
-    ("timeout_rate", "timeout_rate", MeasureKind::Share, "The share in which time runs out."),
-    ("seconds", "seconds", MeasureKind::Time, "The mean length, such as `\"50s to 70s\"`."),
+    (
+        "timeout_rate",
+        "timeout_rate",
+        MeasureKind::Share,
+        "The percentage of fights that hit the time limit.",
+    ),
+    (
+        "seconds",
+        "seconds",
+        MeasureKind::Time,
+        "The average length of a fight, such as `\"50s to 70s\"`.",
+    ),
     (
         "target_switches",
         "target_switches",
         MeasureKind::Count,
-        "How often a boss changes its target.",
+        "The average number of times per fight that a boss switches target.",
     ),
-    ("off_tank_seconds", "off_tank_seconds", MeasureKind::Time, "How long a boss is off the tank."),
+    (
+        "off_tank_seconds",
+        "off_tank_seconds",
+        MeasureKind::Time,
+        "The average time per fight that a boss attacks someone else while a tank is alive.",
+    ),
     (
         "telegraph_hits",
         "telegraph_hits",
         MeasureKind::Count,
-        "How often a telegraph catches a hero.",
+        "The average number of times per fight that a telegraph hits a hero.",
     ),
-    ("overheal", "overheal", MeasureKind::Share, "The share of healing that is wasted."),
-    ("heals", "heals", MeasureKind::Count, "How many heals land."),
+    (
+        "overheal",
+        "overheal",
+        MeasureKind::Share,
+        "The percentage of the party's healing that is overhealing.",
+    ),
+    ("heals", "heals", MeasureKind::Count, "The average number of heals that land per fight."),
 ];
 
+/// Whether `expectation` has any key of a balance expectation.
 pub(super) fn is_balance_expectation(expectation: &Node) -> bool {
     MEASURES
         .iter()
@@ -59,7 +80,7 @@ pub(super) const BALANCE: Record<Option<Claim>> =
             "fights",
             &mut fights,
             Whole(2, 1_000_000),
-            "How many are played, on seeds that count up from the test's.",
+            "How many fights to play. Their seeds count up from the test's `seed`.",
         );
         for (key, name, kind, about) in MEASURES {
             let wanted = keys.get(
@@ -83,7 +104,7 @@ pub(super) const BALANCE: Record<Option<Claim>> =
             .get(
                 "deaths",
                 ByName(UnitName, Bounds::NUMBER),
-                "For some heroes, the share of fights in which each dies.",
+                "The death rate of each hero named: the percentage of fights in which it dies.",
             )
             .unwrap_or_default();
         keys.ensure(deaths.iter().all(|death| is_share(&death.1)), "deaths", NO_SHARE);
@@ -95,7 +116,9 @@ pub(super) const BALANCE: Record<Option<Claim>> =
 
 const NO_SHARE: &str = "a share is at most 100%; write each end as a percentage";
 
-/// Without this, `"< 70"` would always hold.
+/// Whether the bounds are fractions of at most 1. Without this check, `"< 70"` written for
+/// `"< 70%"` would always pass.
 fn is_share(wanted: &Wanted) -> bool {
-    matches!(*wanted, Wanted::Between(low, high, _) if low < 1.001 && (high < 1.001 || high == f64::MAX))
+    matches!(*wanted, Wanted::Between(low, high, _)
+        if low < 1.001 && (high < 1.001 || high == f64::MAX))
 }

@@ -1,4 +1,4 @@
-//! What a number must be: `5`, `> 5`, `2..3` or `55% to 70%`.
+//! Reads the range that a test expects a number to be in: `5`, `> 5`, `2..3` or `55% to 70%`.
 
 use serde_json::{Value as Json, json};
 
@@ -18,9 +18,10 @@ pub(super) struct Bounds {
 impl Bounds {
     pub(super) const NUMBER: Self = Self { timed: false };
     pub(super) const TIME: Self = Self { timed: true };
-    /// Allows for rounding in threat and in positions.
+    /// How far each bound is widened, to allow for rounding in threat and in positions.
     const TOLERANCE: f64 = 1e-4;
 
+    /// Parses `text` into its lowest and highest allowed values. Times are in milliseconds.
     pub(super) fn parse(self, text: &str) -> Option<(f64, f64)> {
         let value = |text: &str| match quantity(text)? {
             (value, unit) if self.timed => {
@@ -30,6 +31,7 @@ impl Bounds {
             (value, "%") => Some(value / 100.0),
             _ => None,
         };
+        // A strict bound moves in by twice the tolerance, so that it stays strict once widened.
         let (text, strictly) = (text.trim(), 2.0 * Self::TOLERANCE);
         Some(
             match (

@@ -1,4 +1,4 @@
-//! Expectations of events: which must happen, how often, and in what order.
+//! Reads a test's expectations about events: which must happen, how often, and in what order.
 
 use holdthreat_engine::defs::Names;
 use holdthreat_engine::limits::Limit;
@@ -17,11 +17,10 @@ use crate::read::numbers::TIME;
 use crate::read::words::{Flag, Text};
 use crate::tree::{Node, Value};
 
-pub(super) const ORDER: Record<Vec<Pattern>> = Record::new(
-    "order",
-    "an expectation of order",
-    |keys, patterns| {
-        let about = "Events that must happen in this order, with any others between. Each has no `count` and no lists.";
+pub(super) const ORDER: Record<Vec<Pattern>> =
+    Record::new("order", "an expectation of order", |keys, patterns| {
+        let about = "Events that must happen in this order. Other events may come between them. \
+             Each item is a single event, so it cannot use `count` or lists.";
         let claims = keys.get("order", list(Events), about).unwrap_or_default();
         let counted = keys
             .node("order")
@@ -37,26 +36,34 @@ pub(super) const ORDER: Record<Vec<Pattern>> = Record::new(
             }
         }
         keys.ensure(patterns.len() > 1, "order", "an order needs at least two events");
-    },
-);
+    });
 
-/// Events of one kind. Its keys depend on the kind, so it is no [`Record`].
+/// An expectation about events of one kind. Its keys depend on the kind, so it cannot be a
+/// [`Record`].
 pub(super) struct Events;
 
+/// The keys that every kind of event accepts, each with the name of its form and its description.
 const EVENT_KEYS: [(&str, &str, &str); 5] = [
     (
         "event",
         "event",
-        "The kind of event. Any of its fields can be a key too: a value picks events out, and a list gives the value in each matching event in turn.",
+        "The kind of event. Add any of the event's fields as keys: a single value filters the \
+         events, and a list gives the value expected in each matching event, in order.",
     ),
     (
         "count",
         "bounds",
-        "How many must match. Unless set: as many as a list is long, or else at least one.",
+        "How many events must match. Use 0 to check that none does. Unless set: the length of the \
+         list if a field has one, and otherwise at least one.",
     ),
-    ("at", "bounds or list of bounds", "When it happens, like any other field."),
-    ("after", "time", "Leaves out earlier events."),
-    ("before", "time", "Leaves out events from this time on."),
+    (
+        "at",
+        "bounds or list of bounds",
+        "When the event happens. As with any field, a single value filters, and a list gives the \
+         time of each match.",
+    ),
+    ("after", "time", "Ignores events before this time."),
+    ("before", "time", "Ignores events at or after this time."),
 ];
 
 impl Form for Events {
@@ -142,12 +149,21 @@ impl Form for Events {
             .collect();
         properties["event"]["enum"] = EventKind::CATALOGUE.iter().map(|known| known.0).collect();
         let about = "The keys of an expectation of events.";
-        schemas.insert("events".into(), json!({ "description": about, "type": "object", "properties": properties, "required": ["event"] }));
+        schemas.insert(
+            "events".into(),
+            json!({
+                "description": about,
+                "type": "object",
+                "properties": properties,
+                "required": ["event"],
+            }),
+        );
         json!({ "title": "[events](#events)", "allOf": [{ "$ref": "#/definitions/events" }] })
     }
 }
 
-/// A name that is [`wanted`] of some key, with that key and its sort.
+/// A name that the content must declare. The fields are the key and the type's name, as
+/// [`read_wanted`] takes them.
 pub(super) struct KnownName(pub(super) &'static str, pub(super) &'static str);
 
 impl Form for KnownName {
@@ -162,8 +178,8 @@ impl Form for KnownName {
     }
 }
 
-/// What a field must hold, where `type_name` is the name of its type. A value that it could never hold is
-/// refused, as that would make `count = 0` pass unseen.
+/// Reads the value that `field` is expected to have. A value that the field could never have is an
+/// error, because a misspelling would otherwise make `count = 0` always pass.
 fn read_wanted(reader: &mut Reader, field: &str, type_name: &str, node: &Node) -> Option<Wanted> {
     let optional = type_name.strip_prefix("Option<").and_then(|rest| rest.strip_suffix('>'));
     match optional.unwrap_or(type_name) {
@@ -185,7 +201,7 @@ fn read_wanted(reader: &mut Reader, field: &str, type_name: &str, node: &Node) -
     }
 }
 
-/// The names or words that a field of this sort can hold.
+/// The names or keywords that a field of this type can have.
 fn valid_names<'a>(names: &'a Names, type_name: &str) -> Vec<&'a str> {
     fn words<W: Word>() -> Vec<&'static str> {
         W::ALL.iter().map(|word| word.name()).collect()

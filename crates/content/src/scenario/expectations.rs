@@ -1,4 +1,4 @@
-//! What a test expects.
+//! Reads a test's `expect` list, and its expectations about the state of a unit or the fight.
 
 use holdthreat_engine::{Outcome, Stance, Word};
 use serde_json::{Value as Json, json};
@@ -14,7 +14,7 @@ use crate::read::numbers::TIME;
 use crate::read::words::{ABILITY, AURA, Flag, RESOURCE, STAT, word};
 use crate::tree::Node;
 
-/// An expectation of any sort, told apart by their keys.
+/// Any expectation. Its keys tell whether it is about state, events, order or balance.
 pub(super) struct Expect;
 
 impl Form for Expect {
@@ -37,18 +37,25 @@ impl Form for Expect {
             ORDER.schema(schemas),
             BALANCE.schema(schemas),
         ];
-        json!({ "title": "[state](#state), [events](#events), [order](#order) or [balance](#balance)", "anyOf": forms })
+        json!({
+            "title": "[state](#state), [events](#events), [order](#order) or [balance](#balance)",
+            "anyOf": forms,
+        })
     }
 }
 
 const STATE: Record<Option<Claim>> =
     Record::new("state", "an expectation of state", |keys, claim| {
-        let at =
-            keys.get("at", TIME, "When, after the steps of that moment. Unless set, at the end.");
-        let unit = keys.get("unit", UnitName, "Whose state.");
+        let at = keys.get(
+            "at",
+            TIME,
+            "When to check. Script steps at the same time run first. Unless set, at the end of \
+             the test.",
+        );
+        let unit = keys.get("unit", UnitName, "The unit to check.");
         let mut probes = unit_probes(keys);
         keys.ensure(probes.is_empty() || keys.has("unit"), "", "this needs a `unit` to look at");
-        let outcome = keys.get("outcome", word::<Outcome>(), "How the fight has ended.");
+        let outcome = keys.get("outcome", word::<Outcome>(), "How the fight must have ended.");
         probes.extend(outcome.map(|outcome| {
             ("outcome".into(), Probe::Outcome, Wanted::Text(outcome.name().into()))
         }));
@@ -56,6 +63,7 @@ const STATE: Record<Option<Claim>> =
         *claim = Some(Claim::State { at, unit, probes });
     });
 
+/// Reads the checks on one unit: for each, its label, what to measure, and the expected value.
 fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
     let mut probes = Vec::new();
     let mut plain = |key: &str, probe, wanted: Option<Wanted>| {
@@ -64,19 +72,28 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
     plain(
         "present",
         Probe::Present,
-        keys.get("present", Flag, "Whether it is in the world.").map(Wanted::Flag),
+        keys.get("present", Flag, "Whether the unit exists in the world, alive or dead.")
+            .map(Wanted::Flag),
     );
-    plain("alive", Probe::Alive, keys.get("alive", Flag, "Whether it lives.").map(Wanted::Flag));
+    plain(
+        "alive",
+        Probe::Alive,
+        keys.get("alive", Flag, "Whether the unit is alive.").map(Wanted::Flag),
+    );
     plain(
         "in_combat",
         Probe::InCombat,
-        keys.get("in_combat", Flag, "Whether it is in combat.").map(Wanted::Flag),
+        keys.get("in_combat", Flag, "Whether the unit is in combat.").map(Wanted::Flag),
     );
-    plain("health", Probe::Health, keys.get("health", Bounds::NUMBER, "Its health."));
+    plain(
+        "health",
+        Probe::Health,
+        keys.get("health", Bounds::NUMBER, "The unit's health, in points."),
+    );
     plain(
         "target",
         Probe::Target,
-        keys.get("target", UnitName, "Its target, or `none`.").map(Wanted::Text),
+        keys.get("target", UnitName, "The unit's target, or `none`.").map(Wanted::Text),
     );
     plain(
         "casting",
@@ -84,25 +101,41 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
         keys.get(
             "casting",
             KnownName("casting", "Option<AbilityId>"),
-            "The ability that it is casting, or `none`.",
+            "The ability that the unit is casting, or `none`.",
         ),
     );
     plain(
         "phase",
         Probe::Phase,
-        keys.get("phase", KnownName("phase", "Option<PhaseId>"), "Its phase, or `none`."),
+        keys.get(
+            "phase",
+            KnownName("phase", "Option<PhaseId>"),
+            "The unit's current phase, or `none`.",
+        ),
     );
     plain(
         "global_cooldown",
         Probe::Cooldown(None),
-        keys.get("global_cooldown", Bounds::TIME, "The time left on its global cooldown."),
+        keys.get(
+            "global_cooldown",
+            Bounds::TIME,
+            "The time left on the unit's global cooldown (GCD).",
+        ),
     );
-    plain("x", Probe::Coordinate(0), keys.get("x", Bounds::NUMBER, "How far east it is."));
-    plain("y", Probe::Coordinate(1), keys.get("y", Bounds::NUMBER, "How far north it is."));
+    plain(
+        "x",
+        Probe::Coordinate(0),
+        keys.get("x", Bounds::NUMBER, "The unit's x position, in metres east."),
+    );
+    plain(
+        "y",
+        Probe::Coordinate(1),
+        keys.get("y", Bounds::NUMBER, "The unit's y position, in metres north."),
+    );
     plain(
         "stance",
         Probe::Stance,
-        keys.get("stance", word::<Stance>(), "What it is about.")
+        keys.get("stance", word::<Stance>(), "The unit's AI state, such as searching or fleeing.")
             .map(|stance| Wanted::Text(stance.name().into())),
     );
     let sorted = |mut names: Vec<String>| {
@@ -112,7 +145,12 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
     plain(
         "hostile_to",
         Probe::HostileTo,
-        keys.get("hostile_to", list(UnitName), "Everyone that it is hostile to.").map(sorted),
+        keys.get(
+            "hostile_to",
+            list(UnitName),
+            "The full list of units that this unit is hostile to, in any order.",
+        )
+        .map(sorted),
     );
 
     let stats = keys.reader().map(|reader| reader.defs.names.stats.clone()).unwrap_or_default();
@@ -131,7 +169,7 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
             "resources",
             ByName(RESOURCE, Bounds::NUMBER),
             Probe::Resource,
-            "Its resources.",
+            "The unit's current amount of each resource named.",
         ),
         keys,
     );
@@ -142,7 +180,7 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
             "stats",
             ByName(STAT, Bounds::NUMBER),
             |id| Probe::Stat(stats[id].clone()),
-            "Its statistics and attributes.",
+            "The unit's current value of each stat or attribute named.",
         ),
         keys,
     );
@@ -153,7 +191,7 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
             "threat",
             ByName(UnitName, Bounds::NUMBER),
             Probe::Threat,
-            "The threat of others on its table.",
+            "The threat that each unit named has on this unit's threat table.",
         ),
         keys,
     );
@@ -164,7 +202,7 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
             "auras",
             ByName(AURA, Bounds::NUMBER),
             Probe::Stacks,
-            "Its stacks of auras: 0 for none.",
+            "The unit's stacks of each aura named. 0 means that it does not have the aura.",
         ),
         keys,
     );
@@ -175,7 +213,7 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
             "cooldowns",
             ByName(ABILITY, Bounds::TIME),
             |id| Probe::Cooldown(Some(id)),
-            "The time left on its cooldowns.",
+            "The time left on the cooldown of each ability named.",
         ),
         keys,
     );
@@ -186,7 +224,7 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
             "distance",
             ByName(UnitName, Bounds::NUMBER),
             Probe::Distance,
-            "Its distance from others.",
+            "The distance in metres to each unit named.",
         ),
         keys,
     );

@@ -1,6 +1,6 @@
-//! Scenario tests: content, a script of commands and changes, and what must come of it.
+//! Reads scenario tests: content, a script of commands and changes, and the expected results.
 //!
-//! These types are public for the simulator's sake. The file format is the stable interface.
+//! These types are public only for the test runner. The file format is the stable interface.
 
 mod balance;
 mod bounds;
@@ -27,10 +27,10 @@ use crate::source::Span;
 use crate::tree::{Entry, Node, Value};
 use crate::{limits, overlay, variants};
 
-/// The keys of a test that are not content.
+/// A test's own keys. Any other key in a test is a section of content.
 const OWN_KEYS: [&str; 8] = ["name", "seed", "until", "variant", "set", "each", "script", "expect"];
 
-/// A test's own keys, as they are written.
+/// The values of a test's own keys.
 #[derive(Default)]
 pub(crate) struct TestSpec {
     seed: u32,
@@ -40,23 +40,48 @@ pub(crate) struct TestSpec {
 }
 
 pub(crate) const TEST: Record<TestSpec> = Record::new("test", "a test", |keys, spec| {
-    keys.need("name", &mut String::new(), Text, "What it shows.");
+    keys.need(
+        "name",
+        &mut String::new(),
+        Text,
+        "The test's name, which should say what it checks.",
+    );
     spec.seed = 1;
-    keys.set("seed", &mut spec.seed, Whole(0, u32::MAX), "The seed.");
-    spec.until = keys.get("until", TIME, "How long it runs. Unless set: to the last time that it mentions and 1 s more, or if it expects an `outcome` at no time, to the end.");
+    keys.set(
+        "seed",
+        &mut spec.seed,
+        Whole(0, u32::MAX),
+        "The random seed. The same seed always gives the same fight.",
+    );
+    spec.until = keys.get(
+        "until",
+        TIME,
+        "How long the test runs. Unless set, until 1 s after the last time that it mentions, or \
+         to the end of the fight if it expects an `outcome` with no `at`.",
+    );
     keys.mention("variant", Text, "A variant to apply, or several as `a+b`.");
-    keys.mention("set", ByName(Text, Anything), "Settings to apply, as in a variant.");
+    keys.mention(
+        "set",
+        ByName(Text, Anything),
+        "Values to override for this test, by path, as in a variant's `set`.",
+    );
     keys.mention(
         "each",
         ByName(Text, list(Anything)),
-        "Settings with several values. The test runs once for every combination.",
+        "Like `set`, but with a list of values for each path. The test runs once for every \
+         combination.",
     );
-    keys.set("script", &mut spec.script, Several(STEP, limits::ENTRIES), "What happens, and when.");
+    keys.set(
+        "script",
+        &mut spec.script,
+        Several(STEP, limits::ENTRIES),
+        "The commands and changes to carry out, each at its own time.",
+    );
     keys.need(
         "expect",
         &mut spec.expectations,
         Several(Expect, limits::ENTRIES),
-        "What must come of it.",
+        "The checks that must all hold for the test to pass.",
     );
     keys.ensure(!spec.expectations.is_empty(), "expect", "a test must expect something");
     let is_of_balance =
@@ -70,7 +95,7 @@ pub(crate) const TEST: Record<TestSpec> = Record::new("test", "a test", |keys, s
     }
 });
 
-/// The tests in a file. A content file with no tests has none.
+/// Loads the tests in a file. A content file with no tests gives an empty list.
 pub fn open(path: &Path) -> Result<Vec<Scenario>, Errors> {
     let location = include::Location::Disk(path.into());
     load(
@@ -81,7 +106,7 @@ pub fn open(path: &Path) -> Result<Vec<Scenario>, Errors> {
     )
 }
 
-/// The tests in some text. It can include bundled files.
+/// Loads the tests in some TOML text, which can include only bundled files.
 pub fn from_toml(name: &str, text: &str) -> Result<Vec<Scenario>, Errors> {
     load(&include::Location::Memory, Span::whole(name, text))
 }
@@ -95,7 +120,8 @@ fn load(location: &include::Location, file: Span) -> Result<Vec<Scenario>, Error
     };
     let variants = variants::read(tree.take("variants"), &mut errors);
     let Some(tests) = tests else {
-        // A misspelt `[[test]]` must not pass for a file with none.
+        // Report stray test keys, so that a misspelt `[[test]]` is not taken for a file with no
+        // tests.
         let strays = tree
             .entries()
             .iter()
@@ -126,7 +152,7 @@ fn load(location: &include::Location, file: Span) -> Result<Vec<Scenario>, Error
     errors.or(scenarios)
 }
 
-/// Every way to take one value of each of a test's `each` settings.
+/// Every combination of the values of a test's `each` settings.
 fn combinations(test: &Node) -> Result<Vec<Vec<Entry>>, Error> {
     let mut all = vec![Vec::new()];
     for setting in test.get("each").map_or(&[][..], Node::entries) {
@@ -148,6 +174,8 @@ fn combinations(test: &Node) -> Result<Vec<Vec<Entry>>, Error> {
     Ok(all)
 }
 
+/// Compiles one test. The file's content is overridden by the test's sections, its variant, its
+/// `set` and one `combination` of its `each`, in that order.
 fn scenario(
     base: &Node,
     variants: &[variants::Variant],
