@@ -1,5 +1,6 @@
-//! TOML as a tree in which every key and value knows where it was written. Includes, variants,
-//! settings and templates are all merges of such trees, so an error points at the text to blame.
+//! Parses TOML into a tree in which every key and value carries its source span. Includes,
+//! variants, settings and templates are all merges of such trees, so an error can always point at
+//! the text that caused it.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -23,10 +24,10 @@ pub(crate) enum Value {
     Number(f64),
     Flag(bool),
     List(Vec<Node>),
-    /// In the order of writing.
+    /// The entries, in the order in which they were written.
     Table(Vec<Entry>),
-    /// Something that has already been reported as wrong.
-    Broken,
+    /// A value whose error has already been reported. Readers skip it without reporting another.
+    Invalid,
 }
 
 #[derive(Clone, Debug)]
@@ -41,48 +42,50 @@ impl Node {
         Self { value: Value::Table(Vec::new()), span: span.clone() }
     }
 
-    /// Parses a file. A fault within one line leaves a tree that can still be checked; after any
-    /// other, what follows would only mislead.
+    /// Parses a file. Missing quotes and duplicate keys are reported but still give a tree to
+    /// validate. Any other syntax error gives `None`, as further errors would only mislead.
     pub(crate) fn parse(file: &Span, errors: &mut Errors) -> Option<Self> {
         if file.text().starts_with("{\"") {
             let message = "this is JSON, as a recording, a log or a save is; content is TOML";
             errors.push(Error::at(&file.part(0..1), message));
             return None;
         }
-        let (table, faults) = DeTable::parse_recoverable(file.text());
-        let (mut spans, mut local) = (Vec::<Span>::new(), true);
-        for fault in faults.iter().take(limits::ERRORS) {
-            let mut span = file.part(fault.span().unwrap_or(0..0));
-            let mut error = Error::at(&span, fault.message());
-            if let Some(value) = bare_value(file, span.range.start) {
+        let (table, syntax_errors) = DeTable::parse_recoverable(file.text());
+        let (mut spans, mut recoverable) = (Vec::<Span>::new(), true);
+        for syntax_error in syntax_errors.iter().take(limits::ERRORS) {
+            let mut span = file.part(syntax_error.span().unwrap_or(0..0));
+            let mut error = Error::at(&span, syntax_error.message());
+            if let Some(value) = unquoted_value(file, span.range.start) {
                 let text = value.text().trim_matches(['“', '”', '‘', '’']);
                 error = Error::at(&value, "this value needs plain quotes")
                     .with_help(format!("write \"{text}\""));
                 span = value;
             } else {
-                local &= fault.message().starts_with("duplicate key");
+                recoverable &= syntax_error.message().starts_with("duplicate key");
             }
+            // Report only the first error on a line, as the others usually follow from it.
             if spans.last().is_none_or(|last| last.line() != span.line()) {
                 errors.push(error);
             }
             spans.push(span);
         }
-        local
+        recoverable
             .then(|| convert(&Spanned::new(0..0, DeValue::Table(table.into_inner())), file, &spans))
     }
 
-    /// A value as it is typed on a command line: TOML if it is that, and otherwise text.
-    pub(crate) fn loose(span: &Span) -> Self {
+    /// Parses a value from a command line: as TOML if it is valid TOML, and otherwise as plain
+    /// text.
+    pub(crate) fn parse_or_text(span: &Span) -> Self {
         let text = || Self { value: Value::Text(span.text().into()), span: span.clone() };
         DeValue::parse(span.text()).map_or_else(|_| text(), |value| convert(&value, span, &[]))
     }
 
-    /// Its entries. None, if it is no table.
+    /// The entries of a table. Empty for any other value.
     pub(crate) fn entries(&self) -> &[Entry] {
         if let Value::Table(entries) = &self.value { entries } else { &[] }
     }
 
-    /// Its items. Anything but a list is a list of one.
+    /// The items of a list. Any other value counts as a list of one.
     pub(crate) fn items(&self) -> &[Node] {
         if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
     }
@@ -100,14 +103,14 @@ impl Node {
         Some(entries.remove(entries.iter().position(|entry| entry.key == key)?).node)
     }
 
-    /// Lays `over` on top: tables merge key by key, and anything else replaces.
+    /// Merges `over` into this node. Tables merge key by key, and any other value is replaced.
     pub(crate) fn merge(&mut self, over: Node) {
         match (&mut self.value, over.value) {
-            (Value::Table(entries), Value::Table(overs)) => {
+            (Value::Table(entries), Value::Table(overrides)) => {
                 self.span = over.span;
                 let mut places: BTreeMap<_, _> =
                     entries.iter().map(|e| e.key.clone()).zip(0..).collect();
-                for over in overs {
+                for over in overrides {
                     match places.remove(&over.key) {
                         Some(place) => {
                             let entry: &mut Entry = &mut entries[place];
@@ -122,7 +125,7 @@ impl Node {
         }
     }
 
-    /// About how many values it holds. Long text counts as several.
+    /// Roughly how many values the node holds, for the size limits. Long text counts as several.
     pub(crate) fn size(&self) -> usize {
         1 + match &self.value {
             Value::List(items) => items.iter().map(Node::size).sum(),
@@ -135,8 +138,9 @@ impl Node {
     }
 }
 
-/// The value around `offset`, if it is one word that TOML cannot read: `cast = 1.5s`.
-fn bare_value(file: &Span, offset: usize) -> Option<Span> {
+/// The span of the value around `offset`, if it is a word that lacks its quotes, as in
+/// `cast = 1.5s`.
+fn unquoted_value(file: &Span, offset: usize) -> Option<Span> {
     let is_edge = |c: char| c.is_whitespace() || "=,[]{}#\"'".contains(c);
     let (before, after) = file.text().split_at_checked(offset)?;
     let start = before.trim_end_matches(|c| !is_edge(c)).len();
@@ -147,30 +151,36 @@ fn bare_value(file: &Span, offset: usize) -> Option<Span> {
         .filter(|value| alone && start < end && DeValue::parse(value.text()).is_err())
 }
 
-/// Whether a value comes next, as far as this line shows.
+/// Whether a value should come after the text `before`, judging by its last line alone.
 fn follows_a_key(before: &str) -> bool {
     let line = before.rsplit('\n').next().unwrap_or(before).trim_end();
     line.ends_with('=')
         || (line.ends_with(['[', ',']) && line.rfind('[') > line.rfind('{') && line.contains('='))
 }
 
-fn convert(value: &Spanned<DeValue>, within: &Span, faults: &[Span]) -> Node {
+/// Converts the parser's value to a [`Node`]. A scalar with a syntax error becomes `Invalid`.
+fn convert(value: &Spanned<DeValue>, within: &Span, syntax_errors: &[Span]) -> Node {
     let span = within.part(value.span());
     let value = match value.get_ref() {
         DeValue::Array(items) => {
-            Value::List(items.iter().map(|item| convert(item, within, faults)).collect())
+            Value::List(items.iter().map(|item| convert(item, within, syntax_errors)).collect())
         }
         DeValue::Table(table) => {
             let entry = |(key, value): (&Spanned<Cow<str>>, _)| Entry {
                 key: key.get_ref().to_string(),
                 span: within.part(key.span()),
-                node: convert(value, within, faults),
+                node: convert(value, within, syntax_errors),
             };
             let mut entries: Vec<_> = table.iter().map(entry).collect();
             entries.sort_by_key(|entry| entry.span.range.start);
             Value::Table(entries)
         }
-        _ if faults.iter().any(|fault| span.range.contains(&fault.range.start)) => Value::Broken,
+        _ if syntax_errors
+            .iter()
+            .any(|syntax_error| span.range.contains(&syntax_error.range.start)) =>
+        {
+            Value::Invalid
+        }
         DeValue::String(text) => Value::Text(text.to_string()),
         DeValue::Integer(whole) => Value::Number(
             i128::from_str_radix(whole.as_str(), whole.radix()).map_or(f64::INFINITY, |n| n as f64),

@@ -1,4 +1,4 @@
-//! Variants: named sets of settings.
+//! Variants: reading the named sets of settings in a file, and looking them up by name.
 
 use crate::errors::{Error, Errors};
 use crate::limits;
@@ -18,22 +18,22 @@ pub struct Variant {
     name: String,
     about: String,
     combination: bool,
-    /// With those of the variants that it builds on.
+    /// The variant's settings, after those of the variants that its `with` names.
     pub(crate) settings: Vec<Entry>,
 }
 
 impl Variant {
-    /// Its name.
+    /// The variant's name, as `--variant` takes it.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What it changes, in a line.
+    /// A one-line description of what the variant changes.
     pub fn about(&self) -> &str {
         &self.about
     }
 
-    /// Whether it only combines other variants, and changes nothing of its own.
+    /// Whether the variant only combines others, and has no settings of its own.
     pub fn is_combination(&self) -> bool {
         self.combination
     }
@@ -67,7 +67,7 @@ pub(crate) fn read(section: Option<Node>, errors: &mut Errors) -> Vec<Variant> {
             let Some(name) = Text.read(&mut reader, other) else { continue };
             match variants.iter().find(|variant| variant.name == name) {
                 Some(variant) => settings.extend_from_slice(&variant.settings),
-                None => errors.push(no_variant(&name, &variants, |message| {
+                None => errors.push(unknown_variant(&name, &variants, |message| {
                     Error::at(&other.span, message + " before this one")
                 })),
             }
@@ -87,11 +87,11 @@ pub(crate) fn read(section: Option<Node>, errors: &mut Errors) -> Vec<Variant> {
     variants
 }
 
-fn no_variant(name: &str, known: &[Variant], error: impl FnOnce(String) -> Error) -> Error {
+fn unknown_variant(name: &str, known: &[Variant], error: impl FnOnce(String) -> Error) -> Error {
     error(format!("there is no variant `{name}`")).suggesting(name, known.iter().map(Variant::name))
 }
 
-/// The variants that `names` name, each of which may be several as `a+b`.
+/// Looks up variants by name, and reports unknown ones. A name can combine several, as `a+b`.
 pub(crate) fn choose<'a>(
     all: &'a [Variant],
     names: &[&str],
@@ -106,7 +106,7 @@ pub(crate) fn choose<'a>(
     let find = |name| {
         all.iter()
             .find(|variant| variant.name == name)
-            .ok_or_else(|| errors.push(no_variant(name, all, &error)))
+            .ok_or_else(|| errors.push(unknown_variant(name, all, &error)))
             .ok()
     };
     names.filter_map(find).collect()

@@ -1,4 +1,4 @@
-//! The cost of single operations, and a mixed load beside a table built on a hash map.
+//! Benchmarks of single table operations, and of a mixed load against a hash map baseline.
 #![allow(missing_docs, clippy::disallowed_types)]
 
 use std::collections::HashMap;
@@ -12,22 +12,22 @@ use holdthreat_threat::{Candidate, ThreatTable};
 const TABLES: usize = 10_000;
 const STEP: f64 = 0.03;
 
-/// An attacker as the host stores it: id, share of health, share of mana.
+/// An attacker as the game stores it: id, fraction of health, fraction of mana.
 type Attacker = (u64, f32, f32);
 
 fn attackers(count: u64) -> Vec<Attacker> {
     (0..count).map(|id| (1000 + id, (id % 5 + 1) as f32 / 5.0, (id % 3) as f32 / 2.0)).collect()
 }
 
-/// The three operations of the weighted model.
-trait Weighted {
+/// The three operations of the weighted model, so that our table and the baseline run one load.
+trait WeightedTable {
     fn new() -> Self;
     fn hit(&mut self, id: u64, amount: f64);
     fn step(&mut self, seconds: f64);
     fn best(&self, attackers: &[Attacker]) -> Option<u64>;
 }
 
-impl Weighted for ThreatTable<u64> {
+impl WeightedTable for ThreatTable<u64> {
     fn new() -> Self {
         Self::weighted()
     }
@@ -47,20 +47,20 @@ impl Weighted for ThreatTable<u64> {
 }
 
 /// The baseline: a hash map of heap-allocated entries, with a look-up per candidate.
-struct Mapped<S> {
-    entries: HashMap<u64, Box<MappedEntry>, S>,
+struct HashMapTable<S> {
+    entries: HashMap<u64, Box<HashMapEntry>, S>,
     now: f64,
 }
 
 #[derive(Default)]
-struct MappedEntry {
+struct HashMapEntry {
     points: f64,
     last_event: f64,
     hits: u64,
     damage: f64,
 }
 
-impl<S: BuildHasher + Default> Weighted for Mapped<S> {
+impl<S: BuildHasher + Default> WeightedTable for HashMapTable<S> {
     fn new() -> Self {
         Self { entries: HashMap::default(), now: 0.0 }
     }
@@ -95,7 +95,7 @@ impl<S: BuildHasher + Default> Weighted for Mapped<S> {
     }
 }
 
-/// One multiplication: about the least that a hash of an integer can cost.
+/// A hasher of one multiplication, which is about the least that hashing an integer can cost.
 #[derive(Default)]
 struct CheapHash(u64);
 
@@ -113,7 +113,7 @@ impl Hasher for CheapHash {
     }
 }
 
-fn filled<T: Weighted>(attackers: &[Attacker]) -> T {
+fn filled<T: WeightedTable>(attackers: &[Attacker]) -> T {
     let mut table = T::new();
     attackers.iter().for_each(|&(id, ..)| table.hit(id, 1e9));
     table
@@ -121,7 +121,7 @@ fn filled<T: Weighted>(attackers: &[Attacker]) -> T {
 
 /// A step of the mixed load: every table takes one hit, one tick and one pick. Returns a sum of
 /// the picks.
-fn mixed_load<T: Weighted>() -> impl FnMut() -> u64 {
+fn mixed_load<T: WeightedTable>() -> impl FnMut() -> u64 {
     let party = attackers(5);
     let mut tables: Vec<T> = (0..TABLES).map(|_| filled(&party)).collect();
     let mut turn = 0;
@@ -157,13 +157,16 @@ type Load = Box<dyn FnMut() -> u64>;
 fn mixed(criterion: &mut Criterion) {
     let mut loads: [(&str, Load); 3] = [
         ("holdthreat", Box::new(mixed_load::<ThreatTable<u64>>())),
-        ("hash map", Box::new(mixed_load::<Mapped<RandomState>>())),
-        ("hash map, cheap hash", Box::new(mixed_load::<Mapped<BuildHasherDefault<CheapHash>>>())),
+        ("hash map", Box::new(mixed_load::<HashMapTable<RandomState>>())),
+        (
+            "hash map, cheap hash",
+            Box::new(mixed_load::<HashMapTable<BuildHasherDefault<CheapHash>>>()),
+        ),
     ];
     let picks = loads.each_mut().map(|(_, step)| step());
     assert_eq!(picks, [picks[0]; 3], "the tables must do the same job");
 
-    // Interleaved, so that a change in the machine's speed falls on all alike.
+    // The loads take turns, so that a change in the machine's speed affects them all alike.
     let mut times = [const { Vec::new() }; 3];
     for _ in 0..101 {
         for ((_, step), times) in loads.iter_mut().zip(&mut times) {

@@ -36,7 +36,8 @@ enum Step {
     Expect(Expect),
 }
 
-/// Unknown fields are refused, so that a misspelt check cannot pass unseen.
+/// The checks of an `expect` step. Unknown fields are refused, so that a misspelt check cannot pass
+/// unnoticed.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Expect {
@@ -44,25 +45,26 @@ struct Expect {
     points: BTreeMap<String, f64>,
     scores: BTreeMap<String, f64>,
     highest: Option<f64>,
-    /// Absent is unchecked, and `null` is nobody.
+    /// The expected target. If the field is absent it is not checked, and `null` means nobody.
     #[serde(deserialize_with = "present")]
     pick: Option<Option<Id>>,
-    switch: Vec<Lead>,
+    switch: Vec<SwitchCheck>,
 }
 
 #[derive(Deserialize)]
-struct Lead {
+struct SwitchCheck {
     current: Id,
     candidate: Id,
     threshold: f64,
     result: bool,
 }
 
+/// Wraps a field that is present in `Some`, so that `null` differs from an absent field.
 fn present<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Option<Id>>, D::Error> {
     Option::deserialize(field).map(Some)
 }
 
-/// Where each of FishMMO's settings goes.
+/// Maps FishMMO's settings onto the weighted preset.
 fn rules(config: &BTreeMap<String, f64>) -> Result<Rules, String> {
     let mut rules = Rules::weighted();
     for (key, &value) in config {
@@ -86,12 +88,13 @@ fn rules(config: &BTreeMap<String, f64>) -> Result<Rules, String> {
 
 struct Replay {
     table: ThreatTable<Id>,
-    /// Shares of health and resource, for those who are not at 1.
+    /// Each attacker's fractions of health and resource. An attacker that is not listed has 1 of
+    /// each.
     vitals: BTreeMap<Id, (f32, f32)>,
 }
 
 impl Replay {
-    /// Plays one step, and returns what differs.
+    /// Plays one step, and returns its mismatches.
     fn play(&mut self, step: &Step) -> Result<Vec<String>, Box<dyn Error>> {
         match *step {
             Step::Damage { id, amount } => self.table.damage(id, amount)?,
@@ -122,7 +125,11 @@ impl Replay {
             number(format!("points of {id}"), table.points(id.parse()?), want);
         }
         for (id, &want) in &expect.scores {
-            number(format!("score of {id}"), table.score(id.parse()?, self.see(id.parse()?)), want);
+            number(
+                format!("score of {id}"),
+                table.score(id.parse()?, self.candidate(id.parse()?)),
+                want,
+            );
         }
         if let Some(want) = expect.highest {
             number("highest".into(), table.highest(), want);
@@ -132,12 +139,12 @@ impl Replay {
         }
         ids.sort_unstable();
         ids.retain(|id| self.vitals.get(id).is_none_or(|&(health, _)| health > 0.0));
-        let got = table.pick(ids.iter().map(|&id| (id, self.see(id))));
+        let got = table.pick(ids.iter().map(|&id| (id, self.candidate(id))));
         if let Some(want) = expect.pick.filter(|&want| want != got) {
             let name = |id: Option<Id>| id.map_or("nobody".into(), |id| id.to_string());
             mismatches.push(format!("pick: expected {}, got {}", name(want), name(got)));
         }
-        for &Lead { current, candidate, threshold, result } in &expect.switch {
+        for &SwitchCheck { current, candidate, threshold, result } in &expect.switch {
             if table.leads(candidate, current, threshold) != result {
                 let what = format!("switch from {current} to {candidate} by {threshold}");
                 mismatches.push(format!("{what}: expected {result}, got {}", !result));
@@ -146,13 +153,13 @@ impl Replay {
         Ok(mismatches)
     }
 
-    fn see(&self, id: Id) -> Candidate {
+    fn candidate(&self, id: Id) -> Candidate {
         let (health, resource) = self.vitals.get(&id).copied().unwrap_or((1.0, 1.0));
         Candidate::default().health(health).resource(resource)
     }
 }
 
-/// The mismatches of one line of a trace.
+/// Replays one line of a trace, and returns its mismatches.
 fn check(line: &str) -> Result<Vec<String>, Box<dyn Error>> {
     let case: Case = serde_json::from_str(line)?;
     let table = ThreatTable::with_rules(rules(&case.config)?)?;

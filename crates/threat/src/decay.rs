@@ -1,13 +1,13 @@
-//! The decay stage. One long tick removes as much as many short ones.
+//! Threat decay over time. One long tick removes as much threat as many short ones.
 
 use crate::clock::{Nanos, nanos, seconds};
 use crate::entry::Entries;
 use crate::rules::Decay;
 
-/// Fades `entries` over the time from `from` to `to`, which is `elapsed` seconds. Returns whether
-/// any is left with no points, and so could be forgotten.
+/// Decays `entries` over the time from `from` to `to`, which is `elapsed` seconds. Returns whether
+/// any entry is left with no points, and so could be removed.
 #[inline]
-pub(crate) fn fade<Id>(
+pub(crate) fn apply<Id>(
     decay: &Decay,
     entries: &mut Entries<Id>,
     (from, to): (Nanos, Nanos),
@@ -18,7 +18,7 @@ pub(crate) fn fade<Id>(
     }
     let mut loss = decay.per_second * elapsed;
     if decay.k > 0.0 || decay.grace > 0.0 {
-        fade_each(decay, entries, from, to);
+        apply_per_entry(decay, entries, from, to);
         loss = 0.0;
     }
     let mut emptied = false;
@@ -30,15 +30,16 @@ pub(crate) fn fade<Id>(
     emptied
 }
 
-/// For rules under which the loss differs from entry to entry.
+/// The slow path, for proportional decay and grace periods, where each entry loses a different
+/// amount.
 #[inline(never)]
-fn fade_each<Id>(decay: &Decay, entries: &mut Entries<Id>, from: Nanos, to: Nanos) {
+fn apply_per_entry<Id>(decay: &Decay, entries: &mut Entries<Id>, from: Nanos, to: Nanos) {
     let (grace, interval) = (nanos(decay.grace), nanos(decay.interval));
     for (row, tally) in entries.rows.iter_mut().zip(&entries.tallies) {
         let start = tally.last_event.saturating_add(grace).clamp(from, to);
         let intervals = to / interval - start / interval;
         if decay.k > 0.0 && intervals > 0 {
-            // Infinite at affinity 0, which therefore keeps nothing.
+            // At affinity 0 the division gives infinity, so the entry loses everything.
             let share_lost = (decay.k * decay.k / (10_000.0 * tally.affinity)).min(1.0);
             row.points -= row.points * share_lost;
             row.points *= power(1.0 - share_lost, intervals - 1);
@@ -47,7 +48,8 @@ fn fade_each<Id>(decay: &Decay, entries: &mut Entries<Id>, from: Nanos, to: Nano
     }
 }
 
-/// By squaring: the same bits on every platform, and quick for any exponent.
+/// Raises `base` to a power by repeated squaring, which gives the same bits on every platform and
+/// is quick for any exponent.
 fn power(mut base: f64, mut exponent: i64) -> f64 {
     let mut result = 1.0;
     while exponent > 0 {

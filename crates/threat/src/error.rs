@@ -1,4 +1,4 @@
-//! What a table refuses.
+//! The error type, and the range checks on arguments and settings.
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -8,20 +8,25 @@ pub enum Error {
     #[error("{what} must be a finite number from {min:?} to {max:?}, not {value:?}")]
     #[non_exhaustive]
     OutOfRange {
-        /// The argument or setting.
+        /// The name of the argument or setting.
         what: &'static str,
-        /// What was given.
+        /// The value that was given.
         value: f64,
-        /// The least allowed.
+        /// The lowest value allowed.
         min: f64,
-        /// The most allowed.
+        /// The highest value allowed.
         max: f64,
     },
 }
 
-/// Passes `value` if it lies in `min..=max`, which NaN never does. Negative zero becomes zero.
+/// Returns `value` if it lies in `min..=max`, which NaN never does. Negative zero becomes zero.
 #[inline]
-pub(crate) fn within(what: &'static str, value: f64, min: f64, max: f64) -> Result<f64, Error> {
+pub(crate) fn check_range(
+    what: &'static str,
+    value: f64,
+    min: f64,
+    max: f64,
+) -> Result<f64, Error> {
     if value >= min && value <= max {
         Ok(value + 0.0)
     } else {
@@ -29,8 +34,8 @@ pub(crate) fn within(what: &'static str, value: f64, min: f64, max: f64) -> Resu
     }
 }
 
-/// Passes any finite `value` that is not negative.
+/// Returns `value` if it is finite and not negative.
 #[inline]
-pub(crate) fn amount(what: &'static str, value: f64) -> Result<f64, Error> {
-    within(what, value, 0.0, f64::MAX)
+pub(crate) fn check_non_negative(what: &'static str, value: f64) -> Result<f64, Error> {
+    check_range(what, value, 0.0, f64::MAX)
 }

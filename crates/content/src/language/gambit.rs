@@ -1,4 +1,4 @@
-//! One line of gambits: `who: condition, preference -> action`.
+//! Parses one gambit (a line of AI): `who: condition, preference -> action`.
 
 use holdthreat_engine::Word;
 use holdthreat_engine::defs::{
@@ -11,7 +11,7 @@ use crate::errors::Error;
 use crate::limits;
 use crate::source::Span;
 
-/// Parses `text`, which was written at `span`.
+/// Parses the gambit `text`. `span` is where it was written, for error messages.
 pub(crate) fn gambit(text: &str, span: &Span, defs: &Definitions) -> Result<Gambit, Vec<Error>> {
     let mut tokens = Tokens::new(text, span, &defs.names).map_err(|error| vec![error])?;
     let result = line(&mut tokens, defs).map_err(|error| match error.help() {
@@ -30,11 +30,11 @@ fn line(tokens: &mut Tokens, defs: &Definitions) -> Result<Gambit, Error> {
         tokens.unknown("kind of candidate called", word, &span, known, GambitTarget::Me)
     });
     let (mut parser, mut condition, mut preferred) = (Parser::default(), Vec::new(), None);
-    if !tokens.sees("->") {
+    if !tokens.next_is("->") {
         tokens.expect(":")?;
     }
-    while !tokens.sees("->") {
-        let place = tokens.here();
+    while !tokens.next_is("->") {
+        let place = tokens.next_span();
         match preference(tokens, &mut parser)? {
             Some(_) if preferred.is_some() => {
                 return Err(Error::at(&place, "a line can prefer by one thing only"));
@@ -55,12 +55,13 @@ fn line(tokens: &mut Tokens, defs: &Definitions) -> Result<Gambit, Error> {
     Ok(Gambit { text: String::new(), who, condition, preference, action, rolls })
 }
 
+/// Parses a preference such as `nearest` or `lowest health`. `None` if a condition comes next.
 fn preference(tokens: &mut Tokens, parser: &mut Parser) -> Result<Option<Preference>, Error> {
     let least = |value| Preference::Highest(binary(Operator::Subtract, Expr::Number(0.0), value));
     let distance = Expr::Fact(Subject::It, Fact::Distance);
-    // Between units of different sizes, it is the share of a pool that tells.
+    // Health and resources are compared as fractions, because units have different maximums.
     let mut measure = |tokens: &mut Tokens| {
-        parser.any(tokens).map(|parsed| match parsed.expr {
+        parser.expression(tokens).map(|parsed| match parsed.expr {
             pool @ Expr::Fact(_, Fact::Health | Fact::Resource(_)) => as_share(pool),
             other => other,
         })
@@ -76,13 +77,15 @@ fn preference(tokens: &mut Tokens, parser: &mut Parser) -> Result<Option<Prefere
     }))
 }
 
+/// Parses what follows `->`: `wait`, `attack`, or abilities separated by `|`.
 fn action(
     tokens: &mut Tokens,
     defs: &Definitions,
     who: GambitTarget,
     triage: bool,
 ) -> Result<GambitAction, Error> {
-    let (names, place) = (&defs.names.abilities, tokens.here());
+    let (names, place) = (&defs.names.abilities, tokens.next_span());
+    // An ability that is named `wait` or `attack` takes priority over the keyword.
     let mut keyword = |word| !triage && names.find(word).is_none() && tokens.eat(word);
     if keyword("wait") {
         return Ok(GambitAction::Wait);
@@ -96,7 +99,7 @@ fn action(
     }
     let mut abilities = Vec::new();
     while abilities.is_empty() || tokens.eat("|") {
-        let (place, faults) = (tokens.here(), tokens.errors.len());
+        let (place, errors_before) = (tokens.next_span(), tokens.errors.len());
         let id = tokens.id("ability", names)?;
         if abilities.len() == limits::CHOICES {
             return Err(Error::at(
@@ -104,8 +107,9 @@ fn action(
                 format!("a line can name at most {} abilities", limits::CHOICES),
             ));
         }
+        // An unknown name gives a placeholder id, which must not be looked up.
         let ability =
-            Some(id).filter(|_| tokens.errors.len() == faults).map(|id| &defs.abilities[id]);
+            Some(id).filter(|_| tokens.errors.len() == errors_before).map(|id| &defs.abilities[id]);
         if triage
             && ability.is_some_and(|ability| {
                 ability.profile.heal.is_none() && !defs.effects[ability.effects].is_empty()

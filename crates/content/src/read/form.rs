@@ -1,5 +1,6 @@
-//! The machinery of reading. Each table's keys are declared once, by a function over [`Keys`];
-//! the same function reads a file, and describes the table for the schema and the reference.
+//! The framework for reading TOML tables. Each table's keys are declared once, by a function over
+//! [`Keys`]. That function both reads a file and describes the table for the JSON Schema and the
+//! reference.
 
 use std::collections::BTreeSet;
 
@@ -9,22 +10,22 @@ use serde_json::{Map, Value as Json, json};
 use crate::errors::{Error, Errors};
 use crate::tree::{Node, Value};
 
-/// What has been read so far, and what was wrong with it.
+/// The definitions read so far, and the errors found in them.
 #[derive(Default)]
 pub(crate) struct Reader {
     pub(crate) defs: Definitions,
     pub(crate) errors: Errors,
-    /// Counts every failure, those that `errors` drops as repeats too.
+    /// The number of failures, including those that `errors` drops as duplicates.
     pub(crate) failures: usize,
-    /// The names of the records in which something was wrong.
-    pub(crate) faulty: BTreeSet<&'static str>,
+    /// The names of the [`Record`]s in which there has been an error.
+    pub(crate) failed_records: BTreeSet<&'static str>,
 }
 
 impl Reader {
-    /// Whether every such record so far was read as written. A wrong value leaves a default in its
-    /// place, and checking other tables against that would blame what is right.
+    /// Whether every table of this `record` has been read without error so far. A bad value is
+    /// replaced by a default, and checking other tables against that would report false errors.
     pub(crate) fn trusts<T>(&self, record: &Record<T>) -> bool {
-        !self.faulty.contains(record.name)
+        !self.failed_records.contains(record.name)
     }
 
     pub(crate) fn fail<T>(&mut self, error: Error) -> Option<T> {
@@ -46,7 +47,7 @@ impl Reader {
             Value::Flag(_) => "true or false",
             Value::List(_) => "a list",
             Value::Table(_) => "a table",
-            Value::Broken => {
+            Value::Invalid => {
                 self.failures += 1;
                 return None;
             }
@@ -55,33 +56,37 @@ impl Reader {
     }
 }
 
-/// The schemas of the tables met so far, by name.
+/// The JSON Schemas of the tables described so far, by name.
 pub(crate) type Schemas = Map<String, Json>;
 
-/// A way in which a value can be written.
+/// A type of value in a content file, such as a time or a list: how to read it and describe it.
 pub(crate) trait Form {
     type Value;
 
-    /// Reads a value, or reports why not.
+    /// Reads a value, or reports an error to `reader` and returns `None`.
     fn read(&self, reader: &mut Reader, node: &Node) -> Option<Self::Value>;
 
-    /// Its JSON Schema. The `title` names the form in the reference.
+    /// The form's JSON Schema. Its `title` is what the reference calls the form.
     fn schema(&self, schemas: &mut Schemas) -> Json;
 
-    /// How a default is written, if that is worth showing.
+    /// A default value as it would be written in a file, or `None` to leave it out of the
+    /// reference.
     fn show(&self, _value: &Self::Value) -> Option<Json> {
         None
     }
 }
 
-/// The keys of one table, being read or described.
+/// A visitor over the keys of one table, which either reads them or describes them for the schema.
+/// Each `about` argument is the key's description in the schema and the reference.
 pub(crate) enum Keys<'a> {
     Reading {
         reader: &'a mut Reader,
         table: &'a Node,
+        /// The keys declared so far. Any other key in the table is an error.
         known: Vec<&'static str>,
-        /// Faults that lie between keys. They wait for the end, as a misspelt key may explain them.
-        doubts: Vec<Error>,
+        /// Errors about missing or conflicting keys. They are held until the whole table is read,
+        /// and dropped if a misspelt key may explain them.
+        deferred_errors: Vec<Error>,
         failures: usize,
     },
     Describing {
@@ -92,7 +97,7 @@ pub(crate) enum Keys<'a> {
 }
 
 impl Keys<'_> {
-    /// An optional key.
+    /// Declares an optional key, and returns its value if it is present and valid.
     pub(crate) fn get<F: Form>(
         &mut self,
         key: &'static str,
@@ -102,7 +107,7 @@ impl Keys<'_> {
         self.visit(key, &form, about, None)
     }
 
-    /// A key that replaces the default in `slot`.
+    /// Declares an optional key. `slot` holds the default, and receives the value.
     pub(crate) fn set<F: Form>(
         &mut self,
         key: &'static str,
@@ -115,7 +120,7 @@ impl Keys<'_> {
         }
     }
 
-    /// A key that must be there.
+    /// Declares a required key. If it is missing, `about` is shown as the error's help.
     pub(crate) fn need<F: Form>(
         &mut self,
         key: &'static str,
@@ -127,8 +132,9 @@ impl Keys<'_> {
         match self {
             Self::Describing { required, .. } => required.push(key),
             Self::Reading { .. } if written => {}
-            Self::Reading { doubts, table, .. } => {
-                doubts.push(Error::at(&table.span, format!("`{key}` is missing")).with_help(about));
+            Self::Reading { deferred_errors, table, .. } => {
+                deferred_errors
+                    .push(Error::at(&table.span, format!("`{key}` is missing")).with_help(about));
             }
         }
         if let Some(value) = self.get(key, form, about) {
@@ -136,13 +142,14 @@ impl Keys<'_> {
         }
     }
 
-    /// A key that is dealt with before reading, and is only to be described.
+    /// Declares a key that an earlier pass handles, so that it is accepted and described but not
+    /// read.
     pub(crate) fn mention(&mut self, key: &'static str, form: impl Form, about: &str) {
         match self {
             Self::Reading { reader, table, known, .. } => {
                 known.push(key);
-                let is_broken = |node: &Node| matches!(node.value, Value::Broken);
-                reader.failures += usize::from(table.get(key).is_some_and(is_broken));
+                let is_invalid = |node: &Node| matches!(node.value, Value::Invalid);
+                reader.failures += usize::from(table.get(key).is_some_and(is_invalid));
             }
             Self::Describing { .. } => drop(self.get(key, form, about)),
         }
@@ -190,10 +197,11 @@ impl Keys<'_> {
         if let Self::Reading { table, .. } = self { table.span.line() } else { 0 }
     }
 
-    /// Reports a fault that lies between keys, at `key` or else at the table. It is left unsaid
-    /// if a value here was already wrong, as that may be its only cause.
+    /// Checks a rule that involves several keys, and reports `message` at `key`, or at the table if
+    /// that key is absent. Nothing is reported if a value in the table was already invalid, as that
+    /// may be the only cause.
     pub(crate) fn ensure(&mut self, holds: bool, key: &str, message: impl Into<String>) {
-        if let Self::Reading { reader, table, doubts, failures, .. } = self
+        if let Self::Reading { reader, table, deferred_errors, failures, .. } = self
             && !holds
             && reader.failures == *failures
         {
@@ -202,15 +210,15 @@ impl Keys<'_> {
                 .iter()
                 .find(|entry| entry.key == key)
                 .map_or(&table.span, |entry| &entry.span);
-            doubts.push(Error::at(span, message));
+            deferred_errors.push(Error::at(span, message));
         }
     }
 
-    /// Insists on exactly one of `keys`, and returns it.
+    /// Requires exactly one of `keys` to be present, and returns it.
     pub(crate) fn one_of(&mut self, keys: &[&'static str], what: &str) -> Option<&'static str> {
         let given: Vec<_> = keys.iter().copied().filter(|key| self.has(key)).collect();
 
-        let Self::Reading { doubts, table, .. } = self else { return None };
+        let Self::Reading { deferred_errors, table, .. } = self else { return None };
         let error = match given[..] {
             [one] => return Some(one),
             [] => Error::at(&table.span, format!("this needs {what}"))
@@ -219,12 +227,13 @@ impl Keys<'_> {
                 Error::at(&table.span, format!("`{first}` and `{second}` cannot go together"))
             }
         };
-        doubts.push(error);
+        deferred_errors.push(error);
         None
     }
 }
 
-/// Keys of which a table has exactly one, each saying what the table is.
+/// A set of mutually exclusive keys, of which a table must have one, such as an effect's `damage`
+/// or `heal`.
 pub(crate) struct Alternatives<'k, 'a, T> {
     keys: &'k mut Keys<'a>,
     names: Vec<&'static str>,
@@ -232,7 +241,7 @@ pub(crate) struct Alternatives<'k, 'a, T> {
 }
 
 impl<'k, 'a, T> Alternatives<'k, 'a, T> {
-    /// To be used after every other key has been asked for.
+    /// Starts the set. Declare the table's other keys first.
     pub(crate) fn new(keys: &'k mut Keys<'a>) -> Self {
         Self { keys, names: Vec::new(), found: None }
     }
@@ -248,7 +257,8 @@ impl<'k, 'a, T> Alternatives<'k, 'a, T> {
         self.found = self.keys.get(key, form, about).map(make).or(self.found.take());
     }
 
-    /// The one that is there. `qualifiers` are other keys, each with those that it goes with.
+    /// Returns the key that is present, with its value. `qualifiers` lists other keys, each with
+    /// the alternatives that it may accompany. Using it with any other is an error.
     pub(crate) fn finish(
         self,
         what: &str,
@@ -266,7 +276,7 @@ impl<'k, 'a, T> Alternatives<'k, 'a, T> {
     }
 }
 
-/// A table with fixed keys.
+/// The form of a table with a fixed set of keys, which the function `keys` declares.
 pub(crate) struct Record<T> {
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
@@ -286,17 +296,23 @@ impl<T> Record<T> {
 impl<T: Default> Form for Record<T> {
     type Value = T;
 
-    /// Gives a value even if some keys were wrong, so that what refers to it can still be checked.
+    /// Returns a value even if some keys were invalid, so that whatever refers to it can be
+    /// checked.
     fn read(&self, reader: &mut Reader, table: &Node) -> Option<T> {
         let Value::Table(entries) = &table.value else {
-            reader.faulty.insert(self.name);
+            reader.failed_records.insert(self.name);
             return reader.expected(table, "a table");
         };
         let (mut value, failures) = (T::default(), reader.failures);
-        let mut keys =
-            Keys::Reading { reader, table, known: Vec::new(), doubts: Vec::new(), failures };
+        let mut keys = Keys::Reading {
+            reader,
+            table,
+            known: Vec::new(),
+            deferred_errors: Vec::new(),
+            failures,
+        };
         (self.keys)(&mut keys, &mut value);
-        if let Keys::Reading { reader, known, mut doubts, .. } = keys {
+        if let Keys::Reading { reader, known, mut deferred_errors, .. } = keys {
             for entry in entries.iter().filter(|entry| !known.contains(&entry.key.as_str())) {
                 if reader.errors.is_full() {
                     break;
@@ -307,19 +323,20 @@ impl<T: Default> Form for Record<T> {
                 );
                 let error = error.suggesting(&entry.key, known.iter().copied());
                 if error.has_guess() {
-                    doubts.clear();
+                    deferred_errors.clear();
                 }
                 reader.fail::<()>(error);
             }
-            reader.fail_all::<()>(doubts);
-            reader.faulty.extend((reader.failures > failures).then_some(self.name));
+            reader.fail_all::<()>(deferred_errors);
+            reader.failed_records.extend((reader.failures > failures).then_some(self.name));
         }
         Some(value)
     }
 
     fn schema(&self, schemas: &mut Schemas) -> Json {
         if !schemas.contains_key(self.name) {
-            // Holds the place, as a table may contain itself.
+            // Insert a placeholder first, so that a table that contains itself does not recurse for
+            // ever.
             schemas.insert(self.name.into(), Json::Null);
             let mut keys =
                 Keys::Describing { schemas, properties: Map::new(), required: Vec::new() };
@@ -334,6 +351,9 @@ impl<T: Default> Form for Record<T> {
                 });
             }
         }
-        json!({ "title": format!("[{0}](#{0})", self.name), "allOf": [{ "$ref": format!("#/definitions/{}", self.name) }] })
+        json!({
+            "title": format!("[{0}](#{0})", self.name),
+            "allOf": [{ "$ref": format!("#/definitions/{}", self.name) }],
+        })
     }
 }
