@@ -88,23 +88,17 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
             limits::FILE_BYTES
         ));
     }
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, rest) = bytes.as_chunks();
-        let text = String::from_utf16(&pairs.iter().map(|&pair| unit(pair)).collect::<Vec<_>>());
-        text.ok()
-            .filter(|_| rest.is_empty())
-            .ok_or("it is damaged UTF-16; save it as UTF-8".to_string())
+    // A byte order mark overrides this. Without one, UTF-16 shows as a zero beside the first letter.
+    let unmarked = match bytes {
+        [1..=255, 0, ..] => encoding_rs::UTF_16LE,
+        [0, 1..=255, ..] => encoding_rs::UTF_16BE,
+        _ => encoding_rs::UTF_8,
     };
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes)?,
-        [0xFE, 0xFF, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            let line = 1 + bytes[..error.utf8_error().valid_up_to()]
-                .iter()
-                .filter(|&&byte| byte == b'\n')
-                .count();
-            format!("line {line} is neither UTF-8 nor UTF-16; save the file as UTF-8")
-        })?,
-    };
+    let (text, _, is_damaged) = unmarked.decode(bytes);
+    if is_damaged {
+        let line =
+            1 + text.chars().take_while(|&it| it != '\u{fffd}').filter(|&it| it == '\n').count();
+        return Err(format!("line {line} is neither UTF-8 nor UTF-16; save the file as UTF-8"));
+    }
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -8,16 +8,18 @@ mod brain;
 mod capacity;
 mod command;
 mod content;
+mod context;
 #[doc(hidden)]
 pub mod defs;
 mod event;
 mod explanation;
 mod id;
-mod rng;
-
-mod context;
+mod invariant;
 pub mod limits;
+#[doc(hidden)]
+pub mod operation;
 mod query;
+mod rng;
 mod save;
 mod setup;
 mod space;
@@ -42,8 +44,7 @@ pub use id::{
     AbilityId, AuraId, FactionId, HostEffectId, KindId, Millis, PhaseId, ResourceId, SchoolId,
     TeamId, UnitId, VariableId,
 };
-pub use save::SaveError;
-pub use save::codec::{Dropped, Loss};
+pub use save::{Dropped, Loss, SaveError};
 #[doc(hidden)]
 pub use save::{Save, seal};
 pub use setup::Setup;

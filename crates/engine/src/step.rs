@@ -6,6 +6,8 @@ use crate::context::Context;
 use crate::event::Event;
 use crate::id::{Millis, UnitId};
 use crate::limits;
+use crate::operation::{Created, Operation, WorldChange};
+use crate::query::drift;
 use crate::state::State;
 use crate::systems::{commands, factions, host_changes, movement, outcome, resolve};
 use crate::thinking;
@@ -39,6 +41,27 @@ impl<'w> Within<'w, '_> {
         self.apply_host_change(|ctx, state| factions::apply(ctx, state, change))
     }
 
+    /// Carries out any row of the table of operations.
+    #[doc(hidden)]
+    pub fn apply(self, operation: Operation) -> Result<Created, Refusal> {
+        match operation {
+            Operation::Command(unit, command) => self.command(unit, command)?,
+            Operation::Change(unit, change) => self.change(unit, change)?,
+            Operation::World(WorldChange::Spawn(spawn)) => {
+                return self.spawn(spawn).map(Created::Unit);
+            }
+            Operation::World(WorldChange::Realign(change)) => self.realign(change)?,
+            Operation::World(WorldChange::AddTeam(faction, route)) => {
+                return host_changes::add_team(&self.ctx, self.state, faction, &route)
+                    .map(Created::Team);
+            }
+            Operation::World(WorldChange::Variable(variable, value)) => {
+                host_changes::set_variable(&self.ctx, self.state, variable, value)?
+            }
+        }
+        Ok(Created::Nothing)
+    }
+
     /// [`World::step`](crate::World::step), on this level.
     pub fn step(self) -> &'w [Event] {
         let time = self.state.step_ends - self.state.now;
@@ -62,8 +85,11 @@ impl<'w> Within<'w, '_> {
     pub(crate) fn run(self, time: Millis, stop_at_event: bool) -> &'w [Event] {
         let Self { ref ctx, state, thought } = self;
         let until = state.now + time.clamp(0, limits::ADVANCE);
-        state.forget_shown_events();
-        thought.explanations.iter_mut().for_each(Vec::clear);
+        if !std::mem::take(&mut state.keeps_results) {
+            state.forget_shown_events();
+            state.units.forget_reported_changes(state.now);
+            thought.explanations.iter_mut().for_each(Vec::clear);
+        }
 
         resolve::run_queues(ctx, state);
         loop {
@@ -78,6 +104,10 @@ impl<'w> Within<'w, '_> {
             if stop_at_event && !state.events.is_empty() {
                 break;
             }
+        }
+        while let Some(id) = state.units.report_next_change() {
+            let drifts = drift::drifts_after(state, &state.units[id], state.now);
+            state.units.set_drifting(id, drifts);
         }
         state.shown = state.events.len();
         &state.events

@@ -9,7 +9,9 @@ use crate::id::{
     VariableId,
 };
 use crate::query::formula::{ready_at, seconds};
-use crate::query::{aggro_range, alliances, cast_checks, leash, relations, threat_candidates};
+use crate::query::{
+    aggro_range, alliances, cast_checks, drift, leash, relations, threat_candidates,
+};
 use crate::space::{Footprint, Heading, Point};
 use crate::state::{Label, Motion, State, Unit};
 
@@ -133,6 +135,20 @@ impl<'a> UnitView<'a> {
     /// Its team, or for a summon its owner's.
     pub fn team(self) -> TeamId {
         self.unit.team
+    }
+
+    /// The members and summons of its team, itself among them.
+    #[doc(hidden)]
+    pub fn teammates(self) -> impl Iterator<Item = UnitView<'a>> {
+        self.state.teams[self.unit.team]
+            .everyone()
+            .map(move |id| Self { unit: &self.state.units[id], ..self })
+    }
+
+    /// Whether its view can change after `time` although the unit sleeps and is not written to.
+    #[doc(hidden)]
+    pub fn drifts_after(self, time: Millis) -> bool {
+        drift::drifts_after(self.state, self.unit, time)
     }
 
     /// Whoever summoned it.

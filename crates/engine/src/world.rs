@@ -8,11 +8,12 @@ use crate::defs::Gambits;
 use crate::event::{Event, Outcome};
 use crate::explanation::Explanation;
 use crate::id::{FactionId, KindId, Millis, TeamId, UnitId, VariableId};
-use crate::save::codec::Dropped;
-use crate::save::{self, Save, SaveError};
+
+use crate::query::drift;
+use crate::save::{self, Dropped, Save, SaveError};
 use crate::setup::Setup;
 use crate::space::{Point, Space};
-use crate::state::State;
+use crate::state::{State, Unit};
 use crate::step::Within;
 use crate::systems::{host_changes, resolve, spawning};
 use crate::view::{UnitView, Walk, ZoneView};
@@ -200,14 +201,60 @@ impl World {
 
     /// A unit, alive or dead. One that was despawned stays readable for one more step.
     pub fn unit(&self, id: UnitId) -> Option<UnitView<'_>> {
-        let (defs, state) = (&*self.content.0, &self.state);
-        state.units.get_or_removed(id).map(|unit| UnitView { defs, state, unit })
+        self.state.units.get_or_removed(id).map(|unit| self.view(unit))
     }
 
     /// Every unit in the world.
     pub fn units(&self) -> impl Iterator<Item = UnitView<'_>> {
-        let (defs, state) = (&*self.content.0, &self.state);
-        state.units.iter().map(move |unit| UnitView { defs, state, unit })
+        self.state.units.iter().map(|unit| self.view(unit))
+    }
+
+    /// The units that may have changed during the last call to pass time, before it (since the call
+    /// before), or after it, in the order of [`units`](Self::units). Every other unit's view is
+    /// exactly as it was, so a game that mirrors the world need only read these. Units that left are
+    /// told by [`Despawned`](crate::EventKind::Despawned) events.
+    ///
+    /// The list holds the units that are awake, and sleepers only while they patrol, wander or
+    /// regenerate. Monsters that stand idle cost nothing.
+    pub fn changed_units(&self) -> impl Iterator<Item = UnitView<'_>> {
+        let (state, since) = (&self.state, self.state.units.changes_since());
+        let drifting =
+            state.units.drifting().filter(|unit| drift::drifts_after(state, unit, since));
+        let mut changed: Vec<_> = state.units.touched().chain(drifting).collect();
+        changed.sort_unstable_by_key(|unit| unit.id.slot());
+        changed.dedup_by_key(|unit| unit.id);
+        changed.into_iter().map(|unit| self.view(unit))
+    }
+
+    /// [`changed_units`](Self::changed_units) without those that only [drift](UnitView::drifts_after),
+    /// for a reader that follows a part of the world. They come in any order, and some twice.
+    #[doc(hidden)]
+    pub fn touched_units(&self) -> impl Iterator<Item = UnitId> {
+        self.state.units.touched().map(|unit| unit.id)
+    }
+
+    /// Visits at least the units within `range` of `point`, dead or alive, in no fixed order.
+    #[doc(hidden)]
+    pub fn units_near<'a>(&'a self, point: Point, range: f32, mut visit: impl FnMut(UnitView<'a>)) {
+        self.state.units.near_dead_or_alive(point, range, |unit| visit(self.view(unit)));
+    }
+
+    fn view<'a>(&'a self, unit: &'a Unit) -> UnitView<'a> {
+        UnitView { defs: &self.content.0, state: &self.state, unit }
+    }
+
+    /// Makes the next call to pass time return the events, explanations and changed units of the
+    /// last call again, before its own. A recorder uses it to cut one call into steps.
+    #[doc(hidden)]
+    pub fn keep_results(&mut self) {
+        (self.state.shown, self.state.keeps_results) = (0, true);
+    }
+
+    /// Checks every index inside the world, and describes the first that is wrong. It is slow, and
+    /// is for tests.
+    #[doc(hidden)]
+    pub fn validate(&self) -> Result<(), String> {
+        self.state.validate(&self.content.0)
     }
 
     /// Every team: the content's, and then the host's.

@@ -18,7 +18,7 @@ mod triage;
 use think_context::ThinkContext;
 use trace::Trace;
 
-use crate::command::Command;
+use crate::command::{Command, Intent};
 use crate::context::Context;
 use crate::defs::{Role, Stance};
 use crate::explanation::{Explanation, Motive, Scruple, Steering};
@@ -58,77 +58,136 @@ fn decide_with_trace(world: &Context, state: &State, me: &Unit, thought: &mut Th
     thought.explanations.get_or_insert_default().push(explanation.into_inner());
 }
 
+/// The stages of a thought. Each adds its commands, in the order in which they are to run.
 fn decide(world: &Context, state: &State, me: &Unit, trace: Trace, thought: &mut ThinkOutput) {
     let mut ctx = ThinkContext::new(world, state, me, trace);
-    thought.brain = me.brain;
-    let brain = &mut thought.brain;
-    let defs = ctx.defs;
-    let (combat, commands) = (ctx.combat, &mut thought.commands);
-    let walls = defs.arena.obstacles.len();
-    thought.cost =
-        ((ctx.loadout.gambits.lines.len() * combat.opponents.len() + walls * walls) / 32) as u64;
-    thought.fired = 0;
+    (thought.brain, thought.fired, thought.cost) = (me.brain, 0, cost(&ctx));
 
-    targeting::end_finished_order(&ctx, brain);
-    party_route::plan(&ctx, brain);
+    targeting::end_finished_order(&ctx, &mut thought.brain);
+    party_route::plan(&ctx, &mut thought.brain);
+    let motive = choose_target(&mut ctx, thought);
+    engage_target(&mut ctx, thought);
+    let movement = plan_movement(&ctx, thought);
+    let cast = choose_cast(&ctx, &movement, thought);
+    let way = walk_or_stand(&ctx, &movement, cast, &mut thought.commands);
+    thought.commands.extend(cast.map(Command::Cast));
+    if trace.is_on() {
+        finish_explanation(&ctx, thought, motive, movement.spot, way);
+    }
+}
+
+/// The work that this thought takes beyond that of any: more with more gambits, foes and walls.
+fn cost(ctx: &ThinkContext) -> u64 {
+    let (gambits, walls) = (ctx.loadout.gambits.lines.len(), ctx.defs.arena.obstacles.len());
+    ((gambits * ctx.combat.opponents.len() + walls * walls) / 32) as u64
+}
+
+/// Sets `ctx.focus`, and returns why. A forced target comes first, then a `target` gambit, and then
+/// the role's own choice.
+#[inline(always)]
+fn choose_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) -> Motive {
+    let ThinkOutput { brain, fired, .. } = thought;
     let motive;
-    (ctx.focus, motive) = targeting::forced_target(&ctx, brain).unwrap_or_else(|| {
-        let aimed = ctx.loadout.gambits.aims.then(|| gambits::aim(&ctx, brain, &mut thought.fired));
+    (ctx.focus, motive) = targeting::forced_target(ctx, brain).unwrap_or_else(|| {
+        let aimed = ctx.loadout.gambits.aims.then(|| gambits::aim(ctx, brain, fired));
         let aimed = aimed.flatten().map(|foe| (foe, Motive::Gambit));
-        let (foe, motive) = aimed.or_else(|| targeting::choose(&ctx)).unzip();
+        let (foe, motive) = aimed.or_else(|| targeting::choose(ctx)).unzip();
         (foe, motive.unwrap_or(Motive::Nobody))
     });
-    // Whether to hold its attacks is worth asking only of one that could make any.
-    let could_attack =
-        ctx.loadout.attack.is_some() || ctx.loadout.has_urgent || !ctx.is_busy() || trace.is_on();
-    ctx.holding = ctx.focus.filter(|_| could_attack).and_then(|foe| match me.stance {
+    motive
+}
+
+/// Selects the target, and auto-attacks it unless there is a reason to hold back, which goes in
+/// `ctx.holding`.
+#[inline(always)]
+fn engage_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) {
+    // Whether to hold its attacks is worth asking only of a unit that could make any.
+    let could_attack = ctx.loadout.attack.is_some()
+        || ctx.loadout.has_urgent
+        || !ctx.is_busy()
+        || ctx.trace.is_on();
+    ctx.holding = ctx.focus.filter(|_| could_attack).and_then(|foe| match ctx.me.stance {
         Stance::Fleeing => Some(Scruple::Withdrawn),
-        _ => hold_attacks::hold_reason(&ctx, brain, foe),
+        _ => hold_attacks::hold_reason(ctx, &thought.brain, foe),
     });
-    if ctx.focus.map(|foe| foe.id) != me.target {
-        commands.push(Command::Target(ctx.focus.map(|foe| foe.id)));
+    let target = ctx.focus.map(|foe| foe.id);
+    if target != ctx.me.target {
+        thought.commands.push(Command::Target(target));
     }
-    let attacking = ctx.loadout.attack.is_some() && ctx.focus.is_some() && ctx.holding.is_none();
-    if attacking != combat.attacking {
-        commands.push(Command::AutoAttack(attacking));
+    let attacking = ctx.loadout.attack.is_some() && target.is_some() && ctx.holding.is_none();
+    if attacking != ctx.combat.attacking {
+        thought.commands.push(Command::AutoAttack(attacking));
     }
+}
 
-    steering::look(&ctx, &mut thought.hazards);
-    let danger = thought.hazards.danger_on(ctx.terrain(), ctx.here);
-    let fleeing = danger > 0.0;
-    let rooted_by_cast =
-        combat.cast.as_ref().filter(|cast| ctx.ability(cast.intent.ability).needs_stillness());
-    let settled = !fleeing && rooted_by_cast.is_some_and(|cast| cast.ends > ctx.queue_horizon);
-    let spot = if settled { None } else { positioning::destination(&ctx, brain, &thought.hazards) };
-    let way = steering::steer(&ctx, &thought.hazards, danger, spot);
+/// Where a unit would go, before it weighs that against casting.
+struct MovementPlan {
+    /// Where it wants to stand.
+    spot: Option<Point>,
+    /// The point to walk to next, which avoids ground effects.
+    way: Option<Point>,
+    /// Whether it stands in a ground effect, and so must move whatever it is casting.
+    dodging: bool,
+    /// Whether it is in a cast that moving would cancel.
+    rooted_by_cast: bool,
+}
 
-    // A healer would rather heal than tidy up its place. Anyone else gets there first.
-    let moving = way.is_some() && (fleeing || me.role != Some(Role::Healer));
-    let choice =
-        gambits::choose(&ctx, brain, moving, &mut thought.incoming_heals, &mut thought.fired);
-    let stands = choice.is_some_and(|intent| ctx.ability(intent.ability).needs_stillness());
-    let urgent = choice.is_some_and(|intent| ctx.ability(intent.ability).is_urgent());
-    if combat.cast.is_some()
-        && (urgent
-            || cast_choice::should_cancel(&ctx, brain)
-            || (me.brain.triaged && choice.is_none() && triage::is_wasted(&ctx)))
+#[inline(always)]
+fn plan_movement(ctx: &ThinkContext, thought: &mut ThinkOutput) -> MovementPlan {
+    let ThinkOutput { brain, hazards, .. } = thought;
+    steering::look(ctx, hazards);
+    let danger = hazards.danger_on(ctx.terrain(), ctx.here);
+    let dodging = danger > 0.0;
+    let cast =
+        ctx.combat.cast.as_ref().filter(|cast| ctx.ability(cast.intent.ability).needs_stillness());
+    // A unit that will still be casting at its next thought need not look for a better spot.
+    let stays = !dodging && cast.is_some_and(|cast| cast.ends > ctx.queue_horizon);
+    let spot = if stays { None } else { positioning::destination(ctx, brain, hazards) };
+    let way = steering::steer(ctx, hazards, danger, spot);
+    MovementPlan { spot, way, dodging, rooted_by_cast: cast.is_some() }
+}
+
+/// Returns the cast that the gambits choose, and cancels the present one if it is in the way or
+/// would be wasted.
+#[inline(always)]
+fn choose_cast(
+    ctx: &ThinkContext,
+    movement: &MovementPlan,
+    thought: &mut ThinkOutput,
+) -> Option<Intent> {
+    let ThinkOutput { brain, incoming_heals, fired, commands, .. } = thought;
+    // A healer would rather heal than improve its position. Anyone else gets there first.
+    let moving = movement.way.is_some() && (movement.dodging || ctx.me.role != Some(Role::Healer));
+    let cast = gambits::choose(ctx, brain, moving, incoming_heals, fired);
+    if ctx.combat.cast.is_some()
+        && (cast.is_some_and(|intent| ctx.ability(intent.ability).is_urgent())
+            || cast_choice::should_cancel(ctx, brain)
+            || (ctx.me.brain.triaged && cast.is_none() && triage::is_wasted(ctx)))
     {
         commands.push(Command::Cancel);
     }
-    let way = way.filter(|_| fleeing || !(stands || rooted_by_cast.is_some()));
+    cast
+}
+
+/// Walks as planned, unless a cast needs the unit to stand. Returns the point that it walks to.
+#[inline(always)]
+fn walk_or_stand(
+    ctx: &ThinkContext,
+    movement: &MovementPlan,
+    cast: Option<Intent>,
+    commands: &mut Vec<Command>,
+) -> Option<Point> {
+    let must_stand = || {
+        movement.rooted_by_cast
+            || cast.is_some_and(|intent| ctx.ability(intent.ability).needs_stillness())
+    };
+    let way = movement.way.filter(|_| movement.dodging || !must_stand());
     match way {
-        Some(point) => {
-            commands.push(Command::Move(movement_goals::clamp_to_territory(&ctx, point)))
-        }
-        None if me.motion.is_some() => commands.push(Command::Stop),
+        Some(point) => commands.push(Command::Move(movement_goals::clamp_to_territory(ctx, point))),
+        None if ctx.me.motion.is_some() => commands.push(Command::Stop),
         None => {}
     }
-    if let Some(intent) = choice {
-        commands.push(Command::Cast(intent));
-    }
-    if trace.is_on() {
-        finish_explanation(&ctx, thought, motive, spot, way);
-    }
+    way
 }
 
 #[cold]

@@ -3,6 +3,7 @@
 pub(crate) mod aggro_range;
 pub(crate) mod alliances;
 pub(crate) mod cast_checks;
+pub(crate) mod drift;
 pub(crate) mod formula;
 pub(crate) mod leash;
 pub(crate) mod reaction_time;

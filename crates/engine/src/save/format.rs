@@ -12,6 +12,7 @@ use std::sync::Arc;
 use holdthreat_threat::{Reason, ThreatTable};
 use serde::Deserialize;
 
+use super::dropped::Loss;
 use crate::command::{Intent, Order, Refusal};
 use crate::defs::{Control, Gambits, Relation, Stance};
 use crate::event::{
@@ -21,19 +22,23 @@ use crate::id::*;
 use crate::limits::{self, Limit};
 use crate::rng::Rng;
 use crate::save::codec::{
-    IdMap, Json, Loss, ReadError, Saved, read_key, write_key, write_list, write_plain,
+    IdMap, Json, ReadError, Saved, read_key, write_key, write_list, write_plain,
 };
 use crate::space::{Footprint, Heading, Point, Route, Shape};
 use crate::state::*;
 use crate::word::Word;
 
-/// A struct, as a table. With `..base`, the fields that are not listed are those of `base`.
+/// Saves a struct as a table. Every field must be listed, so a new one cannot be forgotten. Those
+/// after `derived` are not saved: they are read as they are in `$base`, and loading recomputes them.
 macro_rules! tables {
-    ($($type:ident { $($field:ident $(as $key:literal)?),* $(; ..$base:expr)? })*) => {$(
+    ($($type:ident {
+        $($field:ident $(as $key:literal)?),* $(; derived $($derived:ident),* in $base:expr)?
+    })*) => {$(
         impl Saved for $type {
             fn write(&self, out: &mut Vec<u8>) {
+                let Self { $($field,)* $($($derived: _,)*)? } = self;
                 out.push(b'{');
-                $(write_key(tables!(@key $field $($key)?), &self.$field, out);)*
+                $(write_key(tables!(@key $field $($key)?), $field, out);)*
                 out.push(b'}');
             }
 
@@ -41,9 +46,10 @@ macro_rules! tables {
                 if !json.is_object() {
                     return ReadError::not("a table");
                 }
+                $(let Self { $($derived,)* .. } = $base;)?
                 Ok(Self {
                     $($field: read_key(tables!(@key $field $($key)?), json, names)?,)*
-                    $(..$base)?
+                    $($($derived,)*)?
                 })
             }
         }
@@ -182,14 +188,19 @@ tables! {
         alliances_changed as "regrouped", borrowed_hostility as "loans",
         borrowed_hostility_dirty as "loans_in_doubt", work_left, query_budget_left as "glances_left"
     }
-    Team { faction, route, ally, allies, members, summons, tanks, foes, has_had_members as "founded", side; ..Team::default() }
+    Team {
+        faction, route, ally, allies, members, summons, tanks, foes, has_had_members as "founded", side;
+        derived alive in Team::default()
+    }
     BorrowedHostility { unit, from, against }
     Unit {
         id, kind, label, team, faction, owner, is_pet as "pet", orphan, played, behaviour, stance,
         routine, on_routine, wake_check_position as "stirred_at", disengaged_at as "parted_at",
         respawns, health, max_health, pools, position, facing, motion, bearing, target,
         brain as "mind", rng as "dice", serial, in_combat, awake, regenerating, gone, combat;
-        ..Unit::vacant()
+        derived creature, role, rank, follows_threat, companion, party_member, free_roaming,
+        position_from_routine, status, speed, own_loadout, listed_as_mover, listed_as_changed
+        in Unit::vacant()
     }
     Routine { post, facing, pace, movement as "habit" }
     ResourcePool { resource, max, fine, since, rate }
@@ -200,7 +211,8 @@ tables! {
         cast, queued, queue_due, global, locks, flights, attacking, swing_pending, auras,
         diminished, incoming, opponents, haters, table, reason, table_time, redirect, engaged,
         loose, search, provoked_at, looks_at, moved_at, stuck_since, ignored, script, summons, pet,
-        zones, gambits; ..Combat::new()
+        zones, gambits;
+        derived stats in Combat::new()
     }
     Cast { intent, from, started, finishes, ends, due, ticks, pushbacks, shown }
     Intent { ability, target, point }

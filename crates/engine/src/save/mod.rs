@@ -1,7 +1,8 @@
 //! Saves: lines of JSON, under a checksum. The second line has the content and its names, and the
 //! rest have the state.
 
-pub(crate) mod codec;
+mod codec;
+mod dropped;
 mod envelope;
 mod format;
 mod migrate;
@@ -13,6 +14,7 @@ mod writer;
 use std::borrow::Cow;
 use std::hash::Hasher;
 
+pub use dropped::{Dropped, Loss};
 pub use envelope::{SaveError, seal};
 use name_tables::NameTables;
 use reader::Reader;
@@ -22,7 +24,7 @@ use twox_hash::XxHash64;
 use crate::context::Context;
 use crate::defs::{Definitions, Gambits};
 use crate::limits;
-use crate::save::codec::{Dropped, IdMap, ReadError, write_plain};
+use crate::save::codec::{IdMap, ReadError, write_plain};
 use crate::state::State;
 
 #[derive(Serialize, Deserialize)]

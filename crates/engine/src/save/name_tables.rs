@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::dropped::Loss;
 use crate::defs::{Definitions, EffectsId, Id, Proc, Trigger, TriggerCondition};
-use crate::save::codec::Loss;
 use crate::word::Word;
 
 /// The names in some content.

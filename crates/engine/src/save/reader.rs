@@ -1,13 +1,14 @@
 //! Lines of JSON as a state, under content that may have been edited since.
 
+use super::dropped::Loss;
 use super::format::WorldRecord;
 use super::name_tables::NameTables;
 use crate::defs::{Definitions, Id};
 use crate::event::Event;
 use crate::id::{Millis, TeamId, UnitId};
 use crate::limits;
-use crate::save::codec::{IdMap, Json, Loss, ReadError, Saved, read_key, unless_missing};
-use crate::state::{Label, State, Team, Timer, Unit, Units, Zone, Zones};
+use crate::save::codec::{IdMap, Json, ReadError, Saved, read_key, unless_missing};
+use crate::state::{Label, SavedUnits, State, Team, Timer, Unit, Units, Zone, Zones};
 
 /// The latest time that a save can be of: a thousand years.
 const LATEST: Millis = 1 << 45;
@@ -49,8 +50,8 @@ impl Reader<'_> {
             unless_missing(read).map_err(|fault| (number, fault))?;
         }
         let WorldRecord { hosted, free_units, leaving, free_zones, .. } = record;
-        state.units =
-            Units::restore(state.units.buckets(), hosted, parts.units, free_units, leaving);
+        let saved = SavedUnits { hosted, slots: parts.units, free: free_units, leaving };
+        state.units = Units::restore(state.units.buckets(), saved);
         state.zones = Zones::restore(parts.zones, free_zones);
         for (at, unit, timer) in parts.timers {
             if let Some(timer) = self.timer(&state, unit, timer) {

@@ -159,10 +159,7 @@ fn links(state: &mut State, everyone: &[UnitId]) {
 }
 
 fn zones(state: &mut State, everyone: &[UnitId]) {
-    let sources = (0..)
-        .zip(state.zones.slots())
-        .filter_map(|(slot, zone)| Some((zone.as_ref()?.source, slot)));
-    let mut laid = grouped(sources);
+    let mut laid = grouped(state.zones.with_slots().map(|(slot, zone)| (zone.source, slot)));
     for &id in everyone {
         if let Some(combat) = &mut state.units[id].combat {
             reconcile(&mut combat.zones, laid.remove(&id).unwrap_or_default());

@@ -1,29 +1,103 @@
 //! A state as lines of JSON. Equal states give equal lines, whatever their history.
 
 use super::format::WorldRecord;
-use crate::defs::Definitions;
+use crate::defs::{Definitions, Relation};
+use crate::id::FactionId;
 use crate::save::codec::{Saved, write_plain};
-use crate::state::{Relations, State, Unit};
+use crate::state::{KindCounts, Relations, SavedUnits, State, Unit, Variables};
 
-/// Gives `take` each line: a list of a word and a value.
+/// Gives `take` each line of the save: a list of a word and a value.
 pub(super) fn lines(defs: &Definitions, state: &State, take: impl FnMut(&[u8])) {
+    // This pattern has no `..`, so a new field does not compile until it is saved or ignored here.
+    let State {
+        now,
+        step_ends,
+        bucket,
+        seed,
+        units,
+        teams,
+        relations,
+        kind_counts,
+        variables: Variables { shared, own },
+        zones,
+        timers,
+        impacts,
+        events,
+        shown,
+        movers,
+        hostility_changed,
+        new_foes,
+        borrowed_hostility,
+        borrowed_hostility_dirty,
+        alliances_changed,
+        retarget,
+        outcome_dirty,
+        outcome,
+        work,
+        work_limit,
+        query_budget,
+        // These follow from the content, or from the teams.
+        think_interval: _,
+        queue_ahead: _,
+        step_seconds: _,
+        max_aggro_range: _,
+        has_had_alliances: _,
+        // These never affect how a fight goes.
+        thinking: _,
+        spare_lists: _,
+        ranking: _,
+        keeps_results: _,
+    } = state;
+    let SavedUnits { hosted, slots, free: free_units, leaving } = units.saved();
+    let (zones, free_zones) = zones.saved();
+    let changed_variables = shared.ids().filter(|&id| shared[id] != defs.variables[id]);
+    let counts = |id| {
+        let KindCounts { spawned, fired, alive: _ } = kind_counts[id];
+        (spawned > 0).then_some((id, spawned, fired))
+    };
+    let record = WorldRecord {
+        seed: *seed,
+        hosted,
+        now: *now,
+        step_ends: *step_ends,
+        bucket: *bucket as u32,
+        outcome: *outcome,
+        relations: changed_relations(defs, relations),
+        variables: changed_variables.map(|id| (id, shared[id])).collect(),
+        kind_counts: kind_counts.ids().filter_map(counts).collect(),
+        outcome_dirty: *outcome_dirty,
+        free_units,
+        leaving,
+        free_zones: free_zones.to_vec(),
+        movers: movers.iter().copied().filter(|&id| units.get(id).is_some()).collect(),
+        impacts: impacts.clone(),
+        hostility_changed: hostility_changed.clone(),
+        retarget: retarget.clone(),
+        new_foes: new_foes.clone(),
+        alliances_changed: alliances_changed.clone(),
+        borrowed_hostility: borrowed_hostility.clone(),
+        borrowed_hostility_dirty: *borrowed_hostility_dirty,
+        work_left: *work_limit as i64 - *work as i64,
+        query_budget_left: query_budget.left(),
+    };
+
     let mut out = Lines { line: Vec::with_capacity(4096), take };
-    out.add("world", &record(defs, state));
-    state.teams.iter().for_each(|team| out.add("team", team));
-    for unit in state.units.slots() {
-        match Unit::is_vacant(unit) {
+    out.add("world", &record);
+    teams.iter().for_each(|team| out.add("team", team));
+    for unit in slots {
+        match unit.is_vacant() {
             true => out.add("unit", &None::<Unit>),
             false => out.add("unit", unit),
         }
     }
-    state.zones.slots().iter().for_each(|zone| out.add("zone", zone));
-    for (&(unit, variable), &value) in &state.variables.own {
+    zones.iter().for_each(|zone| out.add("zone", zone));
+    for (&(unit, variable), &value) in own {
         out.add("variable", &(unit, variable, value));
     }
-    // The timers of those who are gone would only lapse.
-    let timers = state.timers.in_order().filter(|timer| state.units.get(timer.1).is_some());
+    // The timers of despawned units would do nothing.
+    let timers = timers.in_order().filter(|timer| units.get(timer.1).is_some());
     timers.for_each(|timer| out.add("timer", &timer));
-    state.events[state.shown..].iter().for_each(|event| out.add("event", event));
+    events[*shown..].iter().for_each(|event| out.add("event", event));
 }
 
 struct Lines<F> {
@@ -43,39 +117,13 @@ impl<F: FnMut(&[u8])> Lines<F> {
     }
 }
 
-fn record(defs: &Definitions, state: &State) -> WorldRecord {
-    let (usual, shared) = (Relations::new(&defs.factions), &state.variables.shared);
+/// The relations between factions that are not as the content has them.
+fn changed_relations(
+    defs: &Definitions,
+    relations: &Relations,
+) -> Vec<(FactionId, FactionId, Relation)> {
+    let usual = Relations::new(&defs.factions);
     let pairs = defs.factions.ids().flat_map(|a| defs.factions.ids().map(move |b| (a, b)));
-    let changed = pairs.filter(|&(a, b)| a < b && state.relations.get(a, b) != usual.get(a, b));
-    let set = shared.ids().filter(|&id| shared[id] != defs.variables[id]);
-    let kind_counts = state
-        .kind_counts
-        .ids()
-        .map(|id| (id, state.kind_counts[id].spawned, state.kind_counts[id].fired));
-    let (free_units, leaving) = state.units.free_lists();
-    WorldRecord {
-        seed: state.seed,
-        hosted: state.units.hosted,
-        now: state.now,
-        step_ends: state.step_ends,
-        bucket: state.bucket as u32,
-        outcome: state.outcome,
-        relations: changed.map(|(a, b)| (a, b, state.relations.get(a, b))).collect(),
-        variables: set.map(|id| (id, shared[id])).collect(),
-        kind_counts: kind_counts.filter(|kind_counts| kind_counts.1 > 0).collect(),
-        outcome_dirty: state.outcome_dirty,
-        free_units: free_units.to_vec(),
-        leaving: leaving.clone(),
-        free_zones: state.zones.free().to_vec(),
-        movers: state.movers.iter().copied().filter(|&id| state.units.get(id).is_some()).collect(),
-        impacts: state.impacts.clone(),
-        hostility_changed: state.hostility_changed.clone(),
-        retarget: state.retarget.clone(),
-        new_foes: state.new_foes.clone(),
-        alliances_changed: state.alliances_changed.clone(),
-        borrowed_hostility: state.borrowed_hostility.clone(),
-        borrowed_hostility_dirty: state.borrowed_hostility_dirty,
-        work_left: state.work_limit as i64 - state.work as i64,
-        query_budget_left: state.query_budget.left(),
-    }
+    let changed = pairs.filter(|&(a, b)| a < b && relations.get(a, b) != usual.get(a, b));
+    changed.map(|(a, b)| (a, b, relations.get(a, b))).collect()
 }

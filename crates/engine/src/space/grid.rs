@@ -5,6 +5,7 @@
 
 use super::point::Point;
 use crate::capacity;
+use crate::invariant::{Validation, check};
 
 /// For each level: the largest radius it holds, and the side of its cells.
 const LEVELS: [(f32, f32); 5] =
@@ -134,6 +135,29 @@ impl Grid {
                 }
             }
         }
+    }
+
+    /// Checks that the grid holds just these circles, and that a search finds each.
+    pub(crate) fn validate(
+        &self,
+        circles: impl Iterator<Item = (u32, (Point, f32))>,
+    ) -> Validation {
+        let mut count = 0;
+        for (key, (centre, radius)) in circles {
+            let node = self.nodes.get(key as usize).filter(|node| node.cell.is_some());
+            let held = node.map(|node| (node.x, node.y, node.radius));
+            check!(
+                held == Some((centre.x, centre.y, radius)),
+                "{key} is at {held:?}, not {centre:?}"
+            );
+            let mut found = 0;
+            self.near(centre, 0.0, |other| found += usize::from(other == key));
+            check!(found == 1, "a search finds {key} {found} times");
+            count += 1;
+        }
+        let held = self.nodes.iter().filter(|node| node.cell.is_some()).count();
+        check!(held == count, "there are {held} circles, not {count}");
+        Ok(())
     }
 
     fn link(&mut self, key: u32, cell: Cell) {

@@ -133,51 +133,54 @@ impl IncomingDamage {
     }
 }
 
-/// Casts, cooldowns, auras and grudges.
+/// A unit's casts, cooldowns, auras, opponents and threat.
+///
+/// The fields are in the order of how often a fight reads them, and `repr(C)` keeps that order.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(crate) struct Combat {
-    pub(crate) cast: Option<Cast>,
-    pub(crate) queued: Option<Intent>,
-    /// The deadline that the queue is waiting for.
-    pub(crate) queue_due: Millis,
-    /// When the global cooldown ends.
-    pub(crate) global: Millis,
-    pub(crate) locks: Vec<(Lock, Millis)>,
-    /// Its heals that are in the air, and when each lands.
-    pub(crate) flights: Vec<(Intent, Millis)>,
-    pub(crate) attacking: bool,
-    /// Whether a swing timer is set.
-    pub(crate) swing_pending: bool,
-    pub(crate) auras: Vec<ActiveAura>,
-    /// Its statistics under those auras. Empty while they are its kind's.
-    pub(crate) stats: Vec<f64>,
-    /// For each diminishing control: its repeats, and when they are forgotten.
-    pub(crate) diminished: Vec<(Control, u32, Millis)>,
-    pub(crate) incoming: IncomingDamage,
     /// The same units as `table` has entries for.
     pub(crate) opponents: Vec<Opponent>,
     /// Those who have this unit as an opponent.
     pub(crate) haters: Vec<UnitId>,
-    pub(crate) table: ThreatTable<UnitId>,
-    /// Why `table` made its last choice.
-    pub(crate) reason: Reason,
-    /// The time to which `table` has been ticked.
-    pub(crate) table_time: Millis,
-    /// Who is credited with what share of its threat, and until when.
-    pub(crate) redirect: Option<(UnitId, f64, Millis)>,
     /// When it became hostile. `None` while it has no opponents.
     pub(crate) engaged: Option<Millis>,
-    /// Since when it has been attacking someone who is not a tank.
-    pub(crate) loose: Option<Millis>,
     pub(crate) search: Option<Search>,
+    /// Since when it could reach no opponent.
+    pub(crate) stuck_since: Option<Millis>,
     /// When it was last hit on purpose, or became hostile.
     pub(crate) provoked_at: Millis,
     /// When it next looks around, if it is in a crowd.
     pub(crate) looks_at: Millis,
+    /// The time to which `table` has been ticked.
+    pub(crate) table_time: Millis,
+    pub(crate) attacking: bool,
+    /// Whether a swing timer is set.
+    pub(crate) swing_pending: bool,
+    /// Why `table` made its last choice.
+    pub(crate) reason: Reason,
+    /// When the global cooldown ends.
+    pub(crate) global: Millis,
+    pub(crate) auras: Vec<ActiveAura>,
+    /// Its statistics under those auras. Empty while they are its kind's.
+    pub(crate) stats: Vec<f64>,
+    pub(crate) locks: Vec<(Lock, Millis)>,
+    pub(crate) queued: Option<Intent>,
+    pub(crate) cast: Option<Cast>,
+    pub(crate) table: ThreatTable<UnitId>,
+    /// Since when it has been attacking someone who is not a tank.
+    pub(crate) loose: Option<Millis>,
     /// When the host last moved it.
     pub(crate) moved_at: Option<Millis>,
-    /// Since when it could reach no opponent.
-    pub(crate) stuck_since: Option<Millis>,
+    /// The deadline that the queue is waiting for.
+    pub(crate) queue_due: Millis,
+    /// Its heals that are in the air, and when each lands.
+    pub(crate) flights: Vec<(Intent, Millis)>,
+    pub(crate) incoming: IncomingDamage,
+    /// Who is credited with what share of its threat, and until when.
+    pub(crate) redirect: Option<(UnitId, f64, Millis)>,
+    /// For each diminishing control: its repeats, and when they are forgotten.
+    pub(crate) diminished: Vec<(Control, u32, Millis)>,
     /// Those that it gave up as unreachable.
     pub(crate) ignored: Vec<UnitId>,
     pub(crate) script: Option<Script>,

@@ -1,14 +1,17 @@
 //! Everything that changes as a world runs. Plain data with its own bookkeeping, and no rules.
 
+mod change_list;
 mod combat;
 mod query_budget;
 mod resource_pool;
 mod routine;
+mod rows;
 mod team;
 mod think_schedule;
 mod timers;
 mod unit;
 mod units;
+mod validate;
 mod variables;
 mod zones;
 
@@ -20,7 +23,7 @@ pub(crate) use routine::{IdleMovement, Routine};
 pub(crate) use team::{Ally, BorrowedHostility, KindCounts, Relations, Team, Teams};
 pub(crate) use timers::{Timer, Timers};
 pub(crate) use unit::{BrainState, Label, Motion, Status, Unit};
-pub(crate) use units::Units;
+pub(crate) use units::{SavedUnits, Units};
 pub(crate) use variables::Variables;
 pub(crate) use zones::{Zone, Zones};
 
@@ -130,7 +133,9 @@ pub(crate) struct State {
     pub(crate) query_budget: query_budget::QueryBudget,
     /// Reused lists, which carry nothing from one use to the next.
     pub(crate) spare_lists: Vec<Vec<UnitId>>,
-    ranking: Vec<(u64, UnitId)>,
+    pub(crate) ranking: Vec<(u64, UnitId)>,
+    /// Whether the next call that passes time adds to the results of the last.
+    pub(crate) keeps_results: bool,
 }
 
 impl State {
@@ -185,6 +190,7 @@ impl State {
             query_budget: query_budget::QueryBudget::default(),
             spare_lists: Vec::new(),
             ranking: Vec::new(),
+            keeps_results: false,
         }
     }
 
@@ -236,8 +242,9 @@ impl State {
 
     /// Gives a new step its allowance of work.
     pub(crate) fn allow_work(&mut self) {
-        self.work_limit =
-            self.work + limits::WORK_PER_STEP + limits::WORK_PER_AWAKE_UNIT * self.units.awake();
+        self.work_limit = self.work
+            + limits::WORK_PER_STEP
+            + limits::WORK_PER_AWAKE_UNIT * self.units.awake().len() as u64;
         self.query_budget.allow(limits::GLANCES_PER_STEP);
     }
 

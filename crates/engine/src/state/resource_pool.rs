@@ -27,6 +27,11 @@ impl ResourcePool {
         self.fine_at(now) / Self::FINE
     }
 
+    /// Whether regeneration or decay still changes the amount after `time`.
+    pub(crate) fn changes_after(&self, time: Millis) -> bool {
+        self.fine_at(time) != self.fine_at(time + (1 << 50))
+    }
+
     pub(crate) fn share(&self, now: Millis) -> f64 {
         self.amount(now) as f64 / f64::from(self.max)
     }

@@ -33,6 +33,12 @@ impl ThinkSchedule {
         self.bucket_of(turn).joining.push(turn);
     }
 
+    /// Whether a unit will get its turn.
+    pub(crate) fn has(&self, turn: Turn) -> bool {
+        let bucket = &self.0[turn.0 as usize % self.count()];
+        bucket.turns.binary_search(&turn).is_ok() || bucket.joining.contains(&turn)
+    }
+
     pub(crate) fn leave(&mut self, turn: Turn) {
         self.bucket_of(turn).has_leavers = true;
     }

@@ -22,14 +22,14 @@ use crate::space::{Heading, Point};
 /// Where a unit's name comes from.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Label {
-    /// It is this member of its team in the content.
+    /// Its index among its team's members in the content, which gives its name.
     Member(u32),
-    /// It is the so-manieth of its kind.
+    /// Its number among units of its kind: the 2 in `archer#2`.
     Number(u32),
 }
 
 /// What a unit's auras and kind add up to.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Status {
     pub(crate) controls: Controls,
     pub(crate) immune: Immunity,
@@ -73,71 +73,89 @@ pub(crate) struct BrainState {
 }
 
 /// A player, a companion or a monster.
+///
+/// The fields are in the order of how often a fight reads them, and `repr(C)` keeps that order.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(crate) struct Unit {
+    // The first 64 bytes hold all that a neighbour query reads of the units that it finds.
     pub(crate) id: UnitId,
-    pub(crate) kind: KindId,
-    pub(crate) label: Label,
+    /// 0 for the dead.
+    pub(crate) health: i64,
+    /// Whoever summoned it.
+    pub(crate) owner: Option<UnitId>,
+    /// Stale while `position_from_routine` is set, so read it through [`Self::at`].
+    pub(crate) position: Point,
     pub(crate) team: TeamId,
     pub(crate) faction: Option<FactionId>,
-    pub(crate) owner: Option<UnitId>,
-    /// Whether it was summoned as a pet, and not as an add.
-    pub(crate) is_pet: bool,
-    /// Whether its owner has died since summoning it.
-    pub(crate) orphan: bool,
+    /// Its creature type, which relates to others as a faction does.
+    pub(crate) creature: Option<FactionId>,
+    pub(crate) status: Status,
+    /// Whether its position is computed from its idle routine and the time.
+    pub(crate) position_from_routine: bool,
+    pub(crate) in_combat: bool,
+    /// Whether it is in the awake set, and so gets turns to think.
+    pub(crate) awake: bool,
+    /// Whether it is despawned, and waiting for its slot to be freed.
+    pub(crate) gone: bool,
+
+    // Next comes what every thought and every blow reads.
+    /// `None` while it is idle. Read it through [`Self::combat`].
+    pub(crate) combat: Option<Box<Combat>>,
+    /// `None` while it shares its kind's loadout. Read it through [`Self::loadout`].
+    pub(crate) own_loadout: Option<Arc<Loadout>>,
+    pub(crate) target: Option<UnitId>,
+    pub(crate) max_health: i64,
+    pub(crate) kind: KindId,
+    pub(crate) behaviour: Option<BehaviourId>,
+    pub(crate) speed: f32,
+    pub(crate) facing: Heading,
     pub(crate) role: Option<Role>,
     pub(crate) rank: Rank,
+    pub(crate) stance: Stance,
     /// Whether it picks targets from its threat table.
     pub(crate) follows_threat: bool,
     /// Whether it fights as one of a party: it has a role, or is a pet.
     pub(crate) companion: bool,
-    /// Whether it also joins every fight of its team, and thinks between fights.
+    /// Whether it is a companion that also joins every fight of its team, and thinks between fights.
     pub(crate) party_member: bool,
-    /// Whether it goes where it likes: a player, or a loyal companion.
+    /// Whether it has no post to return to: it is a player or a party member.
     pub(crate) free_roaming: bool,
-    /// Whether a player has it, so that its brain is off.
+    /// Whether a player controls it, so that its AI is off.
     pub(crate) played: bool,
-    pub(crate) creature: Option<FactionId>,
-    pub(crate) behaviour: Option<BehaviourId>,
-    pub(crate) stance: Stance,
-    pub(crate) routine: Routine,
-    /// Whether it keeps to its routine.
+    /// Whether it is following its idle routine: standing at its post, wandering or patrolling.
     pub(crate) on_routine: bool,
-    /// Whether that also says where it is. Read its place through [`Self::at`].
-    pub(crate) position_from_routine: bool,
-    /// Where it last looked for sleepers to wake.
-    pub(crate) wake_check_position: Point,
-    /// When it last gave someone up, or reset. What was in the air or on the ground by then is spent.
-    pub(crate) disengaged_at: Millis,
-    /// When it is to respawn.
-    pub(crate) respawns: Millis,
-    /// 0 for the dead.
-    pub(crate) health: i64,
-    pub(crate) max_health: i64,
-    pub(crate) pools: SmallVec<[ResourcePool; 1]>,
-    pub(crate) status: Status,
-    pub(crate) position: Point,
-    pub(crate) facing: Heading,
-    pub(crate) speed: f32,
-    pub(crate) motion: Option<Motion>,
-    /// Its place in the formation, as a turn from the middle of its line.
-    pub(crate) bearing: Heading,
-    pub(crate) target: Option<UnitId>,
-    pub(crate) brain: BrainState,
-    pub(crate) rng: Rng,
-    /// The last serial that it gave to an aura, a zone, a fight or a phase.
-    pub(crate) serial: u32,
-    pub(crate) in_combat: bool,
-    pub(crate) awake: bool,
-    /// Whether it is on the list of movers.
+    /// Whether it is on `State::movers`.
     pub(crate) listed_as_mover: bool,
+    /// Whether it is on the list of changed units that have yet to be reported.
+    pub(crate) listed_as_changed: bool,
     /// Whether a regeneration timer is set.
     pub(crate) regenerating: bool,
-    /// Despawned, and waiting for its slot to be freed.
-    pub(crate) gone: bool,
-    pub(crate) combat: Option<Box<Combat>>,
-    pub(crate) own_loadout: Option<Arc<Loadout>>,
+    /// Whether it was summoned as a pet, and not as an add.
+    pub(crate) is_pet: bool,
+    /// Whether its owner has died since summoning it.
+    pub(crate) orphan: bool,
+    pub(crate) motion: Option<Motion>,
+    pub(crate) brain: BrainState,
+    pub(crate) routine: Routine,
+    /// Its place in the formation, as an angle from the middle of its line.
+    pub(crate) bearing: Heading,
+    pub(crate) rng: Rng,
+
+    // The rest is seldom read.
+    /// Where it last looked for sleepers to wake.
+    pub(crate) wake_check_position: Point,
+    /// The last serial number that it gave to an aura, a zone, a fight or a phase.
+    pub(crate) serial: u32,
+    pub(crate) label: Label,
+    /// When it last dropped an opponent, or reset. Projectiles and areas from before then do nothing.
+    pub(crate) disengaged_at: Millis,
+    /// When it is due to respawn.
+    pub(crate) respawns: Millis,
+    pub(crate) pools: SmallVec<[ResourcePool; 1]>,
 }
+
+const _: () = assert!(std::mem::offset_of!(Unit, gone) < 64);
 
 impl Unit {
     /// What a free slot holds, and what every unit is made from.
@@ -184,6 +202,7 @@ impl Unit {
             in_combat: false,
             awake: false,
             listed_as_mover: false,
+            listed_as_changed: false,
             regenerating: false,
             gone: true,
             combat: None,

@@ -1,104 +1,113 @@
-//! The store of units, with the indexes that let idle ones cost nothing: who is awake, and who
-//! is where.
+//! The store of units, with the indexes that let idle ones cost nothing: the awake set, the think
+//! schedule, the spatial grids and the list of changes.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::{Index, IndexMut};
 
+use super::change_list::ChangeList;
 use super::combat::Combat;
+use super::rows::Rows;
 use super::think_schedule::ThinkSchedule;
 use super::unit::Unit;
-use crate::capacity;
 use crate::id::{Millis, UnitId};
+use crate::invariant::{Validation, check, same_items};
 use crate::space::{Grid, Point};
 
-/// Every unit, by slot.
+/// Every unit of a world, by id.
 #[derive(Clone, Debug)]
 pub(crate) struct Units {
-    /// Whether the host moves them.
+    /// Whether the host moves the units, rather than the engine.
     pub(crate) hosted: bool,
-    slots: Vec<Unit>,
+    rows: Rows,
     /// The next id of each free slot.
     free: Vec<UnitId>,
-    /// Those removed lately, each with the time from which its slot may be used again.
+    /// The units despawned lately, each with the time from which its slot may be used again.
     leaving: VecDeque<(Millis, UnitId)>,
-    buckets: ThinkSchedule,
-    awake: u64,
+    schedule: ThinkSchedule,
+    /// Every unit in play, by position.
     grid: Grid,
-    /// Those with a behaviour who are asleep, so that a crowd that is awake costs no search.
+    /// Only the sleepers that can be woken by someone near. Walking through a crowd that is already
+    /// awake then costs no search.
     sleepers: Grid,
-    /// Combat states that nobody is using.
+    changes: ChangeList,
+    /// A pool of combat states that no unit is using.
     #[allow(clippy::vec_box)] // The boxes themselves are what is reused.
     spare: Vec<Box<Combat>>,
 }
 
+/// What a save keeps of [`Units`].
+pub(crate) struct SavedUnits<Slots> {
+    pub(crate) hosted: bool,
+    /// The unit in every slot, vacant ones too.
+    pub(crate) slots: Slots,
+    pub(crate) free: Vec<UnitId>,
+    pub(crate) leaving: VecDeque<(Millis, UnitId)>,
+}
+
 impl Units {
+    /// An empty store, whose units think once in `buckets` steps.
     pub(crate) fn new(buckets: usize, hosted: bool) -> Self {
-        let (slots, free, leaving, spare) = Default::default();
-        Self {
-            hosted,
-            slots,
-            free,
-            leaving,
-            buckets: ThinkSchedule::new(buckets),
-            awake: 0,
-            grid: Grid::default(),
-            sleepers: Grid::default(),
-            spare,
-        }
+        let (rows, free, leaving, grid, sleepers, changes, spare) = Default::default();
+        let schedule = ThinkSchedule::new(buckets);
+        Self { hosted, rows, free, leaving, schedule, grid, sleepers, changes, spare }
     }
 
-    /// Units as they were saved, with their [`free_lists`](Self::free_lists), as far as that is true.
-    pub(crate) fn restore(
-        buckets: usize,
-        hosted: bool,
-        slots: Vec<Unit>,
-        mut free: Vec<UnitId>,
-        mut leaving: VecDeque<(Millis, UnitId)>,
-    ) -> Self {
+    /// Rebuilds the store from a save. Entries of the free lists that are not true are dropped.
+    pub(crate) fn restore(buckets: usize, saved: SavedUnits<Vec<Unit>>) -> Self {
+        let SavedUnits { hosted, slots, mut free, mut leaving } = saved;
         let mut seen = BTreeSet::new();
         let slot = |id: &UnitId| slots.get(id.slot() as usize);
         free.retain(|id| slot(id).is_some_and(Unit::is_vacant) && seen.insert(id.slot()));
         leaving.retain(|(_, id)| {
             slot(id).is_some_and(|it| it.gone && it.id == *id) && seen.insert(id.slot())
         });
-        let mut units = Self { slots, free, leaving, ..Self::new(buckets, hosted) };
-        for unit in &mut units.slots {
-            if unit.gone {
-                (unit.health, unit.awake, unit.motion, unit.combat) = (0, false, None, None);
-                continue;
+        let mut units = Self { free, leaving, ..Self::new(buckets, hosted) };
+        for mut unit in slots {
+            let (id, gone, awake) = (unit.id, unit.gone, std::mem::take(&mut unit.awake));
+            if gone {
+                (unit.health, unit.motion, unit.combat) = (0, None, None);
             }
-            let (centre, radius) = unit.bounds();
-            units.grid.place(unit.id.slot(), centre, radius);
-            if unit.is_sleeper() {
-                units.sleepers.place(unit.id.slot(), centre, radius);
-            } else if unit.awake {
-                units.buckets.join(unit.tie_break());
-                units.awake += 1;
+            units.rows.push(unit);
+            if !gone {
+                units.touch(id);
+                if awake {
+                    units.wake(id);
+                }
+                units.update_grids(id);
             }
         }
         units
     }
 
-    /// Every slot, the vacant ones too.
-    pub(crate) fn slots(&self) -> &[Unit] {
-        &self.slots
-    }
-
-    /// The ids that are next to be given, and those who are leaving.
-    pub(crate) fn free_lists(&self) -> (&[UnitId], &VecDeque<(Millis, UnitId)>) {
-        (&self.free, &self.leaving)
-    }
-
-    /// Stores the unit that `make` builds around a fresh id.
-    pub(crate) fn add(&mut self, make: impl FnOnce(UnitId) -> Unit) -> UnitId {
-        let fresh = UnitId::first_in(self.slots.len() as u32);
-        let id = self.free.pop().unwrap_or(fresh);
-        let unit = make(id);
-        capacity::reserve_one(&mut self.slots);
-        match self.slots.get_mut(id.slot() as usize) {
-            Some(slot) => *slot = unit,
-            None => self.slots.push(unit),
+    /// What [`restore`](Self::restore) needs. It rebuilds the fields that are ignored here.
+    pub(crate) fn saved(&self) -> SavedUnits<impl Iterator<Item = &Unit>> {
+        let Self {
+            hosted,
+            rows,
+            free,
+            leaving,
+            schedule: _,
+            grid: _,
+            sleepers: _,
+            changes: _,
+            spare: _,
+        } = self;
+        SavedUnits {
+            hosted: *hosted,
+            slots: rows.by_slot(),
+            free: free.clone(),
+            leaving: leaving.clone(),
         }
+    }
+
+    /// Stores the unit that `make` builds around a fresh id. It starts asleep.
+    pub(crate) fn add(&mut self, make: impl FnOnce(UnitId) -> Unit) -> UnitId {
+        let id = self.free.pop().unwrap_or_else(|| {
+            self.rows.push(Unit::vacant());
+            UnitId::first_in(self.rows.len() as u32 - 1)
+        });
+        *self.rows.at_mut(id.slot()) = make(id);
+        self.touch(id);
         self.update_grids(id);
         id
     }
@@ -113,34 +122,40 @@ impl Units {
         self.leaving.push_back((forget_at, id));
     }
 
-    /// Frees the slots whose time has come. A slot out of generations is retired.
+    /// Frees the slots whose time has come. A slot that is out of generations is never used again.
     pub(crate) fn free_slots(&mut self, now: Millis) {
         while let Some(&(_, id)) = self.leaving.front().filter(|first| first.0 <= now) {
             self.leaving.pop_front();
-            self.slots[id.slot() as usize].id = UnitId::VACANT;
+            self.rows.at_mut(id.slot()).id = UnitId::VACANT;
             self.free.extend(id.successor());
         }
     }
 
     /// The number of slots in use.
     pub(crate) fn len(&self) -> usize {
-        self.slots.len() - self.free.len()
+        self.rows.len() - self.free.len()
     }
 
-    /// The unit, even if it has just been removed.
+    /// The unit, even if it has just been despawned.
+    #[inline(always)]
     pub(crate) fn get_or_removed(&self, id: UnitId) -> Option<&Unit> {
-        self.slots.get(id.slot() as usize).filter(|unit| unit.id == id)
+        self.rows.get(id.slot()).filter(|unit| unit.id == id)
     }
 
     /// The unit, if it is in play, alive or dead.
+    #[inline]
     pub(crate) fn get(&self, id: UnitId) -> Option<&Unit> {
         self.get_or_removed(id).filter(|unit| !unit.gone)
     }
 
+    #[inline]
     pub(crate) fn get_mut(&mut self, id: UnitId) -> Option<&mut Unit> {
-        self.slots.get_mut(id.slot() as usize).filter(|unit| unit.id == id && !unit.gone)
+        self.get(id)?;
+        Some(&mut self[id])
     }
 
+    /// The unit, if it is in play and alive.
+    #[inline]
     pub(crate) fn living(&self, id: UnitId) -> Option<&Unit> {
         self.get_or_removed(id).filter(|unit| unit.is_alive())
     }
@@ -149,20 +164,22 @@ impl Units {
         self.living(id).is_some()
     }
 
+    /// Every unit in play, in the order of slots. No step may call this.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Unit> {
-        self.slots.iter().filter(|unit| !unit.gone)
+        self.rows.by_slot().filter(|unit| !unit.gone)
     }
 
-    /// A unit's combat state for writing. An idle unit is lent one, and woken so that it will
-    /// give it back.
+    /// A unit's combat state, for writing. An idle unit borrows one from the pool, and is woken so
+    /// that it will give it back when it next goes to sleep.
     #[inline]
     pub(crate) fn combat(&mut self, id: UnitId) -> &mut Combat {
-        if !self[id].awake {
+        if !self.rows.at(id.slot()).awake {
             self.wake(id);
         }
-        self.slots[id.slot() as usize].combat.get_or_insert_with(|| blank(&mut self.spare))
+        self.rows.at_mut(id.slot()).combat.get_or_insert_with(|| blank(&mut self.spare))
     }
 
+    /// Returns a unit's combat state to the pool.
     pub(crate) fn drop_combat(&mut self, id: UnitId) {
         if let Some(mut combat) = self[id].combat.take() {
             combat.recycle();
@@ -170,33 +187,33 @@ impl Units {
         }
     }
 
-    /// Puts a unit somewhere, and so off its routine.
+    /// Puts a unit at `position`, which takes it off its idle routine.
     pub(crate) fn set_position(&mut self, id: UnitId, position: Point) {
         (self[id].on_routine, self[id].position_from_routine) = (false, false);
         self.track(id, position);
     }
 
-    /// Notes where a unit that is not carried has got to.
+    /// Updates the position of a unit whose routine does not compute it.
     #[inline]
     pub(crate) fn track(&mut self, id: UnitId, position: Point) {
         self[id].position = position;
         self.has_moved(id);
     }
 
-    /// The same, for one whose position is already written.
+    /// Updates the grids after a direct write to a unit's `position`.
     #[inline(always)]
     pub(crate) fn has_moved(&mut self, id: UnitId) {
-        let unit = &self.slots[id.slot() as usize];
+        let unit = self.rows.at(id.slot());
         match unit.is_sleeper() {
             true => self.update_grids(id),
             false => self.grid.place(id.slot(), unit.position, 0.0),
         }
     }
 
-    /// Brings the grids in line with where a unit is.
+    /// Files a unit in the grids under the circle that it stays in.
     #[cold]
     fn update_grids(&mut self, id: UnitId) {
-        let unit = &self.slots[id.slot() as usize];
+        let unit = self.rows.at(id.slot());
         let (centre, radius) = unit.bounds();
         self.grid.place(id.slot(), centre, radius);
         if unit.is_sleeper() {
@@ -204,7 +221,7 @@ impl Units {
         }
     }
 
-    /// Visits the living within `range` of `point` on the ground, in no fixed order.
+    /// Visits the living units within `range` of `point` on the ground, in no fixed order.
     pub(crate) fn near<'a>(
         &'a self,
         point: Point,
@@ -219,9 +236,19 @@ impl Units {
         });
     }
 
-    /// The same, with those whose routine could bring them that near.
+    /// Like [`near`](Self::near), but also visits those whose routine could bring them that near.
     pub(crate) fn near_bounds<'a>(&'a self, point: Point, range: f32, visit: impl FnMut(&'a Unit)) {
         self.grid.near(point, range, self.if_alive(visit));
+    }
+
+    /// Like [`near_bounds`](Self::near_bounds), but also visits the dead.
+    pub(crate) fn near_dead_or_alive<'a>(
+        &'a self,
+        point: Point,
+        range: f32,
+        mut visit: impl FnMut(&'a Unit),
+    ) {
+        self.grid.near(point, range, |slot| visit(self.rows.at(slot)));
     }
 
     /// Visits the living sleepers whose routine could bring them within `range` of `point`.
@@ -229,17 +256,17 @@ impl Units {
         self.sleepers.near(point, range, self.if_alive(visit));
     }
 
-    /// Passes on the units in the slots that a grid finds, except the dead.
+    /// Turns a visitor of living units into one of the slots that a grid finds.
     fn if_alive<'a>(&'a self, mut visit: impl FnMut(&'a Unit)) -> impl FnMut(u32) {
         move |slot| {
-            let unit = &self.slots[slot as usize];
+            let unit = self.rows.at(slot);
             if unit.is_alive() {
                 visit(unit);
             }
         }
     }
 
-    /// Has a unit keep to its routine, which carries it unless the host does.
+    /// Puts a unit back on its idle routine, which gives its position unless the host moves units.
     pub(crate) fn resume_routine(&mut self, id: UnitId) {
         let (position_from_routine, unit) = (!self.hosted, &mut self[id]);
         (unit.on_routine, unit.position_from_routine, unit.motion) =
@@ -249,49 +276,122 @@ impl Units {
 
     pub(crate) fn wake_all(&mut self) {
         self.sleepers = Grid::default();
-        for unit in self.slots.iter_mut().filter(|unit| !unit.awake && !unit.gone) {
-            unit.awake = true;
-            self.awake += 1;
-            self.buckets.join(unit.tie_break());
+        for slot in 0..self.rows.len() as u32 {
+            if !self.rows.at(slot).is_vacant() {
+                self.wake(self.rows.at(slot).id);
+            }
         }
     }
 
+    /// The number of steps between two thoughts of a unit.
     pub(crate) fn buckets(&self) -> usize {
-        self.buckets.count()
+        self.schedule.count()
     }
 
+    /// Adds a unit to the awake set and the think schedule, unless it is there.
     #[cold]
     pub(crate) fn wake(&mut self, id: UnitId) {
-        if !self[id].gone && !std::mem::replace(&mut self[id].awake, true) {
-            self.buckets.join(self[id].tie_break());
+        let unit = self.rows.at_mut(id.slot());
+        if !unit.gone && !std::mem::replace(&mut unit.awake, true) {
+            self.schedule.join(unit.tie_break());
             self.sleepers.remove(id.slot());
-            self.awake += 1;
+            self.rows.add_to_awake(id.slot());
         }
     }
 
+    /// Takes a unit out of the awake set and the think schedule, if it is there.
     pub(crate) fn sleep(&mut self, id: UnitId) {
-        if std::mem::take(&mut self[id].awake) {
-            self.buckets.leave(self[id].tie_break());
-            self.awake -= 1;
+        let unit = self.rows.at_mut(id.slot());
+        if std::mem::take(&mut unit.awake) {
+            self.schedule.leave(unit.tie_break());
+            self.changes.touch(unit);
+            self.rows.remove_from_awake(id.slot());
             self.update_grids(id);
         }
     }
 
-    pub(crate) fn awake(&self) -> u64 {
-        self.awake
+    /// The awake units, in no fixed order.
+    pub(crate) fn awake(&self) -> &[Unit] {
+        self.rows.awake()
     }
 
-    /// Who thinks next, once `taken` turns of a shift are over.
+    /// The next unit to think in this step's `bucket`, of which `taken` turns are over.
     #[inline]
     pub(crate) fn next_to_think(&mut self, bucket: usize, taken: &mut usize) -> Option<UnitId> {
-        self.buckets.next(bucket, taken, |id| {
-            let unit = &self.slots[id.slot() as usize];
+        self.schedule.next(bucket, taken, |id| {
+            let unit = self.rows.at(id.slot());
             unit.id == id && unit.awake
         })
     }
+
+    /// Lists a unit as changed. Writing to a unit through this store does so already.
+    pub(crate) fn touch(&mut self, id: UnitId) {
+        self.changes.touch(self.rows.at_mut(id.slot()));
+    }
+
+    /// Forgets the changes that the caller has been shown, as time is about to pass from `now`.
+    #[inline]
+    pub(crate) fn forget_reported_changes(&mut self, now: Millis) {
+        self.changes.forget_reported(now);
+    }
+
+    /// Takes the next sleeper that has been written to, and adds it to the report.
+    #[inline]
+    pub(crate) fn report_next_change(&mut self) -> Option<UnitId> {
+        loop {
+            let id = self.changes.pending.pop()?;
+            if self.get(id).is_some() {
+                self.rows.at_mut(id.slot()).listed_as_changed = false;
+                self.changes.reported.push(id);
+                return Some(id);
+            }
+        }
+    }
+
+    /// Notes whether a sleeper can change with no write.
+    pub(crate) fn set_drifting(&mut self, id: UnitId, drifts: bool) {
+        self.changes.drifting.grow(self.rows.len());
+        self.changes.drifting.set(id.slot() as usize, drifts);
+    }
+
+    /// The time from which changes are reported.
+    pub(crate) fn changes_since(&self) -> Millis {
+        self.changes.since
+    }
+
+    /// The units that are awake or have been written to since then. Some may come twice.
+    pub(crate) fn touched(&self) -> impl Iterator<Item = &Unit> {
+        let written = self.changes.reported.iter().chain(&self.changes.pending);
+        self.awake().iter().chain(written.filter_map(|&id| self.get(id)))
+    }
+
+    /// The units that could change with no write when they were last reported.
+    pub(crate) fn drifting(&self) -> impl Iterator<Item = &Unit> {
+        self.changes.drifting.ones().map(|slot| self.rows.at(slot as u32)).filter(|unit| !unit.gone)
+    }
+
+    /// Checks the rows, the free lists, the think schedule and the grids against the units.
+    pub(crate) fn validate(&self) -> Validation {
+        self.rows.validate()?;
+        let is_free = |id: &UnitId| self.rows.get(id.slot()).is_some_and(Unit::is_vacant);
+        check!(self.free.iter().all(is_free), "a slot on the free list is in use");
+        let is_leaving = |id| self.get_or_removed(id).is_some_and(|unit| unit.gone);
+        check!(self.leaving.iter().all(|it| is_leaving(it.1)), "a leaving unit is still in play");
+        for unit in self.awake() {
+            check!(!unit.gone, "{:?} is awake but despawned", unit.id);
+            check!(self.schedule.has(unit.tie_break()), "{:?} is awake with no turn", unit.id);
+        }
+        let flagged = self.iter().filter(|unit| unit.listed_as_changed).map(|unit| unit.id);
+        let pending = self.changes.pending.iter().copied().filter(|&id| self.get(id).is_some());
+        check!(same_items(flagged, pending), "the list of changed units and their flags differ");
+        let circle = |unit: &Unit| (unit.id.slot(), unit.bounds());
+        self.grid.validate(self.iter().map(circle)).map_err(|how| format!("in the grid, {how}"))?;
+        let sleepers = self.iter().filter(|unit| unit.is_sleeper()).map(circle);
+        self.sleepers.validate(sleepers).map_err(|how| format!("in the grid of sleepers, {how}"))
+    }
 }
 
-/// A combat state to lend.
+/// A blank combat state, from the pool if it has one.
 #[cold]
 #[allow(clippy::vec_box)]
 fn blank(spare: &mut Vec<Box<Combat>>) -> Box<Combat> {
@@ -302,15 +402,22 @@ fn blank(spare: &mut Vec<Box<Combat>>) -> Box<Combat> {
 impl Index<UnitId> for Units {
     type Output = Unit;
 
+    #[inline(always)]
     fn index(&self, id: UnitId) -> &Unit {
         debug_assert!(self.get_or_removed(id).is_some(), "stale id {id:?}");
-        &self.slots[id.slot() as usize]
+        self.rows.at(id.slot())
     }
 }
 
+/// Every write to a sleeper comes through here, which is what makes the list of changes complete.
 impl IndexMut<UnitId> for Units {
+    #[inline(always)]
     fn index_mut(&mut self, id: UnitId) -> &mut Unit {
         debug_assert!(self.get_or_removed(id).is_some(), "stale id {id:?}");
-        &mut self.slots[id.slot() as usize]
+        let unit = self.rows.at_mut(id.slot());
+        if !unit.awake {
+            self.changes.touch(unit);
+        }
+        unit
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::unit::Unit;
 use crate::id::{AbilityId, Millis, UnitId};
+use crate::invariant::{Validation, check, same_items};
 use crate::space::{Footprint, Grid, Point, Shape};
 
 /// Ground that an ability is about to strike, or keeps striking.
@@ -55,12 +56,25 @@ impl Zones {
         Self { slots, free, grid }
     }
 
-    pub(crate) fn slots(&self) -> &[Option<Zone>] {
-        &self.slots
+    /// What [`restore`](Self::restore) needs: every slot, and the order of the free ones.
+    pub(crate) fn saved(&self) -> (&[Option<Zone>], &[u32]) {
+        let Self { slots, free, grid: _ } = self;
+        (slots, free)
     }
 
-    pub(crate) fn free(&self) -> &[u32] {
-        &self.free
+    /// Every zone with its slot.
+    pub(crate) fn with_slots(&self) -> impl Iterator<Item = (u32, &Zone)> {
+        (0..).zip(&self.slots).filter_map(|(slot, zone)| Some((slot, zone.as_ref()?)))
+    }
+
+    /// Checks the free list and the grid against the slots.
+    pub(crate) fn validate(&self) -> Validation {
+        let empty = (0..self.slots.len() as u32).filter(|&slot| self.get(slot).is_none());
+        check!(same_items(empty, self.free.iter().copied()), "the free list of zones is wrong");
+        let circles = self
+            .with_slots()
+            .map(|(slot, zone)| (slot, (zone.footprint.origin, zone.footprint.shape.reach())));
+        self.grid.validate(circles).map_err(|how| format!("in the grid of zones, {how}"))
     }
 
     pub(crate) fn add(&mut self, zone: Zone) -> u32 {

@@ -118,9 +118,10 @@ fn break_alliances(state: &mut State, id: UnitId) {
     );
     for index in 0..state.teams[team].allies.len() {
         let ally = state.teams[team].allies[index];
-        state.teams[ally]
-            .ally
-            .take_if(|link| matches!(link, Ally::Member(member) if *member == id));
+        let is_with_it = |link: &mut Ally| matches!(link, Ally::Member(member) if *member == id);
+        if state.teams[ally].ally.take_if(is_with_it).is_some() {
+            state.teams[ally].everyone().for_each(|unit| state.units.touch(unit));
+        }
     }
     if had_summons || state.teams[team].is_allied() {
         state.alliances_changed.push_back((team, false));

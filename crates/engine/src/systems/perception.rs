@@ -123,8 +123,8 @@ fn could_borrow(ctx: &Context, state: &State, unit: &Unit, other: &Unit) -> bool
         None => !leash::ignores(ctx, state, other, &state.units[foe]),
     };
     other.team != unit.team
-        && !aggro_range::has_many_opponents(other)
         && alliances::are_kin(unit, other)
+        && !aggro_range::has_many_opponents(other)
         && hostility::can_assist(ctx, other)
         && relations::relation(state, unit, other) != Relation::Enemy
         && alliances::links_between(state, unit, other).is_none()

@@ -206,8 +206,7 @@ impl<'a> DetailsCollector<'a> {
             let casting = unit.cast().map(|cast| (cast.ability, cast.ends));
             let recovering =
                 self.actors[index].last_cast.map(|ability| (ability, now + unit.global_cooldown()));
-            let swinging =
-                unit.attack().zip(self.next_swing.get(&unit.id()).copied());
+            let swinging = unit.attack().zip(self.next_swing.get(&unit.id()).copied());
             for (ability, until) in
                 casting.or(recovering).into_iter().chain(swinging).filter(|busy| busy.1 > now)
             {

@@ -1,0 +1,52 @@
+//! What a save loses when it is loaded into content that has been edited since.
+
+use std::fmt;
+
+use crate::id::UnitId;
+use crate::word::words;
+
+words! {
+    /// A sort of thing that content can stop having.
+    Loss {
+        Unit "unit" "the kind of unit",
+        Ability "ability" "the ability",
+        Aura "aura" "the aura",
+        Behaviour "behaviour" "the behaviour",
+        Effects "effects" "the effects of",
+        Faction "faction" "the faction",
+        Gambits "gambits" "something in the gambits",
+        HostEffect "host_effect" "the host effect",
+        Member "member" "the name of the member",
+        Phase "phase" "the phase",
+        Resource "resource" "the resource",
+        Saying "saying" "the line",
+        School "school" "the school",
+        SharedCooldown "shared_cooldown" "the shared cooldown",
+        Team "team" "the name of the team",
+        Trigger "trigger" "the trigger",
+        Variable "variable" "the variable",
+    }
+}
+
+/// Something in a save that the content it was loaded into no longer has.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Dropped {
+    /// The unit that lost it, or for [`Loss::Unit`] the unit that is gone.
+    pub unit: Option<UnitId>,
+    /// What sort of thing it was.
+    pub what: Loss,
+    /// Its name.
+    pub name: String,
+}
+
+impl fmt::Display for Dropped {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "the content no longer has {} `{}`", self.what, self.name.escape_debug())?;
+        match self.unit.map(UnitId::to_bits) {
+            Some(unit) if self.what == Loss::Unit => write!(f, ", so unit {unit} is gone"),
+            Some(unit) => write!(f, ", which unit {unit} had"),
+            None => Ok(()),
+        }
+    }
+}
