@@ -151,6 +151,12 @@ impl<'a> UnitView<'a> {
         drift::drifts_after(self.state, self.unit, time)
     }
 
+    /// Whether it has left the world, and is only readable for one more step.
+    #[doc(hidden)]
+    pub fn is_despawned(self) -> bool {
+        self.unit.gone
+    }
+
     /// Whoever summoned it.
     pub fn owner(self) -> Option<UnitId> {
         self.unit.owner

@@ -248,6 +248,7 @@ impl World {
     #[doc(hidden)]
     pub fn keep_results(&mut self) {
         (self.state.shown, self.state.keeps_results) = (0, true);
+        self.state.units.keep_reported_changes();
     }
 
     /// Checks every index inside the world, and describes the first that is wrong. It is slow, and

@@ -5,9 +5,11 @@
 //! [`WorldChange`], handle it, and give it a row in `table.rs`. The build fails until it has one.
 
 mod argument;
+mod order_kind;
 mod table;
 
 pub use argument::{Argument, Type};
+pub use order_kind::OrderKind;
 
 use crate::command::{Change, Command, Politics, Spawn};
 use crate::id::{FactionId, TeamId, UnitId, VariableId};
@@ -121,6 +123,15 @@ impl Signature {
 }
 
 impl Operation {
+    /// Whether the effects of earlier commands land first. They do so even if it is then refused.
+    pub fn lands_earlier_commands(&self) -> bool {
+        match self {
+            Self::Change(..) | Self::World(WorldChange::Spawn(_) | WorldChange::Realign(_)) => true,
+            Self::Command(..)
+            | Self::World(WorldChange::AddTeam(..) | WorldChange::Variable(..)) => false,
+        }
+    }
+
     /// The reverse of [`Signature::bind`]: the operation's row, unit and arguments.
     pub fn unbind(self) -> (&'static Signature, Option<UnitId>, Arguments) {
         let (unit, (signature, arguments)) = match self {

@@ -335,6 +335,12 @@ impl Units {
         self.changes.forget_reported(now);
     }
 
+    /// Lets the next report add to this one. Repeats are dropped, so that a long run stays short.
+    pub(crate) fn keep_reported_changes(&mut self) {
+        self.changes.reported.sort_unstable();
+        self.changes.reported.dedup();
+    }
+
     /// Takes the next sleeper that has been written to, and adds it to the report.
     #[inline]
     pub(crate) fn report_next_change(&mut self) -> Option<UnitId> {
