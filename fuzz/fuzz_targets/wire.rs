@@ -9,8 +9,8 @@ libfuzzer_sys::fuzz_target!(|message: &[u8]| {
         if let Some(ClientMessage { request: Request::Unit(action), .. }) = codec.decode(message) {
             let mut world = holdthreat_fuzz::fight(0).clone();
             let seat = world.find("mage").expect("the first fight has a mage");
-            if let Ok(command) = action.command(&world, seat, |name| world.find(name)) {
-                world.command(seat, command).ok();
+            if let Ok(command) = action.operation(&world, Some(seat), &|name| world.find(name)) {
+world.on(None).apply(command).ok();
                 holdthreat_fuzz::play(&mut world, 10);
             }
         }

@@ -235,7 +235,7 @@ impl World {
         let events = self.world.events();
         self.unit_names.add_spawned(&self.world, events);
         self.unreturned
-            .extend(events.iter().map(|event| self.unit_names.named_event(&self.world, event)));
+            .extend(events.iter().map(|event| NamedEvent::of(event, self.world.content(), &self.unit_names)));
     }
 
     fn events(&mut self) -> Thrown<JsValue> {

@@ -7,6 +7,7 @@ use holdthreat_engine::{
     Word, World,
 };
 use holdthreat_replay::digest::Digest;
+use holdthreat_replay::scene::NamedEvent;
 use holdthreat_replay::unit_names::UnitNames;
 use serde::{Serialize, Serializer};
 
@@ -100,7 +101,8 @@ impl Story {
             builder.observe(world, events);
             for event in events {
                 let line =
-                    serde_json::json!(builder.unit_names.named_event(world, event)).to_string();
+                    serde_json::json!(NamedEvent::of(event, world.content(), &builder.unit_names))
+                        .to_string();
                 hash.add(line.as_bytes());
                 log(&line);
             }

@@ -1,8 +1,8 @@
-//! A short stand-in for a lot of exact state.
+//! Short hashes of exact state, with which a replay checks what a frame shows only rounded.
 
 use std::fmt;
 
-use holdthreat_engine::{Point, World};
+use holdthreat_engine::{Point, UnitView, World};
 
 /// FNV-1a, which is the same on every platform and in every version. It displays in hex.
 #[derive(Clone, Copy, Debug)]
@@ -15,25 +15,46 @@ impl Default for Digest {
 }
 
 impl Digest {
-    /// Takes in some bytes.
+    /// Adds some bytes.
     pub fn add(&mut self, bytes: &[u8]) {
         let add = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
         self.0 = bytes.iter().fold(self.0, add);
     }
 
-    /// Takes in a place.
+    /// Adds a point.
     pub fn add_point(&mut self, Point { x, y, z }: Point) {
         [x, y, z].iter().for_each(|metres| self.add(&(metres + 0.0).to_le_bytes()));
     }
 
-    /// Takes in every unit's position, resources, health and threat.
+    /// Adds a unit's position, resources, health and threat.
+    pub fn add_unit(&mut self, unit: UnitView) {
+        self.add_point(unit.position());
+        let amounts = unit.resources().map(|pool| pool.amount).chain([unit.health()]);
+        amounts.for_each(|amount| self.add(&amount.to_le_bytes()));
+        unit.opponents().for_each(|opponent| self.add(&opponent.threat.to_le_bytes()));
+    }
+
+    /// Adds every unit, in order.
     pub fn add_world(&mut self, world: &World) {
-        for unit in world.units() {
-            self.add_point(unit.position());
-            let amounts = unit.resources().map(|pool| pool.amount).chain([unit.health()]);
-            amounts.for_each(|amount| self.add(&amount.to_le_bytes()));
-            unit.opponents().for_each(|opponent| self.add(&opponent.threat.to_le_bytes()));
-        }
+        world.units().for_each(|unit| self.add_unit(unit));
+    }
+}
+
+/// A sum of digests, in which one can be replaced without visiting the others.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct DigestSum(u64);
+
+impl DigestSum {
+    pub(crate) fn add(&mut self, digest: Digest) {
+        self.0 = self.0.wrapping_add(digest.0);
+    }
+
+    pub(crate) fn remove(&mut self, digest: Digest) {
+        self.0 = self.0.wrapping_sub(digest.0);
+    }
+
+    pub(crate) fn total(self) -> Digest {
+        Digest(self.0)
     }
 }
 

@@ -17,9 +17,12 @@
 //! ```
 
 #[doc(hidden)]
+pub mod calls;
+#[doc(hidden)]
 pub mod digest;
-mod inputs;
+mod frame_builder;
 mod narration;
+mod on_record;
 mod reader;
 mod recorder;
 mod recording_space;
@@ -35,10 +38,10 @@ pub mod unit_names;
 mod verify;
 #[doc(hidden)]
 pub mod why;
-mod world_changes;
 
+pub use on_record::OnRecord;
 #[doc(hidden)]
 pub use reader::Reader;
 pub use reader::{Unreadable, is_recording};
-pub use recorder::{OnRecord, Recorder};
+pub use recorder::Recorder;
 pub use verify::{Difference, Verification, verify};

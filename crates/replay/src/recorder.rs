@@ -3,28 +3,25 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use holdthreat_engine::{
-    Change, Command, FactionId, Point, Politics, RULES_REVISION, Refusal, Space, Spawn, TeamId,
-    UnitId, VariableId, Within, World,
-};
+use holdthreat_engine::operation::{Created, Operation};
+use holdthreat_engine::{Millis, RULES_REVISION, Refusal, Space, World, limits};
 use serde::Serialize;
 
-use crate::digest::Digest;
-use crate::narration::Narrator;
+use crate::calls::NamedCall;
+use crate::frame_builder::FrameBuilder;
 use crate::recording_space::RecordingSpace;
-use crate::scene::{
-    Action, FORMAT, Frame, Header, Input, InputKind, LONGEST_GAP, Name, UnitChange, WorldChange,
-};
-use crate::snapshot::{self, Snapshotter};
+use crate::scene::{FORMAT, Frame, Header, Input, InputKind, LONGEST_GAP, Name, RunInput};
+use crate::snapshot;
 use crate::unit_names::UnitNames;
 
 /// Records a world. For the recording to verify, everything that is done to the world must go
-/// through here. If the world [explains](World::explain) itself, the reasons are recorded too.
+/// through [`on`](Self::on). If the world [explains](World::explain) itself, the reasons are
+/// recorded too.
 #[derive(Debug)]
 pub struct Recorder<W: Write> {
     out: W,
-    snapshot: Snapshotter,
-    narrator: Narrator,
+    frames: FrameBuilder,
+    /// The inputs since the latest frame.
     inputs: Vec<Input>,
     /// The latest frame. It is written once it is known whether it is the last.
     latest: Frame,
@@ -32,16 +29,12 @@ pub struct Recorder<W: Write> {
     written: Option<(i64, bool)>,
 }
 
-/// A world on the record, for one call. Each method is [`World`]'s own.
-#[must_use]
-pub struct OnRecord<'a, W: Write> {
-    recorder: &'a mut Recorder<W>,
-    world: &'a mut World,
-    level: Option<&'a dyn Space>,
-}
+/// The digests of the queries to which a game's level said `false`, or `None` with no level.
+type LevelAnswers = Option<BTreeSet<Name>>;
 
 impl<W: Write> Recorder<W> {
-    /// Starts on a world in which no time has passed.
+    /// Starts recording a world in which no time has passed. The world's opening events are then in
+    /// [`World::events`].
     pub fn start(world: &mut World, title: &str, mut out: W) -> io::Result<Self> {
         if world.now() > 0 || !world.events().is_empty() {
             let cause = "a recording must start before its world's first step";
@@ -56,24 +49,29 @@ impl<W: Write> Recorder<W> {
             stage: snapshot::stage(world.content()),
             content: world.content().source().into(),
             save: (!is_fresh).then(|| String::from_utf8_lossy(&world.save()).into()),
+            summed_check: true,
         };
-        line(&mut out, &header)?;
-        let (snapshot, narrator, inputs, latest) = Default::default();
-        let mut recorder = Self { out, snapshot, narrator, inputs, latest, written: None };
+        write_line(&mut out, &header)?;
+        let mut frames = FrameBuilder::new(world);
         world.advance(0);
-        recorder.capture(world, None);
-        Ok(recorder)
+        frames.observe(world);
+        let latest = frames.finish_step(world);
+        Ok(Self { out, frames, inputs: Vec::new(), latest, written: None })
     }
 
-    /// The world, for one call that is to be recorded: `recorder.on(&mut world).step()`.
-    pub fn on<'a>(&'a mut self, world: &'a mut World) -> OnRecord<'a, W> {
-        OnRecord { recorder: self, world, level: None }
+    /// Like [`start`](Self::start), but the first step still returns the opening events, as it does
+    /// in a world that is not recorded.
+    #[doc(hidden)]
+    pub fn start_keeping_events(world: &mut World, title: &str, out: W) -> io::Result<Self> {
+        let mut recorder = Self::start(world, title, out)?;
+        recorder.frames.keep_results(world);
+        Ok(recorder)
     }
 
     /// Marks the end, and gives the writer back. Without this the recording reads as cut short.
     pub fn finish(mut self) -> io::Result<W> {
         self.latest.last = true;
-        self.write()?;
+        self.write_latest()?;
         self.out.flush()?;
         Ok(self.out)
     }
@@ -84,19 +82,82 @@ impl<W: Write> Recorder<W> {
     }
 
     pub(crate) fn unit_names(&self) -> &UnitNames {
-        &self.snapshot.unit_names
+        &self.frames.unit_names
     }
 
-    fn capture(&mut self, world: &World, level: Option<BTreeSet<Name>>) {
-        let (frame, mut check) = (self.snapshot.capture(world), Digest::default());
-        check.add_world(world);
-        self.latest = Frame {
-            inputs: std::mem::take(&mut self.inputs),
-            level,
-            minds: self.narrator.observe(world, &self.snapshot.unit_names),
-            check: check.to_string().into(),
-            ..frame
-        };
+    /// Carries out an operation, and records it.
+    pub(crate) fn apply(
+        &mut self,
+        world: &mut World,
+        level: Option<&dyn Space>,
+        operation: Operation,
+    ) -> Result<Created, Refusal> {
+        let (lands_commands, known) =
+            (operation.lands_earlier_commands(), world.coming_events().len());
+        let (unit, call) = NamedCall::of(operation.clone(), world.content(), self.unit_names());
+        let (result, level) =
+            RecordingSpace::during(level, |level| world.on(level).apply(operation));
+
+        // A call with a stale id or a number such as NaN cannot be written. It was refused, so at
+        // most it let earlier commands land.
+        if call.is_finite() && !matches!(result, Err(Refusal::BadValue | Refusal::UnknownUnit)) {
+            let unit = unit.map(|id| self.unit_names().name(id).clone());
+            self.inputs.push(Input { unit, kind: InputKind::Call(call), level });
+        } else if lands_commands {
+            self.inputs.push(Input { unit: None, kind: InputKind::Run(RunInput::Refused), level });
+        }
+        self.frames.unit_names.add_spawned(world, &world.coming_events()[known..]);
+        result
+    }
+
+    /// Lets time pass, a step at a time so that each gets its frame. All of it passes even if
+    /// writing fails.
+    pub(crate) fn advance(
+        &mut self,
+        world: &mut World,
+        level: Option<&dyn Space>,
+        time: Millis,
+    ) -> io::Result<()> {
+        let (until, mut written) = (world.now() + time.clamp(0, limits::ADVANCE), Ok(()));
+        loop {
+            let rest_of_step = rest_of_step(world);
+            let time = rest_of_step.min(until - world.now());
+            let ((), answers) =
+                RecordingSpace::during(level, |level| _ = world.on(level).advance(time));
+            self.frames.observe(world);
+            let ms = time + self.take_back_advance(&answers);
+            if time == rest_of_step {
+                written = written.and(self.end_step(world, answers));
+            } else {
+                let kind = InputKind::Run(RunInput::Advance { ms });
+                self.inputs.push(Input { unit: None, kind, level: answers });
+            }
+            if world.now() >= until {
+                return written;
+            }
+            self.frames.keep_results(world);
+        }
+    }
+
+    /// Removes the last input if it only passed time and the level answered the same, and returns
+    /// that time. Two such calls in a row replay as one, so a game's frame rate adds no inputs.
+    fn take_back_advance(&mut self, answers: &LevelAnswers) -> Millis {
+        match self.inputs.last() {
+            Some(&Input { kind: InputKind::Run(RunInput::Advance { ms }), ref level, .. })
+                if level == answers =>
+            {
+                self.inputs.pop();
+                ms
+            }
+            _ => 0,
+        }
+    }
+
+    fn end_step(&mut self, world: &World, level: LevelAnswers) -> io::Result<()> {
+        let written = if self.must_write(world.now()) { self.write_latest() } else { Ok(()) };
+        let inputs = std::mem::take(&mut self.inputs);
+        self.latest = Frame { inputs, level, ..self.frames.finish_step(world) };
+        written
     }
 
     /// Whether the latest frame must be written, now that the step after it has run.
@@ -107,92 +168,19 @@ impl<W: Write> Recorder<W> {
         !self.latest.is_empty() || !self.written.is_some_and(is_as_before)
     }
 
-    fn write(&mut self) -> io::Result<()> {
+    fn write_latest(&mut self) -> io::Result<()> {
         self.written = Some((self.latest.ms, self.latest.level.is_some()));
-        line(&mut self.out, &self.latest)
+        write_line(&mut self.out, &self.latest)
     }
 }
 
-impl<'a, W: Write> OnRecord<'a, W> {
-    /// The same, [on a game's level](World::within), whose answers are recorded.
-    pub fn within(self, level: &'a dyn Space) -> Self {
-        Self { level: Some(level), ..self }
-    }
-
-    /// [`World::command`].
-    pub fn command(self, unit: UnitId, command: Command) -> Result<(), Refusal> {
-        let action = Action::of(&command, self.world.content(), self.recorder.unit_names());
-        self.input(Some(unit), action.map(InputKind::Action), |world| world.command(unit, command))
-    }
-
-    /// [`World::change`].
-    pub fn change(self, unit: UnitId, change: Change) -> Result<(), Refusal> {
-        let named = UnitChange::of(&change, self.world.content(), self.recorder.unit_names());
-        self.input(Some(unit), named.map(InputKind::UnitChange), |world| world.change(unit, change))
-    }
-
-    /// [`World::spawn`].
-    pub fn spawn(self, spawn: Spawn) -> Result<UnitId, Refusal> {
-        let change = WorldChange::spawn(spawn, self.world.content());
-        self.input(None, Some(InputKind::WorldChange(change)), |world| world.spawn(spawn))
-    }
-
-    /// [`World::realign`].
-    pub fn realign(self, change: Politics) -> Result<(), Refusal> {
-        let named = WorldChange::politics(change, self.world.content(), self.recorder.unit_names());
-        self.input(None, named.map(InputKind::WorldChange), |world| world.realign(change))
-    }
-
-    /// [`World::add_team`].
-    pub fn add_team(self, faction: Option<FactionId>, route: &[Point]) -> Result<TeamId, Refusal> {
-        let team = self.world.add_team(faction, route)?;
-        let change = WorldChange::team(faction, route, self.world.content());
-        self.input(None, Some(InputKind::WorldChange(change)), |_| Ok(team))
-    }
-
-    /// [`World::set_variable`].
-    pub fn set_variable(self, variable: VariableId, value: f64) -> Result<(), Refusal> {
-        self.world.set_variable(variable, value)?;
-        let change =
-            WorldChange::Variable { name: self.world.content().name(variable).into(), value };
-        self.input(None, Some(InputKind::WorldChange(change)), |_| Ok(()))
-    }
-
-    /// [`World::step`], after which [`World::events`] has the events. The step is run even if
-    /// writing fails.
-    pub fn step(self) -> io::Result<()> {
-        let Self { recorder, world, level } = self;
-        let ((), level) = RecordingSpace::during(level, |level| _ = world.on(level).step());
-        let written = if recorder.must_write(world.now()) { recorder.write() } else { Ok(()) };
-        recorder.capture(world, level);
-        written
-    }
-
-    /// Makes a call and notes it. A deed that the format cannot hold is refused.
-    fn input<T>(
-        self,
-        unit: Option<UnitId>,
-        kind: Option<InputKind>,
-        call: impl FnOnce(Within) -> Result<T, Refusal>,
-    ) -> Result<T, Refusal> {
-        let (Self { recorder, world, level }, kind) = (self, kind.ok_or(Refusal::BadValue)?);
-        let (result, level) = RecordingSpace::during(level, |level| call(world.on(level)));
-        // A bad value may be one that no file can hold. All that such a call did was to let the
-        // commands before it land, and only if it was the host's own.
-        let is_void = matches!(result, Err(Refusal::BadValue | Refusal::UnknownUnit));
-        let (unit, kind) = match kind {
-            InputKind::Action(_) if is_void => return result,
-            _ if is_void => (None, InputKind::WorldChange(WorldChange::Refused)),
-            kind => (unit.map(|id| recorder.unit_names().name(id).clone()), kind),
-        };
-        recorder.inputs.push(Input { unit, kind, level });
-        recorder.snapshot.unit_names.add_spawned(world, world.coming_events());
-        result
-    }
+/// The time until the world's present step ends.
+pub(crate) fn rest_of_step(world: &World) -> Millis {
+    world.content().step() - world.now() % world.content().step()
 }
 
 /// Writes a line in one piece, so that an unbuffered file is not slow.
-fn line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
     let mut line = serde_json::to_vec(value)?;
     line.push(b'\n');
     out.write_all(&line)

@@ -1,44 +1,13 @@
-//! Takes pictures of a world.
+//! Snapshots: the state of a unit, a ground area or an encounter as plain data, with names in place
+//! of ids. Recordings, the server and the JavaScript binding all show a world through these.
 
 use holdthreat_engine::defs::Pick;
-use holdthreat_engine::{Content, Footprint, Point, UnitView, Word, World, ZoneView};
+use holdthreat_engine::{Content, Footprint, Point, UnitView, Word, ZoneView};
 
 use crate::scene::{
-    Ability, Aura, Cast, Frame, Name, Obstacle, Place, PlacedShape, Shape, Stage, Unit, Zone,
+    Ability, Aura, Cast, Name, Obstacle, Place, PlacedShape, Shape, Stage, Unit, Zone,
 };
 use crate::unit_names::{UnitNames, team_name};
-
-/// Turns each step of a world into a frame of what changed.
-#[derive(Clone, Debug, Default)]
-pub struct Snapshotter {
-    /// The names of all who have been seen.
-    pub unit_names: UnitNames,
-    units: std::collections::BTreeMap<Name, Unit>,
-    zones: Vec<Zone>,
-}
-
-impl Snapshotter {
-    /// The frame of the step that `world` has just run.
-    pub fn capture(&mut self, world: &World) -> Frame {
-        self.unit_names.add_spawned(world, world.events());
-        let events =
-            world.events().iter().map(|event| self.unit_names.named_event(world, event)).collect();
-        let (mut before, mut units) = (std::mem::take(&mut self.units), Vec::new());
-        for view in world.units() {
-            let (name, now) =
-                (self.unit_names.name(view.id()), unit(world.content(), &self.unit_names, view));
-            units
-                .extend(now.since(before.remove(name).as_ref()).map(|patch| (name.clone(), patch)));
-            self.units.insert(name.clone(), now);
-        }
-        let zones: Vec<_> =
-            world.zones().map(|view| zone(world.content(), &self.unit_names, view)).collect();
-        let zones =
-            (zones != self.zones).then_some(zones).inspect(|zones| self.zones.clone_from(zones));
-        let gone = before.into_keys().collect();
-        Frame { ms: world.now(), events, units, gone, zones, ..Frame::default() }
-    }
-}
 
 /// What stays the same in every fight of some content.
 pub fn stage(content: &Content) -> Stage {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use holdthreat_engine::{Content, Event, EventKind, Field, TeamId, UnitId, World};
+use holdthreat_engine::{Content, Event, EventKind, TeamId, UnitId, World};
 
-use crate::scene::{Name, NamedEvent, Value};
+/// The name of a unit, or of something in content.
+pub type Name = smol_str::SmolStr;
 
 /// The name of every unit that has been in a world, as units outlive their ids in what is told.
 #[derive(Clone, Debug, Default)]
@@ -52,25 +53,6 @@ impl UnitNames {
     /// The unit that is or was so called.
     pub fn id(&self, name: &str) -> Option<UnitId> {
         self.ids.get(name).copied()
-    }
-
-    /// An event, by name.
-    pub fn named_event(&self, world: &World, event: &Event) -> NamedEvent {
-        let value = |field| match field {
-            Field::Unit(id) => Value::Text(self.name(id).clone()),
-            Field::Text(text) => Value::Text(text.into()),
-            Field::Integer(number) => Value::Integer(number),
-            Field::Number(number) => Value::Number(number),
-            Field::Flag(flag) => Value::Flag(flag),
-            Field::Point(point) => Value::Point(
-                [point.x, point.y, point.z]
-                    .map(|metres| (f64::from(metres) * 1000.0).round() / 1000.0 + 0.0),
-            ),
-            _ => Value::Nothing,
-        };
-        let head = [("ms", Field::Integer(event.at)), ("event", Field::Text(event.kind.name()))];
-        let fields = head.into_iter().chain(world.content().fields(&event.kind));
-        NamedEvent(fields.map(|(name, field)| (Name::new_static(name), value(field))).collect())
     }
 }
 

@@ -4,15 +4,17 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::io::{self, BufRead};
 
+use holdthreat_engine::operation::{Operation, WorldChange};
 use holdthreat_engine::{Millis, Point, RULES_REVISION, Spawn, World};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::digest::Digest;
+use crate::on_record::OnRecord;
 use crate::reader::{Reader, Unreadable};
-use crate::recorder::{OnRecord, Recorder};
+use crate::recorder::{Recorder, rest_of_step};
 use crate::recording_space::ReplayedSpace;
-use crate::scene::{Frame, Input, InputKind, Name};
-use crate::world_changes::Resolved;
+use crate::scene::{Frame, Input, InputKind, Name, RunInput};
 
 /// How a recording compares with today's rules.
 #[derive(Clone, Debug, Serialize)]
@@ -68,7 +70,8 @@ pub fn verify(recording: impl BufRead) -> Result<Verification, Unreadable> {
         Some(save) => holdthreat_content::load_into(save.as_bytes(), &content)?.world,
         None => World::new(&content, seed),
     };
-    let (recorded_rules, step) = (header.rules, world.content().step());
+    let (recorded_rules, summed_check) = (header.rules, header.summed_check);
+    let step = world.content().step();
     let mut recorder = Recorder::start(&mut world, "", io::sink())?;
 
     let (mut found, mut quiet_level) = (None, None);
@@ -79,11 +82,15 @@ pub fn verify(recording: impl BufRead) -> Result<Verification, Unreadable> {
         }
         if found.is_none() {
             if frame.ms > 0 {
-                frame.inputs.iter().for_each(|input| _ = repeat(input, &mut recorder, &mut world));
+                frame.inputs.iter().for_each(|input| repeat(input, &mut recorder, &mut world));
                 on_level(recorder.on(&mut world), &frame.level, |world| world.step())?;
                 quiet_level = frame.level.as_ref().map(|_| BTreeSet::new());
             }
-            found = compare(Some(&frame), recorder.latest());
+            let check =
+                if summed_check { recorder.latest().check.clone() } else { whole_check(&world) };
+            found = compare(Some(&frame), recorder.latest()).or_else(|| {
+                differ(|| "the digest of exact positions and threat".into(), &frame.check, &check)
+            });
         }
     }
     let (ms, at) = (world.now(), (world.now() / step) as u64);
@@ -103,7 +110,14 @@ pub fn verify(recording: impl BufRead) -> Result<Verification, Unreadable> {
     })
 }
 
-/// Makes a call on the level that gave these noes, or on none.
+/// A frame's `check` in a recording whose header has no `summed_check`.
+fn whole_check(world: &World) -> Name {
+    let mut digest = Digest::default();
+    digest.add_world(world);
+    digest.to_string().into()
+}
+
+/// Makes a call on a level that answers as the game's did, or on none.
 fn on_level<T>(
     world: OnRecord<io::Sink>,
     false_answers: &Option<BTreeSet<Name>>,
@@ -115,48 +129,48 @@ fn on_level<T>(
     }
 }
 
-/// Gives an input again. What becomes of it shows in the outcomes.
-fn repeat(input: &Input, recorder: &mut Recorder<io::Sink>, world: &mut World) -> Option<()> {
+/// Makes a recorded call again. Whether it had the same result shows in the frames.
+fn repeat(input: &Input, recorder: &mut Recorder<io::Sink>, world: &mut World) {
     let (unit_names, level) = (recorder.unit_names(), &input.level);
-    let unit = || unit_names.id(input.unit.as_ref()?);
-    match &input.kind {
-        InputKind::Action(action) => {
-            let (unit, find) = (unit()?, |name: &str| unit_names.id(name));
-            let command = action.command(world, unit, find).ok()?;
-            on_level(recorder.on(world), level, |world| world.command(unit, command)).ok()
+    let operation = match input.kind {
+        InputKind::Run(RunInput::Advance { ms }) => {
+            // Such an input never reaches the end of a step, whatever a damaged file says.
+            let time = ms.min(rest_of_step(world) - 1);
+            on_level(recorder.on(world), level, |world| world.advance(time)).ok();
+            return;
         }
-        InputKind::UnitChange(change) => {
-            let (unit, change) = (unit()?, change.change(world.content(), unit_names)?);
-            on_level(recorder.on(world), level, |world| world.change(unit, change)).ok()
+        InputKind::Run(RunInput::Refused) => Some(refused_change()),
+        InputKind::Call(ref call) => {
+            let unit = input.unit.as_ref().and_then(|name| unit_names.id(name));
+            // A call that was refused for another reason may also have held a stale id.
+            let operation = call.operation(world, unit, &|name| unit_names.id(name)).ok();
+            operation.or_else(|| (!call.is_command()).then(refused_change))
         }
-        InputKind::WorldChange(change) => {
-            let change = change.resolve(world.content(), unit_names)?;
-            let nowhere = Point::new(f32::NAN, 0.0);
-            let refused = Spawn::new(Default::default(), Default::default(), nowhere);
-            on_level(recorder.on(world), level, |world| match change {
-                Resolved::Spawn(spawn) => world.spawn(spawn).map(drop),
-                Resolved::Team(faction, route) => world.add_team(faction, &route).map(drop),
-                Resolved::Variable(variable, value) => world.set_variable(variable, value),
-                Resolved::Politics(change) => world.realign(change),
-                Resolved::Refused => world.spawn(refused).map(drop),
-            })
-            .ok()
-        }
+    };
+    if let Some(operation) = operation {
+        on_level(recorder.on(world), level, |world| world.apply(operation)).ok();
     }
+}
+
+/// A change that is always refused, and so only lets earlier commands land.
+fn refused_change() -> Operation {
+    let nowhere = Point::new(f32::NAN, 0.0);
+    Operation::World(WorldChange::Spawn(Spawn::new(
+        Default::default(),
+        Default::default(),
+        nowhere,
+    )))
 }
 
 type Mismatch = (String, Value, Value);
 
-/// What differs first. A step with no frame is one in which nothing changed.
+fn differ<T: PartialEq + Serialize>(what: impl FnOnce() -> String, a: T, b: T) -> Option<Mismatch> {
+    (a != b).then(|| (what(), json!(a), json!(b)))
+}
+
+/// The first difference between two frames. A step with no frame is one in which nothing changed.
 fn compare(recorded: Option<&Frame>, simulated: &Frame) -> Option<Mismatch> {
-    fn differ<T: PartialEq + Serialize>(
-        what: impl FnOnce() -> String,
-        a: T,
-        b: T,
-    ) -> Option<Mismatch> {
-        (a != b).then(|| (what(), json!(a), json!(b)))
-    }
-    let still = Frame { ms: simulated.ms, check: simulated.check.clone(), ..Frame::default() };
+    let still = Frame { ms: simulated.ms, ..Frame::default() };
     let (a, b) = (recorded.unwrap_or(&still), simulated);
     let event = |place: usize| {
         differ(|| format!("event {}", place + 1), a.events.get(place), b.events.get(place))
@@ -177,7 +191,4 @@ fn compare(recorded: Option<&Frame>, simulated: &Frame) -> Option<Mismatch> {
         .or_else(|| (0..a.units.len().max(b.units.len())).find_map(unit))
         .or_else(|| differ(|| "who left".into(), &a.gone, &b.gone))
         .or_else(|| differ(|| "the ground areas".into(), &a.zones, &b.zones))
-        .or_else(|| {
-            differ(|| "the digest of exact positions and threat".into(), &a.check, &b.check)
-        })
 }

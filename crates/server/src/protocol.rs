@@ -3,31 +3,35 @@
 use std::sync::Arc;
 
 use holdthreat_engine::{Refusal, Word};
+use holdthreat_replay::calls::Action;
 use holdthreat_replay::described;
-use holdthreat_replay::scene::{Action, Name, NamedEvent, Place, Stage, UnitPatch, Zone};
+use holdthreat_replay::scene::{Name, NamedEvent, Place, Stage, UnitPatch, Zone};
+use serde::{Deserialize, Serialize};
 
 /// The version of the protocol.
 pub const VERSION: u32 = 1;
 
+/// A message from a client.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ClientMessage {
+    /// The message's number, which must be higher than that of the message before.
+    pub seq: u32,
+    /// What the client asks for.
+    #[serde(flatten)]
+    pub request: Request,
+}
+
+/// What a client can ask for. No request names who acts: that is always the client's own seat.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Request {
+    /// A command for its unit.
+    Unit(Action),
+    /// A request to the room.
+    Room(RoomRequest),
+}
+
 described! {
-    /// A message from a client.
-    pub struct ClientMessage {
-        /// Higher than that of the message before.
-        pub seq: u32,
-        /// What it asks.
-        #[serde(flatten)]
-        pub request: Request,
-    }
-
-    /// What a client can ask. No request names who acts: that is always the client's own seat.
-    #[serde(untagged)]
-    pub enum Request {
-        /// Of its unit.
-        Unit(Action),
-        /// Of the room.
-        Room(RoomRequest),
-    }
-
     /// What a client can ask of a room.
     #[serde(tag = "do", rename_all = "snake_case")]
     pub enum RoomRequest {

@@ -1,10 +1,19 @@
 //! The web client's types are generated from the Rust ones. `UPDATE_DOCS=1` rewrites them.
 
 use holdthreat_engine::Word;
+use holdthreat_replay::calls::typescript::{command_types, recorded_change_types};
 use holdthreat_replay::declarations;
 use holdthreat_replay::scene::*;
 use holdthreat_replay::typescript::event_types;
 use holdthreat_server::protocol::*;
+
+/// The types that join derived ones to those from the table of operations.
+const HAND_WRITTEN: &str = "\
+export type Place = [number, number];
+export type Input = InputContext & (Action | Decree | Edict | RunInput);
+export type Request = Action | RoomRequest;
+export type ClientMessage = { seq: number } & Request;
+";
 
 fn types() -> String {
     let scene = declarations![
@@ -28,13 +37,7 @@ fn types() -> String {
         Triage,
         Steering,
         Input,
-        UnitChange,
-        WorldChange,
-        Action,
-        Order,
-        Spot,
-        ClientMessage,
-        Request,
+        RunInput,
         RoomRequest,
         Join,
         ServerMessage,
@@ -47,10 +50,15 @@ fn types() -> String {
         Offer,
         Directory,
     ];
-    let text = format!(
-        "// Generated from the Rust types by crates/server/tests/types.rs.\n\nexport type Place = [number, number];\n\n{scene}\n{}",
-        event_types()
-    );
+    let text = [
+        "// Generated from the Rust types by crates/server/tests/types.rs.\n",
+        HAND_WRITTEN,
+        &scene,
+        &command_types(),
+        &recorded_change_types(),
+        &event_types(),
+    ]
+    .join("\n");
     text.lines().map(|line| line.trim_end().to_string() + "\n").collect()
 }
 

@@ -76,6 +76,18 @@ pub(crate) trait Form {
     }
 }
 
+impl<F: Form + ?Sized> Form for Box<F> {
+    type Value = F::Value;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<F::Value> {
+        F::read(self, reader, node)
+    }
+
+    fn schema(&self, schemas: &mut Schemas) -> Json {
+        F::schema(self, schemas)
+    }
+}
+
 /// A visitor over the keys of one table, which either reads them or describes them for the schema.
 /// Each `about` argument is the key's description in the schema and the reference.
 pub(crate) enum Keys<'a> {

@@ -2,7 +2,7 @@
 
 use super::bounds::Bounds;
 use super::model::{Claim, Wanted};
-use super::script::UnitName;
+use super::unit_name::UnitName;
 use crate::read::compound::ByName;
 use crate::read::form::Record;
 use crate::read::numbers::Whole;

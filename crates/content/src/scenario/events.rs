@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 
 use super::bounds::Bounds;
 use super::model::{Claim, Pattern, Wanted};
-use super::script::{NONE, UnitName};
+use super::unit_name::{NONE, UnitName};
 use crate::errors::Error;
 use crate::read::compound::list;
 use crate::read::form::{Form, Reader, Record, Schemas};

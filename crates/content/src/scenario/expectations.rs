@@ -7,7 +7,7 @@ use super::balance::BALANCE;
 use super::bounds::Bounds;
 use super::events::{Events, KnownName, ORDER};
 use super::model::{Claim, Expectation, Probe, Wanted};
-use super::script::UnitName;
+use super::unit_name::UnitName;
 use crate::read::compound::{ByName, list};
 use crate::read::form::{Form, Keys, Reader, Record, Schemas};
 use crate::read::numbers::TIME;

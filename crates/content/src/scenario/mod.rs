@@ -2,12 +2,14 @@
 //!
 //! These types are public only for the test runner. The file format is the stable interface.
 
+mod arguments;
 mod balance;
 mod bounds;
 mod events;
 mod expectations;
 mod model;
 mod script;
+mod unit_name;
 
 use std::path::Path;
 

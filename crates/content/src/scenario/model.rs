@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use holdthreat_engine::{
-    AbilityId, AuraId, Content, FactionId, Gambits, Millis, Point, Politics, Refusal, ResourceId,
-    Spawn,
-};
+use holdthreat_engine::operation::{Argument, OrderKind, Signature};
+use holdthreat_engine::{AbilityId, AuraId, Content, Millis, Refusal, ResourceId};
 
 /// One test.
 #[derive(Debug)]
@@ -37,79 +35,36 @@ pub struct Step {
     pub times: Vec<Millis>,
     /// Who acts, or is changed.
     pub unit: Option<String>,
-    /// The other unit involved: a target, or the source of a change.
-    pub other: Option<String>,
-    /// The companion that an order or gambits are for.
-    pub companion: Option<String>,
-    /// What happens.
-    pub action: StepAction,
+    /// The calls that it makes, in order.
+    pub calls: Vec<StepCall>,
     /// The refusal that it must meet.
     pub refused: Option<Refusal>,
 }
 
-/// What a step does.
-#[derive(Debug, Default)]
-pub enum StepAction {
-    /// Asks to cast, perhaps at a point.
-    Cast(AbilityId, Option<Point>),
-    /// Cancels a cast.
-    #[default]
-    Cancel,
-    /// Starts to walk.
-    Move(Point),
-    /// Stops walking.
-    Stop,
-    /// Selects the other unit.
-    Select,
-    /// Selects the other unit and auto-attacks it, or stops.
-    Attack,
-    /// Gives an order.
-    Order(OrderKind),
-    /// Replaces gambits.
-    Gambits(Gambits),
-    /// Moves the unit at once.
-    Teleport(Point),
-    /// Sets its health.
-    Health(i64),
-    /// Sets its resources.
-    Resources(Vec<(ResourceId, i64)>),
-    /// Damages it.
-    Damage(i64),
-    /// Heals it.
-    Heal(i64),
-    /// Applies an aura.
-    Aura(AuraId),
-    /// Ends an aura.
-    RemoveAura(AuraId),
-    /// Sets threat on its table.
-    Threat(Vec<(String, f64)>),
-    /// Raises it.
-    Revive,
-    /// Removes it.
-    Despawn,
-    /// Adds a unit.
-    Spawn(Spawn),
-    /// Moves its team to a faction, or to none.
-    Faction(Option<FactionId>),
-    /// Allies its team with the other unit, or with nobody.
-    Ally,
-    /// Changes how two factions stand.
-    Relation(Politics),
+/// One operation in a step.
+#[derive(Debug)]
+pub struct StepCall {
+    /// The operation.
+    pub signature: &'static Signature,
+    /// Its arguments, in the order of its parameters.
+    pub arguments: Vec<StepArgument>,
 }
 
-/// An order, without its target.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum OrderKind {
-    /// Follow the giver.
-    Follow,
-    /// Stay put.
-    Hold,
-    /// Attack nobody.
-    Passive,
-    /// Attack the target.
-    Focus,
-    /// Fetch the target.
-    Pull,
+/// An argument of a [`StepCall`]. Units are looked up when the step runs.
+#[derive(Clone, Debug)]
+pub enum StepArgument {
+    /// An argument that is left out.
+    Nothing,
+    /// A value that names no unit.
+    Value(Argument),
+    /// The unit of this name.
+    Unit(String),
+    /// The step's own unit.
+    OwnUnit,
+    /// The team of the step's own unit.
+    OwnTeam,
+    /// An order, and its target.
+    Order(OrderKind, Box<Self>),
 }
 
 /// Something that must hold.

@@ -1,58 +1,20 @@
-//! The steps of a test's script.
+//! Reads the steps of a test's script.
+//!
+//! Each row of the engine's table of operations is a step. The operation's name is a key whose value
+//! is the first argument, as in `facing = 90`, and each further argument has a key of its own. A few
+//! [shorthands](add_shorthands) spell an operation more handily, and replace the row of their name.
 
-use holdthreat_engine::defs::Definitions;
-use holdthreat_engine::{Gambits, Politics, Spawn, limits};
-use serde_json::{Value as Json, json};
+use std::collections::BTreeMap;
 
-use super::model::{OrderKind, Step, StepAction};
-use crate::errors::Error;
-use crate::read::ai::Line;
-use crate::read::compound::{ByName, OrOff, Several};
-use crate::read::form::{Alternatives, Form, Keys, Reader, Record, Schemas};
-use crate::read::numbers::{Number, Place, Points, TIME, Time, Whole};
-use crate::read::words::{ABILITY, AURA, Among, FACTION, KIND, RESOURCE, TEAM, Text, Yes, word};
-use crate::tree::Node;
+use holdthreat_engine::operation::{Argument, Parameter, Signature, Type};
 
-/// What stands for no unit, ability or phase.
-pub(super) const NONE: &str = "none";
-
-/// The name of a member, or of a unit that may come later, such as `archer#2`.
-#[derive(Clone, Copy)]
-pub(super) struct UnitName;
-
-fn members(defs: &Definitions) -> impl Iterator<Item = &str> {
-    defs.teams.iter().flat_map(|team| &team.members).map(|member| member.name.as_str())
-}
-
-fn is_unit(defs: &Definitions, name: &str) -> bool {
-    let numbered = name.rsplit_once('#').is_some_and(|(kind, number)| {
-        defs.names.kinds.find(kind).is_some() && number.parse::<u32>().is_ok()
-    });
-    numbered || members(defs).any(|member| member == name)
-}
-
-impl Form for UnitName {
-    type Value = String;
-
-    fn read(&self, reader: &mut Reader, node: &Node) -> Option<String> {
-        let name = Text.read(reader, node)?;
-        if name == NONE || is_unit(&reader.defs, &name) {
-            return Some(name);
-        }
-        let error = Error::at(&node.span, format!("no unit in this test is called `{name}`"));
-        let error = match reader.defs.names.kinds.find(&name) {
-            Some(_) => error.with_help(format!(
-                "put one in a team; one of several, or a summon, has a number: `{name}#1`"
-            )),
-            None => error.suggesting(&name, members(&reader.defs)),
-        };
-        reader.fail(error)
-    }
-
-    fn schema(&self, _: &mut Schemas) -> Json {
-        json!({ "title": "unit's name", "type": "string" })
-    }
-}
+use super::arguments::{ArgumentOf, of_type};
+use super::model::{Step, StepArgument, StepCall};
+use super::unit_name::UnitName;
+use crate::read::compound::{ByName, OrOff};
+use crate::read::form::{Alternatives, Keys, Record};
+use crate::read::numbers::{TIME, Time, Whole};
+use crate::read::words::{FACTION, Yes, word};
 
 pub(super) const STEP: Record<Step> = Record::new("step", "a step of a script", |keys, step| {
     let (mut at, mut repeat, mut every) = (0, 1, 0);
@@ -61,135 +23,203 @@ pub(super) const STEP: Record<Step> = Record::new("step", "a step of a script", 
         "at",
         &mut at,
         TIME,
-        "When. Steps of one moment run in order, and the effects of their casts follow them all.",
+        "When the step happens. Steps at the same time run in order, and the effects of their \
+         casts land after all of them.",
     );
-    keys.set("repeat", &mut repeat, Whole(1, 10_000), "How many times.");
+    keys.set("repeat", &mut repeat, Whole(1, 10_000), "How many times the step happens.");
     keys.set("every", &mut every, Time(0), "The time between repeats.");
     step.times = (0..i64::from(repeat)).map(|nth| at + nth * every).collect();
-    step.unit = keys.get("unit", UnitName, "Who acts, or is changed.");
-    let target = keys.get("target", UnitName, "With `cast` or `order`: on whom.");
-    let from = keys.get("from", UnitName, "With `damage`, `heal` or `aura`: from whom.");
-    step.companion = keys.get(
-        "companion",
-        UnitName,
-        "With `order` or `gambits`: for whom, if not the unit itself.",
+    step.unit = keys.get("unit", UnitName, "The unit that acts, or is changed.");
+    step.refused = keys.get(
+        "refused",
+        word(),
+        "The refusal that the step must get at once. Without this, a refusal fails the test, \
+         unless it is of a cast.",
     );
-    step.refused = keys.get("refused", word(), "The refusal that it must meet at once. Without this, a refusal fails the test, unless it is of a cast.");
-    step.other = target.or(from);
-    action(keys, step);
+    step.calls = read_calls(keys).unwrap_or_default();
 });
 
-fn action(keys: &mut Keys, step: &mut Step) {
-    let orders = Among(vec![
-        ("follow", OrderKind::Follow, "stay with the giver"),
-        ("hold", OrderKind::Hold, "stay put"),
-        ("passive", OrderKind::Passive, "attack nobody"),
-        ("focus", OrderKind::Focus, "attack the `target`"),
-        ("pull", OrderKind::Pull, "fetch the `target`"),
-    ]);
-    let point = keys.get("point", Place, "With `cast` or `spawn`: where.");
-    let team = keys.get("team", TEAM, "With `spawn`: the team to join.");
-    let names = keys.reader().map_or(0, |reader| reader.defs.fingerprint);
-    let gambits = |lines: Vec<Option<_>>| {
-        StepAction::Gambits(Gambits::new(lines.into_iter().flatten().collect(), names))
+/// The rows whose step is a shorthand. `target` is spelt `select`, as it is also an argument.
+const REPLACED: [&str; 7] =
+    ["target", "order", "gambits", "threat", "faction", "relation", "spawn"];
+
+/// The further arguments of shorthands, each with the shorthand's key.
+const SHORTHAND_PARAMETERS: &[(&str, Parameter)] = {
+    const fn parameter(
+        name: &'static str,
+        kind: Type,
+        optional: bool,
+        doc: &'static str,
+    ) -> Parameter {
+        Parameter { name, kind, optional, doc }
+    }
+    const COMPANION: &str = "The companion that it is for, if not the unit itself.";
+    &[
+        ("order", parameter("companion", Type::Unit, true, COMPANION)),
+        ("gambits", parameter("companion", Type::Unit, true, COMPANION)),
+        ("order", parameter("target", Type::Unit, true, "The unit to `focus` or `pull`.")),
+        ("spawn", parameter("team", Type::Team, false, "The team to join.")),
+        ("spawn", parameter("point", Type::Point, true, "Where the new unit stands.")),
+        (
+            "relation",
+            parameter("between", Type::Factions, false, "Two factions or creature types."),
+        ),
+    ]
+};
+
+/// A step's further arguments, by key.
+struct Further(BTreeMap<&'static str, StepArgument>);
+
+impl Further {
+    fn get(&self, key: &str) -> StepArgument {
+        self.get_or(key, StepArgument::Nothing)
+    }
+
+    fn get_or(&self, key: &str, default: StepArgument) -> StepArgument {
+        self.0
+            .get(key)
+            .filter(|it| !matches!(it, StepArgument::Nothing))
+            .cloned()
+            .unwrap_or(default)
+    }
+}
+
+fn read_calls(keys: &mut Keys) -> Option<Vec<StepCall>> {
+    let has_unit = keys.has("unit");
+    let rows: Vec<_> = Signature::all()
+        .filter(|row| !REPLACED.contains(&row.name))
+        .filter(|&row| Signature::named(row.name, has_unit) == Some(row))
+        .collect();
+    let of_rows =
+        rows.iter().flat_map(|row| row.parameters.iter().skip(1).map(|it| (row.name, it)));
+    let parameters: Vec<_> =
+        of_rows.chain(SHORTHAND_PARAMETERS.iter().map(|(key, it)| (*key, it))).collect();
+    let further = read_further_arguments(keys, &parameters);
+
+    let mut steps = Alternatives::new(keys);
+    rows.iter().for_each(|row| add_row(&mut steps, row, &further));
+    add_shorthands(&mut steps, has_unit, &further);
+    let users = |name| parameters.iter().filter(|it| it.1.name == name).map(|it| it.0).collect();
+    let users: BTreeMap<_, Vec<_>> =
+        parameters.iter().map(|it| (it.1.name, users(it.1.name))).collect();
+    let qualifiers: Vec<_> = users.iter().map(|(&name, users)| (name, &users[..])).collect();
+    let (key, calls) = steps.finish("something to do", &qualifiers)?;
+
+    let uses_unit = |call: &StepCall| {
+        call.signature.needs_unit()
+            || call.arguments.iter().any(|it| matches!(it, StepArgument::OwnTeam))
     };
-    let between = keys
-        .get("between", Several(FACTION, 2), "With `relation`: two factions or creature types.")
-        .unwrap_or_default();
-    let pair = |at: usize| between.get(at).copied().unwrap_or_default();
-    let mut actions = Alternatives::new(keys);
-    actions.add(
-        "cast",
-        ABILITY,
-        |ability| StepAction::Cast(ability, point),
-        "Command: cast an ability.",
-    );
-    actions.add("cancel", Yes, |()| StepAction::Cancel, "Command: break off the cast.");
-    actions.add("move", Place, StepAction::Move, "Command: walk there.");
-    actions.add("stop", Yes, |()| StepAction::Stop, "Command: stop walking.");
-    actions.add("select", UnitName, |_| StepAction::Select, "Command: select a target, or `none`.");
-    actions.add(
+    let required = parameters.iter().filter(|it| it.0 == key && !it.1.optional).map(|it| it.1.name);
+    for needed in required.chain(calls.iter().any(uses_unit).then_some("unit")) {
+        keys.ensure(keys.has(needed), key, format!("`{key}` needs a `{needed}`"));
+    }
+    let is_aimed = |it: &_| matches!(it, StepArgument::Order(kind, _) if kind.needs_target());
+    let is_aimed = calls.iter().flat_map(|call| &call.arguments).any(is_aimed);
+    keys.ensure(!is_aimed || keys.has("target"), key, "this order needs a `target`");
+    Some(calls)
+}
+
+/// Declares a key for each name among the `parameters`, which are listed with their step's key.
+fn read_further_arguments(keys: &mut Keys, parameters: &[(&str, &'static Parameter)]) -> Further {
+    let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    parameters.iter().for_each(|it| by_name.entry(it.1.name).or_default().push(it));
+    let read = |(name, mut uses): (&'static str, Vec<&(&str, &'static Parameter)>)| {
+        // One key can have several types, so the step that is present decides how it is read.
+        uses.sort_by_key(|it| !keys.has(it.0));
+        let about = uses.chunk_by(|a, b| a.1.doc == b.1.doc).map(|alike| {
+            let steps: Vec<_> = alike.iter().map(|it| format!("`{}`", it.0)).collect();
+            format!("With {}: {}", steps.join(" or "), alike[0].1.doc)
+        });
+        let about = about.collect::<Vec<_>>().join(" ");
+        Some((name, keys.get(name, ArgumentOf(uses.iter().map(|it| it.1).collect()), &about)?))
+    };
+    Further(by_name.into_iter().filter_map(read).collect())
+}
+
+fn add_row(
+    steps: &mut Alternatives<Vec<StepCall>>,
+    signature: &'static Signature,
+    further: &Further,
+) {
+    let call = |arguments| vec![StepCall { signature, arguments }];
+    let Some((first, rest)) = signature.parameters.split_first() else {
+        return steps.add(signature.name, Yes, |()| call(Vec::new()), signature.doc);
+    };
+    let rest = rest.iter().map(|parameter| further.get(parameter.name));
+    let about = format!("{} Its value: {}", signature.doc, first.doc);
+    let make = |first| call(std::iter::once(first).chain(rest).collect());
+    steps.add(signature.name, ArgumentOf(vec![first]), make, &about);
+}
+
+fn add_shorthands(steps: &mut Alternatives<Vec<StepCall>>, has_unit: bool, further: &Further) {
+    use StepArgument::{Nothing, OwnTeam, OwnUnit, Value};
+    let call = |name, arguments: &[StepArgument]| -> Vec<StepCall> {
+        let with_arguments = |signature| StepCall { signature, arguments: arguments.into() };
+        Signature::named(name, has_unit).map(with_arguments).into_iter().collect()
+    };
+    let for_each = |name, pairs: Vec<(StepArgument, StepArgument)>| {
+        pairs.into_iter().flat_map(|(key, value)| call(name, &[key, value])).collect()
+    };
+    let companion = || further.get_or("companion", OwnUnit);
+
+    let select = |target| call("target", &[target]);
+    steps.add("select", of_type(Type::Unit), select, "Selects a target, or `none`.");
+    let attack = |target| {
+        let on = Value(Argument::Flag(!matches!(target, Nothing)));
+        select(target).into_iter().chain(call("auto_attack", &[on])).collect()
+    };
+    steps.add(
         "attack",
-        UnitName,
-        |_| StepAction::Attack,
-        "Command: select a target and auto-attack it, or `none`.",
+        of_type(Type::Unit),
+        attack,
+        "Selects a target and auto-attacks it. `none` stops.",
     );
-    actions.add("order", orders, StepAction::Order, "Command: give a `companion` an order.");
-    actions.add("gambits", Several(Line, limits::LINES), gambits, "Command: replace gambits.");
-    actions.add(
-        "teleport",
-        Place,
-        StepAction::Teleport,
-        "Change: put the unit there. One that stands idle at its post takes its post along.",
-    );
-    actions.add("health", Points(0), StepAction::Health, "Change: set its health. At 0 it dies.");
-    actions.add(
+    let order = |kind| {
+        call("order", &[companion(), StepArgument::Order(kind, Box::new(further.get("target")))])
+    };
+    steps.add("order", word(), order, "Gives a `companion` an order.");
+    let gambits = |lines| call("gambits", &[companion(), lines]);
+    steps.add("gambits", of_type(Type::Gambits), gambits, "Replaces a `companion`'s gambits.");
+
+    steps.add(
         "resources",
-        ByName(RESOURCE, Points(0)),
-        StepAction::Resources,
-        "Change: set its resources.",
+        ByName(of_type(Type::Resource), of_type(Type::Amount)),
+        |amounts| for_each("resource", amounts),
+        "Sets several of the unit's resources.",
     );
-    actions.add(
-        "damage",
-        Points(0),
-        StepAction::Damage,
-        "Change: deal it physical damage, with threat.",
-    );
-    actions.add("heal", Points(0), StepAction::Heal, "Change: heal it, with threat.");
-    actions.add("aura", AURA, StepAction::Aura, "Change: apply an aura to it.");
-    actions.add("remove_aura", AURA, StepAction::RemoveAura, "Change: end an aura on it.");
-    actions.add(
+    steps.add(
         "threat",
-        ByName(UnitName, Number(0.0, 1e12)),
-        StepAction::Threat,
-        "Change: set the threat of others on its table, in order.",
+        ByName(of_type(Type::Unit), of_type(Type::Number)),
+        |points| for_each("threat", points),
+        "Sets the threat of attackers on the unit's table, in order.",
     );
-    actions.add("revive", Yes, |()| StepAction::Revive, "Change: raise it, whole.");
-    actions.add("despawn", Yes, |()| StepAction::Despawn, "Change: take it out of the world.");
-    actions.add(
+    let faction = |id: Option<_>| {
+        call("faction", &[OwnTeam, id.map_or(Nothing, |id| Value(Argument::Faction(id)))])
+    };
+    steps.add(
         "faction",
         OrOff(FACTION),
-        StepAction::Faction,
-        "Change: move its whole team to a faction, or to `none`.",
+        faction,
+        "Moves the unit's whole team to a faction, or to `none`.",
     );
-    actions.add(
-        "ally",
-        UnitName,
-        |_| StepAction::Ally,
-        "Change: ally its team with this unit, or with `none`.",
-    );
-    actions.add(
-        "relation",
-        word(),
-        |relation| StepAction::Relation(Politics::Relation(pair(0), pair(1), relation)),
-        "Change: set how the two that it is `between` stand.",
-    );
-    let spawn = |kind| {
-        StepAction::Spawn(Spawn::new(kind, team.unwrap_or_default(), point.unwrap_or_default()))
+    let ally = |with| match with {
+        Nothing => call("break_alliance", &[OwnTeam]),
+        with => call("ally_with_unit", &[OwnTeam, with]),
     };
-    actions.add("spawn", KIND, spawn, "Change: add a unit of this kind to a `team`.");
-    let qualifiers: [(_, &[_]); 6] = [
-        ("between", &["relation"]),
-        ("target", &["cast", "order"]),
-        ("from", &["damage", "heal", "aura"]),
-        ("companion", &["order", "gambits"]),
-        ("point", &["cast", "spawn"]),
-        ("team", &["spawn"]),
-    ];
-    if let Some((name, action)) = actions.finish("something to do", &qualifiers) {
-        let needed = match name {
-            "spawn" => "team",
-            "relation" => "between",
-            _ => "unit",
-        };
-        keys.ensure(between.len() != 1, "between", "`between` needs two names");
-        keys.ensure(keys.has(needed), name, format!("`{name}` needs a `{needed}`"));
-        let aimed = matches!(action, StepAction::Order(OrderKind::Focus | OrderKind::Pull));
-        keys.ensure(!aimed || keys.has("target"), name, "this order needs a `target`");
-        // These three name the other unit themselves.
-        if matches!(action, StepAction::Select | StepAction::Attack | StepAction::Ally) {
-            step.other = keys.node(name).and_then(Node::text).map(String::from);
-        }
-        step.action = action;
-    }
+    steps.add(
+        "ally",
+        of_type(Type::Unit),
+        ally,
+        "Allies the unit's team with this unit. `none` ends its alliance.",
+    );
+    let relation = |relation| call("relation", &[further.get("between"), relation]);
+    steps.add(
+        "relation",
+        of_type(Type::Relation),
+        relation,
+        "Sets the relation `between` two factions.",
+    );
+    let point = further.get_or("point", Value(Argument::Point(Default::default())));
+    let spawn = |kind| call("spawn", &[kind, further.get("team"), point]);
+    steps.add("spawn", of_type(Type::Kind), spawn, "Adds a unit of this kind to a `team`.");
 }

@@ -1,7 +1,8 @@
 //! Carries out the steps of a script.
 
-use holdthreat_content::scenario::{OrderKind, Step, StepAction};
-use holdthreat_engine::{Change, Command, Intent, Order, Politics, Refusal, UnitId, Word, World};
+use holdthreat_content::scenario::{Step, StepArgument, StepCall};
+use holdthreat_engine::operation::Argument;
+use holdthreat_engine::{Refusal, UnitId, Word, World};
 
 use super::stage::{Finding, Stage, show_time};
 
@@ -9,7 +10,7 @@ use super::stage::{Finding, Stage, show_time};
 pub(super) fn perform(stage: &mut Stage, step: &Step) -> Option<Finding> {
     let (refusal, at) = (act(&mut stage.world, step).err(), stage.world.now());
     let tolerated = step.refused.is_none()
-        && matches!(step.action, StepAction::Cast(..))
+        && step.calls.iter().all(|call| call.signature.name == "cast")
         && refusal != Some(Refusal::UnknownUnit);
     let show = |refusal: Option<Refusal>| {
         refusal.map_or("accepted".into(), |why| format!("refused as `{}`: {why}", why.name()))
@@ -24,65 +25,33 @@ pub(super) fn perform(stage: &mut Stage, step: &Step) -> Option<Finding> {
 }
 
 fn act(world: &mut World, step: &Step) -> Result<(), Refusal> {
-    match step.action {
-        StepAction::Spawn(spawn) => return world.spawn(spawn).map(drop),
-        StepAction::Relation(change) => return world.realign(change),
-        _ => {}
+    for StepCall { signature, arguments } in &step.calls {
+        let unit = step.unit.as_deref().and_then(|name| world.find(name));
+        let arguments = arguments.iter().map(|argument| resolve(world, unit, argument));
+        let operation = signature.bind(unit, arguments.collect::<Result<_, _>>()?);
+        world.on(None).apply(operation.ok_or(Refusal::UnknownUnit)?)?;
     }
-    let find = |world: &World, name: &str| world.find(name).ok_or(Refusal::UnknownUnit);
-    let named = |name: &Option<String>| {
-        name.as_deref().filter(|name| *name != "none").map(|name| find(world, name)).transpose()
-    };
-    let (unit, other) = (named(&step.unit)?.ok_or(Refusal::UnknownUnit)?, named(&step.other)?);
-    let companion = named(&step.companion)?.unwrap_or(unit);
-    let team = world.unit(unit).ok_or(Refusal::UnknownUnit)?.team();
-    match step.action {
-        StepAction::Cast(ability, point) => {
-            let intent = other.into_iter().fold(Intent::new(ability), Intent::on);
-            world.command(unit, Command::Cast(point.into_iter().fold(intent, Intent::at)))
-        }
-        StepAction::Cancel => world.command(unit, Command::Cancel),
-        StepAction::Move(point) => world.command(unit, Command::Move(point)),
-        StepAction::Stop => world.command(unit, Command::Stop),
-        StepAction::Select => world.command(unit, Command::Target(other)),
-        StepAction::Attack => {
-            world.command(unit, Command::Target(other))?;
-            world.command(unit, Command::AutoAttack(other.is_some()))
-        }
-        StepAction::Order(kind) => {
-            world.command(unit, Command::Order(companion, order(kind, other)?))
-        }
-        StepAction::Gambits(ref gambits) => {
-            world.command(unit, Command::SetGambits(companion, gambits.clone()))
-        }
-        StepAction::Teleport(point) => world.change(unit, Change::Teleport(point)),
-        StepAction::Health(health) => world.change(unit, Change::Health(health)),
-        StepAction::Resources(ref amounts) => amounts
-            .iter()
-            .try_for_each(|&(id, amount)| world.change(unit, Change::Resource(id, amount))),
-        StepAction::Damage(amount) => world.change(unit, Change::Damage(amount, other)),
-        StepAction::Heal(amount) => world.change(unit, Change::Heal(amount, other)),
-        StepAction::Aura(aura) => world.change(unit, Change::Aura(aura, other)),
-        StepAction::RemoveAura(aura) => world.change(unit, Change::RemoveAura(aura)),
-        StepAction::Threat(ref entries) => entries.iter().try_for_each(|(name, points)| {
-            world.change(unit, Change::Threat(find(world, name)?, *points))
-        }),
-        StepAction::Revive => world.change(unit, Change::Revive),
-        StepAction::Despawn => world.change(unit, Change::Despawn),
-        StepAction::Faction(faction) => world.realign(Politics::Faction(team, faction)),
-        StepAction::Ally => world.realign(
-            other.map_or(Politics::BreakAlliance(team), |main| Politics::AllyWithUnit(team, main)),
-        ),
-        StepAction::Spawn(_) | StepAction::Relation(_) => Ok(()),
-    }
+    Ok(())
 }
 
-fn order(kind: OrderKind, target: Option<UnitId>) -> Result<Order, Refusal> {
-    Ok(match kind {
-        OrderKind::Follow => Order::Follow,
-        OrderKind::Hold => Order::Hold,
-        OrderKind::Passive => Order::Passive,
-        OrderKind::Focus => Order::Focus(target.ok_or(Refusal::NoTarget)?),
-        OrderKind::Pull => Order::Pull(target.ok_or(Refusal::NoTarget)?),
-    })
+/// Looks up any unit that an argument names. `unit` is the step's own.
+fn resolve(
+    world: &World,
+    unit: Option<UnitId>,
+    argument: &StepArgument,
+) -> Result<Option<Argument>, Refusal> {
+    let own = || unit.and_then(|id| world.unit(id)).ok_or(Refusal::UnknownUnit);
+    let find = |name| world.find(name).ok_or(Refusal::UnknownUnit);
+    Ok(Some(match argument {
+        StepArgument::Nothing => return Ok(None),
+        StepArgument::Value(value) => value.clone(),
+        StepArgument::Unit(name) => Argument::Unit(find(name)?),
+        StepArgument::OwnUnit => Argument::Unit(own()?.id()),
+        StepArgument::OwnTeam => Argument::Team(own()?.team()),
+        StepArgument::Order(kind, target) => {
+            let target =
+                if let StepArgument::Unit(name) = &**target { Some(find(name)?) } else { None };
+            Argument::Order(kind.with(target).ok_or(Refusal::NoTarget)?)
+        }
+    }))
 }

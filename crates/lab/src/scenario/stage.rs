@@ -1,6 +1,7 @@
 //! The state of a running scenario test: its world and its event log.
 
 use holdthreat_engine::{Content, Millis, World};
+use holdthreat_replay::scene::NamedEvent;
 use holdthreat_replay::unit_names::UnitNames;
 use serde_json::{Map, Value, json};
 
@@ -44,7 +45,8 @@ impl Stage {
             self.world.advance_to_event((time - self.world.now()).min(self.world.content().step()));
             self.unit_names.add_spawned(&self.world, self.world.events());
             for event in self.world.events() {
-                let fields = self.unit_names.named_event(&self.world, event).0.into_iter();
+                let fields =
+                    NamedEvent::of(event, self.world.content(), &self.unit_names).0.into_iter();
                 self.log.push(fields.map(|(name, value)| (name.into(), json!(value))).collect());
             }
             if self.world.now() >= time || stop(&self.world) {

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use holdthreat_engine::defs::Control;
 use holdthreat_engine::{
-    Errand, EventKind, Explanation, Millis, Motive, Reason, Scruple, UnitId, UnitView, World,
+    Errand, Event, EventKind, Explanation, Millis, Motive, Reason, Scruple, UnitId, UnitView, World,
 };
 use phrases::{line, listed, seconds, section};
 
@@ -18,7 +18,11 @@ use crate::unit_names::UnitNames;
 
 /// Follows a world step by step, and keeps what there is to say of each unit.
 #[derive(Debug, Default)]
-pub(crate) struct Narrator(BTreeMap<UnitId, UnitReasons>);
+pub(crate) struct Narrator {
+    units: BTreeMap<UnitId, UnitReasons>,
+    /// Whether the world was explaining itself at the last frame.
+    is_explaining: bool,
+}
 
 #[derive(Debug, Default)]
 struct UnitReasons {
@@ -34,16 +38,15 @@ struct UnitReasons {
 }
 
 impl Narrator {
-    /// What has changed in the step that `world` has just run.
+    /// Takes note of new events and explanations, if the world explains itself.
     pub(crate) fn observe(
         &mut self,
         world: &World,
         unit_names: &UnitNames,
-    ) -> Vec<(Name, MindPatch)> {
-        if !world.is_explaining() {
-            return Vec::new();
-        }
-        for event in world.events() {
+        events: &[Event],
+        explanations: &[Explanation],
+    ) {
+        for event in events.iter().filter(|_| world.is_explaining()) {
             match event.kind {
                 EventKind::Damage { target: unit, .. }
                 | EventKind::Healed { target: unit, .. }
@@ -63,23 +66,38 @@ impl Narrator {
                 _ => {}
             }
         }
-        for thought in world.explanations() {
+        for thought in explanations {
             if let Some(unit) = world.unit(thought.unit) {
                 self.of(thought.unit).hear(world, unit_names, unit, thought);
             }
         }
-        self.0.retain(|&id, _| world.unit(id).is_some());
-        let tell = |unit: UnitView| {
-            Some((
-                unit_names.name(unit.id()).clone(),
-                self.of(unit.id()).tell(world, unit_names, unit)?,
-            ))
+    }
+
+    /// What has changed in the reasons of the `changed` units, which may include some that left.
+    pub(crate) fn patches(
+        &mut self,
+        world: &World,
+        unit_names: &UnitNames,
+        changed: &[UnitId],
+    ) -> Vec<(Name, MindPatch)> {
+        // When explaining has just been turned on, nothing has been said of any unit yet.
+        let was_explaining = std::mem::replace(&mut self.is_explaining, world.is_explaining());
+        let mut patch = |id| {
+            let Some(unit) = world.unit(id).filter(|unit| !unit.is_despawned()) else {
+                self.units.remove(&id);
+                return None;
+            };
+            Some((unit_names.name(id).clone(), self.of(id).tell(world, unit_names, unit)?))
         };
-        world.units().filter_map(tell).collect()
+        match (was_explaining, world.is_explaining()) {
+            (_, false) => Vec::new(),
+            (false, true) => world.units().filter_map(|unit| patch(unit.id())).collect(),
+            (true, true) => changed.iter().copied().filter_map(patch).collect(),
+        }
     }
 
     fn of(&mut self, unit: UnitId) -> &mut UnitReasons {
-        self.0.entry(unit).or_default()
+        self.units.entry(unit).or_default()
     }
 }
 

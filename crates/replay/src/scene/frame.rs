@@ -32,6 +32,10 @@ described! {
         /// A save of the world at the start, unless the content and the seed alone make it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub save: Option<String>,
+        /// Whether each frame's `check` is a sum of one digest for each unit, which can be kept up
+        /// to date from the units that changed. Otherwise it is one digest of all units in order.
+        #[serde(default)]
+        pub summed_check: bool,
     }
 
     /// One step. What is left out is empty, or has not changed.
@@ -42,6 +46,7 @@ described! {
         pub ms: i64,
         /// What was done before it.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[cfg_attr(feature = "typescript", ts(type = "Array<Input>"))]
         pub inputs: Vec<Input>,
         /// If it ran on a game's own level: digests of the questions answered no. The steps that
         /// are left out after it ran as it did, and were answered yes.

@@ -60,8 +60,7 @@ pub use named_event::*;
 pub use stage::*;
 pub use unit::*;
 
-/// The name of a unit, or of something in content.
-pub type Name = smol_str::SmolStr;
+pub use crate::unit_names::Name;
 
 /// A place on the ground: metres east and north, to the centimetre.
 pub type Place = [f32; 2];

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use holdthreat_engine::{Content, Event, Field};
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Name;
+use crate::unit_names::UnitNames;
 
 /// An event, written as one flat object: `ms`, `event`, and then its fields.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +32,25 @@ pub enum Value {
 }
 
 impl NamedEvent {
+    /// Names the ids in an event.
+    pub fn of(event: &Event, content: &Content, unit_names: &UnitNames) -> Self {
+        let value = |field| match field {
+            Field::Unit(id) => Value::Text(unit_names.name(id).clone()),
+            Field::Text(text) => Value::Text(text.into()),
+            Field::Integer(number) => Value::Integer(number),
+            Field::Number(number) => Value::Number(number),
+            Field::Flag(flag) => Value::Flag(flag),
+            Field::Point(point) => Value::Point(
+                [point.x, point.y, point.z]
+                    .map(|metres| (f64::from(metres) * 1000.0).round() / 1000.0 + 0.0),
+            ),
+            _ => Value::Nothing,
+        };
+        let head = [("ms", Field::Integer(event.at)), ("event", Field::Text(event.kind.name()))];
+        let fields = head.into_iter().chain(content.fields(&event.kind));
+        Self(fields.map(|(name, field)| (Name::new_static(name), value(field))).collect())
+    }
+
     /// The field of this name.
     pub fn get(&self, field: &str) -> Option<&Value> {
         self.0.iter().find(|known| known.0 == field).map(|known| &known.1)

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use holdthreat_replay::scene::{Ability, Action, Name, Place, Spot};
+use holdthreat_replay::calls::{Action, NamedArgument};
+use holdthreat_replay::scene::{Ability, Name, Place};
 use serde::Deserialize;
 
 use crate::protocol::{Answer, Request, RoomRequest, Welcome};
@@ -108,20 +109,21 @@ impl Player {
             .abilities
             .get(self.turn % self.abilities.len().max(1))
             .filter(|_| self.turn % 8 >= 2);
-        Some(Request::Unit(match ability {
+        let unit =
+            |name: Option<&Name>| name.cloned().map_or(NamedArgument::Nothing, NamedArgument::Text);
+        let action = match ability {
             _ if self.target.as_ref() != foe => {
                 self.target = foe.cloned();
-                Action::Target { target: foe.cloned() }
+                Action::new("target", vec![unit(foe)])
             }
-            _ if !std::mem::replace(&mut self.attacking, true) => Action::AutoAttack { on: true },
+            _ if !std::mem::replace(&mut self.attacking, true) => {
+                Action::new("auto_attack", vec![NamedArgument::Flag(true)])
+            }
             Some(ability) => {
                 let patient =
                     living(true).min_by_key(|(_, body)| body.health).map(|(name, _)| name);
-                Action::Cast {
-                    ability: ability.name.clone(),
-                    target: if ability.harmful { foe } else { patient }.cloned(),
-                    point: None,
-                }
+                let target = unit(if ability.harmful { foe } else { patient });
+                Action::new("cast", vec![NamedArgument::Text(ability.name.clone()), target])
             }
             None => {
                 let range =
@@ -130,8 +132,10 @@ impl Player {
                     foe_body.unwrap_or(me).at?,
                     [[0.0, -1.0], [0.6, -0.8], [-0.6, -0.8]][self.turn % 3],
                 );
-                Action::Move { to: Spot::Level(x + east * range, y + north * range) }
+                let to = NamedArgument::coordinates(&[x + east * range, y + north * range]);
+                Action::new("move", vec![to])
             }
-        }))
+        };
+        action.map(Request::Unit)
     }
 }

@@ -7,7 +7,6 @@ use std::time::Duration;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use governor::{DefaultDirectRateLimiter, RateLimiter};
 use holdthreat_engine::Word;
-use holdthreat_replay::scene::Action;
 use serde::Deserialize;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 use tokio_tungstenite::tungstenite;
@@ -119,7 +118,7 @@ impl Connection {
             let Request::Room(RoomRequest::Join(join)) = request? else {
                 return Err(Objection::JoinFirst.into());
             };
-            let identity = compile_within_limits(&join, key)?;
+            let identity = identify(&join, key)?;
             tracing::Span::current()
                 .record("room", &join.room)
                 .record("player", identity.name.as_str());
@@ -213,7 +212,7 @@ impl Connection {
                 Err(Objection::Malformed),
             ),
         };
-        if matches!(request, Ok(Request::Unit(Action::Gambits { .. }))) {
+        if matches!(&request, Ok(Request::Unit(action)) if action.gambit_lines().is_some()) {
             self.spend(limits::GAMBITS_COST - 1)?;
         }
         let request = if Some(seq) > self.last_seq { request } else { Err(Objection::OutOfOrder) };
@@ -239,7 +238,7 @@ fn fault(error: &axum::Error) -> End {
 }
 
 /// Who is joining, if the join is in order.
-fn compile_within_limits(join: &Join, key: Option<&Key>) -> Result<Identity, Denial> {
+fn identify(join: &Join, key: Option<&Key>) -> Result<Identity, Denial> {
     if join.protocol != protocol::VERSION {
         return Err(Objection::Protocol.into());
     }

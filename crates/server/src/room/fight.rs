@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use holdthreat_engine::{Change, Command, Content, Millis, Refusal, UnitId, Word, World};
-use holdthreat_replay::Recorder;
+use holdthreat_engine::{Change, Content, Millis, UnitId, Word, World};
 use holdthreat_replay::scene::{Name, Stage};
 use holdthreat_replay::snapshot;
 use holdthreat_replay::unit_names::UnitNames;
+use holdthreat_replay::{OnRecord, Recorder};
 
 use super::recording_writer::RecordingFile;
 use crate::limits;
@@ -80,29 +80,21 @@ impl Fight {
         &self.world
     }
 
-    pub(super) fn command(&mut self, unit: UnitId, command: Command) -> Result<(), Refusal> {
-        match &mut self.recorder {
-            Some(recorder) => recorder.on(&mut self.world).command(unit, command),
-            None => self.world.command(unit, command),
-        }
+    /// The world, for one call that is recorded if the room records.
+    pub(super) fn recorded(&mut self) -> OnRecord<'_, RecordingFile> {
+        OnRecord::new(self.recorder.as_mut(), &mut self.world, None)
     }
 
     /// Hands a hero to its player, or to the AI. One that has left the world needs neither.
     pub(super) fn hand_over(&mut self, unit: UnitId, played: bool) {
-        match &mut self.recorder {
-            Some(recorder) => {
-                recorder.on(&mut self.world).change(unit, Change::Played(played)).ok()
-            }
-            None => self.world.change(unit, Change::Played(played)).ok(),
-        };
+        self.recorded().change(unit, Change::Played(played)).ok();
     }
 
     pub(super) fn step(&mut self) -> Result<(), WorkLimitExceeded> {
-        match self.recorder.as_mut().map(|recorder| recorder.on(&mut self.world).step()) {
-            None => _ = self.world.step(),
-            Some(Ok(())) if self.world.outcome().is_some() => self.end_recording(),
-            Some(Ok(())) => {}
-            Some(Err(error)) => {
+        match self.recorded().step() {
+            Ok(()) if self.world.outcome().is_some() => self.end_recording(),
+            Ok(()) => {}
+            Err(error) => {
                 lost(&self.metrics, &error);
                 self.recorder = None;
             }

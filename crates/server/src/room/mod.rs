@@ -5,6 +5,7 @@ mod commands;
 mod fight;
 mod recording_writer;
 mod seats;
+mod snapshots;
 mod updates;
 mod view;
 mod visibility;
@@ -21,7 +22,8 @@ use holdthreat_replay::scene::Name;
 pub(crate) use recording_writer::RecordingWriter;
 pub(crate) use seats::Identity;
 use seats::{Holder, Presence};
-use updates::{Report, Snapshots};
+use snapshots::Snapshots;
+use updates::Report;
 
 use tokio::time::Instant;
 use view::{StepUpdates, View};
@@ -160,8 +162,8 @@ impl Room {
             None => (identity, secret),
         };
         tracing::info!(room = %self.listing.name, %seat, player = %identity.name, resumed = join.resume.is_some(), "joined");
-        let mates =
-            self.fight.world().units().filter(|mate| mate.is_hero() && mate.team() == hero.team());
+        let mut mates: Vec<_> = hero.teammates().filter(|mate| mate.is_hero()).collect();
+        mates.sort_by_key(|mate| mate.id());
         let gambits = |mate: UnitView| {
             let lines = content.gambits(mate.kind()).into_iter().flat_map(Gambits::lines);
             (mate.name().into(), lines.map(String::from).collect())
@@ -173,7 +175,7 @@ impl Room {
             seat,
             abilities: hero.abilities().iter().map(|&id| content.name(id).into()).collect(),
             attack: hero.attack().map(|id| content.name(id).into()),
-            gambits: mates.map(gambits).collect(),
+            gambits: mates.into_iter().map(gambits).collect(),
             resume: resume.clone(),
             sync_ms: self.sync_time(),
             stage: self.hosted.stage.clone(),
@@ -194,6 +196,7 @@ impl Room {
             reports = self.reports();
         } else if self.is_running() {
             self.fight.step()?;
+            self.snapshots.note_changes(self.fight.world());
             reports = self.reports();
             self.outdated |= !self.is_running();
             sync = self.fight.world().now() % self.sync_time() == 0;
@@ -206,7 +209,13 @@ impl Room {
             sync = true;
         }
         if sync {
-            self.snapshots.refresh(self.fight.world(), &self.fight.unit_names);
+            let seats = self.holders.iter().zip(&self.heroes);
+            let watched = seats.filter(|seat| seat.0.as_ref().is_some_and(Holder::is_here));
+            self.snapshots.refresh(
+                self.fight.world(),
+                &self.fight.unit_names,
+                watched.map(|seat| *seat.1),
+            );
         }
         let snapshots = sync.then_some(&self.snapshots);
         let updates = StepUpdates {

@@ -8,7 +8,8 @@ use holdthreat_replay::scene::{Name, NamedEvent, Zone};
 use holdthreat_replay::snapshot;
 
 use super::fight::Fight;
-use super::updates::{Report, Snapshots};
+use super::snapshots::Snapshots;
+use super::updates::Report;
 use super::visibility::Visibility;
 use crate::limits;
 use crate::protocol::{Answer, Listing, Own, Update};
@@ -103,11 +104,11 @@ impl View {
 
     fn add_units(&mut self, frame: &mut Update, visibility: &Visibility, snapshots: &Snapshots) {
         self.units.retain(|&id, name| {
-            let stays = snapshots.0.contains_key(&id) && visibility.sees(id, true);
+            let stays = snapshots.units.contains_key(&id) && visibility.sees(id, true);
             frame.gone.extend((!stays).then(|| name.clone()));
             stays
         });
-        for (&id, snapshot) in &snapshots.0 {
+        for (&id, snapshot) in &snapshots.units {
             let patch = if self.has(id) {
                 snapshot.patch.clone()
             } else if visibility.sees(id, false) {

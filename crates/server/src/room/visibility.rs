@@ -20,13 +20,21 @@ impl<'a> Visibility<'a> {
     /// The dead look on from the first teammate who lives.
     pub(super) fn of(world: &'a World, unit: UnitId) -> Option<Self> {
         let me = world.unit(unit)?;
-        let mate = || world.units().find(|mate| mate.team() == me.team() && mate.is_alive());
+        let mate = || me.teammates().filter(|mate| mate.is_alive()).min_by_key(|mate| mate.id());
         let eye = if me.is_alive() { me } else { mate().unwrap_or(me) };
         Some(Self { world, me, from: eye.position() })
     }
 
     pub(super) fn me(&self) -> UnitView<'a> {
         self.me
+    }
+
+    /// Visits every unit that the player can see, and perhaps some others.
+    pub(super) fn candidates(&self, mut visit: impl FnMut(UnitView<'a>)) {
+        if !self.me.is_despawned() {
+            visit(self.me);
+        }
+        self.world.units_near(self.from, SIGHT + SLACK, visit);
     }
 
     /// Whether a unit is in sight, given whether it was.

@@ -1,0 +1,109 @@
+//! A world's methods, with each call recorded.
+
+use std::io::{self, Write};
+
+use holdthreat_engine::operation::{Created, Operation, WorldChange};
+use holdthreat_engine::{
+    Change, Command, FactionId, Millis, Point, Politics, Refusal, Space, Spawn, TeamId, UnitId,
+    VariableId, World,
+};
+
+use crate::recorder::{Recorder, rest_of_step};
+
+/// A world and its recorder, borrowed for one call. Each method does what [`World`]'s own does, and
+/// records it.
+#[must_use]
+pub struct OnRecord<'a, W: Write> {
+    recorder: Option<&'a mut Recorder<W>>,
+    world: &'a mut World,
+    level: Option<&'a dyn Space>,
+}
+
+impl<W: Write> Recorder<W> {
+    /// Borrows the world for one recorded call: `recorder.on(&mut world).step()`.
+    pub fn on<'a>(&'a mut self, world: &'a mut World) -> OnRecord<'a, W> {
+        OnRecord::new(Some(self), world, None)
+    }
+}
+
+impl<'a, W: Write> OnRecord<'a, W> {
+    /// For a host that records only some of its worlds. With no recorder, calls go straight through.
+    #[doc(hidden)]
+    pub fn new(
+        recorder: Option<&'a mut Recorder<W>>,
+        world: &'a mut World,
+        level: Option<&'a dyn Space>,
+    ) -> Self {
+        Self { recorder, world, level }
+    }
+
+    /// Makes the call [on a game's level](World::within), whose answers are recorded too.
+    pub fn within(self, level: &'a dyn Space) -> Self {
+        Self { level: Some(level), ..self }
+    }
+
+    /// Carries out any row of the table of operations.
+    #[doc(hidden)]
+    pub fn apply(self, operation: Operation) -> Result<Created, Refusal> {
+        match self.recorder {
+            Some(recorder) => recorder.apply(self.world, self.level, operation),
+            None => self.world.on(self.level).apply(operation),
+        }
+    }
+
+    /// [`World::command`].
+    pub fn command(self, unit: UnitId, command: Command) -> Result<(), Refusal> {
+        self.apply(Operation::Command(unit, command)).map(drop)
+    }
+
+    /// [`World::change`].
+    pub fn change(self, unit: UnitId, change: Change) -> Result<(), Refusal> {
+        self.apply(Operation::Change(unit, change)).map(drop)
+    }
+
+    /// [`World::spawn`].
+    pub fn spawn(self, spawn: Spawn) -> Result<UnitId, Refusal> {
+        let created = self.apply(Operation::World(WorldChange::Spawn(spawn)))?;
+        if let Created::Unit(unit) = created { Ok(unit) } else { Err(Refusal::BadValue) }
+    }
+
+    /// [`World::realign`].
+    pub fn realign(self, change: Politics) -> Result<(), Refusal> {
+        self.apply(Operation::World(WorldChange::Realign(change))).map(drop)
+    }
+
+    /// [`World::add_team`].
+    pub fn add_team(self, faction: Option<FactionId>, route: &[Point]) -> Result<TeamId, Refusal> {
+        let created = self.apply(Operation::World(WorldChange::AddTeam(faction, route.into())))?;
+        if let Created::Team(team) = created { Ok(team) } else { Err(Refusal::BadValue) }
+    }
+
+    /// [`World::set_variable`].
+    pub fn set_variable(self, variable: VariableId, value: f64) -> Result<(), Refusal> {
+        self.apply(Operation::World(WorldChange::Variable(variable, value))).map(drop)
+    }
+
+    /// [`World::step`], after which [`World::events`] has the events. The step is run even if
+    /// writing fails.
+    pub fn step(self) -> io::Result<()> {
+        match self.recorder {
+            Some(recorder) => recorder.advance(self.world, self.level, rest_of_step(self.world)),
+            None => {
+                self.world.on(self.level).step();
+                Ok(())
+            }
+        }
+    }
+
+    /// [`World::advance`], after which [`World::events`] has the events. The time passes even if
+    /// writing fails. A recording ends at its last whole step.
+    pub fn advance(self, time: Millis) -> io::Result<()> {
+        match self.recorder {
+            Some(recorder) => recorder.advance(self.world, self.level, time),
+            None => {
+                self.world.on(self.level).advance(time);
+                Ok(())
+            }
+        }
+    }
+}
