@@ -1,4 +1,5 @@
-//! Auras: applying, ticking and ending them, and adding up what they do to their bearer.
+//! Auras (buffs, debuffs, DoTs, HoTs, CC and absorb shields): applying, refreshing, ticking,
+//! dispelling and expiring them, and diminishing returns.
 
 use crate::defs::{Aura, AuraTypeId, Control, Controls, Definitions, Id, Refresh};
 use crate::event::{Ending, EventKind, Origin, Stop};
@@ -9,10 +10,11 @@ use crate::rng::Purpose;
 use crate::state::{ActiveAura, Impact, State, Status, Timer};
 use crate::systems::{casting, movement, regen};
 
-/// The share of its duration that a refresh can carry over, in percent.
-const CARRY: Millis = 30;
+/// The most time that a pandemic refresh (`Refresh::Carry`) keeps, as a percentage of the duration.
+const CARRY_PERCENT: Millis = 30;
 
-/// Applies stacks of an aura to a living unit, or refreshes the one that it has.
+/// Applies `stacks` of an aura to a living unit. If the unit already has the aura, this adds to its
+/// stacks and refreshes it.
 pub(crate) fn apply(
     defs: &Definitions,
     state: &mut State,
@@ -25,7 +27,7 @@ pub(crate) fn apply(
     let (aura, now) = (&defs.auras[id], state.now);
     let resists =
         aura.control.is_some_and(|control| state.units[target].status.immune.controls.has(control));
-    let duration = if resists { 0 } else { diminished(defs, state, target, aura) };
+    let duration = if resists { 0 } else { apply_diminishing_returns(defs, state, target, aura) };
     if duration == 0 {
         return state.emit(EventKind::Immune { source, target, by });
     }
@@ -67,23 +69,24 @@ pub(crate) fn apply(
         Refresh::Reset => 0,
         Refresh::Extend => applied.ends - now,
         Refresh::Carry => {
-            (applied.ends - now).min(duration / 100 * CARRY + duration % 100 * CARRY / 100)
+            (applied.ends - now).min(duration / 100 * CARRY_PERCENT + duration % 100 * CARRY_PERCENT / 100)
         }
     };
-    // A diminished repeat must not cut short what is running.
+    // A refresh never shortens an aura, even if diminishing returns have cut the new duration.
     applied.ends = (now + duration + kept).clamp(applied.ends, NEVER);
     applied.stacks = (applied.stacks - applied.consumed + stacks).min(aura.max_stacks);
     (applied.source, applied.consumed, applied.absorb) = (source, 0, absorb);
     if aura.restart_ticks {
         applied.next_tick = next_tick;
     }
-    announce(state, target, index);
+    emit_applied(state, target, index);
     schedule(state, target, index);
     refresh_stats(defs, state, target);
 }
 
-/// How long the aura lasts on this unit, which counts as a repeat of its control.
-fn diminished(defs: &Definitions, state: &mut State, id: UnitId, aura: &Aura) -> Millis {
+/// Returns an aura's duration on a unit after diminishing returns, where 0 means immune. Unless it
+/// is 0, this also counts the application against later CC of the same type.
+fn apply_diminishing_returns(defs: &Definitions, state: &mut State, id: UnitId, aura: &Aura) -> Millis {
     let (Some(control), Some(full), true) = (aura.control, aura.duration, aura.diminishes) else {
         return aura.duration.unwrap_or(NEVER);
     };
@@ -100,7 +103,7 @@ fn diminished(defs: &Definitions, state: &mut State, id: UnitId, aura: &Aura) ->
     duration
 }
 
-fn announce(state: &mut State, target: UnitId, index: usize) {
+fn emit_applied(state: &mut State, target: UnitId, index: usize) {
     let ActiveAura { source, aura, stacks, ends, .. } = state.units[target].combat().auras[index];
     state.emit(EventKind::AuraApplied {
         source,
@@ -111,7 +114,8 @@ fn announce(state: &mut State, target: UnitId, index: usize) {
     });
 }
 
-/// Makes sure that a timer comes in time. One that comes early merely sets another.
+/// Ensures that a timer fires by an aura's next tick or its expiry. Timers are never cancelled: one
+/// that fires too early, after a refresh, just schedules another.
 pub(crate) fn schedule(state: &mut State, id: UnitId, index: usize) {
     let applied = &mut state.units.combat(id).auras[index];
     let due = applied.ends.min(applied.next_tick);
@@ -122,17 +126,19 @@ pub(crate) fn schedule(state: &mut State, id: UnitId, index: usize) {
     }
 }
 
-/// An aura's deadline. A tick that falls on its last moment still counts.
+/// Handles `Timer::Aura`: removes the stacks that procs have consumed, then ticks or expires the
+/// aura. A tick that is due at the moment of expiry still happens.
 pub(crate) fn on_timer(defs: &Definitions, state: &mut State, id: UnitId, serial: u32) {
     let now = state.now;
     let due = |applied: &ActiveAura| applied.serial == serial && applied.due <= now;
     let Some(index) = state.units[id].combat().auras.iter().position(due) else { return };
     let before = state.units[id].combat().auras[index];
     let (aura, stacks) = (&defs.auras[before.aura], before.stacks - before.consumed);
-    let acts = before.next_tick <= now || (before.ends <= now && aura.on_expiry.index() > 0);
+    let runs_effects = before.next_tick <= now || (before.ends <= now && aura.on_expiry.index() > 0);
     if stacks == 0 {
         return end(defs, state, id, index, Ending::Spent);
-    } else if acts && state.units.get(before.source).is_none() {
+    } else if runs_effects && state.units.get(before.source).is_none() {
+        // Effects need a source, and the aura's caster has despawned.
         return end(defs, state, id, index, Ending::Removed);
     }
     let impact = |effects| Impact {
@@ -153,7 +159,7 @@ pub(crate) fn on_timer(defs: &Definitions, state: &mut State, id: UnitId, serial
         return end(defs, state, id, index, Ending::Expired);
     }
     if before.consumed > 0 {
-        announce(state, id, index);
+        emit_applied(state, id, index);
         refresh_stats(defs, state, id);
     }
     schedule(state, id, index);
@@ -165,7 +171,7 @@ fn end(defs: &Definitions, state: &mut State, id: UnitId, index: usize, why: End
     refresh_stats(defs, state, id);
 }
 
-/// Ends up to `most` of the auras that `matches` picks, oldest first.
+/// Ends up to `most` of a unit's auras for which `matches` is true, oldest first.
 pub(crate) fn end_where(
     defs: &Definitions,
     state: &mut State,
@@ -188,7 +194,7 @@ pub(crate) fn clear(defs: &Definitions, state: &mut State, id: UnitId) {
     end_where(defs, state, id, u32::MAX, Ending::Removed, |_| true);
 }
 
-/// Ends the debuffs on a unit whose source is such.
+/// Ends each debuff on a unit whose caster passes the `from` filter.
 pub(crate) fn end_debuffs(
     defs: &Definitions,
     state: &mut State,
@@ -200,7 +206,8 @@ pub(crate) fn end_debuffs(
     });
 }
 
-/// Ends debuffs on a friend, or buffs on a foe.
+/// Dispels up to `most` auras of the given `types`: debuffs if the unit is the dispeller's
+/// `friend`, and otherwise buffs.
 pub(crate) fn dispel(
     defs: &Definitions,
     state: &mut State,
@@ -214,7 +221,7 @@ pub(crate) fn dispel(
     });
 }
 
-/// Lets the unit's shields take what they can of `damage`, oldest first. Returns what they took.
+/// Drains a unit's absorb shields against `damage`, oldest first. Returns the amount absorbed.
 pub(crate) fn absorb(state: &mut State, id: UnitId, damage: i64) -> i64 {
     let shields = state.units[id].combat.iter_mut().flat_map(|combat| &mut combat.auras);
     shields.fold(0, |absorbed, shield| {
@@ -224,7 +231,7 @@ pub(crate) fn absorb(state: &mut State, id: UnitId, damage: i64) -> i64 {
     })
 }
 
-/// Ends the shields that a hit emptied, and what damage breaks.
+/// Ends the absorb shields that a hit has used up, and the auras that break on damage.
 pub(crate) fn after_hit(defs: &Definitions, state: &mut State, id: UnitId) {
     let emptied =
         |applied: &ActiveAura| applied.absorb == 0 && defs.auras[applied.aura].absorb.is_some();
@@ -234,7 +241,8 @@ pub(crate) fn after_hit(defs: &Definitions, state: &mut State, id: UnitId) {
     });
 }
 
-/// Works out a unit's statistics and status from its kind and its auras, and enforces them.
+/// Recomputes a unit's stats and status after its auras have changed. Also clamps its health to the
+/// new maximum, and stops whatever its CC now forbids.
 pub(crate) fn refresh_stats(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     let before = unit.status;
@@ -242,11 +250,13 @@ pub(crate) fn refresh_stats(defs: &Definitions, state: &mut State, id: UnitId) {
     if unit.is_alive() {
         let health = unit.health;
         regen::set_health(defs, state, id, health);
-        enforce(defs, state, id, before);
+        enforce_status(defs, state, id, before);
     }
 }
 
-fn enforce(defs: &Definitions, state: &mut State, id: UnitId, before: Status) {
+/// Acts on a unit's new status, given the one `before`. CC stops its movement and its cast, and a
+/// change of stealth or immunity makes its attackers choose their targets again.
+fn enforce_status(defs: &Definitions, state: &mut State, id: UnitId, before: Status) {
     if state.units[id].status.controls != Controls::default() {
         movement::leave_routine(defs, state, id);
     }
@@ -266,8 +276,9 @@ fn enforce(defs: &Definitions, state: &mut State, id: UnitId, before: Status) {
         state.retarget.extend(&unit.combat().haters);
     }
     if state.units[id].status.breaks_on_damage && !before.breaks_on_damage {
-        // A swing that is already due would wake it before any brain could think better of it.
-        let has_brain_on_it = |state: &State, foe: UnitId| {
+        // Stop companions' auto-attacks now, or a swing could break the CC before their next
+        // thought.
+        let is_companion_attacker = |state: &State, foe: UnitId| {
             state.units[foe].companion && state.units[foe].target == Some(id)
         };
         state.for_each(
@@ -277,7 +288,7 @@ fn enforce(defs: &Definitions, state: &mut State, id: UnitId, before: Status) {
                         .combat()
                         .haters
                         .iter()
-                        .filter(|&&foe| has_brain_on_it(state, foe)),
+                        .filter(|&&foe| is_companion_attacker(state, foe)),
                 )
             },
             |state, foe| state.units.combat(foe).attacking = false,

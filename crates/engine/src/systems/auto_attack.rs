@@ -1,4 +1,4 @@
-//! Auto-attacks. They cost nothing, ignore the global cooldown, and pause during a cast.
+//! Auto-attacks and the swing timer. A swing costs nothing, ignores the GCD, and waits for a cast.
 
 use crate::command::Intent;
 use crate::context::Context;
@@ -7,7 +7,8 @@ use crate::query::cast_checks;
 use crate::state::{Lock, State, Timer};
 use crate::systems::{delivery, movement};
 
-/// How soon a swing that could not land is tried again.
+/// The delay before retrying a swing that was not possible, such as when the target is out of
+/// range.
 const RETRY: Millis = 100;
 
 pub(crate) fn set_attacking(state: &mut State, id: UnitId, attacking: bool) {
@@ -18,6 +19,8 @@ pub(crate) fn set_attacking(state: &mut State, id: UnitId, attacking: bool) {
     }
 }
 
+/// Handles `Timer::Swing`: attacks the unit's target if possible, and sets the next timer. Turns
+/// auto-attack off if the unit has no attack or no living target.
 pub(crate) fn swing(ctx: &Context, state: &mut State, id: UnitId) {
     let (unit, now) = (&state.units[id], state.now);
     let target = unit
@@ -44,7 +47,7 @@ pub(crate) fn swing(ctx: &Context, state: &mut State, id: UnitId) {
             delivery::deliver(ctx, state, id, intent, None, 0);
         }
     } else if busy_until > now {
-        // The cast may be cut short.
+        // Check again before the cast is due to end, because it may be cancelled or interrupted.
         next = next.min(now + 5 * RETRY);
     }
     state.timers.set(next, id, Timer::Swing);

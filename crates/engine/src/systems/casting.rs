@@ -1,4 +1,5 @@
-//! The life of a cast: request, queue, start, finish, channel and stop.
+//! Spell casting: the spell queue, cast times, channels, costs, cooldowns and the GCD, interrupts
+//! and pushback.
 
 use crate::command::{Intent, Refusal};
 use crate::context::Context;
@@ -12,7 +13,8 @@ use crate::systems::procs::{self, ProcEvent};
 
 use crate::systems::{delivery, movement, regen, threat};
 
-/// Starts a cast, or holds it until the caster is free.
+/// Starts a cast, or queues it if the caster is casting or on the GCD. The queue has one slot, so
+/// this replaces any queued cast. A refusal is both returned and emitted as an event.
 pub(crate) fn request(
     ctx: &Context,
     state: &mut State,
@@ -33,7 +35,7 @@ pub(crate) fn request(
     } else {
         state.units.combat(id).queued = Some(intent);
         state.emit(EventKind::Queued { unit: id, ability: Some(intent.ability) });
-        wake_queue(ctx, state, id);
+        schedule_queued(ctx, state, id);
         Ok(())
     };
     result.inspect_err(|&refusal| {
@@ -41,8 +43,9 @@ pub(crate) fn request(
     })
 }
 
-/// Sets the deadline of the queued cast. During a cast, that waits for the cast's own end.
-fn wake_queue(defs: &Definitions, state: &mut State, id: UnitId) {
+/// Sets the timer that starts the queued cast. Does nothing during a cast, because the end of that
+/// cast calls this again.
+fn schedule_queued(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     if let (Some(intent), None) = (unit.combat().queued, &unit.combat().cast) {
         let free_at = cast_checks::free_at(unit, unit.ability(defs, intent.ability)).max(state.now);
@@ -52,7 +55,7 @@ fn wake_queue(defs: &Definitions, state: &mut State, id: UnitId) {
     }
 }
 
-/// The queue's deadline.
+/// Handles `Timer::Queue`: starts the queued cast if the caster is now free.
 pub(crate) fn start_queued(ctx: &Context, state: &mut State, id: UnitId) {
     if state.units[id].combat().queue_due > state.now {
         return;
@@ -62,7 +65,7 @@ pub(crate) fn start_queued(ctx: &Context, state: &mut State, id: UnitId) {
     let (Some(intent), None) = (combat.queued, &combat.cast) else { return };
     let unit = &state.units[id];
     if cast_checks::free_at(unit, unit.ability(ctx, intent.ability)) > state.now {
-        return wake_queue(ctx, state, id);
+        return schedule_queued(ctx, state, id);
     }
     state.units.combat(id).queued = None;
     if let Err(refusal) = start(ctx, state, id, intent) {
@@ -121,12 +124,13 @@ fn start(ctx: &Context, state: &mut State, id: UnitId, intent: Intent) -> Result
     if finishes == now {
         finish(ctx, state, id, cast)
     } else {
-        wait(state, id, cast)
+        schedule_cast(state, id, cast)
     }
     Ok(())
 }
 
-/// Fixes and shows the ground of a harmful area that takes time to cast.
+/// Places the telegraph of a harmful AoE that has a cast time or a channel, which fixes where it
+/// will land. Returns the slot of its zone.
 fn telegraph(state: &mut State, id: UnitId, ability: &Ability, cast: &Cast) -> Option<u32> {
     let area = ability
         .area
@@ -140,6 +144,7 @@ fn telegraph(state: &mut State, id: UnitId, ability: &Ability, cast: &Cast) -> O
     delivery::add_zone(state, zone, true).map(|(slot, _)| slot)
 }
 
+/// Starts an ability's own and shared cooldowns, if `moment` is when they are set to start.
 fn start_cooldowns(
     defs: &Definitions,
     state: &mut State,
@@ -154,12 +159,13 @@ fn start_cooldowns(
     let combat = state.units.combat(id);
     if ability.cooldown > 0 {
         let lock = Lock::Ability(ability_id);
+        // The lock lasts until every charge is back, so each use extends it by one cooldown.
         combat.lock(lock, combat.locked_until(lock).max(now) + ability.cooldown);
     }
     ability.shared.iter().for_each(|&(group, time)| combat.lock(Lock::Group(group), now + time));
 }
 
-/// When an ability and the global cooldown are ready, as events tell it: never in the past.
+/// The times at which an ability and the GCD are ready, for use in events. Neither is before now.
 fn cooldowns(
     defs: &Definitions,
     state: &State,
@@ -170,17 +176,19 @@ fn cooldowns(
     (ready_at(defs, unit, ability).max(state.now), unit.combat().global.max(state.now))
 }
 
-fn wait(state: &mut State, id: UnitId, cast: Cast) {
+/// Stores a cast in progress, and sets the timer for its finish or its next channel tick.
+fn schedule_cast(state: &mut State, id: UnitId, cast: Cast) {
     state.units.combat(id).cast = Some(cast);
     state.timers.set(cast.due, id, Timer::Cast);
 }
 
-/// A cast's deadline: it finishes or ticks, if it still passes its checks.
+/// Handles `Timer::Cast`: finishes the cast or ticks the channel. The cast fails instead if its
+/// target is no longer valid, in range and in sight, or if its cost can no longer be paid.
 pub(crate) fn on_timer(ctx: &Context, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     let Some(cast) = unit.combat().cast.filter(|cast| cast.due <= state.now) else { return };
     let ability = unit.ability(ctx, cast.intent.ability);
-    // Ground that was fixed at the start is struck whatever became of the target.
+    // A telegraphed AoE lands where it was placed, even if its target has since died or moved.
     let slack = 1.0 + ctx.rules.range_slack as f32;
     let reaches = if cast.shown.is_some() {
         Ok(())
@@ -205,6 +213,7 @@ pub(crate) fn on_timer(ctx: &Context, state: &mut State, id: UnitId) {
     }
 }
 
+/// Completes the cast time: pays the cost, then delivers the ability or begins its channel.
 fn finish(ctx: &Context, state: &mut State, id: UnitId, cast: Cast) {
     let Intent { ability: ability_id, target, .. } = cast.intent;
     let ability = &*state.units[id].resolved_ability(ctx, ability_id);
@@ -230,7 +239,8 @@ fn finish(ctx: &Context, state: &mut State, id: UnitId, cast: Cast) {
 }
 
 fn take_effect(ctx: &Context, state: &mut State, id: UnitId, cast: &Cast, first: bool) {
-    // Only the first tick of a channel can catch someone out.
+    // Later ticks of a channel give no new warning. Resetting `since` stops them from emitting
+    // `Caught`.
     let now = state.now;
     let shown = cast.shown.and_then(|slot| state.zones.get(slot));
     let shown = shown.map(|&zone| if first { zone } else { Zone { since: now, ..zone } });
@@ -241,21 +251,22 @@ fn continue_or_end(defs: &Definitions, state: &mut State, id: UnitId, cast: Cast
     let channel = &state.units[id].ability(defs, cast.intent.ability).channel;
     match (channel.as_ref().map(|channel| channel.ticks), cast.ticks) {
         (Some(ticks), Some(done)) if done < ticks => {
-            wait(state, id, Cast { due: cast.tick_time(done + 1, ticks), ..cast });
+            schedule_cast(state, id, Cast { due: cast.tick_time(done + 1, ticks), ..cast });
         }
-        _ => release(defs, state, id, &cast),
+        _ => clear_cast(defs, state, id, &cast),
     }
 }
 
-fn release(defs: &Definitions, state: &mut State, id: UnitId, cast: &Cast) {
+/// Clears a cast that has ended, with its telegraph, and lets the queued cast start.
+fn clear_cast(defs: &Definitions, state: &mut State, id: UnitId, cast: &Cast) {
     state.units.combat(id).cast = None;
     if let Some(slot) = cast.shown {
         delivery::remove_zone(state, slot);
     }
-    wake_queue(defs, state, id);
+    schedule_queued(defs, state, id);
 }
 
-/// Ends the unit's cast, if it has one. Only an interrupt leaves the queued cast to go on.
+/// Stops a unit's cast, if it has one. Also drops its queued cast, unless `why` is an interrupt.
 pub(crate) fn stop(defs: &Definitions, state: &mut State, id: UnitId, why: Stop) {
     if why != Stop::Interrupted {
         drop_queued(state, id);
@@ -263,7 +274,7 @@ pub(crate) fn stop(defs: &Definitions, state: &mut State, id: UnitId, why: Stop)
     end_early(defs, state, id, why, None);
 }
 
-/// Takes away all the unit's telegraphs and areas. A cast ends with its telegraph.
+/// Removes all of a unit's telegraphs and ground areas, and cancels a cast that has a telegraph.
 pub(crate) fn remove_zones(defs: &Definitions, state: &mut State, id: UnitId) {
     if state.units[id].combat().cast.is_some_and(|cast| cast.shown.is_some()) {
         stop(defs, state, id, Stop::Cancelled);
@@ -273,7 +284,8 @@ pub(crate) fn remove_zones(defs: &Definitions, state: &mut State, id: UnitId) {
     }
 }
 
-/// Ends what needs stillness, once the host has moved the unit more than physics would jostle it.
+/// Calls [`stop_for_motion`] if the host has moved a caster away from where its cast began. Small
+/// moves are tolerated, so that physics jitter does not cancel casts.
 pub(crate) fn stop_if_shifted(defs: &Definitions, state: &mut State, id: UnitId) {
     const MOVE_TOLERANCE: f32 = 0.5;
     let unit = &state.units[id];
@@ -286,7 +298,7 @@ pub(crate) fn stop_if_shifted(defs: &Definitions, state: &mut State, id: UnitId)
     }
 }
 
-/// Ends whatever the unit cannot do while it moves.
+/// Stops a unit's cast and drops its queued cast, where they cannot be used while moving.
 pub(crate) fn stop_for_motion(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     let needs_stillness = |intent: Intent| unit.ability(defs, intent.ability).needs_stillness();
@@ -310,15 +322,16 @@ fn end_early(
     let (ability, now) = (cast.intent.ability, state.now);
     let started_global = state.units[id].ability(defs, ability).profile.starts_global;
     let combat = state.units.combat(id);
+    // A cast that is stopped before it finishes refunds the GCD.
     if cast.ticks.is_none() && started_global {
         combat.global = combat.global.min(now);
     }
     let (ready_ms, global_ms) = cooldowns(defs, state, id, ability);
     state.emit(EventKind::CastStopped { unit: id, ability, why, refusal, ready_ms, global_ms });
-    release(defs, state, id, &cast);
+    clear_cast(defs, state, id, &cast);
 }
 
-/// Ends `target`'s cast and locks its school, if it has one that can be interrupted.
+/// Interrupts `target`'s cast, if it is interruptible, and locks out its school for `lockout`.
 pub(crate) fn interrupt(
     defs: &Definitions,
     state: &mut State,
@@ -340,17 +353,18 @@ pub(crate) fn interrupt(
     stop(defs, state, target, Stop::Interrupted);
 }
 
-/// Sets a cast back for a hit. What cannot be interrupted cannot be set back.
+/// Spell pushback: delays a unit's cast because it took damage. Channels and uninterruptible casts
+/// are not delayed.
 pub(crate) fn push_back(defs: &Definitions, state: &mut State, id: UnitId) {
     let rules = &defs.rules;
-    let yields = |cast: &&Cast| {
+    let can_be_delayed = |cast: &&Cast| {
         let ability = state.units[id].ability(defs, cast.intent.ability);
         rules.pushback > 0
             && cast.ticks.is_none()
             && cast.pushbacks < rules.max_pushbacks
             && ability.interruptible
     };
-    let Some(&(mut cast)) = state.units[id].combat().cast.as_ref().filter(yields) else { return };
+    let Some(&(mut cast)) = state.units[id].combat().cast.as_ref().filter(can_be_delayed) else { return };
     let delay = rules.pushback;
     (cast.finishes, cast.ends, cast.due) =
         (cast.finishes + delay, cast.ends + delay, cast.due + delay);
@@ -363,5 +377,5 @@ pub(crate) fn push_back(defs: &Definitions, state: &mut State, id: UnitId) {
         ability: cast.intent.ability,
         ends_ms: cast.finishes,
     });
-    wait(state, id, cast);
+    schedule_cast(state, id, cast);
 }

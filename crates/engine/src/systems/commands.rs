@@ -1,4 +1,5 @@
-//! The one door through which players and brains act.
+//! Validates and executes a `Command`. Players and the AI both act through here, so the same rules
+//! apply to both.
 
 use crate::command::{Command, Order, Refusal};
 use crate::context::Context;
@@ -9,6 +10,7 @@ use crate::query::cast_checks;
 use crate::state::{State, Unit};
 use crate::systems::{auto_attack, casting, movement};
 
+/// Executes a command for the unit `id`, or returns why the rules refuse it.
 pub(crate) fn execute(
     ctx: &Context,
     state: &mut State,
@@ -27,6 +29,7 @@ pub(crate) fn execute(
             intent.target.map_or(Ok(()), known)?;
             return casting::request(ctx, state, id, intent);
         }
+        // A cast skips this check, because `casting::request` makes it and emits `Refused`.
         _ if !unit.is_alive() => return Err(Refusal::Dead),
         Command::Cancel => casting::stop(ctx, state, id, Stop::Cancelled),
         Command::Move(point) if !point.is_valid() => return Err(Refusal::BadValue),
@@ -53,7 +56,7 @@ pub(crate) fn execute(
         }
         Command::AutoAttack(on) => auto_attack::set_attacking(state, id, on),
         Command::Order(companion, order) => {
-            commanded(state, unit, companion)?;
+            commandable_unit(state, unit, companion)?;
             if let Order::Focus(foe) | Order::Pull(foe) = order {
                 known(foe)?;
                 if !cast_checks::is_valid_target(state, unit, TargetType::Foe, &state.units[foe]) {
@@ -64,7 +67,7 @@ pub(crate) fn execute(
             (brain.order, brain.leader, brain.returning) = (order, Some(id), false);
         }
         Command::SetGambits(companion, gambits) => {
-            let known = &commanded(state, unit, companion)?.loadout(ctx).abilities;
+            let known = &commandable_unit(state, unit, companion)?.loadout(ctx).abilities;
             if gambits.fingerprint != ctx.fingerprint {
                 return Err(Refusal::BadValue);
             } else if !gambits.abilities().all(|ability| known.contains(&ability)) {
@@ -77,7 +80,8 @@ pub(crate) fn execute(
     Ok(())
 }
 
-/// The unit that `leader` wants to command, if it may: itself, a teammate with a role, or its pet.
+/// Returns the unit `id` if `leader` may give it orders: it must be the leader itself, a teammate
+/// with a role, or the leader's pet, and no player may be controlling it.
 fn commanded<'a>(state: &'a State, leader: &Unit, id: UnitId) -> Result<&'a Unit, Refusal> {
     let unit = state.units.get(id).ok_or(Refusal::UnknownUnit)?;
     let follows = unit.companion

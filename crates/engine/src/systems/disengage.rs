@@ -1,4 +1,7 @@
-//! Every way to calm down. Giving up leaves nothing behind that could restart the fight.
+//! Dropping aggro: leashing, abandoned searches, unreachable targets and changes of faction.
+//!
+//! Disengaging also clears the debuffs, casts and projectiles between the units, so that nothing is
+//! left over to restart the fight.
 
 use crate::context::Context;
 use crate::defs::{Behaviour, Definitions, Relation, Temperament};
@@ -8,7 +11,8 @@ use crate::query::{aggro_range, leash, relations};
 use crate::state::{Opponent, State, Unit};
 use crate::systems::{auras, casting, hostility, lifecycle};
 
-/// Gives up those opponents that a unit's behaviour says to.
+/// Drops the opponents that a unit's behaviour says to give up: its search has run out, it cannot
+/// reach them, its pursuit time is over, or they are beyond its leash or territory.
 pub(crate) fn check_leash(ctx: &Context, state: &mut State, id: UnitId, behaviour: &Behaviour) {
     if behaviour.temper == Temperament::Timid {
         return escape(ctx, state, id, behaviour);
@@ -18,7 +22,7 @@ pub(crate) fn check_leash(ctx: &Context, state: &mut State, id: UnitId, behaviou
     if combat.opponents.is_empty() && combat.search.is_none() {
         return;
     }
-    let searched_out = combat.search.is_some_and(|search| {
+    let search_expired = combat.search.is_some_and(|search| {
         now - search.since >= behaviour.search_time
             || !search.from.within(behaviour.search_distance, unit.at(now))
     });
@@ -27,19 +31,20 @@ pub(crate) fn check_leash(ctx: &Context, state: &mut State, id: UnitId, behaviou
     let is_stuck = is_engaged
         && !found.any(|opponent| leash::can_reach(ctx, state, unit, &state.units[opponent.id]));
     let stuck_since = combat.stuck_since.or(Some(now)).filter(|_| is_stuck);
-    let tired = is_engaged
+    let pursuit_expired = is_engaged
         && behaviour.pursuit.is_some_and(|time| !was_provoked_after(state, unit, now - time));
 
     state.units.combat(id).stuck_since = stuck_since;
-    if searched_out {
+    if search_expired {
         give_up(ctx, state, id, Calm::SearchedOut);
     } else if stuck_since.is_some_and(|since| now - since >= behaviour.unreachable) {
+        // Remember these opponents, so that the unit does not aggro again until it can reach them.
         let mut ignored = std::mem::take(&mut state.units.combat(id).ignored);
         ignored.retain(|&other| state.units.is_alive(other));
         ignored.extend(state.units[id].combat().opponents.iter().map(|opponent| opponent.id));
         state.units.combat(id).ignored = ignored;
         give_up(ctx, state, id, Calm::Unreachable);
-    } else if tired {
+    } else if pursuit_expired {
         give_up(ctx, state, id, Calm::Pursuit);
     } else if aggro_range::reviews_opponents(state, &state.units[id]) {
         drop_each(ctx, state, id, |state, unit, opponent| {
@@ -48,8 +53,9 @@ pub(crate) fn check_leash(ctx: &Context, state: &mut State, id: UnitId, behaviou
     }
 }
 
-/// Whether a unit has been hit on purpose since `time`. A pack in one fight shares that, or those
-/// who are not being hit would keep leaving and being called back.
+/// Whether a unit, or a teammate with an opponent in common, was attacked directly after `time`.
+/// Without the teammates, pack members that are not being hit would keep leashing and being called
+/// back.
 fn was_provoked_after(state: &State, unit: &Unit, time: Millis) -> bool {
     let counts = |mate: &Unit| {
         mate.combat().provoked_at > time
@@ -58,6 +64,7 @@ fn was_provoked_after(state: &State, unit: &Unit, time: Millis) -> bool {
     counts(unit) || state.teams[unit.team].everyone().any(|mate| counts(&state.units[mate]))
 }
 
+/// Why a unit should drop aggro on one opponent, or `None` if it should keep it.
 fn reason_to_drop(
     state: &State,
     behaviour: &Behaviour,
@@ -76,7 +83,8 @@ fn reason_to_drop(
     }
 }
 
-/// Parts a unit from each opponent that there is a reason for. With the last, it gives up wholly.
+/// Disengages a unit from each opponent for which `reason` returns `Some`. If that is the last
+/// opponent of a unit with a behaviour, the unit gives up the whole fight.
 fn drop_each(
     defs: &Definitions,
     state: &mut State,
@@ -98,7 +106,8 @@ fn drop_each(
     }
 }
 
-/// A timid unit has got away from those who are far off, or have let it be.
+/// Disengages a timid unit from each attacker that is beyond its `tolerance`, or that has left it
+/// alone for its `search_time`.
 fn escape(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behaviour) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let (unit, now) = (&state.units[id], state.now);
@@ -118,7 +127,7 @@ fn escape(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behavio
     state.for_each(gather, |state, hater| disengage_pair(defs, state, id, hater, Calm::Gap));
 }
 
-/// Ends all of a unit's fight, and its summons' with it.
+/// Takes a unit and its pet out of the fight, and despawns its adds.
 fn give_up(defs: &Definitions, state: &mut State, id: UnitId, why: Calm) {
     let combat = state.units.combat(id);
     (combat.search, combat.stuck_since) = (None, None);
@@ -130,14 +139,16 @@ fn give_up(defs: &Definitions, state: &mut State, id: UnitId, why: Calm) {
             list.extend(state.units[unit].combat().enemies());
         };
         state.for_each(gather, |state, other| disengage_pair(defs, state, unit, other, why));
-        // Those who died or left may have left something ticking too.
+        // Also remove debuffs, such as DoTs, from attackers that have already died or left.
         auras::end_debuffs(defs, state, unit, |source| source != unit);
     }
     state.hostility_changed.push_back(id);
 }
 
-/// Ends what is between two units, on both sides: links, debuffs, casts, swings and projectiles.
+/// Ends the fight between two units in both directions: their hostility, and the debuffs, casts,
+/// auto-attacks and projectiles that each has aimed at the other.
 fn disengage_pair(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId, why: Calm) {
+    // `delivery` reads this time to discard the projectiles and areas that are already under way.
     state.units[id].disengaged_at = state.now;
     for (one, two) in [(id, other), (other, id)] {
         hostility::release(state, one, two, why);
@@ -151,7 +162,8 @@ fn disengage_pair(defs: &Definitions, state: &mut State, id: UnitId, other: Unit
     }
 }
 
-/// Ends the hostility that a change of faction, relation or alliance has left with no ground.
+/// Ends the fights between units that a change of faction, relation or alliance has made friends,
+/// or has turned from enemies into neutrals.
 pub(crate) fn review(defs: &Definitions, state: &mut State) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         list.extend(
@@ -175,7 +187,8 @@ pub(crate) fn review(defs: &Definitions, state: &mut State) {
     });
 }
 
-/// Ends the hostility that allies have borrowed from a team that now opposes their main leader.
+/// Ends the aggro that an allied unit borrowed from another team, if that team is now fighting the
+/// leader of the unit's main team. Also forgets the records of fights that are over.
 pub(crate) fn review_borrowed_hostility(defs: &Definitions, state: &mut State) {
     let mut borrowed_hostility = std::mem::take(&mut state.borrowed_hostility);
     borrowed_hostility.retain(|borrowed| {

@@ -1,4 +1,5 @@
-//! Carries out the effects of an impact, in order.
+//! Executes effects (damage, heal, aura, summon, knockback and so on). An `Impact` is a list of
+//! effects from one source to one target, and they run in the order listed.
 
 use crate::command::{Intent, Politics};
 use crate::context::Context;
@@ -20,9 +21,11 @@ use crate::systems::{
     spawning, threat,
 };
 
-/// How near a pull or a charge brings two units, as a share of melee reach.
-const CLOSE: f32 = 0.7;
+/// The distance at which a pull or a charge stops, as a fraction of melee range.
+const PULL_STOP_SHARE: f32 = 0.7;
 
+/// Resolves one queued impact: rolls for a miss, then runs its effects. Does nothing if its source
+/// or its target has despawned.
 pub(crate) fn resolve(ctx: &Context, state: &mut State, impact: &Impact) {
     let in_play = |state: &State| {
         state.units.get(impact.source).and(state.units.get(impact.target)).is_some()
@@ -31,15 +34,19 @@ pub(crate) fn resolve(ctx: &Context, state: &mut State, impact: &Impact) {
         return;
     }
     run(ctx, state, impact, impact.effects);
+    // Health triggers fire one at a time, so look for the next now that this one has run.
     if impact.origin == Origin::Script && in_play(state) {
         script::check_health(ctx, state, impact.source, impact.depth);
     }
 }
 
+/// Runs each effect in a list that has a recipient and whose `when` condition holds.
 fn run(ctx: &Context, state: &mut State, impact: &Impact, effects: EffectsId) {
     for effect in &ctx.effects[effects] {
-        let left_out = if effect.on.is_some() { Part::Hit } else { Part::Side };
-        let Some(target) = recipient(state, impact, effect.on).filter(|_| impact.part != left_out)
+        // An AoE or a chain sends a `Hit` impact to each victim, and one `Side` impact for the
+        // effects that name their own recipient, so that those run once per cast.
+        let skipped_part = if effect.on.is_some() { Part::Hit } else { Part::Side };
+        let Some(target) = recipient(state, impact, effect.on).filter(|_| impact.part != skipped_part)
         else {
             continue;
         };
@@ -52,12 +59,13 @@ fn run(ctx: &Context, state: &mut State, impact: &Impact, effects: EffectsId) {
             Scope { random_bits, ..scope(ctx, state, impact, impact.target) }.holds(condition)
         });
         if applies && state.spend(impact.source) {
-            act(ctx, state, impact, target, &effect.action);
+            apply_effect(ctx, state, impact, target, &effect.action);
         }
     }
 }
 
-/// Rolls for a harmful ability to miss. Hit or miss, it starts a fight.
+/// Whether an ability used on a non-friend is evaded, misses or is dodged. Unless the target
+/// evades, the attempt starts a fight whether it hits or not.
 fn misses(ctx: &Context, state: &mut State, impact: &Impact) -> bool {
     let (Origin::Ability(id), source, target) = (impact.origin, impact.source, impact.target)
     else {
@@ -88,6 +96,8 @@ fn misses(ctx: &Context, state: &mut State, impact: &Impact) -> bool {
     missed
 }
 
+/// The unit that an effect applies to: the one that its `on` key names, or else the impact's
+/// target.
 fn recipient(state: &State, impact: &Impact, on: Option<Recipient>) -> Option<UnitId> {
     let source = state.units.get(impact.source)?;
     let id = match on {
@@ -110,6 +120,7 @@ fn scope<'a>(
     Scope { stacks: impact.stacks, amount: impact.amount, ..scope }
 }
 
+/// Evaluates an amount, rolling between its minimum and maximum if it is a range.
 fn roll(
     defs: &Definitions,
     state: &mut State,
@@ -125,7 +136,8 @@ fn roll(
     scope(defs, state, impact, target).between(amount, share)
 }
 
-fn act(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, action: &EffectKind) {
+/// Applies one effect to `target`.
+fn apply_effect(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, action: &EffectKind) {
     let (source, by, now) = (impact.source, impact.origin, state.now);
     let school = match by {
         Origin::Ability(id) => state.units[source].ability(ctx, id).school,
@@ -152,7 +164,8 @@ fn act(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, action
             if matches!(by, Origin::Ability(_))
                 && (impact.part == Part::Side || impact.target != target)
             {
-                // What it chooses will take this recipient for the unit that was hit.
+                // The chosen effects treat `target` as the unit that the ability hit, and so assume
+                // that it has been provoked. The miss roll did not do that for this unit.
                 hostility::provoke(ctx, state, source, target);
             }
             let total: f64 = choices.iter().map(|choice| choice.0).sum();
@@ -181,7 +194,7 @@ fn act(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, action
                 lifecycle::revive(ctx, state, target, share);
             }
         }
-        // All the rest need a living recipient.
+        // The effects below this arm apply only to a living recipient.
         _ if !state.units[target].is_alive() => {}
         EffectKind::Heal(ref amount) => {
             let raw = roll(ctx, state, impact, target, amount);
@@ -243,7 +256,7 @@ fn act(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, action
         }
         EffectKind::Ally(forms) => {
             let team = state.units[target].team;
-            // A team cannot ally with itself, and trying does nothing.
+            // The refusal is ignored: an effect that would ally a team with itself does nothing.
             _ = factions::apply(
                 ctx,
                 state,
@@ -258,7 +271,8 @@ fn act(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, action
     }
 }
 
-/// Delivers another ability at `target`, or if that does not suit it, at the caster's own target.
+/// Runs a `cast` effect: delivers another ability with no cast time, cost or cooldown. It is aimed
+/// at `target` if that is valid for the ability, and otherwise at the caster's default target.
 fn cast(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, id: AbilityId) {
     let source = &state.units[impact.source];
     let ability = source.ability(ctx, id);
@@ -277,7 +291,8 @@ fn cast(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, id: A
     }
 }
 
-/// Moves a living unit up to `metres` towards `anchor`, or away if negative, until a wall.
+/// Forced movement for knockback, pull and charge. Moves a living unit up to `metres` towards
+/// `anchor`, or away from it if `metres` is negative. A wall stops the unit short.
 fn throw(
     ctx: &Context,
     state: &mut State,
@@ -294,7 +309,7 @@ fn throw(
             by: impact.origin,
         });
     }
-    let gap = (unit.at(state.now).ground_distance(anchor) - ctx.rules.melee_range * CLOSE).max(0.0);
+    let gap = (unit.at(state.now).ground_distance(anchor) - ctx.rules.melee_range * PULL_STOP_SHARE).max(0.0);
     let heading = unit.at(state.now).heading_to(anchor).unwrap_or(unit.facing);
     let mut towards = unit.at(state.now).ahead(heading, metres.min(gap));
     if state.units.hosted && metres > 0.0 {

@@ -1,4 +1,4 @@
-//! Changes of faction, relation and alliance.
+//! Applies changes to a team's faction, to the relation between two factions, and to alliances.
 
 use crate::command::{Politics, Refusal};
 use crate::defs::Definitions;
@@ -9,6 +9,7 @@ use crate::query::cast_checks::valid;
 use crate::state::{Ally, State};
 use crate::systems::{disengage, waking};
 
+/// Validates and applies one change, then ends the fights between units that it has put at peace.
 pub(crate) fn apply(
     defs: &Definitions,
     state: &mut State,
@@ -20,7 +21,7 @@ pub(crate) fn apply(
                 state.teams.has(team) && faction.is_none_or(|faction| defs.factions.has(faction)),
             )?;
             state.teams[team].faction = faction;
-            each_of(state, team, |state, id| {
+            for_each_in_team(state, team, |state, id| {
                 let unit = &mut state.units[id];
                 if defs.kinds[unit.kind].faction.is_none()
                     && std::mem::replace(&mut unit.faction, faction) != faction
@@ -55,16 +56,19 @@ pub(crate) fn apply(
     Ok(())
 }
 
+/// Allies `team` with a unit or team of `main`, or breaks its alliance if `main` is `None`.
 fn ally(state: &mut State, team: TeamId, main: Option<(Ally, TeamId)>) {
     state.set_ally(team, main);
     let target = alliances::patron(state, AllianceGroup::Team(team)).map(|patron| patron.id);
-    each_of(state, team, |state, unit| state.emit(EventKind::Allied { unit, target }));
-    // Units up to two links away are touched too, and alliances seldom change.
+    for_each_in_team(state, team, |state, unit| state.emit(EventKind::Allied { unit, target }));
+    // The change affects units up to two alliance links away. It is rare, so wake every unit rather
+    // than work out which.
     state.units.wake_all();
 }
 
-/// Wakes the teams that a death or a new life in `team` touches, with whoever may now be their
-/// enemies. Links that it `restored` can end a fight.
+/// Handles a death, spawn or revival in `team` that may have changed its alliances: wakes the team,
+/// its allies, and nearby units that may now aggro on them. If links were `restored`, it also ends
+/// the fights between units that are allies again.
 pub(crate) fn refresh_alliances(
     defs: &Definitions,
     state: &mut State,
@@ -81,14 +85,14 @@ pub(crate) fn refresh_alliances(
     }
 }
 
-/// Wakes a team, and whoever may now take it for an enemy.
+/// Wakes a team's units, and the sleeping units nearby that may now see them as enemies.
 fn wake_team(defs: &Definitions, state: &mut State, team: TeamId) {
-    each_of(state, team, |state, id| {
+    for_each_in_team(state, team, |state, id| {
         state.units.wake(id);
         waking::wake_nearby(defs, state, id);
     });
 }
 
-fn each_of(state: &mut State, team: TeamId, act: impl FnMut(&mut State, UnitId)) {
+fn for_each_in_team(state: &mut State, team: TeamId, act: impl FnMut(&mut State, UnitId)) {
     state.for_each(|state, list| list.extend(state.teams[team].everyone()), act);
 }

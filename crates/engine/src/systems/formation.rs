@@ -1,4 +1,5 @@
-//! The shape of a party: each unit's place in its line, and the side that the party fights from.
+//! Party formation: each unit's angle in the melee line or the back line, and the side of the enemy
+//! on which the party stands.
 
 use crate::defs::{Definitions, Role};
 use crate::id::{TeamId, UnitId};
@@ -6,12 +7,16 @@ use crate::query::relations;
 use crate::space::{Heading, Point};
 use crate::state::{State, Unit};
 
-/// The widest that the back line spreads to either side, in degrees. Further round is the front.
+/// The furthest that the back line spreads to either side of its middle, in degrees. A wider arc
+/// would put units in front of the enemy.
 const BACK_LINE_ARC: f32 = 100.0;
+/// The furthest that the melee line spreads to either side of its middle, in degrees.
 const MELEE_ARC: f32 = 55.0;
+/// The angle between neighbours in the melee line, in degrees, if the arc has room.
 const MELEE_GAP: f32 = 35.0;
 
-/// Deals out places from the middle of each line outwards. Healers get the middle.
+/// Sets the `bearing` of each healer, ranged and melee unit in a team. Each line fills from the
+/// middle outwards, on alternate sides. Healers go first, so they are in the middle of theirs.
 pub(crate) fn arrange(defs: &Definitions, state: &mut State, team: TeamId) {
     for (roles, arc) in
         [(&[Role::Healer, Role::Ranged][..], BACK_LINE_ARC), (&[Role::Melee], MELEE_ARC)]
@@ -27,6 +32,8 @@ pub(crate) fn arrange(defs: &Definitions, state: &mut State, team: TeamId) {
             for (place, &id) in line.iter().enumerate() {
                 let unit = &mut state.units[id];
                 let kind = &defs.kinds[unit.kind];
+                // The back line's gap is the angle that puts neighbours `ai.spread` metres apart on
+                // a circle of radius `ai.distance`.
                 let chord = (kind.ai.spread / (2.0 * kind.ai.distance)).min(1.0);
                 let gap = if kind.is_back_line() {
                     2.0 * libm::asinf(chord).to_degrees()
@@ -41,7 +48,8 @@ pub(crate) fn arrange(defs: &Definitions, state: &mut State, team: TeamId) {
     }
 }
 
-/// Fixes the party's side as `id` becomes the first of its team to fight: where the others are.
+/// Sets `Team::side` to the direction from the enemy to the team's average position, if `id` is the
+/// first of its team to enter the fight.
 pub(crate) fn take_side(state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     let others = || state.teams[unit.team].members.iter().filter_map(|&id| state.units.living(id));
@@ -53,8 +61,8 @@ pub(crate) fn take_side(state: &mut State, id: UnitId) {
                 sum.y + other.at(state.now).y - foe.at(state.now).y,
             )
         };
-        let pull = others().fold(Point::default(), add);
+        let offset_sum = others().fold(Point::default(), add);
         let team = unit.team;
-        state.teams[team].side = Point::default().heading_to(pull).unwrap_or_default();
+        state.teams[team].side = Point::default().heading_to(offset_sum).unwrap_or_default();
     }
 }

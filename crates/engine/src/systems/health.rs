@@ -1,4 +1,5 @@
-//! Damage and healing, from the raw amount to all that follows from it.
+//! Damage and healing: crits, armour, resistance and absorbs, and then the threat, procs, pushback
+//! and deaths that follow.
 
 use crate::context::Context;
 use crate::defs::{Definitions, ProcTrigger, StatId};
@@ -28,15 +29,16 @@ pub(crate) fn damage(
     if source != target && leash::evades(ctx, state, &state.units[target], &state.units[source]) {
         return state.emit(EventKind::Immune { source, target, by });
     }
-    // An ability has provoked whom it hit before it rolled to miss.
+    // Start the fight, unless this is a unit that an ability hit directly: `effects` has already
+    // done so for that unit, before the miss roll.
     if !(matches!(by, Origin::Ability(_)) && impact.part != Part::Side && impact.target == target) {
         hostility::provoke(ctx, state, source, target);
     }
     if state.units[target].status.immune.to_school(school) {
         return state.emit(EventKind::Immune { source, target, by });
     }
-    let (critical, strength) = strength(ctx, state, impact, [StatId::DAMAGE_DONE, school.damage()]);
-    let total = whole(raw * strength * exposure(ctx, state, target, school));
+    let (critical, multiplier) = roll_multiplier(ctx, state, impact, [StatId::DAMAGE_DONE, school.damage()]);
+    let total = round_amount(raw * multiplier * damage_taken_factor(ctx, state, target, school));
     let absorbed = auras::absorb(state, target, total);
     let unit = &mut state.units[target];
     let (was_alive, amount) = (unit.is_alive(), (total - absorbed).min(unit.health));
@@ -70,6 +72,7 @@ pub(crate) fn damage(
         auras::after_hit(ctx, state, target);
     }
     if amount > 0 {
+        // Damage from an aura, such as a DoT tick, causes no pushback.
         if !matches!(by, Origin::Aura(_)) {
             casting::push_back(ctx, state, target);
         }
@@ -87,9 +90,9 @@ pub(crate) fn heal(
     raw: f64,
     school: SchoolId,
 ) {
-    let (critical, strength) = strength(ctx, state, impact, [StatId::HEALING_DONE]);
+    let (critical, multiplier) = roll_multiplier(ctx, state, impact, [StatId::HEALING_DONE]);
     let (source, unit) = (impact.source, &mut state.units[target]);
-    let total = whole(raw * strength * unit.stat(ctx, StatId::HEALING_TAKEN).max(0.0));
+    let total = round_amount(raw * multiplier * unit.stat(ctx, StatId::HEALING_TAKEN).max(0.0));
     let amount = total.min(unit.max_health - unit.health);
     unit.health += amount;
     state.emit(EventKind::Healed {
@@ -100,14 +103,14 @@ pub(crate) fn heal(
         overheal: total - amount,
         critical,
     });
-    if amount > 0 && !is_from_nobody(impact, target) {
+    if amount > 0 && !has_no_source(impact, target) {
         threat::healing(ctx, state, impact, target, school, amount);
     }
     procs::trigger(ctx, state, source, ProcEvent::of(impact, ProcTrigger::Heal, target, amount));
     procs::trigger(ctx, state, target, ProcEvent::of(impact, ProcTrigger::Healed, source, amount));
 }
 
-/// Kills a living unit, whatever protects it.
+/// Kills a living unit outright, ignoring immunities, absorbs and evade.
 pub(crate) fn kill(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId) {
     let amount = std::mem::take(&mut state.units[target].health);
     let (source, by) = (impact.source, impact.origin);
@@ -123,12 +126,14 @@ pub(crate) fn kill(ctx: &Context, state: &mut State, impact: &Impact, target: Un
     lifecycle::die(ctx, state, target, impact);
 }
 
-fn is_from_nobody(impact: &Impact, target: UnitId) -> bool {
+/// Whether the host made this change with no source, in which case the target stands in as one.
+fn has_no_source(impact: &Impact, target: UnitId) -> bool {
     impact.origin == Origin::Host && impact.source == target
 }
 
-/// Whether the source crits, and its whole factor on the amount. The host's amounts are its own.
-fn strength<const N: usize>(
+/// Rolls for a crit. Returns whether it is one, and the source's total multiplier: the impact's
+/// scale, the stats in `factors` and any crit bonus. Amounts from the host get neither.
+fn multiplier<const N: usize>(
     defs: &Definitions,
     state: &mut State,
     impact: &Impact,
@@ -146,8 +151,9 @@ fn strength<const N: usize>(
     )
 }
 
-/// The share of a school's damage that gets through to a unit.
-fn exposure(defs: &Definitions, state: &State, id: UnitId, school: SchoolId) -> f64 {
+/// The fraction of a school's damage that a unit takes, after armour, resistance and the
+/// `damage_taken` stat.
+fn damage_taken_factor(defs: &Definitions, state: &State, id: UnitId, school: SchoolId) -> f64 {
     let stat = |stat| state.units[id].stat(defs, stat);
     let armour = if school == SchoolId::PHYSICAL { stat(StatId::ARMOUR).max(0.0) } else { 0.0 };
     let scale = defs.rules.armour_scale;
@@ -156,7 +162,7 @@ fn exposure(defs: &Definitions, state: &State, id: UnitId, school: SchoolId) -> 
         * stat(StatId::DAMAGE_TAKEN).max(0.0)
 }
 
-/// Rounds an amount to whole points within the limit.
-fn whole(amount: f64) -> i64 {
+/// Rounds an amount to whole points, clamped to `0..=limits::AMOUNT`.
+fn round_amount(amount: f64) -> i64 {
     ((amount + 0.5) as i64).clamp(0, limits::AMOUNT)
 }

@@ -1,5 +1,7 @@
-//! The rules, as functions over the state. Each module calls only those listed before it, and
-//! reaches later ones through the queues of the state.
+//! The combat rules, as functions that change the `State`.
+//!
+//! The modules are listed in dependency order: each calls only those above it. To cause work in a
+//! later module, a system adds to one of the state's queues or sets a timer, and `resolve` runs it.
 
 pub(crate) mod regen;
 

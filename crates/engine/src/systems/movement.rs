@@ -1,4 +1,5 @@
-//! Walking, and being thrown. Where the host moves the units, each is only a request.
+//! Movement: walking along paths, knockback, teleports and fleeing in fear. In a hosted world the
+//! game moves the units, so a walk or a knockback is only a request to it.
 
 use crate::command::Refusal;
 use crate::context::Context;
@@ -10,30 +11,31 @@ use crate::space::Point;
 use crate::state::{Motion, State, Unit};
 use crate::systems::waking;
 
-/// How near to a waypoint the host must bring a unit.
+/// The distance in metres within which a host-moved unit counts as having reached a waypoint.
 const REACHED: f32 = 0.1;
-/// How far the host may move an idle unit before its post goes along.
+/// How far from its post the host may move a standing idle unit, in metres, before the post is
+/// moved to the unit.
 const POST_SLACK: f32 = 1.5;
 
-/// Sets a unit walking to the walkable place nearest to `goal`.
+/// Starts a unit walking to the walkable point nearest to `goal`. Refuses if there is no path.
 pub(crate) fn walk(
     ctx: &Context,
     state: &mut State,
     id: UnitId,
     goal: Point,
 ) -> Result<(), Refusal> {
-    let motion = way_to(ctx, state.units[id].at(state.now), goal).ok_or(Refusal::NoPath)?;
+    let motion = find_path(ctx, state.units[id].at(state.now), goal).ok_or(Refusal::NoPath)?;
     leave_routine(ctx, state, id);
-    set_off(state, id, motion);
+    start_motion(state, id, motion);
     Ok(())
 }
 
-fn way_to(ctx: &Context, from: Point, goal: Point) -> Option<Motion> {
+fn find_path(ctx: &Context, from: Point, goal: Point) -> Option<Motion> {
     let goal = ctx.terrain.nearest_walkable(goal);
     Some(Motion { goal, waypoint: ctx.terrain.route(from, goal)? })
 }
 
-fn set_off(state: &mut State, id: UnitId, motion: Motion) {
+fn start_motion(state: &mut State, id: UnitId, motion: Motion) {
     let unit = &mut state.units[id];
     unit.motion = Some(motion);
     unit.facing = unit.position.heading_to(motion.waypoint).unwrap_or(unit.facing);
@@ -42,18 +44,18 @@ fn set_off(state: &mut State, id: UnitId, motion: Motion) {
     }
 }
 
-/// Asks the host to walk a unit to where its routine will soon have it.
+/// Asks the host to walk an idle unit to where its patrol or wander will be two thoughts from now.
 pub(crate) fn walk_routine(ctx: &Context, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     let goal = unit.routine.at(state.now + 2 * state.think_interval).0;
     let goal = Some(goal).filter(|goal| goal.ground_distance(unit.position) > REACHED);
-    match goal.and_then(|goal| way_to(ctx, unit.position, goal)) {
-        Some(motion) => set_off(state, id, motion),
+    match goal.and_then(|goal| find_path(ctx, unit.position, goal)) {
+        Some(motion) => start_motion(state, id, motion),
         None => state.units[id].motion = None,
     }
 }
 
-/// Takes the host's word for where a unit is.
+/// Records a unit's position as reported by the host, and wakes the units that the move affects.
 pub(crate) fn follow(defs: &Definitions, state: &mut State, id: UnitId, point: Point) {
     if state.units[id].position_from_routine {
         leave_routine(defs, state, id);
@@ -72,7 +74,7 @@ pub(crate) fn follow(defs: &Definitions, state: &mut State, id: UnitId, point: P
     }
 }
 
-/// Stops a unit where its routine has brought it.
+/// Takes a unit off its idle routine, if it is on it, and leaves it at its current position.
 #[inline]
 pub(crate) fn leave_routine(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
@@ -85,7 +87,7 @@ pub(crate) fn leave_routine(defs: &Definitions, state: &mut State, id: UnitId) {
     }
 }
 
-/// Moves everyone who is walking by one step, or sees how far the host has brought them.
+/// Moves every walking unit by one step. In a hosted world, it only checks their progress.
 #[inline]
 pub(crate) fn advance(ctx: &Context, state: &mut State) {
     if !state.movers.is_empty() {
@@ -113,6 +115,7 @@ fn move_all(ctx: &Context, state: &mut State) {
             () => turn_corners(ctx, unit, stride),
         }
         unit.listed_as_mover = unit.motion.is_some();
+        // Compact the list in place, keeping only the units that are still walking.
         state.movers[kept] = id;
         kept += usize::from(unit.listed_as_mover);
         let has_moved_far = state.max_aggro_range > 0.0
@@ -125,18 +128,19 @@ fn move_all(ctx: &Context, state: &mut State) {
     state.movers.truncate(kept);
 }
 
-/// Sees whether the host has brought a unit to the end of a stretch.
+/// If the host has brought a unit to its waypoint, finds the next one or ends the walk.
 #[inline(never)]
 fn check_progress(ctx: &Context, unit: &mut Unit, Motion { goal, waypoint }: Motion) {
     if unit.position.ground_distance(waypoint) <= REACHED {
-        unit.motion = if waypoint == goal { None } else { way_to(ctx, unit.position, goal) };
+        unit.motion = if waypoint == goal { None } else { find_path(ctx, unit.position, goal) };
     }
 }
 
-/// Takes a stride that reaches the end of a stretch.
+/// Moves a unit whose `stride` for this step reaches its waypoint, and spends the rest of that
+/// distance on the following segments of the path.
 #[inline(never)]
 fn turn_corners(ctx: &Context, unit: &mut Unit, mut stride: f32) {
-    // A step can pass a corner or two, but not go round for ever.
+    // One step may pass several waypoints. The cap prevents an endless loop on a degenerate path.
     for _ in 0..4 {
         let Some(Motion { goal, waypoint }) = unit.motion else { break };
         let distance = unit.position.distance(waypoint);
@@ -151,7 +155,8 @@ fn turn_corners(ctx: &Context, unit: &mut Unit, mut stride: f32) {
     }
 }
 
-/// Throws a unit towards a point, or asks the host to.
+/// Moves a unit by force towards a point, as in a knockback. In a hosted world, it emits `Thrown`
+/// and leaves the move to the game.
 pub(crate) fn throw(ctx: &Context, state: &mut State, id: UnitId, towards: Point, by: Origin) {
     let point = ctx.terrain.landing(state.units[id].at(state.now), towards);
     if state.units.hosted {
@@ -163,7 +168,7 @@ pub(crate) fn throw(ctx: &Context, state: &mut State, id: UnitId, towards: Point
     }
 }
 
-/// Puts a unit somewhere at once. Its walk ends.
+/// Teleports a unit to `point`, and cancels its walk.
 pub(crate) fn displace(
     defs: &Definitions,
     state: &mut State,
@@ -183,7 +188,7 @@ pub(crate) fn face(state: &mut State, id: UnitId, point: Point) {
     unit.facing = unit.at(state.now).heading_to(point).unwrap_or(unit.facing);
 }
 
-/// Makes a feared unit run from whoever frightened it.
+/// Makes a feared unit run directly away from the caster of the fear, unless it cannot move.
 pub(crate) fn flee_in_fear(ctx: &Context, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     if unit.status.controls.any_of(Controls::PINNED) {

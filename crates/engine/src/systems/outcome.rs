@@ -1,11 +1,13 @@
-//! Decides a fight.
+//! Decides the outcome of an encounter: a win, a wipe or a timeout.
 
 use crate::defs::{Definitions, Relation, Start};
 use crate::event::{EventKind, Outcome};
 use crate::query::formula::Scope;
 use crate::state::{State, Team};
 
-/// Ends the fight if it is decided. Conditions that time alone can meet are tried once a thought.
+/// Ends the encounter if it is won, lost or out of time. It is checked when `outcome_dirty` is set.
+/// Custom `win` and `lose` conditions can become true without that, so they are also polled once
+/// per think interval.
 #[inline]
 pub(crate) fn check_outcome(defs: &Definitions, state: &mut State) {
     let out_of_time = state.now >= defs.encounter.time_limit;
@@ -18,6 +20,8 @@ pub(crate) fn check_outcome(defs: &Definitions, state: &mut State) {
     }
 }
 
+/// The outcome by the win and lose conditions, if there is one yet. A wipe takes priority over a
+/// win.
 #[inline(never)]
 fn verdict(defs: &Definitions, state: &State) -> Option<Outcome> {
     let (encounter, scope) = (&defs.encounter, Scope::world(defs, state));
@@ -25,6 +29,8 @@ fn verdict(defs: &Definitions, state: &State) -> Option<Outcome> {
         Some(win) => scope.holds(win),
         None if encounter.start == Start::Whistle => enemies_are_dead(defs, state),
         None => {
+            // An open world with no `win` condition ends only by `lose`, and not when the party
+            // dies.
             return encounter.lose.as_ref().filter(|lose| scope.holds(lose)).map(|_| Outcome::Wipe);
         }
     };
@@ -34,7 +40,7 @@ fn verdict(defs: &Definitions, state: &State) -> Option<Outcome> {
     if lost { Some(Outcome::Wipe) } else { won.then_some(Outcome::Win) }
 }
 
-/// Whether the party has had enemies, and none of their members lives.
+/// Whether at least one enemy team has had members, and all members of enemy teams are dead.
 fn enemies_are_dead(defs: &Definitions, state: &State) -> bool {
     let party = party(defs, state).and_then(|team| team.faction);
     let opposes = |faction| {

@@ -1,5 +1,5 @@
-//! What a unit with a behaviour finds when it looks around: enemies, those it is searching for,
-//! and kin to lend its hostility to.
+//! Perception: a monster scans its aggro radius for enemies, finds or loses the opponents that it
+//! is searching for, and spreads its aggro to nearby teams of its faction or creature type.
 
 use crate::context::Context;
 use crate::defs::{Behaviour, Definitions, Relation, Stance, Temperament};
@@ -11,12 +11,14 @@ use crate::query::{aggro_range, cast_checks, leash, relations};
 use crate::state::{Search, State, Unit};
 use crate::systems::hostility;
 
-/// One that is fighting, with no stranger within this many metres of its range, need not look around
-/// for this many thoughts.
+/// A margin in metres, and a number of thoughts. A fighting unit waits that many thoughts between
+/// scans while only teammates and opponents are within its aggro radius plus the margin.
 const ALONE: (f32, usize) = (10.0, 4);
-/// How many times as seldom one looks around that has its hands full.
+/// Multiplies the time between scans for a unit that has `limits::CROWD` opponents or more.
 const CROWDED_SCAN_FACTOR: usize = 4;
 
+/// Runs one perception update for a unit with a behaviour. The unit aggroes on the enemies that it
+/// sees and, if it is fighting, shares its aggro with the related teams that it sees.
 pub(crate) fn scan_for_enemies(
     ctx: &Context,
     state: &mut State,
@@ -28,31 +30,31 @@ pub(crate) fn scan_for_enemies(
         return;
     }
     if aggro_range::reviews_opponents(state, unit) {
-        find(ctx, state, id, behaviour);
+        update_found_opponents(ctx, state, id, behaviour);
     }
     let unit = &state.units[id];
-    let lends = unit.has_found_anyone();
-    if lends && state.now < unit.combat().looks_at {
+    let shares_aggro = unit.has_found_anyone();
+    if shares_aggro && state.now < unit.combat().looks_at {
         return;
     }
-    let hunts = behaviour.temper == Temperament::Aggressive || unit.combat().search.is_some();
-    let hunts = hunts && hostility::has_room(ctx, unit);
-    if !hunts && !lends {
+    let seeks_enemies = behaviour.temper == Temperament::Aggressive || unit.combat().search.is_some();
+    let seeks_enemies = seeks_enemies && hostility::has_room(ctx, unit);
+    if !seeks_enemies && !shares_aggro {
         return;
     }
     let should_aggro = |state: &State, other: &Unit| {
-        hunts && should_aggro(ctx, state, behaviour, &state.units[id], other)
+        seeks_enemies && should_aggro(ctx, state, behaviour, &state.units[id], other)
     };
     let (here, range) = (unit.at(state.now), aggro_range::range(behaviour, unit));
     let (mut crowd, mut is_alone) = (0, true);
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let unit = &state.units[id];
-        state.units.near(here, range + if lends { ALONE.0 } else { 0.0 }, state.now, |other| {
+        state.units.near(here, range + if shares_aggro { ALONE.0 } else { 0.0 }, state.now, |other| {
             crowd += 1;
             is_alone =
                 is_alone && (other.team == unit.team || unit.combat().opponent(other.id).is_some());
             let matters =
-                should_aggro(state, other) || (lends && could_borrow(ctx, state, unit, other));
+                should_aggro(state, other) || (shares_aggro && could_borrow(ctx, state, unit, other));
             if matters && aggro_range::sees(ctx, state, behaviour, unit, other, range) {
                 list.push(other.id);
             }
@@ -61,25 +63,26 @@ pub(crate) fn scan_for_enemies(
     state.for_nearest((limits::NOTICED, here), gather, |state, other| {
         match should_aggro(state, &state.units[other]) {
             true => hostility::join(ctx, state, id, other, Cause::Noticed),
-            false => lend(ctx, state, id, other),
+            false => share_aggro(ctx, state, id, other),
         }
     });
 
-    // Looking less often in a crowd makes a thought cost about the same in any.
+    // Schedule the next scan. A scan costs more in a crowd, so it runs less often there, which
+    // keeps the average cost of a thought about constant.
     let thoughts = match aggro_range::has_many_opponents(&state.units[id]) {
         true => crowd / limits::CROWD * CROWDED_SCAN_FACTOR,
-        false if lends => (crowd / limits::CROWD).max(usize::from(is_alone) * ALONE.1),
+        false if shares_aggro => (crowd / limits::CROWD).max(usize::from(is_alone) * ALONE.1),
         false => return,
     };
     state.units.combat(id).looks_at = state.now + thoughts as Millis * state.think_interval;
 }
 
-/// Finds those opponents that have come into view, and loses those that have hidden.
-fn find(ctx: &Context, state: &mut State, id: UnitId, behaviour: &Behaviour) {
+/// Marks the opponents that have come into view as found, and loses those that are now in stealth.
+fn update_found_opponents(ctx: &Context, state: &mut State, id: UnitId, behaviour: &Behaviour) {
     for index in 0..state.units[id].combat().opponents.len() {
         let (unit, opponent) = (&state.units[id], state.units[id].combat().opponents[index]);
         if opponent.found && state.units[opponent.id].status.hidden {
-            lose(state, id, index);
+            lose_opponent(state, id, index);
         } else if !opponent.found
             && aggro_range::can_find(ctx, state, behaviour, unit, &state.units[opponent.id])
         {
@@ -91,8 +94,9 @@ fn find(ctx: &Context, state: &mut State, id: UnitId, behaviour: &Behaviour) {
     }
 }
 
-/// Loses track of an opponent. With nobody else to fight, the unit searches where that one was.
-fn lose(state: &mut State, id: UnitId, index: usize) {
+/// Marks the opponent at `index` as no longer found. If the unit has no other found opponent, it
+/// starts a search towards this one's last known position.
+fn lose_opponent(state: &mut State, id: UnitId, index: usize) {
     let (now, other) = (state.now, state.units[id].combat().opponents[index].id);
     let search =
         Search { since: now, from: state.units[id].at(now), towards: state.units[other].at(now) };
@@ -115,10 +119,11 @@ fn should_aggro(
         && leash::would_chase(state, behaviour, unit, other)
 }
 
-/// Whether `other` is of a kindred team, not an allied one, that lacks some hostility of `unit`'s.
+/// Whether `other` could take on some of `unit`'s aggro. It must share a faction or creature type
+/// with `unit`, be on a separate team that is not allied, and lack one of `unit`'s opponents.
 fn could_borrow(ctx: &Context, state: &State, unit: &Unit, other: &Unit) -> bool {
     let lacks = |foe: UnitId| match other.combat().opponent(foe) {
-        // It may have come by this on its own, with its team none the wiser.
+        // `other` may have aggroed on this foe alone, so that the rest of its team has not.
         Some(link) => !link.shared,
         None => !leash::ignores(ctx, state, other, &state.units[foe]),
     };
@@ -131,8 +136,9 @@ fn could_borrow(ctx: &Context, state: &State, unit: &Unit, other: &Unit) -> bool
         && unit.combat().opponents.iter().any(|opponent| opponent.found && lacks(opponent.id))
 }
 
-/// Passes on to the whole of `other`'s team each hostility that most of `id`'s team has.
-fn lend(ctx: &Context, state: &mut State, id: UnitId, other: UnitId) {
+/// Spreads aggro from `id`'s team to every member of `other`'s team. Only the opponents that more
+/// than half of `id`'s team are fighting are passed on.
+fn share_aggro(ctx: &Context, state: &mut State, id: UnitId, other: UnitId) {
     let (lender, borrower) = (
         alliances::alliance_group(&state.units[id]),
         alliances::alliance_group(&state.units[other]),
@@ -148,10 +154,10 @@ fn lend(ctx: &Context, state: &mut State, id: UnitId, other: UnitId) {
             .iter()
             .filter(|opponent| opponent.found)
             .map(|opponent| opponent.id);
-        let is_news = |&foe: &UnitId| {
+        let is_unshared = |&foe: &UnitId| {
             state.units[other].combat().opponent(foe).is_none_or(|link| !link.shared)
         };
-        list.extend(found.filter(is_news).filter(|&foe| {
+        list.extend(found.filter(is_unshared).filter(|&foe| {
             alliances::most_of(state, lender, |unit| unit.combat().opponent(foe).is_some())
         }));
     };

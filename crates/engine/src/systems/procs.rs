@@ -1,4 +1,5 @@
-//! Procs: effects that events set off.
+//! Procs: effects that trigger on a combat event such as a hit or a crit, with a chance and an
+//! internal cooldown (ICD).
 
 use crate::defs::{Definitions, Proc, ProcTrigger};
 use crate::event::Origin;
@@ -6,11 +7,11 @@ use crate::id::UnitId;
 use crate::rng::Purpose;
 use crate::state::{Impact, Lock, State, Timer};
 
-/// Something that happened to a unit, and may set off its procs.
+/// A combat event that may trigger a unit's procs.
 #[derive(Clone, Copy)]
 pub(crate) struct ProcEvent {
     pub(crate) occurrence: ProcTrigger,
-    /// The other unit involved, which the effects go to.
+    /// The other unit in the event, which becomes the target of the proc's effects.
     pub(crate) other: UnitId,
     pub(crate) origin: Origin,
     pub(crate) amount: i64,
@@ -18,13 +19,14 @@ pub(crate) struct ProcEvent {
 }
 
 impl ProcEvent {
-    /// Something that `impact` brought about.
+    /// Makes an event that `impact` caused, with that impact's origin and chain depth.
     pub(crate) fn of(impact: &Impact, occurrence: ProcTrigger, other: UnitId, amount: i64) -> Self {
         Self { occurrence, other, origin: impact.origin, amount, depth: impact.depth }
     }
 }
 
-/// Queues the effects of each proc of `id` that the happening sets off.
+/// Queues the effects of each of a unit's procs that the event triggers. A dead unit triggers only
+/// its on-death procs.
 #[inline]
 pub(crate) fn trigger(defs: &Definitions, state: &mut State, id: UnitId, proc_event: ProcEvent) {
     let unit = &state.units[id];
@@ -46,7 +48,8 @@ fn trigger_all(defs: &Definitions, state: &mut State, id: UnitId, proc_event: &P
                 && try_one(state, id, proc, proc_event, Origin::Aura(applied.aura), stacks)
                 && proc.consumes
             {
-                // Ending an aura has rules of its own, so the aura is woken to see to it.
+                // This module cannot call `auras`, so it marks the stack as consumed and sets a
+                // timer for now. `auras::on_timer` then removes the stack, or ends the aura.
                 let now = state.now;
                 let applied = &mut state.units.combat(id).auras[index];
                 (applied.consumed, applied.due) = (applied.consumed + 1, now);
@@ -57,6 +60,8 @@ fn trigger_all(defs: &Definitions, state: &mut State, id: UnitId, proc_event: &P
     }
 }
 
+/// Queues a proc's effects if it matches the event, is off cooldown and passes its chance roll.
+/// Returns whether it fired.
 fn try_one(
     state: &mut State,
     id: UnitId,

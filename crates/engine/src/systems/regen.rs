@@ -1,4 +1,4 @@
-//! Health and resources outside of blows: regeneration, gains and costs.
+//! Health regeneration, and the regeneration, gain and spending of resources such as mana and rage.
 
 use crate::defs::Definitions;
 use crate::event::EventKind;
@@ -18,7 +18,7 @@ pub(crate) fn set_health(defs: &Definitions, state: &mut State, id: UnitId, heal
     keep_regenerating(defs, state, id);
 }
 
-/// Sets the next pulse of regeneration, if the unit needs one and has none coming.
+/// Schedules a health regeneration tick, if the unit is hurt, regenerates, and has none scheduled.
 pub(crate) fn keep_regenerating(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     let hurt = unit.is_alive() && unit.health < unit.max_health;
@@ -28,6 +28,7 @@ pub(crate) fn keep_regenerating(defs: &Definitions, state: &mut State, id: UnitI
     }
 }
 
+/// Handles `Timer::Regen`: restores one second's health, and schedules the next tick if needed.
 pub(crate) fn regenerate(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     unit.regenerating = false;
@@ -35,7 +36,8 @@ pub(crate) fn regenerate(defs: &Definitions, state: &mut State, id: UnitId) {
         let loadout = unit.loadout(defs);
         let factor = if unit.combat().engaged.is_some() { loadout.hostile_regen } else { 1.0 };
         let rate = loadout.regen.of(unit.max_health) * factor;
-        // Fractions carry over from second to second, so that half a point a second is not none.
+        // Take the difference of two running totals, so that fractions are not lost: a rate of 0.5
+        // restores one point every other second.
         let second = (state.now / REGEN_INTERVAL) as f64;
         let gain = ((rate * (second + 1.0)) as i64).saturating_sub((rate * second) as i64);
         let health = unit.health.saturating_add(if rate >= 1000.0 { rate as i64 } else { gain });
@@ -52,7 +54,7 @@ pub(crate) fn gain(state: &mut State, id: UnitId, resource: ResourceId, amount: 
     }
 }
 
-/// Gives a unit what its resources gain from a hit that it dealt or took.
+/// Gives a unit its per-hit resource gains, such as rage, for a hit that it dealt or has `taken`.
 pub(crate) fn gain_from_hit(defs: &Definitions, state: &mut State, id: UnitId, taken: bool) {
     for pool in 0..state.units[id].pools.len() {
         let resource = state.units[id].pools[pool].resource;
@@ -64,7 +66,8 @@ pub(crate) fn gain_from_hit(defs: &Definitions, state: &mut State, id: UnitId, t
     }
 }
 
-/// Sets each resource's drift to suit the unit's state: fighting, at peace or dead.
+/// Sets the regeneration rate of each of a unit's resources, by whether the unit is in combat, out
+/// of combat or dead.
 pub(crate) fn set_rates(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     let (alive, in_combat) = (unit.is_alive(), unit.in_combat);
@@ -75,7 +78,7 @@ pub(crate) fn set_rates(defs: &Definitions, state: &mut State, id: UnitId) {
     }
 }
 
-/// Sets each resource to what the unit starts with.
+/// Resets each of a unit's resources to its starting amount, which need not be its maximum.
 pub(crate) fn refill(defs: &Definitions, state: &mut State, id: UnitId) {
     let (now, unit) = (state.now, &mut state.units[id]);
     let full = |&(resource, max): &(ResourceId, u32)| {

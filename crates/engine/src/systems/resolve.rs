@@ -1,4 +1,5 @@
-//! Runs deadlines, and lets their consequences play out until the world is still.
+//! Runs due timers, and drains the state's queues (effects, aggro changes, retargeting) until
+//! nothing is left to resolve.
 
 use crate::context::Context;
 use crate::event::EventKind;
@@ -9,10 +10,10 @@ use crate::systems::{
     lifecycle, regen, script, stances, threat,
 };
 
-/// Runs every deadline up to `time`, each at its own millisecond.
+/// Advances the clock to `time`, running each timer on the way at its exact millisecond.
 ///
-/// Those of one millisecond all run before any of their effects, so that two casts which finish
-/// together both land, whoever is listed first.
+/// All the timers of one millisecond run before any of their effects are resolved. Two casts that
+/// finish together therefore both land, even if the first kills the other's caster.
 #[inline]
 pub(crate) fn run_until(ctx: &Context, state: &mut State, time: Millis) {
     if state.timers.next_due(time).is_some() {
@@ -29,7 +30,7 @@ fn run_timers_until(ctx: &Context, state: &mut State, time: Millis) {
             if state.units.get(id).is_none() {
                 continue;
             } else if !state.spend(id) {
-                // The rest wait for the next step, and its fresh allowance.
+                // This step's work budget is spent, so the remaining timers wait for the next step.
                 state.timers.set(due, id, timer);
                 return run_queues(ctx, state);
             }
@@ -57,7 +58,8 @@ fn run_timer(ctx: &Context, state: &mut State, id: UnitId, timer: Timer) {
     }
 }
 
-/// Empties the queues: effects first, then hostility, then choices of target.
+/// Drains the state's queues in priority order: effects, then changes of alliance and hostility,
+/// then target selection.
 #[inline]
 pub(crate) fn run_queues(ctx: &Context, state: &mut State) {
     let State { impacts, alliances_changed, new_foes, hostility_changed, retarget, .. } = &*state;
@@ -74,6 +76,7 @@ pub(crate) fn run_queues(ctx: &Context, state: &mut State) {
 #[inline(never)]
 fn drain(ctx: &Context, state: &mut State) {
     loop {
+        // Handling one item can add to any queue, so each pass starts again from the first.
         if let Some(impact) = state.impacts.pop_front() {
             effects::resolve(ctx, state, &impact);
         } else if std::mem::take(&mut state.borrowed_hostility_dirty) {
@@ -96,7 +99,8 @@ fn drain(ctx: &Context, state: &mut State) {
     }
 }
 
-/// Draws the consequences of a change in whom a unit is hostile to, or who is hostile to it.
+/// Updates a unit after its opponents, or the units hostile to it, have changed. It enters or
+/// leaves combat, starts or resets its encounter script, and updates its stance.
 #[inline(never)]
 fn update_combat_state(ctx: &Context, state: &mut State, id: UnitId) {
     let (unit, now) = (&state.units[id], state.now);

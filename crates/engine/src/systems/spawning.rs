@@ -1,4 +1,4 @@
-//! Bringing units into the world: the content's teams, the host's units, and summons.
+//! Spawning: creates the units of the content's teams, units that the host adds, and summons.
 
 use crate::context::Context;
 use crate::defs::{Behaviour, Id, Loadout, Role, Start, StatId, Summon};
@@ -10,23 +10,24 @@ use crate::space::{Heading, Point};
 use crate::state::{Ally, IdleMovement, Label, Routine, State, Timer, Unit};
 use crate::systems::{formation, hostility, lifecycle, regen, threat};
 
-/// How far from the place that was hit summons appear.
+/// The radius in metres of the ring on which summons appear, if they have no position of their own.
 const SUMMON_RING: f32 = 2.0;
 
-/// What sets a new unit apart from others of its kind.
+/// The parameters of a new unit that do not come from its kind.
 #[derive(Clone, Copy)]
 pub(crate) struct SpawnRequest {
     pub(crate) kind: KindId,
     pub(crate) team: TeamId,
     pub(crate) at: Point,
     pub(crate) facing: Heading,
-    /// Its place in its team's list in the content.
+    /// The unit's index among its team's members in the content, if it is listed there.
     pub(crate) member: Option<u32>,
-    /// Whoever summoned it, and whether as a pet.
+    /// For a summon: its owner, and whether it is a pet.
     pub(crate) owner: Option<(UnitId, bool)>,
 }
 
-/// Sets up the content's teams, with or without their members, and blows any whistle.
+/// Sets up a new world: spawns the content's teams (if `with_members`) and links their alliances.
+/// With `Start::Whistle`, it also makes all enemies hostile to each other at once.
 pub(crate) fn populate(ctx: &Context, state: &mut State, with_members: bool) {
     for team in ctx.teams.ids().filter(|_| with_members) {
         for (index, member) in (0..).zip(&ctx.teams[team].members) {
@@ -55,11 +56,14 @@ pub(crate) fn populate(ctx: &Context, state: &mut State, with_members: bool) {
     }
 }
 
+/// Creates a unit at full health and adds it to its team. The caller enforces the unit limits.
 pub(crate) fn spawn(ctx: &Context, state: &mut State, request: SpawnRequest) -> UnitId {
     let SpawnRequest { kind: kind_id, team, at, facing, member, owner } = request;
     let kind = &ctx.kinds[kind_id];
     state.kind_counts[kind_id].spawned = state.kind_counts[kind_id].spawned.wrapping_add(1);
     let number = state.kind_counts[kind_id].spawned;
+    // The unit's RNG is keyed on where it came from and not on its id, so that spawning unrelated
+    // units does not change its rolls.
     let identity = match (owner, member) {
         (Some((owner, _)), _) => state.units[owner].rng.bits(Purpose::Summon),
         (None, Some(member)) => (team.index() as u64) << 32 | u64::from(member),
@@ -110,7 +114,8 @@ pub(crate) fn spawn(ctx: &Context, state: &mut State, request: SpawnRequest) -> 
     id
 }
 
-/// A patrol if the unit's team has a route, a stroll if its behaviour says so, and else its post.
+/// Chooses a new unit's idle routine: a patrol if its team has a route and it is not a summon, and
+/// otherwise the result of [`post_routine`].
 fn routine(
     ctx: &Context,
     state: &State,
@@ -124,7 +129,7 @@ fn routine(
     let alone = post_routine(ctx, loadout, behaviour, (post, facing), tie_break);
     let first = team.members.first().map(|&first| &state.units[first].routine);
     match (team.route.as_ref().filter(|_| request.owner.is_none()), first) {
-        // A patrol keeps the pace and the clock of its first member.
+        // Copy the first member's speed and progress, so that the patrol stays together.
         (Some(_), Some(first @ Routine { movement: IdleMovement::Patrol { .. }, .. })) => {
             Routine { post, ..first.clone() }
         }
@@ -137,7 +142,8 @@ fn routine(
     }
 }
 
-/// The routine of one that has no route.
+/// The idle routine of a unit with no patrol route: it wanders around its post if its behaviour
+/// says to and there is room, and otherwise stands there.
 pub(crate) fn post_routine(
     ctx: &Context,
     loadout: &Loadout,
@@ -162,6 +168,8 @@ fn pace(loadout: &Loadout, behaviour: &Behaviour) -> f32 {
     loadout.stats[StatId::SPEED.index()] as f32 * behaviour.pace
 }
 
+/// Runs a `summon` effect. The summons appear at the effect's own positions, or else near `around`,
+/// and join their owner's fight. A new pet replaces the old one.
 pub(crate) fn summon(
     ctx: &Context,
     state: &mut State,
@@ -181,7 +189,8 @@ pub(crate) fn summon(
         {
             return state.report_limit(owner, Limit::Summons);
         }
-        // Several at one place stand in a ring around it.
+        // Each listed position takes one summon. Any others stand in a ring around those positions,
+        // or around `around` if none are listed.
         let centre = summon.at.get(index % summon.at.len().max(1)).copied().unwrap_or(around);
         let ring = if index < summon.at.len() { 0.0 } else { SUMMON_RING };
         let at = ctx.terrain.slide(

@@ -1,4 +1,5 @@
-//! The stance of a unit with a behaviour, and its way back to its routine.
+//! The open-world AI state machine (`Stance`: patrolling, engaged, returning and so on), and a
+//! monster's return home after a fight.
 
 use crate::context::Context;
 use crate::defs::{Behaviour, Defence, Definitions, Id, Stance, StatId, Temperament};
@@ -11,7 +12,8 @@ use crate::query::formula::seconds;
 use crate::state::{IdleMovement, Routine, State, Unit};
 use crate::systems::{lifecycle, movement, waking};
 
-/// Brings a unit's stance in line with what is so, and announces any change.
+/// Recomputes the stance of a unit with a behaviour. If it has changed, this runs the transition
+/// and emits a `Stance` event.
 pub(crate) fn update(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     let Some(behaviour) = unit.behaviour(defs).filter(|_| unit.is_alive()) else { return };
@@ -21,7 +23,7 @@ pub(crate) fn update(defs: &Definitions, state: &mut State, id: UnitId) {
     }
     let now = state.now;
     if before == Stance::Following {
-        // It has no post of its own, so its leash runs from where it is.
+        // A follower has no post of its own, so measure its leash from where it stopped following.
         let unit = &mut state.units[id];
         unit.routine = Routine::standing(unit.at(now), unit.facing);
     }
@@ -31,12 +33,14 @@ pub(crate) fn update(defs: &Definitions, state: &mut State, id: UnitId) {
     if stance == Stance::Returning {
         rejoin_patrol(state, id);
         if state.units.hosted {
+            // Start the clock for `limits::WAY_HOME`, in case the game never walks the unit home.
             state.units.combat(id).stuck_since = Some(now);
         }
     }
     state.units[id].stance = stance;
     state.units.wake(id);
     state.emit(EventKind::Stance { unit: id, stance });
+    // A follower never returns to a post, so its evade reset happens here and not in `arrive`.
     if stance == Stance::Following
         && behaviour.evade
         && matches!(before, Stance::Engaged | Stance::Fleeing)
@@ -48,13 +52,14 @@ pub(crate) fn update(defs: &Definitions, state: &mut State, id: UnitId) {
     }
 }
 
+/// The stance that a unit should be in now. The cases are in priority order.
 fn stance_of(state: &State, behaviour: &Behaviour, unit: &Unit) -> Stance {
     let (combat, timid) = (unit.combat(), behaviour.temper == Temperament::Timid);
     let team_is_fighting = || {
         let may_help = !timid && unit.stance != Stance::Returning && unit.owner.is_none();
         may_help
             && alliances::most_of(state, AllianceGroup::Team(unit.team), |mate| {
-                // A fight against those whom it has given up is none of its business.
+                // Do not assist against opponents that this unit has given up as unreachable.
                 mate.combat()
                     .opponents
                     .iter()
@@ -80,15 +85,16 @@ fn stance_of(state: &State, behaviour: &Behaviour, unit: &Unit) -> Stance {
     }
 }
 
-/// The first of a patrol to turn back restarts it, from its nearest waypoint and when it will get
-/// there. While others still walk it, it must catch them up.
+/// Restarts a team's patrol if `id` is the first member to return to it. The patrol resumes from
+/// the waypoint nearest to the unit, at the time when the unit will arrive there. If a teammate is
+/// still patrolling or is already returning, the patrol is unchanged and the unit must catch up.
 fn rejoin_patrol(state: &mut State, id: UnitId) {
     let (unit, now) = (&state.units[id], state.now);
     let IdleMovement::Patrol { route, .. } = &unit.routine.movement else { return };
     let members = &state.teams[unit.team].members;
-    let keeps_it =
+    let is_on_patrol =
         |mate: &Unit| mate.id != id && (mate.on_routine || mate.stance == Stance::Returning);
-    if !members.iter().filter_map(|&mate| state.units.living(mate)).any(keeps_it) {
+    if !members.iter().filter_map(|&mate| state.units.living(mate)).any(is_on_patrol) {
         let (stop, from) = route.nearest_stop(unit.at(now));
         let arrival = now + (stop.distance(unit.at(now)) / unit.speed.max(0.1) * 1000.0) as Millis;
         for &mate in members {
@@ -101,8 +107,9 @@ fn rejoin_patrol(state: &mut State, id: UnitId) {
     }
 }
 
-/// Takes up the routine again once a returning unit is back. One with no way back is put there, as
-/// is one that a game has failed to bring.
+/// Puts a returning unit back on its idle routine once it is home, and resets it if it evades. The
+/// unit is teleported home if it cannot walk there, or if the host has not brought it there within
+/// `limits::WAY_HOME`.
 pub(crate) fn arrive(ctx: &Context, state: &mut State, id: UnitId, behaviour: &Behaviour) {
     let (unit, now) = (&state.units[id], state.now);
     if unit.stance != Stance::Returning
@@ -112,7 +119,8 @@ pub(crate) fn arrive(ctx: &Context, state: &mut State, id: UnitId, behaviour: &B
         return;
     }
     let (here, home) = (unit.at(now), unit.routine.at(now).0);
-    // A game's agents stop short of their goal, and follow ground that rises and falls.
+    // A game's navigation agents stop short of their goal and follow uneven ground, so a hosted
+    // world allows more slack and ignores height.
     let (slack, level) = if state.units.hosted { (1.0, home.z) } else { (0.3, here.z) };
     if !here
         .raised(level)

@@ -1,23 +1,25 @@
-//! Who may sleep, and who wakes them.
+//! Sleep and wake-up of idle units: the optimisation that skips their AI (not the sleep CC).
 //!
-//! All that an idle unit does with a thought is to look for enemies, and to see whether most of
-//! its team is fighting. So it may sleep while no enemy is near anywhere that its routine takes
-//! it. An enemy that comes near must wake it, and so must a change in its team.
+//! An idle unit's AI only scans for enemies and checks whether most of its team is fighting. The
+//! unit can therefore sleep while no enemy is near any point of its idle routine. In return, an
+//! enemy that comes near must wake it, and so must a change in its team.
 
 use crate::defs::{Definitions, Relation, Temperament};
 use crate::id::UnitId;
 use crate::query::{aggro_range, relations};
 use crate::state::{State, Unit};
 
-/// How far a unit may walk before it looks for sleepers again.
+/// How far a unit may move, in metres, before it checks again for sleeping units to wake.
 pub(crate) const WAKE_CHECK_DISTANCE: f32 = 4.0;
 
+/// Whether `unit` is aggressive and `other` is its enemy, so that it could aggro on sight.
 fn watches_for(defs: &Definitions, state: &State, unit: &Unit, other: &Unit) -> bool {
     unit.behaviour(defs).is_some_and(|behaviour| behaviour.temper == Temperament::Aggressive)
         && relations::relation(state, unit, other) == Relation::Enemy
 }
 
-/// Wakes the sleepers that might notice `id` before it has gone another stride.
+/// Wakes the sleeping units that could aggro on `id` before it has moved another
+/// [`WAKE_CHECK_DISTANCE`].
 #[inline]
 pub(crate) fn wake_nearby(defs: &Definitions, state: &mut State, id: UnitId) {
     if state.max_aggro_range > 0.0 {
@@ -42,8 +44,9 @@ fn wake_watchers(defs: &Definitions, state: &mut State, id: UnitId) {
     state.for_each(gather, |state, sleeper| state.units.wake(sleeper));
 }
 
-/// The same for a unit that has not walked there. Those who are fighting nearby look up too, unless
-/// they are in a crowd.
+/// Like [`wake_nearby`], for a unit that has appeared suddenly, by a spawn, revival or teleport.
+/// Nearby fighting units that had put off their next scan also scan at their next thought, unless
+/// they already have many opponents.
 pub(crate) fn alert_nearby(defs: &Definitions, state: &mut State, id: UnitId) {
     if state.max_aggro_range == 0.0 {
         return;
@@ -55,34 +58,34 @@ pub(crate) fn alert_nearby(defs: &Definitions, state: &mut State, id: UnitId) {
             list.push(id);
         }
         state.units.near_bounds(unit.at(state.now), state.max_aggro_range, |other| {
-            let is_absorbed =
+            let has_deferred_scan =
                 other.combat().looks_at > state.now && !aggro_range::has_many_opponents(other);
-            list.extend(is_absorbed.then_some(other.id));
+            list.extend(has_deferred_scan.then_some(other.id));
         });
     };
     state.for_each(gather, |state, other| state.units.combat(other).looks_at = 0);
 }
 
-/// Whether an idle unit is hunted, has a teammate in a fight, or has an enemy so near that it
-/// could come into view without stirring it.
+/// Whether an idle unit must not sleep: a unit is hostile to it, a teammate is fighting, or an
+/// enemy is so near that it could enter the aggro radius before its next wake check.
 pub(crate) fn must_stay_awake(defs: &Definitions, state: &State, unit: &Unit) -> bool {
     let Some(behaviour) = unit.behaviour(defs) else { return false };
     let mut mates = state.teams[unit.team].members.iter().map(|&mate| &state.units[mate]);
-    let mut matters = !unit.combat().haters.is_empty() || mates.any(Unit::has_found_anyone);
-    if !matters && behaviour.temper == Temperament::Aggressive {
+    let mut is_needed = !unit.combat().haters.is_empty() || mates.any(Unit::has_found_anyone);
+    if !is_needed && behaviour.temper == Temperament::Aggressive {
         let (centre, radius) = unit.bounds();
         state.units.near_bounds(
             centre,
             radius + behaviour.social + 2.0 * WAKE_CHECK_DISTANCE,
             |other| {
-                matters = matters || watches_for(defs, state, unit, other);
+                is_needed = is_needed || watches_for(defs, state, unit, other);
             },
         );
     }
-    matters
+    is_needed
 }
 
-/// Wakes a unit's teammates, as it has begun to fight.
+/// Wakes the sleeping teammates of a unit that has started to fight, so that they can assist.
 pub(crate) fn alert_team(state: &mut State, id: UnitId) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let members = state.teams[state.units[id].team].members.iter();
