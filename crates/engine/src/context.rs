@@ -1,11 +1,13 @@
-//! What the rules read and never change.
+//! `Context`: the read-only inputs of every system, which are the content definitions and the
+//! level.
 
 use std::ops::Deref;
 
 use crate::defs::Definitions;
 use crate::space::{Space, Terrain};
 
-/// The definitions, and the ground that they are played on for the length of one call.
+/// The definitions and the terrain, borrowed for one call into the world. It derefs to
+/// `Definitions`.
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     defs: &'a Definitions,
@@ -13,7 +15,8 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    /// On the game's level if there is one, and otherwise in the content's arena.
+    /// Uses the game's level (`space`) as the terrain if there is one, and otherwise the content's
+    /// arena.
     pub(crate) fn new(defs: &'a Definitions, space: Option<&'a dyn Space>, hosted: bool) -> Self {
         Self { defs, terrain: space.map_or(Terrain::Arena(&defs.arena, !hosted), Terrain::Game) }
     }

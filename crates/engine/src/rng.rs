@@ -1,9 +1,9 @@
-//! Random numbers: one stream for each seed, unit and purpose.
+//! The deterministic random number generator (RNG): one stream for each seed, unit and purpose.
 //!
-//! A roll is a hash of the unit's key, the purpose and a count, so a variant that adds rolls of
-//! one kind leaves all the others as they were.
+//! A roll is a hash of the unit's key, the purpose and a counter. A content change that adds rolls
+//! for one purpose therefore leaves all other streams unchanged, which keeps variants comparable.
 
-/// What a roll decides.
+/// What a roll is for. Each purpose has its own stream.
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
     Amount,
@@ -12,15 +12,18 @@ pub(crate) enum Purpose {
     Proc,
     /// Weighted choices, and `chance` in effects.
     Effect,
+    /// Random target selection by a threat table.
     Variety,
+    /// The RNG identity of a summoned unit.
     Summon,
-    /// Rolls that brains keep their own count of. They must stay last.
+    /// This and the following purposes have no counter in [`Rng`], and are used only with
+    /// [`Rng::bits_for`]. They must stay last, because `Gambit` gives the length of `Rng::counts`.
     Gambit,
     Reaction,
     Mistake,
 }
 
-/// A unit's streams.
+/// A unit's random streams: its key, and the number of rolls so far for each purpose.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Rng {
     pub(crate) key: u64,
@@ -28,7 +31,8 @@ pub(crate) struct Rng {
 }
 
 impl Rng {
-    /// `identity` must not depend on what else happened in the fight.
+    /// Creates a unit's streams. `identity` must not depend on unrelated events in the fight, or
+    /// those events would change the unit's rolls.
     pub(crate) fn new(seed: u64, identity: u64) -> Self {
         Self { key: mix(mix(seed, 0), identity), counts: Default::default() }
     }
@@ -38,7 +42,8 @@ impl Rng {
         fraction(self.bits(purpose))
     }
 
-    /// Whether the next roll falls under `chance`. No chance at all takes no roll.
+    /// Rolls, and returns true with probability `chance`. A chance of 0 does not advance the
+    /// stream.
     pub(crate) fn passes(&mut self, purpose: Purpose, chance: f64) -> bool {
         chance > 0.0 && self.roll(purpose) < chance
     }
@@ -51,7 +56,7 @@ impl Rng {
         self.bits_for(purpose, occurrence)
     }
 
-    /// The bits that belong to `occurrence`: the same however often they are asked for.
+    /// The random bits at index `occurrence` of a stream. This does not advance the stream.
     pub(crate) fn bits_for(&self, purpose: Purpose, occurrence: u64) -> u64 {
         mix(self.key.wrapping_add(purpose as u64), occurrence)
     }
@@ -62,7 +67,7 @@ impl Rng {
     }
 }
 
-/// Two rounds of the SplitMix64 finaliser, one for each input.
+/// Hashes two numbers into one, with a round of the SplitMix64 finaliser for each.
 pub(crate) fn mix(key: u64, value: u64) -> u64 {
     let scramble = |mut z: u64| {
         z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);

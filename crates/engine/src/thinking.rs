@@ -1,4 +1,4 @@
-//! Gives each awake unit its turn to think, and puts to sleep those with nothing to think about.
+//! The AI update loop: gives each awake unit its turn to think, and puts idle units to sleep.
 
 use crate::brain::{self, ThinkOutput};
 use crate::context::Context;
@@ -8,8 +8,9 @@ use crate::query::cast_checks;
 use crate::state::{State, Timer};
 use crate::systems::{commands, disengage, movement, perception, resolve, stances, threat, waking};
 
-/// Runs one shift. Each unit's commands take effect before the next looks, so two never answer
-/// the same need.
+/// Runs the AI of the units in this step's bucket of the think schedule. Each unit's commands take
+/// effect before the next unit thinks, so that two do not react to the same thing, as by both
+/// interrupting one cast.
 #[inline]
 pub(crate) fn run_bucket(ctx: &Context, state: &mut State, thought: &mut ThinkOutput) {
     let mut taken = 0;
@@ -44,7 +45,7 @@ fn take_turn(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOu
         }
         if !thought.commands.is_empty() {
             for command in thought.commands.drain(..) {
-                // A refusal is an answer, and the next thought will see the world as it is.
+                // A refused command needs no handling: the next thought decides afresh.
                 commands::execute(ctx, state, id, command).ok();
             }
             resolve::run_queues(ctx, state);
@@ -52,7 +53,8 @@ fn take_turn(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOu
     }
 }
 
-/// What a unit with a behaviour does before it thinks: it gives up, gets home, and looks around.
+/// Runs the open-world updates that come before a unit's thought: leashing, arriving home,
+/// perception and stance.
 #[inline(never)]
 fn update_behaviour(ctx: &Context, state: &mut State, id: UnitId, behaviour: &Behaviour) {
     disengage::check_leash(ctx, state, id, behaviour);
@@ -63,6 +65,8 @@ fn update_behaviour(ctx: &Context, state: &mut State, id: UnitId, behaviour: &Be
     resolve::run_queues(ctx, state);
 }
 
+/// Handles the turn of a unit with nothing to decide: asks the host to walk it along its routine if
+/// necessary, and otherwise puts it to sleep if that is safe.
 #[inline(never)]
 fn idle(ctx: &Context, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
@@ -73,7 +77,8 @@ fn idle(ctx: &Context, state: &mut State, id: UnitId) {
     }
 }
 
-/// Puts a unit to sleep. It gives back its combat state now, or is woken to when it can.
+/// Puts a unit to sleep, and returns its combat state to the pool if that holds nothing. If only
+/// cooldowns and other deadlines remain in it, a timer wakes the unit to return it after the last.
 fn put_to_sleep(state: &mut State, id: UnitId) {
     match state.units[id].combat.as_ref().and_then(|combat| combat.blank_from()) {
         Some(time) if time <= state.now => state.units.drop_combat(id),

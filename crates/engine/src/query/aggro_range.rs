@@ -9,25 +9,27 @@ use crate::query::leash;
 use crate::rng::mix;
 use crate::state::{State, Unit};
 
-/// How far it notices others now.
+/// A unit's current aggro radius, which `search_range` multiplies while the unit is searching.
 pub(crate) fn range(behaviour: &Behaviour, unit: &Unit) -> f32 {
     behaviour.social * if unit.combat().search.is_some() { behaviour.search_range } else { 1.0 }
 }
 
-/// Whether this thought goes over all the unit's opponents. The more it has, the less often.
+/// Whether a unit checks sight and leash for each of its opponents in this thought. A unit with
+/// many opponents does so less often, to bound the cost.
 pub(crate) fn reviews_opponents(state: &State, unit: &Unit) -> bool {
     let every = (2 * unit.combat().opponents.len() / limits::CROWD) as Millis;
     every < 2 || (state.now / state.think_interval) % every == 0
 }
 
-/// Whether a blow makes a unit call for help. In the thick of a fight, the more teammates there are
-/// to hear it, the less often.
+/// Whether a hit at this moment makes a unit call for help. It always does, unless the unit has
+/// many opponents: then the larger its team, the fewer hits do, to bound the cost.
 pub(crate) fn calls_for_help_now(state: &State, unit: &Unit) -> bool {
     let every = || (state.teams[unit.team].members.len() / limits::EARSHOT).max(1) as u64;
     !has_many_opponents(unit) || mix(unit.rng.key, state.now as u64).is_multiple_of(every())
 }
 
-/// Whether `other` is in view within `range`. One at peace sees only before it, or at arm's length.
+/// Whether `unit` sees `other` within `range`. A unit that is neither fighting nor searching sees
+/// only inside its vision cone, or within melee range.
 pub(crate) fn sees(
     ctx: &Context,
     state: &State,
@@ -50,7 +52,8 @@ pub(crate) fn sees(
     is_in_view(ctx, state, unit, other, range) && in_field()
 }
 
-/// Whether a unit that is looking for `other`, and so looks all round, would find it.
+/// Whether `unit` would locate its opponent `other`, which must be in view and within its leash.
+/// The vision cone does not apply, because a hostile unit looks in all directions.
 pub(crate) fn can_find(
     ctx: &Context,
     state: &State,
@@ -67,7 +70,7 @@ fn is_in_view(ctx: &Context, state: &State, unit: &Unit, other: &Unit, range: f3
     !other.status.hidden && from.within(range, to) && ctx.terrain.sees(from, to)
 }
 
-/// Whether a unit has too many opponents to look for more.
+/// Whether a unit has so many opponents that its scans and its calls for help are throttled.
 pub(crate) fn has_many_opponents(unit: &Unit) -> bool {
     unit.combat().opponents.len() >= limits::CROWD
 }

@@ -1,10 +1,12 @@
-//! Alliances. Each team, and each summon as a team of its own, is allied with at most one other,
-//! so the links form trees.
+//! Alliance queries: team leaders, who is allied with whom, and whom a unit follows.
+//!
+//! Each team is allied with at most one other, called its main team, so the links form trees. A
+//! summon counts as a team of its own that is allied with its owner.
 
 use crate::id::{TeamId, UnitId};
 use crate::state::{Ally, State, Unit};
 
-/// The units that count as one team.
+/// A node of an alliance tree: the members of a team, or a single summon.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum AllianceGroup {
     Team(TeamId),
@@ -24,8 +26,8 @@ pub(crate) fn leader(state: &State, team: TeamId) -> Option<&Unit> {
     state.teams[team].members.iter().find_map(|&id| state.units.living(id))
 }
 
-/// Whom a band is allied with: its owner, one member of its main team, or that team's leader. A
-/// death breaks the link.
+/// The living unit that a group is allied with: a summon's owner, a particular member of the main
+/// team, or the main team's leader. `None` if there is no alliance, or no such unit is alive.
 pub(crate) fn patron(state: &State, alliance_group: AllianceGroup) -> Option<&Unit> {
     match alliance_group {
         AllianceGroup::Summon(id) => {
@@ -38,10 +40,10 @@ pub(crate) fn patron(state: &State, alliance_group: AllianceGroup) -> Option<&Un
     }
 }
 
-/// A unit's band, that band's main team, and the one above that.
+/// A unit's own group, and its parent and grandparent in the alliance tree.
 fn ancestors(state: &State, unit: &Unit) -> [Option<AllianceGroup>; 3] {
     let above = |below: AllianceGroup| {
-        // A link also needs someone alive at its lower end.
+        // A link from another team counts only while that team has a living member.
         let holds = matches!(below, AllianceGroup::Summon(_))
             || below == alliance_group(unit)
             || matches!(below, AllianceGroup::Team(team) if state.teams[team].alive > 0);
@@ -51,13 +53,15 @@ fn ancestors(state: &State, unit: &Unit) -> [Option<AllianceGroup>; 3] {
     [Some(alliance_group(unit)), main, main.and_then(above)]
 }
 
-/// How many links lie between two units, if at most two.
+/// The number of alliance links between two units: 0 for members of one team. `None` if they are
+/// more than two links apart, in which case they are not allies.
 #[inline]
 pub(crate) fn links_between(state: &State, a: &Unit, b: &Unit) -> Option<usize> {
-    let is_free = |unit: &Unit| !state.has_had_alliances || state.teams[unit.team].ally.is_none();
+    let has_no_main_team =
+        |unit: &Unit| !state.has_had_alliances || state.teams[unit.team].ally.is_none();
     match a.team == b.team {
         true if a.owner.is_none() && b.owner.is_none() => Some(0),
-        false if is_free(a) && is_free(b) => None,
+        false if has_no_main_team(a) && has_no_main_team(b) => None,
         _ => links_through_patrons(state, a, b),
     }
 }
@@ -70,7 +74,7 @@ fn links_through_patrons(state: &State, a: &Unit, b: &Unit) -> Option<usize> {
     (0..=2).find(|&links| meets(links))
 }
 
-/// Whether `other` is fighting someone whom `unit`'s alliances bind it to.
+/// Whether `other` is outside `unit`'s team and alliances, and is fighting a unit inside them.
 pub(crate) fn fights_an_ally(state: &State, unit: &Unit, other: &Unit) -> bool {
     other.team != unit.team
         && links_between(state, unit, other).is_none()
@@ -80,7 +84,8 @@ pub(crate) fn fights_an_ally(state: &State, unit: &Unit, other: &Unit) -> bool {
             .any(|enemy| links_between(state, unit, &state.units[enemy]).is_some())
 }
 
-/// The members of the teams that are allied with `unit`'s, above it or below.
+/// The living members of the teams directly allied with `unit`'s: its main team, and the teams
+/// whose main team it is.
 pub(crate) fn allies<'a>(
     state: &'a State,
     unit: &Unit,
@@ -96,7 +101,9 @@ pub(crate) fn allies<'a>(
     teams.flat_map(|team| &state.teams[team].members).filter_map(|&id| state.units.living(id))
 }
 
-/// Whom a unit with a behaviour keeps up with, if it does not keep to a post or a route.
+/// The unit that a unit with a behaviour follows, or `None` if it keeps to its post or patrol. It
+/// follows its team's leader if the team has a [`patron`], or if that leader is a player or a party
+/// member. Otherwise it follows its patron.
 pub(crate) fn guide<'a>(state: &'a State, unit: &Unit) -> Option<&'a Unit> {
     let patron = patron(state, alliance_group(unit));
     let leader =
@@ -106,26 +113,26 @@ pub(crate) fn guide<'a>(state: &'a State, unit: &Unit) -> Option<&'a Unit> {
         .or(patron)
 }
 
-/// Whether more than half of the living members of a band are such.
+/// Whether `predicate` is true of more than half of a group's living members.
 pub(crate) fn most_of(
     state: &State,
     alliance_group: AllianceGroup,
-    is_such: impl Fn(&Unit) -> bool,
+    predicate: impl Fn(&Unit) -> bool,
 ) -> bool {
     match alliance_group {
-        AllianceGroup::Summon(id) => state.units.living(id).is_some_and(is_such),
+        AllianceGroup::Summon(id) => state.units.living(id).is_some_and(predicate),
         AllianceGroup::Team(team) => {
-            let mut such = state.teams[team]
+            let mut matching = state.teams[team]
                 .members
                 .iter()
                 .filter_map(|&id| state.units.living(id))
-                .filter(|unit| is_such(unit));
-            such.nth(state.teams[team].alive as usize / 2).is_some()
+                .filter(|unit| predicate(unit));
+            matching.nth(state.teams[team].alive as usize / 2).is_some()
         }
     }
 }
 
-/// Whether two share a faction or a creature type.
+/// Whether two units share a faction or a creature type.
 pub(crate) fn are_kin(a: &Unit, b: &Unit) -> bool {
     (a.faction.is_some() && a.faction == b.faction)
         || (a.creature.is_some() && a.creature == b.creature)

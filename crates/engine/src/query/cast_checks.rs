@@ -1,4 +1,5 @@
-//! The checks on a cast. Commands pass through them, and brains ask them before they decide.
+//! Cast validation: CC, cooldowns, cost, target, range and line of sight. Commands must pass these
+//! checks, and the AI runs the same ones before it chooses a cast.
 
 use crate::command::{Intent, Refusal};
 use crate::context::Context;
@@ -9,7 +10,8 @@ use crate::query::{alliances, relations};
 use crate::space::{Footprint, Point};
 use crate::state::{Lock, State, Unit};
 
-/// Every check for a cast that starts now. Returns the intent with its target filled in.
+/// Runs the checks for a cast that starts now, and returns the intent with its target filled in.
+/// The GCD and any cast in progress are left to the caller: see [`free_at`].
 pub(crate) fn start(
     ctx: &Context,
     state: &State,
@@ -25,7 +27,7 @@ pub(crate) fn start(
     Ok(intent)
 }
 
-/// Whether the unit takes commands at all.
+/// Checks that a unit is alive, and is not stunned, asleep or feared.
 pub(crate) fn can_act(unit: &Unit) -> Result<(), Refusal> {
     let controls = unit.status.controls;
     match controls.any_of(Controls::HELPLESS) {
@@ -37,7 +39,8 @@ pub(crate) fn can_act(unit: &Unit) -> Result<(), Refusal> {
     }
 }
 
-/// Whether nothing prevents the ability, and its cooldown will be over at `time`.
+/// Checks that a unit can act and is not silenced for an ability, and that the ability's cooldowns
+/// and any school lockout will be over at `time`.
 #[inline(always)]
 pub(crate) fn ready(
     defs: &Definitions,
@@ -66,7 +69,7 @@ pub(crate) fn ready(
     require(!is_cooling, Refusal::Cooldown)
 }
 
-/// When the present cast and the global cooldown let the ability start.
+/// The earliest time at which the unit's current cast and the GCD allow `ability` to start.
 pub(crate) fn free_at(unit: &Unit, ability: &Ability) -> Millis {
     let combat = unit.combat();
     let global = if ability.obeys_global() { combat.global } else { 0 };
@@ -84,7 +87,7 @@ pub(crate) fn can_pay(
     require(parts.all(|(resource, cost)| held(resource) >= cost), Refusal::CannotPay)
 }
 
-/// One part of an ability's cost.
+/// Evaluates entry `part` of an ability's list of costs, and returns the resource and the amount.
 pub(crate) fn cost(
     defs: &Definitions,
     state: &State,
@@ -106,7 +109,8 @@ pub(crate) fn combat_state_allows(unit: &Unit, ability: &Ability) -> Result<(), 
     }
 }
 
-/// Fills in what an intent leaves out, and drops what the ability has no use for.
+/// Fills in an intent's default target, and drops a point or a target that the ability does not
+/// use. The default is the unit's current target. An ability for allies falls back to self-cast.
 pub(crate) fn aimed(state: &State, unit: &Unit, ability: &Ability, intent: Intent) -> Intent {
     let selected = || unit.target.and_then(|id| state.units.get(id));
     let (target, point) = match ability.profile.aim {
@@ -123,7 +127,8 @@ pub(crate) fn aimed(state: &State, unit: &Unit, ability: &Ability, intent: Inten
     Intent { target, point, ..intent }
 }
 
-/// Whether the target suits the ability, and is in sight and within `slack` times its range.
+/// Checks that the target is valid for the ability, in line of sight, and within `slack` times its
+/// range. A `slack` above 1, as used for a cast in progress, also waives the minimum range.
 pub(crate) fn reaches(
     ctx: &Context,
     state: &State,
@@ -163,12 +168,12 @@ pub(crate) fn is_valid_target(state: &State, unit: &Unit, aim: TargetType, targe
     }
 }
 
-/// Where an intent points.
+/// The position that an intent is aimed at: its point, or else its target's position.
 pub(crate) fn place(state: &State, intent: Intent) -> Option<Point> {
     intent.point.or_else(|| Some(state.units.get(intent.target?)?.at(state.now)))
 }
 
-/// The ground that `area` would cover if it were laid now.
+/// The ground that `area` would cover if `unit` cast it now.
 pub(crate) fn footprint(state: &State, unit: &Unit, area: &Area, intent: Intent) -> Footprint {
     let place = place(state, intent).unwrap_or(unit.at(state.now));
     let heading = unit.at(state.now).heading_to(place).unwrap_or(unit.heading(state.now));
@@ -179,7 +184,7 @@ pub(crate) fn footprint(state: &State, unit: &Unit, area: &Area, intent: Intent)
     }
 }
 
-/// Refuses a number or an id that the host got wrong.
+/// Returns `Refusal::BadValue` unless `holds`. It is for checking numbers and ids from the host.
 pub(crate) fn valid(holds: bool) -> Result<(), Refusal> {
     require(holds, Refusal::BadValue)
 }

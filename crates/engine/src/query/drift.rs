@@ -1,4 +1,5 @@
-//! Which sleeping units can look different later although nothing writes to them.
+//! Change tracking: detects sleeping units whose view can change with no write to them, such as by
+//! patrolling, regenerating a resource or waiting out a cooldown.
 
 use crate::id::Millis;
 use crate::state::{IdleMovement, State, Unit};
@@ -8,7 +9,7 @@ pub(crate) fn drifts_after(state: &State, unit: &Unit, time: Millis) -> bool {
     let walks = unit.position_from_routine && !matches!(unit.routine.movement, IdleMovement::Stand);
     let combat = unit.combat();
     let cools_down = combat.global > time || combat.locks.iter().any(|lock| lock.1 > time);
-    // A view of its target, its patron or its territory reads another unit, which may die or leave.
+    // The view of a unit's target, ally or territory reads another unit, which may die or despawn.
     let depends_on_others =
         unit.target.is_some() || unit.owner.is_some() || state.teams[unit.team].ally.is_some();
     walks

@@ -1,7 +1,7 @@
-//! Evaluates formulas and conditions.
+//! Evaluates the formulas and conditions (`Expr`) of effects, gambits and encounters.
 //!
-//! A fact about a unit that is not there is NaN inside this module, so that every comparison with
-//! it fails. No NaN gets out.
+//! A fact about a missing unit, such as the health of a pet that does not exist, evaluates to NaN,
+//! so that every comparison with it is false. NaN never leaves this module.
 
 use crate::defs::{Amount, AuraFilter, Definitions, Expr, Fact, Group, Operator, Side, Subject};
 use crate::id::{AbilityId, Millis};
@@ -10,24 +10,27 @@ use crate::query::{reaction_time, relations, threat_candidates};
 use crate::rng::{fraction, mix};
 use crate::state::{ActiveAura, Cast, Lock, State, Unit};
 
-/// What the words of an expression refer to.
+/// The context in which an expression is evaluated: the units and values that its names refer to.
 #[derive(Clone, Copy)]
 pub(crate) struct Scope<'a> {
     pub(crate) defs: &'a Definitions,
     pub(crate) state: &'a State,
+    /// The unit that is evaluating the expression, such as the caster.
     pub(crate) me: Option<&'a Unit>,
+    /// The unit that a fact with no subject refers to, such as the candidate in a filter.
     pub(crate) it: Option<&'a Unit>,
     pub(crate) target: Option<&'a Unit>,
     /// The random bits that `chance` draws on.
     pub(crate) random_bits: u64,
     pub(crate) stacks: u32,
     pub(crate) amount: i64,
-    /// Whether a brain is asking, which knows only what it has had time to notice.
+    /// Whether the AI is asking. If so, casts and auras are hidden until its reaction time has
+    /// passed.
     pub(crate) perceived: bool,
 }
 
 impl<'a> Scope<'a> {
-    /// A scope with no unit in it.
+    /// A scope with no units, for conditions on the whole encounter.
     pub(crate) fn world(defs: &'a Definitions, state: &'a State) -> Self {
         let (me, it, target) = (None, None, None);
         Self { defs, state, me, it, target, random_bits: 0, stacks: 1, amount: 0, perceived: false }
@@ -47,24 +50,25 @@ impl<'a> Scope<'a> {
         self.value(condition) > 0.0
     }
 
-    /// The value of a formula, within the limit on amounts.
+    /// Evaluates a formula, clamped to ±`limits::AMOUNT`. It is 0 if it refers to something
+    /// missing.
     pub(crate) fn number(&self, formula: &Expr) -> f64 {
         self.known(formula).unwrap_or(0.0)
     }
 
-    /// The same, unless it speaks of something that is not there.
+    /// Like [`number`](Self::number), but `None` if the formula refers to something missing.
     pub(crate) fn known(&self, formula: &Expr) -> Option<f64> {
         let (value, limit) = (self.operand(formula), limits::AMOUNT as f64);
         (!value.is_nan()).then(|| value.clamp(-limit, limit) + 0.0)
     }
 
-    /// The value that lies `share` of the way from an amount's least to its most.
+    /// Interpolates between an amount's minimum and maximum, where `share` is from 0 to 1.
     pub(crate) fn between(&self, amount: &Amount, share: f64) -> f64 {
         let min = self.number(&amount.min);
         amount.max.as_ref().map_or(min, |max| min + (self.number(max) - min) * share)
     }
 
-    /// The cast of `unit` as far as the asker has noticed.
+    /// `unit`'s current cast, if `me` has had time to notice it.
     pub(crate) fn cast_of(&self, unit: &'a Unit) -> Option<&'a Cast> {
         unit.combat()
             .cast
@@ -72,7 +76,7 @@ impl<'a> Scope<'a> {
             .filter(|cast| self.noticed_at(unit, cast.started) <= self.state.now)
     }
 
-    /// The auras of `unit` as far as the asker has noticed. It knows its own work at once.
+    /// The auras on `unit` that `me` has had time to notice. It notices those that it cast at once.
     pub(crate) fn auras_of(&self, unit: &'a Unit) -> impl Iterator<Item = &'a ActiveAura> {
         unit.combat().auras.iter().filter(move |aura| {
             let own = self.me.is_some_and(|me| me.id == aura.source);
@@ -90,7 +94,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// The value of what is most often a plain number.
+    /// [`value`](Self::value), with an inlined fast path for the common case of a constant.
     #[inline(always)]
     fn operand(&self, expr: &Expr) -> f64 {
         if let Expr::Number(value) = expr { *value } else { self.value(expr) }
@@ -129,7 +133,8 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// How many of a side are within `radius` of a subject, and pass the filter.
+    /// Counts the units on `side` that are within `radius` of `subject` and pass `filter`. Returns
+    /// NaN once this step's query budget is spent.
     #[inline(never)]
     fn around(&self, subject: Subject, side: Side, radius: f32, filter: Option<&Expr>) -> f64 {
         let state = self.state;
@@ -151,7 +156,7 @@ impl<'a> Scope<'a> {
         count
     }
 
-    /// Whether a group has had members, and how many live.
+    /// Whether a kind or a team has ever had members, and how many are alive.
     fn count(&self, group: Group) -> (bool, u32) {
         match group {
             Group::Kind(kind) => {
@@ -259,7 +264,7 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// When `unit` next has a charge of an ability, and its shared cooldowns are over.
+/// The time at which `unit` has a charge of an ability and its shared cooldowns are over.
 pub(crate) fn ready_at(defs: &Definitions, unit: &Unit, id: AbilityId) -> Millis {
     let (ability, combat) = (unit.ability(defs, id), unit.combat());
     let own = ability.next_charge(combat.locked_until(Lock::Ability(id)));

@@ -15,7 +15,7 @@ pub(crate) fn is_in_territory(
     behaviour.territory.is_none_or(|radius| home(state, unit).ground_distance(point) <= radius)
 }
 
-/// The middle of a unit's territory. A summon shares its owner's.
+/// The centre of a unit's territory. A summon uses its owner's, if the owner has a behaviour.
 pub(crate) fn home(state: &State, unit: &Unit) -> Point {
     let owner = |summon: &&Unit| {
         summon
@@ -26,7 +26,8 @@ pub(crate) fn home(state: &State, unit: &Unit) -> Point {
     std::iter::successors(Some(unit), owner).last().unwrap_or(unit).routine.bounds().0
 }
 
-/// Whether the gap to `other` is one that it would give up over.
+/// The soft leash: whether `other` is so far away that `unit` would give up the chase. The allowed
+/// distance shrinks as `unit` gets further from its post or patrol route.
 pub(crate) fn is_too_far(state: &State, behaviour: &Behaviour, unit: &Unit, other: &Unit) -> bool {
     let (from, to) = (unit.at(state.now), other.at(state.now));
     let tolerance = || {
@@ -35,20 +36,21 @@ pub(crate) fn is_too_far(state: &State, behaviour: &Behaviour, unit: &Unit, othe
     !from.within(behaviour.least_tolerance, to) && !from.within(tolerance(), to)
 }
 
-/// Whether it would chase `other`, were they opponents.
+/// Whether `other` is within both the territory and the soft leash of `unit`.
 pub(crate) fn would_chase(state: &State, behaviour: &Behaviour, unit: &Unit, other: &Unit) -> bool {
     is_in_territory(state, behaviour, unit, other.at(state.now))
         && !is_too_far(state, behaviour, unit, other)
 }
 
-/// Whether it can hit `other` from where it is, or walk there.
+/// Whether `unit` can hit `other` from where it stands, or has a path to it.
 pub(crate) fn can_reach(ctx: &Context, state: &State, unit: &Unit, other: &Unit) -> bool {
     let (from, to) = (unit.at(state.now), other.at(state.now));
     (from.within(unit.loadout(ctx).reach, to) && ctx.terrain.sees(from, to))
         || ctx.terrain.route(from, to).is_some()
 }
 
-/// Whether `other` is outside its territory, or was given up as unreachable and still is.
+/// Whether `unit` ignores `other`, because `other` is outside its territory, or was given up as
+/// unreachable and still cannot be reached.
 pub(crate) fn ignores(ctx: &Context, state: &State, unit: &Unit, other: &Unit) -> bool {
     unit.behaviour(ctx).is_some_and(|behaviour| {
         !is_in_territory(state, behaviour, unit, other.at(state.now))
@@ -56,13 +58,14 @@ pub(crate) fn ignores(ctx: &Context, state: &State, unit: &Unit, other: &Unit) -
     })
 }
 
-/// Whether nothing that `source` does can touch it.
+/// Whether `unit` evades `source`, and so is immune to its attacks.
 pub(crate) fn evades(ctx: &Context, state: &State, unit: &Unit, source: &Unit) -> bool {
     unit.behaviour(ctx).is_some_and(|behaviour| behaviour.evade)
         && refuses_to_fight(ctx, state, unit, source)
 }
 
-/// Whether it will have no fight with `other`: it is evading on its way home, or ignores that one.
+/// Whether `unit` refuses to fight `other`, because it is evading on its way home or [`ignores`]
+/// it.
 pub(crate) fn refuses_to_fight(ctx: &Context, state: &State, unit: &Unit, other: &Unit) -> bool {
     let is_evading = unit.stance == Stance::Returning
         && unit.behaviour(ctx).is_some_and(|behaviour| behaviour.evade);

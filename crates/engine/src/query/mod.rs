@@ -1,4 +1,5 @@
-//! Questions about a world. They change nothing, so systems, brains and views can all ask them.
+//! Read-only queries on the world's state. They change nothing, so systems, the AI and views can
+//! all call them.
 
 pub(crate) mod aggro_range;
 pub(crate) mod alliances;

@@ -1,14 +1,15 @@
-//! Imperfect players: how long a brain takes to notice something.
+//! Simulated reaction time and mistakes: how long the AI takes to notice a cast, aura or telegraph.
 
 use crate::defs::Ai;
 use crate::id::Millis;
 use crate::rng::{Purpose, fraction, mix};
 use crate::state::Unit;
 
-/// How much longer a mistake makes it take: long enough to be caught by most things.
+/// The extra reaction time when the AI makes a mistake. It is long enough to miss most telegraphs.
 const MISTAKE_DELAY: Millis = 3000;
 
-/// When `me` notices what `source` began at `since`. Asking again gives the same answer.
+/// The time at which `me` notices something that `source` began at `since`. The rolls are a hash of
+/// these inputs, so the same question always gets the same answer and no state is needed.
 pub(crate) fn noticed_at(ai: &Ai, me: &Unit, source: &Unit, since: Millis) -> Millis {
     if ai.reaction == 0 && ai.mistakes == 0.0 {
         return since;
@@ -16,11 +17,12 @@ pub(crate) fn noticed_at(ai: &Ai, me: &Unit, source: &Unit, since: Millis) -> Mi
     let occurrence = mix(source.rng.tie_break().into(), since as u64);
     let roll = |purpose| fraction(me.rng.bits_for(purpose, occurrence));
     let reaction = ai.reaction as f64 * (0.5 + roll(Purpose::Reaction));
-    let slips = ai.mistakes > 0.0 && roll(Purpose::Mistake) < ai.mistakes;
-    since + reaction as Millis + if slips { MISTAKE_DELAY } else { 0 }
+    let makes_mistake = ai.mistakes > 0.0 && roll(Purpose::Mistake) < ai.mistakes;
+    since + reaction as Millis + if makes_mistake { MISTAKE_DELAY } else { 0 }
 }
 
-/// Whether it has by `now`. The dice are needed only for what is recent.
+/// Whether [`noticed_at`] is at or before `now`. Skips the rolls if even the slowest reaction would
+/// be over.
 #[inline]
 pub(crate) fn has_noticed(ai: &Ai, me: &Unit, source: &Unit, since: Millis, now: Millis) -> bool {
     let slowest = 2 * ai.reaction + if ai.mistakes > 0.0 { MISTAKE_DELAY } else { 0 };

@@ -1,11 +1,13 @@
-//! Who is on whose side.
+//! Friend, neutral or enemy: the relation between two units, and look-ups of a unit's target, tanks
+//! and opponents.
 
 use crate::defs::{Rank, Relation, Side};
 use crate::id::FactionId;
 use crate::query::alliances;
 use crate::state::{State, Unit};
 
-/// Alliances decide first, then factions, and between neutral ones creature types.
+/// The relation between two units. Teammates and allies are friends. Otherwise their factions
+/// decide, and if those are neutral, their creature types.
 #[inline]
 pub(crate) fn relation(state: &State, a: &Unit, b: &Unit) -> Relation {
     let between = |a: Option<FactionId>, b| {
@@ -23,11 +25,12 @@ pub(crate) fn are_friends(state: &State, a: &Unit, b: &Unit) -> bool {
     relation(state, a, b) == Relation::Friend
 }
 
+/// Whether `other` is on the given `side` as seen by the unit `of`. Neutral units count as foes.
 pub(crate) fn is_on(state: &State, side: Side, of: &Unit, other: &Unit) -> bool {
     are_friends(state, of, other) == (side == Side::Allies)
 }
 
-/// Whom `unit` is attacking, if that one lives.
+/// `unit`'s current target, if that target is alive.
 pub(crate) fn victim<'a>(state: &'a State, unit: &Unit) -> Option<&'a Unit> {
     state.units.living(unit.target?)
 }
@@ -40,7 +43,8 @@ pub(crate) fn tanks<'a>(
     state.teams[unit.team].tanks.iter().filter_map(|&id| state.units.living(id))
 }
 
-/// The tank that holds a boss, or else the first that lives.
+/// The main tank of `unit`'s team: the one that is targeting a boss and has its aggro, or else the
+/// first living tank.
 #[inline]
 pub(crate) fn main_tank<'a>(state: &'a State, unit: &Unit) -> Option<&'a Unit> {
     let holds_boss = |tank: &&Unit| {

@@ -1,4 +1,5 @@
-//! What a monster's threat table is told about an attacker.
+//! Describes attackers to a threat table for target selection (distance, health, and whether each
+//! can be attacked), and computes the threat meter.
 
 use holdthreat_threat::{Candidate, Standing};
 
@@ -8,26 +9,28 @@ use crate::id::UnitId;
 use crate::query::{leash, relations};
 use crate::state::{Opponent, State, Unit};
 
-/// `other` as `holder`'s table sees it. `links` are the holder's opponents.
+/// Describes `other` to `holder`'s threat table, or returns `None` if it is dead. `opponents` are
+/// the holder's, passed separately because its combat state is taken out while its table chooses.
 #[inline]
 pub(crate) fn candidate(
     ctx: &Context,
     state: &State,
     holder: &Unit,
-    links: &[Opponent],
+    opponents: &[Opponent],
     other: UnitId,
 ) -> Option<Candidate> {
     let other = state.units.living(other)?;
     let distance = || holder.at(state.now).distance(other.at(state.now));
     let unfound = || {
-        holder.behaviour.is_some() && links.iter().any(|link| !link.found && link.id == other.id)
+        holder.behaviour.is_some()
+            && opponents.iter().any(|link| !link.found && link.id == other.id)
     };
     let standing = if other.status.hidden || unfound() {
         Standing::Offline
     } else if other.status.is_off_limits() {
         Standing::Suppressed
     } else if relations::relation(state, holder, other) == Relation::Neutral
-        || distracts_from_protecting(ctx, state, holder, links, other)
+        || distracts_from_protecting(ctx, state, holder, opponents, other)
     {
         Standing::Last
     } else if (holder.status.controls.any_of(Controls::PINNED)
@@ -38,12 +41,13 @@ pub(crate) fn candidate(
     } else {
         Standing::Online
     };
-    Some(condition(ctx, state, holder, other).standing(standing))
+    Some(score_inputs(ctx, state, holder, other).standing(standing))
 }
 
-/// All that `holder` sees of `other` that can change a score.
+/// The facts about `other` that can change its score on `holder`'s table: distance, health and
+/// mana.
 #[inline(always)]
-fn condition(defs: &Definitions, state: &State, holder: &Unit, other: &Unit) -> Candidate {
+fn score_inputs(defs: &Definitions, state: &State, holder: &Unit, other: &Unit) -> Candidate {
     let distance = holder.at(state.now).distance(other.at(state.now));
     let seen = Candidate::at(distance).health(other.health_share() as f32);
     let cares_for_mana = defs.kinds[holder.kind].threat.score.low_resource_factor > 1.0;
@@ -51,7 +55,8 @@ fn condition(defs: &Definitions, state: &State, holder: &Unit, other: &Unit) -> 
     mana.map_or(seen, |share| seen.resource(share as f32))
 }
 
-/// `attacker`'s threat on `holder`, as a share of what would pull it off `from`.
+/// The threat meter: `attacker`'s threat on `holder`, as a fraction of the threat needed to pull
+/// aggro from the unit `from`.
 pub(crate) fn meter(
     defs: &Definitions,
     state: &State,
@@ -60,24 +65,27 @@ pub(crate) fn meter(
     from: UnitId,
 ) -> Option<f64> {
     holder.combat().table.meter_against(attacker, from, |id| {
-        Some(condition(defs, state, holder, state.units.living(id)?))
+        Some(score_inputs(defs, state, holder, state.units.living(id)?))
     })
 }
 
-/// Whether `holder` protects a teammate who is in need, from someone other than `other`.
+/// Whether `holder` should put `other` last because of `Defence::Protect`: another opponent is
+/// attacking a teammate who is below half health, and `other` is not.
 fn distracts_from_protecting(
     defs: &Definitions,
     state: &State,
     holder: &Unit,
-    links: &[Opponent],
+    opponents: &[Opponent],
     other: &Unit,
 ) -> bool {
-    let menaces = |foe: &Unit| {
-        relations::victim(state, foe).is_some_and(|ward| {
-            ward.team == holder.team && ward.id != holder.id && ward.health_share() < 0.5
+    let attacks_hurt_teammate = |foe: &Unit| {
+        relations::victim(state, foe).is_some_and(|teammate| {
+            teammate.team == holder.team
+                && teammate.id != holder.id
+                && teammate.health_share() < 0.5
         })
     };
     holder.behaviour(defs).is_some_and(|behaviour| behaviour.defends_by(Defence::Protect))
-        && !menaces(other)
-        && links.iter().any(|link| link.found && menaces(&state.units[link.id]))
+        && !attacks_hurt_teammate(other)
+        && opponents.iter().any(|link| link.found && attacks_hurt_teammate(&state.units[link.id]))
 }

@@ -68,9 +68,8 @@ pub(crate) fn apply(
     let kept = match aura.refresh {
         Refresh::Reset => 0,
         Refresh::Extend => applied.ends - now,
-        Refresh::Carry => {
-            (applied.ends - now).min(duration / 100 * CARRY_PERCENT + duration % 100 * CARRY_PERCENT / 100)
-        }
+        Refresh::Carry => (applied.ends - now)
+            .min(duration / 100 * CARRY_PERCENT + duration % 100 * CARRY_PERCENT / 100),
     };
     // A refresh never shortens an aura, even if diminishing returns have cut the new duration.
     applied.ends = (now + duration + kept).clamp(applied.ends, NEVER);
@@ -86,7 +85,12 @@ pub(crate) fn apply(
 
 /// Returns an aura's duration on a unit after diminishing returns, where 0 means immune. Unless it
 /// is 0, this also counts the application against later CC of the same type.
-fn apply_diminishing_returns(defs: &Definitions, state: &mut State, id: UnitId, aura: &Aura) -> Millis {
+fn apply_diminishing_returns(
+    defs: &Definitions,
+    state: &mut State,
+    id: UnitId,
+    aura: &Aura,
+) -> Millis {
     let (Some(control), Some(full), true) = (aura.control, aura.duration, aura.diminishes) else {
         return aura.duration.unwrap_or(NEVER);
     };
@@ -134,7 +138,8 @@ pub(crate) fn on_timer(defs: &Definitions, state: &mut State, id: UnitId, serial
     let Some(index) = state.units[id].combat().auras.iter().position(due) else { return };
     let before = state.units[id].combat().auras[index];
     let (aura, stacks) = (&defs.auras[before.aura], before.stacks - before.consumed);
-    let runs_effects = before.next_tick <= now || (before.ends <= now && aura.on_expiry.index() > 0);
+    let runs_effects =
+        before.next_tick <= now || (before.ends <= now && aura.on_expiry.index() > 0);
     if stacks == 0 {
         return end(defs, state, id, index, Ending::Spent);
     } else if runs_effects && state.units.get(before.source).is_none() {

@@ -364,7 +364,9 @@ pub(crate) fn push_back(defs: &Definitions, state: &mut State, id: UnitId) {
             && cast.pushbacks < rules.max_pushbacks
             && ability.interruptible
     };
-    let Some(&(mut cast)) = state.units[id].combat().cast.as_ref().filter(can_be_delayed) else { return };
+    let Some(&(mut cast)) = state.units[id].combat().cast.as_ref().filter(can_be_delayed) else {
+        return;
+    };
     let delay = rules.pushback;
     (cast.finishes, cast.ends, cast.due) =
         (cast.finishes + delay, cast.ends + delay, cast.due + delay);

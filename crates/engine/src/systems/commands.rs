@@ -82,7 +82,7 @@ pub(crate) fn execute(
 
 /// Returns the unit `id` if `leader` may give it orders: it must be the leader itself, a teammate
 /// with a role, or the leader's pet, and no player may be controlling it.
-fn commanded<'a>(state: &'a State, leader: &Unit, id: UnitId) -> Result<&'a Unit, Refusal> {
+fn commandable_unit<'a>(state: &'a State, leader: &Unit, id: UnitId) -> Result<&'a Unit, Refusal> {
     let unit = state.units.get(id).ok_or(Refusal::UnknownUnit)?;
     let follows = unit.companion
         && unit.team == leader.team

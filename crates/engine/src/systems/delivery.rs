@@ -1,4 +1,5 @@
-//! How an ability gets from its caster to the units that it hits.
+//! Delivers an ability to the units that it hits: direct hits, projectiles, chains, AoEs,
+//! telegraphs and ground areas. Each hit is queued as an `Impact` for `effects` to resolve.
 
 use crate::command::Intent;
 use crate::context::Context;
@@ -10,7 +11,8 @@ use crate::query::{cast_checks, relations};
 use crate::space::Point;
 use crate::state::{Impact, Part, State, Timer, Unit, Zone};
 
-/// Sends an ability on its way. `shown` is the zone of a cast that fixed its ground at the start.
+/// Delivers an ability now, or sets the timer for its projectile or delayed area. `shown` is the
+/// telegraph, if the cast placed one when it started. `depth` counts the effects that led to this.
 pub(crate) fn deliver(
     ctx: &Context,
     state: &mut State,
@@ -22,6 +24,7 @@ pub(crate) fn deliver(
     let id = intent.ability;
     let ability = &*state.units[source].resolved_ability(ctx, id);
     let target = intent.target.filter(|&target| state.units.get(target).is_some());
+    // Effects that name their own recipient, such as the caster, run once and not once per victim.
     if ability.profile.side_effects && (ability.area.is_some() || ability.chain.is_some()) {
         let impact = impact(ability, id, source, target.unwrap_or(source), depth);
         state.push(Impact { part: Part::Side, point: intent.point, ..impact });
@@ -50,6 +53,7 @@ pub(crate) fn deliver(
             state.timers.set(lands, source, Timer::Zone(slot, serial));
         }
     } else if let Some(target) = target.filter(|_| flight > 0) {
+        // Record heals in flight, so that the healer AI can count them as incoming.
         if ability.profile.heal.is_some() {
             let now = state.now;
             let flights = &mut state.units.combat(source).flights;
@@ -69,7 +73,8 @@ pub(crate) fn deliver(
     }
 }
 
-/// A projectile's deadline. It is spent if either end has given someone up since it set off.
+/// Handles `Timer::Projectile`: hits the target. A harmful projectile is discarded if its source or
+/// target has disengaged or reset since the launch, so that it cannot restart a fight.
 pub(crate) fn arrive(
     ctx: &Context,
     state: &mut State,
@@ -79,13 +84,14 @@ pub(crate) fn arrive(
     depth: u8,
     flight: u32,
 ) {
-    let parted = |unit: UnitId| {
+    let has_disengaged = |unit: UnitId| {
         state
             .units
             .get(unit)
             .is_none_or(|unit| unit.disengaged_at >= state.now - Millis::from(flight))
     };
-    if !state.units[source].ability(ctx, id).profile.harmful || !(parted(source) || parted(target))
+    if !state.units[source].ability(ctx, id).profile.harmful
+        || !(has_disengaged(source) || has_disengaged(target))
     {
         hit(ctx, state, source, id, target, depth);
     }
@@ -98,7 +104,9 @@ fn hit(ctx: &Context, state: &mut State, source: UnitId, id: AbilityId, target: 
     let Some(chain) = &ability.chain else { return state.push(first) };
     let mut scale = 1.0;
     state.for_each(
-        |state, list| jumps(ctx, state, &state.units[source], ability, chain, target, list),
+        |state, list| {
+            collect_chain_targets(ctx, state, &state.units[source], ability, chain, target, list)
+        },
         |state, target| {
             state.push(Impact { target, scale, part: Part::Hit, ..first });
             scale *= chain.falloff;
@@ -106,8 +114,9 @@ fn hit(ctx: &Context, state: &mut State, source: UnitId, id: AbilityId, target: 
     );
 }
 
-/// A harmful chain jumps to the nearest foe, and a helpful one to the most hurt friend.
-fn jumps(
+/// Fills `list` with a chain's targets in order, starting with `first`. A harmful chain jumps to
+/// the nearest foe, and a helpful one to the friend with the lowest health percentage.
+fn collect_chain_targets(
     ctx: &Context,
     state: &State,
     source: &Unit,
@@ -126,7 +135,7 @@ fn jumps(
         state.units.near(last.at(state.now), chain.range, state.now, |other| {
             if !list.contains(&other.id)
                 && cast_checks::is_valid_target(state, source, ability.profile.aim, other)
-                && is_exposed(ctx, state, ability, last.at(state.now), other)
+                && passes_line_of_sight(ctx, state, ability, last.at(state.now), other)
                 && next.is_none_or(|best| key(other) < key(best))
             {
                 next = Some(other);
@@ -135,7 +144,8 @@ fn jumps(
     }
 }
 
-/// The zone of an area that is aimed now and lands at once.
+/// Builds the zone that `area` covers if it is aimed now. It lands and ends immediately, unless the
+/// caller overrides those times.
 pub(crate) fn zone(state: &State, source: UnitId, area: &Area, intent: Intent) -> Zone {
     let (footprint, now) =
         (cast_checks::footprint(state, &state.units[source], area, intent), state.now);
@@ -153,7 +163,8 @@ pub(crate) fn zone(state: &State, source: UnitId, area: &Area, intent: Intent) -
     }
 }
 
-/// Puts a zone on the ground for brains to see. Returns its slot and serial.
+/// Adds a zone to the world, where the AI can see and dodge it, and emits `Telegraph` if
+/// `announce`. Returns its slot and serial number, or `None` if its source has too many zones.
 pub(crate) fn add_zone(state: &mut State, zone: Zone, announce: bool) -> Option<(u32, u32)> {
     let Zone { source, ability, aimed_at: target, footprint: area, lands, ends, .. } = zone;
     if state.units[source].combat().zones.len() >= limits::ZONES_PER_UNIT {
@@ -182,7 +193,8 @@ pub(crate) fn remove_zone(state: &mut State, slot: u32) {
     }
 }
 
-/// A zone's deadline: it strikes, and then waits for the next or goes.
+/// Handles `Timer::Zone`: hits the units in a zone, then schedules its next tick. The zone is
+/// removed instead if it has expired, or is a trap that has been triggered.
 pub(crate) fn tick_zone(ctx: &Context, state: &mut State, source: UnitId, slot: u32, serial: u32) {
     let Some(&zone) =
         state.zones.get(slot).filter(|zone| (zone.source, zone.serial) == (source, serial))
@@ -202,7 +214,8 @@ pub(crate) fn tick_zone(ctx: &Context, state: &mut State, source: UnitId, slot: 
     }
 }
 
-/// Returns whether it hit anyone.
+/// Queues an impact for each unit that a zone hits, up to its target cap. Returns whether it hit
+/// any.
 fn strike(ctx: &Context, state: &mut State, zone: &Zone) -> bool {
     let ability = &*state.units[zone.source].resolved_ability(ctx, zone.ability);
     let Some(area) = &ability.area else { return false };
@@ -214,17 +227,19 @@ fn strike(ctx: &Context, state: &mut State, zone: &Zone) -> bool {
             if relations::is_on(state, side, source, unit)
                 && (side == Side::Allies || unit.disengaged_at < zone.since)
                 && zone.footprint.covers(unit.at(state.now))
-                && is_exposed(ctx, state, ability, origin, unit)
+                && passes_line_of_sight(ctx, state, ability, origin, unit)
             {
                 list.push(unit.id);
             }
         });
     };
-    let was_shown = !area.trap && side == Side::Foes && zone.since < now && zone.lands == now;
+    // `Caught` reports a failure to dodge, so it needs a warning: only the first hit of a harmful
+    // area that was visible beforehand counts.
+    let was_telegraphed = !area.trap && side == Side::Foes && zone.since < now && zone.lands == now;
     let mut struck = false;
     state.for_nearest((area.max_targets as usize, origin), gather, |state, target| {
         struck = true;
-        if was_shown && !zone.is_tanked_by(&state.units[target]) {
+        if was_telegraphed && !zone.is_tanked_by(&state.units[target]) {
             state.emit(EventKind::Caught { unit: target, ability: zone.ability });
         }
         let impact = impact(ability, zone.ability, zone.source, target, zone.depth);
@@ -233,7 +248,13 @@ fn strike(ctx: &Context, state: &mut State, zone: &Zone) -> bool {
     struck
 }
 
-fn is_exposed(ctx: &Context, state: &State, ability: &Ability, from: Point, unit: &Unit) -> bool {
+fn passes_line_of_sight(
+    ctx: &Context,
+    state: &State,
+    ability: &Ability,
+    from: Point,
+    unit: &Unit,
+) -> bool {
     !ability.needs_sight || ctx.terrain.sees(from, unit.at(state.now))
 }
 

@@ -46,7 +46,8 @@ fn run(ctx: &Context, state: &mut State, impact: &Impact, effects: EffectsId) {
         // An AoE or a chain sends a `Hit` impact to each victim, and one `Side` impact for the
         // effects that name their own recipient, so that those run once per cast.
         let skipped_part = if effect.on.is_some() { Part::Hit } else { Part::Side };
-        let Some(target) = recipient(state, impact, effect.on).filter(|_| impact.part != skipped_part)
+        let Some(target) =
+            recipient(state, impact, effect.on).filter(|_| impact.part != skipped_part)
         else {
             continue;
         };
@@ -137,7 +138,13 @@ fn roll(
 }
 
 /// Applies one effect to `target`.
-fn apply_effect(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, action: &EffectKind) {
+fn apply_effect(
+    ctx: &Context,
+    state: &mut State,
+    impact: &Impact,
+    target: UnitId,
+    action: &EffectKind,
+) {
     let (source, by, now) = (impact.source, impact.origin, state.now);
     let school = match by {
         Origin::Ability(id) => state.units[source].ability(ctx, id).school,
@@ -309,7 +316,9 @@ fn throw(
             by: impact.origin,
         });
     }
-    let gap = (unit.at(state.now).ground_distance(anchor) - ctx.rules.melee_range * PULL_STOP_SHARE).max(0.0);
+    let gap = (unit.at(state.now).ground_distance(anchor)
+        - ctx.rules.melee_range * PULL_STOP_SHARE)
+        .max(0.0);
     let heading = unit.at(state.now).heading_to(anchor).unwrap_or(unit.facing);
     let mut towards = unit.at(state.now).ahead(heading, metres.min(gap));
     if state.units.hosted && metres > 0.0 {

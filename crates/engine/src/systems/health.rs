@@ -37,7 +37,8 @@ pub(crate) fn damage(
     if state.units[target].status.immune.to_school(school) {
         return state.emit(EventKind::Immune { source, target, by });
     }
-    let (critical, multiplier) = roll_multiplier(ctx, state, impact, [StatId::DAMAGE_DONE, school.damage()]);
+    let (critical, multiplier) =
+        roll_multiplier(ctx, state, impact, [StatId::DAMAGE_DONE, school.damage()]);
     let total = round_amount(raw * multiplier * damage_taken_factor(ctx, state, target, school));
     let absorbed = auras::absorb(state, target, total);
     let unit = &mut state.units[target];
@@ -133,7 +134,7 @@ fn has_no_source(impact: &Impact, target: UnitId) -> bool {
 
 /// Rolls for a crit. Returns whether it is one, and the source's total multiplier: the impact's
 /// scale, the stats in `factors` and any crit bonus. Amounts from the host get neither.
-fn multiplier<const N: usize>(
+fn roll_multiplier<const N: usize>(
     defs: &Definitions,
     state: &mut State,
     impact: &Impact,

@@ -1,4 +1,6 @@
-//! What the host makes so.
+//! Applies the game's direct changes to the world: spawning units, adding teams, setting variables,
+//! and each `Change` to a unit. Arguments are validated, but there are no range, cost or cooldown
+//! checks as there are for a `Command`.
 
 use std::sync::Arc;
 
@@ -73,6 +75,7 @@ pub(crate) fn set_variable(
     value: f64,
 ) -> Result<(), Refusal> {
     check_variable(defs, variable, value)?;
+    // Adding 0.0 turns -0.0 into 0.0, so that equal values have equal bits.
     state.variables.shared[variable] = value + 0.0;
     Ok(())
 }
@@ -88,7 +91,7 @@ pub(crate) fn apply(
     change: Change,
 ) -> Result<(), Refusal> {
     let alive = state.units.get(id).ok_or(Refusal::UnknownUnit)?.is_alive();
-    let from = |source: Option<UnitId>| {
+    let impact_from = |source: Option<UnitId>| {
         let source = state.units.get(source.unwrap_or(id)).ok_or(Refusal::UnknownUnit)?;
         Ok(Impact::new(source.id, id, EffectsId::default(), Origin::Host))
     };
@@ -126,7 +129,7 @@ pub(crate) fn apply(
             state.variables.set(id, variable, value.map(|value| value + 0.0));
         }
         Change::Damage(damage, source) => {
-            let (impact, raw) = (from(source)?, amount(damage)?);
+            let (impact, raw) = (impact_from(source)?, amount(damage)?);
             health::damage(ctx, state, &impact, id, raw, SchoolId::PHYSICAL);
         }
         Change::Played(_) if !state.units[id].is_hero() => return Err(Refusal::WrongTarget),
@@ -144,9 +147,10 @@ pub(crate) fn apply(
             lifecycle::revive(ctx, state, id, 1.0);
             regen::refill(ctx, state, id);
         }
+        // The changes below this arm apply only to a living unit.
         _ if !alive => return Err(Refusal::Dead),
         Change::Health(0) => {
-            let impact = from(None)?;
+            let impact = impact_from(None)?;
             health::kill(ctx, state, &impact, id);
         }
         Change::Health(health) => {
@@ -160,19 +164,19 @@ pub(crate) fn apply(
             regen::gain(state, id, resource, change);
         }
         Change::Heal(healing, source) => {
-            let (impact, raw) = (from(source)?, amount(healing)?);
+            let (impact, raw) = (impact_from(source)?, amount(healing)?);
             health::heal(ctx, state, &impact, id, raw, SchoolId::PHYSICAL);
         }
         Change::Aura(aura, _) | Change::RemoveAura(aura) if !ctx.auras.has(aura) => {
             return Err(Refusal::BadValue);
         }
         Change::Aura(aura, source) => {
-            let source = from(source)?.source;
+            let source = impact_from(source)?.source;
             auras::apply(ctx, state, source, id, aura, 1, Origin::Host);
         }
         Change::RemoveAura(aura) => auras::remove(ctx, state, id, aura),
         Change::Threat(attacker, points) => {
-            from(Some(attacker))?;
+            impact_from(Some(attacker))?;
             valid((0.0..=limits::AMOUNT as f64).contains(&points))?;
             if !threat::set(ctx, state, id, attacker, points) {
                 return Err(Refusal::WrongTarget);

@@ -1,5 +1,8 @@
-//! Who is hostile to whom. Opponents, table entries, haters and a team's foes are four views of
-//! one set of links, and only this module makes or breaks one.
+//! Aggro: which units are hostile to which, including social aggro (calls for help).
+//!
+//! "A is hostile to B" is one link, stored in four places: A's `opponents`, A's threat table, B's
+//! `haters`, and the `foes` of B's team. Only this module adds or removes a link, which keeps the
+//! four consistent.
 
 use crate::context::Context;
 use crate::defs::{Behaviour, Definitions, Relation, Stance, Temperament};
@@ -9,7 +12,9 @@ use crate::limits;
 use crate::query::{aggro_range, alliances, cast_checks, leash, relations};
 use crate::state::{BorrowedHostility, Opponent, Search, State, Unit};
 
-/// Makes `id` hostile to `other`, if both live and they are not friends. Returns whether it now is.
+/// Makes `id` hostile to `other`, and returns whether it now is. It fails if either is dead, they
+/// are friends, `id` is timid, or either is evading or ignoring the other. If `id`'s threat table
+/// is full, this evicts an entry.
 #[inline]
 pub(crate) fn engage(
     ctx: &Context,
@@ -38,7 +43,8 @@ fn link(ctx: &Context, state: &mut State, id: UnitId, other: UnitId, cause: Caus
         return false;
     }
     let found = behaviour.is_none_or(|behaviour| {
-        // Being shown an opponent, or already fighting, is as good as seeing it.
+        // The unit needs no sight check if the cause tells it where the opponent is, or if it is
+        // already fighting.
         let shown = matches!(
             cause,
             Cause::Whistle | Cause::Noticed | Cause::Teammate | Cause::Ally | Cause::Summoned
@@ -54,7 +60,7 @@ fn link(ctx: &Context, state: &mut State, id: UnitId, other: UnitId, cause: Caus
         combat.table.reset();
         (combat.table_time, combat.provoked_at, combat.stuck_since) = (now, now, None);
         combat.looks_at = 0;
-        // Content vouches for its rules.
+        // The threat rules were validated when the content was loaded, so this cannot fail.
         combat.table.set_rules(rules).ok();
     }
     combat.search = search;
@@ -85,7 +91,8 @@ fn link(ctx: &Context, state: &mut State, id: UnitId, other: UnitId, cause: Caus
     true
 }
 
-/// A harmful act makes both hostile, and brings in their neighbours.
+/// Handles a harmful act: makes `source` and `target` hostile to each other, and lets each call for
+/// help.
 pub(crate) fn provoke(ctx: &Context, state: &mut State, source: UnitId, target: UnitId) {
     engage(ctx, state, target, source, Cause::Attacked);
     engage(ctx, state, source, target, Cause::Attacking);
@@ -95,14 +102,17 @@ pub(crate) fn provoke(ctx: &Context, state: &mut State, source: UnitId, target: 
     }
 }
 
-/// Whether a unit is in a state to take up another's fight.
+/// Whether a unit can join another's fight: it has a behaviour that is not timid, is not returning
+/// home, and is able to act.
 pub(crate) fn can_assist(defs: &Definitions, unit: &Unit) -> bool {
     let fights =
         unit.behaviour(defs).is_some_and(|behaviour| behaviour.temper != Temperament::Timid);
     fights && unit.stance != Stance::Returning && cast_checks::can_act(unit).is_ok()
 }
 
-/// Brings in the teammates, and the kindred allies, who are near a unit that exchanges blows.
+/// Social aggro: makes nearby units aggro on `foe` when `id` hits it or is hit by it. Teammates
+/// answer, and so do allies of the same faction or creature type, if they have `id` in sight and
+/// within their `assist` range.
 #[inline(never)]
 fn call_for_help(ctx: &Context, state: &mut State, id: UnitId, foe: UnitId) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
@@ -117,7 +127,7 @@ fn call_for_help(ctx: &Context, state: &mut State, id: UnitId, foe: UnitId) {
                 other.at(now).within(behaviour.assist, unit.at(now))
                     && leash::would_chase(state, behaviour, other, &state.units[foe])
             };
-            let is_bound = || {
+            let is_teammate_or_related_ally = || {
                 alliances::links_between(state, unit, other)
                     .is_some_and(|links| links == 0 || alliances::are_kin(unit, other))
             };
@@ -126,7 +136,7 @@ fn call_for_help(ctx: &Context, state: &mut State, id: UnitId, foe: UnitId) {
                 && other.combat().opponent(foe).is_none()
                 && other.behaviour(ctx).is_some_and(in_range)
                 && can_assist(ctx, other)
-                && is_bound()
+                && is_teammate_or_related_ally()
                 && ctx.terrain.sees(other.at(now), unit.at(now))
         };
         let team = state.teams[unit.team].everyone().map(|mate| &state.units[mate]);
@@ -141,7 +151,8 @@ fn call_for_help(ctx: &Context, state: &mut State, id: UnitId, foe: UnitId) {
     });
 }
 
-/// Gives a unit a hostility of the team `from`. An ally's is noted, as its loyalty can end it.
+/// Makes `id` aggro on `foe` because the team `from` is fighting it. For a unit in an alliance this
+/// is recorded, so that `disengage` can undo it if `from` comes to fight the unit's main leader.
 pub(crate) fn borrow(ctx: &Context, state: &mut State, id: UnitId, foe: UnitId, from: TeamId) {
     let unit = &state.units[id];
     if unit.combat().opponent(foe).is_some() || !can_assist(ctx, unit) {
@@ -156,7 +167,7 @@ pub(crate) fn borrow(ctx: &Context, state: &mut State, id: UnitId, foe: UnitId, 
     join(ctx, state, id, foe, Cause::Borrowed);
 }
 
-/// Whether anyone of `team` is fighting the leader of the team that `unit` is allied with.
+/// Whether any unit of `team` is fighting the leader of the team that `unit` is allied with.
 pub(crate) fn opposes_main_leader(state: &State, team: TeamId, unit: &Unit) -> bool {
     let leader = alliances::patron(state, alliances::alliance_group(unit))
         .and_then(|patron| alliances::leader(state, patron.team));
@@ -165,7 +176,8 @@ pub(crate) fn opposes_main_leader(state: &State, team: TeamId, unit: &Unit) -> b
     })
 }
 
-/// Ends the hostility of `id` to `other`, and its threat with it.
+/// Ends `id`'s hostility to `other`, and removes `other` from its threat table. Any hostility in
+/// the other direction remains.
 pub(crate) fn release(state: &mut State, id: UnitId, other: UnitId, why: Calm) {
     let combat = state.units.combat(id);
     let Some(index) = combat.opponents.iter().position(|opponent| opponent.id == other) else {
@@ -190,7 +202,7 @@ pub(crate) fn release(state: &mut State, id: UnitId, other: UnitId, why: Calm) {
     state.emit(EventKind::Calmed { unit: id, target: other, why });
 }
 
-/// Breaks every link to and from a unit.
+/// Ends a unit's hostility to all its opponents, and every other unit's hostility to it.
 pub(crate) fn release_all(state: &mut State, id: UnitId, why: Calm) {
     while let Some(opponent) = state.units[id].combat().opponents.last() {
         release(state, id, opponent.id, why);
@@ -200,7 +212,7 @@ pub(crate) fn release_all(state: &mut State, id: UnitId, why: Calm) {
     }
 }
 
-/// Makes a unit hostile to its enemies, nearest first, as far as its table has room.
+/// Makes a unit hostile to all its enemies in the world, nearest first, until it has no more room.
 pub(crate) fn engage_all_enemies(ctx: &Context, state: &mut State, id: UnitId) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let unit = &state.units[id];
@@ -214,7 +226,7 @@ pub(crate) fn engage_all_enemies(ctx: &Context, state: &mut State, id: UnitId) {
     state.for_nearest(room, gather, |state, enemy| join(ctx, state, id, enemy, Cause::Whistle));
 }
 
-/// Turns a team's companions on a foe that has turned on one of the team.
+/// Makes a team's AI party members hostile to a `foe` that has just aggroed on one of the team.
 pub(crate) fn alert_party(ctx: &Context, state: &mut State, team: TeamId, foe: UnitId) {
     if state.teams[team].foes.iter().any(|known| known.0 == foe) {
         state.for_each(
@@ -226,7 +238,7 @@ pub(crate) fn alert_party(ctx: &Context, state: &mut State, team: TeamId, foe: U
     }
 }
 
-/// Turns a companion that was away on the foes that its team already has.
+/// Makes an AI party member that has just spawned or been revived hostile to its team's foes.
 pub(crate) fn join_team_fights(ctx: &Context, state: &mut State, id: UnitId) {
     let (team, companion) = (state.units[id].team, state.units[id].party_member);
     state.for_each(
@@ -237,14 +249,16 @@ pub(crate) fn join_team_fights(ctx: &Context, state: &mut State, id: UnitId) {
     );
 }
 
-/// Engages someone who has done nothing to the unit, and so pushes nobody off its table.
+/// Like [`engage`], but only if the unit has room, so that it never evicts a threat table entry.
+/// Use it when `other` has not attacked the unit.
 pub(crate) fn join(ctx: &Context, state: &mut State, id: UnitId, other: UnitId, cause: Cause) {
     if has_room(ctx, &state.units[id]) {
         engage(ctx, state, id, other, cause);
     }
 }
 
-/// Whether a unit would take on one more. One with a behaviour will notice the rest in good time.
+/// Whether a unit can take another opponent without being attacked. A unit with a behaviour stops
+/// at `limits::NOTICED`, because its later scans will pick up the rest.
 pub(crate) fn has_room(defs: &Definitions, unit: &Unit) -> bool {
     let capacity = defs.kinds[unit.kind].threat.capacity as usize;
     let most = if unit.behaviour.is_some() { capacity.min(limits::NOTICED) } else { capacity };

@@ -1,4 +1,4 @@
-//! Living, dying, coming back and leaving.
+//! A unit's lifecycle: death, resurrection, respawn, despawn, and the reset after a fight.
 
 use crate::context::Context;
 use crate::defs::{Definitions, ProcTrigger};
@@ -9,11 +9,12 @@ use crate::state::{Ally, Impact, State, Timer};
 use crate::systems::procs::{self, ProcEvent};
 use crate::systems::{auras, casting, hostility, movement, regen, script, waking};
 
-/// How long a dead summon lies there. What it left in the air or on the ground goes with it.
+/// How long a dead summon's corpse stays. Its projectiles and ground areas vanish when it despawns.
 const CORPSE_TIME: Millis = 10_000;
 
-/// Gives a unit life, with the auras that it starts with and `share` of its health.
+/// Brings a new or dead unit to life, with its innate auras and `share` of its maximum health.
 pub(crate) fn set_alive(defs: &Definitions, state: &mut State, id: UnitId, share: f64) {
+    // Auras need a living unit and can change its maximum health, so the real value is set after.
     state.units[id].health = 1;
     auras::refresh_stats(defs, state, id);
     apply_innate_auras(defs, state, id);
@@ -26,11 +27,12 @@ pub(crate) fn set_alive(defs: &Definitions, state: &mut State, id: UnitId, share
         state.units.wake(id);
     }
     let unit = &state.units[id];
-    let (team, leads) = (&state.teams[unit.team], unit.free_roaming);
-    // Its team's alliances hold again, and its teammates may have a leader to follow.
+    let (team, may_lead) = (&state.teams[unit.team], unit.free_roaming);
+    // The first living member restores its team's alliances. A player or party member may also be a
+    // leader that its sleeping teammates must wake to follow.
     let revives_links = team.is_allied() && team.alive == 1 && unit.owner.is_none();
     let team = unit.team;
-    if state.max_aggro_range > 0.0 && leads || revives_links {
+    if state.max_aggro_range > 0.0 && may_lead || revives_links {
         state.alliances_changed.push_back((team, revives_links));
     }
     waking::alert_nearby(defs, state, id);
@@ -42,9 +44,11 @@ fn apply_innate_auras(defs: &Definitions, state: &mut State, id: UnitId) {
     }
 }
 
-/// Ends a life. The blow has already taken the unit's health.
+/// Handles the death of a unit whose health is already 0. `blow` is the killing blow.
 pub(crate) fn die(ctx: &Context, state: &mut State, id: UnitId, blow: &Impact) {
     state.emit(EventKind::Died { unit: id, source: blow.source, by: blow.origin });
+    // Procs and death triggers come before `stop_activity`, which clears the auras and the
+    // hostility that they read.
     procs::trigger(ctx, state, id, ProcEvent::of(blow, ProcTrigger::Death, blow.source, 0));
     procs::trigger(ctx, state, blow.source, ProcEvent::of(blow, ProcTrigger::Kill, id, 0));
     state.units.combat(id).script = None;
@@ -60,7 +64,8 @@ pub(crate) fn die(ctx: &Context, state: &mut State, id: UnitId, blow: &Impact) {
     }
 }
 
-/// Sets the killer of a summon and its owner on each other, as far as they decide for themselves.
+/// Makes a dead summon's owner and its killer hostile to each other. Each aggroes only if it has a
+/// behaviour.
 fn aggro_owner(ctx: &Context, state: &mut State, summon: UnitId, killer: UnitId) {
     let Some(owner) = state.units[summon].owner.filter(|&owner| state.units.is_alive(owner)) else {
         return;
@@ -72,7 +77,7 @@ fn aggro_owner(ctx: &Context, state: &mut State, summon: UnitId, killer: UnitId)
     }
 }
 
-/// A respawn's deadline: the unit is back, whole, where its routine would have had it.
+/// Handles `Timer::Respawn`: revives a unit at full health, where its idle routine has it now.
 pub(crate) fn respawn(ctx: &Context, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     if !unit.is_alive() && unit.respawns <= state.now {
@@ -89,7 +94,8 @@ pub(crate) fn respawn(ctx: &Context, state: &mut State, id: UnitId) {
     }
 }
 
-/// Stops all that a living unit does and is part of.
+/// Takes a unit out of play as it dies or despawns: ends its movement, cast, auras, alliance links
+/// and hostility, and removes it from the counts of living units.
 fn stop_activity(defs: &Definitions, state: &mut State, id: UnitId) {
     movement::leave_routine(defs, state, id);
     let combat = state.units.combat(id);
@@ -108,7 +114,8 @@ fn stop_activity(defs: &Definitions, state: &mut State, id: UnitId) {
     hostility::release_all(state, id, Calm::Death);
 }
 
-/// Breaks, for good, the links that ran through a unit.
+/// Permanently breaks the alliance links of a unit's summons, and of the teams allied with this
+/// unit in particular. Resurrecting the unit does not restore them.
 fn break_alliances(state: &mut State, id: UnitId) {
     let team = state.units[id].team;
     let had_summons = !state.units[id].combat().summons.is_empty();
@@ -154,12 +161,14 @@ pub(crate) fn despawn(defs: &Definitions, state: &mut State, id: UnitId) {
         combat.pet = combat.pet.filter(|&pet| pet != id);
     }
     state.variables.forget(id);
-    // Long enough for the caller to be shown the event, whenever in a step this is.
+    // Keep the id readable for two steps, so that the caller can still look the unit up when it
+    // receives the event.
     state.units.remove(id, state.now + 2 * defs.rules.step);
     state.emit(EventKind::Despawned { unit: id });
 }
 
-/// Puts a living unit back as it was before the fight: whole, rested, and without its adds.
+/// Resets a living unit after a fight or an evade: restores its health, resources and innate auras,
+/// clears its other auras, cooldowns and script, and despawns its adds.
 pub(crate) fn reset(defs: &Definitions, state: &mut State, id: UnitId) {
     state.emit(EventKind::Reset { unit: id, health: state.units[id].health });
     state.units[id].disengaged_at = state.now;
@@ -176,7 +185,7 @@ pub(crate) fn reset(defs: &Definitions, state: &mut State, id: UnitId) {
     combat.diminished.clear();
 }
 
-/// Despawns a unit's summons and theirs, all but its pet.
+/// Despawns a unit's summons other than its pet, and everything that they have summoned in turn.
 pub(crate) fn dismiss_adds(defs: &Definitions, state: &mut State, id: UnitId) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let combat = state.units[id].combat();

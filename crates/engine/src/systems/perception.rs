@@ -33,13 +33,14 @@ pub(crate) fn scan_for_enemies(
         update_found_opponents(ctx, state, id, behaviour);
     }
     let unit = &state.units[id];
-    let shares_aggro = unit.has_found_anyone();
-    if shares_aggro && state.now < unit.combat().looks_at {
+    let is_fighting = unit.has_found_anyone();
+    if is_fighting && state.now < unit.combat().looks_at {
         return;
     }
-    let seeks_enemies = behaviour.temper == Temperament::Aggressive || unit.combat().search.is_some();
+    let seeks_enemies =
+        behaviour.temper == Temperament::Aggressive || unit.combat().search.is_some();
     let seeks_enemies = seeks_enemies && hostility::has_room(ctx, unit);
-    if !seeks_enemies && !shares_aggro {
+    if !seeks_enemies && !is_fighting {
         return;
     }
     let should_aggro = |state: &State, other: &Unit| {
@@ -49,16 +50,21 @@ pub(crate) fn scan_for_enemies(
     let (mut crowd, mut is_alone) = (0, true);
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let unit = &state.units[id];
-        state.units.near(here, range + if shares_aggro { ALONE.0 } else { 0.0 }, state.now, |other| {
-            crowd += 1;
-            is_alone =
-                is_alone && (other.team == unit.team || unit.combat().opponent(other.id).is_some());
-            let matters =
-                should_aggro(state, other) || (shares_aggro && could_borrow(ctx, state, unit, other));
-            if matters && aggro_range::sees(ctx, state, behaviour, unit, other, range) {
-                list.push(other.id);
-            }
-        });
+        state.units.near(
+            here,
+            range + if is_fighting { ALONE.0 } else { 0.0 },
+            state.now,
+            |other| {
+                crowd += 1;
+                is_alone = is_alone
+                    && (other.team == unit.team || unit.combat().opponent(other.id).is_some());
+                let matters = should_aggro(state, other)
+                    || (is_fighting && could_borrow(ctx, state, unit, other));
+                if matters && aggro_range::sees(ctx, state, behaviour, unit, other, range) {
+                    list.push(other.id);
+                }
+            },
+        );
     };
     state.for_nearest((limits::NOTICED, here), gather, |state, other| {
         match should_aggro(state, &state.units[other]) {
@@ -71,7 +77,7 @@ pub(crate) fn scan_for_enemies(
     // keeps the average cost of a thought about constant.
     let thoughts = match aggro_range::has_many_opponents(&state.units[id]) {
         true => crowd / limits::CROWD * CROWDED_SCAN_FACTOR,
-        false if shares_aggro => (crowd / limits::CROWD).max(usize::from(is_alone) * ALONE.1),
+        false if is_fighting => (crowd / limits::CROWD).max(usize::from(is_alone) * ALONE.1),
         false => return,
     };
     state.units.combat(id).looks_at = state.now + thoughts as Millis * state.think_interval;

@@ -1,11 +1,11 @@
-//! Encounter scripts: phases, and triggers on health, time and deaths.
+//! Encounter (boss) scripts: phases, and triggers on health thresholds, timers and deaths.
 
 use crate::defs::{Definitions, Trigger, TriggerCondition};
 use crate::event::{EventKind, Origin};
 use crate::id::{PhaseId, UnitId};
 use crate::state::{Impact, Script, State, Timer};
 
-/// Starts a unit's script, as its fight starts.
+/// Starts a unit's script when it enters a fight: sets its timers, and enters its first phase.
 pub(crate) fn begin(defs: &Definitions, state: &mut State, id: UnitId) {
     let serial = state.units[id].next_serial();
     state.units.combat(id).script =
@@ -17,7 +17,7 @@ pub(crate) fn begin(defs: &Definitions, state: &mut State, id: UnitId) {
     check_health(defs, state, id, 0);
 }
 
-/// Enters a phase. The timers of the one before lapse.
+/// Moves a unit's script to `phase`. The new serial number invalidates the previous phase's timers.
 pub(crate) fn enter(defs: &Definitions, state: &mut State, id: UnitId, phase: PhaseId) {
     let serial = state.units[id].next_serial();
     let Some(script) = &mut state.units.combat(id).script else { return };
@@ -42,7 +42,8 @@ fn set_timers(
     }
 }
 
-/// A timed trigger's deadline.
+/// Handles `Timer::Trigger`: fires a timed trigger, and reschedules it if it repeats. Does nothing
+/// if the fight or phase that set the timer is over.
 pub(crate) fn on_timer(defs: &Definitions, state: &mut State, id: UnitId, index: u8, serial: u32) {
     let trigger = &defs.kinds[state.units[id].kind].triggers[usize::from(index)];
     let Some(script) = state.units[id].combat().script else { return };
@@ -54,15 +55,17 @@ pub(crate) fn on_timer(defs: &Definitions, state: &mut State, id: UnitId, index:
     }
 }
 
-/// Fires the highest threshold that has been crossed and has not fired. It is asked again after
-/// each, so that one blow through several runs them in order, each in the phase the last one left.
+/// Fires the highest health threshold that a unit has crossed and that has not yet fired.
+///
+/// `effects::resolve` calls this again after the trigger has run. A hit that crosses several
+/// thresholds therefore fires them in order, each in the phase that the one before left.
 pub(crate) fn check_health(defs: &Definitions, state: &mut State, id: UnitId, depth: u8) {
     let unit = &state.units[id];
     let Some(mut script) = unit.combat().script else { return };
     let crossed = |&(index, trigger): &(usize, &Trigger)| {
         matches!(trigger.condition, TriggerCondition::Health(share) if unit.health_share() <= share)
             && script.crossed >> index & 1 == 0
-            && runs(trigger, &script)
+            && is_active(trigger, &script)
     };
     if let Some((index, trigger)) = defs.kinds[unit.kind].triggers.iter().enumerate().find(crossed)
     {
@@ -72,7 +75,8 @@ pub(crate) fn check_health(defs: &Definitions, state: &mut State, id: UnitId, de
     }
 }
 
-/// Tells the dead unit's teammates and haters, while it still has them.
+/// Fires the death triggers of a dead unit's teammates, and of the units hostile to it. Call this
+/// before its hostility is cleared.
 pub(crate) fn fire_death_triggers(defs: &Definitions, state: &mut State, dead: UnitId, depth: u8) {
     let (condition, team) =
         (TriggerCondition::Death(state.units[dead].kind), state.units[dead].team);
@@ -87,14 +91,15 @@ pub(crate) fn fire_death_triggers(defs: &Definitions, state: &mut State, dead: U
             .iter()
             .filter(|trigger| trigger.condition == condition)
         {
-            if state.units[id].combat().script.is_some_and(|script| runs(trigger, &script)) {
+            if state.units[id].combat().script.is_some_and(|script| is_active(trigger, &script)) {
                 fire(state, id, trigger, depth + 1);
             }
         }
     });
 }
 
-fn runs(trigger: &Trigger, script: &Script) -> bool {
+/// Whether a trigger is active in the script's current phase.
+fn is_active(trigger: &Trigger, script: &Script) -> bool {
     trigger.phase.is_none() || trigger.phase == script.phase
 }
 

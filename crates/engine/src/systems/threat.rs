@@ -1,7 +1,9 @@
-//! Threat: only this module changes the amounts on a table, or chooses from one.
+//! Threat generation, taunts and other threat effects, and target selection. Only this module
+//! changes the amounts on a threat table or picks a target from one.
 //!
-//! The tables refuse bad numbers. None can come from here, as amounts are bounded before they
-//! arrive, so their results are dropped.
+//! The `holder` is the unit that owns a table, and an `attacker` is an entry on it. Table methods
+//! return an error for an invalid number. Amounts are clamped before they get here, so those
+//! results are ignored.
 
 use holdthreat_threat::{Inherit, Source, ThreatTable};
 
@@ -16,11 +18,12 @@ use crate::rng::Purpose;
 use crate::state::{Combat, Impact, State, Unit};
 use crate::systems::hostility;
 
-/// How near a monster must be to notice resources being spent.
+/// The range in metres within which spending a resource generates threat on a monster.
 const WITNESS_RANGE: f32 = 18.0;
 
 type Table = ThreatTable<UnitId>;
 
+/// Adds the threat for damage that the impact's source dealt to `holder`.
 pub(crate) fn damage(
     ctx: &Context,
     state: &mut State,
@@ -29,13 +32,13 @@ pub(crate) fn damage(
     school: SchoolId,
     amount: i64,
 ) {
-    let scale = scale_of(ctx, &state.units[impact.source], impact.origin, school);
+    let scale = threat_multiplier(ctx, &state.units[impact.source], impact.origin, school);
     credit(ctx, state, holder, impact.source, scale, |table, source| {
         table.damage(source, amount as f64).ok()
     });
 }
 
-/// Gives a healer threat on the enemies in the healed unit's fight.
+/// Adds healing threat for the healer on each enemy that is fighting the healed unit's team.
 pub(crate) fn healing(
     ctx: &Context,
     state: &mut State,
@@ -44,7 +47,7 @@ pub(crate) fn healing(
     school: SchoolId,
     amount: i64,
 ) {
-    let scale = scale_of(ctx, &state.units[impact.source], impact.origin, school);
+    let scale = threat_multiplier(ctx, &state.units[impact.source], impact.origin, school);
     state.with_list(
         |state, list| list.extend(witnesses(state, &state.units[healed]).map(|foe| foe.id)),
         |state, enemies| {
@@ -60,6 +63,7 @@ pub(crate) fn healing(
     );
 }
 
+/// Adds the threat for spending a resource, on nearby enemies whose threat rules count it.
 pub(crate) fn spending(ctx: &Context, state: &mut State, spender: UnitId, amount: i64) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let spender = &state.units[spender];
@@ -76,7 +80,8 @@ pub(crate) fn spending(ctx: &Context, state: &mut State, spender: UnitId, amount
     });
 }
 
-/// The enemies of `unit`'s team that are in a state to notice.
+/// The enemies of `unit`'s team that take threat from healing and spending: up to
+/// `limits::WITNESSES` of those that have found an opponent and are not under sleep or fear.
 fn witnesses<'a>(state: &'a State, unit: &Unit) -> impl Iterator<Item = &'a Unit> {
     let alert = |foe: &&Unit| {
         foe.has_found_anyone()
@@ -91,13 +96,15 @@ fn witnesses<'a>(state: &'a State, unit: &Unit) -> impl Iterator<Item = &'a Unit
         .take(limits::WITNESSES)
 }
 
-fn scale_of(defs: &Definitions, source: &Unit, origin: Origin, school: SchoolId) -> f64 {
+/// The threat multiplier from the ability used, and from the source's threat stat for the school.
+fn threat_multiplier(defs: &Definitions, source: &Unit, origin: Origin, school: SchoolId) -> f64 {
     let ability =
         if let Origin::Ability(id) = origin { source.ability(defs, id).threat } else { 1.0 };
     ability * source.stat(defs, school.threat()).max(0.0)
 }
 
-/// Puts `attacker` on `holder`'s table, and lets `record` credit it.
+/// Puts `attacker` on `holder`'s threat table, then calls `record` to add the threat. The `Source`
+/// passed to it has the attacker's threat modifiers and any misdirection.
 fn credit(
     ctx: &Context,
     state: &mut State,
@@ -128,7 +135,7 @@ fn credit(
     record(table, source);
 }
 
-/// A unit's table, brought up to the present.
+/// A unit's threat table, with its decay and timed effects advanced to the current time.
 fn table(state: &mut State, id: UnitId) -> &mut Table {
     let now = state.now;
     let combat = state.units.combat(id);
@@ -142,13 +149,18 @@ fn tick(combat: &mut Combat, now: i64) {
         combat.table.tick(seconds(now - combat.table_time)).ok();
         combat.table_time = now;
         if combat.table.len() < combat.opponents.len() {
-            // Decay alone calms nobody: an entry that went stale starts again with no tallies.
+            // The table has dropped stale entries, but decay alone must not end hostility. Add
+            // those opponents back with no threat.
             combat.opponents.iter().for_each(|opponent| _ = combat.table.track(opponent.id));
         }
     }
 }
 
-/// Applies a threat effect from the impact's source to `target`, with `amount` as its roll.
+/// Applies a threat effect, such as a taunt or a threat drop. `amount` is its rolled value.
+///
+/// On a non-friend, it changes one entry on the table of the target or of the caster. On a friendly
+/// monster, it changes every entry on that monster's table. On any other friend, it changes that
+/// friend's entry on every table that has one.
 pub(crate) fn effect(
     ctx: &Context,
     state: &mut State,
@@ -167,24 +179,25 @@ pub(crate) fn effect(
         let (holder, attacker) =
             if on_own_table { (caster.id, target) } else { (target, caster.id) };
         if hostility::engage(ctx, state, holder, attacker, Cause::Threat) {
-            alter(state, impact, holder, attacker, change, amount);
+            apply_change(state, impact, holder, attacker, change, amount);
         }
     } else if other.follows_threat && !other.companion {
         state.for_each(
             |state, list| {
                 list.extend(relations::opponents(state, &state.units[target]).map(|foe| foe.id))
             },
-            |state, attacker| alter(state, impact, target, attacker, change, amount),
+            |state, attacker| apply_change(state, impact, target, attacker, change, amount),
         );
     } else {
         state.for_each(
             |state, list| list.extend(&state.units[target].combat().haters),
-            |state, holder| alter(state, impact, holder, target, change, amount),
+            |state, holder| apply_change(state, impact, holder, target, change, amount),
         );
     }
 }
 
-fn alter(
+/// Applies a threat change to `attacker`'s entry on `holder`'s table, and queues a retarget.
+fn apply_change(
     state: &mut State,
     impact: &Impact,
     holder: UnitId,
@@ -217,7 +230,7 @@ fn alter(
     state.retarget.push_back(holder);
 }
 
-/// Sets `attacker`'s points on `holder`'s table.
+/// Sets `attacker`'s threat on `holder`'s table. Returns false if `holder` cannot be hostile to it.
 pub(crate) fn set(
     ctx: &Context,
     state: &mut State,
@@ -234,7 +247,7 @@ pub(crate) fn set(
     engaged
 }
 
-/// Brings a summon into its owner's fight.
+/// Makes a summon hostile to its owner's opponents, and copies the owner's threat as `what` says.
 pub(crate) fn inherit(ctx: &Context, state: &mut State, id: UnitId, owner: UnitId, what: Inherit) {
     state.for_each(
         |state, list| {
@@ -251,7 +264,7 @@ pub(crate) fn inherit(ctx: &Context, state: &mut State, id: UnitId, owner: UnitI
     );
 }
 
-/// Lets a unit's table choose its target, if the unit follows threat or is being forced to.
+/// Picks a unit's target from its threat table, if it targets by threat or is taunted or fixated.
 #[inline]
 pub(crate) fn choose(ctx: &Context, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
@@ -263,7 +276,8 @@ pub(crate) fn choose(ctx: &Context, state: &mut State, id: UnitId) {
 #[inline(never)]
 fn choose_from_table(ctx: &Context, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
-    // Lifted out, so that the table can look at the other units while it chooses.
+    // Take the combat state out of the unit, so that the table can be borrowed mutably while it
+    // reads the other units.
     let Some(mut combat) = unit.combat.take() else { return };
     tick(&mut combat, state.now);
     if unit.is_alive() && (unit.follows_threat || combat.table.is_forced()) {
