@@ -1,4 +1,4 @@
-//! Whether a cast is possible, of use, and wise.
+//! The AI's checks on a cast: whether the rules allow it, and whether it is useful and safe.
 
 use super::hold_attacks;
 use super::think_context::ThinkContext;
@@ -9,7 +9,8 @@ use crate::id::AbilityId;
 use crate::query::{cast_checks, relations};
 use crate::state::{ActiveAura, BrainState, Unit};
 
-/// Why not. Unlike a [`Hitch`] it holds no text, so it costs nothing to pass around.
+/// The reason that a cast was rejected. Unlike a [`Hitch`] it holds no text, so it is cheap to
+/// copy.
 #[derive(Clone, Copy)]
 enum Blocker {
     Refusal(Refusal),
@@ -52,7 +53,8 @@ fn readiness(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bool) -> Res
     let ThinkContext { defs, state, me, .. } = *ctx;
     let (ability, combat) = (ctx.ability(id), ctx.combat);
     let start = if ability.is_urgent() {
-        // It cancels its cast for this, and the moment may have passed by the time a queue moves.
+        // An urgent ability (a taunt or an interrupt) cancels the current cast instead of queueing,
+        // because its moment may pass while it waits.
         require(!ability.obeys_global() || combat.global <= state.now, Refusal::GlobalCooldown)?;
         state.now
     } else {
@@ -69,7 +71,8 @@ fn readiness(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bool) -> Res
     require(!repeats, Scruple::Repeat)
 }
 
-/// The cast of an ability for a line's candidate, if it would be allowed and of some use.
+/// Builds the cast of an ability for a gambit's candidate, if it is allowed and useful. Otherwise
+/// records the reason in the trace.
 pub(super) fn intent(
     ctx: &ThinkContext,
     brain: &BrainState,
@@ -81,8 +84,9 @@ pub(super) fn intent(
         .ok()
 }
 
-/// A candidate that does not suit the ability was only the line's condition: an attack then goes
-/// to the unit's target, and anything else to the unit itself.
+/// Picks the cast's target and checks it. A candidate that the ability cannot target serves only as
+/// the gambit's condition: an attack then goes to the unit's focus, and a friendly ability to the
+/// unit itself.
 fn aimed(
     ctx: &ThinkContext,
     brain: &BrainState,
@@ -107,7 +111,8 @@ fn aimed(
         .map_or(Ok(intent), |scruple| Err(scruple.into()))
 }
 
-/// Whether a cure has something to cure, that no teammate is already seeing to.
+/// Rejects a taunt, interrupt, dispel or crowd control that would do nothing, and a dispel or
+/// resurrection that a teammate is already casting on the same target.
 fn usefulness(
     ctx: &ThinkContext,
     ability: &Ability,
@@ -155,7 +160,8 @@ fn usefulness(
     }
 }
 
-/// What speaks against an attack: orders, a sleeper, or pulling a foe off a tank.
+/// The reason, if any, not to use a harmful ability: the unit is passive or retreating, would break
+/// crowd control, or would pull aggro from a tank.
 fn reason_not_to_attack(
     ctx: &ThinkContext,
     brain: &BrainState,
@@ -189,7 +195,8 @@ fn reason_not_to_attack(
     held.or_else(|| (spreads && splashes_a_sleeper()).then_some(Scruple::Sleeper))
 }
 
-/// Whether the attack being cast has since been forbidden, or would now wake a sleeper.
+/// Whether a companion should cancel the harmful cast in progress, because it has been ordered to
+/// be passive or the hit would now break crowd control.
 pub(super) fn should_cancel(ctx: &ThinkContext, brain: &BrainState) -> bool {
     let Some(cast) = ctx.combat.cast.as_ref().filter(|_| ctx.me.companion) else {
         return false;

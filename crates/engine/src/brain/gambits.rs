@@ -1,4 +1,4 @@
-//! Runs a list of gambits: the first line that applies and can be cast.
+//! Evaluates gambits, the AI's priority list: the first line that applies and can be cast wins.
 
 use super::cast_choice::{intent, is_ready};
 use super::think_context::ThinkContext;
@@ -11,10 +11,10 @@ use crate::query::{alliances, cast_checks, relations};
 use crate::rng::{Purpose, fraction, mix};
 use crate::state::{BrainState, Unit};
 
-/// How long a mistake keeps a unit from casting.
+/// How long a simulated mistake (`ai.mistakes`) keeps a unit from casting.
 const HESITATION: Millis = 1000;
 
-/// The foe that the first `attack` line to apply picks.
+/// The target chosen by the first `attack` gambit that applies, if any does.
 #[inline(never)]
 pub(super) fn aim<'a>(
     ctx: &ThinkContext<'a>,
@@ -44,7 +44,8 @@ pub(super) fn aim<'a>(
     })
 }
 
-/// What to cast, if anything. A unit that is `moving` does not stop for it.
+/// The cast chosen by the first gambit that applies, if any. While `moving` is set, abilities that
+/// need the caster to stand still are skipped.
 pub(super) fn choose(
     ctx: &ThinkContext,
     brain: &mut BrainState,
@@ -57,7 +58,7 @@ pub(super) fn choose(
         return None;
     }
     for (index, line) in ctx.loadout.gambits.lines.iter().enumerate() {
-        // One bit for each of the line's abilities that the caster itself is fit for.
+        // One bit for each of the line's abilities that passes the checks that need no target.
         let mut ready = 0u32;
         match &line.action {
             GambitAction::Attack => continue,
@@ -80,7 +81,8 @@ pub(super) fn choose(
     None
 }
 
-/// What a line casts with the abilities that are `ready`, unless it does not apply.
+/// Tries one gambit, using only the abilities whose bit is set in `ready`. Returns `None` if the
+/// line does not apply, and `Some(None)` if it applies but the unit waits or hesitates.
 #[inline(never)]
 fn run(
     ctx: &ThinkContext,
@@ -115,7 +117,7 @@ fn run(
     Some(chosen)
 }
 
-/// The heal that scores highest on `ally`, of those that are worth casting and can be cast.
+/// The castable heal with the highest triage score on `ally`, if any beats the threshold.
 fn best_heal(
     ctx: &ThinkContext,
     brain: &BrainState,
@@ -153,7 +155,7 @@ fn meets<'a>(ctx: &ThinkContext<'a>, line: &Gambit, random_bits: u64, candidate:
     })
 }
 
-/// Fresh random bits for a line that needs them.
+/// Draws fresh random bits for a line that uses randomness. Other lines get 0, and draw nothing.
 fn roll_bits(ctx: &ThinkContext, brain: &mut BrainState, line: &Gambit) -> u64 {
     if !line.rolls {
         return 0;
@@ -162,6 +164,7 @@ fn roll_bits(ctx: &ThinkContext, brain: &mut BrainState, line: &Gambit) -> u64 {
     ctx.me.rng.bits_for(Purpose::Gambit, brain.rolls.into())
 }
 
+/// Rolls against `ai.mistakes`. On a mistake, the unit casts nothing for [`HESITATION`].
 fn hesitates(ctx: &ThinkContext, brain: &mut BrainState) -> bool {
     let (mistakes, now) = (ctx.kind.ai.mistakes, ctx.state.now);
     let slips =
@@ -172,8 +175,9 @@ fn hesitates(ctx: &ThinkContext, brain: &mut BrainState) -> bool {
     slips
 }
 
-/// Of the candidates that meet a line's condition and that `try_on` has a use for, what it made
-/// of the one that the line prefers. `try_on` also gives the merit that triage compares.
+/// Picks the line's preferred candidate among those that meet its condition and that `try_on`
+/// accepts, and returns `try_on`'s result for it. The score from `try_on` is used only to rank the
+/// candidates of a triage line.
 fn best<'a, T>(
     ctx: &ThinkContext<'a>,
     line: &Gambit,
@@ -194,6 +198,7 @@ fn best<'a, T>(
             Preference::Triage => None,
         };
         let beats = |rank: f64| best.as_ref().is_none_or(|best| rank > best.0);
+        // Rank is checked first, so that a candidate that cannot win costs no condition check.
         if rank.is_none_or(beats)
             && meets(ctx, line, random_bits, unit)
             && let Some((score, result)) = try_on(unit)
@@ -211,7 +216,7 @@ fn best<'a, T>(
         GambitTarget::Owner => _ = living(me.owner).map(consider),
         GambitTarget::Tank => relations::tanks(state, me).for_each(|tank| _ = consider(tank)),
         GambitTarget::Ally => {
-            // Teammates come before allies.
+            // Allied teams are considered only if no teammate qualifies.
             if !ctx.team().fold(false, |_, mate| consider(mate)) {
                 alliances::allies(state, me).for_each(|ally| _ = consider(ally));
             }

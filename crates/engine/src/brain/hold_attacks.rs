@@ -1,4 +1,4 @@
-//! When a unit holds its attacks.
+//! Decides when a unit holds its attacks, so as not to pull aggro or break crowd control.
 
 use super::think_context::ThinkContext;
 use holdthreat_threat::Rules;
@@ -9,7 +9,8 @@ use crate::explanation::Scruple;
 use crate::query::{relations, threat_candidates};
 use crate::state::{BrainState, Unit};
 
-/// Why the unit should deal no damage to `foe` for now, if it should not.
+/// The reason, if any, that the unit should not damage `foe` now. A `focus` or `pull` order on
+/// `foe` overrides every reason.
 #[inline(always)]
 pub(super) fn hold_reason(ctx: &ThinkContext, brain: &BrainState, foe: &Unit) -> Option<Scruple> {
     if brain.order == Order::Focus(foe.id) || brain.order == Order::Pull(foe.id) {
@@ -21,17 +22,19 @@ pub(super) fn hold_reason(ctx: &ThinkContext, brain: &BrainState, foe: &Unit) ->
     }
 }
 
-/// Whether `foe` sleeps while there is someone else to fight.
+/// Whether `foe` is under crowd control that damage would break, while there is another foe to
+/// attack instead.
 pub(super) fn is_crowd_controlled(ctx: &ThinkContext, foe: &Unit) -> bool {
     foe.status.breaks_on_damage && ctx.foes().any(|other| !other.status.breaks_on_damage)
 }
 
-/// Whether `foe` is a tank's to hold, and the unit is too near to taking it.
+/// Threat throttling: the reason to hold, if one of the team's tanks is tanking or chasing `foe`
+/// and this unit risks pulling aggro from it.
 #[inline(always)]
 fn would_pull(ctx: &ThinkContext, foe: &Unit) -> Option<Scruple> {
     let ThinkContext { state, me, kind, .. } = *ctx;
     let hold_at = kind.ai.hold_at.filter(|_| me.companion && foe.follows_threat)?;
-    // Waiting on a tank that is busy with something else would be waiting for ever.
+    // Only a tank that is building threat on `foe` counts, or the wait would never end.
     let works_on_it = |tank: &Unit| tank.target == Some(foe.id) || foe.rank == Rank::Boss;
     let holder = relations::victim(state, foe)
         .filter(|it| it.is_tank() && it.team == me.team && works_on_it(it));
@@ -51,13 +54,14 @@ fn would_pull(ctx: &ThinkContext, foe: &Unit) -> Option<Scruple> {
             switch.ranged_margin
         };
     if has_a_hold && table.threat(me.id) * score.largest_multiplier() < hold_at * blocker * 0.999 {
-        // Plainly below the mark, so there is no need to measure.
+        // Even this upper bound is below `ai.hold_at`, so the exact threat meter is not needed.
         return None;
     }
     would_pull_by_meter(ctx, foe, tank, hold_at, has_a_hold)
 }
 
-/// The same, for a unit that may be near the mark, or whose tank has no hold yet.
+/// The slow path of [`would_pull`], which reads the exact threat meter. If the tank has no threat
+/// yet, the unit waits for it until `foe` has been fighting for `ai.patience`.
 #[inline(never)]
 fn would_pull_by_meter(
     ctx: &ThinkContext,

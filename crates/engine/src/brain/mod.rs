@@ -1,7 +1,8 @@
-//! Brains read the world and write commands. They have no other way to change anything.
+//! The combat AI: picks a unit's target, movement and cast. One AI update is called a thought.
 //!
-//! One brain serves every unit. Its role, its settings and its gambits make it a tank, a healer
-//! or a boss, and the brains of a party are coupled only through what they all can see.
+//! The AI only reads the world, and acts by issuing commands as a player does. The same code runs
+//! every unit: role, settings and gambits make it a tank, a healer or a boss. Party members send
+//! each other no messages, and coordinate only through the world state that they all read.
 
 mod cast_choice;
 mod gambits;
@@ -26,23 +27,23 @@ use crate::space::Point;
 use crate::state::{BrainState, State, Unit};
 use crate::tactics::DangerMap;
 
-/// A thought's results, and lists that are reused from one to the next.
+/// The results of one thought, with scratch buffers that are reused to avoid allocation.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ThinkOutput {
     pub(crate) commands: Vec<Command>,
-    /// What the unit is to remember.
+    /// The unit's new AI memory, which the caller stores back on the unit.
     pub(crate) brain: BrainState,
     /// One bit for each gambit that fired.
     pub(crate) fired: u64,
-    /// The work that it took, beyond that of any thought: more with more lines, foes and walls.
+    /// The estimated work of the thought, on top of the fixed cost that every thought has.
     pub(crate) cost: u64,
-    /// The reasons behind each thought, if they are being kept.
+    /// A debug record of each thought. `None` while explanations are turned off.
     pub(crate) explanations: Option<Vec<Explanation>>,
     hazards: DangerMap,
     incoming_heals: triage::IncomingHeals,
 }
 
-/// One thought of a unit that is able to act.
+/// Runs one AI update for `me`, which must be able to act, and writes the results to `thought`.
 #[inline]
 pub(crate) fn think(world: &Context, state: &State, me: &Unit, thought: &mut ThinkOutput) {
     match thought.explanations {
@@ -58,7 +59,7 @@ fn decide_with_trace(world: &Context, state: &State, me: &Unit, thought: &mut Th
     thought.explanations.get_or_insert_default().push(explanation.into_inner());
 }
 
-/// The stages of a thought. Each adds its commands, in the order in which they are to run.
+/// Runs the stages of a thought. Each appends its commands in the order in which they must execute.
 fn decide(world: &Context, state: &State, me: &Unit, trace: Trace, thought: &mut ThinkOutput) {
     let mut ctx = ThinkContext::new(world, state, me, trace);
     (thought.brain, thought.fired, thought.cost) = (me.brain, 0, cost(&ctx));
@@ -76,14 +77,14 @@ fn decide(world: &Context, state: &State, me: &Unit, trace: Trace, thought: &mut
     }
 }
 
-/// The work that this thought takes beyond that of any: more with more gambits, foes and walls.
+/// Estimates the variable work of a thought, which grows with gambits, opponents and walls.
 fn cost(ctx: &ThinkContext) -> u64 {
     let (gambits, walls) = (ctx.loadout.gambits.lines.len(), ctx.defs.arena.obstacles.len());
     ((gambits * ctx.combat.opponents.len() + walls * walls) / 32) as u64
 }
 
-/// Sets `ctx.focus`, and returns why. A forced target comes first, then a `target` gambit, and then
-/// the role's own choice.
+/// Sets `ctx.focus` and returns the reason for it. A forced target comes first, then an `attack`
+/// gambit, and then the default choice for the unit's role.
 #[inline(always)]
 fn choose_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) -> Motive {
     let ThinkOutput { brain, fired, .. } = thought;
@@ -97,11 +98,11 @@ fn choose_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) -> Motive {
     motive
 }
 
-/// Selects the target, and auto-attacks it unless there is a reason to hold back, which goes in
-/// `ctx.holding`.
+/// Targets the chosen foe and turns auto-attack on, unless the unit should hold its attacks. The
+/// reason to hold is stored in `ctx.holding`.
 #[inline(always)]
 fn engage_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) {
-    // Whether to hold its attacks is worth asking only of a unit that could make any.
+    // The hold check is skipped for a unit that could not attack in this thought anyway.
     let could_attack = ctx.loadout.attack.is_some()
         || ctx.loadout.has_urgent
         || !ctx.is_busy()
@@ -120,15 +121,15 @@ fn engage_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) {
     }
 }
 
-/// Where a unit would go, before it weighs that against casting.
+/// The movement that a unit wants, before it is weighed against standing still to cast.
 struct MovementPlan {
-    /// Where it wants to stand.
+    /// The position where the unit wants to end up.
     spot: Option<Point>,
     /// The point to walk to next, which avoids ground effects.
     way: Option<Point>,
-    /// Whether it stands in a ground effect, and so must move whatever it is casting.
+    /// Whether the unit stands in a ground effect, and so must move even if that cancels a cast.
     dodging: bool,
-    /// Whether it is in a cast that moving would cancel.
+    /// Whether the unit is in a cast that moving would cancel.
     rooted_by_cast: bool,
 }
 
@@ -147,8 +148,8 @@ fn plan_movement(ctx: &ThinkContext, thought: &mut ThinkOutput) -> MovementPlan 
     MovementPlan { spot, way, dodging, rooted_by_cast: cast.is_some() }
 }
 
-/// Returns the cast that the gambits choose, and cancels the present one if it is in the way or
-/// would be wasted.
+/// Returns the cast that the gambits choose. Also cancels the current cast if the new one is
+/// urgent, or if the current one is no longer wanted.
 #[inline(always)]
 fn choose_cast(
     ctx: &ThinkContext,
@@ -156,7 +157,7 @@ fn choose_cast(
     thought: &mut ThinkOutput,
 ) -> Option<Intent> {
     let ThinkOutput { brain, incoming_heals, fired, commands, .. } = thought;
-    // A healer would rather heal than improve its position. Anyone else gets there first.
+    // A healer stops to cast unless it is dodging. Other roles finish moving first.
     let moving = movement.way.is_some() && (movement.dodging || ctx.me.role != Some(Role::Healer));
     let cast = gambits::choose(ctx, brain, moving, incoming_heals, fired);
     if ctx.combat.cast.is_some()
@@ -169,7 +170,8 @@ fn choose_cast(
     cast
 }
 
-/// Walks as planned, unless a cast needs the unit to stand. Returns the point that it walks to.
+/// Issues the planned move, unless a cast needs the unit to stand still and it is not dodging.
+/// Returns the point that the unit walks to.
 #[inline(always)]
 fn walk_or_stand(
     ctx: &ThinkContext,

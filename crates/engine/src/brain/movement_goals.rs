@@ -1,4 +1,4 @@
-//! Where a unit with a behaviour goes when it is not simply attacking.
+//! Movement goals for open-world stances: searching, fleeing, kiting, following and returning home.
 
 use super::think_context::ThinkContext;
 use crate::defs::{Behaviour, Defence, Stance};
@@ -6,14 +6,15 @@ use crate::query::{alliances, leash};
 use crate::space::{Heading, Point};
 use crate::state::Unit;
 
-/// How far a unit runs at a time, when it runs away.
+/// How far ahead, in metres, a fleeing unit sets its goal.
 const FLEE_DISTANCE: f32 = 8.0;
 /// How far behind its guide a follower walks.
 const TRAIL_DISTANCE: f32 = 3.0;
-/// A follower that is this many social ranges behind is lost, until its guide comes by again.
+/// A follower that falls this many aggro radii behind stops following until its guide comes back.
 const LOST: f32 = 2.0;
 
-/// Where its stance takes it, or `None` if that is for the fight to say.
+/// The movement goal that the unit's stance dictates. `Some(None)` means stand still, and `None`
+/// leaves the choice to normal combat positioning.
 #[inline(never)]
 pub(super) fn stance_goal(ctx: &ThinkContext, behaviour: &Behaviour) -> Option<Option<Point>> {
     let (ThinkContext { state, me, .. }, here) = (*ctx, ctx.here);
@@ -33,7 +34,7 @@ pub(super) fn stance_goal(ctx: &ThinkContext, behaviour: &Behaviour) -> Option<O
                 .filter(|&place| !here.within(behaviour.assist / 2.0, place))
         }
         Stance::Following => alliances::guide(state, me).and_then(|guide| {
-            // Each trails at an angle of its own, so that a flock is not a queue.
+            // Each follower trails at its own angle, so that a group does not walk in single file.
             let aside = Heading::COMPASS[(14 + me.rng.tie_break() as usize % 5) % 16];
             let place = ctx
                 .position_of(guide)
@@ -46,13 +47,13 @@ pub(super) fn stance_goal(ctx: &ThinkContext, behaviour: &Behaviour) -> Option<O
     })
 }
 
-/// A step back, for one that kites or keeps to the back line.
+/// The point to retreat to, for a unit that kites or stays in the back line and has a foe too near.
 fn keep_distance(ctx: &ThinkContext, behaviour: &Behaviour) -> Option<Point> {
     let ThinkContext { defs, me, kind, here, .. } = *ctx;
     let comes_for_me = |foe: &&Unit| {
         foe.target == Some(me.id) && here.within(2.0 * defs.rules.melee_range, ctx.position_of(foe))
     };
-    // It turns to fight before its own steps would make it give up.
+    // Kiting stops at half the leash distance, so that the unit does not leash itself.
     let may_kite = behaviour.defends_by(Defence::Kite)
         && me.routine.distance_from(here) < behaviour.leash / 2.0;
     let chaser = if may_kite { nearest(ctx, ctx.foes().filter(comes_for_me)) } else { None };
@@ -80,7 +81,7 @@ fn nearest<'a>(ctx: &ThinkContext, units: impl Iterator<Item = &'a Unit>) -> Opt
     })
 }
 
-/// The nearest place to `point` that a unit may go to.
+/// Clamps `point` to the unit's territory (its hard leash), unless the unit is returning home.
 pub(super) fn clamp_to_territory(ctx: &ThinkContext, point: Point) -> Point {
     let radius = ctx.me.behaviour(ctx.defs).and_then(|behaviour| behaviour.territory);
     let Some(radius) = radius.filter(|_| ctx.me.stance != Stance::Returning) else { return point };

@@ -1,4 +1,4 @@
-//! A party of companions on a route: it rests, pulls what is in its way, and moves on.
+//! Moves an AI party along its route: it rests, pulls the enemies in its way, and walks on.
 
 use super::think_context::ThinkContext;
 use crate::command::Order;
@@ -7,12 +7,13 @@ use crate::query::{alliances, relations};
 use crate::space::{Point, Route};
 use crate::state::{BrainState, Unit};
 
-/// How near counts as having reached a waypoint, for the leader and for those behind it.
+/// The distance in metres at which a waypoint counts as reached: (for the leader, for the others).
 const REACHED: (f32, f32) = (1.5, 8.0);
-/// How far ahead the leader looks for something to pull: beyond the usual social range.
+/// How far, in metres, the leader looks for an enemy to pull. It exceeds the default aggro radius.
 const PULL_RANGE: f32 = 25.0;
 
-/// Keeps count of the waypoints, and has a rested leader pull the next enemy.
+/// Advances the unit's waypoint, and makes the leader pull the nearest enemy once the party has
+/// rested.
 #[inline]
 pub(super) fn plan(ctx: &ThinkContext, brain: &mut BrainState) {
     if let Some(route) = ctx.state.teams[ctx.me.team].route.as_ref().filter(|_| ctx.me.party_member)
@@ -48,19 +49,22 @@ fn follow(ctx: &ThinkContext, brain: &mut BrainState, route: &Route) {
     });
     if let Some(foe) = next {
         brain.order = Order::Pull(foe.id);
+        // The puller runs back to `brain.leader`, so point that at a teammate who stays behind.
         brain.leader =
             ctx.team().find(|mate| mate.is_alive() && mate.id != me.id).map(|mate| mate.id);
     }
 }
 
-/// Whom a companion walks behind, on a team that has a route. Nobody follows a puller in.
+/// The unit to follow, on a team that has a route. `None` while the leader is pulling, so that the
+/// party does not run in after it.
 pub(super) fn leader<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> {
     ctx.state.teams[ctx.me.team].route.as_ref()?;
     alliances::leader(ctx.state, ctx.me.team)
         .filter(|leader| !matches!(leader.brain.order, Order::Pull(_)))
 }
 
-/// Where the leader of a team on a route goes between fights. `None` for anyone else.
+/// Where the route leader walks between fights: its next waypoint, or `Some(None)` while the party
+/// rests. Returns `None` for any other unit, and for a leader that is returning from a pull.
 pub(super) fn next_waypoint(ctx: &ThinkContext, brain: &BrainState) -> Option<Option<Point>> {
     let route = ctx.state.teams[ctx.me.team]
         .route
@@ -69,13 +73,14 @@ pub(super) fn next_waypoint(ctx: &ThinkContext, brain: &BrainState) -> Option<Op
     Some(is_ready(ctx).then(|| route.waypoint(brain.waypoint as usize)))
 }
 
-/// A party with a player in it goes where that one does.
+/// Whether this unit leads the route. No AI unit does while the team has a living player.
 fn is_leader(ctx: &ThinkContext) -> bool {
     alliances::leader(ctx.state, ctx.me.team).is_some_and(|leader| leader.id == ctx.me.id)
         && ctx.player().is_none()
 }
 
-/// Whether everyone has the health and mana that the leader waits for, as far as waiting helps.
+/// Whether every living teammate has recovered health and mana to `ai.rest_until`. Health is
+/// ignored for those who do not regenerate it.
 fn is_ready(ctx: &ThinkContext) -> bool {
     let ThinkContext { defs, state, kind, .. } = *ctx;
     ctx.team().filter(|mate| mate.is_alive()).all(|mate| {

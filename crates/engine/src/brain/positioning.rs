@@ -1,4 +1,4 @@
-//! Where a unit would like to stand.
+//! Positioning: chooses where a unit stands to keep formation, get in range or follow a leader.
 
 use super::steering::STOPS_SHORT;
 use super::think_context::ThinkContext;
@@ -11,20 +11,20 @@ use crate::space::{Heading, Point};
 use crate::state::{BrainState, Unit};
 use crate::tactics::DangerMap;
 
-/// How far inside its reach a unit stands, as a share.
+/// The fraction of its attack range at which a unit stands, so that it stays safely in range.
 const REACH_MARGIN: f32 = 0.75;
-/// How far from its spot a unit in melee, or in the back line, may be before it bothers to move.
+/// How far a unit may be from its formation slot before it moves, in metres: (melee, back line).
 const SLACK: (f32, f32) = (0.8, 2.0);
-/// How near its spot a unit that is already walking gets.
+/// The distance from its destination, in metres, at which a walking unit counts as arrived.
 const ARRIVED: f32 = 0.3;
-/// How far behind its leader a follower walks, and how far it lets the leader get.
+/// Follow distances in metres: (the gap that a follower keeps, the gap at which it starts to walk).
 const FOLLOW_DISTANCE: (f32, f32) = (3.0, 5.0);
-/// The share of health below which a healer goes after a teammate that it cannot reach.
+/// A healer walks to a teammate that is out of range or sight below this fraction of health.
 const CHASE_HEAL_BELOW: f64 = 0.7;
-/// How near to an idle enemy a companion will not chase, if that has no social range of its own.
+/// The aggro radius, in metres, that a companion assumes for an idle enemy with no behaviour.
 const AVOID_RADIUS: f32 = 18.0;
 
-/// The place to walk to, or `None` if the unit is content where it is.
+/// The position to walk to, or `None` if the unit should stay where it is.
 pub(super) fn destination(
     ctx: &ThinkContext,
     brain: &BrainState,
@@ -51,7 +51,8 @@ pub(super) fn destination(
     (!is_near_enough(ctx, spot)).then_some(spot)
 }
 
-/// Where to fight `foe` from, unless going there would start another fight.
+/// The position to attack `foe` from. `None` if the unit need not move, or if moving there would
+/// aggro idle enemies.
 fn attack_position(
     ctx: &ThinkContext,
     brain: &BrainState,
@@ -71,15 +72,15 @@ fn attack_position(
     Some(spot)
 }
 
-/// Whether a game has brought the unit as near to `spot` as its agents may ever come. Otherwise it
-/// would be on its way for ever, and never stop to cast.
+/// Whether a host-moved unit is as close to `spot` as the host's navigation may ever bring it.
+/// Without this tolerance the unit would keep trying to move, and never stop to cast.
 fn is_near_enough(ctx: &ThinkContext, spot: Point) -> bool {
     ctx.state.units.hosted
         && ctx.here.ground_distance(spot) <= STOPS_SHORT
         && (ctx.here.z - spot.z).abs() < FOLLOW_DISTANCE.0
 }
 
-/// A place at some distance from a foe, in some direction.
+/// A position in the formation, given as a direction and a distance from the `anchor` foe.
 struct FormationSlot<'a> {
     anchor: &'a Unit,
     heading: Heading,
@@ -87,7 +88,7 @@ struct FormationSlot<'a> {
     slack: f32,
 }
 
-/// The unit's place in its party's formation, if the fight has that shape.
+/// The unit's slot in its party's formation, or `None` if no formation applies to this fight.
 fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSlot<'a>> {
     let ThinkContext { state, me, kind, .. } = *ctx;
     if !me.companion || !kind.ai.formation || !foe.follows_threat || height_gap(ctx, foe) > 1.0 {
@@ -103,15 +104,17 @@ fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSl
     let behind =
         || ctx.position_of(victim).heading_to(ctx.position_of(foe)).filter(|_| victim.id != me.id);
     match me.role {
-        // The foe between the tank and the party, so that what it does in front misses them.
+        // The tank stands on the far side of the foe, so that frontal attacks miss the party.
         Some(Role::Tank) if victim.id == me.id => {
             (team.alive > 1).then(|| in_melee(team.side.reversed()))
         }
+        // An off-tank stands at the foe's flank.
         Some(Role::Tank) => behind()
             .filter(|_| victim.is_tank())
             .map(|way| in_melee(way.turned(Heading::COMPASS[3]))),
         Some(Role::Healer | Role::Ranged) => {
-            // Only around a foe that a tank holds still. Backing away from another is a chase.
+            // The back line forms only around a foe that is being tanked. Any other foe would chase
+            // a unit that backed away from it.
             let anchor = relations::victim(state, ctx.main_tank()?)
                 .filter(|anchor| anchor.follows_threat)?;
             let held = relations::victim(state, anchor)?.is_tank();
@@ -125,6 +128,7 @@ fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSl
             })
         }
         _ if ctx.loadout.reach > 2.0 * ctx.defs.rules.melee_range => None,
+        // Melee attackers stand behind the foe, once it is near its target.
         _ => behind()
             .filter(|_| {
                 ctx.position_of(victim).within(ctx.loadout.reach * 2.0, ctx.position_of(foe))
@@ -133,7 +137,8 @@ fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSl
     }
 }
 
-/// The post itself, or if that ground will not do, the nearest turn around its anchor that will.
+/// Where to walk to take up `slot`, or `None` to stay. If the slot is blocked, dangerous or out of
+/// range, a unit that cannot attack from where it is tries other angles around the anchor.
 fn reach_slot(
     ctx: &ThinkContext,
     hazards: &DangerMap,
@@ -156,6 +161,7 @@ fn reach_slot(
         return None;
     }
     let centre = ctx.position_of(slot.anchor);
+    // Try the smallest rotations first, alternating sides: 1, 15, 2, 14 and so on.
     let turns =
         (1..16usize).map(|turn| if turn % 2 == 0 { 16 - turn / 2 } else { turn.div_ceil(2) });
     let mut places =
@@ -172,7 +178,8 @@ fn reaches(ctx: &ThinkContext, point: Point, foe: &Unit) -> bool {
         && ctx.terrain().sees(point, place)
 }
 
-/// Just inside reach and sight of a foe.
+/// Where to walk to bring `foe` into range and line of sight, or `None` if it already is. A unit
+/// that is inside its own minimum range backs away, unless `foe` is targeting it.
 fn approach(ctx: &ThinkContext, foe: &Unit) -> Option<Point> {
     let (me, reach) = (ctx.me, ctx.loadout.reach);
     if !ctx.terrain().sees(ctx.here, ctx.position_of(foe)) {
@@ -185,20 +192,21 @@ fn approach(ctx: &ThinkContext, foe: &Unit) -> Option<Point> {
         return Some(ctx.position_of(foe).ahead(heading(), (least + reach) / 2.0));
     }
     (!ctx.here.within(enough, ctx.position_of(foe))).then(|| {
-        // Range counts height, and a game's ground need not rise to the foe's before it gets there.
+        // Range is measured in 3D, and the host's ground may stay at this unit's height all the
+        // way. Shorten the horizontal gap to allow for the height difference.
         let (gap, rise) = (least + (reach - least) * REACH_MARGIN, height_gap(ctx, foe));
         let gap = if rise > 0.0 { (gap * gap - rise * rise).max(0.0).sqrt() } else { gap };
         ctx.position_of(foe).ahead(heading(), gap)
     })
 }
 
-/// The difference in height to a foe, on a game's own ground.
+/// The height difference between the unit and `foe`. It counts only when the host moves the units.
 fn height_gap(ctx: &ThinkContext, foe: &Unit) -> f32 {
     if ctx.state.units.hosted { (ctx.here.z - ctx.position_of(foe).z).abs() } else { 0.0 }
 }
 
-/// A little behind whoever the unit follows: the giver of its order, its owner, a player or the
-/// leader of a march.
+/// A position just behind the unit's leader, or `None` if it is close enough. The leader is the
+/// first of: whoever gave its order, its owner, a player on its team, and the route leader.
 #[inline(never)]
 fn follow_position(ctx: &ThinkContext, brain: &BrainState) -> Option<Point> {
     let ThinkContext { state, me, .. } = *ctx;
@@ -210,6 +218,7 @@ fn follow_position(ctx: &ThinkContext, brain: &BrainState) -> Option<Point> {
         .then(|| ctx.position_of(leader).ahead(heading, FOLLOW_DISTANCE.0))
 }
 
+/// For a healer, the most injured teammate, if it is badly hurt and out of heal range or sight.
 fn patient_out_of_reach<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> {
     if ctx.me.role != Some(Role::Healer) {
         return None;
@@ -231,7 +240,8 @@ fn patient_out_of_reach<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> {
     .then_some(worst)
 }
 
-/// Whether walking to `spot` would take a companion towards enemies that are not yet fighting.
+/// Whether walking to `spot` would take a party member closer to an idle enemy, and into its aggro
+/// radius.
 fn would_aggro_idle_enemies(ctx: &ThinkContext, spot: Point) -> bool {
     let ThinkContext { defs, state, me, .. } = *ctx;
     let mut wakes = false;

@@ -1,4 +1,4 @@
-//! What a unit takes for dangerous ground, and where it steps.
+//! Ground effect avoidance: collects the hostile zones near a unit and steers around them.
 
 use super::think_context::ThinkContext;
 use crate::defs::{Controls, Side};
@@ -8,12 +8,13 @@ use crate::query::relations;
 use crate::space::Point;
 use crate::tactics::{DangerMap, Walker};
 
-/// How far short of their goal a game's agents may stop.
+/// How far short of its goal, in metres, the host's navigation may stop a unit.
 pub(super) const STOPS_SHORT: f32 = 0.6;
-/// How far around itself a unit looks for hazards: to its spot, as a rule.
+/// The radius, in metres, in which a unit looks for hazards. It usually covers the destination.
 const HAZARD_RANGE: f32 = 12.0;
 
-/// Takes in every hostile zone nearby that lands soon or lingers, and that it has noticed.
+/// Fills `hazards` with the nearby hostile zones that the unit has had time to notice, and that
+/// linger or will land soon. Leaves it empty for a unit that does not dodge.
 pub(super) fn look(ctx: &ThinkContext, hazards: &mut DangerMap) {
     let ThinkContext { state, me, kind, .. } = *ctx;
     hazards.clear();
@@ -43,8 +44,8 @@ fn gather(ctx: &ThinkContext, hazards: &mut DangerMap) {
     });
 }
 
-/// Where to walk until the next thought, if anywhere, given the `danger` where the unit is,
-/// and where it would like to be.
+/// The point to walk to until the next thought, if any. `danger` is the danger at the unit's
+/// position, and `spot` is where it wants to stand.
 pub(super) fn steer(
     ctx: &ThinkContext,
     hazards: &DangerMap,
@@ -60,7 +61,7 @@ pub(super) fn steer(
     hazards.steer_on(ctx.terrain(), walker(ctx), danger, spot)
 }
 
-/// All that steering goes by, for those who watch.
+/// Collects the inputs and the result of steering, for the debug explanation.
 #[cold]
 pub(super) fn explain(
     ctx: &ThinkContext,
@@ -81,7 +82,8 @@ pub(super) fn explain(
     }
 }
 
-/// Its stride is how far it gets before its next thought has taken effect.
+/// Describes the unit for steering. The stride is the distance that it covers before its next
+/// thought takes effect.
 fn walker(ctx: &ThinkContext) -> Walker {
     let stride = ctx.me.speed * seconds(ctx.state.think_interval + ctx.defs.rules.step) as f32;
     let stride = if ctx.state.units.hosted { stride + STOPS_SHORT } else { stride };

@@ -1,4 +1,4 @@
-//! Which foe a unit attacks.
+//! Target selection: picks the foe that a unit attacks, by threat, orders or role.
 
 use super::think_context::ThinkContext;
 use crate::command::Order;
@@ -7,10 +7,11 @@ use crate::explanation::Motive;
 use crate::query::relations;
 use crate::state::{BrainState, Unit};
 
-/// How near to its leader a puller comes before it fights again.
+/// How close to its leader, in metres, a puller must return before it resumes fighting.
 const HOME: f32 = 6.0;
 
-/// Ends an order that has been carried out.
+/// Resets a `focus` or `pull` order to `follow` when its target is dead, or when the puller has
+/// aggro and is back with its leader.
 pub(super) fn end_finished_order(ctx: &ThinkContext, brain: &mut BrainState) {
     let units = &ctx.state.units;
     let (Order::Focus(foe) | Order::Pull(foe)) = brain.order else { return };
@@ -26,7 +27,8 @@ pub(super) fn end_finished_order(ctx: &ThinkContext, brain: &mut BrainState) {
     }
 }
 
-/// The target, or the lack of one, that a taunt, an order or the threat table leaves no choice in.
+/// The target that a taunt, the threat table or an order dictates, which may be no target at all.
+/// Returns `None` if the unit is free to choose.
 pub(super) fn forced_target<'a>(
     ctx: &ThinkContext<'a>,
     brain: &BrainState,
@@ -43,7 +45,8 @@ pub(super) fn forced_target<'a>(
     }
 }
 
-/// The foe that the unit's role calls for. Those that sleep or are immune come last.
+/// The default target for the unit's role. Foes that are immune to damage, or under crowd control
+/// that damage would break, come last.
 pub(super) fn choose<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
     if let [only] = ctx.combat.opponents[..] {
         let foe = &ctx.state.units[only.id];
@@ -79,7 +82,7 @@ fn best_of_many<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
     best.map(|(_, foe, motive)| (foe, motive))
 }
 
-/// Among equals, the present target and then the nearest.
+/// The tie-break between foes of equal priority: the current target wins, and then the nearest.
 fn closeness(ctx: &ThinkContext, foe: &Unit) -> f32 {
     if ctx.me.target == Some(foe.id) {
         1.0
@@ -88,8 +91,9 @@ fn closeness(ctx: &ThinkContext, foe: &Unit) -> f32 {
     }
 }
 
-/// A boss that is its to hold; then whatever is loose or on the boss's tank, and no other tank is
-/// after; then whatever is on it; and with nothing to hold, the boss, to be second in threat.
+/// A tank's priority for `foe`. From highest to lowest: a boss that is on this tank or untanked;
+/// another foe that is untanked or on the boss's tank, unless another tank is after it; a foe that
+/// is on this tank; another tank's boss, so as to stay second in threat; anything else.
 fn tank_priority(ctx: &ThinkContext, foe: &Unit) -> (u8, Motive) {
     let ThinkContext { me, state, .. } = *ctx;
     let on_me = foe.target == Some(me.id);
@@ -112,7 +116,8 @@ fn tank_priority(ctx: &ThinkContext, foe: &Unit) -> (u8, Motive) {
     }
 }
 
-/// Adds, the weakest first; then the owner's or the tank's target; then a boss.
+/// A non-tank's priority for `foe`. From highest to lowest: its owner's target, an add, the main
+/// tank's target, a boss, anything else.
 fn damage_priority(ctx: &ThinkContext, foe: &Unit) -> (u8, Motive) {
     let ai = &ctx.kind.ai;
     let owner = ctx.me.owner.and_then(|owner| ctx.state.units.living(owner));

@@ -1,4 +1,4 @@
-//! What one unit has before it during one thought.
+//! The read-only view of the world that every stage of one AI update shares.
 
 use super::trace::Trace;
 use crate::context::Context;
@@ -10,7 +10,7 @@ use crate::query::{reaction_time, relations};
 use crate::space::{Point, Terrain};
 use crate::state::{Combat, State, Unit};
 
-/// The world from where one unit stands.
+/// The thinking unit (`me`), the world around it, and what this thought has decided so far.
 #[derive(Clone, Copy)]
 pub(super) struct ThinkContext<'a> {
     pub(super) world: &'a Context<'a>,
@@ -20,11 +20,11 @@ pub(super) struct ThinkContext<'a> {
     pub(super) kind: &'a Kind,
     pub(super) combat: &'a Combat,
     pub(super) loadout: &'a Loadout,
-    /// Where it is.
+    /// The unit's current position.
     pub(super) here: Point,
-    /// The foe that it means to attack.
+    /// The foe that the unit intends to attack.
     pub(super) focus: Option<&'a Unit>,
-    /// Why it is holding its attacks on that foe, if it is.
+    /// The reason, if any, that the unit is holding its attacks on `focus`.
     pub(super) holding: Option<Scruple>,
     /// A cast that can start by this time is worth queueing now.
     pub(super) queue_horizon: Millis,
@@ -67,12 +67,12 @@ impl<'a> ThinkContext<'a> {
         self.world.terrain
     }
 
-    /// Where a unit is.
+    /// The current position of `unit`.
     pub(super) fn position_of(&self, unit: &Unit) -> Point {
         unit.at(self.state.now)
     }
 
-    /// Whether it has a cast under way or queued that will outlast this thought.
+    /// Whether the unit has a cast queued, or one in progress that ends after `queue_horizon`.
     pub(super) fn is_busy(&self) -> bool {
         self.combat.queued.is_some()
             || self.combat.cast.as_ref().is_some_and(|cast| cast.ends > self.queue_horizon)
@@ -82,7 +82,7 @@ impl<'a> ThinkContext<'a> {
         relations::main_tank(self.state, self.me)
     }
 
-    /// The scope of a gambit that is asking about `candidate`.
+    /// The formula scope in which a gambit's condition is evaluated for `candidate`.
     pub(super) fn scope(&self, candidate: &'a Unit, random_bits: u64) -> Scope<'a> {
         Scope {
             it: Some(candidate),
@@ -92,22 +92,23 @@ impl<'a> ThinkContext<'a> {
         }
     }
 
-    /// Whether it has had time to notice what `source` began at `since`.
+    /// Whether the unit's reaction time has passed for something that `source` began at `since`.
     pub(super) fn has_noticed(&self, source: &Unit, since: Millis) -> bool {
         reaction_time::has_noticed(&self.kind.ai, self.me, source, since, self.state.now)
     }
 
-    /// Its team and their summons, dead or alive.
+    /// The members of the unit's team and their summons, dead or alive.
     pub(super) fn team(&self) -> impl Iterator<Item = &'a Unit> + use<'a> {
         let state = self.state;
         state.teams[self.me.team].everyone().map(|id| &state.units[id])
     }
 
-    /// The first of its team that lives and that a player has.
+    /// The first living, player-controlled unit on the team.
     pub(super) fn player(&self) -> Option<&'a Unit> {
         self.team().find(|unit| unit.played && unit.is_alive())
     }
 
+    /// The opponents that the unit has located and that are not stealthed.
     pub(super) fn foes(&self) -> impl Iterator<Item = &'a Unit> + use<'a> {
         let (state, found) =
             (self.state, self.combat.opponents.iter().filter(|opponent| opponent.found));

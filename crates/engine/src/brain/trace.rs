@@ -1,4 +1,4 @@
-//! Writes down a thought's reasons while it is being thought, if anyone has asked for them.
+//! AI debug tracing: records the reasons for each decision in an [`Explanation`], when enabled.
 
 use std::cell::RefCell;
 
@@ -8,7 +8,8 @@ use crate::explanation::{Errand, Explanation, Hitch, Motive, Snag, Steering, Ver
 use crate::id::{AbilityId, Millis, UnitId};
 use crate::query::formula::Scope;
 
-/// Where a thought's reasons go. With no page, each note costs one branch.
+/// A handle to the explanation being recorded. With tracing off it holds `None`, and each call
+/// costs one branch.
 #[derive(Clone, Copy)]
 pub(super) struct Trace<'a>(pub(super) Option<&'a RefCell<Explanation>>);
 
@@ -42,7 +43,7 @@ impl Trace<'_> {
         }
     }
 
-    /// Starts the verdict on a gambit. The notes below belong to it.
+    /// Starts the verdict for a gambit. Later calls to `ran`, `blocked` and `unmet` add to it.
     pub(super) fn begin_gambit(self, line: usize) {
         self.write(|explanation| {
             explanation.verdicts.push(Verdict { line, ran: false, cast: None, snags: Vec::new() })
@@ -62,7 +63,7 @@ impl Trace<'_> {
         self.amend(|verdict| verdict.snags.push(Snag { candidate, ability, hitch: hitch.into() }));
     }
 
-    /// Notes that `clause` does not hold in `scope`.
+    /// Records that `clause` is false in `scope`.
     pub(super) fn unmet(self, scope: &Scope, clause: &Clause) {
         self.amend(|verdict| {
             let (text, candidate) = (clause.text.clone(), scope.it.map(|it| it.id));
@@ -74,7 +75,7 @@ impl Trace<'_> {
         });
     }
 
-    /// Notes why the unit wants to be where it does.
+    /// Records the reason for the unit's choice of position.
     pub(super) fn errand(self, errand: Errand) {
         self.write(|explanation| explanation.steering.errand = Some(errand));
     }
@@ -84,8 +85,8 @@ impl Trace<'_> {
     }
 }
 
-/// The fact on the left of a comparison, as a designer would write it. Counts are left out, as
-/// counting again would use up the step's allowance.
+/// Formats the current value of a comparison's left side with its unit, such as `45%` or `3.5 s`.
+/// Counts of units are skipped, because evaluating them again would spend the query budget.
 fn compared(scope: &Scope, condition: &Expr) -> Option<String> {
     let Expr::Binary(_, pair) = condition else { return None };
     let (scale, digits, unit) = match pair[0] {

@@ -1,4 +1,4 @@
-//! What a healer knows of its allies and its heals, for triage to weigh.
+//! Healer AI: builds the inputs of [`Triage`](crate::tactics::Triage) from the world state.
 
 use super::think_context::ThinkContext;
 use crate::command::Intent;
@@ -9,15 +9,16 @@ use crate::query::formula::{Scope, seconds};
 use crate::state::Unit;
 use crate::tactics::{Heal, Patient};
 
-/// A heal of which less than this share would count is not worth finishing.
+/// A heal may be cancelled when its target is missing less than this fraction of its amount.
 const WASTE: f64 = 0.15;
 
-/// The heals that a team has on their way: on whom, and how much. They are kept in order of whom,
-/// as an army has hundreds.
+/// The heals that a team is casting, has queued or has in flight, as (target, expected amount).
+/// They are sorted by target for binary search, because a large team can have hundreds.
 #[derive(Clone, Debug, Default)]
 pub(super) struct IncomingHeals(Vec<(UnitId, f64)>);
 
 impl IncomingHeals {
+    /// Rebuilds the list for the thinking unit's team.
     pub(super) fn look(&mut self, ctx: &ThinkContext) {
         self.0.clear();
         for healer in ctx.team() {
@@ -36,7 +37,8 @@ impl IncomingHeals {
         }
     }
 
-    /// `ally` as a patient, unless it plainly needs nothing.
+    /// Describes `ally` for triage, counting incoming heals as health. `None` if it is at full
+    /// health and taking no damage.
     pub(super) fn patient(&self, ctx: &ThinkContext, ally: &Unit) -> Option<Patient> {
         let incoming = ally.combat().incoming.per_second(ctx.state.now);
         if ally.health == ally.max_health && incoming == 0.0 {
@@ -55,7 +57,7 @@ impl IncomingHeals {
     }
 }
 
-/// Whom an intent will heal, and by about how much.
+/// The target and the expected amount of `intent`, if it is a heal on a living unit.
 fn pending_heal<'a>(
     ctx: &ThinkContext<'a>,
     healer: &Unit,
@@ -76,7 +78,7 @@ fn expected(ctx: &ThinkContext, healer: &Unit, ability: &Ability, ally: &Unit) -
         * ally.stat(ctx.defs, StatId::HEALING_TAKEN)
 }
 
-/// The healer's share of its mana. One that has none is never short of it.
+/// The healer's mana as a fraction of its maximum. Infinite if it uses no mana, so it is never low.
 pub(super) fn mana(ctx: &ThinkContext) -> f64 {
     ctx.me.mana_share(ctx.defs, ctx.state.now).unwrap_or(f64::INFINITY)
 }
@@ -96,8 +98,8 @@ pub(super) fn score(
     ctx.kind.ai.triage.score(patient, &heal, mana)
 }
 
-/// Every score, for those who watch: of the heals that its gambits choose between, or for a healer
-/// that does no triage, of all its heals.
+/// Scores each heal on each living teammate, for the debug explanation. It covers the heals in the
+/// unit's triage gambits, or all heals for a healer that has no such gambit.
 pub(super) fn explain(ctx: &ThinkContext, incoming_heals: &mut IncomingHeals) -> Vec<Score> {
     let lines = ctx.loadout.gambits.lines.iter();
     let triaged = lines.filter(|line| matches!(line.preference, Preference::Triage));
@@ -121,7 +123,8 @@ pub(super) fn explain(ctx: &ThinkContext, incoming_heals: &mut IncomingHeals) ->
     scores
 }
 
-/// Whether the heal being cast has lost its purpose: its target died, or is safe and all but whole.
+/// Whether the heal being cast should be cancelled: its target has died, or is nearly at full
+/// health and not under attack. Channels that have begun are never cancelled.
 pub(super) fn is_wasted(ctx: &ThinkContext) -> bool {
     let ThinkContext { state, me, kind, .. } = *ctx;
     let Some(cast) =

@@ -1,32 +1,33 @@
-//! The built-in ground: bounds, walls, sight and paths.
+//! The built-in level: a rectangle with obstacles, line of sight and visibility-graph pathfinding.
 
 use std::sync::OnceLock;
 
 use super::point::{Heading, Point};
 use crate::limits;
 
-/// How far a unit keeps from an obstacle.
+/// A unit's collision radius against obstacles, in metres.
 const BODY: f32 = 0.3;
-/// How far a path's corner stands from an obstacle.
+/// The gap between an obstacle and the path corners around it, in metres.
 const CLEARANCE: f32 = 0.6;
 /// The greatest difference in height that a unit can walk.
 const CLIMB: f32 = 2.0;
 
-/// All that lies within `radius` of a segment: a wall, a pit, or with both ends equal, a pillar.
+/// A wall, a pit or a pillar, shaped as a capsule: every point within `radius` of a segment. A
+/// pillar has both ends equal.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Obstacle {
-    /// One end.
+    /// One end of the segment.
     pub from: Point,
-    /// The other.
+    /// The other end of the segment.
     pub to: Point,
-    /// Half of its thickness.
+    /// Half of the obstacle's thickness, in metres.
     pub radius: f32,
     /// Whether units can see across it, as across a pit.
     pub see_through: bool,
 }
 
 impl Obstacle {
-    /// Whether the segment from `a` to `b` comes within `gap` of it.
+    /// Whether the segment from `a` to `b` comes within `gap` of the obstacle.
     fn meets(&self, a: Point, b: Point, gap: f32) -> bool {
         let (from, to, reach) = (self.from, self.to, self.radius + gap);
         let apart = |a: f32, b: f32, c: f32, d: f32| {
@@ -43,7 +44,7 @@ impl Obstacle {
         crosses || close(a, from, to) || close(b, from, to) || close(from, a, b) || close(to, a, b)
     }
 
-    /// The corners of a polygon around it, through which paths bend.
+    /// The pathfinding nodes for this obstacle: the corners of an octagon stretched around it.
     fn corners(&self) -> impl Iterator<Item = Point> + use<> {
         let Self { from, to, radius, .. } = *self;
         let along = from.heading_to(to).unwrap_or_default();
@@ -57,14 +58,15 @@ impl Obstacle {
     }
 }
 
-/// The corners of all obstacles, and the length of the shortest walk between each two.
+/// The visibility graph: the walkable corners of all obstacles, and a row-major matrix of the
+/// shortest path length between each pair.
 #[derive(Clone, Debug)]
 struct Paths {
     corners: Vec<Point>,
     lengths: Vec<f32>,
 }
 
-/// The ground that a fight is on.
+/// The built-in level: a walkable rectangle with obstacles in it.
 #[derive(Clone, Debug)]
 pub struct Arena {
     /// The south-west corner of the walkable ground.
@@ -90,7 +92,7 @@ impl Arena {
         self.is_clear(point, point)
     }
 
-    /// Whether nothing blocks the sight from `a` to `b`.
+    /// Whether there is line of sight from `a` to `b`.
     pub fn sees(&self, a: Point, b: Point) -> bool {
         self.obstacles.iter().all(|wall| wall.see_through || !wall.meets(a, b, 0.0))
     }
@@ -100,7 +102,7 @@ impl Arena {
         self.holds(b) && self.obstacles.iter().all(|wall| !wall.meets(a, b, BODY))
     }
 
-    /// The radius around `point` that is all walkable.
+    /// The radius of a circle around `point` that is clear of obstacles and of the arena's edges.
     pub(crate) fn room_at(&self, point: Point) -> f32 {
         let edges = [
             point.x - self.min.x,
@@ -114,7 +116,8 @@ impl Arena {
         walls.chain(edges).fold(f32::MAX, f32::min).max(0.0)
     }
 
-    /// The walkable place nearest to `point`, or near enough.
+    /// Approximates the walkable point nearest to `point`, by pushing it out of each obstacle in
+    /// turn.
     pub(crate) fn nearest_walkable(&self, point: Point) -> Point {
         let mut point = if self.holds(point) { point } else { self.bounded(point) };
         for wall in &self.obstacles {
@@ -129,7 +132,7 @@ impl Arena {
         if self.obstacles.is_empty() { point } else { self.bounded(point) }
     }
 
-    /// For each wall and pillar, the place nearest to `near` that it hides from `origin`.
+    /// Cover from `origin`: for each wall and pillar, a walkable point behind it close to `near`.
     pub(crate) fn shadows(&self, origin: Point, near: Point) -> impl Iterator<Item = Point> {
         let places =
             self.obstacles.iter().filter(|wall| !wall.see_through).filter_map(move |wall| {
@@ -139,7 +142,7 @@ impl Arena {
         places.filter(|&place| self.is_walkable(place))
     }
 
-    /// Where to walk straight to next, on the shortest way from `from` to `to`, if there is one.
+    /// The next waypoint on the shortest path from `from` to `to`, or `None` if there is no path.
     #[inline]
     pub(crate) fn route(&self, from: Point, to: Point) -> Option<Point> {
         if (to.z - from.z).abs() > CLIMB {
@@ -150,13 +153,14 @@ impl Arena {
         self.detour(from, to)
     }
 
-    /// The first corner of the shortest way round the walls.
+    /// The first corner of the shortest path around the obstacles.
     fn detour(&self, from: Point, to: Point) -> Option<Point> {
         let Paths { corners, lengths } = self.paths();
+        // The exits are the corners with a straight walk to the goal, each with its distance.
         let mut exits = [(0, 0.0); 64];
         let mut count = 0;
         for (exit, &corner) in corners.iter().enumerate().filter(|(_, c)| self.is_clear(to, **c)) {
-            // With no room for more, the nearest stay.
+            // The array is fixed to avoid allocation. When it is full, keep the nearest exits.
             let entry = (exit, corner.ground_distance(to));
             if count < exits.len() {
                 (exits[count], count) = (entry, count + 1);
@@ -171,6 +175,7 @@ impl Arena {
             let first = from.ground_distance(corner);
             let rest = exits[..count].iter().map(|&(exit, last)| lengths[exit] + last);
             let total = first + rest.fold(f32::INFINITY, f32::min);
+            // Skip the corner that the unit is standing on, or it would never move on.
             if first > 0.05 && total < best.0 && self.is_clear(from, corner) {
                 best = (total, Some(Point { z: from.z, ..corner }));
             }
@@ -178,7 +183,7 @@ impl Arena {
         best.1
     }
 
-    /// Works out the paths now, so that no step has to.
+    /// Builds the visibility graph now, so that no simulation step pays for it.
     pub(crate) fn prepare(&self) {
         self.paths();
     }
@@ -194,7 +199,7 @@ impl Arena {
                 .iter()
                 .flat_map(|&a| corners.iter().map(move |&b| straight(a, b)))
                 .collect();
-            // Floyd and Warshall: for each corner in turn, let every walk go by way of it.
+            // Floyd-Warshall turns the direct distances into all-pairs shortest paths.
             let count = corners.len();
             for via in 0..count {
                 let onward = lengths[via * count..][..count].to_vec();

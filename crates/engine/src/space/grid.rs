@@ -1,7 +1,8 @@
-//! Finds the circles near a point, at a cost that does not grow with the size of the map.
+//! A spatial hash grid: finds the circles near a point, at a cost independent of the map's size.
 //!
-//! Each circle sits in one cell of the level that fits its radius. Cells hash into buckets of
-//! linked nodes, so the map has no bounds and moving allocates nothing.
+//! The grid has several levels of cell size, and each circle is stored in one cell of the level
+//! that fits its radius. Cells hash into buckets of linked nodes, so the map needs no bounds and
+//! moving a circle allocates nothing.
 
 use super::point::Point;
 use crate::capacity;
@@ -10,7 +11,7 @@ use crate::invariant::{Validation, check};
 /// For each level: the largest radius it holds, and the side of its cells.
 const LEVELS: [(f32, f32); 5] =
     [(0.0, 16.0), (16.0, 32.0), (64.0, 128.0), (256.0, 512.0), (1e6, 1e7)];
-/// So few circles are quicker to scan than to file.
+/// Up to this many circles, a linear scan is faster than hashing, so the grid has no buckets.
 const FEW: usize = 16;
 const NONE: u32 = u32::MAX;
 
@@ -22,7 +23,7 @@ struct Cell {
 }
 
 impl Cell {
-    /// One of eight bits.
+    /// The cell's bit in its bucket's `Grid::marks` filter.
     fn mark(self) -> u8 {
         1 << (self.x.wrapping_mul(3).wrapping_add(self.y) & 7)
     }
@@ -37,15 +38,17 @@ struct Node {
     next: u32,
 }
 
-/// Circles, each under a small number of the caller's choosing.
+/// A spatial index of circles. The caller picks their keys, which index an array and so must be
+/// small.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
     nodes: Vec<Node>,
-    /// The first node of each bucket. The length is a power of two, or 0 while there are few.
+    /// The first node of each bucket. The length is a power of two, or 0 up to [`FEW`] nodes.
     buckets: Vec<u32>,
-    /// For each bucket, the marks of the cells that have been in it since it was empty. They spare a
-    /// search most buckets that hold only other cells, each of which would cost a trip to memory.
+    /// For each bucket, an 8-bit Bloom filter of the cells stored in it since it was last empty. A
+    /// search uses it to skip most buckets that hold only other cells, which saves cache misses.
     marks: Vec<u8>,
+    /// The number of circles on each level, so that a search can skip empty levels.
     counts: [u32; LEVELS.len()],
 }
 
@@ -65,7 +68,7 @@ impl Grid {
         }
     }
 
-    /// Puts a circle in its cell, unless it is there.
+    /// Moves a circle into the cell for its position and radius, unless it is already there.
     #[inline(never)]
     fn file(&mut self, key: u32) {
         let Node { x, y, radius, cell: before, .. } = self.nodes[key as usize];
@@ -97,8 +100,8 @@ impl Grid {
         self.nodes[before as usize].next = next;
     }
 
-    /// Visits each circle that comes within `range` of `point`, once. The order depends on
-    /// history, so callers must not let it matter.
+    /// Visits each circle that comes within `range` of `point`, once. The order depends on past
+    /// insertions and moves, so for determinism no result may depend on it.
     pub(crate) fn near(&self, point: Point, range: f32, mut visit: impl FnMut(u32)) {
         let mut test = |key: u32, node: &Node| {
             let (x, y, reach) = (node.x - point.x, node.y - point.y, range + node.radius);
@@ -115,6 +118,7 @@ impl Grid {
             let reach = range + largest;
             let span = |centre: f32| column(centre - reach, level)..=column(centre + reach, level);
             let (columns, rows, level) = (span(point.x), span(point.y), level as u8);
+            // A query that covers more cells than there are nodes is cheaper as a linear scan.
             if columns.len().saturating_mul(rows.len()) >= self.nodes.len() {
                 let on_level = |node: &Node| node.cell.is_some_and(|cell| cell.level == level);
                 (0..)
@@ -190,7 +194,8 @@ impl Grid {
     }
 }
 
-/// Truncation makes the two cells around zero into one, which does no harm.
+/// The cell index of a coordinate, on either axis. Truncation merges the two cells around zero into
+/// one, which is harmless.
 fn column(coordinate: f32, level: usize) -> i16 {
     (coordinate * (1.0 / LEVELS[level].1)) as i16
 }

@@ -1,4 +1,4 @@
-//! Geometry. Nothing here knows about units or rules.
+//! Geometry, line of sight, pathfinding and the spatial grid. Nothing here knows of units or rules.
 
 mod arena;
 mod grid;

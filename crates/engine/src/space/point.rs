@@ -1,36 +1,44 @@
-//! Places and directions.
+//! Vector maths for positions ([`Point`]) and directions on the ground ([`Heading`]).
 
 use crate::limits;
 
-/// A place, in metres. The ground is the plane of `x` and `y`, and `z` is height.
+/// A position, in metres. The ground is the plane of `x` and `y`, and `z` is height.
+///
+/// ```
+/// use holdthreat_engine::Point;
+///
+/// let (start, goal) = (Point::new(0.0, 0.0), Point::new(6.0, 8.0));
+/// assert_eq!(start.distance(goal), 10.0);
+/// assert_eq!(start.stepped(goal, 5.0), Point::new(3.0, 4.0));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
-    /// East.
+    /// Metres east of the origin.
     pub x: f32,
-    /// North.
+    /// Metres north of the origin.
     pub y: f32,
-    /// Up.
+    /// Height, in metres.
     pub z: f32,
 }
 
 impl Point {
-    /// A place at height 0.
+    /// Creates a point at height 0.
     pub const fn new(x: f32, y: f32) -> Self {
         Self { x, y, z: 0.0 }
     }
 
-    /// The same place, at another height.
+    /// Returns this point with its height set to `z`.
     #[must_use]
     pub const fn raised(self, z: f32) -> Self {
         Self { z, ..self }
     }
 
-    /// The straight distance, height included.
+    /// The straight-line distance to `other`, including height.
     pub fn distance(self, other: Self) -> f32 {
         self.distance_squared(other).sqrt()
     }
 
-    /// The place `metres` along the straight way to `goal`, or `goal` if that is nearer.
+    /// Moves `metres` straight towards `goal`, without overshooting it.
     #[must_use]
     pub fn stepped(self, goal: Self, metres: f32) -> Self {
         let distance = self.distance(goal);
@@ -50,7 +58,7 @@ impl Point {
         self.distance(Self { z: self.z, ..other })
     }
 
-    /// The way to `other` on the ground, unless they are in the same spot.
+    /// The direction to `other` on the ground, or `None` if it is within a millimetre horizontally.
     pub(crate) fn heading_to(self, other: Self) -> Option<Heading> {
         let length = self.ground_distance(other);
         (length > 1e-3)
@@ -61,7 +69,7 @@ impl Point {
         Self { x: self.x + heading.x * metres, y: self.y + heading.y * metres, z: self.z }
     }
 
-    /// The place `share` of the way to `other`.
+    /// Linear interpolation: the point at the fraction `share` of the way to `other`.
     pub(crate) fn towards(self, other: Self, share: f32) -> Self {
         let between = |from: f32, to: f32| from + (to - from) * share;
         Self {
@@ -71,14 +79,14 @@ impl Point {
         }
     }
 
-    /// The point of the segment from `a` to `b` that is nearest on the ground.
+    /// The point on the segment from `a` to `b` that is nearest to this one, ignoring height.
     pub(crate) fn nearest_on(self, a: Self, b: Self) -> Self {
         let (x, y) = (b.x - a.x, b.y - a.y);
         let along = ((self.x - a.x) * x + (self.y - a.y) * y) / (x * x + y * y).max(1e-6);
         a.towards(b, along.clamp(0.0, 1.0))
     }
 
-    /// Moved as far, and in the same direction, as `to` is from `from`.
+    /// Translates this point by the vector from `from` to `to`.
     #[doc(hidden)]
     pub fn shifted(self, from: Self, to: Self) -> Self {
         Self {
@@ -88,20 +96,29 @@ impl Point {
         }
     }
 
-    /// The nearest place that is within the limit on coordinates.
+    /// Clamps each coordinate to the world's limit, `limits::COORDINATE`.
     pub(crate) fn bounded(self) -> Self {
         let [x, y, z] = [self.x, self.y, self.z]
             .map(|value| value.clamp(-limits::COORDINATE, limits::COORDINATE));
         Self { x, y, z }
     }
 
-    /// Whether every coordinate is a number within the limit.
+    /// Whether every coordinate is within `limits::COORDINATE`, and so is finite.
     pub(crate) fn is_valid(self) -> bool {
         [self.x, self.y, self.z].iter().all(|value| value.abs() <= limits::COORDINATE)
     }
 }
 
 /// A direction on the ground, as a vector of length 1.
+///
+/// ```
+/// use holdthreat_engine::Heading;
+///
+/// let north = Heading::of(0.0, 2.0).unwrap();
+/// assert_eq!(north.vector(), (0.0, 1.0));
+/// assert!((north.degrees() - 90.0).abs() < 0.001);
+/// assert_eq!(Heading::of(0.0, 0.0), None);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Heading {
     pub(crate) x: f32,
@@ -132,14 +149,14 @@ impl Heading {
         all
     };
 
-    /// The direction `degrees` anticlockwise from east. East, if that is no finite number.
+    /// The direction `degrees` anticlockwise from east. NaN and infinity give east.
     pub fn from_degrees(degrees: f32) -> Self {
         let (y, x) = libm::sincosf(if degrees.is_finite() { degrees.to_radians() } else { 0.0 });
         Self { x, y }
     }
 
-    /// The direction of a vector of any length, if it has one. A [`vector`](Self::vector) gives its
-    /// own heading back exactly.
+    /// Normalises a vector. Returns `None` if it is shorter than a millimetre, not finite or beyond
+    /// the coordinate limit. The result of [`vector`](Self::vector) round-trips exactly.
     pub fn of(east: f32, north: f32) -> Option<Self> {
         let tip = Point::new(east, north);
         match (east * east + north * north - 1.0).abs() < 1e-4 {
@@ -148,17 +165,17 @@ impl Heading {
         }
     }
 
-    /// Its angle anticlockwise from east, from -180 to 180.
+    /// The angle in degrees anticlockwise from east, from -180 to 180.
     pub fn degrees(self) -> f32 {
         libm::atan2f(self.y, self.x).to_degrees()
     }
 
-    /// How far it points east and north.
+    /// The unit vector, as (east, north).
     pub fn vector(self) -> (f32, f32) {
         (self.x, self.y)
     }
 
-    /// Turned anticlockwise by the angle of `by`.
+    /// Rotates this heading anticlockwise by the angle of `by`.
     pub(crate) fn turned(self, by: Self) -> Self {
         Self { x: self.x * by.x - self.y * by.y, y: self.x * by.y + self.y * by.x }
     }
@@ -167,7 +184,7 @@ impl Heading {
         Self { x: -self.x, y: -self.y }
     }
 
-    /// The cosine of the angle between them.
+    /// The dot product, which is the cosine of the angle between the two headings.
     pub(crate) fn dot(self, other: Self) -> f32 {
         self.x * other.x + self.y * other.y
     }

@@ -1,4 +1,4 @@
-//! A closed walk through waypoints.
+//! Patrol routes: closed loops of waypoints.
 
 use super::point::{Heading, Point};
 
@@ -11,7 +11,7 @@ pub struct Route {
 }
 
 impl Route {
-    /// `None` for fewer than two waypoints, or no length at all.
+    /// Creates a route. Returns `None` for fewer than two waypoints, or a loop of almost no length.
     pub fn new(waypoints: &[Point]) -> Option<Self> {
         let (mut stops, mut length) = (Vec::new(), 0.0);
         for (index, &point) in waypoints.iter().enumerate() {
@@ -21,7 +21,7 @@ impl Route {
         (length > 0.01).then_some(Self { stops, length })
     }
 
-    /// Each stretch, from one waypoint to the next.
+    /// The segments between consecutive waypoints, including the one that closes the loop.
     pub fn legs(&self) -> impl Iterator<Item = (Point, Point)> {
         (0..self.stops.len()).map(|index| (self.waypoint(index), self.waypoint(index + 1)))
     }
@@ -30,12 +30,12 @@ impl Route {
         self.stops.iter().map(|stop| &stop.0)
     }
 
-    /// A waypoint. They go round and round.
+    /// The waypoint at `index`, which wraps around.
     pub fn waypoint(&self, index: usize) -> Point {
         self.stops[index % self.stops.len()].0
     }
 
-    /// Where a walker is after `distance`, and the way that it faces.
+    /// The position and heading after walking `distance` metres around the loop from its start.
     pub(crate) fn after(&self, distance: f64) -> (Point, Option<Heading>) {
         let distance = distance - self.length * (distance / self.length).floor();
         let index = self.stops.partition_point(|stop| stop.1 <= distance).max(1) - 1;
@@ -52,14 +52,14 @@ impl Route {
         self.stops.iter().fold(self.stops[0], nearer)
     }
 
-    /// How far `point` is from the nearest stretch.
+    /// The ground distance from `point` to the nearest segment.
     pub(crate) fn distance_to(&self, point: Point) -> f32 {
         self.legs()
             .map(|(from, to)| point.nearest_on(from, to).ground_distance(point))
             .fold(f32::MAX, f32::min)
     }
 
-    /// A circle that holds it all.
+    /// A bounding circle of the route, as (centre, radius).
     pub(crate) fn circle(&self) -> (Point, f32) {
         let running_mean = |mean: Point, (count, stop): (u32, &(Point, f64))| {
             mean.towards(stop.0, 1.0 / count as f32)

@@ -1,4 +1,4 @@
-//! Areas on the ground.
+//! AoE shapes (circle, ring, cone and line) and their hit tests.
 
 use super::point::{Heading, Point};
 
@@ -8,39 +8,39 @@ use super::point::{Heading, Point};
 pub enum Shape {
     /// A disc around a centre.
     Circle {
-        /// Its radius.
+        /// The radius of the disc.
         radius: f32,
     },
     /// A band around a centre.
     Ring {
         /// The radius of the hole.
         inner: f32,
-        /// The radius of the whole.
+        /// The outer radius.
         outer: f32,
     },
     /// A wedge from the caster.
     Cone {
-        /// Its length.
+        /// The length of the cone.
         radius: f32,
-        /// The left edge of a cone that points east: half of its angle.
+        /// The cone's half-angle, stored as the direction of its left edge when it points east.
         edge: Heading,
     },
     /// A strip from the caster.
     Line {
-        /// Its length.
+        /// The length of the strip.
         length: f32,
-        /// Its whole width.
+        /// The full width of the strip.
         width: f32,
     },
 }
 
 impl Shape {
-    /// A cone that opens by `degrees` in all.
+    /// Creates a cone whose full opening angle is `degrees`.
     pub fn cone(radius: f32, degrees: f32) -> Self {
         Self::Cone { radius, edge: Heading::from_degrees(degrees / 2.0) }
     }
 
-    /// The furthest that it extends from its origin.
+    /// The radius of a circle around the origin that contains the whole shape.
     pub fn reach(self) -> f32 {
         match self {
             Self::Circle { radius } | Self::Cone { radius, .. } => radius,
@@ -49,31 +49,31 @@ impl Shape {
         }
     }
 
-    /// Whether it starts at the caster and points at the target.
+    /// Whether the shape starts at the caster and points at the target, as a cone or a line does.
     pub fn is_frontal(self) -> bool {
         matches!(self, Self::Cone { .. } | Self::Line { .. })
     }
 }
 
-/// A shape laid on the ground.
+/// A shape placed on the ground, with a position and a direction.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Footprint {
-    /// Its outline.
+    /// The outline of the area.
     pub shape: Shape,
-    /// Its centre, or where a cone or a line starts.
+    /// The centre of a circle or a ring, or the start of a cone or a line.
     pub origin: Point,
     /// Where a cone or a line points.
     pub heading: Heading,
 }
 
 impl Footprint {
-    /// `shape`, laid at `origin`.
+    /// Places `shape` at `origin`, pointing along `heading`.
     pub fn new(shape: Shape, origin: Point, heading: Heading) -> Self {
         Self { shape, origin, heading }
     }
 
-    /// How far inside `point` is: the length of the shortest way out. Negative outside.
+    /// The signed distance from `point` to the area's edge: positive inside, and negative outside.
     #[inline]
     pub fn depth(&self, point: Point) -> f32 {
         let distance = self.origin.distance(point);
@@ -100,7 +100,7 @@ impl Footprint {
         }
     }
 
-    /// Whether `point` is inside or on the rim.
+    /// Whether `point` is inside the area or on its edge.
     pub fn covers(&self, point: Point) -> bool {
         self.depth(point) >= 0.0
     }

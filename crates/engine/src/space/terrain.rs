@@ -1,12 +1,31 @@
-//! The level, as the rules see it: the content's arena, or the game's own.
+//! Line-of-sight and pathfinding queries, answered by the built-in arena or by the game's level.
 
 use super::arena::Arena;
 use super::point::Point;
 
-/// A game's level, as two questions.
+/// The interface to your game's level: line-of-sight and reachability queries.
 ///
-/// The answers are inputs, like commands: the same answers give the same fight. Within one call to
-/// the world, a question must always get the same answer.
+/// The answers are inputs to the simulation, like commands: the same answers give the same fight.
+/// Within one call to the world, the same query must always get the same answer.
+///
+/// ```
+/// use holdthreat_engine::{Point, Space};
+///
+/// /// A chasm along x = 0, which units can see across but cannot cross.
+/// struct Chasm;
+///
+/// impl Space for Chasm {
+///     fn sees(&self, _from: Point, _to: Point) -> bool {
+///         true
+///     }
+///
+///     fn reaches(&self, from: Point, to: Point) -> bool {
+///         (from.x < 0.0) == (to.x < 0.0)
+///     }
+/// }
+///
+/// assert!(!Chasm.reaches(Point::new(-5.0, 0.0), Point::new(5.0, 0.0)));
+/// ```
 pub trait Space {
     /// Whether someone who stands at `from` can see someone who stands at `to`.
     fn sees(&self, from: Point, to: Point) -> bool;
@@ -15,7 +34,7 @@ pub trait Space {
     fn reaches(&self, from: Point, to: Point) -> bool;
 }
 
-/// A level with nothing in it.
+/// A level with no obstacles: every point is visible and reachable.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct OpenGround;
 
@@ -39,11 +58,12 @@ impl Space for Arena {
     }
 }
 
-/// All that the rules ask of a level. An arena knows its own walls; for a game, each answer is
-/// made from its two.
+/// The level queries that the rules use. An arena answers them from its geometry. For a game's
+/// level, they are approximated from the two queries of [`Space`].
 #[derive(Clone, Copy)]
 pub(crate) enum Terrain<'a> {
-    /// With whether its units cannot climb, as is so unless a game moves them.
+    /// The built-in arena. The flag says whether height differences can block a path, which is true
+    /// unless the host moves the units.
     Arena(&'a Arena, bool),
     Game(&'a dyn Space),
 }
@@ -54,7 +74,7 @@ impl Terrain<'_> {
         matches!(self, Self::Arena(arena, _) if arena.obstacles.is_empty()) || self.looks(from, to)
     }
 
-    /// The same, where there may be something in the way.
+    /// The slow path of [`sees`](Self::sees), for a level that may have obstacles.
     #[cold]
     #[inline(never)]
     fn looks(self, from: Point, to: Point) -> bool {
@@ -64,7 +84,8 @@ impl Terrain<'_> {
         }
     }
 
-    /// Where to make for next, on the way from `from` to `to`, if there is a way.
+    /// The next waypoint from `from` to `to`, or `None` if there is no path. A game does its own
+    /// pathfinding, so for its level the waypoint is `to` itself.
     pub(crate) fn route(self, from: Point, to: Point) -> Option<Point> {
         match self {
             Self::Arena(arena, true) => arena.route(from, to),
@@ -105,12 +126,12 @@ impl Terrain<'_> {
         }
     }
 
-    /// How far a unit gets, going straight from `from` towards `to`.
+    /// The furthest point that a unit reaches by walking straight from `from` towards `to`.
     pub(crate) fn slide(self, from: Point, to: Point) -> Point {
         if self.is_clear(from, to) {
             return to;
         }
-        // A game's answers may be dear, so it is asked less.
+        // Bisect for the obstacle. A game's queries may be expensive, so it gets fewer rounds.
         let halvings = if matches!(self, Self::Arena(..)) { 10 } else { 3 };
         let (mut clear, mut blocked) = (from, to);
         for _ in 0..halvings {
@@ -120,7 +141,8 @@ impl Terrain<'_> {
         clear
     }
 
-    /// Where a unit that is thrown towards `to` lands. A game's own physics stops it, or drops it.
+    /// Where a unit that is knocked towards `to` lands. In a game's level it is not stopped short,
+    /// because collisions and falls are left to the game's physics.
     pub(crate) fn landing(self, from: Point, to: Point) -> Point {
         match self {
             Self::Arena(..) => self.slide(from, to),
@@ -128,7 +150,8 @@ impl Terrain<'_> {
         }
     }
 
-    /// For each known wall and pillar, the place nearest to `near` that it hides from `origin`.
+    /// Cover from `origin`: for each wall and pillar, a walkable point behind it close to `near`. A
+    /// game's level yields none, because its geometry is unknown.
     pub(crate) fn shadows(self, origin: Point, near: Point) -> impl Iterator<Item = Point> {
         let arena = if let Self::Arena(arena, _) = self { Some(arena) } else { None };
         arena.into_iter().flat_map(move |arena| arena.shadows(origin, near))

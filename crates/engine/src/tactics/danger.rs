@@ -1,15 +1,17 @@
-//! Dangerous ground, and steering: sixteen directions, each rated for danger and for interest.
+//! Context steering around ground effects: rates sixteen directions for danger and for interest.
 
 use crate::space::{Footprint, Heading, Point, Space, Terrain};
 
-/// How far outside a hazard is safe. Without it a unit would stand on the very rim.
+/// The safety margin around a hazard, in metres. Without it a unit would stop right on the edge.
 const MARGIN: f32 = 0.5;
-/// Dangers closer together than this are equal, and interest decides.
+/// Danger is rounded up to multiples of this, so that near ties go to the direction nearest the
+/// goal.
 const GRAIN: f32 = 0.04;
-/// A second probe this many strides out, at this weight, sees past a dip between two hazards.
+/// A second danger sample further out, as (distance in strides, weight). It keeps a walker from
+/// being trapped in the local minimum between two overlapping hazards.
 const FAR_PROBE: (f32, f32) = (3.0, 0.25);
 
-/// The ground that is known to be dangerous.
+/// A set of dangerous areas, with steering that leads out of them and around them.
 ///
 /// ```
 /// use holdthreat_engine::tactics::{DangerMap, Walker};
@@ -31,67 +33,69 @@ pub struct DangerMap(Vec<Hazard>);
 #[derive(Clone, Copy, Debug)]
 struct Hazard {
     area: Footprint,
-    /// Whether walls give shelter from it.
+    /// Whether breaking line of sight to the area's origin protects from it.
     blockable: bool,
 }
 
-/// Someone to steer.
+/// The position, stride and facing of the unit to be steered.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Walker {
-    /// Where it is.
+    /// The walker's current position.
     pub at: Point,
-    /// How far it gets before it is next steered, in metres.
+    /// The distance that it covers between two steering updates, in metres.
     pub stride: f32,
-    /// The way that it prefers when it has no goal.
+    /// The direction that it prefers when it has no goal.
     pub facing: Heading,
 }
 
 impl Walker {
-    /// One that faces east.
+    /// Creates a walker that faces east.
     pub fn new(at: Point, stride: f32) -> Self {
         Self { at, stride, facing: Heading::default() }
     }
 }
 
 impl DangerMap {
-    /// Adds an area that strikes only what its origin can see.
+    /// Adds an area that hits only points in line of sight of its origin.
     pub fn add(&mut self, area: Footprint) {
         self.0.push(Hazard { area, blockable: true });
     }
 
-    /// Adds an area that strikes through walls.
+    /// Adds an area that hits through walls.
     pub fn add_piercing(&mut self, area: Footprint) {
         self.0.push(Hazard { area, blockable: false });
     }
 
-    /// Forgets every area, and keeps the memory.
+    /// Removes every area, and keeps the allocation for reuse.
     pub fn clear(&mut self) {
         self.0.clear();
     }
 
-    /// Whether it has no areas.
+    /// Whether the map has no areas.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// The areas, in the order of adding.
+    /// The areas, in the order in which they were added.
     pub fn areas(&self) -> impl Iterator<Item = Footprint> {
         self.0.iter().map(|hazard| hazard.area)
     }
 
-    /// The sum of how deep `point` is in each area, in metres. It is 0 from half a metre outside.
+    /// The danger at `point`: the sum of its depth inside each area, in metres. Each area is
+    /// widened by a safety margin of half a metre.
     pub fn danger(&self, space: &dyn Space, point: Point) -> f32 {
         self.danger_on(Terrain::Game(space), point)
     }
 
-    /// The danger of a stride in each of [sixteen directions](Heading::COMPASS). `None` for one
-    /// that is blocked.
+    /// The danger of taking one stride in each of [sixteen directions](Heading::COMPASS). A blocked
+    /// direction gives `None`.
     pub fn rate(&self, space: &dyn Space, walker: Walker) -> [Option<f32>; 16] {
         self.rate_on(Terrain::Game(space), walker)
     }
 
-    /// Where to walk next, if anywhere: out of danger, or else towards `goal` without entering any.
+    /// The point to walk to next, or `None` to stand still. A walker in danger is led out of it.
+    /// Any other is led towards `goal` without entering danger.
     pub fn steer(&self, space: &dyn Space, walker: Walker, goal: Option<Point>) -> Option<Point> {
         self.steer_on(Terrain::Game(space), walker, self.danger(space, walker.at), goal)
     }
@@ -101,7 +105,8 @@ impl DangerMap {
         if self.0.is_empty() { 0.0 } else { self.sum(terrain, point) }
     }
 
-    /// In whole millimetres, so that the order of the areas cannot change it.
+    /// Sums the depths in whole millimetres, so that the result does not depend on the areas'
+    /// order.
     fn sum(&self, terrain: Terrain, point: Point) -> f32 {
         let mut sum = 0u64;
         for Hazard { area, blockable } in &self.0 {
@@ -119,7 +124,7 @@ impl DangerMap {
             .map(|heading| self.danger_towards(terrain, walker, heading, inside, |_| true))
     }
 
-    /// `depth` is the danger where the walker is.
+    /// Implements [`steer`](Self::steer). `depth` is the danger at the walker's position.
     #[inline(never)]
     pub(crate) fn steer_on(
         &self,
@@ -139,6 +144,8 @@ impl DangerMap {
         }
         let next = goal.and_then(|goal| terrain.route(here, terrain.nearest_walkable(goal)));
         let wish = next.and_then(|next| here.heading_to(next));
+        // A safe walker takes the direct path if the next stride is safe. If that stride and the
+        // goal are both dangerous, it waits at the edge.
         if !inside {
             let (goal, next, wish) = (goal?, next?, wish?);
             if danger(here.ahead(wish, stride.min(here.distance(next)))) == 0.0 {
@@ -147,6 +154,7 @@ impl DangerMap {
                 return None;
             }
         }
+        // Pick the least dangerous direction, and among equals the one nearest the wanted heading.
         let mut best: Option<(u32, f32, Heading)> = None;
         for heading in Heading::COMPASS {
             let interest = heading.dot(wish.unwrap_or(facing));
@@ -160,10 +168,11 @@ impl DangerMap {
             }
         }
         let (cost, interest, heading) = best?;
+        // A safe walker detours only if that is safe too, and does not lead away from the goal.
         (inside || (cost == 0 && interest > -0.1)).then(|| here.ahead(heading, stride))
     }
 
-    /// The nearest safe place behind a pillar or a wall, if that is nearer than the way out.
+    /// The nearest safe point behind a pillar or a wall, if one is within `way_out` metres.
     fn cover(&self, terrain: Terrain, here: Point, way_out: f32) -> Option<Point> {
         let shadows = self.0.iter().flat_map(|hazard| terrain.shadows(hazard.area.origin, here));
         let safe = shadows
@@ -173,8 +182,8 @@ impl DangerMap {
         safe.min_by_key(key)
     }
 
-    /// The danger of a stride in one direction, unless a wall is in the way or it is too high to be
-    /// of interest. A walker that is `inside` an area also looks further.
+    /// The danger of one stride along `heading`. `None` if a wall is in the way, or if
+    /// `is_of_interest` rejects the value. A walker `inside` an area also samples [`FAR_PROBE`].
     fn danger_towards(
         &self,
         terrain: Terrain,
@@ -192,7 +201,7 @@ impl DangerMap {
     }
 }
 
-/// A danger in whole grains, rounded up.
+/// Quantises a danger to a whole number of [`GRAIN`]s, rounding up.
 fn grains(danger: f32) -> u32 {
     let grains = danger / GRAIN;
     (grains as u32).saturating_add(u32::from((grains as u32 as f32) < grains))

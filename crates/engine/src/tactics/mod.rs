@@ -1,5 +1,7 @@
-//! Pieces of the party's brain that need no world, for a game with units and rules of its own.
-//! The engine's brains use these very ones.
+//! Standalone AI helpers: heal triage, and steering around dangerous ground.
+//!
+//! They need no `World`, so a game with its own units and rules can use them. The engine's AI runs
+//! the same code.
 
 mod danger;
 mod triage;

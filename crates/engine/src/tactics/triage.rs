@@ -1,8 +1,8 @@
-//! Which heal to cast, and on whom.
+//! Heal triage: scores each heal on each ally, to choose what to cast and on whom.
 
 use std::hint::select_unpredictable;
 
-/// How a healer weighs its choices.
+/// The settings by which a healer chooses a heal and its target.
 ///
 /// ```
 /// use holdthreat_engine::tactics::{Heal, Patient, Triage};
@@ -19,21 +19,21 @@ use std::hint::select_unpredictable;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Triage {
-    /// The least score worth a cast.
+    /// The score that a heal must exceed to be cast.
     pub threshold: f64,
-    /// The share of mana below which it economises.
+    /// The fraction of mana below which the healer conserves it.
     pub low_mana: f64,
-    /// The least score worth a cast then.
+    /// Replaces `threshold` while mana is below `low_mana`.
     pub low_mana_threshold: f64,
-    /// The least damage a second that anyone is assumed to take.
+    /// The minimum damage per second that every patient is assumed to take when danger is rated.
     pub least_incoming: f64,
-    /// The seconds to death at which danger is one half.
+    /// The time to death, in seconds, at which a patient's danger factor is 0.5.
     pub horizon: f64,
-    /// The weight of a tank.
+    /// The multiplier on the score of healing a tank.
     pub tank_weight: f64,
-    /// The weight of the healer itself.
+    /// The multiplier on the score of the healer healing itself.
     pub self_weight: f64,
-    /// Whether a brain breaks off a heal that is no longer needed.
+    /// Whether the engine's AI cancels a heal that is no longer needed.
     pub cancel: bool,
 }
 
@@ -63,24 +63,24 @@ pub struct Patient {
 }
 
 impl Patient {
-    /// One who is taking no damage. Count the heals that are on their way in `health`.
+    /// Creates a patient who is taking no damage. Include incoming heals in `health`.
     pub fn new(health: f64, max_health: f64) -> Self {
         Self { health, max_health, incoming: 0.0, is_tank: false, is_healer: false }
     }
 
-    /// The same, taking this much damage a second.
+    /// Sets the damage per second that the patient is taking.
     #[must_use]
     pub fn taking(self, incoming: f64) -> Self {
         Self { incoming, ..self }
     }
 
-    /// The same, as a tank.
+    /// Marks the patient as a tank, so that [`Triage::tank_weight`] applies.
     #[must_use]
     pub fn tank(self) -> Self {
         Self { is_tank: true, ..self }
     }
 
-    /// The same, as the healer who is choosing.
+    /// Marks the patient as the healer itself, so that [`Triage::self_weight`] applies.
     #[must_use]
     pub fn oneself(self) -> Self {
         Self { is_healer: true, ..self }
@@ -97,39 +97,39 @@ pub struct Heal {
 }
 
 impl Heal {
-    /// One that gives about `amount`, after a cast of `seconds`.
+    /// Creates a heal that restores about `amount` health after a cast time of `seconds`.
     pub fn new(amount: f64, seconds: f64) -> Self {
         Self { amount, seconds, weight: 1.0, low_mana_weight: None }
     }
 
-    /// The same, with a factor on its score: below 1 for a heal that is dear.
+    /// Sets a multiplier on the heal's score. Use less than 1 for an expensive heal.
     #[must_use]
     pub fn weighing(self, weight: f64) -> Self {
         Self { weight, ..self }
     }
 
-    /// The same, with another factor for when mana is low.
+    /// Sets the multiplier to use instead while mana is below [`Triage::low_mana`].
     #[must_use]
     pub fn on_low_mana(self, weight: f64) -> Self {
         Self { low_mana_weight: Some(weight), ..self }
     }
 }
 
-/// The heal to cast.
+/// The result of [`Triage::choose`]: which heal to cast, and on whom.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Prescription<Id> {
-    /// On whom.
+    /// The id of the patient to heal.
     pub patient: Id,
-    /// Its place in the list of heals.
+    /// The index of the chosen heal in the list of heals.
     pub heal: usize,
-    /// Its score.
+    /// The score of that heal on that patient.
     pub score: f64,
 }
 
 impl Triage {
-    /// The best pair of patient and heal, if any is worth a cast. `mana` is the healer's share of
-    /// it, from 0 to 1. Ties go to the earlier, and a score that is no number never wins.
+    /// The best pair of patient and heal, if any beats the threshold. `mana` is the healer's mana
+    /// as a fraction from 0 to 1. Ties go to the earlier pair, and a NaN score never wins.
     #[inline(always)]
     pub fn choose<Id: Copy>(
         &self,
@@ -140,7 +140,7 @@ impl Triage {
         let (mut whom, mut which, mut highest) = (None, 0, self.threshold_at(mana));
         for (id, patient) in patients {
             for (place, heal) in heals.iter().enumerate() {
-                // No processor can guess which will win, so nothing branches on it.
+                // The comparison is unpredictable, so branchless selects avoid mispredictions.
                 let score = self.score(&patient, heal, mana);
                 whom = select_unpredictable(score > highest, Some(id), whom);
                 which = select_unpredictable(score > highest, place, which);
@@ -150,17 +150,18 @@ impl Triage {
         whom.map(|patient| Prescription { patient, heal: which, score: highest })
     }
 
-    /// The score that a heal must beat, for a healer with this share of its mana.
+    /// The score that a heal must beat, for a healer with this fraction of its mana.
     #[inline]
     pub fn threshold_at(&self, mana: f64) -> f64 {
         if mana < self.low_mana { self.low_mana_threshold } else { self.threshold }
     }
 
-    /// What one heal is worth on one patient: its need, times its danger, times the square of the
-    /// share of the heal that would count.
+    /// Scores one heal on one patient: the fraction of health missing, times the danger of dying,
+    /// times the square of the fraction that would not overheal, times the weights.
     ///
-    /// A heal that would come too late is worth nothing, yet a single big hit makes every heal look
-    /// so. It therefore scores just over the threshold, the quickest highest.
+    /// A heal that would land after the predicted death scores just above the threshold, with the
+    /// fastest heal highest. Scoring it 0 would stop all healing after one big hit, which makes
+    /// every heal look too late.
     #[inline]
     pub fn score(&self, patient: &Patient, heal: &Heal, mana: f64) -> f64 {
         let Patient { health, max_health, incoming, is_tank, is_healer } = *patient;
