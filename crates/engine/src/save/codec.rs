@@ -1,5 +1,4 @@
-//! How a value is kept in a save: as JSON, with each content id standing for a name in the save's
-//! own tables.
+//! The JSON codec for saves: the [`Saved`] trait, its basic implementations, and id remapping.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -14,14 +13,15 @@ use crate::id::{NEVER, UnitId};
 /// Why a value could not be read.
 #[derive(Debug)]
 pub(crate) enum ReadError {
-    /// It names something that the content no longer has. The nearest list or option around it
-    /// goes on without it.
+    /// The value refers to something that the content no longer has. The nearest enclosing list
+    /// drops the element, or the nearest enclosing option becomes `None`.
     Missing,
-    /// It is wrong in this way.
+    /// The value is malformed, as the text describes.
     Damaged(String),
 }
 
 impl ReadError {
+    /// Fails with the message "expected `what`".
     pub(crate) fn not<T>(what: &str) -> Result<T, Self> {
         Err(Self::Damaged(format!("expected {what}")))
     }
@@ -29,10 +29,10 @@ impl ReadError {
 
 /// Turns a save's ids into those of the content that it is loaded into.
 pub(crate) struct IdMap<'a> {
-    /// For each sort of thing, what each of the save's numbers now is, or else its name.
+    /// For each category, maps a saved id to its new id, or to `Err(name)` if it has been removed.
     pub(crate) tables: Vec<(Loss, Vec<Result<u32, &'a str>>)>,
     pub(crate) compile: &'a dyn Fn(&[&str]) -> Option<Gambits>,
-    /// Whose state is being read.
+    /// The unit whose state is being read, to which any dropped item is attributed.
     pub(crate) unit: Option<UnitId>,
     pub(crate) dropped: BTreeSet<Dropped>,
 }
@@ -48,7 +48,7 @@ impl IdMap<'_> {
         }
     }
 
-    /// Reports a loss.
+    /// Records a dropped item, and returns [`ReadError::Missing`] for the caller to pass on.
     pub(crate) fn lose(&mut self, what: Loss, name: &str) -> ReadError {
         self.dropped.insert(Dropped { unit: self.unit, what, name: name.into() });
         ReadError::Missing
@@ -61,18 +61,18 @@ pub(crate) trait Saved: Sized {
 
     fn read(json: &Json, names: &mut IdMap) -> Result<Self, ReadError>;
 
-    /// Whether it is left out of a table. Then it is read from `null`.
+    /// Whether the value is omitted from a JSON object. If so, `read` must rebuild it from `null`.
     fn is_blank(&self) -> bool {
         false
     }
 }
 
 pub(crate) fn write_plain(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>) {
-    // Writing to memory cannot fail, and nothing here has keys that are not text.
+    // Writing to memory cannot fail, and every map here has string keys.
     serde_json::to_writer(out, value).ok();
 }
 
-/// Writes one key of a table that `{` has opened.
+/// Appends a key and its value to an open JSON object, unless the value is blank.
 pub(crate) fn write_key(key: &str, value: &impl Saved, out: &mut Vec<u8>) {
     if !value.is_blank() {
         out.extend_from_slice(if out.ends_with(b"{") { b"\"" } else { b",\"" });
@@ -105,7 +105,7 @@ pub(crate) fn write_list<'a, T: Saved + 'a>(
     out.push(b']');
 }
 
-/// A value, unless it names something that is gone.
+/// Turns [`ReadError::Missing`] into `Ok(None)`, and passes other errors on.
 pub(crate) fn unless_missing<T>(read: Result<T, ReadError>) -> Result<Option<T>, ReadError> {
     match read {
         Err(ReadError::Missing) => Ok(None),
@@ -113,7 +113,7 @@ pub(crate) fn unless_missing<T>(read: Result<T, ReadError>) -> Result<Option<T>,
     }
 }
 
-/// Each number is held to a range in which no rule can overflow.
+/// Implements [`Saved`] for numbers. Reading rejects values so large that a rule could overflow.
 macro_rules! numbers {
     ($($type:ty, $what:literal, |$json:ident| $read:expr;)*) => {$(
         impl Saved for $type {
@@ -126,7 +126,7 @@ macro_rules! numbers {
             }
 
             fn is_blank(&self) -> bool {
-                // The sign of a zero is kept too.
+                // Negative zero is not blank, so that its sign survives a round trip.
                 *self == Self::default() && (*self as f64).is_sign_positive()
             }
         }

@@ -1,4 +1,4 @@
-//! What a save loses when it is loaded into content that has been edited since.
+//! Reports what was dropped from a save because the edited content no longer defines it.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use crate::id::UnitId;
 use crate::word::words;
 
 words! {
-    /// A sort of thing that content can stop having.
+    /// The category of a [`Dropped`] item, such as an ability or an aura.
     Loss {
         Unit "unit" "the kind of unit",
         Ability "ability" "the ability",
@@ -34,9 +34,9 @@ words! {
 pub struct Dropped {
     /// The unit that lost it, or for [`Loss::Unit`] the unit that is gone.
     pub unit: Option<UnitId>,
-    /// What sort of thing it was.
+    /// The category of the dropped item.
     pub what: Loss,
-    /// Its name.
+    /// The item's name in the saved content.
     pub name: String,
 }
 

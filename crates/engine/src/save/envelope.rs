@@ -1,4 +1,4 @@
-//! The first line of a save: its version, and a checksum of the rest.
+//! The envelope of a save: a first line with the format version and a checksum of the rest.
 
 use std::hash::Hasher;
 
@@ -13,32 +13,32 @@ const START: &[u8] = b"{\"holdthreat_save\":";
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SaveError {
-    /// It is something else.
+    /// The data is not a holdthreat save.
     #[error("it is not a holdthreat save")]
     NotASave,
-    /// It is of this later format.
+    /// The save has this format version, which is newer than this build can read.
     #[error(
         "the save is of format {0}, and this build reads up to format {FORMAT}; use a later holdthreat"
     )]
     Newer(u64),
-    /// It has been cut short or changed.
+    /// The save does not match its checksum, so it was truncated or modified.
     #[error("the save is damaged: it does not match its checksum, so it was cut short or changed")]
     Checksum,
-    /// It matches its checksum, yet is wrong in this way.
+    /// The save matches its checksum, but is malformed as the text describes.
     #[error("the save is damaged: {0}")]
     Damaged(String),
-    /// The content in it does not compile, for these reasons.
+    /// The content in the save does not compile, for the reasons given.
     #[error("the content in the save does not load:\n{0}")]
     Content(String),
 }
 
-/// A whole save, around the lines of `body`.
+/// Makes a complete save by prefixing `body` with the line that has the version and the checksum.
 pub fn seal(body: &[u8]) -> Vec<u8> {
     let first = format!("{FORMAT},\"checksum\":\"{:016x}\"}}\n", checksum(body));
     [START, first.as_bytes(), body].concat()
 }
 
-/// The body of a save that is whole.
+/// Verifies a save's version and checksum, and returns its body.
 pub(super) fn open(save: &[u8]) -> Result<&[u8], SaveError> {
     #[derive(Deserialize)]
     struct Envelope {
@@ -61,7 +61,7 @@ pub(super) fn open(save: &[u8]) -> Result<&[u8], SaveError> {
     }
 }
 
-/// The lines of a body, however an editor or git has ended them.
+/// The non-empty lines of a body, trimmed, so that an editor or git may change the line endings.
 pub(super) fn lines(body: &[u8]) -> impl Iterator<Item = &[u8]> {
     body.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
 }

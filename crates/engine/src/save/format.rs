@@ -1,10 +1,11 @@
-//! The format of a save: what is kept of each type, and under which keys.
+//! The save format: which fields of each type are serialised, and under which keys.
 //!
-//! These lists are the format, whatever becomes of the types. A field that is renamed keeps its
-//! key, by `field as "key"`. A new key must mean "as before" when it is absent. Anything else needs
-//! a new [`FORMAT`](super::envelope::FORMAT), and a reader for the old one.
+//! These lists define the format, and must stay compatible when the Rust types change. A renamed
+//! field keeps its key with `field as "key"`. A new key must give the old behaviour when it is
+//! absent. Any other change needs a new [`FORMAT`](super::envelope::FORMAT), and a reader for the
+//! old one.
 //!
-//! What follows from the content or from other state is left out, and worked out again on loading.
+//! Data that derives from the content or from other state is left out, and recomputed on loading.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -28,8 +29,8 @@ use crate::space::{Footprint, Heading, Point, Route, Shape};
 use crate::state::*;
 use crate::word::Word;
 
-/// Saves a struct as a table. Every field must be listed, so a new one cannot be forgotten. Those
-/// after `derived` are not saved: they are read as they are in `$base`, and loading recomputes them.
+/// Saves a struct as a JSON object. Every field must be listed, so a new one cannot be forgotten.
+/// Fields after `derived` are not saved: they start as in `$base`, and loading recomputes them.
 macro_rules! tables {
     ($($type:ident {
         $($field:ident $(as $key:literal)?),* $(; derived $($derived:ident),* in $base:expr)?
@@ -58,7 +59,7 @@ macro_rules! tables {
     (@key $field:ident $key:literal) => { $key };
 }
 
-/// An enum, as a list of its variant's name and then its values.
+/// Saves an enum as a JSON array: the variant's name, followed by its values.
 macro_rules! choices {
     ($($type:ident { $($name:literal $variant:ident $(($($value:ident),*))? $({ $($field:ident),* })?,)* })*) => {$(
         impl Saved for $type {
@@ -90,7 +91,7 @@ macro_rules! choices {
     )*};
 }
 
-/// A word, as its name.
+/// Saves a [`Word`] enum as the name of its variant.
 macro_rules! words {
     ($($type:ident),*) => {$(
         impl Saved for $type {
@@ -106,7 +107,7 @@ macro_rules! words {
     )*};
 }
 
-/// An id, as its place in one of the save's tables of names.
+/// Saves a content id as its index in one of the save's name tables.
 macro_rules! ids {
     ($($type:ident in $table:ident,)*) => {$(
         impl Saved for $type {
@@ -121,7 +122,7 @@ macro_rules! ids {
     )*};
 }
 
-/// An event, as a table of its name and its fields.
+/// Saves an event as a JSON object of its name and its fields.
 macro_rules! events {
     ($(#[doc = $doc:literal] $variant:ident $name:literal {
         $(#[doc = $field_doc:literal] $field:ident: $type:ty,)*
@@ -150,7 +151,7 @@ macro_rules! events {
 // A save holds the events that have yet to be returned to the caller.
 event_table!(events);
 
-/// What a save says of the world as a whole.
+/// The `world` line of a save: the state that belongs to no single team, unit or zone.
 pub(super) struct WorldRecord {
     pub(super) seed: u64,
     pub(super) hosted: bool,
@@ -158,10 +159,10 @@ pub(super) struct WorldRecord {
     pub(super) step_ends: Millis,
     pub(super) bucket: u32,
     pub(super) outcome: Option<Outcome>,
-    /// The relations and variables that are not as the content has them.
+    /// The relations and variables that differ from the content's initial values.
     pub(super) relations: Vec<(FactionId, FactionId, Relation)>,
     pub(super) variables: Vec<(VariableId, f64)>,
-    /// How many of each kind there have been, and which of its gambits have fired.
+    /// For each kind: how many units have been spawned, and which of its gambits have fired.
     pub(super) kind_counts: Vec<(KindId, u32, u64)>,
     pub(super) outcome_dirty: bool,
     pub(super) free_units: Vec<UnitId>,
@@ -175,7 +176,7 @@ pub(super) struct WorldRecord {
     pub(super) alliances_changed: VecDeque<(TeamId, bool)>,
     pub(super) borrowed_hostility: Vec<BorrowedHostility>,
     pub(super) borrowed_hostility_dirty: bool,
-    /// What is left of this step's allowances.
+    /// What remains of the current step's work budget and query budget.
     pub(super) work_left: i64,
     pub(super) query_budget_left: i64,
 }
@@ -281,7 +282,7 @@ impl Saved for Point {
     }
 
     fn read(json: &Json, names: &mut IdMap) -> Result<Self, ReadError> {
-        // A routine or a summons can reach a little over the edge of the world.
+        // Allow some slack, because a routine or a summon can end up past the coordinate limit.
         let all @ [x, y, z] = Saved::read(json, names)?;
         let fits = all.iter().all(|metres: &f32| metres.abs() <= 10.0 * limits::COORDINATE);
         if fits { Ok(Self { x, y, z }) } else { ReadError::not("a place in the world") }
@@ -314,7 +315,8 @@ impl Saved for Arc<Route> {
     }
 }
 
-/// A table has a saved form of its own. An empty one is reset before it is used again.
+/// A threat table uses its own serde format. An empty one is omitted, which is safe because a table
+/// is reset before it is used again.
 impl Saved for ThreatTable<UnitId> {
     fn write(&self, out: &mut Vec<u8>) {
         write_plain(self, out);

@@ -1,4 +1,4 @@
-//! Brings a loaded world in line with content that has been edited.
+//! Save migration: updates a loaded world to match content that was edited after it was saved.
 
 use super::name_tables::NameTables;
 use crate::context::Context;
@@ -10,7 +10,8 @@ use crate::systems::{
     auras, disengage, formation, hostility, movement, regen, script, spawning, waking,
 };
 
-/// `before` and `now` name what the content had, and has. The next step does the rest.
+/// Migrates `state`. `before` has the names of the saved content, and `now` those of the current
+/// content. Every unit is woken, so that the next step re-evaluates it under the new rules.
 pub(super) fn migrate(ctx: &Context, state: &mut State, before: &NameTables, now: &NameTables) {
     state.kind_counts.iter_mut().for_each(|kind_counts| kind_counts.fired = 0);
     state.outcome_dirty = true;
@@ -25,7 +26,7 @@ pub(super) fn migrate(ctx: &Context, state: &mut State, before: &NameTables, now
             threat(ctx, state, id);
             ticks(ctx, state, id);
             triggers(ctx, state, id, before, now);
-            // A queued cast may have been waiting for one that is no more.
+            // A queued cast may have been waiting behind a cast whose ability has been removed.
             state.timers.set(state.now, id, Timer::Queue);
             state.hostility_changed.push_back(id);
             state.retarget.push_back(id);
@@ -35,7 +36,7 @@ pub(super) fn migrate(ctx: &Context, state: &mut State, before: &NameTables, now
     disengage::review(ctx, state);
 }
 
-/// One that keeps to a post strolls as its behaviour now says.
+/// Rebuilds a unit's standing or wandering routine from its current behaviour. Patrols are kept.
 fn routine(ctx: &Context, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     let Some(behaviour) = unit.behaviour(ctx) else {
@@ -51,7 +52,7 @@ fn routine(ctx: &Context, state: &mut State, id: UnitId) {
     }
 }
 
-/// A table takes its kind's rules, and those whom it has no more room for are let go.
+/// Applies the kind's current threat rules, and drops the opponents that no longer fit the table.
 fn threat(ctx: &Context, state: &mut State, id: UnitId) {
     let rules = ctx.kinds[state.units[id].kind].threat;
     state.units.combat(id).table.set_rules(rules).ok();
@@ -65,7 +66,7 @@ fn threat(ctx: &Context, state: &mut State, id: UnitId) {
     }
 }
 
-/// An aura that has gained ticks starts them now.
+/// Starts the ticks of any aura that has become periodic.
 fn ticks(ctx: &Context, state: &mut State, id: UnitId) {
     for place in 0..state.units[id].combat().auras.len() {
         let now = state.now;
@@ -77,7 +78,8 @@ fn ticks(ctx: &Context, state: &mut State, id: UnitId) {
     }
 }
 
-/// A script that is new starts now, and so does a new timed trigger of one that runs.
+/// Starts a newly added script on a unit that is fighting. For a script that is already running,
+/// schedules new timed triggers, and enters the first phase if phases were added.
 fn triggers(ctx: &Context, state: &mut State, id: UnitId, before: &NameTables, now: &NameTables) {
     let unit = &state.units[id];
     let (kind, name) = (&ctx.kinds[unit.kind], &ctx.names.kinds[unit.kind]);

@@ -1,5 +1,7 @@
-//! Saves: lines of JSON, under a checksum. The second line has the content and its names, and the
-//! rest have the state.
+//! Saving and loading a world, as JSON lines with a checksum.
+//!
+//! Line 1 has the format version and the checksum. Line 2 has the content's source and its name
+//! tables. The remaining lines have the state.
 
 mod codec;
 mod dropped;
@@ -43,14 +45,15 @@ pub(crate) fn write(defs: &Definitions, state: &State) -> Vec<u8> {
     seal(&body)
 }
 
-/// A hash of all that a save would say of the state.
+/// A hash of the state as it would be saved. Two worlds that would save the same state hash alike.
 pub(crate) fn hash(defs: &Definitions, state: &State) -> u64 {
     let mut hash = XxHash64::with_seed(0);
     writer::lines(defs, state, |line| hash.write(line));
     hash.finish()
 }
 
-/// A save that is whole. Loading it needs a compiler, so games go through `holdthreat::load`.
+/// A save whose version and checksum have been verified. Loading it needs the content compiler, so
+/// games go through `holdthreat::load`.
 pub struct Save<'a> {
     preface: Header<'a>,
     body: &'a [u8],
@@ -65,11 +68,13 @@ impl<'a> Save<'a> {
         Ok(Self { preface, body })
     }
 
-    /// The source of the content that it was saved with.
+    /// The source text of the content that the world was saved with.
     pub fn content(&self) -> &str {
         &self.preface.content
     }
 
+    /// Reads the state, repairs it, and migrates it if `defs` is not the content that was saved.
+    /// Also returns what had to be dropped. `compile` compiles the gambits set on single units.
     pub(crate) fn load(
         &self,
         defs: &Definitions,
@@ -84,6 +89,7 @@ impl<'a> Save<'a> {
         let mut reader =
             Reader { defs, before, now, names: IdMap { tables, compile, unit: None, dropped } };
         let lines = envelope::lines(self.body).skip(1);
+        // The reader counts from 0, and its first line is line 3 of the file.
         let mut state = reader.state(teams, lines).map_err(|(line, fault)| match fault {
             ReadError::Damaged(how) => damaged(line + 3, &how),
             ReadError::Missing => {
@@ -103,6 +109,7 @@ impl<'a> Save<'a> {
     }
 }
 
+/// Builds a [`SaveError::Damaged`]. `how` may quote the file, so it is sanitised and truncated.
 fn damaged(line: usize, how: &str) -> SaveError {
     let how: String = how.chars().filter(|c| !c.is_control()).take(200).collect();
     SaveError::Damaged(format!("line {line}: {how}"))

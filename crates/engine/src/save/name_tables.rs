@@ -1,4 +1,5 @@
-//! The names behind the numbers in a save, by which it finds its way in edited content.
+//! Name tables: the name behind each content id in a save, for remapping ids after content is
+//! edited.
 
 use std::collections::BTreeMap;
 
@@ -8,14 +9,14 @@ use super::dropped::Loss;
 use crate::defs::{Definitions, EffectsId, Id, Proc, Trigger, TriggerCondition};
 use crate::word::Word;
 
-/// The names in some content.
+/// The names of everything in one version of the content.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct NameTables {
-    /// By the sort of thing, in the order of their ids.
+    /// For each category, such as abilities or auras, the names in id order.
     tables: BTreeMap<String, Vec<String>>,
-    /// Of each team's members.
+    /// The names of each team's members, by team name.
     members: BTreeMap<String, Vec<String>>,
-    /// Of each kind's triggers.
+    /// The generated names of each kind's triggers, by kind name.
     triggers: BTreeMap<String, Vec<String>>,
 }
 
@@ -51,12 +52,14 @@ impl NameTables {
         }
     }
 
-    /// For each sort of thing, what each of these ids is in `edited`, or else its name.
+    /// For each category, maps each id of `self` to its id in `edited`, or to `Err(name)` if
+    /// `edited` no longer has it.
     pub(super) fn translations(&self, edited: &Self) -> Vec<(Loss, Vec<Result<u32, &str>>)> {
         let table = |what: Loss| {
             let now = list(&edited.tables, what.name());
             let places: BTreeMap<_, _> = now.iter().zip(0..).collect();
-            // Two lines that are said can be the same, and each must stay itself.
+            // Try the same index first: two lines of dialogue can have the same text, and each must
+            // keep its own id.
             let find = |(name, place): (&String, u32)| match now.get(place as usize) {
                 Some(same) if same == name => Some(place),
                 _ => places.get(name).copied(),
@@ -80,7 +83,8 @@ fn list<'a>(lists: &'a BTreeMap<String, Vec<String>>, key: &str) -> &'a [String]
     lists.get(key).map_or(&[], Vec::as_slice)
 }
 
-/// A trigger has no name, so it goes by its cue. A timed one stays itself when its times change.
+/// Generates a name for each trigger from its condition and phase, since the content gives it none.
+/// Times are left out, so that a timed trigger keeps its identity when its timing is edited.
 fn trigger_names(defs: &Definitions, triggers: &[Trigger]) -> Vec<String> {
     let mut seen = BTreeMap::<String, u32>::new();
     let name = |trigger: &Trigger| {
@@ -99,7 +103,8 @@ fn trigger_names(defs: &Definitions, triggers: &[Trigger]) -> Vec<String> {
     triggers.iter().map(name).collect()
 }
 
-/// A list of effects goes by whatever first has it. Those inside `one_of` are never saved.
+/// Names each list of effects after the first ability, aura, proc or trigger that uses it. Lists
+/// inside `one_of` stay unnamed, because a save never refers to them.
 fn effects_names(defs: &Definitions, triggers: &BTreeMap<String, Vec<String>>) -> Vec<String> {
     let mut all = vec![String::new(); defs.effects.len()];
     let mut call = |id: EffectsId, name: String| {

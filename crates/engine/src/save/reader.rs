@@ -1,4 +1,4 @@
-//! Lines of JSON as a state, under content that may have been edited since.
+//! Deserialises a save's JSON lines into a state, remapping ids if the content has been edited.
 
 use super::dropped::Loss;
 use super::format::WorldRecord;
@@ -10,22 +10,22 @@ use crate::limits;
 use crate::save::codec::{IdMap, Json, ReadError, Saved, read_key, unless_missing};
 use crate::state::{Label, SavedUnits, State, Team, Timer, Unit, Units, Zone, Zones};
 
-/// The latest time that a save can be of: a thousand years.
+/// The latest world time that a save may have: about a thousand years.
 const LATEST: Millis = 1 << 45;
 
-/// A state being read.
+/// The context for reading one save.
 pub(super) struct Reader<'a> {
     pub(super) defs: &'a Definitions,
-    /// The names in the save's content, and in `defs`.
+    /// The name tables of the saved content (`before`) and of `defs` (`now`).
     pub(super) before: &'a NameTables,
     pub(super) now: &'a NameTables,
     pub(super) names: IdMap<'a>,
 }
 
-/// The parts of a state that are put together once all are known.
+/// The parts of a state that can be assembled only after every line has been read.
 #[derive(Default)]
 struct Parts {
-    /// The id that each line of a team is now for, last first.
+    /// The new id for each `team` line, in reverse order so that they can be popped.
     teams: Vec<TeamId>,
     units: Vec<Unit>,
     zones: Vec<Option<Zone>>,
@@ -33,7 +33,8 @@ struct Parts {
 }
 
 impl Reader<'_> {
-    /// Reads the lines of a world with so many `added` teams. An error comes with its line, from 0.
+    /// Reads the state of a world to which the host had `added` that many teams. An error comes
+    /// with the index of its line, counted from 0.
     pub(super) fn state<'l>(
         &mut self,
         added: usize,
@@ -61,8 +62,9 @@ impl Reader<'_> {
         Ok(state)
     }
 
-    /// The host's teams keep their ids, and those that the content no longer has join them. Returns
-    /// what each team of the save now is, last first, and how many are now the host's.
+    /// Assigns the new team ids. The host's teams keep theirs, and a team that the content no
+    /// longer has becomes a host team. Returns the new id of each saved team, in reverse order, and
+    /// the new number of host teams.
     fn place_teams(&mut self, added: usize) -> (Vec<TeamId>, u32) {
         let (first, mut teams, mut lost) = (TeamId::FIRST_ADDED, Vec::new(), Vec::new());
         for (_, table) in self.names.tables.iter_mut().filter(|table| table.0 == Loss::Team) {
@@ -81,12 +83,13 @@ impl Reader<'_> {
         (teams, (added + lost.len()) as u32)
     }
 
+    /// Creates a state with no units from the `world` line, clamping its values to valid ranges.
     fn begin(&mut self, record: &WorldRecord, added: u32) -> Result<State, (usize, ReadError)> {
         let (defs, now) = (self.defs, record.now);
         if !(0..=LATEST).contains(&now) {
             return ReadError::not("a time that a world can reach").map_err(|fault| (0, fault));
         }
-        // The count of a kind is no loss in itself. Each of its units will be reported.
+        // Do not report a removed kind just for its counters. Each of its units is reported later.
         self.names.dropped.retain(|dropped| dropped.what != Loss::Unit);
         let mut state = State::new(defs, record.seed, record.hosted);
         (0..added).for_each(|_| _ = state.teams.add(Team::default()));
@@ -155,7 +158,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// The unit in a slot. One whose kind is no more leaves the slot vacant for good.
+    /// Reads the unit in `slot`. If its kind has been removed, the slot stays vacant permanently.
     fn unit(&mut self, json: &Json, slot: usize, state: &mut State) -> Result<Unit, ReadError> {
         let Some(mut unit) = Option::<Unit>::read(json, &mut self.names)? else {
             return Ok(Unit::vacant());
@@ -181,6 +184,7 @@ impl Reader<'_> {
         Ok(unit)
     }
 
+    /// Remaps a member's index in its team by name. `None` if the team no longer has that member.
     fn member(&mut self, unit: &Unit, place: u32) -> Option<Label> {
         let team = self.defs.names.teams.get(unit.team.index())?;
         let name = self.before.members(team).get(place as usize)?;
@@ -191,7 +195,8 @@ impl Reader<'_> {
         place.map(|place| Label::Member(place as u32))
     }
 
-    /// The place that one of a kind's triggers now has.
+    /// Remaps the index of one of a kind's triggers by name. `None` if the trigger has been
+    /// removed.
     fn trigger(&mut self, kind: &str, place: u8) -> Option<u8> {
         let name = self.before.triggers(kind).get(usize::from(place))?;
         let place = self.now.triggers(kind).iter().position(|trigger| trigger == name);
@@ -201,6 +206,7 @@ impl Reader<'_> {
         place.map(|place| place as u8)
     }
 
+    /// Remaps a timer, or returns `None` if its unit or its trigger is gone.
     fn timer(&mut self, state: &State, unit: UnitId, timer: Timer) -> Option<Timer> {
         let kind = &self.defs.names.kinds[state.units.get(unit)?.kind];
         self.names.unit = Some(unit);

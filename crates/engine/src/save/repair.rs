@@ -1,8 +1,8 @@
-//! Makes a state that has been read one that the rules can trust.
+//! Repairs a loaded state, so that it meets the invariants that the rules rely on.
 //!
-//! Edited content takes units and areas away, and a file can hold anything. Both are met the same
-//! way: what refers to nothing is dropped, and each index is made to agree with what it indexes.
-//! A sound state comes through unchanged, the order of its lists included.
+//! Edited content can remove units and zones, and a file can hold anything. Both cases get the same
+//! treatment: dangling references are dropped, and each index is made to agree with its data. A
+//! valid state passes through unchanged, including the order of its lists.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,6 +16,7 @@ pub(super) fn repair(defs: &Definitions, state: &mut State) {
     for &id in &everyone {
         body(defs, state.now, &mut state.units[id]);
     }
+    // Owners come before teams, because whether a unit is a member or a summon depends on them.
     owners(state, &everyone);
     teams(state, &everyone);
     links(state, &everyone);
@@ -31,21 +32,22 @@ pub(super) fn repair(defs: &Definitions, state: &mut State) {
     state.variables.own.retain(|key, _| state.units.get(key.0).is_some());
 }
 
-/// Makes `list` hold just what is in `all`, once each. What it held keeps its order.
+/// Makes `list` hold exactly the items of `all`, once each. Items already in it keep their order.
 fn reconcile<T: Ord + Copy>(list: &mut Vec<T>, all: impl IntoIterator<Item = T>) {
     let mut all: BTreeSet<T> = all.into_iter().collect();
     list.retain(|item| all.remove(item));
     list.extend(all);
 }
 
-/// Sorts the values of some pairs under their keys.
+/// Groups the values of (key, value) pairs by key.
 fn grouped<K: Ord, V>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, Vec<V>> {
     let mut groups = BTreeMap::<K, Vec<V>>::new();
     pairs.for_each(|(key, value)| groups.entry(key).or_default().push(value));
     groups
 }
 
-/// Health keeps its share of a maximum that has changed.
+/// Recomputes a unit's loadout, stats and resource pools. If its maximum health has changed, it
+/// keeps the same fraction of health.
 fn body(defs: &Definitions, now: Millis, unit: &mut Unit) {
     if let Some(combat) = &mut unit.combat {
         repair_combat(defs, now, combat);
@@ -88,6 +90,7 @@ fn owners(state: &mut State, everyone: &[UnitId]) {
         let owner = |unit: &&Unit| state.units.get(unit.owner?);
         let mut line = std::iter::successors(Some(&state.units[id]), owner);
         if line.nth(limits::SUMMONS_PER_TEAM + 1).is_some() {
+            // A chain of owners longer than the limit on summons can only come from a damaged save.
             state.units[id].owner = None;
         }
     }
@@ -103,6 +106,7 @@ fn owners(state: &mut State, everyone: &[UnitId]) {
     }
 }
 
+/// Rebuilds each team's lists, and the living counts of teams and kinds, from the units.
 fn teams(state: &mut State, everyone: &[UnitId]) {
     let mut rosters = grouped(everyone.iter().map(|&id| (state.units[id].team, &state.units[id])));
     for id in state.teams.ids() {
@@ -122,7 +126,8 @@ fn teams(state: &mut State, everyone: &[UnitId]) {
         .for_each(|unit| state.kind_counts[unit.kind].alive += u32::from(unit.is_alive()));
 }
 
-/// Opponents are the truth. Tables, haters and teams' foes follow from them.
+/// Drops invalid opponents, and then makes threat tables, haters and teams' foes agree with the
+/// opponent lists, which are the source of truth.
 fn links(state: &mut State, everyone: &[UnitId]) {
     for &id in everyone {
         let Some(mut combat) = state.units[id].combat.take() else { continue };
@@ -158,6 +163,8 @@ fn links(state: &mut State, everyone: &[UnitId]) {
     }
 }
 
+/// Rebuilds each unit's list of zones, and removes zones whose source is gone or has no combat
+/// state.
 fn zones(state: &mut State, everyone: &[UnitId]) {
     let mut laid = grouped(state.zones.with_slots().map(|(slot, zone)| (zone.source, slot)));
     for &id in everyone {

@@ -1,4 +1,4 @@
-//! A state as lines of JSON. Equal states give equal lines, whatever their history.
+//! Serialises a state as JSON lines. Equal states give identical lines, however they were reached.
 
 use super::format::WorldRecord;
 use crate::defs::{Definitions, Relation};
@@ -6,7 +6,7 @@ use crate::id::FactionId;
 use crate::save::codec::{Saved, write_plain};
 use crate::state::{KindCounts, Relations, SavedUnits, State, Unit, Variables};
 
-/// Gives `take` each line of the save: a list of a word and a value.
+/// Calls `take` with each line of the state. A line is a JSON array: `[tag, value]`.
 pub(super) fn lines(defs: &Definitions, state: &State, take: impl FnMut(&[u8])) {
     // This pattern has no `..`, so a new field does not compile until it is saved or ignored here.
     let State {
@@ -36,7 +36,7 @@ pub(super) fn lines(defs: &Definitions, state: &State, take: impl FnMut(&[u8])) 
         work,
         work_limit,
         query_budget,
-        // These follow from the content, or from the teams.
+        // These are derived from the content or from the teams.
         think_interval: _,
         queue_ahead: _,
         step_seconds: _,
@@ -117,7 +117,7 @@ impl<F: FnMut(&[u8])> Lines<F> {
     }
 }
 
-/// The relations between factions that are not as the content has them.
+/// The relations between factions that differ from those in the content.
 fn changed_relations(
     defs: &Definitions,
     relations: &Relations,

@@ -1,28 +1,28 @@
-//! The bookkeeping behind `World::changed_units`.
+//! Dirty tracking for `World::changed_units`.
 //!
-//! Awake units count as changed in every step, so only sleepers are tracked here. A sleeper changes
-//! in two ways: a rule or the host writes to it, or time alone does, as when it walks a patrol.
+//! Awake units count as changed in every step, so only sleeping units are tracked here. One changes
+//! either when a rule or the host writes to it, or through time alone, as when it walks a patrol.
 
 use fixedbitset::FixedBitSet;
 
 use super::unit::Unit;
 use crate::id::{Millis, UnitId};
 
-/// The sleepers that have changed, or may change by themselves.
+/// The sleeping units that have been written to, or that can change through time alone.
 #[derive(Clone, Debug, Default)]
 pub(super) struct ChangeList {
-    /// The sleepers written to since the last call that passed time ended.
+    /// The units written to since the end of the last call that advanced time.
     pub(super) pending: Vec<UnitId>,
-    /// Those written to between that moment and `since`.
+    /// The units written to between `since` and the end of that call.
     pub(super) reported: Vec<UnitId>,
-    /// When the call before the last one ended.
+    /// The world time at which the current report begins.
     pub(super) since: Millis,
-    /// The slots of the sleepers that can change with no write.
+    /// The slots of the sleeping units that can change through time alone.
     pub(super) drifting: FixedBitSet,
 }
 
 impl ChangeList {
-    /// Notes a write to a unit that is not awake.
+    /// Records a write to a unit that is not awake.
     #[cold]
     #[inline(never)]
     pub(super) fn touch(&mut self, unit: &mut Unit) {
@@ -34,7 +34,8 @@ impl ChangeList {
     /// Starts a new report at `now`.
     #[inline]
     pub(super) fn forget_reported(&mut self, now: Millis) {
-        // Filling a world touches every unit once, and that room is never needed again.
+        // Populating a world touches every unit once. Free that capacity, which is not needed
+        // again.
         const USUAL: usize = 1 << 10;
         if self.reported.capacity() > 4 * USUAL && self.reported.len() < USUAL {
             self.reported.shrink_to(USUAL);

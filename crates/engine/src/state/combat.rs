@@ -1,4 +1,4 @@
-//! The part of a unit that only one in a fight needs. An idle unit has none, and reads as blank.
+//! A unit's combat state: casts, cooldowns, auras and threat. An idle unit has none allocated.
 
 use holdthreat_threat::{Reason, ThreatTable};
 
@@ -11,28 +11,29 @@ use crate::space::Point;
 /// A cast or a channel under way.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cast {
-    /// With its target and point filled in.
+    /// The request that started the cast, with its target and point filled in.
     pub(crate) intent: Intent,
-    /// Where the caster stood.
+    /// The caster's position when the cast started.
     pub(crate) from: Point,
     pub(crate) started: Millis,
     /// When the cast time ends, and any channel begins.
     pub(crate) finishes: Millis,
-    /// When the caster is free.
+    /// When the cast and any channel are over, and the caster is free.
     pub(crate) ends: Millis,
-    /// The deadline that it is waiting for.
+    /// The time of the cast's pending timer. A timer that fires earlier is stale.
     pub(crate) due: Millis,
-    /// The ticks so far, once it is channelling.
+    /// The number of channel ticks so far. `None` until the channel begins.
     pub(crate) ticks: Option<u32>,
     pub(crate) pushbacks: u32,
-    /// The slot of the zone that fixes and shows its ground.
+    /// The slot of the zone that telegraphs the cast and fixes where it will land.
     pub(crate) shown: Option<u32>,
 }
 
 impl Cast {
     pub(crate) const NOT_DUE: Millis = -1;
 
-    /// When tick `tick` of `ticks` falls. Each is placed from the start, so none drifts.
+    /// The time of channel tick `tick` out of `ticks`. Each is computed from the start of the
+    /// channel, so that rounding errors do not accumulate.
     pub(crate) fn tick_time(&self, tick: u32, ticks: u32) -> Millis {
         self.finishes + (self.ends - self.finishes) * Millis::from(tick) / Millis::from(ticks)
     }
@@ -45,24 +46,27 @@ pub(crate) struct ActiveAura {
     pub(crate) source: UnitId,
     pub(crate) serial: u32,
     pub(crate) stacks: u32,
-    /// The stacks that procs have used up since its last deadline.
+    /// The stacks that procs have used up, which are subtracted when the aura's timer next fires.
     pub(crate) consumed: u32,
     pub(crate) since: Millis,
     pub(crate) ends: Millis,
     pub(crate) next_tick: Millis,
-    /// The deadline that it is waiting for.
+    /// The time of the aura's pending timer. A timer that fires earlier is stale.
     pub(crate) due: Millis,
-    /// The damage that it can still stop.
+    /// The damage that the aura can still absorb.
     pub(crate) absorb: i64,
 }
 
-/// Something that is unavailable until a deadline.
+/// The key of a cooldown or a lockout in [`Combat::locks`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Lock {
-    /// Until all of its charges are back.
+    /// An ability's own cooldown, which ends when all of its charges are back.
     Ability(AbilityId),
+    /// A cooldown that several abilities share.
     Group(GroupId),
+    /// A school lockout from an interrupt.
     School(SchoolId),
+    /// A proc's internal cooldown.
     Proc(EffectsId),
 }
 
@@ -72,15 +76,15 @@ pub(crate) struct Opponent {
     pub(crate) id: UnitId,
     pub(crate) cause: Cause,
     pub(crate) since: Millis,
-    /// Whether it knows where that one is. Only then is the link a live one.
+    /// Whether the unit has located this opponent. Until then it searches, and does not attack.
     pub(crate) found: bool,
-    /// Whether their sides were in conflict then.
+    /// Whether the two were enemies when hostility began. If so, becoming neutral ends it.
     pub(crate) was_enemy: bool,
-    /// Whether its whole team has already borrowed this hostility.
+    /// Whether this hostility has already spread to the unit's whole team as borrowed hostility.
     pub(crate) shared: bool,
 }
 
-/// A hunt for someone who is out of range.
+/// A search for an opponent that the unit has not yet located.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Search {
     pub(crate) since: Millis,
@@ -88,7 +92,7 @@ pub(crate) struct Search {
     pub(crate) towards: Point,
 }
 
-/// Where a unit's script stands in the present fight.
+/// The progress of a unit's script (its phases and triggers) in the current fight.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Script {
     pub(crate) fight_serial: u32,
@@ -98,7 +102,7 @@ pub(crate) struct Script {
     pub(crate) crossed: u64,
 }
 
-/// Damage taken lately, in buckets of half a second.
+/// A sliding window of recent damage taken, in half-second buckets, which heal triage reads.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct IncomingDamage {
     /// Newest first.
@@ -120,7 +124,8 @@ impl IncomingDamage {
         self.buckets[0] += damage as f32;
     }
 
-    /// The average over the last three seconds. The oldest bucket counts as far as it is inside.
+    /// The average damage per second over the last three seconds. The oldest bucket is weighted by
+    /// how much of it is still inside the window.
     pub(crate) fn per_second(&self, now: Millis) -> f64 {
         let Ok(whole) =
             usize::try_from(Self::WINDOW / Self::BUCKET - (now / Self::BUCKET - self.newest))
@@ -139,18 +144,19 @@ impl IncomingDamage {
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub(crate) struct Combat {
-    /// The same units as `table` has entries for.
+    /// The units that this one is hostile to, which are those on its threat table.
     pub(crate) opponents: Vec<Opponent>,
-    /// Those who have this unit as an opponent.
+    /// The units that have this one as an opponent.
     pub(crate) haters: Vec<UnitId>,
-    /// When it became hostile. `None` while it has no opponents.
+    /// When the unit became hostile. `None` while it has no opponents.
     pub(crate) engaged: Option<Millis>,
     pub(crate) search: Option<Search>,
-    /// Since when it could reach no opponent.
+    /// The time since which the unit has been unable to reach any opponent.
     pub(crate) stuck_since: Option<Millis>,
-    /// When it was last hit on purpose, or became hostile.
+    /// When the unit last became hostile or was deliberately hit, for the leash by time.
     pub(crate) provoked_at: Millis,
-    /// When it next looks around, if it is in a crowd.
+    /// The earliest time of the next scan for enemies. Scans are throttled in a crowd, and when
+    /// nobody else is near.
     pub(crate) looks_at: Millis,
     /// The time to which `table` has been ticked.
     pub(crate) table_time: Millis,
@@ -159,36 +165,37 @@ pub(crate) struct Combat {
     pub(crate) swing_pending: bool,
     /// Why `table` made its last choice.
     pub(crate) reason: Reason,
-    /// When the global cooldown ends.
+    /// When the global cooldown (GCD) ends.
     pub(crate) global: Millis,
     pub(crate) auras: Vec<ActiveAura>,
-    /// Its statistics under those auras. Empty while they are its kind's.
+    /// The unit's stats with its auras applied. Empty while no aura modifies a stat.
     pub(crate) stats: Vec<f64>,
+    /// Cooldowns and lockouts, each with its end time.
     pub(crate) locks: Vec<(Lock, Millis)>,
     pub(crate) queued: Option<Intent>,
     pub(crate) cast: Option<Cast>,
     pub(crate) table: ThreatTable<UnitId>,
-    /// Since when it has been attacking someone who is not a tank.
+    /// The time since which the unit has been attacking someone who is not a tank.
     pub(crate) loose: Option<Millis>,
-    /// When the host last moved it.
+    /// When the host last moved the unit.
     pub(crate) moved_at: Option<Millis>,
-    /// The deadline that the queue is waiting for.
+    /// The time of the pending timer for the queued cast.
     pub(crate) queue_due: Millis,
-    /// Its heals that are in the air, and when each lands.
+    /// The unit's healing projectiles in flight, each with its landing time.
     pub(crate) flights: Vec<(Intent, Millis)>,
     pub(crate) incoming: IncomingDamage,
-    /// Who is credited with what share of its threat, and until when.
+    /// A threat redirect (misdirection): (recipient, fraction of threat, end time).
     pub(crate) redirect: Option<(UnitId, f64, Millis)>,
-    /// For each diminishing control: its repeats, and when they are forgotten.
+    /// Diminishing returns: (type of crowd control, recent applications, time of reset).
     pub(crate) diminished: Vec<(Control, u32, Millis)>,
-    /// Those that it gave up as unreachable.
+    /// Former opponents that the unit gave up on as unreachable.
     pub(crate) ignored: Vec<UnitId>,
     pub(crate) script: Option<Script>,
     pub(crate) summons: Vec<UnitId>,
     pub(crate) pet: Option<UnitId>,
-    /// The slots of its zones.
+    /// The slots of the unit's zones in `State::zones`.
     pub(crate) zones: Vec<u32>,
-    /// Gambits that replace its kind's.
+    /// Gambits that replace those of the unit's kind.
     pub(crate) gambits: Option<Gambits>,
 }
 
@@ -245,17 +252,18 @@ impl Combat {
         self.opponents.iter().find(|opponent| opponent.id == id)
     }
 
-    /// Its opponents and its haters. Those who are both come twice.
+    /// The unit's opponents and haters. A unit that is both is listed twice.
     pub(crate) fn enemies(&self) -> impl Iterator<Item = UnitId> {
         self.opponents.iter().map(|opponent| opponent.id).chain(self.haters.iter().copied())
     }
 
-    /// What it is casting, and what it has queued.
+    /// The cast in progress and the queued cast, if any.
     pub(crate) fn intents(&self) -> impl Iterator<Item = Intent> {
         self.cast.iter().map(|cast| cast.intent).chain(self.queued)
     }
 
-    /// The time from which nothing here differs from a blank, if that is only a matter of time.
+    /// The time from which this state is equivalent to a blank one, and so can return to the pool.
+    /// `None` if it holds something that does not simply expire, such as an opponent or an aura.
     pub(crate) fn blank_from(&self) -> Option<Millis> {
         let links = self.opponents.len()
             + self.haters.len()
@@ -278,7 +286,7 @@ impl Combat {
         deadlines.chain(self.redirect.map(|redirect| redirect.2)).chain([self.global, hurt]).max()
     }
 
-    /// Makes it blank for another unit, and keeps its memory.
+    /// Resets the state for another unit to use, keeping its allocations.
     pub(crate) fn recycle(&mut self) {
         fn emptied<T>(list: &mut Vec<T>) -> Vec<T> {
             list.clear();

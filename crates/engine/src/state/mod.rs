@@ -1,4 +1,4 @@
-//! Everything that changes as a world runs. Plain data with its own bookkeeping, and no rules.
+//! The mutable state of a world: plain data and the indexes over it, with no combat rules.
 
 mod change_list;
 mod combat;
@@ -33,7 +33,7 @@ use crate::id::{EffectsId, KindId, List, Millis, TeamId, UnitId};
 use crate::limits::{self, Limit};
 use crate::space::Point;
 
-/// A list of effects on its way to one unit.
+/// A queued application of a list of effects to one unit.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Impact {
     pub(crate) source: UnitId,
@@ -41,14 +41,15 @@ pub(crate) struct Impact {
     pub(crate) effects: EffectsId,
     pub(crate) origin: Origin,
     pub(crate) part: Part,
-    /// Where it struck, if not at the target: summons appear here, and knockback throws from here.
+    /// The point of impact, if not the target. Summons appear here, and knockback pushes away from
+    /// it.
     pub(crate) point: Option<Point>,
-    /// The factor on its damage and healing.
+    /// The multiplier on the impact's damage and healing.
     pub(crate) scale: f64,
     pub(crate) stacks: u32,
-    /// The damage or healing that set it off.
+    /// The amount of damage or healing that triggered the impact, as for a proc.
     pub(crate) amount: i64,
-    /// How many effects led to it.
+    /// The length of the chain of effects that led to this one, which is capped to stop proc loops.
     pub(crate) depth: u8,
 }
 
@@ -70,11 +71,14 @@ impl Impact {
     }
 }
 
-/// Which effects of a list an impact carries. An ability that hits many does to the caster once.
+/// Which effects of a list an impact applies. An ability that hits many targets is split, so that
+/// its effects on the caster happen only once.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Part {
     All,
+    /// Only the effects on the unit that was hit.
     Hit,
+    /// Only the effects that name their own recipient with `on`, such as the caster or its pet.
     Side,
 }
 
@@ -82,64 +86,66 @@ pub(crate) enum Part {
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     pub(crate) now: Millis,
-    /// When the present step ends, and whose shift it is then.
+    /// When the current step ends.
     pub(crate) step_ends: Millis,
+    /// The bucket of the think schedule that runs at the end of the current step.
     pub(crate) bucket: usize,
     pub(crate) seed: u64,
     /// The time between two thoughts of a unit.
     pub(crate) think_interval: Millis,
-    /// How far ahead a brain queues a cast.
+    /// How far ahead of its start the AI queues a cast.
     pub(crate) queue_ahead: Millis,
     /// The length of a step.
     pub(crate) step_seconds: f32,
     pub(crate) units: Units,
     pub(crate) teams: Teams,
-    /// False while no team has an ally, so that no team need be looked at.
+    /// Whether any team has ever had an ally. While it is false, alliance checks are skipped.
     pub(crate) has_had_alliances: bool,
     pub(crate) relations: Relations,
     pub(crate) kind_counts: List<KindId, KindCounts>,
     pub(crate) variables: Variables,
     pub(crate) zones: Zones,
     pub(crate) timers: Timers,
-    /// The one ordered queue of effects.
+    /// The queue of effects waiting to be applied, in order.
     pub(crate) impacts: VecDeque<Impact>,
     pub(crate) events: Vec<Event>,
-    /// How many of them the caller has been shown.
+    /// How many of `events` have been returned to the caller.
     pub(crate) shown: usize,
-    /// Those who are walking.
+    /// The units that are walking.
     pub(crate) movers: Vec<UnitId>,
-    /// Those whose opponents or haters have changed since the last settling.
+    /// The units whose opponents or haters have changed since the queues were last resolved.
     pub(crate) hostility_changed: VecDeque<UnitId>,
-    /// Foes that a team has just gained, which its companions have yet to turn on.
+    /// Foes that a team has just gained, and that its companions have yet to become hostile to.
     pub(crate) new_foes: VecDeque<(TeamId, UnitId)>,
-    /// The hostility that allied units have borrowed, and whether a link has been made since it
-    /// was last reviewed.
+    /// The hostility that units have taken on in support of another team.
     pub(crate) borrowed_hostility: Vec<BorrowedHostility>,
+    /// Whether an opponent has been added since `borrowed_hostility` was last reviewed.
     pub(crate) borrowed_hostility_dirty: bool,
-    /// Teams whose links a death or a new life has changed, and whether some were restored.
+    /// Teams whose alliances a death or a revival has affected, each with whether one was restored.
     pub(crate) alliances_changed: VecDeque<(TeamId, bool)>,
-    /// The furthest that any idle unit notices others.
+    /// The largest aggro radius of any behaviour, or 0 if no kind of unit has a behaviour.
     pub(crate) max_aggro_range: f32,
-    /// Those who must choose a target at once, not at their next thought.
+    /// The units that must choose a target at once, without waiting for their next thought.
     pub(crate) retarget: VecDeque<UnitId>,
-    /// Whether anyone has come, died, gone or changed sides since the outcome was last judged.
+    /// Whether a unit has spawned, died, despawned or changed sides since `outcome` was checked.
     pub(crate) outcome_dirty: bool,
     pub(crate) outcome: Option<Outcome>,
-    /// The effects and timers so far, and the count at which this step must stop.
+    /// The number of effects and timers so far, which measures the work done.
     pub(crate) work: u64,
+    /// The value of `work` at which the current step's budget runs out.
     pub(crate) work_limit: u64,
-    /// The cost of all thoughts so far, in the same units. No step is cut short for it.
+    /// The total cost of all thoughts, in the same units as `work`. It is not limited.
     pub(crate) thinking: u64,
     pub(crate) query_budget: query_budget::QueryBudget,
-    /// Reused lists, which carry nothing from one use to the next.
+    /// Scratch buffers, reused to avoid allocation. They are empty between uses.
     pub(crate) spare_lists: Vec<Vec<UnitId>>,
     pub(crate) ranking: Vec<(u64, UnitId)>,
-    /// Whether the next call that passes time adds to the results of the last.
+    /// Whether the next call that advances time appends to the last call's results.
     pub(crate) keeps_results: bool,
 }
 
 impl State {
-    /// A world with nobody in it.
+    /// Creates the state of a world with no units.
     pub(crate) fn new(defs: &Definitions, seed: u64, hosted: bool) -> Self {
         let in_use = defs.kinds.iter().any(|kind| kind.behaviour.is_some());
         Self {
@@ -194,7 +200,8 @@ impl State {
         }
     }
 
-    /// Allies a team with someone of a main team, or with nobody.
+    /// Allies `team` with a team or one of its members, or ends its alliance if `main` is `None`.
+    /// The id in `main` is that of the ally's team.
     pub(crate) fn set_ally(&mut self, team: TeamId, main: Option<(Ally, TeamId)>) {
         self.teams[team].ally = main.map(|main| main.0);
         self.has_had_alliances |= main.is_some();
@@ -207,7 +214,7 @@ impl State {
         self.events.push(Event { at: self.now, kind });
     }
 
-    /// Queues effects, unless they lie beyond a limit.
+    /// Queues an impact, unless it exceeds the chain depth limit or the step's work budget.
     pub(crate) fn push(&mut self, impact: Impact) {
         if impact.depth > limits::CHAIN_DEPTH {
             self.report_limit(impact.source, Limit::ChainDepth);
@@ -216,7 +223,7 @@ impl State {
         }
     }
 
-    /// Drops the events that the caller has seen, and the room that a burst of them took.
+    /// Drops the events that the caller has seen, and frees the capacity left over from a burst.
     #[inline]
     pub(crate) fn forget_shown_events(&mut self) {
         const USUAL: usize = 1 << 11;
@@ -231,7 +238,8 @@ impl State {
         }
     }
 
-    /// Turns from the step that has just ended to the next.
+    /// Starts the next step: moves to the next think bucket, renews the budgets and frees old
+    /// slots.
     #[inline]
     pub(crate) fn begin_step(&mut self, length: Millis) {
         self.bucket = if self.bucket + 1 < self.units.buckets() { self.bucket + 1 } else { 0 };
@@ -240,7 +248,7 @@ impl State {
         self.units.free_slots(self.now);
     }
 
-    /// Gives a new step its allowance of work.
+    /// Renews the work budget and the query budget for a new step.
     pub(crate) fn allow_work(&mut self) {
         self.work_limit = self.work
             + limits::WORK_PER_STEP
@@ -248,7 +256,8 @@ impl State {
         self.query_budget.allow(limits::GLANCES_PER_STEP);
     }
 
-    /// Counts one piece of work by `unit`, and says whether this step has room for it.
+    /// Counts one piece of work by `unit`, and returns whether it fits the step's budget. Only the
+    /// first overrun in a step is reported.
     pub(crate) fn spend(&mut self, unit: UnitId) -> bool {
         self.work += 1;
         if self.work - 1 == self.work_limit {
@@ -261,7 +270,8 @@ impl State {
         self.emit(EventKind::LimitReached { unit, limit });
     }
 
-    /// Runs `act` on each unit that `gather` lists, so that acting may change what was listed.
+    /// Runs `act` on each unit that `gather` lists. The list is built first, so `act` may change
+    /// the state that it came from.
     pub(crate) fn for_each(
         &mut self,
         gather: impl FnOnce(&Self, &mut Vec<UnitId>),
@@ -270,7 +280,8 @@ impl State {
         self.with_list(gather, |state, list| list.iter().for_each(|&id| act(state, id)));
     }
 
-    /// The same for the `most` of them that are nearest to `point`, nearest first.
+    /// Like [`for_each`](Self::for_each), but only for the `most` units nearest to `point`, nearest
+    /// first.
     pub(crate) fn for_nearest(
         &mut self,
         (most, point): (usize, Point),
@@ -281,7 +292,7 @@ impl State {
         let gather = |state: &Self, list: &mut Vec<UnitId>| {
             gather(state, list);
             ranking.extend(list.drain(..).map(|id| {
-                // The bits of a float that is not negative sort as it does.
+                // The bits of a non-negative float sort in the same order as its value.
                 let far = state.units[id].at(state.now).distance_squared(point).to_bits();
                 (u64::from(far) << 32 | u64::from(state.units[id].rng.tie_break()), id)
             }));
@@ -296,7 +307,7 @@ impl State {
         self.ranking = ranking;
     }
 
-    /// Runs `act` on the whole of what `gather` lists.
+    /// Fills a scratch list with `gather`, and passes the whole list to `act`.
     pub(crate) fn with_list(
         &mut self,
         gather: impl FnOnce(&Self, &mut Vec<UnitId>),

@@ -1,8 +1,9 @@
-//! A count of work that a query can add to, though it may change nothing else.
+//! The per-step budget that limits how many units formulas may scan.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// How many units formulas have looked at. Atomic only so that a world can be shared for reading.
+/// Counts the units that formulas have scanned. Queries hold only a shared reference, so the count
+/// needs interior mutability. It is atomic only so that threads can share a world for reading.
 #[derive(Debug, Default)]
 pub(crate) struct QueryBudget {
     count: AtomicU64,
@@ -18,16 +19,17 @@ impl QueryBudget {
         self.count.store(self.total() + more, Relaxed);
     }
 
+    /// Sets the limit to `more` above the current count.
     pub(crate) fn allow(&mut self, more: u64) {
         self.limit = self.total() + more;
     }
 
-    /// What is left of the allowance. Below 0 once it is spent.
+    /// The remaining budget. It is negative once the limit has been exceeded.
     pub(crate) fn left(&self) -> i64 {
         self.limit as i64 - self.total() as i64
     }
 
-    /// Starts the count again, with so much left.
+    /// Resets the count so that [`left`](Self::left) returns `left`, when a save is loaded.
     pub(crate) fn leave(&mut self, left: i64) {
         *self = Self { count: left.min(0).unsigned_abs().into(), limit: left.max(0) as u64 };
     }

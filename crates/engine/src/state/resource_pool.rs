@@ -1,23 +1,24 @@
-//! A unit's store of one resource.
+//! A unit's pool of one resource, such as mana, rage or energy.
 
 use crate::id::{Millis, ResourceId};
 
-/// A resource. Its amount is worked out from the time, so regeneration costs no steps.
+/// A fixed-point amount with a rate of change. The current amount is computed from the time, so
+/// regeneration needs no per-step update.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ResourcePool {
     pub(crate) resource: ResourceId,
     pub(crate) max: u32,
-    /// In millionths, as of `since`.
+    /// The amount at the time `since`, in millionths of a point.
     pub(crate) fine: i64,
     pub(crate) since: Millis,
-    /// Millionths a millisecond.
+    /// Regeneration, or decay if negative, in millionths of a point per millisecond.
     pub(crate) rate: i64,
 }
 
 impl ResourcePool {
     const FINE: i64 = 1_000_000;
 
-    /// One that holds `share` of the most, and does not drift.
+    /// Creates a pool filled to the fraction `share` of `max`, with no regeneration.
     pub(crate) fn holding(resource: ResourceId, max: u32, share: f64, now: Millis) -> Self {
         let fine = (f64::from(max) * share + 0.5) as i64 * Self::FINE;
         Self { resource, max, fine, since: now, rate: 0 }

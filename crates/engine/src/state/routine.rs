@@ -1,5 +1,7 @@
-//! What an idle unit does. Its place is a function of the time, so it costs no steps, and is the
-//! same whether or not anyone is looking.
+//! Idle routines: standing at a post, wandering and patrolling.
+//!
+//! The position is a pure function of time, so an idle unit needs no updates, and is in the same
+//! place whether it is awake or asleep.
 
 use std::sync::Arc;
 
@@ -8,13 +10,14 @@ use crate::id::Millis;
 use crate::rng::{fraction, mix};
 use crate::space::{Heading, Point, Route};
 
-/// A post, and any movement about it.
+/// A unit's home position (its post), and how it moves while idle.
 #[derive(Clone, Debug)]
 pub(crate) struct Routine {
-    /// On a patrol: where the unit is while its team is at the first waypoint.
+    /// The home position. On a patrol, it is where the unit is when its team is at the first
+    /// waypoint.
     pub(crate) post: Point,
     pub(crate) facing: Heading,
-    /// Metres a second.
+    /// The idle walking speed, in metres per second.
     pub(crate) pace: f32,
     pub(crate) movement: IdleMovement,
 }
@@ -22,13 +25,13 @@ pub(crate) struct Routine {
 #[derive(Clone, Debug)]
 pub(crate) enum IdleMovement {
     Stand,
-    /// Out to some place within the radius and back, with a pause at each end.
+    /// Walks to a random point within `radius` of the post and back, pausing at each end.
     Wander {
         radius: f32,
         pause: Millis,
         tie_break: u32,
     },
-    /// Round the route, from `walked` metres along it at the time `since`.
+    /// Loops around the route. The unit was `walked` metres along it at the time `since`.
     Patrol {
         route: Arc<Route>,
         walked: f64,
@@ -41,7 +44,7 @@ impl Routine {
         Self { post, facing, pace: 0.0, movement: IdleMovement::Stand }
     }
 
-    /// The stance of one that keeps to it.
+    /// The stance of a unit that is following this routine.
     pub(crate) fn stance(&self) -> Stance {
         match self.movement {
             IdleMovement::Stand => Stance::Idle,
@@ -50,7 +53,7 @@ impl Routine {
         }
     }
 
-    /// Where it puts a unit at `now`, and which way that faces.
+    /// The position and facing of a unit that follows this routine, at the time `now`.
     #[cold]
     #[inline(never)]
     pub(crate) fn at(&self, now: Millis) -> (Point, Heading) {
@@ -59,7 +62,7 @@ impl Routine {
             IdleMovement::Wander { radius, pause, tie_break } => {
                 let leg =
                     ((radius / self.pace * 1000.0) as Millis).clamp(0, 1 << 40) + pause.max(0) + 1;
-                // Neighbours must not keep time with each other.
+                // Offset each unit's clock, so that neighbours do not move in lockstep.
                 let clock = now + Millis::from(tie_break) % (2 * leg);
                 let bits = mix(tie_break.into(), (clock / (2 * leg)) as u64);
                 let (way, far) = (
@@ -80,7 +83,7 @@ impl Routine {
         }
     }
 
-    /// A circle that it never leaves.
+    /// A bounding circle of every position in the routine, as (centre, radius).
     #[cold]
     #[inline(never)]
     pub(crate) fn bounds(&self) -> (Point, f32) {
@@ -94,7 +97,7 @@ impl Routine {
         }
     }
 
-    /// How far `point` is from anywhere that it goes.
+    /// The ground distance from `point` to the post, the wander area or the patrol route.
     pub(crate) fn distance_from(&self, point: Point) -> f32 {
         match &self.movement {
             IdleMovement::Stand => self.post.ground_distance(point),

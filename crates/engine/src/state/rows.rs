@@ -1,8 +1,8 @@
-//! Where units lie in memory: one array of rows, with the awake packed together at its front.
+//! The memory layout of units: one array of rows, with the awake units packed at the front.
 //!
-//! A large world has a few thousand awake units among a hundred thousand sleepers. Packing the
-//! awake keeps what a step reads in a few megabytes. A unit's id names its slot, which never
-//! changes, and `row_of` says which row that slot has now.
+//! A large world has a few thousand awake units among a hundred thousand sleeping ones. Packing
+//! keeps the data that a step reads within a few megabytes. A unit's id gives its slot, which never
+//! changes, and `row_of` maps that slot to its current row.
 
 use super::unit::Unit;
 use crate::capacity;
@@ -50,12 +50,12 @@ impl Rows {
         &mut self.rows[self.row_of[slot as usize] as usize]
     }
 
-    /// Every unit in the order of slots, which is the only order that rules may depend on.
+    /// Every unit in slot order. Rules must not depend on row order, which a save does not keep.
     pub(super) fn by_slot(&self) -> impl Iterator<Item = &Unit> {
         self.row_of.iter().map(|&row| &self.rows[row as usize])
     }
 
-    /// The awake set, in an order that depends on history.
+    /// The awake units, in an order that depends on when they woke and slept.
     pub(super) fn awake(&self) -> &[Unit] {
         &self.rows[..self.awake]
     }

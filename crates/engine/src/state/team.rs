@@ -1,4 +1,4 @@
-//! Who belongs together, and who opposes whom.
+//! Teams, alliances between teams, and relations between factions.
 
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
@@ -13,22 +13,22 @@ use crate::space::{Heading, Route};
 pub(crate) struct Team {
     pub(crate) faction: Option<FactionId>,
     pub(crate) route: Option<Arc<Route>>,
-    /// Whom it is allied with.
+    /// The team or unit that this team is allied with, if any.
     pub(crate) ally: Option<Ally>,
-    /// The teams that have ever allied with it.
+    /// The teams that have ever been allied with this one.
     pub(crate) allies: Vec<TeamId>,
-    /// Living or dead, in order of joining.
+    /// The members, living or dead, in order of joining. Summons are not members.
     pub(crate) members: Vec<UnitId>,
-    /// What the members have summoned, and what those have.
+    /// The members' summons, including the summons of summons.
     pub(crate) summons: Vec<UnitId>,
     /// The members who are tanks.
     pub(crate) tanks: Vec<UnitId>,
-    /// Those hostile to any of the above, each with the number that it is hostile to.
+    /// The units hostile to any member or summon, each with how many of those it is hostile to.
     pub(crate) foes: Vec<(UnitId, u32)>,
     pub(crate) alive: u32,
-    /// Whether it has ever had a member.
+    /// Whether the team has ever had a member.
     pub(crate) has_had_members: bool,
-    /// The way from the foe to the back line, fixed at the start of each fight.
+    /// The direction from the enemy to the back line, fixed at the start of each fight.
     pub(crate) side: Heading,
 }
 
@@ -42,7 +42,7 @@ impl Team {
     }
 }
 
-/// The content's teams, and then the host's.
+/// Every team: first those defined in the content, and then those that the host added.
 #[derive(Clone, Debug)]
 pub(crate) struct Teams {
     all: Vec<Team>,
@@ -60,7 +60,7 @@ impl Teams {
         TeamId(TeamId::FIRST_ADDED + self.added() - 1)
     }
 
-    /// How many the host has added.
+    /// The number of teams that the host has added.
     pub(crate) fn added(&self) -> u32 {
         self.all.len() as u32 - self.named
     }
@@ -104,7 +104,7 @@ pub(crate) enum Ally {
     Member(UnitId),
 }
 
-/// Hostility that an allied unit has borrowed from one team against another.
+/// Records that `unit` took on aggro against the team `against` in support of the team `from`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct BorrowedHostility {
     pub(crate) unit: UnitId,
@@ -112,16 +112,16 @@ pub(crate) struct BorrowedHostility {
     pub(crate) against: TeamId,
 }
 
-/// The counts of one kind of unit.
+/// Counters for one kind of unit.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct KindCounts {
     pub(crate) spawned: u32,
     pub(crate) alive: u32,
-    /// One bit for each of its gambits that has fired.
+    /// One bit for each of the kind's gambits that has ever fired.
     pub(crate) fired: u64,
 }
 
-/// How each two factions stand. Always mutual.
+/// The relation (friend, neutral or enemy) between each pair of factions, as a symmetric matrix.
 #[derive(Clone, Debug)]
 pub(crate) struct Relations {
     count: usize,

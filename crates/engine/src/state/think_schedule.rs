@@ -1,22 +1,23 @@
-//! The order in which the awake think: spread over the steps of one thought, and by their lots.
+//! Time-slices the AI: each awake unit is in one bucket, and one bucket thinks in each step.
 //!
-//! Joining and leaving are only noted, and a shift is put in order when it runs. So a whole world
-//! can wake or fall asleep at once, at the cost of one sort.
+//! Within a bucket, units think in the order of their tie-break keys. Joins and leaves are only
+//! recorded, and are applied when the bucket next runs, so a whole world can wake or fall asleep at
+//! once for the cost of one sort.
 
 use crate::id::UnitId;
 
-/// A unit's lot.
+/// A unit's `Unit::tie_break` key, which decides both its bucket and its order in that bucket.
 type Turn = (u32, UnitId);
 
 #[derive(Clone, Debug, Default)]
 struct Bucket {
-    /// In order. Some may have left.
+    /// Sorted. While `has_leavers` is set, it may include units that have gone to sleep.
     turns: Vec<Turn>,
     joining: Vec<Turn>,
     has_leavers: bool,
 }
 
-/// One shift for each step of a thought.
+/// One bucket for each step of the think interval.
 #[derive(Clone, Debug)]
 pub(crate) struct ThinkSchedule(Vec<Bucket>);
 
@@ -33,7 +34,7 @@ impl ThinkSchedule {
         self.bucket_of(turn).joining.push(turn);
     }
 
-    /// Whether a unit will get its turn.
+    /// Whether the unit with this key is scheduled.
     pub(crate) fn has(&self, turn: Turn) -> bool {
         let bucket = &self.0[turn.0 as usize % self.count()];
         bucket.turns.binary_search(&turn).is_ok() || bucket.joining.contains(&turn)
@@ -43,8 +44,9 @@ impl ThinkSchedule {
         self.bucket_of(turn).has_leavers = true;
     }
 
-    /// Whose turn is next, once `taken` turns of a shift are over. One who joins in mid-shift comes
-    /// just when it would have, had it never left.
+    /// The next unit to think in `bucket`, where `taken` is the caller's cursor into it. A unit
+    /// that wakes while its bucket is running gets the same turn as if it had never slept, so
+    /// sleeping does not change the outcome.
     #[inline]
     pub(crate) fn next(
         &mut self,
@@ -75,7 +77,8 @@ impl ThinkSchedule {
 }
 
 impl Bucket {
-    /// Merges the joiners in, from the back. Those whose turn has passed count as `taken`.
+    /// Merges `joining` into `turns` in place, from the back. `taken` advances past any new entry
+    /// that sorts before the cursor, because its turn has already passed.
     #[inline(never)]
     fn admit(&mut self, taken: &mut usize) {
         let Self { turns, joining, .. } = self;
@@ -95,11 +98,13 @@ impl Bucket {
         }
     }
 
+    /// Removes the units that are no longer awake.
     #[inline(never)]
     fn sweep(&mut self, is_awake: impl Fn(UnitId) -> bool) {
         self.turns.retain(|turn| is_awake(turn.1));
         self.has_leavers = false;
-        // Everyone is awake when a world is filled, and few ever are again.
+        // Populating a world wakes every unit once. Free that capacity, which is rarely needed
+        // again.
         let room = 1024.max(2 * self.turns.len());
         for list in [&mut self.turns, &mut self.joining] {
             if list.capacity() > 4 * room {

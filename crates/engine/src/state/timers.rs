@@ -1,31 +1,35 @@
-//! Deadlines. Each is plain data, so that it can be saved, and none is ever cancelled: whoever it
-//! wakes checks that it is still wanted.
+//! The timer queue: a priority queue of deadlines for casts, swings, auras, zones and respawns.
+//!
+//! A timer is plain data, so that it can be saved. Timers are never cancelled: the handler checks
+//! whether its timer is still wanted.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use crate::id::{AbilityId, Millis, UnitId};
 
-/// What a deadline is for. Each belongs to one unit, and lapses if that unit is gone.
+/// What happens when a timer fires. Each timer belongs to one unit, and is ignored if that is gone.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Timer {
     /// A cast finishes, or a channel ticks.
     Cast,
     /// The queued cast may start.
     Queue,
+    /// The next auto-attack is due.
     Swing,
-    /// The unit's aura with this serial ticks or runs out.
+    /// The unit's aura with this serial number ticks or expires.
     Aura(u32),
-    /// Its zone in this slot strikes, if it still has this serial.
+    /// A zone strikes: (slot, serial). The serial detects that the slot has been reused.
     Zone(u32, u32),
-    /// Its projectile arrives, this deep in a chain and after so many milliseconds.
+    /// A projectile arrives: (ability, target, effect chain depth, flight time in milliseconds).
     Projectile(AbilityId, UnitId, u8, u32),
-    /// This trigger fires, if the fight or phase with this serial still runs.
+    /// A script trigger fires: (index, serial of its fight or phase). It is ignored if that fight
+    /// or phase has ended.
     Trigger(u8, u32),
     Regen,
     Despawn,
     Respawn,
-    /// It wakes, to give back its combat state.
+    /// A sleeping unit wakes, so that it can return its combat state to the pool.
     Wake,
 }
 
@@ -37,7 +41,7 @@ struct Entry {
     timer: Timer,
 }
 
-/// Deadlines in order of time, and those of one millisecond in the order in which they were set.
+/// The pending timers, ordered by time. Timers with equal times fire in the order they were set.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Timers {
     heap: BinaryHeap<Entry>,
@@ -50,18 +54,20 @@ impl Timers {
         self.heap.push(Entry { at, order: self.count, unit, timer });
     }
 
-    /// Every deadline, in the order in which they will run.
+    /// Every pending timer, in firing order.
     pub(crate) fn in_order(&self) -> impl Iterator<Item = (Millis, UnitId, Timer)> {
         let entries = self.heap.clone().into_sorted_vec();
         entries.into_iter().rev().map(|entry| (entry.at, entry.unit, entry.timer))
     }
 
-    /// The time of the first deadline if it is at or before `time`, and a mark of those set so far.
+    /// The time of the earliest timer, if it is due by `time`, and a mark for [`pop`](Self::pop)
+    /// that covers the timers set so far.
     pub(crate) fn next_due(&self, time: Millis) -> Option<(Millis, u64)> {
         self.heap.peek().filter(|first| first.at <= time).map(|first| (first.at, self.count))
     }
 
-    /// Takes the first deadline, if it is at `time` and was set before the mark was made.
+    /// Removes the earliest timer, if it is due exactly at `time` and was set before `mark` was
+    /// taken.
     pub(crate) fn pop(&mut self, time: Millis, mark: u64) -> Option<(UnitId, Timer)> {
         self.heap.peek().filter(|first| first.at == time && first.order <= mark)?;
         self.heap.pop().map(|entry| (entry.unit, entry.timer))
@@ -71,6 +77,7 @@ impl Timers {
 impl Ord for Entry {
     fn cmp(&self, other: &Self) -> Ordering {
         let key = |entry: &Self| (entry.at as u128) << 64 | u128::from(entry.order);
+        // Reversed, because `BinaryHeap` is a max-heap and the earliest timer must come first.
         key(other).cmp(&key(self))
     }
 }

@@ -1,4 +1,4 @@
-//! The part of a unit that is always there. It is kept small: most of a big world is idle.
+//! The per-unit state that every unit has. It is kept small, because most of a big world is idle.
 
 use std::sync::Arc;
 
@@ -22,53 +22,56 @@ use crate::space::{Heading, Point};
 /// Where a unit's name comes from.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Label {
-    /// Its index among its team's members in the content, which gives its name.
+    /// The unit's index among its team's members in the content, which gives its name.
     Member(u32),
-    /// Its number among units of its kind: the 2 in `archer#2`.
+    /// The unit's number among units of its kind: the 2 in `archer#2`.
     Number(u32),
 }
 
-/// What a unit's auras and kind add up to.
+/// Flags cached from a unit's auras and loadout: crowd control, immunities, stealth and procs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Status {
     pub(crate) controls: Controls,
     pub(crate) immune: Immunity,
     pub(crate) hidden: bool,
-    /// Whether it is under a control that damage would break.
+    /// Whether the unit is under crowd control that damage would break.
     pub(crate) breaks_on_damage: bool,
-    /// Whether it has any proc.
+    /// Whether the unit has any proc.
     pub(crate) procs: bool,
 }
 
 impl Status {
-    /// Whether it is a waste to attack: damage would free it, or do nothing.
+    /// Whether the AI should avoid attacking the unit: damage would break its crowd control, or it
+    /// is immune to all damage.
     pub(crate) fn is_off_limits(&self) -> bool {
         self.breaks_on_damage || self.immune.schools == Immunity::ALL_DAMAGE
     }
 }
 
-/// A walk under way.
+/// A move in progress.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Motion {
     pub(crate) goal: Point,
-    /// The end of the present straight stretch.
+    /// The end of the current straight segment of the path to `goal`.
     pub(crate) waypoint: Point,
 }
 
-/// All that a brain remembers from one thought to the next.
+/// The AI's memory: everything that it keeps from one thought to the next.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BrainState {
     pub(crate) order: Order,
-    /// Whoever gave the last order.
+    /// The unit to follow, and to return to after a pull. It is usually whoever gave the last
+    /// order.
     pub(crate) leader: Option<UnitId>,
-    /// Whether it has pulled, and is on its way back.
+    /// Whether the unit has pulled an enemy and is running back to `leader`.
     pub(crate) returning: bool,
-    /// The next waypoint of its team's march.
+    /// The index of the next waypoint on the team's route.
     pub(crate) waypoint: u16,
-    /// How many gambits it has rolled dice for.
+    /// The number of random draws made for gambits, which selects the next one.
     pub(crate) rolls: u32,
-    /// Whether triage chose its present cast, and so may call it off.
+    /// Whether triage chose the current cast, and so may cancel it.
     pub(crate) triaged: bool,
+    /// The unit casts nothing before this time, after a simulated mistake (`ai.mistakes`).
     pub(crate) hesitates_until: Millis,
 }
 
@@ -88,7 +91,7 @@ pub(crate) struct Unit {
     pub(crate) position: Point,
     pub(crate) team: TeamId,
     pub(crate) faction: Option<FactionId>,
-    /// Its creature type, which relates to others as a faction does.
+    /// The creature type, which has friends and enemies just as a faction does.
     pub(crate) creature: Option<FactionId>,
     pub(crate) status: Status,
     /// Whether its position is computed from its idle routine and the time.
@@ -99,7 +102,7 @@ pub(crate) struct Unit {
     /// Whether it is despawned, and waiting for its slot to be freed.
     pub(crate) gone: bool,
 
-    // Next comes what every thought and every blow reads.
+    // Next come the fields that every AI update and every hit reads.
     /// `None` while it is idle. Read it through [`Self::combat`].
     pub(crate) combat: Option<Box<Combat>>,
     /// `None` while it shares its kind's loadout. Read it through [`Self::loadout`].
@@ -138,17 +141,19 @@ pub(crate) struct Unit {
     pub(crate) motion: Option<Motion>,
     pub(crate) brain: BrainState,
     pub(crate) routine: Routine,
-    /// Its place in the formation, as an angle from the middle of its line.
+    /// The unit's formation slot, as an angle from the centre of the melee or back line.
     pub(crate) bearing: Heading,
     pub(crate) rng: Rng,
 
     // The rest is seldom read.
-    /// Where it last looked for sleepers to wake.
+    /// The position at which the unit last checked for sleeping units to wake.
     pub(crate) wake_check_position: Point,
-    /// The last serial number that it gave to an aura, a zone, a fight or a phase.
+    /// The last serial number that the unit gave to an aura, a zone, a fight or a phase. Timers
+    /// carry these numbers, so that a stale timer can be recognised.
     pub(crate) serial: u32,
     pub(crate) label: Label,
-    /// When it last dropped an opponent, or reset. Projectiles and areas from before then do nothing.
+    /// When the unit last dropped an opponent or reset. Projectiles and areas from before that time
+    /// have no effect.
     pub(crate) disengaged_at: Millis,
     /// When it is due to respawn.
     pub(crate) respawns: Millis,
@@ -158,7 +163,7 @@ pub(crate) struct Unit {
 const _: () = assert!(std::mem::offset_of!(Unit, gone) < 64);
 
 impl Unit {
-    /// What a free slot holds, and what every unit is made from.
+    /// The placeholder in a free slot, which also supplies the defaults for a new unit.
     pub(crate) fn vacant() -> Self {
         let (origin, east) = (Point::default(), Heading::default());
         Self {
@@ -214,7 +219,8 @@ impl Unit {
         self.id == UnitId::VACANT
     }
 
-    /// Sets all that follows from its kind. A summon whose kind has no behaviour keeps its own.
+    /// Sets the fields that derive from the unit's kind. A summon whose kind has no behaviour keeps
+    /// the one that it inherited.
     pub(crate) fn derive_from_kind(&mut self, defs: &Definitions) {
         let (kind, summoned) = (&defs.kinds[self.kind], self.owner.is_some());
         let inherited = self.behaviour.filter(|_| summoned);
@@ -231,7 +237,7 @@ impl Unit {
         self.played = kind.player || (self.played && self.is_hero());
     }
 
-    /// Works out its statistics and status from its kind and its auras.
+    /// Recomputes the unit's stats and status from its loadout and its auras.
     pub(crate) fn refresh_stats(&mut self, defs: &Definitions) {
         let loadout = self.resolved_loadout(defs);
         let mut status = Status {
@@ -270,29 +276,29 @@ impl Unit {
         self.health > 0
     }
 
-    /// Where it is.
+    /// The unit's position at `now`, computed from its idle routine if necessary.
     #[inline]
     pub(crate) fn at(&self, now: Millis) -> Point {
         if self.position_from_routine { self.routine.at(now).0 } else { self.position }
     }
 
-    /// Where it looks.
+    /// The unit's facing at `now`, computed from its idle routine if necessary.
     pub(crate) fn heading(&self, now: Millis) -> Heading {
         if self.position_from_routine { self.routine.at(now).1 } else { self.facing }
     }
 
-    /// A circle that it stays in until something moves it.
+    /// A circle that the unit stays inside until something moves it, for the spatial grid.
     #[inline]
     pub(crate) fn bounds(&self) -> (Point, f32) {
         if self.position_from_routine { self.routine.bounds() } else { (self.position, 0.0) }
     }
 
-    /// Whether it could be woken by someone coming near.
+    /// Whether the unit is asleep and has a behaviour, so that someone coming near could wake it.
     pub(crate) fn is_sleeper(&self) -> bool {
         !self.awake && self.behaviour.is_some()
     }
 
-    /// Whether the host must walk it along its routine.
+    /// Whether the unit is wandering or patrolling in a world where the host has to move it.
     pub(crate) fn needs_host_walk(&self) -> bool {
         self.on_routine
             && !self.position_from_routine
@@ -315,13 +321,13 @@ impl Unit {
         self.health as f64 / self.max_health as f64
     }
 
-    /// Its combat state, which for an idle unit is blank.
+    /// The unit's combat state. An idle unit has none, and gets a shared blank one.
     pub(crate) fn combat(&self) -> &Combat {
         static BLANK: Combat = Combat::new();
         self.combat.as_deref().unwrap_or(&BLANK)
     }
 
-    /// The rules by which it aggroes and leashes, if it has any.
+    /// The unit's open-world AI settings, such as aggro radius and leash, if it has any.
     pub(crate) fn behaviour<'a>(&self, defs: &'a Definitions) -> Option<&'a Behaviour> {
         self.behaviour.map(|id| &defs.behaviours[id])
     }
@@ -339,14 +345,16 @@ impl Unit {
         }
     }
 
-    /// [`loadout`](Self::loadout), for a rule that changes the world while it reads.
+    /// Like [`loadout`](Self::loadout), but does not borrow the unit, so the caller can mutate
+    /// state.
     pub(crate) fn resolved_loadout<'d>(&self, defs: &'d Definitions) -> Resolved<'d, Loadout> {
         self.own_loadout
             .clone()
             .map_or(Resolved::Shared(&defs.kinds[self.kind].loadout), Resolved::Own)
     }
 
-    /// [`ability`](Self::ability), for a rule that changes the world while it reads.
+    /// Like [`ability`](Self::ability), but does not borrow the unit, so the caller can mutate
+    /// state.
     pub(crate) fn resolved_ability<'d>(
         &self,
         defs: &'d Definitions,
@@ -358,8 +366,8 @@ impl Unit {
         }
     }
 
-    /// Rebuilds the unit's own loadout from its kind's and from what has been changed on it. A unit
-    /// with no such change goes back to sharing.
+    /// Rebuilds the unit's own loadout from its kind's loadout and its overrides. A unit with no
+    /// overrides goes back to sharing its kind's.
     pub(crate) fn resolve_loadout(&mut self, defs: &Definitions) {
         let kind = &defs.kinds[self.kind];
         self.own_loadout = self.combat().gambits.clone().map(|gambits| {
@@ -379,7 +387,7 @@ impl Unit {
         self.stats(defs)[stat.index()]
     }
 
-    /// `time` under its haste. Something that takes time never comes to take none.
+    /// Scales a duration by the unit's haste. A duration above 0 never drops below 1 ms.
     pub(crate) fn hasted(&self, defs: &Definitions, time: Millis) -> Millis {
         match self.stat(defs, StatId::HASTE) {
             _ if time == 0 => 0,
@@ -396,7 +404,8 @@ impl Unit {
         self.pools.iter_mut().find(|pool| pool.resource == resource)
     }
 
-    /// The share of its mana: of the first resource that starts full, if it has one.
+    /// The unit's mana as a fraction of its maximum. Mana means its first resource that starts
+    /// full.
     pub(crate) fn mana_share(&self, defs: &Definitions, now: Millis) -> Option<f64> {
         let mana = self.pools.iter().find(|pool| defs.resources[pool.resource].start == 1.0);
         mana.map(|pool| pool.share(now))

@@ -52,7 +52,7 @@ impl Units {
         Self { hosted, rows, free, leaving, schedule, grid, sleepers, changes, spare }
     }
 
-    /// Rebuilds the store from a save. Entries of the free lists that are not true are dropped.
+    /// Rebuilds the store from a save, dropping invalid or duplicate entries of the free lists.
     pub(crate) fn restore(buckets: usize, saved: SavedUnits<Vec<Unit>>) -> Self {
         let SavedUnits { hosted, slots, mut free, mut leaving } = saved;
         let mut seen = BTreeSet::new();

@@ -1,4 +1,4 @@
-//! Checks every index of the state against the facts that it indexes.
+//! Invariant checks: compares each index and cache in the state with the data that it derives from.
 //!
 //! A broken index shows up as odd play long after the rule that broke it. The simulation tester
 //! calls [`State::validate`] after every call, so that the fault is caught where it happens.
@@ -8,7 +8,8 @@ use crate::defs::Definitions;
 use crate::invariant::{Validation, check, same_items};
 
 impl State {
-    /// Describes the first index that is wrong. It reads the whole world, so it is only for tests.
+    /// Returns an error for the first broken invariant. It scans the whole world, so only tests use
+    /// it.
     pub(crate) fn validate(&self, defs: &Definitions) -> Validation {
         self.units.validate()?;
         self.zones.validate()?;
@@ -30,7 +31,7 @@ impl State {
         Ok(())
     }
 
-    /// Each team's lists and counts, and each kind's count, follow from the units.
+    /// Checks that each team's lists and counts, and each kind's count, match the units.
     fn validate_rosters(&self) -> Validation {
         for id in self.teams.ids() {
             let (team, roster) =
@@ -69,7 +70,7 @@ impl State {
         Ok(())
     }
 
-    /// Every unit that is walking is on the list of movers, once.
+    /// Checks that every walking unit is on the list of movers exactly once.
     fn validate_movers(&self) -> Validation {
         let listed = self.movers.iter().filter(|&&id| self.units.get(id).is_some());
         let flagged = self.units.iter().filter(|unit| unit.listed_as_mover).map(|unit| &unit.id);
@@ -79,7 +80,7 @@ impl State {
         Ok(())
     }
 
-    /// A unit's opponents, its threat table and the others' haters are views of the same links.
+    /// Checks that a unit's opponents, its threat table and the other units' haters agree.
     fn validate_hostility(&self, unit: &Unit) -> Validation {
         let (id, combat) = (unit.id, unit.combat());
         let opponents = || combat.opponents.iter().map(|opponent| opponent.id);
@@ -110,7 +111,7 @@ impl State {
         Ok(())
     }
 
-    /// A unit's lists of summons and zones hold just those that name it.
+    /// Checks that a unit's lists of summons and zones hold exactly those that belong to it.
     fn validate_belongings(&self, unit: &Unit) -> Validation {
         let (id, combat) = (unit.id, unit.combat());
         let summons =
@@ -131,7 +132,7 @@ impl State {
     }
 }
 
-/// The fields that cache a unit's loadout and auras are up to date.
+/// Checks that the fields cached from a unit's loadout and auras are up to date.
 fn validate_derived(defs: &Definitions, unit: &Unit) -> Validation {
     check!((0..=unit.max_health).contains(&unit.health), "its health is {}", unit.health);
     check!(unit.own_loadout.is_some() == unit.combat().gambits.is_some(), "its loadout is stale");

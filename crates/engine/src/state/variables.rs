@@ -1,10 +1,10 @@
-//! The numbers that the host sets for content to read.
+//! Host variables: numbers that the game sets, and that formulas in the content read.
 
 use std::collections::BTreeMap;
 
 use crate::id::{List, UnitId, VariableId};
 
-/// Each variable's value in the world, and for the units that have one of their own.
+/// The world-wide value of each variable (`shared`), and the per-unit overrides (`own`).
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Variables {
     pub(crate) shared: List<VariableId, f64>,
@@ -17,7 +17,7 @@ impl Variables {
         own.copied().unwrap_or(self.shared[variable])
     }
 
-    /// Gives a unit a value of its own, or takes that away.
+    /// Sets a unit's override of a variable, or removes it if `value` is `None`.
     pub(crate) fn set(&mut self, unit: UnitId, variable: VariableId, value: Option<f64>) {
         match value {
             Some(value) => self.own.insert((unit, variable), value),
@@ -25,6 +25,7 @@ impl Variables {
         };
     }
 
+    /// Removes all of a unit's overrides.
     pub(crate) fn forget(&mut self, unit: UnitId) {
         self.shared.ids().for_each(|variable| self.set(unit, variable, None));
     }

@@ -1,4 +1,4 @@
-//! Telegraphs and lingering areas.
+//! Storage and spatial lookup of ground effects (zones): telegraphs and lingering areas.
 
 use std::collections::BTreeSet;
 
@@ -7,25 +7,26 @@ use crate::id::{AbilityId, Millis, UnitId};
 use crate::invariant::{Validation, check, same_items};
 use crate::space::{Footprint, Grid, Point, Shape};
 
-/// Ground that an ability is about to strike, or keeps striking.
+/// An area that an ability is about to hit, or keeps hitting.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Zone {
     pub(crate) source: UnitId,
     pub(crate) ability: AbilityId,
     pub(crate) aimed_at: Option<UnitId>,
     pub(crate) footprint: Footprint,
-    /// When it was first shown.
+    /// When the zone first appeared.
     pub(crate) since: Millis,
     pub(crate) lands: Millis,
     pub(crate) ends: Millis,
-    /// Tells it from other zones of its source.
+    /// Distinguishes the zone from others with the same source, so that stale timers are ignored.
     pub(crate) serial: u32,
+    /// The effect chain depth that the zone's impacts inherit.
     pub(crate) depth: u8,
 }
 
 impl Zone {
-    /// Whether `unit` stands in it on purpose: a tank takes a cone that is aimed at it, as
-    /// stepping aside would turn the monster on the party.
+    /// Whether `unit` should stay in the zone on purpose. A tank takes a cone that is aimed at it,
+    /// because stepping aside would turn the monster towards the party.
     pub(crate) fn is_tanked_by(&self, unit: &Unit) -> bool {
         unit.is_tank()
             && self.aimed_at == Some(unit.id)
@@ -33,7 +34,7 @@ impl Zone {
     }
 }
 
-/// The live zones, each in a slot.
+/// The active zones, in reusable slots, with a spatial grid over them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Zones {
     slots: Vec<Option<Zone>>,
@@ -42,7 +43,7 @@ pub(crate) struct Zones {
 }
 
 impl Zones {
-    /// Zones as they were saved. `free` gives the order in which empty slots are used again.
+    /// Rebuilds the store from a save. `free` gives the order in which empty slots are reused.
     pub(crate) fn restore(slots: Vec<Option<Zone>>, mut free: Vec<u32>) -> Self {
         let (mut grid, mut empty) = (Grid::default(), BTreeSet::new());
         for (slot, zone) in (0..).zip(&slots) {
