@@ -148,10 +148,10 @@ fn usefulness(
         )
     } else if !profile.dispels.is_empty() {
         let friend = relations::are_friends(state, me, target);
-        let yields = |applied: &ActiveAura| {
+        let is_dispellable = |applied: &ActiveAura| {
             defs.auras[applied.aura].is_dispelled_by(&profile.dispels, friend)
         };
-        require(scope.auras_of(target).any(yields), Scruple::Pointless)?;
+        require(scope.auras_of(target).any(is_dispellable), Scruple::Pointless)?;
         require(!taken(), Scruple::Taken)
     } else if let Some(control) = profile.control {
         require(!target.status.immune.controls.has(control), Scruple::Immune)

@@ -167,12 +167,12 @@ fn roll_bits(ctx: &ThinkContext, brain: &mut BrainState, line: &Gambit) -> u64 {
 /// Rolls against `ai.mistakes`. On a mistake, the unit casts nothing for [`HESITATION`].
 fn hesitates(ctx: &ThinkContext, brain: &mut BrainState) -> bool {
     let (mistakes, now) = (ctx.kind.ai.mistakes, ctx.state.now);
-    let slips =
+    let is_mistake =
         mistakes > 0.0 && fraction(ctx.me.rng.bits_for(Purpose::Mistake, now as u64)) < mistakes;
-    if slips {
+    if is_mistake {
         brain.hesitates_until = now + HESITATION;
     }
-    slips
+    is_mistake
 }
 
 /// Picks the line's preferred candidate among those that meet its condition and that `try_on`

@@ -35,9 +35,9 @@ fn would_pull(ctx: &ThinkContext, foe: &Unit) -> Option<Scruple> {
     let ThinkContext { state, me, kind, .. } = *ctx;
     let hold_at = kind.ai.hold_at.filter(|_| me.companion && foe.follows_threat)?;
     // Only a tank that is building threat on `foe` counts, or the wait would never end.
-    let works_on_it = |tank: &Unit| tank.target == Some(foe.id) || foe.rank == Rank::Boss;
+    let builds_threat = |tank: &Unit| tank.target == Some(foe.id) || foe.rank == Rank::Boss;
     let holder = relations::victim(state, foe)
-        .filter(|it| it.is_tank() && it.team == me.team && works_on_it(it));
+        .filter(|it| it.is_tank() && it.team == me.team && builds_threat(it));
     let chaser = || {
         relations::tanks(state, me)
             .find(|tank| tank.target == Some(foe.id))
@@ -45,19 +45,21 @@ fn would_pull(ctx: &ThinkContext, foe: &Unit) -> Option<Scruple> {
     };
     let tank = holder.or_else(chaser).filter(|tank| tank.id != me.id)?;
     let table = &foe.combat().table;
-    let (held, has_a_hold) = (table.threat(tank.id), table.points(tank.id) > 0.0);
+    let (tank_threat, tank_has_threat) = (table.threat(tank.id), table.points(tank.id) > 0.0);
     let Rules { score, switch, .. } = table.rules();
-    let blocker = held
+    let pull_threat = tank_threat
         * if ctx.here.within(switch.melee_range + 0.01, ctx.position_of(foe)) {
             switch.melee_margin.min(switch.ranged_margin)
         } else {
             switch.ranged_margin
         };
-    if has_a_hold && table.threat(me.id) * score.largest_multiplier() < hold_at * blocker * 0.999 {
+    if tank_has_threat
+        && table.threat(me.id) * score.largest_multiplier() < hold_at * pull_threat * 0.999
+    {
         // Even this upper bound is below `ai.hold_at`, so the exact threat meter is not needed.
         return None;
     }
-    would_pull_by_meter(ctx, foe, tank, hold_at, has_a_hold)
+    would_pull_by_meter(ctx, foe, tank, hold_at, tank_has_threat)
 }
 
 /// The slow path of [`would_pull`], which reads the exact threat meter. If the tank has no threat
@@ -68,11 +70,11 @@ fn would_pull_by_meter(
     foe: &Unit,
     tank: &Unit,
     hold_at: f64,
-    has_a_hold: bool,
+    tank_has_threat: bool,
 ) -> Option<Scruple> {
     let ThinkContext { defs, state, me, kind, .. } = *ctx;
     let meter = threat_candidates::meter(defs, state, foe, me.id, tank.id)?;
-    if has_a_hold {
+    if tank_has_threat {
         return (meter >= hold_at).then_some(Scruple::WouldPull);
     }
     let patient = foe.combat().engaged.is_none_or(|since| state.now - since < kind.ai.patience);

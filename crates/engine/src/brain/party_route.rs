@@ -38,9 +38,8 @@ fn follow(ctx: &ThinkContext, brain: &mut BrainState, route: &Route) {
         (here.distance_squared(ctx.position_of(foe)).to_bits(), foe.tie_break())
     });
     state.units.near(here, PULL_RANGE, state.now, |foe| {
-        let is_fair_game =
-            relations::relation(state, me, foe) == Relation::Enemy && !foe.status.hidden;
-        if is_fair_game
+        let can_pull = relations::relation(state, me, foe) == Relation::Enemy && !foe.status.hidden;
+        if can_pull
             && next.is_none_or(|best| key(foe) < key(best))
             && ctx.terrain().sees(here, ctx.position_of(foe))
         {

@@ -150,14 +150,14 @@ fn reach_slot(
     if ctx.here.within(slack, ideal) && reaches(ctx, ctx.here, foe) {
         return None;
     }
-    let will_do = |point: Point| {
+    let is_usable = |point: Point| {
         ctx.terrain().can_stand(ctx.here, point)
             && hazards.danger_on(ctx.terrain(), point) == 0.0
             && reaches(ctx, point, foe)
     };
-    if will_do(ideal) {
+    if is_usable(ideal) {
         return Some(ideal);
-    } else if will_do(ctx.here) {
+    } else if is_usable(ctx.here) {
         return None;
     }
     let centre = ctx.position_of(slot.anchor);
@@ -166,7 +166,7 @@ fn reach_slot(
         (1..16usize).map(|turn| if turn % 2 == 0 { 16 - turn / 2 } else { turn.div_ceil(2) });
     let mut places =
         turns.map(|turn| centre.ahead(slot.heading.turned(Heading::COMPASS[turn]), slot.distance));
-    places.find(|&point| will_do(point)).or_else(|| approach(ctx, foe))
+    places.find(|&point| is_usable(point)).or_else(|| approach(ctx, foe))
 }
 
 /// Whether the unit could attack `foe` from `point`.
@@ -210,8 +210,8 @@ fn height_gap(ctx: &ThinkContext, foe: &Unit) -> f32 {
 #[inline(never)]
 fn follow_position(ctx: &ThinkContext, brain: &BrainState) -> Option<Point> {
     let ThinkContext { state, me, .. } = *ctx;
-    let told = brain.leader.or(me.owner).and_then(|id| state.units.living(id));
-    let leader = told.or_else(|| ctx.player()).or_else(|| party_route::leader(ctx))?;
+    let assigned = brain.leader.or(me.owner).and_then(|id| state.units.living(id));
+    let leader = assigned.or_else(|| ctx.player()).or_else(|| party_route::leader(ctx))?;
     let enough = if me.motion.is_some() { FOLLOW_DISTANCE.0 + ARRIVED } else { FOLLOW_DISTANCE.1 };
     let heading = ctx.position_of(leader).heading_to(ctx.here).filter(|_| me.companion)?;
     (!ctx.here.within(enough, ctx.position_of(leader)))
@@ -244,17 +244,18 @@ fn patient_out_of_reach<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> {
 /// radius.
 fn would_aggro_idle_enemies(ctx: &ThinkContext, spot: Point) -> bool {
     let ThinkContext { defs, state, me, .. } = *ctx;
-    let mut wakes = false;
+    let mut would_aggro = false;
     if me.party_member && ctx.kind.ai.pulls && defs.encounter.start == Start::Idle {
         state.units.near(spot, AVOID_RADIUS.max(state.max_aggro_range), state.now, |other| {
-            let berth = other.behaviour(defs).map_or(AVOID_RADIUS, |behaviour| behaviour.social);
-            wakes |= !other.in_combat
-                && spot.within(berth, ctx.position_of(other))
+            let aggro_radius =
+                other.behaviour(defs).map_or(AVOID_RADIUS, |behaviour| behaviour.social);
+            would_aggro |= !other.in_combat
+                && spot.within(aggro_radius, ctx.position_of(other))
                 && relations::relation(state, me, other) == Relation::Enemy
                 && spot.distance_squared(ctx.position_of(other))
                     < ctx.here.distance_squared(ctx.position_of(other))
                 && ctx.terrain().sees(spot, ctx.position_of(other));
         });
     }
-    wakes
+    would_aggro
 }

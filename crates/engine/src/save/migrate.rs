@@ -18,14 +18,14 @@ pub(super) fn migrate(ctx: &Context, state: &mut State, before: &NameTables, now
     state.units.wake_all();
     let everyone: Vec<_> = state.units.iter().map(|unit| unit.id).collect();
     for id in everyone {
-        routine(ctx, state, id);
+        migrate_routine(ctx, state, id);
         regen::set_rates(ctx, state, id);
         regen::keep_regenerating(ctx, state, id);
         waking::wake_nearby(ctx, state, id);
         if state.units[id].combat.is_some() {
-            threat(ctx, state, id);
-            ticks(ctx, state, id);
-            triggers(ctx, state, id, before, now);
+            migrate_threat(ctx, state, id);
+            migrate_aura_ticks(ctx, state, id);
+            migrate_triggers(ctx, state, id, before, now);
             // A queued cast may have been waiting behind a cast whose ability has been removed.
             state.timers.set(state.now, id, Timer::Queue);
             state.hostility_changed.push_back(id);
@@ -37,7 +37,7 @@ pub(super) fn migrate(ctx: &Context, state: &mut State, before: &NameTables, now
 }
 
 /// Rebuilds a unit's standing or wandering routine from its current behaviour. Patrols are kept.
-fn routine(ctx: &Context, state: &mut State, id: UnitId) {
+fn migrate_routine(ctx: &Context, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     let Some(behaviour) = unit.behaviour(ctx) else {
         return movement::leave_routine(ctx, state, id);
@@ -53,7 +53,7 @@ fn routine(ctx: &Context, state: &mut State, id: UnitId) {
 }
 
 /// Applies the kind's current threat rules, and drops the opponents that no longer fit the table.
-fn threat(ctx: &Context, state: &mut State, id: UnitId) {
+fn migrate_threat(ctx: &Context, state: &mut State, id: UnitId) {
     let rules = ctx.kinds[state.units[id].kind].threat;
     state.units.combat(id).table.set_rules(rules).ok();
     loop {
@@ -67,7 +67,7 @@ fn threat(ctx: &Context, state: &mut State, id: UnitId) {
 }
 
 /// Starts the ticks of any aura that has become periodic.
-fn ticks(ctx: &Context, state: &mut State, id: UnitId) {
+fn migrate_aura_ticks(ctx: &Context, state: &mut State, id: UnitId) {
     for place in 0..state.units[id].combat().auras.len() {
         let now = state.now;
         let applied = &mut state.units.combat(id).auras[place];
@@ -80,7 +80,13 @@ fn ticks(ctx: &Context, state: &mut State, id: UnitId) {
 
 /// Starts a newly added script on a unit that is fighting. For a script that is already running,
 /// schedules new timed triggers, and enters the first phase if phases were added.
-fn triggers(ctx: &Context, state: &mut State, id: UnitId, before: &NameTables, now: &NameTables) {
+fn migrate_triggers(
+    ctx: &Context,
+    state: &mut State,
+    id: UnitId,
+    before: &NameTables,
+    now: &NameTables,
+) {
     let unit = &state.units[id];
     let (kind, name) = (&ctx.kinds[unit.kind], &ctx.names.kinds[unit.kind]);
     let Some(running) = unit.combat().script else {

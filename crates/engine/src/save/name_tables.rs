@@ -1,5 +1,4 @@
-//! Name tables: the name behind each content id in a save, for remapping ids after content is
-//! edited.
+//! Name tables: the name behind each id in a save, for remapping ids after content is edited.
 
 use std::collections::BTreeMap;
 
@@ -107,7 +106,7 @@ fn trigger_names(defs: &Definitions, triggers: &[Trigger]) -> Vec<String> {
 /// inside `one_of` stay unnamed, because a save never refers to them.
 fn effects_names(defs: &Definitions, triggers: &BTreeMap<String, Vec<String>>) -> Vec<String> {
     let mut all = vec![String::new(); defs.effects.len()];
-    let mut call = |id: EffectsId, name: String| {
+    let mut assign_name = |id: EffectsId, name: String| {
         if id.index() > 0 && all[id.index()].is_empty() {
             all[id.index()] = name;
         }
@@ -120,21 +119,21 @@ fn effects_names(defs: &Definitions, triggers: &BTreeMap<String, Vec<String>>) -
             .collect()
     };
     for (ability, name) in defs.abilities.iter().zip(defs.names.abilities.iter()) {
-        call(ability.effects, format!("ability {name}"));
+        assign_name(ability.effects, format!("ability {name}"));
     }
     for (aura, name) in defs.auras.iter().zip(defs.names.auras.iter()) {
-        call(aura.effects, format!("the ticks of aura {name}"));
-        call(aura.on_expiry, format!("the expiry of aura {name}"));
+        assign_name(aura.effects, format!("the ticks of aura {name}"));
+        assign_name(aura.on_expiry, format!("the expiry of aura {name}"));
         procs(&format!("aura {name}"), &aura.procs)
             .into_iter()
-            .for_each(|(id, name)| call(id, name));
+            .for_each(|(id, name)| assign_name(id, name));
     }
     for (kind, name) in defs.kinds.iter().zip(defs.names.kinds.iter()) {
         procs(&format!("unit {name}"), &kind.loadout.procs)
             .into_iter()
-            .for_each(|(id, name)| call(id, name));
+            .for_each(|(id, name)| assign_name(id, name));
         for (trigger, condition) in kind.triggers.iter().zip(list(triggers, name)) {
-            call(trigger.effects, format!("trigger {condition} of unit {name}"));
+            assign_name(trigger.effects, format!("trigger {condition} of unit {name}"));
         }
     }
     all

@@ -14,13 +14,13 @@ use crate::state::{Cast, Combat, IncomingDamage, ResourcePool, State, Unit};
 pub(super) fn repair(defs: &Definitions, state: &mut State) {
     let everyone: Vec<_> = state.units.iter().map(|unit| unit.id).collect();
     for &id in &everyone {
-        body(defs, state.now, &mut state.units[id]);
+        repair_unit(defs, state.now, &mut state.units[id]);
     }
     // Owners come before teams, because whether a unit is a member or a summon depends on them.
-    owners(state, &everyone);
-    teams(state, &everyone);
-    links(state, &everyone);
-    zones(state, &everyone);
+    repair_owners(state, &everyone);
+    repair_teams(state, &everyone);
+    repair_hostility(state, &everyone);
+    repair_zones(state, &everyone);
 
     let walkers = everyone.iter().copied().filter(|&id| state.units[id].motion.is_some());
     let walkers: Vec<_> = walkers.collect();
@@ -48,7 +48,7 @@ fn grouped<K: Ord, V>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, Vec<V>
 
 /// Recomputes a unit's loadout, stats and resource pools. If its maximum health has changed, it
 /// keeps the same fraction of health.
-fn body(defs: &Definitions, now: Millis, unit: &mut Unit) {
+fn repair_unit(defs: &Definitions, now: Millis, unit: &mut Unit) {
     if let Some(combat) = &mut unit.combat {
         repair_combat(defs, now, combat);
     }
@@ -84,8 +84,8 @@ fn repair_combat(defs: &Definitions, now: Millis, combat: &mut Combat) {
     }
 }
 
-/// A summon is on its owner's team and list, and owns none of those above it.
-fn owners(state: &mut State, everyone: &[UnitId]) {
+/// Breaks cycles of ownership, and makes each unit's summons and pet match the `owner` fields.
+fn repair_owners(state: &mut State, everyone: &[UnitId]) {
     for &id in everyone {
         let owner = |unit: &&Unit| state.units.get(unit.owner?);
         let mut line = std::iter::successors(Some(&state.units[id]), owner);
@@ -107,7 +107,7 @@ fn owners(state: &mut State, everyone: &[UnitId]) {
 }
 
 /// Rebuilds each team's lists, and the living counts of teams and kinds, from the units.
-fn teams(state: &mut State, everyone: &[UnitId]) {
+fn repair_teams(state: &mut State, everyone: &[UnitId]) {
     let mut rosters = grouped(everyone.iter().map(|&id| (state.units[id].team, &state.units[id])));
     for id in state.teams.ids() {
         let (team, roster) = (&mut state.teams[id], rosters.remove(&id).unwrap_or_default());
@@ -128,7 +128,7 @@ fn teams(state: &mut State, everyone: &[UnitId]) {
 
 /// Drops invalid opponents, and then makes threat tables, haters and teams' foes agree with the
 /// opponent lists, which are the source of truth.
-fn links(state: &mut State, everyone: &[UnitId]) {
+fn repair_hostility(state: &mut State, everyone: &[UnitId]) {
     for &id in everyone {
         let Some(mut combat) = state.units[id].combat.take() else { continue };
         let mut seen = BTreeSet::from([id]);
@@ -165,15 +165,15 @@ fn links(state: &mut State, everyone: &[UnitId]) {
 
 /// Rebuilds each unit's list of zones, and removes zones whose source is gone or has no combat
 /// state.
-fn zones(state: &mut State, everyone: &[UnitId]) {
-    let mut laid = grouped(state.zones.with_slots().map(|(slot, zone)| (zone.source, slot)));
+fn repair_zones(state: &mut State, everyone: &[UnitId]) {
+    let mut by_source = grouped(state.zones.with_slots().map(|(slot, zone)| (zone.source, slot)));
     for &id in everyone {
         if let Some(combat) = &mut state.units[id].combat {
-            reconcile(&mut combat.zones, laid.remove(&id).unwrap_or_default());
+            reconcile(&mut combat.zones, by_source.remove(&id).unwrap_or_default());
             if let Some(cast) = &mut combat.cast {
                 cast.shown = cast.shown.filter(|slot| combat.zones.contains(slot));
             }
         }
     }
-    laid.into_values().flatten().for_each(|slot| _ = state.zones.remove(slot));
+    by_source.into_values().flatten().for_each(|slot| _ = state.zones.remove(slot));
 }

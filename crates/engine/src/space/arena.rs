@@ -28,7 +28,7 @@ pub struct Obstacle {
 
 impl Obstacle {
     /// Whether the segment from `a` to `b` comes within `gap` of the obstacle.
-    fn meets(&self, a: Point, b: Point, gap: f32) -> bool {
+    fn comes_within(&self, a: Point, b: Point, gap: f32) -> bool {
         let (from, to, reach) = (self.from, self.to, self.radius + gap);
         let apart = |a: f32, b: f32, c: f32, d: f32| {
             a.min(b) > c.max(d) + reach || a.max(b) < c.min(d) - reach
@@ -94,12 +94,12 @@ impl Arena {
 
     /// Whether there is line of sight from `a` to `b`.
     pub fn sees(&self, a: Point, b: Point) -> bool {
-        self.obstacles.iter().all(|wall| wall.see_through || !wall.meets(a, b, 0.0))
+        self.obstacles.iter().all(|wall| wall.see_through || !wall.comes_within(a, b, 0.0))
     }
 
     /// Whether a unit can walk straight from `a` to `b`.
     pub fn is_clear(&self, a: Point, b: Point) -> bool {
-        self.holds(b) && self.obstacles.iter().all(|wall| !wall.meets(a, b, BODY))
+        self.is_in_bounds(b) && self.obstacles.iter().all(|wall| !wall.comes_within(a, b, BODY))
     }
 
     /// The radius of a circle around `point` that is clear of obstacles and of the arena's edges.
@@ -119,9 +119,9 @@ impl Arena {
     /// Approximates the walkable point nearest to `point`, by pushing it out of each obstacle in
     /// turn.
     pub(crate) fn nearest_walkable(&self, point: Point) -> Point {
-        let mut point = if self.holds(point) { point } else { self.bounded(point) };
+        let mut point = if self.is_in_bounds(point) { point } else { self.bounded(point) };
         for wall in &self.obstacles {
-            if wall.meets(point, point, BODY) {
+            if wall.comes_within(point, point, BODY) {
                 let spine = Point { z: point.z, ..point.nearest_on(wall.from, wall.to) };
                 let across =
                     wall.from.heading_to(wall.to).unwrap_or_default().turned(Heading::COMPASS[4]);
@@ -214,7 +214,7 @@ impl Arena {
         })
     }
 
-    fn holds(&self, point: Point) -> bool {
+    fn is_in_bounds(&self, point: Point) -> bool {
         (self.min.x..=self.max.x).contains(&point.x) && (self.min.y..=self.max.y).contains(&point.y)
     }
 

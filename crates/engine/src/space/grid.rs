@@ -64,13 +64,13 @@ impl Grid {
         if self.buckets.is_empty() {
             node.cell = Some(Cell::default());
         } else {
-            self.file(key);
+            self.update_cell(key);
         }
     }
 
     /// Moves a circle into the cell for its position and radius, unless it is already there.
     #[inline(never)]
-    fn file(&mut self, key: u32) {
+    fn update_cell(&mut self, key: u32) {
         let Node { x, y, radius, cell: before, .. } = self.nodes[key as usize];
         let level = LEVELS.iter().position(|level| radius <= level.0).unwrap_or(LEVELS.len() - 1);
         let cell = Cell { level: level as u8, x: column(x, level), y: column(y, level) };
@@ -187,7 +187,7 @@ impl Grid {
             self.marks = vec![0; self.buckets.len()];
             for key in 0..len {
                 if self.nodes[key].cell.take().is_some() {
-                    self.file(key as u32);
+                    self.update_cell(key as u32);
                 }
             }
         }

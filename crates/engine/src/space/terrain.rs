@@ -71,13 +71,14 @@ pub(crate) enum Terrain<'a> {
 impl Terrain<'_> {
     #[inline]
     pub(crate) fn sees(self, from: Point, to: Point) -> bool {
-        matches!(self, Self::Arena(arena, _) if arena.obstacles.is_empty()) || self.looks(from, to)
+        matches!(self, Self::Arena(arena, _) if arena.obstacles.is_empty())
+            || self.check_sight(from, to)
     }
 
     /// The slow path of [`sees`](Self::sees), for a level that may have obstacles.
     #[cold]
     #[inline(never)]
-    fn looks(self, from: Point, to: Point) -> bool {
+    fn check_sight(self, from: Point, to: Point) -> bool {
         match self {
             Self::Arena(arena, _) => arena.sees(from, to),
             Self::Game(game) => from == to || game.sees(from, to),

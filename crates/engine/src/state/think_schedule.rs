@@ -56,7 +56,7 @@ impl ThinkSchedule {
     ) -> Option<UnitId> {
         let bucket = &mut self.0[bucket];
         if !bucket.joining.is_empty() {
-            bucket.admit(taken);
+            bucket.merge_joiners(taken);
         }
         while let Some(&(_, id)) = bucket.turns.get(*taken) {
             *taken += 1;
@@ -65,7 +65,7 @@ impl ThinkSchedule {
             }
         }
         if bucket.has_leavers {
-            bucket.sweep(is_awake);
+            bucket.remove_leavers(is_awake);
         }
         None
     }
@@ -80,7 +80,7 @@ impl Bucket {
     /// Merges `joining` into `turns` in place, from the back. `taken` advances past any new entry
     /// that sorts before the cursor, because its turn has already passed.
     #[inline(never)]
-    fn admit(&mut self, taken: &mut usize) {
+    fn merge_joiners(&mut self, taken: &mut usize) {
         let Self { turns, joining, .. } = self;
         joining.sort_unstable();
         joining.dedup();
@@ -100,7 +100,7 @@ impl Bucket {
 
     /// Removes the units that are no longer awake.
     #[inline(never)]
-    fn sweep(&mut self, is_awake: impl Fn(UnitId) -> bool) {
+    fn remove_leavers(&mut self, is_awake: impl Fn(UnitId) -> bool) {
         self.turns.retain(|turn| is_awake(turn.1));
         self.has_leavers = false;
         // Populating a world wakes every unit once. Free that capacity, which is rarely needed

@@ -18,7 +18,8 @@ const FAR_PROBE: (f32, f32) = (3.0, 0.25);
 /// use holdthreat_engine::{Footprint, Heading, OpenGround, Point, Shape};
 ///
 /// let mut map = DangerMap::default();
-/// map.add(Footprint::new(Shape::Circle { radius: 4.0 }, Point::new(0.0, 0.0), Heading::default()));
+/// let circle = Shape::Circle { radius: 4.0 };
+/// map.add(Footprint::new(circle, Point::new(0.0, 0.0), Heading::default()));
 ///
 /// let mut walker = Walker::new(Point::new(1.0, 0.0), 1.0);
 /// while let Some(next) = map.steer(&OpenGround, walker, None) {

@@ -167,7 +167,8 @@ impl Triage {
         let Patient { health, max_health, incoming, is_tank, is_healer } = *patient;
         let own = if is_healer { self.self_weight } else { 1.0 };
         let weight = if is_tank { self.tank_weight } else { own };
-        let thrift = heal.low_mana_weight.filter(|_| mana < self.low_mana).unwrap_or(heal.weight);
+        let heal_weight =
+            heal.low_mana_weight.filter(|_| mana < self.low_mana).unwrap_or(heal.weight);
         let predicted = health - incoming * heal.seconds;
         if predicted <= 0.0 {
             return self.threshold_at(mana) + 1e-6 * weight / (1.0 + heal.seconds);
@@ -180,7 +181,7 @@ impl Triage {
         let need = (missing, max_health);
         let danger = (pressure, pressure + predicted);
         let used = (if missing < heal.amount { missing } else { heal.amount }, heal.amount);
-        (need.0 * (danger.0 * weight * thrift)) * (used.0 * used.0)
+        (need.0 * (danger.0 * weight * heal_weight)) * (used.0 * used.0)
             / (danger.1 * (need.1 * used.1 * used.1))
     }
 }
