@@ -1,8 +1,8 @@
-//! Makes a state that has been read one that the rules can trust.
+//! Repairs a loaded state, so that it meets the invariants that the rules rely on.
 //!
-//! Edited content takes units and areas away, and a file can hold anything. Both are met the same
-//! way: what refers to nothing is dropped, and each index is made to agree with what it indexes.
-//! A sound state comes through unchanged, the order of its lists included.
+//! Edited content can remove units and zones, and a file can hold anything. Both cases get the same
+//! treatment: dangling references are dropped, and each index is made to agree with its data. A
+//! valid state passes through unchanged, including the order of its lists.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,12 +14,13 @@ use crate::state::{Cast, Combat, IncomingDamage, ResourcePool, State, Unit};
 pub(super) fn repair(defs: &Definitions, state: &mut State) {
     let everyone: Vec<_> = state.units.iter().map(|unit| unit.id).collect();
     for &id in &everyone {
-        body(defs, state.now, &mut state.units[id]);
+        repair_unit(defs, state.now, &mut state.units[id]);
     }
-    owners(state, &everyone);
-    teams(state, &everyone);
-    links(state, &everyone);
-    zones(state, &everyone);
+    // Owners come before teams, because whether a unit is a member or a summon depends on them.
+    repair_owners(state, &everyone);
+    repair_teams(state, &everyone);
+    repair_hostility(state, &everyone);
+    repair_zones(state, &everyone);
 
     let walkers = everyone.iter().copied().filter(|&id| state.units[id].motion.is_some());
     let walkers: Vec<_> = walkers.collect();
@@ -31,22 +32,23 @@ pub(super) fn repair(defs: &Definitions, state: &mut State) {
     state.variables.own.retain(|key, _| state.units.get(key.0).is_some());
 }
 
-/// Makes `list` hold just what is in `all`, once each. What it held keeps its order.
+/// Makes `list` hold exactly the items of `all`, once each. Items already in it keep their order.
 fn reconcile<T: Ord + Copy>(list: &mut Vec<T>, all: impl IntoIterator<Item = T>) {
     let mut all: BTreeSet<T> = all.into_iter().collect();
     list.retain(|item| all.remove(item));
     list.extend(all);
 }
 
-/// Sorts the values of some pairs under their keys.
+/// Groups the values of (key, value) pairs by key.
 fn grouped<K: Ord, V>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, Vec<V>> {
     let mut groups = BTreeMap::<K, Vec<V>>::new();
     pairs.for_each(|(key, value)| groups.entry(key).or_default().push(value));
     groups
 }
 
-/// Health keeps its share of a maximum that has changed.
-fn body(defs: &Definitions, now: Millis, unit: &mut Unit) {
+/// Recomputes a unit's loadout, stats and resource pools. If its maximum health has changed, it
+/// keeps the same fraction of health.
+fn repair_unit(defs: &Definitions, now: Millis, unit: &mut Unit) {
     if let Some(combat) = &mut unit.combat {
         repair_combat(defs, now, combat);
     }
@@ -82,12 +84,13 @@ fn repair_combat(defs: &Definitions, now: Millis, combat: &mut Combat) {
     }
 }
 
-/// A summon is on its owner's team and list, and owns none of those above it.
-fn owners(state: &mut State, everyone: &[UnitId]) {
+/// Breaks cycles of ownership, and makes each unit's summons and pet match the `owner` fields.
+fn repair_owners(state: &mut State, everyone: &[UnitId]) {
     for &id in everyone {
         let owner = |unit: &&Unit| state.units.get(unit.owner?);
         let mut line = std::iter::successors(Some(&state.units[id]), owner);
         if line.nth(limits::SUMMONS_PER_TEAM + 1).is_some() {
+            // A chain of owners longer than the limit on summons can only come from a damaged save.
             state.units[id].owner = None;
         }
     }
@@ -103,7 +106,8 @@ fn owners(state: &mut State, everyone: &[UnitId]) {
     }
 }
 
-fn teams(state: &mut State, everyone: &[UnitId]) {
+/// Rebuilds each team's lists, and the living counts of teams and kinds, from the units.
+fn repair_teams(state: &mut State, everyone: &[UnitId]) {
     let mut rosters = grouped(everyone.iter().map(|&id| (state.units[id].team, &state.units[id])));
     for id in state.teams.ids() {
         let (team, roster) = (&mut state.teams[id], rosters.remove(&id).unwrap_or_default());
@@ -122,8 +126,9 @@ fn teams(state: &mut State, everyone: &[UnitId]) {
         .for_each(|unit| state.kind_counts[unit.kind].alive += u32::from(unit.is_alive()));
 }
 
-/// Opponents are the truth. Tables, haters and teams' foes follow from them.
-fn links(state: &mut State, everyone: &[UnitId]) {
+/// Drops invalid opponents, and then makes threat tables, haters and teams' foes agree with the
+/// opponent lists, which are the source of truth.
+fn repair_hostility(state: &mut State, everyone: &[UnitId]) {
     for &id in everyone {
         let Some(mut combat) = state.units[id].combat.take() else { continue };
         let mut seen = BTreeSet::from([id]);
@@ -158,15 +163,17 @@ fn links(state: &mut State, everyone: &[UnitId]) {
     }
 }
 
-fn zones(state: &mut State, everyone: &[UnitId]) {
-    let mut laid = grouped(state.zones.with_slots().map(|(slot, zone)| (zone.source, slot)));
+/// Rebuilds each unit's list of zones, and removes zones whose source is gone or has no combat
+/// state.
+fn repair_zones(state: &mut State, everyone: &[UnitId]) {
+    let mut by_source = grouped(state.zones.with_slots().map(|(slot, zone)| (zone.source, slot)));
     for &id in everyone {
         if let Some(combat) = &mut state.units[id].combat {
-            reconcile(&mut combat.zones, laid.remove(&id).unwrap_or_default());
+            reconcile(&mut combat.zones, by_source.remove(&id).unwrap_or_default());
             if let Some(cast) = &mut combat.cast {
                 cast.shown = cast.shown.filter(|slot| combat.zones.contains(slot));
             }
         }
     }
-    laid.into_values().flatten().for_each(|slot| _ = state.zones.remove(slot));
+    by_source.into_values().flatten().for_each(|slot| _ = state.zones.remove(slot));
 }
