@@ -1,154 +1,229 @@
-//! What goes into a world: commands from units, and changes by the host.
+//! Defines a world's inputs: commands from players and the AI, and direct changes by the game.
 
 use crate::defs::{Gambits, Relation};
 use crate::id::{AbilityId, AuraId, FactionId, KindId, ResourceId, TeamId, UnitId, VariableId};
 use crate::space::{Heading, Point};
 use crate::word::words;
 
-/// What a unit wants to do. Players and brains send the same ones through the same checks, so a
-/// command is safe to take from a client.
+/// An action that a player or the AI asks a unit to take. Pass it to
+/// [`World::command`](crate::World::command).
+///
+/// Players and the AI go through the same checks of range, cost, cooldown and crowd control, so a
+/// command is safe to accept from a client.
+///
+/// ```
+/// # use holdthreat_content::Encounter;
+/// # use holdthreat_engine::{Command, Intent, World};
+/// let content = Encounter::open("warchief")?.with(&[], &["units.mage.player=true"])?;
+/// let mut world = World::new(&content, 7);
+/// let mage = world.find("mage").ok_or("no mage")?;
+/// let boss = world.find("warchief").ok_or("no boss")?;
+/// let fireball = content.find("fireball").ok_or("no fireball")?;
+///
+/// world.command(mage, Command::Cast(Intent::new(fireball).on(boss)))?;
+/// let cast = world.unit(mage).and_then(|mage| mage.cast()).ok_or("not casting")?;
+/// assert_eq!(cast.ability, fireball);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "action", alias = "input")]
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Command {
-    /// Casts now, or when the present cast or global cooldown ends.
+    /// Casts an ability now, or queues it until the current cast or global cooldown (GCD) ends.
     Cast(Intent),
-    /// Breaks off the present cast, and drops the queued one.
+    /// Cancels the current cast, and clears the spell queue.
     Cancel,
     /// Walks to a point, around any walls.
     Move(Point),
     /// Stops walking.
     Stop,
-    /// Selects a target, or none.
+    /// Selects a target, or clears it with `None`.
     Target(Option<UnitId>),
     /// Turns auto-attacks on the target on or off.
     AutoAttack(bool),
-    /// Gives an order to a companion: a teammate with a brain, or the unit's own pet.
+    /// Gives an order to a companion: an AI-controlled party member, or the unit's own pet.
     Order(UnitId, Order),
-    /// Replaces a companion's gambits.
+    /// Replaces a companion's gambits (its AI priority list).
     SetGambits(UnitId, Gambits),
 }
 
-/// A request to cast. The engine decides everything else.
+/// A request to cast: an ability, and optionally a target or a point on the ground.
+#[doc(alias = "CastRequest")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Intent {
-    /// What to cast.
+    /// The ability to cast.
     pub ability: AbilityId,
-    /// On whom. Left out, it is the caster's target if that suits, or for a heal the caster.
+    /// The unit to cast it on. With `None`, the caster's current target is used if it is valid for
+    /// the ability, and a heal falls back to the caster.
     pub target: Option<UnitId>,
-    /// Where, for an ability aimed at the ground.
+    /// The point to aim at, for a ground-targeted ability.
     pub point: Option<Point>,
 }
 
 impl Intent {
-    /// An ability with no target named.
+    /// Creates a request to cast `ability`, with no explicit target.
     pub fn new(ability: AbilityId) -> Self {
         Self { ability, target: None, point: None }
     }
 
-    /// The same, on a unit.
+    /// Aims the cast at a unit.
     #[must_use]
     pub fn on(self, target: UnitId) -> Self {
         Self { target: Some(target), ..self }
     }
 
-    /// The same, at a point.
+    /// Aims the cast at a point on the ground.
     #[must_use]
     pub fn at(self, point: Point) -> Self {
         Self { point: Some(point), ..self }
     }
 }
 
-/// What a companion is told to do. It holds until the next order.
+/// A standing order for a companion (an AI-controlled party member or a pet). It lasts until the
+/// next order.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Order {
     /// Stay with whoever gave the order, and fight when the team does.
     #[default]
     Follow,
-    /// Stay put, except to dodge, and fight from there.
+    /// Hold position and fight from there, moving only to dodge.
     Hold,
     /// Follow and heal, but attack nobody.
     Passive,
     /// Attack this unit until it dies.
     Focus(UnitId),
-    /// Anger this unit, and bring it back.
+    /// Get this unit's aggro, and bring it back to the party.
     Pull(UnitId),
 }
 
-/// Something that the host makes so. No rule of combat can refuse one, so it must never come from
-/// a client.
+/// A direct edit of a unit by the game, such as setting its health. Pass it to
+/// [`World::change`](crate::World::change).
+///
+/// It skips the checks that a [`Command`] goes through, so never accept one from a client.
+///
+/// ```
+/// # use holdthreat_content::Encounter;
+/// # use holdthreat_engine::{Change, World};
+/// let content = Encounter::open("warchief")?.with(&[], &[])?;
+/// let mut world = World::new(&content, 7);
+/// let tank = world.find("tank").ok_or("no tank")?;
+///
+/// world.change(tank, Change::Health(500))?;
+/// assert_eq!(world.unit(tank).map(|tank| tank.health()), Some(500));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "edit", alias = "cheat", alias = "gm")]
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Change {
-    /// Moves the unit at once. One that is standing at its post takes its post along.
+    /// Moves the unit instantly. If it was idle at its post (its home position), the post moves
+    /// too.
     Teleport(Point),
-    /// Tells where the game's own movement has brought it. There is no event. A cast that needs
-    /// stillness ends half a metre from where it began.
+    /// Reports where the game's own movement has taken the unit. It emits no event. A cast that
+    /// cannot be made on the move stops once the unit is half a metre from where the cast began.
     Position(Point),
-    /// Turns it.
+    /// Turns the unit to face this direction.
     Facing(Heading),
-    /// Gives it a value of its own for a variable, or with `None` the world's again.
+    /// Overrides a variable for this unit. `None` goes back to the world's value.
     Variable(VariableId, Option<f64>),
-    /// Sets its health. At 0 it dies.
+    /// Sets the unit's health. Setting it to 0 kills the unit.
     Health(i64),
-    /// Sets one of its resources.
+    /// Sets the current amount of one of the unit's resources, such as mana.
     Resource(ResourceId, i64),
-    /// Deals damage to it from a unit, or from nobody. Armour, shields and threat all count.
+    /// Deals physical damage to the unit, optionally from an attacker. Armour, absorb shields and
+    /// threat apply as usual.
     Damage(i64, Option<UnitId>),
-    /// Heals it, from a unit or from nobody.
+    /// Heals the unit, optionally crediting a healer.
     Heal(i64, Option<UnitId>),
-    /// Applies an aura to it, from a unit or from itself.
+    /// Applies one stack of an aura to the unit. With no caster given, the unit itself is the
+    /// caster.
     Aura(AuraId, Option<UnitId>),
-    /// Ends an aura on it.
+    /// Removes an aura from the unit.
     RemoveAura(AuraId),
-    /// Sets another unit's threat on its table.
+    /// Sets the given attacker's threat on this unit's threat table.
     Threat(UnitId, f64),
-    /// Hands a [hero](crate::UnitView::is_hero) to a player, who must then command it, or back to its brain.
+    /// With `true`, hands a [hero](crate::UnitView::is_hero) to a player, who must then send its
+    /// commands. With `false`, hands it back to the AI.
     Played(bool),
-    /// Raises it from the dead, whole.
+    /// Resurrects the unit with full health. It is refused for a summon or a living unit.
+    #[doc(alias = "resurrect")]
     Revive,
-    /// Takes it out of the world.
+    /// Removes the unit from the world.
     Despawn,
 }
 
-/// A change in who is on whose side. Fights that it leaves with no ground end at once.
+/// A change of faction, alliance or faction relation. Pass it to
+/// [`World::realign`](crate::World::realign).
+///
+/// Units whose sides no longer conflict stop fighting at once.
+///
+/// ```
+/// # use holdthreat_content::Encounter;
+/// # use holdthreat_engine::{Politics, Relation, World};
+/// let content = Encounter::open("warchief")?.with(&[], &[])?;
+/// let mut world = World::new(&content, 7);
+/// let warband = content.find("warband").ok_or("no warband")?;
+///
+/// // The boss's team changes sides.
+/// world.realign(Politics::AllyWithTeam(warband, content.party()))?;
+///
+/// let boss = world.find("warchief").and_then(|id| world.unit(id)).ok_or("no boss")?;
+/// let tank = world.find("tank").and_then(|id| world.unit(id)).ok_or("no tank")?;
+/// assert_eq!(boss.relation(tank), Relation::Friend);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "FactionChange", alias = "alliance", alias = "diplomacy", alias = "reputation")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Politics {
-    /// A team joins a faction, or leaves all.
+    /// Moves a team to a faction, or with `None` out of any faction.
     Faction(TeamId, Option<FactionId>),
-    /// The first team allies with the second, and follows its leader.
+    /// Allies the first team with the second, whose leader it then follows.
     AllyWithTeam(TeamId, TeamId),
-    /// A team allies with one unit, until that dies.
+    /// Allies a team with one unit, until that unit dies.
     AllyWithUnit(TeamId, UnitId),
-    /// A team ends its alliance.
+    /// Ends the alliance that a team has made.
     BreakAlliance(TeamId),
-    /// Two factions or creature types come to stand so to each other.
+    /// Makes two factions or creature types friends, neutral or enemies.
     Relation(FactionId, FactionId, Relation),
 }
 
-/// A unit for the host to add.
+/// A request to add a unit to a running world. Pass it to [`World::spawn`](crate::World::spawn).
+///
+/// ```
+/// # use holdthreat_content::Encounter;
+/// # use holdthreat_engine::{Point, Spawn, World};
+/// let content = Encounter::open("warchief")?.with(&[], &[])?;
+/// let mut world = World::new(&content, 7);
+/// let archer = content.find("archer").ok_or("no archer")?;
+/// let warband = content.find("warband").ok_or("no warband")?;
+///
+/// let id = world.spawn(Spawn::new(archer, warband, Point::new(10.0, 5.0)))?;
+/// assert_eq!(world.unit(id).map(|unit| unit.team()), Some(warband));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Spawn {
-    /// Its kind.
+    /// The kind of unit to create: an entry of `[units]` in the content.
     pub kind: KindId,
-    /// The team that it joins.
+    /// The team that the unit joins.
     pub team: TeamId,
-    /// Where it stands.
+    /// The spawn point.
     pub at: Point,
-    /// Where it looks.
+    /// The direction that the unit faces.
     pub facing: Heading,
 }
 
 impl Spawn {
-    /// A unit of `kind` for `team`.
+    /// Creates a request for a unit of `kind` in `team`, standing at `at` and facing east.
     pub fn new(kind: KindId, team: TeamId, at: Point) -> Self {
         Self { kind, team, at, facing: Heading::default() }
     }
 
-    /// The same, looking another way than east.
+    /// Sets the direction that the unit faces.
     #[must_use]
     pub fn facing(self, facing: Heading) -> Self {
         Self { facing, ..self }
@@ -156,7 +231,9 @@ impl Spawn {
 }
 
 words! {
-    /// Why a command or a change was refused. A refusal costs nothing and leaves nothing behind.
+    /// The reason that a command or a change was rejected. A rejected call spends no resources and
+    /// starts no cooldown.
+    #[doc(alias = "CastError", alias = "CommandError", alias = "rejection")]
     Refusal {
         UnknownUnit "unknown_unit" "no such unit is in the world",
         BadValue "bad_value" "a number is out of range, or an id is from other content",

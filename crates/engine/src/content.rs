@@ -1,4 +1,4 @@
-//! Compiled content, as a host sees it.
+//! Defines `Content`, the compiled game data, and the look-ups between its names and ids.
 
 use std::sync::Arc;
 
@@ -10,11 +10,25 @@ use crate::id::{
 };
 use crate::space::Space;
 
-/// The abilities, units and set-up of an encounter. Cheap to clone, and shared between worlds.
+/// The compiled game data of an encounter: its abilities, auras, units, teams and rules.
+///
+/// It is immutable and cheap to clone, so many worlds can share it.
+///
+/// ```
+/// # use holdthreat_content::Encounter;
+/// # use holdthreat_engine::AbilityId;
+/// let content = Encounter::open("warchief")?.with(&[], &[])?;
+///
+/// let fireball: AbilityId = content.find("fireball").ok_or("no fireball")?;
+/// assert_eq!(content.name(fireball), "fireball");
+/// assert_eq!(content.find::<AbilityId>("no_such_spell"), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "GameData", alias = "database")]
 #[derive(Clone, Debug)]
 pub struct Content(pub(crate) Arc<Definitions>);
 
-/// An id of something in content that has a name.
+/// An id that [`Content::find`] can look up by name, and [`Content::name`] can turn back into one.
 pub trait Named: Copy + sealed::Sealed {
     #[doc(hidden)]
     fn find(content: &Content, name: &str) -> Option<Self>;
@@ -66,64 +80,67 @@ impl Content {
         &self.0
     }
 
-    /// The id of an ability, aura, faction, kind of unit, phase, resource, school, team, variable
-    /// or host effect.
+    /// Looks up by name the id of an ability, aura, faction, kind of unit, phase, resource, school,
+    /// team, variable or host effect. The id type `I` selects which of those is searched.
     pub fn find<I: Named>(&self, name: &str) -> Option<I> {
         I::find(self, name)
     }
 
-    /// The name behind an id. Empty for an id that this content does not have.
+    /// Returns the name of an id, or an empty string if this content has no such id.
     pub fn name<I: Named>(&self, id: I) -> &str {
         id.name(self).unwrap_or_default()
     }
 
-    /// The name of what an effect came from.
+    /// Returns the name of the ability or aura that caused an effect, or else `proc`, `script` or
+    /// `host`.
     pub fn origin_name(&self, origin: Origin) -> &str {
         origin.name(&self.0.names)
     }
 
-    /// The words of a line that a script said.
+    /// Returns the text of a line of dialogue from a [`Said`](EventKind::Said) event.
     pub fn saying(&self, saying: Saying) -> &str {
         self.0.names.sayings.get(saying.0 as usize).map_or("", String::as_str)
     }
 
-    /// The fields of an event by name, for logs.
+    /// Lists an event's fields as name and value, with content ids turned into names, for logging.
     pub fn fields(&self, event: &EventKind) -> Vec<(&'static str, Field<'_>)> {
         event.fields(&self.0.names)
     }
 
-    /// What the encounter is, in a line.
+    /// The encounter's one-line description.
     pub fn about(&self) -> &str {
         &self.0.encounter.about
     }
 
-    /// The content as one TOML text, with every include, variant and setting merged in. It is what
-    /// saves and recordings carry.
+    /// The content as one TOML text, with every include, variant and setting merged in. Saves and
+    /// recordings embed this text.
     pub fn source(&self) -> &str {
         &self.0.source
     }
 
-    /// The team whose outcome is reported.
+    /// The players' team. Wins and wipes are reported from its side.
     pub fn party(&self) -> TeamId {
         self.0.encounter.party
     }
 
-    /// Its arena, as a level.
+    /// The content's built-in level geometry, which answers line-of-sight and path queries when the
+    /// game supplies no level of its own.
     pub fn arena(&self) -> &dyn Space {
         &self.0.arena
     }
 
-    /// The length of a step.
+    /// The length of one simulation step (the tick), in milliseconds.
     pub fn step(&self) -> Millis {
         self.0.rules.step
     }
 
-    /// Every kind of unit.
+    /// Iterates over the id of every kind of unit.
     pub fn kinds(&self) -> impl Iterator<Item = KindId> + use<> {
         self.0.kinds.ids()
     }
 
-    /// The gambits of a kind of unit: its own, or its role's if it has none.
+    /// Returns the gambits (the AI priority list) of a kind of unit: those written for it, or else
+    /// the defaults for its role. `None` if this content has no such kind.
     pub fn gambits(&self, kind: KindId) -> Option<&Gambits> {
         self.0.kinds.get(kind.0 as usize).map(|kind| &kind.loadout.gambits)
     }

@@ -1,72 +1,97 @@
-//! Why a unit did what it did: one thought of its brain, as it was thought.
+//! Defines the AI's debug records, which say why a unit chose its target, its cast and its
+//! position.
 
 use crate::command::{Intent, Refusal};
 use crate::id::{AbilityId, Millis, UnitId};
 use crate::space::{Footprint, Heading, Point};
 use crate::word::words;
 
-/// One thought. A world keeps these only [when asked](crate::World::explain).
+/// The debug record of one thought (one update of a unit's AI): the target that it chose, the
+/// gambits that it tried, its heal scores and its movement.
+///
+/// A world records these only after [`World::explain`](crate::World::explain) turns them on.
+///
+/// ```
+/// # use holdthreat_content::Encounter;
+/// # use holdthreat_engine::{Motive, World};
+/// let content = Encounter::open("warchief")?.with(&[], &[])?;
+/// let mut world = World::new(&content, 7);
+/// let boss = world.find("warchief").ok_or("no boss")?;
+///
+/// world.explain(true);
+/// world.advance(1000);
+/// let thought = world.explanations().iter().find(|it| it.unit == boss).ok_or("no thought")?;
+/// assert_eq!(thought.motive, Motive::Threat);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "AiTrace", alias = "debug", alias = "trace")]
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Explanation {
-    /// Who thought it.
+    /// The unit whose AI made the decision.
     pub unit: UnitId,
-    /// When.
+    /// The world time of the decision.
     pub at: Millis,
-    /// Why it has the target that it has, or has none.
+    /// Why the unit chose its target, or why it has none.
     pub motive: Motive,
-    /// Why it is holding its attacks on that target, if it is.
+    /// Why the unit is holding back its attacks on that target, or `None` if it is not.
     pub holding: Option<Scruple>,
-    /// The gambits that it weighed, in the order of weighing: `attack` lines come first. None of
-    /// the rest are weighed while it is busy with a cast.
+    /// The result of each gambit, in the order that they were tried. `attack` lines, which pick a
+    /// target, come first. The other lines are skipped while the unit is busy casting.
     pub verdicts: Vec<Verdict>,
-    /// For a unit that heals, what each heal is worth on each teammate. Heals that are on their
-    /// way count as landed.
+    /// For a unit that heals, the triage score of each heal on each teammate. Heals that are still
+    /// incoming count as if they had landed.
     pub scores: Vec<Score>,
-    /// The score that a heal must beat.
+    /// The triage score that a heal must exceed to be cast.
     pub threshold: f64,
-    /// How it rated the ground.
+    /// How the unit decided where to move.
     pub steering: Steering,
 }
 
-/// What became of one gambit.
+/// The result of trying one gambit: whether it ran, and what blocked it.
+#[doc(alias = "GambitResult")]
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Verdict {
-    /// Its place in the list, from 0.
+    /// The gambit's index in the unit's list, from 0.
     pub line: usize,
-    /// Whether it ran.
+    /// Whether the gambit's action was carried out.
     pub ran: bool,
-    /// What it chose to cast.
+    /// The cast that the gambit chose, if any.
     pub cast: Option<Intent>,
-    /// All that stood in its way. A line that did not run, and has none, had no candidate.
+    /// Everything that blocked the gambit. If this is empty and the gambit did not run, it had no
+    /// candidate targets.
     pub snags: Vec<Snag>,
 }
 
-/// Why a gambit could not use an ability, or had no use for a candidate.
+/// One failed attempt of a gambit: the [`Hitch`] that blocked it, with the candidate target and the
+/// ability that were being tried.
+#[doc(alias = "BlockedAttempt", alias = "GambitFailure")]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Snag {
-    /// The candidate, unless it is the same for all.
+    /// The unit that was considered as the target, or `None` if every candidate was blocked alike.
     pub candidate: Option<UnitId>,
-    /// The ability, unless it is the same for all.
+    /// The ability that was tried, or `None` if all of the gambit's abilities were blocked alike.
     pub ability: Option<AbilityId>,
-    /// What stood in the way.
+    /// What blocked the attempt.
     pub hitch: Hitch,
 }
 
-/// What stood in the way of a gambit.
+/// The reason that a gambit was blocked: a false condition, a failed roll, a combat rule or the
+/// AI's own judgement.
+#[doc(alias = "BlockReason", alias = "Blocker")]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Hitch {
-    /// This part of the condition, as it was written, does not hold. If it compares a fact, the
-    /// fact's value follows, as text.
+    /// A clause of the condition is false. Holds the clause as written and, if it is a comparison,
+    /// the actual value of its left side as text.
     Condition(String, Option<String>),
-    /// This `chance` did not come up. It is rolled once for all candidates.
+    /// A `chance` roll failed. Holds the clause as written. One roll covers all candidates.
     Chance(String),
-    /// The cast would be refused.
+    /// The combat rules would reject the cast.
     Refusal(Refusal),
-    /// The cast would be allowed, but the brain thinks better of it.
+    /// The rules allow the cast, but the AI chose not to make it.
     Scruple(Scruple),
 }
 
@@ -82,41 +107,43 @@ impl From<Scruple> for Hitch {
     }
 }
 
-/// What one heal is worth on one ally.
+/// The triage score of one heal on one ally. A healer casts the heal that scores highest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Score {
-    /// The ally.
+    /// The unit that would be healed.
     pub ally: UnitId,
-    /// The heal.
+    /// The healing ability.
     pub ability: AbilityId,
-    /// Its score.
+    /// How useful the heal would be, to compare with [`Explanation::threshold`].
     pub score: f64,
 }
 
-/// How a unit rated the ground around it.
+/// The movement part of an [`Explanation`]: the hazards that the unit saw, where it wanted to
+/// stand, and where it walked.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Steering {
-    /// The dangerous ground that it has noticed.
+    /// The telegraphs and harmful ground areas that the unit has noticed.
     pub hazards: Vec<Footprint>,
-    /// Whether it stands in some.
+    /// Whether the unit is standing in one of the `hazards`.
     pub endangered: bool,
-    /// What decided where it would like to stand, unless it is rooted by a cast.
+    /// Why the unit wants to be at `spot`. `None` if it is standing still to finish a cast.
     pub errand: Option<Errand>,
-    /// The danger in each of sixteen directions, anticlockwise from east. `None` for one that a
-    /// wall blocks.
+    /// The danger in each of sixteen directions, anticlockwise from east. `None` for a direction
+    /// that a wall blocks.
     pub danger: [Option<f32>; 16],
-    /// Where it would like to stand, unless it is content.
+    /// The position that the unit wants to reach, or `None` if it has no reason to move.
     pub spot: Option<Point>,
-    /// The way there. Among equal dangers, the direction nearest to this wins.
+    /// The direction towards `spot`. Among equally safe directions, the one nearest to this wins.
     pub wish: Option<Heading>,
-    /// Where it chose to walk.
+    /// The point that the unit chose to walk to, or `None` if it stands still.
     pub way: Option<Point>,
 }
 
 words! {
-    /// Why a brain has the target that it has.
+    /// The reason that a unit's AI chose its target.
+    #[doc(alias = "TargetReason")]
     Motive {
         Nobody "nobody" "there is nobody to fight",
         Threat "threat" "its threat table chose",
@@ -139,7 +166,9 @@ words! {
 }
 
 words! {
-    /// Why a brain leaves undone what the rules would allow.
+    /// The reason that the AI chose not to do something that the rules allow, such as an attack
+    /// that would pull aggro.
+    #[doc(alias = "HoldReason", alias = "SkipReason")]
     Scruple {
         Moving "moving" "the unit has to move, and cannot cast it meanwhile",
         Repeat "repeat" "it is being cast already",
@@ -157,7 +186,9 @@ words! {
 }
 
 words! {
-    /// What decides where a unit would like to stand.
+    /// The reason that the AI wants to stand where it does, such as to keep formation or to get in
+    /// range.
+    #[doc(alias = "MoveReason", alias = "MovementGoal")]
     Errand {
         Hold "hold" "it was told to hold its ground",
         Stance "stance" "its stance or its behaviour takes it there",

@@ -1,4 +1,4 @@
-//! Handles: dense numbers for things in content, and generational ones for units.
+//! Defines the id types: indices for things in content, and generational handles for units.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -10,19 +10,23 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 /// A time or a duration in milliseconds. A world starts at 0.
 pub type Millis = i64;
 
-/// A deadline that never comes. Far enough from overflow to add durations to.
+/// The time of a deadline that never comes. It is small enough that adding a duration to it cannot
+/// overflow.
 pub(crate) const NEVER: Millis = Millis::MAX / 4;
 
-/// A unit in a world. Once the unit is gone its id is refused, and never names another.
+/// A handle to a unit in a world. Ids are never reused, so a stale one is refused and cannot refer
+/// to another unit.
+#[doc(alias = "Entity", alias = "EntityId", alias = "handle")]
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct UnitId(NonZeroU64);
 
 impl UnitId {
     const SLOT_BITS: u32 = 21;
-    /// What a free slot holds. It equals no id that can be asked for.
+    /// The marker stored in a free slot. It equals no id that a caller can construct.
     pub(crate) const VACANT: Self = Self(NonZeroU64::MAX);
 
-    /// The first to have a slot. The slot is in the high half, and the generation in the low.
+    /// The id of the first unit to occupy `slot`. The slot is in the high 32 bits, and the
+    /// generation in the low 32.
     pub(crate) fn first_in(slot: u32) -> Self {
         Self(NonZeroU64::MIN | u64::from(slot) << 32)
     }
@@ -31,18 +35,18 @@ impl UnitId {
         (self.0.get() >> 32) as u32
     }
 
-    /// The next to have its slot, unless that is out of generations.
+    /// The id of the next unit to occupy this slot, or `None` if its generations are used up.
     pub(crate) fn successor(self) -> Option<Self> {
         self.0.checked_add(1).map(Self).filter(|next| next.slot() == self.slot())
     }
 
-    /// It as one number, for other languages and for a game's own saves. The number is never 0, and
-    /// is below 2⁵³, so JavaScript holds it exactly.
+    /// Packs the id into one number, for other languages and for a game's own saves. The number is
+    /// never 0, and is below 2⁵³, so JavaScript holds it exactly.
     pub fn to_bits(self) -> u64 {
         u64::from(self.0.get() as u32) << Self::SLOT_BITS | u64::from(self.slot())
     }
 
-    /// The id that gave this number, if any could have.
+    /// Unpacks a number from [`to_bits`](Self::to_bits). Returns `None` if no id packs to it.
     pub fn from_bits(bits: u64) -> Option<Self> {
         let generation = u32::try_from(bits >> Self::SLOT_BITS).ok()?;
         Some(Self(
@@ -60,7 +64,7 @@ impl fmt::Debug for UnitId {
     }
 }
 
-/// Written as its [bits](UnitId::to_bits).
+/// A unit id is serialized as the number from [`UnitId::to_bits`].
 impl Serialize for UnitId {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         to.serialize_u64(self.to_bits())
@@ -74,11 +78,11 @@ impl<'de> Deserialize<'de> for UnitId {
     }
 }
 
-/// The position of a definition in its [`List`].
+/// An id that is the index of a definition in its [`List`].
 pub trait Id: Copy + PartialEq {
     /// The id of the definition at `index`.
     fn at(index: usize) -> Self;
-    /// Its position.
+    /// The index of the definition in its list.
     fn index(self) -> usize;
 }
 
@@ -101,54 +105,61 @@ macro_rules! ids {
 }
 
 ids! {
-    /// An ability.
+    /// The id of an ability.
+    #[doc(alias = "SpellId", alias = "SkillId")]
     AbilityId(u32),
-    /// An aura.
+    /// The id of an aura: a buff, a debuff, a DoT, a shield or crowd control.
+    #[doc(alias = "BuffId", alias = "DebuffId", alias = "StatusEffectId")]
     AuraId(u32),
-    /// A class of auras that one dispel removes, such as poison.
+    /// The id of a dispel type, such as poison.
     AuraTypeId(u32),
-    /// A behaviour.
+    /// The id of a behaviour: a set of open-world AI settings.
     BehaviourId(u16),
-    /// A list of effects. The first is empty.
+    /// The id of a list of effects. The default id, 0, is the empty list.
     EffectsId(u32),
-    /// A faction or a creature type.
+    /// The id of a faction or of a creature type.
     FactionId(u16),
-    /// A cooldown that several abilities share.
+    /// The id of a cooldown that several abilities share.
     GroupId(u32),
-    /// An effect that the host carries out.
+    /// The id of a custom effect that the game implements.
     HostEffectId(u32),
-    /// A kind of unit: one `[units.NAME]` of the content.
+    /// The id of a kind of unit (an archetype): one `[units.NAME]` of the content.
+    #[doc(alias = "archetype", alias = "UnitType")]
     KindId(u32),
-    /// A phase of a script.
+    /// The id of a phase of a boss script.
     PhaseId(u32),
-    /// A resource such as mana.
+    /// The id of a resource, such as mana.
     ResourceId(u32),
-    /// A school of damage. The first is physical.
+    /// The id of a school of damage, such as fire. The default id is physical.
+    #[doc(alias = "DamageType", alias = "element")]
     SchoolId(u32),
-    /// A statistic or a named attribute.
+    /// The id of a built-in stat or of a named attribute.
     StatId(u32),
-    /// A team.
+    /// The id of a team: a party, a pack or a patrol.
+    #[doc(alias = "pack", alias = "party")]
     TeamId(u32),
-    /// A number that the host sets, and content reads.
+    /// The id of a variable: a number that the game sets and formulas read.
     VariableId(u32),
 }
 
 impl TeamId {
-    /// The first id of the teams that a host adds. Edits to content cannot shift those.
+    /// The id of the first team that the game adds at run time. It is well above the content's
+    /// teams, so that editing the content cannot shift the added ids.
     pub(crate) const FIRST_ADDED: u32 = 1000;
 
-    /// It as a number, for other languages and for a game's own saves.
+    /// Returns the id as a number, for other languages and for a game's own saves.
     pub fn to_bits(self) -> u32 {
         self.0
     }
 
-    /// The id that gave this number. A world refuses one that is none of its teams.
+    /// Rebuilds an id from [`to_bits`](Self::to_bits). Any number is accepted here, but a world
+    /// refuses an id that is not one of its teams.
     pub fn from_bits(bits: u32) -> Self {
         Self(bits)
     }
 }
 
-/// A list that only its own kind of id can index.
+/// A list that is indexed by the id type `I`, so that ids of different things cannot be mixed up.
 #[derive(Clone, Debug, PartialEq)]
 pub struct List<I, T>(Vec<T>, PhantomData<I>);
 
@@ -164,14 +175,14 @@ impl<I: Id, T> List<I, T> {
         (0..self.0.len()).map(I::at)
     }
 
-    /// Whether `id` is one of this list's.
+    /// Whether `id` is in range for this list.
     pub fn has(&self, id: I) -> bool {
         id.index() < self.0.len()
     }
 }
 
 impl<I: Id> List<I, String> {
-    /// The id of a name.
+    /// Returns the id of `name`, by a linear search.
     pub fn find(&self, name: &str) -> Option<I> {
         self.0.iter().position(|known| known == name).map(I::at)
     }

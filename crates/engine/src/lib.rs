@@ -1,8 +1,9 @@
 //! The holdthreat combat engine: one deterministic rule set for a simulator, a game and a server.
 //!
-//! A [`World`] plays some [`Content`]. Units act through [`Command`]s, whether a player or a brain
-//! sends them; the host intervenes through [`Change`]s; and each [`World::step`] returns the
-//! [`Event`]s. Most users want the `holdthreat` crate, which adds the loading of content.
+//! A [`World`] simulates some [`Content`]. Units act through [`Command`]s, whether a player or the
+//! AI sends them. The host (the game that embeds the engine) edits units directly through
+//! [`Change`]s. Each [`World::step`] returns the [`Event`]s that happened. Most users want the
+//! `holdthreat` crate, which adds the loading of content.
 
 mod brain;
 mod capacity;

@@ -1,31 +1,45 @@
-//! How a world begins.
+//! Defines the options for creating a world.
 
-/// The choices that are fixed for the life of a world.
+/// The options for [`World::with`](crate::World::with). They are fixed for the life of the world.
+///
+/// ```
+/// # use holdthreat_content::Encounter;
+/// # use holdthreat_engine::{Setup, World};
+/// let content = Encounter::open("warchief")?.with(&[], &[])?;
+///
+/// // The game will spawn the units and move them itself.
+/// let world = World::with(&content, Setup::new(7).hosted().empty());
+/// assert!(world.is_hosted());
+/// assert_eq!(world.units().count(), 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "config", alias = "options", alias = "WorldBuilder")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Setup {
-    /// What all its dice are made from.
+    /// The seed of all the world's random numbers.
     pub seed: u64,
-    /// Whether the game moves the units. The world then moves nobody: it asks for
-    /// [walks](crate::World::walks), and is told [positions](crate::Change::Position).
+    /// Whether the game moves the units. If so, the engine moves nobody: the game reads where units
+    /// want to go from [`World::walks`](crate::World::walks), and reports where they are with
+    /// [`Change::Position`](crate::Change::Position).
     pub hosted: bool,
-    /// Whether it starts with nobody in it. The content's teams are there, without their members.
+    /// Whether the world starts with no units. The content's teams exist, but have no members.
     pub empty: bool,
 }
 
 impl Setup {
-    /// A world that moves its own units, and starts with the content's.
+    /// Creates the default setup: the engine moves the units, and spawns those in the content.
     pub fn new(seed: u64) -> Self {
         Self { seed, hosted: false, empty: false }
     }
 
-    /// The same, [moved by the game](field@Self::hosted).
+    /// Makes the game [responsible for movement](field@Self::hosted).
     #[must_use]
     pub fn hosted(self) -> Self {
         Self { hosted: true, ..self }
     }
 
-    /// The same, [with nobody in it](field@Self::empty).
+    /// Makes the world [start with no units](field@Self::empty).
     #[must_use]
     pub fn empty(self) -> Self {
         Self { empty: true, ..self }

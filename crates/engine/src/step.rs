@@ -1,4 +1,5 @@
-//! Everything that changes a world, and the step itself.
+//! Runs the simulation step, and applies commands and changes, against the game's level or the
+//! content's arena.
 
 use crate::brain::ThinkOutput;
 use crate::command::{Change, Command, Politics, Refusal, Spawn};
@@ -12,7 +13,25 @@ use crate::state::State;
 use crate::systems::{commands, factions, host_changes, movement, outcome, resolve};
 use crate::thinking;
 
-/// A world on a game's own level, for one call. [`World::within`](crate::World::within) makes it.
+/// A world borrowed together with the game's own level (a [`Space`](crate::Space)), for one call.
+///
+/// [`World::within`](crate::World::within) creates it. Its methods are those of
+/// [`World`](crate::World), but their line-of-sight and path queries go to that level instead of
+/// the content's arena.
+///
+/// ```
+/// # use holdthreat_content::Encounter;
+/// # use holdthreat_engine::{OpenGround, Setup, World};
+/// let content = Encounter::open("warchief")?.with(&[], &[])?;
+/// let mut world = World::with(&content, Setup::new(7).hosted());
+///
+/// // A game passes its own implementation of `Space` here.
+/// let level = OpenGround;
+/// world.within(&level).advance(16);
+/// assert_eq!(world.now(), 16);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "WorldWithLevel", alias = "level", alias = "navmesh", alias = "line of sight")]
 #[must_use]
 pub struct Within<'w, 's> {
     pub(crate) ctx: Context<'s>,
@@ -21,27 +40,27 @@ pub struct Within<'w, 's> {
 }
 
 impl<'w> Within<'w, '_> {
-    /// [`World::command`](crate::World::command), on this level.
+    /// Like [`World::command`](crate::World::command), but using the game's level.
     pub fn command(self, unit: UnitId, command: Command) -> Result<(), Refusal> {
         commands::execute(&self.ctx, self.state, unit, command)
     }
 
-    /// [`World::change`](crate::World::change), on this level.
+    /// Like [`World::change`](crate::World::change), but using the game's level.
     pub fn change(self, unit: UnitId, change: Change) -> Result<(), Refusal> {
         self.apply_host_change(|ctx, state| host_changes::apply(ctx, state, unit, change))
     }
 
-    /// [`World::spawn`](crate::World::spawn), on this level.
+    /// Like [`World::spawn`](crate::World::spawn), but using the game's level.
     pub fn spawn(self, spawn: Spawn) -> Result<UnitId, Refusal> {
         self.apply_host_change(|ctx, state| host_changes::spawn(ctx, state, spawn))
     }
 
-    /// [`World::realign`](crate::World::realign), on this level.
+    /// Like [`World::realign`](crate::World::realign), but using the game's level.
     pub fn realign(self, change: Politics) -> Result<(), Refusal> {
         self.apply_host_change(|ctx, state| factions::apply(ctx, state, change))
     }
 
-    /// Carries out any row of the table of operations.
+    /// Carries out any `Operation`, and returns the unit or team that it created, if any.
     #[doc(hidden)]
     pub fn apply(self, operation: Operation) -> Result<Created, Refusal> {
         match operation {
@@ -62,18 +81,19 @@ impl<'w> Within<'w, '_> {
         Ok(Created::Nothing)
     }
 
-    /// [`World::step`](crate::World::step), on this level.
+    /// Like [`World::step`](crate::World::step), but using the game's level.
     pub fn step(self) -> &'w [Event] {
         let time = self.state.step_ends - self.state.now;
         self.run(time, false)
     }
 
-    /// [`World::advance`](crate::World::advance), on this level.
+    /// Like [`World::advance`](crate::World::advance), but using the game's level.
     pub fn advance(self, time: Millis) -> &'w [Event] {
         self.run(time, false)
     }
 
-    /// Lets the commands so far land, makes a change, and lets that play out.
+    /// Resolves the pending effects of earlier commands, applies `change`, and then resolves the
+    /// effects that it caused, so that everything happens in the order of the calls.
     fn apply_host_change<T>(
         self,
         change: impl FnOnce(&Context, &mut State) -> Result<T, Refusal>,
@@ -82,6 +102,8 @@ impl<'w> Within<'w, '_> {
         change(&self.ctx, self.state).inspect(|_| resolve::run_queues(&self.ctx, self.state))
     }
 
+    /// Advances the world by `time`, and returns the events. With `stop_at_event`, it stops early
+    /// at the end of the first step that has any.
     pub(crate) fn run(self, time: Millis, stop_at_event: bool) -> &'w [Event] {
         let Self { ref ctx, state, thought } = self;
         let until = state.now + time.clamp(0, limits::ADVANCE);

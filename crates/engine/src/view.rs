@@ -1,4 +1,4 @@
-//! Looking at a world.
+//! Defines the read-only views through which a game inspects units, casts, auras and ground areas.
 
 use holdthreat_threat::Reason;
 
@@ -15,7 +15,20 @@ use crate::query::{
 use crate::space::{Footprint, Heading, Point};
 use crate::state::{Label, Motion, State, Unit};
 
-/// One unit, as it is now.
+/// A read-only view of one unit's current state. Get one from [`World::unit`](crate::World::unit).
+///
+/// ```
+/// # use holdthreat_content::Encounter;
+/// # use holdthreat_engine::{Rank, World};
+/// let content = Encounter::open("warchief")?.with(&[], &[])?;
+/// let world = World::new(&content, 7);
+///
+/// let boss = world.find("warchief").and_then(|id| world.unit(id)).ok_or("no boss")?;
+/// assert_eq!(boss.rank(), Rank::Boss);
+/// assert_eq!(boss.health(), boss.max_health());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "Unit", alias = "Actor", alias = "Character", alias = "mob", alias = "npc")]
 #[derive(Clone, Copy)]
 pub struct UnitView<'a> {
     pub(crate) defs: &'a Definitions,
@@ -23,101 +36,109 @@ pub struct UnitView<'a> {
     pub(crate) unit: &'a Unit,
 }
 
-/// A cast or a channel under way.
+/// A cast or a channel in progress, with the times that a cast bar needs.
+#[doc(alias = "CastBar")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CastView {
-    /// What is being cast.
+    /// The ability being cast.
     pub ability: AbilityId,
-    /// On whom.
+    /// The unit that it is being cast on, if any.
     pub target: Option<UnitId>,
-    /// When it began.
+    /// The world time at which the cast started.
     pub started: Millis,
-    /// When the caster is free.
+    /// The world time at which the cast, including any channel, ends.
     pub ends: Millis,
 }
 
-/// One resource of a unit.
+/// The state of one of a unit's resources, such as its mana.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ResourceView {
-    /// Which.
+    /// The id of the resource.
     pub resource: ResourceId,
-    /// How much it has.
+    /// The current amount.
     pub amount: i64,
-    /// The most that it can have.
+    /// The maximum amount.
     pub max: i64,
 }
 
-/// An aura on a unit.
+/// An aura (a buff or a debuff) that is active on a unit.
+#[doc(alias = "buff", alias = "debuff")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct AuraView {
-    /// Which.
+    /// The id of the aura.
     pub aura: AuraId,
-    /// Who applied it last.
+    /// The unit that most recently applied it.
     pub source: UnitId,
-    /// Its stacks.
+    /// The current number of stacks.
     pub stacks: u32,
-    /// When it runs out.
+    /// The world time at which it expires, or `None` if it has no duration.
     pub ends: Option<Millis>,
 }
 
-/// A unit that another is hostile to.
+/// One entry of a unit's threat table: another unit that it is hostile to.
+#[doc(alias = "ThreatEntry", alias = "aggro")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct OpponentView {
-    /// Who.
+    /// The opponent's id.
     pub id: UnitId,
-    /// How that came about.
+    /// Why the unit became hostile to this opponent.
     pub cause: Cause,
-    /// When.
+    /// The world time at which the unit became hostile to it.
     pub since: Millis,
-    /// Whether the unit knows where it is.
+    /// Whether the unit has located this opponent. Until then it is hostile, but searching.
     pub found: bool,
-    /// Its threat, as of the last thought or blow.
+    /// The opponent's threat, as of the unit's last AI update or the last hit.
     pub threat: f64,
-    /// Its threat as a share of what would pull, if the unit picks targets by threat.
+    /// The opponent's threat as a fraction of what would pull aggro, for a threat meter. `None`
+    /// unless the unit picks its targets by threat and has a target.
     pub meter: Option<f64>,
 }
 
-/// A telegraph or a lingering area.
+/// An area effect on the ground: a telegraph, or an area that lingers.
+#[doc(alias = "aoe", alias = "telegraph", alias = "void zone")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ZoneView {
-    /// Whose it is.
+    /// The unit that cast it.
     pub source: UnitId,
-    /// Of what ability.
+    /// The ability that created it.
     pub ability: AbilityId,
-    /// The ground that it covers.
+    /// The area's shape, position and direction.
     pub footprint: Footprint,
-    /// When it appeared.
+    /// The world time at which it appeared.
     pub since: Millis,
-    /// When it first strikes.
+    /// The world time of its first hit.
     pub lands: Millis,
-    /// When it last strikes.
+    /// The world time of its last hit.
     pub ends: Millis,
 }
 
-/// A unit's wish to walk.
+/// A unit's request to move, which the game carries out in a [hosted](crate::Setup::hosted) world.
+#[doc(alias = "MoveRequest")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Walk {
-    /// Who.
+    /// The unit that wants to move.
     pub unit: UnitId,
-    /// Where to: the goal on a game's own level, and in the content's arena the next corner.
+    /// The point to walk towards. On a game's own level this is the final goal, and the game finds
+    /// the path. In the content's arena it is the next corner of the path.
     pub to: Point,
-    /// Metres a second.
+    /// The speed to walk at, in metres per second.
     pub speed: f32,
 }
 
 impl<'a> UnitView<'a> {
-    /// Its id.
+    /// The unit's id.
     pub fn id(self) -> UnitId {
         self.unit.id
     }
 
-    /// Its name in the content, or for a later arrival its kind and a number: `archer#2`.
+    /// The unit's name in the content. A unit that was spawned later is named by its kind and a
+    /// number, such as `archer#2`.
     pub fn name(self) -> String {
         match self.unit.label {
             Label::Member(index) => {
@@ -127,17 +148,17 @@ impl<'a> UnitView<'a> {
         }
     }
 
-    /// Its kind.
+    /// The unit's kind: its entry in the content's `[units]`.
     pub fn kind(self) -> KindId {
         self.unit.kind
     }
 
-    /// Its team, or for a summon its owner's.
+    /// The unit's team. A summon is in its owner's team.
     pub fn team(self) -> TeamId {
         self.unit.team
     }
 
-    /// The members and summons of its team, itself among them.
+    /// The members and summons of the unit's team, including the unit itself.
     #[doc(hidden)]
     pub fn teammates(self) -> impl Iterator<Item = UnitView<'a>> {
         self.state.teams[self.unit.team]
@@ -145,75 +166,81 @@ impl<'a> UnitView<'a> {
             .map(move |id| Self { unit: &self.state.units[id], ..self })
     }
 
-    /// Whether its view can change after `time` although the unit sleeps and is not written to.
+    /// Whether this view can change after `time` with no write to the unit, as when a sleeping unit
+    /// patrols or regenerates.
     #[doc(hidden)]
     pub fn drifts_after(self, time: Millis) -> bool {
         drift::drifts_after(self.state, self.unit, time)
     }
 
-    /// Whether it has left the world, and is only readable for one more step.
+    /// Whether the unit has been despawned. It stays readable for one more step.
     #[doc(hidden)]
     pub fn is_despawned(self) -> bool {
         self.unit.gone
     }
 
-    /// Whoever summoned it.
+    /// The unit that summoned this one, if it is a summon.
+    #[doc(alias = "summoner")]
     pub fn owner(self) -> Option<UnitId> {
         self.unit.owner
     }
 
-    /// Its job in its party.
+    /// The unit's party role, such as tank or healer. A monster has none.
     pub fn role(self) -> Option<Role> {
         self.unit.role
     }
 
-    /// Whether it is a boss, an add or neither.
+    /// Whether the unit is a boss, an add or neither.
     pub fn rank(self) -> Rank {
         self.unit.rank
     }
 
-    /// Its faction.
+    /// The unit's current faction, if it has one.
     pub fn faction(self) -> Option<FactionId> {
         self.unit.faction
     }
 
-    /// What it is about, if it lives and has a behaviour.
+    /// The state of the unit's open-world AI, such as patrolling or returning home. `None` if the
+    /// unit is dead or has no behaviour.
     pub fn stance(self) -> Option<Stance> {
         Some(self.unit.stance).filter(|_| self.unit.behaviour.is_some() && self.is_alive())
     }
 
-    /// Whether a player could have it: it is a player, or has a role and neither owner nor behaviour.
+    /// Whether a player could control the unit: either it is a `player`, or it has a role and has
+    /// no owner and no behaviour.
     pub fn is_hero(self) -> bool {
         self.unit.is_hero()
     }
 
-    /// Whether its foes cannot see it.
+    /// Whether the unit is in stealth, so that its foes cannot see it.
+    #[doc(alias = "stealth")]
     pub fn is_hidden(self) -> bool {
         self.unit.status.hidden
     }
 
-    /// Whether its auto-attack is on.
+    /// Whether the unit's auto-attack is on.
     pub fn is_attacking(self) -> bool {
         self.unit.combat().attacking
     }
 
-    /// Metres a second, and 0 while it cannot walk where it likes.
+    /// The unit's movement speed in metres per second, or 0 while it is dead or crowd control stops
+    /// it from walking freely.
     pub fn speed(self) -> f32 {
         let held = cast_checks::can_act(self.unit).is_err()
             || self.unit.status.controls.any_of(Controls::PINNED);
         if held { 0.0 } else { self.unit.speed }
     }
 
-    /// Where it is walking to.
+    /// The final point that the unit is walking to, or `None` if it has no move under way.
     pub fn destination(self) -> Option<Point> {
         self.unit.motion.map(|motion| motion.goal)
     }
 
-    /// Its wish to walk.
+    /// The move that the unit wants to make now, or `None` if it wants to stand still.
     pub fn walk(self) -> Option<Walk> {
         let Self { unit, state, .. } = self;
         let Motion { goal, waypoint } = unit.motion?;
-        // One that has fallen behind its routine hurries.
+        // A unit that has fallen behind on its patrol or stroll doubles its pace to catch up.
         let lags = !unit
             .position
             .within(3.0 * unit.routine.pace * seconds(state.think_interval) as f32, goal);
@@ -222,38 +249,41 @@ impl<'a> UnitView<'a> {
         Some(Walk { unit: unit.id, to: waypoint, speed })
     }
 
-    /// Its load-out.
+    /// The abilities that the unit can cast.
+    #[doc(alias = "loadout", alias = "spellbook")]
     pub fn abilities(self) -> &'a [AbilityId] {
         &self.unit.loadout(self.defs).abilities
     }
 
-    /// The ability that it auto-attacks with.
+    /// The ability that the unit auto-attacks with.
     #[doc(hidden)]
     pub fn attack(self) -> Option<AbilityId> {
         self.unit.loadout(self.defs).attack
     }
 
-    /// Whether it lives.
+    /// Whether the unit is alive.
     pub fn is_alive(self) -> bool {
         self.unit.is_alive()
     }
 
-    /// Whether it is fighting or being fought.
+    /// Whether the unit is in combat, either attacking or being attacked.
     pub fn in_combat(self) -> bool {
         self.unit.in_combat
     }
 
-    /// Its health.
+    /// The unit's current health.
+    #[doc(alias = "hp")]
     pub fn health(self) -> i64 {
         self.unit.health
     }
 
-    /// The most health that it can have now.
+    /// The unit's maximum health, including equipment and auras.
     pub fn max_health(self) -> i64 {
         self.unit.max_health
     }
 
-    /// Its resources.
+    /// The unit's resources, such as mana or rage.
+    #[doc(alias = "mana")]
     pub fn resources(self) -> impl Iterator<Item = ResourceView> + 'a {
         self.unit.pools.iter().map(move |pool| ResourceView {
             resource: pool.resource,
@@ -262,12 +292,14 @@ impl<'a> UnitView<'a> {
         })
     }
 
-    /// A statistic or an attribute by name, with equipment and auras.
+    /// Looks up a stat or an attribute by name, including equipment and auras. `None` if the
+    /// content has no such name.
     pub fn stat(self, name: &str) -> Option<f64> {
         self.defs.names.stats.find(name).map(|stat| self.unit.stats(self.defs)[stat.index()])
     }
 
-    /// Its own value of a variable, or else the world's.
+    /// The unit's own value of a variable, or else the world's. `None` if the content has no such
+    /// variable.
     pub fn variable(self, variable: VariableId) -> Option<f64> {
         self.defs
             .variables
@@ -275,54 +307,61 @@ impl<'a> UnitView<'a> {
             .then(|| self.state.variables.get(Some(self.unit.id), variable))
     }
 
-    /// Where it is.
+    /// The unit's current position.
     pub fn position(self) -> Point {
         self.unit.at(self.state.now)
     }
 
-    /// Where it looks.
+    /// The direction that the unit faces.
     pub fn facing(self) -> Heading {
         self.unit.heading(self.state.now)
     }
 
-    /// Its target.
+    /// The unit's current target.
     pub fn target(self) -> Option<UnitId> {
         self.unit.target.filter(|&id| self.state.units.get(id).is_some())
     }
 
-    /// Why its threat table chose or kept its target, if the table has the say.
+    /// Why the unit's threat table chose or kept its target. `None` if the unit does not pick
+    /// targets by threat and no taunt or fixate is forcing one.
     pub fn reason(self) -> Option<Reason> {
         let combat = self.unit.combat();
         (self.unit.follows_threat || combat.table.is_forced()).then_some(combat.reason)
     }
 
-    /// How it stands to another unit.
+    /// Whether `other` is this unit's friend, its enemy or neutral to it.
     pub fn relation(self, other: UnitView) -> Relation {
         relations::relation(self.state, self.unit, other.unit)
     }
 
-    /// Whom it is allied with: its owner, or whomever its team follows.
+    /// The living unit that this one is allied with: a summon's owner, or the unit that its team
+    /// follows.
     pub fn patron(self) -> Option<UnitId> {
         alliances::patron(self.state, alliances::alliance_group(self.unit)).map(|patron| patron.id)
     }
 
-    /// How far it notices others now, if it has a behaviour.
+    /// The unit's current aggro radius in metres, which `search_range` scales while it searches.
+    /// `None` if it has no behaviour.
+    #[doc(alias = "aggro_radius", alias = "aggro_range")]
     pub fn social_range(self) -> Option<f32> {
         self.unit.behaviour(self.defs).map(|behaviour| aggro_range::range(behaviour, self.unit))
     }
 
-    /// The centre and radius of the ground that it never leaves, if it has such.
+    /// The centre and radius of the unit's hard leash, beyond which it never chases. `None` if it
+    /// has no behaviour with a `territory`.
+    #[doc(alias = "leash", alias = "tether")]
     pub fn territory(self) -> Option<(Point, f32)> {
         let radius = self.unit.behaviour(self.defs)?.territory?;
         Some((leash::home(self.state, self.unit), radius))
     }
 
-    /// Its gambits.
+    /// The unit's gambits: its AI priority list.
+    #[doc(alias = "rotation")]
     pub fn gambits(self) -> &'a Gambits {
         &self.unit.loadout(self.defs).gambits
     }
 
-    /// What it is casting.
+    /// The cast or channel that the unit has in progress.
     pub fn cast(self) -> Option<CastView> {
         let cast = self.unit.combat().cast?;
         Some(CastView {
@@ -333,12 +372,12 @@ impl<'a> UnitView<'a> {
         })
     }
 
-    /// What is in its queue slot.
+    /// The ability that is waiting in the unit's spell queue.
     pub fn queued(self) -> Option<AbilityId> {
         self.unit.combat().queued.map(|intent| intent.ability)
     }
 
-    /// The time until it has a charge of an ability.
+    /// The time left until the unit has a charge of `ability`, or 0 if it has one now.
     pub fn cooldown(self, ability: AbilityId) -> Millis {
         let ready = if self.defs.abilities.has(ability) {
             ready_at(self.defs, self.unit, ability)
@@ -348,12 +387,14 @@ impl<'a> UnitView<'a> {
         (ready - self.state.now).max(0)
     }
 
-    /// The time until its global cooldown ends.
+    /// The time left on the unit's global cooldown (GCD), or 0 if it is not running.
+    #[doc(alias = "gcd")]
     pub fn global_cooldown(self) -> Millis {
         (self.unit.combat().global - self.state.now).max(0)
     }
 
-    /// Its auras, oldest first.
+    /// The buffs and debuffs on the unit, oldest first.
+    #[doc(alias = "buffs", alias = "debuffs")]
     pub fn auras(self) -> impl Iterator<Item = AuraView> + 'a {
         self.unit.combat().auras.iter().map(|applied| AuraView {
             aura: applied.aura,
@@ -363,7 +404,8 @@ impl<'a> UnitView<'a> {
         })
     }
 
-    /// Those that it is hostile to: its threat table.
+    /// The unit's threat table: every unit that it is hostile to.
+    #[doc(alias = "threat_table", alias = "aggro", alias = "hate list")]
     pub fn opponents(self) -> impl Iterator<Item = OpponentView> + 'a {
         let Self { defs, state, unit } = self;
         let target = unit.target.filter(|_| unit.follows_threat);
@@ -379,7 +421,7 @@ impl<'a> UnitView<'a> {
         })
     }
 
-    /// The phase of its script.
+    /// The current phase of the unit's script. `None` if it has no phases or is not in a fight.
     pub fn phase(self) -> Option<PhaseId> {
         self.unit.combat().script?.phase
     }

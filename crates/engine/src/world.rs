@@ -1,4 +1,4 @@
-//! A running fight: commands in, a step, events out.
+//! Defines `World`, the running simulation, which takes commands and returns events.
 
 use crate::brain::ThinkOutput;
 use crate::command::{Change, Command, Politics, Refusal, Spawn};
@@ -18,14 +18,30 @@ use crate::step::Within;
 use crate::systems::{host_changes, resolve, spawning};
 use crate::view::{UnitView, Walk, ZoneView};
 
-/// Counts the changes to the rules. Within one revision, the same content, seed and calls give the
-/// same fight in every release.
+/// The version number of the combat rules. Within one revision, the same content, seed and calls
+/// give the same fight in every release.
 pub const RULES_REVISION: u32 = 2;
 
-/// One fight or one zone of a game. The same content, seed and calls give the same events.
+/// The simulation of one fight, or of one region of an open world. The same content, seed and calls
+/// always give the same events.
 ///
-/// It has no clock, thread or I/O of its own: the caller owns the loop. A clone goes on exactly as
-/// the original does.
+/// A world has no clock, thread or I/O of its own: the caller owns the loop. A clone that is given
+/// the same calls continues exactly as the original does.
+///
+/// ```
+/// # use holdthreat_content::Encounter;
+/// # use holdthreat_engine::World;
+/// let content = Encounter::open("warchief")?.with(&[], &[])?;
+/// let mut world = World::new(&content, 7);
+/// let boss = world.find("warchief").ok_or("no boss")?;
+///
+/// // The AI plays both sides for five seconds.
+/// world.advance(5000);
+/// assert_eq!(world.now(), 5000);
+/// assert!(world.unit(boss).is_some_and(|boss| boss.health() < boss.max_health()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "Simulation", alias = "Battle")]
 #[derive(Clone, Debug)]
 pub struct World {
     content: Content,
@@ -34,12 +50,12 @@ pub struct World {
 }
 
 impl World {
-    /// The start of an encounter, with its teams in place.
+    /// Creates a world at the start of an encounter, with the content's units in place.
     pub fn new(content: &Content, seed: u64) -> Self {
         Self::with(content, Setup::new(seed))
     }
 
-    /// The start of a world that a game may move, or fill, itself.
+    /// Creates a world with a [`Setup`], for a game that moves or spawns the units itself.
     pub fn with(content: &Content, setup: Setup) -> Self {
         let ctx = &Context::new(&content.0, None, setup.hosted);
         let mut state = State::new(ctx, setup.seed, setup.hosted);
@@ -49,7 +65,8 @@ impl World {
         Self::of(content, state)
     }
 
-    /// The world in a save. `compile` is for the gambits that units were given.
+    /// Restores a world from a save, and lists what was dropped because `content` no longer has it.
+    /// `compile` recompiles the gambits that units were given at run time.
     #[doc(hidden)]
     pub fn load(
         save: &Save,
@@ -64,36 +81,40 @@ impl World {
         Self { content: content.clone(), state, thought: ThinkOutput::default() }
     }
 
-    /// The world on a game's own level, for one call: `world.within(&level).step()`. A call that
-    /// does not go through here asks the content's arena instead.
+    /// Pairs the world with the game's own level for one call: `world.within(&level).step()`.
+    ///
+    /// The level answers that call's line-of-sight and path queries. A call made directly on the
+    /// world uses the content's arena instead.
     pub fn within<'w: 's, 's>(&'w mut self, space: &'s dyn Space) -> Within<'w, 's> {
         self.on(Some(space))
     }
 
-    /// [Within](Self::within) a level if there is one, and otherwise in the content's arena.
+    /// Like [`within`](Self::within), but the level is optional. `None` uses the content's arena.
     pub fn on<'w: 's, 's>(&'w mut self, space: Option<&'s dyn Space>) -> Within<'w, 's> {
         let Self { content, state, thought } = self;
         Within { ctx: Context::new(&content.0, space, state.units.hosted), state, thought }
     }
 
-    /// Has a unit act. It starts at once, and its effects land when time next passes.
+    /// Asks a unit to act, if the combat rules allow it. The action starts at once, and its effects
+    /// land when time next advances.
     pub fn command(&mut self, unit: UnitId, command: Command) -> Result<(), Refusal> {
         self.on(None).command(unit, command)
     }
 
-    /// Changes a unit by the host's authority.
+    /// Edits a unit directly, skipping the checks that a command goes through.
     pub fn change(&mut self, unit: UnitId, change: Change) -> Result<(), Refusal> {
         self.on(None).change(unit, change)
     }
 
-    /// Adds a unit.
+    /// Adds a unit to the world, and returns its id.
     pub fn spawn(&mut self, spawn: Spawn) -> Result<UnitId, Refusal> {
         self.on(None).spawn(spawn)
     }
 
-    /// Adds an empty team for [`spawn`](Self::spawn) to fill. With a route, its members patrol
-    /// it, each as far from its first waypoint as where they are spawned. A team lasts as long as
-    /// its world, so fill an emptied one again.
+    /// Adds an empty team for [`spawn`](Self::spawn) to fill.
+    ///
+    /// If `route` is not empty, the members patrol it, each keeping the offset from the first
+    /// waypoint that it was spawned with. Teams are never removed, so reuse one that has emptied.
     pub fn add_team(
         &mut self,
         faction: Option<FactionId>,
@@ -102,120 +123,139 @@ impl World {
         host_changes::add_team(&self.content.0, &mut self.state, faction, route)
     }
 
-    /// Changes a faction, a relation or an alliance.
+    /// Changes a team's faction or alliance, or the relation between two factions.
+    #[doc(alias = "set_faction", alias = "set_relation")]
     pub fn realign(&mut self, change: Politics) -> Result<(), Refusal> {
         self.on(None).realign(change)
     }
 
-    /// Sets a variable, for every unit that has no [value of its own](Change::Variable).
+    /// Sets a variable for every unit that has no [value of its own](Change::Variable).
     pub fn set_variable(&mut self, variable: VariableId, value: f64) -> Result<(), Refusal> {
         host_changes::set_variable(&self.content.0, &mut self.state, variable, value)
     }
 
-    /// Runs to the end of the present step. Returns every event not yet returned.
+    /// Advances to the end of the current simulation step (tick). Returns every event not yet
+    /// returned.
+    #[doc(alias = "tick")]
     pub fn step(&mut self) -> &[Event] {
         self.on(None).step()
     }
 
-    /// Lets any time pass, up to [an hour](crate::limits::ADVANCE). How it is cut into calls
-    /// changes nothing. Returns every event not yet returned.
+    /// Advances by `time` milliseconds, up to [an hour](crate::limits::ADVANCE). Returns every
+    /// event not yet returned.
+    ///
+    /// The fight is the same however the time is split between calls, so a variable frame time is
+    /// safe to pass.
+    #[doc(alias = "update")]
     pub fn advance(&mut self, time: Millis) -> &[Event] {
         self.on(None).advance(time)
     }
 
-    /// Runs whole steps until one has an event, or `time` has passed. Returns those events.
+    /// Advances until the end of the first step that has an event, or until `time` has passed.
+    /// Returns every event not yet returned.
     pub fn advance_to_event(&mut self, time: Millis) -> &[Event] {
         self.on(None).run(time, true)
     }
 
-    /// The whole world and its content, at any moment, for `holdthreat::load`.
+    /// Serializes the whole world and its content, for `holdthreat::load`. It can be called at any
+    /// moment, even in the middle of a cast.
+    #[doc(alias = "serialize", alias = "snapshot")]
     pub fn save(&self) -> Vec<u8> {
         save::write(&self.content.0, &self.state)
     }
 
-    /// A hash of the whole state, the same on every platform. Worlds of one content whose hashes
-    /// are equal go on alike. Compare only hashes that one release has made.
+    /// Hashes the whole state, to detect desyncs. The hash is the same on every platform, and two
+    /// worlds with the same content and hash continue identically. Compare only hashes from the
+    /// same release.
+    #[doc(alias = "checksum", alias = "desync")]
     pub fn state_hash(&self) -> u64 {
         save::hash(&self.content.0, &self.state)
     }
 
-    /// The events that the last call to pass time returned.
+    /// The events that the last [`step`](Self::step) or [`advance`](Self::advance) returned.
     pub fn events(&self) -> &[Event] {
         &self.state.events[..self.state.shown]
     }
 
-    /// The events since then, which the next such call will return first.
+    /// The events that commands and changes have caused since time last advanced. The next
+    /// [`step`](Self::step) or [`advance`](Self::advance) returns these first.
     pub fn coming_events(&self) -> &[Event] {
         &self.state.events[self.state.shown..]
     }
 
-    /// Starts or stops keeping the reasons behind each thought. It changes nothing in the fight.
+    /// Turns the recording of an [`Explanation`] for each AI decision on or off. It has no effect
+    /// on the fight.
     pub fn explain(&mut self, on: bool) {
         self.thought.explanations = on.then(Vec::new);
     }
 
-    /// Whether it is keeping them.
+    /// Whether the world is [recording explanations](Self::explain).
     pub fn is_explaining(&self) -> bool {
         self.thought.explanations.is_some()
     }
 
-    /// The thoughts of the last call to pass time, if they are [being kept](Self::explain).
+    /// The AI decisions made during the last [`step`](Self::step) or [`advance`](Self::advance).
+    /// Empty unless they are [being recorded](Self::explain).
     pub fn explanations(&self) -> &[Explanation] {
         self.thought.explanations.as_deref().unwrap_or_default()
     }
 
-    /// The content that it plays.
+    /// The content that the world was created from.
     pub fn content(&self) -> &Content {
         &self.content
     }
 
-    /// The seed that it was made with.
+    /// The random seed that the world was created with.
     pub fn seed(&self) -> u64 {
         self.state.seed
     }
 
-    /// Whether the game moves its units.
+    /// Whether the game, and not the engine, moves the units.
     pub fn is_hosted(&self) -> bool {
         self.state.units.hosted
     }
 
-    /// The world's value of a variable.
+    /// The world's value of a variable, or `None` if the content has no such variable.
     pub fn variable(&self, variable: VariableId) -> Option<f64> {
         self.state.variables.shared.get(variable.0 as usize).copied()
     }
 
-    /// Everyone who wishes to walk. A unit that is not among them should stand still.
+    /// The move request of every unit that wants to walk. A unit that is not listed should stand
+    /// still.
     pub fn walks(&self) -> impl Iterator<Item = Walk> {
         self.state.movers.iter().filter_map(|&id| self.unit(id)?.walk())
     }
 
-    /// The time since it began.
+    /// The world time: milliseconds since the world was created.
     pub fn now(&self) -> Millis {
         self.state.now
     }
 
-    /// How the fight ended, once it has.
+    /// How the fight ended, or `None` while it is undecided.
     pub fn outcome(&self) -> Option<Outcome> {
         self.state.outcome
     }
 
-    /// A unit, alive or dead. One that was despawned stays readable for one more step.
+    /// Looks up a unit, alive or dead. A despawned unit stays readable for one more step.
     pub fn unit(&self, id: UnitId) -> Option<UnitView<'_>> {
         self.state.units.get_or_removed(id).map(|unit| self.view(unit))
     }
 
-    /// Every unit in the world.
+    /// Iterates over every unit in the world, alive or dead.
     pub fn units(&self) -> impl Iterator<Item = UnitView<'_>> {
         self.state.units.iter().map(|unit| self.view(unit))
     }
 
-    /// The units that may have changed during the last call to pass time, before it (since the call
-    /// before), or after it, in the order of [`units`](Self::units). Every other unit's view is
-    /// exactly as it was, so a game that mirrors the world need only read these. Units that left are
-    /// told by [`Despawned`](crate::EventKind::Despawned) events.
+    /// The units that may have changed, in the order of [`units`](Self::units). Every other unit's
+    /// view is exactly as it was, so a game that mirrors the world need only read these.
     ///
-    /// The list holds the units that are awake, and sleepers only while they patrol, wander or
-    /// regenerate. Monsters that stand idle cost nothing.
+    /// The list covers the last [`step`](Self::step) or [`advance`](Self::advance), the commands
+    /// and changes that led up to it, and any made since. Removed units are reported by
+    /// [`Despawned`](crate::EventKind::Despawned) events instead.
+    ///
+    /// It holds every awake unit. A sleeping unit (an idle one that the engine skips) is listed
+    /// only while it patrols, wanders or regenerates, so monsters that stand still cost nothing.
+    #[doc(alias = "dirty")]
     pub fn changed_units(&self) -> impl Iterator<Item = UnitView<'_>> {
         let (state, since) = (&self.state, self.state.units.changes_since());
         let drifting =
@@ -226,14 +266,16 @@ impl World {
         changed.into_iter().map(|unit| self.view(unit))
     }
 
-    /// [`changed_units`](Self::changed_units) without those that only [drift](UnitView::drifts_after),
-    /// for a reader that follows a part of the world. They come in any order, and some twice.
+    /// Like [`changed_units`](Self::changed_units), but without the sleeping units that only
+    /// [drift](UnitView::drifts_after). It is for a reader that mirrors just a part of the world.
+    /// The ids come in any order, and may repeat.
     #[doc(hidden)]
     pub fn touched_units(&self) -> impl Iterator<Item = UnitId> {
         self.state.units.touched().map(|unit| unit.id)
     }
 
-    /// Visits at least the units within `range` of `point`, dead or alive, in no fixed order.
+    /// Visits every unit within `range` of `point`, dead or alive, in no fixed order. It may also
+    /// visit some that are further away.
     #[doc(hidden)]
     pub fn units_near<'a>(&'a self, point: Point, range: f32, mut visit: impl FnMut(UnitView<'a>)) {
         self.state.units.near_dead_or_alive(point, range, |unit| visit(self.view(unit)));
@@ -243,8 +285,8 @@ impl World {
         UnitView { defs: &self.content.0, state: &self.state, unit }
     }
 
-    /// Makes the next call to pass time return the events, explanations and changed units of the
-    /// last call again, before its own. A recorder uses it to cut one call into steps.
+    /// Makes the next `step` or `advance` return the events, explanations and changed units of the
+    /// last one again, before its own. A recorder uses it to split one call into steps.
     #[doc(hidden)]
     pub fn keep_results(&mut self) {
         (self.state.shown, self.state.keeps_results) = (0, true);
@@ -258,12 +300,13 @@ impl World {
         self.state.validate(&self.content.0)
     }
 
-    /// Every team: the content's, and then the host's.
+    /// Iterates over every team: first the content's, and then those that the game added.
     pub fn teams(&self) -> impl Iterator<Item = TeamId> + use<> {
         self.state.teams.ids()
     }
 
-    /// The unit with this [name](UnitView::name). It looks at them all, so keep the id.
+    /// Finds the unit with this [name](UnitView::name). It searches every unit, so keep the id
+    /// instead of calling it each frame.
     pub fn find(&self, name: &str) -> Option<UnitId> {
         self.units().find(|unit| unit.name() == name).map(UnitView::id)
     }
@@ -291,8 +334,9 @@ impl World {
             .map(|kind_counts| kind_counts.fired)
     }
 
-    /// A count of the effects, deadlines and thoughts since it was made or loaded: a
-    /// measure of cost that no clock disturbs. Its scale may differ between releases.
+    /// A count of the effects, timers and AI updates processed since the world was created or
+    /// loaded. It measures CPU cost deterministically, without a clock. Its scale may differ
+    /// between releases.
     pub fn work(&self) -> u64 {
         self.state.work + self.state.thinking + self.state.query_budget.total() / 8
     }

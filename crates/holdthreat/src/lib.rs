@@ -1,13 +1,13 @@
 //! A deterministic combat engine for RPGs and MMOs: threat, party AI, gambits and spells, driven
 //! by content files.
 //!
-//! Load an [`Encounter`], make a [`World`] of it, and own the loop: [`Command`]s in, a step,
-//! [`Event`]s out.
+//! Load an [`Encounter`], create a [`World`] from it, and run the loop yourself: send
+//! [`Command`]s, step the world, and read the [`Event`]s that it returns.
 //!
 //! ```
 //! use holdthreat::{Command, Encounter, EventKind, Intent, World};
 //!
-//! // The bundled fight, with the mage's brain switched off so that we can play it.
+//! // The bundled fight, with the mage's AI switched off so that we can play it.
 //! let content = Encounter::open("warchief")?.with(&[], &["units.mage.player=true"])?;
 //! let mut world = World::new(&content, 7);
 //! let mage = world.find("mage").ok_or("no mage")?;
@@ -27,8 +27,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A game with its own level and movement makes a [hosted](Setup::hosted) world, and calls it
-//! [within](World::within) that level. One that wants only aggro needs only the [`threat`] table.
+//! A game with its own level and movement creates a [hosted](Setup::hosted) world, and passes the
+//! level to each call through [`World::within`]. A game that wants only aggro can use the
+//! [`threat`] table on its own.
 
 pub use holdthreat_content::{
     Encounter, Error as ContentError, Errors as ContentErrors, Migrated, Table, Value, Variant,

@@ -1,10 +1,11 @@
-//! Why things happen: the words that events carry.
+//! Defines the enums with which events say why something happened.
 
 use crate::defs::Names;
 use crate::id::{AbilityId, AuraId};
 use crate::word::words;
 
-/// What an effect came from.
+/// What caused an effect: an ability, an aura, a proc, a script or the game. It is the `by` field
+/// of an event.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Origin {
@@ -16,16 +17,18 @@ pub enum Origin {
     Proc,
     /// A trigger of the unit's script.
     Script,
-    /// The host.
+    /// A direct change by the game.
     Host,
 }
 
-/// A line that a script said. [`Content::saying`](crate::Content::saying) gives its words.
+/// The id of a line of dialogue. [`Content::saying`](crate::Content::saying) gives its text.
+#[doc(alias = "bark", alias = "dialogue")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Saying(pub(crate) u32);
 
 words! {
-    /// Why a cast ended early.
+    /// The reason that a cast ended early.
+    #[doc(alias = "CastStopReason")]
     Stop {
         Cancelled "cancelled" "cancelled",
         Moved "moved" "the caster moved",
@@ -37,7 +40,8 @@ words! {
 }
 
 words! {
-    /// Why an aura ended.
+    /// The reason that an aura ended.
+    #[doc(alias = "AuraEndReason")]
     Ending {
         Expired "expired" "it ran out",
         Dispelled "dispelled" "it was dispelled",
@@ -48,7 +52,8 @@ words! {
 }
 
 words! {
-    /// Why a unit became hostile to another.
+    /// The reason that a unit aggroed on (became hostile to) another.
+    #[doc(alias = "AggroReason")]
     Cause {
         Whistle "whistle" "the fight began",
         Noticed "noticed" "it noticed an enemy",
@@ -64,7 +69,8 @@ words! {
 }
 
 words! {
-    /// Why a unit stopped being hostile to another.
+    /// The reason that a unit dropped aggro on (stopped being hostile to) another.
+    #[doc(alias = "DeaggroReason", alias = "DisengageReason", alias = "evade", alias = "leash")]
     Calm {
         Death "death" "one of them died or left",
         Crowded "crowded" "its table was full",
@@ -88,7 +94,7 @@ words! {
 }
 
 impl Origin {
-    /// Its name in logs and tests.
+    /// The name of the ability or aura, or else `proc`, `script` or `host`, for logs and tests.
     #[doc(hidden)]
     pub fn name(self, names: &Names) -> &str {
         match self {

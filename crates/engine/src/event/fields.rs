@@ -1,4 +1,4 @@
-//! The fields of events with names in place of ids, for logs and tests.
+//! Converts the fields of events to generic values with names in place of ids, for logs and tests.
 
 use holdthreat_threat::Reason;
 
@@ -18,17 +18,17 @@ use crate::word::Word;
 pub enum Field<'a> {
     /// An optional field that is absent.
     Nothing,
-    /// A unit.
+    /// The id of a unit.
     Unit(UnitId),
-    /// A name or a word.
+    /// The name of something in content or of an enum variant, or a line of dialogue.
     Text(&'a str),
     /// An amount, or a time in milliseconds.
     Integer(i64),
     /// A number that need not be whole.
     Number(f64),
-    /// A yes or a no.
+    /// A boolean.
     Flag(bool),
-    /// A place.
+    /// A position. For an area, this is its origin.
     Point(Point),
 }
 

@@ -1,4 +1,4 @@
-//! What comes out of a world: everything that happened, in one order.
+//! Defines a world's output: the events that report everything that happened, in order.
 
 mod causes;
 mod fields;
@@ -20,18 +20,38 @@ use crate::limits::Limit;
 use crate::space::{Footprint, Point};
 use crate::word::Word;
 
-/// Something that happened.
+/// One entry of the combat log: something that happened, and when.
+/// [`World::step`](crate::World::step) returns these in order.
+///
+/// ```
+/// # use holdthreat_content::Encounter;
+/// # use holdthreat_engine::{EventKind, World};
+/// let content = Encounter::open("warchief")?.with(&[], &[])?;
+/// let mut world = World::new(&content, 7);
+/// let boss = world.find("warchief").ok_or("no boss")?;
+///
+/// let mut damage_to_boss = 0;
+/// for event in world.advance(5000) {
+///     if let EventKind::Damage { target, amount, .. } = event.kind && target == boss {
+///         damage_to_boss += amount;
+///     }
+/// }
+/// assert!(damage_to_boss > 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "CombatLog")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {
-    /// When: to the millisecond, not to the step.
+    /// The world time of the event. It is exact to the millisecond, not rounded to a step.
     pub at: Millis,
-    /// What.
+    /// What happened, with its details.
     pub kind: EventKind,
 }
 
 impl EventKind {
-    /// The fixed words that fields can hold, with their meanings, under headings.
+    /// Lists the name and meaning of every enum value that an event's field can hold, grouped under
+    /// headings for the generated docs.
     #[doc(hidden)]
     pub fn vocabulary() -> Vec<(&'static str, Vec<(&'static str, &'static str)>)> {
         fn of<W: Word>() -> Vec<(&'static str, &'static str)> {
@@ -61,12 +81,14 @@ impl EventKind {
     }
 }
 
-/// Turns the table of events into the enum, and into the names by which logs and tests know them.
+/// Generates `EventKind` from the event table, with the names that logs and tests use. Each event
+/// and each field must have exactly one line of doc comment.
 macro_rules! events {
     ($(#[doc = $doc:literal] $variant:ident $name:literal {
         $(#[doc = $field_doc:literal] $field:ident: $type:ty,)*
     })*) => {
-        /// What happened. Amounts are what really happened, not what was attempted.
+        /// The type and details of an [`Event`]. Amounts are what was actually applied, not what
+        /// was attempted. Fields that end in `_ms` are world times, not durations.
         #[derive(Clone, Copy, Debug, PartialEq)]
         #[non_exhaustive]
         pub enum EventKind {

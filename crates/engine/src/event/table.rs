@@ -1,4 +1,4 @@
-//! The table of events: each one's name, meaning and fields, written once.
+//! Lists every event once, with its name, its meaning and its fields.
 
 /// Passes the table to the macro `$then`. The enum, logs, scenario tests, saves and docs are all
 /// generated from it, so a new event needs only a new entry.
@@ -9,41 +9,41 @@ macro_rules! event_table {
             Spawned "spawned" {
                 /// The new unit.
                 unit: UnitId,
-                /// Its kind.
+                /// The new unit's kind.
                 kind: KindId,
-                /// Whoever summoned it.
+                /// The unit that summoned it, if it is a summon.
                 owner: Option<UnitId>,
-                /// Where.
+                /// The position at which it appeared.
                 point: Point,
             }
-            /// A unit left the world. It can be looked at for one more step.
+            /// A unit was removed from the world. It stays readable for one more step.
             Despawned "despawned" {
-                /// The unit.
+                /// The unit that was removed.
                 unit: UnitId,
             }
             /// A unit died.
             Died "died" {
-                /// The unit.
+                /// The unit that died.
                 unit: UnitId,
-                /// Who dealt the blow.
+                /// The unit that dealt the killing blow.
                 source: UnitId,
-                /// With what.
+                /// What caused the killing blow.
                 by: Origin,
             }
             /// A unit came back to life.
             Revived "revived" {
-                /// The unit.
+                /// The unit that was revived.
                 unit: UnitId,
-                /// Its health now.
+                /// The health that it came back with.
                 health: i64,
             }
             /// A cast began.
             CastStarted "cast_started" {
                 /// The caster.
                 unit: UnitId,
-                /// What it casts.
+                /// The ability being cast.
                 ability: AbilityId,
-                /// On whom.
+                /// The unit that it is being cast on, if any.
                 target: Option<UnitId>,
                 /// When the cast time ends.
                 ends_ms: Millis,
@@ -52,42 +52,42 @@ macro_rules! event_table {
                 /// When the global cooldown ends.
                 global_ms: Millis,
             }
-            /// A hit set a cast back.
+            /// A hit delayed a cast (spell pushback).
             CastDelayed "cast_delayed" {
                 /// The caster.
                 unit: UnitId,
-                /// What it casts.
+                /// The ability being cast.
                 ability: AbilityId,
                 /// When the cast time now ends.
                 ends_ms: Millis,
             }
-            /// A cast was paid for and took effect, or began to channel.
+            /// A cast completed: its cost was paid, and it took effect or began to channel.
             CastFinished "cast_finished" {
                 /// The caster.
                 unit: UnitId,
-                /// What it cast.
+                /// The ability that was cast.
                 ability: AbilityId,
-                /// On whom.
+                /// The unit that it was cast on, if any.
                 target: Option<UnitId>,
                 /// When the ability can be used again.
                 ready_ms: Millis,
             }
-            /// A channel applied its effects once.
+            /// A channel ticked, and applied its effects once.
             Channelled "channelled" {
                 /// The caster.
                 unit: UnitId,
-                /// What it channels.
+                /// The ability being channelled.
                 ability: AbilityId,
-                /// Which tick, from 1.
+                /// The number of this tick, counting from 1.
                 tick: u32,
             }
             /// A cast or a channel ended early.
             CastStopped "cast_stopped" {
                 /// The caster.
                 unit: UnitId,
-                /// What it was casting.
+                /// The ability that was being cast.
                 ability: AbilityId,
-                /// Why.
+                /// Why the cast ended.
                 why: Stop,
                 /// The check that failed, if one did.
                 refusal: Option<Refusal>,
@@ -96,310 +96,310 @@ macro_rules! event_table {
                 /// When the global cooldown now ends.
                 global_ms: Millis,
             }
-            /// The caster's queue slot changed, other than by its cast starting or being refused.
+            /// A unit's spell queue changed, other than by the queued cast starting or being refused.
             Queued "queued" {
                 /// The caster.
                 unit: UnitId,
-                /// What it now holds.
+                /// The ability that is now queued, or `None` if the queue was cleared.
                 ability: Option<AbilityId>,
             }
-            /// A cast was refused, at once or on leaving the queue.
+            /// A cast was rejected, either when requested or when it left the spell queue.
             Refused "refused" {
                 /// The caster.
                 unit: UnitId,
-                /// What it wanted to cast.
+                /// The ability that it tried to cast.
                 ability: AbilityId,
-                /// Why not.
+                /// Why the cast was rejected.
                 refusal: Refusal,
             }
-            /// An interrupt ended a cast and locked its school.
+            /// An interrupt ended a cast, and locked the caster out of its school.
             Interrupted "interrupted" {
-                /// Who interrupted.
+                /// The unit that interrupted the cast.
                 source: UnitId,
-                /// Who was casting.
+                /// The unit that was casting.
                 target: UnitId,
-                /// What it was casting.
+                /// The ability that was interrupted.
                 ability: AbilityId,
-                /// The school.
+                /// The school that is locked out.
                 school: SchoolId,
-                /// When the lock ends.
+                /// When the lockout ends.
                 ends_ms: Millis,
             }
-            /// A projectile set off.
+            /// A projectile was launched.
             Launched "launched" {
                 /// The caster.
                 source: UnitId,
-                /// Whom it flies at.
+                /// The unit that the projectile flies at, if any.
                 target: Option<UnitId>,
-                /// The ability.
+                /// The ability that launched it.
                 ability: AbilityId,
-                /// When it arrives.
+                /// When the projectile arrives.
                 lands_ms: Millis,
             }
             /// An area was marked on the ground.
             Telegraph "telegraph" {
                 /// The caster.
                 source: UnitId,
-                /// Whom it was aimed at.
+                /// The unit that the area was aimed at, if any.
                 target: Option<UnitId>,
-                /// The ability.
+                /// The ability that created the area.
                 ability: AbilityId,
-                /// The ground that it covers.
+                /// The area's shape, position and direction.
                 area: Footprint,
-                /// When it first strikes.
+                /// When the area first hits.
                 lands_ms: Millis,
-                /// When it last strikes.
+                /// When the area last hits.
                 ends_ms: Millis,
             }
-            /// A telegraph landed on a unit that should have left it.
+            /// A telegraphed area hit a unit that should have moved out of it.
             Caught "caught" {
-                /// The unit.
+                /// The unit that was hit.
                 unit: UnitId,
-                /// The ability.
+                /// The ability that hit it.
                 ability: AbilityId,
             }
             /// An ability missed.
             Missed "missed" {
                 /// The caster.
                 source: UnitId,
-                /// Whom it missed.
+                /// The unit that was missed.
                 target: UnitId,
-                /// The ability.
+                /// The ability that missed.
                 by: Origin,
             }
-            /// Damage, a control, a knockback or a taunt had no effect.
+            /// A unit was immune to damage, crowd control, a knockback or a taunt.
             Immune "immune" {
-                /// Who tried.
+                /// The unit whose effect failed.
                 source: UnitId,
-                /// Who is immune.
+                /// The unit that is immune.
                 target: UnitId,
-                /// With what.
+                /// What caused the failed effect.
                 by: Origin,
             }
             /// A unit took damage.
             Damage "damage" {
-                /// Who dealt it.
+                /// The unit that dealt the damage.
                 source: UnitId,
-                /// Who took it.
+                /// The unit that took the damage.
                 target: UnitId,
-                /// With what.
+                /// What caused the damage.
                 by: Origin,
                 /// The health lost.
                 amount: i64,
-                /// The damage beyond the health that it had.
+                /// The damage in excess of the target's remaining health.
                 overkill: i64,
-                /// The damage that shields stopped.
+                /// The damage that shields absorbed.
                 absorbed: i64,
-                /// Whether it was critical.
+                /// Whether it was a critical hit.
                 critical: bool,
             }
             /// A unit was healed.
             Healed "healed" {
-                /// Who healed.
+                /// The healer.
                 source: UnitId,
-                /// Who was healed.
+                /// The unit that was healed.
                 target: UnitId,
-                /// With what.
+                /// What caused the healing.
                 by: Origin,
                 /// The health gained.
                 amount: i64,
-                /// The healing beyond the health that it lacked.
+                /// The healing in excess of the target's missing health.
                 overheal: i64,
-                /// Whether it was critical.
+                /// Whether it was a critical heal.
                 critical: bool,
             }
-            /// Health changed by regeneration, a reset, a lower maximum or the host's say.
+            /// Health changed through regeneration, a reset, a lower maximum or an edit by the game.
             HealthChanged "health_changed" {
-                /// The unit.
+                /// The unit whose health changed.
                 unit: UnitId,
-                /// The change.
+                /// The health gained, or lost if negative.
                 amount: i64,
             }
-            /// A resource changed, other than with time.
+            /// A resource changed, other than by its steady regeneration or decay.
             ResourceChanged "resource_changed" {
-                /// The unit.
+                /// The unit whose resource changed.
                 unit: UnitId,
-                /// The resource.
+                /// The resource that changed.
                 resource: ResourceId,
-                /// The change.
+                /// The amount gained, or lost if negative.
                 amount: i64,
             }
             /// An aura was applied or refreshed, or lost a stack.
             AuraApplied "aura_applied" {
-                /// Who applied it.
+                /// The unit that applied the aura.
                 source: UnitId,
-                /// Who bears it.
+                /// The unit that has the aura.
                 target: UnitId,
-                /// The aura.
+                /// The aura that was applied.
                 aura: AuraId,
-                /// Its stacks now.
+                /// The number of stacks that it now has.
                 stacks: u32,
-                /// When it runs out.
+                /// When the aura expires, or `None` if it has no duration.
                 ends_ms: Option<Millis>,
             }
             /// An aura ended.
             AuraEnded "aura_ended" {
-                /// Who bore it.
+                /// The unit that had the aura.
                 target: UnitId,
-                /// The aura.
+                /// The aura that ended.
                 aura: AuraId,
-                /// Why.
+                /// Why the aura ended.
                 why: Ending,
             }
-            /// A unit was put somewhere at once. A game that moves its own units must follow.
+            /// A unit was moved instantly. A game that moves its own units must put it there too.
             Displaced "displaced" {
-                /// The unit.
+                /// The unit that was moved.
                 unit: UnitId,
-                /// With what.
+                /// What caused the move.
                 by: Origin,
-                /// Where it now is.
+                /// The unit's new position.
                 point: Point,
             }
-            /// A knockback, a pull or a charge asks a game that moves its own units to throw one.
+            /// A game that moves its own units is asked to carry out a knockback, a pull or a charge.
             Thrown "thrown" {
-                /// The unit.
+                /// The unit to move.
                 unit: UnitId,
-                /// With what.
+                /// What caused the move.
                 by: Origin,
-                /// Where it should land, if nothing is in the way.
+                /// Where the unit should land, if nothing is in the way.
                 point: Point,
             }
-            /// Content asks the game to carry out an effect of the game's own.
+            /// The game is asked to carry out one of its own custom effects.
             HostEffect "host_effect" {
-                /// Which.
+                /// The custom effect to carry out.
                 effect: HostEffectId,
-                /// Who caused it.
+                /// The unit that caused the effect.
                 source: UnitId,
-                /// Whom it goes to, alive or dead.
+                /// The unit that the effect applies to, which may be dead.
                 target: UnitId,
-                /// With what.
+                /// What caused the effect.
                 by: Origin,
-                /// The value of its `amount`, or 0.
+                /// The value of the effect's `amount` key, or 0 if it has none.
                 amount: f64,
-                /// Where it struck.
+                /// The point that the effect hit, or else the target's position.
                 point: Point,
             }
             /// A unit was taunted.
             Taunted "taunted" {
                 /// The taunter.
                 source: UnitId,
-                /// Who was taunted.
+                /// The unit that was taunted.
                 target: UnitId,
             }
-            /// A threat table chose another target.
+            /// A unit's threat table changed its target.
             Switched "switched" {
-                /// Whose table.
+                /// The unit that owns the threat table.
                 unit: UnitId,
-                /// The target before.
+                /// The previous target.
                 from: Option<UnitId>,
-                /// The target now.
+                /// The new target.
                 target: Option<UnitId>,
-                /// Why.
+                /// Why the target changed.
                 reason: Reason,
             }
             /// A unit selected a target by command.
             Targeted "targeted" {
-                /// The unit.
+                /// The unit that selected a target.
                 unit: UnitId,
-                /// The target now.
+                /// The new target, or `None` if it was cleared.
                 target: Option<UnitId>,
             }
-            /// A unit became hostile to another.
+            /// A unit aggroed on another: it became hostile to it.
             Hostile "hostile" {
-                /// The unit.
+                /// The unit that became hostile.
                 unit: UnitId,
                 /// Its new opponent.
                 target: UnitId,
-                /// Why.
+                /// Why it became hostile.
                 cause: Cause,
             }
             /// A unit found an opponent that it had been searching for.
             Found "found" {
-                /// The unit.
+                /// The unit that was searching.
                 unit: UnitId,
-                /// Whom it found.
+                /// The opponent that it found.
                 target: UnitId,
             }
-            /// A unit with a behaviour took another stance.
+            /// A unit's open-world AI changed state, such as from patrolling to engaged.
             Stance "stance" {
-                /// The unit.
+                /// The unit whose state changed.
                 unit: UnitId,
-                /// What it is now about.
+                /// The new state.
                 stance: Stance,
             }
             /// A unit changed its faction.
             ChangedFaction "changed_faction" {
-                /// The unit.
+                /// The unit that changed faction.
                 unit: UnitId,
-                /// Its faction now.
+                /// Its new faction, if it has one.
                 faction: Option<FactionId>,
             }
-            /// Two factions or creature types changed how they stand.
+            /// The relation between two factions or creature types changed.
             ChangedRelation "changed_relation" {
-                /// One.
+                /// The first faction or creature type.
                 faction: FactionId,
-                /// The other.
+                /// The second faction or creature type.
                 other: FactionId,
-                /// How they now stand.
+                /// The new relation between them.
                 relation: Relation,
             }
             /// A unit's team made or broke an alliance.
             Allied "allied" {
-                /// The unit.
+                /// A member of the team. Each member gets an event of its own.
                 unit: UnitId,
-                /// Whom its team now follows.
+                /// The unit that the team now follows, if any.
                 target: Option<UnitId>,
             }
-            /// A unit stopped being hostile to another.
+            /// A unit dropped aggro on another: it stopped being hostile to it.
             Calmed "calmed" {
-                /// The unit.
+                /// The unit that dropped aggro.
                 unit: UnitId,
                 /// Its former opponent.
                 target: UnitId,
-                /// Why.
+                /// Why it dropped aggro.
                 why: Calm,
             }
             /// A unit entered combat.
             CombatEntered "combat_entered" {
-                /// The unit.
+                /// The unit that entered combat.
                 unit: UnitId,
             }
             /// A unit left combat.
             CombatLeft "combat_left" {
-                /// The unit.
+                /// The unit that left combat.
                 unit: UnitId,
             }
-            /// A unit entered a phase.
+            /// A unit's script entered a phase.
             Phase "phase" {
-                /// The unit.
+                /// The unit that runs the script.
                 unit: UnitId,
-                /// The phase.
+                /// The new phase.
                 phase: PhaseId,
             }
-            /// A unit said a line.
+            /// A unit said a line of dialogue.
             Said "said" {
-                /// The unit.
+                /// The speaker.
                 unit: UnitId,
-                /// The line.
+                /// The id of the line. `Content::saying` gives its text.
                 text: Saying,
             }
-            /// A scripted unit lost its last opponent, or an evading one got home, and went back to how it started.
+            /// A unit reset: a scripted one lost its last opponent, or an evading one got home.
             Reset "reset" {
-                /// The unit.
+                /// The unit that went back to its state before the fight.
                 unit: UnitId,
-                /// The health that it had been brought to.
+                /// The health that it had just before the reset.
                 health: i64,
             }
-            /// A limit was reached, and what lay beyond it was dropped.
+            /// One of the engine's limits was reached, and the excess was dropped.
             LimitReached "limit_reached" {
-                /// The unit that reached it.
+                /// The unit that reached the limit.
                 unit: UnitId,
-                /// Which.
+                /// The limit that was reached.
                 limit: Limit,
             }
-            /// The fight was decided. The world can go on.
+            /// The fight was decided. The world can still be stepped afterwards.
             Ended "ended" {
-                /// How.
+                /// The result for the party.
                 outcome: Outcome,
             }
         }
