@@ -5,7 +5,7 @@ use crate::context::Context;
 use crate::defs::{Behaviour, Control};
 use crate::id::UnitId;
 use crate::query::cast_checks;
-use crate::state::{State, Timer};
+use crate::state::{State, Timer, prefetch};
 use crate::systems::{commands, disengage, movement, perception, resolve, stances, threat, waking};
 
 /// Runs the AI of the units in this step's bucket of the think schedule. Each unit's commands take
@@ -13,8 +13,11 @@ use crate::systems::{commands, disengage, movement, perception, resolve, stances
 /// interrupting one cast.
 #[inline]
 pub(crate) fn run_bucket(ctx: &Context, state: &mut State, thought: &mut ThinkOutput) {
-    let mut taken = 0;
+    let (mut taken, prefetches) = (0, prefetch::is_worthwhile(state));
     while let Some(id) = state.units.next_to_think(state.bucket, &mut taken) {
+        if prefetches && taken % prefetch::GROUP == 1 {
+            prefetch::next_thinkers(state, taken);
+        }
         take_turn(ctx, state, id, thought);
     }
 }

@@ -80,8 +80,8 @@ impl<'a> Scope<'a> {
     pub(crate) fn auras_of(&self, unit: &'a Unit) -> impl Iterator<Item = &'a ActiveAura> {
         unit.combat().auras.iter().filter(move |aura| {
             let own = self.me.is_some_and(|me| me.id == aura.source);
-            let source = self.state.units.get(aura.source).unwrap_or(unit);
-            own || self.noticed_at(source, aura.since) <= self.state.now
+            let source = || self.state.units.get(aura.source).unwrap_or(unit);
+            own || self.noticed_at(source(), aura.since) <= self.state.now
         })
     }
 

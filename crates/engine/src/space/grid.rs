@@ -23,7 +23,7 @@ struct Cell {
 }
 
 impl Cell {
-    /// The cell's bit in its bucket's `Grid::marks` filter.
+    /// The cell's bit in its bucket's `Bucket::marks` filter.
     fn mark(self) -> u8 {
         1 << (self.x.wrapping_mul(3).wrapping_add(self.y) & 7)
     }
@@ -38,16 +38,25 @@ struct Node {
     next: u32,
 }
 
+/// The head of a linked list of the nodes in some cells.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed)]
+struct Bucket {
+    first: u32,
+    /// An 8-bit Bloom filter of the cells stored here since the bucket was last empty. A search uses
+    /// it to skip most buckets that hold only other cells, which saves cache misses.
+    marks: u8,
+}
+
+const EMPTY: Bucket = Bucket { first: NONE, marks: 0 };
+
 /// A spatial index of circles. The caller picks their keys, which index an array and so must be
 /// small.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
     nodes: Vec<Node>,
-    /// The first node of each bucket. The length is a power of two, or 0 up to [`FEW`] nodes.
-    buckets: Vec<u32>,
-    /// For each bucket, an 8-bit Bloom filter of the cells stored in it since it was last empty. A
-    /// search uses it to skip most buckets that hold only other cells, which saves cache misses.
-    marks: Vec<u8>,
+    /// The length is a power of two, or 0 up to [`FEW`] nodes.
+    buckets: Vec<Bucket>,
     /// The number of circles on each level, so that a search can skip empty levels.
     counts: [u32; LEVELS.len()],
 }
@@ -86,12 +95,10 @@ impl Grid {
         let Some(cell) = cell.filter(|_| !self.buckets.is_empty()) else { return };
         self.counts[usize::from(cell.level)] -= 1;
         let (bucket, next) = (self.bucket(cell), self.nodes[key as usize].next);
-        let mut before = self.buckets[bucket];
+        let mut before = self.buckets[bucket].first;
         if before == key {
-            self.buckets[bucket] = next;
-            if next == NONE {
-                self.marks[bucket] = 0;
-            }
+            let marks = if next == NONE { 0 } else { self.buckets[bucket].marks };
+            self.buckets[bucket] = Bucket { first: next, marks };
             return;
         }
         while self.nodes[before as usize].next != key {
@@ -127,17 +134,32 @@ impl Grid {
                     .for_each(|(k, n)| test(k, n));
                 continue;
             }
-            for cell in columns.flat_map(|x| rows.clone().map(move |y| Cell { level, x, y })) {
-                let bucket = self.bucket(cell);
-                let mut key =
-                    if self.marks[bucket] & cell.mark() == 0 { NONE } else { self.buckets[bucket] };
-                while let Some(node) = self.nodes.get(key as usize) {
-                    if node.cell == Some(cell) {
-                        test(key, node);
+            // Buckets are read in one pass, with no branch, and their lists in a second. The cache
+            // misses of the first pass then overlap.
+            let (mut heads, mut count) = ([(NONE, Cell::default()); 32], 0);
+            let mut walk = |heads: &[(u32, Cell)]| {
+                for &(mut key, cell) in heads {
+                    while let Some(node) = self.nodes.get(key as usize) {
+                        if node.cell == Some(cell) {
+                            test(key, node);
+                        }
+                        key = node.next;
                     }
-                    key = node.next;
+                }
+            };
+            for x in columns {
+                for y in rows.clone() {
+                    let cell = Cell { level, x, y };
+                    let Bucket { first, marks } = self.buckets[self.bucket(cell)];
+                    heads[count] = (first, cell);
+                    count += usize::from(marks & cell.mark() != 0);
+                    if count == heads.len() {
+                        walk(&heads);
+                        count = 0;
+                    }
                 }
             }
+            walk(&heads[..count]);
         }
     }
 
@@ -167,9 +189,9 @@ impl Grid {
     fn link(&mut self, key: u32, cell: Cell) {
         let bucket = self.bucket(cell);
         let node = &mut self.nodes[key as usize];
-        (node.cell, node.next) = (Some(cell), self.buckets[bucket]);
-        self.buckets[bucket] = key;
-        self.marks[bucket] |= cell.mark();
+        (node.cell, node.next) = (Some(cell), self.buckets[bucket].first);
+        self.buckets[bucket] =
+            Bucket { first: key, marks: self.buckets[bucket].marks | cell.mark() };
     }
 
     fn bucket(&self, Cell { level, x, y }: Cell) -> usize {
@@ -183,8 +205,9 @@ impl Grid {
         capacity::reserve_one(&mut self.nodes);
         self.nodes.resize(len, Node { x: 0.0, y: 0.0, radius: 0.0, cell: None, next: NONE });
         if len > self.buckets.len().max(FEW) {
-            (self.buckets, self.counts) = (vec![NONE; len.next_power_of_two()], Default::default());
-            self.marks = vec![0; self.buckets.len()];
+            (self.buckets, self.counts) =
+                (vec![EMPTY; len.next_power_of_two()], Default::default());
+
             for key in 0..len {
                 if self.nodes[key].cell.take().is_some() {
                     self.update_cell(key as u32);

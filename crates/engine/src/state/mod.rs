@@ -1,11 +1,13 @@
 //! The mutable state of a world: plain data and the indexes over it, with no combat rules.
 
+mod awake_set;
 mod change_list;
 mod combat;
+pub(crate) mod prefetch;
 mod query_budget;
 mod resource_pool;
 mod routine;
-mod rows;
+
 mod team;
 mod think_schedule;
 mod timers;

@@ -70,6 +70,11 @@ impl ThinkSchedule {
         None
     }
 
+    /// The units that are likely to think next in `bucket`. Joins and leaves are not counted.
+    pub(crate) fn upcoming(&self, bucket: usize, taken: usize) -> impl Iterator<Item = UnitId> {
+        self.0[bucket].turns.iter().skip(taken).map(|turn| turn.1)
+    }
+
     fn bucket_of(&mut self, turn: Turn) -> &mut Bucket {
         let count = self.count();
         &mut self.0[turn.0 as usize % count]

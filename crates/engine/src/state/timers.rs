@@ -66,6 +66,18 @@ impl Timers {
         self.heap.peek().filter(|first| first.at <= time).map(|first| (first.at, self.count))
     }
 
+    /// Lists the units of timers that are due by `time`, as a hint for prefetching.
+    pub(super) fn owners_due(&self, time: Millis, owners: &mut impl Extend<UnitId>) {
+        // In a binary heap, nothing below an entry that is not due can be due.
+        fn visit(heap: &[Entry], index: usize, time: Millis, owners: &mut impl Extend<UnitId>) {
+            if let Some(entry) = heap.get(index).filter(|entry| entry.at <= time) {
+                owners.extend([entry.unit]);
+                (1..=2).for_each(|child| visit(heap, 2 * index + child, time, owners));
+            }
+        }
+        visit(self.heap.as_slice(), 0, time, owners);
+    }
+
     /// Removes the earliest timer, if it is due exactly at `time` and was set before `mark` was
     /// taken.
     pub(crate) fn pop(&mut self, time: Millis, mark: u64) -> Option<(UnitId, Timer)> {

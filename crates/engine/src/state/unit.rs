@@ -79,7 +79,7 @@ pub(crate) struct BrainState {
 ///
 /// The fields are in the order of how often a fight reads them, and `repr(C)` keeps that order.
 #[derive(Clone, Debug)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(crate) struct Unit {
     // The first 64 bytes hold all that a neighbour query reads of the units that it finds.
     pub(crate) id: UnitId,
@@ -160,7 +160,7 @@ pub(crate) struct Unit {
     pub(crate) pools: SmallVec<[ResourcePool; 1]>,
 }
 
-const _: () = assert!(std::mem::offset_of!(Unit, gone) < 64);
+const _: () = assert!(std::mem::offset_of!(Unit, gone) < 64 && size_of::<Unit>() <= 6 * 64);
 
 impl Unit {
     /// The placeholder in a free slot, which also supplies the defaults for a new unit.

@@ -4,11 +4,12 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::{Index, IndexMut};
 
+use super::awake_set::AwakeSet;
 use super::change_list::ChangeList;
 use super::combat::Combat;
-use super::rows::Rows;
 use super::think_schedule::ThinkSchedule;
 use super::unit::Unit;
+use crate::capacity;
 use crate::id::{Millis, UnitId};
 use crate::invariant::{Validation, check, same_items};
 use crate::space::{Grid, Point};
@@ -18,7 +19,9 @@ use crate::space::{Grid, Point};
 pub(crate) struct Units {
     /// Whether the host moves the units, rather than the engine.
     pub(crate) hosted: bool,
-    rows: Rows,
+    /// The unit in each slot, vacant ones too. A unit's id holds its slot.
+    slots: Vec<Unit>,
+    awake: AwakeSet,
     /// The next id of each free slot.
     free: Vec<UnitId>,
     /// The units despawned lately, each with the time from which its slot may be used again.
@@ -47,9 +50,9 @@ pub(crate) struct SavedUnits<Slots> {
 impl Units {
     /// An empty store, whose units think once in `buckets` steps.
     pub(crate) fn new(buckets: usize, hosted: bool) -> Self {
-        let (rows, free, leaving, grid, sleepers, changes, spare) = Default::default();
+        let (slots, awake, free, leaving, grid, sleepers, changes, spare) = Default::default();
         let schedule = ThinkSchedule::new(buckets);
-        Self { hosted, rows, free, leaving, schedule, grid, sleepers, changes, spare }
+        Self { hosted, slots, awake, free, leaving, schedule, grid, sleepers, changes, spare }
     }
 
     /// Rebuilds the store from a save, dropping invalid or duplicate entries of the free lists.
@@ -67,7 +70,7 @@ impl Units {
             if gone {
                 (unit.health, unit.motion, unit.combat) = (0, None, None);
             }
-            units.rows.push(unit);
+            units.slots.push(unit);
             if !gone {
                 units.touch(id);
                 if awake {
@@ -83,7 +86,8 @@ impl Units {
     pub(crate) fn saved(&self) -> SavedUnits<impl Iterator<Item = &Unit>> {
         let Self {
             hosted,
-            rows,
+            slots,
+            awake: _,
             free,
             leaving,
             schedule: _,
@@ -94,7 +98,7 @@ impl Units {
         } = self;
         SavedUnits {
             hosted: *hosted,
-            slots: rows.by_slot(),
+            slots: slots.iter(),
             free: free.clone(),
             leaving: leaving.clone(),
         }
@@ -103,10 +107,11 @@ impl Units {
     /// Stores the unit that `make` builds around a fresh id. It starts asleep.
     pub(crate) fn add(&mut self, make: impl FnOnce(UnitId) -> Unit) -> UnitId {
         let id = self.free.pop().unwrap_or_else(|| {
-            self.rows.push(Unit::vacant());
-            UnitId::first_in(self.rows.len() as u32 - 1)
+            capacity::reserve_one(&mut self.slots);
+            self.slots.push(Unit::vacant());
+            UnitId::first_in(self.slots.len() as u32 - 1)
         });
-        *self.rows.at_mut(id.slot()) = make(id);
+        self.slots[id.slot() as usize] = make(id);
         self.touch(id);
         self.update_grids(id);
         id
@@ -126,20 +131,20 @@ impl Units {
     pub(crate) fn free_slots(&mut self, now: Millis) {
         while let Some(&(_, id)) = self.leaving.front().filter(|first| first.0 <= now) {
             self.leaving.pop_front();
-            self.rows.at_mut(id.slot()).id = UnitId::VACANT;
+            self.slots[id.slot() as usize].id = UnitId::VACANT;
             self.free.extend(id.successor());
         }
     }
 
     /// The number of slots in use.
     pub(crate) fn len(&self) -> usize {
-        self.rows.len() - self.free.len()
+        self.slots.len() - self.free.len()
     }
 
     /// The unit, even if it has just been despawned.
     #[inline(always)]
     pub(crate) fn get_or_removed(&self, id: UnitId) -> Option<&Unit> {
-        self.rows.get(id.slot()).filter(|unit| unit.id == id)
+        self.slots.get(id.slot() as usize).filter(|unit| unit.id == id)
     }
 
     /// The unit, if it is in play, alive or dead.
@@ -166,17 +171,17 @@ impl Units {
 
     /// Every unit in play, in the order of slots. No step may call this.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Unit> {
-        self.rows.by_slot().filter(|unit| !unit.gone)
+        self.slots.iter().filter(|unit| !unit.gone)
     }
 
     /// A unit's combat state, for writing. An idle unit borrows one from the pool, and is woken so
     /// that it will give it back when it next goes to sleep.
     #[inline]
     pub(crate) fn combat(&mut self, id: UnitId) -> &mut Combat {
-        if !self.rows.at(id.slot()).awake {
+        if !self.slots[id.slot() as usize].awake {
             self.wake(id);
         }
-        self.rows.at_mut(id.slot()).combat.get_or_insert_with(|| blank(&mut self.spare))
+        self.slots[id.slot() as usize].combat.get_or_insert_with(|| blank(&mut self.spare))
     }
 
     /// Returns a unit's combat state to the pool.
@@ -203,7 +208,7 @@ impl Units {
     /// Updates the grids after a direct write to a unit's `position`.
     #[inline(always)]
     pub(crate) fn has_moved(&mut self, id: UnitId) {
-        let unit = self.rows.at(id.slot());
+        let unit = &self.slots[id.slot() as usize];
         match unit.is_sleeper() {
             true => self.update_grids(id),
             false => self.grid.place(id.slot(), unit.position, 0.0),
@@ -213,7 +218,7 @@ impl Units {
     /// Files a unit in the grids under the circle that it stays in.
     #[cold]
     fn update_grids(&mut self, id: UnitId) {
-        let unit = self.rows.at(id.slot());
+        let unit = &self.slots[id.slot() as usize];
         let (centre, radius) = unit.bounds();
         self.grid.place(id.slot(), centre, radius);
         if unit.is_sleeper() {
@@ -248,7 +253,7 @@ impl Units {
         range: f32,
         mut visit: impl FnMut(&'a Unit),
     ) {
-        self.grid.near(point, range, |slot| visit(self.rows.at(slot)));
+        self.grid.near(point, range, |slot| visit(&self.slots[slot as usize]));
     }
 
     /// Visits the living sleepers whose routine could bring them within `range` of `point`.
@@ -259,7 +264,7 @@ impl Units {
     /// Turns a visitor of living units into one of the slots that a grid finds.
     fn if_alive<'a>(&'a self, mut visit: impl FnMut(&'a Unit)) -> impl FnMut(u32) {
         move |slot| {
-            let unit = self.rows.at(slot);
+            let unit = &self.slots[slot as usize];
             if unit.is_alive() {
                 visit(unit);
             }
@@ -276,9 +281,9 @@ impl Units {
 
     pub(crate) fn wake_all(&mut self) {
         self.sleepers = Grid::default();
-        for slot in 0..self.rows.len() as u32 {
-            if !self.rows.at(slot).is_vacant() {
-                self.wake(self.rows.at(slot).id);
+        for slot in 0..self.slots.len() as u32 {
+            if !self.slots[slot as usize].is_vacant() {
+                self.wake(self.slots[slot as usize].id);
             }
         }
     }
@@ -291,42 +296,56 @@ impl Units {
     /// Adds a unit to the awake set and the think schedule, unless it is there.
     #[cold]
     pub(crate) fn wake(&mut self, id: UnitId) {
-        let unit = self.rows.at_mut(id.slot());
+        let unit = &mut self.slots[id.slot() as usize];
         if !unit.gone && !std::mem::replace(&mut unit.awake, true) {
             self.schedule.join(unit.tie_break());
             self.sleepers.remove(id.slot());
-            self.rows.add_to_awake(id.slot());
+            self.awake.insert(id);
         }
     }
 
     /// Takes a unit out of the awake set and the think schedule, if it is there.
     pub(crate) fn sleep(&mut self, id: UnitId) {
-        let unit = self.rows.at_mut(id.slot());
+        let unit = &mut self.slots[id.slot() as usize];
         if std::mem::take(&mut unit.awake) {
             self.schedule.leave(unit.tie_break());
             self.changes.touch(unit);
-            self.rows.remove_from_awake(id.slot());
+            self.awake.remove(id);
             self.update_grids(id);
         }
     }
 
     /// The awake units, in no fixed order.
-    pub(crate) fn awake(&self) -> &[Unit] {
-        self.rows.awake()
+    pub(crate) fn awake(&self) -> impl ExactSizeIterator<Item = &Unit> {
+        self.awake.ids().iter().map(|&id| &self[id])
     }
 
     /// The next unit to think in this step's `bucket`, of which `taken` turns are over.
     #[inline]
     pub(crate) fn next_to_think(&mut self, bucket: usize, taken: &mut usize) -> Option<UnitId> {
         self.schedule.next(bucket, taken, |id| {
-            let unit = self.rows.at(id.slot());
+            let unit = &self.slots[id.slot() as usize];
             unit.id == id && unit.awake
         })
     }
 
+    /// The units that are likely to think after those `taken` turns.
+    pub(super) fn upcoming_turns(
+        &self,
+        bucket: usize,
+        taken: usize,
+    ) -> impl Iterator<Item = UnitId> {
+        self.schedule.upcoming(bucket, taken)
+    }
+
+    /// Whichever unit is now in the slot of `id`.
+    pub(super) fn in_slot_of(&self, id: UnitId) -> Option<&Unit> {
+        self.slots.get(id.slot() as usize)
+    }
+
     /// Lists a unit as changed. Writing to a unit through this store does so already.
     pub(crate) fn touch(&mut self, id: UnitId) {
-        self.changes.touch(self.rows.at_mut(id.slot()));
+        self.changes.touch(&mut self.slots[id.slot() as usize]);
     }
 
     /// Forgets the changes that the caller has been shown, as time is about to pass from `now`.
@@ -347,7 +366,7 @@ impl Units {
         loop {
             let id = self.changes.pending.pop()?;
             if self.get(id).is_some() {
-                self.rows.at_mut(id.slot()).listed_as_changed = false;
+                self.slots[id.slot() as usize].listed_as_changed = false;
                 self.changes.reported.push(id);
                 return Some(id);
             }
@@ -356,7 +375,7 @@ impl Units {
 
     /// Notes whether a sleeper can change with no write.
     pub(crate) fn set_drifting(&mut self, id: UnitId, drifts: bool) {
-        self.changes.drifting.grow(self.rows.len());
+        self.changes.drifting.grow(self.slots.len());
         self.changes.drifting.set(id.slot() as usize, drifts);
     }
 
@@ -368,18 +387,26 @@ impl Units {
     /// The units that are awake or have been written to since then. Some may come twice.
     pub(crate) fn touched(&self) -> impl Iterator<Item = &Unit> {
         let written = self.changes.reported.iter().chain(&self.changes.pending);
-        self.awake().iter().chain(written.filter_map(|&id| self.get(id)))
+        self.awake().chain(written.filter_map(|&id| self.get(id)))
     }
 
     /// The units that could change with no write when they were last reported.
     pub(crate) fn drifting(&self) -> impl Iterator<Item = &Unit> {
-        self.changes.drifting.ones().map(|slot| self.rows.at(slot as u32)).filter(|unit| !unit.gone)
+        self.changes.drifting.ones().map(|slot| &self.slots[slot]).filter(|unit| !unit.gone)
     }
 
-    /// Checks the rows, the free lists, the think schedule and the grids against the units.
+    /// Checks the awake set, the free lists, the think schedule and the grids against the units.
     pub(crate) fn validate(&self) -> Validation {
-        self.rows.validate()?;
-        let is_free = |id: &UnitId| self.rows.get(id.slot()).is_some_and(Unit::is_vacant);
+        self.awake.validate()?;
+        for (slot, unit) in (0..).zip(&self.slots) {
+            check!(unit.is_vacant() || unit.id.slot() == slot, "{:?} is in slot {slot}", unit.id);
+        }
+        let flagged = self.slots.iter().filter(|unit| unit.awake).map(|unit| unit.id);
+        check!(
+            same_items(flagged, self.awake.ids().iter().copied()),
+            "the awake set and the units' flags differ"
+        );
+        let is_free = |id: &UnitId| self.slots.get(id.slot() as usize).is_some_and(Unit::is_vacant);
         check!(self.free.iter().all(is_free), "a slot on the free list is in use");
         let is_leaving = |id| self.get_or_removed(id).is_some_and(|unit| unit.gone);
         check!(self.leaving.iter().all(|it| is_leaving(it.1)), "a leaving unit is still in play");
@@ -411,7 +438,7 @@ impl Index<UnitId> for Units {
     #[inline(always)]
     fn index(&self, id: UnitId) -> &Unit {
         debug_assert!(self.get_or_removed(id).is_some(), "stale id {id:?}");
-        self.rows.at(id.slot())
+        &self.slots[id.slot() as usize]
     }
 }
 
@@ -420,7 +447,7 @@ impl IndexMut<UnitId> for Units {
     #[inline(always)]
     fn index_mut(&mut self, id: UnitId) -> &mut Unit {
         debug_assert!(self.get_or_removed(id).is_some(), "stale id {id:?}");
-        let unit = self.rows.at_mut(id.slot());
+        let unit = &mut self.slots[id.slot() as usize];
         if !unit.awake {
             self.changes.touch(unit);
         }

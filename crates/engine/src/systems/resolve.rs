@@ -4,7 +4,7 @@
 use crate::context::Context;
 use crate::event::EventKind;
 use crate::id::{Millis, UnitId};
-use crate::state::{State, Timer};
+use crate::state::{State, Timer, prefetch};
 use crate::systems::{
     auras, auto_attack, casting, delivery, disengage, effects, factions, formation, hostility,
     lifecycle, regen, script, stances, threat,
@@ -24,6 +24,9 @@ pub(crate) fn run_until(ctx: &Context, state: &mut State, time: Millis) {
 
 #[inline(never)]
 fn run_timers_until(ctx: &Context, state: &mut State, time: Millis) {
+    if prefetch::is_worthwhile(state) {
+        prefetch::timer_owners(state, time);
+    }
     while let Some((due, set_before)) = state.timers.next_due(time) {
         state.now = state.now.max(due);
         while let Some((id, timer)) = state.timers.pop(due, set_before) {

@@ -1,0 +1,93 @@
+//! Prefetching: loads the data of the units that are about to think or act, before they do.
+//!
+//! In a large world a unit mostly waits for memory, one cache miss after another: the unit, its
+//! combat state, its list of opponents, and then those. Reading one link of that chain for a whole
+//! group of units lets the processor overlap their misses. Nothing here changes any result.
+
+use std::hint::black_box;
+
+use smallvec::SmallVec;
+
+use super::{State, Unit};
+use crate::id::{Millis, UnitId};
+
+/// The number of units that are prefetched together. Their data must fit in the nearest caches.
+pub(crate) const GROUP: usize = 32;
+/// With fewer awake units than this, their data stays in the cache anyway.
+const LARGE_WORLD: usize = 512;
+
+pub(crate) fn is_worthwhile(state: &State) -> bool {
+    state.units.awake().len() >= LARGE_WORLD
+}
+
+/// Prefetches for the next [`GROUP`] units to think, after the `taken` turns of this step.
+#[inline(never)]
+pub(crate) fn next_thinkers(state: &State, taken: usize) {
+    let group = group(state, state.units.upcoming_turns(state.bucket, taken));
+    fighters(state, &group);
+}
+
+/// Prefetches for the units whose timers are due by `time`.
+#[inline(never)]
+pub(crate) fn timer_owners(state: &State, time: Millis) {
+    let mut ids = SmallVec::<[UnitId; 8 * GROUP]>::new();
+    state.timers.owners_due(time, &mut ids);
+    for ids in ids.chunks(GROUP) {
+        fighters(state, &group(state, ids.iter().copied()));
+    }
+}
+
+fn group(state: &State, ids: impl Iterator<Item = UnitId>) -> SmallVec<[&Unit; GROUP]> {
+    ids.take(GROUP).filter_map(|id| state.units.in_slot_of(id)).collect()
+}
+
+/// Each loop reads a field from each cache line that the next loop, or the rules, will need.
+fn fighters(state: &State, group: &[&Unit]) {
+    let target = |unit: &Unit| state.units.in_slot_of(unit.target?);
+    for unit in group {
+        black_box((
+            unit.health,
+            unit.kind,
+            unit.motion.is_some(),
+            unit.brain.rolls,
+            unit.routine.pace,
+            unit.rng.key,
+        ));
+    }
+    for unit in group {
+        let (combat, team) = (unit.combat(), &state.teams[unit.team]);
+        black_box((
+            combat.opponents.len(),
+            combat.search.is_some(),
+            combat.looks_at,
+            combat.stats.len(),
+            combat.locks.len(),
+            combat.cast.is_some(),
+            combat.loose,
+        ));
+        black_box((
+            combat.table.len(),
+            combat.table.target(),
+            team.members.len(),
+            team.ally.is_some(),
+        ));
+        black_box(target(unit).map(|target| (target.health, target.kind)));
+    }
+    for unit in group {
+        let (combat, team) = (unit.combat(), &state.teams[unit.team]);
+        black_box((
+            combat.opponents.first().map(|it| it.found),
+            combat.locks.first().map(|it| it.1),
+            team.members.first().copied(),
+        ));
+        black_box(target(unit).map(Unit::combat).map(|it| (it.opponents.len(), it.auras.len())));
+    }
+    for unit in group {
+        for opponent in unit.combat().opponents.iter().skip(1).take(8) {
+            black_box(state.units.in_slot_of(opponent.id).map(|other| (other.health, other.kind)));
+        }
+        black_box(target(unit).map(Unit::combat).map(|it| {
+            (it.opponents.first().map(|it| it.found), it.auras.first().map(|it| it.stacks))
+        }));
+    }
+}
