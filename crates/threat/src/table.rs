@@ -564,6 +564,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
     }
 
     /// Points with temporary offsets, never below 0.
+    #[inline]
     pub fn threat(&self, id: Id) -> f64 {
         clamp_points(self.points(id) + self.timed_effects.summary_for(id).offset)
     }

@@ -197,16 +197,17 @@ fn reason_not_to_attack(
 
 /// Whether a companion should cancel the harmful cast in progress, because it has been ordered to
 /// be passive or the hit would now break crowd control.
+#[inline(always)]
 pub(super) fn should_cancel(ctx: &ThinkContext, brain: &BrainState) -> bool {
     let Some(cast) = ctx.combat.cast.as_ref().filter(|_| ctx.me.companion) else {
         return false;
     };
     let profile = &ctx.ability(cast.intent.ability).profile;
-    let target = cast.intent.target.and_then(|id| ctx.state.units.living(id));
+    let target = || cast.intent.target.and_then(|id| ctx.state.units.living(id));
     let wakes = |foe: &Unit| {
         profile.damages
             && brain.order != Order::Focus(foe.id)
             && hold_attacks::is_crowd_controlled(ctx, foe)
     };
-    profile.harmful && (brain.order == Order::Passive || target.is_some_and(wakes))
+    profile.harmful && (brain.order == Order::Passive || target().is_some_and(wakes))
 }

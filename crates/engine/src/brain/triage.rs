@@ -58,6 +58,7 @@ impl IncomingHeals {
 }
 
 /// The target and the expected amount of `intent`, if it is a heal on a living unit.
+#[inline(always)]
 fn pending_heal<'a>(
     ctx: &ThinkContext<'a>,
     healer: &Unit,

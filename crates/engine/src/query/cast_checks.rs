@@ -76,6 +76,7 @@ pub(crate) fn free_at(unit: &Unit, ability: &Ability) -> Millis {
     combat.cast.as_ref().map_or(global, |cast| cast.ends.max(global))
 }
 
+#[inline]
 pub(crate) fn can_pay(
     defs: &Definitions,
     state: &State,

@@ -163,6 +163,25 @@ impl Grid {
         }
     }
 
+    /// Reads the buckets that a search around `point` would, so that they are cached when it does.
+    pub(crate) fn prefetch(&self, point: Point, range: f32) {
+        const MOST_COLUMNS: usize = 8;
+        for level in (0..LEVELS.len()).filter(|&level| self.counts[level] > 0) {
+            let (reach, y) = (range + LEVELS[level].0, column(point.y, level));
+            for x in
+                (column(point.x - reach, level)..=column(point.x + reach, level)).take(MOST_COLUMNS)
+            {
+                let bucket = self.bucket(Cell { level: level as u8, x, y });
+                std::hint::black_box(self.buckets[bucket].marks);
+            }
+        }
+    }
+
+    /// Reads the node of circle `key`, so that it is cached when a search finds it.
+    pub(crate) fn prefetch_node(&self, key: u32) {
+        std::hint::black_box(self.nodes.get(key as usize).map(|node| node.next));
+    }
+
     /// Checks that the grid holds just these circles, and that a search finds each.
     pub(crate) fn validate(
         &self,

@@ -25,6 +25,15 @@ pub(crate) fn is_worthwhile(state: &State) -> bool {
 pub(crate) fn next_thinkers(state: &State, taken: usize) {
     let group = group(state, state.units.upcoming_turns(state.bucket, taken));
     fighters(state, &group);
+    let scans = |unit: &&&Unit| unit.behaviour.is_some() && unit.combat().looks_at <= state.now;
+    for unit in group.iter().filter(scans) {
+        state.units.grid().prefetch(unit.position, state.max_aggro_range + 10.0);
+        for mate in state.teams[unit.team].members.iter().take(8) {
+            state.units.grid().prefetch_node(mate.slot());
+            black_box(state.units.in_slot_of(*mate).map(|mate| mate.health));
+        }
+        unit.target.inspect(|target| state.units.grid().prefetch_node(target.slot()));
+    }
 }
 
 /// Prefetches for the units whose timers are due by `time`.
@@ -67,6 +76,7 @@ fn fighters(state: &State, group: &[&Unit]) {
         ));
         black_box((
             combat.table.len(),
+            combat.table.rules().decay.k,
             combat.table.target(),
             team.members.len(),
             team.ally.is_some(),

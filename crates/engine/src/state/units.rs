@@ -338,6 +338,11 @@ impl Units {
         self.schedule.upcoming(bucket, taken)
     }
 
+    /// The grid of every unit in play.
+    pub(super) fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
     /// Whichever unit is now in the slot of `id`.
     pub(super) fn in_slot_of(&self, id: UnitId) -> Option<&Unit> {
         self.slots.get(id.slot() as usize)

@@ -97,6 +97,7 @@ fn witnesses<'a>(state: &'a State, unit: &Unit) -> impl Iterator<Item = &'a Unit
 }
 
 /// The threat multiplier from the ability used, and from the source's threat stat for the school.
+#[inline(always)]
 fn threat_multiplier(defs: &Definitions, source: &Unit, origin: Origin, school: SchoolId) -> f64 {
     let ability =
         if let Origin::Ability(id) = origin { source.ability(defs, id).threat } else { 1.0 };
