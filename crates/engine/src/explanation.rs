@@ -176,12 +176,12 @@ words! {
         Pointless "pointless" "there is nothing for it to act on",
         Immune "immune" "the target is immune to it",
         HasIt "has_it" "the foe is attacking this unit already",
-        Taken "taken" "a teammate is seeing to it",
+        Taken "taken" "a teammate is already handling it",
         Withdrawn "withdrawn" "the unit is passive, fleeing or coming back from a pull",
-        Sleeper "sleeper" "it would wake a sleeper",
+        Sleeper "sleeper" "it would break a foe's crowd control",
         WouldPull "would_pull" "its threat is too near to taking the foe off the tank",
         TankFirst "tank_first" "it waits for the tank's first threat",
-        Dawdling "dawdling" "it made a mistake, and dawdles",
+        Dawdling "dawdling" "it made a mistake, and hesitates",
     }
 }
 
@@ -196,6 +196,6 @@ words! {
         Follow "follow" "it keeps to its leader or its route",
         Formation "formation" "that is its role's place in the formation",
         Approach "approach" "it needs its target in reach and in sight",
-        Caution "caution" "going nearer would wake an idle pack",
+        Caution "caution" "going nearer would aggro an idle pack",
     }
 }

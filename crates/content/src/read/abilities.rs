@@ -1,4 +1,4 @@
-//! Abilities, and the resources that they cost.
+//! Reads abilities, and the resources that they cost.
 
 use holdthreat_engine::defs::{Ability, Area, Chain, Channel, Resource, TargetType, profile};
 use holdthreat_engine::{Shape, limits};
@@ -11,33 +11,45 @@ use super::numbers::{FACTOR, METRES, Number, PERIOD, SHARE, SIGNED, SIZE, TIME, 
 use super::words::{Flag, GROUP, SCHOOL, Text, word};
 
 pub(crate) const ABILITY_KEYS: Record<Ability> = Record::new("ability", "an ability", |keys, a| {
-    keys.get("about", Text, "A note for people.");
+    keys.get("about", Text, "A note for designers. It has no effect on play.");
     a.target = keys.get(
         "target",
         word(),
-        "What it can be aimed at. Unless set, that follows from its first effect.",
+        "What the ability can target. Unless set, this is inferred from its first effect.",
     );
     a.range = keys.get(
         "range",
         METRES,
-        "How far it reaches. Unless set: the length of its cone or line, or `rules.default_range`.",
+        "The maximum range. Unless set, the length of the ability's cone or line, or else \
+         `rules.default_range`.",
     );
-    keys.set("min_range", &mut a.min_range, METRES, "How near is too near.");
+    keys.set(
+        "min_range",
+        &mut a.min_range,
+        METRES,
+        "The minimum range: the ability cannot be used on a closer target.",
+    );
     keys.set(
         "needs_sight",
         &mut a.needs_sight,
         Flag,
-        "Whether walls stop it, and shelter units from its area.",
+        "Whether the ability needs line of sight. If so, walls also shelter units from \
+         its area.",
     );
     keys.set(
         "school",
         &mut a.school,
         SCHOOL,
-        "Its school. Unless set it is `physical`, which armour stops and silence allows.",
+        "The ability's school. Unless set, `physical`, which armour reduces and silence \
+         does not block.",
     );
-    keys.set("cast", &mut a.cast, TIME, "The time before it takes effect.");
-    a.channel =
-        keys.get("channel", CHANNEL, "Makes its effects repeat while the caster keeps at it.");
+    keys.set("cast", &mut a.cast, TIME, "The cast time. With 0, the ability is instant.");
+    a.channel = keys.get(
+        "channel",
+        CHANNEL,
+        "Makes the ability a channel: its effects repeat while the caster keeps \
+         channelling.",
+    );
     keys.set(
         "while_moving",
         &mut a.while_moving,
@@ -48,22 +60,27 @@ pub(crate) const ABILITY_KEYS: Record<Ability> = Record::new("ability", "an abil
         "interruptible",
         &mut a.interruptible,
         Flag,
-        "Whether interrupts and pushback affect it.",
+        "Whether interrupts and pushback affect the cast.",
     );
     keys.set(
         "cooldown",
         &mut a.cooldown,
         TIME,
-        "The time for one charge to come back. For an auto-attack, the time between swings.",
+        "The cooldown, or with `charges` the time for one to come back. For an \
+         auto-attack, the time between swings.",
     );
-    a.cooldown_from =
-        keys.get("cooldown_from", word(), "When its cooldowns start, if not when the rules say.");
+    a.cooldown_from = keys.get(
+        "cooldown_from",
+        word(),
+        "When the ability's cooldowns start. Unless set, `rules.cooldown_from` decides.",
+    );
     keys.set("charges", &mut a.charges, Whole(1, 100), "How many uses can be stored.");
     keys.set(
         "shared_cooldown",
         &mut a.shared,
         ByName(GROUP, TIME),
-        "Starts each named cooldown, and waits for it. Any name will do.",
+        "Cooldowns that are shared with other abilities, such as `{ potion = \"60s\" }`. \
+         The ability waits for each one and starts it. You can use any name.",
     );
     a.global_cooldown = keys.get(
         "global_cooldown",
@@ -74,29 +91,47 @@ pub(crate) const ABILITY_KEYS: Record<Ability> = Record::new("ability", "an abil
         "cost",
         &mut a.cost,
         COST,
-        "What it takes when the cast finishes. A bare percentage is of the most.",
+        "The resource cost, which is paid when the cast finishes. A plain percentage is \
+         of the caster's maximum.",
     );
-    a.only = keys.get("only", word(), "When alone it can be used.");
+    a.only = keys.get("only", word(), "Restricts the ability to use in combat, or out of combat.");
     a.projectile = keys
-        .get("projectile", Number(0.1, 1e4), "Gives it a flight, at this many metres a second.")
+        .get(
+            "projectile",
+            Number(0.1, 1e4),
+            "Makes the ability a projectile that flies at this many metres per second.",
+        )
         .map(|speed| speed as f32);
-    a.chain =
-        keys.get("chain", CHAIN, "Makes it jump: to the nearest foe, or the most hurt friend.");
-    a.area = keys.get("area", AREA, "Makes it hit everyone on some ground.");
-    keys.set("threat", &mut a.threat, FACTOR, "The factor on the threat that it causes.");
+    a.chain = keys.get(
+        "chain",
+        CHAIN,
+        "Makes the ability jump on from its target: to the nearest foe, or to the most \
+         injured friend.",
+    );
+    a.area = keys.get("area", AREA, "Makes the ability an area effect (AoE).");
+    keys.set(
+        "threat",
+        &mut a.threat,
+        FACTOR,
+        "The multiplier on the threat that the ability generates.",
+    );
     keys.set(
         "triage_weight",
         &mut a.weight,
         FACTOR,
-        "Triage's factor on this heal: lower for one that costs more a point.",
+        "The multiplier on this heal's score when an AI healer chooses a spell. Lower it \
+         for a heal that is less mana-efficient.",
     );
-    a.low_mana_weight =
-        keys.get("low_mana_weight", FACTOR, "The same while the healer is low on mana.");
+    a.low_mana_weight = keys.get(
+        "low_mana_weight",
+        FACTOR,
+        "Replaces `triage_weight` while the healer is low on mana.",
+    );
     keys.set(
         "effects",
         &mut a.effects,
         Effects,
-        "What it does to each unit that it hits, in order.",
+        "What the ability does to each unit that it hits, in order.",
     );
     keys.ensure(
         a.chain.is_none() || a.area.is_none(),
@@ -130,12 +165,18 @@ pub(crate) const ABILITY_KEYS: Record<Ability> = Record::new("ability", "an abil
 });
 
 const CHANNEL: Record<Channel> = Record::new("channel", "a channel", |keys, channel| {
-    keys.need("duration", &mut channel.duration, PERIOD, "How long it lasts, before haste.");
+    keys.need(
+        "duration",
+        &mut channel.duration,
+        PERIOD,
+        "The length of the channel, before haste.",
+    );
     keys.need(
         "ticks",
         &mut channel.ticks,
         Whole(1, 1000),
-        "How many times its effects apply: evenly, and the last at the end.",
+        "How many times the ability's effects apply. The ticks are evenly spaced, and the \
+         last is at the end.",
     );
 });
 
@@ -144,45 +185,57 @@ const CHAIN: Record<Chain> = Record::new("chain", "a chain", |keys, chain| {
         "targets",
         &mut chain.targets,
         Whole(1, 32),
-        "The most units hit, the first included.",
+        "The maximum number of units hit, including the first.",
     );
-    keys.set("range", &mut chain.range, METRES, "The longest jump.");
+    keys.set("range", &mut chain.range, METRES, "The maximum length of one jump.");
     keys.set(
         "falloff",
         &mut chain.falloff,
         Number(0.0, 2.0),
-        "The share of its strength that each jump keeps.",
+        "The multiplier on the ability's strength at each jump: with 70%, each hit is 70% \
+         of the one before.",
     );
 });
 
 const AREA: Record<Area> = Record::new("area", "an area", |keys, area| {
     area.shape = shape(keys).unwrap_or(area.shape);
-    area.hits =
-        keys.get("hits", word(), "Whom it hits. Unless set, that follows from the first effect.");
+    area.hits = keys.get(
+        "hits",
+        word(),
+        "Which side the area hits. Unless set, this is inferred from the first effect.",
+    );
     keys.set(
         "max_targets",
         &mut area.max_targets,
         Whole(1, limits::AREA_TARGETS),
-        "The most units hit: the nearest to its centre.",
+        "The target cap. The units nearest to the area's centre are hit first.",
     );
     keys.set(
         "telegraph",
         &mut area.telegraph,
         Flag,
-        "Whether a harmful area is fixed and shown from the start of its cast.",
+        "Whether a harmful area is placed and shown when the cast starts, so that it can \
+         be dodged.",
     );
     keys.set(
         "delay",
         &mut area.delay,
         TIME,
-        "How long it is shown after the cast, before it lands.",
+        "The delay between the end of the cast and the first hit. The area is shown \
+         meanwhile.",
     );
-    keys.set("lingers", &mut area.lingers, TIME, "How long it stays after it lands.");
+    keys.set(
+        "lingers",
+        &mut area.lingers,
+        TIME,
+        "How long the area stays on the ground after it lands, as for a void zone.",
+    );
     keys.set(
         "trap",
         &mut area.trap,
         Flag,
-        "Whether it lingers unseen, and is gone once it has struck someone.",
+        "Whether the area is a trap: it stays hidden, and is removed once it has hit \
+         someone.",
     );
     keys.ensure(
         !area.trap || area.lingers > 0,
@@ -190,7 +243,7 @@ const AREA: Record<Area> = Record::new("area", "an area", |keys, area| {
         "a trap needs `lingers`, to say how long it lies in wait",
     );
     area.every = if area.trap { 100 } else { area.every };
-    keys.set("every", &mut area.every, PERIOD, "How often it strikes while it stays.");
+    keys.set("every", &mut area.every, PERIOD, "The time between hits while the area `lingers`.");
     keys.ensure(
         !keys.has("every") || area.lingers > 0,
         "every",
@@ -205,29 +258,29 @@ const AREA: Record<Area> = Record::new("area", "an area", |keys, area| {
 
 fn shape(keys: &mut Keys) -> Option<Shape> {
     const CIRCLE: Record<f32> = Record::new("circle", "a circle", |keys, radius| {
-        keys.need("radius", radius, SIZE, "Its radius.")
+        keys.need("radius", radius, SIZE, "The circle's radius.")
     });
     const RING: Record<(f32, f32)> = Record::new("ring", "a ring", |keys, (inner, outer)| {
         keys.need("inner", inner, METRES, "The radius of the safe middle.");
-        keys.need("outer", outer, SIZE, "The radius of the whole.");
+        keys.need("outer", outer, SIZE, "The ring's outer radius.");
         keys.ensure(inner < outer, "inner", "`inner` must be less than `outer`");
     });
     const CONE: Record<(f32, f64)> = Record::new("cone", "a cone", |keys, (radius, angle)| {
-        keys.need("radius", radius, SIZE, "Its length.");
-        keys.need("angle", angle, Number(1.0, 359.0), "Its whole angle, in degrees.");
+        keys.need("radius", radius, SIZE, "The cone's length.");
+        keys.need("angle", angle, Number(1.0, 359.0), "The cone's full angle, in degrees.");
     });
     const LINE: Record<(f32, f32)> = Record::new("line", "a line", |keys, (length, width)| {
-        keys.need("length", length, SIZE, "Its length.");
-        keys.need("width", width, SIZE, "Its whole width.");
+        keys.need("length", length, SIZE, "The line's length.");
+        keys.need("width", width, SIZE, "The line's full width.");
     });
     let circle = keys.get(
         "circle",
         short_for(SIZE, |radius| radius, CIRCLE),
-        "A disc of this radius around the target.",
+        "A circle of this radius around the target.",
     );
-    let ring = keys.get("ring", RING, "A band around the target.");
-    let cone = keys.get("cone", CONE, "A wedge from the caster towards the target.");
-    let line = keys.get("line", LINE, "A strip from the caster towards the target.");
+    let ring = keys.get("ring", RING, "A ring (a doughnut) around the target.");
+    let cone = keys.get("cone", CONE, "A cone from the caster towards the target.");
+    let line = keys.get("line", LINE, "A rectangle from the caster towards the target.");
     keys.one_of(&["circle", "ring", "cone", "line"], "a shape");
     (circle.map(|radius| Shape::Circle { radius }))
         .or(ring.map(|(inner, outer)| Shape::Ring { inner, outer }))
@@ -241,16 +294,20 @@ pub(crate) const RESOURCE_KEYS: Record<Resource> =
             "start",
             &mut resource.start,
             SHARE,
-            "The share of the most that a unit starts with.",
+            "The percentage of its maximum that a unit starts with.",
         );
         keys.set(
             "regen",
             &mut resource.regen,
             PerSecond(-1e9),
-            "Its change each second: a number, or a percentage of the most.",
+            "Regeneration per second: a number, or a percentage of the maximum. If negative, \
+             the resource decays.",
         );
-        resource.peace_regen =
-            keys.get("peace_regen", PerSecond(-1e9), "The same out of combat, if that differs.");
+        resource.peace_regen = keys.get(
+            "peace_regen",
+            PerSecond(-1e9),
+            "Regeneration per second out of combat. Unless set, the same as `regen`.",
+        );
         keys.set(
             "per_hit",
             &mut resource.per_hit,
@@ -261,6 +318,6 @@ pub(crate) const RESOURCE_KEYS: Record<Resource> =
             "per_hit_taken",
             &mut resource.per_hit_taken,
             SIGNED,
-            "The gain for each such hit that it takes.",
+            "The gain for each hit that the unit takes from an ability.",
         );
     });

@@ -1,4 +1,4 @@
-//! A whole content file, read section by section in the order of what depends on what.
+//! Reads a whole content file, taking each section after those that it depends on.
 
 use holdthreat_engine::Content;
 use holdthreat_engine::defs::{BUILT_IN_STATS, Faction, Id, List, SCHOOL_STATS, analyse_effects};
@@ -18,7 +18,7 @@ use crate::errors::{Error, Errors};
 use crate::tree::{Node, Value};
 use crate::{flatten, templates};
 
-/// Compiles a tree, once every setting has been laid over it.
+/// Compiles a parsed file into content. Includes, variants and settings must already be merged in.
 pub(crate) fn compile(mut tree: Node) -> Result<Content, Errors> {
     let mut reader = Reader::default();
     reader.defs.source = flatten::document(&tree);
@@ -33,25 +33,34 @@ pub(crate) fn compile(mut tree: Node) -> Result<Content, Errors> {
 }
 
 pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys, ()| {
+    keys.mention("format", Whole(1, 1), "The version of the file format. Unless set, 1.");
     keys.mention(
-        "format",
-        Whole(1, 1),
-        "The version of the file format. A file that does not say is of format 1.",
+        "include",
+        list(Text),
+        "Other content files to build on: paths relative to this file, or the names of \
+         bundled ones. Tables are merged, and this file's values override theirs.",
     );
-    keys.mention("include", list(Text), "Files to start from: paths beside this one, or the bare names of bundled ones. Tables merge, and this file wins.");
-    let rules = keys.get("rules", RULES_KEYS, "The rules that hold for everyone.");
+    let rules = keys.get(
+        "rules",
+        RULES_KEYS,
+        "The combat settings that apply to every unit, such as the global cooldown.",
+    );
     if let Some((rules, reader)) = rules.zip(keys.reader()) {
         reader.defs.rules = rules;
     }
     let encounter =
         keys.get("encounter", ENCOUNTER_KEYS, "How the fight starts and ends.").unwrap_or_default();
-    let arena = keys.get("arena", ARENA_KEYS, "The ground.").unwrap_or_default();
-    let factions: Vec<_> =
-        keys.get("factions", Section(FACTION_KEYS), "The sides.").unwrap_or_default();
+    let arena = keys
+        .get("arena", ARENA_KEYS, "The level: its bounds, walls, pillars and pits.")
+        .unwrap_or_default();
+    let factions: Vec<_> = keys
+        .get("factions", Section(FACTION_KEYS), "The factions, each with its enemies and friends.")
+        .unwrap_or_default();
     let types = keys.get(
         "creature_types",
         Section(FACTION_KEYS),
-        "Kinds of creature. Their relations count between units whose factions are neutral.",
+        "Creature types, such as undead. Their relations apply between units whose \
+         factions are neutral to each other.",
     );
     let factions = factions
         .into_iter()
@@ -61,58 +70,76 @@ pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys,
         keys,
         "behaviours",
         BEHAVIOUR_KEYS,
-        "Habits for the open world. `aggressive`, `defensive` and `timid` are there already.",
+        "Named sets of open-world AI settings, such as aggro radius and leash. \
+         `aggressive`, `defensive` and `timid` are built in.",
     );
     let resources = section(
         keys,
         "resources",
         RESOURCE_KEYS,
-        "What abilities cost. `mana`, `energy` and `rage` are there already.",
+        "The resources that abilities can cost. `mana`, `energy` and `rage` are built in.",
     );
     let variables = keys.get(
         "variables",
         ByName(VARIABLE, SIGNED),
-        "Declares numbers that a game sets and formulas read, each with its value until then.",
+        "Declares numbers that your game sets and formulas read, each with its initial \
+         value.",
     );
     if let Some(Reader { defs, .. }) = keys.reader() {
         defs.variables = defs.names.variables.iter().map(|_| 0.0).collect();
         variables.into_iter().flatten().for_each(|(id, value)| defs.variables[id] = value);
     }
-    let auras = section(keys, "auras", AURA_KEYS, "Lasting effects.");
+    let auras =
+        section(keys, "auras", AURA_KEYS, "Buffs, debuffs, DoTs, shields and crowd control.");
     if let Some(Reader { defs, .. }) = keys.reader() {
         (defs.encounter, defs.arena, defs.factions) = (encounter, arena, factions);
         (defs.behaviours, defs.resources, defs.auras) = (behaviours, resources, auras);
         analyse_effects(defs);
     }
-    let abilities = section(keys, "abilities", ABILITY_KEYS, "What units can do.");
+    let abilities =
+        section(keys, "abilities", ABILITY_KEYS, "The spells and attacks that units can use.");
     if let Some(reader) = keys.reader() {
         reader.defs.abilities = abilities;
         analyse_effects(&mut reader.defs);
     }
     units(keys);
-    let rosters = keys.get("teams", Section(TEAM_KEYS), "Who is there at the start.");
+    let rosters = keys.get(
+        "teams",
+        Section(TEAM_KEYS),
+        "The groups of units that are placed at the start: parties, packs and patrols.",
+    );
     let span = keys.node("teams").map(|node| node.span.clone());
     if let Some(((rosters, span), reader)) = rosters.zip(span).zip(keys.reader()) {
         placement::place(reader, rosters, &span);
     }
-    keys.mention("variants", ByName(Text, VARIANT), "Named sets of changes, for `--variant`.");
+    keys.mention(
+        "variants",
+        ByName(Text, VARIANT),
+        "Named sets of overrides, which `--variant` applies.",
+    );
 });
 
 fn units(keys: &mut Keys) {
     let attributes = keys.get(
         "attributes",
         ByName(STAT, SIGNED),
-        "Declares named attributes, each with the value of a unit that does not set it.",
+        "Declares custom attributes, such as strength, each with its default value.",
     );
     let equipment = keys
-        .get("equipment", ByName(Text, EQUIPMENT_KEYS), "What units can wear and carry.")
+        .get("equipment", ByName(Text, EQUIPMENT_KEYS), "The items that units can equip.")
         .unwrap_or_default();
     keys.get(
         "templates",
         Section(TEMPLATE_KEYS),
-        "Parts of units, such as races and classes, for `like`.",
+        "Partial units, such as races and classes, that a unit inherits from with `like`.",
     );
-    let drafts = keys.get("units", Section(UNIT_KEYS), "The kinds of unit.").unwrap_or_default();
+    let drafts = keys
+        .get(
+            "units",
+            Section(UNIT_KEYS),
+            "The kinds of unit (archetypes): heroes, monsters and summons.",
+        )
+        .unwrap_or_default();
     let Some(reader) = keys.reader() else { return };
     let of_schools = reader.defs.names.schools.iter().flat_map(|_| SCHOOL_STATS.map(|stat| stat.1));
     let mut stats: Vec<f64> = BUILT_IN_STATS.iter().map(|stat| stat.1).chain(of_schools).collect();
@@ -125,6 +152,7 @@ fn units(keys: &mut Keys) {
     }
 }
 
+/// Looks up the equipment that a unit names, and reports any name that does not exist.
 fn worn<'a>(
     reader: &mut Reader,
     draft: &Draft,
@@ -149,7 +177,8 @@ fn section<I: Id, T: Default>(
     keys.get(key, Section(record), about).into_iter().flatten().collect()
 }
 
-/// A table of named definitions. A faulty one keeps its place, so that ids stay in step with names.
+/// Reads a table of named definitions. An invalid entry becomes a default value instead of being
+/// skipped, so that the ids of later entries still match their names.
 struct Section<T>(Record<T>);
 
 impl<T: Default> Form for Section<T> {
@@ -172,7 +201,7 @@ impl<T: Default> Form for Section<T> {
     }
 }
 
-/// A variant as it is written.
+/// A variant as read from the file, before its overrides are applied.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Overlay {
     pub(crate) about: String,
@@ -181,13 +210,18 @@ pub(crate) struct Overlay {
 }
 
 pub(crate) const VARIANT: Record<Overlay> = Record::new("variant", "a variant", |keys, variant| {
-    keys.set("about", &mut variant.about, Text, "What it changes, in a line.");
+    keys.set("about", &mut variant.about, Text, "A one-line description of the variant.");
     keys.set(
         "with",
         &mut variant.with,
         list(Anything),
         "The names of earlier variants to apply first.",
     );
-    keys.get("set", ByName(Text, Anything), "Values by path, as in `\"units.boss.health\" = 500`. `*` stands for every entry, and lists count from 0.");
+    keys.get(
+        "set",
+        ByName(Text, Anything),
+        "The values to override, by path, as in `\"units.boss.health\" = 500`. In a path, \
+         `*` matches every entry, and list indices start at 0.",
+    );
     variant.set = keys.node("set").cloned();
 });

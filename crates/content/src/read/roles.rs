@@ -1,4 +1,4 @@
-//! The gambits of a unit that has none of its own, written from what its abilities do.
+//! Generates a unit's default gambits from its role and from what its abilities do.
 
 use holdthreat_engine::defs::{
     Ability, Control, Defence, Definitions, Kind, MainEffect, Role, TargetType,
@@ -8,7 +8,8 @@ use holdthreat_engine::{AbilityId, Shape};
 use crate::language::quoted;
 use crate::limits;
 
-/// The default lines, most pressing first. Abilities of one sort keep the order of the load-out.
+/// Returns the text of the default gambits for `abilities`, most urgent first. Lines of equal
+/// urgency keep the order of `abilities`, unless the unit's behaviour puts areas first or last.
 pub(crate) fn default_gambits(
     defs: &Definitions,
     kind: &Kind,
@@ -55,6 +56,7 @@ pub(crate) fn default_gambits(
     lines.into_iter().map(|line| line.1).collect()
 }
 
+/// The priority of a default gambit, most urgent first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     Interrupt,
@@ -66,7 +68,8 @@ enum Rank {
     Attack,
 }
 
-/// When to use one ability: lines without their action.
+/// Decides when the AI should use `ability`. Returns the `who: condition` part of each gambit, with
+/// its priority.
 fn uses(
     defs: &Definitions,
     role: Option<Role>,

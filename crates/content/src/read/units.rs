@@ -1,4 +1,4 @@
-//! Units and their scripts.
+//! Reads units, templates and the triggers of their scripts.
 
 use holdthreat_engine::defs::{
     BUILT_IN_STATS, Definitions, Expr, Gambit, Id, Kind, Role, StatId, Trigger, TriggerCondition,
@@ -22,14 +22,14 @@ use crate::language;
 use crate::source::Span;
 use crate::tree::Node;
 
-/// A tank's factor on its threat, unless it states one.
+/// The default `threat_multiplier` of a tank.
 const TANK_THREAT: f64 = 2.5;
 
-/// A unit as it is written, before its equipment is put on.
+/// A unit as read from the file, before default stats and equipment are applied.
 #[derive(Default)]
 pub(crate) struct Draft {
     kind: Kind,
-    /// The statistics that it sets.
+    /// The stats that override the content's defaults.
     stats: Vec<(StatId, f64)>,
     pub(crate) equipment: Vec<Node>,
 }
@@ -59,34 +59,54 @@ pub(crate) const UNIT_KEYS: Record<Draft> = Record::new("unit", "a unit", |keys,
     check_whole(keys, &draft.kind);
 });
 
-/// A template need not be whole, so its keys are not checked against each other.
+/// Reads a template. It may be only part of a unit, so its keys are not checked against each other.
 pub(crate) const TEMPLATE_KEYS: Record<Draft> = Record::new("unit", "a unit", unit);
 
 fn unit(keys: &mut Keys, draft: &mut Draft) {
     let kind = &mut draft.kind;
-    keys.get("about", Text, "A note for people.");
-    keys.mention("like", list(Text), "Templates or units to start from, such as a race and a class. Later ones win; tables merge, and lists replace.");
-    kind.role = keys.get("role", word(), "Its job in a party. A monster has none.");
-    kind.rank =
-        keys.get("rank", word(), "Its standing. Unless set, a summon that is no pet is an `add`.");
+    keys.get("about", Text, "A note for designers. It has no effect on play.");
+    keys.mention(
+        "like",
+        list(Text),
+        "Templates or units to inherit from, such as a race and a class. Later ones \
+         override earlier ones: tables are merged, and lists are replaced.",
+    );
+    kind.role = keys.get("role", word(), "The unit's role in a party. Leave it out for a monster.");
+    kind.rank = keys.get(
+        "rank",
+        word(),
+        "Whether the unit is a boss or an add, which the party's AI uses to choose \
+         targets. Unless set, a summon that is not a pet is an `add`.",
+    );
     let mut level = 1;
-    keys.set("level", &mut level, Whole(0, 10_000), "Its level.");
+    keys.set("level", &mut level, Whole(0, 10_000), "The unit's level.");
     kind.loadout.level = level as i32;
     keys.set(
         "player",
         &mut kind.player,
         Flag,
-        "Gives it no brain: it acts on a game's or a test's commands alone.",
+        "Whether a player controls the unit. It then has no AI, and acts only on commands \
+         from your game or from a test.",
     );
-    kind.behaviour = keys.get("behaviour", BEHAVIOUR, "Its habits in the open world. With none, it fights when it is made to and never gives up. A summon with none has its owner's.");
-    kind.creature = keys.get("type", FACTION, "Its creature type.");
+    kind.behaviour = keys.get(
+        "behaviour",
+        BEHAVIOUR,
+        "The unit's open-world AI settings, such as its aggro radius and leash. Without \
+         one, it never aggroes on sight and never gives up a fight. A summon without one \
+         uses its owner's.",
+    );
+    kind.creature = keys.get("type", FACTION, "The unit's creature type, from `[creature_types]`.");
     kind.faction = keys.get(
         "faction",
         OrOff(FACTION),
-        "Its faction, or `none`, whatever its team's or its owner's is.",
+        "The unit's faction, or `none`. It overrides that of the unit's team or owner.",
     );
-    kind.respawn =
-        keys.get("respawn", Time(100), "How long after its death it is back at its post.");
+    kind.respawn = keys.get(
+        "respawn",
+        Time(100),
+        "How long after its death the unit respawns at its spawn point. Unless set, it \
+         stays dead.",
+    );
     keys.ensure(
         !kind.player || kind.behaviour.is_none(),
         "behaviour",
@@ -97,59 +117,78 @@ fn unit(keys: &mut Keys, draft: &mut Draft) {
         "resources",
         &mut kind.loadout.resources,
         ByName(RESOURCE, Whole(1, 1_000_000_000)),
-        "The most that it can have of each.",
+        "The unit's resources, each with its maximum, such as `{ mana = 2400 }`.",
     );
     keys.set(
         "regen",
         &mut kind.loadout.regen,
         PerSecond(0.0),
-        "The health that it regains each second: a number, or a percentage of the most.",
+        "Health regeneration per second: a number, or a percentage of maximum health.",
     );
     keys.set(
         "hostile_regen",
         &mut kind.loadout.hostile_regen,
         FACTOR,
-        "The factor on that while it is hostile.",
+        "The multiplier on `regen` while the unit has anyone on its threat table.",
     );
     keys.set(
         "equipment",
         &mut draft.equipment,
         list(Anything),
-        "The names of what it wears and carries.",
+        "The items that the unit has equipped, from `[equipment]`.",
     );
-    keys.set("auras", &mut kind.loadout.auras, list(AURA), "The auras that it starts with.");
-    keys.set("procs", &mut kind.loadout.procs, list(PROC), "What it sets off.");
-    keys.set("immune", &mut kind.loadout.immune, Immunities, "What never affects it.");
+    keys.set("auras", &mut kind.loadout.auras, list(AURA), "The auras that the unit starts with.");
+    keys.set(
+        "procs",
+        &mut kind.loadout.procs,
+        list(PROC),
+        "The unit's procs: effects that combat events can trigger.",
+    );
+    keys.set("immune", &mut kind.loadout.immune, Immunities, "What the unit is always immune to.");
     if let Some(reader) = keys.reader() {
         kind.threat.switch.melee_range = reader.defs.rules.melee_range;
     }
     if let Some(model) = keys.get(
         "threat",
         short_for(presets(), |rules| (rules, None), THREAT_KEYS),
-        "How it picks targets by threat. Unless set, `classic`.",
+        "The rules of the unit's threat table, or the name of a preset. Unless set, \
+         `classic`.",
     ) {
         (kind.threat, kind.threat_attribute) = model;
     }
-    keys.set("ai", &mut kind.ai, AI_KEYS, "How its brain fights.");
+    keys.set("ai", &mut kind.ai, AI_KEYS, "The settings of the unit's combat AI.");
     kind.loadout.attack = keys.get(
         "attack",
         ABILITY,
-        "Its auto-attack: an ability whose `cooldown` is the time between swings.",
+        "The unit's auto-attack: an ability whose `cooldown` is the time between swings.",
     );
     keys.set(
         "abilities",
         &mut kind.loadout.abilities,
         list(ABILITY),
-        "Its load-out, along with whatever its gambits name.",
+        "The abilities that the unit can cast. Any that its gambits name are added \
+         automatically.",
     );
-    let lines = keys.get("gambits", Several(Line, limits::LINES), "What its brain casts. Unless set, lines that suit its role and `abilities`; the word `defaults` stands for those.");
+    let lines = keys.get(
+        "gambits",
+        Several(Line, limits::LINES),
+        "The unit's AI priority list, which decides what it casts. Unless set, it is \
+         generated from the unit's role and `abilities`. The line `defaults` inserts \
+         those generated lines.",
+    );
     keys.set(
         "phases",
         &mut kind.phases,
         list(PHASE),
-        "The names of its phases. It starts each fight in the first.",
+        "The names of the unit's phases. It starts each fight in the first.",
     );
-    keys.set("triggers", &mut kind.triggers, Several(TRIGGER, limits::LINES), "Its script.");
+    keys.set(
+        "triggers",
+        &mut kind.triggers,
+        Several(TRIGGER, limits::LINES),
+        "The unit's script: effects that fire at a health threshold, on a timer or on a \
+         death.",
+    );
     kind.triggers.sort_by(|a, b| threshold(b).total_cmp(&threshold(a)));
     if let Some(reader) = keys.reader() {
         arm(&reader.defs, kind, lines.unwrap_or_else(|| vec![None]));
@@ -160,7 +199,7 @@ fn stats(keys: &mut Keys, role: Option<Role>) -> Vec<(StatId, f64)> {
     let health = keys.get(
         "health",
         Points(1),
-        "The most health that it can have. Formulas and modifiers call it `max_health`.",
+        "The unit's maximum health. Formulas and modifiers call it `max_health`.",
     );
     let mut stats: Vec<_> =
         health.map(|health| (StatId::MAX_HEALTH, health as f64)).into_iter().collect();
@@ -177,14 +216,17 @@ fn stats(keys: &mut Keys, role: Option<Role>) -> Vec<(StatId, f64)> {
         keys.set(name, &mut value, form, about);
         stats.push((stat, value));
     }
-    let about = "Its named attributes, and for each school `SCHOOL_damage`, `SCHOOL_resistance` and `SCHOOL_threat`.";
+    let about = "The unit's values for the attributes in `[attributes]`. Each school also has \
+         `SCHOOL_damage`, `SCHOOL_resistance` and `SCHOOL_threat`, such as \
+         `fire_resistance`.";
     let attributes = keys.get("attributes", ByName(STAT, SIGNED), about).unwrap_or_default();
     check_resistances(keys, "attributes", attributes.iter().copied());
     stats.extend(attributes);
     stats
 }
 
-/// Settles a unit's gambits, and what follows from its abilities.
+/// Builds a unit's gambits, and adds the abilities that they name to its loadout. Each `None` in
+/// `written` expands to the default gambits for the abilities that no written line names.
 fn arm(defs: &Definitions, kind: &mut Kind, written: Vec<Option<Gambit>>) {
     let named: Vec<_> = written.iter().flatten().flat_map(Gambit::abilities).copied().collect();
     let spare: Vec<_> = kind
@@ -210,6 +252,7 @@ fn arm(defs: &Definitions, kind: &mut Kind, written: Vec<Option<Gambit>>) {
     }
 }
 
+/// Reports the errors that only a complete unit can show, such as a cost that it can never pay.
 fn check_whole(keys: &mut Keys, kind: &Kind) {
     let Some(reader) = keys.reader() else { return };
     let (defs, names) = (&reader.defs, &reader.defs.names);
@@ -268,6 +311,7 @@ fn check_whole(keys: &mut Keys, kind: &Kind) {
     faults.into_iter().for_each(|(key, message): (_, String)| keys.ensure(false, key, message));
 }
 
+/// The sort key of a trigger: its health threshold, or for any other trigger a value above 100%.
 fn threshold(trigger: &Trigger) -> f64 {
     if let TriggerCondition::Health(share) = trigger.condition { share } else { 2.0 }
 }
@@ -276,7 +320,7 @@ const TRIGGER: Record<Trigger> = Record::new("trigger", "a trigger", |keys, trig
     let health = keys.get(
         "health",
         SHARE,
-        "Fires once a fight, when the unit's health falls to this share.",
+        "Fires once per fight, when the unit's health falls to this percentage.",
     );
     let death = keys.get(
         "death",
@@ -287,10 +331,16 @@ const TRIGGER: Record<Trigger> = Record::new("trigger", "a trigger", |keys, trig
     let every = keys.get(
         "every",
         PERIOD,
-        "Fires again and again, first `after` its own time if that is set.",
+        "Fires repeatedly at this interval. If `after` is also set, that is the first \
+         time.",
     );
-    trigger.phase = keys.get("phase", PHASE, "The phase in which alone it runs.");
-    keys.need("effects", &mut trigger.effects, Effects, "What it does, to the unit itself.");
+    trigger.phase = keys.get("phase", PHASE, "Limits the trigger to this phase.");
+    keys.need(
+        "effects",
+        &mut trigger.effects,
+        Effects,
+        "The effects that the trigger fires. Their target is the unit itself.",
+    );
     keys.one_of(&["health", "death", if keys.has("after") { "after" } else { "every" }], "a cue");
     keys.ensure(
         health != Some(0.0),

@@ -1,4 +1,4 @@
-//! Abilities: the one unit of action, for players and monsters alike.
+//! Defines abilities, which players and monsters use alike, and the resources that they cost.
 
 use super::control::Control;
 use super::effect::Amount;
@@ -11,53 +11,55 @@ use crate::word::words;
 definition! {
     /// A spell, a strike or the use of an item.
     Ability {
-        /// What it can be aimed at, if that is not to be judged from its effects.
+        /// What the ability can target. With `None`, this is inferred from its effects.
         target: Option<TargetType>,
-        /// How far it reaches, if not as far as its shape or the rules say.
+        /// The maximum range. With `None`, it is the length of the ability's cone or line, or else
+        /// `Rules::default_range`.
         range: Option<f32>,
-        /// How near is too near.
+        /// The minimum range: a closer target is refused.
         min_range: f32,
-        /// Whether walls stop it.
+        /// Whether the ability needs line of sight.
         needs_sight: bool = true,
-        /// Its school.
+        /// The ability's school, such as physical or fire.
         school: SchoolId,
-        /// The time before it takes effect.
+        /// The cast time, which is 0 for an instant.
         cast: Millis,
-        /// Repeats after the cast.
+        /// Makes the ability a channel, whose effects repeat after the cast time.
         channel: Option<Channel>,
-        /// Whether the caster may walk meanwhile.
+        /// Whether the caster can move while casting or channelling.
         while_moving: bool,
-        /// Whether an interrupt ends it.
+        /// Whether interrupts and pushback affect the cast.
         interruptible: bool = true,
-        /// The time for one charge to come back, or between two auto-attacks.
+        /// The time for one charge to come back. For an auto-attack, the time between swings.
         cooldown: Millis,
-        /// When the cooldown starts, if not when the rules say.
+        /// When the cooldown starts. `None` uses `Rules::cooldown_from`.
         cooldown_from: Option<Moment>,
         /// How many uses can be stored.
         charges: u32 = 1,
-        /// Cooldowns that it starts for, and shares with, other abilities.
+        /// The shared cooldowns that the ability waits for and starts, each with its length.
         shared: Vec<(GroupId, Millis)>,
-        /// Whether it always starts the global cooldown, or ignores it, whatever the rules say.
+        /// `Some(true)` always starts the global cooldown (GCD), and `Some(false)` takes the
+        /// ability off it. With `None`, the rules decide.
         global_cooldown: Option<bool>,
-        /// What it takes at the finish.
+        /// The resources that are paid when the cast finishes.
         cost: Vec<(ResourceId, Expr)>,
-        /// When alone it can be used.
+        /// Restricts the ability to use in combat, or out of combat.
         only: Option<Only>,
-        /// The speed of its projectile, in metres a second.
+        /// The projectile's speed in metres per second. With `None`, there is no flight time.
         projectile: Option<f32>,
-        /// Jumps from its target to others.
+        /// Makes the ability jump from its target to others, like chain lightning.
         chain: Option<Chain>,
-        /// The ground that it covers.
+        /// Makes the ability an area effect (AoE).
         area: Option<Area>,
-        /// The factor on the threat that it causes.
+        /// The multiplier on the threat that the ability generates.
         threat: f64 = 1.0,
-        /// Triage's factor on this heal.
+        /// The multiplier on this heal's triage score, when the AI chooses between heals.
         weight: f64 = 1.0,
-        /// The same when mana is low, if it differs.
+        /// Replaces `weight` while the healer is low on mana.
         low_mana_weight: Option<f64>,
-        /// What it does to each unit that it hits.
+        /// What the ability does to each unit that it hits.
         effects: EffectsId,
-        /// What follows from all the above.
+        /// The facts that `analyse_effects` derives from the fields above.
         profile: Profile,
     }
 }
@@ -74,7 +76,7 @@ words! {
 }
 
 words! {
-    /// A moment in a cast.
+    /// The point in a cast at which its cooldown starts.
     Moment {
         Start "start" "when the cast starts",
         Finish "finish" "when it finishes",
@@ -82,7 +84,7 @@ words! {
 }
 
 words! {
-    /// When alone an ability can be used.
+    /// Restricts an ability to use in combat, or out of combat.
     Only {
         Combat "combat" "in combat, or while hostile",
         Peace "peace" "out of combat",
@@ -90,80 +92,84 @@ words! {
 }
 
 definition! {
-    /// Effects that repeat while the caster keeps at it.
+    /// A channel: the ability's effects repeat for as long as the caster keeps channelling.
     Channel {
-        /// How long, before haste.
+        /// The length of the channel, before haste.
         duration: Millis,
-        /// How many times, evenly spaced and the last at the end.
+        /// The number of ticks. They are evenly spaced, and the last is at the end.
         ticks: u32 = 1,
     }
 }
 
 definition! {
-    /// Jumps from one target to the nearest not yet hit.
+    /// How an ability jumps between units. No unit is hit twice.
     Chain {
-        /// The most units hit, the first included.
+        /// The maximum number of units hit, including the first.
         targets: u32 = 3,
-        /// The longest jump.
+        /// The maximum length of one jump, in metres.
         range: f32 = 10.0,
-        /// The share of its strength that each jump keeps.
+        /// The multiplier on the ability's strength at each jump.
         falloff: f64 = 1.0,
     }
 }
 
 definition! {
-    /// The ground that an ability covers, and when.
+    /// The shape and timing of an area effect (AoE).
     Area {
-        /// Its outline.
+        /// The shape and size of the area.
         shape: Shape = Shape::Circle { radius: 0.0 },
-        /// Whom it hits, if that is not to be judged from the effects.
+        /// Which side the area hits. With `None`, this is inferred from the ability's effects.
         hits: Option<Side>,
-        /// The most units hit: the nearest.
+        /// The target cap. The nearest units are hit first.
         max_targets: u32 = limits::AREA_TARGETS,
-        /// Whether it is fixed and shown from the start of the cast.
+        /// Whether a harmful area is placed and shown when the cast starts, so that it can be
+        /// dodged.
         telegraph: bool = true,
-        /// The time from the finish until it lands.
+        /// The time from the end of the cast until the area first hits.
         delay: Millis,
-        /// How long it stays after landing.
+        /// How long the area stays on the ground after it lands.
         lingers: Millis,
-        /// Whether it lies unseen, and is gone once it has struck someone.
+        /// Whether the area is a trap: hidden, and removed once it has hit someone.
         trap: bool,
-        /// How often it strikes while it stays.
+        /// The time between hits while the area lingers.
         every: Millis = 1000,
     }
 }
 
 definition! {
-    /// What an ability is for, worked out once for the checks and the brains.
+    /// A summary of what an ability does. It is computed once at load, so that cast checks and the
+    /// AI need not inspect the effects.
     #[derive(PartialEq)]
     Profile {
-        /// What it can be aimed at.
+        /// What the ability can target, whether stated or inferred.
         aim: TargetType = TargetType::Foe,
-        /// How far it reaches.
+        /// The maximum range, with defaults applied.
         range: f32,
-        /// Whether it is used against foes.
+        /// Whether the ability is used against foes.
         harmful: bool,
-        /// Whether it deals damage, at once or over time.
+        /// Whether the ability deals damage, at once or over time.
         damages: bool,
-        /// Whether the damage is in its own effects, or in the ticks of an aura that it applies.
+        /// Whether that damage comes from the ability's own effects or from an aura that it
+        /// applies, as opposed to another ability that it triggers.
         damages_directly: bool,
-        /// What its first effect does, if default gambits have a line for that.
+        /// What the first effect does, if that decides the ability's default gambit.
         main_effect: Option<MainEffect>,
-        /// Its direct heal.
+        /// The amount of the ability's first direct heal, if it has one.
         heal: Option<Amount>,
-        /// The control that it applies.
+        /// The crowd control that the ability applies.
         control: Option<Control>,
-        /// Whether it taunts.
+        /// Whether the ability is a taunt.
         taunts: bool,
-        /// Whether it interrupts.
+        /// Whether the ability is an interrupt.
         interrupts: bool,
-        /// The types of aura that it dispels.
+        /// The aura types that the ability dispels.
         dispels: Vec<AuraTypeId>,
-        /// Whether it leaves an aura, a summon or a life, so that two in a row are a waste.
+        /// Whether the ability applies an aura, summons or resurrects. The AI does not queue such
+        /// an ability while already casting it, as the second cast would be wasted.
         lasting: bool,
         /// Whether some effect goes to someone other than the units hit.
         side_effects: bool,
-        /// Whether it starts the global cooldown.
+        /// Whether the ability starts the global cooldown.
         starts_global: bool,
     }
 }
@@ -180,44 +186,46 @@ pub enum MainEffect {
 }
 
 impl Ability {
-    /// Whether it waits for the global cooldown.
+    /// Whether the ability has to wait for the global cooldown.
     pub(crate) fn obeys_global(&self) -> bool {
         self.global_cooldown != Some(false)
     }
 
-    /// When it has a charge, if all are back at `full`.
+    /// The time from which at least one charge is available, given that all charges will be back at
+    /// the time `full`.
     pub(crate) fn next_charge(&self, full: Millis) -> Millis {
         if self.cooldown == 0 { 0 } else { full - self.cooldown * Millis::from(self.charges - 1) }
     }
 
-    /// Whom its area hits.
+    /// The side that the ability's area hits. Unless stated, a harmful ability hits foes and any
+    /// other hits allies.
     pub(crate) fn area_side(&self) -> Side {
         let usual = if self.profile.harmful { Side::Foes } else { Side::Allies };
         self.area.as_ref().and_then(|area| area.hits).unwrap_or(usual)
     }
 
-    /// Whether the caster must stop for it.
+    /// Whether the caster must stand still to use the ability.
     pub(crate) fn needs_stillness(&self) -> bool {
         (self.cast > 0 || self.channel.is_some()) && !self.while_moving
     }
 
-    /// Whether it is worth breaking off another cast for.
+    /// Whether the AI would cancel another cast to use this ability.
     pub fn is_urgent(&self) -> bool {
         self.profile.taunts || self.profile.interrupts
     }
 }
 
-/// Units a second: so many, plus a share of the most.
+/// A rate of regeneration per second: a flat amount plus a fraction of the maximum.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rate {
-    /// So many.
+    /// The flat amount per second.
     pub flat: f64,
-    /// A share of the most.
+    /// The fraction of the maximum per second.
     pub share: f64,
 }
 
 impl Rate {
-    /// The rate for a pool of `max`.
+    /// The total amount per second, for a pool whose maximum is `max`.
     pub fn of(self, max: i64) -> f64 {
         self.flat + self.share * max as f64
     }
@@ -226,15 +234,15 @@ impl Rate {
 definition! {
     /// Something that abilities cost, such as mana, energy or rage.
     Resource {
-        /// The share of the most that a unit starts with.
+        /// The fraction of its maximum that a unit starts with.
         start: f64 = 1.0,
-        /// Its change a second in combat.
+        /// The change per second in combat. It is negative for a resource that decays.
         regen: Rate,
-        /// Its change a second at peace, if that differs.
+        /// The change per second out of combat. `None` uses `regen`.
         peace_regen: Option<Rate>,
         /// The gain for each hit that the unit deals.
         per_hit: f64,
-        /// The gain for each hit that it takes.
+        /// The gain for each hit that the unit takes.
         per_hit_taken: f64,
     }
 }

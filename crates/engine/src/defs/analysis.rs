@@ -1,5 +1,5 @@
-//! The analysis of effects: works out what each ability and aura is for, so that content need not
-//! say. Targeting checks, the AI and default gambits read the results, and never the effects.
+//! Works out from their effects what each ability and aura is for, so that content need not say.
+//! Targeting checks, the AI and default gambits read the results, and never the effects.
 //!
 //! It follows `cast`, `one_of`, the ticks of auras and their procs. Every match is exhaustive, so
 //! that a new effect does not compile until it has been classified here.
@@ -14,8 +14,8 @@ use crate::limits;
 
 /// Sets the profile of every aura and ability in `defs`.
 ///
-/// They refer to each other in any order, and in circles. So each round works from the results of
-/// the one before, until nothing changes or the rounds are as deep as a chain of effects can go.
+/// Auras and abilities can refer to each other in any order, and in cycles. So this iterates to a
+/// fixed point, for at most as many rounds as the deepest chain of effects needs.
 pub fn analyse_effects(defs: &mut Definitions) {
     for _ in 0..=2 * limits::CHAIN_DEPTH {
         let auras: Vec<_> = defs.auras.iter().map(|aura| aura_profile(aura, defs)).collect();
@@ -90,15 +90,16 @@ fn aura_profile(aura: &Aura, defs: &Definitions) -> AuraProfile {
 #[derive(Default)]
 struct Summary {
     profile: Profile,
-    /// Whom the effects are meant for, if any of them tells.
+    /// The kind of target that the effects suit, if any of them implies one.
     aim: Option<TargetType>,
     /// Whether the list itself has a `damage` effect.
     deals_damage: bool,
-    /// Whether the recipient is hurt or killed by any route, rather than those near the caster.
+    /// Whether the recipient itself is damaged or killed, directly or through an aura or a cast. An
+    /// area around the caster does not count.
     hurts: bool,
 }
 
-/// Sums up those effects of a list whose `on` is accepted by `counts`.
+/// Summarises the effects in `list` whose recipient (`on`) passes the filter `counts`.
 fn summarise(
     defs: &Definitions,
     list: EffectsId,
@@ -183,10 +184,10 @@ fn summarise(
     summary
 }
 
-/// Adds what the abilities behind `cast` effects do.
+/// Adds to `summary` what the abilities that its `cast` effects trigger do.
 ///
-/// A helpful one that is cast at a foe goes to the caster instead. So it decides the aim only if
-/// nothing else does, and in an attack it does not count at all.
+/// A helpful ability that is triggered on a foe goes to the caster instead. So it decides the aim
+/// only if nothing else does, and it is ignored when the list is an attack.
 fn add_casts(summary: &mut Summary, casts: &[&Profile]) {
     let for_friends = casts.iter().map(|cast| cast.aim).find_map(|aim| match aim {
         TargetType::Ally | TargetType::DeadAlly => Some(aim),
@@ -212,7 +213,7 @@ fn add_casts(summary: &mut Summary, casts: &[&Profile]) {
     }
 }
 
-/// What an ability that starts with this effect is mainly for, if default gambits treat it apart.
+/// Classifies an ability's first effect, if default gambits have a special rule for that effect.
 fn main_effect(defs: &Definitions, effect: &EffectKind) -> Option<MainEffect> {
     match effect {
         EffectKind::Summon(summon) => summon.pet.then_some(MainEffect::Pet),

@@ -1,4 +1,4 @@
-//! Auras: lasting effects on a unit.
+//! Defines auras: buffs, debuffs and other effects that stay on a unit.
 
 use super::control::{Control, Immunity};
 use super::effect::{Amount, Proc};
@@ -7,49 +7,49 @@ use crate::id::{AuraTypeId, EffectsId, Millis, SchoolId};
 use crate::word::words;
 
 definition! {
-    /// A buff, a debuff, a shield or a control.
+    /// A buff, a debuff, a DoT, a HoT, an absorb shield or crowd control.
     Aura {
-        /// How long it lasts, if not for ever.
+        /// How long the aura lasts. With `None`, it stays until something removes it.
         duration: Option<Millis>,
-        /// The most stacks.
+        /// The maximum number of stacks.
         max_stacks: u32 = 1,
-        /// Whether each caster has its own on a unit.
+        /// Whether each caster keeps a separate copy of the aura on a unit.
         per_caster: bool,
-        /// What a second application does to the time left.
+        /// What reapplying the aura does to its remaining duration.
         refresh: Refresh = Refresh::Reset,
-        /// Whether a second application restarts the tick clock.
+        /// Whether reapplying the aura restarts the wait for its next tick.
         restart_ticks: bool,
         /// The time between ticks.
         every: Option<Millis>,
-        /// What each tick does, times the stacks.
+        /// The effects of each tick, scaled by the number of stacks.
         effects: EffectsId,
-        /// What happens when it runs out.
+        /// The effects that happen when the aura runs its full duration.
         on_expiry: EffectsId,
-        /// What it changes while it lasts.
+        /// The stat changes that apply while the aura is on a unit.
         modifiers: Vec<Modifier>,
-        /// What it sets off.
+        /// The procs that a unit has while the aura is on it.
         procs: Vec<Proc>,
-        /// The damage that it stops before it breaks.
+        /// Makes the aura a shield, which ends once it has absorbed this much damage.
         absorb: Option<Amount>,
-        /// The restraint that it is.
+        /// The crowd control that the aura applies.
         control: Option<Control>,
-        /// Whether repeats of its control last less and less.
+        /// Whether its crowd control has diminishing returns, so that each repeat is shorter.
         diminishes: bool,
-        /// Whether damage ends it. Sleep always ends so.
+        /// Whether taking damage removes the aura. Sleep always breaks on damage.
         breaks_on_damage: bool,
-        /// What it protects from.
+        /// What the aura makes a unit immune to.
         immune: Immunity,
-        /// Whether foes cannot see its bearer.
+        /// Whether the aura gives stealth, so that foes cannot see the unit.
         hidden: bool,
-        /// What dispels it.
+        /// The aura's dispel type, such as poison. With `None`, it cannot be dispelled.
         aura_type: Option<AuraTypeId>,
-        /// The school of its damage.
+        /// The school of the aura's damage.
         school: SchoolId,
-        /// Whether it is a debuff, if that is not to be judged from what it does.
+        /// Whether the aura is a debuff. With `None`, this is inferred from what it does.
         harmful: Option<bool>,
-        /// The stacks at which tanks with default gambits swap.
+        /// The number of stacks on one tank at which another with default gambits taunts the boss.
         swap_at: Option<u32>,
-        /// What the analysis of effects makes of all the above.
+        /// The facts that `analyse_effects` derives from the fields above.
         profile: AuraProfile,
     }
 }
@@ -61,7 +61,7 @@ pub struct AuraProfile {
     pub harmful: bool,
     /// Whether its ticks or its expiry lead to damage, by any route.
     pub damages: bool,
-    /// Whether they have a `damage` or a `kill` effect of their own.
+    /// Whether its ticks or its expiry have a `damage` or a `kill` effect of their own.
     pub damages_directly: bool,
 }
 
@@ -75,7 +75,8 @@ words! {
 }
 
 impl Aura {
-    /// Whether a dispel of these types ends it: a friend's ends debuffs, and a foe's ends buffs.
+    /// Whether a dispel of `types` removes this aura. A friend's dispel removes debuffs, and a
+    /// foe's removes buffs.
     pub(crate) fn is_dispelled_by(&self, types: &[AuraTypeId], friend: bool) -> bool {
         self.aura_type.is_some_and(|own| types.contains(&own)) && self.profile.harmful == friend
     }

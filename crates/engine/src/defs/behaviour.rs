@@ -1,73 +1,81 @@
-//! Behaviours: how a unit of the open world decides when to fight and when to go home.
+//! Defines behaviours: the aggro, leash and idle settings of a unit's open-world AI.
 
 use crate::id::Millis;
 use crate::word::words;
 
 definition! {
-    /// A named group of habits. A unit with none fights when it is made to, and never gives up.
+    /// A named set of open-world AI settings. A unit with no behaviour never aggroes on sight, and
+    /// never gives up a fight.
     Behaviour {
-        /// When it becomes hostile.
+        /// What makes the unit attack.
         temper: Temperament = Temperament::Aggressive,
-        /// How far it notices others.
+        /// The aggro radius: how far away the unit notices others.
         social: f32 = 18.0,
-        /// How near a teammate's fight must be for it to answer.
+        /// The assist radius (social aggro): the unit joins the fight of a teammate this close.
         assist: f32 = 8.0,
-        /// The cosine of half its field of vision.
+        /// The cosine of half the unit's field of view. The default, -1, sees all around.
         vision: f32 = -1.0,
-        /// It lets be those who are this many levels above it.
+        /// The unit does not aggro on sight on anyone at least this many levels above it.
         level_gap: i32 = 10,
-        /// How far it strolls from its post.
+        /// The wander radius: how far the unit strolls from its post (its home position).
         wander: f32,
-        /// How long it stands between two strolls.
+        /// The minimum time that the unit stands still between two strolls.
         pause: Millis = 4000,
-        /// The share of its speed at which it strolls and patrols.
+        /// The unit's speed while it wanders or patrols, as a fraction of its full speed.
         pace: f32 = 0.5,
-        /// Whether it lies in wait for an unseen opponent, rather than going to look.
+        /// Whether the unit waits in ambush for an opponent that it has not found, instead of
+        /// searching.
         ambush: bool,
-        /// The factor on its social range while it searches.
+        /// The multiplier on the aggro radius while the unit searches.
         search_range: f32 = 1.5,
-        /// How long a search lasts.
+        /// How long the unit searches before it gives up.
         search_time: Millis = 15_000,
-        /// How far a search goes.
+        /// How far the unit travels in a search before it gives up.
         search_distance: f32 = 60.0,
-        /// The gap to an opponent at which it gives up, while it is on its route.
+        /// The distance to an opponent beyond which the unit drops aggro, while it is at its post
+        /// or on its route.
         tolerance: f32 = 40.0,
-        /// The same once it is `leash` off its route.
+        /// What `tolerance` shrinks to once the unit is `leash` metres from its post or route.
         least_tolerance: f32 = 10.0,
-        /// The distance from its route over which its tolerance falls.
+        /// The soft leash: the distance from its post or route over which `tolerance` shrinks to
+        /// `least_tolerance`.
         leash: f32 = 60.0,
-        /// The radius that it never leaves.
+        /// The hard leash: the radius around its home beyond which the unit never chases.
         territory: Option<f32>,
-        /// How long it bears with opponents that it cannot reach.
+        /// The unit gives up after this long without being able to reach any opponent.
         unreachable: Millis = 10_000,
-        /// How long it chases without being hit on purpose.
+        /// The leash timer: the unit gives up after this long without an ability being cast at it
+        /// or its pack.
         pursuit: Option<Millis>,
-        /// Whether it is immune on its way home, and arrives whole.
+        /// Whether the unit evades when it gives up: it is immune on its way home, and arrives at
+        /// full health.
         evade: bool,
-        /// Whether it closes to melee or keeps to its longest range, if not as its attack says.
+        /// Whether the unit closes to melee (`true`) or stays at its longest range (`false`). With
+        /// `None`, its attack decides.
         melee: Option<bool>,
-        /// Whether its default gambits put areas first, or last.
+        /// Whether default gambits try area abilities first (`true`) or last (`false`). `None`
+        /// keeps the order of the unit's abilities.
         area_first: Option<bool>,
-        /// Whether it stays back from a foe that is busy with someone else.
+        /// Whether the unit stays back from a foe that is attacking someone else.
         back_line: bool,
-        /// How it looks after itself and its own.
+        /// The unit's defensive tactics.
         defence: Vec<Defence>,
-        /// The share of health below which it flees, if that is a defence of its.
+        /// The fraction of its health below which the unit flees, if it has [`Defence::Flee`].
         flee_below: f64 = 0.2,
     }
 }
 
 words! {
-    /// When a unit becomes hostile.
+    /// What makes a unit attack.
     Temperament {
         Aggressive "aggressive" "on sight of an enemy",
-        Defensive "defensive" "only when it or its own are attacked",
+        Defensive "defensive" "only when it or an ally is attacked",
         Timid "timid" "never: it runs from those who attack it",
     }
 }
 
 words! {
-    /// A way for a unit to look after itself and its own.
+    /// A tactic with which a unit protects itself or its allies.
     Defence {
         Heal "heal" "its default gambits heal by triage, as a healer's do",
         Buff "buff" "its default gambits keep its auras on all its allies",
@@ -78,7 +86,9 @@ words! {
 }
 
 words! {
-    /// What a unit with a behaviour is about.
+    /// The state of a unit's open-world AI, such as patrolling, engaged or returning home. Only a
+    /// unit with a behaviour has one. It is not a warrior's stance: make that an aura.
+    #[doc(alias = "AiState")]
     Stance {
         Idle "idle" "standing at its post",
         Wandering "wandering" "strolling near its post",
@@ -94,13 +104,14 @@ words! {
 }
 
 impl Behaviour {
-    /// The gap at which it gives up, when it is `distance_from` metres from its route.
+    /// The distance to an opponent beyond which the unit drops aggro, when it is `distance_from`
+    /// metres from its post or route.
     pub(crate) fn tolerance_at(&self, distance_from: f32) -> f32 {
         self.tolerance
             + (self.least_tolerance - self.tolerance) * (distance_from / self.leash).min(1.0)
     }
 
-    /// Whether this is one of its defences.
+    /// Whether the unit uses this defensive tactic.
     pub fn defends_by(&self, defence: Defence) -> bool {
         self.defence.contains(&defence)
     }

@@ -1,10 +1,10 @@
-//! Control, and what a unit can be immune to.
+//! Defines the kinds of crowd control, and what a unit can be immune to.
 
 use crate::id::SchoolId;
 use crate::word::words;
 
 words! {
-    /// A way to restrain a unit.
+    /// A kind of crowd control (CC).
     Control {
         Stun "stun" "it can neither act nor move",
         Root "root" "it cannot move",
@@ -15,24 +15,24 @@ words! {
     }
 }
 
-/// A set of controls.
+/// A set of kinds of crowd control, with one bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Controls(u8);
 
 impl Controls {
-    /// Those under which a unit takes no commands.
+    /// The crowd control that stops a unit from acting.
     pub(crate) const HELPLESS: Self =
         Self(0).with(Control::Stun).with(Control::Fear).with(Control::Sleep);
-    /// Those under which it stays where it is.
+    /// The crowd control that stops a unit from moving at all.
     pub(crate) const PINNED: Self =
         Self(0).with(Control::Stun).with(Control::Root).with(Control::Sleep);
 
-    /// The set with one more.
+    /// Returns this set with `control` added.
     pub const fn with(self, control: Control) -> Self {
         Self(self.0 | 1 << control as u8)
     }
 
-    /// Whether it holds `control`.
+    /// Whether the set contains `control`.
     pub fn has(self, control: Control) -> bool {
         self.any_of(Self(0).with(control))
     }
@@ -42,24 +42,24 @@ impl Controls {
     }
 }
 
-/// What does not affect a unit.
+/// The damage, crowd control and other effects that a unit is immune to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Immunity {
-    /// One bit for each school whose damage does nothing.
+    /// The schools whose damage is ignored, with one bit for each `SchoolId`.
     pub schools: u32,
-    /// The controls that do not take hold.
+    /// The kinds of crowd control that are ignored.
     pub controls: Controls,
-    /// Whether knockbacks and pulls leave it where it is.
+    /// Whether knockbacks and pulls are ignored.
     pub knockback: bool,
-    /// Whether it ignores taunts.
+    /// Whether taunts are ignored.
     pub taunt: bool,
 }
 
 impl Immunity {
-    /// The value of `schools` for all damage.
+    /// The value of `schools` that gives immunity to all damage.
     pub const ALL_DAMAGE: u32 = u32::MAX;
 
-    /// What either is immune to.
+    /// Combines two immunities into one that covers everything that either does.
     pub fn union(self, other: Self) -> Self {
         Self {
             schools: self.schools | other.schools,

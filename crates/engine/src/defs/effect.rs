@@ -1,4 +1,4 @@
-//! What abilities, auras, procs and scripts do.
+//! Defines effects, the building blocks of abilities, auras, procs and scripts.
 
 use holdthreat_threat::Inherit;
 
@@ -11,19 +11,19 @@ use crate::space::Point;
 use crate::word::words;
 
 definition! {
-    /// One thing that happens to one unit.
+    /// One thing that happens to one unit, such as damage, a heal or a new aura.
     Effect {
-        /// What happens.
+        /// What the effect does.
         action: EffectKind = EffectKind::Kill,
-        /// To whom, if not to the unit that was hit.
+        /// The unit that receives the effect. With `None`, it is the unit that was hit.
         on: Option<Recipient>,
-        /// A condition on it.
+        /// A condition that must be true for the effect to happen.
         when: Option<Expr>,
     }
 }
 
 words! {
-    /// Whom an effect goes to, if not to the unit that was hit.
+    /// The unit that receives an effect in place of the one that was hit.
     Recipient {
         Caster "self" "the caster",
         Victim "victim" "the caster's own target",
@@ -32,31 +32,32 @@ words! {
     }
 }
 
-/// A formula, or an even roll between two.
+/// The size of an effect: one formula, or a uniform roll between two.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Amount {
-    /// The least.
+    /// The amount, or the low end of the roll.
     pub min: Expr,
-    /// The most, if it differs.
+    /// The high end of the roll, or `None` if there is no roll.
     pub max: Option<Expr>,
 }
 
 /// What an effect does.
 #[derive(Clone, Debug)]
 pub enum EffectKind {
-    /// Takes health, in the school given or else that of its cause.
+    /// Deals damage. With no school given, it uses that of the ability or aura.
     Damage(Amount, Option<SchoolId>),
-    /// Gives health.
+    /// Restores health.
     Heal(Amount),
-    /// Gives or takes resources.
+    /// Restores resources, or drains them if negative.
     Resource(Vec<(ResourceId, Amount)>),
     /// Applies this many stacks of an aura.
     Aura(AuraId, u32),
     /// Ends an aura.
     RemoveAura(AuraId),
-    /// Ends up to this many auras of these types: harmful ones on a friend, helpful ones on a foe.
+    /// Removes up to this many auras of these types: debuffs from a friend, or buffs from a foe.
     Dispel(Vec<AuraTypeId>, u32),
-    /// Ends a cast, and if there was one locks its school for this long.
+    /// Interrupts the recipient's cast, if it has one, and locks it out of that school for this
+    /// long.
     Interrupt(Millis),
     /// Throws the recipient this many metres away.
     Knockback(f32),
@@ -64,50 +65,50 @@ pub enum EffectKind {
     Pull(f32),
     /// Moves the caster into melee with the recipient, by up to this many metres.
     Charge(f32),
-    /// Brings new units.
+    /// Summons adds or a pet.
     Summon(Summon),
-    /// Raises the dead with this share of health.
+    /// Resurrects the recipient with this fraction of its health.
     Resurrect(f64),
     /// Kills outright, through shields and immunity.
     Kill,
-    /// Changes a threat table.
+    /// Changes a threat table. [`Whose`] picks the table, if the default does not suit.
     Threat(ThreatChange, Option<Whose>),
-    /// Credits this share of the caster's threat to the recipient, for this long.
+    /// Credits this fraction of the caster's new threat to the recipient, for this long.
     Redirect(f64, Millis),
-    /// Delivers another ability at once, with no checks or costs.
+    /// Triggers another ability instantly, with no checks or costs.
     Cast(AbilityId),
-    /// Makes an ability ready.
+    /// Resets an ability's cooldown.
     ResetCooldown(AbilityId),
-    /// Runs one list, chosen by weight.
+    /// Picks one list of effects at random, by weight, and applies it.
     OneOf(Vec<(f64, EffectsId)>),
     /// Moves the recipient's team to a faction, or to none.
     Faction(Option<FactionId>),
-    /// Allies the recipient's team with the caster, or ends its alliance.
+    /// Allies the recipient's team with the caster (`true`), or ends its alliance (`false`).
     Ally(bool),
-    /// Enters a phase.
+    /// Switches the caster's script to this phase.
     Phase(PhaseId),
-    /// Says one of the content's lines.
+    /// Says the line of dialogue at this index of `Names::sayings`.
     Say(u32),
-    /// Asks the host to do something, by this much.
+    /// Asks the game to carry out a custom effect, and passes it this amount.
     Host(HostEffectId, Amount),
 }
 
 /// A change to a threat table.
 #[derive(Clone, Debug)]
 pub enum ThreatChange {
-    /// Forces the target for this long, or for as long as the table's rules say.
+    /// Forces the monster's target for this long. `None` uses the table's taunt duration.
     Taunt(Option<Millis>),
-    /// Forces the target over any taunt.
+    /// Forces the monster's target for this long, overriding any taunt.
     Fixate(Millis),
-    /// Ranks last for this long.
+    /// Makes a unit the monster's last choice of target for this long.
     Detaunt(Millis),
-    /// Adds points.
+    /// Adds threat, or removes it if negative.
     Add(Amount),
-    /// Multiplies points.
+    /// Multiplies existing threat.
     Scale(f64),
-    /// Sets points to 0.
+    /// Resets threat to 0.
     Wipe,
-    /// Offsets threat for this long.
+    /// Adds or removes threat temporarily, for this long.
     Shift(Amount, Millis),
 }
 
@@ -120,25 +121,25 @@ words! {
 }
 
 definition! {
-    /// New units that fight for the caster.
+    /// The settings of a `summon` effect, which creates units that fight for the caster.
     Summon {
-        /// Their kind.
+        /// The kind of unit to summon.
         kind: KindId,
-        /// How many, if not one for each of `at`.
+        /// The number of units. With `None`, there is one for each point of `at`, and at least one.
         count: Option<u32>,
-        /// Where they appear, if not around the place that was hit.
+        /// The spawn points. If there are none, the units appear around the point that was hit.
         at: Vec<Point>,
-        /// Whether it is the caster's one pet.
+        /// Whether the summon is the caster's pet. A new pet replaces the old one.
         pet: bool,
-        /// How long they stay.
+        /// How long the summons stay, or `None` for no time limit.
         lasts: Option<Millis>,
-        /// The threat that they start with.
+        /// How much of the summoner's threat table they start with.
         inherit: Inherit,
     }
 }
 
 words! {
-    /// What sets off a proc. Its effects go to the other unit involved.
+    /// The event that triggers a proc. The proc's effects go to the other unit in that event.
     ProcTrigger {
         Hit "hit" "the unit deals damage",
         Crit "crit" "it deals critical damage",
@@ -153,19 +154,19 @@ words! {
 }
 
 definition! {
-    /// Effects that an event may set off.
+    /// Effects that have a chance to happen whenever a given combat event does.
     Proc {
-        /// The event.
+        /// The event that triggers the proc.
         on: ProcTrigger = ProcTrigger::Hit,
-        /// The ability that must have caused the event, if any must.
+        /// Limits the proc to events that this ability caused.
         ability: Option<AbilityId>,
-        /// The chance each time.
+        /// The chance to proc each time the event happens, from 0 to 1.
         chance: f64 = 1.0,
-        /// The least time between two.
+        /// The internal cooldown: the minimum time between two procs.
         cooldown: Millis,
-        /// Whether it uses up a stack of the aura that it belongs to.
+        /// Whether each proc uses up a stack of the aura that it belongs to.
         consumes: bool,
-        /// What it does.
+        /// The effects that the proc applies.
         effects: EffectsId,
     }
 }

@@ -1,4 +1,4 @@
-//! The rules that hold for everyone, and the set-up of a fight.
+//! Defines the global combat rules, and an encounter's teams, factions and win conditions.
 
 use std::sync::Arc;
 
@@ -9,37 +9,40 @@ use crate::space::{Heading, Point, Route};
 use crate::word::words;
 
 definition! {
-    /// The settings of a whole world.
+    /// The combat settings that apply to every unit in a world.
     Rules {
-        /// The length of a step.
+        /// The length of one simulation step (the tick).
         step: Millis = 30,
-        /// How often each brain thinks, rounded to whole steps.
+        /// How often each unit's AI makes a decision, before rounding to whole steps.
         think: Millis = 200,
-        /// Whether idle units sleep. Only the cost of a step depends on it.
+        /// Whether idle units are skipped to save CPU time. It never changes what happens.
         sleep: bool = true,
-        /// The length of the global cooldown.
+        /// The length of the global cooldown (GCD).
         global_cooldown: Millis = 1000,
-        /// Whether every ability starts it, rather than instants alone.
+        /// Whether abilities with a cast time also start the GCD. If not, only instants do.
         casts_start_global: bool,
-        /// How long before the caster is free a request is held, if not at any time.
+        /// The spell queue window: how long before a cast or the GCD ends the next ability can be
+        /// queued. With `None`, it can be queued at any time.
         queue_window: Option<Millis>,
-        /// When cooldowns start.
+        /// The point in a cast at which cooldowns start, unless the ability sets its own.
         cooldown_from: Moment = Moment::Start,
-        /// Melee reach.
+        /// How far melee attacks reach, in metres.
         melee_range: f32 = 3.0,
         /// The range of an ability that states none.
         default_range: f32 = 30.0,
-        /// The share by which a target may be out of range at the finish.
+        /// Range leeway: a cast still lands if its target is out of range by up to this fraction
+        /// when it finishes.
         range_slack: f64 = 0.1,
         /// The armour that halves physical damage.
         armour_scale: f64 = 1000.0,
-        /// How far a hit sets a cast back.
+        /// Spell pushback: how much a hit delays a cast.
         pushback: Millis,
-        /// How many hits can set one cast back.
+        /// The maximum number of pushbacks on one cast.
         max_pushbacks: u32 = 2,
-        /// The share of its duration that each repeat of a diminishing control lasts.
+        /// Diminishing returns: the fraction of its duration that crowd control lasts the first
+        /// time, the second time and so on.
         diminishing: Vec<f64> = vec![1.0, 0.5, 0.25, 0.0],
-        /// How long after such a control ends the repeats are forgotten.
+        /// How long after the crowd control ends its diminishing returns reset.
         diminishing_reset: Millis = 15_000,
     }
 }
@@ -49,7 +52,7 @@ impl Rules {
         ((self.think + self.step / 2) / self.step).max(1)
     }
 
-    /// The true time between two thoughts.
+    /// The actual time between two updates of a unit's AI: `think` rounded to whole steps.
     pub(crate) fn thought(&self) -> Millis {
         self.steps_per_thought() * self.step
     }
@@ -58,18 +61,18 @@ impl Rules {
 definition! {
     /// How a fight starts and ends.
     Encounter {
-        /// What it is, in a line.
+        /// A one-line description of the encounter.
         about: String,
-        /// The team whose outcome is reported.
+        /// The players' team. Wins and wipes are reported from its side.
         party: TeamId,
-        /// How it starts.
+        /// Whether the teams are hostile from the first moment.
         start: Start = Start::Whistle,
-        /// When it ends in a timeout.
+        /// The world time at which the fight ends in a timeout.
         time_limit: Millis = 300_000,
-        /// When the party has won. Unless set, a fight from the whistle is won when the members
-        /// of all opposing teams are dead.
+        /// The win condition. With `None`, a fight that starts with [`Start::Whistle`] is won when
+        /// the members of all opposing teams are dead.
         win: Option<Expr>,
-        /// When it has lost, besides when all its members are dead.
+        /// An extra lose condition, besides the whole party being dead.
         lose: Option<Expr>,
     }
 }
@@ -83,47 +86,49 @@ words! {
 }
 
 definition! {
-    /// Units that fight together.
+    /// A group of units that are placed together and have one leader: a party, a pack or a patrol.
     Team {
-        /// The faction of its members.
+        /// The faction of the team's members.
         faction: Option<FactionId>,
-        /// The team that it is allied with, and the member of that if it is one alone.
+        /// The team that this one is allied with. The index is set if the alliance is with just one
+        /// member of that team.
         ally: Option<(TeamId, Option<usize>)>,
-        /// The way that it patrols or marches.
+        /// The waypoints that the team patrols, or that a party advances along.
         route: Option<Arc<Route>>,
-        /// Who is there at the start. The first leads.
+        /// The units in the team at the start. The first living one is the leader.
         members: Vec<Member>,
     }
 }
 
 definition! {
-    /// A unit that is there at the start.
+    /// A unit that the content places in the world at the start.
     Member {
-        /// Its name, which no other member has.
+        /// The unit's name, which is unique among the members of all teams.
         name: String,
-        /// Its kind.
+        /// The kind of unit.
         kind: KindId,
-        /// Where it stands.
+        /// The spawn point.
         at: Point,
-        /// Where it looks.
+        /// The direction that the unit faces.
         facing: Heading,
     }
 }
 
 definition! {
-    /// A side. Those that are neither its enemies nor its friends are neutral.
+    /// A faction or a creature type. It is neutral to any that is not its enemy or its friend.
     Faction {
-        /// Whether it is a creature type, whose members are not friends for that alone.
+        /// Whether this is a creature type. Sharing a type does not make two units friends.
         is_type: bool,
-        /// Those that it conflicts with, and so they with it.
+        /// The factions that are its enemies. This works both ways.
         enemies: Vec<FactionId>,
-        /// Those that it cannot harm, nor they it.
+        /// The factions that are its friends. Friends cannot harm each other.
         friends: Vec<FactionId>,
     }
 }
 
 words! {
-    /// How two units or factions stand to each other.
+    /// Whether two units or factions are friends, neutral or enemies.
+    #[doc(alias = "attitude", alias = "hostility", alias = "reaction")]
     Relation {
         Friend "friend" "they cannot harm each other",
         Neutral "neutral" "they fight only if provoked",

@@ -1,4 +1,5 @@
-//! Formulas and conditions. Both are numbers: a condition holds when it is above 0.
+//! Defines the syntax tree of formulas and conditions. Both evaluate to a number, and a condition
+//! is true when that is above 0.
 
 use super::control::Control;
 use crate::id::{
@@ -9,13 +10,13 @@ use crate::word::words;
 /// A formula or a condition.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
-    /// A constant. Times are in seconds, and percentages are shares.
+    /// A constant. Times are in seconds, and percentages are fractions: 50% is 0.5.
     Number(f64),
     /// The opposite of a condition.
     Not(Box<Expr>),
-    /// Two values combined.
+    /// An operator applied to two operands.
     Binary(Operator, Box<[Expr; 2]>),
-    /// Something about a unit.
+    /// A property of a unit, such as its health.
     Fact(Subject, Fact),
     /// How many foes or allies are within a radius of a unit and meet a condition.
     Count(Subject, Side, f32, Option<Box<Expr>>),
@@ -23,11 +24,13 @@ pub enum Expr {
     Alive(Group),
     /// Whether a group has had members, and all are dead.
     Dead(Group),
-    /// Holds with this probability. The number keeps two chances in one condition apart.
+    /// True with this probability. The integer salts the roll, so that two chances in one condition
+    /// are independent.
     Chance(f64, u32),
-    /// Seconds since the unit's fight began, or with no unit, since the world did.
+    /// Seconds since the unit's fight began. In a win or lose condition, which has no unit, seconds
+    /// since the world began.
     Time,
-    /// The stacks of the aura that is acting.
+    /// The stack count of the aura whose effect is being evaluated.
     Stacks,
     /// The damage or healing that set off the proc.
     Amount,
@@ -40,7 +43,7 @@ impl Default for Expr {
 }
 
 impl Expr {
-    /// Whether it rolls dice.
+    /// Whether the expression contains a `chance` roll.
     pub fn has_chance(&self) -> bool {
         match self {
             Self::Chance(..) => true,
@@ -52,7 +55,7 @@ impl Expr {
 }
 
 words! {
-    /// How two values combine.
+    /// A binary operator in a formula or a condition.
     Operator {
         Or "or" "either holds",
         And "and" "both hold",
@@ -85,7 +88,7 @@ words! {
 }
 
 words! {
-    /// Whom an area or a count includes.
+    /// The side that an area hits, or that a count includes.
     Side {
         Foes "foes" "everyone who is not a friend",
         Allies "allies" "friends, and the unit itself",
@@ -93,7 +96,7 @@ words! {
 }
 
 words! {
-    /// A unit's job in its party.
+    /// A unit's role in its party: tank, healer, or melee or ranged damage dealer (DPS).
     Role {
         Tank "tank" "holds monsters, and turns them away from the party",
         Healer "healer" "keeps the party alive from the back line",
@@ -103,26 +106,26 @@ words! {
 }
 
 words! {
-    /// A unit's standing among its foes' priorities.
+    /// Whether a unit is a boss, an add or neither. The party's AI uses it to prioritise targets.
     Rank {
         Normal "normal" "neither a boss nor an add",
-        Boss "boss" "the centre of the fight",
+        Boss "boss" "the main enemy of the fight",
         Add "add" "to be killed first",
     }
 }
 
-/// Some of the auras on a unit.
+/// Selects which of a unit's auras a `has` condition looks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AuraFilter {
-    /// This aura, from anyone.
+    /// This aura, from any caster.
     Aura(AuraId),
-    /// This aura, from the unit that asks.
+    /// This aura, only if the unit that evaluates the condition applied it.
     Own(AuraId),
     /// Any aura of this type.
     Type(AuraTypeId),
 }
 
-/// Units that are counted together.
+/// A set of units for `alive` and `dead` to count.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Group {
     /// All units of a kind.
@@ -131,67 +134,69 @@ pub enum Group {
     Team(TeamId),
 }
 
-/// Something about a unit. "The actor" is the unit whose gambit or effect is asking.
+/// A property of a unit that a formula can read. Below, "the unit" is the [`Subject`], and "the
+/// actor" is the unit whose gambit or effect is being evaluated.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fact {
-    /// It is there and alive.
+    /// Whether the unit exists and is alive.
     Alive,
-    /// Its health.
+    /// The unit's current health.
     Health,
-    /// Its health as a share of the most.
+    /// The unit's health as a fraction of its maximum.
     HealthShare,
-    /// The health that it lacks.
+    /// The unit's maximum health minus its current health.
     MissingHealth,
-    /// The damage that it takes a second.
+    /// The damage per second that the unit is taking.
     Incoming,
-    /// Its amount of a resource.
+    /// The unit's current amount of a resource.
     Resource(ResourceId),
-    /// The same as a share of the most.
+    /// The unit's amount of a resource, as a fraction of its maximum.
     ResourceShare(ResourceId),
-    /// The most that it can have.
+    /// The unit's maximum of a resource.
     MaxResource(ResourceId),
-    /// A statistic or an attribute.
+    /// The value of one of the unit's stats or attributes.
     Stat(StatId),
-    /// Its own value of a variable, or else the world's.
+    /// The unit's own value of a variable, or else the world's.
     Variable(VariableId),
-    /// Its level.
+    /// The unit's level.
     Level,
-    /// Its distance from the actor.
+    /// The unit's distance from the actor.
     Distance,
-    /// It has this role.
+    /// Whether the unit has this role.
     Role(Role),
-    /// It has this rank.
+    /// Whether the unit has this rank.
     Rank(Rank),
-    /// It is of this kind.
+    /// Whether the unit is of this kind.
     Kind(KindId),
-    /// It is the same unit as another subject.
+    /// Whether the unit is the same one as another subject.
     Is(Subject),
-    /// It has such an aura.
+    /// Whether the unit has an aura that matches the filter.
     Has(AuraFilter),
-    /// Its stacks of an aura.
+    /// The unit's number of stacks of an aura.
     Stacks(AuraId),
-    /// The seconds left on an aura.
+    /// The seconds left on one of the unit's auras.
     Remaining(AuraId),
-    /// It is under this control.
+    /// Whether the unit is under this kind of crowd control.
     Controlled(Control),
-    /// The seconds until it can use an ability again.
+    /// The seconds until the unit can use an ability again.
     Cooldown(AbilityId),
-    /// It is casting this ability, or any.
+    /// Whether the unit is casting this ability, or with `None` any ability.
     Casting(Option<AbilityId>),
-    /// It is casting something that can be interrupted.
+    /// Whether the unit is casting something that can be interrupted.
     Interruptible,
-    /// It is walking.
+    /// Whether the unit is moving.
     Moving,
-    /// It is in combat.
+    /// Whether the unit is in combat.
     InCombat,
-    /// The threat between it and the actor, on whichever of the two picks targets by threat.
+    /// The threat between the unit and the actor, read from the table of whichever of the two picks
+    /// its targets by threat.
     Threat,
-    /// The same as a share of what would pull.
+    /// That threat as a fraction of what would pull aggro.
     ThreatShare,
-    /// The seconds for which it has been attacking someone who is not a tank.
+    /// The seconds for which the unit has been attacking someone who is not a tank.
     Loose,
-    /// How many foes have it as their target.
+    /// The number of foes that have the unit as their target.
     Attackers,
-    /// It is in this phase, or having no phases, fights someone who is.
+    /// Whether the unit is in this phase. For a unit with no phases, whether an opponent is.
     Phase(PhaseId),
 }

@@ -1,4 +1,4 @@
-//! Gambits: ordered lines of `who: condition -> action`.
+//! Defines gambits: the lines of a unit's AI priority list, written `who: condition -> action`.
 
 use std::sync::Arc;
 
@@ -6,13 +6,15 @@ use super::expr::Expr;
 use crate::id::AbilityId;
 use crate::word::words;
 
-/// A compiled list of gambits. It belongs to the content that it was compiled against.
+/// A compiled AI priority list, with lines such as `ally: has curse -> purify`. It is valid only
+/// with the content that it was compiled against.
+#[doc(alias = "rotation", alias = "priority list", alias = "apl")]
 #[derive(Clone, Debug, Default)]
 pub struct Gambits {
     pub(crate) lines: Arc<[Gambit]>,
     /// Whether any line picks a target rather than an ability.
     pub(crate) aims: bool,
-    /// That of the names which its ids refer to.
+    /// The fingerprint of the content's names, to detect a list whose ids are from other content.
     pub(crate) fingerprint: u64,
 }
 
@@ -37,25 +39,25 @@ impl Gambits {
     }
 }
 
-/// One line.
+/// One line of an AI priority list.
 #[derive(Clone, Debug)]
 pub struct Gambit {
-    /// As it was written.
+    /// The line as it was written.
     pub text: String,
-    /// Who the candidates are.
+    /// The units to consider as the action's target: the candidates.
     pub who: GambitTarget,
-    /// What a candidate must meet: all of these.
+    /// The clauses that must all be true of a candidate.
     pub condition: Vec<Clause>,
-    /// Which of several to take.
+    /// How to choose when several candidates pass.
     pub preference: Preference,
-    /// What to do to that one.
+    /// What to do to the chosen candidate.
     pub action: GambitAction,
-    /// Whether it rolls dice.
+    /// Whether the line uses random numbers.
     pub rolls: bool,
 }
 
 impl Gambit {
-    /// The abilities that it names.
+    /// The abilities that the line can cast.
     pub fn abilities(&self) -> &[AbilityId] {
         if let GambitAction::Cast(abilities) = &self.action { abilities } else { &[] }
     }
@@ -64,14 +66,14 @@ impl Gambit {
 /// One of the parts of a condition that `and` or a comma joins.
 #[derive(Clone, Debug)]
 pub struct Clause {
-    /// As it was written.
+    /// The clause as it was written, for explanations.
     pub text: String,
-    /// What it means.
+    /// The compiled clause.
     pub expr: Expr,
 }
 
 words! {
-    /// The candidates of a gambit.
+    /// The units that a gambit considers as its target: its candidates.
     GambitTarget {
         Me "self" "the unit itself",
         Target "target" "its present target",
@@ -86,20 +88,21 @@ words! {
 /// Which of several candidates a gambit takes.
 #[derive(Clone, Debug)]
 pub enum Preference {
-    /// Its own target or else the nearest foe; the ally with the least share of health.
+    /// Among foes, the unit's own target or else the nearest. Among allies, the one with the lowest
+    /// percentage of health.
     Usual,
-    /// The one with the highest value.
+    /// The candidate for which this formula is highest.
     Highest(Expr),
-    /// Any, with equal chances.
+    /// A candidate picked uniformly at random.
     Random,
-    /// The best pair of ally and heal.
+    /// The pair of ally and heal with the highest triage score.
     Triage,
 }
 
 /// What a gambit does.
 #[derive(Clone, Debug, PartialEq)]
 pub enum GambitAction {
-    /// Casts the first of these that it can, or under triage the best.
+    /// Casts the first of these abilities that is usable, or with triage the one that scores best.
     Cast(Vec<AbilityId>),
     /// Makes the candidate the unit's target. The lines after it still run.
     Attack,

@@ -1,4 +1,4 @@
-//! Loadouts: a unit's level, statistics, abilities, procs and gambits, with every modifier that
+//! Defines loadouts: a unit's level, stats, abilities, procs and gambits, with every modifier that
 //! does not come from an aura already applied.
 
 use std::ops::Deref;
@@ -26,7 +26,7 @@ definition! {
         resources: Vec<(ResourceId, u32)>,
         /// Health regained each second.
         regen: Rate,
-        /// The factor on `regen` while the unit has opponents.
+        /// The multiplier on `regen` while the unit has opponents.
         hostile_regen: f64 = 0.25,
         /// The ability used as the auto-attack.
         attack: Option<AbilityId>,
@@ -46,7 +46,7 @@ definition! {
         stats: Vec<f64>,
         /// The furthest distance from which the unit can keep up its attacks.
         reach: f32,
-        /// The nearest distance from which it can, as for a bow with a minimum range.
+        /// The nearest distance from which the unit can attack, as for a bow with a minimum range.
         min_reach: f32,
         /// Whether the unit has a taunt or an interrupt, for which its AI would cancel a cast.
         has_urgent: bool,
@@ -101,7 +101,7 @@ impl Loadout {
         let attacks = self.abilities.iter().map(ability);
         let attacks =
             attacks.filter(|one| one.profile.damages && one.profile.aim != TargetType::Caster);
-        // The attack that is ready most often stands for all of them.
+        // The filler (the attack with the shortest cooldown) decides the range for all of them.
         let filler = attacks.clone().min_by_key(|one| (one.cooldown, one.profile.range.to_bits()));
         let swing = self.attack.as_ref().map(ability);
         let longest = |among: &mut dyn Iterator<Item = &Ability>| {
@@ -122,7 +122,8 @@ impl Loadout {
 }
 
 /// A unit's loadout or ability, held without borrowing the unit, so that a rule can change the
-/// world while it reads the numbers. Only a unit's own costs a reference count.
+/// world while it reads the numbers. The content's shared version is borrowed for free, and only a
+/// unit's modified version costs a reference count.
 pub(crate) enum Resolved<'a, T> {
     Shared(&'a T),
     Own(Arc<T>),

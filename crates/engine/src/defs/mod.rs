@@ -1,7 +1,7 @@
-//! Compiled content: plain data with dense ids, shared by every world that plays it.
+//! Defines compiled content: plain data indexed by id, and shared by every world that uses it.
 //!
-//! The content crate builds these and vouches for them: every id is in range and every number is
-//! within its limits. They are public for its sake, and are no part of the stable interface.
+//! The content crate builds these types, and guarantees that every id is in range and every number
+//! is within its limits. They are public only for that crate, and are not part of the stable API.
 
 /// Declares a definition: a struct of public fields, each with its default.
 macro_rules! definition {
@@ -60,20 +60,20 @@ use crate::rng::mix;
 pub use crate::space::{Arena, Obstacle, Route};
 pub use crate::tactics::Triage;
 
-/// Everything that a world is played from.
+/// All the compiled data of one content, from which worlds are created.
 #[derive(Clone, Debug, Default)]
 pub struct Definitions {
     /// The content as one TOML text, with every include and setting merged in.
     pub source: String,
-    /// What everything is called.
+    /// The name of every id.
     pub names: Names,
     /// The [fingerprint](Names::fingerprint) of those names.
     pub fingerprint: u64,
-    /// The rules that hold for everyone.
+    /// The combat settings that apply to every unit.
     pub rules: Rules,
     /// How the fight starts and ends.
     pub encounter: Encounter,
-    /// The ground.
+    /// The built-in level: its bounds, walls, pillars and pits.
     pub arena: Arena,
     /// The abilities.
     pub abilities: List<AbilityId, Ability>,
@@ -87,51 +87,52 @@ pub struct Definitions {
     pub kinds: List<KindId, Kind>,
     /// The resources.
     pub resources: List<ResourceId, Resource>,
-    /// Who is there at the start.
+    /// The teams that are placed at the start.
     pub teams: List<TeamId, Team>,
-    /// Who opposes whom at the start.
+    /// The factions and creature types, with their starting relations.
     pub factions: List<FactionId, Faction>,
-    /// The value of each variable until the host sets it.
+    /// The initial value of each variable.
     pub variables: List<VariableId, f64>,
 }
 
-/// The name behind each id.
+/// The name behind each id, with one list for each type of id.
 #[derive(Clone, Debug, Default)]
 pub struct Names {
-    /// Of abilities.
+    /// The names of abilities.
     pub abilities: List<AbilityId, String>,
-    /// Of auras.
+    /// The names of auras.
     pub auras: List<AuraId, String>,
-    /// Of aura types.
+    /// The names of dispel types.
     pub aura_types: List<AuraTypeId, String>,
-    /// Of behaviours.
+    /// The names of behaviours.
     pub behaviours: List<BehaviourId, String>,
-    /// Of factions, and then of creature types.
+    /// The names of factions, followed by those of creature types.
     pub factions: List<FactionId, String>,
-    /// Of shared cooldowns.
+    /// The names of shared cooldowns.
     pub groups: List<GroupId, String>,
-    /// Of the effects that the host carries out.
+    /// The names of the custom effects that the game implements.
     pub host_effects: List<HostEffectId, String>,
-    /// Of kinds of unit.
+    /// The names of kinds of unit.
     pub kinds: List<KindId, String>,
-    /// Of phases.
+    /// The names of script phases.
     pub phases: List<PhaseId, String>,
-    /// Of resources.
+    /// The names of resources.
     pub resources: List<ResourceId, String>,
-    /// Of schools.
+    /// The names of schools of damage.
     pub schools: List<SchoolId, String>,
-    /// Of statistics and attributes.
+    /// The names of stats and attributes.
     pub stats: List<StatId, String>,
-    /// Of teams.
+    /// The names of teams.
     pub teams: List<TeamId, String>,
-    /// Of variables.
+    /// The names of variables.
     pub variables: List<VariableId, String>,
-    /// The lines that scripts say.
+    /// The text of every line of dialogue.
     pub sayings: Vec<String>,
 }
 
 impl Names {
-    /// Equal for two contents only if their ids mean the same.
+    /// Hashes the [names that gambits can use](Self::lists), in order. Gambits compiled for one
+    /// content are valid in another with the same fingerprint, as their ids mean the same there.
     pub fn fingerprint(&self) -> u64 {
         let word = |hash, name: &String| {
             name.bytes().fold(mix(hash, 256), |hash, byte| mix(hash, byte.into()))

@@ -1,5 +1,5 @@
-//! Statistics. Built-in ones, those of each school and named attributes share one numbering, so
-//! that one kind of modifier serves them all.
+//! Defines unit stats and their modifiers. Built-in stats, per-school stats and named attributes
+//! share one range of ids, so that one kind of modifier serves them all.
 
 use crate::id::{SchoolId, StatId};
 
@@ -18,27 +18,28 @@ macro_rules! built_in {
 }
 
 built_in! {
-    MAX_HEALTH "max_health" 100.0 "The most health that it can have.",
-    SPEED "speed" 4.5 "Metres a second.",
+    MAX_HEALTH "max_health" 100.0 "The unit's maximum health.",
+    SPEED "speed" 4.5 "Movement speed, in metres per second.",
     HASTE "haste" 0.0 "Casts, channels and swings take 1 / (1 + haste) as long.",
-    ARMOUR "armour" 0.0 "Stops armour / (armour + rules.armour_scale) of physical damage.",
-    CRIT "crit" 0.0 "The chance that its damage or healing is critical.",
-    CRIT_DAMAGE "crit_damage" 2.0 "The factor on a critical amount.",
-    MISS "miss" 0.0 "The chance that its harmful abilities miss.",
-    DODGE "dodge" 0.0 "Adds to the chance that physical abilities miss it.",
-    DAMAGE_DONE "damage_done" 1.0 "The factor on the damage that it deals.",
-    DAMAGE_TAKEN "damage_taken" 1.0 "The factor on the damage that it takes.",
-    HEALING_DONE "healing_done" 1.0 "The factor on the healing that it does.",
-    HEALING_TAKEN "healing_taken" 1.0 "The factor on the healing that it takes.",
-    THREAT "threat_multiplier" 1.0 "The factor on the threat that it causes. A tank's is 2.5 unless set.",
-    AFFINITY "affinity" 1.0 "From 0 to 1: how well it gains and keeps aggro points.",
+    ARMOUR "armour" 0.0 "Reduces physical damage by the fraction armour / (armour + rules.armour_scale).",
+    CRIT "crit" 0.0 "The chance that the unit's damage or healing is critical.",
+    CRIT_DAMAGE "crit_damage" 2.0 "The multiplier on critical damage and healing.",
+    MISS "miss" 0.0 "The chance that the unit's harmful abilities miss.",
+    DODGE "dodge" 0.0 "Adds to the chance that physical abilities miss the unit.",
+    DAMAGE_DONE "damage_done" 1.0 "The multiplier on the damage that the unit deals.",
+    DAMAGE_TAKEN "damage_taken" 1.0 "The multiplier on the damage that the unit takes.",
+    HEALING_DONE "healing_done" 1.0 "The multiplier on the healing that the unit does.",
+    HEALING_TAKEN "healing_taken" 1.0 "The multiplier on the healing that the unit receives.",
+    THREAT "threat_multiplier" 1.0 "The multiplier on the unit's threat. Unless set, 2.5 for a tank.",
+    AFFINITY "affinity" 1.0 "From 0 to 1. In the `aggro-points` model, a higher value gains \
+        threat faster and loses it more slowly.",
 }
 
 /// The suffix and default of the statistics that each school has, such as `fire_damage`.
 pub const SCHOOL_STATS: [(&str, f64); 3] = [("damage", 1.0), ("resistance", 0.0), ("threat", 1.0)];
 
 impl SchoolId {
-    /// The school that armour stops and silence allows.
+    /// The physical school. Armour reduces its damage, and silence does not block its abilities.
     pub const PHYSICAL: Self = Self(0);
 
     pub(crate) fn damage(self) -> StatId {
@@ -58,14 +59,14 @@ impl SchoolId {
     }
 }
 
-/// A change to a statistic. Its value is `(base + every add) × every multiply`.
+/// A change to a stat. The stat's final value is `(base + every add) × every multiply`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Modifier {
-    /// Which one.
+    /// The stat to change.
     pub stat: StatId,
     /// Added to the base, once for each stack.
     pub add: f64,
-    /// The factor. Each further stack moves it as far from 1 again.
+    /// The multiplier for one stack. It stacks additively: 1.5 becomes 2.0 at two stacks.
     pub multiply: f64,
 }
 

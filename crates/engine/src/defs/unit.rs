@@ -1,4 +1,4 @@
-//! Kinds of unit: their bodies, their abilities, their AI and their scripts.
+//! Defines kinds of unit (archetypes), with their AI settings and their scripts.
 
 use super::behaviour::Behaviour;
 use super::encounter::Rules;
@@ -10,31 +10,31 @@ use crate::tactics::Triage;
 definition! {
     /// What all units of one kind have in common.
     Kind {
-        /// Its job in a party. Monsters have none.
+        /// The unit's role in a party. Monsters have none.
         role: Option<Role>,
-        /// Its standing. Unless set, a summon that is no pet is an add.
+        /// Whether the unit is a boss or an add. With `None`, a summon that is not a pet is an add.
         rank: Option<Rank>,
-        /// Its habits in the open world. A summon with none has its owner's.
+        /// The unit's open-world AI settings. A summon with none uses its owner's.
         behaviour: Option<BehaviourId>,
-        /// Its creature type.
+        /// The unit's creature type, such as undead.
         creature: Option<FactionId>,
-        /// Its faction or its lack of one, if that is not its team's.
+        /// Overrides the team's faction for this unit. `Some(None)` puts it in no faction.
         faction: Option<Option<FactionId>>,
-        /// How long after its death it is back at its post.
+        /// How long after its death the unit respawns. With `None`, it stays dead.
         respawn: Option<Millis>,
-        /// Whether it has no brain, and acts on the host's commands alone.
+        /// Whether the unit has no AI, and acts only on commands from the game.
         player: bool,
         /// The level, statistics, abilities and gambits that its units share until they are changed.
         loadout: Loadout,
-        /// How it picks targets by threat.
+        /// The rules of the unit's threat table.
         threat: holdthreat_threat::Rules,
         /// The attacker's attribute that `threat.gain.per_attribute` reads.
         threat_attribute: Option<StatId>,
-        /// How its brain fights.
+        /// The settings of the unit's combat AI.
         ai: Ai,
-        /// Its phases. It starts each fight in the first.
+        /// The phases of the unit's script. It starts each fight in the first.
         phases: Vec<PhaseId>,
-        /// Its script. Health thresholds are in falling order.
+        /// The triggers of the unit's script. Health triggers are sorted from highest to lowest.
         triggers: Vec<Trigger>,
     }
 }
@@ -60,60 +60,63 @@ impl Kind {
 }
 
 definition! {
-    /// The settings of a brain. Each piece can be made naive, to see what it is worth.
+    /// The settings of a unit's combat AI. Each tactic can be turned off, to measure its value.
     Ai {
-        /// Whether it picks targets by threat. Unless set, units with no role do.
+        /// Whether the unit picks its target from its threat table. With `None`, it does if it has
+        /// no role and is not a pet.
         by_threat: Option<bool>,
-        /// Whether it kills adds first.
+        /// Whether the unit attacks adds before other targets.
         adds_first: bool = true,
-        /// Whether it attacks the tank's target.
+        /// Whether the unit attacks the tank's target. A pet assists its owner instead.
         assist: bool = true,
-        /// The share of the threat that would pull at which it holds its attacks.
+        /// Threat throttling: the unit stops attacking at this fraction of the threat that would
+        /// pull aggro. With `None`, it never holds back.
         hold_at: Option<f64> = Some(0.9),
-        /// How long it waits for the tank's first threat.
+        /// The longest that the unit waits for the tank to get initial threat.
         patience: Millis = 5000,
-        /// Whether it steps out of telegraphs. Unless set, units with a role do.
+        /// Whether the unit moves out of telegraphs. With `None`, pets and units with a role do.
         dodge: Option<bool>,
         /// How soon a telegraph must land to count as danger.
         dodge_within: Millis = 3000,
-        /// Whether it takes its role's place in the formation.
+        /// Whether the unit takes its role's position, such as behind the boss for melee.
         formation: bool = true,
-        /// How far from the foe the back line stands.
+        /// How far from the foe a ranged unit or a healer stands.
         distance: f32 = 11.0,
-        /// How far apart the back line stands.
+        /// How far apart ranged units and healers stand.
         spread: f32 = 7.0,
-        /// Whether it keeps clear of idle enemies, and as a leader pulls them to the party.
+        /// Whether the unit keeps clear of idle enemies and, as a leader, pulls them to the party.
         pulls: bool = true,
-        /// The share of health and mana that it lets the party regain before it leads on.
+        /// As a party's leader, the unit waits between fights until everyone has this fraction of
+        /// their health and mana.
         rest_until: f64 = 0.9,
-        /// How long it takes to notice something.
+        /// The unit's average reaction time to something new, such as a telegraph or an add.
         reaction: Millis,
-        /// The chance that it overlooks something for a while, or dawdles.
+        /// The chance of a mistake: reacting late, or hesitating before a cast.
         mistakes: f64,
-        /// How it scores heals.
+        /// How the unit decides whom to heal, and with which spell.
         triage: Triage,
     }
 }
 
 definition! {
-    /// A line of a script.
+    /// One rule of a unit's script: a condition, and the effects that it fires.
     Trigger {
-        /// What sets it off.
+        /// What fires the trigger.
         condition: TriggerCondition = TriggerCondition::Time(0, None),
-        /// The phase in which alone it runs, and from whose start its times count.
+        /// Limits the trigger to this phase. Its times then count from the start of the phase.
         phase: Option<PhaseId>,
-        /// What it does, to the unit itself.
+        /// The effects to apply, with the unit itself as both caster and target.
         effects: EffectsId,
     }
 }
 
-/// What sets off a trigger.
+/// What fires a trigger.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TriggerCondition {
-    /// Health at or below this share. Once a fight.
+    /// Fires once per fight, when health is at or below this fraction.
     Health(f64),
-    /// This long into the fight or the phase, and then perhaps again and again.
+    /// Fires this long into the fight or the phase, and then repeats at the interval, if any.
     Time(Millis, Option<Millis>),
-    /// The death of a teammate, summon or opponent of this kind.
+    /// Fires whenever a teammate, a summon or an opponent of this kind dies.
     Death(KindId),
 }

@@ -96,7 +96,7 @@ macro_rules! event_table {
                 /// When the global cooldown now ends.
                 global_ms: Millis,
             }
-            /// A unit's spell queue changed, other than by the queued cast starting or being refused.
+            /// A unit's spell queue changed, other than by its cast starting or being refused.
             Queued "queued" {
                 /// The caster.
                 unit: UnitId,
@@ -208,7 +208,7 @@ macro_rules! event_table {
                 /// Whether it was a critical heal.
                 critical: bool,
             }
-            /// Health changed through regeneration, a reset, a lower maximum or an edit by the game.
+            /// Health changed by regeneration, a reset, a lower maximum or the game's edit.
             HealthChanged "health_changed" {
                 /// The unit whose health changed.
                 unit: UnitId,
@@ -255,7 +255,7 @@ macro_rules! event_table {
                 /// The unit's new position.
                 point: Point,
             }
-            /// A game that moves its own units is asked to carry out a knockback, a pull or a charge.
+            /// A game that moves its own units must carry out a knockback, a pull or a charge.
             Thrown "thrown" {
                 /// The unit to move.
                 unit: UnitId,
