@@ -1,5 +1,6 @@
-// The three depths from C#. Usage: Example keep.toml
+// The three depths of embedding, from C#. Usage: Example keep.toml recording.jsonl
 using System;
+using System.IO;
 using System.Linq;
 using Holdthreat;
 
@@ -8,7 +9,7 @@ static class Example
     static void Main(string[] arguments)
     {
         ThreatAlone();
-        OwnMovement(arguments[0]);
+        OwnMovement(arguments[0], arguments[1]);
         Everything();
     }
 
@@ -35,16 +36,18 @@ static class Example
         public bool Reaches(Point from, Point to) => Sees(from, to);
     }
 
-    static void OwnMovement(string path)
+    static void OwnMovement(string path, string recording)
     {
         using (var content = Content.Open(path))
         using (var world = new World(content, 7, Setup.Hosted | Setup.Empty))
         {
             var gate = new Gate();
             world.SetLevel(gate);
+            world.StartRecording("the gate");
             var ranger = world.Spawn("ranger", world.FindTeam("party"), new Point(-6, 0));
             var ogre = world.Spawn("ogre", world.AddTeam("monsters"), new Point(6, 0));
-            world.SetVariable(ogre, "night", 1);
+            // Call makes any call, whether or not it has a method of its own.
+            world.Call($"{{\"call\": \"variable\", \"unit\": {ogre}, \"name\": \"night\", \"value\": 1}}");
             Expect(world.Cast(ranger, "arrow", ogre) == "no_line_of_sight");
 
             gate.IsOpen = true;
@@ -60,7 +63,8 @@ static class Example
                 foreach (var walk in world.Walks()) world.SetPosition(walk.Unit, Towards(world.Unit(walk.Unit).Position, walk));
             }
             Console.WriteLine($"the ogre drops {gold} gold, and the ranger has {world.Unit(ranger).Health} health");
-            Expect(gold == 25 && world.Unit(ranger).Health < 900);
+            Expect(gold == 25 && world.Unit(ranger).Health < 900 && world.ChangedUnits().Contains(ranger));
+            File.WriteAllBytes(recording, world.FinishRecording());
         }
     }
 

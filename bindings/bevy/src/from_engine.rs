@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bevy::prelude::*;
-use holdthreat::{EventKind, Field, UnitId, UnitView, ZoneView};
+use holdthreat::{EventKind, UnitId, UnitView, ZoneView};
 
 use crate::combat::Combat;
 use crate::components::{Cast, Fighter, Health, Role, Telegraph, Threat, ThreatTable, Unit, Walk};
@@ -18,7 +18,7 @@ pub(crate) fn reconcile(
     if !combat.replaced {
         return;
     }
-    let Combat { world, plane, entities, teams, active, replaced, .. } = &mut *combat;
+    let Combat { world, plane, entities, teams, mirror_all, replaced, .. } = &mut *combat;
     let known: BTreeSet<_> = world.teams().collect();
     teams.retain(|_, team| known.contains(team));
     entities.retain(|&id, &mut entity| {
@@ -34,8 +34,9 @@ pub(crate) fn reconcile(
         }
         true
     });
-    (*active, *replaced) = (world.units().map(UnitView::id).collect(), false);
-    active.clone().into_iter().for_each(|unit| spawn_entity(&mut combat, unit, &mut commands));
+    (*mirror_all, *replaced) = (true, false);
+    let units: Vec<_> = world.units().map(UnitView::id).collect();
+    units.into_iter().for_each(|unit| spawn_entity(&mut combat, unit, &mut commands));
 }
 
 /// Gives a unit an entity, unless it has one.
@@ -56,11 +57,6 @@ fn spawn_entity(combat: &mut Combat, id: UnitId, commands: &mut Commands) {
 pub(crate) fn send_messages(mut combat: ResMut<Combat>, mut commands: Commands) {
     let (events, plane) = (combat.events().to_vec(), combat.plane);
     for &event in &events {
-        let Combat { world, active, .. } = &mut *combat;
-        let fields = world.content().fields(&event.kind).into_iter();
-        active.extend(
-            fields.filter_map(|field| if let Field::Unit(id) = field.1 { Some(id) } else { None }),
-        );
         match event.kind {
             EventKind::Spawned { unit, .. } => spawn_entity(&mut combat, unit, &mut commands),
             EventKind::Displaced { unit, point, .. } => {
@@ -135,17 +131,19 @@ type Mirrored<'a> = (
     Option<&'a mut Walk>,
 );
 
-/// Brings the components of those who are doing anything up to date.
+/// Updates the components of the units that changed. Idle units did not, and so cost nothing.
 pub(crate) fn mirror_units(
     mut combat: ResMut<Combat>,
     mut fighters: Query<Mirrored, With<Unit>>,
     mut commands: Commands,
 ) {
-    let mut active = std::mem::take(&mut combat.active);
-    active.extend(combat.walks().map(|walk| walk.unit));
-    active.retain(|&id| {
-        let Some((unit, entity)) = combat.unit(id).zip(combat.entity(id)) else { return false };
-        let Ok((health, role, table, cast, walk)) = fighters.get_mut(entity) else { return false };
+    let units: Vec<_> = match std::mem::take(&mut combat.mirror_all) {
+        true => combat.units().collect(),
+        false => combat.changed_units().collect(),
+    };
+    for unit in units {
+        let Some(entity) = combat.entity(unit.id()) else { continue };
+        let Ok((health, role, table, cast, walk)) = fighters.get_mut(entity) else { continue };
         let casting = unit.cast().map(|cast| Cast {
             ability: cast.ability,
             target: cast.target.and_then(|id| combat.entity(id)),
@@ -157,18 +155,20 @@ pub(crate) fn mirror_units(
             .walk()
             .map(|walk| Walk { to: plane.translation(walk.to), speed: walk.speed * plane.metre() });
         let entity = &mut commands.entity(entity);
-        show(entity, health, Some(Health { current: unit.health(), max: unit.max_health() }));
-        show(entity, role, unit.role().map(Role));
-        show(entity, table, Some(threat_table(&combat, unit)));
-        show(entity, cast, casting);
-        show(entity, walk, walking);
-        unit.in_combat() || unit.auras().next().is_some() || casting.is_some() || walking.is_some()
-    });
-    combat.active = active;
+        sync_component(
+            entity,
+            health,
+            Some(Health { current: unit.health(), max: unit.max_health() }),
+        );
+        sync_component(entity, role, unit.role().map(Role));
+        sync_component(entity, table, Some(threat_table(&combat, unit)));
+        sync_component(entity, cast, casting);
+        sync_component(entity, walk, walking);
+    }
 }
 
 /// Touches a component only if it differs, so that `Changed` means what it says.
-fn show<C>(entity: &mut EntityCommands, shown: Option<Mut<C>>, now: Option<C>)
+fn sync_component<C>(entity: &mut EntityCommands, shown: Option<Mut<C>>, now: Option<C>)
 where
     C: Component + PartialEq,
 {

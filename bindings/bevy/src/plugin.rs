@@ -17,6 +17,7 @@ pub struct HoldthreatPlugin<L = ()> {
     path: String,
     setup: Setup,
     plane: Plane,
+    record: bool,
     level: PhantomData<fn() -> L>,
 }
 
@@ -31,6 +32,7 @@ impl HoldthreatPlugin {
             path: path.into(),
             setup: Setup::new(0).hosted().empty(),
             plane: Plane::Xz,
+            record: false,
             level: PhantomData,
         }
     }
@@ -51,7 +53,13 @@ impl<L> HoldthreatPlugin<L> {
         self
     }
 
-    /// The same, on another plane.
+    /// Records the fight in memory, until [`Combat::finish_recording`].
+    #[must_use]
+    pub fn with_recording(self) -> Self {
+        Self { record: true, ..self }
+    }
+
+    /// Sets which of Bevy's planes is the ground.
     #[must_use]
     pub fn on_plane(self, plane: Plane) -> Self {
         Self { plane, ..self }
@@ -63,6 +71,7 @@ impl<L> HoldthreatPlugin<L> {
             path: self.path,
             setup: self.setup,
             plane: self.plane,
+            record: self.record,
             level: PhantomData,
         }
     }
@@ -75,6 +84,7 @@ where
     fn build(&self, app: &mut App) {
         app.init_asset::<ContentAsset>().register_asset_loader(ContentLoader);
         let content = app.world().resource::<AssetServer>().load(self.path.clone());
+        let recording_title = self.record.then(|| self.path.clone());
         let step = (
             from_engine::reconcile,
             to_engine::step::<L>,
@@ -82,14 +92,19 @@ where
             from_engine::mirror_units,
             from_engine::mirror_zones,
         );
-        app.insert_resource(WorldSettings { content, setup: self.setup, plane: self.plane })
-            .init_resource::<Departed>()
-            .add_observer(to_engine::note_departure)
-            .add_systems(PreUpdate, to_engine::follow_content)
-            .add_systems(
-                FixedUpdate,
-                step.chain().run_if(resource_exists::<Combat>).in_set(CombatSystems),
-            );
+        app.insert_resource(WorldSettings {
+            content,
+            setup: self.setup,
+            plane: self.plane,
+            recording_title,
+        })
+        .init_resource::<Departed>()
+        .add_observer(to_engine::note_departure)
+        .add_systems(PreUpdate, to_engine::follow_content)
+        .add_systems(
+            FixedUpdate,
+            step.chain().run_if(resource_exists::<Combat>).in_set(CombatSystems),
+        );
         messages::register(app);
     }
 }

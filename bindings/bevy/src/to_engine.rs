@@ -18,6 +18,8 @@ pub(crate) struct WorldSettings {
     pub(crate) content: Handle<ContentAsset>,
     pub(crate) setup: Setup,
     pub(crate) plane: Plane,
+    /// The title of the recording, if the fight is to be recorded.
+    pub(crate) recording_title: Option<String>,
 }
 
 /// The units whose entities have gone, or stopped being fighters, since the last step.
@@ -47,6 +49,7 @@ pub(crate) fn follow_content(
             commands.insert_resource(Combat::new(
                 holdthreat::World::with(content, settings.setup),
                 settings.plane,
+                settings.recording_title.as_deref(),
             ));
         }
         (Some(content), Some(mut combat)) if edited => match load_into(&combat.save(), content) {
@@ -91,7 +94,7 @@ pub(crate) fn step<L: SystemParam + 'static>(
         // Not if the plugin despawned it, as its id may since have gone to a loaded world's unit.
         if combat.entity(unit) == Some(entity) {
             combat.entities.remove(&unit);
-            combat.within(level).change(unit, Change::Despawn).ok();
+            combat.access(Some(level)).change(unit, Change::Despawn).ok();
             if let Ok(mut entity) = commands.get_entity(entity) {
                 entity.try_remove::<(Unit, Health, Role, ThreatTable, Cast, Walk)>();
             }
@@ -104,7 +107,9 @@ pub(crate) fn step<L: SystemParam + 'static>(
         ];
         answer(
             entity,
-            changes.into_iter().try_for_each(|change| combat.within(level).change(unit.0, change)),
+            changes
+                .into_iter()
+                .try_for_each(|change| combat.access(Some(level)).change(unit.0, change)),
         );
     }
     let mut spawned = Vec::new();
@@ -124,16 +129,22 @@ pub(crate) fn step<L: SystemParam + 'static>(
         input.units.get(entity).ok().map(|unit| unit.0).or_else(new).ok_or(Refusal::UnknownUnit)
     };
     for Alter(entity, change) in input.alters.read().cloned() {
-        answer(entity, unit(entity).and_then(|unit| combat.within(level).change(unit, change)));
+        answer(
+            entity,
+            unit(entity).and_then(|unit| combat.access(Some(level)).change(unit, change)),
+        );
     }
     for Act(entity, command) in input.acts.read().cloned() {
-        answer(entity, unit(entity).and_then(|unit| combat.within(level).command(unit, command)));
+        answer(
+            entity,
+            unit(entity).and_then(|unit| combat.access(Some(level)).command(unit, command)),
+        );
     }
     spawned.into_iter().for_each(|(entity, unit)| _ = commands.entity(entity).insert(Unit(unit)));
 
     let due = combat.spare_time + time.delta();
     combat.spare_time = Duration::from_nanos((due.as_nanos() % 1_000_000) as u64);
-    combat.within(level).advance(due.as_millis() as i64);
+    combat.access(Some(level)).advance(due.as_millis() as i64).ok();
 }
 
 fn spawn_unit(
@@ -156,5 +167,8 @@ fn spawn_unit(
     };
     let spawn =
         Spawn::new(kind, team, plane.point(transform.translation)).facing(plane.heading(transform));
-    combat.within(level).spawn(spawn).inspect(|&unit| _ = combat.entities.insert(unit, entity))
+    combat
+        .access(Some(level))
+        .spawn(spawn)
+        .inspect(|&unit| _ = combat.entities.insert(unit, entity))
 }

@@ -32,7 +32,7 @@ impl Game {
                     it.translation.move_towards(walk.to, walk.speed * time.delta_secs());
             }
         };
-        app.add_plugins((MinimalPlugins, assets, HoldthreatPlugin::new(FILE)))
+        app.add_plugins((MinimalPlugins, assets, HoldthreatPlugin::new(FILE).with_recording()))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(50)))
             .add_systems(FixedUpdate, walk.after(CombatSystems));
         let mut game = Self { app, folder };
@@ -59,7 +59,7 @@ impl Game {
             std::thread::sleep(Duration::from_micros(200));
             holds(self.app.world_mut())
         });
-        assert!(came, "it never came to pass");
+        assert!(came, "the condition never held");
     }
 
     fn spawn(&mut self, fighter: Fighter, z: f32) -> Entity {
@@ -159,4 +159,20 @@ fn a_loaded_world_brings_its_entities_back() {
     game.app.update();
     assert_eq!(count::<Unit>(game.app.world_mut()), 3);
     assert!(game.get::<Transform>(troll).translation.distance(place) < 0.5);
+}
+
+#[test]
+fn a_recording_replays_up_to_the_moment_that_its_world_was_replaced() {
+    let mut game = Game::new();
+    game.fight();
+    game.until(|world| count::<Unit>(world) == 4);
+    let mut combat = game.app.world_mut().resource_mut::<Combat>();
+    let (copy, now, step) = (combat.clone(), combat.now(), combat.content().step());
+    combat.replace(copy);
+    game.until(|world| world.resource::<Combat>().now() > now + 1000);
+
+    let file = game.app.world_mut().resource_mut::<Combat>().finish_recording().unwrap();
+    let verification = holdthreat_replay::verify(file.as_slice()).unwrap();
+    assert!(verification.difference.is_none(), "{verification:?}");
+    assert_eq!(verification.steps as i64, now / step);
 }

@@ -13,7 +13,7 @@ fn change(
 ) -> HtStatus {
     world.with(|session| {
         let change = make(session.world.content())?;
-        Ok(session.on_level().change(convert::unit(unit)?, change)?)
+        Ok(session.access().change(convert::unit(unit)?, change)?)
     })
 }
 

@@ -29,7 +29,7 @@ fn command(
 ) -> HtStatus {
     world.with(|session| {
         let command = make(session.world.content())?;
-        Ok(session.on_level().command(convert::unit(unit)?, command)?)
+        Ok(session.access().command(convert::unit(unit)?, command)?)
     })
 }
 

@@ -6,12 +6,14 @@
 // The only callers are in C, and cbindgen exports only what is `pub`.
 #![allow(unreachable_pub)]
 
+mod call;
 mod changes;
 mod commands;
 mod content;
 mod convert;
 mod events;
 mod level;
+mod recording;
 mod saves;
 mod session;
 mod status;

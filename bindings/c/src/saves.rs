@@ -19,6 +19,13 @@ pub struct HtBytes {
     pub length: usize,
 }
 
+impl HtBytes {
+    pub(crate) fn of(bytes: Vec<u8>) -> Self {
+        let bytes = Box::into_raw(bytes.into_boxed_slice());
+        Self { data: bytes.cast(), length: bytes.len() }
+    }
+}
+
 /// Something in a save that the content it was loaded into no longer has.
 #[repr(C)]
 pub struct HtDropped {
@@ -36,18 +43,13 @@ pub extern "C" fn ht_world_save(
     world: HtWorld,
     out: Option<&mut MaybeUninit<HtBytes>>,
 ) -> HtStatus {
-    world.with(|session| {
-        give(out, || {
-            let bytes = Box::into_raw(session.world.save().into_boxed_slice());
-            Ok(HtBytes { data: bytes.cast(), length: bytes.len() })
-        })
-    })
+    world.with(|session| give(out, || Ok(HtBytes::of(session.world.save()))))
 }
 
-/// Frees a save.
+/// Frees a save or a recording.
 ///
 /// # Safety
-/// `bytes` must be just as `ht_world_save` gave them, or null.
+/// `bytes` must be just as the library gave them, or null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_bytes_free(bytes: HtBytes) {
     if !bytes.data.is_null() {

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ffi::{CString, c_char};
 
-use holdthreat::{Dropped, Event, Space, Within, World};
+use holdthreat::{Dropped, Event, Space, World};
+use holdthreat_replay::{OnRecord, Recorder};
 
 use crate::convert::{Guarded, HtPoint, HtUnit, present};
 use crate::level::Level;
@@ -36,6 +37,7 @@ pub struct HtField {
 pub(crate) struct Session {
     pub(crate) world: World,
     pub(crate) level: Option<Level>,
+    pub(crate) recorder: Option<Recorder<Vec<u8>>>,
     pub(crate) unpolled: VecDeque<Event>,
     /// Those of the event that was last polled.
     pub(crate) fields: Vec<HtField>,
@@ -63,12 +65,14 @@ impl Words {
 impl Session {
     pub(crate) fn new(world: World) -> Self {
         let (unpolled, fields, dropped, words) = Default::default();
-        Self { world, level: None, unpolled, fields, dropped, words }
+        Self { world, level: None, recorder: None, unpolled, fields, dropped, words }
     }
 
-    /// The world, on the game's level if it has set one.
-    pub(crate) fn on_level(&mut self) -> Within<'_, '_> {
-        self.world.on(self.level.as_ref().map(|level| level as &dyn Space))
+    /// Borrows the world for one call that changes it. The call runs on the game's level if one is
+    /// set, and is recorded if a recording has been started.
+    pub(crate) fn access(&mut self) -> OnRecord<'_, Vec<u8>> {
+        let level = self.level.as_ref().map(|level| level as &dyn Space);
+        OnRecord::new(self.recorder.as_mut(), &mut self.world, level)
     }
 
     pub(crate) fn into_handle(self) -> HtWorld {

@@ -5,7 +5,9 @@ use std::ffi::{CString, c_char};
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use holdthreat::operation::Type;
 use holdthreat::{ContentErrors, Refusal, SaveError, Word, threat};
+use holdthreat_replay::calls::CallError;
 
 /// How a call went. Later releases may add codes, and all but `HT_STATUS_OK` are failures.
 #[repr(C)]
@@ -53,6 +55,19 @@ impl From<Refusal> for Failure {
             _ => HtStatus::Refused,
         };
         Self { refusal: refusal.name(), ..status.because(refusal) }
+    }
+}
+
+impl From<CallError> for Failure {
+    fn from(error: CallError) -> Self {
+        match error {
+            CallError::Refused(refusal) => refusal.into(),
+            CallError::BadGambits(errors) => errors.into(),
+            CallError::UnknownName(Type::Unit, _) => {
+                Self { message: error.to_string(), ..Refusal::UnknownUnit.into() }
+            }
+            CallError::UnknownName(..) => HtStatus::UnknownName.because(error),
+        }
     }
 }
 

@@ -216,6 +216,24 @@ pub unsafe extern "C" fn ht_units(
     })
 }
 
+/// Lists the units that may have changed in the last `ht_step` or `ht_advance`, or by calls before and
+/// since. All others are as they were, so a game that mirrors the world need only read these.
+///
+/// # Safety
+/// `out` must have room for `room`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ht_changed_units(
+    world: HtWorld,
+    out: *mut HtUnit,
+    room: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> HtStatus {
+    // SAFETY: the caller's.
+    world.with(|session| unsafe {
+        list(session.world.changed_units().map(|unit| unit.id().to_bits()), out, room, count)
+    })
+}
+
 /// Lists everyone who wishes to walk. The rest should stand still.
 ///
 /// # Safety

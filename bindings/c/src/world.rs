@@ -64,7 +64,7 @@ pub extern "C" fn ht_set_level(
 /// Runs to the end of the present step. Poll the events before time next passes, or they are lost.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_step(world: HtWorld) -> HtStatus {
-    pass_time(world, |session| _ = session.on_level().step())
+    pass_time(world, |session| _ = session.access().step())
 }
 
 /// Lets any time pass, from none to an hour. How it is cut into calls changes nothing.
@@ -75,7 +75,7 @@ pub extern "C" fn ht_advance(world: HtWorld, ms: i64) -> HtStatus {
             || Err(HtStatus::BadArgument.because("the time is below 0, or over an hour")),
         );
     }
-    pass_time(world, |session| _ = session.on_level().advance(ms))
+    pass_time(world, |session| _ = session.access().advance(ms))
 }
 
 fn pass_time(world: HtWorld, pass: impl FnOnce(&mut Session)) -> HtStatus {
@@ -101,7 +101,7 @@ pub extern "C" fn ht_spawn(
         let kind = kind.id(session.world.content(), "kind of unit")?;
         let spawn = Spawn::new(kind, TeamId::from_bits(team), at.into());
         give(out, || {
-            Ok(session.on_level().spawn(spawn.facing(convert::heading(degrees)?))?.to_bits())
+            Ok(session.access().spawn(spawn.facing(convert::heading(degrees)?))?.to_bits())
         })
     })
 }
@@ -131,18 +131,19 @@ pub unsafe extern "C" fn ht_add_team(
 ) -> HtStatus {
     // SAFETY: the caller's.
     let route = unsafe { array(route, waypoints) };
-    world.with(|Session { world, .. }| {
+    world.with(|session| {
         let route: Vec<Point> = route?.iter().map(|&point| point.into()).collect();
-        let faction = faction.optional_id(world.content(), "faction")?;
-        give(out, || Ok(world.add_team(faction, &route)?.to_bits()))
+        let faction = faction.optional_id(session.world.content(), "faction")?;
+        give(out, || Ok(session.access().add_team(faction, &route)?.to_bits()))
     })
 }
 
 /// Sets a variable, for every unit that has no value of its own.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_set_variable(world: HtWorld, name: HtText, value: f64) -> HtStatus {
-    world.with(|Session { world, .. }| {
-        Ok(world.set_variable(name.id(world.content(), "variable")?, value)?)
+    world.with(|session| {
+        let variable = name.id(session.world.content(), "variable")?;
+        Ok(session.access().set_variable(variable, value)?)
     })
 }
 
@@ -196,6 +197,6 @@ pub extern "C" fn ht_ally_with_unit(world: HtWorld, team: HtTeam, with: HtUnit) 
 fn realign(world: HtWorld, change: impl FnOnce(&World) -> Outcome<Politics>) -> HtStatus {
     world.with(|session| {
         let change = change(&session.world)?;
-        Ok(session.on_level().realign(change)?)
+        Ok(session.access().realign(change)?)
     })
 }

@@ -41,6 +41,12 @@ int main(void) {
     OK(ht_units(world, units, 2, &count));
     EXPECT(count == 6);
 
+    EXPECT(ht_call(world, "{", NULL) == HT_STATUS_BAD_ARGUMENT && ht_call(world, NULL, NULL) == HT_STATUS_BAD_ARGUMENT);
+    EXPECT(ht_call(world, "{\"call\": \"heal\", \"unit\": \"mage\", \"amont\": 5}", NULL) == HT_STATUS_BAD_ARGUMENT);
+    EXPECT(strstr(ht_error_message(), "no argument `amont`"));
+    EXPECT(ht_call(world, "{\"call\": \"stop\", \"unit\": \"mag\"}", NULL) == HT_STATUS_UNKNOWN_UNIT);
+    EXPECT(ht_call(world, "{\"call\": \"aura\", \"unit\": \"mage\", \"name\": \"x\"}", NULL) == HT_STATUS_UNKNOWN_NAME);
+
     OK(ht_set_level(world, meddles, NULL, world));
     ht_cast(world, mage, "fireball", boss);
     EXPECT(from_inside == HT_STATUS_BUSY);
@@ -49,6 +55,9 @@ int main(void) {
     EXPECT(ht_set_health(world, mage, 1) == HT_STATUS_UNKNOWN_UNIT && ht_cast(world, boss, "shove", mage) == HT_STATUS_UNKNOWN_UNIT);
 
     HtBytes save;
+    EXPECT(ht_start_recording(world, "too late") == HT_STATUS_REFUSED && ht_finish_recording(world, &save) == HT_STATUS_REFUSED);
+    OK(ht_changed_units(world, NULL, 0, &count));
+    EXPECT(count >= 5);
     OK(ht_world_save(world, &save));
     EXPECT(ht_world_load(save.data, save.length / 2, NULL, &other) == HT_STATUS_BAD_SAVE);
     EXPECT(ht_world_load(NULL, 9, NULL, &other) == HT_STATUS_BAD_ARGUMENT);

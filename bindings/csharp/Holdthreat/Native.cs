@@ -63,7 +63,13 @@ namespace Holdthreat
         [DllImport(Library, CallingConvention = C)]
         internal static extern Status ht_world_save(WorldHandle world, out Bytes save);
         [DllImport(Library, CallingConvention = C)]
-        internal static extern void ht_bytes_free(Bytes save);
+        internal static extern void ht_bytes_free(Bytes bytes);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status ht_start_recording(WorldHandle world, byte[] title);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status ht_finish_recording(WorldHandle world, out Bytes file);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status ht_call(WorldHandle world, byte[] json, out ulong created);
         [DllImport(Library, CallingConvention = C)]
         internal static extern Status ht_world_load(byte[] bytes, UIntPtr length, ContentHandle content, out WorldHandle world);
         [DllImport(Library, CallingConvention = C)]
@@ -158,6 +164,8 @@ namespace Holdthreat
         internal static extern Status ht_cooldown(WorldHandle world, ulong unit, byte[] ability, out long ms);
         [DllImport(Library, CallingConvention = C)]
         internal static extern Status ht_units(WorldHandle world, [Out] ulong[] items, UIntPtr room, out UIntPtr count);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status ht_changed_units(WorldHandle world, [Out] ulong[] items, UIntPtr room, out UIntPtr count);
         [DllImport(Library, CallingConvention = C)]
         internal static extern Status ht_walks(WorldHandle world, [Out] Walk[] items, UIntPtr room, out UIntPtr count);
         [DllImport(Library, CallingConvention = C)]

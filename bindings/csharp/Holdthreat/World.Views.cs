@@ -66,6 +66,10 @@ namespace Holdthreat
         public ulong[] Units() =>
             List((ulong[] items, UIntPtr room, out UIntPtr count) => ht_units(handle, items, room, out count));
 
+        /// <summary>The units that may have changed in the last step or advance, or by calls before and since. All others are as they were.</summary>
+        public ulong[] ChangedUnits() =>
+            List((ulong[] items, UIntPtr room, out UIntPtr count) => ht_changed_units(handle, items, room, out count));
+
         /// <summary>Everyone who wishes to walk. The rest should stand still.</summary>
         public Walk[] Walks() =>
             List((Walk[] items, UIntPtr room, out UIntPtr count) => ht_walks(handle, items, room, out count));

@@ -45,10 +45,17 @@ namespace Holdthreat
         public byte[] Save()
         {
             Check(ht_world_save(handle, out var bytes));
-            var save = new byte[(int)bytes.Length];
-            Marshal.Copy(bytes.Data, save, 0, save.Length);
-            ht_bytes_free(bytes);
-            return save;
+            return Take(bytes);
+        }
+
+        /// <summary>Starts to record every call, the level's answers and the AI's reasons, in memory. It must come before time first passes.</summary>
+        public void StartRecording(string title) => Check(ht_start_recording(handle, Utf8(title)));
+
+        /// <summary>Ends the recording at the last whole step. Returns a file for <c>holdthreat watch</c>, <c>why</c> and <c>verify</c>.</summary>
+        public byte[] FinishRecording()
+        {
+            Check(ht_finish_recording(handle, out var bytes));
+            return Take(bytes);
         }
 
         /// <summary>A copy that goes on exactly as this one does, for rollback.</summary>
@@ -84,6 +91,15 @@ namespace Holdthreat
 
         /// <summary>Frees it.</summary>
         public void Dispose() => handle.Dispose();
+
+        // Copies the library's bytes, and frees them.
+        static byte[] Take(Bytes bytes)
+        {
+            var copy = new byte[(int)bytes.Length];
+            Marshal.Copy(bytes.Data, copy, 0, copy.Length);
+            ht_bytes_free(bytes);
+            return copy;
+        }
 
         // An exception must not unwind through the library.
         Question Guarded(Func<Point, Point, bool> ask) => (IntPtr user, ref Point from, ref Point to) =>

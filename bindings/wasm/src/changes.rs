@@ -1,14 +1,31 @@
 //! What the game makes so. No rule of combat refuses these, so they must never come from a player.
 
+use holdthreat::operation::Created;
 use holdthreat::{Change, FactionId, Politics, Relation, Spawn, TeamId, UnitId, Word};
+use holdthreat_replay::calls::HostCall;
 use holdthreat_replay::unit_names::{team_name, team_named};
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Thrown, bad_value, from_js, heading, point, refused};
+use crate::convert::{Thrown, bad_value, failure, from_js, heading, point};
 use crate::world::World;
 
 #[wasm_bindgen]
 impl World {
+    /// Makes any call of docs/operations.md. Returns the name of the unit or team that it added, if any.
+    pub fn call(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Call")] call: JsValue,
+    ) -> Thrown<Option<String>> {
+        let call: HostCall = from_js(call)?;
+        let operation = call.operation(&self.world, &|name| self.unit_names.id(name));
+        let operation = operation.map_err(|error| failure(error.refusal().name(), error))?;
+        Ok(match self.apply(|world| world.apply(operation))? {
+            Created::Nothing => None,
+            Created::Unit(unit) => Some(self.unit_names.name(unit).to_string()),
+            Created::Team(team) => Some(team_name(self.world.content(), team).into()),
+        })
+    }
+
     /// Adds a unit, which looks `degrees` anticlockwise from east. Returns its name.
     pub fn spawn(
         &mut self,
@@ -19,7 +36,7 @@ impl World {
     ) -> Thrown<String> {
         let spawn = Spawn::new(self.find("kind of unit", kind)?, self.team(team)?, point(at)?)
             .facing(heading(degrees.unwrap_or(0.0))?);
-        self.call(|world| world.spawn(spawn)).map(|id| self.unit_names.name(id).to_string())
+        self.apply(|world| world.spawn(spawn)).map(|id| self.unit_names.name(id).to_string())
     }
 
     /// Adds an empty team, which patrols any route. Returns its name.
@@ -31,7 +48,8 @@ impl World {
     ) -> Thrown<String> {
         let route = from_js::<Option<Vec<Vec<f32>>>>(route)?.unwrap_or_default();
         let route = route.iter().map(|place| point(place)).collect::<Thrown<Vec<_>>>()?;
-        let team = self.world.add_team(self.faction(faction)?, &route).map_err(refused)?;
+        let faction = self.faction(faction)?;
+        let team = self.apply(|world| world.add_team(faction, &route))?;
         Ok(team_name(self.world.content(), team).into())
     }
 
@@ -119,7 +137,8 @@ impl World {
     /// Sets a variable, for every unit that has no value of its own.
     #[wasm_bindgen(js_name = setVariable)]
     pub fn set_variable(&mut self, name: &str, value: f64) -> Thrown<()> {
-        self.world.set_variable(self.find("variable", name)?, value).map_err(refused)
+        let variable = self.find("variable", name)?;
+        self.apply(|world| world.set_variable(variable, value))
     }
 
     /// Gives a unit a value of its own for a variable, or with none the world's again.
@@ -174,11 +193,11 @@ impl World {
 impl World {
     fn change(&mut self, unit: &str, change: Change) -> Thrown<()> {
         let unit = self.id(unit)?;
-        self.call(|world| world.change(unit, change))
+        self.apply(|world| world.change(unit, change))
     }
 
     fn realign(&mut self, change: Politics) -> Thrown<()> {
-        self.call(|world| world.realign(change))
+        self.apply(|world| world.realign(change))
     }
 
     fn source(&self, name: Option<String>) -> Thrown<Option<UnitId>> {

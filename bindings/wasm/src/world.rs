@@ -1,11 +1,12 @@
 //! The world.
 
 use holdthreat::{
-    Dropped, Migrated, Named, Point, Refusal, SaveError, Setup, Space, UnitId, Within, Word, limits,
+    Dropped, Migrated, Millis, Named, Point, Refusal, SaveError, Setup, Space, UnitId, Word, limits,
 };
-use holdthreat_replay::scene::{Action, NamedEvent};
-use holdthreat_replay::snapshot;
+use holdthreat_replay::calls::Action;
+use holdthreat_replay::scene::NamedEvent;
 use holdthreat_replay::unit_names::UnitNames;
+use holdthreat_replay::{OnRecord, Recorder, snapshot};
 use serde::Deserialize;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
@@ -16,10 +17,10 @@ use crate::level::Level;
 
 /// A fight, or a zone of a game. A call that is refused throws a `HoldthreatError`.
 #[wasm_bindgen]
-#[derive(Clone)]
 pub struct World {
     pub(crate) world: holdthreat::World,
     level: Option<Level>,
+    recorder: Option<Recorder<Vec<u8>>>,
     pub(crate) unit_names: UnitNames,
     dropped: Vec<Dropped>,
     /// Events that an exception has kept from being returned.
@@ -27,6 +28,8 @@ pub struct World {
     /// The part of a millisecond that has yet to pass.
     spare_time: f64,
 }
+
+type Access<'a> = OnRecord<'a, Vec<u8>>;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -79,10 +82,35 @@ impl World {
         self.world.save()
     }
 
-    /// A copy that goes on exactly as this one does, for rollback.
+    /// A copy that goes on exactly as this one does, for rollback. It is not recorded.
     #[wasm_bindgen(js_name = clone)]
     pub fn copy(&self) -> World {
-        self.clone()
+        Self {
+            world: self.world.clone(),
+            level: self.level.clone(),
+            recorder: None,
+            unit_names: self.unit_names.clone(),
+            dropped: self.dropped.clone(),
+            unreturned: self.unreturned.clone(),
+            spare_time: self.spare_time,
+        }
+    }
+
+    /// Starts to record every call, the level's answers and the AI's reasons, in memory. It must come
+    /// before time first passes.
+    #[wasm_bindgen(js_name = startRecording)]
+    pub fn start_recording(&mut self, title: &str) -> Thrown<()> {
+        self.recorder = Some(Recorder::start_for_host(&mut self.world, title).map_err(bad_value)?);
+        Ok(())
+    }
+
+    /// Ends the recording at the last whole step. Returns a file for `holdthreat watch`, `why` and
+    /// `verify`.
+    #[wasm_bindgen(js_name = finishRecording)]
+    pub fn finish_recording(&mut self) -> Thrown<Vec<u8>> {
+        let recorder =
+            self.recorder.take().ok_or_else(|| bad_value("nothing is being recorded"))?;
+        recorder.finish().map_err(bad_value)
     }
 
     /// A hash of the whole state in hex, the same on every platform.
@@ -108,16 +136,16 @@ impl World {
         #[wasm_bindgen(unchecked_param_type = "Action")] action: JsValue,
     ) -> Thrown<()> {
         let (unit, action) = (self.id(unit)?, from_js::<Action>(action)?);
-        let command =
-            action.command(&self.world, unit, |name| self.unit_names.id(name)).map_err(refused)?;
-        self.call(|world| world.command(unit, command))
+        let operation = action.operation(&self.world, Some(unit), &|name| self.unit_names.id(name));
+        let operation = operation.map_err(|error| failure(error.refusal().name(), error))?;
+        self.apply(|world| world.apply(operation).map(drop))
     }
 
     /// Runs to the end of the present step. Returns every event not yet returned.
     #[wasm_bindgen(unchecked_return_type = "Happening[]")]
     pub fn step(&mut self) -> Thrown<JsValue> {
-        self.pass_time(|world| _ = world.step());
-        self.events()
+        let step = self.world.content().step();
+        self.pass_time(step - self.world.now() % step)
     }
 
     /// Lets milliseconds pass, up to an hour. Fractions add up. Returns every event not yet returned.
@@ -127,16 +155,8 @@ impl World {
             return Err(bad_value("the time must be from 0 to an hour"));
         }
         let due = self.spare_time + ms;
-        let (until, step) = (self.world.now() + due as i64, self.world.content().step());
         self.spare_time = due.fract();
-        // A step at a time, so that even those who come and go meanwhile are seen, and named.
-        loop {
-            let time = step.min(until - self.world.now());
-            self.pass_time(|world| _ = world.advance(time));
-            if self.world.now() >= until {
-                return self.events();
-            }
-        }
+        self.pass_time(due as Millis)
     }
 
     /// The milliseconds since it began.
@@ -154,6 +174,13 @@ impl World {
     /// The name of every unit. One that came later has its kind and a number: `archer#2`.
     pub fn units(&self) -> Vec<String> {
         self.world.units().map(|unit| unit.name()).collect()
+    }
+
+    /// The units that may have changed in the last `step` or `advance`, or by calls before and since.
+    /// All others are as they were, so a game that mirrors the world need only read these.
+    #[wasm_bindgen(js_name = changedUnits)]
+    pub fn changed_units(&self) -> Vec<String> {
+        self.world.changed_units().map(|unit| unit.name()).collect()
     }
 
     /// A unit, alive or dead.
@@ -201,6 +228,7 @@ impl World {
             unit_names: UnitNames::of(&world),
             world,
             level: None,
+            recorder: None,
             dropped,
             unreturned: Vec::new(),
             spare_time: 0.0,
@@ -222,29 +250,47 @@ impl World {
             .ok_or_else(|| bad_value(format!("there is no {noun} `{name}`")))
     }
 
-    pub(crate) fn call<T>(&mut self, call: impl FnOnce(Within) -> Result<T, Refusal>) -> Thrown<T> {
+    /// Makes one call that changes the world, and names any unit that it spawns.
+    pub(crate) fn apply<T>(
+        &mut self,
+        call: impl FnOnce(Access) -> Result<T, Refusal>,
+    ) -> Thrown<T> {
         let before = self.world.coming_events().len();
-        let result = call(self.on_level());
+        let result = call(self.access());
         self.unit_names.add_spawned(&self.world, &self.world.coming_events()[before..]);
         self.level.iter().try_for_each(Level::rethrow).and(result.map_err(refused))
     }
 
-    fn pass_time(&mut self, pass: impl FnOnce(Within)) {
-        self.unit_names.remove_despawned(self.world.events());
-        pass(self.on_level());
-        let events = self.world.events();
-        self.unit_names.add_spawned(&self.world, events);
-        self.unreturned
-            .extend(events.iter().map(|event| NamedEvent::of(event, self.world.content(), &self.unit_names)));
-    }
-
-    fn events(&mut self) -> Thrown<JsValue> {
+    /// Lets time pass, and returns every event not yet returned. It goes a step at a time, so that
+    /// even a unit that comes and goes meanwhile is named.
+    fn pass_time(&mut self, time: Millis) -> Thrown<JsValue> {
+        let (until, step) = (self.world.now() + time, self.world.content().step());
+        // At time 0 these may be the opening events, which a recorder has run but not returned.
+        if self.world.now() > 0 {
+            self.unit_names.remove_despawned(self.world.events());
+        }
+        let mut seen = 0;
+        loop {
+            let time = step.min(until - self.world.now());
+            self.access().advance(time).map_err(bad_value)?;
+            let events = self.world.events();
+            self.unit_names.add_spawned(&self.world, &events[seen..]);
+            if self.world.now() >= until {
+                break;
+            }
+            seen = events.len();
+            self.access().keep_results();
+        }
+        let named = |event| NamedEvent::of(event, self.world.content(), &self.unit_names);
+        self.unreturned.extend(self.world.events().iter().map(named));
         self.level.iter().try_for_each(Level::rethrow)?;
         to_js(&std::mem::take(&mut self.unreturned))
     }
 
-    fn on_level(&mut self) -> Within<'_, '_> {
-        self.world.on(self.level.as_ref().map(|level| level as &dyn Space))
+    /// Borrows the world for one call, on the game's level and with the recorder, where those are set.
+    fn access(&mut self) -> Access<'_> {
+        let level = self.level.as_ref().map(|level| level as &dyn Space);
+        OnRecord::new(self.recorder.as_mut(), &mut self.world, level)
     }
 }
 

@@ -29,3 +29,13 @@ test("what a level throws comes out of the call, and no event is lost", () => {
   world.setLevel(null);
   assert.equal(world.step().filter((event) => event.event === "spawned").length, 6);
 });
+
+test("a bad call is named", () => {
+  const world = warchief();
+  assert.throws(() => world.call({ call: "fly" }), /no operation `fly`/);
+  assert.throws(() => world.call({ call: "heal", unit: "mag", amount: 1 }), { code: "unknown_unit" });
+  assert.throws(() => world.call({ call: "position", unit: "mage", point: [NaN, 0] }), { code: "bad_value" });
+  assert.throws(() => world.finishRecording(), /nothing is being recorded/);
+  world.step();
+  assert.throws(() => world.startRecording("too late"), /before its world's first step/);
+});

@@ -35,6 +35,8 @@ pub use holdthreat_content::{
     Encounter, Error as ContentError, Errors as ContentErrors, Migrated, Table, Value, Variant,
     bundled, compile_gambits, load, load_into,
 };
+#[doc(hidden)]
+pub use holdthreat_engine::operation;
 pub use holdthreat_engine::{
     AbilityId, AuraId, AuraView, Calm, CastView, Cause, Change, Command, Content, Dropped, Ending,
     Errand, Event, EventKind, Explanation, FactionId, Field, Footprint, Gambits, Heading, Hitch,

@@ -51,6 +51,15 @@ impl<'a, W: Write> OnRecord<'a, W> {
         }
     }
 
+    /// [`World::keep_results`].
+    #[doc(hidden)]
+    pub fn keep_results(self) {
+        match self.recorder {
+            Some(recorder) => recorder.keep_results(self.world),
+            None => self.world.keep_results(),
+        }
+    }
+
     /// [`World::command`].
     pub fn command(self, unit: UnitId, command: Command) -> Result<(), Refusal> {
         self.apply(Operation::Command(unit, command)).map(drop)

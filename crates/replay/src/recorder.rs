@@ -36,10 +36,7 @@ impl<W: Write> Recorder<W> {
     /// Starts recording a world in which no time has passed. The world's opening events are then in
     /// [`World::events`].
     pub fn start(world: &mut World, title: &str, mut out: W) -> io::Result<Self> {
-        if world.now() > 0 || !world.events().is_empty() {
-            let cause = "a recording must start before its world's first step";
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
-        }
+        ensure_not_started(world)?;
         let is_fresh = World::new(world.content(), world.seed()).state_hash() == world.state_hash();
         let header = Header {
             holdthreat_recording: FORMAT,
@@ -64,7 +61,7 @@ impl<W: Write> Recorder<W> {
     #[doc(hidden)]
     pub fn start_keeping_events(world: &mut World, title: &str, out: W) -> io::Result<Self> {
         let mut recorder = Self::start(world, title, out)?;
-        recorder.frames.keep_results(world);
+        recorder.keep_results(world);
         Ok(recorder)
     }
 
@@ -83,6 +80,10 @@ impl<W: Write> Recorder<W> {
 
     pub(crate) fn unit_names(&self) -> &UnitNames {
         &self.frames.unit_names
+    }
+
+    pub(crate) fn keep_results(&mut self, world: &mut World) {
+        self.frames.keep_results(world);
     }
 
     /// Carries out an operation, and records it.
@@ -172,6 +173,25 @@ impl<W: Write> Recorder<W> {
         self.written = Some((self.latest.ms, self.latest.level.is_some()));
         write_line(&mut self.out, &self.latest)
     }
+}
+
+impl Recorder<Vec<u8>> {
+    /// How a binding starts to record: into memory, with the reasons for decisions, and with no
+    /// change to what the world's first step returns.
+    #[doc(hidden)]
+    pub fn start_for_host(world: &mut World, title: &str) -> io::Result<Self> {
+        ensure_not_started(world)?;
+        world.explain(true);
+        Self::start_keeping_events(world, title, Vec::new())
+    }
+}
+
+fn ensure_not_started(world: &World) -> io::Result<()> {
+    if world.now() > 0 || !world.events().is_empty() {
+        let cause = "a recording must start before its world's first step";
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
+    }
+    Ok(())
 }
 
 /// The time until the world's present step ends.

@@ -5,8 +5,9 @@ use std::error::Error;
 use std::fs;
 use std::path::Path;
 
+use holdthreat_replay::calls::typescript::{command_types, host_call_type};
 use holdthreat_replay::declarations;
-use holdthreat_replay::scene::{Action, Aura, Cast, Order, PlacedShape, Shape, Spot, Unit, Zone};
+use holdthreat_replay::scene::{Aura, Cast, PlacedShape, Shape, Unit, Zone};
 use holdthreat_replay::typescript::event_types;
 use serde_json::json;
 
@@ -34,10 +35,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         .typescript(true)
         .generate(folder)?;
 
-    let scene = declarations![Action, Order, Spot, Unit, Cast, Aura, Zone, PlacedShape, Shape];
+    let scene = declarations![Unit, Cast, Aura, Zone, PlacedShape, Shape];
     let own = fs::read_to_string(folder.join("holdthreat.d.ts"))?;
-    let types =
-        format!("{own}\nexport type Place = [number, number];\n\n{scene}\n{}", event_types());
+    let place = "export type Place = [number, number];\n".into();
+    let types = [own, place, command_types(), host_call_type(), scene, event_types()].join("\n");
     let package = json!({
         "name": "holdthreat",
         "description": "A deterministic combat engine for RPGs and MMOs: threat, party AI, gambits and spells.",

@@ -3,9 +3,17 @@ using static Holdthreat.Native;
 
 namespace Holdthreat
 {
-    // What is done to a world. A command returns null, or the rule that refuses it, such as "out_of_range".
+    // Commands and changes. A command returns null, or the rule that refuses it, such as "out_of_range".
     public sealed partial class World
     {
+        /// <summary>Makes any call of docs/operations.md, given as JSON: <c>{"call": "damage", "unit": "ogre", "amount": 50}</c>.
+        /// Returns the unit or team that it added, or else 0. A refusal is thrown. Never pass it text from a player.</summary>
+        public ulong Call(string json)
+        {
+            Check(ht_call(handle, Utf8(json), out var created));
+            return created;
+        }
+
         /// <summary>Casts now or next, on a unit or on the caster's own target.</summary>
         public string Cast(ulong unit, string ability, ulong target = 0) =>
             Refusal(ht_cast(handle, unit, Utf8(ability), target));
