@@ -16,7 +16,7 @@ pub const WORK_PER_AWAKE_UNIT: u64 = 16;
 /// The most units that `foes()` and `allies()` in formulas may examine in one step. Beyond that
 /// they have no value: a comparison with them is false, and an amount is 0.
 #[doc(hidden)]
-pub const GLANCES_PER_STEP: u64 = 2_000_000;
+pub const QUERIED_UNITS_PER_STEP: u64 = 2_000_000;
 /// The most units in a world.
 pub const UNITS: usize = 1_000_000;
 /// The most teams that a host can add to a world.
@@ -38,11 +38,11 @@ pub const ZONES_PER_UNIT: usize = 64;
 pub const AREA_TARGETS: u32 = 256;
 /// The most enemies that take threat from one heal, or from one payment of a cost.
 #[doc(hidden)]
-pub const WITNESSES: usize = 32;
+pub const HEAL_THREAT_ENEMIES: usize = 32;
 /// The most units that one perception scan acts on, nearest first. It is also the most opponents
 /// that a unit with a behaviour takes on without being attacked.
 #[doc(hidden)]
-pub const NOTICED: usize = 32;
+pub const PERCEIVED_PER_SCAN: usize = 32;
 /// The crowd size at which perception is throttled. A fighting unit waits one thought between scans
 /// for every `CROWD` units in range. With `CROWD` opponents or more, it waits four times as long
 /// and stops borrowing aggro from other teams.
@@ -51,7 +51,7 @@ pub const CROWD: usize = 16;
 /// Throttles calls for help. A unit with [`CROWD`] opponents or more calls on about one hit in `n`,
 /// where `n` is the size of its team divided by this.
 #[doc(hidden)]
-pub const EARSHOT: usize = 4;
+pub const HELP_CALL_DIVISOR: usize = 4;
 /// The largest amount of health, damage or healing.
 pub const AMOUNT: i64 = 1_000_000_000_000;
 /// The largest coordinate, in metres.

@@ -108,7 +108,7 @@ impl<'w> Within<'w, '_> {
         let Self { ref ctx, state, thought } = self;
         let until = state.now + time.clamp(0, limits::ADVANCE);
         if !std::mem::take(&mut state.keeps_results) {
-            state.forget_shown_events();
+            state.forget_returned_events();
             state.units.forget_reported_changes(state.now);
             thought.explanations.iter_mut().for_each(Vec::clear);
         }

@@ -23,18 +23,18 @@ pub(crate) fn run_bucket(ctx: &Context, state: &mut State, thought: &mut ThinkOu
 }
 
 fn take_turn(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput) {
-    state.thinking += 1;
+    state.think_cost += 1;
     let unit = &state.units[id];
     let behaviour = unit.behaviour(ctx).filter(|_| unit.is_alive());
     if let Some(behaviour) = behaviour {
         update_behaviour(ctx, state, id, behaviour);
     }
-    threat::choose(ctx, state, id);
+    threat::choose_target(ctx, state, id);
     let unit = &state.units[id];
     let is_active = behaviour.is_some() && !unit.on_routine;
 
-    let needs_thought =
-        unit.is_alive() && (unit.party_member || is_active || unit.combat().engaged.is_some());
+    let needs_thought = unit.is_alive()
+        && (unit.party_member || is_active || unit.combat().engaged_since.is_some());
     if unit.status.controls.has(Control::Fear) {
         movement::flee_in_fear(ctx, state, id);
     } else if !needs_thought {
@@ -42,7 +42,7 @@ fn take_turn(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOu
     } else if !unit.played && cast_checks::can_act(unit).is_ok() {
         brain::think(ctx, state, unit, thought);
         state.units[id].brain = thought.brain;
-        state.thinking += thought.cost;
+        state.think_cost += thought.cost;
         if thought.fired != 0 && state.units[id].combat().gambits.is_none() {
             state.kind_counts[state.units[id].kind].fired |= thought.fired;
         }
@@ -83,7 +83,7 @@ fn idle(ctx: &Context, state: &mut State, id: UnitId) {
 /// Puts a unit to sleep, and returns its combat state to the pool if that holds nothing. If only
 /// cooldowns and other deadlines remain in it, a timer wakes the unit to return it after the last.
 fn put_to_sleep(state: &mut State, id: UnitId) {
-    match state.units[id].combat.as_ref().and_then(|combat| combat.blank_from()) {
+    match state.units[id].combat.as_ref().and_then(|combat| combat.idle_from()) {
         Some(time) if time <= state.now => state.units.drop_combat(id),
         Some(time) => state.timers.set(time, id, Timer::Wake),
         None => {}

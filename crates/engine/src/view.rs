@@ -176,7 +176,7 @@ impl<'a> UnitView<'a> {
     /// Whether the unit has been despawned. It stays readable for one more step.
     #[doc(hidden)]
     pub fn is_despawned(self) -> bool {
-        self.unit.gone
+        self.unit.despawned
     }
 
     /// The unit that summoned this one, if it is a summon.
@@ -227,7 +227,7 @@ impl<'a> UnitView<'a> {
     /// it from walking freely.
     pub fn speed(self) -> f32 {
         let held = cast_checks::can_act(self.unit).is_err()
-            || self.unit.status.controls.any_of(Controls::PINNED);
+            || self.unit.status.controls.any_of(Controls::CANNOT_MOVE);
         if held { 0.0 } else { self.unit.speed }
     }
 
@@ -337,7 +337,7 @@ impl<'a> UnitView<'a> {
     /// The living unit that this one is allied with: a summon's owner, or the unit that its team
     /// follows.
     pub fn patron(self) -> Option<UnitId> {
-        alliances::patron(self.state, alliances::alliance_group(self.unit)).map(|patron| patron.id)
+        alliances::allied_unit(self.state, alliances::alliance_group(self.unit)).map(|ally| ally.id)
     }
 
     /// The unit's current aggro radius in metres, which `search_range` scales while it searches.
@@ -390,7 +390,7 @@ impl<'a> UnitView<'a> {
     /// The time left on the unit's global cooldown (GCD), or 0 if it is not running.
     #[doc(alias = "gcd")]
     pub fn global_cooldown(self) -> Millis {
-        (self.unit.combat().global - self.state.now).max(0)
+        (self.unit.combat().gcd_ends - self.state.now).max(0)
     }
 
     /// The buffs and debuffs on the unit, oldest first.

@@ -338,6 +338,6 @@ impl World {
     /// loaded. It measures CPU cost deterministically, without a clock. Its scale may differ
     /// between releases.
     pub fn work(&self) -> u64 {
-        self.state.work + self.state.thinking + self.state.query_budget.total() / 8
+        self.state.work + self.state.think_cost + self.state.query_budget.total() / 8
     }
 }

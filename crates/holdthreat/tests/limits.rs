@@ -147,7 +147,7 @@ fn the_timed_effects_on_a_table() {
 
 #[test]
 fn the_enemies_that_share_a_heal() {
-    is_capped(limits::WITNESSES, |foes| {
+    is_capped(limits::HEAL_THREAT_ENEMIES, |foes| {
         let (mut world, hero) = stage("effects = []", "");
         let (healer, foes) =
             (spawn(&mut world, "hero", "party", 1)[0], spawn(&mut world, "dummy", "mob", foes));
@@ -159,7 +159,7 @@ fn the_enemies_that_share_a_heal() {
 
 #[test]
 fn the_opponents_that_a_unit_takes_on_by_itself() {
-    is_capped(limits::NOTICED, |heroes| {
+    is_capped(limits::PERCEIVED_PER_SCAN, |heroes| {
         let (mut world, _) =
             stage("effects = []", "units.guard = { like = 'dummy', behaviour = 'aggressive' }");
         spawn(&mut world, "hero", "party", heroes - 1);
@@ -209,7 +209,7 @@ fn a_unit_with_its_hands_full_calls_a_large_team_less_often() {
         };
         (0..200).filter(answers).count()
     };
-    let (large, full) = (2 * limits::EARSHOT, limits::CROWD);
+    let (large, full) = (2 * limits::HELP_CALL_DIVISOR, limits::CROWD);
     assert_eq!([(large - 1, full), (large, full - 1)].map(answered), [200, 200]);
     assert!((80..120).contains(&answered((large, full))));
 }
@@ -217,7 +217,7 @@ fn a_unit_with_its_hands_full_calls_a_large_team_less_often() {
 #[test]
 fn the_units_that_formulas_look_at() {
     // Each act looks at 999 units, and pays one more for asking.
-    let most = limits::GLANCES_PER_STEP as usize / 1000 + 1;
+    let most = limits::QUERIED_UNITS_PER_STEP as usize / 1000 + 1;
     is_capped(most, |acts| {
         let (mut world, hero) = stage("effects = [{ say = 'A crowd!', when = 'foes(9) > 0' }]", "");
         spawn(&mut world, "dummy", "mob", 998);

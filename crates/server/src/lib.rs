@@ -3,6 +3,7 @@
 
 mod access;
 mod bots;
+mod client_socket;
 #[doc(hidden)]
 pub mod codec;
 mod host;
@@ -15,7 +16,6 @@ mod pages;
 pub mod protocol;
 mod room;
 mod viewer;
-mod wire;
 
 pub use access::{Key, KeyError};
 #[doc(hidden)]

@@ -6,12 +6,12 @@ use serde_json::{Value as Json, json};
 use super::compound::OrOff;
 use super::form::{Form, Reader, Record, Schemas};
 use super::numbers::{FACTOR, Metres, Number, SHARE, TIME};
-use super::words::{Among, Flag};
+use super::words::{Flag, Keywords};
 use crate::language;
 use crate::tree::Node;
 
 pub(crate) const AI_KEYS: Record<Ai> = Record::new("ai", "a unit's ai", |keys, ai| {
-    let skills = Among(vec![
+    let skills = Keywords(vec![
         ("perfect", (0, 0.0), "instant reactions and no mistakes"),
         ("expert", (250, 0.01), "reacts in 250 ms, with 1% mistakes"),
         ("average", (500, 0.06), "reacts in 500 ms, with 6% mistakes"),

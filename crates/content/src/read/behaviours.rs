@@ -6,7 +6,7 @@ use holdthreat_engine::defs::Behaviour;
 use super::compound::list;
 use super::form::{Keys, Record};
 use super::numbers::{METRES, Metres, Number, SHARE, TIME, Time, Whole};
-use super::words::{Among, Flag, Text, word};
+use super::words::{Flag, Keywords, Text, word};
 
 pub(crate) const BEHAVIOUR_KEYS: Record<Behaviour> =
     Record::new("behaviour", "a behaviour", |keys, b| {
@@ -35,7 +35,7 @@ pub(crate) const BEHAVIOUR_KEYS: Record<Behaviour> =
              speed.",
         );
         leash_keys(keys, b);
-        let reach = Among(vec![
+        let reach = Keywords(vec![
             ("melee", true, "it closes to melee range"),
             ("ranged", false, "it stays at the range of its longest attack"),
         ]);
@@ -44,7 +44,7 @@ pub(crate) const BEHAVIOUR_KEYS: Record<Behaviour> =
             reach,
             "The distance at which the unit fights. Unless set, as close as its attack needs.",
         );
-        let aim = Among(vec![
+        let aim = Keywords(vec![
             ("single", false, "single-target abilities first"),
             ("area", true, "area (AoE) abilities first"),
         ]);
@@ -54,7 +54,7 @@ pub(crate) const BEHAVIOUR_KEYS: Record<Behaviour> =
             "Which abilities the unit's default gambits try first. Unless set, they go in the \
              order of its `abilities`.",
         );
-        let line = Among(vec![
+        let line = Keywords(vec![
             ("front", false, "it stands wherever it can attack"),
             (
                 "back",

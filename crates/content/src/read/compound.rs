@@ -9,13 +9,13 @@ use crate::tree::{Node, Value};
 
 /// A list, with the given maximum length. A single item can be written without brackets.
 #[derive(Clone, Copy)]
-pub(crate) struct Several<F>(pub(crate) F, pub(crate) usize);
+pub(crate) struct OneOrMany<F>(pub(crate) F, pub(crate) usize);
 
-pub(crate) const fn list<F>(form: F) -> Several<F> {
-    Several(form, limits::ITEMS)
+pub(crate) const fn list<F>(form: F) -> OneOrMany<F> {
+    OneOrMany(form, limits::ITEMS)
 }
 
-impl<F: Form> Form for Several<F> {
+impl<F: Form> Form for OneOrMany<F> {
     type Value = Vec<F::Value>;
 
     fn read(&self, reader: &mut Reader, node: &Node) -> Option<Self::Value> {

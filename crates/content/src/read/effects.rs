@@ -12,8 +12,8 @@ use super::form::{Alternatives, Form, Keys, Reader, Record, Schemas};
 use super::formulas::{Condition, GAIN, HEALTH_ROLL, SIGNED_ROLL};
 use super::numbers::{FACTOR, METRES, Number, Place, SHARE, TIME, Time, Whole};
 use super::words::{
-    ABILITY, AURA, AURA_TYPE, Among, FACTION, Flag, HOST_EFFECT, KIND, PHASE, SCHOOL, Text, Yes,
-    word,
+    ABILITY, AURA, AURA_TYPE, FACTION, Flag, HOST_EFFECT, KIND, Keywords, OnlyTrue, PHASE, SCHOOL,
+    Text, word,
 };
 use crate::tree::{Node, Value};
 
@@ -129,12 +129,12 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
     );
     a.add(
         "kill",
-        Yes,
+        OnlyTrue,
         |()| EffectKind::Kill,
         "Kills the target outright, ignoring shields and immunity.",
     );
     let true_or_time = Either {
-        short: Yes,
+        short: OnlyTrue,
         to_long: |()| 0,
         long: Time(1),
         is_long: |node| !matches!(node.value, Value::Flag(_)),
@@ -173,7 +173,7 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
     );
     a.add(
         "wipe_threat",
-        Yes,
+        OnlyTrue,
         |()| threat(ThreatChange::Wipe),
         "Resets threat to 0: an aggro wipe.",
     );
@@ -246,7 +246,7 @@ struct Qualifiers {
 }
 
 fn qualifiers(keys: &mut Keys) -> Qualifiers {
-    let inherit = Among(vec![
+    let inherit = Keywords(vec![
         (
             "healing",
             Inherit::Healing,

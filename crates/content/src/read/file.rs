@@ -8,9 +8,9 @@ use super::abilities::{ABILITY_KEYS, RESOURCE_KEYS};
 use super::auras::{AURA_KEYS, EQUIPMENT_KEYS, Equipment};
 use super::behaviours::BEHAVIOUR_KEYS;
 use super::compound::{Anything, ByName, list};
+use super::fight_setup::{ARENA_KEYS, ENCOUNTER_KEYS, FACTION_KEYS, RULES_KEYS, TEAM_KEYS};
 use super::form::{Form, Keys, Reader, Record, Schemas};
 use super::numbers::{SIGNED, Whole};
-use super::setting::{ARENA_KEYS, ENCOUNTER_KEYS, FACTION_KEYS, RULES_KEYS, TEAM_KEYS};
 use super::units::{Draft, TEMPLATE_KEYS, UNIT_KEYS};
 use super::words::{STAT, Text, VARIABLE};
 use super::{names, placement};
@@ -33,8 +33,8 @@ pub(crate) fn compile(mut tree: Node) -> Result<Content, Errors> {
 }
 
 pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys, ()| {
-    keys.mention("format", Whole(1, 1), "The version of the file format. Unless set, 1.");
-    keys.mention(
+    keys.declare("format", Whole(1, 1), "The version of the file format. Unless set, 1.");
+    keys.declare(
         "include",
         list(Text),
         "Other content files to build on: paths relative to this file, or the names of \
@@ -112,7 +112,7 @@ pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys,
     if let Some(((rosters, span), reader)) = rosters.zip(span).zip(keys.reader()) {
         placement::place(reader, rosters, &span);
     }
-    keys.mention(
+    keys.declare(
         "variants",
         ByName(Text, VARIANT),
         "Named sets of overrides, which `--variant` applies.",
@@ -146,14 +146,14 @@ fn units(keys: &mut Keys) {
     stats.resize(reader.defs.names.stats.len(), 0.0);
     attributes.into_iter().flatten().for_each(|(stat, value)| stats[stat.index()] = value);
     for draft in drafts {
-        let worn = worn(reader, &draft, &equipment);
-        let kind = draft.finish(&reader.defs, &stats, worn.into_iter());
+        let find_equipment = find_equipment(reader, &draft, &equipment);
+        let kind = draft.finish(&reader.defs, &stats, find_equipment.into_iter());
         reader.defs.kinds.push(kind);
     }
 }
 
 /// Looks up the equipment that a unit names, and reports any name that does not exist.
-fn worn<'a>(
+fn find_equipment<'a>(
     reader: &mut Reader,
     draft: &Draft,
     all: &'a [(String, Equipment)],

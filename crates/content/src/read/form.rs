@@ -24,7 +24,7 @@ pub(crate) struct Reader {
 impl Reader {
     /// Whether every table of this `record` has been read without error so far. A bad value is
     /// replaced by a default, and checking other tables against that would report false errors.
-    pub(crate) fn trusts<T>(&self, record: &Record<T>) -> bool {
+    pub(crate) fn is_error_free<T>(&self, record: &Record<T>) -> bool {
         !self.failed_records.contains(record.name)
     }
 
@@ -156,7 +156,7 @@ impl Keys<'_> {
 
     /// Declares a key that an earlier pass handles, so that it is accepted and described but not
     /// read.
-    pub(crate) fn mention(&mut self, key: &'static str, form: impl Form, about: &str) {
+    pub(crate) fn declare(&mut self, key: &'static str, form: impl Form, about: &str) {
         match self {
             Self::Reading { reader, table, known, .. } => {
                 known.push(key);

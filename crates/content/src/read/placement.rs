@@ -7,8 +7,8 @@ use std::sync::Arc;
 use holdthreat_engine::defs::{Definitions, Faction, Member, Route, Team};
 use holdthreat_engine::{FactionId, Heading, KindId, Point, TeamId};
 
+use super::fight_setup::{ARENA_KEYS, TEAM_KEYS, TeamSpec};
 use super::form::Reader;
-use super::setting::{ARENA_KEYS, TEAM_KEYS, TeamSpec};
 use crate::errors::Error;
 use crate::limits;
 use crate::source::Span;
@@ -32,8 +32,8 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<TeamSpec>, section: &Span) {
         );
         return reader.errors.push(Error::at(section, message));
     }
-    let trusts_teams = reader.trusts(&TEAM_KEYS);
-    let trusts_places = trusts_teams && reader.trusts(&ARENA_KEYS);
+    let trusts_teams = reader.is_error_free(&TEAM_KEYS);
+    let trusts_places = trusts_teams && reader.is_error_free(&ARENA_KEYS);
     // With no factions declared, each team gets its own, and opposes every other.
     let free_for_all = reader.defs.factions.iter().all(|faction| faction.is_type);
     let (mut numbers, mut names) = (BTreeMap::new(), BTreeSet::new());

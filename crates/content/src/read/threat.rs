@@ -6,13 +6,13 @@ use holdthreat_threat::{MAX_CAPACITY, Pick, Rules};
 use super::compound::OrOff;
 use super::form::{Keys, Record};
 use super::numbers::{FACTOR, METRES, Number, PERIOD, SHARE, SIGNED, TIME, Time, Whole};
-use super::words::{Among, Flag, STAT};
+use super::words::{Flag, Keywords, STAT};
 
 /// The threat rules, and the attacker's attribute that `per_attribute` scales with.
 pub(crate) type Model = (Rules, Option<StatId>);
 
-pub(crate) fn presets() -> Among<Rules> {
-    Among(vec![
+pub(crate) fn presets() -> Keywords<Rules> {
+    Keywords(vec![
         (
             "classic",
             Rules::classic(),
@@ -230,7 +230,7 @@ fn decay_and_score(keys: &mut Keys, rules: &mut Rules) {
 }
 
 fn choice_and_switch(keys: &mut Keys, rules: &mut Rules) {
-    let picks = Among(vec![
+    let picks = Keywords(vec![
         ("highest", Pick::Highest, "the highest threat score"),
         ("nearest", Pick::Nearest, "the nearest"),
         ("most_damage", Pick::MostDamage, "whoever has dealt most damage"),

@@ -8,7 +8,7 @@ use holdthreat_engine::{Gambits, limits};
 use super::abilities::ABILITY_KEYS;
 use super::ai::{AI_KEYS, Line};
 use super::auras::{Equipment, Immunities, check_resistances};
-use super::compound::{Anything, ByName, OrOff, Several, list, short_for};
+use super::compound::{Anything, ByName, OneOrMany, OrOff, list, short_for};
 use super::effects::{Effects, PROC};
 use super::form::{Keys, Record};
 use super::formulas::PerSecond;
@@ -65,7 +65,7 @@ pub(crate) const TEMPLATE_KEYS: Record<Draft> = Record::new("unit", "a unit", un
 fn unit(keys: &mut Keys, draft: &mut Draft) {
     let kind = &mut draft.kind;
     keys.get("about", Text, "A note for designers. It has no effect on play.");
-    keys.mention(
+    keys.declare(
         "like",
         list(Text),
         "Templates or units to inherit from, such as a race and a class. Later ones \
@@ -171,7 +171,7 @@ fn unit(keys: &mut Keys, draft: &mut Draft) {
     );
     let lines = keys.get(
         "gambits",
-        Several(Line, limits::LINES),
+        OneOrMany(Line, limits::LINES),
         "The unit's AI priority list, which decides what it casts. Unless set, it is \
          generated from the unit's role and `abilities`. The line `defaults` inserts \
          those generated lines.",
@@ -185,13 +185,13 @@ fn unit(keys: &mut Keys, draft: &mut Draft) {
     keys.set(
         "triggers",
         &mut kind.triggers,
-        Several(TRIGGER, limits::LINES),
+        OneOrMany(TRIGGER, limits::LINES),
         "The unit's script: effects that fire at a health threshold, on a timer or on a \
          death.",
     );
     kind.triggers.sort_by(|a, b| threshold(b).total_cmp(&threshold(a)));
     if let Some(reader) = keys.reader() {
-        arm(&reader.defs, kind, lines.unwrap_or_else(|| vec![None]));
+        build_gambits(&reader.defs, kind, lines.unwrap_or_else(|| vec![None]));
     }
 }
 
@@ -227,7 +227,7 @@ fn stats(keys: &mut Keys, role: Option<Role>) -> Vec<(StatId, f64)> {
 
 /// Builds a unit's gambits, and adds the abilities that they name to its loadout. Each `None` in
 /// `written` expands to the default gambits for the abilities that no written line names.
-fn arm(defs: &Definitions, kind: &mut Kind, written: Vec<Option<Gambit>>) {
+fn build_gambits(defs: &Definitions, kind: &mut Kind, written: Vec<Option<Gambit>>) {
     let named: Vec<_> = written.iter().flatten().flat_map(Gambit::abilities).copied().collect();
     let spare: Vec<_> = kind
         .loadout
@@ -257,7 +257,7 @@ fn check_whole(keys: &mut Keys, kind: &Kind) {
     let Some(reader) = keys.reader() else { return };
     let (defs, names) = (&reader.defs, &reader.defs.names);
     let mut faults = Vec::new();
-    let attack = kind.loadout.attack.filter(|_| reader.trusts(&ABILITY_KEYS));
+    let attack = kind.loadout.attack.filter(|_| reader.is_error_free(&ABILITY_KEYS));
     if let Some(attack) = attack.map(|id| &defs.abilities[id]) {
         let plain = attack.cast == 0 && attack.channel.is_none() && attack.cost.is_empty();
         faults.extend(

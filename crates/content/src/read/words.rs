@@ -37,9 +37,9 @@ impl Form for Flag {
 }
 
 /// Only `true`, for a key whose presence is all that matters, such as `kill = true`.
-pub(crate) struct Yes;
+pub(crate) struct OnlyTrue;
 
-impl Form for Yes {
+impl Form for OnlyTrue {
     type Value = ();
 
     fn read(&self, reader: &mut Reader, node: &Node) -> Option<()> {
@@ -83,14 +83,14 @@ impl Form for Text {
 
 /// One of a fixed set of keywords, each listed with its value and its description.
 #[derive(Clone)]
-pub(crate) struct Among<T>(pub(crate) Vec<(&'static str, T, &'static str)>);
+pub(crate) struct Keywords<T>(pub(crate) Vec<(&'static str, T, &'static str)>);
 
 /// The form of an engine enum, with the keywords and descriptions that the enum declares.
-pub(crate) fn word<W: Word>() -> Among<W> {
-    Among(W::ALL.iter().map(|&word| (word.name(), word, word.meaning())).collect())
+pub(crate) fn word<W: Word>() -> Keywords<W> {
+    Keywords(W::ALL.iter().map(|&word| (word.name(), word, word.meaning())).collect())
 }
 
-impl<T: Clone + PartialEq> Form for Among<T> {
+impl<T: Clone + PartialEq> Form for Keywords<T> {
     type Value = T;
 
     fn read(&self, reader: &mut Reader, node: &Node) -> Option<T> {

@@ -8,7 +8,7 @@ use super::model::StepArgument;
 use super::unit_name::{NONE, UnitName};
 use crate::errors::Error;
 use crate::read::ai::Line;
-use crate::read::compound::Several;
+use crate::read::compound::OneOrMany;
 use crate::read::form::{Form, Reader, Schemas};
 use crate::read::numbers::{Number, Place, Points};
 use crate::read::words::{ABILITY, AURA, FACTION, Flag, KIND, RESOURCE, TEAM, VARIABLE, word};
@@ -63,7 +63,7 @@ pub(super) fn of_type(kind: Type) -> Box<dyn Form<Value = StepArgument>> {
         Type::Resource => value(RESOURCE, Argument::Resource),
         Type::Variable => value(VARIABLE, Argument::Variable),
         Type::Faction => value(FACTION, Argument::Faction),
-        Type::Factions => Box::new(Converted(Several(FACTION, 2), |ids: Vec<_>, _: &Reader| {
+        Type::Factions => Box::new(Converted(OneOrMany(FACTION, 2), |ids: Vec<_>, _: &Reader| {
             let pair = ids.try_into().map_err(|_| "this needs two names")?;
             Ok(StepArgument::Value(Argument::Factions(pair)))
         })),
@@ -72,7 +72,7 @@ pub(super) fn of_type(kind: Type) -> Box<dyn Form<Value = StepArgument>> {
         Type::Amount => value(Points(0), Argument::Amount),
         Type::Number => value(Number(-most, most), Argument::Number),
         Type::Point => value(Place, Argument::Point),
-        Type::Route => value(Several(Place, limits::LINES), Argument::Route),
+        Type::Route => value(OneOrMany(Place, limits::LINES), Argument::Route),
         Type::Heading => value(Number(-360.0, 360.0), |degrees| {
             Argument::Heading(Heading::from_degrees(degrees as f32))
         }),
@@ -80,7 +80,7 @@ pub(super) fn of_type(kind: Type) -> Box<dyn Form<Value = StepArgument>> {
             Ok(StepArgument::Order(kind, Box::new(StepArgument::Nothing)))
         })),
         Type::Gambits => {
-            Box::new(Converted(Several(Line, limits::LINES), |lines: Vec<_>, reader: &Reader| {
+            Box::new(Converted(OneOrMany(Line, limits::LINES), |lines: Vec<_>, reader: &Reader| {
                 let gambits =
                     Gambits::new(lines.into_iter().flatten().collect(), reader.defs.fingerprint);
                 Ok(StepArgument::Value(Argument::Gambits(gambits)))

@@ -1,7 +1,7 @@
 //! Reads balance expectations: win rates and other averages over many fights.
 
 use super::bounds::Bounds;
-use super::model::{Claim, Wanted};
+use super::model::{Assertion, ExpectedValue};
 use super::unit_name::UnitName;
 use crate::read::compound::ByName;
 use crate::read::form::Record;
@@ -73,8 +73,8 @@ pub(super) fn is_balance_expectation(expectation: &Node) -> bool {
         .any(|key| expectation.get(key).is_some())
 }
 
-pub(super) const BALANCE: Record<Option<Claim>> =
-    Record::new("balance", "an expectation of many fights", |keys, claim| {
+pub(super) const BALANCE: Record<Option<Assertion>> =
+    Record::new("balance", "an expectation of many fights", |keys, assertion| {
         let (mut fights, mut measures) = (1000, Vec::new());
         keys.set(
             "fights",
@@ -83,21 +83,21 @@ pub(super) const BALANCE: Record<Option<Claim>> =
             "How many fights to play. Their seeds count up from the test's `seed`.",
         );
         for (key, name, kind, about) in MEASURES {
-            let wanted = keys.get(
+            let expected_value = keys.get(
                 key,
                 if kind == MeasureKind::Time { Bounds::TIME } else { Bounds::NUMBER },
                 about,
             );
             keys.ensure(
-                kind != MeasureKind::Share || wanted.as_ref().is_none_or(is_share),
+                kind != MeasureKind::Share || expected_value.as_ref().is_none_or(is_share),
                 key,
                 NO_SHARE,
             );
-            measures.extend(wanted.map(|wanted| match wanted {
-                Wanted::Between(low, high, text) if kind == MeasureKind::Time => {
-                    (name.into(), Wanted::Between(low / 1000.0, high / 1000.0, text))
+            measures.extend(expected_value.map(|expected_value| match expected_value {
+                ExpectedValue::Between(low, high, text) if kind == MeasureKind::Time => {
+                    (name.into(), ExpectedValue::Between(low / 1000.0, high / 1000.0, text))
                 }
-                wanted => (name.into(), wanted),
+                expected_value => (name.into(), expected_value),
             }));
         }
         let deaths = keys
@@ -108,17 +108,20 @@ pub(super) const BALANCE: Record<Option<Claim>> =
             )
             .unwrap_or_default();
         keys.ensure(deaths.iter().all(|death| is_share(&death.1)), "deaths", NO_SHARE);
-        measures
-            .extend(deaths.into_iter().map(|(hero, wanted)| (format!("deaths.{hero}"), wanted)));
+        measures.extend(
+            deaths
+                .into_iter()
+                .map(|(hero, expected_value)| (format!("deaths.{hero}"), expected_value)),
+        );
         keys.ensure(!measures.is_empty(), "", "this expects nothing");
-        *claim = Some(Claim::Balance { fights: fights.into(), measures });
+        *assertion = Some(Assertion::Balance { fights: fights.into(), measures });
     });
 
 const NO_SHARE: &str = "a share is at most 100%; write each end as a percentage";
 
 /// Whether the bounds are fractions of at most 1. Without this check, `"< 70"` written for
 /// `"< 70%"` would always pass.
-fn is_share(wanted: &Wanted) -> bool {
-    matches!(*wanted, Wanted::Between(low, high, _)
+fn is_share(expected_value: &ExpectedValue) -> bool {
+    matches!(*expected_value, ExpectedValue::Between(low, high, _)
         if low < 1.001 && (high < 1.001 || high == f64::MAX))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::model::Wanted;
+use super::model::ExpectedValue;
 use crate::errors::Error;
 use crate::language::time_unit;
 use crate::read::form::{Form, Reader, Schemas};
@@ -51,9 +51,9 @@ impl Bounds {
 }
 
 impl Form for Bounds {
-    type Value = Wanted;
+    type Value = ExpectedValue;
 
-    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Wanted> {
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<ExpectedValue> {
         let text = if let Value::Number(number) = node.value {
             number.to_string()
         } else {
@@ -66,7 +66,7 @@ impl Form for Bounds {
         };
         match self.parse(&text).filter(|(low, high)| low <= high) {
             Some((low, high)) => {
-                Some(Wanted::Between(low - Self::TOLERANCE, high + Self::TOLERANCE, text))
+                Some(ExpectedValue::Between(low - Self::TOLERANCE, high + Self::TOLERANCE, text))
             }
             None => reader.fail(Error::at(&node.span, format!("expected {example}"))),
         }

@@ -8,7 +8,7 @@ use holdthreat_engine::{
 use serde_json::{Value as Json, json};
 
 use super::bounds::Bounds;
-use super::model::{Claim, Pattern, Wanted};
+use super::model::{Assertion, ExpectedValue, Pattern};
 use super::unit_name::{NONE, UnitName};
 use crate::errors::Error;
 use crate::read::compound::list;
@@ -25,8 +25,8 @@ pub(super) const ORDER: Record<Vec<Pattern>> =
         let counted = keys
             .node("order")
             .is_some_and(|order| order.items().iter().any(|item| item.get("count").is_some()));
-        for claim in claims {
-            if let Claim::Events { pattern, series, .. } = claim {
+        for assertion in claims {
+            if let Assertion::Events { pattern, series, .. } = assertion {
                 keys.ensure(
                     series.is_empty() && !counted,
                     "order",
@@ -67,9 +67,9 @@ const EVENT_KEYS: [(&str, &str, &str); 5] = [
 ];
 
 impl Form for Events {
-    type Value = Claim;
+    type Value = Assertion;
 
-    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Claim> {
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Assertion> {
         let Some(name) = node.get("event") else {
             return reader.fail(Error::at(&node.span, "`event` is missing"));
         };
@@ -88,7 +88,7 @@ impl Form for Events {
                 let (low, high) = bounds(TIME.read(reader, value)? as f64);
                 Some((
                     "ms".to_string(),
-                    Wanted::Between(low, high, format!("{key} {}", value.span.text())),
+                    ExpectedValue::Between(low, high, format!("{key} {}", value.span.text())),
                 ))
             };
             let field = if key == "at" { "ms" } else { key };
@@ -122,24 +122,30 @@ impl Form for Events {
                 }
                 (_, Some(type_name)) => pattern.fields.extend(
                     read_wanted(reader, field, type_name, value)
-                        .map(|wanted| (field.to_string(), wanted)),
+                        .map(|expected_value| (field.to_string(), expected_value)),
                 ),
             }
         }
-        let window = pattern.fields.iter().filter_map(|(field, wanted)| match wanted {
-            Wanted::Between(low, high, _) if field == "ms" => Some((*low, *high)),
-            _ => None,
-        });
+        let window =
+            pattern.fields.iter().filter_map(|(field, expected_value)| match expected_value {
+                ExpectedValue::Between(low, high, _) if field == "ms" => Some((*low, *high)),
+                _ => None,
+            });
         if window.reduce(|a, b| (a.0.max(b.0), a.1.min(b.1))).is_some_and(|(low, high)| low > high)
         {
             return reader
                 .fail(Error::at(&node.span, "no time meets all of these, so nothing could match"));
         }
         let listed = series.first().map(|(_, values)| {
-            Wanted::Between(values.len() as f64, values.len() as f64, values.len().to_string())
+            ExpectedValue::Between(
+                values.len() as f64,
+                values.len() as f64,
+                values.len().to_string(),
+            )
         });
-        let count = count.or(listed).unwrap_or(Wanted::Between(1.0, f64::MAX, "at least 1".into()));
-        Some(Claim::Events { pattern, count, series })
+        let count =
+            count.or(listed).unwrap_or(ExpectedValue::Between(1.0, f64::MAX, "at least 1".into()));
+        Some(Assertion::Events { pattern, count, series })
     }
 
     fn schema(&self, schemas: &mut Schemas) -> Json {
@@ -167,9 +173,9 @@ impl Form for Events {
 pub(super) struct KnownName(pub(super) &'static str, pub(super) &'static str);
 
 impl Form for KnownName {
-    type Value = Wanted;
+    type Value = ExpectedValue;
 
-    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Wanted> {
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<ExpectedValue> {
         read_wanted(reader, self.0, self.1, node)
     }
 
@@ -180,19 +186,28 @@ impl Form for KnownName {
 
 /// Reads the value that `field` is expected to have. A value that the field could never have is an
 /// error, because a misspelling would otherwise make `count = 0` always pass.
-fn read_wanted(reader: &mut Reader, field: &str, type_name: &str, node: &Node) -> Option<Wanted> {
+fn read_wanted(
+    reader: &mut Reader,
+    field: &str,
+    type_name: &str,
+    node: &Node,
+) -> Option<ExpectedValue> {
     let optional = type_name.strip_prefix("Option<").and_then(|rest| rest.strip_suffix('>'));
     match optional.unwrap_or(type_name) {
-        _ if optional.is_some() && node.text() == Some(NONE) => Some(Wanted::Text(NONE.into())),
-        "bool" => Flag.read(reader, node).map(Wanted::Flag),
+        _ if optional.is_some() && node.text() == Some(NONE) => {
+            Some(ExpectedValue::Text(NONE.into()))
+        }
+        "bool" => Flag.read(reader, node).map(ExpectedValue::Flag),
         "Millis" => Bounds::TIME.read(reader, node),
         "i64" | "u32" | "f64" => Bounds::NUMBER.read(reader, node),
-        "UnitId" if node.text() != Some(NONE) => UnitName.read(reader, node).map(Wanted::Text),
+        "UnitId" if node.text() != Some(NONE) => {
+            UnitName.read(reader, node).map(ExpectedValue::Text)
+        }
         type_name => {
             let text = Text.read(reader, node)?;
             let known = valid_names(&reader.defs.names, type_name);
             if known.contains(&text.as_str()) {
-                return Some(Wanted::Text(text));
+                return Some(ExpectedValue::Text(text));
             }
             let error = Error::at(&node.span, format!("in this test, `{field}` is never `{text}`"))
                 .suggesting(&text, known);

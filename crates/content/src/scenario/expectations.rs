@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use super::balance::BALANCE;
 use super::bounds::Bounds;
 use super::events::{Events, KnownName, ORDER};
-use super::model::{Claim, Expectation, Probe, Wanted};
+use super::model::{Assertion, Expectation, ExpectedValue, Probe};
 use super::unit_name::UnitName;
 use crate::read::compound::{ByName, list};
 use crate::read::form::{Form, Keys, Reader, Record, Schemas};
@@ -21,13 +21,13 @@ impl Form for Expect {
     type Value = Expectation;
 
     fn read(&self, reader: &mut Reader, node: &Node) -> Option<Expectation> {
-        let claim = match (node.get("event"), node.get("order")) {
+        let assertion = match (node.get("event"), node.get("order")) {
             (Some(_), _) => Events.read(reader, node)?,
-            (_, Some(_)) => Claim::Order(ORDER.read(reader, node)?),
+            (_, Some(_)) => Assertion::Order(ORDER.read(reader, node)?),
             _ if super::balance::is_balance_expectation(node) => BALANCE.read(reader, node)??,
             _ => STATE.read(reader, node)??,
         };
-        Some(Expectation { line: node.span.line(), claim })
+        Some(Expectation { line: node.span.line(), assertion })
     }
 
     fn schema(&self, schemas: &mut Schemas) -> Json {
@@ -44,8 +44,8 @@ impl Form for Expect {
     }
 }
 
-const STATE: Record<Option<Claim>> =
-    Record::new("state", "an expectation of state", |keys, claim| {
+const STATE: Record<Option<Assertion>> =
+    Record::new("state", "an expectation of state", |keys, assertion| {
         let at = keys.get(
             "at",
             TIME,
@@ -57,33 +57,33 @@ const STATE: Record<Option<Claim>> =
         keys.ensure(probes.is_empty() || keys.has("unit"), "", "this needs a `unit` to look at");
         let outcome = keys.get("outcome", word::<Outcome>(), "How the fight must have ended.");
         probes.extend(outcome.map(|outcome| {
-            ("outcome".into(), Probe::Outcome, Wanted::Text(outcome.name().into()))
+            ("outcome".into(), Probe::Outcome, ExpectedValue::Text(outcome.name().into()))
         }));
         keys.ensure(!probes.is_empty(), "", "this expects nothing");
-        *claim = Some(Claim::State { at, unit, probes });
+        *assertion = Some(Assertion::State { at, unit, probes });
     });
 
 /// Reads the checks on one unit: for each, its label, what to measure, and the expected value.
-fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
+fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, ExpectedValue)> {
     let mut probes = Vec::new();
-    let mut plain = |key: &str, probe, wanted: Option<Wanted>| {
-        probes.extend(wanted.map(|wanted| (key.to_string(), probe, wanted)))
+    let mut plain = |key: &str, probe, expected_value: Option<ExpectedValue>| {
+        probes.extend(expected_value.map(|expected_value| (key.to_string(), probe, expected_value)))
     };
     plain(
         "present",
         Probe::Present,
         keys.get("present", Flag, "Whether the unit exists in the world, alive or dead.")
-            .map(Wanted::Flag),
+            .map(ExpectedValue::Flag),
     );
     plain(
         "alive",
         Probe::Alive,
-        keys.get("alive", Flag, "Whether the unit is alive.").map(Wanted::Flag),
+        keys.get("alive", Flag, "Whether the unit is alive.").map(ExpectedValue::Flag),
     );
     plain(
         "in_combat",
         Probe::InCombat,
-        keys.get("in_combat", Flag, "Whether the unit is in combat.").map(Wanted::Flag),
+        keys.get("in_combat", Flag, "Whether the unit is in combat.").map(ExpectedValue::Flag),
     );
     plain(
         "health",
@@ -93,7 +93,7 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
     plain(
         "target",
         Probe::Target,
-        keys.get("target", UnitName, "The unit's target, or `none`.").map(Wanted::Text),
+        keys.get("target", UnitName, "The unit's target, or `none`.").map(ExpectedValue::Text),
     );
     plain(
         "casting",
@@ -136,11 +136,11 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
         "stance",
         Probe::Stance,
         keys.get("stance", word::<Stance>(), "The unit's AI state, such as searching or fleeing.")
-            .map(|stance| Wanted::Text(stance.name().into())),
+            .map(|stance| ExpectedValue::Text(stance.name().into())),
     );
     let sorted = |mut names: Vec<String>| {
         names.sort();
-        Wanted::Text(format!("[{}]", names.join(", ")))
+        ExpectedValue::Text(format!("[{}]", names.join(", ")))
     };
     plain(
         "hostile_to",
@@ -154,13 +154,17 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, Wanted)> {
     );
 
     let stats = keys.reader().map(|reader| reader.defs.names.stats.clone()).unwrap_or_default();
-    let mut several = |key, found: Vec<(Probe, Wanted)>, keys: &Keys| {
+    let mut several = |key, found: Vec<(Probe, ExpectedValue)>, keys: &Keys| {
         let labels = keys
             .node(key)
             .into_iter()
             .flat_map(Node::entries)
             .map(|entry| format!("{key}.{}", entry.key));
-        probes.extend(labels.zip(found).map(|(label, (probe, wanted))| (label, probe, wanted)));
+        probes.extend(
+            labels
+                .zip(found)
+                .map(|(label, (probe, expected_value))| (label, probe, expected_value)),
+        );
     };
     several(
         "resources",
@@ -237,10 +241,10 @@ fn by_name<K: Form>(
     form: ByName<K, Bounds>,
     probe: impl Fn(K::Value) -> Probe,
     about: &str,
-) -> Vec<(Probe, Wanted)> {
+) -> Vec<(Probe, ExpectedValue)> {
     keys.get(key, form, about)
         .into_iter()
         .flatten()
-        .map(|(id, wanted)| (probe(id), wanted))
+        .map(|(id, expected_value)| (probe(id), expected_value))
         .collect()
 }

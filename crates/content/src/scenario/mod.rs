@@ -20,7 +20,7 @@ use self::expectations::Expect;
 use self::script::STEP;
 use crate::errors::{Error, Errors};
 use crate::include::{self, MergedFiles};
-use crate::read::compound::{Anything, ByName, Several, list};
+use crate::read::compound::{Anything, ByName, OneOrMany, list};
 use crate::read::file::compile;
 use crate::read::form::{Form, Reader, Record};
 use crate::read::numbers::{TIME, Whole};
@@ -61,13 +61,13 @@ pub(crate) const TEST: Record<TestSpec> = Record::new("test", "a test", |keys, s
         "How long the test runs. Unless set, until 1 s after the last time that it mentions, or \
          to the end of the fight if it expects an `outcome` with no `at`.",
     );
-    keys.mention("variant", Text, "A variant to apply, or several as `a+b`.");
-    keys.mention(
+    keys.declare("variant", Text, "A variant to apply, or several as `a+b`.");
+    keys.declare(
         "set",
         ByName(Text, Anything),
         "Values to override for this test, by path, as in a variant's `set`.",
     );
-    keys.mention(
+    keys.declare(
         "each",
         ByName(Text, list(Anything)),
         "Like `set`, but with a list of values for each path. The test runs once for every \
@@ -76,18 +76,18 @@ pub(crate) const TEST: Record<TestSpec> = Record::new("test", "a test", |keys, s
     keys.set(
         "script",
         &mut spec.script,
-        Several(STEP, limits::ENTRIES),
+        OneOrMany(STEP, limits::ENTRIES),
         "The commands and changes to carry out, each at its own time.",
     );
     keys.need(
         "expect",
         &mut spec.expectations,
-        Several(Expect, limits::ENTRIES),
+        OneOrMany(Expect, limits::ENTRIES),
         "The checks that must all hold for the test to pass.",
     );
     keys.ensure(!spec.expectations.is_empty(), "expect", "a test must expect something");
     let is_of_balance =
-        spec.expectations.iter().any(|one| matches!(one.claim, Claim::Balance { .. }));
+        spec.expectations.iter().any(|one| matches!(one.assertion, Assertion::Balance { .. }));
     for key in ["script", "until"] {
         keys.ensure(
             !is_of_balance || !keys.has(key),

@@ -73,12 +73,12 @@ pub struct Expectation {
     /// Where it is written.
     pub line: usize,
     /// What.
-    pub claim: Claim,
+    pub assertion: Assertion,
 }
 
 /// What an expectation says.
 #[derive(Debug)]
-pub enum Claim {
+pub enum Assertion {
     /// The state at a time, or at the end, after the steps of that moment.
     State {
         /// When.
@@ -86,16 +86,16 @@ pub enum Claim {
         /// Whose.
         unit: Option<String>,
         /// What to look at, with its label and what it must be.
-        probes: Vec<(String, Probe, Wanted)>,
+        probes: Vec<(String, Probe, ExpectedValue)>,
     },
     /// How many events match, and what their fields are in turn.
     Events {
         /// Which events.
         pattern: Pattern,
         /// How many.
-        count: Wanted,
+        count: ExpectedValue,
         /// For some fields, the value in each matching event.
-        series: Vec<(String, Vec<Wanted>)>,
+        series: Vec<(String, Vec<ExpectedValue>)>,
     },
     /// Events that happen in this order, with any others between.
     Order(Vec<Pattern>),
@@ -104,7 +104,7 @@ pub enum Claim {
         /// How many, from the test's seed.
         fights: u64,
         /// Each measure by its name in a batch, and what it must be.
-        measures: Vec<(String, Wanted)>,
+        measures: Vec<(String, ExpectedValue)>,
     },
 }
 
@@ -153,12 +153,12 @@ pub struct Pattern {
     /// Their kind.
     pub event: String,
     /// What some of their fields must be. `ms` is their time.
-    pub fields: Vec<(String, Wanted)>,
+    pub fields: Vec<(String, ExpectedValue)>,
 }
 
 /// What a value must be.
 #[derive(Clone, Debug)]
-pub enum Wanted {
+pub enum ExpectedValue {
     /// A number in these bounds, which were written so.
     Between(f64, f64, String),
     /// This text. What is absent reads `none`.
@@ -167,7 +167,7 @@ pub enum Wanted {
     Flag(bool),
 }
 
-impl fmt::Display for Wanted {
+impl fmt::Display for ExpectedValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Between(.., text) | Self::Text(text) => f.write_str(text),

@@ -14,7 +14,7 @@ use super::unit_name::UnitName;
 use crate::read::compound::{ByName, OrOff};
 use crate::read::form::{Alternatives, Keys, Record};
 use crate::read::numbers::{TIME, Time, Whole};
-use crate::read::words::{FACTION, Yes, word};
+use crate::read::words::{FACTION, OnlyTrue, word};
 
 pub(super) const STEP: Record<Step> = Record::new("step", "a step of a script", |keys, step| {
     let (mut at, mut repeat, mut every) = (0, 1, 0);
@@ -68,9 +68,9 @@ const SHORTHAND_PARAMETERS: &[(&str, Parameter)] = {
 };
 
 /// A step's further arguments, by key.
-struct Further(BTreeMap<&'static str, StepArgument>);
+struct ExtraArguments(BTreeMap<&'static str, StepArgument>);
 
-impl Further {
+impl ExtraArguments {
     fn get(&self, key: &str) -> StepArgument {
         self.get_or(key, StepArgument::Nothing)
     }
@@ -120,7 +120,10 @@ fn read_calls(keys: &mut Keys) -> Option<Vec<StepCall>> {
 }
 
 /// Declares a key for each name among the `parameters`, which are listed with their step's key.
-fn read_further_arguments(keys: &mut Keys, parameters: &[(&str, &'static Parameter)]) -> Further {
+fn read_further_arguments(
+    keys: &mut Keys,
+    parameters: &[(&str, &'static Parameter)],
+) -> ExtraArguments {
     let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
     parameters.iter().for_each(|it| by_name.entry(it.1.name).or_default().push(it));
     let read = |(name, mut uses): (&'static str, Vec<&(&str, &'static Parameter)>)| {
@@ -133,17 +136,17 @@ fn read_further_arguments(keys: &mut Keys, parameters: &[(&str, &'static Paramet
         let about = about.collect::<Vec<_>>().join(" ");
         Some((name, keys.get(name, ArgumentOf(uses.iter().map(|it| it.1).collect()), &about)?))
     };
-    Further(by_name.into_iter().filter_map(read).collect())
+    ExtraArguments(by_name.into_iter().filter_map(read).collect())
 }
 
 fn add_row(
     steps: &mut Alternatives<Vec<StepCall>>,
     signature: &'static Signature,
-    further: &Further,
+    further: &ExtraArguments,
 ) {
     let call = |arguments| vec![StepCall { signature, arguments }];
     let Some((first, rest)) = signature.parameters.split_first() else {
-        return steps.add(signature.name, Yes, |()| call(Vec::new()), signature.doc);
+        return steps.add(signature.name, OnlyTrue, |()| call(Vec::new()), signature.doc);
     };
     let rest = rest.iter().map(|parameter| further.get(parameter.name));
     let about = format!("{} Its value: {}", signature.doc, first.doc);
@@ -151,7 +154,11 @@ fn add_row(
     steps.add(signature.name, ArgumentOf(vec![first]), make, &about);
 }
 
-fn add_shorthands(steps: &mut Alternatives<Vec<StepCall>>, has_unit: bool, further: &Further) {
+fn add_shorthands(
+    steps: &mut Alternatives<Vec<StepCall>>,
+    has_unit: bool,
+    further: &ExtraArguments,
+) {
     use StepArgument::{Nothing, OwnTeam, OwnUnit, Value};
     let call = |name, arguments: &[StepArgument]| -> Vec<StepCall> {
         let with_arguments = |signature| StepCall { signature, arguments: arguments.into() };

@@ -55,7 +55,7 @@ fn readiness(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bool) -> Res
     let start = if ability.is_urgent() {
         // An urgent ability (a taunt or an interrupt) cancels the current cast instead of queueing,
         // because its moment may pass while it waits.
-        require(!ability.obeys_global() || combat.global <= state.now, Refusal::GlobalCooldown)?;
+        require(!ability.obeys_global() || combat.gcd_ends <= state.now, Refusal::GlobalCooldown)?;
         state.now
     } else {
         require(!busy, Refusal::Busy)?;
@@ -105,7 +105,7 @@ fn aimed(
         TargetType::DeadAlly => return Err(Refusal::WrongTarget.into()),
     };
     let intent = Intent::new(id).on(target.id);
-    cast_checks::reaches(ctx.world, state, me, intent, 1.0)?;
+    cast_checks::check_reach(ctx.world, state, me, intent, 1.0)?;
     usefulness(ctx, ability, intent, target)?;
     reason_not_to_attack(ctx, brain, ability, intent, target)
         .map_or(Ok(intent), |scruple| Err(scruple.into()))

@@ -16,7 +16,7 @@ const HESITATION: Millis = 1000;
 
 /// The target chosen by the first `attack` gambit that applies, if any does.
 #[inline(never)]
-pub(super) fn aim<'a>(
+pub(super) fn choose_attack_target<'a>(
     ctx: &ThinkContext<'a>,
     brain: &mut BrainState,
     fired: &mut u64,

@@ -36,7 +36,7 @@ fn would_pull(ctx: &ThinkContext, foe: &Unit) -> Option<Scruple> {
     let hold_at = kind.ai.hold_at.filter(|_| me.companion && foe.follows_threat)?;
     // Only a tank that is building threat on `foe` counts, or the wait would never end.
     let builds_threat = |tank: &Unit| tank.target == Some(foe.id) || foe.rank == Rank::Boss;
-    let holder = relations::victim(state, foe)
+    let holder = relations::living_target(state, foe)
         .filter(|it| it.is_tank() && it.team == me.team && builds_threat(it));
     let chaser = || {
         relations::tanks(state, me)
@@ -77,6 +77,7 @@ fn would_pull_by_meter(
     if tank_has_threat {
         return (meter >= hold_at).then_some(Scruple::WouldPull);
     }
-    let patient = foe.combat().engaged.is_none_or(|since| state.now - since < kind.ai.patience);
+    let patient =
+        foe.combat().engaged_since.is_none_or(|since| state.now - since < kind.ai.patience);
     patient.then_some(Scruple::TankFirst)
 }

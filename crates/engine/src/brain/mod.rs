@@ -70,10 +70,10 @@ fn decide(world: &Context, state: &State, me: &Unit, trace: Trace, thought: &mut
     engage_target(&mut ctx, thought);
     let movement = plan_movement(&ctx, thought);
     let cast = choose_cast(&ctx, &movement, thought);
-    let way = walk_or_stand(&ctx, &movement, cast, &mut thought.commands);
+    let next_waypoint = walk_or_stand(&ctx, &movement, cast, &mut thought.commands);
     thought.commands.extend(cast.map(Command::Cast));
     if trace.is_on() {
-        finish_explanation(&ctx, thought, motive, movement.spot, way);
+        finish_explanation(&ctx, thought, motive, movement.destination, next_waypoint);
     }
 }
 
@@ -90,7 +90,8 @@ fn choose_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) -> Motive {
     let ThinkOutput { brain, fired, .. } = thought;
     let motive;
     (ctx.focus, motive) = targeting::forced_target(ctx, brain).unwrap_or_else(|| {
-        let aimed = ctx.loadout.gambits.aims.then(|| gambits::aim(ctx, brain, fired));
+        let aimed =
+            ctx.loadout.gambits.aims.then(|| gambits::choose_attack_target(ctx, brain, fired));
         let aimed = aimed.flatten().map(|foe| (foe, Motive::Gambit));
         let (foe, motive) = aimed.or_else(|| targeting::choose(ctx)).unzip();
         (foe, motive.unwrap_or(Motive::Nobody))
@@ -124,9 +125,9 @@ fn engage_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) {
 /// The movement that a unit wants, before it is weighed against standing still to cast.
 struct MovementPlan {
     /// The position where the unit wants to end up.
-    spot: Option<Point>,
+    destination: Option<Point>,
     /// The point to walk to next, which avoids ground effects.
-    way: Option<Point>,
+    next_waypoint: Option<Point>,
     /// Whether the unit stands in a ground effect, and so must move even if that cancels a cast.
     dodging: bool,
     /// Whether the unit is in a cast that moving would cancel.
@@ -136,16 +137,16 @@ struct MovementPlan {
 #[inline(always)]
 fn plan_movement(ctx: &ThinkContext, thought: &mut ThinkOutput) -> MovementPlan {
     let ThinkOutput { brain, hazards, .. } = thought;
-    steering::look(ctx, hazards);
+    steering::find_hazards(ctx, hazards);
     let danger = hazards.danger_on(ctx.terrain(), ctx.here);
     let dodging = danger > 0.0;
     let cast =
         ctx.combat.cast.as_ref().filter(|cast| ctx.ability(cast.intent.ability).needs_stillness());
     // A unit that will still be casting at its next thought need not look for a better spot.
     let stays = !dodging && cast.is_some_and(|cast| cast.ends > ctx.queue_horizon);
-    let spot = if stays { None } else { positioning::destination(ctx, brain, hazards) };
-    let way = steering::steer(ctx, hazards, danger, spot);
-    MovementPlan { spot, way, dodging, rooted_by_cast: cast.is_some() }
+    let destination = if stays { None } else { positioning::destination(ctx, brain, hazards) };
+    let next_waypoint = steering::steer(ctx, hazards, danger, destination);
+    MovementPlan { destination, next_waypoint, dodging, rooted_by_cast: cast.is_some() }
 }
 
 /// Returns the cast that the gambits choose. Also cancels the current cast if the new one is
@@ -158,7 +159,8 @@ fn choose_cast(
 ) -> Option<Intent> {
     let ThinkOutput { brain, incoming_heals, fired, commands, .. } = thought;
     // A healer stops to cast unless it is dodging. Other roles finish moving first.
-    let moving = movement.way.is_some() && (movement.dodging || ctx.me.role != Some(Role::Healer));
+    let moving =
+        movement.next_waypoint.is_some() && (movement.dodging || ctx.me.role != Some(Role::Healer));
     let cast = gambits::choose(ctx, brain, moving, incoming_heals, fired);
     if ctx.combat.cast.is_some()
         && (cast.is_some_and(|intent| ctx.ability(intent.ability).is_urgent())
@@ -183,13 +185,13 @@ fn walk_or_stand(
         movement.rooted_by_cast
             || cast.is_some_and(|intent| ctx.ability(intent.ability).needs_stillness())
     };
-    let way = movement.way.filter(|_| movement.dodging || !must_stand());
-    match way {
+    let next_waypoint = movement.next_waypoint.filter(|_| movement.dodging || !must_stand());
+    match next_waypoint {
         Some(point) => commands.push(Command::Move(movement_goals::clamp_to_territory(ctx, point))),
         None if ctx.me.motion.is_some() => commands.push(Command::Stop),
         None => {}
     }
-    way
+    next_waypoint
 }
 
 #[cold]
@@ -197,14 +199,14 @@ fn finish_explanation(
     ctx: &ThinkContext,
     thought: &mut ThinkOutput,
     motive: Motive,
-    spot: Option<Point>,
-    way: Option<Point>,
+    destination: Option<Point>,
+    next_waypoint: Option<Point>,
 ) {
     ctx.trace.write(|explanation| {
         (explanation.motive, explanation.holding) = (motive, ctx.holding);
         explanation.steering = Steering {
             errand: explanation.steering.errand,
-            ..steering::explain(ctx, &thought.hazards, spot, way)
+            ..steering::explain(ctx, &thought.hazards, destination, next_waypoint)
         };
         explanation.scores = triage::explain(ctx, &mut thought.incoming_heals);
         explanation.threshold = ctx.kind.ai.triage.threshold_at(triage::mana(ctx));

@@ -11,7 +11,7 @@ const FLEE_DISTANCE: f32 = 8.0;
 /// How far behind its guide a follower walks.
 const TRAIL_DISTANCE: f32 = 3.0;
 /// A follower that falls this many aggro radii behind stops following until its guide comes back.
-const LOST: f32 = 2.0;
+const MAX_FOLLOW_RADII: f32 = 2.0;
 
 /// The movement goal that the unit's stance dictates. `Some(None)` means stand still, and `None`
 /// leaves the choice to normal combat positioning.
@@ -24,7 +24,8 @@ pub(super) fn stance_goal(ctx: &ThinkContext, behaviour: &Behaviour) -> Option<O
             ctx.combat.search.map(|search| search.towards).filter(|&place| !here.within(1.0, place))
         }
         Stance::Fleeing => {
-            let threats = ctx.combat.haters.iter().map(|&id| &state.units[id]).chain(ctx.foes());
+            let threats =
+                ctx.combat.hostile_from.iter().map(|&id| &state.units[id]).chain(ctx.foes());
             nearest(ctx, threats).map(|threat| away_from(ctx, threat))
         }
         Stance::MovingUp => {
@@ -33,13 +34,13 @@ pub(super) fn stance_goal(ctx: &ThinkContext, behaviour: &Behaviour) -> Option<O
                 .map(|mate| ctx.position_of(mate))
                 .filter(|&place| !here.within(behaviour.assist / 2.0, place))
         }
-        Stance::Following => alliances::guide(state, me).and_then(|guide| {
+        Stance::Following => alliances::unit_to_follow(state, me).and_then(|guide| {
             // Each follower trails at its own angle, so that a group does not walk in single file.
             let aside = Heading::COMPASS[(14 + me.rng.tie_break() as usize % 5) % 16];
             let place = ctx
                 .position_of(guide)
                 .ahead(guide.heading(state.now).reversed().turned(aside), TRAIL_DISTANCE);
-            (here.within(LOST * behaviour.social, place) && !here.within(1.0, place))
+            (here.within(MAX_FOLLOW_RADII * behaviour.social, place) && !here.within(1.0, place))
                 .then_some(place)
         }),
         Stance::Returning => Some(me.routine.at(state.now + state.think_interval).0),

@@ -94,7 +94,7 @@ fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSl
     if !me.companion || !kind.ai.formation || !foe.follows_threat || height_gap(ctx, foe) > 1.0 {
         return None;
     }
-    let (team, victim) = (&state.teams[me.team], relations::victim(state, foe)?);
+    let (team, victim) = (&state.teams[me.team], relations::living_target(state, foe)?);
     let in_melee = |heading| FormationSlot {
         anchor: foe,
         heading,
@@ -106,7 +106,7 @@ fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSl
     match me.role {
         // The tank stands on the far side of the foe, so that frontal attacks miss the party.
         Some(Role::Tank) if victim.id == me.id => {
-            (team.alive > 1).then(|| in_melee(team.side.reversed()))
+            (team.alive > 1).then(|| in_melee(team.back_line.reversed()))
         }
         // An off-tank stands at the foe's flank.
         Some(Role::Tank) => behind()
@@ -115,14 +115,14 @@ fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSl
         Some(Role::Healer | Role::Ranged) => {
             // The back line forms only around a foe that is being tanked. Any other foe would chase
             // a unit that backed away from it.
-            let anchor = relations::victim(state, ctx.main_tank()?)
+            let anchor = relations::living_target(state, ctx.main_tank()?)
                 .filter(|anchor| anchor.follows_threat)?;
-            let held = relations::victim(state, anchor)?.is_tank();
+            let held = relations::living_target(state, anchor)?.is_tank();
             let distance =
                 kind.ai.distance.min(ctx.loadout.reach * 0.9).max(ctx.loadout.min_reach + 1.0);
             held.then(|| FormationSlot {
                 anchor,
-                heading: team.side.turned(me.bearing),
+                heading: team.back_line.turned(me.formation_angle),
                 distance,
                 slack: SLACK.1,
             })
@@ -133,7 +133,7 @@ fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSl
             .filter(|_| {
                 ctx.position_of(victim).within(ctx.loadout.reach * 2.0, ctx.position_of(foe))
             })
-            .map(|way| in_melee(way.turned(me.bearing))),
+            .map(|way| in_melee(way.turned(me.formation_angle))),
     }
 }
 

@@ -15,7 +15,7 @@ const HAZARD_RANGE: f32 = 12.0;
 
 /// Fills `hazards` with the nearby hostile zones that the unit has had time to notice, and that
 /// linger or will land soon. Leaves it empty for a unit that does not dodge.
-pub(super) fn look(ctx: &ThinkContext, hazards: &mut DangerMap) {
+pub(super) fn find_hazards(ctx: &ThinkContext, hazards: &mut DangerMap) {
     let ThinkContext { state, me, kind, .. } = *ctx;
     hazards.clear();
     if !state.zones.is_empty() && kind.ai.dodge.unwrap_or(me.companion) {
@@ -52,7 +52,7 @@ pub(super) fn steer(
     danger: f32,
     spot: Option<Point>,
 ) -> Option<Point> {
-    let is_pinned = ctx.me.speed == 0.0 || ctx.me.status.controls.any_of(Controls::PINNED);
+    let is_pinned = ctx.me.speed == 0.0 || ctx.me.status.controls.any_of(Controls::CANNOT_MOVE);
     if (danger == 0.0 && spot.is_none()) || is_pinned {
         return None;
     } else if hazards.is_empty() {

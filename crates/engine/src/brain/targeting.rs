@@ -8,7 +8,7 @@ use crate::query::relations;
 use crate::state::{BrainState, Unit};
 
 /// How close to its leader, in metres, a puller must return before it resumes fighting.
-const HOME: f32 = 6.0;
+const PULL_RETURN_DISTANCE: f32 = 6.0;
 
 /// Resets a `focus` or `pull` order to `follow` when its target is dead, or when the puller has
 /// aggro and is back with its leader.
@@ -21,8 +21,8 @@ pub(super) fn end_finished_order(ctx: &ThinkContext, brain: &mut BrainState) {
     };
     if matches!(brain.order, Order::Pull(_)) && foe.combat().opponent(ctx.me.id).is_some() {
         let leader = brain.leader.and_then(|leader| units.living(leader));
-        brain.returning =
-            leader.is_some_and(|leader| !ctx.position_of(leader).within(HOME, ctx.here));
+        brain.returning = leader
+            .is_some_and(|leader| !ctx.position_of(leader).within(PULL_RETURN_DISTANCE, ctx.here));
         brain.order = if brain.returning { brain.order } else { Order::Follow };
     }
 }
@@ -102,9 +102,9 @@ fn tank_priority(ctx: &ThinkContext, foe: &Unit) -> (u8, Motive) {
     let is_busy_with_boss = |tank: &Unit| {
         foe.rank != Rank::Boss
             && tank.id != me.id
-            && relations::victim(state, tank).is_some_and(|its| its.rank == Rank::Boss)
+            && relations::living_target(state, tank).is_some_and(|its| its.rank == Rank::Boss)
     };
-    let held = relations::victim(state, foe)
+    let held = relations::living_target(state, foe)
         .is_some_and(|victim| victim.is_tank() && !is_busy_with_boss(victim));
     let loose = !held && (!claimed || me.target == Some(foe.id));
     match (foe.rank == Rank::Boss, on_me, loose) {

@@ -41,7 +41,7 @@ impl<'a> ThinkContext<'a> {
     ) -> Self {
         let defs: &Definitions = world;
         let (kind, combat, focus) =
-            (&defs.kinds[me.kind], me.combat(), relations::victim(state, me));
+            (&defs.kinds[me.kind], me.combat(), relations::living_target(state, me));
         Self {
             world,
             defs,

@@ -10,7 +10,7 @@ use crate::state::Unit;
 use crate::tactics::{Heal, Patient};
 
 /// A heal may be cancelled when its target is missing less than this fraction of its amount.
-const WASTE: f64 = 0.15;
+const CANCEL_BELOW_MISSING: f64 = 0.15;
 
 /// The heals that a team is casting, has queued or has in flight, as (target, expected amount).
 /// They are sorted by target for binary search, because a large team can have hundreds.
@@ -24,7 +24,7 @@ impl IncomingHeals {
         for healer in ctx.team() {
             let combat = healer.combat();
             let in_the_air = combat
-                .flights
+                .heals_in_flight
                 .iter()
                 .filter(|flight| flight.1 > ctx.state.now)
                 .map(|flight| flight.0);
@@ -137,6 +137,6 @@ pub(super) fn is_wasted(ctx: &ThinkContext) -> bool {
         return ctx.ability(cast.intent.ability).profile.heal.is_some();
     };
     let attacked =
-        || ally.combat().haters.iter().any(|&foe| state.units[foe].target == Some(ally.id));
-    ((ally.max_health - ally.health) as f64) < WASTE * amount && !attacked()
+        || ally.combat().hostile_from.iter().any(|&foe| state.units[foe].target == Some(ally.id));
+    ((ally.max_health - ally.health) as f64) < CANCEL_BELOW_MISSING * amount && !attacked()
 }

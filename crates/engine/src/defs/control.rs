@@ -21,10 +21,10 @@ pub struct Controls(u8);
 
 impl Controls {
     /// The crowd control that stops a unit from acting.
-    pub(crate) const HELPLESS: Self =
+    pub(crate) const CANNOT_ACT: Self =
         Self(0).with(Control::Stun).with(Control::Fear).with(Control::Sleep);
     /// The crowd control that stops a unit from moving at all.
-    pub(crate) const PINNED: Self =
+    pub(crate) const CANNOT_MOVE: Self =
         Self(0).with(Control::Stun).with(Control::Root).with(Control::Sleep);
 
     /// Returns this set with `control` added.

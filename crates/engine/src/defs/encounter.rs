@@ -53,7 +53,7 @@ impl Rules {
     }
 
     /// The actual time between two updates of a unit's AI: `think` rounded to whole steps.
-    pub(crate) fn thought(&self) -> Millis {
+    pub(crate) fn think_interval(&self) -> Millis {
         self.steps_per_thought() * self.step
     }
 }

@@ -24,7 +24,7 @@ pub(crate) fn reviews_opponents(state: &State, unit: &Unit) -> bool {
 /// Whether a hit at this moment makes a unit call for help. It always does, unless the unit has
 /// many opponents: then the larger its team, the fewer hits do, to bound the cost.
 pub(crate) fn calls_for_help_now(state: &State, unit: &Unit) -> bool {
-    let every = || (state.teams[unit.team].members.len() / limits::EARSHOT).max(1) as u64;
+    let every = || (state.teams[unit.team].members.len() / limits::HELP_CALL_DIVISOR).max(1) as u64;
     !has_many_opponents(unit) || mix(unit.rng.key, state.now as u64).is_multiple_of(every())
 }
 

@@ -28,7 +28,7 @@ pub(crate) fn leader(state: &State, team: TeamId) -> Option<&Unit> {
 
 /// The living unit that a group is allied with: a summon's owner, a particular member of the main
 /// team, or the main team's leader. `None` if there is no alliance, or no such unit is alive.
-pub(crate) fn patron(state: &State, alliance_group: AllianceGroup) -> Option<&Unit> {
+pub(crate) fn allied_unit(state: &State, alliance_group: AllianceGroup) -> Option<&Unit> {
     match alliance_group {
         AllianceGroup::Summon(id) => {
             state.units.living(state.units.get(id).filter(|summon| !summon.orphan)?.owner?)
@@ -47,7 +47,7 @@ fn ancestors(state: &State, unit: &Unit) -> [Option<AllianceGroup>; 3] {
         let holds = matches!(below, AllianceGroup::Summon(_))
             || below == alliance_group(unit)
             || matches!(below, AllianceGroup::Team(team) if state.teams[team].alive > 0);
-        patron(state, below).filter(|_| holds).map(alliance_group)
+        allied_unit(state, below).filter(|_| holds).map(alliance_group)
     };
     let main = above(alliance_group(unit));
     [Some(alliance_group(unit)), main, main.and_then(above)]
@@ -91,30 +91,30 @@ pub(crate) fn allies<'a>(
     unit: &Unit,
 ) -> impl Iterator<Item = &'a Unit> + use<'a> {
     let (team, own) = (&state.teams[unit.team], unit.team);
-    let main = patron(state, AllianceGroup::Team(own))
-        .map(|patron| patron.team)
+    let main = allied_unit(state, AllianceGroup::Team(own))
+        .map(|ally| ally.team)
         .filter(|&main| main != own);
     let linked = move |other: &TeamId| {
-        patron(state, AllianceGroup::Team(*other)).is_some_and(|patron| patron.team == own)
+        allied_unit(state, AllianceGroup::Team(*other)).is_some_and(|ally| ally.team == own)
     };
     let teams = main.into_iter().chain(team.allies.iter().copied().filter(linked));
     teams.flat_map(|team| &state.teams[team].members).filter_map(|&id| state.units.living(id))
 }
 
 /// The unit that a unit with a behaviour follows, or `None` if it keeps to its post or patrol. It
-/// follows its team's leader if the team has a [`patron`], or if that leader is a player or a party
+/// follows its team's leader if the team has an [`allied_unit`], or if that leader is a player or a party
 /// member. Otherwise it follows its patron.
-pub(crate) fn guide<'a>(state: &'a State, unit: &Unit) -> Option<&'a Unit> {
-    let patron = patron(state, alliance_group(unit));
+pub(crate) fn unit_to_follow<'a>(state: &'a State, unit: &Unit) -> Option<&'a Unit> {
+    let ally = allied_unit(state, alliance_group(unit));
     let leader =
         leader(state, unit.team).filter(|leader| unit.owner.is_none() && leader.id != unit.id);
     leader
-        .filter(|leader| patron.is_some() || leader.behaviour.is_none() && leader.free_roaming)
-        .or(patron)
+        .filter(|leader| ally.is_some() || leader.behaviour.is_none() && leader.free_roaming)
+        .or(ally)
 }
 
 /// Whether `predicate` is true of more than half of a group's living members.
-pub(crate) fn most_of(
+pub(crate) fn majority(
     state: &State,
     alliance_group: AllianceGroup,
     predicate: impl Fn(&Unit) -> bool,
@@ -133,7 +133,7 @@ pub(crate) fn most_of(
 }
 
 /// Whether two units share a faction or a creature type.
-pub(crate) fn are_kin(a: &Unit, b: &Unit) -> bool {
+pub(crate) fn share_faction_or_creature_type(a: &Unit, b: &Unit) -> bool {
     (a.faction.is_some() && a.faction == b.faction)
         || (a.creature.is_some() && a.creature == b.creature)
 }

@@ -8,11 +8,11 @@ use crate::id::{AbilityId, Millis, ResourceId, SchoolId};
 use crate::query::formula::Scope;
 use crate::query::{alliances, relations};
 use crate::space::{Footprint, Point};
-use crate::state::{Lock, State, Unit};
+use crate::state::{Cooldown, State, Unit};
 
 /// Runs the checks for a cast that starts now, and returns the intent with its target filled in.
 /// The GCD and any cast in progress are left to the caller: see [`free_at`].
-pub(crate) fn start(
+pub(crate) fn check_start(
     ctx: &Context,
     state: &State,
     unit: &Unit,
@@ -21,8 +21,8 @@ pub(crate) fn start(
     let ability = unit.ability(ctx, intent.ability);
     ready(ctx, unit, intent.ability, state.now)?;
     can_pay(ctx, state, unit, ability)?;
-    let intent = aimed(state, unit, ability, intent);
-    reaches(ctx, state, unit, intent, 1.0)?;
+    let intent = with_default_target(state, unit, ability, intent);
+    check_reach(ctx, state, unit, intent, 1.0)?;
     combat_state_allows(unit, ability)?;
     Ok(intent)
 }
@@ -30,7 +30,7 @@ pub(crate) fn start(
 /// Checks that a unit is alive, and is not stunned, asleep or feared.
 pub(crate) fn can_act(unit: &Unit) -> Result<(), Refusal> {
     let controls = unit.status.controls;
-    match controls.any_of(Controls::HELPLESS) {
+    match controls.any_of(Controls::CANNOT_ACT) {
         _ if !unit.is_alive() => Err(Refusal::Dead),
         false => Ok(()),
         true if controls.has(Control::Stun) => Err(Refusal::Stunned),
@@ -56,11 +56,11 @@ pub(crate) fn ready(
         Refusal::Silenced,
     )?;
     let mut is_cooling = false;
-    for &(lock, until) in unit.combat().locks.iter().filter(|lock| lock.1 > time) {
+    for &(lock, until) in unit.combat().cooldowns.iter().filter(|lock| lock.1 > time) {
         match lock {
-            Lock::School(locked) if locked == school => return Err(Refusal::SchoolLocked),
-            Lock::Ability(own) if own == id => is_cooling |= ability.next_charge(until) > time,
-            Lock::Group(group) => {
+            Cooldown::School(locked) if locked == school => return Err(Refusal::SchoolLocked),
+            Cooldown::Ability(own) if own == id => is_cooling |= ability.next_charge(until) > time,
+            Cooldown::Group(group) => {
                 is_cooling |= ability.shared.iter().any(|shared| shared.0 == group)
             }
             _ => {}
@@ -72,7 +72,7 @@ pub(crate) fn ready(
 /// The earliest time at which the unit's current cast and the GCD allow `ability` to start.
 pub(crate) fn free_at(unit: &Unit, ability: &Ability) -> Millis {
     let combat = unit.combat();
-    let global = if ability.obeys_global() { combat.global } else { 0 };
+    let global = if ability.obeys_global() { combat.gcd_ends } else { 0 };
     combat.cast.as_ref().map_or(global, |cast| cast.ends.max(global))
 }
 
@@ -102,7 +102,7 @@ pub(crate) fn cost(
 
 pub(crate) fn combat_state_allows(unit: &Unit, ability: &Ability) -> Result<(), Refusal> {
     let fighting =
-        unit.in_combat || unit.combat().engaged.is_some() || unit.combat().search.is_some();
+        unit.in_combat || unit.combat().engaged_since.is_some() || unit.combat().search.is_some();
     match ability.only {
         Some(Only::Combat) => require(fighting, Refusal::CombatOnly),
         Some(Only::Peace) => require(!fighting, Refusal::PeaceOnly),
@@ -112,7 +112,12 @@ pub(crate) fn combat_state_allows(unit: &Unit, ability: &Ability) -> Result<(), 
 
 /// Fills in an intent's default target, and drops a point or a target that the ability does not
 /// use. The default is the unit's current target. An ability for allies falls back to self-cast.
-pub(crate) fn aimed(state: &State, unit: &Unit, ability: &Ability, intent: Intent) -> Intent {
+pub(crate) fn with_default_target(
+    state: &State,
+    unit: &Unit,
+    ability: &Ability,
+    intent: Intent,
+) -> Intent {
     let selected = || unit.target.and_then(|id| state.units.get(id));
     let (target, point) = match ability.profile.aim {
         TargetType::Caster => (Some(unit.id), None),
@@ -130,7 +135,7 @@ pub(crate) fn aimed(state: &State, unit: &Unit, ability: &Ability, intent: Inten
 
 /// Checks that the target is valid for the ability, in line of sight, and within `slack` times its
 /// range. A `slack` above 1, as used for a cast in progress, also waives the minimum range.
-pub(crate) fn reaches(
+pub(crate) fn check_reach(
     ctx: &Context,
     state: &State,
     unit: &Unit,
@@ -145,7 +150,7 @@ pub(crate) fn reaches(
         let target = state.units.get(target).ok_or(Refusal::NoTarget)?;
         require(is_valid_target(state, unit, ability.profile.aim, target), Refusal::WrongTarget)?;
     }
-    let place = place(state, intent).ok_or(Refusal::NoTarget)?;
+    let place = aim_point(state, intent).ok_or(Refusal::NoTarget)?;
     let (squared, range) =
         (unit.at(state.now).distance_squared(place), ability.profile.range * slack);
     require(squared <= range * range, Refusal::OutOfRange)?;
@@ -170,13 +175,13 @@ pub(crate) fn is_valid_target(state: &State, unit: &Unit, aim: TargetType, targe
 }
 
 /// The position that an intent is aimed at: its point, or else its target's position.
-pub(crate) fn place(state: &State, intent: Intent) -> Option<Point> {
+pub(crate) fn aim_point(state: &State, intent: Intent) -> Option<Point> {
     intent.point.or_else(|| Some(state.units.get(intent.target?)?.at(state.now)))
 }
 
 /// The ground that `area` would cover if `unit` cast it now.
 pub(crate) fn footprint(state: &State, unit: &Unit, area: &Area, intent: Intent) -> Footprint {
-    let place = place(state, intent).unwrap_or(unit.at(state.now));
+    let place = aim_point(state, intent).unwrap_or(unit.at(state.now));
     let heading = unit.at(state.now).heading_to(place).unwrap_or(unit.heading(state.now));
     Footprint {
         shape: area.shape,
@@ -186,7 +191,7 @@ pub(crate) fn footprint(state: &State, unit: &Unit, area: &Area, intent: Intent)
 }
 
 /// Returns `Refusal::BadValue` unless `holds`. It is for checking numbers and ids from the host.
-pub(crate) fn valid(holds: bool) -> Result<(), Refusal> {
+pub(crate) fn check_value(holds: bool) -> Result<(), Refusal> {
     require(holds, Refusal::BadValue)
 }
 

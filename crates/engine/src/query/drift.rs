@@ -8,7 +8,7 @@ use crate::state::{IdleMovement, State, Unit};
 pub(crate) fn drifts_after(state: &State, unit: &Unit, time: Millis) -> bool {
     let walks = unit.position_from_routine && !matches!(unit.routine.movement, IdleMovement::Stand);
     let combat = unit.combat();
-    let cools_down = combat.global > time || combat.locks.iter().any(|lock| lock.1 > time);
+    let cools_down = combat.gcd_ends > time || combat.cooldowns.iter().any(|lock| lock.1 > time);
     // The view of a unit's target, ally or territory reads another unit, which may die or despawn.
     let depends_on_others =
         unit.target.is_some() || unit.owner.is_some() || state.teams[unit.team].ally.is_some();

@@ -8,7 +8,7 @@ use crate::id::{AbilityId, Millis};
 use crate::limits;
 use crate::query::{reaction_time, relations, threat_candidates};
 use crate::rng::{fraction, mix};
-use crate::state::{ActiveAura, Cast, Lock, State, Unit};
+use crate::state::{ActiveAura, Cast, Cooldown, State, Unit};
 
 /// The context in which an expression is evaluated: the units and values that its names refer to.
 #[derive(Clone, Copy)]
@@ -126,7 +126,7 @@ impl<'a> Scope<'a> {
                 flag(fraction(mix(self.random_bits, salt.into())) < chance)
             }
             Expr::Time => seconds(
-                state.now - self.me.map_or(0, |me| me.combat().engaged.unwrap_or(state.now)),
+                state.now - self.me.map_or(0, |me| me.combat().engaged_since.unwrap_or(state.now)),
             ),
             Expr::Stacks => self.stacks.into(),
             Expr::Amount => self.amount as f64,
@@ -149,8 +149,9 @@ impl<'a> Scope<'a> {
             seen += 1;
             let meets = |filter: &Expr| Self { it: Some(other), ..*self }.holds(filter);
             let near = other.at(state.now).within(radius, centre.at(state.now));
-            count +=
-                flag(near && relations::is_on(state, side, me, other) && filter.is_none_or(meets));
+            count += flag(
+                near && relations::is_on_side(state, side, me, other) && filter.is_none_or(meets),
+            );
         });
         state.query_budget.add(seen);
         count
@@ -174,7 +175,7 @@ impl<'a> Scope<'a> {
             Subject::It => self.it,
             Subject::Me => self.me,
             Subject::Target => self.target,
-            Subject::Victim => relations::victim(self.state, self.it?),
+            Subject::Victim => relations::living_target(self.state, self.it?),
             Subject::Tank => relations::main_tank(self.state, self.me?),
             Subject::Pet => units.living(self.me?.combat().pet?),
             Subject::Owner => units.living(self.me?.owner?),
@@ -241,11 +242,13 @@ impl<'a> Scope<'a> {
                     _ => threat_candidates::meter(defs, state, holder, attacker.id, holder.target?),
                 }
             })),
-            Fact::Loose => {
-                seconds(combat.loose.map_or(0, |since| (now - self.noticed_at(unit, since)).max(0)))
-            }
+            Fact::Loose => seconds(
+                combat
+                    .untanked_since
+                    .map_or(0, |since| (now - self.noticed_at(unit, since)).max(0)),
+            ),
             Fact::Attackers => combat
-                .haters
+                .hostile_from
                 .iter()
                 .filter(|&&foe| state.units[foe].target == Some(unit.id))
                 .count() as f64,
@@ -267,11 +270,11 @@ impl<'a> Scope<'a> {
 /// The time at which `unit` has a charge of an ability and its shared cooldowns are over.
 pub(crate) fn ready_at(defs: &Definitions, unit: &Unit, id: AbilityId) -> Millis {
     let (ability, combat) = (unit.ability(defs, id), unit.combat());
-    let own = ability.next_charge(combat.locked_until(Lock::Ability(id)));
+    let own = ability.next_charge(combat.locked_until(Cooldown::Ability(id)));
     ability
         .shared
         .iter()
-        .map(|&(group, _)| combat.locked_until(Lock::Group(group)))
+        .map(|&(group, _)| combat.locked_until(Cooldown::Group(group)))
         .fold(own.max(0), Millis::max)
 }
 

@@ -54,7 +54,8 @@ pub(crate) fn can_reach(ctx: &Context, state: &State, unit: &Unit, other: &Unit)
 pub(crate) fn ignores(ctx: &Context, state: &State, unit: &Unit, other: &Unit) -> bool {
     unit.behaviour(ctx).is_some_and(|behaviour| {
         !is_in_territory(state, behaviour, unit, other.at(state.now))
-            || (unit.combat().ignored.contains(&other.id) && !can_reach(ctx, state, unit, other))
+            || (unit.combat().unreachable.contains(&other.id)
+                && !can_reach(ctx, state, unit, other))
     })
 }
 

@@ -26,12 +26,12 @@ pub(crate) fn are_friends(state: &State, a: &Unit, b: &Unit) -> bool {
 }
 
 /// Whether `other` is on the given `side` as seen by the unit `of`. Neutral units count as foes.
-pub(crate) fn is_on(state: &State, side: Side, of: &Unit, other: &Unit) -> bool {
+pub(crate) fn is_on_side(state: &State, side: Side, of: &Unit, other: &Unit) -> bool {
     are_friends(state, of, other) == (side == Side::Allies)
 }
 
 /// `unit`'s current target, if that target is alive.
-pub(crate) fn victim<'a>(state: &'a State, unit: &Unit) -> Option<&'a Unit> {
+pub(crate) fn living_target<'a>(state: &'a State, unit: &Unit) -> Option<&'a Unit> {
     state.units.living(unit.target?)
 }
 
@@ -48,7 +48,8 @@ pub(crate) fn tanks<'a>(
 #[inline]
 pub(crate) fn main_tank<'a>(state: &'a State, unit: &Unit) -> Option<&'a Unit> {
     let holds_boss = |tank: &&Unit| {
-        victim(state, tank).is_some_and(|foe| foe.rank == Rank::Boss && foe.target == Some(tank.id))
+        living_target(state, tank)
+            .is_some_and(|foe| foe.rank == Rank::Boss && foe.target == Some(tank.id))
     };
     match state.teams[unit.team].tanks[..] {
         [only] => state.units.living(only),

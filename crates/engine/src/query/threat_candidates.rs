@@ -33,7 +33,7 @@ pub(crate) fn candidate(
         || distracts_from_protecting(ctx, state, holder, opponents, other)
     {
         Standing::Last
-    } else if (holder.status.controls.any_of(Controls::PINNED)
+    } else if (holder.status.controls.any_of(Controls::CANNOT_MOVE)
         && distance() > holder.loadout(ctx).reach)
         || (holder.behaviour.is_some() && !leash::can_reach(ctx, state, holder, other))
     {
@@ -79,7 +79,7 @@ fn distracts_from_protecting(
     other: &Unit,
 ) -> bool {
     let attacks_hurt_teammate = |foe: &Unit| {
-        relations::victim(state, foe).is_some_and(|teammate| {
+        relations::living_target(state, foe).is_some_and(|teammate| {
             teammate.team == holder.team
                 && teammate.id != holder.id
                 && teammate.health_share() < 0.5

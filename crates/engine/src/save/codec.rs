@@ -22,7 +22,7 @@ pub(crate) enum ReadError {
 
 impl ReadError {
     /// Fails with the message "expected `what`".
-    pub(crate) fn not<T>(what: &str) -> Result<T, Self> {
+    pub(crate) fn expected<T>(what: &str) -> Result<T, Self> {
         Err(Self::Damaged(format!("expected {what}")))
     }
 }
@@ -43,13 +43,13 @@ impl IdMap<'_> {
         let place = json.as_u64().and_then(|place| usize::try_from(place).ok());
         match table.zip(place).and_then(|(table, place)| table.get(place)) {
             Some(&Ok(id)) => Ok(id),
-            Some(&Err(name)) => Err(self.lose(what, name)),
-            None => ReadError::not("a number from the save's tables of names"),
+            Some(&Err(name)) => Err(self.report_dropped(what, name)),
+            None => ReadError::expected("a number from the save's tables of names"),
         }
     }
 
     /// Records a dropped item, and returns [`ReadError::Missing`] for the caller to pass on.
-    pub(crate) fn lose(&mut self, what: Loss, name: &str) -> ReadError {
+    pub(crate) fn report_dropped(&mut self, what: Loss, name: &str) -> ReadError {
         self.dropped.insert(Dropped { unit: self.unit, what, name: name.into() });
         ReadError::Missing
     }
@@ -122,7 +122,7 @@ macro_rules! numbers {
             }
 
             fn read($json: &Json, _: &mut IdMap) -> Result<Self, ReadError> {
-                if $json.is_null() { Ok(Self::default()) } else { $read.map_or_else(|| ReadError::not($what), Ok) }
+                if $json.is_null() { Ok(Self::default()) } else { $read.map_or_else(|| ReadError::expected($what), Ok) }
             }
 
             fn is_blank(&self) -> bool {
@@ -151,7 +151,7 @@ impl Saved for bool {
     fn read(json: &Json, _: &mut IdMap) -> Result<Self, ReadError> {
         json.as_bool()
             .or(json.is_null().then_some(false))
-            .map_or_else(|| ReadError::not("true or false"), Ok)
+            .map_or_else(|| ReadError::expected("true or false"), Ok)
     }
 
     fn is_blank(&self) -> bool {
@@ -199,7 +199,7 @@ macro_rules! lists {
                     Json::Array(items) => {
                         items.iter().filter_map(|item| unless_missing(T::read(item, names)).transpose()).collect()
                     }
-                    _ => ReadError::not("a list"),
+                    _ => ReadError::expected("a list"),
                 }
             }
 

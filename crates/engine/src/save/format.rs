@@ -45,7 +45,7 @@ macro_rules! tables {
 
             fn read(json: &Json, names: &mut IdMap) -> Result<Self, ReadError> {
                 if !json.is_object() {
-                    return ReadError::not("a table");
+                    return ReadError::expected("a table");
                 }
                 $(let Self { $($derived,)* .. } = $base;)?
                 Ok(Self {
@@ -84,7 +84,7 @@ macro_rules! choices {
                         $($(let $field = Saved::read(next(), names)?;)*)?
                         Ok(Self::$variant $(($($value),*))? $({ $($field),* })?)
                     })*
-                    _ => ReadError::not(concat!("one of", $(" ", $name),*)),
+                    _ => ReadError::expected(concat!("one of", $(" ", $name),*)),
                 }
             }
         }
@@ -101,7 +101,7 @@ macro_rules! words {
 
             fn read(json: &Json, _: &mut IdMap) -> Result<Self, ReadError> {
                 let word = Self::ALL.iter().find(|word| Some(word.name()) == json.as_str());
-                word.map_or_else(|| ReadError::not("a known word"), |word| Ok(*word))
+                word.map_or_else(|| ReadError::expected("a known word"), |word| Ok(*word))
             }
         }
     )*};
@@ -141,7 +141,7 @@ macro_rules! events {
             fn read(json: &Json, names: &mut IdMap) -> Result<Self, ReadError> {
                 match json["event"].as_str() {
                     $(Some($name) => Ok(Self::$variant { $($field: read_key(stringify!($field), json, names)?),* }),)*
-                    _ => ReadError::not("an event"),
+                    _ => ReadError::expected("an event"),
                 }
             }
         }
@@ -190,32 +190,34 @@ tables! {
         borrowed_hostility_dirty as "loans_in_doubt", work_left, query_budget_left as "glances_left"
     }
     Team {
-        faction, route, ally, allies, members, summons, tanks, foes, has_had_members as "founded", side;
+        faction, route, ally, allies, members, summons, tanks, foes, has_had_members as "founded", back_line as "side";
         derived alive in Team::default()
     }
     BorrowedHostility { unit, from, against }
     Unit {
         id, kind, label, team, faction, owner, is_pet as "pet", orphan, played, behaviour, stance,
         routine, on_routine, wake_check_position as "stirred_at", disengaged_at as "parted_at",
-        respawns, health, max_health, pools, position, facing, motion, bearing, target,
-        brain as "mind", rng as "dice", serial, in_combat, awake, regenerating, gone, combat;
+        respawns, health, max_health, pools, position, facing, motion, formation_angle as "bearing", target,
+        brain as "mind", rng as "dice", serial, in_combat, awake, regenerating, despawned as "gone", combat;
         derived creature, role, rank, follows_threat, companion, party_member, free_roaming,
         position_from_routine, status, speed, own_loadout, listed_as_mover, listed_as_changed
         in Unit::vacant()
     }
     Routine { post, facing, pace, movement as "habit" }
-    ResourcePool { resource, max, fine, since, rate }
+    ResourcePool { resource, max, millionths as "fine", since, rate }
     Motion { goal, waypoint }
     BrainState { order, leader, returning, waypoint, rolls, triaged, hesitates_until as "dawdles_until" }
     Rng { key, counts }
     Combat {
-        cast, queued, queue_due, global, locks, flights, attacking, swing_pending, auras,
-        diminished, incoming, opponents, haters, table, reason, table_time, redirect, engaged,
-        loose, search, provoked_at, looks_at, moved_at, stuck_since, ignored, script, summons, pet,
-        zones, gambits;
+        cast, queued, queue_due, gcd_ends as "global", cooldowns as "locks",
+        heals_in_flight as "flights", attacking, swing_pending, auras, diminished, incoming,
+        opponents, hostile_from as "haters", table, reason, table_time, redirect,
+        engaged_since as "engaged", untanked_since as "loose", search, provoked_at,
+        next_scan_at as "looks_at", moved_at, stuck_since, unreachable as "ignored", script, summons,
+        pet, zones, gambits;
         derived stats in Combat::new()
     }
-    Cast { intent, from, started, finishes, ends, due, ticks, pushbacks, shown }
+    Cast { intent, from, started, finishes, ends, due, ticks, pushbacks, telegraph as "shown" }
     Intent { ability, target, point }
     ActiveAura { aura, source, serial, stacks, consumed, since, ends, next_tick, due, absorb }
     IncomingDamage { buckets, newest }
@@ -233,9 +235,9 @@ choices! {
     Label { "member" Member(place), "number" Number(number), }
     IdleMovement { "stand" Stand, "wander" Wander { radius, pause, tie_break }, "patrol" Patrol { route, walked, since }, }
     Order { "follow" Follow, "hold" Hold, "passive" Passive, "focus" Focus(foe), "pull" Pull(foe), }
-    Lock { "ability" Ability(id), "shared" Group(id), "school" School(id), "proc" Proc(effects), }
+    Cooldown { "ability" Ability(id), "shared" Group(id), "school" School(id), "proc" Proc(effects), }
     Origin { "ability" Ability(id), "aura" Aura(id), "proc" Proc, "script" Script, "host" Host, }
-    Part { "all" All, "hit" Hit, "side" Side, }
+    Part { "all" All, "hit" Hit, "side" SideEffects, }
     Shape {
         "circle" Circle { radius }, "ring" Ring { inner, outer }, "cone" Cone { radius, edge },
         "line" Line { length, width },
@@ -272,7 +274,9 @@ impl Saved for UnitId {
     }
 
     fn read(json: &Json, _: &mut IdMap) -> Result<Self, ReadError> {
-        json.as_u64().and_then(Self::from_bits).map_or_else(|| ReadError::not("a unit's id"), Ok)
+        json.as_u64()
+            .and_then(Self::from_bits)
+            .map_or_else(|| ReadError::expected("a unit's id"), Ok)
     }
 }
 
@@ -285,7 +289,7 @@ impl Saved for Point {
         // Allow some slack, because a routine or a summon can end up past the coordinate limit.
         let all @ [x, y, z] = Saved::read(json, names)?;
         let fits = all.iter().all(|metres: &f32| metres.abs() <= 10.0 * limits::COORDINATE);
-        if fits { Ok(Self { x, y, z }) } else { ReadError::not("a place in the world") }
+        if fits { Ok(Self { x, y, z }) } else { ReadError::expected("a place in the world") }
     }
 }
 
@@ -299,7 +303,7 @@ impl Saved for Heading {
         if (x * x + y * y - 1.0).abs() < 0.1 {
             Ok(Self { x, y })
         } else {
-            ReadError::not("a direction")
+            ReadError::expected("a direction")
         }
     }
 }
@@ -311,7 +315,7 @@ impl Saved for Arc<Route> {
 
     fn read(json: &Json, names: &mut IdMap) -> Result<Self, ReadError> {
         let route = Route::new(&Vec::read(json, names)?).map(Arc::new);
-        route.map_or_else(|| ReadError::not("a route"), Ok)
+        route.map_or_else(|| ReadError::expected("a route"), Ok)
     }
 }
 
@@ -339,8 +343,9 @@ impl Saved for Gambits {
 
     fn read(json: &Json, names: &mut IdMap) -> Result<Self, ReadError> {
         let Ok(lines) = Vec::<&str>::deserialize(json) else {
-            return ReadError::not("lines of text");
+            return ReadError::expected("lines of text");
         };
-        (names.compile)(&lines).ok_or_else(|| names.lose(Loss::Gambits, &lines.join("; ")))
+        (names.compile)(&lines)
+            .ok_or_else(|| names.report_dropped(Loss::Gambits, &lines.join("; ")))
     }
 }

@@ -33,7 +33,7 @@ pub(super) fn migrate(ctx: &Context, state: &mut State, before: &NameTables, now
         }
     }
     state.teams.ids().for_each(|team| formation::arrange(ctx, state, team));
-    disengage::review(ctx, state);
+    disengage::end_fights_of_former_enemies(ctx, state);
 }
 
 /// Rebuilds a unit's standing or wandering routine from its current behaviour. Patrols are kept.
@@ -60,7 +60,7 @@ fn migrate_threat(ctx: &Context, state: &mut State, id: UnitId) {
         let combat = state.units[id].combat();
         let spare = combat.opponents.iter().find(|link| !combat.table.contains(link.id));
         match spare.filter(|_| combat.opponents.len() > rules.capacity as usize) {
-            Some(link) => hostility::release(state, id, link.id, Calm::Crowded),
+            Some(link) => hostility::end_hostility(state, id, link.id, Calm::Crowded),
             None => return,
         }
     }
@@ -90,7 +90,7 @@ fn migrate_triggers(
     let unit = &state.units[id];
     let (kind, name) = (&ctx.kinds[unit.kind], &ctx.names.kinds[unit.kind]);
     let Some(running) = unit.combat().script else {
-        if kind.is_scripted() && unit.is_alive() && unit.combat().engaged.is_some() {
+        if kind.is_scripted() && unit.is_alive() && unit.combat().engaged_since.is_some() {
             script::begin(ctx, state, id);
         }
         return;

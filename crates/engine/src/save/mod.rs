@@ -55,7 +55,7 @@ pub(crate) fn hash(defs: &Definitions, state: &State) -> u64 {
 /// A save whose version and checksum have been verified. Loading it needs the content compiler, so
 /// games go through `holdthreat::load`.
 pub struct Save<'a> {
-    preface: Header<'a>,
+    header: Header<'a>,
     body: &'a [u8],
 }
 
@@ -63,14 +63,14 @@ impl<'a> Save<'a> {
     /// Checks a save's version and checksum.
     pub fn open(save: &'a [u8]) -> Result<Self, SaveError> {
         let body = envelope::open(save)?;
-        let preface = serde_json::from_slice(envelope::lines(body).next().unwrap_or_default());
-        let preface = preface.map_err(|_| damaged(2, "expected the content and its names"))?;
-        Ok(Self { preface, body })
+        let header = serde_json::from_slice(envelope::lines(body).next().unwrap_or_default());
+        let header = header.map_err(|_| damaged(2, "expected the content and its names"))?;
+        Ok(Self { header, body })
     }
 
     /// The source text of the content that the world was saved with.
     pub fn content(&self) -> &str {
-        &self.preface.content
+        &self.header.content
     }
 
     /// Reads the state, repairs it, and migrates it if `defs` is not the content that was saved.
@@ -81,7 +81,7 @@ impl<'a> Save<'a> {
         compile: &dyn Fn(&[&str]) -> Option<Gambits>,
     ) -> Result<(State, Vec<Dropped>), SaveError> {
         let (before, now, teams) =
-            (&self.preface.names, &NameTables::of(defs), self.preface.added_teams as usize);
+            (&self.header.names, &NameTables::of(defs), self.header.added_teams as usize);
         if teams > self.body.len().min(2 * limits::TEAMS) {
             return Err(damaged(2, "expected fewer teams"));
         }

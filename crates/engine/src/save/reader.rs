@@ -79,7 +79,7 @@ impl Reader<'_> {
             table.extend((first..).take(added).map(Ok));
             teams.extend(table.iter().rev().flatten().copied().map(TeamId));
         }
-        lost.iter().for_each(|name| _ = self.names.lose(Loss::Team, name));
+        lost.iter().for_each(|name| _ = self.names.report_dropped(Loss::Team, name));
         (teams, (added + lost.len()) as u32)
     }
 
@@ -87,7 +87,8 @@ impl Reader<'_> {
     fn begin(&mut self, record: &WorldRecord, added: u32) -> Result<State, (usize, ReadError)> {
         let (defs, now) = (self.defs, record.now);
         if !(0..=LATEST).contains(&now) {
-            return ReadError::not("a time that a world can reach").map_err(|fault| (0, fault));
+            return ReadError::expected("a time that a world can reach")
+                .map_err(|fault| (0, fault));
         }
         // Do not report a removed kind just for its counters. Each of its units is reported later.
         self.names.dropped.retain(|dropped| dropped.what != Loss::Unit);
@@ -115,7 +116,9 @@ impl Reader<'_> {
         let most = limits::WORK_PER_STEP + limits::WORK_PER_AWAKE_UNIT * limits::UNITS as u64;
         state.work_limit = (record.work_left.max(0) as u64).min(most);
         state.work = record.work_left.min(0).unsigned_abs();
-        state.query_budget.leave(record.query_budget_left.min(limits::GLANCES_PER_STEP as i64));
+        state
+            .query_budget
+            .set_left(record.query_budget_left.min(limits::QUERIED_UNITS_PER_STEP as i64));
         Ok(state)
     }
 
@@ -125,11 +128,11 @@ impl Reader<'_> {
         match json[0].as_str() {
             Some("team") => {
                 about(&Json::Null);
-                let Some(id) = parts.teams.pop() else { return ReadError::not("fewer teams") };
+                let Some(id) = parts.teams.pop() else { return ReadError::expected("fewer teams") };
                 state.teams[id] = Team::read(value, names)?;
             }
             Some("unit") if parts.units.len() >= 2 * limits::UNITS => {
-                return ReadError::not("fewer units");
+                return ReadError::expected("fewer units");
             }
             Some("unit") => {
                 about(&value["id"]);
@@ -153,7 +156,7 @@ impl Reader<'_> {
                 about(&Json::Null);
                 state.events.push(Event::read(value, names)?);
             }
-            _ => return ReadError::not("a line of a save"),
+            _ => return ReadError::expected("a line of a save"),
         }
         Ok(())
     }
@@ -164,7 +167,7 @@ impl Reader<'_> {
             return Ok(Unit::vacant());
         };
         if read_key::<UnitId>("id", json, &mut self.names)?.slot() as usize != slot {
-            return ReadError::not("the units in the order of their ids");
+            return ReadError::expected("the units in the order of their ids");
         }
         if let Label::Member(place) = unit.label {
             unit.label = self.member(&unit, place).unwrap_or_else(|| {
@@ -190,7 +193,7 @@ impl Reader<'_> {
         let name = self.before.members(team).get(place as usize)?;
         let place = self.now.members(team).iter().position(|member| member == name);
         if place.is_none() {
-            self.names.lose(Loss::Member, name);
+            self.names.report_dropped(Loss::Member, name);
         }
         place.map(|place| Label::Member(place as u32))
     }
@@ -201,7 +204,7 @@ impl Reader<'_> {
         let name = self.before.triggers(kind).get(usize::from(place))?;
         let place = self.now.triggers(kind).iter().position(|trigger| trigger == name);
         if place.is_none() {
-            self.names.lose(Loss::Trigger, name);
+            self.names.report_dropped(Loss::Trigger, name);
         }
         place.map(|place| place as u8)
     }
@@ -220,5 +223,5 @@ impl Reader<'_> {
 }
 
 fn parse(line: &[u8]) -> Result<Json, ReadError> {
-    serde_json::from_slice(line).or_else(|_| ReadError::not("JSON"))
+    serde_json::from_slice(line).or_else(|_| ReadError::expected("JSON"))
 }

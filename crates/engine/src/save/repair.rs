@@ -60,7 +60,7 @@ fn repair_unit(defs: &Definitions, now: Millis, unit: &mut Unit) {
 
     let pool = |&(resource, max): &(_, u32)| match unit.pool(resource) {
         Some(&pool) => ResourcePool { max, ..pool },
-        None => ResourcePool::holding(resource, max, defs.resources[resource].start, now),
+        None => ResourcePool::filled_to(resource, max, defs.resources[resource].start, now),
     };
     unit.pools = unit.loadout(defs).resources.iter().map(pool).collect();
 }
@@ -145,7 +145,7 @@ fn repair_hostility(state: &mut State, everyone: &[UnitId]) {
             |&id: &UnitId| state.units[id].combat().opponents.iter().map(move |link| (link.id, id));
         everyone.iter().flat_map(of)
     };
-    let mut haters = grouped(links());
+    let mut hostile_from = grouped(links());
     let mut foes = grouped(links().map(|(hated, hater)| (state.units[hated].team, hater)));
     for id in state.teams.ids() {
         let counts = grouped(foes.remove(&id).into_iter().flatten().map(|foe| (foe, ())));
@@ -155,10 +155,10 @@ fn repair_hostility(state: &mut State, everyone: &[UnitId]) {
         );
     }
     for &id in everyone {
-        let haters = haters.remove(&id).unwrap_or_default();
-        if !haters.is_empty() || state.units[id].combat.is_some() {
+        let hostile_from = hostile_from.remove(&id).unwrap_or_default();
+        if !hostile_from.is_empty() || state.units[id].combat.is_some() {
             let combat = state.units[id].combat.get_or_insert_with(|| Box::new(Combat::new()));
-            reconcile(&mut combat.haters, haters);
+            reconcile(&mut combat.hostile_from, hostile_from);
         }
     }
 }
@@ -171,7 +171,7 @@ fn repair_zones(state: &mut State, everyone: &[UnitId]) {
         if let Some(combat) = &mut state.units[id].combat {
             reconcile(&mut combat.zones, by_source.remove(&id).unwrap_or_default());
             if let Some(cast) = &mut combat.cast {
-                cast.shown = cast.shown.filter(|slot| combat.zones.contains(slot));
+                cast.telegraph = cast.telegraph.filter(|slot| combat.zones.contains(slot));
             }
         }
     }

@@ -43,7 +43,7 @@ pub(super) fn lines(defs: &Definitions, state: &State, take: impl FnMut(&[u8])) 
         max_aggro_range: _,
         has_had_alliances: _,
         // These never affect how a fight goes.
-        thinking: _,
+        think_cost: _,
         spare_lists: _,
         ranking: _,
         keeps_results: _,

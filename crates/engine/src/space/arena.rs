@@ -6,7 +6,7 @@ use super::point::{Heading, Point};
 use crate::limits;
 
 /// A unit's collision radius against obstacles, in metres.
-const BODY: f32 = 0.3;
+const COLLISION_RADIUS: f32 = 0.3;
 /// The gap between an obstacle and the path corners around it, in metres.
 const CLEARANCE: f32 = 0.6;
 /// The greatest difference in height that a unit can walk.
@@ -99,11 +99,12 @@ impl Arena {
 
     /// Whether a unit can walk straight from `a` to `b`.
     pub fn is_clear(&self, a: Point, b: Point) -> bool {
-        self.is_in_bounds(b) && self.obstacles.iter().all(|wall| !wall.comes_within(a, b, BODY))
+        self.is_in_bounds(b)
+            && self.obstacles.iter().all(|wall| !wall.comes_within(a, b, COLLISION_RADIUS))
     }
 
     /// The radius of a circle around `point` that is clear of obstacles and of the arena's edges.
-    pub(crate) fn room_at(&self, point: Point) -> f32 {
+    pub(crate) fn clearance_at(&self, point: Point) -> f32 {
         let edges = [
             point.x - self.min.x,
             point.y - self.min.y,
@@ -121,7 +122,7 @@ impl Arena {
     pub(crate) fn nearest_walkable(&self, point: Point) -> Point {
         let mut point = if self.is_in_bounds(point) { point } else { self.bounded(point) };
         for wall in &self.obstacles {
-            if wall.comes_within(point, point, BODY) {
+            if wall.comes_within(point, point, COLLISION_RADIUS) {
                 let spine = Point { z: point.z, ..point.nearest_on(wall.from, wall.to) };
                 let across =
                     wall.from.heading_to(wall.to).unwrap_or_default().turned(Heading::COMPASS[4]);
@@ -133,7 +134,7 @@ impl Arena {
     }
 
     /// Cover from `origin`: for each wall and pillar, a walkable point behind it close to `near`.
-    pub(crate) fn shadows(&self, origin: Point, near: Point) -> impl Iterator<Item = Point> {
+    pub(crate) fn cover_points(&self, origin: Point, near: Point) -> impl Iterator<Item = Point> {
         let places =
             self.obstacles.iter().filter(|wall| !wall.see_through).filter_map(move |wall| {
                 let spine = Point { z: near.z, ..near.nearest_on(wall.from, wall.to) };

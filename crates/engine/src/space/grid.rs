@@ -12,7 +12,7 @@ use crate::invariant::{Validation, check};
 const LEVELS: [(f32, f32); 5] =
     [(0.0, 16.0), (16.0, 32.0), (64.0, 128.0), (256.0, 512.0), (1e6, 1e7)];
 /// Up to this many circles, a linear scan is faster than hashing, so the grid has no buckets.
-const FEW: usize = 16;
+const FEW_NODES: usize = 16;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -55,7 +55,7 @@ const EMPTY: Bucket = Bucket { first: NONE, marks: 0 };
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
     nodes: Vec<Node>,
-    /// The length is a power of two, or 0 up to [`FEW`] nodes.
+    /// The length is a power of two, or 0 up to [`FEW_NODES`] nodes.
     buckets: Vec<Bucket>,
     /// The number of circles on each level, so that a search can skip empty levels.
     counts: [u32; LEVELS.len()],
@@ -223,7 +223,7 @@ impl Grid {
     fn grow(&mut self, len: usize) {
         capacity::reserve_one(&mut self.nodes);
         self.nodes.resize(len, Node { x: 0.0, y: 0.0, radius: 0.0, cell: None, next: NONE });
-        if len > self.buckets.len().max(FEW) {
+        if len > self.buckets.len().max(FEW_NODES) {
             (self.buckets, self.counts) =
                 (vec![EMPTY; len.next_power_of_two()], Default::default());
 

@@ -190,7 +190,7 @@ impl Heading {
     }
 
     /// How far `point` lies ahead of `origin` in this direction, and how far to its left.
-    pub(crate) fn measure(self, origin: Point, point: Point) -> (f32, f32) {
+    pub(crate) fn ahead_and_left(self, origin: Point, point: Point) -> (f32, f32) {
         let (x, y) = (point.x - origin.x, point.y - origin.y);
         (x * self.x + y * self.y, y * self.x - x * self.y)
     }

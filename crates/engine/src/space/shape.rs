@@ -77,7 +77,7 @@ impl Footprint {
     #[inline]
     pub fn depth(&self, point: Point) -> f32 {
         let distance = self.origin.distance(point);
-        let measure = || self.heading.measure(self.origin, point);
+        let measure = || self.heading.ahead_and_left(self.origin, point);
         match self.shape {
             Shape::Circle { radius } => radius - distance,
             Shape::Ring { inner, outer } => (outer - distance).min(distance - inner),

@@ -120,9 +120,9 @@ impl Terrain<'_> {
     }
 
     /// The radius around `point` in which no wall is known.
-    pub(crate) fn room_at(self, point: Point) -> f32 {
+    pub(crate) fn clearance_at(self, point: Point) -> f32 {
         match self {
-            Self::Arena(arena, _) => arena.room_at(point),
+            Self::Arena(arena, _) => arena.clearance_at(point),
             Self::Game(_) => f32::MAX,
         }
     }
@@ -153,9 +153,9 @@ impl Terrain<'_> {
 
     /// Cover from `origin`: for each wall and pillar, a walkable point behind it close to `near`. A
     /// game's level yields none, because its geometry is unknown.
-    pub(crate) fn shadows(self, origin: Point, near: Point) -> impl Iterator<Item = Point> {
+    pub(crate) fn cover_points(self, origin: Point, near: Point) -> impl Iterator<Item = Point> {
         let arena = if let Self::Arena(arena, _) = self { Some(arena) } else { None };
-        arena.into_iter().flat_map(move |arena| arena.shadows(origin, near))
+        arena.into_iter().flat_map(move |arena| arena.cover_points(origin, near))
     }
 }
 

@@ -36,10 +36,10 @@ impl ChangeList {
     pub(super) fn forget_reported(&mut self, now: Millis) {
         // Populating a world touches every unit once. Free that capacity, which is not needed
         // again.
-        const USUAL: usize = 1 << 10;
-        if self.reported.capacity() > 4 * USUAL && self.reported.len() < USUAL {
-            self.reported.shrink_to(USUAL);
-            self.pending.shrink_to(USUAL);
+        const KEPT_CAPACITY: usize = 1 << 10;
+        if self.reported.capacity() > 4 * KEPT_CAPACITY && self.reported.len() < KEPT_CAPACITY {
+            self.reported.shrink_to(KEPT_CAPACITY);
+            self.pending.shrink_to(KEPT_CAPACITY);
         }
         self.reported.clear();
         self.since = now;

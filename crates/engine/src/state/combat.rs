@@ -26,7 +26,7 @@ pub(crate) struct Cast {
     pub(crate) ticks: Option<u32>,
     pub(crate) pushbacks: u32,
     /// The slot of the zone that telegraphs the cast and fixes where it will land.
-    pub(crate) shown: Option<u32>,
+    pub(crate) telegraph: Option<u32>,
 }
 
 impl Cast {
@@ -57,9 +57,9 @@ pub(crate) struct ActiveAura {
     pub(crate) absorb: i64,
 }
 
-/// The key of a cooldown or a lockout in [`Combat::locks`].
+/// The key of a cooldown or a lockout in [`Combat::cooldowns`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Lock {
+pub(crate) enum Cooldown {
     /// An ability's own cooldown, which ends when all of its charges are back.
     Ability(AbilityId),
     /// A cooldown that several abilities share.
@@ -147,9 +147,9 @@ pub(crate) struct Combat {
     /// The units that this one is hostile to, which are those on its threat table.
     pub(crate) opponents: Vec<Opponent>,
     /// The units that have this one as an opponent.
-    pub(crate) haters: Vec<UnitId>,
+    pub(crate) hostile_from: Vec<UnitId>,
     /// When the unit became hostile. `None` while it has no opponents.
-    pub(crate) engaged: Option<Millis>,
+    pub(crate) engaged_since: Option<Millis>,
     pub(crate) search: Option<Search>,
     /// The time since which the unit has been unable to reach any opponent.
     pub(crate) stuck_since: Option<Millis>,
@@ -157,7 +157,7 @@ pub(crate) struct Combat {
     pub(crate) provoked_at: Millis,
     /// The earliest time of the next scan for enemies. Scans are throttled in a crowd, and when
     /// nobody else is near.
-    pub(crate) looks_at: Millis,
+    pub(crate) next_scan_at: Millis,
     /// The time to which `table` has been ticked.
     pub(crate) table_time: Millis,
     pub(crate) attacking: bool,
@@ -166,30 +166,30 @@ pub(crate) struct Combat {
     /// Why `table` made its last choice.
     pub(crate) reason: Reason,
     /// When the global cooldown (GCD) ends.
-    pub(crate) global: Millis,
+    pub(crate) gcd_ends: Millis,
     pub(crate) auras: Vec<ActiveAura>,
     /// The unit's stats with its auras applied. Empty while no aura modifies a stat.
     pub(crate) stats: Vec<f64>,
     /// Cooldowns and lockouts, each with its end time.
-    pub(crate) locks: Vec<(Lock, Millis)>,
+    pub(crate) cooldowns: Vec<(Cooldown, Millis)>,
     pub(crate) queued: Option<Intent>,
     pub(crate) cast: Option<Cast>,
     pub(crate) table: ThreatTable<UnitId>,
     /// The time since which the unit has been attacking someone who is not a tank.
-    pub(crate) loose: Option<Millis>,
+    pub(crate) untanked_since: Option<Millis>,
     /// When the host last moved the unit.
     pub(crate) moved_at: Option<Millis>,
     /// The time of the pending timer for the queued cast.
     pub(crate) queue_due: Millis,
     /// The unit's healing projectiles in flight, each with its landing time.
-    pub(crate) flights: Vec<(Intent, Millis)>,
+    pub(crate) heals_in_flight: Vec<(Intent, Millis)>,
     pub(crate) incoming: IncomingDamage,
     /// A threat redirect (misdirection): (recipient, fraction of threat, end time).
     pub(crate) redirect: Option<(UnitId, f64, Millis)>,
     /// Diminishing returns: (type of crowd control, recent applications, time of reset).
     pub(crate) diminished: Vec<(Control, u32, Millis)>,
     /// Former opponents that the unit gave up on as unreachable.
-    pub(crate) ignored: Vec<UnitId>,
+    pub(crate) unreachable: Vec<UnitId>,
     pub(crate) script: Option<Script>,
     pub(crate) summons: Vec<UnitId>,
     pub(crate) pet: Option<UnitId>,
@@ -205,9 +205,9 @@ impl Combat {
             cast: None,
             queued: None,
             queue_due: Cast::NOT_DUE,
-            global: 0,
-            locks: Vec::new(),
-            flights: Vec::new(),
+            gcd_ends: 0,
+            cooldowns: Vec::new(),
+            heals_in_flight: Vec::new(),
             attacking: false,
             swing_pending: false,
             auras: Vec::new(),
@@ -215,19 +215,19 @@ impl Combat {
             diminished: Vec::new(),
             incoming: IncomingDamage { buckets: [0.0; 7], newest: 0 },
             opponents: Vec::new(),
-            haters: Vec::new(),
+            hostile_from: Vec::new(),
             table: ThreatTable::classic(),
             reason: Reason::Nobody,
             table_time: 0,
             redirect: None,
-            engaged: None,
-            loose: None,
+            engaged_since: None,
+            untanked_since: None,
             search: None,
             provoked_at: 0,
-            looks_at: 0,
+            next_scan_at: 0,
             moved_at: None,
             stuck_since: None,
-            ignored: Vec::new(),
+            unreachable: Vec::new(),
             script: None,
             summons: Vec::new(),
             pet: None,
@@ -237,14 +237,14 @@ impl Combat {
     }
 
     /// When `lock` ends: 0 if it was never set.
-    pub(crate) fn locked_until(&self, lock: Lock) -> Millis {
-        self.locks.iter().find(|known| known.0 == lock).map_or(0, |known| known.1)
+    pub(crate) fn locked_until(&self, lock: Cooldown) -> Millis {
+        self.cooldowns.iter().find(|known| known.0 == lock).map_or(0, |known| known.1)
     }
 
-    pub(crate) fn lock(&mut self, lock: Lock, until: Millis) {
-        match self.locks.iter_mut().find(|known| known.0 == lock) {
+    pub(crate) fn cooldown_ends(&mut self, lock: Cooldown, until: Millis) {
+        match self.cooldowns.iter_mut().find(|known| known.0 == lock) {
             Some(known) => known.1 = until,
-            None => self.locks.push((lock, until)),
+            None => self.cooldowns.push((lock, until)),
         }
     }
 
@@ -254,7 +254,7 @@ impl Combat {
 
     /// The unit's opponents and haters. A unit that is both is listed twice.
     pub(crate) fn enemies(&self) -> impl Iterator<Item = UnitId> {
-        self.opponents.iter().map(|opponent| opponent.id).chain(self.haters.iter().copied())
+        self.opponents.iter().map(|opponent| opponent.id).chain(self.hostile_from.iter().copied())
     }
 
     /// The cast in progress and the queued cast, if any.
@@ -264,12 +264,12 @@ impl Combat {
 
     /// The time from which this state is equivalent to a blank one, and so can return to the pool.
     /// `None` if it holds something that does not simply expire, such as an opponent or an aura.
-    pub(crate) fn blank_from(&self) -> Option<Millis> {
+    pub(crate) fn idle_from(&self) -> Option<Millis> {
         let links = self.opponents.len()
-            + self.haters.len()
+            + self.hostile_from.len()
             + self.summons.len()
             + self.zones.len()
-            + self.ignored.len();
+            + self.unreachable.len();
         let acting =
             self.cast.is_some() || self.queued.is_some() || self.attacking || self.swing_pending;
         if links > 0
@@ -282,8 +282,8 @@ impl Combat {
         }
         let hurt = (self.incoming.newest + 1) * IncomingDamage::BUCKET + IncomingDamage::WINDOW;
         let deadlines =
-            self.locks.iter().map(|lock| lock.1).chain(self.diminished.iter().map(|d| d.2));
-        deadlines.chain(self.redirect.map(|redirect| redirect.2)).chain([self.global, hurt]).max()
+            self.cooldowns.iter().map(|lock| lock.1).chain(self.diminished.iter().map(|d| d.2));
+        deadlines.chain(self.redirect.map(|redirect| redirect.2)).chain([self.gcd_ends, hurt]).max()
     }
 
     /// Resets the state for another unit to use, keeping its allocations.
@@ -294,14 +294,14 @@ impl Combat {
         }
         self.table.reset();
         *self = Self {
-            locks: emptied(&mut self.locks),
-            flights: emptied(&mut self.flights),
+            cooldowns: emptied(&mut self.cooldowns),
+            heals_in_flight: emptied(&mut self.heals_in_flight),
             auras: emptied(&mut self.auras),
             stats: emptied(&mut self.stats),
             diminished: emptied(&mut self.diminished),
             opponents: emptied(&mut self.opponents),
-            haters: emptied(&mut self.haters),
-            ignored: emptied(&mut self.ignored),
+            hostile_from: emptied(&mut self.hostile_from),
+            unreachable: emptied(&mut self.unreachable),
             summons: emptied(&mut self.summons),
             zones: emptied(&mut self.zones),
             table: std::mem::take(&mut self.table),

@@ -19,7 +19,9 @@ mod zones;
 
 use std::collections::VecDeque;
 
-pub(crate) use combat::{ActiveAura, Cast, Combat, IncomingDamage, Lock, Opponent, Script, Search};
+pub(crate) use combat::{
+    ActiveAura, Cast, Combat, Cooldown, IncomingDamage, Opponent, Script, Search,
+};
 pub(crate) use resource_pool::ResourcePool;
 pub(crate) use routine::{IdleMovement, Routine};
 pub(crate) use team::{Ally, BorrowedHostility, KindCounts, Relations, Team, Teams};
@@ -81,7 +83,7 @@ pub(crate) enum Part {
     /// Only the effects on the unit that was hit.
     Hit,
     /// Only the effects that name their own recipient with `on`, such as the caster or its pet.
-    Side,
+    SideEffects,
 }
 
 /// A world's whole state.
@@ -137,7 +139,7 @@ pub(crate) struct State {
     /// The value of `work` at which the current step's budget runs out.
     pub(crate) work_limit: u64,
     /// The total cost of all thoughts, in the same units as `work`. It is not limited.
-    pub(crate) thinking: u64,
+    pub(crate) think_cost: u64,
     pub(crate) query_budget: query_budget::QueryBudget,
     /// Scratch buffers, reused to avoid allocation. They are empty between uses.
     pub(crate) spare_lists: Vec<Vec<UnitId>>,
@@ -155,8 +157,12 @@ impl State {
             step_ends: defs.rules.step,
             bucket: 0,
             seed,
-            think_interval: defs.rules.thought(),
-            queue_ahead: defs.rules.queue_window.unwrap_or(Millis::MAX).min(defs.rules.thought()),
+            think_interval: defs.rules.think_interval(),
+            queue_ahead: defs
+                .rules
+                .queue_window
+                .unwrap_or(Millis::MAX)
+                .min(defs.rules.think_interval()),
             step_seconds: (defs.rules.step as f64 / 1000.0) as f32,
             units: Units::new(defs.rules.steps_per_thought() as usize, hosted),
             teams: Teams::new(
@@ -194,7 +200,7 @@ impl State {
             outcome: None,
             work: 0,
             work_limit: u64::MAX,
-            thinking: 0,
+            think_cost: 0,
             query_budget: query_budget::QueryBudget::default(),
             spare_lists: Vec::new(),
             ranking: Vec::new(),
@@ -217,26 +223,26 @@ impl State {
     }
 
     /// Queues an impact, unless it exceeds the chain depth limit or the step's work budget.
-    pub(crate) fn push(&mut self, impact: Impact) {
+    pub(crate) fn queue_impact(&mut self, impact: Impact) {
         if impact.depth > limits::CHAIN_DEPTH {
             self.report_limit(impact.source, Limit::ChainDepth);
-        } else if self.spend(impact.source) {
+        } else if self.spend_work(impact.source) {
             self.impacts.push_back(impact);
         }
     }
 
     /// Drops the events that the caller has seen, and frees the capacity left over from a burst.
     #[inline]
-    pub(crate) fn forget_shown_events(&mut self) {
-        const USUAL: usize = 1 << 11;
+    pub(crate) fn forget_returned_events(&mut self) {
+        const KEPT_CAPACITY: usize = 1 << 11;
         let shown = std::mem::take(&mut self.shown);
         if shown == self.events.len() {
             self.events.clear()
         } else {
             drop(self.events.drain(..shown))
         }
-        if self.events.capacity() > 4 * USUAL && shown < USUAL {
-            self.events.shrink_to(USUAL);
+        if self.events.capacity() > 4 * KEPT_CAPACITY && shown < KEPT_CAPACITY {
+            self.events.shrink_to(KEPT_CAPACITY);
         }
     }
 
@@ -255,12 +261,12 @@ impl State {
         self.work_limit = self.work
             + limits::WORK_PER_STEP
             + limits::WORK_PER_AWAKE_UNIT * self.units.awake().len() as u64;
-        self.query_budget.allow(limits::GLANCES_PER_STEP);
+        self.query_budget.allow(limits::QUERIED_UNITS_PER_STEP);
     }
 
     /// Counts one piece of work by `unit`, and returns whether it fits the step's budget. Only the
     /// first overrun in a step is reported.
-    pub(crate) fn spend(&mut self, unit: UnitId) -> bool {
+    pub(crate) fn spend_work(&mut self, unit: UnitId) -> bool {
         self.work += 1;
         if self.work - 1 == self.work_limit {
             self.report_limit(unit, Limit::Work);

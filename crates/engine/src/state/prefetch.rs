@@ -25,7 +25,7 @@ pub(crate) fn is_worthwhile(state: &State) -> bool {
 pub(crate) fn next_thinkers(state: &State, taken: usize) {
     let group = group(state, state.units.upcoming_turns(state.bucket, taken));
     fighters(state, &group);
-    let scans = |unit: &&&Unit| unit.behaviour.is_some() && unit.combat().looks_at <= state.now;
+    let scans = |unit: &&&Unit| unit.behaviour.is_some() && unit.combat().next_scan_at <= state.now;
     for unit in group.iter().filter(scans) {
         state.units.grid().prefetch(unit.position, state.max_aggro_range + 10.0);
         for mate in state.teams[unit.team].members.iter().take(8) {
@@ -68,11 +68,11 @@ fn fighters(state: &State, group: &[&Unit]) {
         black_box((
             combat.opponents.len(),
             combat.search.is_some(),
-            combat.looks_at,
+            combat.next_scan_at,
             combat.stats.len(),
-            combat.locks.len(),
+            combat.cooldowns.len(),
             combat.cast.is_some(),
-            combat.loose,
+            combat.untanked_since,
         ));
         black_box((
             combat.table.len(),
@@ -87,7 +87,7 @@ fn fighters(state: &State, group: &[&Unit]) {
         let (combat, team) = (unit.combat(), &state.teams[unit.team]);
         black_box((
             combat.opponents.first().map(|it| it.found),
-            combat.locks.first().map(|it| it.1),
+            combat.cooldowns.first().map(|it| it.1),
             team.members.first().copied(),
         ));
         black_box(target(unit).map(Unit::combat).map(|it| (it.opponents.len(), it.auras.len())));

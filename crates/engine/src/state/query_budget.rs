@@ -30,7 +30,7 @@ impl QueryBudget {
     }
 
     /// Resets the count so that [`left`](Self::left) returns `left`, when a save is loaded.
-    pub(crate) fn leave(&mut self, left: i64) {
+    pub(crate) fn set_left(&mut self, left: i64) {
         *self = Self { count: left.min(0).unsigned_abs().into(), limit: left.max(0) as u64 };
     }
 

@@ -9,23 +9,23 @@ pub(crate) struct ResourcePool {
     pub(crate) resource: ResourceId,
     pub(crate) max: u32,
     /// The amount at the time `since`, in millionths of a point.
-    pub(crate) fine: i64,
+    pub(crate) millionths: i64,
     pub(crate) since: Millis,
     /// Regeneration, or decay if negative, in millionths of a point per millisecond.
     pub(crate) rate: i64,
 }
 
 impl ResourcePool {
-    const FINE: i64 = 1_000_000;
+    const MILLION: i64 = 1_000_000;
 
     /// Creates a pool filled to the fraction `share` of `max`, with no regeneration.
-    pub(crate) fn holding(resource: ResourceId, max: u32, share: f64, now: Millis) -> Self {
-        let fine = (f64::from(max) * share + 0.5) as i64 * Self::FINE;
-        Self { resource, max, fine, since: now, rate: 0 }
+    pub(crate) fn filled_to(resource: ResourceId, max: u32, share: f64, now: Millis) -> Self {
+        let millionths = (f64::from(max) * share + 0.5) as i64 * Self::MILLION;
+        Self { resource, max, millionths, since: now, rate: 0 }
     }
 
     pub(crate) fn amount(&self, now: Millis) -> i64 {
-        self.fine_at(now) / Self::FINE
+        self.fine_at(now) / Self::MILLION
     }
 
     /// Whether regeneration or decay still changes the amount after `time`.
@@ -40,21 +40,22 @@ impl ResourcePool {
     /// Adds as much of `amount` as fits, and returns the change in whole points.
     pub(crate) fn add(&mut self, now: Millis, amount: f64) -> i64 {
         let before = self.amount(now);
-        let change = (amount * Self::FINE as f64).round() as i64;
-        (self.fine, self.since) = (self.bounded(self.fine_at(now).saturating_add(change)), now);
+        let change = (amount * Self::MILLION as f64).round() as i64;
+        (self.millionths, self.since) =
+            (self.bounded(self.fine_at(now).saturating_add(change)), now);
         self.amount(now) - before
     }
 
     pub(crate) fn set_rate(&mut self, now: Millis, per_second: f64) {
-        (self.fine, self.since) = (self.fine_at(now), now);
+        (self.millionths, self.since) = (self.fine_at(now), now);
         self.rate = (per_second * 1000.0).round() as i64;
     }
 
     fn fine_at(&self, now: Millis) -> i64 {
-        self.bounded(self.fine.saturating_add(self.rate.saturating_mul(now - self.since)))
+        self.bounded(self.millionths.saturating_add(self.rate.saturating_mul(now - self.since)))
     }
 
-    fn bounded(&self, fine: i64) -> i64 {
-        fine.clamp(0, i64::from(self.max) * Self::FINE)
+    fn bounded(&self, millionths: i64) -> i64 {
+        millionths.clamp(0, i64::from(self.max) * Self::MILLION)
     }
 }

@@ -29,7 +29,7 @@ pub(crate) struct Team {
     /// Whether the team has ever had a member.
     pub(crate) has_had_members: bool,
     /// The direction from the enemy to the back line, fixed at the start of each fight.
-    pub(crate) side: Heading,
+    pub(crate) back_line: Heading,
 }
 
 impl Team {

@@ -100,7 +100,7 @@ pub(crate) struct Unit {
     /// Whether it is in the awake set, and so gets turns to think.
     pub(crate) awake: bool,
     /// Whether it is despawned, and waiting for its slot to be freed.
-    pub(crate) gone: bool,
+    pub(crate) despawned: bool,
 
     // Next come the fields that every AI update and every hit reads.
     /// `None` while it is idle. Read it through [`Self::combat`].
@@ -142,7 +142,7 @@ pub(crate) struct Unit {
     pub(crate) brain: BrainState,
     pub(crate) routine: Routine,
     /// The unit's formation slot, as an angle from the centre of the melee or back line.
-    pub(crate) bearing: Heading,
+    pub(crate) formation_angle: Heading,
     pub(crate) rng: Rng,
 
     // The rest is seldom read.
@@ -160,7 +160,7 @@ pub(crate) struct Unit {
     pub(crate) pools: SmallVec<[ResourcePool; 1]>,
 }
 
-const _: () = assert!(std::mem::offset_of!(Unit, gone) < 64 && size_of::<Unit>() <= 6 * 64);
+const _: () = assert!(std::mem::offset_of!(Unit, despawned) < 64 && size_of::<Unit>() <= 6 * 64);
 
 impl Unit {
     /// The placeholder in a free slot, which also supplies the defaults for a new unit.
@@ -199,7 +199,7 @@ impl Unit {
             facing: east,
             speed: 0.0,
             motion: None,
-            bearing: east,
+            formation_angle: east,
             target: None,
             brain: BrainState::default(),
             rng: Rng::default(),
@@ -209,7 +209,7 @@ impl Unit {
             listed_as_mover: false,
             listed_as_changed: false,
             regenerating: false,
-            gone: true,
+            despawned: true,
             combat: None,
             own_loadout: None,
         }
@@ -294,7 +294,7 @@ impl Unit {
     }
 
     /// Whether the unit is asleep and has a behaviour, so that someone coming near could wake it.
-    pub(crate) fn is_sleeper(&self) -> bool {
+    pub(crate) fn wakes_on_approach(&self) -> bool {
         !self.awake && self.behaviour.is_some()
     }
 

@@ -62,11 +62,11 @@ impl Units {
         let slot = |id: &UnitId| slots.get(id.slot() as usize);
         free.retain(|id| slot(id).is_some_and(Unit::is_vacant) && seen.insert(id.slot()));
         leaving.retain(|(_, id)| {
-            slot(id).is_some_and(|it| it.gone && it.id == *id) && seen.insert(id.slot())
+            slot(id).is_some_and(|it| it.despawned && it.id == *id) && seen.insert(id.slot())
         });
         let mut units = Self { free, leaving, ..Self::new(buckets, hosted) };
         for mut unit in slots {
-            let (id, gone, awake) = (unit.id, unit.gone, std::mem::take(&mut unit.awake));
+            let (id, gone, awake) = (unit.id, unit.despawned, std::mem::take(&mut unit.awake));
             if gone {
                 (unit.health, unit.motion, unit.combat) = (0, None, None);
             }
@@ -123,7 +123,7 @@ impl Units {
         self.drop_combat(id);
         self.grid.remove(id.slot());
         self.sleepers.remove(id.slot());
-        self[id].gone = true;
+        self[id].despawned = true;
         self.leaving.push_back((forget_at, id));
     }
 
@@ -150,7 +150,7 @@ impl Units {
     /// The unit, if it is in play, alive or dead.
     #[inline]
     pub(crate) fn get(&self, id: UnitId) -> Option<&Unit> {
-        self.get_or_removed(id).filter(|unit| !unit.gone)
+        self.get_or_removed(id).filter(|unit| !unit.despawned)
     }
 
     #[inline]
@@ -171,7 +171,7 @@ impl Units {
 
     /// Every unit in play, in the order of slots. No step may call this.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Unit> {
-        self.slots.iter().filter(|unit| !unit.gone)
+        self.slots.iter().filter(|unit| !unit.despawned)
     }
 
     /// A unit's combat state, for writing. An idle unit borrows one from the pool, and is woken so
@@ -209,7 +209,7 @@ impl Units {
     #[inline(always)]
     pub(crate) fn has_moved(&mut self, id: UnitId) {
         let unit = &self.slots[id.slot() as usize];
-        match unit.is_sleeper() {
+        match unit.wakes_on_approach() {
             true => self.update_grids(id),
             false => self.grid.place(id.slot(), unit.position, 0.0),
         }
@@ -221,7 +221,7 @@ impl Units {
         let unit = &self.slots[id.slot() as usize];
         let (centre, radius) = unit.bounds();
         self.grid.place(id.slot(), centre, radius);
-        if unit.is_sleeper() {
+        if unit.wakes_on_approach() {
             self.sleepers.place(id.slot(), centre, radius);
         }
     }
@@ -297,7 +297,7 @@ impl Units {
     #[cold]
     pub(crate) fn wake(&mut self, id: UnitId) {
         let unit = &mut self.slots[id.slot() as usize];
-        if !unit.gone && !std::mem::replace(&mut unit.awake, true) {
+        if !unit.despawned && !std::mem::replace(&mut unit.awake, true) {
             self.schedule.join(unit.tie_break());
             self.sleepers.remove(id.slot());
             self.awake.insert(id);
@@ -397,7 +397,7 @@ impl Units {
 
     /// The units that could change with no write when they were last reported.
     pub(crate) fn drifting(&self) -> impl Iterator<Item = &Unit> {
-        self.changes.drifting.ones().map(|slot| &self.slots[slot]).filter(|unit| !unit.gone)
+        self.changes.drifting.ones().map(|slot| &self.slots[slot]).filter(|unit| !unit.despawned)
     }
 
     /// Checks the awake set, the free lists, the think schedule and the grids against the units.
@@ -413,10 +413,10 @@ impl Units {
         );
         let is_free = |id: &UnitId| self.slots.get(id.slot() as usize).is_some_and(Unit::is_vacant);
         check!(self.free.iter().all(is_free), "a slot on the free list is in use");
-        let is_leaving = |id| self.get_or_removed(id).is_some_and(|unit| unit.gone);
+        let is_leaving = |id| self.get_or_removed(id).is_some_and(|unit| unit.despawned);
         check!(self.leaving.iter().all(|it| is_leaving(it.1)), "a leaving unit is still in play");
         for unit in self.awake() {
-            check!(!unit.gone, "{:?} is awake but despawned", unit.id);
+            check!(!unit.despawned, "{:?} is awake but despawned", unit.id);
             check!(self.schedule.has(unit.tie_break()), "{:?} is awake with no turn", unit.id);
         }
         let flagged = self.iter().filter(|unit| unit.listed_as_changed).map(|unit| unit.id);
@@ -424,7 +424,7 @@ impl Units {
         check!(same_items(flagged, pending), "the list of changed units and their flags differ");
         let circle = |unit: &Unit| (unit.id.slot(), unit.bounds());
         self.grid.validate(self.iter().map(circle)).map_err(|how| format!("in the grid, {how}"))?;
-        let sleepers = self.iter().filter(|unit| unit.is_sleeper()).map(circle);
+        let sleepers = self.iter().filter(|unit| unit.wakes_on_approach()).map(circle);
         self.sleepers.validate(sleepers).map_err(|how| format!("in the grid of sleepers, {how}"))
     }
 }

@@ -52,8 +52,11 @@ impl State {
             check!(team.alive as usize == alive, "{id:?} counts {} alive, not {alive}", team.alive);
             let foes =
                 team.foes.iter().flat_map(|(foe, links)| std::iter::repeat_n(foe, *links as usize));
-            let haters = roster().flat_map(|unit| &unit.combat().haters);
-            check!(same_items(foes, haters), "the foes of {id:?} are not its members' haters");
+            let hostile_from = roster().flat_map(|unit| &unit.combat().hostile_from);
+            check!(
+                same_items(foes, hostile_from),
+                "the foes of {id:?} are not its members' haters"
+            );
             check!(
                 team.ally.is_none() || self.has_had_alliances,
                 "the alliance of {id:?} is ignored"
@@ -98,13 +101,14 @@ impl State {
                 opponents().filter(|&it| it == other).count() == 1,
                 "{other:?} is its opponent twice"
             );
-            let haters = self.units.living(other).into_iter().flat_map(|foe| &foe.combat().haters);
+            let hostile_from =
+                self.units.living(other).into_iter().flat_map(|foe| &foe.combat().hostile_from);
             check!(
-                haters.filter(|&&it| it == id).count() == 1,
+                hostile_from.filter(|&&it| it == id).count() == 1,
                 "{other:?} does not list it as a hater"
             );
         }
-        for &hater in &combat.haters {
+        for &hater in &combat.hostile_from {
             let link = self.units.living(hater).and_then(|foe| foe.combat().opponent(id));
             check!(link.is_some(), "its hater {hater:?} does not have it as an opponent");
         }
@@ -123,7 +127,7 @@ impl State {
         );
         let zones = self.zones.with_slots().filter(|(_, zone)| zone.source == id).map(|it| it.0);
         check!(same_items(combat.zones.iter().copied(), zones), "its list of zones is wrong");
-        let telegraph = combat.cast.and_then(|cast| cast.shown);
+        let telegraph = combat.cast.and_then(|cast| cast.telegraph);
         check!(
             telegraph.is_none_or(|slot| combat.zones.contains(&slot)),
             "its cast shows no zone of its own"

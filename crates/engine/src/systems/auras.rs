@@ -155,11 +155,11 @@ pub(crate) fn on_timer(defs: &Definitions, state: &mut State, id: UnitId, serial
     (applied.stacks, applied.consumed, applied.due) = (stacks, 0, NEVER);
     if let Some(every) = aura.every.filter(|_| before.next_tick <= now) {
         applied.next_tick = now + every;
-        state.push(impact(aura.effects));
+        state.queue_impact(impact(aura.effects));
     }
     if before.ends <= now {
         if aura.on_expiry.index() > 0 {
-            state.push(impact(aura.on_expiry));
+            state.queue_impact(impact(aura.on_expiry));
         }
         return end(defs, state, id, index, Ending::Expired);
     }
@@ -267,7 +267,7 @@ fn enforce_status(defs: &Definitions, state: &mut State, id: UnitId, before: Sta
     }
     let unit = &mut state.units[id];
     let controls = unit.status.controls;
-    if controls.any_of(Controls::PINNED)
+    if controls.any_of(Controls::CANNOT_MOVE)
         || controls.has(Control::Fear) != before.controls.has(Control::Fear)
     {
         unit.motion = None;
@@ -278,7 +278,7 @@ fn enforce_status(defs: &Definitions, state: &mut State, id: UnitId, before: Sta
         .is_some_and(|cast| unit.ability(defs, cast.intent.ability).school != SchoolId::PHYSICAL);
     if (unit.status.hidden, unit.status.is_off_limits()) != (before.hidden, before.is_off_limits())
     {
-        state.retarget.extend(&unit.combat().haters);
+        state.retarget.extend(&unit.combat().hostile_from);
     }
     if state.units[id].status.breaks_on_damage && !before.breaks_on_damage {
         // Stop companions' auto-attacks now, or a swing could break the CC before their next
@@ -291,7 +291,7 @@ fn enforce_status(defs: &Definitions, state: &mut State, id: UnitId, before: Sta
                 list.extend(
                     state.units[id]
                         .combat()
-                        .haters
+                        .hostile_from
                         .iter()
                         .filter(|&&foe| is_companion_attacker(state, foe)),
                 )
@@ -299,7 +299,7 @@ fn enforce_status(defs: &Definitions, state: &mut State, id: UnitId, before: Sta
             |state, foe| state.units.combat(foe).attacking = false,
         );
     }
-    if controls.any_of(Controls::HELPLESS) || (magical && controls.has(Control::Silence)) {
+    if controls.any_of(Controls::CANNOT_ACT) || (magical && controls.has(Control::Silence)) {
         casting::stop(defs, state, id, Stop::Controlled);
     }
 }

@@ -4,7 +4,7 @@ use crate::command::Intent;
 use crate::context::Context;
 use crate::id::{Millis, UnitId};
 use crate::query::cast_checks;
-use crate::state::{Lock, State, Timer};
+use crate::state::{Cooldown, State, Timer};
 use crate::systems::{delivery, movement};
 
 /// The delay before retrying a swing that was not possible, such as when the target is out of
@@ -34,15 +34,15 @@ pub(crate) fn swing(ctx: &Context, state: &mut State, id: UnitId) {
     };
     let (intent, place) = (Intent::new(attack).on(target.id), target.at(state.now));
     let busy_until = unit.combat().cast.as_ref().map_or(0, |cast| cast.ends);
-    let mut next = unit.combat().locked_until(Lock::Ability(attack)).max(busy_until);
+    let mut next = unit.combat().locked_until(Cooldown::Ability(attack)).max(busy_until);
     if next <= now {
         next = now + RETRY;
         if cast_checks::can_act(unit)
-            .and_then(|()| cast_checks::reaches(ctx, state, unit, intent, 1.0))
+            .and_then(|()| cast_checks::check_reach(ctx, state, unit, intent, 1.0))
             .is_ok()
         {
             next = now + unit.hasted(ctx, unit.ability(ctx, attack).cooldown);
-            state.units.combat(id).lock(Lock::Ability(attack), next);
+            state.units.combat(id).cooldown_ends(Cooldown::Ability(attack), next);
             movement::face(state, id, place);
             delivery::deliver(ctx, state, id, intent, None, 0);
         }

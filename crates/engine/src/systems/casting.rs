@@ -8,7 +8,7 @@ use crate::event::{EventKind, Origin, Stop};
 use crate::id::{AbilityId, Millis, UnitId};
 use crate::query::cast_checks;
 use crate::query::formula::ready_at;
-use crate::state::{Cast, Lock, State, Timer, Zone};
+use crate::state::{Cast, Cooldown, State, Timer, Zone};
 use crate::systems::procs::{self, ProcEvent};
 
 use crate::systems::{delivery, movement, regen, threat};
@@ -83,11 +83,11 @@ pub(crate) fn drop_queued(state: &mut State, id: UnitId) {
 fn start(ctx: &Context, state: &mut State, id: UnitId, intent: Intent) -> Result<(), Refusal> {
     let (unit, now) = (&state.units[id], state.now);
     let ability = &*unit.resolved_ability(ctx, intent.ability);
-    let intent = cast_checks::start(ctx, state, unit, intent)?;
+    let intent = cast_checks::check_start(ctx, state, unit, intent)?;
     let finishes = now + unit.hasted(ctx, ability.cast);
     let ends =
         finishes + ability.channel.as_ref().map_or(0, |channel| unit.hasted(ctx, channel.duration));
-    if let Some(place) = cast_checks::place(state, intent) {
+    if let Some(place) = cast_checks::aim_point(state, intent) {
         movement::face(state, id, place);
     }
     if ability.needs_stillness() {
@@ -96,7 +96,7 @@ fn start(ctx: &Context, state: &mut State, id: UnitId, intent: Intent) -> Result
     }
     start_cooldowns(ctx, state, id, intent.ability, Moment::Start);
     if ability.profile.starts_global {
-        state.units.combat(id).global = now + ctx.rules.global_cooldown;
+        state.units.combat(id).gcd_ends = now + ctx.rules.global_cooldown;
     }
     let (ready_ms, global_ms) = cooldowns(ctx, state, id, intent.ability);
     let Intent { ability: ability_id, target, .. } = intent;
@@ -118,9 +118,9 @@ fn start(ctx: &Context, state: &mut State, id: UnitId, intent: Intent) -> Result
         due: finishes,
         ticks: None,
         pushbacks: 0,
-        shown: None,
+        telegraph: None,
     };
-    cast.shown = telegraph(state, id, ability, &cast);
+    cast.telegraph = telegraph(state, id, ability, &cast);
     if finishes == now {
         finish(ctx, state, id, cast)
     } else {
@@ -158,11 +158,14 @@ fn start_cooldowns(
     }
     let combat = state.units.combat(id);
     if ability.cooldown > 0 {
-        let lock = Lock::Ability(ability_id);
+        let lock = Cooldown::Ability(ability_id);
         // The lock lasts until every charge is back, so each use extends it by one cooldown.
-        combat.lock(lock, combat.locked_until(lock).max(now) + ability.cooldown);
+        combat.cooldown_ends(lock, combat.locked_until(lock).max(now) + ability.cooldown);
     }
-    ability.shared.iter().for_each(|&(group, time)| combat.lock(Lock::Group(group), now + time));
+    ability
+        .shared
+        .iter()
+        .for_each(|&(group, time)| combat.cooldown_ends(Cooldown::Group(group), now + time));
 }
 
 /// The times at which an ability and the GCD are ready, for use in events. Neither is before now.
@@ -173,7 +176,7 @@ fn cooldowns(
     ability: AbilityId,
 ) -> (Millis, Millis) {
     let unit = &state.units[id];
-    (ready_at(defs, unit, ability).max(state.now), unit.combat().global.max(state.now))
+    (ready_at(defs, unit, ability).max(state.now), unit.combat().gcd_ends.max(state.now))
 }
 
 /// Stores a cast in progress, and sets the timer for its finish or its next channel tick.
@@ -190,10 +193,10 @@ pub(crate) fn on_timer(ctx: &Context, state: &mut State, id: UnitId) {
     let ability = unit.ability(ctx, cast.intent.ability);
     // A telegraphed AoE lands where it was placed, even if its target has since died or moved.
     let slack = 1.0 + ctx.rules.range_slack as f32;
-    let reaches = if cast.shown.is_some() {
+    let reaches = if cast.telegraph.is_some() {
         Ok(())
     } else {
-        cast_checks::reaches(ctx, state, unit, cast.intent, slack)
+        cast_checks::check_reach(ctx, state, unit, cast.intent, slack)
     };
     let payable = || {
         if cast.ticks.is_none() { cast_checks::can_pay(ctx, state, unit, ability) } else { Ok(()) }
@@ -242,7 +245,7 @@ fn take_effect(ctx: &Context, state: &mut State, id: UnitId, cast: &Cast, first:
     // Later ticks of a channel give no new warning. Resetting `since` stops them from emitting
     // `Caught`.
     let now = state.now;
-    let shown = cast.shown.and_then(|slot| state.zones.get(slot));
+    let shown = cast.telegraph.and_then(|slot| state.zones.get(slot));
     let shown = shown.map(|&zone| if first { zone } else { Zone { since: now, ..zone } });
     delivery::deliver(ctx, state, id, cast.intent, shown, 0);
 }
@@ -260,7 +263,7 @@ fn continue_or_end(defs: &Definitions, state: &mut State, id: UnitId, cast: Cast
 /// Clears a cast that has ended, with its telegraph, and lets the queued cast start.
 fn clear_cast(defs: &Definitions, state: &mut State, id: UnitId, cast: &Cast) {
     state.units.combat(id).cast = None;
-    if let Some(slot) = cast.shown {
+    if let Some(slot) = cast.telegraph {
         delivery::remove_zone(state, slot);
     }
     schedule_queued(defs, state, id);
@@ -276,7 +279,7 @@ pub(crate) fn stop(defs: &Definitions, state: &mut State, id: UnitId, why: Stop)
 
 /// Removes all of a unit's telegraphs and ground areas, and cancels a cast that has a telegraph.
 pub(crate) fn remove_zones(defs: &Definitions, state: &mut State, id: UnitId) {
-    if state.units[id].combat().cast.is_some_and(|cast| cast.shown.is_some()) {
+    if state.units[id].combat().cast.is_some_and(|cast| cast.telegraph.is_some()) {
         stop(defs, state, id, Stop::Cancelled);
     }
     while let Some(&slot) = state.units[id].combat().zones.last() {
@@ -324,7 +327,7 @@ fn end_early(
     let combat = state.units.combat(id);
     // A cast that is stopped before it finishes refunds the GCD.
     if cast.ticks.is_none() && started_global {
-        combat.global = combat.global.min(now);
+        combat.gcd_ends = combat.gcd_ends.min(now);
     }
     let (ready_ms, global_ms) = cooldowns(defs, state, id, ability);
     state.emit(EventKind::CastStopped { unit: id, ability, why, refusal, ready_ms, global_ms });
@@ -347,8 +350,8 @@ pub(crate) fn interrupt(
     };
     let (school, until) = (caster.ability(defs, ability).school, state.now + lockout);
     let combat = state.units.combat(target);
-    let ends_ms = combat.locked_until(Lock::School(school)).max(until);
-    combat.lock(Lock::School(school), ends_ms);
+    let ends_ms = combat.locked_until(Cooldown::School(school)).max(until);
+    combat.cooldown_ends(Cooldown::School(school), ends_ms);
     state.emit(EventKind::Interrupted { source, target, ability, school, ends_ms });
     stop(defs, state, target, Stop::Interrupted);
 }
@@ -371,7 +374,7 @@ pub(crate) fn push_back(defs: &Definitions, state: &mut State, id: UnitId) {
     (cast.finishes, cast.ends, cast.due) =
         (cast.finishes + delay, cast.ends + delay, cast.due + delay);
     cast.pushbacks += 1;
-    if let Some(zone) = cast.shown.and_then(|slot| state.zones.get_mut(slot)) {
+    if let Some(zone) = cast.telegraph.and_then(|slot| state.zones.get_mut(slot)) {
         (zone.lands, zone.ends) = (zone.lands + delay, zone.ends + delay);
     }
     state.emit(EventKind::CastDelayed {

@@ -35,7 +35,7 @@ pub(crate) fn execute(
         Command::Move(point) if !point.is_valid() => return Err(Refusal::BadValue),
         Command::Move(point) => {
             cast_checks::can_act(unit)?;
-            if unit.status.controls.any_of(Controls::PINNED) {
+            if unit.status.controls.any_of(Controls::CANNOT_MOVE) {
                 return Err(Refusal::Rooted);
             }
             movement::walk(ctx, state, id, point)?;

@@ -27,10 +27,11 @@ pub(crate) fn deliver(
     // Effects that name their own recipient, such as the caster, run once and not once per victim.
     if ability.profile.side_effects && (ability.area.is_some() || ability.chain.is_some()) {
         let impact = impact(ability, id, source, target.unwrap_or(source), depth);
-        state.push(Impact { part: Part::Side, point: intent.point, ..impact });
+        state.queue_impact(Impact { part: Part::SideEffects, point: intent.point, ..impact });
     }
-    let flight =
-        ability.projectile.zip(cast_checks::place(state, intent)).map_or(0, |(speed, place)| {
+    let flight = ability.projectile.zip(cast_checks::aim_point(state, intent)).map_or(
+        0,
+        |(speed, place)| {
             let flight =
                 (state.units[source].at(state.now).distance(place) / speed * 1000.0) as Millis;
             state.emit(EventKind::Launched {
@@ -40,7 +41,8 @@ pub(crate) fn deliver(
                 lands_ms: state.now + flight,
             });
             flight
-        });
+        },
+    );
     if let Some(area) = &ability.area {
         let lands = state.now + flight + area.delay;
         let zone = shown.unwrap_or_else(|| zone(state, source, area, intent));
@@ -56,9 +58,9 @@ pub(crate) fn deliver(
         // Record heals in flight, so that the healer AI can count them as incoming.
         if ability.profile.heal.is_some() {
             let now = state.now;
-            let flights = &mut state.units.combat(source).flights;
-            flights.retain(|flight| flight.1 > now);
-            flights.push((intent, now + flight));
+            let heals_in_flight = &mut state.units.combat(source).heals_in_flight;
+            heals_in_flight.retain(|flight| flight.1 > now);
+            heals_in_flight.push((intent, now + flight));
         }
         state.timers.set(
             state.now + flight,
@@ -66,8 +68,8 @@ pub(crate) fn deliver(
             Timer::Projectile(id, target, depth, flight as u32),
         );
     } else if ability.profile.aim == TargetType::Ground {
-        let point = cast_checks::place(state, intent);
-        state.push(Impact { point, ..impact(ability, id, source, source, depth) });
+        let point = cast_checks::aim_point(state, intent);
+        state.queue_impact(Impact { point, ..impact(ability, id, source, source, depth) });
     } else if let Some(target) = target {
         hit(ctx, state, source, id, target, depth);
     }
@@ -75,7 +77,7 @@ pub(crate) fn deliver(
 
 /// Handles `Timer::Projectile`: hits the target. A harmful projectile is discarded if its source or
 /// target has disengaged or reset since the launch, so that it cannot restart a fight.
-pub(crate) fn arrive(
+pub(crate) fn land_projectile(
     ctx: &Context,
     state: &mut State,
     source: UnitId,
@@ -101,14 +103,14 @@ pub(crate) fn arrive(
 fn hit(ctx: &Context, state: &mut State, source: UnitId, id: AbilityId, target: UnitId, depth: u8) {
     let ability = &*state.units[source].resolved_ability(ctx, id);
     let first = impact(ability, id, source, target, depth);
-    let Some(chain) = &ability.chain else { return state.push(first) };
+    let Some(chain) = &ability.chain else { return state.queue_impact(first) };
     let mut scale = 1.0;
     state.for_each(
         |state, list| {
             collect_chain_targets(ctx, state, &state.units[source], ability, chain, target, list)
         },
         |state, target| {
-            state.push(Impact { target, scale, part: Part::Hit, ..first });
+            state.queue_impact(Impact { target, scale, part: Part::Hit, ..first });
             scale *= chain.falloff;
         },
     );
@@ -224,7 +226,7 @@ fn strike(ctx: &Context, state: &mut State, zone: &Zone) -> bool {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let source = &state.units[zone.source];
         state.units.near(origin, area.shape.reach(), now, |unit| {
-            if relations::is_on(state, side, source, unit)
+            if relations::is_on_side(state, side, source, unit)
                 && (side == Side::Allies || unit.disengaged_at < zone.since)
                 && zone.footprint.covers(unit.at(state.now))
                 && passes_line_of_sight(ctx, state, ability, origin, unit)
@@ -243,7 +245,7 @@ fn strike(ctx: &Context, state: &mut State, zone: &Zone) -> bool {
             state.emit(EventKind::Caught { unit: target, ability: zone.ability });
         }
         let impact = impact(ability, zone.ability, zone.source, target, zone.depth);
-        state.push(Impact { part: Part::Hit, point: Some(origin), ..impact });
+        state.queue_impact(Impact { part: Part::Hit, point: Some(origin), ..impact });
     });
     struck
 }

@@ -39,10 +39,10 @@ pub(crate) fn check_leash(ctx: &Context, state: &mut State, id: UnitId, behaviou
         give_up(ctx, state, id, Calm::SearchedOut);
     } else if stuck_since.is_some_and(|since| now - since >= behaviour.unreachable) {
         // Remember these opponents, so that the unit does not aggro again until it can reach them.
-        let mut ignored = std::mem::take(&mut state.units.combat(id).ignored);
+        let mut ignored = std::mem::take(&mut state.units.combat(id).unreachable);
         ignored.retain(|&other| state.units.is_alive(other));
         ignored.extend(state.units[id].combat().opponents.iter().map(|opponent| opponent.id));
-        state.units.combat(id).ignored = ignored;
+        state.units.combat(id).unreachable = ignored;
         give_up(ctx, state, id, Calm::Unreachable);
     } else if pursuit_expired {
         give_up(ctx, state, id, Calm::Pursuit);
@@ -121,7 +121,7 @@ fn escape(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behavio
                 || !hater.at(now).within(behaviour.tolerance, unit.at(now))
         };
         list.extend(
-            unit.combat().haters.iter().filter(|&&hater| is_left_behind(&state.units[hater])),
+            unit.combat().hostile_from.iter().filter(|&&hater| is_left_behind(&state.units[hater])),
         );
     };
     state.for_each(gather, |state, hater| disengage_pair(defs, state, id, hater, Calm::Gap));
@@ -151,7 +151,7 @@ fn disengage_pair(defs: &Definitions, state: &mut State, id: UnitId, other: Unit
     // `delivery` reads this time to discard the projectiles and areas that are already under way.
     state.units[id].disengaged_at = state.now;
     for (one, two) in [(id, other), (other, id)] {
-        hostility::release(state, one, two, why);
+        hostility::end_hostility(state, one, two, why);
         auras::end_debuffs(defs, state, one, |source| source == two);
         if state.units[one].combat().intents().any(|intent| intent.target == Some(two)) {
             casting::stop(defs, state, one, Stop::Cancelled);
@@ -164,7 +164,7 @@ fn disengage_pair(defs: &Definitions, state: &mut State, id: UnitId, other: Unit
 
 /// Ends the fights between units that a change of faction, relation or alliance has made friends,
 /// or has turned from enemies into neutrals.
-pub(crate) fn review(defs: &Definitions, state: &mut State) {
+pub(crate) fn end_fights_of_former_enemies(defs: &Definitions, state: &mut State) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         list.extend(
             state

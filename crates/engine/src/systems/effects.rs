@@ -14,7 +14,7 @@ use crate::query::formula::Scope;
 use crate::query::{cast_checks, leash, relations};
 use crate::rng::Purpose;
 use crate::space::Point;
-use crate::state::{Impact, Lock, Part, State};
+use crate::state::{Cooldown, Impact, Part, State};
 use crate::systems::procs::{self, ProcEvent};
 use crate::systems::{
     auras, casting, delivery, factions, health, hostility, lifecycle, movement, regen, script,
@@ -45,7 +45,7 @@ fn run(ctx: &Context, state: &mut State, impact: &Impact, effects: EffectsId) {
     for effect in &ctx.effects[effects] {
         // An AoE or a chain sends a `Hit` impact to each victim, and one `Side` impact for the
         // effects that name their own recipient, so that those run once per cast.
-        let skipped_part = if effect.on.is_some() { Part::Hit } else { Part::Side };
+        let skipped_part = if effect.on.is_some() { Part::Hit } else { Part::SideEffects };
         let Some(target) =
             recipient(state, impact, effect.on).filter(|_| impact.part != skipped_part)
         else {
@@ -59,7 +59,7 @@ fn run(ctx: &Context, state: &mut State, impact: &Impact, effects: EffectsId) {
             };
             Scope { random_bits, ..scope(ctx, state, impact, impact.target) }.holds(condition)
         });
-        if applies && state.spend(impact.source) {
+        if applies && state.spend_work(impact.source) {
             apply_effect(ctx, state, impact, target, &effect.action);
         }
     }
@@ -72,7 +72,7 @@ fn misses(ctx: &Context, state: &mut State, impact: &Impact) -> bool {
     else {
         return false;
     };
-    if impact.part == Part::Side
+    if impact.part == Part::SideEffects
         || relations::are_friends(state, &state.units[source], &state.units[target])
     {
         return false;
@@ -169,7 +169,7 @@ fn apply_effect(
         EffectKind::Cast(ability) => cast(ctx, state, impact, target, ability),
         EffectKind::OneOf(ref choices) => {
             if matches!(by, Origin::Ability(_))
-                && (impact.part == Part::Side || impact.target != target)
+                && (impact.part == Part::SideEffects || impact.target != target)
             {
                 // The chosen effects treat `target` as the unit that the ability hit, and so assume
                 // that it has been provoked. The miss roll did not do that for this unit.
@@ -256,7 +256,7 @@ fn apply_effect(
             state.units.combat(source).redirect = Some((target, share, now + lasts))
         }
         EffectKind::ResetCooldown(ability) => {
-            state.units.combat(target).lock(Lock::Ability(ability), 0)
+            state.units.combat(target).cooldown_ends(Cooldown::Ability(ability), 0)
         }
         EffectKind::Faction(faction) => {
             _ = factions::apply(ctx, state, Politics::Faction(state.units[target].team, faction))
@@ -290,7 +290,7 @@ fn cast(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, id: A
     {
         intent = intent.on(target);
     }
-    let intent = cast_checks::aimed(state, source, ability, intent);
+    let intent = cast_checks::with_default_target(state, source, ability, intent);
     if impact.depth >= limits::CHAIN_DEPTH {
         state.report_limit(impact.source, Limit::ChainDepth);
     } else if intent.target.is_some() {
@@ -325,5 +325,5 @@ fn throw(
         towards.z += (anchor.z - towards.z) * (metres / gap).min(1.0);
     }
     casting::stop_for_motion(ctx, state, id);
-    movement::throw(ctx, state, id, towards, impact.origin);
+    movement::knock_back(ctx, state, id, towards, impact.origin);
 }

@@ -5,7 +5,7 @@ use crate::defs::Definitions;
 use crate::event::EventKind;
 use crate::id::{TeamId, UnitId};
 use crate::query::alliances::{self, AllianceGroup};
-use crate::query::cast_checks::valid;
+use crate::query::cast_checks::check_value;
 use crate::state::{Ally, State};
 use crate::systems::{disengage, waking};
 
@@ -17,7 +17,7 @@ pub(crate) fn apply(
 ) -> Result<(), Refusal> {
     match politics {
         Politics::Faction(team, faction) => {
-            valid(
+            check_value(
                 state.teams.has(team) && faction.is_none_or(|faction| defs.factions.has(faction)),
             )?;
             state.teams[team].faction = faction;
@@ -32,26 +32,26 @@ pub(crate) fn apply(
             wake_team(defs, state, team);
         }
         Politics::AllyWithTeam(team, main) => {
-            valid(state.teams.has(team) && state.teams.has(main) && team != main)?;
+            check_value(state.teams.has(team) && state.teams.has(main) && team != main)?;
             ally(state, team, Some((Ally::Team(main), main)));
         }
         Politics::AllyWithUnit(team, id) => {
             let main = state.units.get(id).ok_or(Refusal::UnknownUnit)?.team;
-            valid(state.teams.has(team) && team != main)?;
+            check_value(state.teams.has(team) && team != main)?;
             ally(state, team, Some((Ally::Member(id), main)));
         }
         Politics::BreakAlliance(team) => {
-            valid(state.teams.has(team))?;
+            check_value(state.teams.has(team))?;
             ally(state, team, None);
         }
         Politics::Relation(a, b, relation) => {
-            valid(defs.factions.has(a) && defs.factions.has(b) && a != b)?;
+            check_value(defs.factions.has(a) && defs.factions.has(b) && a != b)?;
             state.relations.set(a, b, relation);
             state.emit(EventKind::ChangedRelation { faction: a, other: b, relation });
             state.units.wake_all();
         }
     }
-    disengage::review(defs, state);
+    disengage::end_fights_of_former_enemies(defs, state);
     state.outcome_dirty = true;
     Ok(())
 }
@@ -59,7 +59,7 @@ pub(crate) fn apply(
 /// Allies `team` with a unit or team of `main`, or breaks its alliance if `main` is `None`.
 fn ally(state: &mut State, team: TeamId, main: Option<(Ally, TeamId)>) {
     state.set_ally(team, main);
-    let target = alliances::patron(state, AllianceGroup::Team(team)).map(|patron| patron.id);
+    let target = alliances::allied_unit(state, AllianceGroup::Team(team)).map(|ally| ally.id);
     for_each_in_team(state, team, |state, unit| state.emit(EventKind::Allied { unit, target }));
     // The change affects units up to two alliance links away. It is rare, so wake every unit rather
     // than work out which.
@@ -76,9 +76,9 @@ pub(crate) fn refresh_alliances(
     restored: bool,
 ) {
     if restored {
-        disengage::review(defs, state);
+        disengage::end_fights_of_former_enemies(defs, state);
     }
-    let main = alliances::patron(state, AllianceGroup::Team(team)).map(|patron| patron.team);
+    let main = alliances::allied_unit(state, AllianceGroup::Team(team)).map(|ally| ally.team);
     main.into_iter().chain([team]).for_each(|team| wake_team(defs, state, team));
     for index in 0..state.teams[team].allies.len() {
         wake_team(defs, state, state.teams[team].allies[index]);

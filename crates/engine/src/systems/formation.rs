@@ -42,7 +42,7 @@ pub(crate) fn arrange(defs: &Definitions, state: &mut State, team: TeamId) {
                 };
                 let gap = gap.min(arc / (line.len() / 2).max(1) as f32);
                 let side = if place % 2 == 0 { -1.0 } else { 1.0 };
-                unit.bearing = Heading::from_degrees(side * gap * place.div_ceil(2) as f32);
+                unit.formation_angle = Heading::from_degrees(side * gap * place.div_ceil(2) as f32);
             }
         });
     }
@@ -50,11 +50,11 @@ pub(crate) fn arrange(defs: &Definitions, state: &mut State, team: TeamId) {
 
 /// Sets `Team::side` to the direction from the enemy to the team's average position, if `id` is the
 /// first of its team to enter the fight.
-pub(crate) fn take_side(state: &mut State, id: UnitId) {
+pub(crate) fn choose_back_line(state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     let others = || state.teams[unit.team].members.iter().filter_map(|&id| state.units.living(id));
     let Some(foe) = relations::opponents(state, unit).next() else { return };
-    if others().all(|other| other.id == id || other.combat().engaged.is_none()) {
+    if others().all(|other| other.id == id || other.combat().engaged_since.is_none()) {
         let add = |sum: Point, other: &Unit| {
             Point::new(
                 sum.x + other.at(state.now).x - foe.at(state.now).x,
@@ -63,6 +63,6 @@ pub(crate) fn take_side(state: &mut State, id: UnitId) {
         };
         let offset_sum = others().fold(Point::default(), add);
         let team = unit.team;
-        state.teams[team].side = Point::default().heading_to(offset_sum).unwrap_or_default();
+        state.teams[team].back_line = Point::default().heading_to(offset_sum).unwrap_or_default();
     }
 }

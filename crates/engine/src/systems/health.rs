@@ -31,7 +31,10 @@ pub(crate) fn damage(
     }
     // Start the fight, unless this is a unit that an ability hit directly: `effects` has already
     // done so for that unit, before the miss roll.
-    if !(matches!(by, Origin::Ability(_)) && impact.part != Part::Side && impact.target == target) {
+    if !(matches!(by, Origin::Ability(_))
+        && impact.part != Part::SideEffects
+        && impact.target == target)
+    {
         hostility::provoke(ctx, state, source, target);
     }
     if state.units[target].status.immune.to_school(school) {

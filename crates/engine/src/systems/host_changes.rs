@@ -10,7 +10,7 @@ use crate::defs::{Definitions, EffectsId, Route, Start};
 use crate::event::{Cause, Origin};
 use crate::id::{FactionId, SchoolId, TeamId, UnitId, VariableId};
 use crate::limits;
-use crate::query::cast_checks::valid;
+use crate::query::cast_checks::check_value;
 use crate::query::relations;
 use crate::space::Point;
 use crate::state::{IdleMovement, Impact, State, Team};
@@ -24,7 +24,7 @@ pub(crate) fn spawn(
     state: &mut State,
     Spawn { kind, team, at, facing }: Spawn,
 ) -> Result<UnitId, Refusal> {
-    valid(ctx.kinds.has(kind) && state.teams.has(team) && at.is_valid())?;
+    check_value(ctx.kinds.has(kind) && state.teams.has(team) && at.is_valid())?;
     if state.units.len() >= limits::UNITS {
         return Err(Refusal::WorldFull);
     }
@@ -43,7 +43,7 @@ pub(crate) fn spawn(
             |state, list| {
                 list.extend(relations::opponents(state, &state.units[id]).map(|foe| foe.id))
             },
-            |state, foe| hostility::join(ctx, state, foe, id, Cause::Whistle),
+            |state, foe| hostility::join_fight(ctx, state, foe, id, Cause::Whistle),
         );
     }
     Ok(id)
@@ -55,12 +55,12 @@ pub(crate) fn add_team(
     faction: Option<FactionId>,
     route: &[Point],
 ) -> Result<TeamId, Refusal> {
-    valid(
+    check_value(
         faction.is_none_or(|faction| defs.factions.has(faction))
             && route.iter().all(|point| point.is_valid()),
     )?;
     let (walk, full) = (Route::new(route), state.teams.added() as usize >= limits::TEAMS);
-    valid(route.len() <= limits::LINES && walk.is_some() != route.is_empty())?;
+    check_value(route.len() <= limits::LINES && walk.is_some() != route.is_empty())?;
     if full {
         Err(Refusal::WorldFull)
     } else {
@@ -81,7 +81,7 @@ pub(crate) fn set_variable(
 }
 
 fn check_variable(defs: &Definitions, variable: VariableId, value: f64) -> Result<(), Refusal> {
-    valid(defs.variables.has(variable) && value.abs() <= limits::AMOUNT as f64)
+    check_value(defs.variables.has(variable) && value.abs() <= limits::AMOUNT as f64)
 }
 
 pub(crate) fn apply(
@@ -96,14 +96,14 @@ pub(crate) fn apply(
         Ok(Impact::new(source.id, id, EffectsId::default(), Origin::Host))
     };
     let amount =
-        |amount: i64| valid((0..=limits::AMOUNT).contains(&amount)).map(|()| amount as f64);
+        |amount: i64| check_value((0..=limits::AMOUNT).contains(&amount)).map(|()| amount as f64);
     match change {
         Change::Teleport(point) => {
-            valid(point.is_valid())?;
+            check_value(point.is_valid())?;
             casting::stop_for_motion(ctx, state, id);
             let (point, was_idle) =
                 (ctx.terrain.nearest_walkable(point), state.units[id].on_routine);
-            movement::displace(ctx, state, id, point, Origin::Host);
+            movement::teleport(ctx, state, id, point, Origin::Host);
             let routine = &mut state.units[id].routine;
             if was_idle && matches!(routine.movement, IdleMovement::Stand) {
                 routine.post = point;
@@ -111,9 +111,9 @@ pub(crate) fn apply(
             }
         }
         Change::Position(point) => {
-            valid(point.is_valid())?;
+            check_value(point.is_valid())?;
             if point != state.units[id].at(state.now) {
-                movement::follow(ctx, state, id, point);
+                movement::set_host_position(ctx, state, id, point);
                 casting::stop_if_shifted(ctx, state, id);
             }
         }
@@ -177,7 +177,7 @@ pub(crate) fn apply(
         Change::RemoveAura(aura) => auras::remove(ctx, state, id, aura),
         Change::Threat(attacker, points) => {
             impact_from(Some(attacker))?;
-            valid((0.0..=limits::AMOUNT as f64).contains(&points))?;
+            check_value((0.0..=limits::AMOUNT as f64).contains(&points))?;
             if !threat::set(ctx, state, id, attacker, points) {
                 return Err(Refusal::WrongTarget);
             }

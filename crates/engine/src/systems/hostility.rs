@@ -1,7 +1,7 @@
 //! Aggro: which units are hostile to which, including social aggro (calls for help).
 //!
 //! "A is hostile to B" is one link, stored in four places: A's `opponents`, A's threat table, B's
-//! `haters`, and the `foes` of B's team. Only this module adds or removes a link, which keeps the
+//! `hostile_from`, and the `foes` of B's team. Only this module adds or removes a link, which keeps the
 //! four consistent.
 
 use crate::context::Context;
@@ -59,14 +59,14 @@ fn link(ctx: &Context, state: &mut State, id: UnitId, other: UnitId, cause: Caus
     if combat.opponents.is_empty() {
         combat.table.reset();
         (combat.table_time, combat.provoked_at, combat.stuck_since) = (now, now, None);
-        combat.looks_at = 0;
+        combat.next_scan_at = 0;
         // The threat rules were validated when the content was loaded, so this cannot fail.
         combat.table.set_rules(rules).ok();
     }
     combat.search = search;
-    combat.ignored.retain(|&ignored| ignored != other);
+    combat.unreachable.retain(|&ignored| ignored != other);
     if let Some(evicted) = combat.table.track(other) {
-        release(state, id, evicted, Calm::Crowded);
+        end_hostility(state, id, evicted, Calm::Crowded);
     }
     state.units.combat(id).opponents.push(Opponent {
         id: other,
@@ -76,7 +76,7 @@ fn link(ctx: &Context, state: &mut State, id: UnitId, other: UnitId, cause: Caus
         shared: false,
         was_enemy: relation == Relation::Enemy,
     });
-    state.units.combat(other).haters.push(id);
+    state.units.combat(other).hostile_from.push(id);
     let foes = &mut state.teams[team].foes;
     match foes.iter_mut().find(|foe| foe.0 == id) {
         Some(foe) => foe.1 += 1,
@@ -128,8 +128,9 @@ fn call_for_help(ctx: &Context, state: &mut State, id: UnitId, foe: UnitId) {
                     && leash::would_chase(state, behaviour, other, &state.units[foe])
             };
             let is_teammate_or_related_ally = || {
-                alliances::links_between(state, unit, other)
-                    .is_some_and(|links| links == 0 || alliances::are_kin(unit, other))
+                alliances::links_between(state, unit, other).is_some_and(|links| {
+                    links == 0 || alliances::share_faction_or_creature_type(unit, other)
+                })
             };
             other.behaviour.is_some()
                 && has_room(ctx, other)
@@ -147,30 +148,36 @@ fn call_for_help(ctx: &Context, state: &mut State, id: UnitId, foe: UnitId) {
     state.for_each(gather, |state, helper| {
         let teammates = alliances::alliance_group(&state.units[helper])
             == alliances::alliance_group(&state.units[id]);
-        join(ctx, state, helper, foe, if teammates { Cause::Teammate } else { Cause::Ally });
+        join_fight(ctx, state, helper, foe, if teammates { Cause::Teammate } else { Cause::Ally });
     });
 }
 
 /// Makes `id` aggro on `foe` because the team `from` is fighting it. For a unit in an alliance this
 /// is recorded, so that `disengage` can undo it if `from` comes to fight the unit's main leader.
-pub(crate) fn borrow(ctx: &Context, state: &mut State, id: UnitId, foe: UnitId, from: TeamId) {
+pub(crate) fn borrow_hostility(
+    ctx: &Context,
+    state: &mut State,
+    id: UnitId,
+    foe: UnitId,
+    from: TeamId,
+) {
     let unit = &state.units[id];
     if unit.combat().opponent(foe).is_some() || !can_assist(ctx, unit) {
         return;
     }
     let borrowed = BorrowedHostility { unit: id, from, against: state.units[foe].team };
-    if alliances::patron(state, alliances::alliance_group(unit)).is_some()
+    if alliances::allied_unit(state, alliances::alliance_group(unit)).is_some()
         && !state.borrowed_hostility.contains(&borrowed)
     {
         state.borrowed_hostility.push(borrowed);
     }
-    join(ctx, state, id, foe, Cause::Borrowed);
+    join_fight(ctx, state, id, foe, Cause::Borrowed);
 }
 
 /// Whether any unit of `team` is fighting the leader of the team that `unit` is allied with.
 pub(crate) fn opposes_main_leader(state: &State, team: TeamId, unit: &Unit) -> bool {
-    let leader = alliances::patron(state, alliances::alliance_group(unit))
-        .and_then(|patron| alliances::leader(state, patron.team));
+    let leader = alliances::allied_unit(state, alliances::alliance_group(unit))
+        .and_then(|ally| alliances::leader(state, ally.team));
     leader.is_some_and(|leader| {
         leader.combat().enemies().any(|enemy| state.units[enemy].team == team)
     })
@@ -178,16 +185,16 @@ pub(crate) fn opposes_main_leader(state: &State, team: TeamId, unit: &Unit) -> b
 
 /// Ends `id`'s hostility to `other`, and removes `other` from its threat table. Any hostility in
 /// the other direction remains.
-pub(crate) fn release(state: &mut State, id: UnitId, other: UnitId, why: Calm) {
+pub(crate) fn end_hostility(state: &mut State, id: UnitId, other: UnitId, why: Calm) {
     let combat = state.units.combat(id);
     let Some(index) = combat.opponents.iter().position(|opponent| opponent.id == other) else {
         return;
     };
     combat.opponents.remove(index);
     combat.table.remove(other);
-    let haters = &mut state.units.combat(other).haters;
-    if let Some(place) = haters.iter().position(|&hater| hater == id) {
-        haters.remove(place);
+    let hostile_from = &mut state.units.combat(other).hostile_from;
+    if let Some(place) = hostile_from.iter().position(|&hater| hater == id) {
+        hostile_from.remove(place);
     }
     let foes = &mut state.teams[state.units[other].team].foes;
     match foes.iter().position(|foe| foe.0 == id) {
@@ -205,10 +212,10 @@ pub(crate) fn release(state: &mut State, id: UnitId, other: UnitId, why: Calm) {
 /// Ends a unit's hostility to all its opponents, and every other unit's hostility to it.
 pub(crate) fn release_all(state: &mut State, id: UnitId, why: Calm) {
     while let Some(opponent) = state.units[id].combat().opponents.last() {
-        release(state, id, opponent.id, why);
+        end_hostility(state, id, opponent.id, why);
     }
-    while let Some(&hater) = state.units[id].combat().haters.last() {
-        release(state, hater, id, why);
+    while let Some(&hater) = state.units[id].combat().hostile_from.last() {
+        end_hostility(state, hater, id, why);
     }
 }
 
@@ -223,7 +230,9 @@ pub(crate) fn engage_all_enemies(ctx: &Context, state: &mut State, id: UnitId) {
     };
     let unit = &state.units[id];
     let room = (ctx.kinds[unit.kind].threat.capacity as usize, unit.at(state.now));
-    state.for_nearest(room, gather, |state, enemy| join(ctx, state, id, enemy, Cause::Whistle));
+    state.for_nearest(room, gather, |state, enemy| {
+        join_fight(ctx, state, id, enemy, Cause::Whistle)
+    });
 }
 
 /// Makes a team's AI party members hostile to a `foe` that has just aggroed on one of the team.
@@ -233,7 +242,7 @@ pub(crate) fn alert_party(ctx: &Context, state: &mut State, team: TeamId, foe: U
             |state, list| {
                 list.extend(state.teams[team].everyone().filter(|&id| state.units[id].party_member))
             },
-            |state, companion| join(ctx, state, companion, foe, Cause::Teammate),
+            |state, companion| join_fight(ctx, state, companion, foe, Cause::Teammate),
         );
     }
 }
@@ -245,22 +254,29 @@ pub(crate) fn join_team_fights(ctx: &Context, state: &mut State, id: UnitId) {
         |state, list| {
             list.extend(state.teams[team].foes.iter().map(|foe| foe.0).filter(|_| companion))
         },
-        |state, foe| join(ctx, state, id, foe, Cause::Teammate),
+        |state, foe| join_fight(ctx, state, id, foe, Cause::Teammate),
     );
 }
 
 /// Like [`engage`], but only if the unit has room, so that it never evicts a threat table entry.
 /// Use it when `other` has not attacked the unit.
-pub(crate) fn join(ctx: &Context, state: &mut State, id: UnitId, other: UnitId, cause: Cause) {
+pub(crate) fn join_fight(
+    ctx: &Context,
+    state: &mut State,
+    id: UnitId,
+    other: UnitId,
+    cause: Cause,
+) {
     if has_room(ctx, &state.units[id]) {
         engage(ctx, state, id, other, cause);
     }
 }
 
 /// Whether a unit can take another opponent without being attacked. A unit with a behaviour stops
-/// at `limits::NOTICED`, because its later scans will pick up the rest.
+/// at `limits::PERCEIVED_PER_SCAN`, because its later scans will pick up the rest.
 pub(crate) fn has_room(defs: &Definitions, unit: &Unit) -> bool {
     let capacity = defs.kinds[unit.kind].threat.capacity as usize;
-    let most = if unit.behaviour.is_some() { capacity.min(limits::NOTICED) } else { capacity };
+    let most =
+        if unit.behaviour.is_some() { capacity.min(limits::PERCEIVED_PER_SCAN) } else { capacity };
     unit.combat().opponents.len() < most
 }

@@ -72,7 +72,7 @@ fn aggro_owner(ctx: &Context, state: &mut State, summon: UnitId, killer: UnitId)
     };
     for (one, other) in [(killer, owner), (owner, killer)] {
         if state.units[one].behaviour.is_some() {
-            hostility::join(ctx, state, one, other, Cause::Summoner);
+            hostility::join_fight(ctx, state, one, other, Cause::Summoner);
         }
     }
 }
@@ -100,7 +100,7 @@ fn stop_activity(defs: &Definitions, state: &mut State, id: UnitId) {
     movement::leave_routine(defs, state, id);
     let combat = state.units.combat(id);
     (combat.search, combat.stuck_since) = (None, None);
-    combat.ignored.clear();
+    combat.unreachable.clear();
     break_alliances(state, id);
 
     let unit = &mut state.units[id];
@@ -181,7 +181,7 @@ pub(crate) fn reset(defs: &Definitions, state: &mut State, id: UnitId) {
     regen::refill(defs, state, id);
     let combat = state.units.combat(id);
     combat.script = None;
-    combat.locks.clear();
+    combat.cooldowns.clear();
     combat.diminished.clear();
 }
 

@@ -56,7 +56,7 @@ pub(crate) fn walk_routine(ctx: &Context, state: &mut State, id: UnitId) {
 }
 
 /// Records a unit's position as reported by the host, and wakes the units that the move affects.
-pub(crate) fn follow(defs: &Definitions, state: &mut State, id: UnitId, point: Point) {
+pub(crate) fn set_host_position(defs: &Definitions, state: &mut State, id: UnitId, point: Point) {
     if state.units[id].position_from_routine {
         leave_routine(defs, state, id);
     }
@@ -157,19 +157,19 @@ fn turn_corners(ctx: &Context, unit: &mut Unit, mut stride: f32) {
 
 /// Moves a unit by force towards a point, as in a knockback. In a hosted world, it emits `Thrown`
 /// and leaves the move to the game.
-pub(crate) fn throw(ctx: &Context, state: &mut State, id: UnitId, towards: Point, by: Origin) {
+pub(crate) fn knock_back(ctx: &Context, state: &mut State, id: UnitId, towards: Point, by: Origin) {
     let point = ctx.terrain.landing(state.units[id].at(state.now), towards);
     if state.units.hosted {
         leave_routine(ctx, state, id);
         state.units[id].motion = None;
         state.emit(EventKind::Thrown { unit: id, by, point });
     } else {
-        displace(ctx, state, id, point, by);
+        teleport(ctx, state, id, point, by);
     }
 }
 
 /// Teleports a unit to `point`, and cancels its walk.
-pub(crate) fn displace(
+pub(crate) fn teleport(
     defs: &Definitions,
     state: &mut State,
     id: UnitId,
@@ -191,7 +191,7 @@ pub(crate) fn face(state: &mut State, id: UnitId, point: Point) {
 /// Makes a feared unit run directly away from the caster of the fear, unless it cannot move.
 pub(crate) fn flee_in_fear(ctx: &Context, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
-    if unit.status.controls.any_of(Controls::PINNED) {
+    if unit.status.controls.any_of(Controls::CANNOT_MOVE) {
         return;
     }
     let fear = unit

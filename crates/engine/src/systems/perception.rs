@@ -13,7 +13,7 @@ use crate::systems::hostility;
 
 /// A margin in metres, and a number of thoughts. A fighting unit waits that many thoughts between
 /// scans while only teammates and opponents are within its aggro radius plus the margin.
-const ALONE: (f32, usize) = (10.0, 4);
+const SCAN_THROTTLE: (f32, usize) = (10.0, 4);
 /// Multiplies the time between scans for a unit that has `limits::CROWD` opponents or more.
 const CROWDED_SCAN_FACTOR: usize = 4;
 
@@ -34,7 +34,7 @@ pub(crate) fn scan_for_enemies(
     }
     let unit = &state.units[id];
     let is_fighting = unit.has_found_anyone();
-    if is_fighting && state.now < unit.combat().looks_at {
+    if is_fighting && state.now < unit.combat().next_scan_at {
         return;
     }
     let seeks_enemies =
@@ -52,7 +52,7 @@ pub(crate) fn scan_for_enemies(
         let unit = &state.units[id];
         state.units.near(
             here,
-            range + if is_fighting { ALONE.0 } else { 0.0 },
+            range + if is_fighting { SCAN_THROTTLE.0 } else { 0.0 },
             state.now,
             |other| {
                 crowd += 1;
@@ -66,21 +66,25 @@ pub(crate) fn scan_for_enemies(
             },
         );
     };
-    state.for_nearest((limits::NOTICED, here), gather, |state, other| {
-        match should_aggro(state, &state.units[other]) {
-            true => hostility::join(ctx, state, id, other, Cause::Noticed),
+    state.for_nearest(
+        (limits::PERCEIVED_PER_SCAN, here),
+        gather,
+        |state, other| match should_aggro(state, &state.units[other]) {
+            true => hostility::join_fight(ctx, state, id, other, Cause::Noticed),
             false => share_aggro(ctx, state, id, other),
-        }
-    });
+        },
+    );
 
     // Schedule the next scan. A scan costs more in a crowd, so it runs less often there, which
     // keeps the average cost of a thought about constant.
     let thoughts = match aggro_range::has_many_opponents(&state.units[id]) {
         true => crowd / limits::CROWD * CROWDED_SCAN_FACTOR,
-        false if is_fighting => (crowd / limits::CROWD).max(usize::from(is_alone) * ALONE.1),
+        false if is_fighting => {
+            (crowd / limits::CROWD).max(usize::from(is_alone) * SCAN_THROTTLE.1)
+        }
         false => return,
     };
-    state.units.combat(id).looks_at = state.now + thoughts as Millis * state.think_interval;
+    state.units.combat(id).next_scan_at = state.now + thoughts as Millis * state.think_interval;
 }
 
 /// Marks the opponents that have come into view as found, and loses those that are now in stealth.
@@ -134,7 +138,7 @@ fn could_borrow(ctx: &Context, state: &State, unit: &Unit, other: &Unit) -> bool
         None => !leash::ignores(ctx, state, other, &state.units[foe]),
     };
     other.team != unit.team
-        && alliances::are_kin(unit, other)
+        && alliances::share_faction_or_creature_type(unit, other)
         && !aggro_range::has_many_opponents(other)
         && hostility::can_assist(ctx, other)
         && relations::relation(state, unit, other) != Relation::Enemy
@@ -164,7 +168,7 @@ fn share_aggro(ctx: &Context, state: &mut State, id: UnitId, other: UnitId) {
             state.units[other].combat().opponent(foe).is_none_or(|link| !link.shared)
         };
         list.extend(found.filter(is_unshared).filter(|&foe| {
-            alliances::most_of(state, lender, |unit| unit.combat().opponent(foe).is_some())
+            alliances::majority(state, lender, |unit| unit.combat().opponent(foe).is_some())
         }));
     };
     state.for_each(shared, |state, foe| {
@@ -173,7 +177,7 @@ fn share_aggro(ctx: &Context, state: &mut State, id: UnitId, other: UnitId) {
             AllianceGroup::Summon(summon) => list.push(summon),
         };
         state.for_each(members, |state, member| {
-            hostility::borrow(ctx, state, member, foe, from);
+            hostility::borrow_hostility(ctx, state, member, foe, from);
             let links =
                 state.units[member].combat.iter_mut().flat_map(|combat| &mut combat.opponents);
             links.filter(|link| link.id == foe).for_each(|link| link.shared = true);

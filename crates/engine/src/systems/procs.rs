@@ -5,7 +5,7 @@ use crate::defs::{Definitions, Proc, ProcTrigger};
 use crate::event::Origin;
 use crate::id::UnitId;
 use crate::rng::Purpose;
-use crate::state::{Impact, Lock, State, Timer};
+use crate::state::{Cooldown, Impact, State, Timer};
 
 /// A combat event that may trigger a unit's procs.
 #[derive(Clone, Copy)]
@@ -70,17 +70,17 @@ fn try_one(
     origin: Origin,
     stacks: u32,
 ) -> bool {
-    let (now, unit, lock) = (state.now, &mut state.units[id], Lock::Proc(proc.effects));
+    let (now, unit, lock) = (state.now, &mut state.units[id], Cooldown::Proc(proc.effects));
     let fires = proc.on == proc_event.occurrence
         && proc.ability.is_none_or(|ability| proc_event.origin == Origin::Ability(ability))
         && unit.combat().locked_until(lock) <= now
         && unit.rng.passes(Purpose::Proc, proc.chance);
     if fires {
         if proc.cooldown > 0 {
-            state.units.combat(id).lock(lock, now + proc.cooldown);
+            state.units.combat(id).cooldown_ends(lock, now + proc.cooldown);
         }
         let impact = Impact::new(id, proc_event.other, proc.effects, origin);
-        state.push(Impact {
+        state.queue_impact(Impact {
             stacks,
             amount: proc_event.amount,
             depth: proc_event.depth + 1,

@@ -34,7 +34,8 @@ pub(crate) fn regenerate(defs: &Definitions, state: &mut State, id: UnitId) {
     unit.regenerating = false;
     if unit.is_alive() {
         let loadout = unit.loadout(defs);
-        let factor = if unit.combat().engaged.is_some() { loadout.hostile_regen } else { 1.0 };
+        let factor =
+            if unit.combat().engaged_since.is_some() { loadout.hostile_regen } else { 1.0 };
         let rate = loadout.regen.of(unit.max_health) * factor;
         // Take the difference of two running totals, so that fractions are not lost: a rate of 0.5
         // restores one point every other second.
@@ -82,7 +83,7 @@ pub(crate) fn set_rates(defs: &Definitions, state: &mut State, id: UnitId) {
 pub(crate) fn refill(defs: &Definitions, state: &mut State, id: UnitId) {
     let (now, unit) = (state.now, &mut state.units[id]);
     let full = |&(resource, max): &(ResourceId, u32)| {
-        ResourcePool::holding(resource, max, defs.resources[resource].start, now)
+        ResourcePool::filled_to(resource, max, defs.resources[resource].start, now)
     };
     unit.pools.clear();
     unit.pools.extend(unit.resolved_loadout(defs).resources.iter().map(full));

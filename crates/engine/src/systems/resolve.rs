@@ -32,7 +32,7 @@ fn run_timers_until(ctx: &Context, state: &mut State, time: Millis) {
         while let Some((id, timer)) = state.timers.pop(due, set_before) {
             if state.units.get(id).is_none() {
                 continue;
-            } else if !state.spend(id) {
+            } else if !state.spend_work(id) {
                 // This step's work budget is spent, so the remaining timers wait for the next step.
                 state.timers.set(due, id, timer);
                 return run_queues(ctx, state);
@@ -51,7 +51,7 @@ fn run_timer(ctx: &Context, state: &mut State, id: UnitId, timer: Timer) {
         Timer::Aura(serial) => auras::on_timer(ctx, state, id, serial),
         Timer::Zone(slot, serial) => delivery::tick_zone(ctx, state, id, slot, serial),
         Timer::Projectile(ability, target, depth, flight) => {
-            delivery::arrive(ctx, state, id, ability, target, depth, flight)
+            delivery::land_projectile(ctx, state, id, ability, target, depth, flight)
         }
         Timer::Trigger(index, serial) => script::on_timer(ctx, state, id, index, serial),
         Timer::Regen => regen::regenerate(ctx, state, id),
@@ -94,7 +94,7 @@ fn drain(ctx: &Context, state: &mut State) {
             }
         } else if let Some(id) = state.retarget.pop_front() {
             if state.units.get(id).is_some() {
-                threat::choose(ctx, state, id);
+                threat::choose_target(ctx, state, id);
             }
         } else {
             return;
@@ -108,10 +108,10 @@ fn drain(ctx: &Context, state: &mut State) {
 fn update_combat_state(ctx: &Context, state: &mut State, id: UnitId) {
     let (unit, now) = (&state.units[id], state.now);
     let (combat, scripted) = (unit.combat(), ctx.kinds[unit.kind].is_scripted() && unit.is_alive());
-    let (hostile, was_hostile) = (!combat.opponents.is_empty(), combat.engaged.is_some());
+    let (hostile, was_hostile) = (!combat.opponents.is_empty(), combat.engaged_since.is_some());
     let has_found_it =
         |&hater: &UnitId| state.units[hater].combat().opponent(id).is_some_and(|link| link.found);
-    let in_combat = unit.has_found_anyone() || combat.haters.iter().any(has_found_it);
+    let in_combat = unit.has_found_anyone() || combat.hostile_from.iter().any(has_found_it);
     if in_combat != unit.in_combat {
         state.units[id].in_combat = in_combat;
         regen::set_rates(ctx, state, id);
@@ -122,14 +122,14 @@ fn update_combat_state(ctx: &Context, state: &mut State, id: UnitId) {
         });
     }
     if hostile && !was_hostile {
-        formation::take_side(state, id);
-        state.units.combat(id).engaged = Some(now);
-        threat::choose(ctx, state, id);
+        formation::choose_back_line(state, id);
+        state.units.combat(id).engaged_since = Some(now);
+        threat::choose_target(ctx, state, id);
         if scripted {
             script::begin(ctx, state, id);
         }
     } else if was_hostile && !hostile {
-        state.units.combat(id).engaged = None;
+        state.units.combat(id).engaged_since = None;
         if scripted {
             lifecycle::reset(ctx, state, id);
         }

@@ -81,8 +81,9 @@ pub(crate) fn fire_death_triggers(defs: &Definitions, state: &mut State, dead: U
     let (condition, team) =
         (TriggerCondition::Death(state.units[dead].kind), state.units[dead].team);
     let gather = |state: &State, list: &mut Vec<UnitId>| {
-        let all =
-            state.teams[team].everyone().chain(state.units[dead].combat().haters.iter().copied());
+        let all = state.teams[team]
+            .everyone()
+            .chain(state.units[dead].combat().hostile_from.iter().copied());
         list.extend(all.filter(|&id| state.units[id].combat().script.is_some()));
     };
     state.for_each(gather, |state, id| {
@@ -104,5 +105,5 @@ fn is_active(trigger: &Trigger, script: &Script) -> bool {
 }
 
 fn fire(state: &mut State, id: UnitId, trigger: &Trigger, depth: u8) {
-    state.push(Impact { depth, ..Impact::new(id, id, trigger.effects, Origin::Script) });
+    state.queue_impact(Impact { depth, ..Impact::new(id, id, trigger.effects, Origin::Script) });
 }

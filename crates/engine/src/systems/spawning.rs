@@ -83,7 +83,7 @@ pub(crate) fn spawn(ctx: &Context, state: &mut State, request: SpawnRequest) -> 
         position,
         facing,
         rng,
-        gone: false,
+        despawned: false,
         ..Unit::vacant()
     };
     unit.derive_from_kind(ctx);
@@ -152,7 +152,7 @@ pub(crate) fn post_routine(
     tie_break: u32,
 ) -> Routine {
     let (pace, radius) =
-        (pace(loadout, behaviour), behaviour.wander.min(ctx.terrain.room_at(post)));
+        (pace(loadout, behaviour), behaviour.wander.min(ctx.terrain.clearance_at(post)));
     match radius * pace > 0.0 {
         true => Routine {
             post,

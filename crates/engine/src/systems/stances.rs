@@ -58,12 +58,12 @@ fn stance_of(state: &State, behaviour: &Behaviour, unit: &Unit) -> Stance {
     let team_is_fighting = || {
         let may_help = !timid && unit.stance != Stance::Returning && unit.owner.is_none();
         may_help
-            && alliances::most_of(state, AllianceGroup::Team(unit.team), |mate| {
+            && alliances::majority(state, AllianceGroup::Team(unit.team), |mate| {
                 // Do not assist against opponents that this unit has given up as unreachable.
                 mate.combat()
                     .opponents
                     .iter()
-                    .any(|link| link.found && !combat.ignored.contains(&link.id))
+                    .any(|link| link.found && !combat.unreachable.contains(&link.id))
             })
     };
     if unit.has_found_anyone() {
@@ -76,7 +76,7 @@ fn stance_of(state: &State, behaviour: &Behaviour, unit: &Unit) -> Stance {
         if behaviour.ambush { Stance::Ambushing } else { Stance::Searching }
     } else if team_is_fighting() {
         Stance::MovingUp
-    } else if alliances::guide(state, unit).is_some() {
+    } else if alliances::unit_to_follow(state, unit).is_some() {
         Stance::Following
     } else if unit.on_routine {
         unit.routine.stance()
@@ -135,7 +135,7 @@ pub(crate) fn arrive(ctx: &Context, state: &mut State, id: UnitId, behaviour: &B
         {
             return;
         }
-        movement::displace(ctx, state, id, home, Origin::Script);
+        movement::teleport(ctx, state, id, home, Origin::Script);
     }
     if behaviour.evade {
         lifecycle::reset(ctx, state, id);

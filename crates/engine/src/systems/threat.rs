@@ -49,7 +49,7 @@ pub(crate) fn healing(
 ) {
     let scale = threat_multiplier(ctx, &state.units[impact.source], impact.origin, school);
     state.with_list(
-        |state, list| list.extend(witnesses(state, &state.units[healed]).map(|foe| foe.id)),
+        |state, list| list.extend(enemies_in_combat(state, &state.units[healed]).map(|foe| foe.id)),
         |state, enemies| {
             for &enemy in enemies {
                 if ctx.kinds[state.units[enemy].kind].threat.gain.healing > 0.0 {
@@ -71,7 +71,7 @@ pub(crate) fn spending(ctx: &Context, state: &mut State, spender: UnitId, amount
             ctx.kinds[foe.kind].threat.gain.spending > 0.0
                 && foe.at(state.now).within(WITNESS_RANGE, spender.at(state.now))
         };
-        list.extend(witnesses(state, spender).filter(cares).map(|foe| foe.id));
+        list.extend(enemies_in_combat(state, spender).filter(cares).map(|foe| foe.id));
     };
     state.for_each(gather, |state, enemy| {
         credit(ctx, state, enemy, spender, 1.0, |table, source| {
@@ -81,8 +81,8 @@ pub(crate) fn spending(ctx: &Context, state: &mut State, spender: UnitId, amount
 }
 
 /// The enemies of `unit`'s team that take threat from healing and spending: up to
-/// `limits::WITNESSES` of those that have found an opponent and are not under sleep or fear.
-fn witnesses<'a>(state: &'a State, unit: &Unit) -> impl Iterator<Item = &'a Unit> {
+/// `limits::HEAL_THREAT_ENEMIES` of those that have found an opponent and are not under sleep or fear.
+fn enemies_in_combat<'a>(state: &'a State, unit: &Unit) -> impl Iterator<Item = &'a Unit> {
     let alert = |foe: &&Unit| {
         foe.has_found_anyone()
             && !foe.status.controls.has(Control::Sleep)
@@ -93,7 +93,7 @@ fn witnesses<'a>(state: &'a State, unit: &Unit) -> impl Iterator<Item = &'a Unit
         .iter()
         .map(|foe| &state.units[foe.0])
         .filter(alert)
-        .take(limits::WITNESSES)
+        .take(limits::HEAL_THREAT_ENEMIES)
 }
 
 /// The threat multiplier from the ability used, and from the source's threat stat for the school.
@@ -191,7 +191,7 @@ pub(crate) fn effect(
         );
     } else {
         state.for_each(
-            |state, list| list.extend(&state.units[target].combat().haters),
+            |state, list| list.extend(&state.units[target].combat().hostile_from),
             |state, holder| apply_change(state, impact, holder, target, change, amount),
         );
     }
@@ -255,7 +255,7 @@ pub(crate) fn inherit(ctx: &Context, state: &mut State, id: UnitId, owner: UnitI
             list.extend(relations::opponents(state, &state.units[owner]).map(|foe| foe.id))
         },
         |state, foe| {
-            hostility::join(ctx, state, id, foe, Cause::Summoned);
+            hostility::join_fight(ctx, state, id, foe, Cause::Summoned);
             let entry = table(state, owner).entry(foe);
             let table = table(state, id);
             if let Some(entry) = entry.filter(|_| table.contains(foe)) {
@@ -267,7 +267,7 @@ pub(crate) fn inherit(ctx: &Context, state: &mut State, id: UnitId, owner: UnitI
 
 /// Picks a unit's target from its threat table, if it targets by threat or is taunted or fixated.
 #[inline]
-pub(crate) fn choose(ctx: &Context, state: &mut State, id: UnitId) {
+pub(crate) fn choose_target(ctx: &Context, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     if unit.follows_threat || unit.combat().table.is_forced() {
         choose_from_table(ctx, state, id);
@@ -289,7 +289,8 @@ fn choose_from_table(ctx: &Context, state: &mut State, id: UnitId) {
         let (from, target) = (unit.target, decision.target);
         combat.reason = decision.reason;
         let loose = target.is_some_and(|target| !state.units[target].is_tank());
-        combat.loose = combat.loose.or(Some(state.now)).filter(|_| loose && unit.follows_threat);
+        combat.untanked_since =
+            combat.untanked_since.or(Some(state.now)).filter(|_| loose && unit.follows_threat);
         let unit = &mut state.units[id];
         unit.target = target;
         if let Some(rng) = rolled {

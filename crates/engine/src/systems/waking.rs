@@ -59,11 +59,11 @@ pub(crate) fn alert_nearby(defs: &Definitions, state: &mut State, id: UnitId) {
         }
         state.units.near_bounds(unit.at(state.now), state.max_aggro_range, |other| {
             let has_deferred_scan =
-                other.combat().looks_at > state.now && !aggro_range::has_many_opponents(other);
+                other.combat().next_scan_at > state.now && !aggro_range::has_many_opponents(other);
             list.extend(has_deferred_scan.then_some(other.id));
         });
     };
-    state.for_each(gather, |state, other| state.units.combat(other).looks_at = 0);
+    state.for_each(gather, |state, other| state.units.combat(other).next_scan_at = 0);
 }
 
 /// Whether an idle unit must not sleep: a unit is hostile to it, a teammate is fighting, or an
@@ -71,7 +71,7 @@ pub(crate) fn alert_nearby(defs: &Definitions, state: &mut State, id: UnitId) {
 pub(crate) fn must_stay_awake(defs: &Definitions, state: &State, unit: &Unit) -> bool {
     let Some(behaviour) = unit.behaviour(defs) else { return false };
     let mut mates = state.teams[unit.team].members.iter().map(|&mate| &state.units[mate]);
-    let mut is_needed = !unit.combat().haters.is_empty() || mates.any(Unit::has_found_anyone);
+    let mut is_needed = !unit.combat().hostile_from.is_empty() || mates.any(Unit::has_found_anyone);
     if !is_needed && behaviour.temper == Temperament::Aggressive {
         let (centre, radius) = unit.bounds();
         state.units.near_bounds(

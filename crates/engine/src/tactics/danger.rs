@@ -6,7 +6,7 @@ use crate::space::{Footprint, Heading, Point, Space, Terrain};
 const MARGIN: f32 = 0.5;
 /// Danger is rounded up to multiples of this, so that near ties go to the direction nearest the
 /// goal.
-const GRAIN: f32 = 0.04;
+const DANGER_STEP: f32 = 0.04;
 /// A second danger sample further out, as (distance in strides, weight). It keeps a walker from
 /// being trapped in the local minimum between two overlapping hazards.
 const FAR_PROBE: (f32, f32) = (3.0, 0.25);
@@ -160,12 +160,12 @@ impl DangerMap {
         for heading in Heading::COMPASS {
             let interest = heading.dot(wish.unwrap_or(facing));
             let wins = |danger: f32| {
-                best.is_none_or(|best| (grains(danger), -interest) < (best.0, -best.1))
+                best.is_none_or(|best| (quantise(danger), -interest) < (best.0, -best.1))
             };
             if wins(0.0)
                 && let Some(danger) = self.danger_towards(terrain, walker, heading, inside, wins)
             {
-                best = Some((grains(danger), interest, heading));
+                best = Some((quantise(danger), interest, heading));
             }
         }
         let (cost, interest, heading) = best?;
@@ -175,8 +175,9 @@ impl DangerMap {
 
     /// The nearest safe point behind a pillar or a wall, if one is within `way_out` metres.
     fn cover(&self, terrain: Terrain, here: Point, way_out: f32) -> Option<Point> {
-        let shadows = self.0.iter().flat_map(|hazard| terrain.shadows(hazard.area.origin, here));
-        let safe = shadows
+        let cover_points =
+            self.0.iter().flat_map(|hazard| terrain.cover_points(hazard.area.origin, here));
+        let safe = cover_points
             .filter(|&point| point.within(way_out, here) && self.danger_on(terrain, point) == 0.0);
         let key =
             |point: &Point| [here.distance_squared(*point), point.x, point.y].map(f32::to_bits);
@@ -202,8 +203,8 @@ impl DangerMap {
     }
 }
 
-/// Quantises a danger to a whole number of [`GRAIN`]s, rounding up.
-fn grains(danger: f32) -> u32 {
-    let grains = danger / GRAIN;
-    (grains as u32).saturating_add(u32::from((grains as u32 as f32) < grains))
+/// Quantises a danger to a whole number of [`DANGER_STEP`]s, rounding up.
+fn quantise(danger: f32) -> u32 {
+    let quantise = danger / DANGER_STEP;
+    (quantise as u32).saturating_add(u32::from((quantise as u32 as f32) < quantise))
 }

@@ -2,8 +2,8 @@
 
 use holdthreat::*;
 
-use crate::author::{Author, FACTIONS};
-use crate::dice::Dice;
+use crate::content_generator::{ContentGenerator, FACTIONS};
+use crate::rng::Rng;
 
 /// A wall along the north half of the y axis, and ledges that nobody can climb.
 pub(crate) struct Level;
@@ -48,58 +48,63 @@ impl Call {
 }
 
 /// Something to do to `world`, whose units are or were `ids`.
-pub(crate) fn meddle(dice: &Dice, author: &Author, world: &World, ids: &[UnitId]) -> Call {
+pub(crate) fn random_call(
+    rng: &Rng,
+    generator: &ContentGenerator,
+    world: &World,
+    ids: &[UnitId],
+) -> Call {
     let content = world.content();
     let anyone =
-        || if ids.is_empty() { UnitId::from_bits(1 << 21).unwrap() } else { dice.pick(ids) };
-    let (unit, other, point) = (anyone(), anyone(), dice.point());
-    let named_team = || content.find(&dice.pick(&author.teams)).unwrap();
+        || if ids.is_empty() { UnitId::from_bits(1 << 21).unwrap() } else { rng.pick(ids) };
+    let (unit, other, point) = (anyone(), anyone(), rng.point());
+    let named_team = || content.find(&rng.pick(&generator.teams)).unwrap();
     let team =
-        |id| world.unit(id).filter(|_| dice.one_in(2)).map_or_else(named_team, UnitView::team);
-    let faction = || content.find(dice.pick(&FACTIONS)).unwrap();
-    let intent = Intent::new(content.find(&dice.pick(&author.abilities)).unwrap());
+        |id| world.unit(id).filter(|_| rng.one_in(2)).map_or_else(named_team, UnitView::team);
+    let faction = || content.find(rng.pick(&FACTIONS)).unwrap();
+    let intent = Intent::new(content.find(&rng.pick(&generator.abilities)).unwrap());
     let (aura, alarm) =
-        (content.find(&dice.pick(&author.auras)).unwrap(), content.find("alarm").unwrap());
+        (content.find(&rng.pick(&generator.auras)).unwrap(), content.find("alarm").unwrap());
     let orders =
         [Order::Follow, Order::Hold, Order::Passive, Order::Focus(other), Order::Pull(other)];
     let (command, change) = (|it| Call::Command(unit, it), |it| Call::Change(unit, it));
-    let source = Some(other).filter(|_| !dice.one_in(4));
-    match dice.roll(0..=35) {
+    let source = Some(other).filter(|_| !rng.one_in(4));
+    match rng.roll(0..=35) {
         0..=3 => command(Command::Cast(intent.on(other))),
         4 => command(Command::Cast(intent.at(point))),
         5 => command(Command::Move(point)),
         6 => command(Command::Target(source)),
-        7 => command(dice.pick(&[Command::Cancel, Command::Stop, Command::AutoAttack(true)])),
-        8 => command(Command::Order(dice.pick(&[unit, anyone()]), dice.pick(&orders))),
+        7 => command(rng.pick(&[Command::Cancel, Command::Stop, Command::AutoAttack(true)])),
+        8 => command(Command::Order(rng.pick(&[unit, anyone()]), rng.pick(&orders))),
         9 => {
-            let gambits = compile_gambits(content, [author.gambit().as_str()]).unwrap();
+            let gambits = compile_gambits(content, [generator.gambit().as_str()]).unwrap();
             command(Command::SetGambits(unit, gambits))
         }
         10 => change(Change::Teleport(point)),
         11 => change(Change::Position(point)),
-        12 => change(Change::Facing(dice.pick(&Heading::COMPASS))),
-        13..=15 => change(Change::Damage(dice.roll(0..=200).into(), source)),
+        12 => change(Change::Facing(rng.pick(&Heading::COMPASS))),
+        13..=15 => change(Change::Damage(rng.roll(0..=200).into(), source)),
         16 => change(Change::Heal(100, source)),
-        17 => change(Change::Health(dice.pick(&[0, 1, 5000]))),
+        17 => change(Change::Health(rng.pick(&[0, 1, 5000]))),
         18 => change(Change::Resource(content.find("mana").unwrap(), 50)),
         19 => change(Change::Aura(aura, source)),
         20 => change(Change::RemoveAura(aura)),
         21 => change(Change::Threat(other, 500.0)),
-        22 => change(Change::Played(dice.one_in(2))),
+        22 => change(Change::Played(rng.one_in(2))),
         23 => change(Change::Revive),
         24 | 25 => change(Change::Despawn),
-        26 => change(Change::Variable(alarm, dice.pick(&[None, Some(2.5)]))),
-        27 => Call::Variable(alarm, dice.roll(0..=4).into()),
-        28 => Call::AddTeam(Some(faction()), dice.some(0..=3, || dice.point())),
-        29 | 30 => Call::Realign(dice.pick(&[
-            Politics::Faction(team(unit), Some(faction()).filter(|_| !dice.one_in(4))),
+        26 => change(Change::Variable(alarm, rng.pick(&[None, Some(2.5)]))),
+        27 => Call::Variable(alarm, rng.roll(0..=4).into()),
+        28 => Call::AddTeam(Some(faction()), rng.some(0..=3, || rng.point())),
+        29 | 30 => Call::Realign(rng.pick(&[
+            Politics::Faction(team(unit), Some(faction()).filter(|_| !rng.one_in(4))),
             Politics::AllyWithTeam(team(unit), team(other)),
             Politics::AllyWithUnit(team(unit), other),
             Politics::BreakAlliance(team(unit)),
-            Politics::Relation(faction(), faction(), dice.pick(Relation::ALL)),
+            Politics::Relation(faction(), faction(), rng.pick(Relation::ALL)),
         ])),
         _ => Call::Spawn(Spawn::new(
-            content.find(&dice.pick(&author.kinds)).unwrap(),
+            content.find(&rng.pick(&generator.kinds)).unwrap(),
             team(unit),
             point,
         )),

@@ -1,19 +1,19 @@
 //! The simulation tester. From one seed it writes content, plays it under a meddling game, and
-//! checks [what must hold](ledger) after every step.
+//! checks [what must hold](invariants) after every step.
 //!
 //! `WORLDS=100000 cargo test -p holdthreat --test simulation` runs more than the usual few, and
 //! `SEED=17 WORLDS=1` runs one again.
 
-mod author;
-mod dice;
+mod content_generator;
 mod host;
-mod ledger;
+mod invariants;
+mod rng;
 
-use author::Author;
-use dice::Dice;
+use content_generator::ContentGenerator;
 use holdthreat::*;
 use host::{Call, Level};
-use ledger::Ledger;
+use invariants::Invariants;
+use rng::Rng;
 
 /// Runs `simulate` on some seeds, and names each that fails.
 fn for_each_seed(simulate: fn(u64)) {
@@ -27,44 +27,58 @@ fn for_each_seed(simulate: fn(u64)) {
 
 /// A world, a game to meddle with it, and perhaps a twin that was loaded from a save of it.
 struct Simulation {
-    dice: Dice,
-    author: Author,
+    rng: Rng,
+    generator: ContentGenerator,
     world: World,
-    twin: Option<World>,
+    copy: Option<World>,
     level: Option<&'static dyn Space>,
-    ledger: Ledger,
+    invariants: Invariants,
 }
 
 impl Simulation {
     fn new(seed: u64) -> Self {
-        let (dice, author, mut setup) = (Dice::new(!seed), Author::new(seed), Setup::new(seed));
-        (setup.hosted, setup.empty) = (dice.one_in(3), dice.one_in(10));
-        let level = (setup.hosted && !dice.one_in(4)).then_some(&Level as &dyn Space);
-        let world = World::with(&author.content(), setup);
-        Self { dice, author, world, twin: None, level, ledger: Ledger::default() }
+        let (rng, generator, mut setup) =
+            (Rng::new(!seed), ContentGenerator::new(seed), Setup::new(seed));
+        (setup.hosted, setup.empty) = (rng.one_in(3), rng.one_in(10));
+        let level = (setup.hosted && !rng.one_in(4)).then_some(&Level as &dyn Space);
+        let world = World::with(&generator.content(), setup);
+        Self { rng, generator, world, copy: None, level, invariants: Invariants::default() }
     }
 
     fn call(&mut self, call: &Call) {
         let answer = call.make(&mut self.world, self.level);
-        if let Some(twin) = &mut self.twin {
-            assert_eq!(call.make(twin, self.level), answer, "the twin answers {call:?} otherwise");
+        if let Some(copy) = &mut self.copy {
+            assert_eq!(
+                call.make(copy, self.level),
+                answer,
+                "the loaded copy answers {call:?} otherwise"
+            );
         }
     }
 
-    fn meddle(&mut self) {
-        while self.dice.one_in(5) {
-            self.call(&host::meddle(&self.dice, &self.author, &self.world, &self.ledger.ids()));
+    fn make_random_calls(&mut self) {
+        while self.rng.one_in(5) {
+            self.call(&host::random_call(
+                &self.rng,
+                &self.generator,
+                &self.world,
+                &self.invariants.ids(),
+            ));
         }
     }
 
     /// Lets a step pass, or now and then a part of one.
     fn step(&mut self) {
-        let time = self.world.content().step() - if self.dice.one_in(20) { 7 } else { 0 };
+        let time = self.world.content().step() - if self.rng.one_in(20) { 7 } else { 0 };
         self.world.on(self.level).advance(time);
-        if let Some(twin) = &mut self.twin {
-            assert_eq!(twin.on(self.level).advance(time), self.world.events(), "the twin diverges");
+        if let Some(copy) = &mut self.copy {
+            assert_eq!(
+                copy.on(self.level).advance(time),
+                self.world.events(),
+                "the loaded copy diverges"
+            );
         }
-        self.ledger.audit(&self.world);
+        self.invariants.check(&self.world);
         if self.world.is_hosted() {
             host::walk(&self.world).iter().for_each(|call| self.call(call));
         }
@@ -74,46 +88,46 @@ impl Simulation {
     fn play(&mut self, steps: i32) {
         for _ in 0..steps {
             if self.world.work() < 30_000 {
-                self.meddle();
+                self.make_random_calls();
                 self.step();
             }
         }
     }
 
-    /// Replaces the twin with one that is loaded from a save of this very moment.
+    /// Replaces the loaded copy with one that is loaded from a save of this very moment.
     fn save(&mut self) {
         self.compare();
-        self.meddle();
+        self.make_random_calls();
         let save = self.world.save();
-        let twin = match self.dice.one_in(8) {
+        let copy = match self.rng.one_in(8) {
             true => load(&save).unwrap(),
             false => load_into(&save, self.world.content()).unwrap().world,
         };
-        self.twin = Some(twin);
+        self.copy = Some(copy);
         self.compare();
     }
 
     fn compare(&self) {
-        let Some(twin) =
-            self.twin.as_ref().filter(|twin| twin.state_hash() != self.world.state_hash())
+        let Some(copy) =
+            self.copy.as_ref().filter(|copy| copy.state_hash() != self.world.state_hash())
         else {
             return;
         };
         let [ours, theirs] =
-            [&self.world, twin].map(|world| String::from_utf8(world.save()).unwrap());
+            [&self.world, copy].map(|world| String::from_utf8(world.save()).unwrap());
         ours.lines()
             .zip(theirs.lines())
             .skip(1)
             .for_each(|(ours, theirs)| assert_eq!(ours, theirs));
-        panic!("the twin's save is of another length");
+        panic!("the loaded copy's save is of another length");
     }
 
     /// Loads the world into wholly other content, which has only names in common.
     fn migrate(&mut self, seed: u64) {
-        let (before, author): (Vec<_>, _) =
-            (self.world.units().map(UnitView::id).collect(), Author::new(seed));
+        let (before, generator): (Vec<_>, _) =
+            (self.world.units().map(UnitView::id).collect(), ContentGenerator::new(seed));
         let Migrated { mut world, dropped, .. } =
-            load_into(&self.world.save(), &author.content()).unwrap();
+            load_into(&self.world.save(), &generator.content()).unwrap();
         let is_reported =
             |id| dropped.iter().any(|it| it.what == Loss::Unit && it.unit == Some(id));
         assert!(
@@ -121,12 +135,12 @@ impl Simulation {
             "{dropped:?}"
         );
         world.on(self.level).advance(0);
-        (self.ledger, self.world, self.twin, self.author) =
-            (Ledger::opening(&world), world, None, author);
+        (self.invariants, self.world, self.copy, self.generator) =
+            (Invariants::starting_from(&world), world, None, generator);
     }
 
     /// With everyone else gone, whoever is left must come out of combat.
-    fn clear_the_field(&mut self) {
+    fn despawn_all_but_one(&mut self) {
         let last = self.world.units().next().map(UnitView::id);
         let others: Vec<_> =
             self.world.units().map(UnitView::id).filter(|&id| Some(id) != last).collect();
@@ -142,7 +156,7 @@ fn every_invariant_holds_through_meddling_saves_and_edits() {
     for_each_seed(|seed| {
         let mut simulation = Simulation::new(seed);
         for _ in 0..3 {
-            simulation.play(simulation.dice.roll(0..=120));
+            simulation.play(simulation.rng.roll(0..=120));
             simulation.save();
         }
         simulation.play(60);
@@ -150,7 +164,7 @@ fn every_invariant_holds_through_meddling_saves_and_edits() {
         simulation.migrate(seed ^ 1 << 40);
         simulation.save();
         simulation.play(60);
-        simulation.clear_the_field();
+        simulation.despawn_all_but_one();
         simulation.compare();
     });
 }

@@ -2,7 +2,7 @@
 //! fights.
 
 use holdthreat_content::BASELINE;
-use holdthreat_content::scenario::{Scenario, Wanted};
+use holdthreat_content::scenario::{ExpectedValue, Scenario};
 
 use super::verdict::Fault;
 use crate::batch::{Batch, Measure};
@@ -13,18 +13,18 @@ pub(super) fn check(
     scenario: &Scenario,
     line: usize,
     fights: u64,
-    measures: &[(String, Wanted)],
+    measures: &[(String, ExpectedValue)],
 ) -> Vec<Fault> {
     let summary = Batch::new(BASELINE, scenario.content.clone(), fights, scenario.seed)
         .run()
         .map(|results| results.summary());
-    let fault = |(name, wanted): &(String, Wanted)| {
+    let fault = |(name, expected_value): &(String, ExpectedValue)| {
         let found = summary.as_ref().map_err(ToString::to_string).and_then(|summary| {
             let measure: Measure = name.parse()?;
             Ok((summary.variants[0].require(&measure)?.value, measure))
         });
-        let actual = match (found, wanted) {
-            (Ok((value, _)), Wanted::Between(low, high, _))
+        let actual = match (found, expected_value) {
+            (Ok((value, _)), ExpectedValue::Between(low, high, _))
                 if (*low..=*high).contains(&value.mean) =>
             {
                 return None;
@@ -40,7 +40,7 @@ pub(super) fn check(
         Some(Fault {
             line,
             subject: format!("{name} over {fights} fights"),
-            expected: wanted.to_string(),
+            expected: expected_value.to_string(),
             actual,
             events: Vec::new(),
         })

@@ -3,16 +3,16 @@
 mod balance;
 mod expectations;
 mod script;
-mod stage;
+mod test_world;
 mod verdict;
 
 use std::path::{Path, PathBuf};
 
 use holdthreat_content::Errors;
-use holdthreat_content::scenario::{self, Claim, Probe, Scenario};
+use holdthreat_content::scenario::{self, Assertion, Probe, Scenario};
 use holdthreat_engine::Millis;
 
-use self::stage::{Finding, Stage};
+use self::test_world::{Finding, TestWorld};
 pub use self::verdict::{Fault, Verdict};
 
 /// How long a test runs on after the last time that it mentions.
@@ -70,7 +70,7 @@ pub fn test_text(name: &str, text: &str) -> Result<Vec<Verdict>, Errors> {
 }
 
 fn run(scenario: &Scenario) -> Verdict {
-    let mut stage = Stage::new(&scenario.content, scenario.seed);
+    let mut test_world = TestWorld::new(&scenario.content, scenario.seed);
     let mut steps: Vec<_> = scenario
         .script
         .iter()
@@ -80,17 +80,17 @@ fn run(scenario: &Scenario) -> Verdict {
     let check_times = scenario
         .expectations
         .iter()
-        .filter_map(|one| if let Claim::State { at, .. } = one.claim { at } else { None });
+        .filter_map(|one| if let Assertion::State { at, .. } = one.assertion { at } else { None });
     let mut moments: Vec<_> = steps.iter().map(|step| step.0).chain(check_times).collect();
     moments.sort_unstable();
     moments.dedup();
 
     let (mut findings, mut steps, mut within_limits) =
         (Vec::new(), steps.into_iter().peekable(), true);
-    let check_at = |stage: &Stage, moment: Option<Millis>, findings: &mut Vec<_>| {
+    let check_at = |test_world: &TestWorld, moment: Option<Millis>, findings: &mut Vec<_>| {
         for one in &scenario.expectations {
             findings.extend(
-                expectations::check(stage, &one.claim, moment)
+                expectations::check(test_world, &one.assertion, moment)
                     .into_iter()
                     .map(|finding| (one.line, finding)),
             );
@@ -98,23 +98,24 @@ fn run(scenario: &Scenario) -> Verdict {
     };
     // At each moment: advance to it, run its script steps, log their events, then check the state.
     for &moment in &moments {
-        within_limits &= stage.run_to(moment, |_| false);
+        within_limits &= test_world.run_to(moment, |_| false);
         while let Some((_, step)) = steps.next_if(|step| step.0 == moment) {
-            findings.extend(script::perform(&mut stage, step).map(|finding| (step.line, finding)));
+            findings
+                .extend(script::perform(&mut test_world, step).map(|finding| (step.line, finding)));
         }
-        within_limits &= stage.run_to(moment, |_| false);
-        check_at(&stage, Some(moment), &mut findings);
+        within_limits &= test_world.run_to(moment, |_| false);
+        check_at(&test_world, Some(moment), &mut findings);
     }
     let last = moments.last().copied().unwrap_or(0).max(last_event_time(scenario));
-    let awaits_outcome = |claim: &Claim| matches!(claim, Claim::State { at: None, probes, .. } if probes.iter().any(|probe| matches!(probe.1, Probe::Outcome)));
+    let awaits_outcome = |assertion: &Assertion| matches!(assertion, Assertion::State { at: None, probes, .. } if probes.iter().any(|probe| matches!(probe.1, Probe::Outcome)));
     // With no `until`, a test that expects an outcome runs until there is one.
     within_limits &= match scenario.until {
-        None if scenario.expectations.iter().any(|one| awaits_outcome(&one.claim)) => {
-            stage.run_to(Millis::MAX / 2, |world| world.outcome().is_some())
+        None if scenario.expectations.iter().any(|one| awaits_outcome(&one.assertion)) => {
+            test_world.run_to(Millis::MAX / 2, |world| world.outcome().is_some())
         }
-        until => stage.run_to(until.unwrap_or(last + EXTRA_TIME), |_| false),
+        until => test_world.run_to(until.unwrap_or(last + EXTRA_TIME), |_| false),
     };
-    check_at(&stage, None, &mut findings);
+    check_at(&test_world, None, &mut findings);
     if !within_limits {
         let (expected, actual) =
             ("a fight within the limit on work".into(), "one that ran away".into());
@@ -124,14 +125,14 @@ fn run(scenario: &Scenario) -> Verdict {
                 subject: "the test".into(),
                 expected,
                 actual,
-                at: stage.world.now(),
+                at: test_world.world.now(),
                 about: None,
             },
         )];
     }
     findings.sort_by_key(|finding| finding.0);
     let faults = findings.into_iter().take(MAX_FAULTS).map(|(line, finding)| {
-        let events = stage.events_around(&finding);
+        let events = test_world.events_around(&finding);
         Fault {
             line,
             subject: finding.subject,
@@ -140,8 +141,8 @@ fn run(scenario: &Scenario) -> Verdict {
             events,
         }
     });
-    let balance_faults = scenario.expectations.iter().flat_map(|one| match &one.claim {
-        Claim::Balance { fights, measures } => {
+    let balance_faults = scenario.expectations.iter().flat_map(|one| match &one.assertion {
+        Assertion::Balance { fights, measures } => {
             balance::check(scenario, one.line, *fights, measures)
         }
         _ => Vec::new(),
@@ -159,20 +160,22 @@ fn run(scenario: &Scenario) -> Verdict {
 fn last_event_time(scenario: &Scenario) -> Millis {
     let mut times = Vec::new();
     for one in &scenario.expectations {
-        let (patterns, series) = match &one.claim {
-            Claim::Events { pattern, series, .. } => (std::slice::from_ref(pattern), &series[..]),
-            Claim::Order(patterns) => (&patterns[..], &[][..]),
-            Claim::State { .. } | Claim::Balance { .. } => continue,
+        let (patterns, series) = match &one.assertion {
+            Assertion::Events { pattern, series, .. } => {
+                (std::slice::from_ref(pattern), &series[..])
+            }
+            Assertion::Order(patterns) => (&patterns[..], &[][..]),
+            Assertion::State { .. } | Assertion::Balance { .. } => continue,
         };
         let single = patterns
             .iter()
             .flat_map(|pattern| &pattern.fields)
-            .map(|(field, wanted)| (field, wanted));
-        let listed = series
-            .iter()
-            .flat_map(|(field, values)| values.iter().map(move |wanted| (field, wanted)));
-        for (_, wanted) in single.chain(listed).filter(|(field, _)| *field == "ms") {
-            if let scenario::Wanted::Between(low, high, _) = *wanted {
+            .map(|(field, expected_value)| (field, expected_value));
+        let listed = series.iter().flat_map(|(field, values)| {
+            values.iter().map(move |expected_value| (field, expected_value))
+        });
+        for (_, expected_value) in single.chain(listed).filter(|(field, _)| *field == "ms") {
+            if let scenario::ExpectedValue::Between(low, high, _) = *expected_value {
                 times.push(if high < f64::MAX { high } else { low } as Millis);
             }
         }

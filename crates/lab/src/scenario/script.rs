@@ -4,11 +4,11 @@ use holdthreat_content::scenario::{Step, StepArgument, StepCall};
 use holdthreat_engine::operation::Argument;
 use holdthreat_engine::{Refusal, UnitId, Word, World};
 
-use super::stage::{Finding, Stage, show_time};
+use super::test_world::{Finding, TestWorld, show_time};
 
 /// Does a step, and says so if it was not accepted or refused as it should have been.
-pub(super) fn perform(stage: &mut Stage, step: &Step) -> Option<Finding> {
-    let (refusal, at) = (act(&mut stage.world, step).err(), stage.world.now());
+pub(super) fn perform(test_world: &mut TestWorld, step: &Step) -> Option<Finding> {
+    let (refusal, at) = (act(&mut test_world.world, step).err(), test_world.world.now());
     let tolerated = step.refused.is_none()
         && step.calls.iter().all(|call| call.signature.name == "cast")
         && refusal != Some(Refusal::UnknownUnit);

@@ -7,19 +7,21 @@ use crate::scene::{Line, Mark};
 use crate::unit_names::UnitNames;
 
 /// A line for each gambit that a thought weighed, and whether one of them cast something.
-pub(super) fn weighed(
+pub(super) fn gambit_lines(
     content: &Content,
     unit_names: &UnitNames,
     unit: UnitView,
     thought: &Explanation,
 ) -> (bool, Vec<Line>) {
-    let tell = |verdict: &Verdict| {
+    let describe = |verdict: &Verdict| {
         let text = unit.gambits().lines().nth(verdict.line).unwrap_or_default();
         let text = format!("{}. {text}", verdict.line + 1);
         match verdict.cast {
-            _ if !verdict.ran => {
-                line(Mark::Skipped, text, snags(content, unit_names, unit, thought, &verdict.snags))
-            }
+            _ if !verdict.ran => line(
+                Mark::Skipped,
+                text,
+                failure_summary(content, unit_names, unit, thought, &verdict.snags),
+            ),
             None => line(Mark::Ran, text, "it applies"),
             Some(cast) => {
                 let on = cast
@@ -38,12 +40,12 @@ pub(super) fn weighed(
     };
     (
         thought.verdicts.iter().any(|verdict| verdict.cast.is_some()),
-        thought.verdicts.iter().map(tell).collect(),
+        thought.verdicts.iter().map(describe).collect(),
     )
 }
 
 /// Each distinct hitch, with the candidates that met it.
-fn snags(
+fn failure_summary(
     content: &Content,
     unit_names: &UnitNames,
     unit: UnitView,
@@ -71,10 +73,14 @@ fn snags(
             None => groups.push((hitch, candidate.into_iter().collect())),
         }
     }
-    let tell = |(hitch, candidates): (String, Vec<String>)| match candidates.is_empty() {
+    let describe = |(hitch, candidates): (String, Vec<String>)| match candidates.is_empty() {
         true => hitch,
         false => format!("{hitch}, for {}", listed(candidates)),
     };
-    let told: Vec<_> = groups.into_iter().map(tell).collect();
-    if told.is_empty() { "there is nobody for it to pick".into() } else { told.join("; ") }
+    let last_described: Vec<_> = groups.into_iter().map(describe).collect();
+    if last_described.is_empty() {
+        "there is nobody for it to pick".into()
+    } else {
+        last_described.join("; ")
+    }
 }

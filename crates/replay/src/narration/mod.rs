@@ -27,7 +27,7 @@ pub(crate) struct Narrator {
 #[derive(Debug, Default)]
 struct UnitReasons {
     mind: Mind,
-    told: Option<Mind>,
+    last_described: Option<Mind>,
     health_log: death::HealthLog,
     motive: Option<Motive>,
     holding: Option<Scruple>,
@@ -68,7 +68,7 @@ impl Narrator {
         }
         for thought in explanations {
             if let Some(unit) = world.unit(thought.unit) {
-                self.of(thought.unit).hear(world, unit_names, unit, thought);
+                self.of(thought.unit).observe_event(world, unit_names, unit, thought);
             }
         }
     }
@@ -87,7 +87,7 @@ impl Narrator {
                 self.units.remove(&id);
                 return None;
             };
-            Some((unit_names.name(id).clone(), self.of(id).tell(world, unit_names, unit)?))
+            Some((unit_names.name(id).clone(), self.of(id).describe(world, unit_names, unit)?))
         };
         match (was_explaining, world.is_explaining()) {
             (_, false) => Vec::new(),
@@ -102,7 +102,7 @@ impl Narrator {
 }
 
 impl UnitReasons {
-    fn hear(
+    fn observe_event(
         &mut self,
         world: &World,
         unit_names: &UnitNames,
@@ -110,7 +110,7 @@ impl UnitReasons {
         thought: &Explanation,
     ) {
         (self.motive, self.holding) = (Some(thought.motive), thought.holding);
-        let (ran, lines) = gambits::weighed(world.content(), unit_names, unit, thought);
+        let (ran, lines) = gambits::gambit_lines(world.content(), unit_names, unit, thought);
         self.mind.idle = None;
         if ran {
             self.mind.ran =
@@ -131,7 +131,12 @@ impl UnitReasons {
         );
     }
 
-    fn tell(&mut self, world: &World, unit_names: &UnitNames, unit: UnitView) -> Option<MindPatch> {
+    fn describe(
+        &mut self,
+        world: &World,
+        unit_names: &UnitNames,
+        unit: UnitView,
+    ) -> Option<MindPatch> {
         if !self.mind.gambits.iter().eq(unit.gambits().lines()) {
             self.mind.gambits = unit.gambits().lines().map(String::from).collect();
         }
@@ -139,14 +144,14 @@ impl UnitReasons {
             section("Target", self.target(unit_names, unit)).filter(|_| unit.is_alive());
         self.mind.hostility =
             section("Hostility", hostility(unit_names, unit)).filter(|_| unit.is_alive());
-        let helpless = helpless(world, unit);
-        if !unit.is_alive() || helpless.is_some() {
-            let idle = helpless.and_then(|line| section("It cannot act", vec![line]));
+        let crowd_control_line = crowd_control_line(world, unit);
+        if !unit.is_alive() || crowd_control_line.is_some() {
+            let idle = crowd_control_line.and_then(|line| section("It cannot act", vec![line]));
             (self.mind.idle, self.mind.movement) = (idle, None);
             (self.mind.triage, self.mind.steering) = (None, None);
         }
-        let patch = self.mind.since(self.told.as_ref())?;
-        self.told = Some(self.mind.clone());
+        let patch = self.mind.since(self.last_described.as_ref())?;
+        self.last_described = Some(self.mind.clone());
         Some(patch)
     }
 
@@ -240,7 +245,7 @@ fn movement(
 }
 
 /// The aura that keeps a unit from thinking at all.
-fn helpless(world: &World, unit: UnitView) -> Option<Line> {
+fn crowd_control_line(world: &World, unit: UnitView) -> Option<Line> {
     let content = world.content();
     unit.auras().find_map(|aura| match content.definitions().auras[aura.aura].control? {
         control @ (Control::Stun | Control::Sleep | Control::Fear) => {

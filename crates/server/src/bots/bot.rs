@@ -13,7 +13,7 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
 use super::config::{Bots, Load};
-use super::player::{Glimpse, Player};
+use super::player::{PartialFrame, Player};
 use crate::codec::Codec;
 use crate::protocol::{self, ClientMessage, Join, Request, RoomRequest, ServerMessage};
 
@@ -145,7 +145,7 @@ impl Bot {
                     unanswered.push_back(Instant::now());
                     self.send(socket, seq, request).await?;
                 },
-                frame = self.receive::<Glimpse>(socket) => {
+                frame = self.receive::<PartialFrame>(socket) => {
                     let (frame, mut stats) = (frame?, self.stats());
                     for answer in &frame.answers {
                         unanswered.pop_front().into_iter().for_each(|sent| stats.record_latency(sent));

@@ -11,11 +11,11 @@ use crate::protocol::{Answer, Request, RoomRequest, Welcome};
 /// The parts of a frame that a bot reads. Skipping the rest leaves the cores to the server.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Glimpse {
+pub(super) struct PartialFrame {
     reset: bool,
     pub(super) answers: Vec<Answer>,
     events: Vec<Event>,
-    units: Vec<(Name, Body)>,
+    units: Vec<(Name, PartialUnit)>,
     gone: Vec<Name>,
     room: Option<Room>,
 }
@@ -27,7 +27,7 @@ struct Event {
 }
 
 #[derive(Default, Deserialize)]
-struct Body {
+struct PartialUnit {
     team: Option<Name>,
     at: Option<Place>,
     health: Option<i64>,
@@ -41,7 +41,7 @@ struct Room {
 pub(super) struct Player {
     seat: Name,
     abilities: Vec<Ability>,
-    units: BTreeMap<Name, Body>,
+    units: BTreeMap<Name, PartialUnit>,
     running: bool,
     target: Option<Name>,
     attacking: bool,
@@ -70,14 +70,14 @@ impl Player {
     }
 
     /// Takes in a frame. Returns how many casts of its own have finished.
-    pub(super) fn see(&mut self, frame: Glimpse) -> u64 {
+    pub(super) fn see(&mut self, frame: PartialFrame) -> u64 {
         if frame.reset {
             self.units.clear();
             (self.target, self.attacking) = (None, false);
         }
         for (name, news) in frame.units {
             let body = self.units.entry(name).or_default();
-            *body = Body {
+            *body = PartialUnit {
                 team: news.team.or(body.team.take()),
                 at: news.at.or(body.at),
                 health: news.health.or(body.health),

@@ -11,9 +11,10 @@ use serde::Deserialize;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 use tokio_tungstenite::tungstenite;
 
-use super::gate::{self, Pass};
+use super::limiter::{self, Permit};
 use super::lobby::Lobby;
 use crate::access::Key;
+use crate::client_socket::{ClientSocket, Incoming, SocketTask};
 use crate::codec::Codec;
 use crate::limits;
 use crate::metrics::Metrics;
@@ -22,10 +23,9 @@ use crate::protocol::{
     ServerMessage,
 };
 use crate::room::{Identity, JoinRequest};
-use crate::wire::{Errand, Mail, Wire};
 
 /// How long a client has to answer the closing of its connection.
-const FAREWELL: Duration = Duration::from_secs(2);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// How a connection ends.
 enum End {
@@ -50,8 +50,8 @@ struct Received {
 }
 
 struct Connection {
-    wire: Arc<Wire>,
-    allowance: DefaultDirectRateLimiter,
+    client_socket: Arc<ClientSocket>,
+    rate_limiter: DefaultDirectRateLimiter,
     last_seq: Option<u32>,
     /// Whether it has answered the last ping.
     answered: bool,
@@ -60,16 +60,20 @@ struct Connection {
 /// Serves a client to the end. One with no `pass` is only told that there is no room for it.
 pub(super) async fn serve(
     socket: WebSocket,
-    pass: Option<Pass>,
+    permit: Option<Permit>,
     lobby: &Arc<Lobby>,
     key: Option<&Key>,
     metrics: &Metrics,
 ) {
-    let allowance =
-        RateLimiter::direct(gate::quota(limits::MESSAGES_PER_SECOND, limits::MESSAGE_BURST));
-    let mut connection =
-        Connection { wire: Wire::new(socket).into(), allowance, last_seq: None, answered: true };
-    let end = match pass {
+    let rate_limiter =
+        RateLimiter::direct(limiter::quota(limits::MESSAGES_PER_SECOND, limits::MESSAGE_BURST));
+    let mut connection = Connection {
+        client_socket: ClientSocket::new(socket).into(),
+        rate_limiter,
+        last_seq: None,
+        answered: true,
+    };
+    let end = match permit {
         None => Closing::Full.into(),
         Some(_) => match connection.join(lobby, key, metrics).await {
             Ok(()) => connection.relay().await,
@@ -86,15 +90,15 @@ pub(super) async fn serve(
     };
     // Hanging up on unread data would reset the connection, and the client might never see why.
     let farewell = async {
-        connection.wire.offer(Message::Close(close));
-        connection.wire.flush().await;
+        connection.client_socket.offer(Message::Close(close));
+        connection.client_socket.flush().await;
         for _ in 0..limits::PENDING {
-            if connection.wire.receive().await.is_none_or(|message| message.is_err()) {
+            if connection.client_socket.receive().await.is_none_or(|message| message.is_err()) {
                 break;
             }
         }
     };
-    timeout(FAREWELL, farewell).await.ok();
+    timeout(CLOSE_TIMEOUT, farewell).await.ok();
 }
 
 impl Connection {
@@ -106,7 +110,7 @@ impl Connection {
     ) -> Result<(), End> {
         let first = async {
             loop {
-                let message = self.wire.receive().await;
+                let message = self.client_socket.receive().await;
                 if let Some(received) = self.read(message)? {
                     return Ok::<_, End>(received);
                 }
@@ -131,7 +135,7 @@ impl Connection {
                         seq,
                         join,
                         identity,
-                        wire: self.wire.clone(),
+                        client_socket: self.client_socket.clone(),
                         codec,
                         secret,
                     })
@@ -143,7 +147,7 @@ impl Connection {
             Err(denial) => {
                 tracing::info!(refusal = denial.0, why = denial.1, "join refused");
                 metrics.refusals.get_or_create(&[("refusal", denial.0)]).inc();
-                self.wire
+                self.client_socket
                     .offer(codec.message(&ServerMessage::Refused(Answer::new(seq, Err(denial)))));
                 Err(Closing::Refused.into())
             }
@@ -151,23 +155,23 @@ impl Connection {
     }
 
     async fn relay(&mut self) -> End {
-        let (wire, mut unanswered) = (self.wire.clone(), 0);
+        let (client_socket, mut unanswered) = (self.client_socket.clone(), 0);
         let mut pings = interval_at(Instant::now() + limits::PING, limits::PING);
         pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let end = loop {
             let step = tokio::select! {
-                message = wire.receive() => self.read(message).and_then(|received| {
-                    let fits = received.is_none_or(|Received { seq, request, .. }| wire.post(Mail::Request(seq, request)));
+                message = client_socket.receive() => self.read(message).and_then(|received| {
+                    let fits = received.is_none_or(|Received { seq, request, .. }| client_socket.post(Incoming::Request(seq, request)));
                     if fits { Ok(()) } else { Err(Closing::TooFast.into()) }
                 }),
-                errand = wire.errand() => match errand {
-                    Errand::Flush => Ok(()),
-                    Errand::Close(why) => Err(why.into()),
+                next_task = client_socket.next_task() => match next_task {
+                    SocketTask::Flush => Ok(()),
+                    SocketTask::Close(why) => Err(why.into()),
                 },
-                sound = wire.flush(), if wire.is_clogged() => if sound { Ok(()) } else { Err(End::Lost) },
+                sound = client_socket.flush(), if client_socket.is_backed_up() => if sound { Ok(()) } else { Err(End::Lost) },
                 _ = pings.tick() => {
                     unanswered = if std::mem::take(&mut self.answered) { 0 } else { unanswered + 1 };
-                    wire.offer(Message::Ping(Default::default()));
+                    client_socket.offer(Message::Ping(Default::default()));
                     if unanswered < 2 { Ok(()) } else { Err(Closing::Stalled.into()) }
                 }
             };
@@ -175,7 +179,7 @@ impl Connection {
                 break end;
             }
         };
-        wire.post(if matches!(end, End::Left) { Mail::Farewell } else { Mail::Silence });
+        client_socket.post(if matches!(end, End::Left) { Incoming::Left } else { Incoming::Lost });
         end
     }
 
@@ -221,7 +225,7 @@ impl Connection {
     }
 
     fn spend(&self, messages: u32) -> Result<(), Closing> {
-        if (0..messages).all(|_| self.allowance.check().is_ok()) {
+        if (0..messages).all(|_| self.rate_limiter.check().is_ok()) {
             Ok(())
         } else {
             Err(Closing::TooFast)

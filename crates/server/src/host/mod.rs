@@ -3,7 +3,7 @@
 
 mod agones;
 mod connection;
-mod gate;
+mod limiter;
 mod listener;
 mod lobby;
 mod routes;
@@ -15,8 +15,8 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use agones::Sidecar;
-use gate::ConnectionLimiter;
 use holdthreat_engine::Content;
+use limiter::ConnectionLimiter;
 use lobby::{Lobby, Phase};
 use routes::AppState;
 pub use settings::{ServeError, Settings};

@@ -13,7 +13,7 @@ use axum::{Extension, Json, Router};
 use tracing::field::Empty;
 
 use super::connection;
-use super::gate::ConnectionLimiter;
+use super::limiter::ConnectionLimiter;
 use super::lobby::{Lobby, Phase};
 use crate::access::Key;
 use crate::metrics::Metrics;
@@ -87,7 +87,7 @@ async fn socket(
     Extension(peer): Extension<SocketAddr>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let pass = state.limiter.try_acquire(peer.ip());
+    let permit = state.limiter.try_acquire(peer.ip());
     let upgrade =
         upgrade.max_message_size(limits::MESSAGE_BYTES).max_frame_size(limits::MESSAGE_BYTES);
     upgrade
@@ -95,7 +95,7 @@ async fn socket(
         .max_write_buffer_size(limits::FRAME_BYTES + limits::SEND_BUFFER)
         .on_upgrade(async move |socket| {
             let serve =
-                connection::serve(socket, pass, &state.lobby, state.key.as_ref(), &state.metrics);
+                connection::serve(socket, permit, &state.lobby, state.key.as_ref(), &state.metrics);
             tracing::Instrument::instrument(
                 serve,
                 tracing::info_span!("client", %peer, room = Empty, player = Empty),

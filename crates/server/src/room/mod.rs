@@ -28,6 +28,7 @@ use updates::Report;
 use tokio::time::Instant;
 use view::{StepUpdates, View};
 
+use crate::client_socket::{ClientSocket, Incoming};
 use crate::codec::Codec;
 use crate::limits;
 use crate::metrics::Metrics;
@@ -35,7 +36,6 @@ use crate::protocol::{
     self, Answer, Closing, Denial, Join, Listing, Objection, Request, RoomRequest, ServerMessage,
     Welcome,
 };
-use crate::wire::{Mail, Wire};
 
 /// The time between two reports of units, rounded to whole steps. Answers and a player's own
 /// events do not wait for it.
@@ -56,7 +56,7 @@ pub(crate) struct JoinRequest {
     pub(crate) seq: u32,
     pub(crate) join: Join,
     pub(crate) identity: Identity,
-    pub(crate) wire: Arc<Wire>,
+    pub(crate) client_socket: Arc<ClientSocket>,
     pub(crate) codec: Codec,
     /// A fresh secret, for resuming.
     pub(crate) secret: String,
@@ -136,7 +136,7 @@ impl Room {
     pub(crate) fn close(self, why: Closing) {
         for holder in self.holders.into_iter().flatten() {
             if let Presence::Here(client) = holder.presence {
-                client.wire.close(why);
+                client.client_socket.close(why);
             }
         }
     }
@@ -144,7 +144,7 @@ impl Room {
     /// Seats a visitor. A refusal changes nothing.
     pub(crate) fn admit(
         &mut self,
-        JoinRequest { seq, join, identity, wire, codec, secret }: JoinRequest,
+        JoinRequest { seq, join, identity, client_socket, codec, secret }: JoinRequest,
     ) -> Result<(), Objection> {
         if join.encounter.as_ref().is_some_and(|wanted| self.hosted.name != wanted) {
             return Err(Objection::OtherEncounter);
@@ -155,7 +155,7 @@ impl Room {
         let (identity, resume) = match self.holders[place].take() {
             Some(Holder { identity, resume, presence, .. }) => {
                 if let Presence::Here(old) = presence {
-                    old.wire.close(Closing::Replaced);
+                    old.client_socket.close(Closing::Replaced);
                 }
                 (identity, resume)
             }
@@ -180,7 +180,7 @@ impl Room {
             sync_ms: self.sync_time(),
             stage: self.hosted.stage.clone(),
         };
-        let client = Client::open(wire, codec, &ServerMessage::Welcome(welcome));
+        let client = Client::open(client_socket, codec, &ServerMessage::Welcome(welcome));
         self.holders[place] =
             Some(Holder { identity, resume, ready: false, presence: Presence::Here(client) });
         self.hand_over(place, true);
@@ -189,7 +189,7 @@ impl Room {
 
     /// One step: commands in, the world on, frames out.
     pub(crate) fn step(&mut self, now: Instant) -> Result<(), WorkLimitExceeded> {
-        (0..self.holders.len()).for_each(|place| self.attend(place, now));
+        (0..self.holders.len()).for_each(|place| self.handle_requests(place, now));
         let (mut reports, mut sync) = (Vec::new(), false);
         if self.may_start(now) {
             self.start(now);
@@ -205,7 +205,7 @@ impl Room {
             sync |= client.wants_sync();
         }
         if std::mem::take(&mut self.outdated) {
-            self.relist();
+            self.update_listing();
             sync = true;
         }
         if sync {
@@ -233,20 +233,20 @@ impl Room {
     }
 
     /// Answers one player, and notes if it has gone.
-    fn attend(&mut self, place: usize, now: Instant) {
+    fn handle_requests(&mut self, place: usize, now: Instant) {
         let (running, metrics) = (self.is_running(), &self.shared.metrics);
         let Some(holder) = &mut self.holders[place] else { return };
         let client = match &mut holder.presence {
             Presence::Here(client) => client,
             Presence::Away(until) if now < *until => return,
-            Presence::Away(_) => return self.vacate(place),
+            Presence::Away(_) => return self.free_seat(place),
         };
         // With too many answers waiting, commands wait too.
         for _ in 0..limits::COMMANDS_PER_STEP.min(limits::PENDING - client.answers.len()) {
-            let (seq, request) = match client.wire.take_mail() {
-                Some(Mail::Request(seq, request)) => (seq, request),
-                Some(Mail::Farewell) => return self.vacate(place),
-                Some(Mail::Silence) => return self.hold(place, now),
+            let (seq, request) = match client.client_socket.take_incoming() {
+                Some(Incoming::Request(seq, request)) => (seq, request),
+                Some(Incoming::Left) => return self.free_seat(place),
+                Some(Incoming::Lost) => return self.hold(place, now),
                 None => break,
             };
             let result = request.and_then(|request| match request {
@@ -269,7 +269,7 @@ impl Room {
             metrics.commands.inc();
             client.answers.push(Answer::new(seq, result));
         }
-        if client.answers.len() == limits::PENDING && client.wire.has_ended() {
+        if client.answers.len() == limits::PENDING && client.client_socket.has_ended() {
             self.hold(place, now);
         }
     }
@@ -283,7 +283,7 @@ impl Room {
         self.hand_over(place, false);
     }
 
-    fn vacate(&mut self, place: usize) {
+    fn free_seat(&mut self, place: usize) {
         if let Some(holder) = self.holders[place].take() {
             tracing::info!(room = %self.listing.name, seat = %self.hosted.seats[place].unit, player = %holder.identity.name, "left");
         }
@@ -350,7 +350,7 @@ impl Room {
             .collect()
     }
 
-    fn relist(&mut self) {
+    fn update_listing(&mut self) {
         let undecided = if self.started.is_some() { "running" } else { "waiting" };
         self.listing = Arc::new(Listing {
             name: self.listing.name.clone(),

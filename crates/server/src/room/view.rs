@@ -36,7 +36,7 @@ impl StepUpdates<'_> {
 #[derive(Default)]
 pub(super) struct View {
     /// The time of its last frame.
-    told: Option<Millis>,
+    last_frame_at: Option<Millis>,
     units: BTreeMap<UnitId, Name>,
     zones: Vec<Zone>,
     own: Option<Own>,
@@ -48,7 +48,7 @@ pub(super) struct View {
 impl View {
     /// Whether its next frame must have everything.
     pub(super) fn is_blank(&self) -> bool {
-        self.told.is_none()
+        self.last_frame_at.is_none()
     }
 
     pub(super) fn has(&self, unit: UnitId) -> bool {
@@ -97,9 +97,9 @@ impl View {
                 .then_some(zones)
                 .inspect(|zones| self.zones.clone_from(zones));
         }
-        let is_overdue = self.told.is_none_or(|then| world.now() - then >= HEARTBEAT);
+        let is_overdue = self.last_frame_at.is_none_or(|then| world.now() - then >= HEARTBEAT);
         (is_overdue || frame != Update::default())
-            .then(|| Update { ms: *self.told.insert(world.now()), ..frame })
+            .then(|| Update { ms: *self.last_frame_at.insert(world.now()), ..frame })
     }
 
     fn add_units(&mut self, frame: &mut Update, visibility: &Visibility, snapshots: &Snapshots) {

@@ -43,7 +43,7 @@ impl<'a> Visibility<'a> {
         self.world.unit(unit).is_some_and(|other| {
             unit == self.me.id()
                 || (self.from.distance(other.position()) <= range
-                    && (!other.is_hidden() || self.trusts(other)))
+                    && (!other.is_hidden() || self.is_ally(other)))
         })
     }
 
@@ -55,7 +55,7 @@ impl<'a> Visibility<'a> {
     ) -> bool {
         let area = self.world.content().definitions().abilities[ability].area.as_ref();
         let is_known = !area.is_some_and(|area| area.trap)
-            || self.world.unit(source).is_some_and(|source| self.trusts(source));
+            || self.world.unit(source).is_some_and(|source| self.is_ally(source));
         is_known && self.from.distance(ground.origin) <= SIGHT + ground.shape.reach()
     }
 
@@ -70,7 +70,7 @@ impl<'a> Visibility<'a> {
         }
     }
 
-    fn trusts(&self, other: UnitView) -> bool {
+    fn is_ally(&self, other: UnitView) -> bool {
         self.me.relation(other) == Relation::Friend
     }
 }

@@ -23,7 +23,7 @@ pub(super) struct Catalog {
 struct Opened {
     encounter: Arc<Encounter>,
     /// The modification time and size of each of the encounter's files.
-    stamps: Vec<Option<(SystemTime, u64)>>,
+    file_versions: Vec<Option<(SystemTime, u64)>>,
     /// Goes up with each successful reload, so that the page can tell that the encounter changed.
     revision: u64,
     /// The error from the latest reload, if it failed.
@@ -51,7 +51,7 @@ impl Catalog {
             // above.
             opened: Mutex::new(Opened {
                 encounter: encounter.into(),
-                stamps: Vec::new(),
+                file_versions: Vec::new(),
                 revision: 0,
                 error: None,
             }),
@@ -85,12 +85,12 @@ impl Catalog {
             let file = std::fs::metadata(name).ok()?;
             Some((file.modified().ok()?, file.len()))
         };
-        let stamps: Vec<_> = opened.encounter.files().map(stamp).collect();
+        let file_versions: Vec<_> = opened.encounter.files().map(stamp).collect();
         // After an error, always reload: the fix may be in a file that has no stamp yet.
-        if stamps == opened.stamps && opened.error.is_none() {
+        if file_versions == opened.file_versions && opened.error.is_none() {
             return;
         }
-        opened.stamps = stamps;
+        opened.file_versions = file_versions;
         let loaded = Encounter::open(&self.path)
             .and_then(|new| new.with_typed(&[], &self.settings).map(|_| new))
             .map_err(|errors| errors.to_string())

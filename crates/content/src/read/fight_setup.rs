@@ -3,7 +3,7 @@
 use holdthreat_engine::defs::{Arena, Encounter, Faction, Obstacle, Rules};
 use holdthreat_engine::{FactionId, KindId, Point};
 
-use super::compound::{OrOff, Several, list, short_for};
+use super::compound::{OneOrMany, OrOff, list, short_for};
 use super::form::Record;
 use super::formulas::Condition;
 use super::numbers::{METRES, Metres, Number, Place, SHARE, SIZE, TIME, Time, Whole};
@@ -110,18 +110,18 @@ pub(crate) const RULES_KEYS: Record<Rules> = Record::new("rules", "the rules", |
         TIME,
         "How long after the crowd control ends its diminishing returns reset.",
     );
-    keys.mention(
+    keys.declare(
         "aura_types",
         list(Text),
         "Extra aura types for `dispel` to name. A type that some aura already has need not be \
          listed.",
     );
-    keys.mention(
+    keys.declare(
         "schools",
         list(Text),
         "Extra schools of damage, besides physical, arcane, fire, frost, holy, nature and shadow.",
     );
-    keys.mention(
+    keys.declare(
         "host_effects",
         list(Text),
         "The names of the custom effects that your game implements, for the `host` effect.",
@@ -191,17 +191,17 @@ pub(crate) const ARENA_KEYS: Record<Arena> = Record::new("arena", "the arena", |
     );
     let walls = keys.get(
         "walls",
-        Several(WALL, limits::OBSTACLES),
+        OneOrMany(WALL, limits::OBSTACLES),
         "Walls, which block movement and line of sight.",
     );
     let pillars = keys.get(
         "pillars",
-        Several(PILLAR, limits::OBSTACLES),
+        OneOrMany(PILLAR, limits::OBSTACLES),
         "Round pillars, which block movement and line of sight.",
     );
     let pits = keys.get(
         "pits",
-        Several(WALL, limits::OBSTACLES),
+        OneOrMany(WALL, limits::OBSTACLES),
         "Pits, which block movement but not line of sight.",
     );
     let pits = pits.into_iter().flatten().map(|pit| Obstacle { see_through: true, ..pit });
@@ -278,7 +278,7 @@ pub(crate) const TEAM_KEYS: Record<TeamSpec> = Record::new("team", "a team", |ke
     keys.set(
         "members",
         &mut team.members,
-        Several(member, limits::ENTRIES),
+        OneOrMany(member, limits::ENTRIES),
         "The units in the team at the start. The first living member is the leader.",
     );
 });

@@ -21,7 +21,7 @@ pub(super) struct ConnectionLimiter {
 }
 
 /// A permit for one connection. Dropping it frees the connection's slot.
-pub(super) struct Pass(Arc<ConnectionLimiter>, IpAddr);
+pub(super) struct Permit(Arc<ConnectionLimiter>, IpAddr);
 
 pub(super) fn quota(per_second: u32, burst: u32) -> Quota {
     let positive = |count| NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN);
@@ -44,7 +44,7 @@ impl ConnectionLimiter {
 
     /// Takes a slot for a connection from `peer`, or returns `None` at a limit. Loopback counts
     /// only towards the total, so that a local proxy or load test works.
-    pub(super) fn try_acquire(self: &Arc<Self>, peer: IpAddr) -> Option<Pass> {
+    pub(super) fn try_acquire(self: &Arc<Self>, peer: IpAddr) -> Option<Permit> {
         let (address, trusted) = (address_key(peer), peer.to_canonical().is_loopback());
         let mut open = self.open();
         let own = open.1.get(&address).copied().unwrap_or(0);
@@ -57,7 +57,7 @@ impl ConnectionLimiter {
         open.0 += 1;
         open.1.insert(address, own + 1);
         self.gauge.inc();
-        Some(Pass(self.clone(), address))
+        Some(Permit(self.clone(), address))
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -74,7 +74,7 @@ impl ConnectionLimiter {
     }
 }
 
-impl Drop for Pass {
+impl Drop for Permit {
     fn drop(&mut self) {
         let mut open = self.0.open();
         open.0 -= 1;

@@ -18,31 +18,31 @@ use crate::limits;
 use crate::protocol::{Closing, Denial, Request};
 
 /// A message from a connection task to its room.
-pub(crate) enum Mail {
+pub(crate) enum Incoming {
     /// A client's sequence number, with its request or the reason that it was already refused.
     Request(u32, Result<Request, Denial>),
     /// The player left on purpose, so its seat need not be reserved.
-    Farewell,
+    Left,
     /// The connection is lost.
-    Silence,
+    Lost,
 }
 
 /// A request from a room to a connection task.
-pub(crate) enum Errand {
+pub(crate) enum SocketTask {
     /// Send the buffered bytes.
     Flush,
     Close(Closing),
 }
 
 /// A client's socket, and the queue of its messages to its room.
-pub(crate) struct Wire {
+pub(crate) struct ClientSocket {
     socket: Mutex<WebSocket>,
-    inbox: Mutex<VecDeque<Mail>>,
+    inbox: Mutex<VecDeque<Incoming>>,
     /// Lets the room skip the lock when `inbox` is empty.
-    has_mail: AtomicBool,
+    has_incoming: AtomicBool,
     /// Whether the socket has unsent bytes (backpressure). The room sends no more until they have
     /// gone.
-    clogged: AtomicBool,
+    backed_up: AtomicBool,
     closing: OnceLock<Closing>,
     wake_connection: Notify,
 }
@@ -54,20 +54,20 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// The methods that the room calls.
-impl Wire {
-    pub(crate) fn take_mail(&self) -> Option<Mail> {
-        let mut inbox = self.has_mail.load(Ordering::Acquire).then(|| lock(&self.inbox))?;
-        self.has_mail.store(inbox.len() > 1, Ordering::Release);
+impl ClientSocket {
+    pub(crate) fn take_incoming(&self) -> Option<Incoming> {
+        let mut inbox = self.has_incoming.load(Ordering::Acquire).then(|| lock(&self.inbox))?;
+        self.has_incoming.store(inbox.len() > 1, Ordering::Release);
         inbox.pop_front()
     }
 
     /// Whether the connection has ended, even if earlier messages are still unread.
     pub(crate) fn has_ended(&self) -> bool {
-        matches!(lock(&self.inbox).back(), Some(Mail::Farewell | Mail::Silence))
+        matches!(lock(&self.inbox).back(), Some(Incoming::Left | Incoming::Lost))
     }
 
-    pub(crate) fn is_clogged(&self) -> bool {
-        self.clogged.load(Ordering::Acquire)
+    pub(crate) fn is_backed_up(&self) -> bool {
+        self.backed_up.load(Ordering::Acquire)
     }
 
     /// Sends as much as the socket accepts without blocking. Errors are left for the connection
@@ -77,7 +77,7 @@ impl Wire {
         if socket.start_send_unpin(message).is_ok()
             && socket.poll_flush_unpin(&mut Context::from_waker(Waker::noop())).is_pending()
         {
-            self.clogged.store(true, Ordering::Release);
+            self.backed_up.store(true, Ordering::Release);
             self.wake_connection.notify_one();
         }
     }
@@ -90,19 +90,19 @@ impl Wire {
 }
 
 /// The methods that the connection task calls.
-impl Wire {
+impl ClientSocket {
     pub(crate) fn new(socket: WebSocket) -> Self {
-        let (inbox, has_mail, clogged, closing, wake_connection) = Default::default();
-        Self { socket: socket.into(), inbox, has_mail, clogged, closing, wake_connection }
+        let (inbox, has_incoming, backed_up, closing, wake_connection) = Default::default();
+        Self { socket: socket.into(), inbox, has_incoming, backed_up, closing, wake_connection }
     }
 
     /// Queues a message for the room, or returns false if the queue is full. The message that the
     /// connection has ended is always queued.
-    pub(crate) fn post(&self, mail: Mail) -> bool {
+    pub(crate) fn post(&self, incoming: Incoming) -> bool {
         let mut inbox = lock(&self.inbox);
-        let fits = inbox.len() < limits::INBOX || !matches!(mail, Mail::Request(..));
-        inbox.extend(fits.then_some(mail));
-        self.has_mail.store(true, Ordering::Release);
+        let fits = inbox.len() < limits::INBOX || !matches!(incoming, Incoming::Request(..));
+        inbox.extend(fits.then_some(incoming));
+        self.has_incoming.store(true, Ordering::Release);
         fits
     }
 
@@ -111,9 +111,9 @@ impl Wire {
     }
 
     /// Waits until the room asks for a flush or a close.
-    pub(crate) async fn errand(&self) -> Errand {
+    pub(crate) async fn next_task(&self) -> SocketTask {
         self.wake_connection.notified().await;
-        self.closing.get().map_or(Errand::Flush, |&why| Errand::Close(why))
+        self.closing.get().map_or(SocketTask::Flush, |&why| SocketTask::Close(why))
     }
 
     /// Sends all the buffered bytes, and returns whether the socket still works.
@@ -121,7 +121,7 @@ impl Wire {
         poll_fn(|context| {
             let mut socket = lock(&self.socket);
             let flushed = socket.poll_flush_unpin(context);
-            self.clogged.store(flushed.is_pending(), Ordering::Release);
+            self.backed_up.store(flushed.is_pending(), Ordering::Release);
             flushed.map(|result| result.is_ok())
         })
         .await

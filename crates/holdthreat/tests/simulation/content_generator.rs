@@ -2,12 +2,12 @@
 
 use holdthreat::{Content, Encounter, Table, Value};
 
-use crate::dice::Dice;
+use crate::rng::Rng;
 
 pub(crate) const FACTIONS: [&str; 3] = ["red", "blue", "green"];
 
-pub(crate) struct Author {
-    dice: Dice,
+pub(crate) struct ContentGenerator {
+    rng: Rng,
     pub(crate) abilities: Vec<String>,
     pub(crate) auras: Vec<String>,
     pub(crate) kinds: Vec<String>,
@@ -16,25 +16,25 @@ pub(crate) struct Author {
 
 /// Sets each key with a chance of one in so many.
 macro_rules! table {
-    ($author:expr; $($key:literal / $odds:literal => $value:expr),* $(,)?) => {{
+    ($generator:expr; $($key:literal / $odds:literal => $value:expr),* $(,)?) => {{
         let mut table = Table::new();
-        $(if $author.dice.one_in($odds) { table.set($key, $value); })*
+        $(if $generator.rng.one_in($odds) { table.set($key, $value); })*
         table
     }};
 }
 
-impl Author {
+impl ContentGenerator {
     pub(crate) fn new(seed: u64) -> Self {
-        let dice = Dice::new(seed);
-        let (abilities, auras) = (dice.names("spell", 3..=8), dice.names("aura", 2..=5));
-        let (kinds, teams) = (dice.names("kind", 2..=5), dice.names("team", 2..=4));
-        Self { dice, abilities, auras, kinds, teams }
+        let rng = Rng::new(seed);
+        let (abilities, auras) = (rng.names("spell", 3..=8), rng.names("aura", 2..=5));
+        let (kinds, teams) = (rng.names("kind", 2..=5), rng.names("team", 2..=4));
+        Self { rng, abilities, auras, kinds, teams }
     }
 
     pub(crate) fn content(&self) -> Content {
-        let (dice, mut file) = (&self.dice, Table::new());
+        let (rng, mut file) = (&self.rng, Table::new());
         let rules = table!(self;
-            "step"/4 => dice.pick(&["10ms", "50ms", "100ms"]),
+            "step"/4 => rng.pick(&["10ms", "50ms", "100ms"]),
             "pushback"/3 => "200ms",
             "queue_window"/4 => "400ms",
             "casts_start_global"/4 => true,
@@ -43,9 +43,9 @@ impl Author {
         );
         file.set("rules", rules);
         file.set("encounter", table!(self; "start"/2 => "idle", "win"/8 => "alarm > 3"));
-        let wall = || table!(self; "from"/1 => dice.point(), "to"/1 => dice.point());
-        file.set("arena", table!(self; "walls"/3 => dice.some(1..=2, wall), "pits"/8 => [wall()]));
-        file.table("variables").set("alarm", dice.roll(0..=1));
+        let wall = || table!(self; "from"/1 => rng.point(), "to"/1 => rng.point());
+        file.set("arena", table!(self; "walls"/3 => rng.some(1..=2, wall), "pits"/8 => [wall()]));
+        file.table("variables").set("alarm", rng.roll(0..=1));
         let enemies = [&["blue"][..], &["green"], &[]].map(<[_]>::to_vec);
         for (faction, enemies) in FACTIONS.into_iter().zip(enemies) {
             file.table("factions").set(faction, Table::new().with("enemies", enemies));
@@ -72,17 +72,17 @@ impl Author {
     }
 
     pub(crate) fn gambit(&self) -> String {
-        let who = self.dice.pick(&["self", "target", "foe", "foe", "ally", "tank", "pet", "owner"]);
-        let how = self.dice.pick(&["", "", ", nearest", ", random", ", lowest health"]);
-        match self.dice.roll(0..=9) {
+        let who = self.rng.pick(&["self", "target", "foe", "foe", "ally", "tank", "pet", "owner"]);
+        let how = self.rng.pick(&["", "", ", nearest", ", random", ", lowest health"]);
+        match self.rng.roll(0..=9) {
             0 => "ally: best triage -> mend".into(),
             1 => format!("foe: {}{how} -> attack", self.condition()),
-            _ => format!("{who}: {}{how} -> {}", self.condition(), self.dice.pick(&self.abilities)),
+            _ => format!("{who}: {}{how} -> {}", self.condition(), self.rng.pick(&self.abilities)),
         }
     }
 
     fn condition(&self) -> String {
-        let aura = format!("not has {}", self.dice.pick(&self.auras));
+        let aura = format!("not has {}", self.rng.pick(&self.auras));
         let all = [
             "always",
             "always",
@@ -98,49 +98,49 @@ impl Author {
             "mana > 20",
             &aura,
         ];
-        self.dice.pick(&all).into()
+        self.rng.pick(&all).into()
     }
 
     fn time(&self) -> String {
-        format!("{}ms", self.dice.pick(&[60, 250, 700, 1000, 1500, 4000]))
+        format!("{}ms", self.rng.pick(&[60, 250, 700, 1000, 1500, 4000]))
     }
 
     fn amount(&self) -> Value {
         let range = Table::new().with("min", 5).with("max", 90);
-        self.dice.pick(&[20.into(), 70.into(), range.into(), "10 + alarm * 9".into(), "8%".into()])
+        self.rng.pick(&[20.into(), 70.into(), range.into(), "10 + alarm * 9".into(), "8%".into()])
     }
 
     fn effects(&self) -> Vec<Table> {
-        self.dice.some(1..=3, || self.effect(true))
+        self.rng.some(1..=3, || self.effect(true))
     }
 
     fn effect(&self, may_nest: bool) -> Table {
-        let (dice, time) = (&self.dice, self.time());
+        let (rng, time) = (&self.rng, self.time());
         let on = ["self", "victim", "pet", "owner"];
-        let it = table!(self; "on"/8 => dice.pick(&on), "when"/10 => self.condition());
+        let it = table!(self; "on"/8 => rng.pick(&on), "when"/10 => self.condition());
         let summon = table!(self; "pet"/3 => true, "for"/2 => self.time());
         let choice = || Table::new().with("effects", [self.effect(false)]);
-        match dice.roll(0..=44) {
+        match rng.roll(0..=44) {
             0..=3 => it.with("heal", self.amount()),
-            4..=10 => it.with("aura", dice.pick(&self.auras)),
-            11 => it.with("remove_aura", dice.pick(&self.auras)),
+            4..=10 => it.with("aura", rng.pick(&self.auras)),
+            11 => it.with("remove_aura", rng.pick(&self.auras)),
             12 => it.with("dispel", ["magic"]),
             13 => it.with("interrupt", time),
-            14 => it.with(dice.pick(&["knockback", "pull", "charge"]), 6),
-            15 => summon.with("summon", dice.pick(&self.kinds)),
+            14 => it.with(rng.pick(&["knockback", "pull", "charge"]), 6),
+            15 => summon.with("summon", rng.pick(&self.kinds)),
             16 => it.with("resurrect", "40%"),
             17 => it.with("kill", true).with("when", "chance 20%"),
-            18 | 19 => it.with(dice.pick(&["taunt", "fixate", "detaunt"]), time),
-            20 => it.with(dice.pick(&["add_threat", "scale_threat"]), 3),
-            21 => it.with(dice.pick(&["shift_threat", "redirect"]), 0.5).with("for", time),
-            22 => it.with(dice.pick(&["cast", "reset_cooldown"]), dice.pick(&self.abilities)),
-            23 if may_nest => it.with("one_of", dice.some(1..=2, choice)),
-            24 => it.with("faction", dice.pick(&FACTIONS)).with("when", "chance 30%"),
-            25 => it.with("ally", dice.one_in(2)),
-            26 => it.with("phase", dice.pick(&["calm", "wild"])),
-            27 => it.with("say", dice.pick(&["Hold!", "Charge!"])),
+            18 | 19 => it.with(rng.pick(&["taunt", "fixate", "detaunt"]), time),
+            20 => it.with(rng.pick(&["add_threat", "scale_threat"]), 3),
+            21 => it.with(rng.pick(&["shift_threat", "redirect"]), 0.5).with("for", time),
+            22 => it.with(rng.pick(&["cast", "reset_cooldown"]), rng.pick(&self.abilities)),
+            23 if may_nest => it.with("one_of", rng.some(1..=2, choice)),
+            24 => it.with("faction", rng.pick(&FACTIONS)).with("when", "chance 30%"),
+            25 => it.with("ally", rng.one_in(2)),
+            26 => it.with("phase", rng.pick(&["calm", "wild"])),
+            27 => it.with("say", rng.pick(&["Hold!", "Charge!"])),
             28 => it.with("host", "loot").with("amount", "alarm / 3"),
-            29 => it.with("resource", Table::new().with("mana", dice.roll(-30..=30))),
+            29 => it.with("resource", Table::new().with("mana", rng.roll(-30..=30))),
             _ => it.with("damage", self.amount()),
         }
     }
@@ -148,7 +148,7 @@ impl Author {
     fn procs(&self) -> [Table; 1] {
         let on = ["hit", "crit", "hurt", "dodge", "heal", "healed", "cast", "kill", "death"];
         [table!(self;
-            "on"/1 => self.dice.pick(&on),
+            "on"/1 => self.rng.pick(&on),
             "chance"/1 => "40%",
             "cooldown"/2 => self.time(),
             "effects"/1 => [self.effect(false)],
@@ -156,37 +156,36 @@ impl Author {
     }
 
     fn aura(&self) -> Table {
-        let dice = &self.dice;
-        let stat =
-            dice.pick(&["max_health", "speed", "haste", "damage_taken", "threat_multiplier"]);
+        let rng = &self.rng;
+        let stat = rng.pick(&["max_health", "speed", "haste", "damage_taken", "threat_multiplier"]);
         let [proc] = self.procs();
         let mut aura = table!(self;
-            "duration"/1 => dice.pick(&["700ms", "1500ms", "4s"]),
+            "duration"/1 => rng.pick(&["700ms", "1500ms", "4s"]),
             "max_stacks"/3 => 3,
             "per_caster"/4 => true,
-            "refresh"/3 => dice.pick(&["extend", "carry"]),
+            "refresh"/3 => rng.pick(&["extend", "carry"]),
             "on_expiry"/5 => self.effects(),
-            "multiply"/3 => Table::new().with(stat, dice.pick(&[0.0, 0.5, 1.5])),
-            "procs"/5 => [proc.with("consumes", dice.one_in(2))],
+            "multiply"/3 => Table::new().with(stat, rng.pick(&[0.0, 0.5, 1.5])),
+            "procs"/5 => [proc.with("consumes", rng.one_in(2))],
             "absorb"/6 => 50,
             "breaks_on_damage"/8 => true,
-            "immune"/10 => [dice.pick(&["damage", "control", "knockback", "taunt"])],
+            "immune"/10 => [rng.pick(&["damage", "control", "knockback", "taunt"])],
             "hidden"/12 => true,
             "type"/2 => "magic",
         );
-        if dice.one_in(3) {
-            aura.set("control", dice.pick(&["stun", "root", "silence", "fear", "sleep"]));
-            aura.set("diminishes", dice.one_in(2));
+        if rng.one_in(3) {
+            aura.set("control", rng.pick(&["stun", "root", "silence", "fear", "sleep"]));
+            aura.set("diminishes", rng.one_in(2));
         }
-        if dice.one_in(2) {
-            aura.with("every", dice.pick(&["250ms", "700ms"])).with("effects", self.effects())
+        if rng.one_in(2) {
+            aura.with("every", rng.pick(&["250ms", "700ms"])).with("effects", self.effects())
         } else {
             aura
         }
     }
 
     fn ability(&self) -> Table {
-        let dice = &self.dice;
+        let rng = &self.rng;
         let effects = self.effects();
         // Friends cannot be damaged, at once or by an aura.
         let has = |word| effects.iter().any(|effect| effect.to_string().contains(word));
@@ -206,7 +205,7 @@ impl Author {
         );
         let ability = if hurts { ability.with("target", "foe") } else { ability };
         let mut area = table!(self; "delay"/2 => self.time(), "lingers"/3 => "3s");
-        match dice.roll(0..=11) {
+        match rng.roll(0..=11) {
             0 => return ability.with("chain", Table::new().with("targets", 3)),
             1 | 2 => area.set("circle", 5),
             3 => area.set("cone", Table::new().with("radius", 8).with("angle", 90)),
@@ -214,14 +213,14 @@ impl Author {
             5 => area.set("ring", Table::new().with("inner", 3).with("outer", 8)),
             _ => return ability,
         }
-        ability.with("area", area).with("target", dice.pick(&["foe", "foe", "ground"]))
+        ability.with("area", area).with("target", rng.pick(&["foe", "foe", "ground"]))
     }
 
     fn behaviour(&self) -> Table {
-        let dice = &self.dice;
+        let rng = &self.rng;
         table!(self;
-            "temper"/3 => dice.pick(&["defensive", "timid"]),
-            "social"/2 => dice.roll(4..=25),
+            "temper"/3 => rng.pick(&["defensive", "timid"]),
+            "social"/2 => rng.roll(4..=25),
             "vision"/4 => 120,
             "ambush"/5 => true,
             "search_time"/1 => "3s",
@@ -230,19 +229,19 @@ impl Author {
             "territory"/4 => 15,
             "pursuit"/4 => "3s",
             "evade"/2 => true,
-            "defence"/2 => [dice.pick(&["heal", "buff", "protect", "kite", "flee"])],
+            "defence"/2 => [rng.pick(&["heal", "buff", "protect", "kite", "flee"])],
         )
     }
 
     fn kind(&self) -> Table {
-        let dice = &self.dice;
-        let model = dice.pick(&["classic", "weighted", "aggro_points"]);
+        let rng = &self.rng;
+        let model = rng.pick(&["classic", "weighted", "aggro_points"]);
         let mut kind = table!(self;
-            "health"/1 => dice.pick(&[60, 300, 1500]),
+            "health"/1 => rng.pick(&[60, 300, 1500]),
             "attack"/1 => "swing",
             "resources"/1 => Table::new().with("mana", 100),
             "abilities"/1 => self.abilities.iter().chain([&"mend".into()]).cloned().collect::<Vec<_>>(),
-            "gambits"/1 => dice.some(1..=4, || self.gambit()),
+            "gambits"/1 => rng.some(1..=4, || self.gambit()),
             "threat"/1 => table!(self; "model"/1 => model, "capacity"/4 => 2),
             "ai"/4 => Table::new().with("reaction", "300ms").with("mistakes", "10%"),
             "respawn"/4 => "2s",
@@ -250,43 +249,43 @@ impl Author {
             "crit"/3 => "30%",
             "dodge"/4 => "30%",
             "rank"/4 => "boss",
-            "auras"/8 => [dice.pick(&self.auras)],
+            "auras"/8 => [rng.pick(&self.auras)],
             "procs"/5 => self.procs(),
         );
-        if dice.one_in(3) {
+        if rng.one_in(3) {
             kind.set("like", ["staged"]);
-            kind.set("triggers", dice.some(1..=3, || self.trigger()));
+            kind.set("triggers", rng.some(1..=3, || self.trigger()));
         }
-        match dice.roll(0..=9) {
-            0..=2 => kind.with("role", dice.pick(&["tank", "healer", "melee", "ranged"])),
-            3..=6 => kind.with("behaviour", dice.pick(&["wary", "wild"])),
+        match rng.roll(0..=9) {
+            0..=2 => kind.with("role", rng.pick(&["tank", "healer", "melee", "ranged"])),
+            3..=6 => kind.with("behaviour", rng.pick(&["wary", "wild"])),
             7 => kind.with("player", true),
             _ => kind,
         }
     }
 
     fn trigger(&self) -> Table {
-        let dice = &self.dice;
+        let rng = &self.rng;
         let trigger =
-            table!(self; "phase"/4 => dice.pick(&["calm", "wild"]), "effects"/1 => self.effects());
-        match dice.roll(0..=3) {
-            0 => trigger.with("health", dice.pick(&["80%", "40%"])),
-            1 => trigger.with("death", dice.pick(&self.kinds)),
+            table!(self; "phase"/4 => rng.pick(&["calm", "wild"]), "effects"/1 => self.effects());
+        match rng.roll(0..=3) {
+            0 => trigger.with("health", rng.pick(&["80%", "40%"])),
+            1 => trigger.with("death", rng.pick(&self.kinds)),
             2 => trigger.with("after", self.time()),
             _ => trigger.with("every", "2500ms"),
         }
     }
 
     fn team(&self, place: usize) -> Table {
-        let dice = &self.dice;
+        let rng = &self.rng;
         let member = |n| {
             let name = format!("{}-{n}", self.teams[place]);
-            Table::new().with("unit", dice.pick(&self.kinds)).with("name", name)
+            Table::new().with("unit", rng.pick(&self.kinds)).with("name", name)
         };
         let team = table!(self;
             "faction"/1 => FACTIONS[place % 3],
-            "members"/1 => (0..dice.roll(1..=3)).map(member).collect::<Vec<_>>(),
+            "members"/1 => (0..rng.roll(1..=3)).map(member).collect::<Vec<_>>(),
         );
-        if place > 1 && dice.one_in(3) { team.with("ally_of", &self.teams[0]) } else { team }
+        if place > 1 && rng.one_in(3) { team.with("ally_of", &self.teams[0]) } else { team }
     }
 }

@@ -6,7 +6,7 @@ use holdthreat::*;
 
 /// Each unit's life, as the events tell it.
 #[derive(Default)]
-pub(crate) struct Ledger {
+pub(crate) struct Invariants {
     lives: BTreeMap<UnitId, Life>,
     latest: Millis,
 }
@@ -16,29 +16,29 @@ struct Life {
     /// Unknown until the unit is first looked at, as no event says what it was born with.
     health: Option<i64>,
     dead: bool,
-    gone: bool,
+    despawned: bool,
     in_combat: bool,
 }
 
-impl Ledger {
+impl Invariants {
     /// Everyone that there has been.
     pub(crate) fn ids(&self) -> Vec<UnitId> {
         self.lives.keys().copied().collect()
     }
 
     /// One that takes a world as it finds it, once it has no events to come.
-    pub(crate) fn opening(world: &World) -> Self {
+    pub(crate) fn starting_from(world: &World) -> Self {
         let life = |unit: UnitView| {
             let (health, dead) = (Some(unit.health()), !unit.is_alive());
-            (unit.id(), Life { health, dead, gone: false, in_combat: unit.in_combat() })
+            (unit.id(), Life { health, dead, despawned: false, in_combat: unit.in_combat() })
         };
         Self { lives: world.units().map(life).collect(), latest: 0 }
     }
 
-    pub(crate) fn audit(&mut self, world: &World) {
-        world.events().iter().for_each(|event| self.enter(event));
+    pub(crate) fn check(&mut self, world: &World) {
+        world.events().iter().for_each(|event| self.apply_event(event));
         assert!(self.latest <= world.now(), "an event lies in the future");
-        let present = self.lives.values().filter(|life| !life.gone).count();
+        let present = self.lives.values().filter(|life| !life.despawned).count();
         assert_eq!(world.units().count(), present, "units came or went with no event");
         for unit in world.units() {
             let (life, name) =
@@ -57,18 +57,18 @@ impl Ledger {
             );
             inspect(world, unit);
         }
-        let is_here = |id| self.lives.get(&id).is_some_and(|life| !life.gone);
+        let is_here = |id| self.lives.get(&id).is_some_and(|life| !life.despawned);
         assert!(world.zones().all(|zone| is_here(zone.source)), "an area outlasts its unit");
         assert!(world.walks().all(|walk| is_here(walk.unit)), "someone who is gone walks");
     }
 
-    fn enter(&mut self, event: &Event) {
+    fn apply_event(&mut self, event: &Event) {
         assert!(
             std::mem::replace(&mut self.latest, event.at) <= event.at,
             "time runs back: {event:?}"
         );
         let mut life = |id, change: &dyn Fn(&mut Life) -> bool| {
-            let life = self.lives.get_mut(&id).filter(|life| !life.gone);
+            let life = self.lives.get_mut(&id).filter(|life| !life.despawned);
             assert!(change(life.unwrap_or_else(|| panic!("a stale id: {event:?}"))), "{event:?}");
         };
         let gain = |amount: i64| {
@@ -85,7 +85,7 @@ impl Ledger {
                 );
             }
             EventKind::Despawned { unit, .. } => {
-                life(unit, &|life| !std::mem::replace(&mut life.gone, true))
+                life(unit, &|life| !std::mem::replace(&mut life.despawned, true))
             }
             // One death a life.
             EventKind::Died { unit, .. } => life(unit, &|life| {

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 
 use holdthreat::Point;
 
-pub(crate) struct Dice(RefCell<fastrand::Rng>);
+pub(crate) struct Rng(RefCell<fastrand::Rng>);
 
-impl Dice {
+impl Rng {
     pub(crate) fn new(seed: u64) -> Self {
         Self(fastrand::Rng::with_seed(seed).into())
     }

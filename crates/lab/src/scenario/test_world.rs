@@ -17,7 +17,7 @@ const CONTEXT_EVENTS: usize = 12;
 const MAX_EVENTS: usize = 300_000;
 
 /// The world of a running test, and every event so far.
-pub(super) struct Stage {
+pub(super) struct TestWorld {
     pub(super) world: World,
     pub(super) unit_names: UnitNames,
     pub(super) log: Vec<Record>,
@@ -33,7 +33,7 @@ pub(super) struct Finding {
     pub(super) about: Option<String>,
 }
 
-impl Stage {
+impl TestWorld {
     pub(super) fn new(content: &Content, seed: u64) -> Self {
         Self { world: World::new(content, seed), unit_names: UnitNames::default(), log: Vec::new() }
     }
