@@ -3,10 +3,10 @@ FROM rust:1-bookworm AS build
 WORKDIR /src
 COPY Cargo.toml Cargo.lock ./
 COPY crates crates
-RUN cargo build --release --locked -p holdthreat-cli
+RUN cargo build --profile dist --locked -p holdthreat-cli
 
 FROM debian:bookworm-slim
-COPY --from=build /src/target/release/holdthreat /usr/local/bin/
+COPY --from=build /src/target/dist/holdthreat /usr/local/bin/
 USER 65534
 EXPOSE 7878
 ENTRYPOINT ["holdthreat"]

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use holdthreat_content::Encounter;
 use holdthreat_engine::EventKind;
+use holdthreat_engine::operation::{Parameter, Scope, Signature};
 
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
@@ -78,4 +79,25 @@ fn the_list_of_events_is_whole() {
             words.collect::<String>()
         ),
     );
+}
+
+#[test]
+fn the_list_of_operations_is_whole() {
+    let argument = |Parameter { name, kind, optional, doc }: &Parameter| {
+        format!("`{name}` ({}{}): {doc}", if *optional { "optional " } else { "" }, kind.noun())
+    };
+    let row = |row: &Signature| {
+        let arguments: Vec<_> = row.parameters.iter().map(argument).collect();
+        format!("| `{}` | {} | {} |\n", row.name, row.doc, arguments.join("<br>"))
+    };
+    let sections = [
+        (Scope::Command, "A unit's commands"),
+        (Scope::Change, "Changes to a unit"),
+        (Scope::World, "Changes to the world"),
+    ];
+    let sections = sections.map(|(scope, heading)| {
+        let rows: String = Signature::all().filter(|row| row.scope == scope).map(row).collect();
+        format!("\n## {heading}\n\n| Call | What it does | Arguments |\n|---|---|---|\n{rows}")
+    });
+    is_current("operations.md", &sections.concat());
 }

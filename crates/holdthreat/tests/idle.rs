@@ -4,7 +4,11 @@ use holdthreat::{Change, Encounter, Point, Spawn, UnitView, World, bundled};
 
 /// The warchief fight with nobody able to die or call for help, started by one blow.
 fn endless_fight(bystanders: usize) -> World {
-    let settings = ["units.*.health=1000000000", "encounter.start=idle", "arena.max=[9000, 9000]"];
+endless_fight_with(bystanders, "rules.sleep=true")
+}
+
+fn endless_fight_with(bystanders: usize, setting: &str) -> World {
+    let settings = ["units.*.health=1000000000", "encounter.start=idle", "arena.max=[9000, 9000]", setting];
     let content = Encounter::bundled("warchief").unwrap().with(&[], &settings).unwrap();
     let mut world = World::new(&content, 1);
     let (archer, warband) = (content.find("archer").unwrap(), content.find("warband").unwrap());
@@ -81,4 +85,24 @@ fn an_idle_npc_takes_at_most_512_bytes() {
         let each = memory.bytes_current / (camps * 5);
         assert!((100..=512).contains(&each), "{each} bytes, in {camps} camps of five");
     }
+}
+
+#[test]
+fn bystanders_are_not_among_the_changed_units() {
+    let mut world = endless_fight(10_000);
+    world.advance(1000);
+    world.step();
+    assert_eq!(world.changed_units().count(), 6);
+}
+
+/// With every bystander awake, the world is also large enough for the engine to prefetch.
+#[test]
+fn bystanders_change_no_event_even_when_awake() {
+    let [asleep, awake] = [true, false].map(|sleep| {
+        let mut world = endless_fight_with(1000, &format!("rules.sleep={sleep}"));
+        let events = world.advance(20_000).to_vec();
+        world.validate().unwrap();
+        (events, world.changed_units().count())
+    });
+    assert!(asleep.0 == awake.0 && awake.1 == 1006);
 }

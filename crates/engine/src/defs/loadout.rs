@@ -33,6 +33,7 @@ definition! {
         /// The abilities that the unit can cast.
         abilities: Vec<AbilityId>,
         /// The unit's own versions of those abilities whose numbers differ from the content's.
+        /// Rules look here only for a unit that has a loadout of its own.
         modified_abilities: Vec<(AbilityId, Arc<Ability>)>,
         /// The auras applied at the start of each life.
         auras: Vec<AuraId>,

@@ -1,5 +1,6 @@
-//! A game that does anything at all, to units that may be alive, dead or long gone.
+//! A game that makes random calls, on units that may be alive, dead or long despawned.
 
+use holdthreat::operation::{Operation, WorldChange};
 use holdthreat::*;
 
 use crate::content_generator::{ContentGenerator, FACTIONS};
@@ -18,42 +19,15 @@ impl Space for Level {
     }
 }
 
-/// One call, so that it can be made on several worlds.
-#[derive(Clone, Debug)]
-pub(crate) enum Call {
-    Command(UnitId, Command),
-    Change(UnitId, Change),
-    Spawn(Spawn),
-    Realign(Politics),
-    AddTeam(Option<FactionId>, Vec<Point>),
-    Variable(VariableId, f64),
-}
 
-impl Call {
-    pub(crate) fn make(
-        &self,
-        world: &mut World,
-        level: Option<&dyn Space>,
-    ) -> Result<Option<UnitId>, Refusal> {
-        match self.clone() {
-            Self::Command(unit, command) => world.on(level).command(unit, command)?,
-            Self::Change(unit, change) => world.on(level).change(unit, change)?,
-            Self::Spawn(spawn) => return world.on(level).spawn(spawn).map(Some),
-            Self::Realign(change) => world.on(level).realign(change)?,
-            Self::AddTeam(faction, route) => _ = world.add_team(faction, &route)?,
-            Self::Variable(variable, value) => world.set_variable(variable, value)?,
-        }
-        Ok(None)
-    }
-}
 
-/// Something to do to `world`, whose units are or were `ids`.
+/// A random call on `world`. `ids` are all the units that it has or has had.
 pub(crate) fn random_call(
     rng: &Rng,
     generator: &ContentGenerator,
     world: &World,
     ids: &[UnitId],
-) -> Call {
+) -> Operation {
     let content = world.content();
     let anyone =
         || if ids.is_empty() { UnitId::from_bits(1 << 21).unwrap() } else { rng.pick(ids) };
@@ -67,7 +41,7 @@ pub(crate) fn random_call(
         (content.find(&rng.pick(&generator.auras)).unwrap(), content.find("alarm").unwrap());
     let orders =
         [Order::Follow, Order::Hold, Order::Passive, Order::Focus(other), Order::Pull(other)];
-    let (command, change) = (|it| Call::Command(unit, it), |it| Call::Change(unit, it));
+    let (command, change) = (|it| Operation::Command(unit, it), |it| Operation::Change(unit, it));
     let source = Some(other).filter(|_| !rng.one_in(4));
     match rng.roll(0..=35) {
         0..=3 => command(Command::Cast(intent.on(other))),
@@ -81,6 +55,10 @@ pub(crate) fn random_call(
             command(Command::SetGambits(unit, gambits))
         }
         10 => change(Change::Teleport(point)),
+        11 if rng.one_in(8) => {
+            let nowhere = Point::new(f32::NAN, 0.0);
+            rng.pick(&[change(Change::Position(nowhere)), command(Command::Move(nowhere))])
+        }
         11 => change(Change::Position(point)),
         12 => change(Change::Facing(rng.pick(&Heading::COMPASS))),
         13..=15 => change(Change::Damage(rng.roll(0..=200).into(), source)),
@@ -94,32 +72,30 @@ pub(crate) fn random_call(
         23 => change(Change::Revive),
         24 | 25 => change(Change::Despawn),
         26 => change(Change::Variable(alarm, rng.pick(&[None, Some(2.5)]))),
-        27 => Call::Variable(alarm, rng.roll(0..=4).into()),
-        28 => Call::AddTeam(Some(faction()), rng.some(0..=3, || rng.point())),
-        29 | 30 => Call::Realign(rng.pick(&[
+        27 => Operation::World(WorldChange::Variable(alarm, rng.roll(0..=4).into())),
+        28 => Operation::World(WorldChange::AddTeam(Some(faction()), rng.some(0..=3, || rng.point()))),
+        29 | 30 => Operation::World(WorldChange::Realign(rng.pick(&[
             Politics::Faction(team(unit), Some(faction()).filter(|_| !rng.one_in(4))),
             Politics::AllyWithTeam(team(unit), team(other)),
             Politics::AllyWithUnit(team(unit), other),
             Politics::BreakAlliance(team(unit)),
             Politics::Relation(faction(), faction(), rng.pick(Relation::ALL)),
-        ])),
-        _ => Call::Spawn(Spawn::new(
+        ]))),
+        _ => Operation::World(WorldChange::Spawn(Spawn::new(
             content.find(&rng.pick(&generator.kinds)).unwrap(),
-            team(unit),
-            point,
-        )),
+            team(unit), point))),
     }
 }
 
 /// The positions that a game would report, after it has moved those who wish to walk.
-pub(crate) fn walk(world: &World) -> Vec<Call> {
+pub(crate) fn walk(world: &World) -> Vec<Operation> {
     let stride = |walk: Walk| {
         let from = world.unit(walk.unit).unwrap().position();
         let reach = walk.speed * world.content().step() as f32 / 1000.0;
-        Call::Change(walk.unit, Change::Position(from.stepped(walk.to, reach)))
+        Operation::Change(walk.unit, Change::Position(from.stepped(walk.to, reach)))
     };
     let thrown = world.events().iter().filter_map(|event| match event.kind {
-        EventKind::Thrown { unit, point, .. } => Some(Call::Change(unit, Change::Position(point))),
+        EventKind::Thrown { unit, point, .. } => Some(Operation::Change(unit, Change::Position(point))),
         _ => None,
     });
     world.walks().map(stride).chain(thrown).collect()

@@ -1,4 +1,5 @@
-//! What must hold after every step, judged from events and views alone.
+//! What must hold after every step: the engine's own `validate`, and that its events, views and
+//! list of changed units agree.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +10,8 @@ use holdthreat::*;
 pub(crate) struct Invariants {
     lives: BTreeMap<UnitId, Life>,
     latest: Millis,
+/// Each unit as a game would have it that reads only the changed units.
+mirror: BTreeMap<UnitId, String>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -21,21 +24,23 @@ struct Life {
 }
 
 impl Invariants {
-    /// Everyone that there has been.
+    /// Every unit that the world has had.
     pub(crate) fn ids(&self) -> Vec<UnitId> {
         self.lives.keys().copied().collect()
     }
 
-    /// One that takes a world as it finds it, once it has no events to come.
+    /// Starts from the present state of a world, which must have no events still to return.
     pub(crate) fn starting_from(world: &World) -> Self {
         let life = |unit: UnitView| {
             let (health, dead) = (Some(unit.health()), !unit.is_alive());
             (unit.id(), Life { health, dead, despawned: false, in_combat: unit.in_combat() })
         };
-        Self { lives: world.units().map(life).collect(), latest: 0 }
+        Self { lives: world.units().map(life).collect(), latest: 0, mirror: world.units().map(|unit| (unit.id(), describe(unit))).collect() }
     }
 
     pub(crate) fn check(&mut self, world: &World) {
+        world.validate().unwrap();
+        self.mirror.extend(world.changed_units().map(|unit| (unit.id(), describe(unit))));
         world.events().iter().for_each(|event| self.apply_event(event));
         assert!(self.latest <= world.now(), "an event lies in the future");
         let present = self.lives.values().filter(|life| !life.despawned).count();
@@ -55,8 +60,9 @@ impl Invariants {
                 "{}",
                 name()
             );
-            inspect(world, unit);
-        }
+            assert_eq!(self.mirror.get(&unit.id()), Some(&describe(unit)), "an unlisted change");
+check_unit(world, unit);
+}
         let is_here = |id| self.lives.get(&id).is_some_and(|life| !life.despawned);
         assert!(world.zones().all(|zone| is_here(zone.source)), "an area outlasts its unit");
         assert!(world.walks().all(|walk| is_here(walk.unit)), "someone who is gone walks");
@@ -123,7 +129,18 @@ impl Invariants {
     }
 }
 
-fn inspect(world: &World, unit: UnitView) {
+/// Everything that a game can see of a unit itself.
+fn describe(unit: UnitView) -> String {
+    let lists: (Vec<_>, Vec<_>, Vec<_>) =
+        (unit.resources().collect(), unit.auras().collect(), unit.opponents().collect());
+    let place = (unit.position(), unit.facing(), unit.speed(), unit.walk(), unit.destination());
+    let life = (unit.health(), unit.max_health(), unit.team(), unit.faction(), unit.owner());
+    let fight = (unit.in_combat(), unit.target(), unit.cast(), unit.queued(), unit.is_attacking());
+    let rest = (unit.stance(), unit.phase(), unit.is_hidden(), unit.global_cooldown());
+    format!("{:?}", (lists, place, life, fight, rest))
+}
+
+fn check_unit(world: &World, unit: UnitView) {
     let check = |holds: bool, fault: &str| assert!(holds, "{} {fault}", unit.name());
     let (at, now) = (unit.position(), world.now());
     check((0..=unit.max_health()).contains(&unit.health()), "has health out of bounds");

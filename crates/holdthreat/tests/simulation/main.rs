@@ -1,5 +1,5 @@
-//! The simulation tester. From one seed it writes content, plays it under a meddling game, and
-//! checks [what must hold](invariants) after every step.
+//! The simulation tester. From one seed it generates content, plays it while a game makes random
+//! calls, and checks [the invariants](invariants) after every step.
 //!
 //! `WORLDS=100000 cargo test -p holdthreat --test simulation` runs more than the usual few, and
 //! `SEED=17 WORLDS=1` runs one again.
@@ -11,7 +11,9 @@ mod rng;
 
 use content_generator::ContentGenerator;
 use holdthreat::*;
-use host::{Call, Level};
+use holdthreat::operation::{Operation, Signature};
+use holdthreat::replay::{OnRecord, Recorder, verify};
+use host::Level;
 use invariants::Invariants;
 use rng::Rng;
 
@@ -25,12 +27,13 @@ fn for_each_seed(simulate: fn(u64)) {
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
 }
 
-/// A world, a game to meddle with it, and perhaps a twin that was loaded from a save of it.
+/// A world, the game that drives it, and perhaps a copy that was loaded from a save of it.
 struct Simulation {
     rng: Rng,
     generator: ContentGenerator,
     world: World,
     copy: Option<World>,
+recorder: Option<Recorder<Vec<u8>>>,
     level: Option<&'static dyn Space>,
     invariants: Invariants,
 }
@@ -42,14 +45,19 @@ impl Simulation {
         (setup.hosted, setup.empty) = (rng.one_in(3), rng.one_in(10));
         let level = (setup.hosted && !rng.one_in(4)).then_some(&Level as &dyn Space);
         let world = World::with(&generator.content(), setup);
-        Self { rng, generator, world, copy: None, level, invariants: Invariants::default() }
+        Self { rng, generator, world, copy: None, recorder: None, level, invariants: Invariants::default() }
     }
 
-    fn call(&mut self, call: &Call) {
-        let answer = call.make(&mut self.world, self.level);
+    fn access(&mut self) -> OnRecord<'_, Vec<u8>> {
+        OnRecord::new(self.recorder.as_mut(), &mut self.world, self.level)
+    }
+
+    fn call(&mut self, call: &Operation) {
+        let answer = self.access().apply(call.clone());
+        self.world.validate().unwrap_or_else(|fault| panic!("{fault}, after {call:?}"));
         if let Some(copy) = &mut self.copy {
             assert_eq!(
-                call.make(copy, self.level),
+                copy.on(self.level).apply(call.clone()),
                 answer,
                 "the loaded copy answers {call:?} otherwise"
             );
@@ -70,7 +78,7 @@ impl Simulation {
     /// Lets a step pass, or now and then a part of one.
     fn step(&mut self) {
         let time = self.world.content().step() - if self.rng.one_in(20) { 7 } else { 0 };
-        self.world.on(self.level).advance(time);
+        self.access().advance(time).unwrap();
         if let Some(copy) = &mut self.copy {
             assert_eq!(
                 copy.on(self.level).advance(time),
@@ -103,7 +111,8 @@ impl Simulation {
             true => load(&save).unwrap(),
             false => load_into(&save, self.world.content()).unwrap().world,
         };
-        self.copy = Some(copy);
+        copy.validate().unwrap();
+self.copy = Some(copy);
         self.compare();
     }
 
@@ -134,7 +143,8 @@ impl Simulation {
             before.into_iter().all(|id| world.unit(id).is_some() != is_reported(id)),
             "{dropped:?}"
         );
-        world.on(self.level).advance(0);
+        world.validate().unwrap();
+world.on(self.level).advance(0);
         (self.invariants, self.world, self.copy, self.generator) =
             (Invariants::starting_from(&world), world, None, generator);
     }
@@ -144,7 +154,7 @@ impl Simulation {
         let last = self.world.units().next().map(UnitView::id);
         let others: Vec<_> =
             self.world.units().map(UnitView::id).filter(|&id| Some(id) != last).collect();
-        others.into_iter().for_each(|id| self.call(&Call::Change(id, Change::Despawn)));
+        others.into_iter().for_each(|id| self.call(&Operation::Change(id, Change::Despawn)));
         self.step();
         let alone = self.world.units().count() == 1;
         assert!(!(alone && self.world.units().any(UnitView::in_combat)), "someone fights nobody");
@@ -152,7 +162,7 @@ impl Simulation {
 }
 
 #[test]
-fn every_invariant_holds_through_meddling_saves_and_edits() {
+fn every_invariant_holds_through_random_calls_saves_and_edits() {
     for_each_seed(|seed| {
         let mut simulation = Simulation::new(seed);
         for _ in 0..3 {
@@ -167,4 +177,27 @@ fn every_invariant_holds_through_meddling_saves_and_edits() {
         simulation.despawn_all_but_one();
         simulation.compare();
     });
+}
+
+#[test]
+fn a_recording_of_random_calls_verifies_and_changes_nothing() {
+    for_each_seed(|seed| {
+        let mut simulation = Simulation::new(seed);
+        simulation.copy = Some(simulation.world.clone());
+        simulation.recorder = Some(Recorder::start_for_host(&mut simulation.world, "").unwrap());
+        simulation.play(100);
+        simulation.compare();
+        let file = simulation.recorder.unwrap().finish().unwrap();
+        let result = verify(file.as_slice()).unwrap();
+        assert!(result.difference.is_none() && !result.truncated, "{result:?}");
+    });
+}
+
+#[test]
+fn the_random_calls_cover_the_table_of_operations() {
+    let Simulation { rng, generator, world, .. } = Simulation::new(0);
+    let row = |_| host::random_call(&rng, &generator, &world, &[]).unbind().0;
+    let made: Vec<_> = (0..5000).map(row).collect();
+    let missing: Vec<_> = Signature::all().filter(|row| !made.contains(row)).collect();
+    assert!(missing.is_empty(), "`host::random_call` never makes {missing:#?}");
 }

@@ -1,6 +1,9 @@
 // Generated from the Rust types by crates/server/tests/types.rs.
 
 export type Place = [number, number];
+export type Input = InputContext & (Action | Decree | Edict | RunInput);
+export type Request = Action | RoomRequest;
+export type ClientMessage = { seq: number } & Request;
 
 /**
  * The first line.
@@ -33,7 +36,12 @@ content: string,
 /**
  * A save of the world at the start, unless the content and the seed alone make it.
  */
-save?: string | null, };
+save?: string | null,
+/**
+ * Whether each frame's `check` is a sum of one digest for each unit, which can be kept up
+ * to date from the units that changed. Otherwise it is one digest of all units in order.
+ */
+summed_check: boolean, };
 
 /**
  * One step. What is left out is empty, or has not changed.
@@ -496,164 +504,26 @@ wish: number | null,
 way: [number, number] | null, };
 
 /**
- * Something that was done before a step.
+ * One call that was made before the end of a step.
  */
-export type Input = {
+export type InputContext = {
 /**
- * To which unit, unless it was to the world.
+ * The unit that acted or was changed, if any.
  */
 unit?: string | null,
 /**
- * If it was done on a game's own level: digests of the questions answered no.
+ * If it was made on a game's own level: a digest of each query that returned `false`.
  */
-level?: Array<string> | null, } & (Action | Decree | Edict);
+level?: Array<string> | null, };
 
 /**
- * A change by the host, by name.
+ * A call that only let the world run, which a replay must repeat to stay exact.
  */
-export type Decree = { "change": "teleport", "with": Spot } | { "change": "position", "with": Spot } | { "change": "facing", "with": [number, number] } | { "change": "variable", "with": [string, number | null] } | { "change": "health", "with": number } | { "change": "resource", "with": [string, number] } | { "change": "damage", "with": [number, string | null] } | { "change": "heal", "with": [number, string | null] } | { "change": "aura", "with": [string, string | null] } | { "change": "remove_aura", "with": string } | { "change": "threat", "with": [string, number] } | { "change": "played", "with": boolean } | { "change": "revive" } | { "change": "despawn" };
-
+export type RunInput = { "world": "refused" } | { "world": "advance",
 /**
- * What the host did to the whole world, by name. A team that it added is `team#N`.
+ * How much.
  */
-export type Edict = { "world": "spawn",
-/**
- * Its kind.
- */
-kind: string,
-/**
- * Its team.
- */
-team: string,
-/**
- * Where.
- */
-at: Spot,
-/**
- * How far it looks east and north, if not east.
- */
-facing?: [number, number] | null, } | { "world": "add_team",
-/**
- * Its faction.
- */
-faction?: string | null,
-/**
- * Its waypoints.
- */
-route: Array<Spot>, } | { "world": "variable",
-/**
- * Which.
- */
-name: string,
-/**
- * To what.
- */
-value: number, } | { "world": "faction",
-/**
- * The team.
- */
-team: string,
-/**
- * The faction.
- */
-faction?: string | null, } | { "world": "ally_with_team",
-/**
- * The team.
- */
-team: string,
-/**
- * The other.
- */
-with: string, } | { "world": "ally_with_unit",
-/**
- * The team.
- */
-team: string,
-/**
- * The unit.
- */
-with: string, } | { "world": "break_alliance",
-/**
- * The team.
- */
-team: string, } | { "world": "relation",
-/**
- * The two.
- */
-factions: [string, string],
-/**
- * How.
- */
-relation: string, } | { "world": "refused" };
-
-/**
- * A command, by name.
- */
-export type Action = { "do": "cast",
-/**
- * What.
- */
-ability: string,
-/**
- * On whom, if not on the caster's target or, for a heal, itself.
- */
-target?: string | null,
-/**
- * Where, for an ability aimed at the ground.
- */
-point?: Spot | null, } | { "do": "cancel" } | { "do": "move",
-/**
- * Where.
- */
-to: Spot, } | { "do": "stop" } | { "do": "target",
-/**
- * Whom.
- */
-target?: string | null, } | { "do": "auto_attack",
-/**
- * Which.
- */
-on: boolean, } | { "do": "order",
-/**
- * A teammate that the AI plays, or the unit's own pet.
- */
-companion: string,
-/**
- * The order.
- */
-order: Order, } | { "do": "gambits",
-/**
- * A teammate that the AI plays, or the unit's own pet.
- */
-companion: string,
-/**
- * The new lines.
- */
-lines: Array<string>, };
-
-/**
- * What a companion is told to do.
- */
-export type Order = "follow" | "hold" | "passive" | { "focus": string } | { "pull": string };
-
-/**
- * An exact place: metres east and north, and perhaps up.
- */
-export type Spot = [number, number] | [number, number, number];
-
-/**
- * A message from a client.
- */
-export type ClientMessage = {
-/**
- * Higher than that of the message before.
- */
-seq: number, } & (Action | RoomRequest);
-
-/**
- * What a client can ask. No request names who acts: that is always the client's own seat.
- */
-export type Request = Action | RoomRequest;
+ms: number, };
 
 /**
  * What a client can ask of a room.
@@ -926,11 +796,140 @@ encounters: Array<Offer>,
  */
 rooms: Array<Listing>, };
 
+/** A unit's command. */
+export type Action =
+  /** Casts an ability now, or queues it until the present cast or global cooldown ends. */
+  | { do: "cast",
+      /** The ability to cast. */
+      ability: string,
+      /** Its target. Without one, it is the caster's own target, or for a heal the caster. */
+      target?: string | null,
+      /** Where to aim an ability that is cast at the ground. */
+      point?: Spot | null }
+  /** Cancels the present cast, and drops the queued one. */
+  | { do: "cancel" }
+  /** Walks to a point, around any walls, at the unit's own speed. */
+  | { do: "move",
+      /** The destination. */
+      to: Spot }
+  /** Stops walking. */
+  | { do: "stop" }
+  /** Selects a target. */
+  | { do: "target",
+      /** The new target. Without one, the target is cleared. */
+      target?: string | null }
+  /** Turns auto-attacks on the unit's target on or off. */
+  | { do: "auto_attack",
+      /** Whether to attack. */
+      on: boolean }
+  /** Gives a companion an order, which holds until the next. */
+  | { do: "order",
+      /** A teammate that the AI plays, or the unit's own pet. */
+      companion: string,
+      /** What it is to do. */
+      order: Order }
+  /** Replaces a companion's gambits. */
+  | { do: "gambits",
+      /** A teammate that the AI plays, or the unit's own pet. */
+      companion: string,
+      /** The new gambits. */
+      lines: Array<string> };
+
+/** An order for a companion. */
+export type Order = "follow" | "hold" | "passive" | { focus: string } | { pull: string };
+
+/** Metres east, north and up. With no height, a command's point is level with its unit. */
+export type Spot = [number, number] | [number, number, number];
+
+/** The host's change to a unit. */
+export type Decree =
+  /** Moves the unit at once, which ends its walk. One that stands idle at its post takes its post along. */
+  | { change: "teleport", with: Spot }
+  /** Tells the engine where the game's own movement has brought the unit. There is no event. */
+  | { change: "position", with: Spot }
+  /** Turns the unit. */
+  | { change: "facing", with: number | [number, number] }
+  /** Gives the unit a value of its own for a variable. */
+  | { change: "variable", with: [string, number | null] }
+  /** Sets the unit's health. At 0 it dies. */
+  | { change: "health", with: number }
+  /** Sets one of the unit's resources. */
+  | { change: "resource", with: [string, number] }
+  /** Deals physical damage to the unit. Armour, shields and threat all count. */
+  | { change: "damage", with: [number, string | null] }
+  /** Heals the unit, with threat. */
+  | { change: "heal", with: [number, string | null] }
+  /** Applies an aura (a buff or a debuff) to the unit. */
+  | { change: "aura", with: [string, string | null] }
+  /** Ends an aura on the unit. */
+  | { change: "remove_aura", with: string }
+  /** Sets an attacker's threat on the unit's table. */
+  | { change: "threat", with: [string, number] }
+  /** Hands a hero to a player, or back to the AI. */
+  | { change: "played", with: boolean }
+  /** Raises the unit from the dead, with full health. */
+  | { change: "revive" }
+  /** Takes the unit out of the world. */
+  | { change: "despawn" };
+
+/** The host's change to the world. */
+export type Edict =
+  /** Adds a unit, and returns it. */
+  | { world: "spawn",
+      /** Its kind. */
+      kind: string,
+      /** The team that it joins. */
+      team: string,
+      /** Where it stands. */
+      at: Spot,
+      /** The direction that it looks in, if not east. */
+      facing?: number | [number, number] | null }
+  /** Adds an empty team, and returns it. The first is called `team#1000`. */
+  | { world: "add_team",
+      /** Its faction, if any. */
+      faction?: string | null,
+      /** The waypoints that its members patrol. */
+      route?: Array<Spot> | null }
+  /** Sets a variable, for every unit that has no value of its own. */
+  | { world: "variable",
+      /** The variable. */
+      name: string,
+      /** The new value. */
+      value: number }
+  /** Moves a team to a faction. */
+  | { world: "faction",
+      /** The team. */
+      team: string,
+      /** Its new faction. Without one, it is in none. */
+      faction?: string | null }
+  /** Allies a team with another, whose leader it then follows. */
+  | { world: "ally_with_team",
+      /** The team. */
+      team: string,
+      /** Its new ally. */
+      with: string }
+  /** Allies a team with one unit, until that unit dies. */
+  | { world: "ally_with_unit",
+      /** The team. */
+      team: string,
+      /** Its new ally. */
+      with: string }
+  /** Ends a team's alliance. */
+  | { world: "break_alliance",
+      /** The team. */
+      team: string }
+  /** Makes two factions or creature types friends, neutral or enemies. */
+  | { world: "relation",
+      /** The two. */
+      factions: [string, string],
+      /** Their new relation. */
+      relation: "friend" | "neutral" | "enemy" };
+
 /** An event. Later versions may add kinds. */
 export type Happening =
   /** A unit entered the world. */
   | { ms: number, event: "spawned", unit: string, kind: string, owner: string | null, point: [number, number, number] }
-  /** A unit left the world. It can be looked at for one more step. */
+  /** A unit was removed from the world. It stays readable for one more step. */
   | { ms: number, event: "despawned", unit: string }
   /** A unit died. */
   | { ms: number, event: "died", unit: string, source: string, by: string }
@@ -938,79 +937,79 @@ export type Happening =
   | { ms: number, event: "revived", unit: string, health: number }
   /** A cast began. */
   | { ms: number, event: "cast_started", unit: string, ability: string, target: string | null, ends_ms: number, ready_ms: number, global_ms: number }
-  /** A hit set a cast back. */
+  /** A hit delayed a cast (spell pushback). */
   | { ms: number, event: "cast_delayed", unit: string, ability: string, ends_ms: number }
-  /** A cast was paid for and took effect, or began to channel. */
+  /** A cast completed: its cost was paid, and it took effect or began to channel. */
   | { ms: number, event: "cast_finished", unit: string, ability: string, target: string | null, ready_ms: number }
-  /** A channel applied its effects once. */
+  /** A channel ticked, and applied its effects once. */
   | { ms: number, event: "channelled", unit: string, ability: string, tick: number }
   /** A cast or a channel ended early. */
   | { ms: number, event: "cast_stopped", unit: string, ability: string, why: string, refusal: string | null, ready_ms: number, global_ms: number }
-  /** The caster's queue slot changed, other than by its cast starting or being refused. */
+  /** A unit's spell queue changed, other than by its cast starting or being refused. */
   | { ms: number, event: "queued", unit: string, ability: string | null }
-  /** A cast was refused, at once or on leaving the queue. */
+  /** A cast was rejected, either when requested or when it left the spell queue. */
   | { ms: number, event: "refused", unit: string, ability: string, refusal: string }
-  /** An interrupt ended a cast and locked its school. */
+  /** An interrupt ended a cast, and locked the caster out of its school. */
   | { ms: number, event: "interrupted", source: string, target: string, ability: string, school: string, ends_ms: number }
-  /** A projectile set off. */
+  /** A projectile was launched. */
   | { ms: number, event: "launched", source: string, target: string | null, ability: string, lands_ms: number }
   /** An area was marked on the ground. */
   | { ms: number, event: "telegraph", source: string, target: string | null, ability: string, area: [number, number, number], lands_ms: number, ends_ms: number }
-  /** A telegraph landed on a unit that should have left it. */
+  /** A telegraphed area hit a unit that should have moved out of it. */
   | { ms: number, event: "caught", unit: string, ability: string }
   /** An ability missed. */
   | { ms: number, event: "missed", source: string, target: string, by: string }
-  /** Damage, a control, a knockback or a taunt had no effect. */
+  /** A unit was immune to damage, crowd control, a knockback or a taunt. */
   | { ms: number, event: "immune", source: string, target: string, by: string }
   /** A unit took damage. */
   | { ms: number, event: "damage", source: string, target: string, by: string, amount: number, overkill: number, absorbed: number, critical: boolean }
   /** A unit was healed. */
   | { ms: number, event: "healed", source: string, target: string, by: string, amount: number, overheal: number, critical: boolean }
-  /** Health changed by regeneration, a reset, a lower maximum or the host's say. */
+  /** Health changed by regeneration, a reset, a lower maximum or the game's edit. */
   | { ms: number, event: "health_changed", unit: string, amount: number }
-  /** A resource changed, other than with time. */
+  /** A resource changed, other than by its steady regeneration or decay. */
   | { ms: number, event: "resource_changed", unit: string, resource: string, amount: number }
   /** An aura was applied or refreshed, or lost a stack. */
   | { ms: number, event: "aura_applied", source: string, target: string, aura: string, stacks: number, ends_ms: number | null }
   /** An aura ended. */
   | { ms: number, event: "aura_ended", target: string, aura: string, why: string }
-  /** A unit was put somewhere at once. A game that moves its own units must follow. */
+  /** A unit was moved instantly. A game that moves its own units must put it there too. */
   | { ms: number, event: "displaced", unit: string, by: string, point: [number, number, number] }
-  /** A knockback, a pull or a charge asks a game that moves its own units to throw one. */
+  /** A game that moves its own units must carry out a knockback, a pull or a charge. */
   | { ms: number, event: "thrown", unit: string, by: string, point: [number, number, number] }
-  /** Content asks the game to carry out an effect of the game's own. */
+  /** The game is asked to carry out one of its own custom effects. */
   | { ms: number, event: "host_effect", effect: string, source: string, target: string, by: string, amount: number, point: [number, number, number] }
   /** A unit was taunted. */
   | { ms: number, event: "taunted", source: string, target: string }
-  /** A threat table chose another target. */
+  /** A unit's threat table changed its target. */
   | { ms: number, event: "switched", unit: string, from: string | null, target: string | null, reason: string }
   /** A unit selected a target by command. */
   | { ms: number, event: "targeted", unit: string, target: string | null }
-  /** A unit became hostile to another. */
+  /** A unit aggroed on another: it became hostile to it. */
   | { ms: number, event: "hostile", unit: string, target: string, cause: string }
   /** A unit found an opponent that it had been searching for. */
   | { ms: number, event: "found", unit: string, target: string }
-  /** A unit with a behaviour took another stance. */
+  /** A unit's open-world AI changed state, such as from patrolling to engaged. */
   | { ms: number, event: "stance", unit: string, stance: string }
   /** A unit changed its faction. */
   | { ms: number, event: "changed_faction", unit: string, faction: string | null }
-  /** Two factions or creature types changed how they stand. */
+  /** The relation between two factions or creature types changed. */
   | { ms: number, event: "changed_relation", faction: string, other: string, relation: string }
   /** A unit's team made or broke an alliance. */
   | { ms: number, event: "allied", unit: string, target: string | null }
-  /** A unit stopped being hostile to another. */
+  /** A unit dropped aggro on another: it stopped being hostile to it. */
   | { ms: number, event: "calmed", unit: string, target: string, why: string }
   /** A unit entered combat. */
   | { ms: number, event: "combat_entered", unit: string }
   /** A unit left combat. */
   | { ms: number, event: "combat_left", unit: string }
-  /** A unit entered a phase. */
+  /** A unit's script entered a phase. */
   | { ms: number, event: "phase", unit: string, phase: string }
-  /** A unit said a line. */
+  /** A unit said a line of dialogue. */
   | { ms: number, event: "said", unit: string, text: string }
-  /** A scripted unit lost its last opponent, or an evading one got home, and went back to how it started. */
+  /** A unit reset: a scripted one lost its last opponent, or an evading one got home. */
   | { ms: number, event: "reset", unit: string, health: number }
-  /** A limit was reached, and what lay beyond it was dropped. */
+  /** One of the engine's limits was reached, and the excess was dropped. */
   | { ms: number, event: "limit_reached", unit: string, limit: string }
-  /** The fight was decided. The world can go on. */
+  /** The fight was decided. The world can still be stepped afterwards. */
   | { ms: number, event: "ended", outcome: string };
