@@ -1,4 +1,4 @@
-//! Writes a first corpus for each target.
+//! Writes the seed corpus of each fuzz target into `corpus/`.
 
 use std::error::Error;
 use std::fs;

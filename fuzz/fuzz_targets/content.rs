@@ -1,4 +1,4 @@
-//! A content file.
+//! Fuzzes the content loader. Content that loads must also run, and survive a save and a load.
 #![no_main]
 
 use holdthreat::{Encounter, World, load};

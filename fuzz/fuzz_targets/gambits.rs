@@ -1,4 +1,5 @@
-//! A byte that picks a fight, and then lines of gambits.
+//! Fuzzes the gambit compiler, and runs what it accepts. The input's first byte picks a fight, and
+//! the rest is lines of gambits.
 #![no_main]
 
 use holdthreat::{Command, UnitView, compile_gambits};

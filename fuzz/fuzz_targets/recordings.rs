@@ -1,4 +1,4 @@
-//! A recording.
+//! Fuzzes the recording reader, through `why` and `verify`.
 #![no_main]
 
 use holdthreat_replay::verify;

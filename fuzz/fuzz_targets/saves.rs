@@ -1,5 +1,6 @@
-//! A byte that picks the content it was saved with, one for the content to load it into, and then
-//! the state. It is given a true checksum, or nothing would get past that.
+//! Fuzzes save loading and migration. The first byte picks the content that the save was made with,
+//! the second picks the content to load it into, and the rest is the saved state. The input gets a
+//! valid checksum, as otherwise almost every input would be rejected at once.
 #![no_main]
 
 use std::sync::LazyLock;

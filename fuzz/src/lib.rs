@@ -1,10 +1,11 @@
-//! What the targets share. Whatever a reader accepts is then played, as that is where it would hurt.
+//! Helpers for the fuzz targets. A target also simulates any input that it accepts, because bad
+//! data that gets past a parser usually only fails when it is used.
 
 use std::sync::LazyLock;
 
 use holdthreat::{Encounter, World, bundled};
 
-/// Each bundled encounter, some way into its fight.
+/// A world for each bundled encounter, 20 s into its fight.
 pub static FIGHTS: LazyLock<Vec<World>> = LazyLock::new(|| {
     let fight = |name| {
         let mut world = World::new(Encounter::bundled(name).expect("it is bundled").content(), 1);
@@ -14,12 +15,13 @@ pub static FIGHTS: LazyLock<Vec<World>> = LazyLock::new(|| {
     bundled::names().map(fight).collect()
 });
 
-/// The fight that a byte picks.
+/// Picks one of [`FIGHTS`] with a byte of fuzz input.
 pub fn fight(byte: u8) -> &'static World {
     &FIGHTS[usize::from(byte) % FIGHTS.len()]
 }
 
-/// Plays some steps, or fewer if they are heavy, and looks at all that they leave.
+/// Runs up to `steps` steps, stopping early if they take too much work. It reads the events and the
+/// units too, so that a panic in those accessors is found.
 pub fn play(world: &mut World, steps: usize) {
     let budget = world.work() + 50_000;
     for _ in 0..steps {
@@ -39,7 +41,8 @@ pub fn play(world: &mut World, steps: usize) {
     }
 }
 
-/// A save without its first line, as its content and names, and then its state.
+/// Splits a save into (the line with its content and names, the lines of state), and drops its
+/// first line.
 pub fn split(save: &[u8]) -> (&[u8], &[u8]) {
     let mut ends = (1..).zip(save).filter(|byte| *byte.1 == b'\n').map(|byte| byte.0);
     let (first, second) = (ends.next().unwrap_or(0), ends.next().unwrap_or(0));

@@ -1,4 +1,5 @@
-//! A game adds an effect and two variables of its own, and content uses them.
+//! Shows how a game adds its own effect (`steal_gold`) and variables (`night` and `purse`), which
+//! content then uses in abilities and gambits.
 
 use std::error::Error;
 
@@ -44,7 +45,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let mut world = World::new(content, 1);
     let merchant = world.find("merchant").ok_or("no merchant")?;
-    // Gold is the game's affair. The engine knows only what it is told of it.
+    // The game owns the gold. The engine only sees the copy in the `purse` variable.
     let mut gold = 100.0;
     while world.now() < 20_000 {
         world.set_variable(night, f64::from(world.now() >= 10_000))?;

@@ -1,4 +1,4 @@
-//! A game that owns the level, and moves the units.
+//! Tests of hosted worlds, in which the game owns the level and moves the units.
 
 use holdthreat::*;
 
@@ -28,7 +28,7 @@ party = { faction = "heroes", members = ["hero"] }
 den = { faction = "beasts" }
 "#;
 
-/// Gives the same two answers to everything.
+/// A level that gives a fixed answer to every line-of-sight query and every reachability query.
 struct Level {
     sees: bool,
     reaches: bool,
@@ -44,7 +44,8 @@ impl Space for Level {
     }
 }
 
-/// A hero at the origin, and a wolf some metres east.
+/// Creates a hosted world with a hero at the origin and a wolf `metres` east of it. Returns the
+/// world, the hero and the wolf.
 fn meeting(metres: f32) -> (World, UnitId, UnitId) {
     let content = Encounter::from_toml("den", CONTENT).unwrap().content().clone();
     let mut world = World::with(&content, Setup::new(1).hosted().empty());
@@ -61,7 +62,8 @@ fn meeting(metres: f32) -> (World, UnitId, UnitId) {
     (world, hero, wolf)
 }
 
-/// Plays as a game whose agents stop half a metre short. Returns the events.
+/// Runs the world for `time`, moving its units as a game would whose navigation agents stop half a
+/// metre short of their goals. Returns the events.
 fn play(world: &mut World, level: &dyn Space, time: Millis) -> Vec<Event> {
     let mut events = Vec::new();
     for _ in 0..time / 30 {
@@ -118,7 +120,7 @@ fn a_knockback_is_a_request() {
 }
 
 #[test]
-fn a_jostle_leaves_a_cast_alone_and_a_walk_ends_it() {
+fn a_small_move_does_not_stop_a_cast_but_a_larger_one_does() {
     let (mut world, hero, wolf) = meeting(25.0);
     cast(&mut world, hero, "bolt", wolf);
     let casting = [0.2, 0.4, 0.6].map(|x| {
@@ -129,7 +131,7 @@ fn a_jostle_leaves_a_cast_alone_and_a_walk_ends_it() {
 }
 
 #[test]
-fn a_sleeper_notices_whoever_the_game_brings_near_whichever_of_them_it_moves() {
+fn a_sleeping_unit_aggroes_when_the_game_moves_it_or_an_enemy_into_range() {
     for moves_the_wolf in [false, true] {
         let (mut world, hero, wolf) = meeting(200.0);
         world.advance(2000);
@@ -232,7 +234,7 @@ fn any_number_is_safe_as_an_id() {
     world.change(wolf, Change::Despawn).unwrap();
     world.advance(1000);
     assert_eq!(UnitId::from_bits(hero.to_bits()), Some(hero));
-    // The second is the id that the wolf's slot will have next.
+    // The second id is the one that the next unit in the wolf's slot will get.
     for bits in [wolf.to_bits(), wolf.to_bits() + (1 << 21), (1 << 53) - 1] {
         let id = UnitId::from_bits(bits).unwrap();
         assert!(world.unit(id).is_none());

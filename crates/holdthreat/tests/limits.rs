@@ -1,9 +1,10 @@
-//! A running world at each limit, and one past it.
+//! Tests each run-time limit of the engine, both exactly at the limit and one past it.
 
 use holdthreat::limits::{self, Limit};
 use holdthreat::*;
 
-/// A world with a hero at the origin, whose ability `act` has these keys, and `more` content.
+/// Creates a world with a hero at the origin. `act` is the TOML keys of the hero's only ability,
+/// and `more` is extra content.
 fn stage(act: &str, more: &str) -> (World, UnitId) {
     let text = format!(
         "encounter.start = 'idle'
@@ -25,7 +26,7 @@ fn spawn(world: &mut World, kind: &str, team: &str, count: usize) -> Vec<UnitId>
     (0..count).map(|n| world.spawn(Spawn::new(kind, team, at(n))).unwrap()).collect()
 }
 
-/// Has a unit act so many times. Returns the events of the next step.
+/// Has `unit` cast the ability `act` this many times. Returns the events of the next step.
 fn act(world: &mut World, unit: UnitId, times: usize) -> Vec<Event> {
     let intent = Intent::new(world.content().find("act").unwrap());
     (0..times).for_each(|_| world.command(unit, Command::Cast(intent)).unwrap());
@@ -36,23 +37,23 @@ fn count(events: &[Event], name: &str) -> usize {
     events.iter().filter(|event| event.kind.name() == name).count()
 }
 
-/// Requires that `play` reaches `limit` with one more than `most`, and not with `most`.
+/// Asserts that `play(most + 1)` emits `LimitReached` for `limit`, and that `play(most)` does not.
 fn is_reached(limit: Limit, most: usize, play: impl Fn(usize) -> Vec<Event>) {
-    let says_so = |event: &Event| matches!(event.kind, EventKind::LimitReached { limit: which, .. } if which == limit);
+    let is_limit_event = |event: &Event| matches!(event.kind, EventKind::LimitReached { limit: which, .. } if which == limit);
     assert_eq!(
-        [most, most + 1].map(|count| play(count).iter().any(says_so)),
+        [most, most + 1].map(|count| play(count).iter().any(is_limit_event)),
         [false, true],
         "{limit}"
     );
 }
 
-/// Requires that what `measure` counts follows its argument up to `most`, and no further.
+/// Asserts that `measure(n)` returns `n` up to `most`, and still `most` beyond it.
 fn is_capped(most: usize, measure: impl Fn(usize) -> usize) {
     assert_eq!([most - 1, most, most + 1].map(measure), [most - 1, most, most]);
 }
 
 #[test]
-fn the_depth_of_a_chain() {
+fn the_depth_of_an_effect_chain_is_limited() {
     is_reached(Limit::ChainDepth, limits::CHAIN_DEPTH.into(), |depth| {
         let links: String = (1..depth)
             .map(|n| {
@@ -71,8 +72,9 @@ fn the_depth_of_a_chain() {
 }
 
 #[test]
-fn the_work_of_a_step() {
-    // An act with no effects is one piece of work, and its caster is not yet awake.
+fn the_work_of_a_step_is_limited() {
+    // Each cast with no effects costs one unit of work. The caster is still asleep, so its AI adds
+    // none.
     is_reached(Limit::Work, limits::WORK_PER_STEP as usize, |acts| {
         let (mut world, hero) = stage("effects = []", "");
         act(&mut world, hero, acts)
@@ -115,7 +117,7 @@ fn auras_and_areas() {
 }
 
 #[test]
-fn the_units_that_an_area_hits() {
+fn the_units_that_an_area_hits_are_capped() {
     is_capped(limits::AREA_TARGETS as usize, |foes| {
         let (mut world, hero) =
             stage("target = 'self', area.circle = 9, effects = [{ damage = 1 }]", "");
@@ -125,7 +127,7 @@ fn the_units_that_an_area_hits() {
 }
 
 #[test]
-fn the_entries_of_a_table() {
+fn the_entries_of_a_threat_table_are_capped() {
     is_capped(128, |attackers| {
         let (mut world, _) = stage("effects = []", "");
         let dummy = spawn(&mut world, "dummy", "mob", 1)[0];
@@ -137,7 +139,7 @@ fn the_entries_of_a_table() {
 }
 
 #[test]
-fn the_timed_effects_on_a_table() {
+fn the_timed_effects_on_a_threat_table_are_capped() {
     is_capped(threat::MAX_TIMED_EFFECTS, |effects| {
         let mut table = threat::ThreatTable::classic();
         (0..effects).for_each(|_| table.offset("mage", 1.0, 9.0).unwrap());
@@ -146,7 +148,7 @@ fn the_timed_effects_on_a_table() {
 }
 
 #[test]
-fn the_enemies_that_share_a_heal() {
+fn the_enemies_that_take_threat_from_a_heal_are_capped() {
     is_capped(limits::HEAL_THREAT_ENEMIES, |foes| {
         let (mut world, hero) = stage("effects = []", "");
         let (healer, foes) =
@@ -158,7 +160,7 @@ fn the_enemies_that_share_a_heal() {
 }
 
 #[test]
-fn the_opponents_that_a_unit_takes_on_by_itself() {
+fn the_opponents_that_a_unit_aggroes_on_unprovoked_are_capped() {
     is_capped(limits::PERCEIVED_PER_SCAN, |heroes| {
         let (mut world, _) =
             stage("effects = []", "units.guard = { like = 'dummy', behaviour = 'aggressive' }");
@@ -170,7 +172,7 @@ fn the_opponents_that_a_unit_takes_on_by_itself() {
 }
 
 #[test]
-fn a_unit_with_its_hands_full_borrows_no_more() {
+fn a_unit_with_many_opponents_stops_borrowing_aggro() {
     let borrows = |own: usize| {
         let (mut world, hero) =
             stage("effects = []", "units.guard = { like = 'dummy', behaviour = 'defensive' }");
@@ -191,8 +193,8 @@ fn a_unit_with_its_hands_full_borrows_no_more() {
 }
 
 #[test]
-fn a_unit_with_its_hands_full_calls_a_large_team_less_often() {
-    // Of 200 blows, how many bring a teammate in at once.
+fn a_unit_with_many_opponents_calls_a_large_team_for_help_less_often() {
+    // Counts how many of 200 hits, each at a different time, make a teammate aggro at once.
     let answered = |(members, opponents): (usize, usize)| {
         let (mut world, hero) =
             stage("effects = []", "units.guard = { like = 'dummy', behaviour = 'defensive' }");
@@ -215,8 +217,8 @@ fn a_unit_with_its_hands_full_calls_a_large_team_less_often() {
 }
 
 #[test]
-fn the_units_that_formulas_look_at() {
-    // Each act looks at 999 units, and pays one more for asking.
+fn the_units_that_formulas_scan_in_a_step_are_capped() {
+    // Each cast's formula scans 999 units, and the query itself costs one more.
     let most = limits::QUERIED_UNITS_PER_STEP as usize / 1000 + 1;
     is_capped(most, |acts| {
         let (mut world, hero) = stage("effects = [{ say = 'A crowd!', when = 'foes(9) > 0' }]", "");
@@ -238,7 +240,7 @@ fn units_and_teams() {
 }
 
 #[test]
-fn what_a_host_can_send() {
+fn the_values_that_a_host_can_send_are_limited() {
     let (mut world, hero) = stage("effects = []", "variables.luck = 0");
     let luck = world.content().find("luck").unwrap();
     let answers = [0, 1].map(|more| {

@@ -1,4 +1,4 @@
-//! What holds in any open world.
+//! Property tests of open-world AI, on randomly generated worlds.
 
 use std::fmt::Write;
 
@@ -42,9 +42,10 @@ every = "2s"
 effects = [{ damage = 5 }]
 "#;
 
-/// A team: its faction, its place, its members' kinds, whether it patrols, and whom it is allied with.
+/// A generated team: (faction, position, members' kinds, whether it patrols, the earlier team that
+/// it is allied with).
 type Camp = (&'static str, (i32, i32), Vec<&'static str>, bool, Option<Index>);
-/// Something that a hero does: which, what, to whom, where, and how long until the next.
+/// A generated action: (which hero, kind of action, target, position, time until the next action).
 type Act = (usize, u8, Index, (f32, f32), Millis);
 
 fn camps() -> impl Strategy<Value = Vec<Camp>> {
@@ -89,7 +90,7 @@ fn world(camps: &[Camp], seed: u64, settings: &[&str]) -> World {
     World::new(&content.unwrap_or_else(|errors| panic!("{errors}")), seed)
 }
 
-/// Lets the heroes loose, and returns every event.
+/// Performs each of `acts` in turn, ignoring refusals, and returns every event.
 fn play(world: &mut World, acts: &[Act]) -> Vec<Event> {
     let (content, mut events) = (world.content().clone(), Vec::new());
     let everyone: Vec<_> = world.units().map(UnitView::id).collect();
@@ -142,7 +143,8 @@ proptest! {
         for hero in ["hero#1", "hero#2"].map(|name| world.find(name).unwrap()) {
             world.change(hero, if heroes_leave { Change::Despawn } else { Change::Health(0) }).ok();
         }
-        // Neutrals that were angered by a stray area are at peace too.
+        // Make all three factions friends, which also ends fights between neutrals that began with
+        // a stray AoE hit.
         let factions = ["red", "blue", "grey"].map(|name| content.find(name).unwrap());
         for (a, b) in [(0, 1), (0, 2), (1, 2)] {
             world.realign(Politics::Relation(factions[a], factions[b], Relation::Friend)).unwrap();

@@ -1,4 +1,4 @@
-//! Saves: exact, checked, and at home in edited content.
+//! Tests of saves: they restore a world exactly, detect damage, and load into edited content.
 
 use holdthreat::*;
 use proptest::prelude::*;
@@ -33,7 +33,7 @@ party = { faction = "heroes", members = ["hero"] }
 cave = { faction = "beasts", members = ["bear", "bat"] }
 "#;
 
-/// The cave with each pair of texts swapped.
+/// Compiles `CAVE` after applying each (from, to) text replacement.
 fn cave(edits: &[(&str, &str)]) -> Content {
     let text = edits.iter().fold(CAVE.to_string(), |text, (from, to)| {
         assert!(text.contains(from), "{from}");
@@ -42,7 +42,8 @@ fn cave(edits: &[(&str, &str)]) -> Content {
     Encounter::from_toml("cave", text).unwrap().content().clone()
 }
 
-/// The bear is poisoned, and half of a bolt is cast.
+/// Creates a world in which the bear is poisoned and the hero is halfway through casting a bolt.
+/// Returns the world, the hero and the bear.
 fn mid_cast() -> (World, UnitId, UnitId) {
     let mut world = World::new(&cave(&[]), 1);
     let [hero, bear] = ["hero", "bear"].map(|name| world.find(name).unwrap());
@@ -70,17 +71,17 @@ fn a_cast_that_was_saved_half_done_lands_on_time() {
 }
 
 #[test]
-fn the_hash_tells_the_least_difference_and_a_clone_rolls_back() {
+fn a_clone_has_the_same_hash_until_the_smallest_change() {
     let (world, hero, _) = mid_cast();
-    let mut guess = world.clone();
-    assert_eq!(guess.state_hash(), world.state_hash());
+    let mut copy = world.clone();
+    assert_eq!(copy.state_hash(), world.state_hash());
     let place = world.unit(hero).unwrap().position();
-    guess.change(hero, Change::Position(Point { x: place.x.next_up(), ..place })).unwrap();
-    assert_ne!(guess.state_hash(), world.state_hash());
+    copy.change(hero, Change::Position(Point { x: place.x.next_up(), ..place })).unwrap();
+    assert_ne!(copy.state_hash(), world.state_hash());
 }
 
 #[test]
-fn new_entries_and_another_order_lose_nothing() {
+fn adding_and_reordering_content_loses_nothing() {
     let (mut world, _, bear) = mid_cast();
     let edited = cave(&[
         ("[units.hero]", "[units.ant]\nhealth = 1\n[auras.glow]\nduration = \"1s\"\n[units.hero]"),
@@ -97,7 +98,7 @@ fn new_entries_and_another_order_lose_nothing() {
 }
 
 #[test]
-fn new_numbers_take_hold_and_health_keeps_its_share() {
+fn edited_numbers_apply_and_health_keeps_its_percentage() {
     let (world, hero, bear) = mid_cast();
     let edited = cave(&[
         ("2000", "4000"),
@@ -212,7 +213,7 @@ proptest! {
     })]
 
     #[test]
-    fn a_fight_goes_on_alike_after_saves_at_any_moments(
+    fn saving_and_loading_at_any_moments_does_not_change_a_fight(
         name in select(bundled::names().collect::<Vec<_>>()),
         seed: u64,
         legs in prop::collection::vec((0..25_000i64, any::<Index>(), any::<Index>()), 1..5),

@@ -1,4 +1,4 @@
-//! The engine as a game drives it.
+//! Tests of the `World` API as a game uses it: determinism, stale ids and invalid input.
 
 use std::collections::BTreeMap;
 
@@ -11,6 +11,7 @@ fn content(name: &str) -> Content {
     Encounter::bundled(name).unwrap().content().clone()
 }
 
+/// Advances the world to `until`, by `stride` in each call, and returns every event.
 fn play(world: &mut World, until: Millis, stride: Millis) -> Vec<Event> {
     let mut events = Vec::new();
     while world.now() < until {
@@ -88,7 +89,8 @@ fn a_world_can_be_sent_and_shared_between_threads() {
     );
 }
 
-/// Does something to a unit that may be alive, dead or long gone.
+/// Makes one randomly chosen command, change or spawn. The units that it picks may be alive, dead
+/// or despawned.
 fn meddle(
     world: &mut World,
     ids: &[UnitId],

@@ -1,5 +1,6 @@
-//! Recordings of holdthreat fights. One holds the inputs and the outcomes, so it can always be
-//! watched, and can be [verified](verify) for as long as the rules stay the same.
+//! Records holdthreat fights and replays them. A recording holds both the inputs and their results.
+//! So it can always be watched, and it can be [verified](verify), by simulating it again, for as
+//! long as the engine's rules stay the same.
 //!
 //! ```
 //! use holdthreat_content::Encounter;

@@ -1,4 +1,4 @@
-//! Reads a recording, without simulating.
+//! Parses a recording frame by frame, without simulating it.
 
 use std::io::{self, BufRead, Read};
 
@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::scene::{FORMAT, Frame, Header, LONGEST_GAP};
 
-/// The most bytes in one line.
+/// The most bytes in one line of a recording, which bounds the memory that a line can take.
 const LINE_BYTES: u64 = 64 << 20;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -16,32 +16,32 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Unreadable {
-    /// The file itself cannot be.
+    /// Reading the file failed.
     #[error("{0}")]
     Io(#[from] io::Error),
-    /// It is something else.
+    /// The file does not start with a recording's header.
     #[error("it is not a holdthreat recording")]
     NotARecording,
-    /// It holds no whole step.
+    /// The file ends before its first complete frame.
     #[error("it is cut short before its first step")]
     Empty,
-    /// It is of this later format.
+    /// The recording has this format version, which is newer than this build can read.
     #[error(
         "it is of format {0}, and this build reads up to format {FORMAT}; use a later holdthreat"
     )]
     Newer(u64),
-    /// This line, from 1, is wrong in this way.
+    /// A line is invalid: (its number, counted from 1, and what is wrong with it).
     #[error("line {0} is damaged: {1}")]
     Damaged(u64, String),
-    /// The content in it does not compile.
+    /// The content that is embedded in the recording does not compile.
     #[error("the content in it does not load:\n{0}")]
     Content(#[from] Errors),
-    /// The save that it starts from does not load.
+    /// The save that the recording starts from does not load.
     #[error("its start does not load: {0}")]
     Start(#[from] SaveError),
 }
 
-/// A recording being read, step by step.
+/// Reads a recording one frame at a time, and checks that the frames are in order.
 #[derive(Debug)]
 pub struct Reader<R> {
     lines: Lines<R>,
@@ -58,7 +58,7 @@ struct Lines<R> {
 }
 
 impl<R: BufRead> Lines<R> {
-    /// Reads the next line that is not blank, and says whether there was one.
+    /// Reads the next line that is not blank into `text`. Returns false at the end of the file.
     fn advance(&mut self) -> Result<bool, Unreadable> {
         loop {
             self.text.clear();
@@ -76,7 +76,7 @@ impl<R: BufRead> Lines<R> {
     }
 
     fn damaged(&self, how: impl ToString) -> Unreadable {
-        // The parser counts lines too, and to it each is the first.
+        // The JSON parser is given one line at a time, so its own line number is always 1.
         let how = how.to_string().replace(" at line 1 column", " at column");
         Unreadable::Damaged(
             self.number,
@@ -86,7 +86,7 @@ impl<R: BufRead> Lines<R> {
 }
 
 impl<R: BufRead> Reader<R> {
-    /// Reads the header.
+    /// Starts reading a recording, and parses its header.
     pub fn new(mut from: R) -> Result<Self, Unreadable> {
         #[derive(Deserialize)]
         struct Version {
@@ -113,12 +113,13 @@ impl<R: BufRead> Reader<R> {
         Ok(Self { lines, header, reached: None, whole: false })
     }
 
-    /// The first line.
+    /// The recording's header, which is its first line.
     pub fn header(&self) -> &Header {
         &self.header
     }
 
-    /// The next step, or `None` after the last whole one.
+    /// Returns the next frame, or `None` at the end of the file. A final line that is truncated
+    /// counts as the end, and not as an error.
     pub fn next_frame(&mut self) -> Result<Option<Frame>, Unreadable> {
         match self.read_frame()? {
             None if self.reached.is_none() => Err(Unreadable::Empty),
@@ -135,7 +136,7 @@ impl<R: BufRead> Reader<R> {
         let frame: Frame = match serde_json::from_slice(&self.lines.text) {
             Ok(frame) => frame,
             Err(error) => {
-                // Only the final line can have been cut.
+                // Truncation can only affect the final line. A bad line anywhere else is damage.
                 let (was_cut, damaged) = (
                     error.is_eof() || !self.lines.text.ends_with(b"\n"),
                     self.lines.damaged(error),
@@ -143,20 +144,20 @@ impl<R: BufRead> Reader<R> {
                 return if was_cut && !self.lines.advance()? { Ok(None) } else { Err(damaged) };
             }
         };
-        let due = self.reached.map_or(0..=0, |then| then + 1..=then + LONGEST_GAP);
-        if !due.contains(&frame.ms) || frame.ms % self.header.stage.step_ms != 0 {
+        let valid_times = self.reached.map_or(0..=0, |then| then + 1..=then + LONGEST_GAP);
+        if !valid_times.contains(&frame.ms) || frame.ms % self.header.stage.step_ms != 0 {
             return Err(self.lines.damaged(format!("a step at {} ms cannot come here", frame.ms)));
         }
         (self.reached, self.whole) = (Some(frame.ms), frame.last);
         Ok(Some(frame))
     }
 
-    /// The time of the last step read, if one has been.
+    /// The time of the last frame that was read, or `None` before the first.
     pub fn reached(&self) -> Option<Millis> {
         self.reached
     }
 
-    /// Whether the step that ends the recording has been read.
+    /// Whether the frame marked `last` has been read, which shows that the file is not truncated.
     pub fn is_whole(&self) -> bool {
         self.whole
     }

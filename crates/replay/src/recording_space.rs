@@ -1,7 +1,7 @@
-//! A game's level on the record.
+//! Records and replays a game's answers to line-of-sight and reachability queries.
 //!
-//! Most answers are yes, so a recording keeps the questions that were answered no, each as a
-//! digest. It does not matter in what order they are asked again, or whether all are.
+//! Most queries return `true`, so a recording stores only a hash of each query that returned
+//! `false`. A replay can therefore make the queries in any order, or skip some.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -11,14 +11,15 @@ use holdthreat_engine::{Point, Space};
 use crate::digest::Digest;
 use crate::scene::Name;
 
-/// Passes questions on to a level, and notes its noes.
+/// Wraps the game's level and records each `false`, so that a replay needs no level.
 pub(crate) struct RecordingSpace<'a> {
     level: &'a dyn Space,
     false_answers: RefCell<BTreeSet<Name>>,
 }
 
 impl<'a> RecordingSpace<'a> {
-    /// Runs `call` on a level, or on none. Gives its result, and the level's noes.
+    /// Runs `call` with `level` wrapped for recording. Returns its result, and the hashes of the
+    /// queries that returned `false`, or `None` for those if there is no level.
     pub(crate) fn during<T>(
         level: Option<&'a dyn Space>,
         call: impl FnOnce(Option<&dyn Space>) -> T,
@@ -46,7 +47,7 @@ impl Space for RecordingSpace<'_> {
     }
 }
 
-/// Answers as a level once did.
+/// Stands in for the game's level in a replay: it returns `false` for exactly the recorded queries.
 pub(crate) struct ReplayedSpace<'a>(pub(crate) &'a BTreeSet<Name>);
 
 impl Space for ReplayedSpace<'_> {
@@ -59,6 +60,7 @@ impl Space for ReplayedSpace<'_> {
     }
 }
 
+/// The hash that identifies a query in a recording.
 fn question(verb: &str, from: Point, to: Point) -> Name {
     let mut digest = Digest::default();
     digest.add(verb.as_bytes());

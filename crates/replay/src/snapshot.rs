@@ -9,7 +9,7 @@ use crate::scene::{
 };
 use crate::unit_names::{UnitNames, team_name};
 
-/// What stays the same in every fight of some content.
+/// The fixed data of an encounter: its arena and routes, and descriptions of abilities and auras.
 pub fn stage(content: &Content) -> Stage {
     let defs = content.definitions();
     let obstacle = |wall: &holdthreat_engine::defs::Obstacle| Obstacle {
@@ -50,7 +50,7 @@ pub fn stage(content: &Content) -> Stage {
     }
 }
 
-/// A unit as it is now.
+/// Takes a snapshot of a unit.
 pub fn unit(content: &Content, unit_names: &UnitNames, view: UnitView) -> Unit {
     let name = |id| unit_names.name(id).clone();
     let rules = &content.definitions().kinds[view.kind()].threat;
@@ -102,7 +102,7 @@ pub fn unit(content: &Content, unit_names: &UnitNames, view: UnitView) -> Unit {
     }
 }
 
-/// A telegraph or a lingering area as it is now.
+/// Takes a snapshot of a telegraph or a lingering ground area.
 pub fn zone(content: &Content, unit_names: &UnitNames, view: ZoneView) -> Zone {
     Zone {
         source: unit_names.name(view.source).clone(),
@@ -129,11 +129,12 @@ fn shape(shape: holdthreat_engine::Shape) -> Shape {
     }
 }
 
-/// A point, as a place in a picture.
+/// Converts a point to a 2D position, rounded to the centimetre.
 pub fn place(point: Point) -> Place {
     [point.x, point.y].map(hundredths)
 }
 
+/// Rounds to two decimals. Adding `0.0` turns `-0.0` into `0.0`, so that both are written the same.
 pub(crate) fn hundredths(value: f32) -> f32 {
     (value * 100.0).round() / 100.0 + 0.0
 }

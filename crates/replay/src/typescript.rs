@@ -1,9 +1,9 @@
-//! The scene's types, in TypeScript.
+//! Generates TypeScript declarations for the types in `scene`, and for events.
 
 use holdthreat_engine::EventKind;
 pub use ts_rs::{Config, TS};
 
-/// The declarations of some types, with their docs.
+/// Returns the TypeScript declarations of the listed types, with their docs, as one string.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! declarations {
@@ -14,7 +14,7 @@ macro_rules! declarations {
     }};
 }
 
-/// The type of an event: a union with one member for each kind.
+/// Returns the TypeScript declaration of `Happening`: a union with a member for each kind of event.
 pub fn event_types() -> String {
     let member = |&(name, about, fields): &(&str, &str, &[(&str, &str)])| {
         let field = |&(field, rust): &(&str, &str)| {

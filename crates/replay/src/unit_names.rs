@@ -1,4 +1,4 @@
-//! The names of a world's units.
+//! Maps the ids of units and teams to their names, and back.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,8 @@ use holdthreat_engine::{Content, Event, EventKind, TeamId, UnitId, World};
 /// The name of a unit, or of something in content.
 pub type Name = smol_str::SmolStr;
 
-/// The name of every unit that has been in a world, as units outlive their ids in what is told.
+/// A two-way map between unit ids and names. It keeps despawned units until they are explicitly
+/// removed, because events and explanations can still mention them.
 #[derive(Clone, Debug, Default)]
 pub struct UnitNames {
     names: BTreeMap<UnitId, Name>,
@@ -15,14 +16,14 @@ pub struct UnitNames {
 }
 
 impl UnitNames {
-    /// The names of all who are in a world.
+    /// Creates a map of the units that are in `world` now.
     pub fn of(world: &World) -> Self {
         let names: BTreeMap<_, Name> =
             world.units().map(|unit| (unit.id(), unit.name().into())).collect();
         Self { ids: names.iter().map(|(&id, name)| (name.clone(), id)).collect(), names }
     }
 
-    /// Forgets the units that `events` take away.
+    /// Removes the units that despawn in `events`.
     pub fn remove_despawned(&mut self, events: &[Event]) {
         for event in events {
             if let EventKind::Despawned { unit, .. } = event.kind {
@@ -31,7 +32,7 @@ impl UnitNames {
         }
     }
 
-    /// Notes the units that `events` bring in.
+    /// Adds the units that spawn in `events`.
     pub fn add_spawned(&mut self, world: &World, events: &[Event]) {
         for event in events {
             if let EventKind::Spawned { unit, .. } = event.kind
@@ -44,19 +45,19 @@ impl UnitNames {
         }
     }
 
-    /// What a unit is or was called.
+    /// The name of a unit, or `someone gone` if the id is not in the map.
     pub fn name(&self, id: UnitId) -> &Name {
         static GONE: Name = Name::new_static("someone gone");
         self.names.get(&id).unwrap_or(&GONE)
     }
 
-    /// The unit that is or was so called.
+    /// The id of the unit with this name. The unit may have despawned since.
     pub fn id(&self, name: &str) -> Option<UnitId> {
         self.ids.get(name).copied()
     }
 }
 
-/// A team's name in the content, or for one that the host added, its number: `team#1000`.
+/// A team's name in the content. A team that the game added is named by its id, as in `team#1000`.
 pub fn team_name(content: &Content, team: TeamId) -> Name {
     match content.name(team) {
         "" => format!("team#{}", team.to_bits()).into(),
@@ -64,7 +65,7 @@ pub fn team_name(content: &Content, team: TeamId) -> Name {
     }
 }
 
-/// The team that has such a name.
+/// Looks up a team by a name that [`team_name`] returned.
 pub fn team_named(content: &Content, name: &str) -> Option<TeamId> {
     content.find(name).or_else(|| name.strip_prefix("team#")?.parse().ok().map(TeamId::from_bits))
 }

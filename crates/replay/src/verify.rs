@@ -1,4 +1,4 @@
-//! Plays a recording's inputs again, and compares the outcomes.
+//! Verifies a recording: simulates its inputs again, and compares the results with its frames.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -16,35 +16,36 @@ use crate::recorder::{Recorder, rest_of_step};
 use crate::recording_space::ReplayedSpace;
 use crate::scene::{Frame, Input, InputKind, Name, RunInput};
 
-/// How a recording compares with today's rules.
+/// The result of simulating a recording again with this build's rules.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Verification {
-    /// How many steps agree.
+    /// The number of steps that matched the recording.
     pub steps: u64,
-    /// The first that does not.
+    /// The first step that did not match, or `None` if all did.
     pub difference: Option<Difference>,
-    /// Whether the file ends before the recording did. Unknown, and so false, after a difference.
+    /// Whether the file was cut off before the recording's last frame. Always false if there is a
+    /// `difference`, because reading stops there.
     pub truncated: bool,
-    /// The revision of the rules that made it.
+    /// The `RULES_REVISION` of the build that made the recording.
     pub recorded_rules: u32,
-    /// The revision of these rules.
+    /// The `RULES_REVISION` of this build.
     pub rules: u32,
 }
 
-/// The first step at which a recording and a fresh simulation part.
+/// The first step at which the simulation diverges from the recording (a desync).
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Difference {
-    /// Its number. Step 0 is the world before any time has passed.
+    /// The number of the step. Step 0 is the world before any time has passed.
     pub step: u64,
-    /// The time at its end.
+    /// The world time at the end of the step.
     pub ms: Millis,
     /// What differs, such as `event 2` or `health of tank`.
     pub what: String,
-    /// What the recording has, as JSON.
+    /// The value in the recording, as JSON.
     pub recorded: String,
-    /// What the simulation has.
+    /// The value in the new simulation, as JSON.
     pub simulated: String,
 }
 
@@ -74,17 +75,18 @@ pub fn verify(recording: impl BufRead) -> Result<Verification, Unreadable> {
     let step = world.content().step();
     let mut recorder = Recorder::start(&mut world, "", io::sink())?;
 
-    let (mut found, mut quiet_level) = (None, None);
+    let (mut found, mut skipped_step_answers) = (None, None);
     while let (None, Some(frame)) = (&found, reader.next_frame()?) {
+        // A step in which nothing changed has no frame, so check that nothing changes in it now.
         while found.is_none() && world.now() + step < frame.ms {
-            on_level(recorder.on(&mut world), &quiet_level, |world| world.step())?;
+            on_level(recorder.on(&mut world), &skipped_step_answers, |world| world.step())?;
             found = compare(None, recorder.latest());
         }
         if found.is_none() {
             if frame.ms > 0 {
                 frame.inputs.iter().for_each(|input| repeat(input, &mut recorder, &mut world));
                 on_level(recorder.on(&mut world), &frame.level, |world| world.step())?;
-                quiet_level = frame.level.as_ref().map(|_| BTreeSet::new());
+                skipped_step_answers = frame.level.as_ref().map(|_| BTreeSet::new());
             }
             let check =
                 if summed_check { recorder.latest().check.clone() } else { whole_check(&world) };
@@ -110,14 +112,14 @@ pub fn verify(recording: impl BufRead) -> Result<Verification, Unreadable> {
     })
 }
 
-/// A frame's `check` in a recording whose header has no `summed_check`.
+/// Computes a frame's `check` for a recording without `summed_check`: one digest of all units.
 fn whole_check(world: &World) -> Name {
     let mut digest = Digest::default();
     digest.add_world(world);
     digest.to_string().into()
 }
 
-/// Makes a call on a level that answers as the game's did, or on none.
+/// Runs `call` with a level that repeats the recorded answers, or with no level if there was none.
 fn on_level<T>(
     world: OnRecord<io::Sink>,
     false_answers: &Option<BTreeSet<Name>>,
@@ -129,12 +131,13 @@ fn on_level<T>(
     }
 }
 
-/// Makes a recorded call again. Whether it had the same result shows in the frames.
+/// Replays one recorded input. Its result is ignored, as any difference will show in the frames.
 fn repeat(input: &Input, recorder: &mut Recorder<io::Sink>, world: &mut World) {
     let (unit_names, level) = (recorder.unit_names(), &input.level);
     let operation = match input.kind {
         InputKind::Run(RunInput::Advance { ms }) => {
-            // Such an input never reaches the end of a step, whatever a damaged file says.
+            // The recorder never writes an `Advance` that finishes a step. Clamp the time, in case
+            // a damaged file has one.
             let time = ms.min(rest_of_step(world) - 1);
             on_level(recorder.on(world), level, |world| world.advance(time)).ok();
             return;
@@ -142,7 +145,8 @@ fn repeat(input: &Input, recorder: &mut Recorder<io::Sink>, world: &mut World) {
         InputKind::Run(RunInput::Refused) => Some(refused_change()),
         InputKind::Call(ref call) => {
             let unit = input.unit.as_ref().and_then(|name| unit_names.id(name));
-            // A call that was refused for another reason may also have held a stale id.
+            // A recorded call can hold a stale id, if it was refused for another reason first. It
+            // cannot be rebuilt then, so a change is replayed as one that is refused.
             let operation = call.operation(world, unit, &|name| unit_names.id(name)).ok();
             operation.or_else(|| (!call.is_command()).then(refused_change))
         }
@@ -152,7 +156,8 @@ fn repeat(input: &Input, recorder: &mut Recorder<io::Sink>, world: &mut World) {
     }
 }
 
-/// A change that is always refused, and so only lets earlier commands land.
+/// A change that is always refused. Its only effect is to resolve the pending effects of earlier
+/// commands, as any refused change does.
 fn refused_change() -> Operation {
     let nowhere = Point::new(f32::NAN, 0.0);
     Operation::World(WorldChange::Spawn(Spawn::new(
@@ -162,21 +167,23 @@ fn refused_change() -> Operation {
     )))
 }
 
+/// A difference between two frames: (what differs, recorded value, simulated value).
 type Mismatch = (String, Value, Value);
 
 fn differ<T: PartialEq + Serialize>(what: impl FnOnce() -> String, a: T, b: T) -> Option<Mismatch> {
     (a != b).then(|| (what(), json!(a), json!(b)))
 }
 
-/// The first difference between two frames. A step with no frame is one in which nothing changed.
+/// Finds the first difference between two frames. `recorded` is `None` for a step that has no frame
+/// in the file, which means that nothing changed in it.
 fn compare(recorded: Option<&Frame>, simulated: &Frame) -> Option<Mismatch> {
-    let still = Frame { ms: simulated.ms, ..Frame::default() };
-    let (a, b) = (recorded.unwrap_or(&still), simulated);
-    let event = |place: usize| {
-        differ(|| format!("event {}", place + 1), a.events.get(place), b.events.get(place))
+    let empty = Frame { ms: simulated.ms, ..Frame::default() };
+    let (a, b) = (recorded.unwrap_or(&empty), simulated);
+    let event = |index: usize| {
+        differ(|| format!("event {}", index + 1), a.events.get(index), b.events.get(index))
     };
-    let unit = |place: usize| {
-        let (a, b) = (a.units.get(place), b.units.get(place));
+    let unit = |index: usize| {
+        let (a, b) = (a.units.get(index), b.units.get(index));
         let (name, _) = a.or(b).filter(|_| a != b)?;
         let [a, b] =
             [a, b].map(|entry| json!(entry.filter(|entry| entry.0 == *name).map(|entry| &entry.1)));

@@ -1,4 +1,4 @@
-//! Looks up one unit at one moment of a recording.
+//! Looks up a unit's state and the reasons for its AI's decisions, at one moment of a recording.
 
 use std::io::BufRead;
 
@@ -8,27 +8,28 @@ use serde::Serialize;
 use crate::reader::{Reader, Unreadable};
 use crate::scene::{Mind, Name, Unit};
 
-/// A unit and its reasons.
+/// A unit's state at one moment, and the reasons for what it is doing.
 #[derive(Clone, Debug, Serialize)]
 pub struct Why {
-    /// Its name.
+    /// The unit's name.
     pub name: Name,
-    /// The moment: the end of the step asked for, or the end of the recording if that came first.
+    /// The time described: the end of the requested step, or of the recording if that is earlier.
     pub ms: Millis,
-    /// How it looks.
+    /// The snapshot of the unit.
     pub unit: Unit,
-    /// What it is thinking.
+    /// The reasons for the unit's decisions.
     pub mind: Mind,
 }
 
-/// The unit called `name` at `at`. If there is none then, the names of those that there are.
+/// Looks up the unit called `name` at time `at`. If there is no such unit at that time, the inner
+/// error lists the names of the units that there are.
 pub fn why(
     recording: impl BufRead,
     name: &str,
     at: Millis,
 ) -> Result<Result<Why, Vec<Name>>, Unreadable> {
     let (mut reader, mut present) = (Reader::new(recording)?, Vec::new());
-    // What happens between two steps shows in the later one, as it does in the viewer.
+    // Round up to a whole step: an event shows in the frame that ends its step, as in the viewer.
     let step = reader.header().stage.step_ms;
     let at = at.saturating_add(step - 1) / step * step;
     let mut why = Why { name: name.into(), ms: 0, unit: Unit::default(), mind: Mind::default() };

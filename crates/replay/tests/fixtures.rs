@@ -1,5 +1,5 @@
-//! One file of each format that has been released. They are never written again: a change that
-//! makes one of these fail would strand what users have stored.
+//! Backward-compatibility tests, on files in each released format. Never regenerate the fixtures: a
+//! change that fails one of these tests would also break the files that users have stored.
 
 use holdthreat_content::{Encounter, load, load_into};
 use holdthreat_engine::{Outcome, World};
@@ -9,9 +9,10 @@ use holdthreat_replay::why::why;
 const CONTENT_1: &[u8] = include_bytes!("fixtures/content-1.toml");
 const SAVE_1: &[u8] = include_bytes!("fixtures/save-1.jsonl");
 const RECORDING_1: &[u8] = include_bytes!("fixtures/recording-1.jsonl");
-/// A game's recording with every command and change that release 1 had, on the game's own level.
+/// A recording made with a game's own level, which uses every command and change of release 1.
 const INPUTS_1: &[u8] = include_bytes!("fixtures/recording-1-inputs.jsonl");
-/// Saves with added teams, replaced gambits, alliances and patrols, each with its hash 10 s later.
+/// Saves with added teams, replaced gambits, alliances and patrols. Each comes with the state hash
+/// that its world must have after 10 s more.
 const MORE_SAVES_1: [(&[u8], u64); 3] = [
     (include_bytes!("fixtures/save-1-hosted.jsonl"), 0x7855_378e_4659_ef0a),
     (include_bytes!("fixtures/save-1-clash.jsonl"), 0xc308_8fcf_be4d_e854),
@@ -61,7 +62,7 @@ fn every_value_in_a_save_of_format_1_is_loaded_and_saved_again() {
     }
 }
 
-/// The hashes are release 1's. They may change only along with `RULES_REVISION` or the save's keys.
+/// The hashes come from release 1. They may change only when `RULES_REVISION` or a save's keys do.
 #[test]
 fn saves_of_format_1_play_on_as_they_did() {
     for (save, hash) in MORE_SAVES_1 {
@@ -71,6 +72,7 @@ fn saves_of_format_1_play_on_as_they_did() {
     }
 }
 
+/// Whether `whole` equals `part`, apart from extra keys in objects at any depth.
 fn holds(whole: &serde_json::Value, part: &serde_json::Value) -> bool {
     use serde_json::Value::{Array, Object};
     match (whole, part) {

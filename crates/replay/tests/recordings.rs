@@ -1,4 +1,4 @@
-//! Recordings: what they hold, what they explain, and what is made of damaged ones.
+//! Tests of recordings: verification, the AI explanations in them, and handling of damaged files.
 
 use holdthreat_content::{Encounter, bundled, restore};
 use holdthreat_engine::{Command, Content, Intent, Order, Point, Refusal, World};
@@ -19,7 +19,7 @@ fn record(content: &Content, until: i64) -> String {
     String::from_utf8(recorder.finish().unwrap()).unwrap()
 }
 
-/// What is said of a unit, as `heading | thing | reason` lines.
+/// The explanations of a unit at time `at`, each as `section title | text | note`.
 fn told(recording: &str, unit: &str, at: i64) -> Vec<String> {
     let mind = why(recording.as_bytes(), unit, at).unwrap().unwrap().mind;
     let lines = mind.sections().flat_map(|section| {
@@ -127,7 +127,7 @@ fn a_file_that_is_cut_anywhere_reads_up_to_its_last_whole_step() {
 }
 
 #[test]
-fn other_faults_are_named_and_other_line_endings_are_none() {
+fn each_kind_of_damage_has_its_error_and_crlf_and_a_bom_are_accepted() {
     let recording = record(&warchief(&[]), 600);
     let fault = |text: String| verify(text.as_bytes()).unwrap_err();
     assert!(matches!(fault("format = 1".into()), Unreadable::NotARecording));
@@ -180,7 +180,7 @@ fn each_gambit_before_the_one_that_ran_has_its_reason() {
 }
 
 #[test]
-fn restraint_taunts_and_adds_are_given_as_reasons() {
+fn holding_back_taunts_and_adds_are_given_as_reasons() {
     let recording = record(&warchief(&[]), 70_000);
     let ever = |unit, words: &str| {
         let told = |line: &&str| line.contains(words) && line.contains(&format!(r#"["{unit}",{{"#));
@@ -194,7 +194,7 @@ fn restraint_taunts_and_adds_are_given_as_reasons() {
 }
 
 #[test]
-fn a_death_is_told_blow_by_blow() {
+fn a_death_recap_lists_each_hit() {
     let content = Encounter::from_toml(
         "test",
         r#"abilities.bite = { cooldown = "4s", effects = [{ damage = 30 }] }

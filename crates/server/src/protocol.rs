@@ -1,4 +1,4 @@
-//! What goes over the wire. `docs/protocol.md` tells how it is used.
+//! The messages between client and server. `docs/protocol.md` describes how they are used.
 
 use std::sync::Arc;
 
@@ -25,7 +25,7 @@ pub struct ClientMessage {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Request {
-    /// A command for its unit.
+    /// A command for the client's own unit.
     Unit(Action),
     /// A request to the room.
     Room(RoomRequest),
@@ -35,32 +35,33 @@ described! {
     /// What a client can ask of a room.
     #[serde(tag = "do", rename_all = "snake_case")]
     pub enum RoomRequest {
-        /// The first message, and only that.
+        /// Joins a room. It must be the first message, and cannot be sent again.
         Join(Join),
-        /// The fight starts, or starts again, when every connected player is ready.
+        /// Votes to start the fight. It starts, or restarts, when every connected player is ready.
         Ready {
-            /// False takes it back.
+            /// True to be ready, and false to withdraw the vote.
             on: bool,
         },
     }
 
-    /// Takes a seat, and opens the room if there is none of that name.
+    /// A request for a seat in a room. The room is created if it does not exist.
     #[derive(Default)]
     #[cfg_attr(feature = "typescript", ts(optional_fields = nullable))]
     pub struct Join {
-        /// The version that the client speaks.
+        /// The protocol version that the client uses.
         pub protocol: u32,
-        /// Up to 32 letters, digits, hyphens and underscores.
+        /// The room's name: up to 32 ASCII letters, digits, hyphens and underscores.
         pub room: String,
-        /// What the room must be playing. A new room plays the server's first, if this is left out.
+        /// The encounter that the room must be playing. If this is left out, any existing room is
+        /// accepted, and a new room plays the server's first encounter.
         pub encounter: Option<String>,
-        /// A hero, if not the first that is free.
+        /// The name of the hero to play. If this is left out, the first free seat is taken.
         pub seat: Option<String>,
-        /// What others call a guest.
+        /// A guest's display name. An authenticated player is named by the token instead.
         pub name: Option<String>,
-        /// A JWT, if the server asks for one.
+        /// A JWT, if the server requires authentication.
         pub token: Option<String>,
-        /// The `resume` of an earlier welcome, to take that seat back.
+        /// The `resume` token from an earlier welcome, to take that seat back.
         pub resume: Option<String>,
     }
 
@@ -71,122 +72,124 @@ described! {
         Welcome(Welcome),
         /// The join is refused, and the connection closes.
         Refused(Answer),
-        /// News. There is at most one a step.
+        /// An update of the fight and the room. There is at most one in each step.
         Frame(Update),
     }
 
-    /// All that a player needs to know once.
+    /// The reply to an accepted join, with the data that is sent only once.
     pub struct Welcome {
-        /// That of the join.
+        /// The `seq` of the join message.
         pub seq: u32,
-        /// The version that the server will speak.
+        /// The protocol version that the server will use.
         pub protocol: u32,
-        /// What the room plays.
+        /// The name of the room's encounter.
         pub encounter: Name,
         /// The player's unit.
         pub seat: Name,
-        /// Its load-out.
+        /// The abilities of the player's unit.
         pub abilities: Vec<Name>,
-        /// Its auto-attack.
+        /// The auto-attack of the player's unit, if it has one.
         pub attack: Option<Name>,
-        /// The gambits that each hero of its team starts a fight with.
+        /// The gambits that each hero of the player's team starts a fight with.
         pub gambits: Vec<(Name, Vec<String>)>,
-        /// A secret that takes the seat back after a drop.
+        /// A secret token. A later join can pass it to take the seat back after a disconnect.
         pub resume: String,
-        /// The time between two reports of units.
+        /// The time between two updates of the units' state, in milliseconds.
         pub sync_ms: i64,
-        /// The ground and the abilities.
+        /// The fixed data of the fight: the arena, and descriptions of abilities and auras.
         pub stage: Arc<Stage>,
     }
 
-    /// What became of a message.
+    /// The server's answer to one client message: accepted or refused.
     #[cfg_attr(feature = "typescript", ts(optional_fields))]
     pub struct Answer {
-        /// Its number.
+        /// The `seq` of the message that this answers.
         pub seq: u32,
-        /// Why it was refused. Without this, it was accepted.
+        /// The name of the refusal, such as `out_of_range`. Absent if the message was accepted.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub refusal: Option<Name>,
-        /// The same, in words for a player.
+        /// A description of the refusal, to show to the player.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub message: Option<String>,
     }
 
-    /// What is new near one player. What is left out is empty, or has not changed.
+    /// The changes that one player can see since the previous frame. A field that is left out is
+    /// empty, or has not changed.
     #[derive(Default)]
     pub struct Update {
-        /// The time in the fight.
+        /// The world time of the fight, in milliseconds.
         pub ms: i64,
-        /// Forget every unit and zone: this frame has them all afresh.
+        /// Whether this frame is a full snapshot. If so, the client must first discard all its
+        /// units and zones.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub reset: bool,
-        /// Answers, in the order of asking.
+        /// The answers to the client's messages, in the order that those were sent.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub answers: Vec<Answer>,
-        /// What has happened since the last frame.
+        /// The events since the previous frame.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         #[cfg_attr(feature = "typescript", ts(type = "Array<Happening>"))]
         pub events: Vec<Arc<NamedEvent>>,
-        /// The units that changed, or came into sight.
+        /// A patch for each unit that changed or came into sight.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub units: Vec<(Name, Arc<UnitPatch>)>,
-        /// Those that left, or went out of sight.
+        /// The units that despawned or went out of sight.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub gone: Vec<Name>,
-        /// Every ground area in sight.
+        /// Every ground area in sight, if that list has changed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub zones: Option<Vec<Zone>>,
-        /// What only the player knows of its unit.
+        /// The private state of the player's unit, if it has changed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub own: Option<Own>,
-        /// The room and its seats.
+        /// The state of the room and its seats, if it has changed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub room: Option<Arc<Listing>>,
     }
 
     /// The private state of a player's unit.
     pub struct Own {
-        /// Metres a second: 0 while it cannot walk.
+        /// The unit's movement speed in metres per second, or 0 while it cannot walk.
         pub speed: f32,
-        /// Where it is walking to.
+        /// The point that the unit is walking to.
         pub destination: Option<Place>,
-        /// Whether its auto-attack is on.
+        /// Whether the unit's auto-attack is on.
         pub attacking: bool,
-        /// What is in its queue slot.
+        /// The ability in the unit's spell queue.
         pub queued: Option<Name>,
         /// When the global cooldown ends, if it is running.
         pub global_ms: Option<i64>,
-        /// Each ability that is not ready, and when it will be.
+        /// Each ability that is on cooldown, with the world time at which it will be ready.
         pub cooldowns: Vec<(Name, i64)>,
     }
 
     /// A room, as its players and the lobby see it.
     pub struct Listing {
-        /// Its name.
+        /// The room's name.
         pub name: Name,
-        /// What it plays.
+        /// The name of the room's encounter.
         pub encounter: Name,
-        /// Counts its fights, from 0 before the first.
+        /// The number of fights that the room has started, which is 0 before the first.
         pub fight: u32,
         /// `waiting`, `running`, or the outcome: `win`, `wipe` or `timeout`.
         pub state: Name,
         /// Whether the server is stopping, so that no further fight will start.
         pub closing: bool,
-        /// Its seats.
+        /// The room's seats.
         pub seats: Vec<SeatListing>,
     }
 
-    /// A hero that a player can have.
+    /// A seat: a hero that a player can control.
     pub struct SeatListing {
-        /// The unit.
+        /// The hero's unit name.
         pub unit: Name,
-        /// Its team.
+        /// The hero's team.
         pub team: Name,
-        /// Its role.
+        /// The hero's role, such as `tank`.
         pub role: Option<Name>,
-        /// Whose it is. With nobody, the AI plays it.
+        /// The name of the player in the seat. If there is none, the AI plays the hero.
         pub player: Option<Name>,
-        /// Whether that player has dropped, and the AI holds the seat meanwhile.
+        /// Whether that player is disconnected. The seat stays reserved, and the AI plays the hero.
         pub away: bool,
         /// Whether that player is ready for a fight to start.
         pub ready: bool,
@@ -194,26 +197,26 @@ described! {
 
     /// An encounter that a new room can play.
     pub struct Offer {
-        /// Its name.
+        /// The encounter's name.
         pub name: Name,
-        /// What it is.
+        /// A one-line description of the encounter.
         pub about: String,
-        /// Its seats, all empty.
+        /// The encounter's seats, with no players in them.
         pub seats: Vec<SeatListing>,
     }
 
     /// The answer to `GET /rooms`.
     pub struct Directory {
-        /// The version that the server speaks.
+        /// The protocol version that the server uses.
         pub protocol: u32,
-        /// What a new room can play.
+        /// The encounters that a new room can play.
         pub encounters: Vec<Offer>,
-        /// The first rooms by name.
+        /// The open rooms, sorted by name. A long list is truncated.
         pub rooms: Vec<Arc<Listing>>,
     }
 }
 
-/// A refusal, and its words.
+/// A refusal from the engine or the server: (its stable name, a message for the player).
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Denial(pub(crate) &'static str, pub(crate) String);
 
@@ -237,6 +240,8 @@ impl Answer {
     }
 }
 
+/// Declares an enum that implements `Word`. Each row is a variant, an optional numeric code, its
+/// name and its meaning.
 macro_rules! vocabulary {
     ($(#[$doc:meta])* $type:ident { $($variant:ident $(= $code:literal)?, $name:literal, $meaning:literal;)* }) => {
         $(#[$doc])*
@@ -260,7 +265,8 @@ macro_rules! vocabulary {
 }
 
 vocabulary! {
-    /// The server's own refusals. The engine's are passed on as they are.
+    /// The reasons for which the server itself refuses a message. An engine `Refusal` is passed on
+    /// under its own name.
     Objection {
         Malformed, "malformed", "that is no command, or a field of it is missing or of the wrong type";
         OutOfOrder, "out_of_order", "`seq` must be higher than that of the message before";
@@ -283,7 +289,8 @@ vocabulary! {
 }
 
 vocabulary! {
-    /// Why the server closes a connection. The number is the close code, and the name the reason.
+    /// Why the server closes a connection. The discriminant is the WebSocket close code, and the
+    /// name is sent as the close reason.
     Closing {
         Stopping = 1001, "stopping", "the server is stopping";
         Unreadable = 1007, "unreadable", "a message could not be decoded, or had no `seq`";

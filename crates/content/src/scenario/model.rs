@@ -1,50 +1,52 @@
-//! A scenario test, compiled. Units go by name, as some do not exist until it runs.
+//! The compiled form of a scenario test. It refers to units by name and not by id, because some are
+//! only spawned while the test runs.
 
 use std::fmt;
 
 use holdthreat_engine::operation::{Argument, OrderKind, Signature};
 use holdthreat_engine::{AbilityId, AuraId, Content, Millis, Refusal, ResourceId};
 
-/// One test.
+/// One scenario test: content, a script of actions, and the expected results.
 #[derive(Debug)]
 pub struct Scenario {
-    /// What it shows.
+    /// The test's name, which says what it checks.
     pub name: String,
-    /// The file that it is in.
+    /// The file that defines the test.
     pub file: String,
-    /// The line on which it starts.
+    /// The line of `file` on which the test starts.
     pub line: usize,
-    /// What is played.
+    /// The content that the test runs.
     pub content: Content,
-    /// The seed.
+    /// The world's random seed.
     pub seed: u64,
-    /// How long it runs, if it says.
+    /// The time at which the test ends. If `None`, the runner works it out from the script and the
+    /// expectations.
     pub until: Option<Millis>,
-    /// What happens.
+    /// The scripted actions.
     pub script: Vec<Step>,
-    /// What must come of it.
+    /// The checks that must pass.
     pub expectations: Vec<Expectation>,
 }
 
-/// A line of a script.
+/// One entry of a test's script: the calls to make, and when to make them.
 #[derive(Debug, Default)]
 pub struct Step {
-    /// Where it is written.
+    /// The step's line in the file, for failure messages.
     pub line: usize,
-    /// Each time at which it happens.
+    /// The world times at which the step runs.
     pub times: Vec<Millis>,
-    /// Who acts, or is changed.
+    /// The name of the unit that acts or is changed, if any.
     pub unit: Option<String>,
-    /// The calls that it makes, in order.
+    /// The calls that the step makes, in order.
     pub calls: Vec<StepCall>,
-    /// The refusal that it must meet.
+    /// The refusal that the step is expected to get. `None` if it must succeed.
     pub refused: Option<Refusal>,
 }
 
 /// One operation in a step.
 #[derive(Debug)]
 pub struct StepCall {
-    /// The operation.
+    /// The signature of the operation to call.
     pub signature: &'static Signature,
     /// Its arguments, in the order of its parameters.
     pub arguments: Vec<StepArgument>,
@@ -53,11 +55,11 @@ pub struct StepCall {
 /// An argument of a [`StepCall`]. Units are looked up when the step runs.
 #[derive(Clone, Debug)]
 pub enum StepArgument {
-    /// An argument that is left out.
+    /// An optional argument that was left out.
     Nothing,
-    /// A value that names no unit.
+    /// A literal value, which needs no unit to be looked up.
     Value(Argument),
-    /// The unit of this name.
+    /// The unit with this name.
     Unit(String),
     /// The step's own unit.
     OwnUnit,
@@ -67,103 +69,103 @@ pub enum StepArgument {
     Order(OrderKind, Box<Self>),
 }
 
-/// Something that must hold.
+/// One check of a test, with its position in the file.
 #[derive(Debug)]
 pub struct Expectation {
-    /// Where it is written.
+    /// The expectation's line in the file, for failure messages.
     pub line: usize,
-    /// What.
+    /// The condition to check.
     pub assertion: Assertion,
 }
 
-/// What an expectation says.
+/// The condition that an expectation checks.
 #[derive(Debug)]
 pub enum Assertion {
-    /// The state at a time, or at the end, after the steps of that moment.
+    /// Checks the world's state at one moment, after the script steps of that moment have run.
     State {
-        /// When.
+        /// The time of the check, or `None` for the end of the test.
         at: Option<Millis>,
-        /// Whose.
+        /// The name of the unit to check, if the probes need one.
         unit: Option<String>,
-        /// What to look at, with its label and what it must be.
+        /// The checks, each as (label for failure messages, property to read, expected value).
         probes: Vec<(String, Probe, ExpectedValue)>,
     },
-    /// How many events match, and what their fields are in turn.
+    /// Checks how many events match a pattern, and optionally the field values of each.
     Events {
-        /// Which events.
+        /// The events to select.
         pattern: Pattern,
-        /// How many.
+        /// The expected number of matching events.
         count: ExpectedValue,
-        /// For some fields, the value in each matching event.
+        /// Field names, each with its expected value in each matching event, in order.
         series: Vec<(String, Vec<ExpectedValue>)>,
     },
-    /// Events that happen in this order, with any others between.
+    /// Checks that matching events happen in this order. Other events may come between them.
     Order(Vec<Pattern>),
-    /// What many fights come to.
+    /// Checks statistics over a batch of fights, such as the win rate.
     Balance {
-        /// How many, from the test's seed.
+        /// The number of fights, whose seeds start at the test's seed.
         fights: u64,
-        /// Each measure by its name in a batch, and what it must be.
+        /// The statistics to check, each as (its name in a batch's results, expected value).
         measures: Vec<(String, ExpectedValue)>,
     },
 }
 
-/// Something to look at.
+/// A property of a unit or of the fight, which a state check reads.
 #[derive(Debug)]
 pub enum Probe {
     /// How the fight ended.
     Outcome,
     /// Whether the unit is in the world.
     Present,
-    /// Whether it lives.
+    /// Whether the unit is alive.
     Alive,
-    /// Its health.
+    /// The unit's current health.
     Health,
-    /// A resource.
+    /// The unit's current amount of a resource.
     Resource(ResourceId),
-    /// A statistic or an attribute.
+    /// The value of the unit's stat or attribute with this name.
     Stat(String),
-    /// Another's threat on its table.
+    /// The threat that the named unit has on this unit's threat table.
     Threat(String),
-    /// Its target.
+    /// The name of the unit's target.
     Target,
-    /// Whom it is hostile to.
+    /// The sorted names of the unit's opponents.
     HostileTo,
-    /// Whether it is in combat.
+    /// Whether the unit is in combat.
     InCombat,
-    /// Its stacks of an aura.
+    /// The unit's stacks of an aura, summed over all casters.
     Stacks(AuraId),
-    /// What it is casting.
+    /// The name of the ability that the unit is casting.
     Casting,
-    /// The time left on a cooldown, or on the global one.
+    /// The time left on an ability's cooldown, or on the global cooldown for `None`.
     Cooldown(Option<AbilityId>),
-    /// Its stance.
+    /// The state of the unit's open-world AI.
     Stance,
-    /// Its phase.
+    /// The current phase of the unit's script.
     Phase,
-    /// One of its coordinates.
+    /// One coordinate of the unit's position: 0 for x, and 1 for y.
     Coordinate(usize),
-    /// Its distance from another.
+    /// The unit's distance from the named unit.
     Distance(String),
 }
 
-/// Some events.
+/// A filter that selects events by their kind and their fields.
 #[derive(Debug, Default)]
 pub struct Pattern {
-    /// Their kind.
+    /// The name of the kind of event, such as `damage`.
     pub event: String,
-    /// What some of their fields must be. `ms` is their time.
+    /// The fields to match, each with its expected value. The field `ms` is the event's time.
     pub fields: Vec<(String, ExpectedValue)>,
 }
 
-/// What a value must be.
+/// The value, or range of values, that a check accepts.
 #[derive(Clone, Debug)]
 pub enum ExpectedValue {
-    /// A number in these bounds, which were written so.
+    /// A number in an inclusive range: (minimum, maximum, the text to show in failure messages).
     Between(f64, f64, String),
-    /// This text. What is absent reads `none`.
+    /// Exactly this text. A value that is absent matches `none`.
     Text(String),
-    /// This flag.
+    /// Exactly this boolean.
     Flag(bool),
 }
 

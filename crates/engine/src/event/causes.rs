@@ -33,7 +33,7 @@ words! {
         Cancelled "cancelled" "cancelled",
         Moved "moved" "the caster moved",
         Died "died" "the caster died",
-        Controlled "controlled" "the caster lost control",
+        Controlled "controlled" "crowd control, such as a stun or a silence, stopped the caster",
         Interrupted "interrupted" "interrupted",
         Failed "failed" "a check failed at the finish",
     }
@@ -61,9 +61,9 @@ words! {
         Attacking "attacking" "it struck first",
         Threat "threat" "the other drew threat, as by healing its foe",
         Teammate "teammate" "it answered a teammate's fight",
-        Ally "ally" "it answered an ally's fight",
+        Ally "ally" "it joined the fight of a unit on an allied team",
         Borrowed "borrowed" "it took the side of its own faction or kind",
-        Summoner "summoner" "the death of a summon led one to the other",
+        Summoner "summoner" "one of them killed the other's summon",
         Summoned "summoned" "it was summoned into the fight",
     }
 }
@@ -73,14 +73,14 @@ words! {
     #[doc(alias = "DeaggroReason", alias = "DisengageReason", alias = "evade", alias = "leash")]
     Calm {
         Death "death" "one of them died or left",
-        Crowded "crowded" "its table was full",
-        Gap "gap" "the gap grew beyond what it would tolerate",
+        Crowded "crowded" "its threat table was full, so this opponent was dropped",
+        Gap "gap" "the opponent was too far away, or stopped attacking a timid unit",
         Territory "territory" "the opponent left its territory",
         Unreachable "unreachable" "no opponent could be reached",
         Pursuit "pursuit" "its pursuit timer ran out",
         SearchedOut "searched_out" "its search found nobody",
         Peace "peace" "their sides no longer conflict",
-        Loyalty "loyalty" "the team that it had borrowed from opposed its main team's leader",
+        Loyalty "loyalty" "the team that it was helping is fighting the leader of its allied team",
     }
 }
 

@@ -1,4 +1,4 @@
-//! The last seconds before a death.
+//! Builds the death recap: the damage and healing that a unit took just before it died.
 
 use std::collections::VecDeque;
 
@@ -8,10 +8,10 @@ use super::phrases::{line, seconds};
 use crate::scene::{Mark, Section};
 use crate::unit_names::UnitNames;
 
-/// How far back a recap goes, and the most blows that it lists.
+/// The limits of a recap: (how far back it goes, the most hits and heals that it lists).
 const RECAP: (Millis, usize) = (10_000, 20);
 
-/// The latest changes to one unit's health.
+/// The events that recently changed one unit's health, oldest first.
 #[derive(Debug, Default)]
 pub(super) struct HealthLog(VecDeque<Event>);
 
@@ -23,7 +23,8 @@ impl HealthLog {
         }
     }
 
-    /// What led to `death`, the last blow first. The next life starts with a clean slate.
+    /// Builds the recap of `death`, with the killing blow first. It empties the log, so that the
+    /// unit's next life starts with none of these events.
     pub(super) fn recap(
         &mut self,
         content: &Content,
@@ -35,10 +36,11 @@ impl HealthLog {
         let extra = |amount: i64, what| {
             if amount > 0 { format!(", {amount} {what}") } else { String::new() }
         };
+        // The log is read backwards from 0 health, undoing each event to find the health before it.
         let (mut health, mut taken, mut healed, mut lines) = (0i64, 0i64, 0i64, Vec::new());
-        for blow in self.0.drain(..).rev().filter(|blow| blow.at >= death.at - RECAP.0) {
-            let before = format!("{:.1} s", (death.at - blow.at) as f64 / 1000.0);
-            match blow.kind {
+        for event in self.0.drain(..).rev().filter(|event| event.at >= death.at - RECAP.0) {
+            let before = format!("{:.1} s", (death.at - event.at) as f64 / 1000.0);
+            match event.kind {
                 EventKind::Damage { source, by, amount, overkill, absorbed, critical, .. } => {
                     let critical = if critical { ", critical" } else { "" };
                     let note = format!(

@@ -1,4 +1,4 @@
-//! What became of each gambit, in words.
+//! Describes why each gambit ran or was skipped in one AI update.
 
 use holdthreat_engine::{Content, Explanation, Hitch, Refusal, Snag, UnitView, Verdict};
 
@@ -6,7 +6,7 @@ use super::phrases::{line, listed, seconds};
 use crate::scene::{Line, Mark};
 use crate::unit_names::UnitNames;
 
-/// A line for each gambit that a thought weighed, and whether one of them cast something.
+/// Returns whether any gambit cast an ability in `thought`, and a line for each gambit tried.
 pub(super) fn gambit_lines(
     content: &Content,
     unit_names: &UnitNames,
@@ -44,7 +44,8 @@ pub(super) fn gambit_lines(
     )
 }
 
-/// Each distinct hitch, with the candidates that met it.
+/// Describes why a gambit was skipped: each distinct reason, with the candidate targets that it
+/// ruled out.
 fn failure_summary(
     content: &Content,
     unit_names: &UnitNames,
@@ -77,10 +78,6 @@ fn failure_summary(
         true => hitch,
         false => format!("{hitch}, for {}", listed(candidates)),
     };
-    let last_described: Vec<_> = groups.into_iter().map(describe).collect();
-    if last_described.is_empty() {
-        "there is nobody for it to pick".into()
-    } else {
-        last_described.join("; ")
-    }
+    let reasons: Vec<_> = groups.into_iter().map(describe).collect();
+    if reasons.is_empty() { "there is nobody for it to pick".into() } else { reasons.join("; ") }
 }

@@ -1,4 +1,4 @@
-//! Puts a world's reasons into words.
+//! Turns a world's events and AI explanations into the debug text of each unit's `Mind`.
 
 mod death;
 mod gambits;
@@ -16,29 +16,32 @@ use crate::scene::{Line, Mark, Mind, MindPatch, Name, Steering, Triage};
 use crate::snapshot::{ground, hundredths, place};
 use crate::unit_names::UnitNames;
 
-/// Follows a world step by step, and keeps what there is to say of each unit.
+/// Observes a world step by step, and keeps each unit's `Mind` up to date.
 #[derive(Debug, Default)]
 pub(crate) struct Narrator {
     units: BTreeMap<UnitId, UnitReasons>,
-    /// Whether the world was explaining itself at the last frame.
+    /// Whether `World::explain` was on at the last frame.
     is_explaining: bool,
 }
 
+/// One unit's current `Mind`, and the history that is needed to write it.
 #[derive(Debug, Default)]
 struct UnitReasons {
     mind: Mind,
+    /// The `Mind` as of the last patch, which the next patch is relative to.
     last_described: Option<Mind>,
     health_log: death::HealthLog,
     motive: Option<Motive>,
     holding: Option<Scruple>,
-    /// When its threat table last changed its target, and why.
+    /// When the unit's threat table last changed its target, and why.
     switched: Option<(Millis, Reason)>,
-    /// When it last reset, and from what health.
+    /// When the unit last reset (evaded), and its health just before.
     reset: Option<(Millis, i64)>,
 }
 
 impl Narrator {
-    /// Takes note of new events and explanations, if the world explains itself.
+    /// Updates the units' reasons from new events and explanations. Events are ignored unless
+    /// `World::explain` is on.
     pub(crate) fn observe(
         &mut self,
         world: &World,
@@ -73,14 +76,16 @@ impl Narrator {
         }
     }
 
-    /// What has changed in the reasons of the `changed` units, which may include some that left.
+    /// Returns a patch for each of the `changed` units whose `Mind` differs from the last frame.
+    /// Units in `changed` that have despawned are forgotten.
     pub(crate) fn patches(
         &mut self,
         world: &World,
         unit_names: &UnitNames,
         changed: &[UnitId],
     ) -> Vec<(Name, MindPatch)> {
-        // When explaining has just been turned on, nothing has been said of any unit yet.
+        // If explaining has just been turned on, no unit has been described yet, so all need a
+        // patch.
         let was_explaining = std::mem::replace(&mut self.is_explaining, world.is_explaining());
         let mut patch = |id| {
             let Some(unit) = world.unit(id).filter(|unit| !unit.is_despawned()) else {
@@ -102,6 +107,7 @@ impl Narrator {
 }
 
 impl UnitReasons {
+    /// Rewrites the gambit, triage and movement parts of the `Mind` from one AI update.
     fn observe_event(
         &mut self,
         world: &World,
@@ -131,6 +137,8 @@ impl UnitReasons {
         );
     }
 
+    /// Refreshes the parts of the `Mind` that come from the unit's current state. Returns a patch
+    /// if anything has changed since the last call.
     fn describe(
         &mut self,
         world: &World,
@@ -155,6 +163,7 @@ impl UnitReasons {
         Some(patch)
     }
 
+    /// The lines of the "Target" section: whom the unit targets and why, or why it has no target.
     fn target(&self, unit_names: &UnitNames, unit: UnitView) -> Vec<Line> {
         let Some(target) = unit.target() else {
             let motive = self
@@ -193,7 +202,8 @@ impl UnitReasons {
     }
 }
 
-/// Its stance, and then its opponents: those of one cause and moment together.
+/// The lines of the "Hostility" section: the unit's stance, and then its opponents. Consecutive
+/// opponents that it aggroed on at the same time and for the same reason share a line.
 fn hostility(unit_names: &UnitNames, unit: UnitView) -> Vec<Line> {
     let stance = unit.stance().map(|stance| line(Mark::Plain, format!("It is {stance}"), ""));
     let opponents: Vec<_> = unit.opponents().collect();
@@ -212,7 +222,7 @@ fn hostility(unit_names: &UnitNames, unit: UnitView) -> Vec<Line> {
     stance.into_iter().chain(lines).collect()
 }
 
-/// Nothing for a unit that is content where it is.
+/// Describes why a unit is walking, dodging or waiting. `None` if it has no reason to move.
 fn movement(
     world: &World,
     unit_names: &UnitNames,
@@ -244,7 +254,7 @@ fn movement(
     })
 }
 
-/// The aura that keeps a unit from thinking at all.
+/// A line naming the stun, sleep or fear aura that stops the unit's AI, if it has one.
 fn crowd_control_line(world: &World, unit: UnitView) -> Option<Line> {
     let content = world.content();
     unit.auras().find_map(|aura| match content.definitions().auras[aura.aura].control? {
@@ -255,6 +265,7 @@ fn crowd_control_line(world: &World, unit: UnitView) -> Option<Line> {
     })
 }
 
+/// The heal scores of `thought` as a table of allies by heals. `None` if it scored no heals.
 fn triage(world: &World, unit_names: &UnitNames, thought: &Explanation) -> Option<Triage> {
     let allies = || thought.scores.chunk_by(|a, b| a.ally == b.ally);
     let thousandths = |score: f64| ((score * 1000.0).round() / 1000.0) as f32;
@@ -275,6 +286,7 @@ fn triage(world: &World, unit_names: &UnitNames, thought: &Explanation) -> Optio
     })
 }
 
+/// The steering data for the viewer. `None` if the unit has no destination and knows of no hazard.
 fn steering(steering: &holdthreat_engine::Steering) -> Option<Steering> {
     (steering.spot.is_some() || !steering.hazards.is_empty()).then(|| Steering {
         hazards: steering.hazards.iter().copied().map(ground).collect(),

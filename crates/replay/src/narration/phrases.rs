@@ -1,17 +1,17 @@
-//! The small parts that sentences are made of.
+//! Text formatting helpers for the narration.
 
 use holdthreat_engine::Millis;
 
 use crate::scene::{Line, Mark, Section};
 
-/// How many things a list names before it only counts.
+/// The most items that `listed` names in full. A longer list ends in a count of the rest.
 const NAMED: usize = 5;
 
 pub(super) fn line(mark: Mark, text: impl ToString, note: impl ToString) -> Line {
     Line { mark, text: text.to_string(), note: note.to_string() }
 }
 
-/// A section, unless it would be empty.
+/// Makes a section, or returns `None` if there are no lines.
 pub(super) fn section(title: impl Into<String>, lines: Vec<Line>) -> Option<Section> {
     (!lines.is_empty()).then(|| Section { title: title.into(), lines })
 }
@@ -20,7 +20,7 @@ pub(super) fn seconds(time: Millis) -> String {
     format!("{:.1} s", time as f64 / 1000.0)
 }
 
-/// `a, b and c`, or `a, b, c, d and 20 more`.
+/// Joins items as `a, b and c`, or, if there are too many, as `a, b, c, d and 20 more`.
 pub(super) fn listed(mut items: Vec<String>) -> String {
     if items.len() > NAMED {
         let more = items.drain(NAMED - 1..).count();

@@ -9,27 +9,28 @@ use super::named_event::NamedEvent;
 use super::stage::{PlacedShape, Stage};
 use super::unit::UnitPatch;
 
-/// The version of the recordings that this build writes.
+/// The version of the recording format that this build writes.
 pub const FORMAT: u32 = 1;
-/// The longest time between two frames, so that a small file cannot stand for a long simulation.
+/// The most milliseconds between two frames. It stops a small file from making `verify` run a very
+/// long simulation.
 pub const LONGEST_GAP: i64 = 1000;
 
 described! {
-    /// The first line.
+    /// The first line of a recording.
     pub struct Header {
-        /// The version of the format.
+        /// The version of the recording format.
         pub holdthreat_recording: u32,
-        /// The revision of the rules that played it.
+        /// The `RULES_REVISION` of the build that made the recording.
         pub rules: u32,
-        /// What it is of.
+        /// The title that was given when recording started.
         pub title: String,
         /// The seed, as text: JavaScript would round a large number.
         pub seed: String,
-        /// What stays the same.
+        /// The fixed data of the fight, such as the arena.
         pub stage: Stage,
         /// The content, as one TOML text.
         pub content: String,
-        /// A save of the world at the start, unless the content and the seed alone make it.
+        /// A save of the world at the start. Absent if the content and the seed alone reproduce it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub save: Option<String>,
         /// Whether each frame's `check` is a sum of one digest for each unit, which can be kept up
@@ -38,62 +39,63 @@ described! {
         pub summed_check: bool,
     }
 
-    /// One step. What is left out is empty, or has not changed.
+    /// The record of one step. A field that is left out is empty, or has not changed.
     #[derive(Default)]
     #[serde(default)]
     pub struct Frame {
-        /// The time at its end.
+        /// The world time at the end of the step.
         pub ms: i64,
-        /// What was done before it.
+        /// The calls that the game made since the previous step ended.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         #[cfg_attr(feature = "typescript", ts(type = "Array<Input>"))]
         pub inputs: Vec<Input>,
-        /// If it ran on a game's own level: digests of the questions answered no. The steps that
-        /// are left out after it ran as it did, and were answered yes.
+        /// Present if the step ran with the game's own level: a digest of each query that returned
+        /// `false`. Later steps that have no frame ran with a level if this one did, and all their
+        /// queries returned `true`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub level: Option<BTreeSet<Name>>,
-        /// What happened in it.
+        /// The events of the step.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         #[cfg_attr(feature = "typescript", ts(type = "Array<Happening>"))]
         pub events: Vec<NamedEvent>,
-        /// The units that came or changed.
+        /// A patch for each unit that spawned or changed.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub units: Vec<(Name, UnitPatch)>,
-        /// Those that left.
+        /// The units that despawned.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub gone: Vec<Name>,
         /// Every telegraph and lingering area, if any has changed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub zones: Option<Vec<Zone>>,
-        /// The reasons that changed, if the recording has reasons.
+        /// A patch for each unit whose `Mind` changed. Empty unless `World::explain` was on.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub minds: Vec<(Name, MindPatch)>,
         /// A digest of the exact positions, health, resources and threat, in hex.
         pub check: Name,
-        /// Whether the recording ends here. One with no such frame was cut short.
+        /// Whether this is the final frame. A recording without one is truncated.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub last: bool,
     }
 
     /// A telegraph or a lingering area.
     pub struct Zone {
-        /// Whose it is.
+        /// The unit that created the area.
         pub source: Name,
-        /// Of what ability.
+        /// The ability that created the area.
         pub ability: Name,
-        /// The ground that it covers.
+        /// The area's shape and position.
         pub ground: PlacedShape,
-        /// When it appeared.
+        /// The world time at which the area appeared.
         pub since_ms: i64,
-        /// When it first strikes.
+        /// The world time of the area's first hit.
         pub lands_ms: i64,
-        /// When it last strikes.
+        /// The world time of the area's last hit.
         pub ends_ms: i64,
     }
 }
 
 impl Frame {
-    /// Whether nothing went in, happened or changed.
+    /// Whether the step had no inputs, events, changes or level queries that returned `false`.
     pub fn is_empty(&self) -> bool {
         let changes = self.units.len() + self.gone.len() + self.minds.len();
         let false_answers = self.level.as_ref().map_or(0, BTreeSet::len);

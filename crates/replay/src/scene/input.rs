@@ -8,7 +8,7 @@ use super::Name;
 use crate::calls::NamedCall;
 
 described! {
-    /// One call that was made before the end of a step.
+    /// One call that the game made on the world before the end of a step.
     #[cfg_attr(feature = "typescript", ts(rename = "InputContext"))]
     pub struct Input {
         /// The unit that acted or was changed, if any.
@@ -18,19 +18,22 @@ described! {
         #[serde(flatten)]
         #[cfg_attr(feature = "typescript", ts(skip))]
         pub kind: InputKind,
-        /// If it was made on a game's own level: a digest of each query that returned `false`.
+        /// Present if the call was made with the game's own level: a digest of each query that
+        /// returned `false`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub level: Option<BTreeSet<Name>>,
     }
 
-    /// A call that only let the world run, which a replay must repeat to stay exact.
+    /// A call whose only effect was to move the simulation on. A replay must still repeat it, to
+    /// stay deterministic.
     #[serde(tag = "world", rename_all = "snake_case")]
     pub enum RunInput {
-        /// A change with a bad value or a stale id. All that it did was to let earlier commands land.
+        /// A change that was refused for a bad value or a stale id. Its only effect was to resolve
+        /// the pending effects of earlier commands.
         Refused,
         /// Time passed, but not to the end of the step.
         Advance {
-            /// How much.
+            /// The time that passed, in milliseconds.
             ms: i64,
         },
     }
@@ -40,8 +43,8 @@ described! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "an input is not a known operation with valid arguments")]
 pub enum InputKind {
-    /// One of the table of operations.
+    /// A command or a change, from the engine's table of operations.
     Call(NamedCall),
-    /// One that only let the world run.
+    /// A call that only moved the simulation on.
     Run(RunInput),
 }

@@ -1,35 +1,36 @@
-//! What a unit is thinking. The words are stored as they were told, so that the page and the
-//! terminal say the same, and an old recording needs none of today's rules.
+//! The debug view of a unit's AI. It is stored as finished text, so that the web viewer and the
+//! command line show the same words, and an old recording can be read after the rules change.
 
 use super::stage::PlacedShape;
 use super::{Name, Place};
 
 patchable! {
-    /// The reasons behind what a unit does.
+    /// The reasons for a unit's AI decisions, for debugging.
     Mind, MindPatch {
-        /// Its last seconds, while it is dead.
+        /// The death recap: recent damage and healing taken. Present only while the unit is dead.
         death: Option<Section>,
-        /// Its target, and why.
+        /// The unit's target, and why it was chosen.
         target: Option<Section>,
         /// The last gambit to run, and why each earlier one did not.
         ran: Option<Section>,
-        /// Why none runs now, if it is free to act.
+        /// Why the unit is casting nothing now: why each gambit was skipped, or the crowd control
+        /// that stops it.
         idle: Option<Section>,
-        /// Why it is walking, or is not where it would like to be.
+        /// Why the unit is walking, dodging or waiting.
         movement: Option<Section>,
-        /// Whom it is hostile to, and why.
+        /// The unit's opponents, and why it aggroed on each.
         hostility: Option<Section>,
-        /// Its gambits.
+        /// The text of the unit's gambits, in priority order.
         gambits: Vec<String>,
-        /// Its scores, if it heals.
+        /// The unit's heal scores, if it has heals.
         triage: Option<Triage>,
-        /// How it rates the ground, if it has anywhere to go or anything to fear.
+        /// The unit's steering data, if it has a destination or has noticed a hazard.
         steering: Option<Steering>,
     }
 }
 
 impl Mind {
-    /// All that is told in words, in the order of telling.
+    /// The text sections that are present, in display order.
     pub fn sections(&self) -> impl Iterator<Item = &Section> {
         [&self.death, &self.target, &self.ran, &self.idle, &self.movement, &self.hostility]
             .into_iter()
@@ -46,25 +47,25 @@ described! {
         pub lines: Vec<Line>,
     }
 
-    /// One thing, and the reason for it.
+    /// One line of a section: a statement, and a note that explains it.
     pub struct Line {
-        /// What sort of thing.
+        /// The kind of line, which decides how it is displayed.
         pub mark: Mark,
-        /// The thing.
+        /// The statement, such as a gambit's text or a target's name.
         pub text: String,
-        /// The reason.
+        /// The reason or the detail. It may be empty.
         pub note: String,
     }
 
-    /// What a line is.
+    /// The kind of a `Line`.
     #[derive(Copy)]
     #[serde(rename_all = "snake_case")]
     pub enum Mark {
-        /// A fact.
+        /// Ordinary information.
         Plain,
         /// A gambit that ran.
         Ran,
-        /// One that did not.
+        /// A gambit that was skipped, or something else that the unit cannot or will not do.
         Skipped,
         /// Damage taken.
         Hurt,
@@ -72,27 +73,27 @@ described! {
         Healed,
     }
 
-    /// What each heal is worth on each ally.
+    /// A healer's score for each of its heals on each ally.
     pub struct Triage {
-        /// The heals.
+        /// The names of the heals, in the order of each ally's scores.
         pub heals: Vec<Name>,
         /// Each living teammate, with a score for each heal.
         pub scores: Vec<(Name, Vec<f32>)>,
-        /// The score that a heal must beat.
+        /// The score that a heal must exceed to be cast.
         pub threshold: f32,
     }
 
-    /// How a unit rated the ground around it.
+    /// The data from which a unit chose where to walk.
     pub struct Steering {
-        /// The dangerous ground that it has noticed.
+        /// The telegraphs and harmful ground areas that the unit has noticed.
         pub hazards: Vec<PlacedShape>,
         /// The danger in sixteen directions, anticlockwise from east: `null` where a wall blocks.
         pub danger: Vec<Option<f32>>,
-        /// Where it would like to stand.
+        /// The position that the unit wants to reach.
         pub spot: Option<Place>,
-        /// The way there, in degrees.
+        /// The direction towards `spot`, in degrees anticlockwise from east.
         pub wish: Option<i16>,
-        /// Where it chose to walk.
+        /// The point that the unit chose to walk to. Absent if it stands still.
         pub way: Option<Place>,
     }
 }

@@ -1,7 +1,7 @@
-//! A fight as it looks from outside, with names in place of ids. Recordings, the viewer and the
-//! wire all speak in these types, so a field may be added but never changed or removed.
+//! The serialised form of a fight, with names in place of ids. Recordings, the viewer and the
+//! server's protocol all use these types, so a field may be added but never changed or removed.
 
-/// Declares types that are written, read, and described in TypeScript.
+/// Declares types with the derives for serde and for TypeScript generation.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! described {
@@ -12,7 +12,7 @@ macro_rules! described {
     )*};
 }
 
-/// Declares a type, and beside it a patch that holds only the fields which changed.
+/// Declares a struct and its patch type, which holds only the fields that changed (a delta).
 macro_rules! patchable {
     ($(#[$doc:meta])* $name:ident, $patch:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* }) => {
         described! {
@@ -20,7 +20,7 @@ macro_rules! patchable {
             #[derive(Default)]
             pub struct $name { $($(#[$field_doc])* pub $field: $type,)* }
 
-            /// What has changed. The first patch has every field.
+            /// The fields that changed since the previous patch. The first patch has every field.
             #[derive(Default)]
             #[cfg_attr(feature = "typescript", ts(optional_fields))]
             pub struct $patch {$(
@@ -31,14 +31,15 @@ macro_rules! patchable {
         }
 
         impl $name {
-            /// What differs from `before`, if anything does.
+            /// Returns a patch of the fields that differ from `before`, or `None` if none do. With
+            /// no `before`, the patch has every field.
             pub fn since(&self, before: Option<&Self>) -> Option<$patch> {
                 (before != Some(self)).then(|| $patch {$(
                     $field: before.is_none_or(|before| before.$field != self.$field).then(|| self.$field.clone()),
                 )*})
             }
 
-            /// Takes over the fields that `patch` has.
+            /// Overwrites each field that is present in `patch`.
             pub fn apply(&mut self, patch: $patch) {
                 $(if let Some(value) = patch.$field { self.$field = value; })*
             }
@@ -62,10 +63,10 @@ pub use unit::*;
 
 pub use crate::unit_names::Name;
 
-/// A place on the ground: metres east and north, to the centimetre.
+/// A 2D position: metres east and north, rounded to the centimetre.
 pub type Place = [f32; 2];
 
-/// Tells a field that is `null` from one that is left out.
+/// Deserialises a patch's field so that `null` (cleared) differs from left out (unchanged).
 fn present<'de, D, T>(from: D) -> Result<Option<T>, D::Error>
 where
     D: serde::Deserializer<'de>,

@@ -13,26 +13,26 @@ use crate::unit_names::UnitNames;
 #[derive(Clone, Debug, PartialEq)]
 pub struct NamedEvent(pub Vec<(Name, Value)>);
 
-/// The value of a field.
+/// The value of one field of an event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Value {
     /// An optional field that is absent.
     Nothing,
-    /// A yes or a no.
+    /// A boolean.
     Flag(bool),
     /// An amount, or a time in milliseconds.
     Integer(i64),
-    /// A number that need not be whole.
+    /// A floating-point number.
     Number(f64),
-    /// A unit, a name or a word.
+    /// Text, such as the name of a unit, an ability or an enum variant.
     Text(Name),
-    /// A place, to the millimetre.
+    /// A 3D position, rounded to the millimetre.
     Point([f64; 3]),
 }
 
 impl NamedEvent {
-    /// Names the ids in an event.
+    /// Converts an event, replacing each id with its name.
     pub fn of(event: &Event, content: &Content, unit_names: &UnitNames) -> Self {
         let value = |field| match field {
             Field::Unit(id) => Value::Text(unit_names.name(id).clone()),
@@ -51,12 +51,12 @@ impl NamedEvent {
         Self(fields.map(|(name, field)| (Name::new_static(name), value(field))).collect())
     }
 
-    /// The field of this name.
+    /// The value of the field with this name, if the event has one.
     pub fn get(&self, field: &str) -> Option<&Value> {
         self.0.iter().find(|known| known.0 == field).map(|known| &known.1)
     }
 
-    /// The same, if it is text.
+    /// The value of the field with this name, if the event has one and it is text.
     pub fn text(&self, field: &str) -> Option<&str> {
         if let Some(Value::Text(text)) = self.get(field) { Some(text) } else { None }
     }
@@ -74,6 +74,7 @@ impl<'de> Deserialize<'de> for NamedEvent {
     }
 }
 
+/// The serde visitor that reads an event's fields, keeping their order.
 struct Fields;
 
 impl<'de> Visitor<'de> for Fields {

@@ -1,13 +1,13 @@
-//! What stays the same all through a fight.
+//! The fixed data of a fight, which is sent or recorded once.
 
 use super::{Name, Place};
 
 described! {
-    /// The ground, and what there is to know of abilities and auras.
+    /// The fixed data of a fight: the arena, and descriptions of abilities and auras.
     pub struct Stage {
-        /// What the encounter is, in a line.
+        /// A one-line description of the encounter.
         pub about: String,
-        /// The length of a step.
+        /// The length of a simulation step, in milliseconds.
         pub step_ms: i64,
         /// The team whose outcome is reported.
         pub party: Name,
@@ -23,61 +23,61 @@ described! {
         pub debuffs: Vec<Name>,
     }
 
-    /// All that lies within `radius` of a segment.
+    /// A wall, pillar or pit. It is a capsule: every point within `radius` of a line segment.
     pub struct Obstacle {
-        /// One end.
+        /// One end of the segment.
         pub from: Place,
-        /// The other.
+        /// The other end of the segment.
         pub to: Place,
-        /// Half of its thickness.
+        /// Half of the obstacle's thickness, in metres.
         pub radius: f32,
-        /// Whether units can see across it.
+        /// Whether it is a pit, which blocks movement but not line of sight.
         pub pit: bool,
     }
 
-    /// What a client needs to show an ability. The server alone applies it.
+    /// The data that a client needs to display an ability. Only the server applies its effects.
     pub struct Ability {
-        /// Its name.
+        /// The ability's name.
         pub name: Name,
-        /// Its school.
+        /// The ability's school, such as `fire`.
         pub school: Name,
         /// What it can be aimed at: `foe`, `ally`, `dead_ally`, `self` or `ground`.
         pub aim: Name,
         /// Whether it is used against foes.
         pub harmful: bool,
-        /// Whether it flies to its target.
+        /// Whether it launches a projectile.
         pub projectile: bool,
-        /// Whether its area lies unseen by foes.
+        /// Whether its area is a trap, which foes cannot see.
         pub trap: bool,
-        /// How far it reaches.
+        /// Its range, in metres.
         pub range: f32,
-        /// The ground that it covers.
+        /// The shape of its area of effect, if it has one.
         pub shape: Option<Shape>,
         /// Its cast time, before haste.
         pub cast_ms: i64,
-        /// The time for one charge to come back.
+        /// Its cooldown: the time for one charge to come back.
         pub cooldown_ms: i64,
     }
 
-    /// The outline of an area, in metres and degrees.
+    /// The shape of an area, in metres and degrees.
     #[serde(rename_all = "snake_case")]
     pub enum Shape {
-        /// Its radius.
+        /// A circle: its radius.
         Circle(f32),
-        /// Its inner and outer radius.
+        /// A ring: (inner radius, outer radius).
         Ring(f32, f32),
-        /// Its length and whole angle.
+        /// A cone: (length, full angle from edge to edge).
         Cone(f32, f32),
-        /// Its length and whole width.
+        /// A line: (length, full width).
         Line(f32, f32),
     }
 
-    /// A shape laid on the ground.
+    /// A shape with a position and a direction.
     #[cfg_attr(feature = "typescript", ts(rename = "Ground"))]
     pub struct PlacedShape {
-        /// Its outline.
+        /// The shape and its size.
         pub shape: Shape,
-        /// Its centre, or where a cone or a line starts.
+        /// The centre of a circle or a ring, or the start of a cone or a line.
         pub at: Place,
         /// Where a cone or a line points, in degrees anticlockwise from east.
         pub facing: f32,

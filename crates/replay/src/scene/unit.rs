@@ -1,54 +1,55 @@
-//! A unit as it looks at one step.
+//! The snapshot of a unit at one step.
 
 use super::{Name, Place};
 
 patchable! {
-    /// A unit, alive or dead.
+    /// A snapshot of a unit, alive or dead.
     Unit, UnitPatch {
-        /// Its kind.
+        /// The unit's kind: the name of its definition in the content.
         kind: Name,
-        /// Its team.
+        /// The unit's team.
         team: Name,
-        /// Its faction.
+        /// The unit's faction, if it has one.
         faction: Option<Name>,
         /// `tank`, `healer`, `melee` or `ranged`.
         role: Option<Name>,
         /// `normal`, `boss` or `add`.
         rank: Name,
-        /// Whoever summoned it.
+        /// The unit that summoned this one.
         owner: Option<Name>,
-        /// Whom it is allied with: its owner, or whomever its team follows.
+        /// The unit that this one is allied with: its owner, or the unit that its team follows.
         patron: Option<Name>,
-        /// Where it is.
+        /// The unit's position.
         at: Place,
-        /// Where it looks, in whole degrees anticlockwise from east.
+        /// The direction that the unit faces, in whole degrees anticlockwise from east.
         facing: i16,
-        /// Its health. 0 for the dead.
+        /// The unit's current health, which is 0 if it is dead.
         health: i64,
-        /// The most that it can have.
+        /// The unit's maximum health.
         max_health: i64,
-        /// Each resource, with its amount and the most that it can have.
+        /// The unit's resources, each as (name, current amount, maximum).
         resources: Vec<(Name, i64, i64)>,
-        /// Its target.
+        /// The unit's current target.
         target: Option<Name>,
-        /// What it is casting.
+        /// The cast or channel in progress.
         cast: Option<Cast>,
-        /// Its auras, oldest first.
+        /// The auras on the unit, oldest first.
         auras: Vec<Aura>,
-        /// What it is about, if it has a behaviour.
+        /// The state of the unit's open-world AI, such as `patrolling`, if it has a behaviour.
         stance: Option<Name>,
-        /// The phase of its script.
+        /// The current phase of the unit's script.
         phase: Option<Name>,
-        /// Those that it is hostile to.
+        /// The units that this one is hostile to.
         foes: Vec<Name>,
-        /// If it picks targets by threat: each attacker, its threat, and that as a percentage of
-        /// what would pull.
+        /// The threat table, if the unit picks targets by threat. Each entry is (opponent, threat,
+        /// threat as a percentage of what would pull aggro).
         threat: Vec<(Name, i64, Option<u16>)>,
-        /// If the highest threat wins: the percentages that pull, in melee and at range.
+        /// The percentages of the current target's threat that pull aggro: [in melee, at range].
+        /// Present only if the unit targets the highest threat.
         margins: Option<[u16; 2]>,
-        /// How far it notices others, if it has a behaviour.
+        /// The unit's aggro radius in metres, if it has a behaviour.
         social: Option<f32>,
-        /// The centre and radius of the ground that it never leaves.
+        /// The centre and radius of the unit's hard leash, if it has one.
         territory: Option<(Place, f32)>,
     }
 }
@@ -56,23 +57,23 @@ patchable! {
 described! {
     /// A cast or a channel under way.
     pub struct Cast {
-        /// What is being cast.
+        /// The ability that is being cast.
         pub ability: Name,
-        /// On whom.
+        /// The target of the cast, if it has one.
         pub target: Option<Name>,
-        /// When it began.
+        /// The world time at which the cast started.
         pub started_ms: i64,
-        /// When the caster is free.
+        /// The world time at which the cast, including any channel, ends.
         pub ends_ms: i64,
     }
 
     /// An aura on a unit.
     pub struct Aura {
-        /// Its name.
+        /// The aura's name.
         pub name: Name,
-        /// Its stacks.
+        /// The current number of stacks.
         pub stacks: u32,
-        /// When it runs out.
+        /// The world time at which the aura expires, if it has a duration.
         pub ends_ms: Option<i64>,
     }
 }

@@ -1,4 +1,4 @@
-//! What a bot makes of its frames, and what it does next.
+//! A load-test bot's logic: it tracks the fight from its frames, and chooses its next request.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,8 @@ use serde::Deserialize;
 
 use crate::protocol::{Answer, Request, RoomRequest, Welcome};
 
-/// The parts of a frame that a bot reads. Skipping the rest leaves the cores to the server.
+/// The parts of a frame that a bot reads. Skipping the rest saves CPU time for the server under
+/// test, which may be on the same machine.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct PartialFrame {
@@ -45,7 +46,8 @@ pub(super) struct Player {
     running: bool,
     target: Option<Name>,
     attacking: bool,
-    /// Counts its decisions, from a number of its own so that bots differ.
+    /// A counter of the bot's decisions. Each bot starts from a different number, so that they do
+    /// not all act alike.
     turn: usize,
 }
 
@@ -69,18 +71,18 @@ impl Player {
         }
     }
 
-    /// Takes in a frame. Returns how many casts of its own have finished.
+    /// Applies a frame to the bot's state. Returns how many of the bot's own casts finished in it.
     pub(super) fn see(&mut self, frame: PartialFrame) -> u64 {
         if frame.reset {
             self.units.clear();
             (self.target, self.attacking) = (None, false);
         }
-        for (name, news) in frame.units {
-            let body = self.units.entry(name).or_default();
-            *body = PartialUnit {
-                team: news.team.or(body.team.take()),
-                at: news.at.or(body.at),
-                health: news.health.or(body.health),
+        for (name, patch) in frame.units {
+            let state = self.units.entry(name).or_default();
+            *state = PartialUnit {
+                team: patch.team.or(state.team.take()),
+                at: patch.at.or(state.at),
+                health: patch.health.or(state.health),
             };
         }
         self.units.retain(|name, _| !frame.gone.contains(name));
@@ -92,7 +94,8 @@ impl Player {
             .count() as u64
     }
 
-    /// Of each eight turns, it spends two on walking and the rest on casts, which it queues.
+    /// Chooses the bot's next request. Once it has a target and is auto-attacking, it moves on two
+    /// turns in eight, and casts on the rest. While dead or between fights, it votes to start.
     pub(super) fn decide(&mut self) -> Option<Request> {
         self.turn += 1;
         let me = self.units.get(&self.seat)?;
@@ -102,9 +105,9 @@ impl Player {
         let living = |ours: bool| {
             self.units
                 .iter()
-                .filter(move |(_, body)| (body.team == me.team) == ours && body.health > Some(0))
+                .filter(move |(_, state)| (state.team == me.team) == ours && state.health > Some(0))
         };
-        let (foe, foe_body) = living(false).next().unzip();
+        let (foe, foe_state) = living(false).next().unzip();
         let ability = self
             .abilities
             .get(self.turn % self.abilities.len().max(1))
@@ -120,16 +123,16 @@ impl Player {
                 Action::new("auto_attack", vec![NamedArgument::Flag(true)])
             }
             Some(ability) => {
-                let patient =
-                    living(true).min_by_key(|(_, body)| body.health).map(|(name, _)| name);
-                let target = unit(if ability.harmful { foe } else { patient });
+                let weakest_ally =
+                    living(true).min_by_key(|(_, state)| state.health).map(|(name, _)| name);
+                let target = unit(if ability.harmful { foe } else { weakest_ally });
                 Action::new("cast", vec![NamedArgument::Text(ability.name.clone()), target])
             }
             None => {
                 let range =
                     self.abilities.iter().map(|ability| ability.range).fold(12.0, f32::min) * 0.7;
                 let ([x, y], [east, north]) = (
-                    foe_body.unwrap_or(me).at?,
+                    foe_state.unwrap_or(me).at?,
                     [[0.0, -1.0], [0.6, -0.8], [-0.6, -0.8]][self.turn % 3],
                 );
                 let to = NamedArgument::coordinates(&[x + east * range, y + north * range]);

@@ -1,4 +1,5 @@
-//! One client's WebSocket: its join, and then a relay between the socket and its room.
+//! The task that serves one client's WebSocket: it handles the join, and then relays messages to
+//! the room.
 
 use std::error::Error;
 use std::sync::Arc;
@@ -24,15 +25,17 @@ use crate::protocol::{
 };
 use crate::room::{Identity, JoinRequest};
 
-/// How long a client has to answer the closing of its connection.
+/// How long the server waits for a client to complete the WebSocket closing handshake.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// How a connection ends.
 enum End {
-    /// The client said goodbye.
+    /// The client closed the connection on purpose, so its seat is freed.
     Left,
-    /// The socket did, or the client's page went away.
+    /// The socket failed, or closed with a code other than normal, as when a browser tab closes.
+    /// The seat stays reserved.
     Lost,
+    /// The server is closing the connection, for this reason.
     Closed(Closing),
 }
 
@@ -42,7 +45,7 @@ impl From<Closing> for End {
     }
 }
 
-/// A message that has at least a number.
+/// A client message whose `seq` could be decoded, so that it can be answered even if it is invalid.
 struct Received {
     codec: Codec,
     seq: u32,
@@ -53,11 +56,12 @@ struct Connection {
     client_socket: Arc<ClientSocket>,
     rate_limiter: DefaultDirectRateLimiter,
     last_seq: Option<u32>,
-    /// Whether it has answered the last ping.
+    /// Whether the client has answered the last ping.
     answered: bool,
 }
 
-/// Serves a client to the end. One with no `pass` is only told that there is no room for it.
+/// Serves a client until its connection ends. Without a `permit`, the connection is closed at once
+/// as `Full`.
 pub(super) async fn serve(
     socket: WebSocket,
     permit: Option<Permit>,
@@ -88,8 +92,9 @@ pub(super) async fn serve(
             Some(CloseFrame { code: why as u16, reason: why.name().into() })
         }
     };
-    // Hanging up on unread data would reset the connection, and the client might never see why.
-    let farewell = async {
+    // Read what the client has sent before dropping the socket. Closing with unread data causes a
+    // TCP reset, and the client might then never see the close reason.
+    let handshake = async {
         connection.client_socket.offer(Message::Close(close));
         connection.client_socket.flush().await;
         for _ in 0..limits::PENDING {
@@ -98,10 +103,11 @@ pub(super) async fn serve(
             }
         }
     };
-    timeout(CLOSE_TIMEOUT, farewell).await.ok();
+    timeout(CLOSE_TIMEOUT, handshake).await.ok();
 }
 
 impl Connection {
+    /// Waits for the client's first message, which must be a join, and asks the lobby for a seat.
     async fn join(
         &mut self,
         lobby: &Arc<Lobby>,
@@ -154,6 +160,8 @@ impl Connection {
         }
     }
 
+    /// Passes the client's requests to its room, flushes buffered frames and sends pings, until the
+    /// connection ends. It then tells the room that the client has gone.
     async fn relay(&mut self) -> End {
         let (client_socket, mut unanswered) = (self.client_socket.clone(), 0);
         let mut pings = interval_at(Instant::now() + limits::PING, limits::PING);
@@ -168,7 +176,7 @@ impl Connection {
                     SocketTask::Flush => Ok(()),
                     SocketTask::Close(why) => Err(why.into()),
                 },
-                sound = client_socket.flush(), if client_socket.is_backed_up() => if sound { Ok(()) } else { Err(End::Lost) },
+                flushed = client_socket.flush(), if client_socket.is_backed_up() => if flushed { Ok(()) } else { Err(End::Lost) },
                 _ = pings.tick() => {
                     unanswered = if std::mem::take(&mut self.answered) { 0 } else { unanswered + 1 };
                     client_socket.offer(Message::Ping(Default::default()));
@@ -183,7 +191,8 @@ impl Connection {
         end
     }
 
-    /// What a message says, if it is more than a ping or a pong.
+    /// Rate-limits and decodes one WebSocket message. Returns `None` for a ping or a pong, and an
+    /// error if the connection must end.
     fn read(
         &mut self,
         message: Option<Result<Message, axum::Error>>,
@@ -224,6 +233,7 @@ impl Connection {
         Ok(Some(Received { codec, seq, request: request.map_err(Denial::from) }))
     }
 
+    /// Charges the client's rate limit for this many messages, and fails if that exceeds it.
     fn spend(&self, messages: u32) -> Result<(), Closing> {
         if (0..messages).all(|_| self.rate_limiter.check().is_ok()) {
             Ok(())
@@ -233,6 +243,7 @@ impl Connection {
     }
 }
 
+/// Maps a socket error to the way that the connection ends.
 fn fault(error: &axum::Error) -> End {
     match error.source().and_then(|source| source.downcast_ref()) {
         Some(tungstenite::Error::Capacity(_)) => Closing::TooLarge.into(),
@@ -241,7 +252,7 @@ fn fault(error: &axum::Error) -> End {
     }
 }
 
-/// Who is joining, if the join is in order.
+/// Checks a join's protocol version, token and names, and returns the player's identity.
 fn identify(join: &Join, key: Option<&Key>) -> Result<Identity, Denial> {
     if join.protocol != protocol::VERSION {
         return Err(Objection::Protocol.into());
@@ -258,7 +269,7 @@ fn identify(join: &Join, key: Option<&Key>) -> Result<Identity, Denial> {
     let fits = |name: &str, allowed: fn(char) -> bool| {
         (1..=limits::NAME).contains(&name.chars().count()) && name.chars().all(allowed)
     };
-    // A room's name becomes part of a file's.
+    // A room's name is used in the file names of its recordings, so only safe characters pass.
     let (guest, plain) = (join.name.as_deref().map_or("guest", str::trim), |c: char| {
         c.is_ascii_alphanumeric() || c == '-' || c == '_'
     });

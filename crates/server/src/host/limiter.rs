@@ -99,7 +99,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_address_is_limited_at_once_and_over_time_and_loopback_is_not() {
+    fn an_address_is_limited_in_count_and_rate_but_loopback_is_not() {
         let limiter = Arc::new(ConnectionLimiter::new(6, 2, Gauge::default()));
         let try_acquire = |address: &str| limiter.try_acquire(address.parse().unwrap());
         let held =

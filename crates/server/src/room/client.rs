@@ -1,4 +1,4 @@
-//! A room's end of one connection.
+//! A room's state for one connected client: its socket, its unsent answers, and what it knows.
 
 use std::sync::Arc;
 
@@ -28,13 +28,13 @@ impl Client {
         Self { client_socket, answers: Vec::new(), view: View::default(), codec }
     }
 
-    /// Whether it must be sent everything, and can be now.
+    /// Whether the client needs a full snapshot, and its socket can accept one now.
     pub(super) fn wants_sync(&self) -> bool {
         self.view.is_blank() && !self.client_socket.is_backed_up()
     }
 
-    /// Sends the player of `unit` its frame, if one is due. One who has not taken the last is
-    /// skipped, and starts afresh once it has.
+    /// Sends a frame to the player of `unit`, if one is due. A client whose socket is backed up is
+    /// skipped, and gets a full snapshot once the socket has drained.
     pub(super) fn tell(&mut self, updates: &StepUpdates, unit: UnitId, metrics: &Metrics) {
         if self.answers.is_empty() && updates.is_empty() {
             return;
@@ -44,7 +44,7 @@ impl Client {
         } else if let Some(frame) = self.view.frame(updates, unit, &mut self.answers) {
             let message = self.codec.message(&ServerMessage::Frame(frame));
             if Codec::size(&message) > limits::FRAME_BYTES {
-                // Later frames build on this one, so it cannot be left out.
+                // Later frames are deltas from this one, so skipping it would desync the client.
                 return self.client_socket.close(Closing::TooLarge);
             }
             metrics.frames.inc();
@@ -54,7 +54,8 @@ impl Client {
     }
 }
 
-/// A room that closes in good order gives its own reason first.
+/// Closes the socket with `RoomFailed`, as when the room panics. An orderly close has already given
+/// its own reason, and the first reason is kept.
 impl Drop for Client {
     fn drop(&mut self) {
         self.client_socket.close(Closing::RoomFailed);

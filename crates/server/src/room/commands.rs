@@ -25,7 +25,7 @@ pub(super) fn execute(
     }
 }
 
-/// Gambits run at every think, so a client's must be cheap as well as correct.
+/// Limits the size and cost of a client's gambits, because they run at every AI update.
 fn check_gambit_cost(lines: &[&str]) -> Result<(), Denial> {
     let counts: usize = lines
         .iter()
@@ -45,7 +45,7 @@ fn bad_gambits(message: String) -> Denial {
     Denial(Objection::BadGambits.name(), message)
 }
 
-/// The first error, on one line.
+/// Formats the first content error as one line, for a refusal's message.
 fn first(errors: &Errors) -> String {
     let parts = errors.iter().take(1).flat_map(|error| {
         [error.place().map(|place| place.0), Some(error.message()), error.help()]

@@ -13,7 +13,7 @@ use crate::limits;
 use crate::metrics::Metrics;
 use crate::protocol::SeatListing;
 
-/// An encounter that the server hosts, with what is the same in all its rooms.
+/// An encounter that the server hosts, with the data that all rooms playing it share.
 pub(crate) struct HostedEncounter {
     pub(crate) name: Name,
     pub(crate) content: Content,
@@ -41,17 +41,18 @@ impl HostedEncounter {
     }
 }
 
-/// Everything that is done to the world goes through here, and so onto the record.
+/// A room's world and its recorder. Every change to the world goes through this type, so that the
+/// recording misses none.
 pub(super) struct Fight {
     world: World,
     pub(super) unit_names: UnitNames,
     recorder: Option<Recorder<RecordingFile>>,
     metrics: Arc<Metrics>,
-    /// When the present second of play began, and the work done by then.
+    /// The start of the current one-second window of the work limit: (world time, `World::work`).
     second: (Millis, u64),
 }
 
-/// A fight that does more than a room may.
+/// The error for a fight that exceeds `limits::WORK_PER_SECOND`, which closes its room.
 #[derive(Debug, thiserror::Error)]
 #[error("its fight passed the limit of {} effects and decisions a second", limits::WORK_PER_SECOND)]
 pub(crate) struct WorkLimitExceeded;
@@ -80,12 +81,13 @@ impl Fight {
         &self.world
     }
 
-    /// The world, for one call that is recorded if the room records.
+    /// Borrows the world for one call, which is recorded if the room has a recorder.
     pub(super) fn recorded(&mut self) -> OnRecord<'_, RecordingFile> {
         OnRecord::new(self.recorder.as_mut(), &mut self.world, None)
     }
 
-    /// Hands a hero to its player, or to the AI. One that has left the world needs neither.
+    /// Gives control of a hero to its player if `played`, or else to the AI. The change is refused
+    /// if the hero has despawned, and that is ignored.
     pub(super) fn hand_over(&mut self, unit: UnitId, played: bool) {
         self.recorded().change(unit, Change::Played(played)).ok();
     }
@@ -121,6 +123,7 @@ impl Drop for Fight {
     }
 }
 
+/// Logs and counts a recording that failed. The fight continues without it.
 fn lost(metrics: &Metrics, error: &std::io::Error) {
     tracing::error!(%error, "a recording is cut short");
     metrics.lost_recordings.inc();

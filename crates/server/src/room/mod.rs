@@ -1,4 +1,4 @@
-//! One room: a fight, its seats, and the step that serves them. It never waits for a client.
+//! A room: one fight, its seats, and the step that serves its clients. It never blocks on a client.
 
 mod client;
 mod commands;
@@ -37,28 +37,28 @@ use crate::protocol::{
     Welcome,
 };
 
-/// The time between two reports of units, rounded to whole steps. Answers and a player's own
-/// events do not wait for it.
+/// The time between two syncs (the steps that send unit snapshots), before rounding to whole steps.
+/// Answers, and events that involve a player's own unit, are sent without waiting for one.
 const SYNC: Millis = 90;
 
-/// What all the rooms of a server have in common.
+/// The settings and services that all the rooms of a server share.
 pub(crate) struct SharedSettings {
     pub(crate) metrics: Arc<Metrics>,
     pub(crate) recording_writer: Option<RecordingWriter>,
-    /// How long a dropped player's seat is held.
+    /// How long the seat of a disconnected player stays reserved.
     pub(crate) hold: Duration,
-    /// The seed of every fight, if not a random one.
+    /// A fixed seed for every fight. With `None`, each fight gets a random one.
     pub(crate) seed: Option<u64>,
 }
 
-/// Someone at the door.
+/// A client's request for a seat, which has passed the protocol, token and name checks.
 pub(crate) struct JoinRequest {
     pub(crate) seq: u32,
     pub(crate) join: Join,
     pub(crate) identity: Identity,
     pub(crate) client_socket: Arc<ClientSocket>,
     pub(crate) codec: Codec,
-    /// A fresh secret, for resuming.
+    /// A new random resume token. It is used unless the client is resuming a seat that has one.
     pub(crate) secret: String,
 }
 
@@ -66,14 +66,17 @@ pub(crate) struct Room {
     shared: Arc<SharedSettings>,
     hosted: Arc<HostedEncounter>,
     fight: Fight,
-    /// The unit and the player of each of the bill's seats.
+    /// The unit of each seat, in the order of `hosted.seats`.
     heroes: Vec<UnitId>,
+    /// The player in each seat, in the same order. `None` for a free seat.
     holders: Vec<Option<Holder>>,
     snapshots: Snapshots,
     listing: Arc<Listing>,
-    /// Whether something in the listing has changed.
+    /// Whether `listing` must be rebuilt in the next step.
     outdated: bool,
+    /// The number of fights started so far.
     fights: u32,
+    /// When the latest fight started. `None` before the first.
     started: Option<Instant>,
     closing: bool,
 }
@@ -109,7 +112,7 @@ impl Room {
         }
     }
 
-    /// A new `Arc` whenever it has changed.
+    /// The room's public listing. Every change makes a new `Arc`, so `Arc::ptr_eq` detects changes.
     pub(crate) fn listing(&self) -> &Arc<Listing> {
         &self.listing
     }
@@ -118,17 +121,17 @@ impl Room {
         Duration::from_millis(self.hosted.content.step().unsigned_abs())
     }
 
-    /// Whether nobody has a seat, not even one that is held.
+    /// Whether every seat is free. A seat that is reserved for a disconnected player is not free.
     pub(crate) fn is_empty(&self) -> bool {
         self.holders.iter().all(Option::is_none)
     }
 
-    /// Whether a fight is under way that someone is in, or may come back to.
+    /// Whether a fight is running that has a player, either connected or with a reserved seat.
     pub(crate) fn is_being_played(&self) -> bool {
         self.is_running() && !self.is_empty()
     }
 
-    /// Lets no further fight start.
+    /// Stops new fights from starting, for a graceful shutdown. The current fight continues.
     pub(crate) fn wind_down(&mut self) {
         self.outdated |= !std::mem::replace(&mut self.closing, true);
     }
@@ -141,7 +144,7 @@ impl Room {
         }
     }
 
-    /// Seats a visitor. A refusal changes nothing.
+    /// Gives a joining client a seat, and sends it the welcome. A refused join changes nothing.
     pub(crate) fn admit(
         &mut self,
         JoinRequest { seq, join, identity, client_socket, codec, secret }: JoinRequest,
@@ -149,10 +152,11 @@ impl Room {
         if join.encounter.as_ref().is_some_and(|wanted| self.hosted.name != wanted) {
             return Err(Objection::OtherEncounter);
         }
-        let place = seats::choose(&self.hosted.seats, &self.holders, &join, &identity)?;
-        let (content, seat) = (&self.hosted.content, self.hosted.seats[place].unit.clone());
-        let hero = self.fight.world().unit(self.heroes[place]).ok_or(Objection::UnknownSeat)?;
-        let (identity, resume) = match self.holders[place].take() {
+        let seat_index = seats::choose(&self.hosted.seats, &self.holders, &join, &identity)?;
+        let (content, seat) = (&self.hosted.content, self.hosted.seats[seat_index].unit.clone());
+        let hero =
+            self.fight.world().unit(self.heroes[seat_index]).ok_or(Objection::UnknownSeat)?;
+        let (identity, resume) = match self.holders[seat_index].take() {
             Some(Holder { identity, resume, presence, .. }) => {
                 if let Presence::Here(old) = presence {
                     old.client_socket.close(Closing::Replaced);
@@ -181,15 +185,15 @@ impl Room {
             stage: self.hosted.stage.clone(),
         };
         let client = Client::open(client_socket, codec, &ServerMessage::Welcome(welcome));
-        self.holders[place] =
+        self.holders[seat_index] =
             Some(Holder { identity, resume, ready: false, presence: Presence::Here(client) });
-        self.hand_over(place, true);
+        self.hand_over(seat_index, true);
         Ok(())
     }
 
-    /// One step: commands in, the world on, frames out.
+    /// Runs one step: handles the clients' requests, advances the world, and sends the frames.
     pub(crate) fn step(&mut self, now: Instant) -> Result<(), WorkLimitExceeded> {
-        (0..self.holders.len()).for_each(|place| self.handle_requests(place, now));
+        (0..self.holders.len()).for_each(|seat_index| self.handle_requests(seat_index, now));
         let (mut reports, mut sync) = (Vec::new(), false);
         if self.may_start(now) {
             self.start(now);
@@ -232,27 +236,31 @@ impl Room {
         Ok(())
     }
 
-    /// Answers one player, and notes if it has gone.
-    fn handle_requests(&mut self, place: usize, now: Instant) {
+    /// Handles one seat's queued requests and any disconnect. Frees the seat if its reservation has
+    /// expired.
+    fn handle_requests(&mut self, seat_index: usize, now: Instant) {
         let (running, metrics) = (self.is_running(), &self.shared.metrics);
-        let Some(holder) = &mut self.holders[place] else { return };
+        let Some(holder) = &mut self.holders[seat_index] else { return };
         let client = match &mut holder.presence {
             Presence::Here(client) => client,
             Presence::Away(until) if now < *until => return,
-            Presence::Away(_) => return self.free_seat(place),
+            Presence::Away(_) => return self.free_seat(seat_index),
         };
-        // With too many answers waiting, commands wait too.
+        // Backpressure: once `PENDING` answers are unsent, further requests stay in the queue.
         for _ in 0..limits::COMMANDS_PER_STEP.min(limits::PENDING - client.answers.len()) {
             let (seq, request) = match client.client_socket.take_incoming() {
                 Some(Incoming::Request(seq, request)) => (seq, request),
-                Some(Incoming::Left) => return self.free_seat(place),
-                Some(Incoming::Lost) => return self.hold(place, now),
+                Some(Incoming::Left) => return self.free_seat(seat_index),
+                Some(Incoming::Lost) => return self.hold(seat_index, now),
                 None => break,
             };
             let result = request.and_then(|request| match request {
-                Request::Unit(action) if running => {
-                    commands::execute(&mut self.fight, self.heroes[place], &client.view, &action)
-                }
+                Request::Unit(action) if running => commands::execute(
+                    &mut self.fight,
+                    self.heroes[seat_index],
+                    &client.view,
+                    &action,
+                ),
                 Request::Unit(_) => Err(Objection::NotRunning.into()),
                 Request::Room(RoomRequest::Join(_)) => Err(Objection::AlreadyJoined.into()),
                 Request::Room(RoomRequest::Ready { .. }) if self.closing => {
@@ -270,28 +278,28 @@ impl Room {
             client.answers.push(Answer::new(seq, result));
         }
         if client.answers.len() == limits::PENDING && client.client_socket.has_ended() {
-            self.hold(place, now);
+            self.hold(seat_index, now);
         }
     }
 
-    /// Has the AI hold the seat of a player who has dropped.
-    fn hold(&mut self, place: usize, now: Instant) {
-        if let Some(holder) = &mut self.holders[place] {
-            tracing::info!(room = %self.listing.name, seat = %self.hosted.seats[place].unit, player = %holder.identity.name, "dropped");
+    /// Reserves the seat of a disconnected player, and hands the hero to the AI meanwhile.
+    fn hold(&mut self, seat_index: usize, now: Instant) {
+        if let Some(holder) = &mut self.holders[seat_index] {
+            tracing::info!(room = %self.listing.name, seat = %self.hosted.seats[seat_index].unit, player = %holder.identity.name, "dropped");
             (holder.presence, holder.ready) = (Presence::Away(now + self.shared.hold), false);
         }
-        self.hand_over(place, false);
+        self.hand_over(seat_index, false);
     }
 
-    fn free_seat(&mut self, place: usize) {
-        if let Some(holder) = self.holders[place].take() {
-            tracing::info!(room = %self.listing.name, seat = %self.hosted.seats[place].unit, player = %holder.identity.name, "left");
+    fn free_seat(&mut self, seat_index: usize) {
+        if let Some(holder) = self.holders[seat_index].take() {
+            tracing::info!(room = %self.listing.name, seat = %self.hosted.seats[seat_index].unit, player = %holder.identity.name, "left");
         }
-        self.hand_over(place, false);
+        self.hand_over(seat_index, false);
     }
 
-    fn hand_over(&mut self, place: usize, played: bool) {
-        self.fight.hand_over(self.heroes[place], played);
+    fn hand_over(&mut self, seat_index: usize, played: bool) {
+        self.fight.hand_over(self.heroes[seat_index], played);
         self.outdated = true;
     }
 
@@ -299,15 +307,19 @@ impl Room {
         self.started.is_some() && self.fight.world().outcome().is_none()
     }
 
+    /// Whether to start or restart the fight now, which needs every connected player to be ready.
     fn may_start(&self, now: Instant) -> bool {
-        let mut here = self.holders.iter().flatten().filter(|holder| holder.is_here()).peekable();
-        let rested = self.started.is_none_or(|started| now >= started + limits::RESTART);
-        // A drop must not turn one player's standing vote into the end of another's fight.
-        let awaits = self.is_running() && !self.holders.iter().flatten().all(Holder::is_here);
-        !awaits
-            && here.peek().is_some()
-            && here.all(|holder| holder.ready)
-            && rested
+        let mut connected =
+            self.holders.iter().flatten().filter(|holder| holder.is_here()).peekable();
+        let can_restart = self.started.is_none_or(|started| now >= started + limits::RESTART);
+        // A running fight does not restart while a player is disconnected. Otherwise the disconnect
+        // would make the others' ready votes unanimous, and end a fight that the player may resume.
+        let awaits_reconnect =
+            self.is_running() && !self.holders.iter().flatten().all(Holder::is_here);
+        !awaits_reconnect
+            && connected.peek().is_some()
+            && connected.all(|holder| holder.ready)
+            && can_restart
             && !self.closing
     }
 
@@ -362,6 +374,7 @@ impl Room {
         });
     }
 
+    /// `SYNC` rounded to a whole number of steps, and at least one step.
     fn sync_time(&self) -> Millis {
         let step = self.hosted.content.step();
         ((SYNC + step / 2) / step).max(1) * step

@@ -1,4 +1,4 @@
-//! Takes recordings to the disk on a thread of their own, so that a slow disk delays no room.
+//! Writes recordings to disk on a separate thread, so that a slow disk delays no room.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -7,17 +7,19 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 
-/// A room hands over this many bytes at a time, and so many of those can wait.
+/// The number of bytes that a room buffers before it sends them to the writer thread.
 const CHUNK: usize = 16 << 10;
+/// The most chunks that can wait for the writer thread, from all rooms together.
 const QUEUE: usize = 4096;
 
-/// A file to be, and what went wrong with it, if anything has.
+/// The path of a recording, and the first error in writing it. After an error, its remaining chunks
+/// are discarded.
 struct Target {
     path: PathBuf,
     fault: OnceLock<io::ErrorKind>,
 }
 
-/// The way to the writing thread, which ends when the last of these is dropped.
+/// A handle to the writer thread, which ends once every handle and `RecordingFile` is dropped.
 #[derive(Clone)]
 pub(crate) struct RecordingWriter {
     folder: PathBuf,
@@ -25,7 +27,7 @@ pub(crate) struct RecordingWriter {
 }
 
 impl RecordingWriter {
-    /// Makes the folder, and checks that files can be made in it.
+    /// Creates the folder, checks that it is writable, and starts the writer thread.
     pub(crate) fn start(folder: PathBuf) -> io::Result<(Self, JoinHandle<()>)> {
         std::fs::create_dir_all(&folder)?;
         let probe = folder.join(format!(".probe-{}", std::process::id()));
@@ -50,7 +52,7 @@ impl RecordingWriter {
     }
 }
 
-/// One recording on its way. Writing never waits: with the queue full it fails.
+/// The `Write` end of one recording. It never blocks: a write fails if the queue is full.
 pub(super) struct RecordingFile {
     target: Arc<Target>,
     queue: SyncSender<(Arc<Target>, Vec<u8>)>,
@@ -74,7 +76,7 @@ impl Write for RecordingFile {
     }
 }
 
-/// A room that fails leaves the recording of how it did.
+/// Sends the buffered bytes, so that even a room that panics leaves a recording to debug it with.
 impl Drop for RecordingFile {
     fn drop(&mut self) {
         if !self.chunk.is_empty() {

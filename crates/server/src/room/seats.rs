@@ -1,4 +1,4 @@
-//! Who has which hero.
+//! Seat assignment: which player controls which hero.
 
 use holdthreat_replay::scene::Name;
 use subtle::ConstantTimeEq;
@@ -7,27 +7,28 @@ use tokio::time::Instant;
 use super::client::Client;
 use crate::protocol::{Join, Objection, SeatListing};
 
-/// Who is at the other end of a connection.
+/// The identity of a connected player.
 #[derive(Clone)]
 pub(crate) struct Identity {
-    /// What the others see.
+    /// The display name that other players see.
     pub(crate) name: Name,
-    /// What a token vouches for. A guest has none.
+    /// The authenticated user from the player's token. `None` for a guest.
     pub(crate) user: Option<String>,
 }
 
-/// The player of a seat.
+/// The player who occupies a seat.
 pub(super) struct Holder {
     pub(super) identity: Identity,
+    /// The secret token with which the player can take the seat back after a disconnect.
     pub(super) resume: String,
     pub(super) ready: bool,
     pub(super) presence: Presence,
 }
 
-#[allow(clippy::large_enum_variant)] // Nearly every player is here.
+#[allow(clippy::large_enum_variant)] // Nearly every player is `Here`, so boxing saves nothing.
 pub(super) enum Presence {
     Here(Client),
-    /// Dropped. The seat is held until then.
+    /// The player is disconnected, and the seat is reserved until this time.
     Away(Instant),
 }
 
@@ -41,7 +42,8 @@ impl Holder {
     }
 }
 
-/// The place in the list of the seat that `join` may have.
+/// Picks the index of the seat for `join`: the one that its resume token matches, or else the one
+/// that it names, or else the first free one.
 pub(super) fn choose(
     seats: &[SeatListing],
     holders: &[Option<Holder>],
@@ -61,11 +63,11 @@ pub(super) fn choose(
     let Some(name) = &join.seat else {
         return holders.iter().position(Option::is_none).ok_or(Objection::RoomFull);
     };
-    let place = seats.iter().position(|seat| seat.unit == name).ok_or(Objection::UnknownSeat)?;
-    if holders[place].is_none() { Ok(place) } else { Err(Objection::SeatTaken) }
+    let index = seats.iter().position(|seat| seat.unit == name).ok_or(Objection::UnknownSeat)?;
+    if holders[index].is_none() { Ok(index) } else { Err(Objection::SeatTaken) }
 }
 
-/// The seats, with who has each.
+/// Copies the seat listings, and fills in each one's player and status.
 pub(super) fn list(seats: &[SeatListing], holders: &[Option<Holder>]) -> Vec<SeatListing> {
     let list = |(seat, holder): (&SeatListing, &Option<Holder>)| SeatListing {
         player: holder.as_ref().map(|holder| holder.identity.name.clone()),

@@ -17,27 +17,30 @@ use super::visibility::Visibility;
 #[derive(Default)]
 pub(super) struct Snapshots {
     pub(super) units: BTreeMap<UnitId, Snapshot>,
+    /// The world time of the last sync.
     synced: Millis,
 }
 
 pub(super) struct Snapshot {
     pub(super) name: Name,
     pub(super) unit: Unit,
-    /// What changed since the sync before.
+    /// The fields that changed between the last two syncs, if any.
     pub(super) patch: Option<Arc<UnitPatch>>,
-    /// Whether the engine has listed the unit as changed since.
+    /// Whether the unit has changed since this snapshot was taken.
     is_stale: bool,
 }
 
 impl Snapshots {
-    /// Marks the units that have changed. Call it after every step, as the engine's list is of one.
+    /// Marks the snapshots of changed units as stale. Call it after every step, because the engine
+    /// only lists the changes of the latest step.
     pub(super) fn note_changes(&mut self, world: &World) {
         for id in world.touched_units() {
             self.units.entry(id).and_modify(|snapshot| snapshot.is_stale = true);
         }
     }
 
-    /// Makes the snapshots of a sync, for the clients that control these `heroes`.
+    /// Updates the snapshots for a sync, keeping only the units that the players of `heroes` might
+    /// see.
     pub(super) fn refresh(
         &mut self,
         world: &World,

@@ -1,4 +1,4 @@
-//! What there is to tell of a step, worked out once for all the players of a room.
+//! A step's events, converted once for all the players of a room, each with its audience.
 
 use std::sync::Arc;
 
@@ -6,21 +6,23 @@ use holdthreat_engine::{AbilityId, Event, EventKind, Footprint, UnitId, World};
 use holdthreat_replay::scene::{NamedEvent, Value};
 use holdthreat_replay::unit_names::UnitNames;
 
-/// An event, and what decides who hears of it.
+/// An event, with the data that decides which clients receive it and when.
 pub(super) struct Report {
     pub(super) event: Arc<NamedEvent>,
     pub(super) audience: Audience,
-    /// The units that it names. Their players are told at once.
+    /// The event's `unit`, `target` and `source`. Their players get the event in this step, without
+    /// waiting for a sync.
     pub(super) involves: [Option<UnitId>; 3],
 }
 
+/// The players who may receive an event.
 pub(super) enum Audience {
     Everyone,
-    /// The player of this unit alone.
+    /// Only the player who controls this unit.
     Player(UnitId),
-    /// Those who see this unit.
+    /// The players who can see this unit.
     Witnesses(UnitId),
-    /// Those who see this area, of this unit and ability.
+    /// The players who can see a ground area: (its caster, its ability, its footprint).
     Ground(UnitId, AbilityId, Footprint),
 }
 

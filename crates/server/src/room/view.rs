@@ -1,4 +1,4 @@
-//! What one client has been told, and so what its next frame must hold.
+//! Tracks what one client has been sent, and builds its next frame as a delta from that.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -14,14 +14,15 @@ use super::visibility::Visibility;
 use crate::limits;
 use crate::protocol::{Answer, Listing, Own, Update};
 
-/// After this long with nothing to tell, a frame goes all the same, for the client's clock.
+/// The time without a frame after which a sync sends an empty one, so that the client can keep its
+/// clock in step.
 const HEARTBEAT: Millis = 900;
 
-/// What a room has to tell after a step.
+/// The results of one step, from which each client's frame is built.
 pub(super) struct StepUpdates<'a> {
     pub(super) fight: &'a Fight,
     pub(super) reports: &'a [Report],
-    /// The units, if this step is a sync.
+    /// The unit snapshots. `None` unless this step is a sync.
     pub(super) snapshots: Option<&'a Snapshots>,
     pub(super) listing: &'a Arc<Listing>,
 }
@@ -32,21 +33,22 @@ impl StepUpdates<'_> {
     }
 }
 
-/// A client's picture of its room. The default is that of one who has been told nothing.
+/// The state of the room as one client knows it. The default is for one that has been sent nothing.
 #[derive(Default)]
 pub(super) struct View {
-    /// The time of its last frame.
+    /// The world time of the last frame that the client was sent.
     last_frame_at: Option<Millis>,
     units: BTreeMap<UnitId, Name>,
     zones: Vec<Zone>,
     own: Option<Own>,
     listing: Option<Arc<Listing>>,
-    /// The events of others, which wait for the next frame rather than cause one.
+    /// Events that wait for the client's next frame. An event that does not involve the client's
+    /// own unit does not trigger a frame by itself.
     events: Vec<Arc<NamedEvent>>,
 }
 
 impl View {
-    /// Whether its next frame must have everything.
+    /// Whether the client has no state to apply a delta to, so that it needs a full snapshot.
     pub(super) fn is_blank(&self) -> bool {
         self.last_frame_at.is_none()
     }
@@ -55,7 +57,7 @@ impl View {
         self.units.contains_key(&unit)
     }
 
-    /// The frame for the player of `unit`, if one is due. It takes the `answers` with it.
+    /// Builds the frame for the player of `unit`, if one is due, and moves `answers` into it.
     pub(super) fn frame(
         &mut self,
         updates: &StepUpdates,
@@ -102,6 +104,8 @@ impl View {
             .then(|| Update { ms: *self.last_frame_at.insert(world.now()), ..frame })
     }
 
+    /// Adds the units to `frame`: those that left sight, a patch for each known unit that changed,
+    /// and a full snapshot of each that came into sight.
     fn add_units(&mut self, frame: &mut Update, visibility: &Visibility, snapshots: &Snapshots) {
         self.units.retain(|&id, name| {
             let stays = snapshots.units.contains_key(&id) && visibility.sees(id, true);
@@ -122,10 +126,12 @@ impl View {
     }
 }
 
+/// Stores `now` in `known` and returns it, or returns `None` if the two are already equal.
 fn changed(known: &mut Option<Own>, now: Own) -> Option<Own> {
     (known.as_ref() != Some(&now)).then(|| known.insert(now).clone())
 }
 
+/// The state of `me` that only its own player is sent, such as cooldowns.
 fn own(content: &Content, me: UnitView, now: Millis) -> Own {
     let until = |wait: Millis| (wait > 0).then_some(now + wait);
     let cooldown =

@@ -1,14 +1,15 @@
-//! What one player may know: what is near, and not hidden from it.
+//! Interest management: a player is sent only what is nearby and not hidden from that player.
 
 use holdthreat_engine::{AbilityId, Footprint, Point, Relation, UnitId, UnitView, World};
 
 use super::updates::Audience;
 use crate::limits::SIGHT;
 
-/// How much further a unit that is in sight can go before it is out, so that none flickers.
+/// The extra metres that a visible unit can move beyond `SIGHT` before it is dropped. This
+/// hysteresis stops units at the edge from flickering.
 const SLACK: f32 = 5.0;
 
-/// The world from one seat.
+/// Answers what one player can see.
 #[derive(Clone, Copy)]
 pub(super) struct Visibility<'a> {
     world: &'a World,
@@ -17,7 +18,8 @@ pub(super) struct Visibility<'a> {
 }
 
 impl<'a> Visibility<'a> {
-    /// The dead look on from the first teammate who lives.
+    /// The visibility for the player of `unit`. A dead player sees from the position of the first
+    /// living teammate, if there is one.
     pub(super) fn of(world: &'a World, unit: UnitId) -> Option<Self> {
         let me = world.unit(unit)?;
         let mate = || me.teammates().filter(|mate| mate.is_alive()).min_by_key(|mate| mate.id());
@@ -37,7 +39,8 @@ impl<'a> Visibility<'a> {
         self.world.units_near(self.from, SIGHT + SLACK, visit);
     }
 
-    /// Whether a unit is in sight, given whether it was.
+    /// Whether the player can see `unit`. `saw` says that it was already visible, which extends the
+    /// range by `SLACK`.
     pub(super) fn sees(&self, unit: UnitId, saw: bool) -> bool {
         let range = if saw { SIGHT + SLACK } else { SIGHT };
         self.world.unit(unit).is_some_and(|other| {
@@ -47,6 +50,7 @@ impl<'a> Visibility<'a> {
         })
     }
 
+    /// Whether the player can see a ground area. A trap is visible only to its caster's side.
     pub(super) fn sees_ground(
         &self,
         source: UnitId,
