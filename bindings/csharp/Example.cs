@@ -1,4 +1,6 @@
-// The three depths of embedding, from C#. Usage: Example keep.toml recording.jsonl
+// Shows three ways to embed the engine: a standalone threat table, combat with the game's own movement, and the whole
+// simulation.
+// Usage: Example keep.toml recording.jsonl
 using System;
 using System.IO;
 using System.Linq;
@@ -28,7 +30,7 @@ static class Example
         }
     }
 
-    // A gate on the line x = 0.
+    // A level with a gate along the line x = 0, which blocks sight and movement while it is shut.
     sealed class Gate : ILevel
     {
         public bool IsOpen;
@@ -46,7 +48,7 @@ static class Example
             world.StartRecording("the gate");
             var ranger = world.Spawn("ranger", world.FindTeam("party"), new Point(-6, 0));
             var ogre = world.Spawn("ogre", world.AddTeam("monsters"), new Point(6, 0));
-            // Call makes any call, whether or not it has a method of its own.
+            // Call runs any operation, whether or not it has a method of its own.
             world.Call($"{{\"call\": \"variable\", \"unit\": {ogre}, \"name\": \"night\", \"value\": 1}}");
             Expect(world.Cast(ranger, "arrow", ogre) == "no_line_of_sight");
 

@@ -1,7 +1,8 @@
-//! Triage for 10,000 healers, each with a party of five and two heals: `cargo run --release`.
+//! Benchmarks triage (a healer's choice of heal and patient) against the big-brain crate, for
+//! 10,000 healers, each with a party of five and two heals. Run it with `cargo run --release`.
 //!
-//! Both sides are Bevy apps on one thread, with the same components, the same wounds each round and
-//! the same scoring function, so the difference is what big-brain does around that function.
+//! Both sides are single-threaded Bevy apps, with the same components, the same damage each round
+//! and the same scoring function, so the difference is big-brain's overhead around that function.
 
 mod ours;
 mod party;
@@ -16,7 +17,8 @@ const ROUNDS: usize = 301;
 
 fn main() {
     let mut apps = [ours::app(), theirs::app()];
-    // big-brain gives its thinkers 500 µs an update, and leaves the rest for the next.
+    // big-brain runs its thinkers for at most 500 µs per update and defers the rest, so it takes
+    // many updates for every healer to reach a decision.
     let settle = |app: &mut App| (0..200).for_each(|_| app.update());
     let mut times = [Vec::new(), Vec::new()];
     apps.iter_mut().for_each(settle);

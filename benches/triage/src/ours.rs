@@ -1,4 +1,4 @@
-//! One system that calls `Triage::choose`.
+//! The holdthreat side of the benchmark: one system that calls `Triage::choose` for each healer.
 
 use bevy::prelude::*;
 

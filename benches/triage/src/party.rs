@@ -1,4 +1,4 @@
-//! What both sides work on.
+//! The components and test data that both sides of the benchmark share.
 
 use std::hint::black_box;
 
@@ -13,15 +13,16 @@ pub struct Vitals {
     incoming: f64,
 }
 
-/// A healer's party: a tank first, and then the healer.
+/// A healer's five patients. The first is the tank, and the second is the healer itself.
 #[derive(Component)]
 pub struct Party([Entity; 5]);
 
-/// The place of the patient in the party, and of the heal.
+/// A healer's decision: the index of the patient in its party, and the index of the heal.
 #[derive(Component, Clone, Copy, Default, PartialEq)]
 pub struct Choice(pub Option<(usize, usize)>);
 
-/// Hidden from the compiler, as a game reads them from its content.
+/// Returns the triage settings and the two heals. `black_box` stops the compiler from treating them
+/// as constants, because a real game would load them from its content.
 pub fn settings() -> (Triage, [Heal; 2]) {
     black_box((Triage::default(), [Heal::new(900.0, 2.5), Heal::new(500.0, 1.0).weighing(0.6)]))
 }
@@ -42,7 +43,7 @@ impl Party {
     }
 }
 
-/// Makes the parties. `brain` is whatever else a healer needs.
+/// Spawns every healer and its party. `brain` creates any extra components that a healer needs.
 pub fn muster<B: Bundle>(world: &mut World, brain: impl Fn() -> B) {
     for _ in 0..HEALERS {
         let party = [(); 5].map(|()| world.spawn(Vitals { health: 3000.0, incoming: 0.0 }).id());
@@ -50,7 +51,8 @@ pub fn muster<B: Bundle>(world: &mut World, brain: impl Fn() -> B) {
     }
 }
 
-/// Gives a fifth of everyone new wounds, or none.
+/// Gives about a fifth of all party members a new health, which may be full, and a new rate of
+/// incoming damage. The values depend only on `round`, so both sides get the same ones.
 pub fn wound(world: &mut World, round: u64) {
     for (mut vitals, number) in world.query::<&mut Vitals>().iter_mut(world).zip(round << 20..) {
         let roll = (number.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40) as f64;

@@ -1,19 +1,21 @@
-//! A thinker with a scorer and an action for each heal. A scorer finds its best patient itself, as
-//! one for each pair would be five times the entities.
+//! The big-brain side of the benchmark: each healer has a thinker, with a scorer and an action for
+//! each heal. A scorer finds the best patient for its heal itself, because a scorer for each pair
+//! of heal and patient would need five times as many entities.
 
 use bevy::prelude::*;
 use big_brain::prelude::*;
 
 use crate::party::{self, Choice, Party, Vitals};
 
-/// The best patient for each heal, from its scorer to its action.
+/// The best patient for each heal. The heal's scorer writes it, and its action reads it.
 #[derive(Component, Default)]
 struct Patients([Option<usize>; 2]);
 
 #[derive(Component, Clone, Debug, ScorerBuilder)]
 struct Need(usize);
 
-/// Casts a heal, or with none rests. It runs until another is picked.
+/// The action that casts the heal with this index, or idles with `None`. It runs until the thinker
+/// picks another action.
 #[derive(Component, Clone, Debug, ActionBuilder)]
 struct Cast(Option<usize>);
 
@@ -40,7 +42,7 @@ fn score(
         let Ok((party, mut patients)) = healers.get_mut(*healer) else { continue };
         let best = triage.choose(party.patients(&vitals), &heals[heal..=heal], 1.0);
         patients.0[heal] = best.map(|best| best.patient);
-        // A score can reach the tank's weight, and big-brain's stop at 1.
+        // Triage scores go up to `tank_weight`, but big-brain needs scores from 0 to 1.
         score.set(best.map_or(0.0, |best| best.score / triage.tank_weight) as f32);
     }
 }
@@ -54,7 +56,8 @@ fn cast(
             (ActionState::Cancelled, _) => *state = ActionState::Failure,
             (ActionState::Requested, _) => *state = ActionState::Executing,
             (ActionState::Executing, Ok((patients, mut choice))) => {
-                // A running action outlasts its score, so it may have lost its patient.
+                // An action keeps running after its score drops, so it may no longer have a
+                // patient.
                 choice.0 = heal.and_then(|heal| Some((patients.0[heal]?, heal)))
             }
             _ => {}

@@ -1,4 +1,5 @@
-//! Three heroes and a troll. Bevy moves them all, round a pillar that only Bevy knows of.
+//! Three heroes fight a troll. Bevy moves them all, round a pillar that exists only in Bevy, and
+//! that the engine queries through `Level`.
 
 use std::time::Duration;
 
@@ -34,7 +35,7 @@ fn main() -> AppExit {
     App::new()
         .add_plugins((MinimalPlugins, AssetPlugin::default()))
         .add_plugins(HoldthreatPlugin::new("skirmish.combat.toml").with_level::<Pillars>())
-        // With no window to keep time with, it runs as fast as it can.
+        // There is no window, so simulate 50 ms per update and run as fast as possible.
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(50)))
         .add_systems(Startup, spawn)
         .add_systems(
@@ -52,7 +53,8 @@ fn spawn(mut commands: Commands) {
     commands.spawn(Fighter::new("troll", "den").of("monsters"));
 }
 
-/// The game's own movement: straight ahead, and sliding round pillars.
+/// The game's own movement: carries out walks and knockbacks in a straight line, sliding round
+/// pillars.
 fn walk(
     time: Res<Time>,
     pillars: Query<&Pillar>,

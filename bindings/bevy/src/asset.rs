@@ -1,4 +1,4 @@
-//! Content as an asset.
+//! Loads content files as Bevy assets.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,8 @@ use bevy::asset::{AssetLoader, AssetPath, LoadContext};
 use bevy::prelude::*;
 use holdthreat::{Content, Encounter};
 
-/// A content file with all that it includes. A change to any of them reloads it.
+/// The content compiled from one file and the files that it includes. A change to any of them
+/// reloads the asset.
 #[derive(Asset, TypePath, Clone, Debug, Deref)]
 pub struct ContentAsset(pub Content);
 
@@ -19,27 +20,28 @@ impl AssetLoader for ContentLoader {
     type Settings = ();
     type Error = BevyError;
 
-    /// Reading is asynchronous and compiling is not, so each try finds more files to fetch.
+    /// Bevy reads files asynchronously, but the content compiler asks for includes synchronously.
+    /// So this compiles, reads the files that were missing, and repeats until none is missing.
     async fn load(
         &self,
         reader: &mut dyn Reader,
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<ContentAsset> {
-        let (own, mut bytes) =
+        let (root_path, mut bytes) =
             (context.path().path().to_string_lossy().replace('\\', "/"), Vec::new());
         reader.read_to_end(&mut bytes).await?;
-        let mut files = BTreeMap::from([(own.clone(), Ok(bytes))]);
+        let mut files = BTreeMap::from([(root_path.clone(), Ok(bytes))]);
         loop {
-            let mut wanted = Vec::new();
-            let encounter = Encounter::from_assets(&own, |path| {
-                wanted.extend((!files.contains_key(path)).then(|| path.to_string()));
+            let mut missing = Vec::new();
+            let encounter = Encounter::from_assets(&root_path, |path| {
+                missing.extend((!files.contains_key(path)).then(|| path.to_string()));
                 files.get(path).cloned().unwrap_or(Err(String::new()))
             });
-            if wanted.is_empty() {
+            if missing.is_empty() {
                 return Ok(ContentAsset(encounter?.content().clone()));
             }
-            for path in wanted {
+            for path in missing {
                 let source = context.path().source().clone_owned();
                 let asset = AssetPath::from_path_buf(path.as_str().into()).with_source(source);
                 files.insert(

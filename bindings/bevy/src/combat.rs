@@ -1,4 +1,4 @@
-//! The world, and which entity each of its units is.
+//! Defines the `Combat` resource, which holds the engine's world and maps its units to entities.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -9,21 +9,22 @@ use holdthreat_replay::{OnRecord, Recorder};
 
 use crate::level::Plane;
 
-/// The world, once the content has loaded. Leave the passing of time to the plugin, and act through
-/// [`Act`](crate::Act) and [`Alter`](crate::Alter), which know the game's level.
+/// The engine's [`World`], as a resource that exists once the content has loaded. Let the plugin
+/// advance its time. Send [`Act`](crate::Act) and [`Alter`](crate::Alter) messages instead of
+/// commanding units directly, so that the engine queries the game's level.
 #[derive(Resource, Deref, DerefMut)]
 pub struct Combat {
     #[deref]
     pub(crate) world: World,
     pub(crate) plane: Plane,
     pub(crate) entities: BTreeMap<UnitId, Entity>,
-    /// The teams that the game has named.
+    /// The teams that were created for a `Fighter` whose team is not in the content, by name.
     pub(crate) teams: BTreeMap<String, TeamId>,
     /// Whether every unit's components must be refreshed, and not just those of the changed units.
     pub(crate) mirror_all: bool,
     /// Whether the world has been replaced since the entities were last matched to it.
     pub(crate) replaced: bool,
-    /// The part of a millisecond that has yet to pass.
+    /// The fraction of a millisecond left over from the last update, which is added to the next.
     pub(crate) spare_time: Duration,
     recorder: Option<Recorder<Vec<u8>>>,
     /// A recording that ended because its world was replaced.
@@ -31,7 +32,7 @@ pub struct Combat {
 }
 
 impl Combat {
-    /// With a `title`, the fight is recorded.
+    /// Wraps a new world. If a `title` is given, starts recording the fight.
     pub(crate) fn new(mut world: World, plane: Plane, title: Option<&str>) -> Self {
         Self {
             recorder: title.and_then(|title| Recorder::start_for_host(&mut world, title).ok()),
@@ -46,17 +47,17 @@ impl Combat {
         }
     }
 
-    /// Borrows the world for one call that changes it, which is recorded if the fight is.
+    /// Borrows the world for one call that changes it. The call is added to any active recording.
     pub(crate) fn access<'a>(&'a mut self, level: Option<&'a dyn Space>) -> OnRecord<'a, Vec<u8>> {
         OnRecord::new(self.recorder.as_mut(), &mut self.world, level)
     }
 
-    /// [`World::set_variable`], recorded if the fight is.
+    /// Calls [`World::set_variable`], and adds the call to any active recording.
     pub fn set_variable(&mut self, variable: VariableId, value: f64) -> Result<(), Refusal> {
         self.access(None).set_variable(variable, value)
     }
 
-    /// [`World::add_team`], recorded if the fight is.
+    /// Calls [`World::add_team`], and adds the call to any active recording.
     pub fn add_team(
         &mut self,
         faction: Option<FactionId>,
@@ -65,7 +66,7 @@ impl Combat {
         self.access(None).add_team(faction, route)
     }
 
-    /// [`World::realign`], recorded if the fight is.
+    /// Calls [`World::realign`], and adds the call to any active recording.
     pub fn realign(&mut self, change: Politics) -> Result<(), Refusal> {
         self.access(None).realign(change)
     }
@@ -78,25 +79,27 @@ impl Combat {
         finished.or(self.ended_recording.take())
     }
 
-    /// The entity of a unit.
+    /// Returns the entity that represents a unit, if it has one.
     pub fn entity(&self, unit: UnitId) -> Option<Entity> {
         self.entities.get(&unit).copied()
     }
 
-    /// The teams that fighters have named and the content does not have. Keep them beside a save,
-    /// and put them back after [`replace`](Self::replace).
+    /// The teams that the plugin created because a [`Fighter`](crate::Fighter) named a team that
+    /// the content does not have. A save does not hold their names, so store this map with it, and
+    /// restore the map after [`replace`](Self::replace).
     pub fn own_teams(&mut self) -> &mut BTreeMap<String, TeamId> {
         &mut self.teams
     }
 
-    /// The ground, for turning translations into the engine's places.
+    /// The ground plane, which converts between Bevy's translations and the engine's points.
     pub fn plane(&self) -> Plane {
         self.plane
     }
 
-    /// Goes on with another world, such as a loaded save or a clone to roll back to. Before the next
-    /// step, entities are moved, spawned and despawned to match it. One stays if that world has a
-    /// unit of its id and kind, so despawn the fighters first if it is of another playthrough.
+    /// Switches to another world, such as a loaded save or a clone to roll back to. Before the next
+    /// step, entities are moved, spawned and despawned to match it. An entity is kept if the new
+    /// world has a unit with the same id and kind, so despawn all fighters first if that world
+    /// comes from a different playthrough.
     pub fn replace(&mut self, world: World) {
         self.ended_recording = self.finish_recording();
         (self.world, self.replaced) = (world, true);

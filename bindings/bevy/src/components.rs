@@ -1,64 +1,67 @@
-//! What an entity has. The game writes [`Fighter`] and `Transform`, and only reads the rest.
+//! Defines the plugin's components. The game writes [`Fighter`] and `Transform`, and only reads the
+//! rest.
 
 use bevy::prelude::*;
 use holdthreat::{AbilityId, Footprint, Millis, Reason, UnitId};
 
-/// Makes an entity a unit, once the content has loaded. Its `Transform` is taken as its place in the
-/// world, so it should have no parent that moves. A summon gets an entity, and this, by itself.
+/// Add this to an entity to make it a combat unit, once the content has loaded. The entity's local
+/// `Transform` is used as its world position, so it should have no parent that moves. The plugin
+/// spawns an entity with this component for each summon.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform)]
 #[non_exhaustive]
 pub struct Fighter {
-    /// One of the content's `[units]`.
+    /// The unit's kind: the name of an entry of `[units]` in the content.
     pub kind: String,
-    /// One of the content's teams, or any other name for a team of the game's own.
+    /// The name of the unit's team. If the content has no such team, the plugin creates one.
     pub team: String,
-    /// The faction of such a team, if this is its first member.
+    /// The faction for a team that the plugin creates. It is read only from the first member.
     pub faction: Option<String>,
 }
 
 impl Fighter {
-    /// One of a kind, for a team.
+    /// Creates a fighter of the given kind, in the given team.
     pub fn new(kind: impl Into<String>, team: impl Into<String>) -> Self {
         Self { kind: kind.into(), team: team.into(), faction: None }
     }
 
-    /// The same, for a team of the game's own that is of this faction.
+    /// Sets the faction to use if the plugin has to create this fighter's team.
     #[must_use]
     pub fn of(self, faction: impl Into<String>) -> Self {
         Self { faction: Some(faction.into()), ..self }
     }
 }
 
-/// A fighter's id in the world. Despawning the entity, or removing its [`Fighter`], takes the unit out
-/// of the world. A unit that leaves the world in any other way takes its entity along.
+/// A fighter's unit id in the engine. Despawning the entity, or removing its [`Fighter`], removes
+/// the unit from the world. If the unit leaves the world in any other way, its entity is despawned.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Deref)]
 #[component(immutable)]
 pub struct Unit(pub(crate) UnitId);
 
-/// Its health.
+/// A fighter's health.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Health {
-    /// 0 for the dead.
+    /// The current health, which is 0 if the fighter is dead.
     pub current: i64,
-    /// The most that it can have now.
+    /// The maximum health, including equipment and auras.
     pub max: i64,
 }
 
-/// Its job in its party, if it has one.
+/// A fighter's party role, such as tank or healer. A fighter with no role lacks this component.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Deref)]
 pub struct Role(pub holdthreat::Role);
 
-/// Whom it is hostile to, and whom it attacks.
+/// A fighter's threat (aggro) table: whom it is hostile to, and which of them it targets.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ThreatTable {
-    /// Its target.
+    /// The fighter's current target.
     pub target: Option<Entity>,
-    /// Why the table chose that one, if the table has the say.
+    /// Why the table chose or kept that target. `None` if the fighter does not pick targets by
+    /// threat and no taunt or fixate is forcing one.
     pub reason: Option<Reason>,
-    /// Highest first.
+    /// The fighter's opponents, highest threat first.
     pub entries: Vec<Threat>,
 }
 
@@ -66,51 +69,53 @@ pub struct ThreatTable {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Threat {
-    /// Who.
+    /// The opponent.
     pub entity: Entity,
-    /// How much.
+    /// The opponent's threat.
     pub threat: f64,
-    /// That as a share of what would pull.
+    /// The opponent's threat as a fraction of what would pull aggro, for a threat meter. `None`
+    /// unless the fighter picks its targets by threat and has a target.
     pub meter: Option<f64>,
 }
 
-/// There while it casts or channels.
+/// A fighter's cast or channel. The component is present only while one is in progress.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cast {
-    /// What.
+    /// The ability being cast.
     pub ability: AbilityId,
-    /// On whom.
+    /// The fighter that it is being cast on, if any.
     pub target: Option<Entity>,
-    /// From 0 to 1.
+    /// How much of the cast, including any channel, has elapsed, from 0 to 1.
     pub progress: f32,
 }
 
-/// There while it wishes to walk. The game moves it.
+/// A fighter's request to move, which the game carries out by changing its `Transform`. The
+/// component is present only while the fighter wants to walk.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Walk {
-    /// Where to.
+    /// The translation to walk towards.
     pub to: Vec3,
-    /// How far in a second.
+    /// The speed to walk at, in Bevy units per second: metres in 3D, and pixels in 2D.
     pub speed: f32,
 }
 
-/// Ground that is about to be struck, or keeps being. Each has an entity of its own, whose
-/// `Transform` is at its origin and faces its way.
+/// An area effect on the ground: a telegraph, or an area that lingers. Each has its own entity,
+/// whose `Transform` is at the area's origin and faces in its direction.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Telegraph {
-    /// Whose it is.
+    /// The fighter that cast the ability.
     pub source: Entity,
-    /// Of what ability.
+    /// The ability that created the area.
     pub ability: AbilityId,
-    /// Its ground, in the engine's metres.
+    /// The area's shape, position and direction, in the engine's coordinates (metres, with z up).
     pub footprint: Footprint,
-    /// When it appeared, by the world's clock.
+    /// The world time at which the area appeared.
     pub since: Millis,
-    /// When it first strikes.
+    /// The world time of the area's first hit.
     pub lands: Millis,
-    /// When it last strikes.
+    /// The world time of the area's last hit.
     pub ends: Millis,
 }

@@ -1,4 +1,4 @@
-//! From the world to the game: entities, messages and components.
+//! Copies the engine's state and events into Bevy, as entities, components and messages.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use crate::combat::Combat;
 use crate::components::{Cast, Fighter, Health, Role, Telegraph, Threat, ThreatTable, Unit, Walk};
 use crate::messages::{Damaged, Died, Happened, Healed, HostEffect, Hostility, Taunted, Thrown};
 
-/// Makes the entities match a world that has replaced theirs.
+/// After `Combat::replace`, moves, despawns and spawns entities to match the new world's units.
 pub(crate) fn reconcile(
     mut combat: ResMut<Combat>,
     mut fighters: Query<(&Fighter, &mut Transform)>,
@@ -23,8 +23,8 @@ pub(crate) fn reconcile(
     teams.retain(|_, team| known.contains(team));
     entities.retain(|&id, &mut entity| {
         let Ok((fighter, mut transform)) = fighters.get_mut(entity) else { return false };
-        let is_the_same = |unit: &UnitView| world.content().name(unit.kind()) == fighter.kind;
-        let Some(unit) = world.unit(id).filter(is_the_same) else {
+        let is_same_kind = |unit: &UnitView| world.content().name(unit.kind()) == fighter.kind;
+        let Some(unit) = world.unit(id).filter(is_same_kind) else {
             commands.entity(entity).despawn();
             return false;
         };
@@ -53,7 +53,8 @@ fn spawn_entity(combat: &mut Combat, id: UnitId, commands: &mut Commands) {
     }
 }
 
-/// Turns the step's events into messages, and into entities that come, go or are put somewhere.
+/// Sends the step's events as messages, and spawns, teleports and despawns entities as they
+/// require.
 pub(crate) fn send_messages(mut combat: ResMut<Combat>, mut commands: Commands) {
     let (events, plane) = (combat.events().to_vec(), combat.plane);
     for &event in &events {
@@ -81,12 +82,13 @@ pub(crate) fn send_messages(mut combat: ResMut<Combat>, mut commands: Commands) 
 }
 
 fn send_typed_message(combat: &Combat, event: EventKind, commands: &mut Commands) -> Option<()> {
-    let (of, place) = (|unit| combat.entity(unit), |point| combat.plane.translation(point));
+    let (entity_of, translation) =
+        (|unit| combat.entity(unit), |point| combat.plane.translation(point));
     match event {
         EventKind::Damage { source, target, by, amount, critical, .. } => {
             commands.write_message(Damaged {
-                source: of(source)?,
-                target: of(target)?,
+                source: entity_of(source)?,
+                target: entity_of(target)?,
                 by,
                 amount,
                 critical,
@@ -94,29 +96,38 @@ fn send_typed_message(combat: &Combat, event: EventKind, commands: &mut Commands
         }
         EventKind::Healed { source, target, by, amount, critical, .. } => {
             commands.write_message(Healed {
-                source: of(source)?,
-                target: of(target)?,
+                source: entity_of(source)?,
+                target: entity_of(target)?,
                 by,
                 amount,
                 critical,
             })
         }
-        EventKind::Taunted { source, target, .. } => {
-            commands.write_message(Taunted { source: of(source)?, target: of(target)? })
-        }
+        EventKind::Taunted { source, target, .. } => commands
+            .write_message(Taunted { source: entity_of(source)?, target: entity_of(target)? }),
         EventKind::Hostile { unit, target, .. } | EventKind::Calmed { unit, target, .. } => {
             let hostile = matches!(event, EventKind::Hostile { .. });
-            commands.write_message(Hostility { entity: of(unit)?, target: of(target)?, hostile })
+            commands.write_message(Hostility {
+                entity: entity_of(unit)?,
+                target: entity_of(target)?,
+                hostile,
+            })
         }
         EventKind::Died { unit, source, .. } => {
-            commands.write_message(Died { entity: of(unit)?, source: of(source)? })
+            commands.write_message(Died { entity: entity_of(unit)?, source: entity_of(source)? })
         }
         EventKind::Thrown { unit, point, .. } => {
-            commands.write_message(Thrown { entity: of(unit)?, to: place(point) })
+            commands.write_message(Thrown { entity: entity_of(unit)?, to: translation(point) })
         }
         EventKind::HostEffect { effect, source, target, amount, point, .. } => {
-            let (source, target) = (of(source)?, of(target)?);
-            commands.write_message(HostEffect { effect, source, target, amount, at: place(point) })
+            let (source, target) = (entity_of(source)?, entity_of(target)?);
+            commands.write_message(HostEffect {
+                effect,
+                source,
+                target,
+                amount,
+                at: translation(point),
+            })
         }
         _ => return None,
     };
@@ -131,7 +142,7 @@ type Mirrored<'a> = (
     Option<&'a mut Walk>,
 );
 
-/// Updates the components of the units that changed. Idle units did not, and so cost nothing.
+/// Updates the components of the units that changed. Idle units are skipped, and so cost nothing.
 pub(crate) fn mirror_units(
     mut combat: ResMut<Combat>,
     mut fighters: Query<Mirrored, With<Unit>>,
@@ -167,7 +178,8 @@ pub(crate) fn mirror_units(
     }
 }
 
-/// Touches a component only if it differs, so that `Changed` means what it says.
+/// Inserts, updates or removes a component. An equal value is not written, so that Bevy's `Changed`
+/// filter matches only real changes.
 fn sync_component<C>(entity: &mut EntityCommands, shown: Option<Mut<C>>, now: Option<C>)
 where
     C: Component + PartialEq,
@@ -204,11 +216,12 @@ pub(crate) fn mirror_zones(
     };
     let mut zones: Vec<_> = combat.zones().filter_map(telegraph).collect();
     for (entity, mut shown) in &mut shown {
-        // A cast that is set back takes its telegraph's times along.
-        let is_it =
+        // Pushback delays a cast's telegraph, so ignore `lands` and `ends` when matching a zone to
+        // its entity.
+        let is_same_zone =
             |zone: &Telegraph| *zone == Telegraph { lands: zone.lands, ends: zone.ends, ..*shown };
-        match zones.iter().position(is_it) {
-            Some(place) => _ = shown.set_if_neq(zones.swap_remove(place)),
+        match zones.iter().position(is_same_zone) {
+            Some(index) => _ = shown.set_if_neq(zones.swap_remove(index)),
             None => commands.entity(entity).despawn(),
         }
     }

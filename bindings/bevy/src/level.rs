@@ -1,19 +1,21 @@
-//! Between Bevy's space and the engine's.
+//! Converts between Bevy's coordinates and the engine's, and lets the engine query the game's
+//! level.
 
 use bevy::prelude::*;
 use holdthreat::{Heading, Point, Space};
 
-/// The game's level, as two questions. Implement it on a `SystemParam` that holds your physics or
-/// navigation, and name that in [`with_level`](crate::HoldthreatPlugin::with_level).
+/// Answers line-of-sight and reachability queries from the game's level. Implement it on a
+/// `SystemParam` that holds your physics or navigation, and pass that type to
+/// [`with_level`](crate::HoldthreatPlugin::with_level).
 pub trait Level {
-    /// Whether someone who stands at `from` can see someone who stands at `to`.
+    /// Whether a unit standing at `from` has line of sight to one standing at `to`.
     fn sees(&self, from: Vec3, to: Vec3) -> bool;
 
-    /// Whether someone can walk from `from` to `to`, by any path.
+    /// Whether a unit can walk from `from` to `to`, by any path.
     fn reaches(&self, from: Vec3, to: Vec3) -> bool;
 }
 
-/// Open ground.
+/// The default level: open ground, where everything can be seen and reached.
 impl Level for () {
     fn sees(&self, _: Vec3, _: Vec3) -> bool {
         true
@@ -28,18 +30,18 @@ impl Level for () {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Plane {
-    /// A 3D game in metres: y is up, and north is -z, which is also an entity's front.
+    /// A 3D game, measured in metres. Up is +y and north is -z. An entity faces along its local -z.
     #[default]
     Xz,
-    /// A 2D game: north is y, an entity's front is x, and z is only the order of drawing.
+    /// A 2D game. North is +y, and z is only the draw order. An entity faces along its local +x.
     Xy {
-        /// The length of a metre.
+        /// The number of pixels (Bevy units) in one of the engine's metres.
         pixels_per_metre: f32,
     },
 }
 
 impl Plane {
-    /// A translation, as the engine has it.
+    /// Converts a Bevy translation to a point in the engine's coordinates.
     pub fn point(self, at: Vec3) -> Point {
         match self {
             Self::Xz => Point::new(at.x, -at.z).raised(at.y),
@@ -47,7 +49,7 @@ impl Plane {
         }
     }
 
-    /// One of the engine's places, as a translation.
+    /// Converts a point in the engine's coordinates to a Bevy translation.
     pub fn translation(self, point: Point) -> Vec3 {
         match self {
             Self::Xz => Vec3::new(point.x, point.z, -point.y),
@@ -55,7 +57,7 @@ impl Plane {
         }
     }
 
-    /// The length of a metre.
+    /// The length of one metre in Bevy units.
     pub(crate) fn metre(self) -> f32 {
         if let Self::Xy { pixels_per_metre } = self { pixels_per_metre } else { 1.0 }
     }
@@ -76,14 +78,14 @@ impl Plane {
         })
     }
 
-    /// Puts an entity at a place. In 2D it keeps its order of drawing.
+    /// Moves `transform` to `point`. In 2D its z, the draw order, is kept.
     pub(crate) fn put(self, transform: &mut Transform, point: Point) {
         let layer = if self == Self::Xz { 0.0 } else { transform.translation.z };
         transform.translation = self.translation(point) + Vec3::Z * layer;
     }
 }
 
-/// A level, asked in the engine's terms.
+/// Adapts the game's [`Level`] to the engine's [`Space`] trait, converting the coordinates.
 pub(crate) struct LevelSpace<'a, L>(pub(crate) &'a L, pub(crate) Plane);
 
 impl<L: Level> Space for LevelSpace<'_, L> {

@@ -1,13 +1,14 @@
-//! What goes to the world, and what comes from it.
+//! Defines the messages that the game sends to the engine, and those that it receives.
 
 use bevy::prelude::*;
 use holdthreat::{Change, Command, Dropped, HostEffectId, Origin};
 
-/// Has a fighter act, through the same checks as a brain.
+/// Send this to ask a fighter to act. The combat rules check the command, as they do the AI's.
 #[derive(Message, Clone, Debug)]
 pub struct Act(pub Entity, pub Command);
 
-/// Changes a fighter by the game's authority.
+/// Send this to edit a fighter directly, such as to set its health. It skips the checks that an
+/// [`Act`] goes through, so never accept one from a client.
 #[derive(Message, Clone, Debug)]
 pub struct Alter(pub Entity, pub Change);
 
@@ -26,91 +27,94 @@ macro_rules! messages {
 }
 
 messages! {
-    /// Any event, as the engine gives it. The commonest also come as the messages below.
+    /// Sent for every engine event, unconverted. The most common events also have messages of their
+    /// own, such as [`Damaged`], which refer to entities.
     Happened {
         /// The event.
         event: holdthreat::Event,
     }
     /// A fighter took damage.
     Damaged {
-        /// Who dealt it.
+        /// The fighter that dealt the damage.
         source: Entity,
-        /// Who took it.
+        /// The fighter that took the damage.
         target: Entity,
-        /// With what.
+        /// What caused the damage, such as an ability or an aura.
         by: Origin,
         /// The health lost.
         amount: i64,
-        /// Whether it was critical.
+        /// Whether it was a critical hit.
         critical: bool,
     }
     /// A fighter was healed.
     Healed {
-        /// Who healed.
+        /// The healer.
         source: Entity,
-        /// Who was healed.
+        /// The fighter that was healed.
         target: Entity,
-        /// With what.
+        /// What caused the healing, such as an ability or an aura.
         by: Origin,
         /// The health gained.
         amount: i64,
-        /// Whether it was critical.
+        /// Whether it was a critical heal.
         critical: bool,
     }
     /// A fighter was taunted.
     Taunted {
         /// The taunter.
         source: Entity,
-        /// Who was taunted.
+        /// The fighter that was taunted.
         target: Entity,
     }
-    /// A fighter became hostile to another, or stopped being.
+    /// A fighter became hostile to another (it aggroed), or stopped being hostile to it.
     Hostility {
-        /// The fighter.
+        /// The fighter whose hostility changed.
         entity: Entity,
-        /// The other.
+        /// The fighter that it is, or was, hostile to.
         target: Entity,
-        /// Which it now is.
+        /// `true` if it became hostile, and `false` if it stopped.
         hostile: bool,
     }
-    /// A fighter died. Its entity stays.
+    /// A fighter died. Its entity is not despawned.
     Died {
-        /// The fighter.
+        /// The fighter that died.
         entity: Entity,
-        /// Who dealt the blow.
+        /// The fighter that dealt the killing blow.
         source: Entity,
     }
-    /// A knockback, a pull or a charge asks the game to throw a fighter.
+    /// A knockback, a pull or a charge asks the game to move a fighter. The plugin does not move
+    /// it.
     Thrown {
-        /// The fighter.
+        /// The fighter to move.
         entity: Entity,
         /// Where it should land, if nothing is in the way.
         to: Vec3,
     }
-    /// Content asks the game to carry out an effect of the game's own.
+    /// Asks the game to carry out one of its own effects: one listed in `rules.host_effects`.
     HostEffect {
-        /// Which.
+        /// The effect to carry out.
         effect: HostEffectId,
-        /// Who caused it.
+        /// The fighter that caused the effect.
         source: Entity,
-        /// Whom it goes to.
+        /// The fighter that the effect applies to.
         target: Entity,
-        /// The value of its `amount`.
+        /// The value of the effect's `amount` formula.
         amount: f64,
-        /// Where it struck.
+        /// Where the effect landed.
         at: Vec3,
     }
-    /// An [`Act`], an [`Alter`], a place or a [`Fighter`](crate::Fighter) was refused. Such a
-    /// `Fighter` is removed.
+    /// The engine refused an [`Act`], an [`Alter`], a fighter's new position, or a new
+    /// [`Fighter`](crate::Fighter). A refused `Fighter` component is removed from its entity.
     Refused {
-        /// Whose.
+        /// The entity that the request was for.
         entity: Entity,
-        /// Why.
+        /// Why the request was refused.
         refusal: holdthreat::Refusal,
     }
-    /// The content changed, and the fight goes on under it. Look ids of content up again.
+    /// The content was reloaded, and the fight continues with it. Look up any ids of abilities,
+    /// auras and other content again, because they may have changed.
     Reloaded {
-        /// What the world had that the new content does not.
+        /// What was dropped from the world because the new content no longer has it.
         dropped: Vec<Dropped>,
     }
 }

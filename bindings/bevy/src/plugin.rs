@@ -1,4 +1,4 @@
-//! The plugin.
+//! Defines the plugin, its options and the order of its systems.
 
 use std::marker::PhantomData;
 
@@ -12,7 +12,7 @@ use crate::level::{Level, Plane};
 use crate::to_engine::{self, Departed, WorldSettings};
 use crate::{from_engine, messages};
 
-/// Runs a world in `FixedUpdate`, at any rate. Add it after `AssetPlugin`.
+/// Runs the combat engine in `FixedUpdate`, with any timestep. Add it after `AssetPlugin`.
 pub struct HoldthreatPlugin<L = ()> {
     path: String,
     setup: Setup,
@@ -21,12 +21,14 @@ pub struct HoldthreatPlugin<L = ()> {
     level: PhantomData<fn() -> L>,
 }
 
-/// The plugin's systems in `FixedUpdate`. Give orders before them, and move fighters after.
+/// The plugin's systems in `FixedUpdate`. Send [`Act`](crate::Act) and [`Alter`](crate::Alter)
+/// messages before this set, and move fighters after it.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CombatSystems;
 
 impl HoldthreatPlugin {
-    /// One that plays the content at an asset path, with nobody in it, on open ground.
+    /// Creates a plugin that loads the content at an asset path. By default the world starts with
+    /// no units, and the level is open ground.
     pub fn new(path: impl Into<String>) -> Self {
         Self {
             path: path.into(),
@@ -39,14 +41,14 @@ impl HoldthreatPlugin {
 }
 
 impl<L> HoldthreatPlugin<L> {
-    /// The same, with another seed than 0.
+    /// Sets the world's random seed. The default is 0.
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
         self.setup.seed = seed;
         self
     }
 
-    /// The same, with an entity for each member of the content's teams.
+    /// Starts the world with the members of the content's teams, and spawns an entity for each.
     #[must_use]
     pub fn with_members(mut self) -> Self {
         self.setup.empty = false;
@@ -65,7 +67,7 @@ impl<L> HoldthreatPlugin<L> {
         Self { plane, ..self }
     }
 
-    /// The same, on a [`Level`] of the game's own.
+    /// Makes the engine query the game's own [`Level`], which is the `SystemParam` type `New`.
     pub fn with_level<New>(self) -> HoldthreatPlugin<New> {
         HoldthreatPlugin {
             path: self.path,

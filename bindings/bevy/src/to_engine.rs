@@ -1,4 +1,4 @@
-//! From the game to the world: content, fighters, places, orders and time.
+//! Passes the game's input to the engine: content, new fighters, positions, commands and time.
 
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use crate::components::{Cast, Fighter, Health, Role, ThreatTable, Unit, Walk};
 use crate::level::{Level, LevelSpace, Plane};
 use crate::messages::{Act, Alter, Refused, Reloaded};
 
-/// What the world is made from.
+/// The plugin's settings, from which the world is created once the content has loaded.
 #[derive(Resource)]
 pub(crate) struct WorldSettings {
     pub(crate) content: Handle<ContentAsset>,
@@ -22,7 +22,7 @@ pub(crate) struct WorldSettings {
     pub(crate) recording_title: Option<String>,
 }
 
-/// The units whose entities have gone, or stopped being fighters, since the last step.
+/// The units whose entities were despawned, or lost their `Fighter`, since the last step.
 #[derive(Resource, Default)]
 pub(crate) struct Departed(Vec<(UnitId, Entity)>);
 
@@ -34,8 +34,8 @@ pub(crate) fn note_departure(
     departed.0.extend(units.get(removal.entity).map(|unit| (unit.0, removal.entity)));
 }
 
-/// Makes the world when its content has loaded, and carries it over when that changes. A file with
-/// errors does not load, so the fight goes on under the last that did.
+/// Creates the world once its content has loaded, and migrates it whenever the content is reloaded.
+/// A file with errors does not load, so the fight continues with the last valid content.
 pub(crate) fn follow_content(
     mut changes: MessageReader<AssetEvent<ContentAsset>>,
     (settings, assets): (Res<WorldSettings>, Res<Assets<ContentAsset>>),
@@ -66,7 +66,7 @@ pub(crate) fn follow_content(
 
 type Moved = (Changed<Transform>, With<Fighter>);
 
-/// All that the game has done since the last step.
+/// Everything that the game has changed or requested since the last step.
 #[derive(SystemParam)]
 pub(crate) struct GameInput<'w, 's> {
     new_fighters: Query<'w, 's, (Entity, &'static Fighter, &'static Transform), Without<Unit>>,
@@ -87,11 +87,12 @@ pub(crate) fn step<L: SystemParam + 'static>(
     for<'w, 's> L::Item<'w, 's>: Level,
 {
     let (plane, level) = (combat.plane, &LevelSpace(&*level, combat.plane));
-    let mut answer = |entity, result: Result<(), Refusal>| {
+    let mut report_refusal = |entity, result: Result<(), Refusal>| {
         result.map_err(|refusal| refused.write(Refused { entity, refusal })).is_ok()
     };
     for (unit, entity) in input.departed.0.drain(..) {
-        // Not if the plugin despawned it, as its id may since have gone to a loaded world's unit.
+        // Skip an entity that the plugin itself despawned, because its unit id may now belong to a
+        // different unit in a loaded world.
         if combat.entity(unit) == Some(entity) {
             combat.entities.remove(&unit);
             combat.access(Some(level)).change(unit, Change::Despawn).ok();
@@ -105,7 +106,7 @@ pub(crate) fn step<L: SystemParam + 'static>(
             Change::Position(plane.point(transform.translation)),
             Change::Facing(plane.heading(transform)),
         ];
-        answer(
+        report_refusal(
             entity,
             changes
                 .into_iter()
@@ -119,7 +120,7 @@ pub(crate) fn step<L: SystemParam + 'static>(
             Ok(unit) => spawned.push((entity, unit)),
             Err(refusal) => {
                 log::warn!("{fighter:?} cannot join the world: {refusal}");
-                answer(entity, Err(refusal));
+                report_refusal(entity, Err(refusal));
                 commands.entity(entity).remove::<Fighter>();
             }
         }
@@ -129,13 +130,13 @@ pub(crate) fn step<L: SystemParam + 'static>(
         input.units.get(entity).ok().map(|unit| unit.0).or_else(new).ok_or(Refusal::UnknownUnit)
     };
     for Alter(entity, change) in input.alters.read().cloned() {
-        answer(
+        report_refusal(
             entity,
             unit(entity).and_then(|unit| combat.access(Some(level)).change(unit, change)),
         );
     }
     for Act(entity, command) in input.acts.read().cloned() {
-        answer(
+        report_refusal(
             entity,
             unit(entity).and_then(|unit| combat.access(Some(level)).command(unit, command)),
         );

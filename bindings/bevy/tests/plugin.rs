@@ -1,4 +1,4 @@
-//! The plugin in a real app, with content on a real disk.
+//! Tests the plugin in a headless Bevy app, with content files in a temporary folder.
 
 use std::fs;
 use std::time::Duration;
@@ -55,7 +55,7 @@ impl Game {
     fn until(&mut self, mut holds: impl FnMut(&mut World) -> bool) {
         let came = (0..20_000).any(|_| {
             self.app.update();
-            // Assets are read on other threads.
+            // Give the threads that load assets time to run.
             std::thread::sleep(Duration::from_micros(200));
             holds(self.app.world_mut())
         });

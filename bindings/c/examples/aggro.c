@@ -1,4 +1,4 @@
-// Threat alone: a table keyed by the game's own ids.
+// Uses a standalone threat table, with no world. Attackers are identified by the game's own ids.
 #include "check.h"
 
 enum { TANK = 101, MAGE = 102 };
@@ -17,7 +17,7 @@ int main(void) {
     OK(ht_table_damage(table, TANK, 40, 2.5));
     EXPECT(choose(table) == TANK);
 
-    // At range it takes over 130% to pull.
+    // A ranged attacker needs over 130% of the target's threat to pull aggro, and the mage has only 125%.
     OK(ht_table_damage(table, MAGE, 125, 1));
     EXPECT(choose(table) == TANK);
     OK(ht_table_set(table, "switch.ranged_margin", "1.2"));

@@ -1,4 +1,4 @@
-// What the examples do when something is not as it should be.
+// Assertion macros for the examples. A failure prints the library's last error message, and exits.
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-// Records a fight that the game interferes with, for `holdthreat watch`, `why` and `verify`.
+// Records a fight that the game changes as it runs. `holdthreat watch`, `why` and `verify` read the file.
 // Usage: record fight.jsonl
 #include "check.h"
 
@@ -18,7 +18,7 @@ int main(int argc, char **argv) {
     OK(ht_set_level(world, sees, NULL, NULL));
     OK(ht_start_recording(world, "an ambush"));
 
-    // ht_call makes any call, whether or not it has a function of its own.
+    // ht_call runs any operation, whether or not it has a function of its own.
     HtUnit archer;
     for (int frame = 0; frame < 600; frame++) {
         if (frame == 100) OK(ht_call(world, "{\"call\": \"spawn\", \"kind\": \"archer\", \"team\": \"warband\", \"at\": [5, 5]}", &archer));

@@ -1,4 +1,5 @@
-// The rules with the game's own level and movement: an ogre comes round a wall that only C knows of.
+// Runs combat with the game's own level and movement. An ogre chases a ranger round a wall that exists only
+// in this program, and that the engine queries through a callback.
 // Usage: walls keep.toml
 #include <math.h>
 #include <string.h>
@@ -14,19 +15,20 @@ static bool sees(void *user, const HtPoint *from, const HtPoint *to) {
     return crossing > ((Level *)user)->end;
 }
 
-// The game's own navigation: straight there, or by the end of the wall.
-static void walk(HtWorld world, Level *level, HtWalk wish, float seconds) {
+// The game's own navigation: walks straight to the goal if it is in sight, and otherwise round the end of the
+// wall.
+static void walk(HtWorld world, Level *level, HtWalk request, float seconds) {
     HtUnitState unit;
-    OK(ht_unit(world, wish.unit, &unit));
+    OK(ht_unit(world, request.unit, &unit));
     HtPoint at = unit.position, corner = {at.x < 0 ? 0.5f : -0.5f, level->end + 1, 0};
-    HtPoint next = sees(level, &at, &wish.to) ? wish.to : corner;
-    float share = fminf(1, wish.speed * seconds / fmaxf(hypotf(next.x - at.x, next.y - at.y), 1e-6f));
+    HtPoint next = sees(level, &at, &request.to) ? request.to : corner;
+    float share = fminf(1, request.speed * seconds / fmaxf(hypotf(next.x - at.x, next.y - at.y), 1e-6f));
     HtPoint to = {at.x + (next.x - at.x) * share, at.y + (next.y - at.y) * share, 0};
     EXPECT(sees(level, &at, &to));
-    OK(ht_set_position(world, wish.unit, to));
+    OK(ht_set_position(world, request.unit, to));
 }
 
-// One frame. Returns the gold that was dropped in it.
+// Runs one 20 ms frame. Returns the gold that was dropped during it.
 static double frame(HtWorld world, Level *level) {
     double gold = 0;
     OK(ht_advance(world, 20));
@@ -34,7 +36,7 @@ static double frame(HtWorld world, Level *level) {
         if (!strcmp(event.name, "damage")) printf("%5.2f s  a hit for %.0f\n", event.ms / 1000.0, event.amount);
         if (!strcmp(event.name, "host_effect")) gold += event.amount;
         if (!strcmp(event.name, "thrown")) {
-            // A knockback is a request, and a wall is a reason to refuse it.
+            // The engine only requests a knockback. The game carries it out, unless the wall is in the way.
             HtUnitState unit;
             OK(ht_unit(world, event.unit, &unit));
             if (sees(level, &unit.position, &event.point)) OK(ht_set_position(world, event.unit, event.point));
@@ -65,7 +67,7 @@ int main(int argc, char **argv) {
     OK(ht_spawn(world, "ranger", party, (HtPoint){-5, 0, 0}, 0, &ranger));
     OK(ht_spawn(world, "ogre", garrison, (HtPoint){5, 0, 0}, 180, &ogre));
 
-    // Ten metres apart, yet neither can see the other.
+    // The two are only ten metres apart, but the wall blocks line of sight, so the ogre does not aggro.
     HtUnitState state;
     for (int i = 0; i < 50; i++) frame(world, &level);
     OK(ht_unit(world, ogre, &state));
@@ -73,13 +75,13 @@ int main(int argc, char **argv) {
     EXPECT(ht_cast(world, ranger, "arrow", ogre) == HT_STATUS_REFUSED);
     printf("the arrow is refused: %s\n", ht_error_message());
 
-    // The ranger shows itself, and ducks back.
+    // The ranger steps out past the end of the wall, shoots, and goes back behind it.
     OK(ht_set_position(world, ranger, (HtPoint){-1, 9, 0}));
     OK(ht_cast(world, ranger, "arrow", ogre));
     for (int i = 0; i < 15; i++) frame(world, &level);
     OK(ht_set_position(world, ranger, (HtPoint){-5, 0, 0}));
 
-    // Saved in mid-chase, it goes on as if nothing had happened.
+    // Save and reload in the middle of the chase. The fight continues, but the level must be set again.
     HtBytes save;
     OK(ht_world_save(world, &save));
     ht_world_free(world);

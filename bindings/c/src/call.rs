@@ -1,4 +1,4 @@
-//! The generic entry to the engine's table of operations.
+//! Defines `ht_call`, which runs any of the engine's operations from a JSON description.
 
 use std::mem::MaybeUninit;
 
@@ -9,10 +9,10 @@ use crate::convert::HtText;
 use crate::session::HtWorld;
 use crate::status::HtStatus;
 
-/// Makes any call of docs/operations.md, given as JSON: `{"call": "damage", "unit": "ogre",
-/// "amount": 50}`. Units and teams go by id or by name. `created` may be null, and gets the unit or
-/// team that the call added, or else 0. This is the game's own authority, so never pass it text from
-/// a player.
+/// Runs any operation in docs/operations.md, given as JSON:
+/// `{"call": "damage", "unit": "ogre", "amount": 50}`. Units and teams are given by id or by name.
+/// `created` may be null; it receives the id of the unit or team that the call added, or else 0.
+/// Operations can bypass the combat rules, so never pass text from a player.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_call(
     world: HtWorld,

@@ -1,4 +1,5 @@
-//! What the game makes so. No rule of combat refuses these, so they must never come from a player.
+//! The game's direct changes to a unit. They skip the checks that a command goes through, so they
+//! must never come from a player.
 
 use holdthreat::{Change, Content};
 
@@ -17,31 +18,32 @@ fn change(
     })
 }
 
-/// Tells where the game's own movement has brought a unit.
+/// Reports where the game's own movement has taken a unit. A cast that cannot be made on the move
+/// stops once the unit is half a metre from where the cast began.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_set_position(world: HtWorld, unit: HtUnit, at: HtPoint) -> HtStatus {
     change(world, unit, |_| Ok(Change::Position(at.into())))
 }
 
-/// Turns a unit to look `degrees` anticlockwise from east.
+/// Turns a unit to face `degrees` anticlockwise from east.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_set_facing(world: HtWorld, unit: HtUnit, degrees: f32) -> HtStatus {
     change(world, unit, |_| convert::heading(degrees).map(Change::Facing))
 }
 
-/// Moves a unit at once, which ends its walk.
+/// Moves a unit instantly, and cancels any move that it has under way.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_teleport(world: HtWorld, unit: HtUnit, to: HtPoint) -> HtStatus {
     change(world, unit, |_| Ok(Change::Teleport(to.into())))
 }
 
-/// Sets a unit's health. At 0 it dies.
+/// Sets a unit's health. Setting it to 0 kills the unit.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_set_health(world: HtWorld, unit: HtUnit, health: i64) -> HtStatus {
     change(world, unit, |_| Ok(Change::Health(health)))
 }
 
-/// Sets one of a unit's resources.
+/// Sets the current amount of one of a unit's resources, such as mana.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_set_resource(
     world: HtWorld,
@@ -52,7 +54,7 @@ pub extern "C" fn ht_set_resource(
     change(world, unit, |content| Ok(Change::Resource(resource.id(content, "resource")?, amount)))
 }
 
-/// Gives a unit a value of its own for a variable, or with null the world's again.
+/// Overrides a variable for one unit. A null `value` goes back to the world's value.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_set_unit_variable(
     world: HtWorld,
@@ -65,19 +67,21 @@ pub extern "C" fn ht_set_unit_variable(
     })
 }
 
-/// Deals damage from a unit, or with 0 from nobody. Armour, shields and threat all count.
+/// Deals physical damage to a unit. `from` is the attacker, or 0 for none. Armour, absorb shields
+/// and threat apply as usual.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_damage(world: HtWorld, unit: HtUnit, amount: i64, from: HtUnit) -> HtStatus {
     change(world, unit, |_| Ok(Change::Damage(amount, optional_unit(from)?)))
 }
 
-/// Heals, from a unit or with 0 from nobody.
+/// Heals a unit. `from` is the healer, or 0 for none.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_heal(world: HtWorld, unit: HtUnit, amount: i64, from: HtUnit) -> HtStatus {
     change(world, unit, |_| Ok(Change::Heal(amount, optional_unit(from)?)))
 }
 
-/// Applies an aura, from a unit or with 0 from its bearer.
+/// Applies one stack of an aura (a buff or a debuff) to a unit. `from` is the caster, or 0 to make
+/// the unit itself the caster.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_apply_aura(
     world: HtWorld,
@@ -88,13 +92,13 @@ pub extern "C" fn ht_apply_aura(
     change(world, unit, |content| Ok(Change::Aura(aura.id(content, "aura")?, optional_unit(from)?)))
 }
 
-/// Ends an aura.
+/// Removes an aura from a unit.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_remove_aura(world: HtWorld, unit: HtUnit, aura: HtText) -> HtStatus {
     change(world, unit, |content| aura.id(content, "aura").map(Change::RemoveAura))
 }
 
-/// Sets an attacker's threat on a unit's table.
+/// Sets the threat of `attacker` on the threat table of `unit`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_set_threat(
     world: HtWorld,
@@ -105,19 +109,20 @@ pub extern "C" fn ht_set_threat(
     change(world, unit, |_| Ok(Change::Threat(convert::unit(attacker)?, points)))
 }
 
-/// Hands a hero to a player, or back to its brain.
+/// With `played` true, hands a hero (a party member) to a player, who must then send its commands.
+/// With false, hands it back to the AI, unless the content defines it as a `player`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_set_played(world: HtWorld, unit: HtUnit, played: bool) -> HtStatus {
     change(world, unit, |_| Ok(Change::Played(played)))
 }
 
-/// Raises a unit from the dead, whole.
+/// Resurrects a unit with full health. It is refused for a summon or a living unit.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_revive(world: HtWorld, unit: HtUnit) -> HtStatus {
     change(world, unit, |_| Ok(Change::Revive))
 }
 
-/// Takes a unit out of the world.
+/// Removes a unit from the world.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_despawn(world: HtWorld, unit: HtUnit) -> HtStatus {
     change(world, unit, |_| Ok(Change::Despawn))

@@ -1,4 +1,5 @@
-//! What a unit does. Each goes through the rules' checks, and so is safe to take from a player.
+//! Commands, which ask a unit to act. The combat rules check each one, so they are safe to accept
+//! from a player.
 
 use holdthreat::{Command, Content, Intent, Order, compile_gambits};
 
@@ -6,19 +7,19 @@ use crate::convert::{self, HtPoint, HtText, HtUnit, choice};
 use crate::session::HtWorld;
 use crate::status::{HtStatus, Outcome};
 
-/// What a companion is told to do.
+/// A standing order for a companion (an AI-controlled party member or a pet). See `ht_order`.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub enum HtOrder {
     /// Stay with whoever gave the order, and fight when the team does.
     Follow = 0,
-    /// Stay put, except to dodge.
+    /// Hold position and fight from there, moving only to dodge.
     Hold = 1,
     /// Follow and heal, but attack nobody.
     Passive = 2,
-    /// Attack a foe until it dies.
+    /// Attack the given foe until it dies.
     Focus = 3,
-    /// Anger a foe, and bring it back.
+    /// Get the given foe's aggro, and bring it back to the party.
     Pull = 4,
 }
 
@@ -33,8 +34,9 @@ fn command(
     })
 }
 
-/// Casts now, or when the present cast or global cooldown ends. With a `target` of 0 it goes to the
-/// caster's own target, or for a heal to the caster.
+/// Casts an ability now, or queues it until the current cast or global cooldown ends. With a
+/// `target` of 0, the caster's current target is used if it is valid for the ability, and a heal
+/// falls back to the caster.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_cast(
     world: HtWorld,
@@ -49,7 +51,7 @@ pub extern "C" fn ht_cast(
     })
 }
 
-/// Casts at the ground.
+/// Like `ht_cast`, but aims a ground-targeted ability at the point `at`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_cast_at(
     world: HtWorld,
@@ -62,37 +64,39 @@ pub extern "C" fn ht_cast_at(
     })
 }
 
-/// Breaks off the present cast, and drops the queued one.
+/// Cancels a unit's current cast, and clears its spell queue.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_cancel(world: HtWorld, unit: HtUnit) -> HtStatus {
     command(world, unit, |_| Ok(Command::Cancel))
 }
 
-/// Sets out to walk to a place.
+/// Asks a unit to walk to a point. With `HT_HOSTED`, the game must carry out the move: see
+/// `ht_walks`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_move(world: HtWorld, unit: HtUnit, to: HtPoint) -> HtStatus {
     command(world, unit, |_| Ok(Command::Move(to.into())))
 }
 
-/// Stops walking.
+/// Stops a unit's walk.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_stop(world: HtWorld, unit: HtUnit) -> HtStatus {
     command(world, unit, |_| Ok(Command::Stop))
 }
 
-/// Selects a target, or with 0 none.
+/// Selects a unit's target. A `target` of 0 clears it.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_target(world: HtWorld, unit: HtUnit, target: HtUnit) -> HtStatus {
     command(world, unit, |_| convert::optional_unit(target).map(Command::Target))
 }
 
-/// Turns auto-attacks on the target on or off.
+/// Turns a unit's auto-attacks on its target on or off.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_auto_attack(world: HtWorld, unit: HtUnit, on: bool) -> HtStatus {
     command(world, unit, |_| Ok(Command::AutoAttack(on)))
 }
 
-/// Gives a companion an `HtOrder`. `foe` is for a focus or a pull.
+/// Makes `unit` give an order to `companion`: an AI-controlled party member, or the unit's own pet.
+/// `order` is an `HtOrder`. `foe` is the target of a focus or a pull, and is otherwise ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_order(
     world: HtWorld,
@@ -114,7 +118,8 @@ pub extern "C" fn ht_order(
     })
 }
 
-/// Replaces a companion's gambits, one a line.
+/// Makes `unit` replace the gambits (the AI priority list) of `companion`. `lines` holds one gambit
+/// on each line.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_set_gambits(
     world: HtWorld,

@@ -1,4 +1,4 @@
-//! Loading content.
+//! Loads and frees content.
 
 use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
@@ -9,10 +9,11 @@ use holdthreat::{Content, Encounter, bundled};
 use crate::convert::{HtText, array, give};
 use crate::status::{HtStatus, c_text, guard};
 
-/// What an `HtContent` points to.
+/// The opaque data behind an `HtContent` handle.
 pub struct HtContentData(Content);
 
-/// Abilities, units and rules. Worlds share it, and keep it for as long as they need it.
+/// A handle to loaded game data: abilities, auras, units, teams and rules. Many worlds can share
+/// it, and each keeps its own reference, so the handle can be freed before they are.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct HtContent(*mut HtContentData);
@@ -23,12 +24,14 @@ impl HtContent {
     }
 
     pub(crate) fn get(&self) -> Option<&Content> {
-        // SAFETY: C promises that a handle is null, or ours and not yet freed.
+        // SAFETY: the caller guarantees that a handle is null, or came from this library and has
+        // not been freed.
         unsafe { self.0.as_ref() }.map(|data| &data.0)
     }
 }
 
-/// Loads a file with all that it includes, or a bundled encounter by name.
+/// Loads a content file and the files that it includes, or a bundled encounter by name. Free the
+/// result with `ht_content_free`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_content_open(
     path: HtText,
@@ -37,7 +40,8 @@ pub extern "C" fn ht_content_open(
     guard(|| give(out, || Ok(HtContent::new(&Encounter::open(path.get()?)?))))
 }
 
-/// Loads the bytes of a TOML file, which can include only bundled ones. `name` is for errors.
+/// Loads content from TOML text in memory. The text can include bundled files, but never files on
+/// disk. `name` is the file name to show in error messages. Free the result with `ht_content_free`.
 ///
 /// # Safety
 /// `bytes` must point to `length` bytes.
@@ -48,12 +52,12 @@ pub unsafe extern "C" fn ht_content_parse(
     length: usize,
     out: Option<&mut MaybeUninit<HtContent>>,
 ) -> HtStatus {
-    // SAFETY: the caller's.
+    // SAFETY: the caller upholds this function's `# Safety` contract.
     let bytes = unsafe { array(bytes, length) };
     guard(|| give(out, || Ok(HtContent::new(&Encounter::from_toml(name.get()?, bytes?)?))))
 }
 
-/// Frees content. Its worlds go on. Null is ignored.
+/// Frees a content handle. Worlds that were created from it remain valid. Null is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_content_free(content: HtContent) {
     if content.get().is_some() {
@@ -62,7 +66,8 @@ pub extern "C" fn ht_content_free(content: HtContent) {
     }
 }
 
-/// The name of a bundled encounter, from 0, or null past the last.
+/// Returns the name of the bundled encounter at index `place`, counting from 0, or null if there
+/// are no more. The string is static.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_bundled(place: usize) -> *const c_char {
     static NAMES: LazyLock<Vec<CString>> = LazyLock::new(|| bundled::names().map(c_text).collect());

@@ -1,4 +1,4 @@
-//! What crosses from C, made safe to use.
+//! Checks the pointers, strings and ids that C passes in, and converts them to safe Rust values.
 
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_char};
@@ -8,26 +8,26 @@ use holdthreat::{Content, Heading, Named, Point, Refusal, UnitId};
 
 use crate::status::{HtStatus, Outcome};
 
-/// Text that is given to a call.
+/// A string argument: null-terminated UTF-8, which the library reads only during the call.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct HtText(*const c_char);
 
-/// A unit in a world. 0 is nobody. An id is never used again.
+/// The id of a unit in a world. 0 means no unit. A world never reuses an id.
 pub type HtUnit = u64;
 
-/// A team in a world.
+/// The id of a team in a world. A team is a group of units, such as a party or a pack.
 pub type HtTeam = u32;
 
-/// A place.
+/// A position in the world, in metres.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct HtPoint {
-    /// East.
+    /// The distance east of the origin.
     pub x: f32,
-    /// North.
+    /// The distance north of the origin.
     pub y: f32,
-    /// Up.
+    /// The height.
     pub z: f32,
 }
 
@@ -45,7 +45,7 @@ impl From<Point> for HtPoint {
 
 impl HtText {
     pub(crate) fn optional(&self) -> Outcome<Option<&str>> {
-        // SAFETY: C promises that text ends in a zero, and lasts for the call.
+        // SAFETY: the caller guarantees that a string is null-terminated and outlives the call.
         let text = (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) }.to_str());
         text.transpose().map_err(|_| HtStatus::BadArgument.because("text is not UTF-8"))
     }
@@ -54,7 +54,7 @@ impl HtText {
         present(self.optional()?)
     }
 
-    /// The id of the thing that it names.
+    /// Looks this name up in `content`. `noun`, such as "ability", is for the error message.
     pub(crate) fn id<I: Named>(&self, content: &Content, noun: &str) -> Outcome<I> {
         let name = self.get()?;
         let unknown = || HtStatus::UnknownName.because(format!("there is no {noun} `{name}`"));
@@ -90,7 +90,8 @@ pub(crate) fn heading(degrees: f32) -> Outcome<Heading> {
     Ok(degrees.is_finite().then(|| Heading::from_degrees(degrees)).ok_or(Refusal::BadValue)?)
 }
 
-/// One of `all`, by its place in a C enum.
+/// Converts an integer from C to the enum variant at that index in `all`. Enum arguments arrive as
+/// integers because an out-of-range Rust enum would be undefined behaviour.
 pub(crate) fn choice<T: Copy>(all: &[T], place: i32) -> Outcome<T> {
     let chosen = usize::try_from(place).ok().and_then(|place| all.get(place));
     chosen
@@ -98,7 +99,8 @@ pub(crate) fn choice<T: Copy>(all: &[T], place: i32) -> Outcome<T> {
         .ok_or_else(|| HtStatus::BadArgument.because(format!("{place} is not in the enum")))
 }
 
-/// Makes a result, once it is known that there is somewhere to put it.
+/// Writes the result of `make` to an out-parameter. `out` is checked first, so that a null pointer
+/// neither changes the world nor leaks a new handle.
 pub(crate) fn give<T>(
     out: Option<&mut MaybeUninit<T>>,
     make: impl FnOnce() -> Outcome<T>,
@@ -107,10 +109,10 @@ pub(crate) fn give<T>(
     Ok(())
 }
 
-/// An array that is given to a call. It may be null if it is empty.
+/// Borrows an array argument as a slice. `items` may be null if `count` is 0.
 ///
 /// # Safety
-/// `items` must point to `count` values that last for the call.
+/// `items` must point to `count` values that outlive the call.
 pub(crate) unsafe fn array<'a, T>(items: *const T, count: usize) -> Outcome<&'a [T]> {
     if count == 0 {
         return Ok(&[]);
@@ -119,11 +121,12 @@ pub(crate) unsafe fn array<'a, T>(items: *const T, count: usize) -> Outcome<&'a 
     if count > isize::MAX as usize / size_of::<T>() {
         return Err(HtStatus::BadArgument.because("no array is that long"));
     }
-    // SAFETY: the caller's.
+    // SAFETY: the caller upholds this function's `# Safety` contract.
     Ok(unsafe { std::slice::from_raw_parts(items, count) })
 }
 
-/// Lists things, as the top of the header says. `out` may be null if there is no room.
+/// Writes up to `room` items to `out`, and sets `count` to the total number of items. `out` may be
+/// null if `room` is 0.
 ///
 /// # Safety
 /// `out` must have room for `room` values.
@@ -134,16 +137,17 @@ pub(crate) unsafe fn list<T>(
     count: Option<&mut MaybeUninit<usize>>,
 ) -> Outcome {
     present((room == 0 || !out.is_null()).then_some(()))?;
-    let write = |(place, item): (usize, T)| {
-        if place < room {
-            // SAFETY: the caller's.
-            unsafe { out.add(place).write(item) };
+    let write = |(index, item): (usize, T)| {
+        if index < room {
+            // SAFETY: the caller upholds this function's `# Safety` contract.
+            unsafe { out.add(index).write(item) };
         }
     };
     give(count, || Ok(items.enumerate().map(write).count()))
 }
 
-/// What a handle points to. It turns away a call from inside another, and any after a panic.
+/// Wraps the value behind a handle. It rejects a re-entrant call, such as one from a callback, and
+/// every call after a panic, which may have left the value half updated.
 pub(crate) struct Guarded<T> {
     value: RefCell<T>,
     broken: Cell<bool>,

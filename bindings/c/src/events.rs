@@ -1,4 +1,4 @@
-//! Events, one at a time.
+//! Defines `ht_poll`, which hands a world's events to C one at a time.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -9,30 +9,30 @@ use crate::convert::{HtPoint, HtUnit, present};
 use crate::session::{HtField, HtWorld, Session};
 use crate::status::HtStatus;
 
-/// Something that happened. docs/events.md lists the events and their fields. Its text lasts as long
-/// as the world, and its `fields` until the next poll.
+/// A combat event. docs/events.md lists the events and their fields. Its strings are valid until
+/// the world is freed, and its `fields` array until the next `ht_poll`.
 #[repr(C)]
 pub struct HtEvent {
-    /// When.
+    /// The world time of the event, in milliseconds.
     pub ms: i64,
-    /// What, such as `damage`. Later releases may add events.
+    /// The type of the event, such as `damage`. Later releases may add types.
     pub name: *const c_char,
-    /// Its field `unit` or `source`, or else 0.
+    /// The event's `unit` or `source` field, or 0 if it has neither.
     pub unit: HtUnit,
-    /// Its field `target`, or else 0.
+    /// The event's `target` field, or 0 if it has none.
     pub target: HtUnit,
-    /// Its field `amount`, or else 0.
+    /// The event's `amount` field, or 0 if it has none.
     pub amount: f64,
-    /// Its place, if it has one.
+    /// The event's position, or all zeros if it has none.
     pub point: HtPoint,
-    /// All its fields, but for those that are absent.
+    /// An array of all the event's fields. An optional field with no value is left out.
     pub fields: *const HtField,
-    /// How many.
+    /// The length of `fields`.
     pub field_count: usize,
 }
 
-/// Takes the next event of the last `ht_step` or `ht_advance`. Returns false if there is none left,
-/// or if the call is a faulty one.
+/// Writes the next event of the last `ht_step` or `ht_advance` to `out`. Returns false if no event
+/// is left, or if the call fails, as it does for a null argument.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_poll(world: HtWorld, out: Option<&mut MaybeUninit<HtEvent>>) -> bool {
     let mut found = false;
@@ -49,16 +49,15 @@ fn next(Session { world, unpolled, fields, words, .. }: &mut Session) -> Option<
     let (mut unit, mut target, mut amount, mut point) = (0, 0, 0.0, HtPoint::default());
     fields.clear();
     for (name, value) in world.content().fields(&event.kind) {
-        let (text, nowhere) = (std::ptr::null(), HtPoint::default());
-        let mut field =
-            HtField { name: words.get(name), text, unit: 0, number: 0.0, point: nowhere };
+        let (text, zero) = (std::ptr::null(), HtPoint::default());
+        let mut field = HtField { name: words.get(name), text, unit: 0, number: 0.0, point: zero };
         match value {
             Field::Unit(id) => field.unit = id.to_bits(),
             Field::Text(text) => field.text = words.get(text),
             Field::Integer(number) => field.number = number as f64,
             Field::Number(number) => field.number = number,
             Field::Flag(flag) => field.number = flag.into(),
-            Field::Point(place) => (field.point, point) = (place.into(), place.into()),
+            Field::Point(at) => (field.point, point) = (at.into(), at.into()),
             _ => continue,
         }
         match name {

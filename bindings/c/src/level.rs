@@ -1,4 +1,4 @@
-//! A game's level, as two callbacks.
+//! Adapts the game's line-of-sight and reachability callbacks to the engine's `Space` trait.
 
 use std::ffi::c_void;
 
@@ -6,7 +6,8 @@ use holdthreat::{Point, Space};
 
 use crate::convert::HtPoint;
 
-/// Answers a question about two places. It must return, and so must not throw or jump.
+/// A callback for `ht_set_level`, which answers a line-of-sight or reachability query between two
+/// points. It must return normally: it must not throw an exception or call `longjmp`.
 pub type HtQuestion =
     Option<extern "C" fn(user: *mut c_void, from: &HtPoint, to: &HtPoint) -> bool>;
 

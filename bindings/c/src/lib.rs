@@ -1,7 +1,9 @@
-//! The C interface. `include/holdthreat.h` is generated from these sources, and is their manual.
+//! The C interface. `include/holdthreat.h` is generated from these sources, so the doc comments on
+//! public items are the C user's manual.
 //!
-//! Pointers from C are wrapped in [`convert`]'s types, which hold all the `unsafe` reading and
-//! writing. They can be made only by C, whose side of the bargain is at the top of the header.
+//! Pointers from C are wrapped in the types of [`convert`], which do the `unsafe` reading and
+//! writing. Only a C caller can create those types, and it must follow the rules at the top of the
+//! header.
 
 // The only callers are in C, and cbindgen exports only what is `pub`.
 #![allow(unreachable_pub)]

@@ -1,4 +1,4 @@
-//! Recording a fight, for `holdthreat watch`, `why` and `verify`.
+//! Records a fight, for the commands `holdthreat watch`, `why` and `verify`.
 
 use std::mem::MaybeUninit;
 
@@ -9,9 +9,9 @@ use crate::saves::HtBytes;
 use crate::session::{HtWorld, Session};
 use crate::status::HtStatus;
 
-/// Starts to record every call to the world, the level's answers, and the reasons for the AI's
-/// decisions. It must come before time first passes. The recording is kept in memory, and a clone or
-/// a save of the world does not carry it.
+/// Starts recording every call that changes the world, the answers of the level callbacks, and the
+/// reasons for the AI's decisions. Call it before time first advances. The recording is kept in
+/// memory, and is not part of a clone or a save of the world.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_start_recording(world: HtWorld, title: HtText) -> HtStatus {
     world.with(|Session { world, recorder, .. }| {
@@ -21,7 +21,9 @@ pub extern "C" fn ht_start_recording(world: HtWorld, title: HtText) -> HtStatus 
     })
 }
 
-/// Ends the recording at the last whole step, and gives the bytes of its file.
+/// Ends the recording at the last complete step, and writes the contents of its file to `out`. The
+/// commands `holdthreat watch`, `why` and `verify` read that file. Free the bytes with
+/// `ht_bytes_free`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_finish_recording(
     world: HtWorld,

@@ -1,4 +1,4 @@
-//! Saves, copies and hashes.
+//! Saves, loads, clones and hashes a world.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -10,12 +10,12 @@ use crate::convert::{HtUnit, array, bits, give, list};
 use crate::session::{HtWorld, Session};
 use crate::status::{HtStatus, guard};
 
-/// Bytes that belong to the library, until `ht_bytes_free`.
+/// A buffer that the library has allocated. Free it with `ht_bytes_free`.
 #[repr(C)]
 pub struct HtBytes {
-    /// The first.
+    /// A pointer to the first byte.
     pub data: *mut u8,
-    /// How many.
+    /// The number of bytes.
     pub length: usize,
 }
 
@@ -26,18 +26,20 @@ impl HtBytes {
     }
 }
 
-/// Something in a save that the content it was loaded into no longer has.
+/// Something that was dropped when a save was loaded, because the edited content no longer has it.
+/// Its strings are valid until the world is freed.
 #[repr(C)]
 pub struct HtDropped {
-    /// What sort of thing, such as `aura`. For `unit`, the whole unit is gone.
+    /// The sort of thing that was dropped, such as `aura`. `unit` means a whole unit.
     pub what: *const c_char,
-    /// Its name.
+    /// The name of the thing that was dropped.
     pub name: *const c_char,
     /// The unit that had it, or 0.
     pub unit: HtUnit,
 }
 
-/// Saves the whole world and its content. Events that have yet to be polled are not in it.
+/// Serializes the whole world and its content, for `ht_world_load`. Events that are waiting for
+/// `ht_poll` are not saved. Free the result with `ht_bytes_free`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_world_save(
     world: HtWorld,
@@ -49,18 +51,20 @@ pub extern "C" fn ht_world_save(
 /// Frees a save or a recording.
 ///
 /// # Safety
-/// `bytes` must be just as the library gave them, or null.
+/// `bytes` must be exactly as the library returned it, or have a null `data`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_bytes_free(bytes: HtBytes) {
     if !bytes.data.is_null() {
-        // SAFETY: the caller's.
+        // SAFETY: the caller upholds this function's `# Safety` contract.
         drop(unsafe {
             Box::from_raw(std::ptr::slice_from_raw_parts_mut(bytes.data, bytes.length))
         });
     }
 }
 
-/// Loads a save: with null `content` as it was, and otherwise by name into that. Set the level again.
+/// Creates a world from a save. With a null `content`, the world uses the content stored in the
+/// save. Otherwise the save is migrated to `content`, matching everything by name, and `ht_dropped`
+/// lists what no longer exists. Callbacks are not saved, so call `ht_set_level` again.
 ///
 /// # Safety
 /// `bytes` must point to `length` bytes.
@@ -71,7 +75,7 @@ pub unsafe extern "C" fn ht_world_load(
     content: HtContent,
     out: Option<&mut MaybeUninit<HtWorld>>,
 ) -> HtStatus {
-    // SAFETY: the caller's.
+    // SAFETY: the caller upholds this function's `# Safety` contract.
     let bytes = unsafe { array(bytes, length) };
     let session = || match content.get() {
         None => Ok(Session::new(load(bytes?)?)),
@@ -83,10 +87,10 @@ pub unsafe extern "C" fn ht_world_load(
     guard(|| give(out, || session().map(Session::into_handle)))
 }
 
-/// Lists what loading this world dropped.
+/// Lists what `ht_world_load` dropped from this world because the new content no longer has it.
 ///
 /// # Safety
-/// `out` must have room for `room`.
+/// `out` must have space for `room` elements.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_dropped(
     world: HtWorld,
@@ -100,12 +104,14 @@ pub unsafe extern "C" fn ht_dropped(
             name: words.get(name),
             unit: bits(*unit),
         });
-        // SAFETY: the caller's.
+        // SAFETY: the caller upholds this function's `# Safety` contract.
         unsafe { list(dropped, out, room, count) }
     })
 }
 
-/// Copies a world with its level, for rollback. The copy goes on exactly as the original does.
+/// Copies a world and its level callbacks, for rollback. Given the same calls, the copy continues
+/// exactly as the original does. Events that are waiting for `ht_poll` are not copied. Free the
+/// copy with `ht_world_free`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_world_clone(
     world: HtWorld,
@@ -116,7 +122,8 @@ pub extern "C" fn ht_world_clone(
     })
 }
 
-/// A hash of the whole state, the same on every platform. Compare only those of one release.
+/// Hashes the world's whole state, to detect desyncs. The hash is the same on every platform.
+/// Compare only hashes from the same release.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_state_hash(world: HtWorld, out: Option<&mut MaybeUninit<u64>>) -> HtStatus {
     world.with(|session| give(out, || Ok(session.world.state_hash())))

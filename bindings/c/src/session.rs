@@ -1,4 +1,4 @@
-//! A world, with what C needs kept beside it.
+//! Defines the world handle, and the state that the C interface keeps beside each world.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ffi::{CString, c_char};
@@ -10,27 +10,28 @@ use crate::convert::{Guarded, HtPoint, HtUnit, present};
 use crate::level::Level;
 use crate::status::{HtStatus, Outcome, c_text, guard};
 
-/// What an `HtWorld` points to.
+/// The opaque data behind an `HtWorld` handle.
 pub struct HtWorldData(Guarded<Session>);
 
-/// A fight, or a zone of a game.
+/// A handle to a world: the simulation of one fight, or of one region of an open world.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct HtWorld(*mut HtWorldData);
 
-/// One field of an event. Its value is in the member that suits it, and the rest are zero.
+/// One field of an event. Its value is in the member that matches its type, and the other members
+/// are zero.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct HtField {
-    /// Its name, such as `overkill`.
+    /// The name of the field, such as `overkill`.
     pub name: *const c_char,
-    /// A name or a word. Null for any other value.
+    /// The value if it is a string, such as an ability's name. Otherwise null.
     pub text: *const c_char,
-    /// A unit.
+    /// The value if it is a unit.
     pub unit: HtUnit,
-    /// An amount, a time, or 1 for yes.
+    /// The value if it is a number or a time. A boolean is 1 or 0.
     pub number: f64,
-    /// A place.
+    /// The value if it is a position.
     pub point: HtPoint,
 }
 
@@ -39,13 +40,14 @@ pub(crate) struct Session {
     pub(crate) level: Option<Level>,
     pub(crate) recorder: Option<Recorder<Vec<u8>>>,
     pub(crate) unpolled: VecDeque<Event>,
-    /// Those of the event that was last polled.
+    /// The fields of the last event polled, which `HtEvent::fields` points into.
     pub(crate) fields: Vec<HtField>,
     pub(crate) dropped: Vec<Dropped>,
     pub(crate) words: Words,
 }
 
-/// Names that C has been shown. There are only as many as the content has.
+/// Interns the strings that are returned to C, so that their pointers stay valid until the world is
+/// freed. They are all names from the content or the engine, so the table stays small.
 #[derive(Default)]
 pub(crate) struct Words(BTreeMap<String, CString>);
 
@@ -82,13 +84,14 @@ impl Session {
 
 impl HtWorld {
     pub(crate) fn with(self, call: impl FnOnce(&mut Session) -> Outcome) -> HtStatus {
-        // SAFETY: C promises that a handle is null, or ours and not yet freed.
+        // SAFETY: the caller guarantees that a handle is null, or came from this library and has
+        // not been freed.
         guard(|| present(unsafe { self.0.as_ref() })?.0.with(call))
     }
 }
 
-/// Frees a world, and all text that it has given out. Null is ignored. So is a call from one of the
-/// world's own callbacks.
+/// Frees a world, and every string that it has returned. It does nothing if `world` is null, or if
+/// it is called from one of that world's own callbacks.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_world_free(world: HtWorld) {
     // SAFETY: as in `with`, and nothing is borrowed from a world that is not busy.

@@ -1,4 +1,4 @@
-//! Errors as codes and messages, and the guard that no panic gets past.
+//! Converts errors to status codes and messages, and stops panics from unwinding into C.
 
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
@@ -9,27 +9,28 @@ use holdthreat::operation::Type;
 use holdthreat::{ContentErrors, Refusal, SaveError, Word, threat};
 use holdthreat_replay::calls::CallError;
 
-/// How a call went. Later releases may add codes, and all but `HT_STATUS_OK` are failures.
+/// The result of a call. Later releases may add codes, and all but `HT_STATUS_OK` are failures.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum HtStatus {
-    /// It worked.
+    /// The call succeeded.
     Ok = 0,
-    /// A pointer is null, text is not UTF-8, or a number is out of range.
+    /// An argument is invalid, such as a null pointer, a string that is not UTF-8, or a number that
+    /// is out of range.
     BadArgument = 1,
-    /// The content has nothing of that name.
+    /// The content has nothing with the given name.
     UnknownName = 2,
     /// The unit is not, or no longer, in the world.
     UnknownUnit = 3,
-    /// The rules refuse it. `ht_error_refusal` names the rule.
+    /// The call is not allowed now. If a combat rule refused it, `ht_error_refusal` names the rule.
     Refused = 4,
     /// The content has errors.
     BadContent = 5,
-    /// The save is damaged, newer, or no save.
+    /// The data is damaged, comes from a newer release, or is not a save.
     BadSave = 6,
-    /// A callback called the world that is waiting for its answer.
+    /// A level callback called back into the world that invoked it, which is not allowed.
     Busy = 7,
-    /// A fault in the library. The handle can now only be freed.
+    /// The library hit an internal error. The only thing left to do with the handle is to free it.
     Panic = 8,
 }
 
@@ -90,16 +91,17 @@ impl From<threat::Error> for Failure {
 }
 
 thread_local! {
-    /// The message and the refusal of this thread's last failure.
+    /// The message and the refusal code of this thread's last failure.
     static LAST: RefCell<(CString, CString)> = RefCell::default();
 }
 
-/// Text for C, which would take a zero for its end.
+/// Converts text to a C string. Any null character is replaced, because it would end the string.
 pub(crate) fn c_text(text: &str) -> CString {
     CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
 }
 
-/// Runs a call, and notes any failure.
+/// Runs `call`, catching any panic, and stores the details of a failure for `ht_error_message` and
+/// `ht_error_refusal`.
 pub(crate) fn guard(call: impl FnOnce() -> Outcome) -> HtStatus {
     let outcome = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str);
@@ -107,18 +109,21 @@ pub(crate) fn guard(call: impl FnOnce() -> Outcome) -> HtStatus {
         Err(HtStatus::Panic.because(format!("a fault in holdthreat: {cause}")))
     });
     let Err(Failure { status, message, refusal }) = outcome else { return HtStatus::Ok };
-    // A thread that is ending has nowhere to keep a message.
+    // `LAST` may already be destroyed if the thread is exiting. The message is then discarded.
     LAST.try_with(|last| last.replace((c_text(&message), c_text(refusal)))).ok();
     status
 }
 
-/// Why this thread's last failed call failed. It lasts until its next failure.
+/// Returns the error message of the last call that failed on this thread. The string is valid until
+/// the next failure on this thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_error_message() -> *const c_char {
     LAST.try_with(|last| last.borrow().0.as_ptr()).unwrap_or(c"".as_ptr())
 }
 
-/// The same as a fixed word, such as `out_of_range`, if it was a refusal. Otherwise empty.
+/// Returns the refusal code of the last call that failed on this thread: a stable name such as
+/// `out_of_range`, or an empty string if the failure has no such code. The string is valid until
+/// the next failure on this thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_error_refusal() -> *const c_char {
     LAST.try_with(|last| last.borrow().1.as_ptr()).unwrap_or(c"".as_ptr())

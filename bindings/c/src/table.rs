@@ -1,4 +1,4 @@
-//! The lone threat table, keyed by the game's own ids.
+//! The standalone threat table, which needs no world and is keyed by the game's own ids.
 
 use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
@@ -10,64 +10,67 @@ use serde_json::{Value, json};
 use crate::convert::{Guarded, HtText, array, choice, give, list, present};
 use crate::status::{Failure, HtStatus, Outcome, c_text, guard};
 
-/// What an `HtTable` points to.
+/// The opaque data behind an `HtTable` handle.
 pub struct HtTableData(Guarded<ThreatTable<u64>>);
 
-/// One monster's memory of who has angered it. It needs no world. Any number can be an id.
+/// A handle to one monster's threat (aggro) table. It needs no world. Attackers are identified by
+/// the game's own ids, which can be any numbers, including 0.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct HtTable(*mut HtTableData);
 
-/// How fit an attacker is to be a target. A better standing beats any amount of threat.
+/// An attacker's priority tier as a target, listed from highest to lowest. A higher tier beats any
+/// amount of threat.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub enum HtStanding {
     /// An ordinary target.
     Online = 0,
-    /// The monster cannot get to it.
+    /// Ranked below those in reach, because the monster cannot get to it.
     OutOfReach = 1,
-    /// A bystander.
+    /// Ranked below those out of reach too, as for a bystander.
     Last = 2,
-    /// Immune, or under control that damage would break.
+    /// A last resort, because it is immune or under crowd control that damage would break.
     Suppressed = 3,
-    /// Unseen or unattackable: never chosen.
+    /// Never chosen, because it cannot be seen or attacked.
     Offline = 4,
 }
 
-/// A living attacker as the monster sees it now.
+/// A living attacker's current state, which the game passes to `ht_table_choose`.
 #[repr(C)]
 pub struct HtCandidate {
-    /// Who.
+    /// The attacker's id.
     pub id: u64,
-    /// How far away.
+    /// The attacker's distance from the monster, in metres.
     pub distance: f32,
-    /// Its share of health, from 0 to 1.
+    /// The attacker's health, as a fraction from 0 to 1.
     pub health: f32,
-    /// Its share of mana or the like. 1 if it has none.
+    /// The attacker's mana or similar, as a fraction from 0 to 1. Pass 1 if it uses no resource.
     pub resource: f32,
-    /// An `HtStanding`.
+    /// The attacker's priority tier: an `HtStanding`.
     pub standing: i32,
 }
 
-/// Whom to attack, and why.
+/// The result of `ht_table_choose`: whom the monster attacks, and why.
 #[repr(C)]
 pub struct HtDecision {
-    /// The target, if there is one.
+    /// The target's id. It is meaningful only if `found` is true.
     pub target: u64,
-    /// Why, as a fixed word such as `overtaken`. It lasts for ever.
+    /// Why this target was chosen or kept, as a stable name such as `overtaken`. The string is
+    /// static.
     pub reason: *const c_char,
     /// Whether there is a target.
     pub found: bool,
-    /// Whether it differs from the last choice.
+    /// Whether the target has changed since the previous choice.
     pub switched: bool,
 }
 
-/// An attacker's threat.
+/// One entry of a standalone threat table.
 #[repr(C)]
 pub struct HtEntry {
-    /// Who.
+    /// The attacker's id.
     pub id: u64,
-    /// How much.
+    /// The attacker's threat.
     pub threat: f64,
 }
 
@@ -76,13 +79,15 @@ impl HtTable {
     where
         Failure: From<E>,
     {
-        // SAFETY: C promises that a handle is null, or ours and not yet freed.
+        // SAFETY: the caller guarantees that a handle is null, or came from this library and has
+        // not been freed.
         let data = unsafe { self.0.as_ref() };
         guard(|| present(data)?.0.with(|table| Ok(call(table).map(drop)?)))
     }
 }
 
-/// Makes a table of the model `classic`, `aggro_points` or `weighted`.
+/// Creates an empty threat table. `model` is `classic`, `aggro_points` or `weighted`, which
+/// docs/threat.md describes. Free the table with `ht_table_free`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_table_new(model: HtText, out: Option<&mut MaybeUninit<HtTable>>) -> HtStatus {
     guard(|| {
@@ -107,8 +112,9 @@ pub extern "C" fn ht_table_free(table: HtTable) {
     }
 }
 
-/// Changes one rule, named as in Rust: `ht_table_set(table, "switch.melee_margin", "1.2")`. The value
-/// is a number, `true`, `false`, `null` or a word.
+/// Changes one of a table's rules: `ht_table_set(table, "switch.melee_margin", "1.2")`. `rule` is
+/// the path of a field in the Rust struct `Rules`. `value` is the text of a number, `true`,
+/// `false`, `null` or the name of an option.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_table_set(table: HtTable, rule: HtText, value: HtText) -> HtStatus {
     table.with(|table| -> Outcome {
@@ -124,7 +130,8 @@ pub extern "C" fn ht_table_set(table: HtTable, rule: HtText, value: HtText) -> H
     })
 }
 
-/// Records a hit on the monster. `multiplier` is the attacker's factor on threat, such as 2.5 for a tank.
+/// Records that attacker `id` hit the monster for `amount`. `multiplier` is the attacker's threat
+/// multiplier, such as 2.5 for a tank.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_table_damage(
     table: HtTable,
@@ -135,7 +142,9 @@ pub extern "C" fn ht_table_damage(
     table.with(|table| table.damage(Source::new(id).multiplier(multiplier), amount))
 }
 
-/// Records healing on the monster's opponents, without the overheal. Tell each of the `enemies`.
+/// Records that healer `id` healed one of the monster's opponents. Leave overhealing out of
+/// `amount`. Call this on the table of each monster in the fight, and pass their number as
+/// `enemies`, so that the rules can split the threat among them.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_table_healing(
     table: HtTable,
@@ -149,43 +158,44 @@ pub extern "C" fn ht_table_healing(
     })
 }
 
-/// Adds raw points, or takes them away down to 0.
+/// Adds threat to an attacker, with no multipliers. A negative amount removes threat, down to 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_table_add(table: HtTable, id: u64, points: f64) -> HtStatus {
     table.with(|table| table.add(id, points))
 }
 
-/// Multiplies an attacker's points.
+/// Multiplies an attacker's threat by `factor`, if the attacker is on the table.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_table_scale(table: HtTable, id: u64, factor: f64) -> HtStatus {
     table.with(|table| table.scale(id, factor))
 }
 
-/// Raises the taunter to the top, and forces the target for a time.
+/// Taunts the monster: raises the threat of `id` to the top, and forces the monster to target it
+/// for `seconds`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_table_taunt(table: HtTable, id: u64, seconds: f64) -> HtStatus {
     table.with(|table| table.taunt_for(id, seconds))
 }
 
-/// Forces the target over any taunt, and changes no threat.
+/// Forces the monster to target `id` for `seconds`, overriding any taunt. No threat changes.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_table_fixate(table: HtTable, id: u64, seconds: f64) -> HtStatus {
     table.with(|table| table.fixate(id, seconds))
 }
 
-/// Makes an attacker rank last for a time.
+/// Makes an attacker rank last as a target for `seconds`. It keeps its threat.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_table_detaunt(table: HtTable, id: u64, seconds: f64) -> HtStatus {
     table.with(|table| table.detaunt(id, seconds))
 }
 
-/// Forgets an attacker.
+/// Removes an attacker from the table, along with its timed effects, such as a taunt.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_table_remove(table: HtTable, id: u64) -> HtStatus {
     table.with(|table| Outcome::Ok(table.remove(id)))
 }
 
-/// Forgets everyone.
+/// Removes every attacker from the table.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_table_clear(table: HtTable) -> HtStatus {
     table.with(|table| {
@@ -194,16 +204,16 @@ pub extern "C" fn ht_table_clear(table: HtTable) -> HtStatus {
     })
 }
 
-/// Lets time pass: threat decays, and timed effects end.
+/// Advances the table's clock by `seconds`: threat decays, and timed effects such as taunts end.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_table_tick(table: HtTable, seconds: f64) -> HtStatus {
     table.with(|table| table.tick(seconds))
 }
 
-/// Lists the attackers, in order of arrival.
+/// Lists the attackers and their threat, in the order in which they joined the table.
 ///
 /// # Safety
-/// `out` must have room for `room`.
+/// `out` must have space for `room` elements.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_table_entries(
     table: HtTable,
@@ -215,16 +225,17 @@ pub unsafe extern "C" fn ht_table_entries(
         let entries = table
             .entries()
             .map(|entry| HtEntry { id: entry.id(), threat: table.threat(entry.id()) });
-        // SAFETY: the caller's.
+        // SAFETY: the caller upholds this function's `# Safety` contract.
         unsafe { list(entries, out, room, count) }
     })
 }
 
-/// Chooses a target, and remembers it. An attacker that is not among the candidates counts as dead.
-/// `roll` is a random number from 0 to 1, for a model with variety.
+/// Chooses the monster's target, and remembers it for the next choice. An attacker that is missing
+/// from `candidates` counts as dead. `roll` is a random number from 0 to 1: if it is below the rule
+/// `choice.variety`, the runner-up may be chosen. Pass 1 for no randomness.
 ///
 /// # Safety
-/// `candidates` must point to `count` of them.
+/// `candidates` must point to `count` elements.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_table_choose(
     table: HtTable,
@@ -235,14 +246,14 @@ pub unsafe extern "C" fn ht_table_choose(
 ) -> HtStatus {
     static REASONS: LazyLock<Vec<CString>> =
         LazyLock::new(|| Reason::ALL.iter().map(|reason| c_text(reason.name())).collect());
-    // SAFETY: the caller's.
+    // SAFETY: the caller upholds this function's `# Safety` contract.
     let candidates = unsafe { array(candidates, count) };
     table.with(|table| {
         let candidates = candidates?;
         candidates.iter().try_for_each(|one| seen(one).map(drop))?;
         give(out, || {
-            let look = |id| seen(candidates.iter().find(|one| one.id == id)?).ok();
-            let decision = table.choose_with(look, || roll);
+            let find_candidate = |id| seen(candidates.iter().find(|one| one.id == id)?).ok();
+            let decision = table.choose_with(find_candidate, || roll);
             let (target, reason) = (decision.target, REASONS[decision.reason as usize].as_ptr());
             Ok(HtDecision {
                 target: target.unwrap_or(0),

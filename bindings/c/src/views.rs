@@ -1,4 +1,4 @@
-//! Looking at a world. Text that it gives out lasts as long as the world.
+//! Read-only queries of a world. The strings that they return are valid until the world is freed.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -9,98 +9,103 @@ use crate::convert::{self, HtPoint, HtTeam, HtText, HtUnit, bits, give, list};
 use crate::session::{HtWorld, Session};
 use crate::status::{HtStatus, Outcome};
 
-/// A unit as it is now.
+/// A snapshot of one unit, from `ht_unit`.
 #[repr(C)]
 pub struct HtUnitState {
-    /// Its kind.
+    /// The unit's kind: the name of its entry in the content's `[units]`.
     pub kind: *const c_char,
-    /// `tank`, `healer`, `melee`, `ranged`, or null.
+    /// The unit's party role: `tank`, `healer`, `melee` or `ranged`. Null if it has none.
     pub role: *const c_char,
-    /// Its health. 0 for the dead.
+    /// The unit's current health, which is 0 if it is dead.
     pub health: i64,
-    /// The most that it can have.
+    /// The unit's maximum health.
     pub max_health: i64,
-    /// Its target.
+    /// The unit's current target, or 0.
     pub target: HtUnit,
-    /// Why its threat table chose that one, as a stable word such as `overtaken`. Null if no table has the say.
+    /// Why the unit's threat table chose or kept its target, as a stable name such as `overtaken`.
+    /// Null if the unit does not pick targets by threat and no taunt or fixate is forcing one.
     pub reason: *const c_char,
-    /// Whoever summoned it.
+    /// The unit that summoned this one, or 0.
     pub owner: HtUnit,
-    /// The ability that it is casting, or null.
+    /// The name of the ability that the unit is casting or channelling, or null.
     pub casting: *const c_char,
-    /// When that began.
+    /// The world time at which the cast started, or 0 if there is no cast.
     pub cast_started_ms: i64,
-    /// When it is free of it.
+    /// The world time at which the cast, including any channel, ends. 0 if there is no cast.
     pub cast_ends_ms: i64,
-    /// The time until its global cooldown ends.
+    /// The time left on the unit's global cooldown (GCD), or 0 if it is not running.
     pub global_cooldown_ms: i64,
-    /// Where it is.
+    /// The unit's position.
     pub position: HtPoint,
-    /// Where it looks, anticlockwise from east.
+    /// The direction that the unit faces, in degrees anticlockwise from east.
     pub degrees: f32,
-    /// Metres a second, and 0 while it cannot walk where it likes.
+    /// The unit's movement speed in metres per second, or 0 while it is dead or crowd control stops
+    /// it from walking freely.
     pub speed: f32,
-    /// Its team.
+    /// The unit's team.
     pub team: HtTeam,
-    /// Whether it is fighting or being fought.
+    /// Whether the unit is in combat, either attacking or being attacked.
     pub in_combat: bool,
 }
 
-/// A unit's wish to walk.
+/// A unit's request to move, which the game carries out in a world created with `HT_HOSTED`.
 #[repr(C)]
 pub struct HtWalk {
-    /// Who.
+    /// The unit that wants to move.
     pub unit: HtUnit,
-    /// Where to.
+    /// The point to walk towards. After `ht_set_level` this is the final goal, and the game finds
+    /// the path. In the content's arena it is the next corner of the path.
     pub to: HtPoint,
-    /// Metres a second.
+    /// The speed to walk at, in metres per second.
     pub speed: f32,
 }
 
-/// An entry of a unit's threat table.
+/// One entry of a unit's threat table: another unit that it is hostile to.
 #[repr(C)]
 pub struct HtOpponent {
-    /// Who.
+    /// The opponent's id.
     pub unit: HtUnit,
-    /// Its threat.
+    /// The opponent's threat.
     pub threat: f64,
-    /// That as a share of what would pull, or -1 if nothing would.
+    /// The opponent's threat as a fraction of what would pull aggro, for a threat meter. It is -1
+    /// unless the unit picks its targets by threat and has a target.
     pub meter: f64,
 }
 
-/// An aura on a unit.
+/// An aura (a buff or a debuff) that is active on a unit.
 #[repr(C)]
 pub struct HtAura {
-    /// Its name.
+    /// The aura's name.
     pub name: *const c_char,
-    /// Who applied it last.
+    /// The unit that most recently applied the aura.
     pub source: HtUnit,
-    /// When it runs out, or -1 for never.
+    /// The world time at which the aura expires, or -1 if it has no duration.
     pub ends_ms: i64,
-    /// Its stacks.
+    /// The current number of stacks.
     pub stacks: u32,
 }
 
-/// A telegraph or a lingering area.
+/// An area effect on the ground: a telegraph, or an area that lingers.
 #[repr(C)]
 pub struct HtZone {
-    /// Its ability.
+    /// The name of the ability that created the area.
     pub ability: *const c_char,
-    /// `circle`, `ring`, `cone` or `line`.
+    /// The area's shape: `circle`, `ring`, `cone` or `line`.
     pub shape: *const c_char,
-    /// Whose it is.
+    /// The unit that cast the ability.
     pub source: HtUnit,
-    /// When it first strikes.
+    /// The world time of the area's first hit.
     pub lands_ms: i64,
-    /// When it last strikes.
+    /// The world time of the area's last hit.
     pub ends_ms: i64,
-    /// Its centre, or where a cone or a line starts.
+    /// The centre of a circle or a ring, or the point where a cone or a line starts.
     pub origin: HtPoint,
-    /// Where a cone or a line points, anticlockwise from east.
+    /// The direction of a cone or a line, in degrees anticlockwise from east.
     pub degrees: f32,
-    /// Its radius, or a line's length.
+    /// The outer radius of a circle, a ring or a cone, or the length of a line.
     pub reach: f32,
-    /// The radius of a ring's hole, a cone's angle in degrees, or a line's width.
+    /// The inner radius of a ring, the full angle of a cone in degrees, or the width of a line. 0
+    /// for a circle.
     pub breadth: f32,
 }
 
@@ -108,13 +113,13 @@ fn view(world: &World, unit: HtUnit) -> Outcome<UnitView<'_>> {
     Ok(world.unit(convert::unit(unit)?).ok_or(Refusal::UnknownUnit)?)
 }
 
-/// The time since the world began.
+/// Gets the world time: the milliseconds simulated since the world was created.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_now(world: HtWorld, ms: Option<&mut MaybeUninit<i64>>) -> HtStatus {
     world.with(|session| give(ms, || Ok(session.world.now())))
 }
 
-/// `win`, `wipe` or `timeout` once the fight is decided, and until then null.
+/// Gets how the fight ended: `win`, `wipe` or `timeout`, or null while it is undecided.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_outcome(
     world: HtWorld,
@@ -125,7 +130,9 @@ pub extern "C" fn ht_outcome(
     })
 }
 
-/// Finds a unit by its name in the content, or as `archer#2`. It looks at them all.
+/// Finds a unit by its name in the content. A unit that was spawned later is named by its kind and
+/// a number, such as `archer#2`. This searches every unit, so keep the id instead of calling it
+/// each frame.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_find_unit(
     world: HtWorld,
@@ -137,7 +144,7 @@ pub extern "C" fn ht_find_unit(
     })
 }
 
-/// A unit, alive or dead.
+/// Gets the current state of a unit, alive or dead.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_unit(
     world: HtWorld,
@@ -169,7 +176,8 @@ pub extern "C" fn ht_unit(
     })
 }
 
-/// How much of a resource a unit has, and can have. Both are 0 if it has none.
+/// Gets the current amount of one of a unit's resources in `amount`, and its maximum in `most`.
+/// Both are 0 if the unit does not have that resource.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_resource(
     world: HtWorld,
@@ -186,7 +194,7 @@ pub extern "C" fn ht_resource(
     })
 }
 
-/// The time until a unit has a charge of an ability.
+/// Gets the time left until a unit has a charge of an ability, or 0 if it has one now.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_cooldown(
     world: HtWorld,
@@ -199,10 +207,10 @@ pub extern "C" fn ht_cooldown(
     })
 }
 
-/// Lists every unit.
+/// Lists the id of every unit, alive or dead.
 ///
 /// # Safety
-/// `out` must have room for `room`.
+/// `out` must have space for `room` elements.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_units(
     world: HtWorld,
@@ -210,17 +218,18 @@ pub unsafe extern "C" fn ht_units(
     room: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> HtStatus {
-    // SAFETY: the caller's.
+    // SAFETY: the caller upholds this function's `# Safety` contract.
     world.with(|session| unsafe {
         list(session.world.units().map(|unit| unit.id().to_bits()), out, room, count)
     })
 }
 
-/// Lists the units that may have changed in the last `ht_step` or `ht_advance`, or by calls before and
-/// since. All others are as they were, so a game that mirrors the world need only read these.
+/// Lists the units that may have changed in the last `ht_step` or `ht_advance`, in the calls that
+/// led up to it, or in any made since. Every other unit is exactly as it was, so a game that
+/// mirrors the world need only read these. Removed units are reported by `despawned` events.
 ///
 /// # Safety
-/// `out` must have room for `room`.
+/// `out` must have space for `room` elements.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_changed_units(
     world: HtWorld,
@@ -228,16 +237,17 @@ pub unsafe extern "C" fn ht_changed_units(
     room: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> HtStatus {
-    // SAFETY: the caller's.
+    // SAFETY: the caller upholds this function's `# Safety` contract.
     world.with(|session| unsafe {
         list(session.world.changed_units().map(|unit| unit.id().to_bits()), out, room, count)
     })
 }
 
-/// Lists everyone who wishes to walk. The rest should stand still.
+/// Lists the move request of every unit that wants to walk. A unit that is not listed should stand
+/// still.
 ///
 /// # Safety
-/// `out` must have room for `room`.
+/// `out` must have space for `room` elements.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_walks(
     world: HtWorld,
@@ -246,14 +256,14 @@ pub unsafe extern "C" fn ht_walks(
     count: Option<&mut MaybeUninit<usize>>,
 ) -> HtStatus {
     let walk = |Walk { unit, to, speed, .. }| HtWalk { unit: unit.to_bits(), to: to.into(), speed };
-    // SAFETY: the caller's.
+    // SAFETY: the caller upholds this function's `# Safety` contract.
     world.with(|session| unsafe { list(session.world.walks().map(walk), out, room, count) })
 }
 
-/// Lists a unit's threat table.
+/// Lists a unit's threat table: every unit that it is hostile to.
 ///
 /// # Safety
-/// `out` must have room for `room`.
+/// `out` must have space for `room` elements.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_opponents(
     world: HtWorld,
@@ -269,15 +279,15 @@ pub unsafe extern "C" fn ht_opponents(
     };
     world.with(|session| {
         let opponents = view(&session.world, unit)?.opponents().map(opponent);
-        // SAFETY: the caller's.
+        // SAFETY: the caller upholds this function's `# Safety` contract.
         unsafe { list(opponents, out, room, count) }
     })
 }
 
-/// Lists a unit's auras, oldest first.
+/// Lists the buffs and debuffs on a unit, oldest first.
 ///
 /// # Safety
-/// `out` must have room for `room`.
+/// `out` must have space for `room` elements.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_auras(
     world: HtWorld,
@@ -294,15 +304,15 @@ pub unsafe extern "C" fn ht_auras(
                 ends_ms: ends.unwrap_or(-1),
                 stacks,
             });
-        // SAFETY: the caller's.
+        // SAFETY: the caller upholds this function's `# Safety` contract.
         unsafe { list(auras, out, room, count) }
     })
 }
 
-/// Lists the telegraphs and lingering areas.
+/// Lists the telegraphs and lingering areas on the ground.
 ///
 /// # Safety
-/// `out` must have room for `room`.
+/// `out` must have space for `room` elements.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_zones(
     world: HtWorld,
@@ -331,7 +341,7 @@ pub unsafe extern "C" fn ht_zones(
                     breadth,
                 }
             });
-        // SAFETY: the caller's.
+        // SAFETY: the caller upholds this function's `# Safety` contract.
         unsafe { list(zones, out, room, count) }
     })
 }

@@ -1,4 +1,4 @@
-//! Making a world, filling it, and letting time pass.
+//! Creates a world, advances its time, and manages its units, teams and factions.
 
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
@@ -11,12 +11,14 @@ use crate::level::{HtQuestion, Level};
 use crate::session::{HtWorld, Session};
 use crate::status::{HtStatus, Outcome, guard};
 
-/// For `ht_world_new`: the game moves the units. See `ht_walks` and `ht_set_position`.
+/// A flag for `ht_world_new`: the game moves the units, and the engine only says where they want to
+/// go. See `ht_walks` and `ht_set_position`.
 pub const HT_HOSTED: u32 = 1;
-/// For `ht_world_new`: the world starts with nobody in it.
+/// A flag for `ht_world_new`: the world starts with no units. The content's teams exist, but have
+/// no members.
 pub const HT_EMPTY: u32 = 2;
 
-/// How two factions stand.
+/// The relation between two factions, for `ht_set_relation`.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub enum HtRelation {
@@ -28,7 +30,9 @@ pub enum HtRelation {
     Enemy = 2,
 }
 
-/// Makes a world. `flags` is 0, or any of `HT_HOSTED` and `HT_EMPTY`.
+/// Creates a world from `content`. The same content, seed and calls always give the same fight.
+/// `flags` is 0, or a bitwise OR of `HT_HOSTED` and `HT_EMPTY`. Free the world with
+/// `ht_world_free`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_world_new(
     content: HtContent,
@@ -46,8 +50,10 @@ pub extern "C" fn ht_world_new(
     })
 }
 
-/// Has the world ask the game, in place of the content's arena, whether one place can be seen from
-/// another, and walked to by any path. A null callback answers yes. `user` is passed to each.
+/// Makes the world query the game's own level instead of the content's arena. `sees` answers
+/// whether there is line of sight between two points, and `reaches` whether any path leads from one
+/// to the other. A null callback always answers true. `user` is passed to both callbacks, which
+/// must not call this world.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_set_level(
     world: HtWorld,
@@ -61,13 +67,16 @@ pub extern "C" fn ht_set_level(
     })
 }
 
-/// Runs to the end of the present step. Poll the events before time next passes, or they are lost.
+/// Advances to the end of the current simulation step (tick). Read the events with `ht_poll` before
+/// time next advances, or they are lost.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_step(world: HtWorld) -> HtStatus {
     pass_time(world, |session| _ = session.access().step())
 }
 
-/// Lets any time pass, from none to an hour. How it is cut into calls changes nothing.
+/// Advances by `ms` milliseconds, from 0 to an hour. The fight is the same however the time is
+/// split between calls, so a variable frame time is safe to pass. Read the events with `ht_poll`
+/// before time next advances, or they are lost.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_advance(world: HtWorld, ms: i64) -> HtStatus {
     if !(0..=limits::ADVANCE).contains(&ms) {
@@ -87,7 +96,8 @@ fn pass_time(world: HtWorld, pass: impl FnOnce(&mut Session)) -> HtStatus {
     })
 }
 
-/// Adds a unit of a kind, which looks `degrees` anticlockwise from east.
+/// Adds a unit to `team`, standing at `at` and facing `degrees` anticlockwise from east, and writes
+/// its id to `out`. `kind` names an entry of `[units]` in the content.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_spawn(
     world: HtWorld,
@@ -106,7 +116,7 @@ pub extern "C" fn ht_spawn(
     })
 }
 
-/// Finds one of the content's teams.
+/// Looks up one of the content's teams by name.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_find_team(
     world: HtWorld,
@@ -117,10 +127,11 @@ pub extern "C" fn ht_find_team(
         .with(|session| give(out, || name.id(session.world.content(), "team").map(TeamId::to_bits)))
 }
 
-/// Adds an empty team. `faction` may be null. With waypoints, its members patrol them.
+/// Adds an empty team for `ht_spawn` to fill, and writes its id to `out`. `faction` may be null. If
+/// `waypoints` is above 0, the members patrol `route`.
 ///
 /// # Safety
-/// `route` must point to `waypoints` places.
+/// `route` must point to `waypoints` points, or may be null if that is 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_add_team(
     world: HtWorld,
@@ -129,7 +140,7 @@ pub unsafe extern "C" fn ht_add_team(
     waypoints: usize,
     out: Option<&mut MaybeUninit<HtTeam>>,
 ) -> HtStatus {
-    // SAFETY: the caller's.
+    // SAFETY: the caller upholds this function's `# Safety` contract.
     let route = unsafe { array(route, waypoints) };
     world.with(|session| {
         let route: Vec<Point> = route?.iter().map(|&point| point.into()).collect();
@@ -138,7 +149,8 @@ pub unsafe extern "C" fn ht_add_team(
     })
 }
 
-/// Sets a variable, for every unit that has no value of its own.
+/// Sets the world's value of one of the content's variables. It applies to every unit that has no
+/// override from `ht_set_unit_variable`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_set_variable(world: HtWorld, name: HtText, value: f64) -> HtStatus {
     world.with(|session| {
@@ -147,7 +159,7 @@ pub extern "C" fn ht_set_variable(world: HtWorld, name: HtText, value: f64) -> H
     })
 }
 
-/// Moves a team to a faction, or with null to none.
+/// Moves a team to a faction. A null `faction` takes it out of any faction.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_set_faction(world: HtWorld, team: HtTeam, faction: HtText) -> HtStatus {
     realign(world, |world| {
@@ -158,7 +170,7 @@ pub extern "C" fn ht_set_faction(world: HtWorld, team: HtTeam, faction: HtText) 
     })
 }
 
-/// Sets how two factions stand, to an `HtRelation`.
+/// Makes two factions friends, neutral or enemies. `relation` is an `HtRelation`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_set_relation(
     world: HtWorld,
@@ -178,13 +190,14 @@ pub extern "C" fn ht_set_relation(
     })
 }
 
-/// Allies a team with another, whose leader it then follows.
+/// Allies `team` with the team `with`, whose leader it then follows.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_ally_with_team(world: HtWorld, team: HtTeam, with: HtTeam) -> HtStatus {
     realign(world, |_| Ok(Politics::AllyWithTeam(TeamId::from_bits(team), TeamId::from_bits(with))))
 }
 
-/// Allies a team with one unit until that dies, or with 0 ends its alliance.
+/// Allies `team` with the unit `with`, until that unit dies. A `with` of 0 ends the team's
+/// alliance, whether with a unit or with a team.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_ally_with_unit(world: HtWorld, team: HtTeam, with: HtUnit) -> HtStatus {
     let team = TeamId::from_bits(team);

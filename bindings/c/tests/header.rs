@@ -1,4 +1,5 @@
-//! The header is generated from the sources, and C# imports all of it. `UPDATE_DOCS=1` rewrites it.
+//! Checks that the header matches the sources, and that the C# wrapper imports every function in
+//! it. Set `UPDATE_DOCS=1` to regenerate the header.
 
 use std::fs;
 
@@ -12,7 +13,7 @@ fn the_header_is_up_to_date_and_the_wrapper_covers_it() {
         .generate()
         .unwrap()
         .write(&mut header);
-    // A heading is for rustdoc. In C the sentence under it is enough.
+    // Drop the `# Safety` headings, which are only for rustdoc, and keep the text under them.
     let header = String::from_utf8(header).unwrap().replace("//\n// # Safety\n", "");
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write("include/holdthreat.h", &header).unwrap();

@@ -1,4 +1,4 @@
-// Each mistake that a caller can make gets its own status, and harms nothing.
+// Checks that each mistake a caller can make returns the right status, and leaves the handle usable.
 #include <math.h>
 #include <string.h>
 

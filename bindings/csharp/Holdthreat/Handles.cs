@@ -3,7 +3,7 @@ using System.Runtime.InteropServices;
 
 namespace Holdthreat
 {
-    /// <summary>Something that the library owns. It is freed once, and never during a call.</summary>
+    /// <summary>A pointer to a native object. <c>SafeHandle</c> frees it only once, and never during a call.</summary>
     internal abstract class Handle : SafeHandle
     {
         protected Handle() : base(IntPtr.Zero, true) { }

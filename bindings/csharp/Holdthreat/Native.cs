@@ -5,7 +5,7 @@ using System.Text;
 
 namespace Holdthreat
 {
-    /// <summary>The C interface, as holdthreat.h declares it. Text goes in as UTF-8 bytes.</summary>
+    /// <summary>The P/Invoke declarations for holdthreat.h. Strings are passed in as UTF-8 bytes.</summary>
     internal static class Native
     {
         const string Library = "holdthreat_c";

@@ -1,6 +1,7 @@
 using System;
 
-// The header's structs that point into a world. They are copied out, so that nothing outlives it.
+// Mirrors of the C structs that hold pointers to native memory. The wrapper copies them into managed values at once, so
+// that no pointer outlives its world.
 #pragma warning disable 649 // The library fills them in.
 namespace Holdthreat
 {

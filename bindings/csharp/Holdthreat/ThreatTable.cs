@@ -3,49 +3,52 @@ using static Holdthreat.Native;
 
 namespace Holdthreat
 {
-    /// <summary>How fit an attacker is to be a target. A better standing beats any amount of threat.</summary>
+    /// <summary>
+    /// An attacker's priority tier as a target, listed from highest to lowest. A higher tier beats any amount of
+    /// threat.
+    /// </summary>
     public enum Standing
     {
         /// <summary>An ordinary target.</summary>
         Online,
-        /// <summary>The monster cannot get to it.</summary>
+        /// <summary>Ranked below those in reach, because the monster cannot get to it.</summary>
         OutOfReach,
-        /// <summary>A bystander.</summary>
+        /// <summary>Ranked below those out of reach too, as for a bystander.</summary>
         Last,
-        /// <summary>Immune, or under control that damage would break.</summary>
+        /// <summary>A last resort, because it is immune or under crowd control that damage would break.</summary>
         Suppressed,
-        /// <summary>Unseen or unattackable: never chosen.</summary>
+        /// <summary>Never chosen, because it cannot be seen or attacked.</summary>
         Offline,
     }
 
-    /// <summary>A living attacker as the monster sees it now.</summary>
+    /// <summary>A living attacker's current state, which the game passes to <c>ThreatTable.Choose</c>.</summary>
     public struct Candidate
     {
-        /// <summary>Who.</summary>
+        /// <summary>The attacker's id.</summary>
         public ulong Id;
-        /// <summary>How far away.</summary>
+        /// <summary>The attacker's distance from the monster, in metres.</summary>
         public float Distance;
-        /// <summary>Its share of health, from 0 to 1.</summary>
+        /// <summary>The attacker's health, as a fraction from 0 to 1.</summary>
         public float Health;
-        /// <summary>Its share of mana, or 1.</summary>
+        /// <summary>The attacker's mana or similar, as a fraction from 0 to 1. Use 1 if it has no resource.</summary>
         public float Resource;
-        /// <summary>How fit it is to be a target.</summary>
+        /// <summary>The attacker's priority tier as a target.</summary>
         public Standing Standing;
 
-        /// <summary>An ordinary target, whole.</summary>
+        /// <summary>Creates an ordinary target with full health and mana.</summary>
         public Candidate(ulong id, float distance) : this() { Id = id; Distance = distance; Health = Resource = 1; }
     }
 
-    /// <summary>An attacker's threat.</summary>
+    /// <summary>One entry of a <c>ThreatTable</c>.</summary>
     public struct Entry
     {
-        /// <summary>Who.</summary>
+        /// <summary>The attacker's id.</summary>
         public ulong Id;
-        /// <summary>How much.</summary>
+        /// <summary>The attacker's threat.</summary>
         public double Threat;
     }
 
-    /// <summary>Whom to attack, and why.</summary>
+    /// <summary>The result of <c>ThreatTable.Choose</c>: whom the monster attacks, and why.</summary>
     public struct Decision
     {
 #pragma warning disable 649 // The library fills them in.
@@ -54,71 +57,89 @@ namespace Holdthreat
         byte found, switched;
 #pragma warning restore 649
 
-        /// <summary>The target, if there is one.</summary>
+        /// <summary>The target's id, or null if nobody can be attacked.</summary>
         public ulong? Target => found != 0 ? target : (ulong?)null;
 
-        /// <summary>Why, as a fixed word such as <c>overtaken</c>.</summary>
+        /// <summary>Why this target was chosen or kept, as a stable name such as <c>overtaken</c>.</summary>
         public string Reason => Text(reason);
 
-        /// <summary>Whether it differs from the last choice.</summary>
+        /// <summary>Whether the target has changed since the previous choice.</summary>
         public bool Switched => switched != 0;
     }
 
-    /// <summary>One monster's memory of who has angered it, by the game's own ids.</summary>
+    /// <summary>
+    /// One monster's threat (aggro) table. It needs no world, and identifies attackers by the game's own ids.
+    /// </summary>
     public sealed class ThreatTable : IDisposable
     {
         readonly TableHandle handle;
 
-        /// <summary>A table of the model <c>classic</c>, <c>aggro_points</c> or <c>weighted</c>.</summary>
+        /// <summary>
+        /// Creates an empty table. The model is <c>classic</c>, <c>aggro_points</c> or <c>weighted</c>.
+        /// </summary>
         public ThreatTable(string model = "classic") { Check(ht_table_new(Utf8(model), out handle)); }
 
-        /// <summary>Changes one rule: <c>Set("switch.melee_margin", "1.2")</c>.</summary>
+        /// <summary>Changes one of the table's rules, by its path: <c>Set("switch.melee_margin", "1.2")</c>.</summary>
         public void Set(string rule, string value) => Check(ht_table_set(handle, Utf8(rule), Utf8(value)));
 
-        /// <summary>Records a hit on the monster.</summary>
+        /// <summary>
+        /// Records that attacker <c>id</c> hit the monster. <c>multiplier</c> is the attacker's threat multiplier, such
+        /// as 2.5 for a tank.
+        /// </summary>
         public void Damage(ulong id, double amount, double multiplier = 1) =>
             Check(ht_table_damage(handle, id, amount, multiplier));
 
-        /// <summary>Records healing on its opponents, without the overheal.</summary>
+        /// <summary>
+        /// Records that healer <c>id</c> healed one of the monster's opponents. Leave overhealing out of <c>amount</c>.
+        /// Call this on the table of each monster in the fight, and pass their number as <c>enemies</c>.
+        /// </summary>
         public void Healing(ulong id, double amount, double multiplier = 1, uint enemies = 1) =>
             Check(ht_table_healing(handle, id, amount, multiplier, enemies));
 
-        /// <summary>Adds raw points, or takes them away.</summary>
+        /// <summary>
+        /// Adds threat to an attacker, with no multipliers. A negative amount removes threat, down to 0.
+        /// </summary>
         public void Add(ulong id, double points) => Check(ht_table_add(handle, id, points));
 
-        /// <summary>Multiplies an attacker's points.</summary>
+        /// <summary>Multiplies an attacker's threat, if the attacker is on the table.</summary>
         public void Scale(ulong id, double factor) => Check(ht_table_scale(handle, id, factor));
 
-        /// <summary>Raises the taunter to the top, and forces the target for a time.</summary>
+        /// <summary>Raises the taunter's threat to the top, and forces the monster to target it for a time.</summary>
         public void Taunt(ulong id, double seconds) => Check(ht_table_taunt(handle, id, seconds));
 
-        /// <summary>Forces the target over any taunt.</summary>
+        /// <summary>
+        /// Forces the monster to target <c>id</c> for a time, overriding any taunt. No threat changes.
+        /// </summary>
         public void Fixate(ulong id, double seconds) => Check(ht_table_fixate(handle, id, seconds));
 
-        /// <summary>Makes an attacker rank last for a time.</summary>
+        /// <summary>Makes an attacker rank last as a target for a time. It keeps its threat.</summary>
         public void Detaunt(ulong id, double seconds) => Check(ht_table_detaunt(handle, id, seconds));
 
-        /// <summary>Forgets an attacker.</summary>
+        /// <summary>Removes an attacker from the table.</summary>
         public void Remove(ulong id) => Check(ht_table_remove(handle, id));
 
-        /// <summary>Forgets everyone.</summary>
+        /// <summary>Removes every attacker from the table.</summary>
         public void Clear() => Check(ht_table_clear(handle));
 
-        /// <summary>Lets time pass.</summary>
+        /// <summary>Advances the table's clock: threat decays, and timed effects such as taunts end.</summary>
         public void Tick(double seconds) => Check(ht_table_tick(handle, seconds));
 
-        /// <summary>The attackers, in order of arrival.</summary>
+        /// <summary>Lists the attackers and their threat, in the order in which they joined the table.</summary>
         public Entry[] Entries() =>
             List((Entry[] items, UIntPtr room, out UIntPtr count) => ht_table_entries(handle, items, room, out count));
 
-        /// <summary>Chooses among the living. The roll, from 0 to 1, is for a model with variety.</summary>
+        /// <summary>
+        /// Chooses the monster's target, and remembers it for the next choice. An attacker that is missing from
+        /// <c>candidates</c> counts as dead. <c>roll</c> is a random number from 0 to 1: if it is below the rule
+        /// <c>choice.variety</c>, the runner-up may be chosen.
+        /// </summary>
         public Decision Choose(Candidate[] candidates, double roll = 1)
         {
             Check(ht_table_choose(handle, candidates, (UIntPtr)candidates.Length, roll, out var decision));
             return decision;
         }
 
-        /// <summary>Frees it.</summary>
+        /// <summary>Frees the native table.</summary>
         public void Dispose() => handle.Dispose();
     }
 }

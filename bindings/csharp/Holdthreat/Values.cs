@@ -3,19 +3,19 @@ using System.Collections.Generic;
 
 namespace Holdthreat
 {
-    /// <summary>How a world begins.</summary>
+    /// <summary>The options for creating a world. They can be combined.</summary>
     [Flags]
     public enum Setup
     {
-        /// <summary>It moves its own units, and starts with the content's.</summary>
+        /// <summary>The engine moves the units, and the world starts with the content's units in place.</summary>
         Usual = 0,
-        /// <summary>The game moves the units.</summary>
+        /// <summary>The game moves the units. See <c>World.Walks</c> and <c>World.SetPosition</c>.</summary>
         Hosted = 1,
-        /// <summary>It starts with nobody in it.</summary>
+        /// <summary>The world starts with no units.</summary>
         Empty = 2,
     }
 
-    /// <summary>How two factions stand.</summary>
+    /// <summary>The relation between two factions.</summary>
     public enum Relation
     {
         /// <summary>They cannot harm each other.</summary>
@@ -26,168 +26,179 @@ namespace Holdthreat
         Enemy,
     }
 
-    /// <summary>What a companion is told to do.</summary>
+    /// <summary>A standing order for a companion (an AI-controlled party member or a pet).</summary>
     public enum Order
     {
-        /// <summary>Stay with whoever gave the order.</summary>
+        /// <summary>Stay with whoever gave the order, and fight when the team does.</summary>
         Follow,
-        /// <summary>Stay put, except to dodge.</summary>
+        /// <summary>Hold position and fight from there, moving only to dodge.</summary>
         Hold,
         /// <summary>Follow and heal, but attack nobody.</summary>
         Passive,
-        /// <summary>Attack a foe until it dies.</summary>
+        /// <summary>Attack the given foe until it dies.</summary>
         Focus,
-        /// <summary>Anger a foe, and bring it back.</summary>
+        /// <summary>Get the given foe's aggro, and bring it back to the party.</summary>
         Pull,
     }
 
-    /// <summary>A place in metres. Where y is up, as in Unity, swap y and z.</summary>
+    /// <summary>A position in metres, with Z up. If your engine has Y up, as Unity does, swap Y and Z.</summary>
     public struct Point
     {
-        /// <summary>East.</summary>
+        /// <summary>The distance east of the origin.</summary>
         public float X;
-        /// <summary>North.</summary>
+        /// <summary>The distance north of the origin.</summary>
         public float Y;
-        /// <summary>Up.</summary>
+        /// <summary>The height.</summary>
         public float Z;
 
-        /// <summary>A place.</summary>
+        /// <summary>Creates a point from its coordinates.</summary>
         public Point(float x, float y, float z = 0) { X = x; Y = y; Z = z; }
     }
 
-    /// <summary>A unit's wish to walk.</summary>
+    /// <summary>A unit's request to move, which the game carries out in a <c>Setup.Hosted</c> world.</summary>
     public struct Walk
     {
-        /// <summary>Who.</summary>
+        /// <summary>The unit that wants to move.</summary>
         public ulong Unit;
-        /// <summary>Where to.</summary>
+        /// <summary>The point to walk towards.</summary>
         public Point To;
-        /// <summary>Metres a second.</summary>
+        /// <summary>The speed to walk at, in metres per second.</summary>
         public float Speed;
     }
 
-    /// <summary>An entry of a unit's threat table.</summary>
+    /// <summary>One entry of a unit's threat table: another unit that it is hostile to.</summary>
     public struct Opponent
     {
-        /// <summary>Who.</summary>
+        /// <summary>The opponent's id.</summary>
         public ulong Unit;
-        /// <summary>Its threat.</summary>
+        /// <summary>The opponent's threat.</summary>
         public double Threat;
-        /// <summary>That as a share of what would pull, or -1.</summary>
+        /// <summary>
+        /// The opponent's threat as a fraction of what would pull aggro, for a threat meter. It is -1 unless the unit
+        /// picks its targets by threat and has a target.
+        /// </summary>
         public double Meter;
     }
 
-    /// <summary>Something that happened. docs/events.md lists the events and their fields.</summary>
+    /// <summary>A combat event. docs/events.md lists the events and their fields.</summary>
     public sealed class Event
     {
-        /// <summary>When.</summary>
+        /// <summary>The world time of the event, in milliseconds.</summary>
         public long Ms;
-        /// <summary>What, such as <c>damage</c>.</summary>
+        /// <summary>The type of the event, such as <c>damage</c>.</summary>
         public string Name;
-        /// <summary>Its field <c>unit</c> or <c>source</c>, or else 0.</summary>
+        /// <summary>The event's <c>unit</c> or <c>source</c> field, or 0 if it has neither.</summary>
         public ulong Unit;
-        /// <summary>Its field <c>target</c>, or else 0.</summary>
+        /// <summary>The event's <c>target</c> field, or 0 if it has none.</summary>
         public ulong Target;
-        /// <summary>Its <c>amount</c>, or else 0.</summary>
+        /// <summary>The event's <c>amount</c> field, or 0 if it has none.</summary>
         public double Amount;
-        /// <summary>Its place, if it has one.</summary>
+        /// <summary>The event's position, or all zeros if it has none.</summary>
         public Point Point;
-        /// <summary>All its fields, but for those that are absent.</summary>
+        /// <summary>All the event's fields, by name. An optional field with no value is left out.</summary>
         public Dictionary<string, Field> Fields;
     }
 
-    /// <summary>The value of a field, in the member that suits it.</summary>
+    /// <summary>The value of one field of an event. Only the member that matches its type is set.</summary>
     public struct Field
     {
-        /// <summary>A name or a word.</summary>
+        /// <summary>The value if it is a string, such as an ability's name. Otherwise null.</summary>
         public string Text;
-        /// <summary>A unit.</summary>
+        /// <summary>The value if it is a unit.</summary>
         public ulong Unit;
-        /// <summary>An amount, a time, or 1 for yes.</summary>
+        /// <summary>The value if it is a number or a time. A boolean is 1 or 0.</summary>
         public double Number;
-        /// <summary>A place.</summary>
+        /// <summary>The value if it is a position.</summary>
         public Point Point;
     }
 
-    /// <summary>A unit as it was when it was looked at.</summary>
+    /// <summary>A snapshot of one unit, from <c>World.Unit</c>. It does not update as the world changes.</summary>
     public struct UnitState
     {
-        /// <summary>Its kind.</summary>
+        /// <summary>The unit's kind: the name of its entry in the content's <c>[units]</c>.</summary>
         public string Kind;
-        /// <summary>Its role, or null.</summary>
+        /// <summary>The unit's party role, such as <c>tank</c> or <c>healer</c>, or null if it has none.</summary>
         public string Role;
-        /// <summary>Its health. 0 for the dead.</summary>
+        /// <summary>The unit's current health, which is 0 if it is dead.</summary>
         public long Health;
-        /// <summary>The most that it can have.</summary>
+        /// <summary>The unit's maximum health.</summary>
         public long MaxHealth;
-        /// <summary>Its target, or 0.</summary>
+        /// <summary>The unit's current target, or 0.</summary>
         public ulong Target;
-        /// <summary>Whoever summoned it, or 0.</summary>
+        /// <summary>The unit that summoned this one, or 0.</summary>
         public ulong Owner;
-        /// <summary>Why its threat table chose that target, as a stable word, or null.</summary>
+        /// <summary>
+        /// Why the unit's threat table chose or kept its target, as a stable name such as <c>overtaken</c>. Null if the
+        /// unit does not pick targets by threat and no taunt or fixate is forcing one.
+        /// </summary>
         public string Reason;
-        /// <summary>The ability that it is casting, or null.</summary>
+        /// <summary>The name of the ability that the unit is casting or channelling, or null.</summary>
         public string Casting;
-        /// <summary>When that began.</summary>
+        /// <summary>The world time at which the cast started, or 0 if there is no cast.</summary>
         public long CastStartedMs;
-        /// <summary>When it is free of it.</summary>
+        /// <summary>The world time at which the cast, including any channel, ends. 0 if there is no cast.</summary>
         public long CastEndsMs;
-        /// <summary>The time until its global cooldown ends.</summary>
+        /// <summary>The time left on the unit's global cooldown (GCD), or 0 if it is not running.</summary>
         public long GlobalCooldownMs;
-        /// <summary>Where it is.</summary>
+        /// <summary>The unit's position.</summary>
         public Point Position;
-        /// <summary>Its direction, anticlockwise from east.</summary>
+        /// <summary>The direction that the unit faces, in degrees anticlockwise from east.</summary>
         public float Degrees;
-        /// <summary>Metres a second.</summary>
+        /// <summary>
+        /// The unit's movement speed in metres per second, or 0 while it is dead or crowd control stops it from walking
+        /// freely.
+        /// </summary>
         public float Speed;
-        /// <summary>Its team.</summary>
+        /// <summary>The unit's team.</summary>
         public uint Team;
-        /// <summary>Whether it is fighting or being fought.</summary>
+        /// <summary>Whether the unit is in combat, either attacking or being attacked.</summary>
         public bool InCombat;
     }
 
-    /// <summary>An aura on a unit.</summary>
+    /// <summary>An aura (a buff or a debuff) that is active on a unit.</summary>
     public struct Aura
     {
-        /// <summary>Its name.</summary>
+        /// <summary>The aura's name.</summary>
         public string Name;
-        /// <summary>Who applied it last.</summary>
+        /// <summary>The unit that most recently applied the aura.</summary>
         public ulong Source;
-        /// <summary>When it runs out, or -1 for never.</summary>
+        /// <summary>The world time at which the aura expires, or -1 if it has no duration.</summary>
         public long EndsMs;
-        /// <summary>Its stacks.</summary>
+        /// <summary>The current number of stacks.</summary>
         public uint Stacks;
     }
 
-    /// <summary>A telegraph or a lingering area.</summary>
+    /// <summary>An area effect on the ground: a telegraph, or an area that lingers.</summary>
     public struct Zone
     {
-        /// <summary>Its ability.</summary>
+        /// <summary>The name of the ability that created the area.</summary>
         public string Ability;
-        /// <summary><c>circle</c>, <c>ring</c>, <c>cone</c> or <c>line</c>.</summary>
+        /// <summary>The area's shape: <c>circle</c>, <c>ring</c>, <c>cone</c> or <c>line</c>.</summary>
         public string Shape;
-        /// <summary>Whose it is.</summary>
+        /// <summary>The unit that cast the ability.</summary>
         public ulong Source;
-        /// <summary>When it first strikes.</summary>
+        /// <summary>The world time of the area's first hit.</summary>
         public long LandsMs;
-        /// <summary>When it last strikes.</summary>
+        /// <summary>The world time of the area's last hit.</summary>
         public long EndsMs;
-        /// <summary>Its centre, or where a cone or a line starts.</summary>
+        /// <summary>The centre of a circle or a ring, or the point where a cone or a line starts.</summary>
         public Point Origin;
-        /// <summary>Its direction, anticlockwise from east.</summary>
+        /// <summary>The direction of a cone or a line, in degrees anticlockwise from east.</summary>
         public float Degrees;
-        /// <summary>Its radius, or a line's length.</summary>
+        /// <summary>The outer radius of a circle, a ring or a cone, or the length of a line.</summary>
         public float Reach;
-        /// <summary>The radius of a ring's hole, a cone's angle, or a line's width.</summary>
+        /// <summary>The inner radius of a ring, the full angle of a cone in degrees, or the width of a line.</summary>
         public float Breadth;
     }
 
-    /// <summary>Something in a save that the content it was loaded into no longer has.</summary>
+    /// <summary>
+    /// Something that was dropped when a save was loaded, because the edited content no longer has it.
+    /// </summary>
     public struct Dropped
     {
-        /// <summary>Its sort, such as <c>aura</c>.</summary>
+        /// <summary>The sort of thing that was dropped, such as <c>aura</c>. <c>unit</c> means a whole unit.</summary>
         public string What;
-        /// <summary>Its name.</summary>
+        /// <summary>The name of the thing that was dropped.</summary>
         public string Name;
         /// <summary>The unit that had it, or 0.</summary>
         public ulong Unit;

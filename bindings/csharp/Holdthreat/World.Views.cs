@@ -4,38 +4,41 @@ using static Holdthreat.Native;
 
 namespace Holdthreat
 {
-    // Looking at a world.
+    // Read-only queries of a world.
     public sealed partial class World
     {
-        /// <summary>The milliseconds since it began.</summary>
+        /// <summary>Returns the world time: the milliseconds simulated since the world was created.</summary>
         public long Now()
         {
             Check(ht_now(handle, out var ms));
             return ms;
         }
 
-        /// <summary><c>win</c>, <c>wipe</c> or <c>timeout</c>, or until then null.</summary>
+        /// <summary>Returns <c>win</c>, <c>wipe</c> or <c>timeout</c>, or null while the fight is undecided.</summary>
         public string Outcome()
         {
             Check(ht_outcome(handle, out var outcome));
             return Text(outcome);
         }
 
-        /// <summary>One of the content's teams.</summary>
+        /// <summary>Looks up one of the content's teams by name. Throws if there is no such team.</summary>
         public uint FindTeam(string name)
         {
             Check(ht_find_team(handle, Utf8(name), out var team));
             return team;
         }
 
-        /// <summary>The unit of this name. It looks at them all.</summary>
+        /// <summary>
+        /// Finds a unit by name, such as <c>warchief</c> or <c>archer#2</c>, and throws if there is none. This searches
+        /// every unit, so keep the id instead of calling it each frame.
+        /// </summary>
         public ulong FindUnit(string name)
         {
             Check(ht_find_unit(handle, Utf8(name), out var unit));
             return unit;
         }
 
-        /// <summary>A unit, alive or dead.</summary>
+        /// <summary>Returns the current state of a unit, alive or dead.</summary>
         public UnitState Unit(ulong unit)
         {
             Check(ht_unit(handle, unit, out var it));
@@ -48,43 +51,51 @@ namespace Holdthreat
             };
         }
 
-        /// <summary>How much of a resource a unit has, and can have.</summary>
+        /// <summary>
+        /// Returns the current amount of one of a unit's resources, and sets <c>most</c> to its maximum. Both are 0 if
+        /// the unit does not have that resource.
+        /// </summary>
         public long Resource(ulong unit, string resource, out long most)
         {
             Check(ht_resource(handle, unit, Utf8(resource), out var amount, out most));
             return amount;
         }
 
-        /// <summary>The milliseconds until a unit has a charge of an ability.</summary>
+        /// <summary>Returns the milliseconds until a unit has a charge of an ability, or 0 if it has one now.</summary>
         public long Cooldown(ulong unit, string ability)
         {
             Check(ht_cooldown(handle, unit, Utf8(ability), out var ms));
             return ms;
         }
 
-        /// <summary>Every unit.</summary>
+        /// <summary>Lists the id of every unit, alive or dead.</summary>
         public ulong[] Units() =>
             List((ulong[] items, UIntPtr room, out UIntPtr count) => ht_units(handle, items, room, out count));
 
-        /// <summary>The units that may have changed in the last step or advance, or by calls before and since. All others are as they were.</summary>
+        /// <summary>
+        /// Lists the units that may have changed in the last <c>Step</c> or <c>Advance</c>, in the calls that led up to
+        /// it, or in any made since. A game that mirrors the world need only read these.
+        /// </summary>
         public ulong[] ChangedUnits() =>
             List((ulong[] items, UIntPtr room, out UIntPtr count) => ht_changed_units(handle, items, room, out count));
 
-        /// <summary>Everyone who wishes to walk. The rest should stand still.</summary>
+        /// <summary>
+        /// Lists the move request of every unit that wants to walk. Any other unit should stand still.
+        /// </summary>
         public Walk[] Walks() =>
             List((Walk[] items, UIntPtr room, out UIntPtr count) => ht_walks(handle, items, room, out count));
 
-        /// <summary>A unit's threat table.</summary>
+        /// <summary>Lists a unit's threat table: every unit that it is hostile to.</summary>
         public Opponent[] Opponents(ulong unit) =>
             List((Opponent[] items, UIntPtr room, out UIntPtr count) => ht_opponents(handle, unit, items, room, out count));
 
-        /// <summary>A unit's auras, oldest first.</summary>
+        /// <summary>Lists the buffs and debuffs on a unit, oldest first.</summary>
         public Aura[] Auras(ulong unit) =>
             List((RawAura[] items, UIntPtr room, out UIntPtr count) => ht_auras(handle, unit, items, room, out count))
                 .Select(it => new Aura { Name = Text(it.Name), Source = it.Source, EndsMs = it.EndsMs, Stacks = it.Stacks })
                 .ToArray();
 
-        /// <summary>The telegraphs and lingering areas.</summary>
+        /// <summary>Lists the telegraphs and lingering areas on the ground.</summary>
         public Zone[] Zones() =>
             List((RawZone[] items, UIntPtr room, out UIntPtr count) => ht_zones(handle, items, room, out count))
                 .Select(it => new Zone
@@ -94,7 +105,7 @@ namespace Holdthreat
                 })
                 .ToArray();
 
-        /// <summary>What loading this world dropped.</summary>
+        /// <summary>Lists what <c>Load</c> dropped from this world because the new content no longer has it.</summary>
         public Dropped[] Dropped() =>
             List((RawDropped[] items, UIntPtr room, out UIntPtr count) => ht_dropped(handle, items, room, out count))
                 .Select(it => new Dropped { What = Text(it.What), Name = Text(it.Name), Unit = it.Unit })

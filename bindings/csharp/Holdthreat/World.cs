@@ -6,59 +6,78 @@ using static Holdthreat.Native;
 
 namespace Holdthreat
 {
-    /// <summary>A game's level. It must not call the world that asks it.</summary>
+    /// <summary>
+    /// Answers line-of-sight and reachability queries from the game's own level. Its methods must not call the world
+    /// that is querying it.
+    /// </summary>
     public interface ILevel
     {
-        /// <summary>Whether someone who stands at one place can see someone at the other.</summary>
+        /// <summary>Whether a unit standing at <c>from</c> has line of sight to one standing at <c>to</c>.</summary>
         bool Sees(Point from, Point to);
 
-        /// <summary>Whether someone can walk from one place to the other, by any path.</summary>
+        /// <summary>Whether a unit can walk from <c>from</c> to <c>to</c>, by any path.</summary>
         bool Reaches(Point from, Point to);
     }
 
-    /// <summary>A fight, or a zone of a game. Units are numbers that are never used again, and 0 is nobody.</summary>
+    /// <summary>
+    /// The simulation of one fight, or of one region of an open world. Units are identified by ids that are never
+    /// reused, and 0 means no unit.
+    /// </summary>
     public sealed partial class World : IDisposable
     {
         readonly WorldHandle handle;
         ILevel level;
-        // Held here, or the collector would take them from under the library.
+        // These fields keep the delegates from being garbage collected while native code holds pointers to them.
         Question sees, reaches;
         ExceptionDispatchInfo thrownByLevel;
         List<Event> unreturned = new List<Event>();
 
         World(WorldHandle handle) { this.handle = handle; }
 
-        /// <summary>The start of a world.</summary>
+        /// <summary>Creates a world. The same content, seed and calls always give the same fight.</summary>
         public World(Content content, ulong seed, Setup setup = Setup.Usual)
         {
             Check(ht_world_new(content.Handle, seed, setup, out handle));
         }
 
-        /// <summary>Loads a save: as it was, or by name into edited content. Set its level again.</summary>
+        /// <summary>
+        /// Creates a world from a save. By default it uses the content stored in the save. With <c>into</c>, the save
+        /// is migrated to that content, matching everything by name, and <c>Dropped</c> lists what no longer exists.
+        /// The level is not saved, so call <c>SetLevel</c> again.
+        /// </summary>
         public static World Load(byte[] save, Content into = null)
         {
             Native.Check(ht_world_load(save, (UIntPtr)save.Length, into?.Handle ?? new ContentHandle(), out var handle));
             return new World(handle);
         }
 
-        /// <summary>The whole world and its content.</summary>
+        /// <summary>Serializes the whole world and its content, for <c>Load</c>.</summary>
         public byte[] Save()
         {
             Check(ht_world_save(handle, out var bytes));
             return Take(bytes);
         }
 
-        /// <summary>Starts to record every call, the level's answers and the AI's reasons, in memory. It must come before time first passes.</summary>
+        /// <summary>
+        /// Starts recording, in memory, every call that changes the world, the level's answers, and the reasons for the
+        /// AI's decisions. Call it before time first advances.
+        /// </summary>
         public void StartRecording(string title) => Check(ht_start_recording(handle, Utf8(title)));
 
-        /// <summary>Ends the recording at the last whole step. Returns a file for <c>holdthreat watch</c>, <c>why</c> and <c>verify</c>.</summary>
+        /// <summary>
+        /// Ends the recording at the last complete step. Returns the contents of a file that the commands
+        /// <c>holdthreat watch</c>, <c>why</c> and <c>verify</c> can read.
+        /// </summary>
         public byte[] FinishRecording()
         {
             Check(ht_finish_recording(handle, out var bytes));
             return Take(bytes);
         }
 
-        /// <summary>A copy that goes on exactly as this one does, for rollback.</summary>
+        /// <summary>
+        /// Copies the world, for rollback. The copy shares this world's level, and given the same calls it continues
+        /// exactly as this world does. It is not recorded.
+        /// </summary>
         public World Clone()
         {
             Check(ht_world_clone(handle, out var copied));
@@ -67,14 +86,20 @@ namespace Holdthreat
             return copy;
         }
 
-        /// <summary>A hash of the whole state, the same on every platform.</summary>
+        /// <summary>
+        /// Hashes the world's whole state, to detect desyncs. The hash is the same on every platform. Compare only
+        /// hashes from the same release.
+        /// </summary>
         public ulong StateHash()
         {
             Check(ht_state_hash(handle, out var hash));
             return hash;
         }
 
-        /// <summary>Has the world ask a level. If that throws, the answer is no, and the call rethrows once it is done.</summary>
+        /// <summary>
+        /// Makes the world query the game's own level instead of the content's arena. If the level throws, that query
+        /// is answered false, and the call that made it rethrows the exception once it has finished.
+        /// </summary>
         public void SetLevel(ILevel level)
         {
             this.level = level ?? throw new ArgumentNullException(nameof(level));
@@ -83,16 +108,18 @@ namespace Holdthreat
             Check(ht_set_level(handle, sees, reaches, IntPtr.Zero));
         }
 
-        /// <summary>Runs to the end of the present step. Returns every event not yet returned.</summary>
+        /// <summary>
+        /// Advances to the end of the current simulation step (tick). Returns every event not yet returned.
+        /// </summary>
         public List<Event> Step() => Events(ht_step(handle));
 
-        /// <summary>Lets any time pass, up to an hour. Returns every event not yet returned.</summary>
+        /// <summary>Advances by <c>ms</c> milliseconds, up to an hour. Returns every event not yet returned.</summary>
         public List<Event> Advance(long ms) => Events(ht_advance(handle, ms));
 
-        /// <summary>Frees it.</summary>
+        /// <summary>Frees the native world.</summary>
         public void Dispose() => handle.Dispose();
 
-        // Copies the library's bytes, and frees them.
+        // Copies a native buffer into a managed array, and frees the buffer.
         static byte[] Take(Bytes bytes)
         {
             var copy = new byte[(int)bytes.Length];
@@ -101,7 +128,8 @@ namespace Holdthreat
             return copy;
         }
 
-        // An exception must not unwind through the library.
+        // Wraps a level query so that an exception is stored for RethrowFromLevel. It must not unwind through native
+        // code.
         Question Guarded(Func<Point, Point, bool> ask) => (IntPtr user, ref Point from, ref Point to) =>
         {
             try { return ask(from, to); }
@@ -118,9 +146,9 @@ namespace Holdthreat
             while (ht_poll(handle, out var raw))
             {
                 var fields = new Dictionary<string, Field>();
-                for (var place = 0; place < (int)raw.FieldCount; place++)
+                for (var index = 0; index < (int)raw.FieldCount; index++)
                 {
-                    var it = Marshal.PtrToStructure<RawField>(raw.Fields + place * Marshal.SizeOf<RawField>());
+                    var it = Marshal.PtrToStructure<RawField>(raw.Fields + index * Marshal.SizeOf<RawField>());
                     fields[Text(it.Name)] = new Field { Text = Text(it.Text), Unit = it.Unit, Number = it.Number, Point = it.Point };
                 }
                 unreturned.Add(new Event

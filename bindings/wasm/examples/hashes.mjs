@@ -1,4 +1,4 @@
-// Everything: plays each bundled encounter, and prints the hash of how it ends.
+// Lets the engine play each bundled encounter to its end on three seeds, and prints the final state hashes.
 import { Content, World } from "../pkg/node.js";
 
 for (const name of Content.bundledNames()) {

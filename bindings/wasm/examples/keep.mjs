@@ -1,4 +1,5 @@
-// The rules with the game's own level and movement: an ogre cannot cross a moat that only JavaScript knows of.
+// Runs combat with the game's own level and movement. An ogre cannot reach a ranger across a moat that exists
+// only in this script, until the bridge is lowered.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
@@ -15,7 +16,7 @@ world.setLevel(level);
 const ranger = world.spawn("ranger", "party", [-6, 0]);
 const ogre = world.spawn("ogre", "garrison", [6, 0]);
 
-/** Plays some frames of 20 ms, and returns the gold that was dropped. @param {number} frames */
+/** Runs a number of 20 ms frames, and returns the gold that was dropped. @param {number} frames */
 function play(frames) {
   let gold = 0;
   for (let frame = 0; frame < frames; frame++) {
@@ -37,7 +38,7 @@ play(100);
 assert.deepEqual([world.unit(ogre).foes, world.unit(ogre).at], [[ranger], [6, 0]]);
 assert.throws(() => world.command(ranger, { do: "cast", ability: "arrow", target: ranger }), { code: "wrong_target" });
 
-// A designer makes the ogre weaker, and the fight goes on under the new numbers.
+// Simulate a content edit in mid-fight: halve the ogre's health, and migrate a save to the new content.
 world = World.loadInto(world.save(), Content.parse(text.replace("health = 400", "health = 200")));
 world.setLevel(level);
 assert.deepEqual([world.unit(ogre).max_health, world.dropped], [200, []]);

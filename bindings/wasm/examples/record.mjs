@@ -1,4 +1,4 @@
-// Records a fight that the game interferes with, for `holdthreat watch`, `why` and `verify`.
+// Records a fight that the game changes as it runs. `holdthreat watch`, `why` and `verify` read the file.
 // Usage: node record.mjs fight.jsonl
 import { writeFileSync } from "node:fs";
 
@@ -9,7 +9,7 @@ world.setLevel({ sees: (from, to) => from[1] < 12 === to[1] < 12 });
 world.startRecording("an ambush");
 
 world.advance(1616);
-// `call` makes any call, whether or not it has a method of its own.
+// `call` runs any operation, whether or not it has a method of its own.
 const archer = world.call({ call: "spawn", kind: "archer", team: "warband", at: [5, 5] });
 world.advance(1616);
 world.call({ call: "facing", unit: "mage", facing: 90 });

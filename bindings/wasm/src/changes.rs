@@ -1,4 +1,5 @@
-//! What the game makes so. No rule of combat refuses these, so they must never come from a player.
+//! The game's direct changes to the world. They skip the checks that a command goes through, so
+//! they must never come from a player.
 
 use holdthreat::operation::Created;
 use holdthreat::{Change, FactionId, Politics, Relation, Spawn, TeamId, UnitId, Word};
@@ -11,7 +12,8 @@ use crate::world::World;
 
 #[wasm_bindgen]
 impl World {
-    /// Makes any call of docs/operations.md. Returns the name of the unit or team that it added, if any.
+    /// Runs any operation in docs/operations.md. Returns the name of the unit or team that it
+    /// added, if any. Operations can bypass the combat rules, so never pass one from a player.
     pub fn call(
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "Call")] call: JsValue,
@@ -26,7 +28,8 @@ impl World {
         })
     }
 
-    /// Adds a unit, which looks `degrees` anticlockwise from east. Returns its name.
+    /// Adds a unit to `team`, facing `degrees` anticlockwise from east, and returns its name.
+    /// `kind` names an entry of `[units]` in the content.
     pub fn spawn(
         &mut self,
         kind: &str,
@@ -39,7 +42,8 @@ impl World {
         self.apply(|world| world.spawn(spawn)).map(|id| self.unit_names.name(id).to_string())
     }
 
-    /// Adds an empty team, which patrols any route. Returns its name.
+    /// Adds an empty team for `spawn` to fill, and returns its name. If a `route` is given, the
+    /// members patrol it.
     #[wasm_bindgen(js_name = addTeam)]
     pub fn add_team(
         &mut self,
@@ -53,12 +57,12 @@ impl World {
         Ok(team_name(self.world.content(), team).into())
     }
 
-    /// Takes a unit out of the world.
+    /// Removes a unit from the world.
     pub fn despawn(&mut self, unit: &str) -> Thrown<()> {
         self.change(unit, Change::Despawn)
     }
 
-    /// Tells where the game's own movement has brought a unit.
+    /// Reports where the game's own movement has taken a unit.
     #[wasm_bindgen(js_name = setPosition)]
     pub fn set_position(
         &mut self,
@@ -68,13 +72,13 @@ impl World {
         self.change(unit, Change::Position(point(at)?))
     }
 
-    /// Turns a unit to look `degrees` anticlockwise from east.
+    /// Turns a unit to face `degrees` anticlockwise from east.
     #[wasm_bindgen(js_name = setFacing)]
     pub fn set_facing(&mut self, unit: &str, degrees: f32) -> Thrown<()> {
         self.change(unit, Change::Facing(heading(degrees)?))
     }
 
-    /// Moves a unit at once, which ends its walk.
+    /// Moves a unit instantly, and cancels any move that it has under way.
     pub fn teleport(
         &mut self,
         unit: &str,
@@ -83,77 +87,79 @@ impl World {
         self.change(unit, Change::Teleport(point(to)?))
     }
 
-    /// Sets a unit's health. At 0 it dies.
+    /// Sets a unit's health. Setting it to 0 kills the unit.
     #[wasm_bindgen(js_name = setHealth)]
     pub fn set_health(&mut self, unit: &str, health: f64) -> Thrown<()> {
         self.change(unit, Change::Health(whole(health)?))
     }
 
-    /// Sets one of a unit's resources.
+    /// Sets the current amount of one of a unit's resources, such as mana.
     #[wasm_bindgen(js_name = setResource)]
     pub fn set_resource(&mut self, unit: &str, resource: &str, amount: f64) -> Thrown<()> {
         self.change(unit, Change::Resource(self.find("resource", resource)?, whole(amount)?))
     }
 
-    /// Deals damage, from a unit or from nobody. Armour, shields and threat all count.
+    /// Deals physical damage to a unit, optionally from an attacker. Armour, absorb shields and
+    /// threat apply as usual.
     pub fn damage(&mut self, unit: &str, amount: f64, from: Option<String>) -> Thrown<()> {
         self.change(unit, Change::Damage(whole(amount)?, self.source(from)?))
     }
 
-    /// Heals, from a unit or from nobody.
+    /// Heals a unit, optionally crediting a healer.
     pub fn heal(&mut self, unit: &str, amount: f64, from: Option<String>) -> Thrown<()> {
         self.change(unit, Change::Heal(whole(amount)?, self.source(from)?))
     }
 
-    /// Applies an aura, from a unit or from its bearer.
+    /// Applies one stack of an aura to a unit. `from` is the caster, and defaults to the unit
+    /// itself.
     #[wasm_bindgen(js_name = applyAura)]
     pub fn apply_aura(&mut self, unit: &str, aura: &str, from: Option<String>) -> Thrown<()> {
         self.change(unit, Change::Aura(self.find("aura", aura)?, self.source(from)?))
     }
 
-    /// Ends an aura.
+    /// Removes an aura from a unit.
     #[wasm_bindgen(js_name = removeAura)]
     pub fn remove_aura(&mut self, unit: &str, aura: &str) -> Thrown<()> {
         self.change(unit, Change::RemoveAura(self.find("aura", aura)?))
     }
 
-    /// Sets an attacker's threat on a unit's table.
+    /// Sets the threat of `attacker` on the threat table of `unit`.
     #[wasm_bindgen(js_name = setThreat)]
     pub fn set_threat(&mut self, unit: &str, attacker: &str, points: f64) -> Thrown<()> {
         self.change(unit, Change::Threat(self.id(attacker)?, points))
     }
 
-    /// Hands a hero to a player, or back to its brain.
+    /// Hands a hero (a party member) to a player, or with `false` back to the AI.
     #[wasm_bindgen(js_name = setPlayed)]
     pub fn set_played(&mut self, unit: &str, played: bool) -> Thrown<()> {
         self.change(unit, Change::Played(played))
     }
 
-    /// Raises a unit from the dead, whole.
+    /// Resurrects a unit with full health. Throws for a summon or a living unit.
     pub fn revive(&mut self, unit: &str) -> Thrown<()> {
         self.change(unit, Change::Revive)
     }
 
-    /// Sets a variable, for every unit that has no value of its own.
+    /// Sets the world's value of a variable, which applies to every unit that has no override.
     #[wasm_bindgen(js_name = setVariable)]
     pub fn set_variable(&mut self, name: &str, value: f64) -> Thrown<()> {
         let variable = self.find("variable", name)?;
         self.apply(|world| world.set_variable(variable, value))
     }
 
-    /// Gives a unit a value of its own for a variable, or with none the world's again.
+    /// Overrides a variable for one unit. Omit `value` to go back to the world's value.
     #[wasm_bindgen(js_name = setUnitVariable)]
     pub fn set_unit_variable(&mut self, unit: &str, name: &str, value: Option<f64>) -> Thrown<()> {
         self.change(unit, Change::Variable(self.find("variable", name)?, value))
     }
 
-    /// Moves a team to a faction, or to none.
+    /// Moves a team to a faction. Omit `faction` to take it out of any faction.
     #[wasm_bindgen(js_name = setFaction)]
     pub fn set_faction(&mut self, team: &str, faction: Option<String>) -> Thrown<()> {
         self.realign(Politics::Faction(self.team(team)?, self.faction(faction)?))
     }
 
-    /// Sets how two factions stand.
+    /// Makes two factions friends, neutral or enemies.
     #[wasm_bindgen(js_name = setRelation)]
     pub fn set_relation(
         &mut self,
@@ -171,13 +177,13 @@ impl World {
         ))
     }
 
-    /// Allies a team with another, whose leader it then follows.
+    /// Allies `team` with the team `other`, whose leader it then follows.
     #[wasm_bindgen(js_name = allyWithTeam)]
     pub fn ally_with_team(&mut self, team: &str, other: &str) -> Thrown<()> {
         self.realign(Politics::AllyWithTeam(self.team(team)?, self.team(other)?))
     }
 
-    /// Allies a team with one unit, until that dies.
+    /// Allies a team with one unit, until that unit dies.
     #[wasm_bindgen(js_name = allyWithUnit)]
     pub fn ally_with_unit(&mut self, team: &str, unit: &str) -> Thrown<()> {
         self.realign(Politics::AllyWithUnit(self.team(team)?, self.id(unit)?))

@@ -1,4 +1,4 @@
-//! Loading content.
+//! Loads content from bundled encounters or from TOML text.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::convert::{Thrown, failure, from_js};
 
-/// Abilities, units and rules. Worlds share it.
+/// Loaded game data: abilities, auras, units, teams and rules. Many worlds can share it.
 #[wasm_bindgen]
 pub struct Content(pub(crate) holdthreat::Content);
 
@@ -19,12 +19,13 @@ impl Content {
         holdthreat::bundled::names().map(String::from).collect()
     }
 
-    /// A bundled encounter.
+    /// Loads a bundled encounter by name.
     pub fn bundled(name: &str) -> Thrown<Content> {
         Self::of(Encounter::bundled(name))
     }
 
-    /// Content from the text of a TOML file, with the text of each file that it includes by path.
+    /// Loads content from TOML text. `includes` maps the path of each file that it includes to that
+    /// file's text.
     pub fn parse(
         text: &str,
         #[wasm_bindgen(unchecked_optional_param_type = "Record<string, string>")] includes: JsValue,

@@ -1,4 +1,4 @@
-//! Values and errors, to and from JavaScript.
+//! Converts values and errors to and from JavaScript, and declares their TypeScript types.
 
 use std::fmt::Display;
 
@@ -12,44 +12,47 @@ pub(crate) type Thrown<T> = Result<T, JsValue>;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
-/** What a call throws. `code` is `bad_content`, `bad_save`, `bad_value`, or a refusal such as `out_of_range`. */
+/** The error that a failed call throws. `code` is `bad_content`, `bad_save`, `bad_value`, or a
+ * refusal by the combat rules, such as `out_of_range`. */
 export interface HoldthreatError extends Error { code: string }
 
-/** Metres east, north and up. */
+/** A position in metres: `[east, north, up]`. */
 export type Point = [number, number, number];
 
-/** The same, with the height left out if it is 0. */
+/** A position as an argument: `[east, north, up]`, or `[east, north]` for a height of 0. */
 export type Where = ArrayLike<number>;
 
-/** A unit, with what a game that moves it needs. `speed` is 0 while it is held. */
+/** A snapshot of one unit. `speed` is in metres per second, and is 0 while the unit is dead or
+ * crowd control stops it from walking freely. */
 export type UnitState = Unit & { position: Point; speed: number; in_combat: boolean };
 
-/** A game's level. A question that is left out is answered yes, and one that throws no: the call
- * then goes on to its end, and throws the same. */
+/** Answers line-of-sight and reachability queries from the game's own level. A missing method
+ * counts as returning true. If a method throws, that query is answered false, and the call to the
+ * world rethrows the exception once it has finished. */
 export interface Level {
-  /** Whether someone who stands at `from` can see someone who stands at `to`. */
+  /** Whether a unit standing at `from` has line of sight to one standing at `to`. */
   sees?(from: Point, to: Point): boolean;
-  /** Whether someone can walk from `from` to `to`, by any path. */
+  /** Whether a unit can walk from `from` to `to`, by any path. */
   reaches?(from: Point, to: Point): boolean;
 }
 
 export interface Setup {
-  /** A whole number below 2 ** 53. 0 unless given. */
+  /** The random seed: a whole number below 2 ** 53. The default is 0. */
   seed?: number;
-  /** The game moves the units: see `walks`, and `setPosition`. */
+  /** If true, the game moves the units. See `World.walks` and `World.setPosition`. */
   hosted?: boolean;
-  /** The world starts with nobody in it. */
+  /** If true, the world starts with no units. */
   empty?: boolean;
 }
 
-/** A unit's wish to walk, at `speed` metres a second. */
+/** A unit's request to move, which the game carries out. `speed` is in metres per second. */
 export interface Walk { unit: string; from: Point; to: Point; speed: number }
 
-/** Something in a save that the content it was loaded into no longer has. */
+/** Something that `World.loadInto` dropped from a save, because the content no longer has it. */
 export interface Dropped { what: string; name: string; unit: string | null; message: string }
 "#;
 
-/// An `Error` with a `code`.
+/// Creates a JavaScript `Error` with a `code` property: a `HoldthreatError`.
 pub(crate) fn failure(code: &str, message: impl Display) -> JsValue {
     let error = js_sys::Error::new(&message.to_string());
     Reflect::set(&error, &"code".into(), &code.into()).ok();
@@ -60,7 +63,7 @@ pub(crate) fn refused(refusal: Refusal) -> JsValue {
     failure(refusal.name(), refusal)
 }
 
-/// As plain objects and arrays, with `null` for what is absent.
+/// Converts a value to plain JavaScript objects and arrays, with `null` for `None`.
 pub(crate) fn to_js(value: &impl Serialize) -> Thrown<JsValue> {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }

@@ -1,4 +1,4 @@
-//! A game's level, as an object with two methods.
+//! Adapts a JavaScript object with `sees` and `reaches` methods to the engine's `Space` trait.
 
 use std::cell::RefCell;
 
@@ -11,7 +11,8 @@ use crate::convert::{Thrown, bad_value};
 #[derive(Clone)]
 pub(crate) struct Level {
     object: JsValue,
-    /// An exception must not unwind through the world, so it waits here.
+    /// The first exception that the level threw. It must not unwind through the engine, so it is
+    /// kept until `rethrow` is called.
     thrown: RefCell<Option<JsValue>>,
 }
 

@@ -1,5 +1,5 @@
-//! The engine for JavaScript. It speaks as the wire protocol and recordings do: units go by name,
-//! and commands and events are plain objects.
+//! The engine for JavaScript. As in the wire protocol and in recordings, units are identified by
+//! name, and commands and events are plain objects.
 
 // The only callers are in JavaScript, and wasm-bindgen exports only what is `pub`.
 #![allow(unreachable_pub)]

@@ -1,4 +1,4 @@
-//! The world.
+//! Defines the JavaScript `World` class: its creation, saves, commands, time and queries.
 
 use holdthreat::{
     Dropped, Migrated, Millis, Named, Point, Refusal, SaveError, Setup, Space, UnitId, Word, limits,
@@ -15,7 +15,8 @@ use crate::content::Content;
 use crate::convert::{Thrown, bad_value, failure, from_js, refused, to_js};
 use crate::level::Level;
 
-/// A fight, or a zone of a game. A call that is refused throws a `HoldthreatError`.
+/// The simulation of one fight, or of one region of an open world. A call that is refused throws a
+/// `HoldthreatError`.
 #[wasm_bindgen]
 pub struct World {
     pub(crate) world: holdthreat::World,
@@ -23,9 +24,9 @@ pub struct World {
     recorder: Option<Recorder<Vec<u8>>>,
     pub(crate) unit_names: UnitNames,
     dropped: Vec<Dropped>,
-    /// Events that an exception has kept from being returned.
+    /// Events from a `step` or `advance` that threw because the level did. The next returns them.
     unreturned: Vec<NamedEvent>,
-    /// The part of a millisecond that has yet to pass.
+    /// The fraction of a millisecond left over from the last `advance`, which is added to the next.
     spare_time: f64,
 }
 
@@ -41,7 +42,7 @@ struct Options {
 
 #[wasm_bindgen]
 impl World {
-    /// The start of a world.
+    /// Creates a world. The same content, seed and calls always give the same fight.
     #[wasm_bindgen(constructor)]
     pub fn new(
         content: &Content,
@@ -53,12 +54,14 @@ impl World {
         Ok(Self::of(holdthreat::World::with(&content.0, setup), Vec::new()))
     }
 
-    /// The world in a save, with the content that the save carries. Set its level again.
+    /// Creates a world from a save, using the content stored in the save. The level is not saved,
+    /// so call `setLevel` again.
     pub fn load(save: &[u8]) -> Thrown<World> {
         Ok(Self::of(holdthreat::load(save).map_err(bad_save)?, Vec::new()))
     }
 
-    /// The world in a save, under content that may have been edited since. See `dropped`.
+    /// Like `load`, but migrates the save to `content`, which may have been edited since.
+    /// Everything is matched by name, and `dropped` lists what no longer exists.
     #[wasm_bindgen(js_name = loadInto)]
     pub fn load_into(save: &[u8], content: &Content) -> Thrown<World> {
         let Migrated { world, dropped, .. } =
@@ -66,7 +69,7 @@ impl World {
         Ok(Self::of(world, dropped))
     }
 
-    /// What loading this world dropped.
+    /// What `loadInto` dropped from this world because the new content no longer has it.
     #[wasm_bindgen(getter, unchecked_return_type = "Dropped[]")]
     pub fn dropped(&self) -> Thrown<JsValue> {
         let one = |dropped: &Dropped| {
@@ -77,12 +80,13 @@ impl World {
         to_js(&self.dropped.iter().map(one).collect::<Vec<_>>())
     }
 
-    /// The whole world and its content.
+    /// Serializes the whole world and its content, for `load` or `loadInto`.
     pub fn save(&self) -> Vec<u8> {
         self.world.save()
     }
 
-    /// A copy that goes on exactly as this one does, for rollback. It is not recorded.
+    /// Copies the world, for rollback. The copy shares this world's level, and given the same calls
+    /// it continues exactly as this world does. It is not recorded.
     #[wasm_bindgen(js_name = clone)]
     pub fn copy(&self) -> World {
         Self {
@@ -96,16 +100,16 @@ impl World {
         }
     }
 
-    /// Starts to record every call, the level's answers and the AI's reasons, in memory. It must come
-    /// before time first passes.
+    /// Starts recording, in memory, every call that changes the world, the level's answers, and the
+    /// reasons for the AI's decisions. Call it before time first advances.
     #[wasm_bindgen(js_name = startRecording)]
     pub fn start_recording(&mut self, title: &str) -> Thrown<()> {
         self.recorder = Some(Recorder::start_for_host(&mut self.world, title).map_err(bad_value)?);
         Ok(())
     }
 
-    /// Ends the recording at the last whole step. Returns a file for `holdthreat watch`, `why` and
-    /// `verify`.
+    /// Ends the recording at the last complete step. Returns the contents of a file that the
+    /// commands `holdthreat watch`, `why` and `verify` can read.
     #[wasm_bindgen(js_name = finishRecording)]
     pub fn finish_recording(&mut self) -> Thrown<Vec<u8>> {
         let recorder =
@@ -113,14 +117,15 @@ impl World {
         recorder.finish().map_err(bad_value)
     }
 
-    /// A hash of the whole state in hex, the same on every platform.
+    /// Hashes the world's whole state, to detect desyncs. The hash is in hexadecimal, and is the
+    /// same on every platform. Compare only hashes from the same release.
     #[wasm_bindgen(js_name = stateHash)]
     pub fn state_hash(&self) -> String {
         format!("{:016x}", self.world.state_hash())
     }
 
-    /// Has the world ask the game's level, in place of the content's arena. The level must not call
-    /// the world.
+    /// Makes the world query the game's own level for line of sight and reachability. `null` goes
+    /// back to the content's arena. The level's methods must not call this world.
     #[wasm_bindgen(js_name = setLevel)]
     pub fn set_level(
         &mut self,
@@ -129,7 +134,7 @@ impl World {
         self.level = level.is_object().then(|| Level::new(level));
     }
 
-    /// Has a unit act, through the rules' checks.
+    /// Asks a unit to act, and throws if the combat rules refuse the action.
     pub fn command(
         &mut self,
         unit: &str,
@@ -141,14 +146,16 @@ impl World {
         self.apply(|world| world.apply(operation).map(drop))
     }
 
-    /// Runs to the end of the present step. Returns every event not yet returned.
+    /// Advances to the end of the current simulation step (tick). Returns every event not yet
+    /// returned.
     #[wasm_bindgen(unchecked_return_type = "Happening[]")]
     pub fn step(&mut self) -> Thrown<JsValue> {
         let step = self.world.content().step();
         self.pass_time(step - self.world.now() % step)
     }
 
-    /// Lets milliseconds pass, up to an hour. Fractions add up. Returns every event not yet returned.
+    /// Advances by `ms` milliseconds, up to an hour. Any fraction of a millisecond carries over to
+    /// the next call. Returns every event not yet returned.
     #[wasm_bindgen(unchecked_return_type = "Happening[]")]
     pub fn advance(&mut self, ms: f64) -> Thrown<JsValue> {
         if !(0.0..=limits::ADVANCE as f64).contains(&ms) {
@@ -159,31 +166,33 @@ impl World {
         self.pass_time(due as Millis)
     }
 
-    /// The milliseconds since it began.
+    /// The world time: the milliseconds simulated since the world was created.
     #[wasm_bindgen(getter)]
     pub fn now(&self) -> f64 {
         self.world.now() as f64
     }
 
-    /// How the fight ended, once it has.
+    /// How the fight ended, or `undefined` while it is undecided.
     #[wasm_bindgen(getter, unchecked_return_type = "\"win\" | \"wipe\" | \"timeout\" | undefined")]
     pub fn outcome(&self) -> Option<String> {
         self.world.outcome().map(|outcome| outcome.name().into())
     }
 
-    /// The name of every unit. One that came later has its kind and a number: `archer#2`.
+    /// Lists the name of every unit, alive or dead. A unit that was spawned later is named by its
+    /// kind and a number, such as `archer#2`.
     pub fn units(&self) -> Vec<String> {
         self.world.units().map(|unit| unit.name()).collect()
     }
 
-    /// The units that may have changed in the last `step` or `advance`, or by calls before and since.
-    /// All others are as they were, so a game that mirrors the world need only read these.
+    /// Lists the units that may have changed in the last `step` or `advance`, in the calls that led
+    /// up to it, or in any made since. Every other unit is exactly as it was, so a game that
+    /// mirrors the world need only read these.
     #[wasm_bindgen(js_name = changedUnits)]
     pub fn changed_units(&self) -> Vec<String> {
         self.world.changed_units().map(|unit| unit.name()).collect()
     }
 
-    /// A unit, alive or dead.
+    /// Returns the current state of a unit, alive or dead.
     #[wasm_bindgen(unchecked_return_type = "UnitState")]
     pub fn unit(&self, name: &str) -> Thrown<JsValue> {
         let unit = self.world.unit(self.id(name)?).ok_or_else(|| refused(Refusal::UnknownUnit))?;
@@ -194,13 +203,13 @@ impl World {
         to_js(&state)
     }
 
-    /// The milliseconds until a unit has a charge of an ability.
+    /// Returns the milliseconds until a unit has a charge of an ability, or 0 if it has one now.
     pub fn cooldown(&self, unit: &str, ability: &str) -> Thrown<f64> {
         let unit = self.world.unit(self.id(unit)?).ok_or_else(|| refused(Refusal::UnknownUnit))?;
         Ok(unit.cooldown(self.find("ability", ability)?) as f64)
     }
 
-    /// Everyone who wishes to walk. The rest should stand still.
+    /// Lists the move request of every unit that wants to walk. Any other unit should stand still.
     #[wasm_bindgen(unchecked_return_type = "Walk[]")]
     pub fn walks(&self) -> Thrown<JsValue> {
         let point = |Point { x, y, z }| [x, y, z];
@@ -211,7 +220,7 @@ impl World {
         to_js(&walks.collect::<Vec<_>>())
     }
 
-    /// The telegraphs and lingering areas.
+    /// Lists the telegraphs and lingering areas on the ground.
     #[wasm_bindgen(unchecked_return_type = "Zone[]")]
     pub fn zones(&self) -> Thrown<JsValue> {
         let zones = self
@@ -242,7 +251,7 @@ impl World {
             .ok_or_else(|| failure(refusal.name(), format!("`{name}`: {refusal}")))
     }
 
-    /// The id of something in the content.
+    /// Looks a name up in the content. `noun`, such as "ability", is for the error message.
     pub(crate) fn find<I: Named>(&self, noun: &str, name: &str) -> Thrown<I> {
         self.world
             .content()
@@ -250,7 +259,8 @@ impl World {
             .ok_or_else(|| bad_value(format!("there is no {noun} `{name}`")))
     }
 
-    /// Makes one call that changes the world, and names any unit that it spawns.
+    /// Makes one call that changes the world, registers the name of any unit that it spawns, and
+    /// rethrows any exception from the level.
     pub(crate) fn apply<T>(
         &mut self,
         call: impl FnOnce(Access) -> Result<T, Refusal>,
@@ -261,11 +271,13 @@ impl World {
         self.level.iter().try_for_each(Level::rethrow).and(result.map_err(refused))
     }
 
-    /// Lets time pass, and returns every event not yet returned. It goes a step at a time, so that
-    /// even a unit that comes and goes meanwhile is named.
+    /// Advances time, and returns every event not yet returned. It goes one step at a time, so that
+    /// a unit that spawns and despawns within the call still has its name registered.
     fn pass_time(&mut self, time: Millis) -> Thrown<JsValue> {
         let (until, step) = (self.world.now() + time, self.world.content().step());
-        // At time 0 these may be the opening events, which a recorder has run but not returned.
+        // Forget the units whose despawn the previous call reported. Skip this at time 0, when
+        // `events` may hold opening events that starting a recording produced, and that JavaScript
+        // has not seen yet.
         if self.world.now() > 0 {
             self.unit_names.remove_despawned(self.world.events());
         }
@@ -287,7 +299,8 @@ impl World {
         to_js(&std::mem::take(&mut self.unreturned))
     }
 
-    /// Borrows the world for one call, on the game's level and with the recorder, where those are set.
+    /// Borrows the world for one call that changes it. The call runs on the game's level if one is
+    /// set, and is recorded if a recording has been started.
     fn access(&mut self) -> Access<'_> {
         let level = self.level.as_ref().map(|level| level as &dyn Space);
         OnRecord::new(self.recorder.as_mut(), &mut self.world, level)

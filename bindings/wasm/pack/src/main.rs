@@ -11,7 +11,8 @@ use holdthreat_replay::scene::{Aura, Cast, PlacedShape, Shape, Unit, Zone};
 use holdthreat_replay::typescript::event_types;
 use serde_json::json;
 
-/// Node has no `fetch` for files, so there the package starts itself.
+/// The package's entry point under Node. Node cannot `fetch` a local file, so this reads the
+/// WebAssembly module from disk and initialises it on import.
 const NODE: &str = r#"import { readFileSync } from "node:fs";
 import { initSync } from "./holdthreat.js";
 
@@ -30,7 +31,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .web(true)?
         .omit_default_module_path(false)
         .remove_name_section(true)
-        // Checks the types of arguments.
+        // Debug mode makes the generated JavaScript check the types of arguments.
         .debug(true)
         .typescript(true)
         .generate(folder)?;
