@@ -24,7 +24,7 @@ fn main() {
     apps.iter_mut().for_each(settle);
     for round in 0..ROUNDS {
         for (app, times) in apps.iter_mut().zip(&mut times) {
-            party::wound(app.world_mut(), round as u64);
+            party::apply_damage(app.world_mut(), round as u64);
             let start = Instant::now();
             app.update();
             times.push(start.elapsed());

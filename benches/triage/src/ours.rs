@@ -6,7 +6,7 @@ use crate::party::{self, Choice, Party, Vitals};
 
 pub fn app() -> App {
     let mut app = App::new();
-    party::muster(app.add_systems(PreUpdate, choose).world_mut(), || ());
+    party::spawn_parties(app.add_systems(PreUpdate, choose).world_mut(), || ());
     app
 }
 

@@ -44,7 +44,7 @@ impl Party {
 }
 
 /// Spawns every healer and its party. `brain` creates any extra components that a healer needs.
-pub fn muster<B: Bundle>(world: &mut World, brain: impl Fn() -> B) {
+pub fn spawn_parties<B: Bundle>(world: &mut World, brain: impl Fn() -> B) {
     for _ in 0..HEALERS {
         let party = [(); 5].map(|()| world.spawn(Vitals { health: 3000.0, incoming: 0.0 }).id());
         world.spawn((Party(party), Choice::default(), brain()));
@@ -53,7 +53,7 @@ pub fn muster<B: Bundle>(world: &mut World, brain: impl Fn() -> B) {
 
 /// Gives about a fifth of all party members a new health, which may be full, and a new rate of
 /// incoming damage. The values depend only on `round`, so both sides get the same ones.
-pub fn wound(world: &mut World, round: u64) {
+pub fn apply_damage(world: &mut World, round: u64) {
     for (mut vitals, number) in world.query::<&mut Vitals>().iter_mut(world).zip(round << 20..) {
         let roll = (number.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40) as f64;
         if roll % 5.0 == 0.0 {

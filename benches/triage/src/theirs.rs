@@ -28,7 +28,9 @@ pub fn app() -> App {
     let thinker = || {
         Thinker::build().picker(Highest).when(Need(0), Cast(Some(0))).when(Need(1), Cast(Some(1)))
     };
-    party::muster(app.world_mut(), || (Patients::default(), thinker().otherwise(Cast(None))));
+    party::spawn_parties(app.world_mut(), || {
+        (Patients::default(), thinker().otherwise(Cast(None)))
+    });
     app
 }
 

@@ -25,7 +25,7 @@ pub struct Combat {
     /// Whether the world has been replaced since the entities were last matched to it.
     pub(crate) replaced: bool,
     /// The fraction of a millisecond left over from the last update, which is added to the next.
-    pub(crate) spare_time: Duration,
+    pub(crate) leftover_time: Duration,
     recorder: Option<Recorder<Vec<u8>>>,
     /// A recording that ended because its world was replaced.
     ended_recording: Option<Vec<u8>>,
@@ -43,7 +43,7 @@ impl Combat {
             teams: BTreeMap::new(),
             mirror_all: false,
             replaced: false,
-            spare_time: Duration::ZERO,
+            leftover_time: Duration::ZERO,
         }
     }
 

@@ -28,7 +28,7 @@ pub(crate) fn reconcile(
             commands.entity(entity).despawn();
             return false;
         };
-        plane.put(&mut transform, unit.position());
+        plane.set_position(&mut transform, unit.position());
         if plane.heading(&transform) != unit.facing() {
             transform.rotation = plane.transform(unit.position(), unit.facing()).rotation;
         }
@@ -43,7 +43,9 @@ pub(crate) fn reconcile(
 fn spawn_entity(combat: &mut Combat, id: UnitId, commands: &mut Commands) {
     if let Some(unit) = combat.unit(id).filter(|_| combat.entity(id).is_none()) {
         let content = combat.content();
-        let fighter = Fighter::new(content.name(unit.kind()), content.name(unit.team()));
+        let own_team = combat.teams.iter().find(|(_, team)| **team == unit.team());
+        let team = own_team.map_or(content.name(unit.team()), |(name, _)| name);
+        let fighter = Fighter::new(content.name(unit.kind()), team);
         let entity = commands.spawn((
             fighter,
             Unit(id),
@@ -64,7 +66,9 @@ pub(crate) fn send_messages(mut combat: ResMut<Combat>, mut commands: Commands) 
                 if let Some(mut entity) =
                     combat.entity(unit).and_then(|it| commands.get_entity(it).ok())
                 {
-                    entity.entry::<Transform>().and_modify(move |mut it| plane.put(&mut it, point));
+                    entity
+                        .entry::<Transform>()
+                        .and_modify(move |mut it| plane.set_position(&mut it, point));
                 }
             }
             _ => _ = send_typed_message(&combat, event.kind, &mut commands),

@@ -79,7 +79,7 @@ impl Plane {
     }
 
     /// Moves `transform` to `point`. In 2D its z, the draw order, is kept.
-    pub(crate) fn put(self, transform: &mut Transform, point: Point) {
+    pub(crate) fn set_position(self, transform: &mut Transform, point: Point) {
         let layer = if self == Self::Xz { 0.0 } else { transform.translation.z };
         transform.translation = self.translation(point) + Vec3::Z * layer;
     }

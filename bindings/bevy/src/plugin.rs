@@ -9,7 +9,7 @@ use holdthreat::Setup;
 use crate::asset::{ContentAsset, ContentLoader};
 use crate::combat::Combat;
 use crate::level::{Level, Plane};
-use crate::to_engine::{self, Departed, WorldSettings};
+use crate::to_engine::{self, RemovedFighters, WorldSettings};
 use crate::{from_engine, messages};
 
 /// Runs the combat engine in `FixedUpdate`, with any timestep. Add it after `AssetPlugin`.
@@ -100,9 +100,9 @@ where
             plane: self.plane,
             recording_title,
         })
-        .init_resource::<Departed>()
-        .add_observer(to_engine::note_departure)
-        .add_systems(PreUpdate, to_engine::follow_content)
+        .init_resource::<RemovedFighters>()
+        .add_observer(to_engine::on_fighter_removed)
+        .add_systems(PreUpdate, to_engine::create_or_reload_world)
         .add_systems(
             FixedUpdate,
             step.chain().run_if(resource_exists::<Combat>).in_set(CombatSystems),

@@ -24,19 +24,19 @@ pub(crate) struct WorldSettings {
 
 /// The units whose entities were despawned, or lost their `Fighter`, since the last step.
 #[derive(Resource, Default)]
-pub(crate) struct Departed(Vec<(UnitId, Entity)>);
+pub(crate) struct RemovedFighters(Vec<(UnitId, Entity)>);
 
-pub(crate) fn note_departure(
+pub(crate) fn on_fighter_removed(
     removal: On<Remove, Fighter>,
     units: Query<&Unit>,
-    mut departed: ResMut<Departed>,
+    mut removed: ResMut<RemovedFighters>,
 ) {
-    departed.0.extend(units.get(removal.entity).map(|unit| (unit.0, removal.entity)));
+    removed.0.extend(units.get(removal.entity).map(|unit| (unit.0, removal.entity)));
 }
 
 /// Creates the world once its content has loaded, and migrates it whenever the content is reloaded.
 /// A file with errors does not load, so the fight continues with the last valid content.
-pub(crate) fn follow_content(
+pub(crate) fn create_or_reload_world(
     mut changes: MessageReader<AssetEvent<ContentAsset>>,
     (settings, assets): (Res<WorldSettings>, Res<Assets<ContentAsset>>),
     combat: Option<ResMut<Combat>>,
@@ -72,7 +72,7 @@ pub(crate) struct GameInput<'w, 's> {
     new_fighters: Query<'w, 's, (Entity, &'static Fighter, &'static Transform), Without<Unit>>,
     moved: Query<'w, 's, (Entity, &'static Unit, &'static Transform), Moved>,
     units: Query<'w, 's, &'static Unit>,
-    departed: ResMut<'w, Departed>,
+    removed: ResMut<'w, RemovedFighters>,
     alters: MessageReader<'w, 's, Alter>,
     acts: MessageReader<'w, 's, Act>,
 }
@@ -90,7 +90,7 @@ pub(crate) fn step<L: SystemParam + 'static>(
     let mut report_refusal = |entity, result: Result<(), Refusal>| {
         result.map_err(|refusal| refused.write(Refused { entity, refusal })).is_ok()
     };
-    for (unit, entity) in input.departed.0.drain(..) {
+    for (unit, entity) in input.removed.0.drain(..) {
         // Skip an entity that the plugin itself despawned, because its unit id may now belong to a
         // different unit in a loaded world.
         if combat.entity(unit) == Some(entity) {
@@ -143,8 +143,8 @@ pub(crate) fn step<L: SystemParam + 'static>(
     }
     spawned.into_iter().for_each(|(entity, unit)| _ = commands.entity(entity).insert(Unit(unit)));
 
-    let due = combat.spare_time + time.delta();
-    combat.spare_time = Duration::from_nanos((due.as_nanos() % 1_000_000) as u64);
+    let due = combat.leftover_time + time.delta();
+    combat.leftover_time = Duration::from_nanos((due.as_nanos() % 1_000_000) as u64);
     combat.access(Some(level)).advance(due.as_millis() as i64).ok();
 }
 

@@ -102,6 +102,8 @@ fn a_fight_shows_in_components_and_messages() {
         game.seen::<Damaged>().iter().filter(|it| it.target == troll).map(|it| it.amount).sum();
     assert_eq!(game.get::<Health>(troll).current, 1500 - lost);
     assert_eq!(game.get::<ThreatTable>(troll).entries.len(), 2);
+    let world = game.app.world_mut();
+    assert_eq!(world.query::<&Fighter>().iter(world).filter(|it| it.team == "den").count(), 2);
     assert_eq!(*game.get::<Role>(guard), holdthreat::Role::Tank);
     assert!(game.seen::<Healed>().iter().any(|it| (it.source, it.target) == (priest, guard)));
     assert!(game.seen::<Taunted>().iter().any(|it| it.source == guard));

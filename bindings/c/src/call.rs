@@ -21,7 +21,7 @@ pub extern "C" fn ht_call(
 ) -> HtStatus {
     world.with(|session| {
         let call: HostCall = serde_json::from_str(json.get()?)
-            .map_err(|cause| HtStatus::BadArgument.because(cause))?;
+            .map_err(|cause| HtStatus::BadArgument.with_message(cause))?;
         let operation = call.operation(&session.world, &|name| session.world.find(name))?;
         let id = match session.access().apply(operation)? {
             Created::Nothing => 0,

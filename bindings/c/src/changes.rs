@@ -5,12 +5,12 @@ use holdthreat::{Change, Content};
 
 use crate::convert::{self, HtPoint, HtText, HtUnit, optional_unit};
 use crate::session::HtWorld;
-use crate::status::{HtStatus, Outcome};
+use crate::status::{CallResult, HtStatus};
 
 fn change(
     world: HtWorld,
     unit: HtUnit,
-    make: impl FnOnce(&Content) -> Outcome<Change>,
+    make: impl FnOnce(&Content) -> CallResult<Change>,
 ) -> HtStatus {
     world.with(|session| {
         let change = make(session.world.content())?;

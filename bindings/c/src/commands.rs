@@ -3,9 +3,9 @@
 
 use holdthreat::{Command, Content, Intent, Order, compile_gambits};
 
-use crate::convert::{self, HtPoint, HtText, HtUnit, choice};
+use crate::convert::{self, HtPoint, HtText, HtUnit, enum_value};
 use crate::session::HtWorld;
-use crate::status::{HtStatus, Outcome};
+use crate::status::{CallResult, HtStatus};
 
 /// A standing order for a companion (an AI-controlled party member or a pet). See `ht_order`.
 #[repr(C)]
@@ -26,7 +26,7 @@ pub enum HtOrder {
 fn command(
     world: HtWorld,
     unit: HtUnit,
-    make: impl FnOnce(&Content) -> Outcome<Command>,
+    make: impl FnOnce(&Content) -> CallResult<Command>,
 ) -> HtStatus {
     world.with(|session| {
         let command = make(session.world.content())?;
@@ -107,7 +107,7 @@ pub extern "C" fn ht_order(
 ) -> HtStatus {
     use HtOrder::{Focus, Follow, Hold, Passive, Pull};
     command(world, unit, |_| {
-        let order = match choice(&[Follow, Hold, Passive, Focus, Pull], order)? {
+        let order = match enum_value(&[Follow, Hold, Passive, Focus, Pull], order)? {
             Follow => Order::Follow,
             Hold => Order::Hold,
             Passive => Order::Passive,

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use holdthreat::{Content, Encounter, bundled};
 
-use crate::convert::{HtText, array, give};
+use crate::convert::{HtText, array, write_result};
 use crate::status::{HtStatus, c_text, guard};
 
 /// The opaque data behind an `HtContent` handle.
@@ -37,7 +37,7 @@ pub extern "C" fn ht_content_open(
     path: HtText,
     out: Option<&mut MaybeUninit<HtContent>>,
 ) -> HtStatus {
-    guard(|| give(out, || Ok(HtContent::new(&Encounter::open(path.get()?)?))))
+    guard(|| write_result(out, || Ok(HtContent::new(&Encounter::open(path.get()?)?))))
 }
 
 /// Loads content from TOML text in memory. The text can include bundled files, but never files on
@@ -54,7 +54,7 @@ pub unsafe extern "C" fn ht_content_parse(
 ) -> HtStatus {
     // SAFETY: the caller upholds this function's `# Safety` contract.
     let bytes = unsafe { array(bytes, length) };
-    guard(|| give(out, || Ok(HtContent::new(&Encounter::from_toml(name.get()?, bytes?)?))))
+    guard(|| write_result(out, || Ok(HtContent::new(&Encounter::from_toml(name.get()?, bytes?)?))))
 }
 
 /// Frees a content handle. Worlds that were created from it remain valid. Null is ignored.

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 
 use holdthreat::{Content, Heading, Named, Point, Refusal, UnitId};
 
-use crate::status::{HtStatus, Outcome};
+use crate::status::{CallResult, HtStatus};
 
 /// A string argument: null-terminated UTF-8, which the library reads only during the call.
 #[repr(transparent)]
@@ -44,20 +44,20 @@ impl From<Point> for HtPoint {
 }
 
 impl HtText {
-    pub(crate) fn optional(&self) -> Outcome<Option<&str>> {
+    pub(crate) fn optional(&self) -> CallResult<Option<&str>> {
         // SAFETY: the caller guarantees that a string is null-terminated and outlives the call.
         let text = (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) }.to_str());
-        text.transpose().map_err(|_| HtStatus::BadArgument.because("text is not UTF-8"))
+        text.transpose().map_err(|_| HtStatus::BadArgument.with_message("text is not UTF-8"))
     }
 
-    pub(crate) fn get(&self) -> Outcome<&str> {
-        present(self.optional()?)
+    pub(crate) fn get(&self) -> CallResult<&str> {
+        non_null(self.optional()?)
     }
 
     /// Looks this name up in `content`. `noun`, such as "ability", is for the error message.
-    pub(crate) fn id<I: Named>(&self, content: &Content, noun: &str) -> Outcome<I> {
+    pub(crate) fn id<I: Named>(&self, content: &Content, noun: &str) -> CallResult<I> {
         let name = self.get()?;
-        let unknown = || HtStatus::UnknownName.because(format!("there is no {noun} `{name}`"));
+        let unknown = || HtStatus::UnknownName.with_message(format!("there is no {noun} `{name}`"));
         content.find(name).ok_or_else(unknown)
     }
 
@@ -65,20 +65,20 @@ impl HtText {
         &self,
         content: &Content,
         noun: &str,
-    ) -> Outcome<Option<I>> {
+    ) -> CallResult<Option<I>> {
         self.optional()?.map(|_| self.id(content, noun)).transpose()
     }
 }
 
-pub(crate) fn present<T>(pointer: Option<T>) -> Outcome<T> {
-    pointer.ok_or_else(|| HtStatus::BadArgument.because("a pointer or a handle is null"))
+pub(crate) fn non_null<T>(pointer: Option<T>) -> CallResult<T> {
+    pointer.ok_or_else(|| HtStatus::BadArgument.with_message("a pointer or a handle is null"))
 }
 
-pub(crate) fn unit(unit: HtUnit) -> Outcome<UnitId> {
+pub(crate) fn unit(unit: HtUnit) -> CallResult<UnitId> {
     Ok(UnitId::from_bits(unit).ok_or(Refusal::UnknownUnit)?)
 }
 
-pub(crate) fn optional_unit(bits: HtUnit) -> Outcome<Option<UnitId>> {
+pub(crate) fn optional_unit(bits: HtUnit) -> CallResult<Option<UnitId>> {
     (bits != 0).then(|| unit(bits)).transpose()
 }
 
@@ -86,26 +86,26 @@ pub(crate) fn bits(unit: Option<UnitId>) -> HtUnit {
     unit.map_or(0, UnitId::to_bits)
 }
 
-pub(crate) fn heading(degrees: f32) -> Outcome<Heading> {
+pub(crate) fn heading(degrees: f32) -> CallResult<Heading> {
     Ok(degrees.is_finite().then(|| Heading::from_degrees(degrees)).ok_or(Refusal::BadValue)?)
 }
 
 /// Converts an integer from C to the enum variant at that index in `all`. Enum arguments arrive as
 /// integers because an out-of-range Rust enum would be undefined behaviour.
-pub(crate) fn choice<T: Copy>(all: &[T], place: i32) -> Outcome<T> {
+pub(crate) fn enum_value<T: Copy>(all: &[T], place: i32) -> CallResult<T> {
     let chosen = usize::try_from(place).ok().and_then(|place| all.get(place));
     chosen
         .copied()
-        .ok_or_else(|| HtStatus::BadArgument.because(format!("{place} is not in the enum")))
+        .ok_or_else(|| HtStatus::BadArgument.with_message(format!("{place} is not in the enum")))
 }
 
 /// Writes the result of `make` to an out-parameter. `out` is checked first, so that a null pointer
 /// neither changes the world nor leaks a new handle.
-pub(crate) fn give<T>(
+pub(crate) fn write_result<T>(
     out: Option<&mut MaybeUninit<T>>,
-    make: impl FnOnce() -> Outcome<T>,
-) -> Outcome {
-    present(out)?.write(make()?);
+    make: impl FnOnce() -> CallResult<T>,
+) -> CallResult {
+    non_null(out)?.write(make()?);
     Ok(())
 }
 
@@ -113,13 +113,13 @@ pub(crate) fn give<T>(
 ///
 /// # Safety
 /// `items` must point to `count` values that outlive the call.
-pub(crate) unsafe fn array<'a, T>(items: *const T, count: usize) -> Outcome<&'a [T]> {
+pub(crate) unsafe fn array<'a, T>(items: *const T, count: usize) -> CallResult<&'a [T]> {
     if count == 0 {
         return Ok(&[]);
     }
-    present((!items.is_null()).then_some(()))?;
+    non_null((!items.is_null()).then_some(()))?;
     if count > isize::MAX as usize / size_of::<T>() {
-        return Err(HtStatus::BadArgument.because("no array is that long"));
+        return Err(HtStatus::BadArgument.with_message("no array is that long"));
     }
     // SAFETY: the caller upholds this function's `# Safety` contract.
     Ok(unsafe { std::slice::from_raw_parts(items, count) })
@@ -135,15 +135,15 @@ pub(crate) unsafe fn list<T>(
     out: *mut T,
     room: usize,
     count: Option<&mut MaybeUninit<usize>>,
-) -> Outcome {
-    present((room == 0 || !out.is_null()).then_some(()))?;
+) -> CallResult {
+    non_null((room == 0 || !out.is_null()).then_some(()))?;
     let write = |(index, item): (usize, T)| {
         if index < room {
             // SAFETY: the caller upholds this function's `# Safety` contract.
             unsafe { out.add(index).write(item) };
         }
     };
-    give(count, || Ok(items.enumerate().map(write).count()))
+    write_result(count, || Ok(items.enumerate().map(write).count()))
 }
 
 /// Wraps the value behind a handle. It rejects a re-entrant call, such as one from a callback, and
@@ -162,11 +162,12 @@ impl<T> Guarded<T> {
         self.value.try_borrow_mut().is_err()
     }
 
-    pub(crate) fn with<R>(&self, call: impl FnOnce(&mut T) -> Outcome<R>) -> Outcome<R> {
-        let busy = |_| HtStatus::Busy.because("a callback cannot call the world that asked it");
+    pub(crate) fn with<R>(&self, call: impl FnOnce(&mut T) -> CallResult<R>) -> CallResult<R> {
+        let busy =
+            |_| HtStatus::Busy.with_message("a callback cannot call the world that asked it");
         let mut value = self.value.try_borrow_mut().map_err(busy)?;
         if self.broken.replace(true) {
-            return Err(HtStatus::Panic.because("an earlier fault has broken this handle"));
+            return Err(HtStatus::Panic.with_message("an earlier fault has broken this handle"));
         }
         let outcome = call(&mut value);
         self.broken.set(false);

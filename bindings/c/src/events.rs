@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use holdthreat::Field;
 
-use crate::convert::{HtPoint, HtUnit, present};
+use crate::convert::{HtPoint, HtUnit, non_null};
 use crate::session::{HtField, HtWorld, Session};
 use crate::status::HtStatus;
 
@@ -37,23 +37,24 @@ pub struct HtEvent {
 pub extern "C" fn ht_poll(world: HtWorld, out: Option<&mut MaybeUninit<HtEvent>>) -> bool {
     let mut found = false;
     let status = world.with(|session| {
-        let out = present(out)?;
+        let out = non_null(out)?;
         found = next(session).map(|event| out.write(event)).is_some();
         Ok(())
     });
     found && status == HtStatus::Ok
 }
 
-fn next(Session { world, unpolled, fields, words, .. }: &mut Session) -> Option<HtEvent> {
+fn next(Session { world, unpolled, fields, strings, .. }: &mut Session) -> Option<HtEvent> {
     let event = unpolled.pop_front()?;
     let (mut unit, mut target, mut amount, mut point) = (0, 0, 0.0, HtPoint::default());
     fields.clear();
     for (name, value) in world.content().fields(&event.kind) {
         let (text, zero) = (std::ptr::null(), HtPoint::default());
-        let mut field = HtField { name: words.get(name), text, unit: 0, number: 0.0, point: zero };
+        let mut field =
+            HtField { name: strings.get(name), text, unit: 0, number: 0.0, point: zero };
         match value {
             Field::Unit(id) => field.unit = id.to_bits(),
-            Field::Text(text) => field.text = words.get(text),
+            Field::Text(text) => field.text = strings.get(text),
             Field::Integer(number) => field.number = number as f64,
             Field::Number(number) => field.number = number,
             Field::Flag(flag) => field.number = flag.into(),
@@ -68,7 +69,7 @@ fn next(Session { world, unpolled, fields, words, .. }: &mut Session) -> Option<
         }
         fields.push(field);
     }
-    let (name, field_count) = (words.get(event.kind.name()), fields.len());
+    let (name, field_count) = (strings.get(event.kind.name()), fields.len());
     Some(HtEvent {
         ms: event.at,
         name,

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use holdthreat_replay::Recorder;
 
-use crate::convert::{HtText, give};
+use crate::convert::{HtText, write_result};
 use crate::saves::HtBytes;
 use crate::session::{HtWorld, Session};
 use crate::status::HtStatus;
@@ -16,7 +16,7 @@ use crate::status::HtStatus;
 pub extern "C" fn ht_start_recording(world: HtWorld, title: HtText) -> HtStatus {
     world.with(|Session { world, recorder, .. }| {
         let started = Recorder::start_for_host(world, title.get()?);
-        *recorder = Some(started.map_err(|cause| HtStatus::Refused.because(cause))?);
+        *recorder = Some(started.map_err(|cause| HtStatus::Refused.with_message(cause))?);
         Ok(())
     })
 }
@@ -30,9 +30,9 @@ pub extern "C" fn ht_finish_recording(
     out: Option<&mut MaybeUninit<HtBytes>>,
 ) -> HtStatus {
     world.with(|session| {
-        give(out, || {
+        write_result(out, || {
             let file = session.recorder.take().and_then(|recorder| recorder.finish().ok());
-            file.map(HtBytes::of).ok_or(HtStatus::Refused.because("nothing is being recorded"))
+            file.map(HtBytes::of).ok_or(HtStatus::Refused.with_message("nothing is being recorded"))
         })
     })
 }

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use holdthreat::{Dropped, Migrated, Word, load, load_into};
 
 use crate::content::HtContent;
-use crate::convert::{HtUnit, array, bits, give, list};
+use crate::convert::{HtUnit, array, bits, list, write_result};
 use crate::session::{HtWorld, Session};
 use crate::status::{HtStatus, guard};
 
@@ -45,7 +45,7 @@ pub extern "C" fn ht_world_save(
     world: HtWorld,
     out: Option<&mut MaybeUninit<HtBytes>>,
 ) -> HtStatus {
-    world.with(|session| give(out, || Ok(HtBytes::of(session.world.save()))))
+    world.with(|session| write_result(out, || Ok(HtBytes::of(session.world.save()))))
 }
 
 /// Frees a save or a recording.
@@ -84,7 +84,7 @@ pub unsafe extern "C" fn ht_world_load(
             Ok(Session { dropped, ..Session::new(world) })
         }
     };
-    guard(|| give(out, || session().map(Session::into_handle)))
+    guard(|| write_result(out, || session().map(Session::into_handle)))
 }
 
 /// Lists what `ht_world_load` dropped from this world because the new content no longer has it.
@@ -98,10 +98,10 @@ pub unsafe extern "C" fn ht_dropped(
     room: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> HtStatus {
-    world.with(|Session { dropped, words, .. }| {
+    world.with(|Session { dropped, strings, .. }| {
         let dropped = dropped.iter().map(|Dropped { unit, what, name, .. }| HtDropped {
-            what: words.get(what.name()),
-            name: words.get(name),
+            what: strings.get(what.name()),
+            name: strings.get(name),
             unit: bits(*unit),
         });
         // SAFETY: the caller upholds this function's `# Safety` contract.
@@ -118,7 +118,9 @@ pub extern "C" fn ht_world_clone(
     out: Option<&mut MaybeUninit<HtWorld>>,
 ) -> HtStatus {
     world.with(|Session { world, level, .. }| {
-        give(out, || Ok(Session { level: *level, ..Session::new(world.clone()) }.into_handle()))
+        write_result(out, || {
+            Ok(Session { level: *level, ..Session::new(world.clone()) }.into_handle())
+        })
     })
 }
 
@@ -126,5 +128,5 @@ pub extern "C" fn ht_world_clone(
 /// Compare only hashes from the same release.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_state_hash(world: HtWorld, out: Option<&mut MaybeUninit<u64>>) -> HtStatus {
-    world.with(|session| give(out, || Ok(session.world.state_hash())))
+    world.with(|session| write_result(out, || Ok(session.world.state_hash())))
 }

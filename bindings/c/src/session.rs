@@ -6,9 +6,9 @@ use std::ffi::{CString, c_char};
 use holdthreat::{Dropped, Event, Space, World};
 use holdthreat_replay::{OnRecord, Recorder};
 
-use crate::convert::{Guarded, HtPoint, HtUnit, present};
+use crate::convert::{Guarded, HtPoint, HtUnit, non_null};
 use crate::level::Level;
-use crate::status::{HtStatus, Outcome, c_text, guard};
+use crate::status::{CallResult, HtStatus, c_text, guard};
 
 /// The opaque data behind an `HtWorld` handle.
 pub struct HtWorldData(Guarded<Session>);
@@ -43,15 +43,15 @@ pub(crate) struct Session {
     /// The fields of the last event polled, which `HtEvent::fields` points into.
     pub(crate) fields: Vec<HtField>,
     pub(crate) dropped: Vec<Dropped>,
-    pub(crate) words: Words,
+    pub(crate) strings: InternedStrings,
 }
 
 /// Interns the strings that are returned to C, so that their pointers stay valid until the world is
 /// freed. They are all names from the content or the engine, so the table stays small.
 #[derive(Default)]
-pub(crate) struct Words(BTreeMap<String, CString>);
+pub(crate) struct InternedStrings(BTreeMap<String, CString>);
 
-impl Words {
+impl InternedStrings {
     pub(crate) fn get(&mut self, word: &str) -> *const c_char {
         match self.0.get(word) {
             Some(known) => known.as_ptr(),
@@ -66,8 +66,8 @@ impl Words {
 
 impl Session {
     pub(crate) fn new(world: World) -> Self {
-        let (unpolled, fields, dropped, words) = Default::default();
-        Self { world, level: None, recorder: None, unpolled, fields, dropped, words }
+        let (unpolled, fields, dropped, strings) = Default::default();
+        Self { world, level: None, recorder: None, unpolled, fields, dropped, strings }
     }
 
     /// Borrows the world for one call that changes it. The call runs on the game's level if one is
@@ -83,10 +83,10 @@ impl Session {
 }
 
 impl HtWorld {
-    pub(crate) fn with(self, call: impl FnOnce(&mut Session) -> Outcome) -> HtStatus {
+    pub(crate) fn with(self, call: impl FnOnce(&mut Session) -> CallResult) -> HtStatus {
         // SAFETY: the caller guarantees that a handle is null, or came from this library and has
         // not been freed.
-        guard(|| present(unsafe { self.0.as_ref() })?.0.with(call))
+        guard(|| non_null(unsafe { self.0.as_ref() })?.0.with(call))
     }
 }
 

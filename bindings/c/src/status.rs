@@ -40,10 +40,10 @@ pub(crate) struct Failure {
     refusal: &'static str,
 }
 
-pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+pub(crate) type CallResult<T = ()> = Result<T, Failure>;
 
 impl HtStatus {
-    pub(crate) fn because(self, cause: impl Display) -> Failure {
+    pub(crate) fn with_message(self, cause: impl Display) -> Failure {
         Failure { status: self, message: cause.to_string(), refusal: "" }
     }
 }
@@ -55,7 +55,7 @@ impl From<Refusal> for Failure {
             Refusal::BadValue => HtStatus::BadArgument,
             _ => HtStatus::Refused,
         };
-        Self { refusal: refusal.name(), ..status.because(refusal) }
+        Self { refusal: refusal.name(), ..status.with_message(refusal) }
     }
 }
 
@@ -67,26 +67,26 @@ impl From<CallError> for Failure {
             CallError::UnknownName(Type::Unit, _) => {
                 Self { message: error.to_string(), ..Refusal::UnknownUnit.into() }
             }
-            CallError::UnknownName(..) => HtStatus::UnknownName.because(error),
+            CallError::UnknownName(..) => HtStatus::UnknownName.with_message(error),
         }
     }
 }
 
 impl From<ContentErrors> for Failure {
     fn from(errors: ContentErrors) -> Self {
-        HtStatus::BadContent.because(errors)
+        HtStatus::BadContent.with_message(errors)
     }
 }
 
 impl From<SaveError> for Failure {
     fn from(error: SaveError) -> Self {
-        HtStatus::BadSave.because(error)
+        HtStatus::BadSave.with_message(error)
     }
 }
 
 impl From<threat::Error> for Failure {
     fn from(error: threat::Error) -> Self {
-        HtStatus::BadArgument.because(error)
+        HtStatus::BadArgument.with_message(error)
     }
 }
 
@@ -102,11 +102,11 @@ pub(crate) fn c_text(text: &str) -> CString {
 
 /// Runs `call`, catching any panic, and stores the details of a failure for `ht_error_message` and
 /// `ht_error_refusal`.
-pub(crate) fn guard(call: impl FnOnce() -> Outcome) -> HtStatus {
+pub(crate) fn guard(call: impl FnOnce() -> CallResult) -> HtStatus {
     let outcome = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str);
         let cause = cause.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
-        Err(HtStatus::Panic.because(format!("a fault in holdthreat: {cause}")))
+        Err(HtStatus::Panic.with_message(format!("a fault in holdthreat: {cause}")))
     });
     let Err(Failure { status, message, refusal }) = outcome else { return HtStatus::Ok };
     // `LAST` may already be destroyed if the thread is exiting. The message is then discarded.

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use holdthreat::threat::{Candidate, Reason, Source, Standing, ThreatTable};
 use serde_json::{Value, json};
 
-use crate::convert::{Guarded, HtText, array, choice, give, list, present};
-use crate::status::{Failure, HtStatus, Outcome, c_text, guard};
+use crate::convert::{Guarded, HtText, array, enum_value, list, non_null, write_result};
+use crate::status::{CallResult, Failure, HtStatus, c_text, guard};
 
 /// The opaque data behind an `HtTable` handle.
 pub struct HtTableData(Guarded<ThreatTable<u64>>);
@@ -82,7 +82,7 @@ impl HtTable {
         // SAFETY: the caller guarantees that a handle is null, or came from this library and has
         // not been freed.
         let data = unsafe { self.0.as_ref() };
-        guard(|| present(data)?.0.with(|table| Ok(call(table).map(drop)?)))
+        guard(|| non_null(data)?.0.with(|table| Ok(call(table).map(drop)?)))
     }
 }
 
@@ -96,10 +96,12 @@ pub extern "C" fn ht_table_new(model: HtText, out: Option<&mut MaybeUninit<HtTab
             "aggro_points" => ThreatTable::aggro_points(),
             "weighted" => ThreatTable::weighted(),
             other => {
-                return Err(HtStatus::UnknownName.because(format!("there is no model `{other}`")));
+                return Err(
+                    HtStatus::UnknownName.with_message(format!("there is no model `{other}`"))
+                );
             }
         };
-        give(out, || Ok(HtTable(Box::into_raw(Box::new(HtTableData(Guarded::new(table)))))))
+        write_result(out, || Ok(HtTable(Box::into_raw(Box::new(HtTableData(Guarded::new(table)))))))
     })
 }
 
@@ -117,15 +119,18 @@ pub extern "C" fn ht_table_free(table: HtTable) {
 /// `false`, `null` or the name of an option.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_table_set(table: HtTable, rule: HtText, value: HtText) -> HtStatus {
-    table.with(|table| -> Outcome {
+    table.with(|table| -> CallResult {
         let (rule, value, mut rules) = (rule.get()?, value.get()?, json!(table.rules()));
         let slot = rules.pointer_mut(&format!("/{}", rule.replace('.', "/")));
-        let slot = slot
-            .ok_or_else(|| HtStatus::UnknownName.because(format!("there is no rule `{rule}`")))?;
+        let slot = slot.ok_or_else(|| {
+            HtStatus::UnknownName.with_message(format!("there is no rule `{rule}`"))
+        })?;
         *slot = serde_json::from_str(value).unwrap_or_else(|_| Value::from(value));
         let rules = serde_json::from_value(rules);
         Ok(table.set_rules(
-            rules.map_err(|cause| HtStatus::BadArgument.because(format!("`{rule}`: {cause}")))?,
+            rules.map_err(|cause| {
+                HtStatus::BadArgument.with_message(format!("`{rule}`: {cause}"))
+            })?,
         )?)
     })
 }
@@ -192,7 +197,7 @@ pub extern "C" fn ht_table_detaunt(table: HtTable, id: u64, seconds: f64) -> HtS
 /// Removes an attacker from the table, along with its timed effects, such as a taunt.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_table_remove(table: HtTable, id: u64) -> HtStatus {
-    table.with(|table| Outcome::Ok(table.remove(id)))
+    table.with(|table| CallResult::Ok(table.remove(id)))
 }
 
 /// Removes every attacker from the table.
@@ -200,7 +205,7 @@ pub extern "C" fn ht_table_remove(table: HtTable, id: u64) -> HtStatus {
 pub extern "C" fn ht_table_clear(table: HtTable) -> HtStatus {
     table.with(|table| {
         table.clear();
-        Outcome::Ok(())
+        CallResult::Ok(())
     })
 }
 
@@ -232,7 +237,7 @@ pub unsafe extern "C" fn ht_table_entries(
 
 /// Chooses the monster's target, and remembers it for the next choice. An attacker that is missing
 /// from `candidates` counts as dead. `roll` is a random number from 0 to 1: if it is below the rule
-/// `choice.variety`, the runner-up may be chosen. Pass 1 for no randomness.
+/// `enum_value.variety`, the runner-up may be chosen. Pass 1 for no randomness.
 ///
 /// # Safety
 /// `candidates` must point to `count` elements.
@@ -251,7 +256,7 @@ pub unsafe extern "C" fn ht_table_choose(
     table.with(|table| {
         let candidates = candidates?;
         candidates.iter().try_for_each(|one| seen(one).map(drop))?;
-        give(out, || {
+        write_result(out, || {
             let find_candidate = |id| seen(candidates.iter().find(|one| one.id == id)?).ok();
             let decision = table.choose_with(find_candidate, || roll);
             let (target, reason) = (decision.target, REASONS[decision.reason as usize].as_ptr());
@@ -265,10 +270,10 @@ pub unsafe extern "C" fn ht_table_choose(
     })
 }
 
-fn seen(candidate: &HtCandidate) -> Outcome<Candidate> {
+fn seen(candidate: &HtCandidate) -> CallResult<Candidate> {
     use HtStanding::{Last, Offline, Online, OutOfReach, Suppressed};
     let standing =
-        match choice(&[Online, OutOfReach, Last, Suppressed, Offline], candidate.standing)? {
+        match enum_value(&[Online, OutOfReach, Last, Suppressed, Offline], candidate.standing)? {
             Online => Standing::Online,
             OutOfReach => Standing::OutOfReach,
             Last => Standing::Last,

@@ -5,9 +5,9 @@ use std::mem::MaybeUninit;
 
 use holdthreat::{AuraView, OpponentView, Refusal, Shape, UnitView, Walk, Word, World, ZoneView};
 
-use crate::convert::{self, HtPoint, HtTeam, HtText, HtUnit, bits, give, list};
+use crate::convert::{self, HtPoint, HtTeam, HtText, HtUnit, bits, list, write_result};
 use crate::session::{HtWorld, Session};
-use crate::status::{HtStatus, Outcome};
+use crate::status::{CallResult, HtStatus};
 
 /// A snapshot of one unit, from `ht_unit`.
 #[repr(C)]
@@ -109,14 +109,14 @@ pub struct HtZone {
     pub breadth: f32,
 }
 
-fn view(world: &World, unit: HtUnit) -> Outcome<UnitView<'_>> {
+fn view(world: &World, unit: HtUnit) -> CallResult<UnitView<'_>> {
     Ok(world.unit(convert::unit(unit)?).ok_or(Refusal::UnknownUnit)?)
 }
 
 /// Gets the world time: the milliseconds simulated since the world was created.
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_now(world: HtWorld, ms: Option<&mut MaybeUninit<i64>>) -> HtStatus {
-    world.with(|session| give(ms, || Ok(session.world.now())))
+    world.with(|session| write_result(ms, || Ok(session.world.now())))
 }
 
 /// Gets how the fight ended: `win`, `wipe` or `timeout`, or null while it is undecided.
@@ -125,8 +125,8 @@ pub extern "C" fn ht_outcome(
     world: HtWorld,
     out: Option<&mut MaybeUninit<*const c_char>>,
 ) -> HtStatus {
-    world.with(|Session { world, words, .. }| {
-        give(out, || Ok(words.optional(world.outcome().map(Word::name))))
+    world.with(|Session { world, strings, .. }| {
+        write_result(out, || Ok(strings.optional(world.outcome().map(Word::name))))
     })
 }
 
@@ -140,7 +140,9 @@ pub extern "C" fn ht_find_unit(
     out: Option<&mut MaybeUninit<HtUnit>>,
 ) -> HtStatus {
     world.with(|session| {
-        give(out, || Ok(session.world.find(name.get()?).ok_or(Refusal::UnknownUnit)?.to_bits()))
+        write_result(out, || {
+            Ok(session.world.find(name.get()?).ok_or(Refusal::UnknownUnit)?.to_bits())
+        })
     })
 }
 
@@ -151,18 +153,18 @@ pub extern "C" fn ht_unit(
     unit: HtUnit,
     out: Option<&mut MaybeUninit<HtUnitState>>,
 ) -> HtStatus {
-    world.with(|Session { world, words, .. }| {
+    world.with(|Session { world, strings, .. }| {
         let (unit, content) = (view(world, unit)?, world.content());
-        give(out, || {
+        write_result(out, || {
             Ok(HtUnitState {
-                kind: words.get(content.name(unit.kind())),
-                role: words.optional(unit.role().map(Word::name)),
+                kind: strings.get(content.name(unit.kind())),
+                role: strings.optional(unit.role().map(Word::name)),
                 health: unit.health(),
                 max_health: unit.max_health(),
                 target: bits(unit.target()),
-                reason: words.optional(unit.reason().map(|reason| reason.name())),
+                reason: strings.optional(unit.reason().map(|reason| reason.name())),
                 owner: bits(unit.owner()),
-                casting: words.optional(unit.cast().map(|cast| content.name(cast.ability))),
+                casting: strings.optional(unit.cast().map(|cast| content.name(cast.ability))),
                 cast_started_ms: unit.cast().map_or(0, |cast| cast.started),
                 cast_ends_ms: unit.cast().map_or(0, |cast| cast.ends),
                 global_cooldown_ms: unit.global_cooldown(),
@@ -190,7 +192,7 @@ pub extern "C" fn ht_resource(
         let id = resource.id(world.content(), "resource")?;
         let pool = view(world, unit)?.resources().find(|pool| pool.resource == id);
         let (held, max) = pool.map_or((0, 0), |pool| (pool.amount, pool.max));
-        give(amount, || Ok(held)).and_then(|()| give(most, || Ok(max)))
+        write_result(amount, || Ok(held)).and_then(|()| write_result(most, || Ok(max)))
     })
 }
 
@@ -203,7 +205,10 @@ pub extern "C" fn ht_cooldown(
     ms: Option<&mut MaybeUninit<i64>>,
 ) -> HtStatus {
     world.with(|Session { world, .. }| {
-        give(ms, || Ok(view(world, unit)?.cooldown(ability.id(world.content(), "ability")?)))
+        write_result(
+            ms,
+            || Ok(view(world, unit)?.cooldown(ability.id(world.content(), "ability")?)),
+        )
     })
 }
 
@@ -296,10 +301,10 @@ pub unsafe extern "C" fn ht_auras(
     room: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> HtStatus {
-    world.with(|Session { world, words, .. }| {
+    world.with(|Session { world, strings, .. }| {
         let auras =
             view(world, unit)?.auras().map(|AuraView { aura, source, stacks, ends, .. }| HtAura {
-                name: words.get(world.content().name(aura)),
+                name: strings.get(world.content().name(aura)),
                 source: source.to_bits(),
                 ends_ms: ends.unwrap_or(-1),
                 stacks,
@@ -320,7 +325,7 @@ pub unsafe extern "C" fn ht_zones(
     room: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> HtStatus {
-    world.with(|Session { world, words, .. }| {
+    world.with(|Session { world, strings, .. }| {
         let zones =
             world.zones().map(|ZoneView { source, ability, footprint, lands, ends, .. }| {
                 let (shape, reach, breadth) = match footprint.shape {
@@ -330,8 +335,8 @@ pub unsafe extern "C" fn ht_zones(
                     round => ("circle", round.reach(), 0.0),
                 };
                 HtZone {
-                    ability: words.get(world.content().name(ability)),
-                    shape: words.get(shape),
+                    ability: strings.get(world.content().name(ability)),
+                    shape: strings.get(shape),
                     source: source.to_bits(),
                     lands_ms: lands,
                     ends_ms: ends,

@@ -6,10 +6,12 @@ use std::mem::MaybeUninit;
 use holdthreat::{Point, Politics, Relation, Setup, Spawn, TeamId, World, limits};
 
 use crate::content::HtContent;
-use crate::convert::{self, HtPoint, HtTeam, HtText, HtUnit, array, choice, give, present};
+use crate::convert::{
+    self, HtPoint, HtTeam, HtText, HtUnit, array, enum_value, non_null, write_result,
+};
 use crate::level::{HtQuestion, Level};
 use crate::session::{HtWorld, Session};
-use crate::status::{HtStatus, Outcome, guard};
+use crate::status::{CallResult, HtStatus, guard};
 
 /// A flag for `ht_world_new`: the game moves the units, and the engine only says where they want to
 /// go. See `ht_walks` and `ht_set_position`.
@@ -42,11 +44,13 @@ pub extern "C" fn ht_world_new(
 ) -> HtStatus {
     guard(|| {
         if flags & !(HT_HOSTED | HT_EMPTY) != 0 {
-            return Err(HtStatus::BadArgument.because("a flag is unknown"));
+            return Err(HtStatus::BadArgument.with_message("a flag is unknown"));
         }
         let mut setup = Setup::new(seed);
         (setup.hosted, setup.empty) = (flags & HT_HOSTED != 0, flags & HT_EMPTY != 0);
-        give(out, || Ok(Session::new(World::with(present(content.get())?, setup)).into_handle()))
+        write_result(out, || {
+            Ok(Session::new(World::with(non_null(content.get())?, setup)).into_handle())
+        })
     })
 }
 
@@ -80,9 +84,9 @@ pub extern "C" fn ht_step(world: HtWorld) -> HtStatus {
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_advance(world: HtWorld, ms: i64) -> HtStatus {
     if !(0..=limits::ADVANCE).contains(&ms) {
-        return guard(
-            || Err(HtStatus::BadArgument.because("the time is below 0, or over an hour")),
-        );
+        return guard(|| {
+            Err(HtStatus::BadArgument.with_message("the time is below 0, or over an hour"))
+        });
     }
     pass_time(world, |session| _ = session.access().advance(ms))
 }
@@ -110,7 +114,7 @@ pub extern "C" fn ht_spawn(
     world.with(|session| {
         let kind = kind.id(session.world.content(), "kind of unit")?;
         let spawn = Spawn::new(kind, TeamId::from_bits(team), at.into());
-        give(out, || {
+        write_result(out, || {
             Ok(session.access().spawn(spawn.facing(convert::heading(degrees)?))?.to_bits())
         })
     })
@@ -123,8 +127,9 @@ pub extern "C" fn ht_find_team(
     name: HtText,
     out: Option<&mut MaybeUninit<HtTeam>>,
 ) -> HtStatus {
-    world
-        .with(|session| give(out, || name.id(session.world.content(), "team").map(TeamId::to_bits)))
+    world.with(|session| {
+        write_result(out, || name.id(session.world.content(), "team").map(TeamId::to_bits))
+    })
 }
 
 /// Adds an empty team for `ht_spawn` to fill, and writes its id to `out`. `faction` may be null. If
@@ -145,7 +150,7 @@ pub unsafe extern "C" fn ht_add_team(
     world.with(|session| {
         let route: Vec<Point> = route?.iter().map(|&point| point.into()).collect();
         let faction = faction.optional_id(session.world.content(), "faction")?;
-        give(out, || Ok(session.access().add_team(faction, &route)?.to_bits()))
+        write_result(out, || Ok(session.access().add_team(faction, &route)?.to_bits()))
     })
 }
 
@@ -180,7 +185,7 @@ pub extern "C" fn ht_set_relation(
 ) -> HtStatus {
     realign(world, |world| {
         use HtRelation::{Enemy, Friend, Neutral};
-        let relation = match choice(&[Friend, Neutral, Enemy], relation)? {
+        let relation = match enum_value(&[Friend, Neutral, Enemy], relation)? {
             Friend => Relation::Friend,
             Neutral => Relation::Neutral,
             Enemy => Relation::Enemy,
@@ -207,7 +212,7 @@ pub extern "C" fn ht_ally_with_unit(world: HtWorld, team: HtTeam, with: HtUnit) 
     })
 }
 
-fn realign(world: HtWorld, change: impl FnOnce(&World) -> Outcome<Politics>) -> HtStatus {
+fn realign(world: HtWorld, change: impl FnOnce(&World) -> CallResult<Politics>) -> HtStatus {
     world.with(|session| {
         let change = change(&session.world)?;
         Ok(session.access().realign(change)?)

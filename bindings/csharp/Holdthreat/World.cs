@@ -102,10 +102,13 @@ namespace Holdthreat
         /// </summary>
         public void SetLevel(ILevel level)
         {
-            this.level = level ?? throw new ArgumentNullException(nameof(level));
-            sees = Guarded(level.Sees);
-            reaches = Guarded(level.Reaches);
-            Check(ht_set_level(handle, sees, reaches, IntPtr.Zero));
+            if (level == null) throw new ArgumentNullException(nameof(level));
+            Question newSees = Guarded(level.Sees), newReaches = Guarded(level.Reaches);
+            // The old callbacks must stay alive if this fails.
+            Native.Check(ht_set_level(handle, newSees, newReaches, IntPtr.Zero));
+            this.level = level;
+            sees = newSees;
+            reaches = newReaches;
         }
 
         /// <summary>

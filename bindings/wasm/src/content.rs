@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use holdthreat::{ContentErrors, Encounter};
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Thrown, failure, from_js};
+use crate::convert::{JsResult, failure, from_js};
 
 /// Loaded game data: abilities, auras, units, teams and rules. Many worlds can share it.
 #[wasm_bindgen]
@@ -20,7 +20,7 @@ impl Content {
     }
 
     /// Loads a bundled encounter by name.
-    pub fn bundled(name: &str) -> Thrown<Content> {
+    pub fn bundled(name: &str) -> JsResult<Content> {
         Self::of(Encounter::bundled(name))
     }
 
@@ -29,7 +29,7 @@ impl Content {
     pub fn parse(
         text: &str,
         #[wasm_bindgen(unchecked_optional_param_type = "Record<string, string>")] includes: JsValue,
-    ) -> Thrown<Content> {
+    ) -> JsResult<Content> {
         const OWN: &str = "content";
         let includes = from_js::<Option<BTreeMap<String, String>>>(includes)?.unwrap_or_default();
         Self::of(Encounter::from_assets(OWN, |path| {
@@ -39,7 +39,7 @@ impl Content {
         }))
     }
 
-    fn of(encounter: Result<Encounter, ContentErrors>) -> Thrown<Content> {
+    fn of(encounter: Result<Encounter, ContentErrors>) -> JsResult<Content> {
         encounter
             .map(|it| Self(it.content().clone()))
             .map_err(|errors| failure("bad_content", errors))

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
-pub(crate) type Thrown<T> = Result<T, JsValue>;
+pub(crate) type JsResult<T> = Result<T, JsValue>;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
@@ -64,11 +64,11 @@ pub(crate) fn refused(refusal: Refusal) -> JsValue {
 }
 
 /// Converts a value to plain JavaScript objects and arrays, with `null` for `None`.
-pub(crate) fn to_js(value: &impl Serialize) -> Thrown<JsValue> {
+pub(crate) fn to_js(value: &impl Serialize) -> JsResult<JsValue> {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 
-pub(crate) fn from_js<T: DeserializeOwned>(value: JsValue) -> Thrown<T> {
+pub(crate) fn from_js<T: DeserializeOwned>(value: JsValue) -> JsResult<T> {
     serde_wasm_bindgen::from_value(value).map_err(bad_value)
 }
 
@@ -76,7 +76,7 @@ pub(crate) fn bad_value(message: impl Display) -> JsValue {
     failure(Refusal::BadValue.name(), message)
 }
 
-pub(crate) fn point(place: &[f32]) -> Thrown<Point> {
+pub(crate) fn point(place: &[f32]) -> JsResult<Point> {
     match *place {
         [x, y] => Ok(Point::new(x, y)),
         [x, y, z] => Ok(Point { x, y, z }),
@@ -84,7 +84,7 @@ pub(crate) fn point(place: &[f32]) -> Thrown<Point> {
     }
 }
 
-pub(crate) fn heading(degrees: f32) -> Thrown<Heading> {
+pub(crate) fn heading(degrees: f32) -> JsResult<Heading> {
     degrees
         .is_finite()
         .then(|| Heading::from_degrees(degrees))

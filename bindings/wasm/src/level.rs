@@ -6,7 +6,7 @@ use holdthreat::{Point, Space};
 use js_sys::{Array, Function, Reflect};
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Thrown, bad_value};
+use crate::convert::{JsResult, bad_value};
 
 #[derive(Clone)]
 pub(crate) struct Level {
@@ -21,7 +21,7 @@ impl Level {
         Self { object, thrown: RefCell::default() }
     }
 
-    pub(crate) fn rethrow(&self) -> Thrown<()> {
+    pub(crate) fn rethrow(&self) -> JsResult<()> {
         self.thrown.take().map_or(Ok(()), Err)
     }
 

@@ -12,7 +12,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 use crate::content::Content;
-use crate::convert::{Thrown, bad_value, failure, from_js, refused, to_js};
+use crate::convert::{JsResult, bad_value, failure, from_js, refused, to_js};
 use crate::level::Level;
 
 /// The simulation of one fight, or of one region of an open world. A call that is refused throws a
@@ -27,7 +27,7 @@ pub struct World {
     /// Events from a `step` or `advance` that threw because the level did. The next returns them.
     unreturned: Vec<NamedEvent>,
     /// The fraction of a millisecond left over from the last `advance`, which is added to the next.
-    spare_time: f64,
+    leftover_time: f64,
 }
 
 type Access<'a> = OnRecord<'a, Vec<u8>>;
@@ -47,7 +47,7 @@ impl World {
     pub fn new(
         content: &Content,
         #[wasm_bindgen(unchecked_optional_param_type = "Setup")] setup: JsValue,
-    ) -> Thrown<World> {
+    ) -> JsResult<World> {
         let options = from_js::<Option<Options>>(setup)?.unwrap_or_default();
         let mut setup = Setup::new(options.seed);
         (setup.hosted, setup.empty) = (options.hosted, options.empty);
@@ -56,14 +56,14 @@ impl World {
 
     /// Creates a world from a save, using the content stored in the save. The level is not saved,
     /// so call `setLevel` again.
-    pub fn load(save: &[u8]) -> Thrown<World> {
+    pub fn load(save: &[u8]) -> JsResult<World> {
         Ok(Self::of(holdthreat::load(save).map_err(bad_save)?, Vec::new()))
     }
 
     /// Like `load`, but migrates the save to `content`, which may have been edited since.
     /// Everything is matched by name, and `dropped` lists what no longer exists.
     #[wasm_bindgen(js_name = loadInto)]
-    pub fn load_into(save: &[u8], content: &Content) -> Thrown<World> {
+    pub fn load_into(save: &[u8], content: &Content) -> JsResult<World> {
         let Migrated { world, dropped, .. } =
             holdthreat::load_into(save, &content.0).map_err(bad_save)?;
         Ok(Self::of(world, dropped))
@@ -71,7 +71,7 @@ impl World {
 
     /// What `loadInto` dropped from this world because the new content no longer has it.
     #[wasm_bindgen(getter, unchecked_return_type = "Dropped[]")]
-    pub fn dropped(&self) -> Thrown<JsValue> {
+    pub fn dropped(&self) -> JsResult<JsValue> {
         let one = |dropped: &Dropped| {
             let mut it = dropped.clone();
             let unit = it.unit.take().and_then(|id| self.world.unit(id)).map(|unit| unit.name());
@@ -96,14 +96,14 @@ impl World {
             unit_names: self.unit_names.clone(),
             dropped: self.dropped.clone(),
             unreturned: self.unreturned.clone(),
-            spare_time: self.spare_time,
+            leftover_time: self.leftover_time,
         }
     }
 
     /// Starts recording, in memory, every call that changes the world, the level's answers, and the
     /// reasons for the AI's decisions. Call it before time first advances.
     #[wasm_bindgen(js_name = startRecording)]
-    pub fn start_recording(&mut self, title: &str) -> Thrown<()> {
+    pub fn start_recording(&mut self, title: &str) -> JsResult<()> {
         self.recorder = Some(Recorder::start_for_host(&mut self.world, title).map_err(bad_value)?);
         Ok(())
     }
@@ -111,7 +111,7 @@ impl World {
     /// Ends the recording at the last complete step. Returns the contents of a file that the
     /// commands `holdthreat watch`, `why` and `verify` can read.
     #[wasm_bindgen(js_name = finishRecording)]
-    pub fn finish_recording(&mut self) -> Thrown<Vec<u8>> {
+    pub fn finish_recording(&mut self) -> JsResult<Vec<u8>> {
         let recorder =
             self.recorder.take().ok_or_else(|| bad_value("nothing is being recorded"))?;
         recorder.finish().map_err(bad_value)
@@ -139,7 +139,7 @@ impl World {
         &mut self,
         unit: &str,
         #[wasm_bindgen(unchecked_param_type = "Action")] action: JsValue,
-    ) -> Thrown<()> {
+    ) -> JsResult<()> {
         let (unit, action) = (self.id(unit)?, from_js::<Action>(action)?);
         let operation = action.operation(&self.world, Some(unit), &|name| self.unit_names.id(name));
         let operation = operation.map_err(|error| failure(error.refusal().name(), error))?;
@@ -149,7 +149,7 @@ impl World {
     /// Advances to the end of the current simulation step (tick). Returns every event not yet
     /// returned.
     #[wasm_bindgen(unchecked_return_type = "Happening[]")]
-    pub fn step(&mut self) -> Thrown<JsValue> {
+    pub fn step(&mut self) -> JsResult<JsValue> {
         let step = self.world.content().step();
         self.pass_time(step - self.world.now() % step)
     }
@@ -157,12 +157,12 @@ impl World {
     /// Advances by `ms` milliseconds, up to an hour. Any fraction of a millisecond carries over to
     /// the next call. Returns every event not yet returned.
     #[wasm_bindgen(unchecked_return_type = "Happening[]")]
-    pub fn advance(&mut self, ms: f64) -> Thrown<JsValue> {
+    pub fn advance(&mut self, ms: f64) -> JsResult<JsValue> {
         if !(0.0..=limits::ADVANCE as f64).contains(&ms) {
             return Err(bad_value("the time must be from 0 to an hour"));
         }
-        let due = self.spare_time + ms;
-        self.spare_time = due.fract();
+        let due = self.leftover_time + ms;
+        self.leftover_time = due.fract();
         self.pass_time(due as Millis)
     }
 
@@ -194,7 +194,7 @@ impl World {
 
     /// Returns the current state of a unit, alive or dead.
     #[wasm_bindgen(unchecked_return_type = "UnitState")]
-    pub fn unit(&self, name: &str) -> Thrown<JsValue> {
+    pub fn unit(&self, name: &str) -> JsResult<JsValue> {
         let unit = self.world.unit(self.id(name)?).ok_or_else(|| refused(Refusal::UnknownUnit))?;
         let (mut state, Point { x, y, z }) =
             (json!(snapshot::unit(self.world.content(), &self.unit_names, unit)), unit.position());
@@ -204,14 +204,14 @@ impl World {
     }
 
     /// Returns the milliseconds until a unit has a charge of an ability, or 0 if it has one now.
-    pub fn cooldown(&self, unit: &str, ability: &str) -> Thrown<f64> {
+    pub fn cooldown(&self, unit: &str, ability: &str) -> JsResult<f64> {
         let unit = self.world.unit(self.id(unit)?).ok_or_else(|| refused(Refusal::UnknownUnit))?;
         Ok(unit.cooldown(self.find("ability", ability)?) as f64)
     }
 
     /// Lists the move request of every unit that wants to walk. Any other unit should stand still.
     #[wasm_bindgen(unchecked_return_type = "Walk[]")]
-    pub fn walks(&self) -> Thrown<JsValue> {
+    pub fn walks(&self) -> JsResult<JsValue> {
         let point = |Point { x, y, z }| [x, y, z];
         let walks = self.world.walks().map(|walk| {
             let from = self.world.unit(walk.unit).map(|unit| point(unit.position()));
@@ -222,7 +222,7 @@ impl World {
 
     /// Lists the telegraphs and lingering areas on the ground.
     #[wasm_bindgen(unchecked_return_type = "Zone[]")]
-    pub fn zones(&self) -> Thrown<JsValue> {
+    pub fn zones(&self) -> JsResult<JsValue> {
         let zones = self
             .world
             .zones()
@@ -240,11 +240,11 @@ impl World {
             recorder: None,
             dropped,
             unreturned: Vec::new(),
-            spare_time: 0.0,
+            leftover_time: 0.0,
         }
     }
 
-    pub(crate) fn id(&self, name: &str) -> Thrown<UnitId> {
+    pub(crate) fn id(&self, name: &str) -> JsResult<UnitId> {
         let refusal = Refusal::UnknownUnit;
         self.unit_names
             .id(name)
@@ -252,7 +252,7 @@ impl World {
     }
 
     /// Looks a name up in the content. `noun`, such as "ability", is for the error message.
-    pub(crate) fn find<I: Named>(&self, noun: &str, name: &str) -> Thrown<I> {
+    pub(crate) fn find<I: Named>(&self, noun: &str, name: &str) -> JsResult<I> {
         self.world
             .content()
             .find(name)
@@ -264,7 +264,7 @@ impl World {
     pub(crate) fn apply<T>(
         &mut self,
         call: impl FnOnce(Access) -> Result<T, Refusal>,
-    ) -> Thrown<T> {
+    ) -> JsResult<T> {
         let before = self.world.coming_events().len();
         let result = call(self.access());
         self.unit_names.add_spawned(&self.world, &self.world.coming_events()[before..]);
@@ -273,7 +273,7 @@ impl World {
 
     /// Advances time, and returns every event not yet returned. It goes one step at a time, so that
     /// a unit that spawns and despawns within the call still has its name registered.
-    fn pass_time(&mut self, time: Millis) -> Thrown<JsValue> {
+    fn pass_time(&mut self, time: Millis) -> JsResult<JsValue> {
         let (until, step) = (self.world.now() + time, self.world.content().step());
         // Forget the units whose despawn the previous call reported. Skip this at time 0, when
         // `events` may hold opening events that starting a recording produced, and that JavaScript

@@ -4,11 +4,12 @@ use holdthreat::{Change, Encounter, Point, Spawn, UnitView, World, bundled};
 
 /// The warchief fight with nobody able to die or call for help, started by one blow.
 fn endless_fight(bystanders: usize) -> World {
-endless_fight_with(bystanders, "rules.sleep=true")
+    endless_fight_with(bystanders, "rules.sleep=true")
 }
 
 fn endless_fight_with(bystanders: usize, setting: &str) -> World {
-    let settings = ["units.*.health=1000000000", "encounter.start=idle", "arena.max=[9000, 9000]", setting];
+    let settings =
+        ["units.*.health=1000000000", "encounter.start=idle", "arena.max=[9000, 9000]", setting];
     let content = Encounter::bundled("warchief").unwrap().with(&[], &settings).unwrap();
     let mut world = World::new(&content, 1);
     let (archer, warband) = (content.find("archer").unwrap(), content.find("warband").unwrap());

@@ -18,7 +18,8 @@ abilities.talented = { cast = "1s", cooldown = "30s", cost.mana = 40, effects = 
 #[test]
 fn rules_read_a_units_own_version_of_an_ability() {
     let content = Encounter::from_toml("mages", CONTENT).unwrap().content().clone();
-    let [bolt, talented] = ["bolt", "talented"].map(|name| content.find::<AbilityId>(name).unwrap());
+    let [bolt, talented] =
+        ["bolt", "talented"].map(|name| content.find::<AbilityId>(name).unwrap());
     // No content key modifies an ability, so the test plants the version that a unit will copy
     // when it gets a loadout of its own.
     let mut definitions = content.definitions().clone();

@@ -91,7 +91,7 @@ fn a_world_can_be_sent_and_shared_between_threads() {
 
 /// Makes one randomly chosen command, change or spawn. The units that it picks may be alive, dead
 /// or despawned.
-fn meddle(
+fn make_random_call(
     world: &mut World,
     ids: &[UnitId],
     (what, who, whom, pick, x): (u8, Index, Index, Index, f32),
@@ -146,7 +146,7 @@ proptest! {
         let mut lost: BTreeMap<UnitId, i64> = world.units().map(|unit| (unit.id(), 0)).collect();
         let mut born: BTreeMap<UnitId, i64> = world.units().map(|unit| (unit.id(), unit.max_health())).collect();
         for (act, wait) in acts {
-            meddle(&mut world, &lost.keys().copied().collect::<Vec<_>>(), act);
+            make_random_call(&mut world, &lost.keys().copied().collect::<Vec<_>>(), act);
             for _ in 0..wait { for event in world.step().to_vec() { match event.kind {
                     EventKind::Spawned { unit, .. } => _ = born.entry(unit).or_insert(world.unit(unit).unwrap().max_health()),
                     EventKind::Damage { target, amount, .. } => *lost.entry(target).or_default() += amount,

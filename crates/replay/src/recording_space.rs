@@ -29,9 +29,9 @@ impl<'a> RecordingSpace<'a> {
         (result, recording.map(|level| level.false_answers.into_inner()))
     }
 
-    fn note(&self, answer: bool, question: impl FnOnce() -> Name) -> bool {
+    fn note(&self, answer: bool, query_digest: impl FnOnce() -> Name) -> bool {
         if !answer {
-            self.false_answers.borrow_mut().insert(question());
+            self.false_answers.borrow_mut().insert(query_digest());
         }
         answer
     }
@@ -39,11 +39,11 @@ impl<'a> RecordingSpace<'a> {
 
 impl Space for RecordingSpace<'_> {
     fn sees(&self, from: Point, to: Point) -> bool {
-        self.note(self.level.sees(from, to), || question("sees", from, to))
+        self.note(self.level.sees(from, to), || query_digest("sees", from, to))
     }
 
     fn reaches(&self, from: Point, to: Point) -> bool {
-        self.note(self.level.reaches(from, to), || question("reaches", from, to))
+        self.note(self.level.reaches(from, to), || query_digest("reaches", from, to))
     }
 }
 
@@ -52,16 +52,16 @@ pub(crate) struct ReplayedSpace<'a>(pub(crate) &'a BTreeSet<Name>);
 
 impl Space for ReplayedSpace<'_> {
     fn sees(&self, from: Point, to: Point) -> bool {
-        !self.0.contains(&question("sees", from, to))
+        !self.0.contains(&query_digest("sees", from, to))
     }
 
     fn reaches(&self, from: Point, to: Point) -> bool {
-        !self.0.contains(&question("reaches", from, to))
+        !self.0.contains(&query_digest("reaches", from, to))
     }
 }
 
 /// The hash that identifies a query in a recording.
-fn question(verb: &str, from: Point, to: Point) -> Name {
+fn query_digest(verb: &str, from: Point, to: Point) -> Name {
     let mut digest = Digest::default();
     digest.add(verb.as_bytes());
     [from, to].into_iter().for_each(|point| digest.add_point(point));

@@ -89,7 +89,7 @@ pub fn verify(recording: impl BufRead) -> Result<Verification, Unreadable> {
                 skipped_step_answers = frame.level.as_ref().map(|_| BTreeSet::new());
             }
             let check =
-                if summed_check { recorder.latest().check.clone() } else { whole_check(&world) };
+                if summed_check { recorder.latest().check.clone() } else { unsummed_check(&world) };
             found = compare(Some(&frame), recorder.latest()).or_else(|| {
                 differ(|| "the digest of exact positions and threat".into(), &frame.check, &check)
             });
@@ -113,7 +113,7 @@ pub fn verify(recording: impl BufRead) -> Result<Verification, Unreadable> {
 }
 
 /// Computes a frame's `check` for a recording without `summed_check`: one digest of all units.
-fn whole_check(world: &World) -> Name {
+fn unsummed_check(world: &World) -> Name {
     let mut digest = Digest::default();
     digest.add_world(world);
     digest.to_string().into()

@@ -34,7 +34,9 @@ fn example(kind: Type) -> Value {
 fn call(row: &Signature, tag: &str, with_optional: bool) -> Value {
     let mut call = json!({ tag: row.name });
     for parameter in row.parameters.iter().filter(|it| with_optional || !it.optional) {
-        call[parameter.name] = example(parameter.kind);
+        // A team cannot be its own ally.
+        let is_second_team = parameter.kind == Type::Team && call.get("team").is_some();
+        call[parameter.name] = if is_second_team { json!("lair") } else { example(parameter.kind) };
     }
     if row.needs_unit() {
         call["unit"] = json!("mage");

@@ -154,7 +154,8 @@ pub(crate) const ENCOUNTER_KEYS: Record<Encounter> =
         encounter.lose = keys.get(
             "lose",
             Condition,
-            "An extra lose condition. The party always loses when all its members are dead.",
+            "A condition on which the party loses. It also loses when all its members are dead, \
+             unless `start` is `idle` and there is no `win`.",
         );
     });
 

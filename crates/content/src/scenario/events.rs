@@ -116,12 +116,12 @@ impl Form for Events {
                         value
                             .items()
                             .iter()
-                            .filter_map(|item| read_wanted(reader, field, type_name, item))
+                            .filter_map(|item| read_expected_value(reader, field, type_name, item))
                             .collect::<Vec<_>>(),
                     ));
                 }
                 (_, Some(type_name)) => pattern.fields.extend(
-                    read_wanted(reader, field, type_name, value)
+                    read_expected_value(reader, field, type_name, value)
                         .map(|expected_value| (field.to_string(), expected_value)),
                 ),
             }
@@ -169,14 +169,14 @@ impl Form for Events {
 }
 
 /// A name that the content must declare. The fields are the key and the type's name, as
-/// [`read_wanted`] takes them.
+/// [`read_expected_value`] takes them.
 pub(super) struct KnownName(pub(super) &'static str, pub(super) &'static str);
 
 impl Form for KnownName {
     type Value = ExpectedValue;
 
     fn read(&self, reader: &mut Reader, node: &Node) -> Option<ExpectedValue> {
-        read_wanted(reader, self.0, self.1, node)
+        read_expected_value(reader, self.0, self.1, node)
     }
 
     fn schema(&self, _: &mut Schemas) -> Json {
@@ -186,12 +186,14 @@ impl Form for KnownName {
 
 /// Reads the value that `field` is expected to have. A value that the field could never have is an
 /// error, because a misspelling would otherwise make `count = 0` always pass.
-fn read_wanted(
+fn read_expected_value(
     reader: &mut Reader,
     field: &str,
     type_name: &str,
     node: &Node,
 ) -> Option<ExpectedValue> {
+    // `stringify!` may put spaces between the tokens of a type.
+    let type_name = &type_name.replace(' ', "");
     let optional = type_name.strip_prefix("Option<").and_then(|rest| rest.strip_suffix('>'));
     match optional.unwrap_or(type_name) {
         _ if optional.is_some() && node.text() == Some(NONE) => {

@@ -4,6 +4,7 @@
 //! runs every step walks this list and never the whole world. The units themselves stay in their
 //! slots, so that looking one up by id remains a single index.
 
+use crate::capacity;
 use crate::id::UnitId;
 use crate::invariant::{Validation, check};
 
@@ -24,7 +25,10 @@ impl AwakeSet {
     /// Adds a unit that is not a member.
     pub(super) fn insert(&mut self, id: UnitId) {
         let slot = id.slot() as usize;
-        self.index_of.resize(self.index_of.len().max(slot + 1), 0);
+        if slot >= self.index_of.len() {
+            capacity::reserve_one(&mut self.index_of);
+            self.index_of.resize(slot + 1, 0);
+        }
         self.index_of[slot] = self.dense.len() as u32;
         self.dense.push(id);
     }
@@ -35,6 +39,10 @@ impl AwakeSet {
         self.dense.swap_remove(index as usize);
         if let Some(moved) = self.dense.get(index as usize) {
             self.index_of[moved.slot() as usize] = index;
+        }
+        // Every unit of a new world is awake at first. Free that capacity as they fall asleep.
+        if self.dense.capacity() > 8 * self.dense.len().max(1024) {
+            self.dense.shrink_to(2 * self.dense.len());
         }
     }
 

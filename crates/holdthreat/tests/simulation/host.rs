@@ -19,8 +19,6 @@ impl Space for Level {
     }
 }
 
-
-
 /// A random call on `world`. `ids` are all the units that it has or has had.
 pub(crate) fn random_call(
     rng: &Rng,
@@ -73,7 +71,9 @@ pub(crate) fn random_call(
         24 | 25 => change(Change::Despawn),
         26 => change(Change::Variable(alarm, rng.pick(&[None, Some(2.5)]))),
         27 => Operation::World(WorldChange::Variable(alarm, rng.roll(0..=4).into())),
-        28 => Operation::World(WorldChange::AddTeam(Some(faction()), rng.some(0..=3, || rng.point()))),
+        28 => {
+            Operation::World(WorldChange::AddTeam(Some(faction()), rng.some(0..=3, || rng.point())))
+        }
         29 | 30 => Operation::World(WorldChange::Realign(rng.pick(&[
             Politics::Faction(team(unit), Some(faction()).filter(|_| !rng.one_in(4))),
             Politics::AllyWithTeam(team(unit), team(other)),
@@ -83,7 +83,9 @@ pub(crate) fn random_call(
         ]))),
         _ => Operation::World(WorldChange::Spawn(Spawn::new(
             content.find(&rng.pick(&generator.kinds)).unwrap(),
-            team(unit), point))),
+            team(unit),
+            point,
+        ))),
     }
 }
 
@@ -95,7 +97,9 @@ pub(crate) fn walk(world: &World) -> Vec<Operation> {
         Operation::Change(walk.unit, Change::Position(from.stepped(walk.to, reach)))
     };
     let thrown = world.events().iter().filter_map(|event| match event.kind {
-        EventKind::Thrown { unit, point, .. } => Some(Operation::Change(unit, Change::Position(point))),
+        EventKind::Thrown { unit, point, .. } => {
+            Some(Operation::Change(unit, Change::Position(point)))
+        }
         _ => None,
     });
     world.walks().map(stride).chain(thrown).collect()

@@ -10,8 +10,8 @@ use holdthreat::*;
 pub(crate) struct Invariants {
     lives: BTreeMap<UnitId, Life>,
     latest: Millis,
-/// Each unit as a game would have it that reads only the changed units.
-mirror: BTreeMap<UnitId, String>,
+    /// Each unit as a game would have it that reads only the changed units.
+    mirror: BTreeMap<UnitId, String>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -35,7 +35,11 @@ impl Invariants {
             let (health, dead) = (Some(unit.health()), !unit.is_alive());
             (unit.id(), Life { health, dead, despawned: false, in_combat: unit.in_combat() })
         };
-        Self { lives: world.units().map(life).collect(), latest: 0, mirror: world.units().map(|unit| (unit.id(), describe(unit))).collect() }
+        Self {
+            lives: world.units().map(life).collect(),
+            latest: 0,
+            mirror: world.units().map(|unit| (unit.id(), describe(unit))).collect(),
+        }
     }
 
     pub(crate) fn check(&mut self, world: &World) {
@@ -61,8 +65,8 @@ impl Invariants {
                 name()
             );
             assert_eq!(self.mirror.get(&unit.id()), Some(&describe(unit)), "an unlisted change");
-check_unit(world, unit);
-}
+            check_unit(world, unit);
+        }
         let is_here = |id| self.lives.get(&id).is_some_and(|life| !life.despawned);
         assert!(world.zones().all(|zone| is_here(zone.source)), "an area outlasts its unit");
         assert!(world.walks().all(|walk| is_here(walk.unit)), "someone who is gone walks");

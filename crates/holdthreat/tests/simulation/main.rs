@@ -10,9 +10,9 @@ mod invariants;
 mod rng;
 
 use content_generator::ContentGenerator;
-use holdthreat::*;
 use holdthreat::operation::{Operation, Signature};
 use holdthreat::replay::{OnRecord, Recorder, verify};
+use holdthreat::*;
 use host::Level;
 use invariants::Invariants;
 use rng::Rng;
@@ -33,7 +33,7 @@ struct Simulation {
     generator: ContentGenerator,
     world: World,
     copy: Option<World>,
-recorder: Option<Recorder<Vec<u8>>>,
+    recorder: Option<Recorder<Vec<u8>>>,
     level: Option<&'static dyn Space>,
     invariants: Invariants,
 }
@@ -45,7 +45,15 @@ impl Simulation {
         (setup.hosted, setup.empty) = (rng.one_in(3), rng.one_in(10));
         let level = (setup.hosted && !rng.one_in(4)).then_some(&Level as &dyn Space);
         let world = World::with(&generator.content(), setup);
-        Self { rng, generator, world, copy: None, recorder: None, level, invariants: Invariants::default() }
+        Self {
+            rng,
+            generator,
+            world,
+            copy: None,
+            recorder: None,
+            level,
+            invariants: Invariants::default(),
+        }
     }
 
     fn access(&mut self) -> OnRecord<'_, Vec<u8>> {
@@ -112,7 +120,7 @@ impl Simulation {
             false => load_into(&save, self.world.content()).unwrap().world,
         };
         copy.validate().unwrap();
-self.copy = Some(copy);
+        self.copy = Some(copy);
         self.compare();
     }
 
@@ -144,7 +152,7 @@ self.copy = Some(copy);
             "{dropped:?}"
         );
         world.validate().unwrap();
-world.on(self.level).advance(0);
+        world.on(self.level).advance(0);
         (self.invariants, self.world, self.copy, self.generator) =
             (Invariants::starting_from(&world), world, None, generator);
     }

@@ -5,7 +5,7 @@ use holdthreat_engine::Millis;
 use crate::scene::{Line, Mark, Section};
 
 /// The most items that `listed` names in full. A longer list ends in a count of the rest.
-const NAMED: usize = 5;
+const MOST_NAMED: usize = 5;
 
 pub(super) fn line(mark: Mark, text: impl ToString, note: impl ToString) -> Line {
     Line { mark, text: text.to_string(), note: note.to_string() }
@@ -22,8 +22,8 @@ pub(super) fn seconds(time: Millis) -> String {
 
 /// Joins items as `a, b and c`, or, if there are too many, as `a, b, c, d and 20 more`.
 pub(super) fn listed(mut items: Vec<String>) -> String {
-    if items.len() > NAMED {
-        let more = items.drain(NAMED - 1..).count();
+    if items.len() > MOST_NAMED {
+        let more = items.drain(MOST_NAMED - 1..).count();
         items.push(format!("{more} more"));
     }
     let last = items.pop().unwrap_or_default();

@@ -159,7 +159,7 @@ impl Lobby {
                 answer.send(room.admit(request)).ok();
             }
             if phase > Phase::Serving {
-                room.wind_down();
+                room.begin_shutdown();
             }
             room.step(now)?;
             let stops =

@@ -35,7 +35,7 @@ impl Client {
 
     /// Sends a frame to the player of `unit`, if one is due. A client whose socket is backed up is
     /// skipped, and gets a full snapshot once the socket has drained.
-    pub(super) fn tell(&mut self, updates: &StepUpdates, unit: UnitId, metrics: &Metrics) {
+    pub(super) fn send(&mut self, updates: &StepUpdates, unit: UnitId, metrics: &Metrics) {
         if self.answers.is_empty() && updates.is_empty() {
             return;
         }

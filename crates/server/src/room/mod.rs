@@ -21,9 +21,9 @@ use holdthreat_replay::scene::Name;
 
 pub(crate) use recording_writer::RecordingWriter;
 pub(crate) use seats::Identity;
-use seats::{Holder, Presence};
+use seats::{Occupant, Presence};
 use snapshots::Snapshots;
-use updates::Report;
+use updates::RoomEvent;
 
 use tokio::time::Instant;
 use view::{StepUpdates, View};
@@ -69,11 +69,11 @@ pub(crate) struct Room {
     /// The unit of each seat, in the order of `hosted.seats`.
     heroes: Vec<UnitId>,
     /// The player in each seat, in the same order. `None` for a free seat.
-    holders: Vec<Option<Holder>>,
+    occupants: Vec<Option<Occupant>>,
     snapshots: Snapshots,
     listing: Arc<Listing>,
     /// Whether `listing` must be rebuilt in the next step.
-    outdated: bool,
+    listing_is_stale: bool,
     /// The number of fights started so far.
     fights: u32,
     /// When the latest fight started. `None` before the first.
@@ -91,7 +91,7 @@ impl Room {
         let (encounter, seats) = (hosted.name.clone(), hosted.seats.clone());
         Self {
             heroes: seats.iter().filter_map(|seat| fight.unit_names.id(&seat.unit)).collect(),
-            holders: seats.iter().map(|_| None).collect(),
+            occupants: seats.iter().map(|_| None).collect(),
             listing: Listing {
                 name,
                 encounter,
@@ -102,7 +102,7 @@ impl Room {
             }
             .into(),
             snapshots: Snapshots::default(),
-            outdated: false,
+            listing_is_stale: false,
             fights: 0,
             started: None,
             closing: false,
@@ -123,7 +123,7 @@ impl Room {
 
     /// Whether every seat is free. A seat that is reserved for a disconnected player is not free.
     pub(crate) fn is_empty(&self) -> bool {
-        self.holders.iter().all(Option::is_none)
+        self.occupants.iter().all(Option::is_none)
     }
 
     /// Whether a fight is running that has a player, either connected or with a reserved seat.
@@ -132,13 +132,13 @@ impl Room {
     }
 
     /// Stops new fights from starting, for a graceful shutdown. The current fight continues.
-    pub(crate) fn wind_down(&mut self) {
-        self.outdated |= !std::mem::replace(&mut self.closing, true);
+    pub(crate) fn begin_shutdown(&mut self) {
+        self.listing_is_stale |= !std::mem::replace(&mut self.closing, true);
     }
 
     pub(crate) fn close(self, why: Closing) {
-        for holder in self.holders.into_iter().flatten() {
-            if let Presence::Here(client) = holder.presence {
+        for occupant in self.occupants.into_iter().flatten() {
+            if let Presence::Here(client) = occupant.presence {
                 client.client_socket.close(why);
             }
         }
@@ -152,12 +152,12 @@ impl Room {
         if join.encounter.as_ref().is_some_and(|wanted| self.hosted.name != wanted) {
             return Err(Objection::OtherEncounter);
         }
-        let seat_index = seats::choose(&self.hosted.seats, &self.holders, &join, &identity)?;
+        let seat_index = seats::choose(&self.hosted.seats, &self.occupants, &join, &identity)?;
         let (content, seat) = (&self.hosted.content, self.hosted.seats[seat_index].unit.clone());
         let hero =
             self.fight.world().unit(self.heroes[seat_index]).ok_or(Objection::UnknownSeat)?;
-        let (identity, resume) = match self.holders[seat_index].take() {
-            Some(Holder { identity, resume, presence, .. }) => {
+        let (identity, resume) = match self.occupants[seat_index].take() {
+            Some(Occupant { identity, resume, presence, .. }) => {
                 if let Presence::Here(old) = presence {
                     old.client_socket.close(Closing::Replaced);
                 }
@@ -185,15 +185,15 @@ impl Room {
             stage: self.hosted.stage.clone(),
         };
         let client = Client::open(client_socket, codec, &ServerMessage::Welcome(welcome));
-        self.holders[seat_index] =
-            Some(Holder { identity, resume, ready: false, presence: Presence::Here(client) });
+        self.occupants[seat_index] =
+            Some(Occupant { identity, resume, ready: false, presence: Presence::Here(client) });
         self.hand_over(seat_index, true);
         Ok(())
     }
 
     /// Runs one step: handles the clients' requests, advances the world, and sends the frames.
     pub(crate) fn step(&mut self, now: Instant) -> Result<(), WorkLimitExceeded> {
-        (0..self.holders.len()).for_each(|seat_index| self.handle_requests(seat_index, now));
+        (0..self.occupants.len()).for_each(|seat_index| self.handle_requests(seat_index, now));
         let (mut reports, mut sync) = (Vec::new(), false);
         if self.may_start(now) {
             self.start(now);
@@ -202,19 +202,19 @@ impl Room {
             self.fight.step()?;
             self.snapshots.note_changes(self.fight.world());
             reports = self.reports();
-            self.outdated |= !self.is_running();
+            self.listing_is_stale |= !self.is_running();
             sync = self.fight.world().now() % self.sync_time() == 0;
         }
-        for client in self.holders.iter_mut().flatten().filter_map(Holder::client) {
+        for client in self.occupants.iter_mut().flatten().filter_map(Occupant::client) {
             sync |= client.wants_sync();
         }
-        if std::mem::take(&mut self.outdated) {
+        if std::mem::take(&mut self.listing_is_stale) {
             self.update_listing();
             sync = true;
         }
         if sync {
-            let seats = self.holders.iter().zip(&self.heroes);
-            let watched = seats.filter(|seat| seat.0.as_ref().is_some_and(Holder::is_here));
+            let seats = self.occupants.iter().zip(&self.heroes);
+            let watched = seats.filter(|seat| seat.0.as_ref().is_some_and(Occupant::is_here));
             self.snapshots.refresh(
                 self.fight.world(),
                 &self.fight.unit_names,
@@ -228,9 +228,9 @@ impl Room {
             snapshots,
             listing: &self.listing,
         };
-        for (holder, &hero) in self.holders.iter_mut().zip(&self.heroes) {
-            if let Some(client) = holder.as_mut().and_then(Holder::client) {
-                client.tell(&updates, hero, &self.shared.metrics);
+        for (occupant, &hero) in self.occupants.iter_mut().zip(&self.heroes) {
+            if let Some(client) = occupant.as_mut().and_then(Occupant::client) {
+                client.send(&updates, hero, &self.shared.metrics);
             }
         }
         Ok(())
@@ -240,8 +240,8 @@ impl Room {
     /// expired.
     fn handle_requests(&mut self, seat_index: usize, now: Instant) {
         let (running, metrics) = (self.is_running(), &self.shared.metrics);
-        let Some(holder) = &mut self.holders[seat_index] else { return };
-        let client = match &mut holder.presence {
+        let Some(occupant) = &mut self.occupants[seat_index] else { return };
+        let client = match &mut occupant.presence {
             Presence::Here(client) => client,
             Presence::Away(until) if now < *until => return,
             Presence::Away(_) => return self.free_seat(seat_index),
@@ -267,7 +267,7 @@ impl Room {
                     Err(Objection::Draining.into())
                 }
                 Request::Room(RoomRequest::Ready { on }) => {
-                    self.outdated |= std::mem::replace(&mut holder.ready, on) != on;
+                    self.listing_is_stale |= std::mem::replace(&mut occupant.ready, on) != on;
                     Ok(())
                 }
             });
@@ -284,23 +284,23 @@ impl Room {
 
     /// Reserves the seat of a disconnected player, and hands the hero to the AI meanwhile.
     fn hold(&mut self, seat_index: usize, now: Instant) {
-        if let Some(holder) = &mut self.holders[seat_index] {
-            tracing::info!(room = %self.listing.name, seat = %self.hosted.seats[seat_index].unit, player = %holder.identity.name, "dropped");
-            (holder.presence, holder.ready) = (Presence::Away(now + self.shared.hold), false);
+        if let Some(occupant) = &mut self.occupants[seat_index] {
+            tracing::info!(room = %self.listing.name, seat = %self.hosted.seats[seat_index].unit, player = %occupant.identity.name, "dropped");
+            (occupant.presence, occupant.ready) = (Presence::Away(now + self.shared.hold), false);
         }
         self.hand_over(seat_index, false);
     }
 
     fn free_seat(&mut self, seat_index: usize) {
-        if let Some(holder) = self.holders[seat_index].take() {
-            tracing::info!(room = %self.listing.name, seat = %self.hosted.seats[seat_index].unit, player = %holder.identity.name, "left");
+        if let Some(occupant) = self.occupants[seat_index].take() {
+            tracing::info!(room = %self.listing.name, seat = %self.hosted.seats[seat_index].unit, player = %occupant.identity.name, "left");
         }
         self.hand_over(seat_index, false);
     }
 
     fn hand_over(&mut self, seat_index: usize, played: bool) {
         self.fight.hand_over(self.heroes[seat_index], played);
-        self.outdated = true;
+        self.listing_is_stale = true;
     }
 
     fn is_running(&self) -> bool {
@@ -310,15 +310,15 @@ impl Room {
     /// Whether to start or restart the fight now, which needs every connected player to be ready.
     fn may_start(&self, now: Instant) -> bool {
         let mut connected =
-            self.holders.iter().flatten().filter(|holder| holder.is_here()).peekable();
+            self.occupants.iter().flatten().filter(|occupant| occupant.is_here()).peekable();
         let can_restart = self.started.is_none_or(|started| now >= started + limits::RESTART);
         // A running fight does not restart while a player is disconnected. Otherwise the disconnect
         // would make the others' ready votes unanimous, and end a fight that the player may resume.
         let awaits_reconnect =
-            self.is_running() && !self.holders.iter().flatten().all(Holder::is_here);
+            self.is_running() && !self.occupants.iter().flatten().all(Occupant::is_here);
         !awaits_reconnect
             && connected.peek().is_some()
-            && connected.all(|holder| holder.ready)
+            && connected.all(|occupant| occupant.ready)
             && can_restart
             && !self.closing
     }
@@ -329,7 +329,7 @@ impl Room {
             .shared
             .seed
             .unwrap_or_else(|| getrandom::u64().unwrap_or(since_epoch.subsec_nanos().into()));
-        (self.fights, self.started, self.outdated) = (self.fights + 1, Some(now), true);
+        (self.fights, self.started, self.listing_is_stale) = (self.fights + 1, Some(now), true);
         let file =
             format!("{}-{}-{}.jsonl", since_epoch.as_millis(), self.listing.name, self.fights);
         let recording_file = self
@@ -343,22 +343,22 @@ impl Room {
             Fight::new(&self.hosted, seed, recording_file, self.shared.metrics.clone()),
             Snapshots::default(),
         );
-        for (holder, &hero) in self.holders.iter_mut().zip(&self.heroes) {
-            let Some(holder) = holder else { continue };
-            holder.ready = false;
-            if let Some(client) = holder.client() {
+        for (occupant, &hero) in self.occupants.iter_mut().zip(&self.heroes) {
+            let Some(occupant) = occupant else { continue };
+            occupant.ready = false;
+            if let Some(client) = occupant.client() {
                 client.view = View::default();
                 self.fight.hand_over(hero, true);
             }
         }
     }
 
-    fn reports(&self) -> Vec<Report> {
+    fn reports(&self) -> Vec<RoomEvent> {
         let world = self.fight.world();
         world
             .events()
             .iter()
-            .map(|event| Report::of(world, &self.fight.unit_names, event))
+            .map(|event| RoomEvent::of(world, &self.fight.unit_names, event))
             .collect()
     }
 
@@ -370,7 +370,7 @@ impl Room {
             fight: self.fights,
             state: self.fight.world().outcome().map_or(undecided, Word::name).into(),
             closing: self.closing,
-            seats: seats::list(&self.hosted.seats, &self.holders),
+            seats: seats::list(&self.hosted.seats, &self.occupants),
         });
     }
 

@@ -17,7 +17,7 @@ pub(crate) struct Identity {
 }
 
 /// The player who occupies a seat.
-pub(super) struct Holder {
+pub(super) struct Occupant {
     pub(super) identity: Identity,
     /// The secret token with which the player can take the seat back after a disconnect.
     pub(super) resume: String,
@@ -32,7 +32,7 @@ pub(super) enum Presence {
     Away(Instant),
 }
 
-impl Holder {
+impl Occupant {
     pub(super) fn client(&mut self) -> Option<&mut Client> {
         if let Presence::Here(client) = &mut self.presence { Some(client) } else { None }
     }
@@ -46,34 +46,34 @@ impl Holder {
 /// that it names, or else the first free one.
 pub(super) fn choose(
     seats: &[SeatListing],
-    holders: &[Option<Holder>],
+    occupants: &[Option<Occupant>],
     join: &Join,
     identity: &Identity,
 ) -> Result<usize, Objection> {
     if let Some(token) = &join.resume {
-        let holds = |holder: &Holder| {
-            bool::from(holder.resume.as_bytes().ct_eq(token.as_bytes()))
-                && holder.identity.user == identity.user
+        let holds = |occupant: &Occupant| {
+            bool::from(occupant.resume.as_bytes().ct_eq(token.as_bytes()))
+                && occupant.identity.user == identity.user
         };
-        return holders
+        return occupants
             .iter()
-            .position(|holder| holder.as_ref().is_some_and(holds))
+            .position(|occupant| occupant.as_ref().is_some_and(holds))
             .ok_or(Objection::BadResume);
     }
     let Some(name) = &join.seat else {
-        return holders.iter().position(Option::is_none).ok_or(Objection::RoomFull);
+        return occupants.iter().position(Option::is_none).ok_or(Objection::RoomFull);
     };
     let index = seats.iter().position(|seat| seat.unit == name).ok_or(Objection::UnknownSeat)?;
-    if holders[index].is_none() { Ok(index) } else { Err(Objection::SeatTaken) }
+    if occupants[index].is_none() { Ok(index) } else { Err(Objection::SeatTaken) }
 }
 
 /// Copies the seat listings, and fills in each one's player and status.
-pub(super) fn list(seats: &[SeatListing], holders: &[Option<Holder>]) -> Vec<SeatListing> {
-    let list = |(seat, holder): (&SeatListing, &Option<Holder>)| SeatListing {
-        player: holder.as_ref().map(|holder| holder.identity.name.clone()),
-        away: holder.as_ref().is_some_and(|holder| !holder.is_here()),
-        ready: holder.as_ref().is_some_and(|holder| holder.ready),
+pub(super) fn list(seats: &[SeatListing], occupants: &[Option<Occupant>]) -> Vec<SeatListing> {
+    let list = |(seat, occupant): (&SeatListing, &Option<Occupant>)| SeatListing {
+        player: occupant.as_ref().map(|occupant| occupant.identity.name.clone()),
+        away: occupant.as_ref().is_some_and(|occupant| !occupant.is_here()),
+        ready: occupant.as_ref().is_some_and(|occupant| occupant.ready),
         ..seat.clone()
     };
-    seats.iter().zip(holders).map(list).collect()
+    seats.iter().zip(occupants).map(list).collect()
 }

@@ -7,7 +7,7 @@ use holdthreat_replay::scene::{NamedEvent, Value};
 use holdthreat_replay::unit_names::UnitNames;
 
 /// An event, with the data that decides which clients receive it and when.
-pub(super) struct Report {
+pub(super) struct RoomEvent {
     pub(super) event: Arc<NamedEvent>,
     pub(super) audience: Audience,
     /// The event's `unit`, `target` and `source`. Their players get the event in this step, without
@@ -26,7 +26,7 @@ pub(super) enum Audience {
     Ground(UnitId, AbilityId, Footprint),
 }
 
-impl Report {
+impl RoomEvent {
     pub(super) fn of(world: &World, unit_names: &UnitNames, event: &Event) -> Self {
         let named = NamedEvent::of(event, world.content(), unit_names);
         let involves @ [unit, target, source] =

@@ -9,7 +9,7 @@ use holdthreat_replay::snapshot;
 
 use super::fight::Fight;
 use super::snapshots::Snapshots;
-use super::updates::Report;
+use super::updates::RoomEvent;
 use super::visibility::Visibility;
 use crate::limits;
 use crate::protocol::{Answer, Listing, Own, Update};
@@ -21,7 +21,7 @@ const HEARTBEAT: Millis = 900;
 /// The results of one step, from which each client's frame is built.
 pub(super) struct StepUpdates<'a> {
     pub(super) fight: &'a Fight,
-    pub(super) reports: &'a [Report],
+    pub(super) reports: &'a [RoomEvent],
     /// The unit snapshots. `None` unless this step is a sync.
     pub(super) snapshots: Option<&'a Snapshots>,
     pub(super) listing: &'a Arc<Listing>,
@@ -68,7 +68,8 @@ impl View {
         let mut due = !answers.is_empty() || updates.snapshots.is_some();
 
         let visibility = Visibility::of(world, unit)?;
-        for report in updates.reports.iter().filter(|report| visibility.is_in(&report.audience)) {
+        for report in updates.reports.iter().filter(|report| visibility.contains(&report.audience))
+        {
             due |= report.involves.contains(&Some(unit));
             if self.events.len() < limits::PENDING {
                 self.events.push(report.event.clone());

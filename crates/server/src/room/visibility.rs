@@ -63,7 +63,7 @@ impl<'a> Visibility<'a> {
         is_known && self.from.distance(ground.origin) <= SIGHT + ground.shape.reach()
     }
 
-    pub(super) fn is_in(&self, audience: &Audience) -> bool {
+    pub(super) fn contains(&self, audience: &Audience) -> bool {
         match *audience {
             Audience::Everyone => true,
             Audience::Player(unit) => unit == self.me.id(),

@@ -61,7 +61,7 @@ fn casts_in_a_minute(server: SocketAddr, round_trip: u64, cue: &str) -> usize {
 }
 
 #[test]
-#[ignore = "it plays for a minute; .ci/run includes it"]
+#[ignore = "it plays for a minute; .ci/full includes it"]
 fn a_client_that_queues_loses_no_casts_to_lag() {
     let server = yard();
     let address = server.address();

@@ -195,7 +195,7 @@ fn frame_size_is_limited() {
 }
 
 #[test]
-#[ignore = "it sends for a minute; .ci/run includes it"]
+#[ignore = "it sends for a minute; .ci/full includes it"]
 fn pending_answers_are_limited() {
     let server = host(&[("choir", &choir([31, 1], &"la".repeat(250)))], |_| ());
     // The client reads nothing, so it is soon skipped, but it sends pongs to stay connected.

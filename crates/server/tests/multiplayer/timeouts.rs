@@ -91,7 +91,7 @@ fn plain_http_connections_are_limited() {
 }
 
 #[test]
-#[ignore = "it asks for half a minute; .ci/run includes it"]
+#[ignore = "it asks for half a minute; .ci/full includes it"]
 fn a_plain_http_connection_times_out() {
     let (server, start) = (yard(), Instant::now());
     let socket = connect(&server);
