@@ -41,10 +41,11 @@ fn take_turn(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOu
         idle(ctx, state, id);
     } else if !unit.played && cast_checks::can_act(unit).is_ok() {
         brain::think(ctx, state, unit, thought);
-        state.units[id].brain = thought.brain;
+        let unit = &mut state.units[id];
+        unit.brain = thought.brain;
         state.think_cost += thought.cost;
-        if thought.fired != 0 && state.units[id].combat().gambits.is_none() {
-            state.kind_counts[state.units[id].kind].fired |= thought.fired;
+        if thought.fired != 0 && unit.combat().gambits.is_none() {
+            state.kind_counts[unit.kind].fired |= thought.fired;
         }
         if !thought.commands.is_empty() {
             for command in thought.commands.drain(..) {

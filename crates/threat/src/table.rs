@@ -566,6 +566,14 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
     /// Points with temporary offsets, never below 0.
     #[inline]
     pub fn threat(&self, id: Id) -> f64 {
+        match self.timed_effects.0.is_empty() {
+            true => self.points(id),
+            false => self.points_with_offsets(id),
+        }
+    }
+
+    #[inline(never)]
+    fn points_with_offsets(&self, id: Id) -> f64 {
         clamp_points(self.points(id) + self.timed_effects.summary_for(id).offset)
     }
 

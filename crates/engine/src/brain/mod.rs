@@ -71,7 +71,9 @@ fn decide(world: &Context, state: &State, me: &Unit, trace: Trace, thought: &mut
     let movement = plan_movement(&ctx, thought);
     let cast = choose_cast(&ctx, &movement, thought);
     let next_waypoint = walk_or_stand(&ctx, &movement, cast, &mut thought.commands);
-    thought.commands.extend(cast.map(Command::Cast));
+    if let Some(intent) = cast {
+        thought.commands.push(Command::Cast(intent));
+    }
     if trace.is_on() {
         finish_explanation(&ctx, thought, motive, movement.destination, next_waypoint);
     }

@@ -16,7 +16,8 @@ const PULL_RANGE: f32 = 25.0;
 /// rested.
 #[inline]
 pub(super) fn plan(ctx: &ThinkContext, brain: &mut BrainState) {
-    if let Some(route) = ctx.state.teams[ctx.me.team].route.as_ref().filter(|_| ctx.me.party_member)
+    if ctx.me.party_member
+        && let Some(route) = &ctx.state.teams[ctx.me.team].route
     {
         follow(ctx, brain, route);
     }

@@ -62,13 +62,13 @@ pub(crate) fn links_between(state: &State, a: &Unit, b: &Unit) -> Option<usize> 
     match a.team == b.team {
         true if a.owner.is_none() && b.owner.is_none() => Some(0),
         false if has_no_main_team(a) && has_no_main_team(b) => None,
-        _ => links_through_patrons(state, a, b),
+        _ => links_through_alliances(state, a, b),
     }
 }
 
 #[cold]
 #[inline(never)]
-fn links_through_patrons(state: &State, a: &Unit, b: &Unit) -> Option<usize> {
+fn links_through_alliances(state: &State, a: &Unit, b: &Unit) -> Option<usize> {
     let (a, b) = (ancestors(state, a), ancestors(state, b));
     let meets = |links: usize| (0..=links).any(|up| a[up].is_some() && a[up] == b[links - up]);
     (0..=2).find(|&links| meets(links))

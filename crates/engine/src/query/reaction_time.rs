@@ -21,10 +21,11 @@ pub(crate) fn noticed_at(ai: &Ai, me: &Unit, source: &Unit, since: Millis) -> Mi
     since + reaction as Millis + if makes_mistake { MISTAKE_DELAY } else { 0 }
 }
 
-/// Whether [`noticed_at`] is at or before `now`. Skips the rolls if even the slowest reaction would
-/// be over.
+/// Whether [`noticed_at`] is at or before `now`. Skips the rolls if the fastest and the
+/// slowest reaction agree.
 #[inline]
 pub(crate) fn has_noticed(ai: &Ai, me: &Unit, source: &Unit, since: Millis, now: Millis) -> bool {
-    let slowest = 2 * ai.reaction + if ai.mistakes > 0.0 { MISTAKE_DELAY } else { 0 };
-    since + slowest <= now || noticed_at(ai, me, source, since) <= now
+    let fastest = ai.reaction / 2;
+    let slowest = ai.reaction * 3 / 2 + if ai.mistakes > 0.0 { MISTAKE_DELAY } else { 0 };
+    since + slowest <= now || (since + fastest <= now && noticed_at(ai, me, source, since) <= now)
 }

@@ -8,7 +8,7 @@ use crate::state::{State, Unit};
 
 /// The relation between two units. Teammates and allies are friends. Otherwise their factions
 /// decide, and if those are neutral, their creature types.
-#[inline]
+#[inline(always)]
 pub(crate) fn relation(state: &State, a: &Unit, b: &Unit) -> Relation {
     let between = |a: Option<FactionId>, b| {
         a.zip(b).map_or(Relation::Neutral, |(a, b)| state.relations.get(a, b))

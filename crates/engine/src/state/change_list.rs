@@ -22,6 +22,15 @@ pub(super) struct ChangeList {
 }
 
 impl ChangeList {
+    /// Returns `unit` for writing, having listed it as changed if it is asleep.
+    #[inline(always)]
+    pub(super) fn note_write<'a>(&mut self, unit: &'a mut Unit) -> &'a mut Unit {
+        if !unit.awake {
+            self.touch(unit);
+        }
+        unit
+    }
+
     /// Records a write to a unit that is not awake.
     #[cold]
     #[inline(never)]

@@ -37,39 +37,27 @@ pub(crate) enum Timer {
 struct Entry {
     at: Millis,
     order: u64,
-    /// The index of its unit and timer in `Timers::payloads`.
-    payload: usize,
+    unit: UnitId,
+    timer: Timer,
 }
 
 /// The pending timers, ordered by time. Timers with equal times fire in the order they were set.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Timers {
     heap: BinaryHeap<Entry>,
-    /// Kept out of the heap, whose entries are moved at every push and pop.
-    payloads: Vec<(UnitId, Timer)>,
-    /// The indexes in `payloads` that can be used again.
-    free: Vec<usize>,
     count: u64,
 }
 
 impl Timers {
     pub(crate) fn set(&mut self, at: Millis, unit: UnitId, timer: Timer) {
         self.count += 1;
-        let payload = self.free.pop().unwrap_or(self.payloads.len());
-        match self.payloads.get_mut(payload) {
-            Some(slot) => *slot = (unit, timer),
-            None => self.payloads.push((unit, timer)),
-        }
-        self.heap.push(Entry { at, order: self.count, payload });
+        self.heap.push(Entry { at, order: self.count, unit, timer });
     }
 
     /// Every pending timer, in firing order.
     pub(crate) fn in_order(&self) -> impl Iterator<Item = (Millis, UnitId, Timer)> {
         let entries = self.heap.clone().into_sorted_vec();
-        entries.into_iter().rev().map(|entry| {
-            let (unit, timer) = self.payloads[entry.payload];
-            (entry.at, unit, timer)
-        })
+        entries.into_iter().rev().map(|entry| (entry.at, entry.unit, entry.timer))
     }
 
     /// The time of the earliest timer, if it is due by `time`, and a mark for [`pop`](Self::pop)
@@ -81,23 +69,20 @@ impl Timers {
     /// Lists the units of timers that are due by `time`, as a hint for prefetching.
     pub(super) fn owners_due(&self, time: Millis, owners: &mut impl Extend<UnitId>) {
         // In a binary heap, nothing below an entry that is not due can be due.
-        fn visit(timers: &Timers, index: usize, time: Millis, owners: &mut impl Extend<UnitId>) {
-            if let Some(entry) = timers.heap.as_slice().get(index).filter(|entry| entry.at <= time)
-            {
-                owners.extend([timers.payloads[entry.payload].0]);
-                (1..=2).for_each(|child| visit(timers, 2 * index + child, time, owners));
+        fn visit(heap: &[Entry], index: usize, time: Millis, owners: &mut impl Extend<UnitId>) {
+            if let Some(entry) = heap.get(index).filter(|entry| entry.at <= time) {
+                owners.extend([entry.unit]);
+                (1..=2).for_each(|child| visit(heap, 2 * index + child, time, owners));
             }
         }
-        visit(self, 0, time, owners);
+        visit(self.heap.as_slice(), 0, time, owners);
     }
 
     /// Removes the earliest timer, if it is due exactly at `time` and was set before `mark` was
     /// taken.
     pub(crate) fn pop(&mut self, time: Millis, mark: u64) -> Option<(UnitId, Timer)> {
         self.heap.peek().filter(|first| first.at == time && first.order <= mark)?;
-        let Entry { payload, .. } = self.heap.pop()?;
-        self.free.push(payload);
-        Some(self.payloads[payload])
+        self.heap.pop().map(|entry| (entry.unit, entry.timer))
     }
 }
 

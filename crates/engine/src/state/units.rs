@@ -155,8 +155,8 @@ impl Units {
 
     #[inline]
     pub(crate) fn get_mut(&mut self, id: UnitId) -> Option<&mut Unit> {
-        self.get(id)?;
-        Some(&mut self[id])
+        let unit = self.slots.get_mut(id.slot() as usize)?;
+        (unit.id == id && !unit.despawned).then(|| self.changes.note_write(unit))
     }
 
     /// The unit, if it is in play and alive.
@@ -452,10 +452,6 @@ impl IndexMut<UnitId> for Units {
     #[inline(always)]
     fn index_mut(&mut self, id: UnitId) -> &mut Unit {
         debug_assert!(self.get_or_removed(id).is_some(), "stale id {id:?}");
-        let unit = &mut self.slots[id.slot() as usize];
-        if !unit.awake {
-            self.changes.touch(unit);
-        }
-        unit
+        self.changes.note_write(&mut self.slots[id.slot() as usize])
     }
 }

@@ -43,7 +43,7 @@ pub(crate) fn resolve(ctx: &Context, state: &mut State, impact: &Impact) {
 /// Runs each effect in a list that has a recipient and whose `when` condition holds.
 fn run(ctx: &Context, state: &mut State, impact: &Impact, effects: EffectsId) {
     for effect in &ctx.effects[effects] {
-        // An AoE or a chain sends a `Hit` impact to each victim, and one `Side` impact for the
+        // An AoE or a chain sends a `Hit` impact to each victim, and one `SideEffects` impact for the
         // effects that name their own recipient, so that those run once per cast.
         let skipped_part = if effect.on.is_some() { Part::Hit } else { Part::SideEffects };
         let Some(target) =

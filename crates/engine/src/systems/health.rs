@@ -4,6 +4,7 @@
 use crate::context::Context;
 use crate::defs::{Definitions, ProcTrigger, StatId};
 use crate::event::{EventKind, Origin};
+use crate::id::Id;
 use crate::id::{SchoolId, UnitId};
 use crate::limits;
 use crate::query::{leash, relations};
@@ -148,17 +149,17 @@ fn roll_multiplier<const N: usize>(
     }
     let source = &mut state.units[impact.source];
     let critical = source.rng.passes(Purpose::Crit, source.stat(defs, StatId::CRIT));
-    let factors = factors.into_iter().chain(critical.then_some(StatId::CRIT_DAMAGE));
-    (
-        critical,
-        factors.fold(impact.scale, |product, stat| product * source.stat(defs, stat).max(0.0)),
-    )
+    let stats = source.stats(defs);
+    let multiply = |product, stat: StatId| product * stats[stat.index()].max(0.0);
+    let product = factors.into_iter().fold(impact.scale, multiply);
+    (critical, if critical { multiply(product, StatId::CRIT_DAMAGE) } else { product })
 }
 
 /// The fraction of a school's damage that a unit takes, after armour, resistance and the
 /// `damage_taken` stat.
 fn damage_taken_factor(defs: &Definitions, state: &State, id: UnitId, school: SchoolId) -> f64 {
-    let stat = |stat| state.units[id].stat(defs, stat);
+    let stats = state.units[id].stats(defs);
+    let stat = |stat: StatId| stats[stat.index()];
     let armour = if school == SchoolId::PHYSICAL { stat(StatId::ARMOUR).max(0.0) } else { 0.0 };
     let scale = defs.rules.armour_scale;
     scale / (scale + armour)

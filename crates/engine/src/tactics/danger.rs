@@ -205,6 +205,6 @@ impl DangerMap {
 
 /// Quantises a danger to a whole number of [`DANGER_STEP`]s, rounding up.
 fn quantise(danger: f32) -> u32 {
-    let quantise = danger / DANGER_STEP;
-    (quantise as u32).saturating_add(u32::from((quantise as u32 as f32) < quantise))
+    let steps = danger / DANGER_STEP;
+    (steps as u32).saturating_add(u32::from((steps as u32 as f32) < steps))
 }
