@@ -39,6 +39,15 @@ pub struct Within<'w, 's> {
     pub(crate) thought: &'w mut ThinkOutput,
 }
 
+/// What ends a call that advances time before all of that time has passed.
+#[derive(Clone, Copy)]
+pub(crate) enum EarlyStop {
+    Never,
+    AtEvent,
+    /// The fight is decided, or a despawned unit is about to be forgotten.
+    AtOutcome,
+}
+
 impl<'w> Within<'w, '_> {
     /// Like [`World::command`](crate::World::command), but using the game's level.
     pub fn command(self, unit: UnitId, command: Command) -> Result<(), Refusal> {
@@ -84,12 +93,12 @@ impl<'w> Within<'w, '_> {
     /// Like [`World::step`](crate::World::step), but using the game's level.
     pub fn step(self) -> &'w [Event] {
         let time = self.state.step_ends - self.state.now;
-        self.run(time, false)
+        self.run(time, EarlyStop::Never)
     }
 
     /// Like [`World::advance`](crate::World::advance), but using the game's level.
     pub fn advance(self, time: Millis) -> &'w [Event] {
-        self.run(time, false)
+        self.run(time, EarlyStop::Never)
     }
 
     /// Resolves the pending effects of earlier commands, applies `change`, and then resolves the
@@ -102,9 +111,9 @@ impl<'w> Within<'w, '_> {
         change(&self.ctx, self.state).inspect(|_| resolve::run_queues(&self.ctx, self.state))
     }
 
-    /// Advances the world by `time`, and returns the events. With `stop_at_event`, it stops early
-    /// at the end of the first step that has any.
-    pub(crate) fn run(self, time: Millis, stop_at_event: bool) -> &'w [Event] {
+    /// Advances the world by `time`, or until the end of the first step that meets `stop`, and
+    /// returns the events.
+    pub(crate) fn run(self, time: Millis, stop: EarlyStop) -> &'w [Event] {
         let Self { ref ctx, state, thought } = self;
         let until = state.now + time.clamp(0, limits::ADVANCE);
         if !std::mem::take(&mut state.keeps_results) {
@@ -123,7 +132,12 @@ impl<'w> Within<'w, '_> {
             thinking::run_bucket(ctx, state, thought);
             outcome::check_outcome(ctx, state);
             state.begin_step(ctx.rules.step);
-            if stop_at_event && !state.events.is_empty() {
+            let stops = match stop {
+                EarlyStop::Never => false,
+                EarlyStop::AtEvent => !state.events.is_empty(),
+                EarlyStop::AtOutcome => state.outcome.is_some() || state.units.has_leavers(),
+            };
+            if stops {
                 break;
             }
         }

@@ -14,7 +14,7 @@ use crate::save::{self, Dropped, Save, SaveError};
 use crate::setup::Setup;
 use crate::space::{Point, Space};
 use crate::state::{State, Unit};
-use crate::step::Within;
+use crate::step::{EarlyStop, Within};
 use crate::systems::{host_changes, resolve, spawning};
 use crate::view::{UnitView, Walk, ZoneView};
 
@@ -154,7 +154,14 @@ impl World {
     /// Advances until the end of the first step that has an event, or until `time` has passed.
     /// Returns every event not yet returned.
     pub fn advance_to_event(&mut self, time: Millis) -> &[Event] {
-        self.on(None).run(time, true)
+        self.on(None).run(time, EarlyStop::AtEvent)
+    }
+
+    /// Advances until the end of the step that decides the fight, or until `time` has passed. It
+    /// also stops after a despawn, so that every unit in the returned events can be looked up.
+    #[doc(hidden)]
+    pub fn advance_to_outcome(&mut self, time: Millis) -> &[Event] {
+        self.on(None).run(time, EarlyStop::AtOutcome)
     }
 
     /// Serializes the whole world and its content, for `holdthreat::load`. It can be called at any

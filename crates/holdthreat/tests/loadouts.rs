@@ -45,5 +45,6 @@ fn rules_read_a_units_own_version_of_an_ability() {
         let mage = world.unit(id).unwrap();
         (mage.resources().next().unwrap().amount, mage.cooldown(bolt))
     });
-    assert_eq!(left, [(60, 28_000), (90, 59_000)]);
+    // Cooldowns start with the cast, which was three seconds ago.
+    assert_eq!(left, [(60, 27_000), (90, 57_000)]);
 }

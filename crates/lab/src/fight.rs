@@ -21,10 +21,20 @@ pub struct Runaway {
     pub at: Millis,
 }
 
-/// Plays a fight to its end. `observe` receives each step's events, and the world after that step.
+/// How often [`play`] shows a fight to its observer.
+#[derive(Clone, Copy)]
+pub(crate) enum Observe {
+    /// After each step that has events, for an observer that reads the units' state.
+    EachStep,
+    /// About once a second, which is faster, for one that only counts events.
+    EachSecond,
+}
+
+/// Plays a fight to its end. `observe` receives the new events, and the world after them.
 pub(crate) fn play(
     content: &Content,
     seed: u64,
+    pace: Observe,
     mut observe: impl FnMut(&World, &[Event]),
 ) -> Result<(World, Outcome), Runaway> {
     let mut world = World::new(content, seed);
@@ -35,7 +45,12 @@ pub(crate) fn play(
             return Ok((world, outcome));
         }
         check_work(&world)?;
-        world.advance_to_event(content.step() * 10);
+        match pace {
+            Observe::EachStep => world.advance_to_event(content.step() * 10),
+            Observe::EachSecond => {
+                world.advance_to_outcome(content.step() * (1000 / content.step()).max(1))
+            }
+        };
     }
 }
 

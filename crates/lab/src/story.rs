@@ -97,16 +97,20 @@ impl Story {
     /// Plays a fight to its end. `log` receives every event, as a line of JSON.
     pub fn play(content: &Content, seed: u64, mut log: impl FnMut(&str)) -> Result<Self, Runaway> {
         let (mut builder, mut hash) = (StoryBuilder::default(), Digest::default());
-        let (world, outcome) = fight::play(content, seed, |world, events| {
-            builder.observe(world, events);
-            for event in events {
-                let line =
-                    serde_json::json!(NamedEvent::of(event, world.content(), &builder.unit_names))
-                        .to_string();
-                hash.add(line.as_bytes());
-                log(&line);
-            }
-        })?;
+        let (world, outcome) =
+            fight::play(content, seed, fight::Observe::EachStep, |world, events| {
+                builder.observe(world, events);
+                for event in events {
+                    let line = serde_json::json!(NamedEvent::of(
+                        event,
+                        world.content(),
+                        &builder.unit_names
+                    ))
+                    .to_string();
+                    hash.add(line.as_bytes());
+                    log(&line);
+                }
+            })?;
         hash.add_world(&world);
         let (seconds, hash) = (seconds(world.now()), hash.to_string());
         let state_hash = format!("{:016x}", world.state_hash());

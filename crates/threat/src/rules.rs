@@ -248,6 +248,7 @@ impl Score {
     }
 
     /// The largest multiplier that any attacker can have.
+    #[inline]
     pub fn largest_multiplier(&self) -> f64 {
         self.compound(true, true)
     }

@@ -6,6 +6,7 @@ use crate::command::{Intent, Order, Refusal};
 use crate::defs::{Ability, Stance, TargetType};
 use crate::explanation::{Hitch, Scruple};
 use crate::id::AbilityId;
+use crate::query::formula::ready_at;
 use crate::query::{cast_checks, relations};
 use crate::state::{ActiveAura, BrainState, Unit};
 
@@ -44,6 +45,10 @@ fn require(holds: bool, otherwise: impl Into<Blocker>) -> Result<(), Blocker> {
 
 /// Whether the caster can start the ability now, or soon enough to queue it.
 pub(super) fn is_ready(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bool) -> bool {
+    // Most abilities are on cooldown most of the time. Only a trace needs the exact reason.
+    if !ctx.trace.is_on() && ready_at(ctx.defs, ctx.me, id) > ctx.queue_horizon {
+        return false;
+    }
     readiness(ctx, id, busy, moving)
         .map_err(|blocker| ctx.trace.blocked(None, Some(id), blocker))
         .is_ok()

@@ -268,6 +268,7 @@ impl<'a> Scope<'a> {
 }
 
 /// The time at which `unit` has a charge of an ability and its shared cooldowns are over.
+#[inline]
 pub(crate) fn ready_at(defs: &Definitions, unit: &Unit, id: AbilityId) -> Millis {
     let (ability, combat) = (unit.ability(defs, id), unit.combat());
     let own = ability.next_charge(combat.locked_until(Cooldown::Ability(id)));

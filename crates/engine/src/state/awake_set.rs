@@ -41,7 +41,7 @@ impl AwakeSet {
             self.index_of[moved.slot() as usize] = index;
         }
         // Every unit of a new world is awake at first. Free that capacity as they fall asleep.
-        if self.dense.capacity() > 8 * self.dense.len().max(1024) {
+        if self.dense.capacity() > 4 * self.dense.len().max(256) {
             self.dense.shrink_to(2 * self.dense.len());
         }
     }

@@ -136,6 +136,11 @@ impl Units {
         }
     }
 
+    /// Whether any despawned unit is still readable.
+    pub(crate) fn has_leavers(&self) -> bool {
+        !self.leaving.is_empty()
+    }
+
     /// The number of slots in use.
     pub(crate) fn len(&self) -> usize {
         self.slots.len() - self.free.len()

@@ -17,7 +17,7 @@ pub use summary::{Figure, Row, Summary, Unfired};
 pub(crate) use tally::Tally;
 
 use crate::details::DetailsCollector;
-use crate::fight::{self, Runaway};
+use crate::fight::{self, Observe, Runaway};
 use crate::metrics::FightMetrics;
 use crate::recipe::Recipe;
 
@@ -199,7 +199,8 @@ impl Batch {
         {
             let (mut metrics, mut collector) =
                 (FightMetrics::default(), tally.details.as_mut().map(DetailsCollector::new));
-            let (world, outcome) = fight::play(content, seed, |world, events| {
+            let pace = if collector.is_some() { Observe::EachStep } else { Observe::EachSecond };
+            let (world, outcome) = fight::play(content, seed, pace, |world, events| {
                 metrics.observe(world, events);
                 collector
                     .iter_mut()

@@ -6,19 +6,19 @@ export type Request = Action | RoomRequest;
 export type ClientMessage = { seq: number } & Request;
 
 /**
- * The first line.
+ * The first line of a recording.
  */
 export type Header = {
 /**
- * The version of the format.
+ * The version of the recording format.
  */
 holdthreat_recording: number,
 /**
- * The revision of the rules that played it.
+ * The `RULES_REVISION` of the build that made the recording.
  */
 rules: number,
 /**
- * What it is of.
+ * The title that was given when recording started.
  */
 title: string,
 /**
@@ -26,7 +26,7 @@ title: string,
  */
 seed: string,
 /**
- * What stays the same.
+ * The fixed data of the fight, such as the arena.
  */
 stage: Stage,
 /**
@@ -34,7 +34,7 @@ stage: Stage,
  */
 content: string,
 /**
- * A save of the world at the start, unless the content and the seed alone make it.
+ * A save of the world at the start. Absent if the content and the seed alone reproduce it.
  */
 save?: string | null,
 /**
@@ -44,32 +44,33 @@ save?: string | null,
 summed_check: boolean, };
 
 /**
- * One step. What is left out is empty, or has not changed.
+ * The record of one step. A field that is left out is empty, or has not changed.
  */
 export type Frame = {
 /**
- * The time at its end.
+ * The world time at the end of the step.
  */
 ms: number,
 /**
- * What was done before it.
+ * The calls that the game made since the previous step ended.
  */
 inputs?: Array<Input>,
 /**
- * If it ran on a game's own level: digests of the questions answered no. The steps that
- * are left out after it ran as it did, and were answered yes.
+ * Present if the step ran with the game's own level: a digest of each query that returned
+ * `false`. Later steps that have no frame ran with a level if this one did, and all their
+ * queries returned `true`.
  */
 level?: Array<string> | null,
 /**
- * What happened in it.
+ * The events of the step.
  */
 events?: Array<Happening>,
 /**
- * The units that came or changed.
+ * A patch for each unit that spawned or changed.
  */
 units?: Array<[string, UnitPatch]>,
 /**
- * Those that left.
+ * The units that despawned.
  */
 gone?: Array<string>,
 /**
@@ -77,7 +78,7 @@ gone?: Array<string>,
  */
 zones?: Array<Zone> | null,
 /**
- * The reasons that changed, if the recording has reasons.
+ * A patch for each unit whose `Mind` changed. Empty unless `World::explain` was on.
  */
 minds?: Array<[string, MindPatch]>,
 /**
@@ -85,20 +86,20 @@ minds?: Array<[string, MindPatch]>,
  */
 check: string,
 /**
- * Whether the recording ends here. One with no such frame was cut short.
+ * Whether this is the final frame. A recording without one is truncated.
  */
 last?: boolean, };
 
 /**
- * The ground, and what there is to know of abilities and auras.
+ * The fixed data of a fight: the arena, and descriptions of abilities and auras.
  */
 export type Stage = {
 /**
- * What the encounter is, in a line.
+ * A one-line description of the encounter.
  */
 about: string,
 /**
- * The length of a step.
+ * The length of a simulation step, in milliseconds.
  */
 step_ms: number,
 /**
@@ -127,36 +128,36 @@ abilities: Array<Ability>,
 debuffs: Array<string>, };
 
 /**
- * All that lies within `radius` of a segment.
+ * A wall, pillar or pit. It is a capsule: every point within `radius` of a line segment.
  */
 export type Obstacle = {
 /**
- * One end.
+ * One end of the segment.
  */
 from: [number, number],
 /**
- * The other.
+ * The other end of the segment.
  */
 to: [number, number],
 /**
- * Half of its thickness.
+ * Half of the obstacle's thickness, in metres.
  */
 radius: number,
 /**
- * Whether units can see across it.
+ * Whether it is a pit, which blocks movement but not line of sight.
  */
 pit: boolean, };
 
 /**
- * What a client needs to show an ability. The server alone applies it.
+ * The data that a client needs to display an ability. Only the server applies its effects.
  */
 export type Ability = {
 /**
- * Its name.
+ * The ability's name.
  */
 name: string,
 /**
- * Its school.
+ * The ability's school, such as `fire`.
  */
 school: string,
 /**
@@ -168,19 +169,19 @@ aim: string,
  */
 harmful: boolean,
 /**
- * Whether it flies to its target.
+ * Whether it launches a projectile.
  */
 projectile: boolean,
 /**
- * Whether its area lies unseen by foes.
+ * Whether its area is a trap, which foes cannot see.
  */
 trap: boolean,
 /**
- * How far it reaches.
+ * Its range, in metres.
  */
 range: number,
 /**
- * The ground that it covers.
+ * The shape of its area of effect, if it has one.
  */
 shape: Shape | null,
 /**
@@ -188,25 +189,25 @@ shape: Shape | null,
  */
 cast_ms: number,
 /**
- * The time for one charge to come back.
+ * Its cooldown: the time for one charge to come back.
  */
 cooldown_ms: number, };
 
 /**
- * The outline of an area, in metres and degrees.
+ * The shape of an area, in metres and degrees.
  */
 export type Shape = { "circle": number } | { "ring": [number, number] } | { "cone": [number, number] } | { "line": [number, number] };
 
 /**
- * A shape laid on the ground.
+ * A shape with a position and a direction.
  */
 export type Ground = {
 /**
- * Its outline.
+ * The shape and its size.
  */
 shape: Shape,
 /**
- * Its centre, or where a cone or a line starts.
+ * The centre of a circle or a ring, or the start of a cone or a line.
  */
 at: [number, number],
 /**
@@ -219,44 +220,44 @@ facing: number, };
  */
 export type Zone = {
 /**
- * Whose it is.
+ * The unit that created the area.
  */
 source: string,
 /**
- * Of what ability.
+ * The ability that created the area.
  */
 ability: string,
 /**
- * The ground that it covers.
+ * The area's shape and position.
  */
 ground: Ground,
 /**
- * When it appeared.
+ * The world time at which the area appeared.
  */
 since_ms: number,
 /**
- * When it first strikes.
+ * The world time of the area's first hit.
  */
 lands_ms: number,
 /**
- * When it last strikes.
+ * The world time of the area's last hit.
  */
 ends_ms: number, };
 
 /**
- * A unit, alive or dead.
+ * A snapshot of a unit, alive or dead.
  */
 export type Unit = {
 /**
- * Its kind.
+ * The unit's kind: the name of its definition in the content.
  */
 kind: string,
 /**
- * Its team.
+ * The unit's team.
  */
 team: string,
 /**
- * Its faction.
+ * The unit's faction, if it has one.
  */
 faction: string | null,
 /**
@@ -268,77 +269,78 @@ role: string | null,
  */
 rank: string,
 /**
- * Whoever summoned it.
+ * The unit that summoned this one.
  */
 owner: string | null,
 /**
- * Whom it is allied with: its owner, or whomever its team follows.
+ * The unit that this one is allied with: its owner, or the unit that its team follows.
  */
 patron: string | null,
 /**
- * Where it is.
+ * The unit's position.
  */
 at: [number, number],
 /**
- * Where it looks, in whole degrees anticlockwise from east.
+ * The direction that the unit faces, in whole degrees anticlockwise from east.
  */
 facing: number,
 /**
- * Its health. 0 for the dead.
+ * The unit's current health, which is 0 if it is dead.
  */
 health: number,
 /**
- * The most that it can have.
+ * The unit's maximum health.
  */
 max_health: number,
 /**
- * Each resource, with its amount and the most that it can have.
+ * The unit's resources, each as (name, current amount, maximum).
  */
 resources: Array<[string, number, number]>,
 /**
- * Its target.
+ * The unit's current target.
  */
 target: string | null,
 /**
- * What it is casting.
+ * The cast or channel in progress.
  */
 cast: Cast | null,
 /**
- * Its auras, oldest first.
+ * The auras on the unit, oldest first.
  */
 auras: Array<Aura>,
 /**
- * What it is about, if it has a behaviour.
+ * The state of the unit's open-world AI, such as `patrolling`, if it has a behaviour.
  */
 stance: string | null,
 /**
- * The phase of its script.
+ * The current phase of the unit's script.
  */
 phase: string | null,
 /**
- * Those that it is hostile to.
+ * The units that this one is hostile to.
  */
 foes: Array<string>,
 /**
- * If it picks targets by threat: each attacker, its threat, and that as a percentage of
- * what would pull.
+ * The threat table, if the unit picks targets by threat. Each entry is (opponent, threat,
+ * threat as a percentage of what would pull aggro).
  */
 threat: Array<[string, number, number | null]>,
 /**
- * If the highest threat wins: the percentages that pull, in melee and at range.
+ * The percentages of the current target's threat that pull aggro: [in melee, at range].
+ * Present only if the unit targets the highest threat.
  */
 margins: [number, number] | null,
 /**
- * How far it notices others, if it has a behaviour.
+ * The unit's aggro radius in metres, if it has a behaviour.
  */
 social: number | null,
 /**
- * The centre and radius of the ground that it never leaves.
+ * The centre and radius of the unit's hard leash, if it has one.
  */
 territory: [[number, number], number] | null, };
 
 /**
- * What has changed. The first patch has every field.
+ * The fields that changed since the previous patch. The first patch has every field.
  */
 export type UnitPatch = { kind?: string, team?: string, faction?: string | null, role?: string | null, rank?: string, owner?: string | null, patron?: string | null, at?: [number, number], facing?: number, health?: number, max_health?: number, resources?: Array<[string, number, number]>, target?: string | null, cast?: Cast | null, auras?: Array<Aura>, stance?: string | null, phase?: string | null, foes?: Array<string>, threat?: Array<[string, number, number | null]>, margins?: [number, number] | null, social?: number | null, territory?: [[number, number], number] | null, };
 
@@ -347,19 +349,19 @@ export type UnitPatch = { kind?: string, team?: string, faction?: string | null,
  */
 export type Cast = {
 /**
- * What is being cast.
+ * The ability that is being cast.
  */
 ability: string,
 /**
- * On whom.
+ * The target of the cast, if it has one.
  */
 target: string | null,
 /**
- * When it began.
+ * The world time at which the cast started.
  */
 started_ms: number,
 /**
- * When the caster is free.
+ * The world time at which the cast, including any channel, ends.
  */
 ends_ms: number, };
 
@@ -368,28 +370,28 @@ ends_ms: number, };
  */
 export type Aura = {
 /**
- * Its name.
+ * The aura's name.
  */
 name: string,
 /**
- * Its stacks.
+ * The current number of stacks.
  */
 stacks: number,
 /**
- * When it runs out.
+ * The world time at which the aura expires, if it has a duration.
  */
 ends_ms: number | null, };
 
 /**
- * The reasons behind what a unit does.
+ * The reasons for a unit's AI decisions, for debugging.
  */
 export type Mind = {
 /**
- * Its last seconds, while it is dead.
+ * The death recap: recent damage and healing taken. Present only while the unit is dead.
  */
 death: Section | null,
 /**
- * Its target, and why.
+ * The unit's target, and why it was chosen.
  */
 target: Section | null,
 /**
@@ -397,32 +399,33 @@ target: Section | null,
  */
 ran: Section | null,
 /**
- * Why none runs now, if it is free to act.
+ * Why the unit is casting nothing now: why each gambit was skipped, or the crowd control
+ * that stops it.
  */
 idle: Section | null,
 /**
- * Why it is walking, or is not where it would like to be.
+ * Why the unit is walking, dodging or waiting.
  */
 movement: Section | null,
 /**
- * Whom it is hostile to, and why.
+ * The unit's opponents, and why it aggroed on each.
  */
 hostility: Section | null,
 /**
- * Its gambits.
+ * The text of the unit's gambits, in priority order.
  */
 gambits: Array<string>,
 /**
- * Its scores, if it heals.
+ * The unit's heal scores, if it has heals.
  */
 triage: Triage | null,
 /**
- * How it rates the ground, if it has anywhere to go or anything to fear.
+ * The unit's steering data, if it has a destination or has noticed a hazard.
  */
 steering: Steering | null, };
 
 /**
- * What has changed. The first patch has every field.
+ * The fields that changed since the previous patch. The first patch has every field.
  */
 export type MindPatch = { death?: Section | null, target?: Section | null, ran?: Section | null, idle?: Section | null, movement?: Section | null, hostility?: Section | null, gambits?: Array<string>, triage?: Triage | null, steering?: Steering | null, };
 
@@ -440,33 +443,33 @@ title: string,
 lines: Array<Line>, };
 
 /**
- * One thing, and the reason for it.
+ * One line of a section: a statement, and a note that explains it.
  */
 export type Line = {
 /**
- * What sort of thing.
+ * The kind of line, which decides how it is displayed.
  */
 mark: Mark,
 /**
- * The thing.
+ * The statement, such as a gambit's text or a target's name.
  */
 text: string,
 /**
- * The reason.
+ * The reason or the detail. It may be empty.
  */
 note: string, };
 
 /**
- * What a line is.
+ * The kind of a `Line`.
  */
 export type Mark = "plain" | "ran" | "skipped" | "hurt" | "healed";
 
 /**
- * What each heal is worth on each ally.
+ * A healer's score for each of its heals on each ally.
  */
 export type Triage = {
 /**
- * The heals.
+ * The names of the heals, in the order of each ally's scores.
  */
 heals: Array<string>,
 /**
@@ -474,16 +477,16 @@ heals: Array<string>,
  */
 scores: Array<[string, Array<number>]>,
 /**
- * The score that a heal must beat.
+ * The score that a heal must exceed to be cast.
  */
 threshold: number, };
 
 /**
- * How a unit rated the ground around it.
+ * The data from which a unit chose where to walk.
  */
 export type Steering = {
 /**
- * The dangerous ground that it has noticed.
+ * The telegraphs and harmful ground areas that the unit has noticed.
  */
 hazards: Array<Ground>,
 /**
@@ -491,20 +494,20 @@ hazards: Array<Ground>,
  */
 danger: Array<number | null>,
 /**
- * Where it would like to stand.
+ * The position that the unit wants to reach.
  */
 spot: [number, number] | null,
 /**
- * The way there, in degrees.
+ * The direction towards `spot`, in degrees anticlockwise from east.
  */
 wish: number | null,
 /**
- * Where it chose to walk.
+ * The point that the unit chose to walk to. Absent if it stands still.
  */
 way: [number, number] | null, };
 
 /**
- * One call that was made before the end of a step.
+ * One call that the game made on the world before the end of a step.
  */
 export type InputContext = {
 /**
@@ -512,16 +515,18 @@ export type InputContext = {
  */
 unit?: string | null,
 /**
- * If it was made on a game's own level: a digest of each query that returned `false`.
+ * Present if the call was made with the game's own level: a digest of each query that
+ * returned `false`.
  */
 level?: Array<string> | null, };
 
 /**
- * A call that only let the world run, which a replay must repeat to stay exact.
+ * A call whose only effect was to move the simulation on. A replay must still repeat it, to
+ * stay deterministic.
  */
 export type RunInput = { "world": "refused" } | { "world": "advance",
 /**
- * How much.
+ * The time that passed, in milliseconds.
  */
 ms: number, };
 
@@ -530,40 +535,41 @@ ms: number, };
  */
 export type RoomRequest = { "do": "join" } & Join | { "do": "ready",
 /**
- * False takes it back.
+ * True to be ready, and false to withdraw the vote.
  */
 on: boolean, };
 
 /**
- * Takes a seat, and opens the room if there is none of that name.
+ * A request for a seat in a room. The room is created if it does not exist.
  */
 export type Join = {
 /**
- * The version that the client speaks.
+ * The protocol version that the client uses.
  */
 protocol: number,
 /**
- * Up to 32 letters, digits, hyphens and underscores.
+ * The room's name: up to 32 ASCII letters, digits, hyphens and underscores.
  */
 room: string,
 /**
- * What the room must be playing. A new room plays the server's first, if this is left out.
+ * The encounter that the room must be playing. If this is left out, any existing room is
+ * accepted, and a new room plays the server's first encounter.
  */
 encounter?: string | null,
 /**
- * A hero, if not the first that is free.
+ * The name of the hero to play. If this is left out, the first free seat is taken.
  */
 seat?: string | null,
 /**
- * What others call a guest.
+ * A guest's display name. An authenticated player is named by the token instead.
  */
 name?: string | null,
 /**
- * A JWT, if the server asks for one.
+ * A JWT, if the server requires authentication.
  */
 token?: string | null,
 /**
- * The `resume` of an earlier welcome, to take that seat back.
+ * The `resume` token from an earlier welcome, to take that seat back.
  */
 resume?: string | null, };
 
@@ -573,19 +579,19 @@ resume?: string | null, };
 export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "refused" } & Answer | { "type": "frame" } & Update;
 
 /**
- * All that a player needs to know once.
+ * The reply to an accepted join, with the data that is sent only once.
  */
 export type Welcome = {
 /**
- * That of the join.
+ * The `seq` of the join message.
  */
 seq: number,
 /**
- * The version that the server will speak.
+ * The protocol version that the server will use.
  */
 protocol: number,
 /**
- * What the room plays.
+ * The name of the room's encounter.
  */
 encounter: string,
 /**
@@ -593,85 +599,87 @@ encounter: string,
  */
 seat: string,
 /**
- * Its load-out.
+ * The abilities of the player's unit.
  */
 abilities: Array<string>,
 /**
- * Its auto-attack.
+ * The auto-attack of the player's unit, if it has one.
  */
 attack: string | null,
 /**
- * The gambits that each hero of its team starts a fight with.
+ * The gambits that each hero of the player's team starts a fight with.
  */
 gambits: Array<[string, Array<string>]>,
 /**
- * A secret that takes the seat back after a drop.
+ * A secret token. A later join can pass it to take the seat back after a disconnect.
  */
 resume: string,
 /**
- * The time between two reports of units.
+ * The time between two updates of the units' state, in milliseconds.
  */
 sync_ms: number,
 /**
- * The ground and the abilities.
+ * The fixed data of the fight: the arena, and descriptions of abilities and auras.
  */
 stage: Stage, };
 
 /**
- * What became of a message.
+ * The server's answer to one client message: accepted or refused.
  */
 export type Answer = {
 /**
- * Its number.
+ * The `seq` of the message that this answers.
  */
 seq: number,
 /**
- * Why it was refused. Without this, it was accepted.
+ * The name of the refusal, such as `out_of_range`. Absent if the message was accepted.
  */
 refusal?: string,
 /**
- * The same, in words for a player.
+ * A description of the refusal, to show to the player.
  */
 message?: string, };
 
 /**
- * What is new near one player. What is left out is empty, or has not changed.
+ * The changes that one player can see since the previous frame. A field that is left out is
+ * empty, or has not changed.
  */
 export type Update = {
 /**
- * The time in the fight.
+ * The world time of the fight, in milliseconds.
  */
 ms: number,
 /**
- * Forget every unit and zone: this frame has them all afresh.
+ * Whether this frame is a full snapshot. If so, the client must first discard all its
+ * units and zones.
  */
 reset?: boolean,
 /**
- * Answers, in the order of asking.
+ * The answers to the client's messages, in the order that those were sent.
  */
 answers?: Array<Answer>,
 /**
- * What has happened since the last frame.
+ * The events since the previous frame.
  */
 events?: Array<Happening>,
 /**
- * The units that changed, or came into sight.
+ * A patch for each unit that changed or came into sight.
  */
 units?: Array<[string, UnitPatch]>,
 /**
- * Those that left, or went out of sight.
+ * The units that despawned or went out of sight.
  */
 gone?: Array<string>,
 /**
- * Every ground area in sight.
+ * Every ground area in sight, if that list has changed.
  */
 zones?: Array<Zone> | null,
 /**
- * What only the player knows of its unit.
+ * The private state of the player's unit, if it has changed.
  */
 own?: Own | null,
 /**
- * The room and its seats.
+ * The state of the room and its seats, if it has changed.
  */
 room?: Listing | null, };
 
@@ -680,19 +688,19 @@ room?: Listing | null, };
  */
 export type Own = {
 /**
- * Metres a second: 0 while it cannot walk.
+ * The unit's movement speed in metres per second, or 0 while it cannot walk.
  */
 speed: number,
 /**
- * Where it is walking to.
+ * The point that the unit is walking to.
  */
 destination: [number, number] | null,
 /**
- * Whether its auto-attack is on.
+ * Whether the unit's auto-attack is on.
  */
 attacking: boolean,
 /**
- * What is in its queue slot.
+ * The ability in the unit's spell queue.
  */
 queued: string | null,
 /**
@@ -700,7 +708,7 @@ queued: string | null,
  */
 global_ms: number | null,
 /**
- * Each ability that is not ready, and when it will be.
+ * Each ability that is on cooldown, with the world time at which it will be ready.
  */
 cooldowns: Array<[string, number]>, };
 
@@ -709,15 +717,15 @@ cooldowns: Array<[string, number]>, };
  */
 export type Listing = {
 /**
- * Its name.
+ * The room's name.
  */
 name: string,
 /**
- * What it plays.
+ * The name of the room's encounter.
  */
 encounter: string,
 /**
- * Counts its fights, from 0 before the first.
+ * The number of fights that the room has started, which is 0 before the first.
  */
 fight: number,
 /**
@@ -729,32 +737,32 @@ state: string,
  */
 closing: boolean,
 /**
- * Its seats.
+ * The room's seats.
  */
 seats: Array<SeatListing>, };
 
 /**
- * A hero that a player can have.
+ * A seat: a hero that a player can control.
  */
 export type SeatListing = {
 /**
- * The unit.
+ * The hero's unit name.
  */
 unit: string,
 /**
- * Its team.
+ * The hero's team.
  */
 team: string,
 /**
- * Its role.
+ * The hero's role, such as `tank`.
  */
 role: string | null,
 /**
- * Whose it is. With nobody, the AI plays it.
+ * The name of the player in the seat. If there is none, the AI plays the hero.
  */
 player: string | null,
 /**
- * Whether that player has dropped, and the AI holds the seat meanwhile.
+ * Whether that player is disconnected. The seat stays reserved, and the AI plays the hero.
  */
 away: boolean,
 /**
@@ -767,15 +775,15 @@ ready: boolean, };
  */
 export type Offer = {
 /**
- * Its name.
+ * The encounter's name.
  */
 name: string,
 /**
- * What it is.
+ * A one-line description of the encounter.
  */
 about: string,
 /**
- * Its seats, all empty.
+ * The encounter's seats, with no players in them.
  */
 seats: Array<SeatListing>, };
 
@@ -784,15 +792,15 @@ seats: Array<SeatListing>, };
  */
 export type Directory = {
 /**
- * The version that the server speaks.
+ * The protocol version that the server uses.
  */
 protocol: number,
 /**
- * What a new room can play.
+ * The encounters that a new room can play.
  */
 encounters: Array<Offer>,
 /**
- * The first rooms by name.
+ * The open rooms, sorted by name. A long list is truncated.
  */
 rooms: Array<Listing>, };
 

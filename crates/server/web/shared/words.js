@@ -52,7 +52,7 @@ export const WORDS = {
     "cancelled": "cancelled",
     "moved": "the caster moved",
     "died": "the caster died",
-    "controlled": "the caster lost control",
+    "controlled": "crowd control, such as a stun or a silence, stopped the caster",
     "interrupted": "interrupted",
     "failed": "a check failed at the finish"
   },
@@ -70,21 +70,21 @@ export const WORDS = {
     "attacking": "it struck first",
     "threat": "the other drew threat, as by healing its foe",
     "teammate": "it answered a teammate's fight",
-    "ally": "it answered an ally's fight",
+    "ally": "it joined the fight of a unit on an allied team",
     "borrowed": "it took the side of its own faction or kind",
-    "summoner": "the death of a summon led one to the other",
+    "summoner": "one of them killed the other's summon",
     "summoned": "it was summoned into the fight"
   },
   "calm": {
     "death": "one of them died or left",
-    "crowded": "its table was full",
-    "gap": "the gap grew beyond what it would tolerate",
+    "crowded": "its threat table was full, so this opponent was dropped",
+    "gap": "the opponent was too far away, or stopped attacking a timid unit",
     "territory": "the opponent left its territory",
     "unreachable": "no opponent could be reached",
     "pursuit": "its pursuit timer ran out",
     "searched_out": "its search found nobody",
     "peace": "their sides no longer conflict",
-    "loyalty": "the team that it had borrowed from opposed its main team's leader"
+    "loyalty": "the team that it was helping is fighting the leader of its allied team"
   },
   "stance": {
     "idle": "standing at its post",
