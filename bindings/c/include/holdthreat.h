@@ -1,11 +1,19 @@
 // The holdthreat combat engine. Generated from bindings/c/src: do not edit.
 //
-// - A function that can fail returns an HtStatus, and ht_error_message() then says why.
-// - Text is UTF-8 and ends in a zero. Text that is given is read only during the call.
-// - A null pointer or handle is an error, unless a comment allows it. A freed handle must not be used.
-// - A handle may move between threads, but serves one at a time. Content can be shared.
-// - A function that lists things writes up to `room` of them, and sets `count` to how many there are.
-// - Distances are metres on the plane of x and y, with z up. Times are milliseconds, unless named seconds.
+// - A function that can fail returns an HtStatus. After a failure, ht_error_message() says why.
+// - Results are written through pointer arguments, which are usually named `out`.
+// - Strings are null-terminated UTF-8. A string argument is read only during the call. A string that comes
+//   from a world is valid until that world is freed. Never free a string that the library returns.
+// - Passing a null pointer or handle is an error, unless a comment allows it. Never use a freed handle.
+// - A handle may move between threads, but only one thread may use it at a time. HtContent is the
+//   exception: threads can share it.
+// - A function that lists things writes up to `room` elements to `out`, and sets `count` to the total, which
+//   may be more than `room`. To get only the total, pass a null `out` and a `room` of 0.
+// - Distances are in metres. The ground is the x-y plane, and z is up.
+// - Times are in milliseconds, unless the parameter is named `seconds`. A "world time" counts from the
+//   creation of the world, as ht_now() does.
+// - Commands, such as ht_cast() and ht_move(), are checked by the combat rules, so they are safe to accept
+//   from a player. Direct changes, such as ht_set_health() and ht_damage(), skip those checks, and are not.
 
 #ifndef HOLDTHREAT_H
 #define HOLDTHREAT_H
@@ -14,49 +22,52 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// For `ht_world_new`: the game moves the units. See `ht_walks` and `ht_set_position`.
+// A flag for `ht_world_new`: the game moves the units, and the engine only says where they want to
+// go. See `ht_walks` and `ht_set_position`.
 #define HT_HOSTED 1
 
-// For `ht_world_new`: the world starts with nobody in it.
+// A flag for `ht_world_new`: the world starts with no units. The content's teams exist, but have
+// no members.
 #define HT_EMPTY 2
 
-// How a call went. Later releases may add codes, and all but `HT_STATUS_OK` are failures.
+// The result of a call. Later releases may add codes, and all but `HT_STATUS_OK` are failures.
 typedef enum HtStatus {
-  // It worked.
+  // The call succeeded.
   HT_STATUS_OK = 0,
-  // A pointer is null, text is not UTF-8, or a number is out of range.
+  // An argument is invalid, such as a null pointer, a string that is not UTF-8, or a number that
+  // is out of range.
   HT_STATUS_BAD_ARGUMENT = 1,
-  // The content has nothing of that name.
+  // The content has nothing with the given name.
   HT_STATUS_UNKNOWN_NAME = 2,
   // The unit is not, or no longer, in the world.
   HT_STATUS_UNKNOWN_UNIT = 3,
-  // The rules refuse it. `ht_error_refusal` names the rule.
+  // The call is not allowed now. If a combat rule refused it, `ht_error_refusal` names the rule.
   HT_STATUS_REFUSED = 4,
   // The content has errors.
   HT_STATUS_BAD_CONTENT = 5,
-  // The save is damaged, newer, or no save.
+  // The data is damaged, comes from a newer release, or is not a save.
   HT_STATUS_BAD_SAVE = 6,
-  // A callback called the world that is waiting for its answer.
+  // A level callback called back into the world that invoked it, which is not allowed.
   HT_STATUS_BUSY = 7,
-  // A fault in the library. The handle can now only be freed.
+  // The library hit an internal error. The only thing left to do with the handle is to free it.
   HT_STATUS_PANIC = 8,
 } HtStatus;
 
-// What a companion is told to do.
+// A standing order for a companion (an AI-controlled party member or a pet). See `ht_order`.
 typedef enum HtOrder {
   // Stay with whoever gave the order, and fight when the team does.
   HT_ORDER_FOLLOW = 0,
-  // Stay put, except to dodge.
+  // Hold position and fight from there, moving only to dodge.
   HT_ORDER_HOLD = 1,
   // Follow and heal, but attack nobody.
   HT_ORDER_PASSIVE = 2,
-  // Attack a foe until it dies.
+  // Attack the given foe until it dies.
   HT_ORDER_FOCUS = 3,
-  // Anger a foe, and bring it back.
+  // Get the given foe's aggro, and bring it back to the party.
   HT_ORDER_PULL = 4,
 } HtOrder;
 
-// How two factions stand.
+// The relation between two factions, for `ht_set_relation`.
 typedef enum HtRelation {
   // They cannot harm each other.
   HT_RELATION_FRIEND = 0,
@@ -66,468 +77,541 @@ typedef enum HtRelation {
   HT_RELATION_ENEMY = 2,
 } HtRelation;
 
-// How fit an attacker is to be a target. A better standing beats any amount of threat.
+// An attacker's priority tier as a target, listed from highest to lowest. A higher tier beats any
+// amount of threat.
 typedef enum HtStanding {
   // An ordinary target.
   HT_STANDING_ONLINE = 0,
-  // The monster cannot get to it.
+  // Ranked below those in reach, because the monster cannot get to it.
   HT_STANDING_OUT_OF_REACH = 1,
-  // A bystander.
+  // Ranked below those out of reach too, as for a bystander.
   HT_STANDING_LAST = 2,
-  // Immune, or under control that damage would break.
+  // A last resort, because it is immune or under crowd control that damage would break.
   HT_STANDING_SUPPRESSED = 3,
-  // Unseen or unattackable: never chosen.
+  // Never chosen, because it cannot be seen or attacked.
   HT_STANDING_OFFLINE = 4,
 } HtStanding;
 
-// What an `HtContent` points to.
+// The opaque data behind an `HtContent` handle.
 typedef struct HtContentData HtContentData;
 
-// What an `HtTable` points to.
+// The opaque data behind an `HtTable` handle.
 typedef struct HtTableData HtTableData;
 
-// What an `HtWorld` points to.
+// The opaque data behind an `HtWorld` handle.
 typedef struct HtWorldData HtWorldData;
 
-// A fight, or a zone of a game.
+// A handle to a world: the simulation of one fight, or of one region of an open world.
 typedef struct HtWorldData *HtWorld;
 
-// A unit in a world. 0 is nobody. An id is never used again.
+// A string argument: null-terminated UTF-8, which the library reads only during the call.
+typedef const char *HtText;
+
+// The id of a unit in a world. 0 means no unit. A world never reuses an id.
 typedef uint64_t HtUnit;
 
-// A place.
+// A position in the world, in metres.
 typedef struct HtPoint {
-  // East.
+  // The distance east of the origin.
   float x;
-  // North.
+  // The distance north of the origin.
   float y;
-  // Up.
+  // The height.
   float z;
 } HtPoint;
 
-// Text that is given to a call.
-typedef const char *HtText;
-
-// Abilities, units and rules. Worlds share it, and keep it for as long as they need it.
+// A handle to loaded game data: abilities, auras, units, teams and rules. Many worlds can share
+// it, and each keeps its own reference, so the handle can be freed before they are.
 typedef struct HtContentData *HtContent;
 
-// One field of an event. Its value is in the member that suits it, and the rest are zero.
+// One field of an event. Its value is in the member that matches its type, and the other members
+// are zero.
 typedef struct HtField {
-  // Its name, such as `overkill`.
+  // The name of the field, such as `overkill`.
   const char *name;
-  // A name or a word. Null for any other value.
+  // The value if it is a string, such as an ability's name. Otherwise null.
   const char *text;
-  // A unit.
+  // The value if it is a unit.
   HtUnit unit;
-  // An amount, a time, or 1 for yes.
+  // The value if it is a number or a time. A boolean is 1 or 0.
   double number;
-  // A place.
+  // The value if it is a position.
   struct HtPoint point;
 } HtField;
 
-// Something that happened. docs/events.md lists the events and their fields. Its text lasts as long
-// as the world, and its `fields` until the next poll.
+// A combat event. docs/events.md lists the events and their fields. Its strings are valid until
+// the world is freed, and its `fields` array until the next `ht_poll`.
 typedef struct HtEvent {
-  // When.
+  // The world time of the event, in milliseconds.
   int64_t ms;
-  // What, such as `damage`. Later releases may add events.
+  // The type of the event, such as `damage`. Later releases may add types.
   const char *name;
-  // Its field `unit` or `source`, or else 0.
+  // The event's `unit` or `source` field, or 0 if it has neither.
   HtUnit unit;
-  // Its field `target`, or else 0.
+  // The event's `target` field, or 0 if it has none.
   HtUnit target;
-  // Its field `amount`, or else 0.
+  // The event's `amount` field, or 0 if it has none.
   double amount;
-  // Its place, if it has one.
+  // The event's position, or all zeros if it has none.
   struct HtPoint point;
-  // All its fields, but for those that are absent.
+  // An array of all the event's fields. An optional field with no value is left out.
   const struct HtField *fields;
-  // How many.
+  // The length of `fields`.
   size_t field_count;
 } HtEvent;
 
-// Bytes that belong to the library, until `ht_bytes_free`.
+// A buffer that the library has allocated. Free it with `ht_bytes_free`.
 typedef struct HtBytes {
-  // The first.
+  // A pointer to the first byte.
   uint8_t *data;
-  // How many.
+  // The number of bytes.
   size_t length;
 } HtBytes;
 
-// Something in a save that the content it was loaded into no longer has.
+// Something that was dropped when a save was loaded, because the edited content no longer has it.
+// Its strings are valid until the world is freed.
 typedef struct HtDropped {
-  // What sort of thing, such as `aura`. For `unit`, the whole unit is gone.
+  // The sort of thing that was dropped, such as `aura`. `unit` means a whole unit.
   const char *what;
-  // Its name.
+  // The name of the thing that was dropped.
   const char *name;
   // The unit that had it, or 0.
   HtUnit unit;
 } HtDropped;
 
-// One monster's memory of who has angered it. It needs no world. Any number can be an id.
+// A handle to one monster's threat (aggro) table. It needs no world. Attackers are identified by
+// the game's own ids, which can be any numbers, including 0.
 typedef struct HtTableData *HtTable;
 
-// An attacker's threat.
+// One entry of a standalone threat table.
 typedef struct HtEntry {
-  // Who.
+  // The attacker's id.
   uint64_t id;
-  // How much.
+  // The attacker's threat.
   double threat;
 } HtEntry;
 
-// A living attacker as the monster sees it now.
+// A living attacker's current state, which the game passes to `ht_table_choose`.
 typedef struct HtCandidate {
-  // Who.
+  // The attacker's id.
   uint64_t id;
-  // How far away.
+  // The attacker's distance from the monster, in metres.
   float distance;
-  // Its share of health, from 0 to 1.
+  // The attacker's health, as a fraction from 0 to 1.
   float health;
-  // Its share of mana or the like. 1 if it has none.
+  // The attacker's mana or similar, as a fraction from 0 to 1. Pass 1 if it uses no resource.
   float resource;
-  // An `HtStanding`.
+  // The attacker's priority tier: an `HtStanding`.
   int32_t standing;
 } HtCandidate;
 
-// Whom to attack, and why.
+// The result of `ht_table_choose`: whom the monster attacks, and why.
 typedef struct HtDecision {
-  // The target, if there is one.
+  // The target's id. It is meaningful only if `found` is true.
   uint64_t target;
-  // Why, as a fixed word such as `overtaken`. It lasts for ever.
+  // Why this target was chosen or kept, as a stable name such as `overtaken`. The string is
+  // static.
   const char *reason;
   // Whether there is a target.
   bool found;
-  // Whether it differs from the last choice.
+  // Whether the target has changed since the previous choice.
   bool switched;
 } HtDecision;
 
-// A team in a world.
+// The id of a team in a world. A team is a group of units, such as a party or a pack.
 typedef uint32_t HtTeam;
 
-// A unit as it is now.
+// A snapshot of one unit, from `ht_unit`.
 typedef struct HtUnitState {
-  // Its kind.
+  // The unit's kind: the name of its entry in the content's `[units]`.
   const char *kind;
-  // `tank`, `healer`, `melee`, `ranged`, or null.
+  // The unit's party role: `tank`, `healer`, `melee` or `ranged`. Null if it has none.
   const char *role;
-  // Its health. 0 for the dead.
+  // The unit's current health, which is 0 if it is dead.
   int64_t health;
-  // The most that it can have.
+  // The unit's maximum health.
   int64_t max_health;
-  // Its target.
+  // The unit's current target, or 0.
   HtUnit target;
-  // Why its threat table chose that one, as a stable word such as `overtaken`. Null if no table has the say.
+  // Why the unit's threat table chose or kept its target, as a stable name such as `overtaken`.
+  // Null if the unit does not pick targets by threat and no taunt or fixate is forcing one.
   const char *reason;
-  // Whoever summoned it.
+  // The unit that summoned this one, or 0.
   HtUnit owner;
-  // The ability that it is casting, or null.
+  // The name of the ability that the unit is casting or channelling, or null.
   const char *casting;
-  // When that began.
+  // The world time at which the cast started, or 0 if there is no cast.
   int64_t cast_started_ms;
-  // When it is free of it.
+  // The world time at which the cast, including any channel, ends. 0 if there is no cast.
   int64_t cast_ends_ms;
-  // The time until its global cooldown ends.
+  // The time left on the unit's global cooldown (GCD), or 0 if it is not running.
   int64_t global_cooldown_ms;
-  // Where it is.
+  // The unit's position.
   struct HtPoint position;
-  // Where it looks, anticlockwise from east.
+  // The direction that the unit faces, in degrees anticlockwise from east.
   float degrees;
-  // Metres a second, and 0 while it cannot walk where it likes.
+  // The unit's movement speed in metres per second, or 0 while it is dead or crowd control stops
+  // it from walking freely.
   float speed;
-  // Its team.
+  // The unit's team.
   HtTeam team;
-  // Whether it is fighting or being fought.
+  // Whether the unit is in combat, either attacking or being attacked.
   bool in_combat;
 } HtUnitState;
 
-// A unit's wish to walk.
+// A unit's request to move, which the game carries out in a world created with `HT_HOSTED`.
 typedef struct HtWalk {
-  // Who.
+  // The unit that wants to move.
   HtUnit unit;
-  // Where to.
+  // The point to walk towards. After `ht_set_level` this is the final goal, and the game finds
+  // the path. In the content's arena it is the next corner of the path.
   struct HtPoint to;
-  // Metres a second.
+  // The speed to walk at, in metres per second.
   float speed;
 } HtWalk;
 
-// An entry of a unit's threat table.
+// One entry of a unit's threat table: another unit that it is hostile to.
 typedef struct HtOpponent {
-  // Who.
+  // The opponent's id.
   HtUnit unit;
-  // Its threat.
+  // The opponent's threat.
   double threat;
-  // That as a share of what would pull, or -1 if nothing would.
+  // The opponent's threat as a fraction of what would pull aggro, for a threat meter. It is -1
+  // unless the unit picks its targets by threat and has a target.
   double meter;
 } HtOpponent;
 
-// An aura on a unit.
+// An aura (a buff or a debuff) that is active on a unit.
 typedef struct HtAura {
-  // Its name.
+  // The aura's name.
   const char *name;
-  // Who applied it last.
+  // The unit that most recently applied the aura.
   HtUnit source;
-  // When it runs out, or -1 for never.
+  // The world time at which the aura expires, or -1 if it has no duration.
   int64_t ends_ms;
-  // Its stacks.
+  // The current number of stacks.
   uint32_t stacks;
 } HtAura;
 
-// A telegraph or a lingering area.
+// An area effect on the ground: a telegraph, or an area that lingers.
 typedef struct HtZone {
-  // Its ability.
+  // The name of the ability that created the area.
   const char *ability;
-  // `circle`, `ring`, `cone` or `line`.
+  // The area's shape: `circle`, `ring`, `cone` or `line`.
   const char *shape;
-  // Whose it is.
+  // The unit that cast the ability.
   HtUnit source;
-  // When it first strikes.
+  // The world time of the area's first hit.
   int64_t lands_ms;
-  // When it last strikes.
+  // The world time of the area's last hit.
   int64_t ends_ms;
-  // Its centre, or where a cone or a line starts.
+  // The centre of a circle or a ring, or the point where a cone or a line starts.
   struct HtPoint origin;
-  // Where a cone or a line points, anticlockwise from east.
+  // The direction of a cone or a line, in degrees anticlockwise from east.
   float degrees;
-  // Its radius, or a line's length.
+  // The outer radius of a circle, a ring or a cone, or the length of a line.
   float reach;
-  // The radius of a ring's hole, a cone's angle in degrees, or a line's width.
+  // The inner radius of a ring, the full angle of a cone in degrees, or the width of a line. 0
+  // for a circle.
   float breadth;
 } HtZone;
 
-// Answers a question about two places. It must return, and so must not throw or jump.
+// A callback for `ht_set_level`, which answers a line-of-sight or reachability query between two
+// points. It must return normally: it must not throw an exception or call `longjmp`.
 typedef bool (*HtQuestion)(void *user, const struct HtPoint *from, const struct HtPoint *to);
 
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
 
-// Tells where the game's own movement has brought a unit.
+// Runs any operation in docs/operations.md, given as JSON:
+// `{"call": "damage", "unit": "ogre", "amount": 50}`. Units and teams are given by id or by name.
+// `created` may be null; it receives the id of the unit or team that the call added, or else 0.
+// Operations can bypass the combat rules, so never pass text from a player.
+enum HtStatus ht_call(HtWorld world, HtText json, uint64_t *created);
+
+// Reports where the game's own movement has taken a unit. A cast that cannot be made on the move
+// stops once the unit is half a metre from where the cast began.
 enum HtStatus ht_set_position(HtWorld world, HtUnit unit, struct HtPoint at);
 
-// Turns a unit to look `degrees` anticlockwise from east.
+// Turns a unit to face `degrees` anticlockwise from east.
 enum HtStatus ht_set_facing(HtWorld world, HtUnit unit, float degrees);
 
-// Moves a unit at once, which ends its walk.
+// Moves a unit instantly, and cancels any move that it has under way.
 enum HtStatus ht_teleport(HtWorld world, HtUnit unit, struct HtPoint to);
 
-// Sets a unit's health. At 0 it dies.
+// Sets a unit's health. Setting it to 0 kills the unit.
 enum HtStatus ht_set_health(HtWorld world, HtUnit unit, int64_t health);
 
-// Sets one of a unit's resources.
+// Sets the current amount of one of a unit's resources, such as mana.
 enum HtStatus ht_set_resource(HtWorld world, HtUnit unit, HtText resource, int64_t amount);
 
-// Gives a unit a value of its own for a variable, or with null the world's again.
+// Overrides a variable for one unit. A null `value` goes back to the world's value.
 enum HtStatus ht_set_unit_variable(HtWorld world, HtUnit unit, HtText name, const double *value);
 
-// Deals damage from a unit, or with 0 from nobody. Armour, shields and threat all count.
+// Deals physical damage to a unit. `from` is the attacker, or 0 for none. Armour, absorb shields
+// and threat apply as usual.
 enum HtStatus ht_damage(HtWorld world, HtUnit unit, int64_t amount, HtUnit from);
 
-// Heals, from a unit or with 0 from nobody.
+// Heals a unit. `from` is the healer, or 0 for none.
 enum HtStatus ht_heal(HtWorld world, HtUnit unit, int64_t amount, HtUnit from);
 
-// Applies an aura, from a unit or with 0 from its bearer.
+// Applies one stack of an aura (a buff or a debuff) to a unit. `from` is the caster, or 0 to make
+// the unit itself the caster.
 enum HtStatus ht_apply_aura(HtWorld world, HtUnit unit, HtText aura, HtUnit from);
 
-// Ends an aura.
+// Removes an aura from a unit.
 enum HtStatus ht_remove_aura(HtWorld world, HtUnit unit, HtText aura);
 
-// Sets an attacker's threat on a unit's table.
+// Sets the threat of `attacker` on the threat table of `unit`.
 enum HtStatus ht_set_threat(HtWorld world, HtUnit unit, HtUnit attacker, double points);
 
-// Hands a hero to a player, or back to its brain.
+// With `played` true, hands a hero (a party member) to a player, who must then send its commands.
+// With false, hands it back to the AI, unless the content defines it as a `player`.
 enum HtStatus ht_set_played(HtWorld world, HtUnit unit, bool played);
 
-// Raises a unit from the dead, whole.
+// Resurrects a unit with full health. It is refused for a summon or a living unit.
 enum HtStatus ht_revive(HtWorld world, HtUnit unit);
 
-// Takes a unit out of the world.
+// Removes a unit from the world.
 enum HtStatus ht_despawn(HtWorld world, HtUnit unit);
 
-// Casts now, or when the present cast or global cooldown ends. With a `target` of 0 it goes to the
-// caster's own target, or for a heal to the caster.
+// Casts an ability now, or queues it until the current cast or global cooldown ends. With a
+// `target` of 0, the caster's current target is used if it is valid for the ability, and a heal
+// falls back to the caster.
 enum HtStatus ht_cast(HtWorld world, HtUnit unit, HtText ability, HtUnit target);
 
-// Casts at the ground.
+// Like `ht_cast`, but aims a ground-targeted ability at the point `at`.
 enum HtStatus ht_cast_at(HtWorld world, HtUnit unit, HtText ability, struct HtPoint at);
 
-// Breaks off the present cast, and drops the queued one.
+// Cancels a unit's current cast, and clears its spell queue.
 enum HtStatus ht_cancel(HtWorld world, HtUnit unit);
 
-// Sets out to walk to a place.
+// Asks a unit to walk to a point. With `HT_HOSTED`, the game must carry out the move: see
+// `ht_walks`.
 enum HtStatus ht_move(HtWorld world, HtUnit unit, struct HtPoint to);
 
-// Stops walking.
+// Stops a unit's walk.
 enum HtStatus ht_stop(HtWorld world, HtUnit unit);
 
-// Selects a target, or with 0 none.
+// Selects a unit's target. A `target` of 0 clears it.
 enum HtStatus ht_target(HtWorld world, HtUnit unit, HtUnit target);
 
-// Turns auto-attacks on the target on or off.
+// Turns a unit's auto-attacks on its target on or off.
 enum HtStatus ht_auto_attack(HtWorld world, HtUnit unit, bool on);
 
-// Gives a companion an `HtOrder`. `foe` is for a focus or a pull.
+// Makes `unit` give an order to `companion`: an AI-controlled party member, or the unit's own pet.
+// `order` is an `HtOrder`. `foe` is the target of a focus or a pull, and is otherwise ignored.
 enum HtStatus ht_order(HtWorld world, HtUnit unit, HtUnit companion, int32_t order, HtUnit foe);
 
-// Replaces a companion's gambits, one a line.
+// Makes `unit` replace the gambits (the AI priority list) of `companion`. `lines` holds one gambit
+// on each line.
 enum HtStatus ht_set_gambits(HtWorld world, HtUnit unit, HtUnit companion, HtText lines);
 
-// Loads a file with all that it includes, or a bundled encounter by name.
+// Loads a content file and the files that it includes, or a bundled encounter by name. Free the
+// result with `ht_content_free`.
 enum HtStatus ht_content_open(HtText path, HtContent *out);
 
-// Loads the bytes of a TOML file, which can include only bundled ones. `name` is for errors.
+// Loads content from TOML text in memory. The text can include bundled files, but never files on
+// disk. `name` is the file name to show in error messages. Free the result with `ht_content_free`.
 // `bytes` must point to `length` bytes.
 enum HtStatus ht_content_parse(HtText name, const uint8_t *bytes, size_t length, HtContent *out);
 
-// Frees content. Its worlds go on. Null is ignored.
+// Frees a content handle. Worlds that were created from it remain valid. Null is ignored.
 void ht_content_free(HtContent content);
 
-// The name of a bundled encounter, from 0, or null past the last.
+// Returns the name of the bundled encounter at index `place`, counting from 0, or null if there
+// are no more. The string is static.
 const char *ht_bundled(size_t place);
 
-// Takes the next event of the last `ht_step` or `ht_advance`. Returns false if there is none left,
-// or if the call is a faulty one.
+// Writes the next event of the last `ht_step` or `ht_advance` to `out`. Returns false if no event
+// is left, or if the call fails, as it does for a null argument.
 bool ht_poll(HtWorld world, struct HtEvent *out);
 
-// Saves the whole world and its content. Events that have yet to be polled are not in it.
+// Starts recording every call that changes the world, the answers of the level callbacks, and the
+// reasons for the AI's decisions. Call it before time first advances. The recording is kept in
+// memory, and is not part of a clone or a save of the world.
+enum HtStatus ht_start_recording(HtWorld world, HtText title);
+
+// Ends the recording at the last complete step, and writes the contents of its file to `out`. The
+// commands `holdthreat watch`, `why` and `verify` read that file. Free the bytes with
+// `ht_bytes_free`.
+enum HtStatus ht_finish_recording(HtWorld world, struct HtBytes *out);
+
+// Serializes the whole world and its content, for `ht_world_load`. Events that are waiting for
+// `ht_poll` are not saved. Free the result with `ht_bytes_free`.
 enum HtStatus ht_world_save(HtWorld world, struct HtBytes *out);
 
-// Frees a save.
-// `bytes` must be just as `ht_world_save` gave them, or null.
+// Frees a save or a recording.
+// `bytes` must be exactly as the library returned it, or have a null `data`.
 void ht_bytes_free(struct HtBytes bytes);
 
-// Loads a save: with null `content` as it was, and otherwise by name into that. Set the level again.
+// Creates a world from a save. With a null `content`, the world uses the content stored in the
+// save. Otherwise the save is migrated to `content`, matching everything by name, and `ht_dropped`
+// lists what no longer exists. Callbacks are not saved, so call `ht_set_level` again.
 // `bytes` must point to `length` bytes.
 enum HtStatus ht_world_load(const uint8_t *bytes, size_t length, HtContent content, HtWorld *out);
 
-// Lists what loading this world dropped.
-// `out` must have room for `room`.
+// Lists what `ht_world_load` dropped from this world because the new content no longer has it.
+// `out` must have space for `room` elements.
 enum HtStatus ht_dropped(HtWorld world, struct HtDropped *out, size_t room, size_t *count);
 
-// Copies a world with its level, for rollback. The copy goes on exactly as the original does.
+// Copies a world and its level callbacks, for rollback. Given the same calls, the copy continues
+// exactly as the original does. Events that are waiting for `ht_poll` are not copied. Free the
+// copy with `ht_world_free`.
 enum HtStatus ht_world_clone(HtWorld world, HtWorld *out);
 
-// A hash of the whole state, the same on every platform. Compare only those of one release.
+// Hashes the world's whole state, to detect desyncs. The hash is the same on every platform.
+// Compare only hashes from the same release.
 enum HtStatus ht_state_hash(HtWorld world, uint64_t *out);
 
-// Frees a world, and all text that it has given out. Null is ignored. So is a call from one of the
-// world's own callbacks.
+// Frees a world, and every string that it has returned. It does nothing if `world` is null, or if
+// it is called from one of that world's own callbacks.
 void ht_world_free(HtWorld world);
 
-// Why this thread's last failed call failed. It lasts until its next failure.
+// Returns the error message of the last call that failed on this thread. The string is valid until
+// the next failure on this thread.
 const char *ht_error_message(void);
 
-// The same as a fixed word, such as `out_of_range`, if it was a refusal. Otherwise empty.
+// Returns the refusal code of the last call that failed on this thread: a stable name such as
+// `out_of_range`, or an empty string if the failure has no such code. The string is valid until
+// the next failure on this thread.
 const char *ht_error_refusal(void);
 
-// Makes a table of the model `classic`, `aggro_points` or `weighted`.
+// Creates an empty threat table. `model` is `classic`, `aggro_points` or `weighted`, which
+// docs/threat.md describes. Free the table with `ht_table_free`.
 enum HtStatus ht_table_new(HtText model, HtTable *out);
 
 // Frees a table. Null is ignored.
 void ht_table_free(HtTable table);
 
-// Changes one rule, named as in Rust: `ht_table_set(table, "switch.melee_margin", "1.2")`. The value
-// is a number, `true`, `false`, `null` or a word.
+// Changes one of a table's rules: `ht_table_set(table, "switch.melee_margin", "1.2")`. `rule` is
+// the path of a field in the Rust struct `Rules`. `value` is the text of a number, `true`,
+// `false`, `null` or the name of an option.
 enum HtStatus ht_table_set(HtTable table, HtText rule, HtText value);
 
-// Records a hit on the monster. `multiplier` is the attacker's factor on threat, such as 2.5 for a tank.
+// Records that attacker `id` hit the monster for `amount`. `multiplier` is the attacker's threat
+// multiplier, such as 2.5 for a tank.
 enum HtStatus ht_table_damage(HtTable table, uint64_t id, double amount, double multiplier);
 
-// Records healing on the monster's opponents, without the overheal. Tell each of the `enemies`.
+// Records that healer `id` healed one of the monster's opponents. Leave overhealing out of
+// `amount`. Call this on the table of each monster in the fight, and pass their number as
+// `enemies`, so that the rules can split the threat among them.
 enum HtStatus ht_table_healing(HtTable table,
                                uint64_t id,
                                double amount,
                                double multiplier,
                                uint32_t enemies);
 
-// Adds raw points, or takes them away down to 0.
+// Adds threat to an attacker, with no multipliers. A negative amount removes threat, down to 0.
 enum HtStatus ht_table_add(HtTable table, uint64_t id, double points);
 
-// Multiplies an attacker's points.
+// Multiplies an attacker's threat by `factor`, if the attacker is on the table.
 enum HtStatus ht_table_scale(HtTable table, uint64_t id, double factor);
 
-// Raises the taunter to the top, and forces the target for a time.
+// Taunts the monster: raises the threat of `id` to the top, and forces the monster to target it
+// for `seconds`.
 enum HtStatus ht_table_taunt(HtTable table, uint64_t id, double seconds);
 
-// Forces the target over any taunt, and changes no threat.
+// Forces the monster to target `id` for `seconds`, overriding any taunt. No threat changes.
 enum HtStatus ht_table_fixate(HtTable table, uint64_t id, double seconds);
 
-// Makes an attacker rank last for a time.
+// Makes an attacker rank last as a target for `seconds`. It keeps its threat.
 enum HtStatus ht_table_detaunt(HtTable table, uint64_t id, double seconds);
 
-// Forgets an attacker.
+// Removes an attacker from the table, along with its timed effects, such as a taunt.
 enum HtStatus ht_table_remove(HtTable table, uint64_t id);
 
-// Forgets everyone.
+// Removes every attacker from the table.
 enum HtStatus ht_table_clear(HtTable table);
 
-// Lets time pass: threat decays, and timed effects end.
+// Advances the table's clock by `seconds`: threat decays, and timed effects such as taunts end.
 enum HtStatus ht_table_tick(HtTable table, double seconds);
 
-// Lists the attackers, in order of arrival.
-// `out` must have room for `room`.
+// Lists the attackers and their threat, in the order in which they joined the table.
+// `out` must have space for `room` elements.
 enum HtStatus ht_table_entries(HtTable table, struct HtEntry *out, size_t room, size_t *count);
 
-// Chooses a target, and remembers it. An attacker that is not among the candidates counts as dead.
-// `roll` is a random number from 0 to 1, for a model with variety.
-// `candidates` must point to `count` of them.
+// Chooses the monster's target, and remembers it for the next choice. An attacker that is missing
+// from `candidates` counts as dead. `roll` is a random number from 0 to 1: if it is below the rule
+// `enum_value.variety`, the runner-up may be chosen. Pass 1 for no randomness.
+// `candidates` must point to `count` elements.
 enum HtStatus ht_table_choose(HtTable table,
                               const struct HtCandidate *candidates,
                               size_t count,
                               double roll,
                               struct HtDecision *out);
 
-// The time since the world began.
+// Gets the world time: the milliseconds simulated since the world was created.
 enum HtStatus ht_now(HtWorld world, int64_t *ms);
 
-// `win`, `wipe` or `timeout` once the fight is decided, and until then null.
+// Gets how the fight ended: `win`, `wipe` or `timeout`, or null while it is undecided.
 enum HtStatus ht_outcome(HtWorld world, const char **out);
 
-// Finds a unit by its name in the content, or as `archer#2`. It looks at them all.
+// Finds a unit by its name in the content. A unit that was spawned later is named by its kind and
+// a number, such as `archer#2`. This searches every unit, so keep the id instead of calling it
+// each frame.
 enum HtStatus ht_find_unit(HtWorld world, HtText name, HtUnit *out);
 
-// A unit, alive or dead.
+// Gets the current state of a unit, alive or dead.
 enum HtStatus ht_unit(HtWorld world, HtUnit unit, struct HtUnitState *out);
 
-// How much of a resource a unit has, and can have. Both are 0 if it has none.
+// Gets the current amount of one of a unit's resources in `amount`, and its maximum in `most`.
+// Both are 0 if the unit does not have that resource.
 enum HtStatus ht_resource(HtWorld world, HtUnit unit, HtText resource, int64_t *amount, int64_t *most);
 
-// The time until a unit has a charge of an ability.
+// Gets the time left until a unit has a charge of an ability, or 0 if it has one now.
 enum HtStatus ht_cooldown(HtWorld world, HtUnit unit, HtText ability, int64_t *ms);
 
-// Lists every unit.
-// `out` must have room for `room`.
+// Lists the id of every unit, alive or dead.
+// `out` must have space for `room` elements.
 enum HtStatus ht_units(HtWorld world, HtUnit *out, size_t room, size_t *count);
 
-// Lists everyone who wishes to walk. The rest should stand still.
-// `out` must have room for `room`.
+// Lists the units that may have changed in the last `ht_step` or `ht_advance`, in the calls that
+// led up to it, or in any made since. Every other unit is exactly as it was, so a game that
+// mirrors the world need only read these. Removed units are reported by `despawned` events.
+// `out` must have space for `room` elements.
+enum HtStatus ht_changed_units(HtWorld world, HtUnit *out, size_t room, size_t *count);
+
+// Lists the move request of every unit that wants to walk. A unit that is not listed should stand
+// still.
+// `out` must have space for `room` elements.
 enum HtStatus ht_walks(HtWorld world, struct HtWalk *out, size_t room, size_t *count);
 
-// Lists a unit's threat table.
-// `out` must have room for `room`.
+// Lists a unit's threat table: every unit that it is hostile to.
+// `out` must have space for `room` elements.
 enum HtStatus ht_opponents(HtWorld world, HtUnit unit, struct HtOpponent *out, size_t room, size_t *count);
 
-// Lists a unit's auras, oldest first.
-// `out` must have room for `room`.
+// Lists the buffs and debuffs on a unit, oldest first.
+// `out` must have space for `room` elements.
 enum HtStatus ht_auras(HtWorld world, HtUnit unit, struct HtAura *out, size_t room, size_t *count);
 
-// Lists the telegraphs and lingering areas.
-// `out` must have room for `room`.
+// Lists the telegraphs and lingering areas on the ground.
+// `out` must have space for `room` elements.
 enum HtStatus ht_zones(HtWorld world, struct HtZone *out, size_t room, size_t *count);
 
-// Makes a world. `flags` is 0, or any of `HT_HOSTED` and `HT_EMPTY`.
+// Creates a world from `content`. The same content, seed and calls always give the same fight.
+// `flags` is 0, or a bitwise OR of `HT_HOSTED` and `HT_EMPTY`. Free the world with
+// `ht_world_free`.
 enum HtStatus ht_world_new(HtContent content, uint64_t seed, uint32_t flags, HtWorld *out);
 
-// Has the world ask the game, in place of the content's arena, whether one place can be seen from
-// another, and walked to by any path. A null callback answers yes. `user` is passed to each.
+// Makes the world query the game's own level instead of the content's arena. `sees` answers
+// whether there is line of sight between two points, and `reaches` whether any path leads from one
+// to the other. A null callback always answers true. `user` is passed to both callbacks, which
+// must not call this world.
 enum HtStatus ht_set_level(HtWorld world, HtQuestion sees, HtQuestion reaches, void *user);
 
-// Runs to the end of the present step. Poll the events before time next passes, or they are lost.
+// Advances to the end of the current simulation step (tick). Read the events with `ht_poll` before
+// time next advances, or they are lost.
 enum HtStatus ht_step(HtWorld world);
 
-// Lets any time pass, from none to an hour. How it is cut into calls changes nothing.
+// Advances by `ms` milliseconds, from 0 to an hour. The fight is the same however the time is
+// split between calls, so a variable frame time is safe to pass. Read the events with `ht_poll`
+// before time next advances, or they are lost.
 enum HtStatus ht_advance(HtWorld world, int64_t ms);
 
-// Adds a unit of a kind, which looks `degrees` anticlockwise from east.
+// Adds a unit to `team`, standing at `at` and facing `degrees` anticlockwise from east, and writes
+// its id to `out`. `kind` names an entry of `[units]` in the content.
 enum HtStatus ht_spawn(HtWorld world,
                        HtText kind,
                        HtTeam team,
@@ -535,30 +619,33 @@ enum HtStatus ht_spawn(HtWorld world,
                        float degrees,
                        HtUnit *out);
 
-// Finds one of the content's teams.
+// Looks up one of the content's teams by name.
 enum HtStatus ht_find_team(HtWorld world, HtText name, HtTeam *out);
 
-// Adds an empty team. `faction` may be null. With waypoints, its members patrol them.
-// `route` must point to `waypoints` places.
+// Adds an empty team for `ht_spawn` to fill, and writes its id to `out`. `faction` may be null. If
+// `waypoints` is above 0, the members patrol `route`.
+// `route` must point to `waypoints` points, or may be null if that is 0.
 enum HtStatus ht_add_team(HtWorld world,
                           HtText faction,
                           const struct HtPoint *route,
                           size_t waypoints,
                           HtTeam *out);
 
-// Sets a variable, for every unit that has no value of its own.
+// Sets the world's value of one of the content's variables. It applies to every unit that has no
+// override from `ht_set_unit_variable`.
 enum HtStatus ht_set_variable(HtWorld world, HtText name, double value);
 
-// Moves a team to a faction, or with null to none.
+// Moves a team to a faction. A null `faction` takes it out of any faction.
 enum HtStatus ht_set_faction(HtWorld world, HtTeam team, HtText faction);
 
-// Sets how two factions stand, to an `HtRelation`.
+// Makes two factions friends, neutral or enemies. `relation` is an `HtRelation`.
 enum HtStatus ht_set_relation(HtWorld world, HtText one, HtText other, int32_t relation);
 
-// Allies a team with another, whose leader it then follows.
+// Allies `team` with the team `with`, whose leader it then follows.
 enum HtStatus ht_ally_with_team(HtWorld world, HtTeam team, HtTeam with);
 
-// Allies a team with one unit until that dies, or with 0 ends its alliance.
+// Allies `team` with the unit `with`, until that unit dies. A `with` of 0 ends the team's
+// alliance, whether with a unit or with a team.
 enum HtStatus ht_ally_with_unit(HtWorld world, HtTeam team, HtUnit with);
 
 #ifdef __cplusplus

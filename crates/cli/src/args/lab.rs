@@ -16,7 +16,7 @@ pub(crate) struct FightArgs {
     /// The seed of the first fight. Later fights count up from it
     #[arg(long, default_value_t = 1, value_name = "N")]
     pub(crate) seed: u64,
-    /// Threads to use. The count does not change the result [default: one per core]
+    /// Threads to use. The count does not change the result [default: one a core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub(crate) threads: Option<u16>,
 }

@@ -24,7 +24,7 @@ pub(crate) struct Serve {
     /// Override a setting of every encounter
     #[arg(long = "set", value_name = "PATH=VALUE", requires = "encounters")]
     pub(crate) settings: Vec<String>,
-    /// Play every fight on this seed [default: a random seed for each fight]
+    /// Play every fight on this seed [default: a random one each]
     #[arg(long, value_name = "N")]
     pub(crate) seed: Option<u64>,
     /// The address to listen on. Any address other than loopback needs a JWT key or --guests
@@ -129,7 +129,7 @@ pub(crate) struct Bots {
     /// How many bots share a room
     #[arg(long, default_value_t = 5, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub(crate) per_room: u32,
-    /// The encounter to play [default: the server's first]
+    /// The encounter to play [default: the server's first encounter]
     #[arg(long, value_name = "NAME")]
     pub(crate) encounter: Option<String>,
     /// A JWT, if the server needs one
