@@ -27,8 +27,8 @@ namespace Holdthreat
     {
         readonly WorldHandle handle;
         ILevel level;
-        // These fields keep the delegates from being garbage collected while native code holds pointers to them.
-        Question sees, reaches;
+        // This array keeps the delegates from being garbage collected while native code holds pointers to them.
+        readonly Question[] callbacks = new Question[2];
         ExceptionDispatchInfo thrownByLevel;
         List<Event> unreturned = new List<Event>();
 
@@ -107,8 +107,8 @@ namespace Holdthreat
             // The old callbacks must stay alive if this fails.
             Native.Check(ht_set_level(handle, newSees, newReaches, IntPtr.Zero));
             this.level = level;
-            sees = newSees;
-            reaches = newReaches;
+            callbacks[0] = newSees;
+            callbacks[1] = newReaches;
         }
 
         /// <summary>
