@@ -297,7 +297,7 @@ typedef struct HtAura {
 typedef struct HtZone {
   // The name of the ability that created the area.
   const char *ability;
-  // The area's shape: `circle`, `ring`, `cone` or `line`.
+  // The area's shape: `circle`, `ring`, `cone`, `line`, `rectangle`, `cross` or `arc`.
   const char *shape;
   // The unit that cast the ability.
   HtUnit source;
@@ -309,10 +309,10 @@ typedef struct HtZone {
   struct HtPoint origin;
   // The direction of a cone or a line, in degrees anticlockwise from east.
   float degrees;
-  // The outer radius of a circle, a ring or a cone, or the length of a line.
+  // The outer radius of a round shape, or the length of a straight one.
   float reach;
-  // The inner radius of a ring, the full angle of a cone in degrees, or the width of a line. 0
-  // for a circle.
+  // The inner radius of a ring, the full angle of a cone or an arc in degrees, or the width of a
+  // straight shape. 0 for a circle.
   float breadth;
 } HtZone;
 

@@ -90,7 +90,7 @@ pub struct HtAura {
 pub struct HtZone {
     /// The name of the ability that created the area.
     pub ability: *const c_char,
-    /// The area's shape: `circle`, `ring`, `cone` or `line`.
+    /// The area's shape: `circle`, `ring`, `cone`, `line`, `rectangle`, `cross` or `arc`.
     pub shape: *const c_char,
     /// The unit that cast the ability.
     pub source: HtUnit,
@@ -102,10 +102,10 @@ pub struct HtZone {
     pub origin: HtPoint,
     /// The direction of a cone or a line, in degrees anticlockwise from east.
     pub degrees: f32,
-    /// The outer radius of a circle, a ring or a cone, or the length of a line.
+    /// The outer radius of a round shape, or the length of a straight one.
     pub reach: f32,
-    /// The inner radius of a ring, the full angle of a cone in degrees, or the width of a line. 0
-    /// for a circle.
+    /// The inner radius of a ring, the full angle of a cone or an arc in degrees, or the width of a
+    /// straight shape. 0 for a circle.
     pub breadth: f32,
 }
 
@@ -332,6 +332,9 @@ pub unsafe extern "C" fn ht_zones(
                     Shape::Ring { inner, outer } => ("ring", outer, inner),
                     Shape::Cone { radius, edge } => ("cone", radius, 2.0 * edge.degrees().abs()),
                     Shape::Line { length, width } => ("line", length, width),
+                    Shape::Rectangle { length, width } => ("rectangle", length, width),
+                    Shape::Cross { length, width } => ("cross", length, width),
+                    Shape::Arc { outer, edge, .. } => ("arc", outer, 2.0 * edge.degrees().abs()),
                     round => ("circle", round.reach(), 0.0),
                 };
                 HtZone {

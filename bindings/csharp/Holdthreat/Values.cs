@@ -173,7 +173,7 @@ namespace Holdthreat
     {
         /// <summary>The name of the ability that created the area.</summary>
         public string Ability;
-        /// <summary>The area's shape: <c>circle</c>, <c>ring</c>, <c>cone</c> or <c>line</c>.</summary>
+        /// <summary>The area's shape: <c>circle</c>, <c>ring</c>, <c>cone</c>, <c>line</c>, <c>rectangle</c>, <c>cross</c> or <c>arc</c>.</summary>
         public string Shape;
         /// <summary>The unit that cast the ability.</summary>
         public ulong Source;

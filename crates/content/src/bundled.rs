@@ -6,8 +6,18 @@ macro_rules! files {
     };
 }
 
-const ENCOUNTERS: &[(&str, &str)] =
-    files!["warchief", "aggro-models", "lich", "dragon", "duel", "clash", "dungeon"];
+const ENCOUNTERS: &[(&str, &str)] = files![
+    "warchief",
+    "aggro-models",
+    "lich",
+    "dragon",
+    "duel",
+    "clash",
+    "dungeon",
+    "colossus",
+    "twins",
+    "plague"
+];
 /// Bundled files that are only for other files to include, and are not encounters themselves.
 const LIBRARIES: &[(&str, &str)] = files!["heroes"];
 

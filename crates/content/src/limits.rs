@@ -14,6 +14,8 @@ pub const VALUES: usize = 500_000;
 pub const ENTRIES: usize = 2000;
 /// Items in any other list, variants in a file, and named attributes.
 pub const ITEMS: usize = 64;
+/// Steps in a unit's timeline.
+pub const TIMELINE_STEPS: usize = 1000;
 /// Teams, and factions.
 pub const TEAMS: usize = 256;
 /// Walls, pillars and pits together.

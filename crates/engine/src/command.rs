@@ -45,6 +45,9 @@ pub enum Command {
     Order(UnitId, Order),
     /// Replaces a companion's gambits (its AI priority list).
     SetGambits(UnitId, Gambits),
+    /// Stops walking and turns on the spot, as to look away from a gaze. The unit's next attack, cast
+    /// or step turns it again.
+    Face(Heading),
 }
 
 /// A request to cast: an ability, and optionally a target or a point on the ground.

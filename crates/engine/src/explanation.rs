@@ -1,6 +1,7 @@
 //! Defines the AI's debug records, which say why a unit chose its target, its cast and its
 //! position.
 
+use crate::callout::Callout;
 use crate::command::{Intent, Refusal};
 use crate::id::{AbilityId, Millis, UnitId};
 use crate::space::{Footprint, Heading, Point};
@@ -139,6 +140,8 @@ pub struct Steering {
     pub wish: Option<Heading>,
     /// The point that the unit chose to walk to, or `None` if it stands still.
     pub way: Option<Point>,
+    /// The boss mechanic that the unit is playing, if any.
+    pub callout: Option<Callout>,
 }
 
 words! {
@@ -162,6 +165,7 @@ words! {
         Boss "boss" "it is the boss",
         Nearest "nearest" "it was the nearest, and none matters more",
         LastResort "last_resort" "every foe is asleep, immune or not yet noticed",
+        Assigned "assigned" "the raid plan gives it this boss",
     }
 }
 
@@ -182,6 +186,7 @@ words! {
         WouldPull "would_pull" "its threat is too near to taking the foe off the tank",
         TankFirst "tank_first" "it waits for the tank's first threat",
         Dawdling "dawdling" "it made a mistake, and hesitates",
+        LookingAway "looking_away" "it would turn the unit the wrong way",
     }
 }
 
@@ -197,5 +202,9 @@ words! {
         Formation "formation" "that is its role's place in the formation",
         Approach "approach" "it needs its target in reach and in sight",
         Caution "caution" "going nearer would aggro an idle pack",
+        Mechanic "mechanic" "a boss mechanic needs it there",
+        Plan "plan" "a `move` gambit sends it there",
+        Script "script" "its script sends it there",
+        BossPlacement "boss_placement" "it takes the boss to a better place",
     }
 }

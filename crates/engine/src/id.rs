@@ -128,6 +128,10 @@ ids! {
     KindId(u32),
     /// The id of a phase of a boss script.
     PhaseId(u32),
+    /// The id of a named place.
+    PlaceId(u32),
+    /// The id of a group in a raid plan.
+    RaidGroupId(u32),
     /// The id of a resource, such as mana.
     ResourceId(u32),
     /// The id of a school of damage, such as fire. The default id is physical.

@@ -6,6 +6,7 @@
 //! `holdthreat` crate, which adds the loading of content.
 
 mod brain;
+mod callout;
 mod capacity;
 mod command;
 mod content;
@@ -19,6 +20,7 @@ mod invariant;
 pub mod limits;
 #[doc(hidden)]
 pub mod operation;
+mod planner;
 mod query;
 mod rng;
 mod save;
@@ -33,6 +35,7 @@ mod view;
 mod word;
 mod world;
 
+pub use callout::{Advice, Callout};
 pub use command::{Change, Command, Intent, Order, Politics, Refusal, Spawn};
 pub use content::{Content, Named};
 pub use defs::{Gambits, Rank, Relation, Role, Stance};

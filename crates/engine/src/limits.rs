@@ -33,7 +33,9 @@ pub const SUMMONS_PER_TEAM: usize = 256;
 /// The most auras on one unit.
 pub const AURAS_PER_UNIT: usize = 64;
 /// The most telegraphs and ground areas that one unit can have at a time.
-pub const ZONES_PER_UNIT: usize = 64;
+pub const ZONES_PER_UNIT: usize = 256;
+/// The most units of one team that its AI plans boss mechanics for. Any others only dodge.
+pub const PLANNED_UNITS: usize = 100;
 /// The most units that one AoE can hit. Those nearest to its centre are chosen.
 pub const AREA_TARGETS: u32 = 256;
 /// The most enemies that take threat from one heal, or from one payment of a cost.

@@ -16,8 +16,9 @@ pub(crate) enum Purpose {
     Variety,
     /// The RNG identity of a summoned unit.
     Summon,
-    /// This and the following purposes have no counter in [`Rng`], and are used only with
-    /// [`Rng::bits_for`]. They must stay last, because `Gambit` gives the length of `Rng::counts`.
+    /// A gambit's `chance` or `random`. This and the following purposes are used only with
+    /// [`Rng::bits_for`], so they have no counter. They must stay last, because `Rng::counts` has one
+    /// counter for each purpose that comes before this one.
     Gambit,
     Reaction,
     Mistake,

@@ -10,7 +10,7 @@ use crate::limits;
 use crate::operation::{Created, Operation, WorldChange};
 use crate::query::drift;
 use crate::state::State;
-use crate::systems::{commands, factions, host_changes, movement, outcome, resolve};
+use crate::systems::{commands, factions, host_changes, movement, outcome, resolve, zones};
 use crate::thinking;
 
 /// A world borrowed together with the game's own level (a [`Space`](crate::Space)), for one call.
@@ -129,6 +129,7 @@ impl<'w> Within<'w, '_> {
                 break;
             }
             movement::advance(ctx, state);
+            zones::advance(ctx, state);
             thinking::run_bucket(ctx, state, thought);
             outcome::check_outcome(ctx, state);
             state.begin_step(ctx.rules.step);

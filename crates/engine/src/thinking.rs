@@ -6,7 +6,9 @@ use crate::defs::{Behaviour, Control};
 use crate::id::UnitId;
 use crate::query::cast_checks;
 use crate::state::{State, Timer, prefetch};
-use crate::systems::{commands, disengage, movement, perception, resolve, stances, threat, waking};
+use crate::systems::{
+    commands, disengage, forced_movement, movement, perception, resolve, stances, threat, waking,
+};
 
 /// Runs the AI of the units in this step's bucket of the think schedule. Each unit's commands take
 /// effect before the next unit thinks, so that two do not react to the same thing, as by both
@@ -36,11 +38,33 @@ fn take_turn(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOu
     let needs_thought = unit.is_alive()
         && (unit.party_member || is_active || unit.combat().engaged_since.is_some());
     if unit.status.controls.has(Control::Fear) {
-        movement::flee_in_fear(ctx, state, id);
+        forced_movement::flee_in_fear(ctx, state, id);
+        resolve::run_queues(ctx, state);
     } else if !needs_thought {
         idle(ctx, state, id);
-    } else if !unit.played && cast_checks::can_act(unit).is_ok() {
+    } else {
+        think(ctx, state, id, thought);
+    }
+}
+
+/// Brings the plan of a unit's team up to date, and then runs the unit's AI and its commands.
+#[inline(always)]
+fn think(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput) {
+    let team = state.units[id].team;
+    if state.teams[team]
+        .plan
+        .as_ref()
+        .is_some_and(|plan| plan.review_at.is_some_and(|due| due <= state.now))
+    {
+        thought.planner.review(ctx, state, team);
+    }
+    let unit = &state.units[id];
+    if !unit.played && cast_checks::can_act(unit).is_ok() {
         brain::think(ctx, state, unit, thought);
+        if unit.combat().is_placed != thought.is_placed {
+            state.units.combat(id).is_placed = thought.is_placed;
+            state.review_plan(team);
+        }
         let unit = &mut state.units[id];
         unit.brain = thought.brain;
         state.think_cost += thought.cost;

@@ -2,15 +2,17 @@
 
 use holdthreat_threat::Reason;
 
+use crate::callout::Callout;
 use crate::defs::{Controls, Definitions, Gambits, Id, Rank, Relation, Role, Stance};
 use crate::event::Cause;
+use crate::event::Origin;
 use crate::id::{
     AbilityId, AuraId, FactionId, KindId, Millis, NEVER, PhaseId, ResourceId, TeamId, UnitId,
     VariableId,
 };
 use crate::query::formula::{ready_at, seconds};
 use crate::query::{
-    aggro_range, alliances, cast_checks, drift, leash, relations, threat_candidates,
+    aggro_range, alliances, cast_checks, drift, leash, relations, tasks, threat_candidates,
 };
 use crate::space::{Footprint, Heading, Point};
 use crate::state::{Label, Motion, State, Unit};
@@ -76,6 +78,8 @@ pub struct AuraView {
     pub stacks: u32,
     /// The world time at which it expires, or `None` if it has no duration.
     pub ends: Option<Millis>,
+    /// For an aura that is a tether, the unit at its other end.
+    pub tether: Option<UnitId>,
 }
 
 /// One entry of a unit's threat table: another unit that it is hostile to.
@@ -115,6 +119,8 @@ pub struct ZoneView {
     pub lands: Millis,
     /// The world time of its last hit.
     pub ends: Millis,
+    /// The unit that the area follows or chases, if it does.
+    pub follows: Option<UnitId>,
 }
 
 /// A unit's request to move, which the game carries out in a [hosted](crate::Setup::hosted) world.
@@ -396,11 +402,14 @@ impl<'a> UnitView<'a> {
     /// The buffs and debuffs on the unit, oldest first.
     #[doc(alias = "buffs", alias = "debuffs")]
     pub fn auras(self) -> impl Iterator<Item = AuraView> + 'a {
-        self.unit.combat().auras.iter().map(|applied| AuraView {
+        self.unit.combat().auras.iter().map(move |applied| AuraView {
             aura: applied.aura,
             source: applied.source,
             stacks: applied.stacks,
             ends: Some(applied.ends).filter(|&ends| ends < NEVER),
+            tether: Some(applied.partner.unwrap_or(applied.source)).filter(|&other| {
+                self.defs.auras[applied.aura].tether && self.state.units.is_alive(other)
+            }),
         })
     }
 
@@ -419,6 +428,39 @@ impl<'a> UnitView<'a> {
                 threat_candidates::meter(defs, state, unit, opponent.id, target)
             }),
         })
+    }
+
+    /// What the unit should do next about a boss mechanic, by its team's plan. The AI plays by it,
+    /// and a game can show it to a player. `None` while nothing is asked of the unit.
+    #[doc(alias = "hint", alias = "mechanic")]
+    pub fn callout(self) -> Option<Callout> {
+        tasks::callout(self.defs, self.state, self.unit)
+    }
+
+    /// A callout as words for the unit's player, such as "Stack on cleric" or "Look away".
+    pub fn callout_text(self, callout: &Callout) -> String {
+        let names = &self.defs.names;
+        let by = match callout.by {
+            Origin::Ability(id) => names.abilities.get(id.index()),
+            Origin::Aura(id) => names.auras.get(id.index()),
+            _ => None,
+        };
+        let other =
+            callout.with.filter(|&id| id != self.id()).and_then(|id| self.state.units.get(id));
+        callout.text(
+            by.map_or("it", String::as_str),
+            other.map(|unit| Self { unit, ..self }.name()).as_deref(),
+        )
+    }
+
+    /// Whether foes can aim at the unit: it is neither in stealth nor untargetable.
+    pub fn is_targetable(self) -> bool {
+        !self.unit.status.cannot_be_targeted()
+    }
+
+    /// Whether the unit flies, out of reach of melee attacks.
+    pub fn is_flying(self) -> bool {
+        self.unit.status.is_flying()
     }
 
     /// The current phase of the unit's script. `None` if it has no phases or is not in a fight.

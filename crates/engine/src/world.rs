@@ -320,11 +320,12 @@ impl World {
 
     /// The telegraphs and lingering areas on the ground.
     pub fn zones(&self) -> impl Iterator<Item = ZoneView> {
-        self.state.zones.iter().map(|zone| ZoneView {
+        self.state.zones.iter().filter(|zone| zone.since <= self.state.now).map(|zone| ZoneView {
             source: zone.source,
             ability: zone.ability,
             footprint: zone.footprint,
             since: zone.since,
+            follows: zone.aimed_at.filter(|&id| zone.moves && self.state.units.is_alive(id)),
             lands: zone.lands,
             ends: zone.ends,
         })

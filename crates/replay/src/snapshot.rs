@@ -1,5 +1,6 @@
 //! Snapshots: the state of a unit, a ground area or an encounter as plain data, with names in place
 //! of ids. Recordings, the server and the JavaScript binding all show a world through these.
+//! A snapshot of a whole world that can be restored, as for rollback, is `World::save`.
 
 use holdthreat_engine::defs::Pick;
 use holdthreat_engine::{Content, Footprint, Point, UnitView, Word, ZoneView};
@@ -7,7 +8,9 @@ use holdthreat_engine::{Content, Footprint, Point, UnitView, Word, ZoneView};
 use crate::scene::{
     Ability, Aura, Cast, Name, Obstacle, Place, PlacedShape, Shape, Stage, Unit, Zone,
 };
+use crate::scene::{AuraMarker, Callout};
 use crate::unit_names::{UnitNames, team_name};
+use holdthreat_engine::{Advice, AuraId, Heading};
 
 /// The fixed data of an encounter: its arena and routes, and descriptions of abilities and auras.
 pub fn stage(content: &Content) -> Stage {
@@ -35,6 +38,8 @@ pub fn stage(content: &Content) -> Stage {
             shape: ability.area.as_ref().map(|area| shape(area.shape)),
             cast_ms: ability.cast,
             cooldown_ms: ability.cooldown,
+            mechanic: ability.mechanic(defs).map(Name::new_static),
+            needs: ability.area.as_ref().map(|area| area.needs).filter(|&needs| needs > 0),
         }
     };
     let debuffs = defs.auras.ids().filter(|&id| defs.auras[id].profile.harmful);
@@ -47,13 +52,33 @@ pub fn stage(content: &Content) -> Stage {
         routes: defs.teams.ids().filter_map(route).collect(),
         abilities: defs.abilities.ids().map(ability).collect(),
         debuffs: debuffs.map(|id| content.name(id).into()).collect(),
+        circle: defs.arena.circle.map(|(centre, radius)| (place(centre), radius)),
+        falls: defs.arena.falls,
+        markers: defs.auras.ids().filter_map(|id| marker(content, id)).collect(),
     }
+}
+
+/// How an aura shows in the arena, if it does.
+fn marker(content: &Content, id: AuraId) -> Option<AuraMarker> {
+    let (defs, degrees) = (content.definitions(), |heading: Heading| hundredths(heading.degrees()));
+    let aura = &defs.auras[id];
+    let blast = aura.blast(defs).map(|id| content.name(id).into());
+    let shielded = aura.shielded.map(|side| (degrees(side.turn), 2.0 * degrees(side.edge).abs()));
+    let shows = blast.is_some() || shielded.is_some() || aura.flying || aura.untargetable;
+    shows.then(|| AuraMarker {
+        name: content.name(id).into(),
+        blast,
+        shielded,
+        flying: aura.flying,
+        untargetable: aura.untargetable,
+    })
 }
 
 /// Takes a snapshot of a unit.
 pub fn unit(content: &Content, unit_names: &UnitNames, view: UnitView) -> Unit {
     let name = |id| unit_names.name(id).clone();
     let rules = &content.definitions().kinds[view.kind()].threat;
+    // Only a unit whose threat table picks its target has a reason for that pick.
     let by_threat = view.reason().is_some();
     let percent = |share: f64| (share * 100.0).round() as u16;
     let threat = view
@@ -89,6 +114,7 @@ pub fn unit(content: &Content, unit_names: &UnitNames, view: UnitView) -> Unit {
                 name: content.name(aura.aura).into(),
                 stacks: aura.stacks,
                 ends_ms: aura.ends,
+                tether: aura.tether.map(name),
             })
             .collect(),
         stance: view.stance().map(word),
@@ -99,6 +125,12 @@ pub fn unit(content: &Content, unit_names: &UnitNames, view: UnitView) -> Unit {
             .then(|| [rules.switch.melee_margin, rules.switch.ranged_margin].map(percent)),
         social: view.social_range(),
         territory: view.territory().map(|(centre, radius)| (place(centre), radius)),
+        callout: view.callout().map(|callout| Callout {
+            advice: word(callout.advice),
+            text: view.callout_text(&callout),
+            spot: callout.spot.filter(|_| callout.advice != Advice::StayClear).map(place),
+            lands_ms: callout.lands,
+        }),
     }
 }
 
@@ -108,6 +140,7 @@ pub fn zone(content: &Content, unit_names: &UnitNames, view: ZoneView) -> Zone {
         source: unit_names.name(view.source).clone(),
         ability: content.name(view.ability).into(),
         ground: ground(view.footprint),
+        follows: view.follows.map(|id| unit_names.name(id).clone()),
         since_ms: view.since,
         lands_ms: view.lands,
         ends_ms: view.ends,
@@ -120,11 +153,16 @@ pub(crate) fn ground(footprint: Footprint) -> PlacedShape {
 }
 
 fn shape(shape: holdthreat_engine::Shape) -> Shape {
-    use holdthreat_engine::Shape::{Cone, Line, Ring};
+    use holdthreat_engine::Shape::{Arc, Cone, Cross, Line, Rectangle, Ring};
     match shape {
         Ring { inner, outer } => Shape::Ring(inner, outer),
         Cone { radius, edge } => Shape::Cone(radius, hundredths(2.0 * edge.degrees().abs())),
         Line { length, width } => Shape::Line(length, width),
+        Rectangle { length, width } => Shape::Rectangle(length, width),
+        Cross { length, width } => Shape::Cross(length, width),
+        Arc { inner, outer, edge } => {
+            Shape::Arc(inner, outer, hundredths(2.0 * edge.degrees().abs()))
+        }
         round => Shape::Circle(round.reach()),
     }
 }

@@ -151,6 +151,7 @@ impl Parser {
         let Token::Word(word) = tokens.peek() else {
             return facts::fact(tokens, None).map(Parsed::from);
         };
+        let names = tokens.names;
         let called = tokens.peek_at(1) == Token::Symbol("(");
         let named = matches!(tokens.peek_at(1), Token::Quoted(_))
             || matches!(tokens.peek_at(1), Token::Word(next) if !["and", "or"].contains(&next));
@@ -158,7 +159,11 @@ impl Parser {
             tokens.skip();
             expr
         };
-        Ok(Parsed::from(match (word, Subject::named(word)) {
+        // Words that are not reserved mean the content's own value, if it has one of that name.
+        let is_free = facts::content_value(names, word).is_none();
+        Ok(Parsed::from(match (word, Subject::named(word).filter(|_| is_free)) {
+            ("hits", _) if is_free => keyword(Expr::Hits),
+            ("distance", _) if called => distance_between(tokens)?,
             ("always", _) => keyword(Expr::Number(1.0)),
             ("time", _) => keyword(Expr::Time),
             ("amount", _) => keyword(Expr::Amount),
@@ -233,6 +238,22 @@ impl Parser {
         }
         tokens.expect(")").map(|()| expr)
     }
+}
+
+/// Parses `distance(A, B)`, where both are subjects such as `target` or `tank`.
+fn distance_between(tokens: &mut Tokens) -> Result<Expr, Error> {
+    let subject = |tokens: &mut Tokens| {
+        let (word, span) = tokens.name("a unit, such as `target`")?;
+        let known = Subject::ALL.iter().map(|subject| subject.name());
+        Ok(Subject::named(word)
+            .unwrap_or_else(|| tokens.unknown("unit called", word, &span, known, Subject::It)))
+    };
+    tokens.skip();
+    argument(tokens, |tokens| {
+        let first = subject(tokens)?;
+        tokens.expect(",")?;
+        Ok(Expr::Between(first, subject(tokens)?))
+    })
 }
 
 /// Parses `alive(X)` or `dead(X)`, where `X` is a kind of unit or a team.

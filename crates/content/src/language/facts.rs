@@ -1,7 +1,9 @@
 //! Parses facts: the terms that ask about a unit, such as `health`, `is boss` or `has poison`.
 
-use holdthreat_engine::Word;
-use holdthreat_engine::defs::{AuraFilter, Control, Expr, Fact, Names, Rank, Role, Subject};
+use holdthreat_engine::defs::{
+    AuraFilter, Control, Expr, Fact, Names, Quarter, Rank, Role, Subject,
+};
+use holdthreat_engine::{Millis, Word};
 
 use super::tokens::{Token, Tokens};
 use crate::errors::Error;
@@ -74,12 +76,27 @@ pub(crate) const RESERVED: [&str; 39] = [
     "best",
 ];
 
+/// The words of the language that content may also use as names. Its own meaning then wins.
+const UNRESERVED: [&str; 10] = [
+    "behind",
+    "expected_damage",
+    "facing",
+    "flank",
+    "group",
+    "hits",
+    "in_front",
+    "needs_defence",
+    "partner",
+    "threat_rank",
+];
+
 /// Parses a fact about `subject`. With no subject, `cooldown` and `phase` are about the asking
 /// unit, and all others are about `it`.
 pub(super) fn fact(tokens: &mut Tokens, subject: Option<Subject>) -> Result<Expr, Error> {
     let names = tokens.names;
     let (word, span) = tokens.name("a number, a name or `(`")?;
     let about = |fact| Expr::Fact(subject.unwrap_or(Subject::It), fact);
+    let is_free = content_value(names, word).is_none();
     let own = |fact| Expr::Fact(subject.unwrap_or(Subject::Me), fact);
     Ok(match word {
         "is" => {
@@ -113,6 +130,14 @@ pub(super) fn fact(tokens: &mut Tokens, subject: Option<Subject>) -> Result<Expr
                 named.then(|| argument(tokens, |tokens| tokens.id("ability", &names.abilities)));
             about(Fact::Casting(ability.transpose()?))
         }
+        "group" if is_free => {
+            about(Fact::InGroup(argument(tokens, |tokens| tokens.id("group", &names.raid_groups))?))
+        }
+        "expected_damage" if is_free => about(Fact::ExpectedDamage(argument(tokens, time)?)),
+        // Only a number can follow this word in brackets, so it is told apart from a content's value.
+        "needs_defence" if tokens.next_is("(") => {
+            about(Fact::NeedsDefence(argument(tokens, time)?))
+        }
         _ => about(simple_fact(names, word).unwrap_or_else(|| {
             let maxima: Vec<_> = names.resources.iter().map(|name| format!("max_{name}")).collect();
             let known = [&*names.resources, &*names.stats, &*names.variables, &*maxima]
@@ -123,22 +148,43 @@ pub(super) fn fact(tokens: &mut Tokens, subject: Option<Subject>) -> Result<Expr
                 "value called",
                 word,
                 &span,
-                RESERVED.into_iter().chain(known),
+                RESERVED.into_iter().chain(UNRESERVED).chain(known),
                 Fact::Alive,
             )
         })),
     })
 }
 
-/// Looks up a one-word fact: a built-in one, a resource or its maximum, a statistic or a variable.
+/// Looks up a one-word fact: a built-in one, or a value that the content declares.
 fn simple_fact(names: &Names, word: &str) -> Option<Fact> {
-    let most = || names.resources.find(word.strip_prefix("max_")?).map(Fact::MaxResource);
     let fixed = SIMPLE_FACTS.iter().find(|known| known.0 == word).map(|known| known.1);
     fixed
-        .or(names.resources.find(word).map(Fact::Resource))
+        .or(content_value(names, word))
+        .or(position_fact(word))
+        .or((word == "threat_rank").then_some(Fact::ThreatRank))
+}
+
+/// Looks up a value that the content declares: a resource or its maximum, a statistic or a variable.
+pub(super) fn content_value(names: &Names, word: &str) -> Option<Fact> {
+    let most = || names.resources.find(word.strip_prefix("max_")?).map(Fact::MaxResource);
+    (names.resources.find(word).map(Fact::Resource))
         .or(names.stats.find(word).map(Fact::Stat))
         .or(names.variables.find(word).map(Fact::Variable))
         .or_else(most)
+}
+
+/// Looks up `behind`, `flank`, `in_front` or `facing`.
+fn position_fact(word: &str) -> Option<Fact> {
+    Quarter::named(word).map(Fact::Side).or((word == "facing").then_some(Fact::Facing))
+}
+
+/// Parses a time, such as `4s`.
+fn time(tokens: &mut Tokens) -> Result<Millis, Error> {
+    let Token::Number(seconds @ ..=86_400.0, false) = tokens.peek() else {
+        return Err(tokens.expected("a time such as 4s"));
+    };
+    tokens.skip();
+    Ok((seconds * 1000.0).round() as Millis)
 }
 
 /// Parses a keyword's argument, whose brackets are optional: `has(poison)` or `has poison`.
@@ -168,12 +214,16 @@ fn is_operand(tokens: &mut Tokens) -> Result<(Fact, bool), Error> {
         .or(CONTROL_STATES
             .iter()
             .find(|state| state.0 == word)
-            .map(|state| Fact::Controlled(state.1)));
-    let known =
-        (Role::ALL.iter().map(|role| role.name()).chain(Rank::ALL.iter().map(|rank| rank.name())))
-            .chain(CONTROL_STATES.map(|state| state.0))
-            .chain(["alive", "dead", "self", "target"])
-            .chain(names.kinds.iter().map(String::as_str));
+            .map(|state| Fact::Controlled(state.1)))
+        .or(position_fact(word))
+        .or((word == "hero").then_some(Fact::Hero));
+    let known = (Role::ALL
+        .iter()
+        .map(|role| role.name())
+        .chain(Rank::ALL.iter().map(|rank| rank.name())))
+    .chain(CONTROL_STATES.map(|state| state.0))
+    .chain(["alive", "dead", "self", "target", "hero", "behind", "flank", "in_front", "facing"])
+    .chain(names.kinds.iter().map(String::as_str));
     Ok((
         found.unwrap_or_else(|| {
             tokens.unknown("role, rank, state or unit", word, &span, known, Fact::Alive)

@@ -2,11 +2,13 @@
 
 use holdthreat_engine::Word;
 use holdthreat_engine::defs::{
-    Definitions, Expr, Fact, Gambit, GambitAction, GambitTarget, Operator, Preference, Subject,
+    Clause, Definitions, Destination, Expr, Fact, Gambit, GambitAction, GambitTarget, Id, Names,
+    Operator, Preference, Quarter, Selector, Subject,
 };
+use holdthreat_engine::limits::AREA_TARGETS;
 
 use super::expression::{Parser, as_share, binary};
-use super::tokens::Tokens;
+use super::tokens::{Token, Tokens};
 use crate::errors::Error;
 use crate::limits;
 use crate::source::Span;
@@ -23,17 +25,35 @@ pub(crate) fn gambit(text: &str, span: &Span, defs: &Definitions) -> Result<Gamb
     tokens.finish(result).map(|gambit| Gambit { text: text.trim().into(), ..gambit })
 }
 
-fn line(tokens: &mut Tokens, defs: &Definitions) -> Result<Gambit, Error> {
+/// Parses the first half of a gambit alone, with which an effect chooses its recipients.
+pub(crate) fn selector(text: &str, span: &Span, names: &Names) -> Result<Selector, Vec<Error>> {
+    let mut tokens = Tokens::new(text, span, names).map_err(|error| vec![error])?;
+    let result = candidates(&mut tokens).and_then(|(who, condition, preference)| {
+        let most = match preference {
+            Preference::Triage => {
+                return Err(Error::at(span, "only a gambit can choose by triage"));
+            }
+            Preference::Usual => AREA_TARGETS,
+            _ => 1,
+        };
+        Ok(Selector { who, condition, preference, most, pairs: false })
+    });
+    tokens.finish(result)
+}
+
+/// Parses `who: condition, preference`.
+fn candidates(tokens: &mut Tokens) -> Result<(GambitTarget, Vec<Clause>, Preference), Error> {
     let (word, span) = tokens.name("who the line is about")?;
     let known = GambitTarget::ALL.iter().map(|who| who.name());
     let who = GambitTarget::named(word).unwrap_or_else(|| {
         tokens.unknown("kind of candidate called", word, &span, known, GambitTarget::Me)
     });
     let (mut parser, mut condition, mut preferred) = (Parser::default(), Vec::new(), None);
-    if !tokens.next_is("->") {
+    let is_over = |tokens: &Tokens| tokens.next_is("->") || tokens.peek() == Token::End;
+    if !is_over(tokens) {
         tokens.expect(":")?;
     }
-    while !tokens.next_is("->") {
+    while !is_over(tokens) {
         let place = tokens.next_span();
         match preference(tokens, &mut parser)? {
             Some(_) if preferred.is_some() => {
@@ -46,8 +66,12 @@ fn line(tokens: &mut Tokens, defs: &Definitions) -> Result<Gambit, Error> {
             break;
         }
     }
+    Ok((who, condition, preferred.unwrap_or(Preference::Usual)))
+}
+
+fn line(tokens: &mut Tokens, defs: &Definitions) -> Result<Gambit, Error> {
+    let (who, condition, preference) = candidates(tokens)?;
     tokens.expect("->")?;
-    let preference = preferred.unwrap_or(Preference::Usual);
     let action = action(tokens, defs, who, matches!(preference, Preference::Triage))?;
     let rolls = condition.iter().any(|clause| clause.expr.has_chance())
         || matches!(preference, Preference::Random)
@@ -77,7 +101,7 @@ fn preference(tokens: &mut Tokens, parser: &mut Parser) -> Result<Option<Prefere
     }))
 }
 
-/// Parses what follows `->`: `wait`, `attack`, or abilities separated by `|`.
+/// Parses what follows `->`: `wait`, `attack`, a `move`, or abilities separated by `|`.
 fn action(
     tokens: &mut Tokens,
     defs: &Definitions,
@@ -85,6 +109,10 @@ fn action(
     triage: bool,
 ) -> Result<GambitAction, Error> {
     let (names, place) = (&defs.names.abilities, tokens.next_span());
+    if !triage && tokens.next_is("move") && matches!(tokens.peek_at(1), Token::Word(_)) {
+        tokens.skip();
+        return destination(tokens, defs, who).map(GambitAction::Move);
+    }
     // An ability that is named `wait` or `attack` takes priority over the keyword.
     let mut keyword = |word| !triage && names.find(word).is_none() && tokens.eat(word);
     if keyword("wait") {
@@ -123,4 +151,36 @@ fn action(
         abilities.push(id);
     }
     Ok(GambitAction::Cast(abilities))
+}
+
+/// Parses what follows `move`: `to PLACE`, `near METRES`, `away METRES` or a side such as `behind`.
+fn destination(
+    tokens: &mut Tokens,
+    defs: &Definitions,
+    who: GambitTarget,
+) -> Result<Destination, Error> {
+    if tokens.eat("to") {
+        let id = tokens.id("place", &defs.names.places)?;
+        return Ok(Destination::Place(defs.places.get(id.index()).copied().unwrap_or_default()));
+    }
+    let (word, span) = tokens.name("where to move")?;
+    let mut metres = || match tokens.peek() {
+        Token::Number(metres @ ..=1000.0, false) => {
+            tokens.skip();
+            Ok(metres as f32)
+        }
+        _ => Err(tokens.expected("a distance of up to 1000")),
+    };
+    let destination = match word {
+        "near" => Destination::Near(metres()?),
+        "away" => Destination::Away(metres()?),
+        _ => Quarter::named(word).map(Destination::Side).ok_or_else(|| {
+            Error::at(&span, format!("a unit cannot move `{word}`")).with_help("write `move to PLACE`, `move near 3`, `move away 10`, `move behind`, `move flank` or `move in_front`")
+        })?,
+    };
+    match who {
+        GambitTarget::Me => Err(Error::at(&span, "this needs someone else to move by")
+            .with_help("start the line with `target`, `foe`, `ally` or `tank`")),
+        _ => Ok(destination),
+    }
 }

@@ -7,5 +7,5 @@ mod tokens;
 
 pub(crate) use expression::{Parsed, expression};
 pub(crate) use facts::RESERVED;
-pub(crate) use gambit::gambit;
+pub(crate) use gambit::{gambit, selector};
 pub(crate) use tokens::{quoted, time_unit};

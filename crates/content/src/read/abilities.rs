@@ -1,13 +1,13 @@
 //! Reads abilities, and the resources that they cost.
 
-use holdthreat_engine::defs::{Ability, Area, Chain, Channel, Resource, TargetType, profile};
-use holdthreat_engine::{Shape, limits};
+use holdthreat_engine::defs::{Ability, Chain, Channel, Resource, TargetType, profile};
 
-use super::compound::{ByName, short_for};
+use super::areas::AREA;
+use super::compound::ByName;
 use super::effects::Effects;
-use super::form::{Keys, Record};
+use super::form::Record;
 use super::formulas::{COST, PerSecond};
-use super::numbers::{FACTOR, METRES, Number, PERIOD, SHARE, SIGNED, SIZE, TIME, Whole};
+use super::numbers::{FACTOR, METRES, Number, PERIOD, SHARE, SIGNED, TIME, Whole};
 use super::words::{Flag, GROUP, SCHOOL, Text, word};
 
 pub(crate) const ABILITY_KEYS: Record<Ability> = Record::new("ability", "an ability", |keys, a| {
@@ -196,97 +196,6 @@ const CHAIN: Record<Chain> = Record::new("chain", "a chain", |keys, chain| {
          of the one before.",
     );
 });
-
-const AREA: Record<Area> = Record::new("area", "an area", |keys, area| {
-    area.shape = shape(keys).unwrap_or(area.shape);
-    area.hits = keys.get(
-        "hits",
-        word(),
-        "Which side the area hits. Unless set, this is inferred from the first effect.",
-    );
-    keys.set(
-        "max_targets",
-        &mut area.max_targets,
-        Whole(1, limits::AREA_TARGETS),
-        "The target cap. The units nearest to the area's centre are hit first.",
-    );
-    keys.set(
-        "telegraph",
-        &mut area.telegraph,
-        Flag,
-        "Whether a harmful area is placed and shown when the cast starts, so that it can \
-         be dodged.",
-    );
-    keys.set(
-        "delay",
-        &mut area.delay,
-        TIME,
-        "The delay between the end of the cast and the first hit. The area is shown \
-         meanwhile.",
-    );
-    keys.set(
-        "lingers",
-        &mut area.lingers,
-        TIME,
-        "How long the area stays on the ground after it lands, as for a void zone.",
-    );
-    keys.set(
-        "trap",
-        &mut area.trap,
-        Flag,
-        "Whether the area is a trap: it stays hidden, and is removed once it has hit \
-         someone.",
-    );
-    keys.ensure(
-        !area.trap || area.lingers > 0,
-        "trap",
-        "a trap needs `lingers`, to say how long it lies in wait",
-    );
-    area.every = if area.trap { 100 } else { area.every };
-    keys.set("every", &mut area.every, PERIOD, "The time between hits while the area `lingers`.");
-    keys.ensure(
-        !keys.has("every") || area.lingers > 0,
-        "every",
-        "`every` does nothing unless the area `lingers`",
-    );
-    keys.ensure(
-        area.lingers == 0 || area.lingers >= area.every,
-        "lingers",
-        "it would be gone before it struck again; shorten `every`",
-    );
-});
-
-fn shape(keys: &mut Keys) -> Option<Shape> {
-    const CIRCLE: Record<f32> = Record::new("circle", "a circle", |keys, radius| {
-        keys.need("radius", radius, SIZE, "The circle's radius.")
-    });
-    const RING: Record<(f32, f32)> = Record::new("ring", "a ring", |keys, (inner, outer)| {
-        keys.need("inner", inner, METRES, "The radius of the safe middle.");
-        keys.need("outer", outer, SIZE, "The ring's outer radius.");
-        keys.ensure(inner < outer, "inner", "`inner` must be less than `outer`");
-    });
-    const CONE: Record<(f32, f64)> = Record::new("cone", "a cone", |keys, (radius, angle)| {
-        keys.need("radius", radius, SIZE, "The cone's length.");
-        keys.need("angle", angle, Number(1.0, 359.0), "The cone's full angle, in degrees.");
-    });
-    const LINE: Record<(f32, f32)> = Record::new("line", "a line", |keys, (length, width)| {
-        keys.need("length", length, SIZE, "The line's length.");
-        keys.need("width", width, SIZE, "The line's full width.");
-    });
-    let circle = keys.get(
-        "circle",
-        short_for(SIZE, |radius| radius, CIRCLE),
-        "A circle of this radius around the target.",
-    );
-    let ring = keys.get("ring", RING, "A ring (a doughnut) around the target.");
-    let cone = keys.get("cone", CONE, "A cone from the caster towards the target.");
-    let line = keys.get("line", LINE, "A rectangle from the caster towards the target.");
-    keys.one_of(&["circle", "ring", "cone", "line"], "a shape");
-    (circle.map(|radius| Shape::Circle { radius }))
-        .or(ring.map(|(inner, outer)| Shape::Ring { inner, outer }))
-        .or(cone.map(|(radius, angle)| Shape::cone(radius, angle as f32)))
-        .or(line.map(|(length, width)| Shape::Line { length, width }))
-}
 
 pub(crate) const RESOURCE_KEYS: Record<Resource> =
     Record::new("resource", "a resource", |keys, resource| {

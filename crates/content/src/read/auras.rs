@@ -1,14 +1,14 @@
 //! Reads auras and equipment, with their stat modifiers and immunities.
 
-use holdthreat_engine::Word;
-use holdthreat_engine::defs::{Aura, Control, Id, Immunity, Modifier, Proc, StatId};
+use holdthreat_engine::defs::{Aura, Control, Id, Immunity, Modifier, Proc, ShieldedSide, StatId};
+use holdthreat_engine::{Heading, Word};
 use serde_json::{Value as Json, json};
 
 use super::compound::{ByName, list};
 use super::effects::{Effects, PROC};
 use super::form::{Form, Keys, Reader, Record, Schemas};
 use super::formulas::HEALTH_ROLL;
-use super::numbers::{FACTOR, PERIOD, SIGNED, Time, Whole};
+use super::numbers::{Degrees, FACTOR, Number, PERIOD, SIGNED, Time, Whole};
 use super::words::{AURA_TYPE, Flag, SCHOOL, STAT, Text, word};
 use crate::errors::Error;
 use crate::tree::Node;
@@ -64,6 +64,12 @@ pub(crate) const AURA_KEYS: Record<Aura> = Record::new("aura", "an aura", |keys,
         "Effects that happen when the aura runs its full duration, but not if it is removed \
          early.",
     );
+    keys.set(
+        "on_dispel",
+        &mut a.on_dispel,
+        Effects,
+        "Effects that happen to the unit when the aura is dispelled. They count as the caster's.",
+    );
     a.modifiers = modifiers(keys);
     keys.set("procs", &mut a.procs, list(PROC), "Procs that a unit has while the aura is on it.");
     a.absorb =
@@ -89,6 +95,31 @@ pub(crate) const AURA_KEYS: Record<Aura> = Record::new("aura", "an aura", |keys,
         Flag,
         "Whether the aura gives stealth, so that foes cannot see or target the unit.",
     );
+    keys.set(
+        "flying",
+        &mut a.flying,
+        Flag,
+        "Whether the unit flies, so that melee attacks between it and the ground do not reach.",
+    );
+    keys.set("untargetable", &mut a.untargetable, Flag, "Whether foes can neither target the unit nor damage it. Unlike `hidden`, it stays in view.");
+    a.shielded = keys.get(
+        "shielded",
+        SHIELDED,
+        "A side of the unit from which abilities deal it no damage.",
+    );
+    a.march = keys.get(
+        "march",
+        Degrees,
+        "Makes the aura a forced march: the unit turns by these degrees, walks straight on and \
+         cannot act. It counts as `fear`.",
+    );
+    keys.ensure(
+        a.march.is_none() || a.control.is_none_or(|it| it == Control::Fear),
+        "control",
+        "a `march` is a `fear` already",
+    );
+    a.control = a.march.map(|_| Control::Fear).or(a.control);
+    keys.set("tether", &mut a.tether, Flag, "Whether the aura is shown as a line from the unit to its `partner`, or else to the caster.");
     a.aura_type = keys.get(
         "type",
         AURA_TYPE,
@@ -146,6 +177,18 @@ pub(crate) const AURA_KEYS: Record<Aura> = Record::new("aura", "an aura", |keys,
         a.swap_at.is_none_or(|stacks| stacks <= a.max_stacks),
         "swap_at",
         "`swap_at` is more than `max_stacks`",
+    );
+});
+
+const SHIELDED: Record<ShieldedSide> = Record::new("shielded", "a shielded side", |keys, side| {
+    let mut angle = 90.0;
+    keys.set("angle", &mut angle, Number(1.0, 359.0), "The full angle of the shield, in degrees.");
+    side.edge = Heading::from_degrees(angle as f32 / 2.0);
+    keys.set(
+        "turn",
+        &mut side.turn,
+        Degrees,
+        "The degrees from where the unit faces to the middle of the shield: 180 is its back.",
     );
 });
 

@@ -1,20 +1,22 @@
 //! Reads effects (what an ability, an aura or a trigger does) and procs.
 
 use holdthreat_engine::defs::{
-    Amount, Effect, EffectKind, EffectsId, Proc, Summon, ThreatChange, Whose,
+    Amount, Effect, EffectKind, EffectsId, Facing, GambitTarget, Proc, Recipient, Selector, Summon,
+    ThreatChange, Whose,
 };
-use holdthreat_engine::{Millis, SchoolId, limits};
+use holdthreat_engine::{Millis, SchoolId, Word, limits};
 use holdthreat_threat::Inherit;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::compound::{Either, OrOff, list};
 use super::form::{Alternatives, Form, Keys, Reader, Record, Schemas};
 use super::formulas::{Condition, GAIN, HEALTH_ROLL, SIGNED_ROLL};
-use super::numbers::{FACTOR, METRES, Number, Place, SHARE, TIME, Time, Whole};
+use super::numbers::{Degrees, FACTOR, METRES, Number, Place, Places, SHARE, TIME, Time, Whole};
 use super::words::{
     ABILITY, AURA, AURA_TYPE, FACTION, Flag, HOST_EFFECT, KIND, Keywords, OnlyTrue, PHASE, SCHOOL,
     Text, word,
 };
+use crate::language;
 use crate::tree::{Node, Value};
 
 /// A list of effects. It is stored in the definitions, and reads as its id there.
@@ -44,7 +46,7 @@ const QUALIFIERS: [(&str, &[&str]); 9] = [
     ("school", &["damage"]),
     ("stacks", &["aura"]),
     ("count", &["summon", "dispel"]),
-    ("for", &["summon", "shift_threat", "redirect"]),
+    ("for", &["summon", "shift_threat", "redirect", "move_to", "face"]),
     ("at", &["summon"]),
     ("pet", &["summon"]),
     ("inherit", &["summon"]),
@@ -53,12 +55,7 @@ const QUALIFIERS: [(&str, &[&str]); 9] = [
 ];
 
 fn effect(keys: &mut Keys, effect: &mut Effect) {
-    effect.on = keys.get(
-        "on",
-        word(),
-        "Applies the effect to this unit instead of the one that was hit. It then happens once, \
-         however many units are hit.",
-    );
+    recipients(keys, effect);
     effect.when = keys.get("when", Condition, "The effect happens only if this condition is true.");
 
     let Qualifiers { school, stacks, count, lasts, summon, whose, amount } = qualifiers(keys);
@@ -195,6 +192,28 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
         EffectKind::Cast,
         "Triggers another ability instantly, with no cast time, checks or costs.",
     );
+    a.add(
+        "start_cast",
+        ABILITY,
+        EffectKind::StartCast,
+        "Starts another ability with its cast bar. It replaces any cast under way, and ignores \
+         range, cost and cooldown.",
+    );
+    a.add(
+        "move_to",
+        Place,
+        |place| EffectKind::MoveTo(place, time),
+        "Walks the target to this place. `for` says how long it stays there.",
+    );
+    a.add("jump", Place, EffectKind::Jump, "Makes the target leap to this place. A game that moves its own units gets a `thrown` event.");
+    a.add("teleport", Place, EffectKind::Teleport, "Puts the target at this place at once.");
+    a.add(
+        "face",
+        Direction,
+        |facing| EffectKind::Face(facing, time),
+        "Turns the target to a direction in degrees, or towards a place. `for` says how long it \
+         stays turned.",
+    );
     a.add("reset_cooldown", ABILITY, EffectKind::ResetCooldown, "Resets this ability's cooldown.");
     a.add(
         "one_of",
@@ -234,6 +253,68 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
     }
 }
 
+/// Reads the keys that say who receives an effect.
+fn recipients(keys: &mut Keys, effect: &mut Effect) {
+    let on = keys.get(
+        "on",
+        Recipients,
+        "Applies the effect to this unit instead of the one that was hit, once however many are \
+         hit. It can also choose units in a gambit's words, such as `foe: not is tank, random`.",
+    );
+    (effect.on, effect.selector) = on.unwrap_or_default();
+    let most = keys.get(
+        "targets",
+        Whole(1, limits::AREA_TARGETS),
+        "With an `on` that chooses: the most units to choose. Unless set, one if it has a \
+         preference such as `random`, and otherwise all that fit.",
+    );
+    let pairs = keys.get("pairs", Flag, "With an `on` that chooses: pairs the chosen units up. An aura's formulas then have the \
+         other as `partner`.").unwrap_or(false);
+    for key in ["targets", "pairs"] {
+        keys.ensure(
+            effect.selector.is_some() || !keys.has(key),
+            key,
+            format!("`{key}` needs an `on` that chooses, such as `on = \"foe: random\"`"),
+        );
+    }
+    if let Some(selector) = &mut effect.selector {
+        selector.most = most.unwrap_or(selector.most.max(if pairs { 2 } else { 1 }));
+        selector.pairs = pairs;
+    }
+}
+
+/// The value of `on`: the word for one unit, or the first half of a gambit, which chooses some.
+pub(crate) struct Recipients;
+
+impl Form for Recipients {
+    type Value = (Option<Recipient>, Option<Box<Selector>>);
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Self::Value> {
+        let chooses = |text: &&str| {
+            Recipient::named(text).is_none()
+                && (text.contains(':') || GambitTarget::named(text).is_some())
+        };
+        match node.text().filter(chooses) {
+            Some(text) => language::selector(text, &node.span, &reader.defs.names).map_or_else(
+                |errors| reader.fail_all(errors),
+                |selector| Some((None, Some(Box::new(selector)))),
+            ),
+            None => word().read(reader, node).map(|on| (Some(on), None)),
+        }
+    }
+
+    fn schema(&self, schemas: &mut Schemas) -> Json {
+        let mut schema = word::<Recipient>().schema(schemas);
+        let selector = json!({ "type": "string", "pattern": "^(foe|ally|tank|target)$|:" });
+        schema["oneOf"]
+            .as_array_mut()
+            .into_iter()
+            .for_each(|choices| choices.push(selector.clone()));
+        schema["title"] = "word or selection".into();
+        schema
+    }
+}
+
 /// The values of the keys in [`QUALIFIERS`].
 struct Qualifiers {
     school: Option<SchoolId>,
@@ -270,12 +351,13 @@ fn qualifiers(keys: &mut Keys) -> Qualifiers {
     let lasts = keys.get(
         "for",
         Time(1),
-        "With `summon`, `shift_threat` or `redirect`: how long the summon or the change lasts.",
+        "With `summon`, `shift_threat`, `redirect`, `move_to` or `face`: how long the summon or \
+         the change lasts.",
     );
     keys.set(
         "at",
         &mut summon.at,
-        list(Place),
+        Places,
         "With `summon`: spawn points, one for each unit. Unless set, they appear around the \
          target.",
     );
@@ -307,6 +389,24 @@ fn qualifiers(keys: &mut Keys) -> Qualifiers {
         "a unit has one pet at a time",
     );
     Qualifiers { school, stacks, count, lasts, summon, whose, amount }
+}
+
+/// Where to face: a number of degrees, or a place.
+struct Direction;
+
+impl Form for Direction {
+    type Value = Facing;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Facing> {
+        match node.value {
+            Value::Number(_) => Degrees.read(reader, node).map(Facing::Heading),
+            _ => Place.read(reader, node).map(Facing::Point),
+        }
+    }
+
+    fn schema(&self, schemas: &mut Schemas) -> Json {
+        json!({ "title": "degrees or point", "anyOf": [Degrees.schema(schemas), Place.schema(schemas)] })
+    }
 }
 
 /// A line of dialogue. It is stored in the definitions, and reads as its index there.

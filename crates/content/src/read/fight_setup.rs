@@ -7,6 +7,7 @@ use super::compound::{OneOrMany, OrOff, list, short_for};
 use super::form::Record;
 use super::formulas::Condition;
 use super::numbers::{METRES, Metres, Number, Place, SHARE, SIZE, TIME, Time, Whole};
+use super::raid_plans::{PLAN, PlanSpec};
 use super::words::{FACTION, Flag, KIND, TEAM, Text, word};
 use crate::limits;
 use crate::source::Span;
@@ -190,6 +191,27 @@ pub(crate) const ARENA_KEYS: Record<Arena> = Record::new("arena", "the arena", |
         "min",
         "`min` must be south-west of `max`",
     );
+    let radius = keys.get("radius", Metres(1.0), "Makes the arena a circle of this radius.");
+    let centre =
+        keys.get("centre", Place, "With `radius`: the circle's centre. Unless set, `[0, 0]`.");
+    keys.ensure(radius.is_some() || centre.is_none(), "centre", "`centre` needs a `radius`");
+    arena.circle = radius.map(|radius| (centre.unwrap_or_default(), radius));
+    if let Some((Point { x, y, .. }, radius)) = arena.circle {
+        arena.min = Point::new(arena.min.x.max(x - radius), arena.min.y.max(y - radius));
+        arena.max = Point::new(arena.max.x.min(x + radius), arena.max.y.min(y + radius));
+        keys.ensure(
+            arena.is_walkable(Point::new(x, y)),
+            "centre",
+            "the circle's centre is outside `min` and `max`",
+        );
+    }
+    keys.set(
+        "falls",
+        &mut arena.falls,
+        Flag,
+        "Whether a unit that is thrown or marched over the edge, or into a pit, dies. Nobody walks \
+         off by choice.",
+    );
     let walls = keys.get(
         "walls",
         OneOrMany(WALL, limits::OBSTACLES),
@@ -240,6 +262,7 @@ pub(crate) struct TeamSpec {
     pub(crate) members: Vec<MemberSpec>,
     pub(crate) route: Option<(Vec<Point>, Span)>,
     pub(crate) ally: Option<(String, Span)>,
+    pub(crate) plan: PlanSpec,
 }
 
 /// One item of a team's `members`: one or more units of the same kind.
@@ -276,6 +299,12 @@ pub(crate) const TEAM_KEYS: Record<TeamSpec> = Record::new("team", "a team", |ke
         "The team, or one member of another team, that this team is allied with and follows.",
     );
     team.ally = ally.zip(keys.node("ally_of").map(|node| node.span.clone()));
+    keys.set(
+        "plan",
+        &mut team.plan,
+        PLAN,
+        "The team's raid plan, which overrides what its AI would work out by itself.",
+    );
     keys.set(
         "members",
         &mut team.members,

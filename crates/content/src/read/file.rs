@@ -1,7 +1,9 @@
 //! Reads a whole content file, taking each section after those that it depends on.
 
-use holdthreat_engine::Content;
-use holdthreat_engine::defs::{BUILT_IN_STATS, Faction, Id, List, SCHOOL_STATS, analyse_effects};
+use holdthreat_engine::defs::{
+    BUILT_IN_STATS, Faction, Id, List, SCHOOL_STATS, analyse_effects, analyse_kinds,
+};
+use holdthreat_engine::{Content, Point};
 use serde_json::Value as Json;
 
 use super::abilities::{ABILITY_KEYS, RESOURCE_KEYS};
@@ -10,9 +12,9 @@ use super::behaviours::BEHAVIOUR_KEYS;
 use super::compound::{Anything, ByName, list};
 use super::fight_setup::{ARENA_KEYS, ENCOUNTER_KEYS, FACTION_KEYS, RULES_KEYS, TEAM_KEYS};
 use super::form::{Form, Keys, Reader, Record, Schemas};
-use super::numbers::{SIGNED, Whole};
+use super::numbers::{Place, SIGNED, Whole};
 use super::units::{Draft, TEMPLATE_KEYS, UNIT_KEYS};
-use super::words::{STAT, Text, VARIABLE};
+use super::words::{PLACE, STAT, Text, VARIABLE};
 use super::{names, placement};
 use crate::errors::{Error, Errors};
 use crate::tree::{Node, Value};
@@ -29,7 +31,9 @@ pub(crate) fn compile(mut tree: Node) -> Result<Content, Errors> {
     reader.defs.effects.push(Vec::new());
     FILE.read(&mut reader, &tree);
     let Reader { defs, errors, .. } = reader;
-    errors.or(Content::new(defs))
+    let mut defs = errors.or(defs)?;
+    analyse_kinds(&mut defs);
+    Ok(Content::new(defs))
 }
 
 pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys, ()| {
@@ -47,6 +51,15 @@ pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys,
     );
     if let Some((rules, reader)) = rules.zip(keys.reader()) {
         reader.defs.rules = rules;
+    }
+    let places = keys.get(
+        "places",
+        ByName(PLACE, Place),
+        "Named points, such as `north = [0, 20]`. Any key that takes a point takes such a name.",
+    );
+    if let Some(Reader { defs, .. }) = keys.reader() {
+        defs.places = defs.names.places.iter().map(|_| Point::default()).collect();
+        places.into_iter().flatten().for_each(|(id, point)| defs.places[id] = point);
     }
     let encounter =
         keys.get("encounter", ENCOUNTER_KEYS, "How the fight starts and ends.").unwrap_or_default();

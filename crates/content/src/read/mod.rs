@@ -7,6 +7,7 @@ pub(crate) mod words;
 
 mod abilities;
 pub(crate) mod ai;
+mod areas;
 mod auras;
 mod behaviours;
 mod effects;
@@ -15,6 +16,8 @@ pub(crate) mod file;
 mod formulas;
 pub(crate) mod names;
 mod placement;
+mod raid_plans;
 mod roles;
+mod scripts;
 mod threat;
 mod units;

@@ -109,6 +109,11 @@ pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
     collector.add(&mut names.variables, declared("variables"), "variables", limits::ITEMS);
     let host_effects = rule("host_effects").into_iter().flat_map(texts);
     collector.add(&mut names.host_effects, host_effects, "host effects", limits::ITEMS);
+    collector.add(&mut names.places, declared("places"), "places", limits::ENTRIES);
+    let groups =
+        values("teams", "plan").filter_map(|plan| plan.get("groups")).flat_map(Node::entries);
+    let groups = groups.map(|entry| (entry.key.as_str(), &entry.span));
+    collector.add(&mut names.raid_groups, groups, "groups", limits::ITEMS);
     collector.fits.then_some(names)
 }
 

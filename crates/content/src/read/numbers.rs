@@ -1,9 +1,12 @@
 //! Reads quantities: numbers, percentages, times, distances and points.
 
-use holdthreat_engine::{Millis, Point, limits as engine_limits};
+use holdthreat_engine::defs::Id;
+use holdthreat_engine::{Heading, Millis, Point, limits as engine_limits};
 use serde_json::{Value as Json, json};
 
+use super::compound::list;
 use super::form::{Form, Reader, Schemas};
+use super::words::PLACE;
 use crate::errors::Error;
 use crate::tree::{Node, Value};
 use crate::{language, limits};
@@ -234,7 +237,43 @@ impl Form for Metres {
     }
 }
 
-/// A position, written `[x, y]` or `[x, y, height]`.
+/// An angle or a direction, in degrees anticlockwise.
+#[derive(Clone, Copy)]
+pub(crate) struct Degrees;
+
+impl Form for Degrees {
+    type Value = Heading;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Heading> {
+        Number(-360.0, 360.0)
+            .read(reader, node)
+            .map(|degrees| Heading::from_degrees(degrees as f32))
+    }
+
+    fn schema(&self, _: &mut Schemas) -> Json {
+        json!({ "title": "degrees", "type": "number", "minimum": -360, "maximum": 360 })
+    }
+}
+
+/// A list of places. A single one can be written without the list's brackets.
+pub(crate) struct Places;
+
+impl Form for Places {
+    type Value = Vec<Point>;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Vec<Point>> {
+        match node.items().first().map(|first| &first.value) {
+            Some(Value::Number(_)) => Place.read(reader, node).map(|point| vec![point]),
+            _ => list(Place).read(reader, node),
+        }
+    }
+
+    fn schema(&self, schemas: &mut Schemas) -> Json {
+        list(Place).schema(schemas)
+    }
+}
+
+/// A position, written `[x, y]`, `[x, y, height]` or as the name of one of the `places`.
 #[derive(Clone, Copy)]
 pub(crate) struct Place;
 
@@ -242,7 +281,11 @@ impl Form for Place {
     type Value = Point;
 
     fn read(&self, reader: &mut Reader, node: &Node) -> Option<Point> {
-        if !(2..=3).contains(&node.items().len()) {
+        if node.text().is_some() {
+            let id = PLACE.read(reader, node)?;
+            let unread = || Error::at(&node.span, "a place cannot be given as the name of another");
+            return reader.defs.places.get(id.index()).copied().or_else(|| reader.fail(unread()));
+        } else if !(2..=3).contains(&node.items().len()) {
             return reader
                 .fail(Error::at(&node.span, "expected a point: [x, y] or [x, y, height]"));
         }
@@ -259,7 +302,7 @@ impl Form for Place {
     fn schema(&self, _: &mut Schemas) -> Json {
         json!({
             "title": "point",
-            "type": "array",
+            "type": ["array", "string"],
             "items": { "type": "number" },
             "minItems": 2,
             "maxItems": 3,

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use holdthreat_engine::defs::{Definitions, Faction, Member, Route, Team};
+use holdthreat_engine::defs::{Definitions, Faction, Member, RaidPlan, Route, Team};
 use holdthreat_engine::{FactionId, Heading, KindId, Point, TeamId};
 
 use super::fight_setup::{ARENA_KEYS, TEAM_KEYS, TeamSpec};
@@ -79,6 +79,7 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<TeamSpec>, section: &Span) {
                     kind,
                     at,
                     facing: Heading::from_degrees(member_spec.facing.unwrap_or(0.0) as f32),
+                    groups: Vec::new(),
                 });
             }
         }
@@ -88,7 +89,12 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<TeamSpec>, section: &Span) {
                 .map_err(|why| reader.errors.push(Error::at(span, why)))
                 .ok()
         });
-        reader.defs.teams.push(Team { faction, route, ally: None, members });
+        let plan = if trusts_teams {
+            spec.plan.resolve(reader, &mut members)
+        } else {
+            RaidPlan::default()
+        };
+        reader.defs.teams.push(Team { faction, route, ally: None, members, plan });
     }
     // Alliances are resolved last, because `ally_of` may name a later team.
     for (team, (name, span)) in reader

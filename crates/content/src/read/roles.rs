@@ -1,7 +1,7 @@
 //! Generates a unit's default gambits from its role and from what its abilities do.
 
 use holdthreat_engine::defs::{
-    Ability, Control, Defence, Definitions, Kind, MainEffect, Role, TargetType,
+    Ability, Aura, Control, Defence, Definitions, Kind, MainEffect, Role, StatId, TargetType,
 };
 use holdthreat_engine::{AbilityId, Shape};
 
@@ -60,6 +60,7 @@ pub(crate) fn default_gambits(
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     Interrupt,
+    Defence,
     Taunt,
     Emergency,
     Cure,
@@ -125,6 +126,20 @@ fn uses(
             let (aura, name) = (&defs.auras[id], quoted(&defs.names.auras[id]));
             let has =
                 if aura.per_caster { format!("has my {name}") } else { format!("has {name}") };
+            if let Some(lasts) =
+                aura.duration.filter(|_| is_defence(ability, aura) && role.is_some())
+            {
+                let wanted = format!("needs_defence({lasts}ms) and not {has}");
+                return one(
+                    Rank::Defence,
+                    &match profile.aim {
+                        TargetType::Ally => format!(
+                            "ally: {wanted} and (is tank or health < 75% or expected_damage({lasts}ms) > 0)"
+                        ),
+                        _ => format!("self: {wanted}"),
+                    },
+                );
+            }
             let line = match profile.aim {
                 TargetType::Foe if aura.control == Some(Control::Sleep) => {
                     format!("foe: is not target and attackers == 0 and not {has}")
@@ -152,4 +167,17 @@ fn uses(
             None => one(Rank::Attack, "target"),
         },
     }
+}
+
+/// Whether `ability` is a defensive cooldown: its `aura` lessens damage, and cannot be kept up.
+fn is_defence(ability: &Ability, aura: &Aura) -> bool {
+    let lessens_damage = aura.modifiers.iter().any(|modifier| match modifier.stat {
+        StatId::DAMAGE_TAKEN => modifier.add < 0.0 || modifier.multiply < 1.0,
+        StatId::ARMOUR | StatId::MAX_HEALTH => modifier.add > 0.0 || modifier.multiply > 1.0,
+        _ => false,
+    });
+    let protects = lessens_damage || aura.absorb.is_some() || aura.immune.schools != 0;
+    protects
+        && !ability.profile.harmful
+        && aura.duration.is_some_and(|lasts| lasts < ability.cooldown)
 }

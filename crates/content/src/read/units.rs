@@ -1,23 +1,20 @@
 //! Reads units, templates and the triggers of their scripts.
 
-use holdthreat_engine::defs::{
-    BUILT_IN_STATS, Definitions, Expr, Gambit, Id, Kind, Role, StatId, Trigger, TriggerCondition,
-};
+use holdthreat_engine::defs::{BUILT_IN_STATS, Definitions, Expr, Gambit, Id, Kind, Role, StatId};
 use holdthreat_engine::{Gambits, limits};
 
 use super::abilities::ABILITY_KEYS;
 use super::ai::{AI_KEYS, Line};
 use super::auras::{Equipment, Immunities, check_resistances};
 use super::compound::{Anything, ByName, OneOrMany, OrOff, list, short_for};
-use super::effects::{Effects, PROC};
+use super::effects::PROC;
 use super::form::{Keys, Record};
 use super::formulas::PerSecond;
-use super::numbers::{FACTOR, Number, PERIOD, Points, SHARE, SIGNED, TIME, Time, Whole};
+use super::numbers::{FACTOR, Number, Points, SHARE, SIGNED, Time, Whole};
 use super::roles::default_gambits;
+use super::scripts::{TRIGGER, Timeline, threshold};
 use super::threat::{THREAT_KEYS, presets};
-use super::words::{
-    ABILITY, AURA, BEHAVIOUR, FACTION, Flag, KIND, PHASE, RESOURCE, STAT, Text, word,
-};
+use super::words::{ABILITY, AURA, BEHAVIOUR, FACTION, Flag, PHASE, RESOURCE, STAT, Text, word};
 use crate::language;
 use crate::source::Span;
 use crate::tree::Node;
@@ -186,8 +183,20 @@ fn unit(keys: &mut Keys, draft: &mut Draft) {
         "triggers",
         &mut kind.triggers,
         OneOrMany(TRIGGER, limits::LINES),
-        "The unit's script: effects that fire at a health threshold, on a timer or on a \
-         death.",
+        "The unit's script: effects that fire at a health threshold, on a timer, on a \
+         death or on a condition.",
+    );
+    keys.set(
+        "timeline",
+        &mut kind.timeline,
+        Timeline,
+        "The unit's scripted casts and effects, in order of time. It can loop and branch.",
+    );
+    kind.health_pool = keys.get(
+        "health_pool",
+        Text,
+        "Any name. Units of one team with the same pool share their health: damage to one comes \
+         off all, and they die together.",
     );
     kind.triggers.sort_by(|a, b| threshold(b).total_cmp(&threshold(a)));
     if let Some(reader) = keys.reader() {
@@ -296,61 +305,11 @@ fn check_whole(keys: &mut Keys, kind: &Kind) {
             ));
         }
     }
-    for phase in kind
-        .triggers
-        .iter()
-        .filter_map(|trigger| trigger.phase)
-        .filter(|phase| !kind.phases.contains(phase))
-    {
-        faults.push((
-            "triggers",
-            format!("`{}` is not one of this unit's `phases`", names.phases[phase]),
-        ));
+    let triggers = kind.triggers.iter().filter_map(|trigger| Some(("triggers", trigger.phase?)));
+    let steps = kind.timeline.iter().filter_map(|step| Some(("timeline", step.phase?)));
+    for (key, phase) in triggers.chain(steps).filter(|(_, phase)| !kind.phases.contains(phase)) {
+        faults.push((key, format!("`{}` is not one of this unit's `phases`", names.phases[phase])));
     }
     faults.extend((!keys.has("health")).then(|| ("", "this unit needs `health`".into())));
     faults.into_iter().for_each(|(key, message): (_, String)| keys.ensure(false, key, message));
 }
-
-/// The sort key of a trigger: its health threshold, or for any other trigger a value above 100%.
-fn threshold(trigger: &Trigger) -> f64 {
-    if let TriggerCondition::Health(share) = trigger.condition { share } else { 2.0 }
-}
-
-const TRIGGER: Record<Trigger> = Record::new("trigger", "a trigger", |keys, trigger| {
-    let health = keys.get(
-        "health",
-        SHARE,
-        "Fires once per fight, when the unit's health falls to this percentage.",
-    );
-    let death = keys.get(
-        "death",
-        KIND,
-        "Fires whenever a teammate, a summon or an opponent of this kind dies.",
-    );
-    let after = keys.get("after", TIME, "Fires this long into the fight, or into its `phase`.");
-    let every = keys.get(
-        "every",
-        PERIOD,
-        "Fires repeatedly at this interval. If `after` is also set, that is the first \
-         time.",
-    );
-    trigger.phase = keys.get("phase", PHASE, "Limits the trigger to this phase.");
-    keys.need(
-        "effects",
-        &mut trigger.effects,
-        Effects,
-        "The effects that the trigger fires. Their target is the unit itself.",
-    );
-    keys.one_of(&["health", "death", if keys.has("after") { "after" } else { "every" }], "a cue");
-    keys.ensure(
-        health != Some(0.0),
-        "health",
-        "the dead run no triggers; use a proc with `on = \"death\"`",
-    );
-    let timed = after.or(every).map(|first| TriggerCondition::Time(first, every));
-    trigger.condition = health
-        .map(TriggerCondition::Health)
-        .or(death.map(TriggerCondition::Death))
-        .or(timed)
-        .unwrap_or(trigger.condition);
-});

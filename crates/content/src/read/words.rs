@@ -158,6 +158,8 @@ names! {
     HOST_EFFECT: HostEffectId = "host effect" in host_effects, "in `rules.host_effects`";
     VARIABLE: VariableId = "variable" in variables, "under [variables]";
     TEAM: TeamId = "team" in teams, "under [teams]";
+    PLACE: defs::PlaceId = "place" in places, "under [places]";
+    RAID_GROUP: defs::RaidGroupId = "group" in raid_groups, "in a team's `plan.groups`";
 }
 
 impl<I: Id> Form for Name<I> {

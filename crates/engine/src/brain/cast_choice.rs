@@ -6,7 +6,10 @@ use crate::command::{Intent, Order, Refusal};
 use crate::defs::{Ability, Stance, TargetType};
 use crate::explanation::{Hitch, Scruple};
 use crate::id::AbilityId;
-use crate::query::formula::ready_at;
+use crate::query::areas;
+use crate::state::Cooldown;
+
+use crate::query::tanking;
 use crate::query::{cast_checks, relations};
 use crate::state::{ActiveAura, BrainState, Unit};
 
@@ -46,12 +49,21 @@ fn require(holds: bool, otherwise: impl Into<Blocker>) -> Result<(), Blocker> {
 /// Whether the caster can start the ability now, or soon enough to queue it.
 pub(super) fn is_ready(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bool) -> bool {
     // Most abilities are on cooldown most of the time. Only a trace needs the exact reason.
-    if !ctx.trace.is_on() && ready_at(ctx.defs, ctx.me, id) > ctx.queue_horizon {
+    if !ctx.trace.is_on() && is_plainly_cooling(ctx, id) {
         return false;
     }
     readiness(ctx, id, busy, moving)
         .map_err(|blocker| ctx.trace.blocked(None, Some(id), blocker))
         .is_ok()
+}
+
+/// Whether the global cooldown or the ability's own rules it out until after the next thought.
+#[inline(always)]
+fn is_plainly_cooling(ctx: &ThinkContext, id: AbilityId) -> bool {
+    let (ability, horizon) = (ctx.ability(id), ctx.queue_horizon);
+    (ability.obeys_global() && ctx.combat.gcd_ends > horizon)
+        || (ability.cooldown > 0
+            && ability.next_charge(ctx.combat.locked_until(Cooldown::Ability(id))) > horizon)
 }
 
 fn readiness(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bool) -> Result<(), Blocker> {
@@ -144,6 +156,7 @@ fn usefulness(
     };
     if profile.taunts {
         require(target.target != Some(me.id), Scruple::HasIt)?;
+        require(tanking::is_next_tank(defs, state, me, target), Scruple::Taken)?;
         require(!target.status.immune.taunt, Scruple::Immune)
     } else if profile.interrupts {
         let cast = scope.cast_of(target);
@@ -184,13 +197,12 @@ fn reason_not_to_attack(
     let on_focus = target.id == ctx.me.id || ctx.focus.is_some_and(|focus| focus.id == target.id);
     let held = if on_focus { ctx.holding } else { hold_attacks::hold_reason(ctx, brain, target) };
     let splashes_a_sleeper = || {
-        let footprint = ability
-            .area
-            .as_ref()
-            .map(|area| cast_checks::footprint(ctx.state, ctx.me, area, intent));
+        let footprints = || {
+            ability.area.iter().flat_map(|area| areas::footprints(ctx.state, ctx.me, area, intent))
+        };
         let jump = ability.chain.as_ref().map(|chain| chain.range * (chain.targets - 1) as f32);
         ctx.foes().filter(|foe| hold_attacks::is_crowd_controlled(ctx, foe)).any(|sleeper| {
-            footprint.is_some_and(|area| area.covers(ctx.position_of(sleeper)))
+            footprints().any(|(area, _)| area.covers(ctx.position_of(sleeper)))
                 || jump.is_some_and(|range| {
                     ctx.position_of(sleeper).within(range, ctx.position_of(target))
                 })

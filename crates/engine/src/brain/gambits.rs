@@ -1,7 +1,9 @@
 //! Evaluates gambits, the AI's priority list: the first line that applies and can be cast wins.
 
 use super::cast_choice::{intent, is_ready};
+use super::placement;
 use super::think_context::ThinkContext;
+use super::trace::Trace;
 use super::triage::{self, IncomingHeals};
 use crate::command::{Intent, Refusal};
 use crate::defs::{Gambit, GambitAction, GambitTarget, Preference, TargetType};
@@ -9,6 +11,7 @@ use crate::explanation::Scruple;
 use crate::id::{AbilityId, Millis};
 use crate::query::{alliances, cast_checks, relations};
 use crate::rng::{Purpose, fraction, mix};
+use crate::space::Point;
 use crate::state::{BrainState, Unit};
 
 /// How long a simulated mistake (`ai.mistakes`) keeps a unit from casting.
@@ -44,6 +47,34 @@ pub(super) fn choose_attack_target<'a>(
     })
 }
 
+/// The spot chosen by the first `move` gambit that applies, if any does. The lines of the team's
+/// raid plan come before the unit's own.
+#[inline(never)]
+pub(super) fn choose_spot(
+    ctx: &ThinkContext,
+    brain: &mut BrainState,
+    fired: &mut u64,
+) -> Option<Point> {
+    let mut try_line = |ctx: &ThinkContext, line: &Gambit| {
+        let GambitAction::Move(destination) = line.action else { return None };
+        let spot = |other: &Unit| {
+            other.is_alive().then(|| (0.0, placement::gambit_spot(ctx, destination, other)))
+        };
+        best(ctx, line, roll_bits(ctx, brain, line), spot)
+    };
+    let untraced = ThinkContext { trace: Trace(None), ..*ctx };
+    ctx.raid_plan_gambits().iter().find_map(|line| try_line(&untraced, line)).or_else(|| {
+        let lines = ctx.loadout.gambits.lines.iter().enumerate();
+        lines.filter(|it| matches!(it.1.action, GambitAction::Move(_))).find_map(|(index, line)| {
+            ctx.trace.begin_gambit(index);
+            let spot = try_line(ctx, line)?;
+            *fired |= 1 << index;
+            ctx.trace.ran(None);
+            Some(spot)
+        })
+    })
+}
+
 /// The cast chosen by the first gambit that applies, if any. While `moving` is set, abilities that
 /// need the caster to stand still are skipped.
 pub(super) fn choose(
@@ -61,7 +92,7 @@ pub(super) fn choose(
         // One bit for each of the line's abilities that passes the checks that need no target.
         let mut ready = 0u32;
         match &line.action {
-            GambitAction::Attack => continue,
+            GambitAction::Attack | GambitAction::Move(_) => continue,
             GambitAction::Wait => ctx.trace.begin_gambit(index),
             GambitAction::Cast(abilities) => {
                 ctx.trace.begin_gambit(index);

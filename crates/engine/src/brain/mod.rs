@@ -7,8 +7,11 @@
 mod cast_choice;
 mod gambits;
 mod hold_attacks;
+mod mechanics;
+mod movement;
 mod movement_goals;
 mod party_route;
+mod placement;
 mod positioning;
 mod steering;
 mod targeting;
@@ -23,9 +26,12 @@ use crate::command::{Command, Intent};
 use crate::context::Context;
 use crate::defs::{Role, Stance};
 use crate::explanation::{Explanation, Motive, Scruple, Steering};
+use crate::planner::Planner;
+use crate::query::tasks;
 use crate::space::Point;
 use crate::state::{BrainState, State, Unit};
 use crate::tactics::DangerMap;
+use movement::MovementPlan;
 
 /// The results of one thought, with scratch buffers that are reused to avoid allocation.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +45,9 @@ pub(crate) struct ThinkOutput {
     pub(crate) cost: u64,
     /// A debug record of each thought. `None` while explanations are turned off.
     pub(crate) explanations: Option<Vec<Explanation>>,
+    /// Whether a `move` gambit decided where the unit stands.
+    pub(crate) is_placed: bool,
+    pub(crate) planner: Planner,
     hazards: DangerMap,
     incoming_heals: triage::IncomingHeals,
 }
@@ -67,8 +76,10 @@ fn decide(world: &Context, state: &State, me: &Unit, trace: Trace, thought: &mut
     targeting::end_finished_order(&ctx, &mut thought.brain);
     party_route::plan(&ctx, &mut thought.brain);
     let motive = choose_target(&mut ctx, thought);
+    let dictated = play_mechanics(&mut ctx, thought);
     engage_target(&mut ctx, thought);
-    let movement = plan_movement(&ctx, thought);
+    let movement =
+        dictated.unwrap_or_else(|| movement::plan(&ctx, &thought.brain, &thought.hazards));
     let cast = choose_cast(&ctx, &movement, thought);
     let next_waypoint = walk_or_stand(&ctx, &movement, cast, &mut thought.commands);
     if let Some(intent) = cast {
@@ -101,6 +112,23 @@ fn choose_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) -> Motive {
     motive
 }
 
+/// Finds the hazards around the unit, sets `ctx.must_face`, and returns the movement that a boss
+/// mechanic or a `move` gambit dictates. A fight with neither pays for one branch.
+#[inline(always)]
+fn play_mechanics(ctx: &mut ThinkContext, thought: &mut ThinkOutput) -> Option<MovementPlan> {
+    let ThinkOutput { brain, hazards, fired, is_placed, .. } = thought;
+    if ctx.plan.is_none() && !ctx.loadout.gambits.moves {
+        *is_placed = false;
+        steering::find_hazards(ctx, hazards, false, None);
+        return None;
+    }
+    let duty = mechanics::duty(ctx);
+    let movement;
+    ctx.must_face = duty.facing(ctx.here);
+    (movement, *is_placed) = movement::dictated(ctx, &duty, brain, hazards, fired);
+    movement
+}
+
 /// Targets the chosen foe and turns auto-attack on, unless the unit should hold its attacks. The
 /// reason to hold is stored in `ctx.holding`.
 #[inline(always)]
@@ -112,6 +140,7 @@ fn engage_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) {
         || ctx.trace.is_on();
     ctx.holding = ctx.focus.filter(|_| could_attack).and_then(|foe| match ctx.me.stance {
         Stance::Fleeing => Some(Scruple::Withdrawn),
+        _ if ctx.must_face.is_some() => Some(Scruple::LookingAway),
         _ => hold_attacks::hold_reason(ctx, &thought.brain, foe),
     });
     let target = ctx.focus.map(|foe| foe.id);
@@ -122,33 +151,6 @@ fn engage_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) {
     if attacking != ctx.combat.attacking {
         thought.commands.push(Command::AutoAttack(attacking));
     }
-}
-
-/// The movement that a unit wants, before it is weighed against standing still to cast.
-struct MovementPlan {
-    /// The position where the unit wants to end up.
-    destination: Option<Point>,
-    /// The point to walk to next, which avoids ground effects.
-    next_waypoint: Option<Point>,
-    /// Whether the unit stands in a ground effect, and so must move even if that cancels a cast.
-    dodging: bool,
-    /// Whether the unit is in a cast that moving would cancel.
-    rooted_by_cast: bool,
-}
-
-#[inline(always)]
-fn plan_movement(ctx: &ThinkContext, thought: &mut ThinkOutput) -> MovementPlan {
-    let ThinkOutput { brain, hazards, .. } = thought;
-    steering::find_hazards(ctx, hazards);
-    let danger = hazards.danger_on(ctx.terrain(), ctx.here);
-    let dodging = danger > 0.0;
-    let cast =
-        ctx.combat.cast.as_ref().filter(|cast| ctx.ability(cast.intent.ability).needs_stillness());
-    // A unit that will still be casting at its next thought need not look for a better spot.
-    let stays = !dodging && cast.is_some_and(|cast| cast.ends > ctx.queue_horizon);
-    let destination = if stays { None } else { positioning::destination(ctx, brain, hazards) };
-    let next_waypoint = steering::steer(ctx, hazards, danger, destination);
-    MovementPlan { destination, next_waypoint, dodging, rooted_by_cast: cast.is_some() }
 }
 
 /// Returns the cast that the gambits choose. Also cancels the current cast if the new one is
@@ -163,6 +165,11 @@ fn choose_cast(
     // A healer stops to cast unless it is dodging. Other roles finish moving first.
     let moving =
         movement.next_waypoint.is_some() && (movement.dodging || ctx.me.role != Some(Role::Healer));
+    if ctx.must_face.is_some() {
+        // Starting a cast would turn the unit to its target.
+        commands.extend(ctx.combat.queued.map(|_| Command::Cancel));
+        return None;
+    }
     let cast = gambits::choose(ctx, brain, moving, incoming_heals, fired);
     if ctx.combat.cast.is_some()
         && (cast.is_some_and(|intent| ctx.ability(intent.ability).is_urgent())
@@ -190,6 +197,7 @@ fn walk_or_stand(
     let next_waypoint = movement.next_waypoint.filter(|_| movement.dodging || !must_stand());
     match next_waypoint {
         Some(point) => commands.push(Command::Move(movement_goals::clamp_to_territory(ctx, point))),
+        None if ctx.must_face.is_some() => commands.extend(ctx.must_face.map(Command::Face)),
         None if ctx.me.motion.is_some() => commands.push(Command::Stop),
         None => {}
     }
@@ -199,6 +207,7 @@ fn walk_or_stand(
 #[cold]
 fn finish_explanation(
     ctx: &ThinkContext,
+
     thought: &mut ThinkOutput,
     motive: Motive,
     destination: Option<Point>,
@@ -208,6 +217,7 @@ fn finish_explanation(
         (explanation.motive, explanation.holding) = (motive, ctx.holding);
         explanation.steering = Steering {
             errand: explanation.steering.errand,
+            callout: mechanics::duty(ctx).task().map(tasks::callout_of),
             ..steering::explain(ctx, &thought.hazards, destination, next_waypoint)
         };
         explanation.scores = triage::explain(ctx, &mut thought.incoming_heals);

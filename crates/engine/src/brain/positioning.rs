@@ -1,5 +1,6 @@
 //! Positioning: chooses where a unit stands to keep formation, get in range or follow a leader.
 
+use super::placement;
 use super::steering::STOPS_SHORT;
 use super::think_context::ThinkContext;
 use super::{movement_goals, party_route};
@@ -7,6 +8,7 @@ use crate::command::Order;
 use crate::defs::{Relation, Role, Start};
 use crate::explanation::Errand;
 use crate::query::relations;
+use crate::query::surprises;
 use crate::space::{Heading, Point};
 use crate::state::{BrainState, Unit};
 use crate::tactics::DangerMap;
@@ -34,6 +36,9 @@ pub(super) fn destination(
     let spot = if brain.order == Order::Hold {
         trace.errand(Errand::Hold);
         return None;
+    } else if let Some((place, _)) = ctx.combat.held_at.filter(|held| held.1 > ctx.state.now) {
+        trace.errand(Errand::Script);
+        Some(place).filter(|&place| !ctx.here.within(ARRIVED, place))?
     } else if let Some(errand) =
         ctx.me.behaviour(ctx.defs).and_then(|behaviour| movement_goals::stance_goal(ctx, behaviour))
     {
@@ -59,6 +64,10 @@ fn attack_position(
     hazards: &DangerMap,
     foe: &Unit,
 ) -> Option<Point> {
+    if let Some(spot) = placement::lead_boss(ctx, foe) {
+        ctx.trace.errand(Errand::BossPlacement);
+        return Some(spot);
+    }
     let slot = in_formation(ctx, foe).filter(|_| !matches!(brain.order, Order::Pull(_)));
     ctx.trace.errand(if slot.is_some() { Errand::Formation } else { Errand::Approach });
     let spot = match slot {
@@ -147,13 +156,20 @@ fn reach_slot(
 ) -> Option<Point> {
     let ideal = ctx.position_of(slot.anchor).ahead(slot.heading, slot.distance);
     let slack = if ctx.me.motion.is_some() { ARRIVED } else { slot.slack };
-    if ctx.here.within(slack, ideal) && reaches(ctx, ctx.here, foe) {
+    // A tank has to stay with its foe, whatever that can do to it.
+    let is_wary = surprises::has_any(ctx.defs, foe)
+        && foe.target != Some(ctx.me.id)
+        && ctx.me.dodges(ctx.defs);
+    let is_exposed =
+        |point: Point| is_wary && surprises::is_unsafe(ctx.defs, ctx.state, foe, point);
+    if ctx.here.within(slack, ideal) && reaches(ctx, ctx.here, foe) && !is_exposed(ctx.here) {
         return None;
     }
     let is_usable = |point: Point| {
         ctx.terrain().can_stand(ctx.here, point)
             && hazards.danger_on(ctx.terrain(), point) == 0.0
             && reaches(ctx, point, foe)
+            && !is_exposed(point)
     };
     if is_usable(ideal) {
         return Some(ideal);
@@ -166,7 +182,14 @@ fn reach_slot(
         (1..16usize).map(|turn| if turn % 2 == 0 { 16 - turn / 2 } else { turn.div_ceil(2) });
     let mut places =
         turns.map(|turn| centre.ahead(slot.heading.turned(Heading::COMPASS[turn]), slot.distance));
-    places.find(|&point| is_usable(point)).or_else(|| approach(ctx, foe))
+    // A hero with range to spare can also stand further back than its slot.
+    let further = |extra: f32| centre.ahead(slot.heading, slot.distance + extra);
+    let mut further =
+        [3.0, 6.0, 10.0, 15.0, 20.0].into_iter().map(further).filter(|_| is_exposed(ideal));
+    places
+        .find(|&point| is_usable(point))
+        .or_else(|| further.find(|&point| is_usable(point)))
+        .or_else(|| approach(ctx, foe))
 }
 
 /// Whether the unit could attack `foe` from `point`.

@@ -1,11 +1,18 @@
 //! Ground effect avoidance: collects the hostile zones near a unit and steers around them.
 
 use super::think_context::ThinkContext;
+use crate::defs::{Ability, Area, Traits};
 use crate::defs::{Controls, Side};
+use crate::event::Origin;
 use crate::explanation::Steering;
+use crate::id::Millis;
+use crate::query::formula::Scope;
 use crate::query::formula::seconds;
 use crate::query::relations;
+use crate::query::{areas, harm};
+use crate::space::Heading;
 use crate::space::Point;
+use crate::state::Zone;
 use crate::tactics::{DangerMap, Walker};
 
 /// How far short of its goal, in metres, the host's navigation may stop a unit.
@@ -15,26 +22,44 @@ const HAZARD_RANGE: f32 = 12.0;
 
 /// Fills `hazards` with the nearby hostile zones that the unit has had time to notice, and that
 /// linger or will land soon. Leaves it empty for a unit that does not dodge.
-pub(super) fn find_hazards(ctx: &ThinkContext, hazards: &mut DangerMap) {
-    let ThinkContext { state, me, kind, .. } = *ctx;
+///
+/// If the unit `is_planned` for, the telegraphs of mechanics are left to the plan. A zone that
+/// covers the plan's `spot` is left out too, as the plan has chosen to stand in it.
+#[inline]
+pub(super) fn find_hazards(
+    ctx: &ThinkContext,
+    hazards: &mut DangerMap,
+    is_planned: bool,
+    spot: Option<Point>,
+) {
     hazards.clear();
-    if !state.zones.is_empty() && kind.ai.dodge.unwrap_or(me.companion) {
-        gather(ctx, hazards);
+    if !ctx.state.zones.is_empty() && ctx.me.dodges(ctx.defs) {
+        gather(ctx, hazards, is_planned, spot);
     }
 }
 
 #[inline(never)]
-fn gather(ctx: &ThinkContext, hazards: &mut DangerMap) {
+fn gather(ctx: &ThinkContext, hazards: &mut DangerMap, is_planned: bool, spot: Option<Point>) {
     let ThinkContext { defs, state, me, kind, .. } = *ctx;
-    state.zones.near(ctx.here, HAZARD_RANGE, |zone| {
+    let range = HAZARD_RANGE.max(spot.map_or(0.0, |spot| spot.distance(ctx.here)));
+    state.zones.near(ctx.here, range, |zone| {
         let source = &state.units[zone.source];
         let ability = source.ability(defs, zone.ability);
+        let Some(area) = ability.area.as_ref().filter(|area| !area.trap) else { return };
+        let is_left_to_plan = || {
+            (is_planned
+                && zone.lands > state.now
+                && (ability.profile.is_mechanic || spot.is_some()))
+                || spot.is_some_and(|spot| zone.footprint.covers(spot))
+        };
         if ability.area_side() == Side::Foes
-            && !ability.area.as_ref().is_some_and(|area| area.trap)
             && zone.lands - state.now <= kind.ai.dodge_within
             && !relations::are_friends(state, me, source)
-            && !zone.is_tanked_by(me)
+            && !zone.is_tanked_by(me, area)
             && ctx.has_noticed(source, zone.since)
+            && !is_left_to_plan()
+            && ((!ability.profile.is_mechanic && me.status.immune.schools == 0)
+                || is_worth_leaving(ctx, zone, ability, area))
         {
             match ability.needs_sight {
                 true => hazards.add(zone.footprint),
@@ -42,6 +67,70 @@ fn gather(ctx: &ThinkContext, hazards: &mut DangerMap) {
             }
         }
     });
+}
+
+/// Whether stepping out of a zone is possible, and would spare the unit anything.
+#[inline(never)]
+fn is_worth_leaving(ctx: &ThinkContext, zone: &Zone, ability: &Ability, area: &Area) -> bool {
+    let ThinkContext { defs, state, me, .. } = *ctx;
+
+    let scope = Scope::of(defs, state, &state.units[zone.source], Some(me));
+    let varies = || Traits::of(defs, ability.effects).are_playable();
+    !(area.is_soaked() || area.gaze || zone.follows(me, area) && zone.lands > state.now)
+        && !areas::is_inescapable(ctx.terrain(), &zone.footprint, ability.needs_sight)
+        && (!harm::estimate(scope, Origin::Ability(zone.ability), ability.effects, true).is_none()
+            || varies())
+}
+
+/// The point to walk to next on the way to a `spot` that the plan has chosen, or `None` once the
+/// unit is there. The way leads around hazards, unless that would miss the `deadline`.
+pub(super) fn walk_to(
+    ctx: &ThinkContext,
+    hazards: &DangerMap,
+    spot: Point,
+    deadline: Option<Millis>,
+) -> Option<Point> {
+    let (terrain, here) = (ctx.terrain(), ctx.here);
+    let close_enough = if ctx.state.units.hosted { STOPS_SHORT } else { 0.05 };
+    let danger = hazards.danger_on(terrain, here);
+    if is_pinned(ctx) || (here.ground_distance(spot) <= close_enough && danger == 0.0) {
+        return None;
+    } else if hazards.danger_on(terrain, spot) > 0.0 && deadline.is_none() {
+        return hazards.steer_on(terrain, walker(ctx), danger, Some(spot));
+    }
+    let seconds = deadline.map_or(f32::MAX, |lands| {
+        seconds(lands - ctx.state.now - 2 * ctx.state.think_interval) as f32
+    });
+    let detour = hazards.detour_on(terrain, here, spot, ctx.me.speed * seconds);
+    Some(detour.unwrap_or(spot)).filter(|_| here.ground_distance(spot) > close_enough)
+}
+
+/// A point to walk to for a unit that must merely be moving. It keeps to safe ground, near its
+/// `spot` if it has one, and otherwise as far from its target as it is.
+pub(super) fn pace(ctx: &ThinkContext, hazards: &DangerMap, spot: Option<Point>) -> Option<Point> {
+    let (terrain, here, stride) = (ctx.terrain(), ctx.here, walker(ctx).stride);
+    let centre = spot.or(ctx.focus.map(|foe| ctx.position_of(foe))).unwrap_or(here);
+    let radius =
+        if spot.is_some() { 0.0 } else { here.distance(centre).min(ctx.loadout.reach * 0.7) };
+    let cost = |way: &Heading| {
+        let next = here.ahead(*way, stride);
+        let mut depth = 0.0f32;
+        ctx.state.zones.near(next, 1.0, |zone| {
+            let is_entered = zone.footprint.covers(next) != zone.footprint.covers(here)
+                && !relations::are_friends(ctx.state, ctx.me, &ctx.state.units[zone.source]);
+            depth = depth.max(f32::from(is_entered));
+        });
+        10.0 * (depth + hazards.danger_on(terrain, next)) + (next.distance(centre) - radius).abs()
+    };
+    let open = Heading::COMPASS
+        .into_iter()
+        .filter(|&way| !is_pinned(ctx) && terrain.is_clear(here, here.ahead(way, 1.2 * stride)));
+    open.min_by(|a, b| cost(a).total_cmp(&cost(b))).map(|way| here.ahead(way, 1.2 * stride))
+}
+
+#[inline(always)]
+fn is_pinned(ctx: &ThinkContext) -> bool {
+    ctx.me.speed == 0.0 || ctx.me.status.controls.any_of(Controls::CANNOT_MOVE)
 }
 
 /// The point to walk to until the next thought, if any. `danger` is the danger at the unit's
@@ -52,11 +141,17 @@ pub(super) fn steer(
     danger: f32,
     spot: Option<Point>,
 ) -> Option<Point> {
-    let is_pinned = ctx.me.speed == 0.0 || ctx.me.status.controls.any_of(Controls::CANNOT_MOVE);
-    if (danger == 0.0 && spot.is_none()) || is_pinned {
+    if (danger == 0.0 && spot.is_none()) || is_pinned(ctx) {
         return None;
     } else if hazards.is_empty() {
         return spot;
+    }
+    // Steering looks one stride ahead, so pools that form a wall need a planned way around.
+    if let Some(spot) = spot.filter(|_| ctx.plan.is_some() && danger == 0.0)
+        && hazards.danger_on(ctx.terrain(), spot) == 0.0
+        && let Some(detour) = hazards.detour_on(ctx.terrain(), ctx.here, spot, f32::MAX)
+    {
+        return Some(detour);
     }
     hazards.steer_on(ctx.terrain(), walker(ctx), danger, spot)
 }
@@ -75,6 +170,7 @@ pub(super) fn explain(
         hazards: hazards.areas().collect(),
         endangered: hazards.danger_on(terrain, here) > 0.0,
         errand: None,
+        callout: None,
         danger: hazards.rate_on(terrain, walker(ctx)),
         spot,
         wish: first_leg.and_then(|next| here.heading_to(next)),

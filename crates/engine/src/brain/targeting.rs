@@ -5,6 +5,7 @@ use crate::command::Order;
 use crate::defs::Rank;
 use crate::explanation::Motive;
 use crate::query::relations;
+use crate::query::{areas, tanking};
 use crate::state::{BrainState, Unit};
 
 /// How close to its leader, in metres, a puller must return before it resumes fighting.
@@ -50,7 +51,7 @@ pub(super) fn forced_target<'a>(
 pub(super) fn choose<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
     if let [only] = ctx.combat.opponents[..] {
         let foe = &ctx.state.units[only.id];
-        return (only.found && !foe.status.hidden).then_some((foe, Motive::Only));
+        return (only.found && !foe.status.cannot_be_targeted()).then_some((foe, Motive::Only));
     }
     best_of_many(ctx)
 }
@@ -61,12 +62,16 @@ fn best_of_many<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
     let mut best: Option<((u8, f32), &Unit, Motive)> = None;
     for opponent in &combat.opponents {
         let foe = &state.units[opponent.id];
-        if foe.status.hidden || !opponent.found {
+        if foe.status.cannot_be_targeted() || !opponent.found {
             continue;
         }
         let known = me.target == Some(foe.id) || ctx.has_noticed(foe, opponent.since);
         let (priority, motive) = match () {
-            () if foe.status.is_off_limits() => (0, Motive::LastResort),
+            () if foe.status.is_off_limits()
+                || areas::is_out_of_melee(ctx.defs, ctx.loadout.reach, me, foe) =>
+            {
+                (0, Motive::LastResort)
+            }
             () if !known => (1, Motive::LastResort),
             () if me.is_tank() => tank_priority(ctx, foe),
             () => damage_priority(ctx, foe),
@@ -96,6 +101,14 @@ fn closeness(ctx: &ThinkContext, foe: &Unit) -> f32 {
 /// is on this tank; another tank's boss, so as to stay second in threat; anything else.
 fn tank_priority(ctx: &ThinkContext, foe: &Unit) -> (u8, Motive) {
     let ThinkContext { me, state, .. } = *ctx;
+    let mut assigned = tanking::assigned(ctx.defs, state, me, foe).peekable();
+    if assigned.peek().is_some() {
+        return if assigned.any(|tank| tank.id == me.id) {
+            (7, Motive::Assigned)
+        } else {
+            (2, Motive::Nearest)
+        };
+    }
     let on_me = foe.target == Some(me.id);
     let claimed =
         relations::tanks(state, me).any(|tank| tank.id != me.id && tank.target == Some(foe.id));
@@ -104,8 +117,9 @@ fn tank_priority(ctx: &ThinkContext, foe: &Unit) -> (u8, Motive) {
             && tank.id != me.id
             && relations::living_target(state, tank).is_some_and(|its| its.rank == Rank::Boss)
     };
-    let held = relations::living_target(state, foe)
-        .is_some_and(|victim| victim.is_tank() && !is_busy_with_boss(victim));
+    let held = relations::living_target(state, foe).is_some_and(|victim| {
+        tanking::is_rightly_tanked(ctx.defs, state, foe, victim) && !is_busy_with_boss(victim)
+    });
     let loose = !held && (!claimed || me.target == Some(foe.id));
     match (foe.rank == Rank::Boss, on_me, loose) {
         (true, true, _) | (true, _, true) => (6, Motive::Holds),

@@ -3,11 +3,14 @@
 use super::trace::Trace;
 use crate::context::Context;
 use crate::defs::{Ability, Definitions, Kind, Loadout};
+use crate::defs::{Gambit, Id};
 use crate::explanation::Scruple;
 use crate::id::{AbilityId, Millis};
 use crate::query::formula::Scope;
 use crate::query::{reaction_time, relations};
+use crate::space::Heading;
 use crate::space::{Point, Terrain};
+use crate::state::Plan;
 use crate::state::{Combat, State, Unit};
 
 /// The thinking unit (`me`), the world around it, and what this thought has decided so far.
@@ -20,12 +23,16 @@ pub(super) struct ThinkContext<'a> {
     pub(super) kind: &'a Kind,
     pub(super) combat: &'a Combat,
     pub(super) loadout: &'a Loadout,
+    /// The plan of the unit's team, if it has met a boss mechanic or has a raid plan.
+    pub(super) plan: Option<&'a Plan>,
     /// The unit's current position.
     pub(super) here: Point,
     /// The foe that the unit intends to attack.
     pub(super) focus: Option<&'a Unit>,
     /// The reason, if any, that the unit is holding its attacks on `focus`.
     pub(super) holding: Option<Scruple>,
+    /// The way that a boss mechanic needs the unit to face, if one does.
+    pub(super) must_face: Option<Heading>,
     /// A cast that can start by this time is worth queueing now.
     pub(super) queue_horizon: Millis,
     pub(super) trace: Trace<'a>,
@@ -53,6 +60,8 @@ impl<'a> ThinkContext<'a> {
             here: me.at(state.now),
             focus,
             holding: None,
+            plan: state.plan_for(me),
+            must_face: None,
             trace,
             queue_horizon: state.now + state.queue_ahead,
         }
@@ -76,6 +85,11 @@ impl<'a> ThinkContext<'a> {
     pub(super) fn is_busy(&self) -> bool {
         self.combat.queued.is_some()
             || self.combat.cast.as_ref().is_some_and(|cast| cast.ends > self.queue_horizon)
+    }
+
+    /// The `move` gambits that the raid plan of the unit's team gives to all its members.
+    pub(super) fn raid_plan_gambits(&self) -> &'a [Gambit] {
+        self.defs.teams.get(self.me.team.index()).map_or(&[], |team| &team.plan.gambits)
     }
 
     pub(super) fn main_tank(&self) -> Option<&'a Unit> {
@@ -112,6 +126,8 @@ impl<'a> ThinkContext<'a> {
     pub(super) fn foes(&self) -> impl Iterator<Item = &'a Unit> + use<'a> {
         let (state, found) =
             (self.state, self.combat.opponents.iter().filter(|opponent| opponent.found));
-        found.map(|opponent| &state.units[opponent.id]).filter(|foe| !foe.status.hidden)
+        found
+            .map(|opponent| &state.units[opponent.id])
+            .filter(|foe| !foe.status.cannot_be_targeted())
     }
 }

@@ -4,13 +4,19 @@ use super::think_context::ThinkContext;
 use crate::command::Intent;
 use crate::defs::{Ability, Preference, Role, StatId};
 use crate::explanation::Score;
+use crate::id::Millis;
 use crate::id::UnitId;
 use crate::query::formula::{Scope, seconds};
+use crate::query::tasks;
 use crate::state::Unit;
 use crate::tactics::{Heal, Patient};
 
 /// A heal may be cancelled when its target is missing less than this fraction of its amount.
 const CANCEL_BELOW_MISSING: f64 = 0.15;
+/// How long before a foreseen blow a healer starts the heal for it.
+const PRECAST: Millis = 1000;
+/// How long before a foreseen blow a healer starts to top up those whom it will hit.
+const TOP_UP: Millis = 6000;
 
 /// The heals that a team is casting, has queued or has in flight, as (target, expected amount).
 /// They are sorted by target for binary search, because a large team can have hundreds.
@@ -40,15 +46,25 @@ impl IncomingHeals {
     /// Describes `ally` for triage, counting incoming heals as health. `None` if it is at full
     /// health and taking no damage.
     pub(super) fn patient(&self, ctx: &ThinkContext, ally: &Unit) -> Option<Patient> {
-        let incoming = ally.combat().incoming.per_second(ctx.state.now);
-        if ally.health == ally.max_health && incoming == 0.0 {
+        let (mut incoming, mut health) =
+            (ally.combat().incoming.per_second(ctx.state.now), ally.health as f64);
+        if ctx.plan.is_some_and(|plan| !plan.tasks.is_empty()) {
+            // A blow that is about to land counts as taken, so that the heal comes right after it.
+            // A later one makes it more pressing to top up an ally who is already hurt.
+            let expected = |time| tasks::expected_damage(ctx.defs, ctx.state, ctx.me, ally, time);
+            health = (health - expected(PRECAST)).max(health.min(1.0 + 3.0 * incoming));
+            if ally.health < ally.max_health {
+                incoming += (expected(TOP_UP) - expected(PRECAST)) / seconds(TOP_UP);
+            }
+        }
+        if health == ally.max_health as f64 && incoming == 0.0 {
             return None;
         }
         let heals = &self.0[self.0.partition_point(|heal| heal.0 < ally.id)..];
         let incoming_heals: f64 =
             heals.iter().take_while(|heal| heal.0 == ally.id).map(|heal| heal.1).sum();
-        let patient = Patient::new(ally.health as f64 + incoming_heals, ally.max_health as f64)
-            .taking(incoming);
+        let patient =
+            Patient::new(health + incoming_heals, ally.max_health as f64).taking(incoming);
         Some(match () {
             () if ally.is_tank() => patient.tank(),
             () if ally.id == ctx.me.id => patient.oneself(),
@@ -138,5 +154,7 @@ pub(super) fn is_wasted(ctx: &ThinkContext) -> bool {
     };
     let attacked =
         || ally.combat().hostile_from.iter().any(|&foe| state.units[foe].target == Some(ally.id));
-    ((ally.max_health - ally.health) as f64) < CANCEL_BELOW_MISSING * amount && !attacked()
+    ((ally.max_health - ally.health) as f64) < CANCEL_BELOW_MISSING * amount
+        && !attacked()
+        && tasks::expected_damage(ctx.defs, state, me, ally, cast.ends - state.now) == 0.0
 }

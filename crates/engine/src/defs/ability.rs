@@ -1,11 +1,11 @@
 //! Defines abilities, which players and monsters use alike, and the resources that they cost.
 
+use super::area::Area;
 use super::control::Control;
 use super::effect::Amount;
 use super::expr::{Expr, Side};
 use crate::id::{AuraId, AuraTypeId, EffectsId, GroupId, Millis, ResourceId, SchoolId};
-use crate::limits;
-use crate::space::Shape;
+
 use crate::word::words;
 
 definition! {
@@ -114,29 +114,6 @@ definition! {
 }
 
 definition! {
-    /// The shape and timing of an area effect (AoE).
-    Area {
-        /// The shape and size of the area.
-        shape: Shape = Shape::Circle { radius: 0.0 },
-        /// Which side the area hits. With `None`, this is inferred from the ability's effects.
-        hits: Option<Side>,
-        /// The target cap. The nearest units are hit first.
-        max_targets: u32 = limits::AREA_TARGETS,
-        /// Whether a harmful area is placed and shown when the cast starts, so that it can be
-        /// dodged.
-        telegraph: bool = true,
-        /// The time from the end of the cast until the area first hits.
-        delay: Millis,
-        /// How long the area stays on the ground after it lands.
-        lingers: Millis,
-        /// Whether the area is a trap: hidden, and removed once it has hit someone.
-        trap: bool,
-        /// The time between hits while the area lingers.
-        every: Millis = 1000,
-    }
-}
-
-definition! {
     /// A summary of what an ability does. It is computed once at load, so that cast checks and the
     /// AI need not inspect the effects.
     #[derive(PartialEq)]
@@ -171,6 +148,8 @@ definition! {
         side_effects: bool,
         /// Whether the ability starts the global cooldown.
         starts_global: bool,
+        /// Whether a party needs a plan to play the ability, because stepping aside is not enough.
+        is_mechanic: bool,
     }
 }
 

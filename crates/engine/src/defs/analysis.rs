@@ -5,10 +5,10 @@
 //! that a new effect does not compile until it has been classified here.
 #![deny(clippy::wildcard_enum_match_arm)]
 
-use super::Definitions;
 use super::ability::{Ability, MainEffect, Profile, TargetType};
 use super::aura::{Aura, AuraProfile};
 use super::effect::{Effect, EffectKind, Recipient, ThreatChange};
+use super::{Definitions, mechanics};
 use crate::id::{EffectsId, Id, StatId};
 use crate::limits;
 
@@ -35,8 +35,16 @@ pub fn analyse_effects(defs: &mut Definitions) {
 
 /// The profile of `ability`, from the profiles that `defs` has so far for what it refers to.
 pub fn profile(ability: &Ability, defs: &Definitions) -> Profile {
-    let Summary { mut profile, aim, .. } = summarise(defs, ability.effects, |on| on.is_none());
-    profile.aim = ability.target.or(aim).unwrap_or(TargetType::Caster);
+    let Summary { mut profile, aim, .. } =
+        summarise(defs, ability.effects, |effect| !effect.names_recipient());
+    // A tower is hostile even if standing in it does nothing, and a placed area needs no target.
+    let aim = aim.or(ability.area.as_ref().filter(|area| area.needs > 0).map(|_| TargetType::Foe));
+    let placed = ability
+        .area
+        .as_ref()
+        .filter(|area| !area.at.is_empty() && !area.follows && area.chases.is_none());
+    profile.aim =
+        ability.target.or(placed.map(|_| TargetType::Caster)).or(aim).unwrap_or(TargetType::Caster);
     profile.harmful = match profile.aim {
         TargetType::Foe => true,
         TargetType::Caster | TargetType::Ground => {
@@ -45,17 +53,18 @@ pub fn profile(ability: &Ability, defs: &Definitions) -> Profile {
         TargetType::Ally | TargetType::DeadAlly => false,
     };
     let (effects, rules) = (&defs.effects[ability.effects], &defs.rules);
-    let first = effects.iter().find(|effect| effect.on.is_none());
+    let first = effects.iter().find(|effect| !effect.names_recipient());
     profile.main_effect = first.and_then(|first| main_effect(defs, &first.action));
     if ability.area.is_some() {
         profile.main_effect.take_if(|main| matches!(main, MainEffect::Aura(_)));
     }
-    profile.side_effects = effects.iter().any(|effect| effect.on.is_some());
+    profile.side_effects = effects.iter().any(Effect::names_recipient);
     let frontal = ability.area.as_ref().map(|area| area.shape).filter(|shape| shape.is_frontal());
     profile.range =
         ability.range.or(frontal.map(|shape| shape.reach())).unwrap_or(rules.default_range);
     profile.starts_global =
         ability.global_cooldown.unwrap_or(ability.cast == 0 || rules.casts_start_global);
+    profile.is_mechanic = mechanics::is_mechanic(defs, ability, profile.harmful);
     profile
 }
 
@@ -64,13 +73,12 @@ fn aura_profile(aura: &Aura, defs: &Definitions) -> AuraProfile {
     let is_blow =
         |effect: &Effect| matches!(effect.action, EffectKind::Damage(..) | EffectKind::Kill);
     let damages_directly = lists.iter().flat_map(|&list| &defs.effects[list]).any(is_blow);
-    let on_bearer = lists.map(|list| summarise(defs, list, |on| on.is_none()));
+    let on_bearer = lists.map(|list| summarise(defs, list, |effect| !effect.names_recipient()));
     let damages = damages_directly || on_bearer.iter().any(|summary| summary.hurts);
     // In a proc, `self` is the bearer.
-    let backfires = aura
-        .procs
-        .iter()
-        .any(|proc| summarise(defs, proc.effects, |on| on == Some(Recipient::Caster)).deals_damage);
+    let backfires = aura.procs.iter().any(|proc| {
+        summarise(defs, proc.effects, |it| it.on == Some(Recipient::Caster)).deals_damage
+    });
     let weakens = aura.modifiers.first().is_some_and(|first| {
         let (lowers, raises) =
             (first.add < 0.0 || first.multiply < 1.0, first.add > 0.0 || first.multiply > 1.0);
@@ -83,7 +91,12 @@ fn aura_profile(aura: &Aura, defs: &Definitions) -> AuraProfile {
     let controls =
         aura.control.is_some() || on_bearer.iter().any(|it| it.profile.control.is_some());
     let harmful = aura.harmful.unwrap_or(controls || damages || weakens || backfires);
-    AuraProfile { harmful, damages, damages_directly }
+    AuraProfile {
+        harmful,
+        damages,
+        damages_directly,
+        is_mechanic: mechanics::is_aura_mechanic(defs, aura),
+    }
 }
 
 /// What a list of effects does to one of its recipients.
@@ -99,14 +112,10 @@ struct Summary {
     hurts: bool,
 }
 
-/// Summarises the effects in `list` whose recipient (`on`) passes the filter `counts`.
-fn summarise(
-    defs: &Definitions,
-    list: EffectsId,
-    counts: impl Fn(Option<Recipient>) -> bool,
-) -> Summary {
+/// Summarises the effects in `list` that pass the filter `counts`.
+fn summarise(defs: &Definitions, list: EffectsId, counts: impl Fn(&Effect) -> bool) -> Summary {
     let (mut summary, mut casts) = (Summary::default(), Vec::new());
-    let mut pending: Vec<_> = defs.effects[list].iter().rev().filter(|it| counts(it.on)).collect();
+    let mut pending: Vec<_> = defs.effects[list].iter().rev().filter(|it| counts(it)).collect();
     while let Some(effect) = pending.pop() {
         let profile = &mut summary.profile;
         let aim = match &effect.action {
@@ -155,10 +164,10 @@ fn summarise(
             EffectKind::OneOf(choices) => {
                 // What is chosen goes to this effect's recipient, unless it names its own.
                 let chosen = choices.iter().flat_map(|choice| &defs.effects[choice.1]);
-                pending.extend(chosen.filter(|it| it.on.is_none() || counts(it.on)));
+                pending.extend(chosen.filter(|it| !it.names_recipient() || counts(it)));
                 None
             }
-            EffectKind::Cast(id) => {
+            EffectKind::Cast(id) | EffectKind::StartCast(id) => {
                 // An ability that has yet to be read counts as an attack until the next round.
                 let cast = defs.abilities.get(id.index()).map(|ability| &ability.profile);
                 casts.extend(cast);
@@ -174,6 +183,10 @@ fn summarise(
             | EffectKind::ResetCooldown(_)
             | EffectKind::Faction(_)
             | EffectKind::Ally(false)
+            | EffectKind::MoveTo(..)
+            | EffectKind::Jump(_)
+            | EffectKind::Teleport(_)
+            | EffectKind::Face(..)
             | EffectKind::Phase(_)
             | EffectKind::Say(_)
             | EffectKind::Host(..) => None,
@@ -240,6 +253,11 @@ fn main_effect(defs: &Definitions, effect: &EffectKind) -> Option<MainEffect> {
         | EffectKind::Redirect(..)
         | EffectKind::ResetCooldown(_)
         | EffectKind::OneOf(_)
+        | EffectKind::StartCast(_)
+        | EffectKind::MoveTo(..)
+        | EffectKind::Jump(_)
+        | EffectKind::Teleport(_)
+        | EffectKind::Face(..)
         | EffectKind::Faction(_)
         | EffectKind::Ally(_)
         | EffectKind::Phase(_)

@@ -4,6 +4,7 @@ use super::control::{Control, Immunity};
 use super::effect::{Amount, Proc};
 use super::stats::Modifier;
 use crate::id::{AuraTypeId, EffectsId, Millis, SchoolId};
+use crate::space::Heading;
 use crate::word::words;
 
 definition! {
@@ -49,9 +50,30 @@ definition! {
         harmful: Option<bool>,
         /// The number of stacks on one tank at which another with default gambits taunts the boss.
         swap_at: Option<u32>,
+        /// The effects that happen when the aura is dispelled.
+        on_dispel: EffectsId,
+        /// Whether the unit flies, so that melee attacks between it and the ground do not reach.
+        flying: bool,
+        /// Whether foes can neither target the unit nor damage it.
+        untargetable: bool,
+        /// The side from which the unit cannot be hurt.
+        shielded: Option<ShieldedSide>,
+        /// Makes the aura's fear a forced march: the unit turns by this angle and walks straight on.
+        march: Option<Heading>,
+        /// Whether the aura is drawn as a line from the unit to its partner, or else to the caster.
+        tether: bool,
         /// The facts that `analyse_effects` derives from the fields above.
         profile: AuraProfile,
     }
+}
+
+/// An arc around a unit, from inside which attackers deal it no damage.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ShieldedSide {
+    /// The angle from the unit's facing to the middle of the arc.
+    pub turn: Heading,
+    /// Half of the arc's angle.
+    pub edge: Heading,
 }
 
 /// What an aura does to its bearer, as `analyse_effects` works it out.
@@ -63,6 +85,8 @@ pub struct AuraProfile {
     pub damages: bool,
     /// Whether its ticks or its expiry have a `damage` or a `kill` effect of their own.
     pub damages_directly: bool,
+    /// Whether a party needs a plan for what its ticks or its expiry do.
+    pub is_mechanic: bool,
 }
 
 words! {

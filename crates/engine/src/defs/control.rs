@@ -53,6 +53,27 @@ pub struct Immunity {
     pub knockback: bool,
     /// Whether taunts are ignored.
     pub taunt: bool,
+    /// What keeps attacks from reaching the unit.
+    pub protections: Protections,
+}
+
+/// What keeps attacks from reaching a unit, with one bit for each kind. Only auras give these.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Protections(u8);
+
+impl Protections {
+    pub(crate) const FLYING: Self = Self(1);
+    pub(crate) const UNTARGETABLE: Self = Self(2);
+    pub(crate) const SHIELDED_SIDE: Self = Self(4);
+
+    pub(crate) fn has(self, one: Self) -> bool {
+        self.0 & one.0 != 0
+    }
+
+    /// Adds `one` to the set, if `applies`.
+    pub(crate) fn add(&mut self, one: Self, applies: bool) {
+        self.0 |= if applies { one.0 } else { 0 };
+    }
 }
 
 impl Immunity {
@@ -66,6 +87,7 @@ impl Immunity {
             controls: Controls(self.controls.0 | other.controls.0),
             knockback: self.knockback || other.knockback,
             taunt: self.taunt || other.taunt,
+            protections: Protections(self.protections.0 | other.protections.0),
         }
     }
 

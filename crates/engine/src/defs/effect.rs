@@ -3,11 +3,12 @@
 use holdthreat_threat::Inherit;
 
 use super::expr::Expr;
+use super::gambit::{Clause, GambitTarget, Preference};
 use crate::id::{
     AbilityId, AuraId, AuraTypeId, EffectsId, FactionId, HostEffectId, KindId, Millis, PhaseId,
     ResourceId, SchoolId,
 };
-use crate::space::Point;
+use crate::space::{Heading, Point};
 use crate::word::words;
 
 definition! {
@@ -17,9 +18,33 @@ definition! {
         action: EffectKind = EffectKind::Kill,
         /// The unit that receives the effect. With `None`, it is the unit that was hit.
         on: Option<Recipient>,
+        /// Chooses the effect's recipients among many units, in place of `on`.
+        selector: Option<Box<Selector>>,
         /// A condition that must be true for the effect to happen.
         when: Option<Expr>,
     }
+}
+
+impl Effect {
+    /// Whether the effect goes to units of its own choice, and not to the one that was hit.
+    pub(crate) fn names_recipient(&self) -> bool {
+        self.on.is_some() || self.selector.is_some()
+    }
+}
+
+/// Chooses the recipients of an effect in a gambit's words, such as `foe: not is tank, random`.
+#[derive(Clone, Debug)]
+pub struct Selector {
+    /// The units to choose among.
+    pub who: GambitTarget,
+    /// The clauses that must all be true of a chosen unit.
+    pub condition: Vec<Clause>,
+    /// Which units come first.
+    pub preference: Preference,
+    /// The most units to choose.
+    pub most: u32,
+    /// Whether the chosen units are paired up in order, each as the other's `partner`.
+    pub pairs: bool,
 }
 
 words! {
@@ -77,6 +102,16 @@ pub enum EffectKind {
     Redirect(f64, Millis),
     /// Triggers another ability instantly, with no checks or costs.
     Cast(AbilityId),
+    /// Starts another ability with its cast bar, in place of any cast under way, with no checks.
+    StartCast(AbilityId),
+    /// Walks the recipient to a point, and keeps it there for this long.
+    MoveTo(Point, Millis),
+    /// Puts the recipient at a point. A game that moves its own units animates the way there.
+    Jump(Point),
+    /// Puts the recipient at a point at once.
+    Teleport(Point),
+    /// Turns the recipient, and keeps it turned for this long.
+    Face(Facing, Millis),
     /// Resets an ability's cooldown.
     ResetCooldown(AbilityId),
     /// Picks one list of effects at random, by weight, and applies it.
@@ -91,6 +126,15 @@ pub enum EffectKind {
     Say(u32),
     /// Asks the game to carry out a custom effect, and passes it this amount.
     Host(HostEffectId, Amount),
+}
+
+/// Where a `face` effect turns a unit.
+#[derive(Clone, Copy, Debug)]
+pub enum Facing {
+    /// In this direction.
+    Heading(Heading),
+    /// Towards this point.
+    Point(Point),
 }
 
 /// A change to a threat table.

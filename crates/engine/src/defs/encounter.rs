@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::ability::Moment;
 use super::expr::Expr;
-use crate::id::{FactionId, KindId, Millis, TeamId};
+use super::raid_plan::RaidPlan;
+use crate::id::{FactionId, KindId, Millis, RaidGroupId, TeamId};
 use crate::space::{Heading, Point, Route};
 use crate::word::words;
 
@@ -97,6 +98,8 @@ definition! {
         route: Option<Arc<Route>>,
         /// The units in the team at the start. The first living one is the leader.
         members: Vec<Member>,
+        /// The raid plan, which overrides what the AI would work out by itself.
+        plan: RaidPlan,
     }
 }
 
@@ -111,6 +114,8 @@ definition! {
         at: Point,
         /// The direction that the unit faces.
         facing: Heading,
+        /// The groups of the raid plan that the unit is in.
+        groups: Vec<RaidGroupId>,
     }
 }
 

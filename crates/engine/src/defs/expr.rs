@@ -1,10 +1,14 @@
 //! Defines the syntax tree of formulas and conditions. Both evaluate to a number, and a condition
 //! is true when that is above 0.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use super::control::Control;
 use crate::id::{
-    AbilityId, AuraId, AuraTypeId, KindId, PhaseId, ResourceId, StatId, TeamId, VariableId,
+    AbilityId, AuraId, AuraTypeId, KindId, Millis, PhaseId, RaidGroupId, ResourceId, StatId,
+    TeamId, VariableId,
 };
+use crate::space::Heading;
 use crate::word::words;
 
 /// A formula or a condition.
@@ -34,6 +38,10 @@ pub enum Expr {
     Stacks,
     /// The damage or healing that set off the proc.
     Amount,
+    /// The number of units that the area hit.
+    Hits,
+    /// The distance between two units.
+    Between(Subject, Subject),
 }
 
 impl Default for Expr {
@@ -84,6 +92,7 @@ words! {
         Tank "tank" "the main tank of its team",
         Pet "pet" "its pet",
         Owner "owner" "whoever summoned it",
+        Partner "partner" "the unit at the other end of a tether",
     }
 }
 
@@ -199,4 +208,38 @@ pub enum Fact {
     Attackers,
     /// Whether the unit is in this phase. For a unit with no phases, whether an opponent is.
     Phase(PhaseId),
+    /// Whether the unit is one that a player could control, and so is no pet, summon or monster.
+    Hero,
+    /// The place on the threat table between the unit and the actor: 1 for the most threat.
+    ThreatRank,
+    /// Whether the unit is on this side of the actor. The actor is compared with its target.
+    Side(Quarter),
+    /// Whether the unit faces the actor, within 90 degrees. The actor is compared with its target.
+    Facing,
+    /// The damage that the unit's team expects it to take within this time.
+    ExpectedDamage(Millis),
+    /// Whether the unit should now use a defensive cooldown that lasts this long.
+    NeedsDefence(Millis),
+    /// Whether the unit is in this group of its team's raid plan.
+    InGroup(RaidGroupId),
+}
+
+words! {
+    /// A side of a unit. The front and the back are 90 degrees wide, as is each flank.
+    Quarter {
+        Front "in_front" "in front of it",
+        Flank "flank" "at its left or its right",
+        Behind "behind" "behind it",
+    }
+}
+
+impl Quarter {
+    /// The side of a unit that looks along `facing`, on which something in the direction `way` is.
+    pub(crate) fn of(facing: Heading, way: Heading) -> Self {
+        match facing.dot(way) {
+            FRAC_1_SQRT_2.. => Self::Front,
+            cosine if cosine > -FRAC_1_SQRT_2 => Self::Flank,
+            _ => Self::Behind,
+        }
+    }
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::expr::Expr;
+use super::expr::{Expr, Quarter};
 use crate::id::AbilityId;
+use crate::space::Point;
 use crate::word::words;
 
 /// A compiled AI priority list, with lines such as `ally: has curse -> purify`. It is valid only
@@ -14,6 +15,8 @@ pub struct Gambits {
     pub(crate) lines: Arc<[Gambit]>,
     /// Whether any line picks a target rather than an ability.
     pub(crate) aims: bool,
+    /// Whether any line moves the unit.
+    pub(crate) moves: bool,
     /// The fingerprint of the content's names, to detect a list whose ids are from other content.
     pub(crate) fingerprint: u64,
 }
@@ -23,6 +26,7 @@ impl Gambits {
     pub fn new(lines: Vec<Gambit>, fingerprint: u64) -> Self {
         Self {
             aims: lines.iter().any(|line| line.action == GambitAction::Attack),
+            moves: lines.iter().any(|line| matches!(line.action, GambitAction::Move(_))),
             lines: lines.into(),
             fingerprint,
         }
@@ -108,4 +112,19 @@ pub enum GambitAction {
     Attack,
     /// Does nothing, and stops the lines after it.
     Wait,
+    /// Decides where the unit stands. The lines after it still run.
+    Move(Destination),
+}
+
+/// Where a `move` gambit sends the unit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Destination {
+    /// To a place.
+    Place(Point),
+    /// To within this many metres of the candidate.
+    Near(f32),
+    /// To at least this many metres from the candidate.
+    Away(f32),
+    /// To this side of the candidate, in melee range.
+    Side(Quarter),
 }

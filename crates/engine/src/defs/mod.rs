@@ -26,6 +26,7 @@ macro_rules! definition {
 
 mod ability;
 mod analysis;
+mod area;
 mod aura;
 mod behaviour;
 mod control;
@@ -34,11 +35,15 @@ mod encounter;
 mod expr;
 mod gambit;
 mod loadout;
+mod mechanics;
+mod raid_plan;
+mod script;
 mod stats;
 mod unit;
 
 pub use ability::*;
 pub use analysis::{analyse_effects, profile};
+pub use area::*;
 pub use aura::*;
 pub use behaviour::*;
 pub use control::*;
@@ -48,6 +53,10 @@ pub use expr::*;
 pub use gambit::*;
 pub use holdthreat_threat::Pick;
 pub use loadout::*;
+pub use mechanics::analyse_kinds;
+pub(crate) use mechanics::{TOO_SUDDEN, Traits, warning};
+pub use raid_plan::*;
+pub use script::*;
 pub use stats::*;
 pub use unit::*;
 
@@ -55,8 +64,11 @@ use crate::id::{
     AbilityId, AuraId, FactionId, HostEffectId, KindId, PhaseId, ResourceId, SchoolId, TeamId,
     VariableId,
 };
-pub use crate::id::{AuraTypeId, BehaviourId, EffectsId, GroupId, Id, List, StatId};
+pub use crate::id::{
+    AuraTypeId, BehaviourId, EffectsId, GroupId, Id, List, PlaceId, RaidGroupId, StatId,
+};
 use crate::rng::mix;
+use crate::space::Point;
 pub use crate::space::{Arena, Obstacle, Route};
 pub use crate::tactics::Triage;
 
@@ -93,6 +105,8 @@ pub struct Definitions {
     pub factions: List<FactionId, Faction>,
     /// The initial value of each variable.
     pub variables: List<VariableId, f64>,
+    /// The named places.
+    pub places: List<PlaceId, Point>,
 }
 
 /// The name behind each id, with one list for each type of id.
@@ -126,6 +140,10 @@ pub struct Names {
     pub teams: List<TeamId, String>,
     /// The names of variables.
     pub variables: List<VariableId, String>,
+    /// The names of places.
+    pub places: List<PlaceId, String>,
+    /// The names of the groups in raid plans.
+    pub raid_groups: List<RaidGroupId, String>,
     /// The text of every line of dialogue.
     pub sayings: Vec<String>,
 }
@@ -141,7 +159,7 @@ impl Names {
     }
 
     /// The names that gambits and formulas can refer to.
-    pub fn lists(&self) -> [&[String]; 9] {
+    pub fn lists(&self) -> [&[String]; 11] {
         [
             &self.abilities,
             &self.auras,
@@ -152,6 +170,8 @@ impl Names {
             &self.stats,
             &self.teams,
             &self.variables,
+            &self.places,
+            &self.raid_groups,
         ]
     }
 }

@@ -4,7 +4,8 @@ use super::behaviour::Behaviour;
 use super::encounter::Rules;
 use super::expr::{Rank, Role};
 use super::loadout::{FightingStyle, Loadout};
-use crate::id::{BehaviourId, EffectsId, FactionId, KindId, List, Millis, PhaseId, StatId};
+use super::script::{TimelineStep, Trigger};
+use crate::id::{AbilityId, BehaviourId, EffectsId, FactionId, List, Millis, PhaseId, StatId};
 use crate::tactics::Triage;
 
 definition! {
@@ -36,7 +37,27 @@ definition! {
         phases: Vec<PhaseId>,
         /// The triggers of the unit's script. Health triggers are sorted from highest to lowest.
         triggers: Vec<Trigger>,
+        /// The steps of the unit's timelines, grouped by phase.
+        timeline: Vec<TimelineStep>,
+        /// Units of one team with the same pool share their health.
+        health_pool: Option<String>,
+        /// What `analyse_kinds` derives from the fields above.
+        profile: KindProfile,
     }
+}
+
+/// What an experienced raider knows about a kind of unit before the fight.
+#[derive(Clone, Debug, Default)]
+pub struct KindProfile {
+    /// The areas that it casts around itself with too little warning to dodge, such as a tail swipe.
+    pub surprises: Vec<AbilityId>,
+    /// Its attacks that can be seen coming but not sidestepped. The big ones are worth keeping a
+    /// defensive cooldown for.
+    pub blows: Vec<AbilityId>,
+    /// Its recurring effects that depend on where its allies are, as those of twin bosses do.
+    pub near_allies: Vec<EffectsId>,
+    /// Whether a party should make a plan as soon as it meets the unit.
+    pub needs_plan: bool,
 }
 
 impl Kind {
@@ -51,7 +72,7 @@ impl Kind {
     }
 
     pub(crate) fn is_scripted(&self) -> bool {
-        !self.triggers.is_empty() || !self.phases.is_empty()
+        !self.triggers.is_empty() || !self.phases.is_empty() || !self.timeline.is_empty()
     }
 
     pub(crate) fn is_back_line(&self) -> bool {
@@ -96,27 +117,4 @@ definition! {
         /// How the unit decides whom to heal, and with which spell.
         triage: Triage,
     }
-}
-
-definition! {
-    /// One rule of a unit's script: a condition, and the effects that it fires.
-    Trigger {
-        /// What fires the trigger.
-        condition: TriggerCondition = TriggerCondition::Time(0, None),
-        /// Limits the trigger to this phase. Its times then count from the start of the phase.
-        phase: Option<PhaseId>,
-        /// The effects to apply, with the unit itself as both caster and target.
-        effects: EffectsId,
-    }
-}
-
-/// What fires a trigger.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum TriggerCondition {
-    /// Fires once per fight, when health is at or below this fraction.
-    Health(f64),
-    /// Fires this long into the fight or the phase, and then repeats at the interval, if any.
-    Time(Millis, Option<Millis>),
-    /// Fires whenever a teammate, a summon or an opponent of this kind dies.
-    Death(KindId),
 }

@@ -158,6 +158,24 @@ macro_rules! event_table {
                 /// The ability that hit it.
                 ability: AbilityId,
             }
+            /// A tower landed on fewer units than it needs, and so its `unmet` effects follow.
+            Unmet "unmet" {
+                /// The caster.
+                source: UnitId,
+                /// The ability that created the tower.
+                ability: AbilityId,
+                /// The number of units that were missing.
+                missing: u32,
+                /// The tower's position.
+                point: Point,
+            }
+            /// A unit was thrown or marched over an edge or into a pit. Its death follows.
+            Fell "fell" {
+                /// The unit that fell.
+                unit: UnitId,
+                /// What moved it.
+                by: Origin,
+            }
             /// An ability missed.
             Missed "missed" {
                 /// The caster.

@@ -124,6 +124,12 @@ operations! {
         /// The new gambits.
         lines: Gambits,
     } => { Command::SetGambits(companion, lines) }
+
+    /// Stops walking and turns on the spot. The unit's next attack, cast or step turns it again.
+    "face" {
+        /// The direction to look in.
+        facing: Heading,
+    } => { Command::Face(facing) }
 }
 
 operations! {

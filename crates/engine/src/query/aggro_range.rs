@@ -40,6 +40,7 @@ pub(crate) fn sees(
 ) -> bool {
     let (from, to) = (unit.at(state.now), other.at(state.now));
     let in_field = || {
+        // `vision` is the cosine of half the field of view, so -1 sees all around.
         let alert = behaviour.vision <= -1.0
             || !unit.combat().opponents.is_empty()
             || unit.combat().search.is_some();

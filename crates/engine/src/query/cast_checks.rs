@@ -3,11 +3,11 @@
 
 use crate::command::{Intent, Refusal};
 use crate::context::Context;
-use crate::defs::{Ability, Area, Control, Controls, Definitions, Only, TargetType};
+use crate::defs::{Ability, Control, Controls, Definitions, Only, TargetType};
 use crate::id::{AbilityId, Millis, ResourceId, SchoolId};
 use crate::query::formula::Scope;
-use crate::query::{alliances, relations};
-use crate::space::{Footprint, Point};
+use crate::query::{alliances, areas, relations};
+
 use crate::state::{Cooldown, State, Unit};
 
 /// Runs the checks for a cast that starts now, and returns the intent with its target filled in.
@@ -133,6 +133,24 @@ pub(crate) fn with_default_target(
     Intent { target, point, ..intent }
 }
 
+/// Aims an ability that an effect on `target` triggers: at `target` if that is valid for the ability,
+/// and otherwise at the caster's default target. `None` if there is no such target.
+pub(crate) fn triggered_intent(
+    defs: &Definitions,
+    state: &State,
+    source: &Unit,
+    target: &Unit,
+    id: AbilityId,
+) -> Option<Intent> {
+    let (ability, mut intent) = (source.ability(defs, id), Intent::new(id));
+    let on_itself = target.id == source.id && ability.profile.harmful;
+    if !on_itself && is_valid_target(state, source, ability.profile.aim, target) {
+        intent = intent.on(target.id);
+    }
+    Some(with_default_target(state, source, ability, intent))
+        .filter(|intent| intent.target.is_some())
+}
+
 /// Checks that the target is valid for the ability, in line of sight, and within `slack` times its
 /// range. A `slack` above 1, as used for a cast in progress, also waives the minimum range.
 pub(crate) fn check_reach(
@@ -149,8 +167,12 @@ pub(crate) fn check_reach(
     if let Some(target) = intent.target {
         let target = state.units.get(target).ok_or(Refusal::NoTarget)?;
         require(is_valid_target(state, unit, ability.profile.aim, target), Refusal::WrongTarget)?;
+        require(
+            !areas::is_out_of_melee(ctx, ability.profile.range, unit, target),
+            Refusal::OutOfRange,
+        )?;
     }
-    let place = aim_point(state, intent).ok_or(Refusal::NoTarget)?;
+    let place = areas::aim_point(state, intent).ok_or(Refusal::NoTarget)?;
     let (squared, range) =
         (unit.at(state.now).distance_squared(place), ability.profile.range * slack);
     require(squared <= range * range, Refusal::OutOfRange)?;
@@ -164,29 +186,13 @@ pub(crate) fn check_reach(
 pub(crate) fn is_valid_target(state: &State, unit: &Unit, aim: TargetType, target: &Unit) -> bool {
     let friend = relations::are_friends(state, unit, target);
     match aim {
-        TargetType::Foe => target.is_alive() && !friend && !target.status.hidden,
+        TargetType::Foe => target.is_alive() && !friend && !target.status.cannot_be_targeted(),
         TargetType::Ally => {
             target.is_alive() && friend && !alliances::fights_an_ally(state, unit, target)
         }
         TargetType::DeadAlly => !target.is_alive() && friend && target.owner.is_none(),
         TargetType::Caster => target.id == unit.id,
-        TargetType::Ground => friend || !target.status.hidden,
-    }
-}
-
-/// The position that an intent is aimed at: its point, or else its target's position.
-pub(crate) fn aim_point(state: &State, intent: Intent) -> Option<Point> {
-    intent.point.or_else(|| Some(state.units.get(intent.target?)?.at(state.now)))
-}
-
-/// The ground that `area` would cover if `unit` cast it now.
-pub(crate) fn footprint(state: &State, unit: &Unit, area: &Area, intent: Intent) -> Footprint {
-    let place = aim_point(state, intent).unwrap_or(unit.at(state.now));
-    let heading = unit.at(state.now).heading_to(place).unwrap_or(unit.heading(state.now));
-    Footprint {
-        shape: area.shape,
-        origin: if area.shape.is_frontal() { unit.at(state.now) } else { place },
-        heading,
+        TargetType::Ground => friend || !target.status.cannot_be_targeted(),
     }
 }
 

@@ -3,12 +3,15 @@
 //! A fact about a missing unit, such as the health of a pet that does not exist, evaluates to NaN,
 //! so that every comparison with it is false. NaN never leaves this module.
 
-use crate::defs::{Amount, AuraFilter, Definitions, Expr, Fact, Group, Operator, Side, Subject};
-use crate::id::{AbilityId, Millis};
+use crate::defs::{
+    Amount, AuraFilter, Definitions, Expr, Fact, Group, Operator, Quarter, Side, Subject,
+};
+use crate::id::{AbilityId, Millis, UnitId};
 use crate::limits;
-use crate::query::{reaction_time, relations, threat_candidates};
+use crate::query::{areas, reaction_time, relations, tasks, threat_candidates};
 use crate::rng::{fraction, mix};
-use crate::state::{ActiveAura, Cast, Cooldown, State, Unit};
+use crate::space::Point;
+use crate::state::{ActiveAura, Cast, Cooldown, Impact, Label, State, Unit};
 
 /// The context in which an expression is evaluated: the units and values that its names refer to.
 #[derive(Clone, Copy)]
@@ -22,18 +25,41 @@ pub(crate) struct Scope<'a> {
     pub(crate) target: Option<&'a Unit>,
     /// The random bits that `chance` draws on.
     pub(crate) random_bits: u64,
-    pub(crate) stacks: u32,
-    pub(crate) amount: i64,
+    /// The impact whose effects are being evaluated, which gives `stacks`, `amount` and `hits`.
+    pub(crate) impact: Option<&'a Impact>,
+    /// An imagined moment to evaluate in, in place of the present.
+    pub(crate) what_if: Option<&'a WhatIf<'a>>,
     /// Whether the AI is asking. If so, casts and auras are hidden until its reaction time has
     /// passed.
     pub(crate) perceived: bool,
+}
+
+/// A moment that the planner imagines, to ask what a hit would do if the party stood elsewhere.
+#[derive(Clone, Copy)]
+pub(crate) struct WhatIf<'a> {
+    /// Where each unit of the fight stands. Counts of units see only these.
+    pub(crate) places: &'a [(UnitId, Point)],
+    /// Whether the unit that is hit is moving.
+    pub(crate) moving: bool,
+    /// Whether the unit that is hit faces the caster.
+    pub(crate) facing: bool,
 }
 
 impl<'a> Scope<'a> {
     /// A scope with no units, for conditions on the whole encounter.
     pub(crate) fn world(defs: &'a Definitions, state: &'a State) -> Self {
         let (me, it, target) = (None, None, None);
-        Self { defs, state, me, it, target, random_bits: 0, stacks: 1, amount: 0, perceived: false }
+        Self {
+            defs,
+            state,
+            me,
+            it,
+            target,
+            random_bits: 0,
+            impact: None,
+            what_if: None,
+            perceived: false,
+        }
     }
 
     /// The scope of something that `me` does to `target`.
@@ -128,8 +154,10 @@ impl<'a> Scope<'a> {
             Expr::Time => seconds(
                 state.now - self.me.map_or(0, |me| me.combat().engaged_since.unwrap_or(state.now)),
             ),
-            Expr::Stacks => self.stacks.into(),
-            Expr::Amount => self.amount as f64,
+            Expr::Stacks => self.impact.map_or(1.0, |impact| impact.stacks.into()),
+            Expr::Amount => self.impact.map_or(0.0, |impact| impact.amount as f64),
+            Expr::Hits => self.impact.map_or(1.0, |impact| impact.hits.into()),
+            Expr::Between(one, other) => self.distance(self.subject(one), self.subject(other)),
         }
     }
 
@@ -141,20 +169,91 @@ impl<'a> Scope<'a> {
         let (Some(me), Some(centre)) = (self.me, self.subject(subject)) else {
             return f64::NAN;
         };
-        if state.query_budget.is_spent() {
+        let place = self.position(centre);
+        let counts = |other: &Unit, at: Point| {
+            let meets = |filter: &Expr| Scope { it: Some(other), ..*self }.holds(filter);
+            flag(
+                at.within(radius, place)
+                    && relations::is_on_side(state, side, me, other)
+                    && filter.is_none_or(meets),
+            )
+        };
+        if let Some(what_if) = self.what_if {
+            return what_if
+                .places
+                .iter()
+                .map(|&(id, at)| counts(&state.units[id], at))
+                .fold(0.0, |a, b| a + b);
+        } else if state.query_budget.is_spent() {
             return f64::NAN;
         }
         let (mut count, mut seen) = (0.0, 1);
-        state.units.near(centre.at(state.now), radius, state.now, |other| {
+        state.units.near(place, radius, state.now, |other| {
             seen += 1;
-            let meets = |filter: &Expr| Self { it: Some(other), ..*self }.holds(filter);
-            let near = other.at(state.now).within(radius, centre.at(state.now));
-            count += flag(
-                near && relations::is_on_side(state, side, me, other) && filter.is_none_or(meets),
-            );
+            count += counts(other, other.at(state.now));
         });
         state.query_budget.add(seen);
         count
+    }
+
+    /// Where a unit stands, or is imagined to.
+    fn position(&self, unit: &Unit) -> Point {
+        let imagined =
+            self.what_if.and_then(|it| it.places.iter().find(|place| place.0 == unit.id));
+        imagined.map_or_else(|| unit.at(self.state.now), |place| place.1)
+    }
+
+    fn distance(&self, one: Option<&Unit>, other: Option<&Unit>) -> f64 {
+        one.zip(other).map_or(f64::NAN, |(one, other)| {
+            self.position(one).distance(self.position(other)).into()
+        })
+    }
+
+    /// The unit that `partner` means: that of the aura or pairing being evaluated, or else that of
+    /// any of the actor's auras.
+    fn partner(&self) -> Option<&'a Unit> {
+        let of_an_aura = || self.me?.combat().auras.iter().find_map(|aura| aura.partner);
+        self.state.units.living(self.impact.and_then(|impact| impact.partner).or_else(of_an_aura)?)
+    }
+
+    /// Evaluates the facts that only boss mechanics and raid plans use.
+    #[inline(never)]
+    fn mechanic_fact(&self, unit: &'a Unit, fact: Fact) -> Option<f64> {
+        let (defs, state, me) = (self.defs, self.state, self.me?);
+        // A unit cannot be behind itself, so the actor is compared with its target.
+        let other = || {
+            if unit.id == me.id {
+                self.target
+                    .filter(|it| it.id != me.id)
+                    .or_else(|| relations::living_target(state, me))
+            } else {
+                Some(me)
+            }
+        };
+        Some(match fact {
+            Fact::ThreatRank => {
+                let other = other()?;
+                let (holder, attacker) =
+                    if other.follows_threat { (other, unit) } else { (unit, other) };
+                threat_candidates::rank(state, holder, attacker)?.into()
+            }
+            Fact::Side(quarter) => {
+                let other = other()?;
+                let way = self.position(other).heading_to(self.position(unit))?;
+                flag(Quarter::of(other.heading(state.now), way) == quarter)
+            }
+            Fact::Facing => match self.what_if {
+                Some(what_if) if unit.id != me.id => flag(what_if.facing),
+                _ => flag(areas::faces(state, unit, other()?.at(state.now))),
+            },
+            Fact::ExpectedDamage(time) => tasks::expected_damage(defs, state, me, unit, time),
+            Fact::NeedsDefence(time) => flag(tasks::needs_defence(defs, state, me, unit, time)),
+            Fact::InGroup(group) => {
+                let Label::Member(index) = unit.label else { return Some(0.0) };
+                flag(defs.teams[unit.team].members[index as usize].groups.contains(&group))
+            }
+            _ => return None,
+        })
     }
 
     /// Whether a kind or a team has ever had members, and how many are alive.
@@ -179,6 +278,7 @@ impl<'a> Scope<'a> {
             Subject::Tank => relations::main_tank(self.state, self.me?),
             Subject::Pet => units.living(self.me?.combat().pet?),
             Subject::Owner => units.living(self.me?.owner?),
+            Subject::Partner => self.partner(),
         }
     }
 
@@ -198,9 +298,15 @@ impl<'a> Scope<'a> {
             Fact::Stat(stat) => unit.stat(defs, stat),
             Fact::Variable(id) => state.variables.get(Some(unit.id), id),
             Fact::Level => unit.loadout(defs).level.into(),
-            Fact::Distance => {
-                or_missing(self.me.map(|me| me.at(state.now).distance(unit.at(state.now)).into()))
-            }
+            Fact::Distance => self.distance(self.me, Some(unit)),
+            Fact::Hero => flag(unit.is_hero()),
+            Fact::ThreatRank
+            | Fact::Side(_)
+            | Fact::Facing
+            | Fact::ExpectedDamage(_)
+            | Fact::NeedsDefence(_)
+            | Fact::InGroup(_) => or_missing(self.mechanic_fact(unit, fact)),
+            Fact::Moving if let Some(what_if) = self.what_if => flag(what_if.moving),
             Fact::Role(role) => flag(unit.role == Some(role)),
             Fact::Rank(rank) => flag(unit.rank == rank),
             Fact::Kind(kind) => flag(unit.kind == kind),

@@ -23,7 +23,9 @@ pub(crate) fn home(state: &State, unit: &Unit) -> Point {
             .and_then(|owner| state.units.get(owner))
             .filter(|owner| owner.behaviour.is_some())
     };
-    std::iter::successors(Some(unit), owner).last().unwrap_or(unit).routine.bounds().0
+    let (centre, _radius) =
+        std::iter::successors(Some(unit), owner).last().unwrap_or(unit).routine.bounds();
+    centre
 }
 
 /// The soft leash: whether `other` is so far away that `unit` would give up the chase. The allowed

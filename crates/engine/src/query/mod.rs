@@ -3,10 +3,17 @@
 
 pub(crate) mod aggro_range;
 pub(crate) mod alliances;
+pub(crate) mod areas;
 pub(crate) mod cast_checks;
 pub(crate) mod drift;
 pub(crate) mod formula;
+pub(crate) mod harm;
 pub(crate) mod leash;
 pub(crate) mod reaction_time;
 pub(crate) mod relations;
+pub(crate) mod selection;
+pub(crate) mod surprises;
+pub(crate) mod tanking;
+pub(crate) mod tasks;
 pub(crate) mod threat_candidates;
+pub(crate) mod throws;

@@ -21,6 +21,12 @@ pub(crate) fn noticed_at(ai: &Ai, me: &Unit, source: &Unit, since: Millis) -> Mi
     since + reaction as Millis + if makes_mistake { MISTAKE_DELAY } else { 0 }
 }
 
+/// Whether `me` muddles its part in something that began at `since`, as by taking the wrong tower.
+pub(crate) fn muddles(ai: &Ai, me: &Unit, since: Millis) -> bool {
+    ai.mistakes > 0.0
+        && fraction(me.rng.bits_for(Purpose::Mistake, mix(0, since as u64))) < ai.mistakes / 2.0
+}
+
 /// Whether [`noticed_at`] is at or before `now`. Skips the rolls if the fastest and the
 /// slowest reaction agree.
 #[inline]

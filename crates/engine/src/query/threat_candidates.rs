@@ -69,6 +69,17 @@ pub(crate) fn meter(
     })
 }
 
+/// The place of `attacker` on `holder`'s threat table, from 1 for the most threat. No two share one.
+pub(crate) fn rank(state: &State, holder: &Unit, attacker: &Unit) -> Option<u32> {
+    let combat = holder.combat();
+    combat.opponent(attacker.id)?;
+    let key = |unit: &Unit| (combat.table.threat(unit.id), unit.tie_break());
+    Some(
+        1 + relations::opponents(state, holder).filter(|other| key(other) > key(attacker)).count()
+            as u32,
+    )
+}
+
 /// Whether `holder` should put `other` last because of `Defence::Protect`: another opponent is
 /// attacking a teammate who is below half health, and `other` is not.
 fn distracts_from_protecting(

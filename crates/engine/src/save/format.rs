@@ -14,6 +14,7 @@ use holdthreat_threat::{Reason, ThreatTable};
 use serde::Deserialize;
 
 use super::dropped::Loss;
+use crate::callout::Advice;
 use crate::command::{Intent, Order, Refusal};
 use crate::defs::{Control, Gambits, Relation, Stance};
 use crate::event::{
@@ -190,10 +191,12 @@ tables! {
         borrowed_hostility_dirty as "loans_in_doubt", work_left, query_budget_left as "glances_left"
     }
     Team {
-        faction, route, ally, allies, members, summons, tanks, foes, has_had_members as "founded", back_line as "side";
+        faction, route, ally, allies, members, summons, tanks, foes, has_had_members as "founded", back_line as "side", plan;
         derived alive in Team::default()
     }
     BorrowedHostility { unit, from, against }
+    Plan { review_at, tasks, boss_spots, saving_defences }
+    Task { unit, goal, advice, source, by, with, since, lands, until }
     Unit {
         id, kind, label, team, faction, owner, is_pet as "pet", orphan, played, behaviour, stance,
         routine, on_routine, wake_check_position as "stirred_at", disengaged_at as "parted_at",
@@ -213,19 +216,20 @@ tables! {
         heals_in_flight as "flights", attacking, swing_pending, auras, diminished, incoming,
         opponents, hostile_from as "haters", table, reason, table_time, redirect,
         engaged_since as "engaged", untanked_since as "loose", search, provoked_at,
-        next_scan_at as "looks_at", moved_at, stuck_since, unreachable as "ignored", script, summons,
-        pet, zones, gambits;
+        next_scan_at as "looks_at", moved_at, stuck_since, unreachable as "ignored", script, summons, pet, zones,
+        gambits, held_at, facing_held_until, is_placed;
         derived stats in Combat::new()
     }
-    Cast { intent, from, started, finishes, ends, due, ticks, pushbacks, telegraph as "shown" }
+    Cast { intent, from, started, finishes, ends, due, ticks, pushbacks, telegraph as "shown", scripted }
     Intent { ability, target, point }
-    ActiveAura { aura, source, serial, stacks, consumed, since, ends, next_tick, due, absorb }
+    ActiveAura { aura, source, serial, stacks, consumed, since, ends, next_tick, due, absorb, partner }
     IncomingDamage { buckets, newest }
     Opponent { id, cause, since, found, was_enemy, shared }
     Search { since, from, towards }
-    Script { fight_serial, phase_serial, phase, crossed }
-    Impact { source, target, effects, origin, part, point, scale, stacks, amount, depth }
-    Zone { source, ability, aimed_at, footprint, since, lands, ends, serial, depth }
+    Script { fight_serial, phase_serial, phase, crossed, phase_since, next_steps }
+    Impact { source, target, effects, origin, part, point, scale, stacks, amount, depth, hits, partner }
+    Zone { source, ability, aimed_at, footprint, since, lands, ends, serial, depth, of_cast, moves, turn,
+        repeats_left }
     Footprint { shape, origin, heading }
     Event { at, kind }
 }
@@ -234,6 +238,14 @@ choices! {
     Ally { "team" Team(team), "member" Member(unit), }
     Label { "member" Member(place), "number" Number(number), }
     IdleMovement { "stand" Stand, "wander" Wander { radius, pause, tie_break }, "patrol" Patrol { route, walked, since }, }
+    Goal {
+        "stand" Stand { spot, is_ongoing, cost, wrong_spot },
+        "look_away" LookAway(point),
+        "face" Face(heading),
+        "keep_moving" KeepMoving,
+        "stand_still" StandStill,
+        "take" Take(damage),
+    }
     Order { "follow" Follow, "hold" Hold, "passive" Passive, "focus" Focus(foe), "pull" Pull(foe), }
     Cooldown { "ability" Ability(id), "shared" Group(id), "school" School(id), "proc" Proc(effects), }
     Origin { "ability" Ability(id), "aura" Aura(id), "proc" Proc, "script" Script, "host" Host, }
@@ -241,15 +253,22 @@ choices! {
     Shape {
         "circle" Circle { radius }, "ring" Ring { inner, outer }, "cone" Cone { radius, edge },
         "line" Line { length, width },
+        "rectangle" Rectangle { length, width },
+        "cross" Cross { length, width },
+        "arc" Arc { inner, outer, edge },
     }
     Timer {
         "cast" Cast, "queue" Queue, "swing" Swing, "aura" Aura(serial), "zone" Zone(slot, serial),
         "projectile" Projectile(ability, target, depth, flight), "trigger" Trigger(place, serial),
+        "timeline" Timeline(of_phase, serial),
+        "show_zone" ShowZone(slot, serial),
         "regen" Regen, "despawn" Despawn, "respawn" Respawn, "wake" Wake,
     }
 }
 
-words!(Calm, Cause, Control, Ending, Limit, Outcome, Reason, Refusal, Relation, Stance, Stop);
+words!(
+    Advice, Calm, Cause, Control, Ending, Limit, Outcome, Reason, Refusal, Relation, Stance, Stop
+);
 
 ids! {
     AbilityId in Ability,

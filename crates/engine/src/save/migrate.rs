@@ -1,8 +1,10 @@
 //! Save migration: updates a loaded world to match content that was edited after it was saved.
+//! The save format itself has had one version, so there is no older one to upgrade from.
 
 use super::name_tables::NameTables;
 use crate::context::Context;
-use crate::defs::TriggerCondition;
+use crate::id::Id;
+
 use crate::event::Calm;
 use crate::id::{NEVER, UnitId};
 use crate::state::{IdleMovement, State, Timer};
@@ -13,6 +15,7 @@ use crate::systems::{
 /// Migrates `state`. `before` has the names of the saved content, and `now` those of the current
 /// content. Every unit is woken, so that the next step re-evaluates it under the new rules.
 pub(super) fn migrate(ctx: &Context, state: &mut State, before: &NameTables, now: &NameTables) {
+    // Which gambits have fired is kept by line number, and the lines may have changed.
     state.kind_counts.iter_mut().for_each(|kind_counts| kind_counts.fired = 0);
     state.outcome_dirty = true;
     state.units.wake_all();
@@ -32,7 +35,14 @@ pub(super) fn migrate(ctx: &Context, state: &mut State, before: &NameTables, now
             state.retarget.push_back(id);
         }
     }
-    state.teams.ids().for_each(|team| formation::arrange(ctx, state, team));
+    for team in state.teams.ids() {
+        formation::arrange(ctx, state, team);
+        if !state.teams[team].foes.is_empty()
+            || ctx.teams.get(team.index()).is_some_and(|it| it.plan.is_given())
+        {
+            state.review_plan(team);
+        }
+    }
     disengage::end_fights_of_former_enemies(ctx, state);
 }
 
@@ -97,13 +107,22 @@ fn migrate_triggers(
     };
     for ((place, trigger), condition) in (0..).zip(&kind.triggers).zip(now.triggers(name)) {
         let runs = trigger.phase.is_none() || trigger.phase == running.phase;
-        if let TriggerCondition::Time(first, _) = trigger.condition
+        if let Some(first) = trigger.first_check()
             && runs
             && !before.triggers(name).contains(condition)
         {
             let serial =
                 if trigger.phase.is_some() { running.phase_serial } else { running.fight_serial };
             state.timers.set(state.now + first, id, Timer::Trigger(place, serial));
+        }
+    }
+    // A timeline goes on from the step of the same number, and starts afresh if that has moved to
+    // another phase or is gone.
+    for (next, phase) in running.next_steps.into_iter().zip([None, running.phase]) {
+        if next.is_some_and(|(index, _)| {
+            kind.timeline.get(usize::from(index)).is_none_or(|step| step.phase != phase)
+        }) {
+            script::start_timeline(ctx, state, id, phase);
         }
     }
     if let (None, Some(&first)) = (running.phase, kind.phases.first()) {

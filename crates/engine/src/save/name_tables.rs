@@ -91,6 +91,7 @@ fn trigger_names(defs: &Definitions, triggers: &[Trigger]) -> Vec<String> {
             TriggerCondition::Health(share) => format!("health {share}"),
             TriggerCondition::Time(_, None) => "after".into(),
             TriggerCondition::Time(_, Some(_)) => "every".into(),
+            TriggerCondition::When => "when".into(),
             TriggerCondition::Death(kind) => format!("death of {}", defs.names.kinds[kind]),
         };
         let phase = trigger.phase.map(|phase| format!(" in {}", defs.names.phases[phase]));
@@ -120,10 +121,15 @@ fn effects_names(defs: &Definitions, triggers: &BTreeMap<String, Vec<String>>) -
     };
     for (ability, name) in defs.abilities.iter().zip(defs.names.abilities.iter()) {
         assign_name(ability.effects, format!("ability {name}"));
+        ability
+            .area
+            .iter()
+            .for_each(|area| assign_name(area.unmet, format!("the unmet tower of ability {name}")));
     }
     for (aura, name) in defs.auras.iter().zip(defs.names.auras.iter()) {
         assign_name(aura.effects, format!("the ticks of aura {name}"));
         assign_name(aura.on_expiry, format!("the expiry of aura {name}"));
+        assign_name(aura.on_dispel, format!("the dispel of aura {name}"));
         procs(&format!("aura {name}"), &aura.procs)
             .into_iter()
             .for_each(|(id, name)| assign_name(id, name));
@@ -134,6 +140,9 @@ fn effects_names(defs: &Definitions, triggers: &BTreeMap<String, Vec<String>>) -
             .for_each(|(id, name)| assign_name(id, name));
         for (trigger, condition) in kind.triggers.iter().zip(list(triggers, name)) {
             assign_name(trigger.effects, format!("trigger {condition} of unit {name}"));
+        }
+        for (step, number) in kind.timeline.iter().zip(1..) {
+            assign_name(step.effects, format!("step {number} of the timeline of unit {name}"));
         }
     }
     all

@@ -118,6 +118,7 @@ fn repair_teams(state: &mut State, everyone: &[UnitId]) {
         reconcile(&mut team.summons, those(|unit| unit.owner.is_some()));
         reconcile(&mut team.tanks, those(Unit::is_tank));
         state.has_had_alliances |= team.ally.is_some();
+        team.plan.iter_mut().for_each(|plan| plan.tasks.sort_by_key(|task| task.unit));
         team.alive = those(|unit| unit.owner.is_none() && unit.is_alive()).count() as u32;
     }
     state
@@ -172,6 +173,13 @@ fn repair_zones(state: &mut State, everyone: &[UnitId]) {
             reconcile(&mut combat.zones, by_source.remove(&id).unwrap_or_default());
             if let Some(cast) = &mut combat.cast {
                 cast.telegraph = cast.telegraph.filter(|slot| combat.zones.contains(slot));
+            }
+            // Only a telegraphed cast has zones of its own. Older saves mark those by `telegraph` alone.
+            let first = combat.cast.and_then(|cast| cast.telegraph);
+            for &slot in &combat.zones {
+                state.zones.get_mut(slot).into_iter().for_each(|zone| {
+                    zone.of_cast = first.is_some_and(|first| zone.of_cast || slot == first)
+                });
             }
         }
     }

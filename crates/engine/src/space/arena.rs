@@ -66,7 +66,7 @@ struct Paths {
     lengths: Vec<f32>,
 }
 
-/// The built-in level: a walkable rectangle with obstacles in it.
+/// The built-in level: a walkable rectangle or circle with obstacles in it.
 #[derive(Clone, Debug)]
 pub struct Arena {
     /// The south-west corner of the walkable ground.
@@ -75,6 +75,10 @@ pub struct Arena {
     pub max: Point,
     /// Walls, pillars and pits.
     pub obstacles: Vec<Obstacle>,
+    /// The centre and radius of a round arena. The ground is inside both this and the corners.
+    pub circle: Option<(Point, f32)>,
+    /// Whether a unit that is thrown over the edge or into a pit falls to its death.
+    pub falls: bool,
     paths: OnceLock<Paths>,
 }
 
@@ -82,7 +86,7 @@ impl Default for Arena {
     fn default() -> Self {
         let edge = limits::COORDINATE;
         let (min, max) = (Point::new(-edge, -edge), Point::new(edge, edge));
-        Self { min, max, obstacles: Vec::new(), paths: OnceLock::new() }
+        Self { min, max, obstacles: Vec::new(), circle: None, falls: false, paths: OnceLock::new() }
     }
 }
 
@@ -114,7 +118,8 @@ impl Arena {
         let walls = self.obstacles.iter().map(|wall| {
             point.nearest_on(wall.from, wall.to).ground_distance(point) - wall.radius - CLEARANCE
         });
-        walls.chain(edges).fold(f32::MAX, f32::min).max(0.0)
+        let rim = self.circle.map(|(centre, radius)| radius - centre.ground_distance(point));
+        walls.chain(edges).chain(rim).fold(f32::MAX, f32::min).max(0.0)
     }
 
     /// Approximates the walkable point nearest to `point`, by pushing it out of each obstacle in
@@ -131,6 +136,13 @@ impl Arena {
             }
         }
         if self.obstacles.is_empty() { point } else { self.bounded(point) }
+    }
+
+    /// Whether `point` is over the edge or at the brink of a pit, as opposed to in a wall.
+    pub(crate) fn is_drop(&self, point: Point) -> bool {
+        let is_in =
+            |pit: &Obstacle| pit.see_through && pit.comes_within(point, point, COLLISION_RADIUS);
+        !self.is_in_bounds(point) || self.obstacles.iter().any(is_in)
     }
 
     /// Cover from `origin`: for each wall and pillar, a walkable point behind it close to `near`.
@@ -216,13 +228,18 @@ impl Arena {
     }
 
     fn is_in_bounds(&self, point: Point) -> bool {
-        (self.min.x..=self.max.x).contains(&point.x) && (self.min.y..=self.max.y).contains(&point.y)
+        (self.min.x..=self.max.x).contains(&point.x)
+            && (self.min.y..=self.max.y).contains(&point.y)
+            && self.circle.is_none_or(|(centre, radius)| centre.ground_distance(point) <= radius)
     }
 
     fn bounded(&self, point: Point) -> Point {
         let (x, y) =
             (point.x.max(self.min.x).min(self.max.x), point.y.max(self.min.y).min(self.max.y));
-        Point { x, y, z: point.z }
+        let point = Point { x, y, z: point.z };
+        // Stay a little inside the rim, so that rounding cannot leave the point outside it.
+        self.circle
+            .map_or(point, |(centre, radius)| centre.raised(point.z).stepped(point, radius - 0.02))
     }
 }
 

@@ -133,6 +133,7 @@ impl Default for Heading {
 
 impl Heading {
     pub(crate) const EAST: Self = Self { x: 1.0, y: 0.0 };
+    pub(crate) const NORTH: Self = Self { x: 0.0, y: 1.0 };
 
     /// The sixteen points of the compass, anticlockwise from east.
     pub const COMPASS: [Self; 16] = {

@@ -1,4 +1,4 @@
-//! AoE shapes (circle, ring, cone and line) and their hit tests.
+//! AoE shapes, such as circles, cones and lines, and their hit tests.
 
 use super::point::{Heading, Point};
 
@@ -32,6 +32,29 @@ pub enum Shape {
         /// The full width of the strip.
         width: f32,
     },
+    /// A rectangle around a centre.
+    Rectangle {
+        /// The full length, along the area's heading.
+        length: f32,
+        /// The full width.
+        width: f32,
+    },
+    /// Two equal strips that cross at right angles at a centre.
+    Cross {
+        /// The full length of each strip.
+        length: f32,
+        /// The full width of each strip.
+        width: f32,
+    },
+    /// A part of a ring around the caster: a cone whose tip is safe.
+    Arc {
+        /// The radius of the safe middle.
+        inner: f32,
+        /// The outer radius.
+        outer: f32,
+        /// The half-angle, stored as the direction of the left edge when the arc points east.
+        edge: Heading,
+    },
 }
 
 impl Shape {
@@ -44,14 +67,29 @@ impl Shape {
     pub fn reach(self) -> f32 {
         match self {
             Self::Circle { radius } | Self::Cone { radius, .. } => radius,
-            Self::Ring { outer, .. } => outer,
+            Self::Ring { outer, .. } | Self::Arc { outer, .. } => outer,
+            Self::Rectangle { length, width } | Self::Cross { length, width } => {
+                (length + width) / 2.0
+            }
             Self::Line { length, width } => length + width / 2.0,
         }
     }
 
     /// Whether the shape starts at the caster and points at the target, as a cone or a line does.
     pub fn is_frontal(self) -> bool {
-        matches!(self, Self::Cone { .. } | Self::Line { .. })
+        matches!(self, Self::Cone { .. } | Self::Line { .. } | Self::Arc { .. })
+    }
+
+    /// The radius of the largest circle that fits inside the shape, roughly.
+    pub(crate) fn inner_radius(self) -> f32 {
+        match self {
+            Self::Circle { radius } => radius,
+            Self::Cone { radius, edge } => radius / 2.0 * if edge.x > 0.0 { edge.y } else { 1.0 },
+            Self::Ring { inner, outer } | Self::Arc { inner, outer, .. } => (outer - inner) / 2.0,
+            Self::Line { length, width }
+            | Self::Rectangle { length, width }
+            | Self::Cross { length, width } => length.min(width) / 2.0,
+        }
     }
 }
 
@@ -76,21 +114,33 @@ impl Footprint {
     /// The signed distance from `point` to the area's edge: positive inside, and negative outside.
     #[inline]
     pub fn depth(&self, point: Point) -> f32 {
+        // Most areas are circles, which are worth keeping apart from the code for the rest.
+        match self.shape {
+            Shape::Circle { radius } => radius - self.origin.distance(point),
+            _ => self.depth_in_any_shape(point),
+        }
+    }
+
+    #[inline(never)]
+    fn depth_in_any_shape(&self, point: Point) -> f32 {
         let distance = self.origin.distance(point);
         let measure = || self.heading.ahead_and_left(self.origin, point);
         match self.shape {
             Shape::Circle { radius } => radius - distance,
             Shape::Ring { inner, outer } => (outer - distance).min(distance - inner),
             Shape::Cone { radius, edge } => {
-                let (ahead, aside) = measure();
-                let inside_edge = ahead * edge.y - aside.abs() * edge.x;
-                // Behind the apex, the nearest part of the edge is the apex itself.
-                let behind = ahead * edge.x + aside.abs() * edge.y < 0.0;
-                (radius - distance).min(if behind {
-                    distance.copysign(inside_edge)
-                } else {
-                    inside_edge
-                })
+                (radius - distance).min(wedge_depth(edge, measure(), distance))
+            }
+            Shape::Arc { inner, outer, edge } => {
+                (outer - distance).min(distance - inner).min(wedge_depth(edge, measure(), distance))
+            }
+            Shape::Rectangle { length, width } => {
+                box_depth(length, width, measure()).min(self.shape.reach() - distance)
+            }
+            Shape::Cross { length, width } => {
+                let on_ground =
+                    box_depth(length, width, measure()).max(box_depth(width, length, measure()));
+                on_ground.min(self.shape.reach() - distance)
             }
             Shape::Line { length, width } => {
                 let (ahead, aside) = measure();
@@ -104,6 +154,40 @@ impl Footprint {
     pub fn covers(&self, point: Point) -> bool {
         self.depth(point) >= 0.0
     }
+
+    /// A point that is well inside the area.
+    pub(crate) fn middle(&self) -> Point {
+        let ahead = match self.shape {
+            Shape::Circle { .. } | Shape::Rectangle { .. } | Shape::Cross { .. } => 0.0,
+            Shape::Ring { inner, outer } | Shape::Arc { inner, outer, .. } => (inner + outer) / 2.0,
+            Shape::Cone { radius: length, .. } | Shape::Line { length, .. } => {
+                (length / 2.0).min(8.0)
+            }
+        };
+        self.origin.ahead(self.heading, ahead)
+    }
+
+    /// Moves `point` straight towards or away from the nearest edge, until its depth is `depth`.
+    pub(crate) fn moved_to_depth(&self, point: Point, depth: f32) -> Point {
+        const PROBE: f32 = 0.1;
+        let here = self.depth(point);
+        let slope = |way: Heading| self.depth(point.ahead(way, PROBE)) - here;
+        let inwards = Heading::of(slope(Heading::EAST), slope(Heading::NORTH));
+        point.ahead(inwards.unwrap_or(self.heading), depth - here)
+    }
+}
+
+/// The depth of a point in an endless wedge, given how far ahead of its tip and to the side it is.
+fn wedge_depth(edge: Heading, (ahead, aside): (f32, f32), distance: f32) -> f32 {
+    let inside_edge = ahead * edge.y - aside.abs() * edge.x;
+    // Behind the tip, the nearest part of the edge is the tip itself.
+    let behind = ahead * edge.x + aside.abs() * edge.y < 0.0;
+    if behind { distance.copysign(inside_edge) } else { inside_edge }
+}
+
+/// The depth of a point in a rectangle, given how far ahead of its centre and to the side it is.
+fn box_depth(length: f32, width: f32, (ahead, aside): (f32, f32)) -> f32 {
+    (length / 2.0 - ahead.abs()).min(width / 2.0 - aside.abs())
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Line-of-sight and pathfinding queries, answered by the built-in arena or by the game's level.
 
 use super::arena::Arena;
-use super::point::Point;
+use super::point::{Heading, Point};
 
 /// The interface to your game's level: line-of-sight and reachability queries.
 ///
@@ -148,6 +148,50 @@ impl Terrain<'_> {
         match self {
             Self::Arena(..) => self.slide(from, to),
             Self::Game(_) => to.bounded(),
+        }
+    }
+
+    /// Whether a unit that is thrown from `from` towards `to` meets an edge or a pit before any wall.
+    /// In a game's level, that is a place that can be seen from `from` and not walked to.
+    pub(crate) fn drops(self, from: Point, to: Point) -> bool {
+        match self {
+            Self::Arena(arena, _) => {
+                !arena.is_clear(from, to) && {
+                    // `slide` stops short of the obstacle by up to a thousandth of the way.
+                    let beyond = 0.05 + from.distance(to) / 500.0;
+                    arena.is_drop(self.slide(from, to).stepped(to, beyond))
+                }
+            }
+            Self::Game(_) => self.sees(from, to) && self.route(from, to).is_none(),
+        }
+    }
+
+    /// The length of the walk from `from` to `to`, or `None` if there is no path. A game does not
+    /// tell its paths, so one to a place that is out of sight is taken to be half as long again.
+    pub(crate) fn path_length(self, from: Point, to: Point) -> Option<f32> {
+        const MOST_CORNERS: usize = 16;
+        if let Self::Game(_) = self {
+            let detour = if self.sees(from, to) { 1.0 } else { 1.5 };
+            return self.route(from, to).map(|_| from.distance(to) * detour);
+        }
+        let (mut at, mut length) = (from, 0.0);
+        for _ in 0..MOST_CORNERS {
+            let next = self.route(at, to)?;
+            (at, length) = (next, length + at.distance(next));
+            if at == to {
+                break;
+            }
+        }
+        Some(length + at.distance(to))
+    }
+
+    /// Whether a wall or a pillar might hide a unit from `origin`.
+    pub(crate) fn may_have_cover(self, origin: Point) -> bool {
+        match self {
+            Self::Arena(arena, _) => arena.obstacles.iter().any(|wall| !wall.see_through),
+            Self::Game(_) => {
+                Heading::COMPASS.iter().any(|&way| !self.sees(origin, origin.ahead(way, 20.0)))
+            }
         }
     }
 

@@ -25,8 +25,10 @@ pub(crate) struct Cast {
     /// The number of channel ticks so far. `None` until the channel begins.
     pub(crate) ticks: Option<u32>,
     pub(crate) pushbacks: u32,
-    /// The slot of the zone that telegraphs the cast and fixes where it will land.
+    /// The slot of the first zone that telegraphs the cast and fixes where it will land.
     pub(crate) telegraph: Option<u32>,
+    /// Whether a script started the cast, so that range and cost are not checked when it finishes.
+    pub(crate) scripted: bool,
 }
 
 impl Cast {
@@ -55,6 +57,8 @@ pub(crate) struct ActiveAura {
     pub(crate) due: Millis,
     /// The damage that the aura can still absorb.
     pub(crate) absorb: i64,
+    /// The unit that this one was paired with when the aura was applied.
+    pub(crate) partner: Option<UnitId>,
 }
 
 /// The key of a cooldown or a lockout in [`Combat::cooldowns`].
@@ -98,8 +102,12 @@ pub(crate) struct Script {
     pub(crate) fight_serial: u32,
     pub(crate) phase_serial: u32,
     pub(crate) phase: Option<PhaseId>,
-    /// One bit for each health threshold that has fired.
+    /// One bit for each health threshold that has fired, and for each `when` trigger that holds.
     pub(crate) crossed: u64,
+    /// When the current phase began, if it is known.
+    pub(crate) phase_since: Option<Millis>,
+    /// The index and time of the next step of the fight's timeline, and then of the phase's.
+    pub(crate) next_steps: [Option<(u16, Millis)>; 2],
 }
 
 /// A sliding window of recent damage taken, in half-second buckets, which heal triage reads.
@@ -161,6 +169,8 @@ pub(crate) struct Combat {
     /// The time to which `table` has been ticked.
     pub(crate) table_time: Millis,
     pub(crate) attacking: bool,
+    /// Whether a `move` gambit decides where the unit stands, so that the planner must not.
+    pub(crate) is_placed: bool,
     /// Whether a swing timer is set.
     pub(crate) swing_pending: bool,
     /// Why `table` made its last choice.
@@ -177,6 +187,8 @@ pub(crate) struct Combat {
     pub(crate) table: ThreatTable<UnitId>,
     /// The time since which the unit has been attacking someone who is not a tank.
     pub(crate) untanked_since: Option<Millis>,
+    /// Until this time a `face` effect keeps the unit from turning.
+    pub(crate) facing_held_until: Millis,
     /// When the host last moved the unit.
     pub(crate) moved_at: Option<Millis>,
     /// The time of the pending timer for the queued cast.
@@ -191,6 +203,8 @@ pub(crate) struct Combat {
     /// Former opponents that the unit gave up on as unreachable.
     pub(crate) unreachable: Vec<UnitId>,
     pub(crate) script: Option<Script>,
+    /// The place that a `move_to` effect keeps the unit at, and until when.
+    pub(crate) held_at: Option<(Point, Millis)>,
     pub(crate) summons: Vec<UnitId>,
     pub(crate) pet: Option<UnitId>,
     /// The slots of the unit's zones in `State::zones`.
@@ -209,6 +223,7 @@ impl Combat {
             cooldowns: Vec::new(),
             heals_in_flight: Vec::new(),
             attacking: false,
+            is_placed: false,
             swing_pending: false,
             auras: Vec::new(),
             stats: Vec::new(),
@@ -229,6 +244,8 @@ impl Combat {
             stuck_since: None,
             unreachable: Vec::new(),
             script: None,
+            held_at: None,
+            facing_held_until: 0,
             summons: Vec::new(),
             pet: None,
             zones: Vec::new(),
@@ -283,7 +300,11 @@ impl Combat {
         let hurt = (self.incoming.newest + 1) * IncomingDamage::BUCKET + IncomingDamage::WINDOW;
         let deadlines =
             self.cooldowns.iter().map(|lock| lock.1).chain(self.diminished.iter().map(|d| d.2));
-        deadlines.chain(self.redirect.map(|redirect| redirect.2)).chain([self.gcd_ends, hurt]).max()
+        deadlines
+            .chain(self.redirect.map(|redirect| redirect.2))
+            .chain(self.held_at.map(|held| held.1))
+            .chain([self.gcd_ends, self.facing_held_until, hurt])
+            .max()
     }
 
     /// Resets the state for another unit to use, keeping its allocations.

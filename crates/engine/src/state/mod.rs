@@ -3,6 +3,7 @@
 mod awake_set;
 mod change_list;
 mod combat;
+mod plan;
 pub(crate) mod prefetch;
 mod query_budget;
 mod resource_pool;
@@ -22,6 +23,7 @@ use std::collections::VecDeque;
 pub(crate) use combat::{
     ActiveAura, Cast, Combat, Cooldown, IncomingDamage, Opponent, Script, Search,
 };
+pub(crate) use plan::{Goal, Plan, Task};
 pub(crate) use resource_pool::ResourcePool;
 pub(crate) use routine::{IdleMovement, Routine};
 pub(crate) use team::{Ally, BorrowedHostility, KindCounts, Relations, Team, Teams};
@@ -55,6 +57,10 @@ pub(crate) struct Impact {
     pub(crate) amount: i64,
     /// The length of the chain of effects that led to this one, which is capped to stop proc loops.
     pub(crate) depth: u8,
+    /// The number of units that the same area hit.
+    pub(crate) hits: u16,
+    /// The unit that the target is paired with, as by a tether.
+    pub(crate) partner: Option<UnitId>,
 }
 
 impl Impact {
@@ -71,7 +77,17 @@ impl Impact {
             stacks: 1,
             amount: 0,
             depth: 0,
+            hits: 1,
+            partner: None,
         }
+    }
+}
+
+impl ActiveAura {
+    /// The impact of this aura's `effects` on `bearer`, scaled by its stacks.
+    pub(crate) fn impact(&self, bearer: UnitId, effects: EffectsId) -> Impact {
+        let impact = Impact::new(self.source, bearer, effects, Origin::Aura(self.aura));
+        Impact { scale: self.stacks.into(), stacks: self.stacks, partner: self.partner, ..impact }
     }
 }
 
@@ -171,6 +187,7 @@ impl State {
                     .map(|team| Team {
                         faction: team.faction,
                         route: team.route.clone(),
+                        plan: team.plan.is_given().then(Box::default),
                         ..Team::default()
                     })
                     .collect(),
@@ -264,6 +281,17 @@ impl State {
         self.query_budget.allow(limits::QUERIED_UNITS_PER_STEP);
     }
 
+    /// Has a team's plan made again before its next thought.
+    pub(crate) fn review_plan(&mut self, team: TeamId) {
+        let now = self.now;
+        self.teams[team].plan.get_or_insert_default().review_by(now);
+    }
+
+    /// The plan of `unit`'s team, if it has ever needed one.
+    pub(crate) fn plan_for(&self, unit: &Unit) -> Option<&Plan> {
+        self.teams[unit.team].plan.as_deref()
+    }
+
     /// Counts one piece of work by `unit`, and returns whether it fits the step's budget. Only the
     /// first overrun in a step is reported.
     pub(crate) fn spend_work(&mut self, unit: UnitId) -> bool {
@@ -294,7 +322,19 @@ impl State {
         &mut self,
         (most, point): (usize, Point),
         gather: impl FnOnce(&Self, &mut Vec<UnitId>),
-        act: impl FnMut(&mut Self, UnitId),
+        mut act: impl FnMut(&mut Self, UnitId),
+    ) {
+        self.with_nearest((most, point), gather, |state, list| {
+            list.iter().for_each(|&id| act(state, id))
+        });
+    }
+
+    /// Like [`for_nearest`](Self::for_nearest), but passes the whole list to `act`.
+    pub(crate) fn with_nearest(
+        &mut self,
+        (most, point): (usize, Point),
+        gather: impl FnOnce(&Self, &mut Vec<UnitId>),
+        act: impl FnOnce(&mut Self, &[UnitId]),
     ) {
         let mut ranking = std::mem::take(&mut self.ranking);
         let gather = |state: &Self, list: &mut Vec<UnitId>| {
@@ -311,7 +351,7 @@ impl State {
             ranking.sort_unstable();
             list.extend(ranking.drain(..).map(|ranked| ranked.1));
         };
-        self.for_each(gather, act);
+        self.with_list(gather, act);
         self.ranking = ranking;
     }
 

@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
+use super::plan::Plan;
 use crate::capacity;
 use crate::defs::{Faction, Relation};
 use crate::id::{FactionId, Id, List, TeamId, UnitId};
@@ -30,6 +31,8 @@ pub(crate) struct Team {
     pub(crate) has_had_members: bool,
     /// The direction from the enemy to the back line, fixed at the start of each fight.
     pub(crate) back_line: Heading,
+    /// The team's plan for boss mechanics. `None` until it first meets one.
+    pub(crate) plan: Option<Box<Plan>>,
 }
 
 impl Team {

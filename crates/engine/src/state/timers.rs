@@ -26,6 +26,10 @@ pub(crate) enum Timer {
     /// A script trigger fires: (index, serial of its fight or phase). It is ignored if that fight
     /// or phase has ended.
     Trigger(u8, u32),
+    /// The next step of a timeline may be due: (whether it is the phase's, serial of the fight or phase).
+    Timeline(bool, u32),
+    /// The next landing of a repeating area is shown: (slot, serial).
+    ShowZone(u32, u32),
     Regen,
     Despawn,
     Respawn,

@@ -9,11 +9,12 @@ use super::resource_pool::ResourcePool;
 use super::routine::{IdleMovement, Routine};
 use crate::command::Order;
 use crate::defs::{
-    Ability, Behaviour, Controls, Definitions, Immunity, Loadout, Rank, Resolved, Role, Stance,
-    apply_modifiers,
+    Ability, Behaviour, Controls, Definitions, Immunity, Loadout, Protections, Rank, Resolved,
+    Role, Stance, apply_modifiers,
 };
 use crate::id::{
-    AbilityId, BehaviourId, FactionId, Id, KindId, Millis, ResourceId, StatId, TeamId, UnitId,
+    AbilityId, BehaviourId, FactionId, Id, KindId, Millis, ResourceId, SchoolId, StatId, TeamId,
+    UnitId,
 };
 use crate::limits;
 use crate::rng::Rng;
@@ -46,6 +47,15 @@ impl Status {
     pub(crate) fn is_off_limits(&self) -> bool {
         self.breaks_on_damage || self.immune.schools == Immunity::ALL_DAMAGE
     }
+
+    /// Whether foes cannot aim at the unit, because it is in stealth or untargetable.
+    pub(crate) fn cannot_be_targeted(&self) -> bool {
+        self.hidden || self.immune.protections.has(Protections::UNTARGETABLE)
+    }
+
+    pub(crate) fn is_flying(&self) -> bool {
+        self.immune.protections.has(Protections::FLYING)
+    }
 }
 
 /// A move in progress.
@@ -71,6 +81,7 @@ pub(crate) struct BrainState {
     pub(crate) rolls: u32,
     /// Whether triage chose the current cast, and so may cancel it.
     pub(crate) triaged: bool,
+
     /// The unit casts nothing before this time, after a simulated mistake (`ai.mistakes`).
     pub(crate) hesitates_until: Millis,
 }
@@ -255,6 +266,11 @@ impl Unit {
                     aura.control.map_or(status.controls, |control| status.controls.with(control));
                 status.immune = status.immune.union(aura.immune);
                 status.hidden |= aura.hidden;
+                let protections = &mut status.immune.protections;
+                protections.add(Protections::FLYING, aura.flying);
+                protections.add(Protections::UNTARGETABLE, aura.untargetable);
+                protections.add(Protections::SHIELDED_SIDE, aura.shielded.is_some());
+                status.immune.schools |= if aura.untargetable { Immunity::ALL_DAMAGE } else { 0 };
                 status.breaks_on_damage |= aura.ends_on_damage() && aura.control.is_some();
                 status.procs |= !aura.procs.is_empty();
             }
@@ -315,6 +331,18 @@ impl Unit {
 
     pub(crate) fn is_tank(&self) -> bool {
         self.role == Some(Role::Tank)
+    }
+
+    /// Whether the unit's AI moves out of danger and plays boss mechanics.
+    pub(crate) fn dodges(&self, defs: &Definitions) -> bool {
+        defs.kinds[self.kind].ai.dodge.unwrap_or(self.companion)
+    }
+
+    /// Turns the unit, unless a `face` effect holds it.
+    pub(crate) fn turn(&mut self, now: Millis, facing: Option<Heading>) {
+        if let Some(facing) = facing.filter(|_| self.combat().facing_held_until <= now) {
+            self.facing = facing;
+        }
     }
 
     pub(crate) fn health_share(&self) -> f64 {
@@ -385,6 +413,18 @@ impl Unit {
 
     pub(crate) fn stat(&self, defs: &Definitions, stat: StatId) -> f64 {
         self.stats(defs)[stat.index()]
+    }
+
+    /// The fraction of a school's damage that the unit takes, after armour, resistance and the
+    /// `damage_taken` stat.
+    pub(crate) fn damage_taken_factor(&self, defs: &Definitions, school: SchoolId) -> f64 {
+        let stats = self.stats(defs);
+        let stat = |stat: StatId| stats[stat.index()];
+        let armour = if school == SchoolId::PHYSICAL { stat(StatId::ARMOUR).max(0.0) } else { 0.0 };
+        let scale = defs.rules.armour_scale;
+        scale / (scale + armour)
+            * (1.0 - stat(school.resistance())).max(0.0)
+            * stat(StatId::DAMAGE_TAKEN).max(0.0)
     }
 
     /// Scales a duration by the unit's haste. A duration above 0 never drops below 1 ms.

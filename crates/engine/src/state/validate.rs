@@ -128,6 +128,11 @@ impl State {
         let zones = self.zones.with_slots().filter(|(_, zone)| zone.source == id).map(|it| it.0);
         check!(same_items(combat.zones.iter().copied(), zones), "its list of zones is wrong");
         let telegraph = combat.cast.and_then(|cast| cast.telegraph);
+        let of_cast = |&slot: &u32| self.zones.get(slot).is_some_and(|zone| zone.of_cast);
+        check!(
+            combat.zones.iter().any(of_cast) == telegraph.is_some(),
+            "its cast and its telegraphs differ"
+        );
         check!(
             telegraph.is_none_or(|slot| combat.zones.contains(&slot)),
             "its cast shows no zone of its own"

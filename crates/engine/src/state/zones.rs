@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::unit::Unit;
+use crate::defs::Area;
 use crate::id::{AbilityId, Millis, UnitId};
 use crate::invariant::{Validation, check, same_items};
-use crate::space::{Footprint, Grid, Point, Shape};
+use crate::space::{Footprint, Grid, Heading, Point, Shape};
 
 /// An area that an ability is about to hit, or keeps hitting.
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +15,7 @@ pub(crate) struct Zone {
     pub(crate) ability: AbilityId,
     pub(crate) aimed_at: Option<UnitId>,
     pub(crate) footprint: Footprint,
-    /// When the zone first appeared.
+    /// When the zone is first shown. That is in the future for the next landing of a repeating area.
     pub(crate) since: Millis,
     pub(crate) lands: Millis,
     pub(crate) ends: Millis,
@@ -22,15 +23,30 @@ pub(crate) struct Zone {
     pub(crate) serial: u32,
     /// The effect chain depth that the zone's impacts inherit.
     pub(crate) depth: u8,
+    /// Whether the zone telegraphs its source's current cast, and so ends with it.
+    pub(crate) of_cast: bool,
+    /// Whether the zone follows or chases `aimed_at`.
+    pub(crate) moves: bool,
+    /// For a zone that follows its target, the angle that is added to the direction of that target.
+    pub(crate) turn: Option<Heading>,
+    /// The number of landings of a repeating area that come after this one.
+    pub(crate) repeats_left: u32,
 }
 
 impl Zone {
     /// Whether `unit` should stay in the zone on purpose. A tank takes a cone that is aimed at it,
     /// because stepping aside would turn the monster towards the party.
-    pub(crate) fn is_tanked_by(&self, unit: &Unit) -> bool {
+    pub(crate) fn is_tanked_by(&self, unit: &Unit, area: &Area) -> bool {
         unit.is_tank()
             && self.aimed_at == Some(unit.id)
             && matches!(self.footprint.shape, Shape::Cone { .. })
+            && area.is_aimed()
+            && area.repeat.is_none()
+    }
+
+    /// Whether the zone is on `unit` wherever it goes.
+    pub(crate) fn follows(&self, unit: &Unit, area: &Area) -> bool {
+        area.follows && self.aimed_at == Some(unit.id)
     }
 }
 
@@ -40,6 +56,8 @@ pub(crate) struct Zones {
     slots: Vec<Option<Zone>>,
     free: Vec<u32>,
     grid: Grid,
+    /// The slots of the zones that move, in no fixed order.
+    moving: Vec<u32>,
 }
 
 impl Zones {
@@ -54,12 +72,14 @@ impl Zones {
         }
         free.retain(|slot| empty.remove(slot));
         free.extend(empty);
-        Self { slots, free, grid }
+        let moves = |&slot: &u32| slots[slot as usize].is_some_and(|zone| zone.moves);
+        let moving = (0..slots.len() as u32).filter(moves).collect();
+        Self { slots, free, grid, moving }
     }
 
     /// What [`restore`](Self::restore) needs: every slot, and the order of the free ones.
     pub(crate) fn saved(&self) -> (&[Option<Zone>], &[u32]) {
-        let Self { slots, free, grid: _ } = self;
+        let Self { slots, free, grid: _, moving: _ } = self;
         (slots, free)
     }
 
@@ -72,6 +92,11 @@ impl Zones {
     pub(crate) fn validate(&self) -> Validation {
         let empty = (0..self.slots.len() as u32).filter(|&slot| self.get(slot).is_none());
         check!(same_items(empty, self.free.iter().copied()), "the free list of zones is wrong");
+        let moving = self.with_slots().filter(|it| it.1.moves).map(|it| it.0);
+        check!(
+            same_items(moving, self.moving.iter().copied()),
+            "the list of moving zones is wrong"
+        );
         let circles = self
             .with_slots()
             .map(|(slot, zone)| (slot, (zone.footprint.origin, zone.footprint.shape.reach())));
@@ -84,6 +109,7 @@ impl Zones {
             self.slots.len() as u32 - 1
         });
         self.slots[slot as usize] = Some(zone);
+        self.moving.extend(zone.moves.then_some(slot));
         self.grid.place(slot, zone.footprint.origin, zone.footprint.shape.reach());
         slot
     }
@@ -100,7 +126,23 @@ impl Zones {
         let zone = self.slots[slot as usize].take()?;
         self.free.push(slot);
         self.grid.remove(slot);
+        if zone.moves {
+            self.moving.retain(|&other| other != slot);
+        }
         Some(zone)
+    }
+
+    /// The slots of the zones that follow or chase a unit.
+    pub(crate) fn moving(&self) -> &[u32] {
+        &self.moving
+    }
+
+    /// Moves a zone.
+    pub(crate) fn place(&mut self, slot: u32, footprint: Footprint) {
+        if let Some(zone) = self.get_mut(slot) {
+            zone.footprint = footprint;
+            self.grid.place(slot, footprint.origin, footprint.shape.reach());
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {

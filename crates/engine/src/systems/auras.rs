@@ -2,28 +2,22 @@
 //! dispelling and expiring them, and diminishing returns.
 
 use crate::defs::{Aura, AuraTypeId, Control, Controls, Definitions, Id, Refresh};
-use crate::event::{Ending, EventKind, Origin, Stop};
+use crate::event::{Ending, EventKind, Stop};
 use crate::id::{AuraId, Millis, NEVER, SchoolId, UnitId};
 use crate::limits::{self, Limit};
 use crate::query::formula::Scope;
+use crate::query::relations;
 use crate::rng::Purpose;
 use crate::state::{ActiveAura, Impact, State, Status, Timer};
-use crate::systems::{casting, movement, regen};
+use crate::systems::{alerts, casting, movement, regen};
 
 /// The most time that a pandemic refresh (`Refresh::Carry`) keeps, as a percentage of the duration.
 const CARRY_PERCENT: Millis = 30;
 
-/// Applies `stacks` of an aura to a living unit. If the unit already has the aura, this adds to its
-/// stacks and refreshes it.
-pub(crate) fn apply(
-    defs: &Definitions,
-    state: &mut State,
-    source: UnitId,
-    target: UnitId,
-    id: AuraId,
-    stacks: u32,
-    by: Origin,
-) {
+/// Applies an aura to the living target of `impact`, with that impact's stacks. If the unit already
+/// has the aura, this adds to its stacks and refreshes it.
+pub(crate) fn apply(defs: &Definitions, state: &mut State, impact: &Impact, id: AuraId) {
+    let Impact { source, target, stacks, partner, origin: by, .. } = *impact;
     let (aura, now) = (&defs.auras[id], state.now);
     let resists =
         aura.control.is_some_and(|control| state.units[target].status.immune.controls.has(control));
@@ -60,6 +54,7 @@ pub(crate) fn apply(
                 next_tick,
                 due,
                 absorb,
+                partner,
             });
             auras.len() - 1
         }
@@ -74,13 +69,25 @@ pub(crate) fn apply(
     // A refresh never shortens an aura, even if diminishing returns have cut the new duration.
     applied.ends = (now + duration + kept).clamp(applied.ends, NEVER);
     applied.stacks = (applied.stacks - applied.consumed + stacks).min(aura.max_stacks);
-    (applied.source, applied.consumed, applied.absorb) = (source, 0, absorb);
+    (applied.source, applied.consumed, applied.absorb, applied.partner) =
+        (source, 0, absorb, partner);
     if aura.restart_ticks {
         applied.next_tick = next_tick;
     }
     emit_applied(state, target, index);
     schedule(state, target, index);
     refresh_stats(defs, state, target);
+    if let Some(turn) = aura.march {
+        let unit = &mut state.units[target];
+        unit.facing = unit.facing.turned(turn);
+    }
+    if aura.profile.is_mechanic
+        && !relations::are_friends(state, &state.units[source], &state.units[target])
+    {
+        alerts::alert_team(defs, state, target);
+    } else if aura.profile.is_mechanic && !state.units[target].companion {
+        alerts::alert_opponents(defs, state, target);
+    }
 }
 
 /// Returns an aura's duration on a unit after diminishing returns, where 0 means immune. Unless it
@@ -146,11 +153,7 @@ pub(crate) fn on_timer(defs: &Definitions, state: &mut State, id: UnitId, serial
         // Effects need a source, and the aura's caster has despawned.
         return end(defs, state, id, index, Ending::Removed);
     }
-    let impact = |effects| Impact {
-        scale: stacks.into(),
-        stacks,
-        ..Impact::new(before.source, id, effects, Origin::Aura(before.aura))
-    };
+    let impact = |effects| ActiveAura { stacks, ..before }.impact(id, effects);
     let applied = &mut state.units.combat(id).auras[index];
     (applied.stacks, applied.consumed, applied.due) = (stacks, 0, NEVER);
     if let Some(every) = aura.every.filter(|_| before.next_tick <= now) {
@@ -173,6 +176,9 @@ pub(crate) fn on_timer(defs: &Definitions, state: &mut State, id: UnitId, serial
 fn end(defs: &Definitions, state: &mut State, id: UnitId, index: usize, why: Ending) {
     let aura = state.units.combat(id).auras.remove(index).aura;
     state.emit(EventKind::AuraEnded { target: id, aura, why });
+    if defs.auras[aura].profile.is_mechanic && state.plan_for(&state.units[id]).is_some() {
+        alerts::alert_team(defs, state, id);
+    }
     refresh_stats(defs, state, id);
 }
 
@@ -220,10 +226,18 @@ pub(crate) fn dispel(
     friend: bool,
     types: &[AuraTypeId],
     most: u32,
+    depth: u8,
 ) {
-    end_where(defs, state, id, most, Ending::Dispelled, |applied| {
-        defs.auras[applied.aura].is_dispelled_by(types, friend)
-    });
+    let matches = |applied: &ActiveAura| defs.auras[applied.aura].is_dispelled_by(types, friend);
+    for _ in 0..most {
+        let Some(index) = state.units[id].combat().auras.iter().position(matches) else { return };
+        let applied = state.units[id].combat().auras[index];
+        end(defs, state, id, index, Ending::Dispelled);
+        let effects = defs.auras[applied.aura].on_dispel;
+        if effects.index() > 0 && state.units.get(applied.source).is_some() {
+            state.queue_impact(Impact { depth: depth + 1, ..applied.impact(id, effects) });
+        }
+    }
 }
 
 /// Drains a unit's absorb shields against `damage`, oldest first. Returns the amount absorbed.

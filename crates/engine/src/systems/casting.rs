@@ -6,12 +6,12 @@ use crate::context::Context;
 use crate::defs::{Ability, Definitions, Moment, ProcTrigger};
 use crate::event::{EventKind, Origin, Stop};
 use crate::id::{AbilityId, Millis, UnitId};
-use crate::query::cast_checks;
 use crate::query::formula::ready_at;
-use crate::state::{Cast, Cooldown, State, Timer, Zone};
+use crate::query::{areas, cast_checks};
+use crate::state::{Cast, Cooldown, State, Timer};
 use crate::systems::procs::{self, ProcEvent};
 
-use crate::systems::{delivery, movement, regen, threat};
+use crate::systems::{alerts, delivery, movement, regen, threat, zones};
 
 /// Starts a cast, or queues it if the caster is casting or on the GCD. The queue has one slot, so
 /// this replaces any queued cast. A refusal is both returned and emitted as an event.
@@ -81,13 +81,31 @@ pub(crate) fn drop_queued(state: &mut State, id: UnitId) {
 }
 
 fn start(ctx: &Context, state: &mut State, id: UnitId, intent: Intent) -> Result<(), Refusal> {
+    let intent = cast_checks::check_start(ctx, state, &state.units[id], intent)?;
+    begin(ctx, state, id, intent, false);
+    Ok(())
+}
+
+/// Starts a cast for a script, in place of any under way. Only being unable to act prevents it.
+pub(crate) fn start_scripted(ctx: &Context, state: &mut State, id: UnitId, intent: Intent) {
+    match cast_checks::can_act(&state.units[id]) {
+        Ok(()) => {
+            stop(ctx, state, id, Stop::Cancelled);
+            begin(ctx, state, id, intent, true);
+        }
+        Err(refusal) => {
+            state.emit(EventKind::Refused { unit: id, ability: intent.ability, refusal })
+        }
+    }
+}
+
+fn begin(ctx: &Context, state: &mut State, id: UnitId, intent: Intent, scripted: bool) {
     let (unit, now) = (&state.units[id], state.now);
     let ability = &*unit.resolved_ability(ctx, intent.ability);
-    let intent = cast_checks::check_start(ctx, state, unit, intent)?;
     let finishes = now + unit.hasted(ctx, ability.cast);
     let ends =
         finishes + ability.channel.as_ref().map_or(0, |channel| unit.hasted(ctx, channel.duration));
-    if let Some(place) = cast_checks::aim_point(state, intent) {
+    if let Some(place) = areas::aim_point(state, intent) {
         movement::face(state, id, place);
     }
     if ability.needs_stillness() {
@@ -119,29 +137,28 @@ fn start(ctx: &Context, state: &mut State, id: UnitId, intent: Intent) -> Result
         ticks: None,
         pushbacks: 0,
         telegraph: None,
+        scripted,
     };
-    cast.telegraph = telegraph(state, id, ability, &cast);
-    if finishes == now {
-        finish(ctx, state, id, cast)
-    } else {
-        schedule_cast(state, id, cast)
+    if ends > now {
+        cast.telegraph = telegraph(ctx, state, id, ability, &cast);
+        alerts::on_cast(ctx, state, id, ability, &cast);
     }
-    Ok(())
+    if finishes == now { finish(ctx, state, id, cast) } else { schedule_cast(state, id, cast) }
 }
 
 /// Places the telegraph of a harmful AoE that has a cast time or a channel, which fixes where it
-/// will land. Returns the slot of its zone.
-fn telegraph(state: &mut State, id: UnitId, ability: &Ability, cast: &Cast) -> Option<u32> {
-    let area = ability
-        .area
-        .as_ref()
-        .filter(|area| area.telegraph && ability.profile.harmful && cast.ends > cast.started)?;
+/// will land. Returns the slot of its first zone.
+fn telegraph(
+    ctx: &Context,
+    state: &mut State,
+    id: UnitId,
+    ability: &Ability,
+    cast: &Cast,
+) -> Option<u32> {
+    ability.area.as_ref().filter(|area| area.telegraph && ability.profile.harmful)?;
     let first =
         ability.channel.as_ref().map_or(cast.finishes, |channel| cast.tick_time(1, channel.ticks));
-    let zone = delivery::zone(state, id, area, cast.intent);
-    let zone =
-        Zone { lands: first + area.delay, ends: cast.ends + area.delay + area.lingers, ..zone };
-    delivery::add_zone(state, zone, true).map(|(slot, _)| slot)
+    zones::telegraph(ctx, state, id, cast, first)
 }
 
 /// Starts an ability's own and shared cooldowns, if `moment` is when they are set to start.
@@ -193,13 +210,17 @@ pub(crate) fn on_timer(ctx: &Context, state: &mut State, id: UnitId) {
     let ability = unit.ability(ctx, cast.intent.ability);
     // A telegraphed AoE lands where it was placed, even if its target has since died or moved.
     let slack = 1.0 + ctx.rules.range_slack as f32;
-    let reaches = if cast.telegraph.is_some() {
+    let reaches = if cast.telegraph.is_some() || cast.scripted {
         Ok(())
     } else {
         cast_checks::check_reach(ctx, state, unit, cast.intent, slack)
     };
     let payable = || {
-        if cast.ticks.is_none() { cast_checks::can_pay(ctx, state, unit, ability) } else { Ok(()) }
+        if cast.ticks.is_none() && !cast.scripted {
+            cast_checks::can_pay(ctx, state, unit, ability)
+        } else {
+            Ok(())
+        }
     };
     match (reaches.and_then(|()| payable()), cast.ticks) {
         (Err(refusal), _) => end_early(ctx, state, id, Stop::Failed, Some(refusal)),
@@ -210,7 +231,7 @@ pub(crate) fn on_timer(ctx: &Context, state: &mut State, id: UnitId) {
                 ability: cast.intent.ability,
                 tick: done + 1,
             });
-            take_effect(ctx, state, id, &cast, done == 0);
+            delivery::deliver(ctx, state, id, cast.intent, Some(&cast), 0);
             continue_or_end(ctx, state, id, Cast { ticks: Some(done + 1), ..cast });
         }
     }
@@ -229,7 +250,7 @@ fn finish(ctx: &Context, state: &mut State, id: UnitId, cast: Cast) {
     let (ready_ms, _) = cooldowns(ctx, state, id, ability_id);
     state.emit(EventKind::CastFinished { unit: id, ability: ability_id, target, ready_ms });
     if ability.channel.is_none() {
-        take_effect(ctx, state, id, &cast, true);
+        delivery::deliver(ctx, state, id, cast.intent, Some(&cast), 0);
     }
     let (other, origin) = (target.unwrap_or(id), Origin::Ability(ability_id));
     procs::trigger(
@@ -239,15 +260,6 @@ fn finish(ctx: &Context, state: &mut State, id: UnitId, cast: Cast) {
         ProcEvent { occurrence: ProcTrigger::Cast, other, origin, amount: 0, depth: 0 },
     );
     continue_or_end(ctx, state, id, Cast { ticks: Some(0), ..cast });
-}
-
-fn take_effect(ctx: &Context, state: &mut State, id: UnitId, cast: &Cast, first: bool) {
-    // Later ticks of a channel give no new warning. Resetting `since` stops them from emitting
-    // `Caught`.
-    let now = state.now;
-    let shown = cast.telegraph.and_then(|slot| state.zones.get(slot));
-    let shown = shown.map(|&zone| if first { zone } else { Zone { since: now, ..zone } });
-    delivery::deliver(ctx, state, id, cast.intent, shown, 0);
 }
 
 fn continue_or_end(defs: &Definitions, state: &mut State, id: UnitId, cast: Cast) {
@@ -263,8 +275,8 @@ fn continue_or_end(defs: &Definitions, state: &mut State, id: UnitId, cast: Cast
 /// Clears a cast that has ended, with its telegraph, and lets the queued cast start.
 fn clear_cast(defs: &Definitions, state: &mut State, id: UnitId, cast: &Cast) {
     state.units.combat(id).cast = None;
-    if let Some(slot) = cast.telegraph {
-        delivery::remove_zone(state, slot);
+    if cast.telegraph.is_some() {
+        zones::remove_telegraphs(state, id);
     }
     schedule_queued(defs, state, id);
 }
@@ -283,7 +295,7 @@ pub(crate) fn remove_zones(defs: &Definitions, state: &mut State, id: UnitId) {
         stop(defs, state, id, Stop::Cancelled);
     }
     while let Some(&slot) = state.units[id].combat().zones.last() {
-        delivery::remove_zone(state, slot);
+        zones::remove(state, slot);
     }
 }
 
@@ -331,6 +343,9 @@ fn end_early(
     }
     let (ready_ms, global_ms) = cooldowns(defs, state, id, ability);
     state.emit(EventKind::CastStopped { unit: id, ability, why, refusal, ready_ms, global_ms });
+    if !state.units[id].companion {
+        alerts::on_cast_stopped(defs, state, id);
+    }
     clear_cast(defs, state, id, &cast);
 }
 
@@ -374,9 +389,7 @@ pub(crate) fn push_back(defs: &Definitions, state: &mut State, id: UnitId) {
     (cast.finishes, cast.ends, cast.due) =
         (cast.finishes + delay, cast.ends + delay, cast.due + delay);
     cast.pushbacks += 1;
-    if let Some(zone) = cast.telegraph.and_then(|slot| state.zones.get_mut(slot)) {
-        (zone.lands, zone.ends) = (zone.lands + delay, zone.ends + delay);
-    }
+    zones::delay_telegraphs(state, id, delay);
     state.emit(EventKind::CastDelayed {
         unit: id,
         ability: cast.intent.ability,

@@ -45,6 +45,13 @@ pub(crate) fn execute(
             cast_checks::can_act(unit)?;
             state.units[id].motion = None;
         }
+        Command::Face(facing) => {
+            cast_checks::can_act(unit)?;
+            movement::leave_routine(ctx, state, id);
+            let (now, unit) = (state.now, &mut state.units[id]);
+            unit.motion = None;
+            unit.turn(now, Some(facing));
+        }
         Command::Target(target) => {
             target.map_or(Ok(()), known)?;
             if unit.combat().table.is_forced() && target != unit.target {

@@ -187,8 +187,9 @@ pub(crate) fn end_fights_of_former_enemies(defs: &Definitions, state: &mut State
     });
 }
 
-/// Ends the aggro that an allied unit borrowed from another team, if that team is now fighting the
-/// leader of the unit's main team. Also forgets the records of fights that are over.
+/// Ends the aggro that a unit took on to help another team, if that team now fights the unit's own
+/// side: a pet that joined a guard's fight drops it when the guards turn on the pet's master. Also
+/// forgets the records of fights that are over.
 pub(crate) fn review_borrowed_hostility(defs: &Definitions, state: &mut State) {
     let mut borrowed_hostility = std::mem::take(&mut state.borrowed_hostility);
     borrowed_hostility.retain(|borrowed| {

@@ -4,25 +4,22 @@
 use crate::command::{Intent, Politics};
 use crate::context::Context;
 use crate::defs::{
-    Amount, Definitions, EffectKind, EffectsId, ProcTrigger, Recipient, StatId, TargetType,
-    ThreatChange,
+    Amount, Definitions, Effect, EffectKind, EffectsId, ProcTrigger, Recipient, Selector, StatId,
+    TargetType, ThreatChange,
 };
 use crate::event::{EventKind, Origin, Saying};
 use crate::id::{AbilityId, SchoolId, UnitId};
 use crate::limits::{self, Limit};
 use crate::query::formula::Scope;
-use crate::query::{cast_checks, leash, relations};
+use crate::query::{cast_checks, leash, relations, selection};
 use crate::rng::Purpose;
-use crate::space::Point;
 use crate::state::{Cooldown, Impact, Part, State};
+use crate::systems::forced_movement::{self, throw};
 use crate::systems::procs::{self, ProcEvent};
 use crate::systems::{
-    auras, casting, delivery, factions, health, hostility, lifecycle, movement, regen, script,
-    spawning, threat,
+    auras, casting, delivery, factions, health, hostility, lifecycle, regen, script, spawning,
+    threat,
 };
-
-/// The distance at which a pull or a charge stops, as a fraction of melee range.
-const PULL_STOP_SHARE: f32 = 0.7;
 
 /// Resolves one queued impact: rolls for a miss, then runs its effects. Does nothing if its source
 /// or its target has despawned.
@@ -45,24 +42,68 @@ fn run(ctx: &Context, state: &mut State, impact: &Impact, effects: EffectsId) {
     for effect in &ctx.effects[effects] {
         // An AoE or a chain sends a `Hit` impact to each victim, and one `SideEffects` impact for the
         // effects that name their own recipient, so that those run once per cast.
-        let skipped_part = if effect.on.is_some() { Part::Hit } else { Part::SideEffects };
-        let Some(target) =
-            recipient(state, impact, effect.on).filter(|_| impact.part != skipped_part)
-        else {
+        let skipped_part = if effect.names_recipient() { Part::Hit } else { Part::SideEffects };
+        if impact.part == skipped_part {
             continue;
-        };
-        let applies = effect.when.as_ref().is_none_or(|condition| {
-            let random_bits = if condition.has_chance() {
-                state.units[impact.source].rng.bits(Purpose::Effect)
-            } else {
-                0
-            };
-            Scope { random_bits, ..scope(ctx, state, impact, impact.target) }.holds(condition)
-        });
-        if applies && state.spend_work(impact.source) {
-            apply_effect(ctx, state, impact, target, &effect.action);
+        } else if let Some(selector) = &effect.selector {
+            run_on_selection(ctx, state, impact, effect, selector);
+        } else if let Some(target) = recipient(state, impact, effect.on) {
+            run_if_due(ctx, state, impact, effect, target);
         }
     }
+}
+
+/// Applies an effect to `target`, if its `when` condition holds.
+#[inline(always)]
+fn run_if_due(ctx: &Context, state: &mut State, impact: &Impact, effect: &Effect, target: UnitId) {
+    let applies = effect.when.as_ref().is_none_or(|condition| {
+        let random_bits = if condition.has_chance() {
+            state.units[impact.source].rng.bits(Purpose::Effect)
+        } else {
+            0
+        };
+        Scope { random_bits, ..scope(ctx, state, impact, impact.target) }.holds(condition)
+    });
+    if applies && state.spend_work(impact.source) {
+        apply_effect(ctx, state, impact, target, &effect.action);
+    }
+}
+
+/// Runs an effect on each unit that its selector chooses, as if that unit had been hit.
+#[inline(never)]
+fn run_on_selection(
+    ctx: &Context,
+    state: &mut State,
+    impact: &Impact,
+    effect: &Effect,
+    selector: &Selector,
+) {
+    let random_bits = state.units[impact.source].rng.bits(Purpose::Effect);
+    let mut ranking = std::mem::take(&mut state.ranking);
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        selection::select(
+            Scope { random_bits, ..scope(ctx, state, impact, impact.target) },
+            selector,
+            &mut ranking,
+        );
+        list.extend(ranking.drain(..).map(|ranked| ranked.1));
+    };
+    state.with_list(gather, |state, chosen| {
+        for (index, &target) in chosen.iter().enumerate() {
+            let partner = selector.pairs.then(|| chosen[index ^ 1]);
+            let impact = Impact {
+                target,
+                partner,
+                part: Part::SideEffects,
+                hits: chosen.len() as u16,
+                ..*impact
+            };
+            if state.units.get(target).and(state.units.get(impact.source)).is_some() {
+                run_if_due(ctx, state, &impact, effect, target);
+            }
+        }
+    });
+    state.ranking = ranking;
 }
 
 /// Whether an ability used on a non-friend is evaded, misses or is dodged. Unless the target
@@ -114,11 +155,11 @@ fn recipient(state: &State, impact: &Impact, on: Option<Recipient>) -> Option<Un
 fn scope<'a>(
     defs: &'a Definitions,
     state: &'a State,
-    impact: &Impact,
+    impact: &'a Impact,
     target: UnitId,
 ) -> Scope<'a> {
     let scope = Scope::of(defs, state, &state.units[impact.source], state.units.get(target));
-    Scope { stacks: impact.stacks, amount: impact.amount, ..scope }
+    Scope { impact: Some(impact), ..scope }
 }
 
 /// Evaluates an amount, rolling between its minimum and maximum if it is a range.
@@ -166,7 +207,16 @@ fn apply_effect(
                 impact.point.unwrap_or(place(state, target)),
             );
         }
-        EffectKind::Cast(ability) => cast(ctx, state, impact, target, ability),
+        EffectKind::Cast(ability) => {
+            if let Some(intent) = aim_cast(ctx, state, impact, target, ability) {
+                delivery::deliver(ctx, state, source, intent, None, impact.depth + 1);
+            }
+        }
+        EffectKind::StartCast(ability) => {
+            if let Some(intent) = aim_cast(ctx, state, impact, target, ability) {
+                casting::start_scripted(ctx, state, source, intent);
+            }
+        }
         EffectKind::OneOf(ref choices) => {
             if matches!(by, Origin::Ability(_))
                 && (impact.part == Part::SideEffects || impact.target != target)
@@ -215,12 +265,12 @@ fn apply_effect(
             }
         }
         EffectKind::Aura(aura, stacks) => {
-            auras::apply(ctx, state, source, target, aura, stacks, by)
+            auras::apply(ctx, state, &Impact { target, stacks, ..*impact }, aura)
         }
         EffectKind::RemoveAura(aura) => auras::remove(ctx, state, target, aura),
         EffectKind::Dispel(ref types, most) => {
             let friend = relations::are_friends(state, &state.units[source], &state.units[target]);
-            auras::dispel(ctx, state, target, friend, types, most);
+            auras::dispel(ctx, state, target, friend, types, most, impact.depth);
         }
         EffectKind::Interrupt(lockout) => casting::interrupt(ctx, state, source, target, lockout),
         EffectKind::Knockback(metres) => {
@@ -239,6 +289,12 @@ fn apply_effect(
         EffectKind::Charge(metres) => {
             throw(ctx, state, impact, source, place(state, target), metres)
         }
+        EffectKind::MoveTo(place, stay) => {
+            forced_movement::move_to(ctx, state, target, place, stay)
+        }
+        EffectKind::Jump(place) => forced_movement::jump(ctx, state, target, place, by),
+        EffectKind::Teleport(place) => forced_movement::teleport(ctx, state, target, place, by),
+        EffectKind::Face(facing, time) => forced_movement::face(ctx, state, target, facing, time),
         EffectKind::Threat(ref change, whose) => {
             let amount = match change {
                 ThreatChange::Add(amount) | ThreatChange::Shift(amount, _) => {
@@ -278,52 +334,18 @@ fn apply_effect(
     }
 }
 
-/// Runs a `cast` effect: delivers another ability with no cast time, cost or cooldown. It is aimed
-/// at `target` if that is valid for the ability, and otherwise at the caster's default target.
-fn cast(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, id: AbilityId) {
-    let source = &state.units[impact.source];
-    let ability = source.ability(ctx, id);
-    let mut intent = Intent::new(id);
-    let on_itself = target == source.id && ability.profile.harmful;
-    if !on_itself
-        && cast_checks::is_valid_target(state, source, ability.profile.aim, &state.units[target])
-    {
-        intent = intent.on(target);
-    }
-    let intent = cast_checks::with_default_target(state, source, ability, intent);
-    if impact.depth >= limits::CHAIN_DEPTH {
-        state.report_limit(impact.source, Limit::ChainDepth);
-    } else if intent.target.is_some() {
-        delivery::deliver(ctx, state, impact.source, intent, None, impact.depth + 1);
-    }
-}
-
-/// Forced movement for knockback, pull and charge. Moves a living unit up to `metres` towards
-/// `anchor`, or away from it if `metres` is negative. A wall stops the unit short.
-fn throw(
+/// Aims the ability of a `cast` or `start_cast` effect. `None` if it has no target, or if the chain
+/// of effects is too long.
+fn aim_cast(
     ctx: &Context,
     state: &mut State,
     impact: &Impact,
-    id: UnitId,
-    anchor: Point,
-    metres: f32,
-) {
-    let Some(unit) = state.units.living(id) else { return };
-    if id != impact.source && unit.status.immune.knockback {
-        return state.emit(EventKind::Immune {
-            source: impact.source,
-            target: id,
-            by: impact.origin,
-        });
+    target: UnitId,
+    id: AbilityId,
+) -> Option<Intent> {
+    if impact.depth >= limits::CHAIN_DEPTH {
+        state.report_limit(impact.source, Limit::ChainDepth);
+        return None;
     }
-    let gap = (unit.at(state.now).ground_distance(anchor)
-        - ctx.rules.melee_range * PULL_STOP_SHARE)
-        .max(0.0);
-    let heading = unit.at(state.now).heading_to(anchor).unwrap_or(unit.facing);
-    let mut towards = unit.at(state.now).ahead(heading, metres.min(gap));
-    if state.units.hosted && metres > 0.0 {
-        towards.z += (anchor.z - towards.z) * (metres / gap).min(1.0);
-    }
-    casting::stop_for_motion(ctx, state, id);
-    movement::knock_back(ctx, state, id, towards, impact.origin);
+    cast_checks::triggered_intent(ctx, state, &state.units[impact.source], &state.units[target], id)
 }

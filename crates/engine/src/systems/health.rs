@@ -7,9 +7,9 @@ use crate::event::{EventKind, Origin};
 use crate::id::Id;
 use crate::id::{SchoolId, UnitId};
 use crate::limits;
-use crate::query::{leash, relations};
+use crate::query::{areas, leash, relations};
 use crate::rng::Purpose;
-use crate::state::{Impact, Part, State};
+use crate::state::{Impact, Part, State, Unit};
 use crate::systems::procs::{self, ProcEvent};
 use crate::systems::{auras, casting, hostility, lifecycle, regen, script, threat};
 
@@ -38,12 +38,15 @@ pub(crate) fn damage(
     {
         hostility::provoke(ctx, state, source, target);
     }
-    if state.units[target].status.immune.to_school(school) {
+    let is_shielded = matches!(by, Origin::Ability(_))
+        && areas::is_shielded(ctx, state, &state.units[target], state.units[source].at(state.now));
+    if state.units[target].status.immune.to_school(school) || is_shielded {
         return state.emit(EventKind::Immune { source, target, by });
     }
     let (critical, multiplier) =
         roll_multiplier(ctx, state, impact, [StatId::DAMAGE_DONE, school.damage()]);
-    let total = round_amount(raw * multiplier * damage_taken_factor(ctx, state, target, school));
+    let total =
+        round_amount(raw * multiplier * state.units[target].damage_taken_factor(ctx, school));
     let absorbed = auras::absorb(state, target, total);
     let unit = &mut state.units[target];
     let (was_alive, amount) = (unit.is_alive(), (total - absorbed).min(unit.health));
@@ -63,7 +66,8 @@ pub(crate) fn damage(
         regen::gain_from_hit(ctx, state, target, true);
     }
     if !state.units[target].is_alive() {
-        return lifecycle::die(ctx, state, target, impact);
+        lifecycle::die(ctx, state, target, impact);
+        return share_with_pool(ctx, state, impact, target);
     }
     let now = state.now;
     let combat = state.units.combat(target);
@@ -83,6 +87,7 @@ pub(crate) fn damage(
         }
         regen::keep_regenerating(ctx, state, target);
         script::check_health(ctx, state, target, 0);
+        share_with_pool(ctx, state, impact, target);
     }
 }
 
@@ -108,6 +113,7 @@ pub(crate) fn heal(
         overheal: total - amount,
         critical,
     });
+    share_with_pool(ctx, state, impact, target);
     if amount > 0 && !has_no_source(impact, target) {
         threat::healing(ctx, state, impact, target, school, amount);
     }
@@ -129,6 +135,40 @@ pub(crate) fn kill(ctx: &Context, state: &mut State, impact: &Impact, target: Un
         critical: false,
     });
     lifecycle::die(ctx, state, target, impact);
+    share_with_pool(ctx, state, impact, target);
+}
+
+/// Gives the teammates that share health with `id` its fraction of health, or kills them with it.
+#[inline]
+pub(crate) fn share_with_pool(ctx: &Context, state: &mut State, impact: &Impact, id: UnitId) {
+    if ctx.kinds[state.units[id].kind].health_pool.is_some() {
+        level_pool(ctx, state, impact, id);
+    }
+}
+
+#[cold]
+fn level_pool(ctx: &Context, state: &mut State, impact: &Impact, id: UnitId) {
+    let (unit, pool) = (&state.units[id], |unit: &Unit| &ctx.kinds[unit.kind].health_pool);
+    let (team, shared, share) = (unit.team, pool(unit), unit.health_share());
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        list.extend(
+            state.teams[team]
+                .everyone()
+                .filter(|&other| other != id && pool(&state.units[other]) == shared),
+        );
+    };
+    state.for_each(gather, |state, other| {
+        let Some(unit) = state.units.living(other) else { return };
+        if share > 0.0 {
+            let health = ((unit.max_health as f64 * share + 0.5) as i64).max(1);
+            regen::set_health(ctx, state, other, health);
+            script::check_health(ctx, state, other, impact.depth);
+        } else {
+            let amount = -std::mem::take(&mut state.units[other].health);
+            state.emit(EventKind::HealthChanged { unit: other, amount });
+            lifecycle::die(ctx, state, other, impact);
+        }
+    });
 }
 
 /// Whether the host made this change with no source, in which case the target stands in as one.
@@ -153,18 +193,6 @@ fn roll_multiplier<const N: usize>(
     let multiply = |product, stat: StatId| product * stats[stat.index()].max(0.0);
     let product = factors.into_iter().fold(impact.scale, multiply);
     (critical, if critical { multiply(product, StatId::CRIT_DAMAGE) } else { product })
-}
-
-/// The fraction of a school's damage that a unit takes, after armour, resistance and the
-/// `damage_taken` stat.
-fn damage_taken_factor(defs: &Definitions, state: &State, id: UnitId, school: SchoolId) -> f64 {
-    let stats = state.units[id].stats(defs);
-    let stat = |stat: StatId| stats[stat.index()];
-    let armour = if school == SchoolId::PHYSICAL { stat(StatId::ARMOUR).max(0.0) } else { 0.0 };
-    let scale = defs.rules.armour_scale;
-    scale / (scale + armour)
-        * (1.0 - stat(school.resistance())).max(0.0)
-        * stat(StatId::DAMAGE_TAKEN).max(0.0)
 }
 
 /// Rounds an amount to whole points, clamped to `0..=limits::AMOUNT`.

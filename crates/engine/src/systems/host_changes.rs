@@ -155,8 +155,10 @@ pub(crate) fn apply(
         }
         Change::Health(health) => {
             amount(health)?;
+            let impact = impact_from(None)?;
             regen::set_health(ctx, state, id, health);
             script::check_health(ctx, state, id, 0);
+            health::share_with_pool(ctx, state, &impact, id);
         }
         Change::Resource(resource, value) => {
             let held = state.units[id].pool(resource).ok_or(Refusal::BadValue)?.amount(state.now);
@@ -171,8 +173,8 @@ pub(crate) fn apply(
             return Err(Refusal::BadValue);
         }
         Change::Aura(aura, source) => {
-            let source = impact_from(source)?.source;
-            auras::apply(ctx, state, source, id, aura, 1, Origin::Host);
+            let impact = impact_from(source)?;
+            auras::apply(ctx, state, &impact, aura);
         }
         Change::RemoveAura(aura) => auras::remove(ctx, state, id, aura),
         Change::Threat(attacker, points) => {

@@ -3,7 +3,7 @@
 use crate::context::Context;
 use crate::defs::{Definitions, ProcTrigger};
 use crate::event::{Calm, Cause, EventKind, Origin, Stop};
-use crate::id::{Millis, UnitId};
+use crate::id::{EffectsId, Millis, UnitId};
 use crate::limits;
 use crate::state::{Ally, Impact, State, Timer};
 use crate::systems::procs::{self, ProcEvent};
@@ -40,7 +40,12 @@ pub(crate) fn set_alive(defs: &Definitions, state: &mut State, id: UnitId, share
 
 fn apply_innate_auras(defs: &Definitions, state: &mut State, id: UnitId) {
     for &aura in &state.units[id].resolved_loadout(defs).auras {
-        auras::apply(defs, state, id, id, aura, 1, Origin::Aura(aura));
+        auras::apply(
+            defs,
+            state,
+            &Impact::new(id, id, EffectsId::default(), Origin::Aura(aura)),
+            aura,
+        );
     }
 }
 
@@ -54,6 +59,10 @@ pub(crate) fn die(ctx: &Context, state: &mut State, id: UnitId, blow: &Impact) {
     state.units.combat(id).script = None;
     script::fire_death_triggers(ctx, state, id, blow.depth);
     aggro_owner(ctx, state, id, blow.source);
+    // A death changes who is left to play the mechanics.
+    if state.plan_for(&state.units[id]).is_some_and(|plan| !plan.tasks.is_empty()) {
+        state.review_plan(state.units[id].team);
+    }
     stop_activity(ctx, state, id);
     let unit = &mut state.units[id];
     if unit.owner.is_some() {
@@ -180,7 +189,7 @@ pub(crate) fn reset(defs: &Definitions, state: &mut State, id: UnitId) {
     regen::set_health(defs, state, id, limits::AMOUNT);
     regen::refill(defs, state, id);
     let combat = state.units.combat(id);
-    combat.script = None;
+    (combat.script, combat.held_at, combat.facing_held_until) = (None, None, 0);
     combat.cooldowns.clear();
     combat.diminished.clear();
 }

@@ -15,6 +15,10 @@ pub(crate) mod hostility;
 
 pub(crate) mod threat;
 
+pub(crate) mod alerts;
+
+pub(crate) mod zones;
+
 pub(crate) mod delivery;
 
 pub(crate) mod auto_attack;
@@ -40,6 +44,8 @@ pub(crate) mod stances;
 pub(crate) mod factions;
 
 pub(crate) mod health;
+
+pub(crate) mod forced_movement;
 
 pub(crate) mod effects;
 

@@ -1,12 +1,12 @@
-//! Movement: walking along paths, knockback, teleports and fleeing in fear. In a hosted world the
+//! Movement: walking along paths, turning, knockback and teleports. In a hosted world the
 //! game moves the units, so a walk or a knockback is only a request to it.
 
 use crate::command::Refusal;
 use crate::context::Context;
-use crate::defs::{Control, Controls, Definitions};
+use crate::defs::Definitions;
 use crate::event::{EventKind, Origin};
 use crate::id::UnitId;
-use crate::query::formula::seconds;
+
 use crate::space::Point;
 use crate::state::{Motion, State, Unit};
 use crate::systems::waking;
@@ -36,9 +36,9 @@ fn find_path(ctx: &Context, from: Point, goal: Point) -> Option<Motion> {
 }
 
 fn start_motion(state: &mut State, id: UnitId, motion: Motion) {
-    let unit = &mut state.units[id];
+    let (now, unit) = (state.now, &mut state.units[id]);
     unit.motion = Some(motion);
-    unit.facing = unit.position.heading_to(motion.waypoint).unwrap_or(unit.facing);
+    unit.turn(now, unit.position.heading_to(motion.waypoint));
     if !std::mem::replace(&mut unit.listed_as_mover, true) {
         state.movers.push(id);
     }
@@ -155,10 +155,9 @@ fn turn_corners(ctx: &Context, unit: &mut Unit, mut stride: f32) {
     }
 }
 
-/// Moves a unit by force towards a point, as in a knockback. In a hosted world, it emits `Thrown`
-/// and leaves the move to the game.
-pub(crate) fn knock_back(ctx: &Context, state: &mut State, id: UnitId, towards: Point, by: Origin) {
-    let point = ctx.terrain.landing(state.units[id].at(state.now), towards);
+/// Moves a unit by force to a point, as in a knockback. In a hosted world, it emits `Thrown` and
+/// leaves the move to the game.
+pub(crate) fn throw_to(ctx: &Context, state: &mut State, id: UnitId, point: Point, by: Origin) {
     if state.units.hosted {
         leave_routine(ctx, state, id);
         state.units[id].motion = None;
@@ -184,27 +183,6 @@ pub(crate) fn teleport(
 }
 
 pub(crate) fn face(state: &mut State, id: UnitId, point: Point) {
-    let unit = &mut state.units[id];
-    unit.facing = unit.at(state.now).heading_to(point).unwrap_or(unit.facing);
-}
-
-/// Makes a feared unit run directly away from the caster of the fear, unless it cannot move.
-pub(crate) fn flee_in_fear(ctx: &Context, state: &mut State, id: UnitId) {
-    let unit = &state.units[id];
-    if unit.status.controls.any_of(Controls::CANNOT_MOVE) {
-        return;
-    }
-    let fear = unit
-        .combat()
-        .auras
-        .iter()
-        .find(|applied| ctx.auras[applied.aura].control == Some(Control::Fear));
-    let source = fear.and_then(|applied| state.units.get(applied.source));
-    let away = source
-        .and_then(|source| source.at(state.now).heading_to(unit.at(state.now)))
-        .unwrap_or(unit.facing);
-    let run = unit.speed * seconds(2 * state.think_interval) as f32;
-    let goal = ctx.terrain.slide(unit.at(state.now), unit.at(state.now).ahead(away, run));
-    // A unit that is cornered stays where it is.
-    walk(ctx, state, id, goal).ok();
+    let (now, unit) = (state.now, &mut state.units[id]);
+    unit.turn(now, unit.at(now).heading_to(point));
 }

@@ -2,12 +2,14 @@
 //! nothing is left to resolve.
 
 use crate::context::Context;
+use crate::defs::Rank;
 use crate::event::EventKind;
 use crate::id::{Millis, UnitId};
+use crate::query::relations;
 use crate::state::{State, Timer, prefetch};
 use crate::systems::{
-    auras, auto_attack, casting, delivery, disengage, effects, factions, formation, hostility,
-    lifecycle, regen, script, stances, threat,
+    alerts, auras, auto_attack, casting, delivery, disengage, effects, factions, formation,
+    hostility, lifecycle, regen, script, stances, threat, zones,
 };
 
 /// Advances the clock to `time`, running each timer on the way at its exact millisecond.
@@ -49,7 +51,9 @@ fn run_timer(ctx: &Context, state: &mut State, id: UnitId, timer: Timer) {
         Timer::Queue => casting::start_queued(ctx, state, id),
         Timer::Swing => auto_attack::swing(ctx, state, id),
         Timer::Aura(serial) => auras::on_timer(ctx, state, id, serial),
-        Timer::Zone(slot, serial) => delivery::tick_zone(ctx, state, id, slot, serial),
+        Timer::Zone(slot, serial) => zones::tick(ctx, state, id, slot, serial),
+        Timer::ShowZone(slot, serial) => zones::show(ctx, state, id, slot, serial),
+        Timer::Timeline(of_phase, serial) => script::run_timeline(ctx, state, id, of_phase, serial),
         Timer::Projectile(ability, target, depth, flight) => {
             delivery::land_projectile(ctx, state, id, ability, target, depth, flight)
         }
@@ -127,6 +131,13 @@ fn update_combat_state(ctx: &Context, state: &mut State, id: UnitId) {
         threat::choose_target(ctx, state, id);
         if scripted {
             script::begin(ctx, state, id);
+        }
+        let unit = &state.units[id];
+        if ctx.kinds[unit.kind].profile.needs_plan
+            || (unit.rank == Rank::Boss
+                && relations::opponents(state, unit).any(|it| state.plan_for(it).is_some()))
+        {
+            alerts::alert_opponents(ctx, state, id);
         }
     } else if was_hostile && !hostile {
         state.units.combat(id).engaged_since = None;

@@ -1,15 +1,26 @@
-//! Encounter (boss) scripts: phases, and triggers on health thresholds, timers and deaths.
+//! Encounter (boss) scripts: phases, timelines, and triggers on health thresholds, timers, deaths
+//! and conditions.
 
-use crate::defs::{Definitions, Trigger, TriggerCondition};
+use crate::defs::{Definitions, Expr, Trigger, TriggerCondition, next_step};
 use crate::event::{EventKind, Origin};
-use crate::id::{PhaseId, UnitId};
+use crate::id::{Millis, PhaseId, UnitId};
+use crate::query::formula::Scope;
+use crate::query::relations;
+use crate::rng::Purpose;
 use crate::state::{Impact, Script, State, Timer};
+use crate::systems::alerts;
 
 /// Starts a unit's script when it enters a fight: sets its timers, and enters its first phase.
 pub(crate) fn begin(defs: &Definitions, state: &mut State, id: UnitId) {
     let serial = state.units[id].next_serial();
-    state.units.combat(id).script =
-        Some(Script { fight_serial: serial, phase_serial: serial, phase: None, crossed: 0 });
+    state.units.combat(id).script = Some(Script {
+        fight_serial: serial,
+        phase_serial: serial,
+        phase: None,
+        crossed: 0,
+        phase_since: None,
+        next_steps: [None; 2],
+    });
     set_timers(defs, state, id, None, serial);
     if let Some(&first) = defs.kinds[state.units[id].kind].phases.first() {
         enter(defs, state, id, first);
@@ -19,11 +30,14 @@ pub(crate) fn begin(defs: &Definitions, state: &mut State, id: UnitId) {
 
 /// Moves a unit's script to `phase`. The new serial number invalidates the previous phase's timers.
 pub(crate) fn enter(defs: &Definitions, state: &mut State, id: UnitId, phase: PhaseId) {
-    let serial = state.units[id].next_serial();
+    let (serial, now) = (state.units[id].next_serial(), state.now);
     let Some(script) = &mut state.units.combat(id).script else { return };
-    (script.phase, script.phase_serial) = (Some(phase), serial);
+    (script.phase, script.phase_serial, script.phase_since) = (Some(phase), serial, Some(now));
     state.emit(EventKind::Phase { unit: id, phase });
     set_timers(defs, state, id, Some(phase), serial);
+    if defs.kinds[state.units[id].kind].profile.needs_plan {
+        alerts::alert_opponents(defs, state, id);
+    }
 }
 
 fn set_timers(
@@ -34,23 +48,100 @@ fn set_timers(
     serial: u32,
 ) {
     for (index, trigger) in (0..).zip(&defs.kinds[state.units[id].kind].triggers) {
-        if let TriggerCondition::Time(first, _) = trigger.condition
-            && trigger.phase == phase
-        {
+        if let Some(first) = trigger.first_check().filter(|_| trigger.phase == phase) {
             state.timers.set(state.now + first, id, Timer::Trigger(index, serial));
         }
     }
+    start_timeline(defs, state, id, phase);
 }
 
-/// Handles `Timer::Trigger`: fires a timed trigger, and reschedules it if it repeats. Does nothing
-/// if the fight or phase that set the timer is over.
+/// Starts the timeline of `phase`, or that of the whole fight, from its first step.
+pub(crate) fn start_timeline(
+    defs: &Definitions,
+    state: &mut State,
+    id: UnitId,
+    phase: Option<PhaseId>,
+) {
+    let timeline = &defs.kinds[state.units[id].kind].timeline;
+    let first = timeline.iter().position(|step| step.phase == phase);
+    schedule_step(state, id, phase.is_some(), first.map(|index| (index, timeline[index].wait)));
+}
+
+/// Sets the next step of a timeline, as its index and the wait for it, or ends the timeline.
+fn schedule_step(state: &mut State, id: UnitId, of_phase: bool, next: Option<(usize, Millis)>) {
+    let now = state.now;
+    let Some(script) = &mut state.units.combat(id).script else { return };
+    script.next_steps[usize::from(of_phase)] = next.map(|(index, wait)| (index as u16, now + wait));
+    let serial = if of_phase { script.phase_serial } else { script.fight_serial };
+    if let Some((_, wait)) = next {
+        state.timers.set(now + wait, id, Timer::Timeline(of_phase, serial));
+    }
+}
+
+/// Handles `Timer::Timeline`: runs the step that is due, and schedules the next. Does nothing if the
+/// fight or phase that set the timer is over.
+pub(crate) fn run_timeline(
+    defs: &Definitions,
+    state: &mut State,
+    id: UnitId,
+    of_phase: bool,
+    serial: u32,
+) {
+    let timeline = &defs.kinds[state.units[id].kind].timeline;
+    let script = state.units[id]
+        .combat()
+        .script
+        .filter(|it| serial == if of_phase { it.phase_serial } else { it.fight_serial });
+    let due = script
+        .and_then(|script| script.next_steps[usize::from(of_phase)])
+        .filter(|next| next.1 <= state.now);
+    let Some((index, step)) =
+        due.and_then(|(index, _)| Some((usize::from(index), timeline.get(usize::from(index))?)))
+    else {
+        return;
+    };
+    let holds = holds(defs, state, id, step.when.as_ref());
+    if holds {
+        state.queue_impact(Impact::new(id, id, step.effects, Origin::Script));
+    }
+    schedule_step(state, id, of_phase, next_step(timeline, index, holds));
+    if step.when.is_some() {
+        // What comes after a branch could not be foreseen until now.
+        alerts::alert_opponents(defs, state, id);
+    }
+}
+
+/// Whether a condition of a unit's script is true, or is absent.
+fn holds(defs: &Definitions, state: &mut State, id: UnitId, condition: Option<&Expr>) -> bool {
+    condition.is_none_or(|condition| {
+        let random_bits =
+            if condition.has_chance() { state.units[id].rng.bits(Purpose::Effect) } else { 0 };
+        let unit = &state.units[id];
+        Scope { random_bits, ..Scope::of(defs, state, unit, relations::living_target(state, unit)) }
+            .holds(condition)
+    })
+}
+
+/// Handles `Timer::Trigger`: fires a timed trigger or checks a `when`, and sets the next timer. Does
+/// nothing if the fight or phase that set the timer is over.
 pub(crate) fn on_timer(defs: &Definitions, state: &mut State, id: UnitId, index: u8, serial: u32) {
     let trigger = &defs.kinds[state.units[id].kind].triggers[usize::from(index)];
     let Some(script) = state.units[id].combat().script else { return };
     if serial == if trigger.phase.is_some() { script.phase_serial } else { script.fight_serial } {
-        fire(state, id, trigger, 0);
-        if let TriggerCondition::Time(_, Some(every)) = trigger.condition {
-            state.timers.set(state.now + every, id, Timer::Trigger(index, serial));
+        let holds = holds(defs, state, id, trigger.when.as_ref());
+        let (held_before, again) = match trigger.condition {
+            TriggerCondition::Time(_, every) => (false, every),
+            _ => {
+                let crossed = script.crossed & !(1 << index) | u64::from(holds) << index;
+                state.units.combat(id).script = Some(Script { crossed, ..script });
+                (script.crossed >> index & 1 == 1, Some(state.think_interval))
+            }
+        };
+        if holds && !held_before {
+            fire(state, id, trigger, 0);
+        }
+        if let Some(wait) = again {
+            state.timers.set(state.now + wait, id, Timer::Trigger(index, serial));
         }
     }
 }
@@ -66,6 +157,9 @@ pub(crate) fn check_health(defs: &Definitions, state: &mut State, id: UnitId, de
         matches!(trigger.condition, TriggerCondition::Health(share) if unit.health_share() <= share)
             && script.crossed >> index & 1 == 0
             && is_active(trigger, &script)
+            && trigger.when.as_ref().is_none_or(|when| {
+                Scope::of(defs, state, unit, relations::living_target(state, unit)).holds(when)
+            })
     };
     if let Some((index, trigger)) = defs.kinds[unit.kind].triggers.iter().enumerate().find(crossed)
     {
@@ -92,7 +186,9 @@ pub(crate) fn fire_death_triggers(defs: &Definitions, state: &mut State, dead: U
             .iter()
             .filter(|trigger| trigger.condition == condition)
         {
-            if state.units[id].combat().script.is_some_and(|script| is_active(trigger, &script)) {
+            if state.units[id].combat().script.is_some_and(|script| is_active(trigger, &script))
+                && holds(defs, state, id, trigger.when.as_ref())
+            {
                 fire(state, id, trigger, depth + 1);
             }
         }

@@ -13,6 +13,7 @@ use crate::event::{Cause, EventKind, Origin};
 use crate::id::{SchoolId, UnitId};
 use crate::limits;
 use crate::query::formula::seconds;
+use crate::query::tanking;
 use crate::query::{relations, threat_candidates};
 use crate::rng::Purpose;
 use crate::state::{Combat, Impact, State, Unit};
@@ -288,7 +289,9 @@ fn choose_from_table(ctx: &Context, state: &mut State, id: UnitId) {
             combat.table.choose_with(look, || rolled.insert(unit.rng).roll(Purpose::Variety));
         let (from, target) = (unit.target, decision.target);
         combat.reason = decision.reason;
-        let loose = target.is_some_and(|target| !state.units[target].is_tank());
+        let loose = target.is_some_and(|target| {
+            !tanking::is_rightly_tanked(ctx, state, unit, &state.units[target])
+        });
         combat.untanked_since =
             combat.untanked_since.or(Some(state.now)).filter(|_| loose && unit.follows_threat);
         let unit = &mut state.units[id];

@@ -101,13 +101,14 @@ impl DangerMap {
         self.steer_on(Terrain::Game(space), walker, self.danger(space, walker.at), goal)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn danger_on(&self, terrain: Terrain, point: Point) -> f32 {
         if self.0.is_empty() { 0.0 } else { self.sum(terrain, point) }
     }
 
     /// Sums the depths in whole millimetres, so that the result does not depend on the areas'
     /// order.
+    #[inline(never)]
     fn sum(&self, terrain: Terrain, point: Point) -> f32 {
         let mut sum = 0u64;
         for Hazard { area, blockable } in &self.0 {
@@ -171,6 +172,56 @@ impl DangerMap {
         let (cost, interest, heading) = best?;
         // A safe walker detours only if that is safe too, and does not lead away from the goal.
         (inside || (cost == 0 && interest > -0.1)).then(|| here.ahead(heading, stride))
+    }
+
+    /// A point to walk to first, so that the way to `goal` crosses less danger and is still no
+    /// longer than `longest`. `None` if the straight way is as good as any.
+    pub(crate) fn detour_on(
+        &self,
+        terrain: Terrain,
+        from: Point,
+        goal: Point,
+        longest: f32,
+    ) -> Option<Point> {
+        let across = from.heading_to(goal).filter(|_| !self.0.is_empty())?.turned(Heading::NORTH);
+        let straight = self.metres_inside(from, goal);
+        if straight == 0.0 {
+            return None;
+        }
+        // A metre in danger is worth walking this many to avoid.
+        const WORTH: f32 = 10.0;
+        let (mut lowest, mut best) = (from.distance(goal) + WORTH * straight, None);
+        for aside in [1.5, -1.5, 3.5, -3.5, 6.0, -6.0, 9.0, -9.0, 13.0, -13.0, 18.0, -18.0] {
+            for along in [0.5, 0.1, 0.9] {
+                let via = from.towards(goal, along).ahead(across, aside);
+                let length = from.distance(via) + via.distance(goal);
+                if length < lowest.min(longest) {
+                    let cost = length
+                        + WORTH * (self.metres_inside(from, via) + self.metres_inside(via, goal));
+                    if cost < lowest && terrain.is_clear(from, via) && terrain.is_clear(via, goal) {
+                        (lowest, best) = (cost, Some(via));
+                    }
+                }
+            }
+        }
+        best
+    }
+
+    /// Roughly how much of the straight way between two points lies in the areas.
+    fn metres_inside(&self, from: Point, to: Point) -> f32 {
+        const STEP: f32 = 0.75;
+        let (length, mut walked, mut inside) = (from.distance(to).min(100.0), STEP / 2.0, 0.0);
+        while walked < length {
+            let point = from.stepped(to, walked);
+            let depth =
+                self.0.iter().map(|hazard| hazard.area.depth(point)).fold(f32::MIN, f32::max)
+                    + MARGIN / 2.0;
+            // No edge is nearer than the depth says, so the walk can skip that far.
+            let step = depth.abs().max(STEP);
+            inside += if depth > 0.0 { step.min(length - walked) } else { 0.0 };
+            walked += step;
+        }
+        inside
     }
 
     /// The nearest safe point behind a pillar or a wall, if one is within `way_out` metres.

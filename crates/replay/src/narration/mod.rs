@@ -2,6 +2,7 @@
 
 mod death;
 mod gambits;
+mod mechanic;
 mod phrases;
 
 use std::collections::BTreeMap;
@@ -133,7 +134,10 @@ impl UnitReasons {
         self.mind.steering = steering(&thought.steering);
         self.mind.movement = section(
             "Movement",
-            movement(world, unit_names, &thought.steering).into_iter().collect(),
+            mechanic::mechanic_line(world, unit, &thought.steering)
+                .or_else(|| movement(world, unit_names, &thought.steering))
+                .into_iter()
+                .collect(),
         );
     }
 
@@ -244,7 +248,7 @@ fn movement(
             line(Mark::Skipped, "It cannot get away", format!("it has noticed {feared}"))
         }
         (Some(_), errand) => line(Mark::Plain, "It walks", errand?),
-        (None, Some(errand @ (Errand::Hold | Errand::Caution))) => {
+        (None, Some(errand @ (Errand::Hold | Errand::Caution | Errand::Plan))) => {
             line(Mark::Plain, "It stays", errand)
         }
         (None, _) if steering.spot.is_some() && !feared.is_empty() => {

@@ -85,7 +85,11 @@ described! {
         pub ability: Name,
         /// The area's shape and position.
         pub ground: PlacedShape,
-        /// The world time at which the area appeared.
+        /// The unit that the area follows or chases.
+#[serde(default, skip_serializing_if = "Option::is_none")]
+#[cfg_attr(feature = "typescript", ts(optional))]
+pub follows: Option<Name>,
+/// The world time at which the area appeared.
         pub since_ms: i64,
         /// The world time of the area's first hit.
         pub lands_ms: i64,

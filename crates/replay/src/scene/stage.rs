@@ -21,6 +21,30 @@ described! {
         pub abilities: Vec<Ability>,
         /// The auras that are harmful.
         pub debuffs: Vec<Name>,
+        /// The centre and radius of the walkable ground, if it is round.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+#[cfg_attr(feature = "typescript", ts(optional))]
+pub circle: Option<(Place, f32)>,
+        /// Whether a unit that is thrown over the edge dies.
+        #[serde(default)]
+        pub falls: bool,
+        /// The auras that show in the arena.
+        #[serde(default)]
+        pub markers: Vec<AuraMarker>,
+    }
+
+    /// How an aura shows on the unit that has it.
+    pub struct AuraMarker {
+        /// The aura's name.
+        pub name: Name,
+        /// The ability whose area goes off around the unit when the aura expires or ticks.
+        pub blast: Option<Name>,
+        /// The side from which the unit cannot be hurt: (its angle from the unit's facing, its full angle).
+        pub shielded: Option<(f32, f32)>,
+        /// Whether the unit flies.
+        pub flying: bool,
+        /// Whether the unit cannot be targeted.
+        pub untargetable: bool,
     }
 
     /// A wall, pillar or pit. It is a capsule: every point within `radius` of a line segment.
@@ -57,6 +81,15 @@ described! {
         pub cast_ms: i64,
         /// Its cooldown: the time for one charge to come back.
         pub cooldown_ms: i64,
+        /// What its area asks of those in it, if not simply to leave: `stack`, `tower`, `gaze`,
+        /// `knockback`, `pull`, `proximity`, `follows` or `chases`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+#[cfg_attr(feature = "typescript", ts(optional))]
+pub mechanic: Option<Name>,
+        /// For a tower, the number of units that must stand in it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+#[cfg_attr(feature = "typescript", ts(optional))]
+pub needs: Option<u32>,
     }
 
     /// The shape of an area, in metres and degrees.
@@ -70,6 +103,12 @@ described! {
         Cone(f32, f32),
         /// A line: (length, full width).
         Line(f32, f32),
+        /// A rectangle around its position: (full length, full width).
+        Rectangle(f32, f32),
+        /// Two such rectangles at right angles: (full length, full width).
+        Cross(f32, f32),
+        /// A part of a ring: (inner radius, outer radius, full angle from edge to edge).
+        Arc(f32, f32, f32),
     }
 
     /// A shape with a position and a direction.

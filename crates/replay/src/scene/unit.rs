@@ -51,6 +51,8 @@ patchable! {
         social: Option<f32>,
         /// The centre and radius of the unit's hard leash, if it has one.
         territory: Option<(Place, f32)>,
+        /// What the unit should do about the next boss mechanic.
+        callout: Option<Callout>,
     }
 }
 
@@ -75,5 +77,21 @@ described! {
         pub stacks: u32,
         /// The world time at which the aura expires, if it has a duration.
         pub ends_ms: Option<i64>,
+        /// The unit at the other end, if the aura is a tether.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+#[cfg_attr(feature = "typescript", ts(optional))]
+pub tether: Option<Name>,
+    }
+
+    /// What a unit should do about a boss mechanic.
+    pub struct Callout {
+        /// The kind of thing to do, such as `stack` or `look_away`.
+        pub advice: Name,
+        /// The callout in words, such as "Stack on cleric".
+        pub text: String,
+        /// The safe place to go to, if the unit has to be somewhere.
+        pub spot: Option<Place>,
+        /// The world time at which the mechanic hits.
+        pub lands_ms: i64,
     }
 }

@@ -7,6 +7,7 @@ import { drawDangerMap, drawSteering } from "./danger.js";
 import { layOutSprites } from "./draw-state.js";
 import { drawCombatText, drawHitEffects, drawSpeech } from "./effects.js";
 import { drawGround, drawScaleBar } from "./ground.js";
+import { drawCalloutSpot, drawUnitMarkers } from "./mechanics.js";
 import { drawNameplates } from "./nameplates.js";
 import { drawAlliances, drawRanges, drawRoutes, drawTerritories } from "./overlays.js";
 import { FactionColours } from "./palette.js";
@@ -19,6 +20,8 @@ import { drawZones } from "./zones.js";
 
 export class Arena {
   camera = new Camera();
+  /** The name of the unit that this page plays, whose callout is shown in place of the selected unit's. @type {string | null} */
+  player = null;
   factionColours = new FactionColours("");
   /** The names of the optional layers that are switched on. @type {Set<string>} */
   overlays = new Set(["names", "numbers"]);
@@ -53,6 +56,8 @@ export class Arena {
     if (isOn("routes")) drawRoutes(drawState);
     if (isOn("danger")) drawDangerMap(drawState);
     drawZones(drawState);
+    drawUnitMarkers(drawState);
+    drawCalloutSpot(drawState, this.player ?? selected);
     if (isOn("alliances")) drawAlliances(drawState);
     drawTargetLines(drawState);
     drawHitEffects(drawState);

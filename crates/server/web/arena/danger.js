@@ -2,33 +2,14 @@
 
 import { angleTo, circle, drawArrow, drawText, offsetPoint, polyline, radians, stroke, TAU } from "./drawing.js";
 import { COLOURS } from "./palette.js";
+import { depthInside } from "./shapes.js";
 import { isDanger } from "./zones.js";
 
-/** @import { Ground, Place, Steering } from "../shared/types.js" */
+/** @import { Steering } from "../shared/types.js" */
 /** @import { DrawState, Sprite } from "./draw-state.js" */
 
 /** The side of one cell of the danger map, in pixels. */
 const CELL_SIZE = 10;
-
-/**
- * How far a point is inside an area, in metres, or a negative number if it is outside. This is used only for shading:
- * the AI's real scores come from the engine.
- * @param {Ground} ground
- * @param {Place} place
- */
-function depthInside({ shape, at, facing }, [east, north]) {
-  const [x, y, angle] = [east - at[0], north - at[1], radians(facing)];
-  const [range, along, across] = [
-    Math.hypot(x, y),
-    x * Math.cos(angle) + y * Math.sin(angle),
-    Math.abs(y * Math.cos(angle) - x * Math.sin(angle)),
-  ];
-  if ("circle" in shape) return shape.circle - range;
-  if ("ring" in shape) return Math.min(shape.ring[1] - range, range - shape.ring[0]);
-  if ("line" in shape) return Math.min(along, shape.line[0] - along, shape.line[1] / 2 - across);
-  const angleToEdge = radians(shape.cone[1] / 2) - Math.atan2(across, along);
-  return Math.min(shape.cone[0] - range, range * Math.sin(Math.max(-TAU / 4, Math.min(TAU / 4, angleToEdge))));
-}
 
 /**
  * Shades the hazards that the selected unit has noticed, or every hazard if no unit is selected. The deeper a cell is

@@ -15,11 +15,11 @@ function gridSpacing(scale) {
 
 /** @param {DrawState} drawState */
 export function drawGround({ ctx, camera, history }) {
-  const { bounds, obstacles } = history.stage;
+  const { bounds, obstacles, circle: round, falls } = history.stage;
   const [[left, bottom], [right, top]] = bounds.map((corner) => camera.toScreen(corner));
   // Clamp the floor to just outside the canvas, since the world's bounds can be huge.
   const [x, y] = [Math.max(-9, left), Math.max(-9, top)];
-  const floor = rect(x, y, Math.min(camera.width + 9, right) - x, Math.min(camera.height + 9, bottom) - y);
+  const floor = round ? circle(camera.toScreen(round[0]), round[1] * camera.scale) : rect(x, y, Math.min(camera.width + 9, right) - x, Math.min(camera.height + 9, bottom) - y);
   fill(ctx, rect(0, 0, camera.width, camera.height), COLOURS.void);
   fill(ctx, floor, COLOURS.floor);
 
@@ -42,7 +42,8 @@ export function drawGround({ ctx, camera, history }) {
   ctx.clip(floor);
   stroke(ctx, grid, { colour: COLOURS.grid });
   ctx.restore();
-  stroke(ctx, floor, { colour: COLOURS.wall, width: 2 });
+  // An edge that units can fall from is drawn broken, where a wall is solid.
+  stroke(ctx, floor, falls ? { colour: COLOURS.cast, width: 3, dash: [10, 10] } : { colour: COLOURS.wall, width: 2 });
 
   // An obstacle is a capsule, drawn twice: once in the wall's colour, then smaller for its inside.
   for (const { from, to, radius, pit } of obstacles) {

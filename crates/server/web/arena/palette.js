@@ -16,6 +16,8 @@ export const COLOURS = {
   heal: "#62dd94",
   cast: "#ffc857",
   hit: "#fff3d1",
+  soak: "#6fd3ff",
+  marker: "#d99bff",
 };
 
 const PARTY = "#5eb0ff";

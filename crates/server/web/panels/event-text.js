@@ -72,6 +72,10 @@ export function describeEvent(e) {
       return ["story", `${e.unit} is now allied with ${e.target ?? "nobody"}`];
     case "caught":
       return ["story", `${e.unit} is caught by ${e.ability}`];
+    case "unmet":
+      return ["story", `${e.source}'s ${e.ability} lands ${e.missing} short of those it needs`];
+    case "fell":
+      return ["story", `${e.unit} falls over the edge, thrown by ${e.by}`];
     case "displaced":
       return ["story", `${e.unit} is moved by ${e.by}`];
     case "spawned":

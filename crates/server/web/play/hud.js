@@ -52,6 +52,16 @@ export function showWarning({ units }, me) {
   setText(byId("warning"), text);
 }
 
+/**
+ * Shows what the party's plan asks of the player, with the time left to do it.
+ * @param {NamedUnit | undefined} me @param {number} ms
+ */
+export function showCallout(me, ms) {
+  const callout = me?.callout?.advice === "stay_clear" ? null : me?.callout;
+  setText(byId("callout-text"), callout?.text ?? "");
+  setText(byId("callout-time"), callout && callout.lands_ms > ms ? ((callout.lands_ms - ms) / 1000).toFixed(1) : "");
+}
+
 /** @param {NamedUnit | undefined} target @param {number} ms */
 export function showTarget(target, ms) {
   const cast = target?.cast;

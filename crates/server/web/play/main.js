@@ -3,7 +3,7 @@
 import { Arena } from "../arena/arena.js";
 import { circle, fill, stroke } from "../arena/drawing.js";
 import { COLOURS } from "../arena/palette.js";
-import { areaPath } from "../arena/zones.js";
+import { areaPath } from "../arena/shapes.js";
 import { describeEvent } from "../panels/event-text.js";
 import { partyFrames } from "../panels/party.js";
 import { threatMeter, threatTableOwner } from "../panels/threat.js";
@@ -13,7 +13,7 @@ import { WORDS } from "../shared/words.js";
 import { actionBar } from "./action-bar.js";
 import { companionPanel } from "./companions.js";
 import { Controls } from "./controls.js";
-import { sentenceCase, showRefusal, showRoom, showTarget, showWarning } from "./hud.js";
+import { sentenceCase, showCallout, showRefusal, showRoom, showTarget, showWarning } from "./hud.js";
 import { lobby, loginToken } from "./lobby.js";
 import { MovementPredictor } from "./movement-prediction.js";
 import { PlayerActions } from "./player-actions.js";
@@ -147,6 +147,7 @@ function frame(now) {
   const me = snapshot.units.get(name);
   // While the player is dead, the camera follows a living teammate.
   const cameraTarget = [me, ...snapshot.units.values()].find((unit) => unit?.team === me?.team && unit?.health) ?? me;
+  arena.player = roomState.welcome.seat;
   const drawState = arena.draw(roomState.history, snapshot, actions.target, (camera) => {
     Object.assign(camera, {
       centre: cameraTarget?.at ?? camera.centre,
@@ -162,6 +163,7 @@ function frame(now) {
   showThreat(threatTableOwner(snapshot, actions.target), name);
   showTarget(snapshot.units.get(actions.target ?? ""), snapshot.ms);
   showWarning(snapshot, roomState.isRunning ? me : undefined);
+  showCallout(roomState.isRunning ? me : undefined, snapshot.ms);
   showRoom(/** @type {NonNullable<typeof roomState.room>} */ (roomState.room), name, roomState.welcome.stage.party);
   for (const update of panels) update();
 }

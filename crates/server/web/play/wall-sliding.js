@@ -19,12 +19,13 @@ const SLIDE_ANGLES = [0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2];
  * @param {Stage} stage
  * @param {Place} position
  */
-function clearance({ bounds: [low, high], obstacles }, position) {
+function clearance({ bounds: [low, high], obstacles, circle }, position) {
   const walls = obstacles.map(({ from, to, radius }) => {
     const [x, y] = [to[0] - from[0], to[1] - from[1]];
     const along = ((position[0] - from[0]) * x + (position[1] - from[1]) * y) / (x * x + y * y || 1);
     return distance(position, lerp(from, to, Math.max(0, Math.min(1, along)))) - radius;
   });
+  if (circle) walls.push(circle[1] - distance(position, circle[0]));
   return Math.min(position[0] - low[0], position[1] - low[1], high[0] - position[0], high[1] - position[1], ...walls);
 }
 

@@ -1,0 +1,70 @@
+//! The raid planner: works out from the content how a team plays the boss mechanics that are coming.
+//!
+//! No mechanic is named to it. A review has these stages:
+//!
+//! 1. `forecast` lists the hits that the team can see coming.
+//! 2. `waves` groups those that land together.
+//! 3. `soaks` sends heroes to towers and stack markers.
+//! 4. `search` finds each hero a spot for each wave, by what `rating` says that a spot would cost.
+//! 5. `orders` and `poses` write the result into the team's `Plan`, which the AI and callouts read.
+//!
+//! `placement` decides where tanks hold their bosses. A team is reviewed only when
+//! `systems::alerts` reports a new mechanic, and while one is under way.
+
+mod board;
+mod forecast;
+mod hit;
+mod orders;
+mod placement;
+mod poses;
+mod rating;
+mod search;
+mod soaks;
+mod spots;
+mod waves;
+
+use crate::context::Context;
+use crate::id::{Millis, TeamId};
+use crate::state::{Plan, State};
+use board::{Board, Scene};
+use forecast::Forecast;
+use search::Search;
+
+/// The time between reviews while heroes have places to be, as bosses and players move meanwhile.
+const REVIEW_EVERY: Millis = 750;
+
+/// The planner's scratch buffers. Nothing in them outlasts a review, so they are not saved.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Planner {
+    board: Board,
+    search: Search,
+    forecast: forecast::Scratch,
+    /// The plan being written. It swaps buffers with the team's old one.
+    draft: Plan,
+}
+
+impl Planner {
+    /// Makes the plan of `team` again, keeping what still holds of its old one.
+    #[inline(never)]
+    pub(crate) fn review(&mut self, ctx: &Context, state: &mut State, team: TeamId) {
+        let Some(old) = state.teams[team].plan.as_deref() else { return };
+        let Self { board, search, forecast, draft } = self;
+        let scene = Scene { ctx, state, team };
+        draft.clear();
+
+        board.gather(scene);
+        Forecast::new(scene, board, forecast, draft).run();
+        placement::place_bosses(scene, board, old, draft);
+        waves::group(scene, board, old);
+        search.place_everyone(scene, board);
+        orders::write(scene, board, draft);
+        if draft.places_anyone() {
+            draft.review_by(state.now + REVIEW_EVERY);
+        }
+
+        state.think_cost += search.work() / 16;
+        if let Some(plan) = &mut state.teams[team].plan {
+            std::mem::swap(&mut **plan, draft);
+        }
+    }
+}

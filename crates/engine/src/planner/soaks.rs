@@ -1,0 +1,108 @@
+//! Decides who takes which tower, and gathers the team on its stack markers.
+
+use super::board::{Board, Scene};
+use super::hit::GroundKind;
+use super::rating::{self, PER_METRE};
+
+/// The cost that keeps a hero from being given a tower that it could not reach in time.
+const TOO_FAR: f32 = 5000.0;
+
+/// Gives the towers of a wave to the heroes for whom they cost least, and puts those heroes in them.
+pub(super) fn assign_towers(scene: Scene, board: &mut Board, wave: usize) {
+    loop {
+        // The tower that is hardest to fill chooses first, so that it gets the few who can reach it.
+        let open = board.hits_in(wave).filter(|&hit| is_open(board, wave, hit));
+        let offers = open.filter_map(|hit| {
+            let free =
+                (0..board.heroes.len()).filter(|&hero| board.heroes[hero].towers[wave].is_none());
+            let costs = free.map(|hero| (cost_of_taking(scene, board, wave, hit, hero), hit, hero));
+            costs.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 < TOO_FAR)
+        });
+        let Some((_, hit, hero)) = offers.max_by(|a, b| a.0.total_cmp(&b.0)) else { return };
+        board.heroes[hero].towers[wave] = Some(hit);
+        let tower = board.hits[hit].ground().map(|ground| ground.footprint);
+        if let Some(tower) = tower.filter(|tower| !tower.covers(board.places[wave][hero].1)) {
+            board.places[wave][hero].1 = tower.middle();
+            board.heroes[hero].is_pending = true;
+        }
+    }
+}
+
+fn is_open(board: &Board, wave: usize, hit: usize) -> bool {
+    let Some(GroundKind::Tower { needs, .. }) = board.hits[hit].ground().map(|ground| ground.kind)
+    else {
+        return false;
+    };
+    board.heroes.iter().filter(|hero| hero.towers[wave] == Some(hit)).count() < needs as usize
+}
+
+fn cost_of_taking(scene: Scene, board: &Board, wave: usize, hit: usize, index: usize) -> f32 {
+    let (hero, Some(ground)) = (&board.heroes[index], board.hits[hit].ground()) else {
+        return TOO_FAR;
+    };
+    let GroundKind::Tower { needs, split, .. } = ground.kind else { return TOO_FAR };
+    let (tower, is_there) =
+        (ground.footprint, ground.footprint.covers(board.places[wave][index].1));
+    // A hero with a tower in an earlier wave comes from that one.
+    let earlier =
+        (0..wave).rev().find(|&it| hero.towers[it].is_some() && !board.waves[it].is_ongoing);
+    let (from, since) = earlier.map_or((hero.here, scene.state.now), |it| {
+        (board.places[it][index].1, board.waves[it].until)
+    });
+    let entry = if tower.covers(from) { from } else { tower.moved_to_depth(from, 0.1) };
+    let way = scene.ctx.terrain.path_length(from, entry).unwrap_or(f32::MAX);
+    let seconds = if board.waves[wave].is_ongoing {
+        60.0
+    } else {
+        (board.waves[wave].lands - since) as f32 / 1000.0
+    };
+    if !is_there && (hero.is_fixed || way > hero.speed * seconds) {
+        return TOO_FAR;
+    }
+    let damage = board.exposure(hit, index).harm.damage / if split { needs as f32 } else { 1.0 };
+    let carries = board.hits_in(wave).any(|other| board.hits[other].carrier() == Some(index));
+    let is_tight = way > hero.speed * (seconds - 0.8);
+    let drawbacks = 50.0 * f32::from(carries)
+        + 30.0 * f32::from(is_tight && !is_there)
+        + 2.0 * f32::from(hero.is_tanking);
+    // Whoever is already going keeps the tower, so that the plan does not change under the team.
+    let head_start = if is_there { 25.0 } else { 0.0 };
+    (rating::damage_cost(hero, damage)
+        + rating::idle_cost(scene, hero, entry)
+        + PER_METRE * way
+        + drawbacks
+        - head_start)
+        .min(TOO_FAR - 1.0)
+}
+
+/// Puts every hero who is free to move on one of a wave's stacks, in even numbers. A search then
+/// starts from a full stack, where joining an empty one would look like certain death to each.
+pub(super) fn gather_stacks(board: &mut Board, wave: usize) {
+    let stacks = board.hits_in(wave).filter(|&hit| board.hits[hit].is_stack()).count();
+    for hero in 0..board.heroes.len() * usize::from(stacks > 0) {
+        let is_busy = board.heroes[hero].towers[wave].is_some()
+            || board.hits_in(wave).any(|hit| board.hits[hit].carrier() == Some(hero));
+        if is_busy || !board.heroes[hero].is_pending {
+            continue;
+        }
+        let places = &board.places[wave];
+        let options = board
+            .hits_in(wave)
+            .map(|hit| &board.hits[hit])
+            .filter(|hit| hit.is_stack())
+            .filter_map(|hit| {
+                let footprint = hit.ground()?.footprint_at(places);
+                let spot = hit.carrier().map_or(footprint.middle(), |carrier| places[carrier].1);
+                let members =
+                    places[..hero].iter().filter(|place| footprint.covers(place.1)).count();
+                Some((
+                    members >= places.len().div_ceil(stacks),
+                    spot.distance(places[hero].1).to_bits(),
+                    spot,
+                ))
+            });
+        if let Some((.., spot)) = options.min_by_key(|option| (option.0, option.1)) {
+            board.places[wave][hero].1 = spot;
+        }
+    }
+}
