@@ -75,7 +75,7 @@ fn play_mechanic(
     let next_waypoint = match () {
         () if duty.has_pose(Goal::KeepMoving) => walk
             .filter(|it| !it.within(2.0, ctx.here))
-            .or_else(|| steering::pace(ctx, hazards, spot)),
+            .or_else(|| keep_moving(ctx, duty, hazards, spot)),
         () if duty.pose.is_some() => None,
         () => walk,
     };
@@ -94,5 +94,19 @@ fn play_mechanic(
         next_waypoint,
         dodging: next_waypoint.is_some() && !finishes_cast,
         rooted_by_cast: cast.is_some(),
+    }
+}
+
+/// Where a unit that must be moving walks to. With a `spot`, it first steps off it by as far as it
+/// will then walk back before the hit.
+fn keep_moving(ctx: &ThinkContext, duty: &Duty, hazards: &DangerMap, spot: Option<Point>) -> Option<Point> {
+    let anywhere = steering::pace(ctx, hazards, spot);
+    let left = duty.pose.map_or(0, |task| task.lands - ctx.state.now);
+    let Some(spot) = spot.filter(|_| left > 0 && !ctx.state.units.hosted) else { return anywhere };
+    let metres = |time: Millis| ctx.me.speed * time as f32 / 1000.0;
+    match ctx.here.heading_to(spot) {
+        _ if left > ctx.state.think_interval => Some(spot.stepped(anywhere?, metres(left - ctx.state.think_interval))),
+        Some(way) => Some(ctx.here.ahead(way, metres(left) + 0.5)).filter(|&to| ctx.terrain().is_clear(ctx.here, to)).or(anywhere),
+        None => anywhere,
     }
 }

@@ -145,6 +145,8 @@ fn cannot_coincide(one: &str, other: &str) -> bool {
     one != other
         && match one {
             "keep_moving" => ["stand_still", "gaze"].contains(&other),
+            // Any of these could cover a whole tower.
+            "circles" | "cleave" | "cross" | "lanes" | "rotating" | "marching" => other == "towers",
             _ => gathers.contains(&one) && scatters.contains(&other),
         }
 }
