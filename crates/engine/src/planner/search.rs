@@ -11,8 +11,10 @@ use crate::space::Point;
 
 /// The most turns that each hero gets.
 const ROUNDS: usize = 4;
-/// The number of partial paths that a narrow search extends to the next wave.
-const BEAM: usize = 6;
+/// The number of partial paths that a search extends to the next wave: (at first, when that fails).
+const BEAM: (usize, usize) = (6, 48);
+/// The least distance between the ends of two such paths, in metres.
+const BEAM_GAP: f32 = 2.5;
 /// The work, in hits and heroes looked at, after which a review makes do with what it has.
 const WORK_LIMIT: u64 = 3_000_000;
 /// The change in cost that makes a hero look for new spots.
@@ -118,17 +120,13 @@ impl Search {
         for breadth in [Breadth::Likely, Breadth::Rings, Breadth::Everywhere, Breadth::Nearby] {
             Proposer { scene, board, waves: waves.clone(), hero, spots: &mut self.spots }
                 .propose(breadth);
-            let width = if breadth == Breadth::Everywhere { usize::MAX } else { BEAM };
-            let Some(best) = self.cheapest_path(scene, board, hero, waves.clone(), width) else {
-                break;
-            };
-            if best.cost < best_cost {
+            let width = if breadth == Breadth::Everywhere { BEAM.1 } else { BEAM.0 };
+            let best = self.cheapest_path(scene, board, hero, waves.clone(), width, best_cost);
+            if let Some(best) = best {
                 best_cost = best.cost;
-                waves.clone().for_each(|wave| {
-                    board.places[wave][hero].1 = self.spots[usize::from(best.spots[wave])]
-                });
+                waves.clone().for_each(|wave| board.places[wave][hero].1 = self.spots[usize::from(best.spots[wave])]);
             }
-            if !best.is_faulty || self.work > WORK_LIMIT {
+            if best.is_some_and(|best| !best.is_faulty) || self.work > WORK_LIMIT {
                 break;
             }
         }
@@ -212,15 +210,15 @@ impl Search {
         *self.ratings[spot].insert(rating)
     }
 
-    /// The cheapest way through `waves` by the listed spots, keeping `width` paths at each wave.
+    /// The cheapest way through `waves` by the listed spots, if it costs less than `limit`. Only
+/// the best `width` paths are kept at each wave.
     fn cheapest_path(
         &mut self,
         scene: Scene,
         board: &mut Board,
         hero: usize,
         waves: Range<usize>,
-        width: usize,
-    ) -> Option<Path> {
+        width: usize, limit: f32) -> Option<Path> {
         self.paths.clear();
         self.paths.push(Path {
             cost: 0.0,
@@ -240,7 +238,7 @@ impl Search {
             self.ratings.resize(self.spots.len(), None);
             self.longer.clear();
             // In the last wave only the best path matters, so whatever costs more is not even rated.
-            let mut bound = f32::MAX;
+            let mut bound = limit;
             for spot in 0..self.spots.len() {
                 if let Some(path) = self.extend(scene, board, leg, spot, bound) {
                     bound = if leg.is_last { path.cost } else { bound };
@@ -249,8 +247,13 @@ impl Search {
             }
             self.longer
                 .sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost).then(a.spots.cmp(&b.spots)));
-            self.longer.truncate(width);
-            std::mem::swap(&mut self.paths, &mut self.longer);
+            // Paths that end close together have much the same future, so only the best of them is kept.
+            self.paths.clear();
+            for path in &self.longer {
+                if self.paths.len() < width && !self.paths.iter().any(|kept| kept.at.within(BEAM_GAP, path.at)) {
+                    self.paths.push(*path);
+                }
+            }
         }
         self.paths.first().copied()
     }
@@ -268,15 +271,16 @@ impl Search {
         for index in 0..self.paths.len() {
             let path = self.paths[index];
             self.work += 1;
-            if path.cost + PER_METRE * path.at.distance(to) >= bound {
+            let straight = path.at.distance(to);
+            let least = PER_METRE * straight + leg.lateness_cost(straight);
+            if path.cost + least >= bound {
                 continue;
             }
             let rating = self.rating_of(scene, board, wave, hero, spot);
             if path.cost + rating.cost >= bound {
                 // The paths are sorted by cost, so no later one can do better.
-                break;
-            }
-            let Some(length) = scene.ctx.terrain.path_length(path.at, to) else { continue };
+                break; } else if path.cost + rating.cost + least >= bound { continue; }
+let Some(length) = scene.ctx.terrain.path_length(path.at, to) else { continue };
             let mut cost = path.cost + rating.cost + PER_METRE * length;
             let short_by = length - leg.stride;
             if short_by > 0.0 {
@@ -284,7 +288,7 @@ impl Search {
                 let stayed = if leg.is_first { 0 } else { usize::from(path.spots[wave - 1]) };
                 let worse =
                     (self.rating_of(scene, board, wave, hero, stayed).cost - rating.cost).max(0.0);
-                cost += worse * short_by.min(1.0) + short_by * if leg.is_last { 0.5 } else { 20.0 };
+                cost += worse * short_by.min(1.0) + leg.lateness_cost(length);
             }
             if leg.is_first && cost < bound {
                 cost += crossing_cost(board, hero, path.at, to);
@@ -316,6 +320,14 @@ struct Leg {
     stride: f32,
     is_first: bool,
     is_last: bool,
+}
+
+impl Leg {
+    /// The cost of arriving late from a walk of `length`. Being late for one wave must never look
+    /// like a way to be early for the next.
+    fn lateness_cost(&self, length: f32) -> f32 {
+        (length - self.stride).max(0.0) * if self.is_last { 0.5 } else { 20.0 }
+    }
 }
 
 /// The order in which heroes choose. Stack markers go first, as the rest come to them. Then tanks
