@@ -99,14 +99,23 @@ fn play_mechanic(
 
 /// Where a unit that must be moving walks to. With a `spot`, it first steps off it by as far as it
 /// will then walk back before the hit.
-fn keep_moving(ctx: &ThinkContext, duty: &Duty, hazards: &DangerMap, spot: Option<Point>) -> Option<Point> {
+fn keep_moving(
+    ctx: &ThinkContext,
+    duty: &Duty,
+    hazards: &DangerMap,
+    spot: Option<Point>,
+) -> Option<Point> {
     let anywhere = steering::pace(ctx, hazards, spot);
     let left = duty.pose.map_or(0, |task| task.lands - ctx.state.now);
     let Some(spot) = spot.filter(|_| left > 0 && !ctx.state.units.hosted) else { return anywhere };
     let metres = |time: Millis| ctx.me.speed * time as f32 / 1000.0;
     match ctx.here.heading_to(spot) {
-        _ if left > ctx.state.think_interval => Some(spot.stepped(anywhere?, metres(left - ctx.state.think_interval))),
-        Some(way) => Some(ctx.here.ahead(way, metres(left) + 0.5)).filter(|&to| ctx.terrain().is_clear(ctx.here, to)).or(anywhere),
+        _ if left > ctx.state.think_interval => {
+            Some(spot.stepped(anywhere?, metres(left - ctx.state.think_interval)))
+        }
+        Some(way) => Some(ctx.here.ahead(way, metres(left) + 0.5))
+            .filter(|&to| ctx.terrain().is_clear(ctx.here, to))
+            .or(anywhere),
         None => anywhere,
     }
 }

@@ -124,7 +124,9 @@ impl Search {
             let best = self.cheapest_path(scene, board, hero, waves.clone(), width, best_cost);
             if let Some(best) = best {
                 best_cost = best.cost;
-                waves.clone().for_each(|wave| board.places[wave][hero].1 = self.spots[usize::from(best.spots[wave])]);
+                waves.clone().for_each(|wave| {
+                    board.places[wave][hero].1 = self.spots[usize::from(best.spots[wave])]
+                });
             }
             if best.is_some_and(|best| !best.is_faulty) || self.work > WORK_LIMIT {
                 break;
@@ -211,14 +213,16 @@ impl Search {
     }
 
     /// The cheapest way through `waves` by the listed spots, if it costs less than `limit`. Only
-/// the best `width` paths are kept at each wave.
+    /// the best `width` paths are kept at each wave.
     fn cheapest_path(
         &mut self,
         scene: Scene,
         board: &mut Board,
         hero: usize,
         waves: Range<usize>,
-        width: usize, limit: f32) -> Option<Path> {
+        width: usize,
+        limit: f32,
+    ) -> Option<Path> {
         self.paths.clear();
         self.paths.push(Path {
             cost: 0.0,
@@ -250,7 +254,9 @@ impl Search {
             // Paths that end close together have much the same future, so only the best of them is kept.
             self.paths.clear();
             for path in &self.longer {
-                if self.paths.len() < width && !self.paths.iter().any(|kept| kept.at.within(BEAM_GAP, path.at)) {
+                if self.paths.len() < width
+                    && !self.paths.iter().any(|kept| kept.at.within(BEAM_GAP, path.at))
+                {
                     self.paths.push(*path);
                 }
             }
@@ -279,8 +285,11 @@ impl Search {
             let rating = self.rating_of(scene, board, wave, hero, spot);
             if path.cost + rating.cost >= bound {
                 // The paths are sorted by cost, so no later one can do better.
-                break; } else if path.cost + rating.cost + least >= bound { continue; }
-let Some(length) = scene.ctx.terrain.path_length(path.at, to) else { continue };
+                break;
+            } else if path.cost + rating.cost + least >= bound {
+                continue;
+            }
+            let Some(length) = scene.ctx.terrain.path_length(path.at, to) else { continue };
             let mut cost = path.cost + rating.cost + PER_METRE * length;
             let short_by = length - leg.stride;
             if short_by > 0.0 {

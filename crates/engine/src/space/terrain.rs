@@ -174,8 +174,10 @@ impl Terrain<'_> {
             let detour = if self.sees(from, to) { 1.0 } else { 1.5 };
             return self.route(from, to).map(|_| from.distance(to) * detour);
         }
-        if self.is_clear(from, to) && from.z == to.z { return Some(from.distance(to)); }
-let (mut at, mut length) = (from, 0.0);
+        if self.is_clear(from, to) && from.z == to.z {
+            return Some(from.distance(to));
+        }
+        let (mut at, mut length) = (from, 0.0);
         for _ in 0..MOST_CORNERS {
             let next = self.route(at, to)?;
             (at, length) = (next, length + at.distance(next));

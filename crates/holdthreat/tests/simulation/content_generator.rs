@@ -44,7 +44,8 @@ impl ContentGenerator {
         file.set("rules", rules);
         file.set("encounter", table!(self; "start"/2 => "idle", "win"/8 => "alarm > 3"));
         let wall = || table!(self; "from"/1 => rng.point(), "to"/1 => rng.point());
-        file.set("arena", table!(self; "walls"/3 => rng.some(1..=2, wall), "pits"/8 => [wall()]));
+        file.set("arena", table!(self; "walls"/3 => rng.some(1..=2, wall), "pits"/8 => [wall()], "falls"/3 => true, "radius"/4 => 45));
+        file.table("places").set("corner", rng.point());
         file.table("variables").set("alarm", rng.roll(0..=1));
         let enemies = [&["blue"][..], &["green"], &[]].map(<[_]>::to_vec);
         for (faction, enemies) in FACTIONS.into_iter().zip(enemies) {
@@ -74,7 +75,12 @@ impl ContentGenerator {
     pub(crate) fn gambit(&self) -> String {
         let who = self.rng.pick(&["self", "target", "foe", "foe", "ally", "tank", "pet", "owner"]);
         let how = self.rng.pick(&["", "", ", nearest", ", random", ", lowest health"]);
-        match self.rng.roll(0..=9) {
+        match self.rng.roll(0..=10) {
+            10 => format!(
+                "foe: {}{how} -> move {}",
+                self.condition(),
+                self.rng.pick(&["to corner", "near 3", "away 9", "flank"])
+            ),
             0 => "ally: best triage -> mend".into(),
             1 => format!("foe: {}{how} -> attack", self.condition()),
             _ => format!("{who}: {}{how} -> {}", self.condition(), self.rng.pick(&self.abilities)),
@@ -96,6 +102,12 @@ impl ContentGenerator {
             "incoming > 5",
             "attackers > 0",
             "mana > 20",
+            "threat_rank == 2",
+            "behind",
+            "facing",
+            "target.moving",
+            "distance(target, partner) < 9",
+            "expected_damage(3s) > 0",
             &aura,
         ];
         self.rng.pick(&all).into()
@@ -107,7 +119,14 @@ impl ContentGenerator {
 
     fn amount(&self) -> Value {
         let range = Table::new().with("min", 5).with("max", 90);
-        self.rng.pick(&[20.into(), 70.into(), range.into(), "10 + alarm * 9".into(), "8%".into()])
+        self.rng.pick(&[
+            20.into(),
+            70.into(),
+            range.into(),
+            "10 + alarm * 9".into(),
+            "8%".into(),
+            "90 / hits - target.distance".into(),
+        ])
     }
 
     fn effects(&self) -> Vec<Table> {
@@ -116,11 +135,16 @@ impl ContentGenerator {
 
     fn effect(&self, may_nest: bool) -> Table {
         let (rng, time) = (&self.rng, self.time());
-        let on = ["self", "victim", "pet", "owner"];
+        let on = ["self", "victim", "pet", "owner", "foe", "foe: farthest", "ally: random"];
         let it = table!(self; "on"/8 => rng.pick(&on), "when"/10 => self.condition());
         let summon = table!(self; "pet"/3 => true, "for"/2 => self.time());
         let choice = || Table::new().with("effects", [self.effect(false)]);
-        match rng.roll(0..=44) {
+        match rng.roll(0..=48) {
+            45 => it.with(rng.pick(&["move_to", "jump", "teleport", "face"]), rng.point()),
+            46 => it.with("start_cast", rng.pick(&self.abilities)),
+            47 => {
+                it.with("aura", rng.pick(&self.auras)).with("on", "foe: random").with("pairs", true)
+            }
             0..=3 => it.with("heal", self.amount()),
             4..=10 => it.with("aura", rng.pick(&self.auras)),
             11 => it.with("remove_aura", rng.pick(&self.auras)),
@@ -170,12 +194,15 @@ impl ContentGenerator {
             "absorb"/6 => 50,
             "breaks_on_damage"/8 => true,
             "immune"/10 => [rng.pick(&["damage", "control", "knockback", "taunt"])],
-            "hidden"/12 => true,
+            "hidden"/12 => true, "on_dispel"/6 => self.effects(), "flying"/14 => true, "untargetable"/16 => true, "tether"/6 => true,
+            "shielded"/14 => Table::new().with("angle", 120),
             "type"/2 => "magic",
         );
         if rng.one_in(3) {
             aura.set("control", rng.pick(&["stun", "root", "silence", "fear", "sleep"]));
             aura.set("diminishes", rng.one_in(2));
+        } else if rng.one_in(10) {
+            aura.set("march", 90);
         }
         if rng.one_in(2) {
             aura.with("every", rng.pick(&["250ms", "700ms"])).with("effects", self.effects())
@@ -204,8 +231,31 @@ impl ContentGenerator {
             "effects"/1 => effects,
         );
         let ability = if hurts { ability.with("target", "foe") } else { ability };
-        let mut area = table!(self; "delay"/2 => self.time(), "lingers"/3 => "3s");
-        match rng.roll(0..=11) {
+        let repeat =
+            table!(self; "count"/1 => 3, "every"/1 => "700ms", "turn"/2 => 60, "advance"/2 => 4);
+        let mut area = table!(self;
+            "delay"/2 => self.time(), "lingers"/3 => "3s", "turn"/6 => [90, 180], "split"/6 => true, "gaze"/8 => true,
+            "repeat"/6 => repeat,
+        );
+        if rng.one_in(6) {
+            area = area.with("needs", 2).with("unmet", self.effects());
+        }
+        let shape = rng.roll(0..=14);
+        match rng.roll(0..=5) {
+            0 => area.set("follows", true),
+            1 => area = area.with("at", rng.some(1..=3, || rng.point())).with("facing", 45),
+            2 if shape <= 2 => area.set("chases", 3),
+            _ => {}
+        }
+        match shape {
+            6 => area.set(
+                rng.pick(&["rectangle", "cross"]),
+                Table::new().with("length", 20).with("width", 4),
+            ),
+            7 => {
+                area.set("arc", Table::new().with("inner", 3).with("outer", 12).with("angle", 120))
+            }
+            8 => area.set("circle", 70),
             0 => return ability.with("chain", Table::new().with("targets", 3)),
             1 | 2 => area.set("circle", 5),
             3 => area.set("cone", Table::new().with("radius", 8).with("angle", 90)),
@@ -250,9 +300,9 @@ impl ContentGenerator {
             "dodge"/4 => "30%",
             "rank"/4 => "boss",
             "auras"/8 => [rng.pick(&self.auras)],
-            "procs"/5 => self.procs(),
-        );
+            "procs"/5 => self.procs(), "health_pool"/8 => "shared", );
         if rng.one_in(3) {
+            kind.set("timeline", self.timeline());
             kind.set("like", ["staged"]);
             kind.set("triggers", rng.some(1..=3, || self.trigger()));
         }
@@ -264,11 +314,27 @@ impl ContentGenerator {
         }
     }
 
+    fn timeline(&self) -> Vec<Table> {
+        let step = || {
+            table!(self;
+                "after"/1 => self.time(), "cast"/2 => self.rng.pick(&self.abilities), "effects"/1 => [self.effect(true)],
+                "when"/6 => self.condition(),
+            )
+        };
+        vec![
+            step().with("label", "top"),
+            step(),
+            step().with("goto", "top"),
+            step().with("phase", "wild"),
+        ]
+    }
+
     fn trigger(&self) -> Table {
         let rng = &self.rng;
         let trigger =
             table!(self; "phase"/4 => rng.pick(&["calm", "wild"]), "effects"/1 => self.effects());
-        match rng.roll(0..=3) {
+        match rng.roll(0..=4) {
+            4 => trigger.with("when", self.condition()),
             0 => trigger.with("health", rng.pick(&["80%", "40%"])),
             1 => trigger.with("death", rng.pick(&self.kinds)),
             2 => trigger.with("after", self.time()),
@@ -286,6 +352,9 @@ impl ContentGenerator {
             "faction"/1 => FACTIONS[place % 3],
             "members"/1 => (0..rng.roll(1..=3)).map(member).collect::<Vec<_>>(),
         );
+        let route = Table::new().with("at", rng.some(2..=3, || rng.point())).with("every", "2s");
+        let plan = table!(self; "bosses"/1 => Table::new().with(&rng.pick(&self.kinds), route), "gambits"/2 => ["self: health < 70% -> move to corner"]);
+        let team = if rng.one_in(4) { team.with("plan", plan) } else { team };
         if place > 1 && rng.one_in(3) { team.with("ally_of", &self.teams[0]) } else { team }
     }
 }

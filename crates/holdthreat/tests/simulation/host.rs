@@ -46,7 +46,12 @@ pub(crate) fn random_call(
         4 => command(Command::Cast(intent.at(point))),
         5 => command(Command::Move(point)),
         6 => command(Command::Target(source)),
-        7 => command(rng.pick(&[Command::Cancel, Command::Stop, Command::AutoAttack(true)])),
+        7 => command(rng.pick(&[
+            Command::Cancel,
+            Command::Stop,
+            Command::AutoAttack(true),
+            Command::Face(rng.pick(&Heading::COMPASS)),
+        ])),
         8 => command(Command::Order(rng.pick(&[unit, anyone()]), rng.pick(&orders))),
         9 => {
             let gambits = compile_gambits(content, [generator.gambit().as_str()]).unwrap();

@@ -140,7 +140,8 @@ fn describe(unit: UnitView) -> String {
     let place = (unit.position(), unit.facing(), unit.speed(), unit.walk(), unit.destination());
     let life = (unit.health(), unit.max_health(), unit.team(), unit.faction(), unit.owner());
     let fight = (unit.in_combat(), unit.target(), unit.cast(), unit.queued(), unit.is_attacking());
-    let rest = (unit.stance(), unit.phase(), unit.is_hidden(), unit.global_cooldown());
+    let rest =
+        (unit.stance(), unit.phase(), unit.is_hidden(), unit.global_cooldown(), unit.is_flying());
     format!("{:?}", (lists, place, life, fight, rest))
 }
 

@@ -125,7 +125,19 @@ abilities: Array<Ability>,
 /**
  * The auras that are harmful.
  */
-debuffs: Array<string>, };
+debuffs: Array<string>,
+/**
+ * The centre and radius of the walkable ground, if it is round.
+ */
+circle?: [[number, number], number],
+/**
+ * Whether a unit that is thrown over the edge dies.
+ */
+falls: boolean,
+/**
+ * The auras that show in the arena.
+ */
+markers: Array<AuraMarker>, };
 
 /**
  * A wall, pillar or pit. It is a capsule: every point within `radius` of a line segment.
@@ -191,12 +203,21 @@ cast_ms: number,
 /**
  * Its cooldown: the time for one charge to come back.
  */
-cooldown_ms: number, };
+cooldown_ms: number,
+/**
+ * What its area asks of those in it, if not simply to leave: `stack`, `tower`, `gaze`,
+ * `knockback`, `pull`, `proximity`, `follows` or `chases`.
+ */
+mechanic?: string,
+/**
+ * For a tower, the number of units that must stand in it.
+ */
+needs?: number, };
 
 /**
  * The shape of an area, in metres and degrees.
  */
-export type Shape = { "circle": number } | { "ring": [number, number] } | { "cone": [number, number] } | { "line": [number, number] };
+export type Shape = { "circle": number } | { "ring": [number, number] } | { "cone": [number, number] } | { "line": [number, number] } | { "rectangle": [number, number] } | { "cross": [number, number] } | { "arc": [number, number, number] };
 
 /**
  * A shape with a position and a direction.
@@ -231,6 +252,10 @@ ability: string,
  * The area's shape and position.
  */
 ground: Ground,
+/**
+ * The unit that the area follows or chases.
+ */
+follows?: string,
 /**
  * The world time at which the area appeared.
  */
@@ -337,12 +362,16 @@ social: number | null,
 /**
  * The centre and radius of the unit's hard leash, if it has one.
  */
-territory: [[number, number], number] | null, };
+territory: [[number, number], number] | null,
+/**
+ * What the unit should do about the next boss mechanic.
+ */
+callout: Callout | null, };
 
 /**
  * The fields that changed since the previous patch. The first patch has every field.
  */
-export type UnitPatch = { kind?: string, team?: string, faction?: string | null, role?: string | null, rank?: string, owner?: string | null, patron?: string | null, at?: [number, number], facing?: number, health?: number, max_health?: number, resources?: Array<[string, number, number]>, target?: string | null, cast?: Cast | null, auras?: Array<Aura>, stance?: string | null, phase?: string | null, foes?: Array<string>, threat?: Array<[string, number, number | null]>, margins?: [number, number] | null, social?: number | null, territory?: [[number, number], number] | null, };
+export type UnitPatch = { kind?: string, team?: string, faction?: string | null, role?: string | null, rank?: string, owner?: string | null, patron?: string | null, at?: [number, number], facing?: number, health?: number, max_health?: number, resources?: Array<[string, number, number]>, target?: string | null, cast?: Cast | null, auras?: Array<Aura>, stance?: string | null, phase?: string | null, foes?: Array<string>, threat?: Array<[string, number, number | null]>, margins?: [number, number] | null, social?: number | null, territory?: [[number, number], number] | null, callout?: Callout | null, };
 
 /**
  * A cast or a channel under way.
@@ -380,7 +409,11 @@ stacks: number,
 /**
  * The world time at which the aura expires, if it has a duration.
  */
-ends_ms: number | null, };
+ends_ms: number | null,
+/**
+ * The unit at the other end, if the aura is a tether.
+ */
+tether?: string, };
 
 /**
  * The reasons for a unit's AI decisions, for debugging.
@@ -841,7 +874,11 @@ export type Action =
       /** A teammate that the AI plays, or the unit's own pet. */
       companion: string,
       /** The new gambits. */
-      lines: Array<string> };
+      lines: Array<string> }
+  /** Stops walking and turns on the spot. The unit's next attack, cast or step turns it again. */
+  | { do: "face",
+      /** The direction to look in. */
+      facing: number | [number, number] };
 
 /** An order for a companion. */
 export type Order = "follow" | "hold" | "passive" | { focus: string } | { pull: string };
@@ -965,6 +1002,10 @@ export type Happening =
   | { ms: number, event: "telegraph", source: string, target: string | null, ability: string, area: [number, number, number], lands_ms: number, ends_ms: number }
   /** A telegraphed area hit a unit that should have moved out of it. */
   | { ms: number, event: "caught", unit: string, ability: string }
+  /** A tower landed on fewer units than it needs, and so its `unmet` effects follow. */
+  | { ms: number, event: "unmet", source: string, ability: string, missing: number, point: [number, number, number] }
+  /** A unit was thrown or marched over an edge or into a pit. Its death follows. */
+  | { ms: number, event: "fell", unit: string, by: string }
   /** An ability missed. */
   | { ms: number, event: "missed", source: string, target: string, by: string }
   /** A unit was immune to damage, crowd control, a knockback or a taunt. */
