@@ -190,7 +190,10 @@ fn compare(recorded: Option<&Frame>, simulated: &Frame) -> Option<Mismatch> {
         let mut fields =
             [&a, &b].into_iter().filter_map(Value::as_object).flat_map(|patch| patch.keys());
         fields.find_map(|field| {
+            // A recording from before a field existed lacks it, where a unit's first patch now has `null`.
+            let is_new = a.get(field).is_none() && b[field].is_null() && b.get("kind").is_some();
             differ(|| format!("the change to {field} of {name}"), a.get(field), b.get(field))
+                .filter(|_| !is_new)
         })
     };
     differ(|| "its time".into(), a.ms, b.ms)

@@ -13,6 +13,8 @@ use crate::tactics::{Heal, Patient};
 
 /// A heal may be cancelled when its target is missing less than this fraction of its amount.
 const CANCEL_BELOW_MISSING: f64 = 0.15;
+/// The fraction of an ally's health that a foreseen blow must take for a healer to prepare for it.
+const PREPARES_FOR: f64 = 0.25;
 /// How long before a foreseen blow a healer starts the heal for it.
 const PRECAST: Millis = 1000;
 /// How long before a foreseen blow a healer starts to top up those whom it will hit.
@@ -51,7 +53,12 @@ impl IncomingHeals {
         if ctx.plan.is_some_and(|plan| !plan.tasks.is_empty()) {
             // A blow that is about to land counts as taken, so that the heal comes right after it.
             // A later one makes it more pressing to top up an ally who is already hurt.
-            let expected = |time| tasks::expected_damage(ctx.defs, ctx.state, ctx.me, ally, time);
+            let is_big = |damage: &f64| *damage >= PREPARES_FOR * ally.max_health as f64;
+            let expected = |time| {
+                Some(tasks::expected_damage(ctx.defs, ctx.state, ctx.me, ally, time))
+                    .filter(is_big)
+                    .unwrap_or(0.0)
+            };
             health = (health - expected(PRECAST)).max(health.min(1.0 + 3.0 * incoming));
             if ally.health < ally.max_health {
                 incoming += (expected(TOP_UP) - expected(PRECAST)) / seconds(TOP_UP);

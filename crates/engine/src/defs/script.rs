@@ -22,7 +22,8 @@ impl Trigger {
     pub(crate) fn first_check(&self) -> Option<Millis> {
         match self.condition {
             TriggerCondition::Time(first, _) => Some(first),
-            TriggerCondition::When => Some(0),
+            // The condition is first checked after whatever else begins the fight or the phase.
+            TriggerCondition::When => Some(1),
             TriggerCondition::Health(_) | TriggerCondition::Death(_) => None,
         }
     }

@@ -195,6 +195,7 @@ impl<'a> Forecast<'a> {
             tanked_by: target
                 .filter(|&hero| zone.is_tanked_by(&state.units[self.board.heroes[hero].id], area)),
             is_zone: true,
+            is_sidestepped: areas::is_sidestepped(ctx, state, zone),
             ..ground(ability, zone.footprint)
         };
         // Each zone of a pattern that has been shown has already put the next one in the world.
@@ -636,5 +637,6 @@ fn ground(ability: &Ability, footprint: Footprint) -> Ground {
         needs_sight: ability.needs_sight,
         lingers,
         is_zone: false,
+        is_sidestepped: false,
     }
 }

@@ -58,6 +58,8 @@ pub(super) struct Ground {
     pub(super) lingers: bool,
     /// Whether the area is a zone in the world, which each hero's own steering also avoids.
     pub(super) is_zone: bool,
+    /// Whether that steering is enough, as long as nothing else is going on.
+    pub(super) is_sidestepped: bool,
 }
 
 /// What heroes should do about an area.

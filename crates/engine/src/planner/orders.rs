@@ -1,7 +1,7 @@
 //! Writes the board into a plan: each hero's spots with the reason for them, and the damage to expect.
 
 use super::board::{Board, Scene};
-use super::hit::{GroundKind, Reach};
+use super::hit::{GroundKind, Hit, Reach};
 use super::{poses, rating};
 use crate::callout::Advice;
 use crate::defs::{StatId, Traits};
@@ -45,15 +45,18 @@ pub(super) fn write(scene: Scene, board: &Board, plan: &mut Plan) {
     }
 }
 
-/// The task of standing at a hero's spot for a wave. A hero that is clear of every pool needs none.
+/// The task of standing at a hero's spot for a wave.
 fn stand(scene: Scene, board: &Board, wave: usize, index: usize) -> Option<Task> {
     let (hero, spot, is_ongoing) =
         (&board.heroes[index], board.places[wave][index].1, board.waves[wave].is_ongoing);
-    let reasons =
-        board.hits_in(wave).filter_map(|hit| Some((hit, advise(scene, board, wave, hit, index)?)));
+    let is_reason = |&hit: &usize| !is_ongoing || board.hits[hit].is_ongoing(scene.state.now);
+    let reasons = board
+        .hits_in(wave)
+        .filter(is_reason)
+        .filter_map(|hit| Some((hit, advise(scene, board, wave, hit, index)?)));
     let (hit, (_, advice, with)) = reasons.min_by_key(|(_, reason)| reason.0)?;
     let hit = &board.hits[hit];
-    if is_ongoing && hit.is_pool() && advice == Advice::StayClear {
+    if advice == Advice::StayClear && can_steer_clear(scene, board, wave, index) {
         return None;
     }
     let other_towers = board
@@ -74,6 +77,27 @@ fn stand(scene: Scene, board: &Board, wave: usize, index: usize) -> Option<Task>
         (board.waves[wave].lands, board.waves[wave].until)
     };
     Some(Task { with, lands, until, ..hit.task(hero.id, goal, advice) })
+}
+
+/// Whether a hero that is safe from a wave can be left to move as it likes, because its own steering
+/// will keep it out of all the wave's areas.
+fn can_steer_clear(scene: Scene, board: &Board, wave: usize, hero: usize) -> bool {
+    let (Scene { ctx, state, .. }, lands) = (scene, board.waves[wave].lands);
+    let is_fixed_zone = |hit: &Hit| match hit.ground() {
+        Some(it) => {
+            it.is_zone
+                && it.kind == GroundKind::Danger
+                && it.carrier.is_none()
+                && it.chased.is_none()
+        }
+        None => !hit.varies() && !hit.traits.throws,
+    };
+    let is_seen =
+        lands - state.now <= ctx.kinds[state.units[board.heroes[hero].id].kind].ai.dodge_within;
+    let has_only_zones = |wave| board.hits_in(wave).all(|hit| is_fixed_zone(&board.hits[hit]));
+    let is_only_one =
+        || board.waves.iter().filter(|it| !it.is_ongoing).count() == 1 && has_only_zones(0);
+    is_seen && has_only_zones(wave) && (board.waves[wave].is_ongoing || is_only_one())
 }
 
 /// What a hit asks of a hero, with a rank that is lowest for what it is most useful to be told.

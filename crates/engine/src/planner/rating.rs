@@ -102,7 +102,8 @@ pub(super) fn rate(
         hero: &board.heroes[hero],
         spot,
         after: spot,
-        margin: margin(scene),
+        // A hero does not give up a safe spot, and a cast, for the last of the margin.
+        margin: margin(scene) * if spot == board.heroes[hero].here { 0.6 } else { 1.0 },
         damage: 0.0,
         cost: 0.0,
         is_faulty: false,

@@ -299,9 +299,16 @@ impl Search {
                     (self.rating_of(scene, board, wave, hero, stayed).cost - rating.cost).max(0.0);
                 cost += worse * short_by.min(1.0) + leg.lateness_cost(length);
             }
-            if leg.is_first && cost < bound {
-                cost += crossing_cost(board, hero, path.at, to);
-            }
+            // With time to spare, the hero's own steering finds a way around what lies between.
+            let crossing = if leg.is_first && cost < bound {
+                crossing_cost(scene, board, hero, path.at, to)
+            } else {
+                0.0
+            };
+            let can_go_around = 1.8 * length < leg.stride && !board.waves[wave].is_ongoing;
+            cost += crossing * if can_go_around { 0.1 } else { 1.0 };
+            let is_late = short_by > 0.0
+                || (crossing > 0.0 && !can_go_around && !board.waves[wave].is_ongoing);
             if cost < bound {
                 let mut spots = path.spots;
                 spots[wave] = spot as u16;
@@ -311,7 +318,7 @@ impl Search {
                         cost,
                         spots,
                         at: rating.after,
-                        is_faulty: path.is_faulty || rating.is_faulty || short_by > 0.0,
+                        is_faulty: path.is_faulty || rating.is_faulty || is_late,
                     }),
                 );
             }
@@ -382,16 +389,19 @@ fn stride(scene: Scene, board: &Board, index: usize, wave: usize, first: usize) 
 }
 
 /// The cost of the pools and other ongoing areas that lie on the straight way between two points.
-fn crossing_cost(board: &Board, index: usize, from: Point, to: Point) -> f32 {
-    const SAMPLES: [f32; 3] = [0.25, 0.5, 0.75];
+fn crossing_cost(scene: Scene, board: &Board, index: usize, from: Point, to: Point) -> f32 {
+    const SAMPLES: [f32; 6] = [0.1, 0.26, 0.42, 0.58, 0.74, 0.9];
     if !board.waves[0].is_ongoing || from == to {
         return 0.0;
     }
     let hero = &board.heroes[index];
     let seconds = from.distance(to) / hero.speed / SAMPLES.len() as f32;
     board.hits_in(0).fold(0.0, |sum, hit| {
-        let Some(ground) = board.hits[hit].ground().filter(|ground| ground.carrier.is_none())
-        else {
+        let Some(ground) = board.hits[hit].ground().filter(|ground| {
+            ground.carrier.is_none()
+                && board.hits[hit].is_ongoing(scene.state.now)
+                && ground.footprint.depth(from) > -from.distance(to)
+        }) else {
             return sum;
         };
         let inside = SAMPLES
@@ -399,6 +409,7 @@ fn crossing_cost(board: &Board, index: usize, from: Point, to: Point) -> f32 {
             .filter(|&&share| ground.footprint.covers(from.towards(to, share)))
             .count() as f32;
         let per_second = board.exposure(hit, index).harm.damage * board.hits[hit].landings / 4.0;
-        sum + rating::damage_cost(hero, per_second * seconds * inside) + 0.1 * inside
+        sum + rating::damage_cost(hero, per_second * seconds * inside)
+            + f32::from(per_second > 0.0) * inside * seconds * 2.0
     })
 }

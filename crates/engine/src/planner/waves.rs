@@ -7,6 +7,8 @@ use crate::state::{Goal, Plan, Task};
 
 /// Hits that land within this time of each other are one wave, as nobody can move between them.
 pub(super) const TOGETHER: Millis = 400;
+/// The longest that heroes usually wait at their spots for a wave.
+const WAITING: Millis = 3000;
 /// This close to a wave, a player who is not at their spot is no longer expected to get there.
 const PLAYER_DEADLINE: Millis = 2500;
 
@@ -18,10 +20,25 @@ pub(super) fn group(scene: Scene, board: &mut Board, old: &Plan) {
 
     let ongoing = board.hits.iter().filter(|hit| hit.is_ongoing(now) && depends_on_place(hit));
     if let Some(until) = ongoing.map(|hit| hit.until).max() {
-        add_wave(board, now, until, true, |hit| hit.is_ongoing(now));
+        // Nobody waits out one hit where another is about to land.
+        let is_fixed = |hit: &Hit| {
+            hit.ground().is_some_and(|it| {
+                it.kind == GroundKind::Danger && it.is_zone && it.carrier.is_none()
+            })
+        };
+        add_wave(board, now, until, true, |hit| {
+            hit.is_ongoing(now) || (hit.lands <= now + WAITING && is_fixed(hit))
+        });
     }
+    // Small telegraphs get a wave only if they could spoil a spot that is wanted for something else.
+    let needs_plan = |hit: &Hit| {
+        depends_on_place(hit)
+            && !hit.ground().is_some_and(|it| it.is_sidestepped)
+            && (hit.lands > now || !hit.is_pool())
+    };
+    let waves = if board.hits.iter().any(needs_plan) { WAVES } else { 0 };
     let mut after = now;
-    for _ in 1..WAVES {
+    for _ in 1..waves {
         let coming = || {
             board
                 .hits
@@ -32,6 +49,8 @@ pub(super) fn group(scene: Scene, board: &mut Board, old: &Plan) {
         };
         let Some(lands) = coming().min() else { break };
         let until = coming().filter(|&time| time <= lands + TOGETHER).fold(lands, Millis::max);
+        // Heroes take their spots early, so what lingers until shortly before the wave counts too.
+        let arrives = (lands - WAITING).max(after + 1);
         // Where a hero will have dropped a pool is not known until it has.
         let is_gone = |hit: &Hit| {
             hit.lands < lands
@@ -39,7 +58,9 @@ pub(super) fn group(scene: Scene, board: &mut Board, old: &Plan) {
                 && hit.ground().is_some_and(|it| it.lingers)
         };
         add_wave(board, lands, until, false, |hit| {
-            hit.lands <= until && hit.until >= lands && !is_gone(hit)
+            hit.lands <= until
+                && hit.until >= if hit.until > hit.lands { arrives } else { lands }
+                && !is_gone(hit)
         });
         after = until;
     }
@@ -75,9 +96,11 @@ fn add_wave(
 fn resume(scene: Scene, board: &mut Board, wave: usize, old: &Plan) {
     let Wave { lands, is_ongoing: is_now, .. } = board.waves[wave];
     let only_pools = is_now
-        && board
-            .hits_in(wave)
-            .all(|hit| board.hits[hit].is_pool() || !depends_on_place(&board.hits[hit]));
+        && board.hits_in(wave).all(|hit| {
+            board.hits[hit].is_pool()
+                || board.hits[hit].lands > lands
+                || !depends_on_place(&board.hits[hit])
+        });
     let old_spot = |task: &Task| match task.goal {
         Goal::Stand { spot, cost, is_ongoing, .. }
             if is_ongoing == is_now && (is_now || (task.lands - lands).abs() <= TOGETHER) =>

@@ -1,13 +1,18 @@
 //! Where an area effect goes, and who it can hit.
 
+use super::relations;
 use crate::command::Intent;
+use crate::context::Context;
 use crate::defs::{Area, Definitions, Protections};
 use crate::id::UnitId;
 use crate::space::{Footprint, Heading, Point, Shape, Terrain};
+use crate::state::Zone;
 use crate::state::{State, Unit};
 
 /// A circle of this radius is taken to cover the whole fight, whatever the ground.
 const ROOM_WIDE: f32 = 60.0;
+/// The room that a unit needs around an area to step out of it in any direction, in metres.
+pub(crate) const ROOM: f32 = 2.0;
 
 /// The position that an intent is aimed at: its point, or else its target's position.
 pub(crate) fn aim_point(state: &State, intent: Intent) -> Option<Point> {
@@ -75,6 +80,26 @@ pub(crate) fn is_inescapable(terrain: Terrain, footprint: &Footprint, needs_sigh
         |&way: &Heading| !terrain.can_stand(origin, origin.ahead(way, radius + 1.0));
     (radius >= ROOM_WIDE || Heading::COMPASS.iter().all(is_off_the_ground))
         && !(needs_sight && terrain.may_have_cover(origin))
+}
+
+/// Whether a unit's own steering is enough for `zone`: it is small, lands once, and has neither a
+/// wall nor another of its side's zones beside it.
+pub(crate) fn is_sidestepped(ctx: &Context, state: &State, zone: &Zone) -> bool {
+    let source = &state.units[zone.source];
+    let (origin, reach) = (zone.footprint.origin, zone.footprint.shape.reach() + ROOM);
+    if source.ability(ctx, zone.ability).profile.is_mechanic
+        || zone.ends > zone.lands
+        || ctx.terrain.clearance_at(origin) < reach
+    {
+        return false;
+    }
+    let mut zones = 0;
+    state.zones.near(origin, reach, |other| {
+        let touches = other.footprint.origin.within(reach + other.footprint.shape.reach(), origin);
+        zones +=
+            u32::from(touches && relations::are_friends(state, source, &state.units[other.source]));
+    });
+    zones <= 1
 }
 
 /// Whether `target` has a shielded side that faces an attacker at `from`.

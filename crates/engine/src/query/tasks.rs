@@ -86,7 +86,7 @@ pub(crate) fn callout(defs: &Definitions, state: &State, unit: &Unit) -> Option<
         (is_idle, task.lands.max(state.now), !matches!(task.goal, Goal::Stand { .. }))
     };
     pending(state, unit)
-        .filter(|_| unit.is_alive())
+        .filter(|_| unit.is_alive() && unit.combat().engaged_since.is_some())
         .filter(is_worth_saying)
         .min_by_key(priority)
         .map(callout_of)

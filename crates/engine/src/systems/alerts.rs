@@ -4,11 +4,9 @@
 use crate::context::Context;
 use crate::defs::{Ability, Definitions, TOO_SUDDEN};
 use crate::id::UnitId;
+use crate::query::areas;
 use crate::query::relations;
 use crate::state::{Cast, State, Unit, Zone};
-
-/// The room that a unit needs around an area to step out of it in any direction, in metres.
-const ROOM: f32 = 2.0;
 
 /// Whether a plan would be used for `unit`: by its AI, or for its player's callouts.
 fn uses_plans(defs: &Definitions, unit: &Unit) -> bool {
@@ -55,22 +53,8 @@ pub(crate) fn on_zone(ctx: &Context, state: &mut State, zone: &Zone) {
     if !ability.profile.harmful {
         return;
     }
-    let (origin, reach) = (zone.footprint.origin, zone.footprint.shape.reach() + ROOM);
-    let is_crowded = || {
-        let mut others = 0;
-        state.zones.near(origin, reach, |other| {
-            let touches =
-                other.footprint.origin.within(reach + other.footprint.shape.reach(), origin);
-            others += u32::from(
-                touches && relations::are_friends(state, source, &state.units[other.source]),
-            );
-        });
-        others > 1
-    };
-    let needs_plan = ability.profile.is_mechanic
-        || zone.ends > zone.lands
-        || ctx.terrain.clearance_at(origin) < reach
-        || is_crowded();
+    let (origin, reach) = (zone.footprint.origin, zone.footprint.shape.reach() + areas::ROOM);
+    let needs_plan = !areas::is_sidestepped(ctx, state, zone);
     let has_plan = |unit: &Unit| state.plan_for(unit).is_some_and(|plan| plan.places_anyone());
     if needs_plan && source.combat().opponents.is_empty() {
         // The dead have no opponents, but can still leave a blast behind.

@@ -95,6 +95,10 @@ pub(crate) fn spawn(ctx: &Context, state: &mut State, request: SpawnRequest) -> 
     let id = state.units.add(|id| Unit { id, ..unit });
     regen::refill(ctx, state, id);
     let roster = &mut state.teams[team];
+    // Most teams are small and never grow, so their lists are kept tight.
+    if owner.is_none() && roster.members.len() < 8 {
+        roster.members.reserve_exact(1);
+    }
     if owner.is_some() { &mut roster.summons } else { &mut roster.members }.push(id);
     roster.has_had_members = true;
     if kind.role == Some(Role::Tank) {

@@ -69,6 +69,10 @@ pub(crate) fn alert_nearby(defs: &Definitions, state: &mut State, id: UnitId) {
 /// Whether an idle unit must not sleep: a unit is hostile to it, a teammate is fighting, or an
 /// enemy is so near that it could enter the aggro radius before its next wake check.
 pub(crate) fn must_stay_awake(defs: &Definitions, state: &State, unit: &Unit) -> bool {
+    // A tether's other end can die, which changes how this unit is shown.
+    if unit.combat().auras.iter().any(|applied| defs.auras[applied.aura].tether) {
+        return true;
+    }
     let Some(behaviour) = unit.behaviour(defs) else { return false };
     let mut mates = state.teams[unit.team].members.iter().map(|&mate| &state.units[mate]);
     let mut is_needed = !unit.combat().hostile_from.is_empty() || mates.any(Unit::has_found_anyone);
