@@ -156,3 +156,9 @@ test("the example client plays a fight to its end", async (t) => {
   });
   assert.match(output, /\d+ to warchief[^]*The fight is over: win/);
 });
+
+test("a player is told what the party's plan asks of them", async (t) => {
+  const page = await takeSeat(t, await host(t, "colossus", "--set", "units.colossus.timeline.1.at=6s"), "mage");
+  await start(page);
+  await waitForText(page, "#callout", /Stack on priest#\d \d\.\d/);
+});

@@ -233,3 +233,8 @@ test("a recording plays with its reasons, and a truncated one says so", async (t
   await waitForText(half, "#error", "cut short");
   await waitForText(half, "#outcome", "Undecided");
 });
+
+test("the why panel tells a mechanic in a raider's words", async (t) => {
+  const page = await watch(t, "colossus", "?t=28&unit=mage");
+  await waitForText(page, "#why-sections", /It spreads for shard, \d+ m from the nearest ally/);
+});

@@ -259,3 +259,19 @@ fn the_values_that_a_host_can_send_are_limited() {
         world.now() as usize
     });
 }
+
+#[test]
+fn the_units_that_get_a_plan_are_capped() {
+    is_capped(limits::PLANNED_UNITS, |count| {
+        let text = format!(
+            "teams.raid.members = [{{ unit = 'hero', count = {count}, at = [0, 0] }}]
+            teams.foes.members = ['boss']
+            units.hero = {{ role = 'ranged', health = 10 }}
+            units.boss = {{ health = 10, triggers = [{{ after = '1s', effects = [{{ cast = 'gaze' }}] }}] }}
+            abilities.gaze = {{ target = 'self', area = {{ circle = 500, gaze = true, delay = '5s' }}, effects = [{{ damage = 1 }}] }}"
+        );
+        let mut world = World::new(Encounter::from_toml("raid", text).unwrap().content(), 1);
+        world.advance(2000);
+        world.units().filter(|unit| unit.callout().is_some()).count()
+    });
+}

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use fastrand::Rng;
+use holdthreat::{Heading, Point, Space};
 
 /// The health of every hero. No mechanic but a fall kills, so that each is judged on its own.
 const HEALTH: i64 = 100_000;
@@ -15,9 +16,31 @@ pub(crate) struct Allowance {
     pub(crate) amount: i64,
 }
 
+/// The ground of a fight, which also serves as a game's own level.
+#[derive(Clone, Copy)]
+pub(crate) enum Room {
+    Round(f32),
+    /// Half of the width, and half of the depth.
+    Oblong(f32, f32),
+}
+
+impl Space for Room {
+    fn sees(&self, _: Point, _: Point) -> bool {
+        true
+    }
+
+    fn reaches(&self, _: Point, to: Point) -> bool {
+        match *self {
+            Self::Round(radius) => to.distance(Point::default()) <= radius,
+            Self::Oblong(x, y) => to.x.abs() <= x && to.y.abs() <= y,
+        }
+    }
+}
+
 /// A generated fight.
 pub(crate) struct Fight {
     pub(crate) text: String,
+pub(crate) room: Room,
     pub(crate) kinds: Vec<&'static str>,
     pub(crate) allowances: Vec<Allowance>,
 }
@@ -91,10 +114,10 @@ pub(crate) fn generate(seed: u64, count: usize) -> Fight {
         };
     }
 
-    let room = match it.rng.u8(0..3) {
-        0 => format!("radius = {size}"),
-        1 => format!("min = [-{size}, -{size}]\nmax = [{size}, {size}]"),
-        _ => format!("min = [-{0}, -{size}]\nmax = [{0}, {size}]", size + 8.0),
+    let room = [Room::Round(size), Room::Oblong(size, size), Room::Oblong(size + 8.0, size)][usize::from(it.rng.u8(0..3))];
+    let bounds = match room {
+        Room::Round(radius) => format!("radius = {radius}"),
+        Room::Oblong(x, y) => format!("min = [-{x}, -{y}]\nmax = [{x}, {y}]"),
     };
     let pillars = if it.rng.u8(0..4) == 0 {
         "pillars = [{ at = [9, 6], radius = 1.5 }, { at = [-7, 8], radius = 1 }]"
@@ -106,7 +129,7 @@ pub(crate) fn generate(seed: u64, count: usize) -> Fight {
     let text = format!(
         "{RAID}
 [arena]
-{room}
+{bounds}
 {pillars}
 falls = true
 [teams]
@@ -124,7 +147,7 @@ triggers = [{triggers}]
 {}",
         it.tables
     );
-    Fight { text, kinds: chosen.iter().map(|it| it.0).collect(), allowances: it.allowances }
+    Fight { text, room, kinds: chosen.iter().map(|it| it.0).collect(), allowances: it.allowances }
 }
 
 /// Whether two mechanics ask for opposite things, so that they can only come one after the other.
@@ -333,7 +356,7 @@ impl Generator {
             (self.rng.usize(1..=(self.heroes / 2 / count).max(1)), self.metres(2.5, 4.0));
         let (far, first) = (self.metres(0.3, 0.6) * self.size, f32::from(self.degrees()));
         let at = |tower: usize| {
-            let (x, y) = holdthreat::Heading::from_degrees(first + 120.0 * tower as f32).vector();
+            let (x, y) = Heading::from_degrees(first + 120.0 * tower as f32).vector();
             format!("[{:.1}, {:.1}]", far * x, far * y)
         };
         let at: Vec<_> = (0..count).map(at).collect();
