@@ -78,6 +78,7 @@ pub fn reference() -> String {
                 });
             let choices = schema["oneOf"].as_array().into_iter().flatten();
             let choices: String = choices
+                .filter(|one| one.get("const").is_some())
                 .map(|one| format!(" `{}`: {}.", text(&one["const"]), text(&one["description"])))
                 .collect();
             _ = writeln!(

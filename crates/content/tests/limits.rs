@@ -54,10 +54,18 @@ fn sections() {
 fn lists() {
     let unit = "abilities.a.effects = []\n[units.a]\nhealth = 1\n";
     assert_entry_limit(limits::ITEMS, 0, "teams.a.route = [", "[#, 0],", "]");
-    assert_entry_limit(limits::TIMELINE_STEPS, 0, "units.a = { health = 1, timeline = [", "{ after = '1s', effects = [{ say = 'x' }] },", "] }");
+    assert_entry_limit(
+        limits::TIMELINE_STEPS,
+        0,
+        "units.a = { health = 1, timeline = [",
+        "{ after = '1s', effects = [{ say = 'x' }] },",
+        "] }",
+    );
     let area = "abilities.a = { effects = [{ damage = 1 }], area = { circle = 1, ";
     assert_entry_limit(16, 0, &format!("{area} turn = ["), "#,", "] } }");
-    assert_file_limit(1000, |count| format!("{area} repeat = {{ every = '1s', count = {count} }} }} }}"));
+    assert_file_limit(1000, |count| {
+        format!("{area} repeat = {{ every = '1s', count = {count} }} }} }}")
+    });
     assert_entry_limit(limits::ITEMS, 0, "abilities.a.effects = [", "{ heal = # },", "]");
     assert_entry_limit(limits::ITEMS, 0, "rules.host_effects = [", "'a#',", "]");
     assert_entry_limit(world::LINES, 0, &format!("{unit}gambits = ["), "'self -> a',", "]");

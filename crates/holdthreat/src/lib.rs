@@ -38,13 +38,13 @@ pub use holdthreat_content::{
 #[doc(hidden)]
 pub use holdthreat_engine::operation;
 pub use holdthreat_engine::{
-    AbilityId, AuraId, AuraView, Calm, CastView, Cause, Change, Command, Content, Dropped, Ending,
-    Errand, Event, EventKind, Explanation, FactionId, Field, Footprint, Gambits, Heading, Hitch,
-    HostEffectId, Intent, KindId, Loss, Millis, Motive, Named, OpenGround, OpponentView, Order,
-    Origin, Outcome, PhaseId, Point, Politics, RULES_REVISION, Rank, Reason, Refusal, Relation,
-    ResourceId, ResourceView, Role, SaveError, Saying, SchoolId, Score, Scruple, Setup, Shape,
-    Snag, Space, Spawn, Stance, Steering, Stop, TeamId, UnitId, UnitView, VariableId, Verdict,
-    Walk, Within, Word, World, ZoneView, limits, tactics,
+    AbilityId, Advice, AuraId, AuraView, Callout, Calm, CastView, Cause, Change, Command, Content,
+    Dropped, Ending, Errand, Event, EventKind, Explanation, FactionId, Field, Footprint, Gambits,
+    Heading, Hitch, HostEffectId, Intent, KindId, Loss, Millis, Motive, Named, OpenGround,
+    OpponentView, Order, Origin, Outcome, PhaseId, Point, Politics, RULES_REVISION, Rank, Reason,
+    Refusal, Relation, ResourceId, ResourceView, Role, SaveError, Saying, SchoolId, Score, Scruple,
+    Setup, Shape, Snag, Space, Spawn, Stance, Steering, Stop, TeamId, UnitId, UnitView, VariableId,
+    Verdict, Walk, Within, Word, World, ZoneView, limits, tactics,
 };
 pub use holdthreat_replay as replay;
 pub use holdthreat_threat as threat;

@@ -155,12 +155,16 @@ impl StoryBuilder {
                 event: event.kind.name(),
                 text,
             });
-            // A limit can be reached many times in a row, so drop the repeats.
-            self.timeline.extend(new_line.filter(|line| {
-                self.timeline
-                    .last()
-                    .is_none_or(|last| last.text != line.text || line.event != "limit_reached")
-            }));
+            // A limit can be reached many times in a row, and one cast can place many areas.
+            let repeats = |last: &Line, line: &Line| {
+                last.text == line.text
+                    && (line.event == "limit_reached"
+                        || (line.event == "telegraph" && last.seconds == line.seconds))
+            };
+            self.timeline.extend(
+                new_line
+                    .filter(|line| self.timeline.last().is_none_or(|last| !repeats(last, line))),
+            );
             self.count(world, event);
         }
     }
@@ -281,6 +285,10 @@ impl StoryBuilder {
                     aim.unwrap_or_default()
                 )
             }
+            EventKind::Unmet { ability, missing, .. } => {
+                format!("{} lands {missing} short", content.name(ability))
+            }
+            EventKind::Fell { unit, .. } => format!("{} falls over the edge", name(unit)),
             EventKind::Caught { unit, ability, .. } if !is_foe(unit) => {
                 format!("{} is caught by {}", name(unit), content.name(ability))
             }

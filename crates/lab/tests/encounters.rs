@@ -98,7 +98,8 @@ fn every_mechanic_of_the_dragon_matters() {
 fn the_raids_with_mechanics_are_won_by_skill() {
     for (name, fights) in [("colossus", 60), ("twins", 60), ("plague", 20)] {
         let table = Table::play(name, fights, true);
-        let [ignoring, novice, average, expert] = ["ignore-mechanics", "novice", BASELINE, "expert"].map(|row| table.wins(row));
+        let [ignoring, novice, average, expert] =
+            ["ignore-mechanics", "novice", BASELINE, "expert"].map(|row| table.wins(row));
         assert!(ignoring < 0.05 && expert >= 0.9, "{name}: {ignoring}, {expert}");
         assert!(novice < average && average <= expert, "{name}: {novice}, {average}, {expert}");
     }

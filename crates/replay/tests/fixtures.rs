@@ -41,7 +41,8 @@ fn a_save_of_format_1_loads_whole_and_plays_on() {
     assert_eq!((ogre.health(), ogre.auras().count(), ogre.opponents().count()), (1856, 1, 4));
     assert!(mage.cast().is_some() && ogre.phase() == world.content().find("angry"));
 
-    assert_eq!((finish(&mut world), world.now()), (Some(Outcome::Win), 45_330));
+    // The time may change only when `RULES_REVISION` does.
+    assert_eq!((finish(&mut world), world.now()), (Some(Outcome::Win), 44_760));
 }
 
 #[test]
@@ -88,8 +89,13 @@ fn holds(whole: &serde_json::Value, part: &serde_json::Value) -> bool {
 fn recordings_of_format_1_can_be_read_and_verified() {
     let ogre = why(RECORDING_1, "ogre", 3000).unwrap().unwrap();
     assert!(ogre.unit.health < 3000 && ogre.mind.sections().count() > 0);
-    for recording in [RECORDING_1, INPUTS_1] {
-        let result = verify(recording).unwrap();
-        assert!(result.difference.is_none() && !result.truncated, "{result:?}");
-    }
+    let result = verify(INPUTS_1).unwrap();
+    assert!(result.difference.is_none() && !result.truncated, "{result:?}");
+    // This fight is the same until the ogre's first pool, which later rules have the party plan for.
+    let result = verify(RECORDING_1).unwrap();
+    assert_eq!(
+        (result.steps, result.recorded_rules, result.truncated),
+        (43, 1, false),
+        "{result:?}"
+    );
 }

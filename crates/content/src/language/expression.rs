@@ -240,7 +240,7 @@ impl Parser {
     }
 }
 
-/// Parses `distance(A, B)`, where both are subjects such as `target` or `tank`.
+/// Parses `distance(A, B)`, where `A` is a subject such as `target`, and `B` is another or a place.
 fn distance_between(tokens: &mut Tokens) -> Result<Expr, Error> {
     let subject = |tokens: &mut Tokens| {
         let (word, span) = tokens.name("a unit, such as `target`")?;
@@ -252,7 +252,12 @@ fn distance_between(tokens: &mut Tokens) -> Result<Expr, Error> {
     argument(tokens, |tokens| {
         let first = subject(tokens)?;
         tokens.expect(",")?;
-        Ok(Expr::Between(first, subject(tokens)?))
+        let is_unit = matches!(tokens.peek(), Token::Word(word) if Subject::named(word).is_some());
+        let places = &tokens.names.places;
+        Ok(match is_unit || places.is_empty() {
+            true => Expr::Between(first, subject(tokens)?),
+            false => Expr::FromPlace(first, tokens.id("place", places)?),
+        })
     })
 }
 

@@ -27,7 +27,7 @@ pub(crate) const PLAN: Record<PlanSpec> = Record::new("plan", "a raid plan", |ke
         &mut plan.groups,
         ByName(RAID_GROUP, list(Anything)),
         "Named groups, each a list of members or kinds of unit. Conditions ask for one with \
-         `group NAME`.",
+         `group(NAME)`.",
     );
     keys.set("bosses", &mut plan.bosses, ByName(KIND, TANKING), "Who tanks each boss, and where.");
     let lines = keys

@@ -151,7 +151,7 @@ pub(super) fn steer(
         && hazards.danger_on(ctx.terrain(), spot) == 0.0
         && let Some(detour) = hazards.detour_on(ctx.terrain(), ctx.here, spot, f32::MAX)
     {
-        return Some(detour);
+        return hazards.steer_on(ctx.terrain(), walker(ctx), danger, Some(detour));
     }
     hazards.steer_on(ctx.terrain(), walker(ctx), danger, spot)
 }

@@ -4,6 +4,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use super::control::Control;
+use crate::id::PlaceId;
 use crate::id::{
     AbilityId, AuraId, AuraTypeId, KindId, Millis, PhaseId, RaidGroupId, ResourceId, StatId,
     TeamId, VariableId,
@@ -42,6 +43,8 @@ pub enum Expr {
     Hits,
     /// The distance between two units.
     Between(Subject, Subject),
+    /// The distance from a unit to a place.
+    FromPlace(Subject, PlaceId),
 }
 
 impl Default for Expr {

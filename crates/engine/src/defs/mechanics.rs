@@ -82,7 +82,9 @@ impl Traits {
             | Expr::Between(..)
             | Expr::Hits
             | Expr::Fact(Subject::Partner, Fact::Distance) => self.crowd = true,
-            Expr::Fact(_, Fact::Distance | Fact::Side(_)) => self.position = true,
+            Expr::FromPlace(..) | Expr::Fact(_, Fact::Distance | Fact::Side(_)) => {
+                self.position = true
+            }
             Expr::Fact(_, Fact::Moving) => self.moving = true,
             Expr::Fact(_, Fact::Facing) => self.facing = true,
             _ => {}

@@ -85,6 +85,8 @@ pub(super) struct Hero {
     pub(super) costs: [f32; WAVES],
     /// For each wave, the hit whose tower the hero must stand in.
     pub(super) towers: [Option<usize>; WAVES],
+    /// For each wave, the hit whose stack the hero carries or joins.
+    pub(super) stacks: [Option<usize>; WAVES],
 }
 
 /// Hits that land so close together that a hero must take them all from one spot.
@@ -232,6 +234,7 @@ fn hero(scene: Scene, unit: &Unit) -> Hero {
         is_pending: false,
         costs: [f32::MIN; WAVES],
         towers: [None; WAVES],
+        stacks: [None; WAVES],
     }
 }
 

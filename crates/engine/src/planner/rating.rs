@@ -275,13 +275,17 @@ impl Rater<'_> {
     /// Charges the hero for what the area that it carries does to it and to the others.
     fn add_carried(&mut self, index: usize, ground: &Ground, footprint: &Footprint) {
         let hit = &self.board.hits[index];
-        if footprint.covers(self.spot) {
+        if footprint.covers(self.spot) && !hit.is_stack() {
             self.damage += self.harm(index, self.index, 1).damage;
         }
         let carrier = self.index;
         for (other, &(_, place)) in self.places.iter().enumerate().filter(|it| it.0 != carrier) {
             let (share, depth) = self.cover(ground, footprint, place);
-            if share > 0.0 && !self.makes_way(other) {
+            // A stack is a danger only to those who belong to another.
+            let is_welcome = hit.is_stack()
+                && (self.board.heroes[other].is_pending
+                    || self.board.heroes[other].stacks[self.wave].is_none_or(|its| its == index));
+            if share > 0.0 && !is_welcome && !self.makes_way(other) {
                 let harm = self.harm(index, other, 2);
                 let cost =
                     damage_cost(&self.board.heroes[other], harm.damage * hit.landings * share);
@@ -300,15 +304,14 @@ impl Rater<'_> {
     /// Charges the hero for what a stack does to all who are in it.
     fn add_stack(&mut self, index: usize, ground: &Ground, footprint: &Footprint, split: bool) {
         let (board, hit) = (self.board, &self.board.hits[index]);
-        let has_own = board.hits_in(self.wave).any(|other| {
-            other != index
-                && board.hits[other].is_stack()
-                && board.hits[other].carrier() == Some(self.index)
-        });
-        if hit.carrier() == Some(self.index) && self.hero.is_pending {
-            return self.add_meeting_point();
-        } else if has_own {
-            // Two markers keep apart, so that nobody is hit by both.
+        let (own, carries_it) = (self.hero.stacks[self.wave], hit.carrier() == Some(self.index));
+        if carries_it {
+            self.add_carried(index, ground, footprint);
+            if self.hero.is_pending {
+                return self.add_meeting_point(index);
+            }
+        } else if own.is_some_and(|own| own != index) {
+            // Nobody takes two stacks, unless the other's marker has yet to choose its spot.
             if hit.carrier().is_none_or(|carrier| !board.heroes[carrier].is_pending) {
                 self.add_danger(index, ground, footprint);
             }
@@ -334,18 +337,19 @@ impl Rater<'_> {
         if is_inside {
             self.damage += self.harm(index, self.index, count).damage * share;
         }
-        let gap = if hit.carrier() == Some(self.index) {
-            0.0
-        } else {
-            self.gap_to(footprint).max(f32::from(!is_inside))
-        };
+        let gap = if carries_it { 0.0 } else { self.gap_to(footprint).max(f32::from(!is_inside)) };
         self.stack_gap = Some(self.stack_gap.map_or(gap, |nearest| nearest.min(gap)));
     }
 
     /// Charges a stack marker for what its spot would cost the others who have to come to it.
-    fn add_meeting_point(&mut self) {
+    fn add_meeting_point(&mut self, stack: usize) {
         let seconds = (self.board.waves[self.wave].lands - self.scene.state.now) as f32 / 1000.0;
-        for other in self.board.heroes.iter().filter(|other| other.id != self.hero.id) {
+        for other in self
+            .board
+            .heroes
+            .iter()
+            .filter(|other| other.id != self.hero.id && other.stacks[self.wave] == Some(stack))
+        {
             let way = other.here.distance(self.spot);
             let is_too_far =
                 way - 2.0 > if other.is_fixed { 0.0 } else { other.speed * (seconds - 0.3) };

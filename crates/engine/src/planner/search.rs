@@ -7,7 +7,7 @@ use super::board::{Board, Scene, WAVES};
 use super::rating::{self, PER_METRE, Rating};
 use super::soaks;
 use super::spots::{Breadth, Proposer};
-use crate::space::Point;
+use crate::space::{Heading, Point};
 
 /// The most turns that each hero gets.
 const ROUNDS: usize = 4;
@@ -57,7 +57,10 @@ impl Search {
         let Some(first) = board.waves.first() else { return };
         // The ongoing wave says where to wait, and the others are reached from wherever a hero is.
         let (timed, count) = (usize::from(first.is_ongoing), board.waves.len());
-        (0..count).for_each(|wave| soaks::assign_towers(scene, board, wave));
+        for wave in 0..count {
+            soaks::assign_towers(scene, board, wave);
+            soaks::assign_stacks(board, wave);
+        }
 
         let mut order = std::mem::take(&mut self.order);
         order.clear();
@@ -194,7 +197,19 @@ impl Search {
         let crowds = board.hits_in(wave).filter(|&hit| board.hits[hit].traits.crowd).count();
         self.work += (board.waves[wave].hits.len() + board.heroes.len() * (1 + crowds)) as u64;
         let kept = std::mem::replace(&mut board.places[wave][hero].1, spot);
-        let rating = rating::rate(scene, board, wave, hero, self.tower_costs[wave]);
+        let mut rating = rating::rate(scene, board, wave, hero, self.tower_costs[wave]);
+        // A formula has no edge to keep a margin from, so where a game moves the units, and they may
+        // stop short, the ground around the spot is tried too.
+        if scene.state.units.hosted
+            && !rating.is_faulty
+            && board.hits_in(wave).any(|hit| board.hits[hit].varies())
+        {
+            for way in Heading::COMPASS.into_iter().step_by(4) {
+                board.places[wave][hero].1 = spot.ahead(way, rating::margin(scene));
+                rating.cost += 0.05
+                    * (rating::rate(scene, board, wave, hero, 0.0).cost - rating.cost).max(0.0);
+            }
+        }
         board.places[wave][hero].1 = kept;
         rating
     }

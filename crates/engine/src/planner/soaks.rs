@@ -75,34 +75,61 @@ fn cost_of_taking(scene: Scene, board: &Board, wave: usize, hit: usize, index: u
         .min(TOO_FAR - 1.0)
 }
 
-/// Puts every hero who is free to move on one of a wave's stacks, in even numbers. A search then
-/// starts from a full stack, where joining an empty one would look like certain death to each.
-pub(super) fn gather_stacks(board: &mut Board, wave: usize) {
+/// Divides the heroes who have nothing else to do among the stacks of a wave, in even numbers.
+pub(super) fn assign_stacks(board: &mut Board, wave: usize) {
     let stacks = board.hits_in(wave).filter(|&hit| board.hits[hit].is_stack()).count();
-    for hero in 0..board.heroes.len() * usize::from(stacks > 0) {
-        let is_busy = board.heroes[hero].towers[wave].is_some()
-            || board.hits_in(wave).any(|hit| board.hits[hit].carrier() == Some(hero));
-        if is_busy || !board.heroes[hero].is_pending {
+    if stacks == 0 {
+        return;
+    }
+    for hero in 0..board.heroes.len() {
+        let is_own =
+            |&hit: &usize| board.hits[hit].is_stack() && board.hits[hit].carrier() == Some(hero);
+        let own = board.hits_in(wave).find(is_own);
+        board.heroes[hero].stacks[wave] = own;
+    }
+    loop {
+        // The emptiest stack takes whoever means to stand nearest to it, so a plan under way holds.
+        let members =
+            |hit| board.heroes.iter().filter(|hero| hero.stacks[wave] == Some(hit)).count();
+        let stacks = board.hits_in(wave).filter(|&hit| board.hits[hit].is_stack());
+        let fewest = stacks.clone().map(members).min();
+        let pairs = stacks.filter(|&hit| Some(members(hit)) == fewest).flat_map(|hit| {
+            let (board, footprint) =
+                (&*board, board.hits[hit].ground().map(|it| it.footprint_at(&board.places[wave])));
+            let gap = move |hero: usize| {
+                footprint.map_or(0.0, |it| -it.depth(board.places[wave][hero].1))
+            };
+            (0..board.heroes.len())
+                .filter(move |&hero| {
+                    is_free(board, wave, hero)
+                        && (!board.heroes[hero].is_fixed
+                            || gap(hero) <= 0.0
+                            || board.heroes[hero].is_player)
+                })
+                .map(move |hero| (gap(hero), hit, hero))
+        });
+        let Some((_, hit, hero)) = pairs.min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
+        board.heroes[hero].stacks[wave] = Some(hit);
+    }
+}
+
+fn is_free(board: &Board, wave: usize, index: usize) -> bool {
+    let hero = &board.heroes[index];
+    hero.stacks[wave].is_none()
+        && hero.towers[wave].is_none()
+        && board.hits_in(wave).all(|hit| board.hits[hit].carrier() != Some(index))
+}
+
+/// Puts every hero who is still to choose a spot on its stack. A search then starts from a full
+/// stack, where joining an empty one would look like certain death to each.
+pub(super) fn gather_stacks(board: &mut Board, wave: usize) {
+    for (index, hero) in board.heroes.iter().enumerate().filter(|it| it.1.is_pending) {
+        let (Some(hit), places) =
+            (hero.stacks[wave].map(|hit| &board.hits[hit]), &mut board.places[wave])
+        else {
             continue;
-        }
-        let places = &board.places[wave];
-        let options = board
-            .hits_in(wave)
-            .map(|hit| &board.hits[hit])
-            .filter(|hit| hit.is_stack())
-            .filter_map(|hit| {
-                let footprint = hit.ground()?.footprint_at(places);
-                let spot = hit.carrier().map_or(footprint.middle(), |carrier| places[carrier].1);
-                let members =
-                    places[..hero].iter().filter(|place| footprint.covers(place.1)).count();
-                Some((
-                    members >= places.len().div_ceil(stacks),
-                    spot.distance(places[hero].1).to_bits(),
-                    spot,
-                ))
-            });
-        if let Some((.., spot)) = options.min_by_key(|option| (option.0, option.1)) {
-            board.places[wave][hero].1 = spot;
-        }
+        };
+        let middle = hit.ground().map_or(hero.here, |ground| ground.footprint.middle());
+        places[index].1 = hit.carrier().map_or(middle, |carrier| places[carrier].1);
     }
 }

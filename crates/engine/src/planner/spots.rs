@@ -114,13 +114,16 @@ impl Proposer<'_> {
             }
             let Reach::Area(ground) = &hit.reach else { continue };
             let footprint = ground.footprint_at(&board.places[wave]);
-            if hit.is_stack() || hero.towers[wave] == Some(index) {
+            let is_danger = ground.kind == GroundKind::Danger || hit.is_stack();
+            if hero.stacks[wave].map_or(hit.is_stack(), |own| own == index)
+                || hero.towers[wave] == Some(index)
+            {
                 self.add(footprint.moved_to_depth(from, margin));
                 self.add(
                     hit.carrier()
                         .map_or(footprint.middle(), |carrier| board.places[wave][carrier].1),
                 );
-            } else if ground.kind == GroundKind::Danger
+            } else if is_danger
                 && hit.carrier() != Some(self.hero)
                 && footprint.depth(from) > -margin
                 && self.spots.len() < MOST_FROM_AREAS

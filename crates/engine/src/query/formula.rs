@@ -157,6 +157,9 @@ impl<'a> Scope<'a> {
             Expr::Stacks => self.impact.map_or(1.0, |impact| impact.stacks.into()),
             Expr::Amount => self.impact.map_or(0.0, |impact| impact.amount as f64),
             Expr::Hits => self.impact.map_or(1.0, |impact| impact.hits.into()),
+            Expr::FromPlace(unit, place) => self.subject(unit).map_or(f64::NAN, |unit| {
+                self.position(unit).distance(self.defs.places[place]).into()
+            }),
             Expr::Between(one, other) => self.distance(self.subject(one), self.subject(other)),
         }
     }

@@ -35,6 +35,11 @@ pub(crate) fn select(scope: Scope, selector: &Selector, ranking: &mut Vec<(u64, 
         GambitTarget::Ally => {
             state.teams[me.team].everyone().for_each(|id| consider(&state.units[id]))
         }
+        // The dead have no opponents, so what a death sets off chooses among those of their team.
+        GambitTarget::Foe if !me.is_alive() => {
+            let foes = state.teams[me.team].foes.iter().filter_map(|foe| state.units.living(foe.0));
+            foes.filter(|foe| !foe.status.cannot_be_targeted()).for_each(consider)
+        }
         GambitTarget::Foe => relations::opponents(state, me)
             .filter(|foe| !foe.status.cannot_be_targeted())
             .for_each(consider),

@@ -1,6 +1,7 @@
 //! Which tank should have which boss: by the raid plan, or else one boss for each tank.
 
 use crate::defs::{Definitions, Id, Rank, TankPlan};
+use crate::id::Millis;
 use crate::query::relations;
 use crate::state::{Label, State, Unit};
 
@@ -42,7 +43,9 @@ pub(crate) fn is_rightly_tanked(
 fn is_right_tank(defs: &Definitions, state: &State, foe: &Unit, tank: &Unit) -> bool {
     let mut assigned = assigned(defs, state, tank, foe).peekable();
     if assigned.peek().is_some() {
-        return assigned.any(|other| other.id == tank.id);
+        return assigned
+            .take(if is_opening(state, tank) { 1 } else { usize::MAX })
+            .any(|other| other.id == tank.id);
     }
     let other_boss = |tank: &Unit| {
         relations::living_target(state, tank).is_some_and(|its| {
@@ -55,6 +58,16 @@ fn is_right_tank(defs: &Definitions, state: &State, foe: &Unit, tank: &Unit) -> 
 /// Whether `tank` may taunt `foe`. If the raid plan names its tanks, only the next in order may.
 pub(crate) fn is_next_tank(defs: &Definitions, state: &State, tank: &Unit, foe: &Unit) -> bool {
     let order = assigned(defs, state, tank, foe);
-    let after_the_holder = order.clone().skip_while(|it| Some(it.id) != foe.target).nth(1);
+    let after_the_holder = order
+        .clone()
+        .skip_while(|it| Some(it.id) != foe.target)
+        .nth(1)
+        .filter(|_| !is_opening(state, tank));
     after_the_holder.or(order.clone().next()).is_none_or(|next| next.id == tank.id)
+}
+
+/// Whether the fight of `tank` has only just begun, so that each boss belongs to the first of its tanks.
+fn is_opening(state: &State, tank: &Unit) -> bool {
+    const OPENING: Millis = 4000;
+    tank.combat().engaged_since.is_some_and(|since| state.now - since < OPENING)
 }

@@ -52,6 +52,7 @@ fn apply_innate_auras(defs: &Definitions, state: &mut State, id: UnitId) {
 /// Handles the death of a unit whose health is already 0. `blow` is the killing blow.
 pub(crate) fn die(ctx: &Context, state: &mut State, id: UnitId, blow: &Impact) {
     state.emit(EventKind::Died { unit: id, source: blow.source, by: blow.origin });
+    count_as_dead(state, id);
     // Procs and death triggers come before `stop_activity`, which clears the auras and the
     // hostility that they read.
     procs::trigger(ctx, state, id, ProcEvent::of(blow, ProcTrigger::Death, blow.source, 0));
@@ -114,9 +115,7 @@ fn stop_activity(defs: &Definitions, state: &mut State, id: UnitId) {
 
     let unit = &mut state.units[id];
     (unit.health, unit.motion, unit.target) = (0, None, None);
-    state.kind_counts[unit.kind].alive -= 1;
-    state.teams[unit.team].alive -= u32::from(unit.owner.is_none());
-    state.outcome_dirty = true;
+
     casting::stop(defs, state, id, Stop::Died);
     auras::clear(defs, state, id);
     regen::set_rates(defs, state, id);
@@ -157,6 +156,7 @@ pub(crate) fn despawn(defs: &Definitions, state: &mut State, id: UnitId) {
     let Some(unit) = state.units.get(id) else { return };
     let (team, owner) = (unit.team, unit.owner.filter(|&owner| state.units.get(owner).is_some()));
     if unit.is_alive() {
+        count_as_dead(state, id);
         stop_activity(defs, state, id);
     }
     casting::remove_zones(defs, state, id);
@@ -206,4 +206,12 @@ pub(crate) fn dismiss_adds(defs: &Definitions, state: &mut State, id: UnitId) {
         }
     };
     state.for_each(gather, |state, summon| despawn(defs, state, summon));
+}
+
+/// Takes a unit out of the counts of the living.
+fn count_as_dead(state: &mut State, id: UnitId) {
+    let unit = &state.units[id];
+    state.kind_counts[unit.kind].alive -= 1;
+    state.teams[unit.team].alive -= u32::from(unit.owner.is_none());
+    state.outcome_dirty = true;
 }

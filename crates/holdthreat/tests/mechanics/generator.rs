@@ -40,7 +40,7 @@ impl Space for Room {
 /// A generated fight.
 pub(crate) struct Fight {
     pub(crate) text: String,
-pub(crate) room: Room,
+    pub(crate) room: Room,
     pub(crate) kinds: Vec<&'static str>,
     pub(crate) allowances: Vec<Allowance>,
 }
@@ -48,7 +48,7 @@ pub(crate) room: Room,
 type Mechanic = fn(&mut Generator, &str) -> String;
 
 /// Each writes its abilities under the given name, and returns the effect that starts it.
-pub(crate) const MECHANICS: [(&str, Mechanic); 21] = [
+pub(crate) const MECHANICS: [(&str, Mechanic); 22] = [
     ("circles", Generator::circles),
     ("ring", Generator::ring),
     ("cleave", Generator::cleave),
@@ -62,6 +62,7 @@ pub(crate) const MECHANICS: [(&str, Mechanic); 21] = [
     ("bait", Generator::bait),
     ("stack", Generator::stack),
     ("line_stack", Generator::line_stack),
+    ("partners", Generator::partners),
     ("towers", Generator::towers),
     ("knockback", Generator::knockback),
     ("proximity", Generator::proximity),
@@ -114,7 +115,8 @@ pub(crate) fn generate(seed: u64, count: usize) -> Fight {
         };
     }
 
-    let room = [Room::Round(size), Room::Oblong(size, size), Room::Oblong(size + 8.0, size)][usize::from(it.rng.u8(0..3))];
+    let room = [Room::Round(size), Room::Oblong(size, size), Room::Oblong(size + 8.0, size)]
+        [usize::from(it.rng.u8(0..3))];
     let bounds = match room {
         Room::Round(radius) => format!("radius = {radius}"),
         Room::Oblong(x, y) => format!("min = [-{x}, -{y}]\nmax = [{x}, {y}]"),
@@ -152,8 +154,9 @@ triggers = [{triggers}]
 
 /// Whether two mechanics ask for opposite things, so that they can only come one after the other.
 fn cannot_coincide(one: &str, other: &str) -> bool {
-    let gathers = ["stack", "line_stack", "ring", "towers", "knockback"];
+    let gathers = ["partners", "stack", "line_stack", "ring", "towers", "knockback"];
     let scatters = [
+        "partners",
         "spread",
         "polarity",
         "bomb",
@@ -343,6 +346,17 @@ impl Generator {
     fn stack(&mut self, name: &str) -> String {
         let radius = self.metres(3.0, 6.0);
         self.shared(name, &format!("circle = {radius}"))
+    }
+
+    /// Two or more stacks at once, none of which may be taken alone, and no two by one hero.
+    fn partners(&mut self, name: &str) -> String {
+        let count = self.rng.usize(2..=(self.heroes / 2).min(4));
+        let shape = match self.rng.bool() {
+            true => format!("circle = {}", self.metres(3.0, 6.0)),
+            false => format!("cone = {{ radius = 60, angle = {} }}", self.rng.u8(20..=45)),
+        };
+        self.allow(name, self.heroes, 15_000);
+        self.marker(name, &format!("{shape}, split = true"), 30_000, "is hero", count)
     }
 
     fn line_stack(&mut self, name: &str) -> String {

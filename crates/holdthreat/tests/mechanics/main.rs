@@ -18,13 +18,20 @@ fn play_as_a_game(world: &mut World, room: Room) -> Vec<Event> {
     while world.now() < LENGTH {
         let first = events.len();
         events.extend_from_slice(world.within(&room).step());
-        let stride = |walk: Walk| (walk.unit, world.unit(walk.unit).unwrap().position().stepped(walk.to, walk.speed * seconds));
+        let stride = |walk: Walk| {
+            (
+                walk.unit,
+                world.unit(walk.unit).unwrap().position().stepped(walk.to, walk.speed * seconds),
+            )
+        };
         let thrown = events[first..].iter().filter_map(|event| match event.kind {
             EventKind::Thrown { unit, point, .. } => Some((unit, point)),
             _ => None,
         });
         let moves: Vec<_> = world.walks().map(stride).chain(thrown).collect();
-        moves.into_iter().for_each(|(unit, to)| world.within(&room).change(unit, Change::Position(to)).unwrap());
+        moves
+            .into_iter()
+            .for_each(|(unit, to)| world.within(&room).change(unit, Change::Position(to)).unwrap());
     }
     events
 }
@@ -35,7 +42,11 @@ fn fault(fight: &Fight, setup: Setup, settings: &[&str]) -> Option<String> {
         Encounter::from_toml("generated", &fight.text).unwrap_or_else(|errors| panic!("{errors}"));
     let content = encounter.with(&[], settings).unwrap();
     let mut world = World::with(&content, setup);
-    let events = if world.is_hosted() { play_as_a_game(&mut world, fight.room) } else { world.advance(LENGTH).to_vec() };
+    let events = if world.is_hosted() {
+        play_as_a_game(&mut world, fight.room)
+    } else {
+        world.advance(LENGTH).to_vec()
+    };
     let fall = events.iter().find(|event| matches!(event.kind, EventKind::Died { .. }));
     fall.map(|event| format!("a hero died at {} ms", event.at)).or_else(|| {
         fight.allowances.iter().find_map(|allowance| {
@@ -102,7 +113,10 @@ fn a_player_is_told_to_stack_and_where() {
     world.advance(15_000);
     let (mage, marker) = (world.unit(mage).unwrap(), world.zones().next().unwrap());
     let (callout, priest) = (mage.callout().unwrap(), world.unit(marker.follows.unwrap()).unwrap());
-    assert_eq!((callout.advice, callout.with, callout.lands), (Advice::Stack, marker.follows, marker.lands));
+    assert_eq!(
+        (callout.advice, callout.with, callout.lands),
+        (Advice::Stack, marker.follows, marker.lands)
+    );
     assert_eq!(mage.callout_text(&callout), format!("Stack on {}", priest.name()));
     assert!(callout.spot.unwrap().distance(priest.callout().unwrap().spot.unwrap()) < 5.0);
 }
