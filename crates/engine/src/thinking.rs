@@ -2,6 +2,7 @@
 
 use crate::brain::{self, ThinkOutput};
 use crate::context::Context;
+use crate::defs::Controls;
 use crate::defs::{Behaviour, Control};
 use crate::id::UnitId;
 use crate::query::cast_checks;
@@ -27,6 +28,21 @@ pub(crate) fn run_bucket(ctx: &Context, state: &mut State, thought: &mut ThinkOu
 fn take_turn(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput) {
     state.think_cost += 1;
     let unit = &state.units[id];
+    // Most turns are those of a party's members, for whom nothing comes before the thought.
+    let is_simple = unit.party_member
+        && unit.is_alive()
+        && !unit.follows_threat
+        && unit.status.controls == Controls::default()
+        && !unit.combat().table.is_forced();
+    if is_simple || prepare_to_think(ctx, state, id) {
+        think(ctx, state, id, thought);
+    }
+}
+
+/// Runs what comes before a unit's thought, and returns whether it then needs one.
+#[inline(always)]
+fn prepare_to_think(ctx: &Context, state: &mut State, id: UnitId) -> bool {
+    let unit = &state.units[id];
     let behaviour = unit.behaviour(ctx).filter(|_| unit.is_alive());
     if let Some(behaviour) = behaviour {
         update_behaviour(ctx, state, id, behaviour);
@@ -40,30 +56,25 @@ fn take_turn(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOu
     if unit.status.controls.has(Control::Fear) {
         forced_movement::flee_in_fear(ctx, state, id);
         resolve::run_queues(ctx, state);
+        return false;
     } else if !needs_thought {
         idle(ctx, state, id);
-    } else {
-        think(ctx, state, id, thought);
     }
+    needs_thought
 }
 
 /// Brings the plan of a unit's team up to date, and then runs the unit's AI and its commands.
 #[inline(always)]
 fn think(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput) {
-    let team = state.units[id].team;
-    if state.teams[team]
-        .plan
-        .as_ref()
-        .is_some_and(|plan| plan.review_at.is_some_and(|due| due <= state.now))
-    {
-        thought.planner.review(ctx, state, team);
+    if state.has_plans {
+        review_plan_if_due(ctx, state, id, thought);
     }
     let unit = &state.units[id];
     if !unit.played && cast_checks::can_act(unit).is_ok() {
         brain::think(ctx, state, unit, thought);
-        if unit.combat().is_placed != thought.is_placed {
+        if (state.has_plans || thought.is_placed) && unit.combat().is_placed != thought.is_placed {
+            state.review_plan(unit.team);
             state.units.combat(id).is_placed = thought.is_placed;
-            state.review_plan(team);
         }
         let unit = &mut state.units[id];
         unit.brain = thought.brain;
@@ -78,6 +89,14 @@ fn think(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput
             }
             resolve::run_queues(ctx, state);
         }
+    }
+}
+
+#[inline(never)]
+fn review_plan_if_due(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput) {
+    let unit = &state.units[id];
+    if state.plan_for(unit).and_then(|plan| plan.review_at).is_some_and(|due| due <= state.now) {
+        thought.planner.review(ctx, state, unit.team);
     }
 }
 

@@ -78,8 +78,10 @@ fn decide(world: &Context, state: &State, me: &Unit, trace: Trace, thought: &mut
     let motive = choose_target(&mut ctx, thought);
     let dictated = play_mechanics(&mut ctx, thought);
     engage_target(&mut ctx, thought);
-    let movement =
-        dictated.unwrap_or_else(|| movement::plan(&ctx, &thought.brain, &thought.hazards));
+    let movement = match dictated {
+        Some(movement) => movement,
+        None => movement::plan(&ctx, &thought.brain, &thought.hazards),
+    };
     let cast = choose_cast(&ctx, &movement, thought);
     let next_waypoint = walk_or_stand(&ctx, &movement, cast, &mut thought.commands);
     if let Some(intent) = cast {

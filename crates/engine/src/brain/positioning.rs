@@ -180,16 +180,12 @@ fn reach_slot(
     // Try the smallest rotations first, alternating sides: 1, 15, 2, 14 and so on.
     let turns =
         (1..16usize).map(|turn| if turn % 2 == 0 { 16 - turn / 2 } else { turn.div_ceil(2) });
-    let mut places =
+    let places =
         turns.map(|turn| centre.ahead(slot.heading.turned(Heading::COMPASS[turn]), slot.distance));
     // A hero with range to spare can also stand further back than its slot.
     let further = |extra: f32| centre.ahead(slot.heading, slot.distance + extra);
-    let mut further =
-        [3.0, 6.0, 10.0, 15.0, 20.0].into_iter().map(further).filter(|_| is_exposed(ideal));
-    places
-        .find(|&point| is_usable(point))
-        .or_else(|| further.find(|&point| is_usable(point)))
-        .or_else(|| approach(ctx, foe))
+    let further = [3.0, 6.0, 10.0, 15.0, 20.0].into_iter().map(further).filter(|_| is_wary);
+    places.chain(further).find(|&point| is_usable(point)).or_else(|| approach(ctx, foe))
 }
 
 /// Whether the unit could attack `foe` from `point`.

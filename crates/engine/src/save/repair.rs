@@ -119,6 +119,7 @@ fn repair_teams(state: &mut State, everyone: &[UnitId]) {
         reconcile(&mut team.tanks, those(Unit::is_tank));
         state.has_had_alliances |= team.ally.is_some();
         team.plan.iter_mut().for_each(|plan| plan.tasks.sort_by_key(|task| task.unit));
+        state.has_plans |= team.plan.is_some();
         team.alive = those(|unit| unit.owner.is_none() && unit.is_alive()).count() as u32;
     }
     state

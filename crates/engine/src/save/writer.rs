@@ -42,6 +42,7 @@ pub(super) fn lines(defs: &Definitions, state: &State, take: impl FnMut(&[u8])) 
         step_seconds: _,
         max_aggro_range: _,
         has_had_alliances: _,
+        has_plans: _,
         // These never affect how a fight goes.
         think_cost: _,
         spare_lists: _,

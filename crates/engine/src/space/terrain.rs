@@ -104,6 +104,7 @@ impl Terrain<'_> {
     }
 
     /// Whether a unit that is at `from` could stand at `point`.
+    #[inline]
     pub(crate) fn can_stand(self, from: Point, point: Point) -> bool {
         match self {
             Self::Arena(arena, _) => arena.is_walkable(point),

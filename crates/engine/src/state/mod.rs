@@ -121,6 +121,8 @@ pub(crate) struct State {
     pub(crate) teams: Teams,
     /// Whether any team has ever had an ally. While it is false, alliance checks are skipped.
     pub(crate) has_had_alliances: bool,
+    /// Whether any team has a plan. Most worlds have none, and then never look for one.
+    pub(crate) has_plans: bool,
     pub(crate) relations: Relations,
     pub(crate) kind_counts: List<KindId, KindCounts>,
     pub(crate) variables: Variables,
@@ -193,6 +195,7 @@ impl State {
                     .collect(),
             ),
             has_had_alliances: false,
+            has_plans: defs.teams.iter().any(|team| team.plan.is_given()),
             relations: Relations::new(&defs.factions),
             kind_counts: defs.kinds.iter().map(|_| KindCounts::default()).collect(),
             variables: Variables { shared: defs.variables.clone(), ..Variables::default() },
@@ -284,12 +287,13 @@ impl State {
     /// Has a team's plan made again before its next thought.
     pub(crate) fn review_plan(&mut self, team: TeamId) {
         let now = self.now;
+        self.has_plans = true;
         self.teams[team].plan.get_or_insert_default().review_by(now);
     }
 
     /// The plan of `unit`'s team, if it has ever needed one.
     pub(crate) fn plan_for(&self, unit: &Unit) -> Option<&Plan> {
-        self.teams[unit.team].plan.as_deref()
+        if self.has_plans { self.teams[unit.team].plan.as_deref() } else { None }
     }
 
     /// Counts one piece of work by `unit`, and returns whether it fits the step's budget. Only the

@@ -417,6 +417,7 @@ impl Unit {
 
     /// The fraction of a school's damage that the unit takes, after armour, resistance and the
     /// `damage_taken` stat.
+    #[inline(always)]
     pub(crate) fn damage_taken_factor(&self, defs: &Definitions, school: SchoolId) -> f64 {
         let stats = self.stats(defs);
         let stat = |stat: StatId| stats[stat.index()];

@@ -58,6 +58,14 @@ impl State {
                 "the foes of {id:?} are not its members' haters"
             );
             check!(
+                team.plan.is_none() || self.has_plans,
+                "a team's plan is not known to the world"
+            );
+            check!(
+                team.plan.as_ref().is_none_or(|plan| plan.tasks.is_sorted_by_key(|task| task.unit)),
+                "a plan's tasks are out of order"
+            );
+            check!(
                 team.ally.is_none() || self.has_had_alliances,
                 "the alliance of {id:?} is ignored"
             );

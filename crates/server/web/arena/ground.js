@@ -19,7 +19,9 @@ export function drawGround({ ctx, camera, history }) {
   const [[left, bottom], [right, top]] = bounds.map((corner) => camera.toScreen(corner));
   // Clamp the floor to just outside the canvas, since the world's bounds can be huge.
   const [x, y] = [Math.max(-9, left), Math.max(-9, top)];
-  const floor = round ? circle(camera.toScreen(round[0]), round[1] * camera.scale) : rect(x, y, Math.min(camera.width + 9, right) - x, Math.min(camera.height + 9, bottom) - y);
+  const floor = round
+    ? circle(camera.toScreen(round[0]), round[1] * camera.scale)
+    : rect(x, y, Math.min(camera.width + 9, right) - x, Math.min(camera.height + 9, bottom) - y);
   fill(ctx, rect(0, 0, camera.width, camera.height), COLOURS.void);
   fill(ctx, floor, COLOURS.floor);
 

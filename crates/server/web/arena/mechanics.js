@@ -34,7 +34,11 @@ export function mechanicColour(ability) {
 function drawRadialArrows(ctx, centre, [from, to], colour, count = 8) {
   for (let index = 0; index < count; index++) {
     const angle = ((index + 0.5) * TAU) / count;
-    drawArrow(ctx, offsetPoint(centre, angle, from), offsetPoint(centre, angle, to), { colour, width: 2.5, alpha: 0.85 });
+    drawArrow(ctx, offsetPoint(centre, angle, from), offsetPoint(centre, angle, to), {
+      colour,
+      width: 2.5,
+      alpha: 0.85,
+    });
   }
 }
 
@@ -54,7 +58,10 @@ export function drawMechanic({ ctx, camera, history, snapshot, sprites }, zone, 
   const ability = history.abilities.get(zone.ability);
   const [centre, size] = [camera.toScreen(zone.ground.at), areaExtent(zone.ground) * camera.scale];
   const [pulse, marked] = [(snapshot.ms % PULSE_MS) / PULSE_MS, sprites.get(zone.follows ?? "")];
-  const inside = () => [...sprites.values()].filter(({ unit, inParty }) => inParty && unit.health > 0 && depthInside(zone.ground, unit.at) >= 0).length;
+  const inside = () =>
+    [...sprites.values()].filter(
+      ({ unit, inParty }) => inParty && unit.health > 0 && depthInside(zone.ground, unit.at) >= 0,
+    ).length;
   const rings = [4, 9, 14].map((metres) => (metres + 3 * pulse) * camera.scale).filter((radius) => radius < size);
   switch (ability?.mechanic) {
     case "stack": {
@@ -66,7 +73,9 @@ export function drawMechanic({ ctx, camera, history, snapshot, sprites }, zone, 
     case "tower": {
       const [count, needs] = [inside(), ability.needs ?? 1];
       stroke(ctx, areaPath(camera, zone.ground), { colour: count >= needs ? COLOURS.heal : colour, width: 4 });
-      drawText(ctx, `soak ${count}/${needs}`, offsetPoint(centre, -TAU / 4, size + 11), { colour: count >= needs ? COLOURS.heal : colour });
+      drawText(ctx, `soak ${count}/${needs}`, offsetPoint(centre, -TAU / 4, size + 11), {
+        colour: count >= needs ? COLOURS.heal : colour,
+      });
       break;
     }
     case "gaze":
@@ -79,10 +88,13 @@ export function drawMechanic({ ctx, camera, history, snapshot, sprites }, zone, 
       for (const radius of rings) drawRadialArrows(ctx, centre, [radius + 20, radius], colour);
       break;
     case "proximity":
-      rings.forEach((radius, index) => stroke(ctx, circle(centre, radius), { colour, width: 9 - 3 * index, alpha: 0.5 - 0.12 * index }));
+      rings.forEach((radius, index) =>
+        stroke(ctx, circle(centre, radius), { colour, width: 9 - 3 * index, alpha: 0.5 - 0.12 * index }),
+      );
       break;
     case "chases":
-      if (marked) drawArrow(ctx, centre, offsetPoint(centre, angleTo(centre, marked.at), size + 14), { colour, width: 3 });
+      if (marked)
+        drawArrow(ctx, centre, offsetPoint(centre, angleTo(centre, marked.at), size + 14), { colour, width: 3 });
       break;
   }
   if (marked) stroke(ctx, circle(marked.at, marked.radius + 6), { colour, width: 3, dash: [7, 6] });
@@ -96,19 +108,31 @@ function drawAuraMarker({ ctx, camera, history, snapshot }, { unit, at, radius }
   const [blast, left] = [history.abilities.get(marker.blast ?? ""), (aura.ends_ms ?? Infinity) - snapshot.ms];
   if (blast?.shape) {
     const colour = blast.mechanic ? mechanicColour(blast) : markerColour(history.stage.markers.indexOf(marker));
-    stroke(ctx, areaPath(camera, { shape: blast.shape, at: unit.at, facing: 0 }), { colour, width: 1.5, dash: [3, 5], alpha: 0.8 });
+    stroke(ctx, areaPath(camera, { shape: blast.shape, at: unit.at, facing: 0 }), {
+      colour,
+      width: 1.5,
+      dash: [3, 5],
+      alpha: 0.8,
+    });
     stroke(ctx, circle(at, radius + 4), { colour, width: 3 });
     const countdown = left <= BLAST_MS ? ` ${Math.ceil(left / 1000)}` : "";
     drawText(ctx, aura.name + countdown, offsetPoint(at, -TAU / 4, radius + 24), { colour, size: 11 });
   }
   if (marker.shielded) {
-    const [middle, half, shield] = [radians(unit.facing + marker.shielded[0]), radians(marker.shielded[1] / 2), new Path2D()];
+    const [middle, half, shield] = [
+      radians(unit.facing + marker.shielded[0]),
+      radians(marker.shielded[1] / 2),
+      new Path2D(),
+    ];
     shield.arc(...at, radius + 10, -middle - half, -middle + half);
     stroke(ctx, shield, { colour: COLOURS.soak, width: 5 });
   }
   if (marker.flying || marker.untargetable) {
     stroke(ctx, circle(at, radius + 7), { colour: COLOURS.faint, width: 2, dash: [2, 5] });
-    drawText(ctx, marker.flying ? "flying" : "untargetable", offsetPoint(at, -TAU / 4, radius + 24), { colour: COLOURS.faint, size: 11 });
+    drawText(ctx, marker.flying ? "flying" : "untargetable", offsetPoint(at, -TAU / 4, radius + 24), {
+      colour: COLOURS.faint,
+      size: 11,
+    });
   }
 }
 
@@ -122,9 +146,13 @@ export function drawUnitMarkers(drawState) {
   const { ctx, history, sprites } = drawState;
   for (const sprite of sprites.values()) {
     for (const aura of sprite.unit.auras) {
-      const [marker, other] = [history.stage.markers?.find(({ name }) => name === aura.name), sprites.get(aura.tether ?? "")];
+      const [marker, other] = [
+        history.stage.markers?.find(({ name }) => name === aura.name),
+        sprites.get(aura.tether ?? ""),
+      ];
       if (marker) drawAuraMarker(drawState, sprite, aura, marker);
-      if (other) stroke(ctx, polyline([sprite.at, other.at]), { colour: COLOURS.marker, width: 4, dash: [9, 7], alpha: 0.8 });
+      if (other)
+        stroke(ctx, polyline([sprite.at, other.at]), { colour: COLOURS.marker, width: 4, dash: [9, 7], alpha: 0.8 });
     }
   }
 }

@@ -25,14 +25,29 @@ function asArc(shape) {
  */
 function corners(shape, fraction) {
   /** @type {(back: number, front: number, side: number) => Place[]} */
-  const box = (back, front, side) => [[back, side], [front, side], [front, -side], [back, -side]];
+  const box = (back, front, side) => [
+    [back, side],
+    [front, side],
+    [front, -side],
+    [back, -side],
+  ];
   if ("line" in shape) return box(0, shape.line[0] * fraction, shape.line[1] / 2);
-  if ("rectangle" in shape) return box(-shape.rectangle[0] / 2, shape.rectangle[0] / 2, (shape.rectangle[1] / 2) * fraction);
+  if ("rectangle" in shape)
+    return box(-shape.rectangle[0] / 2, shape.rectangle[0] / 2, (shape.rectangle[1] / 2) * fraction);
   if (!("cross" in shape)) return [];
   const [arm, side] = [Math.max(...shape.cross) / 2, (Math.min(...shape.cross) / 2) * fraction];
   /** @type {Place[]} */
-  const quarter = [[arm, -side], [arm, side], [side, side]];
-  return [[1, 0], [0, 1], [-1, 0], [0, -1]].flatMap(([cos, sin]) => quarter.map(([x, y]) => /** @type {Place} */ ([x * cos - y * sin, x * sin + y * cos])));
+  const quarter = [
+    [arm, -side],
+    [arm, side],
+    [side, side],
+  ];
+  return [
+    [1, 0],
+    [0, 1],
+    [-1, 0],
+    [0, -1],
+  ].flatMap(([cos, sin]) => quarter.map(([x, y]) => /** @type {Place} */ ([x * cos - y * sin, x * sin + y * cos])));
 }
 
 /**
@@ -43,10 +58,15 @@ function corners(shape, fraction) {
 export function areaPath(camera, { shape, at, facing }, fraction = 1) {
   const [origin, angle, scale, arc] = [camera.toScreen(at), radians(facing), camera.scale, asArc(shape)];
   if (!arc) {
-    const toPixel = (/** @type {Place} */ [ahead, left]) => offsetPoint(offsetPoint(origin, angle, ahead * scale), angle + TAU / 4, left * scale);
+    const toPixel = (/** @type {Place} */ [ahead, left]) =>
+      offsetPoint(offsetPoint(origin, angle, ahead * scale), angle + TAU / 4, left * scale);
     return polyline(corners(shape, fraction).map(toPixel), true);
   }
-  const [inner, outer, half] = [arc[0] * scale, Math.max(0, arc[0] + (arc[1] - arc[0]) * fraction) * scale, radians(arc[2] / 2)];
+  const [inner, outer, half] = [
+    arc[0] * scale,
+    Math.max(0, arc[0] + (arc[1] - arc[0]) * fraction) * scale,
+    radians(arc[2] / 2),
+  ];
   if (arc[2] === 360) {
     const path = circle(origin, outer);
     if (inner) path.addPath(circle(origin, inner));
@@ -77,12 +97,20 @@ export function isFrontal({ shape }) {
  */
 export function depthInside({ shape, at, facing }, [east, north]) {
   const [x, y, angle, arc] = [east - at[0], north - at[1], radians(facing), asArc(shape)];
-  const [range, along, across] = [Math.hypot(x, y), x * Math.cos(angle) + y * Math.sin(angle), Math.abs(y * Math.cos(angle) - x * Math.sin(angle))];
+  const [range, along, across] = [
+    Math.hypot(x, y),
+    x * Math.cos(angle) + y * Math.sin(angle),
+    Math.abs(y * Math.cos(angle) - x * Math.sin(angle)),
+  ];
   const inBox = (/** @type {number[]} */ [length, width]) => Math.min(length / 2 - Math.abs(along), width / 2 - across);
   if ("line" in shape) return Math.min(along, shape.line[0] - along, shape.line[1] / 2 - across);
   if ("rectangle" in shape) return inBox(shape.rectangle);
   if ("cross" in shape) return Math.max(inBox(shape.cross), inBox([shape.cross[1], shape.cross[0]]));
   const [inner, outer, degrees] = arc ?? [0, 0, 0];
   const angleToEdge = Math.max(-TAU / 4, Math.min(TAU / 4, radians(degrees / 2) - Math.atan2(across, along)));
-  return Math.min(outer - range, inner ? range - inner : Infinity, degrees < 360 ? range * Math.sin(angleToEdge) : Infinity);
+  return Math.min(
+    outer - range,
+    inner ? range - inner : Infinity,
+    degrees < 360 ? range * Math.sin(angleToEdge) : Infinity,
+  );
 }

@@ -32,13 +32,16 @@ export function drawZones(drawState) {
     snapshot: { ms, zones },
   } = drawState;
   const colourOf = (/** @type {Zone} */ zone) =>
-    isDanger(drawState, zone) ? mechanicColour(history.abilities.get(zone.ability)) : (drawState.sprites.get(zone.source)?.colour ?? COLOURS.heal);
+    isDanger(drawState, zone)
+      ? mechanicColour(history.abilities.get(zone.ability))
+      : (drawState.sprites.get(zone.source)?.colour ?? COLOURS.heal);
   for (const zone of zones) {
     const [colour, whole, pending] = [colourOf(zone), areaPath(camera, zone.ground), ms < zone.lands_ms];
     // An area that nobody is meant to leave can cover the room, so its symbol speaks for it.
     const isFilled = !UNFILLED.has(history.abilities.get(zone.ability)?.mechanic ?? "");
     if (isFilled) fill(ctx, whole, colour, pending ? 0.1 : 0.16);
-    if (pending && isFilled) fill(ctx, areaPath(camera, zone.ground, (ms - zone.since_ms) / (zone.lands_ms - zone.since_ms)), colour, 0.24);
+    if (pending && isFilled)
+      fill(ctx, areaPath(camera, zone.ground, (ms - zone.since_ms) / (zone.lands_ms - zone.since_ms)), colour, 0.24);
     stroke(ctx, whole, { colour, width: 1.5, alpha: 0.9, dash: isDanger(drawState, zone) ? [] : [5, 5] });
     if (isDanger(drawState, zone)) drawMechanic(drawState, zone, colour);
     const size = areaExtent(zone.ground) * camera.scale;
