@@ -92,7 +92,7 @@ fn think(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput
     }
 }
 
-#[inline(never)]
+#[cold]
 fn review_plan_if_due(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput) {
     let unit = &state.units[id];
     if state.plan_for(unit).and_then(|plan| plan.review_at).is_some_and(|due| due <= state.now) {

@@ -125,8 +125,8 @@ fn play_mechanics(ctx: &mut ThinkContext, thought: &mut ThinkOutput) -> Option<M
         return None;
     }
     let duty = mechanics::duty(ctx);
-    let movement;
     ctx.must_face = duty.facing(ctx.here);
+    let movement;
     (movement, *is_placed) = movement::dictated(ctx, &duty, brain, hazards, fired);
     movement
 }

@@ -48,7 +48,7 @@ pub(super) fn gambit_spot(ctx: &ThinkContext, destination: Destination, other: &
 
 /// Where a tank walks to bring `foe` to the spot that the plan has for it. `None` if the foe is
 /// there, or is not this unit's to move.
-#[inline]
+#[cold]
 pub(super) fn lead_boss(ctx: &ThinkContext, foe: &Unit) -> Option<Point> {
     let spot = ctx.plan?.boss_spot(foe.id)?;
     let (boss, reach) = (ctx.position_of(foe), foe.loadout(ctx.defs).reach);
@@ -56,7 +56,7 @@ pub(super) fn lead_boss(ctx: &ThinkContext, foe: &Unit) -> Option<Point> {
     let can_be_led = foe.target == Some(ctx.me.id)
         && ctx.me.is_tank()
         && reach <= 3.0 * ctx.defs.rules.melee_range
-        && foe.combat().held_at.is_none_or(|held| held.1 <= ctx.state.now);
+        && foe.combat().held_place(ctx.state.now).is_none();
     let way = boss.heading_to(spot).filter(|_| can_be_led && !boss.within(slack, spot))?;
     // A boss stops short of its tank, so the tank goes that far past the spot.
     Some(ctx.terrain().nearest_walkable(spot.ahead(way, reach * 0.8)))

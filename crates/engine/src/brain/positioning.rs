@@ -36,7 +36,7 @@ pub(super) fn destination(
     let spot = if brain.order == Order::Hold {
         trace.errand(Errand::Hold);
         return None;
-    } else if let Some((place, _)) = ctx.combat.held_at.filter(|held| held.1 > ctx.state.now) {
+    } else if let Some(place) = ctx.combat.held_place(ctx.state.now) {
         trace.errand(Errand::Script);
         Some(place).filter(|&place| !ctx.here.within(ARRIVED, place))?
     } else if let Some(errand) =
@@ -64,7 +64,9 @@ fn attack_position(
     hazards: &DangerMap,
     foe: &Unit,
 ) -> Option<Point> {
-    if let Some(spot) = placement::lead_boss(ctx, foe) {
+    if ctx.plan.is_some()
+        && let Some(spot) = placement::lead_boss(ctx, foe)
+    {
         ctx.trace.errand(Errand::BossPlacement);
         return Some(spot);
     }
@@ -176,16 +178,27 @@ fn reach_slot(
     } else if is_usable(ctx.here) {
         return None;
     }
+    other_angle(ctx, &slot, is_wary, is_usable).or_else(|| approach(ctx, foe))
+}
+
+/// The first usable point around the anchor of `slot`. A hero that `may_back_off` also tries further away.
+#[inline(never)]
+fn other_angle(
+    ctx: &ThinkContext,
+    slot: &FormationSlot,
+    may_back_off: bool,
+    is_usable: impl Fn(Point) -> bool,
+) -> Option<Point> {
     let centre = ctx.position_of(slot.anchor);
     // Try the smallest rotations first, alternating sides: 1, 15, 2, 14 and so on.
     let turns =
         (1..16usize).map(|turn| if turn % 2 == 0 { 16 - turn / 2 } else { turn.div_ceil(2) });
-    let places =
+    let around =
         turns.map(|turn| centre.ahead(slot.heading.turned(Heading::COMPASS[turn]), slot.distance));
-    // A hero with range to spare can also stand further back than its slot.
-    let further = |extra: f32| centre.ahead(slot.heading, slot.distance + extra);
-    let further = [3.0, 6.0, 10.0, 15.0, 20.0].into_iter().map(further).filter(|_| is_wary);
-    places.chain(further).find(|&point| is_usable(point)).or_else(|| approach(ctx, foe))
+    let further = [3.0, 6.0, 10.0, 15.0, 20.0]
+        .into_iter()
+        .map(|extra| centre.ahead(slot.heading, slot.distance + extra));
+    around.chain(further.filter(|_| may_back_off)).find(|&point| is_usable(point))
 }
 
 /// Whether the unit could attack `foe` from `point`.

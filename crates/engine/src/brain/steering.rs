@@ -70,7 +70,7 @@ fn gather(ctx: &ThinkContext, hazards: &mut DangerMap, is_planned: bool, spot: O
 }
 
 /// Whether stepping out of a zone is possible, and would spare the unit anything.
-#[inline(never)]
+#[cold]
 fn is_worth_leaving(ctx: &ThinkContext, zone: &Zone, ability: &Ability, area: &Area) -> bool {
     let ThinkContext { defs, state, me, .. } = *ctx;
 

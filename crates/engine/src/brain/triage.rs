@@ -51,18 +51,7 @@ impl IncomingHeals {
         let (mut incoming, mut health) =
             (ally.combat().incoming.per_second(ctx.state.now), ally.health as f64);
         if ctx.plan.is_some_and(|plan| !plan.tasks.is_empty()) {
-            // A blow that is about to land counts as taken, so that the heal comes right after it.
-            // A later one makes it more pressing to top up an ally who is already hurt.
-            let is_big = |damage: &f64| *damage >= PREPARES_FOR * ally.max_health as f64;
-            let expected = |time| {
-                Some(tasks::expected_damage(ctx.defs, ctx.state, ctx.me, ally, time))
-                    .filter(is_big)
-                    .unwrap_or(0.0)
-            };
-            health = (health - expected(PRECAST)).max(health.min(1.0 + 3.0 * incoming));
-            if ally.health < ally.max_health {
-                incoming += (expected(TOP_UP) - expected(PRECAST)) / seconds(TOP_UP);
-            }
+            (health, incoming) = with_coming_blows(ctx, ally, incoming);
         }
         if health == ally.max_health as f64 && incoming == 0.0 {
             return None;
@@ -78,6 +67,23 @@ impl IncomingHeals {
             () => patient,
         })
     }
+}
+
+/// The health and the damage per second to triage `ally` by, given the blows that are coming. One that
+/// is about to land counts as taken, so that the heal comes right after it. A later one makes it
+/// more pressing to top up an ally who is already hurt.
+#[cold]
+fn with_coming_blows(ctx: &ThinkContext, ally: &Unit, incoming: f64) -> (f64, f64) {
+    let is_big = |damage: &f64| *damage >= PREPARES_FOR * ally.max_health as f64;
+    let expected = |time| {
+        Some(tasks::expected_damage(ctx.defs, ctx.state, ctx.me, ally, time))
+            .filter(is_big)
+            .unwrap_or(0.0)
+    };
+    let (health, soon) = (ally.health as f64, expected(PRECAST));
+    let later = if ally.health < ally.max_health { expected(TOP_UP) - soon } else { 0.0 };
+    // A blow never makes an ally look past saving, as triage would then give up on it.
+    ((health - soon).max(health.min(1.0 + 3.0 * incoming)), incoming + later / seconds(TOP_UP))
 }
 
 /// The target and the expected amount of `intent`, if it is a heal on a living unit.

@@ -18,7 +18,7 @@ pub(crate) fn has_any(defs: &Definitions, foe: &Unit) -> bool {
 }
 
 /// Whether `foe` can hit `point` without warning, as with its tail, or cannot be hurt from there.
-#[inline(never)]
+#[cold]
 pub(crate) fn is_unsafe(defs: &Definitions, state: &State, foe: &Unit, point: Point) -> bool {
     areas::is_shielded(defs, state, foe, point)
         || defs.kinds[foe.kind].profile.surprises.iter().any(|&id| {

@@ -39,7 +39,7 @@ pub(crate) fn is_rightly_tanked(
         && (state.teams[victim.team].tanks.len() == 1 || is_right_tank(defs, state, foe, victim))
 }
 
-#[inline(never)]
+#[cold]
 fn is_right_tank(defs: &Definitions, state: &State, foe: &Unit, tank: &Unit) -> bool {
     let mut assigned = assigned(defs, state, tank, foe).peekable();
     if assigned.peek().is_some() {

@@ -171,6 +171,8 @@ pub(crate) struct Combat {
     pub(crate) attacking: bool,
     /// Whether a `move` gambit decides where the unit stands, so that the planner must not.
     pub(crate) is_placed: bool,
+    /// Whether `held_at` or `facing_held_until` has been set. It saves reading them, as they are far down.
+    pub(crate) is_held: bool,
     /// Whether a swing timer is set.
     pub(crate) swing_pending: bool,
     /// Why `table` made its last choice.
@@ -224,6 +226,7 @@ impl Combat {
             heals_in_flight: Vec::new(),
             attacking: false,
             is_placed: false,
+            is_held: false,
             swing_pending: false,
             auras: Vec::new(),
             stats: Vec::new(),
@@ -256,6 +259,16 @@ impl Combat {
     /// When `lock` ends: 0 if it was never set.
     pub(crate) fn locked_until(&self, lock: Cooldown) -> Millis {
         self.cooldowns.iter().find(|known| known.0 == lock).map_or(0, |known| known.1)
+    }
+
+    /// The place that a `move_to` effect keeps the unit at, at the time `now`.
+    #[inline]
+    pub(crate) fn held_place(&self, now: Millis) -> Option<Point> {
+        if self.is_held {
+            self.held_at.filter(|held| held.1 > now).map(|held| held.0)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn cooldown_ends(&mut self, lock: Cooldown, until: Millis) {

@@ -340,7 +340,9 @@ impl Unit {
 
     /// Turns the unit, unless a `face` effect holds it.
     pub(crate) fn turn(&mut self, now: Millis, facing: Option<Heading>) {
-        if let Some(facing) = facing.filter(|_| self.combat().facing_held_until <= now) {
+        if let Some(facing) =
+            facing.filter(|_| !self.combat().is_held || self.combat().facing_held_until <= now)
+        {
             self.facing = facing;
         }
     }

@@ -101,7 +101,8 @@ pub(crate) fn move_to(ctx: &Context, state: &mut State, id: UnitId, place: Point
         cast_checks::can_act(unit).is_ok() && !unit.status.controls.any_of(Controls::CANNOT_MOVE);
     let arrives =
         state.now + (length / unit.speed.max(0.1) * 1000.0) as Millis + state.think_interval;
-    state.units.combat(id).held_at = Some((place, arrives + stay));
+    let combat = state.units.combat(id);
+    (combat.held_at, combat.is_held) = (Some((place, arrives + stay)), true);
     if can_walk && movement::walk(ctx, state, id, place).is_ok() {
         casting::stop_for_motion(ctx, state, id);
     }
@@ -127,5 +128,6 @@ pub(crate) fn face(ctx: &Context, state: &mut State, id: UnitId, facing: Facing,
         Facing::Heading(heading) => heading,
         Facing::Point(point) => unit.at(now).heading_to(point).unwrap_or(unit.facing),
     };
-    state.units.combat(id).facing_held_until = now + time;
+    let combat = state.units.combat(id);
+    (combat.facing_held_until, combat.is_held) = (now + time, true);
 }

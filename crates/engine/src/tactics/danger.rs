@@ -176,6 +176,7 @@ impl DangerMap {
 
     /// A point to walk to first, so that the way to `goal` crosses less danger and is still no
     /// longer than `longest`. `None` if the straight way is as good as any.
+    #[inline(never)]
     pub(crate) fn detour_on(
         &self,
         terrain: Terrain,
