@@ -95,7 +95,7 @@ impl<Id: Copy + PartialEq> Entries<Id> {
         Self { rows: SmallVec::new_const(), tallies: SmallVec::new_const() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(&self, id: Id) -> Option<usize> {
         self.rows.iter().position(|row| row.id == id)
     }

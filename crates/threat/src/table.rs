@@ -564,7 +564,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
     }
 
     /// Points with temporary offsets, never below 0.
-    #[inline]
+    #[inline(always)]
     pub fn threat(&self, id: Id) -> f64 {
         match self.timed_effects.0.is_empty() {
             true => self.points(id),

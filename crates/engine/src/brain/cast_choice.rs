@@ -6,6 +6,7 @@ use crate::command::{Intent, Order, Refusal};
 use crate::defs::{Ability, Stance, TargetType};
 use crate::explanation::{Hitch, Scruple};
 use crate::id::AbilityId;
+use crate::id::Millis;
 use crate::query::areas;
 use crate::state::Cooldown;
 
@@ -47,6 +48,7 @@ fn require(holds: bool, otherwise: impl Into<Blocker>) -> Result<(), Blocker> {
 }
 
 /// Whether the caster can start the ability now, or soon enough to queue it.
+#[inline(always)]
 pub(super) fn is_ready(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bool) -> bool {
     // Most abilities are on cooldown most of the time. Only a trace needs the exact reason.
     if !ctx.trace.is_on() && is_plainly_cooling(ctx, id) {
@@ -57,15 +59,23 @@ pub(super) fn is_ready(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bo
         .is_ok()
 }
 
-/// Whether the global cooldown or the ability's own rules it out until after the next thought.
+/// Whether some cooldown rules the ability out until after the next thought.
 #[inline(always)]
 fn is_plainly_cooling(ctx: &ThinkContext, id: AbilityId) -> bool {
     let (ability, horizon) = (ctx.ability(id), ctx.queue_horizon);
+    let rules_out = |&(lock, until): &(Cooldown, Millis)| {
+        until > horizon
+            && match lock {
+                Cooldown::Ability(own) => own == id && ability.next_charge(until) > horizon,
+                Cooldown::Group(group) => ability.shared.iter().any(|shared| shared.0 == group),
+                Cooldown::School(_) | Cooldown::Proc(_) => false,
+            }
+    };
     (ability.obeys_global() && ctx.combat.gcd_ends > horizon)
-        || (ability.cooldown > 0
-            && ability.next_charge(ctx.combat.locked_until(Cooldown::Ability(id))) > horizon)
+        || ctx.combat.cooldowns.iter().any(rules_out)
 }
 
+#[inline(always)]
 fn readiness(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bool) -> Result<(), Blocker> {
     let ThinkContext { defs, state, me, .. } = *ctx;
     let (ability, combat) = (ctx.ability(id), ctx.combat);

@@ -77,6 +77,7 @@ pub(super) fn choose_spot(
 
 /// The cast chosen by the first gambit that applies, if any. While `moving` is set, abilities that
 /// need the caster to stand still are skipped.
+#[inline(always)]
 pub(super) fn choose(
     ctx: &ThinkContext,
     brain: &mut BrainState,

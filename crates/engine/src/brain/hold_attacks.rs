@@ -24,6 +24,7 @@ pub(super) fn hold_reason(ctx: &ThinkContext, brain: &BrainState, foe: &Unit) ->
 
 /// Whether `foe` is under crowd control that damage would break, while there is another foe to
 /// attack instead.
+#[inline(always)]
 pub(super) fn is_crowd_controlled(ctx: &ThinkContext, foe: &Unit) -> bool {
     foe.status.breaks_on_damage && ctx.foes().any(|other| !other.status.breaks_on_damage)
 }

@@ -41,7 +41,7 @@ impl<'a> Duty<'a> {
 }
 
 /// The unit's duty, from the tasks that it has noticed.
-#[cold]
+#[inline(never)]
 pub(super) fn duty<'a>(ctx: &ThinkContext<'a>) -> Duty<'a> {
     let ThinkContext { defs, state, me, kind, .. } = *ctx;
     let (mut duty, mut has_timed_spot) = (Duty::default(), false);

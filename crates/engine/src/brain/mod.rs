@@ -53,30 +53,47 @@ pub(crate) struct ThinkOutput {
 }
 
 /// Runs one AI update for `me`, which must be able to act, and writes the results to `thought`.
-#[inline]
+#[inline(always)]
 pub(crate) fn think(world: &Context, state: &State, me: &Unit, thought: &mut ThinkOutput) {
-    match thought.explanations {
-        None => decide(world, state, me, Trace(None), thought),
-        Some(_) => decide_with_trace(world, state, me, thought),
+    let is_plain = thought.explanations.is_none()
+        && state.plan_for(me).is_none()
+        && !me.loadout(world).gambits.moves;
+    if is_plain {
+        think_plainly(world, state, me, thought)
+    } else {
+        think_in_full(world, state, me, thought)
     }
 }
 
-#[cold]
-fn decide_with_trace(world: &Context, state: &State, me: &Unit, thought: &mut ThinkOutput) {
-    let explanation = Trace::blank(me.id, state.now);
-    decide(world, state, me, Trace(Some(&explanation)), thought);
-    thought.explanations.get_or_insert_default().push(explanation.into_inner());
+/// A thought with no trace, no plan and no `move` gambit. It is the same code as any other, but
+/// compiled apart, so that a plain fight does not pay for what it lacks.
+#[inline(never)]
+fn think_plainly(world: &Context, state: &State, me: &Unit, thought: &mut ThinkOutput) {
+    decide(ThinkContext::new(world, state, me, None, Trace(None)), false, thought);
+}
+
+#[inline(never)]
+fn think_in_full(world: &Context, state: &State, me: &Unit, thought: &mut ThinkOutput) {
+    let explanation = thought.explanations.is_some().then(|| Trace::blank(me.id, state.now));
+    decide(
+        ThinkContext::new(world, state, me, state.plan_for(me), Trace(explanation.as_ref())),
+        true,
+        thought,
+    );
+    if let Some((list, explanation)) = thought.explanations.as_mut().zip(explanation) {
+        list.push(explanation.into_inner());
+    }
 }
 
 /// Runs the stages of a thought. Each appends its commands in the order in which they must execute.
-fn decide(world: &Context, state: &State, me: &Unit, trace: Trace, thought: &mut ThinkOutput) {
-    let mut ctx = ThinkContext::new(world, state, me, trace);
-    (thought.brain, thought.fired, thought.cost) = (me.brain, 0, cost(&ctx));
+#[inline(always)]
+fn decide(mut ctx: ThinkContext, has_mechanics: bool, thought: &mut ThinkOutput) {
+    (thought.brain, thought.fired, thought.cost) = (ctx.me.brain, 0, cost(&ctx));
 
     targeting::end_finished_order(&ctx, &mut thought.brain);
     party_route::plan(&ctx, &mut thought.brain);
     let motive = choose_target(&mut ctx, thought);
-    let dictated = play_mechanics(&mut ctx, thought);
+    let dictated = play_mechanics(&mut ctx, has_mechanics, thought);
     engage_target(&mut ctx, thought);
     let movement = match dictated {
         Some(movement) => movement,
@@ -87,12 +104,13 @@ fn decide(world: &Context, state: &State, me: &Unit, trace: Trace, thought: &mut
     if let Some(intent) = cast {
         thought.commands.push(Command::Cast(intent));
     }
-    if trace.is_on() {
+    if ctx.trace.is_on() {
         finish_explanation(&ctx, thought, motive, movement.destination, next_waypoint);
     }
 }
 
 /// Estimates the variable work of a thought, which grows with gambits, opponents and walls.
+#[inline(always)]
 fn cost(ctx: &ThinkContext) -> u64 {
     let (gambits, walls) = (ctx.loadout.gambits.lines.len(), ctx.defs.arena.obstacles.len());
     ((gambits * ctx.combat.opponents.len() + walls * walls) / 32) as u64
@@ -115,11 +133,15 @@ fn choose_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) -> Motive {
 }
 
 /// Finds the hazards around the unit, sets `ctx.must_face`, and returns the movement that a boss
-/// mechanic or a `move` gambit dictates. A fight with neither pays for one branch.
+/// mechanic or a `move` gambit dictates.
 #[inline(always)]
-fn play_mechanics(ctx: &mut ThinkContext, thought: &mut ThinkOutput) -> Option<MovementPlan> {
+fn play_mechanics(
+    ctx: &mut ThinkContext,
+    has_mechanics: bool,
+    thought: &mut ThinkOutput,
+) -> Option<MovementPlan> {
     let ThinkOutput { brain, hazards, fired, is_placed, .. } = thought;
-    if ctx.plan.is_none() && !ctx.loadout.gambits.moves {
+    if !has_mechanics {
         *is_placed = false;
         steering::find_hazards(ctx, hazards, false, None);
         return None;

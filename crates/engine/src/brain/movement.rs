@@ -36,7 +36,7 @@ pub(super) fn plan(ctx: &ThinkContext, brain: &BrainState, hazards: &DangerMap) 
 
 /// Fills `hazards`, and returns the movement that a `move` gambit or the unit's `duty` dictates, if
 /// either does. The flag says whether it was a gambit.
-#[cold]
+#[inline(never)]
 pub(super) fn dictated(
     ctx: &ThinkContext,
     duty: &Duty,

@@ -14,7 +14,7 @@ const PULL_RANGE: f32 = 25.0;
 
 /// Advances the unit's waypoint, and makes the leader pull the nearest enemy once the party has
 /// rested.
-#[inline]
+#[inline(always)]
 pub(super) fn plan(ctx: &ThinkContext, brain: &mut BrainState) {
     if ctx.me.party_member
         && let Some(route) = &ctx.state.teams[ctx.me.team].route

@@ -27,6 +27,7 @@ const CHASE_HEAL_BELOW: f64 = 0.7;
 const AVOID_RADIUS: f32 = 18.0;
 
 /// The position to walk to, or `None` if the unit should stay where it is.
+#[inline(always)]
 pub(super) fn destination(
     ctx: &ThinkContext,
     brain: &BrainState,
@@ -58,6 +59,7 @@ pub(super) fn destination(
 
 /// The position to attack `foe` from. `None` if the unit need not move, or if moving there would
 /// aggro idle enemies.
+#[inline(always)]
 fn attack_position(
     ctx: &ThinkContext,
     brain: &BrainState,
@@ -85,6 +87,7 @@ fn attack_position(
 
 /// Whether a host-moved unit is as close to `spot` as the host's navigation may ever bring it.
 /// Without this tolerance the unit would keep trying to move, and never stop to cast.
+#[inline(always)]
 fn is_near_enough(ctx: &ThinkContext, spot: Point) -> bool {
     ctx.state.units.hosted
         && ctx.here.ground_distance(spot) <= STOPS_SHORT
@@ -100,6 +103,7 @@ struct FormationSlot<'a> {
 }
 
 /// The unit's slot in its party's formation, or `None` if no formation applies to this fight.
+#[inline(always)]
 fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSlot<'a>> {
     let ThinkContext { state, me, kind, .. } = *ctx;
     if !me.companion || !kind.ai.formation || !foe.follows_threat || height_gap(ctx, foe) > 1.0 {
@@ -150,6 +154,7 @@ fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSl
 
 /// Where to walk to take up `slot`, or `None` to stay. If the slot is blocked, dangerous or out of
 /// range, a unit that cannot attack from where it is tries other angles around the anchor.
+#[inline(always)]
 fn reach_slot(
     ctx: &ThinkContext,
     hazards: &DangerMap,
@@ -251,6 +256,7 @@ fn follow_position(ctx: &ThinkContext, brain: &BrainState) -> Option<Point> {
 }
 
 /// For a healer, the most injured teammate, if it is badly hurt and out of heal range or sight.
+#[inline(always)]
 fn patient_out_of_reach<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> {
     if ctx.me.role != Some(Role::Healer) {
         return None;
@@ -274,6 +280,7 @@ fn patient_out_of_reach<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> {
 
 /// Whether walking to `spot` would take a party member closer to an idle enemy, and into its aggro
 /// radius.
+#[inline(always)]
 fn would_aggro_idle_enemies(ctx: &ThinkContext, spot: Point) -> bool {
     let ThinkContext { defs, state, me, .. } = *ctx;
     let mut would_aggro = false;

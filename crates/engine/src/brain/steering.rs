@@ -25,7 +25,7 @@ const HAZARD_RANGE: f32 = 12.0;
 ///
 /// If the unit `is_planned` for, the telegraphs of mechanics are left to the plan. A zone that
 /// covers the plan's `spot` is left out too, as the plan has chosen to stand in it.
-#[inline]
+#[inline(always)]
 pub(super) fn find_hazards(
     ctx: &ThinkContext,
     hazards: &mut DangerMap,
@@ -135,6 +135,7 @@ fn is_pinned(ctx: &ThinkContext) -> bool {
 
 /// The point to walk to until the next thought, if any. `danger` is the danger at the unit's
 /// position, and `spot` is where it wants to stand.
+#[inline(always)]
 pub(super) fn steer(
     ctx: &ThinkContext,
     hazards: &DangerMap,

@@ -13,6 +13,7 @@ const PULL_RETURN_DISTANCE: f32 = 6.0;
 
 /// Resets a `focus` or `pull` order to `follow` when its target is dead, or when the puller has
 /// aggro and is back with its leader.
+#[inline(always)]
 pub(super) fn end_finished_order(ctx: &ThinkContext, brain: &mut BrainState) {
     let units = &ctx.state.units;
     let (Order::Focus(foe) | Order::Pull(foe)) = brain.order else { return };
@@ -30,6 +31,7 @@ pub(super) fn end_finished_order(ctx: &ThinkContext, brain: &mut BrainState) {
 
 /// The target that a taunt, the threat table or an order dictates, which may be no target at all.
 /// Returns `None` if the unit is free to choose.
+#[inline(always)]
 pub(super) fn forced_target<'a>(
     ctx: &ThinkContext<'a>,
     brain: &BrainState,
@@ -48,6 +50,7 @@ pub(super) fn forced_target<'a>(
 
 /// The default target for the unit's role. Foes that are immune to damage, or under crowd control
 /// that damage would break, come last.
+#[inline(always)]
 pub(super) fn choose<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
     if let [only] = ctx.combat.opponents[..] {
         let foe = &ctx.state.units[only.id];

@@ -39,11 +39,12 @@ pub(super) struct ThinkContext<'a> {
 }
 
 impl<'a> ThinkContext<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(
         world: &'a Context<'a>,
         state: &'a State,
         me: &'a Unit,
+        plan: Option<&'a Plan>,
         trace: Trace<'a>,
     ) -> Self {
         let defs: &Definitions = world;
@@ -60,7 +61,7 @@ impl<'a> ThinkContext<'a> {
             here: me.at(state.now),
             focus,
             holding: None,
-            plan: state.plan_for(me),
+            plan,
             must_face: None,
             trace,
             queue_horizon: state.now + state.queue_ahead,

@@ -155,6 +155,7 @@ pub(super) fn explain(ctx: &ThinkContext, incoming_heals: &mut IncomingHeals) ->
 
 /// Whether the heal being cast should be cancelled: its target has died, or is nearly at full
 /// health and not under attack. Channels that have begun are never cancelled.
+#[inline(always)]
 pub(super) fn is_wasted(ctx: &ThinkContext) -> bool {
     let ThinkContext { state, me, kind, .. } = *ctx;
     let Some(cast) =

@@ -206,6 +206,7 @@ impl<'a> Scope<'a> {
         imagined.map_or_else(|| unit.at(self.state.now), |place| place.1)
     }
 
+    #[inline(always)]
     fn distance(&self, one: Option<&Unit>, other: Option<&Unit>) -> f64 {
         one.zip(other).map_or(f64::NAN, |(one, other)| {
             self.position(one).distance(self.position(other)).into()

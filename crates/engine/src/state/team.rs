@@ -88,6 +88,7 @@ impl Teams {
 impl Index<TeamId> for Teams {
     type Output = Team;
 
+    #[inline(always)]
     fn index(&self, id: TeamId) -> &Team {
         &self.all[self.place(id)]
     }
