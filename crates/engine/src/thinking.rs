@@ -72,9 +72,8 @@ fn think(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput
     let unit = &state.units[id];
     if !unit.played && cast_checks::can_act(unit).is_ok() {
         brain::think(ctx, state, unit, thought);
-        if (state.has_plans || thought.is_placed) && unit.combat().is_placed != thought.is_placed {
-            state.review_plan(unit.team);
-            state.units.combat(id).is_placed = thought.is_placed;
+        if state.has_plans || thought.is_placed {
+            remember_movement(state, id, thought);
         }
         let unit = &mut state.units[id];
         unit.brain = thought.brain;
@@ -97,6 +96,18 @@ fn review_plan_if_due(ctx: &Context, state: &mut State, id: UnitId, thought: &mu
     let unit = &state.units[id];
     if state.plan_for(unit).and_then(|plan| plan.review_at).is_some_and(|due| due <= state.now) {
         thought.planner.review(ctx, state, unit.team);
+    }
+}
+
+/// Stores what a thought decided about boss mechanics and `move` gambits.
+#[inline(never)]
+fn remember_movement(state: &mut State, id: UnitId, thought: &mut ThinkOutput) {
+    if let Some(lands) = thought.set_off_for.take() {
+        state.units.combat(id).set_off_for = lands;
+    }
+    if state.units[id].combat().is_placed != thought.is_placed {
+        state.review_plan(state.units[id].team);
+        state.units.combat(id).is_placed = thought.is_placed;
     }
 }
 

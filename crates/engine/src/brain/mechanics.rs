@@ -2,6 +2,7 @@
 
 use super::think_context::ThinkContext;
 use crate::id::Millis;
+use crate::query::relations;
 use crate::query::{reaction_time, tasks};
 use crate::space::{Heading, Point};
 use crate::state::{Goal, Task};
@@ -59,7 +60,12 @@ pub(super) fn duty<'a>(ctx: &ThinkContext<'a>) -> Duty<'a> {
                     let length = ctx.terrain().path_length(ctx.here, spot).unwrap_or(0.0);
                     (length / me.speed.max(0.1) * 1000.0) as Millis
                 };
-                if left <= kind.ai.dodge_within || left <= walk() + EARLY + state.think_interval {
+                let is_time = task.lands == ctx.combat.set_off_for
+                    || left <= kind.ai.dodge_within
+                    || left <= walk() + EARLY + state.think_interval;
+                if is_time
+                    || (left <= 2 * kind.ai.dodge_within + walk() && is_among_pools(ctx, spot))
+                {
                     duty.stand = Some((task, spot));
                 }
                 (duty.is_planned, has_timed_spot) = (duty.is_planned || !is_ongoing, !is_ongoing);
@@ -77,6 +83,21 @@ pub(super) fn duty<'a>(ctx: &ThinkContext<'a>) -> Duty<'a> {
         }
     }
     duty
+}
+
+/// Whether there are pools around the unit's way to `spot`. The way round them can be much longer
+/// than the straight one, so the unit sets off early.
+fn is_among_pools(ctx: &ThinkContext, spot: Point) -> bool {
+    const NEAR: f32 = 8.0;
+    let (state, mut found) = (ctx.state, false);
+    state.zones.near(ctx.here, NEAR + ctx.here.distance(spot), |zone| {
+        let is_near =
+            zone.footprint.depth(zone.footprint.origin.nearest_on(ctx.here, spot)) > -NEAR;
+        found |= zone.lands <= state.now
+            && is_near
+            && !relations::are_friends(state, ctx.me, &state.units[zone.source]);
+    });
+    found
 }
 
 /// The further time that a game which moves its own units is allowed for turning or stopping one.

@@ -26,6 +26,7 @@ use crate::command::{Command, Intent};
 use crate::context::Context;
 use crate::defs::{Role, Stance};
 use crate::explanation::{Explanation, Motive, Scruple, Steering};
+use crate::id::Millis;
 use crate::planner::Planner;
 use crate::query::tasks;
 use crate::space::Point;
@@ -47,6 +48,8 @@ pub(crate) struct ThinkOutput {
     pub(crate) explanations: Option<Vec<Explanation>>,
     /// Whether a `move` gambit decided where the unit stands.
     pub(crate) is_placed: bool,
+    /// The landing time of the mechanic that the unit is walking to a spot for, if it is.
+    pub(crate) set_off_for: Option<Millis>,
     pub(crate) planner: Planner,
     hazards: DangerMap,
     incoming_heals: triage::IncomingHeals,
@@ -148,6 +151,9 @@ fn play_mechanics(
     }
     let duty = mechanics::duty(ctx);
     ctx.must_face = duty.facing(ctx.here);
+    let walks =
+        duty.stand.filter(|stand| stand.0.lands > ctx.state.now && !ctx.here.within(0.5, stand.1));
+    thought.set_off_for = walks.map(|stand| stand.0.lands);
     let movement;
     (movement, *is_placed) = movement::dictated(ctx, &duty, brain, hazards, fired);
     movement

@@ -191,7 +191,7 @@ fn blow(scene: Scene, board: &Board, index: usize, hero: usize) -> Option<Task> 
             (places.iter().filter(|place| is_hit(place.1)).count(), is_split)
         }
     };
-    let damage = board.harm_at(scene, index, hero, places, count).damage * hit.landings
+    let damage = board.harm_at(scene, index, hero, places, count).blow() * hit.landings
         / if is_split { count as f32 } else { 1.0 };
     let unit = &scene.state.units[board.heroes[hero].id];
     let undefended = damage / defence(scene, unit);
@@ -225,7 +225,7 @@ fn has_big_blow(scene: Scene, unit: &Unit, heroes: usize) -> bool {
                 ability.effects,
                 true,
             )
-            .damage;
+            .blow();
             f64::from(damage / defence(scene, unit)) / shared_by as f64
                 >= tasks::BIG_BLOW * unit.max_health as f64
         })

@@ -223,7 +223,8 @@ impl Rater<'_> {
         {
             (0.0, 0.0)
         } else if depth < 0.0 {
-            (0.3 * (1.0 + depth / self.margin), 0.0)
+            let closeness = 1.0 + depth / self.margin;
+            (0.99 * closeness * closeness * closeness, 0.0)
         } else {
             (1.0, depth)
         }

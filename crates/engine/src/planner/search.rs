@@ -3,10 +3,11 @@
 
 use std::ops::Range;
 
-use super::board::{Board, Scene, WAVES};
+use super::board::{Board, Scene, WAVES, Wave};
 use super::rating::{self, PER_METRE, Rating};
 use super::soaks;
 use super::spots::{Breadth, Proposer};
+use crate::id::Millis;
 use crate::space::{Heading, Point};
 
 /// The most turns that each hero gets.
@@ -17,6 +18,8 @@ const BEAM: (usize, usize) = (6, 48);
 const BEAM_GAP: f32 = 2.5;
 /// The work, in hits and heroes looked at, after which a review makes do with what it has.
 const WORK_LIMIT: u64 = 3_000_000;
+/// The further metres that a way round some pools is taken to need.
+const DETOUR: f32 = 7.0;
 /// The change in cost that makes a hero look for new spots.
 const TOLERANCE: f32 = 0.05;
 
@@ -167,7 +170,10 @@ impl Search {
             let spot = board.places[wave][index].1;
             if !has_a_part && spot != from && waves.len() == 1 {
                 let staying = self.rate(scene, board, wave, index, from);
-                if !staying.is_faulty && !staying.is_idle {
+                // Uptime is not worth a walk through a pool.
+                if !staying.is_faulty
+                    && (!staying.is_idle || crossing_cost(board, wave, index, from, spot) > 0.0)
+                {
                     board.places[wave][index].1 = from;
                     return true;
                 }
@@ -315,12 +321,9 @@ impl Search {
                 cost += worse * short_by.min(1.0) + leg.lateness_cost(length);
             }
             // With time to spare, the hero's own steering finds a way around what lies between.
-            let crossing = if leg.is_first && cost < bound {
-                crossing_cost(scene, board, hero, path.at, to)
-            } else {
-                0.0
-            };
-            let can_go_around = 1.8 * length < leg.stride && !board.waves[wave].is_ongoing;
+            let crossing =
+                if cost < bound { crossing_cost(board, wave, hero, path.at, to) } else { 0.0 };
+            let can_go_around = length + DETOUR < leg.stride && !board.waves[wave].is_ongoing;
             cost += crossing * if can_go_around { 0.1 } else { 1.0 };
             let is_late = short_by > 0.0
                 || (crossing > 0.0 && !can_go_around && !board.waves[wave].is_ongoing);
@@ -403,19 +406,22 @@ fn stride(scene: Scene, board: &Board, index: usize, wave: usize, first: usize) 
     hero.speed * (board.waves[wave].lands - sets_off).max(0) as f32 / 1000.0 + 0.4
 }
 
-/// The cost of the pools and other ongoing areas that lie on the straight way between two points.
-fn crossing_cost(scene: Scene, board: &Board, index: usize, from: Point, to: Point) -> f32 {
+/// The cost of the pools and other ongoing areas that lie on the straight way to a spot for `wave`.
+fn crossing_cost(board: &Board, wave: usize, index: usize, from: Point, to: Point) -> f32 {
     const SAMPLES: [f32; 6] = [0.1, 0.26, 0.42, 0.58, 0.74, 0.9];
-    if !board.waves[0].is_ongoing || from == to {
+    if from == to {
         return 0.0;
     }
     let hero = &board.heroes[index];
     let seconds = from.distance(to) / hero.speed / SAMPLES.len() as f32;
-    board.hits_in(0).fold(0.0, |sum, hit| {
+    let Wave { lands, is_ongoing, .. } = board.waves[wave];
+    let is_on_the_ground = |&hit: &usize| {
+        board.hits[hit].until > board.hits[hit].lands
+            && board.hits[hit].lands < lands + Millis::from(is_ongoing)
+    };
+    board.hits_in(wave).filter(is_on_the_ground).fold(0.0, |sum, hit| {
         let Some(ground) = board.hits[hit].ground().filter(|ground| {
-            ground.carrier.is_none()
-                && board.hits[hit].is_ongoing(scene.state.now)
-                && ground.footprint.depth(from) > -from.distance(to)
+            ground.carrier.is_none() && ground.footprint.depth(from) > -from.distance(to)
         }) else {
             return sum;
         };

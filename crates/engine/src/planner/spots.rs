@@ -43,6 +43,21 @@ impl Proposer<'_> {
                     self.add(self.board.places[wave][self.hero].1);
                     self.add_from_areas(wave);
                 }
+                // A stack is best taken where the tank and melee can stay in it.
+                let carries_stack = self
+                    .board
+                    .hits
+                    .iter()
+                    .any(|hit| hit.is_stack() && hit.carrier() == Some(self.hero));
+                if let Some((boss, range)) = self
+                    .board
+                    .heroes
+                    .iter()
+                    .find(|it| it.is_tanking && carries_stack)
+                    .and_then(|tank| tank.work)
+                {
+                    self.add_ring(boss, range * 0.8, 2, 0);
+                }
                 if let Some((work, range)) = hero.work {
                     let radius = (range * 0.85).min(work.distance(hero.here).max(range * 0.4));
                     self.add_ring(work, radius, 2, 0);

@@ -17,6 +17,8 @@ const MOST_TICKS: i64 = 10;
 pub(crate) struct Harm {
     /// The mean damage, after the unit's defences.
     pub(crate) damage: f32,
+    /// The part of `damage` that comes later, from the ticks of an aura.
+    pub(crate) over_time: f32,
     /// Whether the unit also suffers something that is not damage, such as a debuff.
     pub(crate) debuffs: bool,
     /// The metres by which the unit is pulled. A knockback is negative.
@@ -26,6 +28,11 @@ pub(crate) struct Harm {
 }
 
 impl Harm {
+    /// The damage that lands at once.
+    pub(crate) fn blow(&self) -> f32 {
+        self.damage - self.over_time
+    }
+
     /// Whether the effects leave the unit as it was.
     pub(crate) fn is_none(&self) -> bool {
         *self == Self::default()
@@ -127,7 +134,9 @@ impl Estimate<'_> {
         if let Some(every) = aura.every.filter(|_| !aura.profile.is_mechanic) {
             let ticks =
                 aura.duration.map_or(MOST_TICKS, |duration| (duration / every).min(MOST_TICKS));
+            let Harm { damage, over_time, .. } = self.harm;
             self.add_list(aura.effects, aura.school, scale * ticks as f64, depth + 1);
+            self.harm.over_time = over_time + self.harm.damage - damage;
         }
     }
 

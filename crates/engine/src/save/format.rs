@@ -217,7 +217,7 @@ tables! {
         opponents, hostile_from as "haters", table, reason, table_time, redirect,
         engaged_since as "engaged", untanked_since as "loose", search, provoked_at,
         next_scan_at as "looks_at", moved_at, stuck_since, unreachable as "ignored", script, summons, pet, zones,
-        gambits, held_at, facing_held_until, is_placed, is_held;
+        gambits, held_at, facing_held_until, is_placed, is_held, set_off_for;
         derived stats in Combat::new()
     }
     Cast { intent, from, started, finishes, ends, due, ticks, pushbacks, telegraph as "shown", scripted }

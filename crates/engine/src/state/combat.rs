@@ -191,6 +191,8 @@ pub(crate) struct Combat {
     pub(crate) untanked_since: Option<Millis>,
     /// Until this time a `face` effect keeps the unit from turning.
     pub(crate) facing_held_until: Millis,
+    /// The landing time of the mechanic for which the unit has set off. It does not turn back.
+    pub(crate) set_off_for: Millis,
     /// When the host last moved the unit.
     pub(crate) moved_at: Option<Millis>,
     /// The time of the pending timer for the queued cast.
@@ -249,6 +251,7 @@ impl Combat {
             script: None,
             held_at: None,
             facing_held_until: 0,
+            set_off_for: 0,
             summons: Vec::new(),
             pet: None,
             zones: Vec::new(),
