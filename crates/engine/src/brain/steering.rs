@@ -76,8 +76,12 @@ fn is_worth_leaving(ctx: &ThinkContext, zone: &Zone, ability: &Ability, area: &A
 
     let scope = Scope::of(defs, state, &state.units[zone.source], Some(me));
     let varies = || Traits::of(defs, ability.effects).are_playable();
-    !(area.is_soaked() || area.gaze || zone.follows(me, area) && zone.lands > state.now)
-        && !areas::is_inescapable(ctx.terrain(), &zone.footprint, ability.needs_sight)
+    let is_carried = zone.follows(me, area) && zone.lands > state.now;
+    let is_futile = area.is_soaked()
+        || area.gaze
+        || is_carried
+        || areas::is_inescapable(ctx.terrain(), &zone.footprint, ability.needs_sight);
+    !is_futile
         && (!harm::estimate(scope, Origin::Ability(zone.ability), ability.effects, true).is_none()
             || varies())
 }

@@ -353,7 +353,7 @@ impl ContentGenerator {
             "members"/1 => (0..rng.roll(1..=3)).map(member).collect::<Vec<_>>(),
         );
         let route = Table::new().with("at", rng.some(2..=3, || rng.point())).with("every", "2s");
-        let plan = table!(self; "bosses"/1 => Table::new().with(&rng.pick(&self.kinds), route), "gambits"/2 => ["self: health < 70% -> move to corner"]);
+        let plan = table!(self; "bosses"/1 => Table::new().with(rng.pick(&self.kinds), route), "gambits"/2 => ["self: health < 70% -> move to corner"]);
         let team = if rng.one_in(4) { team.with("plan", plan) } else { team };
         if place > 1 && rng.one_in(3) { team.with("ally_of", &self.teams[0]) } else { team }
     }

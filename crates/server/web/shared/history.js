@@ -104,6 +104,7 @@ const DEFAULT_UNIT = {
   margins: null,
   social: null,
   territory: null,
+  callout: null,
 };
 
 /** Defaults for a unit's `Mind`, which holds the AI's explanations of its decisions. @type {Mind} */
