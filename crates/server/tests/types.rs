@@ -29,6 +29,8 @@ fn types() -> String {
         UnitPatch,
         Cast,
         Aura,
+        AuraMarker,
+        Callout,
         Mind,
         MindPatch,
         Section,

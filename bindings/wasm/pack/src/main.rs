@@ -7,7 +7,7 @@ use std::path::Path;
 
 use holdthreat_replay::calls::typescript::{command_types, host_call_type};
 use holdthreat_replay::declarations;
-use holdthreat_replay::scene::{Aura, Cast, PlacedShape, Shape, Unit, Zone};
+use holdthreat_replay::scene::{Aura, Callout, Cast, PlacedShape, Shape, Unit, Zone};
 use holdthreat_replay::typescript::event_types;
 use serde_json::json;
 
@@ -36,7 +36,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .typescript(true)
         .generate(folder)?;
 
-    let scene = declarations![Unit, Cast, Aura, Zone, PlacedShape, Shape];
+    let scene = declarations![Unit, Cast, Aura, Callout, Zone, PlacedShape, Shape];
     let own = fs::read_to_string(folder.join("holdthreat.d.ts"))?;
     let place = "export type Place = [number, number];\n".into();
     let types = [own, place, command_types(), host_call_type(), scene, event_types()].join("\n");

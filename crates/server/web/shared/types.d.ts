@@ -416,6 +416,52 @@ ends_ms: number | null,
 tether?: string, };
 
 /**
+ * How an aura shows on the unit that has it.
+ */
+export type AuraMarker = {
+/**
+ * The aura's name.
+ */
+name: string,
+/**
+ * The ability whose area goes off around the unit when the aura expires or ticks.
+ */
+blast: string | null,
+/**
+ * The side from which the unit cannot be hurt: (its angle from the unit's facing, its full angle).
+ */
+shielded: [number, number] | null,
+/**
+ * Whether the unit flies.
+ */
+flying: boolean,
+/**
+ * Whether the unit cannot be targeted.
+ */
+untargetable: boolean, };
+
+/**
+ * What a unit should do about a boss mechanic.
+ */
+export type Callout = {
+/**
+ * The kind of thing to do, such as `stack` or `look_away`.
+ */
+advice: string,
+/**
+ * The callout in words, such as "Stack on cleric".
+ */
+text: string,
+/**
+ * The safe place to go to, if the unit has to be somewhere.
+ */
+spot: [number, number] | null,
+/**
+ * The world time at which the mechanic hits.
+ */
+lands_ms: number, };
+
+/**
  * The reasons for a unit's AI decisions, for debugging.
  */
 export type Mind = {
