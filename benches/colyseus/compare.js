@@ -1,6 +1,6 @@
 // Compares the server CPU time per client of holdthreat and Colyseus, in interleaved runs. Needs Linux, for /proc.
 //
-//   cargo build --release && cd benches/colyseus && npm ci && node compare.js [CLIENTS] [ROUNDS]
+//   cargo build --profile dist && cd benches/colyseus && npm ci && node compare.js [CLIENTS] [ROUNDS]
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -15,7 +15,7 @@ const [clients = 1000, rounds = 5] = process.argv.slice(2).map(Number);
 const [WARM_UP_SECONDS, MEASURE_SECONDS, PORT] = [6, 15, "7979"];
 const TOTAL_SECONDS = WARM_UP_SECONDS + MEASURE_SECONDS + 1;
 const here = (file) => join(import.meta.dirname, file);
-const holdthreat = here("../../target/release/holdthreat");
+const holdthreat = here("../../target/dist/holdthreat");
 
 /** The user and system time of a process, in seconds. */
 function cpuSeconds({ pid }) {
