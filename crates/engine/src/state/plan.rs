@@ -88,6 +88,8 @@ impl Plan {
 
     /// Has the plan made again at `time`, if not before.
     pub(crate) fn review_by(&mut self, time: Millis) {
-        self.review_at = Some(self.review_at.map_or(time, |due| due.min(time)));
+        // With `map_or`, the optimiser compares the payload of a `None`, which Valgrind reports.
+        let due = self.review_at.get_or_insert(time);
+        *due = time.min(*due);
     }
 }
