@@ -267,3 +267,10 @@ words! {
 }
 
 impl std::error::Error for Refusal {}
+
+impl Order {
+    /// The foe that the order is about, if any.
+    pub(crate) fn target(self) -> Option<UnitId> {
+        if let Self::Focus(foe) | Self::Pull(foe) = self { Some(foe) } else { None }
+    }
+}

@@ -164,7 +164,7 @@ words! {
         Assist "assist" "it is the tank's target",
         Boss "boss" "it is the boss",
         Nearest "nearest" "it was the nearest, and none matters more",
-        LastResort "last_resort" "every foe is asleep, immune or not yet noticed",
+        LastResort "last_resort" "every foe is asleep, immune, out of reach or not yet noticed",
         Assigned "assigned" "the raid plan gives it this boss",
     }
 }
@@ -187,6 +187,11 @@ words! {
         TankFirst "tank_first" "it waits for the tank's first threat",
         Dawdling "dawdling" "it made a mistake, and hesitates",
         LookingAway "looking_away" "it would turn the unit the wrong way",
+        AlreadyThere "already_there" "what it gives is there already",
+        WouldBreak "would_break" "damage over time would break the crowd control at once",
+        IdlePack "idle_pack" "it would hit someone who is not in the fight",
+        TooSlow "too_slow" "it takes too long while a teammate is in danger",
+        Sneaking "sneaking" "it would end the unit's stealth before it is in position",
     }
 }
 
@@ -197,7 +202,7 @@ words! {
     Errand {
         Hold "hold" "it was told to hold its ground",
         Stance "stance" "its stance or its behaviour takes it there",
-        Patient "patient" "a teammate in need is out of its range or sight",
+        Patient "patient" "a teammate that it would help is out of its range or sight",
         Follow "follow" "it keeps to its leader or its route",
         Formation "formation" "that is its role's place in the formation",
         Approach "approach" "it needs its target in reach and in sight",

@@ -8,7 +8,8 @@ use crate::id::UnitId;
 use crate::query::cast_checks;
 use crate::state::{State, Timer, prefetch};
 use crate::systems::{
-    commands, disengage, forced_movement, movement, perception, resolve, stances, threat, waking,
+    commands, disengage, forced_movement, hostility, movement, perception, resolve, stances,
+    threat, waking,
 };
 
 /// Runs the AI of the units in this step's bucket of the think schedule. Each unit's commands take
@@ -28,6 +29,10 @@ pub(crate) fn run_bucket(ctx: &Context, state: &mut State, thought: &mut ThinkOu
 fn take_turn(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput) {
     state.think_cost += 1;
     let unit = &state.units[id];
+    if unit.party_member && unit.combat().opponents.len() < state.teams[unit.team].foes.len() {
+        rejoin_fight(ctx, state, id);
+    }
+    let unit = &state.units[id];
     // Most turns are those of a party's members, for whom nothing comes before the thought.
     let is_simple = unit.party_member
         && unit.is_alive()
@@ -36,6 +41,16 @@ fn take_turn(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOu
         && !unit.combat().table.is_forced();
     if is_simple || prepare_to_think(ctx, state, id) {
         think(ctx, state, id, thought);
+    }
+}
+
+/// Brings a party member into the fights of its team that it missed, as by being outside a territory.
+#[cold]
+fn rejoin_fight(ctx: &Context, state: &mut State, id: UnitId) {
+    let unit = &state.units[id];
+    if unit.is_alive() && !unit.played && hostility::has_room(ctx, unit) {
+        hostility::join_team_fights(ctx, state, id);
+        resolve::run_queues(ctx, state);
     }
 }
 
@@ -74,6 +89,9 @@ fn think(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput
         brain::think(ctx, state, unit, thought);
         if state.has_plans || thought.is_placed {
             remember_movement(state, id, thought);
+        }
+        if state.units[id].combat().goal_time != thought.goal_time {
+            state.units.combat(id).goal_time = thought.goal_time;
         }
         let unit = &mut state.units[id];
         unit.brain = thought.brain;

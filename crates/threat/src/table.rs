@@ -309,14 +309,25 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
     /// Raises the taunter to the top, and forces the target for the rules' duration. The latest
     /// taunt wins; when it ends, an older one that is still running resumes.
     pub fn taunt(&mut self, id: Id) {
-        self.raise_for_taunt(id);
+        self.raise_for_taunt(id, |_| true);
         self.add_timed_effect(id, Effect::Taunt, self.rules.taunt.duration);
     }
 
     /// Like [`taunt`](Self::taunt), but lasts `seconds` instead of the rules' duration.
     pub fn taunt_for(&mut self, id: Id, seconds: f64) -> Result<(), Error> {
+        self.taunt_among(id, seconds, |_| true)
+    }
+
+    /// Like [`taunt_for`](Self::taunt_for), but the taunter matches only the attackers that `counts`
+    /// accepts. Use it to leave out those that are [offline](Standing::Offline), as in stealth.
+    pub fn taunt_among(
+        &mut self,
+        id: Id,
+        seconds: f64,
+        counts: impl FnMut(Id) -> bool,
+    ) -> Result<(), Error> {
         let seconds = error::check_non_negative("time", seconds)?;
-        self.raise_for_taunt(id);
+        self.raise_for_taunt(id, counts);
         self.add_timed_effect(id, Effect::Taunt, seconds);
         Ok(())
     }
@@ -343,8 +354,12 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
 
     /// Raises a taunter's points to the top. If the rules have score multipliers, it gains enough
     /// to beat a rival that has all of them.
-    fn raise_for_taunt(&mut self, id: Id) {
-        let (others, taunt) = (self.highest_except(id), self.rules.taunt);
+    fn raise_for_taunt(&mut self, id: Id, mut counts: impl FnMut(Id) -> bool) {
+        let rivals = self.entries.rows.iter().filter(|row| row.id != id && counts(row.id));
+        // Threat that is shed for a time does not count. Nor does threat that is only borrowed,
+        // which the taunter would keep for good.
+        let others = rivals.map(|row| self.threat(row.id).min(row.points)).fold(0.0, f64::max);
+        let taunt = self.rules.taunt;
         let largest = self.rules.score.largest_multiplier();
         let (row, _) = self.touch(id);
         row.points = if largest > 1.0 {

@@ -84,6 +84,12 @@ pub(crate) const BEHAVIOUR_KEYS: Record<Behaviour> =
             SHARE,
             "With `flee` in `defence`: the unit runs away below this percentage of its health.",
         );
+        keys.set(
+            "flee_time",
+            &mut b.flee_time,
+            TIME,
+            "With `flee` in `defence`: how long the unit runs before it turns and fights again.",
+        );
     });
 
 fn perception_keys(keys: &mut Keys, b: &mut Behaviour) {

@@ -8,8 +8,17 @@ use super::form::{Keys, Record};
 use super::numbers::{FACTOR, METRES, Number, PERIOD, SHARE, SIGNED, TIME, Time, Whole};
 use super::words::{Flag, Keywords, STAT};
 
-/// The threat rules, and the attacker's attribute that `per_attribute` scales with.
-pub(crate) type Model = (Rules, Option<StatId>);
+/// A unit's `threat` key: the rules of its table, and the settings that only the engine reads.
+#[derive(Default)]
+pub(crate) struct Model {
+    pub(crate) rules: Rules,
+    /// The attacker's attribute that `per_attribute` scales with.
+    pub(crate) attribute: Option<StatId>,
+    /// The `melee_range` key, if it is given.
+    pub(crate) melee_range: Option<f32>,
+    /// Whether `gain_while_immune` is turned off.
+    pub(crate) stops_while_immune: bool,
+}
 
 pub(crate) fn presets() -> Keywords<Rules> {
     Keywords(vec![
@@ -33,8 +42,11 @@ pub(crate) fn presets() -> Keywords<Rules> {
     ])
 }
 
-pub(crate) const THREAT_KEYS: Record<Model> =
-    Record::new("threat", "a unit's threat", |keys, (rules, attribute)| {
+pub(crate) const THREAT_KEYS: Record<Model> = Record::new(
+    "threat",
+    "a unit's threat",
+    |keys, model| {
+        let Model { rules, attribute, melee_range, stops_while_immune } = model;
         keys.set(
             "model",
             rules,
@@ -42,12 +54,24 @@ pub(crate) const THREAT_KEYS: Record<Model> =
             "The aggro model to start from. The other keys override parts of it, and the defaults \
              shown for them are those of `classic`.",
         );
-        if let Some(reader) = keys.reader() {
-            rules.switch.melee_range = reader.defs.rules.melee_range;
-        }
         *attribute = gain(keys, rules);
+        let mut gains = true;
+        keys.set(
+            "gain_while_immune",
+            &mut gains,
+            Flag,
+            "Whether damage, healing and spending make threat while the attacker, or this unit, \
+             is immune to all damage.",
+        );
+        *stops_while_immune = !gains;
         decay_and_score(keys, rules);
         choice_and_switch(keys, rules);
+        *melee_range = keys.get(
+            "melee_range",
+            METRES,
+            "The distance within which `melee_margin` applies. Beyond it, `ranged_margin` does. \
+             Unless set, it is the range of this unit's melee `attack`, or else `rules.melee_range`.",
+        );
         set_seconds(
             keys,
             "taunt_duration",
@@ -77,7 +101,8 @@ pub(crate) const THREAT_KEYS: Record<Model> =
             "The maximum number of attackers on the threat table. A full table drops the one with \
              the least threat, but never the current target.",
         );
-    });
+    },
+);
 
 fn gain(keys: &mut Keys, rules: &mut Rules) -> Option<StatId> {
     rules.gain = keys
@@ -302,12 +327,6 @@ fn choice_and_switch(keys: &mut Keys, rules: &mut Rules) {
         Number(1.0, 20.0),
         "To pull aggro from beyond melee range, an attacker must exceed this multiple of the \
          current target's score.",
-    );
-    keys.set(
-        "melee_range",
-        &mut switch.melee_range,
-        METRES,
-        "The distance within which `melee_margin` applies. Beyond it, `ranged_margin` does.",
     );
     keys.set(
         "lead",

@@ -1,6 +1,8 @@
 //! Reads units, templates and the triggers of their scripts.
 
-use holdthreat_engine::defs::{BUILT_IN_STATS, Definitions, Expr, Gambit, Id, Kind, Role, StatId};
+use holdthreat_engine::defs::{
+    Ability, BUILT_IN_STATS, Definitions, Expr, Gambit, Id, Kind, Role, StatId,
+};
 use holdthreat_engine::{Gambits, limits};
 
 use super::abilities::ABILITY_KEYS;
@@ -13,7 +15,7 @@ use super::formulas::PerSecond;
 use super::numbers::{FACTOR, Number, Points, SHARE, SIGNED, Time, Whole};
 use super::roles::default_gambits;
 use super::scripts::{TRIGGER, Timeline, threshold};
-use super::threat::{THREAT_KEYS, presets};
+use super::threat::{Model, THREAT_KEYS, presets};
 use super::words::{ABILITY, AURA, BEHAVIOUR, FACTION, Flag, PHASE, RESOURCE, STAT, Text, word};
 use crate::language;
 use crate::source::Span;
@@ -28,6 +30,8 @@ pub(crate) struct Draft {
     kind: Kind,
     /// The stats that override the content's defaults.
     stats: Vec<(StatId, f64)>,
+    /// The `threat.melee_range` key, if it is given.
+    melee_range: Option<f32>,
     pub(crate) equipment: Vec<Node>,
 }
 
@@ -47,8 +51,25 @@ impl Draft {
             loadout.procs.extend(item.procs.iter().cloned());
         }
         loadout.resolve(&defs.abilities, style);
+        kind.threat.switch.melee_range =
+            self.melee_range.unwrap_or_else(|| melee_reach(defs, &kind));
         kind
     }
+}
+
+/// The range of a unit's auto-attack if that is a melee attack, and otherwise the usual melee range.
+fn melee_reach(defs: &Definitions, kind: &Kind) -> f32 {
+    /// An attack that reaches more than this many times the usual melee range counts as a ranged one.
+    const LONGEST: f32 = 4.0;
+    let (usual, style) = (defs.rules.melee_range, kind.style(&defs.rules, &defs.behaviours));
+    let is_melee = |attack: &&Ability| {
+        attack.projectile.is_none()
+            && attack.min_range == 0.0
+            && attack.profile.range <= LONGEST * usual
+            && style.melee != Some(false)
+    };
+    let attack = kind.loadout.attack.and_then(|id| defs.abilities.get(id.index()));
+    attack.filter(is_melee).map_or(usual, |attack| attack.profile.range)
 }
 
 pub(crate) const UNIT_KEYS: Record<Draft> = Record::new("unit", "a unit", |keys, draft| {
@@ -142,17 +163,15 @@ fn unit(keys: &mut Keys, draft: &mut Draft) {
         "The unit's procs: effects that combat events can trigger.",
     );
     keys.set("immune", &mut kind.loadout.immune, Immunities, "What the unit is always immune to.");
-    if let Some(reader) = keys.reader() {
-        kind.threat.switch.melee_range = reader.defs.rules.melee_range;
-    }
-    if let Some(model) = keys.get(
+    let model = keys.get(
         "threat",
-        short_for(presets(), |rules| (rules, None), THREAT_KEYS),
+        short_for(presets(), |rules| Model { rules, ..Model::default() }, THREAT_KEYS),
         "The rules of the unit's threat table, or the name of a preset. Unless set, \
          `classic`.",
-    ) {
-        (kind.threat, kind.threat_attribute) = model;
-    }
+    );
+    let Model { rules, attribute, melee_range, stops_while_immune } = model.unwrap_or_default();
+    (kind.threat, kind.threat_attribute) = (rules, attribute);
+    (kind.threat_while_immune, draft.melee_range) = (!stops_while_immune, melee_range);
     keys.set("ai", &mut kind.ai, AI_KEYS, "The settings of the unit's combat AI.");
     kind.loadout.attack = keys.get(
         "attack",

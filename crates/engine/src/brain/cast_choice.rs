@@ -1,18 +1,13 @@
 //! The AI's checks on a cast: whether the rules allow it, and whether it is useful and safe.
 
-use super::hold_attacks;
 use super::think_context::ThinkContext;
+use super::{hold_attacks, risks, taunts, usefulness};
 use crate::command::{Intent, Order, Refusal};
-use crate::defs::{Ability, Stance, TargetType};
+use crate::defs::{Ability, Gambit, Stance, TargetType};
 use crate::explanation::{Hitch, Scruple};
-use crate::id::AbilityId;
-use crate::id::Millis;
-use crate::query::areas;
-use crate::state::Cooldown;
-
-use crate::query::tanking;
-use crate::query::{cast_checks, relations};
-use crate::state::{ActiveAura, BrainState, Unit};
+use crate::id::{AbilityId, Millis};
+use crate::query::cast_checks;
+use crate::state::{BrainState, Cooldown, Unit};
 
 /// The reason that a cast was rejected. Unlike a [`Hitch`] it holds no text, so it is cheap to
 /// copy.
@@ -95,7 +90,36 @@ fn readiness(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bool) -> Res
     cast_checks::combat_state_allows(me, ability)?;
     let repeats = ability.profile.lasting
         && combat.cast.as_ref().is_some_and(|cast| cast.intent.ability == id);
-    require(!repeats, Scruple::Repeat)
+    require(!repeats, Scruple::Repeat)?;
+    require(!risks::takes_too_long(ctx, ability), Scruple::TooSlow)
+}
+
+/// Whether only the global cooldown, the present cast or the unit's walking keeps it from an ability.
+pub(super) fn will_be_ready(ctx: &ThinkContext, id: AbilityId) -> bool {
+    let (ThinkContext { defs, state, me, .. }, ability) = (*ctx, ctx.ability(id));
+    cast_checks::ready(defs, me, id, state.now).is_ok()
+        && cast_checks::can_pay(defs, state, me, ability).is_ok()
+        && cast_checks::combat_state_allows(me, ability).is_ok()
+        && !risks::takes_too_long(ctx, ability)
+}
+
+/// Whether the unit has to walk before it can use a helpful ability on `ally`. `None` if the cast
+/// would be useless, or no path leads there.
+pub(super) fn must_walk_to(
+    ctx: &ThinkContext,
+    line: &Gambit,
+    id: AbilityId,
+    ally: &Unit,
+) -> Option<bool> {
+    let intent = Intent::new(id).on(ally.id);
+    let must_walk = match cast_checks::check_reach(ctx.world, ctx.state, ctx.me, intent, 1.0) {
+        Ok(()) => false,
+        Err(Refusal::OutOfRange | Refusal::NoLineOfSight) => true,
+        Err(_) => return None,
+    };
+    usefulness::check(ctx, line, intent, ally).ok()?;
+    (!must_walk || ctx.terrain().route(ctx.here, ctx.position_of(ally)).is_some())
+        .then_some(must_walk)
 }
 
 /// Builds the cast of an ability for a gambit's candidate, if it is allowed and useful. Otherwise
@@ -103,10 +127,11 @@ fn readiness(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bool) -> Res
 pub(super) fn intent(
     ctx: &ThinkContext,
     brain: &BrainState,
+    line: &Gambit,
     id: AbilityId,
     candidate: &Unit,
 ) -> Option<Intent> {
-    aimed(ctx, brain, id, candidate)
+    aimed(ctx, brain, line, id, candidate)
         .map_err(|blocker| ctx.trace.blocked(Some(candidate.id), Some(id), blocker))
         .ok()
 }
@@ -117,6 +142,7 @@ pub(super) fn intent(
 fn aimed(
     ctx: &ThinkContext,
     brain: &BrainState,
+    line: &Gambit,
     id: AbilityId,
     candidate: &Unit,
 ) -> Result<Intent, Blocker> {
@@ -133,108 +159,56 @@ fn aimed(
     };
     let intent = Intent::new(id).on(target.id);
     cast_checks::check_reach(ctx.world, state, me, intent, 1.0)?;
-    usefulness(ctx, ability, intent, target)?;
-    reason_not_to_attack(ctx, brain, ability, intent, target)
+    usefulness::check(ctx, line, intent, target)?;
+    if !ability.profile.harmful {
+        return Ok(intent);
+    }
+    let chosen = if target.id == me.id { candidate } else { target };
+    require(!(ability.profile.taunts && taunts::would_steal(ctx, line, chosen)), Scruple::Taken)?;
+    let spreads = ability.area.is_some() || ability.chain.is_some();
+    reason_not_to_attack(ctx, brain, ability, target)
+        .or_else(|| spreads.then(|| risks::splash(ctx, ability, intent, chosen)).flatten())
         .map_or(Ok(intent), |scruple| Err(scruple.into()))
 }
 
-/// Rejects a taunt, interrupt, dispel or crowd control that would do nothing, and a dispel or
-/// resurrection that a teammate is already casting on the same target.
-fn usefulness(
-    ctx: &ThinkContext,
-    ability: &Ability,
-    intent: Intent,
-    target: &Unit,
-) -> Result<(), Blocker> {
-    let ThinkContext { defs, state, me, .. } = *ctx;
-    let profile = &ability.profile;
-    if profile.damages || profile.heal.is_some() || ability.area.is_some() {
-        return Ok(());
-    }
-    let scope = ctx.scope(target, 0);
-    let taken = || {
-        let same_cure = |other: &Ability| {
-            other.profile.aim == profile.aim
-                && other.profile.dispels == profile.dispels
-                && other.profile.heal.is_none()
-        };
-        ctx.team().any(|ally| {
-            ally.combat().intents().any(|other| {
-                other.target == intent.target && same_cure(ally.ability(defs, other.ability))
-            })
-        })
-    };
-    if profile.taunts {
-        require(target.target != Some(me.id), Scruple::HasIt)?;
-        require(tanking::is_next_tank(defs, state, me, target), Scruple::Taken)?;
-        require(!target.status.immune.taunt, Scruple::Immune)
-    } else if profile.interrupts {
-        let cast = scope.cast_of(target);
-        require(
-            cast.is_some_and(|cast| target.ability(defs, cast.intent.ability).interruptible),
-            Scruple::Pointless,
-        )
-    } else if !profile.dispels.is_empty() {
-        let friend = relations::are_friends(state, me, target);
-        let is_dispellable = |applied: &ActiveAura| {
-            defs.auras[applied.aura].is_dispelled_by(&profile.dispels, friend)
-        };
-        require(scope.auras_of(target).any(is_dispellable), Scruple::Pointless)?;
-        require(!taken(), Scruple::Taken)
-    } else if let Some(control) = profile.control {
-        require(!target.status.immune.controls.has(control), Scruple::Immune)
-    } else {
-        require(profile.aim != TargetType::DeadAlly || !taken(), Scruple::Taken)
-    }
-}
-
-/// The reason, if any, not to use a harmful ability: the unit is passive or retreating, would break
-/// crowd control, or would pull aggro from a tank.
+/// The reason, if any, not to use a harmful ability on `target`: the unit is passive, retreating or
+/// sneaking up, would break crowd control, or would pull aggro from a tank.
 fn reason_not_to_attack(
     ctx: &ThinkContext,
     brain: &BrainState,
     ability: &Ability,
-    intent: Intent,
     target: &Unit,
 ) -> Option<Scruple> {
-    if !ability.profile.harmful {
-        return None;
-    } else if brain.order == Order::Passive || brain.returning || ctx.me.stance == Stance::Fleeing {
-        return Some(Scruple::Withdrawn);
-    } else if !ability.profile.damages || ability.is_urgent() {
-        return None;
+    if brain.order == Order::Passive || brain.returning || ctx.me.stance == Stance::Fleeing {
+        Some(Scruple::Withdrawn)
+    } else if ability.is_urgent() {
+        None
+    } else if ctx.holding == Some(Scruple::Sneaking) {
+        ctx.holding
+    } else if !ability.profile.damages {
+        None
+    } else if target.id == ctx.me.id || ctx.focus.is_some_and(|focus| focus.id == target.id) {
+        ctx.holding
+    } else {
+        hold_attacks::hold_reason(ctx, brain, target)
     }
-    let on_focus = target.id == ctx.me.id || ctx.focus.is_some_and(|focus| focus.id == target.id);
-    let held = if on_focus { ctx.holding } else { hold_attacks::hold_reason(ctx, brain, target) };
-    let splashes_a_sleeper = || {
-        let footprints = || {
-            ability.area.iter().flat_map(|area| areas::footprints(ctx.state, ctx.me, area, intent))
-        };
-        let jump = ability.chain.as_ref().map(|chain| chain.range * (chain.targets - 1) as f32);
-        ctx.foes().filter(|foe| hold_attacks::is_crowd_controlled(ctx, foe)).any(|sleeper| {
-            footprints().any(|(area, _)| area.covers(ctx.position_of(sleeper)))
-                || jump.is_some_and(|range| {
-                    ctx.position_of(sleeper).within(range, ctx.position_of(target))
-                })
-        })
-    };
-    let spreads = ability.area.is_some() || ability.chain.is_some();
-    held.or_else(|| (spreads && splashes_a_sleeper()).then_some(Scruple::Sleeper))
 }
 
-/// Whether a companion should cancel the harmful cast in progress, because it has been ordered to
-/// be passive or the hit would now break crowd control.
+/// Whether a companion should cancel the cast in progress: it has been ordered to be passive, the hit
+/// would now break crowd control, or a teammate cannot wait for a heal.
 #[inline(always)]
 pub(super) fn should_cancel(ctx: &ThinkContext, brain: &BrainState) -> bool {
     let Some(cast) = ctx.combat.cast.as_ref().filter(|_| ctx.me.companion) else {
         return false;
     };
-    let profile = &ctx.ability(cast.intent.ability).profile;
+    let ability = ctx.ability(cast.intent.ability);
+    let profile = &ability.profile;
     let target = || cast.intent.target.and_then(|id| ctx.state.units.living(id));
     let wakes = |foe: &Unit| {
         profile.damages
             && brain.order != Order::Focus(foe.id)
             && hold_attacks::is_crowd_controlled(ctx, foe)
     };
-    profile.harmful && (brain.order == Order::Passive || target().is_some_and(wakes))
+    (profile.harmful && (brain.order == Order::Passive || target().is_some_and(wakes)))
+        || risks::must_heal_now(ctx, ability, cast.ends)
 }

@@ -1,6 +1,6 @@
 //! Evaluates gambits, the AI's priority list: the first line that applies and can be cast wins.
 
-use super::cast_choice::{intent, is_ready};
+use super::cast_choice::{self, intent, is_ready};
 use super::placement;
 use super::think_context::ThinkContext;
 use super::trace::Trace;
@@ -75,6 +75,27 @@ pub(super) fn choose_spot(
     })
 }
 
+/// The ally that a gambit would help, if only it were in range and in sight. It is for the first
+/// line that would. Triage is left to the caller, and a line that rolls dice is not walked for.
+#[inline(never)]
+pub(super) fn ally_out_of_reach<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> {
+    let ctx = &ThinkContext { trace: Trace(None), ..*ctx };
+    let lines = ctx.loadout.gambits.lines.iter();
+    let is_plain = |line: &&Gambit| {
+        let is_triage = matches!(line.preference, Preference::Triage);
+        !line.rolls && (!is_triage || !line.condition.is_empty())
+    };
+    lines.filter(is_plain).find_map(|line| {
+        let is_for_allies = |id: &&AbilityId| {
+            matches!(ctx.ability(**id).profile.aim, TargetType::Ally | TargetType::DeadAlly)
+        };
+        let mut helps = line.abilities().iter().filter(is_for_allies);
+        let id = *helps.find(|&&id| cast_choice::will_be_ready(ctx, id))?;
+        let wanted = |ally| Some((0.0, (ally, cast_choice::must_walk_to(ctx, line, id, ally)?)));
+        best(ctx, line, 0, wanted).filter(|&(_, must_walk)| must_walk).map(|(ally, _)| ally)
+    })
+}
+
 /// The cast chosen by the first gambit that applies, if any. While `moving` is set, abilities that
 /// need the caster to stand still are skipped.
 #[inline(always)]
@@ -134,10 +155,10 @@ fn run(
     } else if triaged {
         incoming_heals.look(ctx);
         Some(best(ctx, line, random_bits, |ally| {
-            best_heal(ctx, brain, incoming_heals, abilities.clone(), ally)
+            best_heal(ctx, brain, line, incoming_heals, abilities.clone(), ally)
         })?)
     } else {
-        let cast = |unit| abilities.clone().find_map(|id| intent(ctx, brain, id, unit));
+        let cast = |unit| abilities.clone().find_map(|id| intent(ctx, brain, line, id, unit));
         best(ctx, line, random_bits, |unit| cast(unit).map(|intent| (0.0, Some(intent))))?
     };
     if chosen.is_some() && hesitates(ctx, brain) {
@@ -153,6 +174,7 @@ fn run(
 fn best_heal(
     ctx: &ThinkContext,
     brain: &BrainState,
+    line: &Gambit,
     incoming_heals: &IncomingHeals,
     heals: impl Iterator<Item = AbilityId>,
     ally: &Unit,
@@ -165,7 +187,7 @@ fn best_heal(
             let score = triage::score(ctx, ctx.ability(id), ally, &patient, mana);
             needed |= score > threshold;
             if score > best.map_or(threshold, |best| best.0) {
-                best = intent(ctx, brain, id, ally).map(|intent| (score, intent)).or(best);
+                best = intent(ctx, brain, line, id, ally).map(|intent| (score, intent)).or(best);
             }
         }
     }

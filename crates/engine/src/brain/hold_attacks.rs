@@ -1,12 +1,14 @@
 //! Decides when a unit holds its attacks, so as not to pull aggro or break crowd control.
 
-use super::think_context::ThinkContext;
-use holdthreat_threat::Rules;
+use holdthreat_threat::{Pick, Rules};
 
+use super::think_context::ThinkContext;
 use crate::command::Order;
-use crate::defs::Rank;
+use crate::defs::{Rank, StatId};
+use crate::event::Origin;
 use crate::explanation::Scruple;
-use crate::query::{relations, threat_candidates};
+use crate::query::formula::Scope;
+use crate::query::{harm, relations, tanking, threat_candidates};
 use crate::state::{BrainState, Unit};
 
 /// The reason, if any, that the unit should not damage `foe` now. A `focus` or `pull` order on
@@ -26,7 +28,7 @@ pub(super) fn hold_reason(ctx: &ThinkContext, brain: &BrainState, foe: &Unit) ->
 /// attack instead.
 #[inline(always)]
 pub(super) fn is_crowd_controlled(ctx: &ThinkContext, foe: &Unit) -> bool {
-    foe.status.breaks_on_damage && ctx.foes().any(|other| !other.status.breaks_on_damage)
+    foe.status.breaks_on_damage && ctx.foes().any(|other| !other.status.is_off_limits())
 }
 
 /// Threat throttling: the reason to hold, if one of the team's tanks is tanking or chasing `foe`
@@ -46,6 +48,9 @@ fn would_pull(ctx: &ThinkContext, foe: &Unit) -> Option<Scruple> {
     };
     let tank = holder.or_else(chaser).filter(|tank| tank.id != me.id)?;
     let table = &foe.combat().table;
+    if me.is_tank() && table.points(tank.id) > 0.0 && would_overtake(ctx, foe, tank) {
+        return Some(Scruple::WouldPull);
+    }
     let (tank_threat, tank_has_threat) = (table.threat(tank.id), table.points(tank.id) > 0.0);
     let Rules { score, switch, .. } = table.rules();
     let pull_threat = tank_threat
@@ -81,4 +86,32 @@ fn would_pull_by_meter(
     let patient =
         foe.combat().engaged_since.is_none_or(|since| state.now - since < kind.ai.patience);
     patient.then_some(Scruple::TankFirst)
+}
+
+/// Whether an off-tank's next swing and its strongest attack could together take a boss from `tank`.
+/// A tank makes so much threat with one hit that `ai.hold_at` alone leaves it too little room.
+#[inline(never)]
+pub(super) fn would_overtake(ctx: &ThinkContext, foe: &Unit, tank: &Unit) -> bool {
+    /// How far above its mean a roll for damage is taken to go.
+    const HIGH_ROLL: f64 = 1.25;
+    let ThinkContext { defs, state, me, loadout, kind, .. } = *ctx;
+    if foe.rank != Rank::Boss
+        || kind.ai.hold_at.is_none()
+        || !tanking::is_rightly_tanked(defs, state, foe, tank)
+    {
+        return false;
+    }
+    let threat_of = |id| {
+        let (ability, scope) = (ctx.ability(id), Scope::of(defs, state, me, Some(foe)));
+        let damage = harm::estimate(scope, Origin::Ability(id), ability.effects, true).blow();
+        f64::from(damage) * ability.threat * me.stat(defs, ability.school.threat())
+    };
+    let strongest = loadout.gambits.abilities().map(threat_of).fold(0.0, f64::max);
+    let crit =
+        if me.stat(defs, StatId::CRIT) > 0.0 { me.stat(defs, StatId::CRIT_DAMAGE) } else { 1.0 };
+    let burst = (strongest + loadout.attack.map_or(0.0, threat_of)) * HIGH_ROLL * crit;
+    let table = &foe.combat().table;
+    let Rules { choice, gain, switch, .. } = table.rules();
+    let most = table.threat(me.id) + burst * gain.damage * me.stat(defs, StatId::THREAT);
+    choice.pick == Pick::Highest && most > table.threat(tank.id) * switch.melee_margin + switch.lead
 }

@@ -7,18 +7,25 @@
 mod cast_choice;
 mod gambits;
 mod hold_attacks;
+mod idle_packs;
 mod mechanics;
 mod movement;
 mod movement_goals;
+mod orders;
 mod party_route;
 mod placement;
 mod positioning;
+mod reach;
+mod risks;
 mod steering;
 mod targeting;
+mod taunts;
 mod think_context;
 mod trace;
 mod triage;
+mod usefulness;
 
+use orders::CurrentOrder;
 use think_context::ThinkContext;
 use trace::Trace;
 
@@ -40,6 +47,8 @@ pub(crate) struct ThinkOutput {
     pub(crate) commands: Vec<Command>,
     /// The unit's new AI memory, which the caller stores back on the unit.
     pub(crate) brain: BrainState,
+    /// The unit's new `Combat::goal_time`, which the caller stores too.
+    pub(crate) goal_time: Millis,
     /// One bit for each gambit that fired.
     pub(crate) fired: u64,
     /// The estimated work of the thought, on top of the fixed cost that every thought has.
@@ -92,9 +101,11 @@ fn think_in_full(world: &Context, state: &State, me: &Unit, thought: &mut ThinkO
 #[inline(always)]
 fn decide(mut ctx: ThinkContext, has_mechanics: bool, thought: &mut ThinkOutput) {
     (thought.brain, thought.fired, thought.cost) = (ctx.me.brain, 0, cost(&ctx));
+    thought.goal_time = ctx.combat.goal_time;
 
-    targeting::end_finished_order(&ctx, &mut thought.brain);
-    party_route::plan(&ctx, &mut thought.brain);
+    let mut goal = CurrentOrder { brain: &mut thought.brain, time: &mut thought.goal_time };
+    let has_given_up = orders::end_if_over(&ctx, &mut goal);
+    party_route::plan(&ctx, &mut goal, has_given_up);
     let motive = choose_target(&mut ctx, thought);
     let dictated = play_mechanics(&mut ctx, has_mechanics, thought);
     engage_target(&mut ctx, thought);
@@ -102,7 +113,8 @@ fn decide(mut ctx: ThinkContext, has_mechanics: bool, thought: &mut ThinkOutput)
         Some(movement) => movement,
         None => movement::plan(&ctx, &thought.brain, &thought.hazards),
     };
-    let cast = choose_cast(&ctx, &movement, thought);
+    let cast = choose_cast(&mut ctx, &movement, thought);
+    set_auto_attack(&ctx, cast, thought);
     let next_waypoint = walk_or_stand(&ctx, &movement, cast, &mut thought.commands);
     if let Some(intent) = cast {
         thought.commands.push(Command::Cast(intent));
@@ -119,7 +131,7 @@ fn cost(ctx: &ThinkContext) -> u64 {
     ((gambits * ctx.combat.opponents.len() + walls * walls) / 32) as u64
 }
 
-/// Sets `ctx.focus` and returns the reason for it. A forced target comes first, then an `attack`
+/// Sets `ctx.focus` and `ctx.reach`, and returns the reason for that focus. A forced target comes first, then an `attack`
 /// gambit, and then the default choice for the unit's role.
 #[inline(always)]
 fn choose_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) -> Motive {
@@ -132,6 +144,9 @@ fn choose_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) -> Motive {
         let (foe, motive) = aimed.or_else(|| targeting::choose(ctx)).unzip();
         (foe, motive.unwrap_or(Motive::Nobody))
     });
+    if let Some(foe) = ctx.focus {
+        ctx.reach = reach::of_usable_attacks(ctx, foe);
+    }
     motive
 }
 
@@ -159,8 +174,7 @@ fn play_mechanics(
     movement
 }
 
-/// Targets the chosen foe and turns auto-attack on, unless the unit should hold its attacks. The
-/// reason to hold is stored in `ctx.holding`.
+/// Targets the chosen foe, and stores in `ctx.holding` any reason not to attack it.
 #[inline(always)]
 fn engage_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) {
     // The hold check is skipped for a unit that could not attack in this thought anyway.
@@ -177,7 +191,19 @@ fn engage_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) {
     if target != ctx.me.target {
         thought.commands.push(Command::Target(target));
     }
-    let attacking = ctx.loadout.attack.is_some() && target.is_some() && ctx.holding.is_none();
+}
+
+/// Turns auto-attack on, unless the unit holds its attacks or a swing would spoil its opener.
+#[inline(always)]
+fn set_auto_attack(ctx: &ThinkContext, cast: Option<Intent>, thought: &mut ThinkOutput) {
+    let awaits_opener = || {
+        let free_at = ctx.combat.gcd_ends.max(thought.brain.hesitates_until);
+        cast.is_some() || ctx.combat.intents().next().is_some() || free_at > ctx.state.now
+    };
+    let attacking = ctx.loadout.attack.is_some()
+        && ctx.focus.is_some()
+        && ctx.holding.is_none()
+        && !(ctx.me.status.hidden && awaits_opener());
     if attacking != ctx.combat.attacking {
         thought.commands.push(Command::AutoAttack(attacking));
     }
@@ -187,7 +213,7 @@ fn engage_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) {
 /// urgent, or if the current one is no longer wanted.
 #[inline(always)]
 fn choose_cast(
-    ctx: &ThinkContext,
+    ctx: &mut ThinkContext,
     movement: &MovementPlan,
     thought: &mut ThinkOutput,
 ) -> Option<Intent> {
@@ -195,6 +221,12 @@ fn choose_cast(
     // A healer stops to cast unless it is dodging. Other roles finish moving first.
     let moving =
         movement.next_waypoint.is_some() && (movement.dodging || ctx.me.role != Some(Role::Healer));
+    if ctx.me.status.hidden && movement.next_waypoint.is_some() {
+        // A unit in stealth opens once it is in position, or has caught up with a foe that moves.
+        let is_caught = |foe: &Unit| foe.motion.is_some() && reach::reaches(ctx, ctx.here, foe);
+        let is_sneaking = ctx.focus.is_some_and(|foe| !is_caught(foe));
+        ctx.holding = is_sneaking.then_some(Scruple::Sneaking).or(ctx.holding);
+    }
     if ctx.must_face.is_some() {
         // Starting a cast would turn the unit to its target.
         commands.extend(ctx.combat.queued.map(|_| Command::Cancel));
@@ -237,7 +269,6 @@ fn walk_or_stand(
 #[cold]
 fn finish_explanation(
     ctx: &ThinkContext,
-
     thought: &mut ThinkOutput,
     motive: Motive,
     destination: Option<Point>,

@@ -58,7 +58,7 @@ fn keep_distance(ctx: &ThinkContext, behaviour: &Behaviour) -> Option<Point> {
     let may_kite = behaviour.defends_by(Defence::Kite)
         && me.routine.distance_from(here) < behaviour.leash / 2.0;
     let chaser = if may_kite { nearest(ctx, ctx.foes().filter(comes_for_me)) } else { None };
-    let room = kind.ai.distance.min(ctx.loadout.reach * 0.7);
+    let room = kind.ai.distance.min(ctx.reach * 0.7);
     let crowding = ctx.focus.filter(|foe| {
         behaviour.back_line && foe.target != Some(me.id) && here.within(room, ctx.position_of(foe))
     });

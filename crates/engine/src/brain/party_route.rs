@@ -1,9 +1,12 @@
 //! Moves an AI party along its route: it rests, pulls the enemies in its way, and walks on.
 
+use super::orders::CurrentOrder;
+use super::reach;
 use super::think_context::ThinkContext;
 use crate::command::Order;
 use crate::defs::Relation;
-use crate::query::{alliances, relations};
+use crate::id::Millis;
+use crate::query::{alliances, leash, relations};
 use crate::space::{Point, Route};
 use crate::state::{BrainState, Unit};
 
@@ -12,45 +15,70 @@ const REACHED: (f32, f32) = (1.5, 8.0);
 /// How far, in metres, the leader looks for an enemy to pull. It exceeds the default aggro radius.
 const PULL_RANGE: f32 = 25.0;
 
+/// The longest that the leader waits for its party: (to catch up, to rest).
+const LONGEST_WAIT: (Millis, Millis) = (30_000, 300_000);
+/// The leader's `goal_time` after a pull that failed. It then walks on without pulling or resting.
+const GIVEN_UP: Millis = 2 * LONGEST_WAIT.1;
+/// The leader waits for a teammate that is further away than this, in metres.
+const STRAGGLING: f32 = 15.0;
+
 /// Advances the unit's waypoint, and makes the leader pull the nearest enemy once the party has
-/// rested.
+/// rested. `has_given_up` says that the unit's order has just run out of time.
 #[inline(always)]
-pub(super) fn plan(ctx: &ThinkContext, brain: &mut BrainState) {
+pub(super) fn plan(ctx: &ThinkContext, goal: &mut CurrentOrder, has_given_up: bool) {
     if ctx.me.party_member
         && let Some(route) = &ctx.state.teams[ctx.me.team].route
     {
-        follow(ctx, brain, route);
+        follow(ctx, goal, route, has_given_up);
     }
 }
 
 #[inline(never)]
-fn follow(ctx: &ThinkContext, brain: &mut BrainState, route: &Route) {
+fn follow(ctx: &ThinkContext, goal: &mut CurrentOrder, route: &Route, has_given_up: bool) {
     let ThinkContext { state, me, kind, here, .. } = *ctx;
-    let leads = is_leader(ctx);
-    if here
-        .within(if leads { REACHED.0 } else { REACHED.1 }, route.waypoint(brain.waypoint as usize))
-    {
-        brain.waypoint = brain.waypoint.wrapping_add(1);
+    let (leads, terrain) = (is_leader(ctx), ctx.terrain());
+    let waypoint = terrain.nearest_walkable(route.waypoint(goal.brain.waypoint as usize));
+    let is_reached = here.within(if leads { REACHED.0 } else { REACHED.1 }, waypoint);
+    if is_reached || (leads && !me.in_combat && terrain.route(here, waypoint).is_none()) {
+        goal.brain.waypoint = goal.brain.waypoint.wrapping_add(1);
     }
-    if !leads || !kind.ai.pulls || brain.order != Order::Follow || me.in_combat || !is_ready(ctx) {
-        return;
+    match goal.brain.order {
+        _ if !leads => {}
+        // A fight that comes to the party goes before the one that its leader meant to start.
+        Order::Pull(foe) if me.in_combat && ctx.combat.opponent(foe).is_none() => {
+            goal.set(Order::Follow)
+        }
+        Order::Follow if me.in_combat || is_reached => *goal.time = 0,
+        Order::Follow if has_given_up => *goal.time = GIVEN_UP,
+        Order::Follow if !is_ready(ctx) => *goal.time += state.think_interval,
+        _ => {}
     }
+    let may_pull = goal.brain.order == Order::Follow && *goal.time < GIVEN_UP;
+    if leads && may_pull && kind.ai.pulls && !me.in_combat && is_ready(ctx) {
+        pull_nearest(ctx, goal);
+    }
+}
+
+fn pull_nearest(ctx: &ThinkContext, goal: &mut CurrentOrder) {
+    let ThinkContext { world, state, me, here, .. } = *ctx;
     let (mut next, key) = (None, |foe: &Unit| {
         (here.distance_squared(ctx.position_of(foe)).to_bits(), foe.tie_break())
     });
     state.units.near(here, PULL_RANGE, state.now, |foe| {
-        let can_pull = relations::relation(state, me, foe) == Relation::Enemy && !foe.status.hidden;
+        let can_pull = relations::relation(state, me, foe) == Relation::Enemy
+            && !leash::refuses_to_fight(world, state, foe, me);
         if can_pull
             && next.is_none_or(|best| key(foe) < key(best))
             && ctx.terrain().sees(here, ctx.position_of(foe))
+            && reach::can_attack(ctx, foe)
         {
             next = Some(foe);
         }
     });
     if let Some(foe) = next {
-        brain.order = Order::Pull(foe.id);
+        goal.set(Order::Pull(foe.id));
         // The puller runs back to `brain.leader`, so point that at a teammate who stays behind.
-        brain.leader =
+        goal.brain.leader =
             ctx.team().find(|mate| mate.is_alive() && mate.id != me.id).map(|mate| mate.id);
     }
 }
@@ -79,13 +107,20 @@ fn is_leader(ctx: &ThinkContext) -> bool {
         && ctx.player().is_none()
 }
 
-/// Whether every living teammate has recovered health and mana to `ai.rest_until`. Health is
-/// ignored for those who do not regenerate it.
+/// Whether every living teammate has caught up, and has recovered health and mana to
+/// `ai.rest_until`. What does not regenerate is not waited for, and no wait is endless.
 fn is_ready(ctx: &ThinkContext) -> bool {
-    let ThinkContext { defs, state, kind, .. } = *ctx;
-    ctx.team().filter(|mate| mate.is_alive()).all(|mate| {
+    let (ThinkContext { defs, state, kind, .. }, waited) = (*ctx, ctx.combat.goal_time);
+    let is_rested = |mate: &Unit| {
         let heals = mate.loadout(defs).regen.of(mate.max_health) > 0.0;
-        let mana = mate.mana_share(defs, state.now).unwrap_or(1.0);
-        (!heals || mate.health_share() >= kind.ai.rest_until) && mana >= kind.ai.rest_until
+        let mana = mate.mana(defs).filter(|pool| pool.rate > 0);
+        (!heals || mate.health_share() >= kind.ai.rest_until)
+            && mana.is_none_or(|pool| pool.share(state.now) >= kind.ai.rest_until)
+    };
+    let straggles =
+        |mate: &Unit| mate.party_member && !ctx.here.within(STRAGGLING, ctx.position_of(mate));
+    ctx.team().filter(|mate| mate.is_alive()).all(|mate| {
+        (waited >= LONGEST_WAIT.0 || !straggles(mate))
+            && (waited >= LONGEST_WAIT.1 || is_rested(mate))
     })
 }

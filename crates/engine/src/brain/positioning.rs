@@ -1,14 +1,14 @@
 //! Positioning: chooses where a unit stands to keep formation, get in range or follow a leader.
 
-use super::placement;
+use super::reach::{self, reaches};
 use super::steering::STOPS_SHORT;
 use super::think_context::ThinkContext;
-use super::{movement_goals, party_route};
+use super::{gambits, idle_packs, movement_goals, party_route, placement};
 use crate::command::Order;
-use crate::defs::{Relation, Role, Start};
+use crate::defs::{Controls, Defence, Role, Stance};
 use crate::explanation::Errand;
-use crate::query::relations;
-use crate::query::surprises;
+use crate::id::Millis;
+use crate::query::{relations, surprises};
 use crate::space::{Heading, Point};
 use crate::state::{BrainState, Unit};
 use crate::tactics::DangerMap;
@@ -23,8 +23,8 @@ const ARRIVED: f32 = 0.3;
 const FOLLOW_DISTANCE: (f32, f32) = (3.0, 5.0);
 /// A healer walks to a teammate that is out of range or sight below this fraction of health.
 const CHASE_HEAL_BELOW: f64 = 0.7;
-/// The aggro radius, in metres, that a companion assumes for an idle enemy with no behaviour.
-const AVOID_RADIUS: f32 = 18.0;
+/// How long a party with no player waits for a foe to come away from an idle pack, before it goes in.
+const LONGEST_CAUTION: Millis = 15_000;
 
 /// The position to walk to, or `None` if the unit should stay where it is.
 #[inline(always)]
@@ -45,7 +45,7 @@ pub(super) fn destination(
     {
         trace.errand(Errand::Stance);
         errand?
-    } else if let Some(patient) = patient_out_of_reach(ctx) {
+    } else if let Some(patient) = ally_to_walk_to(ctx, brain) {
         trace.errand(Errand::Patient);
         ctx.position_of(patient)
     } else if let Some(foe) = ctx.focus {
@@ -54,7 +54,16 @@ pub(super) fn destination(
         trace.errand(Errand::Follow);
         party_route::next_waypoint(ctx, brain).unwrap_or_else(|| follow_position(ctx, brain))?
     };
-    (!is_near_enough(ctx, spot)).then_some(spot)
+    (!is_near_enough(ctx, spot) && can_get_closer(ctx, spot)).then_some(spot)
+}
+
+/// Whether walking to `spot` would take the unit anywhere. One that tried in vain would never stand
+/// still to cast.
+#[inline(always)]
+fn can_get_closer(ctx: &ThinkContext, spot: Point) -> bool {
+    let terrain = ctx.terrain();
+    let goal = terrain.nearest_walkable(movement_goals::clamp_to_territory(ctx, spot));
+    !ctx.here.within(0.01, goal) && terrain.route(ctx.here, goal).is_some()
 }
 
 /// The position to attack `foe` from. `None` if the unit need not move, or if moving there would
@@ -74,15 +83,28 @@ fn attack_position(
     }
     let slot = in_formation(ctx, foe).filter(|_| !matches!(brain.order, Order::Pull(_)));
     ctx.trace.errand(if slot.is_some() { Errand::Formation } else { Errand::Approach });
+    let is_cautious = idle_packs::is_careful(ctx) && is_cautious(ctx, brain, foe);
     let spot = match slot {
-        Some(slot) => reach_slot(ctx, hazards, foe, slot)?,
+        Some(slot) => reach_slot(ctx, hazards, foe, slot, is_cautious)?,
         None => approach(ctx, foe)?,
     };
-    if brain.order == Order::Follow && would_aggro_idle_enemies(ctx, spot) {
+    if is_cautious && idle_packs::would_wake(ctx, spot) {
         ctx.trace.errand(Errand::Caution);
         return None;
     }
     Some(spot)
+}
+
+/// Whether the unit keeps out of the aggro radius of idle enemies on its way to `foe`. If that keeps it
+/// from fighting for long, it goes in, unless there is a player to decide that.
+fn is_cautious(ctx: &ThinkContext, brain: &BrainState, foe: &Unit) -> bool {
+    let since = ctx.combat.opponent(foe.id).map_or(ctx.state.now, |link| link.since);
+    let is_patient = || {
+        ctx.state.now - since < LONGEST_CAUTION
+            || reaches(ctx, ctx.here, foe)
+            || ctx.player().is_some()
+    };
+    brain.order == Order::Follow && is_patient()
 }
 
 /// Whether a host-moved unit is as close to `spot` as the host's navigation may ever bring it.
@@ -113,7 +135,7 @@ fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSl
     let in_melee = |heading| FormationSlot {
         anchor: foe,
         heading,
-        distance: ctx.defs.rules.melee_range * REACH_MARGIN,
+        distance: ctx.defs.rules.melee_range.min(ctx.reach) * REACH_MARGIN,
         slack: SLACK.0,
     };
     let behind =
@@ -127,14 +149,18 @@ fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSl
         Some(Role::Tank) => behind()
             .filter(|_| victim.is_tank())
             .map(|way| in_melee(way.turned(Heading::COMPASS[3]))),
+        Some(Role::Ranged) if ctx.reach < ctx.loadout.reach || reach::is_running_dry(ctx) => None,
         Some(Role::Healer | Role::Ranged) => {
             // The back line forms only around a foe that is being tanked. Any other foe would chase
             // a unit that backed away from it.
             let anchor = relations::living_target(state, ctx.main_tank()?)
                 .filter(|anchor| anchor.follows_threat)?;
             let held = relations::living_target(state, anchor)?.is_tank();
+            // A healer keeps the tank, on the far side of the foe, within range of its heals.
+            let heals = ctx.loadout.heal_range.filter(|_| me.role == Some(Role::Healer));
+            let to_heal = heals.map_or(f32::MAX, |it| it - ctx.defs.rules.melee_range - SLACK.1);
             let distance =
-                kind.ai.distance.min(ctx.loadout.reach * 0.9).max(ctx.loadout.min_reach + 1.0);
+                kind.ai.distance.min(ctx.reach * 0.9).min(to_heal).max(ctx.min_reach() + 1.0);
             held.then(|| FormationSlot {
                 anchor,
                 heading: team.back_line.turned(me.formation_angle),
@@ -142,12 +168,10 @@ fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSl
                 slack: SLACK.1,
             })
         }
-        _ if ctx.loadout.reach > 2.0 * ctx.defs.rules.melee_range => None,
+        _ if ctx.reach > 2.0 * ctx.defs.rules.melee_range => None,
         // Melee attackers stand behind the foe, once it is near its target.
         _ => behind()
-            .filter(|_| {
-                ctx.position_of(victim).within(ctx.loadout.reach * 2.0, ctx.position_of(foe))
-            })
+            .filter(|_| ctx.position_of(victim).within(ctx.reach * 2.0, ctx.position_of(foe)))
             .map(|way| in_melee(way.turned(me.formation_angle))),
     }
 }
@@ -160,6 +184,7 @@ fn reach_slot(
     hazards: &DangerMap,
     foe: &Unit,
     slot: FormationSlot,
+    is_cautious: bool,
 ) -> Option<Point> {
     let ideal = ctx.position_of(slot.anchor).ahead(slot.heading, slot.distance);
     let slack = if ctx.me.motion.is_some() { ARRIVED } else { slot.slack };
@@ -177,6 +202,8 @@ fn reach_slot(
             && hazards.danger_on(ctx.terrain(), point) == 0.0
             && reaches(ctx, point, foe)
             && !is_exposed(point)
+            && (ctx.terrain().is_open() || is_near_by_path(ctx, point))
+            && !(is_cautious && idle_packs::would_wake(ctx, point))
     };
     if is_usable(ideal) {
         return Some(ideal);
@@ -184,6 +211,13 @@ fn reach_slot(
         return None;
     }
     other_angle(ctx, &slot, is_wary, is_usable).or_else(|| approach(ctx, foe))
+}
+
+/// Whether a path leads to `point` that is not much longer than the straight way. A better place in
+/// the formation is not worth a walk round a long wall.
+fn is_near_by_path(ctx: &ThinkContext, point: Point) -> bool {
+    let longest = 2.0 * ctx.here.distance(point) + FOLLOW_DISTANCE.1;
+    ctx.terrain().path_length(ctx.here, point).is_some_and(|length| length <= longest)
 }
 
 /// The first usable point around the anchor of `slot`. A hero that `may_back_off` also tries further away.
@@ -206,35 +240,45 @@ fn other_angle(
     around.chain(further.filter(|_| may_back_off)).find(|&point| is_usable(point))
 }
 
-/// Whether the unit could attack `foe` from `point`.
-#[inline(always)]
-fn reaches(ctx: &ThinkContext, point: Point, foe: &Unit) -> bool {
-    let place = ctx.position_of(foe);
-    (ctx.loadout.min_reach == 0.0 || !point.within(ctx.loadout.min_reach, place))
-        && point.within(ctx.loadout.reach, place)
-        && ctx.terrain().sees(point, place)
-}
-
 /// Where to walk to bring `foe` into range and line of sight, or `None` if it already is. A unit
-/// that is inside its own minimum range backs away, unless `foe` is targeting it.
+/// that is inside its own minimum range backs away, unless `foe` would only follow it.
 fn approach(ctx: &ThinkContext, foe: &Unit) -> Option<Point> {
-    let (me, reach) = (ctx.me, ctx.loadout.reach);
-    if !ctx.terrain().sees(ctx.here, ctx.position_of(foe)) {
-        return Some(ctx.position_of(foe));
+    let (ThinkContext { me, here, reach, .. }, terrain) = (*ctx, ctx.terrain());
+    let (place, least) = (ctx.position_of(foe), ctx.min_reach());
+    let all_the_way =
+        || terrain.route(here, place).map(|_| place).or_else(|| reach::firing_spot(ctx, foe));
+    if !terrain.sees(here, place) || !reach::is_in_territory_of(ctx, foe, here) {
+        return all_the_way();
     }
-    let enough = if me.motion.is_some() { reach * (REACH_MARGIN + 0.05) } else { reach };
-    let heading = || ctx.position_of(foe).heading_to(ctx.here).unwrap_or_default();
-    let least = ctx.loadout.min_reach;
-    if least > 0.0 && foe.target != Some(me.id) && ctx.here.within(least, ctx.position_of(foe)) {
-        return Some(ctx.position_of(foe).ahead(heading(), (least + reach) / 2.0));
+    let heading = || place.heading_to(here).unwrap_or_default();
+    if least > 0.0 && here.within(least, place) {
+        let follows = foe.target == Some(me.id)
+            && foe.speed > 0.0
+            && !foe.status.controls.any_of(Controls::CANNOT_MOVE)
+            && foe.loadout(ctx.defs).reach < least;
+        let back = place.ahead(heading(), (least + reach) / 2.0);
+        let back = || {
+            Some(back)
+                .filter(|&it| terrain.is_clear(here, it))
+                .or_else(|| reach::firing_spot(ctx, foe))
+        };
+        return (!follows).then(back).flatten();
     }
-    (!ctx.here.within(enough, ctx.position_of(foe))).then(|| {
-        // Range is measured in 3D, and the host's ground may stay at this unit's height all the
-        // way. Shorten the horizontal gap to allow for the height difference.
-        let (gap, rise) = (least + (reach - least) * REACH_MARGIN, height_gap(ctx, foe));
-        let gap = if rise > 0.0 { (gap * gap - rise * rise).max(0.0).sqrt() } else { gap };
-        ctx.position_of(foe).ahead(heading(), gap)
-    })
+    let enough =
+        if me.motion.is_some() { least + (reach - least) * (REACH_MARGIN + 0.05) } else { reach };
+    if here.within(enough, place) {
+        return None;
+    }
+    // Range is measured in 3D, and the host's ground may stay at this unit's height all the way.
+    // Shorten the horizontal gap to allow for the height difference.
+    let (gap, rise) = (least + (reach - least) * REACH_MARGIN, height_gap(ctx, foe));
+    let gap = if rise > 0.0 { (gap * gap - rise * rise).max(0.0).sqrt() } else { gap };
+    let spot = place.ahead(heading(), gap);
+    match terrain.can_stand(here, spot) && terrain.route(here, spot).is_some() {
+        true => Some(spot),
+        false if here.within(reach, place) => None,
+        false => all_the_way(),
+    }
 }
 
 /// The height difference between the unit and `foe`. It counts only when the host moves the units.
@@ -243,58 +287,54 @@ fn height_gap(ctx: &ThinkContext, foe: &Unit) -> f32 {
 }
 
 /// A position just behind the unit's leader, or `None` if it is close enough. The leader is the
-/// first of: whoever gave its order, its owner, a player on its team, and the route leader.
+/// first of: whoever gave its order, its owner, a player on its team, a teammate who is fighting, and
+/// the route leader.
 #[inline(never)]
 fn follow_position(ctx: &ThinkContext, brain: &BrainState) -> Option<Point> {
     let ThinkContext { state, me, .. } = *ctx;
     let assigned = brain.leader.or(me.owner).and_then(|id| state.units.living(id));
-    let leader = assigned.or_else(|| ctx.player()).or_else(|| party_route::leader(ctx))?;
+    let fighter = || {
+        let is_left_out = ctx.combat.opponents.is_empty() && !state.teams[me.team].foes.is_empty();
+        ctx.team().filter(|_| is_left_out).find(|it| it.has_found_anyone() && !it.brain.returning)
+    };
+    let leader =
+        assigned.or_else(|| ctx.player()).or_else(fighter).or_else(|| party_route::leader(ctx))?;
     let enough = if me.motion.is_some() { FOLLOW_DISTANCE.0 + ARRIVED } else { FOLLOW_DISTANCE.1 };
     let heading = ctx.position_of(leader).heading_to(ctx.here).filter(|_| me.companion)?;
-    (!ctx.here.within(enough, ctx.position_of(leader)))
-        .then(|| ctx.position_of(leader).ahead(heading, FOLLOW_DISTANCE.0))
+    let (place, terrain) = (ctx.position_of(leader), ctx.terrain());
+    // The point behind the leader may be on the other side of a wall from it.
+    let behind =
+        Some(place.ahead(heading, FOLLOW_DISTANCE.0)).filter(|&it| terrain.is_clear(place, it));
+    (!ctx.here.within(enough, place) || !terrain.sees(ctx.here, place))
+        .then(|| behind.unwrap_or(place))
 }
 
-/// For a healer, the most injured teammate, if it is badly hurt and out of heal range or sight.
+/// The ally that the unit must walk to in order to help it: a badly hurt teammate for a healer, or
+/// whomever a gambit is for, such as a corpse to resurrect.
 #[inline(always)]
-fn patient_out_of_reach<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> {
-    if ctx.me.role != Some(Role::Healer) {
+fn ally_to_walk_to<'a>(ctx: &ThinkContext<'a>, brain: &BrainState) -> Option<&'a Unit> {
+    let range = ctx.loadout.help_range?;
+    let is_out_of = |range: f32, ally: &Unit| {
+        let place = ctx.position_of(ally);
+        !ctx.here.within(range, place) || !ctx.terrain().sees(ctx.here, place)
+    };
+    if !ctx.team().any(|ally| is_out_of(range, ally)) {
         return None;
     }
-    let in_need = |ally: &&Unit| {
-        ally.is_alive() && (ally.health as f64) < CHASE_HEAL_BELOW * ally.max_health as f64
-    };
-    let worst =
-        ctx.team().filter(in_need).min_by(|a, b| a.health_share().total_cmp(&b.health_share()))?;
-    let heals = ctx
-        .loadout
-        .abilities
-        .iter()
-        .map(|&id| &ctx.ability(id).profile)
-        .filter(|profile| profile.heal.is_some());
-    let range = heals.map(|profile| profile.range).reduce(f32::max)?;
-    (!ctx.here.within(range, ctx.position_of(worst))
-        || !ctx.terrain().sees(ctx.here, ctx.position_of(worst)))
-    .then_some(worst)
+    // A tank would drag its monster along, and a monster at peace keeps to its post.
+    let is_needed_here = brain.order.target().is_some()
+        || (ctx.me.is_tank() && ctx.focus.is_some_and(|foe| foe.target == Some(ctx.me.id)))
+        || (!ctx.me.party_member && ctx.me.stance != Stance::Engaged && ctx.me.behaviour.is_some());
+    let patient = worst_hurt(ctx)
+        .filter(|it| ctx.loadout.heal_range.is_some_and(|range| is_out_of(range, it)));
+    let patient = patient.filter(|it| ctx.terrain().route(ctx.here, ctx.position_of(it)).is_some());
+    patient.or_else(|| (!is_needed_here).then(|| gambits::ally_out_of_reach(ctx)).flatten())
 }
 
-/// Whether walking to `spot` would take a party member closer to an idle enemy, and into its aggro
-/// radius.
-#[inline(always)]
-fn would_aggro_idle_enemies(ctx: &ThinkContext, spot: Point) -> bool {
-    let ThinkContext { defs, state, me, .. } = *ctx;
-    let mut would_aggro = false;
-    if me.party_member && ctx.kind.ai.pulls && defs.encounter.start == Start::Idle {
-        state.units.near(spot, AVOID_RADIUS.max(state.max_aggro_range), state.now, |other| {
-            let aggro_radius =
-                other.behaviour(defs).map_or(AVOID_RADIUS, |behaviour| behaviour.social);
-            would_aggro |= !other.in_combat
-                && spot.within(aggro_radius, ctx.position_of(other))
-                && relations::relation(state, me, other) == Relation::Enemy
-                && spot.distance_squared(ctx.position_of(other))
-                    < ctx.here.distance_squared(ctx.position_of(other))
-                && ctx.terrain().sees(spot, ctx.position_of(other));
-        });
-    }
-    would_aggro
+/// For a healer, the most injured teammate, if it is badly hurt.
+fn worst_hurt<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> {
+    let heals = ctx.me.role == Some(Role::Healer)
+        || ctx.me.behaviour(ctx.defs).is_some_and(|it| it.defends_by(Defence::Heal));
+    let in_need = |ally: &&Unit| heals && ally.is_alive() && ally.health_share() < CHASE_HEAL_BELOW;
+    ctx.team().filter(in_need).min_by(|a, b| a.health_share().total_cmp(&b.health_share()))
 }

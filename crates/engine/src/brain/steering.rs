@@ -1,5 +1,6 @@
 //! Ground effect avoidance: collects the hostile zones near a unit and steers around them.
 
+use super::idle_packs;
 use super::think_context::ThinkContext;
 use crate::defs::{Ability, Area, Traits};
 use crate::defs::{Controls, Side};
@@ -9,7 +10,7 @@ use crate::id::Millis;
 use crate::query::formula::Scope;
 use crate::query::formula::seconds;
 use crate::query::relations;
-use crate::query::{areas, harm};
+use crate::query::{areas, harm, leftovers};
 use crate::space::Heading;
 use crate::space::Point;
 use crate::state::Zone;
@@ -58,8 +59,8 @@ fn gather(ctx: &ThinkContext, hazards: &mut DangerMap, is_planned: bool, spot: O
             && !zone.is_tanked_by(me, area)
             && ctx.has_noticed(source, zone.since)
             && !is_left_to_plan()
-            && ((!ability.profile.is_mechanic && me.status.immune.schools == 0)
-                || is_worth_leaving(ctx, zone, ability, area))
+            && !leftovers::spares(source, me, zone.since)
+            && (is_plainly_harmful(ctx, ability) || is_worth_leaving(ctx, zone, ability, area))
         {
             match ability.needs_sight {
                 true => hazards.add(zone.footprint),
@@ -67,6 +68,18 @@ fn gather(ctx: &ThinkContext, hazards: &mut DangerMap, is_planned: bool, spot: O
             }
         }
     });
+    if !hazards.is_empty() && idle_packs::is_careful(ctx) {
+        idle_packs::near(ctx, ctx.here, HAZARD_RANGE, |enemy, radius| hazards.avoid(enemy, radius));
+    }
+}
+
+/// Whether an ability is a simple area that is sure to hurt the unit.
+fn is_plainly_harmful(ctx: &ThinkContext, ability: &Ability) -> bool {
+    let profile = &ability.profile;
+    profile.always_damages
+        && !profile.is_mechanic
+        && ctx.me.status.immune.schools == 0
+        && ctx.me.damage_taken_factor(ctx.defs, ability.school) > 0.0
 }
 
 /// Whether stepping out of a zone is possible, and would spare the unit anything.
@@ -188,5 +201,10 @@ pub(super) fn explain(
 fn walker(ctx: &ThinkContext) -> Walker {
     let stride = ctx.me.speed * seconds(ctx.state.think_interval + ctx.defs.rules.step) as f32;
     let stride = if ctx.state.units.hosted { stride + STOPS_SHORT } else { stride };
-    Walker { at: ctx.here, stride, facing: ctx.me.facing }
+    Walker {
+        at: ctx.here,
+        stride,
+        facing: ctx.me.facing,
+        heading_for: ctx.me.motion.map(|it| it.goal),
+    }
 }

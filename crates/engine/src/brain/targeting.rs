@@ -1,33 +1,13 @@
 //! Target selection: picks the foe that a unit attacks, by threat, orders or role.
 
+use super::reach;
 use super::think_context::ThinkContext;
 use crate::command::Order;
-use crate::defs::Rank;
+use crate::defs::{Immunity, Rank};
 use crate::explanation::Motive;
 use crate::query::relations;
 use crate::query::{areas, tanking};
 use crate::state::{BrainState, Unit};
-
-/// How close to its leader, in metres, a puller must return before it resumes fighting.
-const PULL_RETURN_DISTANCE: f32 = 6.0;
-
-/// Resets a `focus` or `pull` order to `follow` when its target is dead, or when the puller has
-/// aggro and is back with its leader.
-#[inline(always)]
-pub(super) fn end_finished_order(ctx: &ThinkContext, brain: &mut BrainState) {
-    let units = &ctx.state.units;
-    let (Order::Focus(foe) | Order::Pull(foe)) = brain.order else { return };
-    let Some(foe) = units.living(foe) else {
-        (brain.order, brain.returning) = (Order::Follow, false);
-        return;
-    };
-    if matches!(brain.order, Order::Pull(_)) && foe.combat().opponent(ctx.me.id).is_some() {
-        let leader = brain.leader.and_then(|leader| units.living(leader));
-        brain.returning = leader
-            .is_some_and(|leader| !ctx.position_of(leader).within(PULL_RETURN_DISTANCE, ctx.here));
-        brain.order = if brain.returning { brain.order } else { Order::Follow };
-    }
-}
 
 /// The target that a taunt, the threat table or an order dictates, which may be no target at all.
 /// Returns `None` if the unit is free to choose.
@@ -36,20 +16,25 @@ pub(super) fn forced_target<'a>(
     ctx: &ThinkContext<'a>,
     brain: &BrainState,
 ) -> Option<(Option<&'a Unit>, Motive)> {
-    let ordered = |foe| ctx.state.units.living(foe).filter(|_| !brain.returning);
+    // While the unit cannot attack the target of its order, it fights the others.
+    let ordered = |foe, motive| {
+        let foe = ctx.state.units.living(foe).filter(|foe| reach::can_attack(ctx, foe))?;
+        Some((Some(foe), motive))
+    };
     match brain.order {
         _ if ctx.me.follows_threat || ctx.combat.table.is_forced() => {
             Some((ctx.focus, Motive::Threat))
         }
         Order::Passive => Some((None, Motive::Passive)),
-        Order::Focus(foe) => Some((ordered(foe), Motive::Ordered)),
-        Order::Pull(foe) => Some((ordered(foe), Motive::Pulling)),
+        Order::Pull(_) if brain.returning => Some((None, Motive::Pulling)),
+        Order::Focus(foe) => ordered(foe, Motive::Ordered),
+        Order::Pull(foe) => ordered(foe, Motive::Pulling),
         Order::Follow | Order::Hold => None,
     }
 }
 
-/// The default target for the unit's role. Foes that are immune to damage, or under crowd control
-/// that damage would break, come last.
+/// The default target for the unit's role. Foes that it cannot hurt or get to, or that are under crowd
+/// control that damage would break, come last.
 #[inline(always)]
 pub(super) fn choose<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
     if let [only] = ctx.combat.opponents[..] {
@@ -62,7 +47,7 @@ pub(super) fn choose<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
 #[inline(never)]
 fn best_of_many<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
     let ThinkContext { me, state, combat, .. } = *ctx;
-    let mut best: Option<((u8, f32), &Unit, Motive)> = None;
+    let mut best: Option<((i8, f32), &Unit, Motive)> = None;
     for opponent in &combat.opponents {
         let foe = &state.units[opponent.id];
         if foe.status.cannot_be_targeted() || !opponent.found {
@@ -70,11 +55,13 @@ fn best_of_many<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
         }
         let known = me.target == Some(foe.id) || ctx.has_noticed(foe, opponent.since);
         let (priority, motive) = match () {
-            () if foe.status.is_off_limits()
+            () if foe.status.immune.schools == Immunity::ALL_DAMAGE
+                || (!me.is_tank() && foe.is_immune_to(ctx.defs, me))
                 || areas::is_out_of_melee(ctx.defs, ctx.loadout.reach, me, foe) =>
             {
-                (0, Motive::LastResort)
+                (-1, Motive::LastResort)
             }
+            () if foe.status.breaks_on_damage => (0, Motive::LastResort),
             () if !known => (1, Motive::LastResort),
             () if me.is_tank() => tank_priority(ctx, foe),
             () => damage_priority(ctx, foe),
@@ -83,8 +70,12 @@ fn best_of_many<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
             priority,
             if motive == Motive::Add { -foe.health as f32 } else { closeness(ctx, foe) },
         );
-        if best.is_none_or(|(highest, ..)| rank > highest) {
+        let beats = |rank| best.is_none_or(|(highest, ..)| rank > highest);
+        // A path is costly to find, so it is looked for only for a foe that would otherwise be chosen.
+        if beats(rank) && reach::can_get_to(ctx, foe) {
             best = Some((rank, foe, motive));
+        } else if beats((-2, rank.1)) {
+            best = Some(((-2, rank.1), foe, Motive::LastResort));
         }
     }
     best.map(|(_, foe, motive)| (foe, motive))
@@ -102,7 +93,7 @@ fn closeness(ctx: &ThinkContext, foe: &Unit) -> f32 {
 /// A tank's priority for `foe`. From highest to lowest: a boss that is on this tank or untanked;
 /// another foe that is untanked or on the boss's tank, unless another tank is after it; a foe that
 /// is on this tank; another tank's boss, so as to stay second in threat; anything else.
-fn tank_priority(ctx: &ThinkContext, foe: &Unit) -> (u8, Motive) {
+fn tank_priority(ctx: &ThinkContext, foe: &Unit) -> (i8, Motive) {
     let ThinkContext { me, state, .. } = *ctx;
     let mut assigned = tanking::assigned(ctx.defs, state, me, foe).peekable();
     if assigned.peek().is_some() {
@@ -135,7 +126,7 @@ fn tank_priority(ctx: &ThinkContext, foe: &Unit) -> (u8, Motive) {
 
 /// A non-tank's priority for `foe`. From highest to lowest: its owner's target, an add, the main
 /// tank's target, a boss, anything else.
-fn damage_priority(ctx: &ThinkContext, foe: &Unit) -> (u8, Motive) {
+fn damage_priority(ctx: &ThinkContext, foe: &Unit) -> (i8, Motive) {
     let ai = &ctx.kind.ai;
     let owner = ctx.me.owner.and_then(|owner| ctx.state.units.living(owner));
     let targets =

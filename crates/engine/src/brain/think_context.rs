@@ -29,6 +29,8 @@ pub(super) struct ThinkContext<'a> {
     pub(super) here: Point,
     /// The foe that the unit intends to attack.
     pub(super) focus: Option<&'a Unit>,
+    /// The furthest distance from which the unit can attack `focus`, with what it can use now.
+    pub(super) reach: f32,
     /// The reason, if any, that the unit is holding its attacks on `focus`.
     pub(super) holding: Option<Scruple>,
     /// The way that a boss mechanic needs the unit to face, if one does.
@@ -50,6 +52,7 @@ impl<'a> ThinkContext<'a> {
         let defs: &Definitions = world;
         let (kind, combat, focus) =
             (&defs.kinds[me.kind], me.combat(), relations::living_target(state, me));
+        let loadout = me.own_loadout.as_deref().unwrap_or(&kind.loadout);
         Self {
             world,
             defs,
@@ -57,7 +60,8 @@ impl<'a> ThinkContext<'a> {
             me,
             kind,
             combat,
-            loadout: me.own_loadout.as_deref().unwrap_or(&kind.loadout),
+            loadout,
+            reach: loadout.reach,
             here: me.at(state.now),
             focus,
             holding: None,
@@ -71,6 +75,11 @@ impl<'a> ThinkContext<'a> {
     /// An ability, with this unit's own numbers.
     pub(super) fn ability(&self, id: AbilityId) -> &'a Ability {
         self.me.ability(self.defs, id)
+    }
+
+    /// The nearest distance from which the unit can attack. It has none once it has to close in.
+    pub(super) fn min_reach(&self) -> f32 {
+        if self.reach < self.loadout.reach { 0.0 } else { self.loadout.min_reach }
     }
 
     pub(super) fn terrain(&self) -> Terrain<'a> {

@@ -30,13 +30,7 @@ impl IncomingHeals {
     pub(super) fn look(&mut self, ctx: &ThinkContext) {
         self.0.clear();
         for healer in ctx.team() {
-            let combat = healer.combat();
-            let in_the_air = combat
-                .heals_in_flight
-                .iter()
-                .filter(|flight| flight.1 > ctx.state.now)
-                .map(|flight| flight.0);
-            for intent in combat.intents().chain(in_the_air) {
+            for intent in healer.combat().pending_casts(ctx.state.now) {
                 if let Some((ally, amount)) = pending_heal(ctx, healer, intent) {
                     let place = self.0.partition_point(|heal| heal.0 <= ally.id);
                     self.0.insert(place, (ally.id, amount));

@@ -129,6 +129,14 @@ definition! {
         /// Whether that damage comes from the ability's own effects or from an aura that it
         /// applies, as opposed to another ability that it triggers.
         damages_directly: bool,
+        /// Whether one of the ability's own effects is damage, with no condition on it.
+        always_damages: bool,
+        /// The schools of all the damage that the ability leads to, with one bit for each `SchoolId`.
+        schools: u32,
+        /// The auras that the ability applies to the unit that it hits.
+        auras: Vec<AuraId>,
+        /// How far the ability's charge takes its caster at the most, if it has one.
+        charge: Option<f32>,
         /// What the first effect does, if that decides the ability's default gambit.
         main_effect: Option<MainEffect>,
         /// The amount of the ability's first direct heal, if it has one.

@@ -8,8 +8,8 @@
 use super::ability::{Ability, MainEffect, Profile, TargetType};
 use super::aura::{Aura, AuraProfile};
 use super::effect::{Effect, EffectKind, Recipient, ThreatChange};
-use super::{Definitions, mechanics};
-use crate::id::{EffectsId, Id, StatId};
+use super::{Definitions, Expr, mechanics};
+use crate::id::{EffectsId, Id, SchoolId, StatId};
 use crate::limits;
 
 /// Sets the profile of every aura and ability in `defs`.
@@ -36,7 +36,7 @@ pub fn analyse_effects(defs: &mut Definitions) {
 /// The profile of `ability`, from the profiles that `defs` has so far for what it refers to.
 pub fn profile(ability: &Ability, defs: &Definitions) -> Profile {
     let Summary { mut profile, aim, .. } =
-        summarise(defs, ability.effects, |effect| !effect.names_recipient());
+        summarise(defs, ability.effects, ability.school, |effect| !effect.names_recipient());
     // A tower is hostile even if standing in it does nothing, and a placed area needs no target.
     let aim = aim.or(ability.area.as_ref().filter(|area| area.needs > 0).map(|_| TargetType::Foe));
     let placed = ability
@@ -58,6 +58,13 @@ pub fn profile(ability: &Ability, defs: &Definitions) -> Profile {
     if ability.area.is_some() {
         profile.main_effect.take_if(|main| matches!(main, MainEffect::Aura(_)));
     }
+    for effect in effects.iter().filter(|it| it.when.is_none() && !it.names_recipient()) {
+        if let EffectKind::Damage(amount, _) = &effect.action {
+            profile.always_damages |= amount.max.is_some() || amount.min != Expr::Number(0.0);
+        } else if let EffectKind::Charge(metres) = effect.action {
+            profile.charge = Some(metres);
+        }
+    }
     profile.side_effects = effects.iter().any(Effect::names_recipient);
     let frontal = ability.area.as_ref().map(|area| area.shape).filter(|shape| shape.is_frontal());
     profile.range =
@@ -73,11 +80,13 @@ fn aura_profile(aura: &Aura, defs: &Definitions) -> AuraProfile {
     let is_blow =
         |effect: &Effect| matches!(effect.action, EffectKind::Damage(..) | EffectKind::Kill);
     let damages_directly = lists.iter().flat_map(|&list| &defs.effects[list]).any(is_blow);
-    let on_bearer = lists.map(|list| summarise(defs, list, |effect| !effect.names_recipient()));
+    let on_bearer =
+        lists.map(|list| summarise(defs, list, aura.school, |effect| !effect.names_recipient()));
     let damages = damages_directly || on_bearer.iter().any(|summary| summary.hurts);
     // In a proc, `self` is the bearer.
     let backfires = aura.procs.iter().any(|proc| {
-        summarise(defs, proc.effects, |it| it.on == Some(Recipient::Caster)).deals_damage
+        summarise(defs, proc.effects, aura.school, |it| it.on == Some(Recipient::Caster))
+            .deals_damage
     });
     let weakens = aura.modifiers.first().is_some_and(|first| {
         let (lowers, raises) =
@@ -95,6 +104,7 @@ fn aura_profile(aura: &Aura, defs: &Definitions) -> AuraProfile {
         harmful,
         damages,
         damages_directly,
+        schools: on_bearer.iter().fold(0, |schools, summary| schools | summary.profile.schools),
         is_mechanic: mechanics::is_aura_mechanic(defs, aura),
     }
 }
@@ -112,14 +122,21 @@ struct Summary {
     hurts: bool,
 }
 
-/// Summarises the effects in `list` that pass the filter `counts`.
-fn summarise(defs: &Definitions, list: EffectsId, counts: impl Fn(&Effect) -> bool) -> Summary {
+/// Summarises the effects in `list` that pass the filter `counts`. Their damage is of `school`,
+/// unless it names another.
+fn summarise(
+    defs: &Definitions,
+    list: EffectsId,
+    school: SchoolId,
+    counts: impl Fn(&Effect) -> bool,
+) -> Summary {
     let (mut summary, mut casts) = (Summary::default(), Vec::new());
     let mut pending: Vec<_> = defs.effects[list].iter().rev().filter(|it| counts(it)).collect();
     while let Some(effect) = pending.pop() {
         let profile = &mut summary.profile;
         let aim = match &effect.action {
-            EffectKind::Damage(..) => {
+            EffectKind::Damage(_, own) => {
+                profile.schools |= 1 << own.unwrap_or(school).0;
                 (profile.damages, profile.damages_directly) = (true, true);
                 (summary.deals_damage, summary.hurts) = (true, true);
                 Some(TargetType::Foe)
@@ -135,6 +152,8 @@ fn summarise(defs: &Definitions, list: EffectsId, counts: impl Fn(&Effect) -> bo
             EffectKind::Aura(id, _) => {
                 let aura = &defs.auras[*id];
                 profile.lasting = true;
+                profile.auras.push(*id);
+                profile.schools |= aura.profile.schools;
                 profile.control = profile.control.or(aura.control);
                 profile.damages |= aura.profile.damages;
                 profile.damages_directly |= aura.profile.damages_directly;
@@ -212,6 +231,12 @@ fn add_casts(summary: &mut Summary, casts: &[&Profile]) {
     for cast in casts.iter().filter(|cast| cast.harmful == is_attack) {
         summary.hurts |= cast.damages && cast.aim != TargetType::Caster;
         profile.damages |= cast.damages;
+        profile.schools |= cast.schools;
+        for aura in cast.auras.iter().filter(|_| cast.aim != TargetType::Caster) {
+            if !profile.auras.contains(aura) {
+                profile.auras.push(*aura);
+            }
+        }
         profile.heal = profile.heal.take().or_else(|| cast.heal.clone());
         profile.control =
             profile.control.or(cast.control.filter(|_| cast.aim != TargetType::Caster));

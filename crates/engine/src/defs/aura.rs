@@ -85,6 +85,8 @@ pub struct AuraProfile {
     pub damages: bool,
     /// Whether its ticks or its expiry have a `damage` or a `kill` effect of their own.
     pub damages_directly: bool,
+    /// The schools of that damage, with one bit for each `SchoolId`.
+    pub schools: u32,
     /// Whether a party needs a plan for what its ticks or its expiry do.
     pub is_mechanic: bool,
 }
@@ -103,6 +105,11 @@ impl Aura {
     /// foe's removes buffs.
     pub(crate) fn is_dispelled_by(&self, types: &[AuraTypeId], friend: bool) -> bool {
         self.aura_type.is_some_and(|own| types.contains(&own)) && self.profile.harmful == friend
+    }
+
+    /// The aura's crowd control, if diminishing returns apply to it.
+    pub(crate) fn diminishing_control(&self) -> Option<Control> {
+        self.control.filter(|_| self.diminishes && self.duration.is_some())
     }
 
     pub(crate) fn ends_on_damage(&self) -> bool {

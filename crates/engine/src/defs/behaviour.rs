@@ -62,6 +62,8 @@ definition! {
         defence: Vec<Defence>,
         /// The fraction of its health below which the unit flees, if it has [`Defence::Flee`].
         flee_below: f64 = 0.2,
+        /// How long the unit flees before it turns and fights again.
+        flee_time: Millis = 15_000,
     }
 }
 

@@ -27,6 +27,9 @@ impl Controls {
     pub(crate) const CANNOT_MOVE: Self =
         Self(0).with(Control::Stun).with(Control::Root).with(Control::Sleep);
 
+    /// The crowd control under which a unit cannot choose where it is.
+    pub(crate) const RESTRAINS: Self = Self::CANNOT_MOVE.with(Control::Fear);
+
     /// Returns this set with `control` added.
     pub const fn with(self, control: Control) -> Self {
         Self(self.0 | 1 << control as u8)
@@ -89,6 +92,11 @@ impl Immunity {
             taunt: self.taunt || other.taunt,
             protections: Protections(self.protections.0 | other.protections.0),
         }
+    }
+
+    /// Whether nothing here keeps any damage from the unit.
+    pub(crate) fn is_unprotected(self) -> bool {
+        self.schools == 0 && self.protections == Protections::default()
     }
 
     pub(crate) fn to_school(self, school: SchoolId) -> bool {

@@ -54,14 +54,19 @@ impl Default for Expr {
 }
 
 impl Expr {
+    /// Whether `is_wanted` accepts the expression or any part of it.
+    pub fn contains(&self, is_wanted: &impl Fn(&Self) -> bool) -> bool {
+        is_wanted(self)
+            || match self {
+                Self::Not(inner) | Self::Count(.., Some(inner)) => inner.contains(is_wanted),
+                Self::Binary(_, pair) => pair.iter().any(|side| side.contains(is_wanted)),
+                _ => false,
+            }
+    }
+
     /// Whether the expression contains a `chance` roll.
     pub fn has_chance(&self) -> bool {
-        match self {
-            Self::Chance(..) => true,
-            Self::Not(inner) | Self::Count(.., Some(inner)) => inner.has_chance(),
-            Self::Binary(_, pair) => pair.iter().any(Self::has_chance),
-            _ => false,
-        }
+        self.contains(&|part| matches!(part, Self::Chance(..)))
     }
 }
 

@@ -61,6 +61,11 @@ pub struct Gambit {
 }
 
 impl Gambit {
+    /// Whether `is_wanted` accepts any part of the line's condition.
+    pub(crate) fn asks(&self, is_wanted: impl Fn(&Expr) -> bool) -> bool {
+        self.condition.iter().any(|clause| clause.expr.contains(&is_wanted))
+    }
+
     /// The abilities that the line can cast.
     pub fn abilities(&self) -> &[AbilityId] {
         if let GambitAction::Cast(abilities) = &self.action { abilities } else { &[] }

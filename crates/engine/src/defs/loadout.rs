@@ -51,6 +51,20 @@ definition! {
         min_reach: f32,
         /// Whether the unit has a taunt or an interrupt, for which its AI would cancel a cast.
         has_urgent: bool,
+        /// The abilities in the unit's gambits that damage a foe, other than areas around itself.
+        attacks: Vec<AbilityId>,
+        /// The schools of the damage that the unit's AI deals, with one bit for each `SchoolId`.
+        schools: u32,
+        /// Whether the unit needs more than its auto-attack to fight from `reach`.
+        relies_on_spells: bool,
+        /// The shortest range at which the unit's gambits help an ally, if they do.
+        help_range: Option<f32>,
+        /// The longest range at which the unit's gambits heal an ally, if they do.
+        heal_range: Option<f32>,
+        /// The resource that the unit's heals cost, or else the first that its abilities cost.
+        main_cost: Option<ResourceId>,
+        /// Whether `main_cost` is that of a heal.
+        pays_for_heals: bool,
     }
 }
 
@@ -74,6 +88,25 @@ impl Loadout {
         apply_modifiers(&mut self.stats, &self.base_stats, modifiers);
         (self.min_reach, self.reach) = self.attack_distances(content, style);
         self.has_urgent = self.abilities.iter().any(|&id| self.ability(content, id).is_urgent());
+
+        let ability = |id: AbilityId| self.ability(content, id);
+        let used = || self.gambits.abilities().map(|id| (id, &ability(id).profile));
+        let attacks = used().filter(|(_, it)| it.damages && it.aim != TargetType::Caster);
+        let attacks = attacks.map(|(id, _)| id).collect();
+        let swing = self.attack.map(|id| &ability(id).profile);
+        let schools = used().map(|it| it.1).chain(swing).fold(0, |all, it| all | it.schools);
+        let helps = |aim| matches!(aim, TargetType::Ally | TargetType::DeadAlly);
+        let help_range = used().filter(|it| helps(it.1.aim)).map(|it| it.1.range).reduce(f32::min);
+        let heals = used().filter(|it| it.1.aim == TargetType::Ally && it.1.heal.is_some());
+        let heal_range = heals.map(|it| it.1.range).reduce(f32::max);
+        let relies_on_spells =
+            self.reach > swing.map_or(style.melee_range, |swing| swing.range.max(0.5));
+        let priced = self.abilities.iter().map(|&id| ability(id)).filter(|it| !it.cost.is_empty());
+        let heal = priced.clone().find(|it| it.profile.heal.is_some() && !it.profile.harmful);
+        let main_cost = heal.or(priced.clone().next()).map(|it| it.cost[0].0);
+        (self.main_cost, self.pays_for_heals) = (main_cost, heal.is_some());
+        (self.attacks, self.schools, self.help_range) = (attacks, schools, help_range);
+        (self.heal_range, self.relies_on_spells) = (heal_range, relies_on_spells);
     }
 
     /// An ability with this loadout's numbers. It need not be one of `abilities`, as procs and

@@ -143,10 +143,11 @@ fn kind_profile(defs: &Definitions, kind: &Kind) -> KindProfile {
     let near_allies: Vec<_> = recurring.filter(on_allies).collect();
 
     let has_scripted_attacks = scripted.iter().any(|&id| defs.abilities[id].profile.harmful);
+    let has_pulse = kind.loadout.auras.iter().any(|&id| defs.auras[id].profile.is_mechanic);
     KindProfile {
         surprises: chosen.into_iter().filter(|&id| is_surprise(&defs.abilities[id])).collect(),
         needs_plan: kind.role.is_none()
-            && (has_scripted_attacks || blows.len() + near_allies.len() > 0),
+            && (has_scripted_attacks || has_pulse || blows.len() + near_allies.len() > 0),
         blows,
         near_allies,
     }

@@ -20,7 +20,7 @@ macro_rules! built_in {
 built_in! {
     MAX_HEALTH "max_health" 100.0 "The unit's maximum health.",
     SPEED "speed" 4.5 "Movement speed, in metres per second.",
-    HASTE "haste" 0.0 "Casts, channels and swings take 1 / (1 + haste) as long.",
+    HASTE "haste" 0.0 "Casts, channels and swings take 1 / (1 + haste) as long. With auras, haste counts from -90% to 900%.",
     ARMOUR "armour" 0.0 "Reduces physical damage by the fraction armour / (armour + rules.armour_scale).",
     CRIT "crit" 0.0 "The chance that the unit's damage or healing is critical.",
     CRIT_DAMAGE "crit_damage" 2.0 "The multiplier on critical damage and healing.",

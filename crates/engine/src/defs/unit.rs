@@ -31,6 +31,8 @@ definition! {
         threat: holdthreat_threat::Rules,
         /// The attacker's attribute that `threat.gain.per_attribute` reads.
         threat_attribute: Option<StatId>,
+        /// Whether threat is gained while the attacker or this unit is immune to all damage.
+        threat_while_immune: bool = true,
         /// The settings of the unit's combat AI.
         ai: Ai,
         /// The phases of the unit's script. It starts each fight in the first.

@@ -3,7 +3,7 @@
 use super::relations;
 use crate::command::Intent;
 use crate::context::Context;
-use crate::defs::{Area, Definitions, Protections};
+use crate::defs::{Ability, Area, Definitions, Protections};
 use crate::id::UnitId;
 use crate::space::{Footprint, Heading, Point, Shape, Terrain};
 use crate::state::Zone;
@@ -38,6 +38,27 @@ pub(crate) fn footprints<'a>(
             (Footprint::new(area.shape, origin, heading), turn)
         })
     })
+}
+
+/// Visits the units that `ability`'s area would hit if it landed now, in no fixed order.
+pub(crate) fn for_each_hit<'a>(
+    ctx: &Context,
+    state: &'a State,
+    caster: &Unit,
+    ability: &Ability,
+    intent: Intent,
+    mut visit: impl FnMut(&'a Unit),
+) {
+    for (footprint, _) in ability.area.iter().flat_map(|it| footprints(state, caster, it, intent)) {
+        state.units.near(footprint.origin, footprint.shape.reach(), state.now, |unit| {
+            if relations::is_on_side(state, ability.area_side(), caster, unit)
+                && footprint.covers(unit.at(state.now))
+                && (!ability.needs_sight || ctx.terrain.sees(footprint.origin, unit.at(state.now)))
+            {
+                visit(unit);
+            }
+        });
+    }
 }
 
 /// `footprint`, moved on to a target at `target` or turned towards it and then by `turn`.

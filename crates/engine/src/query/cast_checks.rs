@@ -6,7 +6,8 @@ use crate::context::Context;
 use crate::defs::{Ability, Control, Controls, Definitions, Only, TargetType};
 use crate::id::{AbilityId, Millis, ResourceId, SchoolId};
 use crate::query::formula::Scope;
-use crate::query::{alliances, areas, relations};
+use crate::query::{alliances, areas, relations, throws};
+use crate::space::Point;
 
 use crate::state::{Cooldown, State, Unit};
 
@@ -180,7 +181,25 @@ pub(crate) fn check_reach(
     require(
         !ability.needs_sight || ctx.terrain.sees(unit.at(state.now), place),
         Refusal::NoLineOfSight,
-    )
+    )?;
+    ability.profile.charge.map_or(Ok(()), |metres| check_charge(ctx, state, unit, place, metres))
+}
+
+/// Checks that a charge of up to `metres` towards `place` can arrive: its caster can move, and
+/// nothing lies in the way.
+#[cold]
+fn check_charge(
+    ctx: &Context,
+    state: &State,
+    unit: &Unit,
+    place: Point,
+    metres: f32,
+) -> Result<(), Refusal> {
+    require(!unit.status.controls.any_of(Controls::CANNOT_MOVE), Refusal::Rooted)?;
+    let from = unit.at(state.now);
+    let to = throws::destination(ctx, from, unit.facing, place, metres).raised(place.z);
+    let is_open = ctx.terrain.is_clear(from, to) && ctx.terrain.route(from, to).is_some();
+    require(is_open || unit.status.is_flying(), Refusal::NoPath)
 }
 
 pub(crate) fn is_valid_target(state: &State, unit: &Unit, aim: TargetType, target: &Unit) -> bool {

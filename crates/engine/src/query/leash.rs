@@ -2,9 +2,10 @@
 //! `systems::disengage` ends the fights that break these limits.
 
 use crate::context::Context;
-use crate::defs::{Behaviour, Stance};
+use crate::defs::{Behaviour, Controls, Definitions, Stance};
+use crate::id::NEVER;
 use crate::space::Point;
-use crate::state::{State, Unit};
+use crate::state::{ActiveAura, State, Unit};
 
 pub(crate) fn is_in_territory(
     state: &State,
@@ -13,6 +14,22 @@ pub(crate) fn is_in_territory(
     point: Point,
 ) -> bool {
     behaviour.territory.is_none_or(|radius| home(state, unit).ground_distance(point) <= radius)
+}
+
+/// How far `point` is outside the territory of `unit`, in metres. It is 0 inside.
+pub(crate) fn outside_by(state: &State, behaviour: &Behaviour, unit: &Unit, point: Point) -> f32 {
+    let beyond = |radius: f32| f32::max(home(state, unit).ground_distance(point) - radius, 0.0);
+    behaviour.territory.map_or(0.0, beyond)
+}
+
+/// Whether crowd control decides where `unit` is: it is feared, rooted, stunned or asleep. An endless
+/// aura of its own, such as the root that makes a turret, does not count.
+pub(crate) fn is_restrained(defs: &Definitions, unit: &Unit) -> bool {
+    let restrains = |applied: &ActiveAura| {
+        defs.auras[applied.aura].control.is_some_and(|control| Controls::RESTRAINS.has(control))
+            && (applied.ends < NEVER || applied.source != unit.id)
+    };
+    unit.status.controls.any_of(Controls::RESTRAINS) && unit.combat().auras.iter().any(restrains)
 }
 
 /// The centre of a unit's territory. A summon uses its owner's, if the owner has a behaviour.
@@ -44,6 +61,16 @@ pub(crate) fn would_chase(state: &State, behaviour: &Behaviour, unit: &Unit, oth
         && !is_too_far(state, behaviour, unit, other)
 }
 
+/// Whether `unit` has no leash, or [would chase](would_chase) `other`.
+pub(crate) fn is_within_leash(
+    defs: &Definitions,
+    state: &State,
+    unit: &Unit,
+    other: &Unit,
+) -> bool {
+    unit.behaviour(defs).is_none_or(|behaviour| would_chase(state, behaviour, unit, other))
+}
+
 /// Whether `unit` can hit `other` from where it stands, or has a path to it.
 pub(crate) fn can_reach(ctx: &Context, state: &State, unit: &Unit, other: &Unit) -> bool {
     let (from, to) = (unit.at(state.now), other.at(state.now));
@@ -51,11 +78,12 @@ pub(crate) fn can_reach(ctx: &Context, state: &State, unit: &Unit, other: &Unit)
         || ctx.terrain.route(from, to).is_some()
 }
 
-/// Whether `unit` ignores `other`, because `other` is outside its territory, or was given up as
+/// Whether `unit` ignores `other`, because `other` chose to be outside its territory, or was given up as
 /// unreachable and still cannot be reached.
 pub(crate) fn ignores(ctx: &Context, state: &State, unit: &Unit, other: &Unit) -> bool {
     unit.behaviour(ctx).is_some_and(|behaviour| {
-        !is_in_territory(state, behaviour, unit, other.at(state.now))
+        (!is_in_territory(state, behaviour, unit, other.at(state.now))
+            && unit.combat().leash_grace(other.id).is_none())
             || (unit.combat().unreachable.contains(&other.id)
                 && !can_reach(ctx, state, unit, other))
     })

@@ -4,11 +4,14 @@
 pub(crate) mod aggro_range;
 pub(crate) mod alliances;
 pub(crate) mod areas;
+pub(crate) mod aura_strength;
 pub(crate) mod cast_checks;
+pub(crate) mod chains;
 pub(crate) mod drift;
 pub(crate) mod formula;
 pub(crate) mod harm;
 pub(crate) mod leash;
+pub(crate) mod leftovers;
 pub(crate) mod reaction_time;
 pub(crate) mod relations;
 pub(crate) mod selection;

@@ -27,7 +27,7 @@ pub(crate) fn candidate(
     };
     let standing = if other.status.hidden || unfound() {
         Standing::Offline
-    } else if other.status.is_off_limits() {
+    } else if other.status.is_off_limits() || other.is_immune_to(ctx, holder) {
         Standing::Suppressed
     } else if relations::relation(state, holder, other) == Relation::Neutral
         || distracts_from_protecting(ctx, state, holder, opponents, other)

@@ -213,11 +213,11 @@ tables! {
     Rng { key, counts }
     Combat {
         cast, queued, queue_due, gcd_ends as "global", cooldowns as "locks",
-        heals_in_flight as "flights", attacking, swing_pending, auras, diminished, incoming,
+        in_flight as "flights", attacking, swing_pending, auras, diminished, incoming,
         opponents, hostile_from as "haters", table, reason, table_time, redirect,
         engaged_since as "engaged", untanked_since as "loose", search, provoked_at,
         next_scan_at as "looks_at", moved_at, stuck_since, unreachable as "ignored", script, summons, pet, zones,
-        gambits, held_at, facing_held_until, is_placed, is_held, set_off_for;
+        gambits, held_at, facing_held_until, is_placed, is_held, set_off_for, leash_graces, parted, fled_at, goal_time;
         derived stats in Combat::new()
     }
     Cast { intent, from, started, finishes, ends, due, ticks, pushbacks, telegraph as "shown", scripted }
@@ -225,6 +225,7 @@ tables! {
     ActiveAura { aura, source, serial, stacks, consumed, since, ends, next_tick, due, absorb, partner }
     IncomingDamage { buckets, newest }
     Opponent { id, cause, since, found, was_enemy, shared }
+    LeashGrace { opponent, gap_from, outside, renewed }
     Search { since, from, towards }
     Script { fight_serial, phase_serial, phase, crossed, phase_since, next_steps }
     Impact { source, target, effects, origin, part, point, scale, stacks, amount, depth, hits, partner }

@@ -69,10 +69,15 @@ pub(crate) enum Terrain<'a> {
 }
 
 impl Terrain<'_> {
+    /// Whether the level is known to have no obstacles.
+    #[inline]
+    pub(crate) fn is_open(self) -> bool {
+        matches!(self, Self::Arena(arena, _) if arena.obstacles.is_empty())
+    }
+
     #[inline]
     pub(crate) fn sees(self, from: Point, to: Point) -> bool {
-        matches!(self, Self::Arena(arena, _) if arena.obstacles.is_empty())
-            || self.check_sight(from, to)
+        self.is_open() || self.check_sight(from, to)
     }
 
     /// The slow path of [`sees`](Self::sees), for a level that may have obstacles.

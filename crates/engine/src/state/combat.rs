@@ -96,6 +96,18 @@ pub(crate) struct Search {
     pub(crate) towards: Point,
 }
 
+/// An exception to a monster's leash, for an opponent that is far away through no choice of its own.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LeashGrace {
+    pub(crate) opponent: UnitId,
+    /// The point that the gap to the opponent is measured from, in place of the monster's position.
+    pub(crate) gap_from: Point,
+    /// How far outside the monster's territory the opponent may be, in metres.
+    pub(crate) outside: f32,
+    /// When the two were last forced apart, or last came closer again.
+    pub(crate) renewed: Millis,
+}
+
 /// The progress of a unit's script (its phases and triggers) in the current fight.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Script {
@@ -177,6 +189,9 @@ pub(crate) struct Combat {
     pub(crate) swing_pending: bool,
     /// Why `table` made its last choice.
     pub(crate) reason: Reason,
+    /// How long the unit's AI has spent on its order, or waiting for its party, without getting any
+    /// further. Each such goal has a time limit.
+    pub(crate) goal_time: Millis,
     /// When the global cooldown (GCD) ends.
     pub(crate) gcd_ends: Millis,
     pub(crate) auras: Vec<ActiveAura>,
@@ -197,8 +212,8 @@ pub(crate) struct Combat {
     pub(crate) moved_at: Option<Millis>,
     /// The time of the pending timer for the queued cast.
     pub(crate) queue_due: Millis,
-    /// The unit's healing projectiles in flight, each with its landing time.
-    pub(crate) heals_in_flight: Vec<(Intent, Millis)>,
+    /// The unit's projectiles in flight that heal or apply an aura, each with its landing time.
+    pub(crate) in_flight: Vec<(Intent, Millis)>,
     pub(crate) incoming: IncomingDamage,
     /// A threat redirect (misdirection): (recipient, fraction of threat, end time).
     pub(crate) redirect: Option<(UnitId, f64, Millis)>,
@@ -206,6 +221,12 @@ pub(crate) struct Combat {
     pub(crate) diminished: Vec<(Control, u32, Millis)>,
     /// Former opponents that the unit gave up on as unreachable.
     pub(crate) unreachable: Vec<UnitId>,
+    pub(crate) leash_graces: Vec<LeashGrace>,
+    /// The units that this one has stopped fighting, and when. Its projectiles and areas from before
+    /// that time spare them.
+    pub(crate) parted: Vec<(UnitId, Millis)>,
+    /// When the unit began to run away at low health.
+    pub(crate) fled_at: Option<Millis>,
     pub(crate) script: Option<Script>,
     /// The place that a `move_to` effect keeps the unit at, and until when.
     pub(crate) held_at: Option<(Point, Millis)>,
@@ -218,6 +239,9 @@ pub(crate) struct Combat {
 }
 
 impl Combat {
+    /// How long an entry of `parted` is kept at the least, which is longer than any projectile flies.
+    pub(crate) const PARTING_KEPT: Millis = 60_000;
+
     pub(crate) const fn new() -> Self {
         Self {
             cast: None,
@@ -225,7 +249,7 @@ impl Combat {
             queue_due: Cast::NOT_DUE,
             gcd_ends: 0,
             cooldowns: Vec::new(),
-            heals_in_flight: Vec::new(),
+            in_flight: Vec::new(),
             attacking: false,
             is_placed: false,
             is_held: false,
@@ -248,6 +272,10 @@ impl Combat {
             moved_at: None,
             stuck_since: None,
             unreachable: Vec::new(),
+            leash_graces: Vec::new(),
+            parted: Vec::new(),
+            fled_at: None,
+            goal_time: 0,
             script: None,
             held_at: None,
             facing_held_until: 0,
@@ -285,6 +313,10 @@ impl Combat {
         self.opponents.iter().find(|opponent| opponent.id == id)
     }
 
+    pub(crate) fn leash_grace(&self, opponent: UnitId) -> Option<&LeashGrace> {
+        self.leash_graces.iter().find(|grace| grace.opponent == opponent)
+    }
+
     /// The unit's opponents and haters. A unit that is both is listed twice.
     pub(crate) fn enemies(&self) -> impl Iterator<Item = UnitId> {
         self.opponents.iter().map(|opponent| opponent.id).chain(self.hostile_from.iter().copied())
@@ -293,6 +325,12 @@ impl Combat {
     /// The cast in progress and the queued cast, if any.
     pub(crate) fn intents(&self) -> impl Iterator<Item = Intent> {
         self.cast.iter().map(|cast| cast.intent).chain(self.queued)
+    }
+
+    /// The casts that have yet to land at the time `now`: in progress, queued or in flight.
+    pub(crate) fn pending_casts(&self, now: Millis) -> impl Iterator<Item = Intent> {
+        let in_flight = self.in_flight.iter().filter(move |flight| flight.1 > now);
+        self.intents().chain(in_flight.map(|flight| flight.0))
     }
 
     /// The time from which this state is equivalent to a blank one, and so can return to the pool.
@@ -318,6 +356,7 @@ impl Combat {
             self.cooldowns.iter().map(|lock| lock.1).chain(self.diminished.iter().map(|d| d.2));
         deadlines
             .chain(self.redirect.map(|redirect| redirect.2))
+            .chain(self.parted.iter().map(|parted| parted.1 + Self::PARTING_KEPT))
             .chain(self.held_at.map(|held| held.1))
             .chain([self.gcd_ends, self.facing_held_until, hurt])
             .max()
@@ -332,13 +371,15 @@ impl Combat {
         self.table.reset();
         *self = Self {
             cooldowns: emptied(&mut self.cooldowns),
-            heals_in_flight: emptied(&mut self.heals_in_flight),
+            in_flight: emptied(&mut self.in_flight),
             auras: emptied(&mut self.auras),
             stats: emptied(&mut self.stats),
             diminished: emptied(&mut self.diminished),
             opponents: emptied(&mut self.opponents),
             hostile_from: emptied(&mut self.hostile_from),
             unreachable: emptied(&mut self.unreachable),
+            leash_graces: emptied(&mut self.leash_graces),
+            parted: emptied(&mut self.parted),
             summons: emptied(&mut self.summons),
             zones: emptied(&mut self.zones),
             table: std::mem::take(&mut self.table),

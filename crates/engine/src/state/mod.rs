@@ -21,7 +21,7 @@ mod zones;
 use std::collections::VecDeque;
 
 pub(crate) use combat::{
-    ActiveAura, Cast, Combat, Cooldown, IncomingDamage, Opponent, Script, Search,
+    ActiveAura, Cast, Combat, Cooldown, IncomingDamage, LeashGrace, Opponent, Script, Search,
 };
 pub(crate) use plan::{Goal, Plan, Task};
 pub(crate) use resource_pool::ResourcePool;

@@ -9,8 +9,8 @@ use super::resource_pool::ResourcePool;
 use super::routine::{IdleMovement, Routine};
 use crate::command::Order;
 use crate::defs::{
-    Ability, Behaviour, Controls, Definitions, Immunity, Loadout, Protections, Rank, Resolved,
-    Role, Stance, apply_modifiers,
+    Ability, Behaviour, Control, Controls, Definitions, Immunity, Loadout, Protections, Rank,
+    Resolved, Role, Stance, apply_modifiers,
 };
 use crate::id::{
     AbilityId, BehaviourId, FactionId, Id, KindId, Millis, ResourceId, SchoolId, StatId, TeamId,
@@ -81,7 +81,6 @@ pub(crate) struct BrainState {
     pub(crate) rolls: u32,
     /// Whether triage chose the current cast, and so may cancel it.
     pub(crate) triaged: bool,
-
     /// The unit casts nothing before this time, after a simulated mistake (`ai.mistakes`).
     pub(crate) hesitates_until: Millis,
 }
@@ -163,8 +162,7 @@ pub(crate) struct Unit {
     /// carry these numbers, so that a stale timer can be recognised.
     pub(crate) serial: u32,
     pub(crate) label: Label,
-    /// When the unit last dropped an opponent or reset. Projectiles and areas from before that time
-    /// have no effect.
+    /// When the unit last died or reset. What it left behind before that time starts no new fight.
     pub(crate) disengaged_at: Millis,
     /// When it is due to respawn.
     pub(crate) respawns: Millis,
@@ -325,6 +323,12 @@ impl Unit {
         self.combat().opponents.iter().any(|opponent| opponent.found)
     }
 
+    /// Whether the unit is fighting and would notice a healer: it is neither asleep nor feared.
+    pub(crate) fn is_alert(&self) -> bool {
+        let controls = self.status.controls;
+        self.has_found_anyone() && !controls.has(Control::Sleep) && !controls.has(Control::Fear)
+    }
+
     pub(crate) fn is_hero(&self) -> bool {
         self.free_roaming && self.owner.is_none() && !self.follows_threat
     }
@@ -447,11 +451,35 @@ impl Unit {
         self.pools.iter_mut().find(|pool| pool.resource == resource)
     }
 
-    /// The unit's mana as a fraction of its maximum. Mana means its first resource that starts
-    /// full.
+    /// The unit's mana: the resource that its heals cost. For a unit with no such heal, it is a
+    /// resource that starts full, and by preference the one that its abilities cost.
+    pub(crate) fn mana(&self, defs: &Definitions) -> Option<&ResourcePool> {
+        let starts_full = |pool: &&ResourcePool| defs.resources[pool.resource].start == 1.0;
+        let loadout = self.loadout(defs);
+        let spent = loadout.main_cost.and_then(|resource| self.pool(resource));
+        spent
+            .filter(|pool| loadout.pays_for_heals || starts_full(pool))
+            .or_else(|| self.pools.iter().find(starts_full))
+    }
+
+    /// The unit's [mana](Self::mana) as a fraction of its maximum.
     pub(crate) fn mana_share(&self, defs: &Definitions, now: Millis) -> Option<f64> {
-        let mana = self.pools.iter().find(|pool| defs.resources[pool.resource].start == 1.0);
-        mana.map(|pool| pool.share(now))
+        self.mana(defs).map(|pool| pool.share(now))
+    }
+
+    /// Whether the unit is immune to every school of damage that the AI of `attacker` deals.
+    pub(crate) fn is_immune_to(&self, defs: &Definitions, attacker: &Unit) -> bool {
+        let immune = self.status.immune.schools;
+        immune != 0 && {
+            let schools = attacker.loadout(defs).schools;
+            schools != 0 && schools & !immune == 0
+        }
+    }
+
+    /// Replaces the unit's order.
+    pub(crate) fn give(&mut self, order: Order) {
+        (self.brain.order, self.brain.returning) = (order, false);
+        self.combat.iter_mut().for_each(|combat| combat.goal_time = 0);
     }
 
     pub(crate) fn next_serial(&mut self) -> u32 {

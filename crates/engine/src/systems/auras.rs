@@ -6,9 +6,9 @@ use crate::event::{Ending, EventKind, Stop};
 use crate::id::{AuraId, Millis, NEVER, SchoolId, UnitId};
 use crate::limits::{self, Limit};
 use crate::query::formula::Scope;
-use crate::query::relations;
+use crate::query::{aura_strength, leftovers, relations};
 use crate::rng::Purpose;
-use crate::state::{ActiveAura, Impact, State, Status, Timer};
+use crate::state::{ActiveAura, Impact, State, Status, Timer, Unit};
 use crate::systems::{alerts, casting, movement, regen};
 
 /// The most time that a pandemic refresh (`Refresh::Carry`) keeps, as a percentage of the duration.
@@ -19,20 +19,24 @@ const CARRY_PERCENT: Millis = 30;
 pub(crate) fn apply(defs: &Definitions, state: &mut State, impact: &Impact, id: AuraId) {
     let Impact { source, target, stacks, partner, origin: by, .. } = *impact;
     let (aura, now) = (&defs.auras[id], state.now);
-    let resists =
-        aura.control.is_some_and(|control| state.units[target].status.immune.controls.has(control));
-    let duration = if resists { 0 } else { apply_diminishing_returns(defs, state, target, aura) };
-    if duration == 0 {
+    let same =
+        |applied: &ActiveAura| applied.aura == id && (!aura.per_caster || applied.source == source);
+    let (caster, bearer) = (&state.units[source], &state.units[target]);
+    let duration = aura_strength::duration(defs, bearer, aura, now);
+    let stronger = bearer.combat().auras.iter().copied().find(|applied| {
+        same(applied) && aura_strength::is_weaker(defs, state, caster, bearer, applied)
+    });
+    // A weaker caster can still add to the stacks of a stronger one, and keep them up.
+    if duration == 0 || (stronger.is_some() && aura.max_stacks == 1) {
         return state.emit(EventKind::Immune { source, target, by });
     }
+    count_for_diminishing_returns(defs, state, target, aura, duration);
     let absorb = aura.absorb.as_ref().map_or(0, |amount| {
         let roll = state.units[source].rng.roll(Purpose::Amount);
         let scope = Scope::of(defs, state, &state.units[source], Some(&state.units[target]));
         (scope.between(amount, roll).max(0.0) + 0.5) as i64
     });
     let next_tick = aura.every.map_or(NEVER, |every| now + every);
-    let same =
-        |applied: &ActiveAura| applied.aura == id && (!aura.per_caster || applied.source == source);
     let auras = &state.units[target].combat().auras;
     let index = match auras.iter().position(same) {
         Some(index) => index,
@@ -69,8 +73,8 @@ pub(crate) fn apply(defs: &Definitions, state: &mut State, impact: &Impact, id: 
     // A refresh never shortens an aura, even if diminishing returns have cut the new duration.
     applied.ends = (now + duration + kept).clamp(applied.ends, NEVER);
     applied.stacks = (applied.stacks - applied.consumed + stacks).min(aura.max_stacks);
-    (applied.source, applied.consumed, applied.absorb, applied.partner) =
-        (source, 0, absorb, partner);
+    applied.source = stronger.map_or(source, |stronger| stronger.source);
+    (applied.consumed, applied.absorb, applied.partner) = (0, absorb.max(applied.absorb), partner);
     if aura.restart_ticks {
         applied.next_tick = next_tick;
     }
@@ -90,28 +94,32 @@ pub(crate) fn apply(defs: &Definitions, state: &mut State, impact: &Impact, id: 
     }
 }
 
-/// Returns an aura's duration on a unit after diminishing returns, where 0 means immune. Unless it
-/// is 0, this also counts the application against later CC of the same type.
-fn apply_diminishing_returns(
+/// Counts an aura that will last for `duration` against later crowd control of the same kind.
+fn count_for_diminishing_returns(
     defs: &Definitions,
     state: &mut State,
     id: UnitId,
     aura: &Aura,
-) -> Millis {
-    let (Some(control), Some(full), true) = (aura.control, aura.duration, aura.diminishes) else {
-        return aura.duration.unwrap_or(NEVER);
-    };
-    let (now, shares) = (state.now, &defs.rules.diminishing);
+    duration: Millis,
+) {
+    let Some(control) = aura.diminishing_control() else { return };
+    let (now, repeats) = (state.now, aura_strength::repeats(&state.units[id], aura, state.now));
     let record = &mut state.units.combat(id).diminished;
-    record.retain(|entry| entry.2 > now);
-    let repeats = record.iter().find(|entry| entry.0 == control).map_or(0, |entry| entry.1);
-    let share = shares.get(repeats as usize).or(shares.last()).unwrap_or(&1.0);
-    let duration = (full as f64 * share + 0.5) as Millis;
-    if duration > 0 {
-        record.retain(|entry| entry.0 != control);
-        record.push((control, repeats + 1, now + duration + defs.rules.diminishing_reset));
+    let resets = now + duration + defs.rules.diminishing_reset;
+    let known = record.iter().find(|entry| entry.0 == control).map_or(0, |entry| entry.2);
+    record.retain(|entry| entry.0 != control && entry.2 > now);
+    record.push((control, repeats + 1, resets.max(known)));
+}
+
+/// Restarts the wait for diminishing returns to reset, from when the last such control really ends.
+fn restart_diminishing_window(defs: &Definitions, state: &mut State, id: UnitId, control: Control) {
+    let (now, combat) = (state.now, state.units.combat(id));
+    let others = combat.auras.iter();
+    let others = others.filter(|it| defs.auras[it.aura].diminishing_control() == Some(control));
+    let ends = others.fold(now, |latest, other| other.ends.max(latest));
+    for entry in combat.diminished.iter_mut().filter(|entry| entry.0 == control) {
+        entry.2 = (ends + defs.rules.diminishing_reset).min(NEVER);
     }
-    duration
 }
 
 fn emit_applied(state: &mut State, target: UnitId, index: usize) {
@@ -147,10 +155,14 @@ pub(crate) fn on_timer(defs: &Definitions, state: &mut State, id: UnitId, serial
     let (aura, stacks) = (&defs.auras[before.aura], before.stacks - before.consumed);
     let runs_effects =
         before.next_tick <= now || (before.ends <= now && aura.on_expiry.index() > 0);
+    let is_left_over = |source: &Unit| {
+        aura.profile.harmful
+            && leftovers::is_from_earlier_fight(source, &state.units[id], before.since)
+    };
     if stacks == 0 {
         return end(defs, state, id, index, Ending::Spent);
-    } else if runs_effects && state.units.get(before.source).is_none() {
-        // Effects need a source, and the aura's caster has despawned.
+    } else if runs_effects && state.units.get(before.source).is_none_or(is_left_over) {
+        // Effects need a source, and must not start a fight for one that has since been revived.
         return end(defs, state, id, index, Ending::Removed);
     }
     let impact = |effects| ActiveAura { stacks, ..before }.impact(id, effects);
@@ -176,6 +188,9 @@ pub(crate) fn on_timer(defs: &Definitions, state: &mut State, id: UnitId, serial
 fn end(defs: &Definitions, state: &mut State, id: UnitId, index: usize, why: Ending) {
     let aura = state.units.combat(id).auras.remove(index).aura;
     state.emit(EventKind::AuraEnded { target: id, aura, why });
+    if let Some(control) = defs.auras[aura].diminishing_control() {
+        restart_diminishing_window(defs, state, id, control);
+    }
     if defs.auras[aura].profile.is_mechanic && state.plan_for(&state.units[id]).is_some() {
         alerts::alert_team(defs, state, id);
     }

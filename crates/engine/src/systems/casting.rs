@@ -185,6 +185,20 @@ fn start_cooldowns(
         .for_each(|&(group, time)| combat.cooldown_ends(Cooldown::Group(group), now + time));
 }
 
+/// Makes an ability ready, by ending its own cooldown and the shared ones that it waits for.
+pub(crate) fn reset_cooldown(
+    defs: &Definitions,
+    state: &mut State,
+    id: UnitId,
+    ability: AbilityId,
+) {
+    let shared = &state.units[id].resolved_ability(defs, ability).shared;
+    let groups = shared.iter().map(|&(group, _)| Cooldown::Group(group));
+    for cooldown in groups.chain([Cooldown::Ability(ability)]) {
+        state.units.combat(id).cooldown_ends(cooldown, 0);
+    }
+}
+
 /// The times at which an ability and the GCD are ready, for use in events. Neither is before now.
 fn cooldowns(
     defs: &Definitions,

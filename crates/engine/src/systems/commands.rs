@@ -8,7 +8,7 @@ use crate::event::{EventKind, Stop};
 use crate::id::UnitId;
 use crate::query::cast_checks;
 use crate::state::{State, Unit};
-use crate::systems::{auto_attack, casting, movement};
+use crate::systems::{auto_attack, casting, movement, spawning};
 
 /// Executes a command for the unit `id`, or returns why the rules refuse it.
 pub(crate) fn execute(
@@ -70,8 +70,9 @@ pub(crate) fn execute(
                     return Err(Refusal::WrongTarget);
                 }
             }
-            let brain = &mut state.units[companion].brain;
-            (brain.order, brain.leader, brain.returning) = (order, Some(id), false);
+            state.units[companion].give(order);
+            state.units[companion].brain.leader = Some(id);
+            spawning::pass_order_to_pet(state, companion);
         }
         Command::SetGambits(companion, gambits) => {
             let known = &commandable_unit(state, unit, companion)?.loadout(ctx).abilities;

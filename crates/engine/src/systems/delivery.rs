@@ -3,11 +3,11 @@
 
 use crate::command::Intent;
 use crate::context::Context;
-use crate::defs::{Ability, Chain, TargetType};
+use crate::defs::{Ability, TargetType};
 use crate::event::{EventKind, Origin};
 use crate::id::{AbilityId, Millis, UnitId};
 
-use crate::query::{areas, cast_checks};
+use crate::query::{areas, chains, leftovers};
 
 use crate::state::{Cast, Impact, Part, State, Timer, Unit};
 use crate::systems::zones;
@@ -49,12 +49,12 @@ pub(crate) fn deliver(
             None => zones::land_new(ctx, state, source, intent, lands, depth),
         }
     } else if let Some(target) = target.filter(|_| flight > 0) {
-        // Record heals in flight, so that the healer AI can count them as incoming.
-        if ability.profile.heal.is_some() {
+        // The AI counts heals and auras in flight as landed, so as not to cast them twice.
+        if ability.profile.heal.is_some() || ability.profile.lasting {
             let now = state.now;
-            let heals_in_flight = &mut state.units.combat(source).heals_in_flight;
-            heals_in_flight.retain(|flight| flight.1 > now);
-            heals_in_flight.push((intent, now + flight));
+            let in_flight = &mut state.units.combat(source).in_flight;
+            in_flight.retain(|flight| flight.1 > now);
+            in_flight.push((intent, now + flight));
         }
         state.timers.set(
             state.now + flight,
@@ -69,8 +69,8 @@ pub(crate) fn deliver(
     }
 }
 
-/// Handles `Timer::Projectile`: hits the target. A harmful projectile is discarded if its source or
-/// target has disengaged or reset since the launch, so that it cannot restart a fight.
+/// Handles `Timer::Projectile`: hits the target. A harmful projectile is discarded if the fight that
+/// it was launched in has ended.
 pub(crate) fn land_projectile(
     ctx: &Context,
     state: &mut State,
@@ -80,14 +80,12 @@ pub(crate) fn land_projectile(
     depth: u8,
     flight: u32,
 ) {
-    let has_disengaged = |unit: UnitId| {
-        state
-            .units
-            .get(unit)
-            .is_none_or(|unit| unit.disengaged_at >= state.now - Millis::from(flight))
+    let (caster, launched) = (&state.units[source], state.now - Millis::from(flight));
+    let is_left_over = |victim: &Unit| {
+        leftovers::spares(caster, victim, launched)
+            || leftovers::is_from_earlier_fight(victim, caster, launched)
     };
-    if !state.units[source].ability(ctx, id).profile.harmful
-        || !(has_disengaged(source) || has_disengaged(target))
+    if !caster.ability(ctx, id).profile.harmful || !state.units.get(target).is_none_or(is_left_over)
     {
         hit(ctx, state, source, id, target, depth);
     }
@@ -101,44 +99,13 @@ fn hit(ctx: &Context, state: &mut State, source: UnitId, id: AbilityId, target: 
     let mut scale = 1.0;
     state.for_each(
         |state, list| {
-            collect_chain_targets(ctx, state, &state.units[source], ability, chain, target, list)
+            chains::collect_targets(ctx, state, &state.units[source], ability, chain, target, list)
         },
         |state, target| {
             state.queue_impact(Impact { target, scale, part: Part::Hit, ..first });
             scale *= chain.falloff;
         },
     );
-}
-
-/// Fills `list` with a chain's targets in order, starting with `first`. A harmful chain jumps to
-/// the nearest foe, and a helpful one to the friend with the lowest health percentage.
-fn collect_chain_targets(
-    ctx: &Context,
-    state: &State,
-    source: &Unit,
-    ability: &Ability,
-    chain: &Chain,
-    first: UnitId,
-    list: &mut Vec<UnitId>,
-) {
-    let mut next = state.units.get(first);
-    while let Some(last) = next.take().filter(|_| list.len() < chain.targets as usize) {
-        list.push(last.id);
-        let key = |unit: &Unit| {
-            let health = if ability.profile.harmful { 0.0 } else { unit.health_share() };
-            (health, unit.at(state.now).distance_squared(last.at(state.now)), unit.tie_break())
-        };
-        state.units.near(last.at(state.now), chain.range, state.now, |other| {
-            if !list.contains(&other.id)
-                && cast_checks::is_valid_target(state, source, ability.profile.aim, other)
-                && (!ability.needs_sight
-                    || ctx.terrain.sees(last.at(state.now), other.at(state.now)))
-                && next.is_none_or(|best| key(other) < key(best))
-            {
-                next = Some(other);
-            }
-        });
-    }
 }
 
 fn impact(ability: &Ability, id: AbilityId, source: UnitId, target: UnitId, depth: u8) -> Impact {

@@ -3,13 +3,14 @@
 //! Disengaging also clears the debuffs, casts and projectiles between the units, so that nothing is
 //! left over to restart the fight.
 
+use crate::command::{Intent, Order};
 use crate::context::Context;
 use crate::defs::{Behaviour, Definitions, Relation, Temperament};
 use crate::event::{Calm, Stop};
 use crate::id::{Millis, UnitId};
 use crate::query::{aggro_range, leash, relations};
-use crate::state::{Opponent, State, Unit};
-use crate::systems::{auras, casting, hostility, lifecycle};
+use crate::state::{Combat, Opponent, State, Timer, Unit};
+use crate::systems::{auras, casting, hostility, leash_grace, lifecycle};
 
 /// Drops the opponents that a unit's behaviour says to give up: its search has run out, it cannot
 /// reach them, its pursuit time is over, or they are beyond its leash or territory.
@@ -17,11 +18,25 @@ pub(crate) fn check_leash(ctx: &Context, state: &mut State, id: UnitId, behaviou
     if behaviour.temper == Temperament::Timid {
         return escape(ctx, state, id, behaviour);
     }
-    let (unit, now) = (&state.units[id], state.now);
-    let combat = unit.combat();
+    let combat = state.units[id].combat();
     if combat.opponents.is_empty() && combat.search.is_none() {
         return;
     }
+    if !leash_grace::pause_timers(ctx, state, id, behaviour) {
+        check_timers(ctx, state, id, behaviour);
+    }
+    if aggro_range::reviews_opponents(state, &state.units[id]) {
+        leash_grace::update(ctx, state, id, behaviour);
+        drop_each(ctx, state, id, |state, unit, opponent| {
+            reason_to_drop(state, behaviour, unit, opponent)
+        });
+    }
+}
+
+/// Makes a unit give up its whole fight if its search, unreachable or pursuit timer has run out.
+fn check_timers(ctx: &Context, state: &mut State, id: UnitId, behaviour: &Behaviour) {
+    let (unit, now) = (&state.units[id], state.now);
+    let combat = unit.combat();
     let search_expired = combat.search.is_some_and(|search| {
         now - search.since >= behaviour.search_time
             || !search.from.within(behaviour.search_distance, unit.at(now))
@@ -31,7 +46,7 @@ pub(crate) fn check_leash(ctx: &Context, state: &mut State, id: UnitId, behaviou
     let is_stuck = is_engaged
         && !found.any(|opponent| leash::can_reach(ctx, state, unit, &state.units[opponent.id]));
     let stuck_since = combat.stuck_since.or(Some(now)).filter(|_| is_stuck);
-    let pursuit_expired = is_engaged
+    let pursuit_expired = !combat.opponents.is_empty()
         && behaviour.pursuit.is_some_and(|time| !was_provoked_after(state, unit, now - time));
 
     state.units.combat(id).stuck_since = stuck_since;
@@ -46,10 +61,6 @@ pub(crate) fn check_leash(ctx: &Context, state: &mut State, id: UnitId, behaviou
         give_up(ctx, state, id, Calm::Unreachable);
     } else if pursuit_expired {
         give_up(ctx, state, id, Calm::Pursuit);
-    } else if aggro_range::reviews_opponents(state, &state.units[id]) {
-        drop_each(ctx, state, id, |state, unit, opponent| {
-            reason_to_drop(state, behaviour, unit, opponent)
-        });
     }
 }
 
@@ -73,6 +84,7 @@ fn reason_to_drop(
 ) -> Option<Calm> {
     let other = &state.units[opponent.id];
     match opponent.found {
+        _ if unit.combat().leash_grace(other.id).is_some() => None,
         _ if !leash::is_in_territory(state, behaviour, unit, other.at(state.now)) => {
             Some(Calm::Territory)
         }
@@ -109,6 +121,10 @@ fn drop_each(
 /// Disengages a timid unit from each attacker that is beyond its `tolerance`, or that has left it
 /// alone for its `search_time`.
 fn escape(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behaviour) {
+    if leash::is_restrained(defs, &state.units[id]) {
+        state.units.combat(id).provoked_at = state.now;
+        return;
+    }
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let (unit, now) = (&state.units[id], state.now);
         let is_left_behind = |hater: &Unit| {
@@ -143,23 +159,41 @@ fn give_up(defs: &Definitions, state: &mut State, id: UnitId, why: Calm) {
         auras::end_debuffs(defs, state, unit, |source| source != unit);
     }
     state.hostility_changed.push_back(id);
+    if lifecycle::is_stray_add(state, &state.units[id]) {
+        state.timers.set(state.now, id, Timer::Despawn);
+    }
 }
 
 /// Ends the fight between two units in both directions: their hostility, and the debuffs, casts,
-/// auto-attacks and projectiles that each has aimed at the other.
+/// auto-attacks, orders, projectiles and areas that each has aimed at the other.
 fn disengage_pair(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId, why: Calm) {
-    // `delivery` reads this time to discard the projectiles and areas that are already under way.
-    state.units[id].disengaged_at = state.now;
     for (one, two) in [(id, other), (other, id)] {
+        let is_at_it = |intent: Intent| intent.target == Some(two);
         hostility::end_hostility(state, one, two, why);
+        note_parting(state, one, two);
         auras::end_debuffs(defs, state, one, |source| source == two);
-        if state.units[one].combat().intents().any(|intent| intent.target == Some(two)) {
+        if state.units[one].combat().cast.is_some_and(|cast| is_at_it(cast.intent)) {
             casting::stop(defs, state, one, Stop::Cancelled);
+        } else if state.units[one].combat().queued.is_some_and(is_at_it) {
+            casting::drop_queued(state, one);
         }
         if state.units[one].target == Some(two) {
             state.units.combat(one).attacking = false;
         }
+        if state.units[one].brain.order.target() == Some(two) {
+            state.units[one].give(Order::Follow);
+        }
     }
+}
+
+/// Records that the projectiles and areas which `id` has under way must spare `other`.
+fn note_parting(state: &mut State, id: UnitId, other: UnitId) {
+    let (now, zones) = (state.now, &state.units[id].combat().zones);
+    let placed = zones.iter().filter_map(|&slot| Some(state.zones.get(slot)?.since));
+    let oldest = placed.fold(now - Combat::PARTING_KEPT, Millis::min);
+    let parted = &mut state.units.combat(id).parted;
+    parted.retain(|&(known, at)| known != other && at >= oldest);
+    parted.push((other, now));
 }
 
 /// Ends the fights between units that a change of faction, relation or alliance has made friends,

@@ -13,7 +13,7 @@ use crate::limits::{self, Limit};
 use crate::query::formula::Scope;
 use crate::query::{cast_checks, leash, relations, selection};
 use crate::rng::Purpose;
-use crate::state::{Cooldown, Impact, Part, State};
+use crate::state::{Impact, Part, State};
 use crate::systems::forced_movement::{self, throw};
 use crate::systems::procs::{self, ProcEvent};
 use crate::systems::{
@@ -107,15 +107,16 @@ fn run_on_selection(
 }
 
 /// Whether an ability used on a non-friend is evaded, misses or is dodged. Unless the target
-/// evades, the attempt starts a fight whether it hits or not.
+/// evades, the attempt starts a fight whether it hits or not. One used on a friend joins its fight.
 fn misses(ctx: &Context, state: &mut State, impact: &Impact) -> bool {
     let (Origin::Ability(id), source, target) = (impact.origin, impact.source, impact.target)
     else {
         return false;
     };
-    if impact.part == Part::SideEffects
-        || relations::are_friends(state, &state.units[source], &state.units[target])
-    {
+    if impact.part == Part::SideEffects {
+        return false;
+    } else if relations::are_friends(state, &state.units[source], &state.units[target]) {
+        hostility::join_by_helping(ctx, state, source, target);
         return false;
     }
     if leash::evades(ctx, state, &state.units[target], &state.units[source]) {
@@ -292,8 +293,8 @@ fn apply_effect(
         EffectKind::MoveTo(place, stay) => {
             forced_movement::move_to(ctx, state, target, place, stay)
         }
-        EffectKind::Jump(place) => forced_movement::jump(ctx, state, target, place, by),
-        EffectKind::Teleport(place) => forced_movement::teleport(ctx, state, target, place, by),
+        EffectKind::Jump(place) => forced_movement::jump(ctx, state, impact, target, place),
+        EffectKind::Teleport(place) => forced_movement::teleport(ctx, state, impact, target, place),
         EffectKind::Face(facing, time) => forced_movement::face(ctx, state, target, facing, time),
         EffectKind::Threat(ref change, whose) => {
             let amount = match change {
@@ -311,9 +312,7 @@ fn apply_effect(
         EffectKind::Redirect(share, lasts) => {
             state.units.combat(source).redirect = Some((target, share, now + lasts))
         }
-        EffectKind::ResetCooldown(ability) => {
-            state.units.combat(target).cooldown_ends(Cooldown::Ability(ability), 0)
-        }
+        EffectKind::ResetCooldown(ability) => casting::reset_cooldown(ctx, state, target, ability),
         EffectKind::Faction(faction) => {
             _ = factions::apply(ctx, state, Politics::Faction(state.units[target].team, faction))
         }

@@ -9,7 +9,7 @@ use crate::query::formula::seconds;
 use crate::query::{cast_checks, throws};
 use crate::space::Point;
 use crate::state::{Impact, State};
-use crate::systems::{casting, health, movement};
+use crate::systems::{casting, health, leash_grace, movement};
 
 /// A marching unit falls once the edge is this many metres ahead of it.
 const BRINK: f32 = 0.5;
@@ -32,6 +32,9 @@ pub(crate) fn throw(
             by: impact.origin,
         });
     }
+    if id == impact.source && unit.status.controls.any_of(Controls::CANNOT_MOVE) {
+        return;
+    }
     let from = unit.at(state.now);
     let mut towards = throws::destination(ctx, from, unit.facing, anchor, metres);
     if state.units.hosted && metres > 0.0 {
@@ -42,7 +45,9 @@ pub(crate) fn throw(
         && !unit.status.is_flying()
         && ctx.terrain.drops(from, towards);
     casting::stop_for_motion(ctx, state, id);
-    movement::throw_to(ctx, state, id, ctx.terrain.landing(from, towards), impact.origin);
+    let landing = ctx.terrain.landing(from, towards);
+    leash_grace::on_thrown(ctx, state, id, landing, id == impact.source);
+    movement::throw_to(ctx, state, id, landing, impact.origin);
     if falls {
         fall(ctx, state, impact, id);
     }
@@ -109,15 +114,35 @@ pub(crate) fn move_to(ctx: &Context, state: &mut State, id: UnitId, place: Point
 }
 
 /// Runs a `jump` effect.
-pub(crate) fn jump(ctx: &Context, state: &mut State, id: UnitId, place: Point, by: Origin) {
-    casting::stop_for_motion(ctx, state, id);
-    movement::throw_to(ctx, state, id, ctx.terrain.nearest_walkable(place), by);
+pub(crate) fn jump(ctx: &Context, state: &mut State, impact: &Impact, id: UnitId, place: Point) {
+    let landing = prepare_to_land(ctx, state, impact, id, place);
+    movement::throw_to(ctx, state, id, landing, impact.origin);
 }
 
 /// Runs a `teleport` effect.
-pub(crate) fn teleport(ctx: &Context, state: &mut State, id: UnitId, place: Point, by: Origin) {
+pub(crate) fn teleport(
+    ctx: &Context,
+    state: &mut State,
+    impact: &Impact,
+    id: UnitId,
+    place: Point,
+) {
+    let landing = prepare_to_land(ctx, state, impact, id, place);
+    movement::teleport(ctx, state, id, landing, impact.origin);
+}
+
+/// Stops the cast of a unit that an effect sends to `place`, and returns where it will land.
+fn prepare_to_land(
+    ctx: &Context,
+    state: &mut State,
+    impact: &Impact,
+    id: UnitId,
+    place: Point,
+) -> Point {
+    let landing = ctx.terrain.nearest_walkable(place);
     casting::stop_for_motion(ctx, state, id);
-    movement::teleport(ctx, state, id, ctx.terrain.nearest_walkable(place), by);
+    leash_grace::on_thrown(ctx, state, id, landing, id == impact.source);
+    landing
 }
 
 /// Runs a `face` effect: turns the unit, and keeps it from turning again for `time`.

@@ -56,10 +56,16 @@ pub(crate) fn damage(
     if !was_alive {
         return;
     }
+    // Procs such as a leech go by the health that was lost. Threat counts what a shield took too.
     let dealt = amount + absorbed;
-    procs::trigger(ctx, state, source, ProcEvent::of(impact, ProcTrigger::Hit, target, dealt));
+    procs::trigger(ctx, state, source, ProcEvent::of(impact, ProcTrigger::Hit, target, amount));
     if critical {
-        procs::trigger(ctx, state, source, ProcEvent::of(impact, ProcTrigger::Crit, target, dealt));
+        procs::trigger(
+            ctx,
+            state,
+            source,
+            ProcEvent::of(impact, ProcTrigger::Crit, target, amount),
+        );
     }
     if matches!(by, Origin::Ability(_)) {
         regen::gain_from_hit(ctx, state, source, false);
@@ -76,7 +82,7 @@ pub(crate) fn damage(
         combat.provoked_at = now;
     }
     threat::damage(ctx, state, impact, target, school, dealt);
-    procs::trigger(ctx, state, target, ProcEvent::of(impact, ProcTrigger::Hurt, source, dealt));
+    procs::trigger(ctx, state, target, ProcEvent::of(impact, ProcTrigger::Hurt, source, amount));
     if dealt > 0 {
         auras::after_hit(ctx, state, target);
     }

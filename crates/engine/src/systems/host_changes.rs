@@ -136,8 +136,8 @@ pub(crate) fn apply(
         Change::Played(played) => {
             let unit = &mut state.units[id];
             unit.played = played || ctx.kinds[unit.kind].player;
-            (unit.motion, unit.brain.order, unit.brain.leader, unit.brain.returning) =
-                (None, Order::Follow, None, false);
+            (unit.motion, unit.brain.leader) = (None, None);
+            unit.give(Order::Follow);
         }
         Change::Despawn => lifecycle::despawn(ctx, state, id),
         Change::Revive if alive || state.units[id].owner.is_some() => {

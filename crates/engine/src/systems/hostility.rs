@@ -85,6 +85,10 @@ fn link(ctx: &Context, state: &mut State, id: UnitId, other: UnitId, cause: Caus
             state.new_foes.push_back((team, id));
         }
     }
+    if cause == Cause::Attacking && state.units[other].combat().opponent(id).is_none() {
+        // A foe that does not fight back is on no team's list, so the attacker's party is told here.
+        state.new_foes.push_back((state.units[id].team, other));
+    }
     state.borrowed_hostility_dirty = !state.borrowed_hostility.is_empty();
     state.hostility_changed.extend([id, other]);
     state.emit(EventKind::Hostile { unit: id, target: other, cause });
@@ -99,6 +103,28 @@ pub(crate) fn provoke(ctx: &Context, state: &mut State, source: UnitId, target: 
     if state.max_aggro_range > 0.0 {
         call_for_help(ctx, state, target, source);
         call_for_help(ctx, state, source, target);
+    }
+}
+
+/// Brings `helper` into the fight of a friend that it has used an ability on, even if that made no threat.
+pub(crate) fn join_by_helping(ctx: &Context, state: &mut State, helper: UnitId, friend: UnitId) {
+    if helper == friend || !state.units[friend].in_combat {
+        return;
+    }
+    for index in 0..limits::HEAL_THREAT_ENEMIES {
+        let Some(&enemy) = state.units[friend].combat().hostile_from.get(index) else { break };
+        let (enemy, helper) = (&state.units[enemy], &state.units[helper]);
+        if enemy.combat().opponent(helper.id).is_none()
+            && enemy.is_alert()
+            && leash::is_within_leash(ctx, state, enemy, helper)
+        {
+            join_fight(ctx, state, enemy.id, helper.id, Cause::Threat);
+        }
+    }
+    // A timid foe is hostile to nobody, so the helper takes up its friend's hostility instead.
+    let combat = state.units[friend].combat();
+    if let Some(link) = combat.opponents.first().filter(|_| combat.hostile_from.is_empty()) {
+        join_fight(ctx, state, helper, link.id, Cause::Teammate);
     }
 }
 
@@ -192,6 +218,7 @@ pub(crate) fn end_hostility(state: &mut State, id: UnitId, other: UnitId, why: C
     };
     combat.opponents.remove(index);
     combat.table.remove(other);
+    combat.leash_graces.retain(|grace| grace.opponent != other);
     let hostile_from = &mut state.units.combat(other).hostile_from;
     if let Some(place) = hostile_from.iter().position(|&hater| hater == id) {
         hostile_from.remove(place);
@@ -235,9 +262,15 @@ pub(crate) fn engage_all_enemies(ctx: &Context, state: &mut State, id: UnitId) {
     });
 }
 
-/// Makes a team's AI party members hostile to a `foe` that has just aggroed on one of the team.
+/// Makes a team's AI party members hostile to a `foe` that has just aggroed on one of the team, or
+/// that one of the team has just attacked.
 pub(crate) fn alert_party(ctx: &Context, state: &mut State, team: TeamId, foe: UnitId) {
-    if state.teams[team].foes.iter().any(|known| known.0 == foe) {
+    let is_attacked = |foe: &Unit| {
+        foe.combat().hostile_from.iter().any(|&attacker| state.units[attacker].team == team)
+    };
+    if state.teams[team].foes.iter().any(|known| known.0 == foe)
+        || state.units.get(foe).is_some_and(is_attacked)
+    {
         state.for_each(
             |state, list| {
                 list.extend(state.teams[team].everyone().filter(|&id| state.units[id].party_member))
@@ -247,7 +280,7 @@ pub(crate) fn alert_party(ctx: &Context, state: &mut State, team: TeamId, foe: U
     }
 }
 
-/// Makes an AI party member that has just spawned or been revived hostile to its team's foes.
+/// Makes an AI party member hostile to those of its team's foes that it is not yet fighting.
 pub(crate) fn join_team_fights(ctx: &Context, state: &mut State, id: UnitId) {
     let (team, companion) = (state.units[id].team, state.units[id].party_member);
     state.for_each(

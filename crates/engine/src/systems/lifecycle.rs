@@ -1,11 +1,12 @@
 //! A unit's lifecycle: death, resurrection, respawn, despawn, and the reset after a fight.
 
+use crate::command::Order;
 use crate::context::Context;
 use crate::defs::{Definitions, ProcTrigger};
 use crate::event::{Calm, Cause, EventKind, Origin, Stop};
 use crate::id::{EffectsId, Millis, UnitId};
 use crate::limits;
-use crate::state::{Ally, Impact, State, Timer};
+use crate::state::{Ally, Impact, State, Timer, Unit};
 use crate::systems::procs::{self, ProcEvent};
 use crate::systems::{auras, casting, hostility, movement, regen, script, waking};
 
@@ -77,7 +78,8 @@ pub(crate) fn die(ctx: &Context, state: &mut State, id: UnitId, blow: &Impact) {
 /// Makes a dead summon's owner and its killer hostile to each other. Each aggroes only if it has a
 /// behaviour.
 fn aggro_owner(ctx: &Context, state: &mut State, summon: UnitId, killer: UnitId) {
-    let Some(owner) = state.units[summon].owner.filter(|&owner| state.units.is_alive(owner)) else {
+    let Unit { owner, orphan, .. } = state.units[summon];
+    let Some(owner) = owner.filter(|&owner| state.units.is_alive(owner) && !orphan) else {
         return;
     };
     for (one, other) in [(killer, owner), (owner, killer)] {
@@ -109,12 +111,16 @@ pub(crate) fn respawn(ctx: &Context, state: &mut State, id: UnitId) {
 fn stop_activity(defs: &Definitions, state: &mut State, id: UnitId) {
     movement::leave_routine(defs, state, id);
     let combat = state.units.combat(id);
-    (combat.search, combat.stuck_since) = (None, None);
+    (combat.search, combat.stuck_since, combat.fled_at) = (None, None, None);
     combat.unreachable.clear();
     break_alliances(state, id);
 
     let unit = &mut state.units[id];
     (unit.health, unit.motion, unit.target) = (0, None, None);
+    unit.disengaged_at = state.now;
+    if unit.brain.order.target().is_some() {
+        unit.give(Order::Follow);
+    }
 
     casting::stop(defs, state, id, Stop::Died);
     auras::clear(defs, state, id);
@@ -194,11 +200,23 @@ pub(crate) fn reset(defs: &Definitions, state: &mut State, id: UnitId) {
     combat.diminished.clear();
 }
 
-/// Despawns a unit's summons other than its pet, and everything that they have summoned in turn.
+/// Whether `unit` is an add whose summoner has died or gone, so that no reset of that summoner can
+/// take it away.
+pub(crate) fn is_stray_add(state: &State, unit: &Unit) -> bool {
+    !unit.is_pet && unit.owner.is_some_and(|owner| unit.orphan || !state.units.is_alive(owner))
+}
+
+/// Despawns a unit's summons other than its pet, and everything that they have summoned in turn. If
+/// no other member of its team is still fighting, the adds of dead summoners go too.
 pub(crate) fn dismiss_adds(defs: &Definitions, state: &mut State, id: UnitId) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
-        let combat = state.units[id].combat();
+        let (unit, combat) = (&state.units[id], state.units[id].combat());
         list.extend(combat.summons.iter().filter(|&&summon| Some(summon) != combat.pet));
+        let team = &state.teams[unit.team];
+        let fights = |&mate: &UnitId| mate != id && state.units[mate].has_found_anyone();
+        if unit.owner.is_none() && !team.summons.is_empty() && !team.members.iter().any(fights) {
+            list.extend(team.summons.iter().filter(|&&it| is_stray_add(state, &state.units[it])));
+        }
         let mut next = 0;
         while let Some(&summon) = list.get(next) {
             list.extend(&state.units[summon].combat().summons);

@@ -37,6 +37,8 @@ pub(crate) mod spawning;
 
 pub(crate) mod perception;
 
+pub(crate) mod leash_grace;
+
 pub(crate) mod disengage;
 
 pub(crate) mod stances;

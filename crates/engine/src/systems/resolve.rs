@@ -144,6 +144,14 @@ fn update_combat_state(ctx: &Context, state: &mut State, id: UnitId) {
         if scripted {
             lifecycle::reset(ctx, state, id);
         }
+        // An add that would reset, but has no summoner left to dismiss it, leaves by itself.
+        let unit = &state.units[id];
+        if unit.is_alive()
+            && lifecycle::is_stray_add(state, unit)
+            && unit.behaviour(ctx).is_none_or(|behaviour| behaviour.evade)
+        {
+            state.timers.set(now, id, Timer::Despawn);
+        }
     }
     if state.units[id].behaviour.is_some() {
         stances::update(ctx, state, id);

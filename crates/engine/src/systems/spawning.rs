@@ -1,5 +1,6 @@
 //! Spawning: creates the units of the content's teams, units that the host adds, and summons.
 
+use crate::command::Order;
 use crate::context::Context;
 use crate::defs::{Behaviour, Id, Loadout, Role, Start, StatId, Summon};
 use crate::event::EventKind;
@@ -219,7 +220,20 @@ pub(crate) fn summon(
         threat::inherit(ctx, state, id, owner, summon.inherit);
         hostility::join_team_fights(ctx, state, id);
     }
+    if summon.pet {
+        pass_order_to_pet(state, owner);
+    }
     if ctx.kinds[summon.kind].role.is_some() {
         formation::arrange(ctx, state, team);
+    }
+}
+
+/// Gives a companion's order to its pet too. A pet takes no part in a pull, and only follows.
+pub(crate) fn pass_order_to_pet(state: &mut State, owner: UnitId) {
+    let owner = &state.units[owner];
+    let order =
+        if let Order::Pull(_) = owner.brain.order { Order::Follow } else { owner.brain.order };
+    if let Some(pet) = owner.combat().pet.and_then(|pet| state.units.get_mut(pet)) {
+        pet.give(order);
     }
 }

@@ -18,6 +18,10 @@ pub(crate) fn update(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
     let Some(behaviour) = unit.behaviour(defs).filter(|_| unit.is_alive()) else { return };
     let (before, stance) = (unit.stance, stance_of(state, behaviour, unit));
+    let fled_at = unit.combat().fled_at;
+    if fled_at.is_some() != (is_beaten(behaviour, unit) && unit.has_found_anyone()) {
+        state.units.combat(id).fled_at = fled_at.xor(Some(state.now));
+    }
     if stance == before {
         return;
     }
@@ -52,6 +56,11 @@ pub(crate) fn update(defs: &Definitions, state: &mut State, id: UnitId) {
     }
 }
 
+/// Whether a unit that flees at low health is that low.
+fn is_beaten(behaviour: &Behaviour, unit: &Unit) -> bool {
+    behaviour.defends_by(Defence::Flee) && unit.health_share() < behaviour.flee_below
+}
+
 /// The stance that a unit should be in now. The cases are in priority order.
 fn stance_of(state: &State, behaviour: &Behaviour, unit: &Unit) -> Stance {
     let (combat, timid) = (unit.combat(), behaviour.temper == Temperament::Timid);
@@ -67,9 +76,8 @@ fn stance_of(state: &State, behaviour: &Behaviour, unit: &Unit) -> Stance {
             })
     };
     if unit.has_found_anyone() {
-        let is_beaten =
-            behaviour.defends_by(Defence::Flee) && unit.health_share() < behaviour.flee_below;
-        if is_beaten { Stance::Fleeing } else { Stance::Engaged }
+        let has_fled = combat.fled_at.is_some_and(|then| state.now - then >= behaviour.flee_time);
+        if is_beaten(behaviour, unit) && !has_fled { Stance::Fleeing } else { Stance::Engaged }
     } else if timid && unit.in_combat {
         Stance::Fleeing
     } else if combat.search.is_some() {

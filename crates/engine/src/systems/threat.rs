@@ -8,13 +8,13 @@
 use holdthreat_threat::{Inherit, Source, ThreatTable};
 
 use crate::context::Context;
-use crate::defs::{Control, Definitions, StatId, ThreatChange, Whose};
+use crate::defs::{Definitions, Immunity, StatId, ThreatChange, Whose};
 use crate::event::{Cause, EventKind, Origin};
 use crate::id::{SchoolId, UnitId};
 use crate::limits;
 use crate::query::formula::seconds;
 use crate::query::tanking;
-use crate::query::{relations, threat_candidates};
+use crate::query::{leash, relations, threat_candidates};
 use crate::rng::Purpose;
 use crate::state::{Combat, Impact, State, Unit};
 use crate::systems::hostility;
@@ -53,7 +53,12 @@ pub(crate) fn healing(
         |state, list| list.extend(enemies_in_combat(state, &state.units[healed]).map(|foe| foe.id)),
         |state, enemies| {
             for &enemy in enemies {
-                if ctx.kinds[state.units[enemy].kind].threat.gain.healing > 0.0 {
+                let (holder, healer) = (&state.units[enemy], &state.units[impact.source]);
+                // A heal over time or on the ground does not draw back a healer who has left.
+                let has_left = (matches!(impact.origin, Origin::Aura(_)) || impact.point.is_some())
+                    && holder.combat().opponent(healer.id).is_none()
+                    && !leash::is_within_leash(ctx, state, holder, healer);
+                if ctx.kinds[holder.kind].threat.gain.healing > 0.0 && !has_left {
                     let record = |table: &mut Table, source| {
                         table.healing(source, amount as f64, enemies.len()).ok()
                     };
@@ -84,16 +89,11 @@ pub(crate) fn spending(ctx: &Context, state: &mut State, spender: UnitId, amount
 /// The enemies of `unit`'s team that take threat from healing and spending: up to
 /// `limits::HEAL_THREAT_ENEMIES` of those that have found an opponent and are not under sleep or fear.
 fn enemies_in_combat<'a>(state: &'a State, unit: &Unit) -> impl Iterator<Item = &'a Unit> {
-    let alert = |foe: &&Unit| {
-        foe.has_found_anyone()
-            && !foe.status.controls.has(Control::Sleep)
-            && !foe.status.controls.has(Control::Fear)
-    };
     state.teams[unit.team]
         .foes
         .iter()
         .map(|foe| &state.units[foe.0])
-        .filter(alert)
+        .filter(|foe| foe.is_alert())
         .take(limits::HEAL_THREAT_ENEMIES)
 }
 
@@ -124,6 +124,10 @@ fn credit(
         return;
     }
     let (unit, kind) = (&state.units[attacker], &ctx.kinds[state.units[holder].kind]);
+    let is_immune = |unit: &Unit| unit.status.immune.schools == Immunity::ALL_DAMAGE;
+    if !kind.threat_while_immune && (is_immune(unit) || is_immune(&state.units[holder])) {
+        return;
+    }
     let mut source = Source::new(attacker)
         .multiplier(unit.stat(ctx, StatId::THREAT).max(0.0))
         .scaled(scale)
@@ -217,10 +221,17 @@ fn apply_change(
         }
         state.emit(EventKind::Taunted { source: attacker, target: holder });
     }
-    let table = table(state, holder);
+    // The table is taken out of the unit, so that a taunt can look at the other attackers.
+    let mut table = std::mem::take(table(state, holder));
     let duration = table.rules().taunt.duration;
+    let counts = |id| {
+        let link = state.units[holder].combat().opponent(id);
+        link.is_some_and(|link| link.found && !state.units[id].status.cannot_be_targeted())
+    };
     match *change {
-        ThreatChange::Taunt(time) => table.taunt_for(attacker, time.map_or(duration, seconds)),
+        ThreatChange::Taunt(time) => {
+            table.taunt_among(attacker, time.map_or(duration, seconds), counts)
+        }
         ThreatChange::Fixate(time) => table.fixate(attacker, seconds(time)),
         ThreatChange::Detaunt(time) => table.detaunt(attacker, seconds(time)),
         ThreatChange::Add(_) => table.add(attacker, amount),
@@ -229,6 +240,7 @@ fn apply_change(
         ThreatChange::Shift(_, time) => table.offset(attacker, amount, seconds(time)),
     }
     .ok();
+    state.units.combat(holder).table = table;
     state.retarget.push_back(holder);
 }
 

@@ -7,7 +7,7 @@ use crate::defs::{Area, Definitions, Side};
 use crate::event::{EventKind, Origin};
 use crate::id::{Millis, UnitId};
 use crate::limits::{self, Limit};
-use crate::query::{areas, relations};
+use crate::query::{areas, leftovers, relations};
 use crate::rng::{Purpose, mix};
 use crate::space::Footprint;
 use crate::state::{Cast, Impact, Part, State, Timer, Unit, Zone};
@@ -278,7 +278,7 @@ fn strike(ctx: &Context, state: &mut State, zone: &Zone) -> bool {
         };
         state.units.near(origin, area.shape.reach(), now, |unit| {
             if relations::is_on_side(state, side, source, unit)
-                && (side == Side::Allies || unit.disengaged_at < zone.since)
+                && (side == Side::Allies || !leftovers::spares(source, unit, zone.since))
                 && zone.footprint.covers(unit.at(now))
                 && (!area.gaze || meets_gaze(unit))
                 && (!ability.needs_sight || ctx.terrain.sees(origin, unit.at(now)))

@@ -29,7 +29,11 @@ const FAR_PROBE: (f32, f32) = (3.0, 0.25);
 /// assert_eq!(map.danger(&OpenGround, walker.at), 0.0);
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct DangerMap(Vec<Hazard>);
+pub struct DangerMap {
+    hazards: Vec<Hazard>,
+    /// Circles that a way out of danger should not enter, such as the aggro radius of an idle enemy.
+    avoided: Vec<(Point, f32)>,
+}
 
 #[derive(Clone, Copy, Debug)]
 struct Hazard {
@@ -48,39 +52,47 @@ pub struct Walker {
     pub stride: f32,
     /// The direction that it prefers when it has no goal.
     pub facing: Heading,
+    /// The point that it is already walking to, which it keeps to among equally good ways out.
+    pub(crate) heading_for: Option<Point>,
 }
 
 impl Walker {
     /// Creates a walker that faces east.
     pub fn new(at: Point, stride: f32) -> Self {
-        Self { at, stride, facing: Heading::default() }
+        Self { at, stride, facing: Heading::default(), heading_for: None }
     }
 }
 
 impl DangerMap {
     /// Adds an area that hits only points in line of sight of its origin.
     pub fn add(&mut self, area: Footprint) {
-        self.0.push(Hazard { area, blockable: true });
+        self.hazards.push(Hazard { area, blockable: true });
     }
 
     /// Adds an area that hits through walls.
     pub fn add_piercing(&mut self, area: Footprint) {
-        self.0.push(Hazard { area, blockable: false });
+        self.hazards.push(Hazard { area, blockable: false });
+    }
+
+    /// Adds a circle to keep out of when leaving danger, if there is any other way.
+    pub(crate) fn avoid(&mut self, centre: Point, radius: f32) {
+        self.avoided.push((centre, radius));
     }
 
     /// Removes every area, and keeps the allocation for reuse.
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.hazards.clear();
+        self.avoided.clear();
     }
 
     /// Whether the map has no areas.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.hazards.is_empty()
     }
 
     /// The areas, in the order in which they were added.
     pub fn areas(&self) -> impl Iterator<Item = Footprint> {
-        self.0.iter().map(|hazard| hazard.area)
+        self.hazards.iter().map(|hazard| hazard.area)
     }
 
     /// The danger at `point`: the sum of its depth inside each area, in metres. Each area is
@@ -103,7 +115,7 @@ impl DangerMap {
 
     #[inline(always)]
     pub(crate) fn danger_on(&self, terrain: Terrain, point: Point) -> f32 {
-        if self.0.is_empty() { 0.0 } else { self.sum(terrain, point) }
+        if self.hazards.is_empty() { 0.0 } else { self.sum(terrain, point) }
     }
 
     /// Sums the depths in whole millimetres, so that the result does not depend on the areas'
@@ -111,7 +123,7 @@ impl DangerMap {
     #[inline(never)]
     fn sum(&self, terrain: Terrain, point: Point) -> f32 {
         let mut sum = 0u64;
-        for Hazard { area, blockable } in &self.0 {
+        for Hazard { area, blockable } in &self.hazards {
             let depth = (area.depth(point) + MARGIN) * 1000.0;
             if depth >= 1.0 && (!blockable || terrain.sees(area.origin, point)) {
                 sum += u64::from(depth as u32);
@@ -135,10 +147,10 @@ impl DangerMap {
         depth: f32,
         goal: Option<Point>,
     ) -> Option<Point> {
-        if self.0.is_empty() {
+        if self.hazards.is_empty() {
             return goal;
         }
-        let (Walker { at: here, stride, facing }, danger) =
+        let (Walker { at: here, stride, facing, .. }, danger) =
             (walker, |point| self.danger_on(terrain, point));
         let inside = depth > 0.0;
         if inside && let Some(cover) = self.cover(terrain, here, depth) {
@@ -169,9 +181,80 @@ impl DangerMap {
                 best = Some((quantise(danger), interest, heading));
             }
         }
+        if inside {
+            return self.way_out(terrain, walker, depth, best.map(|best| best.2));
+        }
         let (cost, interest, heading) = best?;
         // A safe walker detours only if that is safe too, and does not lead away from the goal.
-        (inside || (cost == 0 && interest > -0.1)).then(|| here.ahead(heading, stride))
+        (cost == 0 && interest > -0.1).then(|| here.ahead(heading, stride))
+    }
+
+    /// Where a walker in danger goes. It takes the `downhill` direction if that leads straight out.
+    /// Otherwise, as at a wall or between areas, it searches for the nearest safe ground. If there is
+    /// none, it moves only to lessen the danger.
+    fn way_out(
+        &self,
+        terrain: Terrain,
+        walker: Walker,
+        depth: f32,
+        downhill: Option<Heading>,
+    ) -> Option<Point> {
+        let Walker { at: here, stride, .. } = walker;
+        let leads_out = |heading| {
+            let exit = here.ahead(heading, (1.1 * depth + 0.05).max(stride));
+            self.danger_on(terrain, exit) == 0.0
+                && terrain.is_clear(here, exit)
+                && !self.enters_avoided(terrain, here, here.ahead(heading, depth + stride))
+        };
+        let next = downhill.map(|heading| here.ahead(heading, stride));
+        if downhill.is_some_and(leads_out) {
+            return next;
+        }
+        let is_better = |&next: &Point| self.danger_on(terrain, next) < depth - DANGER_STEP;
+        self.nearest_safety(terrain, walker).or(next.filter(is_better))
+    }
+
+    /// The safe point with the shortest walk to it, among rings of points around the walker.
+    #[cold]
+    fn nearest_safety(&self, terrain: Terrain, walker: Walker) -> Option<Point> {
+        const RINGS: [f32; 13] =
+            [1.0, 1.7, 2.5, 3.5, 5.0, 6.5, 8.5, 11.0, 14.0, 18.0, 24.0, 32.0, 45.0];
+        /// What entering an avoided circle counts as, in metres of walking.
+        const AVOIDED_COST: f32 = 12.0;
+        /// How much shorter another way must be for the walker to change its mind, in metres.
+        const PERSISTENCE: f32 = 1.5;
+        let here = walker.at;
+        let cost = |point: Point| {
+            let is_safe = !here.within(0.65, point) && self.danger_on(terrain, point) == 0.0;
+            let length = is_safe.then(|| terrain.path_length(here, point)).flatten()?;
+            Some(
+                length + if self.enters_avoided(terrain, here, point) { AVOIDED_COST } else { 0.0 },
+            )
+        };
+        let mut best = walker.heading_for.and_then(|it| Some((cost(it)? - PERSISTENCE, it)));
+        let half_turn = Heading::from_degrees(11.25);
+        for radius in RINGS {
+            if best.is_some_and(|best| best.0 <= radius) {
+                break;
+            }
+            for heading in Heading::COMPASS.into_iter().flat_map(|it| [it, it.turned(half_turn)]) {
+                // A point beyond an edge is moved on to it, which finds the ways along walls.
+                let point = terrain.nearest_walkable(here.ahead(heading, radius));
+                if let Some(cost) = cost(point).filter(|&it| best.is_none_or(|best| it < best.0)) {
+                    best = Some((cost, point));
+                }
+            }
+        }
+        best.map(|best| best.1)
+    }
+
+    /// Whether going from `from` to `to` ends in an avoided circle, in sight of its centre and nearer to it.
+    fn enters_avoided(&self, terrain: Terrain, from: Point, to: Point) -> bool {
+        self.avoided.iter().any(|&(centre, radius)| {
+            to.within(radius, centre)
+                && to.distance_squared(centre) < from.distance_squared(centre)
+                && terrain.sees(centre, to)
+        })
     }
 
     /// A point to walk to first, so that the way to `goal` crosses less danger and is still no
@@ -184,7 +267,8 @@ impl DangerMap {
         goal: Point,
         longest: f32,
     ) -> Option<Point> {
-        let across = from.heading_to(goal).filter(|_| !self.0.is_empty())?.turned(Heading::NORTH);
+        let across =
+            from.heading_to(goal).filter(|_| !self.hazards.is_empty())?.turned(Heading::NORTH);
         let straight = self.metres_inside(from, goal);
         if straight == 0.0 {
             return None;
@@ -215,7 +299,7 @@ impl DangerMap {
         while walked < length {
             let point = from.stepped(to, walked);
             let depth =
-                self.0.iter().map(|hazard| hazard.area.depth(point)).fold(f32::MIN, f32::max)
+                self.hazards.iter().map(|hazard| hazard.area.depth(point)).fold(f32::MIN, f32::max)
                     + MARGIN / 2.0;
             // No edge is nearer than the depth says, so the walk can skip that far.
             let step = depth.abs().max(STEP);
@@ -228,7 +312,7 @@ impl DangerMap {
     /// The nearest safe point behind a pillar or a wall, if one is within `way_out` metres.
     fn cover(&self, terrain: Terrain, here: Point, way_out: f32) -> Option<Point> {
         let cover_points =
-            self.0.iter().flat_map(|hazard| terrain.cover_points(hazard.area.origin, here));
+            self.hazards.iter().flat_map(|hazard| terrain.cover_points(hazard.area.origin, here));
         let safe = cover_points
             .filter(|&point| point.within(way_out, here) && self.danger_on(terrain, point) == 0.0);
         let key =
