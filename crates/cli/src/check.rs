@@ -1,16 +1,22 @@
-//! The `check` command: reports every error in an encounter and in its tests.
+//! The `check` command: reports every error and warning in an encounter and in its tests.
 
 use std::io::Write;
 
-use holdthreat_content::{Error, Errors, scenario};
+use holdthreat_content::{Encounter, Error, Errors, scenario};
 use serde_json::json;
 
-use crate::args::{Check, EncounterArgs};
+use crate::args::{Check, EncounterArgs, warnings};
 use crate::failure::Failure;
 use crate::output;
 
 pub(crate) fn check(args: &Check, out: &mut impl Write) -> Result<(), Failure> {
-    let result = args.source.load().and_then(|_| read_tests(&args.source));
+    let (source, mut found) = (&args.source, Vec::new());
+    let result = Encounter::open(&source.encounter).and_then(|encounter| {
+        source.content(&encounter, &source.variants)?;
+        let variants: Vec<_> = encounter.variants().iter().map(|it| it.name().into()).collect();
+        found = warnings(&encounter, &variants, &source.settings);
+        read_tests(source)
+    });
     if args.format.json {
         let error = |error: &Error| {
             let (file, line) = error.place().unzip();
@@ -18,8 +24,13 @@ pub(crate) fn check(args: &Check, out: &mut impl Write) -> Result<(), Failure> {
         };
         let errors: Vec<_> =
             result.as_ref().err().into_iter().flat_map(|errors| errors.iter().map(error)).collect();
-        output::json(out, &json!({ "ok": result.is_ok(), "errors": errors }))?;
+        let warnings: Vec<_> = found.iter().map(|warning| error(warning)).collect();
+        output::json(
+            out,
+            &json!({ "ok": result.is_ok(), "errors": errors, "warnings": warnings }),
+        )?;
     } else if result.is_ok() {
+        output::print_warnings(&found);
         writeln!(out, "{}: no errors", args.source.encounter.display())?;
     }
     Ok(result?)

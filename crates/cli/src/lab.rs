@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use holdthreat_content::{BASELINE, Encounter};
+use holdthreat_content::BASELINE;
 use holdthreat_lab::{Batch, Fight, FightCsv, Measure, Recipe, Results, Shard, Sweep, Tuning};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -21,7 +21,7 @@ const MAX_SHARD_BYTES: u64 = 256 << 20;
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub(crate) fn batch(args: &args::Batch, out: &mut impl Write) -> Result<(), Failure> {
-    let (source, encounter) = (&args.source, Encounter::open(&args.source.encounter)?);
+    let (source, encounter) = (&args.source, args.source.open()?);
     let fights =
         args.play.fights.unwrap_or(if args.precision.is_some() { FIGHTS.1 } else { FIGHTS.0 });
     let baseline = source.content(&encounter, &[])?;
@@ -73,7 +73,7 @@ pub(crate) fn batch(args: &args::Batch, out: &mut impl Write) -> Result<(), Fail
 pub(crate) fn sweep(args: &args::Sweep, out: &mut impl Write) -> Result<(), Failure> {
     let (source, fights) = (&args.source, args.play.fights.unwrap_or(FIGHTS.0));
     let batch = Sweep::new(&args.vary)?.batch(
-        &Encounter::open(&source.encounter)?,
+        &source.open()?,
         &recipe(source, &source.variants),
         fights,
         args.play.seed,
@@ -132,20 +132,16 @@ pub(crate) fn tune(args: &args::Tune, out: &mut impl Write) -> Result<(), Failur
     let mut tuning = Tuning::new(&args.vary, measure.clone(), *goal);
     (tuning.fights, tuning.seed) = (args.play.fights.unwrap_or(tuning.fights), args.play.seed);
     use_threads(&args.play)?;
-    let tuned = tuning.run(
-        &Encounter::open(&source.encounter)?,
-        &recipe(source, &source.variants),
-        |probe| {
-            writeln!(
-                anstream::stderr(),
-                "{:>12}: {} over {} fights",
-                probe.text,
-                measure.show(probe.result.mean),
-                probe.fights
-            )
-            .ok();
-        },
-    )?;
+    let tuned = tuning.run(&source.open()?, &recipe(source, &source.variants), |probe| {
+        writeln!(
+            anstream::stderr(),
+            "{:>12}: {} over {} fights",
+            probe.text,
+            measure.show(probe.result.mean),
+            probe.fights
+        )
+        .ok();
+    })?;
     let [mean, low, high] = [tuned.achieved.mean, tuned.achieved.low, tuned.achieved.high]
         .map(|value| measure.show(value));
     let result = format!(

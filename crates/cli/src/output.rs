@@ -4,6 +4,7 @@ pub(crate) use holdthreat_content::printable;
 use std::io::{self, Write};
 
 use comfy_table::{CellAlignment, Table, TableComponent, presets};
+use holdthreat_content::Warning;
 use holdthreat_engine::Content;
 use serde::Serialize;
 
@@ -42,6 +43,12 @@ pub(crate) fn json(out: &mut impl Write, value: &impl Serialize) -> Result<(), F
 
 pub(crate) fn warn(message: std::fmt::Arguments) {
     writeln!(anstream::stderr(), "warning: {message}").ok();
+}
+
+pub(crate) fn print_warnings(warnings: &[Warning]) {
+    for warning in warnings {
+        writeln!(anstream::stderr(), "{}\n", warning.styled()).ok();
+    }
 }
 
 /// Warns if the content spawns no units. That is valid for a game, which spawns its own, but is

@@ -9,6 +9,7 @@ use holdthreat_engine::{Content, World};
 use holdthreat_server::{Bots, Key, Load, Server, Settings};
 
 use crate::args;
+use crate::args::EncounterArgs;
 use crate::failure::Failure;
 use crate::output;
 
@@ -35,7 +36,12 @@ fn encounters(args: &args::Serve) -> Result<Vec<(String, Content)>, Failure> {
     for path in &args.encounters {
         encounters.push((
             name_of(path),
-            Encounter::open(path)?.with_typed(&args.variants, &args.settings)?,
+            EncounterArgs {
+                encounter: path.into(),
+                variants: args.variants.clone(),
+                settings: args.settings.clone(),
+            }
+            .load()?,
         ));
     }
     for name in bundled::names().filter(|_| args.encounters.is_empty()) {

@@ -135,7 +135,7 @@ fn mean(figure: &Figure, scale: f64, places: usize) -> String {
     format!("{}{mean:.places$} ±{half:.places$}", noise(figure))
 }
 
-/// Warns of gambits that never fired, and of fights that reached an engine limit. A variant may
+/// Warns of gambits that never fired, and of fights that stalled or reached an engine limit. A variant may
 /// disable gambits on purpose, so only those that fired in no variant get a warning.
 pub(crate) fn warn(summary: &Summary) {
     let rows = &summary.variants;
@@ -143,6 +143,14 @@ pub(crate) fn warn(summary: &Summary) {
         if rows.iter().all(|row| row.never_fired.contains(line)) {
             output::warn(format_args!("a gambit of {} never fired: {}", line.unit, line.gambit));
         }
+    }
+    for (row, stall) in rows.iter().filter_map(|row| Some((row, row.first_stall?))) {
+        let (seed, seconds) = (stall.seed, stall.at_ms / 1000);
+        output::warn(format_args!(
+            "{}: {} of {} fights stalled; seed {seed} gets nowhere after {seconds}s, and \
+             `watch` or `why` with `--seed {seed}` shows why",
+            row.name, row.stalled_fights, row.fights
+        ));
     }
     for row in rows.iter().filter(|row| row.fights_at_a_limit > 0) {
         output::warn(format_args!(

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use holdthreat_engine::{Content, Gambits, limits as engine_limits};
 
-use crate::errors::{Error, Errors};
+use crate::errors::{Error, Errors, Warning};
 use crate::include::{self, Assets, Location, MergedFiles, no_assets};
-use crate::read::file::compile;
+use crate::read::file::{self, compile};
 use crate::source::{self, Span};
 use crate::table::Table;
 use crate::tree::{Node, Value};
@@ -154,6 +154,14 @@ impl Encounter {
         errors.combine(build(&self.tree, &chosen, settings))
     }
 
+    /// The parts of the content that [`with`](Self::with) would give which are valid but do nothing,
+    /// such as damage that can only reach friends. There are none if `with` would fail.
+    pub fn warnings(&self, variants: &[&str], settings: &[&str]) -> Vec<Warning> {
+        let errors = &mut Errors::default();
+        let chosen = variants::choose(&self.variants, variants, Error::new, errors);
+        file::warnings(overlaid(&self.tree, &chosen, settings, errors)).into_warnings()
+    }
+
     /// Like [`with`](Self::with), for the owned strings that a command line or a web page collects.
     #[doc(hidden)]
     pub fn with_typed(&self, variants: &[String], settings: &[String]) -> Result<Content, Errors> {
@@ -164,14 +172,20 @@ impl Encounter {
 }
 
 fn build(tree: &Node, variants: &[&Variant], settings: &[&str]) -> Result<Content, Errors> {
-    let (mut tree, mut errors) = (tree.clone(), Errors::default());
+    let mut errors = Errors::default();
+    let tree = overlaid(tree, variants, settings, &mut errors);
+    errors.combine(compile(tree))
+}
+
+fn overlaid(tree: &Node, variants: &[&Variant], settings: &[&str], errors: &mut Errors) -> Node {
+    let mut tree = tree.clone();
     for setting in variants.iter().flat_map(|variant| &variant.settings) {
         overlay::apply(&mut tree, setting).unwrap_or_else(|error| errors.push(error));
     }
     for setting in settings {
         overlay::apply_text(&mut tree, setting).unwrap_or_else(|error| errors.push(error));
     }
-    errors.combine(compile(tree))
+    tree
 }
 
 /// Recompiles identical content from its [source](Content::source), as a save or recording stores

@@ -102,7 +102,7 @@ impl Error {
         self.span.as_ref().map(|span| (span.source.name.as_str(), span.range.start))
     }
 
-    fn render(&self, renderer: &Renderer) -> String {
+    fn render(&self, level: Level, renderer: &Renderer) -> String {
         let snippet = self.span.as_ref().map(|span| {
             // A table is shown by its first line, not by its whole body.
             let end = span.range.start + span.text().find('\n').unwrap_or(span.range.len());
@@ -110,9 +110,35 @@ impl Error {
             Snippet::source(&span.source.text).path(&span.source.name).annotation(underline)
         });
         let help = self.help.as_ref().map(|help| Level::HELP.message(printable(help)));
-        renderer.render(&[Group::with_title(Level::ERROR.primary_title(printable(&self.message)))
+        renderer.render(&[Group::with_title(level.primary_title(printable(&self.message)))
             .elements(snippet)
             .elements(help)])
+    }
+}
+
+/// Something in valid content that does nothing, or is most likely a mistake. It has a message and a
+/// place as an [`Error`] does, and `Display` shows it with the source text underlined.
+#[derive(Clone, Debug)]
+pub struct Warning(Error);
+
+impl Warning {
+    /// The text that `Display` gives, with colours for a terminal.
+    pub fn styled(&self) -> String {
+        self.0.render(Level::WARNING, &Renderer::styled())
+    }
+}
+
+impl std::ops::Deref for Warning {
+    type Target = Error;
+
+    fn deref(&self) -> &Error {
+        &self.0
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.render(Level::WARNING, &Renderer::plain()))
     }
 }
 
@@ -155,6 +181,10 @@ impl Errors {
         others.0.into_iter().for_each(|error| self.push(error));
     }
 
+    pub(crate) fn into_warnings(self) -> Vec<Warning> {
+        self.0.into_iter().map(Warning).collect()
+    }
+
     pub(crate) fn is_full(&self) -> bool {
         self.0.len() >= limits::ERRORS
     }
@@ -177,7 +207,8 @@ impl Errors {
     }
 
     fn render(&self, renderer: &Renderer) -> String {
-        let mut parts: Vec<_> = self.0.iter().map(|error| error.render(renderer)).collect();
+        let mut parts: Vec<_> =
+            self.0.iter().map(|error| error.render(Level::ERROR, renderer)).collect();
         match self.0.len() {
             _ if self.is_full() => parts.push(format!("stopped after {} errors", limits::ERRORS)),
             count @ 2.. => parts.push(format!("{count} errors")),

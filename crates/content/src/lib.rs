@@ -29,7 +29,7 @@ mod tree;
 mod variants;
 
 pub use encounter::{Encounter, compile_gambits};
-pub use errors::{Error, Errors};
+pub use errors::{Error, Errors, Warning};
 pub use saves::{Migrated, load, load_into};
 pub use schema::json_schema;
 pub use table::{Table, Value};

@@ -29,6 +29,11 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    /// Whether the two are the same part of the same file.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        self.range == other.range && self.source.name == other.source.name
+    }
+
     /// The whole of a new source.
     pub(crate) fn whole(name: impl Into<String>, text: impl Into<String>) -> Self {
         let source = Arc::new(Source { name: name.into(), text: text.into() });

@@ -33,7 +33,7 @@
 
 pub use holdthreat_content::{
     Encounter, Error as ContentError, Errors as ContentErrors, Migrated, Table, Value, Variant,
-    bundled, compile_gambits, load, load_into,
+    Warning as ContentWarning, bundled, compile_gambits, load, load_into,
 };
 #[doc(hidden)]
 pub use holdthreat_engine::operation;

@@ -12,6 +12,7 @@ mod recording;
 mod report;
 mod scenario;
 mod shard;
+mod stall;
 mod stats;
 mod story;
 mod sweep;
@@ -23,6 +24,7 @@ pub use scenario::{Fault, Verdict, test_file, test_text};
 pub use stats::Interval;
 pub use story::{Line, Story, Totals};
 // The rest is public only for the `holdthreat` program. Its commands are stable; these are not.
+pub use stall::Stall;
 #[doc(hidden)]
 pub use {
     self::csv::FightCsv,

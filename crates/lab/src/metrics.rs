@@ -2,6 +2,8 @@
 
 use holdthreat_engine::{Event, EventKind, Millis, Rank, Role, UnitId, UnitView, World};
 
+use crate::stall::Progress;
+
 /// The running counts of one fight.
 #[derive(Default)]
 pub(crate) struct FightMetrics {
@@ -17,6 +19,7 @@ pub(crate) struct FightMetrics {
     pub(crate) healing: i128,
     pub(crate) overheal: i128,
     pub(crate) reached_a_limit: bool,
+    pub(crate) progress: Progress,
     /// The index of the first hero to die, and the time of its death.
     pub(crate) first_death: Option<(usize, Millis)>,
     /// Each unit's latest reset: the unit, the time, and its health just before.
@@ -35,6 +38,7 @@ impl FightMetrics {
         let in_party = |id| world.unit(id).is_some_and(|unit| unit.team() == party);
         let is_tank = |id| world.unit(id).is_some_and(|unit| unit.role() == Some(Role::Tank));
         for event in events {
+            self.progress.observe(world, event.at, &event.kind);
             match event.kind {
                 EventKind::Healed { source, amount, overheal, .. } if in_party(source) => {
                     self.heals += 1;

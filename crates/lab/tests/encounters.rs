@@ -14,6 +14,7 @@ impl Table {
         }
         let rows = batch.run().unwrap().summary().variants;
         assert_eq!((&rows[0].never_fired, rows[0].fights_at_a_limit), (&Vec::new(), 0));
+        assert_eq!(rows.iter().find_map(|row| Some((&row.name, row.first_stall?))), None);
         Self(rows)
     }
 

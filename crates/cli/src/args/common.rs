@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use holdthreat_content::{Encounter, Errors};
+use holdthreat_content::{Encounter, Errors, Warning};
 use holdthreat_engine::Content;
 
 use crate::failure::Failure;
 use crate::files::is_same_file;
+use crate::output;
 
 #[derive(Args)]
 pub(crate) struct Format {
@@ -52,8 +53,31 @@ impl EncounterArgs {
         Ok(())
     }
 
+    /// Opens the encounter, and prints its warnings.
+    pub(crate) fn open(&self) -> Result<Encounter, Errors> {
+        let encounter = Encounter::open(&self.encounter)?;
+        output::print_warnings(&warnings(&encounter, &self.variants, &self.settings));
+        Ok(encounter)
+    }
+
     /// Opens the encounter, and compiles it with every `--variant` and `--set`.
     pub(crate) fn load(&self) -> Result<Content, Errors> {
-        self.content(&Encounter::open(&self.encounter)?, &self.variants)
+        self.content(&self.open()?, &self.variants)
     }
+}
+
+/// The warnings of an encounter with `settings`, alone and with each of `variants`, without repeats.
+pub(crate) fn warnings(
+    encounter: &Encounter,
+    variants: &[String],
+    settings: &[String],
+) -> Vec<Warning> {
+    let settings: Vec<_> = settings.iter().map(String::as_str).collect();
+    let mut all = encounter.warnings(&[], &settings);
+    for warning in variants.iter().flat_map(|name| encounter.warnings(&[name], &settings)) {
+        if all.iter().all(|it| (it.place(), it.message()) != (warning.place(), warning.message())) {
+            all.push(warning);
+        }
+    }
+    all
 }

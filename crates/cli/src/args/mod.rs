@@ -10,7 +10,7 @@ use clap::{Args, Parser, Subcommand, value_parser};
 
 use holdthreat_engine::Millis;
 
-pub(crate) use common::{EncounterArgs, Format};
+pub(crate) use common::{EncounterArgs, Format, warnings};
 pub(crate) use lab::{Batch, FightArgs, Merge, Reports, ShardArgs, Sweep, Tune};
 pub(crate) use network::{Bots, JwtArgs, Serve, Token};
 

@@ -28,7 +28,9 @@ impl Form for Effects {
     fn read(&self, reader: &mut Reader, node: &Node) -> Option<EffectsId> {
         let failures = reader.failures;
         let effects = list(EFFECT).read(reader, node)?;
-        (reader.failures == failures).then(|| reader.defs.effects.push(effects))
+        let id = (reader.failures == failures).then(|| reader.defs.effects.push(effects))?;
+        reader.effect_spans.push((id, node.items().iter().map(|item| item.span.clone()).collect()));
+        Some(id)
     }
 
     fn schema(&self, schemas: &mut Schemas) -> Json {

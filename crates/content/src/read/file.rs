@@ -15,13 +15,23 @@ use super::form::{Form, Keys, Reader, Record, Schemas};
 use super::numbers::{Place, SIGNED, Whole};
 use super::units::{Draft, TEMPLATE_KEYS, UNIT_KEYS};
 use super::words::{PLACE, STAT, Text, VARIABLE};
-use super::{names, placement};
+use super::{lints, names, placement};
 use crate::errors::{Error, Errors};
 use crate::tree::{Node, Value};
 use crate::{flatten, templates};
 
 /// Compiles a parsed file into content. Includes, variants and settings must already be merged in.
-pub(crate) fn compile(mut tree: Node) -> Result<Content, Errors> {
+pub(crate) fn compile(tree: Node) -> Result<Content, Errors> {
+    read(tree).map(|(reader, _)| Content::new(reader.defs))
+}
+
+/// Finds the parts of a parsed file that do nothing. A file with errors has no warnings.
+pub(crate) fn warnings(tree: Node) -> Errors {
+    read(tree).map(|(reader, tree)| lints::check(&reader, &tree)).unwrap_or_default()
+}
+
+/// Reads a file's definitions. Also returns its tree, with the templates expanded.
+fn read(mut tree: Node) -> Result<(Reader, Node), Errors> {
     let mut reader = Reader::default();
     reader.defs.source = flatten::document(&tree);
     templates::expand(&mut tree, &mut reader.errors);
@@ -30,10 +40,9 @@ pub(crate) fn compile(mut tree: Node) -> Result<Content, Errors> {
     reader.defs.names = names;
     reader.defs.effects.push(Vec::new());
     FILE.read(&mut reader, &tree);
-    let Reader { defs, errors, .. } = reader;
-    let mut defs = errors.or(defs)?;
-    analyse_kinds(&mut defs);
-    Ok(Content::new(defs))
+    std::mem::take(&mut reader.errors).or(())?;
+    analyse_kinds(&mut reader.defs);
+    Ok((reader, tree))
 }
 
 pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys, ()| {

@@ -4,10 +4,11 @@
 
 use std::collections::BTreeSet;
 
-use holdthreat_engine::defs::Definitions;
+use holdthreat_engine::defs::{Definitions, EffectsId};
 use serde_json::{Map, Value as Json, json};
 
 use crate::errors::{Error, Errors};
+use crate::source::Span;
 use crate::tree::{Node, Value};
 
 /// The definitions read so far, and the errors found in them.
@@ -15,6 +16,8 @@ use crate::tree::{Node, Value};
 pub(crate) struct Reader {
     pub(crate) defs: Definitions,
     pub(crate) errors: Errors,
+    /// Where each effect of each list was written, in the order of the lists' ids.
+    pub(crate) effect_spans: Vec<(EffectsId, Vec<Span>)>,
     /// The number of failures, including those that `errors` drops as duplicates.
     pub(crate) failures: usize,
     /// The names of the [`Record`]s in which there has been an error.

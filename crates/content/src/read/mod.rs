@@ -14,6 +14,7 @@ mod effects;
 mod fight_setup;
 pub(crate) mod file;
 mod formulas;
+mod lints;
 pub(crate) mod names;
 mod placement;
 mod raid_plans;

@@ -49,9 +49,11 @@ pub(crate) const TRIGGER: Record<Trigger> = Record::new("trigger", "a trigger", 
         Effects,
         "The effects that the trigger fires. Their target is the unit itself.",
     );
-    let cues = ["health", "death", if keys.has("after") { "after" } else { "every" }];
+    // `after` and `every` go together, and then count as one cue.
+    let all = ["health", "death", "after", "every"];
+    let cues = &all[..if keys.has("after") { 3 } else { 4 }];
     if !keys.has("when") || cues.iter().any(|cue| keys.has(cue)) {
-        keys.one_of(&cues, "a cue");
+        keys.one_of(cues, "a cue");
     }
     keys.ensure(
         health != Some(0.0),

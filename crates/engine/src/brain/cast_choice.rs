@@ -103,23 +103,10 @@ pub(super) fn will_be_ready(ctx: &ThinkContext, id: AbilityId) -> bool {
         && !risks::takes_too_long(ctx, ability)
 }
 
-/// Whether the unit has to walk before it can use a helpful ability on `ally`. `None` if the cast
-/// would be useless, or no path leads there.
-pub(super) fn must_walk_to(
-    ctx: &ThinkContext,
-    line: &Gambit,
-    id: AbilityId,
-    ally: &Unit,
-) -> Option<bool> {
-    let intent = Intent::new(id).on(ally.id);
-    let must_walk = match cast_checks::check_reach(ctx.world, ctx.state, ctx.me, intent, 1.0) {
-        Ok(()) => false,
-        Err(Refusal::OutOfRange | Refusal::NoLineOfSight) => true,
-        Err(_) => return None,
-    };
-    usefulness::check(ctx, line, intent, ally).ok()?;
-    (!must_walk || ctx.terrain().route(ctx.here, ctx.position_of(ally)).is_some())
-        .then_some(must_walk)
+/// Whether a helpful ability would be of use on `ally`, if the unit were near enough.
+pub(super) fn would_help(ctx: &ThinkContext, line: &Gambit, id: AbilityId, ally: &Unit) -> bool {
+    cast_checks::is_valid_target(ctx.state, ctx.me, ctx.ability(id).profile.aim, ally)
+        && usefulness::check(ctx, line, Intent::new(id).on(ally.id), ally).is_ok()
 }
 
 /// Builds the cast of an ability for a gambit's candidate, if it is allowed and useful. Otherwise

@@ -75,10 +75,10 @@ pub(super) fn choose_spot(
     })
 }
 
-/// The ally that a gambit would help, if only it were in range and in sight. It is for the first
-/// line that would. Triage is left to the caller, and a line that rolls dice is not walked for.
+/// The ally that the first such gambit would help if it were near enough, with the ability's range.
+/// Plain triage is left to the caller, and a line that rolls dice is not walked for.
 #[inline(never)]
-pub(super) fn ally_out_of_reach<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> {
+pub(super) fn ally_to_help<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, f32)> {
     let ctx = &ThinkContext { trace: Trace(None), ..*ctx };
     let lines = ctx.loadout.gambits.lines.iter();
     let is_plain = |line: &&Gambit| {
@@ -91,8 +91,8 @@ pub(super) fn ally_out_of_reach<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> 
         };
         let mut helps = line.abilities().iter().filter(is_for_allies);
         let id = *helps.find(|&&id| cast_choice::will_be_ready(ctx, id))?;
-        let wanted = |ally| Some((0.0, (ally, cast_choice::must_walk_to(ctx, line, id, ally)?)));
-        best(ctx, line, 0, wanted).filter(|&(_, must_walk)| must_walk).map(|(ally, _)| ally)
+        let wanted = |ally| cast_choice::would_help(ctx, line, id, ally).then_some((0.0, ally));
+        Some((best(ctx, line, 0, wanted)?, ctx.ability(id).profile.range))
     })
 }
 

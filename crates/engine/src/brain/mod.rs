@@ -18,6 +18,7 @@ mod positioning;
 mod reach;
 mod risks;
 mod steering;
+mod support;
 mod targeting;
 mod taunts;
 mod think_context;

@@ -1,5 +1,6 @@
 //! Movement goals for open-world stances: searching, fleeing, kiting, following and returning home.
 
+use super::reach;
 use super::think_context::ThinkContext;
 use crate::defs::{Behaviour, Defence, Stance};
 use crate::query::{alliances, leash};
@@ -26,7 +27,7 @@ pub(super) fn stance_goal(ctx: &ThinkContext, behaviour: &Behaviour) -> Option<O
         Stance::Fleeing => {
             let threats =
                 ctx.combat.hostile_from.iter().map(|&id| &state.units[id]).chain(ctx.foes());
-            nearest(ctx, threats).map(|threat| away_from(ctx, threat))
+            away_from(ctx, threats, |_| true)
         }
         Stance::MovingUp => {
             let front = nearest(ctx, ctx.team().filter(|mate| mate.has_found_anyone()));
@@ -51,13 +52,19 @@ pub(super) fn stance_goal(ctx: &ThinkContext, behaviour: &Behaviour) -> Option<O
 /// The point to retreat to, for a unit that kites or stays in the back line and has a foe too near.
 fn keep_distance(ctx: &ThinkContext, behaviour: &Behaviour) -> Option<Point> {
     let ThinkContext { defs, me, kind, here, .. } = *ctx;
+    // Keeping its distance serves only a unit that can attack from there.
+    let is_in_range =
+        |foe: &Unit| ctx.reach > 2.0 * defs.rules.melee_range && reach::reaches(ctx, here, foe);
+    if !ctx.focus.is_some_and(is_in_range) || reach::is_running_dry(ctx) {
+        return None;
+    }
     let comes_for_me = |foe: &&Unit| {
         foe.target == Some(me.id) && here.within(2.0 * defs.rules.melee_range, ctx.position_of(foe))
     };
     // Kiting stops at half the leash distance, so that the unit does not leash itself.
     let may_kite = behaviour.defends_by(Defence::Kite)
         && me.routine.distance_from(here) < behaviour.leash / 2.0;
-    let chaser = if may_kite { nearest(ctx, ctx.foes().filter(comes_for_me)) } else { None };
+    let is_chased = may_kite && ctx.foes().any(|foe| comes_for_me(&foe));
     let room = kind.ai.distance.min(ctx.reach * 0.7);
     let crowding = ctx.focus.filter(|foe| {
         behaviour.back_line && foe.target != Some(me.id) && here.within(room, ctx.position_of(foe))
@@ -66,14 +73,37 @@ fn keep_distance(ctx: &ThinkContext, behaviour: &Behaviour) -> Option<Point> {
         ctx.position_of(foe)
             .ahead(ctx.position_of(foe).heading_to(here).unwrap_or_default(), room + 1.0)
     };
-    chaser
-        .map(|foe| away_from(ctx, foe))
-        .or(crowding.filter(|_| room > defs.rules.melee_range).map(back_off))
+    // A retreat that took the unit out of range or sight would only be walked back.
+    let can_attack_from =
+        |point: Point| ctx.focus.is_some_and(|foe| reach::reaches(ctx, point, foe));
+    if is_chased {
+        return away_from(ctx, ctx.foes(), can_attack_from);
+    }
+    let spot = crowding.filter(|_| room > defs.rules.melee_range).map(back_off);
+    spot.filter(|&point| can_attack_from(point) && ctx.terrain().is_clear(here, point))
 }
 
-fn away_from(ctx: &ThinkContext, threat: &Unit) -> Point {
-    let away = ctx.position_of(threat).heading_to(ctx.here).unwrap_or(ctx.me.facing);
-    ctx.terrain().slide(ctx.here, ctx.here.ahead(away, FLEE_DISTANCE))
+/// The point to run to that is furthest from all `threats` and `suits`, or `None` for a unit that is
+/// cornered. A unit that is running does not turn back, or it would dither between two pursuers.
+fn away_from<'a>(
+    ctx: &ThinkContext,
+    threats: impl Iterator<Item = &'a Unit> + Clone,
+    suits: impl Fn(Point) -> bool,
+) -> Option<Point> {
+    let ThinkContext { me, here, .. } = *ctx;
+    let clearance = |point: Point| {
+        threats.clone().map(|it| point.distance(ctx.position_of(it))).fold(f32::MAX, f32::min)
+    };
+    let nearest = ctx.position_of(nearest(ctx, threats.clone())?);
+    let away = nearest.heading_to(here).unwrap_or(me.facing);
+    let is_running = me.motion.is_some_and(|it| clearance(it.goal) > clearance(here));
+    let ways = Heading::COMPASS.into_iter().map(|turn| away.turned(turn));
+    let ways = ways.filter(|way| !is_running || way.dot(me.facing) > -0.1);
+    let points = ways.map(|way| {
+        clamp_to_territory(ctx, ctx.terrain().slide(here, here.ahead(way, FLEE_DISTANCE)))
+    });
+    let points = points.filter(|&point| clearance(point) > clearance(here) + 1.0 && suits(point));
+    points.max_by(|&a, &b| clearance(a).total_cmp(&clearance(b)))
 }
 
 fn nearest<'a>(ctx: &ThinkContext, units: impl Iterator<Item = &'a Unit>) -> Option<&'a Unit> {

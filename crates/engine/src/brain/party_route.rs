@@ -4,10 +4,10 @@ use super::orders::CurrentOrder;
 use super::reach;
 use super::think_context::ThinkContext;
 use crate::command::Order;
-use crate::defs::Relation;
+use crate::defs::{Relation, Start};
 use crate::id::Millis;
 use crate::query::{alliances, leash, relations};
-use crate::space::{Point, Route};
+use crate::space::Point;
 use crate::state::{BrainState, Unit};
 
 /// The distance in metres at which a waypoint counts as reached: (for the leader, for the others).
@@ -15,6 +15,8 @@ const REACHED: (f32, f32) = (1.5, 8.0);
 /// How far, in metres, the leader looks for an enemy to pull. It exceeds the default aggro radius.
 const PULL_RANGE: f32 = 25.0;
 
+/// How far, in metres, a party with no route looks for the enemies that gave up its fight.
+const HUNT_RANGE: f32 = 100.0;
 /// The longest that the leader waits for its party: (to catch up, to rest).
 const LONGEST_WAIT: (Millis, Millis) = (30_000, 300_000);
 /// The leader's `goal_time` after a pull that failed. It then walks on without pulling or resting.
@@ -26,20 +28,63 @@ const STRAGGLING: f32 = 15.0;
 /// rested. `has_given_up` says that the unit's order has just run out of time.
 #[inline(always)]
 pub(super) fn plan(ctx: &ThinkContext, goal: &mut CurrentOrder, has_given_up: bool) {
-    if ctx.me.party_member
-        && let Some(route) = &ctx.state.teams[ctx.me.team].route
-    {
-        follow(ctx, goal, route, has_given_up);
+    if ctx.me.party_member && marches(ctx) {
+        follow(ctx, goal, has_given_up);
     }
 }
 
+/// Whether the unit's team walks on by itself between fights. It does if it has a route. It also
+/// goes after the enemies of a fight that started at once, if they have given up.
+#[inline(always)]
+fn marches(ctx: &ThinkContext) -> bool {
+    let team = &ctx.state.teams[ctx.me.team];
+    team.route.is_some() || (team.foes.is_empty() && ctx.defs.encounter.start == Start::Whistle)
+}
+
+/// The point that the unit is marching to: its waypoint, or with no route the nearest enemy.
+fn waypoint(ctx: &ThinkContext, brain: &BrainState) -> Option<Point> {
+    match &ctx.state.teams[ctx.me.team].route {
+        Some(route) => {
+            Some(ctx.terrain().nearest_walkable(route.waypoint(brain.waypoint as usize)))
+        }
+        None => {
+            let has_path =
+                |foe: &Unit| ctx.terrain().route(ctx.here, ctx.position_of(foe)).is_some();
+            nearest_enemy(ctx, HUNT_RANGE, has_path).map(|foe| ctx.position_of(foe))
+        }
+    }
+}
+
+/// The nearest enemy within `range` that can be targeted, and that `suits`.
+fn nearest_enemy<'a>(
+    ctx: &ThinkContext<'a>,
+    range: f32,
+    suits: impl Fn(&Unit) -> bool,
+) -> Option<&'a Unit> {
+    let ThinkContext { state, me, here, .. } = *ctx;
+    let key = |foe: &Unit| (here.distance_squared(ctx.position_of(foe)).to_bits(), foe.tie_break());
+    let mut nearest = None;
+    state.units.near(here, range, state.now, |foe| {
+        if relations::relation(state, me, foe) == Relation::Enemy
+            && !foe.status.cannot_be_targeted()
+            && nearest.is_none_or(|best| key(foe) < key(best))
+            && suits(foe)
+        {
+            nearest = Some(foe);
+        }
+    });
+    nearest
+}
+
 #[inline(never)]
-fn follow(ctx: &ThinkContext, goal: &mut CurrentOrder, route: &Route, has_given_up: bool) {
+fn follow(ctx: &ThinkContext, goal: &mut CurrentOrder, has_given_up: bool) {
     let ThinkContext { state, me, kind, here, .. } = *ctx;
     let (leads, terrain) = (is_leader(ctx), ctx.terrain());
-    let waypoint = terrain.nearest_walkable(route.waypoint(goal.brain.waypoint as usize));
-    let is_reached = here.within(if leads { REACHED.0 } else { REACHED.1 }, waypoint);
-    if is_reached || (leads && !me.in_combat && terrain.route(here, waypoint).is_none()) {
+    let waypoint = state.teams[me.team].route.as_ref().and_then(|_| waypoint(ctx, goal.brain));
+    let is_reached =
+        waypoint.is_some_and(|it| here.within(if leads { REACHED.0 } else { REACHED.1 }, it));
+    let is_cut_off = |it| leads && !me.in_combat && terrain.route(here, it).is_none();
+    if is_reached || waypoint.is_some_and(is_cut_off) {
         goal.brain.waypoint = goal.brain.waypoint.wrapping_add(1);
     }
     match goal.brain.order {
@@ -54,26 +99,18 @@ fn follow(ctx: &ThinkContext, goal: &mut CurrentOrder, route: &Route, has_given_
         _ => {}
     }
     let may_pull = goal.brain.order == Order::Follow && *goal.time < GIVEN_UP;
-    if leads && may_pull && kind.ai.pulls && !me.in_combat && is_ready(ctx) {
+    let is_at_peace = !me.in_combat && state.teams[me.team].foes.is_empty();
+    if leads && may_pull && kind.ai.pulls && is_at_peace && is_ready(ctx) {
         pull_nearest(ctx, goal);
     }
 }
 
 fn pull_nearest(ctx: &ThinkContext, goal: &mut CurrentOrder) {
     let ThinkContext { world, state, me, here, .. } = *ctx;
-    let (mut next, key) = (None, |foe: &Unit| {
-        (here.distance_squared(ctx.position_of(foe)).to_bits(), foe.tie_break())
-    });
-    state.units.near(here, PULL_RANGE, state.now, |foe| {
-        let can_pull = relations::relation(state, me, foe) == Relation::Enemy
-            && !leash::refuses_to_fight(world, state, foe, me);
-        if can_pull
-            && next.is_none_or(|best| key(foe) < key(best))
+    let next = nearest_enemy(ctx, PULL_RANGE, |foe| {
+        !leash::refuses_to_fight(world, state, foe, me)
             && ctx.terrain().sees(here, ctx.position_of(foe))
             && reach::can_attack(ctx, foe)
-        {
-            next = Some(foe);
-        }
     });
     if let Some(foe) = next {
         goal.set(Order::Pull(foe.id));
@@ -83,22 +120,18 @@ fn pull_nearest(ctx: &ThinkContext, goal: &mut CurrentOrder) {
     }
 }
 
-/// The unit to follow, on a team that has a route. `None` while the leader is pulling, so that the
+/// The unit to follow, on a team that marches. `None` while the leader is pulling, so that the
 /// party does not run in after it.
 pub(super) fn leader<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> {
-    ctx.state.teams[ctx.me.team].route.as_ref()?;
     alliances::leader(ctx.state, ctx.me.team)
-        .filter(|leader| !matches!(leader.brain.order, Order::Pull(_)))
+        .filter(|leader| marches(ctx) && !matches!(leader.brain.order, Order::Pull(_)))
 }
 
 /// Where the route leader walks between fights: its next waypoint, or `Some(None)` while the party
 /// rests. Returns `None` for any other unit, and for a leader that is returning from a pull.
 pub(super) fn next_waypoint(ctx: &ThinkContext, brain: &BrainState) -> Option<Option<Point>> {
-    let route = ctx.state.teams[ctx.me.team]
-        .route
-        .as_ref()
-        .filter(|_| is_leader(ctx) && !brain.returning)?;
-    Some(is_ready(ctx).then(|| route.waypoint(brain.waypoint as usize)))
+    let leads = ctx.me.party_member && marches(ctx) && is_leader(ctx) && !brain.returning;
+    leads.then(|| is_ready(ctx).then(|| waypoint(ctx, brain)).flatten())
 }
 
 /// Whether this unit leads the route. No AI unit does while the team has a living player.

@@ -2,7 +2,7 @@
 //! the place to which a tank takes its boss.
 
 use super::think_context::ThinkContext;
-use crate::defs::{Destination, Quarter};
+use crate::defs::{Controls, Destination, Quarter};
 use crate::space::{Heading, Point};
 use crate::state::Unit;
 
@@ -56,6 +56,8 @@ pub(super) fn lead_boss(ctx: &ThinkContext, foe: &Unit) -> Option<Point> {
     let can_be_led = foe.target == Some(ctx.me.id)
         && ctx.me.is_tank()
         && reach <= 3.0 * ctx.defs.rules.melee_range
+        && foe.speed > 0.0
+        && !foe.status.controls.any_of(Controls::RESTRAINS)
         && foe.combat().held_place(ctx.state.now).is_none();
     let way = boss.heading_to(spot).filter(|_| can_be_led && !boss.within(slack, spot))?;
     // A boss stops short of its tank, so the tank goes that far past the spot.

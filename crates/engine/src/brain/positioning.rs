@@ -3,9 +3,9 @@
 use super::reach::{self, reaches};
 use super::steering::STOPS_SHORT;
 use super::think_context::ThinkContext;
-use super::{gambits, idle_packs, movement_goals, party_route, placement};
+use super::{idle_packs, movement_goals, party_route, placement, support};
 use crate::command::Order;
-use crate::defs::{Controls, Defence, Role, Stance};
+use crate::defs::{Controls, Role};
 use crate::explanation::Errand;
 use crate::id::Millis;
 use crate::query::{relations, surprises};
@@ -21,8 +21,6 @@ const SLACK: (f32, f32) = (0.8, 2.0);
 const ARRIVED: f32 = 0.3;
 /// Follow distances in metres: (the gap that a follower keeps, the gap at which it starts to walk).
 const FOLLOW_DISTANCE: (f32, f32) = (3.0, 5.0);
-/// A healer walks to a teammate that is out of range or sight below this fraction of health.
-const CHASE_HEAL_BELOW: f64 = 0.7;
 /// How long a party with no player waits for a foe to come away from an idle pack, before it goes in.
 const LONGEST_CAUTION: Millis = 15_000;
 
@@ -40,21 +38,46 @@ pub(super) fn destination(
     } else if let Some(place) = ctx.combat.held_place(ctx.state.now) {
         trace.errand(Errand::Script);
         Some(place).filter(|&place| !ctx.here.within(ARRIVED, place))?
-    } else if let Some(errand) =
-        ctx.me.behaviour(ctx.defs).and_then(|behaviour| movement_goals::stance_goal(ctx, behaviour))
-    {
-        trace.errand(Errand::Stance);
-        errand?
-    } else if let Some(patient) = ally_to_walk_to(ctx, brain) {
-        trace.errand(Errand::Patient);
-        ctx.position_of(patient)
-    } else if let Some(foe) = ctx.focus {
-        attack_position(ctx, brain, hazards, foe)?
     } else {
-        trace.errand(Errand::Follow);
-        party_route::next_waypoint(ctx, brain).unwrap_or_else(|| follow_position(ctx, brain))?
+        let usual = usual_position(ctx, brain, hazards);
+        support::position(ctx, brain, usual).unwrap_or(usual)?
     };
     (!is_near_enough(ctx, spot) && can_get_closer(ctx, spot)).then_some(spot)
+}
+
+/// Where the unit's stance, its target or its leader takes it, if anywhere.
+#[inline(always)]
+fn usual_position(ctx: &ThinkContext, brain: &BrainState, hazards: &DangerMap) -> Option<Point> {
+    let behaviour = ctx.me.behaviour(ctx.defs);
+    if let Some(goal) = behaviour.and_then(|it| movement_goals::stance_goal(ctx, it)) {
+        ctx.trace.errand(Errand::Stance);
+        goal
+    } else if let Some(foe) = missed_foe(ctx, brain) {
+        ctx.trace.errand(Errand::Approach);
+        Some(ctx.position_of(foe))
+    } else if let Some(foe) = ctx.focus {
+        attack_position(ctx, brain, hazards, foe)
+    } else {
+        ctx.trace.errand(Errand::Follow);
+        follow_position(ctx, brain)
+    }
+}
+
+/// A foe of the unit's team that ignores the unit, which is outside its territory, if the unit has
+/// nobody else to attack and no player to keep to.
+#[inline(always)]
+fn missed_foe<'a>(ctx: &ThinkContext<'a>, brain: &BrainState) -> Option<&'a Unit> {
+    let foes = &ctx.state.teams[ctx.me.team].foes;
+    let is_left_out = ctx.me.party_member
+        && ctx.combat.opponents.len() < foes.len()
+        && brain.order == Order::Follow
+        && ctx.player().is_none()
+        && !ctx.focus.is_some_and(|foe| reach::can_attack(ctx, foe));
+    let mut foes = foes.iter().take_while(|_| is_left_out).map(|foe| &ctx.state.units[foe.0]);
+    foes.find(|foe| {
+        ctx.combat.opponent(foe.id).is_none()
+            && ctx.terrain().route(ctx.here, ctx.position_of(foe)).is_some()
+    })
 }
 
 /// Whether walking to `spot` would take the unit anywhere. One that tried in vain would never stand
@@ -286,19 +309,19 @@ fn height_gap(ctx: &ThinkContext, foe: &Unit) -> f32 {
     if ctx.state.units.hosted { (ctx.here.z - ctx.position_of(foe).z).abs() } else { 0.0 }
 }
 
-/// A position just behind the unit's leader, or `None` if it is close enough. The leader is the
-/// first of: whoever gave its order, its owner, a player on its team, a teammate who is fighting, and
-/// the route leader.
+/// Where a unit with no target walks: along its party's route if it leads that, and otherwise to just
+/// behind a leader. That is the first of: whoever gave its order, its owner, a player on its team, and
+/// the route's leader.
 #[inline(never)]
 fn follow_position(ctx: &ThinkContext, brain: &BrainState) -> Option<Point> {
     let ThinkContext { state, me, .. } = *ctx;
-    let assigned = brain.leader.or(me.owner).and_then(|id| state.units.living(id));
-    let fighter = || {
-        let is_left_out = ctx.combat.opponents.is_empty() && !state.teams[me.team].foes.is_empty();
-        ctx.team().filter(|_| is_left_out).find(|it| it.has_found_anyone() && !it.brain.returning)
-    };
-    let leader =
-        assigned.or_else(|| ctx.player()).or_else(fighter).or_else(|| party_route::leader(ctx))?;
+    if let Some(goal) = party_route::next_waypoint(ctx, brain) {
+        return goal;
+    }
+    // A unit that pulls for its own party keeps `leader` only to run back to.
+    let given = brain.leader.filter(|_| brain.returning || party_route::leader(ctx).is_none());
+    let assigned = given.or(me.owner).and_then(|id| state.units.living(id));
+    let leader = assigned.or_else(|| ctx.player()).or_else(|| party_route::leader(ctx))?;
     let enough = if me.motion.is_some() { FOLLOW_DISTANCE.0 + ARRIVED } else { FOLLOW_DISTANCE.1 };
     let heading = ctx.position_of(leader).heading_to(ctx.here).filter(|_| me.companion)?;
     let (place, terrain) = (ctx.position_of(leader), ctx.terrain());
@@ -307,34 +330,4 @@ fn follow_position(ctx: &ThinkContext, brain: &BrainState) -> Option<Point> {
         Some(place.ahead(heading, FOLLOW_DISTANCE.0)).filter(|&it| terrain.is_clear(place, it));
     (!ctx.here.within(enough, place) || !terrain.sees(ctx.here, place))
         .then(|| behind.unwrap_or(place))
-}
-
-/// The ally that the unit must walk to in order to help it: a badly hurt teammate for a healer, or
-/// whomever a gambit is for, such as a corpse to resurrect.
-#[inline(always)]
-fn ally_to_walk_to<'a>(ctx: &ThinkContext<'a>, brain: &BrainState) -> Option<&'a Unit> {
-    let range = ctx.loadout.help_range?;
-    let is_out_of = |range: f32, ally: &Unit| {
-        let place = ctx.position_of(ally);
-        !ctx.here.within(range, place) || !ctx.terrain().sees(ctx.here, place)
-    };
-    if !ctx.team().any(|ally| is_out_of(range, ally)) {
-        return None;
-    }
-    // A tank would drag its monster along, and a monster at peace keeps to its post.
-    let is_needed_here = brain.order.target().is_some()
-        || (ctx.me.is_tank() && ctx.focus.is_some_and(|foe| foe.target == Some(ctx.me.id)))
-        || (!ctx.me.party_member && ctx.me.stance != Stance::Engaged && ctx.me.behaviour.is_some());
-    let patient = worst_hurt(ctx)
-        .filter(|it| ctx.loadout.heal_range.is_some_and(|range| is_out_of(range, it)));
-    let patient = patient.filter(|it| ctx.terrain().route(ctx.here, ctx.position_of(it)).is_some());
-    patient.or_else(|| (!is_needed_here).then(|| gambits::ally_out_of_reach(ctx)).flatten())
-}
-
-/// For a healer, the most injured teammate, if it is badly hurt.
-fn worst_hurt<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> {
-    let heals = ctx.me.role == Some(Role::Healer)
-        || ctx.me.behaviour(ctx.defs).is_some_and(|it| it.defends_by(Defence::Heal));
-    let in_need = |ally: &&Unit| heals && ally.is_alive() && ally.health_share() < CHASE_HEAL_BELOW;
-    ctx.team().filter(in_need).min_by(|a, b| a.health_share().total_cmp(&b.health_share()))
 }

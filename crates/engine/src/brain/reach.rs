@@ -1,8 +1,10 @@
 //! How far a unit can attack with what it can use at the moment, and where it can get to do so.
 
+use super::risks;
 use super::think_context::ThinkContext;
+use crate::command::Intent;
 use crate::defs::{Ability, Control, Role};
-use crate::id::{AbilityId, Millis, SchoolId};
+use crate::id::{AbilityId, AuraId, Millis, SchoolId};
 use crate::query::formula::ready_at;
 use crate::query::{cast_checks, leash};
 use crate::space::{Heading, Point};
@@ -43,11 +45,19 @@ fn is_usable(ctx: &ThinkContext, id: AbilityId, foe: &Unit, time: Millis) -> boo
         && me.status.controls.has(Control::Silence)
         && (combat.auras.iter())
             .any(|it| defs.auras[it.aura].control == Some(Control::Silence) && it.ends > time);
+    let spreads = ability.area.is_some() || ability.chain.is_some();
+    // Damage over time that a teammate keeps up leaves this unit nothing to cast.
+    let is_kept_up = |&id: &AuraId| {
+        !defs.auras[id].per_caster
+            && foe.combat().auras.iter().any(|it| it.aura == id && it.source != me.id)
+    };
     !is_silenced
+        && (ability.profile.always_damages || !ability.profile.auras.iter().any(is_kept_up))
         && combat.locked_until(Cooldown::School(ability.school)) <= time
         && (ability.cooldown <= LONG_COOLDOWN || ready_at(defs, me, id) <= time)
         && ability.profile.schools & !foe.status.immune.schools != 0
         && can_afford(ctx, ability, 1, time + WAIT_FOR_COST)
+        && (!spreads || risks::splash(ctx, ability, Intent::new(id).on(foe.id), foe).is_none())
 }
 
 /// Whether the unit will have enough for `casts` uses of an ability at `time`, by regeneration alone.

@@ -20,6 +20,8 @@ use crate::tactics::{DangerMap, Walker};
 pub(super) const STOPS_SHORT: f32 = 0.6;
 /// The radius, in metres, in which a unit looks for hazards. It usually covers the destination.
 const HAZARD_RANGE: f32 = 12.0;
+/// That radius in a fight with boss mechanics, where a way round pools may lead far.
+const PLANNED_RANGE: f32 = 25.0;
 
 /// Fills `hazards` with the nearby hostile zones that the unit has had time to notice, and that
 /// linger or will land soon. Leaves it empty for a unit that does not dodge.
@@ -42,7 +44,8 @@ pub(super) fn find_hazards(
 #[inline(never)]
 fn gather(ctx: &ThinkContext, hazards: &mut DangerMap, is_planned: bool, spot: Option<Point>) {
     let ThinkContext { defs, state, me, kind, .. } = *ctx;
-    let range = HAZARD_RANGE.max(spot.map_or(0.0, |spot| spot.distance(ctx.here)));
+    let range = if ctx.plan.is_some() { PLANNED_RANGE } else { HAZARD_RANGE };
+    let range = range.max(spot.map_or(0.0, |spot| spot.distance(ctx.here)));
     state.zones.near(ctx.here, range, |zone| {
         let source = &state.units[zone.source];
         let ability = source.ability(defs, zone.ability);
@@ -56,7 +59,7 @@ fn gather(ctx: &ThinkContext, hazards: &mut DangerMap, is_planned: bool, spot: O
         if ability.area_side() == Side::Foes
             && zone.lands - state.now <= kind.ai.dodge_within
             && !relations::are_friends(state, me, source)
-            && !zone.is_tanked_by(me, area)
+            && !zone.is_tanked_by(me, area, state.now)
             && ctx.has_noticed(source, zone.since)
             && !is_left_to_plan()
             && !leftovers::spares(source, me, zone.since)
@@ -165,11 +168,8 @@ pub(super) fn steer(
         return spot;
     }
     // Steering looks one stride ahead, so pools that form a wall need a planned way around.
-    if let Some(spot) = spot.filter(|_| ctx.plan.is_some() && danger == 0.0)
-        && hazards.danger_on(ctx.terrain(), spot) == 0.0
-        && let Some(detour) = hazards.detour_on(ctx.terrain(), ctx.here, spot, f32::MAX)
-    {
-        return hazards.steer_on(ctx.terrain(), walker(ctx), danger, Some(detour));
+    if let Some(spot) = spot.filter(|_| ctx.plan.is_some() && danger == 0.0) {
+        return hazards.walk_around(ctx.terrain(), walker(ctx), spot);
     }
     hazards.steer_on(ctx.terrain(), walker(ctx), danger, spot)
 }

@@ -66,8 +66,10 @@ fn best_of_many<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
             () if me.is_tank() => tank_priority(ctx, foe),
             () => damage_priority(ctx, foe),
         };
+        let is_kept =
+            priority > 1 && me.target == Some(foe.id) && state.now < combat.keeps_target_until;
         let rank = (
-            priority,
+            if is_kept { i8::MAX } else { priority },
             if motive == Motive::Add { -foe.health as f32 } else { closeness(ctx, foe) },
         );
         let beats = |rank| best.is_none_or(|(highest, ..)| rank > highest);

@@ -133,7 +133,7 @@ impl<'a> ThinkContext<'a> {
     }
 
     /// The opponents that the unit has located and that are not stealthed.
-    pub(super) fn foes(&self) -> impl Iterator<Item = &'a Unit> + use<'a> {
+    pub(super) fn foes(&self) -> impl Iterator<Item = &'a Unit> + Clone + use<'a> {
         let (state, found) =
             (self.state, self.combat.opponents.iter().filter(|opponent| opponent.found));
         found

@@ -251,7 +251,11 @@ impl Judge<'_> {
             2.0 * (copy.absorb as f64)
                 < Scope::of(defs, state, me, Some(target)).between(shield, 0.5)
         });
-        copy.ends - self.lands <= window || is_worn_down || self.line.asks(is_about_it)
+        let is_seen =
+            || self.ctx.scope(target, 0).auras_of(target).any(|it| it.serial == copy.serial);
+        copy.ends - self.lands <= window
+            || is_worn_down
+            || (self.line.asks(is_about_it) && is_seen())
     }
 
     /// Checks that crowd control would neither double what is there or on its way, nor break at once.

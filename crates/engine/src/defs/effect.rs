@@ -156,6 +156,13 @@ pub enum ThreatChange {
     Shift(Amount, Millis),
 }
 
+impl ThreatChange {
+    /// The amount of threat that the change adds, if it has one.
+    pub fn amount(&self) -> Option<&Amount> {
+        if let Self::Add(amount) | Self::Shift(amount, _) = self { Some(amount) } else { None }
+    }
+}
+
 words! {
     /// Whose threat an effect between foes changes.
     Whose {

@@ -37,6 +37,12 @@ impl Gambits {
         self.lines.iter().map(|line| line.text.as_str())
     }
 
+    /// Whether `is_wanted` accepts any part of any line's condition.
+    #[doc(hidden)]
+    pub fn asks(&self, is_wanted: impl Fn(&Expr) -> bool) -> bool {
+        self.lines.iter().any(|line| line.asks(&is_wanted))
+    }
+
     /// Every ability that a line names.
     pub fn abilities(&self) -> impl Iterator<Item = AbilityId> {
         self.lines.iter().flat_map(|line| line.abilities().iter().copied())

@@ -217,7 +217,7 @@ tables! {
         opponents, hostile_from as "haters", table, reason, table_time, redirect,
         engaged_since as "engaged", untanked_since as "loose", search, provoked_at,
         next_scan_at as "looks_at", moved_at, stuck_since, unreachable as "ignored", script, summons, pet, zones,
-        gambits, held_at, facing_held_until, is_placed, is_held, set_off_for, leash_graces, parted, fled_at, goal_time;
+        gambits, held_at, facing_held_until, is_placed, is_held, set_off_for, leash_graces, parted, fled_at, goal_time, keeps_target_until, dithering;
         derived stats in Combat::new()
     }
     Cast { intent, from, started, finishes, ends, due, ticks, pushbacks, telegraph as "shown", scripted }
@@ -226,6 +226,7 @@ tables! {
     IncomingDamage { buckets, newest }
     Opponent { id, cause, since, found, was_enemy, shared }
     LeashGrace { opponent, gap_from, outside, renewed }
+    Dithering { way, walked_at, turned_at, turns }
     Search { since, from, towards }
     Script { fight_serial, phase_serial, phase, crossed, phase_since, next_steps }
     Impact { source, target, effects, origin, part, point, scale, stacks, amount, depth, hits, partner }

@@ -196,6 +196,11 @@ impl Arena {
         best.1
     }
 
+    /// The walkable corners of all obstacles.
+    pub(crate) fn corners(&self) -> &[Point] {
+        &self.paths().corners
+    }
+
     /// Builds the visibility graph now, so that no simulation step pays for it.
     pub(crate) fn prepare(&self) {
         self.paths();

@@ -204,6 +204,12 @@ impl Terrain<'_> {
         }
     }
 
+    /// The corners that paths turn at. A game's level yields none, because its geometry is unknown.
+    pub(crate) fn corners(self) -> impl Iterator<Item = Point> {
+        let corners = if let Self::Arena(arena, _) = self { arena.corners() } else { &[] };
+        corners.iter().copied()
+    }
+
     /// Cover from `origin`: for each wall and pillar, a walkable point behind it close to `near`. A
     /// game's level yields none, because its geometry is unknown.
     pub(crate) fn cover_points(self, origin: Point, near: Point) -> impl Iterator<Item = Point> {

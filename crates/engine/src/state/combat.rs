@@ -2,6 +2,7 @@
 
 use holdthreat_threat::{Reason, ThreatTable};
 
+use super::dithering::Dithering;
 use crate::command::Intent;
 use crate::defs::{Control, Gambits};
 use crate::event::Cause;
@@ -192,6 +193,8 @@ pub(crate) struct Combat {
     /// How long the unit's AI has spent on its order, or waiting for its party, without getting any
     /// further. Each such goal has a time limit.
     pub(crate) goal_time: Millis,
+    /// Until this time the unit's AI keeps the target that it has just changed to.
+    pub(crate) keeps_target_until: Millis,
     /// When the global cooldown (GCD) ends.
     pub(crate) gcd_ends: Millis,
     pub(crate) auras: Vec<ActiveAura>,
@@ -208,6 +211,7 @@ pub(crate) struct Combat {
     pub(crate) facing_held_until: Millis,
     /// The landing time of the mechanic for which the unit has set off. It does not turn back.
     pub(crate) set_off_for: Millis,
+    pub(crate) dithering: Option<Dithering>,
     /// When the host last moved the unit.
     pub(crate) moved_at: Option<Millis>,
     /// The time of the pending timer for the queued cast.
@@ -276,6 +280,8 @@ impl Combat {
             parted: Vec::new(),
             fled_at: None,
             goal_time: 0,
+            dithering: None,
+            keeps_target_until: 0,
             script: None,
             held_at: None,
             facing_held_until: 0,
@@ -357,8 +363,9 @@ impl Combat {
         deadlines
             .chain(self.redirect.map(|redirect| redirect.2))
             .chain(self.parted.iter().map(|parted| parted.1 + Self::PARTING_KEPT))
+            .chain(self.dithering.map(|it| it.forgotten_at()))
             .chain(self.held_at.map(|held| held.1))
-            .chain([self.gcd_ends, self.facing_held_until, hurt])
+            .chain([self.gcd_ends, self.facing_held_until, self.keeps_target_until, hurt])
             .max()
     }
 

@@ -3,6 +3,7 @@
 mod awake_set;
 mod change_list;
 mod combat;
+mod dithering;
 mod plan;
 pub(crate) mod prefetch;
 mod query_budget;
@@ -23,6 +24,7 @@ use std::collections::VecDeque;
 pub(crate) use combat::{
     ActiveAura, Cast, Combat, Cooldown, IncomingDamage, LeashGrace, Opponent, Script, Search,
 };
+pub(crate) use dithering::Dithering;
 pub(crate) use plan::{Goal, Plan, Task};
 pub(crate) use resource_pool::ResourcePool;
 pub(crate) use routine::{IdleMovement, Routine};

@@ -35,9 +35,10 @@ pub(crate) struct Zone {
 
 impl Zone {
     /// Whether `unit` should stay in the zone on purpose. A tank takes a cone that is aimed at it,
-    /// because stepping aside would turn the monster towards the party.
-    pub(crate) fn is_tanked_by(&self, unit: &Unit, area: &Area) -> bool {
+    /// because stepping aside would turn the monster towards the party. It does leave what lingers.
+    pub(crate) fn is_tanked_by(&self, unit: &Unit, area: &Area, now: Millis) -> bool {
         unit.is_tank()
+            && (self.of_cast || now <= self.lands)
             && self.aimed_at == Some(unit.id)
             && matches!(self.footprint.shape, Shape::Cone { .. })
             && area.is_aimed()

@@ -5,10 +5,13 @@ use crate::command::{Command, Order, Refusal};
 use crate::context::Context;
 use crate::defs::{Controls, TargetType};
 use crate::event::{EventKind, Stop};
-use crate::id::UnitId;
-use crate::query::cast_checks;
+use crate::id::{Millis, UnitId};
+use crate::query::{cast_checks, relations};
 use crate::state::{State, Unit};
 use crate::systems::{auto_attack, casting, movement, spawning};
+
+/// How long the AI keeps a target that it has changed to, so that it cannot flit between two.
+const KEEP_TARGET: Millis = 1500;
 
 /// Executes a command for the unit `id`, or returns why the rules refuse it.
 pub(crate) fn execute(
@@ -57,7 +60,11 @@ pub(crate) fn execute(
             if unit.combat().table.is_forced() && target != unit.target {
                 return Err(Refusal::Taunted);
             }
-            if std::mem::replace(&mut state.units[id].target, target) != target {
+            if unit.target != target {
+                if target.is_some() && relations::living_target(state, unit).is_some() {
+                    state.units.combat(id).keeps_target_until = state.now + KEEP_TARGET;
+                }
+                state.units[id].target = target;
                 state.emit(EventKind::Targeted { unit: id, target });
             }
         }

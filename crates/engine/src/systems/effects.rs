@@ -5,7 +5,7 @@ use crate::command::{Intent, Politics};
 use crate::context::Context;
 use crate::defs::{
     Amount, Definitions, Effect, EffectKind, EffectsId, ProcTrigger, Recipient, Selector, StatId,
-    TargetType, ThreatChange,
+    TargetType,
 };
 use crate::event::{EventKind, Origin, Saying};
 use crate::id::{AbilityId, SchoolId, UnitId};
@@ -297,16 +297,7 @@ fn apply_effect(
         EffectKind::Teleport(place) => forced_movement::teleport(ctx, state, impact, target, place),
         EffectKind::Face(facing, time) => forced_movement::face(ctx, state, target, facing, time),
         EffectKind::Threat(ref change, whose) => {
-            let amount = match change {
-                ThreatChange::Add(amount) | ThreatChange::Shift(amount, _) => {
-                    roll(ctx, state, impact, target, amount)
-                }
-                ThreatChange::Taunt(_)
-                | ThreatChange::Fixate(_)
-                | ThreatChange::Detaunt(_)
-                | ThreatChange::Scale(_)
-                | ThreatChange::Wipe => 0.0,
-            };
+            let amount = change.amount().map_or(0.0, |it| roll(ctx, state, impact, target, it));
             threat::effect(ctx, state, impact, target, (change, whose), amount);
         }
         EffectKind::Redirect(share, lasts) => {

@@ -8,7 +8,7 @@ use crate::event::{EventKind, Origin};
 use crate::id::UnitId;
 
 use crate::space::Point;
-use crate::state::{Motion, State, Unit};
+use crate::state::{Dithering, Motion, State, Unit};
 use crate::systems::waking;
 
 /// The distance in metres within which a host-moved unit counts as having reached a waypoint.
@@ -27,6 +27,12 @@ pub(crate) fn walk(
     let motion = find_path(ctx, state.units[id].at(state.now), goal).ok_or(Refusal::NoPath)?;
     leave_routine(ctx, state, id);
     start_motion(state, id, motion);
+    let (now, unit) = (state.now, &mut state.units[id]);
+    if let Some((combat, way)) = unit.combat.as_mut().zip(unit.position.heading_to(motion.waypoint))
+        && unit.in_combat
+    {
+        combat.dithering = Some(Dithering::after(combat.dithering, way, now));
+    }
     Ok(())
 }
 

@@ -296,7 +296,7 @@ fn strike(ctx: &Context, state: &mut State, zone: &Zone) -> bool {
         && !area.is_soaked()
         && (area.gaze || !areas::is_inescapable(ctx.terrain, &zone.footprint, ability.needs_sight));
     let is_caught = |unit: &Unit| {
-        was_telegraphed && !zone.is_tanked_by(unit, area) && !zone.follows(unit, area)
+        was_telegraphed && !zone.is_tanked_by(unit, area, now) && !zone.follows(unit, area)
     };
     let impact = Impact {
         depth: zone.depth,

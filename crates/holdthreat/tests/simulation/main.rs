@@ -1,9 +1,11 @@
 //! The simulation tester. From one seed it generates content, plays it while a game makes random
-//! calls, and checks [the invariants](invariants) after every step.
+//! calls, and checks [the invariants](invariants) after every step. It also watches
+//! [how the AI plays](brains).
 //!
 //! `WORLDS=100000 cargo test -p holdthreat --test simulation` runs more than the usual few, and
 //! `SEED=17 WORLDS=1` runs one again.
 
+mod brains;
 mod content_generator;
 mod host;
 mod invariants;
@@ -23,7 +25,7 @@ fn for_each_seed(simulate: fn(u64)) {
     let (first, worlds) = (setting("SEED", 0), setting("WORLDS", 400));
     let fails = |&seed: &u64| std::panic::catch_unwind(|| simulate(seed)).is_err();
     let failed = (first..first + worlds).filter(fails).inspect(|seed| eprintln!("^ SEED={seed}\n"));
-    let failed: Vec<_> = failed.take(20).collect();
+    let failed: Vec<_> = failed.take(setting("FAILURES", 20) as usize).collect();
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
 }
 
@@ -199,6 +201,11 @@ fn a_recording_of_random_calls_verifies_and_changes_nothing() {
         let result = verify(file.as_slice()).unwrap();
         assert!(result.difference.is_none() && !result.truncated, "{result:?}");
     });
+}
+
+#[test]
+fn brains_make_no_plain_mistake_in_generated_parties_and_levels() {
+    for_each_seed(brains::simulate);
 }
 
 #[test]

@@ -215,7 +215,7 @@ impl Batch {
                 .fights
                 .get(first)
                 .map(|(_, baseline)| (baseline, &baseline_indices[row][..]));
-            tally.add(&world, &fight, baseline, metrics.reached_a_limit);
+            tally.add(&world, &fight, baseline, &metrics);
             worker.fights.push((number, fight));
         }
         Ok(())

@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::measure::{FIXED_MEASURES, Measure};
+use crate::stall::Stall;
 use crate::stats::Interval;
 
 /// The statistics of a batch. They do not depend on timing, the thread count or sharding.
@@ -49,6 +50,11 @@ pub struct Row {
     pub never_fired: Vec<Unfired>,
     /// In how many fights the engine reached one of its limits.
     pub fights_at_a_limit: u64,
+    /// How many fights ran out of time long after they had stopped getting anywhere.
+    pub stalled_fights: u64,
+    /// The stalled fight with the lowest seed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_stall: Option<Stall>,
 }
 
 /// A gambit that never fired in any fight of a variant.

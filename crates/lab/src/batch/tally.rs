@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::measure::{FIXED_MEASURES, Fight};
 use super::summary::{Figure, Row, Unfired};
 use crate::details::Details;
+use crate::metrics::FightMetrics;
+use crate::stall::Stall;
 use crate::stats::{Interval, Sample};
 
 /// The index of `Measure::Seconds` in `FIXED_MEASURES`.
@@ -40,6 +42,11 @@ pub(crate) struct Tally {
     repertoires: Vec<GambitCoverage>,
     /// How many fights reached one of the engine's limits.
     at_a_limit: u64,
+    /// How many fights stalled, and the one with the lowest seed.
+    #[serde(default)]
+    stalled: u64,
+    #[serde(default)]
+    first_stall: Option<Stall>,
     pub(crate) details: Option<Details>,
 }
 
@@ -66,6 +73,8 @@ impl Tally {
             timeouts: Sample::default(),
             repertoires: content.kinds().map(coverage).collect(),
             at_a_limit: 0,
+            stalled: 0,
+            first_stall: None,
             details: detailed.then(|| Details::new(&world)),
         }
     }
@@ -90,7 +99,7 @@ impl Tally {
         world: &World,
         fight: &Fight,
         baseline: Option<(&Fight, &[Option<usize>])>,
-        at_a_limit: bool,
+        metrics: &FightMetrics,
     ) {
         // A fight that timed out has no true length, so it gives no value for that measure.
         let value = |fight: &Fight, index| {
@@ -112,7 +121,14 @@ impl Tally {
         for (kind, coverage) in world.content().kinds().zip(&mut self.repertoires) {
             coverage.fired = union_of_bits(coverage.fired, world.gambits_fired(kind));
         }
-        self.at_a_limit += u64::from(at_a_limit);
+        self.at_a_limit += u64::from(metrics.reached_a_limit);
+        let stall = metrics.progress.stall(world);
+        self.add_stalls(stall.is_some().into(), stall);
+    }
+
+    fn add_stalls(&mut self, count: u64, first: Option<Stall>) {
+        self.stalled = self.stalled.saturating_add(count);
+        self.first_stall = self.first_stall.into_iter().chain(first).min();
     }
 
     /// Whether the tally has one entry for each measure. One read from a shard file may not.
@@ -130,6 +146,7 @@ impl Tally {
         }
         self.timeouts.merge(&other.timeouts);
         self.at_a_limit = self.at_a_limit.saturating_add(other.at_a_limit);
+        self.add_stalls(other.stalled, other.first_stall);
         if let (Some(own), Some(other)) = (&mut self.details, &other.details) {
             own.merge(other);
         }
@@ -189,6 +206,8 @@ impl Tally {
             deaths: self.heroes.iter().cloned().zip((FIXED_MEASURES.len()..).map(figure)).collect(),
             never_fired: unfired.map(|(unit, gambit)| Unfired { unit, gambit }).collect(),
             fights_at_a_limit: self.at_a_limit,
+            stalled_fights: self.stalled,
+            first_stall: self.first_stall,
         }
     }
 }

@@ -67,8 +67,9 @@ impl<'a> Forecast<'a> {
         let ground = Ground {
             carrier: target.zip(zone.turn).filter(|_| is_following),
             chased: target.zip(area.chases),
-            tanked_by: target
-                .filter(|&hero| zone.is_tanked_by(&state.units[self.board.heroes[hero].id], area)),
+            tanked_by: target.filter(|&hero| {
+                zone.is_tanked_by(&state.units[self.board.heroes[hero].id], area, state.now)
+            }),
             is_zone: true,
             is_sidestepped: areas::is_sidestepped(ctx, state, zone),
             ..ground(ability, zone.footprint)
