@@ -100,7 +100,13 @@ fn follow(ctx: &ThinkContext, goal: &mut CurrentOrder, has_given_up: bool) {
     }
     let may_pull = goal.brain.order == Order::Follow && *goal.time < GIVEN_UP;
     let is_at_peace = !me.in_combat && state.teams[me.team].foes.is_empty();
-    if leads && may_pull && kind.ai.pulls && is_at_peace && is_ready(ctx) {
+    if leads
+        && may_pull
+        && kind.ai.pulls
+        && ctx.loadout.schools != 0
+        && is_at_peace
+        && is_ready(ctx)
+    {
         pull_nearest(ctx, goal);
     }
 }

@@ -3,7 +3,7 @@
 use super::risks;
 use super::think_context::ThinkContext;
 use crate::command::Intent;
-use crate::defs::{Ability, Control, Role};
+use crate::defs::{Ability, Control, Expr, Fact, Gambit, Role, Subject};
 use crate::id::{AbilityId, AuraId, Millis, SchoolId};
 use crate::query::formula::ready_at;
 use crate::query::{cast_checks, leash};
@@ -51,7 +51,16 @@ fn is_usable(ctx: &ThinkContext, id: AbilityId, foe: &Unit, time: Millis) -> boo
         !defs.auras[id].per_caster
             && foe.combat().auras.iter().any(|it| it.aura == id && it.source != me.id)
     };
+    // A gambit that saves the unit's mana for something else makes the spell as good as unaffordable.
+    let is_about_resources = |part: &Expr| {
+        matches!(part, Expr::Fact(Subject::Me, Fact::Resource(_) | Fact::ResourceShare(_)))
+    };
+    let allows_it = |line: &Gambit| {
+        let mut limits = line.condition.iter().filter(|it| it.expr.contains(&is_about_resources));
+        line.abilities().contains(&id) && limits.all(|it| ctx.scope(foe, 0).holds(&it.expr))
+    };
     !is_silenced
+        && ctx.loadout.gambits.lines.iter().any(allows_it)
         && (ability.profile.always_damages || !ability.profile.auras.iter().any(is_kept_up))
         && combat.locked_until(Cooldown::School(ability.school)) <= time
         && (ability.cooldown <= LONG_COOLDOWN || ready_at(defs, me, id) <= time)

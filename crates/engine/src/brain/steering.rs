@@ -10,9 +10,8 @@ use crate::id::Millis;
 use crate::query::formula::Scope;
 use crate::query::formula::seconds;
 use crate::query::relations;
-use crate::query::{areas, harm, leftovers};
-use crate::space::Heading;
-use crate::space::Point;
+use crate::query::{areas, harm, leash, leftovers};
+use crate::space::{Footprint, Heading, Point};
 use crate::state::Zone;
 use crate::tactics::{DangerMap, Walker};
 
@@ -36,7 +35,7 @@ pub(super) fn find_hazards(
     spot: Option<Point>,
 ) {
     hazards.clear();
-    if !ctx.state.zones.is_empty() && ctx.me.dodges(ctx.defs) {
+    if (!ctx.state.zones.is_empty() || ctx.defs.has_pulses) && ctx.me.dodges(ctx.defs) {
         gather(ctx, hazards, is_planned, spot);
     }
 }
@@ -71,9 +70,53 @@ fn gather(ctx: &ThinkContext, hazards: &mut DangerMap, is_planned: bool, spot: O
             }
         }
     });
+    if defs.has_pulses {
+        gather_pulses(ctx, hazards, spot);
+    }
     if !hazards.is_empty() && idle_packs::is_careful(ctx) {
         idle_packs::near(ctx, ctx.here, HAZARD_RANGE, |enemy, radius| hazards.avoid(enemy, radius));
     }
+    if let Some((foe, radius)) =
+        ctx.focus.and_then(|foe| Some((foe, foe.behaviour(defs)?.territory?)))
+    {
+        hazards.keep_within(leash::home(state, foe), radius);
+    }
+}
+
+/// Adds the ground around each nearby foe that keeps hurting those close to it. The unit puts up with
+/// one that would follow it, that covers the plan's `spot`, or that it must stand in to fight.
+#[cold]
+fn gather_pulses(ctx: &ThinkContext, hazards: &mut DangerMap, spot: Option<Point>) {
+    let ThinkContext { defs, state, me, .. } = *ctx;
+    state.units.near(ctx.here, PLANNED_RANGE, state.now, |source| {
+        let own_auras = source.combat().auras.iter().filter(|it| it.source == source.id);
+        let of_auras = own_auras.filter_map(|it| defs.auras[it.aura].profile.pulse);
+        let of_gambits = defs.kinds[source.kind].profile.pulses.iter().filter(|_| source.in_combat);
+        let would_follow = source.target == Some(me.id) && source.speed > 0.0;
+        if would_follow || relations::are_friends(state, me, source) {
+            return;
+        }
+        for id in of_auras.chain(of_gambits.copied()) {
+            let (ability, scope) =
+                (source.ability(defs, id), Scope::of(defs, state, source, Some(me)));
+            let Some(area) = &ability.area else { continue };
+            let ground =
+                Footprint::new(area.shape, ctx.position_of(source), source.heading(state.now));
+            let shelters_focus = ctx.focus.is_some_and(|foe| {
+                ground.depth(ctx.position_of(foe)) + 1.0 > ctx.reach
+                    && !(me.is_tank()
+                        && foe.id != source.id
+                        && foe.target == Some(me.id)
+                        && foe.speed > 0.0)
+            });
+            if !shelters_focus
+                && !spot.is_some_and(|spot| ground.covers(spot))
+                && !harm::estimate(scope, Origin::Ability(id), ability.effects, true).is_none()
+            {
+                hazards.add(ground);
+            }
+        }
+    });
 }
 
 /// Whether an ability is a simple area that is sure to hurt the unit.
@@ -121,7 +164,10 @@ pub(super) fn walk_to(
     let seconds = deadline.map_or(f32::MAX, |lands| {
         seconds(lands - ctx.state.now - 2 * ctx.state.think_interval) as f32
     });
-    let detour = hazards.detour_on(terrain, here, spot, ctx.me.speed * seconds);
+    // A unit that is torn between two ways takes the straight one.
+    let is_torn = ctx.combat.dithering.is_some_and(|it| it.pauses(ctx.state.now));
+    let detour =
+        hazards.detour_on(terrain, here, spot, if is_torn { 0.0 } else { ctx.me.speed * seconds });
     Some(detour.unwrap_or(spot)).filter(|_| here.ground_distance(spot) > close_enough)
 }
 
@@ -168,7 +214,9 @@ pub(super) fn steer(
         return spot;
     }
     // Steering looks one stride ahead, so pools that form a wall need a planned way around.
-    if let Some(spot) = spot.filter(|_| ctx.plan.is_some() && danger == 0.0) {
+    if let Some(spot) =
+        spot.filter(|_| (ctx.plan.is_some() || ctx.defs.has_pulses) && danger == 0.0)
+    {
         return hazards.walk_around(ctx.terrain(), walker(ctx), spot);
     }
     hazards.steer_on(ctx.terrain(), walker(ctx), danger, spot)

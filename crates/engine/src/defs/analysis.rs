@@ -105,6 +105,7 @@ fn aura_profile(aura: &Aura, defs: &Definitions) -> AuraProfile {
         damages,
         damages_directly,
         schools: on_bearer.iter().fold(0, |schools, summary| schools | summary.profile.schools),
+        pulse: mechanics::pulse_of(defs, aura),
         is_mechanic: mechanics::is_aura_mechanic(defs, aura),
     }
 }

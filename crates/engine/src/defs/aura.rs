@@ -3,7 +3,7 @@
 use super::control::{Control, Immunity};
 use super::effect::{Amount, Proc};
 use super::stats::Modifier;
-use crate::id::{AuraTypeId, EffectsId, Millis, SchoolId};
+use crate::id::{AbilityId, AuraTypeId, EffectsId, Millis, SchoolId};
 use crate::space::Heading;
 use crate::word::words;
 
@@ -87,6 +87,8 @@ pub struct AuraProfile {
     pub damages_directly: bool,
     /// The schools of that damage, with one bit for each `SchoolId`.
     pub schools: u32,
+    /// The harmful area that its ticks keep casting around their caster, if they do.
+    pub pulse: Option<AbilityId>,
     /// Whether a party needs a plan for what its ticks or its expiry do.
     pub is_mechanic: bool,
 }

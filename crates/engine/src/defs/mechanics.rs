@@ -15,6 +15,11 @@ use crate::space::Shape;
 /// An area with less warning than this cannot be dodged by reacting to it.
 pub(crate) const TOO_SUDDEN: Millis = 700;
 
+/// An area that its caster repeats around itself at least this often is avoided as a pool is.
+const PULSE_INTERVAL: Millis = 3000;
+/// The furthest that such an area reaches, in metres. A larger one is healed through.
+const PULSE_REACH: f32 = 15.0;
+
 /// What the outcome of some effects depends on, and what they lead to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Traits {
@@ -109,11 +114,34 @@ pub(super) fn is_aura_mechanic(defs: &Definitions, aura: &Aura) -> bool {
     Traits::of(defs, aura.effects).are_playable() || !defs.effects[aura.on_expiry].is_empty()
 }
 
+/// The harmful area that `aura` keeps casting around its caster, as an aura of flames does.
+pub(super) fn pulse_of(defs: &Definitions, aura: &Aura) -> Option<AbilityId> {
+    aura.every.filter(|&every| every <= PULSE_INTERVAL)?;
+    defs.effects[aura.effects].iter().find_map(|effect| match effect.action {
+        EffectKind::Cast(id) => {
+            defs.abilities.get(id.index()).filter(|it| is_pulse(it)).map(|_| id)
+        }
+        _ => None,
+    })
+}
+
+/// Whether `ability` hits those near its caster with no warning, and can be kept clear of.
+fn is_pulse(ability: &Ability) -> bool {
+    ability.profile.harmful
+        && ability.profile.aim == TargetType::Caster
+        && warning(ability) < TOO_SUDDEN
+        && ability.area.as_ref().is_some_and(|area| {
+            area.is_aimed() && !area.is_soaked() && !area.gaze && area.shape.reach() <= PULSE_REACH
+        })
+}
+
 /// Sets the profile of every kind of unit. Call it once the abilities and kinds are all read.
 pub fn analyse_kinds(defs: &mut Definitions) {
     for id in defs.kinds.ids() {
         defs.kinds[id].profile = kind_profile(defs, &defs.kinds[id]);
     }
+    defs.has_pulses = defs.auras.iter().any(|aura| aura.profile.pulse.is_some())
+        || defs.kinds.iter().any(|kind| kind.role.is_none() && !kind.profile.pulses.is_empty());
 }
 
 fn kind_profile(defs: &Definitions, kind: &Kind) -> KindProfile {
@@ -143,11 +171,16 @@ fn kind_profile(defs: &Definitions, kind: &Kind) -> KindProfile {
     let near_allies: Vec<_> = recurring.filter(on_allies).collect();
 
     let has_scripted_attacks = scripted.iter().any(|&id| defs.abilities[id].profile.harmful);
-    let has_pulse = kind.loadout.auras.iter().any(|&id| defs.auras[id].profile.is_mechanic);
+    let has_aura_mechanic = kind.loadout.auras.iter().any(|&id| defs.auras[id].profile.is_mechanic);
+    let keeps_casting = |id: &AbilityId| {
+        let ability = &defs.abilities[*id];
+        is_pulse(ability) && ability.cooldown <= PULSE_INTERVAL && ability.shared.is_empty()
+    };
     KindProfile {
+        pulses: chosen.iter().copied().filter(keeps_casting).collect(),
         surprises: chosen.into_iter().filter(|&id| is_surprise(&defs.abilities[id])).collect(),
         needs_plan: kind.role.is_none()
-            && (has_scripted_attacks || has_pulse || blows.len() + near_allies.len() > 0),
+            && (has_scripted_attacks || has_aura_mechanic || blows.len() + near_allies.len() > 0),
         blows,
         near_allies,
     }

@@ -107,6 +107,8 @@ pub struct Definitions {
     pub variables: List<VariableId, f64>,
     /// The named places.
     pub places: List<PlaceId, Point>,
+    /// Whether any aura or monster keeps casting a harmful area around itself. Set by `analyse_kinds`.
+    pub has_pulses: bool,
 }
 
 /// The name behind each id, with one list for each type of id.

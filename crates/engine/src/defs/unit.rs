@@ -53,6 +53,8 @@ definition! {
 pub struct KindProfile {
     /// The areas that it casts around itself with too little warning to dodge, such as a tail swipe.
     pub surprises: Vec<AbilityId>,
+    /// The areas that its gambits keep casting around itself, which are as good as a pool.
+    pub pulses: Vec<AbilityId>,
     /// Its attacks that can be seen coming but not sidestepped. The big ones are worth keeping a
     /// defensive cooldown for.
     pub blows: Vec<AbilityId>,

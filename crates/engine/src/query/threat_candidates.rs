@@ -35,7 +35,10 @@ pub(crate) fn candidate(
         Standing::Last
     } else if (holder.status.controls.any_of(Controls::CANNOT_MOVE)
         && distance() > holder.loadout(ctx).reach)
-        || (holder.behaviour.is_some() && !leash::can_reach(ctx, state, holder, other))
+        || holder.behaviour(ctx).is_some_and(|behaviour| {
+            !leash::is_in_territory(state, behaviour, holder, other.at(state.now))
+                || !leash::can_reach(ctx, state, holder, other)
+        })
     {
         Standing::OutOfReach
     } else {

@@ -125,7 +125,7 @@ fn misses(ctx: &Context, state: &mut State, impact: &Impact) -> bool {
     }
     hostility::provoke(ctx, state, source, target);
     if impact.depth == 0 && state.units[target].behaviour.is_some() {
-        state.units.combat(target).provoked_at = state.now;
+        hostility::note_direct_attack(state, source, target);
     }
     let dodgeable = state.units[source].ability(ctx, id).school == SchoolId::PHYSICAL
         && cast_checks::can_act(&state.units[target]).is_ok();

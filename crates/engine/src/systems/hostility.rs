@@ -106,6 +106,18 @@ pub(crate) fn provoke(ctx: &Context, state: &mut State, source: UnitId, target: 
     }
 }
 
+/// Restarts the pursuit timer of a monster that `source` has attacked on purpose. If it is searching,
+/// the search starts again too, towards that attacker.
+pub(crate) fn note_direct_attack(state: &mut State, source: UnitId, monster: UnitId) {
+    let now = state.now;
+    let (from, towards) = (state.units[monster].at(now), state.units[source].at(now));
+    let combat = state.units.combat(monster);
+    combat.provoked_at = now;
+    if combat.search.is_some() && combat.opponent(source).is_some() {
+        combat.search = Some(Search { since: now, from, towards });
+    }
+}
+
 /// Brings `helper` into the fight of a friend that it has used an ability on, even if that made no threat.
 pub(crate) fn join_by_helping(ctx: &Context, state: &mut State, helper: UnitId, friend: UnitId) {
     if helper == friend || !state.units[friend].in_combat {

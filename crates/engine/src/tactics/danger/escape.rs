@@ -63,12 +63,14 @@ impl DangerMap {
         best.map(|best| best.1)
     }
 
-    /// Whether going from `from` to `to` ends in an avoided circle, in sight of its centre and nearer to it.
+    /// Whether going from `from` to `to` ends out of bounds, or in an avoided circle, in sight of its
+    /// centre and nearer to it.
     fn enters_avoided(&self, terrain: Terrain, from: Point, to: Point) -> bool {
-        self.avoided.iter().any(|&(centre, radius)| {
-            to.within(radius, centre)
-                && to.distance_squared(centre) < from.distance_squared(centre)
-                && terrain.sees(centre, to)
-        })
+        self.bounds.is_some_and(|(centre, radius)| !to.within(radius, centre))
+            || self.avoided.iter().any(|&(centre, radius)| {
+                to.within(radius, centre)
+                    && to.distance_squared(centre) < from.distance_squared(centre)
+                    && terrain.sees(centre, to)
+            })
     }
 }

@@ -36,6 +36,8 @@ pub struct DangerMap {
     hazards: Vec<Hazard>,
     /// Circles that a way out of danger should not enter, such as the aggro radius of an idle enemy.
     avoided: Vec<(Point, f32)>,
+    /// A circle that a way out of danger should not leave, such as a monster's territory.
+    bounds: Option<(Point, f32)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -82,10 +84,16 @@ impl DangerMap {
         self.avoided.push((centre, radius));
     }
 
+    /// Sets a circle to stay in when leaving danger, if there is any way to.
+    pub(crate) fn keep_within(&mut self, centre: Point, radius: f32) {
+        self.bounds = Some((centre, radius));
+    }
+
     /// Removes every area, and keeps the allocation for reuse.
     pub fn clear(&mut self) {
         self.hazards.clear();
         self.avoided.clear();
+        self.bounds = None;
     }
 
     /// Whether the map has no areas.
@@ -197,7 +205,10 @@ impl DangerMap {
         let cover_points =
             self.hazards.iter().flat_map(|hazard| terrain.cover_points(hazard.area.origin, here));
         let safe = cover_points
-            .filter(|&point| point.within(way_out, here) && self.danger_on(terrain, point) == 0.0);
+            .filter(|&point| point.within(way_out, here) && self.danger_on(terrain, point) == 0.0)
+            .filter(|&point| {
+                terrain.path_length(here, point).is_some_and(|it| it <= 2.0 * way_out)
+            });
         let key =
             |point: &Point| [here.distance_squared(*point), point.x, point.y].map(f32::to_bits);
         safe.min_by_key(key)
