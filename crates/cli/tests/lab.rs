@@ -386,3 +386,30 @@ fn the_lab_works_up_to_its_limits() {
     };
     assert_eq!([0, 1].map(merge), [false, true]);
 }
+
+#[test]
+fn a_batch_warns_of_fights_that_stall_with_a_seed_and_the_moment() {
+    let folder = tempfile::tempdir().unwrap();
+    let content = r#"
+        encounter.time_limit = "100s"
+        teams = { party.members = ["knight"], foes.members = ["post"] }
+        abilities.jab = { cooldown = "1s", effects = [{ damage = 1 }] }
+        auras.stone.immune = ["damage"]
+        units.knight = { role = "melee", health = 10, attack = "jab" }
+        units.post = { health = 1000, triggers = [{ after = "12.5s", effects = [{ aura = "stone" }] }] }
+        variants.soft.set = { "units.post.triggers" = [] }"#;
+    std::fs::write(folder.path().join("fight.toml"), content).unwrap();
+    let run = run_in(folder.path(), "batch fight.toml --all-variants --fights 5 --seed 3 --json");
+    assert!(
+        run.err.contains("baseline: 5 of 5 fights stalled; seed 3 gets nowhere after 12s"),
+        "{}",
+        run.err
+    );
+    let rows = &serde_json::from_str::<serde_json::Value>(&run.out).unwrap()["variants"];
+    assert_eq!(rows[0]["first_stall"]["seed"], 3);
+    // A fight that is still getting somewhere when its time runs out has not stalled.
+    assert_eq!(
+        (&rows[1]["timeout_rate"]["mean"], &rows[1]["stalled_fights"]),
+        (&1.0.into(), &0.into())
+    );
+}

@@ -328,6 +328,17 @@ mod effects {
     }
 
     #[test]
+    fn a_taunt_does_not_match_threat_that_is_shed_or_offline() {
+        let mut table = ThreatTable::classic();
+        for (id, points) in [("tank", 1000.0), ("faded", 5000.0), ("hidden", 9000.0)] {
+            table.add(id, points).unwrap();
+        }
+        table.offset("faded", -4500.0, 10.0).unwrap();
+        table.taunt_among("second", 3.0, |id| id != "hidden").unwrap();
+        assert_eq!(table.points("second"), 1000.0);
+    }
+
+    #[test]
     fn the_latest_taunt_wins_an_older_one_resumes_and_a_fixate_beats_both() {
         let mut table = classic(&[("mage", 10.0)]);
         table.taunt("a");

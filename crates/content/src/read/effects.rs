@@ -112,7 +112,7 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
         "charge",
         METRES,
         EffectKind::Charge,
-        "Moves the caster up to this far towards the target.",
+        "Moves the caster up to this far towards the target. The ability is refused if its caster is rooted, or cannot run straight there.",
     );
     a.add(
         "summon",
@@ -216,7 +216,12 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
         "Turns the target to a direction in degrees, or towards a place. `for` says how long it \
          stays turned.",
     );
-    a.add("reset_cooldown", ABILITY, EffectKind::ResetCooldown, "Resets this ability's cooldown.");
+    a.add(
+        "reset_cooldown",
+        ABILITY,
+        EffectKind::ResetCooldown,
+        "Makes this ability ready, by ending its cooldown and its shared cooldowns.",
+    );
     a.add(
         "one_of",
         list(CHOICE),

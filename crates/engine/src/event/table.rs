@@ -185,7 +185,7 @@ macro_rules! event_table {
                 /// The ability that missed.
                 by: Origin,
             }
-            /// A unit was immune to damage, crowd control, a knockback or a taunt.
+            /// A unit was immune to damage, crowd control, a knockback or a taunt, or already had a stronger copy of an aura.
             Immune "immune" {
                 /// The unit whose effect failed.
                 source: UnitId,

@@ -30,6 +30,10 @@ pub(super) fn section(recipe: &Recipe, row: &Row, details: &Details) -> Markup {
         h3 { "Who does what" }
         p.note { "In a mean fight, timeouts included. Uptime is the share of it spent casting, on the global cooldown or swinging; for an aura, the share for which anyone has it from this unit." }
         (usage(row, details))
+        @if let Some(stall) = row.first_stall {
+            h3 { "Stalled fights" }
+            p { (row.stalled_fights) " ran out of time long after their last progress. In seed " (stall.seed) ", that was at " (seconds(stall.at_ms)) "." }
+        }
         h3 { "Gambits that never fired" }
         @if row.never_fired.is_empty() { p { "Every gambit fired." } }
         ul { @for line in &row.never_fired { li { (line.unit) ": " code { (line.gambit) } } } }
