@@ -30,7 +30,7 @@ fn every_way_of_saving_reads_like_the_clean_file() {
     };
     let respelt = [
         ("\"1.5s\"", "\"1500 ms\""),
-        ("health = 900", "health = 900.0"),
+        ("health = 780", "health = 780.0"),
         ("\"50%\"", "0.5"),
         ("format = 1", "format = 1.0"),
     ];

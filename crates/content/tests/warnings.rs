@@ -5,11 +5,10 @@ use holdthreat_content::{Encounter, bundled};
 /// One case a line, as `content => text that must be underlined => part of the message`. A `;` in
 /// the content stands for a new line.
 const WARNINGS: &str = r#"
-abilities.a = { target = "ally", effects = [{ damage = 5 }] } => { damage = 5 } => only reach friends
-abilities.a.effects = [{ heal = 9 }, { damage = 5 }] => { damage = 5 } => only reach friends
+abilities.a = { target = "self", area = { circle = 5 }, effects = [{ heal = 9 }, { damage = 5 }] } => { damage = 5 } => only reach friends
 abilities.a = { area = { circle = 5, hits = "allies" }, effects = [{ damage = 5 }] } => { damage = 5 } => only reach friends
 abilities.a.effects = [{ damage = 1 }, { damage = 5, on = "pet" }] => { damage = 5, on = "pet" } => only reach friends
-auras.b = { every = "1s", effects = [{ damage = 5 }] }; abilities.a = { target = "ally", effects = [{ aura = "b" }] } => { aura = "b" } => only reach friends
+auras.b = { every = "1s", effects = [{ damage = 5 }] }; abilities.a = { target = "ally", area = { circle = 5 }, effects = [{ aura = "b" }] } => { aura = "b" } => only reach friends
 auras.b.procs = [{ on = "healed", effects = [{ damage = 5 }] }] => { damage = 5 } => only reach friends
 abilities.a.effects = [{ damage = 5 }, { heal = "amount / 2", on = "self" }] => { heal = "amount / 2", on = "self" } => outside a proc
 auras.b.absorb = "amount" => "amount" => outside a proc
@@ -55,7 +54,7 @@ fn sound_and_bundled_content_has_no_warnings() {
 #[test]
 fn a_setting_can_cause_a_warning() {
     let encounter = Encounter::bundled("warchief").unwrap();
-    let warnings = encounter.warnings(&[], &["abilities.bolt.target=ally"]);
+    let warnings = encounter.warnings(&[], &["abilities.war_cry.area.hits=allies"]);
     assert!(warnings[0].to_string().starts_with("warning: this damage can only reach friends"));
 }
 

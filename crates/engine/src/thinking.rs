@@ -29,7 +29,11 @@ pub(crate) fn run_bucket(ctx: &Context, state: &mut State, thought: &mut ThinkOu
 fn take_turn(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput) {
     state.think_cost += 1;
     let unit = &state.units[id];
-    if unit.party_member && unit.combat().opponents.len() < state.teams[unit.team].foes.len() {
+    // Only a monster with a behaviour can have turned a party member away.
+    if state.max_aggro_range > 0.0
+        && unit.party_member
+        && unit.combat().opponents.len() < state.teams[unit.team].foes.len()
+    {
         rejoin_fight(ctx, state, id);
     }
     let unit = &state.units[id];

@@ -92,7 +92,7 @@ fn the_first_step_that_differs_is_named() {
     };
     let (_, first_heal) = first_with(r#""event":"healed""#);
     assert!(
-        matches!(first(recording.replace("heal=280.0", "heal=281.0")), Some((ms, what)) if ms == first_heal && what.starts_with("event"))
+        matches!(first(recording.replace("heal=240.0", "heal=241.0")), Some((ms, what)) if ms == first_heal && what.starts_with("event"))
     );
     let (line, ms) = first_with(r#"["tank",{"health":"#);
     assert_eq!(

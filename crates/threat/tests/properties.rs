@@ -230,7 +230,9 @@ proptest! {
         let own = fight.table.points(taunter);
         prop_assert!(own >= before);
         for other in fight.table.entries().filter(|entry| entry.id() != taunter) {
-            let best_score = other.points() * rules.score.largest_multiplier();
+            // Threat that is shed for a time does not count.
+            let counted = other.points().min(fight.table.threat(other.id()));
+            let best_score = counted * rules.score.largest_multiplier();
             prop_assert!(own >= best_score.min(MAX_POINTS));
         }
     }

@@ -65,7 +65,8 @@ impl<'a> Lints<'a> {
         let hits_friends = |ability: &&Ability| match ability.area.as_ref().map(|area| area.hits) {
             Some(Some(side)) => side == Side::Allies,
             Some(None) => !ability.profile.harmful,
-            None => matches!(ability.profile.aim, TargetType::Ally | TargetType::DeadAlly),
+            // Damage that is aimed at a living friend is an error.
+            None => ability.profile.aim == TargetType::DeadAlly,
         };
         let after_heals =
             self.procs().filter(|it| matches!(it.0, ProcTrigger::Heal | ProcTrigger::Healed));

@@ -183,11 +183,12 @@ fn engage_target(ctx: &mut ThinkContext, thought: &mut ThinkOutput) {
         || ctx.loadout.has_urgent
         || !ctx.is_busy()
         || ctx.trace.is_on();
-    ctx.holding = ctx.focus.filter(|_| could_attack).and_then(|foe| match ctx.me.stance {
-        Stance::Fleeing => Some(Scruple::Withdrawn),
-        _ if ctx.must_face.is_some() => Some(Scruple::LookingAway),
-        _ => hold_attacks::hold_reason(ctx, &thought.brain, foe),
-    });
+    ctx.holding = match ctx.focus.filter(|_| could_attack) {
+        None => None,
+        Some(_) if ctx.me.stance == Stance::Fleeing => Some(Scruple::Withdrawn),
+        Some(_) if ctx.must_face.is_some() => Some(Scruple::LookingAway),
+        Some(foe) => hold_attacks::hold_reason(ctx, &thought.brain, foe),
+    };
     let target = ctx.focus.map(|foe| foe.id);
     if target != ctx.me.target {
         thought.commands.push(Command::Target(target));

@@ -48,8 +48,7 @@ fn waypoint(ctx: &ThinkContext, brain: &BrainState) -> Option<Point> {
             Some(ctx.terrain().nearest_walkable(route.waypoint(brain.waypoint as usize)))
         }
         None => {
-            let has_path =
-                |foe: &Unit| ctx.terrain().route(ctx.here, ctx.position_of(foe)).is_some();
+            let has_path = |foe: &Unit| ctx.terrain().has_path(ctx.here, ctx.position_of(foe));
             nearest_enemy(ctx, HUNT_RANGE, has_path).map(|foe| ctx.position_of(foe))
         }
     }

@@ -1,6 +1,7 @@
 //! Positions that content or the team's plan dictates: a script's `move_to`, `move` gambits, and
 //! the place to which a tank takes its boss.
 
+use super::reach;
 use super::think_context::ThinkContext;
 use crate::defs::{Controls, Destination, Quarter};
 use crate::space::{Heading, Point};
@@ -61,5 +62,7 @@ pub(super) fn lead_boss(ctx: &ThinkContext, foe: &Unit) -> Option<Point> {
         && foe.combat().held_place(ctx.state.now).is_none();
     let way = boss.heading_to(spot).filter(|_| can_be_led && !boss.within(slack, spot))?;
     // A boss stops short of its tank, so the tank goes that far past the spot.
-    Some(ctx.terrain().nearest_walkable(spot.ahead(way, reach * 0.8)))
+    let goal = ctx.terrain().nearest_walkable(spot.ahead(way, reach * 0.8));
+    // A tank that left the boss's territory would make it give up.
+    Some(goal).filter(|&goal| reach::is_in_territory_of(ctx, foe, goal.ahead(way, BOSS_SLACK.0)))
 }

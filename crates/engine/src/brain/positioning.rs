@@ -68,7 +68,8 @@ fn usual_position(ctx: &ThinkContext, brain: &BrainState, hazards: &DangerMap) -
 #[inline(always)]
 fn missed_foe<'a>(ctx: &ThinkContext<'a>, brain: &BrainState) -> Option<&'a Unit> {
     let foes = &ctx.state.teams[ctx.me.team].foes;
-    let is_left_out = ctx.me.party_member
+    let is_left_out = ctx.state.max_aggro_range > 0.0
+        && ctx.me.party_member
         && ctx.combat.opponents.len() < foes.len()
         && brain.order == Order::Follow
         && ctx.player().is_none()
@@ -76,7 +77,7 @@ fn missed_foe<'a>(ctx: &ThinkContext<'a>, brain: &BrainState) -> Option<&'a Unit
     let mut foes = foes.iter().take_while(|_| is_left_out).map(|foe| &ctx.state.units[foe.0]);
     foes.find(|foe| {
         ctx.combat.opponent(foe.id).is_none()
-            && ctx.terrain().route(ctx.here, ctx.position_of(foe)).is_some()
+            && ctx.terrain().has_path(ctx.here, ctx.position_of(foe))
     })
 }
 
@@ -86,7 +87,7 @@ fn missed_foe<'a>(ctx: &ThinkContext<'a>, brain: &BrainState) -> Option<&'a Unit
 fn can_get_closer(ctx: &ThinkContext, spot: Point) -> bool {
     let terrain = ctx.terrain();
     let goal = terrain.nearest_walkable(movement_goals::clamp_to_territory(ctx, spot));
-    !ctx.here.within(0.01, goal) && terrain.route(ctx.here, goal).is_some()
+    !ctx.here.within(0.01, goal) && terrain.has_path(ctx.here, goal)
 }
 
 /// The position to attack `foe` from. `None` if the unit need not move, or if moving there would
@@ -297,7 +298,7 @@ fn approach(ctx: &ThinkContext, foe: &Unit) -> Option<Point> {
     let (gap, rise) = (least + (reach - least) * REACH_MARGIN, height_gap(ctx, foe));
     let gap = if rise > 0.0 { (gap * gap - rise * rise).max(0.0).sqrt() } else { gap };
     let spot = place.ahead(heading(), gap);
-    match terrain.can_stand(here, spot) && terrain.route(here, spot).is_some() {
+    match terrain.has_path(here, spot) {
         true => Some(spot),
         false if here.within(reach, place) => None,
         false => all_the_way(),

@@ -113,7 +113,7 @@ pub(super) fn can_attack(ctx: &ThinkContext, foe: &Unit) -> bool {
 pub(super) fn can_get_to(ctx: &ThinkContext, foe: &Unit) -> bool {
     reaches(ctx, ctx.here, foe)
         || (ctx.me.speed > 0.0
-            && (ctx.terrain().route(ctx.here, ctx.position_of(foe)).is_some()
+            && (ctx.terrain().has_path(ctx.here, ctx.position_of(foe))
                 || firing_spot(ctx, foe).is_some()))
 }
 
@@ -129,5 +129,5 @@ pub(super) fn firing_spot(ctx: &ThinkContext, foe: &Unit) -> Option<Point> {
         turns.into_iter().flat_map(|way| [0.95, 0.6].map(|it| centre.ahead(way, it * ctx.reach)));
     points
         .map(|point| ctx.terrain().nearest_walkable(point))
-        .find(|&point| reaches(ctx, point, foe) && ctx.terrain().route(here, point).is_some())
+        .find(|&point| reaches(ctx, point, foe) && ctx.terrain().has_path(here, point))
 }

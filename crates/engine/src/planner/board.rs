@@ -5,12 +5,12 @@ use std::ops::Range;
 use super::hit::{GroundKind, Hit, Reach};
 use crate::command::Order;
 use crate::context::Context;
-use crate::defs::{Controls, EffectsId, Role};
+use crate::defs::{Controls, EffectsId, Rank, Role};
 use crate::id::{Millis, TeamId, UnitId};
 use crate::limits;
 use crate::query::formula::{Scope, WhatIf};
 use crate::query::harm::{self, Harm};
-use crate::query::relations;
+use crate::query::{leash, relations};
 use crate::space::Point;
 use crate::state::{Impact, State, Unit};
 
@@ -32,6 +32,14 @@ impl<'a> Scene<'a> {
     pub(super) fn foes(self) -> impl Iterator<Item = &'a Unit> + Clone {
         let foes = self.state.teams[self.team].foes.iter();
         foes.filter_map(move |foe| self.state.units.living(foe.0)).take(limits::PLANNED_UNITS)
+    }
+
+    /// Whether `point` is outside the territory of a boss, which gives up on a hero who stands there.
+    pub(super) fn is_out_of_bounds(self, point: Point) -> bool {
+        self.foes().filter(|foe| foe.rank == Rank::Boss).any(|boss| {
+            boss.behaviour(self.ctx)
+                .is_some_and(|it| !leash::is_in_territory(self.state, it, boss, point))
+        })
     }
 
     /// What `effects` of `hit` would do to the unit `victim`, in the world that `what_if` imagines.

@@ -103,7 +103,7 @@ impl Proposer<'_> {
         let (terrain, here) = (self.scene.ctx.terrain, self.board.heroes[self.hero].here);
         let point = terrain.nearest_walkable(point.raised(here.z));
         if self.spots.last() != Some(&point) {
-            self.spots.push(point);
+            self.spots.extend(Some(point).filter(|&point| !self.scene.is_out_of_bounds(point)));
         }
     }
 

@@ -100,6 +100,18 @@ impl Terrain<'_> {
         }
     }
 
+    /// Whether a path leads from `from` to `to`. It is quick on open, level ground.
+    #[inline(always)]
+    pub(crate) fn has_path(self, from: Point, to: Point) -> bool {
+        (self.is_open() && from.z == to.z && self.can_stand(from, to))
+            || self.route(from, to).is_some()
+    }
+
+    /// How near to a point a unit must be to count as there. A game's navigation stops short of one.
+    pub(crate) fn arrival_distance(self) -> f32 {
+        if matches!(self, Self::Arena(_, true)) { 0.01 } else { 0.65 }
+    }
+
     /// Whether a unit can walk straight from `from` to `to`.
     pub(crate) fn is_clear(self, from: Point, to: Point) -> bool {
         match self {

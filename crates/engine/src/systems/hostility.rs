@@ -113,8 +113,9 @@ pub(crate) fn note_direct_attack(state: &mut State, source: UnitId, monster: Uni
     let (from, towards) = (state.units[monster].at(now), state.units[source].at(now));
     let combat = state.units.combat(monster);
     combat.provoked_at = now;
-    if combat.search.is_some() && combat.opponent(source).is_some() {
-        combat.search = Some(Search { since: now, from, towards });
+    if let Some(link) = combat.opponents.iter_mut().find(|link| link.id == source && !link.found) {
+        link.since = now;
+        combat.search = combat.search.map(|_| Search { since: now, from, towards });
     }
 }
 

@@ -145,7 +145,8 @@ pub(crate) fn arrive(ctx: &Context, state: &mut State, id: UnitId, behaviour: &B
         }
         movement::teleport(ctx, state, id, home, Origin::Script);
     }
-    if behaviour.evade {
+    // A unit that still has an opponent left its post only to cast, and has given up nothing.
+    if behaviour.evade && state.units[id].combat().opponents.is_empty() {
         lifecycle::reset(ctx, state, id);
     }
     state.units.resume_routine(id);

@@ -3,7 +3,7 @@
 //! [how the AI plays](brains).
 //!
 //! `WORLDS=100000 cargo test -p holdthreat --test simulation` runs more than the usual few, and
-//! `SEED=17 WORLDS=1` runs one again.
+//! `SEED=17 WORLDS=1` runs one again. A run stops after `FAILURES` seeds have failed, 20 unless set.
 
 mod brains;
 mod content_generator;

@@ -1054,7 +1054,7 @@ export type Happening =
   | { ms: number, event: "fell", unit: string, by: string }
   /** An ability missed. */
   | { ms: number, event: "missed", source: string, target: string, by: string }
-  /** A unit was immune to damage, crowd control, a knockback or a taunt. */
+  /** A unit was immune to damage, crowd control, a knockback or a taunt, or already had a stronger copy of an aura. */
   | { ms: number, event: "immune", source: string, target: string, by: string }
   /** A unit took damage. */
   | { ms: number, event: "damage", source: string, target: string, by: string, amount: number, overkill: number, absorbed: number, critical: boolean }

@@ -46,8 +46,7 @@ impl DangerMap {
     /// The first point of the shortest safe path, by A* over points around the areas and obstacles.
     fn safe_path(&self, terrain: Terrain, from: Point, goal: Point) -> Option<Point> {
         let longest = from.distance(goal) + LONGEST_DETOUR;
-        // A game's navigation stops short of a point, so being near one counts as being there.
-        let arrived = if matches!(terrain, Terrain::Arena(_, true)) { 0.01 } else { 0.65 };
+        let arrived = terrain.arrival_distance();
         let mut nodes = self.nodes(terrain, from, goal);
         let mut last = Node { at: from, walked: 0.0, first: goal, is_done: true };
         loop {

@@ -22,7 +22,9 @@ impl DangerMap {
                 && !self.enters_avoided(terrain, here, here.ahead(heading, depth + stride))
         };
         let next = downhill.map(|heading| here.ahead(heading, stride));
-        if downhill.is_some_and(leads_out) {
+        // A walker that is already bound for safe ground does not start afresh.
+        let is_safe = |goal: Point| self.danger_on(terrain, goal) == 0.0;
+        if downhill.is_some_and(leads_out) && !walker.heading_for.is_some_and(is_safe) {
             return next;
         }
         let is_better = |&next: &Point| self.danger_on(terrain, next) < depth - DANGER_STEP;
@@ -40,7 +42,8 @@ impl DangerMap {
         const PERSISTENCE: f32 = 1.5;
         let here = walker.at;
         let cost = |point: Point| {
-            let is_safe = !here.within(0.65, point) && self.danger_on(terrain, point) == 0.0;
+            let is_safe = !here.within(terrain.arrival_distance(), point)
+                && self.danger_on(terrain, point) == 0.0;
             let length = is_safe.then(|| terrain.path_length(here, point)).flatten()?;
             Some(
                 length + if self.enters_avoided(terrain, here, point) { AVOIDED_COST } else { 0.0 },

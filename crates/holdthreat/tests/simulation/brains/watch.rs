@@ -231,12 +231,9 @@ fn is_waiting_on_purpose(world: &World, id: UnitId) -> bool {
     world.explain(true);
     world.advance(300);
     world.explanations().iter().filter(|thought| thought.unit == id).any(|thought| {
-        let prey = world.unit(id).and_then(UnitView::target).and_then(|prey| world.unit(prey));
-        let is_covered = |prey: UnitView| {
-            thought.steering.hazards.iter().any(|it| it.depth(prey.position()) > -3.0)
-        };
-        matches!(thought.holding, Some(Scruple::WouldPull | Scruple::Sleeper))
-            || prey.is_some_and(is_covered)
+        let Steering { hazards, spot, way, .. } = &thought.steering;
+        let is_barred = spot.is_some() && way.is_none() && !hazards.is_empty();
+        is_barred || matches!(thought.holding, Some(Scruple::WouldPull | Scruple::Sleeper))
     })
 }
 
