@@ -75,7 +75,7 @@ pub(super) fn choose_spot(
     })
 }
 
-/// The ally that the first such gambit would help if it were near enough, with the ability's range.
+/// The ally that the first helpful gambit would help if it were near enough, with the ability's range.
 /// Plain triage is left to the caller, and a line that rolls dice is not walked for.
 #[inline(never)]
 pub(super) fn ally_to_help<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, f32)> {

@@ -320,8 +320,10 @@ fn follow_position(ctx: &ThinkContext, brain: &BrainState) -> Option<Point> {
         return goal;
     }
     // A unit that pulls for its own party keeps `leader` only to run back to.
-    let given = brain.leader.filter(|_| brain.returning || party_route::leader(ctx).is_none());
-    let assigned = given.or(me.owner).and_then(|id| state.units.living(id));
+    let is_to_follow =
+        |it: &&Unit| it.played || brain.returning || party_route::leader(ctx).is_none();
+    let given = brain.leader.and_then(|id| state.units.living(id)).filter(is_to_follow);
+    let assigned = given.or_else(|| state.units.living(me.owner?));
     let leader = assigned.or_else(|| ctx.player()).or_else(|| party_route::leader(ctx))?;
     let enough = if me.motion.is_some() { FOLLOW_DISTANCE.0 + ARRIVED } else { FOLLOW_DISTANCE.1 };
     let heading = ctx.position_of(leader).heading_to(ctx.here).filter(|_| me.companion)?;

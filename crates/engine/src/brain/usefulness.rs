@@ -6,7 +6,7 @@ use super::think_context::ThinkContext;
 use crate::command::Intent;
 use crate::defs::{
     Ability, Area, Aura, AuraFilter, Control, Effect, EffectKind, EffectsId, Expr, Fact, Gambit,
-    Recipient, Subject, TargetType, ThreatChange, warning,
+    Recipient, Refresh, Subject, TargetType, ThreatChange, warning,
 };
 use crate::explanation::Scruple;
 use crate::id::{AuraId, Millis, NEVER, SchoolId};
@@ -241,7 +241,7 @@ impl Judge<'_> {
         };
         let window = match (aura.duration, aura.refresh) {
             (None, _) => 0,
-            (Some(full), crate::defs::Refresh::Extend) => full,
+            (Some(full), Refresh::Extend) => full,
             (Some(full), _) if aura.control.is_some() => {
                 RENEW_CONTROL.min(full * RENEW_PERCENT / 100)
             }

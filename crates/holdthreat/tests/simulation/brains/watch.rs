@@ -168,13 +168,13 @@ impl Record {
 
     fn check_idling(&mut self, world: &World, unit: UnitView) -> Result<(), Fault> {
         let now = world.now();
-        if !is_free(world, unit) || !unit.teammates().any(UnitView::in_combat) {
+        let idle = now - self.active_at;
+        let is_needed = || has_prey(world, unit, false) || has_patient(world, unit);
+        let is_able = is_free(world, unit) && unit.teammates().any(UnitView::in_combat);
+        // Looking for paths is slow, so it starts only once the unit has been idle for a while.
+        if !is_able || (idle > IDLE / 5 && !is_needed()) {
             self.active_at = now;
-        } else if now - self.active_at > IDLE / 5
-            && !(has_prey(world, unit, false) || has_patient(world, unit))
-        {
-            self.active_at = now;
-        } else if now - self.active_at > IDLE {
+        } else if idle > IDLE {
             self.active_at = now;
             if !is_waiting_on_purpose(world, unit.id()) {
                 return Err(("stands idle", unit.name()));
