@@ -74,7 +74,7 @@ fn missed_foe<'a>(ctx: &ThinkContext<'a>, brain: &BrainState) -> Option<&'a Unit
         && brain.order == Order::Follow
         && ctx.player().is_none()
         && !ctx.focus.is_some_and(|foe| reach::can_attack(ctx, foe));
-    let mut foes = foes.iter().take_while(|_| is_left_out).map(|foe| &ctx.state.units[foe.0]);
+    let mut foes = is_left_out.then_some(foes)?.iter().map(|foe| &ctx.state.units[foe.0]);
     foes.find(|foe| {
         ctx.combat.opponent(foe.id).is_none()
             && ctx.terrain().has_path(ctx.here, ctx.position_of(foe))

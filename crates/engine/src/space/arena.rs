@@ -166,6 +166,21 @@ impl Arena {
         self.detour(from, to)
     }
 
+    /// Whether there is a straight walk between two points, or a path between the first corners that
+    /// each has a straight walk to. If not, there may still be some other path.
+    pub(crate) fn is_plainly_connected(&self, from: Point, to: Point) -> bool {
+        self.is_clear(from, to) || {
+            let Paths { corners, lengths } = self.paths();
+            let first_corner = |point: Point| {
+                corners
+                    .iter()
+                    .position(|&it| point.ground_distance(it) > 0.05 && self.is_clear(point, it))
+            };
+            let ends = first_corner(from).and_then(|entry| Some((entry, first_corner(to)?)));
+            ends.is_some_and(|(entry, exit)| lengths[entry * corners.len() + exit].is_finite())
+        }
+    }
+
     /// The first corner of the shortest path around the obstacles.
     fn detour(&self, from: Point, to: Point) -> Option<Point> {
         let Paths { corners, lengths } = self.paths();

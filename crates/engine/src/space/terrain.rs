@@ -100,10 +100,10 @@ impl Terrain<'_> {
         }
     }
 
-    /// Whether a path leads from `from` to `to`. It is quick on open, level ground.
+    /// Whether a path leads from `from` to `to`. It is quicker than finding the path.
     #[inline(always)]
     pub(crate) fn has_path(self, from: Point, to: Point) -> bool {
-        (self.is_open() && from.z == to.z && self.can_stand(from, to))
+        matches!(self, Self::Arena(arena, _) if from.z == to.z && arena.is_plainly_connected(from, to))
             || self.route(from, to).is_some()
     }
 
