@@ -7,9 +7,13 @@ use crate::command::Order;
 use crate::defs::{Rank, StatId};
 use crate::event::Origin;
 use crate::explanation::Scruple;
+use crate::id::Millis;
 use crate::query::formula::Scope;
 use crate::query::{harm, relations, tanking, threat_candidates};
 use crate::state::{BrainState, Unit};
+
+/// How long damage dealers hold back for a tank that is chasing a loose monster.
+const LONGEST_CHASE: Millis = 15_000;
 
 /// The reason, if any, that the unit should not damage `foe` now. A `focus` or `pull` order on
 /// `foe` overrides every reason.
@@ -41,10 +45,12 @@ fn would_pull(ctx: &ThinkContext, foe: &Unit) -> Option<Scruple> {
     let builds_threat = |tank: &Unit| tank.target == Some(foe.id) || foe.rank == Rank::Boss;
     let holder = relations::living_target(state, foe)
         .filter(|it| it.is_tank() && it.team == me.team && builds_threat(it));
+    let has_got_away =
+        || foe.combat().untanked_since.is_some_and(|since| state.now - since > LONGEST_CHASE);
     let chaser = || {
         relations::tanks(state, me)
             .find(|tank| tank.target == Some(foe.id))
-            .filter(|_| !me.is_tank())
+            .filter(|_| !me.is_tank() && !has_got_away())
     };
     let tank = holder.or_else(chaser).filter(|tank| tank.id != me.id)?;
     let table = &foe.combat().table;

@@ -4,7 +4,7 @@ use super::reach;
 use super::think_context::ThinkContext;
 use crate::command::Order;
 use crate::defs::Stance;
-use crate::id::Millis;
+use crate::id::{Millis, UnitId};
 use crate::query::{leash, relations};
 use crate::state::{BrainState, Unit};
 
@@ -41,7 +41,11 @@ fn review(ctx: &ThinkContext, goal: &mut CurrentOrder) -> bool {
         // Nobody is left to take back a `hold` or a `passive` once whoever gave it has left the world.
         None => goal.brain.leader.is_some_and(|leader| state.units.get(leader).is_none()),
         Some(None) => true,
-        Some(Some(foe)) if relations::are_friends(state, me, foe) || is_evading(ctx, foe) => true,
+        Some(Some(foe))
+            if relations::are_friends(state, me, foe) || leash::is_evading(ctx.defs, foe) =>
+        {
+            true
+        }
         Some(Some(foe)) if goal.brain.order == Order::Pull(foe.id) => is_pulled(ctx, goal, foe),
         Some(Some(foe)) => {
             match reach::can_attack(ctx, foe) {
@@ -58,12 +62,9 @@ fn review(ctx: &ThinkContext, goal: &mut CurrentOrder) -> bool {
     is_late
 }
 
-fn is_evading(ctx: &ThinkContext, foe: &Unit) -> bool {
-    foe.stance == Stance::Returning && foe.behaviour(ctx.defs).is_some_and(|it| it.evade)
-}
-
 /// Follows the progress of a pull, and returns whether it is done: the puller has aggro, and is back
-/// with its leader or as near as it can go without making the monster give up.
+/// with its leader or as near as it can go without making the monster give up. It is also done once
+/// a monster attacks that leader.
 fn is_pulled(ctx: &ThinkContext, goal: &mut CurrentOrder, foe: &Unit) -> bool {
     let ThinkContext { defs, state, me, here, .. } = *ctx;
     *goal.time += state.think_interval;
@@ -83,5 +84,7 @@ fn is_pulled(ctx: &ThinkContext, goal: &mut CurrentOrder, foe: &Unit) -> bool {
         !leash::is_in_territory(state, behaviour, foe, ahead)
             || !place.within(behaviour.tolerance_at(foe.routine.distance_from(place)), ahead)
     });
-    would_lose_it || home.within(PULL_RETURN_DISTANCE, here)
+    let is_on_leader = |&id: &UnitId| state.units[id].target == Some(leader.id);
+    let is_needed = leader.combat().hostile_from.iter().any(is_on_leader);
+    would_lose_it || is_needed || home.within(PULL_RETURN_DISTANCE, here)
 }

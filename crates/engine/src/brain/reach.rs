@@ -100,7 +100,7 @@ pub(super) fn reaches(ctx: &ThinkContext, point: Point, foe: &Unit) -> bool {
 
 #[inline(always)]
 pub(super) fn is_in_territory_of(ctx: &ThinkContext, foe: &Unit, point: Point) -> bool {
-    foe.behaviour(ctx.defs).is_none_or(|it| leash::is_in_territory(ctx.state, it, foe, point))
+    foe.behaviour(ctx.defs).is_none_or(|it| leash::accepts_fight_at(ctx.state, it, foe, point))
 }
 
 /// Whether the unit can aim at `foe`, can hurt it, and can get within reach of it.

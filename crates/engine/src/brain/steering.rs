@@ -12,7 +12,7 @@ use crate::query::formula::seconds;
 use crate::query::relations;
 use crate::query::{areas, harm, leash, leftovers};
 use crate::space::{Footprint, Heading, Point};
-use crate::state::Zone;
+use crate::state::{Unit, Zone};
 use crate::tactics::{DangerMap, Walker};
 
 /// How far short of its goal, in metres, the host's navigation may stop a unit.
@@ -88,11 +88,13 @@ fn gather(ctx: &ThinkContext, hazards: &mut DangerMap, is_planned: bool, spot: O
 #[cold]
 fn gather_pulses(ctx: &ThinkContext, hazards: &mut DangerMap, spot: Option<Point>) {
     let ThinkContext { defs, state, me, .. } = *ctx;
+    let can_follow =
+        |unit: &Unit| unit.speed > 0.0 && !unit.status.controls.any_of(Controls::CANNOT_MOVE);
     state.units.near(ctx.here, PLANNED_RANGE, state.now, |source| {
         let own_auras = source.combat().auras.iter().filter(|it| it.source == source.id);
         let of_auras = own_auras.filter_map(|it| defs.auras[it.aura].profile.pulse);
         let of_gambits = defs.kinds[source.kind].profile.pulses.iter().filter(|_| source.in_combat);
-        let would_follow = source.target == Some(me.id) && source.speed > 0.0;
+        let would_follow = source.target == Some(me.id) && can_follow(source);
         if would_follow || relations::are_friends(state, me, source) {
             return;
         }
@@ -107,7 +109,7 @@ fn gather_pulses(ctx: &ThinkContext, hazards: &mut DangerMap, spot: Option<Point
                     && !(me.is_tank()
                         && foe.id != source.id
                         && foe.target == Some(me.id)
-                        && foe.speed > 0.0)
+                        && can_follow(foe))
             });
             if !shelters_focus
                 && !spot.is_some_and(|spot| ground.covers(spot))

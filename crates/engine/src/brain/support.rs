@@ -21,7 +21,7 @@ pub(super) fn position(
 ) -> Option<Option<Point>> {
     let range = ctx.loadout.help_range?;
     let is_cut_off = |from| ctx.team().any(|ally| !is_in_reach(ctx, from, range, ally));
-    (is_cut_off(ctx.here) || usual.is_some_and(is_cut_off))
+    (is_cut_off(ctx.here) || usual.is_some_and(|spot| leads_to(ctx, spot, is_cut_off)))
         .then(|| weigh(ctx, brain, usual))
         .flatten()
 }
@@ -39,13 +39,25 @@ fn weigh(ctx: &ThinkContext, brain: &BrainState, usual: Option<Point>) -> Option
         patient(ctx).or_else(|| (!is_needed_here).then(|| gambits::ally_to_help(ctx)).flatten())?;
     let goal = if !is_in_reach(ctx, ctx.here, range, ally) {
         Some(ctx.terrain().route(ctx.here, ctx.position_of(ally)).map(|_| ctx.position_of(ally))?)
-    } else if usual.is_some_and(|spot| !is_in_reach(ctx, spot, range, ally)) {
+    } else if usual.is_some_and(|spot| leads_to(ctx, spot, |it| !is_in_reach(ctx, it, range, ally)))
+    {
         None
     } else {
         return None;
     };
     ctx.trace.errand(Errand::Patient);
     Some(goal)
+}
+
+/// Whether `is_bad` holds at `spot`, or a step along the way there, which may lead behind a wall.
+#[inline(always)]
+fn leads_to(ctx: &ThinkContext, spot: Point, is_bad: impl Fn(Point) -> bool) -> bool {
+    /// The length of that step, in metres.
+    const STEP: f32 = 1.5;
+    let terrain = ctx.terrain();
+    is_bad(spot)
+        || (!terrain.is_open()
+            && terrain.route(ctx.here, spot).is_some_and(|it| is_bad(ctx.here.stepped(it, STEP))))
 }
 
 fn is_in_reach(ctx: &ThinkContext, from: Point, range: f32, ally: &Unit) -> bool {

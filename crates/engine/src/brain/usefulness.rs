@@ -300,9 +300,10 @@ impl Judge<'_> {
         is_hit
     }
 
-    /// Checks that nobody on the team has a cast on `target` under way for which `is_same` is true.
+    /// Checks that no teammate, and no friend that is fighting `target`, has a cast on it under way
+    /// for which `is_same` is true.
     fn is_not_taken(self, target: &Unit, is_same: impl Fn(&Unit, &Ability) -> bool) -> Worth {
-        let ThinkContext { defs, state, .. } = *self.ctx;
+        let ThinkContext { defs, state, me, .. } = *self.ctx;
         let is_casting_it = |caster: &Unit| {
             caster.combat().pending_casts(state.now).any(|intent| {
                 let ability = caster.ability(defs, intent.ability);
@@ -314,7 +315,10 @@ impl Judge<'_> {
                     && ability.area.as_ref().map_or(intent.target == Some(target.id), covers_it)
             })
         };
-        require(!self.ctx.team().any(is_casting_it), Scruple::Taken)
+        let attackers = target.combat().hostile_from.iter().map(|&id| &state.units[id]);
+        let friends =
+            attackers.filter(|it| it.team != me.team && relations::are_friends(state, me, it));
+        require(!self.ctx.team().chain(friends).any(is_casting_it), Scruple::Taken)
     }
 }
 

@@ -174,7 +174,12 @@ fn kind_profile(defs: &Definitions, kind: &Kind) -> KindProfile {
     let has_aura_mechanic = kind.loadout.auras.iter().any(|&id| defs.auras[id].profile.is_mechanic);
     let keeps_casting = |id: &AbilityId| {
         let ability = &defs.abilities[*id];
-        is_pulse(ability) && ability.cooldown <= PULSE_INTERVAL && ability.shared.is_empty()
+        // An area that only applies a debuff is not cast again while the debuff lasts.
+        let repeats = ability.profile.always_damages || ability.profile.auras.is_empty();
+        is_pulse(ability)
+            && repeats
+            && ability.cooldown <= PULSE_INTERVAL
+            && ability.shared.is_empty()
     };
     KindProfile {
         pulses: chosen.iter().copied().filter(keeps_casting).collect(),

@@ -81,6 +81,7 @@ words! {
         SearchedOut "searched_out" "its search found nobody",
         Peace "peace" "their sides no longer conflict",
         Loyalty "loyalty" "the team that it was helping is fighting the leader of its allied team",
+        Returning "returning" "the monster had nobody left to fight, and is going home",
     }
 }
 

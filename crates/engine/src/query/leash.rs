@@ -16,6 +16,23 @@ pub(crate) fn is_in_territory(
     behaviour.territory.is_none_or(|radius| home(state, unit).ground_distance(point) <= radius)
 }
 
+/// Whether `unit` accepts a fight with someone at `point`. It does in its territory, and also as far
+/// out as a fight has taken the unit itself, so that those beside it can hit back.
+pub(crate) fn accepts_fight_at(
+    state: &State,
+    behaviour: &Behaviour,
+    unit: &Unit,
+    point: Point,
+) -> bool {
+    /// How much further out than the unit the other may be, in metres.
+    const BESIDE: f32 = 3.0;
+    let outside = |point| outside_by(state, behaviour, unit, point);
+    is_in_territory(state, behaviour, unit, point)
+        || (!unit.combat().leash_graces.is_empty()
+            && outside(unit.at(state.now)) > 0.0
+            && outside(point) <= outside(unit.at(state.now)) + BESIDE)
+}
+
 /// How far `point` is outside the territory of `unit`, in metres. It is 0 inside.
 pub(crate) fn outside_by(state: &State, behaviour: &Behaviour, unit: &Unit, point: Point) -> f32 {
     let beyond = |radius: f32| f32::max(home(state, unit).ground_distance(point) - radius, 0.0);
@@ -82,7 +99,7 @@ pub(crate) fn can_reach(ctx: &Context, state: &State, unit: &Unit, other: &Unit)
 /// unreachable and still cannot be reached.
 pub(crate) fn ignores(ctx: &Context, state: &State, unit: &Unit, other: &Unit) -> bool {
     unit.behaviour(ctx).is_some_and(|behaviour| {
-        (!is_in_territory(state, behaviour, unit, other.at(state.now))
+        (!accepts_fight_at(state, behaviour, unit, other.at(state.now))
             && unit.combat().leash_grace(other.id).is_none())
             || (unit.combat().unreachable.contains(&other.id)
                 && !can_reach(ctx, state, unit, other))
@@ -98,7 +115,10 @@ pub(crate) fn evades(ctx: &Context, state: &State, unit: &Unit, source: &Unit) -
 /// Whether `unit` refuses to fight `other`, because it is evading on its way home or [`ignores`]
 /// it.
 pub(crate) fn refuses_to_fight(ctx: &Context, state: &State, unit: &Unit, other: &Unit) -> bool {
-    let is_evading = unit.stance == Stance::Returning
-        && unit.behaviour(ctx).is_some_and(|behaviour| behaviour.evade);
-    is_evading || ignores(ctx, state, unit, other)
+    is_evading(ctx, unit) || ignores(ctx, state, unit, other)
+}
+
+/// Whether `unit` is on its way home, and cannot be hurt until it is there.
+pub(crate) fn is_evading(defs: &Definitions, unit: &Unit) -> bool {
+    unit.stance == Stance::Returning && unit.behaviour(defs).is_some_and(|it| it.evade)
 }

@@ -25,7 +25,12 @@ impl Dithering {
     pub(crate) fn after(before: Option<Self>, way: Heading, now: Millis) -> Self {
         let fresh = Self { way, walked_at: now, turned_at: now, turns: 0 };
         let Some(before) = before.filter(|it| now < it.forgotten_at()) else { return fresh };
-        let run = if now - before.turned_at <= RUN_TIME { before.turns } else { 0 };
+        let run = match now - before.turned_at {
+            ..=RUN_TIME => before.turns,
+            // A unit that is still torn after its pause soon pauses again.
+            since if before.turns >= TURNS && since <= PAUSE + RUN_TIME => TURNS - 2,
+            _ => 0,
+        };
         match before.way.dot(way) < -0.3 {
             true => Self { turns: run.saturating_add(1), ..fresh },
             false => Self { way, walked_at: now, ..before },
@@ -39,6 +44,6 @@ impl Dithering {
 
     /// The time from which the record has no effect.
     pub(crate) fn forgotten_at(&self) -> Millis {
-        self.walked_at + PAUSE
+        self.walked_at + PAUSE + RUN_TIME
     }
 }

@@ -85,7 +85,7 @@ fn reason_to_drop(
     let other = &state.units[opponent.id];
     match opponent.found {
         _ if unit.combat().leash_grace(other.id).is_some() => None,
-        _ if !leash::is_in_territory(state, behaviour, unit, other.at(state.now)) => {
+        _ if !leash::accepts_fight_at(state, behaviour, unit, other.at(state.now)) => {
             Some(Calm::Territory)
         }
         true => leash::is_too_far(state, behaviour, unit, other).then_some(Calm::Gap),
@@ -162,6 +162,17 @@ fn give_up(defs: &Definitions, state: &mut State, id: UnitId, why: Calm) {
     if lifecycle::is_stray_add(state, &state.units[id]) {
         state.timers.set(state.now, id, Timer::Despawn);
     }
+}
+
+/// Ends the one-sided fights with a monster that has just turned for home. Party members joined them
+/// only for a teammate's sake, and nobody can hurt a monster that evades.
+pub(crate) fn release_attackers(defs: &Definitions, state: &mut State, id: UnitId) {
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        let (monster, attackers) = (&state.units[id], &state.units[id].combat().hostile_from);
+        let evades = leash::is_evading(defs, monster);
+        list.extend(attackers.iter().filter(|&&it| evades || state.units[it].party_member));
+    };
+    state.for_each(gather, |state, it| disengage_pair(defs, state, id, it, Calm::Returning));
 }
 
 /// Ends the fight between two units in both directions: their hostility, and the debuffs, casts,

@@ -2,7 +2,7 @@
 //! nothing is left to resolve.
 
 use crate::context::Context;
-use crate::defs::Rank;
+use crate::defs::{Rank, Stance};
 use crate::event::EventKind;
 use crate::id::{Millis, UnitId};
 use crate::query::relations;
@@ -155,6 +155,9 @@ fn update_combat_state(ctx: &Context, state: &mut State, id: UnitId) {
     }
     if state.units[id].behaviour.is_some() {
         stances::update(ctx, state, id);
+        if was_hostile && !hostile && state.units[id].stance == Stance::Returning {
+            disengage::release_attackers(ctx, state, id);
+        }
         state.retarget.push_back(id);
     }
 }
