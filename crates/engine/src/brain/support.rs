@@ -1,9 +1,10 @@
 //! Takes a unit to an ally that it would help but cannot reach, and keeps it there until it has.
 
-use super::gambits;
 use super::think_context::ThinkContext;
+use super::{cast_choice, gambits};
 use crate::defs::{Defence, Role, Stance, TargetType};
 use crate::explanation::Errand;
+use crate::id::AbilityId;
 use crate::query::cast_checks;
 use crate::space::Point;
 use crate::state::{BrainState, Unit};
@@ -21,7 +22,9 @@ pub(super) fn position(
 ) -> Option<Option<Point>> {
     let range = ctx.loadout.help_range?;
     let is_cut_off = |from| ctx.team().any(|ally| !is_in_reach(ctx, from, range, ally));
-    (is_cut_off(ctx.here) || usual.is_some_and(|spot| leads_to(ctx, spot, is_cut_off)))
+    // Among walls, the way to a spot can lead out of sight even if the spot itself does not.
+    let may_lose_sight = || !casts_on_its_way(ctx.me) && !ctx.terrain().is_open();
+    (is_cut_off(ctx.here) || usual.is_some_and(|spot| is_cut_off(spot) || may_lose_sight()))
         .then(|| weigh(ctx, brain, usual))
         .flatten()
 }
@@ -39,7 +42,8 @@ fn weigh(ctx: &ThinkContext, brain: &BrainState, usual: Option<Point>) -> Option
         patient(ctx).or_else(|| (!is_needed_here).then(|| gambits::ally_to_help(ctx)).flatten())?;
     let goal = if !is_in_reach(ctx, ctx.here, range, ally) {
         Some(ctx.terrain().route(ctx.here, ctx.position_of(ally)).map(|_| ctx.position_of(ally))?)
-    } else if usual.is_some_and(|spot| leads_to(ctx, spot, |it| !is_in_reach(ctx, it, range, ally)))
+    } else if usual
+        .is_some_and(|spot| !casts_on_its_way(me) || !is_in_reach(ctx, spot, range, ally))
     {
         None
     } else {
@@ -49,15 +53,9 @@ fn weigh(ctx: &ThinkContext, brain: &BrainState, usual: Option<Point>) -> Option
     Some(goal)
 }
 
-/// Whether `is_bad` holds at `spot`, or a step along the way there, which may lead behind a wall.
-#[inline(always)]
-fn leads_to(ctx: &ThinkContext, spot: Point, is_bad: impl Fn(Point) -> bool) -> bool {
-    /// The length of that step, in metres.
-    const STEP: f32 = 1.5;
-    let terrain = ctx.terrain();
-    is_bad(spot)
-        || (!terrain.is_open()
-            && terrain.route(ctx.here, spot).is_some_and(|it| is_bad(ctx.here.stepped(it, STEP))))
+/// Whether a unit breaks off a walk to cast, as a party's healer does. Any other has to stay put.
+fn casts_on_its_way(unit: &Unit) -> bool {
+    unit.role == Some(Role::Healer)
 }
 
 fn is_in_reach(ctx: &ThinkContext, from: Point, range: f32, ally: &Unit) -> bool {
@@ -75,7 +73,10 @@ fn patient<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, f32)> {
         |ally: &&Unit| is_healer && ally.is_alive() && ally.health_share() < CHASE_HEAL_BELOW;
     let worst =
         ctx.team().filter(in_need).min_by(|a, b| a.health_share().total_cmp(&b.health_share()))?;
-    let heals = ctx.loadout.gambits.abilities().map(|id| ctx.ability(id)).filter(|it| {
+    let is_worth_waiting_for =
+        |&id: &AbilityId| casts_on_its_way(me) || cast_choice::will_be_ready(ctx, id);
+    let abilities = ctx.loadout.gambits.abilities().filter(is_worth_waiting_for);
+    let heals = abilities.map(|id| ctx.ability(id)).filter(|it| {
         it.profile.heal.is_some()
             && it.profile.aim == TargetType::Ally
             && cast_checks::can_pay(defs, state, me, it).is_ok()
