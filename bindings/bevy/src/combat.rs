@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use holdthreat::{FactionId, Point, Politics, Refusal, Space, TeamId, UnitId, VariableId, World};
+use holdthreat::{Definition, FactionId, Intent, Point, Politics, Refusal, Space, TeamId, UnitId, VariableId, World};
 use holdthreat_replay::{OnRecord, Recorder};
 
-use crate::level::Plane;
+use crate::level::{Level, LevelSpace, Plane};
 
 /// The engine's [`World`], as a resource that exists once the content has loaded. Let the plugin
 /// advance its time. Send [`Act`](crate::Act) and [`Alter`](crate::Alter) messages instead of
@@ -69,6 +69,26 @@ impl Combat {
     /// Calls [`World::realign`], and adds the call to any active recording.
     pub fn realign(&mut self, change: Politics) -> Result<(), Refusal> {
         self.access(None).realign(change)
+    }
+
+    /// Calls [`World::remove_team`], and adds the call to any active recording.
+    pub fn remove_team(&mut self, team: TeamId) -> Result<(), Refusal> {
+        self.access(None).remove_team(team).inspect(|()| self.teams.retain(|_, own| *own != team))
+    }
+
+    /// Calls [`World::set_route`], and adds the call to any active recording.
+    pub fn set_route(&mut self, team: TeamId, route: &[Point]) -> Result<(), Refusal> {
+        self.access(None).set_route(team, route)
+    }
+
+    /// Calls [`World::define`], and adds the call to any active recording.
+    pub fn define(&mut self, definition: &Definition) -> Result<(), Refusal> {
+        self.access(None).define(definition)
+    }
+
+    /// Calls [`World::can_cast`] on the game's own level, or on open ground for `&()`.
+    pub fn can_cast_in(&self, level: &impl Level, unit: UnitId, intent: Intent) -> Result<(), Refusal> {
+        self.world.can_cast_on(Some(&LevelSpace(level, self.plane)), unit, intent)
     }
 
     /// Ends the [recording](crate::HoldthreatPlugin::with_recording), and returns a file for

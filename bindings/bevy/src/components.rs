@@ -2,7 +2,7 @@
 //! rest.
 
 use bevy::prelude::*;
-use holdthreat::{AbilityId, Footprint, Millis, Reason, UnitId};
+use holdthreat::{AbilityId, Character, Footprint, Millis, Reason, UnitId};
 
 /// Add this to an entity to make it a combat unit, once the content has loaded. The entity's local
 /// `Transform` is used as its world position, so it should have no parent that moves. The plugin
@@ -17,12 +17,26 @@ pub struct Fighter {
     pub team: String,
     /// The faction for a team that the plugin creates. It is read only from the first member.
     pub faction: Option<String>,
+    /// The level that the unit is spawned at, in place of its kind's.
+    pub level: Option<i32>,
 }
 
 impl Fighter {
     /// Creates a fighter of the given kind, in the given team.
     pub fn new(kind: impl Into<String>, team: impl Into<String>) -> Self {
-        Self { kind: kind.into(), team: team.into(), faction: None }
+        Self { kind: kind.into(), team: team.into(), faction: None, level: None }
+    }
+
+    /// The components of an exported character that logs in to `team`. Read the character against
+    /// the [`Combat`](crate::Combat) resource's content.
+    pub fn imported(character: Character, team: impl Into<String>) -> (Self, Imported) {
+        (Self::new(character.kind(), team), Imported(character))
+    }
+
+    /// Sets the level that the unit is spawned at.
+    #[must_use]
+    pub fn level(self, level: i32) -> Self {
+        Self { level: Some(level), ..self }
     }
 
     /// Sets the faction to use if the plugin has to create this fighter's team.
@@ -31,6 +45,10 @@ impl Fighter {
         Self { faction: Some(faction.into()), ..self }
     }
 }
+
+/// The character that a new [`Fighter`] is imported from. It is removed once the unit is in the world.
+#[derive(Component, Clone, Debug)]
+pub struct Imported(pub(crate) Character);
 
 /// A fighter's unit id in the engine. Despawning the entity, or removing its [`Fighter`], removes
 /// the unit from the world. If the unit leaves the world in any other way, its entity is despawned.

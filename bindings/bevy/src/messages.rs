@@ -111,8 +111,8 @@ messages! {
         /// Why the request was refused.
         refusal: holdthreat::Refusal,
     }
-    /// The content was reloaded, and the fight continues with it. Look up any ids of abilities,
-    /// auras and other content again, because they may have changed.
+    /// The content was reloaded, and the fight continues with it. The ids of abilities, auras and
+    /// other content keep their meaning. Look up new names in the [`Combat`](crate::Combat) resource's content.
     Reloaded {
         /// What was dropped from the world because the new content no longer has it.
         dropped: Vec<Dropped>,

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use bevy::ecs::system::{StaticSystemParam, SystemParam};
 use bevy::prelude::*;
-use holdthreat::{Change, Migrated, Refusal, Setup, Space, Spawn, UnitId, load_into};
+use holdthreat::{Change, Import, Migrated, Refusal, Setup, Space, Spawn, UnitId, reload};
 
 use crate::asset::ContentAsset;
 use crate::combat::Combat;
-use crate::components::{Cast, Fighter, Health, Role, ThreatTable, Unit, Walk};
+use crate::components::{Cast, Fighter, Health, Imported, Role, ThreatTable, Unit, Walk};
 use crate::level::{Level, LevelSpace, Plane};
 use crate::messages::{Act, Alter, Refused, Reloaded};
 
@@ -52,7 +52,7 @@ pub(crate) fn create_or_reload_world(
                 settings.recording_title.as_deref(),
             ));
         }
-        (Some(content), Some(mut combat)) if edited => match load_into(&combat.save(), content) {
+        (Some(content), Some(mut combat)) if edited => match reload(&combat, content) {
             Ok(Migrated { world, dropped, .. }) => {
                 dropped.iter().for_each(|dropped| log::warn!("{dropped}"));
                 combat.replace(world);
@@ -64,12 +64,13 @@ pub(crate) fn create_or_reload_world(
     }
 }
 
+type NewFighter<'a> = (&'a Fighter, &'a Transform, Option<&'a Imported>);
 type Moved = (Changed<Transform>, With<Fighter>);
 
 /// Everything that the game has changed or requested since the last step.
 #[derive(SystemParam)]
 pub(crate) struct GameInput<'w, 's> {
-    new_fighters: Query<'w, 's, (Entity, &'static Fighter, &'static Transform), Without<Unit>>,
+    new_fighters: Query<'w, 's, (Entity, NewFighter<'static>), Without<Unit>>,
     moved: Query<'w, 's, (Entity, &'static Unit, &'static Transform), Moved>,
     units: Query<'w, 's, &'static Unit>,
     removed: ResMut<'w, RemovedFighters>,
@@ -114,8 +115,8 @@ pub(crate) fn step<L: SystemParam + 'static>(
         );
     }
     let mut spawned = Vec::new();
-    for (entity, fighter, transform) in &input.new_fighters {
-        let unit = spawn_unit(&mut combat, level, entity, fighter, transform);
+    for (entity, new @ (fighter, ..)) in &input.new_fighters {
+        let unit = spawn_unit(&mut combat, level, entity, new);
         match unit {
             Ok(unit) => spawned.push((entity, unit)),
             Err(refusal) => {
@@ -141,7 +142,7 @@ pub(crate) fn step<L: SystemParam + 'static>(
             unit(entity).and_then(|unit| combat.access(Some(level)).command(unit, command)),
         );
     }
-    spawned.into_iter().for_each(|(entity, unit)| _ = commands.entity(entity).insert(Unit(unit)));
+    spawned.into_iter().for_each(|(entity, unit)| _ = commands.entity(entity).insert(Unit(unit)).remove::<Imported>());
 
     let due = combat.leftover_time + time.delta();
     combat.leftover_time = Duration::from_nanos((due.as_nanos() % 1_000_000) as u64);
@@ -152,11 +153,13 @@ fn spawn_unit(
     combat: &mut Combat,
     level: &dyn Space,
     entity: Entity,
-    fighter: &Fighter,
-    transform: &Transform,
+    (fighter, transform, imported): NewFighter,
 ) -> Result<UnitId, Refusal> {
     let (content, plane) = (combat.content(), combat.plane);
-    let kind = content.find(&fighter.kind).ok_or(Refusal::BadValue)?;
+    let kind = content.find(&fighter.kind);
+    if kind.is_none() && imported.is_none() {
+        return Err(Refusal::BadValue);
+    }
     let team = match content.find(&fighter.team).or(combat.teams.get(&fighter.team).copied()) {
         Some(team) => team,
         None => {
@@ -166,10 +169,15 @@ fn spawn_unit(
             *combat.teams.entry(fighter.team.clone()).or_insert(team)
         }
     };
-    let spawn =
-        Spawn::new(kind, team, plane.point(transform.translation)).facing(plane.heading(transform));
-    combat
-        .access(Some(level))
-        .spawn(spawn)
-        .inspect(|&unit| _ = combat.entities.insert(unit, entity))
+    let (at, facing) = (plane.point(transform.translation), plane.heading(transform));
+    let world = combat.access(Some(level));
+    let unit = match imported {
+        Some(Imported(character)) => world.import(Import::new(character.clone(), team, at).facing(facing)),
+        None => {
+            let mut spawn = Spawn::new(kind.ok_or(Refusal::BadValue)?, team, at).facing(facing);
+            spawn.level = fighter.level;
+            world.spawn(spawn)
+        }
+    };
+    unit.inspect(|&unit| _ = combat.entities.insert(unit, entity))
 }

@@ -3,10 +3,10 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use holdthreat::{Dropped, Migrated, Word, load, load_into};
+use holdthreat::{Dropped, Migrated, Word, load, load_into, reload};
 
 use crate::content::HtContent;
-use crate::convert::{HtUnit, array, bits, list, write_result};
+use crate::convert::{HtUnit, array, bits, list, non_null, write_result};
 use crate::session::{HtWorld, Session};
 use crate::status::{HtStatus, guard};
 
@@ -87,7 +87,20 @@ pub unsafe extern "C" fn ht_world_load(
     guard(|| write_result(out, || session().map(Session::into_handle)))
 }
 
-/// Lists what `ht_world_load` dropped from this world because the new content no longer has it.
+/// Moves a running world onto edited content. Units keep their ids, and `ht_dropped` lists what no
+/// longer exists. It is refused while the world is being recorded.
+#[unsafe(no_mangle)]
+pub extern "C" fn ht_world_reload(world: HtWorld, content: HtContent) -> HtStatus {
+    world.with(|session| {
+        if session.recorder.is_some() {
+            return Err(HtStatus::Refused.with_message("finish the recording before reloading"));
+        }
+        Migrated { world: session.world, dropped: session.dropped, .. } = reload(&session.world, non_null(content.get())?)?;
+        Ok(())
+    })
+}
+
+/// Lists what `ht_world_load` or `ht_world_reload` dropped from this world because the new content no longer has it.
 ///
 /// # Safety
 /// `out` must have space for `room` elements.

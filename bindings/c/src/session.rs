@@ -44,6 +44,8 @@ pub(crate) struct Session {
     pub(crate) fields: Vec<HtField>,
     pub(crate) dropped: Vec<Dropped>,
     pub(crate) strings: InternedStrings,
+    /// The last answer that `ht_ask` gave.
+    pub(crate) answer: CString,
 }
 
 /// Interns the strings that are returned to C, so that their pointers stay valid until the world is
@@ -66,8 +68,8 @@ impl InternedStrings {
 
 impl Session {
     pub(crate) fn new(world: World) -> Self {
-        let (unpolled, fields, dropped, strings) = Default::default();
-        Self { world, level: None, recorder: None, unpolled, fields, dropped, strings }
+        let (unpolled, fields, dropped, strings, answer) = Default::default();
+        Self { world, level: None, recorder: None, unpolled, fields, dropped, strings, answer }
     }
 
     /// Borrows the world for one call that changes it. The call runs on the game's level if one is

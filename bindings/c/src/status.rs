@@ -26,7 +26,7 @@ pub enum HtStatus {
     Refused = 4,
     /// The content has errors.
     BadContent = 5,
-    /// The data is damaged, comes from a newer release, or is not a save.
+    /// The data is damaged, comes from a newer release, or is not a save or a character.
     BadSave = 6,
     /// A level callback called back into the world that invoked it, which is not allowed.
     Busy = 7,
@@ -63,7 +63,8 @@ impl From<CallError> for Failure {
     fn from(error: CallError) -> Self {
         match error {
             CallError::Refused(refusal) => refusal.into(),
-            CallError::BadGambits(errors) => errors.into(),
+            CallError::BadContent(errors) => errors.into(),
+            CallError::BadCharacter(error) => HtStatus::BadSave.with_message(error),
             CallError::UnknownName(Type::Unit, _) => {
                 Self { message: error.to_string(), ..Refusal::UnknownUnit.into() }
             }

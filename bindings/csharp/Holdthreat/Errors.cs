@@ -17,7 +17,7 @@ namespace Holdthreat
         Refused,
         /// <summary>The content has errors.</summary>
         BadContent,
-        /// <summary>The data is damaged, comes from a newer release, or is not a save.</summary>
+        /// <summary>The data is damaged, comes from a newer release, or is not a save or a character.</summary>
         BadSave,
         /// <summary>An <c>ILevel</c> called back into the world that was querying it, which is not allowed.</summary>
         Busy,

@@ -70,6 +70,12 @@ namespace Holdthreat
         internal static extern Status ht_finish_recording(WorldHandle world, out Bytes file);
         [DllImport(Library, CallingConvention = C)]
         internal static extern Status ht_call(WorldHandle world, byte[] json, out ulong created);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status ht_ask(WorldHandle world, byte[] json, out IntPtr answer);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status ht_world_reload(WorldHandle world, ContentHandle content);
         [DllImport(Library, CallingConvention = C)]
         internal static extern Status ht_world_load(byte[] bytes, UIntPtr length, ContentHandle content, out WorldHandle world);
         [DllImport(Library, CallingConvention = C)]

@@ -20,6 +20,16 @@ namespace Holdthreat
         }
 
         /// <summary>
+        /// Answers any question in docs/characters.md, such as a tooltip or an export. The question and the answer are
+        /// JSON. It changes nothing.
+        /// </summary>
+        public string Ask(string json)
+        {
+            Check(ht_ask(handle, Utf8(json), out var answer));
+            return Text(answer);
+        }
+
+        /// <summary>
         /// Casts an ability now, or queues it until the current cast or global cooldown ends. With a <c>target</c> of
         /// 0, the caster's current target is used, and a heal falls back to the caster. Returns null on success, or a
         /// refusal code such as <c>out_of_range</c>.

@@ -51,6 +51,12 @@ namespace Holdthreat
             return new World(handle);
         }
 
+        /// <summary>
+        /// Moves this running world onto edited content. Units keep their ids, and <c>Dropped</c> lists what no longer
+        /// exists. It is refused while the world is being recorded.
+        /// </summary>
+        public void Reload(Content content) => Check(ht_world_reload(handle, content.Handle));
+
         /// <summary>Serializes the whole world and its content, for <c>Load</c>.</summary>
         public byte[] Save()
         {

@@ -7,7 +7,7 @@ use holdthreat_replay::calls::HostCall;
 use holdthreat_replay::unit_names::{team_name, team_named};
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{JsResult, bad_value, failure, from_js, heading, point};
+use crate::convert::{JsResult, bad_value, call_failure, from_js, heading, point};
 use crate::world::World;
 
 #[wasm_bindgen]
@@ -20,7 +20,7 @@ impl World {
     ) -> JsResult<Option<String>> {
         let call: HostCall = from_js(call)?;
         let operation = call.operation(&self.world, &|name| self.unit_names.id(name));
-        let operation = operation.map_err(|error| failure(error.refusal().name(), error))?;
+        let operation = operation.map_err(call_failure)?;
         Ok(match self.apply(|world| world.apply(operation))? {
             Created::Nothing => None,
             Created::Unit(unit) => Some(self.unit_names.name(unit).to_string()),

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use holdthreat::{Heading, Point, Refusal, Word};
+use holdthreat_replay::calls::CallError;
 use js_sys::Reflect;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -57,6 +58,12 @@ pub(crate) fn failure(code: &str, message: impl Display) -> JsValue {
     let error = js_sys::Error::new(&message.to_string());
     Reflect::set(&error, &"code".into(), &code.into()).ok();
     error.into()
+}
+
+/// The error of a `call` or an `ask` that could not be made.
+pub(crate) fn call_failure(error: CallError) -> JsValue {
+    let code = if matches!(error, CallError::BadCharacter(_)) { "bad_save" } else { error.refusal().name() };
+    failure(code, error)
 }
 
 pub(crate) fn refused(refusal: Refusal) -> JsValue {

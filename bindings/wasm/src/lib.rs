@@ -8,4 +8,5 @@ mod changes;
 mod content;
 mod convert;
 mod level;
+mod questions;
 mod world;

@@ -20,7 +20,7 @@ use crate::level::Level;
 #[wasm_bindgen]
 pub struct World {
     pub(crate) world: holdthreat::World,
-    level: Option<Level>,
+    pub(crate) level: Option<Level>,
     recorder: Option<Recorder<Vec<u8>>>,
     pub(crate) unit_names: UnitNames,
     dropped: Vec<Dropped>,
@@ -69,7 +69,18 @@ impl World {
         Ok(Self::of(world, dropped))
     }
 
-    /// What `loadInto` dropped from this world because the new content no longer has it.
+    /// Moves this running world onto edited content. `dropped` lists what no longer exists. It throws
+    /// while the world is being recorded.
+    pub fn reload(&mut self, content: &Content) -> JsResult<()> {
+        if self.recorder.is_some() {
+            return Err(bad_value("finish the recording before reloading"));
+        }
+        Migrated { world: self.world, dropped: self.dropped, .. } = holdthreat::reload(&self.world, &content.0).map_err(bad_save)?;
+        self.unit_names = UnitNames::of(&self.world);
+        Ok(())
+    }
+
+    /// What `loadInto` or `reload` dropped from this world because the new content no longer has it.
     #[wasm_bindgen(getter, unchecked_return_type = "Dropped[]")]
     pub fn dropped(&self) -> JsResult<JsValue> {
         let one = |dropped: &Dropped| {

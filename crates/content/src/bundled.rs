@@ -19,7 +19,7 @@ const ENCOUNTERS: &[(&str, &str)] = files![
     "plague"
 ];
 /// Bundled files that are only for other files to include, and are not encounters themselves.
-const LIBRARIES: &[(&str, &str)] = files!["heroes"];
+const LIBRARIES: &[(&str, &str)] = files!["heroes", "classes"];
 
 /// The names of the bundled encounters.
 pub fn names() -> impl Iterator<Item = &'static str> {

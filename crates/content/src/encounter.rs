@@ -191,7 +191,7 @@ fn overlaid(tree: &Node, variants: &[&Variant], settings: &[&str], errors: &mut 
 /// Recompiles identical content from its [source](Content::source), as a save or recording stores
 /// it.
 pub fn restore(source: &str) -> Result<Content, Errors> {
-    let (limit, mut errors) = (limits::FILES * limits::FILE_BYTES, Errors::default());
+    let (limit, mut errors) = (limits::SOURCE_BYTES, Errors::default());
     if source.len() > limit {
         return Err(Error::new(format!("the content is over the limit of {limit} bytes")).into());
     }
@@ -207,7 +207,7 @@ pub fn restore(source: &str) -> Result<Content, Errors> {
 pub fn value_of(content: &Content, path: &str) -> Option<String> {
     let mut errors = Errors::default();
     let mut tree = Node::parse(&Span::whole("", content.source()), &mut errors)?;
-    templates::expand(&mut tree, &mut errors);
+    templates::expand(&mut tree, None, &mut errors);
     match &overlay::get_at(&tree, path)?.value {
         Value::Number(number) => Some(number.to_string()),
         Value::Text(text) => Some(text.clone()),

@@ -51,11 +51,16 @@ impl Location {
     }
 
     /// Resolves an include in this file: to a bundled file if `name` is the bare name of one, and
-    /// otherwise to a path relative to this file.
+    /// otherwise to a path relative to this file. A file on disk takes priority, so that one bundled
+    /// in a later release cannot hide it.
     fn resolve_include(&self, name: &str) -> Self {
+        let beside =
+            |path: &Path| path.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"));
         match (self, bundled::file(name)) {
-            (Self::Disk(path), file) if file.is_none() || name.ends_with(".toml") => {
-                Self::Disk(path.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/")))
+            (Self::Disk(path), file)
+                if file.is_none() || name.ends_with(".toml") || beside(path).is_file() =>
+            {
+                Self::Disk(beside(path))
             }
             (Self::Asset(path), file) if file.is_none() || name.ends_with(".toml") => {
                 Self::Asset(resolve_relative(path, name))

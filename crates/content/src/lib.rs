@@ -10,6 +10,8 @@
 //! ```
 
 pub mod bundled;
+mod characters;
+mod definitions;
 mod encounter;
 mod errors;
 mod flatten;
@@ -28,9 +30,11 @@ mod templates;
 mod tree;
 mod variants;
 
+pub use characters::{read_character, sign_character, verify_character};
+pub use definitions::compile_definition;
 pub use encounter::{Encounter, compile_gambits};
 pub use errors::{Error, Errors, Warning};
-pub use saves::{Migrated, load, load_into};
+pub use saves::{Migrated, load, load_into, reload};
 pub use schema::json_schema;
 pub use table::{Table, Value};
 pub use variants::Variant;

@@ -6,6 +6,8 @@ pub(crate) const FORMAT: f64 = 1.0;
 pub const FILE_BYTES: usize = 1 << 20;
 /// Files in one encounter.
 pub const FILES: usize = 32;
+/// Bytes in the whole of an encounter, with what has been defined at run time.
+pub(crate) const SOURCE_BYTES: usize = FILES * FILE_BYTES;
 /// Levels of nested includes, and of templates that inherit from templates.
 pub const DEPTH: usize = 8;
 /// Values in an encounter, once templates are filled in.

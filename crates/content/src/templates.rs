@@ -1,34 +1,53 @@
-//! Template inheritance: with `like`, a unit starts from the keys of templates or of other units.
+//! Inheritance: with `like`, a definition starts from the keys of others.
 
 use crate::errors::{Error, Errors};
 use crate::limits;
 use crate::tree::{Node, Value};
 
-/// Merges into each unit and template all the keys that it inherits through `like`.
-pub(crate) fn expand(tree: &mut Node, errors: &mut Errors) {
+/// Sections whose entries can inherit from each other, and what an error calls such an entry.
+#[derive(Clone, Copy)]
+struct Family(&'static [&'static str], &'static str);
+
+const FAMILIES: [Family; 5] = [
+    Family(&["templates", "units"], "template or unit"),
+    Family(&["abilities"], "ability"),
+    Family(&["auras"], "aura"),
+    Family(&["equipment"], "equipment"),
+    Family(&["talents"], "talent"),
+];
+
+/// Merges into each definition all the keys that it inherits through `like`. Those are looked up in
+/// `bases` if it is given, and otherwise in `tree` itself.
+pub(crate) fn expand(tree: &mut Node, bases: Option<&Node>, errors: &mut Errors) {
     let mut budget = limits::VALUES.saturating_sub(tree.size());
     if budget == 0 {
         return errors.push(too_big(tree));
     }
     // Resolve everything before changing the tree, so that each `like` sees its base as written.
     let mut expanded = Vec::new();
-    for section in ["templates", "units"] {
-        for entry in tree.get(section).map_or(&[][..], Node::entries).iter().take(limits::ENTRIES) {
-            let merged = resolve(tree, &entry.node, &mut vec![&entry.node], &mut budget);
-            expanded.push(merged.map_err(|error| errors.push(error)).ok());
+    for (place, section) in tree.entries().iter().enumerate() {
+        let Some(&family) = FAMILIES.iter().find(|it| it.0.contains(&section.key.as_str())) else {
+            continue;
+        };
+        let entries = section.node.entries().iter().enumerate().take(limits::ENTRIES);
+        for (index, entry) in entries.filter(|it| it.1.node.get("like").is_some()) {
+            let merged = resolve(
+                bases.unwrap_or(tree),
+                family,
+                &entry.node,
+                &mut vec![&entry.node],
+                &mut budget,
+            );
+            expanded.push((place, index, merged.map_err(|error| errors.push(error)).ok()));
         }
     }
-    let mut expanded = expanded.into_iter();
-    for section in ["templates", "units"] {
-        let Value::Table(sections) = &mut tree.value else { return };
-        if let Some(Value::Table(entries)) =
-            sections.iter_mut().find(|s| s.key == section).map(|s| &mut s.node.value)
+    for (place, index, merged) in expanded {
+        if let Value::Table(sections) = &mut tree.value
+            && let Value::Table(entries) = &mut sections[place].node.value
         {
-            for (entry, merged) in entries.iter_mut().take(limits::ENTRIES).zip(&mut expanded) {
-                match merged {
-                    Some(merged) => entry.node = merged,
-                    None => invalidate_like(&mut entry.node),
-                }
+            match merged {
+                Some(merged) => entries[index].node = merged,
+                None => invalidate_like(&mut entries[index].node),
             }
         }
     }
@@ -46,6 +65,7 @@ fn invalidate_like(unit: &mut Node) {
 /// `budget` is how many more values may be copied, as inheritance can grow exponentially.
 fn resolve<'a>(
     tree: &'a Node,
+    family @ Family(sections, noun): Family,
     node: &'a Node,
     ancestors: &mut Vec<&'a Node>,
     budget: &mut usize,
@@ -54,15 +74,11 @@ fn resolve<'a>(
     for like in node.get("like").map_or(&[][..], Node::items) {
         let name = like
             .text()
-            .ok_or_else(|| Error::at(&like.span, "expected the name of a template or a unit"))?;
-        let bases = || {
-            ["templates", "units"]
-                .into_iter()
-                .filter_map(|section| tree.get(section))
-                .flat_map(Node::entries)
-        };
+            .ok_or_else(|| Error::at(&like.span, format!("expected the name of the {noun}")))?;
+        let bases =
+            || sections.iter().filter_map(|section| tree.get(section)).flat_map(Node::entries);
         let Some(base) = bases().find(|entry| entry.key == name).map(|entry| &entry.node) else {
-            let error = Error::at(&like.span, format!("there is no template or unit `{name}`"));
+            let error = Error::at(&like.span, format!("there is no {noun} `{name}`"));
             return Err(error.suggesting(name, bases().map(|entry| entry.key.as_str())));
         };
         if ancestors.iter().any(|&other| std::ptr::eq(other, base)) {
@@ -78,7 +94,7 @@ fn resolve<'a>(
             return Err(too_big(tree));
         }
         ancestors.push(base);
-        merged.merge(resolve(tree, base, ancestors, budget)?);
+        merged.merge(resolve(tree, family, base, ancestors, budget)?);
         ancestors.pop();
     }
     let mut own = node.clone();

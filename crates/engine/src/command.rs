@@ -1,7 +1,9 @@
 //! Defines a world's inputs: commands from players and the AI, and direct changes by the game.
 
-use crate::defs::{Gambits, Relation};
-use crate::id::{AbilityId, AuraId, FactionId, KindId, ResourceId, TeamId, UnitId, VariableId};
+use crate::defs::{Gambits, Item, Relation};
+use crate::id::{
+    AbilityId, AuraId, FactionId, KindId, ResourceId, SchoolId, TeamId, UnitId, VariableId,
+};
 use crate::space::{Heading, Point};
 use crate::word::words;
 
@@ -155,6 +157,41 @@ pub enum Change {
     Revive,
     /// Removes the unit from the world.
     Despawn,
+    /// Removes the unit from the world together with its pets and other summons, as after
+    /// [`World::export`](crate::World::export).
+    LogOut,
+    /// Deals damage of a school to the unit, optionally from an attacker.
+    SchoolDamage(i64, SchoolId, Option<UnitId>),
+    /// With `false`, switches off the AI of any unit, so that it does only what the game commands,
+    /// as in a cutscene. With `true`, switches it on again.
+    #[doc(alias = "cutscene", alias = "possess")]
+    Brain(bool),
+    /// Moves the unit and its summons to another team. It takes that team's faction, if it has one.
+    #[doc(alias = "party", alias = "group")]
+    Team(TeamId),
+    /// Gives the unit a name, which no other unit may have.
+    #[doc(alias = "rename")]
+    Name(String),
+    /// Sets the unit's level. This and the changes below keep the unit's share of its health, work on
+    /// the dead too, and last through death, resets, saves and exports.
+    Level(i32),
+    /// Sets a statistic or an attribute, by name, as it is before any modifier. `None` goes back to
+    /// the kind's value or formula.
+    Stat(String, Option<f64>),
+    /// Sets the unit's maximum of a resource, which it need not have had. `None` goes back to the kind's.
+    MaxResource(ResourceId, Option<i64>),
+    /// Equips an item, in place of any that has the same `slot`.
+    Equip(Item),
+    /// Takes off one item of this name.
+    Unequip(String),
+    /// Takes one rank of the talent of this name.
+    Talent(String),
+    /// Drops one rank of the talent of this name.
+    DropTalent(String),
+    /// Adds an ability to those that the unit can cast. Default gambits then use it.
+    Learn(AbilityId),
+    /// Takes away an ability of the unit's kind, or one that it has learnt.
+    Forget(AbilityId),
 }
 
 /// A change of faction, alliance or faction relation. Pass it to
@@ -218,18 +255,26 @@ pub struct Spawn {
     pub at: Point,
     /// The direction that the unit faces.
     pub facing: Heading,
+    /// The unit's level, in place of its kind's.
+    pub level: Option<i32>,
 }
 
 impl Spawn {
     /// Creates a request for a unit of `kind` in `team`, standing at `at` and facing east.
     pub fn new(kind: KindId, team: TeamId, at: Point) -> Self {
-        Self { kind, team, at, facing: Heading::default() }
+        Self { kind, team, at, facing: Heading::default(), level: None }
     }
 
     /// Sets the direction that the unit faces.
     #[must_use]
     pub fn facing(self, facing: Heading) -> Self {
         Self { facing, ..self }
+    }
+
+    /// Sets the unit's level. Units of one kind and level share their numbers, so this costs no memory.
+    #[must_use]
+    pub fn level(self, level: i32) -> Self {
+        Self { level: Some(level), ..self }
     }
 }
 
@@ -263,6 +308,14 @@ words! {
         PeaceOnly "peace_only" "it cannot be used in combat",
         NoPath "no_path" "no path leads there",
         NotYours "not_yours" "that unit takes no orders from this one",
+        Requirement "requirement" "what the ability requires is not true",
+        Charmed "charmed" "the unit is charmed, and fights for another",
+        UnknownName "unknown_name" "the content has no such equipment, talent or statistic",
+        NotOwned "not_owned" "the unit does not have that item or talent",
+        TooMany "too_many" "the unit has every rank of that talent, or is at a limit",
+        StatCycle "stat_cycle" "a statistic would depend on itself",
+        NameTaken "name_taken" "another unit has that name",
+        TeamInUse "team_in_use" "the team still has units, or is one of the content's",
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::defs::{Definitions, Gambits};
+use crate::defs::{Defined, Definitions, Gambits};
 use crate::event::{EventKind, Field, Origin, Saying};
 use crate::id::{
     AbilityId, AuraId, FactionId, HostEffectId, KindId, Millis, PhaseId, ResourceId, SchoolId,
@@ -27,6 +27,44 @@ use crate::space::Space;
 #[doc(alias = "GameData", alias = "database")]
 #[derive(Clone, Debug)]
 pub struct Content(pub(crate) Arc<Definitions>);
+
+/// Abilities, auras, equipment or talents to add to a running world. Get one from
+/// `holdthreat::compile_definition`, and pass it to [`World::define`](crate::World::define).
+#[derive(Clone, Debug)]
+pub struct Definition {
+    base: Content,
+    /// `base` with the additions. Every id of `base` means the same in it.
+    pub(crate) extended: Content,
+}
+
+impl Definition {
+    #[doc(hidden)]
+    pub fn new(base: &Content, extended: Content) -> Self {
+        Self { base: base.clone(), extended }
+    }
+
+    /// The TOML that it was compiled from.
+    #[doc(hidden)]
+    pub fn text(&self) -> &str {
+        self.extended.0.defined.last().map_or("", |defined| &defined.text)
+    }
+
+    /// The content that a world with `content` has after this definition. `None` if it was compiled
+    /// against other content.
+    pub(crate) fn applied_to<'a>(&'a self, content: &'a Content) -> Option<&'a Content> {
+        if Arc::ptr_eq(&self.base.0, &content.0) {
+            return Some(&self.extended);
+        }
+        // One that adds nothing also fits content to which others have added since.
+        match content.source().strip_prefix(self.base.source())? {
+            "" => Some(&self.extended),
+            added if added.starts_with(Defined::HEADING) => {
+                Arc::ptr_eq(&self.base.0, &self.extended.0).then_some(content)
+            }
+            _ => None,
+        }
+    }
+}
 
 /// An id that [`Content::find`] can look up by name, and [`Content::name`] can turn back into one.
 pub trait Named: Copy + sealed::Sealed {
@@ -136,7 +174,8 @@ impl Content {
 
     /// Iterates over the id of every kind of unit.
     pub fn kinds(&self) -> impl Iterator<Item = KindId> + use<> {
-        self.0.kinds.ids()
+        let defs = self.0.clone();
+        self.0.kinds.ids().filter(move |&id| defs.names.kinds.defines(id))
     }
 
     /// Returns the gambits (the AI priority list) of a kind of unit: those written for it, or else

@@ -111,6 +111,8 @@ ids! {
     /// The id of an aura: a buff, a debuff, a DoT, a shield or crowd control.
     #[doc(alias = "BuffId", alias = "DebuffId", alias = "StatusEffectId")]
     AuraId(u32),
+    /// The id of a group of auras that do not add up.
+    AuraGroupId(u32),
     /// The id of a dispel type, such as poison.
     AuraTypeId(u32),
     /// The id of a behaviour: a set of open-world AI settings.
@@ -123,6 +125,8 @@ ids! {
     GroupId(u32),
     /// The id of a custom effect that the game implements.
     HostEffectId(u32),
+    /// The id of a piece of equipment, or of a talent.
+    ItemId(u32),
     /// The id of a kind of unit (an archetype): one `[units.NAME]` of the content.
     #[doc(alias = "archetype", alias = "UnitType")]
     KindId(u32),
@@ -139,6 +143,8 @@ ids! {
     SchoolId(u32),
     /// The id of a built-in stat or of a named attribute.
     StatId(u32),
+    /// The id of a tag, by which modifiers and procs pick abilities.
+    TagId(u32),
     /// The id of a team: a party, a pack or a patrol.
     #[doc(alias = "pack", alias = "party")]
     TeamId(u32),
@@ -150,6 +156,13 @@ impl TeamId {
     /// The id of the first team that the game adds at run time. It is well above the content's
     /// teams, so that editing the content cannot shift the added ids.
     pub(crate) const FIRST_ADDED: u32 = 1000;
+    /// The low bits of an id, which give the team's slot. The rest count the removed teams that had
+    /// that slot before, so that a stale id never means another team.
+    pub(crate) const SLOT_BITS: u32 = 21;
+
+    pub(crate) fn slot(self) -> u32 {
+        self.0 & ((1 << Self::SLOT_BITS) - 1)
+    }
 
     /// Returns the id as a number, for other languages and for a game's own saves.
     pub fn to_bits(self) -> u32 {
@@ -188,7 +201,12 @@ impl<I: Id, T> List<I, T> {
 impl<I: Id> List<I, String> {
     /// Returns the id of `name`, by a linear search.
     pub fn find(&self, name: &str) -> Option<I> {
-        self.0.iter().position(|known| known == name).map(I::at)
+        self.0.iter().position(|known| known == name).filter(|_| !name.is_empty()).map(I::at)
+    }
+
+    /// Whether `id` has a name. An id that reloaded content no longer defines keeps its place, with none.
+    pub fn defines(&self, id: I) -> bool {
+        self.0.get(id.index()).is_some_and(|name| !name.is_empty())
     }
 }
 

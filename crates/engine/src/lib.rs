@@ -8,6 +8,7 @@
 mod brain;
 mod callout;
 mod capacity;
+mod character;
 mod command;
 mod content;
 mod context;
@@ -15,6 +16,7 @@ mod context;
 pub mod defs;
 mod event;
 mod explanation;
+mod hosted;
 mod id;
 mod invariant;
 pub mod limits;
@@ -31,19 +33,22 @@ mod step;
 mod systems;
 pub mod tactics;
 mod thinking;
+mod tooltip;
 mod view;
 mod word;
 mod world;
 
 pub use callout::{Advice, Callout};
+pub use character::{Character, CharacterError, Import};
 pub use command::{Change, Command, Intent, Order, Politics, Refusal, Spawn};
-pub use content::{Content, Named};
-pub use defs::{Gambits, Rank, Relation, Role, Stance};
+pub use content::{Content, Definition, Named};
+pub use defs::{Gambits, Item, Rank, Relation, Role, Stance};
 pub use event::{Calm, Cause, Ending, Event, EventKind, Field, Origin, Outcome, Saying, Stop};
 pub use explanation::{
     Errand, Explanation, Hitch, Motive, Score, Scruple, Snag, Steering, Verdict,
 };
 pub use holdthreat_threat::Reason;
+pub use hosted::HostedWorld;
 pub use id::{
     AbilityId, AuraId, FactionId, HostEffectId, KindId, Millis, PhaseId, ResourceId, SchoolId,
     TeamId, UnitId, VariableId,
@@ -54,6 +59,7 @@ pub use save::{Save, seal};
 pub use setup::Setup;
 pub use space::{Footprint, Heading, OpenGround, Point, Shape, Space};
 pub use step::Within;
+pub use tooltip::{AmountKind, Tooltip, TooltipAmount};
 pub use view::{AuraView, CastView, OpponentView, ResourceView, UnitView, Walk, ZoneView};
 #[doc(hidden)]
 pub use word::Sealed;

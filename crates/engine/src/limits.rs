@@ -56,6 +56,21 @@ pub const CROWD: usize = 16;
 pub const HELP_CALL_DIVISOR: usize = 4;
 /// The largest amount of health, damage or healing.
 pub const AMOUNT: i64 = 1_000_000_000_000;
+/// The longest time that a formula or a modifier can give a cast, a cooldown or an aura, in
+/// milliseconds: a year.
+pub const DURATION: Millis = 365 * 24 * 3_600_000;
+/// The highest level.
+pub const LEVEL: i32 = 10_000;
+/// The most items, talents, learnt abilities or own statistics that one unit can be given, of each.
+pub const SHEET_ENTRIES: usize = 1024;
+/// The most parts, and the most modifiers of each sort, that a rolled item can have.
+pub const ITEM_PARTS: usize = 64;
+/// The most characters in a name that the game gives a unit or an item.
+pub const NAME: usize = 200;
+/// The most units that get credit for one death.
+pub const CONTRIBUTORS: usize = 1000;
+/// The largest exported character, in bytes.
+pub const CHARACTER_BYTES: usize = 16 << 20;
 /// The largest coordinate, in metres.
 pub const COORDINATE: f32 = 100_000.0;
 /// The most gambits in one list, triggers in one script, and waypoints in a route from the host.

@@ -2,15 +2,18 @@
 //! content's arena.
 
 use crate::brain::ThinkOutput;
+use crate::character::{Arrival, Import};
 use crate::command::{Change, Command, Politics, Refusal, Spawn};
+use crate::content::{Content, Definition};
 use crate::context::Context;
 use crate::event::Event;
-use crate::id::{Millis, UnitId};
+use crate::id::{FactionId, Millis, TeamId, UnitId, VariableId};
 use crate::limits;
 use crate::operation::{Created, Operation, WorldChange};
 use crate::query::drift;
+use crate::space::{Point, Space};
 use crate::state::State;
-use crate::systems::{commands, factions, host_changes, movement, outcome, resolve, zones};
+use crate::systems::{commands, factions, host_changes, movement, outcome, resolve, teams, zones};
 use crate::thinking;
 
 /// A world borrowed together with the game's own level (a [`Space`](crate::Space)), for one call.
@@ -34,7 +37,8 @@ use crate::thinking;
 #[doc(alias = "WorldWithLevel", alias = "level", alias = "navmesh", alias = "line of sight")]
 #[must_use]
 pub struct Within<'w, 's> {
-    pub(crate) ctx: Context<'s>,
+    pub(crate) content: &'w mut Content,
+    pub(crate) space: Option<&'s dyn Space>,
     pub(crate) state: &'w mut State,
     pub(crate) thought: &'w mut ThinkOutput,
 }
@@ -51,7 +55,11 @@ pub(crate) enum EarlyStop {
 impl<'w> Within<'w, '_> {
     /// Like [`World::command`](crate::World::command), but using the game's level.
     pub fn command(self, unit: UnitId, command: Command) -> Result<(), Refusal> {
-        commands::execute(&self.ctx, self.state, unit, command)
+        let ctx = &Context::new(&self.content.0, self.space, self.state.units.hosted);
+        match self.state.units.get(unit).and_then(|unit| unit.combat().charm) {
+            Some(charm) if charm.played => Err(Refusal::Charmed),
+            _ => commands::execute(ctx, self.state, unit, command),
+        }
     }
 
     /// Like [`World::change`](crate::World::change), but using the game's level.
@@ -69,6 +77,46 @@ impl<'w> Within<'w, '_> {
         self.apply_host_change(|ctx, state| factions::apply(ctx, state, change))
     }
 
+    /// Like [`World::import`](crate::World::import), but using the game's level.
+    pub fn import(self, import: Import) -> Result<UnitId, Refusal> {
+        let Import { character, team, at, facing, name } = &import;
+        let Self { content, space, state, thought } = self;
+        resolve::run_queues(&Context::new(&content.0, space, state.units.hosted), state);
+        let extended = character.definition().applied_to(content).ok_or(Refusal::BadValue)?.clone();
+        let arrival = Arrival { team: *team, at: *at, facing: *facing, name: name.as_deref() };
+        let name = character.check_arrival(&extended.0, state, arrival)?;
+        *content = extended;
+        Within { content, space, state, thought }.apply_host_change(|ctx, state| {
+            Ok(character.arrive(ctx, state, Arrival { name, ..arrival }))
+        })
+    }
+
+    /// Like [`World::set_route`](crate::World::set_route), but using the game's level.
+    pub fn set_route(self, team: TeamId, route: &[Point]) -> Result<(), Refusal> {
+        self.apply_host_change(|ctx, state| teams::set_route(ctx, state, team, route))
+    }
+
+    /// Like [`World::remove_team`](crate::World::remove_team), but using the game's level.
+    pub fn remove_team(self, team: TeamId) -> Result<(), Refusal> {
+        self.apply_host_change(|ctx, state| teams::remove(ctx, state, team))
+    }
+
+    /// [`World::add_team`](crate::World::add_team), which asks the level nothing.
+    pub fn add_team(self, faction: Option<FactionId>, route: &[Point]) -> Result<TeamId, Refusal> {
+        teams::add(&self.content.0, self.state, faction, route)
+    }
+
+    /// [`World::set_variable`](crate::World::set_variable), which asks the level nothing.
+    pub fn set_variable(self, variable: VariableId, value: f64) -> Result<(), Refusal> {
+        host_changes::set_variable(&self.content.0, self.state, variable, value)
+    }
+
+    /// [`World::define`](crate::World::define), which asks the level nothing.
+    pub fn define(self, definition: &Definition) -> Result<(), Refusal> {
+        *self.content = definition.applied_to(self.content).ok_or(Refusal::BadValue)?.clone();
+        Ok(())
+    }
+
     /// Carries out any `Operation`, and returns the unit or team that it created, if any.
     #[doc(hidden)]
     pub fn apply(self, operation: Operation) -> Result<Created, Refusal> {
@@ -80,11 +128,16 @@ impl<'w> Within<'w, '_> {
             }
             Operation::World(WorldChange::Realign(change)) => self.realign(change)?,
             Operation::World(WorldChange::AddTeam(faction, route)) => {
-                return host_changes::add_team(&self.ctx, self.state, faction, &route)
-                    .map(Created::Team);
+                return self.add_team(faction, &route).map(Created::Team);
             }
             Operation::World(WorldChange::Variable(variable, value)) => {
-                host_changes::set_variable(&self.ctx, self.state, variable, value)?
+                self.set_variable(variable, value)?
+            }
+            Operation::World(WorldChange::RemoveTeam(team)) => self.remove_team(team)?,
+            Operation::World(WorldChange::Route(team, route)) => self.set_route(team, &route)?,
+            Operation::World(WorldChange::Define(definition)) => self.define(&definition)?,
+            Operation::World(WorldChange::Import(import)) => {
+                return self.import(import).map(Created::Unit);
             }
         }
         Ok(Created::Nothing)
@@ -107,14 +160,16 @@ impl<'w> Within<'w, '_> {
         self,
         change: impl FnOnce(&Context, &mut State) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        resolve::run_queues(&self.ctx, self.state);
-        change(&self.ctx, self.state).inspect(|_| resolve::run_queues(&self.ctx, self.state))
+        let ctx = &Context::new(&self.content.0, self.space, self.state.units.hosted);
+        resolve::run_queues(ctx, self.state);
+        change(ctx, self.state).inspect(|_| resolve::run_queues(ctx, self.state))
     }
 
     /// Advances the world by `time`, or until the end of the first step that meets `stop`, and
     /// returns the events.
     pub(crate) fn run(self, time: Millis, stop: EarlyStop) -> &'w [Event] {
-        let Self { ref ctx, state, thought } = self;
+        let Self { content, space, state, thought } = self;
+        let ctx = &Context::new(&content.0, space, state.units.hosted);
         let until = state.now + time.clamp(0, limits::ADVANCE);
         if !std::mem::take(&mut state.keeps_results) {
             state.forget_returned_events();

@@ -1,9 +1,10 @@
 //! The AI update loop: gives each awake unit its turn to think, and puts idle units to sleep.
 
+use std::sync::Arc;
+
 use crate::brain::{self, ThinkOutput};
 use crate::context::Context;
-use crate::defs::Controls;
-use crate::defs::{Behaviour, Control};
+use crate::defs::{Behaviour, Control, Controls, Loadout};
 use crate::id::UnitId;
 use crate::query::cast_checks;
 use crate::state::{State, Timer, prefetch};
@@ -100,7 +101,11 @@ fn think(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput
         let unit = &mut state.units[id];
         unit.brain = thought.brain;
         state.think_cost += thought.cost;
-        if thought.fired != 0 && unit.combat().gambits.is_none() {
+        // The lines that have fired are kept by kind, so they count only for the kind's own list.
+        let has_kinds_gambits = |own: &Arc<Loadout>| {
+            Arc::ptr_eq(&own.gambits.lines, &ctx.kinds[unit.kind].loadout.gambits.lines)
+        };
+        if thought.fired != 0 && unit.own_loadout.as_ref().is_none_or(has_kinds_gambits) {
             state.kind_counts[unit.kind].fired |= thought.fired;
         }
         if !thought.commands.is_empty() {

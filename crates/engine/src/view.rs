@@ -3,7 +3,9 @@
 use holdthreat_threat::Reason;
 
 use crate::callout::Callout;
-use crate::defs::{Controls, Definitions, Gambits, Id, Rank, Relation, Role, Stance};
+use crate::defs::{
+    Controls, Definitions, Gambits, Id, Item, Loadout, Rank, Relation, Role, Stance,
+};
 use crate::event::Cause;
 use crate::event::Origin;
 use crate::id::{
@@ -12,10 +14,11 @@ use crate::id::{
 };
 use crate::query::formula::{ready_at, seconds};
 use crate::query::{
-    aggro_range, alliances, cast_checks, drift, leash, relations, tasks, threat_candidates,
+    aggro_range, alliances, cast_checks, drift, leash, names, relations, tasks, threat_candidates,
 };
 use crate::space::{Footprint, Heading, Point};
-use crate::state::{Label, Motion, State, Unit};
+use crate::state::{Motion, State, Unit};
+use crate::tooltip::{self, Tooltip};
 
 /// A read-only view of one unit's current state. Get one from [`World::unit`](crate::World::unit).
 ///
@@ -80,6 +83,8 @@ pub struct AuraView {
     pub ends: Option<Millis>,
     /// For an aura that is a tether, the unit at its other end.
     pub tether: Option<UnitId>,
+    /// For a shield, the damage that it can still absorb.
+    pub absorb: i64,
 }
 
 /// One entry of a unit's threat table: another unit that it is hostile to.
@@ -143,15 +148,62 @@ impl<'a> UnitView<'a> {
         self.unit.id
     }
 
-    /// The unit's name in the content. A unit that was spawned later is named by its kind and a
-    /// number, such as `archer#2`.
+    /// The unit's name in the content, or the one that the game has [given](crate::Change::Name) it. A
+    /// unit that was spawned later is named by its kind and a number, such as `archer#2`.
     pub fn name(self) -> String {
-        match self.unit.label {
-            Label::Member(index) => {
-                self.defs.teams[self.unit.team].members[index as usize].name.clone()
-            }
-            Label::Number(number) => format!("{}#{number}", self.defs.names.kinds[self.unit.kind]),
-        }
+        names::of(self.defs, self.state, self.unit)
+    }
+
+    /// The unit's level.
+    pub fn level(self) -> i32 {
+        self.unit.loadout(self.defs).level
+    }
+
+    /// The items that the unit has equipped.
+    #[doc(alias = "gear", alias = "items")]
+    pub fn equipment(self) -> Vec<Item> {
+        let own = self.unit.loadout(self.defs).sheet.equipment.clone();
+        own.unwrap_or_else(|| self.defs.kinds[self.unit.kind].usual_equipment(&self.defs.names))
+    }
+
+    /// The names of the unit's talents, once for each rank.
+    pub fn talents(self) -> Vec<String> {
+        let own = self.unit.loadout(self.defs).sheet.talents.clone();
+        own.unwrap_or_else(|| self.defs.kinds[self.unit.kind].usual_talents(&self.defs.names))
+    }
+
+    /// What an ability would cost and do if the unit cast it now, which it need not have learnt. With
+    /// a `target`, the amounts are after that unit's defences. `None` if there is no such ability or unit.
+    #[doc(alias = "spell_info", alias = "describe")]
+    pub fn tooltip(self, ability: AbilityId, target: Option<UnitId>) -> Option<Tooltip> {
+        let Self { defs, state, unit } = self;
+        let target = target.map_or(Some(None), |id| state.units.get(id).map(Some))?;
+        let is_known =
+            |it: &Loadout| it.abilities.iter().chain(&it.attack).any(|&it| it == ability);
+        // Modifiers are applied only to abilities that a unit has, so a copy of the unit learns this one.
+        let loadout = Some(unit.loadout(defs)).filter(|_| defs.names.abilities.defines(ability))?;
+        let pupil = (!is_known(loadout)).then(|| {
+            let (mut pupil, mut sheet) = (unit.clone(), loadout.sheet.clone());
+            sheet.learnt.push(defs.names.abilities[ability].clone());
+            pupil.set_loadout(Some(
+                Loadout::build(defs, &defs.kinds[unit.kind], sheet, None).0.into(),
+            ));
+            pupil.refresh_stats(defs);
+            pupil
+        });
+        Some(tooltip::of(defs, state, pupil.as_ref().unwrap_or(unit), ability, target))
+    }
+
+    /// The unit that first damaged this one in its present fight, or that one's owner. Games often give
+    /// it the kill. [`Credited`](crate::EventKind::Credited) events report everyone's part at the death.
+    #[doc(alias = "tap", alias = "tagged")]
+    pub fn first_attacker(self) -> Option<UnitId> {
+        self.unit.combat().credit.first().filter(|first| first.damage > 0).map(|first| first.unit)
+    }
+
+    /// The unit that has charmed this one. Meanwhile this one is its pet, and in its team.
+    pub fn charmer(self) -> Option<UnitId> {
+        self.unit.combat().charm.and(self.unit.owner)
     }
 
     /// The unit's kind: its entry in the content's `[units]`.
@@ -405,6 +457,7 @@ impl<'a> UnitView<'a> {
         self.unit.combat().auras.iter().map(move |applied| AuraView {
             aura: applied.aura,
             source: applied.source,
+            absorb: applied.absorb,
             stacks: applied.stacks,
             ends: Some(applied.ends).filter(|&ends| ends < NEVER),
             tether: Some(applied.partner.unwrap_or(applied.source)).filter(|&other| {

@@ -1,21 +1,21 @@
 //! Defines `World`, the running simulation, which takes commands and returns events.
 
 use crate::brain::ThinkOutput;
-use crate::command::{Change, Command, Politics, Refusal, Spawn};
-use crate::content::Content;
+use crate::character::{self, Import};
+use crate::command::{Change, Command, Intent, Politics, Refusal, Spawn};
+use crate::content::{Content, Definition};
 use crate::context::Context;
 use crate::defs::Gambits;
 use crate::event::{Event, Outcome};
 use crate::explanation::Explanation;
 use crate::id::{FactionId, KindId, Millis, TeamId, UnitId, VariableId};
-
-use crate::query::drift;
+use crate::query::{cast_checks, drift, names};
 use crate::save::{self, Dropped, Save, SaveError};
 use crate::setup::Setup;
 use crate::space::{Point, Space};
 use crate::state::{State, Unit};
 use crate::step::{EarlyStop, Within};
-use crate::systems::{host_changes, resolve, spawning};
+use crate::systems::{resolve, spawning, teams};
 use crate::view::{UnitView, Walk, ZoneView};
 
 /// The version number of the combat rules. Within one revision, the same content, seed and calls
@@ -92,7 +92,49 @@ impl World {
     /// Like [`within`](Self::within), but the level is optional. `None` uses the content's arena.
     pub fn on<'w: 's, 's>(&'w mut self, space: Option<&'s dyn Space>) -> Within<'w, 's> {
         let Self { content, state, thought } = self;
-        Within { ctx: Context::new(&content.0, space, state.units.hosted), state, thought }
+        Within { content, space, state, thought }
+    }
+
+    /// Checks whether a unit could start a cast at this moment, and changes nothing. A command that is
+    /// refused here only as `Busy` or `GlobalCooldown` may still be queued.
+    #[doc(alias = "is_usable")]
+    pub fn can_cast(&self, unit: UnitId, intent: Intent) -> Result<(), Refusal> {
+        self.can_cast_on(None, unit, intent)
+    }
+
+    /// Like [`can_cast`](Self::can_cast), but on the game's own level if one is given.
+    pub fn can_cast_on(
+        &self,
+        level: Option<&dyn Space>,
+        unit: UnitId,
+        intent: Intent,
+    ) -> Result<(), Refusal> {
+        let ctx = &Context::new(&self.content.0, level, self.state.units.hosted);
+        let unit = self.state.units.get(unit).ok_or(Refusal::UnknownUnit)?;
+        cast_checks::check_now(ctx, &self.state, unit, intent)
+    }
+
+    /// Writes one unit and its summons as text, for `holdthreat::read_character`. It has the unit's level,
+    /// equipment, talents and abilities, its health and resources, and its cooldowns and auras with their
+    /// time left. The unit stays in the world until [`Change::LogOut`].
+    #[doc(alias = "logout", alias = "save_character")]
+    pub fn export(&self, unit: UnitId) -> Result<String, Refusal> {
+        let unit = self.state.units.get(unit).ok_or(Refusal::UnknownUnit)?;
+        Ok(character::export(&self.content.0, &self.state, unit))
+    }
+
+    /// Adds an exported character to the world with its summons, and returns its id. It is refused as
+    /// `BadValue` if the character was read against other content.
+    #[doc(alias = "login")]
+    pub fn import(&mut self, import: Import) -> Result<UnitId, Refusal> {
+        self.on(None).import(import)
+    }
+
+    /// Adds abilities, auras, equipment or talents to the world's [content](Self::content), where they can
+    /// then be found by name. Every id stays valid. It is refused as `BadValue` if the definition was
+    /// compiled against other content.
+    pub fn define(&mut self, definition: &Definition) -> Result<(), Refusal> {
+        self.on(None).define(definition)
     }
 
     /// Asks a unit to act, if the combat rules allow it. The action starts at once, and its effects
@@ -114,13 +156,24 @@ impl World {
     /// Adds an empty team for [`spawn`](Self::spawn) to fill.
     ///
     /// If `route` is not empty, the members patrol it, each keeping the offset from the first
-    /// waypoint that it was spawned with. Teams are never removed, so reuse one that has emptied.
+    /// waypoint that it was spawned with.
     pub fn add_team(
         &mut self,
         faction: Option<FactionId>,
         route: &[Point],
     ) -> Result<TeamId, Refusal> {
-        host_changes::add_team(&self.content.0, &mut self.state, faction, route)
+        self.on(None).add_team(faction, route)
+    }
+
+    /// Removes a team that the game added, once it has no units. Its id is never used again.
+    pub fn remove_team(&mut self, team: TeamId) -> Result<(), Refusal> {
+        self.on(None).remove_team(team)
+    }
+
+    /// Gives a team another patrol route, or with no points takes its route away. Its members walk to
+    /// the new one, and keep their places around the first member.
+    pub fn set_route(&mut self, team: TeamId, route: &[Point]) -> Result<(), Refusal> {
+        self.on(None).set_route(team, route)
     }
 
     /// Changes a team's faction or alliance, or the relation between two factions.
@@ -131,7 +184,7 @@ impl World {
 
     /// Sets a variable for every unit that has no [value of its own](Change::Variable).
     pub fn set_variable(&mut self, variable: VariableId, value: f64) -> Result<(), Refusal> {
-        host_changes::set_variable(&self.content.0, &mut self.state, variable, value)
+        self.on(None).set_variable(variable, value)
     }
 
     /// Advances to the end of the current simulation step (tick). Returns every event not yet
@@ -207,7 +260,7 @@ impl World {
         self.thought.explanations.as_deref().unwrap_or_default()
     }
 
-    /// The content that the world was created from.
+    /// The content that the world was created from, with what has been [defined](Self::define) since.
     pub fn content(&self) -> &Content {
         &self.content
     }
@@ -309,13 +362,15 @@ impl World {
 
     /// Iterates over every team: first the content's, and then those that the game added.
     pub fn teams(&self) -> impl Iterator<Item = TeamId> + use<> {
-        self.state.teams.ids()
+        let ids =
+            self.state.teams.ids().filter(|&id| teams::exists(&self.content.0, &self.state, id));
+        ids.collect::<Vec<_>>().into_iter()
     }
 
-    /// Finds the unit with this [name](UnitView::name). It searches every unit, so keep the id
-    /// instead of calling it each frame.
+    /// Finds the unit with this [name](UnitView::name). One such as `archer#2` takes a search of every
+    /// unit, so keep the id instead of calling this each frame.
     pub fn find(&self, name: &str) -> Option<UnitId> {
-        self.units().find(|unit| unit.name() == name).map(UnitView::id)
+        names::find(&self.content.0, &self.state, name)
     }
 
     /// The telegraphs and lingering areas on the ground.

@@ -33,18 +33,20 @@
 
 pub use holdthreat_content::{
     Encounter, Error as ContentError, Errors as ContentErrors, Migrated, Table, Value, Variant,
-    Warning as ContentWarning, bundled, compile_gambits, load, load_into,
+    Warning as ContentWarning, bundled, compile_definition, compile_gambits, load, load_into,
+    read_character, reload, sign_character, verify_character,
 };
 #[doc(hidden)]
 pub use holdthreat_engine::operation;
 pub use holdthreat_engine::{
-    AbilityId, Advice, AuraId, AuraView, Callout, Calm, CastView, Cause, Change, Command, Content,
-    Dropped, Ending, Errand, Event, EventKind, Explanation, FactionId, Field, Footprint, Gambits,
-    Heading, Hitch, HostEffectId, Intent, KindId, Loss, Millis, Motive, Named, OpenGround,
+    AbilityId, Advice, AmountKind, AuraId, AuraView, Callout, Calm, CastView, Cause, Change,
+    Character, CharacterError, Command, Content, Definition, Dropped, Ending, Errand, Event,
+    EventKind, Explanation, FactionId, Field, Footprint, Gambits, Heading, Hitch, HostEffectId,
+    HostedWorld, Import, Intent, Item, KindId, Loss, Millis, Motive, Named, OpenGround,
     OpponentView, Order, Origin, Outcome, PhaseId, Point, Politics, RULES_REVISION, Rank, Reason,
     Refusal, Relation, ResourceId, ResourceView, Role, SaveError, Saying, SchoolId, Score, Scruple,
-    Setup, Shape, Snag, Space, Spawn, Stance, Steering, Stop, TeamId, UnitId, UnitView, VariableId,
-    Verdict, Walk, Within, Word, World, ZoneView, limits, tactics,
+    Setup, Shape, Snag, Space, Spawn, Stance, Steering, Stop, TeamId, Tooltip, TooltipAmount,
+    UnitId, UnitView, VariableId, Verdict, Walk, Within, Word, World, ZoneView, limits, tactics,
 };
 pub use holdthreat_replay as replay;
 pub use holdthreat_threat as threat;

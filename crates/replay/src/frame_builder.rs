@@ -8,7 +8,7 @@ use crate::digest::{Digest, DigestSum};
 use crate::narration::Narrator;
 use crate::scene::{Frame, NamedEvent, Unit, Zone};
 use crate::snapshot;
-use crate::unit_names::UnitNames;
+use crate::unit_names::{Name, UnitNames};
 
 /// Follows a world from call to call. It reads only the units that the engine lists as changed, so
 /// idle units cost nothing after the first frame.
@@ -16,8 +16,8 @@ use crate::unit_names::UnitNames;
 pub(crate) struct FrameBuilder {
     pub(crate) unit_names: UnitNames,
     narrator: Narrator,
-    /// Every unit as of the last frame, with the digest of its exact state.
-    units: BTreeMap<UnitId, (Unit, Digest)>,
+    /// Every unit as of the last frame, with the digest of its exact state and its name then.
+    units: BTreeMap<UnitId, (Unit, Digest, Name)>,
     check: DigestSum,
     zones: Vec<Zone>,
     /// The events since the last frame.
@@ -65,6 +65,8 @@ impl FrameBuilder {
         let mut frame = Frame { ms: world.now(), events, ..Frame::default() };
         let changed = std::mem::take(&mut self.changed);
         changed.iter().for_each(|&id| self.update_unit(world, id, &mut frame));
+        // A name that has passed to another unit is not gone: that unit's patch has every field.
+        frame.gone.retain(|name| frame.units.iter().all(|unit| unit.0 != *name));
         frame.gone.sort();
         frame.minds = self.narrator.patches(world, &self.unit_names, &changed);
         frame.check = self.check.total().to_string().into();
@@ -87,13 +89,17 @@ impl FrameBuilder {
                 digest.add(name.as_bytes());
                 digest.add_unit(view);
                 self.check.add(digest);
-                let patch = unit.since(self.units.get(&id).map(|before| &before.0));
+                let shown = self.units.get(&id).filter(|before| before.2 == *name);
+                let patch = unit.since(shown.map(|before| &before.0));
                 frame.units.extend(patch.map(|patch| (name.clone(), patch)));
-                self.units.insert(id, (unit, digest))
+                self.units.insert(id, (unit, digest, name.clone()))
             }
-            None => self.units.remove(&id).inspect(|_| frame.gone.push(name.clone())),
+            None => self.units.remove(&id),
         };
-        if let Some((_, digest)) = before {
+        if let Some((_, digest, old_name)) = before {
+            frame
+                .gone
+                .extend((old_name != *name || !self.units.contains_key(&id)).then_some(old_name));
             self.check.remove(digest);
         }
     }

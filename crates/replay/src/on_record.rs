@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use holdthreat_engine::operation::{Created, Operation, WorldChange};
 use holdthreat_engine::{
-    Change, Command, FactionId, Millis, Point, Politics, Refusal, Space, Spawn, TeamId, UnitId,
-    VariableId, World,
+    Change, Command, Definition, FactionId, Import, Millis, Point, Politics, Refusal, Space, Spawn,
+    TeamId, UnitId, VariableId, World,
 };
 
 use crate::recorder::{Recorder, rest_of_step};
@@ -74,6 +74,27 @@ impl<'a, W: Write> OnRecord<'a, W> {
     pub fn spawn(self, spawn: Spawn) -> Result<UnitId, Refusal> {
         let created = self.apply(Operation::World(WorldChange::Spawn(spawn)))?;
         if let Created::Unit(unit) = created { Ok(unit) } else { Err(Refusal::BadValue) }
+    }
+
+    /// [`World::import`].
+    pub fn import(self, import: Import) -> Result<UnitId, Refusal> {
+        let created = self.apply(Operation::World(WorldChange::Import(import)))?;
+        if let Created::Unit(unit) = created { Ok(unit) } else { Err(Refusal::BadValue) }
+    }
+
+    /// [`World::define`].
+    pub fn define(self, definition: &Definition) -> Result<(), Refusal> {
+        self.apply(Operation::World(WorldChange::Define(definition.clone()))).map(drop)
+    }
+
+    /// [`World::remove_team`].
+    pub fn remove_team(self, team: TeamId) -> Result<(), Refusal> {
+        self.apply(Operation::World(WorldChange::RemoveTeam(team))).map(drop)
+    }
+
+    /// [`World::set_route`].
+    pub fn set_route(self, team: TeamId, route: &[Point]) -> Result<(), Refusal> {
+        self.apply(Operation::World(WorldChange::Route(team, route.into()))).map(drop)
     }
 
     /// [`World::realign`].

@@ -50,7 +50,12 @@ pub fn stage(content: &Content) -> Stage {
         bounds: [defs.arena.min, defs.arena.max].map(place),
         obstacles: defs.arena.obstacles.iter().map(obstacle).collect(),
         routes: defs.teams.ids().filter_map(route).collect(),
-        abilities: defs.abilities.ids().map(ability).collect(),
+        abilities: defs
+            .abilities
+            .ids()
+            .filter(|&id| defs.names.abilities.defines(id))
+            .map(ability)
+            .collect(),
         debuffs: debuffs.map(|id| content.name(id).into()).collect(),
         circle: defs.arena.circle.map(|(centre, radius)| (place(centre), radius)),
         falls: defs.arena.falls,

@@ -27,21 +27,35 @@ impl UnitNames {
     pub fn remove_despawned(&mut self, events: &[Event]) {
         for event in events {
             if let EventKind::Despawned { unit, .. } = event.kind {
-                self.names.remove(&unit).and_then(|name| self.ids.remove(&name));
+                self.remove(unit);
             }
         }
     }
 
-    /// Adds the units that spawn in `events`.
+    /// Adds the units that spawn in `events`, and follows those that are renamed.
     pub fn add_spawned(&mut self, world: &World, events: &[Event]) {
         for event in events {
-            if let EventKind::Spawned { unit, .. } = event.kind
-                && !self.names.contains_key(&unit)
-                && let Some(name) = world.unit(unit).map(|view| Name::from(view.name()))
-            {
+            let view = match event.kind {
+                EventKind::Spawned { unit, .. } if !self.names.contains_key(&unit) => {
+                    world.unit(unit)
+                }
+                EventKind::Renamed { unit, .. } => world.unit(unit),
+                _ => None,
+            };
+            let Some(view) = view else { continue };
+            let (unit, name) = (view.id(), Name::from(view.name()));
+            self.remove(unit);
+            // A unit that has logged out leaves its name to one that logs in under it.
+            if !view.is_despawned() || !self.ids.contains_key(&name) {
                 self.ids.insert(name.clone(), unit);
-                self.names.insert(unit, name);
             }
+            self.names.insert(unit, name);
+        }
+    }
+
+    fn remove(&mut self, unit: UnitId) {
+        if let Some(name) = self.names.remove(&unit).filter(|name| self.id(name) == Some(unit)) {
+            self.ids.remove(&name);
         }
     }
 

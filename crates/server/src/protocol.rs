@@ -271,7 +271,7 @@ vocabulary! {
         Malformed, "malformed", "that is no command, or a field of it is missing or of the wrong type";
         OutOfOrder, "out_of_order", "`seq` must be higher than that of the message before";
         NotRunning, "not_running", "no fight is under way";
-        BadGambits, "bad_gambits", "the gambits have errors, or are past a limit";
+        BadContent, "bad_gambits", "the gambits have errors, or are past a limit";
         AlreadyJoined, "already_joined", "this connection has a seat already";
         JoinFirst, "join_first", "the first message must be a join";
         Protocol, "protocol", "this server speaks version 1 of the protocol";

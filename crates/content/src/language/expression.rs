@@ -163,6 +163,7 @@ impl Parser {
         let is_free = facts::content_value(names, word).is_none();
         Ok(Parsed::from(match (word, Subject::named(word).filter(|_| is_free)) {
             ("hits", _) if is_free => keyword(Expr::Hits),
+            ("spent", _) if is_free => keyword(Expr::Spent),
             ("distance", _) if called => distance_between(tokens)?,
             ("always", _) => keyword(Expr::Number(1.0)),
             ("time", _) => keyword(Expr::Time),

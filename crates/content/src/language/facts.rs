@@ -24,13 +24,14 @@ const SIMPLE_FACTS: [(&str, Fact); 12] = [
     ("threat", Fact::Threat),
 ];
 
-const CONTROL_STATES: [(&str, Control); 6] = [
+const CONTROL_STATES: [(&str, Control); 7] = [
     ("stunned", Control::Stun),
     ("rooted", Control::Root),
     ("silenced", Control::Silence),
     ("slowed", Control::Slow),
     ("feared", Control::Fear),
     ("asleep", Control::Sleep),
+    ("charmed", Control::Charm),
 ];
 
 /// The reserved words of the language, which cannot name a resource, an attribute or a variable.
@@ -77,7 +78,7 @@ pub(crate) const RESERVED: [&str; 39] = [
 ];
 
 /// The words of the language that content may also use as names. Its own meaning then wins.
-const UNRESERVED: [&str; 10] = [
+const UNRESERVED: [&str; 11] = [
     "behind",
     "expected_damage",
     "facing",
@@ -87,6 +88,7 @@ const UNRESERVED: [&str; 10] = [
     "in_front",
     "needs_defence",
     "partner",
+    "spent",
     "threat_rank",
 ];
 
@@ -139,8 +141,7 @@ pub(super) fn fact(tokens: &mut Tokens, subject: Option<Subject>) -> Result<Expr
             about(Fact::NeedsDefence(argument(tokens, time)?))
         }
         _ => about(simple_fact(names, word).unwrap_or_else(|| {
-            let maxima: Vec<_> = names.resources.iter().map(|name| format!("max_{name}")).collect();
-            let known = [&*names.resources, &*names.stats, &*names.variables, &*maxima]
+            let known = [&*names.resources, &*names.stats, &*names.variables]
                 .into_iter()
                 .flatten()
                 .map(String::as_str);
@@ -168,7 +169,7 @@ fn simple_fact(names: &Names, word: &str) -> Option<Fact> {
 pub(super) fn content_value(names: &Names, word: &str) -> Option<Fact> {
     let most = || names.resources.find(word.strip_prefix("max_")?).map(Fact::MaxResource);
     (names.resources.find(word).map(Fact::Resource))
-        .or(names.stats.find(word).map(Fact::Stat))
+        .or(names.stats.find(word).filter(|&id| !names.is_maximum(id)).map(Fact::Stat))
         .or(names.variables.find(word).map(Fact::Variable))
         .or_else(most)
 }

@@ -1,17 +1,28 @@
 //! Reads abilities, and the resources that they cost.
 
-use holdthreat_engine::defs::{Ability, Chain, Channel, Resource, TargetType, profile};
+use holdthreat_engine::defs::{Ability, Chain, Channel, Expr, Resource, TargetType, profile};
 
 use super::areas::AREA;
-use super::compound::ByName;
+use super::compound::{ByName, list};
 use super::effects::Effects;
-use super::form::Record;
-use super::formulas::{COST, PerSecond};
+use super::form::{Keys, Record};
+use super::formulas::{COST, Condition, PerSecond, TimeOrFormula};
 use super::numbers::{FACTOR, METRES, Number, PERIOD, SHARE, SIGNED, TIME, Whole};
-use super::words::{Flag, GROUP, SCHOOL, Text, word};
+use super::words::{Flag, GROUP, SCHOOL, TAG, Text, word};
 
 pub(crate) const ABILITY_KEYS: Record<Ability> = Record::new("ability", "an ability", |keys, a| {
     keys.get("about", Text, "A note for designers. It has no effect on play.");
+    keys.declare(
+        "like",
+        list(Text),
+        "Other abilities to inherit keys from, as a higher rank of a spell does.",
+    );
+    keys.set(
+        "tags",
+        &mut a.tags,
+        list(TAG),
+        "Any names, by which a `modify` or a proc can pick the ability.",
+    );
     a.target = keys.get(
         "target",
         word(),
@@ -43,7 +54,13 @@ pub(crate) const ABILITY_KEYS: Record<Ability> = Record::new("ability", "an abil
         "The ability's school. Unless set, `physical`, which armour reduces and silence \
          does not block.",
     );
-    keys.set("cast", &mut a.cast, TIME, "The cast time. With 0, the ability is instant.");
+    let (mut cast, mut cooldown) = Default::default();
+    keys.set(
+        "cast",
+        &mut cast,
+        TimeOrFormula(TIME),
+        "The cast time. With 0, the ability is instant.",
+    );
     a.channel = keys.get(
         "channel",
         CHANNEL,
@@ -64,11 +81,12 @@ pub(crate) const ABILITY_KEYS: Record<Ability> = Record::new("ability", "an abil
     );
     keys.set(
         "cooldown",
-        &mut a.cooldown,
-        TIME,
+        &mut cooldown,
+        TimeOrFormula(TIME),
         "The cooldown, or with `charges` the time for one to come back. For an \
          auto-attack, the time between swings.",
     );
+    ((a.cast, a.cast_formula), (a.cooldown, a.cooldown_formula)) = (cast, cooldown);
     a.cooldown_from = keys.get(
         "cooldown_from",
         word(),
@@ -87,13 +105,12 @@ pub(crate) const ABILITY_KEYS: Record<Ability> = Record::new("ability", "an abil
         Flag,
         "`true` always starts the global cooldown; `false` neither starts it nor waits for it.",
     );
-    keys.set(
-        "cost",
-        &mut a.cost,
-        COST,
-        "The resource cost, which is paid when the cast finishes. A plain percentage is \
-         of the caster's maximum.",
-    );
+    cost(keys, a);
+    a.requires = keys.get("requires", Condition, "A condition, such as `target.health < 20%`. Unless it holds, the cast is refused as `requirement`.");
+    a.melee = keys.get("melee", Flag, "Whether the ability is a melee blow, which can be parried and blocked. Unless set, it is one \
+         if it has melee range (or up to twice that, if physical), and no `area` or `projectile`.");
+    keys.set("next_swing", &mut a.next_swing, Flag, "Whether the ability waits for the caster's next auto-attack and replaces it. It is paid for \
+         then, and ignores the global cooldown.");
     a.only = keys.get("only", word(), "Restricts the ability to use in combat, or out of combat.");
     a.projectile = keys
         .get(
@@ -139,7 +156,17 @@ pub(crate) const ABILITY_KEYS: Record<Ability> = Record::new("ability", "an abil
         "an ability has a `chain` or an `area`, not both",
     );
     keys.ensure(
-        a.charges == 1 || a.cooldown > 0,
+        !a.next_swing || (a.cast == 0 && a.cast_formula.is_none() && a.channel.is_none()),
+        "next_swing",
+        "an ability that replaces a swing cannot have a `cast` or a `channel`",
+    );
+    keys.ensure(
+        a.charges == 1 || a.cooldown_formula.iter().all(Expr::reads_only_stats),
+        "cooldown",
+        "with `charges`, this formula can read only `level`, statistics and attributes",
+    );
+    keys.ensure(
+        a.charges == 1 || a.cooldown > 0 || a.cooldown_formula.is_some(),
         "charges",
         "charges need a `cooldown` to come back on",
     );
@@ -164,6 +191,27 @@ pub(crate) const ABILITY_KEYS: Record<Ability> = Record::new("ability", "an abil
     );
 });
 
+fn cost(keys: &mut Keys, ability: &mut Ability) {
+    let costs = keys.get(
+        "cost",
+        COST,
+        "The resource cost, which is paid when the cast finishes. A plain percentage is of the caster's \
+         maximum. With a range, the cast needs `min` and takes all that the caster has up to `max`, \
+         which its formulas read as `spent`.",
+    );
+    for (resource, amount) in costs.into_iter().flatten() {
+        ability.cost.push((resource, amount.min));
+        if let Some(most) = amount.max {
+            keys.ensure(
+                ability.spends_up_to.is_none(),
+                "cost",
+                "only one of the costs can be a range",
+            );
+            ability.spends_up_to = Some((resource, most));
+        }
+    }
+}
+
 const CHANNEL: Record<Channel> = Record::new("channel", "a channel", |keys, channel| {
     keys.need(
         "duration",
@@ -177,6 +225,12 @@ const CHANNEL: Record<Channel> = Record::new("channel", "a channel", |keys, chan
         Whole(1, 1000),
         "How many times the ability's effects apply. The ticks are evenly spaced, and the \
          last is at the end.",
+    );
+    keys.set(
+        "needs_sight",
+        &mut channel.needs_sight,
+        Flag,
+        "Whether each tick needs line of sight. If not, only the start of the channel does.",
     );
 });
 

@@ -1,25 +1,25 @@
-//! Reads auras and equipment, with their stat modifiers and immunities.
+//! Reads auras.
 
-use holdthreat_engine::defs::{Aura, Control, Id, Immunity, Modifier, Proc, ShieldedSide, StatId};
-use holdthreat_engine::{Heading, Word};
-use serde_json::{Value as Json, json};
+use holdthreat_engine::Heading;
+use holdthreat_engine::defs::{Aura, Control, ShieldedSide};
 
-use super::compound::{ByName, list};
+use super::compound::list;
 use super::effects::{Effects, PROC};
-use super::form::{Form, Keys, Reader, Record, Schemas};
-use super::formulas::HEALTH_ROLL;
-use super::numbers::{Degrees, FACTOR, Number, PERIOD, SIGNED, Time, Whole};
-use super::words::{AURA_TYPE, Flag, SCHOOL, STAT, Text, word};
-use crate::errors::Error;
-use crate::tree::Node;
+use super::form::{Keys, Record};
+use super::formulas::{FRACTION, HEALTH_ROLL, TimeOrFormula};
+use super::modifiers::{Immunities, Modifiers, modifiers};
+use super::numbers::{Degrees, Number, PERIOD, SHARE, Time, Whole};
+use super::words::{AURA_GROUP, AURA_TYPE, Flag, SCHOOL, Schools, Text, word};
 
 pub(crate) const AURA_KEYS: Record<Aura> = Record::new("aura", "an aura", |keys, a| {
     keys.get("about", Text, "A note for designers. It has no effect on play.");
-    a.duration = keys.get(
+    keys.declare("like", list(Text), "Other auras to inherit keys from, as a higher rank does.");
+    let duration = keys.get(
         "duration",
-        Time(1),
+        TimeOrFormula(Time(1)),
         "How long the aura lasts. Unless set, it stays until something removes it.",
     );
+    (a.duration, a.duration_formula) = duration.map_or((None, None), |it| (Some(it.0), it.1));
     keys.set(
         "max_stacks",
         &mut a.max_stacks,
@@ -70,10 +70,13 @@ pub(crate) const AURA_KEYS: Record<Aura> = Record::new("aura", "an aura", |keys,
         Effects,
         "Effects that happen to the unit when the aura is dispelled. They count as the caster's.",
     );
-    a.modifiers = modifiers(keys);
+    Modifiers { fixed: a.modifiers, add_formulas: a.add_formulas, modify: a.modify } =
+        modifiers(keys, FRACTION);
+    keys.set("snapshot", &mut a.snapshot, Flag, "Whether the aura keeps the statistics that its caster had when it was applied. If not, each \
+         tick uses the caster's current ones.");
+    grouping(keys, a);
     keys.set("procs", &mut a.procs, list(PROC), "Procs that a unit has while the aura is on it.");
-    a.absorb =
-        keys.get("absorb", HEALTH_ROLL, "Makes the aura a shield that absorbs this much damage.");
+    protection(keys, a);
     a.control = keys.get("control", word(), "Makes the aura crowd control (CC) of this kind.");
     keys.set(
         "diminishes",
@@ -154,7 +157,8 @@ pub(crate) const AURA_KEYS: Record<Aura> = Record::new("aura", "an aura", |keys,
         "`every` needs `effects` to repeat",
     );
     keys.ensure(
-        a.every.zip(a.duration).is_none_or(|(every, lasts)| every <= lasts),
+        a.duration_formula.is_some()
+            || a.every.zip(a.duration).is_none_or(|(every, lasts)| every <= lasts),
         "every",
         "it would run out before its first tick",
     );
@@ -169,7 +173,7 @@ pub(crate) const AURA_KEYS: Record<Aura> = Record::new("aura", "an aura", |keys,
         "only a `control` with a `duration` diminishes",
     );
     keys.ensure(
-        a.control != Some(Control::Slow) || !a.modifiers.is_empty(),
+        a.control != Some(Control::Slow) || a.has_modifiers(),
         "control",
         "say how slow, as in `multiply = { speed = \"50%\" }`",
     );
@@ -179,6 +183,58 @@ pub(crate) const AURA_KEYS: Record<Aura> = Record::new("aura", "an aura", |keys,
         "`swap_at` is more than `max_stacks`",
     );
 });
+
+/// Reads the keys that say how an aura combines with others.
+fn grouping(keys: &mut Keys, aura: &mut Aura) {
+    aura.group = keys.get("group", AURA_GROUP, "Any name. Of the auras of one group on a unit, only the strongest counts. The others run on, \
+         and count again when it ends.");
+    aura.strength = keys.get(
+        "strength",
+        FRACTION,
+        "The aura's strength within its `group`. Unless set, it follows from what the aura does.",
+    );
+    aura.exclusive = keys.get(
+        "exclusive",
+        AURA_GROUP,
+        "Any name. The aura ends the caster's other auras on that unit which have the same one, as \
+         a stance does.",
+    );
+    keys.ensure(
+        keys.has("group") || !keys.has("strength"),
+        "strength",
+        "`strength` needs a `group`",
+    );
+}
+
+/// Reads the keys that take damage off the aura's bearer.
+fn protection(keys: &mut Keys, aura: &mut Aura) {
+    aura.absorb =
+        keys.get("absorb", HEALTH_ROLL, "Makes the aura a shield that absorbs this much damage.");
+    keys.set(
+        "reflect",
+        &mut aura.reflect,
+        SHARE,
+        "The percentage of the damage to the unit that its attacker takes instead.",
+    );
+    keys.set(
+        "share",
+        &mut aura.share,
+        SHARE,
+        "The percentage of the damage to the unit that the aura's caster takes instead.",
+    );
+    keys.set(
+        "absorbs",
+        &mut aura.absorbs,
+        Schools,
+        "The schools that `absorb`, `reflect` and `share` act on. Unless set, all.",
+    );
+    let protects = ["absorb", "reflect", "share"].iter().any(|key| keys.has(key));
+    keys.ensure(
+        protects || !keys.has("absorbs"),
+        "absorbs",
+        "`absorbs` needs an `absorb`, a `reflect` or a `share`",
+    );
+}
 
 const SHIELDED: Record<ShieldedSide> = Record::new("shielded", "a shielded side", |keys, side| {
     let mut angle = 90.0;
@@ -191,112 +247,3 @@ const SHIELDED: Record<ShieldedSide> = Record::new("shielded", "a shielded side"
         "The degrees from where the unit faces to the middle of the shield: 180 is its back.",
     );
 });
-
-/// Something that a unit wears or carries.
-#[derive(Default)]
-pub(crate) struct Equipment {
-    pub(crate) modifiers: Vec<Modifier>,
-    pub(crate) procs: Vec<Proc>,
-}
-
-pub(crate) const EQUIPMENT_KEYS: Record<Equipment> =
-    Record::new("equipment", "a piece of equipment", |keys, item| {
-        keys.get("about", Text, "A note for designers. It has no effect on play.");
-        item.modifiers = modifiers(keys);
-        keys.set(
-            "procs",
-            &mut item.procs,
-            list(PROC),
-            "Procs that a unit has while this is equipped.",
-        );
-    });
-
-fn modifiers(keys: &mut Keys) -> Vec<Modifier> {
-    let add = keys.get(
-        "add",
-        ByName(STAT, SIGNED),
-        "Flat amounts to add to stats or attributes, such as `{ armour = 500 }`.",
-    );
-    let multiply = keys.get(
-        "multiply",
-        ByName(STAT, FACTOR),
-        "Multipliers on stats or attributes, such as `{ speed = 0.5 }`. They apply after every \
-         `add`.",
-    );
-    check_resistances(keys, "add", add.iter().flatten().copied());
-    let add = add.into_iter().flatten().map(|(stat, add)| Modifier { stat, add, multiply: 1.0 });
-    add.chain(multiply.into_iter().flatten().map(|(stat, multiply)| Modifier {
-        stat,
-        add: 0.0,
-        multiply,
-    }))
-    .collect()
-}
-
-/// Rejects a resistance above 1. Resistances are fractions, so 50 written for 50% would silently
-/// give immunity.
-pub(crate) fn check_resistances(
-    keys: &mut Keys,
-    key: &str,
-    mut values: impl Iterator<Item = (StatId, f64)>,
-) {
-    let wrong = keys.reader().and_then(|reader| {
-        let (names, schools) = (&reader.defs.names.stats, &reader.defs.names.schools);
-        let is_resistance = |stat: StatId| {
-            names[stat]
-                .strip_suffix("_resistance")
-                .is_some_and(|school| schools.find(school).is_some())
-        };
-        values
-            .find(|&(stat, value)| value > 1.0 && is_resistance(stat))
-            .map(|(stat, value)| (names[stat].clone(), value))
-    });
-    if let Some((name, value)) = wrong {
-        keys.ensure(
-            false,
-            key,
-            format!("`{name}` is a share of at most 1; for a percentage, write \"{value}%\""),
-        );
-    }
-}
-
-/// A list of immunities: schools of damage, kinds of crowd control, knockback and taunt.
-pub(crate) struct Immunities;
-
-impl Form for Immunities {
-    type Value = Immunity;
-
-    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Immunity> {
-        let mut immune = Immunity::default();
-        for item in node.items() {
-            let Some(name) = Text.read(reader, item) else { continue };
-            let schools = &reader.defs.names.schools;
-            match (name.as_str(), Control::named(&name), schools.find(&name)) {
-                ("damage", ..) => immune.schools = Immunity::ALL_DAMAGE,
-                ("control", ..) => {
-                    immune.controls =
-                        Control::ALL.iter().fold(immune.controls, |all, &one| all.with(one))
-                }
-                ("knockback", ..) => immune.knockback = true,
-                ("taunt", ..) => immune.taunt = true,
-                (_, Some(control), _) => immune.controls = immune.controls.with(control),
-                (.., Some(school)) => immune.schools |= 1 << school.index(),
-                _ => {
-                    let fixed = ["damage", "control", "knockback", "taunt"]
-                        .into_iter()
-                        .chain(Control::ALL.iter().map(|c| c.name()));
-                    let error = Error::at(&item.span, format!("nothing can be immune to `{name}`"));
-                    let error =
-                        error.suggesting(&name, fixed.chain(schools.iter().map(String::as_str)));
-                    reader.fail::<()>(error);
-                }
-            }
-        }
-        Some(immune)
-    }
-
-    fn schema(&self, _: &mut Schemas) -> Json {
-        let title = "list of `damage`, `control`, `knockback`, `taunt`, a school or one control";
-        json!({ "title": title, "type": ["array", "string"], "items": { "type": "string" } })
-    }
-}

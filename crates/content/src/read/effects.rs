@@ -1,8 +1,8 @@
 //! Reads effects (what an ability, an aura or a trigger does) and procs.
 
 use holdthreat_engine::defs::{
-    Amount, Effect, EffectKind, EffectsId, Facing, GambitTarget, Proc, Recipient, Selector, Summon,
-    ThreatChange, Whose,
+    Amount, Effect, EffectKind, EffectsId, Expr, Facing, GambitTarget, Proc, Recipient, Selector,
+    Summon, ThreatChange, Whose,
 };
 use holdthreat_engine::{Millis, SchoolId, Word, limits};
 use holdthreat_threat::Inherit;
@@ -10,11 +10,11 @@ use serde_json::{Value as Json, json};
 
 use super::compound::{Either, OrOff, list};
 use super::form::{Alternatives, Form, Keys, Reader, Record, Schemas};
-use super::formulas::{Condition, GAIN, HEALTH_ROLL, SIGNED_ROLL};
+use super::formulas::{Condition, GAIN, HEALTH_ROLL, SIGNED_ROLL, or_formula};
 use super::numbers::{Degrees, FACTOR, METRES, Number, Place, Places, SHARE, TIME, Time, Whole};
 use super::words::{
     ABILITY, AURA, AURA_TYPE, FACTION, Flag, HOST_EFFECT, KIND, Keywords, OnlyTrue, PHASE, SCHOOL,
-    Text, word,
+    Schools, TAG, Text, word,
 };
 use crate::language;
 use crate::tree::{Node, Value};
@@ -44,7 +44,9 @@ const THREAT_ACTIONS: &[&str] =
     &["taunt", "fixate", "detaunt", "add_threat", "scale_threat", "wipe_threat", "shift_threat"];
 
 /// The keys that modify an action, each with the actions that it may accompany.
-const QUALIFIERS: [(&str, &[&str]); 9] = [
+const QUALIFIERS: [(&str, &[&str]); 11] = [
+    ("flat", &["damage", "heal"]),
+    ("unique", &["summon"]),
     ("school", &["damage"]),
     ("stacks", &["aura"]),
     ("count", &["summon", "dispel"]),
@@ -59,6 +61,8 @@ const QUALIFIERS: [(&str, &[&str]); 9] = [
 fn effect(keys: &mut Keys, effect: &mut Effect) {
     recipients(keys, effect);
     effect.when = keys.get("when", Condition, "The effect happens only if this condition is true.");
+    keys.set("flat", &mut effect.flat, Flag, "With `damage` or `heal`: the amount skips the caster's multipliers and is never critical, as \
+         suits a share of another hit.");
 
     let Qualifiers { school, stacks, count, lasts, summon, whose, amount } = qualifiers(keys);
     let (threat, time) = (|change| EffectKind::Threat(change, whose), lasts.unwrap_or(0));
@@ -325,7 +329,7 @@ impl Form for Recipients {
 /// The values of the keys in [`QUALIFIERS`].
 struct Qualifiers {
     school: Option<SchoolId>,
-    stacks: u32,
+    stacks: Expr,
     count: Option<u32>,
     lasts: Option<Millis>,
     summon: Summon,
@@ -343,13 +347,18 @@ fn qualifiers(keys: &mut Keys) -> Qualifiers {
         ("everything", Inherit::Everything, "all of its summoner's threat"),
         ("nothing", Inherit::Nothing, "none"),
     ]);
-    let (mut summon, mut stacks) = (Summon::default(), 1);
+    let (mut summon, mut stacks) = (Summon::default(), Expr::Number(1.0));
     let school = keys.get(
         "school",
         SCHOOL,
         "With `damage`: the school of the damage. Unless set, that of the ability or aura.",
     );
-    keys.set("stacks", &mut stacks, Whole(1, 1000), "With `aura`: how many stacks to apply.");
+    keys.set(
+        "stacks",
+        &mut stacks,
+        or_formula(Whole(1, 1000), f64::from),
+        "With `aura`: how many stacks to apply.",
+    );
     let count = keys.get(
         "count",
         Whole(1, limits::SUMMONS_PER_UNIT as u32),
@@ -374,6 +383,12 @@ fn qualifiers(keys: &mut Keys) -> Qualifiers {
         Flag,
         "With `summon`: makes it the caster's pet, which follows and assists the caster. A new \
          pet replaces the old one.",
+    );
+    keys.set(
+        "unique",
+        &mut summon.unique,
+        Flag,
+        "With `summon`: it replaces the caster's earlier summons of its kind, as a totem does.",
     );
     keys.set(
         "inherit",
@@ -449,6 +464,19 @@ pub(crate) const PROC: Record<Proc> = Record::new("proc", "a proc", |keys, proc|
     keys.need("on", &mut proc.on, word(), "The event that triggers the proc.");
     proc.ability =
         keys.get("ability", ABILITY, "Limits the proc to events that this ability caused.");
+    keys.set(
+        "tag",
+        &mut proc.tags,
+        list(TAG),
+        "Limits the proc to abilities with one of these tags.",
+    );
+    keys.set("school", &mut proc.schools, Schools, "Limits the proc to events of these schools.");
+    proc.melee = keys.get(
+        "melee",
+        Flag,
+        "Limits the proc to melee blows, or with `false` to everything else.",
+    );
+    proc.from = keys.get("from", word(), "Limits the proc to one kind of damage or healing.");
     keys.set("chance", &mut proc.chance, SHARE, "The chance to proc each time the event happens.");
     keys.set(
         "cooldown",
@@ -462,11 +490,8 @@ pub(crate) const PROC: Record<Proc> = Record::new("proc", "a proc", |keys, proc|
         Flag,
         "Whether each proc uses up one stack of the aura that it belongs to.",
     );
-    keys.need(
-        "effects",
-        &mut proc.effects,
-        Effects,
-        "What the proc does. Its effects go to the other unit in the event, and their formulas \
-         can use `amount` for the event's damage or healing.",
-    );
+    let about = "What the proc does. Its effects go to the other unit in the event, and their formulas \
+         can use `amount` for the event's damage or healing. So can an aura that it applies.";
+    keys.set("effects", &mut proc.effects, Effects, about);
+    keys.ensure(proc.consumes || keys.has("effects"), "", "`effects` is missing");
 });

@@ -1,12 +1,12 @@
 //! Reads the sections that set up a fight: `rules`, `encounter`, `arena`, `factions` and `teams`.
 
-use holdthreat_engine::defs::{Arena, Encounter, Faction, Obstacle, Rules};
+use holdthreat_engine::defs::{Arena, CombatFormulas, Encounter, Faction, Obstacle, Rules};
 use holdthreat_engine::{FactionId, KindId, Point};
 
 use super::compound::{OneOrMany, OrOff, list, short_for};
 use super::form::Record;
-use super::formulas::Condition;
-use super::numbers::{METRES, Metres, Number, Place, SHARE, SIZE, TIME, Time, Whole};
+use super::formulas::{Condition, FRACTION};
+use super::numbers::{LEVEL, METRES, Metres, Number, Place, SHARE, SIZE, TIME, Time, Whole};
 use super::raid_plans::{PLAN, PlanSpec};
 use super::words::{FACTION, Flag, KIND, TEAM, Text, word};
 use crate::limits;
@@ -111,6 +111,13 @@ pub(crate) const RULES_KEYS: Record<Rules> = Record::new("rules", "the rules", |
         TIME,
         "How long after the crowd control ends its diminishing returns reset.",
     );
+    rules.formulas = keys
+        .get(
+            "formulas",
+            FORMULAS,
+            "Your game's own formulas for armour, hit chance and level difference.",
+        )
+        .map(Box::new);
     keys.declare(
         "aura_types",
         list(Text),
@@ -128,6 +135,36 @@ pub(crate) const RULES_KEYS: Record<Rules> = Record::new("rules", "the rules", |
         "The names of the custom effects that your game implements, for the `host` effect.",
     );
 });
+
+const FORMULAS: Record<CombatFormulas> = Record::new(
+    "formulas",
+    "the combat formulas, each for one hit by `self` on `target`",
+    |keys, formulas| {
+        for (key, formula, about) in [
+            ("armour", &mut formulas.armour, "The fraction of physical damage that armour stops."),
+            ("miss", &mut formulas.miss, "The chance to miss."),
+            ("dodge", &mut formulas.dodge, "The chance that a physical ability is dodged."),
+            (
+                "parry",
+                &mut formulas.parry,
+                "The chance that a melee blow from the front is parried.",
+            ),
+            (
+                "block",
+                &mut formulas.block,
+                "The chance that a melee blow from the front is blocked.",
+            ),
+            ("crit", &mut formulas.crit, "The chance that damage or healing is critical."),
+            (
+                "damage",
+                &mut formulas.damage,
+                "A further multiplier on all damage, as for a difference in level.",
+            ),
+        ] {
+            *formula = keys.get(key, FRACTION, about);
+        }
+    },
+);
 
 pub(crate) const ENCOUNTER_KEYS: Record<Encounter> =
     Record::new("encounter", "the encounter", |keys, encounter| {
@@ -273,6 +310,7 @@ pub(crate) struct MemberSpec {
     pub(crate) count: Option<u32>,
     pub(crate) at: Option<(Point, Span)>,
     pub(crate) facing: Option<f64>,
+    pub(crate) level: Option<u32>,
 }
 
 pub(crate) const TEAM_KEYS: Record<TeamSpec> = Record::new("team", "a team", |keys, team| {
@@ -335,5 +373,6 @@ const MEMBER: Record<MemberSpec> = Record::new("member", "a member", |keys, memb
         Number(-360.0, 360.0),
         "The direction that the member faces, in degrees anticlockwise from east.",
     );
+    member.level = keys.get("level", LEVEL, "The member's level. Unless set, that of its kind.");
     keys.ensure(keys.has("unit"), "", "a member needs a `unit`");
 });

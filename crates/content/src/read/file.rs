@@ -1,23 +1,23 @@
 //! Reads a whole content file, taking each section after those that it depends on.
 
+use holdthreat_engine::Content;
 use holdthreat_engine::defs::{
-    BUILT_IN_STATS, Faction, Id, List, SCHOOL_STATS, analyse_effects, analyse_kinds,
+    BUILT_IN_STATS, Expr, Faction, Id, Kind, SCHOOL_STATS, analyse_kinds,
 };
-use holdthreat_engine::{Content, Point};
-use serde_json::Value as Json;
 
-use super::abilities::{ABILITY_KEYS, RESOURCE_KEYS};
-use super::auras::{AURA_KEYS, EQUIPMENT_KEYS, Equipment};
+use super::abilities::RESOURCE_KEYS;
 use super::behaviours::BEHAVIOUR_KEYS;
 use super::compound::{Anything, ByName, list};
 use super::fight_setup::{ARENA_KEYS, ENCOUNTER_KEYS, FACTION_KEYS, RULES_KEYS, TEAM_KEYS};
-use super::form::{Form, Keys, Reader, Record, Schemas};
+use super::form::{Form, Keys, Reader, Record};
+use super::modifiers::STAT_VALUE;
 use super::numbers::{Place, SIGNED, Whole};
+use super::sections::{self, Section, fill};
 use super::units::{Draft, TEMPLATE_KEYS, UNIT_KEYS};
 use super::words::{PLACE, STAT, Text, VARIABLE};
-use super::{lints, names, placement};
+use super::{layers, lints, names, placement, roles};
 use crate::errors::{Error, Errors};
-use crate::tree::{Node, Value};
+use crate::tree::Node;
 use crate::{flatten, templates};
 
 /// Compiles a parsed file into content. Includes, variants and settings must already be merged in.
@@ -33,13 +33,25 @@ pub(crate) fn warnings(tree: Node) -> Errors {
 /// Reads a file's definitions. Also returns its tree, with the templates expanded.
 fn read(mut tree: Node) -> Result<(Reader, Node), Errors> {
     let mut reader = Reader::default();
+    let defined = tree.take("defined");
     reader.defs.source = flatten::document(&tree);
-    templates::expand(&mut tree, &mut reader.errors);
+    templates::expand(&mut tree, None, &mut reader.errors);
     let Some(names) = names::collect(&tree, &mut reader.errors) else { return Err(reader.errors) };
     reader.defs.fingerprint = names.fingerprint();
     reader.defs.names = names;
     reader.defs.effects.push(Vec::new());
+    reader.defs.default_gambits = Some(roles::default_gambits);
     FILE.read(&mut reader, &tree);
+    let mut bases = None;
+    for layer in defined.iter().flat_map(Node::items) {
+        std::mem::take(&mut reader.errors).or(())?;
+        match layer.get("toml").and_then(Node::text) {
+            Some(text) => layers::add(&mut reader, text, &mut bases),
+            None => reader
+                .errors
+                .push(Error::at(&layer.span, "expected `toml`, with a definition as text")),
+        }
+    }
     std::mem::take(&mut reader.errors).or(())?;
     analyse_kinds(&mut reader.defs);
     Ok((reader, tree))
@@ -67,38 +79,33 @@ pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys,
         "Named points, such as `north = [0, 20]`. Any key that takes a point takes such a name.",
     );
     if let Some(Reader { defs, .. }) = keys.reader() {
-        defs.places = defs.names.places.iter().map(|_| Point::default()).collect();
-        places.into_iter().flatten().for_each(|(id, point)| defs.places[id] = point);
+        fill(&mut defs.places, &defs.names.places, places.into_iter().flatten());
     }
     let encounter =
         keys.get("encounter", ENCOUNTER_KEYS, "How the fight starts and ends.").unwrap_or_default();
     let arena = keys
         .get("arena", ARENA_KEYS, "The level: its bounds, walls, pillars and pits.")
         .unwrap_or_default();
-    let factions: Vec<_> = keys
-        .get("factions", Section(FACTION_KEYS), "The factions, each with its enemies and friends.")
-        .unwrap_or_default();
+    let factions = keys.get(
+        "factions",
+        Section(FACTION_KEYS, |names| &names.factions),
+        "The factions, each with its enemies and friends.",
+    );
     let types = keys.get(
         "creature_types",
-        Section(FACTION_KEYS),
+        Section(FACTION_KEYS, |names| &names.factions),
         "Creature types, such as undead. Their relations apply between units whose \
          factions are neutral to each other.",
     );
-    let factions = factions
-        .into_iter()
-        .chain(types.into_iter().flatten().map(|kind| Faction { is_type: true, ..kind }))
-        .collect();
-    let behaviours = section(
-        keys,
+    let behaviours = keys.get(
         "behaviours",
-        BEHAVIOUR_KEYS,
+        Section(BEHAVIOUR_KEYS, |names| &names.behaviours),
         "Named sets of open-world AI settings, such as aggro radius and leash. \
          `aggressive`, `defensive` and `timid` are built in.",
     );
-    let resources = section(
-        keys,
+    let resources = keys.get(
         "resources",
-        RESOURCE_KEYS,
+        Section(RESOURCE_KEYS, |names| &names.resources),
         "The resources that abilities can cost. `mana`, `energy` and `rage` are built in.",
     );
     let variables = keys.get(
@@ -108,30 +115,30 @@ pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys,
          value.",
     );
     if let Some(Reader { defs, .. }) = keys.reader() {
-        defs.variables = defs.names.variables.iter().map(|_| 0.0).collect();
-        variables.into_iter().flatten().for_each(|(id, value)| defs.variables[id] = value);
+        (defs.encounter, defs.arena) = (encounter, arena);
+        // A gap counts as a creature type, which relates to nothing and is no team's faction.
+        let as_type = |faction| Faction { is_type: true, ..faction };
+        defs.factions = defs.names.factions.iter().map(|_| as_type(Faction::default())).collect();
+        let types = types.into_iter().flatten().map(|(id, kind)| (id, as_type(kind)));
+        fill(&mut defs.factions, &defs.names.factions, factions.into_iter().flatten().chain(types));
+        fill(&mut defs.behaviours, &defs.names.behaviours, behaviours.into_iter().flatten());
+        fill(&mut defs.resources, &defs.names.resources, resources.into_iter().flatten());
+        fill(&mut defs.variables, &defs.names.variables, variables.into_iter().flatten());
+        fill(&mut defs.teams, &defs.names.teams, []);
     }
-    let auras =
-        section(keys, "auras", AURA_KEYS, "Buffs, debuffs, DoTs, shields and crowd control.");
-    if let Some(Reader { defs, .. }) = keys.reader() {
-        (defs.encounter, defs.arena, defs.factions) = (encounter, arena, factions);
-        (defs.behaviours, defs.resources, defs.auras) = (behaviours, resources, auras);
-        analyse_effects(defs);
-    }
-    let abilities =
-        section(keys, "abilities", ABILITY_KEYS, "The spells and attacks that units can use.");
-    if let Some(reader) = keys.reader() {
-        reader.defs.abilities = abilities;
-        analyse_effects(&mut reader.defs);
-    }
+    sections::definable(keys);
     units(keys);
     let rosters = keys.get(
         "teams",
-        Section(TEAM_KEYS),
+        Section(TEAM_KEYS, |names| &names.teams),
         "The groups of units that are placed at the start: parties, packs and patrols.",
     );
     let span = keys.node("teams").map(|node| node.span.clone());
+    let names_party = keys.node("encounter").is_some_and(|it| it.get("party").is_some());
     if let Some(((rosters, span), reader)) = rosters.zip(span).zip(keys.reader()) {
+        if let Some(first) = rosters.first().filter(|_| !names_party) {
+            reader.defs.encounter.party = first.0;
+        }
         placement::place(reader, rosters, &span);
     }
     keys.declare(
@@ -139,87 +146,57 @@ pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys,
         ByName(Text, VARIANT),
         "Named sets of overrides, which `--variant` applies.",
     );
+    keys.declare(
+        "ids",
+        ByName(Text, Anything),
+        "Written by a reload, and not by hand: the names that keep their ids.",
+    );
+    keys.declare(
+        "defined",
+        Anything,
+        "Written by a world, and not by hand: what its game has defined at run time.",
+    );
 });
 
 fn units(keys: &mut Keys) {
     let attributes = keys.get(
         "attributes",
-        ByName(STAT, SIGNED),
+        ByName(STAT, STAT_VALUE),
         "Declares custom attributes, such as strength, each with its default value.",
     );
-    let equipment = keys
-        .get("equipment", ByName(Text, EQUIPMENT_KEYS), "The items that units can equip.")
-        .unwrap_or_default();
     keys.get(
         "templates",
-        Section(TEMPLATE_KEYS),
+        Section(TEMPLATE_KEYS, |names| &names.kinds),
         "Partial units, such as races and classes, that a unit inherits from with `like`.",
     );
-    let drafts = keys
-        .get(
-            "units",
-            Section(UNIT_KEYS),
-            "The kinds of unit (archetypes): heroes, monsters and summons.",
-        )
-        .unwrap_or_default();
+    let written = keys.get(
+        "units",
+        Section(UNIT_KEYS, |names| &names.kinds),
+        "The kinds of unit (archetypes): heroes, monsters and summons.",
+    );
+    let entries = keys.node("units").map_or(&[][..], Node::entries);
+    let spans: Vec<_> =
+        entries.iter().map(|entry| (entry.key.clone(), entry.span.clone())).collect();
     let Some(reader) = keys.reader() else { return };
-    let of_schools = reader.defs.names.schools.iter().flat_map(|_| SCHOOL_STATS.map(|stat| stat.1));
-    let mut stats: Vec<f64> = BUILT_IN_STATS.iter().map(|stat| stat.1).chain(of_schools).collect();
-    stats.resize(reader.defs.names.stats.len(), 0.0);
+    let names = &reader.defs.names;
+    let of_schools = names.schools.iter().flat_map(|_| SCHOOL_STATS.map(|stat| stat.1));
+    let mut stats: Vec<_> =
+        BUILT_IN_STATS.iter().map(|stat| stat.1).chain(of_schools).map(Expr::Number).collect();
+    stats.resize(names.stats.len(), Expr::Number(0.0));
     attributes.into_iter().flatten().for_each(|(stat, value)| stats[stat.index()] = value);
-    for draft in drafts {
-        let find_equipment = find_equipment(reader, &draft, &equipment);
-        let kind = draft.finish(&reader.defs, &stats, find_equipment.into_iter());
+    let mut drafts = Default::default();
+    fill(&mut drafts, &names.kinds, written.into_iter().flatten());
+    for id in drafts.ids() {
+        let draft: Draft = std::mem::take(&mut drafts[id]);
+        let kind = draft.finish(&reader.defs, &stats).unwrap_or_else(|stat| {
+            let (unit, stat) = (&reader.defs.names.kinds[id], &reader.defs.names.stats[stat]);
+            if let Some((_, span)) = spans.iter().find(|it| it.0 == *unit) {
+                let error = Error::at(span, format!("the `{stat}` of `{unit}` depends on itself"));
+                reader.errors.push(error.with_help("one statistic can feed another, but not in a cycle; to scale one by itself, use `multiply`"));
+            }
+            Kind::default()
+        });
         reader.defs.kinds.push(kind);
-    }
-}
-
-/// Looks up the equipment that a unit names, and reports any name that does not exist.
-fn find_equipment<'a>(
-    reader: &mut Reader,
-    draft: &Draft,
-    all: &'a [(String, Equipment)],
-) -> Vec<&'a Equipment> {
-    let find = |node: &Node| {
-        let name = Text.read(reader, node)?;
-        all.iter().find(|item| item.0 == name).map(|item| &item.1).or_else(|| {
-            let error = Error::at(&node.span, format!("there is no equipment `{name}`"));
-            reader.fail(error.suggesting(&name, all.iter().map(|item| item.0.as_str())))
-        })
-    };
-    draft.equipment.iter().filter_map(find).collect()
-}
-
-fn section<I: Id, T: Default>(
-    keys: &mut Keys,
-    key: &'static str,
-    record: Record<T>,
-    about: &str,
-) -> List<I, T> {
-    keys.get(key, Section(record), about).into_iter().flatten().collect()
-}
-
-/// Reads a table of named definitions. An invalid entry becomes a default value instead of being
-/// skipped, so that the ids of later entries still match their names.
-struct Section<T>(Record<T>);
-
-impl<T: Default> Form for Section<T> {
-    type Value = Vec<T>;
-
-    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Vec<T>> {
-        let Value::Table(entries) = &node.value else {
-            return reader.expected(node, "a table of named entries");
-        };
-        Some(
-            entries
-                .iter()
-                .map(|entry| self.0.read(reader, &entry.node).unwrap_or_default())
-                .collect(),
-        )
-    }
-
-    fn schema(&self, schemas: &mut Schemas) -> Json {
-        ByName(Text, Record::new(self.0.name, self.0.about, self.0.keys)).schema(schemas)
     }
 }
 

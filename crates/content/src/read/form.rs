@@ -18,6 +18,8 @@ pub(crate) struct Reader {
     pub(crate) errors: Errors,
     /// Where each effect of each list was written, in the order of the lists' ids.
     pub(crate) effect_spans: Vec<(EffectsId, Vec<Span>)>,
+    /// The names that the steps of a test have given to units so far.
+    pub(crate) given_names: Vec<String>,
     /// The number of failures, including those that `errors` drops as duplicates.
     pub(crate) failures: usize,
     /// The names of the [`Record`]s in which there has been an error.

@@ -1,12 +1,12 @@
 //! Reads formulas, conditions, random amounts and rates.
 
-use holdthreat_engine::defs::{Amount, Expr, Fact, Operator, Rate, StatId, Subject};
-use holdthreat_engine::{ResourceId, limits};
+use holdthreat_engine::defs::{Amount, Expr, Fact, Operator, Rate, StatId, Subject, millis};
+use holdthreat_engine::{Millis, ResourceId, limits};
 use serde_json::{Value as Json, json};
 
 use super::compound::{Anything, ByName};
 use super::form::{Form, Reader, Record, Schemas};
-use super::numbers::{Number, quantity};
+use super::numbers::{Number, Time, quantity};
 use super::words::RESOURCE;
 use crate::errors::Error;
 use crate::language::{self, Parsed};
@@ -53,6 +53,92 @@ impl Form for Formula {
 
     fn schema(&self, _: &mut Schemas) -> Json {
         json!({ "title": "formula", "type": ["number", "string"] })
+    }
+}
+
+/// A formula in which a bare percentage is a fraction, such as a chance.
+pub(crate) const FRACTION: OrFormula<Number> = or_formula(Number(-1e9, 1e9), |value| value);
+
+/// A plain value, which its own form checks, or else a formula. A time is in seconds.
+#[derive(Clone, Copy)]
+pub(crate) struct OrFormula<F: Form> {
+    plain: F,
+    to_number: fn(F::Value) -> f64,
+    only_stats: bool,
+}
+
+pub(crate) const fn or_formula<F: Form>(plain: F, to_number: fn(F::Value) -> f64) -> OrFormula<F> {
+    OrFormula { plain, to_number, only_stats: false }
+}
+
+/// A plain value, or a formula that reads only the unit's level and its statistics.
+pub(crate) const fn or_stat_formula<F: Form>(
+    plain: F,
+    to_number: fn(F::Value) -> f64,
+) -> OrFormula<F> {
+    OrFormula { plain, to_number, only_stats: true }
+}
+
+/// Whether a value is more than one number with its unit.
+fn is_formula(node: &Node) -> bool {
+    let is_unit = |unit: &str| unit == "%" || unit.chars().all(char::is_alphabetic);
+    node.text().is_some_and(|text| quantity(text).is_none_or(|(_, unit)| !is_unit(unit)))
+}
+
+impl<F: Form> Form for OrFormula<F> {
+    type Value = Expr;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Expr> {
+        if !is_formula(node) {
+            return self.plain.read(reader, node).map(self.to_number).map(Expr::Number);
+        }
+        let formula = Condition.read(reader, node)?;
+        if self.only_stats && !formula.reads_only_stats() {
+            let error = Error::at(
+                &node.span,
+                "this formula can read only `level`, statistics and attributes",
+            );
+            return reader.fail(error.with_help(
+                "a maximum is `max_health` or `max_mana`; for a value that changes in a fight, use the `add` of an aura",
+            ));
+        }
+        Some(formula)
+    }
+
+    fn schema(&self, schemas: &mut Schemas) -> Json {
+        or_text(self.plain.schema(schemas))
+    }
+
+    fn show(&self, value: &Expr) -> Option<Json> {
+        if let Expr::Number(number) = *value { Number(0.0, 0.0).show(&number) } else { None }
+    }
+}
+
+fn or_text(plain: Json) -> Json {
+    let title = format!("{} or formula", plain["title"].as_str().unwrap_or_default());
+    json!({ "title": title, "anyOf": [plain, { "type": "string" }] })
+}
+
+/// A time, or a formula for one. A formula reads as an estimate of the time, and itself.
+pub(crate) struct TimeOrFormula(pub(crate) Time);
+
+impl Form for TimeOrFormula {
+    type Value = (Millis, Option<Expr>);
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<Self::Value> {
+        if !is_formula(node) {
+            return self.0.read(reader, node).map(|time| (time, None));
+        }
+        let formula = Condition.read(reader, node)?;
+        Some((millis(formula.typical()).max(self.0.0), Some(formula)))
+    }
+
+    fn schema(&self, schemas: &mut Schemas) -> Json {
+        or_text(self.0.schema(schemas))
+    }
+
+    fn show(&self, value: &Self::Value) -> Option<Json> {
+        self.0.show(&value.0)
     }
 }
 
@@ -118,7 +204,7 @@ impl Form for Roll {
 /// fields are whose maximum that is, the form of each amount, and whether it may be negative.
 pub(crate) struct PerResource<F>(Subject, fn(Formula) -> F, bool);
 
-pub(crate) const COST: PerResource<Formula> = PerResource(Subject::Me, |formula| formula, false);
+pub(crate) const COST: PerResource<Roll> = PerResource(Subject::Me, Roll, false);
 pub(crate) const GAIN: PerResource<Roll> = PerResource(Subject::Target, Roll, true);
 
 impl<F: Form> Form for PerResource<F> {

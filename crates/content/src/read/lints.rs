@@ -56,8 +56,10 @@ impl<'a> Lints<'a> {
     /// The lists of every proc, each with what triggers it.
     fn procs(&self) -> impl Iterator<Item = (ProcTrigger, EffectsId)> + use<'a> {
         let of_auras = self.defs.auras.iter().flat_map(|aura| &aura.procs);
-        let of_units = self.defs.kinds.iter().flat_map(|kind| &kind.loadout.procs);
-        of_auras.chain(of_units).map(|proc| (proc.on, proc.effects))
+        let of_units = self.defs.kinds.iter().flat_map(|kind| &kind.basics.procs);
+        let of_items =
+            self.defs.equipment.iter().chain(self.defs.talents.iter()).flat_map(|item| &item.procs);
+        of_auras.chain(of_units).chain(of_items).map(|proc| (proc.on, proc.effects))
     }
 
     fn damage_to_friends(&mut self) {
@@ -111,28 +113,29 @@ impl<'a> Lints<'a> {
 
     fn amount_outside_procs(&mut self) {
         const MESSAGE: &str = "`amount` is always 0 outside a proc";
-        const HELP: &str =
-            "it is the damage or healing that set off a proc, in that proc's own effects";
+        const HELP: &str = "it is the damage or healing that set off a proc, in its effects and the auras that it applies";
         let (defs, reads_it) =
             (self.defs, |expr: &Expr| expr.contains(&|part| *part == Expr::Amount));
         let rolls_it = |amount: &Amount| reads_it(&amount.min) || amount.max.iter().any(reads_it);
-        // The procs of an item that nobody wears are not in the definitions, so procs are told by their place.
+        // The procs of a template are not in the definitions, so procs are told by their place.
         let mut in_procs = Vec::new();
         collect_under(self.tree, "procs", &mut in_procs);
+        let of_procs = self.procs().flat_map(|proc| self.with_choices(proc.1));
+        let applied: BTreeSet<_> =
+            of_procs
+                .filter_map(|(effect, _)| {
+                    if let EffectKind::Aura(id, _) = effect.action { Some(id) } else { None }
+                })
+                .collect();
+        let lists = applied
+            .iter()
+            .map(|&id| &defs.auras[id])
+            .flat_map(|it| [it.effects, it.on_expiry, it.on_dispel]);
+        in_procs.extend(lists.flat_map(|list| self.with_choices(list)).map(|it| it.1));
         for (effect, span) in
             defs.effects.ids().flat_map(|list| self.effects(list)).collect::<Vec<_>>()
         {
-            let in_amounts = match &effect.action {
-                EffectKind::Damage(amount, _)
-                | EffectKind::Heal(amount)
-                | EffectKind::Host(_, amount) => rolls_it(amount),
-                EffectKind::Resource(changes) => changes.iter().any(|change| rolls_it(&change.1)),
-                EffectKind::Threat(change, _) => change.amount().is_some_and(rolls_it),
-                _ => false,
-            };
-            if (in_amounts || effect.when.iter().any(reads_it))
-                && !in_procs.iter().any(|it| it.is_same(span))
-            {
+            if effect.formulas().any(reads_it) && !in_procs.iter().any(|it| it.is_same(span)) {
                 self.warn(span, MESSAGE, HELP);
             }
         }
@@ -142,7 +145,10 @@ impl<'a> Lints<'a> {
             .ids()
             .filter(|&id| defs.abilities[id].cost.iter().any(|it| reads_it(&it.1)));
         keys.extend(costs.map(|id| ["abilities", &names.abilities[id], "cost"]));
-        let shields = defs.auras.ids().filter(|&id| defs.auras[id].absorb.iter().any(rolls_it));
+        let shields = defs
+            .auras
+            .ids()
+            .filter(|id| defs.auras[*id].absorb.iter().any(rolls_it) && !applied.contains(id));
         keys.extend(shields.map(|id| ["auras", &names.auras[id], "absorb"]));
         for id in defs.kinds.ids() {
             let Kind { loadout, triggers, timeline, .. } = &defs.kinds[id];
@@ -219,7 +225,10 @@ impl<'a> Lints<'a> {
         let entries = tree.get("teams").map_or(&[][..], Node::entries);
         let is_hero = |kind: &Kind| kind.player || kind.role.is_some();
         let names_party = tree.get("encounter").is_some_and(|it| it.get("party").is_some());
-        for (index, (team, entry)) in defs.teams.iter().zip(entries).enumerate() {
+        for (index, entry) in entries.iter().enumerate() {
+            let Some(team) = defs.names.teams.find(&entry.key).map(|id| &defs.teams[id]) else {
+                continue;
+            };
             let has_heroes = team.members.iter().any(|member| is_hero(&defs.kinds[member.kind]));
             if team.members.is_empty() {
                 let help = "give it `members`, unless your game spawns them";

@@ -86,6 +86,8 @@ impl Form for Number {
 #[derive(Clone, Copy)]
 pub(crate) struct Whole(pub(crate) u32, pub(crate) u32);
 
+pub(crate) const LEVEL: Whole = Whole(0, engine_limits::LEVEL as u32);
+
 impl Form for Whole {
     type Value = u32;
 

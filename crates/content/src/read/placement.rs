@@ -9,6 +9,8 @@ use holdthreat_engine::{FactionId, Heading, KindId, Point, TeamId};
 
 use super::fight_setup::{ARENA_KEYS, TEAM_KEYS, TeamSpec};
 use super::form::Reader;
+use super::sections::fill;
+use super::stable_ids;
 use crate::errors::Error;
 use crate::limits;
 use crate::source::Span;
@@ -19,9 +21,9 @@ const GAP: f32 = 2.0;
 const TEAM_GAP: f32 = 12.0;
 
 /// Adds the teams to the reader's definitions. `section` is the span of `[teams]`, for errors.
-pub(crate) fn place(reader: &mut Reader, specs: Vec<TeamSpec>, section: &Span) {
+pub(crate) fn place(reader: &mut Reader, specs: Vec<(TeamId, TeamSpec)>, section: &Span) {
     let mut totals: BTreeMap<KindId, usize> = BTreeMap::new();
-    for member_spec in specs.iter().flat_map(|spec| &spec.members) {
+    for member_spec in specs.iter().flat_map(|spec| &spec.1.members) {
         *totals.entry(member_spec.kind.unwrap_or_default()).or_default() +=
             member_spec.count.unwrap_or(1) as usize;
     }
@@ -37,7 +39,7 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<TeamSpec>, section: &Span) {
     // With no factions declared, each team gets its own, and opposes every other.
     let free_for_all = reader.defs.factions.iter().all(|faction| faction.is_type);
     let (mut numbers, mut names) = (BTreeMap::new(), BTreeSet::new());
-    for (index, spec) in specs.iter().enumerate() {
+    for (index, &(team, ref spec)) in specs.iter().enumerate() {
         let start = spec.route.as_ref().and_then(|route| route.0.first().copied());
         let team_position =
             spec.at.or(start).unwrap_or(Point::new(0.0, TEAM_GAP * (index as f32 - 1.0)));
@@ -80,10 +82,12 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<TeamSpec>, section: &Span) {
                     at,
                     facing: Heading::from_degrees(member_spec.facing.unwrap_or(0.0) as f32),
                     groups: Vec::new(),
+                    level: member_spec.level.map(|level| level as i32),
                 });
             }
         }
-        let faction = if free_for_all { Some(own_faction(reader, index)) } else { spec.faction };
+        let faction =
+            if free_for_all { Some(own_faction(&mut reader.defs, team)) } else { spec.faction };
         let route = spec.route.as_ref().filter(|_| trusts_places).and_then(|(points, span)| {
             route(&reader.defs, points, &members)
                 .map_err(|why| reader.errors.push(Error::at(span, why)))
@@ -94,15 +98,11 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<TeamSpec>, section: &Span) {
         } else {
             RaidPlan::default()
         };
-        reader.defs.teams.push(Team { faction, route, ally: None, members, plan });
+        reader.defs.teams[team] = Team { faction, route, ally: None, members, plan };
     }
     // Alliances are resolved last, because `ally_of` may name a later team.
-    for (team, (name, span)) in reader
-        .defs
-        .teams
-        .ids()
-        .zip(&specs)
-        .filter_map(|(team, spec)| Some((team, spec.ally.as_ref()?)))
+    for (team, (name, span)) in
+        specs.iter().filter_map(|(team, spec)| Some((*team, spec.ally.as_ref()?)))
     {
         match ally(&reader.defs, name) {
             Some(ally) if ally.0 != team => reader.defs.teams[team].ally = Some(ally),
@@ -149,12 +149,18 @@ fn route(defs: &Definitions, points: &[Point], members: &[Member]) -> Result<Arc
     Ok(Arc::new(route))
 }
 
-/// Creates a faction for team `index` alone, as an enemy of all the teams before it.
-fn own_faction(reader: &mut Reader, index: usize) -> FactionId {
-    let name = reader.defs.names.teams.get(index).cloned().unwrap_or_default();
-    reader.defs.names.factions.push(name);
-    let enemies = reader.defs.teams.iter().filter_map(|team| team.faction).collect();
-    reader.defs.factions.push(Faction { enemies, ..Faction::default() })
+/// Creates a faction for `team` alone, as an enemy of all the teams placed before it.
+fn own_faction(defs: &mut Definitions, team: TeamId) -> FactionId {
+    let names = &mut defs.names;
+    let id =
+        stable_ids::add(&mut names.factions, &mut names.reserved, "factions", &names.teams[team]);
+    let enemies = defs.teams.iter().filter_map(|team| team.faction).collect();
+    fill(
+        &mut defs.factions,
+        &defs.names.factions,
+        [(id, Faction { enemies, ..Faction::default() })],
+    );
+    id
 }
 
 /// The position of unit `nth` in rows of seven, filled from the middle out and from front to back.

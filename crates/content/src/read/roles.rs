@@ -1,24 +1,44 @@
 //! Generates a unit's default gambits from its role and from what its abilities do.
 
 use holdthreat_engine::defs::{
-    Ability, Aura, Control, Defence, Definitions, Kind, MainEffect, Role, StatId, TargetType,
+    Ability, Aura, Control, Defence, Definitions, Gambit, Kind, Loadout, MainEffect, Only, Role,
+    StatId, TargetType,
 };
 use holdthreat_engine::{AbilityId, Shape};
 
-use crate::language::quoted;
+use super::class_gambits::{self, Rank};
+use crate::language::{self, quoted};
 use crate::limits;
+use crate::source::Span;
 
-/// Returns the text of the default gambits for `abilities`, most urgent first. Lines of equal
-/// urgency keep the order of `abilities`, unless the unit's behaviour puts areas first or last.
+/// The default gambits for `abilities`, of a unit of this kind and with this loadout.
 pub(crate) fn default_gambits(
     defs: &Definitions,
     kind: &Kind,
+    loadout: &Loadout,
+    abilities: &[AbilityId],
+) -> Vec<Gambit> {
+    let compile =
+        |text: String| language::gambit(&text, &Span::whole("defaults", &*text), defs).ok();
+    texts(defs, kind, loadout, abilities).into_iter().filter_map(compile).collect()
+}
+
+/// Returns the text of the default gambits for `abilities`, most urgent first. Lines of equal
+/// urgency keep the order of `abilities`, unless the unit's behaviour puts areas first or last.
+/// What the unit has learnt or equipped comes before what its kind has, so that it gets used.
+fn texts(
+    defs: &Definitions,
+    kind: &Kind,
+    loadout: &Loadout,
     abilities: &[AbilityId],
 ) -> Vec<String> {
     let behaviour = kind.behaviour.map(|id| &defs.behaviours[id]);
     let defends_by = |defence| behaviour.is_some_and(|behaviour| behaviour.defends_by(defence));
     let role = if defends_by(Defence::Heal) { Some(Role::Healer) } else { kind.role };
-    let mut abilities = abilities.to_vec();
+    let (own, gained): (Vec<_>, Vec<_>) =
+        abilities.iter().partition(|id| kind.basics.abilities.contains(id));
+    let mut abilities =
+        class_gambits::without_rivals(defs, loadout, gained.into_iter().rev().chain(own));
     if let Some(area_first) = behaviour.and_then(|behaviour| behaviour.area_first) {
         abilities.sort_by_key(|&id| {
             (defs.abilities[id].area.is_some() || defs.abilities[id].chain.is_some()) != area_first
@@ -26,7 +46,8 @@ pub(crate) fn default_gambits(
     }
     let (mut lines, mut heals) = (Vec::new(), Vec::new());
     for id in abilities {
-        let (ability, name) = (&defs.abilities[id], quoted(&defs.names.abilities[id]));
+        let (ability, name) =
+            (loadout.ability(&defs.abilities, id), quoted(&defs.names.abilities[id]));
         let profile = &ability.profile;
         if profile.heal.is_some()
             && profile.aim == TargetType::Ally
@@ -35,8 +56,9 @@ pub(crate) fn default_gambits(
         {
             heals.push(name);
         } else {
+            let usual = uses(defs, role, ability, defends_by(Defence::Buff));
             lines.extend(
-                uses(defs, role, ability, defends_by(Defence::Buff))
+                class_gambits::refine(defs, loadout, id, usual)
                     .into_iter()
                     .map(|(rank, line)| (rank, format!("{line} -> {name}"))),
             );
@@ -54,19 +76,6 @@ pub(crate) fn default_gambits(
     }
     lines.sort_by_key(|line| line.0);
     lines.into_iter().map(|line| line.1).collect()
-}
-
-/// The priority of a default gambit, most urgent first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    Interrupt,
-    Defence,
-    Taunt,
-    Emergency,
-    Cure,
-    Heal,
-    Upkeep,
-    Attack,
 }
 
 /// Decides when the AI should use `ability`. Returns the `who: condition` part of each gambit, with
@@ -141,6 +150,9 @@ fn uses(
                 );
             }
             let line = match profile.aim {
+                TargetType::Foe if aura.control == Some(Control::Charm) => {
+                    format!("foe: is not target and is not boss and attackers == 0 and not {has}")
+                }
                 TargetType::Foe if aura.control == Some(Control::Sleep) => {
                     format!("foe: is not target and attackers == 0 and not {has}")
                 }
@@ -149,10 +161,14 @@ fn uses(
                     aura.max_stacks
                 ),
                 TargetType::Foe => format!("target: not {has}"),
+                TargetType::Ally if aura.group.is_some() && ability.cooldown == 0 => {
+                    format!("ally: not {has}")
+                }
                 TargetType::Ally if buffs_all => format!("ally: in_combat and not {has}"),
                 TargetType::Ally => {
                     format!("ally: in_combat and (is tank or health < 75%) and not {has}")
                 }
+                _ if aura.hidden && ability.only == Some(Only::Peace) => format!("self: not {has}"),
                 _ => format!("self: in_combat and not {has}"),
             };
             one(if profile.harmful { Rank::Attack } else { Rank::Upkeep }, &line)
@@ -173,10 +189,13 @@ fn uses(
 fn is_defence(ability: &Ability, aura: &Aura) -> bool {
     let lessens_damage = aura.modifiers.iter().any(|modifier| match modifier.stat {
         StatId::DAMAGE_TAKEN => modifier.add < 0.0 || modifier.multiply < 1.0,
-        StatId::ARMOUR | StatId::MAX_HEALTH => modifier.add > 0.0 || modifier.multiply > 1.0,
+        StatId::ARMOUR | StatId::MAX_HEALTH | StatId::PARRY | StatId::BLOCK => {
+            modifier.add > 0.0 || modifier.multiply > 1.0
+        }
         _ => false,
     });
-    let protects = lessens_damage || aura.absorb.is_some() || aura.immune.schools != 0;
+    let protects =
+        lessens_damage || aura.absorb.is_some() || aura.reflect > 0.0 || aura.immune.schools != 0;
     protects
         && !ability.profile.harmful
         && aura.duration.is_some_and(|lasts| lasts < ability.cooldown)

@@ -11,7 +11,7 @@ use super::effects::{Effects, Recipients};
 use super::form::{Form, Keys, Reader, Record, Schemas};
 use super::formulas::Condition;
 use super::numbers::{PERIOD, SHARE, TIME};
-use super::words::{ABILITY, KIND, PHASE, Text};
+use super::words::{ABILITY, Flag, KIND, PHASE, Text};
 use crate::errors::Error;
 use crate::limits;
 use crate::source::Span;
@@ -43,6 +43,13 @@ pub(crate) const TRIGGER: Record<Trigger> = Record::new("trigger", "a trigger", 
     trigger.when = keys.get("when", Condition, "Alone, fires each time that this condition turns true. With another cue, the trigger fires \
          only while it is true.");
     trigger.phase = keys.get("phase", PHASE, "Limits the trigger to this phase.");
+    keys.set("at_peace", &mut trigger.at_peace, Flag, "With `after` or `every`: the time counts from the start of the unit's life, and runs in and \
+         out of combat, as a totem's does.");
+    keys.ensure(
+        !trigger.at_peace || ((keys.has("after") || keys.has("every")) && !keys.has("phase")),
+        "at_peace",
+        "`at_peace` needs an `after` or an `every`, and no `phase`",
+    );
     keys.need(
         "effects",
         &mut trigger.effects,
@@ -130,6 +137,7 @@ const STEP: Record<StepSpec> = Record::new(
             selector.iter_mut().for_each(|selector| selector.most = 1);
             let mut effects = reader.defs.effects[spec.step.effects].clone();
             effects.push(Effect {
+                flat: false,
                 action: EffectKind::StartCast(ability),
                 on,
                 selector,

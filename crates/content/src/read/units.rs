@@ -1,25 +1,24 @@
 //! Reads units, templates and the triggers of their scripts.
 
 use holdthreat_engine::defs::{
-    Ability, BUILT_IN_STATS, Definitions, Expr, Gambit, Id, Kind, Role, StatId,
+    Ability, BUILT_IN_STATS, Basics, Definitions, Expr, Gambit, Id, Kind, Role, StatId,
+    build_shared_loadout,
 };
-use holdthreat_engine::{Gambits, limits};
+use holdthreat_engine::limits;
 
-use super::abilities::ABILITY_KEYS;
 use super::ai::{AI_KEYS, Line};
-use super::auras::{Equipment, Immunities, check_resistances};
-use super::compound::{Anything, ByName, OneOrMany, OrOff, list, short_for};
+use super::compound::{ByName, OneOrMany, OrOff, list, short_for};
 use super::effects::PROC;
+use super::equipment::check_attacks;
 use super::form::{Keys, Record};
-use super::formulas::PerSecond;
-use super::numbers::{FACTOR, Number, Points, SHARE, SIGNED, Time, Whole};
-use super::roles::default_gambits;
+use super::formulas::{PerSecond, or_stat_formula};
+use super::modifiers::{Immunities, STAT_VALUE, check_resistances};
+use super::numbers::{FACTOR, LEVEL, Number, Points, SHARE, Time, Whole};
 use super::scripts::{TRIGGER, Timeline, threshold};
 use super::threat::{Model, THREAT_KEYS, presets};
-use super::words::{ABILITY, AURA, BEHAVIOUR, FACTION, Flag, PHASE, RESOURCE, STAT, Text, word};
-use crate::language;
-use crate::source::Span;
-use crate::tree::Node;
+use super::words::{
+    ABILITY, AURA, BEHAVIOUR, EQUIPMENT, FACTION, Flag, PHASE, RESOURCE, STAT, TALENT, Text, word,
+};
 
 /// The default `threat_multiplier` of a tank.
 const TANK_THREAT: f64 = 2.5;
@@ -29,31 +28,30 @@ const TANK_THREAT: f64 = 2.5;
 pub(crate) struct Draft {
     kind: Kind,
     /// The stats that override the content's defaults.
-    stats: Vec<(StatId, f64)>,
+    stats: Vec<(StatId, Expr)>,
     /// The `threat.melee_range` key, if it is given.
     melee_range: Option<f32>,
-    pub(crate) equipment: Vec<Node>,
 }
 
 impl Draft {
-    pub(crate) fn finish<'a>(
-        self,
-        defs: &Definitions,
-        default_stats: &[f64],
-        equipment: impl Iterator<Item = &'a Equipment>,
-    ) -> Kind {
-        let mut kind = self.kind;
-        let (style, loadout) = (kind.style(&defs.rules, &defs.behaviours), &mut kind.loadout);
-        loadout.base_stats = default_stats.to_vec();
-        self.stats.iter().for_each(|&(stat, value)| loadout.base_stats[stat.index()] = value);
-        for item in equipment {
-            loadout.modifiers.extend(&item.modifiers);
-            loadout.procs.extend(item.procs.iter().cloned());
+    /// Completes the kind. The error is a statistic that depends on itself.
+    pub(crate) fn finish(self, defs: &Definitions, default_stats: &[Expr]) -> Result<Kind, StatId> {
+        let (mut kind, mut stats) = (self.kind, default_stats.to_vec());
+        self.stats.into_iter().for_each(|(stat, value)| stats[stat.index()] = value);
+        for (index, value) in stats.into_iter().enumerate() {
+            if let Expr::Number(number) = value {
+                kind.basics.stats.push(number);
+            } else {
+                kind.basics.stats.push(0.0);
+                kind.basics.stat_formulas.push((StatId::at(index), value));
+            }
         }
-        loadout.resolve(&defs.abilities, style);
+        if let Some(cycle) = build_shared_loadout(defs, &mut kind) {
+            return Err(cycle);
+        }
         kind.threat.switch.melee_range =
             self.melee_range.unwrap_or_else(|| melee_reach(defs, &kind));
-        kind
+        Ok(kind)
     }
 }
 
@@ -74,7 +72,7 @@ fn melee_reach(defs: &Definitions, kind: &Kind) -> f32 {
 
 pub(crate) const UNIT_KEYS: Record<Draft> = Record::new("unit", "a unit", |keys, draft| {
     unit(keys, draft);
-    check_whole(keys, &draft.kind);
+    check_whole(keys, draft);
 });
 
 /// Reads a template. It may be only part of a unit, so its keys are not checked against each other.
@@ -97,8 +95,8 @@ fn unit(keys: &mut Keys, draft: &mut Draft) {
          targets. Unless set, a summon that is not a pet is an `add`.",
     );
     let mut level = 1;
-    keys.set("level", &mut level, Whole(0, 10_000), "The unit's level.");
-    kind.loadout.level = level as i32;
+    keys.set("level", &mut level, LEVEL, "The unit's level.");
+    kind.basics.level = level as i32;
     keys.set(
         "player",
         &mut kind.player,
@@ -131,38 +129,49 @@ fn unit(keys: &mut Keys, draft: &mut Draft) {
         "a `player` decides for itself, and has no behaviour",
     );
     draft.stats = stats(keys, kind.role);
-    keys.set(
+    let resources = keys.get(
         "resources",
-        &mut kind.loadout.resources,
-        ByName(RESOURCE, Whole(1, 1_000_000_000)),
+        ByName(RESOURCE, or_stat_formula(Whole(1, 1_000_000_000), f64::from)),
         "The unit's resources, each with its maximum, such as `{ mana = 2400 }`.",
     );
+    if let Some((resources, reader)) = resources.zip(keys.reader()) {
+        kind.basics.resources = resources.iter().map(|it| it.0).collect();
+        draft.stats.extend(
+            resources.into_iter().map(|(id, most)| (reader.defs.names.maximum_of(id), most)),
+        );
+    }
     keys.set(
         "regen",
-        &mut kind.loadout.regen,
+        &mut kind.basics.regen,
         PerSecond(0.0),
         "Health regeneration per second: a number, or a percentage of maximum health.",
     );
     keys.set(
         "hostile_regen",
-        &mut kind.loadout.hostile_regen,
+        &mut kind.basics.hostile_regen,
         FACTOR,
         "The multiplier on `regen` while the unit has anyone on its threat table.",
     );
     keys.set(
         "equipment",
-        &mut draft.equipment,
-        list(Anything),
+        &mut kind.basics.equipment,
+        list(EQUIPMENT),
         "The items that the unit has equipped, from `[equipment]`.",
     );
-    keys.set("auras", &mut kind.loadout.auras, list(AURA), "The auras that the unit starts with.");
+    keys.set(
+        "talents",
+        &mut kind.basics.talents,
+        list(TALENT),
+        "The unit's talents, each listed once for each rank.",
+    );
+    keys.set("auras", &mut kind.basics.auras, list(AURA), "The auras that the unit starts with.");
     keys.set(
         "procs",
-        &mut kind.loadout.procs,
+        &mut kind.basics.procs,
         list(PROC),
         "The unit's procs: effects that combat events can trigger.",
     );
-    keys.set("immune", &mut kind.loadout.immune, Immunities, "What the unit is always immune to.");
+    keys.set("immune", &mut kind.basics.immune, Immunities, "What the unit is always immune to.");
     let model = keys.get(
         "threat",
         short_for(presets(), |rules| Model { rules, ..Model::default() }, THREAT_KEYS),
@@ -173,14 +182,19 @@ fn unit(keys: &mut Keys, draft: &mut Draft) {
     (kind.threat, kind.threat_attribute) = (rules, attribute);
     (kind.threat_while_immune, draft.melee_range) = (!stops_while_immune, melee_range);
     keys.set("ai", &mut kind.ai, AI_KEYS, "The settings of the unit's combat AI.");
-    kind.loadout.attack = keys.get(
+    kind.basics.attack = keys.get(
         "attack",
         ABILITY,
         "The unit's auto-attack: an ability whose `cooldown` is the time between swings.",
     );
+    kind.basics.offhand = keys.get(
+        "offhand",
+        ABILITY,
+        "The auto-attack of a second weapon, which swings by its own timer.",
+    );
     keys.set(
         "abilities",
-        &mut kind.loadout.abilities,
+        &mut kind.basics.abilities,
         list(ABILITY),
         "The abilities that the unit can cast. Any that its gambits name are added \
          automatically.",
@@ -218,109 +232,83 @@ fn unit(keys: &mut Keys, draft: &mut Draft) {
          off all, and they die together.",
     );
     kind.triggers.sort_by(|a, b| threshold(b).total_cmp(&threshold(a)));
-    if let Some(reader) = keys.reader() {
-        build_gambits(&reader.defs, kind, lines.unwrap_or_else(|| vec![None]));
-    }
+    kind.basics.gambits = lines.unwrap_or_else(|| vec![None]);
+    add_named_abilities(&mut kind.basics);
 }
 
-fn stats(keys: &mut Keys, role: Option<Role>) -> Vec<(StatId, f64)> {
+fn stats(keys: &mut Keys, role: Option<Role>) -> Vec<(StatId, Expr)> {
     let health = keys.get(
         "health",
-        Points(1),
+        or_stat_formula(Points(1), |points| points as f64),
         "The unit's maximum health. Formulas and modifiers call it `max_health`.",
     );
-    let mut stats: Vec<_> =
-        health.map(|health| (StatId::MAX_HEALTH, health as f64)).into_iter().collect();
+    let mut stats: Vec<_> = health.map(|health| (StatId::MAX_HEALTH, health)).into_iter().collect();
     for (index, &(name, default, about)) in BUILT_IN_STATS.iter().enumerate().skip(1) {
         let stat = StatId::at(index);
         let form = match stat {
-            StatId::CRIT | StatId::MISS | StatId::DODGE | StatId::AFFINITY => SHARE,
+            StatId::CRIT
+            | StatId::MISS
+            | StatId::DODGE
+            | StatId::PARRY
+            | StatId::BLOCK
+            | StatId::AFFINITY => SHARE,
             StatId::HASTE => Number(-0.9, 9.0),
             StatId::SPEED => Number(0.0, 1000.0),
             _ => Number(0.0, 1e9),
         };
-        let mut value =
-            if stat == StatId::THREAT && role == Some(Role::Tank) { TANK_THREAT } else { default };
-        keys.set(name, &mut value, form, about);
+        let is_tanks_threat = stat == StatId::THREAT && role == Some(Role::Tank);
+        let mut value = Expr::Number(if is_tanks_threat { TANK_THREAT } else { default });
+        keys.set(name, &mut value, or_stat_formula(form, |value| value), about);
         stats.push((stat, value));
     }
     let about = "The unit's values for the attributes in `[attributes]`. Each school also has \
          `SCHOOL_damage`, `SCHOOL_resistance` and `SCHOOL_threat`, such as \
          `fire_resistance`.";
-    let attributes = keys.get("attributes", ByName(STAT, SIGNED), about).unwrap_or_default();
-    check_resistances(keys, "attributes", attributes.iter().copied());
+    let attributes = keys.get("attributes", ByName(STAT, STAT_VALUE), about).unwrap_or_default();
+    check_resistances(keys, "attributes", &attributes);
     stats.extend(attributes);
     stats
 }
 
-/// Builds a unit's gambits, and adds the abilities that they name to its loadout. Each `None` in
-/// `written` expands to the default gambits for the abilities that no written line names.
-fn build_gambits(defs: &Definitions, kind: &mut Kind, written: Vec<Option<Gambit>>) {
-    let named: Vec<_> = written.iter().flatten().flat_map(Gambit::abilities).copied().collect();
-    let spare: Vec<_> = kind
-        .loadout
-        .abilities
-        .iter()
-        .copied()
-        .filter(|id| !named.contains(id) && Some(*id) != kind.loadout.attack)
-        .collect();
-    let defaults = || {
-        let texts = if kind.player { Vec::new() } else { default_gambits(defs, kind, &spare) };
-        texts
-            .into_iter()
-            .filter_map(|text| language::gambit(&text, &Span::whole("defaults", &*text), defs).ok())
-            .collect()
-    };
-    let lines = written.into_iter().flat_map(|line| line.map_or_else(defaults, |line| vec![line]));
-    kind.loadout.gambits = Gambits::new(lines.take(limits::LINES).collect(), defs.fingerprint);
-    for id in named {
-        if !kind.loadout.abilities.contains(&id) {
-            kind.loadout.abilities.push(id);
+/// Gives a unit the abilities that its written gambits name.
+fn add_named_abilities(basics: &mut Basics) {
+    for id in basics.gambits.iter().flatten().flat_map(Gambit::abilities) {
+        if !basics.abilities.contains(id) {
+            basics.abilities.push(*id);
         }
     }
 }
 
 /// Reports the errors that only a complete unit can show, such as a cost that it can never pay.
-fn check_whole(keys: &mut Keys, kind: &Kind) {
+fn check_whole(keys: &mut Keys, draft: &Draft) {
+    let (kind, basics) = (&draft.kind, &draft.kind.basics);
+    check_attacks(keys, basics.attack, basics.offhand);
     let Some(reader) = keys.reader() else { return };
     let (defs, names) = (&reader.defs, &reader.defs.names);
     let mut faults = Vec::new();
-    let attack = kind.loadout.attack.filter(|_| reader.is_error_free(&ABILITY_KEYS));
-    if let Some(attack) = attack.map(|id| &defs.abilities[id]) {
-        let plain = attack.cast == 0 && attack.channel.is_none() && attack.cost.is_empty();
-        faults.extend(
-            (attack.cooldown < 100)
-                .then(|| ("attack", "an auto-attack needs a `cooldown` of at least 100ms".into())),
-        );
-        faults.extend((!plain).then(|| {
-            ("attack", "an auto-attack cannot have a `cast`, a `channel` or a `cost`".into())
-        }));
-    }
-    for &id in &kind.loadout.abilities {
-        for (resource, _) in defs.abilities[id]
-            .cost
-            .iter()
-            .filter(|cost| kind.loadout.resources.iter().all(|own| own.0 != cost.0))
-        {
-            let (ability, resource) = (&names.abilities[id], &names.resources[*resource]);
-            faults.push(("", format!("`{ability}` costs {resource}, and this unit has none; add `resources = {{ {resource} = 100 }}`")));
+    // Equipment and talents can raise a maximum or lower a cost.
+    let is_unmodified = basics.equipment.is_empty() && basics.talents.is_empty();
+    for &id in &basics.abilities {
+        for (resource, cost) in &defs.abilities[id].cost {
+            let most = draft.stats.iter().rfind(|it| it.0 == names.maximum_of(*resource));
+            let is_dear = matches!((cost, most), (Expr::Number(cost), Some((_, Expr::Number(most)))) if cost > most);
+            let (ability, name) = (&names.abilities[id], &names.resources[*resource]);
+            if !basics.resources.contains(resource) {
+                faults.push(("", format!("`{ability}` costs {name}, and this unit has none; add `resources = {{ {name} = 100 }}`")));
+            } else if is_dear && is_unmodified {
+                faults.push((
+                    "resources",
+                    format!("`{ability}` costs more {name} than this unit can have"),
+                ));
+            }
         }
     }
-    for (&id, (resource, cost)) in kind
-        .loadout
-        .abilities
-        .iter()
-        .flat_map(|id| defs.abilities[*id].cost.iter().map(move |cost| (id, cost)))
-    {
-        if kind.loadout.resources.iter().any(|own| {
-            own.0 == *resource && matches!(cost, Expr::Number(cost) if *cost > f64::from(own.1))
-        }) {
+    for &id in &basics.talents {
+        let ranks = defs.talents[id].ranks as usize;
+        if basics.talents.iter().filter(|&&it| it == id).count() > ranks {
             faults.push((
-                "resources",
-                format!(
-                    "`{}` costs more {} than this unit can have",
-                    names.abilities[id], names.resources[*resource]
-                ),
+                "talents",
+                format!("`{}` is listed more often than its `ranks`, {ranks}", names.talents[id]),
             ));
         }
     }

@@ -7,6 +7,7 @@ use holdthreat_engine::{
 };
 use serde_json::{Value as Json, json};
 
+use super::compound::list;
 use super::form::{Form, Reader, Schemas};
 use crate::errors::Error;
 use crate::limits;
@@ -147,6 +148,10 @@ names! {
     AURA: AuraId = "aura" in auras, "under [auras]";
     AURA_TYPE: defs::AuraTypeId = "aura type" in aura_types,
         "as the `type` of an aura, or in `rules.aura_types`";
+    AURA_GROUP: defs::AuraGroupId = "group of auras" in aura_groups, "as the `group` of an aura";
+    EQUIPMENT: defs::ItemId = "equipment" in equipment, "under [equipment]";
+    TALENT: defs::ItemId = "talent" in talents, "under [talents]";
+    TAG: defs::TagId = "tag" in tags, "in an ability's `tags`";
     FACTION: FactionId = "faction" in factions, "under [factions] or [creature_types]";
     BEHAVIOUR: defs::BehaviourId = "behaviour" in behaviours, "under [behaviours]";
     GROUP: defs::GroupId = "shared cooldown" in groups, "in an ability's `shared_cooldown`";
@@ -175,7 +180,8 @@ impl<I: Id> Form for Name<I> {
         }
         let mut error = Error::at(&node.span, format!("there is no {} `{name}`", self.noun));
         if !reader.errors.is_full() {
-            error = error.suggesting(name, list.iter().map(String::as_str));
+            error =
+                error.suggesting(name, list.iter().map(String::as_str).filter(|it| !it.is_empty()));
         }
         let guess =
             error.help().filter(|_| error.has_guess()).map(|guess| format!("{guess} If not, "));
@@ -188,5 +194,21 @@ impl<I: Id> Form for Name<I> {
 
     fn schema(&self, _: &mut Schemas) -> Json {
         json!({ "title": self.noun, "type": "string" })
+    }
+}
+
+/// A list of schools. It reads as one bit for each `SchoolId`.
+pub(crate) struct Schools;
+
+impl Form for Schools {
+    type Value = u32;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<u32> {
+        let bit = |school: &SchoolId| 1 << school.index();
+        Some(list(SCHOOL).read(reader, node)?.iter().map(bit).fold(0, |all, one| all | one))
+    }
+
+    fn schema(&self, schemas: &mut Schemas) -> Json {
+        list(SCHOOL).schema(schemas)
     }
 }

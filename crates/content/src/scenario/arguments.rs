@@ -1,17 +1,20 @@
 //! Reads the arguments of a test's steps, by the types that the table of operations gives them.
 
 use holdthreat_engine::operation::{Argument, Parameter, Type};
-use holdthreat_engine::{Gambits, Heading, TeamId, limits};
+use holdthreat_engine::{Content, Definition, Gambits, Heading, TeamId, limits};
 use serde_json::{Value as Json, json};
 
 use super::model::StepArgument;
 use super::unit_name::{NONE, UnitName};
+use crate::definitions;
 use crate::errors::Error;
 use crate::read::ai::Line;
-use crate::read::compound::OneOrMany;
+use crate::read::compound::{ByName, OneOrMany, list};
 use crate::read::form::{Form, Reader, Schemas};
-use crate::read::numbers::{Number, Place, Points};
-use crate::read::words::{ABILITY, AURA, FACTION, Flag, KIND, RESOURCE, TEAM, VARIABLE, word};
+use crate::read::numbers::{LEVEL, Number, Place, Points, SIGNED};
+use crate::read::words::{
+    ABILITY, AURA, FACTION, Flag, KIND, RESOURCE, SCHOOL, TEAM, Text, VARIABLE, word,
+};
 use crate::tree::Node;
 
 /// The argument of any of these parameters, which share a key. It is read as the first one's.
@@ -79,6 +82,15 @@ pub(super) fn of_type(kind: Type) -> Box<dyn Form<Value = StepArgument>> {
         Type::Order => Box::new(Converted(word(), |kind, _: &Reader| {
             Ok(StepArgument::Order(kind, Box::new(StepArgument::Nothing)))
         })),
+        Type::School => value(SCHOOL, Argument::School),
+        Type::Level => value(LEVEL, |level| Argument::Level(level as i32)),
+        Type::Name => value(Text, Argument::Name),
+        Type::Names => value(list(Text), Argument::Names),
+        Type::Stats => value(ByName(Text, SIGNED), Argument::Stats),
+        Type::Definition => Box::new(DefinitionText),
+        Type::Character => Box::new(Converted(Text, |_, _: &Reader| {
+            Err("a test imports a character with `relog`")
+        })),
         Type::Gambits => {
             Box::new(Converted(OneOrMany(Line, limits::LINES), |lines: Vec<_>, reader: &Reader| {
                 let gambits =
@@ -123,5 +135,26 @@ impl Form for TeamName {
 
     fn schema(&self, schemas: &mut Schemas) -> Json {
         TEAM.schema(schemas)
+    }
+}
+
+/// The TOML of a `define` step. The steps and expectations after it can use the names that it adds.
+struct DefinitionText;
+
+impl Form for DefinitionText {
+    type Value = StepArgument;
+
+    fn read(&self, reader: &mut Reader, node: &Node) -> Option<StepArgument> {
+        let Some(toml) = node.text() else { return reader.expected(node, "TOML, as text") };
+        let base = Content::new(reader.defs.clone());
+        let at_step = |error: &Error| Error::at(&node.span, error.message());
+        let extended = definitions::extended(&base, toml)
+            .map_or_else(|errors| reader.fail_all(errors.iter().map(at_step).collect()), Some)?;
+        reader.defs = extended.definitions().clone();
+        Some(StepArgument::Value(Argument::Definition(Definition::new(&base, extended))))
+    }
+
+    fn schema(&self, schemas: &mut Schemas) -> Json {
+        Text.schema(schemas)
     }
 }

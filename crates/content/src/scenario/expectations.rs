@@ -90,6 +90,7 @@ fn unit_probes(keys: &mut Keys) -> Vec<(String, Probe, ExpectedValue)> {
         Probe::Health,
         keys.get("health", Bounds::NUMBER, "The unit's health, in points."),
     );
+    plain("level", Probe::Level, keys.get("level", Bounds::NUMBER, "The unit's level."));
     plain(
         "target",
         Probe::Target,

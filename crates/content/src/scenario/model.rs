@@ -39,6 +39,8 @@ pub struct Step {
     pub unit: Option<String>,
     /// The calls that the step makes, in order.
     pub calls: Vec<StepCall>,
+    /// Whether the unit is exported, logged out, and imported again where it stood.
+    pub relogs: bool,
     /// The refusal that the step is expected to get. `None` if it must succeed.
     pub refused: Option<Refusal>,
 }
@@ -121,6 +123,8 @@ pub enum Probe {
     Alive,
     /// The unit's current health.
     Health,
+    /// The unit's level.
+    Level,
     /// The unit's current amount of a resource.
     Resource(ResourceId),
     /// The value of the unit's stat or attribute with this name.

@@ -37,11 +37,15 @@ pub(super) const STEP: Record<Step> = Record::new("step", "a step of a script", 
          unless it is of a cast.",
     );
     step.calls = read_calls(keys).unwrap_or_default();
+    step.relogs = keys.has("relog");
+    keys.ensure(!step.relogs || keys.has("unit"), "relog", "`relog` needs a `unit`");
+    let new_name = keys.node("rename").and_then(|node| node.text()).map(String::from);
+    keys.reader().into_iter().for_each(|reader| reader.given_names.extend(new_name.clone()));
 });
 
 /// The rows whose step is a shorthand. `target` is spelt `select`, as it is also an argument.
-const REPLACED: [&str; 7] =
-    ["target", "order", "gambits", "threat", "faction", "relation", "spawn"];
+const REPLACED: [&str; 8] =
+    ["target", "order", "gambits", "threat", "faction", "relation", "spawn", "import"];
 
 /// The further arguments of shorthands, each with the shorthand's key.
 const SHORTHAND_PARAMETERS: &[(&str, Parameter)] = {
@@ -225,6 +229,12 @@ fn add_shorthands(
         of_type(Type::Relation),
         relation,
         "Sets the relation `between` two factions.",
+    );
+    steps.add(
+        "relog",
+        OnlyTrue,
+        |()| Vec::new(),
+        "Exports the unit, logs it out, and imports it under its name where it stood.",
     );
     let point = further.get_or("point", Value(Argument::Point(Default::default())));
     let spawn = |kind| call("spawn", &[kind, further.get("team"), point]);

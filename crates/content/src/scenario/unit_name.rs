@@ -31,7 +31,7 @@ impl Form for UnitName {
 
     fn read(&self, reader: &mut Reader, node: &Node) -> Option<String> {
         let name = Text.read(reader, node)?;
-        if name == NONE || is_unit(&reader.defs, &name) {
+        if name == NONE || is_unit(&reader.defs, &name) || reader.given_names.contains(&name) {
             return Some(name);
         }
         let error = Error::at(&node.span, format!("no unit in this test is called `{name}`"));

@@ -63,7 +63,7 @@ fn is_plainly_cooling(ctx: &ThinkContext, id: AbilityId) -> bool {
             && match lock {
                 Cooldown::Ability(own) => own == id && ability.next_charge(until) > horizon,
                 Cooldown::Group(group) => ability.shared.iter().any(|shared| shared.0 == group),
-                Cooldown::School(_) | Cooldown::Proc(_) => false,
+                Cooldown::School(_) | Cooldown::Proc(_) | Cooldown::Offhand => false,
             }
     };
     (ability.obeys_global() && ctx.combat.gcd_ends > horizon)
@@ -88,8 +88,13 @@ fn readiness(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bool) -> Res
     require(!(moving && ability.needs_stillness()), Scruple::Moving)?;
     cast_checks::can_pay(defs, state, me, ability)?;
     cast_checks::combat_state_allows(me, ability)?;
-    let repeats = ability.profile.lasting
-        && combat.cast.as_ref().is_some_and(|cast| cast.intent.ability == id);
+    let repeats = match ability.next_swing {
+        true => combat.next_swing.is_some(),
+        false => {
+            ability.profile.lasting
+                && combat.cast.as_ref().is_some_and(|cast| cast.intent.ability == id)
+        }
+    };
     require(!repeats, Scruple::Repeat)?;
     require(!risks::takes_too_long(ctx, ability), Scruple::TooSlow)
 }
@@ -105,8 +110,10 @@ pub(super) fn will_be_ready(ctx: &ThinkContext, id: AbilityId) -> bool {
 
 /// Whether a helpful ability would be of use on `ally`, if the unit were near enough.
 pub(super) fn would_help(ctx: &ThinkContext, line: &Gambit, id: AbilityId, ally: &Unit) -> bool {
-    cast_checks::is_valid_target(ctx.state, ctx.me, ctx.ability(id).profile.aim, ally)
-        && usefulness::check(ctx, line, Intent::new(id).on(ally.id), ally).is_ok()
+    let (ability, intent) = (ctx.ability(id), Intent::new(id).on(ally.id));
+    cast_checks::is_valid_target(ctx.state, ctx.me, ability.profile.aim, ally)
+        && cast_checks::meets_requirement(ctx.defs, ctx.state, ctx.me, ability, intent).is_ok()
+        && usefulness::check(ctx, line, intent, ally).is_ok()
 }
 
 /// Builds the cast of an ability for a gambit's candidate, if it is allowed and useful. Otherwise
@@ -146,6 +153,7 @@ fn aimed(
     };
     let intent = Intent::new(id).on(target.id);
     cast_checks::check_reach(ctx.world, state, me, intent, 1.0)?;
+    cast_checks::meets_requirement(ctx.defs, state, me, ability, intent)?;
     usefulness::check(ctx, line, intent, target)?;
     if !ability.profile.harmful {
         return Ok(intent);

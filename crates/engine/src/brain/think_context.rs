@@ -129,7 +129,7 @@ impl<'a> ThinkContext<'a> {
 
     /// The first living, player-controlled unit on the team.
     pub(super) fn player(&self) -> Option<&'a Unit> {
-        self.team().find(|unit| unit.played && unit.is_alive())
+        self.team().find(|unit| unit.played && unit.free_roaming && unit.is_alive())
     }
 
     /// The opponents that the unit has located and that are not stealthed.

@@ -97,7 +97,8 @@ fn expected(ctx: &ThinkContext, healer: &Unit, ability: &Ability, ally: &Unit) -
     let scope = Scope::of(ctx.defs, ctx.state, healer, Some(ally));
     let each = ability.profile.heal.as_ref().map_or(0.0, |amount| scope.between(amount, 0.5));
     let ticks = ability.channel.as_ref().map_or(1, |channel| channel.ticks);
-    each * f64::from(ticks)
+    ability.bonus.map_or(each, |bonus| bonus.heal.of(each))
+        * f64::from(ticks)
         * healer.stat(ctx.defs, StatId::HEALING_DONE)
         * ally.stat(ctx.defs, StatId::HEALING_TAKEN)
 }

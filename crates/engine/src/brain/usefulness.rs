@@ -12,12 +12,14 @@ use crate::explanation::Scruple;
 use crate::id::{AuraId, Millis, NEVER, SchoolId};
 use crate::query::formula::{Scope, ready_at};
 use crate::query::{areas, aura_strength, cast_checks, leash, relations, throws};
-use crate::state::{ActiveAura, Unit};
+use crate::state::{ActiveAura, Snapshot, Unit};
 
 /// An aura is worth renewing once less than this percentage of its duration is left.
 const RENEW_PERCENT: Millis = 30;
 /// Crowd control is worth renewing only this close to its end.
 const RENEW_CONTROL: Millis = 1000;
+/// A `unique` summon that cannot move is replaced once it is this many metres away.
+const LEFT_BEHIND: f32 = 25.0;
 /// How many `cast` effects deep the check looks. Anything deeper is taken to be useful.
 const DEPTH: u8 = 3;
 
@@ -36,8 +38,9 @@ pub(super) fn check(ctx: &ThinkContext, line: &Gambit, intent: Intent, target: &
         return Ok(());
     }
     let starts = cast_checks::free_at(ctx.me, ability).max(ctx.state.now);
-    let lands = starts + ctx.me.hasted(ctx.defs, ability.cast);
-    Judge { ctx, line, ability, lands, depth: 0 }.cast(intent, target)
+    let lands = starts + cast_checks::cast_time(ctx.defs, ctx.state, ctx.me, ability, intent);
+    let snapshot = cast_checks::expected_snapshot(ctx.defs, ctx.state, ctx.me, ability);
+    Judge { ctx, line, ability, snapshot: snapshot.as_ref(), lands, depth: 0 }.cast(intent, target)
 }
 
 /// The cast that is being judged.
@@ -46,12 +49,19 @@ struct Judge<'a> {
     ctx: &'a ThinkContext<'a>,
     line: &'a Gambit,
     ability: &'a Ability,
+    /// What the cast would spend, and its bonus.
+    snapshot: Option<&'a Snapshot>,
     /// When the cast would finish.
     lands: Millis,
     depth: u8,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    fn scope(self, target: &'a Unit) -> Scope<'a> {
+        let ThinkContext { defs, state, me, .. } = *self.ctx;
+        Scope { snapshot: self.snapshot, ..Scope::of(defs, state, me, Some(target)) }
+    }
+
     #[inline(never)]
     fn cast(self, intent: Intent, target: &Unit) -> Worth {
         match &self.ability.area {
@@ -102,7 +112,7 @@ impl Judge<'_> {
 
     fn effect(self, effect: &Effect, target: &Unit) -> Option<Worth> {
         let ThinkContext { defs, state, me, here, .. } = *self.ctx;
-        let scope = Scope::of(defs, state, me, Some(target));
+        let scope = self.scope(target);
         // Only an instant's condition can be known beforehand.
         let is_instant = warning(self.ability) == 0 && self.ability.projectile.is_none();
         let is_unmet = |when: &Expr| {
@@ -162,6 +172,17 @@ impl Judge<'_> {
                 let is_asked_for = self.line.asks(|it| matches!(it, Expr::Fact(Subject::Pet, _)));
                 require(!has_pet || is_asked_for, Scruple::AlreadyThere)
             }
+            EffectKind::Summon(ref summon) if summon.unique => {
+                // A totem that has been left far behind is worth putting down again.
+                let is_there = |it: &Unit| {
+                    it.kind == summon.kind
+                        && (it.respawns == 0 || it.respawns > self.lands + RENEW_CONTROL)
+                        && (it.speed > 0.0 || here.within(LEFT_BEHIND, self.ctx.position_of(it)))
+                };
+                let mut summons =
+                    me.combat().summons.iter().filter_map(|&id| state.units.living(id));
+                require(!summons.any(is_there), Scruple::AlreadyThere)
+            }
             EffectKind::Knockback(_) | EffectKind::Pull(_) => {
                 require(!on.status.immune.knockback, Scruple::Immune)
             }
@@ -207,10 +228,10 @@ impl Judge<'_> {
     fn aura(self, id: AuraId, target: &Unit) -> Worth {
         let ThinkContext { defs, state, me, .. } = *self.ctx;
         let aura = &defs.auras[id];
-        let duration = aura_strength::duration(defs, target, aura, self.lands);
+        let duration = aura_strength::duration(&self.scope(target), target, aura, self.lands);
         let only_damages = aura.profile.damages_directly
             && aura.control.is_none()
-            && aura.modifiers.is_empty()
+            && !aura.has_modifiers()
             && !aura.profile.is_mechanic;
         require(duration > 0, Scruple::Immune)?;
         require(!(only_damages && self.is_immune(target, aura.profile.schools)), Scruple::Immune)?;
@@ -229,17 +250,30 @@ impl Judge<'_> {
                 aura.max_stacks == 1 && aura_strength::is_weaker(defs, state, me, target, copy);
             require(!is_weaker && self.is_due(aura, copy, target), Scruple::AlreadyThere)?;
         }
+        require(aura.group.is_none() || !self.is_outdone(id, target), Scruple::AlreadyThere)?;
         aura.control.map_or(Ok(()), |control| self.control(id, control, target))
+    }
+
+    /// Whether another aura of the same group, at least as strong, will be on `target` for a while yet.
+    fn is_outdone(self, id: AuraId, target: &Unit) -> bool {
+        let (auras, combat) = (&self.ctx.defs.auras, target.combat());
+        let strength = aura_strength::within_group(&self.scope(target), &auras[id]);
+        combat.auras.iter().any(|other| {
+            other.aura != id
+                && auras[other.aura].group == auras[id].group
+                && other.ends > self.lands + RENEW_CONTROL
+                && combat.strength_of(other) >= strength * f64::from(auras[id].max_stacks)
+        })
     }
 
     /// Whether it is time to renew `copy`. A gambit that asks about the aura has itself said when.
     fn is_due(self, aura: &Aura, copy: &ActiveAura, target: &Unit) -> bool {
-        let ThinkContext { defs, state, me, .. } = *self.ctx;
+        let scope = self.scope(target);
         let is_about_it = |part: &Expr| {
             use {AuraFilter::*, Fact::*};
             matches!(part, Expr::Fact(_, Has(Aura(id) | Own(id)) | Stacks(id) | Remaining(id)) if *id == copy.aura)
         };
-        let window = match (aura.duration, aura.refresh) {
+        let window = match (aura_strength::full_duration(&scope, aura), aura.refresh) {
             (None, _) => 0,
             (Some(full), Refresh::Extend) => full,
             (Some(full), _) if aura.control.is_some() => {
@@ -248,8 +282,7 @@ impl Judge<'_> {
             (Some(full), _) => full / 100 * RENEW_PERCENT,
         };
         let is_worn_down = aura.absorb.as_ref().is_some_and(|shield| {
-            2.0 * (copy.absorb as f64)
-                < Scope::of(defs, state, me, Some(target)).between(shield, 0.5)
+            2.0 * (copy.absorb as f64) < aura_strength::shield(&scope, shield, 0.5)
         });
         let is_seen =
             || self.ctx.scope(target, 0).auras_of(target).any(|it| it.serial == copy.serial);
@@ -263,7 +296,7 @@ impl Judge<'_> {
         let ThinkContext { defs, .. } = *self.ctx;
         let aura = &defs.auras[id];
         // Slows differ in strength and add up, as do controls that also do something else.
-        if control != Control::Slow && aura.modifiers.is_empty() && aura.every.is_none() {
+        if control != Control::Slow && !aura.has_modifiers() && aura.every.is_none() {
             let is_held = |it: &ActiveAura| {
                 it.aura != id
                     && defs.auras[it.aura].control == Some(control)

@@ -1,10 +1,12 @@
 //! Defines abilities, which players and monsters use alike, and the resources that they cost.
 
+use super::ability_modifier::Bonus;
 use super::area::Area;
 use super::control::Control;
 use super::effect::Amount;
+use super::encounter::Rules;
 use super::expr::{Expr, Side};
-use crate::id::{AuraId, AuraTypeId, EffectsId, GroupId, Millis, ResourceId, SchoolId};
+use crate::id::{AuraId, AuraTypeId, EffectsId, GroupId, Millis, ResourceId, SchoolId, TagId};
 
 use crate::word::words;
 
@@ -24,6 +26,8 @@ definition! {
         school: SchoolId,
         /// The cast time, which is 0 for an instant.
         cast: Millis,
+        /// The cast time in seconds, worked out as each cast starts. `cast` is then only an estimate.
+        cast_formula: Option<Expr>,
         /// Makes the ability a channel, whose effects repeat after the cast time.
         channel: Option<Channel>,
         /// Whether the caster can move while casting or channelling.
@@ -32,6 +36,8 @@ definition! {
         interruptible: bool = true,
         /// The time for one charge to come back. For an auto-attack, the time between swings.
         cooldown: Millis,
+        /// The cooldown in seconds, worked out as it starts. `cooldown` is then only an estimate.
+        cooldown_formula: Option<Expr>,
         /// When the cooldown starts. `None` uses `Rules::cooldown_from`.
         cooldown_from: Option<Moment>,
         /// How many uses can be stored.
@@ -43,6 +49,18 @@ definition! {
         global_cooldown: Option<bool>,
         /// The resources that are paid when the cast finishes.
         cost: Vec<(ResourceId, Expr)>,
+        /// One resource of `cost` of which the cast takes all that the caster has, up to this much.
+        spends_up_to: Option<(ResourceId, Expr)>,
+        /// A condition that must hold for a cast to start.
+        requires: Option<Expr>,
+        /// The tags by which modifiers and procs pick the ability.
+        tags: Vec<TagId>,
+        /// Whether the ability can be parried and blocked. With `None`, this is inferred from its range.
+        melee: Option<bool>,
+        /// Whether the ability waits for the caster's next auto-attack, and takes its place.
+        next_swing: bool,
+        /// What one unit's talents, equipment and auras add to the ability's effects.
+        bonus: Option<Bonus>,
         /// Restricts the ability to use in combat, or out of combat.
         only: Option<Only>,
         /// The projectile's speed in metres per second. With `None`, there is no flight time.
@@ -98,6 +116,8 @@ definition! {
         duration: Millis,
         /// The number of ticks. They are evenly spaced, and the last is at the end.
         ticks: u32 = 1,
+        /// Whether each tick needs line of sight, and not only the start.
+        needs_sight: bool = true,
     }
 }
 
@@ -122,6 +142,8 @@ definition! {
         aim: TargetType = TargetType::Foe,
         /// The maximum range, with defaults applied.
         range: f32,
+        /// Whether the ability is a melee blow, whether stated or inferred.
+        melee: bool,
         /// Whether the ability is used against foes.
         harmful: bool,
         /// Whether the ability deals damage, at once or over time.
@@ -175,13 +197,22 @@ pub enum MainEffect {
 impl Ability {
     /// Whether the ability has to wait for the global cooldown.
     pub(crate) fn obeys_global(&self) -> bool {
-        self.global_cooldown != Some(false)
+        self.global_cooldown != Some(false) && !self.next_swing
+    }
+
+    /// Whether a cast of the ability that takes `time` starts the global cooldown.
+    pub(crate) fn starts_global(&self, rules: &Rules, time: Millis) -> bool {
+        !self.next_swing && self.global_cooldown.unwrap_or(time == 0 || rules.casts_start_global)
     }
 
     /// The time from which at least one charge is available, given that all charges will be back at
     /// the time `full`.
     pub(crate) fn next_charge(&self, full: Millis) -> Millis {
-        if self.cooldown == 0 { 0 } else { full - self.cooldown * Millis::from(self.charges - 1) }
+        if self.cooldown == 0 && self.cooldown_formula.is_none() {
+            0
+        } else {
+            full - self.cooldown * Millis::from(self.charges - 1)
+        }
     }
 
     /// The side that the ability's area hits. Unless stated, a harmful ability hits foes and any

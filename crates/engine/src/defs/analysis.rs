@@ -8,7 +8,7 @@
 use super::ability::{Ability, MainEffect, Profile, TargetType};
 use super::aura::{Aura, AuraProfile};
 use super::effect::{Effect, EffectKind, Recipient, ThreatChange};
-use super::{Definitions, Expr, mechanics};
+use super::{Definitions, Expr, Modifier, mechanics};
 use crate::id::{EffectsId, Id, SchoolId, StatId};
 use crate::limits;
 
@@ -17,6 +17,8 @@ use crate::limits;
 /// Auras and abilities can refer to each other in any order, and in cycles. So this iterates to a
 /// fixed point, for at most as many rounds as the deepest chain of effects needs.
 pub fn analyse_effects(defs: &mut Definitions) {
+    defs.has_groups_or_modify =
+        defs.auras.iter().any(|aura| aura.group.is_some() || !aura.modify.is_empty());
     for _ in 0..=2 * limits::CHAIN_DEPTH {
         let auras: Vec<_> = defs.auras.iter().map(|aura| aura_profile(aura, defs)).collect();
         let abilities: Vec<_> = defs.abilities.iter().map(|it| profile(it, defs)).collect();
@@ -69,8 +71,10 @@ pub fn profile(ability: &Ability, defs: &Definitions) -> Profile {
     let frontal = ability.area.as_ref().map(|area| area.shape).filter(|shape| shape.is_frontal());
     profile.range =
         ability.range.or(frontal.map(|shape| shape.reach())).unwrap_or(rules.default_range);
-    profile.starts_global =
-        ability.global_cooldown.unwrap_or(ability.cast == 0 || rules.casts_start_global);
+    profile.starts_global = ability.starts_global(rules, ability.cast);
+    let longest = rules.melee_range * if ability.school == SchoolId::PHYSICAL { 2.0 } else { 1.0 };
+    let is_direct = ability.area.is_none() && ability.projectile.is_none();
+    profile.melee = ability.melee.unwrap_or(is_direct && profile.range <= longest);
     profile.is_mechanic = mechanics::is_mechanic(defs, ability, profile.harmful);
     profile
 }
@@ -88,7 +92,9 @@ fn aura_profile(aura: &Aura, defs: &Definitions) -> AuraProfile {
         summarise(defs, proc.effects, aura.school, |it| it.on == Some(Recipient::Caster))
             .deals_damage
     });
-    let weakens = aura.modifiers.first().is_some_and(|first| {
+    let typical = |(stat, formula): &(StatId, Expr)| Modifier::adding(*stat, formula.typical());
+    let first = aura.modifiers.first().copied().or(aura.add_formulas.first().map(typical));
+    let weakens = first.is_some_and(|first| {
         let (lowers, raises) =
             (first.add < 0.0 || first.multiply < 1.0, first.add > 0.0 || first.multiply > 1.0);
         if [StatId::DAMAGE_TAKEN, StatId::MISS].contains(&first.stat) {
@@ -105,6 +111,10 @@ fn aura_profile(aura: &Aura, defs: &Definitions) -> AuraProfile {
         damages,
         damages_directly,
         schools: on_bearer.iter().fold(0, |schools, summary| schools | summary.profile.schools),
+        reads_amount: [aura.effects, aura.on_expiry, aura.on_dispel]
+            .iter()
+            .flat_map(|&list| defs.effects[list].iter().flat_map(Effect::formulas))
+            .any(|formula| formula.contains(&|part| *part == Expr::Amount)),
         pulse: mechanics::pulse_of(defs, aura),
         is_mechanic: mechanics::is_aura_mechanic(defs, aura),
     }

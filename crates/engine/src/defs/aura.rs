@@ -1,9 +1,11 @@
 //! Defines auras: buffs, debuffs and other effects that stay on a unit.
 
+use super::ability_modifier::AbilityModifier;
 use super::control::{Control, Immunity};
 use super::effect::{Amount, Proc};
+use super::expr::Expr;
 use super::stats::Modifier;
-use crate::id::{AbilityId, AuraTypeId, EffectsId, Millis, SchoolId};
+use crate::id::{AbilityId, AuraGroupId, AuraTypeId, EffectsId, Millis, SchoolId, StatId};
 use crate::space::Heading;
 use crate::word::words;
 
@@ -12,6 +14,8 @@ definition! {
     Aura {
         /// How long the aura lasts. With `None`, it stays until something removes it.
         duration: Option<Millis>,
+        /// The duration in seconds, worked out as the aura is applied. `duration` is then only an estimate.
+        duration_formula: Option<Expr>,
         /// The maximum number of stacks.
         max_stacks: u32 = 1,
         /// Whether each caster keeps a separate copy of the aura on a unit.
@@ -28,10 +32,28 @@ definition! {
         on_expiry: EffectsId,
         /// The stat changes that apply while the aura is on a unit.
         modifiers: Vec<Modifier>,
+        /// The amounts added to stats that are formulas, and so are not among `modifiers`.
+        add_formulas: Vec<(StatId, Expr)>,
+        /// The changes to the abilities of the unit that has the aura.
+        modify: Vec<AbilityModifier>,
+        /// Of the auras of one group on a unit, only the strongest has any effect.
+        group: Option<AuraGroupId>,
+        /// The aura's strength within its group. With `None`, it is worked out from what the aura does.
+        strength: Option<Expr>,
+        /// Applying the aura ends the caster's other auras on that unit which have the same value here.
+        exclusive: Option<AuraGroupId>,
+        /// Whether the aura's effects keep the statistics that the caster had when it was applied.
+        snapshot: bool,
         /// The procs that a unit has while the aura is on it.
         procs: Vec<Proc>,
         /// Makes the aura a shield, which ends once it has absorbed this much damage.
         absorb: Option<Amount>,
+        /// The fraction of the damage to the unit that its attacker takes instead.
+        reflect: f64,
+        /// The fraction of the damage to the unit that the aura's caster takes instead.
+        share: f64,
+        /// The schools that `absorb`, `reflect` and `share` act on, with one bit for each `SchoolId`.
+        absorbs: u32 = u32::MAX,
         /// The crowd control that the aura applies.
         control: Option<Control>,
         /// Whether its crowd control has diminishing returns, so that each repeat is shorter.
@@ -87,6 +109,8 @@ pub struct AuraProfile {
     pub damages_directly: bool,
     /// The schools of that damage, with one bit for each `SchoolId`.
     pub schools: u32,
+    /// Whether its ticks, its expiry or its dispel read `amount`.
+    pub reads_amount: bool,
     /// The harmful area that its ticks keep casting around their caster, if they do.
     pub pulse: Option<AbilityId>,
     /// Whether a party needs a plan for what its ticks or its expiry do.
@@ -112,6 +136,15 @@ impl Aura {
     /// The aura's crowd control, if diminishing returns apply to it.
     pub(crate) fn diminishing_control(&self) -> Option<Control> {
         self.control.filter(|_| self.diminishes && self.duration.is_some())
+    }
+
+    /// Whether the aura changes a statistic or an ability of its bearer.
+    pub fn has_modifiers(&self) -> bool {
+        self.modifiers.len() + self.add_formulas.len() + self.modify.len() > 0
+    }
+
+    pub(crate) fn absorbs_school(&self, school: SchoolId) -> bool {
+        self.absorbs >> school.0 & 1 == 1
     }
 
     pub(crate) fn ends_on_damage(&self) -> bool {

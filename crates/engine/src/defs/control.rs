@@ -12,6 +12,7 @@ words! {
         Slow "slow" "its speed is lowered by the aura's modifiers",
         Fear "fear" "it cannot act, and runs from the caster",
         Sleep "sleep" "it can neither act nor move until it takes damage",
+        Charm "charm" "it fights for the caster, until the aura ends or the caster dies",
     }
 }
 
@@ -68,6 +69,8 @@ impl Protections {
     pub(crate) const FLYING: Self = Self(1);
     pub(crate) const UNTARGETABLE: Self = Self(2);
     pub(crate) const SHIELDED_SIDE: Self = Self(4);
+    /// An aura reflects some of the damage, or shares it with its caster.
+    pub(crate) const DIVERTS: Self = Self(8);
 
     pub(crate) fn has(self, one: Self) -> bool {
         self.0 & one.0 != 0

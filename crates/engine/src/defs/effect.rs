@@ -6,7 +6,7 @@ use super::expr::Expr;
 use super::gambit::{Clause, GambitTarget, Preference};
 use crate::id::{
     AbilityId, AuraId, AuraTypeId, EffectsId, FactionId, HostEffectId, KindId, Millis, PhaseId,
-    ResourceId, SchoolId,
+    ResourceId, SchoolId, TagId,
 };
 use crate::space::{Heading, Point};
 use crate::word::words;
@@ -22,10 +22,27 @@ definition! {
         selector: Option<Box<Selector>>,
         /// A condition that must be true for the effect to happen.
         when: Option<Expr>,
+        /// Whether the damage or healing skips the caster's multipliers, and is never critical.
+        flat: bool,
     }
 }
 
 impl Effect {
+    /// The formulas of the effect's condition and of its amounts.
+    pub fn formulas(&self) -> impl Iterator<Item = &Expr> {
+        let (amount, changes, stacks) = match &self.action {
+            EffectKind::Damage(amount, _)
+            | EffectKind::Heal(amount)
+            | EffectKind::Host(_, amount) => (Some(amount), &[][..], None),
+            EffectKind::Threat(change, _) => (change.amount(), &[][..], None),
+            EffectKind::Resource(changes) => (None, &changes[..], None),
+            EffectKind::Aura(_, stacks) => (None, &[][..], Some(stacks)),
+            _ => (None, &[][..], None),
+        };
+        let amounts = amount.into_iter().chain(changes.iter().map(|change| &change.1));
+        amounts.flat_map(Amount::formulas).chain(stacks).chain(&self.when)
+    }
+
     /// Whether the effect goes to units of its own choice, and not to the one that was hit.
     pub(crate) fn names_recipient(&self) -> bool {
         self.on.is_some() || self.selector.is_some()
@@ -66,6 +83,13 @@ pub struct Amount {
     pub max: Option<Expr>,
 }
 
+impl Amount {
+    /// The one formula, or the two ends of the roll.
+    pub fn formulas(&self) -> impl Iterator<Item = &Expr> {
+        [&self.min].into_iter().chain(&self.max)
+    }
+}
+
 /// What an effect does.
 #[derive(Clone, Debug)]
 pub enum EffectKind {
@@ -76,7 +100,7 @@ pub enum EffectKind {
     /// Restores resources, or drains them if negative.
     Resource(Vec<(ResourceId, Amount)>),
     /// Applies this many stacks of an aura.
-    Aura(AuraId, u32),
+    Aura(AuraId, Expr),
     /// Ends an aura.
     RemoveAura(AuraId),
     /// Removes up to this many auras of these types: debuffs from a friend, or buffs from a foe.
@@ -182,6 +206,8 @@ definition! {
         at: Vec<Point>,
         /// Whether the summon is the caster's pet. A new pet replaces the old one.
         pet: bool,
+        /// Whether the summon replaces the caster's earlier ones of its kind, as a totem does.
+        unique: bool,
         /// How long the summons stay, or `None` for no time limit.
         lasts: Option<Millis>,
         /// How much of the summoner's threat table they start with.
@@ -201,6 +227,18 @@ words! {
         Cast "cast" "it finishes a cast",
         Kill "kill" "it kills",
         Death "death" "it dies",
+        Parry "parry" "it parries a blow",
+        Block "block" "it blocks a blow",
+        Dispel "dispel" "it dispels an aura",
+        Dispelled "dispelled" "an aura is dispelled from it",
+    }
+}
+
+words! {
+    /// The kind of damage or healing that a proc is limited to.
+    ProcSource {
+        Direct "direct" "that of an ability",
+        Tick "tick" "that of an aura's ticks or its expiry",
     }
 }
 
@@ -211,6 +249,14 @@ definition! {
         on: ProcTrigger = ProcTrigger::Hit,
         /// Limits the proc to events that this ability caused.
         ability: Option<AbilityId>,
+        /// Limits the proc to events that an ability with one of these tags caused.
+        tags: Vec<TagId>,
+        /// Limits the proc to events of these schools, with one bit for each `SchoolId`.
+        schools: u32 = u32::MAX,
+        /// Limits the proc to melee blows, or with `false` to everything else.
+        melee: Option<bool>,
+        /// Limits the proc to direct hits or to ticks.
+        from: Option<ProcSource>,
         /// The chance to proc each time the event happens, from 0 to 1.
         chance: f64 = 1.0,
         /// The internal cooldown: the minimum time between two procs.

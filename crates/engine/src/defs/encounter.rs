@@ -45,6 +45,28 @@ definition! {
         diminishing: Vec<f64> = vec![1.0, 0.5, 0.25, 0.0],
         /// How long after the crowd control ends its diminishing returns reset.
         diminishing_reset: Millis = 15_000,
+        /// The game's own formulas, which replace the engine's.
+        formulas: Option<Box<CombatFormulas>>,
+    }
+}
+
+definition! {
+    /// Formulas for a hit by the caster on `target`. Each that is given replaces the engine's rule.
+    CombatFormulas {
+        /// The fraction of physical damage that armour stops.
+        armour: Option<Expr>,
+        /// The chance to miss.
+        miss: Option<Expr>,
+        /// The chance that a physical ability is dodged.
+        dodge: Option<Expr>,
+        /// The chance that a melee blow is parried.
+        parry: Option<Expr>,
+        /// The chance that a melee blow is blocked.
+        block: Option<Expr>,
+        /// The chance that damage or healing is critical.
+        crit: Option<Expr>,
+        /// A further multiplier on all damage, as for a difference in level.
+        damage: Option<Expr>,
     }
 }
 
@@ -110,6 +132,8 @@ definition! {
         name: String,
         /// The kind of unit.
         kind: KindId,
+        /// The unit's own level, in place of its kind's.
+        level: Option<i32>,
         /// The spawn point.
         at: Point,
         /// The direction that the unit faces.

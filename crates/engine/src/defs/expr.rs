@@ -37,8 +37,10 @@ pub enum Expr {
     Time,
     /// The stack count of the aura whose effect is being evaluated.
     Stacks,
-    /// The damage or healing that set off the proc.
+    /// The damage or healing that set off the proc, or the proc that applied the aura.
     Amount,
+    /// How much the cast took of the resource that it has a range of costs for.
+    Spent,
     /// The number of units that the area hit.
     Hits,
     /// The distance between two units.
@@ -87,6 +89,32 @@ words! {
         Divide "/" "the quotient",
         Min "min" "the lesser",
         Max "max" "the greater",
+    }
+}
+
+impl Operator {
+    /// Applies the operator. A condition gives 1 or 0, and a division by zero gives 0.
+    #[inline]
+    pub(crate) fn apply(self, a: f64, b: f64) -> f64 {
+        let flag = |holds: bool| f64::from(u8::from(holds));
+        match self {
+            _ if a.is_nan() || b.is_nan() => f64::NAN,
+            Self::Or => flag(a > 0.0 || b > 0.0),
+            Self::And => flag(a > 0.0 && b > 0.0),
+            Self::Less => flag(a < b),
+            Self::AtMost => flag(a <= b),
+            Self::More => flag(a > b),
+            Self::AtLeast => flag(a >= b),
+            Self::Equal => flag(a == b),
+            Self::Unequal => flag(a != b),
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Divide if b == 0.0 => 0.0,
+            Self::Divide => a / b,
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+        }
     }
 }
 

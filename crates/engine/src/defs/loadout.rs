@@ -5,12 +5,50 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::ability::{Ability, Rate, TargetType};
+use super::ability_modifier::AbilityModifier;
 use super::control::Immunity;
 use super::effect::Proc;
-use super::expr::Role;
-use super::gambit::Gambits;
-use super::stats::{Modifier, apply_modifiers};
-use crate::id::{AbilityId, AuraId, List, ResourceId};
+use super::expr::{Expr, Role};
+use super::gambit::{Gambit, Gambits};
+use super::sheet::Sheet;
+use super::stats::Modifier;
+use crate::id::{AbilityId, AuraId, ItemId, List, ResourceId, StatId};
+
+definition! {
+    /// What the content says that a kind of unit fights with, before anything is added up.
+    Basics {
+        /// The level.
+        level: i32 = 1,
+        /// Statistics before any modifier, by `StatId`.
+        stats: Vec<f64>,
+        /// The statistics that are formulas, in place of their entries in `stats`.
+        stat_formulas: Vec<(StatId, Expr)>,
+        /// The resources. Their maxima are statistics.
+        resources: Vec<ResourceId>,
+        /// Health regained each second.
+        regen: Rate,
+        /// The multiplier on `regen` while the unit has opponents.
+        hostile_regen: f64 = 0.25,
+        /// The auto-attack.
+        attack: Option<AbilityId>,
+        /// The auto-attack of a second weapon.
+        offhand: Option<AbilityId>,
+        /// The abilities, with those that `gambits` name.
+        abilities: Vec<AbilityId>,
+        /// The equipment.
+        equipment: Vec<ItemId>,
+        /// The talents, once for each rank.
+        talents: Vec<ItemId>,
+        /// The auras applied at the start of each life.
+        auras: Vec<AuraId>,
+        /// The procs.
+        procs: Vec<Proc>,
+        /// The immunities.
+        immune: Immunity,
+        /// The written gambits. `None` stands for the default gambits of the abilities that no line names.
+        gambits: Vec<Option<Gambit>>,
+    }
+}
 
 definition! {
     /// What a unit fights with. Rules and AI read these numbers, and never the kind's, so that one
@@ -20,16 +58,24 @@ definition! {
         level: i32 = 1,
         /// Statistics before any modifier, by `StatId`.
         base_stats: Vec<f64>,
-        /// The modifiers that equipment gives.
+        /// The statistics that are formulas, in place of their entries in `base_stats`.
+        stat_formulas: Vec<(StatId, Expr)>,
+        /// The modifiers that equipment and talents give.
         modifiers: Vec<Modifier>,
-        /// The maximum of each resource that the unit has.
-        resources: Vec<(ResourceId, u32)>,
+        /// What equipment and talents add to statistics by formula.
+        add_formulas: Vec<(StatId, Expr)>,
+        /// The changes that equipment and talents make to abilities.
+        modify: Vec<AbilityModifier>,
+        /// The resources that the unit has.
+        resources: Vec<ResourceId>,
         /// Health regained each second.
         regen: Rate,
         /// The multiplier on `regen` while the unit has opponents.
         hostile_regen: f64 = 0.25,
         /// The ability used as the auto-attack.
         attack: Option<AbilityId>,
+        /// The auto-attack of a second weapon, which swings by its own timer.
+        offhand: Option<AbilityId>,
         /// The abilities that the unit can cast.
         abilities: Vec<AbilityId>,
         /// The unit's own versions of those abilities whose numbers differ from the content's.
@@ -43,9 +89,16 @@ definition! {
         immune: Immunity,
         /// The rules by which the unit's AI chooses what to cast.
         gambits: Gambits,
-        /// `base_stats` with `modifiers` applied. Set by `resolve`, as are the fields below.
+        /// `base_stats` with formulas and modifiers applied.
         stats: Vec<f64>,
-        /// The furthest distance from which the unit can keep up its attacks.
+        /// How the unit differs from its kind.
+        sheet: Sheet,
+        /// The auras whose `modify` is included in `modified_abilities`, each with its stacks.
+        modifying_auras: Vec<(AuraId, u32)>,
+        /// With `modifying_auras`: the unit's own loadout without them, if it has one.
+        without_auras: Option<Arc<Loadout>>,
+        /// The furthest distance from which the unit can keep up its attacks. Set by `resolve`, as
+        /// are the fields below.
         reach: f32,
         /// The nearest distance from which the unit can attack, as for a bow with a minimum range.
         min_reach: f32,
@@ -82,10 +135,8 @@ pub struct FightingStyle {
 }
 
 impl Loadout {
-    /// Works out the fields that follow from the others. Call it after changing any of those.
-    pub fn resolve(&mut self, content: &List<AbilityId, Ability>, style: FightingStyle) {
-        let modifiers = self.modifiers.iter().map(|modifier| (modifier, 1.0));
-        apply_modifiers(&mut self.stats, &self.base_stats, modifiers);
+    /// Works out the fields that the AI reads, from the abilities and the gambits.
+    pub(super) fn resolve(&mut self, content: &List<AbilityId, Ability>, style: FightingStyle) {
         (self.min_reach, self.reach) = self.attack_distances(content, style);
         self.has_urgent = self.abilities.iter().any(|&id| self.ability(content, id).is_urgent());
 
@@ -111,7 +162,7 @@ impl Loadout {
 
     /// An ability with this loadout's numbers. It need not be one of `abilities`, as procs and
     /// scripts cast others.
-    pub(crate) fn ability<'a>(
+    pub fn ability<'a>(
         &'a self,
         content: &'a List<AbilityId, Ability>,
         id: AbilityId,

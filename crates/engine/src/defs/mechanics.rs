@@ -140,6 +140,13 @@ pub fn analyse_kinds(defs: &mut Definitions) {
     for id in defs.kinds.ids() {
         defs.kinds[id].profile = kind_profile(defs, &defs.kinds[id]);
     }
+    let of_auras = defs.auras.iter().flat_map(|aura| {
+        aura.modifiers.iter().map(|it| it.stat).chain(aura.add_formulas.iter().map(|it| it.0))
+    });
+    let formulas = (defs.kinds.iter().flat_map(|kind| &kind.basics.stat_formulas))
+        .chain(defs.equipment.iter().chain(defs.talents.iter()).flat_map(|it| &it.add_formulas));
+    defs.has_changing_maxima =
+        of_auras.chain(formulas.map(|it| it.0)).any(|stat| defs.names.is_maximum(stat));
     defs.has_pulses = defs.auras.iter().any(|aura| aura.profile.pulse.is_some())
         || defs.kinds.iter().any(|kind| kind.role.is_none() && !kind.profile.pulses.is_empty());
 }

@@ -25,6 +25,7 @@ macro_rules! definition {
 }
 
 mod ability;
+mod ability_modifier;
 mod analysis;
 mod area;
 mod aura;
@@ -32,16 +33,21 @@ mod behaviour;
 mod control;
 mod effect;
 mod encounter;
+mod equipment;
 mod expr;
 mod gambit;
 mod loadout;
+mod loadout_builder;
 mod mechanics;
 mod raid_plan;
 mod script;
+mod sheet;
+mod stat_formulas;
 mod stats;
 mod unit;
 
 pub use ability::*;
+pub use ability_modifier::*;
 pub use analysis::{analyse_effects, profile};
 pub use area::*;
 pub use aura::*;
@@ -49,14 +55,18 @@ pub use behaviour::*;
 pub use control::*;
 pub use effect::*;
 pub use encounter::*;
+pub use equipment::*;
 pub use expr::*;
 pub use gambit::*;
 pub use holdthreat_threat::Pick;
 pub use loadout::*;
+pub use loadout_builder::*;
 pub use mechanics::analyse_kinds;
 pub(crate) use mechanics::{TOO_SUDDEN, Traits, warning};
 pub use raid_plan::*;
 pub use script::*;
+pub use sheet::*;
+pub use stat_formulas::*;
 pub use stats::*;
 pub use unit::*;
 
@@ -65,7 +75,8 @@ use crate::id::{
     VariableId,
 };
 pub use crate::id::{
-    AuraTypeId, BehaviourId, EffectsId, GroupId, Id, List, PlaceId, RaidGroupId, StatId,
+    AuraGroupId, AuraTypeId, BehaviourId, EffectsId, GroupId, Id, ItemId, List, PlaceId,
+    RaidGroupId, StatId, TagId,
 };
 use crate::rng::mix;
 use crate::space::Point;
@@ -81,6 +92,10 @@ pub struct Definitions {
     pub names: Names,
     /// The [fingerprint](Names::fingerprint) of those names.
     pub fingerprint: u64,
+    /// The fingerprints that the content had before each of `defined`. Their ids still hold.
+    pub earlier_fingerprints: Vec<u64>,
+    /// The definitions that the game has added at run time, oldest first.
+    pub defined: Vec<Defined>,
     /// The combat settings that apply to every unit.
     pub rules: Rules,
     /// How the fight starts and ends.
@@ -95,6 +110,10 @@ pub struct Definitions {
     pub behaviours: List<BehaviourId, Behaviour>,
     /// Every list of effects, so that queues can refer to one by number.
     pub effects: List<EffectsId, Vec<Effect>>,
+    /// The items that units can equip.
+    pub equipment: List<ItemId, Equipment>,
+    /// The talents that units can take.
+    pub talents: List<ItemId, Equipment>,
     /// The kinds of unit.
     pub kinds: List<KindId, Kind>,
     /// The resources.
@@ -109,6 +128,29 @@ pub struct Definitions {
     pub places: List<PlaceId, Point>,
     /// Whether any aura or monster keeps casting a harmful area around itself. Set by `analyse_kinds`.
     pub has_pulses: bool,
+    /// Whether any aura has a `group` or a `modify`. Set by `analyse_effects`.
+    pub has_groups_or_modify: bool,
+    /// Whether an aura can change the maximum of a resource. Set by `analyse_kinds`.
+    pub has_changing_maxima: bool,
+    /// Writes default gambits. The content crate supplies it, as it has the parser.
+    pub default_gambits: Option<DefaultGambits>,
+}
+
+/// Writes the default gambits of a unit of a kind and with a loadout, for some of its abilities.
+pub type DefaultGambits = fn(&Definitions, &Kind, &Loadout, &[AbilityId]) -> Vec<Gambit>;
+
+/// Abilities, auras, equipment or talents that the game has added to its content at run time.
+#[derive(Clone, Debug)]
+pub struct Defined {
+    /// The TOML that defines them.
+    pub text: String,
+    /// Their names.
+    pub names: Vec<String>,
+}
+
+impl Defined {
+    /// What comes before each definition in the content's source.
+    pub const HEADING: &str = "[[defined]]\n";
 }
 
 /// The name behind each id, with one list for each type of id.
@@ -120,6 +162,14 @@ pub struct Names {
     pub auras: List<AuraId, String>,
     /// The names of dispel types.
     pub aura_types: List<AuraTypeId, String>,
+    /// The names of groups of auras.
+    pub aura_groups: List<AuraGroupId, String>,
+    /// The names of the tags of abilities.
+    pub tags: List<TagId, String>,
+    /// The names of equipment.
+    pub equipment: List<ItemId, String>,
+    /// The names of talents.
+    pub talents: List<ItemId, String>,
     /// The names of behaviours.
     pub behaviours: List<BehaviourId, String>,
     /// The names of factions, followed by those of creature types.
@@ -136,7 +186,7 @@ pub struct Names {
     pub resources: List<ResourceId, String>,
     /// The names of schools of damage.
     pub schools: List<SchoolId, String>,
-    /// The names of stats and attributes.
+    /// The names of stats and attributes, followed by the maximum of each resource.
     pub stats: List<StatId, String>,
     /// The names of teams.
     pub teams: List<TeamId, String>,
@@ -148,9 +198,21 @@ pub struct Names {
     pub raid_groups: List<RaidGroupId, String>,
     /// The text of every line of dialogue.
     pub sayings: Vec<String>,
+    /// The places that reloaded content keeps for names which it lacks, as (section, name, index).
+    pub reserved: Vec<(&'static str, String, usize)>,
 }
 
 impl Names {
+    /// The statistic that is the maximum of a resource.
+    pub fn maximum_of(&self, resource: ResourceId) -> StatId {
+        StatId::at(self.stats.len() - self.resources.len() + resource.index())
+    }
+
+    /// Whether a statistic is the maximum of a resource.
+    pub fn is_maximum(&self, stat: StatId) -> bool {
+        stat.index() + self.resources.len() >= self.stats.len()
+    }
+
     /// Hashes the [names that gambits can use](Self::lists), in order. Gambits compiled for one
     /// content are valid in another with the same fingerprint, as their ids mean the same there.
     pub fn fingerprint(&self) -> u64 {

@@ -10,6 +10,8 @@ definition! {
         condition: TriggerCondition = TriggerCondition::Time(0, None),
         /// Limits the trigger to this phase. Its times then count from the start of the phase.
         phase: Option<PhaseId>,
+        /// Whether a timed trigger runs all through the unit's life, and not only in its fights.
+        at_peace: bool,
         /// A condition that must be true for the trigger to fire.
         when: Option<Expr>,
         /// The effects to apply, with the unit itself as both caster and target.
@@ -21,6 +23,7 @@ impl Trigger {
     /// The time from the start of its fight or phase to the trigger's first timer, if it uses timers.
     pub(crate) fn first_check(&self) -> Option<Millis> {
         match self.condition {
+            _ if self.at_peace => None,
             TriggerCondition::Time(first, _) => Some(first),
             // The condition is first checked after whatever else begins the fight or the phase.
             TriggerCondition::When => Some(1),

@@ -33,6 +33,9 @@ built_in! {
     THREAT "threat_multiplier" 1.0 "The multiplier on the unit's threat. Unless set, 2.5 for a tank.",
     AFFINITY "affinity" 1.0 "From 0 to 1. In the `aggro-points` model, a higher value gains \
         threat faster and loses it more slowly.",
+    PARRY "parry" 0.0 "The chance that the unit parries a melee blow, unless it comes from behind.",
+    BLOCK "block" 0.0 "The chance that the unit blocks a melee blow, unless it comes from behind.",
+    BLOCK_VALUE "block_value" 0.0 "The damage that a block takes off a blow, after armour.",
 }
 
 /// The suffix and default of the statistics that each school has, such as `fire_damage`.
@@ -70,6 +73,18 @@ pub struct Modifier {
     pub multiply: f64,
 }
 
+impl Modifier {
+    /// A modifier that only adds.
+    pub fn adding(stat: StatId, add: f64) -> Self {
+        Self { stat, add, multiply: 1.0 }
+    }
+
+    /// The multiplier for a number of stacks.
+    pub(crate) fn factor(&self, stacks: f64) -> f64 {
+        (1.0 + (self.multiply - 1.0) * stacks).max(0.0)
+    }
+}
+
 /// Writes `base` into `stats`, with each modifier applied for its number of stacks.
 pub fn apply_modifiers<'a>(
     stats: &mut Vec<f64>,
@@ -83,6 +98,6 @@ pub fn apply_modifiers<'a>(
     }
     for (modifier, stacks) in modifiers {
         let stat = &mut stats[modifier.stat.0 as usize];
-        *stat = (*stat * (1.0 + (modifier.multiply - 1.0) * stacks).max(0.0)).clamp(-1e15, 1e15);
+        *stat = (*stat * modifier.factor(stacks)).clamp(-1e15, 1e15);
     }
 }

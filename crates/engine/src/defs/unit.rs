@@ -1,10 +1,14 @@
 //! Defines kinds of unit (archetypes), with their AI settings and their scripts.
 
+use std::sync::Arc;
+
+use super::Names;
 use super::behaviour::Behaviour;
 use super::encounter::Rules;
 use super::expr::{Rank, Role};
-use super::loadout::{FightingStyle, Loadout};
+use super::loadout::{Basics, FightingStyle, Loadout};
 use super::script::{TimelineStep, Trigger};
+use super::sheet::Item;
 use crate::id::{AbilityId, BehaviourId, EffectsId, FactionId, List, Millis, PhaseId, StatId};
 use crate::tactics::Triage;
 
@@ -25,8 +29,13 @@ definition! {
         respawn: Option<Millis>,
         /// Whether the unit has no AI, and acts only on commands from the game.
         player: bool,
-        /// The level, statistics, abilities and gambits that its units share until they are changed.
+        /// The level, statistics, abilities and equipment that the content gives the kind.
+        basics: Basics,
+        /// What `basics` come to, which units of the kind share until they are changed.
         loadout: Loadout,
+        /// A copy of `loadout` if it has modified abilities, as rules look for those only in a
+        /// loadout that the unit itself points to.
+        modified_loadout: Option<Arc<Loadout>>,
         /// The rules of the unit's threat table.
         threat: holdthreat_threat::Rules,
         /// The attacker's attribute that `threat.gain.per_attribute` reads.
@@ -75,8 +84,20 @@ impl Kind {
         }
     }
 
+    /// The equipment of a unit of this kind that has not been changed.
+    pub(crate) fn usual_equipment(&self, names: &Names) -> Vec<Item> {
+        self.basics.equipment.iter().map(|&id| Item::new(&names.equipment[id])).collect()
+    }
+
+    /// The talents of a unit of this kind that has not been changed.
+    pub(crate) fn usual_talents(&self, names: &Names) -> Vec<String> {
+        self.basics.talents.iter().map(|&id| names.talents[id].clone()).collect()
+    }
+
     pub(crate) fn is_scripted(&self) -> bool {
-        !self.triggers.is_empty() || !self.phases.is_empty() || !self.timeline.is_empty()
+        self.triggers.iter().any(|trigger| !trigger.at_peace)
+            || !self.phases.is_empty()
+            || !self.timeline.is_empty()
     }
 
     pub(crate) fn is_back_line(&self) -> bool {

@@ -25,10 +25,12 @@ macro_rules! event_table {
             Died "died" {
                 /// The unit that died.
                 unit: UnitId,
-                /// The unit that dealt the killing blow.
+                /// The unit that dealt the killing blow, or the unit itself if the blow came from nobody.
                 source: UnitId,
                 /// What caused the killing blow.
                 by: Origin,
+                /// The unit that dealt the killing blow, or `None` if the blow came from nobody.
+                killer: Option<UnitId>,
             }
             /// A unit came back to life.
             Revived "revived" {
@@ -419,6 +421,56 @@ macro_rules! event_table {
             Ended "ended" {
                 /// The result for the party.
                 outcome: Outcome,
+            }
+            /// A unit had a part in a death. One of these for each such unit follows `died`.
+            Credited "credited" {
+                /// The unit that died.
+                unit: UnitId,
+                /// The unit that gets the credit, for itself and its summons. It may be dead.
+                to: UnitId,
+                /// Whether it was the first to deal damage in this fight.
+                first: bool,
+                /// The damage that it dealt, with what shields absorbed but without overkill.
+                damage: i64,
+                /// Its healing of those whom the dead unit was fighting, split among all their enemies.
+                healing: i64,
+            }
+            /// A melee blow was parried, and had no effect.
+            Parried "parried" {
+                /// The attacker.
+                source: UnitId,
+                /// The unit that parried.
+                target: UnitId,
+                /// The ability that was parried.
+                by: Origin,
+            }
+            /// A melee blow was blocked. Its `damage` event follows.
+            Blocked "blocked" {
+                /// The attacker.
+                source: UnitId,
+                /// The unit that blocked.
+                target: UnitId,
+                /// The ability that was blocked.
+                by: Origin,
+                /// The damage that the block took off the blow.
+                amount: i64,
+            }
+            /// The game changed a unit's level, statistics, equipment, talents or abilities.
+            LoadoutChanged "loadout_changed" {
+                /// The unit that was changed.
+                unit: UnitId,
+            }
+            /// The game gave a unit another name.
+            Renamed "renamed" {
+                /// The unit, which has its new name.
+                unit: UnitId,
+            }
+            /// A unit moved to another team: the game moved it, or a charm began or ended.
+            ChangedTeam "changed_team" {
+                /// The unit that moved. Each of its summons gets an event of its own.
+                unit: UnitId,
+                /// The unit that has charmed it, if one has.
+                charmer: Option<UnitId>,
             }
         }
     };

@@ -1,8 +1,12 @@
 //! The types that an operation's parameters can have.
 
+use crate::character::Character;
 use crate::command::Order;
+use crate::content::Definition;
 use crate::defs::{Gambits, Relation};
-use crate::id::{AbilityId, AuraId, FactionId, KindId, ResourceId, TeamId, UnitId, VariableId};
+use crate::id::{
+    AbilityId, AuraId, FactionId, KindId, ResourceId, SchoolId, TeamId, UnitId, VariableId,
+};
 use crate::space::{Heading, Point};
 
 /// A Rust type that a parameter can have.
@@ -79,4 +83,11 @@ types! {
     Heading(Heading) "direction",
     Order(Order) "order",
     Gambits(Gambits) "list of gambits",
+    School(SchoolId) "school",
+    Level(i32) "level",
+    Name(String) "name",
+    Names(Vec<String>) "list of names",
+    Stats(Vec<(String, f64)>) "table of numbers by statistic",
+    Definition(Definition) "TOML text",
+    Character(Character) "exported character",
 }

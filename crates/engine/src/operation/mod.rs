@@ -11,7 +11,9 @@ mod table;
 pub use argument::{Argument, Type};
 pub use order_kind::OrderKind;
 
+use crate::character::Import;
 use crate::command::{Change, Command, Politics, Spawn};
+use crate::content::Definition;
 use crate::id::{FactionId, TeamId, UnitId, VariableId};
 use crate::space::Point;
 
@@ -37,6 +39,14 @@ pub enum WorldChange {
     Variable(VariableId, f64),
     /// [`World::realign`](crate::World::realign).
     Realign(Politics),
+    /// [`World::remove_team`](crate::World::remove_team).
+    RemoveTeam(TeamId),
+    /// [`World::set_route`](crate::World::set_route).
+    Route(TeamId, Vec<Point>),
+    /// [`World::define`](crate::World::define).
+    Define(Definition),
+    /// [`World::import`](crate::World::import).
+    Import(Import),
 }
 
 /// What an operation added to the world.
@@ -125,10 +135,11 @@ impl Signature {
 impl Operation {
     /// Whether the effects of earlier commands land first. They do so even if it is then refused.
     pub fn lands_earlier_commands(&self) -> bool {
+        use WorldChange::*;
         match self {
-            Self::Change(..) | Self::World(WorldChange::Spawn(_) | WorldChange::Realign(_)) => true,
-            Self::Command(..)
-            | Self::World(WorldChange::AddTeam(..) | WorldChange::Variable(..)) => false,
+            Self::Change(..)
+            | Self::World(Spawn(_) | Realign(_) | RemoveTeam(_) | Route(..) | Import(_)) => true,
+            Self::Command(..) | Self::World(AddTeam(..) | Variable(..) | Define(_)) => false,
         }
     }
 

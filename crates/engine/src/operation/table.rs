@@ -5,9 +5,13 @@
 
 use super::argument::ParameterType;
 use super::{Arguments, Parameter, Scope, Signature, WorldChange};
+use crate::character::{Character, Import};
 use crate::command::{Change, Command, Intent, Order, Politics, Spawn};
-use crate::defs::{Gambits, Relation};
-use crate::id::{AbilityId, AuraId, FactionId, KindId, ResourceId, TeamId, UnitId, VariableId};
+use crate::content::Definition;
+use crate::defs::{Gambits, Item, Relation};
+use crate::id::{
+    AbilityId, AuraId, FactionId, KindId, ResourceId, SchoolId, TeamId, UnitId, VariableId,
+};
 use crate::space::{Heading, Point};
 
 /// Declares the rows of one enum. What follows `=>` is used both as an expression, to build a value
@@ -224,6 +228,101 @@ operations! {
 
     /// Takes the unit out of the world.
     "despawn" {} => { Change::Despawn }
+
+    /// Takes the unit out of the world, with its pets and other summons.
+    "log_out" {} => { Change::LogOut }
+
+    /// Deals damage of a school to the unit. Resistance, shields and threat all count.
+    "school_damage" {
+        /// The damage before resistance.
+        amount: i64,
+        /// The school, such as fire.
+        school: SchoolId,
+        /// The unit that it comes from, if any.
+        from: Option<UnitId>,
+    } => { Change::SchoolDamage(amount, school, from) }
+
+    /// Switches any unit's AI off, so that it does only what it is commanded to, or on again.
+    "brain" {
+        /// Whether its AI runs.
+        on: bool,
+    } => { Change::Brain(on) }
+
+    /// Moves the unit and its summons to another team. It takes that team's faction, if it has one.
+    "join" {
+        /// The team.
+        team: TeamId,
+    } => { Change::Team(team) }
+
+    /// Gives the unit another name.
+    "rename" {
+        /// A name that no other unit has.
+        name: String,
+    } => { Change::Name(name) }
+
+    /// Sets the unit's level.
+    "level" {
+        /// The new level.
+        level: i32,
+    } => { Change::Level(level) }
+
+    /// Sets one of the unit's statistics or attributes, as it is before any modifier.
+    "stat" {
+        /// The statistic, such as `armour`.
+        name: String,
+        /// The new value. Without one, the unit has its kind's again.
+        value: Option<f64>,
+    } => { Change::Stat(name, value) }
+
+    /// Sets the unit's maximum of a resource, which it need not have had.
+    "max_resource" {
+        /// The resource, such as mana.
+        name: ResourceId,
+        /// The new maximum. Without one, the unit has its kind's again.
+        amount: Option<i64>,
+    } => { Change::MaxResource(name, amount) }
+
+    /// Equips an item, in place of any that has the same `slot`.
+    "equip" {
+        /// The name of one of the content's `equipment`, or any name for a rolled item.
+        name: String,
+        /// The content's equipment that a rolled item is made of, such as a base and its affixes.
+        like: Vec<String> = Vec::<String>::new(),
+        /// What a rolled item adds to statistics.
+        add: Vec<(String, f64)> = Vec::<(String, f64)>::new(),
+        /// What a rolled item multiplies statistics by.
+        multiply: Vec<(String, f64)> = Vec::<(String, f64)>::new(),
+    } => { Change::Equip(Item { name, like, add, multiply }) }
+
+    /// Takes off one item.
+    "unequip" {
+        /// The item's name.
+        name: String,
+    } => { Change::Unequip(name) }
+
+    /// Takes one rank of a talent.
+    "talent" {
+        /// The talent.
+        name: String,
+    } => { Change::Talent(name) }
+
+    /// Drops one rank of a talent.
+    "drop_talent" {
+        /// The talent.
+        name: String,
+    } => { Change::DropTalent(name) }
+
+    /// Teaches the unit an ability.
+    "learn" {
+        /// The ability.
+        ability: AbilityId,
+    } => { Change::Learn(ability) }
+
+    /// Takes away an ability of the unit's kind, or one that it has learnt.
+    "forget" {
+        /// The ability.
+        ability: AbilityId,
+    } => { Change::Forget(ability) }
 }
 
 operations! {
@@ -239,7 +338,9 @@ operations! {
         at: Point,
         /// The direction that it looks in, if not east.
         facing: Heading = Heading::default(),
-    } => { WorldChange::Spawn(Spawn { kind, team, at, facing }) }
+        /// Its level, if not its kind's.
+        level: Option<i32>,
+    } => { WorldChange::Spawn(Spawn { kind, team, at, facing, level }) }
 
     /// Adds an empty team, and returns it. The first is called `team#1000`.
     "add_team" {
@@ -294,4 +395,38 @@ operations! {
         /// Their new relation.
         relation: Relation,
     } => { WorldChange::Realign(Politics::Relation(one, other, relation)) }
+
+    /// Removes a team that the game added, once it has no units.
+    "remove_team" {
+        /// The team.
+        team: TeamId,
+    } => { WorldChange::RemoveTeam(team) }
+
+    /// Gives a team another patrol route.
+    "set_route" {
+        /// The team.
+        team: TeamId,
+        /// The new waypoints. With none, the team stays where it is.
+        route: Vec<Point> = Vec::<Point>::new(),
+    } => { WorldChange::Route(team, route) }
+
+    /// Adds abilities, auras, equipment or talents to the world's content.
+    "define" {
+        /// Their sections, as in a content file. Each name must be new.
+        toml: Definition,
+    } => { WorldChange::Define(toml) }
+
+    /// Adds an exported character with its summons, and returns it.
+    "import" {
+        /// The text that its export gave.
+        character: Character,
+        /// The team that it joins.
+        team: TeamId,
+        /// Where it stands.
+        at: Point,
+        /// The direction that it looks in, if not east.
+        facing: Heading = Heading::default(),
+        /// Its name, if not the one that it was exported with.
+        name: Option<String>,
+    } => { WorldChange::Import(Import { character, team, at, facing, name }) }
 }

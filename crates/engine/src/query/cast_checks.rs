@@ -3,13 +3,12 @@
 
 use crate::command::{Intent, Refusal};
 use crate::context::Context;
-use crate::defs::{Ability, Control, Controls, Definitions, Only, TargetType};
+use crate::defs::{Ability, Bonus, Control, Controls, Definitions, Only, TargetType, millis};
 use crate::id::{AbilityId, Millis, ResourceId, SchoolId};
 use crate::query::formula::Scope;
 use crate::query::{alliances, areas, relations, throws};
 use crate::space::Point;
-
-use crate::state::{Cooldown, State, Unit};
+use crate::state::{Cooldown, Snapshot, State, Unit};
 
 /// Runs the checks for a cast that starts now, and returns the intent with its target filled in.
 /// The GCD and any cast in progress are left to the caller: see [`free_at`].
@@ -25,7 +24,124 @@ pub(crate) fn check_start(
     let intent = with_default_target(state, unit, ability, intent);
     check_reach(ctx, state, unit, intent, 1.0)?;
     combat_state_allows(unit, ability)?;
+    meets_requirement(ctx, state, unit, ability, intent)?;
     Ok(intent)
+}
+
+/// Checks whether a cast could start at this moment, without being queued.
+pub(crate) fn check_now(
+    ctx: &Context,
+    state: &State,
+    unit: &Unit,
+    intent: Intent,
+) -> Result<(), Refusal> {
+    check_intent(ctx, state, intent)?;
+    require(unit.is_alive(), Refusal::Dead)?;
+    require(unit.combat().charm.is_none_or(|charm| !charm.played), Refusal::Charmed)?;
+    require(unit.loadout(ctx).abilities.contains(&intent.ability), Refusal::NotInLoadout)?;
+    check_start(ctx, state, unit, intent)?;
+    let ability = unit.ability(ctx, intent.ability);
+    require(unit.combat().cast.is_none() || ability.next_swing, Refusal::Busy)?;
+    require(!ability.obeys_global() || unit.combat().gcd_ends <= state.now, Refusal::GlobalCooldown)
+}
+
+/// Checks that the ability, the target and the point of an intent exist.
+pub(crate) fn check_intent(
+    defs: &Definitions,
+    state: &State,
+    intent: Intent,
+) -> Result<(), Refusal> {
+    check_value(
+        defs.names.abilities.defines(intent.ability) && intent.point.is_none_or(Point::is_valid),
+    )?;
+    require(intent.target.is_none_or(|id| state.units.get(id).is_some()), Refusal::UnknownUnit)
+}
+
+/// The scope of the formulas of a cast itself. For one that has no target but the caster, `target` is
+/// the unit that the caster has selected.
+pub(crate) fn scope_of<'a>(
+    defs: &'a Definitions,
+    state: &'a State,
+    unit: &'a Unit,
+    intent: Intent,
+) -> Scope<'a> {
+    let is_aimed = unit.ability(defs, intent.ability).profile.aim != TargetType::Caster;
+    let target = intent.target.filter(|_| is_aimed).or(unit.target);
+    Scope::of(defs, state, unit, target.and_then(|id| state.units.get(id)))
+}
+
+/// Checks an ability's `requires`.
+#[inline]
+pub(crate) fn meets_requirement(
+    defs: &Definitions,
+    state: &State,
+    unit: &Unit,
+    ability: &Ability,
+    intent: Intent,
+) -> Result<(), Refusal> {
+    let holds = |condition| scope_of(defs, state, unit, intent).holds(condition);
+    require(ability.requires.as_ref().is_none_or(holds), Refusal::Requirement)
+}
+
+/// The time that a cast would take if it started now, with haste.
+#[inline]
+pub(crate) fn cast_time(
+    defs: &Definitions,
+    state: &State,
+    unit: &Unit,
+    ability: &Ability,
+    intent: Intent,
+) -> Millis {
+    let by_formula = |formula| millis(scope_of(defs, state, unit, intent).number(formula));
+    unit.hasted(defs, ability.cast_formula.as_ref().map_or(ability.cast, by_formula))
+}
+
+/// The length of an ability's cooldown if it started now. The charges of one ability must all take
+/// as long, so they go by the unit's statistics without its auras.
+#[inline]
+pub(crate) fn cooldown(
+    defs: &Definitions,
+    state: &State,
+    unit: &Unit,
+    ability: &Ability,
+    intent: Intent,
+) -> Millis {
+    let by_formula = |formula| millis(scope_of(defs, state, unit, intent).number(formula));
+    let formula = ability.cooldown_formula.as_ref().filter(|_| ability.charges == 1);
+    formula.map_or(ability.cooldown, by_formula)
+}
+
+/// What a cast would take now of the resource that it has a range of costs for, if it has one.
+#[inline]
+pub(crate) fn spending(
+    defs: &Definitions,
+    state: &State,
+    unit: &Unit,
+    ability: &Ability,
+) -> Option<(ResourceId, i64)> {
+    let (resource, most) = ability.spends_up_to.as_ref()?;
+    let held = unit.pool(*resource).map_or(0, |pool| pool.amount(state.now));
+    let most = (Scope::of(defs, state, unit, None).number(most).max(0.0) + 0.5) as i64;
+    Some((*resource, held.min(most)))
+}
+
+/// The snapshot that a cast of `ability` would have if it finished now, and the unit could pay for it.
+#[inline]
+pub(crate) fn expected_snapshot(
+    defs: &Definitions,
+    state: &State,
+    unit: &Unit,
+    ability: &Ability,
+) -> Option<Snapshot> {
+    let spent = spending(defs, state, unit, ability).map(|(resource, amount)| {
+        let parts = (0..ability.cost.len()).map(|part| cost(defs, state, unit, ability, part));
+        parts.filter(|part| part.0 == resource).fold(amount, |most, part| most.max(part.1))
+    });
+    (spent.is_some() || ability.bonus.is_some()).then(|| Snapshot {
+        spent: spent.unwrap_or(0),
+        bonus: ability.bonus.unwrap_or(Bonus::NONE),
+        ..Snapshot::NONE
+    })
 }
 
 /// Checks that a unit is alive, and is not stunned, asleep or feared.

@@ -11,7 +11,7 @@ use crate::limits;
 use crate::query::{areas, reaction_time, relations, tasks, threat_candidates};
 use crate::rng::{fraction, mix};
 use crate::space::Point;
-use crate::state::{ActiveAura, Cast, Cooldown, Impact, Label, State, Unit};
+use crate::state::{ActiveAura, Cast, Cooldown, Impact, Label, Snapshot, State, Unit};
 
 /// The context in which an expression is evaluated: the units and values that its names refer to.
 #[derive(Clone, Copy)]
@@ -27,6 +27,8 @@ pub(crate) struct Scope<'a> {
     pub(crate) random_bits: u64,
     /// The impact whose effects are being evaluated, which gives `stacks`, `amount` and `hits`.
     pub(crate) impact: Option<&'a Impact>,
+    /// The values that were fixed when the cast finished or the aura was applied.
+    pub(crate) snapshot: Option<&'a Snapshot>,
     /// An imagined moment to evaluate in, in place of the present.
     pub(crate) what_if: Option<&'a WhatIf<'a>>,
     /// Whether the AI is asking. If so, casts and auras are hidden until its reaction time has
@@ -57,6 +59,7 @@ impl<'a> Scope<'a> {
             target,
             random_bits: 0,
             impact: None,
+            snapshot: None,
             what_if: None,
             perceived: false,
         }
@@ -70,6 +73,23 @@ impl<'a> Scope<'a> {
         target: Option<&'a Unit>,
     ) -> Self {
         Self { me: Some(me), it: Some(me), target, ..Self::world(defs, state) }
+    }
+
+    /// The scope of an effect of `impact` that lands on `target`.
+    #[inline(always)]
+    pub(crate) fn of_impact(
+        defs: &'a Definitions,
+        state: &'a State,
+        impact: &'a Impact,
+        target: UnitId,
+    ) -> Self {
+        let source = &state.units[impact.source];
+        let snapshot = source.combat().snapshot(impact.snapshot);
+        Self {
+            impact: Some(impact),
+            snapshot,
+            ..Self::of(defs, state, source, state.units.get(target))
+        }
     }
 
     pub(crate) fn holds(&self, condition: &Expr) -> bool {
@@ -134,12 +154,13 @@ impl<'a> Scope<'a> {
             Expr::Binary(Operator::And, ref pair) => flag(pair.iter().all(|one| self.holds(one))),
             Expr::Binary(Operator::Or, ref pair) => flag(pair.iter().any(|one| self.holds(one))),
             Expr::Binary(operator, ref pair) => {
-                combine(operator, self.value(&pair[0]), self.operand(&pair[1]))
+                operator.apply(self.value(&pair[0]), self.operand(&pair[1]))
             }
             // A condition on the whole fight has no unit, and reads the world's value.
             Expr::Fact(Subject::It, Fact::Variable(id)) if self.it.is_none() => {
                 state.variables.get(None, id)
             }
+            Expr::Fact(subject, fact) if let Some(value) = self.fixed_fact(subject, fact) => value,
             Expr::Fact(subject, fact) => {
                 self.subject(subject).map_or(f64::NAN, |unit| self.fact(unit, fact))
             }
@@ -156,11 +177,25 @@ impl<'a> Scope<'a> {
             ),
             Expr::Stacks => self.impact.map_or(1.0, |impact| impact.stacks.into()),
             Expr::Amount => self.impact.map_or(0.0, |impact| impact.amount as f64),
+            Expr::Spent => self.snapshot.map_or(0.0, |snapshot| snapshot.spent as f64),
             Expr::Hits => self.impact.map_or(1.0, |impact| impact.hits.into()),
             Expr::FromPlace(unit, place) => self.subject(unit).map_or(f64::NAN, |unit| {
                 self.position(unit).distance(self.defs.places[place]).into()
             }),
             Expr::Between(one, other) => self.distance(self.subject(one), self.subject(other)),
+        }
+    }
+
+    /// The caster's level or statistic, if the snapshot has fixed it.
+    #[inline(always)]
+    fn fixed_fact(&self, subject: Subject, fact: Fact) -> Option<f64> {
+        let snapshot = self.snapshot?;
+        let is_caster = subject == Subject::Me
+            || (subject == Subject::It && self.it.map(|it| it.id) == self.me.map(|me| me.id));
+        match fact {
+            Fact::Stat(stat) if is_caster => snapshot.stat(stat),
+            Fact::Level if is_caster => snapshot.level.map(f64::from),
+            _ => None,
         }
     }
 
@@ -267,7 +302,7 @@ impl<'a> Scope<'a> {
                 (self.state.kind_counts[kind].spawned > 0, self.state.kind_counts[kind].alive)
             }
             Group::Team(team) => {
-                (self.state.teams[team].has_had_members, self.state.teams[team].alive)
+                (self.state.teams[team].has_had_members, self.state.teams[team].survivors())
             }
         }
     }
@@ -387,27 +422,6 @@ pub(crate) fn ready_at(defs: &Definitions, unit: &Unit, id: AbilityId) -> Millis
         .iter()
         .map(|&(group, _)| combat.locked_until(Cooldown::Group(group)))
         .fold(own.max(0), Millis::max)
-}
-
-fn combine(operator: Operator, a: f64, b: f64) -> f64 {
-    match operator {
-        _ if a.is_nan() || b.is_nan() => f64::NAN,
-        Operator::Or => flag(a > 0.0 || b > 0.0),
-        Operator::And => flag(a > 0.0 && b > 0.0),
-        Operator::Less => flag(a < b),
-        Operator::AtMost => flag(a <= b),
-        Operator::More => flag(a > b),
-        Operator::AtLeast => flag(a >= b),
-        Operator::Equal => flag(a == b),
-        Operator::Unequal => flag(a != b),
-        Operator::Add => a + b,
-        Operator::Subtract => a - b,
-        Operator::Multiply => a * b,
-        Operator::Divide if b == 0.0 => 0.0,
-        Operator::Divide => a / b,
-        Operator::Min => a.min(b),
-        Operator::Max => a.max(b),
-    }
 }
 
 fn flag(holds: bool) -> f64 {

@@ -4,6 +4,7 @@ use crate::defs::{Aura, Effect, EffectKind, EffectsId, StatId};
 use crate::event::Origin;
 use crate::id::SchoolId;
 use crate::query::formula::{Scope, seconds};
+use crate::query::potency;
 use crate::space::Heading;
 use crate::state::Unit;
 
@@ -88,15 +89,19 @@ impl Estimate<'_> {
                     let done = source.stat(defs, StatId::DAMAGE_DONE).max(0.0)
                         * source.stat(defs, school.damage()).max(0.0);
                     let raw = scope.between(amount, 0.5).max(0.0);
-                    self.add_damage(raw * scale * done * victim.damage_taken_factor(defs, school));
+                    self.add_damage(
+                        raw * scale * done * potency::taken_factor(&scope, victim, school),
+                    );
                 }
             }
             EffectKind::Kill => self.add_damage(2.0 * victim.max_health as f64 * scale.min(1.0)),
             EffectKind::Knockback(metres) if !immune.knockback => self.harm.pull = -metres,
             EffectKind::Pull(metres) if !immune.knockback => self.harm.pull = *metres,
-            EffectKind::Aura(id, stacks) => {
-                self.add_aura(&defs.auras[*id], scale.min(1.0) * f64::from(*stacks), depth)
-            }
+            EffectKind::Aura(id, stacks) => self.add_aura(
+                &defs.auras[*id],
+                scale.min(1.0) * scope.number(stacks).max(0.0),
+                depth,
+            ),
             EffectKind::OneOf(choices) => {
                 let total: f64 = choices.iter().map(|choice| choice.0).sum();
                 for &(weight, list) in choices.iter().filter(|choice| choice.0 > 0.0) {

@@ -4,6 +4,8 @@
 pub(crate) mod aggro_range;
 pub(crate) mod alliances;
 pub(crate) mod areas;
+pub(crate) mod attack_table;
+pub(crate) mod aura_snapshot;
 pub(crate) mod aura_strength;
 pub(crate) mod cast_checks;
 pub(crate) mod chains;
@@ -12,6 +14,8 @@ pub(crate) mod formula;
 pub(crate) mod harm;
 pub(crate) mod leash;
 pub(crate) mod leftovers;
+pub(crate) mod names;
+pub(crate) mod potency;
 pub(crate) mod reaction_time;
 pub(crate) mod relations;
 pub(crate) mod selection;

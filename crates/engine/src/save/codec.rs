@@ -65,6 +65,11 @@ pub(crate) trait Saved: Sized {
     fn is_blank(&self) -> bool {
         false
     }
+
+    /// Whether an option that holds this value is omitted, and so is read back as `None`.
+    fn is_absent(&self) -> bool {
+        false
+    }
 }
 
 pub(crate) fn write_plain(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>) {
@@ -137,10 +142,21 @@ numbers! {
     u8, "a small count", |json| json.as_u64().filter(|&count| count <= 64).map(|count| count as u8);
     u16, "a count", |json| json.as_u64().and_then(|count| count.try_into().ok());
     u32, "a count", |json| json.as_u64().and_then(|count| count.try_into().ok());
+    i32, "a level", |json| json.as_i64().filter(|level| level.abs() <= 1 << 20).map(|level| level as i32);
     u64, "a count", |json| json.as_u64();
     i64, "a time or an amount", |json| json.as_i64().filter(|&it| it.unsigned_abs() <= 1 << 52 || it == NEVER);
     f32, "a number", |json| json.as_f64().filter(|number| number.abs() < 1e30).map(|number| number as f32);
     f64, "a number", |json| json.as_f64();
+}
+
+impl Saved for String {
+    fn write(&self, out: &mut Vec<u8>) {
+        write_plain(self, out);
+    }
+
+    fn read(json: &Json, _: &mut IdMap) -> Result<Self, ReadError> {
+        json.as_str().map_or_else(|| ReadError::expected("text"), |text| Ok(text.into()))
+    }
 }
 
 impl Saved for bool {
@@ -172,7 +188,7 @@ impl<T: Saved> Saved for Option<T> {
     }
 
     fn is_blank(&self) -> bool {
-        self.is_none()
+        self.as_ref().is_none_or(|value| value.is_absent())
     }
 }
 

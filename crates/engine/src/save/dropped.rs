@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::defs::{Item, Names, Sheet};
 use crate::id::UnitId;
 use crate::word::words;
 
@@ -25,6 +26,9 @@ words! {
         Team "team" "the name of the team",
         Trigger "trigger" "the trigger",
         Variable "variable" "the variable",
+        Equipment "equipment" "the equipment",
+        Stat "stat" "the statistic",
+        Talent "talent" "the talent",
     }
 }
 
@@ -49,4 +53,34 @@ impl fmt::Display for Dropped {
             None => Ok(()),
         }
     }
+}
+
+/// Takes out of a sheet whatever the content does not have, and reports each such thing.
+pub(crate) fn prune_sheet(sheet: &mut Sheet, names: &Names, report: &mut dyn FnMut(Loss, &str)) {
+    let mut keeps = |what, list: &[String], name: &String| {
+        let is_known = !name.is_empty() && list.contains(name);
+        if !is_known {
+            report(what, name);
+        }
+        is_known
+    };
+    sheet.stats.retain(|it| keeps(Loss::Stat, &names.stats, &it.0));
+    sheet.resources.retain(|it| keeps(Loss::Resource, &names.resources, &it.0));
+    sheet.learnt.retain(|it| keeps(Loss::Ability, &names.abilities, it));
+    sheet.forgotten.retain(|it| names.abilities.contains(it));
+    sheet
+        .talents
+        .iter_mut()
+        .for_each(|all| all.retain(|it| keeps(Loss::Talent, &names.talents, it)));
+    let mut keeps_item = |item: &mut Item| {
+        let is_rolled = item.like.len() + item.add.len() + item.multiply.len() > 0;
+        item.like.retain(|it| keeps(Loss::Equipment, &names.equipment, it));
+        item.add.retain(|it| keeps(Loss::Stat, &names.stats, &it.0));
+        item.multiply.retain(|it| keeps(Loss::Stat, &names.stats, &it.0));
+        match is_rolled {
+            true => item.like.len() + item.add.len() + item.multiply.len() > 0,
+            false => keeps(Loss::Equipment, &names.equipment, &item.name),
+        }
+    };
+    sheet.equipment.iter_mut().for_each(|worn| worn.retain_mut(&mut keeps_item));
 }

@@ -1,13 +1,19 @@
-//! The envelope of a save: a first line with the format version and a checksum of the rest.
+//! The envelope of a save or an exported character: a first line with the format version and a
+//! checksum of the rest.
 
 use std::hash::Hasher;
 
-use serde::Deserialize;
 use twox_hash::XxHash64;
 
 /// The version of the saves that this build writes.
 pub(super) const FORMAT: u64 = 1;
-const START: &[u8] = b"{\"holdthreat_save\":";
+pub(super) const SAVE: Envelope = Envelope { key: "holdthreat_save", format: FORMAT };
+
+/// A kind of file: the key that its first line starts with, and the version that this build writes.
+pub(crate) struct Envelope {
+    pub(crate) key: &'static str,
+    pub(crate) format: u64,
+}
 
 /// Why a save cannot be loaded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,30 +40,33 @@ pub enum SaveError {
 
 /// Makes a complete save by prefixing `body` with the line that has the version and the checksum.
 pub fn seal(body: &[u8]) -> Vec<u8> {
-    let first = format!("{FORMAT},\"checksum\":\"{:016x}\"}}\n", checksum(body));
-    [START, first.as_bytes(), body].concat()
+    SAVE.seal(body)
 }
 
-/// Verifies a save's version and checksum, and returns its body.
-pub(super) fn open(save: &[u8]) -> Result<&[u8], SaveError> {
-    #[derive(Deserialize)]
-    struct Envelope {
-        holdthreat_save: u64,
-        #[serde(default)]
-        checksum: serde_json::Value,
+impl Envelope {
+    /// Prefixes `body` with the line that has the version and the checksum.
+    pub(crate) fn seal(&self, body: &[u8]) -> Vec<u8> {
+        let Self { key, format } = self;
+        let first = format!("{{\"{key}\":{format},\"checksum\":\"{:016x}\"}}\n", checksum(body));
+        [first.as_bytes(), body].concat()
     }
-    let save = save.strip_prefix("\u{feff}".as_bytes()).unwrap_or(save);
-    if !save.starts_with(START) {
-        return Err(SaveError::NotASave);
-    }
-    let end = save.iter().take(1024).position(|&byte| byte == b'\n');
-    let (first, body) = save.split_at(end.ok_or(SaveError::Checksum)? + 1);
-    let envelope: Envelope = serde_json::from_slice(first).map_err(|_| SaveError::Checksum)?;
-    match envelope.holdthreat_save {
-        0 => Err(SaveError::NotASave),
-        later if later > FORMAT => Err(SaveError::Newer(later)),
-        _ if envelope.checksum == format!("{:016x}", checksum(body)) => Ok(body),
-        _ => Err(SaveError::Checksum),
+
+    /// Verifies a file's version and checksum, and returns its body.
+    pub(crate) fn open<'a>(&self, file: &'a [u8]) -> Result<&'a [u8], SaveError> {
+        let file = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(file);
+        if !file.starts_with(format!("{{\"{}\":", self.key).as_bytes()) {
+            return Err(SaveError::NotASave);
+        }
+        let end = file.iter().take(1024).position(|&byte| byte == b'\n');
+        let (first, body) = file.split_at(end.ok_or(SaveError::Checksum)? + 1);
+        let first: serde_json::Value =
+            serde_json::from_slice(first).map_err(|_| SaveError::Checksum)?;
+        match first[self.key].as_u64().ok_or(SaveError::Checksum)? {
+            0 => Err(SaveError::NotASave),
+            later if later > self.format => Err(SaveError::Newer(later)),
+            _ if first["checksum"] == format!("{:016x}", checksum(body)) => Ok(body),
+            _ => Err(SaveError::Checksum),
+        }
     }
 }
 

@@ -16,7 +16,7 @@ use serde::Deserialize;
 use super::dropped::Loss;
 use crate::callout::Advice;
 use crate::command::{Intent, Order, Refusal};
-use crate::defs::{Control, Gambits, Relation, Stance};
+use crate::defs::{Bonus, Control, Gambits, Loadout, Relation, Scaling, Sheet, Stance};
 use crate::event::{
     Calm, Cause, Ending, Event, EventKind, Origin, Outcome, Saying, Stop, event_table,
 };
@@ -191,8 +191,9 @@ tables! {
         borrowed_hostility_dirty as "loans_in_doubt", work_left, query_budget_left as "glances_left"
     }
     Team {
-        faction, route, ally, allies, members, summons, tanks, foes, has_had_members as "founded", back_line as "side", plan;
-        derived alive in Team::default()
+        faction, route, ally, allies, members, summons, tanks, foes, has_had_members as "founded", back_line as "side", plan,
+        generation, is_removed;
+        derived alive, charmed in Team::default()
     }
     BorrowedHostility { unit, from, against }
     Plan { review_at, tasks, boss_spots, saving_defences }
@@ -201,9 +202,10 @@ tables! {
         id, kind, label, team, faction, owner, is_pet as "pet", orphan, played, behaviour, stance,
         routine, on_routine, wake_check_position as "stirred_at", disengaged_at as "parted_at",
         respawns, health, max_health, pools, position, facing, motion, formation_angle as "bearing", target,
-        brain as "mind", rng as "dice", serial, in_combat, awake, regenerating, despawned as "gone", combat;
+        brain as "mind", rng as "dice", serial, in_combat, awake, regenerating, despawned as "gone", combat,
+        own_loadout as "sheet";
         derived creature, role, rank, follows_threat, companion, party_member, free_roaming,
-        position_from_routine, status, speed, own_loadout, listed_as_mover, listed_as_changed
+        position_from_routine, status, speed, listed_as_mover, listed_as_changed
         in Unit::vacant()
     }
     Routine { post, facing, pace, movement as "habit" }
@@ -217,28 +219,34 @@ tables! {
         opponents, hostile_from as "haters", table, reason, table_time, redirect,
         engaged_since as "engaged", untanked_since as "loose", search, provoked_at,
         next_scan_at as "looks_at", moved_at, stuck_since, unreachable as "ignored", script, summons, pet, zones,
-        gambits, held_at, facing_held_until, is_placed, is_held, set_off_for, leash_graces, parted, fled_at, goal_time, keeps_target_until, dithering;
-        derived stats in Combat::new()
+        gambits, held_at, facing_held_until, is_placed, is_held, set_off_for, leash_graces, parted, fled_at, goal_time, keeps_target_until, dithering,
+        credit, next_swing, snapshots, aura_snapshots, charm;
+        derived stats, spare_loadouts in Combat::new()
     }
-    Cast { intent, from, started, finishes, ends, due, ticks, pushbacks, telegraph as "shown", scripted }
+    Cast { intent, from, started, finishes, ends, due, ticks, pushbacks, telegraph as "shown", scripted, snapshot }
     Intent { ability, target, point }
-    ActiveAura { aura, source, serial, stacks, consumed, since, ends, next_tick, due, absorb, partner }
+    ActiveAura { aura, source, serial, stacks, consumed, since, ends, next_tick, due, absorb, partner, is_suppressed }
+    Snapshot { spent, amount, bonus, level, stats, added, strength, is_imported }
+    Bonus { damage, heal, crit, crit_damage, duration }
+    Scaling { add, multiply }
+    Contribution { unit, damage, healing }
+    Charm { team, faction, owner, is_pet, played }
     IncomingDamage { buckets, newest }
     Opponent { id, cause, since, found, was_enemy, shared }
     LeashGrace { opponent, gap_from, outside, renewed }
     Dithering { way, walked_at, turned_at, turns }
     Search { since, from, towards }
     Script { fight_serial, phase_serial, phase, crossed, phase_since, next_steps }
-    Impact { source, target, effects, origin, part, point, scale, stacks, amount, depth, hits, partner }
+    Impact { source, target, effects, origin, part, point, scale, stacks, amount, depth, hits, partner, snapshot, is_tick, is_flat, is_blocked }
     Zone { source, ability, aimed_at, footprint, since, lands, ends, serial, depth, of_cast, moves, turn,
-        repeats_left }
+        repeats_left, snapshot }
     Footprint { shape, origin, heading }
     Event { at, kind }
 }
 
 choices! {
     Ally { "team" Team(team), "member" Member(unit), }
-    Label { "member" Member(place), "number" Number(number), }
+    Label { "member" Member(place), "number" Number(number), "given" Given, }
     IdleMovement { "stand" Stand, "wander" Wander { radius, pause, tie_break }, "patrol" Patrol { route, walked, since }, }
     Goal {
         "stand" Stand { spot, is_ongoing, cost, wrong_spot },
@@ -249,7 +257,7 @@ choices! {
         "take" Take(damage),
     }
     Order { "follow" Follow, "hold" Hold, "passive" Passive, "focus" Focus(foe), "pull" Pull(foe), }
-    Cooldown { "ability" Ability(id), "shared" Group(id), "school" School(id), "proc" Proc(effects), }
+    Cooldown { "ability" Ability(id), "shared" Group(id), "school" School(id), "proc" Proc(effects), "offhand" Offhand, }
     Origin { "ability" Ability(id), "aura" Aura(id), "proc" Proc, "script" Script, "host" Host, }
     Part { "all" All, "hit" Hit, "side" SideEffects, }
     Shape {
@@ -261,7 +269,8 @@ choices! {
     }
     Timer {
         "cast" Cast, "queue" Queue, "swing" Swing, "aura" Aura(serial), "zone" Zone(slot, serial),
-        "projectile" Projectile(ability, target, depth, flight), "trigger" Trigger(place, serial),
+        "projectile" Projectile(ability, target, depth, flight, snapshot), "trigger" Trigger(place, serial),
+        "peace_trigger" PeaceTrigger(place),
         "timeline" Timeline(of_phase, serial),
         "show_zone" ShowZone(slot, serial),
         "regen" Regen, "despawn" Despawn, "respawn" Respawn, "wake" Wake,
@@ -285,8 +294,40 @@ ids! {
     ResourceId in Resource,
     Saying in Saying,
     SchoolId in School,
-    TeamId in Team,
+    StatId in Stat,
     VariableId in Variable,
+}
+
+/// A team's slot is looked up in the name tables, and its generation is kept as it is.
+impl Saved for TeamId {
+    fn write(&self, out: &mut Vec<u8>) {
+        self.0.write(out);
+    }
+
+    fn read(json: &Json, names: &mut IdMap) -> Result<Self, ReadError> {
+        let saved = json.as_u64().and_then(|bits| bits.try_into().ok()).map(Self);
+        let Some(saved) = saved else { return ReadError::expected("a team's id") };
+        let slot = names.id(Loss::Team, &saved.slot().into())?;
+        Ok(Self(if slot < Self::FIRST_ADDED { slot } else { saved.0 - saved.slot() + slot }))
+    }
+}
+
+/// Of a unit's own loadout only the sheet is saved, and `repair` adds the rest up again.
+impl Saved for Arc<Loadout> {
+    fn write(&self, out: &mut Vec<u8>) {
+        write_plain(&self.sheet, out);
+    }
+
+    fn read(json: &Json, _: &mut IdMap) -> Result<Self, ReadError> {
+        let sheet =
+            Sheet::deserialize(json).map_err(|error| ReadError::Damaged(error.to_string()))?;
+        sheet.check().map_err(|how| ReadError::Damaged(how.into()))?;
+        Ok(Arc::new(Loadout { sheet, ..Loadout::default() }))
+    }
+
+    fn is_absent(&self) -> bool {
+        self.sheet == Sheet::default()
+    }
 }
 
 impl Saved for UnitId {

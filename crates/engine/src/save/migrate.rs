@@ -25,6 +25,9 @@ pub(super) fn migrate(ctx: &Context, state: &mut State, before: &NameTables, now
         regen::set_rates(ctx, state, id);
         regen::keep_regenerating(ctx, state, id);
         waking::wake_nearby(ctx, state, id);
+        if state.units[id].is_alive() {
+            script::start_peace_triggers(ctx, state, id);
+        }
         if state.units[id].combat.is_some() {
             migrate_threat(ctx, state, id);
             migrate_aura_ticks(ctx, state, id);

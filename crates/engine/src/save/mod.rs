@@ -5,7 +5,7 @@
 
 mod codec;
 mod dropped;
-mod envelope;
+pub(crate) mod envelope;
 mod format;
 mod migrate;
 mod name_tables;
@@ -16,9 +16,11 @@ mod writer;
 use std::borrow::Cow;
 use std::hash::Hasher;
 
+pub(crate) use dropped::prune_sheet;
 pub use dropped::{Dropped, Loss};
 pub use envelope::{SaveError, seal};
 use name_tables::NameTables;
+pub(crate) use name_tables::effects_names;
 use reader::Reader;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash64;
@@ -62,7 +64,7 @@ pub struct Save<'a> {
 impl<'a> Save<'a> {
     /// Checks a save's version and checksum.
     pub fn open(save: &'a [u8]) -> Result<Self, SaveError> {
-        let body = envelope::open(save)?;
+        let body = envelope::SAVE.open(save)?;
         let header = serde_json::from_slice(envelope::lines(body).next().unwrap_or_default());
         let header = header.map_err(|_| damaged(2, "expected the content and its names"))?;
         Ok(Self { header, body })

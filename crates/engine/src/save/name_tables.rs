@@ -22,12 +22,8 @@ pub(super) struct NameTables {
 impl NameTables {
     pub(super) fn of(defs: &Definitions) -> Self {
         let names = &defs.names;
-        let scripted = defs.kinds.ids().filter(|&id| !defs.kinds[id].triggers.is_empty());
-        let triggers = scripted
-            .map(|id| (names.kinds[id].clone(), trigger_names(defs, &defs.kinds[id].triggers)))
-            .collect();
-        let effects = effects_names(defs, &triggers);
-        let tables: [(Loss, &[String]); 14] = [
+        let (triggers, effects) = (all_trigger_names(defs), effects_names(defs));
+        let tables: [(Loss, &[String]); 15] = [
             (Loss::Unit, &names.kinds),
             (Loss::Ability, &names.abilities),
             (Loss::Aura, &names.auras),
@@ -40,6 +36,7 @@ impl NameTables {
             (Loss::Saying, &names.sayings),
             (Loss::School, &names.schools),
             (Loss::SharedCooldown, &names.groups),
+            (Loss::Stat, &names.stats),
             (Loss::Team, &names.teams),
             (Loss::Variable, &names.variables),
         ];
@@ -82,6 +79,13 @@ fn list<'a>(lists: &'a BTreeMap<String, Vec<String>>, key: &str) -> &'a [String]
     lists.get(key).map_or(&[], Vec::as_slice)
 }
 
+fn all_trigger_names(defs: &Definitions) -> BTreeMap<String, Vec<String>> {
+    let scripted = defs.kinds.ids().filter(|&id| !defs.kinds[id].triggers.is_empty());
+    scripted
+        .map(|id| (defs.names.kinds[id].clone(), trigger_names(defs, &defs.kinds[id].triggers)))
+        .collect()
+}
+
 /// Generates a name for each trigger from its condition and phase, since the content gives it none.
 /// Times are left out, so that a timed trigger keeps its identity when its timing is edited.
 fn trigger_names(defs: &Definitions, triggers: &[Trigger]) -> Vec<String> {
@@ -105,8 +109,8 @@ fn trigger_names(defs: &Definitions, triggers: &[Trigger]) -> Vec<String> {
 
 /// Names each list of effects after the first ability, aura, proc or trigger that uses it. Lists
 /// inside `one_of` stay unnamed, because a save never refers to them.
-fn effects_names(defs: &Definitions, triggers: &BTreeMap<String, Vec<String>>) -> Vec<String> {
-    let mut all = vec![String::new(); defs.effects.len()];
+pub(crate) fn effects_names(defs: &Definitions) -> Vec<String> {
+    let (mut all, triggers) = (vec![String::new(); defs.effects.len()], &all_trigger_names(defs));
     let mut assign_name = |id: EffectsId, name: String| {
         if id.index() > 0 && all[id.index()].is_empty() {
             all[id.index()] = name;
@@ -145,5 +149,13 @@ fn effects_names(defs: &Definitions, triggers: &BTreeMap<String, Vec<String>>) -
             assign_name(step.effects, format!("step {number} of the timeline of unit {name}"));
         }
     }
+    let (names, mut of_items) = (&defs.names, Vec::new());
+    for (item, name) in defs.equipment.iter().zip(names.equipment.iter()) {
+        of_items.extend(procs(&format!("equipment {name}"), &item.procs));
+    }
+    for (talent, name) in defs.talents.iter().zip(names.talents.iter()) {
+        of_items.extend(procs(&format!("talent {name}"), &talent.procs));
+    }
+    of_items.into_iter().for_each(|(id, name)| assign_name(id, name));
     all
 }

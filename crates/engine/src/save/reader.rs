@@ -1,9 +1,11 @@
 //! Deserialises a save's JSON lines into a state, remapping ids if the content has been edited.
 
-use super::dropped::Loss;
+use std::sync::Arc;
+
+use super::dropped::{Loss, prune_sheet};
 use super::format::WorldRecord;
 use super::name_tables::NameTables;
-use crate::defs::{Definitions, Id};
+use crate::defs::{Definitions, Id, is_valid_name};
 use crate::event::Event;
 use crate::id::{Millis, TeamId, UnitId};
 use crate::limits;
@@ -79,7 +81,9 @@ impl Reader<'_> {
             table.extend((first..).take(added).map(Ok));
             teams.extend(table.iter().rev().flatten().copied().map(TeamId));
         }
-        lost.iter().for_each(|name| _ = self.names.report_dropped(Loss::Team, name));
+        lost.iter()
+            .filter(|name| !name.is_empty())
+            .for_each(|name| _ = self.names.report_dropped(Loss::Team, name));
         (teams, (added + lost.len()) as u32)
     }
 
@@ -139,6 +143,16 @@ impl Reader<'_> {
                 let unit = self.unit(value, parts.units.len(), state)?;
                 parts.units.push(unit);
             }
+            Some("name") => {
+                let (id, name): (UnitId, String) = Saved::read(value, names)?;
+                let unit = parts.units.last().filter(|unit| unit.id == id);
+                if !is_valid_name(&name)
+                    || unit.is_some_and(|it| !it.despawned && state.names.unit(&name).is_some())
+                {
+                    return ReadError::expected("a name that no other unit has");
+                }
+                unit.into_iter().for_each(|unit| state.names.restore(id, &name, unit.despawned));
+            }
             Some("zone") => {
                 about(&value["source"]);
                 parts.zones.push(Saved::read(value, names)?);
@@ -182,6 +196,10 @@ impl Reader<'_> {
             let places = crossed.filter_map(|place| self.trigger(kind, place));
             script.crossed = places.fold(0, |bits, place| bits | 1 << place);
         }
+        if let Some(own) = unit.own_loadout.as_mut().and_then(Arc::get_mut) {
+            let report = &mut |what, name: &str| _ = self.names.report_dropped(what, name);
+            prune_sheet(&mut own.sheet, &self.defs.names, report);
+        }
         unit.derive_from_kind(self.defs);
         unit.position_from_routine = unit.on_routine && !state.units.hosted;
         Ok(unit)
@@ -217,6 +235,7 @@ impl Reader<'_> {
             Timer::Trigger(place, serial) => {
                 Some(Timer::Trigger(self.trigger(kind, place)?, serial))
             }
+            Timer::PeaceTrigger(place) => Some(Timer::PeaceTrigger(self.trigger(kind, place)?)),
             timer => Some(timer),
         }
     }

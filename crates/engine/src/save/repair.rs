@@ -9,12 +9,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::defs::Definitions;
 use crate::id::{Millis, NEVER, UnitId};
 use crate::limits;
-use crate::state::{Cast, Combat, IncomingDamage, ResourcePool, State, Unit};
+use crate::state::{Cast, Combat, IncomingDamage, Label, Snapshot, State, Unit};
+use crate::systems::{loadouts, regen};
 
 pub(super) fn repair(defs: &Definitions, state: &mut State) {
     let everyone: Vec<_> = state.units.iter().map(|unit| unit.id).collect();
+    state.teams.repair();
     for &id in &everyone {
-        repair_unit(defs, state.now, &mut state.units[id]);
+        repair_unit(defs, state, id);
     }
     // Owners come before teams, because whether a unit is a member or a summon depends on them.
     repair_owners(state, &everyone);
@@ -48,21 +50,33 @@ fn grouped<K: Ord, V>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, Vec<V>
 
 /// Recomputes a unit's loadout, stats and resource pools. If its maximum health has changed, it
 /// keeps the same fraction of health.
-fn repair_unit(defs: &Definitions, now: Millis, unit: &mut Unit) {
+fn repair_unit(defs: &Definitions, state: &mut State, id: UnitId) {
+    let (unit, now) = (&state.units[id], state.now);
+    let (kind, gambits) = (unit.kind, unit.combat().gambits.clone());
+    let has_name = state.names.unit(state.names.name(id)) == Some(id);
+    let team = state.teams.in_slot_of(unit.team);
+    let own =
+        loadouts::build(defs, state, kind, unit.loadout(defs).sheet.clone(), gambits.as_ref()).0;
+    if !state.teams.has(team) {
+        state.teams[team].is_removed = false;
+        state.teams.repair();
+    }
+    let unit = &mut state.units[id];
+    unit.team = team;
+    match (unit.label, has_name) {
+        (Label::Given, false) => unit.label = Label::Number(0),
+        (Label::Member(_) | Label::Number(_), true) => state.names.release(id),
+        _ => {}
+    }
     if let Some(combat) = &mut unit.combat {
         repair_combat(defs, now, combat);
     }
     let before = unit.max_health.clamp(1, limits::AMOUNT);
-    unit.resolve_loadout(defs);
+    unit.set_loadout(own);
     unit.refresh_stats(defs);
     let health = i128::from(unit.health.clamp(0, before)) * i128::from(unit.max_health);
     unit.health = (health as u128).div_ceil(before as u128) as i64;
-
-    let pool = |&(resource, max): &(_, u32)| match unit.pool(resource) {
-        Some(&pool) => ResourcePool { max, ..pool },
-        None => ResourcePool::filled_to(resource, max, defs.resources[resource].start, now),
-    };
-    unit.pools = unit.loadout(defs).resources.iter().map(pool).collect();
+    unit.pools = regen::fitted_pools(defs, unit, now, false);
 }
 
 fn repair_combat(defs: &Definitions, now: Millis, combat: &mut Combat) {
@@ -75,7 +89,13 @@ fn repair_combat(defs: &Definitions, now: Millis, combat: &mut Combat) {
     combat.incoming.newest = combat.incoming.newest.clamp(0, now / IncomingDamage::BUCKET);
     combat.diminished.retain(|entry| entry.1 < u32::MAX);
     combat.auras.truncate(limits::AURAS_PER_UNIT);
+    combat.aura_snapshots.retain(|kept| combat.auras.iter().any(|it| it.serial == kept.0));
+    let of_casts = combat.snapshots.iter_mut().map(|kept| &mut kept.2);
+    of_casts
+        .chain(combat.aura_snapshots.iter_mut().map(|kept| &mut kept.1))
+        .for_each(Snapshot::clamp);
     for applied in &mut combat.auras {
+        applied.is_suppressed = false;
         let aura = &defs.auras[applied.aura];
         applied.stacks = applied.stacks.clamp(1, aura.max_stacks);
         applied.consumed = applied.consumed.min(applied.stacks);
@@ -121,6 +141,16 @@ fn repair_teams(state: &mut State, everyone: &[UnitId]) {
         team.plan.iter_mut().for_each(|plan| plan.tasks.sort_by_key(|task| task.unit));
         state.has_plans |= team.plan.is_some();
         team.alive = those(|unit| unit.owner.is_none() && unit.is_alive()).count() as u32;
+    }
+    for &id in everyone {
+        // A charm needs a living unit with a charmer, and a team for a member to go back to.
+        let unit = &mut state.units[id];
+        let can_serve = unit.is_alive() && unit.owner.is_some();
+        let Some(combat) = &mut unit.combat else { continue };
+        combat.charm.take_if(|it| !can_serve || (it.owner.is_none() && !state.teams.has(it.team)));
+        if let Some(charm) = combat.charm.filter(|charm| charm.owner.is_none()) {
+            state.teams[charm.team].charmed += 1;
+        }
     }
     state
         .units

@@ -4,7 +4,7 @@ use super::format::WorldRecord;
 use crate::defs::{Definitions, Relation};
 use crate::id::FactionId;
 use crate::save::codec::{Saved, write_plain};
-use crate::state::{KindCounts, Relations, SavedUnits, State, Unit, Variables};
+use crate::state::{KindCounts, Label, Relations, SavedUnits, State, Unit, Variables};
 
 /// Calls `take` with each line of the state. A line is a JSON array: `[tag, value]`.
 pub(super) fn lines(defs: &Definitions, state: &State, take: impl FnMut(&[u8])) {
@@ -19,6 +19,7 @@ pub(super) fn lines(defs: &Definitions, state: &State, take: impl FnMut(&[u8])) 
         relations,
         kind_counts,
         variables: Variables { shared, own },
+        names,
         zones,
         timers,
         impacts,
@@ -37,6 +38,7 @@ pub(super) fn lines(defs: &Definitions, state: &State, take: impl FnMut(&[u8])) 
         work_limit,
         query_budget,
         // These are derived from the content or from the teams.
+        loadouts_by_level: _,
         think_interval: _,
         queue_ahead: _,
         step_seconds: _,
@@ -89,6 +91,9 @@ pub(super) fn lines(defs: &Definitions, state: &State, take: impl FnMut(&[u8])) 
         match unit.is_vacant() {
             true => out.add("unit", &None::<Unit>),
             false => out.add("unit", unit),
+        }
+        if !unit.is_vacant() && matches!(unit.label, Label::Given) {
+            out.add("name", &(unit.id, names.name(unit.id).to_string()));
         }
     }
     zones.iter().for_each(|zone| out.add("zone", zone));

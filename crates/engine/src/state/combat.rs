@@ -1,12 +1,18 @@
 //! A unit's combat state: casts, cooldowns, auras and threat. An idle unit has none allocated.
 
+use std::sync::Arc;
+
 use holdthreat_threat::{Reason, ThreatTable};
 
 use super::dithering::Dithering;
+use super::snapshot::Snapshot;
 use crate::command::Intent;
-use crate::defs::{Control, Gambits};
+use crate::defs::{Control, Gambits, Loadout};
 use crate::event::Cause;
-use crate::id::{AbilityId, AuraId, EffectsId, GroupId, Millis, PhaseId, SchoolId, UnitId};
+use crate::id::{
+    AbilityId, AuraId, EffectsId, FactionId, GroupId, Millis, NEVER, PhaseId, SchoolId, TeamId,
+    UnitId,
+};
 use crate::space::Point;
 
 /// A cast or a channel under way.
@@ -30,6 +36,8 @@ pub(crate) struct Cast {
     pub(crate) telegraph: Option<u32>,
     /// Whether a script started the cast, so that range and cost are not checked when it finishes.
     pub(crate) scripted: bool,
+    /// Once the cast has finished, the serial number of its snapshot, or 0 if it needs none.
+    pub(crate) snapshot: u32,
 }
 
 impl Cast {
@@ -60,6 +68,8 @@ pub(crate) struct ActiveAura {
     pub(crate) absorb: i64,
     /// The unit that this one was paired with when the aura was applied.
     pub(crate) partner: Option<UnitId>,
+    /// Whether a stronger aura of its group keeps this one from having any effect.
+    pub(crate) is_suppressed: bool,
 }
 
 /// The key of a cooldown or a lockout in [`Combat::cooldowns`].
@@ -71,8 +81,10 @@ pub(crate) enum Cooldown {
     Group(GroupId),
     /// A school lockout from an interrupt.
     School(SchoolId),
-    /// A proc's internal cooldown.
+    /// A proc's internal cooldown, or the wait for a trigger that runs at peace.
     Proc(EffectsId),
+    /// The wait for the next swing of a second weapon.
+    Offhand,
 }
 
 /// A unit that this one is hostile to.
@@ -87,6 +99,25 @@ pub(crate) struct Opponent {
     pub(crate) was_enemy: bool,
     /// Whether this hostility has already spread to the unit's whole team as borrowed hostility.
     pub(crate) shared: bool,
+}
+
+/// What one unit, with its summons, has done towards killing another in the present fight.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contribution {
+    pub(crate) unit: UnitId,
+    pub(crate) damage: i64,
+    /// Its healing of those whom the other is fighting.
+    pub(crate) healing: i64,
+}
+
+/// Where a charmed unit belongs, and goes back to when the charm ends.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Charm {
+    pub(crate) team: TeamId,
+    pub(crate) faction: Option<FactionId>,
+    pub(crate) owner: Option<UnitId>,
+    pub(crate) is_pet: bool,
+    pub(crate) played: bool,
 }
 
 /// A search for an opponent that the unit has not yet located.
@@ -219,6 +250,18 @@ pub(crate) struct Combat {
     /// The unit's projectiles in flight that heal or apply an aura, each with its landing time.
     pub(crate) in_flight: Vec<(Intent, Millis)>,
     pub(crate) incoming: IncomingDamage,
+    /// Who has contributed to killing the unit. Whoever damaged it first comes first.
+    pub(crate) credit: Vec<Contribution>,
+    /// The cast that will take the place of the next auto-attack.
+    pub(crate) next_swing: Option<Intent>,
+    /// The snapshots of the unit's effects that are under way: (serial number, last use, values).
+    pub(crate) snapshots: Vec<(u32, Millis, Snapshot)>,
+    /// The snapshots of the auras on the unit, by the aura's serial number.
+    pub(crate) aura_snapshots: Vec<(u32, Snapshot)>,
+    /// The unit's loadout as it was with some of its recent auras that modify abilities.
+    pub(crate) spare_loadouts: Vec<Arc<Loadout>>,
+    /// Set while the unit is charmed.
+    pub(crate) charm: Option<Charm>,
     /// A threat redirect (misdirection): (recipient, fraction of threat, end time).
     pub(crate) redirect: Option<(UnitId, f64, Millis)>,
     /// Diminishing returns: (type of crowd control, recent applications, time of reset).
@@ -267,6 +310,12 @@ impl Combat {
             table: ThreatTable::classic(),
             reason: Reason::Nobody,
             table_time: 0,
+            credit: Vec::new(),
+            next_swing: None,
+            snapshots: Vec::new(),
+            aura_snapshots: Vec::new(),
+            spare_loadouts: Vec::new(),
+            charm: None,
             redirect: None,
             engaged_since: None,
             untanked_since: None,
@@ -315,6 +364,23 @@ impl Combat {
         }
     }
 
+    /// The snapshot of one of the unit's own casts or ticks, by its serial number.
+    #[inline]
+    pub(crate) fn snapshot(&self, serial: u32) -> Option<&Snapshot> {
+        let newest_first = (serial != 0).then_some(&self.snapshots)?.iter().rev();
+        newest_first.map(|kept| (kept.0, &kept.2)).find(|kept| kept.0 == serial).map(|kept| kept.1)
+    }
+
+    /// The snapshot of an aura that is on the unit, if it has one.
+    pub(crate) fn snapshot_of(&self, applied: &ActiveAura) -> Option<&Snapshot> {
+        self.aura_snapshots.iter().find(|kept| kept.0 == applied.serial).map(|kept| &kept.1)
+    }
+
+    /// The strength of an aura that is on the unit, within its group.
+    pub(crate) fn strength_of(&self, applied: &ActiveAura) -> f64 {
+        self.snapshot_of(applied).map_or(0.0, |it| it.strength * f64::from(applied.stacks))
+    }
+
     pub(crate) fn opponent(&self, id: UnitId) -> Option<&Opponent> {
         self.opponents.iter().find(|opponent| opponent.id == id)
     }
@@ -346,6 +412,7 @@ impl Combat {
             + self.hostile_from.len()
             + self.summons.len()
             + self.zones.len()
+            + self.credit.len()
             + self.unreachable.len();
         let acting =
             self.cast.is_some() || self.queued.is_some() || self.attacking || self.swing_pending;
@@ -354,6 +421,7 @@ impl Combat {
             || !self.auras.is_empty()
             || self.gambits.is_some()
             || self.search.is_some()
+            || self.charm.is_some()
         {
             return None;
         }
@@ -363,10 +431,12 @@ impl Combat {
         deadlines
             .chain(self.redirect.map(|redirect| redirect.2))
             .chain(self.parted.iter().map(|parted| parted.1 + Self::PARTING_KEPT))
+            .chain(self.snapshots.iter().map(|kept| kept.1 + 1))
             .chain(self.dithering.map(|it| it.forgotten_at()))
             .chain(self.held_at.map(|held| held.1))
             .chain([self.gcd_ends, self.facing_held_until, self.keeps_target_until, hurt])
             .max()
+            .filter(|&time| time < NEVER)
     }
 
     /// Resets the state for another unit to use, keeping its allocations.
@@ -380,6 +450,9 @@ impl Combat {
             cooldowns: emptied(&mut self.cooldowns),
             in_flight: emptied(&mut self.in_flight),
             auras: emptied(&mut self.auras),
+            credit: emptied(&mut self.credit),
+            snapshots: emptied(&mut self.snapshots),
+            aura_snapshots: emptied(&mut self.aura_snapshots),
             stats: emptied(&mut self.stats),
             diminished: emptied(&mut self.diminished),
             opponents: emptied(&mut self.opponents),

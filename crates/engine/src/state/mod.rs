@@ -3,13 +3,15 @@
 mod awake_set;
 mod change_list;
 mod combat;
+mod derived_stats;
 mod dithering;
+mod names;
 mod plan;
 pub(crate) mod prefetch;
 mod query_budget;
 mod resource_pool;
 mod routine;
-
+mod snapshot;
 mod team;
 mod think_schedule;
 mod timers;
@@ -19,15 +21,18 @@ mod validate;
 mod variables;
 mod zones;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 
 pub(crate) use combat::{
-    ActiveAura, Cast, Combat, Cooldown, IncomingDamage, LeashGrace, Opponent, Script, Search,
+    ActiveAura, Cast, Charm, Combat, Contribution, Cooldown, IncomingDamage, LeashGrace, Opponent,
+    Script, Search,
 };
 pub(crate) use dithering::Dithering;
 pub(crate) use plan::{Goal, Plan, Task};
 pub(crate) use resource_pool::ResourcePool;
 pub(crate) use routine::{IdleMovement, Routine};
+pub(crate) use snapshot::Snapshot;
 pub(crate) use team::{Ally, BorrowedHostility, KindCounts, Relations, Team, Teams};
 pub(crate) use timers::{Timer, Timers};
 pub(crate) use unit::{BrainState, Label, Motion, Status, Unit};
@@ -35,7 +40,7 @@ pub(crate) use units::{SavedUnits, Units};
 pub(crate) use variables::Variables;
 pub(crate) use zones::{Zone, Zones};
 
-use crate::defs::Definitions;
+use crate::defs::{Definitions, Loadout};
 use crate::event::{Event, EventKind, Origin, Outcome};
 use crate::id::{EffectsId, KindId, List, Millis, TeamId, UnitId};
 use crate::limits::{self, Limit};
@@ -63,6 +68,14 @@ pub(crate) struct Impact {
     pub(crate) hits: u16,
     /// The unit that the target is paired with, as by a tether.
     pub(crate) partner: Option<UnitId>,
+    /// The serial number of a snapshot that the source keeps for these effects, or 0 for none.
+    pub(crate) snapshot: u32,
+    /// Whether the effects are those of an aura's tick or expiry.
+    pub(crate) is_tick: bool,
+    /// Whether the damage or healing skips the source's multipliers, and is never critical.
+    pub(crate) is_flat: bool,
+    /// Whether the target has blocked the damage.
+    pub(crate) is_blocked: bool,
 }
 
 impl Impact {
@@ -81,6 +94,10 @@ impl Impact {
             depth: 0,
             hits: 1,
             partner: None,
+            snapshot: 0,
+            is_tick: false,
+            is_flat: false,
+            is_blocked: false,
         }
     }
 }
@@ -128,6 +145,9 @@ pub(crate) struct State {
     pub(crate) relations: Relations,
     pub(crate) kind_counts: List<KindId, KindCounts>,
     pub(crate) variables: Variables,
+    pub(crate) names: names::GivenNames,
+    /// The loadouts that units share which differ from their kind in level alone.
+    pub(crate) loadouts_by_level: BTreeMap<(KindId, i32), Arc<Loadout>>,
     pub(crate) zones: Zones,
     pub(crate) timers: Timers,
     /// The queue of effects waiting to be applied, in order.
@@ -201,6 +221,8 @@ impl State {
             relations: Relations::new(&defs.factions),
             kind_counts: defs.kinds.iter().map(|_| KindCounts::default()).collect(),
             variables: Variables { shared: defs.variables.clone(), ..Variables::default() },
+            names: names::GivenNames::default(),
+            loadouts_by_level: BTreeMap::new(),
             zones: Zones::default(),
             timers: Timers::default(),
             impacts: VecDeque::new(),

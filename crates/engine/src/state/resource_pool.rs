@@ -46,12 +46,22 @@ impl ResourcePool {
         self.amount(now) - before
     }
 
+    /// Changes the maximum. The amount keeps its fraction of it if `keeps_share`, and otherwise stays.
+    pub(crate) fn set_max(&mut self, now: Millis, max: u32, keeps_share: bool) {
+        let (amount, before) = (i128::from(self.fine_at(now)), self.max.max(1));
+        let scaled =
+            if keeps_share { amount * i128::from(max) / i128::from(before) } else { amount };
+        (self.max, self.since) = (max, now);
+        self.millionths = self.bounded(scaled as i64);
+    }
+
     pub(crate) fn set_rate(&mut self, now: Millis, per_second: f64) {
         (self.millionths, self.since) = (self.fine_at(now), now);
         self.rate = (per_second * 1000.0).round() as i64;
     }
 
-    fn fine_at(&self, now: Millis) -> i64 {
+    /// The amount at the time `now`, in millionths of a point.
+    pub(crate) fn fine_at(&self, now: Millis) -> i64 {
         self.bounded(self.millionths.saturating_add(self.rate.saturating_mul(now - self.since)))
     }
 

@@ -1,5 +1,6 @@
 //! Teams, alliances between teams, and relations between factions.
 
+use std::collections::BTreeSet;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
@@ -27,6 +28,12 @@ pub(crate) struct Team {
     /// The units hostile to any member or summon, each with how many of those it is hostile to.
     pub(crate) foes: Vec<(UnitId, u32)>,
     pub(crate) alive: u32,
+    /// How many of its members are away in other teams, under a charm.
+    pub(crate) charmed: u32,
+    /// The number of teams that had this one's slot before it.
+    pub(crate) generation: u32,
+    /// Whether the game has removed the team, so that its slot is free.
+    pub(crate) is_removed: bool,
     /// Whether the team has ever had a member.
     pub(crate) has_had_members: bool,
     /// The direction from the enemy to the back line, fixed at the start of each fight.
@@ -36,6 +43,11 @@ pub(crate) struct Team {
 }
 
 impl Team {
+    /// How many members are alive, those under a charm included.
+    pub(crate) fn survivors(&self) -> u32 {
+        self.alive + self.charmed
+    }
+
     pub(crate) fn is_allied(&self) -> bool {
         self.ally.is_some() || !self.allies.is_empty()
     }
@@ -50,30 +62,74 @@ impl Team {
 pub(crate) struct Teams {
     all: Vec<Team>,
     named: u32,
+    /// The places in `all` of the removed teams whose slots can be used again.
+    free: BTreeSet<usize>,
 }
 
 impl Teams {
+    /// The last generation that fits in an id. A slot is never used again after it.
+    const LAST_GENERATION: u32 = u32::MAX >> TeamId::SLOT_BITS;
+
     pub(crate) fn new(named: Vec<Team>) -> Self {
-        Self { named: named.len() as u32, all: named }
+        Self { named: named.len() as u32, all: named, free: BTreeSet::new() }
     }
 
     pub(crate) fn add(&mut self, team: Team) -> TeamId {
+        if let Some(place) = self.free.pop_first() {
+            self.all[place] = Team { generation: self.all[place].generation + 1, ..team };
+            return self.id_at(place);
+        }
         capacity::reserve_one(&mut self.all);
         self.all.push(team);
-        TeamId(TeamId::FIRST_ADDED + self.added() - 1)
+        self.id_at(self.all.len() - 1)
     }
 
-    /// The number of teams that the host has added.
+    /// Frees the slot of a team that the host added.
+    pub(crate) fn remove(&mut self, id: TeamId) {
+        let generation = self[id].generation;
+        self[id] = Team { generation, is_removed: true, ..Team::default() };
+        self.free.extend((generation < Self::LAST_GENERATION).then_some(self.place(id)));
+    }
+
+    /// Makes the generations and the list of free slots agree with the teams, after a save is read.
+    pub(crate) fn repair(&mut self) {
+        self.free.clear();
+        for (place, team) in self.all.iter_mut().enumerate() {
+            let last = if place < self.named as usize { 0 } else { Self::LAST_GENERATION };
+            (team.generation, team.is_removed) =
+                (team.generation.min(last), team.is_removed && last > 0);
+            self.free.extend((team.is_removed && team.generation < last).then_some(place));
+        }
+    }
+
+    /// The number of slots for teams that the host has added.
     pub(crate) fn added(&self) -> u32 {
         self.all.len() as u32 - self.named
     }
 
+    pub(crate) fn has_free_slot(&self) -> bool {
+        !self.free.is_empty()
+    }
+
     pub(crate) fn ids(&self) -> impl Iterator<Item = TeamId> + use<> {
-        (0..self.named).chain(TeamId::FIRST_ADDED..TeamId::FIRST_ADDED + self.added()).map(TeamId)
+        let places = (0..self.all.len()).filter(|&place| !self.all[place].is_removed);
+        places.map(|place| self.id_at(place)).collect::<Vec<_>>().into_iter()
     }
 
     pub(crate) fn has(&self, id: TeamId) -> bool {
-        id.0.checked_sub(TeamId::FIRST_ADDED).map_or(id.0 < self.named, |nth| nth < self.added())
+        let place = self.place(id);
+        self.all.get(place).is_some_and(|team| !team.is_removed && self.id_at(place) == id)
+    }
+
+    /// The id of the team that now has the slot of `id`.
+    pub(crate) fn in_slot_of(&self, id: TeamId) -> TeamId {
+        self.id_at(self.place(id))
+    }
+
+    fn id_at(&self, place: usize) -> TeamId {
+        let slot = (place as u32).checked_sub(self.named);
+        let slot = slot.map_or(place as u32, |nth| TeamId::FIRST_ADDED + nth);
+        TeamId(self.all[place].generation << TeamId::SLOT_BITS | slot)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Team> {
@@ -81,7 +137,8 @@ impl Teams {
     }
 
     fn place(&self, id: TeamId) -> usize {
-        id.0.checked_sub(TeamId::FIRST_ADDED).map_or(id.0, |nth| self.named + nth) as usize
+        let added = || TeamId(id.0 - TeamId::FIRST_ADDED).slot();
+        (if id.0 < TeamId::FIRST_ADDED { id.0 } else { self.named + added() }) as usize
     }
 }
 

@@ -21,11 +21,14 @@ pub(crate) enum Timer {
     Aura(u32),
     /// A zone strikes: (slot, serial). The serial detects that the slot has been reused.
     Zone(u32, u32),
-    /// A projectile arrives: (ability, target, effect chain depth, flight time in milliseconds).
-    Projectile(AbilityId, UnitId, u8, u32),
+    /// A projectile arrives: (ability, target, effect chain depth, flight time in milliseconds,
+    /// serial of its snapshot).
+    Projectile(AbilityId, UnitId, u8, u32, u32),
     /// A script trigger fires: (index, serial of its fight or phase). It is ignored if that fight
     /// or phase has ended.
     Trigger(u8, u32),
+    /// The trigger with this index, which runs at peace too, may be due.
+    PeaceTrigger(u8),
     /// The next step of a timeline may be due: (whether it is the phase's, serial of the fight or phase).
     Timeline(bool, u32),
     /// The next landing of a repeating area is shown: (slot, serial).

@@ -10,13 +10,12 @@ use super::routine::{IdleMovement, Routine};
 use crate::command::Order;
 use crate::defs::{
     Ability, Behaviour, Control, Controls, Definitions, Immunity, Loadout, Protections, Rank,
-    Resolved, Role, Stance, apply_modifiers,
+    Resolved, Role, Stance,
 };
 use crate::id::{
     AbilityId, BehaviourId, FactionId, Id, KindId, Millis, ResourceId, SchoolId, StatId, TeamId,
     UnitId,
 };
-use crate::limits;
 use crate::rng::Rng;
 use crate::space::{Heading, Point};
 
@@ -27,6 +26,8 @@ pub(crate) enum Label {
     Member(u32),
     /// The unit's number among units of its kind: the 2 in `archer#2`.
     Number(u32),
+    /// The unit's name is in `State::names`.
+    Given,
 }
 
 /// Flags cached from a unit's auras and loadout: crowd control, immunities, stealth and procs.
@@ -134,7 +135,7 @@ pub(crate) struct Unit {
     pub(crate) party_member: bool,
     /// Whether it has no post to return to: it is a player or a party member.
     pub(crate) free_roaming: bool,
-    /// Whether a player controls it, so that its AI is off.
+    /// Whether a player or the game controls it, so that its AI is off.
     pub(crate) played: bool,
     /// Whether it is following its idle routine: standing at its post, wandering or patrolling.
     pub(crate) on_routine: bool,
@@ -164,7 +165,7 @@ pub(crate) struct Unit {
     pub(crate) label: Label,
     /// When the unit last died or reset. What it left behind before that time starts no new fight.
     pub(crate) disengaged_at: Millis,
-    /// When it is due to respawn.
+    /// When it is due to respawn. For a summon with a time limit, when it is due to despawn.
     pub(crate) respawns: Millis,
     pub(crate) pools: SmallVec<[ResourcePool; 1]>,
 }
@@ -232,58 +233,26 @@ impl Unit {
     /// the one that it inherited.
     pub(crate) fn derive_from_kind(&mut self, defs: &Definitions) {
         let (kind, summoned) = (&defs.kinds[self.kind], self.owner.is_some());
-        let inherited = self.behaviour.filter(|_| summoned);
-        self.behaviour = kind.behaviour.or(inherited).filter(|_| !kind.player);
+        // A charmed unit is its charmer's pet, whatever its kind.
+        let is_charmed = self.combat().charm.is_some();
+        let (inherited, is_player) =
+            (self.behaviour.filter(|_| summoned), kind.player && !is_charmed);
+        self.behaviour = kind.behaviour.or(inherited).filter(|_| !is_player && !is_charmed);
         (self.role, self.creature) = (kind.role, kind.creature);
-        self.faction = kind.faction.unwrap_or(self.faction);
+        self.faction = kind.faction.filter(|_| !is_charmed).unwrap_or(self.faction);
         self.rank =
             kind.rank.unwrap_or(if summoned && !self.is_pet { Rank::Add } else { Rank::Normal });
-        self.follows_threat =
-            !kind.player && kind.ai.by_threat.unwrap_or(kind.role.is_none() && !self.is_pet);
-        self.companion = !kind.player && (kind.role.is_some() || self.is_pet);
+        self.follows_threat = !is_player
+            && !is_charmed
+            && kind.ai.by_threat.unwrap_or(kind.role.is_none() && !self.is_pet);
+        self.companion = !is_player && (kind.role.is_some() || self.is_pet);
         self.party_member = self.companion && self.behaviour.is_none();
-        self.free_roaming = self.party_member || kind.player;
-        self.played = kind.player || (self.played && self.is_hero());
-    }
-
-    /// Recomputes the unit's stats and status from its loadout and its auras.
-    pub(crate) fn refresh_stats(&mut self, defs: &Definitions) {
-        let loadout = self.resolved_loadout(defs);
-        let mut status = Status {
-            immune: loadout.immune,
-            procs: !loadout.procs.is_empty(),
-            ..Status::default()
-        };
-        if let Some(combat) = &mut self.combat {
-            let auras = combat
-                .auras
-                .iter()
-                .map(|applied| (&defs.auras[applied.aura], f64::from(applied.stacks)));
-            for (aura, _) in auras.clone() {
-                status.controls =
-                    aura.control.map_or(status.controls, |control| status.controls.with(control));
-                status.immune = status.immune.union(aura.immune);
-                status.hidden |= aura.hidden;
-                let protections = &mut status.immune.protections;
-                protections.add(Protections::FLYING, aura.flying);
-                protections.add(Protections::UNTARGETABLE, aura.untargetable);
-                protections.add(Protections::SHIELDED_SIDE, aura.shielded.is_some());
-                status.immune.schools |= if aura.untargetable { Immunity::ALL_DAMAGE } else { 0 };
-                status.breaks_on_damage |= aura.ends_on_damage() && aura.control.is_some();
-                status.procs |= !aura.procs.is_empty();
-            }
-            let modifiers = auras
-                .flat_map(|(aura, stacks)| aura.modifiers.iter().map(move |one| (one, stacks)));
-            combat.stats.clear();
-            if modifiers.clone().next().is_some() {
-                let worn = loadout.modifiers.iter().map(|one| (one, 1.0));
-                apply_modifiers(&mut combat.stats, &loadout.base_stats, worn.chain(modifiers));
-            }
+        self.free_roaming = self.party_member || is_player;
+        self.played |= is_player;
+        if self.played && !self.is_hero() {
+            // The game commands this monster, so neither its behaviour nor its threat table does.
+            (self.behaviour, self.follows_threat, self.free_roaming) = (None, false, false);
         }
-        self.status = status;
-        self.speed = self.stat(defs, StatId::SPEED).clamp(0.0, 1000.0) as f32;
-        self.max_health =
-            ((self.stat(defs, StatId::MAX_HEALTH) + 0.5) as i64).clamp(1, limits::AMOUNT);
     }
 
     pub(crate) fn is_alive(&self) -> bool {
@@ -400,17 +369,6 @@ impl Unit {
         }
     }
 
-    /// Rebuilds the unit's own loadout from its kind's loadout and its overrides. A unit with no
-    /// overrides goes back to sharing its kind's.
-    pub(crate) fn resolve_loadout(&mut self, defs: &Definitions) {
-        let kind = &defs.kinds[self.kind];
-        self.own_loadout = self.combat().gambits.clone().map(|gambits| {
-            let mut loadout = Loadout { gambits, ..kind.loadout.clone() };
-            loadout.resolve(&defs.abilities, kind.style(&defs.rules, &defs.behaviours));
-            Arc::new(loadout)
-        });
-    }
-
     /// The unit's statistics by `StatId`, with its auras applied.
     pub(crate) fn stats<'a>(&'a self, defs: &'a Definitions) -> &'a [f64] {
         let modified = &self.combat().stats;
@@ -422,16 +380,31 @@ impl Unit {
     }
 
     /// The fraction of a school's damage that the unit takes, after armour, resistance and the
-    /// `damage_taken` stat.
+    /// `damage_taken` stat. `potency::taken_factor` also goes by the game's own formulas.
     #[inline(always)]
     pub(crate) fn damage_taken_factor(&self, defs: &Definitions, school: SchoolId) -> f64 {
+        let armour = || self.stat(defs, StatId::ARMOUR).max(0.0);
+        let scale = defs.rules.armour_scale;
+        let through = if school == SchoolId::PHYSICAL { scale / (scale + armour()) } else { 1.0 };
+        self.after_resistance(defs, school, through)
+    }
+
+    /// Multiplies the fraction of damage that got `through` armour by the unit's other defences.
+    #[inline(always)]
+    pub(crate) fn after_resistance(
+        &self,
+        defs: &Definitions,
+        school: SchoolId,
+        through: f64,
+    ) -> f64 {
         let stats = self.stats(defs);
         let stat = |stat: StatId| stats[stat.index()];
-        let armour = if school == SchoolId::PHYSICAL { stat(StatId::ARMOUR).max(0.0) } else { 0.0 };
-        let scale = defs.rules.armour_scale;
-        scale / (scale + armour)
-            * (1.0 - stat(school.resistance())).max(0.0)
-            * stat(StatId::DAMAGE_TAKEN).max(0.0)
+        through * (1.0 - stat(school.resistance())).max(0.0) * stat(StatId::DAMAGE_TAKEN).max(0.0)
+    }
+
+    /// The unit's maximum of a resource, with its auras applied.
+    pub(crate) fn maximum_of(&self, defs: &Definitions, resource: ResourceId) -> u32 {
+        ((self.stat(defs, defs.names.maximum_of(resource)) + 0.5) as u32).clamp(1, 1_000_000_000)
     }
 
     /// Scales a duration by the unit's haste. A duration above 0 never drops below 1 ms.

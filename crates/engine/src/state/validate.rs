@@ -3,8 +3,8 @@
 //! A broken index shows up as odd play long after the rule that broke it. The simulation tester
 //! calls [`State::validate`] after every call, so that the fault is caught where it happens.
 
-use super::{State, Unit};
-use crate::defs::Definitions;
+use super::{Label, State, Unit};
+use crate::defs::{Definitions, Loadout};
 use crate::invariant::{Validation, check, same_items};
 
 impl State {
@@ -50,6 +50,9 @@ impl State {
             check!(same_items(&team.tanks, those(Unit::is_tank)), "{id:?} has wrong tanks");
             let alive = those(|unit| unit.owner.is_none() && unit.is_alive()).count();
             check!(team.alive as usize == alive, "{id:?} counts {} alive, not {alive}", team.alive);
+            let charms = self.units.iter().filter_map(|unit| unit.combat().charm);
+            let charmed = charms.filter(|charm| charm.team == id && charm.owner.is_none()).count();
+            check!(team.charmed as usize == charmed, "{id:?} has {charmed} charmed, not its count");
             let foes =
                 team.foes.iter().flat_map(|(foe, links)| std::iter::repeat_n(foe, *links as usize));
             let hostile_from = roster().flat_map(|unit| &unit.combat().hostile_from);
@@ -133,6 +136,16 @@ impl State {
             combat.pet.is_none_or(|pet| combat.summons.contains(&pet)),
             "its pet is not its summon"
         );
+        check!(self.teams.has(unit.team), "its team is gone");
+        check!(
+            !matches!(unit.label, Label::Given) || self.names.unit(self.names.name(id)) == Some(id),
+            "its name is another's"
+        );
+        let has_aura = |serial| combat.auras.iter().any(|applied| applied.serial == serial);
+        check!(
+            combat.aura_snapshots.iter().all(|it| has_aura(it.0)),
+            "a snapshot outlives its aura"
+        );
         let zones = self.zones.with_slots().filter(|(_, zone)| zone.source == id).map(|it| it.0);
         check!(same_items(combat.zones.iter().copied(), zones), "its list of zones is wrong");
         let telegraph = combat.cast.and_then(|cast| cast.telegraph);
@@ -152,9 +165,23 @@ impl State {
 /// Checks that the fields cached from a unit's loadout and auras are up to date.
 fn validate_derived(defs: &Definitions, unit: &Unit) -> Validation {
     check!((0..=unit.max_health).contains(&unit.health), "its health is {}", unit.health);
-    check!(unit.own_loadout.is_some() == unit.combat().gambits.is_some(), "its loadout is stale");
-    let mut fresh = unit.clone();
+    let (mut fresh, loadout) = (unit.clone(), unit.loadout(defs));
+    if unit.own_loadout.is_some() || unit.combat().gambits.is_some() {
+        let (kind, gambits) = (&defs.kinds[unit.kind], unit.combat().gambits.as_ref());
+        fresh
+            .set_loadout(Some(Loadout::build(defs, kind, loadout.sheet.clone(), gambits).0.into()));
+    }
     fresh.refresh_stats(defs);
+    let built = fresh.loadout(defs);
+    check!(
+        built.abilities == loadout.abilities
+            && built.modifying_auras == loadout.modifying_auras
+            && built.gambits.lines().eq(loadout.gambits.lines()),
+        "its loadout is stale"
+    );
+    let pools = unit.pools.iter().map(|pool| (pool.resource, pool.max));
+    let maxima = loadout.resources.iter().map(|&id| (id, unit.maximum_of(defs, id)));
+    check!(pools.eq(maxima), "its resources are not those of its loadout");
     let cached =
         |unit: &Unit| (unit.status, unit.speed, unit.max_health, unit.stats(defs).to_vec());
     check!(cached(unit) == cached(&fresh), "it has {:?}, not {:?}", cached(unit), cached(&fresh));

@@ -23,6 +23,8 @@ pub(crate) struct Zone {
     pub(crate) serial: u32,
     /// The effect chain depth that the zone's impacts inherit.
     pub(crate) depth: u8,
+    /// The serial number of the snapshot of the zone's cast, or 0 for none.
+    pub(crate) snapshot: u32,
     /// Whether the zone telegraphs its source's current cast, and so ends with it.
     pub(crate) of_cast: bool,
     /// Whether the zone follows or chases `aimed_at`.

@@ -1,15 +1,16 @@
 //! Auras (buffs, debuffs, DoTs, HoTs, CC and absorb shields): applying, refreshing, ticking,
 //! dispelling and expiring them, and diminishing returns.
 
-use crate::defs::{Aura, AuraTypeId, Control, Controls, Definitions, Id, Refresh};
+use crate::defs::{Aura, AuraTypeId, Control, Controls, Definitions, Id, ProcTrigger, Refresh};
 use crate::event::{Ending, EventKind, Stop};
 use crate::id::{AuraId, Millis, NEVER, SchoolId, UnitId};
 use crate::limits::{self, Limit};
 use crate::query::formula::Scope;
-use crate::query::{aura_strength, leftovers, relations};
+use crate::query::{aura_snapshot, aura_strength, leftovers, relations};
 use crate::rng::Purpose;
 use crate::state::{ActiveAura, Impact, State, Status, Timer, Unit};
-use crate::systems::{alerts, casting, movement, regen};
+use crate::systems::procs::{self, ProcEvent};
+use crate::systems::{alerts, casting, movement, regen, snapshots};
 
 /// The most time that a pandemic refresh (`Refresh::Carry`) keeps, as a percentage of the duration.
 const CARRY_PERCENT: Millis = 30;
@@ -22,7 +23,9 @@ pub(crate) fn apply(defs: &Definitions, state: &mut State, impact: &Impact, id: 
     let same =
         |applied: &ActiveAura| applied.aura == id && (!aura.per_caster || applied.source == source);
     let (caster, bearer) = (&state.units[source], &state.units[target]);
-    let duration = aura_strength::duration(defs, bearer, aura, now);
+    let scope = Scope::of_impact(defs, state, impact, target);
+    let duration = aura_strength::duration(&scope, bearer, aura, now);
+    let snapshot = aura_snapshot::of(&scope, aura);
     let stronger = bearer.combat().auras.iter().copied().find(|applied| {
         same(applied) && aura_strength::is_weaker(defs, state, caster, bearer, applied)
     });
@@ -33,9 +36,16 @@ pub(crate) fn apply(defs: &Definitions, state: &mut State, impact: &Impact, id: 
     count_for_diminishing_returns(defs, state, target, aura, duration);
     let absorb = aura.absorb.as_ref().map_or(0, |amount| {
         let roll = state.units[source].rng.roll(Purpose::Amount);
-        let scope = Scope::of(defs, state, &state.units[source], Some(&state.units[target]));
-        (scope.between(amount, roll).max(0.0) + 0.5) as i64
+        (aura_strength::shield(&Scope::of_impact(defs, state, impact, target), amount, roll) + 0.5)
+            as i64
     });
+    if aura.exclusive.is_some() {
+        end_where(defs, state, target, u32::MAX, Ending::Removed, |other| {
+            other.aura != id
+                && other.source == source
+                && defs.auras[other.aura].exclusive == aura.exclusive
+        });
+    }
     let next_tick = aura.every.map_or(NEVER, |every| now + every);
     let auras = &state.units[target].combat().auras;
     let index = match auras.iter().position(same) {
@@ -59,6 +69,7 @@ pub(crate) fn apply(defs: &Definitions, state: &mut State, impact: &Impact, id: 
                 due,
                 absorb,
                 partner,
+                is_suppressed: false,
             });
             auras.len() - 1
         }
@@ -77,6 +88,11 @@ pub(crate) fn apply(defs: &Definitions, state: &mut State, impact: &Impact, id: 
     (applied.consumed, applied.absorb, applied.partner) = (0, absorb.max(applied.absorb), partner);
     if aura.restart_ticks {
         applied.next_tick = next_tick;
+    }
+    if stronger.is_none() {
+        let (serial, kept) = (applied.serial, &mut state.units.combat(target).aura_snapshots);
+        kept.retain(|kept| kept.0 != serial);
+        kept.extend(snapshot.map(|snapshot| (serial, snapshot)));
     }
     emit_applied(state, target, index);
     schedule(state, target, index);
@@ -122,7 +138,7 @@ fn restart_diminishing_window(defs: &Definitions, state: &mut State, id: UnitId,
     }
 }
 
-fn emit_applied(state: &mut State, target: UnitId, index: usize) {
+pub(crate) fn emit_applied(state: &mut State, target: UnitId, index: usize) {
     let ActiveAura { source, aura, stacks, ends, .. } = state.units[target].combat().auras[index];
     state.emit(EventKind::AuraApplied {
         source,
@@ -165,16 +181,23 @@ pub(crate) fn on_timer(defs: &Definitions, state: &mut State, id: UnitId, serial
         // Effects need a source, and must not start a fight for one that has since been revived.
         return end(defs, state, id, index, Ending::Removed);
     }
-    let impact = |effects| ActiveAura { stacks, ..before }.impact(id, effects);
+    let queue = |state: &mut State, effects| {
+        if !before.is_suppressed {
+            let impact =
+                Impact { is_tick: true, ..ActiveAura { stacks, ..before }.impact(id, effects) };
+            let impact = snapshots::of_aura(state, &before, impact);
+            state.queue_impact(impact);
+        }
+    };
     let applied = &mut state.units.combat(id).auras[index];
     (applied.stacks, applied.consumed, applied.due) = (stacks, 0, NEVER);
     if let Some(every) = aura.every.filter(|_| before.next_tick <= now) {
         applied.next_tick = now + every;
-        state.queue_impact(impact(aura.effects));
+        queue(state, aura.effects);
     }
     if before.ends <= now {
         if aura.on_expiry.index() > 0 {
-            state.queue_impact(impact(aura.on_expiry));
+            queue(state, aura.on_expiry);
         }
         return end(defs, state, id, index, Ending::Expired);
     }
@@ -186,7 +209,9 @@ pub(crate) fn on_timer(defs: &Definitions, state: &mut State, id: UnitId, serial
 }
 
 fn end(defs: &Definitions, state: &mut State, id: UnitId, index: usize, why: Ending) {
-    let aura = state.units.combat(id).auras.remove(index).aura;
+    let combat = state.units.combat(id);
+    let ActiveAura { aura, serial, .. } = combat.auras.remove(index);
+    combat.aura_snapshots.retain(|kept| kept.0 != serial);
     state.emit(EventKind::AuraEnded { target: id, aura, why });
     if let Some(control) = defs.auras[aura].diminishing_control() {
         restart_diminishing_window(defs, state, id, control);
@@ -232,32 +257,51 @@ pub(crate) fn end_debuffs(
     });
 }
 
-/// Dispels up to `most` auras of the given `types`: debuffs if the unit is the dispeller's
-/// `friend`, and otherwise buffs.
+/// Dispels up to `most` auras of the given `types` from the unit `id`: debuffs if it is a friend of
+/// the source of `cause`, and otherwise buffs.
 pub(crate) fn dispel(
     defs: &Definitions,
     state: &mut State,
+    cause: &Impact,
     id: UnitId,
-    friend: bool,
     types: &[AuraTypeId],
     most: u32,
-    depth: u8,
 ) {
+    let friend = relations::are_friends(state, &state.units[cause.source], &state.units[id]);
     let matches = |applied: &ActiveAura| defs.auras[applied.aura].is_dispelled_by(types, friend);
     for _ in 0..most {
         let Some(index) = state.units[id].combat().auras.iter().position(matches) else { return };
         let applied = state.units[id].combat().auras[index];
-        end(defs, state, id, index, Ending::Dispelled);
+        // The procs of the aura itself count, so they are triggered while it is still there.
+        procs::trigger(defs, state, cause.source, ProcEvent::of(cause, ProcTrigger::Dispel, id, 0));
+        procs::trigger(
+            defs,
+            state,
+            id,
+            ProcEvent::of(cause, ProcTrigger::Dispelled, cause.source, 0),
+        );
         let effects = defs.auras[applied.aura].on_dispel;
-        if effects.index() > 0 && state.units.get(applied.source).is_some() {
-            state.queue_impact(Impact { depth: depth + 1, ..applied.impact(id, effects) });
+        let backlash = (effects.index() > 0 && state.units.get(applied.source).is_some())
+            .then(|| snapshots::of_aura(state, &applied, applied.impact(id, effects)));
+        end(defs, state, id, index, Ending::Dispelled);
+        if let Some(impact) = backlash {
+            state.queue_impact(Impact { depth: cause.depth + 1, ..impact });
         }
     }
 }
 
-/// Drains a unit's absorb shields against `damage`, oldest first. Returns the amount absorbed.
-pub(crate) fn absorb(state: &mut State, id: UnitId, damage: i64) -> i64 {
-    let shields = state.units[id].combat.iter_mut().flat_map(|combat| &mut combat.auras);
+/// Drains a unit's absorb shields against `damage` of a school, oldest first. Returns the amount absorbed.
+pub(crate) fn absorb(
+    defs: &Definitions,
+    state: &mut State,
+    id: UnitId,
+    damage: i64,
+    school: SchoolId,
+) -> i64 {
+    let auras = state.units[id].combat.iter_mut().flat_map(|combat| &mut combat.auras);
+    let shields = auras.filter(|it| {
+        it.absorb > 0 && !it.is_suppressed && defs.auras[it.aura].absorbs_school(school)
+    });
     shields.fold(0, |absorbed, shield| {
         let taken = shield.absorb.min(damage - absorbed);
         shield.absorb -= taken;
@@ -281,8 +325,11 @@ pub(crate) fn refresh_stats(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     let before = unit.status;
     unit.refresh_stats(defs);
-    if unit.is_alive() {
-        let health = unit.health;
+    let health = unit.health;
+    if defs.has_changing_maxima {
+        regen::fit_pools(defs, state, id, false);
+    }
+    if health > 0 {
         regen::set_health(defs, state, id, health);
         enforce_status(defs, state, id, before);
     }
@@ -290,9 +337,13 @@ pub(crate) fn refresh_stats(defs: &Definitions, state: &mut State, id: UnitId) {
 
 /// Acts on a unit's new status, given the one `before`. CC stops its movement and its cast, and a
 /// change of stealth or immunity makes its attackers choose their targets again.
-fn enforce_status(defs: &Definitions, state: &mut State, id: UnitId, before: Status) {
+pub(crate) fn enforce_status(defs: &Definitions, state: &mut State, id: UnitId, before: Status) {
     if state.units[id].status.controls != Controls::default() {
         movement::leave_routine(defs, state, id);
+    }
+    if before.controls.has(Control::Charm) || state.units[id].status.controls.has(Control::Charm) {
+        // `charm::update` runs from this queue.
+        state.hostility_changed.push_back(id);
     }
     let unit = &mut state.units[id];
     let controls = unit.status.controls;

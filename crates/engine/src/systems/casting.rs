@@ -8,10 +8,9 @@ use crate::event::{EventKind, Origin, Stop};
 use crate::id::{AbilityId, Millis, UnitId};
 use crate::query::formula::ready_at;
 use crate::query::{areas, cast_checks};
-use crate::state::{Cast, Cooldown, State, Timer};
+use crate::state::{Cast, Cooldown, Impact, State, Timer};
 use crate::systems::procs::{self, ProcEvent};
-
-use crate::systems::{alerts, delivery, movement, regen, threat, zones};
+use crate::systems::{alerts, delivery, movement, regen, snapshots, threat, zones};
 
 /// Starts a cast, or queues it if the caster is casting or on the GCD. The queue has one slot, so
 /// this replaces any queued cast. A refusal is both returned and emitted as an event.
@@ -28,6 +27,8 @@ pub(crate) fn request(
         Err(Refusal::Dead)
     } else if !unit.loadout(ctx).abilities.contains(&intent.ability) {
         Err(Refusal::NotInLoadout)
+    } else if ability.next_swing {
+        await_swing(ctx, state, id, intent)
     } else if free_at <= state.now && !casting {
         start(ctx, state, id, intent)
     } else if ctx.rules.queue_window.is_some_and(|window| free_at - state.now > window) {
@@ -41,6 +42,33 @@ pub(crate) fn request(
     result.inspect_err(|&refusal| {
         state.emit(EventKind::Refused { unit: id, ability: intent.ability, refusal })
     })
+}
+
+/// Has a cast take the place of the unit's next auto-attack. It is checked now, and again then.
+#[cold]
+fn await_swing(
+    ctx: &Context,
+    state: &mut State,
+    id: UnitId,
+    intent: Intent,
+) -> Result<(), Refusal> {
+    let intent = cast_checks::check_start(ctx, state, &state.units[id], intent)?;
+    state.units.combat(id).next_swing = Some(intent);
+    Ok(())
+}
+
+/// Starts the cast that has waited for this swing at `target`. Returns false if it is refused.
+#[cold]
+pub(crate) fn start_with_swing(
+    ctx: &Context,
+    state: &mut State,
+    id: UnitId,
+    target: UnitId,
+) -> bool {
+    let Some(intent) = state.units.combat(id).next_swing.take() else { return false };
+    let ability = intent.ability;
+    let result = start(ctx, state, id, intent.on(target));
+    result.map_err(|refusal| state.emit(EventKind::Refused { unit: id, ability, refusal })).is_ok()
 }
 
 /// Sets the timer that starts the queued cast. Does nothing during a cast, because the end of that
@@ -102,18 +130,18 @@ pub(crate) fn start_scripted(ctx: &Context, state: &mut State, id: UnitId, inten
 fn begin(ctx: &Context, state: &mut State, id: UnitId, intent: Intent, scripted: bool) {
     let (unit, now) = (&state.units[id], state.now);
     let ability = &*unit.resolved_ability(ctx, intent.ability);
-    let finishes = now + unit.hasted(ctx, ability.cast);
+    let finishes = now + cast_checks::cast_time(ctx, state, unit, ability, intent);
     let ends =
         finishes + ability.channel.as_ref().map_or(0, |channel| unit.hasted(ctx, channel.duration));
     if let Some(place) = areas::aim_point(state, intent) {
         movement::face(state, id, place);
     }
-    if ability.needs_stillness() {
+    if ends > now && !ability.while_moving {
         movement::leave_routine(ctx, state, id);
         state.units[id].motion = None;
     }
-    start_cooldowns(ctx, state, id, intent.ability, Moment::Start);
-    if ability.profile.starts_global {
+    start_cooldowns(ctx, state, id, intent, Moment::Start);
+    if ability.starts_global(&ctx.rules, finishes - now) {
         state.units.combat(id).gcd_ends = now + ctx.rules.global_cooldown;
     }
     let (ready_ms, global_ms) = cooldowns(ctx, state, id, intent.ability);
@@ -138,6 +166,7 @@ fn begin(ctx: &Context, state: &mut State, id: UnitId, intent: Intent, scripted:
         pushbacks: 0,
         telegraph: None,
         scripted,
+        snapshot: 0,
     };
     if ends > now {
         cast.telegraph = telegraph(ctx, state, id, ability, &cast);
@@ -166,18 +195,19 @@ fn start_cooldowns(
     defs: &Definitions,
     state: &mut State,
     id: UnitId,
-    ability_id: AbilityId,
+    intent: Intent,
     moment: Moment,
 ) {
-    let (ability, now) = (state.units[id].resolved_ability(defs, ability_id), state.now);
+    let (ability, now) = (state.units[id].resolved_ability(defs, intent.ability), state.now);
     if ability.cooldown_from.unwrap_or(defs.rules.cooldown_from) != moment {
         return;
     }
+    let cooldown = cast_checks::cooldown(defs, state, &state.units[id], &ability, intent);
     let combat = state.units.combat(id);
-    if ability.cooldown > 0 {
-        let lock = Cooldown::Ability(ability_id);
+    if cooldown > 0 {
+        let lock = Cooldown::Ability(intent.ability);
         // The lock lasts until every charge is back, so each use extends it by one cooldown.
-        combat.cooldown_ends(lock, combat.locked_until(lock).max(now) + ability.cooldown);
+        combat.cooldown_ends(lock, combat.locked_until(lock).max(now) + cooldown);
     }
     ability
         .shared
@@ -227,7 +257,12 @@ pub(crate) fn on_timer(ctx: &Context, state: &mut State, id: UnitId) {
     let reaches = if cast.telegraph.is_some() || cast.scripted {
         Ok(())
     } else {
-        cast_checks::check_reach(ctx, state, unit, cast.intent, slack)
+        let has_waived_sight =
+            || cast.ticks.is_some() && ability.channel.as_ref().is_some_and(|it| !it.needs_sight);
+        match cast_checks::check_reach(ctx, state, unit, cast.intent, slack) {
+            Err(Refusal::NoLineOfSight) if has_waived_sight() => Ok(()),
+            result => result,
+        }
     };
     let payable = || {
         if cast.ticks.is_none() && !cast.scripted {
@@ -245,34 +280,36 @@ pub(crate) fn on_timer(ctx: &Context, state: &mut State, id: UnitId) {
                 ability: cast.intent.ability,
                 tick: done + 1,
             });
-            delivery::deliver(ctx, state, id, cast.intent, Some(&cast), 0);
+            delivery::complete(ctx, state, id, &cast);
             continue_or_end(ctx, state, id, Cast { ticks: Some(done + 1), ..cast });
         }
     }
 }
 
 /// Completes the cast time: pays the cost, then delivers the ability or begins its channel.
-fn finish(ctx: &Context, state: &mut State, id: UnitId, cast: Cast) {
+fn finish(ctx: &Context, state: &mut State, id: UnitId, mut cast: Cast) {
     let Intent { ability: ability_id, target, .. } = cast.intent;
     let ability = &*state.units[id].resolved_ability(ctx, ability_id);
+    let spending = cast_checks::spending(ctx, state, &state.units[id], ability);
+    cast.snapshot = snapshots::of_cast(state, id, ability, spending.map_or(0, |it| it.1));
     for part in 0..ability.cost.len() {
-        let (resource, cost) = cast_checks::cost(ctx, state, &state.units[id], ability, part);
+        let least = cast_checks::cost(ctx, state, &state.units[id], ability, part);
+        let (resource, cost) = spending.filter(|it| it.0 == least.0).unwrap_or(least);
         regen::gain(state, id, resource, -cost as f64);
         threat::spending(ctx, state, id, cost);
     }
-    start_cooldowns(ctx, state, id, ability_id, Moment::Finish);
+    start_cooldowns(ctx, state, id, cast.intent, Moment::Finish);
     let (ready_ms, _) = cooldowns(ctx, state, id, ability_id);
     state.emit(EventKind::CastFinished { unit: id, ability: ability_id, target, ready_ms });
     if ability.channel.is_none() {
-        delivery::deliver(ctx, state, id, cast.intent, Some(&cast), 0);
+        delivery::complete(ctx, state, id, &cast);
     }
-    let (other, origin) = (target.unwrap_or(id), Origin::Ability(ability_id));
-    procs::trigger(
-        ctx,
-        state,
-        id,
-        ProcEvent { occurrence: ProcTrigger::Cast, other, origin, amount: 0, depth: 0 },
-    );
+    if state.units[id].status.procs {
+        let impact =
+            Impact::new(id, target.unwrap_or(id), ability.effects, Origin::Ability(ability_id));
+        let event = ProcEvent::of(&impact, ProcTrigger::Cast, impact.target, 0);
+        procs::trigger(ctx, state, id, ProcEvent { started: Some(cast.started), ..event });
+    }
     continue_or_end(ctx, state, id, Cast { ticks: Some(0), ..cast });
 }
 
@@ -299,6 +336,7 @@ fn clear_cast(defs: &Definitions, state: &mut State, id: UnitId, cast: &Cast) {
 pub(crate) fn stop(defs: &Definitions, state: &mut State, id: UnitId, why: Stop) {
     if why != Stop::Interrupted {
         drop_queued(state, id);
+        state.units[id].combat.iter_mut().for_each(|combat| combat.next_swing = None);
     }
     end_early(defs, state, id, why, None);
 }

@@ -1,14 +1,14 @@
 //! Validates and executes a `Command`. Players and the AI both act through here, so the same rules
 //! apply to both.
 
-use crate::command::{Command, Order, Refusal};
+use crate::command::{Command, Intent, Order, Refusal};
 use crate::context::Context;
 use crate::defs::{Controls, TargetType};
 use crate::event::{EventKind, Stop};
 use crate::id::{Millis, UnitId};
 use crate::query::{cast_checks, relations};
 use crate::state::{State, Unit};
-use crate::systems::{auto_attack, casting, movement, spawning};
+use crate::systems::{auto_attack, casting, loadouts, movement, spawning};
 
 /// How long the AI keeps a target that it has changed to, so that it cannot flit between two.
 const KEEP_TARGET: Millis = 1500;
@@ -24,13 +24,21 @@ pub(crate) fn execute(
     let known = |other| state.units.get(other).map(drop).ok_or(Refusal::UnknownUnit);
     match command {
         Command::Cast(intent) => {
-            if !ctx.abilities.has(intent.ability)
-                || intent.point.is_some_and(|point| !point.is_valid())
-            {
-                return Err(Refusal::BadValue);
+            cast_checks::check_intent(ctx, state, intent)?;
+            casting::request(ctx, state, id, intent)?;
+            // An ability that takes the place of a swing starts the auto-attack, so that one comes.
+            let waiting =
+                state.units[id].combat().next_swing.filter(|it| it.ability == intent.ability);
+            if let Some(Intent { target, .. }) = waiting {
+                execute(
+                    ctx,
+                    state,
+                    id,
+                    Command::Target(target.filter(|&it| it != id).or(state.units[id].target)),
+                )
+                .ok();
+                auto_attack::set_attacking(state, id, true);
             }
-            intent.target.map_or(Ok(()), known)?;
-            return casting::request(ctx, state, id, intent);
         }
         // A cast skips this check, because `casting::request` makes it and emits `Refused`.
         _ if !unit.is_alive() => return Err(Refusal::Dead),
@@ -83,13 +91,14 @@ pub(crate) fn execute(
         }
         Command::SetGambits(companion, gambits) => {
             let known = &commandable_unit(state, unit, companion)?.loadout(ctx).abilities;
-            if gambits.fingerprint != ctx.fingerprint {
+            if gambits.fingerprint != ctx.fingerprint
+                && !ctx.earlier_fingerprints.contains(&gambits.fingerprint)
+            {
                 return Err(Refusal::BadValue);
             } else if !gambits.abilities().all(|ability| known.contains(&ability)) {
                 return Err(Refusal::NotInLoadout);
             }
-            state.units.combat(companion).gambits = Some(gambits);
-            state.units[companion].resolve_loadout(ctx);
+            loadouts::set_gambits(ctx, state, companion, gambits);
         }
     }
     Ok(())

@@ -6,28 +6,50 @@ use crate::context::Context;
 use crate::defs::{Ability, TargetType};
 use crate::event::{EventKind, Origin};
 use crate::id::{AbilityId, Millis, UnitId};
-
 use crate::query::{areas, chains, leftovers};
-
 use crate::state::{Cast, Impact, Part, State, Timer, Unit};
-use crate::systems::zones;
+use crate::systems::{snapshots, zones};
 
-/// Delivers an ability now, or sets the timer for its projectile or delayed area. `cast` is
-/// the cast that this completes or ticks, if any. `depth` counts the effects that led to this.
-pub(crate) fn deliver(
+/// Delivers an ability that needs no cast: an auto-attack, or one that an effect triggers. `depth`
+/// counts the effects that led to this, and `spent` is what the cast that began them spent.
+#[inline]
+pub(crate) fn trigger(
+    ctx: &Context,
+    state: &mut State,
+    source: UnitId,
+    intent: Intent,
+    depth: u8,
+    spent: i64,
+) {
+    let ability = state.units[source].resolved_ability(ctx, intent.ability);
+    let snapshot = snapshots::of_cast(state, source, &ability, spent);
+    deliver(ctx, state, source, intent, None, (depth, snapshot));
+}
+
+/// Delivers a cast that has finished, or one tick of a channel.
+pub(crate) fn complete(ctx: &Context, state: &mut State, source: UnitId, cast: &Cast) {
+    deliver(ctx, state, source, cast.intent, Some(cast), (0, cast.snapshot));
+}
+
+/// What each impact of one delivery inherits: its depth in a chain of effects, and its snapshot.
+type Inherited = (u8, u32);
+
+/// Delivers an ability now, or sets the timer for its projectile or delayed area. `cast` is the cast
+/// that this completes or ticks, if any.
+fn deliver(
     ctx: &Context,
     state: &mut State,
     source: UnitId,
     intent: Intent,
     cast: Option<&Cast>,
-    depth: u8,
+    inherited: Inherited,
 ) {
     let id = intent.ability;
     let ability = &*state.units[source].resolved_ability(ctx, id);
     let target = intent.target.filter(|&target| state.units.get(target).is_some());
     // Effects that name their own recipient, such as the caster, run once and not once per victim.
     if ability.profile.side_effects && (ability.area.is_some() || ability.chain.is_some()) {
-        let impact = impact(ability, id, source, target.unwrap_or(source), depth);
+        let impact = impact(ability, id, source, target.unwrap_or(source), inherited);
         state.queue_impact(Impact { part: Part::SideEffects, point: intent.point, ..impact });
     }
     let flight =
@@ -46,7 +68,7 @@ pub(crate) fn deliver(
         let lands = state.now + flight + area.delay;
         match cast.filter(|cast| cast.telegraph.is_some()) {
             Some(cast) => zones::land_telegraphs(ctx, state, source, cast, lands),
-            None => zones::land_new(ctx, state, source, intent, lands, depth),
+            None => zones::land_new(ctx, state, source, intent, lands, inherited),
         }
     } else if let Some(target) = target.filter(|_| flight > 0) {
         // The AI counts heals and auras in flight as landed, so as not to cast them twice.
@@ -59,13 +81,13 @@ pub(crate) fn deliver(
         state.timers.set(
             state.now + flight,
             source,
-            Timer::Projectile(id, target, depth, flight as u32),
+            Timer::Projectile(id, target, inherited.0, flight as u32, inherited.1),
         );
     } else if ability.profile.aim == TargetType::Ground {
         let point = areas::aim_point(state, intent);
-        state.queue_impact(Impact { point, ..impact(ability, id, source, source, depth) });
+        state.queue_impact(Impact { point, ..impact(ability, id, source, source, inherited) });
     } else if let Some(target) = target {
-        hit(ctx, state, source, id, target, depth);
+        hit(ctx, state, source, id, target, inherited);
     }
 }
 
@@ -77,7 +99,7 @@ pub(crate) fn land_projectile(
     source: UnitId,
     id: AbilityId,
     target: UnitId,
-    depth: u8,
+    inherited: Inherited,
     flight: u32,
 ) {
     let (caster, launched) = (&state.units[source], state.now - Millis::from(flight));
@@ -87,14 +109,21 @@ pub(crate) fn land_projectile(
     };
     if !caster.ability(ctx, id).profile.harmful || !state.units.get(target).is_none_or(is_left_over)
     {
-        hit(ctx, state, source, id, target, depth);
+        hit(ctx, state, source, id, target, inherited);
     }
 }
 
 /// Lands an ability on its target, and on those that its chain jumps to.
-fn hit(ctx: &Context, state: &mut State, source: UnitId, id: AbilityId, target: UnitId, depth: u8) {
+fn hit(
+    ctx: &Context,
+    state: &mut State,
+    source: UnitId,
+    id: AbilityId,
+    target: UnitId,
+    inherited: Inherited,
+) {
     let ability = &*state.units[source].resolved_ability(ctx, id);
-    let first = impact(ability, id, source, target, depth);
+    let first = impact(ability, id, source, target, inherited);
     let Some(chain) = &ability.chain else { return state.queue_impact(first) };
     let mut scale = 1.0;
     state.for_each(
@@ -108,6 +137,12 @@ fn hit(ctx: &Context, state: &mut State, source: UnitId, id: AbilityId, target: 
     );
 }
 
-fn impact(ability: &Ability, id: AbilityId, source: UnitId, target: UnitId, depth: u8) -> Impact {
-    Impact { depth, ..Impact::new(source, target, ability.effects, Origin::Ability(id)) }
+fn impact(
+    ability: &Ability,
+    id: AbilityId,
+    source: UnitId,
+    target: UnitId,
+    (depth, snapshot): Inherited,
+) -> Impact {
+    Impact { depth, snapshot, ..Impact::new(source, target, ability.effects, Origin::Ability(id)) }
 }

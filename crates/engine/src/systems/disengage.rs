@@ -5,7 +5,7 @@
 
 use crate::command::{Intent, Order};
 use crate::context::Context;
-use crate::defs::{Behaviour, Definitions, Relation, Temperament};
+use crate::defs::{Behaviour, Relation, Temperament};
 use crate::event::{Calm, Stop};
 use crate::id::{Millis, UnitId};
 use crate::query::{aggro_range, leash, relations};
@@ -98,7 +98,7 @@ fn reason_to_drop(
 /// Disengages a unit from each opponent for which `reason` returns `Some`. If that is the last
 /// opponent of a unit with a behaviour, the unit gives up the whole fight.
 fn drop_each(
-    defs: &Definitions,
+    ctx: &Context,
     state: &mut State,
     id: UnitId,
     reason: impl Fn(&State, &Unit, &Opponent) -> Option<Calm>,
@@ -112,16 +112,16 @@ fn drop_each(
             return;
         };
         if opponents.len() == 1 && unit.behaviour.is_some() {
-            return give_up(defs, state, id, why);
+            return give_up(ctx, state, id, why);
         }
-        disengage_pair(defs, state, id, other, why);
+        disengage_pair(ctx, state, id, other, why);
     }
 }
 
 /// Disengages a timid unit from each attacker that is beyond its `tolerance`, or that has left it
 /// alone for its `search_time`.
-fn escape(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behaviour) {
-    if leash::is_restrained(defs, &state.units[id]) {
+fn escape(ctx: &Context, state: &mut State, id: UnitId, behaviour: &Behaviour) {
+    if leash::is_restrained(ctx, &state.units[id]) {
         state.units.combat(id).provoked_at = state.now;
         return;
     }
@@ -140,23 +140,23 @@ fn escape(defs: &Definitions, state: &mut State, id: UnitId, behaviour: &Behavio
             unit.combat().hostile_from.iter().filter(|&&hater| is_left_behind(&state.units[hater])),
         );
     };
-    state.for_each(gather, |state, hater| disengage_pair(defs, state, id, hater, Calm::Gap));
+    state.for_each(gather, |state, hater| disengage_pair(ctx, state, id, hater, Calm::Gap));
 }
 
 /// Takes a unit and its pet out of the fight, and despawns its adds.
-fn give_up(defs: &Definitions, state: &mut State, id: UnitId, why: Calm) {
+fn give_up(ctx: &Context, state: &mut State, id: UnitId, why: Calm) {
     let combat = state.units.combat(id);
     (combat.search, combat.stuck_since) = (None, None);
     let pet = combat.pet;
-    lifecycle::dismiss_adds(defs, state, id);
+    lifecycle::dismiss_adds(ctx, state, id);
     for unit in [Some(id), pet].into_iter().flatten() {
-        casting::remove_zones(defs, state, unit);
+        casting::remove_zones(ctx, state, unit);
         let gather = |state: &State, list: &mut Vec<UnitId>| {
             list.extend(state.units[unit].combat().enemies());
         };
-        state.for_each(gather, |state, other| disengage_pair(defs, state, unit, other, why));
+        state.for_each(gather, |state, other| disengage_pair(ctx, state, unit, other, why));
         // Also remove debuffs, such as DoTs, from attackers that have already died or left.
-        auras::end_debuffs(defs, state, unit, |source| source != unit);
+        auras::end_debuffs(ctx, state, unit, |source| source != unit);
     }
     state.hostility_changed.push_back(id);
     if lifecycle::is_stray_add(state, &state.units[id]) {
@@ -166,25 +166,25 @@ fn give_up(defs: &Definitions, state: &mut State, id: UnitId, why: Calm) {
 
 /// Ends the one-sided fights with a monster that has just turned for home. Party members joined them
 /// only for a teammate's sake, and nobody can hurt a monster that evades.
-pub(crate) fn release_attackers(defs: &Definitions, state: &mut State, id: UnitId) {
+pub(crate) fn release_attackers(ctx: &Context, state: &mut State, id: UnitId) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let (monster, attackers) = (&state.units[id], &state.units[id].combat().hostile_from);
-        let evades = leash::is_evading(defs, monster);
+        let evades = leash::is_evading(ctx, monster);
         list.extend(attackers.iter().filter(|&&it| evades || state.units[it].party_member));
     };
-    state.for_each(gather, |state, it| disengage_pair(defs, state, id, it, Calm::Returning));
+    state.for_each(gather, |state, it| disengage_pair(ctx, state, id, it, Calm::Returning));
 }
 
 /// Ends the fight between two units in both directions: their hostility, and the debuffs, casts,
 /// auto-attacks, orders, projectiles and areas that each has aimed at the other.
-fn disengage_pair(defs: &Definitions, state: &mut State, id: UnitId, other: UnitId, why: Calm) {
+fn disengage_pair(ctx: &Context, state: &mut State, id: UnitId, other: UnitId, why: Calm) {
     for (one, two) in [(id, other), (other, id)] {
         let is_at_it = |intent: Intent| intent.target == Some(two);
         hostility::end_hostility(state, one, two, why);
         note_parting(state, one, two);
-        auras::end_debuffs(defs, state, one, |source| source == two);
+        auras::end_debuffs(ctx, state, one, |source| source == two);
         if state.units[one].combat().cast.is_some_and(|cast| is_at_it(cast.intent)) {
-            casting::stop(defs, state, one, Stop::Cancelled);
+            casting::stop(ctx, state, one, Stop::Cancelled);
         } else if state.units[one].combat().queued.is_some_and(is_at_it) {
             casting::drop_queued(state, one);
         }
@@ -209,7 +209,7 @@ fn note_parting(state: &mut State, id: UnitId, other: UnitId) {
 
 /// Ends the fights between units that a change of faction, relation or alliance has made friends,
 /// or has turned from enemies into neutrals.
-pub(crate) fn end_fights_of_former_enemies(defs: &Definitions, state: &mut State) {
+pub(crate) fn end_fights_of_former_enemies(ctx: &Context, state: &mut State) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         list.extend(
             state
@@ -221,7 +221,7 @@ pub(crate) fn end_fights_of_former_enemies(defs: &Definitions, state: &mut State
     };
     state.for_each(gather, |state, id| {
         if state.units.get(id).is_some() {
-            drop_each(defs, state, id, |state, unit, opponent| {
+            drop_each(ctx, state, id, |state, unit, opponent| {
                 match relations::relation(state, unit, &state.units[opponent.id]) {
                     Relation::Friend => Some(Calm::Peace),
                     Relation::Neutral if opponent.was_enemy => Some(Calm::Peace),
@@ -235,7 +235,7 @@ pub(crate) fn end_fights_of_former_enemies(defs: &Definitions, state: &mut State
 /// Ends the aggro that a unit took on to help another team, if that team now fights the unit's own
 /// side: a pet that joined a guard's fight drops it when the guards turn on the pet's master. Also
 /// forgets the records of fights that are over.
-pub(crate) fn review_borrowed_hostility(defs: &Definitions, state: &mut State) {
+pub(crate) fn review_borrowed_hostility(ctx: &Context, state: &mut State) {
     let mut borrowed_hostility = std::mem::take(&mut state.borrowed_hostility);
     borrowed_hostility.retain(|borrowed| {
         let Some(unit) = state.units.living(borrowed.unit) else { return false };
@@ -246,7 +246,7 @@ pub(crate) fn review_borrowed_hostility(defs: &Definitions, state: &mut State) {
         }
         state.for_each(
             |state, list| list.extend(state.teams[borrowed.against].everyone()),
-            |state, other| disengage_pair(defs, state, borrowed.unit, other, Calm::Loyalty),
+            |state, other| disengage_pair(ctx, state, borrowed.unit, other, Calm::Loyalty),
         );
         state.units.combat(borrowed.unit).search = None;
         false

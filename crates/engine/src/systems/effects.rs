@@ -4,12 +4,12 @@
 use crate::command::{Intent, Politics};
 use crate::context::Context;
 use crate::defs::{
-    Amount, Definitions, Effect, EffectKind, EffectsId, ProcTrigger, Recipient, Selector, StatId,
-    TargetType,
+    Amount, Definitions, Effect, EffectKind, ProcTrigger, Recipient, Selector, TargetType,
 };
 use crate::event::{EventKind, Origin, Saying};
 use crate::id::{AbilityId, SchoolId, UnitId};
 use crate::limits::{self, Limit};
+use crate::query::attack_table::AttackTable;
 use crate::query::formula::Scope;
 use crate::query::{cast_checks, leash, relations, selection};
 use crate::rng::Purpose;
@@ -27,10 +27,11 @@ pub(crate) fn resolve(ctx: &Context, state: &mut State, impact: &Impact) {
     let in_play = |state: &State| {
         state.units.get(impact.source).and(state.units.get(impact.target)).is_some()
     };
-    if !in_play(state) || misses(ctx, state, impact) {
-        return;
+    match in_play(state).then(|| roll_attack(ctx, state, impact)) {
+        None | Some(Attack::Fails) => return,
+        Some(Attack::Lands) => run(ctx, state, impact, &ctx.effects[impact.effects]),
+        Some(Attack::IsBlocked) => run_blocked(ctx, state, impact),
     }
-    run(ctx, state, impact, impact.effects);
     // Health triggers fire one at a time, so look for the next now that this one has run.
     if impact.origin == Origin::Script && in_play(state) {
         script::check_health(ctx, state, impact.source, impact.depth);
@@ -38,8 +39,8 @@ pub(crate) fn resolve(ctx: &Context, state: &mut State, impact: &Impact) {
 }
 
 /// Runs each effect in a list that has a recipient and whose `when` condition holds.
-fn run(ctx: &Context, state: &mut State, impact: &Impact, effects: EffectsId) {
-    for effect in &ctx.effects[effects] {
+fn run(ctx: &Context, state: &mut State, impact: &Impact, effects: &[Effect]) {
+    for effect in effects {
         // An AoE or a chain sends a `Hit` impact to each victim, and one `SideEffects` impact for the
         // effects that name their own recipient, so that those run once per cast.
         let skipped_part = if effect.names_recipient() { Part::Hit } else { Part::SideEffects };
@@ -53,6 +54,19 @@ fn run(ctx: &Context, state: &mut State, impact: &Impact, effects: EffectsId) {
     }
 }
 
+/// Runs the effects of a blow that was blocked. The block takes its value off the first damage.
+#[cold]
+fn run_blocked(ctx: &Context, state: &mut State, impact: &Impact) {
+    let mut is_blocked = true;
+    for effect in ctx.effects[impact.effects].chunks(1) {
+        let seen = state.events.len();
+        let is_on_target = !effect[0].names_recipient();
+        run(ctx, state, &Impact { is_blocked: is_blocked && is_on_target, ..*impact }, effect);
+        is_blocked &=
+            !state.events[seen..].iter().any(|it| matches!(it.kind, EventKind::Blocked { .. }));
+    }
+}
+
 /// Applies an effect to `target`, if its `when` condition holds.
 #[inline(always)]
 fn run_if_due(ctx: &Context, state: &mut State, impact: &Impact, effect: &Effect, target: UnitId) {
@@ -62,10 +76,12 @@ fn run_if_due(ctx: &Context, state: &mut State, impact: &Impact, effect: &Effect
         } else {
             0
         };
-        Scope { random_bits, ..scope(ctx, state, impact, impact.target) }.holds(condition)
+        Scope { random_bits, ..Scope::of_impact(ctx, state, impact, impact.target) }
+            .holds(condition)
     });
     if applies && state.spend_work(impact.source) {
-        apply_effect(ctx, state, impact, target, &effect.action);
+        let flat = effect.flat.then(|| Impact { is_flat: true, ..*impact });
+        apply_effect(ctx, state, flat.as_ref().unwrap_or(impact), target, &effect.action);
     }
 }
 
@@ -82,7 +98,7 @@ fn run_on_selection(
     let mut ranking = std::mem::take(&mut state.ranking);
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         selection::select(
-            Scope { random_bits, ..scope(ctx, state, impact, impact.target) },
+            Scope { random_bits, ..Scope::of_impact(ctx, state, impact, impact.target) },
             selector,
             &mut ranking,
         );
@@ -106,37 +122,51 @@ fn run_on_selection(
     state.ranking = ranking;
 }
 
-/// Whether an ability used on a non-friend is evaded, misses or is dodged. Unless the target
-/// evades, the attempt starts a fight whether it hits or not. One used on a friend joins its fight.
-fn misses(ctx: &Context, state: &mut State, impact: &Impact) -> bool {
-    let (Origin::Ability(id), source, target) = (impact.origin, impact.source, impact.target)
+/// What comes of an impact's roll on the attack table.
+enum Attack {
+    Lands,
+    IsBlocked,
+    Fails,
+}
+
+/// Decides whether an ability used on a non-friend is evaded, misses, or is dodged, parried or blocked.
+/// Unless the target evades, the attempt starts a fight. One used on a friend joins its fight.
+fn roll_attack(ctx: &Context, state: &mut State, impact: &Impact) -> Attack {
+    let (by @ Origin::Ability(id), source, target) = (impact.origin, impact.source, impact.target)
     else {
-        return false;
+        return Attack::Lands;
     };
     if impact.part == Part::SideEffects {
-        return false;
+        return Attack::Lands;
     } else if relations::are_friends(state, &state.units[source], &state.units[target]) {
         hostility::join_by_helping(ctx, state, source, target);
-        return false;
+        return Attack::Lands;
     }
     if leash::evades(ctx, state, &state.units[target], &state.units[source]) {
-        state.emit(EventKind::Immune { source, target, by: impact.origin });
-        return true;
+        state.emit(EventKind::Immune { source, target, by });
+        return Attack::Fails;
     }
     hostility::provoke(ctx, state, source, target);
     if impact.depth == 0 && state.units[target].behaviour.is_some() {
         hostility::note_direct_attack(state, source, target);
     }
-    let dodgeable = state.units[source].ability(ctx, id).school == SchoolId::PHYSICAL
-        && cast_checks::can_act(&state.units[target]).is_ok();
-    let dodge = if dodgeable { state.units[target].stat(ctx, StatId::DODGE) } else { 0.0 };
-    let chance = state.units[source].stat(ctx, StatId::MISS) + dodge;
-    let missed = state.units[source].rng.passes(Purpose::Miss, chance);
-    if missed {
-        state.emit(EventKind::Missed { source, target, by: impact.origin });
-        procs::trigger(ctx, state, target, ProcEvent::of(impact, ProcTrigger::Dodge, source, 0));
+    let (attacker, victim) = (&state.units[source], &state.units[target]);
+    let AttackTable { miss, parry, block } =
+        AttackTable::of(ctx, state, attacker, victim, attacker.ability(ctx, id));
+    if miss + parry + block <= 0.0 {
+        return Attack::Lands;
     }
-    missed
+    let (event, occurrence) = match state.units[source].rng.roll(Purpose::Miss) {
+        roll if roll < miss => (EventKind::Missed { source, target, by }, ProcTrigger::Dodge),
+        roll if roll < miss + parry => {
+            (EventKind::Parried { source, target, by }, ProcTrigger::Parry)
+        }
+        roll if roll < miss + parry + block => return Attack::IsBlocked,
+        _ => return Attack::Lands,
+    };
+    state.emit(event);
+    procs::trigger(ctx, state, target, ProcEvent::of(impact, occurrence, source, 0));
+    Attack::Fails
 }
 
 /// The unit that an effect applies to: the one that its `on` key names, or else the impact's
@@ -153,16 +183,6 @@ fn recipient(state: &State, impact: &Impact, on: Option<Recipient>) -> Option<Un
     state.units.get(id).map(|unit| unit.id)
 }
 
-fn scope<'a>(
-    defs: &'a Definitions,
-    state: &'a State,
-    impact: &'a Impact,
-    target: UnitId,
-) -> Scope<'a> {
-    let scope = Scope::of(defs, state, &state.units[impact.source], state.units.get(target));
-    Scope { impact: Some(impact), ..scope }
-}
-
 /// Evaluates an amount, rolling between its minimum and maximum if it is a range.
 fn roll(
     defs: &Definitions,
@@ -176,7 +196,7 @@ fn roll(
     } else {
         0.0
     };
-    scope(defs, state, impact, target).between(amount, share)
+    Scope::of_impact(defs, state, impact, target).between(amount, share)
 }
 
 /// Applies one effect to `target`.
@@ -210,7 +230,9 @@ fn apply_effect(
         }
         EffectKind::Cast(ability) => {
             if let Some(intent) = aim_cast(ctx, state, impact, target, ability) {
-                delivery::deliver(ctx, state, source, intent, None, impact.depth + 1);
+                let snapshot = state.units[source].combat().snapshot(impact.snapshot);
+                let spent = snapshot.map_or(0, |snapshot| snapshot.spent);
+                delivery::trigger(ctx, state, source, intent, impact.depth + 1, spent);
             }
         }
         EffectKind::StartCast(ability) => {
@@ -233,7 +255,12 @@ fn apply_effect(
                 left < 0.0
             });
             chosen.into_iter().for_each(|choice| {
-                run(ctx, state, &Impact { target, part: Part::All, ..*impact }, choice.1)
+                run(
+                    ctx,
+                    state,
+                    &Impact { target, part: Part::All, ..*impact },
+                    &ctx.effects[choice.1],
+                )
             });
         }
         EffectKind::Say(line) => state.emit(EventKind::Said { unit: source, text: Saying(line) }),
@@ -265,13 +292,15 @@ fn apply_effect(
                 regen::gain(state, target, *resource, amount);
             }
         }
-        EffectKind::Aura(aura, stacks) => {
-            auras::apply(ctx, state, &Impact { target, stacks, ..*impact }, aura)
+        EffectKind::Aura(aura, ref stacks) => {
+            let stacks = Scope::of_impact(ctx, state, impact, target).number(stacks);
+            if let stacks @ 1.. = (stacks.min(1000.0) + 0.5) as u32 {
+                auras::apply(ctx, state, &Impact { target, stacks, ..*impact }, aura)
+            }
         }
         EffectKind::RemoveAura(aura) => auras::remove(ctx, state, target, aura),
         EffectKind::Dispel(ref types, most) => {
-            let friend = relations::are_friends(state, &state.units[source], &state.units[target]);
-            auras::dispel(ctx, state, target, friend, types, most, impact.depth);
+            auras::dispel(ctx, state, impact, target, types, most)
         }
         EffectKind::Interrupt(lockout) => casting::interrupt(ctx, state, source, target, lockout),
         EffectKind::Knockback(metres) => {

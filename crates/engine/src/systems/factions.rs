@@ -1,7 +1,7 @@
 //! Applies changes to a team's faction, to the relation between two factions, and to alliances.
 
 use crate::command::{Politics, Refusal};
-use crate::defs::Definitions;
+use crate::context::Context;
 use crate::event::EventKind;
 use crate::id::{TeamId, UnitId};
 use crate::query::alliances::{self, AllianceGroup};
@@ -10,26 +10,23 @@ use crate::state::{Ally, State};
 use crate::systems::{disengage, waking};
 
 /// Validates and applies one change, then ends the fights between units that it has put at peace.
-pub(crate) fn apply(
-    defs: &Definitions,
-    state: &mut State,
-    politics: Politics,
-) -> Result<(), Refusal> {
+pub(crate) fn apply(ctx: &Context, state: &mut State, politics: Politics) -> Result<(), Refusal> {
     match politics {
         Politics::Faction(team, faction) => {
             check_value(
-                state.teams.has(team) && faction.is_none_or(|faction| defs.factions.has(faction)),
+                state.teams.has(team)
+                    && faction.is_none_or(|faction| ctx.names.factions.defines(faction)),
             )?;
             state.teams[team].faction = faction;
             for_each_in_team(state, team, |state, id| {
                 let unit = &mut state.units[id];
-                if defs.kinds[unit.kind].faction.is_none()
+                if ctx.kinds[unit.kind].faction.is_none()
                     && std::mem::replace(&mut unit.faction, faction) != faction
                 {
                     state.emit(EventKind::ChangedFaction { unit: id, faction });
                 }
             });
-            wake_team(defs, state, team);
+            wake_team(ctx, state, team);
         }
         Politics::AllyWithTeam(team, main) => {
             check_value(state.teams.has(team) && state.teams.has(main) && team != main)?;
@@ -45,13 +42,13 @@ pub(crate) fn apply(
             ally(state, team, None);
         }
         Politics::Relation(a, b, relation) => {
-            check_value(defs.factions.has(a) && defs.factions.has(b) && a != b)?;
+            check_value(ctx.names.factions.defines(a) && ctx.names.factions.defines(b) && a != b)?;
             state.relations.set(a, b, relation);
             state.emit(EventKind::ChangedRelation { faction: a, other: b, relation });
             state.units.wake_all();
         }
     }
-    disengage::end_fights_of_former_enemies(defs, state);
+    disengage::end_fights_of_former_enemies(ctx, state);
     state.outcome_dirty = true;
     Ok(())
 }
@@ -69,27 +66,22 @@ fn ally(state: &mut State, team: TeamId, main: Option<(Ally, TeamId)>) {
 /// Handles a death, spawn or revival in `team` that may have changed its alliances: wakes the team,
 /// its allies, and nearby units that may now aggro on them. If links were `restored`, it also ends
 /// the fights between units that are allies again.
-pub(crate) fn refresh_alliances(
-    defs: &Definitions,
-    state: &mut State,
-    team: TeamId,
-    restored: bool,
-) {
+pub(crate) fn refresh_alliances(ctx: &Context, state: &mut State, team: TeamId, restored: bool) {
     if restored {
-        disengage::end_fights_of_former_enemies(defs, state);
+        disengage::end_fights_of_former_enemies(ctx, state);
     }
     let main = alliances::allied_unit(state, AllianceGroup::Team(team)).map(|ally| ally.team);
-    main.into_iter().chain([team]).for_each(|team| wake_team(defs, state, team));
+    main.into_iter().chain([team]).for_each(|team| wake_team(ctx, state, team));
     for index in 0..state.teams[team].allies.len() {
-        wake_team(defs, state, state.teams[team].allies[index]);
+        wake_team(ctx, state, state.teams[team].allies[index]);
     }
 }
 
 /// Wakes a team's units, and the sleeping units nearby that may now see them as enemies.
-fn wake_team(defs: &Definitions, state: &mut State, team: TeamId) {
+fn wake_team(ctx: &Context, state: &mut State, team: TeamId) {
     for_each_in_team(state, team, |state, id| {
         state.units.wake(id);
-        waking::wake_nearby(defs, state, id);
+        waking::wake_nearby(ctx, state, id);
     });
 }
 

@@ -1,17 +1,19 @@
 //! Damage and healing: crits, armour, resistance and absorbs, and then the threat, procs, pushback
 //! and deaths that follow.
 
+use smallvec::SmallVec;
+
 use crate::context::Context;
-use crate::defs::{Definitions, ProcTrigger, StatId};
+use crate::defs::{ProcTrigger, Protections, StatId};
 use crate::event::{EventKind, Origin};
-use crate::id::Id;
 use crate::id::{SchoolId, UnitId};
-use crate::limits;
+use crate::query::formula::Scope;
+use crate::query::potency::{self, Potency, round_amount};
 use crate::query::{areas, leash, relations};
 use crate::rng::Purpose;
 use crate::state::{Impact, Part, State, Unit};
 use crate::systems::procs::{self, ProcEvent};
-use crate::systems::{auras, casting, hostility, lifecycle, regen, script, threat};
+use crate::systems::{auras, casting, credit, hostility, lifecycle, regen, script, threat};
 
 /// Deals damage from the impact's source. A unit can hurt itself, but not its friends.
 pub(crate) fn damage(
@@ -43,14 +45,85 @@ pub(crate) fn damage(
     if state.units[target].status.immune.to_school(school) || is_shielded {
         return state.emit(EventKind::Immune { source, target, by });
     }
-    let (critical, multiplier) =
-        roll_multiplier(ctx, state, impact, [StatId::DAMAGE_DONE, school.damage()]);
-    let total =
-        round_amount(raw * multiplier * state.units[target].damage_taken_factor(ctx, school));
-    let absorbed = auras::absorb(state, target, total);
+    let scope = &Scope::of_impact(ctx, state, impact, target);
+    let (potency, victim) = (potency(scope, impact, raw, Some(school)), &state.units[target]);
+    let (taken, status) = (potency::taken_factor(scope, victim, school), victim.status);
+    let critical = state.units[source].rng.passes(Purpose::Crit, potency.crit_chance);
+    let mut total = round_amount(potency.total(critical) * taken);
+    if impact.is_blocked {
+        total -= block(ctx, state, impact, target, total);
+    }
+    if status.immune.protections.has(Protections::DIVERTS) && source != target {
+        return divert(ctx, state, impact, target, Hit { total, school, critical });
+    }
+    land(ctx, state, impact, target, Hit { total, school, critical });
+}
+
+/// Damage after its target's armour, resistance and block, but before its shields.
+#[derive(Clone, Copy)]
+struct Hit {
+    total: i64,
+    school: SchoolId,
+    critical: bool,
+}
+
+/// Reports a block of `damage`, and returns how much of it the block takes off.
+#[cold]
+fn block(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, damage: i64) -> i64 {
+    let amount = round_amount(state.units[target].stat(ctx, StatId::BLOCK_VALUE)).min(damage);
+    let source = impact.source;
+    state.emit(EventKind::Blocked { source, target, by: impact.origin, amount });
+    procs::trigger(ctx, state, target, ProcEvent::of(impact, ProcTrigger::Block, source, amount));
+    amount
+}
+
+/// Lands a hit on a unit whose auras pass some of it on, to its attacker or to their casters. What is
+/// passed on is not lessened again, and is not passed on further.
+#[cold]
+fn divert(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, mut hit: Hit) {
+    let mut parts = SmallVec::<[(Impact, i64); 2]>::new();
+    for applied in state.units[target].combat().auras.iter().filter(|it| !it.is_suppressed) {
+        let aura = &ctx.auras[applied.aura];
+        let reflected = Impact {
+            depth: impact.depth + 1,
+            ..Impact::new(target, impact.source, impact.effects, Origin::Aura(applied.aura))
+        };
+        let shared =
+            Impact { target: applied.source, ..Impact { source: impact.source, ..reflected } };
+        for (part, fraction) in [(reflected, aura.reflect), (shared, aura.share)] {
+            let takes_it = part.target != target && state.units.is_alive(part.target);
+            if fraction > 0.0 && takes_it && aura.absorbs_school(hit.school) {
+                let fraction = (fraction * f64::from(applied.stacks)).min(1.0);
+                parts.push((part, round_amount(hit.total as f64 * fraction)));
+                hit.total -= parts[parts.len() - 1].1;
+            }
+        }
+    }
+    land(ctx, state, impact, target, hit);
+    for (part, total) in parts {
+        let Impact { source, target, origin: by, .. } = part;
+        match state.units.living(target).filter(|_| state.units.get(source).is_some()) {
+            Some(unit) if unit.status.immune.to_school(hit.school) => {
+                state.emit(EventKind::Immune { source, target, by })
+            }
+            Some(_) => {
+                hostility::provoke(ctx, state, source, target);
+                land(ctx, state, &part, target, Hit { total, critical: false, ..hit });
+            }
+            None => {}
+        }
+    }
+}
+
+/// Takes a hit off a unit's shields and health, with the threat, credit, procs and death that follow.
+#[inline(never)]
+fn land(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, hit: Hit) {
+    let (Hit { total, school, critical }, source, by) = (hit, impact.source, impact.origin);
+    let absorbed = auras::absorb(ctx, state, target, total, school);
     let unit = &mut state.units[target];
     let (was_alive, amount) = (unit.is_alive(), (total - absorbed).min(unit.health));
     unit.health -= amount;
+    let has_source = !procs::has_no_source(unit, impact);
     let overkill = total - absorbed - amount;
     state.emit(EventKind::Damage { source, target, by, amount, overkill, absorbed, critical });
     if !was_alive {
@@ -58,14 +131,18 @@ pub(crate) fn damage(
     }
     // Procs such as a leech go by the health that was lost. Threat counts what a shield took too.
     let dealt = amount + absorbed;
-    procs::trigger(ctx, state, source, ProcEvent::of(impact, ProcTrigger::Hit, target, amount));
-    if critical {
-        procs::trigger(
-            ctx,
-            state,
-            source,
-            ProcEvent::of(impact, ProcTrigger::Crit, target, amount),
-        );
+    let event = |occurrence, other| ProcEvent {
+        school: Some(school),
+        ..ProcEvent::of(impact, occurrence, other, amount)
+    };
+    if source != target {
+        credit::damage(state, target, source, dealt);
+    }
+    if has_source {
+        procs::trigger(ctx, state, source, event(ProcTrigger::Hit, target));
+        if critical {
+            procs::trigger(ctx, state, source, event(ProcTrigger::Crit, target));
+        }
     }
     if matches!(by, Origin::Ability(_)) {
         regen::gain_from_hit(ctx, state, source, false);
@@ -82,7 +159,7 @@ pub(crate) fn damage(
         combat.provoked_at = now;
     }
     threat::damage(ctx, state, impact, target, school, dealt);
-    procs::trigger(ctx, state, target, ProcEvent::of(impact, ProcTrigger::Hurt, source, amount));
+    procs::trigger(ctx, state, target, event(ProcTrigger::Hurt, source));
     if dealt > 0 {
         auras::after_hit(ctx, state, target);
     }
@@ -106,9 +183,11 @@ pub(crate) fn heal(
     raw: f64,
     school: SchoolId,
 ) {
-    let (critical, multiplier) = roll_multiplier(ctx, state, impact, [StatId::HEALING_DONE]);
+    let potency = potency(&Scope::of_impact(ctx, state, impact, target), impact, raw, None);
+    let critical = state.units[impact.source].rng.passes(Purpose::Crit, potency.crit_chance);
     let (source, unit) = (impact.source, &mut state.units[target]);
-    let total = round_amount(raw * multiplier * unit.stat(ctx, StatId::HEALING_TAKEN).max(0.0));
+    let total =
+        round_amount(potency.total(critical) * unit.stat(ctx, StatId::HEALING_TAKEN).max(0.0));
     let amount = total.min(unit.max_health - unit.health);
     unit.health += amount;
     state.emit(EventKind::Healed {
@@ -120,10 +199,18 @@ pub(crate) fn heal(
         critical,
     });
     share_with_pool(ctx, state, impact, target);
-    if amount > 0 && !has_no_source(impact, target) {
-        threat::healing(ctx, state, impact, target, school, amount);
+    if !procs::has_no_source(&state.units[target], impact) {
+        if amount > 0 {
+            threat::healing(ctx, state, impact, target, school, amount);
+            credit::healing(state, target, source, amount);
+        }
+        procs::trigger(
+            ctx,
+            state,
+            source,
+            ProcEvent::of(impact, ProcTrigger::Heal, target, amount),
+        );
     }
-    procs::trigger(ctx, state, source, ProcEvent::of(impact, ProcTrigger::Heal, target, amount));
     procs::trigger(ctx, state, target, ProcEvent::of(impact, ProcTrigger::Healed, source, amount));
 }
 
@@ -140,6 +227,9 @@ pub(crate) fn kill(ctx: &Context, state: &mut State, impact: &Impact, target: Un
         absorbed: 0,
         critical: false,
     });
+    if source != target {
+        credit::damage(state, target, source, amount);
+    }
     lifecycle::die(ctx, state, target, impact);
     share_with_pool(ctx, state, impact, target);
 }
@@ -177,31 +267,12 @@ fn level_pool(ctx: &Context, state: &mut State, impact: &Impact, id: UnitId) {
     });
 }
 
-/// Whether the host made this change with no source, in which case the target stands in as one.
-fn has_no_source(impact: &Impact, target: UnitId) -> bool {
-    impact.origin == Origin::Host && impact.source == target
-}
-
-/// Rolls for a crit. Returns whether it is one, and the source's total multiplier: the impact's
-/// scale, the stats in `factors` and any crit bonus. Amounts from the host get neither.
-fn roll_multiplier<const N: usize>(
-    defs: &Definitions,
-    state: &mut State,
-    impact: &Impact,
-    factors: [StatId; N],
-) -> (bool, f64) {
-    if impact.origin == Origin::Host {
-        return (false, 1.0);
+/// What the source of `impact` makes of an amount of damage of `school`, or of healing if there is
+/// none. It has no say in an amount from the host, or in a `flat` one.
+#[inline(always)]
+fn potency(scope: &Scope, impact: &Impact, raw: f64, school: Option<SchoolId>) -> Potency {
+    match scope.me.filter(|_| impact.origin != Origin::Host && !impact.is_flat) {
+        Some(source) => Potency::of(scope, source, raw, impact.scale, school),
+        None => Potency::flat(raw, impact.scale),
     }
-    let source = &mut state.units[impact.source];
-    let critical = source.rng.passes(Purpose::Crit, source.stat(defs, StatId::CRIT));
-    let stats = source.stats(defs);
-    let multiply = |product, stat: StatId| product * stats[stat.index()].max(0.0);
-    let product = factors.into_iter().fold(impact.scale, multiply);
-    (critical, if critical { multiply(product, StatId::CRIT_DAMAGE) } else { product })
-}
-
-/// Rounds an amount to whole points, clamped to `0..=limits::AMOUNT`.
-fn round_amount(amount: f64) -> i64 {
-    ((amount + 0.5) as i64).clamp(0, limits::AMOUNT)
 }

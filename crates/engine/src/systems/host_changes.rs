@@ -1,40 +1,53 @@
-//! Applies the game's direct changes to the world: spawning units, adding teams, setting variables,
+//! Applies the game's direct changes to the world: spawning units, setting variables,
 //! and each `Change` to a unit. Arguments are validated, but there are no range, cost or cooldown
 //! checks as there are for a `Command`.
 
-use std::sync::Arc;
-
-use crate::command::{Change, Order, Refusal, Spawn};
+use crate::command::{Change, Refusal, Spawn};
 use crate::context::Context;
-use crate::defs::{Definitions, EffectsId, Route, Start};
+use crate::defs::{Definitions, EffectsId, Sheet, Start};
 use crate::event::{Cause, Origin};
-use crate::id::{FactionId, SchoolId, TeamId, UnitId, VariableId};
+use crate::id::{SchoolId, TeamId, UnitId, VariableId};
 use crate::limits;
 use crate::query::cast_checks::check_value;
 use crate::query::relations;
 use crate::space::Point;
-use crate::state::{IdleMovement, Impact, State, Team};
+use crate::state::{IdleMovement, Impact, State};
 use crate::systems::spawning::{self, SpawnRequest};
 use crate::systems::{
-    auras, casting, formation, health, hostility, lifecycle, movement, regen, script, threat,
+    auras, casting, formation, health, hostility, lifecycle, loadouts, membership, movement, regen,
+    script, teams, threat,
 };
 
 pub(crate) fn spawn(
     ctx: &Context,
     state: &mut State,
-    Spawn { kind, team, at, facing }: Spawn,
+    Spawn { kind, team, at, facing, level }: Spawn,
 ) -> Result<UnitId, Refusal> {
-    check_value(ctx.kinds.has(kind) && state.teams.has(team) && at.is_valid())?;
-    if state.units.len() >= limits::UNITS {
-        return Err(Refusal::WorldFull);
-    }
-    let id = spawning::spawn(
-        ctx,
-        state,
-        SpawnRequest { kind, team, at, facing, member: None, owner: None },
-    );
-    if ctx.kinds[kind].role.is_some() {
-        formation::arrange(ctx, state, team);
+    let sheet = Sheet::of_level(level);
+    check_value(ctx.names.kinds.defines(kind) && sheet.check().is_ok())?;
+    check_room(ctx, state, team, at, 1)?;
+    let request = SpawnRequest { kind, team, at, facing, member: None, owner: None };
+    let id = spawning::spawn(ctx, state, request, sheet);
+    join_world(ctx, state, id);
+    Ok(id)
+}
+
+/// Checks that `count` more units can join `team` at a point.
+pub(crate) fn check_room(
+    defs: &Definitions,
+    state: &State,
+    team: TeamId,
+    at: Point,
+    count: usize,
+) -> Result<(), Refusal> {
+    check_value(teams::exists(defs, state, team) && at.is_valid())?;
+    if state.units.len() + count > limits::UNITS { Err(Refusal::WorldFull) } else { Ok(()) }
+}
+
+/// Gives a unit that the game has added its place in its party, and its part in any fight.
+pub(crate) fn join_world(ctx: &Context, state: &mut State, id: UnitId) {
+    if state.units[id].role.is_some() {
+        formation::arrange(ctx, state, state.units[id].team);
     }
     hostility::join_team_fights(ctx, state, id);
     if ctx.encounter.start == Start::Whistle {
@@ -45,26 +58,6 @@ pub(crate) fn spawn(
             },
             |state, foe| hostility::join_fight(ctx, state, foe, id, Cause::Whistle),
         );
-    }
-    Ok(id)
-}
-
-pub(crate) fn add_team(
-    defs: &Definitions,
-    state: &mut State,
-    faction: Option<FactionId>,
-    route: &[Point],
-) -> Result<TeamId, Refusal> {
-    check_value(
-        faction.is_none_or(|faction| defs.factions.has(faction))
-            && route.iter().all(|point| point.is_valid()),
-    )?;
-    let (walk, full) = (Route::new(route), state.teams.added() as usize >= limits::TEAMS);
-    check_value(route.len() <= limits::LINES && walk.is_some() != route.is_empty())?;
-    if full {
-        Err(Refusal::WorldFull)
-    } else {
-        Ok(state.teams.add(Team { faction, route: walk.map(Arc::new), ..Team::default() }))
     }
 }
 
@@ -81,7 +74,7 @@ pub(crate) fn set_variable(
 }
 
 fn check_variable(defs: &Definitions, variable: VariableId, value: f64) -> Result<(), Refusal> {
-    check_value(defs.variables.has(variable) && value.abs() <= limits::AMOUNT as f64)
+    check_value(defs.names.variables.defines(variable) && value.abs() <= limits::AMOUNT as f64)
 }
 
 pub(crate) fn apply(
@@ -132,13 +125,34 @@ pub(crate) fn apply(
             let (impact, raw) = (impact_from(source)?, amount(damage)?);
             health::damage(ctx, state, &impact, id, raw, SchoolId::PHYSICAL);
         }
-        Change::Played(_) if !state.units[id].is_hero() => return Err(Refusal::WrongTarget),
-        Change::Played(played) => {
-            let unit = &mut state.units[id];
-            unit.played = played || ctx.kinds[unit.kind].player;
-            (unit.motion, unit.brain.leader) = (None, None);
-            unit.give(Order::Follow);
+        Change::SchoolDamage(damage, school, source) => {
+            check_value(ctx.names.schools.defines(school))?;
+            let (impact, raw) = (impact_from(source)?, amount(damage)?);
+            health::damage(ctx, state, &impact, id, raw, school);
         }
+        Change::Played(_)
+            if !state.units[id].is_hero() && state.units[id].combat().charm.is_none() =>
+        {
+            return Err(Refusal::WrongTarget);
+        }
+        Change::Played(played) => membership::set_played(ctx, state, id, played),
+        Change::Brain(is_on) => membership::set_played(ctx, state, id, !is_on),
+        Change::Team(team) => teams::join(ctx, state, id, team)?,
+        Change::Name(name) => membership::rename(ctx, state, id, &name)?,
+        Change::Level(level) => loadouts::edit(ctx, state, id, |it| it.set_level(level))?,
+        Change::Stat(name, value) => {
+            loadouts::edit(ctx, state, id, |it| it.set_stat(&name, value))?
+        }
+        Change::MaxResource(resource, most) => {
+            loadouts::edit(ctx, state, id, |it| it.set_maximum(resource, most))?
+        }
+        Change::Equip(item) => loadouts::edit(ctx, state, id, |it| it.equip(item))?,
+        Change::Unequip(name) => loadouts::edit(ctx, state, id, |it| it.unequip(&name))?,
+        Change::Talent(name) => loadouts::edit(ctx, state, id, |it| it.take_talent(&name))?,
+        Change::DropTalent(name) => loadouts::edit(ctx, state, id, |it| it.drop_talent(&name))?,
+        Change::Learn(ability) => loadouts::edit(ctx, state, id, |it| it.learn(ability))?,
+        Change::Forget(ability) => loadouts::edit(ctx, state, id, |it| it.forget(ability))?,
+        Change::LogOut => lifecycle::log_out(ctx, state, id),
         Change::Despawn => lifecycle::despawn(ctx, state, id),
         Change::Revive if alive || state.units[id].owner.is_some() => {
             return Err(Refusal::WrongTarget);
@@ -169,7 +183,7 @@ pub(crate) fn apply(
             let (impact, raw) = (impact_from(source)?, amount(healing)?);
             health::heal(ctx, state, &impact, id, raw, SchoolId::PHYSICAL);
         }
-        Change::Aura(aura, _) | Change::RemoveAura(aura) if !ctx.auras.has(aura) => {
+        Change::Aura(aura, _) | Change::RemoveAura(aura) if !ctx.names.auras.defines(aura) => {
             return Err(Refusal::BadValue);
         }
         Change::Aura(aura, source) => {

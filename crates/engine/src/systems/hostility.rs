@@ -77,14 +77,7 @@ fn link(ctx: &Context, state: &mut State, id: UnitId, other: UnitId, cause: Caus
         was_enemy: relation == Relation::Enemy,
     });
     state.units.combat(other).hostile_from.push(id);
-    let foes = &mut state.teams[team].foes;
-    match foes.iter_mut().find(|foe| foe.0 == id) {
-        Some(foe) => foe.1 += 1,
-        None => {
-            foes.push((id, 1));
-            state.new_foes.push_back((team, id));
-        }
-    }
+    count_foe(state, team, id);
     if cause == Cause::Attacking && state.units[other].combat().opponent(id).is_none() {
         // A foe that does not fight back is on no team's list, so the attacker's party is told here.
         state.new_foes.push_back((state.units[id].team, other));
@@ -236,17 +229,42 @@ pub(crate) fn end_hostility(state: &mut State, id: UnitId, other: UnitId, why: C
     if let Some(place) = hostile_from.iter().position(|&hater| hater == id) {
         hostile_from.remove(place);
     }
-    let foes = &mut state.teams[state.units[other].team].foes;
-    match foes.iter().position(|foe| foe.0 == id) {
-        Some(place) if foes[place].1 > 1 => foes[place].1 -= 1,
-        Some(place) => _ = foes.remove(place),
-        None => {}
-    }
+    uncount_foe(state, state.units[other].team, id);
     if state.units[id].target == Some(other) {
         state.retarget.push_back(id);
     }
     state.hostility_changed.extend([id, other]);
     state.emit(EventKind::Calmed { unit: id, target: other, why });
+}
+
+/// Counts those who are hostile to a unit that has just changed teams as foes of its new team, and no
+/// longer of the team that it came `from`.
+pub(crate) fn follow_to_team(state: &mut State, id: UnitId, from: TeamId) {
+    for index in 0..state.units[id].combat().hostile_from.len() {
+        let foe = state.units[id].combat().hostile_from[index];
+        uncount_foe(state, from, foe);
+        count_foe(state, state.units[id].team, foe);
+    }
+}
+
+fn count_foe(state: &mut State, team: TeamId, id: UnitId) {
+    let foes = &mut state.teams[team].foes;
+    match foes.iter_mut().find(|foe| foe.0 == id) {
+        Some(foe) => foe.1 += 1,
+        None => {
+            foes.push((id, 1));
+            state.new_foes.push_back((team, id));
+        }
+    }
+}
+
+fn uncount_foe(state: &mut State, team: TeamId, id: UnitId) {
+    let foes = &mut state.teams[team].foes;
+    match foes.iter().position(|foe| foe.0 == id) {
+        Some(place) if foes[place].1 > 1 => foes[place].1 -= 1,
+        Some(place) => _ = foes.remove(place),
+        None => {}
+    }
 }
 
 /// Ends a unit's hostility to all its opponents, and every other unit's hostility to it.

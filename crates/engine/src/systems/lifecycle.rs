@@ -8,7 +8,9 @@ use crate::id::{EffectsId, Millis, UnitId};
 use crate::limits;
 use crate::state::{Ally, Impact, State, Timer, Unit};
 use crate::systems::procs::{self, ProcEvent};
-use crate::systems::{auras, casting, hostility, movement, regen, script, waking};
+use crate::systems::{
+    auras, casting, charm, credit, hostility, membership, movement, regen, script, waking,
+};
 
 /// How long a dead summon's corpse stays. Its projectiles and ground areas vanish when it despawns.
 const CORPSE_TIME: Millis = 10_000;
@@ -19,6 +21,7 @@ pub(crate) fn set_alive(defs: &Definitions, state: &mut State, id: UnitId, share
     state.units[id].health = 1;
     auras::refresh_stats(defs, state, id);
     apply_innate_auras(defs, state, id);
+    script::start_peace_triggers(defs, state, id);
     let unit = &mut state.units[id];
     unit.health = ((unit.max_health as f64 * share + 0.5) as i64).max(1);
     state.kind_counts[unit.kind].alive += 1;
@@ -52,8 +55,11 @@ fn apply_innate_auras(defs: &Definitions, state: &mut State, id: UnitId) {
 
 /// Handles the death of a unit whose health is already 0. `blow` is the killing blow.
 pub(crate) fn die(ctx: &Context, state: &mut State, id: UnitId, blow: &Impact) {
-    state.emit(EventKind::Died { unit: id, source: blow.source, by: blow.origin });
+    let killer = (!procs::has_no_source(&state.units[id], blow)).then_some(blow.source);
+    state.emit(EventKind::Died { unit: id, source: blow.source, by: blow.origin, killer });
+    credit::announce(state, id);
     count_as_dead(state, id);
+    charm::release(ctx, state, id);
     // Procs and death triggers come before `stop_activity`, which clears the auras and the
     // hostility that they read.
     procs::trigger(ctx, state, id, ProcEvent::of(blow, ProcTrigger::Death, blow.source, 0));
@@ -65,11 +71,22 @@ pub(crate) fn die(ctx: &Context, state: &mut State, id: UnitId, blow: &Impact) {
     if state.plan_for(&state.units[id]).is_some_and(|plan| !plan.tasks.is_empty()) {
         state.review_plan(state.units[id].team);
     }
-    stop_activity(ctx, state, id);
+    lie_dead(ctx, state, id);
+}
+
+/// Makes a living unit dead with no death: no event, proc or trigger. It is for an imported corpse.
+pub(crate) fn set_dead(defs: &Definitions, state: &mut State, id: UnitId) {
+    count_as_dead(state, id);
+    lie_dead(defs, state, id);
+}
+
+/// Ends all that a dead unit was doing, and sets the time for its corpse to go or to respawn.
+fn lie_dead(defs: &Definitions, state: &mut State, id: UnitId) {
+    stop_activity(defs, state, id);
     let unit = &mut state.units[id];
     if unit.owner.is_some() {
         state.timers.set(state.now + CORPSE_TIME, id, Timer::Despawn);
-    } else if let Some(time) = ctx.kinds[unit.kind].respawn {
+    } else if let Some(time) = defs.kinds[unit.kind].respawn {
         unit.respawns = state.now + time;
         state.timers.set(unit.respawns, id, Timer::Respawn);
     }
@@ -114,6 +131,9 @@ fn stop_activity(defs: &Definitions, state: &mut State, id: UnitId) {
     (combat.search, combat.stuck_since, combat.fled_at) = (None, None, None);
     combat.unreachable.clear();
     break_alliances(state, id);
+    charm::review_servants(state, id);
+    script::stop_peace_triggers(defs, state, id);
+    credit::forget(state, id);
 
     let unit = &mut state.units[id];
     (unit.health, unit.motion, unit.target) = (0, None, None);
@@ -158,46 +178,43 @@ pub(crate) fn revive(ctx: &Context, state: &mut State, id: UnitId, share: f64) {
     hostility::join_team_fights(ctx, state, id);
 }
 
-pub(crate) fn despawn(defs: &Definitions, state: &mut State, id: UnitId) {
+pub(crate) fn despawn(ctx: &Context, state: &mut State, id: UnitId) {
     let Some(unit) = state.units.get(id) else { return };
-    let (team, owner) = (unit.team, unit.owner.filter(|&owner| state.units.get(owner).is_some()));
     if unit.is_alive() {
         count_as_dead(state, id);
-        stop_activity(defs, state, id);
+        state.units[id].health = 0;
+        charm::release(ctx, state, id);
+        stop_activity(ctx, state, id);
     }
-    casting::remove_zones(defs, state, id);
-    let roster = &mut state.teams[team];
-    for list in [&mut roster.members, &mut roster.summons, &mut roster.tanks] {
-        list.retain(|&other| other != id);
-    }
-    if let Some(owner) = owner {
-        let combat = state.units.combat(owner);
-        combat.summons.retain(|&other| other != id);
-        combat.pet = combat.pet.filter(|&pet| pet != id);
-    }
+    casting::remove_zones(ctx, state, id);
+    membership::leave_rosters(state, id);
+    state.names.release(id);
     state.variables.forget(id);
     // Keep the id readable for two steps, so that the caller can still look the unit up when it
     // receives the event.
-    state.units.remove(id, state.now + 2 * defs.rules.step);
+    state.units.remove(id, state.now + 2 * ctx.rules.step);
     state.emit(EventKind::Despawned { unit: id });
 }
 
 /// Resets a living unit after a fight or an evade: restores its health, resources and innate auras,
 /// clears its other auras, cooldowns and script, and despawns its adds.
-pub(crate) fn reset(defs: &Definitions, state: &mut State, id: UnitId) {
+pub(crate) fn reset(ctx: &Context, state: &mut State, id: UnitId) {
     state.emit(EventKind::Reset { unit: id, health: state.units[id].health });
     state.units[id].disengaged_at = state.now;
-    casting::stop(defs, state, id, Stop::Cancelled);
-    dismiss_adds(defs, state, id);
-    casting::remove_zones(defs, state, id);
-    auras::clear(defs, state, id);
-    apply_innate_auras(defs, state, id);
-    regen::set_health(defs, state, id, limits::AMOUNT);
-    regen::refill(defs, state, id);
+    casting::stop(ctx, state, id, Stop::Cancelled);
+    dismiss_adds(ctx, state, id);
+    casting::remove_zones(ctx, state, id);
+    auras::clear(ctx, state, id);
+    apply_innate_auras(ctx, state, id);
+    regen::set_health(ctx, state, id, limits::AMOUNT);
+    regen::refill(ctx, state, id);
     let combat = state.units.combat(id);
     (combat.script, combat.held_at, combat.facing_held_until) = (None, None, 0);
     combat.cooldowns.clear();
     combat.diminished.clear();
+    combat.credit.clear();
+    charm::review_servants(state, id);
+    script::start_peace_triggers(ctx, state, id);
 }
 
 /// Whether `unit` is an add whose summoner has died or gone, so that no reset of that summoner can
@@ -208,7 +225,7 @@ pub(crate) fn is_stray_add(state: &State, unit: &Unit) -> bool {
 
 /// Despawns a unit's summons other than its pet, and everything that they have summoned in turn. If
 /// no other member of its team is still fighting, the adds of dead summoners go too.
-pub(crate) fn dismiss_adds(defs: &Definitions, state: &mut State, id: UnitId) {
+pub(crate) fn dismiss_adds(ctx: &Context, state: &mut State, id: UnitId) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let (unit, combat) = (&state.units[id], state.units[id].combat());
         list.extend(combat.summons.iter().filter(|&&summon| Some(summon) != combat.pet));
@@ -217,13 +234,30 @@ pub(crate) fn dismiss_adds(defs: &Definitions, state: &mut State, id: UnitId) {
         if unit.owner.is_none() && !team.summons.is_empty() && !team.members.iter().any(fights) {
             list.extend(team.summons.iter().filter(|&&it| is_stray_add(state, &state.units[it])));
         }
+    };
+    dismiss(ctx, state, gather);
+}
+
+/// Despawns a unit with all its summons, pets included.
+pub(crate) fn log_out(ctx: &Context, state: &mut State, id: UnitId) {
+    dismiss(ctx, state, |state, list| list.extend(&state.units[id].combat().summons));
+    despawn(ctx, state, id);
+}
+
+/// Despawns the summons that `gather` lists, and all that they have summoned in turn. Units that are
+/// only charmed stay, with their own summons.
+fn dismiss(ctx: &Context, state: &mut State, gather: impl FnOnce(&State, &mut Vec<UnitId>)) {
+    let gather = |state: &State, list: &mut Vec<UnitId>| {
+        gather(state, list);
+        let is_summoned = |&id: &UnitId| state.units[id].combat().charm.is_none();
+        list.retain(is_summoned);
         let mut next = 0;
         while let Some(&summon) = list.get(next) {
-            list.extend(&state.units[summon].combat().summons);
+            list.extend(state.units[summon].combat().summons.iter().copied().filter(is_summoned));
             next += 1;
         }
     };
-    state.for_each(gather, |state, summon| despawn(defs, state, summon));
+    state.for_each(gather, |state, summon| despawn(ctx, state, summon));
 }
 
 /// Takes a unit out of the counts of the living.

@@ -9,6 +9,10 @@ pub(crate) mod waking;
 
 pub(crate) mod movement;
 
+pub(crate) mod snapshots;
+
+pub(crate) mod credit;
+
 pub(crate) mod procs;
 
 pub(crate) mod hostility;
@@ -21,15 +25,21 @@ pub(crate) mod zones;
 
 pub(crate) mod delivery;
 
-pub(crate) mod auto_attack;
-
 pub(crate) mod casting;
+
+pub(crate) mod auto_attack;
 
 pub(crate) mod auras;
 
 pub(crate) mod script;
 
 pub(crate) mod formation;
+
+pub(crate) mod loadouts;
+
+pub(crate) mod membership;
+
+pub(crate) mod charm;
 
 pub(crate) mod lifecycle;
 
@@ -44,6 +54,8 @@ pub(crate) mod disengage;
 pub(crate) mod stances;
 
 pub(crate) mod factions;
+
+pub(crate) mod teams;
 
 pub(crate) mod health;
 

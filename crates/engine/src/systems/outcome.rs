@@ -35,7 +35,7 @@ fn verdict(defs: &Definitions, state: &State) -> Option<Outcome> {
         }
     };
     let party = party(defs, state);
-    let wiped = party.is_some_and(|party| party.has_had_members && party.alive == 0);
+    let wiped = party.is_some_and(|party| party.has_had_members && party.survivors() == 0);
     let lost = wiped || encounter.lose.as_ref().is_some_and(|lose| scope.holds(lose));
     if lost { Some(Outcome::Wipe) } else { won.then_some(Outcome::Win) }
 }
@@ -47,7 +47,7 @@ fn enemies_are_dead(defs: &Definitions, state: &State) -> bool {
         party.zip(faction).is_some_and(|(a, b)| state.relations.get(a, b) == Relation::Enemy)
     };
     let enemies = state.teams.iter().filter(|team| team.has_had_members && opposes(team.faction));
-    enemies.map(|team| team.alive).max() == Some(0)
+    enemies.map(Team::survivors).max() == Some(0)
 }
 
 fn party<'a>(defs: &Definitions, state: &'a State) -> Option<&'a Team> {

@@ -1,9 +1,11 @@
 //! Health regeneration, and the regeneration, gain and spending of resources such as mana and rage.
 
+use smallvec::SmallVec;
+
 use crate::defs::Definitions;
 use crate::event::EventKind;
 use crate::id::{Millis, ResourceId, UnitId};
-use crate::state::{ResourcePool, State, Timer};
+use crate::state::{ResourcePool, State, Timer, Unit};
 
 const REGEN_INTERVAL: Millis = 1000;
 
@@ -81,11 +83,37 @@ pub(crate) fn set_rates(defs: &Definitions, state: &mut State, id: UnitId) {
 
 /// Resets each of a unit's resources to its starting amount, which need not be its maximum.
 pub(crate) fn refill(defs: &Definitions, state: &mut State, id: UnitId) {
-    let (now, unit) = (state.now, &mut state.units[id]);
-    let full = |&(resource, max): &(ResourceId, u32)| {
-        ResourcePool::filled_to(resource, max, defs.resources[resource].start, now)
+    state.units[id].pools.clear();
+    fit_pools(defs, state, id, false);
+}
+
+/// Gives a unit the resources of its loadout, with their present maxima. If `keeps_share`, one that
+/// starts full keeps its fraction of the maximum, and otherwise each keeps its amount.
+#[inline]
+pub(crate) fn fit_pools(defs: &Definitions, state: &mut State, id: UnitId, keeps_share: bool) {
+    let unit = &state.units[id];
+    let wanted = unit.loadout(defs).resources.iter().map(|&it| (it, unit.maximum_of(defs, it)));
+    if !wanted.eq(unit.pools.iter().map(|pool| (pool.resource, pool.max))) {
+        state.units[id].pools = fitted_pools(defs, unit, state.now, keeps_share);
+        set_rates(defs, state, id);
+    }
+}
+
+/// The pools that [`fit_pools`] gives a unit, with their rates as they were.
+pub(crate) fn fitted_pools(
+    defs: &Definitions,
+    unit: &Unit,
+    now: Millis,
+    keeps_share: bool,
+) -> SmallVec<[ResourcePool; 1]> {
+    let pool = |&resource: &ResourceId| {
+        let (max, start) = (unit.maximum_of(defs, resource), defs.resources[resource].start);
+        let kept = unit.pool(resource).copied();
+        let mut pool = kept.unwrap_or_else(|| ResourcePool::filled_to(resource, max, start, now));
+        if pool.max != max {
+            pool.set_max(now, max, keeps_share && start == 1.0);
+        }
+        pool
     };
-    unit.pools.clear();
-    unit.pools.extend(unit.resolved_loadout(defs).resources.iter().map(full));
-    set_rates(defs, state, id);
+    unit.loadout(defs).resources.iter().map(pool).collect()
 }

@@ -8,8 +8,8 @@ use crate::id::{Millis, UnitId};
 use crate::query::relations;
 use crate::state::{State, Timer, prefetch};
 use crate::systems::{
-    alerts, auras, auto_attack, casting, delivery, disengage, effects, factions, formation,
-    hostility, lifecycle, regen, script, stances, threat, zones,
+    alerts, auras, auto_attack, casting, charm, credit, delivery, disengage, effects, factions,
+    formation, hostility, lifecycle, regen, script, stances, threat, zones,
 };
 
 /// Advances the clock to `time`, running each timer on the way at its exact millisecond.
@@ -54,10 +54,11 @@ fn run_timer(ctx: &Context, state: &mut State, id: UnitId, timer: Timer) {
         Timer::Zone(slot, serial) => zones::tick(ctx, state, id, slot, serial),
         Timer::ShowZone(slot, serial) => zones::show(ctx, state, id, slot, serial),
         Timer::Timeline(of_phase, serial) => script::run_timeline(ctx, state, id, of_phase, serial),
-        Timer::Projectile(ability, target, depth, flight) => {
-            delivery::land_projectile(ctx, state, id, ability, target, depth, flight)
+        Timer::Projectile(ability, target, depth, flight, snapshot) => {
+            delivery::land_projectile(ctx, state, id, ability, target, (depth, snapshot), flight)
         }
         Timer::Trigger(index, serial) => script::on_timer(ctx, state, id, index, serial),
+        Timer::PeaceTrigger(index) => script::on_peace_timer(ctx, state, id, index),
         Timer::Regen => regen::regenerate(ctx, state, id),
         Timer::Despawn => lifecycle::despawn(ctx, state, id),
         Timer::Respawn => lifecycle::respawn(ctx, state, id),
@@ -110,13 +111,18 @@ fn drain(ctx: &Context, state: &mut State) {
 /// leaves combat, starts or resets its encounter script, and updates its stance.
 #[inline(never)]
 fn update_combat_state(ctx: &Context, state: &mut State, id: UnitId) {
+    charm::update(ctx, state, id);
     let (unit, now) = (&state.units[id], state.now);
     let (combat, scripted) = (unit.combat(), ctx.kinds[unit.kind].is_scripted() && unit.is_alive());
     let (hostile, was_hostile) = (!combat.opponents.is_empty(), combat.engaged_since.is_some());
     let has_found_it =
         |&hater: &UnitId| state.units[hater].combat().opponent(id).is_some_and(|link| link.found);
     let in_combat = unit.has_found_anyone() || combat.hostile_from.iter().any(has_found_it);
-    if in_combat != unit.in_combat {
+    let (was_in_combat, is_charmed) = (unit.in_combat, combat.charm.is_some());
+    if combat.enemies().next().is_none() {
+        credit::forget(state, id);
+    }
+    if in_combat != was_in_combat {
         state.units[id].in_combat = in_combat;
         regen::set_rates(ctx, state, id);
         state.emit(if in_combat {
@@ -141,7 +147,7 @@ fn update_combat_state(ctx: &Context, state: &mut State, id: UnitId) {
         }
     } else if was_hostile && !hostile {
         state.units.combat(id).engaged_since = None;
-        if scripted {
+        if scripted && !is_charmed {
             lifecycle::reset(ctx, state, id);
         }
         // An add that would reset, but has no summoner left to dismiss it, leaves by itself.

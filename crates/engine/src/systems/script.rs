@@ -3,11 +3,11 @@
 
 use crate::defs::{Definitions, Expr, Trigger, TriggerCondition, next_step};
 use crate::event::{EventKind, Origin};
-use crate::id::{Millis, PhaseId, UnitId};
+use crate::id::{Millis, NEVER, PhaseId, UnitId};
 use crate::query::formula::Scope;
 use crate::query::relations;
 use crate::rng::Purpose;
-use crate::state::{Impact, Script, State, Timer};
+use crate::state::{Cooldown, Impact, Script, State, Timer};
 use crate::systems::alerts;
 
 /// Starts a unit's script when it enters a fight: sets its timers, and enters its first phase.
@@ -142,6 +142,45 @@ pub(crate) fn on_timer(defs: &Definitions, state: &mut State, id: UnitId, index:
         }
         if let Some(wait) = again {
             state.timers.set(state.now + wait, id, Timer::Trigger(index, serial));
+        }
+    }
+}
+
+/// Starts those of a living unit's triggers that run at peace too, unless they are running. Each
+/// keeps its next time as a cooldown, so a unit whose cooldowns were cleared starts them afresh.
+#[inline]
+pub(crate) fn start_peace_triggers(defs: &Definitions, state: &mut State, id: UnitId) {
+    for (index, trigger) in (0..).zip(&defs.kinds[state.units[id].kind].triggers) {
+        if let (true, TriggerCondition::Time(first, _)) = (trigger.at_peace, trigger.condition) {
+            let lock = Cooldown::Proc(trigger.effects);
+            let running = Some(state.units[id].combat().locked_until(lock)).filter(|&due| due > 0);
+            let due = running.unwrap_or(state.now + first.max(1));
+            state.units.combat(id).cooldown_ends(lock, due);
+            if due < NEVER {
+                state.timers.set(due.max(state.now), id, Timer::PeaceTrigger(index));
+            }
+        }
+    }
+}
+
+/// Stops a unit's triggers that run at peace too, as it dies.
+pub(crate) fn stop_peace_triggers(defs: &Definitions, state: &mut State, id: UnitId) {
+    for trigger in defs.kinds[state.units[id].kind].triggers.iter().filter(|it| it.at_peace) {
+        state.units.combat(id).cooldowns.retain(|lock| lock.0 != Cooldown::Proc(trigger.effects));
+    }
+}
+
+/// Handles `Timer::PeaceTrigger`: fires the trigger if it is still due, and sets its next time.
+pub(crate) fn on_peace_timer(defs: &Definitions, state: &mut State, id: UnitId, index: u8) {
+    let (unit, now) = (&state.units[id], state.now);
+    let trigger = &defs.kinds[unit.kind].triggers[usize::from(index)];
+    let lock = Cooldown::Proc(trigger.effects);
+    let is_due = trigger.at_peace && (1..=now).contains(&unit.combat().locked_until(lock));
+    if let (true, TriggerCondition::Time(_, every)) = (is_due, trigger.condition) {
+        state.units.combat(id).cooldown_ends(lock, every.map_or(NEVER, |every| now + every));
+        every.into_iter().for_each(|it| state.timers.set(now + it, id, Timer::PeaceTrigger(index)));
+        if holds(defs, state, id, trigger.when.as_ref()) {
+            fire(state, id, trigger, 0);
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use crate::command::Order;
 use crate::context::Context;
-use crate::defs::{Behaviour, Id, Loadout, Role, Start, StatId, Summon};
+use crate::defs::{Behaviour, Id, Loadout, Role, Sheet, Start, StatId, Summon};
 use crate::event::EventKind;
-use crate::id::{KindId, TeamId, UnitId};
+use crate::id::{KindId, Millis, TeamId, UnitId};
 use crate::limits::{self, Limit};
 use crate::rng::{Purpose, Rng, mix};
 use crate::space::{Heading, Point};
 use crate::state::{Ally, IdleMovement, Label, Routine, State, Timer, Unit};
-use crate::systems::{formation, hostility, lifecycle, regen, threat};
+use crate::systems::{formation, hostility, lifecycle, loadouts, regen, threat};
 
 /// The radius in metres of the ring on which summons appear, if they have no position of their own.
 const SUMMON_RING: f32 = 2.0;
@@ -33,11 +33,8 @@ pub(crate) fn populate(ctx: &Context, state: &mut State, with_members: bool) {
     for team in ctx.teams.ids().filter(|_| with_members) {
         for (index, member) in (0..).zip(&ctx.teams[team].members) {
             let (kind, at, facing) = (member.kind, member.at, member.facing);
-            spawn(
-                ctx,
-                state,
-                SpawnRequest { kind, team, at, facing, member: Some(index), owner: None },
-            );
+            let request = SpawnRequest { kind, team, at, facing, member: Some(index), owner: None };
+            spawn(ctx, state, request, Sheet::of_level(member.level));
         }
         formation::arrange(ctx, state, team);
     }
@@ -58,9 +55,15 @@ pub(crate) fn populate(ctx: &Context, state: &mut State, with_members: bool) {
 }
 
 /// Creates a unit at full health and adds it to its team. The caller enforces the unit limits.
-pub(crate) fn spawn(ctx: &Context, state: &mut State, request: SpawnRequest) -> UnitId {
+pub(crate) fn spawn(
+    ctx: &Context,
+    state: &mut State,
+    request: SpawnRequest,
+    sheet: Sheet,
+) -> UnitId {
     let SpawnRequest { kind: kind_id, team, at, facing, member, owner } = request;
-    let kind = &ctx.kinds[kind_id];
+    let (kind, own_loadout) =
+        (&ctx.kinds[kind_id], loadouts::build(ctx, state, kind_id, sheet, None).0);
     state.kind_counts[kind_id].spawned = state.kind_counts[kind_id].spawned.wrapping_add(1);
     let number = state.kind_counts[kind_id].spawned;
     // The unit's RNG is keyed on where it came from and not on its id, so that spawning unrelated
@@ -85,12 +88,13 @@ pub(crate) fn spawn(ctx: &Context, state: &mut State, request: SpawnRequest) -> 
         facing,
         rng,
         despawned: false,
+        own_loadout,
         ..Unit::vacant()
     };
     unit.derive_from_kind(ctx);
     let behaviour = unit.behaviour;
     unit.routine = behaviour.map_or(Routine::standing(position, facing), |behaviour| {
-        routine(ctx, state, &request, &ctx.behaviours[behaviour], rng.tie_break())
+        routine(ctx, state, &unit, &ctx.behaviours[behaviour])
     });
     unit.stance = unit.routine.stance();
     let id = state.units.add(|id| Unit { id, ..unit });
@@ -115,25 +119,22 @@ pub(crate) fn spawn(ctx: &Context, state: &mut State, request: SpawnRequest) -> 
         state.units.resume_routine(id);
     }
     lifecycle::set_alive(ctx, state, id, 1.0);
+    // The auras that the unit starts with may have raised the maxima of its resources.
+    if ctx.has_changing_maxima {
+        regen::refill(ctx, state, id);
+    }
     regen::set_rates(ctx, state, id);
     id
 }
 
 /// Chooses a new unit's idle routine: a patrol if its team has a route and it is not a summon, and
 /// otherwise the result of [`post_routine`].
-fn routine(
-    ctx: &Context,
-    state: &State,
-    request: &SpawnRequest,
-    behaviour: &Behaviour,
-    tie_break: u32,
-) -> Routine {
-    let (team, post, facing) =
-        (&state.teams[request.team], ctx.terrain.nearest_walkable(request.at), request.facing);
-    let loadout = &ctx.kinds[request.kind].loadout;
-    let alone = post_routine(ctx, loadout, behaviour, (post, facing), tie_break);
+fn routine(ctx: &Context, state: &State, unit: &Unit, behaviour: &Behaviour) -> Routine {
+    let (team, post, facing) = (&state.teams[unit.team], unit.position, unit.facing);
+    let loadout = unit.loadout(ctx);
+    let alone = post_routine(ctx, loadout, behaviour, (post, facing), unit.rng.tie_break());
     let first = team.members.first().map(|&first| &state.units[first].routine);
-    match (team.route.as_ref().filter(|_| request.owner.is_none()), first) {
+    match (team.route.as_ref().filter(|_| unit.owner.is_none()), first) {
         // Copy the first member's speed and progress, so that the patrol stays together.
         (Some(_), Some(first @ Routine { movement: IdleMovement::Patrol { .. }, .. })) => {
             Routine { post, ..first.clone() }
@@ -169,8 +170,9 @@ pub(crate) fn post_routine(
     }
 }
 
-fn pace(loadout: &Loadout, behaviour: &Behaviour) -> f32 {
-    loadout.stats[StatId::SPEED.index()] as f32 * behaviour.pace
+/// The speed at which a unit patrols or wanders.
+pub(crate) fn pace(loadout: &Loadout, behaviour: &Behaviour) -> f32 {
+    loadout.stats[StatId::SPEED.index()].clamp(0.0, 1000.0) as f32 * behaviour.pace
 }
 
 /// Runs a `summon` effect. The summons appear at the effect's own positions, or else near `around`,
@@ -185,6 +187,15 @@ pub(crate) fn summon(
     if let Some(old) = state.units[owner].combat().pet.filter(|_| summon.pet) {
         lifecycle::despawn(ctx, state, old);
     }
+    let is_replaced =
+        |unit: &Unit| summon.unique && unit.kind == summon.kind && unit.combat().charm.is_none();
+    state.for_each(
+        |state, list| {
+            let summons = state.units[owner].combat().summons.iter();
+            list.extend(summons.filter(|&&it| is_replaced(&state.units[it])))
+        },
+        |state, old| lifecycle::despawn(ctx, state, old),
+    );
     let (team, facing) = (state.units[owner].team, state.units[owner].facing);
     let count = summon.count.map_or(summon.at.len().max(1), |count| count as usize);
     for index in 0..count {
@@ -210,13 +221,8 @@ pub(crate) fn summon(
             member: None,
             owner: Some((owner, summon.pet)),
         };
-        let id = spawn(ctx, state, request);
-        let combat = state.units.combat(owner);
-        combat.summons.push(id);
-        combat.pet = if summon.pet { Some(id) } else { combat.pet };
-        if let Some(lasts) = summon.lasts {
-            state.timers.set(state.now + lasts, id, Timer::Despawn);
-        }
+        let id = spawn(ctx, state, request, Sheet::default());
+        adopt(state, owner, id, summon.lasts);
         threat::inherit(ctx, state, id, owner, summon.inherit);
         hostility::join_team_fights(ctx, state, id);
     }
@@ -225,6 +231,17 @@ pub(crate) fn summon(
     }
     if ctx.kinds[summon.kind].role.is_some() {
         formation::arrange(ctx, state, team);
+    }
+}
+
+/// Lists a new summon as its owner's, and sets its time limit if it has one.
+pub(crate) fn adopt(state: &mut State, owner: UnitId, id: UnitId, lasts: Option<Millis>) {
+    let (is_pet, combat) = (state.units[id].is_pet, state.units.combat(owner));
+    combat.summons.push(id);
+    combat.pet = if is_pet { Some(id) } else { combat.pet };
+    if let Some(lasts) = lasts {
+        state.units[id].respawns = state.now + lasts;
+        state.timers.set(state.now + lasts, id, Timer::Despawn);
     }
 }
 

@@ -2,7 +2,7 @@
 //! monster's return home after a fight.
 
 use crate::context::Context;
-use crate::defs::{Behaviour, Defence, Definitions, Id, Stance, StatId, Temperament};
+use crate::defs::{Behaviour, Defence, Id, Stance, StatId, Temperament};
 use crate::event::{EventKind, Origin};
 use crate::id::{Millis, UnitId};
 use crate::limits;
@@ -14,9 +14,9 @@ use crate::systems::{lifecycle, movement, waking};
 
 /// Recomputes the stance of a unit with a behaviour. If it has changed, this runs the transition
 /// and emits a `Stance` event.
-pub(crate) fn update(defs: &Definitions, state: &mut State, id: UnitId) {
+pub(crate) fn update(ctx: &Context, state: &mut State, id: UnitId) {
     let unit = &state.units[id];
-    let Some(behaviour) = unit.behaviour(defs).filter(|_| unit.is_alive()) else { return };
+    let Some(behaviour) = unit.behaviour(ctx).filter(|_| unit.is_alive()) else { return };
     let (before, stance) = (unit.stance, stance_of(state, behaviour, unit));
     let fled_at = unit.combat().fled_at;
     if fled_at.is_some() != (is_beaten(behaviour, unit) && unit.has_found_anyone()) {
@@ -32,7 +32,7 @@ pub(crate) fn update(defs: &Definitions, state: &mut State, id: UnitId) {
         unit.routine = Routine::standing(unit.at(now), unit.facing);
     }
     if stance != state.units[id].routine.stance() {
-        movement::leave_routine(defs, state, id);
+        movement::leave_routine(ctx, state, id);
     }
     if stance == Stance::Returning {
         rejoin_patrol(state, id);
@@ -49,7 +49,7 @@ pub(crate) fn update(defs: &Definitions, state: &mut State, id: UnitId) {
         && behaviour.evade
         && matches!(before, Stance::Engaged | Stance::Fleeing)
     {
-        lifecycle::reset(defs, state, id);
+        lifecycle::reset(ctx, state, id);
     }
     if matches!(stance, Stance::Engaged | Stance::Fleeing) {
         waking::alert_team(state, id);

@@ -47,6 +47,7 @@ fn aim(
                 ends: now,
                 serial: 0,
                 depth: 0,
+                snapshot: 0,
                 of_cast: false,
                 moves: intent.target.is_some() && (area.follows || area.chases.is_some()),
                 turn: area.follows.then_some(turn),
@@ -83,10 +84,10 @@ pub(crate) fn land_new(
     source: UnitId,
     intent: Intent,
     lands: Millis,
-    depth: u8,
+    (depth, snapshot): (u8, u32),
 ) {
     aim(ctx, state, source, intent, |state, area, zone| {
-        land(ctx, state, Zone { lands, ends: lands + area.lingers, depth, ..zone }, true);
+        land(ctx, state, Zone { lands, ends: lands + area.lingers, depth, snapshot, ..zone }, true);
     });
 }
 
@@ -106,7 +107,12 @@ pub(crate) fn land_telegraphs(
         if let Some(&zone) = state.zones.get(slot).filter(|zone| zone.of_cast) {
             // Later ticks of a channel give no new warning, so nobody is `Caught` by them.
             let since = if cast.ticks.unwrap_or(0) == 0 { zone.since } else { state.now };
-            land(ctx, state, Zone { since, lands, ends, of_cast: false, ..zone }, false);
+            land(
+                ctx,
+                state,
+                Zone { since, lands, ends, of_cast: false, snapshot: cast.snapshot, ..zone },
+                false,
+            );
         }
     }
 }
@@ -300,6 +306,7 @@ fn strike(ctx: &Context, state: &mut State, zone: &Zone) -> bool {
     };
     let impact = Impact {
         depth: zone.depth,
+        snapshot: zone.snapshot,
         point: Some(origin),
         ..Impact::new(zone.source, zone.source, ability.effects, Origin::Ability(zone.ability))
     };

@@ -6,6 +6,9 @@ use crate::rng::Rng;
 
 pub(crate) const FACTIONS: [&str; 3] = ["red", "blue", "green"];
 
+pub(crate) const ITEMS: [&str; 3] = ["ring", "blade", "charm"];
+pub(crate) const TALENTS: [&str; 2] = ["focus", "fury"];
+
 pub(crate) struct ContentGenerator {
     rng: Rng,
     pub(crate) abilities: Vec<String>,
@@ -40,6 +43,7 @@ impl ContentGenerator {
             "casts_start_global"/4 => true,
             "host_effects"/1 => ["loot"],
             "aura_types"/1 => ["magic"],
+            "formulas"/6 => table!(self; "miss"/2 => "2% * (target.level - level)", "armour"/2 => "30%", "damage"/2 => "1 + level / 10"),
         );
         file.set("rules", rules);
         file.set("encounter", table!(self; "start"/2 => "idle", "win"/8 => "alarm > 3"));
@@ -57,6 +61,13 @@ impl ContentGenerator {
         self.auras.iter().for_each(|name| file.table("auras").set(name, self.aura()));
         self.abilities.iter().for_each(|name| file.table("abilities").set(name, self.ability()));
         let swing = Table::new().with("range", "melee").with("cooldown", "900ms");
+        let swing = swing.with("tags", ["quick"]);
+        ITEMS.iter().for_each(|&name| {
+            file.table("equipment").set(name, self.item().with("slot", rng.pick(&["hand", "neck"])))
+        });
+        TALENTS
+            .iter()
+            .for_each(|&name| file.table("talents").set(name, self.item().with("ranks", 2)));
         file.table("abilities")
             .set("swing", swing.with("effects", [Table::new().with("damage", 25)]));
         let mend = Table::new().with("cast", self.time());
@@ -124,6 +135,7 @@ impl ContentGenerator {
             70.into(),
             range.into(),
             "10 + alarm * 9".into(),
+            "level + spent + amount / 2".into(),
             "8%".into(),
             "90 / hits - target.distance".into(),
         ])
@@ -137,7 +149,7 @@ impl ContentGenerator {
         let (rng, time) = (&self.rng, self.time());
         let on = ["self", "victim", "pet", "owner", "foe", "foe: farthest", "ally: random"];
         let it = table!(self; "on"/8 => rng.pick(&on), "when"/10 => self.condition());
-        let summon = table!(self; "pet"/3 => true, "for"/2 => self.time());
+        let summon = table!(self; "pet"/3 => true, "unique"/4 => true, "for"/2 => self.time());
         let choice = || Table::new().with("effects", [self.effect(false)]);
         match rng.roll(0..=48) {
             45 => it.with(rng.pick(&["move_to", "jump", "teleport", "face"]), rng.point()),
@@ -165,18 +177,59 @@ impl ContentGenerator {
             27 => it.with("say", rng.pick(&["Hold!", "Charge!"])),
             28 => it.with("host", "loot").with("amount", "alarm / 3"),
             29 => it.with("resource", Table::new().with("mana", rng.roll(-30..=30))),
+            30 => it.with("aura", rng.pick(&self.auras)).with("stacks", "level"),
+            31 => it.with("damage", self.amount()).with("flat", true),
             _ => it.with("damage", self.amount()),
         }
     }
 
     fn procs(&self) -> [Table; 1] {
-        let on = ["hit", "crit", "hurt", "dodge", "heal", "healed", "cast", "kill", "death"];
+        let on = [
+            "hit",
+            "crit",
+            "hurt",
+            "dodge",
+            "heal",
+            "healed",
+            "cast",
+            "kill",
+            "death",
+            "parry",
+            "block",
+            "dispel",
+            "dispelled",
+        ];
         [table!(self;
             "on"/1 => self.rng.pick(&on),
             "chance"/1 => "40%",
+            "from"/6 => self.rng.pick(&["direct", "tick"]), "melee"/8 => true, "school"/8 => "fire", "tag"/8 => "quick",
             "cooldown"/2 => self.time(),
             "effects"/1 => [self.effect(false)],
         )]
+    }
+
+    fn modify(&self) -> [Table; 1] {
+        let rng = &self.rng;
+        let numbers = [
+            "cast", "cooldown", "charges", "cost", "range", "radius", "targets", "damage", "heal",
+            "duration",
+        ];
+        [table!(self;
+            "ability"/3 => rng.pick(&self.abilities), "tag"/4 => "quick",
+            "add"/3 => table!(self; "cast"/2 => "-0.5s", "damage"/2 => "3 * level", "crit"/2 => "20%"),
+            "multiply"/1 => Table::new().with(rng.pick(&numbers), rng.pick(&[0.0, 0.5, 2.0])),
+        )]
+    }
+
+    fn additions(&self) -> Table {
+        table!(self; "max_health"/2 => "20 * level", "max_mana"/3 => 40, "armour"/3 => "max_health / 2", "block"/4 => "50%")
+    }
+
+    fn item(&self) -> Table {
+        table!(self;
+            "add"/2 => self.additions(), "modify"/2 => self.modify(), "procs"/3 => self.procs(),
+            "abilities"/4 => ["mend"], "offhand"/4 => "swing", "immune"/8 => "control",
+        )
     }
 
     fn aura(&self) -> Table {
@@ -184,7 +237,9 @@ impl ContentGenerator {
         let stat = rng.pick(&["max_health", "speed", "haste", "damage_taken", "threat_multiplier"]);
         let [proc] = self.procs();
         let mut aura = table!(self;
-            "duration"/1 => rng.pick(&["700ms", "1500ms", "4s"]),
+            "duration"/1 => rng.pick(&["700ms", "1500ms", "4s", "1s * level"]),
+            "add"/5 => self.additions(), "modify"/5 => self.modify(), "snapshot"/4 => true,
+            "group"/4 => "blessing", "exclusive"/8 => "stance", "reflect"/12 => "50%", "share"/10 => "50%",
             "max_stacks"/3 => 3,
             "per_caster"/4 => true,
             "refresh"/3 => rng.pick(&["extend", "carry"]),
@@ -199,7 +254,7 @@ impl ContentGenerator {
             "type"/2 => "magic",
         );
         if rng.one_in(3) {
-            aura.set("control", rng.pick(&["stun", "root", "silence", "fear", "sleep"]));
+            aura.set("control", rng.pick(&["stun", "root", "silence", "fear", "sleep", "charm"]));
             aura.set("diminishes", rng.one_in(2));
         } else if rng.one_in(10) {
             aura.set("march", 90);
@@ -217,19 +272,30 @@ impl ContentGenerator {
         // Friends cannot be damaged, at once or by an aura.
         let has = |word| effects.iter().any(|effect| effect.to_string().contains(word));
         let hurts = has("damage") || (has("aura") && (effects.len() > 1 || has("one_of")));
-        let ability = table!(self;
-            "cast"/2 => self.time(),
-            "channel"/6 => Table::new().with("duration", "1500ms").with("ticks", 3),
-            "cooldown"/1 => self.time(),
+        let mut ability = table!(self;
+            "cooldown"/1 => rng.pick(&[self.time(), self.time(), "0.5s * level".into()]),
+            "requires"/8 => self.condition(), "tags"/3 => ["quick"], "melee"/6 => true,
             "charges"/6 => 2,
             "shared_cooldown"/8 => Table::new().with("potion", self.time()),
-            "cost"/4 => Table::new().with("mana", 15),
+            "cost"/4 => Table::new().with("mana", rng.pick::<Value>(&[15.into(), Table::new().with("min", 5).with("max", 30).into()])),
             "school"/3 => "fire",
             "needs_sight"/6 => false,
             "while_moving"/6 => true,
             "projectile"/4 => 15,
             "effects"/1 => effects,
         );
+        match rng.roll(0..=11) {
+            0..=4 => ability.set("cast", self.time()),
+            5 => ability.set("cast", "1s - 0.01s * mana"),
+            6 => ability.set("next_swing", true),
+            _ => {}
+        }
+        if rng.one_in(6) && !ability.to_string().contains("next_swing") {
+            ability.set(
+                "channel",
+                table!(self; "duration"/1 => "1500ms", "ticks"/1 => 3, "needs_sight"/3 => false),
+            );
+        }
         let ability = if hurts { ability.with("target", "foe") } else { ability };
         let repeat =
             table!(self; "count"/1 => 3, "every"/1 => "700ms", "turn"/2 => 60, "advance"/2 => 4);
@@ -287,7 +353,9 @@ impl ContentGenerator {
         let rng = &self.rng;
         let model = rng.pick(&["classic", "weighted", "aggro_points"]);
         let mut kind = table!(self;
-            "health"/1 => rng.pick(&[60, 300, 1500]),
+            "health"/1 => rng.pick(&["60", "300", "1500", "100 + 50 * level"]),
+            "equipment"/4 => [rng.pick(&ITEMS)], "talents"/6 => [rng.pick(&TALENTS)],
+            "parry"/4 => "20%", "block_value"/3 => "5 * level", "offhand"/8 => "swing",
             "attack"/1 => "swing",
             "resources"/1 => Table::new().with("mana", 100),
             "abilities"/1 => self.abilities.iter().chain([&"mend".into()]).cloned().collect::<Vec<_>>(),
@@ -333,7 +401,9 @@ impl ContentGenerator {
         let rng = &self.rng;
         let trigger =
             table!(self; "phase"/4 => rng.pick(&["calm", "wild"]), "effects"/1 => self.effects());
-        match rng.roll(0..=4) {
+        match rng.roll(0..=5) {
+            5 => table!(self; "at_peace"/1 => true, "effects"/1 => self.effects())
+                .with(rng.pick(&["after", "every"]), "1500ms"),
             4 => trigger.with("when", self.condition()),
             0 => trigger.with("health", rng.pick(&["80%", "40%"])),
             1 => trigger.with("death", rng.pick(&self.kinds)),
@@ -346,7 +416,7 @@ impl ContentGenerator {
         let rng = &self.rng;
         let member = |n| {
             let name = format!("{}-{n}", self.teams[place]);
-            Table::new().with("unit", rng.pick(&self.kinds)).with("name", name)
+            table!(self; "unit"/1 => rng.pick(&self.kinds), "name"/1 => name, "level"/4 => 3)
         };
         let team = table!(self;
             "faction"/1 => FACTIONS[place % 3],

@@ -3,8 +3,10 @@
 use holdthreat::operation::{Operation, WorldChange};
 use holdthreat::*;
 
-use crate::content_generator::{ContentGenerator, FACTIONS};
+use crate::content_generator::{ContentGenerator, FACTIONS, ITEMS, TALENTS};
 use crate::rng::Rng;
+
+const NAMES: [&str; 4] = ["Ash", "Birch", "Cedar", "Elm"];
 
 /// A wall along the north half of the y axis, and ledges that nobody can climb.
 pub(crate) struct Level;
@@ -41,7 +43,35 @@ pub(crate) fn random_call(
         [Order::Follow, Order::Hold, Order::Passive, Order::Focus(other), Order::Pull(other)];
     let (command, change) = (|it| Operation::Command(unit, it), |it| Operation::Change(unit, it));
     let source = Some(other).filter(|_| !rng.one_in(4));
-    match rng.roll(0..=35) {
+    match rng.roll(0..=52) {
+        36..=43 => change(sheet_change(rng, generator, content)),
+        44 => change(Change::SchoolDamage(80, content.find("fire").unwrap(), source)),
+        45 => change(Change::Brain(rng.one_in(2))),
+        46 => change(Change::Team(team(other))),
+        47 => change(rng.pick(&[Change::LogOut, Change::Name(rng.pick(&NAMES).into())])),
+        48 => {
+            Operation::World(WorldChange::RemoveTeam(rng.pick(&world.teams().collect::<Vec<_>>())))
+        }
+        49 => Operation::World(WorldChange::Route(team(unit), rng.some(0..=3, || rng.point()))),
+        50 => {
+            let toml = format!(
+                "abilities.made{} = {{ like = '{}' }}",
+                content.source().len(),
+                rng.pick(&generator.abilities)
+            );
+            Operation::World(WorldChange::Define(compile_definition(content, &toml).unwrap()))
+        }
+        51 | 52 if world.units().next().is_some() => {
+            let text =
+                world.export(unit).or_else(|_| world.export(world.units().next().unwrap().id()));
+            let import =
+                Import::new(read_character(text.unwrap(), content).unwrap(), team(other), point);
+            Operation::World(WorldChange::Import(if rng.one_in(4) {
+                import
+            } else {
+                import.named(rng.pick(&NAMES))
+            }))
+        }
         0..=3 => command(Command::Cast(intent.on(other))),
         4 => command(Command::Cast(intent.at(point))),
         5 => command(Command::Move(point)),
@@ -86,11 +116,37 @@ pub(crate) fn random_call(
             Politics::BreakAlliance(team(unit)),
             Politics::Relation(faction(), faction(), rng.pick(Relation::ALL)),
         ]))),
-        _ => Operation::World(WorldChange::Spawn(Spawn::new(
-            content.find(&rng.pick(&generator.kinds)).unwrap(),
-            team(unit),
-            point,
-        ))),
+        _ => Operation::World(WorldChange::Spawn(
+            Spawn::new(content.find(&rng.pick(&generator.kinds)).unwrap(), team(unit), point)
+                .level(rng.roll(1..=3)),
+        )),
+    }
+}
+
+/// A random change to a unit's level, statistics, equipment, talents or abilities.
+fn sheet_change(rng: &Rng, generator: &ContentGenerator, content: &Content) -> Change {
+    let (item, talent) = (rng.pick(&ITEMS), rng.pick(&TALENTS).into());
+    let made = content.find(content.definitions().names.abilities.last().unwrap());
+    let ability = rng.pick(&[content.find(&rng.pick(&generator.abilities)), made]).unwrap();
+    match rng.roll(0..=10) {
+        0 => Change::Level(rng.roll(0..=6)),
+        1 => Change::Stat(
+            rng.pick(&["max_health", "haste", "speed"]).into(),
+            rng.pick(&[None, Some(0.0), Some(7.0)]),
+        ),
+        2 => Change::MaxResource(
+            content.find(rng.pick(&["mana", "rage"])).unwrap(),
+            rng.pick(&[None, Some(30)]),
+        ),
+        3 => Change::Equip(Item::new(item)),
+        4 => Change::Equip(
+            Item::new("loot").like(item).adding("max_health", 33.0).multiplying("haste", 2.0),
+        ),
+        5 => Change::Unequip(rng.pick(&[item, "loot"]).into()),
+        6 | 7 => Change::Talent(talent),
+        8 => Change::DropTalent(talent),
+        9 => Change::Learn(ability),
+        _ => Change::Forget(ability),
     }
 }
 

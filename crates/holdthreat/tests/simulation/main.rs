@@ -6,6 +6,7 @@
 //! `SEED=17 WORLDS=1` runs one again. A run stops after `FAILURES` seeds have failed, 20 unless set.
 
 mod brains;
+mod characters;
 mod content_generator;
 mod host;
 mod invariants;
@@ -145,8 +146,10 @@ impl Simulation {
     fn migrate(&mut self, seed: u64) {
         let (before, generator): (Vec<_>, _) =
             (self.world.units().map(UnitView::id).collect(), ContentGenerator::new(seed));
-        let Migrated { mut world, dropped, .. } =
-            load_into(&self.world.save(), &generator.content()).unwrap();
+        let Migrated { mut world, dropped, .. } = match self.rng.one_in(2) {
+            true => load_into(&self.world.save(), &generator.content()).unwrap(),
+            false => reload(&self.world, &generator.content()).unwrap(),
+        };
         let is_reported =
             |id| dropped.iter().any(|it| it.what == Loss::Unit && it.unit == Some(id));
         assert!(
@@ -200,6 +203,22 @@ fn a_recording_of_random_calls_verifies_and_changes_nothing() {
         let file = simulation.recorder.unwrap().finish().unwrap();
         let result = verify(file.as_slice()).unwrap();
         assert!(result.difference.is_none() && !result.truncated, "{result:?}");
+    });
+}
+
+#[test]
+fn a_unit_exported_in_mid_fight_loses_nothing_on_import() {
+    for_each_seed(|seed| {
+        let mut simulation = Simulation::new(seed);
+        let content = simulation.world.content().clone();
+        for _ in 0..3 {
+            simulation.play(simulation.rng.roll(1..=100));
+            let world = &simulation.world;
+            world
+                .units()
+                .take(6)
+                .for_each(|unit| characters::check_round_trip(world, unit, &content));
+        }
     });
 }
 

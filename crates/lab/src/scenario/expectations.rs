@@ -76,6 +76,7 @@ fn read_probe(test_world: &TestWorld, unit: UnitView, probe: &Probe) -> Value {
     match *probe {
         Probe::Outcome | Probe::Present => Value::Null,
         Probe::Alive => unit.is_alive().into(),
+        Probe::Level => unit.level().into(),
         Probe::Health => unit.health().into(),
         Probe::Resource(id) => {
             unit.resources().find(|pool| pool.resource == id).map(|pool| pool.amount).into()

@@ -1,8 +1,9 @@
 //! Carries out the steps of a script.
 
+use holdthreat_content::read_character;
 use holdthreat_content::scenario::{Step, StepArgument, StepCall};
 use holdthreat_engine::operation::Argument;
-use holdthreat_engine::{Refusal, UnitId, Word, World};
+use holdthreat_engine::{Change, Import, Refusal, UnitId, Word, World};
 
 use super::test_world::{Finding, TestWorld, show_time};
 
@@ -10,6 +11,7 @@ use super::test_world::{Finding, TestWorld, show_time};
 pub(super) fn perform(test_world: &mut TestWorld, step: &Step) -> Option<Finding> {
     let (refusal, at) = (act(&mut test_world.world, step).err(), test_world.world.now());
     let tolerated = step.refused.is_none()
+        && !step.relogs
         && step.calls.iter().all(|call| call.signature.name == "cast")
         && refusal != Some(Refusal::UnknownUnit);
     let show = |refusal: Option<Refusal>| {
@@ -31,7 +33,16 @@ fn act(world: &mut World, step: &Step) -> Result<(), Refusal> {
         let operation = signature.bind(unit, arguments.collect::<Result<_, _>>()?);
         world.on(None).apply(operation.ok_or(Refusal::UnknownUnit)?)?;
     }
-    Ok(())
+    step.unit.iter().filter(|_| step.relogs).try_for_each(|name| relog(world, name))
+}
+
+fn relog(world: &mut World, name: &str) -> Result<(), Refusal> {
+    let unit = world.find(name).and_then(|id| world.unit(id)).ok_or(Refusal::UnknownUnit)?;
+    let (id, team, at, facing) = (unit.id(), unit.team(), unit.position(), unit.facing());
+    let character =
+        read_character(world.export(id)?, world.content()).map_err(|_| Refusal::BadValue)?;
+    world.change(id, Change::LogOut)?;
+    world.import(Import::new(character, team, at).facing(facing)).map(drop)
 }
 
 /// Looks up any unit that an argument names. `unit` is the step's own.

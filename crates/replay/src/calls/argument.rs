@@ -66,6 +66,16 @@ impl NamedArgument {
                 }
             },
             Argument::Gambits(gambits) => Self::List(gambits.lines().map(text).collect()),
+            Argument::School(id) => text(content.name(id)),
+            Argument::Level(level) => Self::Integer(level.into()),
+            Argument::Name(name) => text(&name),
+            Argument::Names(names) => Self::List(names.iter().map(|name| text(name)).collect()),
+            // An object would lose their order, and any statistic that is there twice.
+            Argument::Stats(stats) => Self::List(
+                stats.iter().map(|it| Self::List(vec![text(&it.0), Self::Number(it.1)])).collect(),
+            ),
+            Argument::Definition(definition) => text(definition.text()),
+            Argument::Character(character) => text(character.text()),
         }
     }
 
@@ -86,10 +96,14 @@ impl NamedArgument {
             | Type::Resource
             | Type::Variable
             | Type::Faction
+            | Type::School
+            | Type::Name
+            | Type::Definition
+            | Type::Character
             | Type::Relation => self.text().is_some(),
             Type::Factions => self.texts().is_some_and(|names| names.len() == 2),
             Type::Flag => matches!(self, Self::Flag(_)),
-            Type::Amount => self.integer().is_some(),
+            Type::Amount | Type::Level => self.integer().is_some(),
             Type::Number => self.number().is_some(),
             Type::Point => self.point(0.0).is_some(),
             Type::Route => self.route().is_some(),
@@ -100,7 +114,8 @@ impl NamedArgument {
                 Self::Nothing => !kind.needs_target(),
                 target => kind.needs_target() && target.fits(Type::Unit, allows_ids),
             }),
-            Type::Gambits => self.texts().is_some(),
+            Type::Gambits | Type::Names => self.texts().is_some(),
+            Type::Stats => self.stats().is_some(),
         }
     }
 
@@ -148,6 +163,20 @@ impl NamedArgument {
 
     pub(super) fn route(&self) -> Option<Vec<Point>> {
         self.list()?.iter().map(|point| point.point(0.0)).collect()
+    }
+
+    /// Numbers by name: `{ "armour": 5 }`, or `[["armour", 5]]`.
+    pub(super) fn stats(&self) -> Option<Vec<(String, f64)>> {
+        let pair = |item: &Self| match item.list()? {
+            [name, value] => Some((name.text()?.into(), value.number()?)),
+            _ => None,
+        };
+        match self {
+            Self::Object(fields) => {
+                fields.iter().map(|(name, it)| Some((name.to_string(), it.number()?))).collect()
+            }
+            _ => self.list()?.iter().map(pair).collect(),
+        }
     }
 
     /// An order's kind and target: `"hold"`, or `{ "focus": "ogre" }`.

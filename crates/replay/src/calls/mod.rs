@@ -5,6 +5,7 @@
 
 mod argument;
 mod layouts;
+mod questions;
 mod resolve;
 #[cfg(feature = "typescript")]
 pub mod typescript;
@@ -13,7 +14,7 @@ pub use argument::NamedArgument;
 use holdthreat_engine::operation::{Operation, Parameter, Scope, Signature, Type};
 use holdthreat_engine::{Content, UnitId, World};
 pub use layouts::{Action, HostCall};
-
+pub use questions::Question;
 pub use resolve::CallError;
 use resolve::Resolver;
 

@@ -1,8 +1,10 @@
 //! Looks up the names in a call, to make an operation of it.
 
-use holdthreat_content::{Errors, compile_gambits};
+use holdthreat_content::{Errors, compile_definition, compile_gambits, read_character};
 use holdthreat_engine::operation::{Argument, Operation, Type};
-use holdthreat_engine::{Heading, Named, Refusal, Relation, TeamId, UnitId, Word, World};
+use holdthreat_engine::{
+    CharacterError, Heading, Named, Refusal, Relation, TeamId, UnitId, Word, World,
+};
 
 use super::{NamedArgument, NamedCall};
 use crate::unit_names::{Name, team_named};
@@ -13,9 +15,12 @@ pub enum CallError {
     /// The world has nothing of this type with this name.
     #[error("there is no {} `{}`", .0.noun(), .1.escape_debug())]
     UnknownName(Type, Name),
-    /// Its gambits do not compile.
+    /// Its gambits or its definition do not compile.
     #[error("{0}")]
-    BadGambits(Errors),
+    BadContent(Errors),
+    /// Its character cannot be read.
+    #[error("{0}")]
+    BadCharacter(#[from] CharacterError),
     /// It was refused.
     #[error("{0}")]
     Refused(#[from] Refusal),
@@ -27,7 +32,9 @@ impl CallError {
         match self {
             Self::UnknownName(Type::Unit, _) => Refusal::UnknownUnit,
             Self::UnknownName(Type::Ability, _) => Refusal::NotInLoadout,
-            Self::UnknownName(..) | Self::BadGambits(_) => Refusal::BadValue,
+            Self::UnknownName(..) | Self::BadContent(_) | Self::BadCharacter(_) => {
+                Refusal::BadValue
+            }
             Self::Refused(refusal) => *refusal,
         }
     }
@@ -103,14 +110,25 @@ impl Resolver<'_> {
                 let target = order.needs_target().then(|| self.unit(target)).transpose()?;
                 Argument::Order(valid(order.with(target))?)
             }
+            Type::School => Argument::School(self.find(kind, name)?),
+            Type::Level => Argument::Level(valid(id(argument))?),
+            Type::Name => Argument::Name(name.into()),
+            Type::Names => {
+                Argument::Names(valid(argument.texts())?.into_iter().map(String::from).collect())
+            }
+            Type::Stats => Argument::Stats(valid(argument.stats())?),
+            Type::Definition => Argument::Definition(
+                compile_definition(self.world.content(), name).map_err(CallError::BadContent)?,
+            ),
+            Type::Character => Argument::Character(read_character(name, self.world.content())?),
             Type::Gambits => {
                 let gambits = compile_gambits(self.world.content(), valid(argument.texts())?);
-                Argument::Gambits(gambits.map_err(CallError::BadGambits)?)
+                Argument::Gambits(gambits.map_err(CallError::BadContent)?)
             }
         })
     }
 
-    fn find<I: Named>(&self, kind: Type, name: &str) -> Result<I, CallError> {
+    pub(super) fn find<I: Named>(&self, kind: Type, name: &str) -> Result<I, CallError> {
         known(kind, name, self.world.content().find(name))
     }
 }

@@ -79,6 +79,10 @@ fn of(kind: Type) -> String {
         | Type::Kind
         | Type::Resource
         | Type::Variable
+        | Type::School
+        | Type::Name
+        | Type::Definition
+        | Type::Character
         | Type::Faction => "string",
         Type::Factions => "[string, string]",
         Type::Relation => {
@@ -86,12 +90,13 @@ fn of(kind: Type) -> String {
             return words.join(" | ");
         }
         Type::Flag => "boolean",
-        Type::Amount | Type::Number => "number",
+        Type::Amount | Type::Level | Type::Number => "number",
         Type::Point => "Spot",
         Type::Route => "Array<Spot>",
         Type::Heading => "number | [number, number]",
         Type::Order => "Order",
-        Type::Gambits => "Array<string>",
+        Type::Gambits | Type::Names => "Array<string>",
+        Type::Stats => "Record<string, number> | Array<[string, number]>",
     }
     .into()
 }

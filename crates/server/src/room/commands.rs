@@ -20,7 +20,7 @@ pub(super) fn execute(
     let find_unit = |name: &str| fight.unit_names.id(name).filter(|&id| view.has(id));
     match action.operation(fight.world(), Some(unit), &find_unit) {
         Ok(operation) => Ok(fight.recorded().apply(operation).map(drop)?),
-        Err(CallError::BadGambits(errors)) => Err(bad_gambits(first(&errors))),
+        Err(CallError::BadContent(errors)) => Err(bad_gambits(first(&errors))),
         Err(error) => Err(error.refusal().into()),
     }
 }
@@ -42,7 +42,7 @@ fn check_gambit_cost(lines: &[&str]) -> Result<(), Denial> {
 }
 
 fn bad_gambits(message: String) -> Denial {
-    Denial(Objection::BadGambits.name(), message)
+    Denial(Objection::BadContent.name(), message)
 }
 
 /// Formats the first content error as one line, for a refusal's message.

@@ -1,0 +1,196 @@
+//! Defines `modify`: how a talent, an item or an aura changes the numbers of one unit's abilities.
+
+use serde::{Deserialize, Serialize};
+
+use super::Definitions;
+use super::ability::Ability;
+use super::expr::{Expr, Operator};
+use crate::id::{AbilityId, Millis, SchoolId, TagId};
+use crate::limits;
+use crate::space::Shape;
+use crate::word::words;
+
+words! {
+    /// A number of an ability that can be modified.
+    AbilityNumber {
+        Cast "cast" "the cast time. A cast that is cut to 0 is an instant",
+        Cooldown "cooldown" "the cooldown, or the time between an auto-attack's swings",
+        Charges "charges" "the number of charges, for an ability with a cooldown",
+        Cost "cost" "each cost that is not a range",
+        Range "range" "the maximum range",
+        Radius "radius" "the radius or the length of its area",
+        Targets "targets" "the most units that its chain or its area hits",
+        Damage "damage" "its damage. Its auras' ticks are multiplied too, but not added to",
+        Heal "heal" "its healing and its shields. Its auras' ticks are multiplied too, but not added to",
+        Crit "crit" "the chance that it is critical",
+        CritDamage "crit_damage" "the multiplier on its critical hits",
+        Duration "duration" "the duration of the auras that it applies",
+        Threat "threat" "the multiplier on its threat",
+    }
+}
+
+definition! {
+    /// Changes to the abilities that pass all of its filters. A filter that is empty passes all.
+    AbilityModifier {
+        /// The abilities that it picks.
+        abilities: Vec<AbilityId>,
+        /// It picks abilities with one of these tags.
+        tags: Vec<TagId>,
+        /// It picks abilities of one of these schools.
+        schools: Vec<SchoolId>,
+        /// What it adds, by formulas that read only the unit's statistics. Times are in seconds.
+        add: Vec<(AbilityNumber, Expr)>,
+        /// What it multiplies by, after every `add`.
+        multiply: Vec<(AbilityNumber, f64)>,
+    }
+}
+
+impl AbilityModifier {
+    /// Whether the modifier applies to `ability`, whose id is `id`.
+    pub fn picks(&self, id: AbilityId, ability: &Ability) -> bool {
+        (self.abilities.is_empty() || self.abilities.contains(&id))
+            && (self.tags.is_empty() || self.tags.iter().any(|tag| ability.tags.contains(tag)))
+            && (self.schools.is_empty() || self.schools.contains(&ability.school))
+    }
+
+    /// Whether the modifier changes this number.
+    pub fn changes(&self, number: AbilityNumber) -> bool {
+        self.add.iter().any(|it| it.0 == number) || self.multiply.iter().any(|it| it.0 == number)
+    }
+}
+
+/// The sum of the modifiers of one number, which becomes `(number + add) × multiply`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scaling {
+    pub(crate) add: f64,
+    pub(crate) multiply: f64,
+}
+
+impl Scaling {
+    pub(crate) const NONE: Self = Self { add: 0.0, multiply: 1.0 };
+
+    /// The modified number, which is never below 0.
+    pub(crate) fn of(self, number: f64) -> f64 {
+        ((number + self.add) * self.multiply).clamp(0.0, limits::AMOUNT as f64)
+    }
+
+    pub(crate) fn of_time(self, time: Millis) -> Millis {
+        millis(self.of(time as f64 / 1000.0))
+    }
+
+    fn of_count(self, count: u32, most: u32) -> u32 {
+        ((self.of(count.into()) + 0.5) as u32).clamp(1, most)
+    }
+
+    fn of_metres(self, metres: f32) -> f32 {
+        self.of(metres.into()).min(1000.0) as f32
+    }
+
+    fn of_formula(self, formula: &mut Expr) {
+        for (operator, number) in [(Operator::Add, self.add), (Operator::Multiply, self.multiply)] {
+            let operands = [std::mem::take(formula), Expr::Number(number)];
+            *formula = match operands {
+                [Expr::Number(own), _] => Expr::Number(operator.apply(own, number)),
+                _ => Expr::Binary(operator, Box::new(operands)),
+            };
+        }
+    }
+}
+
+/// Converts a formula's seconds to a time, which is from 0 to [`limits::DURATION`].
+pub fn millis(seconds: f64) -> Millis {
+    ((seconds * 1000.0 + 0.5) as Millis).clamp(0, limits::DURATION)
+}
+
+/// The modifiers that count when an ability's effects land, and not when it is cast.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bonus {
+    pub(crate) damage: Scaling,
+    pub(crate) heal: Scaling,
+    pub(crate) crit: Scaling,
+    pub(crate) crit_damage: Scaling,
+    pub(crate) duration: Scaling,
+}
+
+impl Bonus {
+    pub(crate) const NONE: Self = {
+        let none = Scaling::NONE;
+        Self { damage: none, heal: none, crit: none, crit_damage: none, duration: none }
+    };
+
+    /// The part of the bonus that carries over to the ticks of an aura that the ability applies.
+    pub(crate) fn for_ticks(self) -> Self {
+        let [damage, heal] = [self.damage, self.heal].map(|it| Scaling { add: 0.0, ..it });
+        Self { damage, heal, duration: Scaling::NONE, ..self }
+    }
+}
+
+/// One unit's version of an ability: its formulas for times are estimated by `value_of`, and the
+/// `modifiers` that pick it are applied, each for its stacks. `None` if that changes nothing.
+pub(super) fn modified<'a>(
+    defs: &Definitions,
+    id: AbilityId,
+    modifiers: impl Iterator<Item = (&'a AbilityModifier, f64)> + Clone,
+    value_of: impl Fn(&Expr) -> f64,
+) -> Option<Ability> {
+    let original = &defs.abilities[id];
+    let modifiers = modifiers.filter(|it| it.0.picks(id, original));
+    let has_formulas = original.cast_formula.is_some() || original.cooldown_formula.is_some();
+    let mut ability =
+        (has_formulas || modifiers.clone().next().is_some()).then(|| original.clone())?;
+    let sum = |number| {
+        modifiers.clone().fold(Scaling::NONE, |mut sum, (modifier, stacks)| {
+            for (_, add) in modifier.add.iter().filter(|it| it.0 == number) {
+                sum.add += value_of(add) * stacks;
+            }
+            for (_, factor) in modifier.multiply.iter().filter(|it| it.0 == number) {
+                sum.multiply = (sum.multiply * (1.0 + (factor - 1.0) * stacks)).clamp(0.0, 1e15);
+            }
+            sum
+        })
+    };
+    for (number, time, formula) in [
+        (AbilityNumber::Cast, &mut ability.cast, &mut ability.cast_formula),
+        (AbilityNumber::Cooldown, &mut ability.cooldown, &mut ability.cooldown_formula),
+    ] {
+        let known = formula.as_ref().filter(|it| it.reads_only_stats());
+        *time = sum(number).of_time(known.map_or(*time, |it| millis(value_of(it))));
+        formula.iter_mut().for_each(|formula| sum(number).of_formula(formula));
+    }
+    ability.profile.starts_global = ability.starts_global(&defs.rules, ability.cast);
+    ability.charges = sum(AbilityNumber::Charges).of_count(ability.charges, 100);
+    let ranged = ability.spends_up_to.as_ref().map(|it| it.0);
+    for (_, cost) in ability.cost.iter_mut().filter(|cost| Some(cost.0) != ranged) {
+        sum(AbilityNumber::Cost).of_formula(cost);
+    }
+    ability.profile.range = sum(AbilityNumber::Range).of_metres(ability.profile.range);
+    ability.threat = sum(AbilityNumber::Threat).of(ability.threat);
+    if let Some(chain) = &mut ability.chain {
+        chain.targets = sum(AbilityNumber::Targets).of_count(chain.targets, 32);
+    }
+    if let Some(area) = &mut ability.area {
+        area.max_targets =
+            sum(AbilityNumber::Targets).of_count(area.max_targets, limits::AREA_TARGETS);
+        resize(&mut area.shape, sum(AbilityNumber::Radius));
+    }
+    let bonus = Bonus {
+        damage: sum(AbilityNumber::Damage),
+        heal: sum(AbilityNumber::Heal),
+        crit: sum(AbilityNumber::Crit),
+        crit_damage: sum(AbilityNumber::CritDamage),
+        duration: sum(AbilityNumber::Duration),
+    };
+    ability.bonus = (bonus != Bonus::NONE).then_some(bonus);
+    Some(ability)
+}
+
+fn resize(shape: &mut Shape, by: Scaling) {
+    let (size, least) = match shape {
+        Shape::Circle { radius } | Shape::Cone { radius, .. } => (radius, 0.0),
+        Shape::Ring { inner, outer } | Shape::Arc { inner, outer, .. } => (outer, *inner),
+        Shape::Line { length, .. }
+        | Shape::Rectangle { length, .. }
+        | Shape::Cross { length, .. } => (length, 0.0),
+    };
+    *size = by.of_metres(*size).max(least);
+}
