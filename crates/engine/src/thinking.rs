@@ -103,7 +103,8 @@ fn think(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput
         state.think_cost += thought.cost;
         // The lines that have fired are kept by kind, so they count only for the kind's own list.
         let has_kinds_gambits = |own: &Arc<Loadout>| {
-            Arc::ptr_eq(&own.gambits.lines, &ctx.kinds[unit.kind].loadout.gambits.lines)
+            let usual = &ctx.kinds[unit.kind].loadout.gambits;
+            Arc::ptr_eq(&own.gambits.lines, &usual.lines) || own.gambits.lines().eq(usual.lines())
         };
         if thought.fired != 0 && unit.own_loadout.as_ref().is_none_or(has_kinds_gambits) {
             state.kind_counts[unit.kind].fired |= thought.fired;

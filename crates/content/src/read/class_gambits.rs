@@ -1,7 +1,9 @@
 //! Fits default gambits to the mechanics of a class: finishers, procs, stances, totems and the like.
 
 use holdthreat_engine::AbilityId;
-use holdthreat_engine::defs::{Ability, Definitions, EffectKind, Expr, Loadout, MainEffect, Rate};
+use holdthreat_engine::defs::{
+    Ability, Definitions, EffectKind, Expr, Loadout, MainEffect, Rate, Role, TargetType,
+};
 
 use crate::language::quoted;
 
@@ -50,6 +52,7 @@ pub(super) fn without_rivals(
 pub(super) fn refine(
     defs: &Definitions,
     loadout: &Loadout,
+    role: Option<Role>,
     id: AbilityId,
     usual: Vec<Use>,
 ) -> Vec<Use> {
@@ -74,6 +77,11 @@ pub(super) fn refine(
         }
         uses.push((rank, line));
     }
+    uses.extend(
+        other_foes(defs, ability)
+            .filter(|_| role == Some(Role::Ranged))
+            .map(|line| (Rank::Attack, line)),
+    );
     uses
 }
 
@@ -94,6 +102,20 @@ fn missing_totem(defs: &Definitions, ability: &Ability) -> Option<String> {
     summon
         .unique
         .then(|| format!("self.allies(30, is {}) == 0", quoted(&defs.names.kinds[summon.kind])))
+}
+
+/// For damage over time that has no cooldown, the line that spreads it to the foes which a tank holds.
+fn other_foes(defs: &Definitions, ability: &Ability) -> Option<String> {
+    let Some(MainEffect::Aura(id)) = ability.profile.main_effect else { return None };
+    let (aura, is_free) =
+        (&defs.auras[id], ability.cooldown == 0 && ability.spends_up_to.is_none());
+    let spreads = is_free && aura.per_caster && aura.profile.damages && aura.control.is_none();
+    (spreads && ability.profile.aim == TargetType::Foe).then(|| {
+        format!(
+            "foe: victim is tank and health > 25% and not has my {}",
+            quoted(&defs.names.auras[id])
+        )
+    })
 }
 
 /// For a finisher, the condition that it has all the points that it can spend. Points are a resource

@@ -58,7 +58,7 @@ fn texts(
         } else {
             let usual = uses(defs, role, ability, defends_by(Defence::Buff));
             lines.extend(
-                class_gambits::refine(defs, loadout, id, usual)
+                class_gambits::refine(defs, loadout, role, id, usual)
                     .into_iter()
                     .map(|(rank, line)| (rank, format!("{line} -> {name}"))),
             );

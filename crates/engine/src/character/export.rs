@@ -88,7 +88,9 @@ impl Exporter<'_> {
             };
             (lock, self.left(until))
         };
-        running.map(record).collect()
+        let mut records: Vec<_> = running.map(record).collect();
+        records.sort();
+        records
     }
 
     /// The record of an aura, or `None` for one that cannot outlast its caster's presence, or is used up.

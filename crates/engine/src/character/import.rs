@@ -6,6 +6,7 @@ use super::format::UnitRecord;
 use crate::command::Refusal;
 use crate::context::Context;
 use crate::defs::{Control, Definitions, is_valid_name};
+use crate::event::{Event, EventKind};
 use crate::id::{Millis, NEVER, TeamId, UnitId};
 use crate::limits;
 use crate::query::cast_checks::check_value;
@@ -54,7 +55,7 @@ impl Character {
         let (fitted, records) = (&self.0.units, &self.0.record.units);
         let Arrival { team, at, facing, name } = arrival;
         let mut ids = vec![None; records.len()];
-        let mut spawned = Vec::new();
+        let (mut spawned, first_event) = (Vec::new(), state.events.len());
         for unit in fitted {
             let record = &records[unit.index];
             let owner = record.owner.and_then(|owner| ids[owner]);
@@ -65,6 +66,7 @@ impl Character {
                 facing,
                 member: None,
                 owner: owner.map(|it| (it, record.is_pet)),
+                dead: unit.index == 0 && record.health == 0,
             };
             let id = spawning::spawn(ctx, state, request, unit.sheet.clone());
             match owner {
@@ -84,6 +86,9 @@ impl Character {
         // Dying orphans a unit's summons, so it comes after they have all been restored.
         if records[0].health == 0 {
             lifecycle::set_dead(ctx, state, spawned[0]);
+            // It was reported as dead from the start, so it had no health to lose.
+            let is_its_health = |event: &mut Event| matches!(event.kind, EventKind::HealthChanged { unit, .. } if unit == spawned[0]);
+            state.events.extract_if(first_event.., is_its_health).for_each(drop);
         }
         spawned.iter().for_each(|&id| host_changes::join_world(ctx, state, id));
         spawned[0]
@@ -168,7 +173,10 @@ fn restore(
         let until = deadline(state, left);
         state.units.combat(id).cooldown_ends(lock, until);
     }
-    if record.global_cooldown > 0 || !unit.diminished.is_empty() {
+    // The auras that the unit was spawned with may have left diminishing returns, which must go.
+    if record.global_cooldown > 0
+        || unit.diminished.len() + state.units[id].combat().diminished.len() > 0
+    {
         let combat = state.units.combat(id);
         combat.gcd_ends = now + record.global_cooldown;
         combat.diminished = unit.diminished.iter().map(|it| (it.0, it.1, now + it.2)).collect();

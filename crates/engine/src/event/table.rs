@@ -15,6 +15,8 @@ macro_rules! event_table {
                 owner: Option<UnitId>,
                 /// The position at which it appeared.
                 point: Point,
+                /// Whether it is a character that was exported while dead, and arrives so.
+                dead: bool,
             }
             /// A unit was removed from the world. It stays readable for one more step.
             Despawned "despawned" {

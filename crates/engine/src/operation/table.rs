@@ -339,8 +339,8 @@ operations! {
         /// The direction that it looks in, if not east.
         facing: Heading = Heading::default(),
         /// Its level, if not its kind's.
-        level: Option<i32>,
-    } => { WorldChange::Spawn(Spawn { kind, team, at, facing, level }) }
+        unit_level: Option<i32>,
+    } => { WorldChange::Spawn(Spawn { kind, team, at, facing, level: unit_level }) }
 
     /// Adds an empty team, and returns it. The first is called `team#1000`.
     "add_team" {

@@ -53,7 +53,7 @@ pub(crate) fn damage(
     if impact.is_blocked {
         total -= block(ctx, state, impact, target, total);
     }
-    if status.immune.protections.has(Protections::DIVERTS) && source != target {
+    if status.immune.protections.has(Protections::DIVERTS) {
         return divert(ctx, state, impact, target, Hit { total, school, critical });
     }
     land(ctx, state, impact, target, Hit { total, school, critical });

@@ -26,7 +26,7 @@ pub(crate) fn spawn(
     let sheet = Sheet::of_level(level);
     check_value(ctx.names.kinds.defines(kind) && sheet.check().is_ok())?;
     check_room(ctx, state, team, at, 1)?;
-    let request = SpawnRequest { kind, team, at, facing, member: None, owner: None };
+    let request = SpawnRequest { kind, team, at, facing, member: None, owner: None, dead: false };
     let id = spawning::spawn(ctx, state, request, sheet);
     join_world(ctx, state, id);
     Ok(id)

@@ -293,6 +293,15 @@ pub(crate) fn engage_all_enemies(ctx: &Context, state: &mut State, id: UnitId) {
     });
 }
 
+/// Whether a unit takes on its team's foes: it is an AI party member, or a hero's summon with no
+/// behaviour of its own, such as a totem.
+fn joins_party_fights(state: &State, id: UnitId) -> bool {
+    let unit = &state.units[id];
+    let owner = unit.owner.filter(|_| unit.behaviour.is_none() && !unit.played);
+    unit.party_member
+        || owner.and_then(|it| state.units.living(it)).is_some_and(|it| it.free_roaming)
+}
+
 /// Makes a team's AI party members hostile to a `foe` that has just aggroed on one of the team, or
 /// that one of the team has just attacked.
 pub(crate) fn alert_party(ctx: &Context, state: &mut State, team: TeamId, foe: UnitId) {
@@ -304,7 +313,9 @@ pub(crate) fn alert_party(ctx: &Context, state: &mut State, team: TeamId, foe: U
     {
         state.for_each(
             |state, list| {
-                list.extend(state.teams[team].everyone().filter(|&id| state.units[id].party_member))
+                list.extend(
+                    state.teams[team].everyone().filter(|&id| joins_party_fights(state, id)),
+                )
             },
             |state, companion| join_fight(ctx, state, companion, foe, Cause::Teammate),
         );
@@ -313,7 +324,7 @@ pub(crate) fn alert_party(ctx: &Context, state: &mut State, team: TeamId, foe: U
 
 /// Makes an AI party member hostile to those of its team's foes that it is not yet fighting.
 pub(crate) fn join_team_fights(ctx: &Context, state: &mut State, id: UnitId) {
-    let (team, companion) = (state.units[id].team, state.units[id].party_member);
+    let (team, companion) = (state.units[id].team, joins_party_fights(state, id));
     state.for_each(
         |state, list| {
             list.extend(state.teams[team].foes.iter().map(|foe| foe.0).filter(|_| companion))

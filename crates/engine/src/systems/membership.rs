@@ -69,14 +69,20 @@ pub(crate) fn refresh_control(defs: &Definitions, state: &mut State, id: UnitId)
     movement::leave_routine(defs, state, id);
     let combat = state.units.combat(id);
     (combat.search, combat.stuck_since, combat.fled_at) = (None, None, None);
-    combat.opponents.iter_mut().for_each(|link| link.found = true);
+    let unfound = combat.opponents.iter_mut().filter(|link| !link.found);
+    let found: Vec<_> = unfound
+        .map(|link| {
+            link.found = true;
+            link.id
+        })
+        .collect();
     combat.leash_graces.clear();
     combat.provoked_at = state.now;
     let inherited = state.units[id].owner.and_then(|owner| state.units.get(owner)?.behaviour);
     let unit = &mut state.units[id];
     (unit.behaviour, unit.motion) = (inherited, None);
     unit.derive_from_kind(defs);
-    state.hostility_changed.push_back(id);
+    state.hostility_changed.extend([id].into_iter().chain(found));
     state.retarget.push_back(id);
 }
 

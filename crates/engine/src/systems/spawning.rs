@@ -25,6 +25,8 @@ pub(crate) struct SpawnRequest {
     pub(crate) member: Option<u32>,
     /// For a summon: its owner, and whether it is a pet.
     pub(crate) owner: Option<(UnitId, bool)>,
+    /// Whether it is reported as dead, because the caller will make it so.
+    pub(crate) dead: bool,
 }
 
 /// Sets up a new world: spawns the content's teams (if `with_members`) and links their alliances.
@@ -33,7 +35,15 @@ pub(crate) fn populate(ctx: &Context, state: &mut State, with_members: bool) {
     for team in ctx.teams.ids().filter(|_| with_members) {
         for (index, member) in (0..).zip(&ctx.teams[team].members) {
             let (kind, at, facing) = (member.kind, member.at, member.facing);
-            let request = SpawnRequest { kind, team, at, facing, member: Some(index), owner: None };
+            let request = SpawnRequest {
+                kind,
+                team,
+                at,
+                facing,
+                member: Some(index),
+                owner: None,
+                dead: false,
+            };
             spawn(ctx, state, request, Sheet::of_level(member.level));
         }
         formation::arrange(ctx, state, team);
@@ -61,7 +71,7 @@ pub(crate) fn spawn(
     request: SpawnRequest,
     sheet: Sheet,
 ) -> UnitId {
-    let SpawnRequest { kind: kind_id, team, at, facing, member, owner } = request;
+    let SpawnRequest { kind: kind_id, team, at, facing, member, owner, dead } = request;
     let (kind, own_loadout) =
         (&ctx.kinds[kind_id], loadouts::build(ctx, state, kind_id, sheet, None).0);
     state.kind_counts[kind_id].spawned = state.kind_counts[kind_id].spawned.wrapping_add(1);
@@ -114,6 +124,7 @@ pub(crate) fn spawn(
         kind: kind_id,
         owner: owner.map(|owner| owner.0),
         point: position,
+        dead,
     });
     if behaviour.is_some() {
         state.units.resume_routine(id);
@@ -220,6 +231,7 @@ pub(crate) fn summon(
             facing,
             member: None,
             owner: Some((owner, summon.pet)),
+            dead: false,
         };
         let id = spawn(ctx, state, request, Sheet::default());
         adopt(state, owner, id, summon.lasts);

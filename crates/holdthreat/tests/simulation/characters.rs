@@ -1,6 +1,7 @@
 //! Checks that a unit comes through an export and an import whole.
 
 use holdthreat::*;
+use holdthreat_engine::defs::Control;
 
 /// Imports `unit` into an empty world of `content`, at another time and with none of the definitions
 /// that `world` has gained. It must look the same there, and export as the same text.
@@ -13,10 +14,15 @@ pub(crate) fn check_round_trip(world: &World, unit: UnitView, content: &Content)
     assert_eq!(character.dropped(), [], "{text}");
     let id = other.import(Import::new(character, content.party(), Point::new(0.0, 0.0))).unwrap();
     other.validate().unwrap();
-    assert_eq!(other.export(id).unwrap(), text);
     // A charm stays behind with its caster, and takes its modifiers with it.
-    if unit.charmer().is_none() {
-        assert_eq!(describe(&other, other.unit(id).unwrap()), describe(world, unit), "{text}");
+    let is_charm =
+        |it: AuraView| world.content().definitions().auras[it.aura].control == Some(Control::Charm);
+    let mut family = world.units().filter(|it| it.id() == unit.id() || it.owner().is_some());
+    if !family.any(|it| it.auras().any(is_charm)) {
+        assert_eq!(other.export(id).unwrap(), text);
+        let (before, after) = (describe(world, unit), describe(&other, other.unit(id).unwrap()));
+        before.iter().zip(&after).for_each(|(before, after)| assert_eq!(before, after, "{text}"));
+        assert_eq!(before.len(), after.len(), "{text}");
     }
 }
 

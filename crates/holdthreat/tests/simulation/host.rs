@@ -126,7 +126,8 @@ pub(crate) fn random_call(
 /// A random change to a unit's level, statistics, equipment, talents or abilities.
 fn sheet_change(rng: &Rng, generator: &ContentGenerator, content: &Content) -> Change {
     let (item, talent) = (rng.pick(&ITEMS), rng.pick(&TALENTS).into());
-    let made = content.find(content.definitions().names.abilities.last().unwrap());
+    let made = content
+        .find(content.definitions().names.abilities.iter().rfind(|it| !it.is_empty()).unwrap());
     let ability = rng.pick(&[content.find(&rng.pick(&generator.abilities)), made]).unwrap();
     match rng.roll(0..=10) {
         0 => Change::Level(rng.roll(0..=6)),

@@ -88,9 +88,9 @@ impl Invariants {
             }
         };
         match event.kind {
-            EventKind::Spawned { unit, .. } => {
+            EventKind::Spawned { unit, dead, .. } => {
                 assert!(
-                    self.lives.insert(unit, Life::default()).is_none(),
+                    self.lives.insert(unit, Life { dead, ..Life::default() }).is_none(),
                     "an id is used again: {event:?}"
                 );
             }

@@ -64,8 +64,12 @@ impl Simulation {
     }
 
     fn call(&mut self, call: &Operation) {
-        let answer = self.access().apply(call.clone());
+        self.apply(call);
         self.world.validate().unwrap_or_else(|fault| panic!("{fault}, after {call:?}"));
+    }
+
+    fn apply(&mut self, call: &Operation) {
+        let answer = self.access().apply(call.clone());
         if let Some(copy) = &mut self.copy {
             assert_eq!(
                 copy.on(self.level).apply(call.clone()),
@@ -99,7 +103,8 @@ impl Simulation {
         }
         self.invariants.check(&self.world);
         if self.world.is_hosted() {
-            host::walk(&self.world).iter().for_each(|call| self.call(call));
+            host::walk(&self.world).iter().for_each(|call| self.apply(call));
+            self.world.validate().unwrap_or_else(|fault| panic!("{fault}, after the game's moves"));
         }
     }
 
