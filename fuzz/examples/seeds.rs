@@ -4,7 +4,7 @@ use std::error::Error;
 use std::fs;
 
 use holdthreat::{Change, Encounter, Setup, World};
-use holdthreat_fuzz::{FIGHTS, split};
+use holdthreat_fuzz::{CLASS_WORLDS, FIGHTS, split};
 use holdthreat_replay::Recorder;
 
 const MESSAGES: [&[u8]; 7] = [
@@ -33,6 +33,13 @@ fn main() -> Result<(), Box<dyn Error>> {
             add("gambits", &[&[pick], line.as_bytes()].concat())?;
         }
     }
+    let json = |character: &str| character.lines().nth(1).unwrap_or_default().as_bytes().to_vec();
+    for unit in CLASS_WORLDS[0].units() {
+        add("characters", &[vec![0], json(&CLASS_WORLDS[0].export(unit.id())?)].concat())?;
+    }
+    let stored = fs::read_to_string("../crates/holdthreat/tests/fixtures/character-1.jsonl")?;
+    add("characters", &[vec![1], json(&stored)].concat())?;
+    add("content", CLASS_WORLDS[0].content().source().as_bytes())?;
     MESSAGES.iter().try_for_each(|message| add("wire", message))?;
     add("content", &fs::read("../crates/replay/tests/fixtures/content-1.toml")?)?;
 

@@ -20,6 +20,27 @@ pub fn fight(byte: u8) -> &'static World {
     &FIGHTS[usize::from(byte) % FIGHTS.len()]
 }
 
+/// A fight of all six kits of `classes`, and the world that the stored character of the tests is from.
+pub static CLASS_WORLDS: LazyLock<[World; 2]> = LazyLock::new(|| {
+    let kits = ["guardian", "assassin", "pyromancer", "warlock", "shaman", "paladin"];
+    let units = kits.map(|kit| format!("units.{kit}s.like = '{kit}'\n")).concat();
+    let party = kits.map(|kit| format!("{kit}s"));
+    let fight = format!(
+        "include = 'classes'\n{units}units.ogre = {{ health = 99000, attack = 'mace_swing' }}\n\
+         teams = {{ party.members = {party:?}, ogres.members = [{{ unit = 'ogre', count = 2 }}] }}"
+    );
+    [&*fight, include_str!("../../crates/holdthreat/tests/fixtures/character-1.toml")].map(|toml| {
+        let mut world = World::new(Encounter::from_toml("classes", toml).expect("it is valid").content(), 1);
+        world.advance(10_000);
+        world
+    })
+});
+
+/// Picks one of [`CLASS_WORLDS`] with a byte of fuzz input.
+pub fn host_of_characters(byte: u8) -> &'static World {
+    &CLASS_WORLDS[usize::from(byte) % CLASS_WORLDS.len()]
+}
+
 /// Runs up to `steps` steps, stopping early if they take too much work. It reads the events and the
 /// units too, so that a panic in those accessors is found.
 pub fn play(world: &mut World, steps: usize) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use bevy_holdthreat::holdthreat::{self, Change, Loss, Refusal};
+use bevy_holdthreat::holdthreat::{self, Change, Command, EventKind, Intent, Item, Loss, Refusal};
 use bevy_holdthreat::*;
 use tempfile::TempDir;
 
@@ -21,9 +21,13 @@ struct Game {
 
 impl Game {
     fn new() -> Self {
+        Self::with_content(&format!("assets/{FILE}"))
+    }
+
+    fn with_content(path: &str) -> Self {
         let (mut app, folder) = (App::new(), tempfile::tempdir().unwrap());
-        for file in [FILE, "heroes.toml"] {
-            fs::copy(format!("assets/{file}"), folder.path().join(file)).unwrap();
+        for (from, file) in [(path, FILE), ("assets/heroes.toml", "heroes.toml")] {
+            fs::copy(from, folder.path().join(file)).unwrap();
         }
         let assets = AssetPlugin { file_path: folder.path().to_string_lossy().into(), ..default() };
         let walk = |time: Res<Time>, mut walkers: Query<(&Walk, &mut Transform)>| {
@@ -76,6 +80,15 @@ impl Game {
 
     fn get<C: Component + Clone>(&self, entity: Entity) -> C {
         self.app.world().get::<C>(entity).unwrap().clone()
+    }
+
+    fn combat(&self) -> &Combat {
+        self.app.world().resource()
+    }
+
+    fn send(&mut self, message: impl Message) {
+        self.app.world_mut().write_message(message);
+        self.app.update();
     }
 
     fn edit(&mut self, file: &str, from: &str, to: &str) {
@@ -177,4 +190,53 @@ fn a_recording_replays_up_to_the_moment_that_its_world_was_replaced() {
     let verification = holdthreat_replay::verify(file.as_slice()).unwrap();
     assert!(verification.difference.is_none(), "{verification:?}");
     assert_eq!(verification.steps as i64, now / step);
+}
+
+#[test]
+fn a_hero_grows_hunts_and_logs_out_and_in_after_a_patch() {
+    let mut game = Game::with_content("../../crates/holdthreat/examples/rpg.toml");
+    game.watch::<Refused>().watch::<Happened>().watch::<Reloaded>();
+    let content = game.combat().content().clone();
+    let [firebolt, kindle] = ["firebolt", "kindle"].map(|name| content.find(name).unwrap());
+    let hero = game.spawn(Fighter::new("mage", "alone").of("people"), 0.0);
+    game.spawn(Fighter::new("guard", "party"), 2.0);
+    for change in [
+        Change::Name("Hero".into()),
+        Change::Level(5),
+        Change::Equip(Item::new("Staff of Embers").like("staff").like("of_embers").adding("might", 5.0)),
+        Change::Talent("quick_bolts".into()),
+        Change::Learn(kindle),
+        Change::Team(content.party()),
+    ] {
+        game.send(Alter(hero, change));
+    }
+
+    let wolf = game.spawn(Fighter::new("wolf", "den").level(5), 12.0);
+    let [id, wolf_id] = [hero, wolf].map(|entity| *game.get::<Unit>(entity));
+    let attack = Intent::new(firebolt).on(wolf_id);
+    assert_eq!(game.get::<Health>(wolf).max, 1700);
+    game.until(|world| {
+        if world.resource::<Combat>().can_cast_in(&(), id, attack).is_ok() {
+            world.write_message(Act(hero, Command::Cast(attack)));
+        }
+        world.get::<Health>(wolf).unwrap().current == 0
+    });
+    game.until(|world| world.get::<Cast>(hero).is_none());
+    let credits = game.seen::<Happened>().iter().filter(|it| matches!(it.event.kind, EventKind::Credited { .. }));
+    assert_eq!(credits.count(), 2);
+    assert_eq!(game.combat().unit(id).unwrap().tooltip(firebolt, None).unwrap().cast, 2400);
+
+    game.send(Act(hero, Command::Cast(Intent::new(kindle))));
+    let exported = game.combat().export(id).unwrap();
+    game.send(Alter(hero, Change::LogOut));
+    assert!(game.app.world().get_entity(hero).is_err());
+    game.edit(FILE, "might = 10", "might = 30");
+    game.until(|world| !world.resource::<Seen<Reloaded>>().0.is_empty());
+
+    let character = holdthreat::read_character(exported, game.combat().content()).unwrap();
+    let hero = game.app.world_mut().spawn(Fighter::imported(character, "party")).id();
+    game.app.update();
+    let unit = game.combat().unit(*game.get::<Unit>(hero)).unwrap();
+    assert_eq!((unit.name(), unit.stat("might")), ("Hero".into(), Some(132.0)));
+    assert!(unit.cooldown(kindle) > 100_000 && game.seen::<Refused>().is_empty());
 }

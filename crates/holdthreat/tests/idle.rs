@@ -69,17 +69,18 @@ fn nor_does_one_of_any_encounter_with_its_summons_deaths_and_leashes() {
 
 #[test]
 fn an_idle_npc_takes_at_most_512_bytes() {
-    let text = "encounter.start = 'idle'\nunits.guard = { behaviour = 'aggressive', health = 100, resources.mana = 50 }";
+    let text = "encounter.start = 'idle'\nunits.guard = { behaviour = 'aggressive', health = '100 * level', resources.mana = 50 }";
     let content = Encounter::from_toml("camps", text).unwrap().content().clone();
-    for camps in [14_000, 20_000, 26_500] {
+    // Units of one kind and level share a loadout, so scaled monsters take no more than others.
+    for (camps, levels) in [(14_000, 1), (20_000, 1), (26_500, 1), (20_000, 60)] {
         let mut world = World::new(&content, 1);
         let memory = allocation_counter::measure(|| {
             for camp in 0..camps {
                 let team = world.add_team(None, &[]).unwrap();
                 let at = Point::new((camp % 200) as f32 * 70.0, (camp / 200) as f32 * 70.0);
-                (0..5).for_each(|_| {
-                    _ = world.spawn(Spawn::new(content.find("guard").unwrap(), team, at)).unwrap()
-                });
+                let mut spawn = Spawn::new(content.find("guard").unwrap(), team, at);
+                spawn.level = (levels > 1).then_some(1 + camp as i32 % levels);
+                (0..5).for_each(|_| _ = world.spawn(spawn).unwrap());
             }
             (0..20).for_each(|_| _ = world.step());
         });

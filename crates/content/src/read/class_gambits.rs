@@ -1,9 +1,9 @@
 //! Fits default gambits to the mechanics of a class: finishers, procs, stances, totems and the like.
 
-use holdthreat_engine::AbilityId;
 use holdthreat_engine::defs::{
     Ability, Definitions, EffectKind, Expr, Loadout, MainEffect, Rate, Role, TargetType,
 };
+use holdthreat_engine::{AbilityId, KindId};
 
 use crate::language::quoted;
 
@@ -14,6 +14,8 @@ pub(super) enum Rank {
     Defence,
     Taunt,
     Emergency,
+    /// A totem that helps. It comes before ordinary heals, or a busy healer would never place it.
+    Totem,
     Cure,
     Heal,
     /// An attack that is possible, or at its best, only for a moment.
@@ -59,8 +61,20 @@ pub(super) fn refine(
     let ability = loadout.ability(&defs.abilities, id);
     let mut uses = Vec::new();
     for (mut rank, mut line) in usual {
-        if let Some(missing) = missing_totem(defs, ability) {
-            line = and(&line, &missing);
+        if let Some(kind) = totem(defs, ability) {
+            line = and(
+                &line,
+                &format!("self.allies(30, is {}) == 0", quoted(&defs.names.kinds[kind])),
+            );
+            // A totem that attacks is an attack, on which a healer spends only mana that it can spare.
+            match (defs.kinds[kind].basics.attack, ability.cost.first()) {
+                (None, _) => rank = Rank::Totem,
+                (_, Some((mana, _))) if role == Some(Role::Healer) => {
+                    line =
+                        and(&line, &format!("self.{} > 90%", quoted(&defs.names.resources[*mana])));
+                }
+                _ => {}
+            }
         }
         if let Some(full) = full_points(defs, ability) {
             (rank, line) = (rank.min(Rank::Finisher), and(&line, &full));
@@ -94,14 +108,12 @@ fn and(line: &str, condition: &str) -> String {
     }
 }
 
-/// For an ability that summons a totem, the condition that there is none nearby.
-fn missing_totem(defs: &Definitions, ability: &Ability) -> Option<String> {
+/// The kind of totem that an ability summons, if it summons one.
+fn totem(defs: &Definitions, ability: &Ability) -> Option<KindId> {
     let EffectKind::Summon(summon) = &defs.effects[ability.effects].first()?.action else {
         return None;
     };
-    summon
-        .unique
-        .then(|| format!("self.allies(30, is {}) == 0", quoted(&defs.names.kinds[summon.kind])))
+    summon.unique.then_some(summon.kind)
 }
 
 /// For damage over time that has no cooldown, the line that spreads it to the foes which a tank holds.

@@ -1,9 +1,7 @@
 //! Reads a whole content file, taking each section after those that it depends on.
 
 use holdthreat_engine::Content;
-use holdthreat_engine::defs::{
-    BUILT_IN_STATS, Expr, Faction, Id, Kind, SCHOOL_STATS, analyse_kinds,
-};
+use holdthreat_engine::defs::{BUILT_IN_STATS, Expr, Faction, Id, SCHOOL_STATS, analyse_kinds};
 
 use super::abilities::RESOURCE_KEYS;
 use super::behaviours::BEHAVIOUR_KEYS;
@@ -13,7 +11,7 @@ use super::form::{Form, Keys, Reader, Record};
 use super::modifiers::STAT_VALUE;
 use super::numbers::{Place, SIGNED, Whole};
 use super::sections::{self, Section, fill};
-use super::units::{Draft, TEMPLATE_KEYS, UNIT_KEYS};
+use super::units::{Draft, TEMPLATE_KEYS, UNIT_KEYS, complete};
 use super::words::{PLACE, STAT, Text, VARIABLE};
 use super::{layers, lints, names, placement, roles};
 use crate::errors::{Error, Errors};
@@ -186,17 +184,17 @@ fn units(keys: &mut Keys) {
     attributes.into_iter().flatten().for_each(|(stat, value)| stats[stat.index()] = value);
     let mut drafts = Default::default();
     fill(&mut drafts, &names.kinds, written.into_iter().flatten());
-    for id in drafts.ids() {
-        let draft: Draft = std::mem::take(&mut drafts[id]);
-        let kind = draft.finish(&reader.defs, &stats).unwrap_or_else(|stat| {
-            let (unit, stat) = (&reader.defs.names.kinds[id], &reader.defs.names.stats[stat]);
-            if let Some((_, span)) = spans.iter().find(|it| it.0 == *unit) {
-                let error = Error::at(span, format!("the `{stat}` of `{unit}` depends on itself"));
-                reader.errors.push(error.with_help("one statistic can feed another, but not in a cycle; to scale one by itself, use `multiply`"));
-            }
-            Kind::default()
-        });
-        reader.defs.kinds.push(kind);
+    let into_kind = |draft: &mut Draft| std::mem::take(draft).into_kind(&stats);
+    let (kinds, melee_ranges): (Vec<_>, Vec<_>) = drafts.iter_mut().map(into_kind).unzip();
+    reader.defs.kinds = kinds.into_iter().collect();
+    for (id, melee_range) in reader.defs.kinds.ids().zip(melee_ranges) {
+        let Some(stat) = complete(&mut reader.defs, id, melee_range) else { continue };
+        let (unit, stat) = (&reader.defs.names.kinds[id], &reader.defs.names.stats[stat]);
+        if let Some((_, span)) = spans.iter().find(|it| it.0 == *unit) {
+            let error = Error::at(span, format!("the `{stat}` of `{unit}` depends on itself"));
+            let help = "statistics cannot feed each other in a cycle; to scale one, use `multiply`";
+            reader.errors.push(error.with_help(help));
+        }
     }
 }
 

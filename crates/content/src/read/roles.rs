@@ -44,6 +44,13 @@ fn texts(
             (defs.abilities[id].area.is_some() || defs.abilities[id].chain.is_some()) != area_first
         });
     }
+    let has_free_chain_heal = role == Some(Role::Healer)
+        && abilities.iter().map(|&id| &defs.abilities[id]).any(|it| {
+            it.chain.is_some()
+                && it.profile.heal.is_some()
+                && !it.profile.harmful
+                && it.cooldown == 0
+        });
     let (mut lines, mut heals) = (Vec::new(), Vec::new());
     for id in abilities {
         let (ability, name) =
@@ -67,8 +74,15 @@ fn texts(
     heals.truncate(limits::CHOICES);
     if !heals.is_empty() {
         let heals = heals.join(" | ");
-        if role != Some(Role::Healer) || lines.iter().any(|line| line.0 == Rank::Cure) {
-            lines.push((Rank::Emergency, format!("ally: health < 40%, best triage -> {heals}")));
+        if role != Some(Role::Healer)
+            || lines.iter().any(|line| matches!(line.0, Rank::Totem | Rank::Cure))
+        {
+            // A chain heal helps the most injured first, so only a graver wound comes before it.
+            let grave = if has_free_chain_heal { 25 } else { 40 };
+            lines.push((
+                Rank::Emergency,
+                format!("ally: health < {grave}%, best triage -> {heals}"),
+            ));
         }
         if role == Some(Role::Healer) {
             lines.push((Rank::Heal, format!("ally: best triage -> {heals}")));
@@ -122,7 +136,9 @@ fn uses(
                 .or(ability.chain.as_ref().map(|chain| chain.range));
             match reach {
                 Some(reach) => {
-                    one(Rank::Cure, &format!("{who}: allies({reach}, health < 75%) >= 3"))
+                    // A heal with no cooldown need not be saved for worse.
+                    let hurt = if ability.cooldown == 0 { 90 } else { 75 };
+                    one(Rank::Cure, &format!("{who}: allies({reach}, health < {hurt}%) >= 3"))
                 }
                 None => one(Rank::Emergency, "self: health < 40%"),
             }

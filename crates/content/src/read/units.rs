@@ -4,7 +4,7 @@ use holdthreat_engine::defs::{
     Ability, BUILT_IN_STATS, Basics, Definitions, Expr, Gambit, Id, Kind, Role, StatId,
     build_shared_loadout,
 };
-use holdthreat_engine::limits;
+use holdthreat_engine::{KindId, limits};
 
 use super::ai::{AI_KEYS, Line};
 use super::compound::{ByName, OneOrMany, OrOff, list, short_for};
@@ -34,8 +34,8 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
-    /// Completes the kind. The error is a statistic that depends on itself.
-    pub(crate) fn finish(self, defs: &Definitions, default_stats: &[Expr]) -> Result<Kind, StatId> {
+    /// Gives the kind its statistics. Also returns its `threat.melee_range`, for [`complete`].
+    pub(crate) fn into_kind(self, default_stats: &[Expr]) -> (Kind, Option<f32>) {
         let (mut kind, mut stats) = (self.kind, default_stats.to_vec());
         self.stats.into_iter().for_each(|(stat, value)| stats[stat.index()] = value);
         for (index, value) in stats.into_iter().enumerate() {
@@ -46,13 +46,22 @@ impl Draft {
                 kind.basics.stat_formulas.push((StatId::at(index), value));
             }
         }
-        if let Some(cycle) = build_shared_loadout(defs, &mut kind) {
-            return Err(cycle);
-        }
-        kind.threat.switch.melee_range =
-            self.melee_range.unwrap_or_else(|| melee_reach(defs, &kind));
-        Ok(kind)
+        (kind, self.melee_range)
     }
+}
+
+/// Adds up the loadout of a kind. Every kind must be in `defs` first, as default gambits look at those
+/// that it summons. Returns a statistic that depends on itself, if any does.
+pub(crate) fn complete(
+    defs: &mut Definitions,
+    id: KindId,
+    melee_range: Option<f32>,
+) -> Option<StatId> {
+    let mut kind = defs.kinds[id].clone();
+    let cycle = build_shared_loadout(defs, &mut kind);
+    kind.threat.switch.melee_range = melee_range.unwrap_or_else(|| melee_reach(defs, &kind));
+    defs.kinds[id] = kind;
+    cycle
 }
 
 /// The range of a unit's auto-attack if that is a melee attack, and otherwise the usual melee range.

@@ -6,8 +6,21 @@ use crate::limits;
 use crate::state::{Contribution, State};
 
 /// Credits `source`, or whoever summoned it, with damage to `victim`.
-#[inline]
+#[inline(always)]
 pub(crate) fn damage(state: &mut State, victim: UnitId, source: UnitId, amount: i64) {
+    let is_summon = state.units[source].owner.is_some();
+    let credit = &mut state.units.combat(victim).credit;
+    match credit.iter_mut().find(|known| known.unit == source) {
+        Some(known) if known.damage > 0 && !is_summon => {
+            known.damage = (known.damage + amount).min(1 << 50)
+        }
+        _ => other_damage(state, victim, source, amount),
+    }
+}
+
+/// Credits a unit's first damage to `victim`, or that of a summon.
+#[inline(never)]
+fn other_damage(state: &mut State, victim: UnitId, source: UnitId, amount: i64) {
     let Some(place) = entry(state, victim, source) else { return };
     let credit = &mut state.units.combat(victim).credit;
     let is_first = credit[0].damage == 0;

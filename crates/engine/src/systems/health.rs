@@ -99,7 +99,7 @@ fn divert(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, mut
             }
         }
     }
-    land(ctx, state, impact, target, hit);
+    land_diverted(ctx, state, impact, target, hit);
     for (part, total) in parts {
         let Impact { source, target, origin: by, .. } = part;
         match state.units.living(target).filter(|_| state.units.get(source).is_some()) {
@@ -108,15 +108,21 @@ fn divert(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, mut
             }
             Some(_) => {
                 hostility::provoke(ctx, state, source, target);
-                land(ctx, state, &part, target, Hit { total, critical: false, ..hit });
+                land_diverted(ctx, state, &part, target, Hit { total, critical: false, ..hit });
             }
             None => {}
         }
     }
 }
 
-/// Takes a hit off a unit's shields and health, with the threat, credit, procs and death that follow.
+/// [`land`] as a function of its own, so that it is inlined only where most hits go.
 #[inline(never)]
+fn land_diverted(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, hit: Hit) {
+    land(ctx, state, impact, target, hit);
+}
+
+/// Takes a hit off a unit's shields and health, with the threat, credit, procs and death that follow.
+#[inline(always)]
 fn land(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, hit: Hit) {
     let (Hit { total, school, critical }, source, by) = (hit, impact.source, impact.origin);
     let absorbed = auras::absorb(ctx, state, target, total, school);

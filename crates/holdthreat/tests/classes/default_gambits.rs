@@ -219,6 +219,20 @@ fn shaman() {
         Measure::Healing,
         &[
             &[totem, wave],
+            &[
+                "ally: health < 40%, best triage -> mending_wave",
+                totem,
+                "tank -> fire_ward",
+                "ally: allies(15, missing_health > 400) >= 3, lowest health -> chain_heal",
+                wave,
+            ],
+            &[
+                "ally: health < 25%, best triage -> mending_wave",
+                totem,
+                "tank -> fire_ward",
+                "ally: allies(15, missing_health > 300) >= 3, lowest health -> chain_heal",
+                wave,
+            ],
             &["ally: health < 40%, best triage -> mending_wave", totem, ward, chain, wave],
             &[
                 "ally: health < 40%, best triage -> mending_wave",

@@ -107,7 +107,9 @@ impl<'a> DetailsCollector<'a> {
                     ..Usage::default()
                 });
             }
-            EventKind::Missed { source, by, .. } => self.note_swing(world, source, by, event.at),
+            EventKind::Missed { source, by, .. } | EventKind::Parried { source, by, .. } => {
+                self.note_swing(world, source, by, event.at)
+            }
             EventKind::Healed { source, by, amount, overheal, .. } => {
                 self.usage(source, by)?.add(&Usage {
                     healing: amount.into(),

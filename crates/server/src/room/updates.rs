@@ -38,6 +38,7 @@ impl RoomEvent {
             EventKind::Refused { unit, .. }
             | EventKind::Queued { unit, .. }
             | EventKind::ResourceChanged { unit, .. } => Audience::Player(unit),
+            EventKind::Credited { to, .. } => Audience::Player(to),
             EventKind::Telegraph { source, ability, area, .. } => {
                 Audience::Ground(source, ability, area)
             }

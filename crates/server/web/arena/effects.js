@@ -87,6 +87,8 @@ function combatTextFor({ sprites }, event) {
         : undefined;
     case "missed":
       return [event.target, "miss", COLOURS.faint];
+    case "parried":
+      return [event.target, "parry", COLOURS.faint];
     case "immune":
       return [event.target, "immune", COLOURS.faint];
     case "taunted":

@@ -29,6 +29,10 @@ export function describeEvent(e) {
     }
     case "missed":
       return ["damage", `${e.source}'s ${e.by} misses ${e.target}`];
+    case "parried":
+      return ["damage", `${e.target} parries ${e.source}'s ${e.by}`];
+    case "blocked":
+      return ["damage", `${e.target} blocks ${e.amount} of ${e.source}'s ${e.by}`];
     case "immune":
       return ["damage", `${e.target} is immune to ${e.source}'s ${e.by}`];
     case "healed":
@@ -66,6 +70,8 @@ export function describeEvent(e) {
       return ["hostility", `${e.unit} is ${describeWord("stance", e.stance)}`];
     case "changed_faction":
       return ["story", `${e.unit} joins ${e.faction ?? "no faction"}`];
+    case "changed_team":
+      return ["story", e.charmer ? `${e.unit} is charmed by ${e.charmer}` : `${e.unit} changes team`];
     case "changed_relation":
       return ["story", `${e.faction} and ${e.other} change their relation to ${e.relation}`];
     case "allied":
