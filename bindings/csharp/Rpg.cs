@@ -39,11 +39,11 @@ static class Rpg
         var alone = world.Call(Json("{'call': 'add_team', 'faction': 'people'}"));
         var hero = world.Call(Json($"{{'call': 'spawn', 'kind': 'mage', 'team': {alone}, 'at': [0, 0]}}"));
         world.Call(Json($"{{'call': 'rename', 'unit': {hero}, 'name': 'Hero'}}"));
-        world.Call(Json("{'call': 'level', 'unit': 'Hero', 'level': 5}"));
+        world.Call(Json("{'call': 'level', 'unit': 'Hero', 'to': 5}"));
         world.Call(Json("{'call': 'equip', 'unit': 'Hero', 'name': 'Staff of Embers', 'like': ['staff', 'of_embers'], 'add': {'might': 5}}"));
         world.Call(Json("{'call': 'talent', 'unit': 'Hero', 'name': 'quick_bolts'}"));
         world.Call(Json("{'call': 'learn', 'unit': 'Hero', 'ability': 'kindle'}"));
-        world.Call(Json("{'call': 'join', 'unit': 'Hero', 'team': 'party'}"));
+        world.Call(Json("{'call': 'join_team', 'unit': 'Hero', 'team': 'party'}"));
         world.Call(Json($"{{'call': 'remove_team', 'team': {alone}}}"));
         return hero;
     }

@@ -11,7 +11,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     read_character(json, world.content()).ok();
     verify_character(&String::from_utf8_lossy(json), b"key").ok();
     let Ok(character) = read_character(Character::seal(json), world.content()) else { return };
-    let import = Import::new(character, world.content().party(), Point::new(0.0, 0.0)).named("guest");
+    let import =
+        Import::new(character, world.content().party(), Point::new(0.0, 0.0)).named("guest");
     let Ok(guest) = world.import(import) else { return };
     world.validate().expect("an import leaves the world sound");
     play(&mut world, 60);

@@ -30,7 +30,8 @@ pub static CLASS_WORLDS: LazyLock<[World; 2]> = LazyLock::new(|| {
          teams = {{ party.members = {party:?}, ogres.members = [{{ unit = 'ogre', count = 2 }}] }}"
     );
     [&*fight, include_str!("../../crates/holdthreat/tests/fixtures/character-1.toml")].map(|toml| {
-        let mut world = World::new(Encounter::from_toml("classes", toml).expect("it is valid").content(), 1);
+        let mut world =
+            World::new(Encounter::from_toml("classes", toml).expect("it is valid").content(), 1);
         world.advance(10_000);
         world
     })

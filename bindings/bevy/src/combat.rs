@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use holdthreat::{Definition, FactionId, Intent, Point, Politics, Refusal, Space, TeamId, UnitId, VariableId, World};
+use holdthreat::{
+    Definition, FactionId, Intent, Point, Politics, Refusal, Space, TeamId, UnitId, VariableId,
+    World,
+};
 use holdthreat_replay::{OnRecord, Recorder};
 
 use crate::level::{Level, LevelSpace, Plane};
@@ -87,7 +90,12 @@ impl Combat {
     }
 
     /// Calls [`World::can_cast`] on the game's own level, or on open ground for `&()`.
-    pub fn can_cast_in(&self, level: &impl Level, unit: UnitId, intent: Intent) -> Result<(), Refusal> {
+    pub fn can_cast_in(
+        &self,
+        level: &impl Level,
+        unit: UnitId,
+        intent: Intent,
+    ) -> Result<(), Refusal> {
         self.world.can_cast_on(Some(&LevelSpace(level, self.plane)), unit, intent)
     }
 

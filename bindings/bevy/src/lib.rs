@@ -12,7 +12,9 @@ mod to_engine;
 
 pub use asset::ContentAsset;
 pub use combat::Combat;
-pub use components::{Cast, Fighter, Health, Imported, Role, Telegraph, Threat, ThreatTable, Unit, Walk};
+pub use components::{
+    Cast, Fighter, Health, Imported, Role, Telegraph, Threat, ThreatTable, Unit, Walk,
+};
 pub use holdthreat;
 pub use level::{Level, Plane};
 pub use messages::{

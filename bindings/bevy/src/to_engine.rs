@@ -142,7 +142,9 @@ pub(crate) fn step<L: SystemParam + 'static>(
             unit(entity).and_then(|unit| combat.access(Some(level)).command(unit, command)),
         );
     }
-    spawned.into_iter().for_each(|(entity, unit)| _ = commands.entity(entity).insert(Unit(unit)).remove::<Imported>());
+    spawned.into_iter().for_each(|(entity, unit)| {
+        _ = commands.entity(entity).insert(Unit(unit)).remove::<Imported>()
+    });
 
     let due = combat.leftover_time + time.delta();
     combat.leftover_time = Duration::from_nanos((due.as_nanos() % 1_000_000) as u64);
@@ -172,7 +174,9 @@ fn spawn_unit(
     let (at, facing) = (plane.point(transform.translation), plane.heading(transform));
     let world = combat.access(Some(level));
     let unit = match imported {
-        Some(Imported(character)) => world.import(Import::new(character.clone(), team, at).facing(facing)),
+        Some(Imported(character)) => {
+            world.import(Import::new(character.clone(), team, at).facing(facing))
+        }
         None => {
             let mut spawn = Spawn::new(kind.ok_or(Refusal::BadValue)?, team, at).facing(facing);
             spawn.level = fighter.level;

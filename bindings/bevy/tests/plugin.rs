@@ -203,7 +203,9 @@ fn a_hero_grows_hunts_and_logs_out_and_in_after_a_patch() {
     for change in [
         Change::Name("Hero".into()),
         Change::Level(5),
-        Change::Equip(Item::new("Staff of Embers").like("staff").like("of_embers").adding("might", 5.0)),
+        Change::Equip(
+            Item::new("Staff of Embers").like("staff").like("of_embers").adding("might", 5.0),
+        ),
         Change::Talent("quick_bolts".into()),
         Change::Learn(kindle),
         Change::Team(content.party()),
@@ -222,7 +224,10 @@ fn a_hero_grows_hunts_and_logs_out_and_in_after_a_patch() {
         world.get::<Health>(wolf).unwrap().current == 0
     });
     game.until(|world| world.get::<Cast>(hero).is_none());
-    let credits = game.seen::<Happened>().iter().filter(|it| matches!(it.event.kind, EventKind::Credited { .. }));
+    let credits = game
+        .seen::<Happened>()
+        .iter()
+        .filter(|it| matches!(it.event.kind, EventKind::Credited { .. }));
     assert_eq!(credits.count(), 2);
     assert_eq!(game.combat().unit(id).unwrap().tooltip(firebolt, None).unwrap().cast, 2400);
 

@@ -71,11 +71,11 @@ int main(int argc, char **argv) {
     OK(ht_call(forest, json("{'call': 'add_team', 'faction': 'people'}"), &alone));
     OK(ht_call(forest, json("{'call': 'spawn', 'kind': 'mage', 'team': %d, 'at': [0, 0]}", (int)alone), &hero));
     OK(ht_call(forest, json("{'call': 'rename', 'unit': %llu, 'name': 'Hero'}", (unsigned long long)hero), NULL));
-    OK(ht_call(forest, json("{'call': 'level', 'unit': 'Hero', 'level': 5}"), NULL));
+    OK(ht_call(forest, json("{'call': 'level', 'unit': 'Hero', 'to': 5}"), NULL));
     OK(ht_call(forest, json("{'call': 'equip', 'unit': 'Hero', 'name': 'Staff of Embers', 'like': ['staff', 'of_embers'], 'add': {'might': 5}}"), NULL));
     OK(ht_call(forest, json("{'call': 'talent', 'unit': 'Hero', 'name': 'quick_bolts'}"), NULL));
     OK(ht_call(forest, json("{'call': 'learn', 'unit': 'Hero', 'ability': 'kindle'}"), NULL));
-    OK(ht_call(forest, json("{'call': 'join', 'unit': 'Hero', 'team': 'party'}"), NULL));
+    OK(ht_call(forest, json("{'call': 'join_team', 'unit': 'Hero', 'team': 'party'}"), NULL));
     OK(ht_call(forest, json("{'call': 'remove_team', 'team': %d}", (int)alone), NULL));
     EXPECT(hunt(forest, hero) == 3);
     EXPECT(strstr(ask(forest, json("{'ask': 'tooltip', 'unit': 'Hero', 'ability': 'firebolt'}")), "\"cast_ms\":2400"));

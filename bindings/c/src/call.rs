@@ -41,11 +41,18 @@ pub extern "C" fn ht_call(
 /// `{"ask": "tooltip", "unit": "mage", "ability": "fireball"}`. It changes nothing. `answer` receives
 /// JSON, which is valid until the next `ht_ask` on this world, or until the world is freed.
 #[unsafe(no_mangle)]
-pub extern "C" fn ht_ask(world: HtWorld, json: HtText, answer: Option<&mut MaybeUninit<*const c_char>>) -> HtStatus {
+pub extern "C" fn ht_ask(
+    world: HtWorld,
+    json: HtText,
+    answer: Option<&mut MaybeUninit<*const c_char>>,
+) -> HtStatus {
     world.with(|session| {
-        let question: Question = serde_json::from_str(json.get()?).map_err(|cause| HtStatus::BadArgument.with_message(cause))?;
-        let (world, level) = (&session.world, session.level.as_ref().map(|level| level as &dyn Space));
-        session.answer = c_text(&question.answer(world, level, &|name| world.find(name))?.to_string());
+        let question: Question = serde_json::from_str(json.get()?)
+            .map_err(|cause| HtStatus::BadArgument.with_message(cause))?;
+        let (world, level) =
+            (&session.world, session.level.as_ref().map(|level| level as &dyn Space));
+        session.answer =
+            c_text(&question.answer(world, level, &|name| world.find(name))?.to_string());
         write_result(answer, || Ok(session.answer.as_ptr()))
     })
 }

@@ -95,7 +95,8 @@ pub extern "C" fn ht_world_reload(world: HtWorld, content: HtContent) -> HtStatu
         if session.recorder.is_some() {
             return Err(HtStatus::Refused.with_message("finish the recording before reloading"));
         }
-        Migrated { world: session.world, dropped: session.dropped, .. } = reload(&session.world, non_null(content.get())?)?;
+        Migrated { world: session.world, dropped: session.dropped, .. } =
+            reload(&session.world, non_null(content.get())?)?;
         Ok(())
     })
 }

@@ -24,11 +24,11 @@ function travel(from, to) {
 const forest = new World(content, { seed: 1 });
 const alone = forest.addTeam("people");
 forest.call({ call: "rename", unit: forest.spawn("mage", alone, [0, 0]), name: unit });
-forest.call({ call: "level", unit, level: 5 });
+forest.call({ call: "level", unit, to: 5 });
 forest.call({ call: "equip", unit, name: "Staff of Embers", like: ["staff", "of_embers"], add: { might: 5 } });
 forest.call({ call: "talent", unit, name: "quick_bolts" });
 forest.call({ call: "learn", unit, ability: "kindle" });
-forest.call({ call: "join", unit, team: "party" });
+forest.call({ call: "join_team", unit, team: "party" });
 forest.call({ call: "remove_team", team: alone });
 
 const target = forest.call({ call: "spawn", kind: "wolf", team: "den", at: [0, 12], unit_level: 5 });

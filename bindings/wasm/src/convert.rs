@@ -62,7 +62,11 @@ pub(crate) fn failure(code: &str, message: impl Display) -> JsValue {
 
 /// The error of a `call` or an `ask` that could not be made.
 pub(crate) fn call_failure(error: CallError) -> JsValue {
-    let code = if matches!(error, CallError::BadCharacter(_)) { "bad_save" } else { error.refusal().name() };
+    let code = if matches!(error, CallError::BadCharacter(_)) {
+        "bad_save"
+    } else {
+        error.refusal().name()
+    };
     failure(code, error)
 }
 

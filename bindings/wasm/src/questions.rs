@@ -51,7 +51,8 @@ impl World {
     #[wasm_bindgen(skip_typescript)]
     pub fn ask(&self, question: JsValue) -> JsResult<JsValue> {
         let level = self.level.as_ref().map(|level| level as &dyn Space);
-        let answer = from_js::<Question>(question)?.answer(&self.world, level, &|name| self.unit_names.id(name));
+        let answer = from_js::<Question>(question)?
+            .answer(&self.world, level, &|name| self.unit_names.id(name));
         self.level.iter().try_for_each(Level::rethrow)?;
         to_js(&answer.map_err(call_failure)?)
     }

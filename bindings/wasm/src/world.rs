@@ -75,7 +75,8 @@ impl World {
         if self.recorder.is_some() {
             return Err(bad_value("finish the recording before reloading"));
         }
-        Migrated { world: self.world, dropped: self.dropped, .. } = holdthreat::reload(&self.world, &content.0).map_err(bad_save)?;
+        Migrated { world: self.world, dropped: self.dropped, .. } =
+            holdthreat::reload(&self.world, &content.0).map_err(bad_save)?;
         self.unit_names = UnitNames::of(&self.world);
         Ok(())
     }

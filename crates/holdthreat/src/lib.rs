@@ -27,8 +27,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A game with its own level and movement creates a [hosted](Setup::hosted) world, and passes the
-//! level to each call through [`World::within`]. A game that wants only aggro can use the
+//! A game with its own level and movement creates a [`HostedWorld`], and passes the
+//! level to each call through [`HostedWorld::within`]. A game that wants only aggro can use the
 //! [`threat`] table on its own.
 
 pub use holdthreat_content::{
@@ -54,3 +54,7 @@ pub use holdthreat_threat as threat;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/embedding.md")]
 struct EmbeddingGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/characters.md")]
+struct CharactersGuide;

@@ -207,3 +207,35 @@ fn bad_content_for_characters_is_refused_with_its_cause() {
         assert!(errors.contains(cause), "{toml}: {errors}");
     }
 }
+
+#[test]
+fn each_limit_on_a_character_holds_on_both_sides() {
+    let content = content(str::to_string);
+    let (mut world, hero, _) = log_in(STORED, &content);
+    let parts = |count| (0..count).fold(Item::new("loot"), |item, _| item.adding("armour", 1.0));
+    for (inside, outside) in [
+        (Change::Level(limits::LEVEL), Change::Level(limits::LEVEL + 1)),
+        (Change::Name("é".repeat(limits::NAME)), Change::Name("é".repeat(limits::NAME + 1))),
+        (Change::Equip(parts(limits::ITEM_PARTS)), Change::Equip(parts(limits::ITEM_PARTS + 1))),
+    ] {
+        assert_eq!(
+            [inside, outside].map(|it| world.change(hero, it)),
+            [Ok(()), Err(Refusal::BadValue)]
+        );
+    }
+    let refusal = (0..2000).find_map(|_| world.change(hero, Change::Equip(parts(1))).err());
+    assert_eq!(
+        (refusal, world.unit(hero).unwrap().equipment().len()),
+        (Some(Refusal::TooMany), limits::SHEET_ENTRIES)
+    );
+
+    let padded = |size: usize| {
+        let unpadded = forged("\"units\"", "\"units\"").len();
+        read_character(
+            forged("\"units\"", &format!("{}\"units\"", " ".repeat(size - unpadded))),
+            &content,
+        )
+        .is_ok()
+    };
+    assert_eq!([limits::CHARACTER_BYTES, limits::CHARACTER_BYTES + 1].map(padded), [true, false]);
+}

@@ -7,6 +7,10 @@ use holdthreat_replay::calls::{Action, HostCall};
 use holdthreat_replay::{Recorder, verify};
 use serde_json::{Value, json};
 
+fn encounter() -> Encounter {
+    Encounter::from_toml("fight", include_str!("fixtures/content-1.toml")).unwrap()
+}
+
 fn example(kind: Type) -> Value {
     match kind {
         Type::Unit => json!("ogre"),
@@ -27,6 +31,16 @@ fn example(kind: Type) -> Value {
         Type::Heading => json!(33),
         Type::Order => json!({ "focus": "ogre" }),
         Type::Gambits => json!(["foe -> ignite"]),
+        Type::School => json!("fire"),
+        Type::Level => json!(3),
+        Type::Name => json!("armour"),
+        Type::Names => json!([]),
+        Type::Stats => json!({ "armour": 2 }),
+        Type::Definition => json!("abilities.spark = { like = 'ignite' }"),
+        Type::Character => {
+            let world = World::new(encounter().content(), 1);
+            json!(world.export(world.find("mage").unwrap()).unwrap())
+        }
     }
 }
 
@@ -46,7 +60,7 @@ fn call(row: &Signature, tag: &str, with_optional: bool) -> Value {
 
 #[test]
 fn every_operation_can_be_called_by_name_recorded_and_replayed() {
-    let encounter = Encounter::from_toml("fight", include_str!("fixtures/content-1.toml")).unwrap();
+    let encounter = encounter();
     for (row, with_optional) in Signature::all().flat_map(|row| [(row, false), (row, true)]) {
         let mut world = World::new(encounter.content(), 5);
         let mut recorder = Recorder::start(&mut world, row.name, Vec::new()).unwrap();

@@ -249,7 +249,7 @@ operations! {
     } => { Change::Brain(on) }
 
     /// Moves the unit and its summons to another team. It takes that team's faction, if it has one.
-    "join" {
+    "join_team" {
         /// The team.
         team: TeamId,
     } => { Change::Team(team) }
@@ -263,8 +263,8 @@ operations! {
     /// Sets the unit's level.
     "level" {
         /// The new level.
-        level: i32,
-    } => { Change::Level(level) }
+        to: i32,
+    } => { Change::Level(to) }
 
     /// Sets one of the unit's statistics or attributes, as it is before any modifier.
     "stat" {

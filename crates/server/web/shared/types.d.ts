@@ -961,7 +961,35 @@ export type Decree =
   /** Raises the unit from the dead, with full health. */
   | { change: "revive" }
   /** Takes the unit out of the world. */
-  | { change: "despawn" };
+  | { change: "despawn" }
+  /** Takes the unit out of the world, with its pets and other summons. */
+  | { change: "log_out" }
+  /** Deals damage of a school to the unit. Resistance, shields and threat all count. */
+  | { change: "school_damage", with: [number, string, string | null] }
+  /** Switches any unit's AI off, so that it does only what it is commanded to, or on again. */
+  | { change: "brain", with: boolean }
+  /** Moves the unit and its summons to another team. It takes that team's faction, if it has one. */
+  | { change: "join_team", with: string }
+  /** Gives the unit another name. */
+  | { change: "rename", with: string }
+  /** Sets the unit's level. */
+  | { change: "level", with: number }
+  /** Sets one of the unit's statistics or attributes, as it is before any modifier. */
+  | { change: "stat", with: [string, number | null] }
+  /** Sets the unit's maximum of a resource, which it need not have had. */
+  | { change: "max_resource", with: [string, number | null] }
+  /** Equips an item, in place of any that has the same `slot`. */
+  | { change: "equip", with: [string, Array<string> | null, Record<string, number> | Array<[string, number]> | null, Record<string, number> | Array<[string, number]> | null] }
+  /** Takes off one item. */
+  | { change: "unequip", with: string }
+  /** Takes one rank of a talent. */
+  | { change: "talent", with: string }
+  /** Drops one rank of a talent. */
+  | { change: "drop_talent", with: string }
+  /** Teaches the unit an ability. */
+  | { change: "learn", with: string }
+  /** Takes away an ability of the unit's kind, or one that it has learnt. */
+  | { change: "forget", with: string };
 
 /** The host's change to the world. */
 export type Edict =
@@ -974,7 +1002,9 @@ export type Edict =
       /** Where it stands. */
       at: Spot,
       /** The direction that it looks in, if not east. */
-      facing?: number | [number, number] | null }
+      facing?: number | [number, number] | null,
+      /** Its level, if not its kind's. */
+      unit_level?: number | null }
   /** Adds an empty team, and returns it. The first is called `team#1000`. */
   | { world: "add_team",
       /** Its faction, if any. */
@@ -1014,16 +1044,42 @@ export type Edict =
       /** The two. */
       factions: [string, string],
       /** Their new relation. */
-      relation: "friend" | "neutral" | "enemy" };
+      relation: "friend" | "neutral" | "enemy" }
+  /** Removes a team that the game added, once it has no units. */
+  | { world: "remove_team",
+      /** The team. */
+      team: string }
+  /** Gives a team another patrol route. */
+  | { world: "set_route",
+      /** The team. */
+      team: string,
+      /** The new waypoints. With none, the team stays where it is. */
+      route?: Array<Spot> | null }
+  /** Adds abilities, auras, equipment or talents to the world's content. */
+  | { world: "define",
+      /** Their sections, as in a content file. Each name must be new. */
+      toml: string }
+  /** Adds an exported character with its summons, and returns it. */
+  | { world: "import",
+      /** The text that its export gave. */
+      character: string,
+      /** The team that it joins. */
+      team: string,
+      /** Where it stands. */
+      at: Spot,
+      /** The direction that it looks in, if not east. */
+      facing?: number | [number, number] | null,
+      /** Its name, if not the one that it was exported with. */
+      name?: string | null };
 
 /** An event. Later versions may add kinds. */
 export type Happening =
   /** A unit entered the world. */
-  | { ms: number, event: "spawned", unit: string, kind: string, owner: string | null, point: [number, number, number] }
+  | { ms: number, event: "spawned", unit: string, kind: string, owner: string | null, point: [number, number, number], dead: boolean }
   /** A unit was removed from the world. It stays readable for one more step. */
   | { ms: number, event: "despawned", unit: string }
   /** A unit died. */
-  | { ms: number, event: "died", unit: string, source: string, by: string }
+  | { ms: number, event: "died", unit: string, source: string, by: string, killer: string | null }
   /** A unit came back to life. */
   | { ms: number, event: "revived", unit: string, health: number }
   /** A cast began. */
@@ -1107,4 +1163,16 @@ export type Happening =
   /** One of the engine's limits was reached, and the excess was dropped. */
   | { ms: number, event: "limit_reached", unit: string, limit: string }
   /** The fight was decided. The world can still be stepped afterwards. */
-  | { ms: number, event: "ended", outcome: string };
+  | { ms: number, event: "ended", outcome: string }
+  /** A unit had a part in a death. One of these for each such unit follows `died`. */
+  | { ms: number, event: "credited", unit: string, to: string, first: boolean, damage: number, healing: number }
+  /** A melee blow was parried, and had no effect. */
+  | { ms: number, event: "parried", source: string, target: string, by: string }
+  /** A melee blow was blocked. Its `damage` event follows. */
+  | { ms: number, event: "blocked", source: string, target: string, by: string, amount: number }
+  /** The game changed a unit's level, statistics, equipment, talents or abilities. */
+  | { ms: number, event: "loadout_changed", unit: string }
+  /** The game gave a unit another name. */
+  | { ms: number, event: "renamed", unit: string }
+  /** A unit moved to another team: the game moved it, or a charm began or ended. */
+  | { ms: number, event: "changed_team", unit: string, charmer: string | null };

@@ -27,7 +27,15 @@ export const WORDS = {
     "combat_only": "it can be used only in combat",
     "peace_only": "it cannot be used in combat",
     "no_path": "no path leads there",
-    "not_yours": "that unit takes no orders from this one"
+    "not_yours": "that unit takes no orders from this one",
+    "requirement": "what the ability requires is not true",
+    "charmed": "the unit is charmed, and fights for another",
+    "unknown_name": "the content has no such equipment, talent or statistic",
+    "not_owned": "the unit does not have that item or talent",
+    "too_many": "the unit has every rank of that talent, or is at a limit",
+    "stat_cycle": "a statistic would depend on itself",
+    "name_taken": "another unit has that name",
+    "team_in_use": "the team still has units, or is one of the content's"
   },
   "reason": {
     "nobody": "nobody can be attacked",
@@ -84,7 +92,8 @@ export const WORDS = {
     "pursuit": "its pursuit timer ran out",
     "searched_out": "its search found nobody",
     "peace": "their sides no longer conflict",
-    "loyalty": "the team that it was helping is fighting the leader of its allied team"
+    "loyalty": "the team that it was helping is fighting the leader of its allied team",
+    "returning": "the monster had nobody left to fight, and is going home"
   },
   "stance": {
     "idle": "standing at its post",
