@@ -45,7 +45,7 @@ typedef enum HtStatus {
   HT_STATUS_REFUSED = 4,
   // The content has errors.
   HT_STATUS_BAD_CONTENT = 5,
-  // The data is damaged, comes from a newer release, or is not a save.
+  // The data is damaged, comes from a newer release, or is not a save or a character.
   HT_STATUS_BAD_SAVE = 6,
   // A level callback called back into the world that invoked it, which is not allowed.
   HT_STATUS_BUSY = 7,
@@ -330,6 +330,11 @@ extern "C" {
 // Operations can bypass the combat rules, so never pass text from a player.
 enum HtStatus ht_call(HtWorld world, HtText json, uint64_t *created);
 
+// Answers any question in docs/characters.md, given as JSON:
+// `{"ask": "tooltip", "unit": "mage", "ability": "fireball"}`. It changes nothing. `answer` receives
+// JSON, which is valid until the next `ht_ask` on this world, or until the world is freed.
+enum HtStatus ht_ask(HtWorld world, HtText json, const char **answer);
+
 // Reports where the game's own movement has taken a unit. A cast that cannot be made on the move
 // stops once the unit is half a metre from where the cast began.
 enum HtStatus ht_set_position(HtWorld world, HtUnit unit, struct HtPoint at);
@@ -452,9 +457,16 @@ void ht_bytes_free(struct HtBytes bytes);
 // `bytes` must point to `length` bytes.
 enum HtStatus ht_world_load(const uint8_t *bytes, size_t length, HtContent content, HtWorld *out);
 
-// Lists what `ht_world_load` dropped from this world because the new content no longer has it.
+// Moves a running world onto edited content. Units keep their ids, and `ht_dropped` lists what no
+// longer exists. It is refused while the world is being recorded.
+enum HtStatus ht_world_reload(HtWorld world, HtContent content);
+
+// Lists what `ht_world_load` or `ht_world_reload` dropped from this world because the new content no longer has it.
 // `out` must have space for `room` elements.
-enum HtStatus ht_dropped(HtWorld world, struct HtDropped *out, size_t room, size_t *count);
+enum HtStatus ht_dropped(HtWorld world,
+                         struct HtDropped *out,
+                         size_t room,
+                         size_t *count);
 
 // Copies a world and its level callbacks, for rollback. Given the same calls, the copy continues
 // exactly as the original does. Events that are waiting for `ht_poll` are not copied. Free the

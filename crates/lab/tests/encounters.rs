@@ -90,7 +90,7 @@ fn every_mechanic_of_the_lich_matters() {
 fn every_mechanic_of_the_dragon_matters() {
     let table = Table::play("dragon", 40, true);
     // Forty fights give a win rate only to within 12 points, so this bound gets a larger sample.
-    assert!(Table::play("dragon", 200, false).wins(BASELINE) > 0.8);
+    assert!(Table::play("dragon", 1000, false).wins(BASELINE) > 0.8);
     assert_eq!(table.row(BASELINE).deaths.len(), 20);
     for variant in ["no-swap", "ignore-adds", "stacked", "extra-healers", "novice"] {
         assert!(table.wins(variant) < table.wins(BASELINE) - 0.1, "{variant}");

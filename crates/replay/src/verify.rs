@@ -1,5 +1,6 @@
 //! Verifies a recording: simulates its inputs again, and compares the results with its frames.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::io::{self, BufRead};
@@ -90,9 +91,14 @@ pub fn verify(recording: impl BufRead) -> Result<Verification, Unreadable> {
             }
             let check =
                 if summed_check { recorder.latest().check.clone() } else { unsummed_check(&world) };
-            found = compare(Some(&frame), recorder.latest()).or_else(|| {
-                differ(|| "the digest of exact positions and threat".into(), &frame.check, &check)
-            });
+            found = compare(Some(&frame), &as_written_under(recorded_rules, recorder.latest()))
+                .or_else(|| {
+                    differ(
+                        || "the digest of exact positions and threat".into(),
+                        &frame.check,
+                        &check,
+                    )
+                });
         }
     }
     let (ms, at) = (world.now(), (world.now() / step) as u64);
@@ -110,6 +116,17 @@ pub fn verify(recording: impl BufRead) -> Result<Verification, Unreadable> {
         recorded_rules,
         rules: RULES_REVISION,
     })
+}
+
+/// A frame without the events and fields that a recording of those `rules` could not have had.
+fn as_written_under(rules: u32, frame: &Frame) -> Cow<'_, Frame> {
+    let mut frame = Cow::Borrowed(frame);
+    if rules == 1 {
+        let events = &mut frame.to_mut().events;
+        events.retain(|event| event.text("event") != Some("credited"));
+        events.iter_mut().for_each(|event| event.0.retain(|it| it.0 != "dead" && it.0 != "killer"));
+    }
+    frame
 }
 
 /// Computes a frame's `check` for a recording without `summed_check`: one digest of all units.

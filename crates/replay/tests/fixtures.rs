@@ -14,9 +14,9 @@ const INPUTS_1: &[u8] = include_bytes!("fixtures/recording-1-inputs.jsonl");
 /// Saves with added teams, replaced gambits, alliances and patrols. Each comes with the state hash
 /// that its world must have after 10 s more.
 const MORE_SAVES_1: [(&[u8], u64); 3] = [
-    (include_bytes!("fixtures/save-1-hosted.jsonl"), 0xe9f6_bfca_3734_4718),
-    (include_bytes!("fixtures/save-1-clash.jsonl"), 0x60fe_9009_d8c1_a1ce),
-    (include_bytes!("fixtures/save-1-dungeon.jsonl"), 0xdc94_c2a9_3c21_675a),
+    (include_bytes!("fixtures/save-1-hosted.jsonl"), 0xd16d_c841_71ca_154f),
+    (include_bytes!("fixtures/save-1-clash.jsonl"), 0xd6ab_d702_c7fa_5210),
+    (include_bytes!("fixtures/save-1-dungeon.jsonl"), 0x8887_61fa_1b90_2f6e),
 ];
 
 fn finish(world: &mut World) -> Option<Outcome> {

@@ -79,17 +79,26 @@ pub(crate) const fn or_stat_formula<F: Form>(
     OrFormula { plain, to_number, only_stats: true }
 }
 
-/// Whether a value is more than one number with its unit.
-fn is_formula(node: &Node) -> bool {
-    let is_unit = |unit: &str| unit == "%" || unit.chars().all(char::is_alphabetic);
-    node.text().is_some_and(|text| quantity(text).is_none_or(|(_, unit)| !is_unit(unit)))
+/// Whether a value is meant as a formula: it has an operator or a bracket, or is one known word such
+/// as `level`. Anything else gets the errors of a plain value.
+fn is_formula(reader: &Reader, node: &Node) -> bool {
+    node.text().is_some_and(|text| {
+        let is_word = || {
+            quantity(text).is_none()
+                && language::expression(text, &node.span, &reader.defs.names).is_ok()
+        };
+        text.trim()
+            .trim_start_matches(['+', '-'])
+            .contains(['+', '-', '*', '/', '(', '<', '>', '='])
+            || is_word()
+    })
 }
 
 impl<F: Form> Form for OrFormula<F> {
     type Value = Expr;
 
     fn read(&self, reader: &mut Reader, node: &Node) -> Option<Expr> {
-        if !is_formula(node) {
+        if !is_formula(reader, node) {
             return self.plain.read(reader, node).map(self.to_number).map(Expr::Number);
         }
         let formula = Condition.read(reader, node)?;
@@ -126,7 +135,7 @@ impl Form for TimeOrFormula {
     type Value = (Millis, Option<Expr>);
 
     fn read(&self, reader: &mut Reader, node: &Node) -> Option<Self::Value> {
-        if !is_formula(node) {
+        if !is_formula(reader, node) {
             return self.0.read(reader, node).map(|time| (time, None));
         }
         let formula = Condition.read(reader, node)?;

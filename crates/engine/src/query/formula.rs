@@ -160,10 +160,10 @@ impl<'a> Scope<'a> {
             Expr::Fact(Subject::It, Fact::Variable(id)) if self.it.is_none() => {
                 state.variables.get(None, id)
             }
-            Expr::Fact(subject, fact) if let Some(value) = self.fixed_fact(subject, fact) => value,
-            Expr::Fact(subject, fact) => {
-                self.subject(subject).map_or(f64::NAN, |unit| self.fact(unit, fact))
-            }
+            Expr::Fact(subject, fact) => match self.fixed_fact(subject, fact) {
+                Some(value) => value,
+                None => self.subject(subject).map_or(f64::NAN, |unit| self.fact(unit, fact)),
+            },
             Expr::Count(subject, side, radius, ref filter) => {
                 self.around(subject, side, radius, filter.as_deref())
             }
@@ -345,7 +345,9 @@ impl<'a> Scope<'a> {
             | Fact::ExpectedDamage(_)
             | Fact::NeedsDefence(_)
             | Fact::InGroup(_) => or_missing(self.mechanic_fact(unit, fact)),
-            Fact::Moving if let Some(what_if) = self.what_if => flag(what_if.moving),
+            Fact::Moving if self.what_if.is_some() => {
+                flag(self.what_if.is_some_and(|it| it.moving))
+            }
             Fact::Role(role) => flag(unit.role == Some(role)),
             Fact::Rank(rank) => flag(unit.rank == rank),
             Fact::Kind(kind) => flag(unit.kind == kind),

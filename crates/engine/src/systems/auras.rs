@@ -291,7 +291,6 @@ pub(crate) fn dispel(
 }
 
 /// Drains a unit's absorb shields against `damage` of a school, oldest first. Returns the amount absorbed.
-#[inline(always)]
 pub(crate) fn absorb(
     defs: &Definitions,
     state: &mut State,
@@ -311,7 +310,6 @@ pub(crate) fn absorb(
 }
 
 /// Ends the absorb shields that a hit has used up, and the auras that break on damage.
-#[inline(always)]
 pub(crate) fn after_hit(defs: &Definitions, state: &mut State, id: UnitId) {
     let emptied =
         |applied: &ActiveAura| applied.absorb == 0 && defs.auras[applied.aura].absorb.is_some();

@@ -425,7 +425,6 @@ pub(crate) fn interrupt(
 
 /// Spell pushback: delays a unit's cast because it took damage. Channels and uninterruptible casts
 /// are not delayed.
-#[inline(always)]
 pub(crate) fn push_back(defs: &Definitions, state: &mut State, id: UnitId) {
     let rules = &defs.rules;
     let can_be_delayed = |cast: &&Cast| {

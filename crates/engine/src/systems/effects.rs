@@ -80,7 +80,7 @@ fn run_if_due(ctx: &Context, state: &mut State, impact: &Impact, effect: &Effect
             .holds(condition)
     });
     if applies && state.spend_work(impact.source) {
-        let flat = effect.flat.then(|| Impact { is_flat: true, ..*impact });
+        let flat = effect.flat.then_some(Impact { is_flat: true, ..*impact });
         apply_effect(ctx, state, flat.as_ref().unwrap_or(impact), target, &effect.action);
     }
 }

@@ -16,6 +16,7 @@ use crate::systems::procs::{self, ProcEvent};
 use crate::systems::{auras, casting, credit, hostility, lifecycle, regen, script, threat};
 
 /// Deals damage from the impact's source. A unit can hurt itself, but not its friends.
+#[inline]
 pub(crate) fn damage(
     ctx: &Context,
     state: &mut State,
@@ -24,13 +25,63 @@ pub(crate) fn damage(
     raw: f64,
     school: SchoolId,
 ) {
+    deal(ctx, state, impact, target, Amount::Raw(raw), school);
+}
+
+/// An amount of damage on its way to a unit.
+#[derive(Clone, Copy)]
+enum Amount {
+    /// An effect's amount, before anyone's statistics.
+    Raw(f64),
+    /// A part of a hit on another unit. It is not lessened again, and is not passed on further.
+    PassedOn(i64),
+}
+
+/// The one caller of [`land`], so that all which that calls is inlined.
+#[inline(never)]
+fn deal(
+    ctx: &Context,
+    state: &mut State,
+    impact: &Impact,
+    target: UnitId,
+    amount: Amount,
+    school: SchoolId,
+) {
+    let mut parts = None;
+    let hit = match amount {
+        Amount::PassedOn(total) => Hit { total, school, critical: false },
+        Amount::Raw(raw) => {
+            let Some(mut hit) = work_out(ctx, state, impact, target, raw, school) else { return };
+            if state.units[target].status.immune.protections.has(Protections::DIVERTS) {
+                parts = Some(divert(ctx, state, impact, target, &mut hit));
+            }
+            hit
+        }
+    };
+    land(ctx, state, impact, target, hit);
+    if let Some(parts) = parts {
+        pass_on(ctx, state, parts, school);
+    }
+}
+
+/// Starts the fight, and works out the hit that `raw` damage makes. `None` if the target takes none.
+#[inline(always)]
+fn work_out(
+    ctx: &Context,
+    state: &mut State,
+    impact: &Impact,
+    target: UnitId,
+    raw: f64,
+    school: SchoolId,
+) -> Option<Hit> {
     let (source, by) = (impact.source, impact.origin);
     if source != target && relations::are_friends(state, &state.units[source], &state.units[target])
     {
-        return;
+        return None;
     }
     if source != target && leash::evades(ctx, state, &state.units[target], &state.units[source]) {
-        return state.emit(EventKind::Immune { source, target, by });
+        state.emit(EventKind::Immune { source, target, by });
+        return None;
     }
     // Start the fight, unless this is a unit that an ability hit directly: `effects` has already
     // done so for that unit, before the miss roll.
@@ -43,20 +94,18 @@ pub(crate) fn damage(
     let is_shielded = matches!(by, Origin::Ability(_))
         && areas::is_shielded(ctx, state, &state.units[target], state.units[source].at(state.now));
     if state.units[target].status.immune.to_school(school) || is_shielded {
-        return state.emit(EventKind::Immune { source, target, by });
+        state.emit(EventKind::Immune { source, target, by });
+        return None;
     }
     let scope = &Scope::of_impact(ctx, state, impact, target);
     let (potency, victim) = (potency(scope, impact, raw, Some(school)), &state.units[target]);
-    let (taken, status) = (potency::taken_factor(scope, victim, school), victim.status);
+    let taken = potency::taken_factor(scope, victim, school);
     let critical = state.units[source].rng.passes(Purpose::Crit, potency.crit_chance);
     let mut total = round_amount(potency.total(critical) * taken);
     if impact.is_blocked {
         total -= block(ctx, state, impact, target, total);
     }
-    if status.immune.protections.has(Protections::DIVERTS) {
-        return divert(ctx, state, impact, target, Hit { total, school, critical });
-    }
-    land(ctx, state, impact, target, Hit { total, school, critical });
+    Some(Hit { total, school, critical })
 }
 
 /// Damage after its target's armour, resistance and block, but before its shields.
@@ -77,11 +126,13 @@ fn block(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, dama
     amount
 }
 
-/// Lands a hit on a unit whose auras pass some of it on, to its attacker or to their casters. What is
-/// passed on is not lessened again, and is not passed on further.
+/// The parts of a hit that other units take instead, each with its amount.
+type Parts = SmallVec<[(Impact, i64); 2]>;
+
+/// Takes off `hit` what its target's auras pass on, to the attacker or to their casters.
 #[cold]
-fn divert(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, mut hit: Hit) {
-    let mut parts = SmallVec::<[(Impact, i64); 2]>::new();
+fn divert(ctx: &Context, state: &State, impact: &Impact, target: UnitId, hit: &mut Hit) -> Parts {
+    let mut parts = Parts::new();
     for applied in state.units[target].combat().auras.iter().filter(|it| !it.is_suppressed) {
         let aura = &ctx.auras[applied.aura];
         let reflected = Impact {
@@ -99,26 +150,24 @@ fn divert(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, mut
             }
         }
     }
-    land_diverted(ctx, state, impact, target, hit);
+    parts
+}
+
+#[cold]
+fn pass_on(ctx: &Context, state: &mut State, parts: Parts, school: SchoolId) {
     for (part, total) in parts {
         let Impact { source, target, origin: by, .. } = part;
         match state.units.living(target).filter(|_| state.units.get(source).is_some()) {
-            Some(unit) if unit.status.immune.to_school(hit.school) => {
+            Some(unit) if unit.status.immune.to_school(school) => {
                 state.emit(EventKind::Immune { source, target, by })
             }
             Some(_) => {
                 hostility::provoke(ctx, state, source, target);
-                land_diverted(ctx, state, &part, target, Hit { total, critical: false, ..hit });
+                deal(ctx, state, &part, target, Amount::PassedOn(total), school);
             }
             None => {}
         }
     }
-}
-
-/// [`land`] as a function of its own, so that it is inlined only where most hits go.
-#[inline(never)]
-fn land_diverted(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, hit: Hit) {
-    land(ctx, state, impact, target, hit);
 }
 
 /// Takes a hit off a unit's shields and health, with the threat, credit, procs and death that follow.

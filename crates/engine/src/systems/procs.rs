@@ -90,9 +90,11 @@ fn trigger_all(defs: &Definitions, state: &mut State, id: UnitId, proc_event: &P
         for proc in &defs.auras[state.units[id].combat().auras[index].aura].procs {
             let applied = state.units[id].combat().auras[index];
             let stacks = applied.stacks - applied.consumed;
+            let is_too_new =
+                proc.consumes && proc_event.predates(&defs.auras[applied.aura], applied.since);
             if stacks > 0
                 && !applied.is_suppressed
-                && !(proc.consumes && proc_event.predates(&defs.auras[applied.aura], applied.since))
+                && !is_too_new
                 && try_one(defs, state, id, proc, proc_event, (Origin::Aura(applied.aura), stacks))
                 && proc.consumes
             {

@@ -25,7 +25,6 @@ const WITNESS_RANGE: f32 = 18.0;
 type Table = ThreatTable<UnitId>;
 
 /// Adds the threat for damage that the impact's source dealt to `holder`.
-#[inline(always)]
 pub(crate) fn damage(
     ctx: &Context,
     state: &mut State,
