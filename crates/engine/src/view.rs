@@ -201,6 +201,12 @@ impl<'a> UnitView<'a> {
         self.unit.combat().credit.first().filter(|first| first.damage > 0).map(|first| first.unit)
     }
 
+    /// The unit's own team. It differs from [`team`](Self::team) while the unit is charmed, so store this
+    /// one when a character logs out.
+    pub fn home_team(self) -> TeamId {
+        self.unit.combat().charm.map_or(self.unit.team, |charm| charm.team)
+    }
+
     /// The unit that has charmed this one. Meanwhile this one is its pet, and in its team.
     pub fn charmer(self) -> Option<UnitId> {
         self.unit.combat().charm.and(self.unit.owner)

@@ -251,8 +251,10 @@ const CHAIN: Record<Chain> = Record::new("chain", "a chain", |keys, chain| {
     );
 });
 
-pub(crate) const RESOURCE_KEYS: Record<Resource> =
-    Record::new("resource", "a resource", |keys, resource| {
+pub(crate) const RESOURCE_KEYS: Record<Resource> = Record::new(
+    "resource",
+    "a resource",
+    |keys, resource| {
         keys.set(
             "start",
             &mut resource.start,
@@ -269,7 +271,7 @@ pub(crate) const RESOURCE_KEYS: Record<Resource> =
         resource.peace_regen = keys.get(
             "peace_regen",
             PerSecond(-1e9),
-            "Regeneration per second out of combat. Unless set, the same as `regen`.",
+            "Regeneration per second out of combat. Unless set, the same as `regen`, but 5% for `mana` and -5 for `rage`.",
         );
         keys.set(
             "per_hit",
@@ -283,4 +285,5 @@ pub(crate) const RESOURCE_KEYS: Record<Resource> =
             SIGNED,
             "The gain for each hit that the unit takes from an ability.",
         );
-    });
+    },
+);

@@ -23,6 +23,7 @@ pub(super) enum Rank {
     Upkeep,
     Finisher,
     Attack,
+    Spare,
 }
 
 /// The `who: condition` part of a gambit, with its priority.
@@ -76,6 +77,9 @@ pub(super) fn refine(
                 _ => {}
             }
         }
+        if let Some(low) = needs_refill(defs, ability).filter(|_| line == "self: in_combat") {
+            line = and(&line, &low);
+        }
         if let Some(full) = full_points(defs, ability) {
             (rank, line) = (rank.min(Rank::Finisher), and(&line, &full));
         }
@@ -106,6 +110,20 @@ fn and(line: &str, condition: &str) -> String {
         Some(_) => format!("{line} and {condition}"),
         None => format!("{line}: {condition}"),
     }
+}
+
+/// For an ability that restores its caster's resource at some price, the condition that the resource
+/// is low, and that the caster can spare any health that it costs.
+fn needs_refill(defs: &Definitions, ability: &Ability) -> Option<String> {
+    let actions = || defs.effects[ability.effects].iter().map(|effect| &effect.action);
+    let (resource, _) = actions().find_map(|action| match action {
+        EffectKind::Resource(gains) => gains.iter().find(|gain| gain.1.min.typical() > 0.0),
+        _ => None,
+    })?;
+    let hurts = actions().any(|action| matches!(action, EffectKind::Damage(..)));
+    let low = format!("{} < 30%", quoted(&defs.names.resources[*resource]));
+    let is_free = !hurts && ability.cast + ability.cooldown == 0 && ability.channel.is_none();
+    (!is_free).then(|| if hurts { low + " and health > 50%" } else { low })
 }
 
 /// The kind of totem that an ability summons, if it summons one.

@@ -105,10 +105,10 @@ impl Form for Additions {
             };
             let scale = written.and_then(|it| language::time_unit(it.1));
             let amount = match (number, written, scale) {
-                (Cast | Cooldown | Duration, Some((value, _)), Some(scale)) => {
+                (Cast | Channel | Cooldown | Duration, Some((value, _)), Some(scale)) => {
                     Some(Expr::Number((value * scale / 1000.0).clamp(-1e9, 1e9)))
                 }
-                (Cast | Cooldown | Duration, Some((value, "")), _) => reader.fail(
+                (Cast | Channel | Cooldown | Duration, Some((value, "")), _) => reader.fail(
                     Error::at(&node.span, "this time needs a unit")
                         .with_help(format!("write \"{value}s\" or \"{value}ms\"")),
                 ),

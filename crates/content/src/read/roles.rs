@@ -159,8 +159,10 @@ fn uses(
                     Rank::Defence,
                     &match profile.aim {
                         TargetType::Ally => format!(
-                            "ally: {wanted} and (is tank or health < 75% or expected_damage({lasts}ms) > 0)"
+                            "ally: {wanted} and is not add and (is tank or health < 75% or expected_damage({lasts}ms) > 0)"
                         ),
+                        // A defence that also stops the unit acting is a last resort.
+                        _ if aura.control.is_some() => format!("self: health < 30% and {wanted}"),
                         _ => format!("self: {wanted}"),
                     },
                 );
@@ -178,7 +180,11 @@ fn uses(
                 ),
                 TargetType::Foe => format!("target: not {has}"),
                 TargetType::Ally if aura.group.is_some() && ability.cooldown == 0 => {
-                    format!("ally: not {has}")
+                    // The others' turn comes when the unit has nothing better to do.
+                    return vec![
+                        (Rank::Upkeep, format!("self: not {has}")),
+                        (Rank::Spare, format!("ally: is hero and not {has}")),
+                    ];
                 }
                 TargetType::Ally if buffs_all => format!("ally: in_combat and not {has}"),
                 TargetType::Ally => {

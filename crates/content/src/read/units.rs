@@ -298,6 +298,15 @@ fn check_whole(keys: &mut Keys, draft: &Draft) {
     // Equipment and talents can raise a maximum or lower a cost.
     let is_unmodified = basics.equipment.is_empty() && basics.talents.is_empty();
     for &id in &basics.abilities {
+        if defs.abilities[id].next_swing && basics.attack.is_none() && is_unmodified {
+            faults.push((
+                "abilities",
+                format!(
+                    "`{}` replaces a swing, and this unit has no `attack`",
+                    names.abilities[id]
+                ),
+            ));
+        }
         for (resource, cost) in &defs.abilities[id].cost {
             let most = draft.stats.iter().rfind(|it| it.0 == names.maximum_of(*resource));
             let is_dear = matches!((cost, most), (Expr::Number(cost), Some((_, Expr::Number(most)))) if cost > most);

@@ -10,10 +10,14 @@ use crate::limits;
 use crate::space::Shape;
 use crate::word::words;
 
+/// The shortest that content can make a channel, and so the shortest that a modifier can.
+const SHORTEST_CHANNEL: Millis = 50;
+
 words! {
     /// A number of an ability that can be modified.
     AbilityNumber {
         Cast "cast" "the cast time. A cast that is cut to 0 is an instant",
+        Channel "channel" "the length of its channel",
         Cooldown "cooldown" "the cooldown, or the time between an auto-attack's swings",
         Charges "charges" "the number of charges, for an ability with a cooldown",
         Cost "cost" "each cost that is not a range",
@@ -25,7 +29,7 @@ words! {
         Crit "crit" "the chance that it is critical",
         CritDamage "crit_damage" "the multiplier on its critical hits",
         Duration "duration" "the duration of the auras that it applies",
-        Threat "threat" "the multiplier on its threat",
+        Threat "threat" "the multiplier on its threat, but not on that of its auras' ticks",
     }
 }
 
@@ -165,6 +169,10 @@ pub(super) fn modified<'a>(
     }
     ability.profile.range = sum(AbilityNumber::Range).of_metres(ability.profile.range);
     ability.threat = sum(AbilityNumber::Threat).of(ability.threat);
+    if let Some(channel) = &mut ability.channel {
+        channel.duration =
+            sum(AbilityNumber::Channel).of_time(channel.duration).max(SHORTEST_CHANNEL);
+    }
     if let Some(chain) = &mut ability.chain {
         chain.targets = sum(AbilityNumber::Targets).of_count(chain.targets, 32);
     }

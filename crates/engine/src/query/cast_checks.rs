@@ -3,7 +3,7 @@
 
 use crate::command::{Intent, Refusal};
 use crate::context::Context;
-use crate::defs::{Ability, Bonus, Control, Controls, Definitions, Only, TargetType, millis};
+use crate::defs::{Ability, Bonus, Control, Controls, Definitions, Expr, Only, TargetType, millis};
 use crate::id::{AbilityId, Millis, ResourceId, SchoolId};
 use crate::query::formula::Scope;
 use crate::query::{alliances, areas, relations, throws};
@@ -92,7 +92,7 @@ pub(crate) fn cast_time(
     ability: &Ability,
     intent: Intent,
 ) -> Millis {
-    let by_formula = |formula| millis(scope_of(defs, state, unit, intent).number(formula));
+    let by_formula = |formula| time_by_formula(defs, state, unit, ability, intent, formula);
     unit.hasted(defs, ability.cast_formula.as_ref().map_or(ability.cast, by_formula))
 }
 
@@ -106,9 +106,26 @@ pub(crate) fn cooldown(
     ability: &Ability,
     intent: Intent,
 ) -> Millis {
-    let by_formula = |formula| millis(scope_of(defs, state, unit, intent).number(formula));
+    let by_formula = |formula| time_by_formula(defs, state, unit, ability, intent, formula);
     let formula = ability.cooldown_formula.as_ref().filter(|_| ability.charges == 1);
     formula.map_or(ability.cooldown, by_formula)
+}
+
+/// The value of an ability's formula for a time, in which `spent` is what the cast would spend.
+#[cold]
+fn time_by_formula(
+    defs: &Definitions,
+    state: &State,
+    unit: &Unit,
+    ability: &Ability,
+    intent: Intent,
+    formula: &Expr,
+) -> Millis {
+    let snapshot = expected_snapshot(defs, state, unit, ability);
+    millis(
+        Scope { snapshot: snapshot.as_ref(), ..scope_of(defs, state, unit, intent) }
+            .number(formula),
+    )
 }
 
 /// What a cast would take now of the resource that it has a range of costs for, if it has one.

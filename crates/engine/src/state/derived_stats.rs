@@ -3,10 +3,10 @@
 
 use std::sync::Arc;
 
-use super::combat::{ActiveAura, Combat};
+use super::combat::{ActiveAura, Combat, Cooldown};
 use super::unit::{Status, Unit};
 use crate::defs::{Definitions, Immunity, Loadout, Modifier, Protections, apply_modifiers};
-use crate::id::{AuraId, StatId};
+use crate::id::{AuraId, Millis, StatId};
 use crate::limits;
 
 /// How many loadouts with different auras a unit keeps for when those auras come back.
@@ -87,6 +87,29 @@ impl Unit {
             let modified = own.insert(Arc::new(Loadout { without_auras: own.clone(), ..modified }));
             combat.spare_loadouts.truncate(SPARE_LOADOUTS - 1);
             combat.spare_loadouts.insert(0, modified.clone());
+        }
+    }
+
+    /// Keeps the number of charges that each ability has spent, after the unit's own loadout has changed
+    /// from `before`. One deadline stands for all the charges, so it must follow their cooldown.
+    #[cold]
+    pub(crate) fn fit_charges(
+        &mut self,
+        defs: &Definitions,
+        before: Option<&Loadout>,
+        now: Millis,
+    ) {
+        let (before, after) =
+            (before.unwrap_or(&defs.kinds[self.kind].loadout), self.resolved_loadout(defs));
+        for (lock, until) in self.combat.iter_mut().flat_map(|combat| &mut combat.cooldowns) {
+            let Cooldown::Ability(id) = *lock else { continue };
+            let [old, new] = [before, &after].map(|it| it.ability(&defs.abilities, id));
+            let has_changed = (old.cooldown, old.charges) != (new.cooldown, new.charges);
+            if has_changed && old.charges.max(new.charges) > 1 && *until > now {
+                let spent = (*until - now) as f64 / old.cooldown.max(1) as f64;
+                *until =
+                    now + (spent.min(new.charges.into()) * new.cooldown as f64 + 0.5) as Millis;
+            }
         }
     }
 

@@ -81,8 +81,13 @@ pub(crate) fn apply(defs: &Definitions, state: &mut State, impact: &Impact, id: 
         Refresh::Carry => (applied.ends - now)
             .min(duration / 100 * CARRY_PERCENT + duration % 100 * CARRY_PERCENT / 100),
     };
-    // A refresh never shortens an aura, even if diminishing returns have cut the new duration.
-    applied.ends = (now + duration + kept).clamp(applied.ends, NEVER);
+    // A refresh never shortens an aura, even if diminishing returns have cut the new duration. But a
+    // finisher replaces the last one whole, or a weak one would get the length of a strong one.
+    let is_finisher = aura.duration_formula.is_some()
+        && stronger.is_none()
+        && snapshot.as_ref().is_some_and(|it| it.spent > 0);
+    applied.ends =
+        (now + duration + kept).clamp(if is_finisher { now } else { applied.ends }, NEVER);
     applied.stacks = (applied.stacks - applied.consumed + stacks).min(aura.max_stacks);
     applied.source = stronger.map_or(source, |stronger| stronger.source);
     (applied.consumed, applied.absorb, applied.partner) = (0, absorb.max(applied.absorb), partner);
@@ -324,7 +329,11 @@ pub(crate) fn after_hit(defs: &Definitions, state: &mut State, id: UnitId) {
 pub(crate) fn refresh_stats(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     let before = unit.status;
+    let loadout = defs.has_groups_or_modify.then(|| unit.own_loadout.clone());
     unit.refresh_stats(defs);
+    if let Some(loadout) = loadout {
+        unit.fit_charges(defs, loadout.as_deref(), state.now);
+    }
     let health = unit.health;
     if defs.has_changing_maxima {
         regen::fit_pools(defs, state, id, false);

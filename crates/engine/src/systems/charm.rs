@@ -78,8 +78,10 @@ pub(crate) fn release(ctx: &Context, state: &mut State, id: UnitId) {
     state.units.combat(id).charm = None;
     state.teams[team].charmed -= u32::from(owner.is_none());
     let master = owner.and_then(|owner| state.units.get(owner));
-    // A summon that has come to own its summoner has nobody to go back to, and leaves the world.
-    let is_stranded = owner.is_some_and(|owner| is_owned_by(state, owner, id));
+    // A summon that has come to own its summoner has nobody to go back to, and leaves the world. So
+    // does a pet whose owner has left, or has called another.
+    let is_replaced = is_pet && master.is_none_or(|master| master.combat().pet.is_some());
+    let is_stranded = owner.is_some_and(|owner| is_replaced || is_owned_by(state, owner, id));
     let home = match master.filter(|_| !is_stranded) {
         Some(master) => Allegiance { team: master.team, faction: master.faction, owner },
         None => {

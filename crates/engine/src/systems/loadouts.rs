@@ -67,8 +67,10 @@ pub(crate) fn edit(
     state.emit(EventKind::LoadoutChanged { unit: id });
     let unit = &mut state.units[id];
     let (share, before) = (unit.health_share(), unit.status);
+    let loadout = unit.own_loadout.clone();
     unit.set_loadout(own);
     unit.refresh_stats(defs);
+    unit.fit_charges(defs, loadout.as_deref(), state.now);
     let (health, abilities) =
         ((share * unit.max_health as f64 + 0.5) as i64, &unit.loadout(defs).abilities);
     let is_lost = |intent: Intent| !abilities.contains(&intent.ability);

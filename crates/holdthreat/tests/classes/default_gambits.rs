@@ -107,7 +107,7 @@ fn compare(kit: &str, measure: Measure, written: &[&[&str]]) {
 #[test]
 fn guardian() {
     let (taunt, retort, bash) =
-        ("foe: loose > 1s -> challenge", "target -> retort", "target -> shield_bash");
+        ("foe: loose > 1s -> challenge", "target -> retort", "target -> shield_thrust");
     compare(
         "guardian",
         Measure::Tanking,
@@ -163,15 +163,18 @@ fn assassin() {
 
 #[test]
 fn pyromancer() {
-    let (instant, blast, bolt) =
-        ("target: self has hot_streak -> pyroblast", "target -> fire_blast", "target -> firebolt");
+    let (instant, blast, bolt) = (
+        "target: self has hot_streak -> meteor_bolt",
+        "target -> fire_blast",
+        "target -> firebolt",
+    );
     compare(
         "pyromancer",
         Measure::Damage,
         &[
             &[instant, blast, bolt],
-            &[instant, blast, "target: self.mana < 30% -> pyroblast", bolt],
-            &[blast, "target -> pyroblast"],
+            &[instant, blast, "target: self.mana < 30% -> meteor_bolt", bolt],
+            &[blast, "target -> meteor_bolt"],
             &[instant, "target: self.mana > 30% -> fire_blast", bolt],
         ],
     );

@@ -12,6 +12,7 @@ fn batch(content: &Content, fights: u64, measure: impl Fn(World) -> f64) -> (f64
     let values: Vec<_> = (1..=fights).map(|seed| measure(World::new(content, seed))).collect();
     let count = fights as f64;
     let mean = values.iter().sum::<f64>() / count;
-    let variance = values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / (count - 1.0);
+    let variance =
+        values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / (count - 1.0);
     (mean, 1.96 * (variance / count).sqrt())
 }

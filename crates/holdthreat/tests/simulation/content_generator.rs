@@ -212,7 +212,7 @@ impl ContentGenerator {
         let rng = &self.rng;
         let numbers = [
             "cast", "cooldown", "charges", "cost", "range", "radius", "targets", "damage", "heal",
-            "duration",
+            "duration", "channel",
         ];
         [table!(self;
             "ability"/3 => rng.pick(&self.abilities), "tag"/4 => "quick",

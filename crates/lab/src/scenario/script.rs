@@ -38,7 +38,7 @@ fn act(world: &mut World, step: &Step) -> Result<(), Refusal> {
 
 fn relog(world: &mut World, name: &str) -> Result<(), Refusal> {
     let unit = world.find(name).and_then(|id| world.unit(id)).ok_or(Refusal::UnknownUnit)?;
-    let (id, team, at, facing) = (unit.id(), unit.team(), unit.position(), unit.facing());
+    let (id, team, at, facing) = (unit.id(), unit.home_team(), unit.position(), unit.facing());
     let character =
         read_character(world.export(id)?, world.content()).map_err(|_| Refusal::BadValue)?;
     world.change(id, Change::LogOut)?;

@@ -120,7 +120,7 @@ fn sheet(world: &World, unit: UnitView) -> Value {
         .iter()
         .filter_map(|stat| Some((stat.clone(), unit.stat(stat)?.into())));
     json!({
-        "name": unit.name(), "kind": content.name(unit.kind()), "team": team_name(content, unit.team()),
+        "name": unit.name(), "kind": content.name(unit.kind()), "team": team_name(content, unit.home_team()),
         "level": unit.level(), "stats": stats.collect::<Map<_, _>>(),
         "equipment": unit.equipment(), "talents": unit.talents(),
         "abilities": unit.abilities().iter().map(|&id| content.name(id)).collect::<Vec<_>>(),
