@@ -160,10 +160,12 @@ impl<'a> Scope<'a> {
             Expr::Fact(Subject::It, Fact::Variable(id)) if self.it.is_none() => {
                 state.variables.get(None, id)
             }
-            Expr::Fact(subject, fact) => match self.fixed_fact(subject, fact) {
-                Some(value) => value,
-                None => self.subject(subject).map_or(f64::NAN, |unit| self.fact(unit, fact)),
-            },
+            Expr::Fact(subject, fact) => {
+                match self.snapshot.and_then(|_| self.fixed_fact(subject, fact)) {
+                    Some(value) => value,
+                    None => self.subject(subject).map_or(f64::NAN, |unit| self.fact(unit, fact)),
+                }
+            }
             Expr::Count(subject, side, radius, ref filter) => {
                 self.around(subject, side, radius, filter.as_deref())
             }
@@ -187,7 +189,8 @@ impl<'a> Scope<'a> {
     }
 
     /// The caster's level or statistic, if the snapshot has fixed it.
-    #[inline(always)]
+    #[cold]
+    #[inline(never)]
     fn fixed_fact(&self, subject: Subject, fact: Fact) -> Option<f64> {
         let snapshot = self.snapshot?;
         let is_caster = subject == Subject::Me

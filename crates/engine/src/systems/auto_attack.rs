@@ -38,15 +38,14 @@ pub(crate) fn swing(ctx: &Context, state: &mut State, id: UnitId) {
     let mut next =
         swing_weapon(ctx, state, id, Intent::new(attack).on(target), Cooldown::Ability(attack));
     if let Some(offhand) = offhand {
-        next = next.min(swing_weapon(
-            ctx,
-            state,
-            id,
-            Intent::new(offhand).on(target),
-            Cooldown::Offhand,
-        ));
+        next = next.min(swing_offhand(ctx, state, id, Intent::new(offhand).on(target)));
     }
     state.timers.set(next, id, Timer::Swing);
+}
+
+#[inline(never)]
+fn swing_offhand(ctx: &Context, state: &mut State, id: UnitId, intent: Intent) -> Millis {
+    swing_weapon(ctx, state, id, intent, Cooldown::Offhand)
 }
 
 /// Swings one weapon, whose timer is `lock`, if it is due and can reach. Returns when to try again.

@@ -31,7 +31,7 @@ fn other_damage(state: &mut State, victim: UnitId, source: UnitId, amount: i64) 
 }
 
 /// Credits `healer` with its healing of `patient`, split among the units that are fighting that one.
-#[inline]
+#[inline(never)]
 pub(crate) fn healing(state: &mut State, patient: UnitId, healer: UnitId, amount: i64) {
     let enemies = state.units[patient].combat().hostile_from.len().min(limits::HEAL_THREAT_ENEMIES);
     for index in 0..enemies {

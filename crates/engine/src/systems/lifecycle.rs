@@ -246,6 +246,8 @@ pub(crate) fn log_out(ctx: &Context, state: &mut State, id: UnitId) {
 
 /// Despawns the summons that `gather` lists, and all that they have summoned in turn. Units that are
 /// only charmed stay, with their own summons.
+#[cold]
+#[inline(never)]
 fn dismiss(ctx: &Context, state: &mut State, gather: impl FnOnce(&State, &mut Vec<UnitId>)) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         gather(state, list);

@@ -51,7 +51,10 @@ impl<'a> ProcEvent<'a> {
             |id: AbilityId| proc.tags.iter().any(|it| defs.abilities[id].tags.contains(it));
         let has_tag = || match origin {
             Origin::Ability(id) => is_tagged(id),
-            _ => defs.abilities.ids().any(|id| is_by(id) && is_tagged(id)),
+            _ => {
+                proc.from == Some(ProcSource::Tick)
+                    && defs.abilities.ids().any(|id| is_tagged(id) && is_by(id))
+            }
         };
         proc.ability.is_none_or(is_by)
             && proc.schools >> self.school.unwrap_or(own_school).0 & 1 == 1

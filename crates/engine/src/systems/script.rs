@@ -164,6 +164,8 @@ pub(crate) fn start_peace_triggers(defs: &Definitions, state: &mut State, id: Un
 }
 
 /// Stops a unit's triggers that run at peace too, as it dies.
+#[cold]
+#[inline(never)]
 pub(crate) fn stop_peace_triggers(defs: &Definitions, state: &mut State, id: UnitId) {
     for trigger in defs.kinds[state.units[id].kind].triggers.iter().filter(|it| it.at_peace) {
         state.units.combat(id).cooldowns.retain(|lock| lock.0 != Cooldown::Proc(trigger.effects));
@@ -171,6 +173,8 @@ pub(crate) fn stop_peace_triggers(defs: &Definitions, state: &mut State, id: Uni
 }
 
 /// Handles `Timer::PeaceTrigger`: fires the trigger if it is still due, and sets its next time.
+#[cold]
+#[inline(never)]
 pub(crate) fn on_peace_timer(defs: &Definitions, state: &mut State, id: UnitId, index: u8) {
     let (unit, now) = (&state.units[id], state.now);
     let trigger = &defs.kinds[unit.kind].triggers[usize::from(index)];
