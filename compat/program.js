@@ -102,6 +102,8 @@ for (const line of [
   "sweep warchief --vary units.warchief.health=30000,90000 --fights 20",
   "tune warchief --vary units.warchief.health --goal seconds=50 --fights 20",
   "why warchief --unit cleric --at 20s",
+  // The cleric stands still then, so its `steering` is null.
+  "why warchief --unit cleric --at 25s",
   "list",
   "check warchief",
   "bench world --npcs 100 --players 2 --steps 10",

@@ -66,12 +66,15 @@ pub(crate) const THREAT_KEYS: Record<Model> = Record::new(
         *stops_while_immune = !gains;
         decay_and_score(keys, rules);
         choice_and_switch(keys, rules);
-        *melee_range = keys.get(
+        let mut reach = rules.switch.melee_range;
+        keys.set(
             "melee_range",
+            &mut reach,
             METRES,
             "The distance within which `melee_margin` applies. Beyond it, `ranged_margin` does. \
              Unless set, it is the range of this unit's melee `attack`, or else `rules.melee_range`.",
         );
+        *melee_range = keys.has("melee_range").then_some(reach);
         set_seconds(
             keys,
             "taunt_duration",

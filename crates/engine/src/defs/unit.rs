@@ -74,7 +74,7 @@ pub struct KindProfile {
 }
 
 impl Kind {
-    /// What [`Loadout::resolve`] needs to know of this kind and of the rules.
+    /// What building a loadout needs to know of this kind and of the rules.
     pub fn style(&self, rules: &Rules, behaviours: &List<BehaviourId, Behaviour>) -> FightingStyle {
         FightingStyle {
             role: self.role,
