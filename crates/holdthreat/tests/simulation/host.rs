@@ -54,9 +54,10 @@ pub(crate) fn random_call(
         }
         49 => Operation::World(WorldChange::Route(team(unit), rng.some(0..=3, || rng.point()))),
         50 => {
+            let is_free = |n: &u32| content.find::<AbilityId>(&format!("made{n}")).is_none();
             let toml = format!(
                 "abilities.made{} = {{ like = '{}' }}",
-                content.source().len(),
+                (0..).find(is_free).unwrap(),
                 rng.pick(&generator.abilities)
             );
             Operation::World(WorldChange::Define(compile_definition(content, &toml).unwrap()))
