@@ -38,7 +38,16 @@ pub(crate) fn init(args: &Init, out: &mut impl Write) -> Result<(), Failure> {
         .enumerate()
         .map(|(index, (name, text))| (if index == 0 { "encounter.toml" } else { name }, text));
     // Taplo and Tombi, which most editors use for TOML, find the schema through this comment.
-    let with_schema = named.map(|(name, text)| (name, format!("#:schema ./{SCHEMA_FILE}\n{text}")));
+    let with_schema = named.map(|(name, text)| {
+        (
+            name,
+            if name.ends_with(".toml") {
+                format!("#:schema ./{SCHEMA_FILE}\n{text}")
+            } else {
+                text.into()
+            },
+        )
+    });
     let all = with_schema.chain([(SCHEMA_FILE, json_schema() + "\n")]);
     let copies: Vec<_> = all.map(|(name, text)| (args.dir.join(name), text)).collect();
     if let Some((path, _)) = copies.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {

@@ -1,12 +1,15 @@
 //! Loading an encounter, and compiling it with variants and settings applied.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use holdthreat_engine::{Content, Gambits, limits as engine_limits};
 
 use crate::errors::{Error, Errors, Warning};
-use crate::include::{self, Assets, Location, MergedFiles, no_assets};
-use crate::read::file::{self, compile};
+use crate::include::{self, MergedFiles};
+use crate::location::{Assets, Location, no_assets};
+use crate::maps::Maps;
+use crate::read::file::{self, Base, compile};
 use crate::source::{self, Span};
 use crate::table::Table;
 use crate::tree::{Node, Value};
@@ -32,7 +35,9 @@ use crate::{bundled, language, limits, overlay, templates};
 #[derive(Clone, Debug)]
 pub struct Encounter {
     tree: Node,
+    /// The content files, and then the maps and tilesets that they use.
     files: Vec<Span>,
+    maps: Arc<Maps>,
     variants: Vec<Variant>,
     content: Content,
 }
@@ -43,8 +48,8 @@ impl Encounter {
     pub fn open(name: impl AsRef<Path>) -> Result<Self, Errors> {
         let path = name.as_ref();
         let name = path.to_string_lossy();
-        let location = match bundled::names().find(|known| *known == name) {
-            Some(name) if !path.is_file() && !path.join("encounter.toml").exists() => {
+        let location = match bundled::names().find(|known| *known == name).and_then(bundled::file) {
+            Some((name, _)) if !path.is_file() && !path.join("encounter.toml").exists() => {
                 Location::Bundled(name)
             }
             _ if path.is_dir() => Location::Disk(path.join("encounter.toml")),
@@ -68,11 +73,9 @@ impl Encounter {
     /// Loads a bundled encounter, even if a file on disk has the same name.
     pub fn bundled(name: &str) -> Result<Self, Errors> {
         match bundled::names().find(|known| *known == name).and_then(bundled::file) {
-            Some((name, text)) => Self::load(
-                &Location::Bundled(name),
-                Span::whole(format!("{name}.toml"), text),
-                &mut no_assets,
-            ),
+            Some((name, text)) => {
+                Self::load(&Location::Bundled(name), Span::whole(name, text), &mut no_assets)
+            }
             None => Err(Error::new(format!("there is no bundled encounter `{name}`"))
                 .suggesting(name, bundled::names())
                 .into()),
@@ -82,7 +85,7 @@ impl Encounter {
     /// Loads content from TOML text. `name` is for error messages. The text can include bundled
     /// files, but never files on disk.
     pub fn from_toml(name: &str, text: impl AsRef<[u8]>) -> Result<Self, Errors> {
-        let text = source::decode(text.as_ref())
+        let text = source::decode(text.as_ref(), limits::FILE_BYTES)
             .map_err(|cause| Error::new(format!("cannot read {name}: {cause}")))?;
         Self::load(&Location::Memory, Span::whole(name, text), &mut no_assets)
     }
@@ -93,7 +96,7 @@ impl Encounter {
     }
 
     /// Loads a file through the game's own asset system, such as a pack file. `read` is called with
-    /// `path`, and then with the path of each included file, using forward slashes.
+    /// `path`, and then with the path of each included file, map and tileset, using forward slashes.
     pub fn from_assets(
         path: &str,
         mut read: impl FnMut(&str) -> Result<Vec<u8>, String>,
@@ -103,7 +106,7 @@ impl Encounter {
 
     fn read(location: &Location, name: &str, assets: Assets) -> Result<Self, Errors> {
         let file = location
-            .open(assets)
+            .open(assets, limits::FILE_BYTES)
             .map_err(|cause| Error::new(format!("cannot read {name}: {cause}")))?;
         Self::load(location, file, assets)
     }
@@ -116,19 +119,21 @@ impl Encounter {
             return Err(errors);
         };
         let variants = variants::read(tree.take("variants"), &mut errors);
-        let content = compile(tree.clone()).map_err(|found| errors.extend(found));
+        let maps = Arc::new(Maps::new(&files));
+        let content =
+            build(tree.clone(), &maps, assets, None).map_err(|found| errors.extend(found)).ok();
         // Compile each variant now, so that a broken one is reported before anyone selects it.
         for variant in &variants {
-            if !errors.is_full()
-                && let Err(found) = build(&tree, &[variant], &[])
-            {
-                errors.extend(found);
+            if !errors.is_full() {
+                let tree = overlaid(&tree, &[variant], &[], &mut errors);
+                build(tree, &maps, assets, content.as_ref())
+                    .map_err(|found| errors.extend(found))
+                    .ok();
             }
         }
-        match content {
-            Ok(content) => errors.or(Self { tree, files, variants, content }),
-            Err(()) => Err(errors),
-        }
+        let Some(content) = content else { return Err(errors) };
+        let files = files.into_iter().map(|file| file.1).chain(maps.files()).collect();
+        errors.or(Self { tree, files, maps, variants, content })
     }
 
     /// The compiled content, with no variant or setting applied.
@@ -141,7 +146,8 @@ impl Encounter {
         &self.variants
     }
 
-    /// The name and text of each file that was read, starting with the top-level one.
+    /// The name and text of each file that was read, starting with the top-level one. Maps and
+    /// tilesets come last.
     pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
         self.files.iter().map(|file| (file.source.name.as_str(), file.text()))
     }
@@ -151,7 +157,11 @@ impl Encounter {
     pub fn with(&self, variants: &[&str], settings: &[&str]) -> Result<Content, Errors> {
         let mut errors = Errors::default();
         let chosen = variants::choose(&self.variants, variants, Error::new, &mut errors);
-        errors.combine(build(&self.tree, &chosen, settings))
+        if chosen.is_empty() && settings.is_empty() {
+            return errors.or(self.content.clone());
+        }
+        let tree = overlaid(&self.tree, &chosen, settings, &mut errors);
+        errors.combine(build(tree, &self.maps, &mut no_assets, Some(&self.content)))
     }
 
     /// The parts of the content that [`with`](Self::with) would give which are valid but do nothing,
@@ -159,7 +169,9 @@ impl Encounter {
     pub fn warnings(&self, variants: &[&str], settings: &[&str]) -> Vec<Warning> {
         let errors = &mut Errors::default();
         let chosen = variants::choose(&self.variants, variants, Error::new, errors);
-        file::warnings(overlaid(&self.tree, &chosen, settings, errors)).into_warnings()
+        let tree =
+            self.maps.import(overlaid(&self.tree, &chosen, settings, errors), &mut no_assets);
+        tree.map(|tree| file::warnings(tree, &self.content)).unwrap_or_default().into_warnings()
     }
 
     /// Like [`with`](Self::with), for the owned strings that a command line or a web page collects.
@@ -171,10 +183,14 @@ impl Encounter {
     }
 }
 
-fn build(tree: &Node, variants: &[&Variant], settings: &[&str]) -> Result<Content, Errors> {
-    let mut errors = Errors::default();
-    let tree = overlaid(tree, variants, settings, &mut errors);
-    errors.combine(compile(tree))
+/// Imports the map that `tree` names, and compiles it, sharing what it has in common with `base`.
+fn build(
+    tree: Node,
+    maps: &Maps,
+    assets: Assets,
+    base: Option<&Content>,
+) -> Result<Content, Errors> {
+    compile(maps.import(tree, assets)?, base.map(Base::new))
 }
 
 fn overlaid(tree: &Node, variants: &[&Variant], settings: &[&str], errors: &mut Errors) -> Node {
@@ -199,7 +215,7 @@ pub fn restore(source: &str) -> Result<Content, Errors> {
         return Err(errors);
     };
     include::take_format(&mut tree)?;
-    errors.combine(compile(tree))
+    errors.combine(compile(tree, None))
 }
 
 /// The number or text at a setting's `path`, whether set directly or inherited from a template.

@@ -35,7 +35,19 @@ impl Error {
         given: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Self {
-        let known: Vec<&str> = known.into_iter().collect();
+        /// Among more names than this, only those that start or end most like `given` are compared with it.
+        const MOST_COMPARED: usize = 2000;
+        let mut known: Vec<&str> = known.into_iter().collect();
+        if known.len() > MOST_COMPARED {
+            let same = |pair: &(u8, u8)| pair.0 == pair.1;
+            let shared = |name: &&str| {
+                let from_the_end = name.bytes().rev().zip(given.bytes().rev());
+                name.bytes().zip(given.bytes()).take_while(same).count()
+                    + from_the_end.take_while(same).count()
+            };
+            known.sort_by_cached_key(|name| std::cmp::Reverse(shared(name)));
+            known.truncate(MOST_COMPARED);
+        }
         let normalise = |name: &str| {
             name.chars()
                 .take(limits::NAME)

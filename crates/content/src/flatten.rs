@@ -43,6 +43,13 @@ pub(crate) fn key(key: &str) -> String {
     if !key.is_empty() && key.chars().all(bare) { key.into() } else { quote(key) }
 }
 
+/// Writes one value, on one line.
+pub(crate) fn inline(node: &Node) -> String {
+    let mut text = String::new();
+    value(&mut text, node);
+    text
+}
+
 fn pair(text: &mut String, entry: &Entry) {
     text.push_str(&key(&entry.key));
     text.push('=');

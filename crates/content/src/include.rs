@@ -1,95 +1,19 @@
 //! Resolves `include`: merges a file and everything that it includes into one tree.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
 
 use crate::errors::{Error, Errors};
-use crate::limits::FORMAT;
-use crate::source::{self, Span};
+use crate::limits::{self, FORMAT};
+use crate::location::{Assets, Location};
+use crate::source::Span;
 use crate::tree::{Node, Value};
-use crate::{bundled, limits};
-
-/// The game's callback that returns the bytes of the asset at a path, or an error message.
-pub(crate) type Assets<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
-
-/// The [`Assets`] callback for content that does not come from a game's assets. It always fails.
-pub(crate) fn no_assets(_: &str) -> Result<Vec<u8>, String> {
-    Err("there are no assets".into())
-}
-
-/// Where a content file is read from.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Location {
-    /// Among a game's own assets, by a path with forward slashes.
-    Asset(String),
-    Bundled(&'static str),
-    Disk(PathBuf),
-    /// Passed in as text, with no path. Such content can include only bundled files.
-    Memory,
-}
 
 /// A merged tree, and the files that it came from, starting with the top-level one.
 pub(crate) struct MergedFiles {
     pub(crate) tree: Node,
-    pub(crate) files: Vec<Span>,
+    pub(crate) files: Vec<(Location, Span)>,
     /// The `[[test]]` entries of the top-level file. Those of included files are ignored.
     pub(crate) tests: Option<Node>,
-}
-
-impl Location {
-    pub(crate) fn open(&self, assets: Assets) -> Result<Span, String> {
-        match self {
-            Self::Asset(path) => Ok(Span::whole(path, source::decode(&assets(path)?)?)),
-            Self::Bundled(name) => Ok(Span::whole(
-                format!("{name}.toml"),
-                bundled::file(name).map_or("", |file| file.1),
-            )),
-            Self::Disk(path) => {
-                Ok(Span::whole(path.display().to_string(), source::read_file(path)?))
-            }
-            Self::Memory => Err("only bundled files can be included here".into()),
-        }
-    }
-
-    /// Resolves an include in this file: to a bundled file if `name` is the bare name of one, and
-    /// otherwise to a path relative to this file. A file on disk takes priority, so that one bundled
-    /// in a later release cannot hide it.
-    fn resolve_include(&self, name: &str) -> Self {
-        let beside =
-            |path: &Path| path.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"));
-        match (self, bundled::file(name)) {
-            (Self::Disk(path), file)
-                if file.is_none() || name.ends_with(".toml") || beside(path).is_file() =>
-            {
-                Self::Disk(beside(path))
-            }
-            (Self::Asset(path), file) if file.is_none() || name.ends_with(".toml") => {
-                Self::Asset(resolve_relative(path, name))
-            }
-            (_, Some((name, _))) => Self::Bundled(name),
-            _ => Self::Memory,
-        }
-    }
-
-    /// A location that compares equal for every way of spelling one file's path.
-    fn canonical(&self) -> Self {
-        match self {
-            Self::Disk(path) => Self::Disk(path.canonicalize().unwrap_or_else(|_| path.clone())),
-            other => other.clone(),
-        }
-    }
-}
-
-/// Resolves `name` against the folder of the asset at `path`, collapsing `.` and `..`.
-fn resolve_relative(path: &str, name: &str) -> String {
-    let mut parts: Vec<_> = path.split('/').collect();
-    parts.pop();
-    for part in name.split(['/', '\\']).filter(|part| !["", "."].contains(part)) {
-        match parts.last() {
-            Some(&last) if part == ".." && last != ".." => _ = parts.pop(),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }
 
 /// Merges the prelude, the includes of `file`, and `file` itself, in that order. Returns `None` if
@@ -101,17 +25,22 @@ pub(crate) fn merge_includes(
     errors: &mut Errors,
 ) -> Option<MergedFiles> {
     let prelude = Node::parse(&Span::whole("built in", include_str!("prelude.toml")), errors)?;
-    let merged = MergedFiles { tree: prelude, files: Vec::new(), tests: None };
+    let (files, tests, seen, include_stack, bytes) = Default::default();
+    let trees = vec![prelude];
     let mut walker = IncludeWalker {
-        merged,
-        seen: Vec::new(),
-        include_stack: Vec::new(),
+        trees,
+        files,
+        tests,
+        seen,
+        include_stack,
+        bytes,
         assets,
         errors,
         all_read: true,
     };
-    walker.visit(location, file);
-    walker.all_read.then_some(walker.merged)
+    walker.visit(location, location.canonical(), file);
+    let IncludeWalker { trees, files, tests, all_read, .. } = walker;
+    Some(MergedFiles { tree: Node::merged(trees).filter(|_| all_read)?, files, tests })
 }
 
 /// Removes a file's `format` key, and fails if this build cannot read that version.
@@ -126,8 +55,13 @@ pub(crate) fn take_format(tree: &mut Node) -> Result<(), Error> {
 
 /// The state of a depth-first walk over a file's includes. Each file is merged only once.
 struct IncludeWalker<'a> {
-    merged: MergedFiles,
-    seen: Vec<Location>,
+    /// The files' trees, in the order in which they are to be merged.
+    trees: Vec<Node>,
+    files: Vec<(Location, Span)>,
+    tests: Option<Node>,
+    seen: BTreeSet<Location>,
+    /// The size of all the files so far. It is `usize::MAX` once a limit has been reported.
+    bytes: usize,
     /// The chain of files that are being included, with their names, for reporting cycles.
     include_stack: Vec<(Location, String)>,
     assets: Assets<'a>,
@@ -136,9 +70,10 @@ struct IncludeWalker<'a> {
 }
 
 impl IncludeWalker<'_> {
-    fn visit(&mut self, location: &Location, file: Span) {
-        self.seen.push(location.canonical());
-        self.merged.files.push(file.clone());
+    fn visit(&mut self, location: &Location, canonical: Location, file: Span) {
+        self.seen.insert(canonical.clone());
+        self.files.push((location.clone(), file.clone()));
+        self.bytes += file.text().len();
         let Some(mut tree) = Node::parse(&file, self.errors) else {
             self.all_read = false;
             return;
@@ -146,7 +81,7 @@ impl IncludeWalker<'_> {
         if let Err(error) = take_format(&mut tree) {
             return self.fail(error);
         }
-        self.include_stack.push((location.canonical(), file.source.name.clone()));
+        self.include_stack.push((canonical, file.source.name.clone()));
         for include in tree.take("include").iter().flat_map(Node::items) {
             if let Err(message) = self.include(location, include) {
                 self.fail(Error::at(&include.span, message));
@@ -154,18 +89,21 @@ impl IncludeWalker<'_> {
         }
         self.include_stack.pop();
         // The top-level file finishes last, so its tests and its values are the ones that stay.
-        self.merged.tests = tree.take("test");
-        self.merged.tree.merge(tree);
+        self.tests = tree.take("test");
+        self.trees.push(tree);
     }
 
     fn include(&mut self, from: &Location, include: &Node) -> Result<(), String> {
         let name = include.text().ok_or("expected the name of a file")?;
+        if let Some(listed) = from.list_included(name)? {
+            self.check_size(listed.len())?;
+            // A folder may hold the very file that includes it, which is then skipped like any other repeat.
+            return listed.iter().try_for_each(|location| self.read(location, name));
+        }
         let location = from.resolve_include(name);
-        let canonical = location.canonical();
-        if let Some(start) = self
-            .include_stack
-            .iter()
-            .position(|file| file.0 == canonical && canonical != Location::Memory)
+        let canonical = Some(location.canonical()).filter(|it| *it != Location::Memory);
+        if let Some(start) =
+            self.include_stack.iter().position(|file| Some(&file.0) == canonical.as_ref())
         {
             let names: Vec<_> = self.include_stack[start..]
                 .iter()
@@ -173,17 +111,44 @@ impl IncludeWalker<'_> {
                 .map(|file| file.1.as_str())
                 .collect();
             return Err(format!("these files include each other: {}", names.join(" -> ")));
-        } else if canonical != Location::Memory && self.seen.contains(&canonical) {
+        }
+        self.read(&location, name)
+    }
+
+    /// Reads the file that the include `name` leads to, unless it has been read already.
+    fn read(&mut self, location: &Location, name: &str) -> Result<(), String> {
+        let canonical = location.canonical();
+        if self.bytes == usize::MAX
+            || (canonical != Location::Memory && self.seen.contains(&canonical))
+        {
             return Ok(());
         } else if self.include_stack.len() > limits::DEPTH {
             return Err(format!("includes go deeper than the limit of {}", limits::DEPTH));
-        } else if self.seen.len() >= limits::FILES {
-            return Err(format!("an encounter can have at most {} files", limits::FILES));
         }
+        self.check_size(self.seen.len() + 1)?;
         let file =
-            location.open(self.assets).map_err(|cause| format!("cannot read `{name}`: {cause}"))?;
-        self.visit(&location, file);
+            location.open(self.assets, limits::FILE_BYTES).map_err(|cause| match location {
+                Location::Disk(path) if !path.ends_with(name) => {
+                    format!("cannot read `{}`: {cause}", path.display())
+                }
+                _ => format!("cannot read `{name}`: {cause}"),
+            })?;
+        self.visit(location, canonical, file);
         Ok(())
+    }
+
+    /// Fails, the first time only, if there are too many `files` or the files so far are too large.
+    fn check_size(&mut self, files: usize) -> Result<(), String> {
+        let message = match self.bytes {
+            usize::MAX => return Ok(()),
+            _ if files > limits::FILES => {
+                format!("an encounter can have at most {} files", limits::FILES)
+            }
+            ..=limits::SOURCE_BYTES => return Ok(()),
+            _ => format!("an encounter can have at most {} bytes", limits::SOURCE_BYTES),
+        };
+        self.bytes = usize::MAX;
+        Err(message)
     }
 
     fn fail(&mut self, error: Error) {

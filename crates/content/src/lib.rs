@@ -18,6 +18,8 @@ mod flatten;
 mod include;
 mod language;
 pub mod limits;
+mod location;
+mod maps;
 mod overlay;
 mod read;
 mod saves;

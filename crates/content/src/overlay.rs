@@ -6,7 +6,7 @@ use crate::tree::{Entry, Node, Value};
 
 /// The sections whose keys are user-chosen names. A setting can change an entry of these but not
 /// create one, because a misspelt name would otherwise go unnoticed.
-const NAMED_SECTIONS: [&str; 12] = [
+const NAMED_SECTIONS: [&str; 14] = [
     "abilities",
     "attributes",
     "auras",
@@ -14,7 +14,9 @@ const NAMED_SECTIONS: [&str; 12] = [
     "creature_types",
     "equipment",
     "factions",
+    "regions",
     "resources",
+    "routes",
     "teams",
     "templates",
     "units",

@@ -8,7 +8,7 @@ use crate::definitions::carried_over;
 use crate::encounter::{compile_gambits, restore};
 use crate::errors::Errors;
 use crate::include;
-use crate::read::file::compile;
+use crate::read::file::{Base, compile};
 use crate::read::stable_ids;
 use crate::source::Span;
 use crate::tree::{Node, Value};
@@ -95,7 +95,7 @@ pub fn reload(world: &World, content: &Content) -> Result<Migrated, SaveError> {
         if let Value::Table(entries) = &mut tree.value {
             entries.push(stable_ids::entry(&world.content().definitions().names, &span));
         }
-        compile(tree)
+        compile(tree, Some(Base::new(content)))
     });
     load_into(&world.save(), &stable.map_err(|errors| SaveError::Content(errors.to_string()))?)
 }

@@ -4,14 +4,14 @@ use std::fmt;
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
-
-use crate::limits;
+use std::sync::{Arc, OnceLock};
 
 /// A file, or a command-line setting.
 pub(crate) struct Source {
     pub(crate) name: String,
     pub(crate) text: String,
+    /// The offset of each line break, found when a line number is first needed.
+    line_breaks: OnceLock<Vec<usize>>,
 }
 
 /// Its name alone, as its text would drown everything around it.
@@ -36,7 +36,8 @@ impl Span {
 
     /// The whole of a new source.
     pub(crate) fn whole(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let source = Arc::new(Source { name: name.into(), text: text.into() });
+        let source =
+            Arc::new(Source { name: name.into(), text: text.into(), line_breaks: OnceLock::new() });
         Self { range: 0..source.text.len(), source }
     }
 
@@ -64,34 +65,28 @@ impl Span {
 
     /// Its line, from 1.
     pub(crate) fn line(&self) -> usize {
-        1 + self.source.text.as_bytes()[..self.range.start]
-            .iter()
-            .filter(|&&byte| byte == b'\n')
-            .count()
+        let Source { text, line_breaks, .. } = &*self.source;
+        let breaks = line_breaks.get_or_init(|| text.match_indices('\n').map(|it| it.0).collect());
+        1 + breaks.partition_point(|&offset| offset < self.range.start)
     }
 }
 
 /// Reads a text file however an editor saved it.
-pub(crate) fn read_file(path: &Path) -> Result<String, String> {
+pub(crate) fn read_file(path: &Path, limit: usize) -> Result<String, String> {
     // Asked before opening, as opening a pipe would wait for ever.
     if !std::fs::metadata(path).map_err(|error| error.to_string())?.is_file() {
         return Err("it is not a file".into());
     }
     let mut bytes = Vec::new();
     let file = std::fs::File::open(path).map_err(|error| error.to_string())?;
-    file.take(limits::FILE_BYTES as u64 + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|error| error.to_string())?;
-    decode(&bytes)
+    file.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+    decode(&bytes, limit)
 }
 
 /// UTF-8 or UTF-16, with or without a byte order mark, and with any kind of line ending.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
-    if bytes.len() > limits::FILE_BYTES {
-        return Err(format!(
-            "it is over the limit of {} bytes; split it with `include`",
-            limits::FILE_BYTES
-        ));
+pub(crate) fn decode(bytes: &[u8], limit: usize) -> Result<String, String> {
+    if bytes.len() > limit {
+        return Err(format!("it is over the limit of {limit} bytes; split it into several"));
     }
     // A byte order mark overrides this. Without one, UTF-16 shows as a zero beside the first letter.
     let unmarked = match bytes {

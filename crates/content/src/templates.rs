@@ -1,8 +1,10 @@
 //! Inheritance: with `like`, a definition starts from the keys of others.
 
+use std::collections::BTreeMap;
+
 use crate::errors::{Error, Errors};
 use crate::limits;
-use crate::tree::{Node, Value};
+use crate::tree::{Entry, Node, Value};
 
 /// Sections whose entries can inherit from each other, and what an error calls such an entry.
 #[derive(Clone, Copy)]
@@ -15,6 +17,28 @@ const FAMILIES: [Family; 5] = [
     Family(&["equipment"], "equipment"),
     Family(&["talents"], "talent"),
 ];
+
+/// The entries that those of one family can inherit from.
+struct Bases<'a> {
+    tree: &'a Node,
+    family: Family,
+    by_name: BTreeMap<&'a str, &'a Node>,
+}
+
+impl<'a> Bases<'a> {
+    fn of(tree: &'a Node, family: Family) -> Self {
+        let mut bases = Self { tree, family, by_name: BTreeMap::new() };
+        // Of two entries with one name, the first is kept.
+        bases.by_name =
+            bases.entries().rev().map(|entry| (entry.key.as_str(), &entry.node)).collect();
+        bases
+    }
+
+    fn entries(&self) -> impl DoubleEndedIterator<Item = &'a Entry> + use<'a> {
+        let tree = self.tree;
+        self.family.0.iter().filter_map(move |section| tree.get(section)).flat_map(Node::entries)
+    }
+}
 
 /// Merges into each definition all the keys that it inherits through `like`. Those are looked up in
 /// `bases` if it is given, and otherwise in `tree` itself.
@@ -30,15 +54,21 @@ pub(crate) fn expand(tree: &mut Node, bases: Option<&Node>, errors: &mut Errors)
             continue;
         };
         let entries = section.node.entries().iter().enumerate().take(limits::ENTRIES);
-        for (index, entry) in entries.filter(|it| it.1.node.get("like").is_some()) {
-            let merged = resolve(
-                bases.unwrap_or(tree),
-                family,
-                &entry.node,
-                &mut vec![&entry.node],
-                &mut budget,
-            );
-            expanded.push((place, index, merged.map_err(|error| errors.push(error)).ok()));
+        let mut heirs = entries.filter(|it| it.1.node.get("like").is_some()).peekable();
+        let Some(_) = heirs.peek() else { continue };
+        let bases = Bases::of(bases.unwrap_or(tree), family);
+        for (index, entry) in heirs {
+            let merged = match errors.is_full() || budget == 0 {
+                true => Err(None),
+                false => {
+                    resolve(&bases, &entry.node, &mut vec![&entry.node], &mut budget).map_err(Some)
+                }
+            };
+            expanded.push((
+                place,
+                index,
+                merged.map_err(|error| error.map(|it| errors.push(it))).ok(),
+            ));
         }
     }
     for (place, index, merged) in expanded {
@@ -64,22 +94,19 @@ fn invalidate_like(unit: &mut Node) {
 /// Returns `node` merged over its bases. `ancestors` is the chain being resolved, to detect cycles.
 /// `budget` is how many more values may be copied, as inheritance can grow exponentially.
 fn resolve<'a>(
-    tree: &'a Node,
-    family @ Family(sections, noun): Family,
+    bases: &Bases<'a>,
     node: &'a Node,
     ancestors: &mut Vec<&'a Node>,
     budget: &mut usize,
 ) -> Result<Node, Error> {
-    let mut merged = Node::table(&node.span);
+    let (mut layers, noun) = (Vec::new(), bases.family.1);
     for like in node.get("like").map_or(&[][..], Node::items) {
         let name = like
             .text()
             .ok_or_else(|| Error::at(&like.span, format!("expected the name of the {noun}")))?;
-        let bases =
-            || sections.iter().filter_map(|section| tree.get(section)).flat_map(Node::entries);
-        let Some(base) = bases().find(|entry| entry.key == name).map(|entry| &entry.node) else {
+        let Some(&base) = bases.by_name.get(name) else {
             let error = Error::at(&like.span, format!("there is no {noun} `{name}`"));
-            return Err(error.suggesting(name, bases().map(|entry| entry.key.as_str())));
+            return Err(error.suggesting(name, bases.entries().map(|entry| entry.key.as_str())));
         };
         if ancestors.iter().any(|&other| std::ptr::eq(other, base)) {
             return Err(Error::at(&like.span, format!("`{name}` is like itself, by way of this")));
@@ -91,16 +118,16 @@ fn resolve<'a>(
         }
         *budget = budget.saturating_sub(base.size());
         if *budget == 0 {
-            return Err(too_big(tree));
+            return Err(too_big(bases.tree));
         }
         ancestors.push(base);
-        merged.merge(resolve(tree, family, base, ancestors, budget)?);
+        layers.push(resolve(bases, base, ancestors, budget)?);
         ancestors.pop();
     }
     let mut own = node.clone();
     own.take("like");
-    merged.merge(own);
-    Ok(merged)
+    layers.push(own);
+    Ok(Node::merged(layers).unwrap_or_else(|| node.clone()))
 }
 
 fn too_big(tree: &Node) -> Error {

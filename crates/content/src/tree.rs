@@ -105,23 +105,55 @@ impl Node {
 
     /// Merges `over` into this node. Tables merge key by key, and any other value is replaced.
     pub(crate) fn merge(&mut self, over: Node) {
-        match (&mut self.value, over.value) {
-            (Value::Table(entries), Value::Table(overrides)) => {
-                self.span = over.span;
-                let mut places: BTreeMap<_, _> =
-                    entries.iter().map(|e| e.key.clone()).zip(0..).collect();
-                for over in overrides {
-                    match places.remove(&over.key) {
-                        Some(place) => {
-                            let entry: &mut Entry = &mut entries[place];
-                            entry.span = over.span;
-                            entry.node.merge(over.node);
-                        }
-                        None => entries.push(over),
-                    }
-                }
+        let under = std::mem::replace(self, Self::table(&over.span));
+        Self::merged(vec![under, over]).into_iter().for_each(|merged| *self = merged);
+    }
+
+    /// [Merges](Self::merge) each node into those before it, in a time that follows their total size.
+    pub(crate) fn merged(mut nodes: Vec<Node>) -> Option<Node> {
+        let is_table = |node: &&Node| matches!(node.value, Value::Table(_));
+        let tables = nodes.iter().rev().take_while(is_table).count();
+        if tables <= 1 {
+            return nodes.pop();
+        }
+        let (span, mut entries) = (nodes.last()?.span.clone(), Vec::new());
+        for node in nodes.split_off(nodes.len() - tables) {
+            if let Value::Table(more) = node.value {
+                entries.extend(more);
             }
-            (_, value) => *self = Node { value, span: over.span },
+        }
+        // Entries are grouped by key, and each group takes the place of its first entry.
+        let mut first = BTreeMap::new();
+        let places: Vec<_> = entries
+            .iter()
+            .zip(0..)
+            .map(|(it, place)| *first.entry(&it.key).or_insert(place))
+            .collect();
+        let mut merged: Vec<(Entry, Vec<Node>)> = Vec::with_capacity(first.len());
+        let mut slots: Vec<usize> = Vec::with_capacity(places.len());
+        for (entry, place) in entries.into_iter().zip(places) {
+            slots.push(slots.get(place).copied().unwrap_or(merged.len()));
+            match merged.get_mut(slots[place]) {
+                Some((last, earlier)) => earlier.push(std::mem::replace(last, entry).node),
+                None => merged.push((entry, Vec::new())),
+            }
+        }
+        let finish = |(Entry { key, span, node }, mut earlier): (Entry, Vec<Node>)| {
+            let node = if earlier.is_empty() {
+                node
+            } else {
+                earlier.push(node);
+                Self::merged(earlier)?
+            };
+            Some(Entry { key, span, node })
+        };
+        Some(Node { value: Value::Table(merged.into_iter().filter_map(finish).collect()), span })
+    }
+
+    /// Sets `key` in a table that does not have it.
+    pub(crate) fn insert(&mut self, key: &str, node: Node) {
+        if let Value::Table(entries) = &mut self.value {
+            entries.push(Entry { key: key.into(), span: node.span.clone(), node });
         }
     }
 

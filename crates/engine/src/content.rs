@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::defs::{Defined, Definitions, Gambits};
 use crate::event::{EventKind, Field, Origin, Saying};
 use crate::id::{
-    AbilityId, AuraId, FactionId, HostEffectId, KindId, Millis, PhaseId, ResourceId, SchoolId,
-    TeamId, VariableId,
+    AbilityId, AuraId, DoorId, FactionId, HostEffectId, Id, KindId, Millis, PhaseId, ResourceId,
+    SchoolId, TeamId, VariableId,
 };
 use crate::space::Space;
 
@@ -88,7 +88,7 @@ macro_rules! named {
             }
 
             fn name(self, content: &Content) -> Option<&str> {
-                content.0.names.$list.get(self.0 as usize).map(String::as_str)
+                content.0.names.$list.get(self.index()).map(String::as_str)
             }
         }
     )*};
@@ -97,6 +97,7 @@ macro_rules! named {
 named! {
     AbilityId => abilities,
     AuraId => auras,
+    DoorId => doors,
     FactionId => factions,
     HostEffectId => host_effects,
     KindId => kinds,
@@ -118,7 +119,7 @@ impl Content {
         &self.0
     }
 
-    /// Looks up by name the id of an ability, aura, faction, kind of unit, phase, resource, school,
+    /// Looks up by name the id of an ability, aura, door, faction, kind of unit, phase, resource, school,
     /// team, variable or host effect. The id type `I` selects which of those is searched.
     pub fn find<I: Named>(&self, name: &str) -> Option<I> {
         I::find(self, name)
@@ -153,7 +154,7 @@ impl Content {
     /// The content as one TOML text, with every include, variant and setting merged in. Saves and
     /// recordings embed this text.
     pub fn source(&self) -> &str {
-        &self.0.source
+        self.0.source.as_str()
     }
 
     /// The players' team. Wins and wipes are reported from its side.
@@ -162,7 +163,7 @@ impl Content {
     }
 
     /// The content's built-in level geometry, which answers line-of-sight and path queries when the
-    /// game supplies no level of its own.
+    /// game supplies no level of its own. Its doors are as at the start.
     pub fn arena(&self) -> &dyn Space {
         &self.0.arena
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 use std::num::NonZeroU64;
-use std::ops::{Deref, DerefMut, Index, IndexMut};
+use std::ops::{Deref, DerefMut, Index, IndexMut, Range};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -117,6 +117,8 @@ ids! {
     AuraTypeId(u32),
     /// The id of a behaviour: a set of open-world AI settings.
     BehaviourId(u16),
+    /// The id of a door.
+    DoorId(u32),
     /// The id of a list of effects. The default id, 0, is the empty list.
     EffectsId(u32),
     /// The id of a faction or of a creature type.
@@ -136,6 +138,10 @@ ids! {
     PlaceId(u32),
     /// The id of a group in a raid plan.
     RaidGroupId(u32),
+    /// The id of a named region.
+    RegionId(u32),
+    /// The id of a named route.
+    RouteId(u32),
     /// The id of a resource, such as mana.
     ResourceId(u32),
     /// The id of a school of damage, such as fire. The default id is physical.
@@ -145,23 +151,53 @@ ids! {
     StatId(u32),
     /// The id of a tag, by which modifiers and procs pick abilities.
     TagId(u32),
-    /// The id of a team: a party, a pack or a patrol.
-    #[doc(alias = "pack", alias = "party")]
-    TeamId(u32),
     /// The id of a variable: a number that the game sets and formulas read.
     VariableId(u32),
 }
 
+/// The id of a team: a party, a pack or a patrol.
+#[doc(alias = "pack", alias = "party")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TeamId(pub(crate) u32);
+
+/// The index is that in the content's teams. For a team that the game added, it is past any of those.
+impl Id for TeamId {
+    fn at(index: usize) -> Self {
+        let index = index as u32;
+        Self(if index < Self::ADDED.start { index } else { index + Self::ADDED.len() as u32 })
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        match self.0 {
+            first if first < Self::ADDED.start => first as usize,
+            _ if self.added_slot().is_some() => usize::MAX,
+            later => later as usize - Self::ADDED.len(),
+        }
+    }
+}
+
 impl TeamId {
-    /// The id of the first team that the game adds at run time. It is well above the content's
-    /// teams, so that editing the content cannot shift the added ids.
-    pub(crate) const FIRST_ADDED: u32 = 1000;
+    /// The ids of the first teams that the game adds at run time. The content's teams have the ids
+    /// below and above these, so that editing the content cannot shift them.
+    const ADDED: Range<u32> = 1000..1_901_000;
     /// The low bits of an id, which give the team's slot. The rest count the removed teams that had
     /// that slot before, so that a stale id never means another team.
     pub(crate) const SLOT_BITS: u32 = 21;
+    /// The number of ids that are left for the content's teams.
+    pub(crate) const MOST_IN_CONTENT: usize =
+        (1 << Self::SLOT_BITS) - (Self::ADDED.end - Self::ADDED.start) as usize;
 
-    pub(crate) fn slot(self) -> u32 {
-        self.0 & ((1 << Self::SLOT_BITS) - 1)
+    /// The id of a team that the game added.
+    pub(crate) fn added(slot: usize, generation: u32) -> Self {
+        Self(generation << Self::SLOT_BITS | (Self::ADDED.start + slot as u32))
+    }
+
+    /// Its slot among the teams that the game added, or `None` if it is the id of a team of the content.
+    #[inline]
+    pub(crate) fn added_slot(self) -> Option<u32> {
+        let slot = self.0 & ((1 << Self::SLOT_BITS) - 1);
+        Self::ADDED.contains(&slot).then(|| slot - Self::ADDED.start)
     }
 
     /// Returns the id as a number, for other languages and for a game's own saves.
@@ -195,18 +231,6 @@ impl<I: Id, T> List<I, T> {
     /// Whether `id` is in range for this list.
     pub fn has(&self, id: I) -> bool {
         id.index() < self.0.len()
-    }
-}
-
-impl<I: Id> List<I, String> {
-    /// Returns the id of `name`, by a linear search.
-    pub fn find(&self, name: &str) -> Option<I> {
-        self.0.iter().position(|known| known == name).filter(|_| !name.is_empty()).map(I::at)
-    }
-
-    /// Whether `id` has a name. An id that reloaded content no longer defines keeps its place, with none.
-    pub fn defines(&self, id: I) -> bool {
-        self.0.get(id.index()).is_some_and(|name| !name.is_empty())
     }
 }
 

@@ -50,8 +50,8 @@ pub use explanation::{
 pub use holdthreat_threat::Reason;
 pub use hosted::HostedWorld;
 pub use id::{
-    AbilityId, AuraId, FactionId, HostEffectId, KindId, Millis, PhaseId, ResourceId, SchoolId,
-    TeamId, UnitId, VariableId,
+    AbilityId, AuraId, DoorId, FactionId, HostEffectId, KindId, Millis, PhaseId, ResourceId,
+    SchoolId, TeamId, UnitId, VariableId,
 };
 pub use save::{Dropped, Loss, SaveError};
 #[doc(hidden)]

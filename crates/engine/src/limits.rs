@@ -31,7 +31,7 @@ pub const SUMMONS_PER_UNIT: usize = 64;
 /// The most summons that one team can have at a time, corpses included.
 pub const SUMMONS_PER_TEAM: usize = 256;
 /// The most auras on one unit.
-pub const AURAS_PER_UNIT: usize = 64;
+pub const AURAS_PER_UNIT: usize = 1024;
 /// The most telegraphs and ground areas that one unit can have at a time.
 pub const ZONES_PER_UNIT: usize = 256;
 /// The most units of one team that its AI plans boss mechanics for. Any others only dodge.
@@ -73,7 +73,9 @@ pub const CONTRIBUTORS: usize = 1000;
 pub const CHARACTER_BYTES: usize = 16 << 20;
 /// The largest coordinate, in metres.
 pub const COORDINATE: f32 = 100_000.0;
-/// The most gambits in one list, triggers in one script, and waypoints in a route from the host.
+/// The most waypoints in a route.
+pub const WAYPOINTS: usize = 4096;
+/// The most gambits in one list, and triggers in one script.
 pub const LINES: usize = 64;
 
 words! {

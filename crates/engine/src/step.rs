@@ -7,13 +7,16 @@ use crate::command::{Change, Command, Politics, Refusal, Spawn};
 use crate::content::{Content, Definition};
 use crate::context::Context;
 use crate::event::Event;
-use crate::id::{FactionId, Millis, TeamId, UnitId, VariableId};
+use crate::id::{DoorId, FactionId, Millis, TeamId, UnitId, VariableId};
 use crate::limits;
 use crate::operation::{Created, Operation, WorldChange};
+use crate::query::cast_checks::check_value;
 use crate::query::drift;
 use crate::space::{Point, Space};
 use crate::state::State;
-use crate::systems::{commands, factions, host_changes, movement, outcome, resolve, teams, zones};
+use crate::systems::{
+    commands, doors, factions, host_changes, movement, outcome, resolve, teams, zones,
+};
 use crate::thinking;
 
 /// A world borrowed together with the game's own level (a [`Space`](crate::Space)), for one call.
@@ -55,7 +58,8 @@ pub(crate) enum EarlyStop {
 impl<'w> Within<'w, '_> {
     /// Like [`World::command`](crate::World::command), but using the game's level.
     pub fn command(self, unit: UnitId, command: Command) -> Result<(), Refusal> {
-        let ctx = &Context::new(&self.content.0, self.space, self.state.units.hosted);
+        let ctx = &self.state.context(&self.content.0, self.space);
+        ctx.terrain.ask_for(Some(unit));
         match self.state.units.get(unit).and_then(|unit| unit.combat().charm) {
             Some(charm) if charm.played => Err(Refusal::Charmed),
             _ => commands::execute(ctx, self.state, unit, command),
@@ -64,7 +68,10 @@ impl<'w> Within<'w, '_> {
 
     /// Like [`World::change`](crate::World::change), but using the game's level.
     pub fn change(self, unit: UnitId, change: Change) -> Result<(), Refusal> {
-        self.apply_host_change(|ctx, state| host_changes::apply(ctx, state, unit, change))
+        self.apply_host_change(|ctx, state| {
+            ctx.terrain.ask_for(Some(unit));
+            host_changes::apply(ctx, state, unit, change)
+        })
     }
 
     /// Like [`World::spawn`](crate::World::spawn), but using the game's level.
@@ -81,7 +88,7 @@ impl<'w> Within<'w, '_> {
     pub fn import(self, import: Import) -> Result<UnitId, Refusal> {
         let Import { character, team, at, facing, name } = &import;
         let Self { content, space, state, thought } = self;
-        resolve::run_queues(&Context::new(&content.0, space, state.units.hosted), state);
+        resolve::run_queues(&state.context(&content.0, space), state);
         let extended = character.definition().applied_to(content).ok_or(Refusal::BadValue)?.clone();
         let arrival = Arrival { team: *team, at: *at, facing: *facing, name: name.as_deref() };
         let name = character.check_arrival(&extended.0, state, arrival)?;
@@ -99,6 +106,14 @@ impl<'w> Within<'w, '_> {
     /// Like [`World::remove_team`](crate::World::remove_team), but using the game's level.
     pub fn remove_team(self, team: TeamId) -> Result<(), Refusal> {
         self.apply_host_change(|ctx, state| teams::remove(ctx, state, team))
+    }
+
+    /// Like [`World::set_door`](crate::World::set_door), but using the game's level, which must by now
+    /// answer as the door is to be.
+    pub fn set_door(self, door: DoorId, open: bool) -> Result<(), Refusal> {
+        self.apply_host_change(|ctx, state| {
+            check_value(ctx.names.doors.defines(door)).map(|()| doors::set(ctx, state, door, open))
+        })
     }
 
     /// [`World::add_team`](crate::World::add_team), which asks the level nothing.
@@ -135,6 +150,7 @@ impl<'w> Within<'w, '_> {
             }
             Operation::World(WorldChange::RemoveTeam(team)) => self.remove_team(team)?,
             Operation::World(WorldChange::Route(team, route)) => self.set_route(team, &route)?,
+            Operation::World(WorldChange::Door(door, open)) => self.set_door(door, open)?,
             Operation::World(WorldChange::Define(definition)) => self.define(&definition)?,
             Operation::World(WorldChange::Import(import)) => {
                 return self.import(import).map(Created::Unit);
@@ -160,8 +176,9 @@ impl<'w> Within<'w, '_> {
         self,
         change: impl FnOnce(&Context, &mut State) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let ctx = &Context::new(&self.content.0, self.space, self.state.units.hosted);
+        let ctx = &self.state.context(&self.content.0, self.space);
         resolve::run_queues(ctx, self.state);
+        ctx.terrain.ask_for(None);
         change(ctx, self.state).inspect(|_| resolve::run_queues(ctx, self.state))
     }
 
@@ -169,7 +186,7 @@ impl<'w> Within<'w, '_> {
     /// returns the events.
     pub(crate) fn run(self, time: Millis, stop: EarlyStop) -> &'w [Event] {
         let Self { content, space, state, thought } = self;
-        let ctx = &Context::new(&content.0, space, state.units.hosted);
+        let ctx = &state.context(&content.0, space);
         let until = state.now + time.clamp(0, limits::ADVANCE);
         if !std::mem::take(&mut state.keeps_results) {
             state.forget_returned_events();
@@ -184,6 +201,7 @@ impl<'w> Within<'w, '_> {
                 break;
             }
             movement::advance(ctx, state);
+            ctx.terrain.ask_for(None);
             zones::advance(ctx, state);
             thinking::run_bucket(ctx, state, thought);
             outcome::check_outcome(ctx, state);

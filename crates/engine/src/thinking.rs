@@ -28,6 +28,7 @@ pub(crate) fn run_bucket(ctx: &Context, state: &mut State, thought: &mut ThinkOu
 }
 
 fn take_turn(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput) {
+    ctx.terrain.ask_for(Some(id));
     state.think_cost += 1;
     let unit = &state.units[id];
     // Only a monster with a behaviour can have turned a party member away.
@@ -91,6 +92,7 @@ fn think(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput
     }
     let unit = &state.units[id];
     if !unit.played && cast_checks::can_act(unit).is_ok() {
+        ctx.terrain.ask_for(Some(id));
         brain::think(ctx, state, unit, thought);
         if state.has_plans || thought.is_placed {
             remember_movement(state, id, thought);

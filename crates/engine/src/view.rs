@@ -412,11 +412,16 @@ impl<'a> UnitView<'a> {
     }
 
     /// The centre and radius of the unit's hard leash, beyond which it never chases. `None` if it
-    /// has no behaviour with a `territory`.
+    /// has no `territory`. If that is a region, this is the circle around it.
     #[doc(alias = "leash", alias = "tether")]
     pub fn territory(self) -> Option<(Point, f32)> {
-        let radius = self.unit.behaviour(self.defs)?.territory?;
-        Some((leash::home(self.state, self.unit), radius))
+        leash::territory(self.defs, self.state, self.unit).map(leash::Territory::circle)
+    }
+
+    /// The radius of the unit's body, in metres. Ranges count from its edge.
+    #[doc(alias = "hitbox", alias = "size")]
+    pub fn radius(self) -> f32 {
+        self.defs.kinds[self.unit.kind].radius
     }
 
     /// The unit's gambits: its AI priority list.

@@ -4,11 +4,10 @@ use crate::brain::ThinkOutput;
 use crate::character::{self, Import};
 use crate::command::{Change, Command, Intent, Politics, Refusal, Spawn};
 use crate::content::{Content, Definition};
-use crate::context::Context;
 use crate::defs::Gambits;
 use crate::event::{Event, Outcome};
 use crate::explanation::Explanation;
-use crate::id::{FactionId, KindId, Millis, TeamId, UnitId, VariableId};
+use crate::id::{DoorId, FactionId, KindId, Millis, TeamId, UnitId, VariableId};
 use crate::query::{cast_checks, drift, names};
 use crate::save::{self, Dropped, Save, SaveError};
 use crate::setup::Setup;
@@ -57,8 +56,8 @@ impl World {
 
     /// Creates a world with a [`Setup`], for a game that moves or spawns the units itself.
     pub fn with(content: &Content, setup: Setup) -> Self {
-        let ctx = &Context::new(&content.0, None, setup.hosted);
-        let mut state = State::new(ctx, setup.seed, setup.hosted);
+        let mut state = State::new(&content.0, setup.seed, setup.hosted);
+        let ctx = &state.context(&content.0, None);
         spawning::populate(ctx, &mut state, !setup.empty);
         state.allow_work();
         resolve::run_queues(ctx, &mut state);
@@ -77,7 +76,6 @@ impl World {
     }
 
     fn of(content: &Content, state: State) -> Self {
-        content.0.arena.prepare();
         Self { content: content.clone(), state, thought: ThinkOutput::default() }
     }
 
@@ -109,7 +107,8 @@ impl World {
         unit: UnitId,
         intent: Intent,
     ) -> Result<(), Refusal> {
-        let ctx = &Context::new(&self.content.0, level, self.state.units.hosted);
+        let ctx = &self.state.context(&self.content.0, level);
+        ctx.terrain.ask_for(Some(unit));
         let unit = self.state.units.get(unit).ok_or(Refusal::UnknownUnit)?;
         cast_checks::check_now(ctx, &self.state, unit, intent)
     }
@@ -180,6 +179,18 @@ impl World {
     #[doc(alias = "set_faction", alias = "set_relation")]
     pub fn realign(&mut self, change: Politics) -> Result<(), Refusal> {
         self.on(None).realign(change)
+    }
+
+    /// Opens or closes a door. A unit in a door that closes is pushed out of it.
+    pub fn set_door(&mut self, door: DoorId, open: bool) -> Result<(), Refusal> {
+        self.on(None).set_door(door, open)
+    }
+
+    /// Iterates over every door, with whether it is open.
+    pub fn doors(&self) -> impl Iterator<Item = (DoorId, bool)> {
+        let defs = &self.content.0;
+        let doors = defs.names.doors.ids().filter(|&door| defs.names.doors.defines(door));
+        doors.map(|door| (door, self.state.is_door_open(defs, door)))
     }
 
     /// Sets a variable for every unit that has no [value of its own](Change::Variable).

@@ -40,13 +40,14 @@ pub use holdthreat_content::{
 pub use holdthreat_engine::operation;
 pub use holdthreat_engine::{
     AbilityId, Advice, AmountKind, AuraId, AuraView, Callout, Calm, CastView, Cause, Change,
-    Character, CharacterError, Command, Content, Definition, Dropped, Ending, Errand, Event,
-    EventKind, Explanation, FactionId, Field, Footprint, Gambits, Heading, Hitch, HostEffectId,
-    HostedWorld, Import, Intent, Item, KindId, Loss, Millis, Motive, Named, OpenGround,
-    OpponentView, Order, Origin, Outcome, PhaseId, Point, Politics, RULES_REVISION, Rank, Reason,
-    Refusal, Relation, ResourceId, ResourceView, Role, SaveError, Saying, SchoolId, Score, Scruple,
-    Setup, Shape, Snag, Space, Spawn, Stance, Steering, Stop, TeamId, Tooltip, TooltipAmount,
-    UnitId, UnitView, VariableId, Verdict, Walk, Within, Word, World, ZoneView, limits, tactics,
+    Character, CharacterError, Command, Content, Definition, DoorId, Dropped, Ending, Errand,
+    Event, EventKind, Explanation, FactionId, Field, Footprint, Gambits, Heading, Hitch,
+    HostEffectId, HostedWorld, Import, Intent, Item, KindId, Loss, Millis, Motive, Named,
+    OpenGround, OpponentView, Order, Origin, Outcome, PhaseId, Point, Politics, RULES_REVISION,
+    Rank, Reason, Refusal, Relation, ResourceId, ResourceView, Role, SaveError, Saying, SchoolId,
+    Score, Scruple, Setup, Shape, Snag, Space, Spawn, Stance, Steering, Stop, TeamId, Tooltip,
+    TooltipAmount, UnitId, UnitView, VariableId, Verdict, Walk, Within, Word, World, ZoneView,
+    limits, tactics,
 };
 pub use holdthreat_replay as replay;
 pub use holdthreat_threat as threat;

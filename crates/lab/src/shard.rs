@@ -64,9 +64,12 @@ pub enum MergeError {
     Missing(String, u32),
 }
 
-fn digest<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
+fn digest(parts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut digest = Digest::default();
-    parts.into_iter().flat_map(|part| [part.as_bytes(), b"\0"]).for_each(|bytes| digest.add(bytes));
+    for part in parts {
+        digest.add(part.as_ref().as_bytes());
+        digest.add(b"\0");
+    }
     digest.to_string()
 }
 
@@ -88,8 +91,12 @@ impl Shard {
         if !(1..=shards).contains(&index) {
             return Ok(None);
         }
-        let content =
-            digest(batch.variants.iter().flat_map(|(name, content)| [name, content.source()]));
+        // Each source is joined only for the moment, as the cells of a sweep share most of theirs.
+        let sources = batch
+            .variants
+            .iter()
+            .map(|(name, content)| [name.clone(), content.definitions().source.to_string()]);
+        let content = digest(sources.flatten());
         let (job, mut part) =
             (Job { shards, fights: batch.seeds(), rules: RULES_REVISION, content }, batch.clone());
         part.fights = fight_range(job.fights, index, shards);

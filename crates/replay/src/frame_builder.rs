@@ -20,6 +20,7 @@ pub(crate) struct FrameBuilder {
     units: BTreeMap<UnitId, (Unit, Digest, Name)>,
     check: DigestSum,
     zones: Vec<Zone>,
+    open_doors: Vec<Name>,
     /// The events since the last frame.
     events: Vec<NamedEvent>,
     /// The units that may have changed or left since the last frame, with repeats.
@@ -31,10 +32,10 @@ pub(crate) struct FrameBuilder {
 impl FrameBuilder {
     /// A builder whose first frame will hold every unit of `world`.
     pub(crate) fn new(world: &World) -> Self {
-        let (narrator, units, check, zones, events, repeated) = Default::default();
+        let (narrator, units, check, zones, open_doors, events, repeated) = Default::default();
         let (unit_names, changed) =
             (UnitNames::of(world), world.units().map(UnitView::id).collect());
-        Self { unit_names, narrator, units, check, zones, events, changed, repeated }
+        Self { unit_names, narrator, units, check, zones, open_doors, events, changed, repeated }
     }
 
     /// Takes note of the results of a call that passed time. It must see every such call.
@@ -77,6 +78,7 @@ impl FrameBuilder {
             frame.zones = Some(zones.clone());
             self.zones = zones;
         }
+        frame.open_doors = snapshot::open_doors(world, &mut self.open_doors);
         frame
     }
 

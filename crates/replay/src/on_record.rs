@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use holdthreat_engine::operation::{Created, Operation, WorldChange};
 use holdthreat_engine::{
-    Change, Command, Definition, FactionId, Import, Millis, Point, Politics, Refusal, Space, Spawn,
-    TeamId, UnitId, VariableId, World,
+    Change, Command, Definition, DoorId, FactionId, Import, Millis, Point, Politics, Refusal,
+    Space, Spawn, TeamId, UnitId, VariableId, World,
 };
 
 use crate::recorder::{Recorder, rest_of_step};
@@ -106,6 +106,11 @@ impl<'a, W: Write> OnRecord<'a, W> {
     pub fn add_team(self, faction: Option<FactionId>, route: &[Point]) -> Result<TeamId, Refusal> {
         let created = self.apply(Operation::World(WorldChange::AddTeam(faction, route.into())))?;
         if let Created::Team(team) = created { Ok(team) } else { Err(Refusal::BadValue) }
+    }
+
+    /// [`World::set_door`].
+    pub fn set_door(self, door: DoorId, open: bool) -> Result<(), Refusal> {
+        self.apply(Operation::World(WorldChange::Door(door, open))).map(drop)
     }
 
     /// [`World::set_variable`].

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::scene::{FORMAT, Frame, Header, LONGEST_GAP};
 
 /// The most bytes in one line of a recording, which bounds the memory that a line can take.
-const LINE_BYTES: u64 = 64 << 20;
+const LINE_BYTES: u64 = 1 << 30;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Why a recording cannot be read.

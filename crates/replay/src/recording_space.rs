@@ -1,69 +1,132 @@
-//! Records and replays a game's answers to line-of-sight and reachability queries.
+//! Records and replays the answers of a game's level.
 //!
-//! Most queries return `true`, so a recording stores only a hash of each query that returned
-//! `false`. A replay can therefore make the queries in any order, or skip some.
+//! Most queries return `true` or `None`, so a recording stores only the others: a hash of each query that
+//! returned `false`, and `hash=x,y,z` for each that returned a point. A replay can therefore make the
+//! queries in any order, or skip some.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use holdthreat_engine::{Point, Space};
+use holdthreat_engine::{Point, Space, UnitId};
 
 use crate::digest::Digest;
 use crate::scene::Name;
 
-/// Wraps the game's level and records each `false`, so that a replay needs no level.
+/// Wraps the game's level and records its answers, so that a replay needs no level.
 pub(crate) struct RecordingSpace<'a> {
     level: &'a dyn Space,
-    false_answers: RefCell<BTreeSet<Name>>,
+    answers: RefCell<BTreeSet<Name>>,
 }
 
 impl<'a> RecordingSpace<'a> {
-    /// Runs `call` with `level` wrapped for recording. Returns its result, and the hashes of the
-    /// queries that returned `false`, or `None` for those if there is no level.
+    /// Runs `call` with `level` wrapped for recording. Returns its result, and the recorded answers, or
+    /// `None` for those if there is no level.
     pub(crate) fn during<T>(
         level: Option<&'a dyn Space>,
         call: impl FnOnce(Option<&dyn Space>) -> T,
     ) -> (T, Option<BTreeSet<Name>>) {
-        let recording = level.map(|level| Self { level, false_answers: RefCell::default() });
+        let recording = level.map(|level| Self { level, answers: RefCell::default() });
         let result = call(recording.as_ref().map(|level| level as &dyn Space));
-        (result, recording.map(|level| level.false_answers.into_inner()))
+        (result, recording.map(|level| level.answers.into_inner()))
     }
 
-    fn note(&self, answer: bool, query_digest: impl FnOnce() -> Name) -> bool {
-        if !answer {
-            self.false_answers.borrow_mut().insert(query_digest());
-        }
+    fn note(&self, answer: bool, query: Query) -> bool {
+        self.answers.borrow_mut().extend((!answer).then(|| query.digest()));
+        answer
+    }
+
+    fn note_point(&self, answer: Option<Point>, query: Query) -> Option<Point> {
+        let entry = |Point { x, y, z }| format!("{}={x},{y},{z}", query.digest()).into();
+        self.answers.borrow_mut().extend(answer.map(entry));
         answer
     }
 }
 
 impl Space for RecordingSpace<'_> {
     fn sees(&self, from: Point, to: Point) -> bool {
-        self.note(self.level.sees(from, to), || query_digest("sees", from, to))
+        self.sees_for(None, from, to)
     }
 
     fn reaches(&self, from: Point, to: Point) -> bool {
-        self.note(self.level.reaches(from, to), || query_digest("reaches", from, to))
+        self.reaches_for(None, from, to)
+    }
+
+    fn sees_for(&self, asker: Option<UnitId>, from: Point, to: Point) -> bool {
+        self.note(self.level.sees_for(asker, from, to), Query("sees", asker, from, to))
+    }
+
+    fn reaches_for(&self, asker: Option<UnitId>, from: Point, to: Point) -> bool {
+        self.note(self.level.reaches_for(asker, from, to), Query("reaches", asker, from, to))
+    }
+
+    fn next_waypoint(&self, asker: Option<UnitId>, from: Point, to: Point) -> Option<Point> {
+        // The engine takes no answer to mean `to`, so that need not be kept.
+        let answer = self.level.next_waypoint(asker, from, to).filter(|&it| it != to);
+        self.note_point(answer, Query("next_waypoint", asker, from, to))
+    }
+
+    fn nearest_walkable(&self, asker: Option<UnitId>, point: Point) -> Option<Point> {
+        self.note_point(
+            self.level.nearest_walkable(asker, point),
+            Query("nearest_walkable", asker, point, point),
+        )
     }
 }
 
-/// Stands in for the game's level in a replay: it returns `false` for exactly the recorded queries.
+/// Stands in for the game's level in a replay, with the answers that were recorded.
 pub(crate) struct ReplayedSpace<'a>(pub(crate) &'a BTreeSet<Name>);
+
+impl ReplayedSpace<'_> {
+    fn answer(&self, query: Query) -> bool {
+        !self.0.contains(&query.digest())
+    }
+
+    fn point(&self, query: Query) -> Option<Point> {
+        let key = Name::from(format!("{}=", query.digest()));
+        let mut numbers =
+            self.0.range(key.clone()..).next()?.strip_prefix(key.as_str())?.split(',');
+        let [x, y, z] = [(); 3].map(|()| numbers.next()?.parse().ok());
+        Some(Point { x: x?, y: y?, z: z? })
+    }
+}
 
 impl Space for ReplayedSpace<'_> {
     fn sees(&self, from: Point, to: Point) -> bool {
-        !self.0.contains(&query_digest("sees", from, to))
+        self.sees_for(None, from, to)
     }
 
     fn reaches(&self, from: Point, to: Point) -> bool {
-        !self.0.contains(&query_digest("reaches", from, to))
+        self.reaches_for(None, from, to)
+    }
+
+    fn sees_for(&self, asker: Option<UnitId>, from: Point, to: Point) -> bool {
+        self.answer(Query("sees", asker, from, to))
+    }
+
+    fn reaches_for(&self, asker: Option<UnitId>, from: Point, to: Point) -> bool {
+        self.answer(Query("reaches", asker, from, to))
+    }
+
+    fn next_waypoint(&self, asker: Option<UnitId>, from: Point, to: Point) -> Option<Point> {
+        self.point(Query("next_waypoint", asker, from, to))
+    }
+
+    fn nearest_walkable(&self, asker: Option<UnitId>, point: Point) -> Option<Point> {
+        self.point(Query("nearest_walkable", asker, point, point))
     }
 }
 
-/// The hash that identifies a query in a recording.
-fn query_digest(verb: &str, from: Point, to: Point) -> Name {
-    let mut digest = Digest::default();
-    digest.add(verb.as_bytes());
-    [from, to].into_iter().for_each(|point| digest.add_point(point));
-    digest.to_string().into()
+/// One question to a level: (which, for whom, from where, to where).
+#[derive(Clone, Copy)]
+struct Query(&'static str, Option<UnitId>, Point, Point);
+
+impl Query {
+    /// The hash that identifies it in a recording.
+    fn digest(self) -> Name {
+        let (Self(verb, asker, from, to), mut digest) = (self, Digest::default());
+        digest.add(verb.as_bytes());
+        [from, to].into_iter().for_each(|point| digest.add_point(point));
+        asker.into_iter().for_each(|unit| digest.add(&unit.to_bits().to_le_bytes()));
+        digest.to_string().into()
+    }
 }

@@ -2,11 +2,11 @@
 //! of ids. Recordings, the server and the JavaScript binding all show a world through these.
 //! A snapshot of a whole world that can be restored, as for rollback, is `World::save`.
 
-use holdthreat_engine::defs::Pick;
-use holdthreat_engine::{Content, Footprint, Point, UnitView, Word, ZoneView};
+use holdthreat_engine::defs::{Layout, Pick};
+use holdthreat_engine::{Content, Footprint, Point, UnitView, Word, World, ZoneView};
 
 use crate::scene::{
-    Ability, Aura, Cast, Name, Obstacle, Place, PlacedShape, Shape, Stage, Unit, Zone,
+    Ability, Aura, Cast, Name, Obstacle, Outline, Place, PlacedShape, Shape, Stage, Unit, Zone,
 };
 use crate::scene::{AuraMarker, Callout};
 use crate::unit_names::{UnitNames, team_name};
@@ -42,13 +42,22 @@ pub fn stage(content: &Content) -> Stage {
             needs: ability.area.as_ref().map(|area| area.needs).filter(|&needs| needs > 0),
         }
     };
+    let (layout, outlines) =
+        (defs.arena.layout(), |all: &[Vec<_>]| all.iter().map(|it| outline(it)).collect());
+    let doors = defs.names.doors.iter().zip(&layout.doors).filter(|door| !door.0.is_empty());
+    let territory = |team| {
+        let corners = defs.teams[team].territory.as_ref()?.corners.iter().copied().map(place);
+        Some((content.name(team).into(), corners.collect()))
+    };
+    let radii =
+        defs.kinds.ids().map(|kind| (kind, defs.kinds[kind].radius)).filter(|it| it.1 > 0.0);
     let debuffs = defs.auras.ids().filter(|&id| defs.auras[id].profile.harmful);
     Stage {
         about: content.about().into(),
         step_ms: content.step(),
         party: content.name(content.party()).into(),
         bounds: [defs.arena.min, defs.arena.max].map(place),
-        obstacles: defs.arena.obstacles.iter().map(obstacle).collect(),
+        obstacles: layout.capsules.iter().map(obstacle).collect(),
         routes: defs.teams.ids().filter_map(route).collect(),
         abilities: defs
             .abilities
@@ -60,7 +69,32 @@ pub fn stage(content: &Content) -> Stage {
         circle: defs.arena.circle.map(|(centre, radius)| (place(centre), radius)),
         falls: defs.arena.falls,
         markers: defs.auras.ids().filter_map(|id| marker(content, id)).collect(),
+        walls: outlines(&layout.walls),
+        pits: outlines(&layout.pits),
+        doors: doors.map(|(name, door)| (name.into(), outlines(&door.outlines))).collect(),
+        margin: Some(layout.margin).filter(|&margin| margin != Layout::default().margin),
+        territories: defs.teams.ids().filter_map(territory).collect(),
+        radii: radii.map(|(kind, radius)| (content.name(kind).into(), radius)).collect(),
     }
+}
+
+fn outline(millimetres: &[[i32; 2]]) -> Outline {
+    let mut last = [0, 0];
+    let steps = millimetres.iter().flat_map(|corner| {
+        let corner = corner.map(|it| (it + 5).div_euclid(10));
+        let [x, y] = std::mem::replace(&mut last, corner);
+        [corner[0] - x, corner[1] - y]
+    });
+    Outline(steps.collect())
+}
+
+/// The names of the open doors if they differ from `known`, which is then brought up to date.
+pub fn open_doors(world: &World, known: &mut Vec<Name>) -> Option<Vec<Name>> {
+    let open = || world.doors().filter(|door| door.1).map(|door| world.content().name(door.0));
+    (!open().eq(known.iter().map(Name::as_str))).then(|| {
+        *known = open().map(Name::from).collect();
+        known.clone()
+    })
 }
 
 /// How an aura shows in the arena, if it does.

@@ -218,4 +218,5 @@ fn compare(recorded: Option<&Frame>, simulated: &Frame) -> Option<Mismatch> {
         .or_else(|| (0..a.units.len().max(b.units.len())).find_map(unit))
         .or_else(|| differ(|| "who left".into(), &a.gone, &b.gone))
         .or_else(|| differ(|| "the ground areas".into(), &a.zones, &b.zones))
+        .or_else(|| differ(|| "the open doors".into(), &a.open_doors, &b.open_doors))
 }

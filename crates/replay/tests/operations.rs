@@ -8,7 +8,8 @@ use holdthreat_replay::{Recorder, verify};
 use serde_json::{Value, json};
 
 fn encounter() -> Encounter {
-    Encounter::from_toml("fight", include_str!("fixtures/content-1.toml")).unwrap()
+    let toml = format!("{}\n[arena.doors.gate]", include_str!("fixtures/content-1.toml"));
+    Encounter::from_toml("fight", toml).unwrap()
 }
 
 fn example(kind: Type) -> Value {
@@ -20,6 +21,7 @@ fn example(kind: Type) -> Value {
         Type::Kind => json!("sentry"),
         Type::Resource => json!("mana"),
         Type::Variable => json!("night"),
+        Type::Door => json!("gate"),
         Type::Faction => json!("monsters"),
         Type::Factions => json!(["monsters", "heroes"]),
         Type::Relation => json!("neutral"),

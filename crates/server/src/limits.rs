@@ -27,6 +27,8 @@ pub const SEND_BUFFER: usize = 32 << 10;
 /// The most bytes in a frame. Beyond the send buffer, the server holds only one frame for a client,
 /// and its pongs.
 pub const FRAME_BYTES: usize = 4 << 20;
+/// The most bytes in a welcome, which holds the map and every ability.
+pub const WELCOME_BYTES: usize = 64 << 20;
 /// The most bytes in the headers of an HTTP request.
 pub const HEADER_BYTES: usize = 32 << 10;
 /// The most characters in the name of a room or a guest.

@@ -139,6 +139,9 @@ described! {
         /// Every ground area in sight, if that list has changed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub zones: Option<Vec<Zone>>,
+        /// Every door that is open, if that list has changed. After a `reset` it is empty.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub open_doors: Option<Vec<Name>>,
         /// The private state of the player's unit, if it has changed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub own: Option<Own>,

@@ -21,6 +21,7 @@ fn types() -> String {
         Frame,
         Stage,
         Obstacle,
+        Outline,
         Ability,
         Shape,
         PlacedShape,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use holdthreat_engine::defs::{Id, List, Names};
+use holdthreat_engine::defs::{Id, NameList, Names};
 
 use crate::errors::Error;
 use crate::limits;
@@ -220,7 +220,7 @@ impl<'a> Tokens<'a> {
     pub(super) fn id<I: Id + Default>(
         &mut self,
         noun: &str,
-        list: &List<I, String>,
+        list: &NameList<I>,
     ) -> Result<I, Error> {
         let (name, span) = self.name(&format!("the name of the {noun}"))?;
         Ok(list.find(name).unwrap_or_else(|| {

@@ -13,8 +13,8 @@ use super::form::{Alternatives, Form, Keys, Reader, Record, Schemas};
 use super::formulas::{Condition, GAIN, HEALTH_ROLL, SIGNED_ROLL, or_formula};
 use super::numbers::{Degrees, FACTOR, METRES, Number, Place, Places, SHARE, TIME, Time, Whole};
 use super::words::{
-    ABILITY, AURA, AURA_TYPE, FACTION, Flag, HOST_EFFECT, KIND, Keywords, OnlyTrue, PHASE, SCHOOL,
-    Schools, TAG, Text, word,
+    ABILITY, AURA, AURA_TYPE, DOOR, FACTION, Flag, HOST_EFFECT, KIND, Keywords, OnlyTrue, PHASE,
+    SCHOOL, Schools, TAG, Text, word,
 };
 use crate::language;
 use crate::tree::{Node, Value};
@@ -245,6 +245,13 @@ fn effect(keys: &mut Keys, effect: &mut Effect) {
         "`true` makes the target's team an ally of the caster. `false` ends that team's alliance.",
     );
     a.add("phase", PHASE, EffectKind::Phase, "Switches the caster to this phase.");
+    a.add("open_door", DOOR, |door| EffectKind::Door(door, true), "Opens this door.");
+    a.add(
+        "close_door",
+        DOOR,
+        |door| EffectKind::Door(door, false),
+        "Closes this door, and pushes out whoever is in it.",
+    );
     a.add("say", SpokenLine, EffectKind::Say, "Makes the caster say this line of dialogue.");
     a.add(
         "host",

@@ -4,38 +4,63 @@ use holdthreat_engine::Content;
 use holdthreat_engine::defs::{BUILT_IN_STATS, Expr, Faction, Id, SCHOOL_STATS, analyse_kinds};
 
 use super::abilities::RESOURCE_KEYS;
+use super::arena::ARENA_KEYS;
 use super::behaviours::BEHAVIOUR_KEYS;
 use super::compound::{Anything, ByName, list};
-use super::fight_setup::{ARENA_KEYS, ENCOUNTER_KEYS, FACTION_KEYS, RULES_KEYS, TEAM_KEYS};
+use super::fight_setup::{ENCOUNTER_KEYS, FACTION_KEYS, RULES_KEYS};
 use super::form::{Form, Keys, Reader, Record};
 use super::modifiers::STAT_VALUE;
 use super::numbers::{Place, SIGNED, Whole};
 use super::sections::{self, Section, fill};
+use super::teams::{Corners, TEAM_KEYS, Waypoints};
 use super::units::{Draft, TEMPLATE_KEYS, UNIT_KEYS, complete};
-use super::words::{PLACE, STAT, Text, VARIABLE};
+use super::words::{PLACE, REGION, ROUTE, STAT, Text, VARIABLE};
 use super::{layers, lints, names, placement, roles};
 use crate::errors::{Error, Errors};
 use crate::tree::Node;
 use crate::{flatten, templates};
 
-/// Compiles a parsed file into content. Includes, variants and settings must already be merged in.
-pub(crate) fn compile(tree: Node) -> Result<Content, Errors> {
-    read(tree).map(|(reader, _)| Content::new(reader.defs))
+/// Content that is much like what is being compiled, such as the content that it is a variant of. What
+/// the two have in common is kept in memory once, and the same level is not built twice.
+#[derive(Clone, Copy)]
+pub(crate) struct Base<'a> {
+    pub(crate) content: &'a Content,
+    /// Whether the new content takes the base's fingerprint, so that kinds can be shared even if it has
+    /// other names. That is safe only if gambits never pass from one to the other, as between tests.
+    pub(crate) lends_fingerprint: bool,
+}
+
+impl<'a> Base<'a> {
+    pub(crate) fn new(content: &'a Content) -> Self {
+        Self { content, lends_fingerprint: false }
+    }
+}
+
+/// Compiles a parsed file into content. Includes, variants, settings and its map must already be merged in.
+pub(crate) fn compile(tree: Node, base: Option<Base>) -> Result<Content, Errors> {
+    let mut defs = read(tree, base)?.0.defs;
+    base.iter().for_each(|base| defs.share_with(base.content.definitions()));
+    Ok(Content::new(defs))
 }
 
 /// Finds the parts of a parsed file that do nothing. A file with errors has no warnings.
-pub(crate) fn warnings(tree: Node) -> Errors {
-    read(tree).map(|(reader, tree)| lints::check(&reader, &tree)).unwrap_or_default()
+pub(crate) fn warnings(tree: Node, base: &Content) -> Errors {
+    read(tree, Some(Base::new(base)))
+        .map(|(reader, tree)| lints::check(&reader, &tree))
+        .unwrap_or_default()
 }
 
 /// Reads a file's definitions. Also returns its tree, with the templates expanded.
-fn read(mut tree: Node) -> Result<(Reader, Node), Errors> {
-    let mut reader = Reader::default();
+fn read(mut tree: Node, base: Option<Base>) -> Result<(Reader, Node), Errors> {
+    let mut reader = Reader { base: base.map(|base| base.content.clone()), ..Reader::default() };
     let defined = tree.take("defined");
-    reader.defs.source = flatten::document(&tree);
+    reader.defs.source.push(&flatten::document(&tree));
     templates::expand(&mut tree, None, &mut reader.errors);
     let Some(names) = names::collect(&tree, &mut reader.errors) else { return Err(reader.errors) };
-    reader.defs.fingerprint = names.fingerprint();
+    reader.defs.fingerprint = match base {
+        Some(Base { content, lends_fingerprint: true }) => content.definitions().fingerprint,
+        _ => names.fingerprint(),
+    };
     reader.defs.names = names;
     reader.defs.effects.push(Vec::new());
     reader.defs.default_gambits = Some(roles::default_gambits);
@@ -60,8 +85,8 @@ pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys,
     keys.declare(
         "include",
         list(Text),
-        "Other content files to build on: paths relative to this file, or the names of \
-         bundled ones. Tables are merged, and this file's values override theirs.",
+        "Other content files to build on: paths relative to this file, folders, glob patterns such as \
+         `spells/*.toml`, or the names of bundled files. Tables are merged, and this file's values override theirs.",
     );
     let rules = keys.get(
         "rules",
@@ -79,11 +104,30 @@ pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys,
     if let Some(Reader { defs, .. }) = keys.reader() {
         fill(&mut defs.places, &defs.names.places, places.into_iter().flatten());
     }
+    let regions = keys.get(
+        "regions",
+        ByName(REGION, Corners),
+        "Named polygons, each a list of its corners: for a team's `territory`, or for members to spawn in.",
+    );
+    let routes = keys.get(
+        "routes",
+        ByName(ROUTE, Waypoints),
+        "Named lists of waypoints, for a team's `route`.",
+    );
+    if let Some(reader) = keys.reader() {
+        reader.regions = regions.into_iter().flatten().collect();
+        reader.routes = routes.into_iter().flatten().collect();
+    }
     let encounter =
         keys.get("encounter", ENCOUNTER_KEYS, "How the fight starts and ends.").unwrap_or_default();
     let arena = keys
-        .get("arena", ARENA_KEYS, "The level: its bounds, walls, pillars and pits.")
+        .get(
+            "arena",
+            ARENA_KEYS,
+            "The level: its bounds or its map, and its walls, pillars, pits and doors.",
+        )
         .unwrap_or_default();
+    let arena = keys.reader().map(|reader| arena.build(reader)).unwrap_or_default();
     let factions = keys.get(
         "factions",
         Section(FACTION_KEYS, |names| &names.factions),
@@ -182,10 +226,10 @@ fn units(keys: &mut Keys) {
         BUILT_IN_STATS.iter().map(|stat| stat.1).chain(of_schools).map(Expr::Number).collect();
     stats.resize(names.stats.len(), Expr::Number(0.0));
     attributes.into_iter().flatten().for_each(|(stat, value)| stats[stat.index()] = value);
-    let mut drafts = Default::default();
-    fill(&mut drafts, &names.kinds, written.into_iter().flatten());
-    let into_kind = |draft: &mut Draft| std::mem::take(draft).into_kind(&stats);
-    let (kinds, melee_ranges): (Vec<_>, Vec<_>) = drafts.iter_mut().map(into_kind).unzip();
+    let mut drafts: Vec<_> = names.kinds.ids().map(|_| Draft::default()).collect();
+    written.into_iter().flatten().for_each(|(id, draft)| drafts[id.index()] = draft);
+    let (kinds, melee_ranges): (Vec<_>, Vec<_>) =
+        drafts.into_iter().map(|draft| draft.into_kind(&stats)).unzip();
     reader.defs.kinds = kinds.into_iter().collect();
     for (id, melee_range) in reader.defs.kinds.ids().zip(melee_ranges) {
         let Some(stat) = complete(&mut reader.defs, id, melee_range) else { continue };

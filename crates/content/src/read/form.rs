@@ -2,9 +2,11 @@
 //! [`Keys`]. That function both reads a file and describes the table for the JSON Schema and the
 //! reference.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use holdthreat_engine::defs::{Definitions, EffectsId};
+use holdthreat_engine::defs::{Definitions, EffectsId, Region, RegionId, RouteId};
+use holdthreat_engine::{Content, Point};
 use serde_json::{Map, Value as Json, json};
 
 use crate::errors::{Error, Errors};
@@ -16,6 +18,11 @@ use crate::tree::{Node, Value};
 pub(crate) struct Reader {
     pub(crate) defs: Definitions,
     pub(crate) errors: Errors,
+    /// Content whose level can be shared, if it is the same.
+    pub(crate) base: Option<Content>,
+    /// The named regions and routes, which only teams refer to.
+    pub(crate) regions: BTreeMap<RegionId, Arc<Region>>,
+    pub(crate) routes: BTreeMap<RouteId, Vec<Point>>,
     /// Where each effect of each list was written, in the order of the lists' ids.
     pub(crate) effect_spans: Vec<(EffectsId, Vec<Span>)>,
     /// The names that the steps of a test have given to units so far.

@@ -18,7 +18,7 @@ const LAYER: Record<()> =
 /// written, for `like`. It is worked out when it is first needed, and then kept up to date.
 pub(crate) fn add(reader: &mut Reader, text: &str, bases: &mut Option<Node>) {
     let block = format!("{}toml={}\n", Defined::HEADING, quote(text));
-    let room = limits::SOURCE_BYTES.saturating_sub(reader.defs.source.len());
+    let room = limits::SOURCE_BYTES.saturating_sub(reader.defs.source.bytes());
     if text.len() > limits::FILE_BYTES || block.len() > room {
         let message = format!(
             "a definition can have at most {} bytes, and a world's content {} in all",
@@ -49,15 +49,16 @@ pub(crate) fn add(reader: &mut Reader, text: &str, bases: &mut Option<Node>) {
     defs.earlier_fingerprints
         .push(std::mem::replace(&mut defs.fingerprint, defs.names.fingerprint()));
     defs.defined.push(Defined { text: text.into(), names: added });
-    defs.source += &block;
+    defs.source.push(&block);
 }
 
 /// The content and all of its layers as one tree.
 fn as_written(defs: &Definitions) -> Node {
     let mut tree = Node::table(&Span::whole("", ""));
-    let texts = [&defs.source].into_iter().chain(defs.defined.iter().map(|layer| &layer.text));
+    let texts =
+        [defs.source.as_str()].into_iter().chain(defs.defined.iter().map(|layer| &*layer.text));
     let parse =
-        |text: &String| Node::parse(&Span::whole("stored content", text), &mut Errors::default());
+        |text: &str| Node::parse(&Span::whole("stored content", text), &mut Errors::default());
     texts.filter_map(parse).for_each(|layer| tree.merge(layer));
     tree
 }

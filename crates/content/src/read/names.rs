@@ -1,7 +1,7 @@
 //! The first pass over a file: collects every name, so that definitions can refer to each other in
 //! any order.
 
-use holdthreat_engine::defs::{BUILT_IN_STATS, Id, List, Names, SCHOOL_STATS, StatId};
+use holdthreat_engine::defs::{BUILT_IN_STATS, Id, NameList, Names, SCHOOL_STATS, StatId};
 
 use super::stable_ids::{self, Reserved};
 use crate::errors::{Error, Errors};
@@ -48,11 +48,17 @@ pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
     let rule = |key| tree.get("rules").and_then(|rules| rules.get(key)).into_iter().flat_map(texts);
     let mut names =
         Names { schools: SCHOOLS.map(String::from).into_iter().collect(), ..Names::default() };
-    let mut collector = NameCollector { tree, errors, reserved: Vec::new(), fits: true };
+    let mut collector = NameCollector { tree, errors, reserved: Reserved::new(), fits: true };
     collector.definable(&mut names);
     collector.add(&mut names.kinds, "units", declared("units"), "kinds of unit", limits::ENTRIES);
     collector.add(&mut names.teams, "teams", declared("teams"), "teams", limits::TEAMS);
-    collector.add(&mut names.factions, "factions", declared("factions"), "factions", limits::TEAMS);
+    collector.add(
+        &mut names.factions,
+        "factions",
+        declared("factions"),
+        "factions",
+        limits::FACTIONS,
+    );
     for (name, span) in
         declared("creature_types").filter(|(name, _)| names.factions.find(name).is_some())
     {
@@ -67,9 +73,15 @@ pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
         "factions",
         declared("creature_types"),
         "factions and creature types",
-        limits::TEAMS,
+        limits::FACTIONS,
     );
-    collector.add(&mut names.behaviours, "", declared("behaviours"), "behaviours", limits::TEAMS);
+    collector.add(
+        &mut names.behaviours,
+        "",
+        declared("behaviours"),
+        "behaviours",
+        limits::BEHAVIOURS,
+    );
     collector.add(
         &mut names.resources,
         "resources",
@@ -90,6 +102,10 @@ pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
         limits::ITEMS,
     );
     collector.add(&mut names.places, "", declared("places"), "places", limits::ENTRIES);
+    collector.add(&mut names.regions, "", declared("regions"), "regions", limits::ENTRIES);
+    collector.add(&mut names.routes, "", declared("routes"), "routes", limits::ENTRIES);
+    let doors = tree.get("arena").map_or(&[][..], |arena| section(arena, "doors"));
+    collector.add(&mut names.doors, "doors", keys(doors), "doors", limits::OBSTACLES);
     let groups = values(tree, "teams", "plan").filter_map(|plan| plan.get("groups"));
     collector.add(
         &mut names.raid_groups,
@@ -105,18 +121,14 @@ pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
 pub(crate) fn extend(names: &mut Names, tree: &Node, errors: &mut Errors) -> bool {
     let mut collector =
         NameCollector { tree, errors, reserved: std::mem::take(&mut names.reserved), fits: true };
-    let lists: [(_, &[String]); 4] = [
-        ("abilities", &names.abilities),
-        ("auras", &names.auras),
-        ("equipment", &names.equipment),
-        ("talents", &names.talents),
+    let lists: [(_, &dyn Fn(&str) -> bool); 4] = [
+        ("abilities", &|name| names.abilities.find(name).is_some()),
+        ("auras", &|name| names.auras.find(name).is_some()),
+        ("equipment", &|name| names.equipment.find(name).is_some()),
+        ("talents", &|name| names.talents.find(name).is_some()),
     ];
-    for (key, known) in lists {
-        for entry in section(tree, key)
-            .iter()
-            .take(limits::ENTRIES)
-            .filter(|entry| known.contains(&entry.key))
-        {
+    for (key, is_known) in lists {
+        for entry in section(tree, key).iter().filter(|entry| is_known(&entry.key)) {
             let error = Error::at(&entry.span, format!("`{}` is already defined", entry.key));
             collector
                 .errors
@@ -206,7 +218,7 @@ impl NameCollector<'_> {
             .filter(|(name, _)| is_taken(name) || names.resources.find(name).is_some())
             .chain(declared("resources").filter(|(name, _)| is_taken(name)))
             .collect();
-        let mut attributes = List::<StatId, String>::default();
+        let mut attributes = NameList::<StatId>::default();
         self.add(&mut attributes, "", declared("attributes"), "attributes", limits::ITEMS);
         for name in attributes.iter() {
             if names.stats.find(name).is_none() {
@@ -242,7 +254,7 @@ impl NameCollector<'_> {
     /// Adds the names in `found` that `list` lacks. `key` is that of the list in `[ids]`, if it has one.
     fn add<'n, I: Id>(
         &mut self,
-        list: &mut List<I, String>,
+        list: &mut NameList<I>,
         key: &'static str,
         found: impl Iterator<Item = SpannedName<'n>>,
         nouns: &str,

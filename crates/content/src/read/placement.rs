@@ -1,16 +1,17 @@
 //! Places the teams at the start: gives each member a name and a position, and resolves patrol
 //! routes and alliances.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use holdthreat_engine::defs::{Definitions, Faction, Member, RaidPlan, Route, Team};
-use holdthreat_engine::{FactionId, Heading, KindId, Point, TeamId};
+use holdthreat_engine::defs::{Arena, Definitions, Faction, Member, RaidPlan, Region, Route, Team};
+use holdthreat_engine::{FactionId, Heading, KindId, Point, Space, TeamId};
 
-use super::fight_setup::{ARENA_KEYS, TEAM_KEYS, TeamSpec};
+use super::arena::ARENA_KEYS;
 use super::form::Reader;
 use super::sections::fill;
 use super::stable_ids;
+use super::teams::{TEAM_KEYS, TeamSpec};
 use crate::errors::Error;
 use crate::limits;
 use crate::source::Span;
@@ -38,7 +39,8 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<(TeamId, TeamSpec)>, section
     let trusts_places = trusts_teams && reader.is_error_free(&ARENA_KEYS);
     // With no factions declared, each team gets its own, and opposes every other.
     let free_for_all = reader.defs.factions.iter().all(|faction| faction.is_type);
-    let (mut numbers, mut names) = (BTreeMap::new(), BTreeSet::new());
+    let (mut numbers, mut names) = (BTreeMap::new(), BTreeMap::new());
+    let mut own_factions = Vec::new();
     for (index, &(team, ref spec)) in specs.iter().enumerate() {
         let start = spec.route.as_ref().and_then(|route| route.0.first().copied());
         let team_position =
@@ -59,6 +61,10 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<(TeamId, TeamSpec)>, section
                     "nobody can stand here: it is in a wall, or outside the arena",
                 ));
             }
+            let spread = member_spec
+                .region
+                .as_ref()
+                .map(|region| spread(&reader.defs.arena, region, count, names.len()));
             for nth in 0..count {
                 let number = *numbers.entry(kind).and_modify(|number| *number += 1).or_insert(1);
                 let name = match (&member_spec.name, &reader.defs.names.kinds[kind]) {
@@ -67,15 +73,18 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<(TeamId, TeamSpec)>, section
                     (None, name) if totals[&kind] == 1 => name.clone(),
                     (None, name) => format!("{name}#{number}"),
                 };
-                if !names.insert(name.clone()) {
+                if names.insert(name.clone(), (team, Some(members.len()))).is_some() {
                     let span = member_spec.name.as_ref().map_or(section, |name| &name.1);
                     reader.errors.push(Error::at(span, format!("two members are called `{name}`")));
                 }
-                let at = member_spec.at.as_ref().map_or_else(
-                    || row_position(team_position, unplaced),
-                    |at| row_position(at.0, nth),
-                );
-                unplaced += usize::from(member_spec.at.is_none());
+                let at = match (&spread, &member_spec.at) {
+                    (Some(points), _) => points[nth % points.len()],
+                    (None, Some((at, _))) => row_position(*at, nth),
+                    (None, None) => {
+                        unplaced += 1;
+                        row_position(team_position, unplaced - 1)
+                    }
+                };
                 members.push(Member {
                     name,
                     kind,
@@ -86,8 +95,11 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<(TeamId, TeamSpec)>, section
                 });
             }
         }
-        let faction =
-            if free_for_all { Some(own_faction(&mut reader.defs, team)) } else { spec.faction };
+        let faction = if free_for_all {
+            Some(own_faction(&mut reader.defs, team, &mut own_factions))
+        } else {
+            spec.faction
+        };
         let route = spec.route.as_ref().filter(|_| trusts_places).and_then(|(points, span)| {
             route(&reader.defs, points, &members)
                 .map_err(|why| reader.errors.push(Error::at(span, why)))
@@ -98,18 +110,27 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<(TeamId, TeamSpec)>, section
         } else {
             RaidPlan::default()
         };
-        reader.defs.teams[team] = Team { faction, route, ally: None, members, plan };
+        let (territory, respawn) = (spec.territory.clone(), spec.respawn);
+        reader.defs.teams[team] =
+            Team { faction, route, ally: None, territory, respawn, members, plan };
     }
     // Alliances are resolved last, because `ally_of` may name a later team.
     for (team, (name, span)) in
         specs.iter().filter_map(|(team, spec)| Some((*team, spec.ally.as_ref()?)))
     {
-        match ally(&reader.defs, name) {
+        match reader
+            .defs
+            .names
+            .teams
+            .find(name)
+            .map(|team| (team, None))
+            .or(names.get(name).copied())
+        {
             Some(ally) if ally.0 != team => reader.defs.teams[team].ally = Some(ally),
             Some(_) => reader.errors.push(Error::at(span, "a team cannot be its own ally")),
             None if !trusts_teams => {}
             None => {
-                let known = reader.defs.names.teams.iter().chain(&names).map(String::as_str);
+                let known = reader.defs.names.teams.iter().chain(names.keys()).map(String::as_str);
                 reader.errors.push(
                     Error::at(span, format!("there is no team or member `{name}`"))
                         .suggesting(name, known),
@@ -119,47 +140,71 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<(TeamId, TeamSpec)>, section
     }
 }
 
-/// Resolves `ally_of`: a team, or else one member, as its team and its index in that team.
-fn ally(defs: &Definitions, name: &str) -> Option<(TeamId, Option<usize>)> {
-    let member = |team: TeamId| {
-        Some((team, Some(defs.teams[team].members.iter().position(|member| member.name == name)?)))
-    };
-    defs.names
-        .teams
-        .find(name)
-        .map(|team| (team, None))
-        .or_else(|| defs.teams.ids().find_map(member))
+/// Up to `count` walkable points, and at least one point, spread evenly over `region`. They come from a
+/// low-discrepancy sequence (R2), which starts by `seed` so that overlapping regions get different ones.
+fn spread(arena: &Arena, region: &Region, count: usize, seed: usize) -> Vec<Point> {
+    const STEPS: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
+    let [min, max] = region.bounds();
+    let tries = (seed..).take(256 + 32 * count).map(|nth| {
+        let [x, y] = STEPS.map(|step| (0.5 + step * nth as f64).fract() as f32);
+        Point::new(min.x + x * (max.x - min.x), min.y + y * (max.y - min.y))
+    });
+    let points: Vec<_> =
+        tries.filter(|&it| arena.is_walkable(it) && region.contains(it)).take(count).collect();
+    // A unit that is placed in a wall spawns on the nearest walkable ground.
+    if points.is_empty() {
+        vec![Point::new(min.x.midpoint(max.x), min.y.midpoint(max.y))]
+    } else {
+        points
+    }
 }
 
-/// Builds a patrol route. A patrol's position is computed from the time, with no pathfinding, so
-/// every leg must be clear for every member that walks it.
+/// Builds a patrol route. A member that flocks needs a path along each leg. Any other keeps a fixed offset
+/// and finds no paths, so every leg must be a clear walk for it.
 fn route(defs: &Definitions, points: &[Point], members: &[Member]) -> Result<Arc<Route>, String> {
-    let route = Route::new(points).ok_or("a route needs at least two different points")?;
+    let (route, arena) =
+        (Route::new(points).ok_or("a route needs at least two different points")?, &defs.arena);
     for member in members.iter().filter(|member| defs.kinds[member.kind].behaviour.is_some()) {
+        let flocks = defs.kinds[member.kind].keeps_apart;
         let own = |point: Point| point.shifted(route.waypoint(0), member.at);
-        if let Some((from, to)) =
-            route.legs().find(|&(from, to)| !defs.arena.is_clear(own(from), own(to)))
-        {
+        let walkable = |point| arena.nearest_walkable(None, point).unwrap_or(point);
+        let is_passable = |&(from, to): &(Point, Point)| match flocks {
+            // A closed door may be opened later, and the patrol waits for that.
+            true => arena.reaches(walkable(from), walkable(to)) || !defs.names.doors.is_empty(),
+            false => arena.is_clear(own(from), own(to)),
+        };
+        if let Some((from, to)) = route.legs().find(|leg| !is_passable(leg)) {
             let (name, from, to) = (&member.name, [from.x, from.y], [to.x, to.y]);
-            return Err(format!(
-                "`{name}` would walk into a wall or off the arena between {from:?} and {to:?}"
-            ));
+            return Err(match flocks {
+                true => format!("`{name}` has no path from {from:?} to {to:?}"),
+                false => format!(
+                    "`{name}` would walk into a wall or off the arena between {from:?} and {to:?}; \
+                     a unit with `keep_apart = true` goes around"
+                ),
+            });
         }
     }
     Ok(Arc::new(route))
 }
 
-/// Creates a faction for `team` alone, as an enemy of all the teams placed before it.
-fn own_faction(defs: &mut Definitions, team: TeamId) -> FactionId {
+/// The faction of `team` where every team opposes every other. `earlier` has the factions made so far.
+/// Each of the first teams gets its own. The rest share one that is its own enemy, which comes to the
+/// same, as teammates are always friends.
+fn own_faction(defs: &mut Definitions, team: TeamId, earlier: &mut Vec<FactionId>) -> FactionId {
+    const OWN: usize = 256;
+    if let Some(&shared) = earlier.get(OWN) {
+        return shared;
+    }
     let names = &mut defs.names;
     let id =
         stable_ids::add(&mut names.factions, &mut names.reserved, "factions", &names.teams[team]);
-    let enemies = defs.teams.iter().filter_map(|team| team.faction).collect();
+    let enemies = earlier.iter().copied().chain((earlier.len() == OWN).then_some(id)).collect();
     fill(
         &mut defs.factions,
         &defs.names.factions,
         [(id, Faction { enemies, ..Faction::default() })],
     );
+    earlier.push(id);
     id
 }
 

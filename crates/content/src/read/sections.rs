@@ -1,8 +1,8 @@
 //! Reads tables of named definitions, and stores each definition under its id.
 
-use std::collections::BTreeMap;
+use std::ops::IndexMut;
 
-use holdthreat_engine::defs::{Id, List, Names, analyse_effects};
+use holdthreat_engine::defs::{Id, NameList, Names, analyse_effects};
 use serde_json::Value as Json;
 
 use super::abilities::ABILITY_KEYS;
@@ -14,7 +14,7 @@ use super::words::Text;
 use crate::tree::{Node, Value};
 
 /// A table of named definitions, and the list that has their names. Each is read with its id.
-pub(crate) struct Section<I, T>(pub(crate) Record<T>, pub(crate) fn(&Names) -> &List<I, String>);
+pub(crate) struct Section<I, T>(pub(crate) Record<T>, pub(crate) fn(&Names) -> &NameList<I>);
 
 impl<I: Id, T: Default> Form for Section<I, T> {
     type Value = Vec<(I, T)>;
@@ -24,9 +24,7 @@ impl<I: Id, T: Default> Form for Section<I, T> {
             return reader.expected(node, "a table of named entries");
         };
         let names = self.1(&reader.defs.names);
-        let ids: BTreeMap<_, _> = names.ids().map(|id| (names[id].as_str(), id)).collect();
-        let ids: Vec<_> =
-            entries.iter().map(|entry| ids.get(entry.key.as_str()).copied()).collect();
+        let ids: Vec<_> = entries.iter().map(|entry| names.find(&entry.key)).collect();
         let values =
             entries.iter().map(|entry| self.0.read(reader, &entry.node).unwrap_or_default());
         Some(values.zip(ids).filter_map(|(value, id)| Some((id?, value))).collect())
@@ -40,15 +38,33 @@ impl<I: Id, T: Default> Form for Section<I, T> {
 /// Stores `entries` in `list`, which grows to one definition for each of `names`. A name with no
 /// valid entry gets a default, so that every id can be looked up.
 pub(crate) fn fill<I: Id, T: Default>(
-    list: &mut List<I, T>,
-    names: &List<I, String>,
+    list: &mut impl ById<I, T>,
+    names: &NameList<I>,
     entries: impl IntoIterator<Item = (I, T)>,
 ) {
-    while list.len() < names.len() {
-        list.push(T::default());
-    }
+    names.ids().for_each(|id| list.reserve(id));
     entries.into_iter().for_each(|(id, value)| list[id] = value);
 }
+
+/// A list of definitions that [`fill`] can grow.
+pub(crate) trait ById<I, T>: IndexMut<I, Output = T> {
+    /// Appends a default, unless the list has `id` already.
+    fn reserve(&mut self, id: I);
+}
+
+macro_rules! by_id {
+    ($($list:ident),*) => {$(
+        impl<I: Id, T: Clone + Default> ById<I, T> for holdthreat_engine::defs::$list<I, T> {
+            fn reserve(&mut self, id: I) {
+                if !self.has(id) {
+                    self.push(T::default());
+                }
+            }
+        }
+    )*};
+}
+
+by_id!(List, SharedList);
 
 /// Reads the sections that a game can also add to at run time.
 pub(crate) fn definable(keys: &mut Keys) {

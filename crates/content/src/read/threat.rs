@@ -18,6 +18,8 @@ pub(crate) struct Model {
     pub(crate) melee_range: Option<f32>,
     /// Whether `gain_while_immune` is turned off.
     pub(crate) stops_while_immune: bool,
+    /// Whether `capacity` was written.
+    pub(crate) has_capacity: bool,
 }
 
 pub(crate) fn presets() -> Keywords<Rules> {
@@ -46,7 +48,7 @@ pub(crate) const THREAT_KEYS: Record<Model> = Record::new(
     "threat",
     "a unit's threat",
     |keys, model| {
-        let Model { rules, attribute, melee_range, stops_while_immune } = model;
+        let Model { rules, attribute, melee_range, stops_while_immune, has_capacity } = model;
         keys.set(
             "model",
             rules,
@@ -102,8 +104,10 @@ pub(crate) const THREAT_KEYS: Record<Model> = Record::new(
             &mut rules.capacity,
             Whole(2, MAX_CAPACITY),
             "The maximum number of attackers on the threat table. A full table drops the one with \
-             the least threat, but never the current target.",
+             the least threat, but never the current target. Unless set, it limits only those that \
+             the unit takes on by itself, and the table grows to 4,096 for those who attack it.",
         );
+        *has_capacity = keys.has("capacity");
     },
 );
 

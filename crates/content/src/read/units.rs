@@ -13,7 +13,7 @@ use super::equipment::check_attacks;
 use super::form::{Keys, Record};
 use super::formulas::{PerSecond, or_stat_formula};
 use super::modifiers::{Immunities, STAT_VALUE, check_resistances};
-use super::numbers::{FACTOR, LEVEL, Number, Points, SHARE, Time, Whole};
+use super::numbers::{FACTOR, LEVEL, METRES, Number, Points, SHARE, Time, Whole};
 use super::scripts::{TRIGGER, Timeline, threshold};
 use super::threat::{Model, THREAT_KEYS, presets};
 use super::words::{
@@ -126,6 +126,19 @@ fn unit(keys: &mut Keys, draft: &mut Draft) {
         OrOff(FACTION),
         "The unit's faction, or `none`. It overrides that of the unit's team or owner.",
     );
+    keys.set(
+        "radius",
+        &mut kind.radius,
+        METRES,
+        "The radius of the unit's body. Ranges count from its edge, both to it and from it.",
+    );
+    keys.set(
+        "keep_apart",
+        &mut kind.keeps_apart,
+        Flag,
+        "Whether the unit avoids standing on others in a fight. On a patrol it also flocks: it goes \
+         around walls, and falls into single file where the way is narrow.",
+    );
     kind.respawn = keys.get(
         "respawn",
         Time(100),
@@ -187,8 +200,13 @@ fn unit(keys: &mut Keys, draft: &mut Draft) {
         "The rules of the unit's threat table, or the name of a preset. Unless set, \
          `classic`.",
     );
-    let Model { rules, attribute, melee_range, stops_while_immune } = model.unwrap_or_default();
-    (kind.threat, kind.threat_attribute) = (rules, attribute);
+    let Model { rules, attribute, melee_range, stops_while_immune, has_capacity } =
+        model.unwrap_or_default();
+    (kind.threat, kind.threat_attribute, kind.most_engaged) =
+        (rules, attribute, rules.capacity as usize);
+    if !has_capacity {
+        kind.threat.capacity = holdthreat_threat::MAX_CAPACITY;
+    }
     (kind.threat_while_immune, draft.melee_range) = (!stops_while_immune, melee_range);
     keys.set("ai", &mut kind.ai, AI_KEYS, "The settings of the unit's combat AI.");
     kind.basics.attack = keys.get(

@@ -1,6 +1,6 @@
 //! Reads flags, text, keywords, and names that refer to other definitions.
 
-use holdthreat_engine::defs::{self, Id, List, Names};
+use holdthreat_engine::defs::{self, Id, NameList, Names};
 use holdthreat_engine::{
     AbilityId, AuraId, FactionId, HostEffectId, KindId, PhaseId, ResourceId, SchoolId, TeamId,
     VariableId, Word,
@@ -130,7 +130,7 @@ pub(crate) struct Name<I> {
     noun: &'static str,
     /// Where such a thing is declared, for the help on an unknown name.
     declared_in: &'static str,
-    list: fn(&Names) -> &List<I, String>,
+    list: fn(&Names) -> &NameList<I>,
 }
 
 macro_rules! names {
@@ -164,6 +164,9 @@ names! {
     VARIABLE: VariableId = "variable" in variables, "under [variables]";
     TEAM: TeamId = "team" in teams, "under [teams]";
     PLACE: defs::PlaceId = "place" in places, "under [places]";
+    REGION: defs::RegionId = "region" in regions, "under [regions]";
+    ROUTE: defs::RouteId = "route" in routes, "under [routes]";
+    DOOR: holdthreat_engine::DoorId = "door" in doors, "under [arena.doors]";
     RAID_GROUP: defs::RaidGroupId = "group" in raid_groups, "in a team's `plan.groups`";
 }
 

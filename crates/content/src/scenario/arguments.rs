@@ -13,7 +13,7 @@ use crate::read::compound::{ByName, OneOrMany, list};
 use crate::read::form::{Form, Reader, Schemas};
 use crate::read::numbers::{LEVEL, Number, Place, Points, SIGNED};
 use crate::read::words::{
-    ABILITY, AURA, FACTION, Flag, KIND, RESOURCE, SCHOOL, TEAM, Text, VARIABLE, word,
+    ABILITY, AURA, DOOR, FACTION, Flag, KIND, RESOURCE, SCHOOL, TEAM, Text, VARIABLE, word,
 };
 use crate::tree::Node;
 
@@ -64,6 +64,7 @@ pub(super) fn of_type(kind: Type) -> Box<dyn Form<Value = StepArgument>> {
         Type::Aura => value(AURA, Argument::Aura),
         Type::Kind => value(KIND, Argument::Kind),
         Type::Resource => value(RESOURCE, Argument::Resource),
+        Type::Door => value(DOOR, Argument::Door),
         Type::Variable => value(VARIABLE, Argument::Variable),
         Type::Faction => value(FACTION, Argument::Faction),
         Type::Factions => Box::new(Converted(OneOrMany(FACTION, 2), |ids: Vec<_>, _: &Reader| {

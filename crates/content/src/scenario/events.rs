@@ -228,6 +228,7 @@ fn valid_names<'a>(names: &'a Names, type_name: &str) -> Vec<&'a str> {
         "AbilityId" => of(&names.abilities),
         "AuraId" => of(&names.auras),
         "FactionId" => of(&names.factions),
+        "DoorId" => of(&names.doors),
         "HostEffectId" => of(&names.host_effects),
         "KindId" => of(&names.kinds),
         "PhaseId" => of(&names.phases),

@@ -13,6 +13,7 @@ mod unit_name;
 
 use std::path::Path;
 
+use holdthreat_engine::Content;
 use holdthreat_engine::defs::Definitions;
 pub use model::*;
 
@@ -20,8 +21,10 @@ use self::expectations::Expect;
 use self::script::STEP;
 use crate::errors::{Error, Errors};
 use crate::include::{self, MergedFiles};
+use crate::location::{Location, no_assets};
+use crate::maps::Maps;
 use crate::read::compound::{Anything, ByName, OneOrMany, list};
-use crate::read::file::compile;
+use crate::read::file::{Base, compile};
 use crate::read::form::{Form, Reader, Record};
 use crate::read::numbers::{TIME, Whole};
 use crate::read::words::Text;
@@ -99,24 +102,24 @@ pub(crate) const TEST: Record<TestSpec> = Record::new("test", "a test", |keys, s
 
 /// Loads the tests in a file. A content file with no tests gives an empty list.
 pub fn open(path: &Path) -> Result<Vec<Scenario>, Errors> {
-    let location = include::Location::Disk(path.into());
+    let location = Location::Disk(path.into());
     load(
         &location,
         location
-            .open(&mut include::no_assets)
+            .open(&mut no_assets, limits::FILE_BYTES)
             .map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))?,
     )
 }
 
 /// Loads the tests in some TOML text, which can include only bundled files.
 pub fn from_toml(name: &str, text: &str) -> Result<Vec<Scenario>, Errors> {
-    load(&include::Location::Memory, Span::whole(name, text))
+    load(&Location::Memory, Span::whole(name, text))
 }
 
-fn load(location: &include::Location, file: Span) -> Result<Vec<Scenario>, Errors> {
+fn load(location: &Location, file: Span) -> Result<Vec<Scenario>, Errors> {
     let mut errors = Errors::default();
-    let Some(MergedFiles { mut tree, tests, .. }) =
-        include::merge_includes(location, file, &mut include::no_assets, &mut errors)
+    let Some(MergedFiles { mut tree, tests, files }) =
+        include::merge_includes(location, file, &mut no_assets, &mut errors)
     else {
         return Err(errors);
     };
@@ -133,7 +136,8 @@ fn load(location: &include::Location, file: Span) -> Result<Vec<Scenario>, Error
         });
         return errors.or(Vec::new());
     };
-    let mut scenarios = Vec::new();
+    let (mut scenarios, maps) = (Vec::new(), Maps::new(&files));
+    let mut file = TestFile { tree, variants, maps, first: None, unchanged: None };
     for test in tests.items() {
         for combination in
             combinations(test).map_err(|error| errors.push(error)).unwrap_or_default()
@@ -145,7 +149,7 @@ fn load(location: &include::Location, file: Span) -> Result<Vec<Scenario>, Error
                 ));
                 return Err(errors);
             }
-            match scenario(&tree, &variants, test, &combination) {
+            match scenario(&mut file, test, &combination) {
                 Ok(scenario) => scenarios.push(scenario),
                 Err(found) => errors.extend(found),
             }
@@ -176,33 +180,65 @@ fn combinations(test: &Node) -> Result<Vec<Vec<Entry>>, Error> {
     Ok(all)
 }
 
-/// Compiles one test. The file's content is overridden by the test's sections, its variant, its
-/// `set` and one `combination` of its `each`, in that order.
-fn scenario(
-    base: &Node,
-    variants: &[variants::Variant],
-    test: &Node,
-    combination: &[Entry],
-) -> Result<Scenario, Errors> {
+/// What the tests of one file have in common.
+struct TestFile {
+    tree: Node,
+    variants: Vec<variants::Variant>,
+    maps: Maps,
+    /// The content of the first test, with which the others share memory.
+    first: Option<Content>,
+    /// The content of the tests that change nothing.
+    unchanged: Option<Content>,
+}
+
+impl TestFile {
+    /// Compiles the file's content, overridden by a test's `sections`, its variant, its `set` and one
+    /// `combination` of its `each`, in that order.
+    fn content(
+        &mut self,
+        test: &Node,
+        sections: Node,
+        combination: &[Entry],
+    ) -> Result<Content, Errors> {
+        let mut errors = Errors::default();
+        let chosen = test.get("variant").map(|node| {
+            let name = node.text().unwrap_or_default();
+            variants::choose(
+                &self.variants,
+                &[name],
+                |message| Error::at(&node.span, message),
+                &mut errors,
+            )
+        });
+        let settings = chosen.iter().flatten().flat_map(|variant| &variant.settings);
+        let settings: Vec<_> = settings
+            .chain(test.get("set").map_or(&[][..], Node::entries))
+            .chain(combination)
+            .collect();
+        let is_unchanged = settings.is_empty() && sections.entries().is_empty();
+        if let Some(content) = self.unchanged.clone().filter(|_| is_unchanged) {
+            return errors.or(content);
+        }
+        let mut tree = self.tree.clone();
+        tree.merge(sections);
+        for setting in settings {
+            overlay::apply(&mut tree, setting).unwrap_or_else(|error| errors.push(error));
+        }
+        let base = self.first.as_ref().map(|content| Base { content, lends_fingerprint: true });
+        let content = errors
+            .combine(self.maps.import(tree, &mut no_assets).and_then(|tree| compile(tree, base)))?;
+        self.first.get_or_insert_with(|| content.clone());
+        self.unchanged = self.unchanged.take().or(is_unchanged.then(|| content.clone()));
+        Ok(content)
+    }
+}
+
+/// Compiles one test, for one `combination` of its `each`.
+fn scenario(file: &mut TestFile, test: &Node, combination: &[Entry]) -> Result<Scenario, Errors> {
     let (own, sections) =
         test.entries().iter().cloned().partition(|entry| OWN_KEYS.contains(&entry.key.as_str()));
     let table = |entries| Node { value: Value::Table(entries), span: test.span.clone() };
-    let (mut tree, mut errors) = (base.clone(), Errors::default());
-    tree.merge(table(sections));
-    let chosen = test.get("variant").map(|node| {
-        variants::choose(
-            variants,
-            &[node.text().unwrap_or_default()],
-            |message| Error::at(&node.span, message),
-            &mut errors,
-        )
-    });
-    let settings = chosen.iter().flatten().flat_map(|variant| &variant.settings);
-    for setting in settings.chain(test.get("set").map_or(&[][..], Node::entries)).chain(combination)
-    {
-        overlay::apply(&mut tree, setting).unwrap_or_else(|error| errors.push(error));
-    }
-    let content = errors.combine(compile(tree))?;
+    let content = file.content(test, table(sections), combination)?;
 
     let mut reader =
         Reader { defs: Definitions::clone(content.definitions()), ..Reader::default() };

@@ -60,7 +60,7 @@ fn would_pull(ctx: &ThinkContext, foe: &Unit) -> Option<Scruple> {
     let (tank_threat, tank_has_threat) = (table.threat(tank.id), table.points(tank.id) > 0.0);
     let Rules { score, switch, .. } = table.rules();
     let pull_threat = tank_threat
-        * if ctx.here.within(switch.melee_range + 0.01, ctx.position_of(foe)) {
+        * if ctx.here.within(switch.melee_range + ctx.radii(foe) + 0.01, ctx.position_of(foe)) {
             switch.melee_margin.min(switch.ranged_margin)
         } else {
             switch.ranged_margin

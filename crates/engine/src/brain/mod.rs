@@ -17,6 +17,7 @@ mod placement;
 mod positioning;
 mod reach;
 mod risks;
+mod separation;
 mod steering;
 mod support;
 mod targeting;
@@ -125,11 +126,10 @@ fn decide(mut ctx: ThinkContext, has_mechanics: bool, thought: &mut ThinkOutput)
     }
 }
 
-/// Estimates the variable work of a thought, which grows with gambits, opponents and walls.
+/// Estimates the variable work of a thought, which grows with gambits and opponents.
 #[inline(always)]
 fn cost(ctx: &ThinkContext) -> u64 {
-    let (gambits, walls) = (ctx.loadout.gambits.lines.len(), ctx.defs.arena.obstacles.len());
-    ((gambits * ctx.combat.opponents.len() + walls * walls) / 32) as u64
+    (ctx.loadout.gambits.lines.len() * ctx.combat.opponents.len() / 32) as u64
 }
 
 /// Sets `ctx.focus` and `ctx.reach`, and returns the reason for that focus. A forced target comes first, then an `attack`

@@ -59,7 +59,8 @@ fn keep_distance(ctx: &ThinkContext, behaviour: &Behaviour) -> Option<Point> {
         return None;
     }
     let comes_for_me = |foe: &&Unit| {
-        foe.target == Some(me.id) && here.within(2.0 * defs.rules.melee_range, ctx.position_of(foe))
+        foe.target == Some(me.id)
+            && here.within(2.0 * defs.rules.melee_range + ctx.radii(foe), ctx.position_of(foe))
     };
     // Kiting stops at half the leash distance, so that the unit does not leash itself.
     let may_kite = behaviour.defends_by(Defence::Kite)
@@ -67,11 +68,15 @@ fn keep_distance(ctx: &ThinkContext, behaviour: &Behaviour) -> Option<Point> {
     let is_chased = may_kite && ctx.foes().any(|foe| comes_for_me(&foe));
     let room = kind.ai.distance.min(ctx.reach * 0.7);
     let crowding = ctx.focus.filter(|foe| {
-        behaviour.back_line && foe.target != Some(me.id) && here.within(room, ctx.position_of(foe))
+        behaviour.back_line
+            && foe.target != Some(me.id)
+            && here.within(room + ctx.radii(foe), ctx.position_of(foe))
     });
     let back_off = |foe: &Unit| {
-        ctx.position_of(foe)
-            .ahead(ctx.position_of(foe).heading_to(here).unwrap_or_default(), room + 1.0)
+        ctx.position_of(foe).ahead(
+            ctx.position_of(foe).heading_to(here).unwrap_or_default(),
+            room + ctx.radii(foe) + 1.0,
+        )
     };
     // A retreat that took the unit out of range or sight would only be walked back.
     let can_attack_from =
@@ -114,9 +119,6 @@ fn nearest<'a>(ctx: &ThinkContext, units: impl Iterator<Item = &'a Unit>) -> Opt
 
 /// Clamps `point` to the unit's territory (its hard leash), unless the unit is returning home.
 pub(super) fn clamp_to_territory(ctx: &ThinkContext, point: Point) -> Point {
-    let radius = ctx.me.behaviour(ctx.defs).and_then(|behaviour| behaviour.territory);
-    let Some(radius) = radius.filter(|_| ctx.me.stance != Stance::Returning) else { return point };
-    let centre = leash::home(ctx.state, ctx.me);
-    let outside = centre.heading_to(point).filter(|_| centre.ground_distance(point) > radius - 0.1);
-    outside.map_or(point, |way| Point { z: point.z, ..centre.ahead(way, radius - 0.1) })
+    let territory = leash::territory(ctx.defs, ctx.state, ctx.me);
+    territory.filter(|_| ctx.me.stance != Stance::Returning).map_or(point, |it| it.clamp(point))
 }

@@ -81,7 +81,7 @@ fn is_pulled(ctx: &ThinkContext, goal: &mut CurrentOrder, foe: &Unit) -> bool {
     let Some(next) = ctx.terrain().route(here, home) else { return true };
     let ahead = here.ahead(here.heading_to(next).unwrap_or_default(), LEASH_MARGIN);
     let would_lose_it = foe.behaviour(defs).is_some_and(|behaviour| {
-        !leash::is_in_territory(state, behaviour, foe, ahead)
+        !leash::is_in_territory(ctx.defs, state, foe, ahead)
             || !place.within(behaviour.tolerance_at(foe.routine.distance_from(place)), ahead)
     });
     let is_on_leader = |&id: &UnitId| state.units[id].target == Some(leader.id);

@@ -82,7 +82,7 @@ fn follow(ctx: &ThinkContext, goal: &mut CurrentOrder, has_given_up: bool) {
     let waypoint = state.teams[me.team].route.as_ref().and_then(|_| waypoint(ctx, goal.brain));
     let is_reached =
         waypoint.is_some_and(|it| here.within(if leads { REACHED.0 } else { REACHED.1 }, it));
-    let is_cut_off = |it| leads && !me.in_combat && terrain.route(here, it).is_none();
+    let is_cut_off = |it| leads && !me.in_combat && !terrain.has_path(here, it);
     if is_reached || waypoint.is_some_and(is_cut_off) {
         goal.brain.waypoint = goal.brain.waypoint.wrapping_add(1);
     }

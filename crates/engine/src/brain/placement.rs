@@ -16,16 +16,21 @@ const THERE: f32 = 0.7;
 /// unit's own position if it is already where the gambit wants it.
 pub(super) fn gambit_spot(ctx: &ThinkContext, destination: Destination, other: &Unit) -> Point {
     let (here, there) = (ctx.here, ctx.position_of(other));
+    let radii = ctx.radii(other);
     let away =
         there.heading_to(here).unwrap_or(Heading::COMPASS[ctx.me.rng.tie_break() as usize % 16]);
     match destination {
         Destination::Place(place) if !here.within(THERE, place) => place,
-        Destination::Near(metres) if !here.within(metres, there) => there.ahead(away, metres * 0.7),
-        Destination::Away(metres) if other.id != ctx.me.id && here.within(metres, there) => {
+        Destination::Near(metres) if !here.within(metres + radii, there) => {
+            there.ahead(away, metres * 0.7 + radii)
+        }
+        Destination::Away(metres)
+            if other.id != ctx.me.id && here.within(metres + radii, there) =>
+        {
             // A wall may be in the way, so the nearest point of the whole circle is taken.
             let ring = Heading::COMPASS
                 .into_iter()
-                .map(|turn| there.ahead(away.turned(turn), metres + THERE));
+                .map(|turn| there.ahead(away.turned(turn), metres + radii + THERE));
             let open = ring.filter(|&point| ctx.terrain().can_stand(here, point));
             open.min_by_key(|point| point.distance_squared(here).to_bits()).unwrap_or(here)
         }
@@ -33,7 +38,7 @@ pub(super) fn gambit_spot(ctx: &ThinkContext, destination: Destination, other: &
             let (facing, range) = (other.heading(ctx.state.now), ctx.defs.rules.melee_range);
             let left = facing.turned(Heading::NORTH);
             let way = match quarter {
-                _ if Quarter::of(facing, away) == quarter && here.within(range, there) => {
+                _ if Quarter::of(facing, away) == quarter && here.within(range + radii, there) => {
                     return here;
                 }
                 Quarter::Front => facing,
@@ -41,7 +46,7 @@ pub(super) fn gambit_spot(ctx: &ThinkContext, destination: Destination, other: &
                 Quarter::Flank if left.dot(away) >= 0.0 => left,
                 Quarter::Flank => left.reversed(),
             };
-            there.ahead(way, range * 0.75)
+            there.ahead(way, range * 0.75 + radii)
         }
         Destination::Place(_) | Destination::Near(_) | Destination::Away(_) => here,
     }
@@ -62,7 +67,7 @@ pub(super) fn lead_boss(ctx: &ThinkContext, foe: &Unit) -> Option<Point> {
         && foe.combat().held_place(ctx.state.now).is_none();
     let way = boss.heading_to(spot).filter(|_| can_be_led && !boss.within(slack, spot))?;
     // A boss stops short of its tank, so the tank goes that far past the spot.
-    let goal = ctx.terrain().nearest_walkable(spot.ahead(way, reach * 0.8));
+    let goal = ctx.terrain().nearest_walkable(spot.ahead(way, reach * 0.8 + ctx.radii(foe)));
     // A tank that left the boss's territory would make it give up.
     Some(goal).filter(|&goal| reach::is_in_territory_of(ctx, foe, goal.ahead(way, BOSS_SLACK.0)))
 }

@@ -3,12 +3,12 @@
 use super::reach::{self, reaches};
 use super::steering::STOPS_SHORT;
 use super::think_context::ThinkContext;
-use super::{idle_packs, movement_goals, party_route, placement, support};
+use super::{idle_packs, movement_goals, party_route, placement, separation, support};
 use crate::command::Order;
 use crate::defs::{Controls, Role};
 use crate::explanation::Errand;
 use crate::id::Millis;
-use crate::query::{relations, surprises};
+use crate::query::{bodies, relations, surprises};
 use crate::space::{Heading, Point};
 use crate::state::{BrainState, Unit};
 use crate::tactics::DangerMap;
@@ -40,7 +40,8 @@ pub(super) fn destination(
         Some(place).filter(|&place| !ctx.here.within(ARRIVED, place))?
     } else {
         let usual = usual_position(ctx, brain, hazards);
-        support::position(ctx, brain, usual).unwrap_or(usual)?
+        let spot = support::position(ctx, brain, usual).unwrap_or(usual);
+        if ctx.kind.keeps_apart { separation::free_spot(ctx, hazards, spot)? } else { spot? }
     };
     (!is_near_enough(ctx, spot) && can_get_closer(ctx, spot)).then_some(spot)
 }
@@ -159,7 +160,7 @@ fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSl
     let in_melee = |heading| FormationSlot {
         anchor: foe,
         heading,
-        distance: ctx.defs.rules.melee_range.min(ctx.reach) * REACH_MARGIN,
+        distance: ctx.defs.rules.melee_range.min(ctx.reach) * REACH_MARGIN + ctx.radii(foe),
         slack: SLACK.0,
     };
     let behind =
@@ -183,8 +184,11 @@ fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSl
             // A healer keeps the tank, on the far side of the foe, within range of its heals.
             let heals = ctx.loadout.heal_range.filter(|_| me.role == Some(Role::Healer));
             let to_heal = heals.map_or(f32::MAX, |it| it - ctx.defs.rules.melee_range - SLACK.1);
+            let (radii, to_heal) =
+                (ctx.radii(anchor), to_heal - 2.0 * bodies::radius(ctx.defs, anchor));
             let distance =
-                kind.ai.distance.min(ctx.reach * 0.9).min(to_heal).max(ctx.min_reach() + 1.0);
+                kind.ai.distance.min(ctx.reach * 0.9).min(to_heal).max(ctx.min_reach() + 1.0)
+                    + radii;
             held.then(|| FormationSlot {
                 anchor,
                 heading: team.back_line.turned(me.formation_angle),
@@ -195,7 +199,12 @@ fn in_formation<'a>(ctx: &ThinkContext<'a>, foe: &'a Unit) -> Option<FormationSl
         _ if ctx.reach > 2.0 * ctx.defs.rules.melee_range => None,
         // Melee attackers stand behind the foe, once it is near its target.
         _ => behind()
-            .filter(|_| ctx.position_of(victim).within(ctx.reach * 2.0, ctx.position_of(foe)))
+            .filter(|_| {
+                ctx.position_of(victim).within(
+                    ctx.reach * 2.0 + bodies::radii(ctx.defs, victim, foe),
+                    ctx.position_of(foe),
+                )
+            })
             .map(|way| in_melee(way.turned(me.formation_angle))),
     }
 }
@@ -268,18 +277,19 @@ fn other_angle(
 /// that is inside its own minimum range backs away, unless `foe` would only follow it.
 fn approach(ctx: &ThinkContext, foe: &Unit) -> Option<Point> {
     let (ThinkContext { me, here, reach, .. }, terrain) = (*ctx, ctx.terrain());
-    let (place, least) = (ctx.position_of(foe), ctx.min_reach());
+    let (place, radii) = (ctx.position_of(foe), ctx.radii(foe));
+    let (least, reach) = (ctx.min_reach() + radii, reach + radii);
     let all_the_way =
-        || terrain.route(here, place).map(|_| place).or_else(|| reach::firing_spot(ctx, foe));
+        || terrain.has_path(here, place).then_some(place).or_else(|| reach::firing_spot(ctx, foe));
     if !terrain.sees(here, place) || !reach::is_in_territory_of(ctx, foe, here) {
         return all_the_way();
     }
     let heading = || place.heading_to(here).unwrap_or_default();
-    if least > 0.0 && here.within(least, place) {
+    if least > radii && here.within(least, place) {
         let follows = foe.target == Some(me.id)
             && foe.speed > 0.0
             && !foe.status.controls.any_of(Controls::CANNOT_MOVE)
-            && foe.loadout(ctx.defs).reach < least;
+            && foe.loadout(ctx.defs).reach < ctx.min_reach();
         let back = place.ahead(heading(), (least + reach) / 2.0);
         let back = || {
             Some(back)

@@ -91,16 +91,16 @@ pub(super) fn is_running_dry(ctx: &ThinkContext) -> bool {
 /// Whether the unit could attack `foe` from `point`, and `foe` would not ignore it there.
 #[inline(always)]
 pub(super) fn reaches(ctx: &ThinkContext, point: Point, foe: &Unit) -> bool {
-    let place = ctx.position_of(foe);
-    (ctx.min_reach() == 0.0 || !point.within(ctx.min_reach(), place))
-        && point.within(ctx.reach, place)
+    let (place, radii) = (ctx.position_of(foe), ctx.radii(foe));
+    (ctx.min_reach() == 0.0 || !point.within(ctx.min_reach() + radii, place))
+        && point.within(ctx.reach + radii, place)
         && ctx.terrain().sees(point, place)
         && is_in_territory_of(ctx, foe, point)
 }
 
 #[inline(always)]
 pub(super) fn is_in_territory_of(ctx: &ThinkContext, foe: &Unit, point: Point) -> bool {
-    foe.behaviour(ctx.defs).is_none_or(|it| leash::accepts_fight_at(ctx.state, it, foe, point))
+    foe.behaviour.is_none() || leash::accepts_fight_at(ctx.defs, ctx.state, foe, point)
 }
 
 /// Whether the unit can aim at `foe`, can hurt it, and can get within reach of it.
@@ -125,8 +125,9 @@ pub(super) fn firing_spot(ctx: &ThinkContext, foe: &Unit) -> Option<Point> {
     let toward_me = centre.heading_to(here).unwrap_or_default();
     // The smallest turns come first, on alternate sides.
     let turns = [0, 1, 15, 2, 14, 4, 12].map(|turn| toward_me.turned(Heading::COMPASS[turn]));
-    let points =
-        turns.into_iter().flat_map(|way| [0.95, 0.6].map(|it| centre.ahead(way, it * ctx.reach)));
+    let points = turns
+        .into_iter()
+        .flat_map(|way| [0.95, 0.6].map(|it| centre.ahead(way, it * ctx.reach + ctx.radii(foe))));
     points
         .map(|point| ctx.terrain().nearest_walkable(point))
         .find(|&point| reaches(ctx, point, foe) && ctx.terrain().has_path(here, point))

@@ -76,10 +76,9 @@ fn gather(ctx: &ThinkContext, hazards: &mut DangerMap, is_planned: bool, spot: O
     if !hazards.is_empty() && idle_packs::is_careful(ctx) {
         idle_packs::near(ctx, ctx.here, HAZARD_RANGE, |enemy, radius| hazards.avoid(enemy, radius));
     }
-    if let Some((foe, radius)) =
-        ctx.focus.and_then(|foe| Some((foe, foe.behaviour(defs)?.territory?)))
-    {
-        hazards.keep_within(leash::home(state, foe), radius);
+    if let Some(territory) = ctx.focus.and_then(|foe| leash::territory(defs, state, foe)) {
+        let (centre, radius) = territory.circle();
+        hazards.keep_within(centre, radius);
     }
 }
 

@@ -41,7 +41,7 @@ fn weigh(ctx: &ThinkContext, brain: &BrainState, usual: Option<Point>) -> Option
     let (ally, range) =
         patient(ctx).or_else(|| (!is_needed_here).then(|| gambits::ally_to_help(ctx)).flatten())?;
     let goal = if !is_in_reach(ctx, ctx.here, range, ally) {
-        Some(ctx.terrain().route(ctx.here, ctx.position_of(ally)).map(|_| ctx.position_of(ally))?)
+        Some(Some(ctx.position_of(ally)).filter(|&it| ctx.terrain().has_path(ctx.here, it))?)
     } else if usual
         .is_some_and(|spot| !casts_on_its_way(me) || !is_in_reach(ctx, spot, range, ally))
     {
@@ -60,7 +60,7 @@ fn casts_on_its_way(unit: &Unit) -> bool {
 
 fn is_in_reach(ctx: &ThinkContext, from: Point, range: f32, ally: &Unit) -> bool {
     let place = ctx.position_of(ally);
-    from.within(range, place) && ctx.terrain().sees(from, place)
+    from.within(range + ctx.radii(ally), place) && ctx.terrain().sees(from, place)
 }
 
 /// For a healer, the most injured teammate if it is badly hurt, with the range of the longest heal

@@ -7,7 +7,7 @@ use crate::defs::{Gambit, Id};
 use crate::explanation::Scruple;
 use crate::id::{AbilityId, Millis};
 use crate::query::formula::Scope;
-use crate::query::{reaction_time, relations};
+use crate::query::{bodies, reaction_time, relations};
 use crate::space::Heading;
 use crate::space::{Point, Terrain};
 use crate::state::Plan;
@@ -82,13 +82,19 @@ impl<'a> ThinkContext<'a> {
         if self.reach < self.loadout.reach { 0.0 } else { self.loadout.min_reach }
     }
 
-    pub(super) fn terrain(&self) -> Terrain<'a> {
-        self.world.terrain
+    pub(super) fn terrain(&self) -> &'a Terrain<'a> {
+        &self.world.terrain
     }
 
     /// The current position of `unit`.
     pub(super) fn position_of(&self, unit: &Unit) -> Point {
         unit.at(self.state.now)
+    }
+
+    /// What the bodies of this unit and `other` add to any range between them.
+    #[inline(always)]
+    pub(super) fn radii(&self, other: &Unit) -> f32 {
+        bodies::radii(self.defs, self.me, other)
     }
 
     /// Whether the unit has a cast queued, or one in progress that ends after `queue_horizon`.

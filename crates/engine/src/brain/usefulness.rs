@@ -186,9 +186,10 @@ impl<'a> Judge<'a> {
             EffectKind::Knockback(_) | EffectKind::Pull(_) => {
                 require(!on.status.immune.knockback, Scruple::Immune)
             }
-            EffectKind::Charge(_) => {
-                require(throws::gap(defs, here, self.ctx.position_of(on)) > 1.0, Scruple::Pointless)
-            }
+            EffectKind::Charge(_) => require(
+                throws::gap(defs, here, self.ctx.position_of(on)) > 1.0 + self.ctx.radii(on),
+                Scruple::Pointless,
+            ),
             EffectKind::RemoveAura(id) => {
                 require(on.combat().auras.iter().any(|it| it.aura == id), Scruple::Pointless)
             }

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::format::{AuraRecord, Lock, Record, SnapshotRecord, UnitRecord};
-use crate::defs::{Bonus, Control, Definitions, Gambits, Id, List, Sheet, StatId};
+use crate::defs::{Bonus, Control, Definitions, Gambits, Id, NameList, Sheet, StatId};
 use crate::id::{AuraId, EffectsId, KindId, Millis, ResourceId, VariableId};
 use crate::save::{Dropped, Loss, effects_names, prune_sheet};
 use crate::state::{Cooldown, Snapshot};
@@ -46,7 +46,7 @@ struct Fitter<'a> {
     defs: &'a Definitions,
     compile: &'a dyn Fn(&[&str]) -> Option<Gambits>,
     /// The names of the lists of effects, once they have been needed.
-    effects: Option<List<EffectsId, String>>,
+    effects: Option<NameList<EffectsId>>,
     dropped: BTreeSet<Dropped>,
 }
 
@@ -55,7 +55,7 @@ impl Fitter<'_> {
         self.dropped.insert(Dropped { unit: None, what, name: name.into() });
     }
 
-    fn find<I: Id>(&mut self, what: Loss, list: &List<I, String>, name: &str) -> Option<I> {
+    fn find<I: Id>(&mut self, what: Loss, list: &NameList<I>, name: &str) -> Option<I> {
         list.find(name).or_else(|| {
             self.report(what, name);
             None
@@ -65,7 +65,7 @@ impl Fitter<'_> {
     fn find_each<I: Id, T: Copy>(
         &mut self,
         what: Loss,
-        list: &List<I, String>,
+        list: &NameList<I>,
         values: &[(String, T)],
     ) -> Vec<(I, T)> {
         values.iter().filter_map(|it| Some((self.find(what, list, &it.0)?, it.1))).collect()

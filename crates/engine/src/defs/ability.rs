@@ -136,7 +136,6 @@ definition! {
 definition! {
     /// A summary of what an ability does. It is computed once at load, so that cast checks and the
     /// AI need not inspect the effects.
-    #[derive(PartialEq)]
     Profile {
         /// What the ability can target, whether stated or inferred.
         aim: TargetType = TargetType::Foe,

@@ -23,11 +23,16 @@ pub fn analyse_effects(defs: &mut Definitions) {
         let auras: Vec<_> = defs.auras.iter().map(|aura| aura_profile(aura, defs)).collect();
         let abilities: Vec<_> = defs.abilities.iter().map(|it| profile(it, defs)).collect();
         let mut changed = false;
-        for (aura, profile) in defs.auras.iter_mut().zip(auras) {
-            changed |= std::mem::replace(&mut aura.profile, profile) != profile;
+        // A definition is written to only if it changes, as it may be shared with other content.
+        for (id, profile) in defs.auras.ids().zip(auras) {
+            if defs.auras[id].profile != profile {
+                (defs.auras[id].profile, changed) = (profile, true);
+            }
         }
-        for (ability, profile) in defs.abilities.iter_mut().zip(abilities) {
-            changed |= std::mem::replace(&mut ability.profile, profile) != ability.profile;
+        for (id, profile) in defs.abilities.ids().zip(abilities) {
+            if defs.abilities[id].profile != profile {
+                (defs.abilities[id].profile, changed) = (profile, true);
+            }
         }
         if !changed {
             return;
@@ -219,6 +224,7 @@ fn summarise(
             | EffectKind::Face(..)
             | EffectKind::Phase(_)
             | EffectKind::Say(_)
+            | EffectKind::Door(..)
             | EffectKind::Host(..) => None,
         };
         summary.aim = summary.aim.or(aim);
@@ -298,6 +304,7 @@ fn main_effect(defs: &Definitions, effect: &EffectKind) -> Option<MainEffect> {
         | EffectKind::Ally(_)
         | EffectKind::Phase(_)
         | EffectKind::Say(_)
+        | EffectKind::Door(..)
         | EffectKind::Host(..) => None,
     }
 }

@@ -90,7 +90,7 @@ definition! {
 }
 
 /// An arc around a unit, from inside which attackers deal it no damage.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ShieldedSide {
     /// The angle from the unit's facing to the middle of the arc.
     pub turn: Heading,

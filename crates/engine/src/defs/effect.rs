@@ -5,8 +5,8 @@ use holdthreat_threat::Inherit;
 use super::expr::Expr;
 use super::gambit::{Clause, GambitTarget, Preference};
 use crate::id::{
-    AbilityId, AuraId, AuraTypeId, EffectsId, FactionId, HostEffectId, KindId, Millis, PhaseId,
-    ResourceId, SchoolId, TagId,
+    AbilityId, AuraId, AuraTypeId, DoorId, EffectsId, FactionId, HostEffectId, KindId, Millis,
+    PhaseId, ResourceId, SchoolId, TagId,
 };
 use crate::space::{Heading, Point};
 use crate::word::words;
@@ -50,7 +50,7 @@ impl Effect {
 }
 
 /// Chooses the recipients of an effect in a gambit's words, such as `foe: not is tank, random`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Selector {
     /// The units to choose among.
     pub who: GambitTarget,
@@ -91,7 +91,7 @@ impl Amount {
 }
 
 /// What an effect does.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum EffectKind {
     /// Deals damage. With no school given, it uses that of the ability or aura.
     Damage(Amount, Option<SchoolId>),
@@ -148,12 +148,14 @@ pub enum EffectKind {
     Phase(PhaseId),
     /// Says the line of dialogue at this index of `Names::sayings`.
     Say(u32),
+    /// Opens a door, or with `false` closes it.
+    Door(DoorId, bool),
     /// Asks the game to carry out a custom effect, and passes it this amount.
     Host(HostEffectId, Amount),
 }
 
 /// Where a `face` effect turns a unit.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Facing {
     /// In this direction.
     Heading(Heading),
@@ -162,7 +164,7 @@ pub enum Facing {
 }
 
 /// A change to a threat table.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ThreatChange {
     /// Forces the monster's target for this long. `None` uses the table's taunt duration.
     Taunt(Option<Millis>),

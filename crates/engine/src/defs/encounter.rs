@@ -6,7 +6,7 @@ use super::ability::Moment;
 use super::expr::Expr;
 use super::raid_plan::RaidPlan;
 use crate::id::{FactionId, KindId, Millis, RaidGroupId, TeamId};
-use crate::space::{Heading, Point, Route};
+use crate::space::{Heading, Point, Region, Route};
 use crate::word::words;
 
 definition! {
@@ -118,6 +118,10 @@ definition! {
         ally: Option<(TeamId, Option<usize>)>,
         /// The waypoints that the team patrols, or that a party advances along.
         route: Option<Arc<Route>>,
+        /// The hard leash of the members, in place of their behaviour's `territory`.
+        territory: Option<Arc<Region>>,
+        /// How long after its death a member respawns, in place of its kind's time.
+        respawn: Option<Millis>,
         /// The units in the team at the start. The first living one is the leader.
         members: Vec<Member>,
         /// The raid plan, which overrides what the AI would work out by itself.

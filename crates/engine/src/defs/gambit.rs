@@ -10,7 +10,7 @@ use crate::word::words;
 /// A compiled AI priority list, with lines such as `ally: has curse -> purify`. It is valid only
 /// with the content that it was compiled against.
 #[doc(alias = "rotation", alias = "priority list", alias = "apl")]
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Gambits {
     pub(crate) lines: Arc<[Gambit]>,
     /// Whether any line picks a target rather than an ability.
@@ -50,7 +50,7 @@ impl Gambits {
 }
 
 /// One line of an AI priority list.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Gambit {
     /// The line as it was written.
     pub text: String,
@@ -79,7 +79,7 @@ impl Gambit {
 }
 
 /// One of the parts of a condition that `and` or a comma joins.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Clause {
     /// The clause as it was written, for explanations.
     pub text: String,
@@ -101,7 +101,7 @@ words! {
 }
 
 /// Which of several candidates a gambit takes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Preference {
     /// Among foes, the unit's own target or else the nearest. Among allies, the one with the lowest
     /// percentage of health.

@@ -10,9 +10,10 @@ use super::control::Immunity;
 use super::effect::Proc;
 use super::expr::{Expr, Role};
 use super::gambit::{Gambit, Gambits};
+use super::shared_list::SharedList;
 use super::sheet::Sheet;
 use super::stats::Modifier;
-use crate::id::{AbilityId, AuraId, ItemId, List, ResourceId, StatId};
+use crate::id::{AbilityId, AuraId, ItemId, ResourceId, StatId};
 
 definition! {
     /// What the content says that a kind of unit fights with, before anything is added up.
@@ -122,7 +123,7 @@ definition! {
 }
 
 /// What decides the distance from which a unit fights, besides its abilities.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FightingStyle {
     /// The unit's role in a party.
     pub role: Option<Role>,
@@ -136,7 +137,11 @@ pub struct FightingStyle {
 
 impl Loadout {
     /// Works out the fields that the AI reads, from the abilities and the gambits.
-    pub(super) fn resolve(&mut self, content: &List<AbilityId, Ability>, style: FightingStyle) {
+    pub(super) fn resolve(
+        &mut self,
+        content: &SharedList<AbilityId, Ability>,
+        style: FightingStyle,
+    ) {
         (self.min_reach, self.reach) = self.attack_distances(content, style);
         self.has_urgent = self.abilities.iter().any(|&id| self.ability(content, id).is_urgent());
 
@@ -164,7 +169,7 @@ impl Loadout {
     /// scripts cast others.
     pub fn ability<'a>(
         &'a self,
-        content: &'a List<AbilityId, Ability>,
+        content: &'a SharedList<AbilityId, Ability>,
         id: AbilityId,
     ) -> &'a Ability {
         self.modified_ability(id).map_or(&content[id], |own| own)
@@ -179,7 +184,7 @@ impl Loadout {
     /// The least and the greatest distance from which the unit can keep up its attacks.
     fn attack_distances(
         &self,
-        content: &List<AbilityId, Ability>,
+        content: &SharedList<AbilityId, Ability>,
         style: FightingStyle,
     ) -> (f32, f32) {
         let ability = |id: &AbilityId| self.ability(content, *id);

@@ -138,8 +138,14 @@ fn is_pulse(ability: &Ability) -> bool {
 /// Sets the profile of every kind of unit. Call it once the abilities and kinds are all read.
 pub fn analyse_kinds(defs: &mut Definitions) {
     for id in defs.kinds.ids() {
-        defs.kinds[id].profile = kind_profile(defs, &defs.kinds[id]);
+        let profile = kind_profile(defs, &defs.kinds[id]);
+        if defs.kinds[id].profile != profile {
+            defs.kinds[id].profile = profile;
+        }
     }
+    defs.largest_radius = defs.kinds.iter().map(|kind| kind.radius).fold(0.0, f32::max);
+    let has_behaviours = defs.kinds.iter().any(|kind| kind.behaviour.is_some());
+    defs.has_behaviours = has_behaviours;
     let of_auras = defs.auras.iter().flat_map(|aura| {
         aura.modifiers.iter().map(|it| it.stat).chain(aura.add_formulas.iter().map(|it| it.0))
     });

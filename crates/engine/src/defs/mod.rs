@@ -9,7 +9,7 @@ macro_rules! definition {
         $($(#[$field_doc:meta])* $field:ident: $type:ty $(= $default:expr)?,)*
     }) => {
         $(#[$doc])*
-        #[derive(Clone, Debug)]
+        #[derive(Clone, Debug, PartialEq)]
         pub struct $name {
             $($(#[$field_doc])* pub $field: $type,)*
         }
@@ -23,6 +23,8 @@ macro_rules! definition {
     (@default) => { Default::default() };
     (@default $default:expr) => { $default };
 }
+
+use std::collections::BTreeMap;
 
 mod ability;
 mod ability_modifier;
@@ -39,8 +41,11 @@ mod gambit;
 mod loadout;
 mod loadout_builder;
 mod mechanics;
+mod name_list;
 mod raid_plan;
 mod script;
+mod shared_list;
+mod shared_text;
 mod sheet;
 mod stat_formulas;
 mod stats;
@@ -63,31 +68,36 @@ pub use loadout::*;
 pub use loadout_builder::*;
 pub use mechanics::analyse_kinds;
 pub(crate) use mechanics::{TOO_SUDDEN, Traits, warning};
+pub use name_list::NameList;
 pub use raid_plan::*;
 pub use script::*;
+pub use shared_list::SharedList;
+pub use shared_text::SharedText;
 pub use sheet::*;
 pub use stat_formulas::*;
 pub use stats::*;
 pub use unit::*;
 
 use crate::id::{
-    AbilityId, AuraId, FactionId, HostEffectId, KindId, PhaseId, ResourceId, SchoolId, TeamId,
-    VariableId,
+    AbilityId, AuraId, DoorId, FactionId, HostEffectId, KindId, PhaseId, ResourceId, SchoolId,
+    TeamId, VariableId,
 };
 pub use crate::id::{
     AuraGroupId, AuraTypeId, BehaviourId, EffectsId, GroupId, Id, ItemId, List, PlaceId,
-    RaidGroupId, StatId, TagId,
+    RaidGroupId, RegionId, RouteId, StatId, TagId,
 };
 use crate::rng::mix;
 use crate::space::Point;
-pub use crate::space::{Arena, Obstacle, Route};
+pub use crate::space::{
+    Arena, Door, Layout, Obstacle, Region, Route, from_millimetres, to_millimetres,
+};
 pub use crate::tactics::Triage;
 
 /// All the compiled data of one content, from which worlds are created.
 #[derive(Clone, Debug, Default)]
 pub struct Definitions {
     /// The content as one TOML text, with every include and setting merged in.
-    pub source: String,
+    pub source: SharedText,
     /// The name of every id.
     pub names: Names,
     /// The [fingerprint](Names::fingerprint) of those names.
@@ -100,26 +110,26 @@ pub struct Definitions {
     pub rules: Rules,
     /// How the fight starts and ends.
     pub encounter: Encounter,
-    /// The built-in level: its bounds, walls, pillars and pits.
+    /// The built-in level: its bounds, obstacles and doors.
     pub arena: Arena,
     /// The abilities.
-    pub abilities: List<AbilityId, Ability>,
+    pub abilities: SharedList<AbilityId, Ability>,
     /// The auras.
-    pub auras: List<AuraId, Aura>,
+    pub auras: SharedList<AuraId, Aura>,
     /// The behaviours.
     pub behaviours: List<BehaviourId, Behaviour>,
     /// Every list of effects, so that queues can refer to one by number.
-    pub effects: List<EffectsId, Vec<Effect>>,
+    pub effects: SharedList<EffectsId, Vec<Effect>>,
     /// The items that units can equip.
-    pub equipment: List<ItemId, Equipment>,
+    pub equipment: SharedList<ItemId, Equipment>,
     /// The talents that units can take.
-    pub talents: List<ItemId, Equipment>,
+    pub talents: SharedList<ItemId, Equipment>,
     /// The kinds of unit.
-    pub kinds: List<KindId, Kind>,
+    pub kinds: SharedList<KindId, Kind>,
     /// The resources.
     pub resources: List<ResourceId, Resource>,
     /// The teams that are placed at the start.
-    pub teams: List<TeamId, Team>,
+    pub teams: SharedList<TeamId, Team>,
     /// The factions and creature types, with their starting relations.
     pub factions: List<FactionId, Faction>,
     /// The initial value of each variable.
@@ -132,8 +142,31 @@ pub struct Definitions {
     pub has_groups_or_modify: bool,
     /// Whether an aura can change the maximum of a resource. Set by `analyse_kinds`.
     pub has_changing_maxima: bool,
+    /// The largest `radius` of any kind. Set by `analyse_kinds`.
+    pub largest_radius: f32,
+    /// Whether any kind has a behaviour. Set by `analyse_kinds`.
+    pub has_behaviours: bool,
     /// Writes default gambits. The content crate supplies it, as it has the parser.
     pub default_gambits: Option<DefaultGambits>,
+}
+
+impl Definitions {
+    /// Shares the memory of whatever is the same in `other`, such as the content that this is a variant of.
+    pub fn share_with(&mut self, other: &Self) {
+        macro_rules! share {
+            ($($($field:ident).+),*) => { $(self.$($field).+.share_with(&other.$($field).+);)* };
+        }
+        share!(source, abilities, auras, effects, equipment, talents, kinds, teams);
+        share!(
+            names.abilities,
+            names.auras,
+            names.equipment,
+            names.talents,
+            names.kinds,
+            names.teams
+        );
+        share!(names.places, names.regions, names.routes, names.doors, names.phases, names.tags);
+    }
 }
 
 /// Writes the default gambits of a unit of a kind and with a loadout, for some of its abilities.
@@ -157,49 +190,55 @@ impl Defined {
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     /// The names of abilities.
-    pub abilities: List<AbilityId, String>,
+    pub abilities: NameList<AbilityId>,
     /// The names of auras.
-    pub auras: List<AuraId, String>,
+    pub auras: NameList<AuraId>,
     /// The names of dispel types.
-    pub aura_types: List<AuraTypeId, String>,
+    pub aura_types: NameList<AuraTypeId>,
     /// The names of groups of auras.
-    pub aura_groups: List<AuraGroupId, String>,
+    pub aura_groups: NameList<AuraGroupId>,
     /// The names of the tags of abilities.
-    pub tags: List<TagId, String>,
+    pub tags: NameList<TagId>,
     /// The names of equipment.
-    pub equipment: List<ItemId, String>,
+    pub equipment: NameList<ItemId>,
     /// The names of talents.
-    pub talents: List<ItemId, String>,
+    pub talents: NameList<ItemId>,
     /// The names of behaviours.
-    pub behaviours: List<BehaviourId, String>,
+    pub behaviours: NameList<BehaviourId>,
     /// The names of factions, followed by those of creature types.
-    pub factions: List<FactionId, String>,
+    pub factions: NameList<FactionId>,
     /// The names of shared cooldowns.
-    pub groups: List<GroupId, String>,
+    pub groups: NameList<GroupId>,
     /// The names of the custom effects that the game implements.
-    pub host_effects: List<HostEffectId, String>,
+    pub host_effects: NameList<HostEffectId>,
     /// The names of kinds of unit.
-    pub kinds: List<KindId, String>,
+    pub kinds: NameList<KindId>,
     /// The names of script phases.
-    pub phases: List<PhaseId, String>,
+    pub phases: NameList<PhaseId>,
     /// The names of resources.
-    pub resources: List<ResourceId, String>,
+    pub resources: NameList<ResourceId>,
     /// The names of schools of damage.
-    pub schools: List<SchoolId, String>,
+    pub schools: NameList<SchoolId>,
     /// The names of stats and attributes, followed by the maximum of each resource.
-    pub stats: List<StatId, String>,
+    pub stats: NameList<StatId>,
     /// The names of teams.
-    pub teams: List<TeamId, String>,
+    pub teams: NameList<TeamId>,
     /// The names of variables.
-    pub variables: List<VariableId, String>,
+    pub variables: NameList<VariableId>,
     /// The names of places.
-    pub places: List<PlaceId, String>,
+    pub places: NameList<PlaceId>,
+    /// The names of regions.
+    pub regions: NameList<RegionId>,
+    /// The names of routes.
+    pub routes: NameList<RouteId>,
+    /// The names of doors.
+    pub doors: NameList<DoorId>,
     /// The names of the groups in raid plans.
-    pub raid_groups: List<RaidGroupId, String>,
+    pub raid_groups: NameList<RaidGroupId>,
     /// The text of every line of dialogue.
     pub sayings: Vec<String>,
-    /// The places that reloaded content keeps for names which it lacks, as (section, name, index).
-    pub reserved: Vec<(&'static str, String, usize)>,
+    /// The places that reloaded content keeps for names which it lacks, by (section, name).
+    pub reserved: BTreeMap<(&'static str, String), usize>,
 }
 
 impl Names {

@@ -27,6 +27,10 @@ definition! {
         faction: Option<Option<FactionId>>,
         /// How long after its death the unit respawns. With `None`, it stays dead.
         respawn: Option<Millis>,
+        /// The radius of the unit's body, in metres. Ranges count from its edge.
+        radius: f32,
+        /// Whether the unit avoids standing on others, and flocks when it patrols.
+        keeps_apart: bool,
         /// Whether the unit has no AI, and acts only on commands from the game.
         player: bool,
         /// The level, statistics, abilities and equipment that the content gives the kind.
@@ -38,6 +42,8 @@ definition! {
         modified_loadout: Option<Arc<Loadout>>,
         /// The rules of the unit's threat table.
         threat: holdthreat_threat::Rules,
+        /// The most opponents that the unit takes on without being attacked by them.
+        most_engaged: usize = 128,
         /// The attacker's attribute that `threat.gain.per_attribute` reads.
         threat_attribute: Option<StatId>,
         /// Whether threat is gained while the attacker or this unit is immune to all damage.
@@ -58,7 +64,7 @@ definition! {
 }
 
 /// What an experienced raider knows about a kind of unit before the fight.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct KindProfile {
     /// The areas that it casts around itself with too little warning to dodge, such as a tail swipe.
     pub surprises: Vec<AbilityId>,

@@ -6,7 +6,8 @@ use super::causes::{Calm, Cause, Ending, Origin, Outcome, Saying, Stop};
 use crate::command::Refusal;
 use crate::defs::{Names, Relation, Stance};
 use crate::id::{
-    AbilityId, AuraId, FactionId, HostEffectId, KindId, PhaseId, ResourceId, SchoolId, UnitId,
+    AbilityId, AuraId, DoorId, FactionId, HostEffectId, KindId, PhaseId, ResourceId, SchoolId,
+    UnitId,
 };
 use crate::limits::Limit;
 use crate::space::{Footprint, Point};
@@ -58,6 +59,7 @@ fields! {
     Footprint => |footprint, _| Field::Point(footprint.origin);
     AbilityId => |id, names| Field::Text(&names.abilities[id]);
     AuraId => |id, names| Field::Text(&names.auras[id]);
+    DoorId => |id, names| Field::Text(&names.doors[id]);
     FactionId => |id, names| Field::Text(&names.factions[id]);
     KindId => |id, names| Field::Text(&names.kinds[id]);
     PhaseId => |id, names| Field::Text(&names.phases[id]);

@@ -13,8 +13,8 @@ pub(crate) use table::event_table;
 use crate::command::Refusal;
 use crate::defs::{Names, Relation, Stance};
 use crate::id::{
-    AbilityId, AuraId, FactionId, HostEffectId, KindId, Millis, PhaseId, ResourceId, SchoolId,
-    UnitId,
+    AbilityId, AuraId, DoorId, FactionId, HostEffectId, KindId, Millis, PhaseId, ResourceId,
+    SchoolId, UnitId,
 };
 use crate::limits::Limit;
 use crate::space::{Footprint, Point};

@@ -474,6 +474,13 @@ macro_rules! event_table {
                 /// The unit that has charmed it, if one has.
                 charmer: Option<UnitId>,
             }
+            /// A door opened or closed.
+            Door "door" {
+                /// The door.
+                door: DoorId,
+                /// Whether it is now open.
+                open: bool,
+            }
         }
     };
 }

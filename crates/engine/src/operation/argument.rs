@@ -5,7 +5,7 @@ use crate::command::Order;
 use crate::content::Definition;
 use crate::defs::{Gambits, Relation};
 use crate::id::{
-    AbilityId, AuraId, FactionId, KindId, ResourceId, SchoolId, TeamId, UnitId, VariableId,
+    AbilityId, AuraId, DoorId, FactionId, KindId, ResourceId, SchoolId, TeamId, UnitId, VariableId,
 };
 use crate::space::{Heading, Point};
 
@@ -72,6 +72,7 @@ types! {
     Kind(KindId) "kind of unit",
     Resource(ResourceId) "resource",
     Variable(VariableId) "variable",
+    Door(DoorId) "door",
     Faction(FactionId) "faction",
     Factions([FactionId; 2]) "pair of factions",
     Relation(Relation) "relation",

@@ -14,7 +14,7 @@ pub use order_kind::OrderKind;
 use crate::character::Import;
 use crate::command::{Change, Command, Politics, Spawn};
 use crate::content::Definition;
-use crate::id::{FactionId, TeamId, UnitId, VariableId};
+use crate::id::{DoorId, FactionId, TeamId, UnitId, VariableId};
 use crate::space::Point;
 
 /// One call that changes a world.
@@ -47,6 +47,8 @@ pub enum WorldChange {
     Define(Definition),
     /// [`World::import`](crate::World::import).
     Import(Import),
+    /// [`World::set_door`](crate::World::set_door).
+    Door(DoorId, bool),
 }
 
 /// What an operation added to the world.
@@ -138,7 +140,9 @@ impl Operation {
         use WorldChange::*;
         match self {
             Self::Change(..)
-            | Self::World(Spawn(_) | Realign(_) | RemoveTeam(_) | Route(..) | Import(_)) => true,
+            | Self::World(
+                Spawn(_) | Realign(_) | RemoveTeam(_) | Route(..) | Import(_) | Door(..),
+            ) => true,
             Self::Command(..) | Self::World(AddTeam(..) | Variable(..) | Define(_)) => false,
         }
     }

@@ -10,7 +10,7 @@ use crate::command::{Change, Command, Intent, Order, Politics, Spawn};
 use crate::content::Definition;
 use crate::defs::{Gambits, Item, Relation};
 use crate::id::{
-    AbilityId, AuraId, FactionId, KindId, ResourceId, SchoolId, TeamId, UnitId, VariableId,
+    AbilityId, AuraId, DoorId, FactionId, KindId, ResourceId, SchoolId, TeamId, UnitId, VariableId,
 };
 use crate::space::{Heading, Point};
 
@@ -409,6 +409,14 @@ operations! {
         /// The new waypoints. With none, the team stays where it is.
         route: Vec<Point> = Vec::<Point>::new(),
     } => { WorldChange::Route(team, route) }
+
+    /// Opens or closes a door.
+    "door" {
+        /// The door.
+        name: DoorId,
+        /// Whether it is to be open.
+        open: bool,
+    } => { WorldChange::Door(name, open) }
 
     /// Adds abilities, auras, equipment or talents to the world's content.
     "define" {

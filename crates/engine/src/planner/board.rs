@@ -10,7 +10,7 @@ use crate::id::{Millis, TeamId, UnitId};
 use crate::limits;
 use crate::query::formula::{Scope, WhatIf};
 use crate::query::harm::{self, Harm};
-use crate::query::{leash, relations};
+use crate::query::{bodies, leash, relations};
 use crate::space::Point;
 use crate::state::{Impact, State, Unit};
 
@@ -36,10 +36,8 @@ impl<'a> Scene<'a> {
 
     /// Whether `point` is outside the territory of a boss, which gives up on a hero who stands there.
     pub(super) fn is_out_of_bounds(self, point: Point) -> bool {
-        self.foes().filter(|foe| foe.rank == Rank::Boss).any(|boss| {
-            boss.behaviour(self.ctx)
-                .is_some_and(|it| !leash::is_in_territory(self.state, it, boss, point))
-        })
+        let mut bosses = self.foes().filter(|foe| foe.rank == Rank::Boss);
+        bosses.any(|boss| !leash::is_in_territory(self.ctx, self.state, boss, point))
     }
 
     /// What `effects` of `hit` would do to the unit `victim`, in the world that `what_if` imagines.
@@ -233,9 +231,12 @@ fn hero(scene: Scene, unit: &Unit) -> Hero {
         speed: unit.speed.max(0.01),
         health: (unit.health + shields) as f32,
         max_health: unit.max_health as f32,
-        work: patient
-            .or(target)
-            .map(|other| (other.at(state.now), unit.loadout(ctx).reach * RANGE_MARGIN)),
+        work: patient.or(target).map(|other| {
+            (
+                other.at(state.now),
+                unit.loadout(ctx).reach * RANGE_MARGIN + bodies::radii(ctx, unit, other),
+            )
+        }),
         is_tanking: unit.is_tank() && target.is_some_and(|foe| foe.target == Some(unit.id)),
         is_fixed: !can_move || !follows_plan,
         is_player: unit.played,

@@ -5,7 +5,7 @@ use super::board::{Board, Scene};
 use crate::defs::{Effect, EffectKind, Rank};
 use crate::id::Millis;
 use crate::query::formula::{Scope, WhatIf};
-use crate::query::{relations, tanking};
+use crate::query::{bodies, relations, tanking};
 use crate::space::{Heading, Point};
 use crate::state::{Plan, Unit};
 
@@ -38,7 +38,8 @@ pub(super) fn place_bosses(scene: Scene, board: &mut Board, old: &Plan, plan: &m
         if let Some(spot) = spot {
             plan.boss_spots.push((boss.id, spot));
             if board.heroes[tank].is_tanking && !spot.within(2.0, boss.at(state.now)) {
-                board.heroes[tank].work = Some((spot, ctx.rules.melee_range));
+                board.heroes[tank].work =
+                    Some((spot, ctx.rules.melee_range + bodies::radius(ctx, boss)));
             }
         }
     }
@@ -62,12 +63,13 @@ fn room_at(board: &Board, point: Point) -> f32 {
 
 /// The nearest place with room for melee, if pools leave none at `spot`.
 fn out_of_pools(scene: Scene, board: &Board, spot: Point) -> Option<Point> {
-    let (terrain, melee) = (scene.ctx.terrain, scene.ctx.rules.melee_range);
+    let (terrain, melee) = (&scene.ctx.terrain, scene.ctx.rules.melee_range);
     if room_at(board, spot) >= melee + ROOM.0 {
         return None;
     }
     let ring = |radius: f32| Heading::COMPASS.into_iter().map(move |way| spot.ahead(way, radius));
-    let room = |point: &Point| room_at(board, *point).min(terrain.clearance_at(*point) + ROOM.1);
+    let room =
+        |point: &Point| room_at(board, *point).min(terrain.clearance_at(*point, 60.0) + ROOM.1);
     [3.0, 6.0, 9.0, 12.0, 16.0, 20.0, 26.0].into_iter().find_map(|radius| {
         let roomy = ring(radius)
             .filter(|point| room(point) >= melee + ROOM.1 && terrain.can_stand(spot, *point));
@@ -83,7 +85,7 @@ fn beside_twin(
     kept: Option<Point>,
     plan: &mut Plan,
 ) -> Option<Point> {
-    let (state, terrain) = (scene.state, scene.ctx.terrain);
+    let (state, terrain) = (scene.state, &scene.ctx.terrain);
     let is_linked = |unit: &Unit| !scene.ctx.kinds[unit.kind].profile.near_allies.is_empty();
     let twin = scene.foes().find(|it| {
         it.rank == Rank::Boss && it.id != boss.id && (is_linked(it) || is_linked(boss))
@@ -122,7 +124,9 @@ fn beside_twin(
         let lacks = |room: f32| (scene.ctx.rules.melee_range + ROOM.0 - room).max(0.0);
         here.distance(*spot)
             + 20.0 * (radius - centre.distance(*spot))
-            + 10.0 * (lacks(room_at(board, *spot)) + lacks(terrain.clearance_at(*spot)))
+            + 10.0
+                * (lacks(room_at(board, *spot))
+                    + lacks(terrain.clearance_at(*spot, scene.ctx.rules.melee_range + ROOM.0)))
     };
     spots.filter(|&spot| terrain.can_stand(here, spot)).min_by(|a, b| cost(a).total_cmp(&cost(b)))
 }

@@ -269,7 +269,8 @@ impl Rater<'_> {
         }
         if ground.chased.is_some_and(|chased| chased.0 == self.index) {
             // A hero that is being chased needs room to keep running.
-            self.cost += 0.15 * (6.0 - self.scene.ctx.terrain.clearance_at(self.spot)).max(0.0);
+            self.cost +=
+                0.15 * (6.0 - self.scene.ctx.terrain.clearance_at(self.spot, 6.0)).max(0.0);
         }
     }
 

@@ -100,11 +100,23 @@ impl Proposer<'_> {
     }
 
     fn add(&mut self, point: Point) {
-        let (terrain, here) = (self.scene.ctx.terrain, self.board.heroes[self.hero].here);
+        let (terrain, here) = (&self.scene.ctx.terrain, self.board.heroes[self.hero].here);
         let point = terrain.nearest_walkable(point.raised(here.z));
         if self.spots.last() != Some(&point) {
             self.spots.extend(Some(point).filter(|&point| !self.scene.is_out_of_bounds(point)));
         }
+    }
+
+    /// Adds the hiding places from `origin` that are nearest to `near`.
+    fn add_cover(&mut self, origin: Point, near: Point) {
+        /// The most places to add, and how far away they can be, in metres.
+        const COVER: (usize, f32) = (16, 40.0);
+        let first = self.spots.len();
+        let terrain = &self.scene.ctx.terrain;
+        terrain.cover_points(origin, near, COVER.1, |point| self.add(point));
+        self.spots[first..]
+            .sort_unstable_by_key(|it| [it.distance(near), it.x, it.y].map(f32::to_bits));
+        self.spots.truncate(first + COVER.0);
     }
 
     /// Adds every `step`th point of the compass around `centre`, starting from the `first`.
@@ -150,12 +162,7 @@ impl Proposer<'_> {
                     ),
                 );
                 if ground.needs_sight {
-                    self.scene
-                        .ctx
-                        .terrain
-                        .cover_points(footprint.origin, from)
-                        .take(16)
-                        .for_each(|point| self.add(point));
+                    self.add_cover(footprint.origin, from);
                 }
             }
         }

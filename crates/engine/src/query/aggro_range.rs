@@ -63,7 +63,7 @@ pub(crate) fn can_find(
     other: &Unit,
 ) -> bool {
     is_in_view(ctx, state, unit, other, range(behaviour, unit))
-        && leash::would_chase(state, behaviour, unit, other)
+        && leash::is_within_leash(ctx, state, unit, other)
 }
 
 fn is_in_view(ctx: &Context, state: &State, unit: &Unit, other: &Unit, range: f32) -> bool {

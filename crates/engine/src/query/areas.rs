@@ -1,6 +1,6 @@
 //! Where an area effect goes, and who it can hit.
 
-use super::relations;
+use super::{bodies, relations};
 use crate::command::Intent;
 use crate::context::Context;
 use crate::defs::{Ability, Area, Definitions, Protections};
@@ -50,14 +50,20 @@ pub(crate) fn for_each_hit<'a>(
     mut visit: impl FnMut(&'a Unit),
 ) {
     for (footprint, _) in ability.area.iter().flat_map(|it| footprints(state, caster, it, intent)) {
-        state.units.near(footprint.origin, footprint.shape.reach(), state.now, |unit| {
-            if relations::is_on_side(state, ability.area_side(), caster, unit)
-                && footprint.covers(unit.at(state.now))
-                && (!ability.needs_sight || ctx.terrain.sees(footprint.origin, unit.at(state.now)))
-            {
-                visit(unit);
-            }
-        });
+        state.units.near(
+            footprint.origin,
+            footprint.shape.reach() + ctx.largest_radius,
+            state.now,
+            |unit| {
+                if relations::is_on_side(state, ability.area_side(), caster, unit)
+                    && bodies::is_hit(ctx, &footprint, unit, unit.at(state.now))
+                    && (!ability.needs_sight
+                        || ctx.terrain.sees(footprint.origin, unit.at(state.now)))
+                {
+                    visit(unit);
+                }
+            },
+        );
     }
 }
 
@@ -92,7 +98,7 @@ pub(crate) fn faces(state: &State, unit: &Unit, point: Point) -> bool {
 }
 
 /// Whether there is no ground outside `footprint` to run to, and no cover from it.
-pub(crate) fn is_inescapable(terrain: Terrain, footprint: &Footprint, needs_sight: bool) -> bool {
+pub(crate) fn is_inescapable(terrain: &Terrain, footprint: &Footprint, needs_sight: bool) -> bool {
     let Footprint { shape: Shape::Circle { radius: radius @ 15.0.. }, origin, .. } = *footprint
     else {
         return false;
@@ -110,7 +116,7 @@ pub(crate) fn is_sidestepped(ctx: &Context, state: &State, zone: &Zone) -> bool 
     let (origin, reach) = (zone.footprint.origin, zone.footprint.shape.reach() + ROOM);
     if source.ability(ctx, zone.ability).profile.is_mechanic
         || zone.ends > zone.lands
-        || ctx.terrain.clearance_at(origin) < reach
+        || ctx.terrain.clearance_at(origin, reach) < reach
     {
         return false;
     }

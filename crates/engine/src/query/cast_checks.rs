@@ -6,7 +6,7 @@ use crate::context::Context;
 use crate::defs::{Ability, Bonus, Control, Controls, Definitions, Expr, Only, TargetType, millis};
 use crate::id::{AbilityId, Millis, ResourceId, SchoolId};
 use crate::query::formula::Scope;
-use crate::query::{alliances, areas, relations, throws};
+use crate::query::{alliances, areas, bodies, relations, throws};
 use crate::space::Point;
 use crate::state::{Cooldown, Snapshot, State, Unit};
 
@@ -298,8 +298,10 @@ pub(crate) fn check_reach(
     if ability.profile.aim == TargetType::Caster {
         return Ok(());
     }
+    let mut radii = bodies::radius(ctx, unit);
     if let Some(target) = intent.target {
         let target = state.units.get(target).ok_or(Refusal::NoTarget)?;
+        radii += bodies::radius(ctx, target);
         require(is_valid_target(state, unit, ability.profile.aim, target), Refusal::WrongTarget)?;
         require(
             !areas::is_out_of_melee(ctx, ability.profile.range, unit, target),
@@ -308,14 +310,18 @@ pub(crate) fn check_reach(
     }
     let place = areas::aim_point(state, intent).ok_or(Refusal::NoTarget)?;
     let (squared, range) =
-        (unit.at(state.now).distance_squared(place), ability.profile.range * slack);
+        (unit.at(state.now).distance_squared(place), ability.profile.range * slack + radii);
     require(squared <= range * range, Refusal::OutOfRange)?;
-    require(slack > 1.0 || squared >= ability.min_range * ability.min_range, Refusal::TooClose)?;
+    let least = if ability.min_range > 0.0 { ability.min_range + radii } else { 0.0 };
+    require(slack > 1.0 || squared >= least * least, Refusal::TooClose)?;
     require(
         !ability.needs_sight || ctx.terrain.sees(unit.at(state.now), place),
         Refusal::NoLineOfSight,
     )?;
-    ability.profile.charge.map_or(Ok(()), |metres| check_charge(ctx, state, unit, place, metres))
+    ability
+        .profile
+        .charge
+        .map_or(Ok(()), |metres| check_charge(ctx, state, unit, (place, radii), metres))
 }
 
 /// Checks that a charge of up to `metres` towards `place` can arrive: its caster can move, and
@@ -325,13 +331,20 @@ fn check_charge(
     ctx: &Context,
     state: &State,
     unit: &Unit,
-    place: Point,
+    (place, radii): (Point, f32),
     metres: f32,
 ) -> Result<(), Refusal> {
     require(!unit.status.controls.any_of(Controls::CANNOT_MOVE), Refusal::Rooted)?;
     let from = unit.at(state.now);
-    let to = throws::destination(ctx, from, unit.facing, place, metres).raised(place.z);
-    let is_open = ctx.terrain.is_clear(from, to) && ctx.terrain.route(from, to).is_some();
+    let to = throws::destination(
+        ctx,
+        from,
+        unit.facing,
+        place,
+        throws::short_of_body(ctx, from, place, metres, radii),
+    )
+    .raised(place.z);
+    let is_open = ctx.terrain.is_clear(from, to) && ctx.terrain.has_path(from, to);
     require(is_open || unit.status.is_flying(), Refusal::NoPath)
 }
 

@@ -8,7 +8,7 @@ use crate::defs::{
 };
 use crate::id::{AbilityId, Millis, UnitId};
 use crate::limits;
-use crate::query::{areas, reaction_time, relations, tasks, threat_candidates};
+use crate::query::{areas, bodies, reaction_time, relations, tasks, threat_candidates};
 use crate::rng::{fraction, mix};
 use crate::space::Point;
 use crate::state::{ActiveAura, Cast, Cooldown, Impact, Label, Snapshot, State, Unit};
@@ -247,7 +247,8 @@ impl<'a> Scope<'a> {
     #[inline(always)]
     fn distance(&self, one: Option<&Unit>, other: Option<&Unit>) -> f64 {
         one.zip(other).map_or(f64::NAN, |(one, other)| {
-            self.position(one).distance(self.position(other)).into()
+            bodies::gap(self.defs, one, other, self.position(one).distance(self.position(other)))
+                .into()
         })
     }
 

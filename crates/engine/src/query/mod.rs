@@ -7,6 +7,7 @@ pub(crate) mod areas;
 pub(crate) mod attack_table;
 pub(crate) mod aura_snapshot;
 pub(crate) mod aura_strength;
+pub(crate) mod bodies;
 pub(crate) mod cast_checks;
 pub(crate) mod chains;
 pub(crate) mod drift;

@@ -6,7 +6,7 @@ use holdthreat_threat::{Candidate, Standing};
 use crate::context::Context;
 use crate::defs::{Controls, Defence, Definitions, Relation};
 use crate::id::UnitId;
-use crate::query::{leash, relations};
+use crate::query::{bodies, leash, relations};
 use crate::state::{Opponent, State, Unit};
 
 /// Describes `other` to `holder`'s threat table, or returns `None` if it is dead. `opponents` are
@@ -20,7 +20,8 @@ pub(crate) fn candidate(
     other: UnitId,
 ) -> Option<Candidate> {
     let other = state.units.living(other)?;
-    let distance = || holder.at(state.now).distance(other.at(state.now));
+    let distance =
+        || bodies::gap(ctx, holder, other, holder.at(state.now).distance(other.at(state.now)));
     let unfound = || {
         holder.behaviour.is_some()
             && opponents.iter().any(|link| !link.found && link.id == other.id)
@@ -35,10 +36,9 @@ pub(crate) fn candidate(
         Standing::Last
     } else if (holder.status.controls.any_of(Controls::CANNOT_MOVE)
         && distance() > holder.loadout(ctx).reach)
-        || holder.behaviour(ctx).is_some_and(|behaviour| {
-            !leash::is_in_territory(state, behaviour, holder, other.at(state.now))
-                || !leash::can_reach(ctx, state, holder, other)
-        })
+        || (holder.behaviour.is_some()
+            && (!leash::is_in_territory(ctx, state, holder, other.at(state.now))
+                || !leash::can_reach(ctx, state, holder, other)))
     {
         Standing::OutOfReach
     } else {
@@ -51,7 +51,8 @@ pub(crate) fn candidate(
 /// mana.
 #[inline(always)]
 fn score_inputs(defs: &Definitions, state: &State, holder: &Unit, other: &Unit) -> Candidate {
-    let distance = holder.at(state.now).distance(other.at(state.now));
+    let distance =
+        bodies::gap(defs, holder, other, holder.at(state.now).distance(other.at(state.now)));
     let seen = Candidate::at(distance).health(other.health_share() as f32);
     let cares_for_mana = defs.kinds[holder.kind].threat.score.low_resource_factor > 1.0;
     let mana = if cares_for_mana { other.mana_share(defs, state.now) } else { None };

@@ -22,3 +22,14 @@ pub(crate) fn destination(
 pub(crate) fn gap(defs: &Definitions, from: Point, anchor: Point) -> f32 {
     (from.ground_distance(anchor) - defs.rules.melee_range * PULL_STOP_SHARE).max(0.0)
 }
+
+/// Shortens a pull or a charge of `metres` so that it also leaves room for bodies with these `radii`.
+pub(crate) fn short_of_body(
+    defs: &Definitions,
+    from: Point,
+    anchor: Point,
+    metres: f32,
+    radii: f32,
+) -> f32 {
+    metres.min((gap(defs, from, anchor) - radii).max(0.0))
+}

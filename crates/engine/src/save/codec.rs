@@ -31,6 +31,8 @@ impl ReadError {
 pub(crate) struct IdMap<'a> {
     /// For each category, maps a saved id to its new id, or to `Err(name)` if it has been removed.
     pub(crate) tables: Vec<(Loss, Vec<Result<u32, &'a str>>)>,
+    /// The number of slots for teams that the game had added.
+    pub(crate) added_teams: u32,
     pub(crate) compile: &'a dyn Fn(&[&str]) -> Option<Gambits>,
     /// The unit whose state is being read, to which any dropped item is attributed.
     pub(crate) unit: Option<UnitId>,

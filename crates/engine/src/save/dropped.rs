@@ -29,6 +29,7 @@ words! {
         Equipment "equipment" "the equipment",
         Stat "stat" "the statistic",
         Talent "talent" "the talent",
+        Door "door" "the door",
     }
 }
 
@@ -57,29 +58,32 @@ impl fmt::Display for Dropped {
 
 /// Takes out of a sheet whatever the content does not have, and reports each such thing.
 pub(crate) fn prune_sheet(sheet: &mut Sheet, names: &Names, report: &mut dyn FnMut(Loss, &str)) {
-    let mut keeps = |what, list: &[String], name: &String| {
-        let is_known = !name.is_empty() && list.contains(name);
+    let mut keeps = |what, name: &String| {
+        let is_known = match what {
+            Loss::Stat => names.stats.find(name).is_some(),
+            Loss::Resource => names.resources.find(name).is_some(),
+            Loss::Ability => names.abilities.find(name).is_some(),
+            Loss::Talent => names.talents.find(name).is_some(),
+            _ => names.equipment.find(name).is_some(),
+        };
         if !is_known {
             report(what, name);
         }
         is_known
     };
-    sheet.stats.retain(|it| keeps(Loss::Stat, &names.stats, &it.0));
-    sheet.resources.retain(|it| keeps(Loss::Resource, &names.resources, &it.0));
-    sheet.learnt.retain(|it| keeps(Loss::Ability, &names.abilities, it));
-    sheet.forgotten.retain(|it| names.abilities.contains(it));
-    sheet
-        .talents
-        .iter_mut()
-        .for_each(|all| all.retain(|it| keeps(Loss::Talent, &names.talents, it)));
+    sheet.stats.retain(|it| keeps(Loss::Stat, &it.0));
+    sheet.resources.retain(|it| keeps(Loss::Resource, &it.0));
+    sheet.learnt.retain(|it| keeps(Loss::Ability, it));
+    sheet.forgotten.retain(|it| names.abilities.find(it).is_some());
+    sheet.talents.iter_mut().for_each(|all| all.retain(|it| keeps(Loss::Talent, it)));
     let mut keeps_item = |item: &mut Item| {
         let is_rolled = item.like.len() + item.add.len() + item.multiply.len() > 0;
-        item.like.retain(|it| keeps(Loss::Equipment, &names.equipment, it));
-        item.add.retain(|it| keeps(Loss::Stat, &names.stats, &it.0));
-        item.multiply.retain(|it| keeps(Loss::Stat, &names.stats, &it.0));
+        item.like.retain(|it| keeps(Loss::Equipment, it));
+        item.add.retain(|it| keeps(Loss::Stat, &it.0));
+        item.multiply.retain(|it| keeps(Loss::Stat, &it.0));
         match is_rolled {
             true => item.like.len() + item.add.len() + item.multiply.len() > 0,
-            false => keeps(Loss::Equipment, &names.equipment, &item.name),
+            false => keeps(Loss::Equipment, &item.name),
         }
     };
     sheet.equipment.iter_mut().for_each(|worn| worn.retain_mut(&mut keeps_item));

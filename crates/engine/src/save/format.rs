@@ -163,6 +163,8 @@ pub(super) struct WorldRecord {
     /// The relations and variables that differ from the content's initial values.
     pub(super) relations: Vec<(FactionId, FactionId, Relation)>,
     pub(super) variables: Vec<(VariableId, f64)>,
+    /// The doors that are not as they were at the start, each with whether it is open.
+    pub(super) doors: Vec<(DoorId, bool)>,
     /// For each kind: how many units have been spawned, and which of its gambits have fired.
     pub(super) kind_counts: Vec<(KindId, u32, u64)>,
     pub(super) outcome_dirty: bool,
@@ -182,9 +184,17 @@ pub(super) struct WorldRecord {
     pub(super) query_budget_left: i64,
 }
 
+/// The saved form of a route that is one member's lane in a patrol.
+struct Lane {
+    stops: Vec<(Point, f64)>,
+    length: f64,
+    lag: f64,
+}
+
 tables! {
+    Lane { stops, length, lag }
     WorldRecord {
-        seed, hosted, now, step_ends, bucket as "shift", outcome, relations, variables,
+        seed, hosted, now, step_ends, bucket as "shift", outcome, relations, variables, doors,
         kind_counts as "census", outcome_dirty as "census_changed", free_units, leaving, free_zones,
         movers, impacts, hostility_changed as "unsettled", retarget as "undecided", new_foes,
         alliances_changed as "regrouped", borrowed_hostility as "loans",
@@ -285,6 +295,7 @@ ids! {
     AbilityId in Ability,
     AuraId in Aura,
     BehaviourId in Behaviour,
+    DoorId in Door,
     EffectsId in Effects,
     FactionId in Faction,
     GroupId in SharedCooldown,
@@ -298,7 +309,7 @@ ids! {
     VariableId in Variable,
 }
 
-/// A team's slot is looked up in the name tables, and its generation is kept as it is.
+/// A team of the content is looked up in the name tables, and one that the game added keeps its id.
 impl Saved for TeamId {
     fn write(&self, out: &mut Vec<u8>) {
         self.0.write(out);
@@ -307,8 +318,11 @@ impl Saved for TeamId {
     fn read(json: &Json, names: &mut IdMap) -> Result<Self, ReadError> {
         let saved = json.as_u64().and_then(|bits| bits.try_into().ok()).map(Self);
         let Some(saved) = saved else { return ReadError::expected("a team's id") };
-        let slot = names.id(Loss::Team, &saved.slot().into())?;
-        Ok(Self(if slot < Self::FIRST_ADDED { slot } else { saved.0 - saved.slot() + slot }))
+        match saved.added_slot() {
+            None => names.id(Loss::Team, &saved.index().into()).map(Self),
+            Some(slot) if slot < names.added_teams => Ok(saved),
+            Some(_) => ReadError::expected("a team's id"),
+        }
     }
 }
 
@@ -370,14 +384,23 @@ impl Saved for Heading {
     }
 }
 
+/// A route is saved as its waypoints, and a lane as a table that also has its distances.
 impl Saved for Arc<Route> {
     fn write(&self, out: &mut Vec<u8>) {
-        write_list(self.waypoints(), out);
+        match self.lag {
+            None => write_list(self.waypoints(), out),
+            Some(lag) => Lane { stops: self.stops.clone(), length: self.length, lag }.write(out),
+        }
     }
 
     fn read(json: &Json, names: &mut IdMap) -> Result<Self, ReadError> {
-        let route = Route::new(&Vec::read(json, names)?).map(Arc::new);
-        route.map_or_else(|| ReadError::expected("a route"), Ok)
+        let route = if json.is_object() {
+            let Lane { stops, length, lag } = Lane::read(json, names)?;
+            Route::of_stops(stops, length, Some(lag))
+        } else {
+            Route::new(&Vec::read(json, names)?)
+        };
+        route.map(Arc::new).map_or_else(|| ReadError::expected("a route"), Ok)
     }
 }
 

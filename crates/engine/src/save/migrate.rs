@@ -9,7 +9,7 @@ use crate::event::Calm;
 use crate::id::{NEVER, UnitId};
 use crate::state::{IdleMovement, State, Timer};
 use crate::systems::{
-    auras, disengage, formation, hostility, movement, regen, script, spawning, waking,
+    auras, disengage, formation, hostility, movement, patrols, regen, script, waking,
 };
 
 /// Migrates `state`. `before` has the names of the saved content, and `now` those of the current
@@ -46,6 +46,7 @@ pub(super) fn migrate(ctx: &Context, state: &mut State, before: &NameTables, now
             state.review_plan(team);
         }
     }
+    movement::find_paths_again(ctx, state);
     disengage::end_fights_of_former_enemies(ctx, state);
 }
 
@@ -58,7 +59,7 @@ fn migrate_routine(ctx: &Context, state: &mut State, id: UnitId) {
     if !matches!(unit.routine.movement, IdleMovement::Patrol { .. }) {
         let post = (unit.routine.post, unit.routine.facing);
         unit.routine =
-            spawning::post_routine(ctx, unit.loadout(ctx), behaviour, post, unit.rng.tie_break());
+            patrols::post_routine(ctx, unit.loadout(ctx), behaviour, post, unit.rng.tie_break());
         if unit.on_routine {
             state.units.resume_routine(id);
         }

@@ -25,7 +25,6 @@ use reader::Reader;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash64;
 
-use crate::context::Context;
 use crate::defs::{Definitions, Gambits};
 use crate::limits;
 use crate::save::codec::{IdMap, ReadError, write_plain};
@@ -84,12 +83,16 @@ impl<'a> Save<'a> {
     ) -> Result<(State, Vec<Dropped>), SaveError> {
         let (before, now, teams) =
             (&self.header.names, &NameTables::of(defs), self.header.added_teams as usize);
-        if teams > self.body.len().min(2 * limits::TEAMS) {
+        if teams > self.body.len().min(limits::TEAMS * 3 / 2) {
             return Err(damaged(2, "expected fewer teams"));
         }
         let (tables, dropped) = (before.translations(now), Default::default());
-        let mut reader =
-            Reader { defs, before, now, names: IdMap { tables, compile, unit: None, dropped } };
+        let mut reader = Reader {
+            defs,
+            before,
+            now,
+            names: IdMap { tables, added_teams: teams as u32, compile, unit: None, dropped },
+        };
         let lines = envelope::lines(self.body).skip(1);
         // The reader counts from 0, and its first line is line 3 of the file.
         let mut state = reader.state(teams, lines).map_err(|(line, fault)| match fault {
@@ -99,13 +102,8 @@ impl<'a> Save<'a> {
             }
         })?;
         repair::repair(defs, &mut state);
-        if self.content() != defs.source {
-            migrate::migrate(
-                &Context::new(defs, None, state.units.hosted),
-                &mut state,
-                before,
-                now,
-            );
+        if self.content() != defs.source.as_str() {
+            migrate::migrate(&state.context(defs, None), &mut state, before, now);
         }
         Ok((state, reader.names.dropped.into_iter().collect()))
     }

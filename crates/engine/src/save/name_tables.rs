@@ -23,11 +23,12 @@ impl NameTables {
     pub(super) fn of(defs: &Definitions) -> Self {
         let names = &defs.names;
         let (triggers, effects) = (all_trigger_names(defs), effects_names(defs));
-        let tables: [(Loss, &[String]); 15] = [
+        let tables: [(Loss, &[String]); 16] = [
             (Loss::Unit, &names.kinds),
             (Loss::Ability, &names.abilities),
             (Loss::Aura, &names.auras),
             (Loss::Behaviour, &names.behaviours),
+            (Loss::Door, &names.doors),
             (Loss::Effects, &effects),
             (Loss::Faction, &names.factions),
             (Loss::HostEffect, &names.host_effects),
@@ -110,7 +111,8 @@ fn trigger_names(defs: &Definitions, triggers: &[Trigger]) -> Vec<String> {
 /// Names each list of effects after the first ability, aura, proc or trigger that uses it. Lists
 /// inside `one_of` stay unnamed, because a save never refers to them.
 pub(crate) fn effects_names(defs: &Definitions) -> Vec<String> {
-    let (mut all, triggers) = (vec![String::new(); defs.effects.len()], &all_trigger_names(defs));
+    let (mut all, triggers) =
+        (vec![String::new(); defs.effects.ids().count()], &all_trigger_names(defs));
     let mut assign_name = |id: EffectsId, name: String| {
         if id.index() > 0 && all[id.index()].is_empty() {
             all[id.index()] = name;

@@ -68,19 +68,20 @@ impl Reader<'_> {
     /// longer has becomes a host team. Returns the new id of each saved team, in reverse order, and
     /// the new number of host teams.
     fn place_teams(&mut self, added: usize) -> (Vec<TeamId>, u32) {
-        let (first, mut teams, mut lost) = (TeamId::FIRST_ADDED, Vec::new(), Vec::new());
+        let (mut teams, mut lost) = (Vec::new(), Vec::new());
         for (_, table) in self.names.tables.iter_mut().filter(|table| table.0 == Loss::Team) {
-            table.truncate(first as usize);
-            for team in table.iter_mut() {
-                if let Err(name) = *team {
-                    *team = Ok(first + (added + lost.len()) as u32);
+            table.truncate(TeamId::MOST_IN_CONTENT);
+            for team in table {
+                let id = team.map(|index| TeamId::at(index as usize)).unwrap_or_else(|name| {
                     lost.push(name);
-                }
+                    TeamId::added(added + lost.len() - 1, 0)
+                });
+                *team = Ok(id.0);
+                teams.push(id);
             }
-            table.resize(first as usize, Err("?"));
-            table.extend((first..).take(added).map(Ok));
-            teams.extend(table.iter().rev().flatten().copied().map(TeamId));
         }
+        teams.extend((0..added).map(|slot| TeamId::added(slot, 0)));
+        teams.reverse();
         lost.iter()
             .filter(|name| !name.is_empty())
             .for_each(|name| _ = self.names.report_dropped(Loss::Team, name));
@@ -105,6 +106,11 @@ impl Reader<'_> {
             state.relations.set(a, b, relation);
         }
         record.variables.iter().for_each(|&(id, value)| state.variables.shared[id] = value);
+        if !record.doors.is_empty() {
+            let mut open = defs.arena.doors.open.clone();
+            record.doors.iter().for_each(|&(door, is_open)| open[door.index()] = is_open);
+            state.doors = Some(defs.arena.with_doors(open));
+        }
         for &(kind, spawned, fired) in &record.kind_counts {
             (state.kind_counts[kind].spawned, state.kind_counts[kind].fired) = (spawned, fired);
         }
@@ -209,7 +215,9 @@ impl Reader<'_> {
     fn member(&mut self, unit: &Unit, place: u32) -> Option<Label> {
         let team = self.defs.names.teams.get(unit.team.index())?;
         let name = self.before.members(team).get(place as usize)?;
-        let place = self.now.members(team).iter().position(|member| member == name);
+        let members = self.now.members(team);
+        let unmoved = Some(place as usize).filter(|&it| members.get(it) == Some(name));
+        let place = unmoved.or_else(|| members.iter().position(|member| member == name));
         if place.is_none() {
             self.names.report_dropped(Loss::Member, name);
         }

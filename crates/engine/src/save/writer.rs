@@ -2,7 +2,7 @@
 
 use super::format::WorldRecord;
 use crate::defs::{Definitions, Relation};
-use crate::id::FactionId;
+use crate::id::{FactionId, Id};
 use crate::save::codec::{Saved, write_plain};
 use crate::state::{KindCounts, Label, Relations, SavedUnits, State, Unit, Variables};
 
@@ -17,6 +17,7 @@ pub(super) fn lines(defs: &Definitions, state: &State, take: impl FnMut(&[u8])) 
         units,
         teams,
         relations,
+        doors: _,
         kind_counts,
         variables: Variables { shared, own },
         names,
@@ -54,6 +55,7 @@ pub(super) fn lines(defs: &Definitions, state: &State, take: impl FnMut(&[u8])) 
     let SavedUnits { hosted, slots, free: free_units, leaving } = units.saved();
     let (zones, free_zones) = zones.saved();
     let changed_variables = shared.ids().filter(|&id| shared[id] != defs.variables[id]);
+    let doors = defs.names.doors.ids().map(|id| (id, state.is_door_open(defs, id)));
     let counts = |id| {
         let KindCounts { spawned, fired, alive: _ } = kind_counts[id];
         (spawned > 0).then_some((id, spawned, fired))
@@ -67,6 +69,7 @@ pub(super) fn lines(defs: &Definitions, state: &State, take: impl FnMut(&[u8])) 
         outcome: *outcome,
         relations: changed_relations(defs, relations),
         variables: changed_variables.map(|id| (id, shared[id])).collect(),
+        doors: doors.filter(|&(id, open)| open != defs.arena.doors.open[id.index()]).collect(),
         kind_counts: kind_counts.ids().filter_map(counts).collect(),
         outcome_dirty: *outcome_dirty,
         free_units,

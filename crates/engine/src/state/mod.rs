@@ -40,11 +40,12 @@ pub(crate) use units::{SavedUnits, Units};
 pub(crate) use variables::Variables;
 pub(crate) use zones::{Zone, Zones};
 
+use crate::context::Context;
 use crate::defs::{Definitions, Loadout};
 use crate::event::{Event, EventKind, Origin, Outcome};
-use crate::id::{EffectsId, KindId, List, Millis, TeamId, UnitId};
+use crate::id::{DoorId, EffectsId, Id, KindId, List, Millis, TeamId, UnitId};
 use crate::limits::{self, Limit};
-use crate::space::Point;
+use crate::space::{Doors, Point, Space, Terrain};
 
 /// A queued application of a list of effects to one unit.
 #[derive(Clone, Copy, Debug)]
@@ -143,6 +144,8 @@ pub(crate) struct State {
     /// Whether any team has a plan. Most worlds have none, and then never look for one.
     pub(crate) has_plans: bool,
     pub(crate) relations: Relations,
+    /// `None` until a door has been opened or closed.
+    pub(crate) doors: Option<Arc<Doors>>,
     pub(crate) kind_counts: List<KindId, KindCounts>,
     pub(crate) variables: Variables,
     pub(crate) names: names::GivenNames,
@@ -191,7 +194,6 @@ pub(crate) struct State {
 impl State {
     /// Creates the state of a world with no units.
     pub(crate) fn new(defs: &Definitions, seed: u64, hosted: bool) -> Self {
-        let in_use = defs.kinds.iter().any(|kind| kind.behaviour.is_some());
         Self {
             now: 0,
             step_ends: defs.rules.step,
@@ -219,7 +221,8 @@ impl State {
             has_had_alliances: false,
             has_plans: defs.teams.iter().any(|team| team.plan.is_given()),
             relations: Relations::new(&defs.factions),
-            kind_counts: defs.kinds.iter().map(|_| KindCounts::default()).collect(),
+            doors: None,
+            kind_counts: defs.kinds.ids().map(|_| KindCounts::default()).collect(),
             variables: Variables { shared: defs.variables.clone(), ..Variables::default() },
             names: names::GivenNames::default(),
             loadouts_by_level: BTreeMap::new(),
@@ -235,7 +238,7 @@ impl State {
             borrowed_hostility: Vec::new(),
             borrowed_hostility_dirty: false,
             alliances_changed: VecDeque::new(),
-            max_aggro_range: if in_use {
+            max_aggro_range: if defs.has_behaviours {
                 defs.behaviours.iter().map(|one| one.social).fold(0.0, f32::max)
             } else {
                 0.0
@@ -250,6 +253,21 @@ impl State {
             ranking: Vec::new(),
             keeps_results: false,
         }
+    }
+
+    /// The context for one call. Its terrain is the game's level (`space`) if there is one, and otherwise
+    /// the content's arena with this world's doors.
+    pub(crate) fn context<'a>(
+        &self,
+        defs: &'a Definitions,
+        space: Option<&'a dyn Space>,
+    ) -> Context<'a> {
+        let arena = || Terrain::arena(&defs.arena, self.doors.clone(), self.units.hosted);
+        Context::new(defs, space.map_or_else(arena, Terrain::game))
+    }
+
+    pub(crate) fn is_door_open(&self, defs: &Definitions, door: DoorId) -> bool {
+        self.doors.as_ref().unwrap_or(&defs.arena.doors).open[door.index()]
     }
 
     /// Allies `team` with a team or one of its members, or ends its alliance if `main` is `None`.

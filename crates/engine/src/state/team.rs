@@ -127,18 +127,20 @@ impl Teams {
     }
 
     fn id_at(&self, place: usize) -> TeamId {
-        let slot = (place as u32).checked_sub(self.named);
-        let slot = slot.map_or(place as u32, |nth| TeamId::FIRST_ADDED + nth);
-        TeamId(self.all[place].generation << TeamId::SLOT_BITS | slot)
+        let slot = place.checked_sub(self.named as usize);
+        slot.map_or(TeamId::at(place), |slot| TeamId::added(slot, self.all[place].generation))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Team> {
         self.all.iter()
     }
 
+    #[inline(always)]
     fn place(&self, id: TeamId) -> usize {
-        let added = || TeamId(id.0 - TeamId::FIRST_ADDED).slot();
-        (if id.0 < TeamId::FIRST_ADDED { id.0 } else { self.named + added() }) as usize
+        match id.index() {
+            usize::MAX => (self.named + id.added_slot().unwrap_or(0)) as usize,
+            index => index,
+        }
     }
 }
 

@@ -28,7 +28,7 @@ pub(crate) fn check_leash(ctx: &Context, state: &mut State, id: UnitId, behaviou
     if aggro_range::reviews_opponents(state, &state.units[id]) {
         leash_grace::update(ctx, state, id, behaviour);
         drop_each(ctx, state, id, |state, unit, opponent| {
-            reason_to_drop(state, behaviour, unit, opponent)
+            reason_to_drop(ctx, state, behaviour, unit, opponent)
         });
     }
 }
@@ -77,6 +77,7 @@ fn was_provoked_after(state: &State, unit: &Unit, time: Millis) -> bool {
 
 /// Why a unit should drop aggro on one opponent, or `None` if it should keep it.
 fn reason_to_drop(
+    ctx: &Context,
     state: &State,
     behaviour: &Behaviour,
     unit: &Unit,
@@ -85,7 +86,7 @@ fn reason_to_drop(
     let other = &state.units[opponent.id];
     match opponent.found {
         _ if unit.combat().leash_grace(other.id).is_some() => None,
-        _ if !leash::accepts_fight_at(state, behaviour, unit, other.at(state.now)) => {
+        _ if !leash::accepts_fight_at(ctx, state, unit, other.at(state.now)) => {
             Some(Calm::Territory)
         }
         true => leash::is_too_far(state, behaviour, unit, other).then_some(Calm::Gap),

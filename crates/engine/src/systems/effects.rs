@@ -17,13 +17,14 @@ use crate::state::{Impact, Part, State};
 use crate::systems::forced_movement::{self, throw};
 use crate::systems::procs::{self, ProcEvent};
 use crate::systems::{
-    auras, casting, delivery, factions, health, hostility, lifecycle, regen, script, spawning,
-    threat,
+    auras, casting, delivery, doors, factions, health, hostility, lifecycle, regen, script,
+    spawning, threat,
 };
 
 /// Resolves one queued impact: rolls for a miss, then runs its effects. Does nothing if its source
 /// or its target has despawned.
 pub(crate) fn resolve(ctx: &Context, state: &mut State, impact: &Impact) {
+    ctx.terrain.ask_for(Some(impact.source));
     let in_play = |state: &State| {
         state.units.get(impact.source).and(state.units.get(impact.target)).is_some()
     };
@@ -263,6 +264,7 @@ fn apply_effect(
                 )
             });
         }
+        EffectKind::Door(door, open) => doors::set(ctx, state, door, open),
         EffectKind::Say(line) => state.emit(EventKind::Said { unit: source, text: Saying(line) }),
         EffectKind::Host(effect, ref amount) => {
             let amount = roll(ctx, state, impact, target, amount);

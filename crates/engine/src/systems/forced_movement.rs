@@ -6,7 +6,7 @@ use crate::defs::{Control, Controls, Facing};
 use crate::event::{EventKind, Origin};
 use crate::id::{EffectsId, Millis, UnitId};
 use crate::query::formula::seconds;
-use crate::query::{cast_checks, throws};
+use crate::query::{bodies, cast_checks, throws};
 use crate::space::Point;
 use crate::state::{Impact, State};
 use crate::systems::{casting, health, leash_grace, movement};
@@ -36,6 +36,12 @@ pub(crate) fn throw(
         return;
     }
     let from = unit.at(state.now);
+    let other = state.units.get(if id == impact.source { impact.target } else { impact.source });
+    let radii = other
+        .filter(|it| it.at(state.now) == anchor)
+        .map_or(0.0, |it| bodies::radii(ctx, unit, it));
+    let metres =
+        if radii > 0.0 { throws::short_of_body(ctx, from, anchor, metres, radii) } else { metres };
     let mut towards = throws::destination(ctx, from, unit.facing, anchor, metres);
     if state.units.hosted && metres > 0.0 {
         towards.z += (anchor.z - towards.z) * (metres / throws::gap(ctx, from, anchor)).min(1.0);

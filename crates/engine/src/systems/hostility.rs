@@ -49,7 +49,7 @@ fn link(ctx: &Context, state: &mut State, id: UnitId, other: UnitId, cause: Caus
             cause,
             Cause::Whistle | Cause::Noticed | Cause::Teammate | Cause::Ally | Cause::Summoned
         );
-        (shown || unit.has_found_anyone()) && leash::would_chase(state, behaviour, unit, foe)
+        (shown || unit.has_found_anyone()) && leash::is_within_leash(ctx, state, unit, foe)
             || aggro_range::can_find(ctx, state, behaviour, unit, foe)
     });
     let search = Search { since: state.now, from: unit.at(state.now), towards: foe.at(state.now) };
@@ -157,7 +157,7 @@ fn call_for_help(ctx: &Context, state: &mut State, id: UnitId, foe: UnitId) {
         let answers = |other: &&Unit| {
             let in_range = |behaviour: &Behaviour| {
                 other.at(now).within(behaviour.assist, unit.at(now))
-                    && leash::would_chase(state, behaviour, other, &state.units[foe])
+                    && leash::is_within_leash(ctx, state, other, &state.units[foe])
             };
             let is_teammate_or_related_ally = || {
                 alliances::links_between(state, unit, other).is_some_and(|links| {
@@ -287,7 +287,7 @@ pub(crate) fn engage_all_enemies(ctx: &Context, state: &mut State, id: UnitId) {
         list.extend(enemies.map(|other| other.id));
     };
     let unit = &state.units[id];
-    let room = (ctx.kinds[unit.kind].threat.capacity as usize, unit.at(state.now));
+    let room = (ctx.kinds[unit.kind].most_engaged, unit.at(state.now));
     state.for_nearest(room, gather, |state, enemy| {
         join_fight(ctx, state, id, enemy, Cause::Whistle)
     });
@@ -350,7 +350,7 @@ pub(crate) fn join_fight(
 /// Whether a unit can take another opponent without being attacked. A unit with a behaviour stops
 /// at `limits::PERCEIVED_PER_SCAN`, because its later scans will pick up the rest.
 pub(crate) fn has_room(defs: &Definitions, unit: &Unit) -> bool {
-    let capacity = defs.kinds[unit.kind].threat.capacity as usize;
+    let capacity = defs.kinds[unit.kind].most_engaged;
     let most =
         if unit.behaviour.is_some() { capacity.min(limits::PERCEIVED_PER_SCAN) } else { capacity };
     unit.combat().opponents.len() < most

@@ -70,7 +70,7 @@ pub(super) fn update(defs: &Definitions, state: &mut State, id: UnitId, behaviou
             continue;
         }
         let (opponent, mut grace) = (other.id, known.unwrap_or(fresh(state, unit, other.id)));
-        let outside = leash::outside_by(state, behaviour, unit, other.at(now));
+        let outside = leash::outside_by(defs, state, unit, other.at(now));
         let is_closing = match outside {
             0.0 => unit.motion.is_some() && leash::is_too_far(state, behaviour, unit, other),
             _ => outside < grace.outside - SLACK / 4.0 && now - grace.renewed >= SETTLE_TIME,
@@ -88,7 +88,7 @@ pub(super) fn update(defs: &Definitions, state: &mut State, id: UnitId, behaviou
             && (outside > grace.outside + SLACK
                 || (!grace.gap_from.within(behaviour.tolerance, other.at(now)) && !is_restrained))
             && (grace.outside == 0.0 || now - grace.renewed >= SETTLE_TIME);
-        let is_back = leash::would_chase(state, behaviour, unit, other);
+        let is_back = leash::is_within_leash(defs, state, unit, other);
         let lasts = if is_back { SETTLE_TIME } else { behaviour.unreachable.max(SETTLE_TIME) };
         let goes_on = !has_strayed && now - grace.renewed < lasts;
         set(state, id, opponent, goes_on.then_some(grace));
@@ -106,8 +106,8 @@ pub(super) fn on_thrown(
 ) {
     for index in 0..state.units[id].combat().hostile_from.len() {
         let monster = &state.units[state.units[id].combat().hostile_from[index]];
-        if let Some(behaviour) = monster.behaviour(defs).filter(|_| !is_own_choice) {
-            let outside = leash::outside_by(state, behaviour, monster, landing);
+        if monster.behaviour.is_some() && !is_own_choice {
+            let outside = leash::outside_by(defs, state, monster, landing);
             let grace = LeashGrace { gap_from: landing, outside, ..fresh(state, monster, id) };
             set(state, monster.id, id, Some(grace));
         }

@@ -4,7 +4,7 @@ use crate::command::Order;
 use crate::context::Context;
 use crate::defs::{Definitions, ProcTrigger};
 use crate::event::{Calm, Cause, EventKind, Origin, Stop};
-use crate::id::{EffectsId, Millis, UnitId};
+use crate::id::{EffectsId, Id, Millis, UnitId};
 use crate::limits;
 use crate::state::{Ally, Impact, State, Timer, Unit};
 use crate::systems::procs::{self, ProcEvent};
@@ -86,7 +86,12 @@ fn lie_dead(defs: &Definitions, state: &mut State, id: UnitId) {
     let unit = &mut state.units[id];
     if unit.owner.is_some() {
         state.timers.set(state.now + CORPSE_TIME, id, Timer::Despawn);
-    } else if let Some(time) = defs.kinds[unit.kind].respawn {
+    } else if let Some(time) = defs
+        .teams
+        .get(unit.team.index())
+        .and_then(|it| it.respawn)
+        .or(defs.kinds[unit.kind].respawn)
+    {
         unit.respawns = state.now + time;
         state.timers.set(unit.respawns, id, Timer::Respawn);
     }

@@ -43,6 +43,12 @@ pub(crate) mod charm;
 
 pub(crate) mod lifecycle;
 
+pub(crate) mod stances;
+
+pub(crate) mod patrols;
+
+pub(crate) mod doors;
+
 pub(crate) mod spawning;
 
 pub(crate) mod perception;
@@ -50,8 +56,6 @@ pub(crate) mod perception;
 pub(crate) mod leash_grace;
 
 pub(crate) mod disengage;
-
-pub(crate) mod stances;
 
 pub(crate) mod factions;
 

@@ -24,7 +24,12 @@ pub(crate) fn walk(
     id: UnitId,
     goal: Point,
 ) -> Result<(), Refusal> {
-    let motion = find_path(ctx, state.units[id].at(state.now), goal).ok_or(Refusal::NoPath)?;
+    let unit = &state.units[id];
+    // The AI repeats its command on every thought, and a long path is not worth finding again.
+    let under_way =
+        unit.motion.filter(|it| it.goal == goal && it.waypoint != goal && !state.units.hosted);
+    let motion =
+        under_way.or_else(|| find_path(ctx, unit.at(state.now), goal)).ok_or(Refusal::NoPath)?;
     leave_routine(ctx, state, id);
     start_motion(state, id, motion);
     let (now, unit) = (state.now, &mut state.units[id]);
@@ -39,6 +44,16 @@ pub(crate) fn walk(
 fn find_path(ctx: &Context, from: Point, goal: Point) -> Option<Motion> {
     let goal = ctx.terrain.nearest_walkable(goal);
     Some(Motion { goal, waypoint: ctx.terrain.route(from, goal)? })
+}
+
+/// Finds a new path for every walking unit, after the level has changed. One that has none stops.
+pub(crate) fn find_paths_again(ctx: &Context, state: &mut State) {
+    for &id in &state.movers {
+        ctx.terrain.ask_for(Some(id));
+        if let Some(unit) = state.units.get_mut(id) {
+            unit.motion = unit.motion.and_then(|motion| find_path(ctx, unit.position, motion.goal));
+        }
+    }
 }
 
 fn start_motion(state: &mut State, id: UnitId, motion: Motion) {
@@ -111,6 +126,7 @@ fn move_all(ctx: &Context, state: &mut State) {
             unit.listed_as_mover = false;
             continue;
         };
+        ctx.terrain.ask_for(Some(id));
         let (stride, distance) =
             (unit.speed * state.step_seconds, unit.position.distance(motion.waypoint));
         match () {

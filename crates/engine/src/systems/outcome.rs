@@ -42,11 +42,17 @@ fn verdict(defs: &Definitions, state: &State) -> Option<Outcome> {
 
 /// Whether at least one enemy team has had members, and all members of enemy teams are dead.
 fn enemies_are_dead(defs: &Definitions, state: &State) -> bool {
-    let party = party(defs, state).and_then(|team| team.faction);
+    let party = party(defs, state);
+    // The party is left out, as a faction can be its own enemy where every team opposes every other.
+    let others =
+        state.teams.iter().filter(|&team| party.is_none_or(|party| !std::ptr::eq(party, team)));
     let opposes = |faction| {
-        party.zip(faction).is_some_and(|(a, b)| state.relations.get(a, b) == Relation::Enemy)
+        party
+            .and_then(|team| team.faction)
+            .zip(faction)
+            .is_some_and(|(a, b)| state.relations.get(a, b) == Relation::Enemy)
     };
-    let enemies = state.teams.iter().filter(|team| team.has_had_members && opposes(team.faction));
+    let enemies = others.filter(|team| team.has_had_members && opposes(team.faction));
     enemies.map(Team::survivors).max() == Some(0)
 }
 

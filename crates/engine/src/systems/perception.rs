@@ -126,7 +126,7 @@ fn should_aggro(
     relations::relation(state, unit, other) == Relation::Enemy
         && unit.combat().opponent(other.id).is_none()
         && other.loadout(defs).level - unit.loadout(defs).level < behaviour.level_gap
-        && leash::would_chase(state, behaviour, unit, other)
+        && leash::is_within_leash(defs, state, unit, other)
 }
 
 /// Whether `other` could take on some of `unit`'s aggro. It must share a faction or creature type

@@ -46,6 +46,7 @@ fn run_timers_until(ctx: &Context, state: &mut State, time: Millis) {
 }
 
 fn run_timer(ctx: &Context, state: &mut State, id: UnitId, timer: Timer) {
+    ctx.terrain.ask_for(Some(id));
     match timer {
         Timer::Cast => casting::on_timer(ctx, state, id),
         Timer::Queue => casting::start_queued(ctx, state, id),
@@ -88,17 +89,22 @@ fn drain(ctx: &Context, state: &mut State) {
         if let Some(impact) = state.impacts.pop_front() {
             effects::resolve(ctx, state, &impact);
         } else if std::mem::take(&mut state.borrowed_hostility_dirty) {
+            ctx.terrain.ask_for(None);
             disengage::review_borrowed_hostility(ctx, state);
         } else if let Some((team, restored)) = state.alliances_changed.pop_front() {
+            ctx.terrain.ask_for(None);
             factions::refresh_alliances(ctx, state, team, restored);
         } else if let Some((team, foe)) = state.new_foes.pop_front() {
+            ctx.terrain.ask_for(None);
             hostility::alert_party(ctx, state, team, foe);
         } else if let Some(id) = state.hostility_changed.pop_front() {
             if state.units.get(id).is_some() {
+                ctx.terrain.ask_for(Some(id));
                 update_combat_state(ctx, state, id);
             }
         } else if let Some(id) = state.retarget.pop_front() {
             if state.units.get(id).is_some() {
+                ctx.terrain.ask_for(Some(id));
                 threat::choose_target(ctx, state, id);
             }
         } else {

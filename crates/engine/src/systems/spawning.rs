@@ -2,14 +2,14 @@
 
 use crate::command::Order;
 use crate::context::Context;
-use crate::defs::{Behaviour, Id, Loadout, Role, Sheet, Start, StatId, Summon};
+use crate::defs::{Id, Role, Sheet, Start, Summon};
 use crate::event::EventKind;
 use crate::id::{KindId, Millis, TeamId, UnitId};
 use crate::limits::{self, Limit};
 use crate::rng::{Purpose, Rng, mix};
 use crate::space::{Heading, Point};
-use crate::state::{Ally, IdleMovement, Label, Routine, State, Timer, Unit};
-use crate::systems::{formation, hostility, lifecycle, loadouts, regen, threat};
+use crate::state::{Ally, Label, Routine, State, Timer, Unit};
+use crate::systems::{formation, hostility, lifecycle, loadouts, patrols, regen, threat};
 
 /// The radius in metres of the ring on which summons appear, if they have no position of their own.
 const SUMMON_RING: f32 = 2.0;
@@ -104,7 +104,7 @@ pub(crate) fn spawn(
     unit.derive_from_kind(ctx);
     let behaviour = unit.behaviour;
     unit.routine = behaviour.map_or(Routine::standing(position, facing), |behaviour| {
-        routine(ctx, state, &unit, &ctx.behaviours[behaviour])
+        patrols::first_routine(ctx, state, &unit, &ctx.behaviours[behaviour])
     });
     unit.stance = unit.routine.stance();
     let id = state.units.add(|id| Unit { id, ..unit });
@@ -138,54 +138,6 @@ pub(crate) fn spawn(
     id
 }
 
-/// Chooses a new unit's idle routine: a patrol if its team has a route and it is not a summon, and
-/// otherwise the result of [`post_routine`].
-fn routine(ctx: &Context, state: &State, unit: &Unit, behaviour: &Behaviour) -> Routine {
-    let (team, post, facing) = (&state.teams[unit.team], unit.position, unit.facing);
-    let loadout = unit.loadout(ctx);
-    let alone = post_routine(ctx, loadout, behaviour, (post, facing), unit.rng.tie_break());
-    let first = team.members.first().map(|&first| &state.units[first].routine);
-    match (team.route.as_ref().filter(|_| unit.owner.is_none()), first) {
-        // Copy the first member's speed and progress, so that the patrol stays together.
-        (Some(_), Some(first @ Routine { movement: IdleMovement::Patrol { .. }, .. })) => {
-            Routine { post, ..first.clone() }
-        }
-        (Some(route), _) => {
-            let movement =
-                IdleMovement::Patrol { route: route.clone(), walked: 0.0, since: state.now };
-            Routine { post, facing, pace: pace(loadout, behaviour), movement }
-        }
-        _ => alone,
-    }
-}
-
-/// The idle routine of a unit with no patrol route: it wanders around its post if its behaviour
-/// says to and there is room, and otherwise stands there.
-pub(crate) fn post_routine(
-    ctx: &Context,
-    loadout: &Loadout,
-    behaviour: &Behaviour,
-    (post, facing): (Point, Heading),
-    tie_break: u32,
-) -> Routine {
-    let (pace, radius) =
-        (pace(loadout, behaviour), behaviour.wander.min(ctx.terrain.clearance_at(post)));
-    match radius * pace > 0.0 {
-        true => Routine {
-            post,
-            facing,
-            pace,
-            movement: IdleMovement::Wander { radius, pause: behaviour.pause, tie_break },
-        },
-        false => Routine::standing(post, facing),
-    }
-}
-
-/// The speed at which a unit patrols or wanders.
-pub(crate) fn pace(loadout: &Loadout, behaviour: &Behaviour) -> f32 {
-    loadout.stats[StatId::SPEED.index()].clamp(0.0, 1000.0) as f32 * behaviour.pace
-}
-
 /// Runs a `summon` effect. The summons appear at the effect's own positions, or else near `around`,
 /// and join their owner's fight. A new pet replaces the old one.
 pub(crate) fn summon(
@@ -208,6 +160,8 @@ pub(crate) fn summon(
         |state, old| lifecycle::despawn(ctx, state, old),
     );
     let (team, facing) = (state.units[owner].team, state.units[owner].facing);
+    // The summons of a unit that has been given a level of its own have that level too.
+    let level = state.units[owner].loadout(ctx).sheet.level;
     let count = summon.count.map_or(summon.at.len().max(1), |count| count as usize);
     for index in 0..count {
         if state.units[owner].combat().summons.len() >= limits::SUMMONS_PER_UNIT
@@ -233,7 +187,7 @@ pub(crate) fn summon(
             owner: Some((owner, summon.pet)),
             dead: false,
         };
-        let id = spawn(ctx, state, request, Sheet::default());
+        let id = spawn(ctx, state, request, Sheet::of_level(level));
         adopt(state, owner, id, summon.lasts);
         threat::inherit(ctx, state, id, owner, summon.inherit);
         hostility::join_team_fights(ctx, state, id);

@@ -137,10 +137,7 @@ pub(crate) fn arrive(ctx: &Context, state: &mut State, id: UnitId, behaviour: &B
         let can_walk = unit.loadout(ctx).stats[StatId::SPEED.index()] > 0.0;
         let is_lost =
             unit.combat().stuck_since.is_some_and(|since| now - since >= limits::WAY_HOME);
-        if can_walk
-            && !is_lost
-            && ctx.terrain.route(here, ctx.terrain.nearest_walkable(home)).is_some()
-        {
+        if can_walk && !is_lost && ctx.terrain.has_path(here, ctx.terrain.nearest_walkable(home)) {
             return;
         }
         movement::teleport(ctx, state, id, home, Origin::Script);

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use crate::command::Refusal;
 use crate::context::Context;
-use crate::defs::{Definitions, Id, Route};
+use crate::defs::{Definitions, Route};
 use crate::id::{FactionId, TeamId, UnitId};
 use crate::limits;
 use crate::query::cast_checks::check_value;
 use crate::space::Point;
-use crate::state::{Ally, IdleMovement, Routine, State, Team};
+use crate::state::{Ally, State, Team};
 use crate::systems::membership::{self, Allegiance};
-use crate::systems::{movement, spawning, stances};
+use crate::systems::patrols;
 
 pub(crate) fn add(
     defs: &Definitions,
@@ -28,7 +28,7 @@ pub(crate) fn add(
 }
 
 fn checked_route(points: &[Point]) -> Result<Option<Arc<Route>>, Refusal> {
-    check_value(points.len() <= limits::LINES && points.iter().all(|point| point.is_valid()))?;
+    check_value(points.len() <= limits::WAYPOINTS && points.iter().all(|point| point.is_valid()))?;
     let route = Route::new(points);
     check_value(route.is_some() != points.is_empty()).map(|()| route.map(Arc::new))
 }
@@ -42,7 +42,7 @@ pub(crate) fn exists(defs: &Definitions, state: &State, id: TeamId) -> bool {
 pub(crate) fn remove(defs: &Definitions, state: &mut State, id: TeamId) -> Result<(), Refusal> {
     check_value(exists(defs, state, id))?;
     let team = &state.teams[id];
-    if id.index() < defs.teams.len() || team.everyone().next().is_some() || team.charmed > 0 {
+    if defs.teams.has(id) || team.everyone().next().is_some() || team.charmed > 0 {
         return Err(Refusal::TeamInUse);
     }
     for ally in std::mem::take(&mut state.teams[id].allies) {
@@ -72,7 +72,7 @@ pub(crate) fn join(
     } else if unit.team != team {
         let faction = state.teams[team].faction.or(unit.faction);
         membership::transfer(ctx, state, id, Allegiance { team, faction, owner: None });
-        take_up_route(ctx, state, id, Point::default());
+        patrols::take_up_route(ctx, state, id, Point::default());
     }
     Ok(())
 }
@@ -86,58 +86,6 @@ pub(crate) fn set_route(
 ) -> Result<(), Refusal> {
     check_value(exists(ctx, state, team))?;
     state.teams[team].route = checked_route(points)?;
-    let members = state.teams[team].members.clone();
-    let first_post =
-        members.first().map(|&first| state.units[first].routine.post).unwrap_or_default();
-    // Everyone leaves the old route first, so that nobody copies the progress of one that is still on it.
-    members.iter().for_each(|&id| movement::leave_routine(ctx, state, id));
-    let offsets = members
-        .iter()
-        .map(|&id| state.units[id].routine.post.shifted(first_post, Point::default()));
-    for (id, offset) in members.iter().copied().zip(offsets.collect::<Vec<_>>()) {
-        take_up_route(ctx, state, id, offset);
-    }
+    patrols::regroup(ctx, state, team);
     Ok(())
-}
-
-/// Sends a member to its team's route, which it walks at `offset` from the line. If the team has none,
-/// a member that was patrolling takes its post where it stands.
-fn take_up_route(ctx: &Context, state: &mut State, id: UnitId, offset: Point) {
-    state.units[id].brain.waypoint = 0;
-    let (unit, now) = (&state.units[id], state.now);
-    let team = &state.teams[unit.team];
-    let was_patrolling = matches!(unit.routine.movement, IdleMovement::Patrol { .. });
-    let behaviour =
-        ctx.kinds[unit.kind].behaviour.filter(|_| was_patrolling || team.route.is_some());
-    let Some(behaviour) = behaviour.map(|id| &ctx.behaviours[id]) else { return };
-    let (here, facing, loadout) = (unit.at(now), unit.heading(now), unit.loadout(ctx));
-    let routine = match &team.route {
-        None => {
-            spawning::post_routine(ctx, loadout, behaviour, (here, facing), unit.rng.tie_break())
-        }
-        Some(route) => {
-            let post = route.waypoint(0).shifted(Point::default(), offset).bounded();
-            let is_on_route = |it: &&Routine| matches!(&it.movement, IdleMovement::Patrol { route: own, .. } if own.waypoints().eq(route.waypoints()));
-            let mut others =
-                team.members.iter().filter(|&&it| it != id).map(|&it| &state.units[it].routine);
-            others
-                .find(is_on_route)
-                .map(|shared| Routine { post, ..shared.clone() })
-                .unwrap_or_else(|| {
-                    let pace = spawning::pace(loadout, behaviour);
-                    let (stop, walked) = route.nearest_stop(here);
-                    let since = now + (stop.distance(here) / unit.speed.max(0.1) * 1000.0) as i64;
-                    Routine {
-                        post,
-                        facing,
-                        pace,
-                        movement: IdleMovement::Patrol { route: route.clone(), walked, since },
-                    }
-                })
-        }
-    };
-    movement::leave_routine(ctx, state, id);
-    state.units[id].routine = routine;
-    state.units.wake(id);
-    stances::update(ctx, state, id);
 }

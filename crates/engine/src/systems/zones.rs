@@ -7,7 +7,7 @@ use crate::defs::{Area, Definitions, Side};
 use crate::event::{EventKind, Origin};
 use crate::id::{Millis, UnitId};
 use crate::limits::{self, Limit};
-use crate::query::{areas, leftovers, relations};
+use crate::query::{areas, bodies, leftovers, relations};
 use crate::rng::{Purpose, mix};
 use crate::space::Footprint;
 use crate::state::{Cast, Impact, Part, State, Timer, Unit, Zone};
@@ -282,10 +282,10 @@ fn strike(ctx: &Context, state: &mut State, zone: &Zone) -> bool {
         let meets_gaze = |unit| {
             areas::faces(state, unit, areas::gaze_source(state, zone.source, area, &zone.footprint))
         };
-        state.units.near(origin, area.shape.reach(), now, |unit| {
+        state.units.near(origin, area.shape.reach() + ctx.largest_radius, now, |unit| {
             if relations::is_on_side(state, side, source, unit)
                 && (side == Side::Allies || !leftovers::spares(source, unit, zone.since))
-                && zone.footprint.covers(unit.at(now))
+                && bodies::is_hit(ctx, &zone.footprint, unit, unit.at(now))
                 && (!area.gaze || meets_gaze(unit))
                 && (!ability.needs_sight || ctx.terrain.sees(origin, unit.at(now)))
             {
@@ -300,7 +300,8 @@ fn strike(ctx: &Context, state: &mut State, zone: &Zone) -> bool {
         && zone.since < now
         && zone.lands == now
         && !area.is_soaked()
-        && (area.gaze || !areas::is_inescapable(ctx.terrain, &zone.footprint, ability.needs_sight));
+        && (area.gaze
+            || !areas::is_inescapable(&ctx.terrain, &zone.footprint, ability.needs_sight));
     let is_caught = |unit: &Unit| {
         was_telegraphed && !zone.is_tanked_by(unit, area, now) && !zone.follows(unit, area)
     };

@@ -181,6 +181,8 @@ pub(super) fn action(scope: &Scope, action: &EffectKind) -> String {
         EffectKind::Faction(_) | EffectKind::Ally(_) => "changes allegiance".into(),
         EffectKind::Phase(id) => format!("starts the phase {}", name(&names.phases[*id])),
         EffectKind::Say(_) => "speaks".into(),
+        EffectKind::Door(_, true) => "opens a door".into(),
+        EffectKind::Door(_, false) => "closes a door".into(),
         EffectKind::Host(id, _) => format!("causes {}", name(&names.host_effects[*id])),
         // `Reader` describes these, as it works out their amounts.
         EffectKind::Damage(..)

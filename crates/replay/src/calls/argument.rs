@@ -48,6 +48,7 @@ impl NamedArgument {
             Argument::Aura(id) => text(content.name(id)),
             Argument::Kind(id) => text(content.name(id)),
             Argument::Resource(id) => text(content.name(id)),
+            Argument::Door(id) => text(content.name(id)),
             Argument::Variable(id) => text(content.name(id)),
             Argument::Faction(id) => text(content.name(id)),
             Argument::Factions(ids) => Self::List(ids.map(|id| text(content.name(id))).into()),
@@ -95,6 +96,7 @@ impl NamedArgument {
             | Type::Kind
             | Type::Resource
             | Type::Variable
+            | Type::Door
             | Type::Faction
             | Type::School
             | Type::Name

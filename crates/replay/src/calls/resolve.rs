@@ -91,6 +91,7 @@ impl Resolver<'_> {
             Type::Aura => Argument::Aura(self.find(kind, name)?),
             Type::Kind => Argument::Kind(self.find(kind, name)?),
             Type::Resource => Argument::Resource(self.find(kind, name)?),
+            Type::Door => Argument::Door(self.find(kind, name)?),
             Type::Variable => Argument::Variable(self.find(kind, name)?),
             Type::Faction => Argument::Faction(self.find(kind, name)?),
             Type::Factions => {

@@ -79,6 +79,7 @@ fn of(kind: Type) -> String {
         | Type::Kind
         | Type::Resource
         | Type::Variable
+        | Type::Door
         | Type::School
         | Type::Name
         | Type::Definition

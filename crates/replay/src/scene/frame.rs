@@ -50,8 +50,8 @@ described! {
         #[cfg_attr(feature = "typescript", ts(type = "Array<Input>"))]
         pub inputs: Vec<Input>,
         /// Present if the step ran with the game's own level: a digest of each query that returned
-        /// `false`. Later steps that have no frame ran with a level if this one did, and all their
-        /// queries returned `true`.
+        /// `false`, and `digest=x,y,z` for each that returned a point. Later steps that have no frame
+        /// ran with a level if this one did, and had no such answers.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub level: Option<BTreeSet<Name>>,
         /// The events of the step.
@@ -67,6 +67,9 @@ described! {
         /// Every telegraph and lingering area, if any has changed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub zones: Option<Vec<Zone>>,
+        /// Every door that is open, if that list has changed. Before the first frame it is empty.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub open_doors: Option<Vec<Name>>,
         /// A patch for each unit whose `Mind` changed. Empty unless `World::explain` was on.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub minds: Vec<(Name, MindPatch)>,
@@ -103,6 +106,8 @@ impl Frame {
     pub fn is_empty(&self) -> bool {
         let changes = self.units.len() + self.gone.len() + self.minds.len();
         let false_answers = self.level.as_ref().map_or(0, BTreeSet::len);
-        self.inputs.len() + false_answers + self.events.len() + changes == 0 && self.zones.is_none()
+        self.inputs.len() + false_answers + self.events.len() + changes == 0
+            && self.zones.is_none()
+            && self.open_doors.is_none()
     }
 }

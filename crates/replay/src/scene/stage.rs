@@ -31,7 +31,30 @@ pub circle: Option<(Place, f32)>,
         /// The auras that show in the arena.
         #[serde(default)]
         pub markers: Vec<AuraMarker>,
+        /// The outlines of the walls that are polygons, such as those of a map.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub walls: Vec<Outline>,
+        /// The outlines of the pits that are polygons.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub pits: Vec<Outline>,
+        /// Each door, with its outlines.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub doors: Vec<(Name, Vec<Outline>)>,
+        /// The metres that a unit keeps from obstacles, if that is not the usual 0.3.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "typescript", ts(optional))]
+        pub margin: Option<f32>,
+        /// Each team whose territory is a polygon, with its corners.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub territories: Vec<(Name, Vec<Place>)>,
+        /// Each kind of unit whose body has a radius, with that radius in metres.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub radii: Vec<(Name, f32)>,
     }
+
+    /// A closed outline: anticlockwise around an area, or clockwise around a hole in one. It lists x and y
+    /// of each corner in centimetres, each relative to the corner before.
+    pub struct Outline(pub Vec<i32>);
 
     /// How an aura shows on the unit that has it.
     pub struct AuraMarker {

@@ -92,7 +92,7 @@ async fn socket(
         upgrade.max_message_size(limits::MESSAGE_BYTES).max_frame_size(limits::MESSAGE_BYTES);
     upgrade
         .read_buffer_size(READ_BUFFER)
-        .max_write_buffer_size(limits::FRAME_BYTES + limits::SEND_BUFFER)
+        .max_write_buffer_size(limits::WELCOME_BYTES + limits::SEND_BUFFER)
         .on_upgrade(async move |socket| {
             let serve =
                 connection::serve(socket, permit, &state.lobby, state.key.as_ref(), &state.metrics);

@@ -40,6 +40,7 @@ pub(super) struct View {
     last_frame_at: Option<Millis>,
     units: BTreeMap<UnitId, Name>,
     zones: Vec<Zone>,
+    open_doors: Vec<Name>,
     own: Option<Own>,
     listing: Option<Arc<Listing>>,
     /// Events that wait for the client's next frame. An event that does not involve the client's
@@ -90,6 +91,7 @@ impl View {
         }
         if let Some(snapshots) = updates.snapshots {
             self.add_units(&mut frame, &visibility, snapshots);
+            frame.open_doors = snapshot::open_doors(world, &mut self.open_doors);
             let zones = world
                 .zones()
                 .filter(|zone| visibility.sees_ground(zone.source, zone.ability, &zone.footprint));

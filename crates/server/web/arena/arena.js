@@ -7,11 +7,12 @@ import { drawDangerMap, drawSteering } from "./danger.js";
 import { layOutSprites } from "./draw-state.js";
 import { drawCombatText, drawHitEffects, drawSpeech } from "./effects.js";
 import { drawGround, drawScaleBar } from "./ground.js";
+import { drawMap } from "./map.js";
 import { drawCalloutSpot, drawUnitMarkers } from "./mechanics.js";
 import { drawNameplates } from "./nameplates.js";
 import { drawAlliances, drawRanges, drawRoutes, drawTerritories } from "./overlays.js";
 import { FactionColours } from "./palette.js";
-import { drawSprites, drawTargetLines } from "./sprites.js";
+import { drawBodies, drawSprites, drawTargetLines } from "./sprites.js";
 import { drawZones } from "./zones.js";
 
 /** @import { History, Snapshot } from "../shared/history.js" */
@@ -51,11 +52,13 @@ export class Arena {
     const isOn = (/** @type {string} */ overlay) => this.overlays.has(overlay);
 
     drawGround(drawState);
+    drawMap(drawState);
     if (isOn("ranges")) drawRanges(drawState);
     if (isOn("territories")) drawTerritories(drawState);
     if (isOn("routes")) drawRoutes(drawState);
     if (isOn("danger")) drawDangerMap(drawState);
     drawZones(drawState);
+    drawBodies(drawState);
     drawUnitMarkers(drawState);
     drawCalloutSpot(drawState, this.player ?? selected);
     if (isOn("alliances")) drawAlliances(drawState);

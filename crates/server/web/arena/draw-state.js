@@ -25,6 +25,8 @@ import { distance } from "../shared/history.js";
 
 /** With more living units than this in view, overlapping sprites are not separated, as that compares every pair. */
 const MAX_SEPARATED = 150;
+/** With more units than this in view, all but the party and the bosses are drawn as dots, with no ranges. */
+export const MOST_ICONS = 300;
 
 /**
  * Makes a sprite for each unit. Units do not collide, so sprites that overlap are pushed apart to keep each visible.
@@ -53,9 +55,10 @@ export function layOutSprites(snapshot, camera, factionColours) {
  * Whether a pixel is on the canvas, or near enough that a unit there may be partly visible.
  * @param {Camera} camera
  * @param {Place} pixel
+ * @param {number} margin The pixels beyond the canvas that still count.
  */
-export function isInView(camera, [x, y]) {
-  return x > -60 && y > -60 && x < camera.width + 60 && y < camera.height + 60;
+export function isInView(camera, [x, y], margin = 60) {
+  return x > -margin && y > -margin && x < camera.width + margin && y < camera.height + margin;
 }
 
 /**

@@ -52,7 +52,7 @@ export function drawGround({ ctx, camera, history }) {
     const [ends, width] = [[from, to].map((end) => camera.toScreen(end)), Math.max(4, 2 * radius * camera.scale)];
     for (const [colour, inset] of /** @type {const} */ ([
       [COLOURS.wall, 0],
-      [pit ? COLOURS.void : "#394455", 4],
+      [pit ? COLOURS.void : COLOURS.rock, 4],
     ])) {
       for (const end of ends) fill(ctx, circle(end, (width - inset) / 2), colour);
       if (width > inset) stroke(ctx, polyline(ends), { colour, width: width - inset });

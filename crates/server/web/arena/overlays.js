@@ -1,6 +1,7 @@
 // Open-world overlays: aggro radii (social ranges), territories, patrol routes and alliances.
 
 import { distance, lerp } from "../shared/history.js";
+import { isInView, MOST_ICONS } from "./draw-state.js";
 import { angleTo, circle, drawArrow, drawText, fill, offsetPoint, polyline, stroke } from "./drawing.js";
 import { COLOURS } from "./palette.js";
 
@@ -11,7 +12,8 @@ import { COLOURS } from "./palette.js";
  * @param {DrawState} drawState
  */
 export function drawRanges({ ctx, camera, sprites, selected }) {
-  for (const { unit, colour } of sprites.values()) {
+  const near = [...sprites.values()].filter(({ unit, at }) => isInView(camera, at, (unit.social ?? 0) * camera.scale));
+  for (const { unit, colour } of near.length > MOST_ICONS ? [] : near) {
     if (unit.social === null || unit.health === 0 || (unit.stance === "engaged" && unit.name !== selected)) continue;
     const range = circle(camera.toScreen(unit.at), unit.social * camera.scale);
     fill(ctx, range, colour, 0.018);
@@ -20,9 +22,16 @@ export function drawRanges({ ctx, camera, sprites, selected }) {
 }
 
 /** @param {DrawState} drawState */
-export function drawTerritories({ ctx, camera, sprites }) {
-  for (const { unit, colour } of sprites.values()) {
-    if (!unit.territory || unit.owner || unit.health === 0) continue;
+export function drawTerritories({ ctx, camera, history, sprites }) {
+  const regions = new Map(history.stage.territories);
+  // Several teams can share one region, which is drawn once.
+  for (const corners of new Map([...regions.values()].map((corners) => [`${corners}`, corners])).values()) {
+    const outline = polyline(corners.map((corner) => camera.toScreen(corner)), true);
+    stroke(ctx, outline, { colour: COLOURS.faint, width: 2, dash: [14, 8], alpha: 0.5 });
+  }
+  for (const { unit, at, colour } of sprites.values()) {
+    if (!unit.territory || unit.owner || unit.health === 0 || regions.has(unit.team)) continue;
+    if (!isInView(camera, at, 2 * unit.territory[1] * camera.scale)) continue;
     const [centre, radius] = [camera.toScreen(unit.territory[0]), unit.territory[1] * camera.scale];
     stroke(ctx, circle(centre, radius), { colour, width: 2, dash: [14, 8], alpha: 0.5 });
     drawText(ctx, `${unit.name}'s territory`, [centre[0], centre[1] + radius + 11], { colour, size: 11, weight: 400 });
@@ -31,8 +40,10 @@ export function drawTerritories({ ctx, camera, sprites }) {
 
 /** Draws the patrol route of each team that has a living member. @param {DrawState} drawState */
 export function drawRoutes({ ctx, camera, history, sprites }) {
+  const living = [...sprites.values()].filter(({ unit }) => unit.health > 0);
+  const byTeam = new Map(living.reverse().map((sprite) => [sprite.unit.team, sprite]));
   for (const [team, waypoints] of history.stage.routes) {
-    const patroller = [...sprites.values()].find(({ unit }) => unit.team === team && unit.health > 0);
+    const patroller = byTeam.get(team);
     if (!patroller) continue;
     const points = waypoints.map((waypoint) => camera.toScreen(waypoint));
     stroke(ctx, polyline(points, points.length > 2), { colour: patroller.colour, width: 1.5, alpha: 0.25 });

@@ -2,7 +2,7 @@
 // initial. Party members are filled solid.
 
 import { distance } from "../shared/history.js";
-import { isInView } from "./draw-state.js";
+import { isInView, MOST_ICONS } from "./draw-state.js";
 import { angleTo, circle, drawArrow, fill, font, offsetPoint, polyline, radians, stroke, TAU } from "./drawing.js";
 import { COLOURS } from "./palette.js";
 
@@ -108,12 +108,30 @@ export function drawTargetLines({ ctx, sprites, selected }) {
   }
 }
 
+/** Draws a ring at the edge of each unit whose body has a radius. @param {DrawState} drawState */
+export function drawBodies({ ctx, camera, history, sprites }) {
+  for (const { unit, radius, colour } of sprites.values()) {
+    const pixels = (history.radii.get(unit.kind) ?? 0) * camera.scale;
+    if (pixels <= radius || unit.health === 0) continue;
+    const body = circle(camera.toScreen(unit.at), pixels);
+    fill(ctx, body, colour, 0.1);
+    stroke(ctx, body, { colour, alpha: 0.6 });
+  }
+}
+
 /**
  * Draws corpses as crosses, then living units with a pointer for their facing, then the selection ring.
  * @param {DrawState} drawState
  */
 export function drawSprites({ ctx, camera, sprites, selected }) {
-  const shown = [...sprites.values()].filter((sprite) => isInView(camera, sprite.at));
+  let shown = [...sprites.values()].filter((sprite) => isInView(camera, sprite.at));
+  if (shown.length > MOST_ICONS) {
+    for (const { at, colour } of shown.filter((sprite) => sprite.unit.health > 0)) {
+      ctx.fillStyle = colour;
+      ctx.fillRect(at[0] - 1.5, at[1] - 1.5, 3, 3);
+    }
+    shown = shown.filter(({ unit, inParty }) => inParty || unit.rank === "boss").slice(0, MOST_ICONS);
+  }
   for (const { at, radius, colour, inParty } of shown.filter((sprite) => sprite.unit.health === 0)) {
     for (const angle of [TAU / 8, -TAU / 8]) {
       stroke(ctx, polyline([offsetPoint(at, angle, radius * 0.7), offsetPoint(at, angle, -radius * 0.7)]), {

@@ -74,6 +74,8 @@ export function describeEvent(e) {
       return ["story", e.charmer ? `${e.unit} is charmed by ${e.charmer}` : `${e.unit} changes team`];
     case "changed_relation":
       return ["story", `${e.faction} and ${e.other} change their relation to ${e.relation}`];
+    case "door":
+      return ["story", `${e.door} ${e.open ? "opens" : "closes"}`];
     case "allied":
       return ["story", `${e.unit} is now allied with ${e.target ?? "nobody"}`];
     case "caught":

@@ -61,7 +61,8 @@ export class MovementPredictor {
     const { own, welcome, isRunning } = this.roomState;
     const [here, wanted] = [this.#predict(), isRunning && own.speed > 0 ? angle : null];
     if (wanted !== null && (wanted !== this.#angle || performance.now() - this.#lastSentAt > GOAL.intervalMs)) {
-      this.#sendMove(slideAlongWalls(welcome.stage, here, wanted, own.speed * GOAL.aheadSeconds));
+      const openDoors = this.roomState.history.openDoors(Infinity);
+      this.#sendMove(slideAlongWalls(welcome.stage, openDoors, here, wanted, own.speed * GOAL.aheadSeconds));
     } else if (wanted === null && this.#angle !== null && isRunning) {
       // A `stop` command would halt the unit wherever the server has it. A move ends where the player saw it stop.
       this.#sendMove(here);

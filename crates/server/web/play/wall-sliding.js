@@ -2,17 +2,34 @@
 // not do, so the client sends only destinations that can be reached in a straight line.
 
 import { distance, lerp } from "../shared/history.js";
+import { levelOf } from "../shared/level.js";
 
+/** @import { Box } from "../shared/level.js" */
 /** @import { Place, Stage } from "../shared/types.js" */
 
-/**
- * The metres kept from walls. This is a little more than the server keeps, so that its path is the same straight line.
- */
-const WALL_GAP = 0.4;
+/** The metres that the server keeps a unit from walls, unless the stage says otherwise. */
+const MARGIN = 0.3;
+/** The client keeps this many times as far, so that the server's path is the same straight line. */
+const CAUTION = 4 / 3;
 /** The metres between the points at which a walk is tested for collision. */
 const PROBE_STEP = 0.1;
 /** The turns, in radians, that are tried when a wall is in the way, so that the unit slides along it. */
 const SLIDE_ANGLES = [0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2];
+
+/**
+ * `stage` with only the obstacles near `view`, and with the edges of polygons and of closed doors among them.
+ * @param {Stage} stage @param {string[]} openDoors @param {Box} view @returns {Stage}
+ */
+function near(stage, openDoors, view) {
+  const { walls, pits, doors } = levelOf(stage);
+  const closed = doors.filter(([name]) => !openDoors.includes(name)).map(([, door]) => door);
+  const edges = [walls, pits, ...closed].flatMap((tree) => tree.edgesIn(view));
+  const all = [...stage.obstacles, ...edges.map(([from, to]) => ({ from, to, radius: 0, pit: false }))];
+  const obstacles = all.filter(({ from, to, radius }) =>
+    [0, 1].every((axis) => Math.max(from[axis], to[axis]) + radius >= view[axis] && Math.min(from[axis], to[axis]) - radius <= view[2 + axis]),
+  );
+  return { ...stage, obstacles };
+}
 
 /**
  * The distance from a position to the nearest obstacle or edge of the arena.
@@ -31,11 +48,13 @@ function clearance({ bounds: [low, high], obstacles, circle }, position) {
 
 /**
  * The end of the unobstructed straight walk, of up to `length` metres, that gets furthest in the direction of `angle`.
- * @param {Stage} stage @param {Place} from @param {number} angle @param {number} length
+ * @param {Stage} whole @param {string[]} openDoors @param {Place} from @param {number} angle @param {number} length
  */
-export function slideAlongWalls(stage, from, angle, length) {
+export function slideAlongWalls(whole, openDoors, from, angle, length) {
+  const reach = length + 1;
+  const stage = near(whole, openDoors, [from[0] - reach, from[1] - reach, from[0] + reach, from[1] + reach]);
   // A unit that is already closer to a wall than the gap may still move, as long as it gets no closer.
-  const minClearance = Math.min(WALL_GAP, clearance(stage, from)) - 1e-4;
+  const minClearance = Math.min(CAUTION * (stage.margin ?? MARGIN), clearance(stage, from)) - 1e-4;
   let best = { end: from, gain: 0 };
   for (const turn of SLIDE_ANGLES) {
     for (let walked = PROBE_STEP; walked <= length; walked += PROBE_STEP) {

@@ -13,6 +13,7 @@
  * @property {number} ms
  * @property {Map<string, NamedUnit>} units By name, in order of first appearance.
  * @property {Zone[]} zones
+ * @property {string[]} openDoors
  */
 
 /**
@@ -125,6 +126,8 @@ export class History {
   #units = new Map();
   /** @type {Track<Zone[]>} */
   #zones = new Track();
+  /** @type {Track<string[]>} */
+  #openDoors = new Track();
   /** Every event, in order. @type {Happening[]} */
   events = [];
   /** The time of the last frame, in milliseconds. */
@@ -138,13 +141,15 @@ export class History {
     this.stage = stage;
     this.syncMs = syncMs;
     this.abilities = new Map(stage.abilities.map((ability) => [ability.name, ability]));
+    /** The radius of each kind of unit that has one. */
+    this.radii = new Map(stage.radii);
   }
 
   /**
    * Appends a frame, which holds only what changed. Frames must be added in time order.
    * @param {Omit<Frame, "check">} frame
    */
-  add({ ms, events, units, gone, zones, minds }) {
+  add({ ms, events, units, gone, zones, open_doors, minds }) {
     this.end = ms;
     for (const event of events ?? []) this.events.push(event);
     for (const [name, patch] of units ?? []) {
@@ -160,6 +165,7 @@ export class History {
     }
     for (const name of gone ?? []) this.#units.get(name)?.state.set(ms, null);
     if (zones) this.#zones.set(ms, zones);
+    if (open_doors) this.#openDoors.set(ms, open_doors);
   }
 
   /**
@@ -177,7 +183,7 @@ export class History {
       const facing = tracks.facing.interpolateAt(ms, 4 * this.stage.step_ms, lerpAngle) ?? unit.facing;
       units.set(name, { ...unit, name, at, facing });
     }
-    return { ms, units, zones: this.zones(ms) };
+    return { ms, units, zones: this.zones(ms), openDoors: this.openDoors(ms) };
   }
 
   /**
@@ -203,6 +209,11 @@ export class History {
     return this.#zones.at(ms) ?? [];
   }
 
+  /** The names of the doors that are open at `ms`. @param {number} ms */
+  openDoors(ms) {
+    return this.#openDoors.at(ms) ?? [];
+  }
+
   /** The events after `from`, up to and including `to`. @param {number} from @param {number} to */
   eventsBetween(from, to) {
     return this.events.slice(countUpTo(this.events, from), countUpTo(this.events, to));
@@ -212,6 +223,7 @@ export class History {
   forgetBefore(ms) {
     this.events.splice(0, countUpTo(this.events, ms));
     this.#zones.forgetBefore(ms);
+    this.#openDoors.forgetBefore(ms);
     for (const [name, tracks] of this.#units) {
       for (const track of [tracks.state, tracks.position, tracks.facing]) track.forgetBefore(ms);
       if (tracks.state.keys.every((key) => !key.value)) this.#units.delete(name);

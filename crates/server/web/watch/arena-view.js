@@ -11,21 +11,28 @@ import { distance } from "../shared/history.js";
 
 /** While the party is out of combat, the camera also keeps in view any unit this close to one of its members. */
 const NEARBY_METRES = 32;
+/** A fight that is further than this from every member of the party is not kept in view. */
+const DISTANT_METRES = 100;
 /** The time constant of the camera's easing: it covers about two thirds of the way in this time. */
 const CAMERA_EASE_MS = 700;
 
 /**
- * The positions to keep in view: the party, all who are fighting, and nearby units while the party is out of combat.
+ * The positions to keep in view: the party, the fights around it, and nearby units while the party is out of combat.
  * @param {Snapshot} snapshot
  * @param {string} party
  */
 function positionsToFollow({ units }, party) {
   const living = [...units.values()].filter((unit) => unit.health > 0);
   const heroes = living.filter((unit) => unit.team === party);
-  const near = (/** @type {typeof living[0]} */ unit) =>
-    heroes.some((hero) => distance(hero.at, unit.at) < NEARBY_METRES);
+  const isNear = (/** @type {typeof living[0]} */ unit, /** @type {number} */ metres) =>
+    heroes.some((hero) => distance(hero.at, unit.at) < metres);
   const fighting = heroes.some((hero) => hero.foes.length);
-  const shown = living.filter((unit) => unit.team === party || unit.foes.length || (!fighting && near(unit)));
+  const shown = living.filter(
+    (unit) =>
+      unit.team === party ||
+      (unit.foes.length && (!heroes.length || isNear(unit, DISTANT_METRES))) ||
+      (!fighting && isNear(unit, NEARBY_METRES)),
+  );
   return (shown.length ? shown : living).map((unit) => unit.at);
 }
 

@@ -126,7 +126,7 @@ impl<'a> Forecast<'a> {
                     areas::gaze_source(state, lead.source.id, area, &footprint),
                 );
             } else if ground.kind == GroundKind::Danger
-                && areas::is_inescapable(ctx.terrain, &footprint, ability.needs_sight)
+                && areas::is_inescapable(&ctx.terrain, &footprint, ability.needs_sight)
             {
                 self.add_hit(lead, ability.effects, Reach::Everyone, footprint.origin);
                 for hero in 0..self.board.heroes.len() {

@@ -7,6 +7,8 @@ use crate::space::{Heading, Point, Terrain};
 
 /// The most points that a search for a safe path considers.
 const MOST_NODES: usize = 40;
+/// How far off, in metres, the corners of obstacles are tried as part of a safe path.
+const CORNER_RANGE: f32 = 30.0;
 /// A safe path is not taken if it is this many metres longer than the straight line.
 const LONGEST_DETOUR: f32 = 45.0;
 
@@ -26,7 +28,7 @@ impl DangerMap {
     #[inline(never)]
     pub(crate) fn walk_around(
         &self,
-        terrain: Terrain,
+        terrain: &Terrain,
         walker: Walker,
         goal: Point,
     ) -> Option<Point> {
@@ -44,7 +46,7 @@ impl DangerMap {
     }
 
     /// The first point of the shortest safe path, by A* over points around the areas and obstacles.
-    fn safe_path(&self, terrain: Terrain, from: Point, goal: Point) -> Option<Point> {
+    fn safe_path(&self, terrain: &Terrain, from: Point, goal: Point) -> Option<Point> {
         let longest = from.distance(goal) + LONGEST_DETOUR;
         let arrived = terrain.arrival_distance();
         let mut nodes = self.nodes(terrain, from, goal);
@@ -76,7 +78,7 @@ impl DangerMap {
     /// The safe points around the areas and the obstacles that lie least out of the way.
     fn nodes(
         &self,
-        terrain: Terrain,
+        terrain: &Terrain,
         from: Point,
         goal: Point,
     ) -> SmallVec<[Node; MOST_NODES + 1]> {
@@ -91,19 +93,21 @@ impl DangerMap {
         // Ties are broken by position, as the areas come in no fixed order.
         let key = |at: Point| [from.distance(at) + at.distance(goal), at.x, at.y].map(f32::to_bits);
         let mut nodes = SmallVec::<[Node; MOST_NODES + 1]>::new();
-        for at in around_areas.chain(terrain.corners()) {
+        let mut add = |at: Point| {
             let at = terrain.nearest_walkable(at.raised(from.z));
             let place = nodes.partition_point(|node| key(node.at) < key(at));
             if place < MOST_NODES && self.danger_on(terrain, at) == 0.0 {
                 nodes.insert(place, Node { at, walked: f32::MAX, first: at, is_done: false });
                 nodes.truncate(MOST_NODES);
             }
-        }
+        };
+        around_areas.for_each(&mut add);
+        terrain.corners_near(from.stepped(goal, CORNER_RANGE / 2.0), CORNER_RANGE, add);
         nodes
     }
 
     /// Whether the level's own path to `goal` stays out of danger, as far as its first corners.
-    fn is_safe_route(&self, terrain: Terrain, mut from: Point, goal: Point) -> bool {
+    fn is_safe_route(&self, terrain: &Terrain, mut from: Point, goal: Point) -> bool {
         for _ in 0..6 {
             match terrain.route(from, goal) {
                 Some(next) if !self.is_safe_line(terrain, from, next) => return false,
@@ -114,7 +118,7 @@ impl DangerMap {
         true
     }
 
-    fn is_safe_line(&self, terrain: Terrain, from: Point, to: Point) -> bool {
+    fn is_safe_line(&self, terrain: &Terrain, from: Point, to: Point) -> bool {
         let (length, mut walked) = (from.distance(to).min(100.0), 0.0);
         while walked < length {
             // No edge is nearer than the depth says, so the walk can skip that far.
@@ -132,7 +136,7 @@ impl DangerMap {
     #[inline(never)]
     pub(crate) fn detour_on(
         &self,
-        terrain: Terrain,
+        terrain: &Terrain,
         from: Point,
         goal: Point,
         longest: f32,

@@ -9,7 +9,7 @@ impl DangerMap {
     /// none, it moves only to lessen the danger.
     pub(super) fn way_out(
         &self,
-        terrain: Terrain,
+        terrain: &Terrain,
         walker: Walker,
         depth: f32,
         downhill: Option<Heading>,
@@ -33,7 +33,7 @@ impl DangerMap {
 
     /// The safe point with the shortest walk to it, among rings of points around the walker.
     #[cold]
-    fn nearest_safety(&self, terrain: Terrain, walker: Walker) -> Option<Point> {
+    fn nearest_safety(&self, terrain: &Terrain, walker: Walker) -> Option<Point> {
         const RINGS: [f32; 13] =
             [1.0, 1.7, 2.5, 3.5, 5.0, 6.5, 8.5, 11.0, 14.0, 18.0, 24.0, 32.0, 45.0];
         /// What entering an avoided circle counts as, in metres of walking.
@@ -68,7 +68,7 @@ impl DangerMap {
 
     /// Whether going from `from` to `to` ends out of bounds, or in an avoided circle, in sight of its
     /// centre and nearer to it.
-    fn enters_avoided(&self, terrain: Terrain, from: Point, to: Point) -> bool {
+    fn enters_avoided(&self, terrain: &Terrain, from: Point, to: Point) -> bool {
         self.bounds.is_some_and(|(centre, radius)| !to.within(radius, centre))
             || self.avoided.iter().any(|&(centre, radius)| {
                 to.within(radius, centre)

@@ -109,30 +109,30 @@ impl DangerMap {
     /// The danger at `point`: the sum of its depth inside each area, in metres. Each area is
     /// widened by a safety margin of half a metre.
     pub fn danger(&self, space: &dyn Space, point: Point) -> f32 {
-        self.danger_on(Terrain::Game(space), point)
+        self.danger_on(&Terrain::game(space), point)
     }
 
     /// The danger of taking one stride in each of [sixteen directions](Heading::COMPASS). A blocked
     /// direction gives `None`.
     pub fn rate(&self, space: &dyn Space, walker: Walker) -> [Option<f32>; 16] {
-        self.rate_on(Terrain::Game(space), walker)
+        self.rate_on(&Terrain::game(space), walker)
     }
 
     /// The point to walk to next, or `None` to stand still. A walker in danger is led out of it.
     /// Any other is led towards `goal` without entering danger.
     pub fn steer(&self, space: &dyn Space, walker: Walker, goal: Option<Point>) -> Option<Point> {
-        self.steer_on(Terrain::Game(space), walker, self.danger(space, walker.at), goal)
+        self.steer_on(&Terrain::game(space), walker, self.danger(space, walker.at), goal)
     }
 
     #[inline(always)]
-    pub(crate) fn danger_on(&self, terrain: Terrain, point: Point) -> f32 {
+    pub(crate) fn danger_on(&self, terrain: &Terrain, point: Point) -> f32 {
         if self.hazards.is_empty() { 0.0 } else { self.sum(terrain, point) }
     }
 
     /// Sums the depths in whole millimetres, so that the result does not depend on the areas'
     /// order.
     #[inline(never)]
-    fn sum(&self, terrain: Terrain, point: Point) -> f32 {
+    fn sum(&self, terrain: &Terrain, point: Point) -> f32 {
         let mut sum = 0u64;
         for Hazard { area, blockable } in &self.hazards {
             let depth = (area.depth(point) + MARGIN) * 1000.0;
@@ -143,7 +143,7 @@ impl DangerMap {
         sum as i64 as f32 * 0.001
     }
 
-    pub(crate) fn rate_on(&self, terrain: Terrain, walker: Walker) -> [Option<f32>; 16] {
+    pub(crate) fn rate_on(&self, terrain: &Terrain, walker: Walker) -> [Option<f32>; 16] {
         let inside = self.danger_on(terrain, walker.at) > 0.0;
         Heading::COMPASS
             .map(|heading| self.danger_towards(terrain, walker, heading, inside, |_| true))
@@ -153,7 +153,7 @@ impl DangerMap {
     #[inline(never)]
     pub(crate) fn steer_on(
         &self,
-        terrain: Terrain,
+        terrain: &Terrain,
         walker: Walker,
         depth: f32,
         goal: Option<Point>,
@@ -201,24 +201,28 @@ impl DangerMap {
     }
 
     /// The nearest safe point behind a pillar or a wall, if one is within `way_out` metres.
-    fn cover(&self, terrain: Terrain, here: Point, way_out: f32) -> Option<Point> {
-        let cover_points =
-            self.hazards.iter().flat_map(|hazard| terrain.cover_points(hazard.area.origin, here));
-        let safe = cover_points
-            .filter(|&point| point.within(way_out, here) && self.danger_on(terrain, point) == 0.0)
-            .filter(|&point| {
-                terrain.path_length(here, point).is_some_and(|it| it <= 2.0 * way_out)
+    fn cover(&self, terrain: &Terrain, here: Point, way_out: f32) -> Option<Point> {
+        let key = |point: Point| [here.distance_squared(point), point.x, point.y].map(f32::to_bits);
+        let mut nearest = None;
+        for hazard in &self.hazards {
+            terrain.cover_points(hazard.area.origin, here, way_out, |point| {
+                if nearest.is_none_or(|nearest| key(point) < key(nearest))
+                    && point.within(way_out, here)
+                    && self.danger_on(terrain, point) == 0.0
+                    && terrain.path_length(here, point).is_some_and(|it| it <= 2.0 * way_out)
+                {
+                    nearest = Some(point);
+                }
             });
-        let key =
-            |point: &Point| [here.distance_squared(*point), point.x, point.y].map(f32::to_bits);
-        safe.min_by_key(key)
+        }
+        nearest
     }
 
     /// The danger of one stride along `heading`. `None` if a wall is in the way, or if
     /// `is_of_interest` rejects the value. A walker `inside` an area also samples [`FAR_PROBE`].
     fn danger_towards(
         &self,
-        terrain: Terrain,
+        terrain: &Terrain,
         Walker { at: here, stride, .. }: Walker,
         heading: Heading,
         inside: bool,
