@@ -17,6 +17,27 @@ const MESSAGES: [&[u8]; 7] = [
     b"\x83\xa3seq\x01\xa2do\xa4cast\xa7ability\xa8fireball",
 ];
 
+/// A map of each format. What follows a zero byte is its tileset.
+const MAPS: [&str; 3] = [
+    "type octile\nheight 3\nwidth 4\nmap\n@...\n..T.\n....",
+    concat!(
+        r#"<map orientation="isometric" width="4" height="2" tilewidth="16" tileheight="8" infinite="0" hexsidelength="4">
+        <tileset firstgid="1" source="a.tsx"/><group name="Walls" offsetx="3">
+        <layer width="4" height="2"><data encoding="csv">0,2,0,0,0,0,3221225475,0</data></layer>
+        <layer><data encoding="base64" compression="zlib"><chunk x="0" y="0" width="1" height="1">eJxjYmBgAAAADAAD</chunk></data></layer>
+        <objectgroup><object x="9" y="3" width="4" height="2" rotation="30"><ellipse/></object><object gid="3" x="20" y="9"/>
+        <object id="1" type="door" x="16" y="0" width="2" height="16"><properties><property name="open" value="true"/></properties></object>
+        <object id="2" type="spawn" x="28" y="4"><polyline points="0,0 1,9"/></object>
+        <object id="3" type="spawn" x="1" y="1" width="30" height="12"/>
+        <object id="4" type="territory" x="0" y="0"><polygon points="0,0 40,0 20,30"/></object></objectgroup></group></map>"#,
+        "\0",
+        r#"<tileset tilewidth="16" tileheight="16"><tile id="2"><objectgroup><object x="2" y="9" width="5" height="4"/></objectgroup></tile></tileset>"#
+    ),
+    r#"{"orientation":"hexagonal","hexsidelength":4,"staggeraxis":"x","width":3,"height":2,"tilewidth":8,"tileheight":8,"infinite":true,
+    "tilesets":[{"firstgid":1}],"layers":[{"name":"Walls","chunks":[{"x":-1,"y":0,"width":3,"height":2,"data":[2,0,0,0,0,2]}]},
+    {"name":"spawn","objects":[{"id":1,"x":9,"y":3,"point":true}]}]}"#,
+];
+
 fn main() -> Result<(), Box<dyn Error>> {
     let mut count = 0;
     let mut add = |target: &str, input: &[u8]| {
@@ -40,6 +61,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let stored = fs::read_to_string("../crates/holdthreat/tests/fixtures/character-1.jsonl")?;
     add("characters", &[vec![1], json(&stored)].concat())?;
     add("content", CLASS_WORLDS[0].content().source().as_bytes())?;
+    MAPS.iter().try_for_each(|map| add("maps", map.as_bytes()))?;
     MESSAGES.iter().try_for_each(|message| add("wire", message))?;
     add("content", &fs::read("../crates/replay/tests/fixtures/content-1.toml")?)?;
 

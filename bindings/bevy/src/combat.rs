@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use holdthreat::{
-    Definition, FactionId, Intent, Point, Politics, Refusal, Space, TeamId, UnitId, VariableId,
+    Definition, DoorId, FactionId, Intent, Point, Politics, Refusal, Space, TeamId, UnitId, VariableId,
     World,
 };
 use holdthreat_replay::{OnRecord, Recorder};
@@ -82,6 +82,11 @@ impl Combat {
     /// Calls [`World::set_route`], and adds the call to any active recording.
     pub fn set_route(&mut self, team: TeamId, route: &[Point]) -> Result<(), Refusal> {
         self.access(None).set_route(team, route)
+    }
+
+    /// Calls [`World::set_door`], and adds the call to any active recording.
+    pub fn set_door(&mut self, door: DoorId, open: bool) -> Result<(), Refusal> {
+        self.access(None).set_door(door, open)
     }
 
     /// Calls [`World::define`], and adds the call to any active recording.

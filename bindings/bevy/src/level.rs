@@ -2,7 +2,7 @@
 //! level.
 
 use bevy::prelude::*;
-use holdthreat::{Heading, Point, Space};
+use holdthreat::{Heading, Point, Space, UnitId};
 
 /// Answers line-of-sight and reachability queries from the game's level. Implement it on a
 /// `SystemParam` that holds your physics or navigation, and pass that type to
@@ -13,6 +13,18 @@ pub trait Level {
 
     /// Whether a unit can walk from `from` to `to`, by any path.
     fn reaches(&self, from: Vec3, to: Vec3) -> bool;
+
+    /// The first corner of the path from `from` to `to`. It is optional: see [`Space::next_waypoint`].
+    fn next_waypoint(&self, from: Vec3, to: Vec3) -> Option<Vec3> {
+        let _ = (from, to);
+        None
+    }
+
+    /// The walkable point nearest to `point`. It is optional: see [`Space::nearest_walkable`].
+    fn nearest_walkable(&self, point: Vec3) -> Option<Vec3> {
+        let _ = point;
+        None
+    }
 }
 
 /// The default level: open ground, where everything can be seen and reached.
@@ -95,6 +107,16 @@ impl<L: Level> Space for LevelSpace<'_, L> {
 
     fn reaches(&self, from: Point, to: Point) -> bool {
         self.0.reaches(self.1.translation(from), self.1.translation(to))
+    }
+
+    fn next_waypoint(&self, _: Option<UnitId>, from: Point, to: Point) -> Option<Point> {
+        let goal = self.1.translation(to);
+        // No answer means `to` itself, which converting there and back could round.
+        self.0.next_waypoint(self.1.translation(from), goal).filter(|&it| it != goal).map(|it| self.1.point(it))
+    }
+
+    fn nearest_walkable(&self, _: Option<UnitId>, point: Point) -> Option<Point> {
+        self.0.nearest_walkable(self.1.translation(point)).map(|it| self.1.point(it))
     }
 }
 

@@ -35,6 +35,10 @@ export interface Level {
   sees?(from: Point, to: Point): boolean;
   /** Whether a unit can walk from `from` to `to`, by any path. */
   reaches?(from: Point, to: Point): boolean;
+  /** The first corner of the path from `from` to `to`. `asker` is the unit that the answer is for, if any. */
+  nextWaypoint?(from: Point, to: Point, asker?: number): Point | null | undefined;
+  /** The walkable point nearest to `point`. With it, the AI seeks cover behind your walls. */
+  nearestWalkable?(point: Point, asker?: number): Point | null | undefined;
 }
 
 export interface Setup {

@@ -7,7 +7,7 @@ use holdthreat_content::{Encounter, Errors};
 fn compiled(encounter: Result<Encounter, Errors>) -> String {
     // Leave out the source text, which differs because it keeps each value as it was spelt.
     let mut definitions = encounter.unwrap().content().definitions().clone();
-    definitions.source.clear();
+    definitions.source = Default::default();
     format!("{definitions:?}")
 }
 
@@ -119,4 +119,30 @@ fn text_from_a_game_cannot_include_the_disk() {
             .to_string()
             .contains("only bundled")
     );
+}
+
+#[test]
+fn a_folder_or_a_pattern_includes_its_files_in_order() {
+    let unit = |health: u32| format!("units.a.health = {health}");
+    let files = [
+        ("top [1]/main.toml", "include = ['units', 'spells/*.toml', '*.toml']".into()),
+        ("top [1]/units/b/deep.toml", unit(2)),
+        ("top [1]/units/a.toml", unit(1)),
+        ("top [1]/units/notes.txt", "not content".into()),
+        ("top [1]/units/.#a.toml", "an editor's lock file".into()),
+        ("top [1]/spells/fire.toml", "abilities.fire = {}".into()),
+        ("top [1]/spells/old/ice.toml", "not included".into()),
+        ("top [1]/none.toml", String::new()),
+        ("empty.toml", "include = ['nothing/*.toml']".into()),
+    ];
+    let folder = folder(&files);
+    let encounter = Encounter::open(folder.path().join("top [1]/main.toml")).unwrap();
+    let names = encounter.files().map(|file| Path::new(file.0).file_name().unwrap());
+    assert_eq!(
+        names.collect::<Vec<_>>(),
+        ["main.toml", "a.toml", "deep.toml", "fire.toml", "none.toml"]
+    );
+    assert!(encounter.content().source().contains("health=2.0"));
+    let errors = Encounter::open(folder.path().join("empty.toml")).unwrap_err();
+    assert!(errors.to_string().contains("`nothing/*.toml` matches no `.toml` file"), "{errors}");
 }

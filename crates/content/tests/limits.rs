@@ -6,6 +6,7 @@ use holdthreat_engine::limits as world;
 fn assert_limit<T>(limit: usize, load: impl Fn(usize) -> Result<T, Errors>) {
     load(limit).map(drop).unwrap_or_else(|errors| panic!("at {limit}: {errors}"));
     let errors = load(limit + 1).map(drop).expect_err(&format!("past {limit}"));
+    assert_eq!(errors.iter().len(), 1, "past {limit}: {errors}");
     let states_it = |message: &str| message.replace(',', "").contains(&limit.to_string());
     assert!(errors.iter().any(|error| states_it(error.message())), "past {limit}: {errors}");
 }
@@ -32,9 +33,12 @@ fn sections() {
         (limits::ENTRIES, 0, "auras.a# = {}\n"),
         (limits::ENTRIES, 0, "abilities.a#.effects = []\n"),
         (limits::ENTRIES, 0, "units.a#.health = 1\n"),
+        (limits::ENTRIES, 0, "equipment.a# = {}\n"),
+        (limits::ENTRIES, 0, "talents.a# = {}\n"),
+        (limits::OBSTACLES, 0, "arena.doors.a# = {}\n"),
         (limits::TEAMS, 0, "teams.a# = {}\n"),
-        (limits::TEAMS, 0, "creature_types.a# = {}\n"),
-        (limits::TEAMS, 3, "behaviours.a# = {}\n"),
+        (limits::FACTIONS, 0, "creature_types.a# = {}\n"),
+        (limits::BEHAVIOURS, 3, "behaviours.a# = {}\n"),
         (limits::ITEMS, 3, "resources.a# = {}\n"),
         (limits::ITEMS, 0, "attributes.a# = 0\n"),
         (limits::ITEMS, 0, "variables.a# = 0\n"),
@@ -53,7 +57,7 @@ fn sections() {
 #[test]
 fn lists() {
     let unit = "abilities.a.effects = []\n[units.a]\nhealth = 1\n";
-    assert_entry_limit(limits::ITEMS, 0, "teams.a.route = [", "[#, 0],", "]");
+    assert_entry_limit(world::WAYPOINTS, 0, "teams.a.route = [", "[#, 0],", "]");
     assert_entry_limit(
         limits::TIMELINE_STEPS,
         0,
@@ -131,6 +135,22 @@ fn quantities() {
         };
         assert_eq!([at, at + past].map(loads), [true, false], "{setting}");
     }
+}
+
+#[test]
+fn maps() {
+    let load = |map: String| {
+        let read =
+            |path: &str| Ok(if path == "a.map" { &map } else { "arena.map = 'a.map'" }.into());
+        Encounter::from_assets("a.toml", read)
+    };
+    assert_limit(limits::MAP_SIDE, |side| {
+        load(format!("height 1\nwidth {side}\nmap\n{}", ".".repeat(side)))
+    });
+    // Each lone tile has four corners, and a map at this limit takes too long to build for a test.
+    let row = format!("{}\n{}\n", "@.".repeat(1000), "..".repeat(1000));
+    let errors = load(format!("height 1002\nwidth 2000\nmap\n{}", row.repeat(501))).unwrap_err();
+    assert!(errors.to_string().contains(&limits::MAP_CORNERS.to_string()), "{errors}");
 }
 
 #[test]

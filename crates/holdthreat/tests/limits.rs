@@ -128,14 +128,17 @@ fn the_units_that_an_area_hits_are_capped() {
 
 #[test]
 fn the_entries_of_a_threat_table_are_capped() {
-    is_capped(128, |attackers| {
-        let (mut world, _) = stage("effects = []", "");
-        let dummy = spawn(&mut world, "dummy", "mob", 1)[0];
-        for hero in spawn(&mut world, "hero", "party", attackers) {
-            world.change(dummy, Change::Damage(1, Some(hero))).unwrap();
-        }
-        world.unit(dummy).unwrap().opponents().count()
-    });
+    for (most, setting) in [(4096, ""), (128, ", threat.capacity = 128")] {
+        is_capped(most, |attackers| {
+            let (mut world, _) =
+                stage("effects = []", &format!("units.boss = {{ health = 1e9{setting} }}"));
+            let boss = spawn(&mut world, "boss", "mob", 1)[0];
+            for hero in spawn(&mut world, "hero", "party", attackers) {
+                world.change(boss, Change::Damage(1, Some(hero))).unwrap();
+            }
+            world.unit(boss).unwrap().opponents().count()
+        });
+    }
 }
 
 #[test]

@@ -55,7 +55,10 @@ impl<I, T> Default for SharedList<I, T> {
 
 impl<I, T> FromIterator<T> for SharedList<I, T> {
     fn from_iter<Items: IntoIterator<Item = T>>(items: Items) -> Self {
-        Self(items.into_iter().map(Arc::new).collect(), PhantomData)
+        // Collecting in place would keep the far larger buffer that the items came in.
+        let mut list = Self::default();
+        list.0.extend(items.into_iter().map(Arc::new));
+        list
     }
 }
 

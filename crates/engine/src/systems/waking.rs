@@ -78,15 +78,22 @@ pub(crate) fn must_stay_awake(defs: &Definitions, state: &State, unit: &Unit) ->
     let mut is_needed = !unit.combat().hostile_from.is_empty() || mates.any(Unit::has_found_anyone);
     if !is_needed && behaviour.temper == Temperament::Aggressive {
         let (centre, radius) = unit.bounds();
-        state.units.near_bounds(
-            centre,
-            radius + behaviour.social + 2.0 * WAKE_CHECK_DISTANCE,
-            |other| {
-                is_needed = is_needed || watches_for(defs, state, unit, other);
-            },
-        );
+        let range = behaviour.social + 2.0 * WAKE_CHECK_DISTANCE;
+        state.units.near_bounds(centre, radius + range, |other| {
+            is_needed = is_needed
+                || (watches_for(defs, state, unit, other)
+                    && passes_within(unit, other, range)
+                    && passes_within(other, unit, range));
+        });
     }
     is_needed
+}
+
+/// Whether `unit` can come within `range` of the circle that `other` stays in. The circle around a long
+/// patrol covers much ground that the patrol never comes near.
+fn passes_within(unit: &Unit, other: &Unit, range: f32) -> bool {
+    let (centre, radius) = other.bounds();
+    !unit.position_from_routine || unit.routine.distance_from(centre) <= range + radius + 0.1
 }
 
 /// Wakes the sleeping teammates of a unit that has started to fight, so that they can assist.

@@ -48,7 +48,12 @@ impl ContentGenerator {
         file.set("rules", rules);
         file.set("encounter", table!(self; "start"/2 => "idle", "win"/8 => "alarm > 3"));
         let wall = || table!(self; "from"/1 => rng.point(), "to"/1 => rng.point());
-        file.set("arena", table!(self; "walls"/3 => rng.some(1..=2, wall), "pits"/8 => [wall()], "falls"/3 => true, "radius"/4 => 45));
+        let triangle = || Table::new().with("polygon", rng.some(3..=3, || rng.point()));
+        let (hinge, gate) = (rng.point(), Table::new().with("open", rng.one_in(2)));
+        let gate = gate.with("from", hinge).with("to", holdthreat::Point::new(hinge.x + 20.0, hinge.y + 3.0));
+        let doors = Table::new().with("gate", if rng.one_in(3) { gate } else { Table::new() });
+        let walls = rng.some(1..=2, || if rng.one_in(3) { triangle() } else { wall() });
+        file.set("arena", table!(self; "walls"/3 => walls.clone(), "pits"/8 => [wall()], "falls"/3 => true, "radius"/4 => 45, "doors"/1 => doors.clone()));
         file.table("places").set("corner", rng.point());
         file.table("variables").set("alarm", rng.roll(0..=1));
         let enemies = [&["blue"][..], &["green"], &[]].map(<[_]>::to_vec);
@@ -362,7 +367,7 @@ impl ContentGenerator {
             "gambits"/1 => rng.some(1..=4, || self.gambit()),
             "threat"/1 => table!(self; "model"/1 => model, "capacity"/4 => 2),
             "ai"/4 => Table::new().with("reaction", "300ms").with("mistakes", "10%"),
-            "respawn"/4 => "2s",
+            "respawn"/4 => "2s", "radius"/5 => 1.5, "keep_apart"/3 => true,
             "regen"/3 => "3%",
             "crit"/3 => "30%",
             "dodge"/4 => "30%",

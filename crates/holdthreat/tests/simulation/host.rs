@@ -106,6 +106,9 @@ pub(crate) fn random_call(
         23 => change(Change::Revive),
         24 | 25 => change(Change::Despawn),
         26 => change(Change::Variable(alarm, rng.pick(&[None, Some(2.5)]))),
+        27 if rng.one_in(2) => {
+            Operation::World(WorldChange::Door(content.find("gate").unwrap(), rng.one_in(2)))
+        }
         27 => Operation::World(WorldChange::Variable(alarm, rng.roll(0..=4).into())),
         28 => {
             Operation::World(WorldChange::AddTeam(Some(faction()), rng.some(0..=3, || rng.point())))
