@@ -5,7 +5,8 @@ use holdthreat_engine::EventKind;
 
 #[test]
 fn every_field_of_every_event_can_be_given_some_value() {
-    let content = "rules.host_effects = ['h']\nauras.a = {}\nteams.t.members = ['u']
+    let content =
+        "rules.host_effects = ['h']\nauras.a = {}\narena.doors.d = {}\nteams.t.members = ['u']
             abilities.b.effects = [{ say = 'hi' }]
             units.u = { health = 1, phases = ['p'] }";
     let values = [
@@ -15,6 +16,7 @@ fn every_field_of_every_event_can_be_given_some_value() {
         "'u'",
         "'a'",
         "'b'",
+        "'d'",
         "'h'",
         "'p'",
         "'t'",

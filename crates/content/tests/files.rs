@@ -101,7 +101,7 @@ fn cycles_missing_files_and_later_formats_are_errors() {
     for (other, says) in [
         ("include = ['./encounter.toml']", "include each other"),
         ("include = ['gone.toml']", "cannot read `gone.toml`"),
-        ("include = ['.']", "not a file"),
+        ("include = ['/dev/null']", "not a file"),
         ("format = 2", "format 1 only"),
     ] {
         let folder = folder(&[("encounter.toml", "include = ['b.toml']"), ("b.toml", other)]);

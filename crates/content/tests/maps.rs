@@ -337,10 +337,10 @@ fn objects_become_places_routes_territories_spawns_and_doors() {
 
     assert_eq!(content.name(content.party()), "party");
     assert_eq!(
-        [at("hero"), at("Rat#4"), at("flier")],
+        [at("hero"), at("Rat#1"), at("flier")],
         [[5.0, 5.0], [30.0, 5.0], [5.0, 15.0]].map(|[x, y]| Point::new(x, y))
     );
-    let rats = ["Rat#1", "Rat#2", "Rat#3"].map(at);
+    let rats = ["Rat#2", "Rat#3", "Rat#4"].map(at);
     assert!(
         rats.iter().all(|rat| rat.x <= 20.0 && rat.y >= 20.0) && rats[0].distance(rats[1]) > 3.0,
         "{rats:?}"

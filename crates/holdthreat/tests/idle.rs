@@ -1,6 +1,6 @@
 //! Idle units cost nothing, and a warm step allocates nothing.
 
-use holdthreat::{Change, Encounter, Point, Spawn, UnitView, World, bundled};
+use holdthreat::{Change, Encounter, Event, EventKind, Point, Spawn, UnitView, World, bundled};
 
 /// The warchief fight with nobody able to die or call for help, started by one blow.
 fn endless_fight(bystanders: usize) -> World {
@@ -57,8 +57,13 @@ fn nor_does_one_of_any_encounter_with_its_summons_deaths_and_leashes() {
             let dead: Vec<_> =
                 world.units().filter(|unit| !unit.is_alive()).map(UnitView::id).collect();
             dead.into_iter().for_each(|id| _ = world.change(id, Change::Revive));
-            let steps = (0..2000)
-                .filter(|_| allocation_counter::measure(|| _ = world.step()).count_total > 0);
+            // A unit that changes team takes a copy of its name with it.
+            let changes_team = |it: &Event| matches!(it.kind, EventKind::ChangedTeam { .. });
+            let steps = (0..2000).filter(|_| {
+                let mut is_excused = false;
+                let step = || is_excused = world.step().iter().any(changes_team);
+                allocation_counter::measure(step).count_total > 0 && !is_excused
+            });
             steps.count()
         };
         let allocating: Vec<_> = (0..40).map(|_| round()).collect();

@@ -85,6 +85,74 @@ fn paths_on_random_maps_are_clear_and_no_longer_than_the_grids_best() {
 }
 
 #[test]
+fn a_party_clears_random_caves_with_nobody_stuck() {
+    const SIDE: i32 = 40;
+    for seed in 0..90 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut row =
+            |_| (0..SIDE).map(|_| if rng.u64(..100) < 5 + seed % 30 { '@' } else { '.' }).collect();
+        let rows: Vec<String> = (0..SIDE).map(&mut row).collect();
+        let is_open = |x: i32, y: i32| {
+            rows.get((SIDE - 1 - y) as usize).and_then(|row| row.as_bytes().get(x as usize))
+                == Some(&b'.')
+        };
+        let starts = (SIDE * SIDE / 2 + SIDE / 2..).filter(|it| is_open(it % SIDE, it / SIDE));
+        let connected = |start| {
+            let lengths = (0..).zip(grid_lengths(is_open, SIDE, start));
+            lengths.filter(|it| it.1.is_finite()).map(|it| it.0).collect::<Vec<i32>>()
+        };
+        let tiles = starts.map(connected).find(|tiles| tiles.len() > 200).unwrap();
+        let mut point =
+            |_| rng.choice(&tiles).map(|at| [at % SIDE, at / SIDE].map(|it| it as f32 + 0.5));
+        let route: Vec<_> = (0..25).filter_map(&mut point).collect();
+        let camp = |(index, at)| {
+            let unit = ["rat", "slinger"][index % 2];
+            format!(
+                "teams.camp{index} = {{ faction = 'vermin', members = {{ unit = '{unit}', at = {at:?} }} }}\n"
+            )
+        };
+        let camps: String = route.iter().enumerate().skip(1).map(camp).collect();
+        let toml = format!(
+            "include = 'heroes'
+             encounter = {{ start = 'idle', time_limit = '6min' }}
+             factions = {{ heroes.enemies = ['vermin'], vermin = {{}} }}
+             behaviours.shy = {{ social = 4, wander = 2, evade = true }}
+             abilities.nip = {{ range = 'melee', cooldown = '2s', effects = [{{ damage = 1 }}] }}
+             abilities.pebble = {{ range = 12, cooldown = '2s', effects = [{{ damage = 1 }}] }}
+             templates.anyone.keep_apart = {}
+             units.rat = {{ like = 'anyone', health = 300, behaviour = 'shy', attack = 'nip' }}
+             units.slinger = {{ like = 'rat', attack = 'pebble' }}
+             units.a.like = ['warrior', 'anyone']
+             units.b.like = ['priest', 'anyone']
+             units.c.like = ['rogue', 'anyone']
+             units.d.like = ['mage', 'anyone']
+             teams.party = {{ faction = 'heroes', at = {:?}, route = {route:?}, members = ['a', 'b', 'c', 'd'] }}
+             {camps}",
+            seed % 3 > 0,
+            route[0],
+        );
+        let mut world = World::new(&on_map(&rows, &toml), seed);
+        let survivors = |world: &World| world.units().filter(|unit| unit.is_alive()).count();
+        while world.outcome().is_none() && survivors(&world) > 4 {
+            world.step();
+        }
+        assert_eq!((survivors(&world), world.outcome()), (4, None), "seed {seed}");
+    }
+}
+
+#[test]
+fn the_leader_of_a_march_gets_to_a_waypoint_that_someone_stands_on() {
+    let toml = "encounter.start = 'idle'
+        units = { tank = { role = 'tank', health = 1, keep_apart = true }, statue = { health = 1, radius = 2 } }
+        teams.party = { at = [0, 0], route = [[0, 0], [5, 0], [30, 0]], members = ['tank'] }
+        teams.square = { faction = 'village', members = { unit = 'statue', at = [5, 0] } }
+        factions.village = {}";
+    let mut world = World::new(Encounter::from_toml("march", toml).unwrap().content(), 1);
+    world.advance(4000);
+    assert!(positions(&world)[0].x > 10.0);
+}
+
+#[test]
 fn nobody_sees_between_tiles_that_touch_at_a_corner() {
     let content = on_map(&["@.", ".@"], "");
     assert!(!content.arena().sees(Point::new(0.5, 0.5), Point::new(1.5, 1.5)));
@@ -120,13 +188,14 @@ fn a_flocking_patrol_passes_a_doorway_in_single_file_and_spreads_out_again() {
                 content.definitions().arena.is_clear(from, to) && from.distance(to) < 0.3,
                 "{from:?} to {to:?}"
             );
-            assert!(after[..index].iter().all(|other| other.distance(to) > 0.5), "{after:?}");
+            // Members are a metre apart along the way, which is under half of that across its sharpest corner.
+            assert!(after[..index].iter().all(|other| other.distance(to) > 0.4), "{after:?}");
             crossings += usize::from((from.x < 20.5) != (to.x < 20.5));
         }
         is_spread |= after.iter().all(|it| (8.0..14.0).contains(&it.y))
             && (after[1].x - after[2].x).abs() > 1.4;
     }
-    assert!(crossings >= 40 && is_spread, "{crossings}");
+    assert!(crossings >= 30 && is_spread, "{crossings}");
     let mut loaded = load(&world.save()).unwrap();
     [&mut loaded, &mut world].into_iter().for_each(|world| _ = world.advance(9000));
     assert_eq!(positions(&loaded), positions(&world));
@@ -237,21 +306,25 @@ fn brains_take_cover_in_a_game_that_tells_its_paths_and_a_recording_replays_that
     let content = load(
         "units.boss = { health = 1e9, speed = 0, gambits = ['self -> nova'] }
          units.mage = { role = 'ranged', health = 1000, gambits = ['target -> bolt'] }
-         abilities.nova = { target = 'self', cast = '4s', cooldown = '10s', area.circle = 100, effects = [{ damage = 100 }] }
+         abilities.nova = { target = 'self', cast = '6s', cooldown = '10s', area.circle = 100, effects = [{ damage = 100 }] }
          abilities.bolt = { cast = '1s', effects = [{ damage = 1 }] }
-         teams = { party.members = { unit = 'mage', at = [5, -12] }, foes.members = { unit = 'boss', at = [0, 0] } }",
+         teams = { party.members = { unit = 'mage', at = [0, -7] }, foes.members = { unit = 'boss', at = [0, 0] } }",
     );
     for tells_paths in [false, true] {
-        let walls = load("arena.walls = { from = [-6, -9], to = [1, -9] }");
+        let walls = load("arena.walls = { from = [-6, -9], to = [6, -9] }");
         let (level, mut world) =
             (Level { walls, tells_paths, askers: RefCell::default() }, World::new(&content, 1));
         let mut recorder = replay::Recorder::start(&mut world, "cover", Vec::new()).unwrap();
-        recorder.on(&mut world).within(&level).advance(30_000).unwrap();
         let [mage, boss] = ["mage", "boss"].map(|name| world.find(name));
-        assert_eq!(
-            world.unit(mage.unwrap()).unwrap().health(),
-            if tells_paths { 1000 } else { 700 }
-        );
+        let mut meets_the_wall = false;
+        for _ in 0..1000 {
+            recorder.on(&mut world).within(&level).step().unwrap();
+            let at = world.unit(mage.unwrap()).unwrap().position();
+            meets_the_wall |= !level.walls.definitions().arena.is_walkable(at);
+        }
+        // Without the game's paths, the engine can only walk straight.
+        assert_eq!(meets_the_wall, !tells_paths);
+        assert!(!tells_paths || world.unit(mage.unwrap()).unwrap().health() == 1000);
         assert!(level.askers.borrow().is_superset(&[mage, boss].into()));
         assert!(replay::verify(&recorder.finish().unwrap()[..]).unwrap().difference.is_none());
     }

@@ -247,7 +247,8 @@ fn the_values_that_a_host_can_send_are_limited() {
     let (mut world, hero) = stage("effects = []", "variables.luck = 0");
     let luck = world.content().find("luck").unwrap();
     let answers = [0, 1].map(|more| {
-        let route: Vec<_> = (0..limits::LINES + more).map(|n| Point::new(n as f32, 0.0)).collect();
+        let route: Vec<_> =
+            (0..limits::WAYPOINTS + more).map(|n| Point::new(n as f32, 0.0)).collect();
         [
             world.change(hero, Change::Position(Point::new(limits::COORDINATE + more as f32, 0.0))),
             world.change(hero, Change::Heal(limits::AMOUNT + more as i64, None)),

@@ -74,17 +74,21 @@ impl Space for RecordingSpace<'_> {
 }
 
 /// Stands in for the game's level in a replay, with the answers that were recorded.
-pub(crate) struct ReplayedSpace<'a>(pub(crate) &'a BTreeSet<Name>);
+pub(crate) struct ReplayedSpace<'a> {
+    pub(crate) answers: &'a BTreeSet<Name>,
+    /// The revision of the rules that made the recording. The first did not say who was asking.
+    pub(crate) rules: u32,
+}
 
 impl ReplayedSpace<'_> {
-    fn answer(&self, query: Query) -> bool {
-        !self.0.contains(&query.digest())
+    fn answer(&self, Query(verb, asker, from, to): Query) -> bool {
+        !self.answers.contains(&Query(verb, asker.filter(|_| self.rules > 1), from, to).digest())
     }
 
     fn point(&self, query: Query) -> Option<Point> {
         let key = Name::from(format!("{}=", query.digest()));
         let mut numbers =
-            self.0.range(key.clone()..).next()?.strip_prefix(key.as_str())?.split(',');
+            self.answers.range(key.clone()..).next()?.strip_prefix(key.as_str())?.split(',');
         let [x, y, z] = [(); 3].map(|()| numbers.next()?.parse().ok());
         Some(Point { x: x?, y: y?, z: z? })
     }

@@ -80,13 +80,20 @@ pub fn verify(recording: impl BufRead) -> Result<Verification, Unreadable> {
     while let (None, Some(frame)) = (&found, reader.next_frame()?) {
         // A step in which nothing changed has no frame, so check that nothing changes in it now.
         while found.is_none() && world.now() + step < frame.ms {
-            on_level(recorder.on(&mut world), &skipped_step_answers, |world| world.step())?;
+            on_level(recorder.on(&mut world), &skipped_step_answers, recorded_rules, |world| {
+                world.step()
+            })?;
             found = compare(None, recorder.latest());
         }
         if found.is_none() {
             if frame.ms > 0 {
-                frame.inputs.iter().for_each(|input| repeat(input, &mut recorder, &mut world));
-                on_level(recorder.on(&mut world), &frame.level, |world| world.step())?;
+                frame
+                    .inputs
+                    .iter()
+                    .for_each(|input| repeat(input, recorded_rules, &mut recorder, &mut world));
+                on_level(recorder.on(&mut world), &frame.level, recorded_rules, |world| {
+                    world.step()
+                })?;
                 skipped_step_answers = frame.level.as_ref().map(|_| BTreeSet::new());
             }
             let check =
@@ -139,24 +146,25 @@ fn unsummed_check(world: &World) -> Name {
 /// Runs `call` with a level that repeats the recorded answers, or with no level if there was none.
 fn on_level<T>(
     world: OnRecord<io::Sink>,
-    false_answers: &Option<BTreeSet<Name>>,
+    answers: &Option<BTreeSet<Name>>,
+    rules: u32,
     call: impl FnOnce(OnRecord<io::Sink>) -> T,
 ) -> T {
-    match false_answers {
-        Some(false_answers) => call(world.within(&ReplayedSpace(false_answers))),
+    match answers {
+        Some(answers) => call(world.within(&ReplayedSpace { answers, rules })),
         None => call(world),
     }
 }
 
 /// Replays one recorded input. Its result is ignored, as any difference will show in the frames.
-fn repeat(input: &Input, recorder: &mut Recorder<io::Sink>, world: &mut World) {
+fn repeat(input: &Input, rules: u32, recorder: &mut Recorder<io::Sink>, world: &mut World) {
     let (unit_names, level) = (recorder.unit_names(), &input.level);
     let operation = match input.kind {
         InputKind::Run(RunInput::Advance { ms }) => {
             // The recorder never writes an `Advance` that finishes a step. Clamp the time, in case
             // a damaged file has one.
             let time = ms.min(rest_of_step(world) - 1);
-            on_level(recorder.on(world), level, |world| world.advance(time)).ok();
+            on_level(recorder.on(world), level, rules, |world| world.advance(time)).ok();
             return;
         }
         InputKind::Run(RunInput::Refused) => Some(refused_change()),
@@ -169,7 +177,7 @@ fn repeat(input: &Input, recorder: &mut Recorder<io::Sink>, world: &mut World) {
         }
     };
     if let Some(operation) = operation {
-        on_level(recorder.on(world), level, |world| world.apply(operation)).ok();
+        on_level(recorder.on(world), level, rules, |world| world.apply(operation)).ok();
     }
 }
 

@@ -1,5 +1,7 @@
 //! Tests of recordings: verification, the AI explanations in them, and handling of damaged files.
 
+use std::io::{self, BufReader, Read};
+
 use holdthreat_content::{Encounter, bundled, restore};
 use holdthreat_engine::{Command, Content, Intent, Order, Point, Refusal, World};
 use holdthreat_replay::why::why;
@@ -34,10 +36,12 @@ fn told(recording: &str, unit: &str, at: i64) -> Vec<String> {
 #[test]
 fn every_bundled_encounter_verifies_so_explaining_changes_nothing() {
     for name in bundled::names() {
-        let result =
-            verify(record(Encounter::bundled(name).unwrap().content(), 45_000).as_bytes()).unwrap();
+        let content = Encounter::bundled(name).unwrap().content().clone();
+        let result = verify(record(&content, 45_000).as_bytes()).unwrap();
         assert!(
-            result.difference.is_none() && !result.truncated && result.steps > 1000,
+            result.difference.is_none()
+                && !result.truncated
+                && result.steps as i64 * content.step() > 30_000,
             "{name}: {result:?}"
         );
     }
@@ -221,6 +225,10 @@ fn a_line_and_a_gap_are_read_up_to_their_limits() {
     let recording = record(&warchief(&["rules.step=5ms"]), 0).replace(",\"last\":true", "");
     let reads = |line: String| why(format!("{recording}{line}\n").as_bytes(), "tank", 9000).is_ok();
     assert_eq!([1000, 1005].map(|ms| reads(format!("{{\"ms\":{ms}}}"))), [true, false]);
-    let padded = |more: usize| format!("{{\"ms\":5}}{}", " ".repeat((64 << 20) + more - 9));
-    assert_eq!([0, 1].map(|more| reads(padded(more))), [true, false]);
+    let reads_padded = |more: u64| {
+        let (start, padding) = (format!("{recording}{{\"ms\":5}}"), io::repeat(b' '));
+        let file = start.as_bytes().chain(padding.take((1 << 30) + more - 9)).chain(&b"\n"[..]);
+        why(BufReader::new(file), "tank", 9000).is_ok()
+    };
+    assert_eq!([0, 1].map(reads_padded), [true, false]);
 }

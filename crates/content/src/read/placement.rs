@@ -79,10 +79,10 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<(TeamId, TeamSpec)>, section
                 }
                 let at = match (&spread, &member_spec.at) {
                     (Some(points), _) => points[nth % points.len()],
-                    (None, Some((at, _))) => row_position(*at, nth),
+                    (None, Some((at, _))) => beside(&reader.defs.arena, *at, nth),
                     (None, None) => {
                         unplaced += 1;
-                        row_position(team_position, unplaced - 1)
+                        beside(&reader.defs.arena, team_position, unplaced - 1)
                     }
                 };
                 members.push(Member {
@@ -206,6 +206,25 @@ fn own_faction(defs: &mut Definitions, team: TeamId, earlier: &mut Vec<FactionId
     );
     earlier.push(id);
     id
+}
+
+/// Where unit `nth` of those that spawn at `first` stands: at its place in the rows, or nearer to `first`
+/// if that place is in another room.
+fn beside(arena: &Arena, first: Point, nth: usize) -> Point {
+    let walkable = |point| arena.nearest_walkable(None, point).unwrap_or(point);
+    let is_a_short_walk = |&place: &Point| {
+        let (mut at, goal) = (walkable(first), walkable(place));
+        let mut left = 1.5 * at.distance(goal) + GAP;
+        while let Some(next) =
+            arena.next_waypoint(None, at, goal).filter(|&it| it != at && left > 0.0)
+        {
+            (left, at) = (left - at.distance(next), next);
+        }
+        at == goal && left > 0.0
+    };
+    let place = row_position(first, nth);
+    let nearer = [0.75, 0.5, 0.25].map(|share| first.stepped(place, share * first.distance(place)));
+    [place].into_iter().chain(nearer).find(is_a_short_walk).unwrap_or(first)
 }
 
 /// The position of unit `nth` in rows of seven, filled from the middle out and from front to back.

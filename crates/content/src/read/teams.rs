@@ -153,7 +153,7 @@ const MEMBER: Record<MemberSpec> = Record::new("member", "a member", |keys, memb
     member.count = keys.get(
         "count",
         Whole(0, limits::ENTRIES as u32),
-        "How many of this unit to spawn. They stand in rows around the spawn point.",
+        "How many of this unit to spawn. They stand in rows around the spawn point, and never in another room.",
     );
     member.at = keys
         .get("at", Place, "The member's spawn point.")

@@ -80,8 +80,10 @@ fn follow(ctx: &ThinkContext, goal: &mut CurrentOrder, has_given_up: bool) {
     let ThinkContext { state, me, kind, here, .. } = *ctx;
     let (leads, terrain) = (is_leader(ctx), ctx.terrain());
     let waypoint = state.teams[me.team].route.as_ref().and_then(|_| waypoint(ctx, goal.brain));
-    let is_reached =
-        waypoint.is_some_and(|it| here.within(if leads { REACHED.0 } else { REACHED.1 }, it));
+    let is_reached = waypoint.is_some_and(|it| match leads {
+        true => here.within(REACHED.0, it) && terrain.sees(here, it),
+        false => here.within(REACHED.1, it),
+    });
     let is_cut_off = |it| leads && !me.in_combat && !terrain.has_path(here, it);
     if is_reached || waypoint.is_some_and(is_cut_off) {
         goal.brain.waypoint = goal.brain.waypoint.wrapping_add(1);
@@ -135,8 +137,13 @@ pub(super) fn leader<'a>(ctx: &ThinkContext<'a>) -> Option<&'a Unit> {
 /// Where the route leader walks between fights: its next waypoint, or `Some(None)` while the party
 /// rests. Returns `None` for any other unit, and for a leader that is returning from a pull.
 pub(super) fn next_waypoint(ctx: &ThinkContext, brain: &BrainState) -> Option<Option<Point>> {
-    let leads = ctx.me.party_member && marches(ctx) && is_leader(ctx) && !brain.returning;
-    leads.then(|| is_ready(ctx).then(|| waypoint(ctx, brain)).flatten())
+    let walks_on = leads(ctx) && !brain.returning;
+    walks_on.then(|| is_ready(ctx).then(|| waypoint(ctx, brain)).flatten())
+}
+
+/// Whether the unit leads a team that marches.
+pub(super) fn leads(ctx: &ThinkContext) -> bool {
+    ctx.me.party_member && marches(ctx) && is_leader(ctx)
 }
 
 /// Whether this unit leads the route. No AI unit does while the team has a living player.
@@ -155,8 +162,11 @@ fn is_ready(ctx: &ThinkContext) -> bool {
         (!heals || mate.health_share() >= kind.ai.rest_until)
             && mana.is_none_or(|pool| pool.share(state.now) >= kind.ai.rest_until)
     };
-    let straggles =
-        |mate: &Unit| mate.party_member && !ctx.here.within(STRAGGLING, ctx.position_of(mate));
+    let straggles = |mate: &Unit| {
+        mate.party_member
+            && !ctx.here.within(STRAGGLING, ctx.position_of(mate))
+            && ctx.terrain().has_path(ctx.position_of(mate), ctx.here)
+    };
     ctx.team().filter(|mate| mate.is_alive()).all(|mate| {
         (waited >= LONGEST_WAIT.0 || !straggles(mate))
             && (waited >= LONGEST_WAIT.1 || is_rested(mate))

@@ -1,7 +1,7 @@
 //! Separation: finds a unit that keeps apart a place to stand that nobody else has.
 
-use super::reach;
 use super::think_context::ThinkContext;
+use super::{party_route, reach};
 use crate::defs::Stance;
 use crate::query::bodies;
 use crate::space::{Heading, Point};
@@ -23,7 +23,10 @@ pub(super) fn free_spot(
     let can_attack_from = |point| ctx.focus.is_none_or(|foe| reach::reaches(ctx, point, foe));
     let is_free_to_choose =
         ctx.me.behaviour.is_none() || matches!(ctx.me.stance, Stance::Engaged | Stance::Following);
+    // The leader of a march must get to its waypoint, whoever stands on it.
+    let is_marching = ctx.focus.is_none() && party_route::leads(ctx);
     if !is_free_to_choose
+        || is_marching
         || !here.within(APPROACH, place)
         || !can_attack_from(place)
         || !is_taken(ctx, place)

@@ -133,6 +133,7 @@ impl Fitter<'_> {
             record.snapshot.clone().unwrap_or_default();
         let [stats, added] =
             [stats, added].map(|it| self.find_each::<StatId, _>(Loss::Stat, &names.stats, &it));
+        let (stats, added) = (stats.into(), added.into());
         let (bonus, is_imported) = (bonus.unwrap_or(Bonus::NONE), record.caster.is_none());
         let mut snapshot =
             Snapshot { spent, amount, bonus, level, stats, added, strength, is_imported };

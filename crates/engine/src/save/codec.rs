@@ -228,7 +228,7 @@ macro_rules! lists {
     )*};
 }
 
-lists!(Vec<T>, VecDeque<T>, SmallVec<[T; 1]>);
+lists!(Vec<T>, VecDeque<T>, SmallVec<[T; 1]>, SmallVec<[T; 8]>);
 
 impl<T: Saved + Copy + Default, const N: usize> Saved for [T; N] {
     fn write(&self, out: &mut Vec<u8>) {

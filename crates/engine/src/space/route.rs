@@ -51,7 +51,10 @@ impl Route {
         let spacing = SPACING.max(self.length / 50_000.0);
         let place = |walked: f64| {
             let [behind, middle, ahead] = [-TURN, 0.0, TURN].map(|it| self.after(walked + it).0);
-            let aside = room(middle).min(left.abs()).copysign(left) / (2.0 * TURN as f32);
+            // The lane narrows in a bend, or its walker would cut in on the one ahead.
+            let straightness = behind.distance(ahead) / (2.0 * TURN as f32);
+            let width = room(middle).min(left.abs() * straightness * straightness);
+            let aside = width.copysign(left) / (2.0 * TURN as f32);
             let (x, y) =
                 (middle.x - aside * (ahead.y - behind.y), middle.y + aside * (ahead.x - behind.x));
             (Point { x, y, z: middle.z }, walked)

@@ -1,6 +1,8 @@
 //! Snapshots: values that are fixed when a cast finishes or an aura is applied, for effects that land
 //! later. Most casts and auras need none.
 
+use smallvec::SmallVec;
+
 use crate::defs::Bonus;
 use crate::id::StatId;
 
@@ -16,9 +18,9 @@ pub(crate) struct Snapshot {
     /// For an aura with `snapshot`, the caster's level.
     pub(crate) level: Option<i32>,
     /// For an aura with `snapshot`, those of the caster's statistics that its effects read.
-    pub(crate) stats: Vec<(StatId, f64)>,
+    pub(crate) stats: SmallVec<[(StatId, f64); 8]>,
     /// What an aura's `add` formulas came to, for those that do not follow its bearer's statistics.
-    pub(crate) added: Vec<(StatId, f64)>,
+    pub(crate) added: SmallVec<[(StatId, f64); 1]>,
     /// The strength of one stack of an aura that has a `group`.
     pub(crate) strength: f64,
     /// Whether an aura's caster is in another world, so that its bearer only stands in as the caster.
@@ -32,8 +34,8 @@ impl Snapshot {
         amount: 0,
         bonus: Bonus::NONE,
         level: None,
-        stats: Vec::new(),
-        added: Vec::new(),
+        stats: SmallVec::new_const(),
+        added: SmallVec::new_const(),
         strength: 0.0,
         is_imported: false,
     };

@@ -50,7 +50,9 @@ impl ContentGenerator {
         let wall = || table!(self; "from"/1 => rng.point(), "to"/1 => rng.point());
         let triangle = || Table::new().with("polygon", rng.some(3..=3, || rng.point()));
         let (hinge, gate) = (rng.point(), Table::new().with("open", rng.one_in(2)));
-        let gate = gate.with("from", hinge).with("to", holdthreat::Point::new(hinge.x + 20.0, hinge.y + 3.0));
+        let gate = gate
+            .with("from", hinge)
+            .with("to", holdthreat::Point::new(hinge.x + 20.0, hinge.y + 3.0));
         let doors = Table::new().with("gate", if rng.one_in(3) { gate } else { Table::new() });
         let walls = rng.some(1..=2, || if rng.one_in(3) { triangle() } else { wall() });
         file.set("arena", table!(self; "walls"/3 => walls.clone(), "pits"/8 => [wall()], "falls"/3 => true, "radius"/4 => 45, "doors"/1 => doors.clone()));

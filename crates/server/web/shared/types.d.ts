@@ -57,8 +57,8 @@ ms: number,
 inputs?: Array<Input>,
 /**
  * Present if the step ran with the game's own level: a digest of each query that returned
- * `false`. Later steps that have no frame ran with a level if this one did, and all their
- * queries returned `true`.
+ * `false`, and `digest=x,y,z` for each that returned a point. Later steps that have no frame
+ * ran with a level if this one did, and had no such answers.
  */
 level?: Array<string> | null,
 /**
@@ -77,6 +77,10 @@ gone?: Array<string>,
  * Every telegraph and lingering area, if any has changed.
  */
 zones?: Array<Zone> | null,
+/**
+ * Every door that is open, if that list has changed. Before the first frame it is empty.
+ */
+open_doors?: Array<string> | null,
 /**
  * A patch for each unit whose `Mind` changed. Empty unless `World::explain` was on.
  */
@@ -137,7 +141,31 @@ falls: boolean,
 /**
  * The auras that show in the arena.
  */
-markers: Array<AuraMarker>, };
+markers: Array<AuraMarker>,
+/**
+ * The outlines of the walls that are polygons, such as those of a map.
+ */
+walls?: Array<Outline>,
+/**
+ * The outlines of the pits that are polygons.
+ */
+pits?: Array<Outline>,
+/**
+ * Each door, with its outlines.
+ */
+doors?: Array<[string, Array<Outline>]>,
+/**
+ * The metres that a unit keeps from obstacles, if that is not the usual 0.3.
+ */
+margin?: number,
+/**
+ * Each team whose territory is a polygon, with its corners.
+ */
+territories?: Array<[string, Array<[number, number]>]>,
+/**
+ * Each kind of unit whose body has a radius, with that radius in metres.
+ */
+radii?: Array<[string, number]>, };
 
 /**
  * A wall, pillar or pit. It is a capsule: every point within `radius` of a line segment.
@@ -159,6 +187,12 @@ radius: number,
  * Whether it is a pit, which blocks movement but not line of sight.
  */
 pit: boolean, };
+
+/**
+ * A closed outline: anticlockwise around an area, or clockwise around a hole in one. It lists x and y
+ * of each corner in centimetres, each relative to the corner before.
+ */
+export type Outline = Array<number>;
 
 /**
  * The data that a client needs to display an ability. Only the server applies its effects.
@@ -754,6 +788,10 @@ gone?: Array<string>,
  */
 zones?: Array<Zone> | null,
 /**
+ * Every door that is open, if that list has changed. After a `reset` it is empty.
+ */
+open_doors?: Array<string> | null,
+/**
  * The private state of the player's unit, if it has changed.
  */
 own?: Own | null,
@@ -1055,6 +1093,12 @@ export type Edict =
       team: string,
       /** The new waypoints. With none, the team stays where it is. */
       route?: Array<Spot> | null }
+  /** Opens or closes a door. */
+  | { world: "door",
+      /** The door. */
+      name: string,
+      /** Whether it is to be open. */
+      open: boolean }
   /** Adds abilities, auras, equipment or talents to the world's content. */
   | { world: "define",
       /** Their sections, as in a content file. Each name must be new. */
@@ -1175,4 +1219,6 @@ export type Happening =
   /** The game gave a unit another name. */
   | { ms: number, event: "renamed", unit: string }
   /** A unit moved to another team: the game moved it, or a charm began or ended. */
-  | { ms: number, event: "changed_team", unit: string, charmer: string | null };
+  | { ms: number, event: "changed_team", unit: string, charmer: string | null }
+  /** A door opened or closed. */
+  | { ms: number, event: "door", door: string, open: boolean };
