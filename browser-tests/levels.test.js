@@ -13,7 +13,8 @@ const [ROCK, DOOR] = ["57,68,85", "201,154,91"];
 
 /** Writes a map with a wall along x = 105, a door in it that a lever opens, and thousands of pillars further off. */
 function level(t) {
-  const tile = (x, y) => ((x === 105 && Math.abs(y - 99.5) > 2) || (Math.abs(x - 100) > 20 && x % 2 && y % 2) ? "@" : ".");
+  const tile = (x, y) =>
+    (x === 105 && Math.abs(y - 99.5) > 2) || (Math.abs(x - 100) > 20 && x % 2 && y % 2) ? "@" : ".";
   const rows = Array.from({ length: 200 }, (_, y) => Array.from({ length: 200 }, (_, x) => tile(x, y)).join(""));
   const folder = scratchFolder(t);
   writeFileSync(join(folder, "yard.map"), `type octile\nheight 200\nwidth 200\nmap\n${rows.join("\n")}`);
@@ -38,7 +39,8 @@ function waitForPixels(page, colour, least, most = Infinity) {
     const { data } = copy.getImageData(0, 0, width, height);
     const [red, green, blue] = colour.split(",").map(Number);
     let count = 0;
-    for (let at = 0; at < data.length; at += 4) count += data[at] === red && data[at + 1] === green && data[at + 2] === blue;
+    for (let at = 0; at < data.length; at += 4)
+      count += data[at] === red && data[at + 1] === green && data[at + 2] === blue;
     return count >= least && count <= most;
   };
   return page.waitForFunction(isInRange, [colour, least, most], { polling: 200 });

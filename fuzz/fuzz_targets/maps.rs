@@ -20,7 +20,8 @@ const TOML: &str = "
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut files = input.splitn(2, |&byte| byte == 0);
     let (map, other) = (files.next().unwrap_or_default(), files.next().unwrap_or_default());
-    let toml = format!("{TOML}\nmap = 'a.{}'", if map.starts_with(b"type") { "map" } else { "tmx" });
+    let toml =
+        format!("{TOML}\nmap = 'a.{}'", if map.starts_with(b"type") { "map" } else { "tmx" });
     let read = |path: &str| match path {
         "a.toml" => Ok(toml.clone().into()),
         "a.map" | "a.tmx" => Ok(map.into()),
@@ -30,7 +31,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         Ok(encounter) => {
             let mut world = World::new(encounter.content(), 1);
             holdthreat_fuzz::play(&mut world, 30);
-            assert_eq!(load(&world.save()).expect("its own save loads").state_hash(), world.state_hash());
+            assert_eq!(
+                load(&world.save()).expect("its own save loads").state_hash(),
+                world.state_hash()
+            );
         }
         Err(errors) => drop(errors.to_string()),
     }

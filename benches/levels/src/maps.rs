@@ -7,8 +7,14 @@ pub fn rooms(side: usize, room: usize) -> String {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut text = format!("type octile\nheight {side}\nwidth {side}\nmap\n");
     for y in 0..side {
-        let is_wall = |across: usize, along: usize| across.is_multiple_of(room) && !(4..8).contains(&(along % room));
-        text.extend((0..side).map(|x| if is_wall(x, y) || is_wall(y, x) || rng.u8(..100) == 0 { '@' } else { '.' }));
+        let is_wall = |across: usize, along: usize| {
+            across.is_multiple_of(room) && !(4..8).contains(&(along % room))
+        };
+        text.extend(
+            (0..side).map(|x| {
+                if is_wall(x, y) || is_wall(y, x) || rng.u8(..100) == 0 { '@' } else { '.' }
+            }),
+        );
         text.push('\n');
     }
     text

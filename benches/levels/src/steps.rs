@@ -26,17 +26,25 @@ pub fn run() {
                 "teams.p{fight} = {{ faction = 'heroes', at = [{x}, {}], members = ['warrior', 'priest', 'rogue', 'mage', 'hunter'] }}",
                 y - 3
             );
-            _ = writeln!(toml, "teams.o{fight} = {{ faction = 'orcs', at = [{x}, {}], members = {{ unit = 'orc', count = 3 }} }}", y + 3);
+            _ = writeln!(
+                toml,
+                "teams.o{fight} = {{ faction = 'orcs', at = [{x}, {}], members = {{ unit = 'orc', count = 3 }} }}",
+                y + 3
+            );
         }
-        toml += &["warrior", "priest", "rogue", "mage", "hunter"].map(|it| format!("units.{it}.like = '{it}'\n")).concat();
+        toml += &["warrior", "priest", "rogue", "mage", "hunter"]
+            .map(|it| format!("units.{it}.like = '{it}'\n"))
+            .concat();
         let map = maps::rooms(2048, room);
-        let [open, walled] = ["", "arena.map = 'level.map'"].map(|arena| maps::load(&(toml.clone() + arena), &map));
+        let [open, walled] =
+            ["", "arena.map = 'level.map'"].map(|arena| maps::load(&(toml.clone() + arena), &map));
         let time = if fights == 1 { 3_000_000 } else { 60_000 };
         let play = |content: &Content| {
             let mut world = World::new(content, 1);
             (0..time / 100).map(|_| world.advance(100).len()).sum::<usize>()
         };
-        let [on_map, in_open] = medians([&mut || _ = play(walled.content()), &mut || _ = play(open.content())]);
+        let [on_map, in_open] =
+            medians([&mut || _ = play(walled.content()), &mut || _ = play(open.content())]);
         let events = play(walled.content()) as f64 / play(open.content()) as f64;
         println!(
             "{fights} fights in rooms of {room} m: {:.2} times the cost on open ground, with {events:.2} times the events",

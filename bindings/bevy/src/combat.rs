@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use holdthreat::{
-    Definition, DoorId, FactionId, Intent, Point, Politics, Refusal, Space, TeamId, UnitId, VariableId,
-    World,
+    Definition, DoorId, FactionId, Intent, Point, Politics, Refusal, Space, TeamId, UnitId,
+    VariableId, World,
 };
 use holdthreat_replay::{OnRecord, Recorder};
 

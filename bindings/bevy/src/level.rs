@@ -112,7 +112,10 @@ impl<L: Level> Space for LevelSpace<'_, L> {
     fn next_waypoint(&self, _: Option<UnitId>, from: Point, to: Point) -> Option<Point> {
         let goal = self.1.translation(to);
         // No answer means `to` itself, which converting there and back could round.
-        self.0.next_waypoint(self.1.translation(from), goal).filter(|&it| it != goal).map(|it| self.1.point(it))
+        self.0
+            .next_waypoint(self.1.translation(from), goal)
+            .filter(|&it| it != goal)
+            .map(|it| self.1.point(it))
     }
 
     fn nearest_walkable(&self, _: Option<UnitId>, point: Point) -> Option<Point> {

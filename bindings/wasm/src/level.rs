@@ -35,20 +35,33 @@ impl Level {
         points: &[Point],
         read: impl Fn(JsValue) -> JsResult<T>,
     ) -> Option<Option<T>> {
-        let method = Reflect::get(&self.object, &question.into()).and_then(JsValue::dyn_into::<Function>).ok()?;
+        let method = Reflect::get(&self.object, &question.into())
+            .and_then(JsValue::dyn_into::<Function>)
+            .ok()?;
         let point = |&Point { x, y, z }| JsValue::from(Array::of3(&x.into(), &y.into(), &z.into()));
-        let arguments: Array = points.iter().map(point).chain(asker.map(|id| (id.to_bits() as f64).into())).collect();
+        let arguments: Array =
+            points.iter().map(point).chain(asker.map(|id| (id.to_bits() as f64).into())).collect();
         let answer = method.apply(&self.object, &arguments).and_then(read);
         Some(answer.map_err(|thrown| _ = self.thrown.borrow_mut().get_or_insert(thrown)).ok())
     }
 
     fn ask_whether(&self, question: &str, asker: Option<UnitId>, points: [Point; 2]) -> bool {
-        let read = |it: JsValue| it.as_bool().ok_or_else(|| bad_value(format!("`{question}` must return true or false")));
+        let read = |it: JsValue| {
+            it.as_bool().ok_or_else(|| bad_value(format!("`{question}` must return true or false")))
+        };
         self.ask(question, asker, &points, read).is_none_or(|answer| answer == Some(true))
     }
 
     fn ask_where(&self, question: &str, asker: Option<UnitId>, points: &[Point]) -> Option<Point> {
-        let read = |it: JsValue| if it.is_null_or_undefined() { Ok(None) } else if !it.is_object() { point(&[]).map(Some) } else { point(&Float32Array::new(&it).to_vec()).map(Some) };
+        let read = |it: JsValue| {
+            if it.is_null_or_undefined() {
+                Ok(None)
+            } else if !it.is_object() {
+                point(&[]).map(Some)
+            } else {
+                point(&Float32Array::new(&it).to_vec()).map(Some)
+            }
+        };
         self.ask(question, asker, points, read)??
     }
 }

@@ -9,6 +9,9 @@ use crate::args::Run;
 use crate::failure::Failure;
 use crate::{files, output};
 
+/// If more units than this took no part in a fight, as in an open world, the table only counts them.
+const MOST_IDLE_LISTED: usize = 20;
+
 pub(crate) fn run(args: &Run, out: &mut impl Write) -> Result<(), Failure> {
     let content = args.source.load()?;
     output::warn_if_no_units(&content);
@@ -50,8 +53,14 @@ pub(crate) fn run(args: &Run, out: &mut impl Write) -> Result<(), Failure> {
     }
     let header =
         ["unit", "team", "damage", "a second", "taken", "healing", "overheal", "threat", "died"];
-    let rows = story.units.iter().map(|unit| row(unit, story.seconds));
+    let took_part = |unit: &&Totals| unit.damage > 0 || unit.taken > 0 || unit.healing > 0;
+    let idle = story.units.len() - story.units.iter().filter(took_part).count();
+    let listed = story.units.iter().filter(|unit| idle <= MOST_IDLE_LISTED || took_part(unit));
+    let rows = listed.map(|unit| row(unit, story.seconds));
     writeln!(out, "\n{}", output::table(header.map(String::from).into(), 2, rows))?;
+    if idle > MOST_IDLE_LISTED {
+        writeln!(out, "{idle} other units took no part.")?;
+    }
     Ok(writeln!(
         out,
         "\nSeed {}: {} after {:.1} s. Hash {}.",

@@ -1,5 +1,6 @@
 //! Prints the results of batches and sweeps as tables in the terminal.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 
 use holdthreat_lab::{Cell, Figure, Grid, Measure, Row, Summary};
@@ -138,11 +139,21 @@ fn mean(figure: &Figure, scale: f64, places: usize) -> String {
 /// Warns of gambits that never fired, and of fights that stalled or reached an engine limit. A variant may
 /// disable gambits on purpose, so only those that fired in no variant get a warning.
 pub(crate) fn warn(summary: &Summary) {
+    const MOST_LISTED: usize = 20;
     let rows = &summary.variants;
-    for line in rows.first().into_iter().flat_map(|row| &row.never_fired) {
-        if rows.iter().all(|row| row.never_fired.contains(line)) {
-            output::warn(format_args!("a gambit of {} never fired: {}", line.unit, line.gambit));
-        }
+    let unfired: Vec<BTreeSet<_>> = rows
+        .iter()
+        .map(|row| row.never_fired.iter().map(|it| (&it.unit, &it.gambit)).collect())
+        .collect();
+    let mut lines =
+        rows.iter().take(1).flat_map(|row| &row.never_fired).filter(|line| {
+            unfired.iter().all(|in_row| in_row.contains(&(&line.unit, &line.gambit)))
+        });
+    for line in lines.by_ref().take(MOST_LISTED) {
+        output::warn(format_args!("a gambit of {} never fired: {}", line.unit, line.gambit));
+    }
+    if let more @ 1.. = lines.count() {
+        output::warn(format_args!("{more} more gambits never fired; `--json` lists them all"));
     }
     for (row, stall) in rows.iter().filter_map(|row| Some((row, row.first_stall?))) {
         let (seed, seconds) = (stall.seed, stall.at_ms / 1000);

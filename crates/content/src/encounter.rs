@@ -8,11 +8,11 @@ use holdthreat_engine::{Content, Gambits, limits as engine_limits};
 use crate::errors::{Error, Errors, Warning};
 use crate::include::{self, MergedFiles};
 use crate::location::{Assets, Location, no_assets};
-use crate::maps::Maps;
+use crate::maps::{Imported, Maps};
 use crate::read::file::{self, Base, compile};
 use crate::source::{self, Span};
 use crate::table::Table;
-use crate::tree::{Node, Value};
+use crate::tree::{Entry, Node, Value};
 use crate::variants::{self, Variant};
 use crate::{bundled, language, limits, overlay, templates};
 
@@ -120,15 +120,16 @@ impl Encounter {
         };
         let variants = variants::read(tree.take("variants"), &mut errors);
         let maps = Arc::new(Maps::new(&files));
-        let content =
-            build(tree.clone(), &maps, assets, None).map_err(|found| errors.extend(found)).ok();
+        let mut build = |settings: &[Entry], base: Option<&Content>, errors: &mut Errors| {
+            let imported = maps.import(tree.clone(), settings, assets);
+            let content = imported.and_then(|it| it.compile(base.map(Base::new)));
+            content.map_err(|found| errors.extend(found)).ok()
+        };
+        let content = build(&[], None, &mut errors);
         // Compile each variant now, so that a broken one is reported before anyone selects it.
         for variant in &variants {
             if !errors.is_full() {
-                let tree = overlaid(&tree, &[variant], &[], &mut errors);
-                build(tree, &maps, assets, content.as_ref())
-                    .map_err(|found| errors.extend(found))
-                    .ok();
+                build(&variant.settings, content.as_ref(), &mut errors);
             }
         }
         let Some(content) = content else { return Err(errors) };
@@ -156,22 +157,31 @@ impl Encounter {
     /// `PATH=VALUE`. One item of `variants` can combine several, as `a+b`.
     pub fn with(&self, variants: &[&str], settings: &[&str]) -> Result<Content, Errors> {
         let mut errors = Errors::default();
-        let chosen = variants::choose(&self.variants, variants, Error::new, &mut errors);
-        if chosen.is_empty() && settings.is_empty() {
+        let settings = self.settings(variants, settings, &mut errors);
+        if settings.is_empty() {
             return errors.or(self.content.clone());
         }
-        let tree = overlaid(&self.tree, &chosen, settings, &mut errors);
-        errors.combine(build(tree, &self.maps, &mut no_assets, Some(&self.content)))
+        let imported = self.maps.import(self.tree.clone(), &settings, &mut no_assets);
+        errors.combine(imported.and_then(|it| it.compile(Some(Base::new(&self.content)))))
     }
 
     /// The parts of the content that [`with`](Self::with) would give which are valid but do nothing,
     /// such as damage that can only reach friends. There are none if `with` would fail.
     pub fn warnings(&self, variants: &[&str], settings: &[&str]) -> Vec<Warning> {
-        let errors = &mut Errors::default();
+        let settings = self.settings(variants, settings, &mut Errors::default());
+        let imported = self.maps.import(self.tree.clone(), &settings, &mut no_assets).ok();
+        let found = imported.and_then(|Imported { tree, mut warnings, .. }| {
+            warnings.extend(file::warnings(tree, &self.content)?);
+            Some(warnings)
+        });
+        found.unwrap_or_default().into_warnings()
+    }
+
+    /// The settings of `variants`, followed by those that were `typed`.
+    fn settings(&self, variants: &[&str], typed: &[&str], errors: &mut Errors) -> Vec<Entry> {
         let chosen = variants::choose(&self.variants, variants, Error::new, errors);
-        let tree =
-            self.maps.import(overlaid(&self.tree, &chosen, settings, errors), &mut no_assets);
-        tree.map(|tree| file::warnings(tree, &self.content)).unwrap_or_default().into_warnings()
+        let typed = typed.iter().map(|it| overlay::parse(it).map_err(|error| errors.push(error)));
+        chosen.iter().flat_map(|it| it.settings.iter().cloned()).chain(typed.flatten()).collect()
     }
 
     /// Like [`with`](Self::with), for the owned strings that a command line or a web page collects.
@@ -181,27 +191,6 @@ impl Encounter {
             [variants, settings].map(|texts| texts.iter().map(String::as_str).collect::<Vec<_>>());
         self.with(&variants, &settings)
     }
-}
-
-/// Imports the map that `tree` names, and compiles it, sharing what it has in common with `base`.
-fn build(
-    tree: Node,
-    maps: &Maps,
-    assets: Assets,
-    base: Option<&Content>,
-) -> Result<Content, Errors> {
-    compile(maps.import(tree, assets)?, base.map(Base::new))
-}
-
-fn overlaid(tree: &Node, variants: &[&Variant], settings: &[&str], errors: &mut Errors) -> Node {
-    let mut tree = tree.clone();
-    for setting in variants.iter().flat_map(|variant| &variant.settings) {
-        overlay::apply(&mut tree, setting).unwrap_or_else(|error| errors.push(error));
-    }
-    for setting in settings {
-        overlay::apply_text(&mut tree, setting).unwrap_or_else(|error| errors.push(error));
-    }
-    tree
 }
 
 /// Recompiles identical content from its [source](Content::source), as a save or recording stores

@@ -1,6 +1,6 @@
 //! Applies settings (`PATH = VALUE` overrides from a variant or the command line) to a tree.
 
-use crate::errors::Error;
+use crate::errors::{Error, Errors};
 use crate::source::Span;
 use crate::tree::{Entry, Node, Value};
 
@@ -30,8 +30,8 @@ struct PathSegment {
     span: Span,
 }
 
-/// Parses and applies a setting that was typed as `PATH=VALUE`.
-pub(crate) fn apply_text(tree: &mut Node, setting: &str) -> Result<(), Error> {
+/// Parses a setting that was typed as `PATH=VALUE`.
+pub(crate) fn parse(setting: &str) -> Result<Entry, Error> {
     let span = Span::whole("setting", setting);
     let help = "for example: units.warchief.health=20000";
     let (path, value) = setting
@@ -40,12 +40,17 @@ pub(crate) fn apply_text(tree: &mut Node, setting: &str) -> Result<(), Error> {
     let value = Node::parse_or_text(
         &span.part(setting.len() - value.trim_start().len()..setting.trim_end().len()),
     );
-    apply(tree, &Entry { key: path.trim().into(), span: span.part(0..path.len()), node: value })
+    Ok(Entry { key: path.trim().into(), span: span.part(0..path.len()), node: value })
 }
 
-/// Applies a setting, given as an entry whose key is the path.
-pub(crate) fn apply(tree: &mut Node, setting: &Entry) -> Result<(), Error> {
-    set_at(tree, &parse_path(setting), &setting.node, 0, false)
+/// Applies settings, each an entry whose key is the path. Returns the errors of those that failed.
+pub(crate) fn apply_all(tree: &mut Node, settings: &[Entry]) -> Errors {
+    let mut errors = Errors::default();
+    for setting in settings {
+        set_at(tree, &parse_path(setting), &setting.node, 0, false)
+            .unwrap_or_else(|error| errors.push(error));
+    }
+    errors
 }
 
 /// The node at `path`. A `*` matches the first entry that contains the rest of the path.
@@ -88,7 +93,7 @@ fn parse_path(setting: &Entry) -> Vec<PathSegment> {
 }
 
 /// Writes `value` at `path` below `node`, creating missing tables on the way. `keys_are_names`
-/// means that `node` is one of the [`NAMED_SECTIONS`], in which nothing may be created.
+/// means that `node` is one of the [`NAMED_SECTIONS`] or the arena's doors, in which nothing may be created.
 fn set_at(
     node: &mut Node,
     path: &[PathSegment],
@@ -119,7 +124,11 @@ fn set_at(
     let bad_path =
         |what: String| Error::at(&segment.span, format!("this setting names nothing: {what}"));
     let deeper = |node: &mut Node| {
-        set_at(node, rest, value, depth + 1, depth == 0 && NAMED_SECTIONS.contains(&key))
+        let has_names = match depth {
+            0 => NAMED_SECTIONS.contains(&key),
+            _ => depth == 1 && key == "doors" && !keys_are_names,
+        };
+        set_at(node, rest, value, depth + 1, has_names)
     };
     match &mut node.value {
         _ if depth > 32 => Err(bad_path("no path is this long".into())),

@@ -320,6 +320,7 @@ const RULES: &str = "
     [arena]
     map = 'maps/a.tmx'
     tile = 10
+    walls_layer = []
     [arena.objects]
     Marks.becomes = 'place'
     path.becomes = 'route'
@@ -363,4 +364,81 @@ fn a_fault_in_an_object_names_the_object() {
         errors.contains("there is no unit `Bat`") && errors.contains("maps/a.tmx, object 3"),
         "{errors}"
     );
+}
+
+#[test]
+fn an_object_of_the_wrong_shape_or_with_no_kind_is_refused() {
+    for (from, to, cause) in [
+        ("Marks.becomes = 'place'", "Marks.becomes = 'door'", "object 8: `start` is a point"),
+        ("Marks.becomes = 'place'", "Marks.becomes = 'territory'", "`start` must be an area"),
+        ("units.Bat = 'flier'", "unit = '{kind}'", "`Bat` has no property for `unit = \"{kind}\"`"),
+    ] {
+        let errors = load(&RULES.replace(from, to), &tmx("", OBJECTS), &[]).unwrap_err();
+        assert!(errors.to_string().contains(cause), "{errors}");
+    }
+}
+
+#[test]
+fn an_object_with_a_rule_for_its_layer_is_no_wall() {
+    let map = tmx(
+        "",
+        "<objectgroup name='Walls'><object name='gate' x='16' y='0' width='16' height='48'/></objectgroup>",
+    );
+    let rule = format!("{ARENA}objects.Walls = {{ becomes = 'door', open = true }}");
+    assert_eq!(picture(load(&rule, &map, &[]).unwrap().content()), "....\n".repeat(3));
+}
+
+#[test]
+fn settings_reach_what_the_map_adds_and_create_no_door() {
+    let variant = "variants.slow.set = { 'teams.Bat.respawn' = '7s' }";
+    let loaded = load(&format!("{variant}{RULES}"), &tmx("", OBJECTS), &[]).unwrap();
+    let content = loaded
+        .with(
+            &["slow"],
+            &["arena.tile=20", "teams.Bat.members.0.count=2", "arena.doors.gate.open=false"],
+        )
+        .unwrap();
+    let bats = &content.definitions().teams[content.find("Bat").unwrap()];
+    assert_eq!((bats.respawn, bats.members.len()), (Some(7000), 2));
+    assert_eq!(bats.members[0].at, Point::new(10.0, 30.0));
+    assert!(World::new(&content, 1).doors().all(|(_, open)| !open));
+
+    let errors = loaded.with(&[], &["arena.doors.gat.open=true"]).unwrap_err().to_string();
+    assert!(errors.contains("did you mean `gate`?"), "{errors}");
+}
+
+#[test]
+fn rules_that_do_not_fit_the_map_are_warned_of() {
+    let warnings = |rules: &str, objects: &str| {
+        let loaded =
+            load(rules, &tmx("", objects), &[]).unwrap_or_else(|errors| panic!("{errors}"));
+        loaded.warnings(&[], &[]).iter().map(ToString::to_string).collect::<String>()
+    };
+    assert_eq!(warnings(RULES, OBJECTS), "");
+    let wall = "walls = [{ polygon = [[0, 19], [21, 19], [21, 30], [0, 30]] }]\ntile = 10";
+    for (from, to, warning) in [
+        ("walls_layer = []", "", "its layers are: Things, Marks"),
+        ("zone.becomes", "Zones.becomes", "did you mean `zone`?"),
+        ("{delay}", "{delays}", "none of these objects has a property `delays`"),
+        ("faction = 'vermin', ", "", "in no faction"),
+        ("'Rat#2'.respawn = '9s'", "'Rat#2'.members = ['Rat']", "replace those of the map's spawn"),
+        ("flier.like = 'Rat'", "flier.health = 1", "`Bat` has a route, but does not patrol"),
+        ("faction = 'heroes',", "faction = 'heroes', at = [-1, 5],", "nobody can stand at [-1, 5]"),
+        ("tile = 10", wall, "nobody can stand in this region"),
+        ("\"Rat\" type=\"spawn\"", "'Rat' type='Spawn'", "objects of the class `Spawn`"),
+        (
+            "<property name=\"path\"",
+            "<property name='Many' value='2'/><property name='path'",
+            "a property `Many`",
+        ),
+    ] {
+        let rules = RULES.replace(from, to);
+        let rules = if to.contains("Spawn") {
+            rules.replace("teams.'Rat#2'.respawn = '9s'", "")
+        } else {
+            rules
+        };
+        let found = warnings(&rules, &OBJECTS.replace(from, to));
+        assert!(found.contains(warning), "{warning}: {found}");
+    }
 }

@@ -288,6 +288,9 @@ impl StoryBuilder {
             EventKind::Unmet { ability, missing, .. } => {
                 format!("{} lands {missing} short", content.name(ability))
             }
+            EventKind::Door { door, open, .. } => {
+                format!("{} {}", content.name(door), if open { "opens" } else { "closes" })
+            }
             EventKind::Fell { unit, .. } => format!("{} falls over the edge", name(unit)),
             EventKind::Caught { unit, ability, .. } if !is_foe(unit) => {
                 format!("{} is caught by {}", name(unit), content.name(ability))
@@ -307,7 +310,7 @@ impl StoryBuilder {
             EventKind::Died { unit, source, by, .. } => {
                 format!("{} dies to {}'s {}", name(unit), name(source), content.origin_name(by))
             }
-            EventKind::Revived { unit, .. } => format!("{} is raised from the dead", name(unit)),
+            EventKind::Revived { unit, .. } => format!("{} comes back to life", name(unit)),
             EventKind::Phase { unit, phase, .. } => {
                 format!("{} enters phase {}", name(unit), content.name(phase))
             }

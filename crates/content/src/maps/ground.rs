@@ -1,6 +1,6 @@
 //! What is asked of a map of any format, and what comes back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use holdthreat_navmesh::{Contour, union};
 
@@ -18,6 +18,13 @@ pub(super) struct Request {
     pub(super) classes: Vec<String>,
 }
 
+impl Request {
+    /// The index of the rule for an object: that of its class, or else that of its layer.
+    pub(super) fn rule_for(&self, class: &str, layer: &str) -> Option<usize> {
+        [class, layer].into_iter().find_map(|name| self.classes.iter().position(|it| it == name))
+    }
+}
+
 /// A map, reduced to what a fight needs. Coordinates are in tiles, east and north of its south-west corner.
 #[derive(Debug, Default)]
 pub(super) struct Ground {
@@ -26,6 +33,10 @@ pub(super) struct Ground {
     pub(super) walls: String,
     pub(super) pits: String,
     pub(super) objects: Vec<MapObject>,
+    /// The paths of its layers. `None` for a format that has none.
+    pub(super) layers: Option<Vec<String>>,
+    /// The classes of its objects that have no rule of their own.
+    pub(super) other_classes: BTreeSet<String>,
 }
 
 /// An object that has a rule.

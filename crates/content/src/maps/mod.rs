@@ -3,6 +3,7 @@
 //! file, so the map travels wherever the content's source does.
 
 mod ground;
+mod lints;
 mod moving_ai;
 mod objects;
 mod tiled;
@@ -12,14 +13,16 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ground::{Fault, Ground, Request};
+use holdthreat_engine::Content;
 
 use crate::errors::{Error, Errors};
-use crate::limits;
 use crate::location::{Assets, Location};
+use crate::read::file::{Base, compile};
 use crate::read::form::{Form, Reader, Record};
 use crate::read::map_keys::{MAP_KEYS, MapSpec, map_keys};
 use crate::source::Span;
-use crate::tree::{Node, Value};
+use crate::tree::{Entry, Node, Value};
+use crate::{limits, overlay};
 
 /// The maps of one encounter or file of tests. Each is read once, however many variants use it.
 #[derive(Debug)]
@@ -27,6 +30,22 @@ pub(crate) struct Maps {
     /// The content files, starting with the top-level one. A map's path is relative to one of them.
     content_files: Vec<(Location, Span)>,
     cache: Mutex<Cache>,
+}
+
+/// Content with its map and its settings merged in.
+pub(crate) struct Imported {
+    pub(crate) tree: Node,
+    /// The errors of the settings that could not be applied.
+    errors: Errors,
+    /// What the map and its rules most likely get wrong.
+    pub(crate) warnings: Errors,
+}
+
+impl Imported {
+    /// Compiles the content, sharing what it has in common with `base`.
+    pub(crate) fn compile(self, base: Option<Base>) -> Result<Content, Errors> {
+        self.errors.combine(compile(self.tree, base))
+    }
 }
 
 #[derive(Debug, Default)]
@@ -45,22 +64,38 @@ impl Maps {
         self.cache.lock().unwrap_or_else(PoisonError::into_inner).files.values().cloned().collect()
     }
 
-    /// Returns `tree` with the map that its `arena.map` names merged in, if it names one.
-    pub(crate) fn import(&self, mut tree: Node, assets: Assets) -> Result<Node, Errors> {
+    /// Returns `tree` with the map that its `arena.map` names merged in, if it names one, and with `settings`
+    /// applied. Those can both choose the map and change what it adds.
+    pub(crate) fn import(
+        &self,
+        mut tree: Node,
+        settings: &[Entry],
+        assets: Assets,
+    ) -> Result<Imported, Errors> {
         const KEYS: Record<MapSpec> = Record::new("arena", "the arena", map_keys);
-        let Some(mut arena) = tree.get("arena").filter(|arena| arena.get("map").is_some()).cloned()
-        else {
-            return Ok(tree);
+        // A setting that fails on this part of the tree is reported below, if it fails on the whole too.
+        let mut part = Node::table(&tree.span);
+        for key in ["arena", "factions"] {
+            tree.get(key).into_iter().for_each(|section| part.insert(key, section.clone()));
+        }
+        _ = overlay::apply_all(&mut part, settings);
+        let Some(arena) = part.get("arena").filter(|arena| arena.get("map").is_some()) else {
+            let errors = overlay::apply_all(&mut tree, settings);
+            return Ok(Imported { tree, errors, warnings: Errors::default() });
         };
         let (mut reader, mut own) = (Reader::default(), Node::table(&arena.span));
         for key in MAP_KEYS {
-            let value = if key == "tile" { arena.get(key).cloned() } else { arena.take(key) };
-            value.into_iter().for_each(|value| own.insert(key, value));
+            arena.get(key).into_iter().for_each(|value| own.insert(key, value.clone()));
         }
         let spec = KEYS.read(&mut reader, &own).unwrap_or_default();
-        reader.errors.or(())?;
-        let Some((name, span)) = &spec.file else { return Ok(tree) };
+        let Some((name, span)) = reader.errors.clone().or(&spec.file)? else {
+            return Err(reader.errors);
+        };
         let ground = self.ground(&spec, name, span, assets)?;
+        let has_factions = part.get("factions").is_some_and(|it| !it.entries().is_empty());
+        let mut warnings = lints::check(&ground, &spec, &own);
+        warnings.extend(objects::add_to(&mut tree, &ground.objects, &spec, name, has_factions)?);
+        let errors = overlay::apply_all(&mut tree, settings);
 
         let node = |value| Node { value, span: span.clone() };
         let mut outlines = Node::table(span);
@@ -68,12 +103,13 @@ impl Maps {
         outlines.insert("height", node(Value::Number(ground.size[1])));
         outlines.insert("walls", node(Value::Text(ground.walls.clone())));
         outlines.insert("pits", node(Value::Text(ground.pits.clone())));
-        arena.take("outlines");
-        arena.insert("outlines", outlines);
-        tree.take("arena");
-        tree.insert("arena", arena);
-        objects::add_to(&mut tree, &ground.objects, &spec, name)?;
-        Ok(tree)
+        if let Some(mut arena) = tree.take("arena") {
+            let replaced = MAP_KEYS.into_iter().filter(|&key| key != "tile").chain(["outlines"]);
+            replaced.for_each(|key| _ = arena.take(key));
+            arena.insert("outlines", outlines);
+            tree.insert("arena", arena);
+        }
+        Ok(Imported { tree, errors, warnings })
     }
 
     /// Reads the map called `name`, which was written at `span`.
@@ -126,7 +162,7 @@ impl Maps {
                 let span =
                     spec.layers.iter().flatten().find(|it| it.0 == wanted).map_or(span, |it| &it.1);
                 let error = Error::at(span, format!("the map `{name}` has no layer `{wanted}`"));
-                error.with_help(format!("its layers are: {}", known.join(", ")))
+                error.with_help(lints::layers_help(&known))
             }
         })?);
         grounds.push((location, request, ground.clone()));

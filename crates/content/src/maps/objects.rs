@@ -3,7 +3,7 @@
 //! Each object is written out as a few lines of TOML, which are then read like any other. An error in one
 //! thus shows which object it came from, and what was made of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use holdthreat_engine::Point;
@@ -15,7 +15,7 @@ use crate::flatten::{self, quote};
 use crate::limits;
 use crate::read::map_keys::{Becomes, MapSpec, ObjectRule};
 use crate::source::Span;
-use crate::tree::{Node, Value};
+use crate::tree::{Entry, Node, Value};
 
 /// An object with its rule, and its shape in metres.
 struct Placed<'a> {
@@ -30,12 +30,14 @@ struct Placed<'a> {
 type NamesById<'a> = BTreeMap<&'a str, &'a str>;
 
 /// Adds to `tree` what the `objects` of the map `file` become. What `tree` itself says of any of those wins.
+/// Returns warnings.
 pub(super) fn add_to(
     tree: &mut Node,
     objects: &[MapObject],
     spec: &MapSpec,
     file: &str,
-) -> Result<(), Errors> {
+    has_factions: bool,
+) -> Result<Errors, Errors> {
     if objects.len() > limits::ENTRIES {
         return Err(Error::new(format!(
             "`{file}` is over the limit of {} objects with a rule",
@@ -44,7 +46,6 @@ pub(super) fn add_to(
         .into());
     }
     let placed = name_and_place(objects, spec);
-    let has_factions = tree.get("factions").is_some_and(|it| !it.entries().is_empty());
     if let Some(spawn) = placed.iter().find(|it| it.rule.becomes == Becomes::Spawn && !has_factions)
     {
         let error = Error::at(
@@ -59,15 +60,20 @@ pub(super) fn add_to(
     let mut territories: Vec<_> =
         placed.iter().filter(|it| it.rule.becomes == Becomes::Territory).collect();
     territories.sort_by(|a, b| a.size().total_cmp(&b.size()));
-    let mut errors = Errors::default();
+    let (mut errors, warnings) = (Errors::default(), replaced_spawns(tree, &placed));
     let parse = |it: &Placed| {
         let source = format!("{file}, object {}", it.own("id"));
+        if let Some(fault) = it.fault(&names) {
+            let rule = &spec.objects[it.object.rule].0.1;
+            errors.push(Error::at(rule, format!("{source}: {fault}")));
+            return None;
+        }
         Node::parse(&Span::whole(source, it.toml(&names, &territories)), &mut errors)
     };
     let Some(Node { value: Value::Table(sections), .. }) =
         Node::merged(placed.iter().filter_map(parse).collect())
     else {
-        return errors.or(());
+        return errors.or(warnings);
     };
     for section in sections {
         // The content's own entries go first, so that they keep their order, and last, so that they win.
@@ -76,7 +82,27 @@ pub(super) fn add_to(
             Node::merged([own.clone(), Some(section.node), own].into_iter().flatten().collect());
         merged.into_iter().for_each(|merged| tree.insert(&section.key, merged));
     }
-    errors.or(())
+    errors.or(warnings)
+}
+
+/// Warns of each team whose own `members` take the place of a spawn's, and make no use of the spawn.
+fn replaced_spawns(tree: &Node, placed: &[Placed]) -> Errors {
+    let spawns: BTreeSet<_> =
+        placed.iter().filter(|it| it.rule.becomes == Becomes::Spawn).map(|it| &it.name).collect();
+    let teams = tree.get("teams").map_or(&[][..], Node::entries);
+    let mut warnings = Errors::default();
+    for Entry { key: name, node: team, .. } in teams.iter().filter(|it| spawns.contains(&it.key)) {
+        let uses_it = |it: &Node| {
+            ["at", "region"].iter().any(|key| it.get(key).and_then(Node::text) == Some(name))
+        };
+        let Some(members) = team.get("members") else { continue };
+        if !uses_it(team) && !members.items().iter().any(uses_it) {
+            let message = format!("these members replace those of the map's spawn `{name}`");
+            let help = format!("rename the team, or place them there with `at = {}`", quote(name));
+            warnings.push(Error::at(&members.span, message).with_help(help));
+        }
+    }
+    warnings
 }
 
 /// Gives each object a name of its own. Those that would share one are numbered, as in `camp#2`.
@@ -106,6 +132,27 @@ fn name_and_place<'a>(objects: &'a [MapObject], spec: &'a MapSpec) -> Vec<Placed
 }
 
 impl Placed<'_> {
+    /// Why the object cannot become what its rule says, if it cannot.
+    fn fault(&self, names: &NamesById) -> Option<String> {
+        let (name, points) = (&self.name, self.shape.points.len());
+        match self.rule.becomes {
+            Becomes::Door | Becomes::Route if points < 2 => {
+                Some(format!("`{name}` is a point, and must be a line or an area"))
+            }
+            Becomes::Territory if points < 3 => Some(format!("`{name}` must be an area")),
+            Becomes::Spawn if self.text("unit", names).is_none() && !self.renames("*") => {
+                let (_, unit) = self.rule.values.iter().find(|it| it.0 == "unit")?;
+                Some(format!("`{name}` has no property for `unit = {}`", flatten::inline(unit)))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the rule's `units` has a kind for this name.
+    fn renames(&self, name: &str) -> bool {
+        self.rule.units.iter().any(|it| it.0.0 == name)
+    }
+
     /// The object as content. `territories` are sorted from the smallest.
     fn toml(&self, names: &NamesById, territories: &[&Placed]) -> String {
         let (key, name, centre) = (flatten::key(&self.name), quote(&self.name), self.centre());
@@ -167,7 +214,10 @@ impl Placed<'_> {
         let is_plain =
             text.parse::<f64>().is_ok_and(f64::is_finite) || text.parse::<bool>().is_ok();
         let is_name = ["faction", "route", "territory"].contains(&key);
-        let plain = || text.parse::<f64>().map_or(text.clone(), |number| format!("{number:?}"));
+        let plain = || match text.parse::<i64>() {
+            Ok(whole) => whole.to_string(),
+            Err(_) => text.parse::<f64>().map_or(text.clone(), |number| format!("{number:?}")),
+        };
         Some(if is_plain && !is_name { plain() } else { quote(&text) })
     }
 

@@ -43,11 +43,10 @@ pub(crate) fn compile(tree: Node, base: Option<Base>) -> Result<Content, Errors>
     Ok(Content::new(defs))
 }
 
-/// Finds the parts of a parsed file that do nothing. A file with errors has no warnings.
-pub(crate) fn warnings(tree: Node, base: &Content) -> Errors {
-    read(tree, Some(Base::new(base)))
-        .map(|(reader, tree)| lints::check(&reader, &tree))
-        .unwrap_or_default()
+/// Finds the parts of a parsed file that do nothing. `None` if the file has errors.
+pub(crate) fn warnings(tree: Node, base: &Content) -> Option<Errors> {
+    let (reader, tree) = read(tree, Some(Base::new(base))).ok()?;
+    Some(lints::check(&reader, &tree))
 }
 
 /// Reads a file's definitions. Also returns its tree, with the templates expanded.

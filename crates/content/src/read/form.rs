@@ -18,6 +18,8 @@ use crate::tree::{Node, Value};
 pub(crate) struct Reader {
     pub(crate) defs: Definitions,
     pub(crate) errors: Errors,
+    /// The warnings that can be found only while reading. `lints` finds the others.
+    pub(crate) warnings: Errors,
     /// Content whose level can be shared, if it is the same.
     pub(crate) base: Option<Content>,
     /// The named regions and routes, which only teams refer to.

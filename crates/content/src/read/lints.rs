@@ -14,8 +14,12 @@ use crate::tree::Node;
 
 /// The warnings for a file that has been read without error.
 pub(super) fn check(reader: &Reader, tree: &Node) -> Errors {
-    let mut lints =
-        Lints { defs: &reader.defs, spans: &reader.effect_spans, tree, found: Errors::default() };
+    let mut lints = Lints {
+        defs: &reader.defs,
+        spans: &reader.effect_spans,
+        tree,
+        found: reader.warnings.clone(),
+    };
     lints.damage_to_friends();
     lints.amount_outside_procs();
     lints.unknown_phases();
@@ -233,6 +237,13 @@ impl<'a> Lints<'a> {
             if team.members.is_empty() {
                 let help = "give it `members`, unless your game spawns them";
                 self.warn(&entry.span, format!("the team `{}` has no members", entry.key), help);
+            } else if team.route.is_some()
+                && !has_heroes
+                && team.members.iter().all(|it| defs.kinds[it.kind].behaviour.is_none())
+                && defs.names.teams.find(&entry.key) != Some(defs.encounter.party)
+            {
+                let message = format!("the team `{}` has a route, but does not patrol", entry.key);
+                self.warn(&entry.span, message, "only units with a `behaviour` patrol");
             } else if index == 0 && !names_party && !has_heroes {
                 let message = format!(
                     "`{}` has no heroes, but is taken as the party for being the first team",

@@ -121,14 +121,14 @@ pub(crate) fn collect(tree: &Node, errors: &mut Errors) -> Option<Names> {
 pub(crate) fn extend(names: &mut Names, tree: &Node, errors: &mut Errors) -> bool {
     let mut collector =
         NameCollector { tree, errors, reserved: std::mem::take(&mut names.reserved), fits: true };
-    let lists: [(_, &dyn Fn(&str) -> bool); 4] = [
-        ("abilities", &|name| names.abilities.find(name).is_some()),
-        ("auras", &|name| names.auras.find(name).is_some()),
-        ("equipment", &|name| names.equipment.find(name).is_some()),
-        ("talents", &|name| names.talents.find(name).is_some()),
-    ];
-    for (key, is_known) in lists {
-        for entry in section(tree, key).iter().filter(|entry| is_known(&entry.key)) {
+    let is_known = |key: &str, name: &str| match key {
+        "abilities" => names.abilities.find(name).is_some(),
+        "auras" => names.auras.find(name).is_some(),
+        "equipment" => names.equipment.find(name).is_some(),
+        _ => names.talents.find(name).is_some(),
+    };
+    for key in ["abilities", "auras", "equipment", "talents"] {
+        for entry in section(tree, key).iter().filter(|entry| is_known(key, &entry.key)) {
             let error = Error::at(&entry.span, format!("`{}` is already defined", entry.key));
             collector
                 .errors

@@ -43,28 +43,29 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<(TeamId, TeamSpec)>, section
     let mut own_factions = Vec::new();
     for (index, &(team, ref spec)) in specs.iter().enumerate() {
         let start = spec.route.as_ref().and_then(|route| route.0.first().copied());
-        let team_position =
-            spec.at.or(start).unwrap_or(Point::new(0.0, TEAM_GAP * (index as f32 - 1.0)));
+        if let Some(obstacle) = spec.at.as_ref().and_then(|at| obstacle(&reader.defs.arena, at)) {
+            reader
+                .warnings
+                .push(obstacle.with_help("the team spawns on the nearest walkable ground"));
+        }
+        let team_position = spec
+            .at
+            .as_ref()
+            .map(|at| at.0)
+            .or(start)
+            .unwrap_or(Point::new(0.0, TEAM_GAP * (index as f32 - 1.0)));
         let (mut members, mut unplaced) = (Vec::new(), 0);
         for member_spec in &spec.members {
             let (Some(kind), count) = (member_spec.kind, member_spec.count.unwrap_or(1) as usize)
             else {
                 continue;
             };
-            if let Some((_, span)) = member_spec
-                .at
-                .as_ref()
-                .filter(|(at, _)| trusts_places && !reader.defs.arena.is_walkable(*at))
-            {
-                reader.errors.push(Error::at(
-                    span,
-                    "nobody can stand here: it is in a wall, or outside the arena",
-                ));
+            let at = member_spec.at.as_ref().filter(|_| trusts_places);
+            if let Some(obstacle) = at.and_then(|at| obstacle(&reader.defs.arena, at)) {
+                reader.errors.push(obstacle);
             }
-            let spread = member_spec
-                .region
-                .as_ref()
-                .map(|region| spread(&reader.defs.arena, region, count, names.len()));
+            let spread =
+                member_spec.region.as_ref().map(|it| spread(reader, it, count, names.len()));
             for nth in 0..count {
                 let number = *numbers.entry(kind).and_modify(|number| *number += 1).or_insert(1);
                 let name = match (&member_spec.name, &reader.defs.names.kinds[kind]) {
@@ -140,23 +141,39 @@ pub(crate) fn place(reader: &mut Reader, specs: Vec<(TeamId, TeamSpec)>, section
     }
 }
 
-/// Up to `count` walkable points, and at least one point, spread evenly over `region`. They come from a
+/// The error for a point that was written at `span`, if nobody can stand there.
+fn obstacle(arena: &Arena, (at, span): &(Point, Span)) -> Option<Error> {
+    let Point { x, y, .. } = at;
+    let message = || {
+        format!(
+            "nobody can stand at [{x}, {y}]: it is in a wall, a pit or a closed door, or outside the arena"
+        )
+    };
+    (!arena.is_walkable(*at)).then(|| Error::at(span, message()))
+}
+
+/// Up to `count` walkable points, and one at least for any unit, spread evenly over `region`. They come from a
 /// low-discrepancy sequence (R2), which starts by `seed` so that overlapping regions get different ones.
-fn spread(arena: &Arena, region: &Region, count: usize, seed: usize) -> Vec<Point> {
+fn spread(
+    reader: &mut Reader,
+    (region, span): &(Arc<Region>, Span),
+    count: usize,
+    seed: usize,
+) -> Vec<Point> {
     const STEPS: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
-    let [min, max] = region.bounds();
+    let ([min, max], arena) = (region.bounds(), &reader.defs.arena);
     let tries = (seed..).take(256 + 32 * count).map(|nth| {
         let [x, y] = STEPS.map(|step| (0.5 + step * nth as f64).fract() as f32);
         Point::new(min.x + x * (max.x - min.x), min.y + y * (max.y - min.y))
     });
     let points: Vec<_> =
         tries.filter(|&it| arena.is_walkable(it) && region.contains(it)).take(count).collect();
-    // A unit that is placed in a wall spawns on the nearest walkable ground.
-    if points.is_empty() {
-        vec![Point::new(min.x.midpoint(max.x), min.y.midpoint(max.y))]
-    } else {
-        points
+    if !points.is_empty() || count == 0 {
+        return points;
     }
+    let help = "its units spawn together on the nearest walkable ground";
+    reader.warnings.push(Error::at(span, "nobody can stand in this region").with_help(help));
+    vec![Point::new(min.x.midpoint(max.x), min.y.midpoint(max.y))]
 }
 
 /// Builds a patrol route. A member that flocks needs a path along each leg. Any other keeps a fixed offset

@@ -71,7 +71,7 @@ impl Form for Waypoints {
 #[derive(Default)]
 pub(crate) struct TeamSpec {
     pub(crate) faction: Option<FactionId>,
-    pub(crate) at: Option<Point>,
+    pub(crate) at: Option<(Point, Span)>,
     pub(crate) members: Vec<MemberSpec>,
     pub(crate) route: Option<(Vec<Point>, Span)>,
     pub(crate) ally: Option<(String, Span)>,
@@ -87,7 +87,7 @@ pub(crate) struct MemberSpec {
     pub(crate) name: Option<(String, Span)>,
     pub(crate) count: Option<u32>,
     pub(crate) at: Option<(Point, Span)>,
-    pub(crate) region: Option<Arc<Region>>,
+    pub(crate) region: Option<(Arc<Region>, Span)>,
     pub(crate) facing: Option<f64>,
     pub(crate) level: Option<u32>,
 }
@@ -101,7 +101,9 @@ pub(crate) const TEAM_KEYS: Record<TeamSpec> = Record::new("team", "a team", |ke
         "The team's faction. If the content declares no factions, every team is an enemy of every \
          other.",
     );
-    team.at = keys.get("at", Place, "The spawn point for members that have no `at` of their own.");
+    team.at = keys
+        .get("at", Place, "The spawn point for members that have no `at` of their own.")
+        .zip(keys.node("at").map(|node| node.span.clone()));
     let route = keys.get(
         "route",
         Waypoints,
@@ -158,11 +160,13 @@ const MEMBER: Record<MemberSpec> = Record::new("member", "a member", |keys, memb
     member.at = keys
         .get("at", Place, "The member's spawn point.")
         .zip(keys.node("at").map(|node| node.span.clone()));
-    member.region = keys.get(
-        "region",
-        Corners,
-        "In place of `at`: a polygon over whose walkable ground the units are spread.",
-    );
+    member.region = keys
+        .get(
+            "region",
+            Corners,
+            "In place of `at`: a polygon over whose walkable ground the units are spread.",
+        )
+        .zip(keys.node("region").map(|node| node.span.clone()));
     keys.ensure(
         !keys.has("at") || !keys.has("region"),
         "region",

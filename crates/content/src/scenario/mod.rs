@@ -24,13 +24,13 @@ use crate::include::{self, MergedFiles};
 use crate::location::{Location, no_assets};
 use crate::maps::Maps;
 use crate::read::compound::{Anything, ByName, OneOrMany, list};
-use crate::read::file::{Base, compile};
+use crate::read::file::Base;
 use crate::read::form::{Form, Reader, Record};
 use crate::read::numbers::{TIME, Whole};
 use crate::read::words::Text;
 use crate::source::Span;
 use crate::tree::{Entry, Node, Value};
-use crate::{limits, overlay, variants};
+use crate::{limits, variants};
 
 /// A test's own keys. Any other key in a test is a section of content.
 const OWN_KEYS: [&str; 8] = ["name", "seed", "until", "variant", "set", "each", "script", "expect"];
@@ -214,6 +214,7 @@ impl TestFile {
         let settings: Vec<_> = settings
             .chain(test.get("set").map_or(&[][..], Node::entries))
             .chain(combination)
+            .cloned()
             .collect();
         let is_unchanged = settings.is_empty() && sections.entries().is_empty();
         if let Some(content) = self.unchanged.clone().filter(|_| is_unchanged) {
@@ -221,12 +222,9 @@ impl TestFile {
         }
         let mut tree = self.tree.clone();
         tree.merge(sections);
-        for setting in settings {
-            overlay::apply(&mut tree, setting).unwrap_or_else(|error| errors.push(error));
-        }
         let base = self.first.as_ref().map(|content| Base { content, lends_fingerprint: true });
-        let content = errors
-            .combine(self.maps.import(tree, &mut no_assets).and_then(|tree| compile(tree, base)))?;
+        let imported = self.maps.import(tree, &settings, &mut no_assets);
+        let content = errors.combine(imported.and_then(|it| it.compile(base)))?;
         self.first.get_or_insert_with(|| content.clone());
         self.unchanged = self.unchanged.take().or(is_unchanged.then(|| content.clone()));
         Ok(content)

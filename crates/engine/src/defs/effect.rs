@@ -233,6 +233,7 @@ words! {
         Block "block" "it blocks a blow",
         Dispel "dispel" "it dispels an aura",
         Dispelled "dispelled" "an aura is dispelled from it",
+        Reset "reset" "it resets, after a wipe or an evade. It is then its own other unit",
     }
 }
 

@@ -220,6 +220,8 @@ pub(crate) fn reset(ctx: &Context, state: &mut State, id: UnitId) {
     combat.credit.clear();
     charm::review_servants(state, id);
     script::start_peace_triggers(ctx, state, id);
+    let cause = Impact::new(id, id, EffectsId::default(), Origin::Script);
+    procs::trigger(ctx, state, id, ProcEvent::of(&cause, ProcTrigger::Reset, id, 0));
 }
 
 /// Whether `unit` is an add whose summoner has died or gone, so that no reset of that summoner can

@@ -205,6 +205,7 @@ impl ContentGenerator {
             "block",
             "dispel",
             "dispelled",
+            "reset",
         ];
         [table!(self;
             "on"/1 => self.rng.pick(&on),

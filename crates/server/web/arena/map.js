@@ -70,7 +70,8 @@ function toPath(pieces, [left, top], scale) {
   for (const polygon of pieces.flatMap((piece) => piece.polygons)) {
     // A last line closes each outline, as `closePath` takes longer the more a path already holds.
     path.moveTo(left + polygon[polygon.length - 2] * scale, top - polygon[polygon.length - 1] * scale);
-    for (let at = 0; at < polygon.length; at += 2) path.lineTo(left + polygon[at] * scale, top - polygon[at + 1] * scale);
+    for (let at = 0; at < polygon.length; at += 2)
+      path.lineTo(left + polygon[at] * scale, top - polygon[at + 1] * scale);
   }
   return path;
 }

@@ -26,7 +26,10 @@ export function drawTerritories({ ctx, camera, history, sprites }) {
   const regions = new Map(history.stage.territories);
   // Several teams can share one region, which is drawn once.
   for (const corners of new Map([...regions.values()].map((corners) => [`${corners}`, corners])).values()) {
-    const outline = polyline(corners.map((corner) => camera.toScreen(corner)), true);
+    const outline = polyline(
+      corners.map((corner) => camera.toScreen(corner)),
+      true,
+    );
     stroke(ctx, outline, { colour: COLOURS.faint, width: 2, dash: [14, 8], alpha: 0.5 });
   }
   for (const { unit, at, colour } of sprites.values()) {

@@ -91,7 +91,7 @@ export function describeEvent(e) {
     case "died":
       return ["story", `${e.unit} dies to ${e.source}'s ${e.by}`];
     case "revived":
-      return ["story", `${e.unit} is raised from the dead`];
+      return ["story", `${e.unit} comes back to life`];
     case "phase":
       return ["story", `${e.unit} enters phase ${e.phase}`];
     case "said":

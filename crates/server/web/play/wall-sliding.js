@@ -26,7 +26,11 @@ function near(stage, openDoors, view) {
   const edges = [walls, pits, ...closed].flatMap((tree) => tree.edgesIn(view));
   const all = [...stage.obstacles, ...edges.map(([from, to]) => ({ from, to, radius: 0, pit: false }))];
   const obstacles = all.filter(({ from, to, radius }) =>
-    [0, 1].every((axis) => Math.max(from[axis], to[axis]) + radius >= view[axis] && Math.min(from[axis], to[axis]) - radius <= view[2 + axis]),
+    [0, 1].every(
+      (axis) =>
+        Math.max(from[axis], to[axis]) + radius >= view[axis] &&
+        Math.min(from[axis], to[axis]) - radius <= view[2 + axis],
+    ),
   );
   return { ...stage, obstacles };
 }

@@ -80,7 +80,11 @@ export class PolygonTree {
         for (let to = 0, from = polygon.length - 2; to < polygon.length; from = to, to += 2) {
           // An edge along the side of a piece was made by cutting, and is no wall.
           const isCut = box.some((side, at) => polygon[from + (at % 2)] === side && polygon[to + (at % 2)] === side);
-          if (!isCut) edges.push([[polygon[from], polygon[from + 1]], [polygon[to], polygon[to + 1]]]);
+          if (!isCut)
+            edges.push([
+              [polygon[from], polygon[from + 1]],
+              [polygon[to], polygon[to + 1]],
+            ]);
         }
         return edges;
       }),
@@ -95,7 +99,10 @@ export class PolygonTree {
       const box = /** @type {Box} */ ([...this.box]);
       box[sign < 0 ? 2 + axis : axis] = at;
       const halves = this.polygons.map((polygon) => clip(polygon, axis, at, sign));
-      return new PolygonTree(halves.filter((polygon) => polygon.length >= 6), box);
+      return new PolygonTree(
+        halves.filter((polygon) => polygon.length >= 6),
+        box,
+      );
     }));
   }
 }

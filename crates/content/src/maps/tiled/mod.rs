@@ -57,8 +57,19 @@ pub(super) fn read(location: &Location, request: &Request, open: Open) -> Result
         }
     }
     let [walls, pits] = outlines;
-    let (size, objects) = ([max[0] - min[0], max[1] - min[1]], reader.objects(&layers, request)?);
-    Ok(Ground { size, walls: walls.encode()?, pits: pits.encode()?, objects })
+    let mut ground = Ground {
+        size: [max[0] - min[0], max[1] - min[1]],
+        walls: walls.encode()?,
+        pits: pits.encode()?,
+        layers: Some(paths(&layers)),
+        ..Ground::default()
+    };
+    reader.add_ruled_objects(&layers, request, &mut ground)?;
+    Ok(ground)
+}
+
+fn paths(layers: &[PlacedLayer]) -> Vec<String> {
+    layers.iter().map(|it| it.path.clone()).collect()
 }
 
 fn flatten<'a>(layers: &'a [Layer], group: &str, offset: Pair, all: &mut Vec<PlacedLayer<'a>>) {
@@ -79,8 +90,7 @@ fn named<'a, 'l>(
     let found: Vec<_> =
         layers.iter().filter(|it| format!("/{}/", it.path).contains(&part)).collect();
     if found.is_empty() {
-        let known = layers.iter().take(100).map(|it| it.path.clone()).collect();
-        return Err(Fault::NoLayer { wanted: name.into(), known });
+        return Err(Fault::NoLayer { wanted: name.into(), known: paths(layers) });
     }
     Ok(found)
 }
@@ -159,7 +169,7 @@ impl MapReader<'_> {
         )
     }
 
-    /// Adds what the objects of a layer block. One whose class has a rule, such as a door, is left out.
+    /// Adds what the objects of a layer block. One that has a rule, such as a door, is left out.
     fn add_objects(
         &mut self,
         placed: &PlacedLayer,
@@ -170,10 +180,8 @@ impl MapReader<'_> {
             let resolved = self.references.resolve(object)?;
             let tile = resolved.tile.as_ref().map(|tile| tile.get());
             let is_open = tile.is_some_and(|tile| request.tiles.open.contains(&tile.id));
-            if !is_open
-                && resolved.object.text.is_none()
-                && !request.classes.contains(&resolved.class)
-            {
+            let has_rule = request.rule_for(&resolved.class, &placed.layer.name).is_some();
+            if !is_open && resolved.object.text.is_none() && !has_rule {
                 let shapes = shapes::collision(&resolved.object, tile, self.projection);
                 shapes
                     .iter()
@@ -183,24 +191,26 @@ impl MapReader<'_> {
         Ok(())
     }
 
-    /// The objects whose class, or else whose layer's name, has a rule.
-    fn objects(
+    /// Adds the objects that have a rule to `ground`, and the classes that have none.
+    fn add_ruled_objects(
         &mut self,
         layers: &[PlacedLayer],
         request: &Request,
-    ) -> Result<Vec<MapObject>, String> {
-        let (mut found, rule_for) =
-            (Vec::new(), |name: &str| request.classes.iter().position(|it| it == name));
+        ground: &mut Ground,
+    ) -> Result<(), String> {
         for placed in layers.iter().filter(|_| !request.classes.is_empty()) {
             for object in &placed.layer.objects {
                 let resolved = self.references.resolve(object)?;
-                if let Some(rule) = rule_for(&resolved.class).or(rule_for(&placed.layer.name)) {
+                if !request.classes.contains(&resolved.class) {
+                    ground.other_classes.insert(resolved.class.clone());
+                }
+                if let Some(rule) = request.rule_for(&resolved.class, &placed.layer.name) {
                     let shape = shapes::outline(
                         &resolved.object,
                         resolved.tile.as_ref().map(|it| it.get()),
                         self.projection,
                     );
-                    found.push(MapObject {
+                    ground.objects.push(MapObject {
                         rule,
                         properties: resolved.properties,
                         shape: shape.map(self.to_world(placed)),
@@ -208,7 +218,7 @@ impl MapReader<'_> {
                 }
             }
         }
-        Ok(found)
+        Ok(())
     }
 
     /// Converts a point of a layer on the screen to tiles east and north of the map's south-west corner.
