@@ -62,6 +62,17 @@ export function isInView(camera, [x, y], margin = 60) {
 }
 
 /**
+ * The sprites in view that are drawn as icons, and those that a crowd has no room for.
+ * @param {Pick<DrawState, "camera" | "sprites" | "selected">} drawState
+ */
+export function iconsAndDots({ camera, sprites, selected }) {
+  const shown = [...sprites.values()].filter((sprite) => isInView(camera, sprite.at));
+  if (shown.length <= MOST_ICONS) return { icons: shown, dots: [] };
+  const icons = shown.filter(({ unit, inParty }) => inParty || unit.rank === "boss" || unit.name === selected);
+  return { icons: icons.slice(0, MOST_ICONS), dots: shown };
+}
+
+/**
  * Pushes two overlapping sprites apart. The smaller one moves further.
  * @param {Sprite} one
  * @param {Sprite} other

@@ -1,6 +1,6 @@
 // Nameplates: each unit's health bar, cast bar, name and stance.
 
-import { isInView } from "./draw-state.js";
+import { iconsAndDots } from "./draw-state.js";
 import { drawText, fill, font, rect } from "./drawing.js";
 import { COLOURS } from "./palette.js";
 
@@ -12,22 +12,20 @@ import { COLOURS } from "./palette.js";
 const LABELLED_STANCES = ["searching", "ambushing", "fleeing", "returning"];
 
 /**
- * Draws the bars of every living unit in view, and each label for which there is room. Labels are placed in order of
+ * Draws the bars of every living unit that has an icon, and each label for which there is room. Labels are placed in order of
  * priority, so the least important units lose theirs in a crowd.
  * @param {DrawState} drawState
  * @param {boolean} showNames
  */
 export function drawNameplates(drawState, showNames) {
-  const { ctx, camera, snapshot, selected } = drawState;
+  const { ctx, snapshot, selected } = drawState;
   const priority = (/** @type {Sprite} */ { unit, inParty }) =>
     (unit.name === selected ? 16 : 0) +
     (unit.rank === "boss" ? 8 : 0) +
     (unit.role === "tank" ? 4 : 0) +
     (inParty ? 2 : 0) +
     (unit.owner ? 0 : 1);
-  const sprites = [...drawState.sprites.values()].filter(
-    (sprite) => sprite.unit.health > 0 && isInView(camera, sprite.at),
-  );
+  const sprites = iconsAndDots(drawState).icons.filter((sprite) => sprite.unit.health > 0);
   sprites.sort((a, b) => priority(b) - priority(a));
   /** The parts of the screen that units and labels already cover. @type {Rect[]} */
   const taken = sprites.map(({ at: [x, y], radius }) => [x - radius, y - radius, x + radius, y + radius + 13]);

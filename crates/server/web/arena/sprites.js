@@ -2,7 +2,7 @@
 // initial. Party members are filled solid.
 
 import { distance } from "../shared/history.js";
-import { isInView, MOST_ICONS } from "./draw-state.js";
+import { iconsAndDots } from "./draw-state.js";
 import { angleTo, circle, drawArrow, fill, font, offsetPoint, polyline, radians, stroke, TAU } from "./drawing.js";
 import { COLOURS } from "./palette.js";
 
@@ -124,13 +124,10 @@ export function drawBodies({ ctx, camera, history, sprites }) {
  * @param {DrawState} drawState
  */
 export function drawSprites({ ctx, camera, sprites, selected }) {
-  let shown = [...sprites.values()].filter((sprite) => isInView(camera, sprite.at));
-  if (shown.length > MOST_ICONS) {
-    for (const { at, colour } of shown.filter((sprite) => sprite.unit.health > 0)) {
-      ctx.fillStyle = colour;
-      ctx.fillRect(at[0] - 1.5, at[1] - 1.5, 3, 3);
-    }
-    shown = shown.filter(({ unit, inParty }) => inParty || unit.rank === "boss").slice(0, MOST_ICONS);
+  const { icons: shown, dots } = iconsAndDots({ camera, sprites, selected });
+  for (const { at, colour } of dots.filter((sprite) => sprite.unit.health > 0)) {
+    ctx.fillStyle = colour;
+    ctx.fillRect(at[0] - 1.5, at[1] - 1.5, 3, 3);
   }
   for (const { at, radius, colour, inParty } of shown.filter((sprite) => sprite.unit.health === 0)) {
     for (const angle of [TAU / 8, -TAU / 8]) {
