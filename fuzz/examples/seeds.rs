@@ -38,6 +38,13 @@ const MAPS: [&str; 3] = [
     {"name":"spawn","objects":[{"id":1,"x":9,"y":3,"point":true}]}]}"#,
 ];
 
+const SHEETS: [&str; 2] = [
+    "abilities;cast;effects.0.damage.max;effects.1.heal;tags;# notes\nbolt;1,5s;1.250,5;10 %;\"['a']\";x\nmeteor;;3\n",
+    "<all><si><t>abilities</t></si><numFmts><it numFmtId='9' formatCode='0%'/></numFmts><cellXfs><xf numFmtId='9'/></cellXfs><sheetData>
+    <row r='1'><c r='A1' t='s'><v>0</v></c><c t='inlineStr'><is><t>effects.1.heal</t></is></c></row>
+    <row><c t='str'><f/><v>bolt</v></c><c s='0'><v>0.5</v></c></row></sheetData></all>",
+];
+
 fn main() -> Result<(), Box<dyn Error>> {
     let mut count = 0;
     let mut add = |target: &str, input: &[u8]| {
@@ -62,6 +69,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     add("characters", &[vec![1], json(&stored)].concat())?;
     add("content", CLASS_WORLDS[0].content().source().as_bytes())?;
     MAPS.iter().try_for_each(|map| add("maps", map.as_bytes()))?;
+    SHEETS.iter().try_for_each(|sheet| add("sheets", sheet.as_bytes()))?;
     MESSAGES.iter().try_for_each(|message| add("wire", message))?;
     add("content", &fs::read("../crates/replay/tests/fixtures/content-1.toml")?)?;
 

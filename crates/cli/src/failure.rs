@@ -7,13 +7,15 @@ use std::process::ExitCode;
 use holdthreat_content::Errors;
 use holdthreat_lab::{LabError, RecordError, Runaway};
 
+use crate::terminal::escaped;
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
     #[error("{}", .0.styled())]
     Content(#[from] Errors),
     #[error("error: {0}")]
     Runaway(#[from] Runaway),
-    #[error("error: {0}")]
+    #[error("error: {}", escaped(.0))]
     Refused(String),
     #[error("error: cannot write the output: {0}")]
     Output(#[from] io::Error),

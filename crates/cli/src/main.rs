@@ -4,32 +4,43 @@ mod args;
 mod authoring;
 mod bench;
 mod check;
+mod compare;
+mod export;
 mod failure;
 mod files;
 mod lab;
 mod output;
+mod playing;
 mod recordings;
+mod revision;
 mod run;
 mod serve;
 mod tables;
+mod terminal;
 mod test;
+mod tune;
 mod watch;
+mod weigh;
 mod why;
 
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
 use failure::Failure;
+use terminal::{Escaping, Pipe};
 
 fn main() -> ExitCode {
-    let out = &mut anstream::stdout().lock();
+    let out = &mut Escaping(Pipe(std::io::stdout().lock()));
     let result = match Cli::parse().command {
         Command::Run(args) => run::run(&args, out),
         Command::Batch(args) => lab::batch(&args, out),
         Command::Sweep(args) => lab::sweep(&args, out),
-        Command::Tune(args) => lab::tune(&args, out),
+        Command::Tune(args) => tune::tune(&args, out),
+        Command::Weigh(args) => weigh::weigh(&args, out),
+        Command::Compare(args) => compare::compare(&args, out),
+        Command::Export(args) => export::export(&args),
         Command::Merge(args) => lab::merge(&args, out),
         Command::Completions { shell } => completions(shell, out),
         Command::Watch(args) => watch::watch(&args, out),
@@ -48,14 +59,12 @@ fn main() -> ExitCode {
     let flushed = out.flush();
     match result.and_then(|()| Ok(flushed?)) {
         Ok(()) => ExitCode::SUCCESS,
-        // A closed pipe is no error: the reader, such as `head`, has all that it wants.
-        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
     }
 }
 
 fn completions(shell: clap_complete::Shell, out: &mut impl Write) -> Result<(), Failure> {
-    // Generate into a buffer, because clap_complete panics on a closed pipe.
+    // Generate into a buffer, because clap_complete panics if it cannot write.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "holdthreat", &mut script);
     Ok(out.write_all(&script)?)

@@ -9,6 +9,7 @@ use holdthreat_engine::Content;
 use serde::Serialize;
 
 use crate::failure::Failure;
+use crate::terminal::escaped;
 
 /// A table with a rule under its header. Columns after the first `text_columns` are aligned right.
 pub(crate) fn table(
@@ -16,12 +17,14 @@ pub(crate) fn table(
     text_columns: usize,
     rows: impl IntoIterator<Item = Vec<String>>,
 ) -> String {
+    // Cells are escaped before they are measured, so that the columns line up.
+    let safe = |cells: Vec<String>| cells.iter().map(|cell| escaped(cell)).collect::<Vec<_>>();
     let mut table = Table::new();
     table
         .load_preset(presets::NOTHING)
         .set_style(TableComponent::HeaderLines, '-')
-        .set_header(header)
-        .add_rows(rows);
+        .set_header(safe(header))
+        .add_rows(rows.into_iter().map(safe));
     table
         .remove_style(TableComponent::LeftBorder)
         .remove_style(TableComponent::LeftHeaderIntersection);
@@ -42,7 +45,7 @@ pub(crate) fn json(out: &mut impl Write, value: &impl Serialize) -> Result<(), F
 }
 
 pub(crate) fn warn(message: std::fmt::Arguments) {
-    writeln!(anstream::stderr(), "warning: {message}").ok();
+    writeln!(anstream::stderr(), "warning: {}", escaped(&message.to_string())).ok();
 }
 
 pub(crate) fn print_warnings(warnings: &[Warning]) {

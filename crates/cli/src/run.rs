@@ -2,46 +2,34 @@
 
 use std::io::Write;
 
-use holdthreat_engine::Millis;
-use holdthreat_lab::{Recipe, Story, Totals, record};
+use holdthreat_engine::Content;
+use holdthreat_lab::{Recipe, Story, Totals};
 
 use crate::args::Run;
 use crate::failure::Failure;
+use crate::terminal::escaped;
 use crate::{files, output};
 
 /// If more units than this took no part in a fight, as in an open world, the table only counts them.
 const MOST_IDLE_LISTED: usize = 20;
 
 pub(crate) fn run(args: &Run, out: &mut impl Write) -> Result<(), Failure> {
-    let content = args.source.load()?;
+    let encounter = args.source.open()?;
+    let content = args.source.content(&encounter, &args.source.variants)?;
     output::warn_if_no_units(&content);
-    args.log
-        .iter()
-        .chain(&args.record)
-        .try_for_each(|path| args.source.refuse_content_path(path))?;
-    if args.log.iter().zip(&args.record).any(|(log, record)| files::is_same_file(log, record)) {
-        return Err(Failure::Refused("`--log` and `--record` need a file each".into()));
-    }
+    files::check_outputs(args.log.iter().chain(&args.record), &[&encounter])?;
     let story = match &args.log {
-        None => Story::play(&content, args.seed, |_| ())?,
+        None => play(args, &content, |_| ())?,
         Some(path) => files::write_atomically(path, |file| {
             let mut written = Ok(());
-            let story = Story::play(&content, args.seed, |line| {
+            let story = play(args, &content, |line| {
                 if written.is_ok() {
-                    written = writeln!(file, "{line}");
+                    written = writeln!(file, "{}", escaped(line));
                 }
             })?;
             Ok(written.map(|()| story)?)
         })?,
     };
-    if let Some(path) = &args.record {
-        // Leave folders out of the title, because recordings get shared.
-        let name = args.source.encounter.file_name().unwrap_or_default().to_string_lossy();
-        let title = Recipe::new(&name, &args.source.variants, &args.source.settings).title();
-        files::write_atomically(path, |file| {
-            Ok(record(&content, args.seed, &title, Millis::MAX, file)?)
-        })?;
-    }
     if args.format.json {
         return output::json(out, &story);
     }
@@ -66,6 +54,15 @@ pub(crate) fn run(args: &Run, out: &mut impl Write) -> Result<(), Failure> {
         "\nSeed {}: {} after {:.1} s. Hash {}.",
         story.seed, story.outcome, story.seconds, story.hash
     )?)
+}
+
+/// Plays the fight, and records it if that was asked for. `log` receives every event.
+fn play(args: &Run, content: &Content, log: impl FnMut(&str)) -> Result<Story, Failure> {
+    let Some(path) = &args.record else { return Ok(Story::play(content, args.seed, log)?) };
+    // Leave folders out of the title, because recordings get shared.
+    let name = args.source.encounter.file_name().unwrap_or_default().to_string_lossy();
+    let title = Recipe::new(&name, &args.source.variants, &args.source.settings).title();
+    files::write_atomically(path, |file| Ok(Story::record(content, args.seed, &title, file, log)?))
 }
 
 fn row(unit: &Totals, seconds: f64) -> Vec<String> {

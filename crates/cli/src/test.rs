@@ -8,11 +8,11 @@ use serde_json::json;
 
 use crate::args::Test;
 use crate::failure::Failure;
-use crate::output;
+use crate::{files, output};
 
 pub(crate) fn test(args: &Test, out: &mut impl Write) -> Result<(), Failure> {
     let (mut verdicts, mut errors) = (Vec::new(), Errors::default());
-    for path in &args.paths {
+    for path in &files::expand_patterns(&args.paths) {
         let files = test_files(path).map_err(|error| {
             Failure::Refused(format!("cannot read {}: {error}", path.display()))
         })?;

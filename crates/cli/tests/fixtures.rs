@@ -1,6 +1,5 @@
 //! Shards that release 1 wrote, with what its `merge --json` made of them. Never rewrite them.
 
-#[allow(dead_code)]
 mod program;
 
 use std::path::Path;

@@ -2,9 +2,7 @@
 
 mod program;
 
-use std::path::Path;
-
-use program::{RunOutput, json, run, run_in};
+use program::{RunOutput, folder_with, json, read, run, run_in, words};
 
 /// Three bites a second apart kill the hero, who has cast twice by then. So the hero wins only if
 /// the rat has less than 25 health.
@@ -21,22 +19,6 @@ rats.members = [{ unit = "rat", at = [0, 1] }]
 [variants.feeble]
 set = { "units.rat.health" = 24 }
 "#;
-
-fn folder_with(text: &str) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("e.toml"), text).unwrap();
-    folder
-}
-
-fn read(folder: &Path, name: &str) -> String {
-    std::fs::read_to_string(folder.join(name)).unwrap()
-}
-
-/// The text of an HTML page, with `|` in place of each run of tags.
-fn words(html: &str) -> String {
-    let parts = html.split('<').filter_map(|part| part.split_once('>')).map(|part| part.1.trim());
-    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("|")
-}
 
 #[test]
 fn a_report_and_a_csv_tell_what_happened() {
@@ -94,8 +76,11 @@ fn the_command_beside_a_wipe_plays_that_wipe() {
         "batch warchief --fights 60 --variant no-dodge --set units.warchief.health=26000 --html r.html",
     );
     let page = words(&read(folder.path(), "r.html"));
-    let commands: Vec<_> =
-        page.split('|').filter_map(|part| part.strip_prefix("holdthreat watch ")).collect();
+    let commands: Vec<_> = page
+        .split("|Copy|holdthreat watch ")
+        .skip(1)
+        .filter_map(|part| part.split('|').next())
+        .collect();
     assert!(commands.iter().any(|command| command.contains("--variant no-dodge --set")));
     for command in commands {
         let (fight, moment) = command.split_once(" --at ").unwrap();
@@ -146,7 +131,7 @@ fn names_stay_text_in_pages_and_spreadsheets() {
     );
     let page = read(folder.path(), "r.html") + &read(folder.path(), "s.html");
     assert!(
-        !page.contains("<script")
+        page.matches("<script").count() == 2
             && !page.contains("<b>")
             && page.contains(">=1+&lt;script&gt;</text>")
     );
@@ -311,7 +296,7 @@ fn a_failed_batch_leaves_files_as_they_were() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 fn ctrl_c_reports_the_fights_so_far() {
     use std::process::{Command, Stdio};
     let folder = folder_with(RAT);
@@ -320,16 +305,7 @@ fn ctrl_c_reports_the_fights_so_far() {
         .current_dir(folder.path())
         .args("batch e.toml --fights 1000000000 --csv f.csv --json".split(' '));
     let batch = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    // The temporary CSV file grows once some fights have finished.
-    while !folder
-        .path()
-        .read_dir()
-        .unwrap()
-        .flatten()
-        .any(|file| file.metadata().is_ok_and(|file| file.len() > 10_000))
-    {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
+    program::wait_for_draft(batch.id());
     assert!(!folder.path().join("f.csv").exists());
     Command::new("kill").args(["-INT", &batch.id().to_string()]).status().unwrap();
     let output = batch.wait_with_output().unwrap();

@@ -17,7 +17,8 @@ const ENCOUNTERS: &[(&str, &str)] = files![
     "colossus.toml",
     "twins.toml",
     "plague.toml",
-    "vale.toml"
+    "vale.toml",
+    "dummy.toml"
 ];
 /// Bundled files that are only for other files to use, and are not encounters themselves.
 const LIBRARIES: &[(&str, &str)] = files!["heroes.toml", "classes.toml", "vale.tmx"];

@@ -12,9 +12,9 @@ use crate::maps::{Imported, Maps};
 use crate::read::file::{self, Base, compile};
 use crate::source::{self, Span};
 use crate::table::Table;
-use crate::tree::{Entry, Node, Value};
+use crate::tree::{Entry, Node};
 use crate::variants::{self, Variant};
-use crate::{bundled, language, limits, overlay, templates};
+use crate::{bundled, language, limits, overlay};
 
 /// A loaded content file, with everything that it includes. The content and each of its variants
 /// have been validated.
@@ -37,6 +37,8 @@ pub struct Encounter {
     tree: Node,
     /// The content files, and then the maps and tilesets that they use.
     files: Vec<Span>,
+    /// The warnings about spreadsheets, which no variant or setting changes.
+    sheet_warnings: Errors,
     maps: Arc<Maps>,
     variants: Vec<Variant>,
     content: Content,
@@ -113,7 +115,7 @@ impl Encounter {
 
     fn load(location: &Location, file: Span, assets: Assets) -> Result<Self, Errors> {
         let mut errors = Errors::default();
-        let Some(MergedFiles { mut tree, files, .. }) =
+        let Some(MergedFiles { mut tree, files, warnings, .. }) =
             include::merge_includes(location, file, assets, &mut errors)
         else {
             return Err(errors);
@@ -134,7 +136,7 @@ impl Encounter {
         }
         let Some(content) = content else { return Err(errors) };
         let files = files.into_iter().map(|file| file.1).chain(maps.files()).collect();
-        errors.or(Self { tree, files, maps, variants, content })
+        errors.or(Self { tree, files, sheet_warnings: warnings, maps, variants, content })
     }
 
     /// The compiled content, with no variant or setting applied.
@@ -148,7 +150,7 @@ impl Encounter {
     }
 
     /// The name and text of each file that was read, starting with the top-level one. Maps and
-    /// tilesets come last.
+    /// tilesets come last. The text of a spreadsheet is only for showing.
     pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
         self.files.iter().map(|file| (file.source.name.as_str(), file.text()))
     }
@@ -172,6 +174,7 @@ impl Encounter {
         let imported = self.maps.import(self.tree.clone(), &settings, &mut no_assets).ok();
         let found = imported.and_then(|Imported { tree, mut warnings, .. }| {
             warnings.extend(file::warnings(tree, &self.content)?);
+            warnings.extend(self.sheet_warnings.clone());
             Some(warnings)
         });
         found.unwrap_or_default().into_warnings()
@@ -205,19 +208,6 @@ pub fn restore(source: &str) -> Result<Content, Errors> {
     };
     include::take_format(&mut tree)?;
     errors.combine(compile(tree, None))
-}
-
-/// The number or text at a setting's `path`, whether set directly or inherited from a template.
-/// `None` if the content leaves it at its default.
-pub fn value_of(content: &Content, path: &str) -> Option<String> {
-    let mut errors = Errors::default();
-    let mut tree = Node::parse(&Span::whole("", content.source()), &mut errors)?;
-    templates::expand(&mut tree, None, &mut errors);
-    match &overlay::get_at(&tree, path)?.value {
-        Value::Number(number) => Some(number.to_string()),
-        Value::Text(text) => Some(text.clone()),
-        _ => None,
-    }
 }
 
 /// Compiles gambits (lines of AI rules) against some content, so that a game can give them to a

@@ -5,7 +5,7 @@ use std::fmt;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::limits;
-use crate::source::Span;
+use crate::source::{Span, column_letters};
 
 /// One error in some content, with its place in the source and a suggested fix where known.
 #[derive(Clone, Debug)]
@@ -17,7 +17,10 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn at(span: &Span, message: impl Into<String>) -> Self {
-        Self { span: Some(span.clone()), ..Self::new(message) }
+        let cell = span
+            .sheet_column()
+            .map(|it| format!("row {}, column {}: ", span.line(), column_letters(it)));
+        Self { span: Some(span.clone()), ..Self::new(cell.unwrap_or_default() + &message.into()) }
     }
 
     pub(crate) fn new(message: impl Into<String>) -> Self {
@@ -99,10 +102,11 @@ impl Error {
         self.span.as_ref().map(|span| (span.source.name.as_str(), span.line()))
     }
 
-    /// The column of the text that is wrong, in characters from 1.
+    /// The column of the text that is wrong, in characters from 1, or in a spreadsheet in cells.
     pub fn column(&self) -> Option<usize> {
         let (span, at) = self.span.as_ref().map(|span| (span, span.range.start))?;
-        Some(1 + span.source.text[..at].chars().rev().take_while(|&c| c != '\n').count())
+        let characters = || span.source.text[..at].chars().rev().take_while(|&c| c != '\n').count();
+        Some(1 + span.sheet_column().unwrap_or_else(characters))
     }
 
     /// The text that is wrong.
@@ -154,9 +158,23 @@ impl fmt::Display for Warning {
     }
 }
 
-/// Replaces control characters, so that text from a file cannot send escape codes to a terminal.
+/// Replaces control and direction characters, so that text from a file cannot command a terminal.
 pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }).collect()
+    text.chars().map(|c| if is_unprintable(c) { char::REPLACEMENT_CHARACTER } else { c }).collect()
+}
+
+/// Whether a character is a control character, or changes the direction of the text around it.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Whether two names differ only in case, or by one letter. Names in a series, such as `level2`, are no typos.
+pub(crate) fn is_typo(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|name| name.trim().to_lowercase());
+    let is_series = [&a, &b].iter().any(|name| name.ends_with(|c: char| c.is_ascii_digit()));
+    let is_near = a.len().abs_diff(b.len()) <= 1 && a.len() <= limits::NAME;
+    a == b || (!is_series && is_near && strsim::osa_distance(&a, &b) == 1)
 }
 
 /// All the errors in some content. `Display` shows each with the source text underlined.

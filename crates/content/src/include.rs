@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::errors::{Error, Errors};
 use crate::limits::{self, FORMAT};
-use crate::location::{Assets, Location};
+use crate::location::{Assets, Location, SHEETS};
+use crate::sheets;
 use crate::source::Span;
 use crate::tree::{Node, Value};
 
@@ -14,6 +15,8 @@ pub(crate) struct MergedFiles {
     pub(crate) files: Vec<(Location, Span)>,
     /// The `[[test]]` entries of the top-level file. Those of included files are ignored.
     pub(crate) tests: Option<Node>,
+    /// The rows and cells of spreadsheets that most likely do not do what was meant.
+    pub(crate) warnings: Errors,
 }
 
 /// Merges the prelude, the includes of `file`, and `file` itself, in that order. Returns `None` if
@@ -25,7 +28,7 @@ pub(crate) fn merge_includes(
     errors: &mut Errors,
 ) -> Option<MergedFiles> {
     let prelude = Node::parse(&Span::whole("built in", include_str!("prelude.toml")), errors)?;
-    let (files, tests, seen, include_stack, bytes) = Default::default();
+    let (files, tests, seen, include_stack, bytes, cells, warnings) = Default::default();
     let trees = vec![prelude];
     let mut walker = IncludeWalker {
         trees,
@@ -34,13 +37,15 @@ pub(crate) fn merge_includes(
         seen,
         include_stack,
         bytes,
+        cells,
+        warnings,
         assets,
         errors,
         all_read: true,
     };
     walker.visit(location, location.canonical(), file);
-    let IncludeWalker { trees, files, tests, all_read, .. } = walker;
-    Some(MergedFiles { tree: Node::merged(trees).filter(|_| all_read)?, files, tests })
+    let IncludeWalker { trees, files, tests, all_read, warnings, .. } = walker;
+    Some(MergedFiles { tree: Node::merged(trees).filter(|_| all_read)?, files, tests, warnings })
 }
 
 /// Removes a file's `format` key, and fails if this build cannot read that version.
@@ -64,6 +69,9 @@ struct IncludeWalker<'a> {
     bytes: usize,
     /// The chain of files that are being included, with their names, for reporting cycles.
     include_stack: Vec<(Location, String)>,
+    /// What the spreadsheets that the current file includes have set.
+    cells: Vec<sheets::Setting>,
+    warnings: Errors,
     assets: Assets<'a>,
     errors: &'a mut Errors,
     all_read: bool,
@@ -82,12 +90,15 @@ impl IncludeWalker<'_> {
             return self.fail(error);
         }
         self.include_stack.push((canonical, file.source.name.clone()));
+        let outer_cells = std::mem::take(&mut self.cells);
         for include in tree.take("include").iter().flat_map(Node::items) {
             if let Err(message) = self.include(location, include) {
                 self.fail(Error::at(&include.span, message));
             }
         }
         self.include_stack.pop();
+        let cells = std::mem::replace(&mut self.cells, outer_cells);
+        sheets::warn_of_overridden(&cells, &tree, &mut self.warnings);
         // The top-level file finishes last, so its tests and its values are the ones that stay.
         self.tests = tree.take("test");
         self.trees.push(tree);
@@ -126,14 +137,36 @@ impl IncludeWalker<'_> {
             return Err(format!("includes go deeper than the limit of {}", limits::DEPTH));
         }
         self.check_size(self.seen.len() + 1)?;
-        let file =
-            location.open(self.assets, limits::FILE_BYTES).map_err(|cause| match location {
-                Location::Disk(path) if !path.ends_with(name) => {
-                    format!("cannot read `{}`: {cause}", path.display())
-                }
-                _ => format!("cannot read `{name}`: {cause}"),
-            })?;
+        let unreadable = |cause| match location {
+            Location::Disk(path) if !path.ends_with(name) => {
+                format!("cannot read `{}`: {cause}", path.display())
+            }
+            _ => format!("cannot read `{name}`: {cause}"),
+        };
+        if SHEETS.contains(&location.extension().as_str()) {
+            self.seen.insert(canonical);
+            return self.add_spreadsheet(location).map_err(unreadable);
+        }
+        let file = location.open(self.assets, limits::FILE_BYTES).map_err(unreadable)?;
         self.visit(location, canonical, file);
+        Ok(())
+    }
+
+    /// Writes a spreadsheet's cells into what has been included before it.
+    fn add_spreadsheet(&mut self, location: &Location) -> Result<(), String> {
+        let bytes = location.read_bytes(self.assets, limits::FILE_BYTES)?;
+        let sheets = sheets::read(&location.name(), &location.extension(), &bytes)?;
+        let text: String = sheets.iter().map(|sheet| sheet.text()).collect();
+        self.bytes = self.bytes.saturating_add(text.len());
+        self.files.push((location.clone(), Span::whole(location.name(), text)));
+        let Some(mut tree) = Node::merged(std::mem::take(&mut self.trees)) else { return Ok(()) };
+        for sheet in sheets {
+            match sheet.write_into(&mut tree, &mut self.warnings) {
+                Ok(cells) => self.cells.extend(cells),
+                Err(errors) => errors.iter().for_each(|error| self.fail(error.clone())),
+            }
+        }
+        self.trees.push(tree);
         Ok(())
     }
 

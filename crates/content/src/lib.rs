@@ -16,16 +16,21 @@ mod encounter;
 mod errors;
 mod flatten;
 mod include;
+mod inspect;
+mod key_types;
 mod language;
 pub mod limits;
 mod location;
 mod maps;
 mod overlay;
+mod paths;
 mod read;
+mod relative;
 mod saves;
 #[doc(hidden)]
 pub mod scenario;
 mod schema;
+mod sheets;
 mod source;
 mod table;
 mod templates;
@@ -43,9 +48,12 @@ pub use variants::Variant;
 // These are public only for the other holdthreat crates, and are not a stable interface.
 #[doc(hidden)]
 pub use {
-    encounter::{restore, value_of},
-    errors::printable,
+    encounter::restore,
+    errors::{is_unprintable, printable},
     flatten::quote,
+    inspect::{Change, changes, numbers_in_fight, value_of},
+    paths::join as join_path,
     schema::reference,
+    sheets::{ExportedCell, escape_formula, export},
     variants::BASELINE,
 };

@@ -46,5 +46,7 @@ pub const CHOICES: usize = 16;
 pub const TIME: i64 = 86_400_000;
 /// Tests in one file, counting each combination of `each`.
 pub const TESTS: usize = 500;
+/// Cells with a value in one spreadsheet.
+pub const SHEET_CELLS: usize = 2_000_000;
 /// Errors reported at once.
 pub const ERRORS: usize = 100;

@@ -14,6 +14,9 @@ pub(crate) fn no_assets(_: &str) -> Result<Vec<u8>, String> {
     Err("there are no assets".into())
 }
 
+/// The extensions of spreadsheets. The last two are known only so that they get a clear error.
+pub(crate) const SHEETS: [&str; 5] = ["csv", "tsv", "xlsx", "xls", "ods"];
+
 /// Where a content file is read from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Location {
@@ -39,6 +42,33 @@ impl Location {
             }
             Self::Memory => Err("only bundled files can be included here".into()),
         }
+    }
+
+    /// The file's path or name.
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Self::Asset(path) => path.clone(),
+            Self::Bundled(name) => (*name).into(),
+            Self::Disk(path) => path.display().to_string(),
+            Self::Memory => String::new(),
+        }
+    }
+
+    /// The file's extension, in lower case.
+    pub(crate) fn extension(&self) -> String {
+        Path::new(&self.name()).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    /// Reads a file that need not be text, if it has at most `limit` bytes.
+    pub(crate) fn read_bytes(&self, assets: Assets, limit: usize) -> Result<Vec<u8>, String> {
+        let bytes = match self {
+            Self::Asset(path) => assets(path)?,
+            Self::Disk(path) => source::read_bytes(path, limit)?,
+            Self::Bundled(_) | Self::Memory => self.open(assets, limit)?.text().into(),
+        };
+        Some(bytes)
+            .filter(|it| it.len() <= limit)
+            .ok_or(format!("it is over the limit of {limit} bytes"))
     }
 
     /// The file at the path `name`, relative to this one. Beside a file with no folder, it is a bundled one.
@@ -86,14 +116,21 @@ impl Location {
             glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
         let found = glob::glob_with(&Path::new(&folder).join(pattern).to_string_lossy(), options);
         let found = found.map_err(|error| format!("this is not a valid pattern: {}", error.msg))?;
-        let is_content =
-            |path: &PathBuf| path.extension().is_some_and(|it| it == "toml") && path.is_file();
+        // A pattern takes spreadsheets only by their extension, as the lab writes CSV files too. Excel keeps
+        // a lock file beside an open one.
+        let wanted =
+            Some(Self::Asset(name.into()).extension()).filter(|it| SHEETS.contains(&it.as_str()));
+        let wanted = wanted.unwrap_or("toml".into());
+        let is_content = |path: &PathBuf| {
+            let is_lock = path.file_name().is_some_and(|it| it.to_string_lossy().starts_with("~$"));
+            Self::Disk(path.clone()).extension() == wanted && path.is_file() && !is_lock
+        };
         let found =
             found.filter(|path| path.as_ref().map_or(true, is_content)).take(limits::FILES + 1);
         let mut paths = found.collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
         paths.sort();
         if paths.is_empty() {
-            return Err(format!("`{name}` matches no `.toml` file"));
+            return Err(format!("`{name}` matches no `.{wanted}` file"));
         }
         Ok(Some(paths.into_iter().map(Self::Disk).collect()))
     }

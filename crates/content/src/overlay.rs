@@ -1,8 +1,12 @@
 //! Applies settings (`PATH = VALUE` overrides from a variant or the command line) to a tree.
 
 use crate::errors::{Error, Errors};
+use crate::key_types::KeyType;
+use crate::paths::{self, Segment};
+use crate::relative::{self, Operator};
 use crate::source::Span;
 use crate::tree::{Entry, Node, Value};
+use crate::{flatten, templates};
 
 /// The sections whose keys are user-chosen names. A setting can change an entry of these but not
 /// create one, because a misspelt name would otherwise go unnoticed.
@@ -23,20 +27,17 @@ const NAMED_SECTIONS: [&str; 14] = [
     "variables",
 ];
 
-/// One part of a path: a key, a position in a list, or `*` for all.
-#[derive(Clone)]
-struct PathSegment {
-    key: String,
-    span: Span,
-}
-
 /// Parses a setting that was typed as `PATH=VALUE`.
 pub(crate) fn parse(setting: &str) -> Result<Entry, Error> {
     let span = Span::whole("setting", setting);
     let help = "for example: units.warchief.health=20000";
-    let (path, value) = setting
-        .split_once('=')
-        .ok_or_else(|| Error::at(&span, "expected PATH=VALUE").with_help(help))?;
+    // A quoted name in the path can have a `=` of its own.
+    let is_outside_quotes =
+        |&(at, _): &(usize, _)| setting[..at].matches('"').count().is_multiple_of(2);
+    let at =
+        setting.match_indices('=').find(is_outside_quotes).map(|it| it.0).or(setting.find('='));
+    let at = at.ok_or_else(|| Error::at(&span, "expected PATH=VALUE").with_help(help))?;
+    let (path, value) = (&setting[..at], &setting[at + 1..]);
     let value = Node::parse_or_text(
         &span.part(setting.len() - value.trim_start().len()..setting.trim_end().len()),
     );
@@ -47,56 +48,110 @@ pub(crate) fn parse(setting: &str) -> Result<Entry, Error> {
 pub(crate) fn apply_all(tree: &mut Node, settings: &[Entry]) -> Errors {
     let mut errors = Errors::default();
     for setting in settings {
-        set_at(tree, &parse_path(setting), &setting.node, 0, false)
-            .unwrap_or_else(|error| errors.push(error));
+        apply(tree, setting).unwrap_or_else(|error| errors.push(error));
     }
     errors
 }
 
-/// The node at `path`. A `*` matches the first entry that contains the rest of the path.
-pub(crate) fn get_at<'a>(tree: &'a Node, path: &str) -> Option<&'a Node> {
-    fn walk<'a>(node: &'a Node, path: &[PathSegment]) -> Option<&'a Node> {
-        let Some((PathSegment { key, .. }, rest)) = path.split_first() else { return Some(node) };
-        match &node.value {
-            Value::Table(entries) => entries
-                .iter()
-                .filter(|entry| entry.key == *key || key == "*")
-                .find_map(|entry| walk(&entry.node, rest)),
-            Value::List(items) if key == "*" => items.iter().find_map(|item| walk(item, rest)),
-            Value::List(items) => walk(items.get(key.parse::<usize>().ok()?)?, rest),
-            _ => None,
-        }
+fn apply(tree: &mut Node, setting: &Entry) -> Result<(), Error> {
+    let path = paths::parse(&setting.key, &setting.span);
+    let keys: Vec<_> = path.iter().map(|it| it.key.clone()).collect();
+    if let Some((operator, path)) = operator(tree, &setting.key, &keys) {
+        return apply_relative(tree, &paths::parse(path, &setting.span), operator, &setting.node);
+    } else if keys.iter().any(|key| key.parse::<usize>().is_ok())
+        && paths::get(tree, &keys).is_none()
+    {
+        let inherited = templates::expanded(tree, &keys[0]);
+        own_list(tree, &inherited, &keys, &setting.span)?;
     }
-    let span = Span::whole("", path);
-    walk(tree, &parse_path(&Entry { key: path.into(), node: Node::table(&span), span }))
+    set_at(tree, &path, &setting.node, 0, false)
 }
 
-/// Splits a setting's key at dots and brackets. A quoted part may contain either.
-fn parse_path(setting: &Entry) -> Vec<PathSegment> {
-    let (path, mut segments, mut start) = (setting.key.as_str(), Vec::new(), 0);
-    while start < path.len() {
-        let rest = &path[start..];
-        let quoted = rest.strip_prefix(['"', '\'']).and_then(|inner| inner.split_once(&rest[..1]));
-        let key = quoted
-            .map_or_else(|| rest.split(['.', '[', ']']).next().unwrap_or(rest), |(key, _)| key);
-        let end = start + key.len() + if quoted.is_some() { 2 } else { 0 };
-        if !key.is_empty() {
-            segments
-                .push(PathSegment { key: key.into(), span: setting.span.inside(path, start..end) });
+/// The operator at the end of a relative setting's key, and the path before it. A `*` after a dot is a
+/// wildcard, and a name that the content has may itself end in either sign.
+fn operator<'a>(tree: &Node, key: &'a str, keys: &[String]) -> Option<(Operator, &'a str)> {
+    let scaled =
+        key.strip_suffix('*').filter(|path| !path.is_empty() && !path.ends_with(['.', '[']));
+    let (operator, path) = scaled
+        .map(|it| (Operator::Scale, it))
+        .or(key.strip_suffix('+').map(|it| (Operator::Shift, it)))?;
+    let is_name =
+        tree.entries().iter().any(|section| section.node.get(&keys[keys.len() - 1]).is_some());
+    (!is_name && paths::get(tree, keys).is_none()).then_some((operator, path.trim_end()))
+}
+
+/// Changes each value at `path`, whether it is set, inherited or a default. A `*` passes over those that it cannot change.
+fn apply_relative(
+    tree: &mut Node,
+    path: &[Segment],
+    operator: Operator,
+    operand: &Node,
+) -> Result<(), Error> {
+    let (mut inherited, span) =
+        (templates::expanded(tree, &path[0].key), &path[path.len() - 1].span);
+    let (mut changes, mut fault) = (Vec::new(), None);
+    for (keys, written) in paths::matches(&inherited, path) {
+        let default = || {
+            Some(Node { value: relative::default_value(&inherited, &keys)?, span: span.clone() })
+        };
+        let Some(current) = written.cloned().or_else(default) else { continue };
+        match relative::apply(&current, &KeyType::at(&keys), operator, operand) {
+            Ok(new) => {
+                changes.push((keys, flatten::inline(&new) != flatten::inline(&current), new))
+            }
+            Err(why) => {
+                fault = fault.or(Some(format!("cannot change `{}`: {why}", paths::join(&keys))))
+            }
         }
-        start = end + path[end..].chars().next().map_or(1, char::len_utf8);
     }
-    if segments.is_empty() {
-        segments.push(PathSegment { key: String::new(), span: setting.span.clone() });
+    if changes.is_empty() {
+        // A plain setting has the best error for a misspelt name.
+        set_at(&mut inherited, path, operand, 0, false)?;
+        return Err(fault.map_or_else(|| no_value(path), |fault| Error::at(span, fault)));
     }
-    segments
+    let has_wildcard = path.iter().any(|it| it.key == "*");
+    for (keys, _, new) in changes.into_iter().filter(|it| it.1 || !has_wildcard) {
+        own_list(tree, &inherited, &keys, span)?;
+        let exact = keys
+            .into_iter()
+            .zip(path)
+            .map(|(key, written)| Segment { key, span: written.span.clone() });
+        set_at(tree, &exact.collect::<Vec<_>>(), &new, 0, false)?;
+    }
+    Ok(())
+}
+
+/// The error for a relative setting at whose path there is nothing to change.
+fn no_value(path: &[Segment]) -> Error {
+    let keys: Vec<_> = path.iter().map(|it| if it.key == "*" { "0" } else { &it.key }).collect();
+    match (0..keys.len()).find(|&last| !KeyType::at(&keys[..=last]).is_known()) {
+        Some(wrong) => Error::at(&path[wrong].span, format!("unknown key `{}`", keys[wrong]))
+            .suggesting(keys[wrong], KeyType::at(&keys[..wrong]).keys()),
+        None => Error::at(&path[path.len() - 1].span, "the content has no value here to change")
+            .with_help("give it one with PATH=VALUE"),
+    }
+}
+
+/// If `keys` lead into a list that an entry only inherits, gives the entry a copy of it to change.
+fn own_list(tree: &mut Node, inherited: &Node, keys: &[String], span: &Span) -> Result<(), Error> {
+    let list = (3..keys.len()).find_map(|depth| {
+        let list = paths::get(inherited, &keys[..depth])
+            .filter(|it| matches!(it.value, Value::List(_)))?;
+        Some((&keys[..depth], list))
+    });
+    let Some((keys, list)) = list.filter(|it| paths::get(tree, it.0).is_none()) else {
+        return Ok(());
+    };
+    let path: Vec<_> =
+        keys.iter().map(|key| Segment { key: key.clone(), span: span.clone() }).collect();
+    set_at(tree, &path, list, 0, false)
 }
 
 /// Writes `value` at `path` below `node`, creating missing tables on the way. `keys_are_names`
 /// means that `node` is one of the [`NAMED_SECTIONS`] or the arena's doors, in which nothing may be created.
 fn set_at(
     node: &mut Node,
-    path: &[PathSegment],
+    path: &[Segment],
     value: &Node,
     depth: usize,
     keys_are_names: bool,
@@ -105,13 +160,25 @@ fn set_at(
         return match (&node.value, &value.value) {
             // Merge key by key, so that the names in a table are checked like those in a path.
             (Value::Table(_), Value::Table(entries)) => entries.iter().try_for_each(|entry| {
-                set_at(node, &parse_path(entry), &entry.node, depth, keys_are_names)
+                set_at(
+                    node,
+                    &paths::parse(&entry.key, &entry.span),
+                    &entry.node,
+                    depth,
+                    keys_are_names,
+                )
             }),
             (Value::List(_), Value::Table(entries))
                 if entries.iter().all(|entry| entry.key.parse::<usize>().is_ok()) =>
             {
                 entries.iter().try_for_each(|entry| {
-                    set_at(node, &parse_path(entry), &entry.node, depth, keys_are_names)
+                    set_at(
+                        node,
+                        &paths::parse(&entry.key, &entry.span),
+                        &entry.node,
+                        depth,
+                        keys_are_names,
+                    )
                 })
             }
             _ => {

@@ -12,6 +12,8 @@ pub(crate) struct Source {
     pub(crate) text: String,
     /// The offset of each line break, found when a line number is first needed.
     line_breaks: OnceLock<Vec<usize>>,
+    /// For a spreadsheet, whose text has a line for each row: the offset and the column of each cell.
+    cells: Vec<(usize, usize)>,
 }
 
 /// Its name alone, as its text would drown everything around it.
@@ -36,9 +38,19 @@ impl Span {
 
     /// The whole of a new source.
     pub(crate) fn whole(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let source =
-            Arc::new(Source { name: name.into(), text: text.into(), line_breaks: OnceLock::new() });
+        Self::sheet(name.into(), text.into(), Vec::new())
+    }
+
+    /// The whole of a spreadsheet. `cells` has the offset in `text` and the column of each cell, in order.
+    pub(crate) fn sheet(name: String, text: String, cells: Vec<(usize, usize)>) -> Self {
+        let source = Arc::new(Source { name, text, line_breaks: OnceLock::new(), cells });
         Self { range: 0..source.text.len(), source }
+    }
+
+    /// In a spreadsheet, its column, from 0.
+    pub(crate) fn sheet_column(&self) -> Option<usize> {
+        let cells = &self.source.cells;
+        Some(cells[cells.partition_point(|cell| cell.0 <= self.range.start).checked_sub(1)?].1)
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -71,8 +83,19 @@ impl Span {
     }
 }
 
+/// The letters by which spreadsheets know a column, counted from 0: A to Z, then AA.
+pub(crate) fn column_letters(column: usize) -> String {
+    let before = (column / 26).checked_sub(1).map(column_letters).unwrap_or_default();
+    format!("{before}{}", char::from(b'A' + (column % 26) as u8))
+}
+
 /// Reads a text file however an editor saved it.
 pub(crate) fn read_file(path: &Path, limit: usize) -> Result<String, String> {
+    decode(&read_bytes(path, limit)?, limit)
+}
+
+/// Reads a file, but no more than one byte past `limit`.
+pub(crate) fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
     // Asked before opening, as opening a pipe would wait for ever.
     if !std::fs::metadata(path).map_err(|error| error.to_string())?.is_file() {
         return Err("it is not a file".into());
@@ -80,7 +103,7 @@ pub(crate) fn read_file(path: &Path, limit: usize) -> Result<String, String> {
     let mut bytes = Vec::new();
     let file = std::fs::File::open(path).map_err(|error| error.to_string())?;
     file.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
-    decode(&bytes, limit)
+    Ok(bytes)
 }
 
 /// UTF-8 or UTF-16, with or without a byte order mark, and with any kind of line ending.

@@ -137,3 +137,16 @@ fn too_big(tree: &Node) -> Error {
         limits::VALUES
     ))
 }
+
+/// A copy of `section` of `tree` in which each entry has the keys that it inherits. The sections that those
+/// keys and their defaults come from are copied too.
+pub(crate) fn expanded(tree: &Node, section: &str) -> Node {
+    let family = FAMILIES.iter().find(|it| it.0.contains(&section)).map_or(&[][..], |it| it.0);
+    let is_needed = |it: &&Entry| {
+        [section, "attributes"].contains(&it.key.as_str()) || family.contains(&it.key.as_str())
+    };
+    let sections = tree.entries().iter().filter(is_needed).cloned().collect();
+    let mut copy = Node { value: Value::Table(sections), span: tree.span.clone() };
+    expand(&mut copy, None, &mut Errors::default());
+    copy
+}

@@ -55,7 +55,12 @@ impl Node {
         for syntax_error in syntax_errors.iter().take(limits::ERRORS) {
             let mut span = file.part(syntax_error.span().unwrap_or(0..0));
             let mut error = Error::at(&span, syntax_error.message());
-            if let Some(value) = unquoted_value(file, span.range.start) {
+            if let Some(space) = odd_space(file, span.range.start) {
+                let code = space.text().chars().next().map_or(0, u32::from);
+                let message = format!("this is a no-break or other special space (U+{code:04X})");
+                error = Error::at(&space, message).with_help("replace it with a plain space");
+                recoverable = false;
+            } else if let Some(value) = unquoted_value(file, span.range.start) {
                 let text = value.text().trim_matches(['“', '”', '‘', '’']);
                 error = Error::at(&value, "this value needs plain quotes")
                     .with_help(format!("write \"{text}\""));
@@ -168,6 +173,25 @@ impl Node {
             _ => 0,
         }
     }
+}
+
+/// The first character on the line of `offset` that looks like a space, but is none to TOML. Those in
+/// quotes and comments do not count.
+fn odd_space(file: &Span, offset: usize) -> Option<Span> {
+    let start = file.text().get(..offset)?.rfind('\n').map_or(0, |at| at + 1);
+    let mut quote = None;
+    for (at, c) in file.text()[start..].char_indices() {
+        match (c, quote) {
+            ('\n', _) | ('#', None) => break,
+            (_, Some(open)) => quote = quote.filter(|_| c != open),
+            ('"' | '\'', _) => quote = Some(c),
+            _ if !c.is_ascii() && (c.is_whitespace() || "\u{200b}\u{feff}".contains(c)) => {
+                return Some(file.part(start + at..start + at + 1));
+            }
+            _ => {}
+        }
+    }
+    None
 }
 
 /// The span of the value around `offset`, if it is a word that lacks its quotes, as in

@@ -260,6 +260,19 @@ impl World {
         self.thought.explanations = on.then(Vec::new);
     }
 
+    /// Starts or empties the [log of threat](Self::threat_log). It has no effect on the fight.
+    #[doc(hidden)]
+    pub fn restart_threat_log(&mut self) {
+        self.state.threat_log.get_or_insert_default().clear();
+    }
+
+    /// Each gain of threat on a unit outside the party since the log was restarted: who gained it, by
+    /// what, and how much.
+    #[doc(hidden)]
+    pub fn threat_log(&self) -> &[(UnitId, crate::Origin, f64)] {
+        self.state.threat_log.as_deref().unwrap_or_default()
+    }
+
     /// Whether the world is [recording explanations](Self::explain).
     pub fn is_explaining(&self) -> bool {
         self.thought.explanations.is_some()

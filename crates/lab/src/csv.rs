@@ -1,11 +1,15 @@
-//! CSV output: a row for each fight of a batch, or for each cell of a sweep.
+//! CSV output: a row for each fight or measure of a batch, each cell of a sweep, or each number of a weighing.
 
 use std::io::{self, Write};
 
+use holdthreat_content::escape_formula;
 use holdthreat_engine::Word;
 
-use crate::batch::{FIXED_MEASURES, Fight, Measure, Results, Row};
+use crate::batch::{FIXED_MEASURES, Fight, Measure, Results, Row, Summary};
+use crate::meters::{METERS, RATE_UNIT};
+use crate::stats::Interval;
 use crate::sweep::Grid;
+use crate::weigh::Weights;
 
 /// Writes a row for each fight of a batch.
 pub struct FightCsv<W: Write> {
@@ -15,15 +19,34 @@ pub struct FightCsv<W: Write> {
     rows: Vec<(String, Vec<String>, Vec<Option<usize>>)>,
 }
 
-/// Puts an apostrophe before text that a spreadsheet would run as a formula (CSV injection).
-fn escape_formula(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
-        || text.starts_with(['\t', '\r']);
-    if is_formula && !text.parse::<f64>().is_ok_and(f64::is_finite) {
-        format!("'{text}")
-    } else {
-        text.into()
+/// A writer for a table whose text is all among `names`. Excel takes a file for UTF-8 only if it starts with a byte
+/// order mark. Scripts may trip over one, so plain ASCII gets none.
+fn writer<'a, W: Write>(
+    mut out: W,
+    names: impl IntoIterator<Item = &'a String>,
+) -> io::Result<csv::Writer<W>> {
+    if names.into_iter().any(|name| !name.is_ascii()) {
+        out.write_all("\u{feff}".as_bytes())?;
     }
+    Ok(csv::Writer::from_writer(out))
+}
+
+fn write_table(out: impl Write, rows: Vec<Vec<String>>) -> io::Result<()> {
+    let mut writer = writer(out, rows.iter().flatten())?;
+    rows.iter()
+        .try_for_each(|row| writer.write_record(row.iter().map(|cell| escape_formula(cell))))?;
+    writer.flush()
+}
+
+/// The cells of an estimate and the ends of its interval.
+fn cells(interval: Option<Interval>) -> [String; 3] {
+    interval
+        .map(|it| [it.mean, it.low, it.high].map(|value| format!("{value:.6}")))
+        .unwrap_or_default()
+}
+
+fn strings(header: &str) -> Vec<String> {
+    header.split(',').map(String::from).collect()
 }
 
 impl<W: Write> FightCsv<W> {
@@ -31,7 +54,8 @@ impl<W: Write> FightCsv<W> {
     /// [`empty_results`](crate::Batch::empty_results).
     pub fn new(empty: &Results, out: W) -> io::Result<Self> {
         // The `outcome` column replaces the first two measures, the win rate and the timeout rate.
-        let measures = Row::measures(&empty.summary().variants).split_off(2);
+        let variants = empty.summary().variants;
+        let measures = Row::measures(&variants).split_off(2);
         let (fixed, deaths) = measures.split_at(FIXED_MEASURES.len() - 2);
         let more = ["boss_health", "first_death", "first_death_seconds"].map(String::from);
         let header = ["variant", "seed", "outcome"]
@@ -39,8 +63,9 @@ impl<W: Write> FightCsv<W> {
             .into_iter()
             .chain(fixed.iter().map(Measure::to_string))
             .chain(more);
-        let mut writer = csv::Writer::from_writer(out);
-        writer.write_record(header.chain(deaths.iter().map(Measure::to_string)))?;
+        let names = empty.tallies.iter().flat_map(|tally| tally.heroes.iter().chain([&tally.name]));
+        let (mut writer, meters) = (writer(out, names)?, Row::meters(&variants, false));
+        writer.write_record(header.chain(deaths.iter().chain(&meters).map(Measure::to_string)))?;
         let rows = empty.tallies.iter().map(|tally| {
             let column = |death: &Measure| {
                 tally.heroes.iter().position(|hero| *death == Measure::Deaths(hero.clone()))
@@ -76,11 +101,19 @@ impl<W: Write> FightCsv<W> {
             hero.map(|hero| fight.values[FIXED_MEASURES.len() + hero].to_string())
                 .unwrap_or_default()
         });
+        let rate = |rate: i64| (rate as f64 / RATE_UNIT).to_string();
+        let meters = columns.iter().flat_map(|hero| {
+            (0..METERS.len()).map(move |meter| {
+                hero.map(|hero| rate(fight.rates[hero][0].1[meter])).unwrap_or_default()
+            })
+        });
         Ok(self.writer.write_record(
             head.into_iter()
                 .chain(fixed)
                 .chain([fight.boss_share().to_string(), hero, at])
-                .chain(deaths),
+                .chain(deaths)
+                .chain([rate(fight.party_dps())])
+                .chain(meters),
         )?)
     }
 
@@ -93,33 +126,69 @@ impl<W: Write> FightCsv<W> {
 impl Grid {
     /// Writes a row for each cell: its values, and every measure with the ends of its interval.
     pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
-        let (measures, mut writer) =
-            (Row::measures(self.cells.iter().map(|cell| &cell.row)), csv::Writer::from_writer(out));
+        let measures = Row::all_measures(self.cells.iter().map(|cell| &cell.row));
         let columns = measures
             .iter()
             .flat_map(|measure| ["", "_low", "_high"].map(|end| format!("{measure}{end}")));
-        writer.write_record(
-            self.axes
+        let header =
+            self.axes.iter().map(|axis| axis.path.clone()).chain(["fights".into()]).chain(columns);
+        let rows = self.cells.iter().map(|cell| {
+            let figures = measures
                 .iter()
-                .map(|axis| escape_formula(&axis.path))
-                .chain(["fights".into()])
-                .chain(columns),
-        )?;
-        for cell in &self.cells {
-            let figures =
-                measures.iter().map(|measure| cell.row.figure(measure).map(|figure| figure.value));
-            let figures = figures.flat_map(|it| {
-                it.map(|it| [it.mean, it.low, it.high].map(|value| format!("{value:.6}")))
-                    .unwrap_or_default()
-            });
-            writer.write_record(
-                cell.values
-                    .iter()
-                    .map(|value| escape_formula(value))
-                    .chain([cell.row.fights.to_string()])
-                    .chain(figures),
-            )?;
+                .flat_map(|measure| cells(cell.row.figure(measure).map(|figure| figure.value)));
+            cell.values
+                .iter()
+                .cloned()
+                .chain([cell.row.fights.to_string()])
+                .chain(figures)
+                .collect()
+        });
+        write_table(out, [header.collect()].into_iter().chain(rows).collect())
+    }
+}
+
+impl Summary {
+    /// Writes a row for each measure of each variant, with its interval and its difference from the baseline.
+    #[doc(hidden)]
+    pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
+        let measures = Row::all_measures(&self.variants);
+        let mut rows = vec![strings(
+            "variant,measure,mean,low,high,difference,difference_low,difference_high,within_noise",
+        )];
+        for (row, measure) in
+            self.variants.iter().flat_map(|row| measures.iter().map(move |it| (row, it)))
+        {
+            rows.extend(row.figure(measure).map(|figure| {
+                let noise = figure.within_noise.map(|it| it.to_string()).unwrap_or_default();
+                [
+                    &[row.name.clone(), measure.to_string()][..],
+                    &cells(Some(figure.value)),
+                    &cells(figure.difference),
+                    &[noise],
+                ]
+                .concat()
+            }));
         }
-        writer.flush()
+        write_table(out, rows)
+    }
+}
+
+impl Weights {
+    /// Writes a row for each number.
+    pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
+        let header = strings(
+            "path,value,setting,fights,significant,effect,effect_low,effect_high,per_point,per_point_low,per_point_high",
+        );
+        let rows = self.weights.iter().map(|it| {
+            let head = [
+                it.path.clone(),
+                it.value.clone().unwrap_or_default(),
+                it.setting.clone(),
+                it.fights.to_string(),
+                it.significant.to_string(),
+            ];
+            [&head[..], &cells(Some(it.effect)), &cells(it.per_point)].concat()
+        });
+        write_table(out, [header].into_iter().chain(rows).collect())
     }
 }

@@ -30,7 +30,8 @@ pub(crate) enum Observe {
     EachSecond,
 }
 
-/// Plays a fight to its end. `observe` receives the new events, and the world after them.
+/// Plays a fight to its end. `observe` receives the new events, and the world after them, whose log of
+/// threat covers the same time.
 pub(crate) fn play(
     content: &Content,
     seed: u64,
@@ -38,6 +39,7 @@ pub(crate) fn play(
     mut observe: impl FnMut(&World, &[Event]),
 ) -> Result<(World, Outcome), Runaway> {
     let mut world = World::new(content, seed);
+    world.restart_threat_log();
     world.advance(0);
     loop {
         observe(&world, world.events());
@@ -45,6 +47,7 @@ pub(crate) fn play(
             return Ok((world, outcome));
         }
         check_work(&world)?;
+        world.restart_threat_log();
         match pace {
             Observe::EachStep => world.advance_to_event(content.step() * 10),
             Observe::EachSecond => {

@@ -2,10 +2,15 @@
 
 mod batch;
 mod bench;
+mod compare;
 mod csv;
 mod details;
+mod enrage;
 mod fight;
+mod mechanics;
+mod meters;
 mod metrics;
+mod origins;
 mod range;
 mod recipe;
 mod recording;
@@ -17,8 +22,11 @@ mod stats;
 mod story;
 mod sweep;
 mod tune;
+mod weigh;
 
-pub use batch::{Batch, Figure, Measure, Results, Row, Summary, Unfired};
+pub use batch::{
+    Batch, Figure, Measure, MechanicFailures, Results, Row, Summary, Throughput, Unfired,
+};
 pub use fight::Runaway;
 pub use scenario::{Fault, Verdict, test_file, test_text};
 pub use stats::Interval;
@@ -30,6 +38,7 @@ pub use {
     self::csv::FightCsv,
     batch::Fight,
     bench::{Bench, BenchError, StepCost},
+    compare::{Comparison, Shift},
     fight::MAX_WORK,
     recipe::{LabError, Recipe},
     recording::{RecordError, record},
@@ -37,4 +46,5 @@ pub use {
     shard::{MergeError, Shard},
     sweep::{Axis, Cell, Grid, Sweep},
     tune::{Probe, Tuned, Tuning},
+    weigh::{Skipped, Weighing, Weight, Weights},
 };

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::fight::Runaway;
 
-/// Why a sweep or a tuning search failed.
+/// Why a sweep, a tuning search or a weighing failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum LabError {
@@ -34,6 +34,11 @@ impl Recipe {
     /// Takes each argument as it would be typed on the command line.
     pub fn new(encounter: &str, variants: &[String], settings: &[String]) -> Self {
         Self { encounter: encounter.into(), variants: variants.into(), settings: settings.into() }
+    }
+
+    /// This recipe with more variants, which apply after its own.
+    pub(crate) fn with_variants(&self, more: impl Iterator<Item = String>) -> Self {
+        Self { variants: self.variants.iter().cloned().chain(more).collect(), ..self.clone() }
     }
 
     /// Compiles the content, with the settings in `more` applied last.

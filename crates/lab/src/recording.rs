@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use holdthreat_engine::{Content, Millis, World};
+use holdthreat_engine::{Content, Event, Millis, World};
 use holdthreat_replay::Recorder;
 
 use crate::fight::{self, Runaway};
@@ -28,12 +28,27 @@ pub fn record(
     until: Millis,
     out: impl Write,
 ) -> Result<(), RecordError> {
+    record_observed(content, seed, title, until, out, |_, _| ()).map(drop)
+}
+
+/// Like [`record`]. `observe` receives each step's events, and the world after them. Returns the last world.
+pub(crate) fn record_observed(
+    content: &Content,
+    seed: u64,
+    title: &str,
+    until: Millis,
+    out: impl Write,
+    mut observe: impl FnMut(&World, &[Event]),
+) -> Result<World, RecordError> {
     let mut world = World::new(content, seed);
     world.explain(true);
     let mut recorder = Recorder::start(&mut world, title, out)?;
+    observe(&world, world.events());
     while world.outcome().is_none() && world.now() < until {
         fight::check_work(&world)?;
         recorder.on(&mut world).step()?;
+        observe(&world, world.events());
     }
-    Ok(recorder.finish().map(drop)?)
+    recorder.finish()?;
+    Ok(world)
 }

@@ -164,8 +164,7 @@ impl Shard {
             results.axes.iter().try_fold(1usize, |cells, axis| cells.checked_mul(axis.1.len()));
         (1..=job.shards).contains(index)
             && !results.tallies.is_empty()
-            && (results.axes.is_empty()
-                || (results.axes.len() <= 2 && cells == Some(results.tallies.len())))
+            && (results.axes.is_empty() || cells == Some(results.tallies.len()))
             && results.tallies.iter().all(|tally| {
                 let Range { start, end } = fight_range(job.fights, *index, job.shards);
                 tally.is_valid() && tally.fights() == end - start

@@ -1,6 +1,7 @@
 //! A readable summary of one fight: a timeline of key events, and each unit's totals.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 
 use holdthreat_engine::{
     Calm, Cause, Content, Ending, Event, EventKind, Millis, Outcome, Rank, Reason, Stance, UnitId,
@@ -12,8 +13,8 @@ use holdthreat_replay::unit_names::UnitNames;
 use serde::{Serialize, Serializer};
 
 use crate::fight::{self, Runaway};
-
 use crate::metrics::FightMetrics;
+use crate::recording::{RecordError, record_observed};
 
 /// The stances that get a line in the timeline.
 const NOTABLE_STANCES: [Stance; 4] =
@@ -96,38 +97,31 @@ fn by_name<S: Serializer>(outcome: &Outcome, serializer: S) -> Result<S::Ok, S::
 impl Story {
     /// Plays a fight to its end. `log` receives every event, as a line of JSON.
     pub fn play(content: &Content, seed: u64, mut log: impl FnMut(&str)) -> Result<Self, Runaway> {
-        let (mut builder, mut hash) = (StoryBuilder::default(), Digest::default());
-        let (world, outcome) =
-            fight::play(content, seed, fight::Observe::EachStep, |world, events| {
-                builder.observe(world, events);
-                for event in events {
-                    let line = serde_json::json!(NamedEvent::of(
-                        event,
-                        world.content(),
-                        &builder.unit_names
-                    ))
-                    .to_string();
-                    hash.add(line.as_bytes());
-                    log(&line);
-                }
-            })?;
-        hash.add_world(&world);
-        let (seconds, hash) = (seconds(world.now()), hash.to_string());
-        let state_hash = format!("{:016x}", world.state_hash());
-        Ok(Self {
-            outcome,
-            seconds,
-            hash,
-            state_hash,
-            seed,
-            timeline: builder.timeline,
-            units: builder.totals,
-        })
+        let mut builder = StoryBuilder::default();
+        let observe = |world: &World, events: &[Event]| builder.observe(world, events, &mut log);
+        let (world, _) = fight::play(content, seed, fight::Observe::EachStep, observe)?;
+        Ok(builder.finish(&world))
+    }
+
+    /// Like [`play`](Self::play), and also writes the fight's recording to `out`.
+    #[doc(hidden)]
+    pub fn record(
+        content: &Content,
+        seed: u64,
+        title: &str,
+        out: impl Write,
+        mut log: impl FnMut(&str),
+    ) -> Result<Self, RecordError> {
+        let mut builder = StoryBuilder::default();
+        let observe = |world: &World, events: &[Event]| builder.observe(world, events, &mut log);
+        let world = record_observed(content, seed, title, Millis::MAX, out, observe)?;
+        Ok(builder.finish(&world))
     }
 }
 
 #[derive(Default)]
 struct StoryBuilder {
+    hash: Digest,
     unit_names: UnitNames,
     metrics: FightMetrics,
     timeline: Vec<Line>,
@@ -141,7 +135,23 @@ struct StoryBuilder {
 }
 
 impl StoryBuilder {
-    fn observe(&mut self, world: &World, events: &[Event]) {
+    fn finish(mut self, world: &World) -> Story {
+        self.hash.add_world(world);
+        Story {
+            outcome: world.outcome().unwrap_or(Outcome::Timeout),
+            seconds: seconds(world.now()),
+            hash: self.hash.to_string(),
+            state_hash: format!("{:016x}", world.state_hash()),
+            seed: world.seed(),
+            timeline: self.timeline,
+            units: self.totals,
+        }
+    }
+
+    fn observe(&mut self, world: &World, events: &[Event], log: &mut impl FnMut(&str)) {
+        if events.is_empty() {
+            return;
+        }
         self.unit_names.add_spawned(world, events);
         self.metrics.observe(world, events);
         for boss in self.metrics.bosses.iter().filter_map(|boss| world.unit(boss.0)) {
@@ -150,6 +160,10 @@ impl StoryBuilder {
             );
         }
         for event in events {
+            let line = serde_json::json!(NamedEvent::of(event, world.content(), &self.unit_names))
+                .to_string();
+            self.hash.add(line.as_bytes());
+            log(&line);
             let new_line = self.describe(world, event).map(|text| Line {
                 seconds: seconds(event.at),
                 event: event.kind.name(),

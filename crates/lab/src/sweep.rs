@@ -1,4 +1,4 @@
-//! Parameter sweeps: a grid of batches over the values of one or two settings.
+//! Parameter sweeps: a grid of batches over the values of some settings, or over variants.
 
 use holdthreat_content::Encounter;
 use serde::Serialize;
@@ -10,7 +10,10 @@ use crate::recipe::{LabError, Recipe};
 /// The most cells in a grid.
 const MAX_CELLS: usize = 1024;
 
-/// One or two settings, each with the values to try.
+/// The name of the axis whose values are variants.
+const VARIANT: &str = "variant";
+
+/// Some settings, each with the values to try.
 #[derive(Clone, Debug)]
 pub struct Sweep(Vec<Axis>);
 
@@ -45,13 +48,13 @@ pub struct Grid {
 pub struct Cell {
     /// The value of each setting, in the order of the axes.
     pub values: Vec<String>,
-    /// The statistics of the cell's fights.
+    /// The statistics of the cell's fights, compared with the first cell's.
     #[serde(flatten)]
     pub row: Row,
 }
 
 impl Sweep {
-    /// Parses one or two axes, each `PATH=FROM..TO:STEP` or `PATH=a,b,c`.
+    /// Parses the axes, each `PATH=FROM..TO:STEP`, `PATH=a,b,c` or `variant=a,b,c`.
     pub fn new(varied: &[String]) -> Result<Self, LabError> {
         let axis = |text: &String| {
             let (path, values) = text
@@ -61,13 +64,18 @@ impl Sweep {
         };
         let axes =
             varied.iter().map(axis).collect::<Result<Vec<_>, _>>().map_err(LabError::Request)?;
-        let fault = match &axes[..] {
-            [a, b] if a.path == b.path => format!("`{}` is varied twice", a.path),
-            [a, b] if a.values.len() * b.values.len() > MAX_CELLS => {
-                format!("a sweep can have at most {MAX_CELLS} cells")
-            }
-            [_] | [_, _] => return Ok(Self(axes)),
-            _ => "a sweep varies one or two settings".into(),
+        let twice = axes
+            .iter()
+            .enumerate()
+            .find(|(index, axis)| axes[..*index].iter().any(|it| it.path == axis.path));
+        let fault = match (
+            twice,
+            axes.iter().fold(1, |cells: usize, axis| cells.saturating_mul(axis.values.len())),
+        ) {
+            _ if axes.is_empty() => "a sweep needs a setting to vary".into(),
+            (Some((_, axis)), _) => format!("`{}` is varied twice", axis.path),
+            (_, ..=MAX_CELLS) => return Ok(Self(axes)),
+            _ => format!("a sweep can have at most {MAX_CELLS} cells"),
         };
         Err(LabError::Request(fault))
     }
@@ -82,13 +90,14 @@ impl Sweep {
     ) -> Result<Batch, LabError> {
         let mut variants = Vec::new();
         for values in combinations(&self.0) {
-            let settings: Vec<_> = self
-                .0
-                .iter()
-                .zip(values)
-                .map(|(axis, value)| format!("{}={value}", axis.path))
-                .collect();
-            variants.push((settings.join(", "), recipe.content(encounter, &settings)?));
+            let chosen = self.0.iter().map(|axis| &axis.path).zip(values);
+            let setting = |(path, value): (&String, String)| format!("{path}={value}");
+            let (names, settings): (Vec<_>, Vec<_>) =
+                chosen.clone().partition(|it| it.0 == VARIANT);
+            let recipe = recipe.with_variants(names.into_iter().map(|it| it.1));
+            let content = recipe
+                .content(encounter, &settings.into_iter().map(setting).collect::<Vec<_>>())?;
+            variants.push((chosen.map(setting).collect::<Vec<_>>().join(", "), content));
         }
         let mut batch = Batch::new(&variants[0].0, variants[0].1.clone(), fights, seed);
         (batch.variants, batch.recipe) = (variants, recipe.clone());
@@ -116,16 +125,14 @@ impl Results {
             .iter()
             .map(|(path, values)| Axis { path: path.clone(), values: values.clone() })
             .collect();
+        if axes.is_empty() {
+            return None;
+        }
         let cells = combinations(&axes)
             .into_iter()
-            .zip(&self.tallies)
-            .map(|(values, tally)| Cell { values, row: tally.row(false) })
+            .zip(self.summary().variants)
+            .map(|(values, row)| Cell { values, row })
             .collect();
-        (!axes.is_empty()).then_some(Grid {
-            seed: self.seed,
-            interrupted: self.interrupted,
-            axes,
-            cells,
-        })
+        Some(Grid { seed: self.seed, interrupted: self.interrupted, axes, cells })
     }
 }

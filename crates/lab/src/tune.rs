@@ -3,7 +3,7 @@
 //! Every value is tried on the same seeds, so that luck cannot mislead the search. The best value
 //! is then confirmed on fresh seeds, so that its reported result is unbiased.
 
-use holdthreat_content::{BASELINE, Encounter};
+use holdthreat_content::{BASELINE, Encounter, value_of};
 use serde::Serialize;
 
 use crate::batch::{Batch, Measure};
@@ -24,8 +24,10 @@ const MAX_BISECTIONS: u32 = 24;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tuning {
-    /// The setting to vary: `PATH`, or `PATH=FROM..TO` to keep within a range.
+    /// The setting to vary: `PATH`, or `PATH=FROM..TO` to keep within a range. With `PATH*`, a factor is varied.
     pub vary: String,
+    /// More settings. With any, all are scaled by one factor, and a range is of that factor.
+    pub together: Vec<String>,
     /// The measure to bring to the goal.
     pub measure: Measure,
     /// The target value of the measure.
@@ -60,6 +62,8 @@ pub struct Tuned {
     pub value: f64,
     /// That value as `PATH=VALUE`, with its unit, ready for `--set`.
     pub setting: String,
+    /// The same for each of the settings that were scaled together, starting with `setting`.
+    pub settings: Vec<String>,
     /// The measure with that value, on fresh seeds.
     pub achieved: Interval,
     /// Whether `achieved` matches the goal, within the noise of this many fights.
@@ -74,7 +78,8 @@ struct Search<'a> {
     tuning: &'a Tuning,
     encounter: &'a Encounter,
     recipe: &'a Recipe,
-    path: &'a str,
+    /// The keys of the settings that all get the value. One that ends in `*` takes it as a factor.
+    paths: Vec<String>,
     unit: String,
     /// The values tried so far, in ascending order.
     probes: Vec<Probe>,
@@ -84,7 +89,7 @@ struct Search<'a> {
 impl Tuning {
     /// Creates a search with up to 4,000 fights per value, from seed 1.
     pub fn new(vary: &str, measure: Measure, goal: f64) -> Self {
-        Self { vary: vary.into(), measure, goal, fights: 4000, seed: 1 }
+        Self { vary: vary.into(), together: Vec::new(), measure, goal, fights: 4000, seed: 1 }
     }
 
     /// Runs the search on rayon's current thread pool. `on_probe` receives each value's result.
@@ -94,15 +99,35 @@ impl Tuning {
         recipe: &Recipe,
         mut on_probe: impl FnMut(&Probe),
     ) -> Result<Tuned, LabError> {
-        let (path, range) = self
-            .vary
-            .split_once('=')
-            .map_or((self.vary.trim(), None), |(path, range)| (path.trim(), Some(range)));
+        let varied = [&self.vary].into_iter().chain(&self.together);
+        let (paths, ranges): (Vec<_>, Vec<_>) = varied
+            .map(|it| it.split_once('=').map_or((it.trim(), None), |it| (it.0.trim(), Some(it.1))))
+            .unzip();
+        let (mut ranges, content) = (ranges.into_iter().flatten(), recipe.content(encounter, &[])?);
+        let range = ranges.next();
+        if ranges.any(|other| Some(other) != range) {
+            return Err(LabError::Request(
+                "settings that are scaled together have one range, of their factor".into(),
+            ));
+        }
+        Batch::new(BASELINE, content.clone(), 0, 0)
+            .require(&self.measure)
+            .map_err(LabError::Request)?;
+        // A range of damage or a formula has no one number to set.
+        let is_compound =
+            |path| value_of(&content, path).is_some_and(|it| range::parse_quantity(&it).is_none());
+        let key = |&path| match !is_relative(path)
+            && (paths.len() > 1 || (range.is_none() && is_compound(path)))
+        {
+            true => format!("{path}*"),
+            false => String::from(path),
+        };
+        let paths = paths.iter().map(key).collect();
         let mut search = Search {
             tuning: self,
             encounter,
             recipe,
-            path,
+            paths,
             unit: String::new(),
             probes: Vec::new(),
             on_probe: &mut on_probe,
@@ -134,6 +159,11 @@ impl Tuning {
     }
 }
 
+/// Whether a setting's key ends in an operator, and so changes a value in place of setting one.
+fn is_relative(key: &str) -> bool {
+    key.ends_with('+') || (key.ends_with('*') && !key.ends_with(".*"))
+}
+
 impl Search<'_> {
     /// The values to try first within `range`: its ends, and then evenly between them.
     fn values_in_range(&mut self, range: &str) -> Result<Vec<f64>, LabError> {
@@ -152,19 +182,21 @@ impl Search<'_> {
 
     /// The values to try first when no range is given: the current one, then ever further from it.
     fn values_around_current(&mut self) -> Result<Vec<f64>, LabError> {
-        let current =
-            holdthreat_content::value_of(&self.recipe.content(self.encounter, &[])?, self.path);
+        let path = &self.paths[0];
+        let current = match is_relative(path) {
+            true if path.ends_with('*') => self.content(1.0).map(|_| Some("1".into()))?,
+            _ => value_of(&self.recipe.content(self.encounter, &[])?, path),
+        };
         let Some((start, unit)) = current.as_deref().and_then(range::parse_quantity) else {
             // For a misspelt path, return the content's own error, which suggests the right name.
             if current.is_none()
                 && self.content(1.0).is_err()
-                && self.recipe.content(self.encounter, &[format!("{}=1s", self.path)]).is_err()
+                && self.recipe.content(self.encounter, &[format!("{path}=1s")]).is_err()
             {
                 self.content(1.0)?;
             }
             return Err(LabError::Request(format!(
-                "the content has no number at `{0}` to start from; give a range, as {0}=FROM..TO",
-                self.path
+                "the content has no number at `{path}` to start from; give a range, as {path}=FROM..TO"
             )));
         };
         self.unit = unit.into();
@@ -198,11 +230,14 @@ impl Search<'_> {
     }
 
     fn content(&self, value: f64) -> Result<holdthreat_engine::Content, LabError> {
-        Ok(self.recipe.content(self.encounter, &[self.setting(value)])?)
+        Ok(self.recipe.content(self.encounter, &self.settings(value))?)
     }
 
-    fn setting(&self, value: f64) -> String {
-        format!("{}={}", self.path, range::format_quantity(value, &self.unit))
+    fn settings(&self, value: f64) -> Vec<String> {
+        self.paths
+            .iter()
+            .map(|path| format!("{path}={}", range::format_quantity(value, &self.unit)))
+            .collect()
     }
 
     fn measure(&self, value: f64, fights: u64, seed: u64) -> Result<Interval, LabError> {
@@ -289,9 +324,14 @@ impl Search<'_> {
             (None, []) => None,
         };
         Ok(Tuned {
-            path: self.path.into(),
+            path: if is_relative(&self.paths[0]) {
+                self.paths[0][..self.paths[0].len() - 1].into()
+            } else {
+                self.paths[0].clone()
+            },
             value,
-            setting: self.setting(value),
+            setting: self.settings(value).swap_remove(0),
+            settings: self.settings(value),
             achieved,
             reached,
             obstacle,

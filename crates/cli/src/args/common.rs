@@ -1,13 +1,12 @@
 //! The arguments that most commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use holdthreat_content::{Encounter, Errors, Warning};
 use holdthreat_engine::Content;
+use holdthreat_lab::Recipe;
 
-use crate::failure::Failure;
-use crate::files::is_same_file;
 use crate::output;
 
 #[derive(Args)]
@@ -27,7 +26,8 @@ pub(crate) struct EncounterArgs {
     /// compare with the baseline
     #[arg(long = "variant", value_name = "NAME")]
     pub(crate) variants: Vec<String>,
-    /// Override a setting, after applying any variants: units.warchief.health=30000
+    /// Override a setting, after applying any variants: units.warchief.health=30000. PATH*=1.2 scales it,
+    /// and PATH+=50 adds to it
     #[arg(long = "set", value_name = "PATH=VALUE")]
     pub(crate) settings: Vec<String>,
 }
@@ -42,15 +42,9 @@ impl EncounterArgs {
         encounter.with_typed(variants, &self.settings)
     }
 
-    /// Fails if writing to `output` could overwrite content: the encounter itself, or any TOML
-    /// file.
-    pub(crate) fn refuse_content_path(&self, output: &Path) -> Result<(), Failure> {
-        if is_same_file(output, &self.encounter)
-            || output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-        {
-            return Err(Failure::writing(output, "that is the name of content; choose another"));
-        }
-        Ok(())
+    /// The arguments as a recipe, with these `variants`.
+    pub(crate) fn recipe(&self, variants: &[String]) -> Recipe {
+        Recipe::new(&self.encounter.to_string_lossy(), variants, &self.settings)
     }
 
     /// Opens the encounter, and prints its warnings.

@@ -1,6 +1,6 @@
-//! The arguments of `batch`, `sweep`, `merge` and `tune`.
+//! The arguments of the commands that play many fights.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use holdthreat_lab::Measure;
@@ -10,7 +10,7 @@ use super::common::{EncounterArgs, Format};
 /// How many fights to play, on which seeds and how many threads.
 #[derive(Args)]
 pub(crate) struct FightArgs {
-    /// Fights to play for each variant or value [default: 1000, and 4000 in tune]
+    /// Fights to play for each variant or value [default: 1000, or at most 4000 in tune and 1600 in weigh]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     pub(crate) fights: Option<u64>,
     /// The seed of the first fight. Later fights count up from it
@@ -30,13 +30,19 @@ pub(crate) struct Reports {
     /// Write a CSV file, with a row for each fight of a batch or each cell of a sweep
     #[arg(long, value_name = "FILE")]
     pub(crate) csv: Option<PathBuf>,
+    /// Write a CSV file with every measure of each variant, down to abilities, and their intervals
+    #[arg(long, value_name = "FILE")]
+    pub(crate) summary_csv: Option<PathBuf>,
+    /// For a batch, print the damage and healing of every hero and ability, however many there are
+    #[arg(long)]
+    pub(crate) abilities: bool,
     #[command(flatten)]
     pub(crate) format: Format,
 }
 
 impl Reports {
-    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
-        self.html.iter().chain(&self.csv).map(PathBuf::as_path)
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.html.iter().chain(&self.csv).chain(&self.summary_csv)
     }
 }
 
@@ -44,7 +50,7 @@ impl Reports {
 #[derive(Args)]
 pub(crate) struct ShardArgs {
     /// Play only shard I of N, counted from 1. The merge command combines the shards
-    #[arg(long, value_name = "I/N", requires = "out", conflicts_with = "html", value_parser = shard)]
+    #[arg(long, value_name = "I/N", requires = "out", conflicts_with_all = ["html", "summary_csv"], value_parser = shard)]
     pub(crate) shard: Option<(u32, u32)>,
     /// The file to write the shard to
     #[arg(long, value_name = "FILE", requires = "shard")]
@@ -84,13 +90,14 @@ Examples:
 pub(crate) struct Sweep {
     #[command(flatten)]
     pub(crate) source: EncounterArgs,
-    /// A setting and its values, as FROM..TO:STEP or a,b,c. Give one or two settings
+    /// A setting and its values, as FROM..TO:STEP or a,b,c. Give it once for each setting. PATH*=0.8..1.2:0.1
+    /// scales a setting, and variant=a,b,c varies the variant
     #[arg(long, required = true, num_args = 1..=2, value_name = "PATH=RANGE")]
     pub(crate) vary: Vec<String>,
-    /// The measure to show in the terminal: win_rate, seconds, deaths.HERO or any other name in
-    /// batch --json
-    #[arg(long, default_value = "win_rate", value_name = "NAME")]
-    pub(crate) measure: Measure,
+    /// The measure to show in the terminal: win_rate, seconds, party_dps, dps.HERO, deaths.HERO or
+    /// any other [default: win_rate, or party_dps on a training dummy]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) measure: Option<Measure>,
     #[command(flatten)]
     pub(crate) play: FightArgs,
     #[command(flatten)]
@@ -106,8 +113,8 @@ pub(crate) struct Merge {
     #[arg(required = true, value_name = "FILE")]
     pub(crate) shards: Vec<PathBuf>,
     /// The measure to show in the terminal, for a sweep
-    #[arg(long, default_value = "win_rate", value_name = "NAME")]
-    pub(crate) measure: Measure,
+    #[arg(long, value_name = "NAME")]
+    pub(crate) measure: Option<Measure>,
     #[command(flatten)]
     pub(crate) reports: Reports,
 }
@@ -121,17 +128,94 @@ Examples:
 pub(crate) struct Tune {
     #[command(flatten)]
     pub(crate) source: EncounterArgs,
-    /// The setting to tune, with an optional range to keep within
-    #[arg(long, value_name = "PATH[=FROM..TO]")]
-    pub(crate) vary: String,
-    /// The result to aim for: win_rate=0.6, seconds=90, deaths.tank=10%, or any other name in batch
-    /// --json
+    /// The setting to tune, with an optional range to keep within. Several are scaled by one factor, as is
+    /// a formula, a range of damage or PATH*
+    #[arg(long, required = true, value_name = "PATH[=FROM..TO]")]
+    pub(crate) vary: Vec<String>,
+    /// The result to aim for: win_rate=0.6, seconds=90, deaths.tank=10%, dps.mage=120, or any
+    /// other measure
     #[arg(long, value_name = "MEASURE=X", value_parser = Measure::with_value)]
     pub(crate) goal: (Measure, f64),
     #[command(flatten)]
     pub(crate) play: FightArgs,
     #[command(flatten)]
     pub(crate) format: Format,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  holdthreat weigh warchief --measure seconds --html tornado.html
+  holdthreat weigh my-fight --vary abilities --vary units.boss.health
+  holdthreat weigh dummy --stats hero")]
+pub(crate) struct Weigh {
+    #[command(flatten)]
+    pub(crate) source: EncounterArgs,
+    /// The measure: win_rate, seconds, party_dps, dps.HERO or any other [default: win_rate, or party_dps
+    /// if time always runs out]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) measure: Option<Measure>,
+    /// A number to weigh, or a table of them. PATH+=5 gives its step [default: every number in the fight]
+    #[arg(long, value_name = "PATH")]
+    pub(crate) vary: Vec<String>,
+    /// Weigh this hero's statistics, for stat weights
+    #[arg(long, value_name = "HERO")]
+    pub(crate) stats: Vec<String>,
+    /// How much each number grows
+    #[arg(long, default_value = "10%", value_name = "SHARE", allow_hyphen_values = true, value_parser = growth)]
+    pub(crate) by: f64,
+    #[command(flatten)]
+    pub(crate) play: FightArgs,
+    /// Write the tornado chart as an HTML page
+    #[arg(long, value_name = "FILE")]
+    pub(crate) html: Option<PathBuf>,
+    /// Write a CSV file, with a row for each number
+    #[arg(long, value_name = "FILE")]
+    pub(crate) csv: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) format: Format,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  holdthreat compare old.toml new.toml
+  holdthreat compare main:my-fight my-fight --markdown")]
+pub(crate) struct Compare {
+    /// The first version: a bundled encounter, a file or a folder, or REVISION:PATH for one in git
+    pub(crate) old: PathBuf,
+    /// The second version
+    pub(crate) new: PathBuf,
+    /// Apply a variant to both
+    #[arg(long = "variant", value_name = "NAME")]
+    pub(crate) variants: Vec<String>,
+    /// Override a setting in both
+    #[arg(long = "set", value_name = "PATH=VALUE")]
+    pub(crate) settings: Vec<String>,
+    #[command(flatten)]
+    pub(crate) play: FightArgs,
+    /// Print a Markdown summary, for a pull request
+    #[arg(long, conflicts_with = "json")]
+    pub(crate) markdown: bool,
+    /// Write a CSV file, with a row for each fight
+    #[arg(long, value_name = "FILE")]
+    pub(crate) csv: Option<PathBuf>,
+    /// Write a CSV file with every measure of both, down to abilities, and their intervals
+    #[arg(long, value_name = "FILE")]
+    pub(crate) summary_csv: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) format: Format,
+}
+
+/// Parses `10%` or `0.1`. A bare `10` is refused, as it could mean either 10% or ten times.
+fn growth(text: &str) -> Result<f64, String> {
+    let share = match text.trim().strip_suffix('%') {
+        Some(digits) => digits.trim().parse().ok().map(|percent: f64| percent / 100.0),
+        None => text.trim().parse().ok().filter(|share: &f64| share.abs() < 1.0),
+    };
+    share
+        .filter(|&share| share != 0.0 && (-1.0..=100.0).contains(&share))
+        .ok_or("expected a percentage such as 10% or -5%".into())
 }
 
 fn shard(text: &str) -> Result<(u32, u32), String> {

@@ -11,7 +11,7 @@ use clap::{Args, Parser, Subcommand, value_parser};
 use holdthreat_engine::Millis;
 
 pub(crate) use common::{EncounterArgs, Format, warnings};
-pub(crate) use lab::{Batch, FightArgs, Merge, Reports, ShardArgs, Sweep, Tune};
+pub(crate) use lab::{Batch, Compare, FightArgs, Merge, Reports, ShardArgs, Sweep, Tune, Weigh};
 pub(crate) use network::{Bots, JwtArgs, Serve, Token};
 
 /// Plays, measures and checks RPG fights that are written in TOML.
@@ -37,10 +37,14 @@ pub(crate) enum Command {
     Run(Run),
     /// Play many fights, and compare variants with 95% intervals
     Batch(Batch),
-    /// Play a grid of batches over one or two settings
+    /// Play a grid of batches over some settings, or over variants
     Sweep(Sweep),
     /// Find the value of a setting that meets a goal, such as 60% wins
     Tune(Tune),
+    /// Rank the numbers of a fight by how much each one matters
+    Weigh(Weigh),
+    /// Show what differs between two versions of an encounter, and what that does
+    Compare(Compare),
     /// Combine the shards of a batch or a sweep into one result
     Merge(Merge),
     /// Watch a fight or a recording in the browser
@@ -55,6 +59,8 @@ pub(crate) enum Command {
     List(Format),
     /// Copy a bundled encounter into a folder, to edit
     Init(Init),
+    /// Write a section, such as the abilities, as a spreadsheet
+    Export(Export),
     /// Run the scenario tests in files or folders
     Test(Test),
     /// Run the multiplayer server, where people play fights together
@@ -177,6 +183,24 @@ pub(crate) struct Init {
     /// The bundled encounter to copy
     #[arg(long, default_value = "warchief", value_name = "NAME")]
     pub(crate) from: String,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  holdthreat export my-fight abilities --out abilities.xlsx
+  holdthreat export warchief units > units.csv")]
+pub(crate) struct Export {
+    #[command(flatten)]
+    pub(crate) source: EncounterArgs,
+    /// The section: abilities, auras, units, equipment or any other of named entries
+    pub(crate) section: String,
+    /// The file to write, which must be new: .xlsx, .csv or .tsv [default: print CSV]
+    #[arg(long, value_name = "FILE")]
+    pub(crate) out: Option<PathBuf>,
+    /// Write 1,5 for 1.5, and in CSV a semicolon between cells, as Excel expects in much of Europe
+    #[arg(long)]
+    pub(crate) decimal_comma: bool,
 }
 
 #[derive(Args)]

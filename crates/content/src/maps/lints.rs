@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::ground::Ground;
-use crate::errors::{Error, Errors};
+use crate::errors::{Error, Errors, is_typo};
 use crate::read::map_keys::{Becomes, MapSpec, ObjectRule};
 use crate::tree::Node;
 
@@ -57,17 +57,6 @@ fn properties(rule: &ObjectRule, known: &BTreeSet<&str>, warnings: &mut Errors) 
             warnings.push(Error::at(span, message));
         }
     }
-}
-
-/// Whether two names differ only in case, or by one letter that is no digit of a series such as `level2`.
-fn is_typo(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|name| name.trim().to_lowercase());
-    let is_series = [&a, &b].iter().any(|name| name.ends_with(|c: char| c.is_ascii_digit()));
-    a == b
-        || (!is_series
-            && a.len().abs_diff(b.len()) <= 1
-            && a.len() < 100
-            && strsim::osa_distance(&a, &b) == 1)
 }
 
 /// The help that lists a map's layers.

@@ -84,7 +84,7 @@ pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys,
     keys.declare(
         "include",
         list(Text),
-        "Other content files to build on: paths relative to this file, folders, glob patterns such as \
+        "Other content files and spreadsheets to build on: paths relative to this file, folders, glob patterns such as \
          `spells/*.toml`, or the names of bundled files. Tables are merged, and this file's values override theirs.",
     );
     let rules = keys.get(

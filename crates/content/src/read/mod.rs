@@ -31,4 +31,4 @@ mod sections;
 pub(crate) mod stable_ids;
 mod teams;
 mod threat;
-mod units;
+pub(crate) mod units;

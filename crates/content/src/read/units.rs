@@ -21,7 +21,7 @@ use super::words::{
 };
 
 /// The default `threat_multiplier` of a tank.
-const TANK_THREAT: f64 = 2.5;
+pub(crate) const TANK_THREAT: f64 = 2.5;
 
 /// A unit as read from the file, before default stats and equipment are applied.
 #[derive(Default)]

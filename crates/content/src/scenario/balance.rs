@@ -3,9 +3,10 @@
 use super::bounds::Bounds;
 use super::model::{Assertion, ExpectedValue};
 use super::unit_name::UnitName;
-use crate::read::compound::ByName;
-use crate::read::form::Record;
+use crate::read::compound::{ByName, short_for};
+use crate::read::form::{Form, Record};
 use crate::read::numbers::Whole;
+use crate::read::words::Text;
 use crate::tree::Node;
 
 /// The unit in which a measure is written.
@@ -17,7 +18,7 @@ enum MeasureKind {
 }
 
 /// Each measure's key in a test, its name in a batch, its kind and its description.
-const MEASURES: [(&str, &str, MeasureKind, &str); 9] = [
+const MEASURES: [(&str, &str, MeasureKind, &str); 10] = [
     ("wins", "win_rate", MeasureKind::Share, "The party's win rate, such as `\"55% to 70%\"`."),
     (
         "win_rate",
@@ -62,13 +63,31 @@ const MEASURES: [(&str, &str, MeasureKind, &str); 9] = [
         "The percentage of the party's healing that is overhealing.",
     ),
     ("heals", "heals", MeasureKind::Count, "The average number of heals that land per fight."),
+    ("party_dps", "party_dps", MeasureKind::Count, "The whole party's damage per second."),
 ];
+
+/// The measures that each hero has, with their descriptions.
+const THROUGHPUT: [(&str, &str); 4] = [
+    (
+        "dps",
+        "The damage per second of each hero named, as in `dps.mage = \"100 to 120\"`. `dps.mage.fireball` is that of one ability.",
+    ),
+    ("hps", "The same for healing, without overheal."),
+    ("dtps", "The same for damage taken. An ability is then the foe's."),
+    ("tps", "The same for threat."),
+];
+
+/// The bounds on a hero's total, or a table of those on its abilities. The total has an empty name.
+fn hero_or_abilities() -> impl Form<Value = Vec<(String, ExpectedValue)>> {
+    short_for(Bounds::NUMBER, |bounds| vec![(String::new(), bounds)], ByName(Text, Bounds::NUMBER))
+}
 
 /// Whether `expectation` has any key of a balance expectation.
 pub(super) fn is_balance_expectation(expectation: &Node) -> bool {
     MEASURES
         .iter()
         .map(|measure| measure.0)
+        .chain(THROUGHPUT.map(|measure| measure.0))
         .chain(["fights", "deaths"])
         .any(|key| expectation.get(key).is_some())
 }
@@ -113,6 +132,16 @@ pub(super) const BALANCE: Record<Option<Assertion>> =
                 .into_iter()
                 .map(|(hero, expected_value)| (format!("deaths.{hero}"), expected_value)),
         );
+        for (key, about) in THROUGHPUT {
+            for (hero, parts) in
+                keys.get(key, ByName(UnitName, hero_or_abilities()), about).unwrap_or_default()
+            {
+                let name = |ability: String| {
+                    format!("{key}.{hero}{}{ability}", if ability.is_empty() { "" } else { "." })
+                };
+                measures.extend(parts.into_iter().map(|(ability, bounds)| (name(ability), bounds)));
+            }
+        }
         keys.ensure(!measures.is_empty(), "", "this expects nothing");
         *assertion = Some(Assertion::Balance { fights: fights.into(), measures });
     });

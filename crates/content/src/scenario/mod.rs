@@ -118,7 +118,7 @@ pub fn from_toml(name: &str, text: &str) -> Result<Vec<Scenario>, Errors> {
 
 fn load(location: &Location, file: Span) -> Result<Vec<Scenario>, Errors> {
     let mut errors = Errors::default();
-    let Some(MergedFiles { mut tree, tests, files }) =
+    let Some(MergedFiles { mut tree, tests, files, .. }) =
         include::merge_includes(location, file, &mut no_assets, &mut errors)
     else {
         return Err(errors);

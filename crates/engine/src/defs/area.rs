@@ -81,7 +81,7 @@ impl Area {
     }
 
     /// Whether the area is a circle so large that it is meant to hit everyone.
-    pub(crate) fn is_room_wide(&self) -> bool {
+    pub fn is_room_wide(&self) -> bool {
         matches!(self.shape, Shape::Circle { radius } if radius >= 30.0) && !self.gaze
     }
 

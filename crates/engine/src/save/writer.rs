@@ -51,6 +51,7 @@ pub(super) fn lines(defs: &Definitions, state: &State, take: impl FnMut(&[u8])) 
         spare_lists: _,
         ranking: _,
         keeps_results: _,
+        threat_log: _,
     } = state;
     let SavedUnits { hosted, slots, free: free_units, leaving } = units.saved();
     let (zones, free_zones) = zones.saved();

@@ -189,6 +189,8 @@ pub(crate) struct State {
     pub(crate) ranking: Vec<(u64, UnitId)>,
     /// Whether the next call that advances time appends to the last call's results.
     pub(crate) keeps_results: bool,
+    /// The threat gained on the party's foes, by whom and by what. `None` unless the lab has asked for it.
+    pub(crate) threat_log: Option<Vec<(UnitId, Origin, f64)>>,
 }
 
 impl State {
@@ -252,6 +254,7 @@ impl State {
             spare_lists: Vec::new(),
             ranking: Vec::new(),
             keeps_results: false,
+            threat_log: None,
         }
     }
 

@@ -296,7 +296,7 @@ fn finish(ctx: &Context, state: &mut State, id: UnitId, mut cast: Cast) {
         let least = cast_checks::cost(ctx, state, &state.units[id], ability, part);
         let (resource, cost) = spending.filter(|it| it.0 == least.0).unwrap_or(least);
         regen::gain(state, id, resource, -cost as f64);
-        threat::spending(ctx, state, id, cost);
+        threat::spending(ctx, state, id, Origin::Ability(cast.intent.ability), cost);
     }
     start_cooldowns(ctx, state, id, cast.intent, Moment::Finish);
     let (ready_ms, _) = cooldowns(ctx, state, id, ability_id);

@@ -34,7 +34,7 @@ pub(crate) fn damage(
     amount: i64,
 ) {
     let scale = threat_multiplier(ctx, &state.units[impact.source], impact.origin, school);
-    credit(ctx, state, holder, impact.source, scale, |table, source| {
+    credit(ctx, state, holder, (impact.source, impact.origin), scale, |table, source| {
         table.damage(source, amount as f64).ok()
     });
 }
@@ -62,7 +62,7 @@ pub(crate) fn healing(
                     let record = |table: &mut Table, source| {
                         table.healing(source, amount as f64, enemies.len()).ok()
                     };
-                    credit(ctx, state, enemy, impact.source, scale, record);
+                    credit(ctx, state, enemy, (impact.source, impact.origin), scale, record);
                 }
             }
         },
@@ -70,7 +70,7 @@ pub(crate) fn healing(
 }
 
 /// Adds the threat for spending a resource, on nearby enemies whose threat rules count it.
-pub(crate) fn spending(ctx: &Context, state: &mut State, spender: UnitId, amount: i64) {
+pub(crate) fn spending(ctx: &Context, state: &mut State, spender: UnitId, by: Origin, amount: i64) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let spender = &state.units[spender];
         let cares = |foe: &&Unit| {
@@ -80,7 +80,7 @@ pub(crate) fn spending(ctx: &Context, state: &mut State, spender: UnitId, amount
         list.extend(enemies_in_combat(state, spender).filter(cares).map(|foe| foe.id));
     };
     state.for_each(gather, |state, enemy| {
-        credit(ctx, state, enemy, spender, 1.0, |table, source| {
+        credit(ctx, state, enemy, (spender, by), 1.0, |table, source| {
             table.spending(source, amount as f64).ok()
         });
     });
@@ -111,7 +111,7 @@ fn credit(
     ctx: &Context,
     state: &mut State,
     holder: UnitId,
-    attacker: UnitId,
+    (attacker, by): (UnitId, Origin),
     scale: f64,
     record: impl FnOnce(&mut Table, Source<UnitId>) -> Option<()>,
 ) {
@@ -135,10 +135,30 @@ fn credit(
         .levels_above(unit.loadout(ctx).level - state.units[holder].loadout(ctx).level)
         .attribute(kind.threat_attribute.map_or(0.0, |stat| unit.stat(ctx, stat)));
     let table = table(state, holder);
-    if let Some((to, share, _)) = redirect.filter(|redirect| table.contains(redirect.0)) {
+    let redirect = redirect.filter(|redirect| table.contains(redirect.0));
+    if let Some((to, share, _)) = redirect {
         source = source.redirect(to, share);
     }
+    let points =
+        |table: &Table| (table.points(attacker), redirect.map_or(0.0, |it| table.points(it.0)));
+    let before = points(table);
     record(table, source);
+    let after = points(table);
+    log_gain(ctx, state, holder, (attacker, by, after.0 - before.0));
+    if let Some((to, ..)) = redirect.filter(|it| it.0 != attacker) {
+        log_gain(ctx, state, holder, (to, by, after.1 - before.1));
+    }
+}
+
+/// Adds a gain on `holder`'s table to the log of threat, if there is one.
+#[inline]
+fn log_gain(defs: &Definitions, state: &mut State, holder: UnitId, gain: (UnitId, Origin, f64)) {
+    if let Some(log) = &mut state.threat_log
+        && gain.2 > 0.0
+        && state.units[holder].team != defs.encounter.party
+    {
+        log.push(gain);
+    }
 }
 
 /// A unit's threat table, with its decay and timed effects advanced to the current time.
@@ -185,25 +205,26 @@ pub(crate) fn effect(
         let (holder, attacker) =
             if on_own_table { (caster.id, target) } else { (target, caster.id) };
         if hostility::engage(ctx, state, holder, attacker, Cause::Threat) {
-            apply_change(state, impact, holder, attacker, change, amount);
+            apply_change(ctx, state, impact, holder, attacker, change, amount);
         }
     } else if other.follows_threat && !other.companion {
         state.for_each(
             |state, list| {
                 list.extend(relations::opponents(state, &state.units[target]).map(|foe| foe.id))
             },
-            |state, attacker| apply_change(state, impact, target, attacker, change, amount),
+            |state, attacker| apply_change(ctx, state, impact, target, attacker, change, amount),
         );
     } else {
         state.for_each(
             |state, list| list.extend(&state.units[target].combat().hostile_from),
-            |state, holder| apply_change(state, impact, holder, target, change, amount),
+            |state, holder| apply_change(ctx, state, impact, holder, target, change, amount),
         );
     }
 }
 
 /// Applies a threat change to `attacker`'s entry on `holder`'s table, and queues a retarget.
 fn apply_change(
+    defs: &Definitions,
     state: &mut State,
     impact: &Impact,
     holder: UnitId,
@@ -223,7 +244,7 @@ fn apply_change(
     }
     // The table is taken out of the unit, so that a taunt can look at the other attackers.
     let mut table = std::mem::take(table(state, holder));
-    let duration = table.rules().taunt.duration;
+    let (duration, before) = (table.rules().taunt.duration, table.points(attacker));
     let counts = |id| {
         let link = state.units[holder].combat().opponent(id);
         link.is_some_and(|link| link.found && !state.units[id].status.cannot_be_targeted())
@@ -240,6 +261,7 @@ fn apply_change(
         ThreatChange::Shift(_, time) => table.offset(attacker, amount, seconds(time)),
     }
     .ok();
+    log_gain(defs, state, holder, (attacker, impact.origin, table.points(attacker) - before));
     state.units.combat(holder).table = table;
     state.retarget.push_back(holder);
 }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use holdthreat_engine::{Outcome, World};
 
+use crate::meters::{METERS, Rates};
 use crate::metrics::FightMetrics;
 
 /// Fractions are stored as whole millionths, so that their sums are exact.
@@ -34,6 +35,16 @@ pub enum Measure {
     Heals,
     /// `deaths.HERO`: the fraction of fights in which the named hero died.
     Deaths(String),
+    /// `party_dps`: the whole party's damage per second.
+    PartyDps,
+    /// `dps.HERO` or `dps.HERO.ABILITY`: damage per second. A pet's counts for its owner.
+    Dps(String),
+    /// `hps.HERO` or `hps.HERO.ABILITY`: healing per second, without overheal.
+    Hps(String),
+    /// `dtps.HERO` or `dtps.HERO.ABILITY`: damage taken per second. The ability is the attacker's.
+    Dtps(String),
+    /// `tps.HERO` or `tps.HERO.ABILITY`: threat generated per second.
+    Tps(String),
 }
 
 /// The measures that every encounter has, in the order of `Fight::values`. Each entry holds the
@@ -51,6 +62,54 @@ pub(crate) const FIXED_MEASURES: [(Measure, &str, &str, i64); 8] = [
 ];
 
 impl Measure {
+    /// The measure of one of the [`METERS`], for `HERO` or `HERO.ABILITY`.
+    pub(crate) fn of_meter(meter: usize, subject: String) -> Self {
+        [Self::Dps, Self::Hps, Self::Dtps, Self::Tps][meter](subject)
+    }
+
+    /// The reverse of [`of_meter`](Self::of_meter).
+    pub(crate) fn meter(&self) -> Option<(usize, &str)> {
+        match self {
+            Self::Dps(subject) => Some((0, subject)),
+            Self::Hps(subject) => Some((1, subject)),
+            Self::Dtps(subject) => Some((2, subject)),
+            Self::Tps(subject) => Some((3, subject)),
+            _ => None,
+        }
+    }
+
+    /// For the measure of a meter: the meter, the index of its hero among `heroes`, and its ability, which is
+    /// empty for the total.
+    pub(crate) fn locate<'a>(
+        &self,
+        heroes: impl Iterator<Item = &'a String>,
+    ) -> Option<(usize, usize, &str)> {
+        let (meter, subject) = self.meter()?;
+        let ability = |hero: &String| {
+            subject
+                .strip_prefix(hero.as_str())
+                .and_then(|rest| if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') })
+        };
+        heroes
+            .enumerate()
+            .filter_map(|(index, hero)| Some((meter, index, ability(hero)?)))
+            .min_by_key(|it| it.2.len())
+    }
+
+    /// Formats a change in this measure, with its sign: `+2.5%`, `-1.2 s`. Small ones get more digits.
+    #[doc(hidden)]
+    pub fn show_change(&self, change: f64) -> String {
+        let (value, unit) = match self {
+            _ if self.is_share() => (change * 100.0, "%"),
+            Self::Seconds | Self::OffTankSeconds => (change, " s"),
+            _ => (change, ""),
+        };
+        format!(
+            "{value:+.places$}{unit}",
+            places = [10.0, 0.1].iter().filter(|&&size| value.abs() < size).count() + 1
+        )
+    }
+
     /// Whether the measure is a fraction from 0 to 1, shown as a percentage.
     #[doc(hidden)]
     pub fn is_share(&self) -> bool {
@@ -95,6 +154,8 @@ impl Measure {
     pub(crate) fn heading(&self) -> String {
         match self {
             Self::Deaths(hero) => format!("{hero} dies"),
+            Self::PartyDps => "Party damage a second".into(),
+            _ if self.meter().is_some() => self.to_string(),
             _ => FIXED_MEASURES
                 .iter()
                 .filter(|fixed| fixed.0 == *self)
@@ -109,21 +170,26 @@ impl FromStr for Measure {
 
     fn from_str(name: &str) -> Result<Self, String> {
         let fixed = FIXED_MEASURES.into_iter().find(|fixed| fixed.1 == name).map(|fixed| fixed.0);
-        fixed.or_else(|| Some(Self::Deaths(name.strip_prefix("deaths.")?.into()))).ok_or_else(
-            || {
-                format!(
-                    "there is no measure `{name}`; there are: {}, deaths.HERO",
-                    FIXED_MEASURES.map(|fixed| fixed.1).join(", ")
-                )
-            },
-        )
+        let of_hero = name.split_once('.').and_then(|(kind, subject)| match kind {
+            "deaths" => Some(Self::Deaths(subject.into())),
+            _ => Some(Self::of_meter(METERS.iter().position(|it| it.0 == kind)?, subject.into())),
+        });
+        fixed.or(of_hero).or((name == "party_dps").then_some(Self::PartyDps)).ok_or_else(|| {
+            format!(
+                "there is no measure `{name}`; there are: {}, party_dps, deaths.HERO, and dps, hps, dtps or tps \
+                 with .HERO or .HERO.ABILITY",
+                FIXED_MEASURES.map(|fixed| fixed.1).join(", ")
+            )
+        })
     }
 }
 
 impl fmt::Display for Measure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Deaths(hero) => write!(f, "deaths.{hero}"),
+        match (self, self.meter()) {
+            (_, Some((meter, subject))) => write!(f, "{}.{subject}", METERS[meter].0),
+            (Self::PartyDps, _) => f.write_str("party_dps"),
+            (Self::Deaths(hero), _) => write!(f, "deaths.{hero}"),
             _ => FIXED_MEASURES
                 .iter()
                 .filter(|fixed| fixed.0 == *self)
@@ -145,10 +211,18 @@ pub struct Fight {
     pub(crate) boss_health: i64,
     /// The index of the first hero to die, and the time of its death in milliseconds.
     pub(crate) first_death: Option<(usize, i64)>,
+    /// Each hero's damage, healing, damage taken and threat per second.
+    pub(crate) rates: Vec<Rates>,
 }
 
 impl Fight {
-    pub(crate) fn new(row: usize, world: &World, outcome: Outcome, metrics: &FightMetrics) -> Self {
+    pub(crate) fn new(
+        row: usize,
+        world: &World,
+        outcome: Outcome,
+        metrics: &FightMetrics,
+        rates: Vec<Rates>,
+    ) -> Self {
         let fixed = [
             (outcome == Outcome::Win).into(),
             (outcome == Outcome::Timeout).into(),
@@ -169,7 +243,12 @@ impl Fight {
             values,
             boss_health,
             first_death: metrics.first_death,
+            rates,
         }
+    }
+
+    pub(crate) fn party_dps(&self) -> i64 {
+        self.rates.iter().fold(0, |sum, hero| sum.saturating_add(hero[0].1[0]))
     }
 
     /// The fraction of the bosses' health that was left, from 0 to 1.

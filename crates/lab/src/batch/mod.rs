@@ -1,6 +1,9 @@
 //! The batch simulator: plays many fights of several variants in parallel, on the same seeds.
 
 mod measure;
+mod mechanic_totals;
+mod meter_totals;
+mod paired;
 mod results;
 mod summary;
 mod tally;
@@ -8,16 +11,19 @@ mod tally;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use holdthreat_engine::Content;
+use holdthreat_engine::{AbilityId, AuraId, Content};
 pub(crate) use measure::FIXED_MEASURES;
 pub use measure::{Fight, Measure};
 use rayon::prelude::*;
 pub use results::Results;
-pub use summary::{Figure, Row, Summary, Unfired};
+pub use summary::{Figure, MechanicFailures, Row, Summary, Throughput, Unfired};
 pub(crate) use tally::Tally;
 
 use crate::details::DetailsCollector;
+use crate::enrage::{EnrageWatch, Enrages};
 use crate::fight::{self, Observe, Runaway};
+use crate::mechanics::{self, Mechanics};
+use crate::meters::Meters;
 use crate::metrics::FightMetrics;
 use crate::recipe::Recipe;
 
@@ -56,6 +62,14 @@ pub struct Batch {
     /// Whether to collect the details that an HTML report shows.
     pub(crate) detailed: bool,
     precision: Option<(Measure, f64)>,
+}
+
+/// What is worked out once for all the fights of a variant.
+struct Prepared {
+    /// The result of [`Tally::baseline_indices`].
+    baseline_indices: Vec<Option<usize>>,
+    mechanics: mechanics::Rules,
+    enrages: Enrages,
 }
 
 /// The results of the fights that one thread played in a round.
@@ -122,6 +136,23 @@ impl Batch {
         }
     }
 
+    /// Fails if `measure` names a hero that the baseline lacks, or an ability that no variant has.
+    #[doc(hidden)]
+    pub fn require(&self, measure: &Measure) -> Result<(), String> {
+        let baseline = Tally::new("", &self.variants[0].1, false);
+        baseline.row(false).require(measure)?;
+        let Some((.., name)) = measure.locate(baseline.heroes.iter()) else { return Ok(()) };
+        let has_it = |(_, content): &(_, Content)| {
+            content.find::<AbilityId>(name).is_some() || content.find::<AuraId>(name).is_some()
+        };
+        match ["", "proc", "script"].contains(&name) || self.variants.iter().any(has_it) {
+            true => Ok(()),
+            false => {
+                Err(format!("there is no `{measure}`, as no ability or aura is called `{name}`"))
+            }
+        }
+    }
+
     /// Whether `results` meet the requested precision, or `None` if none was requested.
     #[doc(hidden)]
     pub fn is_precise(&self, results: &Results) -> Option<bool> {
@@ -147,8 +178,12 @@ impl Batch {
     ) -> Result<Results, Runaway> {
         let (mut results, threads) = (self.empty_results(), rayon::current_num_threads());
         let empty = results.tallies.clone();
-        let baseline_indices: Vec<_> =
-            empty.iter().map(|tally| tally.baseline_indices(&empty[0])).collect();
+        let prepare = |(tally, (_, content)): (&Tally, &(String, Content))| Prepared {
+            baseline_indices: tally.baseline_indices(&empty[0]),
+            mechanics: mechanics::Rules::new(content.definitions()),
+            enrages: Enrages::new(content.definitions()),
+        };
+        let prepared: Vec<_> = empty.iter().zip(&self.variants).map(prepare).collect();
         let seeds_each = (FIGHTS_PER_THREAD / empty.len() as u64).max(8);
         let round = if self.precision.is_some() {
             SEEDS_PER_PRECISION_CHECK
@@ -168,7 +203,7 @@ impl Batch {
             let work = |_| {
                 let mut worker = WorkerResults { tallies: empty.clone(), fights: Vec::new() };
                 let played = std::iter::from_fn(next_fight)
-                    .try_for_each(|number| self.play(number, &baseline_indices, &mut worker));
+                    .try_for_each(|number| self.play(number, &prepared, &mut worker));
                 played.map(|()| worker).inspect_err(|_| stopped.store(true, Relaxed))
             };
             let mut fights = Vec::new();
@@ -190,7 +225,7 @@ impl Batch {
     fn play(
         &self,
         number: u64,
-        baseline_indices: &[Vec<Option<usize>>],
+        prepared: &[Prepared],
         worker: &mut WorkerResults,
     ) -> Result<(), Runaway> {
         let (seed, first) = (self.first_seed.wrapping_add(number), worker.fights.len());
@@ -199,22 +234,30 @@ impl Batch {
         {
             let (mut metrics, mut collector) =
                 (FightMetrics::default(), tally.details.as_mut().map(DetailsCollector::new));
+            let (mut meters, mut mechanics) =
+                (Meters::default(), Mechanics::new(&prepared[row].mechanics));
+            let mut enrage = EnrageWatch::new(&prepared[row].enrages);
             let pace = if collector.is_some() { Observe::EachStep } else { Observe::EachSecond };
             let (world, outcome) = fight::play(content, seed, pace, |world, events| {
                 metrics.observe(world, events);
+                meters.observe(world, events, &metrics.heroes);
+                mechanics.observe(world, events, &metrics.heroes);
+                enrage.observe(world, events, &metrics.heroes);
                 collector
                     .iter_mut()
                     .for_each(|collector| collector.observe(world, events, &metrics));
             })?;
-            let fight = Fight::new(row, &world, outcome, &metrics);
-            collector
-                .into_iter()
-                .for_each(|collector| collector.finish(&world, outcome, fight.boss_share()));
+            let fight = Fight::new(row, &world, outcome, &metrics, meters.rates(&world));
+            let enrage = enrage.cause_of_wipe(&world);
+            if let Some(collector) = collector {
+                collector.finish(&world, &metrics, fight.boss_share(), enrage);
+            }
+            tally.add_mechanics(&world, &mechanics, enrage.is_some());
             // The baseline is played first, so this is `None` only for the baseline itself.
             let baseline = worker
                 .fights
                 .get(first)
-                .map(|(_, baseline)| (baseline, &baseline_indices[row][..]));
+                .map(|(_, baseline)| (baseline, &prepared[row].baseline_indices[..]));
             tally.add(&world, &fight, baseline, &metrics);
             worker.fights.push((number, fight));
         }

@@ -1,8 +1,12 @@
 //! The statistics of a batch, as estimates with 95% confidence intervals.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Serialize, Serializer};
 
 use super::measure::{FIXED_MEASURES, Measure};
+use crate::details::base_name;
+use crate::meters::METERS;
 use crate::stall::Stall;
 use crate::stats::Interval;
 
@@ -55,6 +59,77 @@ pub struct Row {
     /// The stalled fight with the lowest seed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_stall: Option<Stall>,
+    /// The whole party's damage per second. `None` for shards of the first release.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub party_dps: Option<Figure>,
+    /// Each hero's name and throughput.
+    #[serde(serialize_with = "as_map")]
+    pub units: Vec<(String, Throughput)>,
+    /// The foes' mechanics, starting with those that began most wipes.
+    pub mechanics: Vec<MechanicFailures>,
+    /// How many fights were lost to an enrage.
+    pub enraged_fights: u64,
+}
+
+/// The rates of a hero with its summons, or of one ability. Each is a fight's total over its length.
+#[doc(alias = "meter", alias = "dps")]
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Throughput {
+    /// Damage per second, with what shields absorbed and without overkill.
+    pub dps: Figure,
+    /// Healing per second, without overheal.
+    pub hps: Figure,
+    /// Health lost to damage per second.
+    pub dtps: Figure,
+    /// Threat generated per second, on all foes together.
+    pub tps: Figure,
+    /// For a hero: the part of each ability or aura, its own and those that hit it.
+    #[serde(serialize_with = "as_map", skip_serializing_if = "Vec::is_empty")]
+    pub abilities: Vec<(String, Throughput)>,
+}
+
+impl Throughput {
+    /// The four figures, in the order of the fields.
+    #[doc(hidden)]
+    pub fn figures(&self) -> [&Figure; 4] {
+        [&self.dps, &self.hps, &self.dtps, &self.tps]
+    }
+}
+
+/// How a party fared with one mechanic.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct MechanicFailures {
+    /// The name of its ability or aura.
+    pub name: String,
+    /// How often it was failed in a fight.
+    pub failures: Interval,
+    /// The fraction of fights in which it was failed at all.
+    pub failed_rate: Interval,
+    /// Each hero who failed it, and how often in a fight. An empty tower is nobody's failure.
+    #[serde(serialize_with = "as_map")]
+    pub by: Vec<(String, f64)>,
+    /// How many wipes began with it: its failure led to their first death.
+    pub wipes: u64,
+}
+
+impl MechanicFailures {
+    /// Who fails it most, as in `mage 60%, rogue 25%`. Heroes that differ only in their number count as one.
+    #[doc(hidden)]
+    pub fn culprits(&self) -> String {
+        let mut groups = BTreeMap::<_, f64>::new();
+        self.by
+            .iter()
+            .for_each(|(hero, count)| *groups.entry(base_name(hero)).or_default() += count);
+        let mut groups: Vec<_> = groups.into_iter().collect();
+        groups.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let shares = groups
+            .iter()
+            .take(3)
+            .map(|(hero, count)| format!("{hero} {:.0}%", 100.0 * count / self.failures.mean));
+        shares.reduce(|all, next| format!("{all}, {next}")).unwrap_or("the party".into())
+    }
 }
 
 /// A gambit that never fired in any fight of a variant.
@@ -83,12 +158,22 @@ pub struct Figure {
     pub difference: Option<Interval>,
 }
 
-fn as_map<S: Serializer>(pairs: &[(String, Figure)], serializer: S) -> Result<S::Ok, S::Error> {
+/// The figure of an ability that did nothing in any fight.
+const UNUSED: &Figure = &Figure {
+    value: Interval { mean: 0.0, low: 0.0, high: 0.0 },
+    within_noise: None,
+    difference: None,
+};
+
+fn as_map<S: Serializer>(
+    pairs: &[(String, impl Serialize)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.collect_map(pairs.iter().map(|(name, figure)| (name, figure)))
 }
 
 impl Row {
-    /// The figure for `measure`, or `None` for the deaths of a hero who is not in this variant.
+    /// The figure for `measure`, or `None` for that of a hero who is not in this variant.
     pub fn figure(&self, measure: &Measure) -> Option<&Figure> {
         Some(match measure {
             Measure::WinRate => &self.win_rate,
@@ -100,6 +185,15 @@ impl Row {
             Measure::Overheal => &self.overheal,
             Measure::Heals => &self.heals,
             Measure::Deaths(hero) => &self.deaths.iter().find(|death| death.0 == *hero)?.1,
+            Measure::PartyDps => self.party_dps.as_ref()?,
+            Measure::Dps(_) | Measure::Hps(_) | Measure::Dtps(_) | Measure::Tps(_) => {
+                let (meter, hero, ability) =
+                    measure.locate(self.units.iter().map(|unit| &unit.0))?;
+                let total = &self.units[hero].1;
+                let part = total.abilities.iter().find(|it| it.0 == ability).map(|it| &it.1);
+                part.or(ability.is_empty().then_some(total))
+                    .map_or(UNUSED, |it| it.figures()[meter])
+            }
         })
     }
 
@@ -112,7 +206,7 @@ impl Row {
             .ok_or_else(|| format!("there is no `{measure}`; the heroes are: {}", heroes()))
     }
 
-    /// Every measure that any of `rows` has.
+    /// The measures of every encounter, and the deaths of each hero that any of `rows` has.
     #[doc(hidden)]
     pub fn measures<'a>(rows: impl IntoIterator<Item = &'a Self>) -> Vec<Measure> {
         let mut measures = FIXED_MEASURES.map(|fixed| fixed.0).to_vec();
@@ -123,5 +217,42 @@ impl Row {
             }
         }
         measures
+    }
+
+    /// The party's damage, and the meters of each hero that any of `rows` has. `by_ability` adds those of each
+    /// ability that are not 0 throughout.
+    pub(crate) fn meters<'a>(
+        rows: impl IntoIterator<Item = &'a Self>,
+        by_ability: bool,
+    ) -> Vec<Measure> {
+        let (mut measures, mut seen) = (vec![Measure::PartyDps], BTreeSet::new());
+        for (hero, total) in rows.into_iter().flat_map(|row| &row.units) {
+            let parts =
+                total.abilities.iter().filter(|_| by_ability).flat_map(|(ability, part)| {
+                    let used = (0..).zip(part.figures()).filter(|it| it.1.value.mean > 0.0);
+                    used.map(move |(meter, _)| (meter, format!("{hero}.{ability}")))
+                });
+            let all = (0..METERS.len()).map(|meter| (meter, hero.clone())).chain(parts);
+            measures.extend(
+                all.filter(|it| seen.insert(it.clone()))
+                    .map(|(meter, subject)| Measure::of_meter(meter, subject)),
+            );
+        }
+        measures
+    }
+
+    /// Every measure that any of `rows` has.
+    pub(crate) fn all_measures<'a>(
+        rows: impl IntoIterator<Item = &'a Self> + Clone,
+    ) -> Vec<Measure> {
+        [Self::measures(rows.clone()), Self::meters(rows, true)].concat()
+    }
+
+    /// Whether every fight ran to its time limit with nobody dead, as on a training dummy.
+    #[doc(hidden)]
+    pub fn is_uneventful(&self) -> bool {
+        self.timeout_rate.value.mean == 1.0
+            && self.stalled_fights == 0
+            && self.deaths.iter().all(|death| death.1.value.mean == 0.0)
     }
 }

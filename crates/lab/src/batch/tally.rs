@@ -3,22 +3,20 @@
 use holdthreat_engine::{Content, Outcome, World};
 use serde::{Deserialize, Serialize};
 
-use super::measure::{FIXED_MEASURES, Fight};
-use super::summary::{Figure, Row, Unfired};
+use super::measure::{FIXED_MEASURES, Fight, Measure};
+use super::mechanic_totals::MechanicTotals;
+use super::meter_totals::MeterTotals;
+use super::paired::Paired;
+use super::summary::{Row, Unfired};
 use crate::details::Details;
+use crate::mechanics::Mechanics;
+use crate::meters::RATE_UNIT;
 use crate::metrics::FightMetrics;
 use crate::stall::Stall;
-use crate::stats::{Interval, Sample};
+use crate::stats::Sample;
 
 /// The index of `Measure::Seconds` in `FIXED_MEASURES`.
 const SECONDS_INDEX: usize = 2;
-
-/// A measure's values, and their differences from the baseline's, seed by seed.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Paired {
-    own: Sample,
-    difference: Sample,
-}
 
 /// The gambits of one kind of unit, and which of them have fired.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,6 +45,14 @@ pub(crate) struct Tally {
     stalled: u64,
     #[serde(default)]
     first_stall: Option<Stall>,
+    /// `None` in a shard of the first release.
+    #[serde(default)]
+    meters: Option<MeterTotals>,
+    #[serde(default)]
+    mechanics: MechanicTotals,
+    /// How many fights were lost to an enrage.
+    #[serde(default)]
+    enraged: u64,
     pub(crate) details: Option<Details>,
 }
 
@@ -69,6 +75,9 @@ impl Tally {
         Self {
             name: name.into(),
             measures: vec![Paired::default(); FIXED_MEASURES.len() + heroes.len()],
+            meters: Some(MeterTotals::new(heroes.len())),
+            mechanics: MechanicTotals::default(),
+            enraged: 0,
             heroes,
             timeouts: Sample::default(),
             repertoires: content.kinds().map(coverage).collect(),
@@ -111,12 +120,15 @@ impl Tally {
                 self.timeouts.add(fight.values[index]);
                 continue;
             };
-            measure.own.add(own);
-            if let Some(base) = baseline
-                .and_then(|(fight, baseline_indices)| value(fight, baseline_indices[index]?))
-            {
-                measure.difference.add(own - base);
-            }
+            let base = baseline.and_then(|(fight, indices)| value(fight, indices[index]?));
+            measure.add(own, base);
+        }
+        if let Some(meters) = &mut self.meters {
+            let in_baseline = |hero| {
+                let (fight, indices) = baseline?;
+                fight.rates.get(indices[FIXED_MEASURES.len() + hero]? - FIXED_MEASURES.len())
+            };
+            meters.add(fight, baseline.map(|it| it.0), in_baseline);
         }
         for (kind, coverage) in world.content().kinds().zip(&mut self.repertoires) {
             coverage.fired = union_of_bits(coverage.fired, world.gambits_fired(kind));
@@ -124,6 +136,43 @@ impl Tally {
         self.at_a_limit += u64::from(metrics.reached_a_limit);
         let stall = metrics.progress.stall(world);
         self.add_stalls(stall.is_some().into(), stall);
+    }
+
+    /// Adds the mechanics of a finished fight, and whether it was lost to an enrage.
+    pub(super) fn add_mechanics(&mut self, world: &World, mechanics: &Mechanics, is_enraged: bool) {
+        self.enraged += u64::from(is_enraged);
+        self.mechanics.add(
+            world.content(),
+            mechanics,
+            world.outcome() == Some(Outcome::Wipe) && !is_enraged,
+        );
+    }
+
+    /// The differences from the baseline in one measure, and the divisor for those.
+    pub(crate) fn differences(&self, measure: &Measure) -> Option<(Sample, f64)> {
+        let (paired, unit) = match measure {
+            Measure::PartyDps => (self.meters.as_ref()?.party_dps, RATE_UNIT),
+            Measure::Deaths(hero) => (
+                self.measures
+                    [FIXED_MEASURES.len() + self.heroes.iter().position(|it| it == hero)?],
+                1.0,
+            ),
+            _ => match FIXED_MEASURES.iter().position(|it| it.0 == *measure) {
+                Some(index) => (self.measures[index], FIXED_MEASURES[index].3 as f64),
+                None => {
+                    let (meter, hero, ability) = measure.locate(self.heroes.iter())?;
+                    (self.meters.as_ref()?.get(meter, hero, ability), RATE_UNIT)
+                }
+            },
+        };
+        Some((paired.difference, unit))
+    }
+
+    /// Whether every fight came out as the baseline's did, in every measure.
+    pub(crate) fn is_same_as_baseline(&self) -> bool {
+        let meters =
+            self.meters.iter().flat_map(|it| &it.heroes).flat_map(|hero| hero.values().flatten());
+        self.measures.iter().chain(meters).all(|it| it.difference.is_zero())
     }
 
     fn add_stalls(&mut self, count: u64, first: Option<Stall>) {
@@ -134,13 +183,14 @@ impl Tally {
     /// Whether the tally has one entry for each measure. One read from a shard file may not.
     pub(crate) fn is_valid(&self) -> bool {
         self.measures.len() == FIXED_MEASURES.len() + self.heroes.len()
+            && self.meters.as_ref().is_none_or(|meters| meters.heroes.len() == self.heroes.len())
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {
-        for (own, other) in self.measures.iter_mut().zip(&other.measures) {
-            own.own.merge(&other.own);
-            own.difference.merge(&other.difference);
-        }
+        self.measures.iter_mut().zip(&other.measures).for_each(|(own, other)| own.merge(other));
+        self.meters.iter_mut().zip(&other.meters).for_each(|(own, other)| own.merge(other));
+        self.mechanics.merge(&other.mechanics);
+        self.enraged = self.enraged.saturating_add(other.enraged);
         for (own, other) in self.repertoires.iter_mut().zip(&other.repertoires) {
             own.fired = union_of_bits(own.fired, other.fired);
         }
@@ -156,7 +206,7 @@ impl Tally {
     /// baseline.
     pub(crate) fn row(&self, compared: bool) -> Row {
         let figure = |index: usize| {
-            let (Paired { own, difference }, unit) = (
+            let (paired @ Paired { own, .. }, unit) = (
                 &self.measures[index],
                 FIXED_MEASURES.get(index).map_or(1.0, |fixed| fixed.3 as f64),
             );
@@ -167,13 +217,7 @@ impl Tally {
             } else {
                 own.rate()
             };
-            let change = difference.mean(unit);
-            Figure {
-                value: Interval { low: value.low.max(0.0), ..value },
-                within_noise: compared
-                    .then_some(difference.count() < 2 || (change.low <= 0.0 && 0.0 <= change.high)),
-                difference: (compared && difference.count() > 0).then_some(change),
-            }
+            paired.figure(value, unit, compared)
         };
         let unfired = self.repertoires.iter().flat_map(|GambitCoverage { kind, lines, fired }| {
             let unfired = lines
@@ -208,6 +252,18 @@ impl Tally {
             fights_at_a_limit: self.at_a_limit,
             stalled_fights: self.stalled,
             first_stall: self.first_stall,
+            party_dps: self.meters.as_ref().map(|meters| meters.party_figure(compared)),
+            units: self
+                .meters
+                .iter()
+                .flat_map(|meters| {
+                    (0..).zip(&self.heroes).map(move |(index, name)| {
+                        (name.clone(), meters.throughput(index, compared))
+                    })
+                })
+                .collect(),
+            mechanics: self.mechanics.rows(&self.heroes, self.fights()),
+            enraged_fights: self.enraged,
         }
     }
 }

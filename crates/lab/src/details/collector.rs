@@ -4,12 +4,12 @@
 use std::collections::BTreeMap;
 
 use holdthreat_engine::{
-    AbilityId, AuraId, Event, EventKind, KindId, Millis, Origin, Outcome, Role, UnitId, UnitView,
-    World,
+    AbilityId, Event, EventKind, KindId, Millis, Origin, Outcome, Role, UnitId, UnitView, World,
 };
 
 use super::sums::{Curve, CurveKind, DeathCause, Details, Example, Sum, Usage, base_name};
 use crate::metrics::FightMetrics;
+use crate::origins::OriginKey;
 
 /// The most heroes, and the most bosses, whose curves are sampled.
 const MAX_PLOTTED: (usize, usize) = (40, 4);
@@ -26,7 +26,7 @@ pub(crate) struct DetailsCollector<'a> {
     next_swing: BTreeMap<UnitId, Millis>,
     /// The activities in progress at `last_update`: the actor's index, the ability or aura (`None`
     /// for the actor's overall uptime), and the time at which the activity ends.
-    ongoing: Vec<(usize, Option<UsageKey>, Millis)>,
+    ongoing: Vec<(usize, Option<OriginKey>, Millis)>,
     last_update: Millis,
     /// The samples so far, as (sample number, value), by kind of curve and actor index.
     curves: BTreeMap<(CurveKind, usize), Vec<(usize, i64)>>,
@@ -35,33 +35,14 @@ pub(crate) struct DetailsCollector<'a> {
     first_death: Option<(DeathCause, Example)>,
 }
 
-/// The source of damage or healing: an [`Origin`] that can be a map key.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum UsageKey {
-    Ability(AbilityId),
-    Aura(AuraId),
-    Other(&'static str),
-}
-
 /// One row of the damage and healing meter: a unit, or all the summons of one kind.
 struct Actor {
     name: String,
     summoned: Option<KindId>,
     /// Totals by ability or aura. `None` holds the actor's overall uptime.
-    usage: BTreeMap<Option<UsageKey>, Usage>,
+    usage: BTreeMap<Option<OriginKey>, Usage>,
     /// The ability that last started the actor's global cooldown.
     last_cast: Option<AbilityId>,
-}
-
-impl From<Origin> for UsageKey {
-    fn from(origin: Origin) -> Self {
-        match origin {
-            Origin::Ability(id) => Self::Ability(id),
-            Origin::Aura(id) => Self::Aura(id),
-            Origin::Script => Self::Other("script"),
-            _ => Self::Other("proc"),
-        }
-    }
 }
 
 impl<'a> DetailsCollector<'a> {
@@ -213,14 +194,14 @@ impl<'a> DetailsCollector<'a> {
                 casting.or(recovering).into_iter().chain(swinging).filter(|busy| busy.1 > now)
             {
                 self.ongoing.extend([
-                    (index, Some(UsageKey::Ability(ability)), until),
+                    (index, Some(OriginKey::Ability(ability)), until),
                     (index, None, until),
                 ]);
             }
             let aura = |aura: holdthreat_engine::AuraView| {
                 Some((
                     *self.actor_index.get(&aura.source)?,
-                    Some(UsageKey::Aura(aura.aura)),
+                    Some(OriginKey::Aura(aura.aura)),
                     Millis::MAX,
                 ))
             };
@@ -261,7 +242,15 @@ impl<'a> DetailsCollector<'a> {
     }
 
     /// Adds the finished fight to the details. `boss_health` is the fraction left, from 0 to 1.
-    pub(crate) fn finish(mut self, world: &World, outcome: Outcome, boss_health: f64) {
+    /// `enrage` is the one that the party wiped to, with its time.
+    pub(crate) fn finish(
+        mut self,
+        world: &World,
+        metrics: &FightMetrics,
+        boss_health: f64,
+        enrage: Option<(OriginKey, Millis)>,
+    ) {
+        let outcome = world.outcome().unwrap_or(Outcome::Timeout);
         self.update_uptime(world);
         let (details, content, end) = (self.details, world.content(), world.now());
         let ending = Example { seed: world.seed(), at: end, hero: 0 };
@@ -285,9 +274,8 @@ impl<'a> DetailsCollector<'a> {
             for (key, usage) in actor.usage {
                 let name = match key {
                     None => String::new(),
-                    Some(UsageKey::Ability(id)) => content.name(id).into(),
-                    Some(UsageKey::Aura(id)) => format!("{} (aura)", content.name(id)),
-                    Some(UsageKey::Other(name)) => name.into(),
+                    Some(OriginKey::Aura(id)) => format!("{} (aura)", content.name(id)),
+                    Some(origin) => origin.name(content).into(),
                 };
                 uses.entry(name).or_default().add(&usage);
             }
@@ -302,11 +290,23 @@ impl<'a> DetailsCollector<'a> {
         match outcome {
             Outcome::Wipe => {
                 let (cause, death) = self.first_death.unzip();
-                details.wipes.entry(cause).or_default().add_fight(death.unwrap_or(ending));
+                match enrage {
+                    Some((origin, at)) => details
+                        .enrages
+                        .entry(origin.name(content).into())
+                        .or_default()
+                        .add_fight(Example { at, ..ending }),
+                    None => {
+                        details.wipes.entry(cause).or_default().add_fight(death.unwrap_or(ending))
+                    }
+                }
                 *details.boss_health.entry(((boss_health * 100.0) as i64).min(99)).or_default() +=
                     1;
             }
-            Outcome::Timeout => details.timeouts.add_fight(ending),
+            Outcome::Timeout => match metrics.progress.stall(world) {
+                Some(stall) => details.stalls.add_fight(Example { at: stall.at_ms, ..ending }),
+                None => details.timeouts.add_fight(ending),
+            },
             _ => {}
         }
     }

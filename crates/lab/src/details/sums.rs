@@ -203,7 +203,13 @@ pub(crate) struct Details {
     /// met with nobody dead.
     #[serde(with = "pairs")]
     pub(crate) wipes: BTreeMap<Option<DeathCause>, FightGroup>,
+    /// The wipes to an enrage, which `wipes` leaves out, by its name and at the time that it began.
+    #[serde(default)]
+    pub(crate) enrages: BTreeMap<String, FightGroup>,
     pub(crate) timeouts: FightGroup,
+    /// The fights that stalled, which `timeouts` leaves out, at the time of their last progress.
+    #[serde(default)]
+    pub(crate) stalls: FightGroup,
 }
 
 impl Details {
@@ -221,6 +227,8 @@ impl Details {
         self.usage.add(&other.usage);
         self.first_deaths.add(&other.first_deaths);
         self.wipes.add(&other.wipes);
+        self.enrages.add(&other.enrages);
         self.timeouts.add(&other.timeouts);
+        self.stalls.add(&other.stalls);
     }
 }

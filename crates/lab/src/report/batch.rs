@@ -1,59 +1,123 @@
-//! The HTML report of a batch: its variants side by side, then each in detail.
+//! The HTML report of a batch: the answer for its baseline, its variants side by side, then each in detail.
 
 use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
 use super::charts::{self, SECONDS, Unit};
-use super::variant;
-use crate::batch::{Figure, Measure, Results, Row};
+use super::figures::{by_base_name, cell, group_name};
+use super::{answer, variant};
+use crate::batch::{Measure, Results, Row, Throughput};
 use crate::details::Details;
+use crate::meters::METERS;
 
 /// The most bars in a histogram of fight lengths.
 const MAX_BARS: i64 = 40;
 /// The width of a bar in a histogram of boss health, in percentage points.
 const HEALTH_BAR_PERCENT: i64 = 4;
-/// The most heroes in one table of deaths.
-const HEROES_PER_TABLE: usize = 6;
+/// The most heroes whose figures are compared one by one. Those of a raid are put together by name.
+const MAX_SINGLE_HEROES: usize = 6;
 
 pub(super) fn page(results: &Results) -> Markup {
     let rows = results.summary().variants;
-    let mut measures = Row::measures(&rows);
-    measures.retain(|measure| {
-        *measure != Measure::Heals
-            && (*measure != Measure::TimeoutRate
-                || rows.iter().any(|row| row.timeout_rate.value.mean > 0.0))
-    });
-    let deaths = measures
-        .split_off(measures.partition_point(|measure| !matches!(measure, Measure::Deaths(_))));
-    let detailed: Vec<_> = rows
+    let all: Vec<_> = rows
         .iter()
         .zip(&results.tallies)
-        .filter_map(|(row, tally)| Some((row, tally.details.as_ref()?)))
+        .map(|(row, tally)| (row, tally.details.as_ref()))
         .collect();
+    let detailed: Vec<_> = all.iter().filter_map(|&(row, details)| Some((row, details?))).collect();
+    let answer = |(row, details)| answer::section(&results.recipe, row, details);
+    let is_dummy = rows.iter().all(Row::is_uneventful);
     html! {
-        h2 { "How hard it is" }
+        @if let Some(&(row, details)) = all.first() {
+            p.headline { @if rows.len() > 1 { (row.name) ": " } (answer::headline(row, details)) }
+            @if !is_dummy || rows.len() == 1 { (answer((row, details))) }
+        }
+        h2 { (if rows.len() > 1 { "The variants side by side" } else { "All the figures" }) }
         @if rows.len() > 1 {
             p.note { "Under each figure is its difference from the baseline, seed by seed, with that interval drawn against a rule at 0. Bold differences are beyond noise." }
         }
-        (table(&rows, &measures))
-        @for deaths in deaths.chunks(HEROES_PER_TABLE) { (table(&rows, deaths)) }
-        @if !detailed.is_empty() {
+        (side_by_side(&rows, is_dummy))
+        @if !detailed.is_empty() && !is_dummy {
             h2 { "How long it takes" }
             p.note { "The share of fights. Solid bars are wins, and outlined ones are wipes and timeouts." }
             (histograms(&detailed, |details| details.lengths.clone(), None, SECONDS))
             h2 { "How near the wipes came" }
             p.note { "The health that the bosses had left, as a share of wipes. With no boss, all the foes count." }
             (histograms(&detailed, |details| details.boss_health.iter().map(|(&percent, &wipes)| (percent, (0, wipes))).collect(), Some((0, 99, HEALTH_BAR_PERCENT)), Unit(1.0, "%")))
-            h2 { "Each variant" }
-            @for (index, (row, details)) in detailed.iter().enumerate() {
-                details open[index == 0] {
-                    summary { (row.name) span.note { " wins " (Measure::WinRate.show(row.win_rate.value.mean)) } }
-                    (variant::section(&results.recipe, row, details))
-                }
+        }
+        h2 { "Each variant" }
+        @for (index, &(row, details)) in all.iter().enumerate() {
+            details open[index == 0] {
+                summary { (row.name) span.note { " " (answer::headline(row, None)) } }
+                @if index > 0 || (is_dummy && rows.len() > 1) { (answer((row, details))) }
+                @if let Some(details) = details { (variant::section(row, details)) }
+                @if !row.units.is_empty() { details { summary { "Each hero and ability, with intervals" } (throughput(row)) } }
             }
         }
     }
+}
+
+/// The tables that compare the variants. On a training dummy, only the damage is worth a column.
+fn side_by_side(rows: &[Row], is_dummy: bool) -> Markup {
+    let is_used = |measure: &Measure| {
+        rows.iter().any(|row| row.figure(measure).is_some_and(|it| it.value.mean > 0.0))
+    };
+    let (deaths, mut main): (Vec<_>, Vec<_>) =
+        Row::measures(rows).into_iter().partition(|it| matches!(it, Measure::Deaths(_)));
+    main.retain(|it| {
+        !is_dummy && *it != Measure::Heals && (*it != Measure::TimeoutRate || is_used(it))
+    });
+    main.extend(Some(Measure::PartyDps).filter(is_used));
+    let meter = |meter| {
+        Row::meters(rows, false)
+            .into_iter()
+            .filter(|it| it.meter().is_some_and(|it| it.0 == meter) && is_used(it))
+            .collect::<Vec<_>>()
+    };
+    html! {
+        (table(rows, &main))
+        @if deaths.len() > MAX_SINGLE_HEROES { (raid_deaths(rows)) } @else {
+            @if !is_dummy { (table(rows, &deaths)) }
+            @if rows.len() > 1 && deaths.len() > 1 { (table(rows, &meter(0))) }
+        }
+    }
+}
+
+/// How often the heroes of each name die.
+fn raid_deaths(rows: &[Row]) -> Markup {
+    let groups: Vec<_> = rows
+        .iter()
+        .map(|row| by_base_name(row.deaths.iter().map(|it| (&it.0, it.1.value.mean))))
+        .collect();
+    let mut names: Vec<(&str, usize)> = Vec::new();
+    for (name, members) in groups.iter().flatten() {
+        names.extend(names.iter().all(|it| it.0 != *name).then_some((*name, members.len())));
+    }
+    html! { div.wide { table {
+        thead { tr { th { "Deaths" } @for row in rows { th.number { (row.name) } } } }
+        tbody { @for (name, size) in names { tr { th { (group_name(name, size)) } @for groups in &groups { td.number {
+            @for (_, rates) in groups.iter().filter(|it| it.0 == name) { (Measure::WinRate.show(rates.iter().sum::<f64>() / rates.len() as f64)) }
+        } } } } }
+    } } }
+}
+
+/// Every meter of each hero and ability, with its difference from the baseline.
+fn throughput(row: &Row) -> Markup {
+    let cells = |rates: &Throughput| {
+        html! { @for figure in rates.figures() { td {
+            @if figure.value.mean > 0.0 || figure.within_noise == Some(false) {
+                (cell(&Measure::PartyDps, figure, figure.difference.map_or(1.0, |it| it.mean.abs() + it.half_width())))
+            }
+        } } }
+    };
+    html! { div.wide { table.usage {
+        thead { tr { th { "A second" } @for meter in METERS { th { (meter.1) } } } }
+        @for (hero, total) in &row.units { tbody {
+            tr.total { th { (hero) } (cells(total)) }
+            @for (ability, part) in &total.abilities { tr { th { (ability) } (cells(part)) } }
+        } }
+    } } }
 }
 
 fn table(rows: &[Row], measures: &[Measure]) -> Markup {
@@ -69,21 +133,6 @@ fn table(rows: &[Row], measures: &[Measure]) -> Markup {
                 @for measure in measures { td { @if let Some(figure) = row.figure(measure) { (cell(measure, figure, widest(measure))) } } }
             } } }
         } }
-    }
-}
-
-/// A figure and its difference from the baseline. `widest` is the scale of the column's whiskers.
-fn cell(measure: &Measure, figure: &Figure, widest: f64) -> Markup {
-    let bare = |value: f64| measure.show(value).trim_end_matches(['%', 's', ' ']).replace('-', "−");
-    let signed = |value: f64| format!("{}{}", if value >= 0.0 { "+" } else { "" }, bare(value));
-    html! {
-        span.value { (measure.show(figure.value.mean)) } " " small { (bare(figure.value.low)) "–" (bare(figure.value.high)) }
-        @if let Some(change) = figure.difference {
-            div.change.real[figure.within_noise == Some(false)] {
-                (signed(change.mean)) " " small { (signed(change.low)) " to " (signed(change.high)) }
-                (charts::whisker(change, -widest, widest))
-            }
-        }
     }
 }
 

@@ -187,3 +187,16 @@ pub(super) fn whisker(value: Interval, low: f64, high: f64) -> Markup {
         }
     }
 }
+
+/// Draws one bar of a tornado chart, from 0 to the effect, with its interval. `widest` is the size at either edge.
+pub(super) fn tornado_bar(effect: Interval, widest: f64) -> Markup {
+    let x = Scale::new(-widest, widest, 2.0, 358.0);
+    let (left, right) = (x.at(effect.mean.min(0.0)), x.at(effect.mean.max(0.0)));
+    html! {
+        svg.effect viewBox="0 0 360 18" aria-hidden="true" {
+            rect class=(if effect.mean < 0.0 { "down" } else { "up" }) x=(left) width=(right - left) y="2" height="14" {}
+            line x1=(x.at(0.0)) x2=(x.at(0.0)) y1="0" y2="18" {}
+            line x1=(x.at(effect.low)) x2=(x.at(effect.high)) y1="9" y2="9" {}
+        }
+    }
+}

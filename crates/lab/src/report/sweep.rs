@@ -1,4 +1,4 @@
-//! The HTML report of a sweep: curves for one setting, and heat maps for two.
+//! The HTML report of a sweep: curves for one setting, and heat maps for more.
 
 use maud::{Markup, html};
 
@@ -8,22 +8,33 @@ use crate::range;
 use crate::stats::Interval;
 use crate::sweep::{Axis, Cell, Grid};
 
-pub(super) fn page(grid: &Grid) -> Markup {
-    let mut measures = Row::measures(grid.cells.iter().map(|cell| &cell.row));
+/// A party larger than this gets no plots for each hero.
+const MAX_HEROES: usize = 6;
+
+/// The measure that was `chosen` comes first.
+pub(super) fn page(grid: &Grid, chosen: Option<&Measure>) -> Markup {
+    let rows = || grid.cells.iter().map(|cell| &cell.row);
+    let mut measures = [Row::measures(rows()), Row::meters(rows(), false)].concat();
+    let (is_raid, is_dummy) =
+        (rows().any(|row| row.deaths.len() > MAX_HEROES), rows().all(Row::is_uneventful));
+    measures.retain(|it| !is_raid || (it.meter().is_none() && !matches!(it, Measure::Deaths(_))));
+    measures.retain(|it| !is_dummy || it.meter().is_some() || *it == Measure::PartyDps);
+    measures.extend(chosen.filter(|it| !measures.contains(it)).cloned());
+    measures.sort_by_key(|it| Some(it) != chosen);
     measures.retain(|measure| {
         *measure == Measure::WinRate
             || grid.cells.iter().any(|cell| value(cell, measure).mean > 0.0)
     });
     html! {
         @match &grid.axes[..] {
-            [down, across] => {
-                p { "Down: " code { (down.path) } ". Across: " code { (across.path) } ". Darker is higher." }
-                div.maps { @for measure in &measures { (heat_map(grid, &down.values, &across.values, measure)) } }
-            }
             [axis] => {
                 h2 { "By " code { (axis.path) } }
                 div.plots { @for measure in &measures { (curve(grid, axis, measure)) } }
                 (table(grid, axis, &measures))
+            }
+            [down @ .., across] => {
+                p { "Down: " code { (down.iter().map(|it| it.path.as_str()).collect::<Vec<_>>().join(", ")) } ". Across: " code { (across.path) } ". Darker is higher." }
+                div.maps { @for measure in &measures { (heat_map(grid, &across.values, measure)) } }
             }
             _ => {}
         }
@@ -85,8 +96,8 @@ fn table(grid: &Grid, axis: &Axis, measures: &[Measure]) -> Markup {
     } } }
 }
 
-/// Draws a measure over two settings. Each cell shows its number, so the shading is only an aid.
-fn heat_map(grid: &Grid, down: &[String], across: &[String], measure: &Measure) -> Markup {
+/// Draws a measure over the last setting and all the others. Each cell shows its number, so the shading is only an aid.
+fn heat_map(grid: &Grid, across: &[String], measure: &Measure) -> Markup {
     let means = grid.cells.iter().map(|cell| value(cell, measure).mean);
     let (low, high) = if *measure == Measure::WinRate {
         (0.0, 1.0)
@@ -103,8 +114,8 @@ fn heat_map(grid: &Grid, down: &[String], across: &[String], measure: &Measure) 
     };
     html! { figure.wide { figcaption { (measure.heading()) } table.heat {
         thead { tr { td {} @for value in across { th.number { (value) } } } }
-        tbody { @for (name, cells) in down.iter().zip(grid.cells.chunks(across.len())) { tr {
-            th { (name) }
+        tbody { @for cells in grid.cells.chunks(across.len()) { tr {
+            th { (cells[0].values[..grid.axes.len() - 1].join(", ")) }
             @for cell in cells { td.number style=(shade(cell)) title=(interval(cell, measure)) { (measure.show(value(cell, measure).mean)) } }
         } } }
     } } }

@@ -1,27 +1,20 @@
-//! One variant's section of a report: causes of wipes, curves over time, and damage and healing
-//! meters.
+//! The details of one variant in a report: first deaths, curves over time, and the use of each ability.
 
-use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
 use super::charts::{self, PERCENT, PLAIN, SECONDS, Series};
+use super::figures::{by_base_name, group_name, ranked, seconds, share};
 use crate::batch::Row;
-use crate::details::{
-    Curve, CurveKind, DeathCause, Details, Example, FightGroup, Usage, base_name,
-};
-use crate::recipe::Recipe;
+use crate::details::{Curve, CurveKind, DeathCause, Details, FightGroup, Usage, base_name};
 use crate::stats::Interval;
 
-/// The most groups that a table lists.
-const MAX_ROWS: usize = 10;
 /// A curve ends once fewer than one fight in this many is still going.
 const CURVE_CUTOFF: i64 = 20;
 
-pub(super) fn section(recipe: &Recipe, row: &Row, details: &Details) -> Markup {
+pub(super) fn section(row: &Row, details: &Details) -> Markup {
     html! {
-        h3 { "Why it loses" }
-        (losses(recipe, row, details))
         h3 { "Who dies first" }
         (first_deaths(row, details))
         h3 { "Over time" }
@@ -30,70 +23,9 @@ pub(super) fn section(recipe: &Recipe, row: &Row, details: &Details) -> Markup {
         h3 { "Who does what" }
         p.note { "In a mean fight, timeouts included. Uptime is the share of it spent casting, on the global cooldown or swinging; for an aura, the share for which anyone has it from this unit." }
         (usage(row, details))
-        @if let Some(stall) = row.first_stall {
-            h3 { "Stalled fights" }
-            p { (row.stalled_fights) " ran out of time long after their last progress. In seed " (stall.seed) ", that was at " (seconds(stall.at_ms)) "." }
-        }
         h3 { "Gambits that never fired" }
         @if row.never_fired.is_empty() { p { "Every gambit fired." } }
         ul { @for line in &row.never_fired { li { (line.unit) ": " code { (line.gambit) } } } }
-    }
-}
-
-fn share(part: f64, whole: f64) -> String {
-    format!("{:.1}%", 100.0 * part / whole.max(1.0))
-}
-
-fn seconds(time: i64) -> String {
-    format!("{:.1} s", time as f64 / 1000.0)
-}
-
-/// Table rows for the largest groups, and one row for all the rest.
-fn ranked<T>(
-    mut groups: Vec<(T, &FightGroup)>,
-    fights: u64,
-    cells: impl Fn(&T, &FightGroup) -> Markup,
-) -> Markup {
-    groups.retain(|(_, group)| group.count() > 0);
-    groups.sort_by_key(|(_, group)| Reverse(group.count()));
-    let rest = groups.split_off(groups.len().min(MAX_ROWS));
-    let count =
-        |count: f64| html! { td.number { (count) } td.number { (share(count, fights as f64)) } };
-    html! {
-        @for (what, group) in &groups { tr { (count(group.count() as f64)) (cells(what, group)) } }
-        @if !rest.is_empty() { tr { (count(rest.iter().map(|(_, group)| group.count() as f64).sum())) td.note colspan="3" { (rest.len()) " rarer ones" } } }
-    }
-}
-
-fn losses(recipe: &Recipe, row: &Row, details: &Details) -> Markup {
-    let words = |cause: &Option<DeathCause>| match cause {
-        Some(DeathCause { victim, killer, ability, dry }) => (
-            format!(
-                "{victim} dies first, to {killer}'s {ability}{}",
-                if *dry { ", with no mana left to heal" } else { "" }
-            ),
-            true,
-        ),
-        None => ("The losing condition is met, with nobody dead".into(), false),
-    };
-    let wipes = details.wipes.iter().map(|(cause, group)| (words(cause), group));
-    let groups = wipes.chain([(("Time runs out".into(), false), &details.timeouts)]).collect();
-    let cells = |(words, is_death): &(String, bool), group: &FightGroup| {
-        let Example { seed, at, hero } = group.typical();
-        let victim =
-            row.deaths.get(hero as usize).filter(|_| *is_death).map(|death| death.0.clone());
-        let flags = [("--seed", seed.to_string()), ("--at", format!("{}s", at as f64 / 1000.0))];
-        let flags: Vec<_> =
-            flags.into_iter().chain(victim.map(|victim| ("--unit", victim))).collect();
-        html! { td { (words) } td.number { (seconds(at)) } td { code.command { (recipe.watch_command(&row.name, &flags)) } } }
-    };
-    html! {
-        @if row.win_rate.value.mean == 1.0 { p { "It never did." } } @else {
-            div.wide { table {
-                thead { tr { th.number { "Fights" } th.number { "Share" } th { "Cause" } th.number { "Median time" } th { "A typical one" } } }
-                tbody { (ranked(groups, row.fights, cells)) }
-            } }
-        }
     }
 }
 
@@ -174,7 +106,9 @@ fn usage(row: &Row, details: &Details) -> Markup {
     let mut units: Vec<_> = details.usage.iter().collect();
     units.sort_by_key(|(name, _)| party_index(row, name));
     let (fights, played) = (row.fights.max(1) as f64, details.played as f64);
-    let cells = |parts: &[&Usage], uptime: i128| {
+    let cells = |parts: &[&Usage], busy: &[&Usage], units: usize| {
+        let (fights, played) = (fights * units as f64, played * units as f64);
+        let uptime: f64 = busy.iter().map(|it| it.uptime as f64).sum();
         let [damage, healing, overheal, hits] = [0, 1, 2, 3].map(|at| {
             parts.iter().map(|it| [it.damage, it.healing, it.overheal, it.hits][at] as f64).sum()
         });
@@ -185,16 +119,28 @@ fn usage(row: &Row, details: &Details) -> Markup {
             (cell(healing, format!("{:.0}", healing / fights)))
             (cell(healing + overheal, share(overheal, healing + overheal)))
             (cell(hits, format!("{:.1}", hits / fights)))
-            (cell(uptime as f64, share(uptime as f64, played)))
+            (cell(uptime, share(uptime, played)))
         }
     };
     html! {
         table.usage {
             thead { tr { th { "Unit and ability" } @for heading in ["Damage", "A second", "Healing", "Overheal", "Hits", "Uptime"] { th.number { (heading) } } } }
-            @for (unit, uses) in units { tbody {
-                tr.total { th { (unit) } (cells(&uses.values().collect::<Vec<_>>(), uses.get("").map_or(0, |own| own.uptime))) }
-                @for (name, one) in uses.iter().filter(|(name, _)| !name.is_empty()) { tr { th { (name) } (cells(&[one], one.uptime)) } }
+            @for (unit, members) in by_base_name(units) { tbody {
+                @let uses = by_ability(&members);
+                tr.total { th { (group_name(unit, members.len())) } (cells(&uses.values().flatten().copied().collect::<Vec<_>>(), uses.get("").map_or(&[], Vec::as_slice), members.len())) }
+                @for (name, parts) in uses.iter().filter(|(name, _)| !name.is_empty()) { tr { th { (name) } (cells(parts, parts, members.len())) } }
             } }
         }
     }
+}
+
+/// The usage of each ability by each of `units` that has any.
+fn by_ability<'a>(units: &[&'a BTreeMap<String, Usage>]) -> BTreeMap<&'a str, Vec<&'a Usage>> {
+    let mut uses = BTreeMap::<_, Vec<_>>::new();
+    units
+        .iter()
+        .copied()
+        .flatten()
+        .for_each(|(name, usage)| uses.entry(name.as_str()).or_default().push(usage));
+    uses
 }

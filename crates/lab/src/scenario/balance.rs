@@ -15,12 +15,12 @@ pub(super) fn check(
     fights: u64,
     measures: &[(String, ExpectedValue)],
 ) -> Vec<Fault> {
-    let summary = Batch::new(BASELINE, scenario.content.clone(), fights, scenario.seed)
-        .run()
-        .map(|results| results.summary());
+    let batch = Batch::new(BASELINE, scenario.content.clone(), fights, scenario.seed);
+    let summary = batch.run().map(|results| results.summary());
     let fault = |(name, expected_value): &(String, ExpectedValue)| {
         let found = summary.as_ref().map_err(ToString::to_string).and_then(|summary| {
             let measure: Measure = name.parse()?;
+            batch.require(&measure)?;
             Ok((summary.variants[0].require(&measure)?.value, measure))
         });
         let actual = match (found, expected_value) {
