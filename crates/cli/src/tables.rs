@@ -56,7 +56,7 @@ pub(crate) fn batch(
     Ok(())
 }
 
-/// Prints the wins, the length and the like, and then each hero's deaths.
+/// Prints the wins, the length and the like, and then each hero's deaths. A raid's are put together by name.
 fn outcomes(rows: &[Row], out: &mut impl Write) -> Result<(), Failure> {
     let header = [
         "variant",
@@ -82,6 +82,16 @@ fn outcomes(rows: &[Row], out: &mut impl Write) -> Result<(), Failure> {
     };
     writeln!(out, "{}", output::table(header.map(String::from).into(), 1, rows.iter().map(main)))?;
 
+    if rows.iter().any(|row| row.deaths.len() > 2 * HEROES_PER_TABLE) {
+        let header = ["deaths".into()].into_iter().chain(rows.iter().map(|row| row.name.clone()));
+        let lines = Row::deaths_by_name(rows).into_iter().map(|(name, size, rates)| {
+            let rates = rates
+                .into_iter()
+                .map(|rate| rate.map_or("-".into(), |it| Measure::WinRate.show(it)));
+            [format!("{name} ({size})")].into_iter().chain(rates).collect()
+        });
+        return Ok(writeln!(out, "\n{}", output::table(header.collect(), 1, lines))?);
+    }
     let mut heroes: Vec<&String> = Vec::new();
     for (hero, _) in rows.iter().flat_map(|row| &row.deaths) {
         if !heroes.contains(&hero) {
@@ -119,16 +129,17 @@ fn meters(rows: &[Row], all_abilities: bool, out: &mut impl Write) -> Result<(),
     };
     let mut table = Vec::new();
     for row in rows {
-        table.push(
-            [row.name.clone()].into_iter().chain(row.party_dps.as_ref().map(with_change)).collect(),
-        );
+        let is_solo = row.units.len() == 1 && with_heroes;
+        table.extend((!is_solo).then(|| {
+            [row.name.clone()].into_iter().chain(row.party_dps.as_ref().map(with_change)).collect()
+        }));
         for (hero, rates) in row.units.iter().filter(|_| with_heroes) {
             let mut abilities: Vec<_> = rates.abilities.iter().filter(|_| with_abilities).collect();
             let sizes = |rates: &Throughput| rates.figures().map(|it| it.value.mean);
             abilities.sort_by(|a, b| {
                 sizes(&b.1).partial_cmp(&sizes(&a.1)).unwrap_or(std::cmp::Ordering::Equal)
             });
-            table.push(line(format!("  {hero}"), rates));
+            table.push(line(if is_solo { row.name.clone() } else { format!("  {hero}") }, rates));
             table.extend(
                 abilities.into_iter().map(|(name, rates)| line(format!("    {name}"), rates)),
             );

@@ -262,6 +262,7 @@ impl World {
 
     /// Starts or empties the [log of threat](Self::threat_log). It has no effect on the fight.
     #[doc(hidden)]
+    #[inline]
     pub fn restart_threat_log(&mut self) {
         self.state.threat_log.get_or_insert_default().clear();
     }
@@ -269,6 +270,7 @@ impl World {
     /// Each gain of threat on a unit outside the party since the log was restarted: who gained it, by
     /// what, and how much.
     #[doc(hidden)]
+    #[inline]
     pub fn threat_log(&self) -> &[(UnitId, crate::Origin, f64)] {
         self.state.threat_log.as_deref().unwrap_or_default()
     }

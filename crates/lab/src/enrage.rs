@@ -94,7 +94,9 @@ impl<'a> EnrageWatch<'a> {
     }
 
     pub(crate) fn observe(&mut self, world: &World, events: &[Event], heroes: &[(UnitId, bool)]) {
-        if self.enrages.0.values().all(|&after| world.now() < after) {
+        if self.enrages.0.is_empty() {
+            return;
+        } else if self.enrages.0.values().all(|&after| world.now() < after) {
             self.deaths = heroes.iter().filter(|hero| hero.1).count();
             return;
         }

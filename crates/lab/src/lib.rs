@@ -10,6 +10,7 @@ mod fight;
 mod mechanics;
 mod meters;
 mod metrics;
+mod names;
 mod origins;
 mod range;
 mod recipe;

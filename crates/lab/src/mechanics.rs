@@ -1,6 +1,7 @@
 //! Notices when the party fails a boss mechanic, and who is to blame.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use holdthreat_engine::defs::{Definitions, EffectKind, EffectsId};
 use holdthreat_engine::{AuraId, Event, EventKind, Millis, UnitId, World};
@@ -9,6 +10,8 @@ use crate::origins::OriginKey;
 
 /// Hits on one hero by one mechanic that are no further apart than this are one failure, as in a pool.
 const ONE_FAILURE: Millis = 3000;
+/// The time that a hero has to stretch a tether, or to leave a pool that it has dropped.
+const GRACE: Millis = 3000;
 /// A death goes back to a failure for this long.
 const BLAME_TIME: Millis = 10_000;
 
@@ -17,6 +20,8 @@ const BLAME_TIME: Millis = 10_000;
 enum Rule {
     /// By taking its damage: it lingers on the ground, or a debuff deals it only on a condition.
     Avoidable,
+    /// By still taking damage from the ticks of this debuff, which has a condition, after the time of grace.
+    Ticks(AuraId),
     /// By being hit without bearing one of these auras, from which it goes off.
     Bomb(Vec<AuraId>),
     /// By staying out of it, if it then kills someone.
@@ -40,7 +45,8 @@ impl Rules {
         for id in defs.auras.ids() {
             let lists =
                 [defs.auras[id].effects, defs.auras[id].on_expiry, defs.auras[id].on_dispel];
-            rules.extend(is_conditional(&lists).then_some((OriginKey::Aura(id), Rule::Avoidable)));
+            let rule = if is_conditional(&lists[..1]) { Rule::Ticks(id) } else { Rule::Avoidable };
+            rules.extend(is_conditional(&lists).then_some((OriginKey::Aura(id), rule)));
             for effect in lists.iter().flat_map(|&list| &defs.effects[list]) {
                 if let EffectKind::Cast(ability) = effect.action {
                     bearers.entry(ability).or_default().push(id);
@@ -83,8 +89,8 @@ pub(crate) struct Mechanics<'a> {
     pub(crate) failures: Vec<Failure>,
     /// The mechanic whose failure led to the first death of a hero. The outer `None` is before any death.
     first_death: Option<Option<OriginKey>>,
-    /// When each aura last ended on each hero. It is `Millis::MAX` while the aura lasts.
-    auras_ended: BTreeMap<(usize, AuraId), Millis>,
+    /// When each hero last had each debuff. One that it still has ends at `Millis::MAX`.
+    debuffs: BTreeMap<(usize, AuraId), Range<Millis>>,
 }
 
 impl<'a> Mechanics<'a> {
@@ -94,7 +100,7 @@ impl<'a> Mechanics<'a> {
             seen: Vec::new(),
             failures: Vec::new(),
             first_death: None,
-            auras_ended: BTreeMap::new(),
+            debuffs: BTreeMap::new(),
         }
     }
 
@@ -105,67 +111,94 @@ impl<'a> Mechanics<'a> {
 
     /// Takes the next `events`, which must hold whole steps. `heroes` says of each whether it has died.
     pub(crate) fn observe(&mut self, world: &World, events: &[Event], heroes: &[(UnitId, bool)]) {
-        let index_of = |unit| heroes.iter().position(|hero| hero.0 == unit);
-        let is_foe = |unit| world.unit(unit).is_some_and(|it| it.team() != world.content().party());
-        let (rules, has_rules) = (&self.rules.0, !self.rules.0.is_empty());
-        for &Event { at, kind, .. } in events {
-            match kind {
-                EventKind::Telegraph { source, ability, .. } if is_foe(source) => {
-                    let area = world.content().definitions().abilities[ability].area.as_ref();
-                    area.filter(|it| !it.is_room_wide())
-                        .into_iter()
-                        .for_each(|_| self.see(OriginKey::Ability(ability)));
-                }
-                EventKind::Caught { unit, ability, .. } => {
-                    self.blame(OriginKey::Ability(ability), index_of(unit), at)
-                }
-                EventKind::Fell { unit, by, .. } => self.blame(by.into(), index_of(unit), at),
-                EventKind::Unmet { source, ability, .. } if is_foe(source) => self.fail(Failure {
-                    mechanic: OriginKey::Ability(ability),
-                    hero: None,
-                    at,
-                    hurts_others: true,
-                }),
-                EventKind::AuraApplied { source, target, aura, .. }
-                    if has_rules && is_foe(source) =>
-                {
-                    self.auras_ended
-                        .extend(index_of(target).map(|hero| ((hero, aura), Millis::MAX)));
-                    rules
-                        .get_key_value(&OriginKey::Aura(aura))
-                        .into_iter()
-                        .for_each(|it| self.see(*it.0));
-                }
-                EventKind::AuraEnded { target, aura, .. } if has_rules => {
-                    let ended =
-                        index_of(target).and_then(|hero| self.auras_ended.get_mut(&(hero, aura)));
-                    ended.into_iter().for_each(|ended| *ended = at);
-                }
-                EventKind::Damage { source, target, by, .. } if has_rules => {
-                    let Some(rule) = rules.get(&by.into()).filter(|_| is_foe(source)) else {
-                        continue;
-                    };
-                    self.see(by.into());
-                    let bears = |hero, aura| {
-                        self.auras_ended.get(&(hero, aura)).is_some_and(|&ended| ended >= at)
-                    };
-                    let is_to_blame = |&hero: &usize| match rule {
-                        Rule::Avoidable => true,
-                        Rule::Bomb(auras) => !auras.iter().any(|&aura| bears(hero, aura)),
-                        Rule::Stack => false,
-                    };
-                    self.blame(by.into(), index_of(target).filter(is_to_blame), at);
-                }
-                EventKind::Died { unit, by, .. } => {
-                    let Some(victim) = index_of(unit) else { continue };
-                    if let Some(Rule::Stack) = rules.get(&by.into()) {
-                        self.blame_absent(world, events, heroes, by.into(), at);
-                    }
-                    self.first_death =
-                        self.first_death.or(Some(self.cause_of_death(victim, by.into(), at)));
-                }
-                _ => {}
+        let has_rules = !self.rules.0.is_empty();
+        for event in events {
+            use EventKind::*;
+            let is_rare = matches!(
+                event.kind,
+                Telegraph { .. } | Caught { .. } | Fell { .. } | Unmet { .. } | Died { .. }
+            );
+            if is_rare
+                || (has_rules
+                    && matches!(event.kind, Damage { .. } | AuraApplied { .. } | AuraEnded { .. }))
+            {
+                self.take(world, event, events, heroes);
             }
+        }
+    }
+
+    /// Takes one of `events`. It is kept out of line, as most fights have few that matter.
+    #[inline(never)]
+    fn take(
+        &mut self,
+        world: &World,
+        &Event { at, kind, .. }: &Event,
+        events: &[Event],
+        heroes: &[(UnitId, bool)],
+    ) {
+        let (rules, index_of) =
+            (&self.rules.0, |unit| heroes.iter().position(|hero| hero.0 == unit));
+        let is_foe = |unit| world.unit(unit).is_some_and(|it| it.team() != world.content().party());
+        match kind {
+            EventKind::Telegraph { source, ability, .. } if is_foe(source) => {
+                let area = world.content().definitions().abilities[ability].area.as_ref();
+                if area.is_some_and(|it| !it.is_room_wide()) {
+                    self.see(OriginKey::Ability(ability));
+                }
+            }
+            EventKind::Caught { unit, ability, .. } => {
+                self.blame(OriginKey::Ability(ability), index_of(unit), at)
+            }
+            EventKind::Fell { unit, by, .. } => self.blame(by.into(), index_of(unit), at),
+            EventKind::Unmet { source, ability, .. } if is_foe(source) => self.fail(Failure {
+                mechanic: OriginKey::Ability(ability),
+                hero: None,
+                at,
+                hurts_others: true,
+            }),
+            EventKind::AuraApplied { source, target, aura, .. } if is_foe(source) => {
+                let Some(hero) = index_of(target) else { return };
+                let last = self.debuffs.get(&(hero, aura)).filter(|it| it.end == Millis::MAX);
+                self.debuffs.insert((hero, aura), last.map_or(at, |it| it.start)..Millis::MAX);
+                if rules.contains_key(&OriginKey::Aura(aura)) {
+                    self.see(OriginKey::Aura(aura));
+                }
+            }
+            EventKind::AuraEnded { target, aura, .. } => {
+                let debuff = index_of(target).and_then(|hero| self.debuffs.get_mut(&(hero, aura)));
+                debuff.into_iter().for_each(|debuff| debuff.end = at);
+            }
+            EventKind::Damage { source, target, by, .. } => {
+                let Some(rule) = rules.get(&by.into()).filter(|_| is_foe(source)) else { return };
+                self.see(by.into());
+                self.blame(
+                    by.into(),
+                    index_of(target).filter(|&hero| self.is_to_blame(rule, hero, at)),
+                    at,
+                );
+            }
+            EventKind::Died { unit, by, .. } => {
+                let Some(victim) = index_of(unit) else { return };
+                if let Some(Rule::Stack) = rules.get(&by.into()) {
+                    self.blame_absent(world, events, heroes, by.into(), at);
+                }
+                self.first_death =
+                    self.first_death.or(Some(self.cause_of_death(victim, by.into(), at)));
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether a hero who takes damage `at` that time from a mechanic with this rule has failed it.
+    fn is_to_blame(&self, rule: &Rule, hero: usize, at: Millis) -> bool {
+        let debuff = |aura| self.debuffs.get(&(hero, aura));
+        match *rule {
+            Rule::Avoidable => true,
+            Rule::Ticks(aura) => debuff(aura).is_none_or(|it| at - it.start > GRACE),
+            Rule::Bomb(ref auras) => {
+                auras.iter().filter_map(|&aura| debuff(aura)).all(|it| at - GRACE > it.end)
+            }
+            Rule::Stack => false,
         }
     }
 

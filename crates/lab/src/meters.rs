@@ -11,6 +11,9 @@ pub(crate) const METERS: [(&str, &str); 4] =
 /// Rates are stored as whole thousandths of a point per second, so that their sums are exact.
 pub(crate) const RATE_UNIT: f64 = 1000.0;
 
+/// Room is made for this many abilities of a hero at once, as growing the lists showed in a batch's time.
+const USUAL_ORIGINS: usize = 12;
+
 const DAMAGE: usize = 0;
 const HEALING: usize = 1;
 const TAKEN: usize = 2;
@@ -33,7 +36,7 @@ impl Meters {
         if self.totals.len() < heroes.len() {
             self.members = heroes.iter().map(|hero| hero.0).zip(0..).collect();
             self.members.sort_unstable();
-            self.totals.resize(heroes.len(), Vec::new());
+            self.totals.resize_with(heroes.len(), || Vec::with_capacity(USUAL_ORIGINS));
         }
         for event in events {
             match event.kind {
@@ -72,6 +75,7 @@ impl Meters {
         self.hero(unit).into_iter().for_each(|hero| self.add(hero, by, meter, amount));
     }
 
+    #[inline]
     fn add(&mut self, hero: usize, by: Origin, meter: usize, amount: f64) {
         let (totals, by) = (&mut self.totals[hero], by.into());
         let place = totals.iter().position(|it| it.0 == by).unwrap_or_else(|| {
@@ -85,7 +89,8 @@ impl Meters {
     pub(crate) fn rates(&self, world: &World) -> Vec<Rates> {
         let scale = RATE_UNIT * 1000.0 / world.now().max(world.content().step()) as f64;
         let of_hero = |totals: &Vec<(OriginKey, [f64; 4])>| {
-            let mut sums = vec![("", [0.0; 4])];
+            let mut sums = Vec::with_capacity(totals.len() + 1);
+            sums.push(("", [0.0; 4]));
             for (origin, amounts) in totals {
                 let name = origin.name(world.content());
                 let place = sums.iter().position(|it| it.0 == name).unwrap_or(sums.len());

@@ -12,6 +12,7 @@ pub(crate) enum OriginKey {
 }
 
 impl From<Origin> for OriginKey {
+    #[inline]
     fn from(origin: Origin) -> Self {
         match origin {
             Origin::Ability(id) => Self::Ability(id),

@@ -134,6 +134,7 @@ fn credit(
         .affinity(unit.stat(ctx, StatId::AFFINITY).clamp(0.0, 1.0))
         .levels_above(unit.loadout(ctx).level - state.units[holder].loadout(ctx).level)
         .attribute(kind.threat_attribute.map_or(0.0, |stat| unit.stat(ctx, stat)));
+    let is_logged = state.threat_log.is_some() && state.units[holder].team != ctx.encounter.party;
     let table = table(state, holder);
     let redirect = redirect.filter(|redirect| table.contains(redirect.0));
     if let Some((to, share, _)) = redirect {
@@ -141,24 +142,20 @@ fn credit(
     }
     let points =
         |table: &Table| (table.points(attacker), redirect.map_or(0.0, |it| table.points(it.0)));
-    let before = points(table);
+    let before = is_logged.then(|| points(table));
     record(table, source);
-    let after = points(table);
-    log_gain(ctx, state, holder, (attacker, by, after.0 - before.0));
-    if let Some((to, ..)) = redirect.filter(|it| it.0 != attacker) {
-        log_gain(ctx, state, holder, (to, by, after.1 - before.1));
+    if let Some((before, after)) = before.map(|before| (before, points(table))) {
+        log_gain(state, (attacker, by, after.0 - before.0));
+        if let Some((to, ..)) = redirect.filter(|it| it.0 != attacker) {
+            log_gain(state, (to, by, after.1 - before.1));
+        }
     }
 }
 
-/// Adds a gain on `holder`'s table to the log of threat, if there is one.
+/// Adds a gain to the log of threat, if there is one.
 #[inline]
-fn log_gain(defs: &Definitions, state: &mut State, holder: UnitId, gain: (UnitId, Origin, f64)) {
-    if let Some(log) = &mut state.threat_log
-        && gain.2 > 0.0
-        && state.units[holder].team != defs.encounter.party
-    {
-        log.push(gain);
-    }
+fn log_gain(state: &mut State, gain: (UnitId, Origin, f64)) {
+    state.threat_log.iter_mut().filter(|_| gain.2 > 0.0).for_each(|log| log.push(gain));
 }
 
 /// A unit's threat table, with its decay and timed effects advanced to the current time.
@@ -261,7 +258,9 @@ fn apply_change(
         ThreatChange::Shift(_, time) => table.offset(attacker, amount, seconds(time)),
     }
     .ok();
-    log_gain(defs, state, holder, (attacker, impact.origin, table.points(attacker) - before));
+    if state.units[holder].team != defs.encounter.party {
+        log_gain(state, (attacker, impact.origin, table.points(attacker) - before));
+    }
     state.units.combat(holder).table = table;
     state.retarget.push_back(holder);
 }

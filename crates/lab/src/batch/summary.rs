@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Serialize, Serializer};
 
 use super::measure::{FIXED_MEASURES, Measure};
-use crate::details::base_name;
 use crate::meters::METERS;
+use crate::names::{base_name, by_base_name};
 use crate::stall::Stall;
 use crate::stats::Interval;
 
@@ -246,6 +246,27 @@ impl Row {
         rows: impl IntoIterator<Item = &'a Self> + Clone,
     ) -> Vec<Measure> {
         [Self::measures(rows.clone()), Self::meters(rows, true)].concat()
+    }
+
+    /// Each hero's name without its number, with how many have it and their mean death rate in each of `rows`.
+    #[doc(hidden)]
+    pub fn deaths_by_name(rows: &[Self]) -> Vec<(&str, usize, Vec<Option<f64>>)> {
+        let groups: Vec<_> = rows
+            .iter()
+            .map(|row| by_base_name(row.deaths.iter().map(|it| (&it.0, it.1.value.mean))))
+            .collect();
+        let mut names: Vec<(&str, usize)> = Vec::new();
+        for (name, members) in groups.iter().flatten() {
+            names.extend(names.iter().all(|it| it.0 != *name).then_some((*name, members.len())));
+        }
+        let mean = |rates: &[f64]| rates.iter().sum::<f64>() / rates.len() as f64;
+        let rates = |name| {
+            groups
+                .iter()
+                .map(|row| row.iter().find(|it| it.0 == name).map(|it| mean(&it.1)))
+                .collect()
+        };
+        names.into_iter().map(|(name, size)| (name, size, rates(name))).collect()
     }
 
     /// Whether every fight ran to its time limit with nobody dead, as on a training dummy.

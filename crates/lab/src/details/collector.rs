@@ -7,8 +7,9 @@ use holdthreat_engine::{
     AbilityId, Event, EventKind, KindId, Millis, Origin, Outcome, Role, UnitId, UnitView, World,
 };
 
-use super::sums::{Curve, CurveKind, DeathCause, Details, Example, Sum, Usage, base_name};
+use super::sums::{Curve, CurveKind, DeathCause, Details, Example, Sum, Usage};
 use crate::metrics::FightMetrics;
+use crate::names::base_name;
 use crate::origins::OriginKey;
 
 /// The most heroes, and the most bosses, whose curves are sampled.

@@ -5,6 +5,4 @@ mod collector;
 mod sums;
 
 pub(crate) use collector::DetailsCollector;
-pub(crate) use sums::{
-    Curve, CurveKind, DeathCause, Details, Example, FightGroup, Usage, base_name,
-};
+pub(crate) use sums::{Curve, CurveKind, DeathCause, Details, Example, FightGroup, Usage};

@@ -138,12 +138,6 @@ pub(crate) struct Example {
     pub(crate) hero: u32,
 }
 
-/// Strips a unit's number: `mage` for `mage#2`. Reports group units by this name, because a raid's
-/// deaths and curves would be too many to read one by one.
-pub(crate) fn base_name(name: &str) -> &str {
-    name.split('#').next().unwrap_or(name)
-}
-
 impl Sum for SecondBucket {
     fn add(&mut self, other: &Self) {
         self.fights.add(&other.fights);

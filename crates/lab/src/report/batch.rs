@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 
 use super::charts::{self, SECONDS, Unit};
-use super::figures::{by_base_name, cell, group_name};
+use super::figures::{cell, group_name};
 use super::{answer, variant};
 use crate::batch::{Measure, Results, Row, Throughput};
 use crate::details::Details;
@@ -29,9 +29,9 @@ pub(super) fn page(results: &Results) -> Markup {
     let answer = |(row, details)| answer::section(&results.recipe, row, details);
     let is_dummy = rows.iter().all(Row::is_uneventful);
     html! {
-        @if let Some(&(row, details)) = all.first() {
+        @if is_dummy && rows.len() > 1 { (answer::builds(&rows)) } @else if let Some(&(row, details)) = all.first() {
             p.headline { @if rows.len() > 1 { (row.name) ": " } (answer::headline(row, details)) }
-            @if !is_dummy || rows.len() == 1 { (answer((row, details))) }
+            (answer((row, details)))
         }
         h2 { (if rows.len() > 1 { "The variants side by side" } else { "All the figures" }) }
         @if rows.len() > 1 {
@@ -86,19 +86,12 @@ fn side_by_side(rows: &[Row], is_dummy: bool) -> Markup {
 
 /// How often the heroes of each name die.
 fn raid_deaths(rows: &[Row]) -> Markup {
-    let groups: Vec<_> = rows
-        .iter()
-        .map(|row| by_base_name(row.deaths.iter().map(|it| (&it.0, it.1.value.mean))))
-        .collect();
-    let mut names: Vec<(&str, usize)> = Vec::new();
-    for (name, members) in groups.iter().flatten() {
-        names.extend(names.iter().all(|it| it.0 != *name).then_some((*name, members.len())));
-    }
     html! { div.wide { table {
         thead { tr { th { "Deaths" } @for row in rows { th.number { (row.name) } } } }
-        tbody { @for (name, size) in names { tr { th { (group_name(name, size)) } @for groups in &groups { td.number {
-            @for (_, rates) in groups.iter().filter(|it| it.0 == name) { (Measure::WinRate.show(rates.iter().sum::<f64>() / rates.len() as f64)) }
-        } } } } }
+        tbody { @for (name, size, rates) in Row::deaths_by_name(rows) { tr {
+            th { (group_name(name, size)) }
+            @for rate in rates { td.number { @if let Some(rate) = rate { (Measure::WinRate.show(rate)) } } }
+        } } }
     } } }
 }
 

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use super::charts;
 use crate::batch::{Figure, Measure};
-use crate::details::{FightGroup, base_name};
+use crate::details::FightGroup;
 
 /// The most groups that a table lists.
 const MAX_ROWS: usize = 10;
@@ -51,20 +51,7 @@ pub(super) fn ranked<T>(
     }
 }
 
-/// Puts together the units that differ only in their number, such as `mage#1` and `mage#2`, in their order.
-pub(super) fn by_base_name<'a, T>(
-    units: impl IntoIterator<Item = (&'a String, T)>,
-) -> Vec<(&'a str, Vec<T>)> {
-    let (mut groups, mut places) = (Vec::<(_, Vec<_>)>::new(), std::collections::BTreeMap::new());
-    for (name, item) in units {
-        let place = *places.entry(base_name(name)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(place + 1), || (base_name(name), Vec::new()));
-        groups[place].1.push(item);
-    }
-    groups
-}
-
-/// The name of a group from [`by_base_name`], with its size if it is not one unit.
+/// The name of a group of units, with its size if it is not one unit.
 pub(super) fn group_name(name: &str, size: usize) -> Markup {
     html! { (name) @if size > 1 { small { " each of " (size) } } }
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 
 use super::charts::{self, PERCENT, PLAIN, SECONDS, Series};
-use super::figures::{by_base_name, group_name, ranked, seconds, share};
+use super::figures::{group_name, ranked, seconds, share};
 use crate::batch::Row;
-use crate::details::{Curve, CurveKind, DeathCause, Details, FightGroup, Usage, base_name};
+use crate::details::{Curve, CurveKind, DeathCause, Details, FightGroup, Usage};
+use crate::names::{base_name, by_base_name};
 use crate::stats::Interval;
 
 /// A curve ends once fewer than one fight in this many is still going.
