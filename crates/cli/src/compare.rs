@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use holdthreat_content::changes;
+use holdthreat_content::{changes, variant_changes};
 use holdthreat_lab::{Batch, Comparison, Shift};
 
 use crate::failure::Failure;
@@ -13,16 +13,22 @@ pub(crate) fn compare(args: &args::Compare, out: &mut impl Write) -> Result<(), 
     let (old, new) = (revision::open(&args.old)?, revision::open(&args.new)?);
     output::print_warnings(&args::warnings(&new, &args.variants, &args.settings));
     files::check_outputs(args.csv.iter().chain(&args.summary_csv), &[&old, &new])?;
+    let of_variants = variant_changes(old.variants(), new.variants());
     let [old, new] = [old, new].map(|it| it.with_typed(&args.variants, &args.settings));
     let (old, new) = (old?, new?);
-    let (changes, fights) = (changes(&old, &new), args.play.fights.unwrap_or(FIGHTS));
+    let (changes, fights) =
+        ([changes(&old, &new), of_variants].concat(), args.play.fights.unwrap_or(FIGHTS));
     let mut batch = Batch::new(&args.old.to_string_lossy(), old, fights, args.play.seed);
     batch.add(&args.new.to_string_lossy(), new);
     playing::prepare(&args.play)?;
-    let comparison =
-        Comparison { summary: playing::play(&batch, args.csv.as_deref())?.summary(), changes };
+    let comparison = Comparison {
+        summary: playing::play(&batch, args.csv.as_deref(), &args.locale)?.summary(),
+        changes,
+    };
     if let Some(path) = &args.summary_csv {
-        files::write_atomically(path, |file| Ok(comparison.summary.write_csv(file)?))?;
+        files::write_atomically(path, |file| {
+            Ok(comparison.summary.write_csv(file, args.locale.decimals())?)
+        })?;
     }
     match args {
         _ if args.format.json => output::json(out, &comparison)?,
@@ -48,5 +54,5 @@ fn print(comparison: &Comparison, out: &mut impl Write) -> Result<(), Failure> {
         1,
         comparison.shifts().iter().map(Shift::cells),
     );
-    Ok(writeln!(out, "{shifts}\n\nNo other measure moves beyond noise.\n{}", comparison.method())?)
+    Ok(writeln!(out, "{shifts}\n\n{}", comparison.method())?)
 }

@@ -12,9 +12,9 @@ use crate::terminal::{Pipe, escaped};
 
 pub(crate) fn export(args: &Export) -> Result<(), Failure> {
     let rows = holdthreat_content::export(&args.source.load()?, &args.section)?;
-    let comma = if args.decimal_comma { b';' } else { b',' };
+    let comma = if args.locale.decimal_comma { b';' } else { b',' };
     let Some(path) = &args.out else {
-        let text = delimited(&rows, comma, args.decimal_comma)?;
+        let text = delimited(&rows, comma, args.locale.decimal_comma)?;
         let text = if io::stdout().is_terminal() { escaped(&text) } else { text };
         return Ok(Pipe(io::stdout()).write_all(text.as_bytes())?);
     };
@@ -22,8 +22,8 @@ pub(crate) fn export(args: &Export) -> Result<(), Failure> {
         return Err(Failure::writing(path, "it is already there, and was left alone"));
     }
     let bytes = match path.extension().map(|it| it.to_string_lossy().to_lowercase()).as_deref() {
-        Some("csv") => delimited(&rows, comma, args.decimal_comma)?.into_bytes(),
-        Some("tsv") => delimited(&rows, b'\t', args.decimal_comma)?.into_bytes(),
+        Some("csv") => delimited(&rows, comma, args.locale.decimal_comma)?.into_bytes(),
+        Some("tsv") => delimited(&rows, b'\t', args.locale.decimal_comma)?.into_bytes(),
         Some("xlsx") => {
             workbook(&args.section, &rows).map_err(|error| Failure::writing(path, error))?
         }

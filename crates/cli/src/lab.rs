@@ -44,7 +44,7 @@ pub(crate) fn batch(args: &args::Batch, out: &mut impl Write) -> Result<(), Fail
         batch.stop_at_precision(measure.clone(), *half_width);
     }
     prepare(&encounter, &args.play, &args.reports, &args.sharding)?;
-    let run = |batch: &Batch| play(batch, args.reports.csv.as_deref());
+    let run = |batch: &Batch| play(batch, args.reports.csv.as_deref(), &args.reports.locale);
     if let Some((shard, path)) = args.sharding.shard.zip(args.sharding.out.as_deref()) {
         return write_shard(&batch, shard, path, run);
     }
@@ -66,8 +66,15 @@ pub(crate) fn sweep(args: &args::Sweep, out: &mut impl Write) -> Result<(), Fail
         Some(_) if args.reports.csv.is_some() => {
             Err(Failure::refused("a shard of a sweep has no table of its own; give --csv to merge"))
         }
-        Some((shard, path)) => write_shard(&batch, shard, path, |batch| play(batch, None)),
-        None => write_results(&play(&batch, None)?, &args.reports, args.measure.as_ref(), out),
+        Some((shard, path)) => {
+            write_shard(&batch, shard, path, |batch| play(batch, None, &args.reports.locale))
+        }
+        None => write_results(
+            &play(&batch, None, &args.reports.locale)?,
+            &args.reports,
+            args.measure.as_ref(),
+            out,
+        ),
     }
 }
 
@@ -147,10 +154,12 @@ fn write_results(
         })?;
     }
     if let Some((path, grid)) = reports.csv.as_ref().zip(grid.as_ref()) {
-        files::write_atomically(path, |file| Ok(grid.write_csv(file)?))?;
+        files::write_atomically(path, |file| Ok(grid.write_csv(file, reports.locale.decimals())?))?;
     }
     if let Some(path) = &reports.summary_csv {
-        files::write_atomically(path, |file| Ok(summary.write_csv(file)?))?;
+        files::write_atomically(path, |file| {
+            Ok(summary.write_csv(file, reports.locale.decimals())?)
+        })?;
     }
     match (&grid, reports.format.json) {
         (Some(grid), true) => output::json(out, grid)?,

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use holdthreat_lab::{Batch, Fight, FightCsv, Results};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::args::FightArgs;
+use crate::args::{FightArgs, Locale};
 use crate::failure::Failure;
 use crate::files;
 
@@ -58,13 +58,14 @@ pub(crate) fn with_progress<T>(
 }
 
 /// Plays a batch, and writes a row for each fight to the file `csv`, if there is one.
-pub(crate) fn play(batch: &Batch, csv: Option<&Path>) -> Result<Results, Failure> {
+pub(crate) fn play(batch: &Batch, csv: Option<&Path>, locale: &Locale) -> Result<Results, Failure> {
     let run = |each: &mut dyn FnMut(&Fight)| {
         with_progress(Some(batch.seeds()), |proceed| batch.run_with(proceed, each))
     };
     let Some(path) = csv else { return Ok(run(&mut |_| ())?) };
     files::write_atomically(path, |file: &mut dyn Write| {
-        let (mut csv, mut written) = (FightCsv::new(&batch.empty_results(), file)?, Ok(()));
+        let (mut csv, mut written) =
+            (FightCsv::new(&batch.empty_results(), file, locale.decimals())?, Ok(()));
         let results = run(&mut |fight| {
             if written.is_ok() {
                 written = csv.write(fight);

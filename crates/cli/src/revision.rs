@@ -23,10 +23,10 @@ pub(crate) fn open(name: &Path) -> Result<Encounter, Failure> {
     let copy = check_out(revision, folder.path())
         .map_err(|cause| Failure::reading(name, cause))?
         .join(path);
-    if Path::new(path).is_absolute() || !copy.exists() {
+    if Path::new(path).is_absolute() || !(copy.is_file() || copy.join("encounter.toml").is_file()) {
         return Err(Failure::reading(
             name,
-            format!("{revision} has no `{path}`, counting from the current folder"),
+            format!("{revision} has no encounter `{path}`, counting from the current folder"),
         ));
     }
     Ok(Encounter::open(copy)?)

@@ -11,7 +11,7 @@ use crate::{args, files, output, playing};
 const FIGHTS: u64 = 1600;
 /// The length of the longest bar, in characters.
 const BAR_WIDTH: usize = 14;
-/// The most findings that are printed, unless the numbers were chosen.
+/// The most numbers that are printed.
 const MOST_ROWS: usize = 30;
 /// A win rate this near to 0 or to 1 leaves a small change little to move.
 const LOPSIDED: f64 = 0.03;
@@ -37,7 +37,7 @@ pub(crate) fn weigh(args: &args::Weigh, out: &mut impl Write) -> Result<(), Fail
         })?;
     }
     if let Some(path) = &args.csv {
-        files::write_atomically(path, |file| Ok(weights.write_csv(file)?))?;
+        files::write_atomically(path, |file| Ok(weights.write_csv(file, args.locale.decimals())?))?;
     }
     match args.format.json {
         true => output::json(out, &weights)?,
@@ -53,15 +53,11 @@ pub(crate) fn weigh(args: &args::Weigh, out: &mut impl Write) -> Result<(), Fail
     playing::finish(weights.interrupted)
 }
 
-/// If the numbers `were_chosen`, those within noise are listed too.
+/// If the numbers `were_chosen` and are few, those within noise are listed too.
 fn print(all: &Weights, were_chosen: bool, out: &mut impl Write) -> Result<(), Failure> {
-    let is_listed = |it: &&Weight| it.significant || (were_chosen && !it.unused);
-    let listed: Vec<_> = all
-        .weights
-        .iter()
-        .filter(is_listed)
-        .take(if were_chosen { usize::MAX } else { MOST_ROWS })
-        .collect();
+    let lists_noise = were_chosen && all.weights.len() <= MOST_ROWS;
+    let listed: Vec<_> =
+        all.weights.iter().filter(|it| it.significant || lists_noise).take(MOST_ROWS).collect();
     let largest = listed.iter().map(|it| it.effect.mean.abs()).fold(1e-12, f64::max);
     let show = |value| all.measure.show_change(value);
     let row = |it: &&Weight| {
@@ -90,7 +86,7 @@ fn print(all: &Weights, were_chosen: bool, out: &mut impl Write) -> Result<(), F
         (all.weights.len(), count(|it| it.significant), count(|it| it.unused));
     writeln!(
         out,
-        "Of {total} numbers, {found} matter, {} are within noise (~), and {unused} changed no fight.",
+        "Beyond noise: {found}. Within noise (~): {}. Changed no fight: {unused}.",
         total - found - unused
     )?;
     writeln!(

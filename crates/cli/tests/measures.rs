@@ -8,6 +8,7 @@ use serde_json::Value;
 /// In 10 s, the tank and the mage each hit 10 times, the mage's pet 5 times, and the post 10 times.
 const YARD: &str = r#"
 encounter.time_limit = "10s"
+rules.step = "50ms"
 teams = { party.members = ["tank", "mägi"], foes.members = [{ unit = "post", at = [0, -10] }] }
 [abilities]
 bash = { cooldown = "1.05s", threat = 2, effects = [{ damage = 10 }, { heal = 1, on = "self" }] }
@@ -59,6 +60,14 @@ fn meters_give_each_hero_and_ability_with_paired_differences() {
     assert!(
         summary.contains("strong,dps.mägi.zap,30.000000,30.000000,30.000000,10.000000,"),
         "{summary}"
+    );
+    run_in(
+        folder.path(),
+        "batch e.toml --fights 2 --csv f.csv --summary-csv s.csv --decimal-comma",
+    );
+    assert!(
+        read(folder.path(), "f.csv").contains(";0,99")
+            && read(folder.path(), "s.csv").contains(";dps.tank;10,000000;")
     );
     let table = run_in(folder.path(), "batch e.toml --variant strong --fights 4").out;
     assert!(table.contains("30.0 ±0.0 (+10.0 ±0.0)") && !table.contains("wins"), "{table}");

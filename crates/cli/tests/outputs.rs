@@ -33,7 +33,7 @@ fn a_closed_pipe_changes_no_exit_code() {
         ("test e.toml", 1),
         ("test e.toml --json", 1),
         ("verify bad.jsonl", 1),
-        ("tune e.toml --vary units.tank.health=1..2 --goal 50% --fights 2", 1),
+        ("tune e.toml --vary units.tank.health=1..2 --goal 50% --fights 100", 1),
         ("check e.toml --set a=1 --json", 2),
         ("verify good.jsonl", 0),
         ("run e.toml --log /dev/stdout", 0),
@@ -128,7 +128,7 @@ fn patterns_are_expanded_without_a_shell() {
 #[test]
 fn control_and_direction_characters_never_reach_the_terminal() {
     let folder = folder_with(
-        "units.\"a\\u202eb\".role = 'tank'\nunits.c.health = 1\nteams = { a.members = \"a\\u202eb\", c.members = 'c' }\nencounter.time_limit = '1s'",
+        "units.\"a\\u202eb\".health = 1\nunits.c.health = 1\nteams = { a.members = \"a\\u202eb\", c.members = 'c' }\nencounter.time_limit = '1s'",
     );
     let lines = [
         "run e.toml",

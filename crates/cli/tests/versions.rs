@@ -109,9 +109,20 @@ fn compare_shows_the_one_cell_that_changed_since_a_revision() {
     );
     assert!(markdown.contains("`dps.hero.eviscerate`") && !markdown.contains("stab"), "{markdown}");
 
+    std::fs::write(
+        fights.join("v.toml"),
+        "include = 'e.toml'\nvariants.paladin.set.'units.hero.level' = 11",
+    )
+    .unwrap();
+    let changed = json_in(&fights, "compare e.toml v.toml --fights 1 --json");
+    assert_eq!(
+        changed["changes"],
+        json!([{ "path": "variants.paladin.\"units.hero.level\"", "from": null, "to": "11" }])
+    );
+
     for (line, cause) in [
         ("compare nowhere:e.toml e.toml", "git says"),
-        ("compare HEAD:f.toml e.toml", "HEAD has no `f.toml`"),
+        ("compare HEAD:f.toml e.toml", "HEAD has no encounter `f.toml`"),
         ("compare e.toml e.toml --csv ../a.csv", "the name of content"),
         ("batch e.toml --csv ../a.csv", "the name of content"),
     ] {

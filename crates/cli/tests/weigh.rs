@@ -109,7 +109,7 @@ fn noise_is_seldom_a_finding() {
         assert_eq!(weights(&result).filter(|it| it["unused"] == false).count(), 10);
         weights(&result).any(|it| it["significant"] == true)
     };
-    assert!((0..40).filter(has_finding).count() <= 2);
+    assert!((0..200).filter(has_finding).count() <= 10);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use holdthreat_engine::{Content, Gambits, limits as engine_limits};
 
 use crate::errors::{Error, Errors, Warning};
 use crate::include::{self, MergedFiles};
-use crate::location::{Assets, Location, no_assets};
+use crate::location::{Assets, Location, SHEETS, no_assets};
 use crate::maps::{Imported, Maps};
 use crate::read::file::{self, Base, compile};
 use crate::source::{self, Span};
@@ -107,6 +107,13 @@ impl Encounter {
     }
 
     fn read(location: &Location, name: &str, assets: Assets) -> Result<Self, Errors> {
+        if SHEETS.contains(&location.extension().as_str()) {
+            let help =
+                "include it from a TOML file, as in include = [\"fight.toml\", \"abilities.xlsx\"]";
+            return Err(Error::new(format!("{name} is a spreadsheet, and not an encounter"))
+                .with_help(help)
+                .into());
+        }
         let file = location
             .open(assets, limits::FILE_BYTES)
             .map_err(|cause| Error::new(format!("cannot read {name}: {cause}")))?;

@@ -171,7 +171,9 @@ pub fn is_unprintable(c: char) -> bool {
 
 /// Whether two names differ only in case, or by one letter. Names in a series, such as `level2`, are no typos.
 pub(crate) fn is_typo(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|name| name.trim().to_lowercase());
+    // An accent can be stored apart from its letter, and the name then looks the same.
+    let is_accent = |c| ('\u{300}'..='\u{36f}').contains(&c);
+    let [a, b] = [a, b].map(|name| name.trim().to_lowercase().replace(is_accent, ""));
     let is_series = [&a, &b].iter().any(|name| name.ends_with(|c: char| c.is_ascii_digit()));
     let is_near = a.len().abs_diff(b.len()) <= 1 && a.len() <= limits::NAME;
     a == b || (!is_series && is_near && strsim::osa_distance(&a, &b) == 1)

@@ -155,17 +155,22 @@ impl IncludeWalker<'_> {
     /// Writes a spreadsheet's cells into what has been included before it.
     fn add_spreadsheet(&mut self, location: &Location) -> Result<(), String> {
         let bytes = location.read_bytes(self.assets, limits::FILE_BYTES)?;
-        let sheets = sheets::read(&location.name(), &location.extension(), &bytes)?;
+        let sheets =
+            sheets::read(&location.name(), &location.extension(), &bytes, &mut self.warnings)?;
         let text: String = sheets.iter().map(|sheet| sheet.text()).collect();
         self.bytes = self.bytes.saturating_add(text.len());
         self.files.push((location.clone(), Span::whole(location.name(), text)));
         let Some(mut tree) = Node::merged(std::mem::take(&mut self.trees)) else { return Ok(()) };
+        let (mut cells, mut errors) = (Vec::new(), Errors::default());
         for sheet in sheets {
             match sheet.write_into(&mut tree, &mut self.warnings) {
-                Ok(cells) => self.cells.extend(cells),
-                Err(errors) => errors.iter().for_each(|error| self.fail(error.clone())),
+                Ok(set) => cells.extend(set),
+                Err(found) => errors.extend(found),
             }
         }
+        errors.extend(sheets::conflicts(&cells));
+        errors.iter().for_each(|error| self.fail(error.clone()));
+        self.cells.extend(cells);
         self.trees.push(tree);
         Ok(())
     }

@@ -10,7 +10,8 @@ use crate::errors::Errors;
 use crate::key_types::KeyType;
 use crate::relative::{is_range, number_and_unit};
 use crate::source::Span;
-use crate::tree::{Node, Value};
+use crate::tree::{Entry, Node, Value};
+use crate::variants::Variant;
 use crate::{flatten, language, paths, templates};
 
 /// The sections whose entries can take part in a fight.
@@ -135,6 +136,19 @@ pub fn changes(old: &Content, new: &Content) -> Vec<Change> {
     differences(&[], Some(&tree_of(old)), Some(&tree_of(new)))
 }
 
+/// The settings that differ between two lists of variants.
+pub fn variant_changes(old: &[Variant], new: &[Variant]) -> Vec<Change> {
+    let span = Span::whole("", "");
+    let table = |entries| Node { value: Value::Table(entries), span: span.clone() };
+    let entry = |it: &Variant| Entry {
+        key: it.name().into(),
+        span: span.clone(),
+        node: table(it.settings.clone()),
+    };
+    let [old, new] = [old, new].map(|variants| table(variants.iter().map(entry).collect()));
+    differences(&["variants".into()], Some(&old), Some(&new))
+}
+
 /// The changes from `old` to `new`, which are both at the path `keys`.
 pub(crate) fn differences(keys: &[String], old: Option<&Node>, new: Option<&Node>) -> Vec<Change> {
     let deeper = |key: &str, old, new| differences(&[keys, &[key.into()]].concat(), old, new);
@@ -152,9 +166,12 @@ pub(crate) fn differences(keys: &[String], old: Option<&Node>, new: Option<&Node
         (Some(old), Some(new)) if is_table(old) && is_table(new) => {
             let mut added: BTreeMap<_, _> =
                 new.entries().iter().map(|it| (&it.key, &it.node)).collect();
+            // A variant can set a path again after one that it builds on, and the last setting counts.
+            let last: BTreeMap<_, _> = old.entries().iter().map(|it| (&it.key, it)).collect();
             let mut all: Vec<_> = old
                 .entries()
                 .iter()
+                .filter(|it| std::ptr::eq(*it, last[&it.key]))
                 .flat_map(|it| deeper(&it.key, Some(&it.node), added.remove(&it.key)))
                 .collect();
             all.extend(added.into_iter().flat_map(|(key, node)| deeper(key, None, Some(node))));

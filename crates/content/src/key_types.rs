@@ -72,6 +72,14 @@ impl KeyType {
         self.has_title("whole number") && !self.takes("number")
     }
 
+    /// Whether the key is a chance or another small fraction, as `crit` and `haste` are.
+    pub(crate) fn takes_fraction(&self) -> bool {
+        self.0.iter().any(|it| {
+            it["type"] != "integer"
+                && it["maximum"].as_f64().is_some_and(|most| (1.0..10.0).contains(&most))
+        })
+    }
+
     pub(crate) fn takes_formula(&self) -> bool {
         self.has_title("formula")
     }

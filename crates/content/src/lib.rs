@@ -51,7 +51,7 @@ pub use {
     encounter::restore,
     errors::{is_unprintable, printable},
     flatten::quote,
-    inspect::{Change, changes, numbers_in_fight, value_of},
+    inspect::{Change, changes, numbers_in_fight, value_of, variant_changes},
     paths::join as join_path,
     schema::reference,
     sheets::{ExportedCell, escape_formula, export},

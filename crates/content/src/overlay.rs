@@ -57,7 +57,12 @@ fn apply(tree: &mut Node, setting: &Entry) -> Result<(), Error> {
     let path = paths::parse(&setting.key, &setting.span);
     let keys: Vec<_> = path.iter().map(|it| it.key.clone()).collect();
     if let Some((operator, path)) = operator(tree, &setting.key, &keys) {
-        return apply_relative(tree, &paths::parse(path, &setting.span), operator, &setting.node);
+        let no_number = || Error::at(&setting.node.span, "only a number can be taken away");
+        let operand = match setting.key.ends_with('-') {
+            true => relative::negated(&setting.node).ok_or_else(no_number)?,
+            false => setting.node.clone(),
+        };
+        return apply_relative(tree, &paths::parse(path, &setting.span), operator, &operand);
     } else if keys.iter().any(|key| key.parse::<usize>().is_ok())
         && paths::get(tree, &keys).is_none()
     {
@@ -68,13 +73,13 @@ fn apply(tree: &mut Node, setting: &Entry) -> Result<(), Error> {
 }
 
 /// The operator at the end of a relative setting's key, and the path before it. A `*` after a dot is a
-/// wildcard, and a name that the content has may itself end in either sign.
+/// wildcard, and a name that the content has may itself end in a sign.
 fn operator<'a>(tree: &Node, key: &'a str, keys: &[String]) -> Option<(Operator, &'a str)> {
     let scaled =
         key.strip_suffix('*').filter(|path| !path.is_empty() && !path.ends_with(['.', '[']));
     let (operator, path) = scaled
         .map(|it| (Operator::Scale, it))
-        .or(key.strip_suffix('+').map(|it| (Operator::Shift, it)))?;
+        .or(key.strip_suffix(['+', '-']).map(|it| (Operator::Shift, it)))?;
     let is_name =
         tree.entries().iter().any(|section| section.node.get(&keys[keys.len() - 1]).is_some());
     (!is_name && paths::get(tree, keys).is_none()).then_some((operator, path.trim_end()))

@@ -1,4 +1,4 @@
-//! Works out the value that a relative setting, `PATH*=X` or `PATH+=X`, gives to one key.
+//! Works out the value that a relative setting, such as `PATH*=X` or `PATH+=X`, gives to one key.
 
 use holdthreat_engine::defs::SCHOOL_STATS;
 use serde_json::Value as Json;
@@ -69,6 +69,9 @@ pub(crate) fn apply(
         _ if key_type.takes_number() => {
             let by = number_and_unit(operand).ok_or("the change must be a number")?;
             let formula = || {
+                if operator == Operator::Shift && by.1 == "%" && !key_type.takes_fraction() {
+                    return Err(scale_instead(by.0));
+                }
                 let sign = if operator == Operator::Scale { '*' } else { '+' };
                 let text = current.text().filter(|_| key_type.takes_formula()).ok_or(NO_NUMBER)?;
                 Ok::<_, String>(Value::Text(format!("({text}) {sign} {}{}", by.0, by.1)))
@@ -106,7 +109,7 @@ fn arithmetic(
     (by, by_unit): (f64, &str),
 ) -> Result<Value, String> {
     /// A plain number up to this size may be a chance or a multiplier, to which a percentage can be added.
-    const LARGEST_FACTOR: f64 = 10.0;
+    const LARGEST_FACTOR: f64 = 3.0;
     let times = language::time_unit(unit).zip(language::time_unit(by_unit));
     let (result, unit) = match (operator, unit, by_unit, times) {
         (Operator::Scale, _, "", _) => (number * by, unit),
@@ -121,7 +124,7 @@ fn arithmetic(
             (number + by / 100.0, unit)
         }
         (_, "", "%", _) => {
-            return Err(format!("to change {number} by {by}%, write *={}", tidy(1.0 + by / 100.0)));
+            return Err(scale_instead(by));
         }
         _ => return Err(format!("it is {number}{unit}, so write the change in the same unit")),
     };
@@ -129,6 +132,24 @@ fn arithmetic(
         "" => Value::Number(if key_type.is_whole() { result.round() } else { tidy(result) }),
         _ => Value::Text(format!("{}{unit}", tidy(result))),
     })
+}
+
+fn scale_instead(percent: f64) -> String {
+    format!(
+        "it is no percentage, so to change it by {percent}%, write *={}",
+        tidy(1.0 + percent / 100.0)
+    )
+}
+
+/// The number with the other sign.
+pub(crate) fn negated(node: &Node) -> Option<Node> {
+    let (number, unit) = number_and_unit(node)?;
+    let value = if unit.is_empty() {
+        Value::Number(-number)
+    } else {
+        Value::Text(format!("{}{unit}", -number))
+    };
+    Some(Node { value, span: node.span.clone() })
 }
 
 /// Rounds away the error of floating-point arithmetic, so that 1.1 times 100 is 110.

@@ -314,7 +314,7 @@ const OBJECTS: &str = r#"<objectgroup name="Things">
   </objectgroup><objectgroup name="Marks"><object id="8" name="start" x="8" y="40"/></objectgroup>"#;
 const RULES: &str = "
     factions = { heroes.enemies = ['vermin'], vermin = {} }
-    units = { hero.role = 'tank', Rat = { health = 1, behaviour = 'defensive' }, flier.like = 'Rat' }
+    units = { hero = { role = 'tank', health = 1 }, Rat = { health = 1, behaviour = 'defensive' }, flier.like = 'Rat' }
     teams.party = { faction = 'heroes', members = [{ unit = 'hero', at = 'start' }] }
     teams.'Rat#2'.respawn = '9s'
     [arena]

@@ -4,7 +4,7 @@ use holdthreat_content::{Encounter, value_of};
 
 const CONTENT: &str = r#"
     attributes = { might = "50 + 5 * level", "c++" = 1 }
-    abilities.bolt = { cast = "1.5s", cost.mana = 40, effects = [{ damage = { min = 100, max = "2 * might" } }, { heal = "10%" }] }
+    abilities.bolt = { cast = "1.5s", range = 20, cost.mana = 40, effects = [{ damage = { min = 100, max = "2 * might" } }, { heal = "10%" }] }
     abilities.meteor = { like = "bolt", range = "melee" }
     templates.hero = { health = 1001, crit = "10%", resources.mana = 500, abilities = ["bolt"] }
     units.tank = { like = "hero", role = "tank" }
@@ -24,6 +24,7 @@ fn every_kind_of_value_scales_and_shifts() {
         ("templates.hero.health*=1.1", "1101"),
         ("units.tank.health *= 50%", "501"),
         ("units.tank.health+=-1", "1000"),
+        ("abilities.bolt.cast-=500ms", "1s"),
         ("units.mage.health*=1.2", "(100 * level) * 1.2"),
         ("units.mage.health+=50", "(100 * level) + 50"),
         ("units.tank.crit+=5%", "15%"),
@@ -46,7 +47,7 @@ fn every_kind_of_value_scales_and_shifts() {
             "[{damage = 100 to 2 * might}, {heal = 10%}, {taunt = true}]",
         ),
     ] {
-        let path = setting.split(['*', '+']).next().unwrap().trim();
+        let path = setting.split(['*', '+', '-']).next().unwrap().trim();
         assert_eq!(value(setting, path).as_deref(), Ok(expected), "{setting}");
     }
 }
@@ -64,7 +65,7 @@ fn settings_build_on_each_other_and_change_each_heir_once() {
         ("abilities.meteor.effects.1.heal=5", "abilities.bolt.effects.1.heal", "10%"),
         ("abilities.meteor.effects.1.heal=5", "abilities.meteor.effects.0.damage.min", "100"),
         // A wildcard at the end, and a name that ends in a sign, are no operators.
-        ("templates.hero.resources.*=7", "templates.hero.resources.mana", "7"),
+        ("templates.hero.resources.*=70", "templates.hero.resources.mana", "70"),
         ("templates.hero.resources.**=2", "templates.hero.resources.mana", "1000"),
         ("units.tank.attributes.c++=7", "units.tank.attributes.c++", "7"),
         ("units.tank.attributes.c+++=7", "units.tank.attributes.c++", "8"),
@@ -81,6 +82,8 @@ fn a_change_that_makes_no_sense_is_refused() {
         ("units.tank.helth*=2", "did you mean `health`?"),
         ("units.tnak.health*=2", "did you mean `tank`?"),
         ("units.tank.health+=10%", "write *=1.1"),
+        ("units.tank.speed+=10%", "write *=1.1"),
+        ("units.mage.health+=10%", "write *=1.1"),
         ("units.tank.health*=lots", "must be a number"),
         ("units.tank.role*=2", "not a number, a time, a range or a formula"),
         ("units.tank.abilities*=2", "not a number"),

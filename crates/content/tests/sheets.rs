@@ -145,7 +145,10 @@ fn an_error_names_the_row_and_the_column() {
         ("abilities,effects.0.damage\nbolt,100-140", "looks like a date"),
         ("abilities,effects.0.damage\nbolt,(5)", "looks like a date"),
         ("abilities,effects.0.damage\nbolt,1-May", "row 2, column B"),
-        ("abilities,effects.0.damage\nbolt,#REF!", "row 2, column B"),
+        ("abilities,cast\n#REF!,1s", "row 2, column A: the formula in this cell has an error"),
+        ("abilities;effects.0.damage\nbolt;max(level, 1,5 * level)", "write 1.5 with a point"),
+        ("abilities;effects.0.damage;range\nbolt;1.250 + level;2,5", "1250 with no separator"),
+        ("Spells\nabilities,cast", "row 1, column A: the first header"),
         ("abilities,effects.0.damage\nbolt,2 * migt", "row 2, column B"),
         ("", "is empty"),
     ] {
@@ -172,6 +175,9 @@ fn a_file_that_cannot_be_trusted_is_refused() {
         _ = sheet.write_with_format(2, 2, 46143, &Format::new().set_num_format("dd. mmm"))
     });
     let error = workbook(|sheet| _ = sheet.write(2, 2, Formula::new("=1/0").set_result("#DIV/0!")));
+    let sign = workbook(|sheet| {
+        _ = sheet.write_with_format(2, 3, 0.5, &Format::new().set_num_format("0.0\"%\""))
+    });
     let merged = workbook(|sheet| _ = sheet.merge_range(2, 2, 3, 2, "5", &Format::new()));
     for (name, bytes, cause) in [
         ("a.csv", b"abilities,cast\nGl\xfchen,1s".into(), "CSV UTF-8"),
@@ -180,6 +186,7 @@ fn a_file_that_cannot_be_trusted_is_refused() {
         ("a.xlsx", bomb.finish().unwrap().into_inner(), "over the limit"),
         ("a.xlsx", date, "row 3, column C: the spreadsheet has turned this cell into a date"),
         ("a.xlsx", error, "a.xlsx, sheet Spells"),
+        ("a.xlsx", sign, "is no percentage"),
         ("a.xlsx", merged, "row 3, column C: a merged cell"),
     ] {
         let error = load(name, &bytes, "").unwrap_err().to_string();
@@ -204,6 +211,30 @@ fn a_cell_that_does_nothing_is_warned_of() {
         );
     }
     assert!(warnings(&sheet.replace("bolt", "Bolt"), "").contains("did you mean `bolt`?"));
+}
+
+#[test]
+fn a_second_sheet_neither_overrides_the_first_nor_goes_unread_in_silence() {
+    let second = |first_row, cast| {
+        let mut workbook = Workbook::new();
+        workbook
+            .add_worksheet()
+            .write_row_matrix(0, 0, [["abilities", "cast"], ["bolt", "2s"]])
+            .unwrap();
+        let sheet = workbook.add_worksheet().write(0, 0, "Old spells").unwrap();
+        sheet.write_row_matrix(first_row, 0, [["abilities", "cast"], ["bolt", cast]]).unwrap();
+        load("a.xlsx", &workbook.save_to_buffer().unwrap(), "")
+    };
+    assert!(second(0, "2s").unwrap().warnings(&[], &[]).is_empty());
+    assert!(
+        second(0, "3s")
+            .unwrap_err()
+            .to_string()
+            .contains("has another value in a.xlsx, sheet Sheet1")
+    );
+    assert!(
+        second(1, "3s").unwrap().warnings(&[], &[])[0].message().contains("this sheet is not read")
+    );
 }
 
 #[test]

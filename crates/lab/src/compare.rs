@@ -8,6 +8,8 @@ use crate::stats::Interval;
 
 /// The most rows in a table of the Markdown summary.
 const MOST_ROWS: usize = 25;
+/// A change is slight below this fraction of its measure, or for a meter below this one of the party's damage.
+const SLIGHT: (f64, f64) = (0.02, 0.002);
 /// The most characters of one value in it.
 const LONGEST_VALUE: usize = 80;
 
@@ -50,8 +52,8 @@ impl Shift {
 }
 
 impl Comparison {
-    /// The win rate, the length and the party's damage, then each other measure that moved beyond noise. Those come
-    /// with the surest change first.
+    /// The win rate, the length and the party's damage, then each other measure that moved beyond noise and not just
+    /// slightly. The largest changes of meters come first among those.
     pub fn shifts(&self) -> Vec<Shift> {
         let [old, new] = &self.summary.variants[..] else { return Vec::new() };
         let measures = Row::all_measures([old, new]);
@@ -71,10 +73,19 @@ impl Comparison {
         };
         let (main, mut others): (Vec<_>, Vec<_>) =
             measures.iter().filter_map(shift).partition(is_main);
-        others.retain(|it| it.is_beyond_noise);
-        let sureness =
-            |it: &Shift| it.difference.mean.abs() / it.difference.half_width().max(1e-12);
-        others.sort_by(|a, b| sureness(b).total_cmp(&sureness(a)));
+        let party_dps = old.party_dps.map_or(0.0, |it| it.value.mean);
+        let is_notable = |it: &Shift| {
+            let (size, meter) = (it.difference.mean.abs(), it.measure.meter());
+            // Threat that only follows damage or healing says nothing new.
+            let has_moved = |measure| shift(&measure).is_some_and(|it| it.is_beyond_noise);
+            let follows = matches!(&it.measure, Measure::Tps(of) if has_moved(Measure::Dps(of.clone())) || has_moved(Measure::Hps(of.clone())));
+            size >= SLIGHT.0 * it.means[0]
+                && (meter.is_none() || size >= SLIGHT.1 * party_dps)
+                && !follows
+        };
+        others.retain(|it| it.is_beyond_noise && is_notable(it));
+        let size = |it: &Shift| it.measure.meter().map_or(0.0, |_| it.difference.mean.abs());
+        others.sort_by(|a, b| size(b).total_cmp(&size(a)));
         [main, others].concat()
     }
 
@@ -85,14 +96,24 @@ impl Comparison {
             1 => "1 value differs".into(),
             count => format!("{count} values differ"),
         };
-        match self.shifts().into_iter().find(|it| it.is_beyond_noise) {
-            Some(Shift { measure, means, .. }) => format!(
-                "{values}, and {measure} goes from {} to {}.",
-                measure.show(means[0]),
-                measure.show(means[1])
-            ),
-            None => format!("{values}, and no measure moves beyond noise."),
-        }
+        let (meters, whole): (Vec<_>, Vec<_>) = self
+            .shifts()
+            .into_iter()
+            .filter(|it| it.is_beyond_noise)
+            .partition(|it| it.measure.meter().is_some());
+        let told =
+            whole.iter().take(1).chain(meters.first()).map(|Shift { measure, means, .. }| {
+                format!(
+                    "{measure} goes from {} to {}",
+                    measure.show(means[0]),
+                    measure.show(means[1])
+                )
+            });
+        format!(
+            "{values}, and {}.",
+            told.reduce(|a, b| format!("{a}, while {b}"))
+                .unwrap_or("no measure moves beyond noise".into())
+        )
     }
 
     /// The path and the two values of each change, as the cells of a table.
@@ -114,7 +135,7 @@ impl Comparison {
         let (fights, seed) =
             (self.summary.variants.first().map_or(0, |row| row.fights), self.summary.seed);
         format!(
-            "{fights} fights of each, on the same seeds from {seed}. The 95% intervals allow for the number of measures."
+            "{fights} fights of each, on the same seeds from {seed}. The 95% intervals allow for the number of measures. Slight changes are left out."
         )
     }
 

@@ -14,28 +14,52 @@ use crate::weigh::Weights;
 /// Writes a row for each fight of a batch.
 pub struct FightCsv<W: Write> {
     writer: csv::Writer<W>,
+    decimals: Decimals,
     /// For each variant: its name, its heroes' names, and the hero's index for each `deaths`
     /// column.
     rows: Vec<(String, Vec<String>, Vec<Option<usize>>)>,
 }
 
-/// A writer for a table whose text is all among `names`. Excel takes a file for UTF-8 only if it starts with a byte
-/// order mark. Scripts may trip over one, so plain ASCII gets none.
-fn writer<'a, W: Write>(
-    mut out: W,
-    names: impl IntoIterator<Item = &'a String>,
-) -> io::Result<csv::Writer<W>> {
-    if names.into_iter().any(|name| !name.is_ascii()) {
-        out.write_all("\u{feff}".as_bytes())?;
-    }
-    Ok(csv::Writer::from_writer(out))
+/// How a CSV file writes its numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Decimals {
+    /// `1.5`, with commas between cells.
+    Point,
+    /// `1,5`, with semicolons between cells.
+    Comma,
 }
 
-fn write_table(out: impl Write, rows: Vec<Vec<String>>) -> io::Result<()> {
-    let mut writer = writer(out, rows.iter().flatten())?;
-    rows.iter()
-        .try_for_each(|row| writer.write_record(row.iter().map(|cell| escape_formula(cell))))?;
-    writer.flush()
+impl Decimals {
+    /// A writer for a table whose text is all among `names`. Excel takes a file for UTF-8 only if it starts with a
+    /// byte order mark. Scripts may trip over one, so plain ASCII gets none.
+    fn writer<'a, W: Write>(
+        self,
+        mut out: W,
+        names: impl IntoIterator<Item = &'a String>,
+    ) -> io::Result<csv::Writer<W>> {
+        if names.into_iter().any(|name| !name.is_ascii()) {
+            out.write_all("\u{feff}".as_bytes())?;
+        }
+        Ok(csv::WriterBuilder::new()
+            .delimiter(if self == Self::Comma { b';' } else { b',' })
+            .from_writer(out))
+    }
+
+    fn cell(self, text: String) -> String {
+        if self == Self::Comma && text.parse::<f64>().is_ok() {
+            text.replace('.', ",")
+        } else {
+            text
+        }
+    }
+
+    fn write_table(self, out: impl Write, rows: Vec<Vec<String>>) -> io::Result<()> {
+        let mut writer = self.writer(out, rows.iter().flatten())?;
+        rows.iter().try_for_each(|row| {
+            writer.write_record(row.iter().map(|cell| self.cell(escape_formula(cell))))
+        })?;
+        writer.flush()
+    }
 }
 
 /// The cells of an estimate and the ends of its interval.
@@ -52,7 +76,7 @@ fn strings(header: &str) -> Vec<String> {
 impl<W: Write> FightCsv<W> {
     /// Writes the header row. `empty` is the batch's
     /// [`empty_results`](crate::Batch::empty_results).
-    pub fn new(empty: &Results, out: W) -> io::Result<Self> {
+    pub fn new(empty: &Results, out: W, decimals: Decimals) -> io::Result<Self> {
         // The `outcome` column replaces the first two measures, the win rate and the timeout rate.
         let variants = empty.summary().variants;
         let measures = Row::measures(&variants).split_off(2);
@@ -64,7 +88,7 @@ impl<W: Write> FightCsv<W> {
             .chain(fixed.iter().map(Measure::to_string))
             .chain(more);
         let names = empty.tallies.iter().flat_map(|tally| tally.heroes.iter().chain([&tally.name]));
-        let (mut writer, meters) = (writer(out, names)?, Row::meters(&variants, false));
+        let (mut writer, meters) = (decimals.writer(out, names)?, Row::meters(&variants, false));
         writer.write_record(header.chain(deaths.iter().chain(&meters).map(Measure::to_string)))?;
         let rows = empty.tallies.iter().map(|tally| {
             let column = |death: &Measure| {
@@ -76,7 +100,7 @@ impl<W: Write> FightCsv<W> {
                 deaths.iter().map(column).collect(),
             )
         });
-        Ok(Self { writer, rows: rows.collect() })
+        Ok(Self { writer, decimals, rows: rows.collect() })
     }
 
     /// Writes the row of one fight, which must be from the batch given to [`new`](Self::new).
@@ -113,7 +137,8 @@ impl<W: Write> FightCsv<W> {
                 .chain([fight.boss_share().to_string(), hero, at])
                 .chain(deaths)
                 .chain([rate(fight.party_dps())])
-                .chain(meters),
+                .chain(meters)
+                .map(|cell| self.decimals.cell(cell)),
         )?)
     }
 
@@ -125,7 +150,7 @@ impl<W: Write> FightCsv<W> {
 
 impl Grid {
     /// Writes a row for each cell: its values, and every measure with the ends of its interval.
-    pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
+    pub fn write_csv(&self, out: impl Write, decimals: Decimals) -> io::Result<()> {
         let measures = Row::all_measures(self.cells.iter().map(|cell| &cell.row));
         let columns = measures
             .iter()
@@ -143,14 +168,14 @@ impl Grid {
                 .chain(figures)
                 .collect()
         });
-        write_table(out, [header.collect()].into_iter().chain(rows).collect())
+        decimals.write_table(out, [header.collect()].into_iter().chain(rows).collect())
     }
 }
 
 impl Summary {
     /// Writes a row for each measure of each variant, with its interval and its difference from the baseline.
     #[doc(hidden)]
-    pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
+    pub fn write_csv(&self, out: impl Write, decimals: Decimals) -> io::Result<()> {
         let measures = Row::all_measures(&self.variants);
         let mut rows = vec![strings(
             "variant,measure,mean,low,high,difference,difference_low,difference_high,within_noise",
@@ -169,13 +194,13 @@ impl Summary {
                 .concat()
             }));
         }
-        write_table(out, rows)
+        decimals.write_table(out, rows)
     }
 }
 
 impl Weights {
     /// Writes a row for each number.
-    pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
+    pub fn write_csv(&self, out: impl Write, decimals: Decimals) -> io::Result<()> {
         let header = strings(
             "path,value,setting,fights,significant,effect,effect_low,effect_high,per_point,per_point_low,per_point_high",
         );
@@ -189,6 +214,6 @@ impl Weights {
             ];
             [&head[..], &cells(Some(it.effect)), &cells(it.per_point)].concat()
         });
-        write_table(out, [header].into_iter().chain(rows).collect())
+        decimals.write_table(out, [header].into_iter().chain(rows).collect())
     }
 }

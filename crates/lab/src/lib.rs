@@ -36,7 +36,7 @@ pub use story::{Line, Story, Totals};
 pub use stall::Stall;
 #[doc(hidden)]
 pub use {
-    self::csv::FightCsv,
+    self::csv::{Decimals, FightCsv},
     batch::Fight,
     bench::{Bench, BenchError, StepCost},
     compare::{Comparison, Shift},

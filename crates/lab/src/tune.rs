@@ -161,7 +161,7 @@ impl Tuning {
 
 /// Whether a setting's key ends in an operator, and so changes a value in place of setting one.
 fn is_relative(key: &str) -> bool {
-    key.ends_with('+') || (key.ends_with('*') && !key.ends_with(".*"))
+    key.ends_with(['+', '-']) || (key.ends_with('*') && !key.ends_with(".*"))
 }
 
 impl Search<'_> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use holdthreat_content::{Encounter, Errors, Warning};
 use holdthreat_engine::Content;
-use holdthreat_lab::Recipe;
+use holdthreat_lab::{Decimals, Recipe};
 
 use crate::output;
 
@@ -14,6 +14,19 @@ pub(crate) struct Format {
     /// Print JSON
     #[arg(long)]
     pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Locale {
+    /// In CSV, write 1,5 for 1.5 and a semicolon between cells, as Excel expects in much of Europe
+    #[arg(long)]
+    pub(crate) decimal_comma: bool,
+}
+
+impl Locale {
+    pub(crate) fn decimals(&self) -> Decimals {
+        if self.decimal_comma { Decimals::Comma } else { Decimals::Point }
+    }
 }
 
 /// The encounter to load, with its variants and setting overrides.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use holdthreat_lab::Measure;
 
-use super::common::{EncounterArgs, Format};
+use super::common::{EncounterArgs, Format, Locale};
 
 /// How many fights to play, on which seeds and how many threads.
 #[derive(Args)]
@@ -30,6 +30,8 @@ pub(crate) struct Reports {
     /// Write a CSV file, with a row for each fight of a batch or each cell of a sweep
     #[arg(long, value_name = "FILE")]
     pub(crate) csv: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) locale: Locale,
     /// Write a CSV file with every measure of each variant, down to abilities, and their intervals
     #[arg(long, value_name = "FILE")]
     pub(crate) summary_csv: Option<PathBuf>,
@@ -173,6 +175,8 @@ pub(crate) struct Weigh {
     #[arg(long, value_name = "FILE")]
     pub(crate) csv: Option<PathBuf>,
     #[command(flatten)]
+    pub(crate) locale: Locale,
+    #[command(flatten)]
     pub(crate) format: Format,
 }
 
@@ -200,6 +204,8 @@ pub(crate) struct Compare {
     /// Write a CSV file, with a row for each fight
     #[arg(long, value_name = "FILE")]
     pub(crate) csv: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) locale: Locale,
     /// Write a CSV file with every measure of both, down to abilities, and their intervals
     #[arg(long, value_name = "FILE")]
     pub(crate) summary_csv: Option<PathBuf>,

@@ -10,7 +10,7 @@ use clap::{Args, Parser, Subcommand, value_parser};
 
 use holdthreat_engine::Millis;
 
-pub(crate) use common::{EncounterArgs, Format, warnings};
+pub(crate) use common::{EncounterArgs, Format, Locale, warnings};
 pub(crate) use lab::{Batch, Compare, FightArgs, Merge, Reports, ShardArgs, Sweep, Tune, Weigh};
 pub(crate) use network::{Bots, JwtArgs, Serve, Token};
 
@@ -198,9 +198,8 @@ pub(crate) struct Export {
     /// The file to write, which must be new: .xlsx, .csv or .tsv [default: print CSV]
     #[arg(long, value_name = "FILE")]
     pub(crate) out: Option<PathBuf>,
-    /// Write 1,5 for 1.5, and in CSV a semicolon between cells, as Excel expects in much of Europe
-    #[arg(long)]
-    pub(crate) decimal_comma: bool,
+    #[command(flatten)]
+    pub(crate) locale: Locale,
 }
 
 #[derive(Args)]

@@ -68,6 +68,12 @@ pub(super) fn value(
             return Err("this looks like a date, a range or an accountant's negative number; a range has columns \
                         for `.min` and `.max`, and a formula has spaces around its signs".into());
         }
+        _ if key_type.takes_formula()
+            && !written.starts_with('"')
+            && has_local_number(written, mark) =>
+        {
+            return Err("in a formula or a table, write 1.5 with a point, 1250 with no separator, and a space after each comma".into());
+        }
         _ if written.starts_with(['[', '{'])
             && (key_type.takes_list() || key_type.takes_table()) =>
         {
@@ -89,4 +95,13 @@ fn looks_like_arithmetic(text: &str) -> bool {
     is_bracketed
         || (parts.len() > 1
             && parts.iter().all(|it| it.trim() == *it && Shown::parse(it).is_some()))
+}
+
+/// Whether a formula has a number that may be written for a locale: `1,5`, or `1.250` where the decimal mark is a comma.
+fn has_local_number(formula: &str, mark: Option<DecimalMark>) -> bool {
+    formula.split(|c: char| !c.is_ascii_digit() && !".,".contains(c)).any(|number| {
+        let is_ambiguous = || Shown::parse(number).is_some_and(|it| it.value(None).is_err());
+        number.trim_matches(',').contains(',')
+            || (mark == Some(DecimalMark::Comma) && is_ambiguous())
+    })
 }

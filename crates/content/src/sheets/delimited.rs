@@ -29,7 +29,7 @@ pub(super) fn read(name: &str, text: &str) -> Result<Sheet, String> {
             return Ok(sheet.finish(name.into(), delimiter == b';'));
         }
         let first = record.iter().map(str::trim).find(|cell| !cell.is_empty());
-        if first.is_some_and(|it| !it.starts_with('#'))
+        if first.is_some_and(|it| !it.starts_with('#') && record.len() > 1)
             && record.len() > *width.get_or_insert(record.len())
         {
             return Err(format!(
@@ -40,8 +40,16 @@ pub(super) fn read(name: &str, text: &str) -> Result<Sheet, String> {
         }
         (0..)
             .zip(&record)
-            .try_for_each(|(column, cell)| sheet.add(row, column, cell, Stored::Text))?;
+            .try_for_each(|(column, cell)| sheet.add(row, column, cell, stored(cell)))?;
         row += 1;
     }
     Err(format!("a quote in row {row} is never closed"))
+}
+
+/// How a cell is stored. A formula's error, such as `#REF!` or `#N/A`, is saved as it is shown.
+fn stored(cell: &str) -> Stored {
+    let is_error = cell.starts_with('#')
+        && !cell.contains(|c: char| c.is_lowercase() || c == ' ')
+        && (cell.ends_with(['!', '?']) || cell.contains('/'));
+    if is_error { Stored::FORMULA_ERROR } else { Stored::Text }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use holdthreat_engine::Content;
 
+use super::numbers::DecimalMark;
 use super::{cells, grid};
 use crate::errors::{Error, Errors};
 use crate::key_types::KeyType;
@@ -71,7 +72,7 @@ pub fn export(content: &Content, section: &str) -> Result<Vec<Vec<ExportedCell>>
 fn cell(node: &Node, key_type: &KeyType) -> ExportedCell {
     // A spreadsheet rewrites text that looks like a number or a date, so such text goes in quotes.
     let reads_back = |text: &&str| {
-        let read = cells::value(&Span::whole("", *text), key_type, None);
+        let read = cells::value(&Span::whole("", *text), key_type, Some(DecimalMark::Comma));
         text.trim() == *text
             && text.contains(char::is_alphabetic)
             && !text.contains('\n')

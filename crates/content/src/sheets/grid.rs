@@ -23,6 +23,10 @@ pub(super) enum Stored {
     Unusable(&'static str),
 }
 
+impl Stored {
+    pub(super) const FORMULA_ERROR: Self = Self::Unusable("the formula in this cell has an error");
+}
+
 /// A cell that is not empty.
 pub(super) struct Cell {
     pub(super) span: Span,

@@ -12,13 +12,18 @@ mod xlsx;
 pub use cells::escape_formula;
 pub use export::{ExportedCell, export};
 use grid::Sheet;
-pub(crate) use rows::{Setting, warn_of_overridden};
+pub(crate) use rows::{Setting, conflicts, warn_of_overridden};
 
-use crate::errors::is_typo;
+use crate::errors::{Error, Errors, is_typo};
 use crate::{limits, source};
 
-/// Reads the file called `name`. Of a workbook, only the sheets that start with the name of a section count.
-pub(crate) fn read(name: &str, extension: &str, bytes: &[u8]) -> Result<Vec<Sheet>, String> {
+/// Reads the file called `name`. Of a workbook, only the sheets whose first cell names a section count.
+pub(crate) fn read(
+    name: &str,
+    extension: &str,
+    bytes: &[u8],
+    warnings: &mut Errors,
+) -> Result<Vec<Sheet>, String> {
     match extension {
         "csv" | "tsv" => {
             let text = source::decode(bytes, limits::FILE_BYTES).map_err(|cause| {
@@ -27,15 +32,35 @@ pub(crate) fn read(name: &str, extension: &str, bytes: &[u8]) -> Result<Vec<Shee
             Ok(vec![delimited::read(name, &text)?])
         }
         "xlsx" => {
-            let (mut sheets, mut others): (Vec<_>, Vec<_>) =
-                xlsx::read(name, bytes)?.into_iter().partition(|sheet| {
-                    sheet
-                        .rows()
-                        .next()
-                        .is_some_and(|row| grid::sections().any(|it| is_typo(row[0].text(), it)))
-                });
-            // With no such sheet, the first is read, so that its error says what is missing.
-            sheets.extend(others.drain(..).take(usize::from(sheets.is_empty())));
+            let is_like_section = |name: &str| {
+                grid::sections().any(|it| is_typo(name, it) || it.replace("ies", "y") == name)
+            };
+            let has_header = |sheet: &Sheet| {
+                sheet.rows().next().is_some_and(|row| is_like_section(row[0].text()))
+            };
+            let (sheets, others): (Vec<_>, Vec<_>) =
+                xlsx::read(name, bytes)?.into_iter().partition(has_header);
+            if sheets.is_empty() {
+                // The first is read all the same, so that its error says what is missing.
+                return Ok(others.into_iter().take(1).collect());
+            }
+            for sheet in &others {
+                let tab = sheet.source.source.name.rsplit(", sheet ").next().unwrap_or_default();
+                let header = sheet
+                    .rows()
+                    .take(10)
+                    .find(|row| grid::sections().any(|it| it == row[0].text()));
+                if let Some(row) =
+                    sheet.rows().next().filter(|_| header.is_some() || is_like_section(tab))
+                {
+                    let warning = Error::at(
+                        &row[0].span,
+                        "this sheet is not read, as its first cell names no section",
+                    );
+                    warnings
+                        .push(warning.with_help("a title above the header must start with `#`"));
+                }
+            }
             Ok(sheets)
         }
         _ => Err("save it as .xlsx or as CSV".into()),

@@ -59,7 +59,7 @@ impl<'a> Shown<'a> {
                 let (small, large, unit) =
                     (a.abs().min(b.abs()).copysign(a), a.abs().max(b.abs()).copysign(a), self.unit);
                 Err(format!(
-                    "this could be {large} or {small}; write it as {large}{unit} or as {small:.4}{unit}"
+                    "this could be {large} or {small}; write it as {large}{unit} or as {small:.4}{unit}, or use .xlsx"
                 ))
             }
             ([Some(value), None] | [None, Some(value)], _)

@@ -300,3 +300,26 @@ pub(crate) fn warn_of_overridden(cells: &[Setting], file: &Node, warnings: &mut 
         }
     }
 }
+
+/// The errors for the cells of one workbook that give a path another value than an earlier sheet did, as a copy of a
+/// sheet that was kept for safety would.
+pub(crate) fn conflicts(cells: &[Setting]) -> Errors {
+    let (mut first, mut errors) = (BTreeMap::new(), Errors::default());
+    for Setting(keys, value) in cells {
+        let earlier = *first.entry(keys).or_insert(value);
+        if !std::ptr::eq(earlier, value)
+            && !inspect::differences(&[], Some(earlier), Some(value)).is_empty()
+        {
+            let message = format!(
+                "`{}` has another value in {}",
+                paths::join(keys),
+                earlier.span.source.name
+            );
+            errors.push(
+                Error::at(&value.span, message)
+                    .with_help("to keep a sheet that is not read, change its first cell"),
+            );
+        }
+    }
+    errors
+}

@@ -17,6 +17,8 @@ use crate::relative::tidy;
 enum Format {
     Plain,
     Percent,
+    /// A percent sign is shown, but the number is not multiplied by 100.
+    PercentSign,
     Date,
 }
 
@@ -113,7 +115,8 @@ fn formats(styles: Node) -> Vec<Format> {
 
 /// The format that a code such as `0.0%` or `d-mmm` gives. Its literal text and colours do not count.
 fn format_of(code: &str) -> Format {
-    let (mut chars, mut format) = (code.chars(), Format::Plain);
+    let (mut chars, mut format) =
+        (code.chars(), if code.contains('%') { Format::PercentSign } else { Format::Plain });
     while let Some(c) = chars.next() {
         match c.to_ascii_lowercase() {
             '"' => _ = chars.find(|&it| it == '"'),
@@ -175,10 +178,13 @@ fn value(cell: Node, strings: &[String], formats: &[Format]) -> (String, Stored)
         },
         ("inlineStr", ..) => (named(cell, "is").map(string).collect(), Stored::Text),
         ("b", ..) => ((text == "1" || text == "true").to_string(), Stored::Text),
-        ("e", ..) => unusable("the formula in this cell has an error"),
+        ("e", ..) => (text.into(), Stored::FORMULA_ERROR),
         ("d", ..) | ("n", Ok(_), Some(Format::Date)) => {
             unusable("the spreadsheet has turned this cell into a date or a time of day")
         }
+        ("n", Ok(_), Some(Format::PercentSign)) => unusable(
+            "this cell shows a percent sign but is no percentage; give it the percent format",
+        ),
         ("n", Ok(number), Some(Format::Percent)) => {
             (format!("{}%", tidy(number * 100.0)), Stored::Number)
         }
