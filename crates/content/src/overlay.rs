@@ -162,35 +162,20 @@ fn set_at(
     keys_are_names: bool,
 ) -> Result<(), Error> {
     let Some((segment, rest)) = path.split_first() else {
-        return match (&node.value, &value.value) {
-            // Merge key by key, so that the names in a table are checked like those in a path.
-            (Value::Table(_), Value::Table(entries)) => entries.iter().try_for_each(|entry| {
-                set_at(
-                    node,
-                    &paths::parse(&entry.key, &entry.span),
-                    &entry.node,
-                    depth,
-                    keys_are_names,
-                )
-            }),
-            (Value::List(_), Value::Table(entries))
-                if entries.iter().all(|entry| entry.key.parse::<usize>().is_ok()) =>
-            {
-                entries.iter().try_for_each(|entry| {
-                    set_at(
-                        node,
-                        &paths::parse(&entry.key, &entry.span),
-                        &entry.node,
-                        depth,
-                        keys_are_names,
-                    )
-                })
-            }
-            _ => {
-                *node = value.clone();
-                Ok(())
-            }
+        let is_position = |entry: &Entry| entry.key.parse::<usize>().is_ok();
+        let merges = match (&node.value, &value.value) {
+            (Value::Table(_), Value::Table(_)) => true,
+            (Value::List(_), Value::Table(entries)) => entries.iter().all(is_position),
+            _ => false,
         };
+        if !merges {
+            *node = value.clone();
+            return Ok(());
+        }
+        // Merge key by key, so that the names in a table are checked like those in a path.
+        return value.entries().iter().try_for_each(|entry| {
+            set_at(node, &paths::parse(&entry.key, &entry.span), &entry.node, depth, keys_are_names)
+        });
     };
     let key = segment.key.as_str();
     let bad_path =

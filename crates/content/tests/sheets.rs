@@ -53,7 +53,7 @@ fn every_way_of_saving_reads_like_the_toml() {
         format!("\"{}\"\n\"Glühen\",\"1,5s\",\"1234,5\",\"%12,5\",\"YANLIŞ\"\n", header("\",\"")),
         format!("# Spells, by school\n;{};# notes\n;Glühen;1.5s;1’234.5;12.5%;FALSE;\"two\nlines\"\n", header(";")),
         format!("{}\nGlühen\t1.5s\t1.2345E+03\t12.5%\tЛОЖЬ\n", header("\t")),
-        "Abilities,effects[1].heal,cast,interruptible,effects[0].damage\nGlühen,12.5%,1500ms,false,1234.5".into(),
+        "Abilities,Effects[1].Heal,CAST,interruptible,effects[0].damage\nGlühen,12.5%,1500ms,false,1234.5".into(),
     ];
     let utf16 = format!("\u{feff}{}", texts[6]).encode_utf16().flat_map(u16::to_le_bytes).collect();
     let excel = workbook(|sheet| {
@@ -210,6 +210,7 @@ fn a_cell_that_does_nothing_is_warned_of() {
                 .contains(&format!("row 2, column {column}: this cell does nothing, as a.toml"))
         );
     }
+    assert!(warnings(&format!("{sheet}\nTotal,,5"), "").contains("an entry called `Total`"));
     assert!(warnings(&sheet.replace("bolt", "Bolt"), "").contains("did you mean `bolt`?"));
 }
 

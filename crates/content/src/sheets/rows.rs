@@ -122,8 +122,13 @@ fn columns(section: &str, headers: &[Cell]) -> Result<Columns, Errors> {
     for header in headers {
         let mut column = Column { path: Vec::new(), key_type: entry_type.clone() };
         let is_note = header.text().starts_with('#');
-        for part in paths::parse(header.text(), &header.span).into_iter().filter(|_| !is_note) {
-            let (outer, key) = (column.key_type, part.key.clone());
+        for mut part in paths::parse(header.text(), &header.span).into_iter().filter(|_| !is_note) {
+            let outer = column.key_type;
+            part.key = outer
+                .keys()
+                .find(|it| it.eq_ignore_ascii_case(&part.key))
+                .map_or(part.key, String::from);
+            let key = part.key.clone();
             column.key_type = outer.child(&key);
             if !column.key_type.is_known() || column.path.len() > limits::NESTING {
                 errors.push(
@@ -250,9 +255,15 @@ fn write(
     Ok(())
 }
 
-/// Warns of each `added` entry whose name is nearly that of an entry that the sheet does not list.
+/// Warns of each `added` entry whose name is nearly that of an entry that the sheet does not list, or that of
+/// a row of sums.
 fn warn_of_typos(added: &[Entry], unlisted: &[&Entry], warnings: &mut Errors) {
     const MOST_PAIRS: usize = 200_000;
+    const SUMS: [&str; 6] = ["total", "totals", "sum", "summe", "average", "mean"];
+    for new in added.iter().filter(|new| SUMS.contains(&new.key.to_lowercase().as_str())) {
+        let warning = Error::at(&new.span, format!("this row adds an entry called `{}`", new.key));
+        warnings.push(warning.with_help("a row that is not content starts with `#`"));
+    }
     for new in added.iter().take(MOST_PAIRS / unlisted.len().max(1)) {
         if let Some(old) = unlisted.iter().find(|old| is_typo(&old.key, &new.key)) {
             let warning = Error::at(
