@@ -8,6 +8,7 @@ mod compare;
 mod export;
 mod failure;
 mod files;
+mod jwt;
 mod lab;
 mod output;
 mod playing;

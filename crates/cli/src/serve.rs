@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use holdthreat_content::{Encounter, bundled};
 use holdthreat_engine::{Content, World};
-use holdthreat_server::{Bots, Key, Load, Server, Settings};
+use holdthreat_server::{Bots, Load, Log, Server, Settings};
 
 use crate::args;
 use crate::args::EncounterArgs;
 use crate::failure::Failure;
+use crate::jwt::{key, no_key};
 use crate::output;
 
 /// The environment variable that gives the Agones sidecar's port, and the default port.
@@ -18,15 +19,14 @@ const AGONES_PORT: (&str, u16) = ("AGONES_SDK_HTTP_PORT", 9358);
 
 pub(crate) fn serve(args: &args::Serve, out: &mut impl Write) -> Result<(), Failure> {
     let (encounters, settings) = (encounters(args)?, settings(args)?);
-    tracing_subscriber::fmt()
-        .json()
-        .flatten_event(true)
-        .with_span_list(false)
-        .with_target(false)
-        .with_writer(std::io::stderr)
-        .init();
+    let _log = Log::start();
     let server = Server::start(&encounters, settings).map_err(Failure::refused)?;
-    writeln!(out, "Play at http://{}/", server.address()).and_then(|()| out.flush()).ok();
+    // An address such as 0.0.0.0 says where to listen, and a browser cannot open it.
+    let url = match server.address() {
+        all if all.ip().is_unspecified() => format!("localhost:{}", all.port()),
+        address => address.to_string(),
+    };
+    writeln!(out, "Play at http://{url}/").and_then(|()| out.flush()).ok();
     server.wait();
     Ok(())
 }
@@ -81,33 +81,6 @@ fn settings(args: &args::Serve) -> Result<Settings, Failure> {
             Some(port.map_err(|_| Failure::refused(format!("{} is no port", AGONES_PORT.0)))?);
     }
     Ok(settings)
-}
-
-fn key(args: &args::JwtArgs) -> Result<Option<Key>, Failure> {
-    let text = match (&args.jwt_key_file, &args.jwt_key) {
-        (Some(path), _) => std::fs::read(path).map_err(|error| Failure::reading(path, error))?,
-        (None, Some(text)) => text.clone().into_bytes(),
-        // JWT options without a key mean that the key was forgotten. Fail, rather than admit
-        // guests.
-        _ if args.jwt_user_claim.is_some()
-            || args.jwt_room_claim.is_some()
-            || args.jwt_audience.is_some()
-            || args.jwt_issuer.is_some() =>
-        {
-            return Err(no_key());
-        }
-        _ => return Ok(None),
-    };
-    let key = Key::new(&text)
-        .map_err(|error| Failure::refused(format!("the JWT key cannot be used: {error}")))?;
-    let key = args.jwt_user_claim.as_deref().into_iter().fold(key, Key::user_claim);
-    let key = args.jwt_room_claim.as_deref().into_iter().fold(key, Key::room_claim);
-    let key = args.jwt_audience.as_deref().into_iter().fold(key, Key::audience);
-    Ok(Some(args.jwt_issuer.as_deref().into_iter().fold(key, Key::issuer)))
-}
-
-fn no_key() -> Failure {
-    Failure::refused("this needs a key: give --jwt-key-file, or set HOLDTHREAT_JWT_KEY")
 }
 
 pub(crate) fn token(args: &args::Token, out: &mut impl Write) -> Result<(), Failure> {

@@ -3,9 +3,13 @@
 use axum::extract::ws::Message;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 
 /// The limit on nesting in MessagePack, far deeper than any valid message.
 const DEPTH: usize = 16;
+/// The fields of a request that can be left out.
+const OPTIONAL_FIELDS: [&str; 7] =
+    ["encounter", "seat", "name", "token", "resume", "target", "point"];
 
 /// The encoding of a client's messages.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +31,25 @@ impl Codec {
                 T::deserialize(&mut from).ok()
             }
         }
+    }
+
+    /// Like [`decode`](Self::decode), with allowance for game engines: Godot writes 1 as `1.0`, and Unity an empty
+    /// text or list for nothing.
+    pub fn decode_request<T: DeserializeOwned>(self, bytes: &[u8]) -> Option<T> {
+        let mut fields: Map<String, Value> = self.decode(bytes).unwrap_or_default();
+        let mut is_changed = false;
+        for (name, value) in &mut fields {
+            let is_empty = *value == "" || value.as_array().is_some_and(Vec::is_empty);
+            *value = match value.as_f64() {
+                Some(number) if value.is_f64() && f64::from(number as u32) == number => {
+                    (number as u32).into()
+                }
+                _ if is_empty && OPTIONAL_FIELDS.contains(&name.as_str()) => Value::Null,
+                _ => continue,
+            };
+            is_changed = true;
+        }
+        if is_changed { T::deserialize(Value::Object(fields)).ok() } else { self.decode(bytes) }
     }
 
     /// Encodes a message. The protocol's types always encode, so there is no error to return.

@@ -9,6 +9,7 @@ pub mod codec;
 mod host;
 #[doc(hidden)]
 pub mod limits;
+mod log;
 mod metrics;
 mod origin;
 mod pages;
@@ -21,5 +22,7 @@ pub use access::{Key, KeyError};
 #[doc(hidden)]
 pub use bots::{Bots, Load};
 pub use host::{ServeError, Server, Settings};
+#[doc(hidden)]
+pub use log::Log;
 #[doc(hidden)]
 pub use viewer::{Viewer, ViewerError};

@@ -31,15 +31,15 @@ pub const FRAME_BYTES: usize = 4 << 20;
 pub const WELCOME_BYTES: usize = 64 << 20;
 /// The most bytes in the headers of an HTTP request.
 pub const HEADER_BYTES: usize = 32 << 10;
-/// The most characters in the name of a room or a guest.
+/// The most characters in the name of a guest.
 pub const NAME: usize = 32;
+/// The most characters in the name of a room.
+pub const ROOM_NAME: usize = 128;
 /// The most new connections a second from one address, except loopback. An address may first open
 /// its whole allowance of connections in one burst.
 pub const CONNECTS_PER_SECOND: u32 = 2;
 /// The most HTTP connections that have not upgraded to WebSockets. Others wait to be accepted.
 pub const HTTP_CONNECTIONS: usize = 1024;
-/// The most joins that can wait for one room's next step.
-pub const PENDING_JOINS: usize = 64;
 /// The most rooms that `/rooms` lists.
 pub const LISTED_ROOMS: usize = 100;
 /// The most effects and decisions of one room in a second of play: hundreds of times a raid's.
@@ -57,3 +57,8 @@ pub const RESTART: Duration = Duration::from_secs(2);
 /// The most time that a room catches up after a stall. The rest of a longer stall is a pause in the
 /// fight.
 pub const CATCH_UP: Duration = Duration::from_secs(1);
+/// A room that has not stepped for this long is stuck, and the server is then unhealthy.
+pub const STUCK: Duration = Duration::from_secs(5);
+/// On a full server, a room whose players have all dropped gives way to a new one, unless they had been there
+/// this long and their fight is under way.
+pub const ESTABLISHED: Duration = Duration::from_secs(10);

@@ -1,10 +1,14 @@
 //! The Prometheus metrics that `/metrics` serves.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
+
+use crate::log;
 
 /// A family of counters with one label, whose values come from a fixed set.
 type LabelledCounter = Family<[(&'static str, &'static str); 1], Counter>;
@@ -40,11 +44,13 @@ metrics! {
     resyncs: Counter, "Times that a slow client was skipped, to be sent everything afresh";
     room_failures: Counter, "Rooms that failed";
     lost_recordings: Counter, "Recordings that could not be written to their end";
+    lost_log_lines: Counter, "Lines of the log that its reader did not take";
     step_lateness_seconds: Histogram = Histogram::new(exponential_buckets(0.002, 2.0, 10)), "How long after its deadline a room's step began";
 }
 
 impl Metrics {
     pub(crate) fn text(&self) -> String {
+        self.lost_log_lines.inner().fetch_max(log::lost_lines(), Relaxed);
         let mut text = String::new();
         // Writing to a string cannot fail.
         prometheus_client::encoding::text::encode(&mut text, &self.registry).ok();

@@ -28,11 +28,21 @@ pub(crate) fn is_from_own_page(headers: &HeaderMap) -> bool {
 }
 
 /// Whether a request was addressed to the host of `origin`.
-pub(crate) fn is_host_of(origin: &str, headers: &HeaderMap) -> bool {
+fn is_host_of(origin: &str, headers: &HeaderMap) -> bool {
     origin
         .split_once("://")
         .zip(text(headers, header::HOST))
         .is_some_and(|((_, origin), host)| origin.eq_ignore_ascii_case(host))
+}
+
+/// Whether a request was addressed to the host name of `origin`, on any port.
+pub(crate) fn has_host_name_of(origin: &str, headers: &HeaderMap) -> bool {
+    let name =
+        |authority: &str| Some(authority.parse::<Authority>().ok()?.host().to_ascii_lowercase());
+    origin
+        .split_once("://")
+        .and_then(|it| name(it.1))
+        .is_some_and(|wanted| text(headers, header::HOST).and_then(name) == Some(wanted))
 }
 
 pub(crate) fn text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {

@@ -50,7 +50,7 @@ described! {
     pub struct Join {
         /// The protocol version that the client uses.
         pub protocol: u32,
-        /// The room's name: up to 32 ASCII letters, digits, hyphens and underscores.
+        /// The room's name: up to 128 ASCII letters, digits, hyphens, underscores and dots.
         pub room: String,
         /// The encounter that the room must be playing. If this is left out, any existing room is
         /// accepted, and a new room plays the server's first encounter.
@@ -279,7 +279,7 @@ vocabulary! {
         JoinFirst, "join_first", "the first message must be a join";
         Protocol, "protocol", "this server speaks version 1 of the protocol";
         Unauthorised, "unauthorised", "this server needs a valid token";
-        BadName, "bad_name", "a name has 1 to 32 characters; a room's are letters, digits, - and _";
+        BadName, "bad_name", "a guest's name has 1 to 32 characters, and a room's 1 to 128 letters, digits, dots, - and _";
         UnknownEncounter, "unknown_encounter", "this server does not host that encounter";
         OtherEncounter, "other_encounter", "that room is playing another encounter";
         UnknownSeat, "unknown_seat", "no hero has that name";

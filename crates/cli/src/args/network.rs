@@ -40,7 +40,7 @@ pub(crate) struct Serve {
     #[arg(long)]
     pub(crate) agones: bool,
     /// Let anyone play without a token, even on an address that is not loopback
-    #[arg(long, conflicts_with_all = ["jwt_key_file", "jwt_key"], help_heading = "Access")]
+    #[arg(long, conflicts_with_all = ["jwt_key_file", "jwt_key", "jwt_jwks_url"], help_heading = "Access")]
     pub(crate) guests: bool,
     /// Let pages from another origin connect: https://game.example
     #[arg(long = "allow-origin", value_name = "ORIGIN", help_heading = "Access")]
@@ -68,9 +68,13 @@ pub(crate) struct Serve {
 #[derive(Args)]
 #[command(next_help_heading = "Access")]
 pub(crate) struct JwtArgs {
-    /// A file with a public key in PEM, or a shared secret of at least 32 bytes
+    /// A file with public keys, in PEM or as JWKS, or a shared secret of at least 32 bytes. It is read again
+    /// while the server runs
     #[arg(long, value_name = "FILE")]
     pub(crate) jwt_key_file: Option<PathBuf>,
+    /// The URL of the login service's JWKS document, which is fetched again while the server runs
+    #[arg(long, value_name = "URL", conflicts_with_all = ["jwt_key_file", "jwt_key"])]
+    pub(crate) jwt_jwks_url: Option<String>,
     /// The key as text. Prefer the environment variable, which other users cannot see
     #[arg(
         long,
@@ -80,9 +84,12 @@ pub(crate) struct JwtArgs {
         conflicts_with = "jwt_key_file"
     )]
     pub(crate) jwt_key: Option<String>,
-    /// The claim that names the user [default: sub]
+    /// The claim that identifies the user. a.b is one within another [default: sub]
     #[arg(long, value_name = "CLAIM")]
     pub(crate) jwt_user_claim: Option<String>,
+    /// The claim with the name that other players see [default: the user's claim]
+    #[arg(long, value_name = "CLAIM")]
+    pub(crate) jwt_name_claim: Option<String>,
     /// A claim that must name the room, for a matchmaker to assign one
     #[arg(long, value_name = "CLAIM")]
     pub(crate) jwt_room_claim: Option<String>,

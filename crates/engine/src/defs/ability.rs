@@ -1,11 +1,11 @@
 //! Defines abilities, which players and monsters use alike, and the resources that they cost.
 
-use super::ability_modifier::Bonus;
 use super::area::Area;
 use super::control::Control;
 use super::effect::Amount;
-use super::encounter::Rules;
+use super::encounter::{Moment, Rules};
 use super::expr::{Expr, Side};
+use super::scaling::Bonus;
 use crate::id::{AuraId, AuraTypeId, EffectsId, GroupId, Millis, ResourceId, SchoolId, TagId};
 
 use crate::word::words;
@@ -90,14 +90,6 @@ words! {
         DeadAlly "dead_ally" "a dead friend",
         Caster "self" "the caster alone",
         Ground "ground" "a point, or the ground under a unit",
-    }
-}
-
-words! {
-    /// The point in a cast at which its cooldown starts.
-    Moment {
-        Start "start" "when the cast starts",
-        Finish "finish" "when it finishes",
     }
 }
 

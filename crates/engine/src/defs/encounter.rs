@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::ability::Moment;
 use super::expr::Expr;
 use super::raid_plan::RaidPlan;
 use crate::id::{FactionId, KindId, Millis, RaidGroupId, TeamId};
@@ -166,5 +165,13 @@ words! {
         Friend "friend" "they cannot harm each other",
         Neutral "neutral" "they fight only if provoked",
         Enemy "enemy" "they are in conflict",
+    }
+}
+
+words! {
+    /// The point in a cast at which its cooldown starts.
+    Moment {
+        Start "start" "when the cast starts",
+        Finish "finish" "when it finishes",
     }
 }

@@ -17,13 +17,13 @@ const SHUTDOWN_TRIES: u32 = 3;
 pub(super) struct Sidecar(pub(super) u16);
 
 impl Sidecar {
-    /// Reports ready, then sends health pings for ever. The sidecar may start after the server, so
+    /// Reports ready, then sends a health ping whenever `is_healthy`. The sidecar may start after the server, so
     /// ready is retried until it succeeds.
-    pub(super) async fn report(self) {
+    pub(super) async fn report(self, is_healthy: impl Fn() -> bool) {
         let mut ready = false;
         loop {
             ready = ready || self.call("/ready").await;
-            if ready {
+            if ready && is_healthy() {
                 self.call("/health").await;
             }
             tokio::time::sleep(CALL_INTERVAL).await;

@@ -14,7 +14,7 @@ use tokio_tungstenite::tungstenite;
 
 use super::limiter::{self, Permit};
 use super::lobby::Lobby;
-use crate::access::Key;
+use crate::access::{Key, Purpose};
 use crate::client_socket::{ClientSocket, Incoming, SocketTask};
 use crate::codec::Codec;
 use crate::limits;
@@ -128,7 +128,7 @@ impl Connection {
             let Request::Room(RoomRequest::Join(join)) = request? else {
                 return Err(Objection::JoinFirst.into());
             };
-            let identity = identify(&join, key)?;
+            let identity = identify(&join, key).await?;
             tracing::Span::current()
                 .record("room", &join.room)
                 .record("player", identity.name.as_str());
@@ -205,6 +205,10 @@ impl Connection {
         self.spend(1)?;
         let (codec, bytes) = match &message {
             Message::Text(text) => (Codec::Json, text.as_bytes()),
+            // Godot sends JSON in binary messages, and no request in MessagePack starts with a brace.
+            Message::Binary(bytes) if bytes.trim_ascii_start().starts_with(b"{") => {
+                (Codec::Json, &bytes[..])
+            }
             Message::Binary(bytes) => (Codec::MessagePack, &bytes[..]),
             Message::Close(frame)
                 if frame.as_ref().is_none_or(|frame| frame.code == close_code::NORMAL) =>
@@ -218,10 +222,10 @@ impl Connection {
                 return Ok(None);
             }
         };
-        let (seq, request) = match codec.decode(bytes) {
+        let (seq, request) = match codec.decode_request(bytes) {
             Some(ClientMessage { seq, request }) => (seq, Ok(request)),
             None => (
-                codec.decode::<Numbered>(bytes).ok_or(Closing::Unreadable)?.seq,
+                codec.decode_request::<Numbered>(bytes).ok_or(Closing::Unreadable)?.seq,
                 Err(Objection::Malformed),
             ),
         };
@@ -253,31 +257,35 @@ fn fault(error: &axum::Error) -> End {
 }
 
 /// Checks a join's protocol version, token and names, and returns the player's identity.
-fn identify(join: &Join, key: Option<&Key>) -> Result<Identity, Denial> {
+async fn identify(join: &Join, key: Option<&Key>) -> Result<Identity, Denial> {
     if join.protocol != protocol::VERSION {
         return Err(Objection::Protocol.into());
     }
-    let user = key
-        .map(|key| key.user(join.token.as_deref().ok_or("none was given")?, Some(&join.room)))
-        .transpose();
+    let purpose =
+        if join.resume.is_some() { Purpose::Resume(&join.room) } else { Purpose::Join(&join.room) };
+    let user = match (key, &join.token) {
+        (Some(key), Some(token)) => key.user(token, purpose).await.map(Some),
+        (Some(_), None) => Err("none was given".into()),
+        (None, _) => Ok(None),
+    };
     let user = user.map_err(|why| {
         Denial(
             Objection::Unauthorised.name(),
             format!("{}: {why}", Objection::Unauthorised.meaning()),
         )
     })?;
-    let fits = |name: &str, allowed: fn(char) -> bool| {
-        (1..=limits::NAME).contains(&name.chars().count()) && name.chars().all(allowed)
+    let fits = |name: &str, most, allowed: fn(char) -> bool| {
+        (1..=most).contains(&name.chars().count()) && name.chars().all(allowed)
     };
     // A room's name is used in the file names of its recordings, so only safe characters pass.
     let (guest, plain) = (join.name.as_deref().map_or("guest", str::trim), |c: char| {
-        c.is_ascii_alphanumeric() || c == '-' || c == '_'
+        c.is_ascii_alphanumeric() || "-_.".contains(c)
     });
-    if !fits(&join.room, plain) || !fits(guest, |c| !c.is_control()) {
+    if !fits(&join.room, limits::ROOM_NAME, plain)
+        || !fits(guest, limits::NAME, |c| !c.is_control())
+    {
         return Err(Objection::BadName.into());
     }
-    Ok(Identity {
-        name: user.as_deref().unwrap_or(guest).chars().take(2 * limits::NAME).collect(),
-        user,
-    })
+    let name = user.as_ref().map_or(guest, |user| &user.name).chars().filter(|c| !c.is_control());
+    Ok(Identity { name: name.take(2 * limits::NAME).collect(), user: user.map(|user| user.id) })
 }

@@ -2,8 +2,8 @@
 //! which the runtime spreads over the cores.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
 use std::time::Duration;
 
 use holdthreat_replay::scene::Name;
@@ -32,8 +32,21 @@ type PendingJoin = (JoinRequest, oneshot::Sender<Result<(), Objection>>);
 
 /// The lobby's link to a running room: its queue of joins, and its entry in `/rooms`.
 struct RoomHandle {
-    joins: mpsc::Sender<PendingJoin>,
+    /// The limit on connections bounds this queue. The room closes when it is dropped.
+    joins: mpsc::UnboundedSender<PendingJoin>,
     listing: Arc<Listing>,
+    /// If every player has dropped, how long the room had then been open.
+    abandoned_after: Option<Duration>,
+    /// When the room last stepped, in milliseconds since the lobby opened.
+    stepped_at: Arc<AtomicU64>,
+}
+
+impl RoomHandle {
+    /// If a new room can take this one's place, its rank among those that can. The least played is the lowest.
+    fn eviction_rank(&self) -> Option<(bool, Duration)> {
+        let rank = (self.listing.state == "running", self.abandoned_after?);
+        (!rank.0 || rank.1 < limits::ESTABLISHED).then_some(rank)
+    }
 }
 
 pub(super) struct Lobby {
@@ -94,10 +107,9 @@ impl Lobby {
             }
             match rooms.get(request.join.room.as_str()) {
                 Some(handle) => {
-                    handle.joins.try_send((request, answer)).map_err(|_| Objection::RoomFull)?
+                    handle.joins.send((request, answer)).map_err(|_| Objection::Draining)?
                 }
                 None if resumes => return Err(Objection::BadResume),
-                None if rooms.len() >= self.max_rooms => return Err(Objection::TooManyRooms),
                 None => return self.open(&mut rooms, request),
             }
         }
@@ -109,6 +121,12 @@ impl Lobby {
         rooms: &mut BTreeMap<Name, RoomHandle>,
         request: JoinRequest,
     ) -> Result<(), Objection> {
+        let evictable =
+            rooms.iter().filter_map(|(name, handle)| Some((handle.eviction_rank()?, name)));
+        let evicted = match rooms.len() >= self.max_rooms {
+            true => Some(evictable.min().ok_or(Objection::TooManyRooms)?.1.clone()),
+            false => None,
+        };
         let wanted = request.join.encounter.as_ref();
         let hosted = self
             .hosted_encounters
@@ -121,11 +139,35 @@ impl Lobby {
             self.shared.clone(),
         );
         room.admit(request)?;
-        let (joins, pending_joins) = mpsc::channel(limits::PENDING_JOINS);
-        rooms.insert(name.clone(), RoomHandle { joins, listing: room.listing().clone() });
+        if let Some(evicted) = evicted {
+            tracing::info!(room = %evicted, "room evicted");
+            rooms.remove(&evicted);
+        }
+        let ((joins, pending_joins), stepped_at) =
+            (mpsc::unbounded_channel(), Arc::new(AtomicU64::new(self.clock())));
+        let listing = room.listing().clone();
+        rooms.insert(
+            name.clone(),
+            RoomHandle { joins, listing, abandoned_after: None, stepped_at: stepped_at.clone() },
+        );
         self.publish_room_count(rooms);
-        tokio::spawn(self.clone().supervise(name, self.clone().run(room, pending_joins)));
+        tokio::spawn(
+            self.clone().supervise(name, self.clone().run(room, pending_joins, stepped_at)),
+        );
         Ok(())
+    }
+
+    /// Whether every room is stepping.
+    pub(super) fn is_healthy(&self) -> bool {
+        let oldest = self.rooms().values().map(|handle| handle.stepped_at.load(Relaxed)).min();
+        oldest.is_none_or(|then| {
+            Duration::from_millis(self.clock().saturating_sub(then)) < limits::STUCK
+        })
+    }
+
+    /// The milliseconds since the lobby opened.
+    fn clock(&self) -> u64 {
+        self.opened.elapsed().as_millis() as u64
     }
 
     /// Runs a room. If it fails or panics, only its own players lose anything.
@@ -147,14 +189,17 @@ impl Lobby {
     async fn run(
         self: Arc<Self>,
         mut room: Room,
-        mut pending_joins: mpsc::Receiver<PendingJoin>,
+        mut pending_joins: mpsc::UnboundedReceiver<PendingJoin>,
+        stepped_at: Arc<AtomicU64>,
     ) -> Result<(), WorkLimitExceeded> {
         let (mut deadline, mut listing) = (self.next_aligned_start(), room.listing().clone());
+        let opened = Instant::now();
         let mut timer = std::pin::pin!(tokio::time::sleep_until(deadline));
         loop {
             timer.as_mut().await;
             let (now, phase) = (Instant::now(), *self.phase.borrow());
             self.shared.metrics.step_lateness_seconds.observe((now - deadline).as_secs_f64());
+            stepped_at.store((now - self.opened).as_millis() as u64, Relaxed);
             while let Ok((request, answer)) = pending_joins.try_recv() {
                 answer.send(room.admit(request)).ok();
             }
@@ -164,19 +209,31 @@ impl Lobby {
             room.step(now)?;
             let stops =
                 phase == Phase::Stopping || (phase == Phase::Draining && !room.is_being_played());
-            if stops || room.is_empty() || !Arc::ptr_eq(&listing, room.listing()) {
+            if stops
+                || room.is_empty()
+                || pending_joins.is_closed()
+                || !Arc::ptr_eq(&listing, room.listing())
+            {
                 // Joins are queued under this lock too, so an empty room cannot close with one
                 // waiting.
                 let mut rooms = self.rooms();
                 listing = room.listing().clone();
-                if stops || (room.is_empty() && pending_joins.is_empty()) {
+                if pending_joins.is_closed() {
+                    // It has been evicted, and its name may be another room's by now.
+                    room.close(Closing::Stopping);
+                    return Ok(());
+                } else if stops || (room.is_empty() && pending_joins.is_empty()) {
                     self.remove(&mut rooms, &listing.name);
                     room.close(Closing::Stopping);
                     return Ok(());
                 }
-                rooms
-                    .entry(listing.name.clone())
-                    .and_modify(|handle| handle.listing = listing.clone());
+                if let Some(handle) = rooms.get_mut(&listing.name) {
+                    let is_abandoned =
+                        listing.seats.iter().all(|seat| seat.player.is_none() || seat.away);
+                    handle.abandoned_after =
+                        handle.abandoned_after.or(Some(now - opened)).filter(|_| is_abandoned);
+                    handle.listing = listing.clone();
+                }
             }
             deadline = next_deadline(deadline, room.step_time(), now);
             timer.as_mut().reset(deadline);
@@ -188,7 +245,7 @@ impl Lobby {
     }
 
     fn next_aligned_start(&self) -> Instant {
-        let intervals = self.opened.elapsed().as_millis() as u64 / START_ALIGNMENT_MS + 1;
+        let intervals = self.clock() / START_ALIGNMENT_MS + 1;
         self.opened + Duration::from_millis(intervals * START_ALIGNMENT_MS)
     }
 
@@ -226,8 +283,8 @@ mod tests {
         assert_eq!([limits::CATCH_UP, limits::CATCH_UP + ms].map(lost), [Duration::ZERO, ms]);
     }
 
-    #[tokio::test]
-    async fn a_room_that_panics_is_counted_and_freed_alone() {
+    /// A lobby with two rooms that never step.
+    fn lobby() -> Arc<Lobby> {
         let shared = SharedSettings {
             metrics: Metrics::new().into(),
             recording_writer: None,
@@ -240,8 +297,32 @@ mod tests {
             let listing =
                 Listing { name: name.clone(), encounter, fight: 0, state, closing: false, seats }
                     .into();
-            lobby.rooms().insert(name, RoomHandle { joins: mpsc::channel(1).0, listing });
+            lobby.rooms().insert(
+                name,
+                RoomHandle {
+                    joins: mpsc::unbounded_channel().0,
+                    listing,
+                    abandoned_after: None,
+                    stepped_at: Arc::default(),
+                },
+            );
         }
+        lobby
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn one_room_that_stops_stepping_makes_the_server_unhealthy() {
+        let lobby = lobby();
+        tokio::time::advance(limits::STUCK - Duration::from_millis(1)).await;
+        lobby.rooms()["sound"].stepped_at.store(lobby.clock(), Relaxed);
+        assert!(lobby.is_healthy());
+        tokio::time::advance(Duration::from_millis(1)).await;
+        assert!(!lobby.is_healthy());
+    }
+
+    #[tokio::test]
+    async fn a_room_that_panics_is_counted_and_freed_alone() {
+        let lobby = lobby();
         lobby.clone().supervise("doomed".into(), async { panic!("a bug") }).await;
         assert_eq!(lobby.rooms().keys().collect::<Vec<_>>(), ["sound"]);
         assert_eq!(lobby.shared.metrics.room_failures.get(), 1);

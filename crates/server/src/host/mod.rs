@@ -29,7 +29,7 @@ use crate::room::{HostedEncounter, RecordingWriter, SharedSettings};
 
 /// How long shutdown waits for the last connections to close.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
-const PRUNE_INTERVAL: Duration = Duration::from_secs(60);
+const MAINTENANCE_INTERVAL: Duration = Duration::from_secs(60);
 
 /// A running multiplayer server, on threads of its own. It logs through `tracing`.
 ///
@@ -96,12 +96,13 @@ impl Server {
         let listener = listener::bind(settings.address).map_err(refused)?;
         let address = listener.local_addr().map_err(refused)?;
         runtime.spawn(listener::accept(listener, routes::router(state.clone())));
-        runtime.spawn(prune_periodically(state.limiter.clone()));
+        runtime.spawn(maintain(state.clone()));
         if settings.signals {
             runtime.spawn(handle_signals(state.lobby.clone()).map_err(refused)?);
         }
         if let Some(port) = settings.agones {
-            runtime.spawn(Sidecar(port).report());
+            let lobby = state.lobby.clone();
+            runtime.spawn(Sidecar(port).report(move || lobby.is_healthy()));
             runtime.spawn(drain_after_last_room(state.lobby.clone()));
         }
         drop(context);
@@ -172,10 +173,14 @@ fn advance_phase(lobby: &Lobby, to: Phase) {
     }
 }
 
-async fn prune_periodically(limiter: Arc<ConnectionLimiter>) {
+/// Now and then forgets idle addresses, and reads the keys again, so that one that was withdrawn stops working.
+async fn maintain(state: Arc<AppState>) {
     loop {
-        sleep(PRUNE_INTERVAL).await;
-        limiter.prune();
+        sleep(MAINTENANCE_INTERVAL).await;
+        state.limiter.prune();
+        if let Some(key) = &state.key {
+            key.refresh().await;
+        }
     }
 }
 

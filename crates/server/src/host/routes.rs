@@ -15,7 +15,7 @@ use tracing::field::Empty;
 use super::connection;
 use super::limiter::ConnectionLimiter;
 use super::lobby::{Lobby, Phase};
-use crate::access::Key;
+use crate::access::{Key, Purpose};
 use crate::metrics::Metrics;
 use crate::{limits, origin, pages};
 
@@ -44,7 +44,7 @@ pub(super) fn router(state: Arc<AppState>) -> Router {
         .route_layer(middleware::from_fn_with_state(state.clone(), check_origin))
         .route("/", get(async || pages::file("play.html")))
         .route("/web/{*path}", get(pages::asset))
-        .route("/healthz", get(async || "ok\n"))
+        .route("/healthz", get(health))
         .route("/readyz", get(ready))
         .route(
             "/metrics",
@@ -68,8 +68,9 @@ async fn check_origin(state: SharedState, request: Request, next: Next) -> Respo
         ];
         return (cors_headers, next.run(request).await).into_response();
     }
-    // An allowed origin may also be a reverse proxy, which forwards its own name as the host.
-    let is_proxied = || state.origins.iter().any(|listed| origin::is_host_of(listed, headers));
+    // An allowed origin may also be a reverse proxy, which forwards its own name as the host, often without its port.
+    let is_proxied =
+        || state.origins.iter().any(|listed| origin::has_host_name_of(listed, headers));
     if origin::is_from_own_page(headers)
         && (!state.is_loopback || origin::is_for_loopback(headers) || is_proxied())
     {
@@ -105,13 +106,12 @@ async fn socket(
 }
 
 async fn rooms(state: SharedState, headers: HeaderMap) -> Response {
-    let bearer = headers
-        .get(header::AUTHORIZATION)
-        .and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
-    if state
-        .key
-        .as_ref()
-        .is_some_and(|key| bearer.is_none_or(|token| key.user(token, None).is_err()))
+    let bearer =
+        origin::text(&headers, header::AUTHORIZATION).and_then(|value| value.split_once(' '));
+    let token =
+        bearer.filter(|it| it.0.eq_ignore_ascii_case("bearer")).map_or("", |it| it.1.trim());
+    if let Some(key) = &state.key
+        && key.user(token, Purpose::ListRooms).await.is_err()
     {
         return (
             StatusCode::UNAUTHORIZED,
@@ -121,6 +121,13 @@ async fn rooms(state: SharedState, headers: HeaderMap) -> Response {
             .into_response();
     }
     ([(header::CACHE_CONTROL, "no-store")], Json(state.lobby.directory())).into_response()
+}
+
+async fn health(state: SharedState) -> (StatusCode, &'static str) {
+    match state.lobby.is_healthy() {
+        true => (StatusCode::OK, "ok\n"),
+        false => (StatusCode::SERVICE_UNAVAILABLE, "a room is stuck\n"),
+    }
 }
 
 async fn ready(state: SharedState) -> (StatusCode, &'static str) {

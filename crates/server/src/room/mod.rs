@@ -294,6 +294,9 @@ impl Room {
     fn free_seat(&mut self, seat_index: usize) {
         if let Some(occupant) = self.occupants[seat_index].take() {
             tracing::info!(room = %self.listing.name, seat = %self.hosted.seats[seat_index].unit, player = %occupant.identity.name, "left");
+            // Otherwise the others' votes for a restart could become unanimous, with nobody having agreed.
+            let running = self.is_running();
+            self.occupants.iter_mut().flatten().for_each(|other| other.ready &= !running);
         }
         self.hand_over(seat_index, false);
     }

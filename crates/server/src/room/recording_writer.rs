@@ -6,9 +6,12 @@ use std::path::PathBuf;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 /// The number of bytes that a room buffers before it sends them to the writer thread.
 const CHUNK: usize = 16 << 10;
+/// Fewer bytes are sent too once they have waited this long, so that a crash loses little of a quiet fight.
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
 /// The most chunks that can wait for the writer thread, from all rooms together.
 const QUEUE: usize = 4096;
 
@@ -48,7 +51,12 @@ impl RecordingWriter {
 
     pub(super) fn recording_file(&self, name: &str) -> RecordingFile {
         let target = Target { path: self.folder.join(name), fault: OnceLock::new() };
-        RecordingFile { target: target.into(), queue: self.queue.clone(), chunk: Vec::new() }
+        RecordingFile {
+            target: target.into(),
+            queue: self.queue.clone(),
+            chunk: Vec::new(),
+            due: Instant::now(),
+        }
     }
 }
 
@@ -57,12 +65,16 @@ pub(super) struct RecordingFile {
     target: Arc<Target>,
     queue: SyncSender<(Arc<Target>, Vec<u8>)>,
     chunk: Vec<u8>,
+    /// When the chunk must be sent, however small it is.
+    due: Instant,
 }
 
 impl Write for RecordingFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.chunk.extend_from_slice(bytes);
-        if self.chunk.len() >= CHUNK { self.flush() } else { Ok(()) }.map(|()| bytes.len())
+        let is_due = bytes.ends_with(b"\n") && Instant::now() >= self.due;
+        if self.chunk.len() >= CHUNK || is_due { self.flush() } else { Ok(()) }
+            .map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -70,6 +82,7 @@ impl Write for RecordingFile {
             return Err(fault.into());
         }
         let chunk = std::mem::take(&mut self.chunk);
+        self.due = Instant::now() + LONGEST_WAIT;
         self.queue
             .try_send((self.target.clone(), chunk))
             .map_err(|_| io::Error::other("the disk cannot keep up"))

@@ -1,15 +1,17 @@
 //! Tests of access control: keys, tokens, origins and refused joins.
 
 use std::net::TcpStream;
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use holdthreat_content::Encounter;
 use holdthreat_server::{Key, KeyError, ServeError, Server, Settings};
 use jsonwebtoken::{Algorithm, EncodingKey, Header, encode, get_current_timestamp};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::{self, client::IntoClientRequest};
 
-use crate::client::{Client, YARD, get, host, yard};
+use crate::client::{Client, YARD, eventually, get, host, yard};
 
 const SECRET: &[u8] = b"a secret for tests, of 32 bytes or more";
 
@@ -143,7 +145,7 @@ fn a_bad_join_is_refused_by_name() {
         (json!({ "do": "stop" }), "join_first"),
         (json!({ "room": 5 }), "malformed"),
         (json!({ "room": "../a" }), "bad_name"),
-        (json!({ "room": "r".repeat(33) }), "bad_name"),
+        (json!({ "room": "r".repeat(129) }), "bad_name"),
         (json!({ "name": "a\nb" }), "bad_name"),
         (json!({ "room": "r".repeat(32) }), "too_many_rooms"),
         (json!({}), "room_full"),
@@ -181,4 +183,124 @@ fn a_token_can_be_held_to_one_room() {
         [join(&key, "a"), join(&key, "b"), join(&Key::new(SECRET).unwrap(), "a")],
         [None, Some("unauthorised".into()), Some("unauthorised".into())]
     );
+}
+
+/// The signing key, the JWK and the PEM of one of the Ed25519 keys that RFC 8032 has for tests.
+fn test_key(id: &str) -> (EncodingKey, Value, String) {
+    let (seed, x) = match id {
+        "old" => (
+            "9d61b19deffd5a60ba844af492ec2cc44449c5697b326919703bac031cae7f60",
+            "11qYAYKxCrfVS_7TyWQHOg7hcvPapiMlrwIaaPcHURo",
+        ),
+        _ => (
+            "4ccd089b28ff96da9db6c346ec114e0f5b8a319f35aba624da8cf6ed4fb8a6fb",
+            "PUAXw-hDiVqStwqnTRt-vJyYLM8uxJaMwM1V8Sr0Zgw",
+        ),
+    };
+    let der = format!("302e020100300506032b657004220420{seed}");
+    let der: Vec<_> = (0..der.len())
+        .step_by(2)
+        .map(|at| u8::from_str_radix(&der[at..at + 2], 16).unwrap())
+        .collect();
+    let pem = format!(
+        "-----BEGIN PUBLIC KEY-----\nMCowBQYDK2VwAyEA{}=\n-----END PUBLIC KEY-----\n",
+        x.replace('_', "/").replace('-', "+")
+    );
+    (
+        EncodingKey::from_ed_der(&der),
+        json!({ "kty": "OKP", "crv": "Ed25519", "kid": id, "x": x }),
+        pem,
+    )
+}
+
+/// Whether a token that the key `signer` has signed, and that names the key `kid`, is accepted.
+fn accepts(server: &Server, signer: &str, kid: &str) -> bool {
+    let mut header = Header::new(Algorithm::EdDSA);
+    header.kid = Some(kid.into());
+    let token = encode(
+        &header,
+        &json!({ "sub": "a", "exp": get_current_timestamp() + 600 }),
+        &test_key(signer).0,
+    );
+    get(server.address(), "/rooms", &format!("authorization: bearer {}\r\n", token.unwrap())).0
+        == 200
+}
+
+#[test]
+fn every_pem_of_a_file_counts() {
+    let pems = format!("{}# The next key\n{}", test_key("old").2, test_key("new").2);
+    let server = host(&[("yard", YARD)], |settings| settings.key = Key::new(pems.as_bytes()).ok());
+    assert!(accepts(&server, "old", "any") && accepts(&server, "new", "any"));
+    assert!(
+        Key::new(
+            format!("{pems}-----BEGIN PUBLIC KEY-----\nbroken\n-----END PUBLIC KEY-----")
+                .as_bytes()
+        )
+        .is_err()
+    );
+}
+
+#[test]
+fn rotated_keys_are_followed_and_a_broken_source_changes_nothing() {
+    let jwks =
+        |id| json!({ "keys": [{ "kty": "oct", "k": "c2VjcmV0" }, test_key(id).1] }).to_string();
+    let (published, reads) = (Arc::new(Mutex::new(jwks("old"))), Arc::new(AtomicU32::new(0)));
+    let source = {
+        let (published, reads) = (published.clone(), reads.clone());
+        move || {
+            let text = published.lock().unwrap().clone();
+            reads.fetch_add(1, SeqCst);
+            Ok(text.into())
+        }
+    };
+    let key = Key::new(jwks("old").as_bytes()).unwrap().refreshed_from(source);
+    let server = host(&[("yard", YARD)], |settings| settings.key = Some(key));
+    assert!(accepts(&server, "old", "old") && reads.load(SeqCst) == 0);
+    *published.lock().unwrap() = jwks("new");
+    assert!(accepts(&server, "new", "new"));
+    assert!(
+        !accepts(&server, "old", "old")
+            && !accepts(&server, "old", "new")
+            && !accepts(&server, "new", "old")
+    );
+
+    *published.lock().unwrap() = "The service is down for maintenance; please try later".into();
+    let before = reads.load(SeqCst);
+    eventually(|| !accepts(&server, "old", "old") && reads.load(SeqCst) > before);
+    assert!(accepts(&server, "new", "new"));
+}
+
+#[test]
+fn a_match_token_names_its_player_and_still_resumes_once_it_has_expired() {
+    let saved_by_powershell = format!("\u{feff}{}\r\n", str::from_utf8(SECRET).unwrap());
+    let key = Key::new(
+        &saved_by_powershell.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    )
+    .unwrap();
+    let key = key
+        .user_claim("uid")
+        .name_claim("https://game.example/profile.name")
+        .room_claim("vrs.match");
+    let server = host(&[("yard", YARD)], |settings| settings.key = Some(key));
+    let room = "0b5ad21e-6c1f-4f0e-9a57-3c2d1e0f9a8b.node1";
+    let join = |secret: &[u8], expires: u64, resume: &Value| {
+        let claims = json!({ "uid": 7, "https://game.example/profile": { "name": "shown" }, "vrs": { "match": room }, "exp": expires });
+        let token = encode(&Header::default(), &claims, &EncodingKey::from_secret(secret).unwrap())
+            .unwrap();
+        Client::seated(&server, json!({ "room": room, "token": token, "resume": resume }))
+    };
+    let (later, earlier) = (get_current_timestamp() + 60, get_current_timestamp() - 600);
+    let player = join(SECRET, later, &Value::Null).unwrap();
+    assert_eq!(player.room["seats"][0]["player"], "shown");
+    let resume = &player.welcome["resume"];
+    let refusals = [
+        join(SECRET, earlier, &json!("")),
+        join(SECRET, earlier, &json!("guess")),
+        join(&[b'x'; 32], earlier, resume),
+    ];
+    assert_eq!(
+        refusals.map(|it| it.err().unwrap()),
+        ["unauthorised", "bad_resume", "unauthorised"]
+    );
+    assert!(join(SECRET, earlier, resume).is_ok());
 }

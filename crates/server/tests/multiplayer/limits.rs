@@ -9,14 +9,13 @@ use holdthreat_server::limits;
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::client::{Client, YARD, get, host, list, metric, yard};
+use crate::client::{Client, YARD, eventually, get, host, list, metric, yard};
 
 #[test]
 fn name_length_is_limited() {
     let server = yard();
-    for field in ["room", "name"] {
-        let join =
-            |more| Client::seated(&server, json!({ field: "a".repeat(limits::NAME + more) })).err();
+    for (field, most) in [("room", limits::ROOM_NAME), ("name", limits::NAME)] {
+        let join = |more| Client::seated(&server, json!({ field: "a".repeat(most + more) })).err();
         assert_eq!([0, 1].map(join), [None, Some("bad_name".into())], "{field}");
     }
 }
@@ -134,12 +133,11 @@ fn queued_commands_are_limited() {
 }
 
 #[test]
-fn pending_joins_are_limited() {
+fn a_hundred_who_join_at_once_all_get_seats() {
     let hall = "rules.step = '1s'\nunits.mage = { role = 'ranged', health = 1 }
-                teams.party.members = [{ unit = 'mage', count = 70 }]";
+                teams.party.members = [{ unit = 'mage', count = 101 }]";
     let server = host(&[("hall", hall)], |_| ());
-    let mut guests: Vec<_> =
-        (0..=limits::PENDING_JOINS).map(|_| Client::connect(server.address())).collect();
+    let mut guests: Vec<_> = (0..100).map(|_| Client::connect(server.address())).collect();
     let _first = Client::seated(&server, json!({})).unwrap();
     for guest in &mut guests {
         guest.send(json!({ "do": "join", "protocol": 1, "room": "a" }));
@@ -148,7 +146,29 @@ fn pending_joins_are_limited() {
         .iter_mut()
         .filter_map(|guest| guest.receive().unwrap().get("refusal").cloned())
         .collect();
-    assert_eq!(refusals, ["room_full"]);
+    assert!(refusals.is_empty(), "{refusals:?}");
+}
+
+#[test]
+fn rooms_that_were_joined_and_dropped_give_way_but_a_real_fight_is_kept() {
+    let server = host(&[("yard", YARD)], |settings| settings.max_rooms = 2);
+    let is_abandoned = |room: &str| {
+        let rooms = get(server.address(), "/rooms", "").1;
+        let rooms: serde_json::Value =
+            serde_json::from_str(rooms.split_once("\r\n\r\n").unwrap().1).unwrap();
+        list(&rooms["rooms"]).iter().any(|it| it["name"] == room && it["seats"][0]["away"] == true)
+    };
+    let mut real = Client::playing(&server, "real");
+    real.wait_ms(limits::ESTABLISHED.as_millis() as i64 + 200);
+    let resume = json!({ "room": "real", "resume": real.welcome["resume"] });
+    drop(real);
+    for room in ["a", "b", "c", "a"] {
+        drop(Client::playing(&server, room));
+        eventually(|| is_abandoned(room));
+    }
+    let _last = Client::playing(&server, "last");
+    assert_eq!(Client::seated(&server, json!({})).err().unwrap(), "too_many_rooms");
+    assert!(Client::seated(&server, resume).is_ok());
 }
 
 /// Content in which, once a second, each alto says `text` 64 times and each bass once.

@@ -114,3 +114,16 @@ fn agones_hears_ready_then_health_and_at_the_end_shutdown() {
     server.wait();
     assert_eq!(std::iter::repeat_with(next).find(|path| path != "/health").unwrap(), "/shutdown");
 }
+
+#[test]
+fn a_quiet_fight_reaches_the_disk_while_it_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    let quiet = "encounter.start = 'idle'\nunits.mage = { role = 'ranged', health = 1 }\nteams.party.members = 'mage'";
+    let server =
+        host(&[("quiet", quiet)], |settings| settings.recordings = Some(folder.path().into()));
+    Client::playing(&server, "a").wait_ms(5000);
+    let file =
+        std::fs::read(folder.path().read_dir().unwrap().next().unwrap().unwrap().path()).unwrap();
+    let result = holdthreat_replay::verify(&file[..]).unwrap();
+    assert!(result.difference.is_none() && result.steps > 30, "{result:?}");
+}

@@ -168,3 +168,35 @@ fn bots_really_join_move_and_cast() {
     Client::start([&mut watcher]);
     eventually(|| metric(&server, "rooms") == 1.0);
 }
+
+#[test]
+fn json_is_understood_as_godot_and_unity_write_it() {
+    let server = yard();
+    let mut client = Client::connect(server.address());
+    let join = r#"{"seq":1.0,"do":"join","protocol":1.0,"room":"a","encounter":"","seat":"","name":"","token":"","resume":"","ability":""}"#;
+    client.socket.send(join.as_bytes().into()).unwrap();
+    assert_eq!(client.receive().unwrap()["seat"], "mage");
+    client.seq = 1;
+    client.frame();
+    Client::start([&mut client]);
+    for command in [
+        json!({ "do": "target", "target": "" }),
+        json!({ "do": "cast", "ability": "bolt", "target": "dummy", "point": [] }),
+        json!({ "do": "cast", "ability": "blast", "target": "", "point": [0.0, -5.0] }),
+    ] {
+        assert_eq!(client.ask(command.clone()), "accepted", "{command}");
+    }
+}
+
+#[test]
+fn a_logout_does_not_restart_a_fight() {
+    let server = yard();
+    let [mut mage, mut squire] = [(); 2].map(|()| Client::seated(&server, json!({})).unwrap());
+    Client::start([&mut mage, &mut squire]);
+    mage.ask(json!({ "do": "ready", "on": true }));
+    mage.wait_ms(2100);
+    squire.socket.close(None).unwrap();
+    mage.until(|mage| mage.room["seats"][1]["player"].is_null());
+    mage.wait_ms(200);
+    assert_eq!((&mage.room["fight"], &mage.room["seats"][0]["ready"]), (&json!(1), &json!(false)));
+}

@@ -23,7 +23,7 @@ export function loginToken() {
 /** @returns {Promise<Directory | string>} The rooms and encounters, or an error message. */
 async function fetchDirectory() {
   const bearer = loginToken();
-  const response = await fetch("/rooms", { headers: bearer ? { authorization: `Bearer ${bearer}` } : {} }).catch(
+  const response = await fetch("rooms", { headers: bearer ? { authorization: `Bearer ${bearer}` } : {} }).catch(
     () => undefined,
   );
   if (response?.status === 401) return "This server needs a token. Open it as /#token=YOUR-TOKEN.";

@@ -61,7 +61,7 @@ export class Session {
   }
 
   #connect() {
-    const socket = (this.#socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`));
+    const socket = (this.#socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws")));
     let refusal = "";
     socket.onopen = () => this.send({ do: "join", protocol: PROTOCOL, ...this.join });
     socket.onmessage = ({ data }) => {
