@@ -104,7 +104,7 @@ fn the_ai_holds_a_dropped_seat_for_its_token_alone() {
     let before = mage.room.clone();
     for (join, refusal) in [
         (json!({ "resume": "0".repeat(32) }), "bad_resume"),
-        (json!({ "resume": "", "seat": "squire" }), "bad_resume"),
+        (json!({ "resume": "", "seat": "squire" }), "seat_taken"),
         (json!({ "resume": token, "room": "other" }), "bad_resume"),
         (json!({ "seat": "squire" }), "seat_taken"),
     ] {

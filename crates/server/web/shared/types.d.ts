@@ -661,7 +661,7 @@ export type Join = {
  */
 protocol: number,
 /**
- * The room's name: up to 32 ASCII letters, digits, hyphens and underscores.
+ * The room's name: up to 128 ASCII letters, digits, hyphens, underscores and dots.
  */
 room: string,
 /**
