@@ -14,7 +14,7 @@ test("a report opens with the answer, and a button copies each command", async (
   holdthreat("batch", "warchief", "--set", "units.warchief.health*=5", "--fights", "20", "--html", file);
   const page = await openPage(t, browser, pathToFileURL(file).href);
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
-  assert.match(await page.innerText(".headline"), /^The party wins 0.0% of fights.*dies first/);
+  assert.match(await page.innerText(".headline"), /^The party wins 0.0% of fights.*commonest loss/);
   await page.locator("button.copy").first().click();
   await waitForText(page, "button.copy", "Copied");
   const copied = await page.evaluate(() => navigator.clipboard.readText());

@@ -8,19 +8,18 @@ use holdthreat_content::is_unprintable;
 /// still runs to its end, and exits with the code of its result.
 pub(crate) struct Pipe<W>(pub(crate) W);
 
-fn unless_closed<T>(result: io::Result<T>, otherwise: T) -> io::Result<T> {
-    result.or_else(
-        |error| if error.kind() == ErrorKind::BrokenPipe { Ok(otherwise) } else { Err(error) },
-    )
+fn unless_closed(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 impl<W: Write> Write for Pipe<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        unless_closed(self.0.write(bytes), bytes.len())
+        // With `write_all`, a line leaves in one piece, as a script that waits for an address expects.
+        unless_closed(self.0.write_all(bytes)).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        unless_closed(self.0.flush(), ())
+        unless_closed(self.0.flush())
     }
 }
 
