@@ -4,6 +4,7 @@ mod key_set;
 mod rotation;
 
 use std::io;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,6 +29,10 @@ pub struct Key {
     name_claim: Option<String>,
     room_claim: Option<String>,
 }
+
+// A panic cannot leave a key half changed, as its keys are replaced in one step.
+impl UnwindSafe for Key {}
+impl RefUnwindSafe for Key {}
 
 /// What a token is shown for.
 #[derive(Clone, Copy)]
