@@ -52,7 +52,7 @@ pub(crate) fn batch(args: &args::Batch, out: &mut impl Write) -> Result<(), Fail
     if !results.summary().interrupted && batch.is_precise(&results) == Some(false) {
         output::warn(format_args!("{fights} fights did not reach that precision; raise --fights"));
     }
-    write_results(&results, &args.reports, None, out)
+    write_results(&results, &args.reports, &Measure::WinRate, out)
 }
 
 pub(crate) fn sweep(args: &args::Sweep, out: &mut impl Write) -> Result<(), Failure> {
@@ -60,7 +60,7 @@ pub(crate) fn sweep(args: &args::Sweep, out: &mut impl Write) -> Result<(), Fail
     let (sweep, encounter) = (Sweep::new(&args.vary)?, source.open()?);
     let batch =
         sweep.batch(&encounter, &source.recipe(&source.variants), fights, args.play.seed)?;
-    args.measure.iter().try_for_each(|measure| batch.require(measure)).map_err(Failure::Refused)?;
+    batch.require(&args.measure).map_err(Failure::Refused)?;
     prepare(&encounter, &args.play, &args.reports, &args.sharding)?;
     match args.sharding.shard.zip(args.sharding.out.as_deref()) {
         Some(_) if args.reports.csv.is_some() => {
@@ -72,7 +72,7 @@ pub(crate) fn sweep(args: &args::Sweep, out: &mut impl Write) -> Result<(), Fail
         None => write_results(
             &play(&batch, None, &args.reports.locale)?,
             &args.reports,
-            args.measure.as_ref(),
+            &args.measure,
             out,
         ),
     }
@@ -114,7 +114,7 @@ pub(crate) fn merge(args: &args::Merge, out: &mut impl Write) -> Result<(), Fail
             "shards keep sums, not single fights; give --csv to each shard's batch",
         ));
     }
-    write_results(&results, &args.reports, args.measure.as_ref(), out)
+    write_results(&results, &args.reports, &args.measure, out)
 }
 
 fn prepare(
@@ -141,7 +141,7 @@ fn write_shard(
 fn write_results(
     results: &Results,
     reports: &Reports,
-    measure: Option<&Measure>,
+    measure: &Measure,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let (summary, grid) = (results.summary(), results.grid());
@@ -150,7 +150,9 @@ fn write_results(
     }
     if let Some(path) = &reports.html {
         files::write_atomically(path, |file| {
-            Ok(file.write_all(results.html_for(measure).as_bytes())?)
+            Ok(file.write_all(
+                results.html_for(Some(measure).filter(|it| **it != Measure::WinRate)).as_bytes(),
+            )?)
         })?;
     }
     if let Some((path, grid)) = reports.csv.as_ref().zip(grid.as_ref()) {

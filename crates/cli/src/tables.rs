@@ -180,15 +180,20 @@ fn mechanics(rows: &[Row], out: &mut impl Write) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Prints a sweep: a bar chart for one setting, or a table for more.
-pub(crate) fn sweep(
-    grid: &Grid,
-    measure: Option<&Measure>,
-    out: &mut impl Write,
-) -> Result<(), Failure> {
+/// Prints a sweep. On a training dummy, where the win rate says nothing, the party's damage follows that.
+pub(crate) fn sweep(grid: &Grid, measure: &Measure, out: &mut impl Write) -> Result<(), Failure> {
+    sweep_of(grid, measure, out)?;
     let is_dummy =
         grid.cells.iter().all(|cell| cell.row.is_uneventful() && cell.row.party_dps.is_some());
-    let measure = measure.unwrap_or(if is_dummy { &Measure::PartyDps } else { &Measure::WinRate });
+    if is_dummy && *measure == Measure::WinRate {
+        sweep_of(grid, &Measure::PartyDps, out)?;
+    }
+    let fights = grid.cells.first().map_or(0, |cell| cell.row.fights);
+    Ok(writeln!(out, "Fights a cell: {fights}, from seed {}.", grid.seed)?)
+}
+
+/// Prints one measure of a sweep: a bar chart for one setting, or a table for more.
+fn sweep_of(grid: &Grid, measure: &Measure, out: &mut impl Write) -> Result<(), Failure> {
     let mean = |cell: &Cell| cell.row.figure(measure).map(|figure| figure.value.mean);
     let shown = |cell: &Cell| mean(cell).map_or("-".into(), |mean| measure.show(mean));
     let table = if let [down @ .., across] = &grid.axes[..]
@@ -226,7 +231,7 @@ pub(crate) fn sweep(
             });
             let outcome = [rate(&cell.row.win_rate), self::mean(&cell.row.seconds, 1.0, 1)]
                 .map(|it| it.replace('~', ""));
-            let outcome = outcome.into_iter().filter(|_| !is_dummy);
+            let outcome = outcome.into_iter();
             [cell.values[0].clone(), bar]
                 .into_iter()
                 .chain(own)
@@ -235,7 +240,7 @@ pub(crate) fn sweep(
                 .collect()
         };
         let own = (*measure != Measure::WinRate).then(|| measure.to_string());
-        let outcome = ["wins", "length, s"].map(String::from).into_iter().filter(|_| !is_dummy);
+        let outcome = ["wins", "length, s"].map(String::from).into_iter();
         let header = [grid.axes[0].path.clone(), String::new()]
             .into_iter()
             .chain(own)
@@ -243,8 +248,7 @@ pub(crate) fn sweep(
             .chain([format!("{measure}, against the first")]);
         output::table(header.collect(), 2, grid.cells.iter().map(row))
     };
-    let fights = grid.cells.first().map_or(0, |cell| cell.row.fights);
-    Ok(writeln!(out, "{table}\n\nFights a cell: {fights}, from seed {}.", grid.seed)?)
+    Ok(writeln!(out, "{table}\n")?)
 }
 
 fn noise(figure: &Figure) -> &'static str {

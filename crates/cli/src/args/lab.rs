@@ -10,7 +10,8 @@ use super::common::{EncounterArgs, Format, Locale};
 /// How many fights to play, on which seeds and how many threads.
 #[derive(Args)]
 pub(crate) struct FightArgs {
-    /// Fights to play for each variant or value [default: 1000, or at most 4000 in tune and 1600 in weigh]
+    /// Fights to play for each variant or value. weigh plays at most 1600 unless told
+    /// [default: 1000, and 4000 in tune]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     pub(crate) fights: Option<u64>,
     /// The seed of the first fight. Later fights count up from it
@@ -97,9 +98,9 @@ pub(crate) struct Sweep {
     #[arg(long, required = true, num_args = 1..=2, value_name = "PATH=RANGE")]
     pub(crate) vary: Vec<String>,
     /// The measure to show in the terminal: win_rate, seconds, party_dps, dps.HERO, deaths.HERO or
-    /// any other [default: win_rate, or party_dps on a training dummy]
-    #[arg(long, value_name = "NAME")]
-    pub(crate) measure: Option<Measure>,
+    /// any other
+    #[arg(long, default_value = "win_rate", value_name = "NAME")]
+    pub(crate) measure: Measure,
     #[command(flatten)]
     pub(crate) play: FightArgs,
     #[command(flatten)]
@@ -115,8 +116,8 @@ pub(crate) struct Merge {
     #[arg(required = true, value_name = "FILE")]
     pub(crate) shards: Vec<PathBuf>,
     /// The measure to show in the terminal, for a sweep
-    #[arg(long, value_name = "NAME")]
-    pub(crate) measure: Option<Measure>,
+    #[arg(long, default_value = "win_rate", value_name = "NAME")]
+    pub(crate) measure: Measure,
     #[command(flatten)]
     pub(crate) reports: Reports,
 }
