@@ -1,17 +1,12 @@
 //! Gets the keys that check players' tokens, from a file, a URL or the environment.
 
 use std::io;
-use std::sync::Arc;
-use std::time::Duration;
 
 use holdthreat_server::Key;
-use ureq::tls::TlsConfig;
 
 use crate::args::JwtArgs;
 use crate::failure::Failure;
-
-/// How long the login service has to send its keys.
-const FETCH_TIME: Duration = Duration::from_secs(5);
+use crate::http_client::agent_for;
 
 /// The key that `args` describe, or `None` if they name none, which admits guests.
 pub(crate) fn key(args: &JwtArgs) -> Result<Option<Key>, Failure> {
@@ -61,16 +56,8 @@ fn refreshed(
     Ok(parse(&text)?.refreshed_from(source))
 }
 
-// `ring` lacks post-quantum key exchange, which hides nothing of a public document. The provider that has it is a
-// far larger build.
-#[allow(deprecated)]
 fn fetch_jwks(url: &str) -> io::Result<Vec<u8>> {
-    let tls = TlsConfig::builder()
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    let config =
-        ureq::Agent::config_builder().tls_config(tls.build()).timeout_global(Some(FETCH_TIME));
-    let agent = config.https_only(!url.starts_with("http://")).build().new_agent();
-    let text = agent
+    let text = agent_for(url, 10)
         .get(url)
         .call()
         .and_then(|mut answer| answer.body_mut().read_to_vec())

@@ -8,6 +8,7 @@ mod compare;
 mod export;
 mod failure;
 mod files;
+mod http_client;
 mod jwt;
 mod lab;
 mod output;
@@ -21,6 +22,7 @@ mod terminal;
 mod test;
 mod tune;
 mod watch;
+mod webhook;
 mod weigh;
 mod why;
 

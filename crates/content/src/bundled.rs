@@ -18,10 +18,12 @@ const ENCOUNTERS: &[(&str, &str)] = files![
     "twins.toml",
     "plague.toml",
     "vale.toml",
+    "barrow.toml",
     "dummy.toml"
 ];
 /// Bundled files that are only for other files to use, and are not encounters themselves.
-const LIBRARIES: &[(&str, &str)] = files!["heroes.toml", "classes.toml", "vale.tmx"];
+const LIBRARIES: &[(&str, &str)] =
+    files!["heroes.toml", "classes.toml", "vale-heroes.toml", "vale.tmx"];
 
 /// The names of the bundled encounters.
 pub fn names() -> impl Iterator<Item = &'static str> {

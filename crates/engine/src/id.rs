@@ -31,7 +31,10 @@ impl UnitId {
         Self(NonZeroU64::MIN | u64::from(slot) << 32)
     }
 
-    pub(crate) fn slot(self) -> u32 {
+    /// A small index that no other unit in the world has at the same time.
+    #[doc(hidden)]
+    #[inline]
+    pub fn slot(self) -> u32 {
         (self.0.get() >> 32) as u32
     }
 

@@ -398,6 +398,12 @@ impl<'a> UnitView<'a> {
         relations::relation(self.state, self.unit, other.unit)
     }
 
+    /// The relation between the unit's faction and another, leaving alliances and creature types aside.
+    #[doc(hidden)]
+    pub fn relation_to_faction(self, other: FactionId) -> Relation {
+        self.unit.faction.map_or(Relation::Neutral, |own| self.state.relations.get(own, other))
+    }
+
     /// The living unit that this one is allied with: a summon's owner, or the unit that its team
     /// follows.
     pub fn patron(self) -> Option<UnitId> {

@@ -17,6 +17,8 @@ pub struct OnRecord<'a, W: Write> {
     recorder: Option<&'a mut Recorder<W>>,
     world: &'a mut World,
     level: Option<&'a dyn Space>,
+    /// Whether the borrower may not let time pass, because the lender steps the world.
+    is_time_locked: bool,
 }
 
 impl<W: Write> Recorder<W> {
@@ -34,7 +36,20 @@ impl<'a, W: Write> OnRecord<'a, W> {
         world: &'a mut World,
         level: Option<&'a dyn Space>,
     ) -> Self {
-        Self { recorder, world, level }
+        Self { recorder, world, level, is_time_locked: false }
+    }
+
+    /// Makes `step` and `advance` fail, for a host that lends its world between its own steps.
+    #[doc(hidden)]
+    pub fn with_time_locked(self) -> Self {
+        Self { is_time_locked: true, ..self }
+    }
+
+    fn check_time_is_free(&self) -> io::Result<()> {
+        match self.is_time_locked {
+            true => Err(io::Error::other("only the server can step a room's world")),
+            false => Ok(()),
+        }
     }
 
     /// Makes the call [on a game's level](World::within), whose answers are recorded too.
@@ -121,6 +136,7 @@ impl<'a, W: Write> OnRecord<'a, W> {
     /// [`World::step`], after which [`World::events`] has the events. The step is run even if
     /// writing fails.
     pub fn step(self) -> io::Result<()> {
+        self.check_time_is_free()?;
         match self.recorder {
             Some(recorder) => recorder.advance(self.world, self.level, rest_of_step(self.world)),
             None => {
@@ -133,6 +149,7 @@ impl<'a, W: Write> OnRecord<'a, W> {
     /// [`World::advance`], after which [`World::events`] has the events. The time passes even if
     /// writing fails. A recording ends at its last whole step.
     pub fn advance(self, time: Millis) -> io::Result<()> {
+        self.check_time_is_free()?;
         match self.recorder {
             Some(recorder) => recorder.advance(self.world, self.level, time),
             None => {

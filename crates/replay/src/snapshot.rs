@@ -170,6 +170,7 @@ pub fn unit(content: &Content, unit_names: &UnitNames, view: UnitView) -> Unit {
             spot: callout.spot.filter(|_| callout.advice != Advice::StayClear).map(place),
             lands_ms: callout.lands,
         }),
+        level: view.level(),
     }
 }
 

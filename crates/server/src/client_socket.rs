@@ -55,8 +55,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// The methods that the room calls.
 impl ClientSocket {
+    pub(crate) fn has_incoming(&self) -> bool {
+        self.has_incoming.load(Ordering::Acquire)
+    }
+
     pub(crate) fn take_incoming(&self) -> Option<Incoming> {
-        let mut inbox = self.has_incoming.load(Ordering::Acquire).then(|| lock(&self.inbox))?;
+        let mut inbox = self.has_incoming().then(|| lock(&self.inbox))?;
         self.has_incoming.store(inbox.len() > 1, Ordering::Release);
         inbox.pop_front()
     }

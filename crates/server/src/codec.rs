@@ -8,8 +8,20 @@ use serde_json::{Map, Value};
 /// The limit on nesting in MessagePack, far deeper than any valid message.
 const DEPTH: usize = 16;
 /// The fields of a request that can be left out.
-const OPTIONAL_FIELDS: [&str; 7] =
-    ["encounter", "seat", "name", "token", "resume", "target", "point"];
+const OPTIONAL_FIELDS: &[&str] = &[
+    "encounter",
+    "seat",
+    "name",
+    "token",
+    "resume",
+    "character",
+    "target",
+    "point",
+    "player",
+    "to",
+];
+/// The fields of a request that can hold an integer.
+const WHOLE_FIELDS: &[&str] = &["seq", "protocol", "data"];
 
 /// The encoding of a client's messages.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,41 +52,51 @@ impl Codec {
         let mut is_changed = false;
         for (name, value) in &mut fields {
             let is_empty = *value == "" || value.as_array().is_some_and(Vec::is_empty);
-            *value = match value.as_f64() {
-                Some(number) if value.is_f64() && f64::from(number as u32) == number => {
-                    (number as u32).into()
-                }
-                _ if is_empty && OPTIONAL_FIELDS.contains(&name.as_str()) => Value::Null,
-                _ => continue,
-            };
-            is_changed = true;
+            if is_empty && OPTIONAL_FIELDS.contains(&name.as_str()) {
+                (*value, is_changed) = (Value::Null, true);
+            } else if WHOLE_FIELDS.contains(&name.as_str()) {
+                is_changed |= make_whole(value);
+            }
         }
         if is_changed { T::deserialize(Value::Object(fields)).ok() } else { self.decode(bytes) }
     }
 
-    /// Encodes a message. The protocol's types always encode, so there is no error to return.
     pub(crate) fn encode(self, value: &impl Serialize) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(768);
-        match self {
-            Self::Json => _ = serde_json::to_writer(&mut bytes, value),
-            Self::MessagePack => _ = rmp_serde::encode::write_named(&mut bytes, value),
-        }
+        let mut bytes = Vec::with_capacity(200);
+        self.encode_into(&mut bytes, value);
         bytes
     }
 
-    pub(crate) fn size(message: &Message) -> usize {
-        match message {
-            Message::Text(text) => text.len(),
-            Message::Binary(bytes) => bytes.len(),
-            _ => 0,
+    /// Appends a value to `bytes`. The protocol's types always encode, so there is no error to return.
+    pub(crate) fn encode_into(self, bytes: &mut Vec<u8>, value: &impl Serialize) {
+        match self {
+            Self::Json => _ = serde_json::to_writer(bytes, value),
+            Self::MessagePack => _ = rmp_serde::encode::write_named(bytes, value),
         }
     }
 
-    pub(crate) fn message(self, value: &impl Serialize) -> Message {
+    /// Wraps encoded bytes in the codec's kind of WebSocket message.
+    pub(crate) fn message(self, bytes: Vec<u8>) -> Message {
         match self {
-            Self::Json => Message::Text(self.encode(value).try_into().unwrap_or_default()),
-            Self::MessagePack => Message::Binary(self.encode(value).into()),
+            Self::Json => Message::Text(bytes.try_into().unwrap_or_default()),
+            Self::MessagePack => Message::Binary(bytes.into()),
         }
+    }
+}
+
+/// Turns each number such as `1.0` within `value` into an integer, and returns whether there was one.
+fn make_whole(value: &mut Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter_mut().fold(false, |any, item| make_whole(item) | any),
+        Value::Object(fields) => {
+            fields.values_mut().fold(false, |any, field| make_whole(field) | any)
+        }
+        Value::Number(number) if number.is_f64() => {
+            let whole =
+                number.as_f64().filter(|number| number.fract() == 0.0 && number.abs() < 1e15);
+            whole.map(|number| *value = (number as i64).into()).is_some()
+        }
+        _ => false,
     }
 }
 

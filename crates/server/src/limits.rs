@@ -31,7 +31,7 @@ pub const FRAME_BYTES: usize = 4 << 20;
 pub const WELCOME_BYTES: usize = 64 << 20;
 /// The most bytes in the headers of an HTTP request.
 pub const HEADER_BYTES: usize = 32 << 10;
-/// The most characters in the name of a guest.
+/// The most characters in the name of a guest or of a character.
 pub const NAME: usize = 32;
 /// The most characters in the name of a room.
 pub const ROOM_NAME: usize = 128;
@@ -62,3 +62,27 @@ pub const STUCK: Duration = Duration::from_secs(5);
 /// On a full server, a room whose players have all dropped gives way to a new one, unless they had been there
 /// this long and their fight is under way.
 pub const ESTABLISHED: Duration = Duration::from_secs(10);
+/// What each player adds to `WORK_PER_SECOND`.
+pub const WORK_PER_PLAYER: u64 = 2_000;
+/// Outside combat, how long a room waits for a dropped player before the AI takes over.
+pub const DROP_GRACE: Duration = Duration::from_secs(5);
+/// The most spectators in one room.
+pub const SPECTATORS: usize = 256;
+/// The most bytes of JSON in one of the game's messages to a client.
+pub const GAME_MESSAGE_BYTES: usize = 256 << 10;
+/// The most bytes of JSON that the game can keep with a player under one key.
+pub const PLAYER_DATA_BYTES: usize = 1 << 20;
+/// The most bytes in the body of a request to one of the game's routes.
+pub const BODY_BYTES: usize = 1 << 20;
+/// The most invitations that can wait for one player.
+pub const INVITATIONS: usize = 8;
+/// How long an invitation to a party lasts.
+pub const INVITATION_TIME: Duration = Duration::from_secs(60);
+/// The least time between a character's arrival and its next journey.
+pub const TRAVEL_PAUSE: Duration = Duration::from_secs(1);
+/// The time between two saves of a character. A change of its level, gear or data is saved at once.
+pub const SAVE_INTERVAL: Duration = Duration::from_secs(3);
+/// How long after a character's last save its `resume` token stands in for a login token that has expired.
+pub const RESUME_TIME: Duration = Duration::from_secs(300);
+/// How long a login waits for the game's hook, and then for the store.
+pub const LOGIN_TIME: Duration = Duration::from_secs(10);

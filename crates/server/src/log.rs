@@ -36,7 +36,9 @@ impl Write for Stderr {
     }
 }
 
-/// Keeps the log running. Dropping it writes the last lines, if their reader takes them soon.
+/// The log of `holdthreat serve`, for a game that has no `tracing` subscriber of its own: lines of JSON on stderr,
+/// which never hold up a room. Dropping it writes the last lines, if their reader takes them soon.
+#[must_use = "the log stops when this is dropped"]
 pub struct Log(Option<WorkerGuard>);
 
 impl Log {

@@ -45,6 +45,12 @@ metrics! {
     room_failures: Counter, "Rooms that failed";
     lost_recordings: Counter, "Recordings that could not be written to their end";
     lost_log_lines: Counter, "Lines of the log that its reader did not take";
+    joins: Counter, "Players who have joined a room or a zone";
+    finished_fights: Counter, "Fights played to their end";
+    hook_failures: Counter, "Calls of the game's hooks that panicked";
+    storage_errors: Counter, "Attempts to reach the store of characters that failed";
+    unsaved_characters: Gauge, "Characters whose latest save has not reached the store";
+    lost_saves: Counter, "Saves of characters that never reached the store, and are in the log instead";
     step_lateness_seconds: Histogram = Histogram::new(exponential_buckets(0.002, 2.0, 10)), "How long after its deadline a room's step began";
 }
 

@@ -52,6 +52,12 @@ fn types() -> String {
         SeatListing,
         Offer,
         Directory,
+        CharacterListing,
+        Message,
+        ZoneInfo,
+        LoadoutAbility,
+        Sheet,
+        Party,
     ];
     let text = [
         "// Generated from the Rust types by crates/server/tests/types.rs.\n",
@@ -106,8 +112,8 @@ fn protocol() -> String {
 #[test]
 fn the_generated_files_are_up_to_date() {
     for (file, text) in [
-        ("web/shared/types.d.ts", types()),
-        ("web/shared/words.js", words()),
+        ("web/client/types.d.ts", types()),
+        ("web/client/words.js", words()),
         ("../../docs/protocol.md", protocol()),
     ] {
         let path = format!("{}/{file}", env!("CARGO_MANIFEST_DIR"));

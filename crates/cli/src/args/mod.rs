@@ -64,7 +64,7 @@ pub(crate) enum Command {
     /// Run the scenario tests in files or folders
     Test(Test),
     /// Run the multiplayer server, where people play fights together
-    Serve(Serve),
+    Serve(Box<Serve>),
     /// Sign a test token (JWT) for a server that uses a shared secret
     Token(Token),
     /// Load-test a server with bots that join, move and cast

@@ -12,17 +12,45 @@ const MAX_SECONDS: u64 = 366 * 86_400;
 #[command(after_help = "\
 Examples:
   holdthreat serve
+  holdthreat serve --world vale
   holdthreat serve my-fight --host 0.0.0.0 --jwt-key-file secret --record fights")]
+#[command(group = clap::ArgGroup::new("content").multiple(true))]
 pub(crate) struct Serve {
-    /// The encounters to host: bundled names, files or folders [default: every bundled encounter
-    /// that has heroes]
-    #[arg(value_name = "ENCOUNTER")]
+    /// The encounters for rooms to play: bundled names, files or folders [default: every bundled encounter
+    /// that has heroes, or with --world those that its exits lead to]
+    #[arg(value_name = "ENCOUNTER", group = "content")]
     pub(crate) encounters: Vec<PathBuf>,
+    /// Run these encounters as endless zones, each a room of its own name
+    #[arg(long = "world", value_name = "ENCOUNTER", num_args = 1.., group = "content", help_heading = "Zones")]
+    pub(crate) worlds: Vec<PathBuf>,
+    /// Where characters are kept: an SQLite file, or a postgres:// URL, which several servers can share
+    /// [default: characters.db]
+    #[arg(
+        long,
+        value_name = "FILE|URL",
+        env = "HOLDTHREAT_STORE",
+        hide_env_values = true,
+        help_heading = "Zones"
+    )]
+    pub(crate) store: Option<String>,
+    /// The WebSocket URL at which clients reach this server, for others that share its store [default: from
+    /// --host and --port]
+    #[arg(long, value_name = "URL", requires = "worlds", help_heading = "Zones")]
+    pub(crate) public_url: Option<String>,
+    /// With PostgreSQL, how long play goes on without it, and a crashed server's characters stay locked [default: 30]
+    #[arg(long, value_name = "N", help_heading = "Zones", value_parser = value_parser!(u64).range(3..=MAX_SECONDS))]
+    pub(crate) lease_seconds: Option<u64>,
+    /// The most characters that one player can have [default: 50]
+    #[arg(long, value_name = "N", help_heading = "Zones")]
+    pub(crate) max_characters: Option<usize>,
+    /// The most players from outside the party that one player is shown [default: 50]
+    #[arg(long, value_name = "N", help_heading = "Zones")]
+    pub(crate) max_players_in_view: Option<usize>,
     /// Apply a variant to every encounter
-    #[arg(long = "variant", value_name = "NAME", requires = "encounters")]
+    #[arg(long = "variant", value_name = "NAME", requires = "content")]
     pub(crate) variants: Vec<String>,
     /// Override a setting of every encounter
-    #[arg(long = "set", value_name = "PATH=VALUE", requires = "encounters")]
+    #[arg(long = "set", value_name = "PATH=VALUE", requires = "content")]
     pub(crate) settings: Vec<String>,
     /// Play every fight on this seed [default: a random one each]
     #[arg(long, value_name = "N")]
@@ -36,9 +64,24 @@ pub(crate) struct Serve {
     /// Write a recording of each fight into this folder
     #[arg(long, value_name = "DIR")]
     pub(crate) record: Option<PathBuf>,
-    /// Report to the Agones sidecar, and stop when the last room closes
+    /// POST the result of each fight to this URL, as JSON
+    #[arg(long, value_name = "URL")]
+    pub(crate) webhook: Option<String>,
+    /// Sign each result with this secret. Prefer the environment variable, which other users cannot see
+    #[arg(long, value_name = "TEXT", env = "HOLDTHREAT_WEBHOOK_SECRET", hide_env_values = true)]
+    pub(crate) webhook_secret: Option<String>,
+    /// Serve /metrics on this port, and not on the one that players reach
+    #[arg(long, value_name = "N")]
+    pub(crate) metrics_port: Option<u16>,
+    /// Report to the Agones sidecar, and stop when the match is over
     #[arg(long)]
     pub(crate) agones: bool,
+    /// How long an allocated server waits for players while it has none [default: 60]
+    #[arg(long, value_name = "N", requires = "agones", value_parser = value_parser!(u64).range(..=MAX_SECONDS))]
+    pub(crate) agones_wait_seconds: Option<u64>,
+    /// Let any client that may join watch instead
+    #[arg(long, help_heading = "Access")]
+    pub(crate) spectators: bool,
     /// Let anyone play without a token, even on an address that is not loopback
     #[arg(long, conflicts_with_all = ["jwt_key_file", "jwt_key", "jwt_jwks_url"], help_heading = "Access")]
     pub(crate) guests: bool,
@@ -139,6 +182,15 @@ pub(crate) struct Bots {
     /// The encounter to play [default: the server's first encounter]
     #[arg(long, value_name = "NAME")]
     pub(crate) encounter: Option<String>,
+    /// The zone or the room that all the bots join [default: rooms of their own]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) room: Option<String>,
+    /// The classes, or the seats, that the bots take in turn: tank,healer [default: the server's choice]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    pub(crate) seats: Vec<String>,
+    /// What the bots' names start with, to play the same characters again [default: random]
+    #[arg(long, value_name = "TEXT")]
+    pub(crate) name: Option<String>,
     /// A JWT, if the server needs one
     #[arg(long, value_name = "JWT", env = "HOLDTHREAT_TOKEN", hide_env_values = true)]
     pub(crate) token: Option<String>,

@@ -7,6 +7,7 @@ use super::abilities::RESOURCE_KEYS;
 use super::arena::ARENA_KEYS;
 use super::behaviours::BEHAVIOUR_KEYS;
 use super::compound::{Anything, ByName, list};
+use super::endless_zone::ZONE_KEYS;
 use super::fight_setup::{ENCOUNTER_KEYS, FACTION_KEYS, RULES_KEYS};
 use super::form::{Form, Keys, Reader, Record};
 use super::modifiers::STAT_VALUE;
@@ -119,6 +120,9 @@ pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys,
     }
     let encounter =
         keys.get("encounter", ENCOUNTER_KEYS, "How the fight starts and ends.").unwrap_or_default();
+    let zone = keys
+        .get("zone", ZONE_KEYS, "How `serve --world` runs the encounter, as an endless zone.")
+        .unwrap_or_default();
     let arena = keys
         .get(
             "arena",
@@ -156,7 +160,7 @@ pub(crate) const FILE: Record<()> = Record::new("file", "a content file", |keys,
          value.",
     );
     if let Some(Reader { defs, .. }) = keys.reader() {
-        (defs.encounter, defs.arena) = (encounter, arena);
+        (defs.encounter, defs.zone, defs.arena) = (encounter, zone, arena);
         // A gap counts as a creature type, which relates to nothing and is no team's faction.
         let as_type = |faction| Faction { is_type: true, ..faction };
         defs.factions = defs.names.factions.iter().map(|_| as_type(Faction::default())).collect();

@@ -13,6 +13,7 @@ mod auras;
 mod behaviours;
 mod class_gambits;
 mod effects;
+mod endless_zone;
 mod equipment;
 mod fight_setup;
 pub(crate) mod file;

@@ -35,6 +35,7 @@ mod behaviour;
 mod control;
 mod effect;
 mod encounter;
+mod endless_zone;
 mod equipment;
 mod expr;
 mod gambit;
@@ -61,6 +62,7 @@ pub use behaviour::*;
 pub use control::*;
 pub use effect::*;
 pub use encounter::*;
+pub use endless_zone::{EndlessZone, Exit};
 pub use equipment::*;
 pub use expr::*;
 pub use gambit::*;
@@ -112,6 +114,8 @@ pub struct Definitions {
     pub rules: Rules,
     /// How the fight starts and ends.
     pub encounter: Encounter,
+    /// How a server runs the encounter as an endless zone.
+    pub zone: EndlessZone,
     /// The built-in level: its bounds, obstacles and doors.
     pub arena: Arena,
     /// The abilities.

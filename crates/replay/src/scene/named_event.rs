@@ -32,8 +32,20 @@ pub enum Value {
 }
 
 impl NamedEvent {
+    /// How many fields come before the event's own: `ms` and `event`.
+    pub const HEAD: usize = 2;
+
     /// Converts an event, replacing each id with its name.
     pub fn of(event: &Event, content: &Content, unit_names: &UnitNames) -> Self {
+        Self::from_fields(event, content.fields(&event.kind), unit_names)
+    }
+
+    /// Like [`of`](Self::of), for a caller that has the event's [fields](Content::fields) already.
+    pub fn from_fields(
+        event: &Event,
+        fields: Vec<(&'static str, Field)>,
+        unit_names: &UnitNames,
+    ) -> Self {
         let value = |field| match field {
             Field::Unit(id) => Value::Text(unit_names.name(id).clone()),
             Field::Text(text) => Value::Text(text.into()),
@@ -46,8 +58,9 @@ impl NamedEvent {
             ),
             _ => Value::Nothing,
         };
-        let head = [("ms", Field::Integer(event.at)), ("event", Field::Text(event.kind.name()))];
-        let fields = head.into_iter().chain(content.fields(&event.kind));
+        let head: [_; Self::HEAD] =
+            [("ms", Field::Integer(event.at)), ("event", Field::Text(event.kind.name()))];
+        let fields = head.into_iter().chain(fields);
         Self(fields.map(|(name, field)| (Name::new_static(name), value(field))).collect())
     }
 

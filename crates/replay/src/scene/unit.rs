@@ -53,6 +53,8 @@ patchable! {
         territory: Option<(Place, f32)>,
         /// What the unit should do about the next boss mechanic.
         callout: Option<Callout>,
+        /// The unit's level.
+        level: i32,
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod key_set;
 mod rotation;
+mod secrets;
 
 use std::io;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -13,9 +14,10 @@ use jsonwebtoken::{Header, Validation};
 pub use key_set::KeyError;
 use key_set::KeySet;
 use rotation::{CurrentKeys, Source};
+pub(crate) use secrets::{digest, random_token};
 use serde_json::{Map, Value};
 
-type Claims = Map<String, Value>;
+pub(crate) type Claims = Map<String, Value>;
 
 /// The keys and rules that validate players' tokens (JWTs). A key's type decides the algorithm, so
 /// a token cannot choose a weaker one.
@@ -37,10 +39,11 @@ impl RefUnwindSafe for Key {}
 /// What a token is shown for.
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose<'a> {
-    ListRooms,
+    /// A request over HTTP, which is for no room in particular.
+    Http,
     Join(&'a str),
-    /// Taking back a seat in this room. The seat's own secret is the proof, so the token may have expired.
-    Resume(&'a str),
+    /// Taking back a seat or a character. Its resume token is the proof, so the login token may have expired.
+    Resume,
 }
 
 /// Who a valid token says that its bearer is.
@@ -48,6 +51,9 @@ pub(crate) struct User {
     pub(crate) id: String,
     /// The name to show to other players.
     pub(crate) name: String,
+    /// The only room that the token is for, if the key has a room claim.
+    pub(crate) room: Option<String>,
+    pub(crate) claims: Claims,
 }
 
 impl Key {
@@ -137,23 +143,28 @@ impl Key {
             self.refresh().await;
             claims = self.claims(token, purpose);
         }
-        let claims = claims.map_err(|error| error.to_string())?;
-        let claim = |name: &String| match find(&claims, name) {
+        let claims = claims.map_err(|error| match error.kind() {
+            ErrorKind::ExpiredSignature => "it has expired".into(),
+            ErrorKind::InvalidSignature => "it is not signed with this server's key".into(),
+            _ => error.to_string(),
+        })?;
+        let claim = |name: &String| match find_claim(&claims, name) {
             Some(Value::String(text)) if !text.is_empty() => Ok(text.clone()),
             Some(Value::Number(number)) => Ok(number.to_string()),
             _ => Err(format!("it has no claim `{name}`")),
         };
-        if let (Some(name), Purpose::Join(room) | Purpose::Resume(room)) =
-            (&self.room_claim, purpose)
-            && claim(name)? != room
+        let room = self.room_claim.as_ref().map(claim);
+        if let (Some(allowed), Purpose::Join(room)) = (room.clone(), purpose)
+            && allowed? != room
         {
             return Err("it is for another room".into());
         }
         let id = claim(&self.user_claim)?;
-        Ok(User {
-            name: self.name_claim.as_ref().and_then(|name| claim(name).ok()).unwrap_or(id.clone()),
-            id,
-        })
+        if id.contains(char::is_control) {
+            return Err(format!("its claim `{}` has a control character", self.user_claim));
+        }
+        let name = self.name_claim.as_ref().and_then(|name| claim(name).ok()).unwrap_or(id.clone());
+        Ok(User { id, name, room: room.and_then(Result::ok), claims })
     }
 
     /// The claims of a token, checked with each key that could have signed it.
@@ -161,7 +172,7 @@ impl Key {
         let (Header { kid, alg, .. }, mut validation) =
             (jsonwebtoken::decode_header(token)?, self.validation.clone());
         (validation.algorithms, validation.validate_exp) =
-            (vec![alg], !matches!(purpose, Purpose::Resume(_)));
+            (vec![alg], !matches!(purpose, Purpose::Resume));
         let keys = self.keys.get();
         let fitting = keys.verifiers.iter().filter(|it| {
             it.algorithms.contains(&alg) && (it.id.is_none() || kid.is_none() || it.id == kid)
@@ -194,7 +205,7 @@ impl Key {
 }
 
 /// The claim at `path`. A claim's own name can have dots, as one that is a URL does.
-fn find<'a>(claims: &'a Claims, path: &str) -> Option<&'a Value> {
-    let within = |(dot, _)| find(claims.get(&path[..dot])?.as_object()?, &path[dot + 1..]);
+pub(crate) fn find_claim<'a>(claims: &'a Claims, path: &str) -> Option<&'a Value> {
+    let within = |(dot, _)| find_claim(claims.get(&path[..dot])?.as_object()?, &path[dot + 1..]);
     claims.get(path).or_else(|| path.match_indices('.').find_map(within))
 }

@@ -34,6 +34,9 @@ pub(super) struct BotStats {
     refused: u64,
     frames: u64,
     bytes: u64,
+    /// The bytes without the welcomes, and the time in which they came, summed over the bots.
+    frame_bytes: u64,
+    played: Duration,
     /// A histogram of the time from a command to its answer, in tenths of a millisecond.
     latencies: BTreeMap<u128, u64>,
     error: Option<String>,
@@ -54,7 +57,9 @@ impl BotStats {
             });
             latency.map_or(0.0, |(&tenths, _)| tenths as f64 / 10.0)
         };
-        let Self { connected, dropped, casts, commands, refused, frames, bytes, .. } = *self;
+        let Self {
+            connected, dropped, casts, commands, refused, frames, bytes, frame_bytes, ..
+        } = *self;
         let (ack_ms_p50, ack_ms_p99, error) = (percentile(50), percentile(99), self.error.clone());
         Load {
             connected,
@@ -64,6 +69,8 @@ impl BotStats {
             refused,
             frames,
             bytes,
+            bytes_per_client_second: (frame_bytes as f64 / self.played.as_secs_f64().max(0.001))
+                .round() as u64,
             ack_ms_p50,
             ack_ms_p99,
             error,
@@ -76,6 +83,10 @@ pub(super) struct Bot {
     pub(super) stats: Arc<Mutex<BotStats>>,
     pub(super) room: String,
     pub(super) number: u32,
+    /// Its name, which in a zone is its character's too.
+    pub(super) name: String,
+    /// In a zone, its class.
+    pub(super) seat: Option<String>,
 }
 
 impl Bot {
@@ -89,8 +100,9 @@ impl Bot {
                 }
             };
         self.stats().connected += 1;
-        let mut unanswered = VecDeque::new();
+        let (mut unanswered, joined) = (VecDeque::new(), Instant::now());
         let result = self.act(&mut socket, player, &mut unanswered, end).await;
+        self.stats().played += joined.elapsed();
         unanswered.into_iter().for_each(|sent| self.stats().record_latency(sent));
         match result {
             // Wait for the server's close frame, or the server would see a dropped connection.
@@ -115,14 +127,18 @@ impl Bot {
             protocol: protocol::VERSION,
             room: self.room.clone(),
             encounter: self.config.encounter.clone(),
-            name: Some(format!("bot {}", self.number)),
+            seat: self.seat.clone(),
+            name: Some(self.name.clone()),
+            character: Some(self.name.clone()),
             token: self.config.token.clone(),
             ..Join::default()
         };
         self.send(&mut socket, 0, Request::Room(RoomRequest::Join(join))).await?;
-        match self.receive(&mut socket).await? {
-            ServerMessage::Welcome(welcome) => Ok((socket, Player::new(welcome, self.number))),
+        match self.receive(&mut socket).await?.0 {
+            ServerMessage::Welcome(welcome) => Ok((socket, Player::new(*welcome, self.number))),
             ServerMessage::Refused(answer) => Err(answer.message.unwrap_or_default()),
+            ServerMessage::Redirect { url, .. } => Err(format!("that zone is at {url}")),
+            ServerMessage::Kicked { message } => Err(message),
             ServerMessage::Frame(_) => Err("a frame came before the welcome".into()),
         }
     }
@@ -146,7 +162,8 @@ impl Bot {
                     self.send(socket, seq, request).await?;
                 },
                 frame = self.receive::<PartialFrame>(socket) => {
-                    let (frame, mut stats) = (frame?, self.stats());
+                    let ((frame, bytes), mut stats) = (frame?, self.stats());
+                    stats.frame_bytes += bytes;
                     for answer in &frame.answers {
                         unanswered.pop_front().into_iter().for_each(|sent| stats.record_latency(sent));
                         stats.commands += 1;
@@ -169,7 +186,8 @@ impl Bot {
         socket.send(message).await.map_err(|error| error.to_string())
     }
 
-    async fn receive<T: DeserializeOwned>(&self, socket: &mut Socket) -> Result<T, String> {
+    /// The next message, and its size in bytes.
+    async fn receive<T: DeserializeOwned>(&self, socket: &mut Socket) -> Result<(T, u64), String> {
         loop {
             match socket
                 .next()
@@ -184,11 +202,14 @@ impl Bot {
                     ));
                 }
                 message @ (Message::Text(_) | Message::Binary(_)) => {
-                    self.stats().bytes += message.len() as u64;
-                    return self
-                        .codec()
-                        .decode(&message.into_data())
-                        .ok_or("a message was unreadable".into());
+                    let bytes = message.len() as u64;
+                    self.stats().bytes += bytes;
+                    return Ok((
+                        self.codec()
+                            .decode(&message.into_data())
+                            .ok_or("a message was unreadable")?,
+                        bytes,
+                    ));
                 }
                 _ => {}
             }

@@ -18,6 +18,12 @@ pub struct Bots {
     pub time: Duration,
     /// The encounter to play. `None` is the server's first.
     pub encounter: Option<String>,
+    /// The room or the zone that all the bots join, in place of rooms of their own.
+    pub room: Option<String>,
+    /// The seats or the classes that the bots take in turn. With none, the server chooses.
+    pub seats: Vec<String>,
+    /// What the bots' names start with. With `None` that is random, so that their characters are new.
+    pub name: Option<String>,
     /// A JWT, if the server needs one.
     pub token: Option<String>,
     /// Whether the bots use JSON rather than MessagePack.
@@ -42,6 +48,8 @@ pub struct Load {
     pub frames: u64,
     /// The bytes that the bots received.
     pub bytes: u64,
+    /// The bytes of frames that one bot received in a second, on average.
+    pub bytes_per_client_second: u64,
     /// The median time from a command to its answer, in milliseconds.
     pub ack_ms_p50: f64,
     /// The 99th percentile of that time. An unanswered command counts with its wait so far.

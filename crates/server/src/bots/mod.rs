@@ -26,6 +26,9 @@ impl Bots {
             per_room: 5,
             time: Duration::from_secs(10),
             encounter: None,
+            room: None,
+            seats: Vec::new(),
+            name: None,
             token: None,
             json: false,
         }
@@ -52,9 +55,18 @@ impl Bots {
             let end = start + JOIN_INTERVAL * self.clients + self.time;
             for number in 0..self.clients {
                 tokio::time::sleep_until(start + JOIN_INTERVAL * number).await;
-                let room = format!("bots-{run:08x}-{}", number / self.per_room.max(1));
+                let room = self
+                    .room
+                    .clone()
+                    .unwrap_or(format!("bots-{run:08x}-{}", number / self.per_room.max(1)));
+                let name = format!(
+                    "{} {number}",
+                    self.name.clone().unwrap_or(format!("bot-{:04x}", run >> 16))
+                );
+                let seat = self.seats.get(number as usize % self.seats.len().max(1)).cloned();
                 bots.spawn(
-                    Bot { config: config.clone(), stats: stats.clone(), room, number }.play(end),
+                    Bot { config: config.clone(), stats: stats.clone(), room, number, name, seat }
+                        .play(end),
                 );
             }
             bots.join_all().await;

@@ -2,11 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use holdthreat_engine::{Heading, Point};
 use holdthreat_replay::calls::{Action, NamedArgument};
 use holdthreat_replay::scene::{Ability, Name, Place};
 use serde::Deserialize;
 
 use crate::protocol::{Answer, Request, RoomRequest, Welcome};
+
+/// In a zone, a bot attacks enemies within this many metres, and otherwise walks this far ahead.
+const ROAMING_RANGE: f32 = 25.0;
 
 /// The parts of a frame that a bot reads. Skipping the rest saves CPU time for the server under
 /// test, which may be on the same machine.
@@ -30,6 +34,7 @@ struct Event {
 #[derive(Default, Deserialize)]
 struct PartialUnit {
     team: Option<Name>,
+    faction: Option<Name>,
     at: Option<Place>,
     health: Option<i64>,
 }
@@ -46,6 +51,10 @@ pub(super) struct Player {
     running: bool,
     target: Option<Name>,
     attacking: bool,
+    /// In a zone, the factions that the bot attacks.
+    enemies: Option<Vec<Name>>,
+    /// In a zone, the direction in which it roams, and where it was when it last set off.
+    roaming: Option<(Heading, Place)>,
     /// A counter of the bot's decisions. Each bot starts from a different number, so that they do
     /// not all act alike.
     turn: usize,
@@ -61,6 +70,8 @@ impl Player {
             .cloned()
             .collect();
         Self {
+            enemies: welcome.zone.is_some().then_some(welcome.enemies),
+            roaming: None,
             seat: welcome.seat,
             abilities,
             units: BTreeMap::new(),
@@ -81,11 +92,12 @@ impl Player {
             let state = self.units.entry(name).or_default();
             *state = PartialUnit {
                 team: patch.team.or(state.team.take()),
+                faction: patch.faction.or(state.faction.take()),
                 at: patch.at.or(state.at),
                 health: patch.health.or(state.health),
             };
         }
-        self.units.retain(|name, _| !frame.gone.contains(name));
+        frame.gone.iter().for_each(|name| _ = self.units.remove(name));
         self.running = frame.room.map_or(self.running, |room| room.state == "running");
         frame
             .events
@@ -95,19 +107,37 @@ impl Player {
     }
 
     /// Chooses the bot's next request. Once it has a target and is auto-attacking, it moves on two
-    /// turns in eight, and casts on the rest. While dead or between fights, it votes to start.
+    /// turns in eight, and casts on the rest. In a room it votes to start while it is dead or between fights, and in a
+    /// zone it roams while no enemy is near.
     pub(super) fn decide(&mut self) -> Option<Request> {
         self.turn += 1;
         let me = self.units.get(&self.seat)?;
         if !self.running || me.health == Some(0) {
-            return Some(Request::Room(RoomRequest::Ready { on: true }));
+            self.attacking &= self.enemies.is_none();
+            return self
+                .enemies
+                .is_none()
+                .then_some(Request::Room(RoomRequest::Ready { on: true }));
         }
         let living = |ours: bool| {
             self.units
                 .iter()
                 .filter(move |(_, state)| (state.team == me.team) == ours && state.health > Some(0))
         };
-        let (foe, foe_state) = living(false).next().unzip();
+        let away =
+            |other: &PartialUnit| distance(me.at.unwrap_or_default(), other.at.unwrap_or_default());
+        let (foe, foe_state) = match &self.enemies {
+            None => living(false).next().unzip(),
+            Some(enemies) => {
+                let foes = living(false)
+                    .filter(|(_, foe)| foe.faction.as_ref().is_some_and(|it| enemies.contains(it)));
+                let near = foes.filter(|(_, foe)| away(foe) <= ROAMING_RANGE);
+                match near.min_by(|one, other| away(one.1).total_cmp(&away(other.1))) {
+                    Some((name, foe)) => (Some(name), Some(foe)),
+                    None => return self.roam(me.at?),
+                }
+            }
+        };
         let ability = self
             .abilities
             .get(self.turn % self.abilities.len().max(1))
@@ -141,4 +171,24 @@ impl Player {
         };
         action.map(Request::Unit)
     }
+
+    /// Walks straight on, and turns at random when something is in the way.
+    fn roam(&mut self, here: Place) -> Option<Request> {
+        let kept =
+            self.roaming.filter(|&(_, from)| distance(from, here) > 1.0).map(|roaming| roaming.0);
+        let heading = kept.unwrap_or_else(|| {
+            Heading::from_degrees((getrandom::u32().unwrap_or_default() % 360) as f32)
+        });
+        self.roaming = Some((heading, here));
+        let (east, north) = heading.vector();
+        let to = NamedArgument::coordinates(&[
+            here[0] + east * ROAMING_RANGE,
+            here[1] + north * ROAMING_RANGE,
+        ]);
+        Action::new("move", vec![to]).map(Request::Unit)
+    }
+}
+
+fn distance([x, y]: Place, [other_x, other_y]: Place) -> f32 {
+    Point::new(x, y).distance(Point::new(other_x, other_y))
 }

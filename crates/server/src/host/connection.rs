@@ -12,18 +12,16 @@ use serde::Deserialize;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 use tokio_tungstenite::tungstenite;
 
+use super::app_state::AppState;
 use super::limiter::{self, Permit};
-use super::lobby::Lobby;
-use crate::access::{Key, Purpose};
+use super::login::log_in;
 use crate::client_socket::{ClientSocket, Incoming, SocketTask};
 use crate::codec::Codec;
 use crate::limits;
-use crate::metrics::Metrics;
 use crate::protocol::{
-    self, Answer, ClientMessage, Closing, Denial, Join, Objection, Request, RoomRequest,
-    ServerMessage,
+    Answer, ClientMessage, Closing, Denial, Objection, Request, RoomRequest, ServerMessage,
 };
-use crate::room::{Identity, JoinRequest};
+use crate::room::Client;
 
 /// How long the server waits for a client to complete the WebSocket closing handshake.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -62,13 +60,7 @@ struct Connection {
 
 /// Serves a client until its connection ends. Without a `permit`, the connection is closed at once
 /// as `Full`.
-pub(super) async fn serve(
-    socket: WebSocket,
-    permit: Option<Permit>,
-    lobby: &Arc<Lobby>,
-    key: Option<&Key>,
-    metrics: &Metrics,
-) {
+pub(super) async fn serve(socket: WebSocket, permit: Option<Permit>, state: &AppState) {
     let rate_limiter =
         RateLimiter::direct(limiter::quota(limits::MESSAGES_PER_SECOND, limits::MESSAGE_BURST));
     let mut connection = Connection {
@@ -79,7 +71,7 @@ pub(super) async fn serve(
     };
     let end = match permit {
         None => Closing::Full.into(),
-        Some(_) => match connection.join(lobby, key, metrics).await {
+        Some(_) => match connection.join(state).await {
             Ok(()) => connection.relay().await,
             Err(end) => end,
         },
@@ -88,7 +80,7 @@ pub(super) async fn serve(
         End::Left | End::Lost => None,
         End::Closed(why) => {
             tracing::info!(reason = why.name(), "connection closed");
-            metrics.closings.get_or_create(&[("reason", why.name())]).inc();
+            state.metrics.closings.get_or_create(&[("reason", why.name())]).inc();
             Some(CloseFrame { code: why as u16, reason: why.name().into() })
         }
     };
@@ -107,13 +99,8 @@ pub(super) async fn serve(
 }
 
 impl Connection {
-    /// Waits for the client's first message, which must be a join, and asks the lobby for a seat.
-    async fn join(
-        &mut self,
-        lobby: &Arc<Lobby>,
-        key: Option<&Key>,
-        metrics: &Metrics,
-    ) -> Result<(), End> {
+    /// Waits for the client's first message, which must be a join, and logs it in.
+    async fn join(&mut self, state: &AppState) -> Result<(), End> {
         let first = async {
             loop {
                 let message = self.client_socket.receive().await;
@@ -124,37 +111,22 @@ impl Connection {
         };
         let Received { codec, seq, request } =
             timeout(limits::JOIN_TIME, first).await.map_err(|_| Closing::NoJoin)??;
-        let seated = async {
-            let Request::Room(RoomRequest::Join(join)) = request? else {
-                return Err(Objection::JoinFirst.into());
-            };
-            let identity = identify(&join, key).await?;
-            tracing::Span::current()
-                .record("room", &join.room)
-                .record("player", identity.name.as_str());
-            let mut secret = [0; 16];
-            getrandom::fill(&mut secret).map_err(|_| Objection::Draining)?;
-            let secret = format!("{:032x}", u128::from_le_bytes(secret));
-            Ok::<_, Denial>(
-                lobby
-                    .admit(JoinRequest {
-                        seq,
-                        join,
-                        identity,
-                        client_socket: self.client_socket.clone(),
-                        codec,
-                        secret,
-                    })
-                    .await?,
-            )
+        let joined = match request {
+            Ok(Request::Room(RoomRequest::Join(join))) => {
+                // This is boxed so that a connection does not keep the memory of its login for its whole life.
+                Box::pin(log_in(state, seq, join, Client::new(self.client_socket.clone(), codec)))
+                    .await
+            }
+            Ok(_) => Err(Objection::JoinFirst.into()),
+            Err(denial) => Err(denial),
         };
-        match seated.await {
+        match joined {
             Ok(()) => Ok(()),
             Err(denial) => {
-                tracing::info!(refusal = denial.0, why = denial.1, "join refused");
-                metrics.refusals.get_or_create(&[("refusal", denial.0)]).inc();
-                self.client_socket
-                    .offer(codec.message(&ServerMessage::Refused(Answer::new(seq, Err(denial)))));
+                tracing::info!(refusal = denial.name, why = denial.message, "join refused");
+                state.metrics.refusals.get_or_create(&[("refusal", denial.name)]).inc();
+                let refusal = ServerMessage::Refused(Answer::new(seq, Err(denial)));
+                self.client_socket.offer(codec.message(codec.encode(&refusal)));
                 Err(Closing::Refused.into())
             }
         }
@@ -254,38 +226,4 @@ fn fault(error: &axum::Error) -> End {
         Some(tungstenite::Error::Utf8(_)) => Closing::Unreadable.into(),
         _ => End::Lost,
     }
-}
-
-/// Checks a join's protocol version, token and names, and returns the player's identity.
-async fn identify(join: &Join, key: Option<&Key>) -> Result<Identity, Denial> {
-    if join.protocol != protocol::VERSION {
-        return Err(Objection::Protocol.into());
-    }
-    let purpose =
-        if join.resume.is_some() { Purpose::Resume(&join.room) } else { Purpose::Join(&join.room) };
-    let user = match (key, &join.token) {
-        (Some(key), Some(token)) => key.user(token, purpose).await.map(Some),
-        (Some(_), None) => Err("none was given".into()),
-        (None, _) => Ok(None),
-    };
-    let user = user.map_err(|why| {
-        Denial(
-            Objection::Unauthorised.name(),
-            format!("{}: {why}", Objection::Unauthorised.meaning()),
-        )
-    })?;
-    let fits = |name: &str, most, allowed: fn(char) -> bool| {
-        (1..=most).contains(&name.chars().count()) && name.chars().all(allowed)
-    };
-    // A room's name is used in the file names of its recordings, so only safe characters pass.
-    let (guest, plain) = (join.name.as_deref().map_or("guest", str::trim), |c: char| {
-        c.is_ascii_alphanumeric() || "-_.".contains(c)
-    });
-    if !fits(&join.room, limits::ROOM_NAME, plain)
-        || !fits(guest, limits::NAME, |c| !c.is_control())
-    {
-        return Err(Objection::BadName.into());
-    }
-    let name = user.as_ref().map_or(guest, |user| &user.name).chars().filter(|c| !c.is_control());
-    Ok(Identity { name: name.take(2 * limits::NAME).collect(), user: user.map(|user| user.id) })
 }

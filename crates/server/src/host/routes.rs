@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use axum::extract::{Request, State, WebSocketUpgrade};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -12,58 +12,68 @@ use axum::{Extension, Json, Router};
 
 use tracing::field::Empty;
 
-use super::connection;
-use super::limiter::ConnectionLimiter;
-use super::lobby::{Lobby, Phase};
-use crate::access::{Key, Purpose};
-use crate::metrics::Metrics;
+use super::app_state::{AppState, bearer_token};
+use super::lobby::Phase;
+use super::{connection, game_routes, login};
 use crate::{limits, origin, pages};
 
 /// The read buffer of a WebSocket, in bytes. Clients send small messages, and the library's default
 /// would cost 128 KiB per connection.
 const READ_BUFFER: usize = 1024;
 
-/// The state that all request handlers share.
-pub(super) struct AppState {
-    pub(super) lobby: Arc<Lobby>,
-    pub(super) limiter: Arc<ConnectionLimiter>,
-    pub(super) metrics: Arc<Metrics>,
-    pub(super) key: Option<Key>,
-    /// The other origins whose pages may connect.
-    pub(super) origins: Vec<String>,
-    pub(super) is_loopback: bool,
-}
+/// The paths that a game's routes cannot have. One that ends in `/` stands for all under it too.
+pub(super) const OWN_PATHS: [&str; 7] =
+    ["/ws", "/rooms", "/characters", "/web/", "/healthz", "/readyz", "/metrics"];
 
 type SharedState = State<Arc<AppState>>;
 
+/// The routes of the server's main address.
 pub(super) fn router(state: Arc<AppState>) -> Router {
-    const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    Router::new()
+    let preflight = async || StatusCode::NO_CONTENT;
+    let has_own_page = state.routes.iter().any(|route| route.0 == "/");
+    let mut router = Router::new()
         .route("/ws", get(socket))
-        .route("/rooms", get(rooms).options(async || StatusCode::NO_CONTENT))
-        .route_layer(middleware::from_fn_with_state(state.clone(), check_origin))
-        .route("/", get(async || pages::file("play.html")))
+        .route("/rooms", get(rooms).options(preflight))
+        .route("/characters", get(characters).options(preflight))
+        .fallback(game_routes::answer)
+        .layer(middleware::from_fn_with_state(state.clone(), check_origin))
         .route("/web/{*path}", get(pages::asset))
         .route("/healthz", get(health))
-        .route("/readyz", get(ready))
-        .route(
-            "/metrics",
-            get(async |state: SharedState| {
-                ([(header::CONTENT_TYPE, OPEN_METRICS)], state.metrics.text())
-            }),
-        )
-        .with_state(state)
+        .route("/readyz", get(ready));
+    if !has_own_page {
+        router = router.route("/", get(async || pages::file("play.html")));
+    }
+    if state.settings.metrics_address.is_none() {
+        router = router.route("/metrics", get(metrics));
+    }
+    router.with_state(state)
+}
+
+/// The routes of the address for metrics, if they have their own.
+pub(super) fn metrics_router(state: Arc<AppState>) -> Router {
+    Router::new().route("/metrics", get(metrics)).with_state(state)
+}
+
+async fn metrics(state: SharedState) -> impl IntoResponse {
+    (
+        [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+        state.metrics.text(),
+    )
 }
 
 async fn check_origin(state: SharedState, request: Request, next: Next) -> Response {
     let headers = request.headers();
-    let is_listed = |origin: &&header::HeaderValue| {
+    let is_listed = |origin: &&HeaderValue| {
         state.origins.iter().any(|listed| origin.as_bytes().eq_ignore_ascii_case(listed.as_bytes()))
     };
     if let Some(origin) = headers.get(header::ORIGIN).filter(is_listed).cloned() {
         let cors_headers = [
             (header::ACCESS_CONTROL_ALLOW_ORIGIN, origin),
-            (header::ACCESS_CONTROL_ALLOW_HEADERS, header::AUTHORIZATION.into()),
+            (
+                header::ACCESS_CONTROL_ALLOW_HEADERS,
+                HeaderValue::from_static("authorization, content-type"),
+            ),
+            (header::ACCESS_CONTROL_ALLOW_METHODS, HeaderValue::from_static("*")),
             (header::VARY, header::ORIGIN.into()),
         ];
         return (cors_headers, next.run(request).await).into_response();
@@ -72,7 +82,7 @@ async fn check_origin(state: SharedState, request: Request, next: Next) -> Respo
     let is_proxied =
         || state.origins.iter().any(|listed| origin::has_host_name_of(listed, headers));
     if origin::is_from_own_page(headers)
-        && (!state.is_loopback || origin::is_for_loopback(headers) || is_proxied())
+        && (!state.settings.is_loopback() || origin::is_for_loopback(headers) || is_proxied())
     {
         return next.run(request).await;
     }
@@ -95,8 +105,7 @@ async fn socket(
         .read_buffer_size(READ_BUFFER)
         .max_write_buffer_size(limits::WELCOME_BYTES + limits::SEND_BUFFER)
         .on_upgrade(async move |socket| {
-            let serve =
-                connection::serve(socket, permit, &state.lobby, state.key.as_ref(), &state.metrics);
+            let serve = connection::serve(socket, permit, &state);
             tracing::Instrument::instrument(
                 serve,
                 tracing::info_span!("client", %peer, room = Empty, player = Empty),
@@ -106,21 +115,33 @@ async fn socket(
 }
 
 async fn rooms(state: SharedState, headers: HeaderMap) -> Response {
-    let bearer =
-        origin::text(&headers, header::AUTHORIZATION).and_then(|value| value.split_once(' '));
-    let token =
-        bearer.filter(|it| it.0.eq_ignore_ascii_case("bearer")).map_or("", |it| it.1.trim());
-    if let Some(key) = &state.key
-        && key.user(token, Purpose::ListRooms).await.is_err()
-    {
-        return (
-            StatusCode::UNAUTHORIZED,
-            [(header::WWW_AUTHENTICATE, "Bearer")],
-            "this server needs a valid token\n",
-        )
-            .into_response();
+    match state.bearer_user(&headers).await {
+        Ok(user) => uncached(state.lobby.directory(user.and_then(|user| user.room))),
+        Err(why) => unauthorised(&why),
     }
-    ([(header::CACHE_CONTROL, "no-store")], Json(state.lobby.directory())).into_response()
+}
+
+async fn characters(state: SharedState, headers: HeaderMap) -> Response {
+    let account = match state.bearer_user(&headers).await {
+        Ok(user) => {
+            login::account(user.as_ref().map(|user| user.id.as_str()), bearer_token(&headers))
+        }
+        Err(why) => return unauthorised(&why),
+    };
+    let Some(store) = &state.lobby.shared.store else { return uncached([(); 0]) };
+    match store.list(account).await {
+        Ok(characters) => uncached(characters),
+        Err(denial) => (StatusCode::SERVICE_UNAVAILABLE, format!("{denial}\n")).into_response(),
+    }
+}
+
+fn uncached(value: impl serde::Serialize) -> Response {
+    ([(header::CACHE_CONTROL, "no-store")], Json(value)).into_response()
+}
+
+fn unauthorised(why: &str) -> Response {
+    let text = format!("this server needs a valid token: {why}\n");
+    (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], text).into_response()
 }
 
 async fn health(state: SharedState) -> (StatusCode, &'static str) {
@@ -132,6 +153,9 @@ async fn health(state: SharedState) -> (StatusCode, &'static str) {
 
 async fn ready(state: SharedState) -> (StatusCode, &'static str) {
     match *state.lobby.phase.borrow() {
+        Phase::Serving if state.lobby.shared.store.as_ref().is_some_and(|store| !store.is_up()) => {
+            (StatusCode::SERVICE_UNAVAILABLE, "the store is down\n")
+        }
         Phase::Serving => (StatusCode::OK, "ready\n"),
         _ => (StatusCode::SERVICE_UNAVAILABLE, "draining\n"),
     }

@@ -37,11 +37,30 @@ pub struct Settings {
     /// The seed of every fight. With `None`, each fight gets a random seed that players cannot
     /// know.
     pub seed: Option<u64>,
-    /// The port of the Agones sidecar. If it is set, the server also stops when its last room
-    /// closes.
+    /// The port of the Agones sidecar. If it is set, a server with no zones also stops once its match is over.
     pub agones: Option<u16>,
     /// Whether SIGTERM and Ctrl-C drain the server. A second signal stops it at once.
     pub signals: bool,
+    /// How long an allocated Agones server waits for players while it has none, and no fight has been finished.
+    pub agones_wait: Duration,
+    /// An address of its own for `/metrics`, which the main one then does not answer.
+    pub metrics_address: Option<SocketAddr>,
+    /// Whether any client that may join may also watch.
+    pub spectators: bool,
+    /// Where zones store their characters: the path of an SQLite file, which is created if need be, or a
+    /// `postgres://` URL. Several servers can share only PostgreSQL.
+    pub store: String,
+    /// The WebSocket URL at which clients reach this server, for the others that share its store to send them on.
+    /// With `None`, it is made from the address.
+    pub public_url: Option<String>,
+    /// With PostgreSQL, how long play goes on while the database cannot be reached. It is also how long the
+    /// characters of a server that has crashed stay locked, unless it starts again. Less than 3 s counts as 3 s.
+    pub lease: Duration,
+    /// The most characters that one player can have.
+    pub max_characters: usize,
+    /// The most players from outside the party that a zone shows one player. They are the nearest, and their summons
+    /// count too.
+    pub max_players_in_view: usize,
 }
 
 impl Default for Settings {
@@ -60,6 +79,14 @@ impl Default for Settings {
             seed: None,
             agones: None,
             signals: false,
+            agones_wait: Duration::from_secs(60),
+            metrics_address: None,
+            spectators: false,
+            store: "characters.db".into(),
+            public_url: None,
+            lease: Duration::from_secs(30),
+            max_characters: 50,
+            max_players_in_view: 50,
         }
     }
 }
@@ -93,11 +120,41 @@ pub enum ServeError {
     /// The operating system refused the address, or the server's threads or signal handlers.
     #[error("cannot serve on {0}: {1}")]
     Listen(SocketAddr, io::Error),
+    /// The store of characters cannot be opened, for this reason.
+    #[error("cannot open the store of characters: {0}")]
+    Store(String),
+    /// A route of the game's has this path, which does not start with `/` or is taken.
+    #[error(
+        "`{0}` cannot be a route: its path must start with /, and differ from every other and the server's own"
+    )]
+    Route(String),
+    /// The store is shared, and other servers could not tell clients how to reach this one.
+    #[error(
+        "a server that shares its store needs the URL at which clients reach it: give --public-url, as ws://host:port/ws or wss://…"
+    )]
+    PublicUrl,
 }
 
 impl Settings {
     pub(super) fn is_loopback(&self) -> bool {
         self.address.ip().to_canonical().is_loopback()
+    }
+
+    /// The URL at which clients reach a server that listens on `address`.
+    pub(super) fn checked_url(&self, address: SocketAddr) -> Result<String, ServeError> {
+        match &self.public_url {
+            Some(url)
+                if url
+                    .parse::<Uri>()
+                    .is_ok_and(|uri| matches!(uri.scheme_str(), Some("ws" | "wss"))) =>
+            {
+                Ok(url.clone())
+            }
+            None if !address.ip().is_unspecified() || !self.store.contains("://") => {
+                Ok(format!("ws://{address}/ws"))
+            }
+            _ => Err(ServeError::PublicUrl),
+        }
     }
 
     /// Validates the access settings, and returns the allowed origins in the form that browsers

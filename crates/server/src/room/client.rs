@@ -1,56 +1,140 @@
-//! A room's state for one connected client: its socket, its unsent answers, and what it knows.
+//! A room's state for one connected client: its socket, what waits to be sent to it, and what it knows.
 
 use std::sync::Arc;
 
-use holdthreat_engine::UnitId;
+use holdthreat_engine::{Millis, UnitId};
 
-use super::view::{StepUpdates, View};
 use crate::client_socket::ClientSocket;
 use crate::codec::Codec;
 use crate::limits;
 use crate::metrics::Metrics;
-use crate::protocol::{Answer, Closing, ServerMessage};
+use crate::protocol::{
+    Answer, Closing, Listing, LoadoutAbility, Message, Party, ServerMessage, Sheet,
+};
+use crate::replication::{Encoded, FrameWriter, Replicator, Scene, View};
 
-pub(super) struct Client {
-    pub(super) client_socket: Arc<ClientSocket>,
-    pub(super) answers: Vec<Answer>,
-    pub(super) view: View,
+/// The time without a frame after which a sync sends an empty one, so that the client can keep its
+/// clock in step.
+const HEARTBEAT: Millis = 900;
+
+pub(crate) struct Client {
+    pub(super) socket: Arc<ClientSocket>,
     codec: Codec,
+    pub(super) view: View,
+    /// These wait for the next frame, and are kept while the client is being skipped.
+    pub(super) answers: Vec<Answer>,
+    pub(super) loadout: Option<Vec<LoadoutAbility>>,
+    pub(super) sheet: Option<Sheet>,
+    pub(super) party: Option<Party>,
+    messages: Vec<Arc<Encoded<Message>>>,
+    /// The listing that the client was last sent.
+    listing: Option<Arc<Listing>>,
+    /// The world time of the last frame that it was sent.
+    last_frame_at: Millis,
+}
+
+/// What the frames of one step are made from.
+pub(super) struct StepNews<'a> {
+    pub(super) scene: Scene<'a>,
+    pub(super) replicator: &'a mut Replicator,
+    pub(super) listing: &'a Encoded<Arc<Listing>>,
+    pub(super) metrics: &'a Metrics,
 }
 
 impl Client {
-    pub(super) fn open(
-        client_socket: Arc<ClientSocket>,
-        codec: Codec,
-        welcome: &ServerMessage,
-    ) -> Self {
-        client_socket.offer(codec.message(welcome));
-        Self { client_socket, answers: Vec::new(), view: View::default(), codec }
+    pub(crate) fn new(socket: Arc<ClientSocket>, codec: Codec) -> Self {
+        let (view, answers, loadout, sheet, party, messages, listing, last_frame_at) =
+            Default::default();
+        Self {
+            socket,
+            codec,
+            view,
+            answers,
+            loadout,
+            sheet,
+            party,
+            messages,
+            listing,
+            last_frame_at,
+        }
     }
 
-    /// Whether the client needs a full snapshot, and its socket can accept one now.
-    pub(super) fn wants_sync(&self) -> bool {
-        self.view.is_blank() && !self.client_socket.is_backed_up()
+    /// Sends a message that is not a frame.
+    pub(crate) fn send(&self, message: &ServerMessage) {
+        self.socket.offer(self.codec.message(self.codec.encode(message)));
+    }
+
+    pub(crate) fn close(self, why: Closing) {
+        self.socket.close(why);
+    }
+
+    /// Makes the next frame a full snapshot.
+    pub(super) fn forget_world(&mut self) {
+        (self.view, self.listing) = Default::default();
+    }
+
+    /// Queues one of the game's messages. None is ever skipped, so a client that lets too many pile up is dropped.
+    pub(super) fn queue(&mut self, message: Arc<Encoded<Message>>) {
+        match self.messages.len() < limits::PENDING {
+            true => self.messages.push(message),
+            false => self.socket.close(Closing::Stalled),
+        }
     }
 
     /// Sends a frame to the player of `unit`, if one is due. A client whose socket is backed up is
     /// skipped, and gets a full snapshot once the socket has drained.
-    pub(super) fn send(&mut self, updates: &StepUpdates, unit: UnitId, metrics: &Metrics) {
-        if self.answers.is_empty() && updates.is_empty() {
+    pub(super) fn send_frame(&mut self, news: &mut StepNews, unit: UnitId) {
+        let is_due = self.view.is_due(news.replicator, unit);
+        if !is_due
+            && (self.view.is_blank() || (self.answers.is_empty() && self.messages.is_empty()))
+        {
             return;
+        } else if self.socket.is_backed_up() {
+            news.metrics.resyncs.inc_by((!self.view.is_blank()).into());
+            return self.forget_world();
         }
-        if self.client_socket.is_backed_up() {
-            metrics.resyncs.inc_by((!std::mem::take(&mut self.view).is_blank()).into());
-        } else if let Some(frame) = self.view.frame(updates, unit, &mut self.answers) {
-            let message = self.codec.message(&ServerMessage::Frame(frame));
-            if Codec::size(&message) > limits::FRAME_BYTES {
-                // Later frames are deltas from this one, so skipping it would desync the client.
-                return self.client_socket.close(Closing::TooLarge);
-            }
-            metrics.frames.inc();
-            metrics.sent_bytes.inc_by(Codec::size(&message) as u64);
-            self.client_socket.offer(message);
+        let now = news.scene.world.now();
+        let mut frame = self.frame_of_replies(now);
+        self.view.write(&mut frame, news.replicator, news.scene, unit);
+        if !self.listing.as_ref().is_some_and(|known| Arc::ptr_eq(known, &news.listing.value)) {
+            frame.shared("room", news.listing);
+            self.listing = Some(news.listing.value.clone());
         }
+        frame.optional("loadout", self.loadout.take());
+        frame.optional("sheet", self.sheet.take());
+        frame.optional("party", self.party.take());
+        if frame.has_news() || now - self.last_frame_at >= HEARTBEAT {
+            self.last_frame_at = now;
+            self.offer(frame, news.metrics);
+        }
+    }
+
+    /// Sends the answers and the game's messages that wait, as the client is about to leave the room.
+    pub(super) fn send_last_frame(&mut self, now: Millis, metrics: &Metrics) {
+        let frame = self.frame_of_replies(now);
+        if frame.has_news() {
+            self.offer(frame, metrics);
+        }
+    }
+
+    fn frame_of_replies(&mut self, now: Millis) -> FrameWriter {
+        let mut frame = FrameWriter::new(self.codec, now);
+        frame.list("answers", |list| self.answers.drain(..).for_each(|answer| list.item(&answer)));
+        frame.list("messages", |list| {
+            self.messages.drain(..).for_each(|message| list.shared(&message))
+        });
+        frame
+    }
+
+    fn offer(&self, frame: FrameWriter, metrics: &Metrics) {
+        let bytes = frame.finish();
+        if bytes.len() > limits::FRAME_BYTES {
+            // Later frames are deltas from this one, so skipping it would desync the client.
+            return self.socket.close(Closing::TooLarge);
+        }
+        metrics.frames.inc();
+        metrics.sent_bytes.inc_by(bytes.len() as u64);
+        self.socket.offer(self.codec.message(bytes));
     }
 }
 
@@ -58,6 +142,6 @@ impl Client {
 /// its own reason, and the first reason is kept.
 impl Drop for Client {
     fn drop(&mut self) {
-        self.client_socket.close(Closing::RoomFailed);
+        self.socket.close(Closing::RoomFailed);
     }
 }

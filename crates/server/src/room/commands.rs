@@ -1,13 +1,13 @@
 //! Carries out a client's commands. The engine's rules check every one.
 
 use holdthreat_content::Errors;
-use holdthreat_engine::{UnitId, Word};
+use holdthreat_engine::UnitId;
 use holdthreat_replay::calls::{Action, CallError};
 
 use super::fight::Fight;
-use super::view::View;
 use crate::limits;
 use crate::protocol::{Denial, Objection};
+use crate::replication::View;
 
 /// Has `unit` carry out `action`. A client can name only the units in its `view`.
 pub(super) fn execute(
@@ -42,7 +42,7 @@ fn check_gambit_cost(lines: &[&str]) -> Result<(), Denial> {
 }
 
 fn bad_gambits(message: String) -> Denial {
-    Denial(Objection::BadContent.name(), message)
+    Objection::BadContent.saying(message)
 }
 
 /// Formats the first content error as one line, for a refusal's message.

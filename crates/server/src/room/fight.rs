@@ -2,44 +2,14 @@
 
 use std::sync::Arc;
 
-use holdthreat_engine::{Change, Content, Millis, UnitId, Word, World};
-use holdthreat_replay::scene::{Name, Stage};
-use holdthreat_replay::snapshot;
+use holdthreat_engine::{Change, Content, EventKind, Millis, UnitId, UnitView, World};
 use holdthreat_replay::unit_names::UnitNames;
 use holdthreat_replay::{OnRecord, Recorder};
 
 use super::recording_writer::RecordingFile;
 use crate::limits;
 use crate::metrics::Metrics;
-use crate::protocol::SeatListing;
-
-/// An encounter that the server hosts, with the data that all rooms playing it share.
-pub(crate) struct HostedEncounter {
-    pub(crate) name: Name,
-    pub(crate) content: Content,
-    pub(crate) stage: Arc<Stage>,
-    pub(crate) seats: Vec<SeatListing>,
-}
-
-impl HostedEncounter {
-    pub(crate) fn new(name: &str, content: Content) -> Self {
-        let world = World::new(&content, 0);
-        let seats = world.units().filter(|unit| unit.is_hero()).map(|hero| SeatListing {
-            unit: hero.name().into(),
-            team: content.name(hero.team()).into(),
-            role: hero.role().map(|role| role.name().into()),
-            player: None,
-            away: false,
-            ready: false,
-        });
-        Self {
-            name: name.into(),
-            stage: snapshot::stage(&content).into(),
-            seats: seats.collect(),
-            content,
-        }
-    }
-}
+use crate::replication::Scene;
 
 /// A room's world and its recorder. Every change to the world goes through this type, so that the
 /// recording misses none.
@@ -50,23 +20,25 @@ pub(super) struct Fight {
     metrics: Arc<Metrics>,
     /// The start of the current one-second window of the work limit: (world time, `World::work`).
     second: (Millis, u64),
+    /// How many of the world's coming events `note_edits` has seen.
+    noted: usize,
 }
 
-/// The error for a fight that exceeds `limits::WORK_PER_SECOND`, which closes its room.
+/// The error for a fight that exceeds its limit on work, which closes its room.
 #[derive(Debug, thiserror::Error)]
-#[error("its fight passed the limit of {} effects and decisions a second", limits::WORK_PER_SECOND)]
-pub(crate) struct WorkLimitExceeded;
+#[error("its fight passed the limit of {0} effects and decisions a second")]
+pub(crate) struct WorkLimitExceeded(u64);
 
 impl Fight {
     pub(super) fn new(
-        hosted: &HostedEncounter,
+        content: &Content,
         seed: u64,
-        recording_file: Option<RecordingFile>,
+        recording: Option<(&str, RecordingFile)>,
         metrics: Arc<Metrics>,
     ) -> Self {
-        let (mut world, mut unit_names) = (World::new(&hosted.content, seed), UnitNames::default());
-        let recorder = recording_file.and_then(|recording_file| {
-            Recorder::start(&mut world, &hosted.name, recording_file)
+        let (mut world, mut unit_names) = (World::new(content, seed), UnitNames::default());
+        let recorder = recording.and_then(|(title, recording_file)| {
+            Recorder::start(&mut world, title, recording_file)
                 .map_err(|error| lost(&metrics, &error))
                 .ok()
         });
@@ -74,11 +46,33 @@ impl Fight {
             world.advance(0);
         }
         unit_names.add_spawned(&world, world.events());
-        Self { world, unit_names, recorder, metrics, second: (0, 0) }
+        Self { world, unit_names, recorder, metrics, second: (0, 0), noted: 0 }
     }
 
     pub(super) fn world(&self) -> &World {
         &self.world
+    }
+
+    pub(super) fn scene(&self) -> Scene<'_> {
+        Scene { world: &self.world, names: &self.unit_names }
+    }
+
+    /// A unit that is still in the world.
+    pub(super) fn unit(&self, id: UnitId) -> Option<UnitView<'_>> {
+        self.world.unit(id).filter(|unit| !unit.is_despawned())
+    }
+
+    /// Learns the names of the units that have been added since the last step or call, and returns those whose
+    /// level, gear, talents or abilities were changed.
+    pub(super) fn note_edits(&mut self) -> Vec<UnitId> {
+        let all = self.world.coming_events();
+        let events = &all[std::mem::replace(&mut self.noted, all.len())..];
+        self.unit_names.add_spawned(&self.world, events);
+        let changed = events.iter().filter_map(|event| match event.kind {
+            EventKind::LoadoutChanged { unit, .. } => Some(unit),
+            _ => None,
+        });
+        changed.collect()
     }
 
     /// Borrows the world for one call, which is recorded if the room has a recorder.
@@ -86,13 +80,15 @@ impl Fight {
         OnRecord::new(self.recorder.as_mut(), &mut self.world, None)
     }
 
-    /// Gives control of a hero to its player if `played`, or else to the AI. The change is refused
-    /// if the hero has despawned, and that is ignored.
-    pub(super) fn hand_over(&mut self, unit: UnitId, played: bool) {
-        self.recorded().change(unit, Change::Played(played)).ok();
+    /// Makes a change that the room can do without, as when the unit has left the world.
+    pub(super) fn try_change(&mut self, unit: UnitId, change: Change) {
+        self.recorded().change(unit, change).ok();
     }
 
-    pub(super) fn step(&mut self) -> Result<(), WorkLimitExceeded> {
+    /// Runs one step of a world that has this many players.
+    pub(super) fn step(&mut self, players: usize) -> Result<(), WorkLimitExceeded> {
+        self.unit_names.remove_despawned(self.world.events());
+        self.noted = 0;
         match self.recorded().step() {
             Ok(()) if self.world.outcome().is_some() => self.end_recording(),
             Ok(()) => {}
@@ -102,8 +98,9 @@ impl Fight {
             }
         }
         self.unit_names.add_spawned(&self.world, self.world.events());
-        if self.world.work() - self.second.1 > limits::WORK_PER_SECOND {
-            return Err(WorkLimitExceeded);
+        let limit = limits::WORK_PER_SECOND + limits::WORK_PER_PLAYER * players as u64;
+        if self.world.work() - self.second.1 > limit {
+            return Err(WorkLimitExceeded(limit));
         } else if self.world.now() - self.second.0 >= 1000 {
             self.second = (self.world.now(), self.world.work());
         }

@@ -86,6 +86,8 @@ pub(crate) struct Client {
     pub(crate) frames: Vec<Value>,
     pub(crate) units: Map<String, Value>,
     pub(crate) room: Value,
+    pub(crate) sheet: Value,
+    pub(crate) party: Value,
 }
 
 impl Client {
@@ -99,8 +101,8 @@ impl Client {
         let (socket, _) =
             tungstenite::client(format!("ws://{}/ws", stream.peer_addr().unwrap()), stream)
                 .unwrap();
-        let (welcome, frames, units, room) = Default::default();
-        Self { socket, binary: false, seq: 0, welcome, frames, units, room }
+        let (welcome, frames, units, room, sheet, party) = Default::default();
+        Self { socket, binary: false, seq: 0, welcome, frames, units, room, sheet, party }
     }
 
     /// Joins room `a`, unless `join` says otherwise. The error is the refusal.
@@ -183,7 +185,10 @@ impl Client {
 
     pub(crate) fn frame(&mut self) -> Value {
         let frame = self.receive().unwrap();
-        if frame["reset"] == true {
+        if frame["type"] == "welcome" {
+            self.welcome = frame;
+            return self.frame();
+        } else if frame["reset"] == true {
             self.units.clear();
         }
         for pair in list(&frame["units"]) {
@@ -191,7 +196,11 @@ impl Client {
             unit.as_object_mut().unwrap().extend(pair[1].as_object().unwrap().clone());
         }
         self.units.retain(|name, _| !list(&frame["gone"]).contains(&json!(name)));
-        self.room = frame.get("room").unwrap_or(&self.room).clone();
+        for (field, known) in
+            [("room", &mut self.room), ("sheet", &mut self.sheet), ("party", &mut self.party)]
+        {
+            *known = frame.get(field).unwrap_or(known).clone();
+        }
         self.frames.push(frame.clone());
         frame
     }
@@ -233,6 +242,23 @@ impl Client {
             pattern.as_object().unwrap().iter().all(|(field, value)| event[field] == *value)
         };
         self.frames.iter().flat_map(|frame| list(&frame["events"])).filter(fits).collect()
+    }
+
+    /// The data of the game's messages so far that have this name.
+    pub(crate) fn messages(&self, name: &str) -> Vec<&Value> {
+        let all = self.frames.iter().flat_map(|frame| list(&frame["messages"]));
+        all.filter(|message| message["name"] == name).map(|message| &message["data"]).collect()
+    }
+
+    /// Sends one of the game's messages, and returns its refusal or `accepted`.
+    pub(crate) fn tell(&mut self, name: &str, data: Value) -> String {
+        self.ask(json!({ "do": "message", "name": name, "data": data }))
+    }
+
+    /// Leaves on purpose.
+    pub(crate) fn log_out(mut self) {
+        self.socket.close(None).unwrap();
+        while self.socket.read().is_ok() {}
     }
 
     pub(crate) fn wait_for_event(&mut self, pattern: Value) {

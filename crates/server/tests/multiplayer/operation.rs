@@ -1,12 +1,10 @@
-//! Tests of room failures, graceful shutdown, recordings and Agones.
+//! Tests of room failures, graceful shutdown and recordings.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
 use std::time::Duration;
 
 use serde_json::json;
 
-use crate::client::{Client, TIMEOUT, YARD, eventually, get, host, metric};
+use crate::client::{Client, YARD, eventually, get, host, metric};
 
 #[test]
 fn a_failing_room_takes_no_other_down() {
@@ -81,38 +79,6 @@ fn a_drain_lets_fights_finish_and_leaves_recordings_that_verify() {
             "{result:?}"
         );
     }
-}
-
-#[test]
-fn agones_hears_ready_then_health_and_at_the_end_shutdown() {
-    let (sidecar, (tell, calls)) =
-        (TcpListener::bind("127.0.0.1:0").unwrap(), std::sync::mpsc::channel());
-    let port = sidecar.local_addr().unwrap().port();
-    std::thread::spawn(move || {
-        for (number, stream) in sidecar.incoming().enumerate() {
-            let (mut stream, mut request) = (BufReader::new(stream.unwrap()), Vec::new());
-            stream.read_until(b'}', &mut request).unwrap();
-            // The sidecar is not up yet when the server first calls.
-            let status = if number == 0 { "503 Service Unavailable" } else { "200 OK" };
-            write!(stream.get_mut(), "HTTP/1.1 {status}\r\nContent-Length: 2\r\n\r\n{{}}").unwrap();
-            tell.send(String::from_utf8(request).unwrap()).ok();
-        }
-    });
-    let next = || {
-        let request = calls.recv_timeout(TIMEOUT).unwrap();
-        assert!(
-            request.starts_with("POST ")
-                && request.contains("application/json")
-                && request.ends_with("\r\n\r\n{}"),
-            "{request}"
-        );
-        request.split(' ').nth(1).unwrap().to_string()
-    };
-    let server = host(&[("yard", YARD)], |settings| settings.agones = Some(port));
-    assert_eq!([(); 4].map(|()| next()), ["/ready", "/ready", "/health", "/health"]);
-    Client::playing(&server, "a").socket.close(None).unwrap();
-    server.wait();
-    assert_eq!(std::iter::repeat_with(next).find(|path| path != "/health").unwrap(), "/shutdown");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 // Renders the top-down view of a fight on a canvas, one layer after another. Both pages use it.
 
 import { resetCanvas } from "../shared/dom.js";
-import { distance } from "../shared/history.js";
+import { distance } from "../client/history.js";
 import { Camera } from "./camera.js";
 import { drawDangerMap, drawSteering } from "./danger.js";
 import { layOutSprites } from "./draw-state.js";
@@ -15,8 +15,8 @@ import { FactionColours } from "./palette.js";
 import { drawBodies, drawSprites, drawTargetLines } from "./sprites.js";
 import { drawZones } from "./zones.js";
 
-/** @import { History, Snapshot } from "../shared/history.js" */
-/** @import { Place } from "../shared/types.js" */
+/** @import { History, Snapshot } from "../client/history.js" */
+/** @import { Place } from "../client/types.js" */
 /** @import { DrawState } from "./draw-state.js" */
 
 export class Arena {

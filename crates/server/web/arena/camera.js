@@ -1,6 +1,6 @@
 // The camera: converts between world metres and canvas pixels, and pans, zooms and follows. North is up.
 
-/** @import { Place } from "../shared/types.js" */
+/** @import { Place } from "../client/types.js" */
 
 /** Zoom limits, in pixels per metre. `maxFollowing` is for a canvas up to 700 pixels tall, and grows beyond that. */
 const ZOOM = { min: 0.05, max: 90, maxFollowing: 30 };

@@ -5,7 +5,7 @@ import { COLOURS } from "./palette.js";
 import { depthInside } from "./shapes.js";
 import { isDanger } from "./zones.js";
 
-/** @import { Steering } from "../shared/types.js" */
+/** @import { Steering } from "../client/types.js" */
 /** @import { DrawState, Sprite } from "./draw-state.js" */
 
 /** The side of one cell of the danger map, in pixels. */

@@ -1,9 +1,9 @@
 // `DrawState`, which every layer of the arena is given to draw one frame, and the layout of its unit sprites.
 
-import { distance } from "../shared/history.js";
+import { distance } from "../client/history.js";
 
-/** @import { History, NamedUnit, Snapshot } from "../shared/history.js" */
-/** @import { Place } from "../shared/types.js" */
+/** @import { History, NamedUnit, Snapshot } from "../client/history.js" */
+/** @import { Place } from "../client/types.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { FactionColours } from "./palette.js" */
 

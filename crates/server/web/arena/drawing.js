@@ -2,7 +2,7 @@
 
 import { COLOURS } from "./palette.js";
 
-/** @import { Place } from "../shared/types.js" */
+/** @import { Place } from "../client/types.js" */
 /** @typedef {{ colour: string, width?: number, dash?: number[], alpha?: number }} Style */
 
 export const TAU = 2 * Math.PI;

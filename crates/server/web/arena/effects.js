@@ -1,11 +1,11 @@
 // Short-lived visual effects: projectiles, hits, floating combat text and speech bubbles. Each is drawn from the time
 // since its event and keeps no state, so scrubbing shows the same as playing.
 
-import { distance, lerp } from "../shared/history.js";
+import { distance, lerp } from "../client/history.js";
 import { angleTo, circle, drawText, fill, font, offsetPoint, polyline, rect, stroke } from "./drawing.js";
 import { COLOURS, schoolColour } from "./palette.js";
 
-/** @import { Happening } from "../shared/types.js" */
+/** @import { Happening } from "../client/types.js" */
 /** @import { DrawState, Sprite } from "./draw-state.js" */
 
 /** How long each effect lasts. `flight` is how far back to search for projectiles that are still in the air. */

@@ -1,10 +1,10 @@
 // Draws a map's walls, pits and doors. A frame costs by what is in view, and never by the size of the map.
 
-import { levelOf } from "../shared/level.js";
+import { levelOf } from "../client/level.js";
 import { drawText, fill, stroke } from "./drawing.js";
 import { COLOURS } from "./palette.js";
 
-/** @import { Box, PolygonTree } from "../shared/level.js" */
+/** @import { Box, PolygonTree } from "../client/level.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { DrawState } from "./draw-state.js" */
 

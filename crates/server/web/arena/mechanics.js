@@ -5,7 +5,7 @@ import { angleTo, circle, drawArrow, drawText, fill, offsetPoint, polyline, radi
 import { COLOURS } from "./palette.js";
 import { areaExtent, areaPath, depthInside, isFrontal } from "./shapes.js";
 
-/** @import { Ability, Aura, AuraMarker, Place, Zone } from "../shared/types.js" */
+/** @import { Ability, Aura, AuraMarker, Place, Zone } from "../client/types.js" */
 /** @import { DrawState, Sprite } from "./draw-state.js" */
 
 /** The time that a moving symbol takes to repeat. */

@@ -4,7 +4,7 @@ import { iconsAndDots } from "./draw-state.js";
 import { drawText, fill, font, rect } from "./drawing.js";
 import { COLOURS } from "./palette.js";
 
-/** @import { Place } from "../shared/types.js" */
+/** @import { Place } from "../client/types.js" */
 /** @import { DrawState, Sprite } from "./draw-state.js" */
 /** @typedef {[left: number, top: number, right: number, bottom: number]} Rect */
 

@@ -1,6 +1,6 @@
 // Open-world overlays: aggro radii (social ranges), territories, patrol routes and alliances.
 
-import { distance, lerp } from "../shared/history.js";
+import { distance, lerp } from "../client/history.js";
 import { isInView, MOST_ICONS } from "./draw-state.js";
 import { angleTo, circle, drawArrow, drawText, fill, offsetPoint, polyline, stroke } from "./drawing.js";
 import { COLOURS } from "./palette.js";

@@ -1,7 +1,7 @@
 // The colours of the arena, spell schools and factions. Every colour is paired with a shape, a symbol or a word, so
 // that no meaning depends on colour alone.
 
-/** @import { NamedUnit } from "../shared/history.js" */
+/** @import { NamedUnit } from "../client/history.js" */
 
 export const COLOURS = {
   void: "#0a0d12",

@@ -2,7 +2,7 @@
 
 import { circle, offsetPoint, polyline, radians, TAU } from "./drawing.js";
 
-/** @import { Ground, Place, Shape } from "../shared/types.js" */
+/** @import { Ground, Place, Shape } from "../client/types.js" */
 /** @import { Camera } from "./camera.js" */
 
 /**

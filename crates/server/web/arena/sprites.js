@@ -1,12 +1,12 @@
 // Draws units and the lines to their targets. Each role has its own shape, and a unit with no role shows its faction's
 // initial. Party members are filled solid.
 
-import { distance } from "../shared/history.js";
+import { distance } from "../client/history.js";
 import { iconsAndDots } from "./draw-state.js";
 import { angleTo, circle, drawArrow, fill, font, offsetPoint, polyline, radians, stroke, TAU } from "./drawing.js";
 import { COLOURS } from "./palette.js";
 
-/** @import { Place, Unit } from "../shared/types.js" */
+/** @import { Place, Unit } from "../client/types.js" */
 /** @import { DrawState, Sprite } from "./draw-state.js" */
 
 /** The corners of each role's polygon, for a radius of 1. @type {Map<string, Place[]>} */

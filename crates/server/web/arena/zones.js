@@ -5,7 +5,7 @@ import { drawMechanic, mechanicColour } from "./mechanics.js";
 import { COLOURS } from "./palette.js";
 import { areaExtent, areaPath, isFrontal } from "./shapes.js";
 
-/** @import { Zone } from "../shared/types.js" */
+/** @import { Zone } from "../client/types.js" */
 
 /** @import { DrawState } from "./draw-state.js" */
 

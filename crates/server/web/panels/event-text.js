@@ -1,8 +1,8 @@
 // Turns combat events into the sentences of the combat log.
 
-import { WORDS } from "../shared/words.js";
+import { WORDS } from "../client/words.js";
 
-/** @import { Happening } from "../shared/types.js" */
+/** @import { Happening } from "../client/types.js" */
 /** @typedef {"story" | "damage" | "healing" | "threat" | "casts" | "auras" | "hostility"} Topic */
 
 /** @param {number} amount @param {string} what */

@@ -2,7 +2,7 @@
 
 import { createElement, keyedList, onChange, setBarFill, setText } from "../shared/dom.js";
 
-/** @import { NamedUnit, Snapshot } from "../shared/history.js" */
+/** @import { NamedUnit, Snapshot } from "../client/history.js" */
 /** @typedef {{ name: string, threat: number, percent: number, maxPercent: number, isTarget: boolean }} Row */
 
 const MAX_ROWS = 5;

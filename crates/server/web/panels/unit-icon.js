@@ -3,7 +3,7 @@
 import { drawUnitIcon } from "../arena/sprites.js";
 import { createElement } from "../shared/dom.js";
 
-/** @import { Unit } from "../shared/types.js" */
+/** @import { Unit } from "../client/types.js" */
 
 /**
  * @param {Pick<Unit, "role" | "rank" | "faction">} unit

@@ -1,9 +1,9 @@
 // The action bar, the cast bar and the queued spell.
 
 import { byId, createElement, keyedList, setBarFill, setText } from "../shared/dom.js";
-import { distance } from "../shared/history.js";
+import { distance } from "../client/history.js";
 
-/** @import { Ability } from "../shared/types.js" */
+/** @import { Ability } from "../client/types.js" */
 /** @import { PlayerActions } from "./player-actions.js" */
 
 /** @param {Ability} ability */

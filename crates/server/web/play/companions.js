@@ -2,7 +2,7 @@
 
 import { byId, createElement, keyedList, setText } from "../shared/dom.js";
 
-/** @import { Order } from "../shared/types.js" */
+/** @import { Order } from "../client/types.js" */
 /** @import { PlayerActions } from "./player-actions.js" */
 
 /**
@@ -11,7 +11,7 @@ import { byId, createElement, keyedList, setText } from "../shared/dom.js";
  * @returns {() => void}
  */
 export function companionPanel(actions) {
-  const { roomState, session } = actions;
+  const { roomState, client } = actions;
   const [picker, dialog] = [byId("companion", HTMLSelectElement), byId("gambits", HTMLDialogElement)];
   const [field, edit] = [byId("gambits-text", HTMLTextAreaElement), byId("gambits-open", HTMLButtonElement)];
   const gambitsByUnit = new Map(roomState.welcome.gambits);
@@ -47,7 +47,7 @@ export function companionPanel(actions) {
   byId("gambits-close").onclick = () => dialog.close();
   byId("gambits-save").onclick = () => {
     const [companion, lines] = [picker.value, field.value.split("\n").filter((line) => line.trim())];
-    session.send({ do: "gambits", companion, lines }, ({ message }) => {
+    client.send({ do: "gambits", companion, lines }).then(({ message }) => {
       setText(byId("gambits-error"), message ?? "");
       if (message) return;
       gambitsByUnit.set(companion, lines);

@@ -3,7 +3,7 @@
 import { isTyping } from "../shared/dom.js";
 
 /** @import { Arena } from "../arena/arena.js" */
-/** @import { Place } from "../shared/types.js" */
+/** @import { Place } from "../client/types.js" */
 /** @import { PlayerActions } from "./player-actions.js" */
 
 /**

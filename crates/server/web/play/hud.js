@@ -3,8 +3,8 @@
 import { describeOutcome } from "../panels/event-text.js";
 import { byId, createElement, keyedList, setBarFill, setText } from "../shared/dom.js";
 
-/** @import { NamedUnit, Snapshot } from "../shared/history.js" */
-/** @import { Listing, SeatListing } from "../shared/types.js" */
+/** @import { NamedUnit, Snapshot } from "../client/history.js" */
+/** @import { Listing, SeatListing } from "../client/types.js" */
 
 /** The aggro warning starts at this percentage of the threat that would pull the monster. */
 const WARNING_PERCENT = 90;

@@ -1,11 +1,15 @@
 // The lobby: lists the server's rooms and encounters, and lets the player pick a room and a seat.
 
+import { listRooms } from "../client/index.js";
 import { unitIcon } from "../panels/unit-icon.js";
 import { byId, createElement, keyedList, setText } from "../shared/dom.js";
 
-/** @import { Directory, Join, Listing, SeatListing } from "../shared/types.js" */
+/** @import { JoinOptions } from "../client/index.js" */
+/** @import { Directory, Listing, SeatListing } from "../client/types.js" */
 
 const POLL_MS = 1500;
+/** The WebSocket URL of the server that this page came from. */
+export const SERVER = new URL("ws", location.href).href.replace(/^http/, "ws");
 
 /**
  * The player's login token, if any. A login service passes it as `#token=…`. It is moved from the URL to session
@@ -21,16 +25,13 @@ export function loginToken() {
 }
 
 /** @returns {Promise<Directory | string>} The rooms and encounters, or an error message. */
-async function fetchDirectory() {
-  const bearer = loginToken();
-  const response = await fetch("rooms", { headers: bearer ? { authorization: `Bearer ${bearer}` } : {} }).catch(
-    () => undefined,
+function fetchDirectory() {
+  return listRooms(SERVER, loginToken()).catch((error) =>
+    error.cause === 401 ? "This server needs a token. Open it as /#token=YOUR-TOKEN." : "The server does not answer.",
   );
-  if (response?.status === 401) return "This server needs a token. Open it as /#token=YOUR-TOKEN.";
-  return response?.ok ? response.json() : "The server does not answer.";
 }
 
-/** @param {(join: Omit<Join, "protocol">) => void} join */
+/** @param {(join: JoinOptions) => void} join */
 export function lobby(join) {
   const [name, room, encounter] = [
     byId("name", HTMLInputElement),
@@ -38,7 +39,7 @@ export function lobby(join) {
     byId("encounter", HTMLSelectElement),
   ];
   /** @type {Directory} */
-  let known = { protocol: 0, encounters: [], rooms: [] };
+  let known = { protocol: 0, encounters: [], rooms: [], zones: [], assigned_room: null };
   name.value = localStorage.getItem("name") ?? "";
   room.value = new URLSearchParams(location.search).get("room") ?? `room-${Math.random().toString(36).slice(2, 6)}`;
 
@@ -75,7 +76,6 @@ export function lobby(join) {
           encounter: encounter.value,
           seat: unit,
           name: name.value.trim() || null,
-          token: loginToken(),
         });
       };
       const button = createElement("button", { onclick }, icon, createElement("b", { className: "name" }, unit), note);

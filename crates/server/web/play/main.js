@@ -4,24 +4,21 @@ import { Arena } from "../arena/arena.js";
 import { circle, fill, stroke } from "../arena/drawing.js";
 import { COLOURS } from "../arena/palette.js";
 import { areaPath } from "../arena/shapes.js";
+import { Client, WORDS, distance } from "../client/index.js";
 import { describeEvent } from "../panels/event-text.js";
 import { partyFrames } from "../panels/party.js";
 import { threatMeter, threatTableOwner } from "../panels/threat.js";
 import { blurAfterClicks, byId, createElement, setText } from "../shared/dom.js";
-import { distance } from "../shared/history.js";
-import { WORDS } from "../shared/words.js";
 import { actionBar } from "./action-bar.js";
 import { companionPanel } from "./companions.js";
 import { Controls } from "./controls.js";
 import { sentenceCase, showCallout, showRefusal, showRoom, showTarget, showWarning } from "./hud.js";
-import { lobby, loginToken } from "./lobby.js";
-import { MovementPredictor } from "./movement-prediction.js";
+import { SERVER, lobby, loginToken } from "./lobby.js";
 import { PlayerActions } from "./player-actions.js";
-import { RoomState } from "./room-state.js";
-import { Session } from "./session.js";
 
 /** @import { DrawState } from "../arena/draw-state.js" */
-/** @import { Happening, Join, Place } from "../shared/types.js" */
+/** @import { JoinOptions } from "../client/index.js" */
+/** @import { Happening, Place } from "../client/types.js" */
 
 /** The height of the view at the default zoom. */
 const VIEW_METRES = 48;
@@ -29,8 +26,7 @@ const LOG_LINES = 60;
 
 /**
  * The objects that exist only while the player has a seat in a room.
- * @type {{ roomState: RoomState, predictor: MovementPredictor, actions: PlayerActions, panels: (() => void)[] } |
- *   undefined}
+ * @type {{ client: Client, actions: PlayerActions, panels: (() => void)[] } | undefined}
  */
 let seat;
 const arena = new Arena(byId("arena", HTMLCanvasElement));
@@ -38,41 +34,38 @@ const controls = new Controls(arena, () => seat?.actions);
 const select = (/** @type {string} */ name) => seat?.actions.select(name);
 const [showParty, showThreat] = [partyFrames(byId("party"), select), threatMeter(byId("threat"), select)];
 
-/** @param {Omit<Join, "protocol">} join */
-function joinRoom(join) {
+/** @param {JoinOptions} join @param {string} url */
+function joinRoom(join, url = SERVER) {
   // The lobby is inert while a join is under way, which prevents a second join.
   if (byId("lobby").inert) return;
   byId("lobby").inert = true;
-  const session = new Session(join, {
-    welcome(welcome) {
-      const roomState = new RoomState(welcome);
-      const actions = new PlayerActions(roomState, session, showRefusal);
-      seat = {
-        roomState,
-        actions,
-        predictor: new MovementPredictor(roomState, session),
-        panels: [actionBar(actions), companionPanel(actions)],
-      };
-      history.replaceState(null, "", `?room=${encodeURIComponent(join.room)}`);
-      showPage(true, "");
-    },
-    frame(frame) {
-      if (frame.reset && frame.ms === 0) byId("log").replaceChildren();
-      if (frame.reset && frame.room?.state === "running") arena.canvas.focus();
-      seat?.predictor.applyFrame(frame);
-      frame.events?.forEach(logEvent);
-    },
-    closed(why, final) {
-      if (final) seat = undefined;
-      showPage(!final, final ? why : "reconnecting. The AI has your seat meanwhile");
-    },
+  const client = new Client(url, { ...join, token: loginToken() });
+  client.on("welcome", () => {
+    const actions = new PlayerActions(client, showRefusal);
+    seat = { client, actions, panels: [actionBar(actions), companionPanel(actions)] };
+    sessionStorage.setItem("ticket", JSON.stringify(client.ticket));
+    history.replaceState(null, "", `?room=${encodeURIComponent(client.ticket.join.room)}`);
   });
+  client.on("frame", (frame) => {
+    if (frame.reset && frame.ms === 0) byId("log").replaceChildren();
+    if (frame.reset && frame.room?.state === "running") arena.canvas.focus();
+  });
+  client.on("event", logEvent);
+  client.on("status", ({ state, message }) => {
+    if (state === "closed") {
+      seat = undefined;
+      sessionStorage.removeItem("ticket");
+    }
+    showPage(state !== "closed", state === "reconnecting" ? `reconnecting: ${message}` : message);
+  });
+  // A refusal is shown through the status.
+  client.connect().catch(() => {});
   const toggleReady = () => {
-    const mine = seat?.roomState.room?.seats.find(({ unit }) => unit === seat?.roomState.welcome.seat);
-    session.send({ do: "ready", on: !mine?.ready }, ({ message }) => message && showRefusal(message));
+    const mine = client.state.room?.seats.find(({ unit }) => unit === client.state.welcome.seat);
+    seat?.actions.send({ do: "ready", on: !mine?.ready });
   };
   byId("ready").onclick = byId("restart").onclick = toggleReady;
-  byId("leave").onclick = () => session.leave();
+  byId("leave").onclick = () => client.leave();
 }
 
 /**
@@ -94,7 +87,7 @@ function logEvent(event) {
   const [[topic, text], log] = [describeEvent(event) ?? [], byId("log")];
   if (
     (event.event === "refused" || event.event === "cast_stopped") &&
-    event.unit === seat?.roomState.welcome.seat &&
+    event.unit === seat?.client.state.welcome.seat &&
     event.refusal
   ) {
     showRefusal(WORDS.refusal[event.refusal] ?? event.refusal);
@@ -130,21 +123,14 @@ function drawPlayerMarkers({ ctx, camera, sprites }, actions, here) {
   stroke(ctx, area, { colour: inRange ? COLOURS.heal : COLOURS.danger, width: 2, dash: inRange ? [] : [4, 6] });
 }
 
-let drawnAt = 0;
-/** @param {number} now */
-function frame(now) {
+function frame() {
   requestAnimationFrame(frame);
-  const elapsed = Math.min(250, now - drawnAt);
-  drawnAt = now;
-  if (!seat?.roomState.room) return;
-  const { roomState, predictor, actions, panels } = seat;
-  const [snapshot, name, predicted] = [
-    roomState.history.snapshot(roomState.renderTime()),
-    roomState.welcome.seat,
-    predictor.update(controls.angle, elapsed),
-  ];
-  if (roomState.me) snapshot.units.set(name, { ...roomState.me, name, ...predicted });
+  if (!seat?.client.state.room) return;
+  const { client, actions, panels } = seat;
+  client.heading = controls.angle;
+  const [roomState, snapshot, name] = [client.state, client.view(), client.state.welcome.seat];
   const me = snapshot.units.get(name);
+  const here = me?.at ?? [0, 0];
   // While the player is dead, the camera follows a living teammate.
   const cameraTarget = [me, ...snapshot.units.values()].find((unit) => unit?.team === me?.team && unit?.health) ?? me;
   arena.player = roomState.welcome.seat;
@@ -154,10 +140,10 @@ function frame(now) {
       scale: (controls.zoom * camera.height) / VIEW_METRES,
     });
   });
-  drawPlayerMarkers(drawState, actions, predicted.at);
+  drawPlayerMarkers(drawState, actions, here);
   setText(
     byId("position"),
-    `${predicted.at.map((metres) => metres.toFixed(1)).join(", ")} · ${Math.round(actions.session.roundTrip)} ms`,
+    `${here.map((metres) => metres.toFixed(1)).join(", ")} · ${Math.round(client.roundTrip)} ms`,
   );
   showParty(drawState);
   showThreat(threatTableOwner(snapshot, actions.target), name);
@@ -172,5 +158,5 @@ blurAfterClicks();
 lobby(joinRoom);
 requestAnimationFrame(frame);
 // After a reload, take back the seat that this tab had.
-const room = new URLSearchParams(location.search).get("room") ?? "";
-if (Session.resumeToken(room)) joinRoom({ room, resume: Session.resumeToken(room), token: loginToken() });
+const ticket = JSON.parse(sessionStorage.getItem("ticket") ?? "null");
+if (ticket?.join.room === new URLSearchParams(location.search).get("room")) joinRoom(ticket.join, ticket.url);

@@ -1,11 +1,10 @@
 // The player's actions: selecting targets, casting, and aiming ground-targeted abilities.
 
-import { distance } from "../shared/history.js";
+import { distance } from "../client/history.js";
 
-/** @import { NamedUnit } from "../shared/history.js" */
-/** @import { Ability, Action, Place } from "../shared/types.js" */
-/** @import { RoomState } from "./room-state.js" */
-/** @import { Session } from "./session.js" */
+/** @import { NamedUnit } from "../client/history.js" */
+/** @import { Client } from "../client/index.js" */
+/** @import { Ability, Place, Request } from "../client/types.js" */
 
 export class PlayerActions {
   /** The ground-targeted ability that is waiting for the player to click a point. @type {Ability | undefined} */
@@ -16,10 +15,10 @@ export class PlayerActions {
    */
   #pendingTarget;
 
-  /** @param {RoomState} roomState @param {Session} session @param {(message: string) => void} showRefusal */
-  constructor(roomState, session, showRefusal) {
-    this.roomState = roomState;
-    this.session = session;
+  /** @param {Client} client @param {(message: string) => void} showRefusal */
+  constructor(client, showRefusal) {
+    this.client = client;
+    this.roomState = client.state;
     this.showRefusal = showRefusal;
   }
 
@@ -37,16 +36,18 @@ export class PlayerActions {
     );
   }
 
-  /** Sends a command, and tells the player if it is refused. @param {Action} action */
-  send(action) {
-    this.session.send(action, ({ message }) => message && this.showRefusal(message));
+  /** Sends a request, and tells the player if it is refused. @param {Request} request */
+  async send(request) {
+    const { message } = await this.client.send(request);
+    if (message) this.showRefusal(message);
+    return !message;
   }
 
   /** @param {string | null} name */
   select(name) {
     this.#pendingTarget = {
       name,
-      until: performance.now() + this.session.roundTrip + 3 * this.roomState.welcome.sync_ms,
+      until: performance.now() + this.client.roundTrip + 3 * this.roomState.welcome.sync_ms,
     };
     this.send({ do: "target", target: name });
   }

@@ -1,8 +1,8 @@
 // The client of the viewer's HTTP API, which lists encounters, records fights and runs batches.
 
-import { History } from "../shared/history.js";
+import { History } from "../client/history.js";
 
-/** @import { Frame, Header } from "../shared/types.js" */
+/** @import { Frame, Header } from "../client/types.js" */
 
 /**
  * @typedef {{ encounter: string, seed: string, variants: string[], gambits: [kind: string, lines: string[]][] }} Choice

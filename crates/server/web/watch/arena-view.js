@@ -4,10 +4,10 @@ import { Arena } from "../arena/arena.js";
 import { enablePanAndZoom } from "../arena/camera.js";
 import { unitIcon } from "../panels/unit-icon.js";
 import { byId, createElement, onChange } from "../shared/dom.js";
-import { distance } from "../shared/history.js";
+import { distance } from "../client/history.js";
 
 /** @import { DrawState } from "../arena/draw-state.js" */
-/** @import { History, Snapshot } from "../shared/history.js" */
+/** @import { History, Snapshot } from "../client/history.js" */
 
 /** While the party is out of combat, the camera also keeps in view any unit this close to one of its members. */
 const NEARBY_METRES = 32;

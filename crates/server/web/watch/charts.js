@@ -4,8 +4,8 @@ import { font, polyline, stroke } from "../arena/drawing.js";
 import { COLOURS } from "../arena/palette.js";
 import { byId, onChange, resetCanvas, setText } from "../shared/dom.js";
 
-/** @import { History } from "../shared/history.js" */
-/** @import { Place, Unit } from "../shared/types.js" */
+/** @import { History } from "../client/history.js" */
+/** @import { Place, Unit } from "../client/types.js" */
 /** @typedef {{ name: string, values: (number | undefined)[] }} Series */
 
 const SAMPLES = 120;

@@ -3,8 +3,8 @@
 import { byId, createElement, keyedList, onChange, setBarFill, setText } from "../shared/dom.js";
 
 /** @import { DrawState } from "../arena/draw-state.js" */
-/** @import { NamedUnit } from "../shared/history.js" */
-/** @import { Triage } from "../shared/types.js" */
+/** @import { NamedUnit } from "../client/history.js" */
+/** @import { Triage } from "../client/types.js" */
 /** @typedef {{ ally: NamedUnit | undefined, name: string, scores: number[], best: number, threshold: number }} Row */
 
 /** @param {Row} row @returns {[HTMLElement, (row: Row) => void]} */

@@ -2,10 +2,10 @@
 
 import { describeEvent } from "../panels/event-text.js";
 import { byId, createElement, formatSeconds, keyedList, onChange } from "../shared/dom.js";
-import { countUpTo } from "../shared/history.js";
+import { countUpTo } from "../client/history.js";
 
-/** @import { History } from "../shared/history.js" */
-/** @import { Happening } from "../shared/types.js" */
+/** @import { History } from "../client/history.js" */
+/** @import { Happening } from "../client/types.js" */
 /** @typedef {{ ms: number, event: Happening, topic: string, text: string }} Entry */
 
 const MAX_ROWS = 150;

@@ -4,8 +4,8 @@ import { fill, polyline, stroke } from "../arena/drawing.js";
 import { byId, createElement, formatSeconds, onChange, resetCanvas, setText } from "../shared/dom.js";
 import { sampleOverFight } from "./charts.js";
 
-/** @import { History } from "../shared/history.js" */
-/** @import { Place } from "../shared/types.js" */
+/** @import { History } from "../client/history.js" */
+/** @import { Place } from "../client/types.js" */
 /** @import { Clock } from "./clock.js" */
 
 /** The most markers for the deaths of units other than bosses and heroes. */

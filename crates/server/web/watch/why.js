@@ -4,7 +4,7 @@
 import { byId, createElement, keyedList, onChange, setText } from "../shared/dom.js";
 
 /** @import { DrawState } from "../arena/draw-state.js" */
-/** @import { Line, Mark, Section } from "../shared/types.js" */
+/** @import { Line, Mark, Section } from "../client/types.js" */
 
 /** @type {Record<Mark, [sign: string, word: string]>} */
 const MARKS = {

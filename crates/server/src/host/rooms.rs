@@ -1,0 +1,50 @@
+//! Defines `Rooms`, by which a game's routes and threads reach into the running rooms.
+
+use std::sync::{Arc, Weak, mpsc};
+
+use super::lobby::Lobby;
+use crate::limits;
+use crate::protocol::{Denial, Objection};
+use crate::room::Room;
+
+/// A handle to a server's rooms and zones, for code that runs outside them.
+#[derive(Clone)]
+pub struct Rooms(Weak<Lobby>);
+
+impl Rooms {
+    pub(super) fn of(lobby: &Arc<Lobby>) -> Self {
+        Self(Arc::downgrade(lobby))
+    }
+
+    /// The names of the rooms and zones that are open, in order.
+    pub fn names(&self) -> Vec<String> {
+        self.0.upgrade().map(|lobby| lobby.names()).unwrap_or_default()
+    }
+
+    /// Runs `code` in a room at its next step, and blocks until that has returned. It is refused as `unknown_room` if
+    /// there is no such room, or if the room has not answered in 5 s.
+    ///
+    /// A hook must not wait like this. It can [`post`](Self::post).
+    pub fn call<T: Send + 'static>(
+        &self,
+        room: &str,
+        code: impl FnOnce(&mut Room) -> Result<T, Denial> + Send + 'static,
+    ) -> Result<T, Denial> {
+        let (answer, answered) = mpsc::channel();
+        self.post(room, move |room| _ = answer.send(code(room)))?;
+        answered
+            .recv_timeout(limits::STUCK)
+            .unwrap_or(Err(Objection::UnknownRoom.saying("the room gave no answer")))
+    }
+
+    /// Has `code` run in a room at its next step, and returns at once. It is refused as `unknown_room` if there is no
+    /// such room.
+    pub fn post(
+        &self,
+        room: &str,
+        code: impl FnOnce(&mut Room) + Send + 'static,
+    ) -> Result<(), Denial> {
+        let is_posted = self.0.upgrade().is_some_and(|lobby| lobby.post(room, Box::new(code)));
+        if is_posted { Ok(()) } else { Err(Objection::UnknownRoom.into()) }
+    }
+}
