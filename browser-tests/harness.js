@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
-const PROGRAM = process.env.HOLDTHREAT ?? join(import.meta.dirname, "../target/release/holdthreat");
+export const PROGRAM = process.env.HOLDTHREAT ?? join(import.meta.dirname, "../target/release/holdthreat");
 
 export function launchBrowser() {
   const names = ["chromium", "chromium-browser", "google-chrome"];

@@ -4,8 +4,7 @@
 
 use std::error::Error;
 
-use holdthreat_content::Encounter;
-use holdthreat_engine::{Change, Item, Refusal, UnitId, UnitView};
+use holdthreat::{Change, Encounter, Item, Refusal, UnitId, UnitView};
 use holdthreat_server::{
     Death, Denial, Game, HttpResponse, Log, Message, PlayerId, Room, Server, ServerBuilder,
     Settings,

@@ -45,9 +45,12 @@ impl Codec {
         }
     }
 
-    /// Like [`decode`](Self::decode), with allowance for game engines: Godot writes 1 as `1.0`, and Unity an empty
+    /// Like [`decode`](Self::decode), with allowance for the JSON of game engines: Godot writes 1 as `1.0`, and Unity an empty
     /// text or list for nothing.
     pub fn decode_request<T: DeserializeOwned>(self, bytes: &[u8]) -> Option<T> {
+        if self == Self::MessagePack {
+            return self.decode(bytes);
+        }
         let mut fields: Map<String, Value> = self.decode(bytes).unwrap_or_default();
         let mut is_changed = false;
         for (name, value) in &mut fields {

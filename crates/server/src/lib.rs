@@ -34,3 +34,7 @@ pub use protocol::{Denial, Message};
 pub use room::{FightResult, HeroResult, Player, PlayerId, Room};
 #[doc(hidden)]
 pub use viewer::{Viewer, ViewerError};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/hooks.md")]
+struct HooksGuide;

@@ -13,9 +13,9 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
 use super::config::{Bots, Load};
-use super::player::{PartialFrame, Player};
+use super::player::{PartialFrame, PartialWelcome, Player};
 use crate::codec::Codec;
-use crate::protocol::{self, ClientMessage, Join, Request, RoomRequest, ServerMessage};
+use crate::protocol::{self, ClientMessage, Join, Request, RoomRequest};
 
 /// The time between a bot's commands. It is not a multiple of the step, so that commands arrive at
 /// every point within a step.
@@ -134,12 +134,12 @@ impl Bot {
             ..Join::default()
         };
         self.send(&mut socket, 0, Request::Room(RoomRequest::Join(join))).await?;
-        match self.receive(&mut socket).await?.0 {
-            ServerMessage::Welcome(welcome) => Ok((socket, Player::new(*welcome, self.number))),
-            ServerMessage::Refused(answer) => Err(answer.message.unwrap_or_default()),
-            ServerMessage::Redirect { url, .. } => Err(format!("that zone is at {url}")),
-            ServerMessage::Kicked { message } => Err(message),
-            ServerMessage::Frame(_) => Err("a frame came before the welcome".into()),
+        match self.receive::<PartialWelcome>(&mut socket).await?.0 {
+            welcome if welcome.r#type == "welcome" => {
+                Ok((socket, Player::new(welcome, self.number)))
+            }
+            PartialWelcome { url: Some(url), .. } => Err(format!("that zone is at {url}")),
+            other => Err(other.message.unwrap_or("a frame came before the welcome".into())),
         }
     }
 

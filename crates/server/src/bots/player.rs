@@ -6,11 +6,33 @@ use holdthreat_engine::{Heading, Point};
 use holdthreat_replay::calls::{Action, NamedArgument};
 use holdthreat_replay::scene::{Ability, Name, Place};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use crate::protocol::{Answer, Request, RoomRequest, Welcome};
+use crate::protocol::{Answer, Request, RoomRequest};
 
-/// In a zone, a bot attacks enemies within this many metres, and otherwise walks this far ahead.
+/// In a zone, a bot that sees no enemy walks this many metres ahead.
 const ROAMING_RANGE: f32 = 25.0;
+
+/// The parts that a bot reads of the answer to its join, which need not be a welcome.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct PartialWelcome {
+    pub(super) r#type: Name,
+    /// Why the join was refused.
+    pub(super) message: Option<String>,
+    /// The server that a redirect leads to.
+    pub(super) url: Option<String>,
+    seat: Name,
+    abilities: Vec<Name>,
+    enemies: Vec<Name>,
+    zone: Option<IgnoredAny>,
+    stage: PartialStage,
+}
+
+#[derive(Default, Deserialize)]
+struct PartialStage {
+    abilities: Vec<Ability>,
+}
 
 /// The parts of a frame that a bot reads. Skipping the rest saves CPU time for the server under
 /// test, which may be on the same machine.
@@ -61,7 +83,7 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub(super) fn new(welcome: Welcome, number: u32) -> Self {
+    pub(super) fn new(welcome: PartialWelcome, number: u32) -> Self {
         let abilities = welcome
             .stage
             .abilities
@@ -108,7 +130,7 @@ impl Player {
 
     /// Chooses the bot's next request. Once it has a target and is auto-attacking, it moves on two
     /// turns in eight, and casts on the rest. In a room it votes to start while it is dead or between fights, and in a
-    /// zone it roams while no enemy is near.
+    /// zone it roams while no enemy is in sight.
     pub(super) fn decide(&mut self) -> Option<Request> {
         self.turn += 1;
         let me = self.units.get(&self.seat)?;
@@ -131,17 +153,18 @@ impl Player {
             Some(enemies) => {
                 let foes = living(false)
                     .filter(|(_, foe)| foe.faction.as_ref().is_some_and(|it| enemies.contains(it)));
-                let near = foes.filter(|(_, foe)| away(foe) <= ROAMING_RANGE);
-                match near.min_by(|one, other| away(one.1).total_cmp(&away(other.1))) {
+                match foes.min_by(|one, other| away(one.1).total_cmp(&away(other.1))) {
                     Some((name, foe)) => (Some(name), Some(foe)),
                     None => return self.roam(me.at?),
                 }
             }
         };
-        let ability = self
-            .abilities
-            .get(self.turn % self.abilities.len().max(1))
-            .filter(|_| self.turn % 8 >= 2);
+        let ability =
+            self.abilities.get(self.turn % self.abilities.len().max(1)).filter(|ability| {
+                self.turn % 8 >= 2
+                    && (self.enemies.is_none()
+                        || foe_state.is_some_and(|foe| away(foe) <= ability.range))
+            });
         let unit =
             |name: Option<&Name>| name.cloned().map_or(NamedArgument::Nothing, NamedArgument::Text);
         let action = match ability {

@@ -20,6 +20,8 @@ use crate::room::{
 /// Rooms start on multiples of this time, so that many step together. Waking a thread and warming
 /// its instruction cache costs more than one room's step.
 const START_ALIGNMENT_MS: u64 = 15;
+/// How long one step spends on joins and calls. The rest wait, so that a rush of logins does not hold up play.
+const JOB_TIME: Duration = Duration::from_millis(5);
 /// How long after it has failed a zone opens again.
 const REOPEN_DELAY: Duration = Duration::from_secs(1);
 /// This is in the name of a party's own room. No client can open such a room or take a seat in it, and none is listed.
@@ -256,6 +258,9 @@ impl Lobby {
                 match job {
                     Job::Join(request, answer) => _ = answer.send(runner.admit(*request)),
                     Job::Call(code) => runner.run(code),
+                }
+                if now.elapsed() > JOB_TIME {
+                    break;
                 }
             }
             if phase > Phase::Serving {

@@ -55,6 +55,8 @@ described! {
         /// The time between two updates of the units' state, in milliseconds.
         pub sync_ms: i64,
         /// The fixed data of the fight: the arena, and descriptions of abilities and auras.
+        // The server adds it already encoded, as it can hold a whole map.
+        #[serde(skip_serializing)]
         pub stage: Arc<Stage>,
         /// The room's name.
         pub room: Name,

@@ -10,6 +10,9 @@ use super::ground_areas::GroundAudience;
 use super::visibility::{Reach, Scene, UNSEEN, Visibility};
 use crate::limits::{PENDING, SIGHT};
 
+/// Up to this many events, looking at each is quicker than keeping an index.
+const FEW: usize = 32;
+
 /// The players who may receive an event.
 enum Audience {
     Everyone,
@@ -26,7 +29,7 @@ enum Audience {
 }
 
 /// What events are looked up by.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Key {
     /// The events that every player must look at.
     Anywhere,
@@ -39,6 +42,8 @@ enum Key {
 struct RoomEvent {
     event: Encoded<NamedEvent>,
     audience: Audience,
+    /// Its `unit`, `target` and `source`.
+    involved: [Option<UnitId>; 3],
     /// The hidden units that it names, each with the index of its field.
     hidden: Vec<(usize, UnitId)>,
 }
@@ -46,7 +51,7 @@ struct RoomEvent {
 #[derive(Default)]
 pub(super) struct Events {
     all: Vec<RoomEvent>,
-    /// Indexes into `all`, in order.
+    /// Indexes into `all`, in order. It is empty while there are `FEW`.
     index: BTreeMap<Key, Vec<usize>>,
     /// Reused for each client.
     found: Vec<usize>,
@@ -97,24 +102,19 @@ impl Events {
                 None => return,
             },
         };
-        let key = match audience {
-            Audience::Everyone | Audience::Ground(_) => Key::Anywhere,
-            Audience::Player(unit) => Key::Unit(unit),
-            Audience::Witnesses { at, .. } => Key::Cell(cell(at).0, cell(at).1),
-        };
-        for key in involved.into_iter().flatten().map(Key::Unit).chain([key]) {
-            self.index.entry(key).or_default().push(self.all.len());
-        }
         let hidden = (NamedEvent::HEAD..).zip(&fields).filter_map(|(index, field)| match field.1 {
             Field::Unit(id) if scene.is_hidden(id) => Some((index, id)),
             _ => None,
         });
         let hidden = hidden.collect();
-        self.all.push(RoomEvent {
-            event: Encoded::new(NamedEvent::from_fields(event, fields, scene.names)),
-            audience,
-            hidden,
-        });
+        let event = Encoded::new(NamedEvent::from_fields(event, fields, scene.names));
+        self.all.push(RoomEvent { event, audience, involved, hidden });
+        if self.all.len() > FEW {
+            let indexed = if self.index.is_empty() { 0 } else { self.all.len() - 1 };
+            for (index, event) in self.all.iter().enumerate().skip(indexed) {
+                event.keys().for_each(|key| self.index.entry(key).or_default().push(index));
+            }
+        }
     }
 
     /// The indexes from `first` on that are listed under a key.
@@ -125,7 +125,12 @@ impl Events {
 
     /// Whether any event from the `first` on names a unit. Its player is then sent a frame without waiting for a sync.
     pub(super) fn involve(&self, unit: UnitId, first: usize) -> bool {
-        first < self.all.len() && !self.under(&Key::Unit(unit), first).is_empty()
+        match self.index.is_empty() {
+            true => {
+                self.all[first..].iter().any(|event| event.keys().any(|key| key == Key::Unit(unit)))
+            }
+            false => !self.under(&Key::Unit(unit), first).is_empty(),
+        }
     }
 
     /// Writes the events from the `first` on that a player may see. `known` has the sorted units in that player's view.
@@ -138,8 +143,7 @@ impl Events {
     ) {
         let mut found = std::mem::take(&mut self.found);
         found.clear();
-        // Looking at each of a few events is quicker than looking them up.
-        if self.all.len() - first <= 32 {
+        if self.all.len() - first <= FEW {
             found.extend(first..self.all.len());
         } else {
             let (x, y) = cell(visibility.eye);
@@ -166,6 +170,17 @@ impl Events {
             }
         }
         self.found = found;
+    }
+}
+
+impl RoomEvent {
+    fn keys(&self) -> impl Iterator<Item = Key> {
+        let of_audience = match self.audience {
+            Audience::Everyone | Audience::Ground(_) => Key::Anywhere,
+            Audience::Player(unit) => Key::Unit(unit),
+            Audience::Witnesses { at, .. } => Key::Cell(cell(at).0, cell(at).1),
+        };
+        self.involved.into_iter().flatten().map(Key::Unit).chain([of_audience])
     }
 }
 

@@ -51,6 +51,15 @@ impl FrameWriter {
         frame
     }
 
+    /// Goes on with the encoding of another message, which must have 16 fields or more.
+    pub(crate) fn extending(codec: Codec, mut bytes: Vec<u8>) -> Self {
+        let fields = match (codec, &bytes[..]) {
+            (Codec::MessagePack, &[MAP16, high, low, ..]) => u16::from_be_bytes([high, low]),
+            _ => bytes.pop().map_or(0, |_closing_brace| 1),
+        };
+        Self { codec, bytes, fields }
+    }
+
     pub(crate) fn field(&mut self, name: &str, value: &impl Serialize) {
         self.key(name);
         self.codec.encode_into(&mut self.bytes, value);

@@ -5,6 +5,7 @@ mod events;
 mod frame_writer;
 mod ground_areas;
 mod interest;
+mod own_state;
 mod replicator;
 mod snapshots;
 mod view;

@@ -19,6 +19,8 @@ type NamedPatch = Encoded<(Name, UnitPatch)>;
 pub(super) struct Snapshots {
     /// By the slot of the unit's id.
     slots: Vec<Option<Box<Snapshot>>>,
+    /// By slot too, whether the unit has changed since its snapshot. It is kept apart, as every step writes it.
+    is_stale: Vec<bool>,
     /// The slots that hold a snapshot.
     used: Vec<usize>,
     /// The number of the present sync.
@@ -31,8 +33,8 @@ pub(super) struct Snapshot {
     id: UnitId,
     /// The sync that it is of.
     sync: u64,
-    /// Whether the unit has changed since.
-    is_stale: bool,
+    /// Whether it had another name in the sync before.
+    pub(super) is_renamed: bool,
     pub(super) is_hidden: bool,
     pub(super) position: Point,
     pub(super) team: TeamId,
@@ -52,8 +54,8 @@ impl Snapshots {
     /// only lists the changes of the latest step.
     pub(super) fn note_changes(&mut self, world: &World) {
         for id in world.touched_units() {
-            if let Some(Some(snapshot)) = self.slots.get_mut(id.slot() as usize) {
-                snapshot.is_stale = true;
+            if let Some(is_stale) = self.is_stale.get_mut(id.slot() as usize) {
+                *is_stale = true;
             }
         }
     }
@@ -76,16 +78,17 @@ impl Snapshots {
     fn refresh(&mut self, scene: Scene, view: UnitView, can_hide: bool) {
         let (id, slot) = (view.id(), view.id().slot() as usize);
         self.slots.resize_with(self.slots.len().max(slot + 1), || None);
+        self.is_stale.resize(self.slots.len(), true);
         let is_new = self.slots[slot].is_none();
         let snapshot = self.slots[slot].get_or_insert_with(|| {
             self.used.push(slot);
             let (position, name, hidden_mentions, patch, mentions, whole, unit) =
                 Default::default();
-            let (sync, is_stale, is_hidden, team) = (0, true, false, view.team());
+            let (sync, is_renamed, is_hidden, team) = (0, false, false, view.team());
             Box::new(Snapshot {
                 id,
                 sync,
-                is_stale,
+                is_renamed,
                 is_hidden,
                 position,
                 team,
@@ -97,13 +100,19 @@ impl Snapshots {
                 unit,
             })
         });
-        (snapshot.sync, snapshot.patch) = (self.sync, None);
-        if snapshot.is_stale || snapshot.id != id || view.drifts_after(self.synced) {
+        (snapshot.sync, snapshot.patch, snapshot.is_renamed) = (self.sync, None, false);
+        if std::mem::take(&mut self.is_stale[slot])
+            || is_new
+            || snapshot.id != id
+            || view.drifts_after(self.synced)
+        {
             let unit = snapshot::unit(scene.world.content(), scene.names, view);
-            snapshot.name = scene.names.name(id).clone();
+            let name = scene.names.name(id);
+            snapshot.is_renamed = snapshot.name != *name;
+            snapshot.name.clone_from(name);
             let patch = (!is_new).then(|| unit.since(Some(&snapshot.unit))).flatten();
             snapshot.patch = patch.map(|patch| Encoded::new((snapshot.name.clone(), patch)));
-            (snapshot.id, snapshot.is_stale, snapshot.is_hidden) = (id, false, view.is_hidden());
+            (snapshot.id, snapshot.is_hidden) = (id, view.is_hidden());
             (snapshot.position, snapshot.team, snapshot.unit) =
                 (view.position(), view.team(), unit);
             snapshot.whole.take();

@@ -1,15 +1,15 @@
 //! Tracks what one client has been sent of the world, and writes the rest as a delta from that.
 
-use holdthreat_engine::{Content, Millis, Point, UnitId, UnitView};
+use holdthreat_engine::{Point, UnitId, UnitView};
 use holdthreat_replay::scene::{Name, Unit, Zone};
 use holdthreat_replay::snapshot;
 
 use super::frame_writer::{FrameWriter, ListWriter};
 use super::interest::Interest;
+use super::own_state::OwnState;
 use super::replicator::Replicator;
 use super::snapshots::Snapshot;
 use super::visibility::{Reach, SLACK, Scene, Visibility};
-use crate::protocol::Own;
 
 /// The world as one client knows it. The default is for one that has been sent nothing.
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub(crate) struct View {
     next_event: usize,
     zones: Vec<Zone>,
     open_doors: Vec<Name>,
-    own: Option<Own>,
+    own: OwnState,
 }
 
 struct Known {
@@ -78,11 +78,7 @@ impl View {
             replicator.events.write(list, &visibility, self.next_event, &self.ids)
         });
         self.next_event = if replicator.is_sync { 0 } else { replicator.events.len() };
-        let own = visibility.me.map(|me| own(scene.world.content(), me, scene.world.now()));
-        if own != self.own {
-            frame.optional("own", own.as_ref());
-            self.own = own;
-        }
+        frame.optional("own", visibility.me.and_then(|me| self.own.update(scene.world, me)));
     }
 
     /// Writes a patch for each known unit that changed, and the whole of each that came into view. Returns the names
@@ -93,77 +89,67 @@ impl View {
         replicator: &mut Replicator,
         visibility: &Visibility,
     ) -> Vec<Name> {
-        let Replicator { snapshots, wanted, can_hide, reach, .. } = replicator;
-        self.interest.choose(visibility, &self.ids, wanted);
-        let ids = std::mem::replace(&mut self.ids, Vec::with_capacity(wanted.len()));
-        let known = std::mem::replace(&mut self.known, Vec::with_capacity(wanted.len()));
-        let (mut before, mut gone) = (ids.into_iter().zip(known).peekable(), Vec::new());
+        let Replicator { snapshots, wanted, few_units, can_hide, reach, .. } = replicator;
+        let wanted = few_units.as_ref().unwrap_or_else(|| {
+            self.interest.choose(visibility, &self.ids, wanted);
+            wanted
+        });
         let party =
             visibility.me.map(UnitView::team).filter(|_| matches!(reach, Reach::Zone { .. }));
-        for &id in &*wanted {
-            gone.extend(
-                std::iter::from_fn(|| before.next_if(|unit| unit.0 < id)).map(|unit| unit.1.name),
-            );
-            let mut known = before.next_if(|unit| unit.0 == id).map(|unit| unit.1);
-            let slack = if known.is_some() { SLACK } else { 0.0 };
+        // Both lists are sorted, and few units come or go in one sync. So the client's is edited in place.
+        let (mut place, mut gone) = (0, Vec::new());
+        for &id in wanted {
+            while self.ids.get(place).is_some_and(|&known| known < id) {
+                gone.push(self.remove(place));
+            }
+            let mut is_known = self.ids.get(place) == Some(&id);
             let snapshot = snapshots.get(visibility.scene, id, *can_hide).filter(|snapshot| {
                 let is_near =
-                    visibility.is_near(snapshot.position, slack) || party == Some(snapshot.team);
-                (is_near && (!snapshot.is_hidden || visibility.is_ally(id))) || visibility.is_me(id)
+                    visibility.is_near(snapshot.position, if is_known { SLACK } else { 0.0 });
+                let is_shown = !snapshot.is_hidden || visibility.is_ally(id);
+                ((is_near || party == Some(snapshot.team)) && is_shown) || visibility.is_me(id)
             });
-            gone.extend(
-                known
-                    .take_if(|known| snapshot.is_none_or(|now| now.name != known.name))
-                    .map(|known| known.name),
-            );
-            if let Some(snapshot) = snapshot {
-                self.ids.push(id);
-                self.known.push(write_unit(list, snapshot, known, visibility));
+            if is_known && snapshot.is_none_or(|snapshot| snapshot.is_renamed) {
+                gone.push(self.remove(place));
+                is_known = false;
             }
+            let Some(snapshot) = snapshot else { continue };
+            if !is_known {
+                self.ids.insert(place, id);
+                self.known.insert(place, Known { name: snapshot.name.clone(), censored: None });
+            }
+            write_unit(list, snapshot, &mut self.known[place].censored, is_known, visibility);
+            place += 1;
         }
-        gone.extend(before.map(|unit| unit.1.name));
+        self.ids.truncate(place);
+        gone.extend(self.known.drain(place..).map(|known| known.name));
         gone
+    }
+
+    /// Takes a unit out of view, and returns its name.
+    fn remove(&mut self, place: usize) -> Name {
+        self.ids.remove(place);
+        self.known.remove(place).name
     }
 }
 
-/// Brings the client's knowledge of one unit up to date, and returns it.
+/// Brings the client's knowledge of one unit up to date.
 fn write_unit(
     list: &mut ListWriter,
     snapshot: &Snapshot,
-    known: Option<Known>,
+    censored: &mut Option<Box<Unit>>,
+    is_known: bool,
     visibility: &Visibility,
-) -> Known {
-    let secrets = if snapshot.hidden_mentions.is_empty() {
-        Vec::new()
-    } else {
-        visibility.secrets(&snapshot.hidden_mentions)
-    };
-    let censored = (!secrets.is_empty()).then(|| Box::new(snapshot.censored(&secrets)));
-    match (known, &censored) {
-        (Some(known @ Known { censored: None, .. }), None) => {
-            snapshot.patch.iter().for_each(|patch| list.shared(patch));
-            return known;
+) {
+    let secrets = (!snapshot.hidden_mentions.is_empty())
+        .then(|| visibility.secrets(&snapshot.hidden_mentions));
+    match secrets.filter(|secrets| !secrets.is_empty()) {
+        None if censored.take().is_some() || !is_known => list.shared(snapshot.whole()),
+        None => snapshot.patch.iter().for_each(|patch| list.shared(patch)),
+        Some(secrets) => {
+            let unit = snapshot.censored(&secrets);
+            unit.since(censored.as_deref()).inspect(|patch| list.item(&(&snapshot.name, patch)));
+            *censored = Some(unit.into());
         }
-        (_, None) => list.shared(snapshot.whole()),
-        (known, Some(unit)) => {
-            let before = known.and_then(|known| known.censored);
-            unit.since(before.as_deref()).inspect(|patch| list.item(&(&snapshot.name, patch)));
-        }
-    }
-    Known { name: snapshot.name.clone(), censored }
-}
-
-/// The state of `me` that only its own player is sent, such as cooldowns.
-fn own(content: &Content, me: UnitView, now: Millis) -> Own {
-    let until = |wait: Millis| (wait > 0).then_some(now + wait);
-    let cooldown =
-        |&ability| until(me.cooldown(ability)).map(|ready| (content.name(ability).into(), ready));
-    Own {
-        speed: me.speed(),
-        destination: me.destination().map(snapshot::place),
-        attacking: me.is_attacking(),
-        queued: me.queued().map(|ability| content.name(ability).into()),
-        global_ms: until(me.global_cooldown()),
-        cooldowns: me.abilities().iter().filter_map(cooldown).collect(),
     }
 }

@@ -7,6 +7,7 @@ use holdthreat_replay::scene::{Name, Stage};
 use holdthreat_replay::snapshot;
 
 use crate::protocol::{Offer, SeatListing};
+use crate::replication::Encoded;
 
 #[derive(Default)]
 pub(crate) struct Catalog {
@@ -31,7 +32,7 @@ pub(crate) struct HostedEncounter {
     pub(crate) content: Content,
     pub(crate) is_zone: bool,
     pub(crate) seats: Vec<Seat>,
-    pub(super) stage: Arc<Stage>,
+    pub(super) stage: Encoded<Arc<Stage>>,
 }
 
 /// A hero that the content places. In a room a player takes it over, and in a zone it is a class for new characters.
@@ -58,7 +59,13 @@ impl HostedEncounter {
         };
         let seats =
             World::new(&content, 0).units().filter(|unit| unit.is_hero()).map(seat).collect();
-        Self { name: name.into(), stage: snapshot::stage(&content).into(), seats, is_zone, content }
+        Self {
+            name: name.into(),
+            stage: Encoded::new(snapshot::stage(&content).into()),
+            seats,
+            is_zone,
+            content,
+        }
     }
 
     pub(crate) fn offer(&self) -> Offer {

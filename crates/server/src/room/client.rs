@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use holdthreat_engine::{Millis, UnitId};
+use holdthreat_replay::scene::Stage;
 
 use crate::client_socket::ClientSocket;
 use crate::codec::Codec;
 use crate::limits;
 use crate::metrics::Metrics;
 use crate::protocol::{
-    Answer, Closing, Listing, LoadoutAbility, Message, Party, ServerMessage, Sheet,
+    Answer, Closing, Listing, LoadoutAbility, Message, Party, ServerMessage, Sheet, Welcome,
 };
 use crate::replication::{Encoded, FrameWriter, Replicator, Scene, View};
 
@@ -62,6 +63,16 @@ impl Client {
     /// Sends a message that is not a frame.
     pub(crate) fn send(&self, message: &ServerMessage) {
         self.socket.offer(self.codec.message(self.codec.encode(message)));
+    }
+
+    pub(super) fn welcome(&mut self, welcome: Welcome, stage: &Encoded<Arc<Stage>>) {
+        let mut message = FrameWriter::extending(
+            self.codec,
+            self.codec.encode(&ServerMessage::Welcome(welcome.into())),
+        );
+        message.shared("stage", stage);
+        self.socket.offer(self.codec.message(message.finish()));
+        self.loadout = None;
     }
 
     pub(crate) fn close(self, why: Closing) {

@@ -122,13 +122,16 @@ impl Room {
             metrics: &self.shared.metrics,
         };
         // In a crowd a sync takes a while, so those who wait for an answer go first.
-        let mut clients: Vec<_> = self
-            .players
-            .values_mut()
-            .filter_map(|player| Some((player.unit, player.client()?)))
-            .collect();
-        clients.sort_by_key(|(_, client)| client.answers.is_empty());
-        clients.into_iter().for_each(|(unit, client)| client.send_frame(&mut news, unit));
+        let mut others = Vec::new();
+        for (unit, client) in
+            self.players.values_mut().filter_map(|player| Some((player.unit, player.client()?)))
+        {
+            match is_sync && client.answers.is_empty() {
+                true => others.push((unit, client)),
+                false => client.send_frame(&mut news, unit),
+            }
+        }
+        others.into_iter().for_each(|(unit, client)| client.send_frame(&mut news, unit));
         if is_sync {
             self.replicator.end_sync(now);
             self.needs_sync = false;

@@ -10,9 +10,7 @@ use super::client::Client;
 use super::player::{Character, Identity, Player, PlayerId, Presence};
 use super::state::Room;
 use crate::limits;
-use crate::protocol::{
-    self, Closing, Denial, LoadoutAbility, Objection, ServerMessage, Welcome, ZoneInfo,
-};
+use crate::protocol::{self, Closing, Denial, LoadoutAbility, Objection, Welcome, ZoneInfo};
 use crate::replication::Replicator;
 
 /// A client's request to enter a room, which has passed the checks of its login.
@@ -263,7 +261,7 @@ impl Room {
             gambits: mates.into_iter().map(gambits).collect(),
             resume: player.resume.clone(),
             sync_ms: Replicator::sync_time(content),
-            stage: self.hosted.stage.clone(),
+            stage: self.hosted.stage.value.clone(),
             room: self.name.clone(),
             loadout: hero.map(|hero| LoadoutAbility::all(content, hero)).unwrap_or_default(),
             friends: factions(Relation::Friend),
@@ -274,8 +272,7 @@ impl Room {
             notes,
         };
         if let Some(client) = self.players.get_mut(&id).and_then(Player::client) {
-            client.send(&ServerMessage::Welcome(welcome.into()));
-            client.loadout = None;
+            client.welcome(welcome, &self.hosted.stage);
         }
         self.send_sheet(id);
         self.send_party_to_members(id);

@@ -117,7 +117,7 @@ fn the_hooks_of_a_room_run_in_order_and_their_changes_are_recorded() {
     let (server, told, folder) = witnessed(|_| ());
     let mut mage = Client::seated(&server, json!({ "seat": "mage", "name": "Ash" })).unwrap();
     Client::start([&mut mage]);
-    mage.until(|mage| mage.sheet["level"] == 4);
+    mage.until(|mage| mage.sheet["level"] == 4 && mage.now() > 0);
     mage.ask(json!({ "do": "cast", "ability": "wish" }));
     Client::start([&mut mage]);
     mage.zap("wyrm");

@@ -98,7 +98,7 @@ fn after_a_restart_the_resume_token_stands_in_for_an_expired_login() {
             .start()
             .unwrap()
     };
-    let key = jsonwebtoken::EncodingKey::from_secret(SECRET);
+    let key = jsonwebtoken::EncodingKey::from_secret(SECRET).unwrap();
     let expired =
         jsonwebtoken::encode(&Default::default(), &json!({ "sub": "u", "exp": 1 }), &key).unwrap();
     let fresh = Key::new(SECRET).unwrap().sign("u", "", Duration::from_secs(60)).unwrap();
