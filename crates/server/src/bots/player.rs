@@ -1,7 +1,5 @@
 //! A load-test bot's logic: it tracks the fight from its frames, and chooses its next request.
 
-use std::collections::BTreeMap;
-
 use holdthreat_engine::{Heading, Point};
 use holdthreat_replay::calls::{Action, NamedArgument};
 use holdthreat_replay::scene::{Ability, Name, Place};
@@ -12,6 +10,10 @@ use crate::protocol::{Answer, Request, RoomRequest};
 
 /// In a zone, a bot that sees no enemy walks this many metres ahead.
 const ROAMING_RANGE: f32 = 25.0;
+
+/// A bot need not play alike twice, and in a crowd it looks up thousands of names a second.
+#[allow(clippy::disallowed_types)]
+type Units = std::collections::HashMap<Name, PartialUnit>;
 
 /// The parts that a bot reads of the answer to its join, which need not be a welcome.
 #[derive(Default, Deserialize)]
@@ -69,7 +71,7 @@ struct Room {
 pub(super) struct Player {
     seat: Name,
     abilities: Vec<Ability>,
-    units: BTreeMap<Name, PartialUnit>,
+    units: Units,
     running: bool,
     target: Option<Name>,
     attacking: bool,
@@ -96,7 +98,7 @@ impl Player {
             roaming: None,
             seat: welcome.seat,
             abilities,
-            units: BTreeMap::new(),
+            units: Units::new(),
             running: false,
             target: None,
             attacking: false,
@@ -112,12 +114,10 @@ impl Player {
         }
         for (name, patch) in frame.units {
             let state = self.units.entry(name).or_default();
-            *state = PartialUnit {
-                team: patch.team.or(state.team.take()),
-                faction: patch.faction.or(state.faction.take()),
-                at: patch.at.or(state.at),
-                health: patch.health.or(state.health),
-            };
+            if patch.team.is_some() {
+                (state.team, state.faction) = (patch.team, patch.faction.or(state.faction.take()));
+            }
+            (state.at, state.health) = (patch.at.or(state.at), patch.health.or(state.health));
         }
         frame.gone.iter().for_each(|name| _ = self.units.remove(name));
         self.running = frame.room.map_or(self.running, |room| room.state == "running");
@@ -149,7 +149,7 @@ impl Player {
         let away =
             |other: &PartialUnit| distance(me.at.unwrap_or_default(), other.at.unwrap_or_default());
         let (foe, foe_state) = match &self.enemies {
-            None => living(false).next().unzip(),
+            None => living(false).min_by_key(|foe| foe.0).unzip(),
             Some(enemies) => {
                 let foes = living(false)
                     .filter(|(_, foe)| foe.faction.as_ref().is_some_and(|it| enemies.contains(it)));

@@ -35,13 +35,15 @@ enum Key {
     Anywhere,
     /// The events that name this unit as their `unit`, `target` or `source`, or that are for its player alone.
     Unit(UnitId),
-    /// The events in a square whose side is `SIGHT`.
-    Cell(i32, i32),
+    /// The events in a square whose side is `SIGHT` that are details, or those that are not.
+    Cell { is_detail: bool, x: i32, y: i32 },
 }
 
 struct RoomEvent {
     event: Encoded<NamedEvent>,
     audience: Audience,
+    /// Whether a player in a crowd can do without it, unless it involves their party.
+    is_detail: bool,
     /// Its `unit`, `target` and `source`.
     involved: [Option<UnitId>; 3],
     /// The hidden units that it names, each with the index of its field.
@@ -57,8 +59,35 @@ pub(super) struct Events {
     found: Vec<usize>,
 }
 
+/// Those of some sorted indexes that are `first` or more.
+fn from(indexes: &[usize], first: usize) -> &[usize] {
+    &indexes[indexes.partition_point(|&index| index < first)..]
+}
+
 fn cell(point: Point) -> (i32, i32) {
     ((point.x / SIGHT).floor() as i32, (point.y / SIGHT).floor() as i32)
+}
+
+/// Whether an event is a number or a change of state that the units' snapshots show anyway, and nothing to watch.
+fn is_detail(event: &EventKind) -> bool {
+    use EventKind::*;
+    !matches!(
+        event,
+        Spawned { .. }
+            | Despawned { .. }
+            | Died { .. }
+            | Revived { .. }
+            | CastStarted { .. }
+            | CastFinished { .. }
+            | CastStopped { .. }
+            | Launched { .. }
+            | Interrupted { .. }
+            | Displaced { .. }
+            | Fell { .. }
+            | HostEffect { .. }
+            | Phase { .. }
+            | Said { .. }
+    )
 }
 
 impl Events {
@@ -107,8 +136,9 @@ impl Events {
             _ => None,
         });
         let hidden = hidden.collect();
+        let is_detail = matches!(audience, Audience::Witnesses { .. }) && is_detail(&event.kind);
         let event = Encoded::new(NamedEvent::from_fields(event, fields, scene.names));
-        self.all.push(RoomEvent { event, audience, involved, hidden });
+        self.all.push(RoomEvent { event, audience, is_detail, involved, hidden });
         if self.all.len() > FEW {
             let indexed = if self.index.is_empty() { 0 } else { self.all.len() - 1 };
             for (index, event) in self.all.iter().enumerate().skip(indexed) {
@@ -119,8 +149,7 @@ impl Events {
 
     /// The indexes from `first` on that are listed under a key.
     fn under(&self, key: &Key, first: usize) -> &[usize] {
-        let all = self.index.get(key).map_or(&[][..], Vec::as_slice);
-        &all[all.partition_point(|&index| index < first)..]
+        from(self.index.get(key).map_or(&[], Vec::as_slice), first)
     }
 
     /// Whether any event from the `first` on names a unit. Its player is then sent a frame without waiting for a sync.
@@ -140,6 +169,7 @@ impl Events {
         visibility: &Visibility,
         first: usize,
         known: &[UnitId],
+        is_in_a_crowd: bool,
     ) {
         let mut found = std::mem::take(&mut self.found);
         found.clear();
@@ -147,13 +177,24 @@ impl Events {
             found.extend(first..self.all.len());
         } else {
             let (x, y) = cell(visibility.eye);
-            let cells = (x - 1..=x + 1).flat_map(|x| (y - 1..=y + 1).map(move |y| Key::Cell(x, y)));
+            for (x, is_detail) in (x - 1..=x + 1)
+                .flat_map(|x| [(x, false), (x, true)])
+                .filter(|it| !(it.1 && is_in_a_crowd))
+            {
+                let column =
+                    Key::Cell { is_detail, x, y: y - 1 }..=Key::Cell { is_detail, x, y: y + 1 };
+                self.index
+                    .range(column)
+                    .for_each(|(_, indexes)| found.extend(from(indexes, first)));
+            }
+            let party =
+                visibility.me.into_iter().filter(|_| is_in_a_crowd).flat_map(UnitView::teammates);
             for key in
-                cells.chain([Key::Anywhere]).chain(visibility.me.map(|me| Key::Unit(me.id())))
+                party.chain(visibility.me).map(|unit| Key::Unit(unit.id())).chain([Key::Anywhere])
             {
                 found.extend(self.under(&key, first));
             }
-            found.sort();
+            found.sort_unstable();
             found.dedup();
         }
         let events = found.iter().map(|&index| &self.all[index]);
@@ -178,7 +219,9 @@ impl RoomEvent {
         let of_audience = match self.audience {
             Audience::Everyone | Audience::Ground(_) => Key::Anywhere,
             Audience::Player(unit) => Key::Unit(unit),
-            Audience::Witnesses { at, .. } => Key::Cell(cell(at).0, cell(at).1),
+            Audience::Witnesses { at, .. } => {
+                Key::Cell { x: cell(at).0, y: cell(at).1, is_detail: self.is_detail }
+            }
         };
         self.involved.into_iter().flatten().map(Key::Unit).chain([of_audience])
     }

@@ -43,8 +43,8 @@ impl FrameWriter {
     /// The fields that every frame has: `type` and `ms`.
     const HEAD: u16 = 2;
 
-    pub(crate) fn new(codec: Codec, ms: i64) -> Self {
-        let mut frame = Self { codec, bytes: Vec::with_capacity(1000), fields: 0 };
+    pub(crate) fn new(codec: Codec, ms: i64, expected_bytes: usize) -> Self {
+        let mut frame = Self { codec, bytes: Vec::with_capacity(expected_bytes), fields: 0 };
         frame.bytes.extend_from_slice(if codec == Codec::Json { b"{" } else { &[MAP16, 0, 0] });
         frame.field("type", &"frame");
         frame.field("ms", &ms);
@@ -149,7 +149,7 @@ mod tests {
     #[test]
     fn a_frame_decodes_as_an_update_in_both_codecs() {
         for codec in [Codec::Json, Codec::MessagePack] {
-            let mut frame = FrameWriter::new(codec, 90);
+            let mut frame = FrameWriter::new(codec, 90, 0);
             frame.list("units", |_| ());
             assert!(!frame.has_news());
             frame.list("gone", |list| {

@@ -6,7 +6,7 @@ use super::visibility::{Reach, SLACK, Visibility};
 use crate::limits::SIGHT;
 
 /// A search for new units waits one sync for every so many units that the last search looked at.
-const UNITS_PER_WAIT: usize = 100;
+const UNITS_PER_WAIT: usize = 40;
 /// The most syncs between two searches.
 const LONGEST_WAIT: usize = 10;
 /// A player who has moved this many metres since the last search does not wait for the next.
@@ -19,6 +19,8 @@ const STICKINESS: f32 = 0.7;
 pub(super) struct Interest {
     syncs_to_wait: usize,
     searched_from: Point,
+    /// Whether more players were near than the client is shown.
+    pub(super) is_in_a_crowd: bool,
 }
 
 impl Interest {
@@ -34,11 +36,7 @@ impl Interest {
             self.syncs_to_wait -= 1;
             wanted.extend(known);
         } else {
-            let searched = search(visibility, known, wanted);
-            *self = Self {
-                syncs_to_wait: (searched / UNITS_PER_WAIT).min(LONGEST_WAIT),
-                searched_from: visibility.eye,
-            };
+            self.search(visibility, known, wanted);
         }
         if let Some(me) = visibility.me {
             wanted.push(me.id());
@@ -54,29 +52,35 @@ impl Interest {
         wanted.sort();
         wanted.dedup();
     }
-}
 
-/// Adds the units near the player to `wanted`, and returns how many it looked at.
-fn search(visibility: &Visibility, known: &[UnitId], wanted: &mut Vec<UnitId>) -> usize {
-    let Visibility { scene, eye, .. } = *visibility;
-    let (mut searched, mut crowd) = (0, Vec::new());
-    scene.world.units_near(eye, SIGHT + SLACK, |unit| {
-        searched += 1;
-        match visibility.reach {
-            _ if !visibility.is_near(unit.position(), SLACK) => {}
-            Reach::Zone { .. } if scene.is_of_a_player(unit) && !visibility.is_me(unit.id()) => {
-                let weight = if known.binary_search(&unit.id()).is_ok() { STICKINESS } else { 1.0 };
-                crowd.push((eye.distance(unit.position()) * weight, unit.id()));
+    /// Adds the units near the player to `wanted`.
+    fn search(&mut self, visibility: &Visibility, known: &[UnitId], wanted: &mut Vec<UnitId>) {
+        let Visibility { scene, eye, .. } = *visibility;
+        let (mut searched, mut crowd) = (0, Vec::new());
+        scene.world.units_near(eye, SIGHT + SLACK, |unit| {
+            searched += 1;
+            let distance = eye.distance(unit.position());
+            match visibility.reach {
+                _ if distance > SIGHT + SLACK => {}
+                Reach::Zone { .. }
+                    if scene.is_of_a_player(unit) && !visibility.is_me(unit.id()) =>
+                {
+                    let weight =
+                        if known.binary_search(&unit.id()).is_ok() { STICKINESS } else { 1.0 };
+                    crowd.push((distance * weight, unit.id()));
+                }
+                _ => wanted.push(unit.id()),
             }
-            _ => wanted.push(unit.id()),
+        });
+        let most = if let Reach::Zone { crowd } = visibility.reach { crowd } else { usize::MAX };
+        *self = Self {
+            syncs_to_wait: (searched / UNITS_PER_WAIT).min(LONGEST_WAIT),
+            searched_from: eye,
+            is_in_a_crowd: crowd.len() > most,
+        };
+        if self.is_in_a_crowd {
+            crowd.select_nth_unstable_by(most, |one, other| one.0.total_cmp(&other.0));
         }
-    });
-    if let Reach::Zone { crowd: most } = visibility.reach
-        && crowd.len() > most
-    {
-        crowd.select_nth_unstable_by(most, |one, other| one.0.total_cmp(&other.0));
-        crowd.truncate(most);
+        wanted.extend(crowd.iter().take(most).map(|near| near.1));
     }
-    wanted.extend(crowd.iter().map(|near| near.1));
-    searched
 }

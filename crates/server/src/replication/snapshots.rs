@@ -12,6 +12,11 @@ use holdthreat_replay::snapshot;
 use super::frame_writer::Encoded;
 use super::visibility::{Scene, UNSEEN};
 
+/// A list of foes and a threat table with more entries than this change at nearly every sync, and would be most of each
+/// frame. So they are sent only at one sync in so many.
+const LONG_TABLE: usize = 12;
+const SYNCS_PER_LONG_TABLE: u64 = 5;
+
 /// One item of a frame's `units`.
 type NamedPatch = Encoded<(Name, UnitPatch)>;
 
@@ -106,7 +111,18 @@ impl Snapshots {
             || snapshot.id != id
             || view.drifts_after(self.synced)
         {
-            let unit = snapshot::unit(scene.world.content(), scene.names, view);
+            let mut unit = snapshot::unit(scene.world.content(), scene.names, view);
+            let is_long = unit.foes.len().min(snapshot.unit.foes.len()) > LONG_TABLE;
+            if is_long
+                && snapshot.id == id
+                && !(self.sync + slot as u64).is_multiple_of(SYNCS_PER_LONG_TABLE)
+            {
+                unit.foes.clone_from(&snapshot.unit.foes);
+                unit.threat.clone_from(&snapshot.unit.threat);
+                self.is_stale[slot] = true;
+            } else {
+                snapshot.mentions.clear();
+            }
             let name = scene.names.name(id);
             snapshot.is_renamed = snapshot.name != *name;
             snapshot.name.clone_from(name);
@@ -116,8 +132,9 @@ impl Snapshots {
             (snapshot.position, snapshot.team, snapshot.unit) =
                 (view.position(), view.team(), unit);
             snapshot.whole.take();
-            snapshot.mentions.clear();
             snapshot.mentions.extend(can_hide.then(|| mentions(view)).into_iter().flatten());
+            snapshot.mentions.sort_unstable();
+            snapshot.mentions.dedup();
         }
         snapshot.hidden_mentions.clear();
         snapshot

@@ -40,6 +40,11 @@ impl View {
         !self.has_synced
     }
 
+    /// How many units are in view.
+    pub(crate) fn len(&self) -> usize {
+        self.ids.len()
+    }
+
     pub(crate) fn has(&self, unit: UnitId) -> bool {
         self.ids.binary_search(&unit).is_ok()
     }
@@ -75,7 +80,13 @@ impl View {
             }
         }
         frame.list("events", |list| {
-            replicator.events.write(list, &visibility, self.next_event, &self.ids)
+            replicator.events.write(
+                list,
+                &visibility,
+                self.next_event,
+                &self.ids,
+                self.interest.is_in_a_crowd,
+            )
         });
         self.next_event = if replicator.is_sync { 0 } else { replicator.events.len() };
         frame.optional("own", visibility.me.and_then(|me| self.own.update(scene.world, me)));

@@ -129,7 +129,7 @@ impl Client {
     }
 
     fn frame_of_replies(&mut self, now: Millis) -> FrameWriter {
-        let mut frame = FrameWriter::new(self.codec, now);
+        let mut frame = FrameWriter::new(self.codec, now, 500 + 24 * self.view.len());
         frame.list("answers", |list| self.answers.drain(..).for_each(|answer| list.item(&answer)));
         frame.list("messages", |list| {
             self.messages.drain(..).for_each(|message| list.shared(&message))
