@@ -6,6 +6,7 @@ import { writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { Client } from "../crates/server/web/client/index.js";
 import { holdthreat, launchBrowser, openPage, scratchFolder, serve, waitForText } from "./harness.js";
 
 const browser = await launchBrowser();
@@ -161,4 +162,44 @@ test("a player is told what the party's plan asks of them", async (t) => {
   const page = await takeSeat(t, await host(t, "colossus", "--set", "units.colossus.timeline.1.at=6s"), "mage");
   await start(page);
   await waitForText(page, "#callout", /Stack on priest#\d \d\.\d/);
+});
+
+test("in a zone, players make characters, form a party, enter its room, and find their characters again", async (t) => {
+  const url = await host(t, "--world", "vale", "--store", join(scratchFolder(t), "db"));
+  const create = async (name, kind) => {
+    const page = await openPage(t, browser, url);
+    await page.fill("#character", name);
+    await page.locator("#classes button", { hasText: kind }).first().click();
+    await waitForText(page, "#level", `Level 10 ${kind}`);
+    return page;
+  };
+  const ash = await create("Ash", "tank");
+  await waitForText(ash, "#gear", "war axe, tower shield");
+  await waitForText(ash, "#actions button", /retortno rage/);
+  assert.match(
+    await ash.locator("#actions button", { hasText: "retort" }).getAttribute("title"),
+    /5 rage, instant, .*\nDeals \d+/,
+  );
+
+  const elm = await new Client(`${url.replace("http", "ws")}ws`, {
+    room: "vale",
+    character: "Elm",
+    seat: "mage",
+  }).connect();
+  t.after(() => elm.leave());
+  await elm.send({ do: "invite", player: "Ash" });
+  await ash.getByRole("button", { name: "Join Elm's party" }).click();
+  await waitForText(ash, "#party", "Elm");
+  await ash.waitForTimeout(1000);
+  await ash.getByRole("button", { name: "Enter barrow" }).click();
+  await waitForText(ash, "#ready-screen", "You are Ash");
+  await ash.reload();
+  await waitForText(ash, "#about", "In barrow");
+  await ash.waitForTimeout(1000);
+  await ash.getByRole("button", { name: "Return to vale" }).click();
+  await waitForText(ash, "#about", "In vale");
+  await waitForText(ash, "#party", "Elm");
+  await ash.click("#leave");
+  await ash.locator("#characters button", { hasText: "level 10 tank, in vale" }).click();
+  await waitForText(ash, "#level", "Level 10 tank");
 });

@@ -34,6 +34,10 @@ use clap::{CommandFactory, Parser};
 use failure::Failure;
 use terminal::{Escaping, Pipe};
 
+/// A server spends its time waiting for memory, and this allocator keeps what a room uses closer together.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let out = &mut Escaping(Pipe(std::io::stdout().lock()));
     let result = match Cli::parse().command {

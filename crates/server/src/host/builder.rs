@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use holdthreat_engine::Content;
-use tokio::runtime::Runtime;
 
 use super::app_state::{AppState, LoginHook, RouteHandler};
 use super::limiter::ConnectionLimiter;
@@ -12,7 +11,7 @@ use super::lobby::{GameFactory, Lobby};
 use super::rooms::Rooms;
 use super::server::Server;
 use super::settings::{ServeError, Settings};
-use super::{game_routes, journeys, listener, routes};
+use super::{game_routes, journeys, listener, routes, runtime};
 use crate::game::{Game, HttpRequest, HttpResponse, Login};
 use crate::metrics::Metrics;
 use crate::protocol::Denial;
@@ -133,7 +132,7 @@ impl ServerBuilder {
 
         let main_address = settings.address;
         let refused = |error| ServeError::Listen(main_address, error);
-        let runtime = Runtime::new().map_err(refused)?;
+        let runtime = runtime::start(metrics.connections.clone()).map_err(refused)?;
         let context = runtime.enter();
         let bind =
             |address| listener::bind(address).map_err(|error| ServeError::Listen(address, error));

@@ -12,6 +12,7 @@ mod lobby;
 mod login;
 mod rooms;
 mod routes;
+mod runtime;
 mod server;
 mod settings;
 

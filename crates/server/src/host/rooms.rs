@@ -1,6 +1,6 @@
 //! Defines `Rooms`, by which a game's routes and threads reach into the running rooms.
 
-use std::sync::{Arc, Weak, mpsc};
+use std::sync::{Arc, Mutex, Weak, mpsc};
 
 use super::lobby::Lobby;
 use crate::limits;
@@ -22,7 +22,7 @@ impl Rooms {
     }
 
     /// Runs `code` in a room at its next step, and blocks until that has returned. It is refused as `unknown_room` if
-    /// there is no such room, or if the room has not answered in 5 s.
+    /// there is no such room, or if the room has not begun it in 5 s. It then never runs.
     ///
     /// A hook must not wait like this. It can [`post`](Self::post).
     pub fn call<T: Send + 'static>(
@@ -30,11 +30,15 @@ impl Rooms {
         room: &str,
         code: impl FnOnce(&mut Room) -> Result<T, Denial> + Send + 'static,
     ) -> Result<T, Denial> {
-        let (answer, answered) = mpsc::channel();
-        self.post(room, move |room| _ = answer.send(code(room)))?;
-        answered
-            .recv_timeout(limits::STUCK)
-            .unwrap_or(Err(Objection::UnknownRoom.saying("the room gave no answer")))
+        // Whichever side takes the code first decides whether it runs.
+        let ((answer, answered), code) = (mpsc::channel(), Arc::new(Mutex::new(Some(code))));
+        let take = |code: &Mutex<Option<_>>| code.lock().ok()?.take();
+        let waiting = code.clone();
+        self.post(room, move |room| _ = take(&waiting).map(|code| answer.send(code(room))))?;
+        answered.recv_timeout(limits::STUCK).unwrap_or_else(|_| match take(&code) {
+            Some(_) => Err(Objection::UnknownRoom.saying("the room gave no answer")),
+            None => answered.recv().unwrap_or(Err("the game's code failed".into())),
+        })
     }
 
     /// Has `code` run in a room at its next step, and returns at once. It is refused as `unknown_room` if there is no

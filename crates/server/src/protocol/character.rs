@@ -32,6 +32,8 @@ described! {
 
     /// A unit's character sheet.
     pub struct Sheet {
+        /// Its name, which replaces the welcome's `seat`. It changes when a spectator follows another, for example.
+        pub unit: Name,
         /// Its level.
         pub level: i32,
         /// How far it is towards its next level, from 0 to 1, in a zone where kills give levels.

@@ -64,9 +64,11 @@ impl Replicator {
         (self.is_sync, self.areas) = (true, GroundArea::all(scene));
     }
 
-    pub(crate) fn end_sync(&mut self, now: Millis) {
-        self.is_sync = false;
-        self.snapshots.end_sync(now);
-        self.events.clear();
+    /// Call it once a step's frames have been sent.
+    pub(crate) fn end_step(&mut self, now: Millis) {
+        if std::mem::take(&mut self.is_sync) {
+            self.snapshots.end_sync(now);
+            self.events.clear();
+        }
     }
 }

@@ -14,8 +14,8 @@ use crate::store::Record;
 impl HostedEncounter {
     /// Reads a character for this content.
     ///
-    /// What the content lacks would be gone from the next save. So a character may lose gear, talents or abilities only
-    /// in its own zone, whose content has been edited, and that is logged and added to `notes`. Anywhere else it is refused.
+    /// What the content lacks would be gone from the next save. So a character may lose what is meant to last only
+    /// in its own zone, which it must be able to return to, and that is logged and added to `notes`. Anywhere else it is refused.
     pub(super) fn read(
         &self,
         record: &Record,
@@ -23,8 +23,18 @@ impl HostedEncounter {
     ) -> Result<Character, Denial> {
         let character = read_character(&record.exported, &self.content)
             .map_err(|error| Objection::BadCharacter.because(error))?;
-        let lasts =
-            |what| matches!(what, Loss::Equipment | Loss::Talent | Loss::Ability | Loss::Stat);
+        let lasts = |what| {
+            matches!(
+                what,
+                Loss::Equipment
+                    | Loss::Talent
+                    | Loss::Ability
+                    | Loss::Stat
+                    | Loss::Variable
+                    | Loss::Gambits
+                    | Loss::Unit
+            )
+        };
         let lost = character.dropped().iter().filter(|dropped| lasts(dropped.what));
         let lost: Vec<_> = lost
             .map(|dropped| format!("`{}` lacks {} `{}`", self.name, dropped.what, dropped.name))

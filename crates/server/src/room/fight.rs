@@ -63,13 +63,13 @@ impl Fight {
     }
 
     /// Learns the names of the units that have been added since the last step or call, and returns those whose
-    /// level, gear, talents or abilities were changed.
+    /// name, level, gear, talents or abilities were changed.
     pub(super) fn note_edits(&mut self) -> Vec<UnitId> {
         let all = self.world.coming_events();
         let events = &all[std::mem::replace(&mut self.noted, all.len())..];
         self.unit_names.add_spawned(&self.world, events);
         let changed = events.iter().filter_map(|event| match event.kind {
-            EventKind::LoadoutChanged { unit, .. } => Some(unit),
+            EventKind::LoadoutChanged { unit, .. } | EventKind::Renamed { unit, .. } => Some(unit),
             _ => None,
         });
         changed.collect()

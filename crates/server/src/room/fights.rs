@@ -41,6 +41,7 @@ impl Room {
 
     /// Starts a fight in a new world, into which the players bring their characters.
     pub(crate) fn start_fight(&mut self) {
+        self.note_edits();
         self.players
             .values_mut()
             .for_each(|player| player.update_record(&self.fight, &self.hosted));
@@ -62,8 +63,8 @@ impl Room {
             recording,
             self.shared.metrics.clone(),
         );
-        self.replicator = Replicator::new(Reach::Room);
-        self.replicator.observe(self.fight.scene());
+        self.lanes = vec![Replicator::new(Reach::Room)];
+        self.lanes.iter_mut().for_each(|lane| lane.observe(self.fight.scene()));
 
         let followed =
             |player: &Player| self.heroes.iter().position(|&hero| hero == player.unit).unwrap_or(0);
@@ -121,7 +122,7 @@ impl Room {
     pub(crate) fn step_world(&mut self) -> Result<(), WorkLimitExceeded> {
         self.note_edits();
         self.fight.step(self.player_ids.len())?;
-        self.replicator.observe(self.fight.scene());
+        self.lanes.iter_mut().for_each(|lane| lane.observe(self.fight.scene()));
         if self.is_zone() {
             self.step_zone();
             return Ok(());

@@ -2,13 +2,18 @@
 
 use std::sync::Arc;
 
-use holdthreat_engine::Word;
+use holdthreat_engine::{Millis, Word};
 
-use super::client::StepNews;
+use super::client::{Client, StepNews};
 use super::player::{Player, PlayerId};
 use super::state::Room;
 use crate::protocol::{Listing, LoadoutAbility, SeatListing, Sheet};
-use crate::replication::{Encoded, Replicator};
+use crate::replication::{Encoded, Reach, Replicator};
+
+/// Up to this many, the order in which players are sent their frames does not matter.
+const FEW_PLAYERS: usize = 16;
+/// Each lane makes its own snapshots, so another is worth having only with this many players in each.
+const PLAYERS_PER_LANE: usize = 200;
 
 impl Room {
     /// The room's public listing. Every change makes a new `Arc`, so `Arc::ptr_eq` detects changes.
@@ -83,6 +88,7 @@ impl Room {
         if let Some((unit, client)) = self.fight.unit(player.unit).zip(player.client()) {
             let equipment = unit.equipment().into_iter().map(|item| item.name).collect();
             client.sheet = Some(Sheet {
+                unit: unit.name().into(),
                 level: unit.level(),
                 experience,
                 equipment,
@@ -99,42 +105,58 @@ impl Room {
             self.update_listing();
             self.needs_sync = true;
         }
-        let now = self.world().now();
-        let is_sync = match self.is_running() {
-            true => now % Replicator::sync_time(&self.hosted.content) == 0,
-            false => {
-                self.needs_sync
-                    || self
-                        .players
-                        .values_mut()
-                        .filter_map(Player::client)
-                        .any(|it| it.view.is_blank())
-            }
-        };
+        let (now, step, sync_time) = (
+            self.world().now(),
+            self.hosted.content.step(),
+            Replicator::sync_time(&self.hosted.content),
+        );
+        let is_running = self.is_running();
+        let has_news = !is_running
+            && (std::mem::take(&mut self.needs_sync)
+                || self
+                    .players
+                    .values_mut()
+                    .filter_map(Player::client)
+                    .any(|it| it.view.is_blank()));
         let scene = self.fight.scene();
-        if is_sync {
-            self.replicator.begin_sync(scene);
+        for (index, lane) in self.lanes.iter_mut().enumerate() {
+            if has_news || (is_running && now % sync_time == index as Millis * step) {
+                lane.begin_sync(scene);
+            }
         }
-        let mut news = StepNews {
-            scene,
-            replicator: &mut self.replicator,
-            listing: &self.listing,
-            metrics: &self.shared.metrics,
+        let mut send = |lane: usize, unit, client: &mut Client| {
+            let (replicator, listing, metrics) =
+                (&mut self.lanes[lane], &self.listing, &*self.shared.metrics);
+            client.send_frame(&mut StepNews { scene, replicator, listing, metrics }, unit);
         };
         // In a crowd a sync takes a while, so those who wait for an answer go first.
-        let mut others = Vec::new();
-        for (unit, client) in
-            self.players.values_mut().filter_map(|player| Some((player.unit, player.client()?)))
+        let (is_crowded, mut others) = (self.players.len() > FEW_PLAYERS, Vec::new());
+        for (lane, unit, client) in self
+            .players
+            .values_mut()
+            .filter_map(|player| Some((player.lane, player.unit, player.client()?)))
         {
-            match is_sync && client.answers.is_empty() {
-                true => others.push((unit, client)),
-                false => client.send_frame(&mut news, unit),
+            match is_crowded && client.answers.is_empty() {
+                true => others.push((lane, unit, client)),
+                false => send(lane, unit, client),
             }
         }
-        others.into_iter().for_each(|(unit, client)| client.send_frame(&mut news, unit));
-        if is_sync {
-            self.replicator.end_sync(now);
-            self.needs_sync = false;
+        others.into_iter().for_each(|(lane, unit, client)| send(lane, unit, client));
+        self.lanes.iter_mut().for_each(|lane| lane.end_step(now));
+    }
+
+    /// The lane with the fewest players. A zone gets another as it fills, up to one for each step between two syncs.
+    pub(super) fn choose_lane(&mut self) -> usize {
+        let most =
+            (Replicator::sync_time(&self.hosted.content) / self.hosted.content.step()) as usize;
+        if self.is_zone()
+            && self.lanes.len() < most
+            && self.players.len() >= PLAYERS_PER_LANE * self.lanes.len()
+        {
+            self.lanes.push(Replicator::new(Reach::Zone { crowd: self.shared.crowd }));
         }
+        let players_in =
+            |&lane: &usize| self.players.values().filter(|player| player.lane == lane).count();
+        (0..self.lanes.len()).min_by_key(players_in).unwrap_or(0)
     }
 }

@@ -73,7 +73,8 @@ pub(crate) struct Admitted {
 }
 
 enum Place {
-    Kept(PlayerId),
+    /// A place that was kept, and whether the client has shown its resume token.
+    Kept(PlayerId, bool),
     /// A unit, and the index of its seat.
     New(UnitId, Option<usize>),
 }
@@ -88,13 +89,17 @@ impl Room {
         let JoinRequest { seq, entry, identity, mut client, resume, mut data, notes, .. } = request;
         client.forget_world();
         let (mut player, is_new) = match place {
-            Place::Kept(id) => {
+            Place::Kept(id, has_token) => {
                 let mut player =
                     self.players.remove(&id).expect("the place was found among the players");
                 if let Presence::Here(old) =
                     std::mem::replace(&mut player.presence, Presence::Here(client))
                 {
                     old.close(Closing::Replaced);
+                }
+                if !has_token {
+                    // A new login must shut the old one out, which could otherwise resume in turn.
+                    (player.resume, player.save_at) = (resume, self.now);
                 }
                 (Player { ready: false, is_autopiloted: false, ..player }, false)
             }
@@ -106,6 +111,7 @@ impl Room {
                     (player.data, player.character) =
                         (std::mem::take(&mut character.record.data), Some(*character));
                 }
+                player.lane = self.choose_lane();
                 self.shared.metrics.joins.inc();
                 (player, true)
             }
@@ -138,7 +144,7 @@ impl Room {
             Entry::Resume(token) => {
                 let player = staying
                     .find(|player| has_token(player, token) && player.identity.user == *user);
-                Place::Kept(player.ok_or(Objection::BadResume)?.id)
+                Place::Kept(player.ok_or(Objection::BadResume)?.id, true)
             }
             Entry::TakeOver { character, resume, needs_resume, replaces } => {
                 let player = staying.find(|player| {
@@ -146,13 +152,13 @@ impl Room {
                 });
                 match player.ok_or(Objection::CharacterInUse)? {
                     player if resume.as_ref().is_some_and(|token| has_token(player, token)) => {
-                        Place::Kept(player.id)
+                        Place::Kept(player.id, true)
                     }
                     _ if *needs_resume => return Err(Objection::BadResume.into()),
                     player if player.is_connected() && !*replaces => {
                         return Err(Objection::CharacterInUse.into());
                     }
-                    player => Place::Kept(player.id),
+                    player => Place::Kept(player.id, false),
                 }
             }
             Entry::Spectator

@@ -28,13 +28,14 @@ impl Room {
 
     /// Hands the units of absent players to the AI, and returns the players who are to be removed now.
     pub(crate) fn review_players(&mut self) -> Vec<PlayerId> {
-        let (is_zone, mut unfollowed) = (self.is_zone(), Vec::new());
+        self.expire_invitations();
+        let (is_zone, is_running, mut unfollowed) = (self.is_zone(), self.is_running(), Vec::new());
         for player in self.players.values_mut() {
             if player.is_connected() && !is_zone && !player.is_spectator {
                 continue;
             }
             let unit = self.fight.unit(player.unit).map(|unit| unit.in_combat());
-            let in_combat = unit == Some(true) && !player.is_spectator;
+            let in_combat = unit == Some(true) && is_running && !player.is_spectator;
             match unit {
                 _ if is_zone && self.closing && !in_combat => {
                     player.depart(Departure::Closed(Closing::Stopping))

@@ -1,6 +1,7 @@
 //! Parties in a zone. Each is a team of the engine, whose first member is its leader.
 
 use holdthreat_engine::{Change, TeamId, UnitId, UnitView};
+use tokio::time::Instant;
 
 use super::player::{Player, PlayerId};
 use super::state::Room;
@@ -41,13 +42,30 @@ impl Room {
         self.check_invitation(host, guest.unit)?;
         let (guest, now) = (guest.id, self.now);
         let invitations = &mut self.player_mut(guest)?.invitations;
-        invitations.retain(|&(from, sent)| from != id && now - sent < limits::INVITATION_TIME);
+        invitations.retain(|&(from, _)| from != id);
         if invitations.len() >= limits::INVITATIONS {
             return Err(Objection::CannotInvite.into());
         }
         invitations.push((id, now));
         self.send_party(guest);
         Ok(())
+    }
+
+    /// Withdraws the invitations that are too old, or whose sender has left.
+    pub(super) fn expire_invitations(&mut self) {
+        let is_over = |&(from, sent): &(PlayerId, Instant)| {
+            self.now - sent >= limits::INVITATION_TIME || !self.players.contains_key(&from)
+        };
+        let guests = self.is_zone().then(|| self.players.values()).into_iter().flatten();
+        let expired = guests.flat_map(|guest| {
+            guest.invitations.iter().filter(|it| is_over(it)).map(|it| (guest.id, it.0))
+        });
+        for (guest, host) in expired.collect::<Vec<_>>() {
+            self.players
+                .entry(guest)
+                .and_modify(|guest| guest.invitations.retain(|it| it.0 != host));
+            self.send_party(guest);
+        }
     }
 
     fn check_invitation(&self, host: UnitId, guest: UnitId) -> Result<(), Objection> {
@@ -70,14 +88,12 @@ impl Room {
         accept: bool,
     ) -> Result<(), Denial> {
         let host = self.player_called(name).ok_or(Objection::NotInvited)?;
-        let (host_id, host_unit, number, now) = (host.id, host.unit, party_number(host), self.now);
+        let (host_id, host_unit, number) = (host.id, host.unit, party_number(host));
         let guest = self.player_mut(id)?;
         let (unit, invitation) =
             (guest.unit, guest.invitations.extract_if(.., |it| it.0 == host_id).next());
         self.send_party(id);
-        invitation
-            .filter(|it| now - it.1 < limits::INVITATION_TIME)
-            .ok_or(Objection::NotInvited)?;
+        invitation.ok_or(Objection::NotInvited)?;
         if !accept {
             return Ok(());
         }

@@ -40,7 +40,7 @@ pub(super) enum Presence {
     /// The player is disconnected, and their place is kept for a while.
     Away {
         since: Instant,
-        /// Whether they logged out of a zone. The character then stays only until its fight is over.
+        /// Whether they logged out. A stored character then stays only until its fight is over.
         has_quit: bool,
     },
 }
@@ -78,6 +78,8 @@ pub struct Player {
     pub(super) is_autopiloted: bool,
     /// The index of their seat. A zone has no seats, and a spectator takes none.
     pub(super) seat: Option<usize>,
+    /// The index of the room's replicator that serves them.
+    pub(super) lane: usize,
     pub(super) ready: bool,
     pub(super) character: Option<Character>,
     pub(super) data: Map<String, Value>,
@@ -124,6 +126,7 @@ impl Player {
             ready,
             character,
             data,
+            lane: 0,
             arrived: now,
             save_at: now,
             revives,

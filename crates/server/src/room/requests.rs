@@ -33,8 +33,12 @@ impl Room {
         };
         match incoming {
             Incoming::Request(seq, request) => return Some((seq, request)),
-            // Logging out is no way to escape a fight in a zone.
-            Incoming::Left if self.is_zone() => self.disconnect(id, true),
+            // Logging out is no way for a stored character to escape a fight.
+            Incoming::Left
+                if self.players[&id].character.as_ref().is_some_and(|it| it.claim.is_some()) =>
+            {
+                self.disconnect(id, true)
+            }
             Incoming::Left => self.players.get_mut(&id)?.depart(Departure::Quit),
             Incoming::Lost => self.disconnect(id, false),
         }
@@ -61,10 +65,15 @@ impl Room {
             _ if is_spectator => return Err(Objection::Spectating.into()),
             Request::Unit(_) if !is_running => return Err(Objection::NotRunning.into()),
             Request::Unit(action) => {
+                let others = action.gambit_lines().into_iter().flat_map(|_| self.players.values());
+                let others: Vec<_> = others
+                    .filter(|it| it.id != id && it.character.is_some())
+                    .map(|it| it.unit)
+                    .collect();
                 let player = self.players.get_mut(&id).ok_or(Objection::UnknownPlayer)?;
                 let (unit, client) =
                     (player.unit, player.client().ok_or(Objection::UnknownPlayer)?);
-                return commands::execute(&mut self.fight, unit, &client.view, &action);
+                return commands::execute(&mut self.fight, unit, &client.view, &others, &action);
             }
             Request::Room(request) => request,
         };

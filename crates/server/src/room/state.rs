@@ -51,7 +51,8 @@ pub struct Room {
     pub(super) players: BTreeMap<PlayerId, Player>,
     /// The player of each unit that has one.
     pub(super) player_ids: BTreeMap<UnitId, PlayerId>,
-    pub(super) replicator: Replicator,
+    /// A crowded zone has several, which sync in different steps, so that no one step has to serve every client.
+    pub(super) lanes: Vec<Replicator>,
     pub(super) listing: Encoded<Arc<Listing>>,
     /// Whether `listing` must be rebuilt before the next frames.
     pub(super) listing_is_stale: bool,
@@ -111,7 +112,7 @@ impl Room {
             tally,
             homes,
             respawns,
-            replicator: Replicator::new(reach),
+            lanes: vec![Replicator::new(reach)],
             listing: Encoded::new(listing.into()),
             listing_is_stale: true,
             needs_sync: false,

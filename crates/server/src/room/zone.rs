@@ -64,12 +64,12 @@ impl Room {
             }
             (None, None) => hosted.first_seat(),
         };
-        let party = self.find_party(record.party).filter(|_| character.is_some());
+        let party = self.find_party(record.party).filter(|_| !record.zone.is_empty());
         let team = match party {
             Some(Ok(team)) => team,
             _ => self.fight.recorded().add_team(seat.faction, &[])?,
         };
-        if character.is_none() || matches!(party, Some(Err(_))) {
+        if record.zone.is_empty() || matches!(party, Some(Err(_))) {
             record.party = new_party_number();
         }
         let unit = match character {

@@ -25,17 +25,19 @@ pub(super) struct ServerRow {
 }
 
 impl ServerRow {
-    /// Removes the rows of servers that have ended: those long silent, and any that had this one's URL. If such a
-    /// server is in fact alive, it writes its row again before this one may take over its characters.
+    /// Removes the rows of servers that have ended, and cuts short the lease of any that had this one's URL. If such a
+    /// server is in fact alive, it renews its lease in that time.
     pub(super) fn forget_predecessors(
         &self,
         database: &mut dyn Database,
         is_alone: bool,
     ) -> Result<(), Error> {
-        let sql = format!(
-            "DELETE FROM holdthreat_servers WHERE url = $1 OR lease_ends_ms < {{now}} OR {is_alone}"
-        );
-        database.query(&sql, &[&self.url]).map(drop)
+        database.query(
+            &format!("DELETE FROM holdthreat_servers WHERE lease_ends_ms < {{now}} OR {is_alone}"),
+            &[],
+        )?;
+        let sql = "UPDATE holdthreat_servers SET lease_ends_ms = {now} + 2000 WHERE url = $1 AND lease_ends_ms > {now} + 2000";
+        database.query(sql, &[&self.url]).map(drop)
     }
 
     pub(super) fn remove(&self, database: &mut dyn Database) -> Result<(), Error> {

@@ -19,7 +19,7 @@ pub(crate) struct Record {
     pub(crate) level: i32,
     /// What `World::export` gave. It is empty for a character that has yet to be spawned.
     pub(crate) exported: String,
-    /// The zone that the character is in, or that it will return to from a room.
+    /// The zone that the character is in, or that it will return to from a room. It is empty until its first arrival.
     pub(crate) zone: Name,
     /// Its position in that zone.
     pub(crate) at: [f32; 3],

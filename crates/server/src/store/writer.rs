@@ -169,6 +169,8 @@ impl Thread {
         drop(state);
         jobs.flushes.into_iter().for_each(|answer| _ = answer.send(()));
 
+        // A login that has stopped waiting has already given its claim up, and nobody would do so again.
+        jobs.claims.retain(|job| !job.answer.is_closed());
         if !jobs.claims.is_empty() {
             // Two servers that lock rows in the same order cannot deadlock.
             jobs.claims.sort_by(|one, other| one.id.cmp(&other.id));

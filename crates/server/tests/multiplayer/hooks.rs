@@ -232,6 +232,7 @@ fn a_login_can_be_refused_or_given_data_a_character_or_leave_to_watch() {
         ["wyrm", "knight"].map(|player| coach.ask(json!({ "do": "spectate", "player": player }))),
         ["unknown_seat", "accepted"]
     );
+    assert_eq!(coach.sheet["unit"], "knight");
     assert_eq!(ash.ask(json!({ "do": "spectate", "player": "knight" })), "no_spectators");
     ash.log_out();
     assert_eq!(coach.closing(), (1001, "stopping".into()));

@@ -56,6 +56,12 @@ fn a_character_has_one_owner_and_is_played_once() {
     let second = enter(&server, "Ash");
     assert_eq!(first.closing(), (4004, "replaced".into()));
     assert_eq!(second.units.keys().filter(|name| name.starts_with("Ash")).count(), 1);
+    assert_eq!(
+        Client::seated(&server, json!({ "room": "meadow", "resume": first.welcome["resume"] }))
+            .err()
+            .unwrap(),
+        "bad_resume"
+    );
     second.log_out();
     wait_for_players(&server, 0);
     assert_eq!(steal(), "character_taken");

@@ -100,3 +100,51 @@ fn in_a_crowd_a_player_sees_the_nearest_and_the_party_and_every_monster() {
     assert!(ash.events(json!({ "event": "cast_finished", "unit": "far" })).is_empty());
     assert_eq!(ash.ask(json!({ "do": "target", "target": "far" })), "unknown_unit");
 }
+
+#[test]
+fn a_crowd_is_synced_in_different_steps_and_sent_only_its_partys_details() {
+    let folder = tempfile::tempdir().unwrap();
+    let server =
+        builder(folder.path(), content(MEADOW), |settings| settings.max_players_in_view = 5)
+            .start()
+            .unwrap();
+    let mut first = enter(&server, "first");
+    let _crowd: Vec<_> = std::thread::scope(|scope| {
+        let server = &server;
+        let joining: Vec<_> = (0..200)
+            .map(|number| scope.spawn(move || enter(server, &format!("extra {number}"))))
+            .collect();
+        joining.into_iter().map(|thread| thread.join().unwrap()).collect()
+    });
+    let mut last = enter(&server, "last");
+    assert_eq!(
+        [&first, &last].map(|client| client.frames[0]["ms"].as_i64().unwrap() % 90),
+        [0, 30]
+    );
+
+    // Everyone strikes the ogre, whose threat table is then a long one.
+    last.wait_ms(1000);
+    in_meadow(&server, |room| {
+        let (ogre, units) = (
+            room.world().find("ogre").unwrap(),
+            room.players().filter_map(|it| it.unit()).collect::<Vec<_>>(),
+        );
+        units
+            .into_iter()
+            .try_for_each(|unit| Ok(room.edit().change(ogre, Change::Damage(1, Some(unit)))?))
+    });
+    for client in [&mut first, &mut last] {
+        client.until(|client| client.units["ogre"]["health"] == 1_000_000_000 - 202);
+        let sources: Vec<_> = client
+            .events(json!({ "event": "damage" }))
+            .iter()
+            .map(|event| &event["source"])
+            .collect();
+        assert_eq!(sources, [&client.welcome["seat"]]);
+    }
+    in_meadow(&server, |room| {
+        let [ogre, unit] = ["ogre", "first"].map(|name| room.world().find(name).unwrap());
+        Ok(room.edit().change(ogre, Change::Threat(unit, 777.0))?)
+    });
+    last.until(|last| last.units["ogre"]["threat"].to_string().contains(r#"["first",777"#));
+}

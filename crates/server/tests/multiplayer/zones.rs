@@ -258,3 +258,41 @@ fn a_zone_that_fails_saves_its_characters_and_opens_again() {
         try_enter(&server, "Ash", json!({})).is_ok_and(|ash| ash.position("Ash") == [12.0, 0.0])
     });
 }
+
+#[test]
+fn a_party_room_is_no_way_out_of_a_fight_or_into_a_friends_gambits() {
+    let (server, _folder) = world();
+    let [mut ash, mut elm] = ["Ash", "Elm"].map(|name| enter(&server, name));
+    elm.join_party_of(&mut ash);
+    [&mut ash, &mut elm]
+        .into_iter()
+        .for_each(|it| assert_eq!(it.travel(json!("lair")), "accepted"));
+    Client::start([&mut ash, &mut elm]);
+    elm.log_out();
+    ash.until(|ash| ash.room["seats"][0]["away"] == true);
+    ash.wait_ms(300);
+    assert_eq!(ash.ask(json!({ "do": "gambits", "companion": "Elm", "lines": [] })), "not_yours");
+    assert_eq!(ash.ask(json!({ "do": "order", "companion": "Elm", "order": "hold" })), "accepted");
+    ash.zap("wyrm");
+    ash.until(|ash| !ash.units.contains_key("Elm"));
+}
+
+#[test]
+fn strangers_whose_characters_come_from_the_game_are_in_no_party() {
+    let (folder, world) =
+        (tempfile::tempdir().unwrap(), holdthreat_engine::World::new(&content(MEADOW), 1));
+    let exported = world.export(world.find("mage").unwrap()).unwrap();
+    let server = builder(folder.path(), content(MEADOW), |_| ()).on_login(move |login| {
+        login.set_character(&exported);
+        Ok(())
+    });
+    let server = server.start().unwrap();
+    let [mut ash, mut elm] = ["Ash", "Elm"].map(|name| enter(&server, name));
+    assert_eq!(elm.party["members"], json!(["Elm"]));
+
+    // An invitation goes with its sender.
+    ash.ask(json!({ "do": "invite", "player": "Elm" }));
+    elm.until(|elm| elm.party["invitations"] == json!(["Ash"]));
+    ash.log_out();
+    elm.until(|elm| elm.party["invitations"] == json!([]));
+}

@@ -45,7 +45,7 @@ export class MovementPredictor {
     const [before, { roomState }] = [this.#predict(), this];
     roomState.add(frame);
     if (frame.reset) this.#moves = [];
-    if (roomState.me && (frame.units || frame.ms % roomState.welcome.sync_ms === 0)) {
+    if (roomState.me && (frame.units || roomState.isSync(frame.ms))) {
       this.#confirmed = { ms: frame.ms, at: roomState.me.at, goal: roomState.own.destination };
     }
     this.#smoothCorrection(before);

@@ -49,6 +49,7 @@ export class RoomState {
     this.own = frame.own ?? this.own;
     this.room = frame.room ?? this.room;
     this.sheet = frame.sheet ?? this.sheet;
+    this.welcome.seat = this.sheet?.unit ?? this.welcome.seat;
     this.party = frame.party ?? this.party;
     this.loadout = frame.loadout ?? this.loadout;
     if (frame.reset)
@@ -60,6 +61,11 @@ export class RoomState {
     // The party is the player's own team, which in a duel or a zone is not the encounter's.
     this.history.stage.party = this.me?.team ?? this.history.stage.party;
     this.history.forgetBefore(frame.ms - HISTORY_MS);
+  }
+
+  /** Whether the units in a frame of this time are up to date. Resets come only at such times. @param {number} ms */
+  isSync(ms) {
+    return (ms - this.#firstFrameMs) % this.welcome.sync_ms === 0;
   }
 
   /** The estimated fight time, in milliseconds: that of a frame which arrived at this instant. */

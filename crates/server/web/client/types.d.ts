@@ -1129,6 +1129,10 @@ max_charges: number, };
  */
 export type Sheet = {
 /**
+ * Its name, which replaces the welcome's `seat`. It changes when a spectator follows another, for example.
+ */
+unit: string,
+/**
  * Its level.
  */
 level: number,

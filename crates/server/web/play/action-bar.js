@@ -3,17 +3,20 @@
 import { byId, createElement, keyedList, setBarFill, setText } from "../shared/dom.js";
 import { distance } from "../client/history.js";
 
-/** @import { Ability } from "../client/types.js" */
+/** @import { Ability, LoadoutAbility } from "../client/types.js" */
 /** @import { PlayerActions } from "./player-actions.js" */
 
-/** @param {Ability} ability */
-function tooltip({ name, cast_ms, cooldown_ms, range, aim }) {
+/** @param {Ability} ability @param {LoadoutAbility} numbers The ability as the player's unit has it. */
+function tooltip({ name, aim }, { description, cost, cast_ms, channel_ms, cooldown_ms, range }) {
   const parts = [
-    cast_ms ? `${cast_ms / 1000} s cast` : "instant",
-    cooldown_ms ? `every ${cooldown_ms / 1000} s` : [],
-    aim === "self" ? [] : `${range} m`,
+    ...Object.entries(cost).map(([resource, amount]) => `${amount} ${resource}`),
+    cast_ms && `${cast_ms / 1000} s cast`,
+    channel_ms && `${channel_ms / 1000} s channel`,
+    !cast_ms && !channel_ms && "instant",
+    cooldown_ms && `${cooldown_ms / 1000} s cooldown`,
+    aim !== "self" && `${range} m`,
   ];
-  return `${name}: ${parts.flat().join(", ")}`;
+  return `${name}: ${parts.filter(Boolean).join(", ")}\n${description}`;
 }
 
 /**
@@ -26,14 +29,10 @@ export function actionBar(actions) {
   byId("actions").replaceChildren();
   const slots = keyedList(
     byId("actions"),
-    (/** @type {Ability} */ ability) => ability.name,
+    (/** @type {Ability} */ ability) => `${actions.slots.indexOf(ability)} ${ability.name}`,
     (ability) => {
       const [cooldownShade, note, index] = [createElement("i"), createElement("small"), actions.slots.indexOf(ability)];
-      const button = createElement(
-        "button",
-        { title: tooltip(ability), onclick: () => actions.use(ability) },
-        cooldownShade,
-      );
+      const button = createElement("button", { onclick: () => actions.use(ability) }, cooldownShade);
       button.append(
         createElement("kbd", {}, index < 10 ? String((index + 1) % 10) : ""),
         createElement("span", { className: "name" }, ability.name),
@@ -48,6 +47,10 @@ export function actionBar(actions) {
             ability.name === welcome.attack,
             history.unit(actions.target ?? "", Infinity),
           ];
+          const numbers = roomState.loadout[index];
+          const held = (/** @type {string} */ resource) => me?.resources.find(([name]) => name === resource)?.[1] ?? 0;
+          const lacking = Object.keys(numbers.cost).find((resource) => held(resource) < numbers.cost[resource]);
+          button.title = tooltip(ability, numbers);
           const cooldownLeft = (own.cooldowns.find(([name]) => name === ability.name)?.[1] ?? 0) - now;
           const gcdLeft = isAutoAttack ? 0 : (own.global_ms ?? 0) - now;
           const outOfRange =
@@ -55,7 +58,7 @@ export function actionBar(actions) {
             target &&
             ability.aim === "foe" &&
             target.team !== me.team &&
-            distance(me.at, target.at) > ability.range;
+            distance(me.at, target.at) > numbers.range + (history.radii.get(target.kind) ?? 0);
           const state =
             actions.aiming === ability
               ? "aiming"
@@ -63,11 +66,13 @@ export function actionBar(actions) {
                 ? "queued"
                 : cooldownLeft > 0
                   ? "waiting"
-                  : outOfRange
-                    ? "too far"
-                    : isAutoAttack && own.attacking
-                      ? "on"
-                      : "";
+                  : lacking
+                    ? `no ${lacking}`
+                    : outOfRange
+                      ? "too far"
+                      : isAutoAttack && own.attacking
+                        ? "on"
+                        : "";
           setBarFill(cooldownShade, Math.max(cooldownLeft / Math.max(1, ability.cooldown_ms), gcdLeft / 1000));
           setText(
             note,

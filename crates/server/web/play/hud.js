@@ -35,9 +35,11 @@ export function showRefusal(text) {
  * aggro, or are about to pull it.
  * @param {Snapshot} snapshot
  * @param {NamedUnit | undefined} me
+ * @param {number | null | undefined} revivesMs When a dead character returns, in a zone.
  */
-export function showWarning({ units }, me) {
-  const foes = [...units.values()].filter((foe) => foe.health > 0 && foe.team !== me?.team && foe.threat.length);
+export function showWarning({ units, ms }, me, revivesMs) {
+  const fightsUs = (/** @type {NamedUnit} */ foe) => foe.threat.some(([name]) => units.get(name)?.team === me?.team);
+  const foes = [...units.values()].filter((foe) => foe.health > 0 && foe.team !== me?.team && fightsUs(foe));
   const pullPercent = (/** @type {NamedUnit} */ foe) => foe.threat.find(([name]) => name === me?.name)?.[2] ?? 0;
   const loose = foes.find((foe) => foe.target !== null && units.get(foe.target)?.role !== "tank");
   const [attacker, nearlyPulled] = [
@@ -45,7 +47,8 @@ export function showWarning({ units }, me) {
     foes.find((foe) => foe.margins && pullPercent(foe) >= WARNING_PERCENT),
   ];
   let text = "";
-  if (!me || me.health === 0) text = me ? "You have fallen. Watch on, or restart" : "";
+  if (revivesMs) text = `You have fallen, and return in ${Math.max(0, Math.ceil((revivesMs - ms) / 1000))} s`;
+  else if (!me || me.health === 0) text = me ? "You have fallen. Watch on, or restart" : "";
   else if (me.role === "tank") text = loose ? `⚠ ${loose.name} is loose, on ${loose.target}` : "";
   else if (attacker) text = `⚠ ${attacker.name} is attacking you`;
   else if (nearlyPulled) text = `⚠ Ease off: you are about to pull ${nearlyPulled.name}`;
@@ -92,7 +95,7 @@ const showPlayers = keyedList(
  * @param {string} seat
  * @param {string} party The team to which the room's `win` or `wipe` refers.
  */
-export function showRoom({ name, encounter, state, closing, seats }, seat, party) {
+export function showRoom({ name, encounter, state, closing, seats, storage_down }, seat, party) {
   const [mine, connected] = [
     seats.find(({ unit }) => unit === seat),
     seats.filter(({ player, away }) => player !== null && !away),
@@ -101,7 +104,13 @@ export function showRoom({ name, encounter, state, closing, seats }, seat, party
   // For a player on the other team, the party's win is a wipe and its wipe is a win.
   const ourOutcome = mine?.team === party || state === "timeout" ? state : state === "win" ? "wipe" : "win";
   const action = state === "waiting" ? "Start" : "Restart";
-  setText(byId("about"), `Room ${name}, playing ${encounter}${closing ? ". The server stops after this fight" : ""}`);
+  const notes = [
+    // A zone has no seats, and the name of a party's own room is not for reading.
+    seats.length && !name.includes("~") ? `Room ${name}, playing ${encounter}` : `In ${encounter}`,
+    closing && "The server stops after this fight",
+    storage_down && "⚠ Your progress cannot be saved just now",
+  ];
+  setText(byId("about"), notes.filter(Boolean).join(". "));
   showPlayers(seats.filter(({ player }) => player !== null));
   byId("ready-screen").hidden = state === "running";
   setText(byId("ready-screen-title"), state === "waiting" ? `You are ${seat}` : describeOutcome(ourOutcome));
@@ -109,9 +118,9 @@ export function showRoom({ name, encounter, state, closing, seats }, seat, party
     byId("ready-screen-note"),
     mine?.ready && notReady.length
       ? `Waiting for ${notReady.join(", ")}.`
-      : "Friends can join at this page's address. The fight starts when everyone is ready.",
+      : `${name.includes("~") ? "Your party can follow you in" : "Friends can join at this page's address"}. The fight starts when everyone is ready.`,
   );
   for (const id of ["ready", "restart"])
     setText(byId(id), mine?.ready ? "Not yet" : connected.length > 1 ? `Ready to ${action.toLowerCase()}` : action);
-  byId("restart").hidden = state !== "running";
+  byId("restart").hidden = state !== "running" || !seats.length;
 }

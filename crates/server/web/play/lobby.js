@@ -3,32 +3,21 @@
 import { listRooms } from "../client/index.js";
 import { unitIcon } from "../panels/unit-icon.js";
 import { byId, createElement, keyedList, setText } from "../shared/dom.js";
+import { characterPicker } from "./character-picker.js";
+import { SERVER, loginToken } from "./tokens.js";
 
 /** @import { JoinOptions } from "../client/index.js" */
 /** @import { Directory, Listing, SeatListing } from "../client/types.js" */
 
 const POLL_MS = 1500;
-/** The WebSocket URL of the server that this page came from. */
-export const SERVER = new URL("ws", location.href).href.replace(/^http/, "ws");
-
-/**
- * The player's login token, if any. A login service passes it as `#token=…`. It is moved from the URL to session
- * storage, so that sharing the URL does not share the token.
- */
-export function loginToken() {
-  const given = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (given) {
-    sessionStorage.setItem("token", given);
-    history.replaceState(null, "", location.pathname + location.search);
-  }
-  return sessionStorage.getItem("token");
-}
 
 /** @returns {Promise<Directory | string>} The rooms and encounters, or an error message. */
 function fetchDirectory() {
-  return listRooms(SERVER, loginToken()).catch((error) =>
-    error.cause === 401 ? "This server needs a token. Open it as /#token=YOUR-TOKEN." : "The server does not answer.",
-  );
+  const token = loginToken();
+  return listRooms(SERVER, token).catch((error) => {
+    if (error.cause !== 401) return "The server does not answer.";
+    return token ? `Log in again, as ${error.message}.` : "This server needs a token. Open it as /#token=YOUR-TOKEN.";
+  });
 }
 
 /** @param {(join: JoinOptions) => void} join */
@@ -89,7 +78,13 @@ export function lobby(join) {
     },
   );
 
+  const showZones = characterPicker(join);
+
   function draw() {
+    if (known.assigned_room) Object.assign(room, { value: known.assigned_room, disabled: true });
+    const isZone = (/** @type {string | null} */ name) => known.zones.some((zone) => zone.name === name);
+    const openRooms = known.rooms.filter((it) => !isZone(it.name));
+    byId("room-picker").hidden = !known.encounters.length || isZone(known.assigned_room);
     const open = known.rooms.find((it) => it.name === room.value);
     encounters(known.encounters.map((it) => it.name));
     encounter.disabled = Boolean(open);
@@ -97,8 +92,8 @@ export function lobby(join) {
     const offer = known.encounters.find((it) => it.name === encounter.value);
     setText(byId("encounter-about"), offer?.about ?? "");
     seats(open?.seats ?? offer?.seats ?? []);
-    rooms(known.rooms);
-    byId("open-rooms").hidden = !known.rooms.length;
+    rooms(openRooms);
+    byId("open-rooms").hidden = !openRooms.length;
   }
 
   async function poll() {
@@ -107,6 +102,7 @@ export function lobby(join) {
       setText(byId("lobby-error"), typeof answer === "string" ? answer : "");
       if (typeof answer !== "string") known = answer;
       draw();
+      await showZones(known.zones);
     }
     setTimeout(poll, POLL_MS);
   }

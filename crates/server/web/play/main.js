@@ -13,8 +13,11 @@ import { actionBar } from "./action-bar.js";
 import { companionPanel } from "./companions.js";
 import { Controls } from "./controls.js";
 import { sentenceCase, showCallout, showRefusal, showRoom, showTarget, showWarning } from "./hud.js";
-import { SERVER, lobby, loginToken } from "./lobby.js";
+import { lobby } from "./lobby.js";
+import { minimap } from "./minimap.js";
 import { PlayerActions } from "./player-actions.js";
+import { SERVER, playerToken } from "./tokens.js";
+import { zonePanel } from "./zone-panel.js";
 
 /** @import { DrawState } from "../arena/draw-state.js" */
 /** @import { JoinOptions } from "../client/index.js" */
@@ -39,10 +42,17 @@ function joinRoom(join, url = SERVER) {
   // The lobby is inert while a join is under way, which prevents a second join.
   if (byId("lobby").inert) return;
   byId("lobby").inert = true;
-  const client = new Client(url, { ...join, token: loginToken() });
-  client.on("welcome", () => {
+  const client = new Client(url, { ...join, token: playerToken() });
+  client.on("welcome", ({ notes, zone }) => {
     const actions = new PlayerActions(client, showRefusal);
-    seat = { client, actions, panels: [actionBar(actions), companionPanel(actions)] };
+    seat = {
+      client,
+      actions,
+      panels: [actionBar(actions), companionPanel(actions), zonePanel(actions), minimap(client.state)],
+    };
+    byId("companions").hidden = Boolean(zone);
+    notes.forEach((note) => log("story", sentenceCase(note)));
+    if (notes.length) showRefusal(notes[0]);
     sessionStorage.setItem("ticket", JSON.stringify(client.ticket));
     history.replaceState(null, "", `?room=${encodeURIComponent(client.ticket.join.room)}`);
   });
@@ -51,6 +61,10 @@ function joinRoom(join, url = SERVER) {
     if (frame.reset && frame.room?.state === "running") arena.canvas.focus();
   });
   client.on("event", logEvent);
+  client.on(
+    "message",
+    ({ name, data }) => typeof data === "string" && log("story", name === "chat" ? data : `${name}: ${data}`),
+  );
   client.on("status", ({ state, message }) => {
     if (state === "closed") {
       seat = undefined;
@@ -84,7 +98,7 @@ function showPage(seated, error) {
  * @param {Happening} event
  */
 function logEvent(event) {
-  const [[topic, text], log] = [describeEvent(event) ?? [], byId("log")];
+  const [topic, text] = describeEvent(event) ?? [];
   if (
     (event.event === "refused" || event.event === "cast_stopped") &&
     event.unit === seat?.client.state.welcome.seat &&
@@ -92,9 +106,15 @@ function logEvent(event) {
   ) {
     showRefusal(WORDS.refusal[event.refusal] ?? event.refusal);
   }
-  if (!text || (topic !== "story" && topic !== "threat" && topic !== "casts")) return;
-  log.prepend(createElement("li", { className: topic }, text));
-  if (log.children.length > LOG_LINES) log.lastElementChild?.remove();
+  if (text && event.event !== "refused" && (topic === "story" || topic === "threat" || topic === "casts"))
+    log(topic, text);
+}
+
+/** @param {string} topic @param {string} text */
+function log(topic, text) {
+  const lines = byId("log");
+  lines.prepend(createElement("li", { className: topic }, text));
+  if (lines.children.length > LOG_LINES) lines.lastElementChild?.remove();
 }
 
 /**
@@ -131,8 +151,11 @@ function frame() {
   const [roomState, snapshot, name] = [client.state, client.view(), client.state.welcome.seat];
   const me = snapshot.units.get(name);
   const here = me?.at ?? [0, 0];
-  // While the player is dead, the camera follows a living teammate.
-  const cameraTarget = [me, ...snapshot.units.values()].find((unit) => unit?.team === me?.team && unit?.health) ?? me;
+  // While the player is dead in a room, the camera follows a living teammate.
+  const cameraTarget =
+    [me, ...(roomState.welcome.zone ? [] : snapshot.units.values())].find(
+      (unit) => unit?.team === me?.team && unit?.health,
+    ) ?? me;
   arena.player = roomState.welcome.seat;
   const drawState = arena.draw(roomState.history, snapshot, actions.target, (camera) => {
     Object.assign(camera, {
@@ -148,7 +171,7 @@ function frame() {
   showParty(drawState);
   showThreat(threatTableOwner(snapshot, actions.target), name);
   showTarget(snapshot.units.get(actions.target ?? ""), snapshot.ms);
-  showWarning(snapshot, roomState.isRunning ? me : undefined);
+  showWarning(snapshot, roomState.isRunning ? me : undefined, roomState.sheet?.revives_ms);
   showCallout(roomState.isRunning ? me : undefined, snapshot.ms);
   showRoom(/** @type {NonNullable<typeof roomState.room>} */ (roomState.room), name, roomState.welcome.stage.party);
   for (const update of panels) update();

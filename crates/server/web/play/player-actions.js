@@ -4,7 +4,7 @@ import { distance } from "../client/history.js";
 
 /** @import { NamedUnit } from "../client/history.js" */
 /** @import { Client } from "../client/index.js" */
-/** @import { Ability, Place, Request } from "../client/types.js" */
+/** @import { Ability, Place, Request, Unit } from "../client/types.js" */
 
 export class PlayerActions {
   /** The ground-targeted ability that is waiting for the player to click a point. @type {Ability | undefined} */
@@ -30,10 +30,7 @@ export class PlayerActions {
 
   /** The abilities on the action bar: the auto-attack, then the load-out. */
   get slots() {
-    const { attack, abilities } = this.roomState.welcome;
-    return [...new Set([attack ?? [], abilities].flat())].flatMap(
-      (name) => this.roomState.history.abilities.get(name) ?? [],
-    );
+    return this.roomState.loadout.flatMap(({ name }) => this.roomState.history.abilities.get(name) ?? []);
   }
 
   /** Sends a request, and tells the player if it is refused. @param {Request} request */
@@ -82,8 +79,7 @@ export class PlayerActions {
     // Name the target, so that a queued cast goes to the unit that was selected when the key was pressed.
     const targetUnit = this.roomState.history.unit(this.target ?? "", Infinity);
     const isValidTarget =
-      targetUnit &&
-      (ability.aim === "foe" || (ability.aim !== "ground" && targetUnit.team === this.roomState.me?.team));
+      targetUnit && (ability.aim === "foe" || (ability.aim !== "ground" && this.#isFriend(targetUnit)));
     if (!isAutoAttack)
       this.send({ do: "cast", ability: ability.name, target: isValidTarget ? this.target : null, point });
   }
@@ -95,16 +91,20 @@ export class PlayerActions {
     else if (this.target !== null) this.select(null);
   }
 
-  /** The living units that are probably enemies, in the order of Tab targeting. */
+  /** @param {Unit} unit */
+  #isFriend({ team, faction }) {
+    const { me, welcome } = this.roomState;
+    return team === me?.team || welcome.friends.includes(faction ?? "");
+  }
+
+  /** The living units that are not friends, in the order of Tab targeting. */
   #foes() {
     const { me, history } = this.roomState;
     if (!me) return [];
     const { units } = history.snapshot(Infinity);
-    // The client is not told faction relations, so any unit of another team and faction counts as a foe.
     const fightsUs = (/** @type {NamedUnit} */ foe) => foe.foes.some((name) => units.get(name)?.team === me.team);
     const rank = (/** @type {NamedUnit} */ foe) => distance(me.at, foe.at) + (fightsUs(foe) ? 0 : 1000);
-    const isFoe = (/** @type {NamedUnit} */ unit) =>
-      unit.health > 0 && unit.team !== me.team && unit.faction !== me.faction;
+    const isFoe = (/** @type {NamedUnit} */ unit) => unit.health > 0 && !this.#isFriend(unit);
     return [...units.values()].filter(isFoe).sort((a, b) => rank(a) - rank(b));
   }
 }
