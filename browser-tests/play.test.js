@@ -151,10 +151,13 @@ test("a player who pulls the boss is warned, and a token opens a guarded server"
 test("the example client plays a fight to its end", async (t) => {
   const url = await host(t, "warchief", "--set", "units.warchief.health=2500");
   const example = join(import.meta.dirname, "../crates/server/examples/client.mjs");
-  const flags = globalThis.WebSocket ? [] : ["--experimental-websocket"];
-  const output = execFileSync(process.execPath, [...flags, example, `${url.replace("http", "ws")}ws`], {
-    encoding: "utf8",
-  });
+  const output = execFileSync(
+    process.execPath,
+    ["--experimental-websocket", example, `${url.replace("http", "ws")}ws`],
+    {
+      encoding: "utf8",
+    },
+  );
   assert.match(output, /\d+ to warchief[^]*The fight is over: win/);
 });
 

@@ -1,5 +1,4 @@
-//! The lobby: opens rooms, routes joins to them, and runs each room's tick loop on its own task,
-//! which the runtime spreads over the cores.
+//! The lobby: opens and lists rooms, and routes joins and calls to them.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -10,20 +9,11 @@ use holdthreat_replay::scene::Name;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::Instant;
 
-use crate::game::{Game, Runner};
+use crate::game::Game;
 use crate::limits;
-use crate::protocol::{self, Closing, Directory, Listing, Objection};
-use crate::room::{
-    Entry, HostedEncounter, JoinRequest, Journey, Refused, Room, SharedSettings, WorkLimitExceeded,
-};
+use crate::protocol::{self, Directory, Listing, Objection};
+use crate::room::{Entry, HostedEncounter, JoinRequest, Journey, Refused, Room, SharedSettings};
 
-/// Rooms start on multiples of this time, so that many step together. Waking a thread and warming
-/// its instruction cache costs more than one room's step.
-const START_ALIGNMENT_MS: u64 = 15;
-/// How long one step spends on joins and calls. The rest wait, so that a rush of logins does not hold up play.
-const JOB_TIME: Duration = Duration::from_millis(5);
-/// How long after it has failed a zone opens again.
-const REOPEN_DELAY: Duration = Duration::from_secs(1);
 /// This is in the name of a party's own room. No client can open such a room or take a seat in it, and none is listed.
 pub(super) const PRIVATE_MARK: char = '~';
 
@@ -39,18 +29,18 @@ pub(super) enum Phase {
 pub(super) type GameFactory = Box<dyn Fn(&Room) -> Box<dyn Game> + Send + Sync>;
 
 /// What waits for a room's next step.
-enum Job {
+pub(super) enum Job {
     Join(Box<JoinRequest>, oneshot::Sender<Result<(), Box<Refused>>>),
     Call(Box<dyn FnOnce(&mut Room) + Send>),
 }
 
 /// The lobby's link to a running room: its queue of jobs, and its entry in `/rooms`.
-struct RoomHandle {
+pub(super) struct RoomHandle {
     /// The limit on connections bounds the joins in this queue. The room closes when it is dropped.
     jobs: mpsc::UnboundedSender<Job>,
-    listing: Arc<Listing>,
+    pub(super) listing: Arc<Listing>,
     /// If every player has dropped, how long the room had then been open.
-    abandoned_after: Option<Duration>,
+    pub(super) abandoned_after: Option<Duration>,
     /// When the room last stepped, in milliseconds since the lobby opened.
     stepped_at: Arc<AtomicU64>,
 }
@@ -63,15 +53,15 @@ impl RoomHandle {
     }
 }
 
-type RoomHandles = BTreeMap<Name, RoomHandle>;
+pub(super) type RoomHandles = BTreeMap<Name, RoomHandle>;
 
 pub(super) struct Lobby {
     pub(super) shared: Arc<SharedSettings>,
-    make_game: GameFactory,
+    pub(super) make_game: GameFactory,
     /// Takes the characters that have left one room for another.
-    journeys: mpsc::UnboundedSender<Journey>,
+    pub(super) journeys: mpsc::UnboundedSender<Journey>,
     max_rooms: usize,
-    opened: Instant,
+    pub(super) opened: Instant,
     rooms: Mutex<RoomHandles>,
     pub(super) phase: watch::Sender<Phase>,
     /// How many rooms and zones are open. It changes only when one opens or closes.
@@ -186,7 +176,12 @@ impl Lobby {
         Ok(())
     }
 
-    fn open(self: &Arc<Self>, rooms: &mut RoomHandles, name: Name, hosted: &Arc<HostedEncounter>) {
+    pub(super) fn open(
+        self: &Arc<Self>,
+        rooms: &mut RoomHandles,
+        name: Name,
+        hosted: &Arc<HostedEncounter>,
+    ) {
         let room = Room::new(name.clone(), hosted.clone(), self.shared.clone());
         let ((jobs, pending_jobs), stepped_at) =
             (mpsc::unbounded_channel(), Arc::new(AtomicU64::new(self.clock())));
@@ -212,104 +207,8 @@ impl Lobby {
     }
 
     /// The milliseconds since the lobby opened.
-    fn clock(&self) -> u64 {
+    pub(super) fn clock(&self) -> u64 {
         self.opened.elapsed().as_millis() as u64
-    }
-
-    /// Runs a room. If it fails or panics, only its own players lose anything, and a zone opens again.
-    async fn supervise(
-        self: Arc<Self>,
-        name: Name,
-        room: impl Future<Output = Result<(), WorkLimitExceeded>> + Send + 'static,
-    ) {
-        let error = match tokio::spawn(room).await {
-            Ok(Ok(())) => return tracing::info!(room = %name, "room closed"),
-            Ok(Err(exceeded)) => exceeded.to_string(),
-            Err(panic) => panic.to_string(),
-        };
-        tracing::error!(room = %name, error, "room failed");
-        self.shared.metrics.room_failures.inc();
-        self.remove(&mut self.rooms(), &name);
-        if let Some(zone) = self.shared.catalog.zone(&name) {
-            tokio::time::sleep(REOPEN_DELAY).await;
-            if *self.phase.borrow() == Phase::Serving {
-                self.open(&mut self.rooms(), name, zone);
-            }
-        }
-    }
-
-    async fn run(
-        self: Arc<Self>,
-        room: Room,
-        mut pending_jobs: mpsc::UnboundedReceiver<Job>,
-        stepped_at: Arc<AtomicU64>,
-    ) -> Result<(), WorkLimitExceeded> {
-        let (mut listing, game, metrics) =
-            (room.listing().clone(), (self.make_game)(&room), &self.shared.metrics);
-        let (mut runner, opened) = (Runner::new(room, game, metrics.clone()), Instant::now());
-        let mut deadline = self.next_aligned_start();
-        let mut timer = std::pin::pin!(tokio::time::sleep_until(deadline));
-        loop {
-            timer.as_mut().await;
-            let (now, phase) = (Instant::now(), *self.phase.borrow());
-            metrics.step_lateness_seconds.observe((now - deadline).as_secs_f64());
-            stepped_at.store((now - self.opened).as_millis() as u64, Relaxed);
-            while let Ok(job) = pending_jobs.try_recv() {
-                match job {
-                    Job::Join(request, answer) => _ = answer.send(runner.admit(*request)),
-                    Job::Call(code) => runner.run(code),
-                }
-                if now.elapsed() > JOB_TIME {
-                    break;
-                }
-            }
-            if phase > Phase::Serving {
-                runner.room.begin_shutdown();
-            }
-            match runner.step(now) {
-                Ok(journeys) => {
-                    journeys.into_iter().for_each(|journey| _ = self.journeys.send(journey))
-                }
-                Err(exceeded) => {
-                    runner.close(Closing::RoomFailed);
-                    return Err(exceeded);
-                }
-            }
-            let room = &runner.room;
-            let stops = phase == Phase::Stopping
-                || (phase == Phase::Draining && (room.is_empty() || !room.is_running()));
-            let is_unused = room.is_empty() && !room.is_zone();
-            if stops
-                || is_unused
-                || pending_jobs.is_closed()
-                || !Arc::ptr_eq(&listing, room.listing())
-            {
-                // Joins are queued under this lock too, so an empty room cannot close with one waiting.
-                let mut rooms = self.rooms();
-                listing = room.listing().clone();
-                // The name of an evicted room may be another's by now.
-                if pending_jobs.is_closed() {
-                    break;
-                } else if stops || (is_unused && pending_jobs.is_empty()) {
-                    self.remove(&mut rooms, &listing.name);
-                    break;
-                } else if let Some(handle) = rooms.get_mut(&listing.name) {
-                    let is_abandoned = !room.is_zone()
-                        && listing.seats.iter().all(|seat| seat.player.is_none() || seat.away);
-                    handle.abandoned_after =
-                        handle.abandoned_after.or(Some(now - opened)).filter(|_| is_abandoned);
-                    handle.listing = listing.clone();
-                }
-            }
-            deadline = next_deadline(deadline, room.step_time(), now);
-            timer.as_mut().reset(deadline);
-            if deadline <= now {
-                // The room is catching up and will not sleep, so let other tasks run.
-                tokio::task::yield_now().await;
-            }
-        }
-        runner.close(Closing::Stopping);
-        Ok(())
     }
 
     /// Moves on to a later stage of shutdown.
@@ -323,12 +222,7 @@ impl Lobby {
         }
     }
 
-    fn next_aligned_start(&self) -> Instant {
-        let intervals = self.clock() / START_ALIGNMENT_MS + 1;
-        self.opened + Duration::from_millis(intervals * START_ALIGNMENT_MS)
-    }
-
-    fn remove(&self, rooms: &mut RoomHandles, name: &str) {
+    pub(super) fn remove(&self, rooms: &mut RoomHandles, name: &str) {
         rooms.remove(name);
         self.publish_room_count(rooms);
     }
@@ -338,29 +232,15 @@ impl Lobby {
         self.open.send_replace(rooms.len());
     }
 
-    fn rooms(&self) -> MutexGuard<'_, RoomHandles> {
+    pub(super) fn rooms(&self) -> MutexGuard<'_, RoomHandles> {
         self.rooms.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-/// The time of a room's next step. It follows from the last deadline rather than from `now`, so
-/// that lateness does not accumulate, but is never more than `CATCH_UP` behind.
-fn next_deadline(last: Instant, step: Duration, now: Instant) -> Instant {
-    (last + step).max(now.checked_sub(limits::CATCH_UP).unwrap_or(last))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::metrics::Metrics;
-
-    #[test]
-    fn a_room_catches_up_a_stall_only_so_far() {
-        let (last, step, ms) =
-            (Instant::now(), Duration::from_millis(30), Duration::from_millis(1));
-        let lost = |behind| next_deadline(last, step, last + step + behind) - (last + step);
-        assert_eq!([limits::CATCH_UP, limits::CATCH_UP + ms].map(lost), [Duration::ZERO, ms]);
-    }
 
     /// A lobby with two rooms that never step.
     fn lobby() -> Arc<Lobby> {

@@ -10,6 +10,7 @@ mod limiter;
 mod listener;
 mod lobby;
 mod login;
+mod room_loop;
 mod rooms;
 mod routes;
 mod runtime;

@@ -45,6 +45,8 @@ export class Arena {
   draw(history, snapshot, selected, moveCamera) {
     const { ctx, width, height } = resetCanvas(this.canvas);
     if (this.#lastDrawState?.history !== history) this.factionColours = new FactionColours(history.stage.party);
+    // In a zone, the player can change party.
+    this.factionColours.party = history.stage.party;
     this.factionColours.assign([...snapshot.units.values()]);
     moveCamera(Object.assign(this.camera, { width, height }));
     const sprites = layOutSprites(snapshot, this.camera, this.factionColours);

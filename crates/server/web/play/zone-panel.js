@@ -7,6 +7,9 @@ import { byId, createElement, keyedList, setBarFill, setText } from "../shared/d
 
 /** Something that the player can do just now, as a button. @typedef {{ label: string, disabled?: boolean, run: () => void }} Choice */
 
+/** @param {string[]} names */
+const listOf = (names) => [...new Set(names)].join(", ").replaceAll("_", " ") || "none";
+
 /** What the player can do about their party. @param {PlayerActions} actions @returns {Choice[]} */
 function partyChoices(actions) {
   const { party, welcome, me, history } = actions.roomState;
@@ -68,7 +71,7 @@ export function zonePanel(actions) {
     if (!welcome.character || !sheet) return;
     setText(byId("level"), `Level ${sheet.level} ${me?.kind ?? ""}`);
     setBarFill(byId("experience"), sheet.experience ?? 0);
-    setText(byId("gear"), [...sheet.equipment, ...new Set(sheet.talents)].join(", ").replaceAll("_", " ") || "No gear");
+    setText(byId("gear"), `Gear: ${listOf(sheet.equipment)}. Talents: ${listOf(sheet.talents)}.`);
     buttons([...partyChoices(actions), ...travelChoices(actions)]);
   };
 }
