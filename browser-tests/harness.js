@@ -1,5 +1,5 @@
-// Helpers for the browser tests, which run a release build of holdthreat and a real Chromium. Set HOLDTHREAT or
-// CHROMIUM to the path of either, if it is not in the usual place.
+// Helpers for the browser tests, which run a release build of holdthreat and real browsers. Set HOLDTHREAT, CHROMIUM
+// or FIREFOX to the path of each, if it is not in the usual place.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -7,18 +7,28 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
+import puppeteer from "puppeteer-core";
 
 export const PROGRAM = process.env.HOLDTHREAT ?? join(import.meta.dirname, "../target/release/holdthreat");
 
-export function launchBrowser() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+/** The path of a browser: what the variable says, or the first of its names on the PATH. */
+function findBrowser(variable, names) {
   const found = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? found.find(existsSync);
-  assert(executablePath, "no Chromium is on the PATH; set CHROMIUM");
+  const path = process.env[variable] ?? found.find(existsSync);
+  assert(path, `${names[0]} is not on the PATH; set ${variable}`);
+  return path;
+}
+
+export function launchBrowser() {
   return chromium.launch({
-    executablePath,
+    executablePath: findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
     args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
   });
+}
+
+/** Starts an ordinary Firefox. Puppeteer drives it, as Playwright needs a build of its own. */
+export function launchFirefox() {
+  return puppeteer.launch({ browser: "firefox", executablePath: findBrowser("FIREFOX", ["firefox", "firefox-esr"]) });
 }
 
 /** Runs a holdthreat command to its end, and returns what it printed. */

@@ -3,59 +3,19 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { Client } from "../crates/server/web/client/index.js";
-import { holdthreat, launchBrowser, openPage, scratchFolder, serve, waitForText } from "./harness.js";
+import { holdthreat, launchBrowser, openPage, scratchFolder, waitForText } from "./harness.js";
+import { delayingProxy, host, positionOf, start, takeSeat } from "./seats.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
 
-const host = (t, ...args) => serve(t, "serve", "--port", "0", "--seed", "1", ...args);
-
-async function takeSeat(t, url, seat, name = "guest") {
-  const page = await openPage(t, browser, url);
-  await page.fill("#name", name);
-  await page.locator("#seats button", { hasText: seat }).click();
-  await waitForText(page, "#ready-screen", `You are ${seat}`);
-  return page;
-}
-
-async function start(...pages) {
-  for (const page of pages) await page.click("#ready");
-  for (const page of pages) await page.waitForSelector("#ready-screen", { state: "hidden" });
-}
-
-const positionOf = async (page) => (await page.innerText("#position")).split(" · ")[0].split(", ").map(Number);
-
-/**
- * A TCP proxy to `url` that adds `delay` milliseconds of latency each way. Set `frozen` to discard all traffic, or call
- * `cut` to close the connections.
- */
-async function delayingProxy(t, url, delay) {
-  const sockets = new Set();
-  const proxy = { frozen: false, cut: () => sockets.forEach((socket) => socket.destroy()) };
-  const server = createServer({ noDelay: true }, (client) => {
-    const upstream = connect({ port: new URL(url).port, host: "127.0.0.1", noDelay: true });
-    for (const [from, to] of [
-      [client, upstream],
-      [upstream, client],
-    ]) {
-      sockets.add(from);
-      from.on("data", (bytes) => setTimeout(() => proxy.frozen || to.write(bytes), delay));
-      from.on("close", () => setTimeout(() => to.destroy(), delay)).on("error", () => {});
-    }
-  });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  t.after(() => (proxy.cut(), server.close()));
-  return Object.assign(proxy, { url: `http://127.0.0.1:${server.address().port}/` });
-}
-
 test("two pages play one fight, and each sees the other's casts", async (t) => {
   const url = `${await host(t, "warchief")}?room=together`;
-  const mage = await takeSeat(t, url, "mage", "<b>one</b>");
-  const cleric = await takeSeat(t, url, "cleric", "two");
+  const mage = await takeSeat(t, browser, url, "mage", "<b>one</b>");
+  const cleric = await takeSeat(t, browser, url, "cleric", "two");
   await waitForText(cleric, "#players", "<b>one</b> as mage");
   await start(mage, cleric);
 
@@ -63,20 +23,20 @@ test("two pages play one fight, and each sees the other's casts", async (t) => {
   await cleric.keyboard.press("3");
   await waitForText(cleric, "#casting", "smite on warchief");
   await cleric.keyboard.press("2");
-  await waitForText(cleric, "#queued", "Next: quick_heal");
+  await waitForText(cleric, "#queued", "Next: Quick Heal");
   await waitForText(mage, "#log", "cleric starts smite on warchief");
 
   await mage.keyboard.press("2");
   await waitForText(mage, "#queued", "Click the ground");
   await mage.click("#arena", { position: { x: 300, y: 200 } });
-  await waitForText(cleric, "#log", "mage starts flame_strike");
-  await waitForText(mage, "#actions button", /flame_strike\d\.\d s/);
+  await waitForText(cleric, "#log", "mage starts Flame Strike");
+  await waitForText(mage, "#actions button", /Flame Strike\d\.\d s/);
   await mage.keyboard.press("2");
   await mage.keyboard.press("2");
   await waitForText(mage, "#refusal", "The ability is not ready");
 
   await mage.keyboard.press("Tab");
-  await waitForText(mage, "#target-name", "warchief");
+  await waitForText(mage, "#enemies", "warchief");
   await mage.click("#restart");
   await waitForText(cleric, "#players", "as mage, ready");
   await cleric.click("#restart");
@@ -85,7 +45,7 @@ test("two pages play one fight, and each sees the other's casts", async (t) => {
 
 test("own movement needs no word from the server, and ends where the server has it", async (t) => {
   const proxy = await delayingProxy(t, await host(t, "dungeon"), 100);
-  const page = await takeSeat(t, proxy.url, "tank");
+  const page = await takeSeat(t, browser, proxy.url, "tank");
   await start(page);
   const [x, y] = await positionOf(page);
   await page.keyboard.down("d");
@@ -115,12 +75,12 @@ test("own movement needs no word from the server, and ends where the server has 
 });
 
 test("in the dungeon, companions follow a player and pull on its order", async (t) => {
-  const page = await takeSeat(t, await host(t, "dungeon"), "mage");
+  const page = await takeSeat(t, browser, await host(t, "dungeon"), "mage");
   await start(page);
   await page.keyboard.press("Tab");
-  await waitForText(page, "#target-name", "grunt");
+  await waitForText(page, "#enemies", "grunt");
   await page.getByRole("button", { name: "Pull target" }).click();
-  await waitForText(page, "#log", "tank uses thrown_axe on grunt");
+  await waitForText(page, "#log", "tank uses Thrown Axe on grunt");
 
   await page.selectOption("#companion", "cleric");
   await page.click("#gambits-open");
@@ -138,6 +98,7 @@ test("a player who pulls the boss is warned, and a token opens a guarded server"
   const url = await host(t, "warchief", "--jwt-key-file", key, "--set", "units.mage.threat_multiplier=50");
   const page = await takeSeat(
     t,
+    browser,
     `${url}#token=${holdthreat("token", "--jwt-key-file", key, "--user", "user-7").trim()}`,
     "mage",
   );
@@ -162,9 +123,14 @@ test("the example client plays a fight to its end", async (t) => {
 });
 
 test("a player is told what the party's plan asks of them", async (t) => {
-  const page = await takeSeat(t, await host(t, "colossus", "--set", "units.colossus.timeline.1.at=6s"), "mage");
+  const page = await takeSeat(
+    t,
+    browser,
+    await host(t, "colossus", "--set", "units.colossus.timeline.1.at=6s"),
+    "mage",
+  );
   await start(page);
-  await waitForText(page, "#callout", /Stack on priest#\d \d\.\d/);
+  await waitForText(page, "#callout", /Stack on Priest \d \d\.\d/);
 });
 
 test("in a zone, players make characters, form a party, enter its room, and find their characters again", async (t) => {
@@ -178,11 +144,9 @@ test("in a zone, players make characters, form a party, enter its room, and find
   };
   const ash = await create("Ash", "tank");
   await waitForText(ash, "#gear", "war axe, tower shield");
-  await waitForText(ash, "#actions button", /retortno rage/);
-  assert.match(
-    await ash.locator("#actions button", { hasText: "retort" }).getAttribute("title"),
-    /5 rage, instant, .*\nDeals \d+/,
-  );
+  await waitForText(ash, "#actions button", /Retortno rage/);
+  await ash.locator("#actions button", { hasText: "retort" }).hover();
+  await waitForText(ash, "#tooltip", /5 rage, instant, .*\sDeals \d+/);
 
   const elm = await new Client(`${url.replace("http", "ws")}ws`, {
     room: "vale",

@@ -103,7 +103,7 @@ test("clash scrubs, and a click in the arena tells the cause of a hostility", as
     const lines = [...document.querySelectorAll("#log-lines span")];
     return (
       lines.length > 0 &&
-      lines.every((line) => /orc#1/.test(line.textContent) && /becomes hostile/.test(line.textContent))
+      lines.every((line) => /Orc 1/.test(line.textContent) && /becomes hostile/.test(line.textContent))
     );
   });
 });
@@ -124,8 +124,10 @@ test("the keyboard plays, steps, selects, pans and opens every panel", async (t)
 
   await page.getByRole("tab", { name: "Why" }).focus();
   for (const [panel, text] of [
-    ["#healer", "big_heal"],
+    ["#healer", /big.heal/i],
     ["#charts", "Threat on warchief"],
+    ["#meters", /Damage[^]*Mage/],
+    ["#casts", "auras of Tank"],
     ["#gambits", "every tank"],
     ["#log", "hits"],
   ]) {
@@ -237,4 +239,73 @@ test("a recording plays with its reasons, and a truncated one says so", async (t
 test("the why panel tells a mechanic in a raider's words", async (t) => {
   const page = await watch(t, "colossus", "?t=28&unit=mage");
   await waitForText(page, "#why-sections", /It spreads for shard, \d+ m from the nearest ally/);
+});
+
+test("edits, the seed and the switches outlast a rename, a reload and a visit to another encounter", async (t) => {
+  const folder = scratchFolder(t);
+  holdthreat("init", folder);
+  const file = join(folder, "encounter.toml");
+  const page = await watch(t, folder, "?seed=7&variant=no-dodge&t=5&unit=cleric");
+  const assertKept = async () => {
+    await waitForText(page, "li", "cleric: edited gambits");
+    assert.equal(await page.inputValue("#seed"), "7");
+    assert(await page.getByRole("switch", { name: "no-dodge" }).isChecked());
+  };
+  await page.getByRole("tab", { name: "Gambits" }).click();
+  await page.fill("#gambits-text", "ally: health < 50% -> quick_heal");
+  await page.waitForURL(/quick_heal/);
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.click("#gambits-copy");
+  await waitForText(page, "#gambits-copy", "Copied");
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^\[units.cleric]\ngambits = \[/);
+
+  const own = await page.inputValue("#encounter");
+  await page.selectOption("#encounter", "lich");
+  await waitForText(page, "#outcome", outcomeOf("lich", "--seed", "7"));
+  await page.selectOption("#encounter", own);
+  await assertKept();
+
+  writeFileSync(file, readFileSync(file, "utf8").replaceAll("quick_heal", "fast_heal"));
+  await waitForText(page, "#error", /no longer fit[^]*quick_heal/);
+  await page.waitForURL(/quick_heal/);
+  await page.reload();
+  await waitForText(page, "#error", "no longer fit");
+  await assertKept();
+});
+
+test("a save on the last frame stays there, the log reaches the first line, and Compare takes the latest click", async (t) => {
+  const folder = scratchFolder(t);
+  holdthreat("init", folder);
+  const file = join(folder, "encounter.toml");
+  const page = await watch(t, folder, "?t=999");
+  writeFileSync(file, readFileSync(file, "utf8").replace("health = 24000", "health = 20000"));
+  const [, seconds] = / at (\d+)/.exec(await waitForText(page, "#outcome", outcomeOf(folder)));
+  await waitForText(page, "#time", new RegExp(`^${seconds}`));
+
+  await page.getByRole("tab", { name: "Log" }).click();
+  await page.waitForFunction(() => {
+    const lines = document.getElementById("log-lines");
+    lines.scrollTop = lines.scrollHeight;
+    return /^0\.\d/.test(lines.lastElementChild?.textContent);
+  });
+
+  await page.click("#batch");
+  await page.getByRole("switch", { name: "no-dodge" }).check();
+  await waitForText(page, "#outcome", outcomeOf(folder, "--variant", "no-dodge"));
+  await page.click("#batch");
+  await waitForText(page, "#batch-title", "no-dodge");
+  await waitForText(page, "#batch-rows", "Timeouts");
+});
+
+test("a copied address opens at the step that was on screen", async (t) => {
+  const page = await watch(t, "warchief");
+  await waitForText(page, "#time", /^[1-9]/);
+  await page.click("#play");
+  await page.waitForTimeout(1500);
+  const address = page.url();
+  await page.reload();
+  await page.waitForSelector("body[aria-busy=false]");
+  await page.waitForTimeout(1500);
+  assert.equal(page.url(), address);
+  assert.equal(Math.round(1000 * new URL(address).searchParams.get("t")) % 30, 0);
 });

@@ -3,6 +3,7 @@
 use holdthreat_threat::Reason;
 
 use crate::callout::Callout;
+use crate::command::Order;
 use crate::defs::{
     Controls, Definitions, Gambits, Id, Item, Loadout, Rank, Relation, Role, Stance,
 };
@@ -434,6 +435,23 @@ impl<'a> UnitView<'a> {
     #[doc(alias = "rotation")]
     pub fn gambits(self) -> &'a Gambits {
         &self.unit.loadout(self.defs).gambits
+    }
+
+    /// The lines that `defaults` stands for in a list for this unit whose other lines are `written`.
+    #[doc(hidden)]
+    pub fn default_gambits(self, written: &Gambits) -> Vec<String> {
+        let (loadout, kind) = (self.unit.loadout(self.defs), &self.defs.kinds[self.unit.kind]);
+        loadout
+            .default_gambits(self.defs, kind, written.lines.iter())
+            .into_iter()
+            .map(|line| line.text)
+            .collect()
+    }
+
+    /// The order that the unit is carrying out.
+    #[doc(hidden)]
+    pub fn order(self) -> Order {
+        self.unit.brain.order
     }
 
     /// The cast or channel that the unit has in progress.

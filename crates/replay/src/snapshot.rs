@@ -3,12 +3,13 @@
 //! A snapshot of a whole world that can be restored, as for rollback, is `World::save`.
 
 use holdthreat_engine::defs::{Layout, Pick};
+use holdthreat_engine::operation::OrderKind;
 use holdthreat_engine::{Content, Footprint, Point, UnitView, Word, World, ZoneView};
 
 use crate::scene::{
     Ability, Aura, Cast, Name, Obstacle, Outline, Place, PlacedShape, Shape, Stage, Unit, Zone,
 };
-use crate::scene::{AuraMarker, Callout};
+use crate::scene::{AuraMarker, Callout, Look};
 use crate::unit_names::{UnitNames, team_name};
 use holdthreat_engine::{Advice, AuraId, Heading};
 
@@ -40,6 +41,9 @@ pub fn stage(content: &Content) -> Stage {
             cooldown_ms: ability.cooldown,
             mechanic: ability.mechanic(defs).map(Name::new_static),
             needs: ability.area.as_ref().map(|area| area.needs).filter(|&needs| needs > 0),
+            interruptible: ability.interruptible,
+            interrupts: ability.profile.interrupts,
+            needs_sight: ability.needs_sight,
         }
     };
     let (layout, outlines) =
@@ -75,7 +79,21 @@ pub fn stage(content: &Content) -> Stage {
         margin: Some(layout.margin).filter(|&margin| margin != Layout::default().margin),
         territories: defs.teams.ids().filter_map(territory).collect(),
         radii: radii.map(|(kind, radius)| (content.name(kind).into(), radius)).collect(),
+        looks: looks(content),
     }
+}
+
+fn looks(content: &Content) -> Vec<Look> {
+    let defs = content.definitions();
+    let kinds = defs.kinds.ids().map(|id| ("unit", content.name(id), &defs.kinds[id].look));
+    let abilities =
+        defs.abilities.ids().map(|id| ("ability", content.name(id), &defs.abilities[id].look));
+    let auras = defs.auras.ids().map(|id| ("aura", content.name(id), &defs.auras[id].look));
+    let given = kinds.chain(abilities).chain(auras).filter_map(|(of, name, look)| {
+        let holdthreat_engine::defs::Look { name: label, colour, glyph } = look.as_deref()?.clone();
+        Some(Look { of: Name::new_static(of), name: name.into(), label, colour, glyph })
+    });
+    given.collect()
 }
 
 fn outline(millimetres: &[[i32; 2]]) -> Outline {
@@ -171,6 +189,9 @@ pub fn unit(content: &Content, unit_names: &UnitNames, view: UnitView) -> Unit {
             lands_ms: callout.lands,
         }),
         level: view.level(),
+        order: Some(OrderKind::of(view.order()).0)
+            .filter(|&order| order != OrderKind::Follow)
+            .map(word),
     }
 }
 

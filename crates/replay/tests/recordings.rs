@@ -232,3 +232,98 @@ fn a_line_and_a_gap_are_read_up_to_their_limits() {
     };
     assert_eq!([0, 1].map(reads_padded), [true, false]);
 }
+
+#[test]
+fn what_a_gambit_is_said_to_cast_is_what_the_unit_then_casts() {
+    let (mut checked, mut scored) = (0, 0);
+    for name in ["warchief", "lich", "colossus"] {
+        let text = record(Encounter::bundled(name).unwrap().content(), 60_000);
+        for frame in text
+            .lines()
+            .skip(1)
+            .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap())
+        {
+            let list = |value: &serde_json::Value| value.as_array().cloned().unwrap_or_default();
+            for mind in list(&frame["minds"]) {
+                for line in
+                    list(&mind[1]["ran"]["lines"]).iter().filter(|line| line["mark"] == "ran")
+                {
+                    let (gambit, note) =
+                        (line["text"].as_str().unwrap(), line["note"].as_str().unwrap());
+                    let Some(cast) =
+                        note.strip_prefix("casts ").and_then(|it| it.split(',').next())
+                    else {
+                        continue;
+                    };
+                    let (ability, target) = cast.split_once(" on ").unwrap_or((cast, ""));
+                    let target =
+                        if target == "itself" { mind[0].as_str().unwrap() } else { target };
+                    let happens = list(&frame["events"]).iter().any(|event| {
+                        let starts = event["event"] == "cast_started"
+                            && (target.is_empty()
+                                || event["target"] == target
+                                || event["target"].is_null());
+                        event["unit"] == mind[0]
+                            && event["ability"] == ability
+                            && (starts || event["event"] == "queued")
+                    });
+                    assert!(happens, "{name} at {}: {} {note}", frame["ms"], mind[0]);
+                    assert_eq!(
+                        note.contains("triage score"),
+                        gambit.contains("best triage"),
+                        "{gambit}: {note}"
+                    );
+                    assert!(!ability.ends_with("_heal") || !target.is_empty(), "{note}");
+                    (checked, scored) =
+                        (checked + 1, scored + usize::from(note.contains("triage score")));
+                }
+            }
+        }
+    }
+    assert!(checked > 300 && scored > 30, "{checked} {scored}");
+}
+
+#[test]
+fn a_drop_in_threat_an_enrage_and_a_healer_who_passes_itself_over_are_explained() {
+    let fight = |more: &str| {
+        let text = format!(
+            r#"
+            teams.party.members = [{{ unit = "tank", at = [0, 0] }}, {{ unit = "healer", at = [0, -2] }}]
+            teams.foes.members = [{{ unit = "ogre", at = [0, 2] }}]
+            units.tank = {{ role = "tank", health = 1000, attack = "poke", gambits = [] }}
+            units.healer = {{ role = "healer", health = 1000, gambits = ["ally: best triage -> mend"] }}
+            abilities.poke = {{ range = "melee", cooldown = "1h", effects = [{{ damage = 100 }}] }}
+            abilities.mend = {{ cast = "3s", effects = [{{ heal = 300 }}] }}
+            abilities.shove = {{ effects = [{{ scale_threat = "50%" }}] }}
+            abilities.doom = {{ target = "self", area = {{ circle = 60 }}, effects = [{{ damage = 600 }}] }}
+            abilities.maul.effects = [{{ damage = 950 }}]
+            abilities.scratch.effects = [{{ damage = 300 }}]
+            auras.fury.multiply = {{ damage_done = 2 }}
+            units.ogre = {{ health = 1e6, speed = 0, {more} }}"#
+        );
+        record(
+            Encounter::from_toml("test", text)
+                .unwrap_or_else(|errors| panic!("{errors}"))
+                .content(),
+            6000,
+        )
+    };
+    let says = |lines: Vec<String>, text: &str| {
+        assert!(lines.iter().any(|line| line.contains(text)), "{lines:#?}")
+    };
+    says(
+        told(&fight("gambits = ['target: time > 4s and time < 4.5s -> shove']"), "ogre", 5000),
+        ", by ogre's shove",
+    );
+
+    let enraged =
+        fight("auras = ['fury'], triggers = [{ after = '2s', effects = [{ cast = 'doom' }] }]");
+    says(told(&enraged, "tank", 2100), "ogre's time ran out | it casts doom after 2.0 s");
+    says(told(&enraged, "tank", 2100), "ogre had fury | damage dealt +100%");
+
+    let hurt = "triggers = [{ after = '1s', effects = [{ cast = 'maul', on = 'foe: is healer' }, { cast = 'scratch', on = 'foe: is tank' }] }]";
+    says(
+        told(&fight(hurt), "healer", 2000),
+        "It passed itself over, at 5% health | it expects to die",
+    );
+}

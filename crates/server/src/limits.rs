@@ -86,3 +86,5 @@ pub const SAVE_INTERVAL: Duration = Duration::from_secs(3);
 pub const RESUME_TIME: Duration = Duration::from_secs(300);
 /// How long a login waits for the game's hook, and then for the store.
 pub const LOGIN_TIME: Duration = Duration::from_secs(10);
+/// The length of the countdown to a fight, if a player asks for one.
+pub const COUNTDOWN: Duration = Duration::from_secs(3);

@@ -22,6 +22,7 @@ fn types() -> String {
         Stage,
         Obstacle,
         Outline,
+        Look,
         Ability,
         Shape,
         PlacedShape,

@@ -7,11 +7,13 @@ use super::compound::{ByName, list};
 use super::effects::Effects;
 use super::form::{Keys, Record};
 use super::formulas::{COST, Condition, PerSecond, TimeOrFormula};
+use super::looks::look;
 use super::numbers::{FACTOR, METRES, Number, PERIOD, SHARE, SIGNED, TIME, Whole};
 use super::words::{Flag, GROUP, SCHOOL, TAG, Text, word};
 
 pub(crate) const ABILITY_KEYS: Record<Ability> = Record::new("ability", "an ability", |keys, a| {
     keys.get("about", Text, "A note for designers. It has no effect on play.");
+    a.look = look(keys);
     keys.declare(
         "like",
         list(Text),

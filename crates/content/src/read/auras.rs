@@ -7,12 +7,14 @@ use super::compound::list;
 use super::effects::{Effects, PROC};
 use super::form::{Keys, Record};
 use super::formulas::{FRACTION, HEALTH_ROLL, TimeOrFormula};
+use super::looks::look;
 use super::modifiers::{Immunities, Modifiers, modifiers};
 use super::numbers::{Degrees, Number, PERIOD, SHARE, Time, Whole};
 use super::words::{AURA_GROUP, AURA_TYPE, Flag, SCHOOL, Schools, Text, word};
 
 pub(crate) const AURA_KEYS: Record<Aura> = Record::new("aura", "an aura", |keys, a| {
     keys.get("about", Text, "A note for designers. It has no effect on play.");
+    a.look = look(keys);
     keys.declare("like", list(Text), "Other auras to inherit keys from, as a higher rank does.");
     let duration = keys.get(
         "duration",

@@ -20,6 +20,7 @@ pub(crate) mod file;
 mod formulas;
 pub(crate) mod layers;
 mod lints;
+mod looks;
 pub(crate) mod map_keys;
 mod modifiers;
 pub(crate) mod names;

@@ -12,6 +12,7 @@ use super::effects::PROC;
 use super::equipment::check_attacks;
 use super::form::{Keys, Record};
 use super::formulas::{PerSecond, or_stat_formula};
+use super::looks::look;
 use super::modifiers::{Immunities, STAT_VALUE, check_resistances};
 use super::numbers::{FACTOR, LEVEL, METRES, Number, Points, SHARE, Time, Whole};
 use super::scripts::{TRIGGER, Timeline, threshold};
@@ -90,6 +91,7 @@ pub(crate) const TEMPLATE_KEYS: Record<Draft> = Record::new("unit", "a unit", un
 fn unit(keys: &mut Keys, draft: &mut Draft) {
     let kind = &mut draft.kind;
     keys.get("about", Text, "A note for designers. It has no effect on play.");
+    kind.look = look(keys);
     keys.declare(
         "like",
         list(Text),

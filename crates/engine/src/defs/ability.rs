@@ -13,6 +13,8 @@ use crate::word::words;
 definition! {
     /// A spell, a strike or the use of an item.
     Ability {
+        /// How pages show it.
+        look: Option<std::sync::Arc<super::Look>>,
         /// What the ability can target. With `None`, this is inferred from its effects.
         target: Option<TargetType>,
         /// The maximum range. With `None`, it is the length of the ability's cone or line, or else

@@ -12,6 +12,8 @@ use crate::word::words;
 definition! {
     /// A buff, a debuff, a DoT, a HoT, an absorb shield or crowd control.
     Aura {
+        /// How pages show it.
+        look: Option<std::sync::Arc<super::Look>>,
         /// How long the aura lasts. With `None`, it stays until something removes it.
         duration: Option<Millis>,
         /// The duration in seconds, worked out as the aura is applied. `duration` is then only an estimate.

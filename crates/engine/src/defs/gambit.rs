@@ -47,6 +47,12 @@ impl Gambits {
     pub fn abilities(&self) -> impl Iterator<Item = AbilityId> {
         self.lines.iter().flat_map(|line| line.abilities().iter().copied())
     }
+
+    /// Whether the line with this index picks its target by triage.
+    #[doc(hidden)]
+    pub fn is_triage(&self, line: usize) -> bool {
+        self.lines.get(line).is_some_and(|line| line.preference == Preference::Triage)
+    }
 }
 
 /// One line of an AI priority list.

@@ -215,18 +215,27 @@ impl Loadout {
     /// The kind's written gambits, with the default ones for the abilities that none of them names.
     fn with_default_gambits(&self, defs: &Definitions, kind: &Kind) -> Gambits {
         let written = &kind.basics.gambits;
-        let is_spare = |id: &AbilityId| {
-            let is_named = written.iter().flatten().any(|line| line.abilities().contains(id));
-            !is_named && Some(*id) != self.attack && Some(*id) != self.offhand
-        };
-        let spare: Vec<_> = self.abilities.iter().copied().filter(is_spare).collect();
-        let defaults = || {
-            let write = defs.default_gambits.filter(|_| !kind.player);
-            write.map_or(Vec::new(), |write| write(defs, kind, self, &spare))
-        };
+        let defaults = || self.default_gambits(defs, kind, written.iter().flatten());
         let lines =
             written.iter().flat_map(|line| line.clone().map_or_else(defaults, |it| vec![it]));
         self.usable_gambits(defs, lines)
+    }
+
+    /// The default gambits for the abilities that no `written` line names.
+    pub(crate) fn default_gambits<'a>(
+        &self,
+        defs: &Definitions,
+        kind: &Kind,
+        written: impl Iterator<Item = &'a Gambit> + Clone,
+    ) -> Vec<Gambit> {
+        let is_spare = |id: &AbilityId| {
+            let is_named = written.clone().any(|line| line.abilities().contains(id));
+            !is_named && Some(*id) != self.attack && Some(*id) != self.offhand
+        };
+        let spare: Vec<_> = self.abilities.iter().copied().filter(is_spare).collect();
+        defs.default_gambits
+            .filter(|_| !kind.player)
+            .map_or(Vec::new(), |write| write(defs, kind, self, &spare))
     }
 
     /// Makes a list of `lines`, without the abilities that the unit lacks. A line keeps its place

@@ -15,6 +15,8 @@ use crate::tactics::Triage;
 definition! {
     /// What all units of one kind have in common.
     Kind {
+        /// How pages show it.
+        look: Option<std::sync::Arc<super::Look>>,
         /// The unit's role in a party. Monsters have none.
         role: Option<Role>,
         /// Whether the unit is a boss or an add. With `None`, a summon that is not a pet is an add.

@@ -8,7 +8,7 @@ use crate::event::{EventKind, Origin, Stop};
 use crate::id::{AbilityId, Millis, UnitId};
 use crate::query::formula::ready_at;
 use crate::query::{areas, cast_checks};
-use crate::state::{Cast, Cooldown, Impact, State, Timer};
+use crate::state::{Cast, Cooldown, Impact, State, Timer, Unit};
 use crate::systems::procs::{self, ProcEvent};
 use crate::systems::{alerts, delivery, movement, regen, snapshots, threat, zones};
 
@@ -31,6 +31,18 @@ pub(crate) fn request(
         await_swing(ctx, state, id, intent)
     } else if free_at <= state.now && !casting {
         start(ctx, state, id, intent)
+    } else if casting
+        && unit.played
+        && ability.profile.interrupts
+        && can_break_off(ctx, state, unit, intent)
+    {
+        end_early(ctx, state, id, Stop::Cancelled, None);
+        start(ctx, state, id, intent)
+    } else if unit.combat().queued.is_some()
+        && ready_at(ctx, unit, intent.ability) > free_at.max(state.now)
+    {
+        // It would only be refused when its turn came, and the cast that it replaced would be lost.
+        Err(Refusal::Cooldown)
     } else if ctx.rules.queue_window.is_some_and(|window| free_at - state.now > window) {
         Err(if casting { Refusal::Busy } else { Refusal::GlobalCooldown })
     } else {
@@ -42,6 +54,14 @@ pub(crate) fn request(
     result.inspect_err(|&refusal| {
         state.emit(EventKind::Refused { unit: id, ability: intent.ability, refusal })
     })
+}
+
+/// Whether an interrupt could start at once but for the unit's own cast. Queued behind that, it would come too late.
+#[cold]
+fn can_break_off(ctx: &Context, state: &State, unit: &Unit, intent: Intent) -> bool {
+    let is_on_global =
+        unit.ability(ctx, intent.ability).obeys_global() && unit.combat().gcd_ends > state.now;
+    !is_on_global && cast_checks::check_start(ctx, state, unit, intent).is_ok()
 }
 
 /// Has a cast take the place of the unit's next auto-attack. It is checked now, and again then.

@@ -59,6 +59,7 @@ impl Resolver<'_> {
         let height = actor.transpose()?.map_or(0.0, |actor| actor.position().z);
         let arguments = call.by_parameter().map(|(parameter, argument)| match argument {
             NamedArgument::Nothing => Ok(None),
+            _ if parameter.kind == Type::Gambits => self.gambits(call, argument).map(Some),
             _ => self.argument(parameter.kind, argument, height).map(Some),
         });
         Ok(call
@@ -122,11 +123,32 @@ impl Resolver<'_> {
                 compile_definition(self.world.content(), name).map_err(CallError::BadContent)?,
             ),
             Type::Character => Argument::Character(read_character(name, self.world.content())?),
-            Type::Gambits => {
-                let gambits = compile_gambits(self.world.content(), valid(argument.texts())?);
-                Argument::Gambits(gambits.map_err(CallError::BadContent)?)
-            }
+            // Gambits depend on the call's other arguments, so `operation` reads them.
+            Type::Gambits => return Err(Refusal::BadValue.into()),
         })
+    }
+
+    /// Compiles a list of gambits. As in a file, the line `defaults` stands for the default ones of the call's companion.
+    fn gambits(&self, call: &NamedCall, argument: &NamedArgument) -> Result<Argument, CallError> {
+        let compile = |lines: &[&str]| {
+            compile_gambits(self.world.content(), lines.iter().copied())
+                .map_err(CallError::BadContent)
+        };
+        let mut lines = valid(argument.texts())?;
+        let Some(place) = lines.iter().position(|line| line.trim() == "defaults") else {
+            return compile(&lines).map(Argument::Gambits);
+        };
+        // A line that names no ability keeps its place, so that an error has the right line number.
+        lines[place] = "self -> wait";
+        let companion =
+            valid(call.by_parameter().find(|(parameter, _)| parameter.kind == Type::Unit))?.1;
+        let defaults = self
+            .world
+            .unit(self.unit(companion)?)
+            .ok_or(Refusal::UnknownUnit)?
+            .default_gambits(&compile(&lines)?);
+        let defaults: Vec<_> = defaults.iter().map(String::as_str).collect();
+        compile(&[&lines[..place], &defaults, &lines[place + 1..]].concat()).map(Argument::Gambits)
     }
 
     pub(super) fn find<I: Named>(&self, kind: Type, name: &str) -> Result<I, CallError> {

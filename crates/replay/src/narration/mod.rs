@@ -1,15 +1,18 @@
 //! Turns a world's events and AI explanations into the debug text of each unit's `Mind`.
 
 mod death;
+mod enrage;
 mod gambits;
 mod mechanic;
 mod phrases;
+mod threat_drop;
 
 use std::collections::BTreeMap;
 
-use holdthreat_engine::defs::Control;
+use holdthreat_engine::defs::{Control, StatId};
 use holdthreat_engine::{
-    Errand, Event, EventKind, Explanation, Millis, Motive, Reason, Scruple, UnitId, UnitView, World,
+    AbilityId, Errand, Event, EventKind, Explanation, Millis, Motive, Reason, Scruple, UnitId,
+    UnitView, World,
 };
 use phrases::{line, listed, seconds, section};
 
@@ -23,6 +26,8 @@ pub(crate) struct Narrator {
     units: BTreeMap<UnitId, UnitReasons>,
     /// Whether `World::explain` was on at the last frame.
     is_explaining: bool,
+    /// The casts that have finished since the last frame.
+    casts: Vec<(UnitId, AbilityId)>,
 }
 
 /// One unit's current `Mind`, and the history that is needed to write it.
@@ -32,6 +37,8 @@ struct UnitReasons {
     /// The `Mind` as of the last patch, which the next patch is relative to.
     last_described: Option<Mind>,
     health_log: death::HealthLog,
+    condition: enrage::Condition,
+    threat_drops: threat_drop::ThreatDrops,
     motive: Option<Motive>,
     holding: Option<Scruple>,
     /// When the unit's threat table last changed its target, and why.
@@ -55,11 +62,31 @@ impl Narrator {
                 EventKind::Damage { target: unit, .. }
                 | EventKind::Healed { target: unit, .. }
                 | EventKind::HealthChanged { unit, .. } => self.of(unit).health_log.add(*event),
-                EventKind::Died { unit, .. } => {
+                EventKind::Died { unit, by, killer, .. } => {
+                    let (content, mut causes) = (world.content(), Vec::new());
+                    if let Some(killer) = killer {
+                        let (name, condition) =
+                            (unit_names.name(killer), &self.of(killer).condition);
+                        causes.extend(condition.timer(content, name, by, event.at));
+                        causes.extend(condition.raised(
+                            content,
+                            name,
+                            StatId::DAMAGE_DONE,
+                            "dealt",
+                        ));
+                    }
                     let subject = self.of(unit);
-                    subject.mind.death =
-                        Some(subject.health_log.recap(world.content(), unit_names, event));
+                    causes.extend(subject.condition.raised(
+                        content,
+                        unit_names.name(unit),
+                        StatId::DAMAGE_TAKEN,
+                        "taken",
+                    ));
+                    let mut recap = subject.health_log.recap(content, unit_names, event);
+                    recap.lines.splice(1..1, causes);
+                    subject.mind.death = Some(recap);
                 }
+                EventKind::CastFinished { unit, ability, .. } => self.casts.push((unit, ability)),
                 EventKind::Reset { unit, health, .. } => {
                     self.of(unit).reset = Some((event.at, health))
                 }
@@ -88,12 +115,16 @@ impl Narrator {
         // If explaining has just been turned on, no unit has been described yet, so all need a
         // patch.
         let was_explaining = std::mem::replace(&mut self.is_explaining, world.is_explaining());
+        let casts = std::mem::take(&mut self.casts);
         let mut patch = |id| {
             let Some(unit) = world.unit(id).filter(|unit| !unit.is_despawned()) else {
                 self.units.remove(&id);
                 return None;
             };
-            Some((unit_names.name(id).clone(), self.of(id).describe(world, unit_names, unit)?))
+            Some((
+                unit_names.name(id).clone(),
+                self.of(id).describe(world, unit_names, unit, &casts)?,
+            ))
         };
         match (was_explaining, world.is_explaining()) {
             (_, false) => Vec::new(),
@@ -148,12 +179,15 @@ impl UnitReasons {
         world: &World,
         unit_names: &UnitNames,
         unit: UnitView,
+        casts: &[(UnitId, AbilityId)],
     ) -> Option<MindPatch> {
+        self.condition.update(unit);
         if !self.mind.gambits.iter().eq(unit.gambits().lines()) {
             self.mind.gambits = unit.gambits().lines().map(String::from).collect();
         }
-        self.mind.target =
-            section("Target", self.target(unit_names, unit)).filter(|_| unit.is_alive());
+        let mut target = self.target(unit_names, unit);
+        target.extend(self.threat_drops.update(world, unit_names, unit, casts));
+        self.mind.target = section("Target", target).filter(|_| unit.is_alive());
         self.mind.hostility =
             section("Hostility", hostility(unit_names, unit)).filter(|_| unit.is_alive());
         let crowd_control_line = crowd_control_line(world, unit);

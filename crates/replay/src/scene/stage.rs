@@ -50,6 +50,23 @@ pub circle: Option<(Place, f32)>,
         /// Each kind of unit whose body has a radius, with that radius in metres.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub radii: Vec<(Name, f32)>,
+        /// How the content wants kinds of unit, abilities and auras to be shown, where it says.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub looks: Vec<Look>,
+    }
+
+    /// The readable name, the colour and the glyph of something in the content.
+    pub struct Look {
+        /// `unit` for a kind of unit, `ability` or `aura`.
+        pub of: Name,
+        /// Its name in the content.
+        pub name: Name,
+        /// The name that players see.
+        pub label: Option<String>,
+        /// The colour, as `#rrggbb`.
+        pub colour: Option<String>,
+        /// A character or two, for an icon.
+        pub glyph: Option<String>,
     }
 
     /// A closed outline: anticlockwise around an area, or clockwise around a hole in one. It lists x and y
@@ -113,6 +130,15 @@ pub mechanic: Option<Name>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
 #[cfg_attr(feature = "typescript", ts(optional))]
 pub needs: Option<u32>,
+        /// Whether an interrupt stops its cast.
+        #[serde(default)]
+        pub interruptible: bool,
+        /// Whether it is an interrupt.
+        #[serde(default)]
+        pub interrupts: bool,
+        /// Whether walls and pillars shelter from it.
+        #[serde(default)]
+        pub needs_sight: bool,
     }
 
     /// The shape of an area, in metres and degrees.

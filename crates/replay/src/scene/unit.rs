@@ -55,6 +55,8 @@ patchable! {
         callout: Option<Callout>,
         /// The unit's level.
         level: i32,
+        /// The order that it is carrying out, such as `hold`, unless that is to follow.
+        order: Option<Name>,
     }
 }
 

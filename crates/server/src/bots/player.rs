@@ -139,7 +139,7 @@ impl Player {
             return self
                 .enemies
                 .is_none()
-                .then_some(Request::Room(RoomRequest::Ready { on: true }));
+                .then_some(Request::Room(RoomRequest::Ready { on: true, countdown: None }));
         }
         let living = |ours: bool| {
             self.units

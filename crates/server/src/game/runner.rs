@@ -66,7 +66,7 @@ impl Runner {
         self.room.begin_step(now).into_iter().for_each(|player| self.handle_requests(player));
         let leavers = self.room.review_players();
         let journeys = self.remove(leavers);
-        if self.room.may_start() {
+        if self.room.is_time_to_start() {
             self.abandon_fight();
             self.room.start_fight();
             self.call("on_start", |game, room| game.on_start(room));

@@ -264,6 +264,7 @@ mod tests {
                 closing: false,
                 seats,
                 storage_down: false,
+                starts_in_ms: None,
             }
             .into();
             lobby.rooms().insert(

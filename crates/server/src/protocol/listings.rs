@@ -22,6 +22,8 @@ described! {
         pub seats: Vec<SeatListing>,
         /// Whether characters cannot be saved at the moment.
         pub storage_down: bool,
+        /// During a countdown, the milliseconds that were left of it when this listing was made.
+        pub starts_in_ms: Option<u32>,
     }
 
     /// A seat: a hero that a player can control.

@@ -136,6 +136,9 @@ described! {
         /// In a zone, the player's party and invitations, if they have changed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub party: Option<Party>,
+        /// The lines that a `show_gambits` asked for.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub gambits: Option<Vec<String>>,
     }
 
     /// The private state of a player's unit.

@@ -38,6 +38,15 @@ described! {
         Ready {
             /// True to be ready, and false to withdraw the vote.
             on: bool,
+            /// True to have a countdown of 3 s once everyone is ready.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            #[cfg_attr(feature = "typescript", ts(optional = nullable))]
+            countdown: Option<bool>,
+        },
+        /// Asks for the gambits that a teammate has at this moment. They come as `gambits`, in the frame with the answer.
+        ShowGambits {
+            /// The teammate.
+            companion: Name,
         },
         /// Sends one of the game's own messages to its hooks.
         Message(Message),

@@ -27,6 +27,7 @@ pub(crate) struct Client {
     pub(super) loadout: Option<Vec<LoadoutAbility>>,
     pub(super) sheet: Option<Sheet>,
     pub(super) party: Option<Party>,
+    pub(super) gambits: Option<Vec<String>>,
     messages: Vec<Arc<Encoded<Message>>>,
     /// The listing that the client was last sent.
     listing: Option<Arc<Listing>>,
@@ -44,7 +45,7 @@ pub(super) struct StepNews<'a> {
 
 impl Client {
     pub(crate) fn new(socket: Arc<ClientSocket>, codec: Codec) -> Self {
-        let (view, answers, loadout, sheet, party, messages, listing, last_frame_at) =
+        let (view, answers, loadout, sheet, party, gambits, messages, listing, last_frame_at) =
             Default::default();
         Self {
             socket,
@@ -54,6 +55,7 @@ impl Client {
             loadout,
             sheet,
             party,
+            gambits,
             messages,
             listing,
             last_frame_at,
@@ -113,6 +115,7 @@ impl Client {
         }
         frame.optional("loadout", self.loadout.take());
         frame.optional("sheet", self.sheet.take());
+        frame.optional("gambits", self.gambits.take());
         frame.optional("party", self.party.take());
         if frame.has_news() || now - self.last_frame_at >= HEARTBEAT {
             self.last_frame_at = now;

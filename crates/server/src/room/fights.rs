@@ -1,6 +1,6 @@
 //! Starts, steps and ends a room's fights.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use holdthreat_engine::{Change, Word, limits::AMOUNT};
 
@@ -26,8 +26,23 @@ impl Room {
         self.listing_is_stale |= !std::mem::replace(&mut self.closing, true);
     }
 
-    /// Whether to start or restart the fight now, which needs every connected player to be ready.
-    pub(crate) fn may_start(&self) -> bool {
+    /// Starts or stops the countdown, and returns whether to start or restart the fight now.
+    pub(crate) fn is_time_to_start(&mut self) -> bool {
+        let wait = || {
+            if self.players.values().any(|it| it.ready && it.wants_countdown) {
+                limits::COUNTDOWN
+            } else {
+                Duration::ZERO
+            }
+        };
+        let ends = self.may_start().then(|| self.countdown_ends.unwrap_or(self.now + wait()));
+        let counting = ends.filter(|&ends| ends > self.now);
+        self.listing_is_stale |= std::mem::replace(&mut self.countdown_ends, counting) != counting;
+        ends != counting
+    }
+
+    /// Whether a fight may start, which needs every connected player to be ready.
+    fn may_start(&self) -> bool {
         let players = || self.players.values().filter(|player| !player.is_spectator);
         let connected = || players().filter(|player| player.is_connected());
         // A running fight does not restart while a player is disconnected. Otherwise the disconnect

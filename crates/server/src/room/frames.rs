@@ -51,6 +51,7 @@ impl Room {
             closing: self.closing,
             seats: self.hosted.seats.iter().zip(&self.heroes).map(seat).collect(),
             storage_down: self.is_storage_down,
+            starts_in_ms: self.countdown_ends.map(|ends| (ends - self.now).as_millis() as u32),
         }));
         self.listing_is_stale = false;
     }

@@ -81,6 +81,7 @@ pub struct Player {
     /// The index of the room's replicator that serves them.
     pub(super) lane: usize,
     pub(super) ready: bool,
+    pub(super) wants_countdown: bool,
     pub(super) character: Option<Character>,
     pub(super) data: Map<String, Value>,
     pub(super) arrived: Instant,
@@ -127,6 +128,7 @@ impl Player {
             character,
             data,
             lane: 0,
+            wants_countdown: false,
             arrived: now,
             save_at: now,
             revives,

@@ -1,5 +1,6 @@
 //! Takes the clients' requests from their sockets, and carries out all but the game's own.
 
+use holdthreat_engine::Refusal;
 use tokio::time::Instant;
 
 use super::commands;
@@ -79,11 +80,13 @@ impl Room {
         };
         match (request, self.is_zone()) {
             (RoomRequest::Ready { .. }, false) if self.closing => Err(Objection::Draining.into()),
-            (RoomRequest::Ready { on }, false) => {
+            (RoomRequest::Ready { on, countdown }, false) => {
+                self.player_mut(id)?.wants_countdown = countdown == Some(true);
                 self.listing_is_stale |=
                     std::mem::replace(&mut self.player_mut(id)?.ready, on) != on;
                 Ok(())
             }
+            (RoomRequest::ShowGambits { companion }, _) => self.show_gambits(id, &companion),
             (RoomRequest::Travel { to }, _) => self.request_travel(id, to),
             (RoomRequest::Invite { player }, true) => self.invite(id, &player),
             (RoomRequest::AnswerInvite { player, accept }, true) => {
@@ -93,6 +96,19 @@ impl Room {
             (RoomRequest::Spectate { .. }, _) => Err(Objection::NoSpectators.into()),
             _ => Err(Objection::WrongRoom.into()),
         }
+    }
+
+    fn show_gambits(&mut self, id: PlayerId, name: &str) -> Result<(), Denial> {
+        let (me, mate) = (
+            self.fight.unit(self.player(id)?.unit),
+            self.fight.unit_names.id(name).and_then(|it| self.fight.unit(it)),
+        );
+        let mate = mate
+            .filter(|mate| me.is_some_and(|me| me.team() == mate.team()))
+            .ok_or(Refusal::NotYours)?;
+        let lines = mate.gambits().lines().map(String::from).collect();
+        self.player_mut(id)?.client().ok_or(Objection::UnknownPlayer)?.gambits = Some(lines);
+        Ok(())
     }
 
     /// Has a spectator follow the hero called `name`, or else any.

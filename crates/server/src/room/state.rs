@@ -71,6 +71,8 @@ pub struct Room {
     pub(super) fights: u32,
     /// When the latest fight started. `None` before the first.
     pub(super) started: Option<Instant>,
+    /// When the countdown ends, while everyone is ready and somebody has asked for one.
+    pub(super) countdown_ends: Option<Instant>,
     pub(super) tally: Tally,
 
     /// In a zone, where each monster that has no `respawn` of its own comes back.
@@ -98,6 +100,7 @@ impl Room {
             closing: false,
             seats,
             storage_down: false,
+            starts_in_ms: None,
         };
         let (players, player_ids, results, heroes, tally, homes, respawns) = Default::default();
         let mut room = Self {
@@ -121,6 +124,7 @@ impl Room {
             is_storage_down: false,
             fights: 0,
             started: None,
+            countdown_ends: None,
         };
         room.find_heroes();
         if room.is_zone() {

@@ -23,6 +23,8 @@ pub(super) struct Selection {
 pub(super) struct Problem {
     message: String,
     help: Option<String>,
+    /// The kind of unit whose edited gambits cause the error, if any do.
+    edit: Option<String>,
     /// The location of the error, if it is in an edited gambit.
     place: Option<GambitSpan>,
 }
@@ -38,7 +40,7 @@ struct GambitSpan {
 
 impl Problem {
     pub(super) fn plain(message: impl ToString) -> Vec<Self> {
-        vec![Self { message: message.to_string(), help: None, place: None }]
+        vec![Self { message: message.to_string(), help: None, edit: None, place: None }]
     }
 }
 
@@ -69,9 +71,14 @@ impl Selection {
         // Apply one edit at a time, so that any error belongs to the latest.
         for (kind, lines) in &self.gambits {
             if content.find::<KindId>(kind).is_none() {
-                return Err(Problem::plain(format!(
-                    "there is no unit `{kind}` any more, so revert its edited gambits"
-                )));
+                let message =
+                    format!("there is no unit `{kind}` any more, so revert its edited gambits");
+                return Err(vec![Problem {
+                    message,
+                    help: None,
+                    edit: Some(kind.clone()),
+                    place: None,
+                }]);
             }
             let lines: String = lines.iter().map(|line| format!("\n{},", quote(line))).collect();
             settings.push(format!("units={{{}={{gambits=[{lines}\n]}}}}", quote(&path_step(kind))));
@@ -103,6 +110,7 @@ fn problems(errors: &Errors, edited: Option<&str>) -> Vec<Problem> {
     let problem = |error: &Error| Problem {
         message: error.message().into(),
         help: error.help().map(String::from),
+        edit: edited.map(String::from),
         place: place(error),
     };
     errors.iter().map(problem).collect()

@@ -200,3 +200,37 @@ fn a_logout_does_not_restart_a_fight() {
     mage.wait_ms(200);
     assert_eq!((&mage.room["fight"], &mage.room["seats"][0]["ready"]), (&json!(1), &json!(false)));
 }
+
+#[test]
+fn a_countdown_comes_before_the_fight_and_ends_with_a_withdrawn_vote() {
+    let server = yard();
+    let mut mage = Client::seated(&server, json!({})).unwrap();
+    for on in [true, false] {
+        mage.send(json!({ "do": "ready", "on": on, "countdown": true }));
+        mage.until(|mage| mage.room["starts_in_ms"] == json!(on.then_some(3000)));
+    }
+    let asked = std::time::Instant::now();
+    mage.send(json!({ "do": "ready", "on": true, "countdown": true }));
+    mage.until(|mage| mage.room["state"] == "running");
+    assert!(asked.elapsed().as_millis() >= 2900 && mage.room["starts_in_ms"].is_null());
+}
+
+#[test]
+fn a_companions_gambits_can_use_the_defaults_and_are_shown_as_they_are() {
+    let server = host(
+        &[("yard", &YARD.replace(r#"["cheer"], gambits = []"#, r#"["bolt"], gambits = []"#))],
+        |_| (),
+    );
+    let mut mage = Client::playing(&server, "a");
+    let shown = |mage: &mut Client| {
+        assert_eq!(mage.ask(json!({ "do": "show_gambits", "companion": "page" })), "accepted");
+        mage.frames.last().unwrap()["gambits"].clone()
+    };
+    assert_eq!(mage.ask(json!({ "do": "gambits", "companion": "page", "lines": ["self: health < 5% -> wait", "defaults"] })), "accepted");
+    assert_eq!(shown(&mut mage), json!(["self: health < 5% -> wait", "target -> bolt"]));
+    Client::start([&mut mage]);
+    assert_eq!(
+        (shown(&mut mage), mage.ask(json!({ "do": "show_gambits", "companion": "dummy" }))),
+        (json!([]), "not_yours".into())
+    );
+}

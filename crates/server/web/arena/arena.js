@@ -4,9 +4,11 @@ import { resetCanvas } from "../shared/dom.js";
 import { distance } from "../client/history.js";
 import { Camera } from "./camera.js";
 import { drawDangerMap, drawSteering } from "./danger.js";
-import { layOutSprites } from "./draw-state.js";
+import { detailFilter, layOutSprites } from "./draw-state.js";
 import { drawCombatText, drawHitEffects, drawSpeech } from "./effects.js";
 import { drawGround, drawScaleBar } from "./ground.js";
+import { Labels } from "./labels.js";
+import { Looks } from "./looks.js";
 import { drawMap } from "./map.js";
 import { drawCalloutSpot, drawUnitMarkers } from "./mechanics.js";
 import { drawNameplates } from "./nameplates.js";
@@ -49,8 +51,20 @@ export class Arena {
     this.factionColours.party = history.stage.party;
     this.factionColours.assign([...snapshot.units.values()]);
     moveCamera(Object.assign(this.camera, { width, height }));
-    const sprites = layOutSprites(snapshot, this.camera, this.factionColours);
-    const drawState = (this.#lastDrawState = { ctx, camera: this.camera, history, snapshot, sprites, selected });
+    const [{ camera }, looks, labels] = [this, Looks.of(history), new Labels()];
+    const sprites = layOutSprites(snapshot, camera, this.factionColours, looks);
+    const isDetailed = detailFilter({ camera, sprites }, [selected, this.player]);
+    const drawState = (this.#lastDrawState = {
+      ctx,
+      camera,
+      history,
+      snapshot,
+      sprites,
+      selected,
+      labels,
+      looks,
+      isDetailed,
+    });
     const isOn = (/** @type {string} */ overlay) => this.overlays.has(overlay);
 
     drawGround(drawState);
@@ -72,6 +86,7 @@ export class Arena {
     drawNameplates(drawState, isOn("names"));
     drawSpeech(drawState);
     drawScaleBar(drawState);
+    labels.draw(ctx);
     return drawState;
   }
 

@@ -5,11 +5,13 @@ import { distance } from "../client/history.js";
 /** @import { History, NamedUnit, Snapshot } from "../client/history.js" */
 /** @import { Place } from "../client/types.js" */
 /** @import { Camera } from "./camera.js" */
+/** @import { Labels } from "./labels.js" */
+/** @import { Looks } from "./looks.js" */
 /** @import { FactionColours } from "./palette.js" */
 
 /**
  * A unit as it appears on the canvas. `at` and `radius` are in pixels.
- * @typedef {{ unit: NamedUnit, at: Place, radius: number, colour: string, inParty: boolean }} Sprite
+ * @typedef {{ unit: NamedUnit, at: Place, radius: number, colour: string, inParty: boolean, glyph?: string | null }} Sprite
  */
 
 /**
@@ -21,8 +23,13 @@ import { distance } from "../client/history.js";
  * @property {Snapshot} snapshot
  * @property {Map<string, Sprite>} sprites By unit name.
  * @property {string | null} selected The name of the selected unit.
+ * @property {Labels} labels All the text, which is laid out and drawn last.
+ * @property {Looks} looks
+ * @property {(sprite: Sprite) => boolean} isDetailed Whether a unit gets its name, numbers and lines. In a crowd few do.
  */
 
+/** With more fighting units than this in view, only bosses and the chosen units are shown in detail. */
+const CROWD = 14;
 /** With more living units than this in view, overlapping sprites are not separated, as that compares every pair. */
 const MAX_SEPARATED = 150;
 /** With more units than this in view, all but the party and the bosses are drawn as dots, with no ranges. */
@@ -33,15 +40,19 @@ export const MOST_ICONS = 300;
  * @param {Snapshot} snapshot
  * @param {Camera} camera
  * @param {FactionColours} factionColours
+ * @param {Looks} looks
  */
-export function layOutSprites(snapshot, camera, factionColours) {
+export function layOutSprites(snapshot, camera, factionColours, looks) {
   const size = Math.max(6.5, Math.min(19, camera.scale * 0.58));
   /** @type {Sprite[]} */
   const sprites = [...snapshot.units.values()].map((unit) => ({
     unit,
     at: camera.toScreen(unit.at),
     radius: size * (unit.rank === "boss" ? 1.6 : unit.owner ? 0.8 : 1),
-    colour: factionColours.colour(unit.faction),
+    // Outside the party, a colour tells the side.
+    colour:
+      (unit.team === factionColours.party && looks.kind(unit.kind)?.colour) || factionColours.colour(unit.faction),
+    glyph: looks.kind(unit.kind)?.glyph,
     inParty: unit.team === factionColours.party,
   }));
   const living = sprites.filter((sprite) => sprite.unit.health > 0 && isInView(camera, sprite.at));
@@ -49,6 +60,19 @@ export function layOutSprites(snapshot, camera, factionColours) {
     living.forEach((one, index) => living.slice(0, index).forEach((other) => separate(one, other, index)));
   }
   return new Map(sprites.map((sprite) => [sprite.unit.name, sprite]));
+}
+
+/**
+ * Makes the test for `DrawState.isDetailed`.
+ * @param {Pick<DrawState, "camera" | "sprites">} drawState
+ * @param {(string | null)[]} chosen The selected unit and the player's.
+ * @returns {DrawState["isDetailed"]}
+ */
+export function detailFilter({ camera, sprites }, chosen) {
+  const busy = [...sprites.values()].filter(
+    ({ unit, at }) => unit.health > 0 && unit.foes.length && isInView(camera, at),
+  );
+  return ({ unit }) => busy.length <= CROWD || unit.rank === "boss" || chosen.includes(unit.name);
 }
 
 /**

@@ -1,8 +1,9 @@
-// Short-lived visual effects: projectiles, hits, floating combat text and speech bubbles. Each is drawn from the time
+// Short-lived visual effects: projectiles, hits, floating combat text and speech. Each is drawn from the time
 // since its event and keeps no state, so scrubbing shows the same as playing.
 
 import { distance, lerp } from "../client/history.js";
-import { angleTo, circle, drawText, fill, font, offsetPoint, polyline, rect, stroke } from "./drawing.js";
+import { angleTo, circle, fill, offsetPoint, polyline, stroke } from "./drawing.js";
+import { around, PRIORITY } from "./labels.js";
 import { COLOURS, schoolColour } from "./palette.js";
 
 /** @import { Happening } from "../client/types.js" */
@@ -12,6 +13,12 @@ import { COLOURS, schoolColour } from "./palette.js";
 const LIFETIME_MS = { hit: 260, burst: 500, number: 1100, speech: 4000, flight: 6000 };
 /** The least time between two texts in one lane: about how long a text takes to rise by its own height. */
 const LANE_GAP_MS = 330;
+
+/** Whether what a unit does gets an effect. @param {DrawState} drawState @param {string} name */
+function isWorthShowing({ sprites, isDetailed }, name) {
+  const sprite = sprites.get(name);
+  return !sprite || isDetailed(sprite);
+}
 
 /**
  * Draws projectiles in flight, hits and heals, and the expanding ring of an instant area spell around its caster.
@@ -28,13 +35,13 @@ export function drawHitEffects(drawState) {
   for (const event of history.eventsBetween(ms - LIFETIME_MS.flight, ms)) {
     if (event.event === "launched" && ms < event.lands_ms) {
       const [from, target] = [history.unit(event.source, event.ms)?.at, sprites.get(event.target ?? "")];
-      if (!from || !target) continue;
+      if (!from || !target || !isWorthShowing(drawState, event.source)) continue;
       const head = lerp(camera.toScreen(from), target.at, (ms - event.ms) / (event.lands_ms - event.ms));
       const colour = schoolColour(history.abilities.get(event.ability)?.school);
       stroke(ctx, polyline([head, offsetPoint(head, angleTo(head, target.at), -16)]), { colour, width: 3, alpha: 0.4 });
       fill(ctx, circle(head, 3.5), colour);
     } else if ((event.event === "damage" || event.event === "healed") && ms - event.ms < LIFETIME_MS.hit) {
-      drawHit(drawState, event, (ms - event.ms) / LIFETIME_MS.hit);
+      if (isWorthShowing(drawState, event.source)) drawHit(drawState, event, (ms - event.ms) / LIFETIME_MS.hit);
     } else if (event.event === "cast_finished" && ms - event.ms < LIFETIME_MS.burst) {
       const [ability, caster, age] = [
         history.abilities.get(event.ability),
@@ -43,6 +50,7 @@ export function drawHitEffects(drawState) {
       ];
       if (!caster || ability?.aim !== "self" || ability.cast_ms > 0 || !ability.shape || !("circle" in ability.shape))
         continue;
+      if (!drawState.isDetailed(caster)) continue;
       const radius = Math.min(ability.shape.circle, 20) * camera.scale * age;
       stroke(ctx, circle(caster.at, radius), { colour: caster.colour, width: 3, alpha: 0.6 * (1 - age) });
     }
@@ -107,7 +115,7 @@ function combatTextFor({ sprites }, event) {
  */
 export function drawCombatText(drawState) {
   const {
-    ctx,
+    labels,
     history,
     sprites,
     snapshot: { ms },
@@ -118,7 +126,7 @@ export function drawCombatText(drawState) {
   for (const event of history.eventsBetween(Math.floor(ms / LIFETIME_MS.speech - 1) * LIFETIME_MS.speech, ms)) {
     const [unitName, text, colour, large] = combatTextFor(drawState, event) ?? [];
     const sprite = sprites.get(unitName ?? "");
-    if (!sprite || !text || !unitName) continue;
+    if (!sprite || !text || !unitName || !drawState.isDetailed(sprite)) continue;
     const taken = lanes.get(unitName) ?? [-Infinity, -Infinity];
     const [lane, age] = [
       taken.findIndex((time) => event.ms - time >= LANE_GAP_MS),
@@ -128,14 +136,11 @@ export function drawCombatText(drawState) {
     lanes.set(unitName, taken.with(lane, event.ms));
     if (age >= 1) continue;
     const size = (sprite.radius > 8 ? 13 : 11) + (large ? 2 : 0);
-    ctx.font = font(size, 700);
-    const [x, y] = combatTextOrigin(sprites, sprite);
-    drawText(ctx, text, [x + (lane ? -1 : 1) * (ctx.measureText(text).width / 2 + 3), y - age * 44], {
-      colour,
-      size,
-      weight: 700,
-      alpha: Math.min(1, 2.5 * (1 - age)),
-    });
+    const [[x, y], style] = [
+      combatTextOrigin(sprites, sprite),
+      { colour, size, weight: 700, alpha: Math.min(1, 2.5 * (1 - age)) },
+    ];
+    labels.add(text, PRIORITY.number, style, (half) => [[x + (lane ? -1 : 1) * (half + 1), y - age * 44]]);
   }
 }
 
@@ -151,28 +156,11 @@ function combatTextOrigin(sprites, { at: [x, y], radius }) {
 }
 
 /** @param {DrawState} drawState */
-export function drawSpeech({ ctx, history, sprites, snapshot: { ms } }) {
+export function drawSpeech({ history, sprites, labels, snapshot: { ms } }) {
   for (const event of history.eventsBetween(ms - LIFETIME_MS.speech, ms)) {
     const sprite = event.event === "said" && sprites.get(event.unit);
     if (!sprite) continue;
-    ctx.font = font(12, 400);
-    const [text, [x, y]] = [event.text.slice(0, 80), [sprite.at[0], sprite.at[1] - sprite.radius - 40]];
-    const width = ctx.measureText(text).width + 16;
-    fill(ctx, rect(x - width / 2, y - 11, width, 22, 6), COLOURS.text, 0.95);
-    fill(
-      ctx,
-      polyline(
-        [
-          [x - 5, y + 10],
-          [x + 5, y + 10],
-          [x, y + 17],
-        ],
-        true,
-      ),
-      COLOURS.text,
-      0.95,
-    );
-    Object.assign(ctx, { fillStyle: COLOURS.shadow, textAlign: "center", textBaseline: "middle" });
-    ctx.fillText(text, x, y);
+    const spots = [40, 150].flatMap((pixels) => around([sprite.at[0], sprite.at[1] - sprite.radius - pixels]));
+    labels.add(`“${event.text.slice(0, 80)}”`, PRIORITY.speech, { colour: COLOURS.hit, size: 14 }, spots);
   }
 }

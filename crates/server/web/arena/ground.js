@@ -1,6 +1,7 @@
 // Draws the arena's floor, grid, obstacles and scale bar.
 
-import { circle, drawText, fill, polyline, rect, stroke } from "./drawing.js";
+import { circle, fill, polyline, rect, stroke } from "./drawing.js";
+import { PRIORITY } from "./labels.js";
 import { COLOURS } from "./palette.js";
 
 /** @import { DrawState } from "./draw-state.js" */
@@ -14,14 +15,9 @@ function gridSpacing(scale) {
 }
 
 /** @param {DrawState} drawState */
-export function drawGround({ ctx, camera, history }) {
-  const { bounds, obstacles, circle: round, falls } = history.stage;
-  const [[left, bottom], [right, top]] = bounds.map((corner) => camera.toScreen(corner));
-  // Clamp the floor to just outside the canvas, since the world's bounds can be huge.
-  const [x, y] = [Math.max(-9, left), Math.max(-9, top)];
-  const floor = round
-    ? circle(camera.toScreen(round[0]), round[1] * camera.scale)
-    : rect(x, y, Math.min(camera.width + 9, right) - x, Math.min(camera.height + 9, bottom) - y);
+export function drawGround(drawState) {
+  const { ctx, camera, history } = drawState;
+  const [{ obstacles, falls }, floor] = [history.stage, floorPath(drawState)];
   fill(ctx, rect(0, 0, camera.width, camera.height), COLOURS.void);
   fill(ctx, floor, COLOURS.floor);
 
@@ -61,7 +57,7 @@ export function drawGround({ ctx, camera, history }) {
 }
 
 /** @param {DrawState} drawState */
-export function drawScaleBar({ ctx, camera }) {
+export function drawScaleBar({ ctx, camera, labels }) {
   const metres = gridSpacing(camera.scale);
   const [right, y, length] = [camera.width - 14, camera.height - 14, metres * camera.scale];
   stroke(
@@ -74,5 +70,18 @@ export function drawScaleBar({ ctx, camera }) {
     ]),
     { colour: COLOURS.faint },
   );
-  drawText(ctx, `${metres} m`, [right - length / 2, y - 9], { colour: COLOURS.faint, size: 11, weight: 400 });
+  labels.add(`${metres} m`, PRIORITY.scenery, { colour: COLOURS.faint, size: 11, weight: 400 }, [
+    [right - length / 2, y - 9],
+  ]);
+}
+
+/** The outline of the ground on the canvas. @param {DrawState} drawState */
+export function floorPath({ camera, history }) {
+  const { bounds, circle: round } = history.stage;
+  const [[left, bottom], [right, top]] = bounds.map((corner) => camera.toScreen(corner));
+  // Clamp the floor to just outside the canvas, since the world's bounds can be huge.
+  const [x, y] = [Math.max(-9, left), Math.max(-9, top)];
+  return round
+    ? circle(camera.toScreen(round[0]), round[1] * camera.scale)
+    : rect(x, y, Math.min(camera.width + 9, right) - x, Math.min(camera.height + 9, bottom) - y);
 }

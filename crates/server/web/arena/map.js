@@ -1,7 +1,8 @@
 // Draws a map's walls, pits and doors. A frame costs by what is in view, and never by the size of the map.
 
 import { levelOf } from "../client/level.js";
-import { drawText, fill, stroke } from "./drawing.js";
+import { fill, stroke } from "./drawing.js";
+import { PRIORITY } from "./labels.js";
 import { COLOURS } from "./palette.js";
 
 /** @import { Box, PolygonTree } from "../client/level.js" */
@@ -18,8 +19,8 @@ const NAMING_SCALE = 6;
 /** @type {WeakMap<PolygonTree, HTMLCanvasElement>} */
 const pictures = new WeakMap();
 
-/** @param {DrawState} drawState */
-export function drawMap({ ctx, camera, history, snapshot }) {
+/** @param {Pick<DrawState, "ctx" | "camera" | "history" | "snapshot" | "labels">} drawState */
+export function drawMap({ ctx, camera, history, snapshot, labels }) {
   const { walls, pits, doors } = levelOf(history.stage);
   const view = /** @type {Box} */ ([...camera.toWorld([0, camera.height]), ...camera.toWorld([camera.width, 0])]);
   drawPolygons(ctx, camera, view, pits, COLOURS.pit);
@@ -32,7 +33,8 @@ export function drawMap({ ctx, camera, history, snapshot }) {
     stroke(ctx, path, { colour: COLOURS.door, width: 1.5, dash: isOpen ? [4, 4] : [] });
     const [x, y] = camera.toScreen([(door.box[0] + door.box[2]) / 2, door.box[3]]);
     const label = `${name} (${isOpen ? "open" : "closed"})`;
-    if (camera.scale >= NAMING_SCALE) drawText(ctx, label, [x, y], { colour: COLOURS.door, size: 11, weight: 400 });
+    if (camera.scale >= NAMING_SCALE)
+      labels.add(label, PRIORITY.scenery, { colour: COLOURS.door, size: 11, weight: 400 }, [[x, y]]);
   }
 }
 

@@ -1,7 +1,8 @@
 // Draws boss mechanics with the symbols that raiders know: arrows in to a stack, arrows out of a knockback, a count on a
 // tower, an eye for a gaze, and on units their bombs, tethers, shields and callouts.
 
-import { angleTo, circle, drawArrow, drawText, fill, offsetPoint, polyline, radians, stroke, TAU } from "./drawing.js";
+import { angleTo, circle, drawArrow, fill, offsetPoint, polyline, radians, stroke, TAU } from "./drawing.js";
+import { around, PRIORITY } from "./labels.js";
 import { COLOURS } from "./palette.js";
 import { areaExtent, areaPath, depthInside, isFrontal } from "./shapes.js";
 
@@ -54,7 +55,7 @@ function drawEye(ctx, [x, y], colour) {
  * Draws the symbol of a hostile zone's mechanic, if it has one.
  * @param {DrawState} drawState @param {Zone} zone @param {string} colour
  */
-export function drawMechanic({ ctx, camera, history, snapshot, sprites }, zone, colour) {
+export function drawMechanic({ ctx, camera, history, snapshot, sprites, labels }, zone, colour) {
   const ability = history.abilities.get(zone.ability);
   const [centre, size] = [camera.toScreen(zone.ground.at), areaExtent(zone.ground) * camera.scale];
   const [pulse, marked] = [(snapshot.ms % PULSE_MS) / PULSE_MS, sprites.get(zone.follows ?? "")];
@@ -67,15 +68,19 @@ export function drawMechanic({ ctx, camera, history, snapshot, sprites }, zone, 
     case "stack": {
       const [point, radius] = isFrontal(zone.ground) && marked ? [marked.at, 3 * camera.scale] : [centre, size];
       drawRadialArrows(ctx, point, [radius + 22 - 12 * pulse, radius + 2 - 12 * pulse], colour, 4);
-      drawText(ctx, `stack: ${inside()}`, offsetPoint(point, -TAU / 4, radius + 10), { colour });
+      labels.add(
+        `stack: ${inside()}`,
+        PRIORITY.mechanic,
+        { colour },
+        around(offsetPoint(point, -TAU / 4, radius + 10)),
+      );
       break;
     }
     case "tower": {
       const [count, needs] = [inside(), ability.needs ?? 1];
       stroke(ctx, areaPath(camera, zone.ground), { colour: count >= needs ? COLOURS.heal : colour, width: 4 });
-      drawText(ctx, `soak ${count}/${needs}`, offsetPoint(centre, -TAU / 4, size + 11), {
-        colour: count >= needs ? COLOURS.heal : colour,
-      });
+      const style = { colour: count >= needs ? COLOURS.heal : colour };
+      labels.add(`soak ${count}/${needs}`, PRIORITY.mechanic, style, around(offsetPoint(centre, -TAU / 4, size + 11)));
       break;
     }
     case "gaze":
@@ -104,7 +109,7 @@ export function drawMechanic({ ctx, camera, history, snapshot, sprites }, zone, 
  * Draws what an aura puts on or around its unit.
  * @param {DrawState} drawState @param {Sprite} sprite @param {Aura} aura @param {AuraMarker} marker
  */
-function drawAuraMarker({ ctx, camera, history, snapshot }, { unit, at, radius }, aura, marker) {
+function drawAuraMarker({ ctx, camera, history, snapshot, labels, looks }, { unit, at, radius }, aura, marker) {
   const [blast, left] = [history.abilities.get(marker.blast ?? ""), (aura.ends_ms ?? Infinity) - snapshot.ms];
   if (blast?.shape) {
     const colour = blast.mechanic ? mechanicColour(blast) : markerColour(history.stage.markers.indexOf(marker));
@@ -116,7 +121,13 @@ function drawAuraMarker({ ctx, camera, history, snapshot }, { unit, at, radius }
     });
     stroke(ctx, circle(at, radius + 4), { colour, width: 3 });
     const countdown = left <= BLAST_MS ? ` ${Math.ceil(left / 1000)}` : "";
-    drawText(ctx, aura.name + countdown, offsetPoint(at, -TAU / 4, radius + 24), { colour, size: 11 });
+    const priority = countdown ? PRIORITY.mechanic : PRIORITY.name;
+    labels.add(
+      looks.aura(aura.name).label + countdown,
+      priority,
+      { colour, size: 11 },
+      around(offsetPoint(at, -TAU / 4, radius + 24)),
+    );
   }
   if (marker.shielded) {
     const [middle, half, shield] = [
@@ -129,10 +140,13 @@ function drawAuraMarker({ ctx, camera, history, snapshot }, { unit, at, radius }
   }
   if (marker.flying || marker.untargetable) {
     stroke(ctx, circle(at, radius + 7), { colour: COLOURS.faint, width: 2, dash: [2, 5] });
-    drawText(ctx, marker.flying ? "flying" : "untargetable", offsetPoint(at, -TAU / 4, radius + 24), {
-      colour: COLOURS.faint,
-      size: 11,
-    });
+    const spots = around(offsetPoint(at, -TAU / 4, radius + 24));
+    labels.add(
+      marker.flying ? "flying" : "untargetable",
+      PRIORITY.mechanic,
+      { colour: COLOURS.faint, size: 11 },
+      spots,
+    );
   }
 }
 

@@ -2,7 +2,8 @@
 
 import { distance, lerp } from "../client/history.js";
 import { isInView, MOST_ICONS } from "./draw-state.js";
-import { angleTo, circle, drawArrow, drawText, fill, offsetPoint, polyline, stroke } from "./drawing.js";
+import { angleTo, circle, drawArrow, fill, offsetPoint, polyline, stroke } from "./drawing.js";
+import { PRIORITY } from "./labels.js";
 import { COLOURS } from "./palette.js";
 
 /** @import { DrawState } from "./draw-state.js" */
@@ -22,7 +23,7 @@ export function drawRanges({ ctx, camera, sprites, selected }) {
 }
 
 /** @param {DrawState} drawState */
-export function drawTerritories({ ctx, camera, history, sprites }) {
+export function drawTerritories({ ctx, camera, history, sprites, labels, looks }) {
   const regions = new Map(history.stage.territories);
   // Several teams can share one region, which is drawn once.
   for (const corners of new Map([...regions.values()].map((corners) => [`${corners}`, corners])).values()) {
@@ -37,7 +38,9 @@ export function drawTerritories({ ctx, camera, history, sprites }) {
     if (!isInView(camera, at, 2 * unit.territory[1] * camera.scale)) continue;
     const [centre, radius] = [camera.toScreen(unit.territory[0]), unit.territory[1] * camera.scale];
     stroke(ctx, circle(centre, radius), { colour, width: 2, dash: [14, 8], alpha: 0.5 });
-    drawText(ctx, `${unit.name}'s territory`, [centre[0], centre[1] + radius + 11], { colour, size: 11, weight: 400 });
+    labels.add(`${looks.unit(unit.name)}'s territory`, PRIORITY.scenery, { colour, size: 11, weight: 400 }, [
+      [centre[0], centre[1] + radius + 11],
+    ]);
   }
 }
 

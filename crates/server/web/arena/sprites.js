@@ -65,10 +65,10 @@ const BOSS_SHAPE = Array.from({ length: 20 }, (_, index) =>
 /**
  * Draws a unit's icon. The arena, the party frames and the legend all use it.
  * @param {CanvasRenderingContext2D} ctx
- * @param {Pick<Sprite, "at" | "radius" | "colour" | "inParty"> &
+ * @param {Pick<Sprite, "at" | "radius" | "colour" | "inParty" | "glyph"> &
  *   { unit: Pick<Unit, "role" | "rank" | "faction"> }} sprite
  */
-export function drawUnitIcon(ctx, { unit, at, radius, colour, inParty }) {
+export function drawUnitIcon(ctx, { unit, at, radius, colour, inParty, glyph }) {
   const corners = ROLE_SHAPES.get(unit.role ?? "") ?? (unit.rank === "boss" ? BOSS_SHAPE : undefined);
   const body = corners
     ? polyline(
@@ -80,14 +80,14 @@ export function drawUnitIcon(ctx, { unit, at, radius, colour, inParty }) {
   fill(ctx, body, COLOURS.shadow);
   fill(ctx, body, colour, inParty ? 1 : 0.25);
   if (!inParty) stroke(ctx, body, { colour, width: Math.min(2, radius / 4) });
-  if (unit.role) return;
+  if (unit.role && !glyph) return;
   Object.assign(ctx, {
     font: font(radius * 1.1, 700),
     fillStyle: inParty ? COLOURS.shadow : colour,
     textAlign: "center",
     textBaseline: "middle",
   });
-  ctx.fillText([...(unit.faction ?? "·")][0]?.toUpperCase() ?? "", at[0], at[1] + radius * 0.07);
+  ctx.fillText(glyph ?? [...(unit.faction ?? "·")][0]?.toUpperCase() ?? "", at[0], at[1] + radius * 0.07, 1.4 * radius);
 }
 
 /**
@@ -95,8 +95,10 @@ export function drawUnitIcon(ctx, { unit, at, radius, colour, inParty }) {
  * dotted line.
  * @param {DrawState} drawState
  */
-export function drawTargetLines({ ctx, sprites, selected }) {
-  for (const { unit, at, radius, colour } of sprites.values()) {
+export function drawTargetLines({ ctx, sprites, selected, isDetailed }) {
+  for (const { unit, at, radius, colour } of [...sprites.values()].filter(
+    (it) => isDetailed(it) || it.unit.threat.length,
+  )) {
     const target = unit.target === null ? undefined : sprites.get(unit.target);
     if (!target || unit.health === 0 || target.unit.health === 0) continue;
     if (distance(at, target.at) < radius + target.radius + 12) continue;

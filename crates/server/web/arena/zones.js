@@ -1,9 +1,12 @@
 // Draws AoE zones: telegraphs, which fill up until they land, and areas that linger on the ground.
 
-import { drawText, fill, offsetPoint, radians, stroke, TAU } from "./drawing.js";
+import { fill, offsetPoint, radians, stroke, TAU } from "./drawing.js";
+import { floorPath } from "./ground.js";
+import { around, PRIORITY } from "./labels.js";
 import { drawMechanic, mechanicColour } from "./mechanics.js";
 import { COLOURS } from "./palette.js";
 import { areaExtent, areaPath, isFrontal } from "./shapes.js";
+import { outside, shadows } from "./shelter.js";
 
 /** @import { Zone } from "../client/types.js" */
 
@@ -23,40 +26,85 @@ export function isDanger({ history, sprites }, zone) {
   return Boolean(history.abilities.get(zone.ability)?.harmful) && !sprites.get(zone.source)?.inParty;
 }
 
+/** @param {DrawState} drawState @param {Zone} zone */
+function shelterFrom(drawState, { ability, ground }) {
+  return drawState.history.abilities.get(ability)?.needs_sight ? shadows(drawState, ground.at, areaExtent(ground)) : [];
+}
+
 /** @param {DrawState} drawState */
 export function drawZones(drawState) {
-  const {
-    ctx,
-    camera,
-    history,
-    snapshot: { ms, zones },
-  } = drawState;
-  const colourOf = (/** @type {Zone} */ zone) =>
-    isDanger(drawState, zone)
-      ? mechanicColour(history.abilities.get(zone.ability))
-      : (drawState.sprites.get(zone.source)?.colour ?? COLOURS.heal);
-  for (const zone of zones) {
-    const [colour, whole, pending] = [colourOf(zone), areaPath(camera, zone.ground), ms < zone.lands_ms];
-    // An area that nobody is meant to leave can cover the room, so its symbol speaks for it.
-    const isFilled = !UNFILLED.has(history.abilities.get(zone.ability)?.mechanic ?? "");
-    if (isFilled) fill(ctx, whole, colour, pending ? 0.1 : 0.16);
-    if (pending && isFilled)
-      fill(ctx, areaPath(camera, zone.ground, (ms - zone.since_ms) / (zone.lands_ms - zone.since_ms)), colour, 0.24);
-    stroke(ctx, whole, { colour, width: 1.5, alpha: 0.9, dash: isDanger(drawState, zone) ? [] : [5, 5] });
-    if (isDanger(drawState, zone)) drawMechanic(drawState, zone, colour);
-    const size = areaExtent(zone.ground) * camera.scale;
-    const labelAngle = isFrontal(zone.ground) ? radians(zone.ground.facing) : TAU / 4;
-    const label = offsetPoint(camera.toScreen(zone.ground.at), labelAngle, Math.min(size * 0.62, 110));
-    const countdown = pending ? ` ${((zone.lands_ms - ms) / 1000).toFixed(1)}` : "";
-    if (size > 30) drawText(ctx, zone.ability + countdown, label, { colour, size: 11 });
+  const { ctx, camera, history, snapshot, sprites } = drawState;
+  const { ms, zones } = snapshot;
+  const dangers = zones.filter((zone) => isDanger(drawState, zone));
+  ctx.save();
+  ctx.clip(floorPath(drawState));
+  // A friendly area asks nothing of anyone, so it has no label and no flash.
+  for (const zone of zones.filter((zone) => !dangers.includes(zone))) {
+    const [colour, whole] = [sprites.get(zone.source)?.colour ?? COLOURS.heal, areaPath(camera, zone.ground)];
+    fill(ctx, whole, colour, 0.03);
+    stroke(ctx, whole, { colour, alpha: 0.3, dash: [3, 6] });
   }
-  for (const zone of history.zones(ms - FLASH_MS)) {
-    const age = (ms - zone.lands_ms) / FLASH_MS;
+  for (const zone of dangers) drawDanger(drawState, zone);
+  for (const zone of history.zones(ms - FLASH_MS).filter((zone) => isDanger(drawState, zone))) {
+    const [age, colour] = [(ms - zone.lands_ms) / FLASH_MS, mechanicColour(history.abilities.get(zone.ability))];
     // A cancelled telegraph must not flash, so check that the zone still existed just before it was due to land.
     const landed = () =>
       history
         .zones(zone.lands_ms - 1)
         .some((other) => other.source === zone.source && other.since_ms === zone.since_ms);
-    if (age >= 0 && age < 1 && landed()) fill(ctx, areaPath(camera, zone.ground), colourOf(zone), 0.55 * (1 - age));
+    if (age >= 0 && age < 1 && landed())
+      outside(drawState, shelterFrom(drawState, zone), () =>
+        fill(ctx, areaPath(camera, zone.ground), colour, 0.4 * (1 - age)),
+      );
+  }
+  ctx.restore();
+  for (const zone of dangers) drawMechanic(drawState, zone, mechanicColour(history.abilities.get(zone.ability)));
+  labelDangers(drawState, dangers);
+}
+
+/** @param {DrawState} drawState @param {Zone} zone */
+function drawDanger(drawState, zone) {
+  const { ctx, camera, history, snapshot } = drawState;
+  const ability = history.abilities.get(zone.ability);
+  const [colour, whole, isPending] = [
+    mechanicColour(ability),
+    areaPath(camera, zone.ground),
+    snapshot.ms < zone.lands_ms,
+  ];
+  stroke(ctx, whole, { colour, width: 1.5, alpha: 0.9 });
+  // An area that nobody is meant to leave can cover the room, so its symbol speaks for it.
+  if (UNFILLED.has(ability?.mechanic ?? "")) return;
+  const shelter = shelterFrom(drawState, zone);
+  outside(drawState, shelter, () => {
+    fill(ctx, whole, colour, isPending ? 0.1 : 0.2);
+    const progress = (snapshot.ms - zone.since_ms) / (zone.lands_ms - zone.since_ms);
+    if (isPending) fill(ctx, areaPath(camera, zone.ground, progress), colour, 0.18);
+  });
+  const safe = new Path2D();
+  shelter.forEach((shadow) => safe.addPath(shadow));
+  ctx.save();
+  ctx.clip(whole, "evenodd");
+  Object.assign(ctx, { fillStyle: COLOURS.heal, globalAlpha: 0.16 });
+  ctx.fill(safe);
+  ctx.restore();
+}
+
+/** Names each area and counts it down. Of several alike, only the first is named. @param {DrawState} drawState @param {Zone[]} zones */
+function labelDangers({ camera, history, labels, looks, snapshot: { ms } }, zones) {
+  const named = new Set();
+  for (const zone of zones) {
+    const [size, colour] = [
+      areaExtent(zone.ground) * camera.scale,
+      mechanicColour(history.abilities.get(zone.ability)),
+    ];
+    const angle = isFrontal(zone.ground) ? radians(zone.ground.facing) : TAU / 4;
+    const at = offsetPoint(camera.toScreen(zone.ground.at), angle, Math.min(size * 0.7, 110));
+    const [timer, kind] = [
+      ms < zone.lands_ms ? ((zone.lands_ms - ms) / 1000).toFixed(1) : "",
+      `${zone.ability} ${ms < zone.lands_ms}`,
+    ];
+    const text = `${named.has(kind) ? "" : looks.ability(zone.ability).label} ${timer}`.trim();
+    named.add(kind);
+    if (text) labels.add(text, timer ? PRIORITY.timer : PRIORITY.name, { colour, size: timer ? 13 : 11 }, around(at));
   }
 }

@@ -107,6 +107,7 @@ const DEFAULT_UNIT = {
   territory: null,
   callout: null,
   level: 1,
+  order: null,
 };
 
 /** Defaults for a unit's `Mind`, which holds the AI's explanations of its decisions. @type {Mind} */

@@ -165,7 +165,11 @@ territories?: Array<[string, Array<[number, number]>]>,
 /**
  * Each kind of unit whose body has a radius, with that radius in metres.
  */
-radii?: Array<[string, number]>, };
+radii?: Array<[string, number]>,
+/**
+ * How the content wants kinds of unit, abilities and auras to be shown, where it says.
+ */
+looks?: Array<Look>, };
 
 /**
  * A wall, pillar or pit. It is a capsule: every point within `radius` of a line segment.
@@ -193,6 +197,31 @@ pit: boolean, };
  * of each corner in centimetres, each relative to the corner before.
  */
 export type Outline = Array<number>;
+
+/**
+ * The readable name, the colour and the glyph of something in the content.
+ */
+export type Look = {
+/**
+ * `unit` for a kind of unit, `ability` or `aura`.
+ */
+of: string,
+/**
+ * Its name in the content.
+ */
+name: string,
+/**
+ * The name that players see.
+ */
+label: string | null,
+/**
+ * The colour, as `#rrggbb`.
+ */
+colour: string | null,
+/**
+ * A character or two, for an icon.
+ */
+glyph: string | null, };
 
 /**
  * The data that a client needs to display an ability. Only the server applies its effects.
@@ -246,7 +275,19 @@ mechanic?: string,
 /**
  * For a tower, the number of units that must stand in it.
  */
-needs?: number, };
+needs?: number,
+/**
+ * Whether an interrupt stops its cast.
+ */
+interruptible: boolean,
+/**
+ * Whether it is an interrupt.
+ */
+interrupts: boolean,
+/**
+ * Whether walls and pillars shelter from it.
+ */
+needs_sight: boolean, };
 
 /**
  * The shape of an area, in metres and degrees.
@@ -404,12 +445,16 @@ callout: Callout | null,
 /**
  * The unit's level.
  */
-level: number, };
+level: number,
+/**
+ * The order that it is carrying out, such as `hold`, unless that is to follow.
+ */
+order: string | null, };
 
 /**
  * The fields that changed since the previous patch. The first patch has every field.
  */
-export type UnitPatch = { kind?: string, team?: string, faction?: string | null, role?: string | null, rank?: string, owner?: string | null, patron?: string | null, at?: [number, number], facing?: number, health?: number, max_health?: number, resources?: Array<[string, number, number]>, target?: string | null, cast?: Cast | null, auras?: Array<Aura>, stance?: string | null, phase?: string | null, foes?: Array<string>, threat?: Array<[string, number, number | null]>, margins?: [number, number] | null, social?: number | null, territory?: [[number, number], number] | null, callout?: Callout | null, level?: number, };
+export type UnitPatch = { kind?: string, team?: string, faction?: string | null, role?: string | null, rank?: string, owner?: string | null, patron?: string | null, at?: [number, number], facing?: number, health?: number, max_health?: number, resources?: Array<[string, number, number]>, target?: string | null, cast?: Cast | null, auras?: Array<Aura>, stance?: string | null, phase?: string | null, foes?: Array<string>, threat?: Array<[string, number, number | null]>, margins?: [number, number] | null, social?: number | null, territory?: [[number, number], number] | null, callout?: Callout | null, level?: number, order?: string | null, };
 
 /**
  * A cast or a channel under way.
@@ -654,7 +699,15 @@ export type RoomRequest = { "do": "join" } & Join | { "do": "ready",
 /**
  * True to be ready, and false to withdraw the vote.
  */
-on: boolean, } | { "do": "message" } & Message | { "do": "invite",
+on: boolean,
+/**
+ * True to have a countdown of 3 s once everyone is ready.
+ */
+countdown?: boolean | null, } | { "do": "show_gambits",
+/**
+ * The teammate.
+ */
+companion: string, } | { "do": "message" } & Message | { "do": "invite",
 /**
  * The unit of the player to invite.
  */
@@ -897,7 +950,11 @@ sheet?: Sheet | null,
 /**
  * In a zone, the player's party and invitations, if they have changed.
  */
-party?: Party | null, };
+party?: Party | null,
+/**
+ * The lines that a `show_gambits` asked for.
+ */
+gambits?: Array<string> | null, };
 
 /**
  * The private state of a player's unit.
@@ -959,7 +1016,11 @@ seats: Array<SeatListing>,
 /**
  * Whether characters cannot be saved at the moment.
  */
-storage_down: boolean, };
+storage_down: boolean,
+/**
+ * During a countdown, the milliseconds that were left of it when this listing was made.
+ */
+starts_in_ms: number | null, };
 
 /**
  * A seat: a hero that a player can control.

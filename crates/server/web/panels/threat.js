@@ -2,8 +2,9 @@
 
 import { createElement, keyedList, onChange, setBarFill, setText } from "../shared/dom.js";
 
+/** @import { Looks } from "../arena/looks.js" */
 /** @import { NamedUnit, Snapshot } from "../client/history.js" */
-/** @typedef {{ name: string, threat: number, percent: number, maxPercent: number, isTarget: boolean }} Row */
+/** @typedef {{ name: string, shownName: string, threat: number, percent: number, maxPercent: number, isTarget: boolean }} Row */
 
 const MAX_ROWS = 5;
 
@@ -26,7 +27,7 @@ export function threatTableOwner({ units }, selected) {
  * threat, so that fixed lines can mark the thresholds at which another attacker pulls aggro.
  * @param {HTMLElement} panel
  * @param {(name: string) => void} select
- * @returns {(tableOwner: NamedUnit | undefined, selected: string | null) => void}
+ * @returns {(tableOwner: NamedUnit | undefined, selected: string | null, looks: Looks) => void}
  */
 export function threatMeter(panel, select) {
   const [title, rows, marks] = [
@@ -55,9 +56,9 @@ export function threatMeter(panel, select) {
       );
       return [
         button,
-        ({ threat, percent, maxPercent, isTarget }) => {
+        ({ shownName, threat, percent, maxPercent, isTarget }) => {
           setBarFill(bar, percent / maxPercent);
-          setText(label, isTarget ? `▸ ${name}` : name);
+          setText(label, isTarget ? `▸ ${shownName}` : shownName);
           setText(figure, `${Math.min(999, Math.round(percent))}%`);
           button.title = `${name}: ${threat} threat${isTarget ? ", the target" : ""}`;
           button.dataset.state = isTarget ? "target" : percent > 100 ? "over" : "under";
@@ -89,7 +90,7 @@ export function threatMeter(panel, select) {
     },
   );
 
-  return (tableOwner, selected) => {
+  return (tableOwner, selected, looks) => {
     const entries = [...(tableOwner?.threat ?? [])].sort((a, b) => b[1] - a[1]);
     const [melee, ranged] = tableOwner?.margins ?? [0, 0];
     // 100% is the target's threat. If the monster picks targets by another rule, it is the highest threat instead.
@@ -100,12 +101,16 @@ export function threatMeter(panel, select) {
     const needed = (/** @type {typeof entries[0]} */ [name]) => name === selected || name === tableOwner?.target;
     const others = entries.filter((entry) => !needed(entry)).slice(0, MAX_ROWS - entries.filter(needed).length);
     const shown = entries.filter((entry) => needed(entry) || others.includes(entry));
-    setText(title, tableOwner ? `Threat on ${tableOwner.name}${melee ? "" : " (it picks by another rule)"}` : "Threat");
+    setText(
+      title,
+      tableOwner ? `Threat on ${looks.unit(tableOwner.name)}${melee ? "" : " (it picks by another rule)"}` : "Threat",
+    );
     empty.hidden = Boolean(tableOwner);
     showThresholds(melee, ranged, maxPercent);
     update(
       shown.map(([name, threat]) => ({
         name,
+        shownName: looks.unit(name),
         threat,
         percent: (100 * threat) / referenceThreat,
         maxPercent,

@@ -9,8 +9,9 @@ import { createElement } from "../shared/dom.js";
  * @param {Pick<Unit, "role" | "rank" | "faction">} unit
  * @param {string} colour
  * @param {boolean} inParty
+ * @param {string | null} [glyph]
  */
-export function unitIcon(unit, colour, inParty) {
+export function unitIcon(unit, colour, inParty, glyph) {
   const canvas = createElement("canvas", {
     className: "unit-icon",
     width: 48,
@@ -20,6 +21,6 @@ export function unitIcon(unit, colour, inParty) {
   });
   const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   ctx.scale(3, 3);
-  drawUnitIcon(ctx, { unit, at: [8, 8], radius: 6.2, colour, inParty });
+  drawUnitIcon(ctx, { unit, at: [8, 8], radius: 6.2, colour, inParty, glyph });
   return canvas;
 }

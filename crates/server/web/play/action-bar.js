@@ -1,22 +1,31 @@
-// The action bar, the cast bar and the queued spell.
+// The action bar with its tooltip, the cast bar and the queued spell.
 
+import { Looks } from "../arena/looks.js";
+import { distance } from "../client/index.js";
 import { byId, createElement, keyedList, setBarFill, setText } from "../shared/dom.js";
-import { distance } from "../client/history.js";
+import { summary } from "./tooltips.js";
 
 /** @import { Ability, LoadoutAbility } from "../client/types.js" */
 /** @import { PlayerActions } from "./player-actions.js" */
 
-/** @param {Ability} ability @param {LoadoutAbility} numbers The ability as the player's unit has it. */
-function tooltip({ name, aim }, { description, cost, cast_ms, channel_ms, cooldown_ms, range }) {
-  const parts = [
-    ...Object.entries(cost).map(([resource, amount]) => `${amount} ${resource}`),
-    cast_ms && `${cast_ms / 1000} s cast`,
-    channel_ms && `${channel_ms / 1000} s channel`,
-    !cast_ms && !channel_ms && "instant",
-    cooldown_ms && `${cooldown_ms / 1000} s cooldown`,
-    aim !== "self" && `${range} m`,
-  ];
-  return `${name}: ${parts.filter(Boolean).join(", ")}\n${description}`;
+/**
+ * What a button says of its ability: the first of these that holds.
+ * @param {PlayerActions} actions @param {Ability} ability @param {LoadoutAbility} numbers @param {number} cooldownLeft
+ */
+function stateOf(actions, ability, { cost, range }, cooldownLeft) {
+  const { own, welcome, me, history } = actions.roomState;
+  const target = history.unit(actions.target ?? "", Infinity);
+  const held = (/** @type {string} */ resource) => me?.resources.find(([name]) => name === resource)?.[1] ?? 0;
+  const lacking = Object.keys(cost).find((resource) => held(resource) < cost[resource]);
+  const isAimedAtIt = me && target && (actions.isFriend(target) ? ability.aim.endsWith("ally") : ability.aim === "foe");
+  if (actions.aiming === ability) return "aiming";
+  if (own.queued === ability.name) return "queued";
+  if (cooldownLeft > 0 && ability.name !== welcome.attack) return "waiting";
+  if (lacking) return `no ${lacking}`;
+  if (isAimedAtIt && distance(me.at, target.at) > range + (history.radii.get(target.kind) ?? 0)) return "too far";
+  if (isAimedAtIt && ability.interrupts && history.abilities.get(target.cast?.ability ?? "")?.interruptible)
+    return "now!";
+  return ability.name === welcome.attack && own.attacking ? "on" : "";
 }
 
 /**
@@ -26,54 +35,41 @@ function tooltip({ name, aim }, { description, cost, cast_ms, channel_ms, cooldo
  */
 export function actionBar(actions) {
   const { roomState } = actions;
-  byId("actions").replaceChildren();
+  const [bar, looks] = [byId("actions"), () => Looks.of(roomState.history)];
+  bar.replaceChildren();
   const slots = keyedList(
-    byId("actions"),
+    bar,
     (/** @type {Ability} */ ability) => `${actions.slots.indexOf(ability)} ${ability.name}`,
     (ability) => {
       const [cooldownShade, note, index] = [createElement("i"), createElement("small"), actions.slots.indexOf(ability)];
-      const button = createElement("button", { onclick: () => actions.use(ability) }, cooldownShade);
-      button.append(
+      const { label, colour, glyph } = looks().ability(ability.name);
+      const head = createElement(
+        "span",
+        {},
         createElement("kbd", {}, index < 10 ? String((index + 1) % 10) : ""),
-        createElement("span", { className: "name" }, ability.name),
+        createElement("b", {}, glyph),
+      );
+      const name = createElement("span", { className: "name" }, label);
+      const button = createElement(
+        "button",
+        { value: String(index), onclick: () => actions.use(ability) },
+        cooldownShade,
+        head,
+        name,
         note,
       );
+      button.style.setProperty("--colour", colour);
       return [
         button,
         () => {
-          const { own, welcome, me, history } = roomState;
-          const [now, isAutoAttack, target] = [
-            roomState.now(),
-            ability.name === welcome.attack,
-            history.unit(actions.target ?? "", Infinity),
-          ];
-          const numbers = roomState.loadout[index];
-          const held = (/** @type {string} */ resource) => me?.resources.find(([name]) => name === resource)?.[1] ?? 0;
-          const lacking = Object.keys(numbers.cost).find((resource) => held(resource) < numbers.cost[resource]);
-          button.title = tooltip(ability, numbers);
+          const [{ own, welcome, loadout }, now] = [roomState, roomState.now()];
           const cooldownLeft = (own.cooldowns.find(([name]) => name === ability.name)?.[1] ?? 0) - now;
+          const [state, isAutoAttack] = [
+            stateOf(actions, ability, loadout[index], cooldownLeft),
+            ability.name === welcome.attack,
+          ];
           const gcdLeft = isAutoAttack ? 0 : (own.global_ms ?? 0) - now;
-          const outOfRange =
-            me &&
-            target &&
-            ability.aim === "foe" &&
-            target.team !== me.team &&
-            distance(me.at, target.at) > numbers.range + (history.radii.get(target.kind) ?? 0);
-          const state =
-            actions.aiming === ability
-              ? "aiming"
-              : own.queued === ability.name
-                ? "queued"
-                : cooldownLeft > 0
-                  ? "waiting"
-                  : lacking
-                    ? `no ${lacking}`
-                    : outOfRange
-                      ? "too far"
-                      : isAutoAttack && own.attacking
-                        ? "on"
-                        : "";
-          setBarFill(cooldownShade, Math.max(cooldownLeft / Math.max(1, ability.cooldown_ms), gcdLeft / 1000));
+          setBarFill(cooldownShade, Math.max(cooldownLeft / Math.max(1, loadout[index].cooldown_ms), gcdLeft / 1000));
           setText(
             note,
             state === "waiting"
@@ -87,18 +83,27 @@ export function actionBar(actions) {
   );
 
   return () => {
-    const cast = roomState.isRunning ? roomState.me?.cast : null;
+    const [cast, { queued }] = [roomState.isRunning ? roomState.me?.cast : null, roomState.own];
     slots(actions.slots);
     byId("casting").style.visibility = cast ? "" : "hidden";
     if (cast) setBarFill(byId("cast-bar"), (roomState.now() - cast.started_ms) / (cast.ends_ms - cast.started_ms));
-    setText(byId("cast-name"), cast ? `${cast.ability}${cast.target ? ` on ${cast.target}` : ""}` : "");
+    setText(
+      byId("cast-name"),
+      cast ? looks().ability(cast.ability).label + (cast.target ? ` on ${looks().unit(cast.target)}` : "") : "",
+    );
     setText(
       byId("queued"),
       actions.aiming
         ? "Click the ground, or press its key again"
-        : roomState.own.queued
-          ? `Next: ${roomState.own.queued}`
+        : queued
+          ? `Next: ${looks().ability(queued).label}`
           : "",
+    );
+    const pointed =
+      roomState.loadout[Number(bar.querySelector(":hover[value], :focus-visible")?.getAttribute("value") ?? -1)];
+    setText(
+      byId("tooltip"),
+      pointed ? `${looks().ability(pointed.name).label}: ${summary(pointed, looks())}\n${pointed.description}` : "",
     );
   };
 }

@@ -4,15 +4,18 @@ import { Arena } from "../arena/arena.js";
 import { circle, fill, stroke } from "../arena/drawing.js";
 import { COLOURS } from "../arena/palette.js";
 import { areaPath } from "../arena/shapes.js";
-import { Client, WORDS, distance } from "../client/index.js";
-import { describeEvent } from "../panels/event-text.js";
+import { Client, distance } from "../client/index.js";
+import { enemyFrames } from "../panels/enemy-frames.js";
+import { meters } from "../panels/meters.js";
 import { partyFrames } from "../panels/party.js";
 import { threatMeter, threatTableOwner } from "../panels/threat.js";
-import { blurAfterClicks, byId, createElement, setText } from "../shared/dom.js";
+import { blurAfterClicks, byId, setText } from "../shared/dom.js";
 import { actionBar } from "./action-bar.js";
 import { companionPanel } from "./companions.js";
 import { Controls } from "./controls.js";
-import { sentenceCase, showCallout, showRefusal, showRoom, showTarget, showWarning } from "./hud.js";
+import { fightCard, FightRecord, waitingFor } from "./fight-card.js";
+import { log, logEvent } from "./fight-log.js";
+import { sentenceCase, showCallout, showRefusal, showRoom, showWarning } from "./hud.js";
 import { lobby } from "./lobby.js";
 import { minimap } from "./minimap.js";
 import { PlayerActions } from "./player-actions.js";
@@ -21,11 +24,10 @@ import { zonePanel } from "./zone-panel.js";
 
 /** @import { DrawState } from "../arena/draw-state.js" */
 /** @import { JoinOptions } from "../client/index.js" */
-/** @import { Happening, Place } from "../client/types.js" */
+/** @import { Place } from "../client/types.js" */
 
 /** The height of the view at the default zoom. */
 const VIEW_METRES = 48;
-const LOG_LINES = 60;
 
 /**
  * The objects that exist only while the player has a seat in a room.
@@ -36,6 +38,13 @@ const arena = new Arena(byId("arena", HTMLCanvasElement));
 const controls = new Controls(arena, () => seat?.actions);
 const select = (/** @type {string} */ name) => seat?.actions.select(name);
 const [showParty, showThreat] = [partyFrames(byId("party"), select), threatMeter(byId("threat"), select)];
+const [showEnemies, showMeters, showCard] = [
+  enemyFrames(byId("enemies"), select),
+  meters(byId("meters"), 5),
+  fightCard(),
+];
+/** What has happened in the present fight, and which fight of which room that is. */
+let [record, recordedFight] = [new FightRecord(), ""];
 
 /** @param {JoinOptions} join @param {string} url */
 function joinRoom(join, url = SERVER) {
@@ -57,10 +66,15 @@ function joinRoom(join, url = SERVER) {
     history.replaceState(null, "", `?room=${encodeURIComponent(client.ticket.join.room)}`);
   });
   client.on("frame", (frame) => {
+    const fight = `${client.state.room?.name} ${client.state.room?.fight}`;
+    if (fight !== recordedFight) [record, recordedFight] = [new FightRecord(), fight];
     if (frame.reset && frame.ms === 0) byId("log").replaceChildren();
     if (frame.reset && frame.room?.state === "running") arena.canvas.focus();
   });
-  client.on("event", logEvent);
+  client.on("event", (event) => {
+    record.add(client.state, event);
+    logEvent(client.state, event);
+  });
   client.on(
     "message",
     ({ name, data }) => typeof data === "string" && log("story", name === "chat" ? data : `${name}: ${data}`),
@@ -76,7 +90,7 @@ function joinRoom(join, url = SERVER) {
   client.connect().catch(() => {});
   const toggleReady = () => {
     const mine = client.state.room?.seats.find(({ unit }) => unit === client.state.welcome.seat);
-    seat?.actions.send({ do: "ready", on: !mine?.ready });
+    seat?.actions.send({ do: "ready", on: !mine?.ready, countdown: true });
   };
   byId("ready").onclick = byId("restart").onclick = toggleReady;
   byId("leave").onclick = () => client.leave();
@@ -91,30 +105,6 @@ function showPage(seated, error) {
   Object.assign(byId("lobby"), { hidden: seated, inert: seated });
   byId("game").hidden = !seated;
   setText(byId(seated ? "error" : "lobby-refusal"), sentenceCase(error));
-}
-
-/**
- * Adds an event to the log. If the player's cast fails after the server accepted it, also shows the reason.
- * @param {Happening} event
- */
-function logEvent(event) {
-  const [topic, text] = describeEvent(event) ?? [];
-  if (
-    (event.event === "refused" || event.event === "cast_stopped") &&
-    event.unit === seat?.client.state.welcome.seat &&
-    event.refusal
-  ) {
-    showRefusal(WORDS.refusal[event.refusal] ?? event.refusal);
-  }
-  if (text && event.event !== "refused" && (topic === "story" || topic === "threat" || topic === "casts"))
-    log(topic, text);
-}
-
-/** @param {string} topic @param {string} text */
-function log(topic, text) {
-  const lines = byId("log");
-  lines.prepend(createElement("li", { className: topic }, text));
-  if (lines.children.length > LOG_LINES) lines.lastElementChild?.remove();
 }
 
 /**
@@ -145,7 +135,8 @@ function drawPlayerMarkers({ ctx, camera, sprites }, actions, here) {
 
 function frame() {
   requestAnimationFrame(frame);
-  if (!seat?.client.state.room) return;
+  const room = seat?.client.state.room;
+  if (!seat || !room) return;
   const { client, actions, panels } = seat;
   client.heading = controls.angle;
   const [roomState, snapshot, name] = [client.state, client.view(), client.state.welcome.seat];
@@ -169,11 +160,14 @@ function frame() {
     `${here.map((metres) => metres.toFixed(1)).join(", ")} · ${Math.round(client.roundTrip)} ms`,
   );
   showParty(drawState);
-  showThreat(threatTableOwner(snapshot, actions.target), name);
-  showTarget(snapshot.units.get(actions.target ?? ""), snapshot.ms);
-  showWarning(snapshot, roomState.isRunning ? me : undefined, roomState.sheet?.revives_ms);
+  showEnemies(drawState);
+  showThreat(threatTableOwner(snapshot, actions.target), name, drawState.looks);
+  showMeters(record.totals, drawState);
+  showWarning(drawState, roomState.isRunning ? me : undefined, roomState.sheet?.revives_ms);
   showCallout(roomState.isRunning ? me : undefined, snapshot.ms);
-  showRoom(/** @type {NonNullable<typeof roomState.room>} */ (roomState.room), name, roomState.welcome.stage.party);
+  showRoom(room);
+  showCard(roomState, record, drawState);
+  setText(byId("waiting"), roomState.isRunning ? waitingFor(room, name) : "");
   for (const update of panels) update();
 }
 

@@ -2,6 +2,7 @@
 
 import { Camera } from "../arena/camera.js";
 import { circle, drawText, fill, stroke } from "../arena/drawing.js";
+import { Labels } from "../arena/labels.js";
 import { drawMap } from "../arena/map.js";
 import { COLOURS } from "../arena/palette.js";
 import { byId, resetCanvas } from "../shared/dom.js";
@@ -28,7 +29,7 @@ export function minimap(roomState) {
     const [camera, snapshot] = [new Camera(), history.snapshot(Infinity)];
     const scale = Math.min(width / (east - west), height / (north - south));
     Object.assign(camera, { width, height, scale, centre: [(west + east) / 2, (south + north) / 2] });
-    drawMap({ ctx, camera, history, snapshot, sprites: new Map(), selected: null });
+    drawMap({ ctx, camera, history, snapshot, labels: new Labels() });
     for (const [to, at] of zone.exits) {
       const [x, y] = camera.toScreen(at);
       stroke(ctx, circle([x, y], 6), { colour: COLOURS.door, width: 2 });

@@ -79,7 +79,7 @@ export class PlayerActions {
     // Name the target, so that a queued cast goes to the unit that was selected when the key was pressed.
     const targetUnit = this.roomState.history.unit(this.target ?? "", Infinity);
     const isValidTarget =
-      targetUnit && (ability.aim === "foe" || (ability.aim !== "ground" && this.#isFriend(targetUnit)));
+      targetUnit && (ability.aim === "foe" || (ability.aim !== "ground" && this.isFriend(targetUnit)));
     if (!isAutoAttack)
       this.send({ do: "cast", ability: ability.name, target: isValidTarget ? this.target : null, point });
   }
@@ -91,8 +91,8 @@ export class PlayerActions {
     else if (this.target !== null) this.select(null);
   }
 
-  /** @param {Unit} unit */
-  #isFriend({ team, faction }) {
+  /** Whether a unit is on the player's side. @param {Unit} unit */
+  isFriend({ team, faction }) {
     const { me, welcome } = this.roomState;
     return team === me?.team || welcome.friends.includes(faction ?? "");
   }
@@ -104,7 +104,7 @@ export class PlayerActions {
     const { units } = history.snapshot(Infinity);
     const fightsUs = (/** @type {NamedUnit} */ foe) => foe.foes.some((name) => units.get(name)?.team === me.team);
     const rank = (/** @type {NamedUnit} */ foe) => distance(me.at, foe.at) + (fightsUs(foe) ? 0 : 1000);
-    const isFoe = (/** @type {NamedUnit} */ unit) => unit.health > 0 && !this.#isFriend(unit);
+    const isFoe = (/** @type {NamedUnit} */ unit) => unit.health > 0 && !this.isFriend(unit);
     return [...units.values()].filter(isFoe).sort((a, b) => rank(a) - rank(b));
   }
 }

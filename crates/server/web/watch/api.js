@@ -12,10 +12,10 @@ import { History } from "../client/history.js";
  * @property {Omit<Choice, "gambits">} start The fight to show first.
  * @property {number} revision Increases each time that the opened encounter's files are saved.
  * @property {string | null} error The current errors in the opened encounter's files.
- * @typedef {{ message: string, help: string | null, place: { kind: string, line: number, from: number, to: number } | null }} Problem
+ * @typedef {{ message: string, help: string | null, edit?: string | null, place: { kind: string, line: number, from: number, to: number } | null }} Problem
  * @typedef {{ header: Header, history: History, complete: boolean }} Recording
  * @typedef {{ mean: number, low: number, high: number, within_noise?: boolean }} Estimate
- * @typedef {"win_rate" | "seconds" | "target_switches" | "off_tank_seconds" | "telegraph_hits" | "overheal"} Measure
+ * @typedef {"win_rate" | "timeout_rate" | "seconds" | "target_switches" | "off_tank_seconds" | "telegraph_hits" | "overheal"} Measure
  * @typedef {Record<Measure, Estimate> & { fights: number, deaths: Record<string, Estimate> }} Row
  */
 

@@ -11,6 +11,7 @@ import { fetchBatch } from "./api.js";
  */
 const MEASURES = [
   ["win_rate", "Wins", 100, 1, "%"],
+  ["timeout_rate", "Timeouts", 100, 1, "%"],
   ["seconds", "Length", 1, 1, " s"],
   ["target_switches", "Target switches", 1, 1, ""],
   ["off_tank_seconds", "Off the tank", 1, 1, " s"],
@@ -44,13 +45,13 @@ function row(name, estimates, scale, decimals, unit) {
         { className: "significant" },
         `${change > 0 ? "▲" : "▼"} ${number(Math.abs(change))}${unit === "%" ? " points" : unit}`,
       )
-    : createElement("td", {}, before?.mean === after?.mean ? "none" : "within noise");
+    : createElement("td", {}, !before ? "new" : before.mean === after?.mean ? "none" : "within noise");
   return createElement("tr", {}, createElement("th", { scope: "row" }, name), ...estimates.map(cell), verdict);
 }
 
 /** @param {Row[]} rows */
 function table(rows) {
-  const deaths = Object.keys(rows[0].deaths).map((hero) =>
+  const deaths = Object.keys(rows[1].deaths).map((hero) =>
     row(
       `${hero} dies`,
       rows.map((one) => one.deaths[hero]),
@@ -80,21 +81,21 @@ export function batchButton(current) {
   ];
   byId("batch-close").onclick = () => card.close();
   card.onkeydown = (event) => event.key === "Escape" && card.close();
-  let running = false;
+  let latestRequest = 0;
   button.onclick = async () => {
     const choice = current();
-    if (!choice || running) return;
+    if (!choice) return;
     const changes = [...choice.variants, ...choice.gambits.map(([kind]) => `${kind}'s gambits`)];
-    running = true;
+    const request = ++latestRequest;
     setText(byId("batch-title"), changes.length ? changes.join(" + ") : "No switch is on");
     setText(note, "Playing…");
     byId("batch-rows").replaceChildren();
     card.show();
     const result = await fetchBatch(choice);
-    running = false;
-    if ("problems" in result) return setText(note, result.problems.map((problem) => problem.message).join("; "));
+    if (request !== latestRequest) return;
+    if ("problems" in result) return void setText(note, result.problems.map((problem) => problem.message).join("; "));
     byId("batch-rows").replaceChildren(...table(result.variants));
-    return setText(
+    setText(
       note,
       `${result.variants[0].fights} fights each, on the same seeds from ${choice.seed}. Ranges are 95% intervals.`,
     );

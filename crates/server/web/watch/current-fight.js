@@ -8,6 +8,26 @@ import { fetchCatalogue, fetchRecording } from "./api.js";
 /** The time between two polls for changed files: usually, and while the server is not answering. */
 const POLL_MS = { usual: 400, disconnected: 3000 };
 
+/** @param {Choice} choice @param {Map<string, unknown>} kinds @returns {Choice} */
+function without(choice, kinds) {
+  return { ...choice, gambits: choice.gambits.filter(([kind]) => !kinds.has(kind)) };
+}
+
+/**
+ * Fetches a fight, leaving out each edit of gambits that has errors, and returns those too.
+ * @param {Choice | undefined} choice
+ * @returns {Promise<[Recording | { problems: Problem[] }, Map<string, Problem[]>]>}
+ */
+async function fetchWithoutBrokenEdits(choice) {
+  const broken = new Map();
+  for (;;) {
+    const result = await fetchRecording(choice && without(choice, broken));
+    const kind = "problems" in result ? result.problems[0]?.edit : undefined;
+    if (!("problems" in result) || !kind || broken.has(kind)) return [result, broken];
+    broken.set(kind, result.problems);
+  }
+}
+
 export class CurrentFight {
   /** @type {Catalogue | undefined} */
   catalogue;
@@ -20,6 +40,11 @@ export class CurrentFight {
    * @type {Problem[]}
    */
   problems = [];
+  /**
+   * The errors of each edit of gambits that the file has since made wrong. The edit is kept, and the fight is played without it.
+   * @type {Map<string, Problem[]>}
+   */
+  brokenEdits = new Map();
   loading = false;
   disconnected = false;
   #latestRequest = 0;
@@ -36,10 +61,12 @@ export class CurrentFight {
    */
   async open(first, choice) {
     [this.catalogue, this.choice] = [first, choice];
-    // An old URL may name an encounter or variant that no longer exists. Then show the default fight, and keep the
-    // errors so that the page says why.
+    // An old URL may name an encounter or variant that no longer exists. Then drop as little of it as will do, and keep
+    // the errors so that the page says why.
     const problems = await this.choose({}, false);
-    if (problems.length) await this.choose({ ...first.start, gambits: [] });
+    for (const change of [{}, { encounter: first.start.encounter }, { seed: first.start.seed }, { variants: [] }]) {
+      if (!this.recording) await this.choose(change);
+    }
     if (problems.length) this.problems = problems;
     this.changed();
     this.#poll();
@@ -53,21 +80,41 @@ export class CurrentFight {
    */
   async choose(change, dropUnknownVariants = true) {
     const request = ++this.#latestRequest;
-    const choice =
-      this.choice && (dropUnknownVariants ? this.#withKnownVariants({ ...this.choice, ...change }) : this.choice);
+    const wanted = this.choice && { ...this.choice, ...this.#switchEncounter(change.encounter), ...change };
+    const choice = wanted && dropUnknownVariants ? this.#withKnownVariants(wanted) : wanted;
     const isEdit = Boolean(change.gambits) && !change.encounter;
     if (!isEdit) this.choice = choice;
     this.loading = true;
     this.changed();
-    const result = await fetchRecording(choice);
-    const problems = "problems" in result ? result.problems : [];
+    const [result, broken] = await fetchWithoutBrokenEdits(choice);
+    // An edit that the user has just typed is refused if it is wrong, and is not set aside.
+    const typed = change.gambits?.filter((edit) => isEdit && !this.choice?.gambits.includes(edit)) ?? [];
+    const problems = "problems" in result ? result.problems : typed.flatMap(([kind]) => broken.get(kind) ?? []);
     // A newer request has started meanwhile, so this result is stale.
     if (request !== this.#latestRequest) return problems;
-    if (!("problems" in result)) [this.choice, this.recording, this.problems] = [choice, result, []];
+    if (!("problems" in result) && !problems.length)
+      Object.assign(this, { choice, recording: result, problems, brokenEdits: broken });
     else if (!isEdit) this.problems = problems;
     this.loading = false;
     this.changed();
     return problems;
+  }
+
+  /** The choice without its broken edits. */
+  get playable() {
+    return this.choice && without(this.choice, this.brokenEdits);
+  }
+
+  /**
+   * Puts this encounter's switches and edits aside for the tab's life, and returns those that were made for another.
+   * @param {string | undefined} encounter
+   * @returns {Partial<Choice>}
+   */
+  #switchEncounter(encounter) {
+    if (!this.choice || !encounter || encounter === this.choice.encounter) return {};
+    const { variants, gambits } = this.choice;
+    sessionStorage.setItem(`choice ${this.choice.encounter}`, JSON.stringify({ variants, gambits }));
+    return { variants: [], gambits: [], ...JSON.parse(sessionStorage.getItem(`choice ${encounter}`) ?? "{}") };
   }
 
   /** Drops the variants that the encounter does not have, or no longer has. @param {Choice} choice */

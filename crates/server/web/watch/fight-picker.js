@@ -15,7 +15,7 @@ export function fightPicker(choose) {
     byId("seed", HTMLInputElement),
     byId("switches"),
   ];
-  encounter.onchange = () => choose({ encounter: encounter.value, variants: [], gambits: [] });
+  encounter.onchange = () => choose({ encounter: encounter.value });
   seed.onchange = () => choose({ seed: seed.value.trim() });
   byId("next-seed").onclick = () => choose({ seed: /^\d+$/.test(seed.value) ? String(BigInt(seed.value) + 1n) : "1" });
   list.onchange = () =>

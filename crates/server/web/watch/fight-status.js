@@ -33,7 +33,7 @@ export function showOutcome({ header, history }) {
  * Shows the most serious error in the banner, or hides the banner if there is none.
  * @param {CurrentFight} currentFight
  */
-export function showErrors({ catalogue, choice, recording, problems, disconnected }) {
+export function showErrors({ catalogue, choice, recording, problems, brokenEdits, disconnected }) {
   const kept = recording ? " The last good version keeps running." : "";
   const fileError = catalogue?.encounters[0].name === choice?.encounter && catalogue?.error;
   const [title, detail] = disconnected
@@ -45,14 +45,19 @@ export function showErrors({ catalogue, choice, recording, problems, disconnecte
             `That choice cannot be played.${kept}`,
             problems.map(({ message, help }) => [message, help ?? []].flat().join(": ")).join("\n"),
           ]
-        : recording && !recording.complete
+        : brokenEdits.size
           ? [
-              `This recording is cut short. It plays up to its last whole step, at ${formatSeconds(recording.history.end)}.`,
-              "",
+              "Some edited gambits no longer fit the file. They are kept, and the fight is played without them.",
+              [...brokenEdits].map(([kind, problems]) => `${kind}: ${problems[0].message}`).join("\n"),
             ]
-          : recording?.history.snapshot(0).units.size === 0
-            ? ["Nobody is here. Units are placed by the `members` of a team.", ""]
-            : ["", ""];
+          : recording && !recording.complete
+            ? [
+                `This recording is cut short. It plays up to its last whole step, at ${formatSeconds(recording.history.end)}.`,
+                "",
+              ]
+            : recording?.history.snapshot(0).units.size === 0
+              ? ["Nobody is here. Units are placed by the `members` of a team.", ""]
+              : ["", ""];
   byId("error").hidden = !title;
   setText(byId("error-title"), title);
   setText(byId("error-detail"), detail);

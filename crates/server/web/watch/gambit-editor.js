@@ -4,6 +4,7 @@ import { byId, createElement, keyedList, onChange, setText } from "../shared/dom
 
 /** @import { DrawState } from "../arena/draw-state.js" */
 /** @import { Problem } from "./api.js" */
+/** @import { CurrentFight } from "./current-fight.js" */
 
 /** How long to wait after the last key press before rerunning the fight. */
 const DEBOUNCE_MS = 500;
@@ -42,9 +43,10 @@ export function gambitEditor(edit) {
     byId("gambits-errors"),
     byId("gambits-revert", HTMLButtonElement),
   ];
-  let [kind, timer] = ["", 0];
-  /** The text typed for each kind of unit, and its errors. @type {Map<string, { text: string, errors: Node[] }>} */
+  let [kind, encounter, timer] = ["", "", 0];
+  /** The text typed for each kind of unit of each encounter, and its errors. @type {Map<string, { text: string, errors: Node[] }>} */
   const drafts = new Map();
+  const draftKey = (/** @type {string} */ unitKind) => JSON.stringify([encounter, unitKind]);
   const lines = () =>
     field.value
       .split("\n")
@@ -52,8 +54,12 @@ export function gambitEditor(edit) {
       .filter((line) => line && !line.startsWith("#"));
 
   field.oninput = () => {
-    const [unitKind, tried, draft] = [kind, lines(), { text: field.value, errors: drafts.get(kind)?.errors ?? [] }];
-    drafts.set(unitKind, draft);
+    const [unitKind, tried, draft] = [
+      kind,
+      lines(),
+      { text: field.value, errors: drafts.get(draftKey(kind))?.errors ?? [] },
+    ];
+    drafts.set(draftKey(unitKind), draft);
     clearTimeout(timer);
     timer = setTimeout(
       async () => (draft.errors = (await edit(unitKind, tried)).map((problem) => problemItem(problem, tried))),
@@ -63,18 +69,21 @@ export function gambitEditor(edit) {
   /** @param {string} unitKind */
   const revertEdit = (unitKind) => {
     clearTimeout(timer);
-    drafts.delete(unitKind);
+    drafts.delete(draftKey(unitKind));
     edit(unitKind, undefined);
   };
   revert.onclick = () => revertEdit(kind);
-  byId("gambits-copy").onclick = () =>
-    navigator.clipboard
-      .writeText(
-        `gambits = [\n${lines()
-          .map((line) => `  ${JSON.stringify(line)},\n`)
-          .join("")}]\n`,
-      )
-      .catch(() => field.select());
+  const copy = byId("gambits-copy");
+  copy.onclick = async () => {
+    const table = `[units.${/^[\w-]+$/.test(kind) ? kind : JSON.stringify(kind)}]`;
+    const toml = [table, "gambits = [", ...lines().map((line) => `  ${JSON.stringify(line)},`), "]\n"].join("\n");
+    const outcome = await navigator.clipboard.writeText(toml).then(
+      () => "Copied ✓",
+      () => "The browser refused",
+    );
+    setText(copy, outcome);
+    setTimeout(() => setText(copy, "Copy as TOML"), 2000);
+  };
 
   const showErrors = onChange((/** @type {Node[] | undefined} */ errors) => {
     list.replaceChildren(...(errors ?? []));
@@ -96,20 +105,25 @@ export function gambitEditor(edit) {
   return {
     /** Lists the kinds with edited gambits under the variant switches, because an edit overrides the variants. */
     showEdited,
-    clear: () => drafts.clear(),
-    /** @param {DrawState} drawState @param {string[]} edited */
-    show({ history, snapshot, selected }, edited) {
+    /** @param {DrawState} drawState @param {CurrentFight} currentFight */
+    show({ history, snapshot, selected }, { choice, brokenEdits }) {
       const unit = snapshot.units.get(selected ?? "");
       byId("gambits-none").hidden = Boolean(unit);
       byId("gambits-body").hidden = !unit;
       if (!unit) return;
-      kind = unit.kind;
-      const draft = drafts.get(kind);
+      [kind, encounter] = [unit.kind, choice?.encounter ?? ""];
+      const [edited, problems] = [choice?.gambits.find((edit) => edit[0] === kind)?.[1], brokenEdits.get(kind)];
+      if (edited && problems && !drafts.get(draftKey(kind))?.errors.length)
+        drafts.set(draftKey(kind), {
+          text: edited.join("\n"),
+          errors: problems.map((problem) => problemItem(problem, edited)),
+        });
+      const draft = drafts.get(draftKey(kind));
       const text = draft?.text ?? history.mind(unit.name, snapshot.ms)?.gambits.join("\n") ?? "";
       if (field.value !== text) field.value = text;
       setText(byId("gambits-title"), `Gambits of every ${kind}, one a line`);
       showErrors(draft?.errors);
-      revert.disabled = !draft && !edited.includes(kind);
+      revert.disabled = !draft && !edited;
     },
   };
 }

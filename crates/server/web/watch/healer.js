@@ -77,6 +77,6 @@ export function healerPanel() {
 /** @param {Triage} triage @param {string[]} gambits */
 function note({ threshold }, gambits) {
   return gambits.some((line) => /best\s+triage/.test(line))
-    ? `★ is next, if it stays above ${threshold}. Heals on their way count as landed.`
+    ? `★ is the best score at this moment, and a heal needs over ${threshold}. The healer chooses only when it is free, and tries its earlier gambits first. Heals on their way count as landed.`
     : "This healer does no triage. These are the scores that it ignores.";
 }

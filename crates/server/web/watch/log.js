@@ -1,5 +1,6 @@
 // The combat log: the events up to the playback time, newest first, with filters.
 
+import { Looks } from "../arena/looks.js";
 import { describeEvent } from "../panels/event-text.js";
 import { byId, createElement, formatSeconds, keyedList, onChange } from "../shared/dom.js";
 import { countUpTo } from "../client/history.js";
@@ -8,7 +9,8 @@ import { countUpTo } from "../client/history.js";
 /** @import { Happening } from "../client/types.js" */
 /** @typedef {{ ms: number, event: Happening, topic: string, text: string }} Entry */
 
-const MAX_ROWS = 150;
+/** The log shows this many more rows each time that it is scrolled to its end. */
+const PAGE_ROWS = 150;
 
 /**
  * Sets up the combat log, and returns the function that updates it.
@@ -20,6 +22,16 @@ export function combatLog(jump) {
   const [only, empty] = [byId("log-only", HTMLInputElement), byId("log-empty")];
   /** @type {Entry[]} */
   let entries = [];
+  let rows = PAGE_ROWS;
+  byId("log-lines").onscroll = () => {
+    const { scrollTop, clientHeight, scrollHeight } = byId("log-lines");
+    rows =
+      scrollTop === 0
+        ? PAGE_ROWS
+        : scrollTop + 2 * clientHeight > scrollHeight
+          ? byId("log-lines").children.length + PAGE_ROWS
+          : rows;
+  };
 
   const update = keyedList(
     byId("log-lines"),
@@ -42,9 +54,13 @@ export function combatLog(jump) {
   const filter = onChange(
     /** @param {History} history @param {string} wanted @param {string} words @param {string | null} unit */
     (history, wanted, words, unit) => {
-      const parts = words.toLowerCase().split(/\s+/);
+      // A name as the content spells it, such as `orc#1`, finds its readable form.
+      const parts = words
+        .toLowerCase()
+        .split(/\s+/)
+        .map((word) => word.replace(/[_#]/g, " "));
       entries = history.events.flatMap((event) => {
-        const [topic, text] = describeEvent(event) ?? [];
+        const [topic, text] = describeEvent(Looks.of(history).event(event)) ?? [];
         const fits =
           topic &&
           text &&
@@ -62,6 +78,6 @@ export function combatLog(jump) {
     filter(history, topic.value, search.value, only.checked ? selected : null);
     const count = countUpTo(entries, ms);
     empty.hidden = count > 0;
-    update(entries.slice(Math.max(0, count - MAX_ROWS), count).reverse());
+    update(entries.slice(Math.max(0, count - rows), count).reverse());
   };
 }

@@ -1,5 +1,7 @@
 // The entry point of the viewer: connects playback, the arena and the panels, and runs the render loop.
 
+import { enemyFrames } from "../panels/enemy-frames.js";
+import { meters, Totals } from "../panels/meters.js";
 import { partyFrames } from "../panels/party.js";
 import { threatMeter, threatTableOwner } from "../panels/threat.js";
 import { blurAfterClicks, byId, onChange } from "../shared/dom.js";
@@ -17,9 +19,11 @@ import { combatLog } from "./log.js";
 import { bindShortcuts } from "./shortcuts.js";
 import { isShown, tabs } from "./tabs.js";
 import { timeline } from "./timeline.js";
+import { unitTimeline } from "./unit-timeline.js";
 import { readUrlState, writeUrlState } from "./url-state.js";
 import { whyPanel } from "./why.js";
 
+/** @import { History } from "../client/history.js" */
 /** @import { Recording } from "./api.js" */
 
 /** The time between two updates of the panels, and of the URL. */
@@ -34,7 +38,7 @@ let selected = start.unit;
 /** @param {string | null} name */
 function select(name) {
   selected = name;
-  if (name !== null && !isShown("gambits") && !isShown("charts")) openTab("why");
+  if (name !== null && !["gambits", "charts", "casts"].some(isShown)) openTab("why");
 }
 
 /**
@@ -59,17 +63,16 @@ let shownRecording;
 const showRecording = onChange((/** @type {Recording} */ recording) => {
   const { history, header } = recording;
   const [isFirst, isOtherEncounter] = [!shownRecording, shownRecording?.header.title !== header.title];
-  const restarts = isOtherEncounter || clock.ms >= Math.min(clock.end, history.end);
+  const isAtEnd = clock.ms >= Math.min(clock.end, history.end);
+  const restarts = isOtherEncounter || (isAtEnd && shownRecording?.header.seed !== header.seed);
   Object.assign(clock, { end: history.end, step: history.stage.step_ms });
+  if (isAtEnd) clock.seek(history.end);
   if (restarts) {
     // Round up to a whole step, because an event between two steps, such as a death, shows in the later one.
     clock.seek(Math.ceil(((isFirst && start.ms) || 0) / clock.step) * clock.step);
     clock.playing = !(isFirst && start.ms !== undefined) && !matchMedia("(prefers-reduced-motion)").matches;
   }
-  if (isOtherEncounter && !isFirst) {
-    [selected, view.camera.following] = [null, true];
-    editor.clear();
-  }
+  if (isOtherEncounter && !isFirst) [selected, view.camera.following] = [null, true];
   // Close the batch results, which were for the previous choice of fight.
   byId("batch-card", HTMLDialogElement).close();
   shownRecording = recording;
@@ -87,12 +90,17 @@ const view = arenaView(select);
 const showChoice = fightPicker((change) => currentFight.choose(change));
 const [showParty, showThreat] = [partyFrames(byId("party"), select), threatMeter(byId("threat"), select)];
 const [showWhy, showHealer, showCharts, showLog] = [whyPanel(select), healerPanel(), charts(), combatLog(jump)];
+const [showEnemies, showMeters, showCasts] = [
+  enemyFrames(byId("enemies"), select),
+  meters(byId("meters"), 40),
+  unitTimeline(jump),
+];
 const showTimeline = timeline(clock, jump);
 const editor = gambitEditor((kind, lines) => {
   const others = currentFight.choice?.gambits.filter((edit) => edit[0] !== kind) ?? [];
   return currentFight.choose({ gambits: lines ? [...others, [kind, lines]] : others });
 });
-batchButton(() => currentFight.choice);
+batchButton(() => currentFight.playable);
 bindShortcuts(clock, view.camera, (direction) => {
   const names = [...(shownRecording?.history.snapshot(clock.ms).units.keys() ?? [])];
   const index = names.indexOf(selected ?? "");
@@ -100,6 +108,13 @@ bindShortcuts(clock, view.camera, (direction) => {
     direction ? (names.at(index < 0 ? Math.min(0, direction) : (index + direction) % names.length) ?? null) : null,
   );
 });
+
+/** The party's totals up to the playback time. @param {History} history */
+function totalsSoFar(history) {
+  const totals = new Totals();
+  for (const event of history.eventsBetween(-1, clock.ms)) totals.add(history, event);
+  return totals;
+}
 
 let [drawnAt, panelsAt] = [0, 0];
 /** @param {number} now */
@@ -119,12 +134,15 @@ function frame(now) {
   const edited = currentFight.choice?.gambits.map(([kind]) => kind) ?? [];
   editor.showEdited(edited);
   showParty(drawState);
-  showThreat(tableOwner, selected);
+  showEnemies({ ...drawState, selected: null });
+  showThreat(tableOwner, selected, drawState.looks);
+  if (isShown("meters")) showMeters(totalsSoFar(history), drawState);
+  if (isShown("casts")) showCasts(drawState, selected ?? tableOwner?.name);
   if (isShown("why")) showWhy(drawState);
   if (isShown("healer")) showHealer(drawState);
   if (isShown("charts")) showCharts(history, clock.ms, tableOwner?.name, selected);
   if (isShown("log")) showLog(history, clock.ms, selected);
-  if (isShown("gambits")) editor.show(drawState, edited);
+  if (isShown("gambits")) editor.show(drawState, currentFight);
 }
 
 blurAfterClicks();
@@ -133,4 +151,8 @@ byId("gambits-text", HTMLTextAreaElement).readOnly = !firstCatalogue;
 openTab(selected === null ? "healer" : "why");
 requestAnimationFrame(frame);
 await (firstCatalogue ? currentFight.open(firstCatalogue, start.choice) : currentFight.choose({}));
-setInterval(() => writeUrlState(currentFight.choice, clock.ms, selected), UPDATE_MS.url);
+// The address has the time of the step on screen, as a time between two opens at the later one.
+setInterval(
+  () => writeUrlState(currentFight.choice, Math.floor(clock.ms / clock.step) * clock.step, selected),
+  UPDATE_MS.url,
+);

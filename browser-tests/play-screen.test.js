@@ -1,0 +1,91 @@
+// Browser tests of what the play page tells a player: frames, tooltips, notices and the result.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { launchBrowser, scratchFolder, waitForText } from "./harness.js";
+import { host, start, takeSeat } from "./seats.js";
+
+const browser = await launchBrowser();
+after(() => browser.close());
+
+const DUEL = `
+  encounter.about = "Outlast the witch"
+  auras.hex = { duration = "30s", max_stacks = 5, multiply = { speed = "99%" }, look.glyph = "☠" }
+  abilities.curse = { cooldown = "1s", range = 30, effects = [{ aura = "hex" }] }
+  abilities.long_chant = { cast = "60s", range = 30, effects = [{ damage = 1 }] }
+  abilities.doom = { range = 30, effects = [{ damage = 9000 }] }
+  abilities.bolt = { cast = "20s", range = 30, cost = { mana = 10 }, effects = [{ damage = 70 }], look.name = "Slow Bolt" }
+  abilities.poke = { range = 2, effects = [{ damage = 1 }] }
+  abilities.comet = { range = 30, cost = { rage = 50 }, effects = [{ damage = 1 }] }
+  abilities.hush = { range = 30, effects = [{ damage = 25 }, { interrupt = "3s" }] }
+  units.adept = { role = "ranged", health = 500, resources = { mana = 100, rage = 100 }, abilities = ["bolt", "poke", "comet", "hush"] }
+  units.witch = { rank = "boss", health = 9000, speed = 0, gambits = ["foe: self.health < 100% -> doom", "foe: time < 2s -> curse", "foe -> long_chant"] }
+  teams.party.members = [{ unit = "adept", at = [0, 0] }]
+  teams.foes.members = [{ unit = "witch", at = [0, 12] }]`;
+
+test("a fight is told from its start card to its result, on a page 900 px wide", async (t) => {
+  const file = join(scratchFolder(t), "duel.toml");
+  writeFileSync(file, DUEL);
+  const page = await takeSeat(t, browser, await host(t, file), "adept");
+  await page.setViewportSize({ width: 900, height: 720 });
+  await waitForText(
+    page,
+    "#briefing",
+    /Outlast the witch[^]*from afar[^]*1 Slow Bolt[^]*70[^]*10 mana, 20 s cast, 30 m/,
+  );
+  await start(page);
+  await page.keyboard.press("Tab");
+  await waitForText(page, "#party .debuff", /☠×\d\d\d/);
+  await waitForText(page, "#enemies", /Witch ▸ Adept[^]*Long Chant[^]*can be interrupted/);
+  for (const words of ["Poketoo far", "Cometno rage", "Hushnow!"]) await waitForText(page, "#actions button", words);
+
+  await page.keyboard.press("2");
+  await waitForText(page, "#refusal", /range|far/);
+  await page.keyboard.press("1");
+  await waitForText(page, "#casting", "Slow Bolt on Witch");
+  await page.keyboard.press("w", { delay: 200 });
+  await waitForText(page, "#refusal", /Slow Bolt stopped: you moved/);
+  assert.doesNotMatch(await page.innerText("#log"), /Poke/);
+  for (const part of ["#enemies", "#threat", "#log"]) {
+    const { x, width } = await page.locator(part).boundingBox();
+    assert(width > 150 && x + width <= 900, part);
+  }
+
+  await page.keyboard.press("4");
+  await waitForText(page, "#result-deaths", /Adept, to Doom at/);
+  await waitForText(page, "#result-meters", /Adept\d+ ·/);
+});
+
+test("a tank's orders are acknowledged, and the gambits dialog shows what is in force", async (t) => {
+  const page = await takeSeat(t, browser, await host(t, "dungeon"), "tank");
+  await start(page);
+  await page.getByRole("button", { name: "Hold", exact: true }).click();
+  await waitForText(page, "#refusal", "Everyone is holding");
+  await page.keyboard.press("Tab");
+  await page.getByRole("button", { name: "Pull target" }).click();
+  await waitForText(page, "#refusal", "is pulling Grunt");
+  await waitForText(page, "#log", /Grunt.* becomes hostile|(starts|uses) .* on Grunt/);
+
+  await page.focus("#companion");
+  await page.selectOption("#companion", "cleric");
+  await page.waitForSelector("#arena:focus");
+  const openGambits = async () => {
+    await page.click("#gambits-open");
+    await page.waitForSelector("#gambits[open]");
+    return page.inputValue("#gambits-text");
+  };
+  const own = await openGambits();
+  await page.fill("#gambits-text", "foe -> smite\ndefaults");
+  await page.click("#gambits-save");
+  await page.waitForSelector("#gambits", { state: "hidden" });
+  await page.reload();
+  await page.selectOption("#companion", "cleric");
+  assert.match(await openGambits(), /^foe -> smite\n./);
+  await page.click("#gambits-close");
+  await page.click("#restart");
+  await waitForText(page, "#countdown", /[1-3]/);
+  await page.waitForSelector("#countdown:empty", { state: "attached" });
+  assert.equal(await openGambits(), own);
+});
