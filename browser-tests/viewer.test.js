@@ -124,7 +124,7 @@ test("the keyboard plays, steps, selects, pans and opens every panel", async (t)
 
   await page.getByRole("tab", { name: "Why" }).focus();
   for (const [panel, text] of [
-    ["#healer", /big.heal/i],
+    ["#healer", "Big Heal"],
     ["#charts", "Threat on warchief"],
     ["#meters", /Damage[^]*Mage/],
     ["#casts", "auras of Tank"],
@@ -308,4 +308,41 @@ test("a copied address opens at the step that was on screen", async (t) => {
   await page.waitForTimeout(1500);
   assert.equal(page.url(), address);
   assert.equal(Math.round(1000 * new URL(address).searchParams.get("t")) % 30, 0);
+});
+
+test("in a raid, a tank's frame shows its stacks, and no text in the arena covers another", async (t) => {
+  const page = await watch(t, "dragon", "?t=163.5");
+  await waitForText(page, "#party.raid .frame", /Warrior \d.*×\d/);
+  for (const ms of ["30000", "70020", "163500"]) {
+    await page.fill("#scrub", ms);
+    const texts = await page.evaluate(async () => {
+      const [ctx, texts] = [document.getElementById("arena").getContext("2d"), []];
+      await new Promise(requestAnimationFrame);
+      ctx.fillText = (text, x, y) => texts.push({ text, x, y, width: ctx.measureText(text).width });
+      await new Promise(requestAnimationFrame);
+      delete ctx.fillText;
+      // A single letter is the glyph on a unit's icon.
+      return texts.filter(({ text }) => text.length > 1);
+    });
+    assert(texts.length > 3);
+    const overlap = (a, b) => a !== b && Math.abs(a.y - b.y) < 10 && Math.abs(a.x - b.x) < (a.width + b.width) / 2;
+    assert.deepEqual(
+      texts.filter((one) => texts.some((other) => overlap(one, other))),
+      [],
+    );
+  }
+});
+
+test("the ground that a pillar shelters from the lich's nova is not red", async (t) => {
+  const page = await watch(t, "lich", "?t=80");
+  await waitForText(page, "#enemies", "Frost Nova");
+  const share = await page.evaluate(() => {
+    const arena = document.getElementById("arena");
+    const { data } = arena.getContext("2d").getImageData(0, 0, arena.width, arena.height);
+    let green = 0;
+    for (let at = 0; at < data.length; at += 4)
+      if (data[at + 1] > data[at] + 20 && data[at + 1] >= data[at + 2] - 4) green++;
+    return (4 * green) / data.length;
+  });
+  assert(share > 0.05 && share < 0.6, `${share}`);
 });

@@ -11,7 +11,7 @@ import { distance } from "../client/history.js";
 
 /**
  * A unit as it appears on the canvas. `at` and `radius` are in pixels.
- * @typedef {{ unit: NamedUnit, at: Place, radius: number, colour: string, inParty: boolean, glyph?: string | null }} Sprite
+ * @typedef {{ unit: NamedUnit, at: Place, radius: number, colour: string, factionColour: string, inParty: boolean, glyph?: string | null }} Sprite
  */
 
 /**
@@ -52,6 +52,7 @@ export function layOutSprites(snapshot, camera, factionColours, looks) {
     // Outside the party, a colour tells the side.
     colour:
       (unit.team === factionColours.party && looks.kind(unit.kind)?.colour) || factionColours.colour(unit.faction),
+    factionColour: factionColours.colour(unit.faction),
     glyph: looks.kind(unit.kind)?.glyph,
     inParty: unit.team === factionColours.party,
   }));

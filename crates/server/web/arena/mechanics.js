@@ -43,8 +43,9 @@ function drawRadialArrows(ctx, centre, [from, to], colour, count = 8) {
   }
 }
 
-/** @param {CanvasRenderingContext2D} ctx @param {Place} at @param {string} colour */
-function drawEye(ctx, [x, y], colour) {
+/** @param {Pick<DrawState, "ctx" | "labels">} drawState @param {Place} at @param {string} colour */
+function drawEye({ ctx, labels }, [x, y], colour) {
+  labels.keepClear([x - 22, y - 11, x + 22, y + 11]);
   const eye = new Path2D(`M ${x - 22} ${y} Q ${x} ${y - 22} ${x + 22} ${y} Q ${x} ${y + 22} ${x - 22} ${y} Z`);
   fill(ctx, eye, COLOURS.shadow, 0.85);
   stroke(ctx, eye, { colour, width: 2.5 });
@@ -84,7 +85,7 @@ export function drawMechanic({ ctx, camera, history, snapshot, sprites, labels }
       break;
     }
     case "gaze":
-      drawEye(ctx, offsetPoint(centre, TAU / 4, 56), colour);
+      drawEye({ ctx, labels }, offsetPoint(centre, TAU / 4, 56), colour);
       break;
     case "knockback":
       for (const radius of rings) drawRadialArrows(ctx, centre, [radius, radius + 20], colour);

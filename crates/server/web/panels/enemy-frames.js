@@ -36,7 +36,7 @@ export function enemyFrames(list, select) {
         setText(figure, unit.health ? `${Math.ceil((100 * unit.health) / unit.max_health)}%` : "dead");
         setBarFill(health, unit.health / unit.max_health);
         setText(spell, unit.cast ? looks.ability(unit.cast.ability).label : "");
-        setText(note, !unit.cast || inParty ? "" : canInterrupt ? "can be interrupted" : "⛨ no interrupt");
+        setText(note, !unit.cast || inParty ? "" : canInterrupt ? "can be interrupted" : "cannot be interrupted");
         setBarFill(
           progress,
           unit.cast ? (snapshot.ms - unit.cast.started_ms) / (unit.cast.ends_ms - unit.cast.started_ms) : 0,

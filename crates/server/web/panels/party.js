@@ -28,6 +28,7 @@ export function partyFrames(list, select) {
       createElement("span", { className: "name" }, looks.unit(unit.name)),
     ];
     const button = createElement("button", { className: "frame", onclick: () => select(unit.name) }, health, resource);
+    button.dataset.role = unit.role ?? "";
     button.append(unitIcon(unit, colour, true, glyph), name, aggro, order, auras, figure);
     return [
       button,

@@ -2,24 +2,25 @@
 
 import { createElement, keyedList, onChange, setBarFill, setText } from "../shared/dom.js";
 
+/** @import { DrawState } from "../arena/draw-state.js" */
 /** @import { Looks } from "../arena/looks.js" */
-/** @import { NamedUnit, Snapshot } from "../client/history.js" */
+/** @import { NamedUnit } from "../client/history.js" */
 /** @typedef {{ name: string, shownName: string, threat: number, percent: number, maxPercent: number, isTarget: boolean }} Row */
 
 const MAX_ROWS = 5;
 
 /**
  * The unit whose threat table to show. It is the first of these that has one: the selected unit, that unit's target, a
- * boss, or the unit with the most maximum health.
- * @param {Snapshot} snapshot
- * @param {string | null} selected
+ * boss, or the unit with the most maximum health. Those that fight the party come before the others.
+ * @param {Pick<DrawState, "snapshot" | "sprites" | "selected">} drawState
  */
-export function threatTableOwner({ units }, selected) {
+export function threatTableOwner({ snapshot: { units }, sprites, selected }) {
   const chosen = units.get(selected ?? "");
   const biggestFirst = [...units.values()].sort(
     (a, b) => Number(b.rank === "boss") - Number(a.rank === "boss") || b.max_health - a.max_health,
   );
-  return [chosen, units.get(chosen?.target ?? ""), ...biggestFirst].find((unit) => unit?.threat.length);
+  const partyFoes = biggestFirst.filter(({ threat }) => threat.some(([name]) => sprites.get(name)?.inParty));
+  return [chosen, units.get(chosen?.target ?? ""), ...partyFoes, ...biggestFirst].find((unit) => unit?.threat.length);
 }
 
 /**

@@ -161,7 +161,7 @@ function frame() {
   );
   showParty(drawState);
   showEnemies(drawState);
-  showThreat(threatTableOwner(snapshot, actions.target), name, drawState.looks);
+  showThreat(threatTableOwner(drawState), name, drawState.looks);
   showMeters(record.totals, drawState);
   showWarning(drawState, roomState.isRunning ? me : undefined, roomState.sheet?.revives_ms);
   showCallout(roomState.isRunning ? me : undefined, snapshot.ms);

@@ -46,8 +46,8 @@ function legend({ sprites }) {
     .slice(0, 8);
   return [
     ...roles.map((role) => entry(unitIcon({ role, rank: "normal", faction: null }, "#b9c3d1", true), role)),
-    ...sides.map(({ unit: { faction }, colour, inParty }) =>
-      entry(unitIcon({ role: null, rank: "normal", faction }, colour, inParty), faction ?? "no faction"),
+    ...sides.map(({ unit: { faction }, factionColour, inParty }) =>
+      entry(unitIcon({ role: null, rank: "normal", faction }, factionColour, inParty), faction ?? "no faction"),
     ),
   ];
 }

@@ -5,13 +5,13 @@ import { byId, createElement, keyedList, onChange, setBarFill, setText } from ".
 /** @import { DrawState } from "../arena/draw-state.js" */
 /** @import { NamedUnit } from "../client/history.js" */
 /** @import { Triage } from "../client/types.js" */
-/** @typedef {{ ally: NamedUnit | undefined, name: string, scores: number[], best: number, threshold: number }} Row */
+/** @typedef {{ ally: NamedUnit | undefined, name: string, label: string, scores: number[], best: number, threshold: number }} Row */
 
 /** @param {Row} row @returns {[HTMLElement, (row: Row) => void]} */
-function scoreRow({ name, scores }) {
+function scoreRow({ label, scores }) {
   const health = createElement("td", { className: "figure" });
   const cells = scores.map(() => ({ bar: createElement("i"), figure: createElement("span") }));
-  const row = createElement("tr", {}, createElement("th", { scope: "row" }, name), health);
+  const row = createElement("tr", {}, createElement("th", { scope: "row" }, label), health);
   row.append(...cells.map(({ bar, figure }) => createElement("td", { className: "score" }, bar, figure)));
   return [
     row,
@@ -33,8 +33,8 @@ export function healerPanel() {
   const [picker, cast, bar] = [byId("healer-unit", HTMLSelectElement), byId("healer-cast"), byId("healer-bar")];
   const options = keyedList(
     picker,
-    (/** @type {string} */ name) => name,
-    (name) => [createElement("option", { value: name }, name)],
+    (/** @type {string[]} */ [name]) => name,
+    ([name, label]) => [createElement("option", { value: name }, label)],
   );
   const rows = keyedList(byId("healer-rows"), (/** @type {Row} */ row) => `${row.scores.length} ${row.name}`, scoreRow);
   const showHeadings = onChange((/** @type {string} */ heals) =>
@@ -44,12 +44,12 @@ export function healerPanel() {
   );
   const follow = onChange((/** @type {string | undefined} */ name) => name && (picker.value = name));
 
-  return ({ history, snapshot: { ms, units }, sprites, selected }) => {
+  return ({ history, looks, snapshot: { ms, units }, sprites, selected }) => {
     const triageOf = (/** @type {string} */ name) => history.mind(name, ms)?.triage ?? undefined;
     const healers = [...units.keys()]
       .filter(triageOf)
       .sort((a, b) => Number(sprites.get(b)?.inParty) - Number(sprites.get(a)?.inParty));
-    options(healers);
+    options(healers.map((name) => [name, looks.unit(name)]));
     follow(healers.find((name) => name === selected));
     const [healer, triage] = [units.get(picker.value), triageOf(picker.value)];
     byId("healer-none").hidden = Boolean(triage);
@@ -57,14 +57,20 @@ export function healerPanel() {
     if (!healer || !triage) return;
 
     const casting = healer.cast;
-    setText(cast, casting ? `${casting.ability}${casting.target ? ` on ${casting.target}` : ""}` : "not casting");
+    setText(
+      cast,
+      casting
+        ? looks.spell(casting.ability) + (casting.target ? ` on ${looks.unit(casting.target)}` : "")
+        : "not casting",
+    );
     setBarFill(bar, casting ? (ms - casting.started_ms) / (casting.ends_ms - casting.started_ms) : 0);
-    showHeadings(triage.heals.join("\n"));
+    showHeadings(triage.heals.map((heal) => looks.spell(heal)).join("\n"));
     const best = Math.max(...triage.scores.flatMap(([, scores]) => scores));
     rows(
       triage.scores.map(([name, scores]) => ({
         ally: units.get(name),
         name,
+        label: looks.unit(name),
         scores,
         best,
         threshold: triage.threshold,

@@ -130,7 +130,7 @@ function frame(now) {
   showTimeline(history);
   if (now - panelsAt < UPDATE_MS.panels) return;
   panelsAt = now;
-  const tableOwner = threatTableOwner(drawState.snapshot, selected);
+  const tableOwner = threatTableOwner(drawState);
   const edited = currentFight.choice?.gambits.map(([kind]) => kind) ?? [];
   editor.showEdited(edited);
   showParty(drawState);
