@@ -130,7 +130,7 @@ test("a player is told what the party's plan asks of them", async (t) => {
     "mage",
   );
   await start(page);
-  await waitForText(page, "#callout", /Stack on Priest \d \d\.\d/);
+  await waitForText(page, "#callout", /Stack on Priest \d · \d\.\d s/);
 });
 
 test("in a zone, players make characters, form a party, enter its room, and find their characters again", async (t) => {

@@ -64,7 +64,10 @@ export function showWarning({ snapshot: { units, ms }, looks }, me, revivesMs) {
 export function showCallout(me, ms) {
   const callout = me?.callout?.advice === "stay_clear" ? null : me?.callout;
   setText(byId("callout-text"), callout?.text.replace(/\S*[_#]\S*/g, readable) ?? "");
-  setText(byId("callout-time"), callout && callout.lands_ms > ms ? ((callout.lands_ms - ms) / 1000).toFixed(1) : "");
+  setText(
+    byId("callout-time"),
+    callout && callout.lands_ms > ms ? `· ${((callout.lands_ms - ms) / 1000).toFixed(1)} s` : "",
+  );
 }
 
 const showPlayers = keyedList(
