@@ -15,7 +15,7 @@ use crate::on_record::OnRecord;
 use crate::reader::{Reader, Unreadable};
 use crate::recorder::{Recorder, rest_of_step};
 use crate::recording_space::ReplayedSpace;
-use crate::scene::{Frame, Input, InputKind, Name, RunInput};
+use crate::scene::{Frame, Input, InputKind, Name, RunInput, UnitPatch};
 
 /// The result of simulating a recording again with this build's rules.
 #[derive(Clone, Debug, Serialize)]
@@ -132,6 +132,10 @@ fn as_written_under(rules: u32, frame: &Frame) -> Cow<'_, Frame> {
         let events = &mut frame.to_mut().events;
         events.retain(|event| event.text("event") != Some("credited"));
         events.iter_mut().for_each(|event| event.0.retain(|it| it.0 != "dead" && it.0 != "killer"));
+        frame.to_mut().units.retain_mut(|(_, patch)| {
+            (patch.level, patch.order) = (None, None);
+            *patch != UnitPatch::default()
+        });
     }
     frame
 }
