@@ -296,7 +296,8 @@ fn a_drop_in_threat_an_enrage_and_a_healer_who_passes_itself_over_are_explained(
             abilities.mend = {{ cast = "3s", effects = [{{ heal = 300 }}] }}
             abilities.shove = {{ effects = [{{ scale_threat = "50%" }}] }}
             abilities.doom = {{ target = "self", area = {{ circle = 60 }}, effects = [{{ damage = 600 }}] }}
-            abilities.maul.effects = [{{ damage = 950 }}]
+            abilities.maul.effects = [{{ damage = 700 }}, {{ aura = "venom" }}]
+            auras.venom = {{ every = "0.5s", duration = "20s", effects = [{{ damage = 100 }}] }}
             abilities.scratch.effects = [{{ damage = 300 }}]
             auras.fury.multiply = {{ damage_done = 2 }}
             units.ogre = {{ health = 1e6, speed = 0, {more} }}"#
@@ -321,9 +322,9 @@ fn a_drop_in_threat_an_enrage_and_a_healer_who_passes_itself_over_are_explained(
     says(told(&enraged, "tank", 2100), "ogre's time ran out | it casts doom after 2.0 s");
     says(told(&enraged, "tank", 2100), "ogre had fury | damage dealt +100%");
 
-    let hurt = "triggers = [{ after = '1s', effects = [{ cast = 'maul', on = 'foe: is healer' }, { cast = 'scratch', on = 'foe: is tank' }] }]";
+    let hurt = "triggers = [{ after = '0s', effects = [{ cast = 'maul', on = 'foe: is healer' }, { cast = 'scratch', on = 'foe: is tank' }] }]";
     says(
-        told(&fight(hurt), "healer", 2000),
-        "It passed itself over, at 5% health | it expects to die",
+        told(&fight(hurt), "healer", 420),
+        "It passed itself over, at 30% health | it expects to die",
     );
 }
