@@ -69,6 +69,11 @@ export class Looks {
     return (this.history.abilities.has(name) ? this.ability(name) : this.aura(name)).label;
   }
 
+  /** A cast in words, such as "Smite on Warchief". @param {{ ability: string, target?: string | null }} cast */
+  cast({ ability, target }) {
+    return this.ability(ability).label + (target ? ` on ${this.unit(target)}` : "");
+  }
+
   /** A copy of an event with readable names. @param {Happening} event @returns {Happening} */
   event(event) {
     const named = Object.entries(event).map(([field, value]) => {

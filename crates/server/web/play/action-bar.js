@@ -87,10 +87,7 @@ export function actionBar(actions) {
     slots(actions.slots);
     byId("casting").style.visibility = cast ? "" : "hidden";
     if (cast) setBarFill(byId("cast-bar"), (roomState.now() - cast.started_ms) / (cast.ends_ms - cast.started_ms));
-    setText(
-      byId("cast-name"),
-      cast ? looks().ability(cast.ability).label + (cast.target ? ` on ${looks().unit(cast.target)}` : "") : "",
-    );
+    setText(byId("cast-name"), cast ? looks().cast(cast) : "");
     setText(
       byId("queued"),
       actions.aiming

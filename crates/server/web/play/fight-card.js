@@ -69,9 +69,10 @@ function showMistakes({ deaths, failures }, looks) {
     "Nobody",
   );
   const counted = (/** @type {string[]} */ names) =>
-    [...new Set(names)].map((name) =>
-      [looks.unit(name), names.filter((it) => it === name).length].join(" ×").replace(/ ×1$/, ""),
-    );
+    [...new Set(names)].map((name) => {
+      const times = names.filter((it) => it === name).length;
+      return looks.unit(name) + (times > 1 ? ` ×${times}` : "");
+    });
   showLines(
     "result-failures",
     [...failures].map(([mechanic, names]) => `${looks.spell(mechanic)}: ${counted(names).join(", ")}`),

@@ -57,12 +57,7 @@ export function healerPanel() {
     if (!healer || !triage) return;
 
     const casting = healer.cast;
-    setText(
-      cast,
-      casting
-        ? looks.spell(casting.ability) + (casting.target ? ` on ${looks.unit(casting.target)}` : "")
-        : "not casting",
-    );
+    setText(cast, casting ? looks.cast(casting) : "not casting");
     setBarFill(bar, casting ? (ms - casting.started_ms) / (casting.ends_ms - casting.started_ms) : 0);
     showHeadings(triage.heals.map((heal) => looks.spell(heal)).join("\n"));
     const best = Math.max(...triage.scores.flatMap(([, scores]) => scores));
