@@ -68,6 +68,11 @@ export function scratchFolder(test) {
 }
 
 /** Waits until an element's text matches, and returns that text. */
-export function waitForText(page, selector, hasText) {
-  return page.locator(selector).filter({ hasText, visible: true }).first().innerText();
+export async function waitForText(page, selector, hasText) {
+  try {
+    return await page.locator(selector).filter({ hasText, visible: true }).first().innerText();
+  } catch (cause) {
+    const texts = await page.locator(selector).allInnerTexts();
+    throw new Error(`${selector} has ${JSON.stringify(texts)}, and not ${hasText}`, { cause });
+  }
 }

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { Client } from "../crates/server/web/client/index.js";
 import { launchBrowser, launchFirefox, openPage, scratchFolder, waitForText } from "./harness.js";
-import { delayingProxy, host, start, takeSeat } from "./seats.js";
+import { delayingProxy, host, positionOf, start, takeSeat } from "./seats.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -49,6 +49,19 @@ test("a silent stall is told, and so is the held seat that blocks a restart", as
   await waitForText(page, "#waiting", "other has dropped");
   proxy.frozen = true;
   await waitForText(page, "#error", /server/i);
+});
+
+test("a short drop does not hand the tank to the AI, which would pull", async (t) => {
+  const proxy = await delayingProxy(t, await host(t, "dungeon"), 200);
+  const page = await takeSeat(t, browser, proxy.url, "tank");
+  await start(page);
+  await page.waitForTimeout(1000);
+  const before = await positionOf(page);
+  proxy.cut();
+  await waitForText(page, "#error", /reconnecting/i);
+  await page.waitForSelector("#error:empty", { state: "attached" });
+  await page.waitForTimeout(2000);
+  assert.deepEqual([await positionOf(page), await page.innerText("#log")], [before, ""]);
 });
 
 test("a bad token says what is wrong, and a token for one room leads there alone", async (t) => {

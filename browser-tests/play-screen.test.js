@@ -58,6 +58,58 @@ test("a fight is told from its start card to its result, on a page 900 px wide",
   await waitForText(page, "#result-meters", /Adept\d+ ·/);
 });
 
+/** Takes the adept's seat in `DUEL`, with some of its text replaced, and starts the fight. */
+async function startDuel(t, ...replacements) {
+  const file = join(scratchFolder(t), "duel.toml");
+  writeFileSync(
+    file,
+    replacements.reduce((text, [old, other]) => text.replace(old, other), DUEL),
+  );
+  const page = await takeSeat(t, browser, await host(t, file), "adept");
+  await start(page);
+  return page;
+}
+
+test("a spell on cooldown leaves the queued one, and an interrupt breaks off one's own cast", async (t) => {
+  const page = await startDuel(
+    t,
+    ['"foe: self.health < 100% -> doom", ', ""],
+    ["poke = { range = 2,", 'poke = { range = 30, cooldown = "60s",'],
+    ["cost = { rage = 50 },", ""],
+  );
+  await waitForText(page, "#enemies", "Long Chant");
+  await page.keyboard.press("2");
+  await waitForText(page, "#actions button", /Poke\d/);
+  await page.keyboard.press("1");
+  await waitForText(page, "#casting", "Slow Bolt");
+  await page.keyboard.press("3");
+  await waitForText(page, "#queued", "Next: Comet");
+  await page.keyboard.press("2");
+  await waitForText(page, "#refusal.refused", "not ready");
+  assert.equal(await page.innerText("#queued"), "Next: Comet");
+  await page.keyboard.press("4");
+  await waitForText(page, "#log", "Adept interrupts Witch's Long Chant");
+  await waitForText(page, "#log", "Adept stops Slow Bolt");
+});
+
+test("the result says who left a tower empty, and what came of it", async (t) => {
+  const tower = `abilities.pillar = { area = { circle = 3, at = [[8, 0]], delay = "3s", needs = 1, unmet = [{ cast = "doom", on = "foe" }] }, effects = [{ damage = 1 }] }`;
+  const page = await startDuel(t, [
+    /gambits = .*/,
+    `triggers = [{ after = "1s", effects = [{ cast = "pillar" }] }] }\n${tower}`,
+  ]);
+  await waitForText(page, "#callout", "Soak the tower");
+  await waitForText(page, "#result-failures", "Pillar not soaked: Adept");
+  await waitForText(page, "#result-deaths", /Adept, to Doom at [\d.]+ s, as Pillar was not soaked/);
+  await waitForText(page, "#result-loss", "Witch had 100% left");
+});
+
+test("a player behind a wall is told to leave cover", async (t) => {
+  const page = await startDuel(t, ["units.adept", "arena.pillars = [{ at = [0, 6], radius = 2 }]\nunits.adept"]);
+  await page.keyboard.press("Tab");
+  await waitForText(page, "#hint", "Witch is out of sight");
+});
+
 test("a tank's orders are acknowledged, and the gambits dialog shows what is in force", async (t) => {
   const page = await takeSeat(t, browser, await host(t, "dungeon"), "tank");
   await start(page);

@@ -241,6 +241,40 @@ test("the why panel tells a mechanic in a raider's words", async (t) => {
   await waitForText(page, "#why-sections", /It spreads for shard, \d+ m from the nearest ally/);
 });
 
+test("a wipe, a drop in threat and a heal are explained, and Compare lists only the heroes who are there", async (t) => {
+  const file = join(scratchFolder(t), "ogre.toml");
+  writeFileSync(
+    file,
+    `teams.party.members = [{ unit = "tank", at = [0, 0] }, { unit = "healer", at = [0, -2] }]
+    teams.foes.members = [{ unit = "ogre", at = [0, 2] }]
+    units.tank = { role = "tank", health = 1000, attack = "poke", gambits = [] }
+    units.healer = { role = "healer", health = 1000, gambits = ["ally: lowest health, health < 100% -> mend"] }
+    abilities.poke = { range = "melee", cooldown = "1h", effects = [{ damage = 600 }] }
+    abilities.mend = { cast = "1s", effects = [{ heal = 300 }] }
+    abilities.shove.effects = [{ damage = 200 }, { scale_threat = "50%" }]
+    abilities.doom = { target = "self", area = { circle = 60 }, effects = [{ damage = 5000 }] }
+    variants.alone.set."teams.party.members" = [{ unit = "tank", at = [0, 0] }]
+    [units.ogre]
+    rank = "boss"
+    health = 1000
+    speed = 0
+    gambits = ["target: time > 4s and time < 4.5s -> shove"]
+    triggers = [{ after = "3s", effects = [{ heal = 300, on = "self" }] }, { after = "20s", every = "1s", effects = [{ cast = "doom" }] }]`,
+  );
+  const page = await watch(t, file, "?t=5.5&unit=ogre");
+  await waitForText(page, "#loss", "2 of 2 died to Doom, the enrage. Ogre had 70% left, having healed from 40%.");
+  await waitForText(page, "#why", "by ogre's shove");
+  await page.selectOption("#why-unit", "healer");
+  assert.doesNotMatch(await waitForText(page, "#why", "casts mend on tank"), /triage/);
+  await page.click("#outcome");
+  await waitForText(page, "#why", "its enrage casts doom");
+
+  await page.getByRole("switch", { name: "alone" }).check();
+  await waitForText(page, "#loss", "1 of 1");
+  await page.click("#batch");
+  assert.doesNotMatch(await waitForText(page, "#batch-rows", "tank dies"), /healer/);
+});
+
 test("edits, the seed and the switches outlast a rename, a reload and a visit to another encounter", async (t) => {
   const folder = scratchFolder(t);
   holdthreat("init", folder);

@@ -30,6 +30,7 @@ impl Callout {
         match (self.advice, with) {
             (Advice::Dodge, None) => format!("Dodge {by}"),
             (Advice::Dodge, Some(other)) => format!("Get away from {other}"),
+            (Advice::MoveIn, _) => format!("Move in close for {by}"),
             (Advice::StayClear, other) => format!("Stay clear of {}", other.unwrap_or(by)),
             (Advice::Hide, _) => format!("Hide from {by}"),
             (Advice::Stack, Some(other)) => format!("Stack on {other}"),
@@ -54,6 +55,7 @@ words! {
     /// What a [`Callout`] asks for.
     Advice {
         Dodge "dodge" "move out of the area",
+        MoveIn "move_in" "move into the safe middle of the ring",
         StayClear "stay_clear" "stay out of the area",
         Hide "hide" "break line of sight",
         Stack "stack" "stack up to share the damage",

@@ -143,7 +143,19 @@ impl Content {
 
     /// Lists an event's fields as name and value, with content ids turned into names, for logging.
     pub fn fields(&self, event: &EventKind) -> Vec<(&'static str, Field<'_>)> {
-        event.fields(&self.0.names)
+        let mut fields = Vec::with_capacity(8);
+        self.for_each_field(event, &mut |name, value| fields.push((name, value)));
+        fields
+    }
+
+    /// Like [`fields`](Self::fields), but it allocates nothing.
+    #[doc(hidden)]
+    pub fn for_each_field<'a>(
+        &'a self,
+        event: &EventKind,
+        visit: &mut dyn FnMut(&'static str, Field<'a>),
+    ) {
+        event.for_each_field(&self.0.names, visit)
     }
 
     /// The encounter's one-line description.

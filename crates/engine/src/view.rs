@@ -5,7 +5,8 @@ use holdthreat_threat::Reason;
 use crate::callout::Callout;
 use crate::command::Order;
 use crate::defs::{
-    Controls, Definitions, Gambits, Id, Item, Loadout, Rank, Relation, Role, Stance,
+    Controls, Definitions, Gambits, Id, Item, Loadout, Rank, Relation, Role, Stance, label,
+    readable,
 };
 use crate::event::Cause;
 use crate::event::Origin;
@@ -153,6 +154,16 @@ impl<'a> UnitView<'a> {
     /// unit that was spawned later is named by its kind and a number, such as `archer#2`.
     pub fn name(self) -> String {
         names::of(self.defs, self.state, self.unit)
+    }
+
+    /// The unit's name as players should see it: "Fire Imp 2" for `fire_imp#2`, unless its kind's `look` has another.
+    #[doc(alias = "display name")]
+    pub fn label(self) -> String {
+        let (name, kind) = (self.name(), &self.defs.names.kinds[self.unit.kind]);
+        match name.strip_prefix(kind.as_str()).filter(|it| it.is_empty() || it.starts_with('#')) {
+            Some(number) => label(&self.defs.kinds[self.unit.kind].look, kind) + &readable(number),
+            None => readable(&name),
+        }
     }
 
     /// The unit's level.
@@ -525,20 +536,21 @@ impl<'a> UnitView<'a> {
         tasks::callout(self.defs, self.state, self.unit)
     }
 
-    /// A callout as words for the unit's player, such as "Stack on cleric" or "Look away".
+    /// A callout as words for the unit's player, such as "Stack on Cleric" or "Look away".
     pub fn callout_text(self, callout: &Callout) -> String {
-        let names = &self.defs.names;
+        let Definitions { names, abilities, auras, .. } = self.defs;
         let by = match callout.by {
-            Origin::Ability(id) => names.abilities.get(id.index()),
-            Origin::Aura(id) => names.auras.get(id.index()),
-            _ => None,
+            Origin::Ability(id) if id.index() < names.abilities.len() => {
+                label(&abilities[id].look, &names.abilities[id])
+            }
+            Origin::Aura(id) if id.index() < names.auras.len() => {
+                label(&auras[id].look, &names.auras[id])
+            }
+            _ => "it".into(),
         };
         let other =
             callout.with.filter(|&id| id != self.id()).and_then(|id| self.state.units.get(id));
-        callout.text(
-            by.map_or("it", String::as_str),
-            other.map(|unit| Self { unit, ..self }.name()).as_deref(),
-        )
+        callout.text(&by, other.map(|unit| Self { unit, ..self }.label()).as_deref())
     }
 
     /// Whether foes can aim at the unit: it is neither in stealth nor untargetable.

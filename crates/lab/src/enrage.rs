@@ -3,15 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use holdthreat_engine::defs::{
-    Aura, Definitions, EffectKind, EffectsId, Kind, StatId, TriggerCondition,
-};
+use holdthreat_engine::defs::{Aura, Definitions, EffectKind, Kind, StatId};
 use holdthreat_engine::{Event, EventKind, Millis, Outcome, UnitId, World};
 
 use crate::origins::OriginKey;
-
-/// A repeating timer is an enrage only if it waits this many of its periods before it starts.
-const LATE_START: Millis = 10;
 
 /// The abilities and auras of some content that could be an enrage, each with the earliest time that it would be one.
 #[derive(Clone, Debug)]
@@ -20,7 +15,7 @@ pub(crate) struct Enrages(BTreeMap<OriginKey, Millis>);
 impl Enrages {
     pub(crate) fn new(defs: &Definitions) -> Self {
         let mut found = BTreeMap::new();
-        for (after, effects) in defs.kinds.iter().flat_map(timers).filter(|timer| timer.0 > 0) {
+        for (after, effects) in defs.kinds.iter().flat_map(Kind::enrage_timers) {
             for effect in &defs.effects[effects] {
                 let origin = match effect.action {
                     EffectKind::Aura(id, _) if strengthens(&defs.auras[id]) => OriginKey::Aura(id),
@@ -43,26 +38,6 @@ impl Enrages {
         }
         Self(found)
     }
-}
-
-/// The time and effects of each timer of a kind that fires once or starts late, and of the end of its timeline.
-fn timers(kind: &Kind) -> impl Iterator<Item = (Millis, EffectsId)> {
-    let triggers = kind.triggers.iter().filter_map(|trigger| match trigger.condition {
-        TriggerCondition::Time(after, every)
-            if every.is_none_or(|every| after >= LATE_START * every) =>
-        {
-            Some((after, trigger.effects))
-        }
-        _ => None,
-    });
-    let phases = kind.timeline.chunk_by(|a, b| a.phase == b.phase);
-    let ends = phases.filter_map(|steps| {
-        Some((
-            steps.iter().map(|step| step.wait).sum(),
-            steps.last().filter(|it| it.goto.is_none())?.effects,
-        ))
-    });
-    triggers.chain(ends)
 }
 
 fn strengthens(aura: &Aura) -> bool {

@@ -2,6 +2,8 @@
 //! of ids. Recordings, the server and the JavaScript binding all show a world through these.
 //! A snapshot of a whole world that can be restored, as for rollback, is `World::save`.
 
+use std::collections::BTreeMap;
+
 use holdthreat_engine::defs::{Layout, Pick};
 use holdthreat_engine::operation::OrderKind;
 use holdthreat_engine::{Content, Footprint, Point, UnitView, Word, World, ZoneView};
@@ -26,6 +28,8 @@ pub fn stage(content: &Content) -> Stage {
         let waypoints = defs.teams[team].route.as_ref()?.legs().map(|leg| place(leg.0));
         Some((content.name(team).into(), waypoints.collect()))
     };
+    let enrages: BTreeMap<_, _> =
+        defs.kinds.iter().flat_map(|kind| kind.enrage_casts(defs)).collect();
     let ability = |id| {
         let ability = &defs.abilities[id];
         Ability {
@@ -44,6 +48,7 @@ pub fn stage(content: &Content) -> Stage {
             interruptible: ability.interruptible,
             interrupts: ability.profile.interrupts,
             needs_sight: ability.needs_sight,
+            enrage_ms: enrages.get(&id).copied(),
         }
     };
     let (layout, outlines) =
@@ -185,6 +190,7 @@ pub fn unit(content: &Content, unit_names: &UnitNames, view: UnitView) -> Unit {
         callout: view.callout().map(|callout| Callout {
             advice: word(callout.advice),
             text: view.callout_text(&callout),
+            with: callout.with.map(|id| unit_names.name(id).clone()),
             spot: callout.spot.filter(|_| callout.advice != Advice::StayClear).map(place),
             lands_ms: callout.lands,
         }),

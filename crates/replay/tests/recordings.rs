@@ -319,7 +319,7 @@ fn a_drop_in_threat_an_enrage_and_a_healer_who_passes_itself_over_are_explained(
 
     let enraged =
         fight("auras = ['fury'], triggers = [{ after = '2s', effects = [{ cast = 'doom' }] }]");
-    says(told(&enraged, "tank", 2100), "ogre's time ran out | it casts doom after 2.0 s");
+    says(told(&enraged, "tank", 2100), "ogre's time ran out | its enrage casts doom after 2.0 s");
     says(told(&enraged, "tank", 2100), "ogre had fury | damage dealt +100%");
 
     let hurt = "triggers = [{ after = '0s', effects = [{ cast = 'maul', on = 'foe: is healer' }, { cast = 'scratch', on = 'foe: is tank' }] }]";

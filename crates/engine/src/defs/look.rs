@@ -11,3 +11,17 @@ definition! {
         glyph: Option<String>,
     }
 }
+
+/// The name that players see for something called `name` in the content.
+pub fn label(look: &Option<std::sync::Arc<Look>>, name: &str) -> String {
+    look.as_ref().and_then(|look| look.name.clone()).unwrap_or_else(|| readable(name))
+}
+
+/// Turns `flame_strike` into "Flame Strike", and `archer#2` into "Archer 2".
+pub fn readable(name: &str) -> String {
+    let capitalised = name.split(['_', '#']).map(|word| {
+        let mut letters = word.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+    });
+    capitalised.collect::<Vec<_>>().join(" ")
+}

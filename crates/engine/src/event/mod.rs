@@ -101,15 +101,19 @@ macro_rules! events {
             pub const CATALOGUE: &[(&str, &str, &[(&str, &str)])] =
                 &[$(($name, $doc, &[$((stringify!($field), stringify!($type))),*]),)*];
 
+            /// The meaning of each field, in the order of `CATALOGUE`.
+            #[doc(hidden)]
+            pub const FIELD_DOCS: &[&[&str]] = &[$(&[$($field_doc),*],)*];
+
             /// A stable name for logs and tests, such as `cast_started`.
             pub fn name(&self) -> &'static str {
                 match self { $(Self::$variant { .. } => $name,)* }
             }
 
-            pub(crate) fn fields<'a>(&self, names: &'a Names) -> Vec<(&'static str, Field<'a>)> {
+            pub(crate) fn for_each_field<'a>(&self, names: &'a Names, visit: &mut dyn FnMut(&'static str, Field<'a>)) {
                 match *self {
                     $(Self::$variant { $($field),* } => {
-                        vec![$((stringify!($field), $field.to_field(names))),*]
+                        $(visit(stringify!($field), $field.to_field(names));)*
                     })*
                 }
             }

@@ -91,6 +91,8 @@ pub(super) struct Hero {
     pub(super) costs: [f32; WAVES],
     /// For each wave, the hit whose tower the hero must stand in.
     pub(super) towers: [Option<usize>; WAVES],
+    /// For each wave, the spot in a tower that a player has already been told to go to.
+    pub(super) called_to: [Option<Point>; WAVES],
     /// For each wave, the hit whose stack the hero carries or joins.
     pub(super) stacks: [Option<usize>; WAVES],
 }
@@ -243,6 +245,7 @@ fn hero(scene: Scene, unit: &Unit) -> Hero {
         is_pending: false,
         costs: [f32::MIN; WAVES],
         towers: [None; WAVES],
+        called_to: [None; WAVES],
         stacks: [None; WAVES],
     }
 }

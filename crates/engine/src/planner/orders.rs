@@ -9,7 +9,7 @@ use crate::event::Origin;
 use crate::id::UnitId;
 use crate::query::formula::Scope;
 use crate::query::{harm, tasks};
-use crate::space::Point;
+use crate::space::{Point, Shape};
 use crate::state::{Goal, Plan, Task, Unit};
 
 /// Damage below this fraction of a hero's health is not worth preparing for.
@@ -133,7 +133,9 @@ fn advise(
     };
     let footprint = ground.footprint_at(places);
     let carrier = hit.carrier().map(|carrier| places[carrier].0);
-    let is_in = |point: Point| footprint.depth(point) > 0.05 - rating::margin(scene);
+    let margin = rating::margin(scene, &board.heroes[hero]);
+    let is_in = |point: Point| footprint.depth(point) > 0.05 - margin;
+    let is_in_the_hole = matches!(footprint.shape, Shape::Ring { inner, .. } if footprint.origin.within(inner, spot));
     Some(match ground.kind {
         GroundKind::Gaze => return None,
         GroundKind::Tower { .. } if board.heroes[hero].towers[wave] == Some(index) => {
@@ -162,6 +164,7 @@ fn advise(
         }
         _ if footprint.covers(spot) && harm.pull != 0.0 => (4, Advice::Knockback, None),
         _ if footprint.covers(spot) && hit.varies() => (5, Advice::Reposition, None),
+        _ if is_in(here) && has_to_move && is_in_the_hole => (6, Advice::MoveIn, carrier),
         _ if is_in(here) && has_to_move => {
             (if hit.is_pool() { 7 } else { 6 }, Advice::Dodge, carrier)
         }

@@ -44,9 +44,9 @@ pub(super) struct Rating {
     pub(super) is_idle: bool,
 }
 
-/// The distance that heroes keep from the edge of an area. A game's own movement is less exact.
-pub(super) fn margin(scene: Scene) -> f32 {
-    if scene.state.units.hosted { MARGIN + 0.6 } else { MARGIN }
+/// The distance that a hero keeps from the edge of an area. A player, or a game's own movement, is less exact.
+pub(super) fn margin(scene: Scene, hero: &Hero) -> f32 {
+    if scene.state.units.hosted || hero.is_player { MARGIN + 0.6 } else { MARGIN }
 }
 
 /// The cost of `damage` to `hero`.
@@ -103,7 +103,8 @@ pub(super) fn rate(
         spot,
         after: spot,
         // A hero does not give up a safe spot, and a cast, for the last of the margin.
-        margin: margin(scene) * if spot == board.heroes[hero].here { 0.6 } else { 1.0 },
+        margin: margin(scene, &board.heroes[hero])
+            * if spot == board.heroes[hero].here { 0.6 } else { 1.0 },
         damage: 0.0,
         cost: 0.0,
         is_faulty: false,

@@ -211,7 +211,8 @@ impl Search {
             && board.hits_in(wave).any(|hit| board.hits[hit].varies())
         {
             for way in Heading::COMPASS.into_iter().step_by(4) {
-                board.places[wave][hero].1 = spot.ahead(way, rating::margin(scene));
+                board.places[wave][hero].1 =
+                    spot.ahead(way, rating::margin(scene, &board.heroes[hero]));
                 rating.cost += 0.05
                     * (rating::rate(scene, board, wave, hero, 0.0).cost - rating.cost).max(0.0);
             }

@@ -9,6 +9,9 @@ const TOO_FAR: f32 = 5000.0;
 
 /// Gives the towers of a wave to the heroes for whom they cost least, and puts those heroes in them.
 pub(super) fn assign_towers(scene: Scene, board: &mut Board, wave: usize) {
+    for hero in 0..board.heroes.len() {
+        board.heroes[hero].towers[wave] = tower_called_for(board, wave, hero);
+    }
     loop {
         // The tower that is hardest to fill chooses first, so that it gets the few who can reach it.
         let open = board.hits_in(wave).filter(|&hit| is_open(board, wave, hit));
@@ -28,12 +31,26 @@ pub(super) fn assign_towers(scene: Scene, board: &mut Board, wave: usize) {
     }
 }
 
+/// The tower that a player has been told to soak. They keep it unless a marker falls on them, as a person cannot
+/// follow a plan that changes at the last moment.
+fn tower_called_for(board: &Board, wave: usize, hero: usize) -> Option<usize> {
+    let spot = board.heroes[hero].called_to[wave]?;
+    let is_marked = board.hits_in(wave).any(|hit| board.hits[hit].carrier() == Some(hero));
+    board.hits_in(wave).filter(|_| !is_marked).find(|&hit| {
+        board.hits[hit].ground().is_some_and(|ground| {
+            matches!(ground.kind, GroundKind::Tower { .. }) && ground.footprint.covers(spot)
+        })
+    })
+}
+
+/// Whether `hit` is a tower that needs more heroes. A player who is late does not count, so another goes as well.
 fn is_open(board: &Board, wave: usize, hit: usize) -> bool {
-    let Some(GroundKind::Tower { needs, .. }) = board.hits[hit].ground().map(|ground| ground.kind)
-    else {
-        return false;
-    };
-    board.heroes.iter().filter(|hero| hero.towers[wave] == Some(hit)).count() < needs as usize
+    let Some(ground) = board.hits[hit].ground() else { return false };
+    let GroundKind::Tower { needs, .. } = ground.kind else { return false };
+    let soakers = board.heroes.iter().filter(|hero| {
+        hero.towers[wave] == Some(hit) && (!hero.is_fixed || ground.footprint.covers(hero.here))
+    });
+    soakers.count() < needs as usize
 }
 
 fn cost_of_taking(scene: Scene, board: &Board, wave: usize, hit: usize, index: usize) -> f32 {

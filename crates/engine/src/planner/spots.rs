@@ -129,7 +129,8 @@ impl Proposer<'_> {
     }
 
     fn add_from_areas(&mut self, wave: usize) {
-        let (board, margin) = (self.board, rating::margin(self.scene) + 0.05);
+        let (board, margin) =
+            (self.board, rating::margin(self.scene, &self.board.heroes[self.hero]) + 0.05);
         let (hero, from) =
             (&board.heroes[self.hero], board.places[wave.saturating_sub(1)][self.hero].1);
         let from = if wave == self.waves.start { hero.here } else { from };
@@ -171,7 +172,8 @@ impl Proposer<'_> {
     /// Adds `point`, after pushing it out of the areas that cover it. This finds safe ground that
     /// is too narrow for any grid of points to fall on.
     fn add_moved_clear(&mut self, point: Point) {
-        let (board, margin) = (self.board, rating::margin(self.scene) + 0.05);
+        let (board, margin) =
+            (self.board, rating::margin(self.scene, &self.board.heroes[self.hero]) + 0.05);
         // The waves take turns, so that each has spots that suit it.
         let wave = self.waves.start + self.spots.len() % self.waves.len();
         let dangers = board.hits_in(wave).filter(|&index| {

@@ -2,6 +2,7 @@
 
 use super::board::{Board, Scene, WAVES, Wave};
 use super::hit::{GroundKind, Hit};
+use crate::callout::Advice;
 use crate::id::Millis;
 use crate::state::{Goal, Plan, Task};
 
@@ -112,6 +113,10 @@ fn resume(scene: Scene, board: &mut Board, wave: usize, old: &Plan) {
     board.places[wave].clear();
     for (index, hero) in board.heroes.iter_mut().enumerate() {
         let kept = old.tasks_of(hero.id).iter().find_map(old_spot);
+        let was_soaking = |task: &Task| task.advice == Advice::Soak && old_spot(task).is_some();
+        if hero.is_player && old.tasks_of(hero.id).iter().any(was_soaking) {
+            hero.called_to[wave] = kept.map(|kept| kept.0);
+        }
         let is_late = |spot| {
             !hero.here.within(2.0 + hero.speed * (lands - scene.state.now) as f32 / 2000.0, spot)
         };

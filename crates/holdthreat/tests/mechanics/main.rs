@@ -5,6 +5,7 @@
 //! few pairs cannot be survived at all.
 
 mod generator;
+mod players;
 
 use generator::{Fight, Room, generate};
 use holdthreat::{Advice, Change, Encounter, Event, EventKind, Millis, Setup, Walk, World};
@@ -117,6 +118,6 @@ fn a_player_is_told_to_stack_and_where() {
         (callout.advice, callout.with, callout.lands),
         (Advice::Stack, marker.follows, marker.lands)
     );
-    assert_eq!(mage.callout_text(&callout), format!("Stack on {}", priest.name()));
+    assert_eq!(mage.callout_text(&callout), format!("Stack on {}", priest.label()));
     assert!(callout.spot.unwrap().distance(priest.callout().unwrap().spot.unwrap()) < 5.0);
 }

@@ -1,13 +1,10 @@
 //! Says what made a killing blow so hard: an enrage of the killer's, or a weakness of the victim's.
 
-use holdthreat_engine::defs::{EffectKind, Modifier, StatId, TriggerCondition};
+use holdthreat_engine::defs::{Modifier, StatId};
 use holdthreat_engine::{AuraId, Content, KindId, Millis, Origin, UnitView};
 
 use super::phrases::{line, seconds};
 use crate::scene::{Line, Mark};
-
-/// How long after its cast time a blow can land and still count as that of a trigger.
-const LANDING: Millis = 1000;
 
 /// A unit as it was before the step, as a death or a reset clears its auras.
 #[derive(Debug, Default)]
@@ -50,7 +47,7 @@ impl Condition {
         raised.collect()
     }
 
-    /// A line if the unit's blow at this time was cast by a timer that fires once: a hard enrage.
+    /// A line if the unit's blow at this time is what one of its late timers casts: a hard enrage.
     pub(super) fn timer(
         &self,
         content: &Content,
@@ -59,17 +56,18 @@ impl Condition {
         at: Millis,
     ) -> Option<Line> {
         let (defs, Origin::Ability(ability)) = (content.definitions(), by) else { return None };
-        let (fought, latest) = (at - self.engaged?, defs.abilities[ability].cast + LANDING);
-        let after = defs.kinds[self.kind].triggers.iter().find_map(|trigger| {
-            let TriggerCondition::Time(after, None) = trigger.condition else { return None };
-            let casts = |action: &EffectKind| matches!(*action, EffectKind::Cast(id) | EffectKind::StartCast(id) if id == ability);
-            let is_due = trigger.phase.is_none() && (after..=after + latest).contains(&fought);
-            (is_due && defs.effects[trigger.effects].iter().any(|it| casts(&it.action))).then_some(after)
-        })?;
+        let fought = at - self.engaged?;
+        let is_it =
+            |&(id, after): &(_, Millis)| id == ability && (after..=2 * after).contains(&fought);
+        let (_, after) = defs.kinds[self.kind].enrage_casts(defs).find(is_it)?;
         Some(line(
             Mark::Plain,
             format!("{name}'s time ran out"),
-            format!("it casts {} after {} of the fight", content.name(ability), seconds(after)),
+            format!(
+                "its enrage casts {} after {} of the fight",
+                content.name(ability),
+                seconds(after)
+            ),
         ))
     }
 }

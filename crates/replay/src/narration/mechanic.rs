@@ -19,6 +19,7 @@ pub(super) fn mechanic_line(world: &World, unit: UnitView, steering: &Steering) 
     let text = match (callout.advice, other.map(UnitView::name)) {
         (Advice::Dodge, None) => format!("It dodges {by}"),
         (Advice::Dodge, Some(other)) => format!("It gets away from the {by} on {other}"),
+        (Advice::MoveIn, _) => format!("It moves into the safe middle of {by}"),
         (Advice::StayClear, _) => format!("It stays clear of {by}"),
         (Advice::Hide, _) => format!("It hides from {by}"),
         (Advice::Stack, Some(other)) => format!("It stacks on {other}, to share {by}"),

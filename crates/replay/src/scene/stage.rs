@@ -23,8 +23,8 @@ described! {
         pub debuffs: Vec<Name>,
         /// The centre and radius of the walkable ground, if it is round.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-#[cfg_attr(feature = "typescript", ts(optional))]
-pub circle: Option<(Place, f32)>,
+        #[cfg_attr(feature = "typescript", ts(optional))]
+        pub circle: Option<(Place, f32)>,
         /// Whether a unit that is thrown over the edge dies.
         #[serde(default)]
         pub falls: bool,
@@ -124,12 +124,16 @@ pub circle: Option<(Place, f32)>,
         /// What its area asks of those in it, if not simply to leave: `stack`, `tower`, `gaze`,
         /// `knockback`, `pull`, `proximity`, `follows` or `chases`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-#[cfg_attr(feature = "typescript", ts(optional))]
-pub mechanic: Option<Name>,
+        #[cfg_attr(feature = "typescript", ts(optional))]
+        pub mechanic: Option<Name>,
+        /// If a late timer casts it, as an enrage does, how far into the fight that is.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "typescript", ts(optional))]
+        pub enrage_ms: Option<i64>,
         /// For a tower, the number of units that must stand in it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-#[cfg_attr(feature = "typescript", ts(optional))]
-pub needs: Option<u32>,
+        #[cfg_attr(feature = "typescript", ts(optional))]
+        pub needs: Option<u32>,
         /// Whether an interrupt stops its cast.
         #[serde(default)]
         pub interruptible: bool,

@@ -91,8 +91,10 @@ pub tether: Option<Name>,
     pub struct Callout {
         /// The kind of thing to do, such as `stack` or `look_away`.
         pub advice: Name,
-        /// The callout in words, such as "Stack on cleric".
+        /// The callout in words, such as "Stack on Cleric".
         pub text: String,
+        /// The unit to stack on, or to get away from.
+        pub with: Option<Name>,
         /// The safe place to go to, if the unit has to be somewhere.
         pub spot: Option<Place>,
         /// The world time at which the mechanic hits.

@@ -255,18 +255,7 @@ mod tests {
         };
         let (lobby, _) = Lobby::start(shared, Box::new(|_| Box::new(())), 9);
         for name in ["doomed", "sound"].map(Name::from) {
-            let (encounter, state, seats) = Default::default();
-            let listing = Listing {
-                name: name.clone(),
-                encounter,
-                fight: 0,
-                state,
-                closing: false,
-                seats,
-                storage_down: false,
-                starts_in_ms: None,
-            }
-            .into();
+            let listing = Listing::empty(name.clone()).into();
             lobby.rooms().insert(
                 name,
                 RoomHandle {

@@ -78,3 +78,19 @@ described! {
         pub zone: String,
     }
 }
+
+impl Listing {
+    /// The listing of a room that has only a name so far.
+    pub(crate) fn empty(name: Name) -> Self {
+        Self {
+            name,
+            encounter: Name::default(),
+            fight: 0,
+            state: Name::default(),
+            closing: false,
+            seats: Vec::new(),
+            storage_down: false,
+            starts_in_ms: None,
+        }
+    }
+}

@@ -5,12 +5,12 @@
 
 use std::cell::OnceCell;
 
-use holdthreat_engine::{Millis, Point, TeamId, UnitId, UnitView, World};
+use holdthreat_engine::{Advice, Millis, Point, TeamId, UnitId, UnitView, Word, World};
 use holdthreat_replay::scene::{Name, Unit, UnitPatch};
 use holdthreat_replay::snapshot;
 
 use super::frame_writer::Encoded;
-use super::visibility::{Scene, UNSEEN};
+use super::visibility::Scene;
 
 /// A list of foes and a threat table with more entries than this change at nearly every sync, and would be most of each
 /// frame. So they are sent only at one sync in so many.
@@ -185,10 +185,10 @@ impl Snapshot {
         }
         unit.foes.retain(|name| !secrets.contains(&name));
         unit.threat.retain(|entry| !secrets.contains(&&entry.0));
-        if let Some(callout) = &mut unit.callout {
-            secrets
-                .iter()
-                .for_each(|name| callout.text = callout.text.replace(name.as_str(), &UNSEEN));
+        if let Some(callout) = &mut unit.callout
+            && callout.with.take_if(|name| secrets.contains(&&*name)).is_some()
+        {
+            callout.text = Advice::named(&callout.advice).map_or("", Word::meaning).into();
         }
         unit
     }

@@ -45,20 +45,18 @@ pub(super) struct StepNews<'a> {
 
 impl Client {
     pub(crate) fn new(socket: Arc<ClientSocket>, codec: Codec) -> Self {
-        let (view, answers, loadout, sheet, party, gambits, messages, listing, last_frame_at) =
-            Default::default();
         Self {
             socket,
             codec,
-            view,
-            answers,
-            loadout,
-            sheet,
-            party,
-            gambits,
-            messages,
-            listing,
-            last_frame_at,
+            view: View::default(),
+            answers: Vec::new(),
+            loadout: None,
+            sheet: None,
+            party: None,
+            gambits: None,
+            messages: Vec::new(),
+            listing: None,
+            last_frame_at: 0,
         }
     }
 

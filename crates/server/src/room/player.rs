@@ -102,37 +102,25 @@ impl Player {
         now: Instant,
     ) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let (
-            departure,
-            is_spectator,
-            is_autopiloted,
-            seat,
-            ready,
-            character,
-            data,
-            revives,
-            invitations,
-        ) = Default::default();
-        let (id, presence) = (PlayerId(NEXT_ID.fetch_add(1, Relaxed)), Presence::Here(client));
         Self {
-            id,
+            id: PlayerId(NEXT_ID.fetch_add(1, Relaxed)),
             identity,
             resume,
-            presence,
-            departure,
+            presence: Presence::Here(client),
+            departure: None,
             unit,
-            is_spectator,
-            is_autopiloted,
-            seat,
-            ready,
-            character,
-            data,
+            is_spectator: false,
+            is_autopiloted: false,
+            seat: None,
             lane: 0,
+            ready: false,
             wants_countdown: false,
+            character: None,
+            data: Map::new(),
             arrived: now,
             save_at: now,
-            revives,
-            invitations,
+            revives: None,
+            invitations: Vec::new(),
         }
     }
 

@@ -91,32 +91,20 @@ impl Room {
         let seed = if hosted.is_zone { shared.next_seed() } else { 0 };
         let fight = Fight::new(&hosted.content, seed, None, shared.metrics.clone());
         let reach = if hosted.is_zone { Reach::Zone { crowd: shared.crowd } } else { Reach::Room };
-        let (encounter, state, seats) = Default::default();
-        let listing = Listing {
-            name: name.clone(),
-            encounter,
-            fight: 0,
-            state,
-            closing: false,
-            seats,
-            storage_down: false,
-            starts_in_ms: None,
-        };
-        let (players, player_ids, results, heroes, tally, homes, respawns) = Default::default();
         let mut room = Self {
+            listing: Encoded::new(Listing::empty(name.clone()).into()),
             name,
             shared,
             hosted,
             fight,
-            players,
-            player_ids,
-            results,
-            heroes,
-            tally,
-            homes,
-            respawns,
+            players: BTreeMap::new(),
+            player_ids: BTreeMap::new(),
+            results: Vec::new(),
+            heroes: Vec::new(),
+            tally: Tally::default(),
+            homes: BTreeMap::new(),
+            respawns: VecDeque::new(),
             lanes: vec![Replicator::new(reach)],
-            listing: Encoded::new(listing.into()),
             listing_is_stale: true,
             needs_sync: false,
             now: Instant::now(),

@@ -76,7 +76,6 @@ export class Arena {
     drawZones(drawState);
     drawBodies(drawState);
     drawUnitMarkers(drawState);
-    drawCalloutSpot(drawState, this.player ?? selected);
     if (isOn("alliances")) drawAlliances(drawState);
     drawTargetLines(drawState);
     drawHitEffects(drawState);
@@ -87,6 +86,7 @@ export class Arena {
     drawSpeech(drawState);
     drawScaleBar(drawState);
     labels.draw(ctx);
+    drawCalloutSpot(drawState, this.player ?? selected);
     return drawState;
   }
 

@@ -1,6 +1,7 @@
 // Draws boss mechanics with the symbols that raiders know: arrows in to a stack, arrows out of a knockback, a count on a
 // tower, an eye for a gaze, and on units their bombs, tethers, shields and callouts.
 
+import { distance } from "../client/history.js";
 import { angleTo, circle, drawArrow, fill, offsetPoint, polyline, radians, stroke, TAU } from "./drawing.js";
 import { around, PRIORITY } from "./labels.js";
 import { COLOURS } from "./palette.js";
@@ -172,13 +173,18 @@ export function drawUnitMarkers(drawState) {
   }
 }
 
-/** Marks the spot that a unit's callout sends it to. @param {DrawState} drawState @param {string | null} name */
+/**
+ * Marks the spot that a unit's callout sends it to, with an arrow there. It is drawn over everything else.
+ * @param {DrawState} drawState @param {string | null} name
+ */
 export function drawCalloutSpot({ ctx, camera, sprites }, name) {
   const sprite = sprites.get(name ?? "");
   const spot = sprite?.unit.callout?.spot;
   if (!sprite || !spot) return;
-  const [at, colour] = [camera.toScreen(spot), COLOURS.heal];
-  fill(ctx, circle(at, sprite.radius + 4), colour, 0.25);
-  stroke(ctx, circle(at, sprite.radius + 4), { colour, width: 2 });
-  stroke(ctx, polyline([camera.toScreen(sprite.unit.at), at]), { colour, width: 2, dash: [2, 6] });
+  const [at, colour, radius] = [camera.toScreen(spot), COLOURS.heal, sprite.radius + 4];
+  stroke(ctx, circle(at, radius), { colour: COLOURS.shadow, width: 7 });
+  stroke(ctx, circle(at, radius), { colour, width: 3 });
+  if (distance(sprite.at, at) < 2 * radius + 8) return;
+  const angle = angleTo(sprite.at, at);
+  drawArrow(ctx, offsetPoint(sprite.at, angle, radius), offsetPoint(at, angle, -radius - 2), { colour, width: 3 });
 }

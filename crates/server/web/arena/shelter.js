@@ -61,3 +61,10 @@ export function outside({ ctx, camera }, shadows, draw) {
   draw();
   ctx.restore();
 }
+
+/** Whether something that blocks sight lies between two points. @param {DrawState} drawState @param {Place} from @param {Place} to */
+export function isSheltered(drawState, from, to) {
+  const { ctx, camera } = drawState;
+  const { x, y } = ctx.getTransform().transformPoint(new DOMPoint(...camera.toScreen(to)));
+  return shadows(drawState, from, distance(from, to) + 1).some((shadow) => ctx.isPointInPath(shadow, x, y));
+}

@@ -76,9 +76,9 @@ function drawDanger(drawState, zone) {
   if (UNFILLED.has(ability?.mechanic ?? "")) return;
   const shelter = shelterFrom(drawState, zone);
   outside(drawState, shelter, () => {
-    fill(ctx, whole, colour, isPending ? 0.1 : 0.2);
+    fill(ctx, whole, colour, isPending ? 0.16 : 0.24);
     const progress = (snapshot.ms - zone.since_ms) / (zone.lands_ms - zone.since_ms);
-    if (isPending) fill(ctx, areaPath(camera, zone.ground, progress), colour, 0.18);
+    if (isPending) fill(ctx, areaPath(camera, zone.ground, progress), colour, 0.16);
   });
   const safe = new Path2D();
   shelter.forEach((shadow) => safe.addPath(shadow));

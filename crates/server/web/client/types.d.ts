@@ -273,6 +273,10 @@ cooldown_ms: number,
  */
 mechanic?: string,
 /**
+ * If a late timer casts it, as an enrage does, how far into the fight that is.
+ */
+enrage_ms?: number,
+/**
  * For a tower, the number of units that must stand in it.
  */
 needs?: number,
@@ -532,9 +536,13 @@ export type Callout = {
  */
 advice: string,
 /**
- * The callout in words, such as "Stack on cleric".
+ * The callout in words, such as "Stack on Cleric".
  */
 text: string,
+/**
+ * The unit to stack on, or to get away from.
+ */
+with: string | null,
 /**
  * The safe place to go to, if the unit has to be somewhere.
  */

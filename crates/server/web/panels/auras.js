@@ -1,6 +1,6 @@
 // A row of icons for a unit's buffs and debuffs, with their stacks and the time that they have left.
 
-import { createElement, keyedList, setText } from "../shared/dom.js";
+import { createElement, formatSeconds, keyedList, setText } from "../shared/dom.js";
 
 /** @import { DrawState } from "../arena/draw-state.js" */
 /** @import { Aura } from "../client/types.js" */
@@ -27,7 +27,7 @@ function auraIcon({ aura, isDebuff, drawState }) {
         label,
         aura.stacks > 1 && `${aura.stacks} stacks`,
         copies > 1 && `from ${copies} casters`,
-        left && `${left} left`.replace(/(\d) /, "$1 s "),
+        aura.ends_ms !== null && `${formatSeconds(Math.max(0, aura.ends_ms - drawState.snapshot.ms))} left`,
       ]
         .filter(Boolean)
         .join(", ");

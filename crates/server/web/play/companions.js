@@ -2,6 +2,7 @@
 
 import { Looks } from "../arena/looks.js";
 import { byId, createElement, keyedList, setText } from "../shared/dom.js";
+import { showNotice, showRefusal } from "./hud.js";
 
 /** @import { Order } from "../client/types.js" */
 /** @import { PlayerActions } from "./player-actions.js" */
@@ -43,7 +44,7 @@ export function companionPanel(actions) {
     button.onclick = async () => {
       const [orderName, target] = [button.value, actions.target];
       const needsTarget = orderName === "focus" || orderName === "pull";
-      if (needsTarget && target === null) return actions.showRefusal("pick a target first");
+      if (needsTarget && target === null) return showRefusal("pick a target first");
       const order = /** @type {Order} */ (needsTarget ? { [orderName]: target } : orderName);
       const unit = (/** @type {string} */ name) => roomState.history.unit(name, Infinity);
       const living = aiTeammates().filter((name) => unit(name)?.health);
@@ -55,7 +56,7 @@ export function companionPanel(actions) {
       const who = recipients.length > 1 ? "Everyone" : recipients.length ? nameOf(recipients[0]) : "Nobody";
       return (
         accepted.every(Boolean) &&
-        actions.showRefusal(`${who} is ${ACKNOWLEDGED.get(orderName)} ${needsTarget ? nameOf(target ?? "") : ""}`)
+        showNotice(`${who} is ${ACKNOWLEDGED.get(orderName)} ${needsTarget ? nameOf(target ?? "") : ""}`)
       );
     };
   }

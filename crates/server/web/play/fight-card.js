@@ -1,14 +1,15 @@
 // The card over the arena between fights: the goal and the player's job before one, the countdown, and the result after.
 
 import { describeOutcome } from "../panels/event-text.js";
-import { meters, Totals } from "../panels/meters.js";
-import { byId, createElement, formatSeconds, onChange, setText } from "../shared/dom.js";
+import { meters } from "../panels/meters.js";
+import { byId, createElement, onChange, setText } from "../shared/dom.js";
 import { summary } from "./tooltips.js";
 
 /** @import { DrawState } from "../arena/draw-state.js" */
 /** @import { Looks } from "../arena/looks.js" */
 /** @import { RoomState } from "../client/index.js" */
-/** @import { Happening, Listing } from "../client/types.js" */
+/** @import { Listing } from "../client/types.js" */
+/** @import { FightRecord } from "../panels/fight-record.js" */
 
 const JOBS = new Map([
   [
@@ -28,56 +29,11 @@ const JOBS = new Map([
     "Deal damage from afar. Kill what the boss summons, and stay under the tank's threat. Walking breaks a cast.",
   ],
 ]);
-const MOST_LINES = 6;
-
-/** What has happened to the party in one fight, for its result. */
-export class FightRecord {
-  totals = new Totals();
-  /** @type {Extract<Happening, { event: "died" }>[]} */
-  deaths = [];
-  /** For each mechanic that was failed, who failed it each time. @type {Map<string, string[]>} */
-  failures = new Map();
-
-  /** @param {RoomState} roomState @param {Happening} event */
-  add({ history }, event) {
-    this.totals.add(history, event);
-    const unit = "unit" in event ? history.unit(event.unit, event.ms) : undefined;
-    const isHero = unit?.team === history.stage.party && !unit.owner;
-    /** @type {(mechanic: string, who: string) => void} */
-    const fail = (mechanic, who) => void this.failures.set(mechanic, [...(this.failures.get(mechanic) ?? []), who]);
-    if (event.event === "died" && isHero) this.deaths.push(event);
-    else if (event.event === "caught" && isHero) fail(event.ability, event.unit);
-    else if (event.event === "fell" && isHero) fail(event.by, event.unit);
-    else if (event.event === "unmet") fail(event.ability, "too few soaked");
-  }
-}
+const METER_ROWS = 6;
 
 /** @param {string} id @param {string[]} lines @param {string} none */
 function showLines(id, lines, none) {
-  const shown =
-    lines.length > MOST_LINES
-      ? [...lines.slice(0, MOST_LINES - 1), `and ${lines.length - MOST_LINES + 1} more`]
-      : lines;
-  byId(id).replaceChildren(...(shown.length ? shown : [none]).map((line) => createElement("li", {}, line)));
-}
-
-/** @param {FightRecord} record @param {Looks} looks */
-function showMistakes({ deaths, failures }, looks) {
-  showLines(
-    "result-deaths",
-    deaths.map(({ unit, by, ms }) => `${looks.unit(unit)}, to ${looks.spell(by)} at ${formatSeconds(ms)}`),
-    "Nobody",
-  );
-  const counted = (/** @type {string[]} */ names) =>
-    [...new Set(names)].map((name) => {
-      const times = names.filter((it) => it === name).length;
-      return looks.unit(name) + (times > 1 ? ` ×${times}` : "");
-    });
-  showLines(
-    "result-failures",
-    [...failures].map(([mechanic, names]) => `${looks.spell(mechanic)}: ${counted(names).join(", ")}`),
-    "None",
-  );
+  byId(id).replaceChildren(...(lines.length ? lines : [none]).map((line) => createElement("li", {}, line)));
 }
 
 /** Says what a vote waits for, if the player has cast one. @param {Listing} room @param {string} seat */
@@ -99,13 +55,17 @@ export function waitingFor({ seats, state }, seat) {
 
 /** Sets up the card, and returns the function that updates it. @returns {(roomState: RoomState, record: FightRecord, drawState: DrawState) => void} */
 export function fightCard() {
-  const showMeters = meters(byId("result-meters"), MOST_LINES);
+  const showMeters = meters(byId("result-meters"), METER_ROWS);
   let startsAt = 0;
   const noteCountdown = onChange(
     (/** @type {Listing} */ room) => (startsAt = performance.now() + (room.starts_in_ms ?? 0)),
   );
-  const showResult = onChange((/** @type {FightRecord} */ record, /** @type {Looks} */ looks) =>
-    showMistakes(record, looks),
+  const showResult = onChange(
+    (/** @type {FightRecord} */ record, /** @type {Looks} */ looks, /** @type {string} */ state) => {
+      setText(byId("result-loss"), state === "win" ? "" : record.explainLoss(looks));
+      showLines("result-deaths", record.deathLines(looks), "Nobody");
+      showLines("result-failures", record.failureLines(looks), "None");
+    },
   );
   const showKit = onChange((/** @type {RoomState["loadout"]} */ loadout, /** @type {Looks} */ looks) =>
     byId("kit").replaceChildren(
@@ -142,7 +102,7 @@ export function fightCard() {
     setText(byId("job"), JOBS.get(me?.role ?? "") ?? "");
     showKit(loadout, looks);
     if (isOver) {
-      showResult(record, looks);
+      showResult(record, looks, room.state);
       showMeters(record.totals, drawState);
     }
     const invitation = room.name.includes("~")

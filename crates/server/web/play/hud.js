@@ -1,11 +1,12 @@
 // The HUD of the play page: the room, callouts, the aggro warning and short notices.
 
-import { readable } from "../arena/looks.js";
+import { isSheltered } from "../arena/shelter.js";
 import { byId, createElement, keyedList, setText } from "../shared/dom.js";
 
 /** @import { DrawState } from "../arena/draw-state.js" */
 /** @import { NamedUnit } from "../client/history.js" */
 /** @import { Listing, SeatListing } from "../client/types.js" */
+/** @import { PlayerActions } from "./player-actions.js" */
 
 /** The aggro warning starts at this percentage of the threat that would pull the monster. */
 const WARNING_PERCENT = 90;
@@ -18,17 +19,16 @@ export function sentenceCase(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/**
- * Briefly shows a notice, such as why a command was refused. The server's messages say "the unit", which is reworded to "you".
- * @param {string} text
- */
-export function showRefusal(text) {
-  setText(
-    byId("refusal"),
-    sentenceCase(text.replace("the unit is", "you are").replace("the unit cannot", "you cannot")),
-  );
+/** Briefly shows a notice above the action bar. @param {string} text */
+export function showNotice(text, className = "") {
+  Object.assign(byId("refusal"), { textContent: sentenceCase(text), className });
   clearTimeout(refusalTimer);
   refusalTimer = setTimeout(() => setText(byId("refusal"), ""), REFUSAL_MS);
+}
+
+/** Briefly shows why a command failed. The server's messages say "the unit", which is reworded to "you". @param {string} text */
+export function showRefusal(text) {
+  showNotice(text.replace("the unit is", "you are").replace("the unit cannot", "you cannot"), "refused");
 }
 
 /**
@@ -63,11 +63,35 @@ export function showWarning({ snapshot: { units, ms }, looks }, me, revivesMs) {
  */
 export function showCallout(me, ms) {
   const callout = me?.callout?.advice === "stay_clear" ? null : me?.callout;
-  setText(byId("callout-text"), callout?.text.replace(/\S*[_#]\S*/g, readable) ?? "");
+  setText(byId("callout-text"), callout?.text ?? "");
   setText(
     byId("callout-time"),
     callout && callout.lands_ms > ms ? `· ${((callout.lands_ms - ms) / 1000).toFixed(1)} s` : "",
   );
+}
+
+/**
+ * Tells a player with no callout what keeps them from helping: their target is behind cover, or most of the party's
+ * damage dealers have turned to another foe.
+ * @param {DrawState} drawState @param {NamedUnit | undefined} me @param {PlayerActions} actions
+ */
+export function showHint(drawState, me, actions) {
+  const [{ units }, { looks }] = [drawState.snapshot, drawState];
+  const dealsDamage = (/** @type {NamedUnit} */ unit) => unit.role === "melee" || unit.role === "ranged";
+  const target = units.get(actions.target ?? "");
+  const others = [...units.values()].filter(
+    (unit) => unit.team === me?.team && unit !== me && unit.health && !unit.owner && dealsDamage(unit),
+  );
+  const isPartyTarget = (/** @type {string | null} */ name) =>
+    2 * others.filter((unit) => unit.target === name).length > others.length;
+  const focus = units.get(others.map((unit) => unit.target).find(isPartyTarget) ?? "");
+  let text = "";
+  if (!me?.health || me.callout) text = "";
+  else if (dealsDamage(me) && focus?.health && focus !== target && !actions.isFriend(focus))
+    text = `The party is attacking ${looks.unit(focus.name)}`;
+  else if (target?.health && isSheltered(drawState, target.at, me.at))
+    text = `${looks.unit(target.name)} is out of sight: leave cover`;
+  setText(byId("hint"), text);
 }
 
 const showPlayers = keyedList(

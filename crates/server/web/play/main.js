@@ -6,6 +6,7 @@ import { COLOURS } from "../arena/palette.js";
 import { areaPath } from "../arena/shapes.js";
 import { Client, distance } from "../client/index.js";
 import { enemyFrames } from "../panels/enemy-frames.js";
+import { FightRecord } from "../panels/fight-record.js";
 import { meters } from "../panels/meters.js";
 import { partyFrames } from "../panels/party.js";
 import { threatMeter, threatTableOwner } from "../panels/threat.js";
@@ -13,9 +14,9 @@ import { blurAfterClicks, byId, setText } from "../shared/dom.js";
 import { actionBar } from "./action-bar.js";
 import { companionPanel } from "./companions.js";
 import { Controls } from "./controls.js";
-import { fightCard, FightRecord, waitingFor } from "./fight-card.js";
+import { fightCard, waitingFor } from "./fight-card.js";
 import { log, logEvent } from "./fight-log.js";
-import { sentenceCase, showCallout, showRefusal, showRoom, showWarning } from "./hud.js";
+import { sentenceCase, showCallout, showHint, showNotice, showRefusal, showRoom, showWarning } from "./hud.js";
 import { lobby } from "./lobby.js";
 import { minimap } from "./minimap.js";
 import { PlayerActions } from "./player-actions.js";
@@ -61,7 +62,7 @@ function joinRoom(join, url = SERVER) {
     };
     byId("companions").hidden = Boolean(zone);
     notes.forEach((note) => log("story", sentenceCase(note)));
-    if (notes.length) showRefusal(notes[0]);
+    if (notes.length) showNotice(notes[0]);
     sessionStorage.setItem("ticket", JSON.stringify(client.ticket));
     history.replaceState(null, "", `?room=${encodeURIComponent(client.ticket.join.room)}`);
   });
@@ -72,7 +73,7 @@ function joinRoom(join, url = SERVER) {
     if (frame.reset && frame.room?.state === "running") arena.canvas.focus();
   });
   client.on("event", (event) => {
-    record.add(client.state, event);
+    record.add(client.state.history, event);
     logEvent(client.state, event);
   });
   client.on(
@@ -165,6 +166,7 @@ function frame() {
   showMeters(record.totals, drawState);
   showWarning(drawState, roomState.isRunning ? me : undefined, roomState.sheet?.revives_ms);
   showCallout(roomState.isRunning ? me : undefined, snapshot.ms);
+  showHint(drawState, roomState.isRunning ? me : undefined, actions);
   showRoom(room);
   showCard(roomState, record, drawState);
   setText(byId("waiting"), roomState.isRunning ? waitingFor(room, name) : "");

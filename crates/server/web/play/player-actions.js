@@ -36,7 +36,8 @@ export class PlayerActions {
   /** Sends a request, and tells the player if it is refused. @param {Request} request */
   async send(request) {
     const { message } = await this.client.send(request);
-    if (message) this.showRefusal(message);
+    // An eager player presses keys during the countdown, which is no mistake.
+    if (message && !this.roomState.room?.starts_in_ms) this.showRefusal(message);
     return !message;
   }
 

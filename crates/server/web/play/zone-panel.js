@@ -2,6 +2,7 @@
 
 import { distance } from "../client/index.js";
 import { byId, createElement, keyedList, setBarFill, setText } from "../shared/dom.js";
+import { showNotice } from "./hud.js";
 
 /** @import { PlayerActions } from "./player-actions.js" */
 
@@ -19,8 +20,7 @@ function partyChoices(actions) {
   const isMember = party.members.includes(player);
   /** @type {(player: string, accept: boolean) => () => void} */
   const answer = (player, accept) => () => actions.send({ do: "answer_invite", player, accept });
-  const invite = async () =>
-    (await actions.send({ do: "invite", player })) && actions.showRefusal(`${player} is invited`);
+  const invite = async () => (await actions.send({ do: "invite", player })) && showNotice(`${player} is invited`);
   return [
     ...party.invitations.flatMap((host) => [
       { label: `Join ${host}'s party`, run: answer(host, true) },

@@ -1,27 +1,30 @@
 // Shows the status of the whole fight: its outcome in the header, and any error in a banner.
 
+import { Looks } from "../arena/looks.js";
 import { describeOutcome } from "../panels/event-text.js";
+import { FightRecord } from "../panels/fight-record.js";
 import { byId, formatSeconds, setText } from "../shared/dom.js";
 
 /** @import { Recording } from "./api.js" */
 /** @import { CurrentFight } from "./current-fight.js" */
 
-/** @param {Recording} recording */
-export function showOutcome({ header, history }) {
-  const ended = history.events.find((event) => event.event === "ended");
-  const badge = byId("outcome");
-  // A boss resets to full health when the last hero dies, so read its health one step before the end.
-  const bosses = [...history.snapshot(history.end - history.stage.step_ms).units.values()].filter(
-    (unit) => unit.rank === "boss",
-  );
-  const [boss] = ended?.outcome === "wipe" ? bosses.filter((unit) => unit.health > 0) : [];
-  const left = boss ? `, boss at ${Math.ceil((100 * boss.health) / boss.max_health)}%` : "";
+/**
+ * Shows how the fight ended, and why if it was lost. A click on that goes to the first death of a hero, or else to the end.
+ * @param {Recording} recording @param {(ms: number, unit?: string) => void} jump
+ */
+export function showOutcome({ header, history }, jump) {
+  const [ended, record] = [history.events.find((event) => event.event === "ended"), new FightRecord()];
+  for (const event of history.events) record.add(history, event);
+  const [badge, looks, death] = [byId("outcome"), Looks.of(history), record.deaths.at(0)];
   setText(
     badge,
     ended
-      ? `${describeOutcome(ended.outcome)} at ${formatSeconds(ended.ms)}${left}`
+      ? `${describeOutcome(ended.outcome)} at ${formatSeconds(ended.ms)}`
       : `Undecided at ${formatSeconds(history.end)}`,
   );
+  badge.title = record.deathLines(looks).join("\n");
+  badge.onclick = () => jump(death?.ms ?? history.end, death?.unit);
+  setText(byId("loss"), ended && ended.outcome !== "win" ? record.explainLoss(looks) : "");
   badge.dataset.outcome = ended?.outcome ?? "";
   setText(byId("about"), header.stage.about);
   byId("about").title = header.stage.about;

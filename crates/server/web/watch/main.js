@@ -76,7 +76,7 @@ const showRecording = onChange((/** @type {Recording} */ recording) => {
   // Close the batch results, which were for the previous choice of fight.
   byId("batch-card", HTMLDialogElement).close();
   shownRecording = recording;
-  showOutcome(recording);
+  showOutcome(recording, jump);
 });
 
 const currentFight = new CurrentFight(() => {
@@ -109,11 +109,15 @@ bindShortcuts(clock, view.camera, (direction) => {
   );
 });
 
+/** The party's totals, and the history and the time up to which they were added up. @type {{ totals: Totals, history?: History, ms: number }} */
+let summed = { totals: new Totals(), ms: -1 };
+
 /** The party's totals up to the playback time. @param {History} history */
 function totalsSoFar(history) {
-  const totals = new Totals();
-  for (const event of history.eventsBetween(-1, clock.ms)) totals.add(history, event);
-  return totals;
+  if (summed.history !== history || clock.ms < summed.ms) summed = { totals: new Totals(), history, ms: -1 };
+  for (const event of history.eventsBetween(summed.ms, clock.ms)) summed.totals.add(history, event);
+  summed.ms = clock.ms;
+  return summed.totals;
 }
 
 let [drawnAt, panelsAt] = [0, 0];

@@ -1,0 +1,62 @@
+//! A player who only does what the callouts say, as late as a person might.
+
+use holdthreat::{Advice, Change, Command, Encounter, EventKind, Millis, Point, World};
+
+/// The fight, with companions who make no mistakes of their own.
+fn colossus(seed: u64) -> World {
+    let encounter = Encounter::bundled("colossus").unwrap();
+    World::new(&encounter.with(&[], &["templates.hero.ai.skill=perfect"]).unwrap(), seed)
+}
+
+/// Plays the first towers of `colossus` as `hero`, who sets out for a tower `delay` after being told to. Returns what
+/// they were told in turn from then on, and whether a tower went unsoaked.
+fn play_towers(seed: u64, hero: &str, delay: Millis) -> (Vec<Advice>, bool) {
+    let mut world = colossus(seed);
+    let hero = world.find(hero).unwrap();
+    world.advance(38_000);
+    world.change(hero, Change::Played(true)).unwrap();
+    let (mut told, mut sets_out, mut is_unmet) = (Vec::new(), None, false);
+    while world.now() < 48_000 {
+        let callout = world.unit(hero).unwrap().callout().filter(|it| it.lands < 48_000);
+        if let Some(callout) = callout.filter(|it| it.advice == Advice::Soak || !told.is_empty()) {
+            told.push(callout.advice);
+            if world.now() >= *sets_out.get_or_insert(world.now() + delay) {
+                world.command(hero, Command::Move(callout.spot.unwrap())).ok();
+            }
+        }
+        is_unmet |= world.step().iter().any(|it| matches!(it.kind, EventKind::Unmet { .. }));
+    }
+    told.dedup();
+    (told, is_unmet)
+}
+
+#[test]
+fn a_late_player_is_never_sent_back_out_of_their_tower() {
+    let mut soaked = 0;
+    for seed in 0..6 {
+        for hero in ["hunter#2", "mage", "rogue#1"] {
+            for delay in [300, 2500, 3500, 4500] {
+                let (told, is_unmet) = play_towers(seed, hero, delay);
+                assert!(
+                    told.iter().all(|&it| it == Advice::Soak),
+                    "{seed} {hero} {delay} {told:?}"
+                );
+                assert!(delay > 300 || !is_unmet, "{seed} {hero}");
+                soaked += told.len();
+            }
+        }
+    }
+    assert!(soaked >= 20, "{soaked}");
+}
+
+#[test]
+fn a_player_outside_a_ring_is_told_to_move_in() {
+    let mut world = colossus(1);
+    let hunter = world.find("hunter#1").unwrap();
+    world.advance(65_000);
+    world.change(hunter, Change::Played(true)).unwrap();
+    world.change(hunter, Change::Position(Point::new(0.0, -15.0))).unwrap();
+    world.advance(2000);
+    let hunter = world.unit(hunter).unwrap();
+    assert_eq!(hunter.callout_text(&hunter.callout().unwrap()), "Move in close for Rim Quake");
+}
