@@ -104,6 +104,17 @@ test("the result says who left a tower empty, and what came of it", async (t) =>
   await waitForText(page, "#result-loss", "Witch had 100% left");
 });
 
+test("a player is told whether they still face a gaze", async (t) => {
+  const gaze = `abilities.stare = { target = "self", cast = "8s", area = { circle = 60, gaze = true }, effects = [{ damage = 9000 }] }`;
+  const page = await startDuel(t, [/gambits = .*/, `gambits = ["self -> stare"] }\n${gaze}`]);
+  await page.keyboard.press("w", { delay: 200 });
+  await waitForText(page, "#hint", "You are facing it");
+  await page.keyboard.press("s", { delay: 200 });
+  await waitForText(page, "#hint", "You are looking away");
+  await page.keyboard.press("w", { delay: 200 });
+  await waitForText(page, "#result-deaths", "to Stare");
+});
+
 test("a player behind a wall is told to leave cover", async (t) => {
   const page = await startDuel(t, ["units.adept", "arena.pillars = [{ at = [0, 6], radius = 2 }]\nunits.adept"]);
   await page.keyboard.press("Tab");

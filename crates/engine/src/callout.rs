@@ -18,7 +18,7 @@ pub struct Callout {
     pub by: Origin,
     /// The unit to stack on, or to get away from.
     pub with: Option<UnitId>,
-    /// The safe place to stand, if it matters where the unit is.
+    /// The safe place to stand now, if it matters where the unit is. It moves on once an earlier mechanic has hit.
     pub spot: Option<Point>,
     /// The world time at which the mechanic hits. It is in the past for one that keeps hitting.
     pub lands: Millis,

@@ -198,10 +198,11 @@ fn blow(scene: Scene, board: &Board, index: usize, hero: usize) -> Option<Task> 
         / if is_split { count as f32 } else { 1.0 };
     let unit = &scene.state.units[board.heroes[hero].id];
     let undefended = damage / defence(scene, unit);
-    (undefended >= NOTABLE * board.heroes[hero].max_health).then(|| Task {
-        until: hit.lands,
-        ..hit.task(unit.id, Goal::Take(undefended), Advice::Defend)
-    })
+    // The plan gives no spot for a small telegraph, which the AI steps out of by itself. A player needs telling.
+    let is_to_be_left = unit.played && hit.ground().is_some_and(|ground| ground.is_sidestepped);
+    let advice = if is_to_be_left { Advice::Dodge } else { Advice::Defend };
+    (undefended >= NOTABLE * board.heroes[hero].max_health)
+        .then(|| Task { until: hit.lands, ..hit.task(unit.id, Goal::Take(undefended), advice) })
 }
 
 /// The multiplier that a unit's auras now put on the damage that it takes.

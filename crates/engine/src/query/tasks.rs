@@ -85,11 +85,15 @@ pub(crate) fn callout(defs: &Definitions, state: &State, unit: &Unit) -> Option<
         let is_idle = matches!(task.advice, Advice::StayClear | Advice::Defend);
         (is_idle, task.lands.max(state.now), !matches!(task.goal, Goal::Stand { .. }))
     };
-    pending(state, unit)
-        .filter(|_| unit.is_alive() && unit.combat().engaged_since.is_some())
-        .filter(is_worth_saying)
-        .min_by_key(priority)
-        .map(callout_of)
+    let is_fighting = unit.is_alive() && unit.combat().engaged_since.is_some();
+    let tasks = pending(state, unit).filter(|_| is_fighting);
+    let callout = callout_of(tasks.clone().filter(is_worth_saying).min_by_key(priority)?);
+    // A player who is told of a later hit must still not leave for its spot while an earlier one covers that.
+    let earlier = tasks
+        .filter(|task| matches!(task.goal, Goal::Stand { is_ongoing: false, .. }))
+        .filter(|task| callout.spot.is_some() && task.lands < callout.lands)
+        .min_by_key(|task| task.lands);
+    Some(Callout { spot: earlier.map_or(callout.spot, |task| callout_of(task).spot), ..callout })
 }
 
 /// Describes a task as a callout.

@@ -1,5 +1,7 @@
 //! A player who only does what the callouts say, as late as a person might.
 
+use std::collections::VecDeque;
+
 use holdthreat::{Advice, Change, Command, Encounter, EventKind, Millis, Point, World};
 
 /// The fight, with companions who make no mistakes of their own.
@@ -59,4 +61,45 @@ fn a_player_outside_a_ring_is_told_to_move_in() {
     world.advance(2000);
     let hunter = world.unit(hunter).unwrap();
     assert_eq!(hunter.callout_text(&hunter.callout().unwrap()), "Move in close for Rim Quake");
+}
+
+/// The areas that catch a player who walks to each spot that they are shown, 0.3 s after it appears.
+fn mistakes_of_an_obedient_player(seed: u64, hero: &str) -> Vec<String> {
+    let mut world = colossus(seed);
+    let hero = world.find(hero).unwrap();
+    world.change(hero, Change::Played(true)).unwrap();
+    let (mut seen, mut mistakes) = (VecDeque::from([None; 10]), Vec::new());
+    while world.now() < 125_000 && world.outcome().is_none() {
+        let callout = world.unit(hero).unwrap().callout();
+        seen.push_back(callout.filter(|it| it.advice != Advice::StayClear).and_then(|it| it.spot));
+        if let Some(spot) = seen.pop_front().flatten() {
+            world.command(hero, Command::Move(spot)).ok();
+        }
+        // A gaze asks for more than walking, and must not end the run.
+        world.change(hero, Change::Heal(1000, None)).ok();
+        world.step();
+        mistakes.extend(world.events().iter().filter_map(|event| match event.kind {
+            EventKind::Caught { unit, ability, .. } if unit == hero => {
+                Some(format!("{seed} {} at {}", world.content().name(ability), event.at))
+            }
+            EventKind::Fell { unit, .. } if unit == hero => {
+                Some(format!("{seed} fell at {}", event.at))
+            }
+            _ => None,
+        }));
+    }
+    mistakes.retain(|it| !it.contains("gaze"));
+    mistakes
+}
+
+#[test]
+fn a_player_who_follows_the_spots_is_seldom_led_into_a_mechanic() {
+    let seats = (0..8).flat_map(|seed| ["hunter#1", "mage", "rogue#2"].map(|hero| (seed, hero)));
+    let mistakes: Vec<_> =
+        seats.flat_map(|(seed, hero)| mistakes_of_an_obedient_player(seed, hero)).collect();
+    // The cross lands 1.5 s after a knockback, and the plan leaves a player no time to react between those.
+    assert!(
+        mistakes.len() <= 2 && mistakes.iter().all(|it| it.contains("fault_lines")),
+        "{mistakes:?}"
+    );
 }

@@ -1,11 +1,13 @@
 // The HUD of the play page: the room, callouts, the aggro warning and short notices.
 
+import { angleTo, radians } from "../arena/drawing.js";
 import { isSheltered } from "../arena/shelter.js";
 import { byId, createElement, keyedList, setText } from "../shared/dom.js";
 
 /** @import { DrawState } from "../arena/draw-state.js" */
 /** @import { NamedUnit } from "../client/history.js" */
 /** @import { Listing, SeatListing } from "../client/types.js" */
+/** @import { FightRecord } from "../panels/fight-record.js" */
 /** @import { PlayerActions } from "./player-actions.js" */
 
 /** The aggro warning starts at this percentage of the threat that would pull the monster. */
@@ -37,8 +39,11 @@ export function showRefusal(text) {
  * @param {DrawState} drawState
  * @param {NamedUnit | undefined} me
  * @param {number | null | undefined} revivesMs When a dead character returns, in a zone.
+ * @param {FightRecord} record
  */
-export function showWarning({ snapshot: { units, ms }, looks }, me, revivesMs) {
+export function showWarning({ snapshot: { units, ms }, looks }, me, revivesMs, record) {
+  const death = record.deaths.findLast(({ unit }) => unit === me?.name);
+  const fallen = `You have fallen${death ? ` to ${looks.spell(death.by)}` : ""}`;
   const fightsUs = (/** @type {NamedUnit} */ foe) => foe.threat.some(([name]) => units.get(name)?.team === me?.team);
   const foes = [...units.values()].filter((foe) => foe.health > 0 && foe.team !== me?.team && fightsUs(foe));
   const pullPercent = (/** @type {NamedUnit} */ foe) => foe.threat.find(([name]) => name === me?.name)?.[2] ?? 0;
@@ -48,8 +53,8 @@ export function showWarning({ snapshot: { units, ms }, looks }, me, revivesMs) {
     foes.find((foe) => foe.margins && pullPercent(foe) >= WARNING_PERCENT),
   ];
   let text = "";
-  if (revivesMs) text = `You have fallen, and return in ${Math.max(0, Math.ceil((revivesMs - ms) / 1000))} s`;
-  else if (!me || me.health === 0) text = me ? "You have fallen. Watch on, or restart" : "";
+  if (revivesMs) text = `${fallen}, and return in ${Math.max(0, Math.ceil((revivesMs - ms) / 1000))} s`;
+  else if (!me || me.health === 0) text = me ? `${fallen}. Watch on, or restart` : "";
   else if (me.role === "tank")
     text = loose ? `⚠ ${looks.unit(loose.name)} is loose, on ${looks.unit(loose.target ?? "")}` : "";
   else if (attacker) text = `⚠ ${looks.unit(attacker.name)} is attacking you`;
@@ -70,9 +75,19 @@ export function showCallout(me, ms) {
   );
 }
 
+/** @param {DrawState} drawState @param {NamedUnit} me @param {PlayerActions} actions */
+function gazeHint({ camera, snapshot, history }, me, actions) {
+  const gazes = snapshot.zones.filter(({ ability }) => history.abilities.get(ability)?.mechanic === "gaze");
+  const isFacing = gazes.some(
+    ({ ground }) => Math.cos(angleTo(camera.toScreen(me.at), camera.toScreen(ground.at)) - radians(me.facing)) > 0,
+  );
+  if (isFacing) return "You are facing it. Walk away from it, and cast nothing";
+  return actions.roomState.own.attacking ? "An attack turns you back: press 1 to stop yours" : "✓ You are looking away";
+}
+
 /**
- * Tells a player with no callout what keeps them from helping: their target is behind cover, or most of the party's
- * damage dealers have turned to another foe.
+ * Tells a player how to follow a callout that walking to the ring does not settle. With no callout, it says what keeps
+ * them from helping: their target is behind cover, or most of the party's damage dealers have turned to another foe.
  * @param {DrawState} drawState @param {NamedUnit | undefined} me @param {PlayerActions} actions
  */
 export function showHint(drawState, me, actions) {
@@ -86,7 +101,9 @@ export function showHint(drawState, me, actions) {
     2 * others.filter((unit) => unit.target === name).length > others.length;
   const focus = units.get(others.map((unit) => unit.target).find(isPartyTarget) ?? "");
   let text = "";
-  if (!me?.health || me.callout) text = "";
+  if (!me?.health) text = "";
+  else if (me.callout?.advice === "look_away") text = gazeHint(drawState, me, actions);
+  else if (me.callout) text = me.callout.advice === "stack" ? "Everyone meets at the green ring" : "";
   else if (dealsDamage(me) && focus?.health && focus !== target && !actions.isFriend(focus))
     text = `The party is attacking ${looks.unit(focus.name)}`;
   else if (target?.health && isSheltered(drawState, target.at, me.at))

@@ -1,7 +1,7 @@
 // The entry point of the play page: connects input, the session and the panels, and runs the render loop.
 
 import { Arena } from "../arena/arena.js";
-import { circle, fill, stroke } from "../arena/drawing.js";
+import { circle, drawArrow, fill, offsetPoint, radians, stroke } from "../arena/drawing.js";
 import { COLOURS } from "../arena/palette.js";
 import { areaPath } from "../arena/shapes.js";
 import { Client, distance } from "../client/index.js";
@@ -109,7 +109,7 @@ function showPage(seated, error) {
 }
 
 /**
- * Draws the ring around the player, and the area of the ability being aimed.
+ * Draws the ring around the player with the way that they look, and the area of the ability being aimed.
  * @param {DrawState} drawState
  * @param {PlayerActions} actions
  * @param {Place} here
@@ -121,6 +121,12 @@ function drawPlayerMarkers({ ctx, camera, sprites }, actions, here) {
     controls.aimPoint(actions),
   ];
   if (sprite) stroke(ctx, circle(sprite.at, sprite.radius * 1.15 + 3), { colour: COLOURS.cast, width: 2 });
+  if (sprite) {
+    const [from, to] = [3, 16].map((out) =>
+      offsetPoint(sprite.at, radians(sprite.unit.facing), sprite.radius * 1.15 + out),
+    );
+    drawArrow(ctx, from, to, { colour: COLOURS.cast, width: 2 });
+  }
   if (!ability || !at) return;
   const [shape, facing] = [
     ability.shape ?? { circle: 0.5 },
@@ -164,7 +170,7 @@ function frame() {
   showEnemies(drawState);
   showThreat(threatTableOwner(drawState), name, drawState.looks);
   showMeters(record.totals, drawState);
-  showWarning(drawState, roomState.isRunning ? me : undefined, roomState.sheet?.revives_ms);
+  showWarning(drawState, roomState.isRunning ? me : undefined, roomState.sheet?.revives_ms, record);
   showCallout(roomState.isRunning ? me : undefined, snapshot.ms);
   showHint(drawState, roomState.isRunning ? me : undefined, actions);
   showRoom(room);
