@@ -5,7 +5,7 @@ import globals from "globals";
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }));
 
 export default [
-  { ignores: ["**/target", "bindings/wasm/pkg", "**/node_modules"] },
+  { ignores: ["**/target", "bindings/wasm/pkg", "bindings/wasm/page/dist", "**/node_modules"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
   {

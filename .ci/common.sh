@@ -1,5 +1,7 @@
 # The start of `.ci/run` and `.ci/full`. Each must `wait "$installing"` before it needs more than Rust.
 
+source .ci/tools.sh
+
 stage() { printf '\n== %s (at %d s)\n' "$1" "$SECONDS"; }
 
 for tool in fmt:rustfmt clippy:clippy; do

@@ -7,13 +7,15 @@ use bevy::asset::{AssetLoader, AssetPath, LoadContext};
 use bevy::prelude::*;
 use holdthreat::{Content, Encounter};
 
+use crate::failed_loads::FailedLoads;
+
 /// The content compiled from one file and the files that it includes. A change to any of them
 /// reloads the asset.
 #[derive(Asset, TypePath, Clone, Debug, Deref)]
 pub struct ContentAsset(pub Content);
 
 #[derive(TypePath)]
-pub(crate) struct ContentLoader;
+pub(crate) struct ContentLoader(pub(crate) FailedLoads);
 
 impl AssetLoader for ContentLoader {
     type Asset = ContentAsset;
@@ -39,6 +41,7 @@ impl AssetLoader for ContentLoader {
                 files.get(path).cloned().unwrap_or(Err(String::new()))
             });
             if missing.is_empty() {
+                self.0.note(context.path().clone(), encounter.is_err().then_some(files));
                 return Ok(ContentAsset(encounter?.content().clone()));
             }
             for path in missing {

@@ -4,6 +4,7 @@
 mod asset;
 mod combat;
 mod components;
+mod failed_loads;
 mod from_engine;
 mod level;
 mod messages;

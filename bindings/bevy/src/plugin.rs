@@ -8,8 +8,9 @@ use holdthreat::Setup;
 
 use crate::asset::{ContentAsset, ContentLoader};
 use crate::combat::Combat;
+use crate::failed_loads::{self, FailedLoads};
 use crate::level::{Level, Plane};
-use crate::to_engine::{self, RemovedFighters, WorldSettings};
+use crate::to_engine::{self, RemovedFighters, Requests, WorldSettings};
 use crate::{from_engine, messages};
 
 /// Runs the combat engine in `FixedUpdate`, with any timestep. Add it after `AssetPlugin`.
@@ -84,7 +85,9 @@ where
     for<'w, 's> L::Item<'w, 's>: Level,
 {
     fn build(&self, app: &mut App) {
-        app.init_asset::<ContentAsset>().register_asset_loader(ContentLoader);
+        let failed = FailedLoads::default();
+        app.init_asset::<ContentAsset>().register_asset_loader(ContentLoader(failed.clone()));
+        app.insert_resource(failed).add_systems(PreUpdate, failed_loads::retry);
         let content = app.world().resource::<AssetServer>().load(self.path.clone());
         let recording_title = self.record.then(|| self.path.clone());
         let step = (
@@ -101,11 +104,14 @@ where
             recording_title,
         })
         .init_resource::<RemovedFighters>()
+        .init_resource::<Requests>()
         .add_observer(to_engine::on_fighter_removed)
         .add_systems(PreUpdate, to_engine::create_or_reload_world)
         .add_systems(
             FixedUpdate,
-            step.chain().run_if(resource_exists::<Combat>).in_set(CombatSystems),
+            (to_engine::collect_requests, step.chain().run_if(resource_exists::<Combat>))
+                .chain()
+                .in_set(CombatSystems),
         );
         messages::register(app);
     }

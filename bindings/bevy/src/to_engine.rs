@@ -26,6 +26,21 @@ pub(crate) struct WorldSettings {
 #[derive(Resource, Default)]
 pub(crate) struct RemovedFighters(Vec<(UnitId, Entity)>);
 
+/// The messages for the next step. Bevy would drop them after two updates, and content can take longer to load.
+#[derive(Resource, Default)]
+pub(crate) struct Requests {
+    alters: Vec<Alter>,
+    acts: Vec<Act>,
+}
+
+pub(crate) fn collect_requests(
+    (mut alters, mut acts): (MessageReader<Alter>, MessageReader<Act>),
+    mut requests: ResMut<Requests>,
+) {
+    requests.alters.extend(alters.read().cloned());
+    requests.acts.extend(acts.read().cloned());
+}
+
 pub(crate) fn on_fighter_removed(
     removal: On<Remove, Fighter>,
     units: Query<&Unit>,
@@ -74,8 +89,7 @@ pub(crate) struct GameInput<'w, 's> {
     moved: Query<'w, 's, (Entity, &'static Unit, &'static Transform), Moved>,
     units: Query<'w, 's, &'static Unit>,
     removed: ResMut<'w, RemovedFighters>,
-    alters: MessageReader<'w, 's, Alter>,
-    acts: MessageReader<'w, 's, Act>,
+    requests: ResMut<'w, Requests>,
 }
 
 pub(crate) fn step<L: SystemParam + 'static>(
@@ -130,13 +144,13 @@ pub(crate) fn step<L: SystemParam + 'static>(
         let new = || spawned.iter().find(|new| new.0 == entity).map(|new| new.1);
         input.units.get(entity).ok().map(|unit| unit.0).or_else(new).ok_or(Refusal::UnknownUnit)
     };
-    for Alter(entity, change) in input.alters.read().cloned() {
+    for Alter(entity, change) in input.requests.alters.drain(..) {
         report_refusal(
             entity,
             unit(entity).and_then(|unit| combat.access(Some(level)).change(unit, change)),
         );
     }
-    for Act(entity, command) in input.acts.read().cloned() {
+    for Act(entity, command) in input.requests.acts.drain(..) {
         report_refusal(
             entity,
             unit(entity).and_then(|unit| combat.access(Some(level)).command(unit, command)),

@@ -1,6 +1,7 @@
 //! Tests the plugin in a headless Bevy app, with content files in a temporary folder.
 
 use std::fs;
+use std::path::Path;
 use std::time::Duration;
 
 use bevy::prelude::*;
@@ -25,11 +26,20 @@ impl Game {
     }
 
     fn with_content(path: &str) -> Self {
+        let mut game = Self::launch(path, |_| ());
+        game.until(|world| world.contains_resource::<Combat>());
+        game
+    }
+
+    /// Starts a game whose content has yet to load, after `prepare` has had its folder.
+    fn launch(path: &str, prepare: impl Fn(&Path)) -> Self {
         let (mut app, folder) = (App::new(), tempfile::tempdir().unwrap());
         for (from, file) in [(path, FILE), ("assets/heroes.toml", "heroes.toml")] {
             fs::copy(from, folder.path().join(file)).unwrap();
         }
-        let assets = AssetPlugin { file_path: folder.path().to_string_lossy().into(), ..default() };
+        prepare(folder.path());
+        let file_path = folder.path().to_string_lossy().into();
+        let assets = AssetPlugin { file_path, watch_for_changes_override: Some(true), ..default() };
         let walk = |time: Res<Time>, mut walkers: Query<(&Walk, &mut Transform)>| {
             for (walk, mut it) in &mut walkers {
                 it.translation =
@@ -39,9 +49,7 @@ impl Game {
         app.add_plugins((MinimalPlugins, assets, HoldthreatPlugin::new(FILE).with_recording()))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(50)))
             .add_systems(FixedUpdate, walk.after(CombatSystems));
-        let mut game = Self { app, folder };
-        game.until(|world| world.contains_resource::<Combat>());
-        game
+        Self { app, folder }
     }
 
     fn watch<M: Message + Clone>(&mut self) -> &mut Self {
@@ -244,4 +252,26 @@ fn a_hero_grows_hunts_and_logs_out_and_in_after_a_patch() {
     let unit = game.combat().unit(*game.get::<Unit>(hero)).unwrap();
     assert_eq!((unit.name(), unit.stat("might")), ("Hero".into(), Some(132.0)));
     assert!(unit.cooldown(kindle) > 100_000 && game.seen::<Refused>().is_empty());
+}
+
+#[test]
+fn an_include_that_is_broken_or_missing_at_launch_loads_once_mended_and_messages_wait_for_it() {
+    let spoilers: [fn(&Path); 2] = [
+        |folder| fs::write(folder.join("heroes.toml"), "helth =").unwrap(),
+        |folder| fs::remove_file(folder.join("heroes.toml")).unwrap(),
+    ];
+    for spoil in spoilers {
+        let mut game = Game::launch(&format!("assets/{FILE}"), spoil);
+        let guard = game.spawn(Fighter::new("guard", "party"), 0.0);
+        game.send(Alter(guard, Change::Health(7)));
+        game.until(|world| {
+            let server = world.resource::<AssetServer>();
+            server.get_path_id(FILE).is_some_and(|id| server.load_state(id).is_failed())
+        });
+        (0..10).for_each(|_| game.app.update());
+
+        fs::copy("assets/heroes.toml", game.folder.path().join("heroes.toml")).unwrap();
+        game.until(|world| world.get::<Health>(guard).is_some());
+        assert_eq!(game.get::<Health>(guard).current, 7);
+    }
 }

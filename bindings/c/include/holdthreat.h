@@ -101,6 +101,14 @@ typedef struct HtTableData HtTableData;
 // The opaque data behind an `HtWorld` handle.
 typedef struct HtWorldData HtWorldData;
 
+// A buffer that the library has allocated. Free it with `ht_bytes_free`.
+typedef struct HtBytes {
+  // A pointer to the first byte.
+  uint8_t *data;
+  // The number of bytes.
+  size_t length;
+} HtBytes;
+
 // A handle to a world: the simulation of one fight, or of one region of an open world.
 typedef struct HtWorldData *HtWorld;
 
@@ -123,6 +131,10 @@ typedef struct HtPoint {
 // A handle to loaded game data: abilities, auras, units, teams and rules. Many worlds can share
 // it, and each keeps its own reference, so the handle can be freed before they are.
 typedef struct HtContentData *HtContent;
+
+// A callback for `ht_content_load`. It returns the bytes of the file at `path` and sets `length`, or
+// returns null if there is no such file. The bytes must stay valid until its next call, or until the load ends.
+typedef const uint8_t *(*HtReadFile)(void *user, const char *path, size_t *length);
 
 // One field of an event. Its value is in the member that matches its type, and the other members
 // are zero.
@@ -159,14 +171,6 @@ typedef struct HtEvent {
   // The length of `fields`.
   size_t field_count;
 } HtEvent;
-
-// A buffer that the library has allocated. Free it with `ht_bytes_free`.
-typedef struct HtBytes {
-  // A pointer to the first byte.
-  uint8_t *data;
-  // The number of bytes.
-  size_t length;
-} HtBytes;
 
 // Something that was dropped when a save was loaded, because the edited content no longer has it.
 // Its strings are valid until the world is freed.
@@ -259,6 +263,24 @@ typedef struct HtUnitState {
   bool in_combat;
 } HtUnitState;
 
+// What a unit should do about a coming boss mechanic, from `ht_callout`.
+typedef struct HtCallout {
+  // What to do, such as `stack` or `look_away`. Null if nothing is asked of the unit.
+  const char *advice;
+  // The callout in words, such as "Stack on Cleric". It is valid until the next `ht_callout`.
+  const char *text;
+  // The name of the ability or the aura that is coming.
+  const char *by;
+  // The unit to stack on or to get away from, or 0.
+  HtUnit with;
+  // The world time at which the mechanic hits.
+  int64_t lands_ms;
+  // The safe place to stand. It is meaningful only if `has_spot` is true.
+  struct HtPoint spot;
+  // Whether it matters where the unit stands.
+  bool has_spot;
+} HtCallout;
+
 // A unit's request to move, which the game carries out in a world created with `HT_HOSTED`.
 typedef struct HtWalk {
   // The unit that wants to move.
@@ -320,9 +342,24 @@ typedef struct HtZone {
 // points. It must return normally: it must not throw an exception or call `longjmp`.
 typedef bool (*HtQuestion)(void *user, const struct HtPoint *from, const struct HtPoint *to);
 
+// Like `HtQuestion`, but told of the unit whose decision, command or effect is being worked out. `asker` is
+// 0 if there is none, and need not be at `from`.
+typedef bool (*HtUnitQuestion)(void *user, HtUnit asker, const struct HtPoint *from, const struct HtPoint *to);
+
+// A callback that answers with a point. It writes that to `answer` and returns true, or returns false if it has none.
+typedef bool (*HtPointQuestion)(void *user,
+                                HtUnit asker,
+                                const struct HtPoint *from,
+                                const struct HtPoint *to,
+                                struct HtPoint *answer);
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Frees a buffer, such as a save or a recording.
+// `bytes` must be exactly as the library returned it, or have a null `data`.
+void ht_bytes_free(struct HtBytes bytes);
 
 // Runs any operation in docs/operations.md, given as JSON:
 // `{"call": "damage", "unit": "ogre", "amount": 50}`. Units and teams are given by id or by name.
@@ -330,7 +367,7 @@ extern "C" {
 // Operations can bypass the combat rules, so never pass text from a player.
 enum HtStatus ht_call(HtWorld world, HtText json, uint64_t *created);
 
-// Answers any question in docs/characters.md, given as JSON:
+// Answers any question in docs/operations.md, given as JSON:
 // `{"ask": "tooltip", "unit": "mage", "ability": "fireball"}`. It changes nothing. `answer` receives
 // JSON, which is valid until the next `ht_ask` on this world, or until the world is freed.
 enum HtStatus ht_ask(HtWorld world, HtText json, const char **answer);
@@ -417,10 +454,33 @@ enum HtStatus ht_set_gambits(HtWorld world, HtUnit unit, HtUnit companion, HtTex
 // result with `ht_content_free`.
 enum HtStatus ht_content_open(HtText path, HtContent *out);
 
-// Loads content from TOML text in memory. The text can include bundled files, but never files on
-// disk. `name` is the file name to show in error messages. Free the result with `ht_content_free`.
+// Loads content from TOML text in memory. The text can include only bundled files: see
+// `ht_content_load`. `name` is the file name to show in error messages. Free the result with `ht_content_free`.
 // `bytes` must point to `length` bytes.
-enum HtStatus ht_content_parse(HtText name, const uint8_t *bytes, size_t length, HtContent *out);
+enum HtStatus ht_content_parse(HtText name,
+                               const uint8_t *bytes,
+                               size_t length,
+                               HtContent *out);
+
+// Loads content from the game's own assets, and touches no disk. `read` is asked for `path`, and then for each
+// file, spreadsheet and map that is included, by a path with forward slashes.
+// Free the result with `ht_content_free`.
+// What `read` returns must point to `length` bytes.
+enum HtStatus ht_content_load(HtText path,
+                              HtReadFile read,
+                              void *user,
+                              HtContent *out);
+
+// Makes a copy of `content` with variants and settings applied, as `--variant` and `--set` do. Each text has one
+// on a line, or is null. A setting is `PATH=VALUE`. Free the result with `ht_content_free`.
+enum HtStatus ht_content_with(HtContent content,
+                              HtText variants,
+                              HtText settings,
+                              HtContent *out);
+
+// Describes content as JSON: the answer to the question `content` of `ht_ask`, with its `variants`, `files`
+// and `warnings`. Free the bytes with `ht_bytes_free`.
+enum HtStatus ht_content_describe(HtContent content, struct HtBytes *out);
 
 // Frees a content handle. Worlds that were created from it remain valid. Null is ignored.
 void ht_content_free(HtContent content);
@@ -432,6 +492,10 @@ const char *ht_bundled(size_t place);
 // Writes the next event of the last `ht_step` or `ht_advance` to `out`. Returns false if no event
 // is left, or if the call fails, as it does for a null argument.
 bool ht_poll(HtWorld world, struct HtEvent *out);
+
+// Copies the `fields` of the event that `ht_poll` last gave, for a language that cannot follow a pointer.
+// `out` must have space for `room` elements.
+enum HtStatus ht_event_fields(HtWorld world, struct HtField *out, size_t room, size_t *count);
 
 // Starts recording every call that changes the world, the answers of the level callbacks, and the
 // reasons for the AI's decisions. Call it before time first advances. The recording is kept in
@@ -446,10 +510,6 @@ enum HtStatus ht_finish_recording(HtWorld world, struct HtBytes *out);
 // Serializes the whole world and its content, for `ht_world_load`. Events that are waiting for
 // `ht_poll` are not saved. Free the result with `ht_bytes_free`.
 enum HtStatus ht_world_save(HtWorld world, struct HtBytes *out);
-
-// Frees a save or a recording.
-// `bytes` must be exactly as the library returned it, or have a null `data`.
-void ht_bytes_free(struct HtBytes bytes);
 
 // Creates a world from a save. With a null `content`, the world uses the content stored in the
 // save. Otherwise the save is migrated to `content`, matching everything by name, and `ht_dropped`
@@ -544,9 +604,22 @@ enum HtStatus ht_table_tick(HtTable table, double seconds);
 // `out` must have space for `room` elements.
 enum HtStatus ht_table_entries(HtTable table, struct HtEntry *out, size_t room, size_t *count);
 
+// Writes the table's `rules`, `target`, `is_forced` and `clock` as JSON, with the `entries` and all that
+// each has done. Free the bytes with `ht_bytes_free`.
+enum HtStatus ht_table_describe(HtTable table, struct HtBytes *out);
+
+// Gets the threat of `id` as a fraction of what would pull aggro, for a threat meter, or -1 if the
+// monster has no target among `candidates`.
+// `candidates` must point to `count` elements.
+enum HtStatus ht_table_meter(HtTable table,
+                             uint64_t id,
+                             const struct HtCandidate *candidates,
+                             size_t count,
+                             double *out);
+
 // Chooses the monster's target, and remembers it for the next choice. An attacker that is missing
 // from `candidates` counts as dead. `roll` is a random number from 0 to 1: if it is below the rule
-// `enum_value.variety`, the runner-up may be chosen. Pass 1 for no randomness.
+// `choice.variety`, the runner-up may be chosen. Pass 1 for no randomness.
 // `candidates` must point to `count` elements.
 enum HtStatus ht_table_choose(HtTable table,
                               const struct HtCandidate *candidates,
@@ -567,6 +640,9 @@ enum HtStatus ht_find_unit(HtWorld world, HtText name, HtUnit *out);
 
 // Gets the current state of a unit, alive or dead.
 enum HtStatus ht_unit(HtWorld world, HtUnit unit, struct HtUnitState *out);
+
+// Gets what the team's plan asks of a unit next, to show to its player.
+enum HtStatus ht_callout(HtWorld world, HtUnit unit, struct HtCallout *out);
 
 // Gets the current amount of one of a unit's resources in `amount`, and its maximum in `most`.
 // Both are 0 if the unit does not have that resource.
@@ -612,6 +688,22 @@ enum HtStatus ht_world_new(HtContent content, uint64_t seed, uint32_t flags, HtW
 // to the other. A null callback always answers true. `user` is passed to both callbacks, which
 // must not call this world.
 enum HtStatus ht_set_level(HtWorld world, HtQuestion sees, HtQuestion reaches, void *user);
+
+// Like `ht_set_level`, but each callback is told which unit asks, and there are two more, which may be null.
+// `next_waypoint` gives the first corner of the path from `from` to `to`, so that the AI knows how long a walk is.
+// `nearest_walkable` gives the walkable point nearest to `to`, so that nobody is sent into a wall and the AI
+// seeks cover behind yours.
+enum HtStatus ht_set_level_with_paths(HtWorld world,
+                                      HtUnitQuestion sees,
+                                      HtUnitQuestion reaches,
+                                      HtPointQuestion next_waypoint,
+                                      HtPointQuestion nearest_walkable,
+                                      void *user);
+
+// Turns on or off the keeping of the AI's reasons, for the questions `why` and `explanations` of `ht_ask`. It costs
+// time, and has no effect on the fight.
+enum HtStatus ht_explain(HtWorld world,
+                         bool on);
 
 // Advances to the end of the current simulation step (tick). Read the events with `ht_poll` before
 // time next advances, or they are lost.

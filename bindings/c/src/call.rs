@@ -37,7 +37,7 @@ pub extern "C" fn ht_call(
     })
 }
 
-/// Answers any question in docs/characters.md, given as JSON:
+/// Answers any question in docs/operations.md, given as JSON:
 /// `{"ask": "tooltip", "unit": "mage", "ability": "fireball"}`. It changes nothing. `answer` receives
 /// JSON, which is valid until the next `ht_ask` on this world, or until the world is freed.
 #[unsafe(no_mangle)]
@@ -51,8 +51,11 @@ pub extern "C" fn ht_ask(
             .map_err(|cause| HtStatus::BadArgument.with_message(cause))?;
         let (world, level) =
             (&session.world, session.level.as_ref().map(|level| level as &dyn Space));
-        session.answer =
-            c_text(&question.answer(world, level, &|name| world.find(name))?.to_string());
+        session.answer = c_text(
+            &question
+                .answer(world, level, session.minds.as_ref(), &|name| world.find(name))?
+                .to_string(),
+        );
         write_result(answer, || Ok(session.answer.as_ptr()))
     })
 }

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use holdthreat::Field;
 
-use crate::convert::{HtPoint, HtUnit, non_null};
+use crate::convert::{HtPoint, HtUnit, list, non_null};
 use crate::session::{HtField, HtWorld, Session};
 use crate::status::HtStatus;
 
@@ -44,11 +44,26 @@ pub extern "C" fn ht_poll(world: HtWorld, out: Option<&mut MaybeUninit<HtEvent>>
     found && status == HtStatus::Ok
 }
 
+/// Copies the `fields` of the event that `ht_poll` last gave, for a language that cannot follow a pointer.
+///
+/// # Safety
+/// `out` must have space for `room` elements.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ht_event_fields(
+    world: HtWorld,
+    out: *mut HtField,
+    room: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> HtStatus {
+    // SAFETY: the caller upholds this function's `# Safety` contract.
+    world.with(|session| unsafe { list(session.fields.iter().copied(), out, room, count) })
+}
+
 fn next(Session { world, unpolled, fields, strings, .. }: &mut Session) -> Option<HtEvent> {
     let event = unpolled.pop_front()?;
     let (mut unit, mut target, mut amount, mut point) = (0, 0, 0.0, HtPoint::default());
     fields.clear();
-    for (name, value) in world.content().fields(&event.kind) {
+    world.content().for_each_field(&event.kind, &mut |name, value| {
         let (text, zero) = (std::ptr::null(), HtPoint::default());
         let mut field =
             HtField { name: strings.get(name), text, unit: 0, number: 0.0, point: zero };
@@ -59,7 +74,7 @@ fn next(Session { world, unpolled, fields, strings, .. }: &mut Session) -> Optio
             Field::Number(number) => field.number = number,
             Field::Flag(flag) => field.number = flag.into(),
             Field::Point(at) => (field.point, point) = (at.into(), at.into()),
-            _ => continue,
+            _ => return,
         }
         match name {
             "unit" | "source" if unit == 0 => unit = field.unit,
@@ -68,7 +83,7 @@ fn next(Session { world, unpolled, fields, strings, .. }: &mut Session) -> Optio
             _ => {}
         }
         fields.push(field);
-    }
+    });
     let (name, field_count) = (strings.get(event.kind.name()), fields.len());
     Some(HtEvent {
         ms: event.at,

@@ -8,6 +8,7 @@
 // The only callers are in C, and cbindgen exports only what is `pub`.
 #![allow(unreachable_pub)]
 
+mod bytes;
 mod call;
 mod changes;
 mod commands;

@@ -4,8 +4,8 @@ use std::mem::MaybeUninit;
 
 use holdthreat_replay::Recorder;
 
+use crate::bytes::HtBytes;
 use crate::convert::{HtText, write_result};
-use crate::saves::HtBytes;
 use crate::session::{HtWorld, Session};
 use crate::status::HtStatus;
 

@@ -5,26 +5,11 @@ use std::mem::MaybeUninit;
 
 use holdthreat::{Dropped, Migrated, Word, load, load_into, reload};
 
+use crate::bytes::HtBytes;
 use crate::content::HtContent;
 use crate::convert::{HtUnit, array, bits, list, non_null, write_result};
 use crate::session::{HtWorld, Session};
 use crate::status::{HtStatus, guard};
-
-/// A buffer that the library has allocated. Free it with `ht_bytes_free`.
-#[repr(C)]
-pub struct HtBytes {
-    /// A pointer to the first byte.
-    pub data: *mut u8,
-    /// The number of bytes.
-    pub length: usize,
-}
-
-impl HtBytes {
-    pub(crate) fn of(bytes: Vec<u8>) -> Self {
-        let bytes = Box::into_raw(bytes.into_boxed_slice());
-        Self { data: bytes.cast(), length: bytes.len() }
-    }
-}
 
 /// Something that was dropped when a save was loaded, because the edited content no longer has it.
 /// Its strings are valid until the world is freed.
@@ -46,20 +31,6 @@ pub extern "C" fn ht_world_save(
     out: Option<&mut MaybeUninit<HtBytes>>,
 ) -> HtStatus {
     world.with(|session| write_result(out, || Ok(HtBytes::of(session.world.save()))))
-}
-
-/// Frees a save or a recording.
-///
-/// # Safety
-/// `bytes` must be exactly as the library returned it, or have a null `data`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ht_bytes_free(bytes: HtBytes) {
-    if !bytes.data.is_null() {
-        // SAFETY: the caller upholds this function's `# Safety` contract.
-        drop(unsafe {
-            Box::from_raw(std::ptr::slice_from_raw_parts_mut(bytes.data, bytes.length))
-        });
-    }
 }
 
 /// Creates a world from a save. With a null `content`, the world uses the content stored in the
@@ -97,6 +68,7 @@ pub extern "C" fn ht_world_reload(world: HtWorld, content: HtContent) -> HtStatu
         }
         Migrated { world: session.world, dropped: session.dropped, .. } =
             reload(&session.world, non_null(content.get())?)?;
+        session.explain(session.minds.is_some());
         Ok(())
     })
 }

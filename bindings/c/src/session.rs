@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ffi::{CString, c_char};
 
 use holdthreat::{Dropped, Event, Space, World};
+use holdthreat_replay::minds::Minds;
 use holdthreat_replay::{OnRecord, Recorder};
 
 use crate::convert::{Guarded, HtPoint, HtUnit, non_null};
@@ -46,6 +47,10 @@ pub(crate) struct Session {
     pub(crate) strings: InternedStrings,
     /// The last answer that `ht_ask` gave.
     pub(crate) answer: CString,
+    /// The text of the last callout that `ht_callout` gave.
+    pub(crate) callout_text: CString,
+    /// The AI's reasons in words, while `ht_explain` is on.
+    pub(crate) minds: Option<Minds>,
 }
 
 /// Interns the strings that are returned to C, so that their pointers stay valid until the world is
@@ -68,8 +73,24 @@ impl InternedStrings {
 
 impl Session {
     pub(crate) fn new(world: World) -> Self {
-        let (unpolled, fields, dropped, strings, answer) = Default::default();
-        Self { world, level: None, recorder: None, unpolled, fields, dropped, strings, answer }
+        Self {
+            world,
+            level: None,
+            recorder: None,
+            unpolled: VecDeque::new(),
+            fields: Vec::new(),
+            dropped: Vec::new(),
+            strings: InternedStrings::default(),
+            answer: CString::default(),
+            callout_text: CString::default(),
+            minds: None,
+        }
+    }
+
+    /// Starts or stops keeping the AI's reasons. A recording goes on getting them.
+    pub(crate) fn explain(&mut self, on: bool) {
+        self.world.explain(self.recorder.is_some());
+        self.minds = on.then(|| Minds::start(&mut self.world));
     }
 
     /// Borrows the world for one call that changes it. The call runs on the game's level if one is

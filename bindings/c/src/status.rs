@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use holdthreat::operation::Type;
 use holdthreat::{ContentErrors, Refusal, SaveError, Word, threat};
+use holdthreat_bindings::table::TableError;
 use holdthreat_replay::calls::CallError;
 
 /// The result of a call. Later releases may add codes, and all but `HT_STATUS_OK` are failures.
@@ -65,6 +66,7 @@ impl From<CallError> for Failure {
             CallError::Refused(refusal) => refusal.into(),
             CallError::BadContent(errors) => errors.into(),
             CallError::BadCharacter(error) => HtStatus::BadSave.with_message(error),
+            CallError::NotExplaining => HtStatus::Refused.with_message(error),
             CallError::UnknownName(Type::Unit, _) => {
                 Self { message: error.to_string(), ..Refusal::UnknownUnit.into() }
             }
@@ -88,6 +90,15 @@ impl From<SaveError> for Failure {
 impl From<threat::Error> for Failure {
     fn from(error: threat::Error) -> Self {
         HtStatus::BadArgument.with_message(error)
+    }
+}
+
+impl From<TableError> for Failure {
+    fn from(error: TableError) -> Self {
+        match error {
+            TableError::UnknownName(_) => HtStatus::UnknownName.with_message(error),
+            TableError::BadValue(_) => HtStatus::BadArgument.with_message(error),
+        }
     }
 }
 

@@ -5,8 +5,10 @@ use std::mem::MaybeUninit;
 use std::sync::LazyLock;
 
 use holdthreat::threat::{Candidate, Reason, Source, Standing, ThreatTable};
-use serde_json::{Value, json};
+use holdthreat_bindings::table;
+use serde_json::Value;
 
+use crate::bytes::HtBytes;
 use crate::convert::{Guarded, HtText, array, enum_value, list, non_null, write_result};
 use crate::status::{CallResult, Failure, HtStatus, c_text, guard};
 
@@ -91,16 +93,7 @@ impl HtTable {
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_table_new(model: HtText, out: Option<&mut MaybeUninit<HtTable>>) -> HtStatus {
     guard(|| {
-        let table = match model.get()? {
-            "classic" => ThreatTable::classic(),
-            "aggro_points" => ThreatTable::aggro_points(),
-            "weighted" => ThreatTable::weighted(),
-            other => {
-                return Err(
-                    HtStatus::UnknownName.with_message(format!("there is no model `{other}`"))
-                );
-            }
-        };
+        let table = table::of_model(model.get()?)?;
         write_result(out, || Ok(HtTable(Box::into_raw(Box::new(HtTableData(Guarded::new(table)))))))
     })
 }
@@ -120,18 +113,9 @@ pub extern "C" fn ht_table_free(table: HtTable) {
 #[unsafe(no_mangle)]
 pub extern "C" fn ht_table_set(table: HtTable, rule: HtText, value: HtText) -> HtStatus {
     table.with(|table| -> CallResult {
-        let (rule, value, mut rules) = (rule.get()?, value.get()?, json!(table.rules()));
-        let slot = rules.pointer_mut(&format!("/{}", rule.replace('.', "/")));
-        let slot = slot.ok_or_else(|| {
-            HtStatus::UnknownName.with_message(format!("there is no rule `{rule}`"))
-        })?;
-        *slot = serde_json::from_str(value).unwrap_or_else(|_| Value::from(value));
-        let rules = serde_json::from_value(rules);
-        Ok(table.set_rules(
-            rules.map_err(|cause| {
-                HtStatus::BadArgument.with_message(format!("`{rule}`: {cause}"))
-            })?,
-        )?)
+        let value = value.get()?;
+        let value = serde_json::from_str(value).unwrap_or_else(|_| Value::from(value));
+        Ok(table::set_rule(table, rule.get()?, value)?)
     })
 }
 
@@ -235,9 +219,41 @@ pub unsafe extern "C" fn ht_table_entries(
     })
 }
 
+/// Writes the table's `rules`, `target`, `is_forced` and `clock` as JSON, with the `entries` and all that
+/// each has done. Free the bytes with `ht_bytes_free`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ht_table_describe(
+    table: HtTable,
+    out: Option<&mut MaybeUninit<HtBytes>>,
+) -> HtStatus {
+    table.with(|table| {
+        write_result(out, || Ok(HtBytes::of_json(&table::describe(table, Value::from))))
+    })
+}
+
+/// Gets the threat of `id` as a fraction of what would pull aggro, for a threat meter, or -1 if the
+/// monster has no target among `candidates`.
+///
+/// # Safety
+/// `candidates` must point to `count` elements.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ht_table_meter(
+    table: HtTable,
+    id: u64,
+    candidates: *const HtCandidate,
+    count: usize,
+    out: Option<&mut MaybeUninit<f64>>,
+) -> HtStatus {
+    // SAFETY: the caller upholds this function's `# Safety` contract.
+    let candidates = unsafe { array(candidates, count) };
+    table.with(|table| {
+        write_result(out, || Ok(table.meter(id, finder(candidates?)?).unwrap_or(-1.0)))
+    })
+}
+
 /// Chooses the monster's target, and remembers it for the next choice. An attacker that is missing
 /// from `candidates` counts as dead. `roll` is a random number from 0 to 1: if it is below the rule
-/// `enum_value.variety`, the runner-up may be chosen. Pass 1 for no randomness.
+/// `choice.variety`, the runner-up may be chosen. Pass 1 for no randomness.
 ///
 /// # Safety
 /// `candidates` must point to `count` elements.
@@ -254,10 +270,8 @@ pub unsafe extern "C" fn ht_table_choose(
     // SAFETY: the caller upholds this function's `# Safety` contract.
     let candidates = unsafe { array(candidates, count) };
     table.with(|table| {
-        let candidates = candidates?;
-        candidates.iter().try_for_each(|one| seen(one).map(drop))?;
+        let find_candidate = finder(candidates?)?;
         write_result(out, || {
-            let find_candidate = |id| seen(candidates.iter().find(|one| one.id == id)?).ok();
             let decision = table.choose_with(find_candidate, || roll);
             let (target, reason) = (decision.target, REASONS[decision.reason as usize].as_ptr());
             Ok(HtDecision {
@@ -268,6 +282,12 @@ pub unsafe extern "C" fn ht_table_choose(
             })
         })
     })
+}
+
+/// Checks every candidate, and returns the function that looks one up by its id.
+fn finder(candidates: &[HtCandidate]) -> CallResult<impl Fn(u64) -> Option<Candidate>> {
+    candidates.iter().try_for_each(|one| seen(one).map(drop))?;
+    Ok(|id| seen(candidates.iter().find(|one| one.id == id)?).ok())
 }
 
 fn seen(candidate: &HtCandidate) -> CallResult<Candidate> {

@@ -7,7 +7,7 @@ use holdthreat::{AuraView, OpponentView, Refusal, Shape, UnitView, Walk, Word, W
 
 use crate::convert::{self, HtPoint, HtTeam, HtText, HtUnit, bits, list, write_result};
 use crate::session::{HtWorld, Session};
-use crate::status::{CallResult, HtStatus};
+use crate::status::{CallResult, HtStatus, c_text};
 
 /// A snapshot of one unit, from `ht_unit`.
 #[repr(C)]
@@ -109,6 +109,25 @@ pub struct HtZone {
     pub breadth: f32,
 }
 
+/// What a unit should do about a coming boss mechanic, from `ht_callout`.
+#[repr(C)]
+pub struct HtCallout {
+    /// What to do, such as `stack` or `look_away`. Null if nothing is asked of the unit.
+    pub advice: *const c_char,
+    /// The callout in words, such as "Stack on Cleric". It is valid until the next `ht_callout`.
+    pub text: *const c_char,
+    /// The name of the ability or the aura that is coming.
+    pub by: *const c_char,
+    /// The unit to stack on or to get away from, or 0.
+    pub with: HtUnit,
+    /// The world time at which the mechanic hits.
+    pub lands_ms: i64,
+    /// The safe place to stand. It is meaningful only if `has_spot` is true.
+    pub spot: HtPoint,
+    /// Whether it matters where the unit stands.
+    pub has_spot: bool,
+}
+
 fn view(world: &World, unit: HtUnit) -> CallResult<UnitView<'_>> {
     Ok(world.unit(convert::unit(unit)?).ok_or(Refusal::UnknownUnit)?)
 }
@@ -173,6 +192,32 @@ pub extern "C" fn ht_unit(
                 speed: unit.speed(),
                 team: unit.team().to_bits(),
                 in_combat: unit.in_combat(),
+            })
+        })
+    })
+}
+
+/// Gets what the team's plan asks of a unit next, to show to its player.
+#[unsafe(no_mangle)]
+pub extern "C" fn ht_callout(
+    world: HtWorld,
+    unit: HtUnit,
+    out: Option<&mut MaybeUninit<HtCallout>>,
+) -> HtStatus {
+    world.with(|Session { world, strings, callout_text, .. }| {
+        let unit = view(world, unit)?;
+        let callout = unit.callout();
+        let spot = callout.and_then(|it| it.spot);
+        *callout_text = c_text(&callout.map(|it| unit.callout_text(&it)).unwrap_or_default());
+        write_result(out, || {
+            Ok(HtCallout {
+                advice: strings.optional(callout.map(|it| it.advice.name())),
+                text: callout_text.as_ptr(),
+                by: strings.optional(callout.map(|it| world.content().origin_name(it.by))),
+                with: bits(callout.and_then(|it| it.with)),
+                lands_ms: callout.map_or(0, |it| it.lands),
+                spot: spot.unwrap_or_default().into(),
+                has_spot: spot.is_some(),
             })
         })
     })

@@ -9,7 +9,7 @@ use crate::content::HtContent;
 use crate::convert::{
     self, HtPoint, HtTeam, HtText, HtUnit, array, enum_value, non_null, write_result,
 };
-use crate::level::{HtQuestion, Level};
+use crate::level::{HtPointQuestion, HtQuestion, HtUnitQuestion, Level, Question};
 use crate::session::{HtWorld, Session};
 use crate::status::{CallResult, HtStatus, guard};
 
@@ -65,8 +65,40 @@ pub extern "C" fn ht_set_level(
     reaches: HtQuestion,
     user: *mut c_void,
 ) -> HtStatus {
+    let (sees, reaches) = (Question::ForAll(sees), Question::ForAll(reaches));
+    set_level(world, Level { sees, reaches, next_waypoint: None, nearest_walkable: None, user })
+}
+
+/// Like `ht_set_level`, but each callback is told which unit asks, and there are two more, which may be null.
+/// `next_waypoint` gives the first corner of the path from `from` to `to`, so that the AI knows how long a walk is.
+/// `nearest_walkable` gives the walkable point nearest to `to`, so that nobody is sent into a wall and the AI
+/// seeks cover behind yours.
+#[unsafe(no_mangle)]
+pub extern "C" fn ht_set_level_with_paths(
+    world: HtWorld,
+    sees: HtUnitQuestion,
+    reaches: HtUnitQuestion,
+    next_waypoint: HtPointQuestion,
+    nearest_walkable: HtPointQuestion,
+    user: *mut c_void,
+) -> HtStatus {
+    let (sees, reaches) = (Question::ForAsker(sees), Question::ForAsker(reaches));
+    set_level(world, Level { sees, reaches, next_waypoint, nearest_walkable, user })
+}
+
+fn set_level(world: HtWorld, level: Level) -> HtStatus {
     world.with(|session| {
-        session.level = Some(Level { sees, reaches, user });
+        session.level = Some(level);
+        Ok(())
+    })
+}
+
+/// Turns on or off the keeping of the AI's reasons, for the questions `why` and `explanations` of `ht_ask`. It costs
+/// time, and has no effect on the fight.
+#[unsafe(no_mangle)]
+pub extern "C" fn ht_explain(world: HtWorld, on: bool) -> HtStatus {
+    world.with(|session| {
+        session.explain(on);
         Ok(())
     })
 }
@@ -94,6 +126,7 @@ pub extern "C" fn ht_advance(world: HtWorld, ms: i64) -> HtStatus {
 fn pass_time(world: HtWorld, pass: impl FnOnce(&mut Session)) -> HtStatus {
     world.with(|session| {
         pass(session);
+        session.minds.iter_mut().for_each(|minds| minds.observe(&session.world));
         session.unpolled.clear();
         session.unpolled.extend(session.world.events());
         Ok(())

@@ -1,4 +1,6 @@
 using System;
+using System.Collections.Generic;
+using System.Text;
 using static Holdthreat.Native;
 
 namespace Holdthreat
@@ -56,12 +58,16 @@ namespace Holdthreat
         IntPtr reason;
         byte found, switched;
 #pragma warning restore 649
+        static readonly Strings reasons = new Strings();
 
         /// <summary>The target's id, or null if nobody can be attacked.</summary>
         public ulong? Target => found != 0 ? target : (ulong?)null;
 
         /// <summary>Why this target was chosen or kept, as a stable name such as <c>overtaken</c>.</summary>
-        public string Reason => Text(reason);
+        public string Reason
+        {
+            get { lock (reasons) return reasons.Of(reason); }
+        }
 
         /// <summary>Whether the target has changed since the previous choice.</summary>
         public bool Switched => switched != 0;
@@ -73,6 +79,8 @@ namespace Holdthreat
     public sealed class ThreatTable : IDisposable
     {
         readonly TableHandle handle;
+        readonly NativeList<TableHandle, Entry> entries = new NativeList<TableHandle, Entry>(
+            (TableHandle table, ulong _, Entry[] items, UIntPtr room, out UIntPtr count) => ht_table_entries(table, items, room, out count));
 
         /// <summary>
         /// Creates an empty table. The model is <c>classic</c>, <c>aggro_points</c> or <c>weighted</c>.
@@ -125,8 +133,27 @@ namespace Holdthreat
         public void Tick(double seconds) => Check(ht_table_tick(handle, seconds));
 
         /// <summary>Lists the attackers and their threat, in the order in which they joined the table.</summary>
-        public Entry[] Entries() =>
-            List((Entry[] items, UIntPtr room, out UIntPtr count) => ht_table_entries(handle, items, room, out count));
+        public Entry[] Entries() => Entries(new List<Entry>()).ToArray();
+
+        /// <summary>Refills <c>into</c> with what <c>Entries()</c> lists, and returns it. It makes no garbage.</summary>
+        public List<Entry> Entries(List<Entry> into) => entries.Read(into, handle);
+
+        /// <summary>
+        /// Returns an attacker's threat as a fraction of what would pull aggro, for a threat meter, or -1 if the monster
+        /// has no target among <c>candidates</c>.
+        /// </summary>
+        public double Meter(ulong id, Candidate[] candidates)
+        {
+            Check(ht_table_meter(handle, id, candidates, (UIntPtr)candidates.Length, out var meter));
+            return meter;
+        }
+
+        /// <summary>Describes the table as JSON: its rules, its target, and all that each attacker has done.</summary>
+        public string Describe()
+        {
+            Check(ht_table_describe(handle, out var json));
+            return Encoding.UTF8.GetString(Take(json));
+        }
 
         /// <summary>
         /// Chooses the monster's target, and remembers it for the next choice. An attacker that is missing from

@@ -155,6 +155,21 @@ namespace Holdthreat
         public bool InCombat;
     }
 
+    /// <summary>What a unit should do about a coming boss mechanic, from <c>World.Callout</c>.</summary>
+    public struct Callout
+    {
+        /// <summary>What to do, such as <c>stack</c> or <c>look_away</c>.</summary>
+        public string Advice;
+        /// <summary>The name of the ability or the aura that is coming.</summary>
+        public string By;
+        /// <summary>The unit to stack on or to get away from, or 0.</summary>
+        public ulong With;
+        /// <summary>The safe place to stand, if it matters where the unit is.</summary>
+        public Point? Spot;
+        /// <summary>The world time at which the mechanic hits.</summary>
+        public long LandsMs;
+    }
+
     /// <summary>An aura (a buff or a debuff) that is active on a unit.</summary>
     public struct Aura
     {

@@ -20,7 +20,7 @@ namespace Holdthreat
         }
 
         /// <summary>
-        /// Answers any question in docs/characters.md, such as a tooltip or an export. The question and the answer are
+        /// Answers any question in docs/operations.md, such as a tooltip or an export. The question and the answer are
         /// JSON. It changes nothing.
         /// </summary>
         public string Ask(string json)
@@ -35,11 +35,11 @@ namespace Holdthreat
         /// refusal code such as <c>out_of_range</c>.
         /// </summary>
         public string Cast(ulong unit, string ability, ulong target = 0) =>
-            Refusal(ht_cast(handle, unit, Utf8(ability), target));
+            Refusal(ht_cast(handle, unit, strings.Utf8(ability), target));
 
         /// <summary>Casts a ground-targeted ability at a point. Returns null on success, or a refusal code.</summary>
         public string CastAt(ulong unit, string ability, Point at) =>
-            Refusal(ht_cast_at(handle, unit, Utf8(ability), at));
+            Refusal(ht_cast_at(handle, unit, strings.Utf8(ability), at));
 
         /// <summary>
         /// Cancels a unit's current cast, and clears its spell queue. Returns null on success, or a refusal code.
@@ -63,7 +63,7 @@ namespace Holdthreat
         /// <c>foe</c> is the target of a focus or a pull. Returns null on success, or a refusal code.
         /// </summary>
         public string Order(ulong unit, ulong companion, Order order, ulong foe = 0) =>
-            Refusal(ht_order(handle, unit, companion, order, foe));
+            Refusal(ht_order(handle, unit, companion, (int)order, foe));
 
         /// <summary>
         /// Makes <c>unit</c> replace the gambits (the AI priority list) of <c>companion</c>. <c>lines</c> holds one
@@ -86,7 +86,7 @@ namespace Holdthreat
 
         /// <summary>Sets the current amount of one of a unit's resources, such as mana.</summary>
         public void SetResource(ulong unit, string resource, long amount) =>
-            Check(ht_set_resource(handle, unit, Utf8(resource), amount));
+            Check(ht_set_resource(handle, unit, strings.Utf8(resource), amount));
 
         /// <summary>
         /// Deals physical damage to a unit. <c>from</c> is the attacker, or 0 for none. Armour, absorb shields and
@@ -101,10 +101,10 @@ namespace Holdthreat
         /// Applies one stack of an aura to a unit. <c>from</c> is the caster, or 0 for the unit itself.
         /// </summary>
         public void ApplyAura(ulong unit, string aura, ulong from = 0) =>
-            Check(ht_apply_aura(handle, unit, Utf8(aura), from));
+            Check(ht_apply_aura(handle, unit, strings.Utf8(aura), from));
 
         /// <summary>Removes an aura from a unit.</summary>
-        public void RemoveAura(ulong unit, string aura) => Check(ht_remove_aura(handle, unit, Utf8(aura)));
+        public void RemoveAura(ulong unit, string aura) => Check(ht_remove_aura(handle, unit, strings.Utf8(aura)));
 
         /// <summary>Sets the threat of <c>attacker</c> on the threat table of <c>unit</c>.</summary>
         public void SetThreat(ulong unit, ulong attacker, double points) =>
@@ -120,18 +120,18 @@ namespace Holdthreat
         public void Despawn(ulong unit) => Check(ht_despawn(handle, unit));
 
         /// <summary>Sets the world's value of a variable, which applies to every unit that has no override.</summary>
-        public void SetVariable(string name, double value) => Check(ht_set_variable(handle, Utf8(name), value));
+        public void SetVariable(string name, double value) => Check(ht_set_variable(handle, strings.Utf8(name), value));
 
         /// <summary>Overrides a variable for one unit. A null value goes back to the world's value.</summary>
         public void SetVariable(ulong unit, string name, double? value) =>
-            Check(ht_set_unit_variable(handle, unit, Utf8(name), value == null ? null : new[] { value.Value }));
+            Check(ht_set_unit_variable(handle, unit, strings.Utf8(name), value == null ? null : new[] { value.Value }));
 
         /// <summary>Moves a team to a faction. A null faction takes it out of any faction.</summary>
         public void SetFaction(uint team, string faction) => Check(ht_set_faction(handle, team, Utf8(faction)));
 
         /// <summary>Makes two factions friends, neutral or enemies.</summary>
         public void SetRelation(string one, string other, Relation relation) =>
-            Check(ht_set_relation(handle, Utf8(one), Utf8(other), relation));
+            Check(ht_set_relation(handle, Utf8(one), Utf8(other), (int)relation));
 
         /// <summary>Allies a team with another team, whose leader it then follows.</summary>
         public void AllyWithTeam(uint team, uint with) => Check(ht_ally_with_team(handle, team, with));
@@ -145,7 +145,7 @@ namespace Holdthreat
         /// </summary>
         public ulong Spawn(string kind, uint team, Point at, float degrees = 0)
         {
-            Check(ht_spawn(handle, Utf8(kind), team, at, degrees, out var unit));
+            Check(ht_spawn(handle, strings.Utf8(kind), team, at, degrees, out var unit));
             return unit;
         }
 
@@ -161,14 +161,14 @@ namespace Holdthreat
 
         void Check(Status status)
         {
-            RethrowFromLevel();
+            callbacks.Rethrow();
             Native.Check(status);
         }
 
         string Refusal(Status status)
         {
-            RethrowFromLevel();
-            if (status == Status.Refused) return Text(ht_error_refusal());
+            callbacks.Rethrow();
+            if (status == Status.Refused) return strings.LastRefusal();
             Check(status);
             return null;
         }

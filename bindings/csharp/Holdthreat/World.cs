@@ -1,24 +1,8 @@
 using System;
-using System.Collections.Generic;
-using System.Runtime.ExceptionServices;
-using System.Runtime.InteropServices;
 using static Holdthreat.Native;
 
 namespace Holdthreat
 {
-    /// <summary>
-    /// Answers line-of-sight and reachability queries from the game's own level. Its methods must not call the world
-    /// that is querying it.
-    /// </summary>
-    public interface ILevel
-    {
-        /// <summary>Whether a unit standing at <c>from</c> has line of sight to one standing at <c>to</c>.</summary>
-        bool Sees(Point from, Point to);
-
-        /// <summary>Whether a unit can walk from <c>from</c> to <c>to</c>, by any path.</summary>
-        bool Reaches(Point from, Point to);
-    }
-
     /// <summary>
     /// The simulation of one fight, or of one region of an open world. Units are identified by ids that are never
     /// reused, and 0 means no unit.
@@ -26,18 +10,15 @@ namespace Holdthreat
     public sealed partial class World : IDisposable
     {
         readonly WorldHandle handle;
-        ILevel level;
-        // This array keeps the delegates from being garbage collected while native code holds pointers to them.
-        readonly Question[] callbacks = new Question[2];
-        ExceptionDispatchInfo thrownByLevel;
-        List<Event> unreturned = new List<Event>();
+        readonly LevelCallbacks callbacks = new LevelCallbacks();
+        readonly Strings strings = new Strings();
 
         World(WorldHandle handle) { this.handle = handle; }
 
         /// <summary>Creates a world. The same content, seed and calls always give the same fight.</summary>
         public World(Content content, ulong seed, Setup setup = Setup.Usual)
         {
-            Check(ht_world_new(content.Handle, seed, setup, out handle));
+            Check(ht_world_new(content.Handle, seed, (uint)setup, out handle));
         }
 
         /// <summary>
@@ -88,7 +69,7 @@ namespace Holdthreat
         {
             Check(ht_world_clone(handle, out var copied));
             var copy = new World(copied);
-            if (level != null) copy.SetLevel(level);
+            if (callbacks.Level != null) copy.SetLevel(callbacks.Level);
             return copy;
         }
 
@@ -106,77 +87,15 @@ namespace Holdthreat
         /// Makes the world query the game's own level instead of the content's arena. If the level throws, that query
         /// is answered false, and the call that made it rethrows the exception once it has finished.
         /// </summary>
-        public void SetLevel(ILevel level)
-        {
-            if (level == null) throw new ArgumentNullException(nameof(level));
-            Question newSees = Guarded(level.Sees), newReaches = Guarded(level.Reaches);
-            // The old callbacks must stay alive if this fails.
-            Native.Check(ht_set_level(handle, newSees, newReaches, IntPtr.Zero));
-            this.level = level;
-            callbacks[0] = newSees;
-            callbacks[1] = newReaches;
-        }
+        public void SetLevel(ILevel level) => callbacks.Set(handle, level ?? throw new ArgumentNullException(nameof(level)));
 
         /// <summary>
-        /// Advances to the end of the current simulation step (tick). Returns every event not yet returned.
+        /// Turns on or off the keeping of the AI's reasons, for the questions <c>why</c> and <c>explanations</c> of
+        /// <c>Ask</c>. It costs time, and has no effect on the fight.
         /// </summary>
-        public List<Event> Step() => Events(ht_step(handle));
-
-        /// <summary>Advances by <c>ms</c> milliseconds, up to an hour. Returns every event not yet returned.</summary>
-        public List<Event> Advance(long ms) => Events(ht_advance(handle, ms));
+        public void Explain(bool on) => Check(ht_explain(handle, on));
 
         /// <summary>Frees the native world.</summary>
         public void Dispose() => handle.Dispose();
-
-        // Copies a native buffer into a managed array, and frees the buffer.
-        static byte[] Take(Bytes bytes)
-        {
-            var copy = new byte[(int)bytes.Length];
-            Marshal.Copy(bytes.Data, copy, 0, copy.Length);
-            ht_bytes_free(bytes);
-            return copy;
-        }
-
-        // Wraps a level query so that an exception is stored for RethrowFromLevel. It must not unwind through native
-        // code.
-        Question Guarded(Func<Point, Point, bool> ask) => (IntPtr user, ref Point from, ref Point to) =>
-        {
-            try { return ask(from, to); }
-            catch (Exception thrown)
-            {
-                thrownByLevel = thrownByLevel ?? ExceptionDispatchInfo.Capture(thrown);
-                return false;
-            }
-        };
-
-        List<Event> Events(Status status)
-        {
-            Native.Check(status);
-            while (ht_poll(handle, out var raw))
-            {
-                var fields = new Dictionary<string, Field>();
-                for (var index = 0; index < (int)raw.FieldCount; index++)
-                {
-                    var it = Marshal.PtrToStructure<RawField>(raw.Fields + index * Marshal.SizeOf<RawField>());
-                    fields[Text(it.Name)] = new Field { Text = Text(it.Text), Unit = it.Unit, Number = it.Number, Point = it.Point };
-                }
-                unreturned.Add(new Event
-                {
-                    Ms = raw.Ms, Name = Text(raw.Name), Unit = raw.Unit, Target = raw.Target, Amount = raw.Amount,
-                    Point = raw.Point, Fields = fields,
-                });
-            }
-            RethrowFromLevel();
-            var events = unreturned;
-            unreturned = new List<Event>();
-            return events;
-        }
-
-        void RethrowFromLevel()
-        {
-            var thrown = thrownByLevel;
-            thrownByLevel = null;
-            thrown?.Throw();
-        }
     }
 }

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use holdthreat::{ContentErrors, Encounter};
+use holdthreat_bindings::content::LoadedContent;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{JsResult, failure, from_js};
+use crate::convert::{JsResult, failure, from_js, to_js};
 
 /// Loaded game data: abilities, auras, units, teams and rules. Many worlds can share it.
 #[wasm_bindgen]
-pub struct Content(pub(crate) holdthreat::Content);
+pub struct Content(pub(crate) LoadedContent);
 
 #[wasm_bindgen]
 impl Content {
@@ -39,9 +40,17 @@ impl Content {
         }))
     }
 
-    fn of(encounter: Result<Encounter, ContentErrors>) -> JsResult<Content> {
-        encounter
-            .map(|it| Self(it.content().clone()))
-            .map_err(|errors| failure("bad_content", errors))
+    /// Returns a copy with variants and settings applied, as `--variant` and `--set` do. A setting is `PATH=VALUE`.
+    pub fn with(&self, variants: Vec<String>, settings: Option<Vec<String>>) -> JsResult<Content> {
+        Self::of(self.0.with(&variants, &settings.unwrap_or_default()))
+    }
+
+    /// The answer to the question `content`, with the encounter's `variants`, `files` and `warnings`.
+    pub fn describe(&self) -> JsResult<JsValue> {
+        to_js(&self.0.describe())
+    }
+
+    fn of(loaded: Result<impl Into<LoadedContent>, ContentErrors>) -> JsResult<Content> {
+        loaded.map(|it| Self(it.into())).map_err(|errors| failure("bad_content", errors))
     }
 }

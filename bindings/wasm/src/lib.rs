@@ -9,4 +9,5 @@ mod content;
 mod convert;
 mod level;
 mod questions;
+mod table;
 mod world;

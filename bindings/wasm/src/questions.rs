@@ -21,6 +21,12 @@ export interface World {
   ask(question: { ask: "export", unit: string, key?: string }): string;
   /** Reads an exported character against this world's content. With a `key`, its signature is checked. */
   ask(question: { ask: "character", character: string, key?: string }): ReadCharacter;
+  /** How a unit stands towards another. */
+  ask(question: { ask: "relation", unit: string, other: string }): "friend" | "neutral" | "enemy";
+  /** The AI's reasons in words, as the viewer shows them. Call `explain(true)` first. */
+  ask(question: { ask: "why", unit: string }): Section[];
+  /** All that Rust can read of a unit, the world, its content or the AI's last thoughts. See docs/operations.md. */
+  ask(question: { ask: "unit", unit: string } | { ask: "world" | "content" | "explanations" }): any;
 }
 
 /** Whether a cast could start. `refusal` is a code such as `out_of_range`, and `why` says it in words. */
@@ -51,8 +57,12 @@ impl World {
     #[wasm_bindgen(skip_typescript)]
     pub fn ask(&self, question: JsValue) -> JsResult<JsValue> {
         let level = self.level.as_ref().map(|level| level as &dyn Space);
-        let answer = from_js::<Question>(question)?
-            .answer(&self.world, level, &|name| self.unit_names.id(name));
+        let answer = from_js::<Question>(question)?.answer(
+            &self.world,
+            level,
+            self.minds.as_ref(),
+            &|name| self.unit_names.id(name),
+        );
         self.level.iter().try_for_each(Level::rethrow)?;
         to_js(&answer.map_err(call_failure)?)
     }

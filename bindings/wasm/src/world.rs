@@ -3,7 +3,8 @@
 use holdthreat::{
     Dropped, Migrated, Millis, Named, Point, Refusal, SaveError, Setup, Space, UnitId, Word, limits,
 };
-use holdthreat_replay::calls::Action;
+use holdthreat_replay::calls::HostAction;
+use holdthreat_replay::minds::Minds;
 use holdthreat_replay::scene::NamedEvent;
 use holdthreat_replay::unit_names::UnitNames;
 use holdthreat_replay::{OnRecord, Recorder, snapshot};
@@ -23,6 +24,8 @@ pub struct World {
     pub(crate) level: Option<Level>,
     recorder: Option<Recorder<Vec<u8>>>,
     pub(crate) unit_names: UnitNames,
+    /// The AI's reasons in words, while `explain` is on.
+    pub(crate) minds: Option<Minds>,
     dropped: Vec<Dropped>,
     /// Events from a `step` or `advance` that threw because the level did. The next returns them.
     unreturned: Vec<NamedEvent>,
@@ -51,7 +54,7 @@ impl World {
         let options = from_js::<Option<Options>>(setup)?.unwrap_or_default();
         let mut setup = Setup::new(options.seed);
         (setup.hosted, setup.empty) = (options.hosted, options.empty);
-        Ok(Self::of(holdthreat::World::with(&content.0, setup), Vec::new()))
+        Ok(Self::of(holdthreat::World::with(&content.0.content, setup), Vec::new()))
     }
 
     /// Creates a world from a save, using the content stored in the save. The level is not saved,
@@ -65,7 +68,7 @@ impl World {
     #[wasm_bindgen(js_name = loadInto)]
     pub fn load_into(save: &[u8], content: &Content) -> JsResult<World> {
         let Migrated { world, dropped, .. } =
-            holdthreat::load_into(save, &content.0).map_err(bad_save)?;
+            holdthreat::load_into(save, &content.0.content).map_err(bad_save)?;
         Ok(Self::of(world, dropped))
     }
 
@@ -76,8 +79,9 @@ impl World {
             return Err(bad_value("finish the recording before reloading"));
         }
         Migrated { world: self.world, dropped: self.dropped, .. } =
-            holdthreat::reload(&self.world, &content.0).map_err(bad_save)?;
+            holdthreat::reload(&self.world, &content.0.content).map_err(bad_save)?;
         self.unit_names = UnitNames::of(&self.world);
+        self.explain(self.minds.is_some());
         Ok(())
     }
 
@@ -105,6 +109,7 @@ impl World {
             world: self.world.clone(),
             level: self.level.clone(),
             recorder: None,
+            minds: None,
             unit_names: self.unit_names.clone(),
             dropped: self.dropped.clone(),
             unreturned: self.unreturned.clone(),
@@ -146,13 +151,20 @@ impl World {
         self.level = level.is_object().then(|| Level::new(level));
     }
 
-    /// Asks a unit to act, and throws if the combat rules refuse the action.
+    /// Turns on or off the keeping of the AI's reasons, for the questions `why` and `explanations`. It costs
+    /// time, and has no effect on the fight.
+    pub fn explain(&mut self, on: bool) {
+        self.world.explain(self.recorder.is_some());
+        self.minds = on.then(|| Minds::start(&mut self.world));
+    }
+
+    /// Asks a unit to act, and throws if the combat rules refuse the action, or if it has an unknown field.
     pub fn command(
         &mut self,
         unit: &str,
         #[wasm_bindgen(unchecked_param_type = "Action")] action: JsValue,
     ) -> JsResult<()> {
-        let (unit, action) = (self.id(unit)?, from_js::<Action>(action)?);
+        let (unit, HostAction(action)) = (self.id(unit)?, from_js(action)?);
         let operation = action.operation(&self.world, Some(unit), &|name| self.unit_names.id(name));
         let operation = operation.map_err(|error| failure(error.refusal().name(), error))?;
         self.apply(|world| world.apply(operation).map(drop))
@@ -250,6 +262,7 @@ impl World {
             world,
             level: None,
             recorder: None,
+            minds: None,
             dropped,
             unreturned: Vec::new(),
             leftover_time: 0.0,
@@ -305,6 +318,7 @@ impl World {
             seen = events.len();
             self.access().keep_results();
         }
+        self.minds.iter_mut().for_each(|minds| minds.observe(&self.world));
         let named = |event| NamedEvent::of(event, self.world.content(), &self.unit_names);
         self.unreturned.extend(self.world.events().iter().map(named));
         self.level.iter().try_for_each(Level::rethrow)?;

@@ -30,6 +30,14 @@ test("what a level throws comes out of the call, and no event is lost", () => {
   assert.equal(world.step().filter((event) => event.event === "spawned").length, 6);
 });
 
+test("a misspelt command is refused, and does nothing", () => {
+  const world = warchief();
+  assert.throws(() => world.command("mage", { do: "csat", ability: "fireball" }), /no operation `csat`/);
+  assert.throws(() => world.command("mage", { do: "target", targte: "warchief" }), /no argument `targte`/);
+  assert.equal(world.stateHash(), warchief().stateHash());
+  world.command("mage", { seq: 1, do: "target", target: "warchief" });
+});
+
 test("a bad call is named", () => {
   const world = warchief();
   assert.throws(() => world.call({ call: "fly" }), /no operation `fly`/);

@@ -22,6 +22,8 @@ pub mod calls;
 #[doc(hidden)]
 pub mod digest;
 mod frame_builder;
+#[doc(hidden)]
+pub mod minds;
 mod narration;
 mod on_record;
 mod reader;

@@ -7,7 +7,9 @@ use std::path::Path;
 
 use holdthreat_replay::calls::typescript::{command_types, host_call_type};
 use holdthreat_replay::declarations;
-use holdthreat_replay::scene::{Aura, Callout, Cast, PlacedShape, Shape, Unit, Zone};
+use holdthreat_replay::scene::{
+    Aura, Callout, Cast, Line, Mark, PlacedShape, Section, Shape, Unit, Zone,
+};
 use holdthreat_replay::typescript::event_types;
 use serde_json::json;
 
@@ -36,7 +38,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         .typescript(true)
         .generate(folder)?;
 
-    let scene = declarations![Unit, Cast, Aura, Callout, Zone, PlacedShape, Shape];
+    let scene =
+        declarations![Unit, Cast, Aura, Callout, Zone, PlacedShape, Shape, Section, Line, Mark];
     let own = fs::read_to_string(folder.join("holdthreat.d.ts"))?;
     let place = "export type Place = [number, number];\n".into();
     let types = [own, place, command_types(), host_call_type(), scene, event_types()].join("\n");
@@ -47,7 +50,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         "license": env!("CARGO_PKG_LICENSE"),
         "type": "module",
         "types": "./holdthreat.d.ts",
-        "exports": { "types": "./holdthreat.d.ts", "node": "./node.js", "default": "./holdthreat.js" },
+        "exports": {
+            ".": { "types": "./holdthreat.d.ts", "node": "./node.js", "default": "./holdthreat.js" },
+            "./holdthreat.wasm": "./holdthreat_bg.wasm",
+            "./package.json": "./package.json",
+        },
     });
     fs::write(folder.join("holdthreat.d.ts"), types)?;
     fs::write(folder.join("node.js"), NODE)?;

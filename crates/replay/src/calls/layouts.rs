@@ -124,6 +124,33 @@ impl TryFrom<Fields> for Action {
     }
 }
 
+/// A command as a game gives it to a binding. An unknown field is an error, as it is in a [`HostCall`].
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "Fields")]
+pub struct HostAction(pub Action);
+
+impl TryFrom<Fields> for HostAction {
+    type Error = String;
+
+    fn try_from(fields: Fields) -> Result<Self, String> {
+        let names: Vec<_> = fields.0.keys().cloned().collect();
+        let action = Action::try_from(fields)?;
+        let Signature { name, parameters, .. } = action.signature;
+        // A game can pass on a client's message as it is, with its `seq`.
+        let is_known = |field: &str| {
+            ["do", "seq"].contains(&field) || parameters.iter().any(|it| it.name == field)
+        };
+        match names.iter().find(|field| !is_known(field)) {
+            Some(field) => Err(no_such_argument(name, field)),
+            None => Ok(Self(action)),
+        }
+    }
+}
+
+fn no_such_argument(call: &str, field: &str) -> String {
+    format!("`{call}` has no argument `{}`", field.escape_debug())
+}
+
 /// Any operation, as a game gives it to a binding. Units and teams go by name or by id. An unknown
 /// field is an error here, since it is most likely a misspelt argument.
 #[derive(Debug, Deserialize)]
@@ -158,7 +185,7 @@ impl TryFrom<Fields> for HostCall {
         let arguments = fields.take_arguments(signature);
         let stray_unit = (has_unit && !signature.needs_unit()).then_some("unit");
         if let Some(field) = fields.0.keys().map(Name::as_str).chain(stray_unit).next() {
-            return Err(format!("`{name}` has no argument `{}`", field.escape_debug()));
+            return Err(no_such_argument(name, field));
         } else if signature.needs_unit() && !unit.fits(Type::Unit, true) {
             return Err(format!("`{name}` needs a `unit`"));
         }

@@ -9,14 +9,16 @@ mod questions;
 mod resolve;
 #[cfg(feature = "typescript")]
 pub mod typescript;
+mod views;
 
 pub use argument::NamedArgument;
 use holdthreat_engine::operation::{Operation, Parameter, Scope, Signature, Type};
 use holdthreat_engine::{Content, UnitId, World};
-pub use layouts::{Action, HostCall};
+pub use layouts::{Action, HostAction, HostCall};
 pub use questions::Question;
 pub use resolve::CallError;
 use resolve::Resolver;
+pub use views::describe_content;
 
 use crate::unit_names::UnitNames;
 

@@ -9,7 +9,9 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::resolve::Resolver;
+use super::views::{Views, describe_content};
 use super::{CallError, NamedArgument};
+use crate::minds::Minds;
 use crate::unit_names::team_name;
 
 /// A question, such as `{"ask": "tooltip", "unit": "mage", "ability": "fireball"}`. Units go by name
@@ -43,14 +45,29 @@ enum Kind {
         character: String,
         key: Option<String>,
     },
+    Unit {
+        unit: NamedArgument,
+    },
+    Relation {
+        unit: NamedArgument,
+        other: NamedArgument,
+    },
+    World {},
+    Content {},
+    Explanations {},
+    Why {
+        unit: NamedArgument,
+    },
 }
 
 impl Question {
-    /// Answers the question about `world`, on the game's `level` if it has one.
+    /// Answers the question about `world`, on the game's `level` if it has one. `minds` are those that the game
+    /// keeps while it has explanations on.
     pub fn answer(
         &self,
         world: &World,
         level: Option<&dyn Space>,
+        minds: Option<&Minds>,
         find_unit: &dyn Fn(&str) -> Option<UnitId>,
     ) -> Result<Value, CallError> {
         let (resolver, content) = (Resolver { world, find_unit }, world.content());
@@ -87,6 +104,18 @@ impl Question {
                 let dropped = |it: &Dropped| json!({ "what": it.what.name(), "name": it.name });
                 let dropped: Vec<_> = read.dropped().iter().map(dropped).collect();
                 json!({ "name": read.name(), "kind": read.kind(), "dropped": dropped, "character": text })
+            }
+            Kind::Unit { unit } => Views(world).unit(view(unit)?),
+            Kind::Relation { unit, other } => view(unit)?.relation(view(other)?).name().into(),
+            Kind::World {} => Views(world).world(),
+            Kind::Content {} => describe_content(content),
+            Kind::Explanations {} => {
+                minds.ok_or(CallError::NotExplaining)?;
+                world.explanations().iter().map(|it| Views(world).explanation(it)).collect()
+            }
+            Kind::Why { unit } => {
+                let mind = minds.ok_or(CallError::NotExplaining)?.of(view(unit)?.id());
+                json!(mind.iter().flat_map(|mind| mind.sections()).collect::<Vec<_>>())
             }
         })
     }

@@ -21,6 +21,9 @@ pub enum CallError {
     /// Its character cannot be read.
     #[error("{0}")]
     BadCharacter(#[from] CharacterError),
+    /// It asks for the AI's reasons, which are not being kept.
+    #[error("turn explanations on first")]
+    NotExplaining,
     /// It was refused.
     #[error("{0}")]
     Refused(#[from] Refusal),
@@ -32,9 +35,10 @@ impl CallError {
         match self {
             Self::UnknownName(Type::Unit, _) => Refusal::UnknownUnit,
             Self::UnknownName(Type::Ability, _) => Refusal::NotInLoadout,
-            Self::UnknownName(..) | Self::BadContent(_) | Self::BadCharacter(_) => {
-                Refusal::BadValue
-            }
+            Self::UnknownName(..)
+            | Self::BadContent(_)
+            | Self::BadCharacter(_)
+            | Self::NotExplaining => Refusal::BadValue,
             Self::Refused(refusal) => *refusal,
         }
     }

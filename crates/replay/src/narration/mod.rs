@@ -133,6 +133,10 @@ impl Narrator {
         }
     }
 
+    pub(crate) fn mind(&self, unit: UnitId) -> Option<&Mind> {
+        self.units.get(&unit).map(|reasons| &reasons.mind)
+    }
+
     fn of(&mut self, unit: UnitId) -> &mut UnitReasons {
         self.units.entry(unit).or_default()
     }
