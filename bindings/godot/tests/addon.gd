@@ -127,6 +127,24 @@ func test_content_that_is_broken_at_launch_or_later_is_reported_and_reloads():
 	print("Errors are expected up to here")
 
 
+func test_ordinary_mistakes_are_named():
+	var errors = Errors.new()
+	OS.add_logger(errors)
+	print("Errors are expected from here")
+	var world = CombatWorld3D.new()
+	root.add_child(world)
+	add_3d("wolf").faction = ""
+	add_3d("")
+	add_fighter(Node2D.new(), CombatFighter2D.new(), "wolf", Vector2.ZERO)
+	await wait(0.1)
+	world.content = CombatContent.open("lich")
+	await wait(0.1)
+	for words in ["has no Content", "has no Kind", "a CombatWorld2D", "has no Faction"]:
+		expect(words in errors.texts, words)
+	OS.remove_logger(errors)
+	print("Errors are expected up to here")
+
+
 func test_a_lone_table_follows_its_attackers():
 	var nodes = [Node3D.new(), Node3D.new(), Node3D.new()]
 	nodes.map(root.add_child)

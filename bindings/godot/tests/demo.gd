@@ -8,9 +8,10 @@ var companions
 var events
 
 
-func open_demo():
+func open_demo(when_ready = func(): pass):
 	demo = load("res://main.tscn").instantiate()
 	root.add_child(demo)
+	when_ready.call()
 	mage = demo.get_node("Mage/Fighter")
 	ogre = demo.get_node("Ogre/Fighter")
 	companions = ["Warrior", "Priest", "Rogue"].map(func(it): return demo.get_node(it + "/Fighter"))
@@ -92,11 +93,13 @@ func test_a_save_loads_in_a_fresh_scene_with_its_summons():
 	var saved_hash = demo.world.simulation.get_state_hash()
 	demo.free()
 
-	await open_demo()
-	expect(demo.world.load_save([1, 2, 3]) != "", "an error for what is no save")
-	press(KEY_F9)
-	var loaded = demo.world.get_fighters().map(describe)
-	expect(loaded.size() == 7 and saved.all(loaded.has), "each fighter as it was")
-	expect(demo.world.simulation.get_state_hash() == saved_hash, "the same state")
+	var load_at_once = func():
+		expect(demo.world.load_save([1, 2, 3]) != "", "an error for what is no save")
+		press(KEY_F9)
+		expect(saved.all(demo.world.get_fighters().map(describe).has), "each fighter as it was")
+		expect(demo.world.simulation.get_state_hash() == saved_hash, "the same state")
+	await open_demo(load_at_once)
+	await wait(0.1)
+	expect(demo.world.get_fighters().size() == 7, "nobody twice")
 	var health = ogre.health
 	await fight_until(func(): return ogre.health < health - 1000, 30, "the fight to go on")

@@ -21,7 +21,7 @@ var errors: String:
 var _errors: String
 var _compiled: CompiledCombatContent
 var _description: Dictionary
-## The checksum of each file that the last compile asked for. It is empty for one that was missing.
+# The checksum of each file that the last compile asked for. It is empty for one that was missing.
 var _checksums: Dictionary[String, String]
 var _has_tried: bool = false
 

@@ -37,6 +37,8 @@ signal callout_changed(text: String)
 ## Its unit has left the world, as a summon does whose time is up.
 signal despawned
 
+const GROUP: StringName = &"combat_fighters"
+
 ## Its entry in the content's [code][units][/code].
 @export var kind: String
 ## Its party or pack. A name that the content's [code][teams][/code] lacks makes a new team. With
@@ -46,7 +48,8 @@ signal despawned
 @export var faction: String
 ## Its level, or 0 for that of its kind.
 @export_range(0, 100, 1, "or_greater") var level: int = 0
-## Whether the game commands it, in place of the AI. Its teammates then follow it.
+## Whether the game commands it, in place of the AI. Its teammates then follow it, if its kind has a
+## [code]role[/code] or [code]player = true[/code].
 @export var player_controlled: bool = false:
 	set = _set_player_controlled
 ## Whether it moves its parent when it walks or is knocked back. If not, move the parent by
@@ -91,7 +94,7 @@ var target: CombatFighter:
 var _state: Dictionary
 var _walker := CombatWalker.new()
 var _was_made_by_world: bool = false
-## The position and the facing of the parent that the engine last knew of.
+# The position and the facing of the parent that the engine last knew of.
 var _known_position: Variant
 var _known_facing: Variant
 
@@ -105,6 +108,7 @@ static func of(body: Node) -> CombatFighter:
 
 
 func _enter_tree() -> void:
+	add_to_group(GROUP)
 	if not Engine.is_editor_hint() and not unit_id:
 		_join.call_deferred(true)
 
@@ -118,8 +122,9 @@ func _validate_property(property: Dictionary) -> void:
 
 func _get_configuration_warnings() -> PackedStringArray:
 	var kinds: Dictionary = _describe_content().get("kinds", {})
-	if not _can_move(get_parent()):
-		return ["Its parent must be the body that fights, such as a character body."]
+	# A body that is a scene of its own has no world until it is placed.
+	if _find_mistake() and (_find_world() or not _can_move(get_parent())):
+		return [_find_mistake()]
 	if kinds and kind not in kinds:
 		return ["The content has no kind of unit `%s`." % kind]
 	return []
@@ -221,16 +226,16 @@ func get_position() -> Variant:
 ## The direction in which its parent looks.
 @abstract func get_facing() -> Variant
 
-## Turns the parent to look in a direction.
+# Turns the parent to look in a direction.
 @abstract func _turn(direction: Variant) -> void
 
-## Whether this kind of fighter can have such a parent.
+# Whether this kind of fighter can have such a parent.
 @abstract func _can_move(body: Node) -> bool
 
-## The way along the ground from the parent to a position.
+# The way along the ground from the parent to a position.
 @abstract func _way_to(position: Variant) -> Variant
 
-## Moves the parent for one frame. The velocity is null for one that stands still.
+# Moves the parent for one frame. The velocity is null for one that stands still.
 @abstract func _move(velocity: Variant, delta: float) -> void
 
 
@@ -240,18 +245,30 @@ func _set_player_controlled(value: bool) -> void:
 		perform("brain", {"on": not value})
 
 
-## Joins the world if it has yet to, and returns whether it has a unit. One whose unit has gone
-## joins again only when it next enters the tree.
+# Joins the world if it has yet to, and returns whether it has a unit. One whose unit has gone
+# joins again only when it next enters the tree.
 func _join(has_entered: bool = false) -> bool:
 	if not unit_id and (has_entered or not _state) and not Engine.is_editor_hint():
-		if not _find_world() or not _can_move(get_parent()):
+		var mistake := _find_mistake()
+		if mistake:
 			if has_entered and is_inside_tree():
-				push_error("holdthreat: %s needs a CombatWorld, and a body as parent" % get_path())
+				push_error("holdthreat: %s cannot join. %s" % [get_path(), mistake])
 			return false
 		world = _find_world()
 		world._roster.add(self)
 		world._roster.admit_waiting()
 	return unit_id != 0
+
+
+# What keeps it from joining, or an empty string.
+func _find_mistake() -> String:
+	if not _can_move(get_parent()):
+		return "A CombatFighter3D needs a Node3D as its parent, and a CombatFighter2D a Node2D."
+	if not _find_world():
+		return "The scene has no CombatWorld3D or CombatWorld2D."
+	if (get_parent() is Node2D) != (_find_world()._get_pixels_per_metre() > 0):
+		return "A CombatFighter3D needs a CombatWorld3D, and a CombatFighter2D a CombatWorld2D."
+	return "" if kind or character else "It has no Kind."
 
 
 func _find_world() -> CombatWorld:
@@ -277,7 +294,7 @@ func _read(key: String, otherwise: Variant) -> Variant:
 	return _state.get(key, otherwise)
 
 
-## Reads the unit's state from the engine, and emits a signal for what has changed.
+# Reads the unit's state from the engine, and emits a signal for what has changed.
 func _refresh() -> void:
 	var before := _state
 	var now := world.simulation.get_state(unit_id)
@@ -294,7 +311,7 @@ func _refresh() -> void:
 		callout_changed.emit(now.callout)
 
 
-## Tells the engine if the game has moved or turned the parent.
+# Tells the engine if the game has moved or turned the parent.
 func _send_pose() -> void:
 	if get_position() != _known_position:
 		_known_position = get_position()
@@ -304,7 +321,7 @@ func _send_pose() -> void:
 		world.simulation.set_facing(unit_id, _known_facing)
 
 
-## Puts the parent where the engine has the unit, as after loading a save.
+# Puts the parent where the engine has the unit, as after loading a save.
 func _take_pose() -> void:
 	_refresh()
 	get_parent().global_position = _state.position

@@ -28,9 +28,9 @@ const FAINT := Color(0.7, 0.75, 0.8)
 
 var _canvas := Control.new()
 var _is_explaining: bool = false
-## Where the panel's next line goes.
+# Where the panel's next line goes.
 var _pen: Vector2
-## The places of this frame's labels so far.
+# The places of this frame's labels so far.
 var _labels: Array[Rect2]
 
 
@@ -111,7 +111,7 @@ func _draw_fighter(fighter: CombatFighter) -> void:
 	_draw_label(at + Vector2(0, 22), fighter.kind, HEADING if fighter == selected else Color.WHITE)
 
 
-## Lists the table of the selected monster, or else of the monster with the most health.
+# Lists the table of the selected monster, or else of the monster with the most health.
 func _draw_threat() -> void:
 	var shown: CombatFighter = null
 	for fighter: CombatFighter in world.get_fighters():
@@ -147,7 +147,7 @@ func _draw_reasons() -> void:
 				_write(line.note, FAINT, 2)
 
 
-## Adds a line to the panel at the right, wrapped to its width.
+# Adds a line to the panel at the right, wrapped to its width.
 func _write(text: String, colour: Color, indent: int = 0) -> void:
 	var font := ThemeDB.fallback_font
 	var width := PANEL_WIDTH - 12 * (indent + 1)
@@ -158,7 +158,7 @@ func _write(text: String, colour: Color, indent: int = 0) -> void:
 	_pen.y += height
 
 
-## Draws a line of text, lower down if another is in its place.
+# Draws a line of text, lower down if another is in its place.
 func _draw_label(middle: Vector2, text: String, colour: Color) -> void:
 	var font := ThemeDB.fallback_font
 	var width := font.get_string_size(text, 0, -1, FONT_SIZE).x

@@ -4,12 +4,14 @@ extends RefCounted
 ## Keeps the fighters of a [CombatWorld] and the engine's units in step. Games do not need it.
 
 var _world: CombatWorld
-## The fighter of each unit, by the unit's id.
+# The fighter of each unit, by the unit's id.
 var _fighters: Dictionary[int, CombatFighter]
-## The fighters that have entered the tree, and have no unit yet.
+# The fighters that have entered the tree, and have no unit yet.
 var _waiting: Array[CombatFighter]
-## The engine's name for each team that a fighter named and the content lacks.
+# The engine's name for each team that a fighter named and the content lacks.
 var _teams: Dictionary
+# The kinds of which a warning has said that they have no scene.
+var _invisible_kinds: PackedStringArray
 var _bodies_changed: bool = false
 
 
@@ -28,6 +30,11 @@ func get_fighters() -> Array[CombatFighter]:
 func add(fighter: CombatFighter) -> void:
 	if fighter not in _waiting:
 		_waiting.append(fighter)
+
+
+## Has every fighter of the scene join now, and not at the end of the frame.
+func add_newcomers() -> void:
+	_find_newcomers().map(add)
 
 
 ## Gives each waiting fighter a unit.
@@ -95,7 +102,7 @@ func save() -> Dictionary:
 
 ## Pairs the fighters with the units of a world that has just been loaded.
 func restore(saved: Dictionary) -> void:
-	var present: Array = get_fighters() + _waiting.filter(_is_present)
+	var present: Array = get_fighters() + _find_newcomers()
 	_waiting.clear()
 	for id: int in _fighters.keys():
 		_unbind(id)
@@ -113,6 +120,13 @@ func restore(saved: Dictionary) -> void:
 
 static func _is_present(fighter: Variant) -> bool:
 	return is_instance_valid(fighter) and fighter.is_inside_tree()
+
+
+# The fighters of this world that have never joined it, as in a scene that has just been opened.
+func _find_newcomers() -> Array:
+	var is_new := func(it: CombatFighter) -> bool:
+		return not it._state and not it._find_mistake() and it._find_world() == _world
+	return _world.get_tree().get_nodes_in_group(CombatFighter.GROUP).filter(is_new)
 
 
 func _spawn(fighter: CombatFighter) -> void:
@@ -136,14 +150,20 @@ func _spawn(fighter: CombatFighter) -> void:
 		_world.simulation.perform({"call": "rename", "unit": fighter, "name": name})
 	if fighter.player_controlled:
 		fighter.perform("brain", {"on": false})
+		if not fighter.get_details().is_hero:
+			var advice := "holdthreat: no companion follows `%s` until it has a role or `player = true`"
+			push_warning(advice % fighter.kind)
 	fighter._refresh()
 	_world.fighter_joined.emit(fighter)
 
 
-## The result of making a fighter's team, or one like it if the team is there already.
+# The result of making a fighter's team, or one like it if the team is there already.
 func _find_team(fighter: CombatFighter) -> Dictionary:
 	if fighter.team in _teams or fighter.team in _world.content.describe().teams:
 		return {"refusal": "", "created": _teams.get(fighter.team, fighter.team)}
+	if not fighter.faction:
+		var advice := "holdthreat: %s has no Faction and no Team of the content's, and so no enemies"
+		push_warning(advice % fighter.get_path())
 	var faction: Variant = fighter.faction if fighter.faction else null
 	var result := _world.simulation.perform({"call": "add_team", "faction": faction})
 	if fighter.team and not result.refusal:
@@ -154,6 +174,9 @@ func _find_team(fighter: CombatFighter) -> Dictionary:
 func _make_body(id: int) -> void:
 	var kind: String = _world.simulation.get_state(id).kind
 	var scene: PackedScene = _world.unit_scenes.get(kind)
+	if not scene and kind not in _invisible_kinds:
+		_invisible_kinds.append(kind)
+		push_warning("holdthreat: a `%s` is invisible, as Unit Scenes has no scene for it" % kind)
 	var body := scene.instantiate() if scene else _world._make_invisible_body()
 	var fighter := CombatFighter.of(body)
 	if not fighter:

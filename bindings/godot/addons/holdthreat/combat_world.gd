@@ -15,7 +15,9 @@ signal event_happened(event: Dictionary)
 signal fighter_joined(fighter: CombatFighter)
 ## The content asks for one of the game's own effects, which [code]rules.host_effects[/code] lists.
 signal host_effect(effect: String, source: CombatFighter, target: CombatFighter, amount: float)
-## The fight is decided: [code]"win"[/code], [code]"wipe"[/code] or [code]"timeout"[/code].
+## The encounter is decided: [code]"win"[/code], [code]"wipe"[/code], or [code]"timeout"[/code] once
+## the content's [code]time_limit[/code] has passed. It comes once, and stops nothing. A game of
+## many fights should use its fighters' [signal CombatFighter.died] instead.
 signal ended(outcome: String)
 ## The fight goes on with edited content, and has lost what is [param dropped].
 signal content_reloaded(dropped: PackedStringArray)
@@ -66,7 +68,12 @@ func _process(_delta: float) -> void:
 
 
 func _physics_process(delta: float) -> void:
-	if Engine.is_editor_hint() or not simulation:
+	if Engine.is_editor_hint():
+		return
+	if not content and not _reported_errors:
+		_reported_errors = "%s has no Content" % get_path()
+		push_error("holdthreat: " + _reported_errors)
+	if not simulation:
 		return
 	_roster.send_changes()
 	simulation.advance(delta)
@@ -114,7 +121,10 @@ func perform(operation: String, arguments: Dictionary = {}) -> String:
 		return "unknown_unit"
 	_roster.admit_waiting()
 	var result := simulation.perform(arguments.merged({"call": operation}))
-	if result.refusal == "bad_value" or result.message.begins_with("there is no "):
+	if (
+		result.refusal in ["bad_value", "unknown_name"]
+		or result.message.begins_with("there is no ")
+	):
 		push_error("holdthreat: %s: %s" % [operation, result.message])
 	return result.refusal
 
@@ -131,6 +141,7 @@ func ask(question: String, arguments: Dictionary = {}) -> Variant:
 func save() -> PackedByteArray:
 	if not simulation:
 		return []
+	_roster.add_newcomers()
 	_roster.send_changes()
 	return var_to_bytes([SAVE_FORMAT, simulation.save(), _roster.save()])
 
@@ -159,6 +170,7 @@ func load_save(bytes: PackedByteArray) -> String:
 func save_recording(path: String) -> Error:
 	var bytes := simulation.finish_recording() if simulation else PackedByteArray()
 	if bytes.is_empty():
+		push_warning("holdthreat: there is no recording. Turn on Record before the fight starts.")
 		return ERR_DOES_NOT_EXIST
 	var file := FileAccess.open(path, FileAccess.WRITE)
 	if not file:
@@ -197,13 +209,13 @@ func next_waypoint(from: Variant, to: Variant) -> Variant:
 ## Where a position is on the screen, or null if no camera shows it.
 @abstract func to_screen(position: Variant) -> Variant
 
-## The pixels in a metre, or 0 in 3D.
+# The pixels in a metre, or 0 in 3D.
 @abstract func _get_pixels_per_metre() -> float
 
-## Makes a body that has a fighter and nothing to see.
+# Makes a body that has a fighter and nothing to see.
 @abstract func _make_invisible_body() -> Node
 
-## Makes the bodies of these fighters no obstacle to sight.
+# Makes the bodies of these fighters no obstacle to sight.
 @abstract func _see_through(bodies: Array[RID]) -> void
 
 
@@ -213,7 +225,7 @@ func _set_content(value: CombatContent) -> void:
 	content = value
 	if content:
 		content.changed.connect(_on_content_changed)
-	if _compiled or Engine.is_editor_hint():
+	if _compiled or _reported_errors or Engine.is_editor_hint():
 		_on_content_changed()
 
 
@@ -226,7 +238,7 @@ func _get_simulation() -> CombatSimulation:
 	return simulation
 
 
-## Compiles the content with this world's changes, and reports any errors. Returns whether it could.
+# Compiles the content with this world's changes, and reports any errors. Returns whether it could.
 func _compile() -> bool:
 	if not content:
 		return false

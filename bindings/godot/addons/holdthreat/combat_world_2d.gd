@@ -58,7 +58,7 @@ func _see_through(bodies: Array[RID]) -> void:
 	_ray.exclude = bodies
 
 
-## The navigation map, or an empty RID until it is first built.
+# The navigation map, or an empty RID until it is first built.
 func _get_navigation_map() -> RID:
 	var map := get_viewport().find_world_2d().navigation_map
 	return map if NavigationServer2D.map_get_iteration_id(map) > 0 else RID()
