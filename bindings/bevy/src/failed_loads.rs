@@ -46,7 +46,9 @@ pub(crate) fn retry(
         return;
     }
     *looked_at = Some(Instant::now());
-    for (asset, files) in failed.lock().clone() {
+    // The lock must be let go first: with no threads, a task can run as it is spawned, and the loader takes the lock too.
+    let loads = failed.lock().clone();
+    for (asset, files) in loads {
         let server = server.clone();
         let look = async move {
             for (path, before) in files.iter() {
