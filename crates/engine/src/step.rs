@@ -196,15 +196,26 @@ impl<'w> Within<'w, '_> {
 
         resolve::run_queues(ctx, state);
         loop {
-            resolve::run_until(ctx, state, until.min(state.step_ends));
-            if state.now < state.step_ends {
+            let boundary = state.step_ends.min(state.slice_ends);
+            resolve::run_until(ctx, state, until.min(boundary));
+            if state.now < boundary {
                 break;
             }
             movement::advance(ctx, state);
             ctx.terrain.ask_for(None);
             zones::advance(ctx, state);
-            thinking::run_bucket(ctx, state, thought);
-            outcome::check_outcome(ctx, state);
+            state.moved_at = state.now;
+            if state.now == state.slice_ends {
+                thinking::run_bucket(ctx, state, thought);
+                outcome::check_outcome(ctx, state);
+                state.begin_slice(ctx.rules.time_slice());
+            } else {
+                outcome::check_outcome(ctx, state);
+            }
+            state.allow_work();
+            if state.now < state.step_ends {
+                continue;
+            }
             state.begin_step(ctx.rules.step);
             let stops = match stop {
                 EarlyStop::Never => false,

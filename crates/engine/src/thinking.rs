@@ -13,7 +13,7 @@ use crate::systems::{
     threat, waking,
 };
 
-/// Runs the AI of the units in this step's bucket of the think schedule. Each unit's commands take
+/// Runs the AI of the units in this time slice's bucket of the think schedule. Each unit's commands take
 /// effect before the next unit thinks, so that two do not react to the same thing, as by both
 /// interrupting one cast.
 #[inline]

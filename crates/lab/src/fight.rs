@@ -1,15 +1,18 @@
 //! The simulation loop for one fight, with a limit on work that stops runaway content.
 
-use holdthreat_engine::{Content, Event, Millis, Outcome, World};
+use holdthreat_engine::{Content, Event, Millis, Outcome, UnitView, World};
 
-/// The most [work](World::work) that one fight may take: hundreds of times what a raid needs.
+/// The most [work](World::work) that one fight of up to 20 units may take: hundreds of times what a party
+/// needs. A larger fight may take more in proportion.
 pub const MAX_WORK: u64 = 20_000_000;
+/// How many units `MAX_WORK` is for.
+const UNITS_PER_LIMIT: u64 = 20;
 
 /// The error for a fight that was aborted for doing far more work than any real fight, as when
 /// auras, procs or summons multiply without end.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error(
-    "the fight with seed {seed} was stopped at {} s, past the limit of {MAX_WORK} effects and decisions; \
+    "the fight with seed {seed} was stopped at {} s, past the limit of {MAX_WORK} effects and decisions for every {UNITS_PER_LIMIT} units; \
      look for auras, procs or summons that multiply, or lower `encounter.time_limit`",
     at / 1000
 )]
@@ -57,9 +60,13 @@ pub(crate) fn play(
     }
 }
 
-/// Fails if the world has done more than [`MAX_WORK`].
+/// Fails if the world has done more work than a fight of its size may.
 pub(crate) fn check_work(world: &World) -> Result<(), Runaway> {
-    if world.work() > MAX_WORK {
+    // Summons do not count, as they may be what multiplies. Nor do those who stand idle.
+    let takes_part =
+        |unit: &UnitView| unit.owner().is_none() && (unit.in_combat() || !unit.is_alive());
+    let limit = || MAX_WORK * world.units().filter(takes_part).count() as u64 / UNITS_PER_LIMIT;
+    if world.work() > MAX_WORK && world.work() > limit() {
         Err(Runaway { seed: world.seed(), at: world.now() })
     } else {
         Ok(())

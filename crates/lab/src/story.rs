@@ -16,6 +16,11 @@ use crate::fight::{self, Runaway};
 use crate::metrics::FightMetrics;
 use crate::recording::{RecordError, record_observed};
 
+/// Up to this many entries of threat tables are read at every step. For more, the next reading waits.
+const ENTRIES_READ_AT_ONCE: i64 = 1000;
+/// How many more entries make it wait a millisecond.
+const ENTRIES_READ_PER_MS: i64 = 10;
+
 /// The stances that get a line in the timeline.
 const NOTABLE_STANCES: [Stance; 4] =
     [Stance::Searching, Stance::Ambushing, Stance::Fleeing, Stance::MovingUp];
@@ -129,6 +134,8 @@ struct StoryBuilder {
     totals_index: BTreeMap<UnitId, usize>,
     /// The last threat seen, by attacker and boss.
     threat: BTreeMap<(UnitId, UnitId), f64>,
+    /// The time before which `threat` is not looked at again.
+    threat_noted_until: Millis,
     /// How many opponents each unit has. The timeline shows only when a unit gains its first, and
     /// when it loses its last.
     opponents: BTreeMap<UnitId, u32>,
@@ -154,11 +161,7 @@ impl StoryBuilder {
         }
         self.unit_names.add_spawned(world, events);
         self.metrics.observe(world, events);
-        for boss in self.metrics.bosses.iter().filter_map(|boss| world.unit(boss.0)) {
-            self.threat.extend(
-                boss.opponents().map(|opponent| ((opponent.id, boss.id()), opponent.threat)),
-            );
-        }
+        self.note_threat(world);
         for event in events {
             let line = serde_json::json!(NamedEvent::of(event, world.content(), &self.unit_names))
                 .to_string();
@@ -185,6 +188,23 @@ impl StoryBuilder {
 
     fn totals_of(&mut self, id: UnitId) -> Option<&mut Totals> {
         self.totals.get_mut(*self.totals_index.get(&id)?)
+    }
+
+    /// Takes note of the bosses' threat tables, which are gone by the time that a death is reported. In a war
+    /// with no boss every foe counts as one, so those many tables are read less often.
+    fn note_threat(&mut self, world: &World) {
+        if world.now() < self.threat_noted_until {
+            return;
+        }
+        let mut entries = 0;
+        for boss in self.metrics.bosses.iter().filter_map(|boss| world.unit(boss.0)) {
+            for opponent in boss.opponents() {
+                self.threat.insert((opponent.id, boss.id()), opponent.threat);
+                entries += 1;
+            }
+        }
+        self.threat_noted_until =
+            world.now() + (entries - ENTRIES_READ_AT_ONCE) / ENTRIES_READ_PER_MS;
     }
 
     /// Adds an event to the units' totals and their counts of opponents.

@@ -13,14 +13,14 @@ pub(crate) const RULES_KEYS: Record<Rules> = Record::new("rules", "the rules", |
         "step",
         &mut rules.step,
         Time(5),
-        "The length of one simulation step (the tick). Movement and AI update in steps, but casts \
-         and other timers are exact to the millisecond.",
+        "The length of one simulation step (the tick): how often a game, a recording or a client sees the world. \
+         It does not decide a fight, as timers are exact to the millisecond, and the AI keeps its own time.",
     );
     keys.set(
         "think",
         &mut rules.think,
         Time(5),
-        "How often each unit's AI makes a decision, rounded to whole steps.",
+        "How often each unit's AI makes a decision, rounded to a multiple of 30 ms.",
     );
     keys.ensure(rules.step <= 1000, "step", "a step can be at most 1s");
     keys.ensure(rules.think <= 5000, "think", "brains must think at least every 5s");

@@ -72,11 +72,13 @@ pub(super) fn duty<'a>(ctx: &ThinkContext<'a>) -> Duty<'a> {
             }
             Goal::Stand { .. } | Goal::Take(_) => {}
             // A unit that must be moving takes a run-up, so that it passes its spot at the right moment.
-            Goal::KeepMoving if left <= 2 * state.think_interval + defs.rules.step + lag(ctx) => {
+            Goal::KeepMoving
+                if left <= 2 * state.think_interval + defs.rules.time_slice() + lag(ctx) =>
+            {
                 duty.pose = duty.pose.or(Some(task))
             }
             // A pose is taken in the last thought before the hit, so that it costs no more uptime than it must.
-            _ if left <= state.think_interval + defs.rules.step + lag(ctx) => {
+            _ if left <= state.think_interval + defs.rules.time_slice() + lag(ctx) => {
                 duty.pose = duty.pose.or(Some(task))
             }
             _ => {}

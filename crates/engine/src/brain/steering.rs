@@ -248,7 +248,8 @@ pub(super) fn explain(
 /// Describes the unit for steering. The stride is the distance that it covers before its next
 /// thought takes effect.
 fn walker(ctx: &ThinkContext) -> Walker {
-    let stride = ctx.me.speed * seconds(ctx.state.think_interval + ctx.defs.rules.step) as f32;
+    let stride =
+        ctx.me.speed * seconds(ctx.state.think_interval + ctx.defs.rules.time_slice()) as f32;
     let stride = if ctx.state.units.hosted { stride + STOPS_SHORT } else { stride };
     Walker {
         at: ctx.here,

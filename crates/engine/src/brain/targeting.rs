@@ -48,6 +48,7 @@ pub(super) fn choose<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
 fn best_of_many<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
     let ThinkContext { me, state, combat, .. } = *ctx;
     let mut best: Option<((i8, f32), &Unit, Motive)> = None;
+    let main_tank = if me.is_tank() { None } else { ctx.main_tank() };
     for opponent in &combat.opponents {
         let foe = &state.units[opponent.id];
         if foe.status.cannot_be_targeted() || !opponent.found {
@@ -64,7 +65,7 @@ fn best_of_many<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
             () if foe.status.breaks_on_damage => (0, Motive::LastResort),
             () if !known => (1, Motive::LastResort),
             () if me.is_tank() => tank_priority(ctx, foe),
-            () => damage_priority(ctx, foe),
+            () => damage_priority(ctx, foe, main_tank),
         };
         let is_kept =
             priority > 1 && me.target == Some(foe.id) && state.now < combat.keeps_target_until;
@@ -106,8 +107,8 @@ fn tank_priority(ctx: &ThinkContext, foe: &Unit) -> (i8, Motive) {
         };
     }
     let on_me = foe.target == Some(me.id);
-    let claimed =
-        relations::tanks(state, me).any(|tank| tank.id != me.id && tank.target == Some(foe.id));
+    let is_claimed =
+        || relations::tanks(state, me).any(|tank| tank.id != me.id && tank.target == Some(foe.id));
     let is_busy_with_boss = |tank: &Unit| {
         foe.rank != Rank::Boss
             && tank.id != me.id
@@ -116,10 +117,11 @@ fn tank_priority(ctx: &ThinkContext, foe: &Unit) -> (i8, Motive) {
     let held = relations::living_target(state, foe).is_some_and(|victim| {
         tanking::is_rightly_tanked(ctx.defs, state, foe, victim) && !is_busy_with_boss(victim)
     });
-    let loose = !held && (!claimed || me.target == Some(foe.id));
+    let can_be_tanked = foe.rank == Rank::Boss || foe.follows_threat;
+    let loose = can_be_tanked && !held && (me.target == Some(foe.id) || !is_claimed());
     match (foe.rank == Rank::Boss, on_me, loose) {
         (true, true, _) | (true, _, true) => (6, Motive::Holds),
-        (false, _, true) if foe.follows_threat => (5, Motive::Loose),
+        (false, _, true) => (5, Motive::Loose),
         (false, true, _) => (4, Motive::OnIt),
         (true, ..) => (3, Motive::Second),
         _ => (2, Motive::Nearest),
@@ -128,7 +130,7 @@ fn tank_priority(ctx: &ThinkContext, foe: &Unit) -> (i8, Motive) {
 
 /// A non-tank's priority for `foe`. From highest to lowest: its owner's target, an add, the main
 /// tank's target, a boss, anything else.
-fn damage_priority(ctx: &ThinkContext, foe: &Unit) -> (i8, Motive) {
+fn damage_priority(ctx: &ThinkContext, foe: &Unit, main_tank: Option<&Unit>) -> (i8, Motive) {
     let ai = &ctx.kind.ai;
     let owner = ctx.me.owner.and_then(|owner| ctx.state.units.living(owner));
     let targets =
@@ -136,7 +138,7 @@ fn damage_priority(ctx: &ThinkContext, foe: &Unit) -> (i8, Motive) {
     match foe.rank {
         _ if ai.assist && targets(owner) => (6, Motive::Owner),
         Rank::Add if ai.adds_first => (5, Motive::Add),
-        _ if ai.assist && targets(ctx.main_tank()) => (4, Motive::Assist),
+        _ if ai.assist && targets(main_tank) => (4, Motive::Assist),
         Rank::Boss => (3, Motive::Boss),
         _ => (2, Motive::Nearest),
     }

@@ -13,7 +13,7 @@ definition! {
     Rules {
         /// The length of one simulation step (the tick).
         step: Millis = 30,
-        /// How often each unit's AI makes a decision, before rounding to whole steps.
+        /// How often each unit's AI makes a decision, before rounding to whole time slices.
         think: Millis = 200,
         /// Whether idle units are skipped to save CPU time. It never changes what happens.
         sleep: bool = true,
@@ -70,13 +70,19 @@ definition! {
 }
 
 impl Rules {
-    pub(crate) fn steps_per_thought(&self) -> Millis {
-        ((self.think + self.step / 2) / self.step).max(1)
+    /// The time between two buckets of the think schedule. It does not follow `step`, as the AI would then think at
+    /// other moments, and a boss that was tuned at one step would be another boss at the next.
+    pub(crate) fn time_slice(&self) -> Millis {
+        self.think.min(30)
     }
 
-    /// The actual time between two updates of a unit's AI: `think` rounded to whole steps.
+    pub(crate) fn slices_per_thought(&self) -> Millis {
+        (self.think + self.time_slice() / 2) / self.time_slice()
+    }
+
+    /// The actual time between two updates of a unit's AI: `think` rounded to whole time slices.
     pub(crate) fn think_interval(&self) -> Millis {
-        self.steps_per_thought() * self.step
+        self.slices_per_thought() * self.time_slice()
     }
 }
 

@@ -224,7 +224,8 @@ fn hero(scene: Scene, unit: &Unit) -> Hero {
         && !unit.status.controls.any_of(Controls::CANNOT_ACT);
     let follows_plan = unit.played
         || (unit.dodges(ctx) && !unit.combat().is_placed && unit.brain.order != Order::Hold);
-    let patient = relations::main_tank(state, unit).filter(|_| unit.role == Some(Role::Healer));
+    let patient =
+        (unit.role == Some(Role::Healer)).then(|| relations::main_tank(state, unit)).flatten();
     let shields: i64 = unit.combat().auras.iter().map(|aura| aura.absorb).sum();
     Hero {
         id: unit.id,

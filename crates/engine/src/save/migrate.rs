@@ -47,7 +47,7 @@ pub(super) fn migrate(ctx: &Context, state: &mut State, before: &NameTables, now
         }
     }
     movement::find_paths_again(ctx, state);
-    disengage::end_fights_of_former_enemies(ctx, state);
+    disengage::end_fights_of_former_enemies(ctx, state, None);
 }
 
 /// Rebuilds a unit's standing or wandering routine from its current behaviour. Patrols are kept.

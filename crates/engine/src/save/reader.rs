@@ -101,6 +101,9 @@ impl Reader<'_> {
         (0..added).for_each(|_| _ = state.teams.add(Team::default()));
         (state.now, state.outcome) = (now, record.outcome);
         state.step_ends = record.step_ends.clamp(now + 1, now + defs.rules.step);
+        let slice = defs.rules.time_slice();
+        state.slice_ends = (now / slice + 1) * slice;
+        state.moved_at = (state.slice_ends - slice).max(state.step_ends - defs.rules.step);
         state.bucket = record.bucket as usize % state.units.buckets();
         for &(a, b, relation) in record.relations.iter().filter(|pair| pair.0 != pair.1) {
             state.relations.set(a, b, relation);

@@ -128,15 +128,17 @@ pub(crate) struct State {
     pub(crate) now: Millis,
     /// When the current step ends.
     pub(crate) step_ends: Millis,
-    /// The bucket of the think schedule that runs at the end of the current step.
+    /// When the current time slice of the AI ends.
+    pub(crate) slice_ends: Millis,
+    /// The bucket of the think schedule that runs at the end of the current time slice.
     pub(crate) bucket: usize,
     pub(crate) seed: u64,
     /// The time between two thoughts of a unit.
     pub(crate) think_interval: Millis,
     /// How far ahead of its start the AI queues a cast.
     pub(crate) queue_ahead: Millis,
-    /// The length of a step.
-    pub(crate) step_seconds: f32,
+    /// When walking units were last moved, which is at the end of each step and of each time slice.
+    pub(crate) moved_at: Millis,
     pub(crate) units: Units,
     pub(crate) teams: Teams,
     /// Whether any team has ever had an ally. While it is false, alliance checks are skipped.
@@ -199,6 +201,7 @@ impl State {
         Self {
             now: 0,
             step_ends: defs.rules.step,
+            slice_ends: defs.rules.time_slice(),
             bucket: 0,
             seed,
             think_interval: defs.rules.think_interval(),
@@ -207,8 +210,8 @@ impl State {
                 .queue_window
                 .unwrap_or(Millis::MAX)
                 .min(defs.rules.think_interval()),
-            step_seconds: (defs.rules.step as f64 / 1000.0) as f32,
-            units: Units::new(defs.rules.steps_per_thought() as usize, hosted),
+            moved_at: 0,
+            units: Units::new(defs.rules.slices_per_thought() as usize, hosted),
             teams: Teams::new(
                 defs.teams
                     .iter()
@@ -311,17 +314,27 @@ impl State {
         }
     }
 
-    /// Starts the next step: moves to the next think bucket, renews the budgets and frees old
-    /// slots.
+    /// Starts the next time slice, with the next bucket of the think schedule.
+    #[inline]
+    pub(crate) fn begin_slice(&mut self, length: Millis) {
+        self.bucket = if self.bucket + 1 < self.units.buckets() { self.bucket + 1 } else { 0 };
+        self.slice_ends += length;
+    }
+
+    /// Starts the next step, and frees old slots.
     #[inline]
     pub(crate) fn begin_step(&mut self, length: Millis) {
-        self.bucket = if self.bucket + 1 < self.units.buckets() { self.bucket + 1 } else { 0 };
         self.step_ends += length;
-        self.allow_work();
         self.units.free_slots(self.now);
     }
 
-    /// Renews the work budget and the query budget for a new step.
+    /// The seconds since walking units were last moved.
+    #[inline]
+    pub(crate) fn seconds_to_walk(&self) -> f32 {
+        ((self.now - self.moved_at) as f64 / 1000.0) as f32
+    }
+
+    /// Renews the work budget and the query budget for a new step or time slice.
     pub(crate) fn allow_work(&mut self) {
         self.work_limit = self.work
             + limits::WORK_PER_STEP

@@ -1,4 +1,4 @@
-//! Time-slices the AI: each awake unit is in one bucket, and one bucket thinks in each step.
+//! Time-slices the AI: each awake unit is in one bucket, and one bucket thinks in each time slice.
 //!
 //! Within a bucket, units think in the order of their tie-break keys. Joins and leaves are only
 //! recorded, and are applied when the bucket next runs, so a whole world can wake or fall asleep at
@@ -17,7 +17,7 @@ struct Bucket {
     has_leavers: bool,
 }
 
-/// One bucket for each step of the think interval.
+/// One bucket for each time slice of the think interval.
 #[derive(Clone, Debug)]
 pub(crate) struct ThinkSchedule(Vec<Bucket>);
 

@@ -293,7 +293,7 @@ impl Units {
         }
     }
 
-    /// The number of steps between two thoughts of a unit.
+    /// The number of time slices between two thoughts of a unit.
     pub(crate) fn buckets(&self) -> usize {
         self.schedule.count()
     }

@@ -7,7 +7,7 @@ use crate::command::{Intent, Order};
 use crate::context::Context;
 use crate::defs::{Behaviour, Relation, Temperament};
 use crate::event::{Calm, Stop};
-use crate::id::{Millis, UnitId};
+use crate::id::{Millis, TeamId, UnitId};
 use crate::query::{aggro_range, leash, relations};
 use crate::state::{Combat, Opponent, State, Timer, Unit};
 use crate::systems::{auras, casting, hostility, leash_grace, lifecycle};
@@ -209,19 +209,26 @@ fn note_parting(state: &mut State, id: UnitId, other: UnitId) {
 }
 
 /// Ends the fights between units that a change of faction, relation or alliance has made friends,
-/// or has turned from enemies into neutrals.
-pub(crate) fn end_fights_of_former_enemies(ctx: &Context, state: &mut State) {
-    let gather = |state: &State, list: &mut Vec<UnitId>| {
-        list.extend(
-            state
-                .units
-                .iter()
-                .filter(|unit| !unit.combat().opponents.is_empty())
-                .map(|unit| unit.id),
-        );
+/// or has turned from enemies into neutrals. If the change was to one `team`, only the fights of that
+/// team and of the teams allied with it are looked at.
+pub(crate) fn end_fights_of_former_enemies(ctx: &Context, state: &mut State, team: Option<TeamId>) {
+    let gather = |state: &State, list: &mut Vec<UnitId>| match team {
+        Some(team) => {
+            let teams = state.teams[team].allies.iter().copied().chain([team]);
+            for id in teams.flat_map(|team| state.teams[team].everyone()) {
+                list.push(id);
+                list.extend(&state.units[id].combat().hostile_from);
+            }
+            list.sort_unstable_by_key(|id| id.slot());
+            list.dedup();
+        }
+        None => {
+            let fighting = state.units.iter().filter(|unit| !unit.combat().opponents.is_empty());
+            list.extend(fighting.map(|unit| unit.id));
+        }
     };
     state.for_each(gather, |state, id| {
-        if state.units.get(id).is_some() {
+        if state.units.get(id).is_some_and(|unit| !unit.combat().opponents.is_empty()) {
             drop_each(ctx, state, id, |state, unit, opponent| {
                 match relations::relation(state, unit, &state.units[opponent.id]) {
                     Relation::Friend => Some(Calm::Peace),

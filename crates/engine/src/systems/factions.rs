@@ -11,7 +11,7 @@ use crate::systems::{disengage, waking};
 
 /// Validates and applies one change, then ends the fights between units that it has put at peace.
 pub(crate) fn apply(ctx: &Context, state: &mut State, politics: Politics) -> Result<(), Refusal> {
-    match politics {
+    let team = match politics {
         Politics::Faction(team, faction) => {
             check_value(
                 state.teams.has(team)
@@ -26,29 +26,36 @@ pub(crate) fn apply(ctx: &Context, state: &mut State, politics: Politics) -> Res
                     state.emit(EventKind::ChangedFaction { unit: id, faction });
                 }
             });
-            wake_team(ctx, state, team);
+            Some(team)
         }
         Politics::AllyWithTeam(team, main) => {
             check_value(state.teams.has(team) && state.teams.has(main) && team != main)?;
             ally(state, team, Some((Ally::Team(main), main)));
+            Some(team)
         }
         Politics::AllyWithUnit(team, id) => {
             let main = state.units.get(id).ok_or(Refusal::UnknownUnit)?.team;
             check_value(state.teams.has(team) && team != main)?;
             ally(state, team, Some((Ally::Member(id), main)));
+            Some(team)
         }
         Politics::BreakAlliance(team) => {
             check_value(state.teams.has(team))?;
             ally(state, team, None);
+            Some(team)
         }
         Politics::Relation(a, b, relation) => {
             check_value(ctx.names.factions.defines(a) && ctx.names.factions.defines(b) && a != b)?;
             state.relations.set(a, b, relation);
             state.emit(EventKind::ChangedRelation { faction: a, other: b, relation });
             state.units.wake_all();
+            None
         }
+    };
+    match team {
+        Some(team) => refresh_alliances(ctx, state, team, true),
+        None => disengage::end_fights_of_former_enemies(ctx, state, None),
     }
-    disengage::end_fights_of_former_enemies(ctx, state);
     state.outcome_dirty = true;
     Ok(())
 }
@@ -58,17 +65,14 @@ fn ally(state: &mut State, team: TeamId, main: Option<(Ally, TeamId)>) {
     state.set_ally(team, main);
     let target = alliances::allied_unit(state, AllianceGroup::Team(team)).map(|ally| ally.id);
     for_each_in_team(state, team, |state, unit| state.emit(EventKind::Allied { unit, target }));
-    // The change affects units up to two alliance links away. It is rare, so wake every unit rather
-    // than work out which.
-    state.units.wake_all();
 }
 
-/// Handles a death, spawn or revival in `team` that may have changed its alliances: wakes the team,
+/// Handles a change to `team`, such as a death, that may have changed its alliances: wakes the team,
 /// its allies, and nearby units that may now aggro on them. If links were `restored`, it also ends
 /// the fights between units that are allies again.
 pub(crate) fn refresh_alliances(ctx: &Context, state: &mut State, team: TeamId, restored: bool) {
     if restored {
-        disengage::end_fights_of_former_enemies(ctx, state);
+        disengage::end_fights_of_former_enemies(ctx, state, Some(team));
     }
     let main = alliances::allied_unit(state, AllianceGroup::Team(team)).map(|ally| ally.team);
     main.into_iter().chain([team]).for_each(|team| wake_team(ctx, state, team));

@@ -108,7 +108,7 @@ pub(crate) fn leave_routine(defs: &Definitions, state: &mut State, id: UnitId) {
     }
 }
 
-/// Moves every walking unit by one step. In a hosted world, it only checks their progress.
+/// Moves every walking unit to where it is now. In a hosted world, it only checks their progress.
 #[inline]
 pub(crate) fn advance(ctx: &Context, state: &mut State) {
     if !state.movers.is_empty() {
@@ -118,7 +118,7 @@ pub(crate) fn advance(ctx: &Context, state: &mut State) {
 
 #[inline(never)]
 fn move_all(ctx: &Context, state: &mut State) {
-    let mut kept = 0;
+    let (mut kept, seconds) = (0, state.seconds_to_walk());
     for place in 0..state.movers.len() {
         let (id, hosted) = (state.movers[place], state.units.hosted);
         let Some(unit) = state.units.get_mut(id) else { continue };
@@ -127,8 +127,7 @@ fn move_all(ctx: &Context, state: &mut State) {
             continue;
         };
         ctx.terrain.ask_for(Some(id));
-        let (stride, distance) =
-            (unit.speed * state.step_seconds, unit.position.distance(motion.waypoint));
+        let (stride, distance) = (unit.speed * seconds, unit.position.distance(motion.waypoint));
         match () {
             () if hosted => check_progress(ctx, unit, motion),
             () if distance > stride => {

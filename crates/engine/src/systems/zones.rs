@@ -241,7 +241,7 @@ pub(crate) fn advance(defs: &Definitions, state: &mut State) {
     }
 }
 
-/// Where a zone is after one step of following or chasing its target. `None` if it stays.
+/// Where a zone is now, as it follows or chases its target. `None` if it stays.
 #[inline(never)]
 fn moved(defs: &Definitions, state: &State, zone: &Zone) -> Option<Footprint> {
     let source = &state.units[zone.source];
@@ -249,7 +249,7 @@ fn moved(defs: &Definitions, state: &State, zone: &Zone) -> Option<Footprint> {
     let target = state.units.living(zone.aimed_at?)?.at(state.now);
     let mut footprint = zone.footprint;
     if let Some(speed) = area.chases {
-        footprint.origin = footprint.origin.stepped(target, speed * state.step_seconds);
+        footprint.origin = footprint.origin.stepped(target, speed * state.seconds_to_walk());
         return (zone.since <= state.now).then_some(footprint);
     } else if area.shape.is_frontal() && area.at.is_empty() {
         footprint.origin = source.at(state.now);
