@@ -62,7 +62,8 @@ impl<'w> Within<'w, '_> {
         ctx.terrain.ask_for(Some(unit));
         match self.state.units.get(unit).and_then(|unit| unit.combat().charm) {
             Some(charm) if charm.played => Err(Refusal::Charmed),
-            _ => commands::execute(ctx, self.state, unit, command),
+            _ => commands::execute(ctx, self.state, unit, command)
+                .map(|()| self.state.notify_around(unit)),
         }
     }
 
@@ -70,7 +71,7 @@ impl<'w> Within<'w, '_> {
     pub fn change(self, unit: UnitId, change: Change) -> Result<(), Refusal> {
         self.apply_host_change(|ctx, state| {
             ctx.terrain.ask_for(Some(unit));
-            host_changes::apply(ctx, state, unit, change)
+            host_changes::apply(ctx, state, unit, change).map(|()| state.notify_around(unit))
         })
     }
 

@@ -18,17 +18,25 @@ use crate::systems::{
 /// interrupting one cast.
 #[inline]
 pub(crate) fn run_bucket(ctx: &Context, state: &mut State, thought: &mut ThinkOutput) {
-    let (mut taken, prefetches) = (0, prefetch::is_worthwhile(state));
+    let mut taken = 0;
+    let mut prefetched = if prefetch::is_worthwhile(state) { 0 } else { usize::MAX };
     while let Some(id) = state.units.next_to_think(state.bucket, &mut taken) {
-        if prefetches && taken % prefetch::GROUP == 1 {
-            prefetch::next_thinkers(state, taken);
+        if taken > prefetched {
+            prefetched = taken - 1 + prefetch::next_thinkers(state, taken - 1);
         }
-        take_turn(ctx, state, id, thought);
+        if !state.units.skip_turn(id) {
+            take_turn(ctx, state, id, thought);
+        } else if thought.explanations.is_some() {
+            brain::explain(ctx, state, &state.units[id], thought);
+        }
     }
 }
 
+#[inline(never)]
 fn take_turn(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput) {
     ctx.terrain.ask_for(Some(id));
+    let events = state.events.len();
+    thought.steady_until = state.now;
     state.think_cost += 1;
     let unit = &state.units[id];
     // Only a monster with a behaviour can have turned a party member away.
@@ -47,6 +55,10 @@ fn take_turn(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOu
         && !unit.combat().table.is_forced();
     if is_simple || prepare_to_think(ctx, state, id) {
         think(ctx, state, id, thought);
+    }
+    if thought.steady_until > state.now + state.think_interval && state.events.len() == events {
+        state.units[id].turns_to_wait =
+            brain::turns_to_wait(ctx, state, &state.units[id], thought.steady_until);
     }
 }
 
@@ -112,6 +124,7 @@ fn think(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput
             state.kind_counts[unit.kind].fired |= thought.fired;
         }
         if !thought.commands.is_empty() {
+            thought.steady_until = state.now;
             for command in thought.commands.drain(..) {
                 // A refused command needs no handling: the next thought decides afresh.
                 commands::execute(ctx, state, id, command).ok();
@@ -124,7 +137,8 @@ fn think(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput
 #[cold]
 fn review_plan_if_due(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput) {
     let unit = &state.units[id];
-    if state.plan_for(unit).and_then(|plan| plan.review_at).is_some_and(|due| due <= state.now) {
+    let due = state.plan_for(unit).and_then(|plan| Some(plan.review_at?.max(plan.rests_until)));
+    if due.is_some_and(|due| due <= state.now) {
         thought.planner.review(ctx, state, unit.team);
     }
 }

@@ -168,7 +168,7 @@ proptest! {
 
 #[test]
 fn sleeping_changes_nothing_in_the_bundled_worlds_but_their_cost() {
-    for name in ["clash", "dungeon"] {
+    for name in ["clash", "dungeon", "warchief", "lich", "dragon"] {
         let [asleep, awake] = ["rules.sleep=true", "rules.sleep=false"].map(|sleep| {
             let mut world =
                 World::new(&Encounter::bundled(name).unwrap().with(&[], &[sleep]).unwrap(), 1);

@@ -4,6 +4,12 @@ use crate::clock::{Nanos, nanos, seconds};
 use crate::entry::Entries;
 use crate::rules::Decay;
 
+/// Whether time changes a table's entries under these rules.
+#[inline]
+pub(crate) fn is_on(decay: &Decay) -> bool {
+    decay.per_second != 0.0 || decay.k != 0.0 || decay.forget_after.is_some()
+}
+
 /// Decays `entries` over the time from `from` to `to`, which is `elapsed` seconds. Returns whether
 /// any entry is left with no points, and so could be removed.
 #[inline]
@@ -13,7 +19,7 @@ pub(crate) fn apply<Id>(
     (from, to): (Nanos, Nanos),
     elapsed: f64,
 ) -> bool {
-    if decay.per_second == 0.0 && decay.k == 0.0 && decay.forget_after.is_none() {
+    if !is_on(decay) {
         return false;
     }
     let mut loss = decay.per_second * elapsed;

@@ -542,6 +542,19 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
             .any(|timed| matches!(timed.effect, Effect::Taunt | Effect::Fixate))
     }
 
+    /// Whether the table's threat and its choice are the same at any later time, and at any health or
+    /// mana of its attackers.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_steady(&self) -> bool {
+        let Rules { decay, score, choice, .. } = &*self.rules;
+        self.timed_effects.0.is_empty()
+            && !decay::is_on(decay)
+            && choice.pick == Pick::Highest
+            && choice.variety == 0.0
+            && score.largest_multiplier() == 1.0
+    }
+
     /// The sum of the ticks since the table was made or reset, in seconds.
     pub fn clock(&self) -> f64 {
         seconds(self.now)

@@ -46,28 +46,35 @@ fn require(holds: bool, otherwise: impl Into<Blocker>) -> Result<(), Blocker> {
 #[inline(always)]
 pub(super) fn is_ready(ctx: &ThinkContext, id: AbilityId, busy: bool, moving: bool) -> bool {
     // Most abilities are on cooldown most of the time. Only a trace needs the exact reason.
-    if !ctx.trace.is_on() && is_plainly_cooling(ctx, id) {
+    if let Some(until) = cooling_until(ctx, id).filter(|_| !ctx.trace.is_on()) {
+        ctx.wait_to_queue_for(until);
         return false;
     }
-    readiness(ctx, id, busy, moving)
-        .map_err(|blocker| ctx.trace.blocked(None, Some(id), blocker))
-        .is_ok()
+    let report = |blocker| {
+        if !matches!(blocker, Blocker::Refusal(Refusal::Busy)) {
+            ctx.stay_alert();
+        }
+        ctx.trace.blocked(None, Some(id), blocker)
+    };
+    readiness(ctx, id, busy, moving).map_err(report).is_ok()
 }
 
-/// Whether some cooldown rules the ability out until after the next thought.
+/// The end of a cooldown that rules the ability out until after the next thought, if one does.
 #[inline(always)]
-fn is_plainly_cooling(ctx: &ThinkContext, id: AbilityId) -> bool {
+fn cooling_until(ctx: &ThinkContext, id: AbilityId) -> Option<Millis> {
     let (ability, horizon) = (ctx.ability(id), ctx.queue_horizon);
-    let rules_out = |&(lock, until): &(Cooldown, Millis)| {
-        until > horizon
-            && match lock {
-                Cooldown::Ability(own) => own == id && ability.next_charge(until) > horizon,
-                Cooldown::Group(group) => ability.shared.iter().any(|shared| shared.0 == group),
-                Cooldown::School(_) | Cooldown::Proc(_) | Cooldown::Offhand => false,
-            }
+    let rules_out = |&(lock, until): &(Cooldown, Millis)| match lock {
+        _ if until <= horizon => None,
+        Cooldown::Ability(own) if own == id => {
+            Some(ability.next_charge(until)).filter(|&it| it > horizon)
+        }
+        Cooldown::Group(group) if ability.shared.iter().any(|shared| shared.0 == group) => {
+            Some(until)
+        }
+        _ => None,
     };
-    (ability.obeys_global() && ctx.combat.gcd_ends > horizon)
-        || ctx.combat.cooldowns.iter().any(rules_out)
+    let global = Some(ctx.combat.gcd_ends).filter(|&ends| ability.obeys_global() && ends > horizon);
+    global.or_else(|| ctx.combat.cooldowns.iter().find_map(rules_out))
 }
 
 #[inline(always)]

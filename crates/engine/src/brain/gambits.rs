@@ -1,6 +1,7 @@
 //! Evaluates gambits, the AI's priority list: the first line that applies and can be cast wins.
 
 use super::cast_choice::{self, intent, is_ready};
+use super::neighbour_counts::NeighbourCount;
 use super::placement;
 use super::think_context::ThinkContext;
 use super::trace::Trace;
@@ -9,7 +10,8 @@ use crate::command::{Intent, Refusal};
 use crate::defs::{Gambit, GambitAction, GambitTarget, Preference, TargetType};
 use crate::explanation::Scruple;
 use crate::id::{AbilityId, Millis};
-use crate::query::{alliances, cast_checks, relations};
+use crate::limits::CROWD;
+use crate::query::{alliances, cast_checks, relations, steadiness};
 use crate::rng::{Purpose, fraction, mix};
 use crate::space::Point;
 use crate::state::{BrainState, Unit};
@@ -107,7 +109,10 @@ pub(super) fn choose(
     fired: &mut u64,
 ) -> Option<Intent> {
     let busy = ctx.is_busy();
-    if ctx.state.now < brain.hesitates_until || (busy && !ctx.loadout.has_urgent) {
+    if ctx.state.now < brain.hesitates_until {
+        ctx.wait_until(brain.hesitates_until);
+        return None;
+    } else if busy && !ctx.loadout.has_urgent {
         return None;
     }
     for (index, line) in ctx.loadout.gambits.lines.iter().enumerate() {
@@ -198,15 +203,26 @@ fn best_heal(
 }
 
 /// Whether a candidate meets every part of a line's condition.
-fn meets<'a>(ctx: &ThinkContext<'a>, line: &Gambit, random_bits: u64, candidate: &'a Unit) -> bool {
-    line.condition.iter().all(|clause| {
-        let scope = ctx.scope(candidate, random_bits);
-        let holds = scope.holds(&clause.expr);
-        if !holds {
-            ctx.trace.unmet(&scope, clause);
+fn meets<'a>(
+    ctx: &ThinkContext<'a>,
+    line: &Gambit,
+    random_bits: u64,
+    count: Option<&NeighbourCount>,
+    candidate: &'a Unit,
+) -> bool {
+    let scope = ctx.scope(candidate, random_bits);
+    let unmet = line.condition.iter().find(|clause| {
+        let counted = count.and_then(|count| count.holds(clause, ctx.position_of(candidate)));
+        !counted.unwrap_or_else(|| scope.holds(&clause.expr))
+    });
+    match unmet {
+        Some(clause) if ctx.may_wait() => {
+            ctx.wait_until(steadiness::steady_until(&scope, ctx.me, &clause.expr))
         }
-        holds
-    })
+        Some(clause) => ctx.trace.unmet(&scope, clause),
+        None => ctx.stay_alert(),
+    }
+    unmet.is_none()
 }
 
 /// Draws fresh random bits for a line that uses randomness. Other lines get 0, and draw nothing.
@@ -214,6 +230,7 @@ fn roll_bits(ctx: &ThinkContext, brain: &mut BrainState, line: &Gambit) -> u64 {
     if !line.rolls {
         return 0;
     }
+    ctx.stay_alert();
     brain.rolls = brain.rolls.wrapping_add(1);
     ctx.me.rng.bits_for(Purpose::Gambit, brain.rolls.into())
 }
@@ -240,7 +257,7 @@ fn best<'a, T>(
 ) -> Option<T> {
     let ThinkContext { state, me, .. } = *ctx;
     let mut best: Option<(f64, T)> = None;
-    let mut consider = |unit: &'a Unit| {
+    let mut consider_with = |count: Option<&NeighbourCount>, unit: &'a Unit| {
         let rank = match &line.preference {
             Preference::Usual if line.who != GambitTarget::Foe => Some(-unit.health_share()),
             Preference::Usual if ctx.focus.is_some_and(|focus| focus.id == unit.id) => Some(1.0),
@@ -254,7 +271,7 @@ fn best<'a, T>(
         let beats = |rank: f64| best.as_ref().is_none_or(|best| rank > best.0);
         // Rank is checked first, so that a candidate that cannot win costs no condition check.
         if rank.is_none_or(beats)
-            && meets(ctx, line, random_bits, unit)
+            && meets(ctx, line, random_bits, count, unit)
             && let Some((score, result)) = try_on(unit)
             && beats(rank.unwrap_or(score))
         {
@@ -262,6 +279,7 @@ fn best<'a, T>(
         }
         best.is_some()
     };
+    let mut consider = |unit| consider_with(None, unit);
     let living = |id: Option<_>| id.and_then(|id| state.units.living(id));
     match line.who {
         GambitTarget::Me => _ = consider(me),
@@ -270,15 +288,23 @@ fn best<'a, T>(
         GambitTarget::Owner => _ = living(me.owner).map(consider),
         GambitTarget::Tank => relations::tanks(state, me).for_each(|tank| _ = consider(tank)),
         GambitTarget::Ally => {
+            let mut count = None;
+            if state.teams[me.team].members.len() > CROWD {
+                count = NeighbourCount::of(ctx, line, random_bits, ctx.team());
+            }
             // Allied teams are considered only if no teammate qualifies.
-            if !ctx.team().fold(false, |_, mate| consider(mate)) {
-                alliances::allies(state, me).for_each(|ally| _ = consider(ally));
+            if !ctx.team().fold(false, |_, mate| consider_with(count.as_ref(), mate)) {
+                alliances::allies(state, me).for_each(|ally| _ = consider_with(None, ally));
             }
         }
         GambitTarget::Foe => {
             // An order can point at a foe that is not yet an opponent.
             let ordered = ctx.focus.filter(|focus| ctx.combat.opponent(focus.id).is_none());
-            ctx.foes().chain(ordered).for_each(|foe| _ = consider(foe));
+            let (foes, mut count) = (ctx.foes().chain(ordered), None);
+            if ctx.combat.opponents.len() > CROWD {
+                count = NeighbourCount::of(ctx, line, random_bits, foes.clone());
+            }
+            foes.for_each(|foe| _ = consider_with(count.as_ref(), foe));
         }
     }
     best.map(|(_, result)| result)

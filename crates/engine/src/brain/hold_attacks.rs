@@ -54,6 +54,9 @@ fn would_pull(ctx: &ThinkContext, foe: &Unit) -> Option<Scruple> {
     };
     let tank = holder.or_else(chaser).filter(|tank| tank.id != me.id)?;
     let table = &foe.combat().table;
+    if me.is_tank() || !table.is_steady() {
+        ctx.stay_alert();
+    }
     if me.is_tank() && table.points(tank.id) > 0.0 && would_overtake(ctx, foe, tank) {
         return Some(Scruple::WouldPull);
     }
@@ -85,6 +88,7 @@ fn would_pull_by_meter(
     tank_has_threat: bool,
 ) -> Option<Scruple> {
     let ThinkContext { defs, state, me, kind, .. } = *ctx;
+    ctx.stay_alert();
     let meter = threat_candidates::meter(defs, state, foe, me.id, tank.id)?;
     if tank_has_threat {
         return (meter >= hold_at).then_some(Scruple::WouldPull);

@@ -32,6 +32,7 @@ pub(super) fn near(
     mut visit: impl FnMut(Point, f32),
 ) {
     let ThinkContext { defs, state, me, .. } = *ctx;
+    ctx.stay_alert();
     state.units.near(point, range + AVOID_RADIUS.max(state.max_aggro_range), state.now, |other| {
         let radius = match other.behaviour(defs) {
             Some(behaviour) if behaviour.temper != Temperament::Aggressive => return,

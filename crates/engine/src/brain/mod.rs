@@ -11,6 +11,7 @@ mod idle_packs;
 mod mechanics;
 mod movement;
 mod movement_goals;
+mod neighbour_counts;
 mod orders;
 mod party_route;
 mod placement;
@@ -26,10 +27,14 @@ mod think_context;
 mod trace;
 mod triage;
 mod usefulness;
+mod waiting;
+
+use std::cell::Cell;
 
 use orders::CurrentOrder;
 use think_context::ThinkContext;
 use trace::Trace;
+pub(crate) use waiting::turns_to_wait;
 
 use crate::command::{Command, Intent};
 use crate::context::Context;
@@ -61,6 +66,8 @@ pub(crate) struct ThinkOutput {
     pub(crate) is_placed: bool,
     /// The landing time of the mechanic that the unit is walking to a spot for, if it is.
     pub(crate) set_off_for: Option<Millis>,
+    /// If the thought gave no command, the time until which the next ones would give none either.
+    pub(crate) steady_until: Millis,
     pub(crate) planner: Planner,
     hazards: DangerMap,
     incoming_heals: triage::IncomingHeals,
@@ -69,28 +76,46 @@ pub(crate) struct ThinkOutput {
 /// Runs one AI update for `me`, which must be able to act, and writes the results to `thought`.
 #[inline(always)]
 pub(crate) fn think(world: &Context, state: &State, me: &Unit, thought: &mut ThinkOutput) {
-    let is_plain = thought.explanations.is_none()
-        && state.plan_for(me).is_none()
-        && !me.loadout(world).gambits.moves;
-    if is_plain {
-        think_plainly(world, state, me, thought)
-    } else {
-        think_in_full(world, state, me, thought)
+    let is_plain = state.plan_for(me).is_none() && !me.loadout(world).gambits.moves;
+    let may_wait = is_plain && waiting::may_wait(world, me);
+    match thought.explanations {
+        None if is_plain => think_plainly(world, state, me, may_wait, thought),
+        // A trace makes a thought look at more, which must not change how long the unit waits.
+        Some(_) if may_wait => {
+            explain(world, state, me, thought);
+            think_plainly(world, state, me, may_wait, thought)
+        }
+        _ => think_in_full(world, state, me, thought),
     }
+}
+
+/// Adds the explanation of the thought that `me` would have now, and gives no command.
+#[cold]
+pub(crate) fn explain(world: &Context, state: &State, me: &Unit, thought: &mut ThinkOutput) {
+    think_in_full(world, state, me, thought);
+    thought.commands.clear();
 }
 
 /// A thought with no trace, no plan and no `move` gambit. It is the same code as any other, but
 /// compiled apart, so that a plain fight does not pay for what it lacks.
 #[inline(never)]
-fn think_plainly(world: &Context, state: &State, me: &Unit, thought: &mut ThinkOutput) {
-    decide(ThinkContext::new(world, state, me, None, Trace(None)), false, thought);
+fn think_plainly(
+    world: &Context,
+    state: &State,
+    me: &Unit,
+    may_wait: bool,
+    thought: &mut ThinkOutput,
+) {
+    let deadline = Cell::new(state.now + if may_wait { waiting::LONGEST } else { 0 });
+    decide(ThinkContext::new(world, state, me, None, Trace(None), &deadline), false, thought);
 }
 
 #[inline(never)]
 fn think_in_full(world: &Context, state: &State, me: &Unit, thought: &mut ThinkOutput) {
     let explanation = thought.explanations.is_some().then(|| Trace::blank(me.id, state.now));
+    let (trace, deadline) = (Trace(explanation.as_ref()), Cell::new(state.now));
     decide(
-        ThinkContext::new(world, state, me, state.plan_for(me), Trace(explanation.as_ref())),
+        ThinkContext::new(world, state, me, state.plan_for(me), trace, &deadline),
         true,
         thought,
     );
@@ -121,6 +146,10 @@ fn decide(mut ctx: ThinkContext, has_mechanics: bool, thought: &mut ThinkOutput)
     if let Some(intent) = cast {
         thought.commands.push(Command::Cast(intent));
     }
+    if movement.dodging || movement.destination.is_some() || ctx.holding.is_some() {
+        ctx.stay_alert();
+    }
+    thought.steady_until = ctx.deadline.get();
     if ctx.trace.is_on() {
         finish_explanation(&ctx, thought, motive, movement.destination, next_waypoint);
     }
@@ -233,6 +262,9 @@ fn choose_cast(
         // Starting a cast would turn the unit to its target.
         commands.extend(ctx.combat.queued.map(|_| Command::Cancel));
         return None;
+    }
+    if let Some(cast) = ctx.combat.cast.as_ref().filter(|cast| cast.ends > ctx.queue_horizon) {
+        ctx.wait_to_queue_for(cast.ends);
     }
     let cast = gambits::choose(ctx, brain, moving, incoming_heals, fired);
     if ctx.combat.cast.is_some()

@@ -29,8 +29,11 @@ pub(super) fn plan(ctx: &ThinkContext, brain: &BrainState, hazards: &DangerMap) 
     let (dodging, cast) = (danger > 0.0, rooting_cast(ctx));
     // A unit that will still be casting at its next thought need not look for a better spot.
     let stays = !dodging && cast.is_some_and(|cast| cast.ends > ctx.queue_horizon);
-    let stays =
-        stays || (!dodging && ctx.combat.dithering.is_some_and(|it| it.pauses(ctx.state.now)));
+    let pauses = ctx.combat.dithering.is_some_and(|it| it.pauses(ctx.state.now));
+    if pauses {
+        ctx.stay_alert();
+    }
+    let stays = stays || (!dodging && pauses);
     let destination = if stays { None } else { positioning::destination(ctx, brain, hazards) };
     let next_waypoint = steering::steer(ctx, hazards, danger, destination);
     MovementPlan { destination, next_waypoint, dodging, rooted_by_cast: cast.is_some() }

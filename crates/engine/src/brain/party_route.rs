@@ -86,6 +86,7 @@ fn follow(ctx: &ThinkContext, goal: &mut CurrentOrder, has_given_up: bool) {
     });
     let is_cut_off = |it| leads && !me.in_combat && !terrain.has_path(here, it);
     if is_reached || waypoint.is_some_and(is_cut_off) {
+        ctx.stay_alert();
         goal.brain.waypoint = goal.brain.waypoint.wrapping_add(1);
     }
     match goal.brain.order {

@@ -225,10 +225,17 @@ fn reach_slot(
     let is_wary = surprises::has_any(ctx.defs, foe)
         && foe.target != Some(ctx.me.id)
         && ctx.me.dodges(ctx.defs);
+    if is_wary {
+        ctx.stay_alert();
+    }
     let is_exposed =
         |point: Point| is_wary && surprises::is_unsafe(ctx.defs, ctx.state, foe, point);
     if ctx.here.within(slack, ideal) && reaches(ctx, ctx.here, foe) && !is_exposed(ctx.here) {
         return None;
+    }
+    if !hazards.is_empty() {
+        // Nobody is notified when a zone ends, and frees the slot.
+        ctx.stay_alert();
     }
     let is_usable = |point: Point| {
         ctx.terrain().can_stand(ctx.here, point)

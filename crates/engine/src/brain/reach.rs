@@ -31,6 +31,7 @@ pub(super) fn of_usable_attacks(ctx: &ThinkContext, foe: &Unit) -> f32 {
 #[inline(never)]
 fn longest_usable(ctx: &ThinkContext, foe: &Unit) -> f32 {
     let ThinkContext { me, loadout, .. } = *ctx;
+    ctx.stay_alert();
     // A companion gives up its place in the back line only for what outlasts the walk.
     let walk = ctx.here.distance(ctx.position_of(foe)) / me.speed.max(1.0) * 1000.0;
     let time = ctx.state.now + if me.companion { walk as Millis } else { 0 };

@@ -88,6 +88,7 @@ fn length(ability: &Ability) -> Millis {
 fn holds_up_healing(ctx: &ThinkContext, ability: &Ability) -> bool {
     let ThinkContext { defs, state, me, loadout, .. } = *ctx;
     let can_heal = || {
+        ctx.stay_alert();
         let mut abilities = loadout.gambits.abilities().map(|id| ctx.ability(id));
         abilities.any(|it| {
             it.profile.heal.is_some() && cast_checks::can_pay(defs, state, me, it).is_ok()

@@ -19,6 +19,7 @@ pub(super) fn free_spot(
     hazards: &DangerMap,
     wanted: Option<Point>,
 ) -> Option<Point> {
+    ctx.stay_alert();
     let (here, place) = (ctx.here, wanted.unwrap_or(ctx.here));
     let can_attack_from = |point| ctx.focus.is_none_or(|foe| reach::reaches(ctx, point, foe));
     let is_free_to_choose =

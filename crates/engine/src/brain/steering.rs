@@ -45,8 +45,18 @@ fn gather(ctx: &ThinkContext, hazards: &mut DangerMap, is_planned: bool, spot: O
     let ThinkContext { defs, state, me, kind, .. } = *ctx;
     let range = if ctx.plan.is_some() { PLANNED_RANGE } else { HAZARD_RANGE };
     let range = range.max(spot.map_or(0.0, |spot| spot.distance(ctx.here)));
+    if defs.has_pulses || !state.zones.moving().is_empty() {
+        ctx.stay_alert();
+    }
     state.zones.near(ctx.here, range, |zone| {
         let source = &state.units[zone.source];
+        // Whether a zone counts depends on the time, which matters only if the unit stands in it.
+        if ctx.may_wait()
+            && source.team != me.team
+            && zone.footprint.depth(ctx.here) > -Zone::MARGIN
+        {
+            ctx.stay_alert();
+        }
         let ability = source.ability(defs, zone.ability);
         let Some(area) = ability.area.as_ref().filter(|area| !area.trap) else { return };
         let is_left_to_plan = || {

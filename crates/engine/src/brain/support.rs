@@ -32,6 +32,7 @@ pub(super) fn position(
 #[inline(never)]
 fn weigh(ctx: &ThinkContext, brain: &BrainState, usual: Option<Point>) -> Option<Option<Point>> {
     let me = ctx.me;
+    ctx.stay_alert();
     // A tank would drag its monster along, and a monster that is not fighting keeps to its stance.
     let is_needed_here = brain.order.target().is_some()
         || (me.is_tank() && ctx.focus.is_some_and(|foe| foe.target == Some(me.id)));

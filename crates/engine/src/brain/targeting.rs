@@ -69,6 +69,11 @@ fn best_of_many<'a>(ctx: &ThinkContext<'a>) -> Option<(&'a Unit, Motive)> {
         };
         let is_kept =
             priority > 1 && me.target == Some(foe.id) && state.now < combat.keeps_target_until;
+        if is_kept {
+            ctx.wait_until(combat.keeps_target_until);
+        } else if !known || motive == Motive::Add {
+            ctx.stay_alert();
+        }
         let rank = (
             if is_kept { i8::MAX } else { priority },
             if motive == Motive::Add { -foe.health as f32 } else { closeness(ctx, foe) },

@@ -1,5 +1,7 @@
 //! The read-only view of the world that every stage of one AI update shares.
 
+use std::cell::Cell;
+
 use super::trace::Trace;
 use crate::context::Context;
 use crate::defs::{Ability, Definitions, Kind, Loadout};
@@ -38,6 +40,8 @@ pub(super) struct ThinkContext<'a> {
     /// A cast that can start by this time is worth queueing now.
     pub(super) queue_horizon: Millis,
     pub(super) trace: Trace<'a>,
+    /// The first time at which this thought could come out otherwise, with no notification.
+    pub(super) deadline: &'a Cell<Millis>,
 }
 
 impl<'a> ThinkContext<'a> {
@@ -48,6 +52,7 @@ impl<'a> ThinkContext<'a> {
         me: &'a Unit,
         plan: Option<&'a Plan>,
         trace: Trace<'a>,
+        deadline: &'a Cell<Millis>,
     ) -> Self {
         let defs: &Definitions = world;
         let (kind, combat, focus) =
@@ -68,8 +73,33 @@ impl<'a> ThinkContext<'a> {
             plan,
             must_face: None,
             trace,
+            deadline,
             queue_horizon: state.now + state.queue_ahead,
         }
+    }
+
+    /// Keeps the unit from [waiting](super::waiting), as the thought has read something that can change at any moment.
+    #[inline(always)]
+    pub(super) fn stay_alert(&self) {
+        self.deadline.set(self.state.now);
+    }
+
+    /// Whether the unit could still skip its next turn.
+    #[inline(always)]
+    pub(super) fn may_wait(&self) -> bool {
+        self.deadline.get() > self.state.now
+    }
+
+    /// Makes the unit think again by `time`.
+    #[inline(always)]
+    pub(super) fn wait_until(&self, time: Millis) {
+        self.deadline.set(self.deadline.get().min(time));
+    }
+
+    /// Makes the unit think again once it could queue a cast that starts at `time`.
+    #[inline(always)]
+    pub(super) fn wait_to_queue_for(&self, time: Millis) {
+        self.wait_until(time - self.state.queue_ahead);
     }
 
     /// An ability, with this unit's own numbers.

@@ -161,9 +161,13 @@ pub(super) fn is_wasted(ctx: &ThinkContext) -> bool {
     let Some((ally, amount)) = pending_heal(ctx, me, cast.intent) else {
         return ctx.ability(cast.intent.ability).profile.heal.is_some();
     };
-    let attacked =
-        || ally.combat().hostile_from.iter().any(|&foe| state.units[foe].target == Some(ally.id));
-    ((ally.max_health - ally.health) as f64) < CANCEL_BELOW_MISSING * amount
-        && !attacked()
+    let mut attackers =
+        ally.combat().hostile_from.iter().filter(|&&foe| state.units[foe].target == Some(ally.id));
+    let attacker = attackers.next();
+    if !attacker.is_some_and(|&foe| ally.team == me.team && ctx.combat.opponent(foe).is_some()) {
+        ctx.stay_alert();
+    }
+    attacker.is_none()
+        && ((ally.max_health - ally.health) as f64) < CANCEL_BELOW_MISSING * amount
         && tasks::expected_damage(ctx.defs, state, me, ally, cast.ends - state.now) == 0.0
 }

@@ -32,6 +32,10 @@ use search::Search;
 
 /// The time between reviews while heroes have places to be, as bosses and players move meanwhile.
 const REVIEW_EVERY: Millis = 750;
+/// The work of search that a team may spend for each millisecond of a fight. A raid of 40 needs far less.
+const WORK_PER_MS: u64 = 3000;
+/// How much of that allowance a team can save up, for when many mechanics come at once.
+const SAVED_UP: Millis = 4000;
 
 /// The planner's scratch buffers. Nothing in them outlasts a review, so they are not saved.
 #[derive(Clone, Debug, Default)]
@@ -62,6 +66,8 @@ impl Planner {
             draft.review_by(state.now + REVIEW_EVERY);
         }
 
+        draft.rests_until =
+            old.rests_until.max(state.now - SAVED_UP) + (search.work() / WORK_PER_MS) as Millis;
         state.think_cost += search.work() / 16;
         if let Some(plan) = &mut state.teams[team].plan {
             std::mem::swap(&mut **plan, draft);

@@ -131,7 +131,7 @@ impl<'a> Scope<'a> {
         })
     }
 
-    fn noticed_at(&self, source: &Unit, since: Millis) -> Millis {
+    pub(super) fn noticed_at(&self, source: &Unit, since: Millis) -> Millis {
         match self.me {
             Some(me) if self.perceived && me.id != source.id => {
                 reaction_time::noticed_at(&self.defs.kinds[me.kind].ai, me, source, since)
@@ -311,7 +311,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn subject(&self, subject: Subject) -> Option<&'a Unit> {
+    pub(super) fn subject(&self, subject: Subject) -> Option<&'a Unit> {
         let units = &self.state.units;
         match subject {
             Subject::It => self.it,

@@ -20,6 +20,7 @@ pub(crate) mod potency;
 pub(crate) mod reaction_time;
 pub(crate) mod relations;
 pub(crate) mod selection;
+pub(crate) mod steadiness;
 pub(crate) mod surprises;
 pub(crate) mod tanking;
 pub(crate) mod tasks;

@@ -206,14 +206,14 @@ tables! {
         derived alive, charmed in Team::default()
     }
     BorrowedHostility { unit, from, against }
-    Plan { review_at, tasks, boss_spots, saving_defences }
+    Plan { review_at, rests_until, tasks, boss_spots, saving_defences }
     Task { unit, goal, advice, source, by, with, since, lands, until }
     Unit {
         id, kind, label, team, faction, owner, is_pet as "pet", orphan, played, behaviour, stance,
         routine, on_routine, wake_check_position as "stirred_at", disengaged_at as "parted_at",
         respawns, health, max_health, pools, position, facing, motion, formation_angle as "bearing", target,
         brain as "mind", rng as "dice", serial, in_combat, awake, regenerating, despawned as "gone", combat,
-        own_loadout as "sheet";
+        own_loadout as "sheet", turns_to_wait;
         derived creature, role, rank, follows_threat, companion, party_member, free_roaming,
         position_from_routine, status, speed, listed_as_mover, listed_as_changed
         in Unit::vacant()

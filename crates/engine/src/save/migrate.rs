@@ -19,6 +19,7 @@ pub(super) fn migrate(ctx: &Context, state: &mut State, before: &NameTables, now
     state.kind_counts.iter_mut().for_each(|kind_counts| kind_counts.fired = 0);
     state.outcome_dirty = true;
     state.units.wake_all();
+    state.units.notify_all();
     let everyone: Vec<_> = state.units.iter().map(|unit| unit.id).collect();
     for id in everyone {
         migrate_routine(ctx, state, id);

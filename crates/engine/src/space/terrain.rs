@@ -57,6 +57,12 @@ impl<'a> Terrain<'a> {
         self.asker.set(unit);
     }
 
+    /// Whether the game moves the units or answers for the level, so that either can change unseen.
+    #[inline]
+    pub(crate) fn is_hosted(&self) -> bool {
+        self.hosted
+    }
+
     /// Whether the level is known to have no obstacles.
     #[inline]
     pub(crate) fn is_open(&self) -> bool {

@@ -6,6 +6,7 @@ mod combat;
 mod derived_stats;
 mod dithering;
 mod names;
+mod notifications;
 mod plan;
 pub(crate) mod prefetch;
 mod query_budget;
@@ -286,7 +287,9 @@ impl State {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn emit(&mut self, kind: EventKind) {
+        self.notify_of(&kind);
         self.events.push(Event { at: self.now, kind });
     }
 
@@ -346,6 +349,7 @@ impl State {
     pub(crate) fn review_plan(&mut self, team: TeamId) {
         let now = self.now;
         self.has_plans = true;
+        self.notify_team(team);
         self.teams[team].plan.get_or_insert_default().review_by(now);
     }
 

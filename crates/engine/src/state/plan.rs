@@ -11,6 +11,8 @@ use crate::space::{Heading, Point};
 pub(crate) struct Plan {
     /// When the plan must be made again. With `None`, it stands until something new happens.
     pub(crate) review_at: Option<Millis>,
+    /// No review comes before this time, however much has happened. It bounds the cost of planning.
+    pub(crate) rests_until: Millis,
     /// The tasks, sorted by unit. Each unit's places to stand are in order of time.
     pub(crate) tasks: Vec<Task>,
     /// The bosses that their tanks should move, each with the place to take it to.
@@ -63,8 +65,8 @@ pub(crate) enum Goal {
 impl Plan {
     /// Empties the plan, keeping its allocations.
     pub(crate) fn clear(&mut self) {
-        let Self { review_at, tasks, boss_spots, saving_defences } = self;
-        *review_at = None;
+        let Self { review_at, rests_until, tasks, boss_spots, saving_defences } = self;
+        (*review_at, *rests_until) = (None, 0);
         tasks.clear();
         boss_spots.clear();
         saving_defences.clear();

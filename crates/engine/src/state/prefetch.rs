@@ -12,7 +12,7 @@ use super::{State, Unit};
 use crate::id::{Millis, UnitId};
 
 /// The number of units that are prefetched together. Their data must fit in the nearest caches.
-pub(crate) const GROUP: usize = 32;
+const GROUP: usize = 32;
 /// With fewer awake units than this, their data stays in the cache anyway.
 const LARGE_WORLD: usize = 512;
 
@@ -20,10 +20,14 @@ pub(crate) fn is_worthwhile(state: &State) -> bool {
     state.units.awake().len() >= LARGE_WORLD
 }
 
-/// Prefetches for the next [`GROUP`] units to think, after the `taken` turns of this step.
+/// Prefetches for the next [`GROUP`] units to think, after the `taken` turns of this time slice. Returns
+/// how many turns that covers, as some units are waiting.
 #[inline(never)]
-pub(crate) fn next_thinkers(state: &State, taken: usize) {
-    let group = group(state, state.units.upcoming_turns(state.bucket, taken));
+pub(crate) fn next_thinkers(state: &State, taken: usize) -> usize {
+    let mut turns = 0;
+    let upcoming = state.units.upcoming_turns(state.bucket, taken).inspect(|_| turns += 1);
+    let thinks = |id: &UnitId| state.units.in_slot_of(*id).is_some_and(|it| it.turns_to_wait == 0);
+    let group = group(state, upcoming.filter(thinks));
     fighters(state, &group);
     let scans = |unit: &&&Unit| unit.behaviour.is_some() && unit.combat().next_scan_at <= state.now;
     for unit in group.iter().filter(scans) {
@@ -34,6 +38,7 @@ pub(crate) fn next_thinkers(state: &State, taken: usize) {
         }
         unit.target.inspect(|target| state.units.grid().prefetch_node(target.slot()));
     }
+    turns
 }
 
 /// Prefetches for the units whose timers are due by `time`.

@@ -149,6 +149,8 @@ pub(crate) struct Unit {
     pub(crate) is_pet: bool,
     /// Whether its owner has died since summoning it.
     pub(crate) orphan: bool,
+    /// How many of its next turns it skips, unless it is notified of a change.
+    pub(crate) turns_to_wait: u8,
     pub(crate) motion: Option<Motion>,
     pub(crate) brain: BrainState,
     pub(crate) routine: Routine,
@@ -185,6 +187,7 @@ impl Unit {
             owner: None,
             is_pet: false,
             orphan: false,
+            turns_to_wait: 0,
             role: None,
             rank: Rank::Normal,
             follows_threat: false,
@@ -263,6 +266,11 @@ impl Unit {
     #[inline]
     pub(crate) fn at(&self, now: Millis) -> Point {
         if self.position_from_routine { self.routine.at(now).0 } else { self.position }
+    }
+
+    /// Whether the unit stays where it is until something starts to move it.
+    pub(crate) fn is_still(&self) -> bool {
+        self.motion.is_none() && !self.position_from_routine
     }
 
     /// The unit's facing at `now`, computed from its idle routine if necessary.

@@ -48,7 +48,7 @@ pub(crate) struct SavedUnits<Slots> {
 }
 
 impl Units {
-    /// An empty store, whose units think once in `buckets` steps.
+    /// An empty store, whose units think once in `buckets` time slices.
     pub(crate) fn new(buckets: usize, hosted: bool) -> Self {
         let (slots, awake, free, leaving, grid, sleepers, changes, spare) = Default::default();
         let schedule = ThinkSchedule::new(buckets);
@@ -320,12 +320,34 @@ impl Units {
         }
     }
 
+    /// Uses up one turn of a unit's wait, and returns whether it was waiting.
+    #[inline(always)]
+    pub(crate) fn skip_turn(&mut self, id: UnitId) -> bool {
+        let turns = &mut self.slots[id.slot() as usize].turns_to_wait;
+        *turns > 0 && {
+            *turns -= 1;
+            true
+        }
+    }
+
+    /// Ends a unit's wait, so that it thinks at its next turn. It does not wake a sleeper.
+    #[inline(always)]
+    pub(crate) fn notify(&mut self, id: UnitId) {
+        self.slots[id.slot() as usize].turns_to_wait = 0;
+    }
+
+    /// Ends every unit's wait.
+    #[cold]
+    pub(crate) fn notify_all(&mut self) {
+        self.awake.ids().iter().for_each(|id| self.slots[id.slot() as usize].turns_to_wait = 0);
+    }
+
     /// The awake units, in no fixed order.
     pub(crate) fn awake(&self) -> impl ExactSizeIterator<Item = &Unit> {
         self.awake.ids().iter().map(|&id| &self[id])
     }
 
-    /// The next unit to think in this step's `bucket`, of which `taken` turns are over.
+    /// The next unit to think in this time slice's `bucket`, of which `taken` turns are over.
     #[inline]
     pub(crate) fn next_to_think(&mut self, bucket: usize, taken: &mut usize) -> Option<UnitId> {
         self.schedule.next(bucket, taken, |id| {

@@ -36,6 +36,9 @@ pub(crate) struct Zone {
 }
 
 impl Zone {
+    /// A zone whose edge is further than this many metres from a unit does not make it move.
+    pub(crate) const MARGIN: f32 = 1.0;
+
     /// Whether `unit` should stay in the zone on purpose. A tank takes a cone that is aimed at it,
     /// because stepping aside would turn the monster towards the party. It does leave what lingers.
     pub(crate) fn is_tanked_by(&self, unit: &Unit, area: &Area, now: Millis) -> bool {

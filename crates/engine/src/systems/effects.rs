@@ -215,6 +215,10 @@ fn apply_effect(
         _ => SchoolId::PHYSICAL,
     };
     let place = |state: &State, id: UnitId| state.units[id].at(now);
+    // These effects have no event that would end the waits that they concern.
+    if let EffectKind::MoveTo(..) | EffectKind::Face(..) | EffectKind::ResetCooldown(_) = action {
+        state.units.notify(target);
+    }
     match *action {
         EffectKind::Damage(ref amount, own) => {
             let raw = roll(ctx, state, impact, target, amount);

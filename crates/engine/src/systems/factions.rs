@@ -85,6 +85,7 @@ pub(crate) fn refresh_alliances(ctx: &Context, state: &mut State, team: TeamId, 
 fn wake_team(ctx: &Context, state: &mut State, team: TeamId) {
     for_each_in_team(state, team, |state, id| {
         state.units.wake(id);
+        state.units.notify(id);
         waking::wake_nearby(ctx, state, id);
     });
 }

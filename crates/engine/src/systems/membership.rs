@@ -134,6 +134,7 @@ pub(crate) fn add_summons(state: &State, units: &mut Vec<UnitId>) {
 
 /// Takes a unit off its team's lists, and its owner's.
 pub(crate) fn leave_rosters(state: &mut State, id: UnitId) {
+    state.notify_around(id);
     let unit = &state.units[id];
     let (team, owner) = (unit.team, unit.owner.filter(|&owner| state.units.get(owner).is_some()));
     let roster = &mut state.teams[team];

@@ -57,6 +57,9 @@ pub(crate) fn find_paths_again(ctx: &Context, state: &mut State) {
 }
 
 fn start_motion(state: &mut State, id: UnitId, motion: Motion) {
+    if state.units[id].motion.is_none() && !state.units.hosted {
+        state.notify_around(id);
+    }
     let (now, unit) = (state.now, &mut state.units[id]);
     unit.motion = Some(motion);
     unit.turn(now, unit.position.heading_to(motion.waypoint));

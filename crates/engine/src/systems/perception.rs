@@ -11,9 +11,10 @@ use crate::query::{aggro_range, cast_checks, leash, relations};
 use crate::state::{Search, State, Unit};
 use crate::systems::hostility;
 
-/// A margin in metres, and a number of thoughts. A fighting unit waits that many thoughts between
-/// scans while only teammates and opponents are within its aggro radius plus the margin.
-const SCAN_THROTTLE: (f32, usize) = (10.0, 4);
+/// How far beyond its aggro radius a fighting unit looks for those who may come into it, in metres.
+const SCAN_MARGIN: f32 = 15.0;
+/// The fastest that two units are taken to walk towards each other, in metres a second.
+const CLOSING_SPEED: f32 = 16.0;
 /// Multiplies the time between scans for a unit that has `limits::CROWD` opponents or more.
 const CROWDED_SCAN_FACTOR: usize = 4;
 
@@ -47,24 +48,22 @@ pub(crate) fn scan_for_enemies(
         seeks_enemies && should_aggro(ctx, state, behaviour, &state.units[id], other)
     };
     let (here, range) = (unit.at(state.now), aggro_range::range(behaviour, unit));
-    let (mut crowd, mut is_alone) = (0, true);
+    let reach = range + if is_fighting { SCAN_MARGIN } else { 0.0 };
+    // The nearest stranger is neither a teammate nor an opponent.
+    let (mut crowd, mut nearest_stranger) = (0, reach);
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let unit = &state.units[id];
-        state.units.near(
-            here,
-            range + if is_fighting { SCAN_THROTTLE.0 } else { 0.0 },
-            state.now,
-            |other| {
-                crowd += 1;
-                is_alone = is_alone
-                    && (other.team == unit.team || unit.combat().opponent(other.id).is_some());
-                let matters = should_aggro(state, other)
-                    || (is_fighting && could_borrow(ctx, state, unit, other));
-                if matters && aggro_range::sees(ctx, state, behaviour, unit, other, range) {
-                    list.push(other.id);
-                }
-            },
-        );
+        state.units.near(here, reach, state.now, |other| {
+            crowd += 1;
+            if other.team != unit.team && unit.combat().opponent(other.id).is_none() {
+                nearest_stranger = nearest_stranger.min(other.at(state.now).ground_distance(here));
+            }
+            let matters = should_aggro(state, other)
+                || (is_fighting && could_borrow(ctx, state, unit, other));
+            if matters && aggro_range::sees(ctx, state, behaviour, unit, other, range) {
+                list.push(other.id);
+            }
+        });
     };
     state.for_nearest(
         (limits::PERCEIVED_PER_SCAN, here),
@@ -75,16 +74,15 @@ pub(crate) fn scan_for_enemies(
         },
     );
 
-    // Schedule the next scan. A scan costs more in a crowd, so it runs less often there, which
-    // keeps the average cost of a thought about constant.
-    let thoughts = match aggro_range::has_many_opponents(&state.units[id]) {
-        true => crowd / limits::CROWD * CROWDED_SCAN_FACTOR,
-        false if is_fighting => {
-            (crowd / limits::CROWD).max(usize::from(is_alone) * SCAN_THROTTLE.1)
-        }
-        false => return,
-    };
-    state.units.combat(id).next_scan_at = state.now + thoughts as Millis * state.think_interval;
+    if is_fighting {
+        // The next scan is due once a stranger could be in range. A scan costs more in a crowd, so it runs
+        // less often there, which keeps the average cost of a thought about constant.
+        let factor =
+            if aggro_range::has_many_opponents(&state.units[id]) { CROWDED_SCAN_FACTOR } else { 1 };
+        let for_crowd = (crowd / limits::CROWD * factor) as Millis * state.think_interval;
+        let for_stranger = ((nearest_stranger - range) / CLOSING_SPEED * 1000.0) as Millis;
+        state.units.combat(id).next_scan_at = state.now + for_crowd.max(for_stranger);
+    }
 }
 
 /// Marks the opponents that have come into view as found, and loses those that are now in stealth.

@@ -87,5 +87,6 @@ pub(crate) fn set_route(
     check_value(exists(ctx, state, team))?;
     state.teams[team].route = checked_route(points)?;
     patrols::regroup(ctx, state, team);
+    state.notify_team(team);
     Ok(())
 }

@@ -123,6 +123,7 @@ fn credit(
     if !hostility::engage(ctx, state, holder, attacker, Cause::Threat) {
         return;
     }
+    redirect.into_iter().for_each(|(to, ..)| state.units.notify(to));
     let (unit, kind) = (&state.units[attacker], &ctx.kinds[state.units[holder].kind]);
     let is_immune = |unit: &Unit| unit.status.immune.schools == Immunity::ALL_DAMAGE;
     if !kind.threat_while_immune && (is_immune(unit) || is_immune(&state.units[holder])) {
@@ -134,6 +135,15 @@ fn credit(
         .affinity(unit.stat(ctx, StatId::AFFINITY).clamp(0.0, 1.0))
         .levels_above(unit.loadout(ctx).level - state.units[holder].loadout(ctx).level)
         .attribute(kind.threat_attribute.map_or(0.0, |stat| unit.stat(ctx, stat)));
+    let (is_companion, has_rival) =
+        (unit.companion, state.units[holder].combat().opponents.len() > 1);
+    if has_rival {
+        state.units.notify(holder);
+    }
+    if is_companion {
+        // The attacker may now have to hold its attacks.
+        state.units.notify(attacker);
+    }
     let is_logged = state.threat_log.is_some() && state.units[holder].team != ctx.encounter.party;
     let table = table(state, holder);
     let redirect = redirect.filter(|redirect| table.contains(redirect.0));
@@ -262,6 +272,7 @@ fn apply_change(
         log_gain(state, (attacker, impact.origin, table.points(attacker) - before));
     }
     state.units.combat(holder).table = table;
+    state.notify_around(holder);
     state.retarget.push_back(holder);
 }
 
@@ -277,6 +288,7 @@ pub(crate) fn set(
     if engaged {
         let table = table(state, holder);
         table.scale(attacker, 0.0).and_then(|()| table.add(attacker, points)).ok();
+        state.notify_around(holder);
         state.retarget.push_back(holder);
     }
     engaged
@@ -315,12 +327,13 @@ fn choose_from_table(ctx: &Context, state: &mut State, id: UnitId) {
     // reads the other units.
     let Some(mut combat) = unit.combat.take() else { return };
     tick(&mut combat, state.now);
+    let (from, was_loose) = (unit.target, combat.untanked_since.is_some());
     if unit.is_alive() && (unit.follows_threat || combat.table.is_forced()) {
         let (unit, mut rolled) = (&state.units[id], None);
         let look = |other| threat_candidates::candidate(ctx, state, unit, &combat.opponents, other);
         let decision =
             combat.table.choose_with(look, || rolled.insert(unit.rng).roll(Purpose::Variety));
-        let (from, target) = (unit.target, decision.target);
+        let target = decision.target;
         combat.reason = decision.reason;
         let loose = target.is_some_and(|target| {
             !tanking::is_rightly_tanked(ctx, state, unit, &state.units[target])
@@ -332,9 +345,13 @@ fn choose_from_table(ctx: &Context, state: &mut State, id: UnitId) {
         if let Some(rng) = rolled {
             unit.rng = rng;
         }
-        if target != from {
-            state.emit(EventKind::Switched { unit: id, from, target, reason: decision.reason });
-        }
     }
+    let (target, reason, is_loose) =
+        (state.units[id].target, combat.reason, combat.untanked_since.is_some());
     state.units[id].combat = Some(combat);
+    if target != from {
+        state.emit(EventKind::Switched { unit: id, from, target, reason });
+    } else if is_loose != was_loose {
+        state.notify_around(id);
+    }
 }

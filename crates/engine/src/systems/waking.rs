@@ -63,7 +63,10 @@ pub(crate) fn alert_nearby(defs: &Definitions, state: &mut State, id: UnitId) {
             list.extend(has_deferred_scan.then_some(other.id));
         });
     };
-    state.for_each(gather, |state, other| state.units.combat(other).next_scan_at = 0);
+    state.for_each(gather, |state, other| {
+        state.units.combat(other).next_scan_at = 0;
+        state.units.notify(other);
+    });
 }
 
 /// Whether an idle unit must not sleep: a unit is hostile to it, a teammate is fighting, or an

@@ -186,6 +186,7 @@ fn add(state: &mut State, zone: Zone) -> Option<u32> {
     }
     let serial = state.units[zone.source].next_serial();
     let slot = state.zones.add(Zone { serial, ..zone });
+    state.notify_of_zone(&zone);
     state.units.combat(zone.source).zones.push(slot);
     Some(slot)
 }

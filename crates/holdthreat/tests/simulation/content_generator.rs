@@ -35,6 +35,10 @@ impl ContentGenerator {
     }
 
     pub(crate) fn content(&self) -> Content {
+        self.content_with_sleep(true)
+    }
+
+    pub(crate) fn content_with_sleep(&self, sleep: bool) -> Content {
         let (rng, mut file) = (&self.rng, Table::new());
         let rules = table!(self;
             "step"/4 => rng.pick(&["10ms", "50ms", "100ms"]),
@@ -45,7 +49,7 @@ impl ContentGenerator {
             "aura_types"/1 => ["magic"],
             "formulas"/6 => table!(self; "miss"/2 => "2% * (target.level - level)", "armour"/2 => "30%", "damage"/2 => "1 + level / 10"),
         );
-        file.set("rules", rules);
+        file.set("rules", rules.with("sleep", sleep));
         file.set("encounter", table!(self; "start"/2 => "idle", "win"/8 => "alarm > 3"));
         let wall = || table!(self; "from"/1 => rng.point(), "to"/1 => rng.point());
         let triangle = || Table::new().with("polygon", rng.some(3..=3, || rng.point()));

@@ -43,11 +43,15 @@ struct Simulation {
 
 impl Simulation {
     fn new(seed: u64) -> Self {
+        Self::with_sleep(seed, true)
+    }
+
+    fn with_sleep(seed: u64, sleep: bool) -> Self {
         let (rng, generator, mut setup) =
             (Rng::new(!seed), ContentGenerator::new(seed), Setup::new(seed));
         (setup.hosted, setup.empty) = (rng.one_in(3), rng.one_in(10));
         let level = (setup.hosted && !rng.one_in(4)).then_some(&Level as &dyn Space);
-        let world = World::with(&generator.content(), setup);
+        let world = World::with(&generator.content_with_sleep(sleep), setup);
         Self {
             rng,
             generator,
@@ -209,6 +213,32 @@ fn a_recording_of_random_calls_verifies_and_changes_nothing() {
         let result = verify(file.as_slice()).unwrap();
         assert!(result.difference.is_none() && !result.truncated, "{result:?}");
     });
+}
+
+#[test]
+fn skipped_turns_change_no_event_under_random_calls() {
+    for_each_seed(|seed| {
+        let [mut skips, mut polls] = [true, false].map(|sleep| Simulation::with_sleep(seed, sleep));
+        // The limit on a step's work grows with the units that are awake, so the worlds stay below it.
+        for step in 0..600 {
+            for simulation in [&mut skips, &mut polls] {
+                // Every call ends some waits, so they come in bursts with quiet times between.
+                if step % 100 < 20 {
+                    simulation.make_random_calls();
+                }
+                simulation.step();
+            }
+            if polls.world.work() > 20_000 {
+                break;
+            }
+            assert_eq!(skips.world.events(), polls.world.events());
+        }
+    });
+}
+
+#[test]
+fn skipped_turns_change_no_event_in_generated_parties_and_levels() {
+    for_each_seed(brains::compare_with_polling);
 }
 
 #[test]

@@ -24,6 +24,16 @@ pub(crate) fn simulate(seed: u64) {
     }
 }
 
+/// Plays the world of `seed` beside one in which every unit thinks at every turn.
+pub(crate) fn compare_with_polling(seed: u64) {
+    let encounter = Encounter::from_toml("generated", &generator::encounter(seed)).unwrap();
+    let mut skips = World::new(encounter.content(), seed);
+    let mut polls = World::new(&encounter.with(&[], &["rules.sleep=false"]).unwrap(), seed);
+    while polls.outcome().is_none() {
+        assert_eq!(skips.advance(210), polls.advance(210));
+    }
+}
+
 /// Plays a world again, and describes the last few thoughts that the unit called `name` had in it.
 fn last_thoughts(played: &World, name: &str) -> String {
     let (mut world, mut text) = (World::new(played.content(), played.seed()), String::new());
