@@ -209,6 +209,7 @@ fn a_sweep_has_a_cell_for_each_combination() {
 }
 
 #[test]
+#[ignore = "takes over a minute, so `.ci/full` runs it"]
 fn a_tuned_boss_is_beaten_that_often_on_other_seeds() {
     let tuned = json("tune warchief --vary units.warchief.health --goal win_rate=0.6 --json");
     assert_eq!(

@@ -179,6 +179,7 @@ fn files_and_templates() {
 }
 
 #[test]
+#[ignore = "takes over a minute, so `.ci/full` runs it"]
 fn values_once_templates_are_filled_in() {
     // Each unit takes about 1,000 values from its template.
     let file = |units: usize| {

@@ -196,6 +196,7 @@ impl<'w> Within<'w, '_> {
         }
 
         resolve::run_queues(ctx, state);
+        let slice = ctx.rules.time_slice();
         loop {
             let boundary = state.step_ends.min(state.slice_ends);
             resolve::run_until(ctx, state, until.min(boundary));
@@ -206,12 +207,13 @@ impl<'w> Within<'w, '_> {
             ctx.terrain.ask_for(None);
             zones::advance(ctx, state);
             state.moved_at = state.now;
-            if state.now == state.slice_ends {
+            let ends_slice = state.now == state.slice_ends;
+            if ends_slice {
                 thinking::run_bucket(ctx, state, thought);
-                outcome::check_outcome(ctx, state);
-                state.begin_slice(ctx.rules.time_slice());
-            } else {
-                outcome::check_outcome(ctx, state);
+            }
+            outcome::check_outcome(ctx, state);
+            if ends_slice {
+                state.begin_slice(slice);
             }
             state.allow_work();
             if state.now < state.step_ends {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use crate::brain::{self, ThinkOutput};
 use crate::context::Context;
 use crate::defs::{Behaviour, Control, Controls, Loadout};
-use crate::id::UnitId;
+use crate::id::{Millis, UnitId};
 use crate::query::cast_checks;
-use crate::state::{State, Timer, prefetch};
+use crate::state::{State, Timer, Turn, prefetch};
 use crate::systems::{
     commands, disengage, forced_movement, hostility, movement, perception, resolve, stances,
     threat, waking,
@@ -24,7 +24,9 @@ pub(crate) fn run_bucket(ctx: &Context, state: &mut State, thought: &mut ThinkOu
         if taken > prefetched {
             prefetched = taken - 1 + prefetch::next_thinkers(state, taken - 1);
         }
-        if !state.units.skip_turn(id) {
+        state.think_cost += 1;
+        let turn = state.units.begin_turn(id);
+        if turn == Turn::Think || (turn == Turn::Scan && has_company(ctx, state, id)) {
             take_turn(ctx, state, id, thought);
         } else if thought.explanations.is_some() {
             brain::explain(ctx, state, &state.units[id], thought);
@@ -32,12 +34,25 @@ pub(crate) fn run_bucket(ctx: &Context, state: &mut State, thought: &mut ThinkOu
     }
 }
 
+/// Looks around for a waiting monster. A stranger in range ends its wait, and otherwise it puts off its next scan.
+#[inline(never)]
+fn has_company(ctx: &Context, state: &mut State, id: UnitId) -> bool {
+    let unit = &state.units[id];
+    let survey = unit.behaviour(ctx).map(|behaviour| perception::survey(state, unit, behaviour));
+    let Some(survey) = survey.filter(|survey| !survey.has_stranger_in_range) else {
+        state.units.notify(id);
+        return true;
+    };
+    state.units.combat(id).next_scan_at = survey.next_scan_at;
+    state.units[id].turns_to_scan = state.turns_before(survey.next_scan_at);
+    false
+}
+
 #[inline(never)]
 fn take_turn(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOutput) {
     ctx.terrain.ask_for(Some(id));
     let events = state.events.len();
     thought.steady_until = state.now;
-    state.think_cost += 1;
     let unit = &state.units[id];
     // Only a monster with a behaviour can have turned a party member away.
     if state.max_aggro_range > 0.0
@@ -57,9 +72,16 @@ fn take_turn(ctx: &Context, state: &mut State, id: UnitId, thought: &mut ThinkOu
         think(ctx, state, id, thought);
     }
     if thought.steady_until > state.now + state.think_interval && state.events.len() == events {
-        state.units[id].turns_to_wait =
-            brain::turns_to_wait(ctx, state, &state.units[id], thought.steady_until);
+        begin_wait(ctx, state, id, thought.steady_until);
     }
+}
+
+/// Lets a unit whose turn has changed nothing skip those before `deadline`, if it is sure to be told of a change.
+fn begin_wait(ctx: &Context, state: &mut State, id: UnitId, deadline: Millis) {
+    let unit = &state.units[id];
+    let next_scan = if unit.behaviour.is_some() { unit.combat().next_scan_at } else { deadline };
+    let turns = (brain::turns_to_wait(ctx, state, unit, deadline), state.turns_before(next_scan));
+    (state.units[id].turns_to_wait, state.units[id].turns_to_scan) = turns;
 }
 
 /// Brings a party member into the fights of its team that it missed, as by being outside a territory.

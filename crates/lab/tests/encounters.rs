@@ -109,6 +109,7 @@ fn the_raids_with_mechanics_are_won_by_skill() {
 }
 
 #[test]
+#[ignore = "takes over a minute, so `.ci/full` runs it"]
 fn neither_side_of_a_mirror_match_is_favoured() {
     let table = Table::play("duel", 10_000, false);
     let (blue, drawn) = (table.wins(BASELINE), mean(table.row(BASELINE).timeout_rate));

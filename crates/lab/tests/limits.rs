@@ -29,6 +29,21 @@ fn a_fight_stops_at_the_work_limit() {
 }
 
 #[test]
+fn thirty_fighters_may_do_half_as_much_work_again() {
+    let choirs = |seconds: u64| {
+        let rivals = "teams.rivals.members = [{ unit = 'singer', count = 15 }]";
+        let choir = chorus(15, 64).replace("'1s'", "'50ms'");
+        let text = format!("encounter.time_limit = '{seconds}s'\n{choir}{rivals}");
+        Encounter::from_toml("choirs", text).unwrap().content().clone()
+    };
+    let mut world = World::new(&choirs(100), 1);
+    (0..100).for_each(|_| _ = world.advance(1000));
+    let ends =
+        |work: u64| Batch::new("choirs", choirs(work * 100 / world.work()), 1, 1).run().is_ok();
+    assert_eq!([29_500_000, 30_500_000].map(ends), [true, false]);
+}
+
+#[test]
 fn a_scenario_test_stops_at_the_event_limit() {
     // 5,000 events a second come to 300,000 after a minute.
     let passes = |seconds| {

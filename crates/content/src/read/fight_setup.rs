@@ -28,7 +28,7 @@ pub(crate) const RULES_KEYS: Record<Rules> = Record::new("rules", "the rules", |
         "sleep",
         &mut rules.sleep,
         Flag,
-        "Whether idle units are skipped to save CPU time. It never changes what happens.",
+        "Whether units that are idle, or have nothing to decide, are skipped to save CPU time. It never changes what happens.",
     );
     keys.set(
         "global_cooldown",

@@ -77,7 +77,7 @@ pub(crate) struct ThinkOutput {
 #[inline(always)]
 pub(crate) fn think(world: &Context, state: &State, me: &Unit, thought: &mut ThinkOutput) {
     let is_plain = state.plan_for(me).is_none() && !me.loadout(world).gambits.moves;
-    let may_wait = is_plain && waiting::may_wait(world, me);
+    let may_wait = is_plain && waiting::may_wait(world, state, me);
     match thought.explanations {
         None if is_plain => think_plainly(world, state, me, may_wait, thought),
         // A trace makes a thought look at more, which must not change how long the unit waits.

@@ -7,18 +7,24 @@
 use crate::command::Order;
 use crate::context::Context;
 use crate::defs::{Behaviour, Controls, Defence, Stance};
-use crate::id::{Millis, UnitId};
+use crate::id::{Millis, NEVER, UnitId};
 use crate::limits::CROWD;
 use crate::query::relations;
 use crate::state::{State, Unit};
 
 /// The longest wait.
-pub(super) const LONGEST: Millis = 1000;
+pub(super) const LONGEST: Millis = 4000;
 
 /// The checks that are quick enough to make before every thought.
 #[inline(always)]
-pub(super) fn may_wait(ctx: &Context, me: &Unit) -> bool {
-    me.in_combat && me.motion.is_none() && ctx.rules.sleep && !ctx.terrain.is_hosted()
+pub(super) fn may_wait(ctx: &Context, state: &State, me: &Unit) -> bool {
+    let opponents = &me.combat().opponents;
+    me.in_combat
+        && me.is_still()
+        && ctx.rules.sleep
+        && !ctx.terrain.is_hosted()
+        && opponents.len() < CROWD
+        && opponents.iter().all(|link| link.found && state.units[link.id].is_still())
 }
 
 /// How many turns a unit may skip, after one that changed nothing and whose thought holds until `deadline`.
@@ -28,17 +34,11 @@ pub(crate) fn turns_to_wait(ctx: &Context, state: &State, me: &Unit, deadline: M
         Some(behaviour) => deadline.min(next_review(state, me, behaviour)),
         None => deadline,
     };
-    if deadline > state.now + state.think_interval
-        && is_settled(state, me)
-        && is_all_in_view(ctx, state, me)
-    {
-        ((deadline - state.now - 1) as u32 / state.think_interval as u32).min(32) as u8
-    } else {
-        0
-    }
+    let turns = state.turns_before(deadline);
+    if turns > 0 && is_settled(state, me) && is_all_in_view(ctx, state, me) { turns } else { 0 }
 }
 
-/// When a monster must next look at its leash, its stance or its surroundings.
+/// When a monster must next look at its leash or its stance.
 fn next_review(state: &State, me: &Unit, behaviour: &Behaviour) -> Millis {
     let combat = me.combat();
     let is_plainly_fighting = me.stance == Stance::Engaged
@@ -49,16 +49,15 @@ fn next_review(state: &State, me: &Unit, behaviour: &Behaviour) -> Millis {
         && !behaviour.defends_by(Defence::Protect);
     match behaviour.pursuit {
         _ if !is_plainly_fighting => state.now,
-        Some(time) => combat.next_scan_at.min(combat.provoked_at + time),
-        None => combat.next_scan_at,
+        Some(time) => combat.provoked_at + time,
+        None => NEVER,
     }
 }
 
 /// Whether nothing of the unit's own is under way that time would carry on.
 fn is_settled(state: &State, me: &Unit) -> bool {
     let table = &me.combat().table;
-    me.is_still()
-        && me.brain.order == Order::Follow
+    me.brain.order == Order::Follow
         && me.status.controls == Controls::default()
         && !me.status.hidden
         && me.combat().held_place(state.now).is_none()
@@ -72,19 +71,17 @@ fn is_all_in_view(ctx: &Context, state: &State, me: &Unit) -> bool {
     let is_steady_foe = |foe: &Unit| {
         // A party member takes its place by whom its foes attack.
         let victim = foe.target.filter(|_| me.companion).and_then(|id| state.units.get(id));
-        foe.is_still()
-            && foe.combat().hostile_from.len() < CROWD
+        foe.combat().hostile_from.len() < CROWD
             && (foe.behaviour.is_none() || foe.combat().leash_graces.is_empty())
             && (me.behaviour.is_none() || foe.status.controls == Controls::default())
             && victim.is_none_or(|victim| victim.team == me.team && victim.is_still())
     };
     let can_help = me.loadout(ctx).help_range.is_some();
     team.members.len() + team.summons.len() < CROWD
-        && combat.opponents.len() < CROWD
         && !team.is_allied()
         && (!me.party_member || combat.opponents.len() >= team.foes.len())
         && me.target.is_some_and(is_opponent)
-        && combat.opponents.iter().all(|link| link.found && is_steady_foe(&state.units[link.id]))
+        && relations::opponents(state, me).all(is_steady_foe)
         && relations::tanks(state, me).all(|tank| tank.target.is_none_or(is_opponent))
         && (!can_help || team.everyone().all(|id| state.units[id].is_still()))
 }

@@ -213,7 +213,7 @@ tables! {
         routine, on_routine, wake_check_position as "stirred_at", disengaged_at as "parted_at",
         respawns, health, max_health, pools, position, facing, motion, formation_angle as "bearing", target,
         brain as "mind", rng as "dice", serial, in_combat, awake, regenerating, despawned as "gone", combat,
-        own_loadout as "sheet", turns_to_wait;
+        own_loadout as "sheet", turns_to_wait, turns_to_scan;
         derived creature, role, rank, follows_threat, companion, party_member, free_roaming,
         position_from_routine, status, speed, listed_as_mover, listed_as_changed
         in Unit::vacant()

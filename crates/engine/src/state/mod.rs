@@ -37,7 +37,7 @@ pub(crate) use snapshot::Snapshot;
 pub(crate) use team::{Ally, BorrowedHostility, KindCounts, Relations, Team, Teams};
 pub(crate) use timers::{Timer, Timers};
 pub(crate) use unit::{BrainState, Label, Motion, Status, Unit};
-pub(crate) use units::{SavedUnits, Units};
+pub(crate) use units::{SavedUnits, Turn, Units};
 pub(crate) use variables::Variables;
 pub(crate) use zones::{Zone, Zones};
 
@@ -329,6 +329,13 @@ impl State {
     pub(crate) fn begin_step(&mut self, length: Millis) {
         self.step_ends += length;
         self.units.free_slots(self.now);
+    }
+
+    /// How many turns a unit that is having one now gets before `time`, up to a limit.
+    pub(crate) fn turns_before(&self, time: Millis) -> u8 {
+        const MOST: Millis = 64;
+        let wait = (time - self.now - 1).clamp(0, MOST * self.think_interval);
+        (wait as u32 / self.think_interval as u32) as u8
     }
 
     /// The seconds since walking units were last moved.

@@ -14,9 +14,7 @@ impl State {
     pub(super) fn notify_of(&mut self, event: &EventKind) {
         use EventKind::*;
         match *event {
-            Damage { target: unit, .. } | HealthChanged { unit, .. } | Queued { unit, .. } => {
-                self.units.notify(unit)
-            }
+            HealthChanged { unit, .. } | Queued { unit, .. } => self.units.notify(unit),
             CastStarted { unit, .. }
             | CastDelayed { unit, .. }
             | CastFinished { unit, .. }
@@ -46,8 +44,12 @@ impl State {
                 self.notify_around(target);
             }
             ChangedRelation { .. } | Door { .. } => self.units.notify_all(),
-            // No unit waits on health, resources or the result of a blow. Threat and zones notify by themselves.
-            Healed { .. } | ResourceChanged { .. } | Missed { .. } | Parried { .. } => {}
+            // A blow matters only by its threat, or by making a monster flee. Those notify by themselves, as zones do.
+            Damage { .. }
+            | Healed { .. }
+            | ResourceChanged { .. }
+            | Missed { .. }
+            | Parried { .. } => {}
             Blocked { .. } | Immune { .. } | Taunted { .. } | Launched { .. } => {}
             Telegraph { .. } | Caught { .. } | Unmet { .. } | Fell { .. } | Thrown { .. } => {}
             Refused { .. } | HostEffect { .. } | Said { .. } | Renamed { .. } => {}
@@ -85,7 +87,7 @@ impl State {
 
     /// Ends the waits of those whom a new zone covers, or could move to within their wait.
     pub(crate) fn notify_of_zone(&mut self, zone: &Zone) {
-        let range = zone.footprint.shape.reach() + if zone.moves { 20.0 } else { Zone::MARGIN };
+        let range = zone.footprint.shape.reach() + if zone.moves { 60.0 } else { Zone::MARGIN };
         let gather = |state: &Self, list: &mut Vec<UnitId>| {
             state.units.near_bounds(zone.footprint.origin, range, |unit| list.push(unit.id))
         };

@@ -26,18 +26,25 @@ pub(crate) fn is_worthwhile(state: &State) -> bool {
 pub(crate) fn next_thinkers(state: &State, taken: usize) -> usize {
     let mut turns = 0;
     let upcoming = state.units.upcoming_turns(state.bucket, taken).inspect(|_| turns += 1);
-    let thinks = |id: &UnitId| state.units.in_slot_of(*id).is_some_and(|it| it.turns_to_wait == 0);
-    let group = group(state, upcoming.filter(thinks));
-    fighters(state, &group);
+    let acts = |unit: &Unit| unit.turns_to_wait == 0 || unit.turns_to_scan == 0;
+    let mut group =
+        group(state, upcoming.filter(|&id| state.units.in_slot_of(id).is_some_and(acts)));
+    group.iter().for_each(|unit| _ = black_box((unit.health, unit.combat().opponents.len())));
     let scans = |unit: &&&Unit| unit.behaviour.is_some() && unit.combat().next_scan_at <= state.now;
     for unit in group.iter().filter(scans) {
-        state.units.grid().prefetch(unit.position, state.max_aggro_range + 10.0);
+        black_box(unit.combat().opponents.first().map(|it| it.found));
+        state.units.grid().prefetch(unit.position, state.max_aggro_range + 15.0);
         for mate in state.teams[unit.team].members.iter().take(8) {
             state.units.grid().prefetch_node(mate.slot());
             black_box(state.units.in_slot_of(*mate).map(|mate| mate.health));
         }
-        unit.target.inspect(|target| state.units.grid().prefetch_node(target.slot()));
+        if let Some(target) = unit.target {
+            state.units.grid().prefetch_node(target.slot());
+            black_box(state.units.in_slot_of(target).map(|target| target.health));
+        }
     }
+    group.retain(|unit| unit.turns_to_wait == 0);
+    fighters(state, &group);
     turns
 }
 

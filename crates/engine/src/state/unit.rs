@@ -151,6 +151,8 @@ pub(crate) struct Unit {
     pub(crate) orphan: bool,
     /// How many of its next turns it skips, unless it is notified of a change.
     pub(crate) turns_to_wait: u8,
+    /// How many of those pass before it must look for strangers.
+    pub(crate) turns_to_scan: u8,
     pub(crate) motion: Option<Motion>,
     pub(crate) brain: BrainState,
     pub(crate) routine: Routine,
@@ -188,6 +190,7 @@ impl Unit {
             is_pet: false,
             orphan: false,
             turns_to_wait: 0,
+            turns_to_scan: 0,
             role: None,
             rank: Rank::Normal,
             follows_threat: false,

@@ -38,6 +38,15 @@ pub(crate) struct Units {
     spare: Vec<Box<Combat>>,
 }
 
+/// What a unit does when its turn comes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Turn {
+    Think,
+    /// It is waiting, but must make sure that no stranger has come near.
+    Scan,
+    Skip,
+}
+
 /// What a save keeps of [`Units`].
 pub(crate) struct SavedUnits<Slots> {
     pub(crate) hosted: bool,
@@ -320,14 +329,17 @@ impl Units {
         }
     }
 
-    /// Uses up one turn of a unit's wait, and returns whether it was waiting.
+    /// Uses up one turn of a unit's wait, and returns what the unit must do in it.
     #[inline(always)]
-    pub(crate) fn skip_turn(&mut self, id: UnitId) -> bool {
-        let turns = &mut self.slots[id.slot() as usize].turns_to_wait;
-        *turns > 0 && {
-            *turns -= 1;
-            true
+    pub(crate) fn begin_turn(&mut self, id: UnitId) -> Turn {
+        let unit = &mut self.slots[id.slot() as usize];
+        if unit.turns_to_wait == 0 {
+            return Turn::Think;
         }
+        unit.turns_to_wait -= 1;
+        let Some(left) = unit.turns_to_scan.checked_sub(1) else { return Turn::Scan };
+        unit.turns_to_scan = left;
+        Turn::Skip
     }
 
     /// Ends a unit's wait, so that it thinks at its next turn. It does not wake a sleeper.

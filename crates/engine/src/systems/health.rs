@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use crate::context::Context;
-use crate::defs::{ProcTrigger, Protections, StatId};
+use crate::defs::{Defence, ProcTrigger, Protections, StatId};
 use crate::event::{EventKind, Origin};
 use crate::id::{SchoolId, UnitId};
 use crate::query::formula::Scope;
@@ -179,6 +179,9 @@ fn land(ctx: &Context, state: &mut State, impact: &Impact, target: UnitId, hit: 
     let (was_alive, amount) = (unit.is_alive(), (total - absorbed).min(unit.health));
     unit.health -= amount;
     let has_source = !procs::has_no_source(unit, impact);
+    if unit.behaviour(ctx).is_some_and(|behaviour| behaviour.defends_by(Defence::Flee)) {
+        state.units.notify(target);
+    }
     let overkill = total - absorbed - amount;
     state.emit(EventKind::Damage { source, target, by, amount, overkill, absorbed, critical });
     if !was_alive {

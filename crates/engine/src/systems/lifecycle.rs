@@ -6,6 +6,7 @@ use crate::defs::{Definitions, ProcTrigger};
 use crate::event::{Calm, Cause, EventKind, Origin, Stop};
 use crate::id::{EffectsId, Id, Millis, UnitId};
 use crate::limits;
+use crate::query::alliances;
 use crate::state::{Ally, Impact, State, Timer, Unit};
 use crate::systems::procs::{self, ProcEvent};
 use crate::systems::{
@@ -169,7 +170,10 @@ fn break_alliances(state: &mut State, id: UnitId) {
             state.teams[ally].everyone().for_each(|unit| state.units.touch(unit));
         }
     }
-    if had_summons || state.teams[team].is_allied() {
+    // The team may have a new leader, whom its sleeping members must wake to follow.
+    let has_guide = || alliances::leader(state, team).is_some_and(|leader| leader.free_roaming);
+    if had_summons || state.teams[team].is_allied() || (state.max_aggro_range > 0.0 && has_guide())
+    {
         state.alliances_changed.push_back((team, false));
     }
 }

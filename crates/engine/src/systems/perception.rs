@@ -35,9 +35,17 @@ pub(crate) fn scan_for_enemies(
     }
     let unit = &state.units[id];
     let is_fighting = unit.has_found_anyone();
-    if is_fighting && state.now < unit.combat().next_scan_at {
-        return;
+    if is_fighting {
+        if state.now < unit.combat().next_scan_at {
+            return;
+        }
+        let survey = survey(state, unit, behaviour);
+        state.units.combat(id).next_scan_at = survey.next_scan_at;
+        if !survey.has_stranger_in_range {
+            return;
+        }
     }
+    let unit = &state.units[id];
     let seeks_enemies =
         behaviour.temper == Temperament::Aggressive || unit.combat().search.is_some();
     let seeks_enemies = seeks_enemies && hostility::has_room(ctx, unit);
@@ -48,16 +56,9 @@ pub(crate) fn scan_for_enemies(
         seeks_enemies && should_aggro(ctx, state, behaviour, &state.units[id], other)
     };
     let (here, range) = (unit.at(state.now), aggro_range::range(behaviour, unit));
-    let reach = range + if is_fighting { SCAN_MARGIN } else { 0.0 };
-    // The nearest stranger is neither a teammate nor an opponent.
-    let (mut crowd, mut nearest_stranger) = (0, reach);
     let gather = |state: &State, list: &mut Vec<UnitId>| {
         let unit = &state.units[id];
-        state.units.near(here, reach, state.now, |other| {
-            crowd += 1;
-            if other.team != unit.team && unit.combat().opponent(other.id).is_none() {
-                nearest_stranger = nearest_stranger.min(other.at(state.now).ground_distance(here));
-            }
+        state.units.near(here, range, state.now, |other| {
             let matters = should_aggro(state, other)
                 || (is_fighting && could_borrow(ctx, state, unit, other));
             if matters && aggro_range::sees(ctx, state, behaviour, unit, other, range) {
@@ -73,15 +74,38 @@ pub(crate) fn scan_for_enemies(
             false => share_aggro(ctx, state, id, other),
         },
     );
+}
 
-    if is_fighting {
-        // The next scan is due once a stranger could be in range. A scan costs more in a crowd, so it runs
-        // less often there, which keeps the average cost of a thought about constant.
-        let factor =
-            if aggro_range::has_many_opponents(&state.units[id]) { CROWDED_SCAN_FACTOR } else { 1 };
-        let for_crowd = (crowd / limits::CROWD * factor) as Millis * state.think_interval;
-        let for_stranger = ((nearest_stranger - range) / CLOSING_SPEED * 1000.0) as Millis;
-        state.units.combat(id).next_scan_at = state.now + for_crowd.max(for_stranger);
+/// What a fighting unit sees of strangers: those who are neither its teammates nor plainly its opponents.
+pub(crate) struct Survey {
+    /// Without one, a scan would find nothing to do.
+    pub(crate) has_stranger_in_range: bool,
+    /// When one could have come into range. In a crowd it is later, which keeps the average cost of a
+    /// thought about constant.
+    pub(crate) next_scan_at: Millis,
+}
+
+/// Looks a little beyond the aggro radius of a fighting unit.
+#[inline(never)]
+pub(crate) fn survey(state: &State, unit: &Unit, behaviour: &Behaviour) -> Survey {
+    let (here, range) = (unit.at(state.now), aggro_range::range(behaviour, unit));
+    let (mut crowd, mut gap) = (0, SCAN_MARGIN);
+    state.units.near(here, range + SCAN_MARGIN, state.now, |other| {
+        crowd += 1;
+        let is_stranger = gap > 0.0
+            && other.team != unit.team
+            && (unit.combat().opponent(other.id).is_none()
+                || alliances::share_faction_or_creature_type(unit, other));
+        if is_stranger {
+            gap = gap.min(other.at(state.now).ground_distance(here) - range - 0.01);
+        }
+    });
+    let factor = if aggro_range::has_many_opponents(unit) { CROWDED_SCAN_FACTOR } else { 1 };
+    let for_crowd = (crowd / limits::CROWD * factor) as Millis * state.think_interval;
+    let for_stranger = (gap / CLOSING_SPEED * 1000.0) as Millis;
+    Survey {
+        has_stranger_in_range: gap <= 0.0,
+        next_scan_at: state.now + for_crowd.max(for_stranger),
     }
 }
 

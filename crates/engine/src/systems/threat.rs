@@ -5,7 +5,7 @@
 //! return an error for an invalid number. Amounts are clamped before they get here, so those
 //! results are ignored.
 
-use holdthreat_threat::{Inherit, Source, ThreatTable};
+use holdthreat_threat::{Inherit, Reason, Source, ThreatTable};
 
 use crate::context::Context;
 use crate::defs::{Definitions, Immunity, StatId, ThreatChange, Whose};
@@ -328,7 +328,9 @@ fn choose_from_table(ctx: &Context, state: &mut State, id: UnitId) {
     let Some(mut combat) = unit.combat.take() else { return };
     tick(&mut combat, state.now);
     let (from, was_loose) = (unit.target, combat.untanked_since.is_some());
-    if unit.is_alive() && (unit.follows_threat || combat.table.is_forced()) {
+    // At peace, the unit keeps a target that the game gave it, as it would if it were asleep.
+    let is_at_peace = combat.opponents.is_empty() && combat.reason == Reason::Nobody;
+    if unit.is_alive() && !is_at_peace && (unit.follows_threat || combat.table.is_forced()) {
         let (unit, mut rolled) = (&state.units[id], None);
         let look = |other| threat_candidates::candidate(ctx, state, unit, &combat.opponents, other);
         let decision =

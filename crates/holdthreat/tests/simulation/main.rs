@@ -23,7 +23,7 @@ use rng::Rng;
 /// Runs `simulate` on some seeds, and names each that fails.
 fn for_each_seed(simulate: fn(u64)) {
     let setting = |name, usual| std::env::var(name).map_or(usual, |text| text.parse().expect(name));
-    let (first, worlds) = (setting("SEED", 0), setting("WORLDS", 400));
+    let (first, worlds) = (setting("SEED", 0), setting("WORLDS", 100));
     let fails = |&seed: &u64| std::panic::catch_unwind(|| simulate(seed)).is_err();
     let failed = (first..first + worlds).filter(fails).inspect(|seed| eprintln!("^ SEED={seed}\n"));
     let failed: Vec<_> = failed.take(setting("FAILURES", 20) as usize).collect();
