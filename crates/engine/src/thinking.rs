@@ -43,7 +43,7 @@ fn has_company(ctx: &Context, state: &mut State, id: UnitId) -> bool {
         state.units.notify(id);
         return true;
     };
-    state.units.combat(id).next_scan_at = survey.next_scan_at;
+    survey.put_off_scan(state, id);
     state.units[id].turns_to_scan = state.turns_before(survey.next_scan_at);
     false
 }

@@ -15,8 +15,8 @@ const INPUTS_1: &[u8] = include_bytes!("fixtures/recording-1-inputs.jsonl");
 /// that its world must have after 10 s more.
 const MORE_SAVES_1: [(&[u8], u64); 3] = [
     (include_bytes!("fixtures/save-1-hosted.jsonl"), 0x071a_efd8_3e0d_77ef),
-    (include_bytes!("fixtures/save-1-clash.jsonl"), 0x1522_a2ff_37a9_9458),
-    (include_bytes!("fixtures/save-1-dungeon.jsonl"), 0x0240_645d_207c_3d35),
+    (include_bytes!("fixtures/save-1-clash.jsonl"), 0x0453_e958_bcce_8b06),
+    (include_bytes!("fixtures/save-1-dungeon.jsonl"), 0xb271_d418_39a1_6b46),
 ];
 
 fn finish(world: &mut World) -> Option<Outcome> {

@@ -5,7 +5,7 @@ use crate::context::Context;
 use crate::defs::Behaviour;
 use crate::id::Millis;
 use crate::limits;
-use crate::query::leash;
+use crate::query::{alliances, leash};
 use crate::rng::mix;
 use crate::state::{State, Unit};
 
@@ -74,4 +74,12 @@ fn is_in_view(ctx: &Context, state: &State, unit: &Unit, other: &Unit, range: f3
 /// Whether a unit has so many opponents that its scans and its calls for help are throttled.
 pub(crate) fn has_many_opponents(unit: &Unit) -> bool {
     unit.combat().opponents.len() >= limits::CROWD
+}
+
+/// Whether a scan by a fighting `unit` could do anything about `other`: take it on, or share aggro with it.
+#[inline]
+pub(crate) fn is_stranger(unit: &Unit, other: &Unit) -> bool {
+    other.team != unit.team
+        && (unit.combat().opponent(other.id).is_none()
+            || alliances::share_faction_or_creature_type(unit, other))
 }

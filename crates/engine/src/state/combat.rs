@@ -217,6 +217,8 @@ pub(crate) struct Combat {
     pub(crate) is_placed: bool,
     /// Whether `held_at` or `facing_held_until` has been set. It saves reading them, as they are far down.
     pub(crate) is_held: bool,
+    /// Whether the unit is fighting with no stranger near, and has put off its scans until one approaches.
+    pub(crate) is_secluded: bool,
     /// Whether a swing timer is set.
     pub(crate) swing_pending: bool,
     /// Why `table` made its last choice.
@@ -300,6 +302,7 @@ impl Combat {
             attacking: false,
             is_placed: false,
             is_held: false,
+            is_secluded: false,
             swing_pending: false,
             auras: Vec::new(),
             stats: Vec::new(),

@@ -15,6 +15,8 @@ use crate::systems::hostility;
 const SCAN_MARGIN: f32 = 15.0;
 /// The fastest that two units are taken to walk towards each other, in metres a second.
 const CLOSING_SPEED: f32 = 16.0;
+/// The time between the scans of a secluded unit.
+const SECLUDED_WAIT: Millis = 10_000;
 /// Multiplies the time between scans for a unit that has `limits::CROWD` opponents or more.
 const CROWDED_SCAN_FACTOR: usize = 4;
 
@@ -40,7 +42,7 @@ pub(crate) fn scan_for_enemies(
             return;
         }
         let survey = survey(state, unit, behaviour);
-        state.units.combat(id).next_scan_at = survey.next_scan_at;
+        survey.put_off_scan(state, id);
         if !survey.has_stranger_in_range {
             return;
         }
@@ -76,13 +78,23 @@ pub(crate) fn scan_for_enemies(
     );
 }
 
-/// What a fighting unit sees of strangers: those who are neither its teammates nor plainly its opponents.
+/// What a fighting unit sees of [strangers](aggro_range::is_stranger).
 pub(crate) struct Survey {
     /// Without one, a scan would find nothing to do.
     pub(crate) has_stranger_in_range: bool,
     /// When one could have come into range. In a crowd it is later, which keeps the average cost of a
     /// thought about constant.
     pub(crate) next_scan_at: Millis,
+    /// Whether the unit stands where no stranger can come without `waking` telling it.
+    is_secluded: bool,
+}
+
+impl Survey {
+    /// Schedules the next scan of the unit that made the survey.
+    pub(crate) fn put_off_scan(&self, state: &mut State, id: UnitId) {
+        state.units.combat(id).next_scan_at = self.next_scan_at;
+        state.units.set_secluded(id, self.is_secluded);
+    }
 }
 
 /// Looks a little beyond the aggro radius of a fighting unit.
@@ -90,21 +102,21 @@ pub(crate) struct Survey {
 pub(crate) fn survey(state: &State, unit: &Unit, behaviour: &Behaviour) -> Survey {
     let (here, range) = (unit.at(state.now), aggro_range::range(behaviour, unit));
     let (mut crowd, mut gap) = (0, SCAN_MARGIN);
-    state.units.near(here, range + SCAN_MARGIN, state.now, |other| {
-        crowd += 1;
-        let is_stranger = gap > 0.0
-            && other.team != unit.team
-            && (unit.combat().opponent(other.id).is_none()
-                || alliances::share_faction_or_creature_type(unit, other));
-        if is_stranger {
-            gap = gap.min(other.at(state.now).ground_distance(here) - range - 0.01);
+    let mut is_secluded = unit.is_still() && !state.units.hosted && range <= state.max_aggro_range;
+    state.units.near_bounds(here, range + SCAN_MARGIN, |other| {
+        let beyond = || other.at(state.now).ground_distance(here) - range;
+        crowd += usize::from(!other.position_from_routine || beyond() <= SCAN_MARGIN);
+        if gap > 0.0 && aggro_range::is_stranger(unit, other) {
+            (gap, is_secluded) = (gap.min(beyond() - 0.01), false);
         }
     });
     let factor = if aggro_range::has_many_opponents(unit) { CROWDED_SCAN_FACTOR } else { 1 };
     let for_crowd = (crowd / limits::CROWD * factor) as Millis * state.think_interval;
-    let for_stranger = (gap / CLOSING_SPEED * 1000.0) as Millis;
+    let for_stranger =
+        if is_secluded { SECLUDED_WAIT } else { (gap / CLOSING_SPEED * 1000.0) as Millis };
     Survey {
         has_stranger_in_range: gap <= 0.0,
+        is_secluded,
         next_scan_at: state.now + for_crowd.max(for_stranger),
     }
 }

@@ -19,7 +19,7 @@ fn watches_for(defs: &Definitions, state: &State, unit: &Unit, other: &Unit) -> 
 }
 
 /// Wakes the sleeping units that could aggro on `id` before it has moved another
-/// [`WAKE_CHECK_DISTANCE`].
+/// [`WAKE_CHECK_DISTANCE`], and has the secluded ones scan again.
 #[inline]
 pub(crate) fn wake_nearby(defs: &Definitions, state: &mut State, id: UnitId) {
     if state.max_aggro_range > 0.0 {
@@ -35,13 +35,18 @@ fn wake_watchers(defs: &Definitions, state: &mut State, id: UnitId) {
             centre,
             radius + state.max_aggro_range + WAKE_CHECK_DISTANCE,
             |other| {
-                if watches_for(defs, state, other, &state.units[id]) {
-                    list.push(other.id);
-                }
+                let cares = match other.awake {
+                    true => aggro_range::is_stranger(other, &state.units[id]),
+                    false => watches_for(defs, state, other, &state.units[id]),
+                };
+                list.extend(cares.then_some(other.id));
             },
         );
     };
-    state.for_each(gather, |state, sleeper| state.units.wake(sleeper));
+    state.for_each(gather, |state, other| {
+        state.units.end_seclusion(other);
+        state.units.wake(other);
+    });
 }
 
 /// Like [`wake_nearby`], for a unit that has appeared suddenly, by a spawn, revival or teleport.
