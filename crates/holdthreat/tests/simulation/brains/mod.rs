@@ -26,7 +26,7 @@ pub(crate) fn simulate(seed: u64) {
 
 /// Plays the world of `seed` beside one in which every unit thinks at every turn.
 pub(crate) fn compare_with_polling(seed: u64) {
-    let encounter = Encounter::from_toml("generated", &generator::encounter(seed)).unwrap();
+    let encounter = Encounter::from_toml("generated", generator::encounter(seed)).unwrap();
     let mut skips = World::new(encounter.content(), seed);
     let mut polls = World::new(&encounter.with(&[], &["rules.sleep=false"]).unwrap(), seed);
     while polls.outcome().is_none() {
