@@ -101,7 +101,7 @@ impl Combat {
         unit: UnitId,
         intent: Intent,
     ) -> Result<(), Refusal> {
-        self.world.can_cast_on(Some(&LevelSpace(level, self.plane)), unit, intent)
+        self.world.can_cast_within(Some(&LevelSpace(level, self.plane)), unit, intent)
     }
 
     /// Ends the [recording](crate::HoldthreatPlugin::with_recording), and returns a file for

@@ -36,7 +36,13 @@ pub(crate) struct Requests {
 pub(crate) fn collect_requests(
     (mut alters, mut acts): (MessageReader<Alter>, MessageReader<Act>),
     mut requests: ResMut<Requests>,
+    (combat, settings, server): (Option<Res<Combat>>, Res<WorldSettings>, Res<AssetServer>),
 ) {
+    // With no world and none on its way, the messages would pile up without end.
+    if combat.is_none() && server.load_state(&settings.content).is_failed() {
+        *requests = Requests::default();
+        return;
+    }
     requests.alters.extend(alters.read().cloned());
     requests.acts.extend(acts.read().cloned());
 }

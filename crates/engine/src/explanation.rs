@@ -208,7 +208,7 @@ words! {
         Approach "approach" "it needs its target in reach and in sight",
         Caution "caution" "going nearer would aggro an idle pack",
         Mechanic "mechanic" "a boss mechanic needs it there",
-        Plan "plan" "a `move` gambit sends it there",
+        Gambit "gambit" "a `move` gambit sends it there",
         Script "script" "its script sends it there",
         BossPlacement "boss_placement" "it takes the boss to a better place",
     }

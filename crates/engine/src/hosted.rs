@@ -18,11 +18,14 @@ use crate::world::World;
 ///
 /// ```
 /// # use holdthreat_content::Encounter;
-/// # use holdthreat_engine::{HostedWorld, OpenGround, Setup};
+/// # use holdthreat_engine::{HostedWorld, OpenGround, Setup, World};
 /// # let content = Encounter::open("warchief")?.with(&[], &[])?;
 /// let mut world = HostedWorld::new(&content, Setup::new(7));
 /// world.within(&OpenGround).advance(16);
 /// assert_eq!(world.now(), 16);
+///
+/// assert!(HostedWorld::try_from(World::clone(&world)).is_ok());
+/// assert!(HostedWorld::try_from(World::new(&content, 7)).is_err());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
@@ -47,7 +50,7 @@ impl HostedWorld {
 
     /// [`World::can_cast`], on the game's level.
     pub fn can_cast(&self, level: &dyn Space, unit: UnitId, intent: Intent) -> Result<(), Refusal> {
-        self.0.can_cast_on(Some(level), unit, intent)
+        self.0.can_cast_within(Some(level), unit, intent)
     }
 
     /// The world with no such guard, for a recorder, or to turn its explanations on.
@@ -56,10 +59,12 @@ impl HostedWorld {
     }
 }
 
-/// Guards a world that was loaded from a save.
-impl From<World> for HostedWorld {
-    fn from(world: World) -> Self {
-        Self(world)
+/// Guards a world that was loaded from a save. One that is not hosted is given back as the error.
+impl TryFrom<World> for HostedWorld {
+    type Error = World;
+
+    fn try_from(world: World) -> Result<Self, World> {
+        if world.is_hosted() { Ok(Self(world)) } else { Err(world) }
     }
 }
 

@@ -88,3 +88,7 @@ words! {
         Zones "zones" "a unit has too many ground areas",
     }
 }
+/// How far beyond its aggro radius a fighting unit looks for those who may come into it, in metres.
+pub(crate) const SCAN_MARGIN: f32 = 15.0;
+/// The longest that a fighting unit skips its turns.
+pub(crate) const WAIT: Millis = 4000;

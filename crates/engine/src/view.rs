@@ -137,8 +137,8 @@ pub struct ZoneView {
 pub struct Walk {
     /// The unit that wants to move.
     pub unit: UnitId,
-    /// The point to walk towards. On a game's own level this is the final goal, and the game finds
-    /// the path. In the content's arena it is the next corner of the path.
+    /// The point to walk towards. It is the next corner of the path, which a unit must come within 10 cm of.
+    /// On a game's level with no `Space::next_waypoint` it is the final goal, and the game finds the path.
     pub to: Point,
     /// The speed to walk at, in metres per second.
     pub speed: f32,

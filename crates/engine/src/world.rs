@@ -97,11 +97,11 @@ impl World {
     /// refused here only as `Busy` or `GlobalCooldown` may still be queued.
     #[doc(alias = "is_usable")]
     pub fn can_cast(&self, unit: UnitId, intent: Intent) -> Result<(), Refusal> {
-        self.can_cast_on(None, unit, intent)
+        self.can_cast_within(None, unit, intent)
     }
 
     /// Like [`can_cast`](Self::can_cast), but on the game's own level if one is given.
-    pub fn can_cast_on(
+    pub fn can_cast_within(
         &self,
         level: Option<&dyn Space>,
         unit: UnitId,
@@ -131,7 +131,7 @@ impl World {
 
     /// Adds abilities, auras, equipment or talents to the world's [content](Self::content), where they can
     /// then be found by name. Every id stays valid. It is refused as `BadValue` if the definition was
-    /// compiled against other content.
+    /// compiled against other content. Each call changes the content, so compile a definition just before it.
     pub fn define(&mut self, definition: &Definition) -> Result<(), Refusal> {
         self.on(None).define(definition)
     }

@@ -44,12 +44,13 @@ pub(crate) fn play(
     let mut world = World::new(content, seed);
     world.restart_threat_log();
     world.advance(0);
+    let mut limit = WorkLimit::new();
     loop {
         observe(&world, world.events());
         if let Some(outcome) = world.outcome() {
             return Ok((world, outcome));
         }
-        check_work(&world)?;
+        limit.check(&world)?;
         world.restart_threat_log();
         match pace {
             Observe::EachStep => world.advance_to_event(content.step() * 10),
@@ -60,15 +61,26 @@ pub(crate) fn play(
     }
 }
 
-/// Fails if the world has done more work than a fight of its size may.
-pub(crate) fn check_work(world: &World) -> Result<(), Runaway> {
-    // Summons do not count, as they may be what multiplies. Nor do those who stand idle.
-    let takes_part =
-        |unit: &UnitView| unit.owner().is_none() && (unit.in_combat() || !unit.is_alive());
-    let limit = || MAX_WORK * world.units().filter(takes_part).count() as u64 / UNITS_PER_LIMIT;
-    if world.work() > MAX_WORK && world.work() > limit() {
-        Err(Runaway { seed: world.seed(), at: world.now() })
-    } else {
-        Ok(())
+/// The work that one fight may do, which grows with the units that take part.
+pub(crate) struct WorkLimit(u64);
+
+impl WorkLimit {
+    pub(crate) fn new() -> Self {
+        Self(MAX_WORK)
+    }
+
+    /// Fails if the world has done more work than a fight of its size may.
+    pub(crate) fn check(&mut self, world: &World) -> Result<(), Runaway> {
+        // Summons do not count, as they may be what multiplies. Nor do those who stand idle.
+        let takes_part =
+            |unit: &UnitView| unit.owner().is_none() && (unit.in_combat() || !unit.is_alive());
+        if world.work() > self.0 {
+            self.0 = MAX_WORK * world.units().filter(takes_part).count() as u64 / UNITS_PER_LIMIT;
+        }
+        if world.work() > self.0 {
+            Err(Runaway { seed: world.seed(), at: world.now() })
+        } else {
+            Ok(())
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use holdthreat_engine::{Content, Event, Millis, World};
 use holdthreat_replay::Recorder;
 
-use crate::fight::{self, Runaway};
+use crate::fight::{Runaway, WorkLimit};
 
 /// Why a fight was not recorded to its end. The part that was written can still be played back.
 #[derive(Debug, thiserror::Error)]
@@ -44,8 +44,9 @@ pub(crate) fn record_observed(
     world.explain(true);
     let mut recorder = Recorder::start(&mut world, title, out)?;
     observe(&world, world.events());
+    let mut limit = WorkLimit::new();
     while world.outcome().is_none() && world.now() < until {
-        fight::check_work(&world)?;
+        limit.check(&world)?;
         recorder.on(&mut world).step()?;
         observe(&world, world.events());
     }

@@ -16,7 +16,24 @@ const INPUTS_1: &[u8] = include_bytes!("fixtures/recording-1-inputs.jsonl");
 const MORE_SAVES_1: [(&[u8], u64); 3] = [
     (include_bytes!("fixtures/save-1-hosted.jsonl"), 0x071a_efd8_3e0d_77ef),
     (include_bytes!("fixtures/save-1-clash.jsonl"), 0x0453_e958_bcce_8b06),
-    (include_bytes!("fixtures/save-1-dungeon.jsonl"), 0xb271_d418_39a1_6b46),
+    (include_bytes!("fixtures/save-1-dungeon.jsonl"), 0x0bac_e898_6273_058e),
+];
+
+/// Saves of release 2, mostly of generated worlds, which between them have most of its new keys.
+const SAVES_2: [&[u8]; 8] = [
+    include_bytes!("fixtures/save-2-characters.jsonl"),
+    include_bytes!("fixtures/save-2-charm.jsonl"),
+    include_bytes!("fixtures/save-2-colossus.jsonl"),
+    include_bytes!("fixtures/save-2-doors.jsonl"),
+    include_bytes!("fixtures/save-2-paused.jsonl"),
+    include_bytes!("fixtures/save-2-poses.jsonl"),
+    include_bytes!("fixtures/save-2-tanks.jsonl"),
+    include_bytes!("fixtures/save-2-tethers.jsonl"),
+];
+/// Recordings of release 2, of random calls in generated worlds.
+const RECORDINGS_2: [&[u8]; 2] = [
+    include_bytes!("fixtures/recording-2-a.jsonl"),
+    include_bytes!("fixtures/recording-2-b.jsonl"),
 ];
 
 fn finish(world: &mut World) -> Option<Outcome> {
@@ -46,12 +63,12 @@ fn a_save_of_format_1_loads_whole_and_plays_on() {
 }
 
 #[test]
-fn every_value_in_a_save_of_format_1_is_loaded_and_saved_again() {
+fn every_value_in_a_released_save_is_loaded_and_saved_again() {
     let state = |save: &[u8]| -> Vec<serde_json::Value> {
         let lines = save.split(|&byte| byte == b'\n').skip(2);
         lines.filter_map(|line| serde_json::from_slice(line).ok()).collect()
     };
-    for save in [SAVE_1].into_iter().chain(MORE_SAVES_1.map(|(save, _)| save)) {
+    for save in [SAVE_1].into_iter().chain(MORE_SAVES_1.map(|(save, _)| save)).chain(SAVES_2) {
         let world = load(save).unwrap();
         assert_eq!(load_into(save, world.content()).unwrap().dropped, []);
         let (then, now) = (state(save), state(&world.save()));
@@ -99,4 +116,15 @@ fn recordings_of_format_1_can_be_read_and_verified() {
         (43, 1, false),
         "{result:?}"
     );
+}
+
+#[test]
+fn recordings_of_release_2_verify() {
+    for recording in RECORDINGS_2 {
+        let result = verify(recording).unwrap();
+        assert!(
+            result.difference.is_none() && !result.truncated && result.steps > 20,
+            "{result:?}"
+        );
+    }
 }

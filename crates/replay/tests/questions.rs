@@ -38,7 +38,7 @@ fn whatever_rust_reads_of_a_unit_or_a_world_has_an_answer() {
     assert_eq!(missing(view, "self", &of_a_unit, "tooltip relation callout_text"), [""; 0]);
 
     // These have a question or a function of their own. `coming_events` are the first of the next step's.
-    let elsewhere = "can_cast can_cast_on export save state_hash events coming_events explanations content walks \
+    let elsewhere = "can_cast can_cast_within export save state_hash events coming_events explanations content walks \
         unit units changed_units find";
     let source = include_str!("../../engine/src/world.rs");
     assert_eq!(missing(source, "&self", &[json!({ "ask": "world" })], elsewhere), [""; 0]);

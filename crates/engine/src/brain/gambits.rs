@@ -212,7 +212,8 @@ fn meets<'a>(
 ) -> bool {
     let scope = ctx.scope(candidate, random_bits);
     let unmet = line.condition.iter().find(|clause| {
-        let counted = count.and_then(|count| count.holds(clause, ctx.position_of(candidate)));
+        let counted = count
+            .and_then(|count| count.holds(ctx, random_bits, clause, ctx.position_of(candidate)));
         !counted.unwrap_or_else(|| scope.holds(&clause.expr))
     });
     match unmet {
@@ -290,7 +291,7 @@ fn best<'a, T>(
         GambitTarget::Ally => {
             let mut count = None;
             if state.teams[me.team].members.len() > CROWD {
-                count = NeighbourCount::of(ctx, line, random_bits, ctx.team());
+                count = NeighbourCount::of(ctx, line, ctx.team());
             }
             // Allied teams are considered only if no teammate qualifies.
             if !ctx.team().fold(false, |_, mate| consider_with(count.as_ref(), mate)) {
@@ -302,7 +303,7 @@ fn best<'a, T>(
             let ordered = ctx.focus.filter(|focus| ctx.combat.opponent(focus.id).is_none());
             let (foes, mut count) = (ctx.foes().chain(ordered), None);
             if ctx.combat.opponents.len() > CROWD {
-                count = NeighbourCount::of(ctx, line, random_bits, foes.clone());
+                count = NeighbourCount::of(ctx, line, foes.clone());
             }
             foes.for_each(|foe| _ = consider_with(count.as_ref(), foe));
         }

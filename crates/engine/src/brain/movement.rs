@@ -56,7 +56,7 @@ pub(super) fn dictated(
     steering::find_hazards(ctx, hazards, duty.is_planned || placed.is_some(), planned);
     let spot = placed.or(planned);
     let movement = (spot.is_some() || duty.pose.is_some()).then(|| {
-        ctx.trace.errand(if placed.is_some() { Errand::Plan } else { Errand::Mechanic });
+        ctx.trace.errand(if placed.is_some() { Errand::Gambit } else { Errand::Mechanic });
         play_mechanic(ctx, duty, hazards, spot)
     });
     (movement, placed.is_some())

@@ -12,9 +12,6 @@ use crate::limits::CROWD;
 use crate::query::relations;
 use crate::state::{State, Unit};
 
-/// The longest wait.
-pub(super) const LONGEST: Millis = 4000;
-
 /// The checks that are quick enough to make before every thought.
 #[inline(always)]
 pub(super) fn may_wait(ctx: &Context, state: &State, me: &Unit) -> bool {

@@ -97,6 +97,11 @@ impl Traits {
     }
 }
 
+/// Whether what `effects` do to a unit depends on where it stands, as damage that falls off with distance does.
+pub fn depends_on_position(defs: &Definitions, effects: EffectsId) -> bool {
+    Traits::of(defs, effects).position
+}
+
 /// Whether a party needs a plan for `ability`. Its `harmful` is passed in, as it is being analysed.
 pub(super) fn is_mechanic(defs: &Definitions, ability: &Ability, harmful: bool) -> bool {
     let traits = Traits::of(defs, ability.effects);

@@ -66,11 +66,33 @@ impl Planner {
             draft.review_by(state.now + REVIEW_EVERY);
         }
 
-        draft.rests_until =
-            old.rests_until.max(state.now - SAVED_UP) + (search.work() / WORK_PER_MS) as Millis;
+        draft.rests_until = rest_after(old.rests_until, state.now, search.work());
         state.think_cost += search.work() / 16;
         if let Some(plan) = &mut state.teams[team].plan {
             std::mem::swap(&mut **plan, draft);
         }
+    }
+}
+
+/// The earliest time of a team's next review, after one at `now` that took `work`. `before` is what the last call gave.
+fn rest_after(before: Millis, now: Millis, work: u64) -> Millis {
+    before.max(now - SAVED_UP) + (work / WORK_PER_MS) as Millis
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_review_is_put_off_only_once_the_allowance_is_spent() {
+        let (now, saved_up) = (60_000, SAVED_UP as u64 * WORK_PER_MS);
+        assert_eq!(
+            [0, WORK_PER_MS].map(|more| rest_after(0, now, saved_up + more)),
+            [now, now + 1]
+        );
+        // With nothing saved up, a team can still spend each second's allowance in that second.
+        let second = 1000 * WORK_PER_MS;
+        let next = |more| rest_after(now, now + 1000, second + more);
+        assert_eq!([0, WORK_PER_MS].map(next), [now + 1000, now + 1001]);
     }
 }

@@ -117,7 +117,13 @@ fn advise(
     let has_to_move = !here.within(0.5, spot);
     let ground = match &hit.reach {
         &Reach::Hero(victim) if victim != hero => {
-            return hit.traits.crowd.then_some((8, Advice::StayClear, Some(places[victim].0)));
+            // A tether's distance is to its partner, so nobody else need keep away.
+            let matters = hit.partner.is_none_or(|partner| partner == places[hero].0);
+            return (hit.traits.crowd && matters).then_some((
+                8,
+                Advice::StayClear,
+                Some(places[victim].0),
+            ));
         }
         Reach::Hero(_) | Reach::Everyone if harm.pull != 0.0 => {
             return Some((4, Advice::Knockback, None));

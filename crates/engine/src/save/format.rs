@@ -229,7 +229,7 @@ tables! {
         opponents, hostile_from as "haters", table, reason, table_time, redirect,
         engaged_since as "engaged", untanked_since as "loose", search, provoked_at,
         next_scan_at as "looks_at", moved_at, stuck_since, unreachable as "ignored", script, summons, pet, zones,
-        gambits, held_at, facing_held_until, is_placed, is_secluded, is_held, set_off_for, leash_graces, parted, fled_at, goal_time, keeps_target_until, dithering,
+        gambits, held_at, facing_held_until, is_placed, scans_paused, is_held, set_off_for, leash_graces, parted, fled_at, goal_time, keeps_target_until, dithering,
         credit, next_swing, snapshots, aura_snapshots, charm;
         derived stats, spare_loadouts in Combat::new()
     }

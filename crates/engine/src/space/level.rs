@@ -50,6 +50,7 @@ pub trait Space {
     /// The first corner of the path from `from` to `to`, or `to` itself if the way is straight. With
     /// it, the AI knows how long a walk is, and the engine can move units around your walls.
     ///
+    /// Skip a corner that `from` has already reached, or a unit that stops short of it never gets past.
     /// It is asked only when `to` can be reached. The default, `None`, leaves the path to the game.
     fn next_waypoint(&self, asker: Option<UnitId>, from: Point, to: Point) -> Option<Point> {
         let _ = (asker, from, to);

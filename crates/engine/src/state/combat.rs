@@ -218,7 +218,7 @@ pub(crate) struct Combat {
     /// Whether `held_at` or `facing_held_until` has been set. It saves reading them, as they are far down.
     pub(crate) is_held: bool,
     /// Whether the unit is fighting with no stranger near, and has put off its scans until one approaches.
-    pub(crate) is_secluded: bool,
+    pub(crate) scans_paused: bool,
     /// Whether a swing timer is set.
     pub(crate) swing_pending: bool,
     /// Why `table` made its last choice.
@@ -302,7 +302,7 @@ impl Combat {
             attacking: false,
             is_placed: false,
             is_held: false,
-            is_secluded: false,
+            scans_paused: false,
             swing_pending: false,
             auras: Vec::new(),
             stats: Vec::new(),

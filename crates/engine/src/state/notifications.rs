@@ -85,9 +85,15 @@ impl State {
         }
     }
 
-    /// Ends the waits of those whom a new zone covers, or could move to within their wait.
+    /// Ends the waits of those whom a new zone covers.
     pub(crate) fn notify_of_zone(&mut self, zone: &Zone) {
-        let range = zone.footprint.shape.reach() + if zone.moves { 60.0 } else { Zone::MARGIN };
+        if self.units.hosted {
+            return;
+        } else if zone.moves && self.zones.moving().len() <= 1 {
+            // It could go anywhere. Nobody who dodges begins a wait while there is such a zone.
+            return self.units.notify_all();
+        }
+        let range = zone.footprint.shape.reach() + Zone::MARGIN;
         let gather = |state: &Self, list: &mut Vec<UnitId>| {
             state.units.near_bounds(zone.footprint.origin, range, |unit| list.push(unit.id))
         };

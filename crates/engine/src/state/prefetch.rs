@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::{State, Unit};
 use crate::id::{Millis, UnitId};
+use crate::limits::SCAN_MARGIN;
 
 /// The number of units that are prefetched together. Their data must fit in the nearest caches.
 const GROUP: usize = 32;
@@ -33,7 +34,7 @@ pub(crate) fn next_thinkers(state: &State, taken: usize) -> usize {
     let scans = |unit: &&&Unit| unit.behaviour.is_some() && unit.combat().next_scan_at <= state.now;
     for unit in group.iter().filter(scans) {
         black_box(unit.combat().opponents.first().map(|it| it.found));
-        state.units.grid().prefetch(unit.position, state.max_aggro_range + 15.0);
+        state.units.grid().prefetch(unit.position, state.max_aggro_range + SCAN_MARGIN);
         for mate in state.teams[unit.team].members.iter().take(8) {
             state.units.grid().prefetch_node(mate.slot());
             black_box(state.units.in_slot_of(*mate).map(|mate| mate.health));

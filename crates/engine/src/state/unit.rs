@@ -287,9 +287,9 @@ impl Unit {
         if self.position_from_routine { self.routine.bounds() } else { (self.position, 0.0) }
     }
 
-    /// Whether the unit must be told of someone coming near: it is secluded, or is asleep and has a behaviour.
+    /// Whether the unit must be told of someone coming near: it has paused its scans, or is asleep and has a behaviour.
     pub(crate) fn wakes_on_approach(&self) -> bool {
-        if self.awake { self.combat().is_secluded } else { self.behaviour.is_some() }
+        if self.awake { self.combat().scans_paused } else { self.behaviour.is_some() }
     }
 
     /// Whether the unit is wandering or patrolling in a world where the host has to move it.

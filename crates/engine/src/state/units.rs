@@ -29,7 +29,7 @@ pub(crate) struct Units {
     schedule: ThinkSchedule,
     /// Every unit in play, by position.
     grid: Grid,
-    /// Only the sleepers that can be woken by someone near, and the secluded. Walking through a crowd
+    /// Only the sleepers that can be woken by someone near, and the fighters that have paused their scans. Walking through a crowd
     /// that is already awake then costs no search.
     sleepers: Grid,
     changes: ChangeList,
@@ -76,7 +76,7 @@ impl Units {
         let mut units = Self { free, leaving, ..Self::new(buckets, hosted) };
         for mut unit in slots {
             let (id, gone, awake) = (unit.id, unit.despawned, std::mem::take(&mut unit.awake));
-            unit.combat.iter_mut().for_each(|combat| combat.is_secluded &= awake);
+            unit.combat.iter_mut().for_each(|combat| combat.scans_paused &= awake);
             if gone {
                 (unit.health, unit.motion, unit.combat) = (0, None, None);
             }
@@ -201,7 +201,7 @@ impl Units {
 
     /// Returns a unit's combat state to the pool.
     pub(crate) fn drop_combat(&mut self, id: UnitId) {
-        self.set_secluded(id, false);
+        self.set_scans_paused(id, false);
         if let Some(mut combat) = self[id].combat.take() {
             combat.recycle();
             self.spare.push(combat);
@@ -272,8 +272,8 @@ impl Units {
         self.grid.near(point, range, |slot| visit(&self.slots[slot as usize]));
     }
 
-    /// Visits the living sleepers and secluded units whose routine could bring them within `range` of `point`.
-    pub(crate) fn sleeping<'a>(&'a self, point: Point, range: f32, visit: impl FnMut(&'a Unit)) {
+    /// Visits the living units that [wake on approach](Unit::wakes_on_approach), and can come within `range` of `point`.
+    pub(crate) fn watchers<'a>(&'a self, point: Point, range: f32, visit: impl FnMut(&'a Unit)) {
         self.sleepers.near(point, range, self.if_alive(visit));
     }
 
@@ -301,7 +301,7 @@ impl Units {
             if !self.slots[slot as usize].is_vacant() {
                 self.wake(self.slots[slot as usize].id);
             }
-            if self.slots[slot as usize].combat().is_secluded {
+            if self.slots[slot as usize].combat().scans_paused {
                 self.update_grids(self.slots[slot as usize].id);
             }
         }
@@ -325,7 +325,7 @@ impl Units {
 
     /// Takes a unit out of the awake set and the think schedule, if it is there.
     pub(crate) fn sleep(&mut self, id: UnitId) {
-        self.set_secluded(id, false);
+        self.set_scans_paused(id, false);
         let unit = &mut self.slots[id.slot() as usize];
         if std::mem::take(&mut unit.awake) {
             self.schedule.leave(unit.tie_break());
@@ -336,20 +336,20 @@ impl Units {
     }
 
     /// Sets whether an awake unit is told of those who come near.
-    pub(crate) fn set_secluded(&mut self, id: UnitId, is_secluded: bool) {
+    pub(crate) fn set_scans_paused(&mut self, id: UnitId, scans_paused: bool) {
         let Some(combat) = &mut self.slots[id.slot() as usize].combat else { return };
-        match (std::mem::replace(&mut combat.is_secluded, is_secluded), is_secluded) {
+        match (std::mem::replace(&mut combat.scans_paused, scans_paused), scans_paused) {
             (false, true) => self.update_grids(id),
             (true, false) => self.sleepers.remove(id.slot()),
             _ => {}
         }
     }
 
-    /// Makes a secluded unit scan at its next turn.
+    /// Makes a unit that has paused its scans scan at its next turn.
     #[inline]
-    pub(crate) fn end_seclusion(&mut self, id: UnitId) {
-        if self.slots[id.slot() as usize].combat().is_secluded {
-            self.set_secluded(id, false);
+    pub(crate) fn resume_scans(&mut self, id: UnitId) {
+        if self.slots[id.slot() as usize].combat().scans_paused {
+            self.set_scans_paused(id, false);
             self.combat(id).next_scan_at = 0;
             self.notify(id);
         }

@@ -216,7 +216,7 @@ fn apply_effect(
     };
     let place = |state: &State, id: UnitId| state.units[id].at(now);
     // These effects have no event that would end the waits that they concern.
-    if let EffectKind::MoveTo(..) | EffectKind::Face(..) | EffectKind::ResetCooldown(_) = action {
+    if let EffectKind::MoveTo(..) | EffectKind::ResetCooldown(_) = action {
         state.units.notify(target);
     }
     match *action {

@@ -230,7 +230,7 @@ pub(crate) fn end_hostility(state: &mut State, id: UnitId, other: UnitId, why: C
         hostile_from.remove(place);
     }
     uncount_foe(state, state.units[other].team, id);
-    state.units.end_seclusion(id);
+    state.units.resume_scans(id);
     if state.units[id].target == Some(other) {
         state.retarget.push_back(id);
     }

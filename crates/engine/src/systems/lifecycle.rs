@@ -6,7 +6,6 @@ use crate::defs::{Definitions, ProcTrigger};
 use crate::event::{Calm, Cause, EventKind, Origin, Stop};
 use crate::id::{EffectsId, Id, Millis, UnitId};
 use crate::limits;
-use crate::query::alliances;
 use crate::state::{Ally, Impact, State, Timer, Unit};
 use crate::systems::procs::{self, ProcEvent};
 use crate::systems::{
@@ -32,14 +31,14 @@ pub(crate) fn set_alive(defs: &Definitions, state: &mut State, id: UnitId, share
         state.units.wake(id);
     }
     let unit = &state.units[id];
-    let (team, may_lead) = (&state.teams[unit.team], unit.free_roaming);
-    // The first living member restores its team's alliances. A player or party member may also be a
-    // leader that its sleeping teammates must wake to follow.
-    let revives_links = team.is_allied() && team.alive == 1 && unit.owner.is_none();
     let team = unit.team;
-    if state.max_aggro_range > 0.0 && may_lead || revives_links {
-        state.alliances_changed.push_back((team, revives_links));
+    // The first living member restores its team's alliances, and any unit its link to what it summoned while dead.
+    let is_first = state.teams[team].alive == 1 && unit.owner.is_none();
+    let has_summons = unit.combat().summons.iter().any(|&summon| !state.units[summon].orphan);
+    if (is_first && state.teams[team].is_allied()) || has_summons {
+        state.alliances_changed.push_back((team, true));
     }
+    waking::wake_followers(defs, state, team);
     waking::alert_nearby(defs, state, id);
 }
 
@@ -147,6 +146,7 @@ fn stop_activity(defs: &Definitions, state: &mut State, id: UnitId) {
     if unit.brain.order.target().is_some() {
         unit.give(Order::Follow);
     }
+    waking::wake_followers(defs, state, state.units[id].team);
 
     casting::stop(defs, state, id, Stop::Died);
     auras::clear(defs, state, id);
@@ -170,10 +170,7 @@ fn break_alliances(state: &mut State, id: UnitId) {
             state.teams[ally].everyone().for_each(|unit| state.units.touch(unit));
         }
     }
-    // The team may have a new leader, whom its sleeping members must wake to follow.
-    let has_guide = || alliances::leader(state, team).is_some_and(|leader| leader.free_roaming);
-    if had_summons || state.teams[team].is_allied() || (state.max_aggro_range > 0.0 && has_guide())
-    {
+    if had_summons || state.teams[team].is_allied() {
         state.alliances_changed.push_back((team, false));
     }
 }

@@ -84,6 +84,7 @@ pub(crate) fn refresh_control(defs: &Definitions, state: &mut State, id: UnitId)
     unit.derive_from_kind(defs);
     state.hostility_changed.extend([id].into_iter().chain(found));
     state.retarget.push_back(id);
+    waking::wake_followers(defs, state, state.units[id].team);
 }
 
 /// Where a unit belongs.

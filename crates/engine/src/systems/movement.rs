@@ -58,7 +58,7 @@ pub(crate) fn find_paths_again(ctx: &Context, state: &mut State) {
 
 fn start_motion(state: &mut State, id: UnitId, motion: Motion) {
     if state.units[id].motion.is_none() && !state.units.hosted {
-        state.units.end_seclusion(id);
+        state.units.resume_scans(id);
         state.notify_around(id);
     }
     let (now, unit) = (state.now, &mut state.units[id]);
@@ -85,7 +85,7 @@ pub(crate) fn set_host_position(defs: &Definitions, state: &mut State, id: UnitI
     if state.units[id].position_from_routine {
         leave_routine(defs, state, id);
     }
-    state.units.end_seclusion(id);
+    state.units.resume_scans(id);
     state.units.track(id, point);
     let (now, unit) = (state.now, &mut state.units[id]);
     unit.combat.iter_mut().for_each(|combat| combat.moved_at = Some(now));

@@ -5,18 +5,16 @@ use crate::context::Context;
 use crate::defs::{Behaviour, Definitions, Relation, Stance, Temperament};
 use crate::event::{Cause, EventKind};
 use crate::id::{Millis, UnitId};
-use crate::limits;
+use crate::limits::{self, SCAN_MARGIN};
 use crate::query::alliances::{self, AllianceGroup};
 use crate::query::{aggro_range, cast_checks, leash, relations};
 use crate::state::{Search, State, Unit};
 use crate::systems::hostility;
 
-/// How far beyond its aggro radius a fighting unit looks for those who may come into it, in metres.
-const SCAN_MARGIN: f32 = 15.0;
 /// The fastest that two units are taken to walk towards each other, in metres a second.
 const CLOSING_SPEED: f32 = 16.0;
-/// The time between the scans of a secluded unit.
-const SECLUDED_WAIT: Millis = 10_000;
+/// The longest that a unit pauses its scans.
+const LONGEST_PAUSE: Millis = 10_000;
 /// Multiplies the time between scans for a unit that has `limits::CROWD` opponents or more.
 const CROWDED_SCAN_FACTOR: usize = 4;
 
@@ -86,14 +84,14 @@ pub(crate) struct Survey {
     /// thought about constant.
     pub(crate) next_scan_at: Millis,
     /// Whether the unit stands where no stranger can come without `waking` telling it.
-    is_secluded: bool,
+    scans_paused: bool,
 }
 
 impl Survey {
     /// Schedules the next scan of the unit that made the survey.
     pub(crate) fn put_off_scan(&self, state: &mut State, id: UnitId) {
         state.units.combat(id).next_scan_at = self.next_scan_at;
-        state.units.set_secluded(id, self.is_secluded);
+        state.units.set_scans_paused(id, self.scans_paused);
     }
 }
 
@@ -102,21 +100,21 @@ impl Survey {
 pub(crate) fn survey(state: &State, unit: &Unit, behaviour: &Behaviour) -> Survey {
     let (here, range) = (unit.at(state.now), aggro_range::range(behaviour, unit));
     let (mut crowd, mut gap) = (0, SCAN_MARGIN);
-    let mut is_secluded = unit.is_still() && !state.units.hosted && range <= state.max_aggro_range;
+    let mut scans_paused = unit.is_still() && !state.units.hosted && range <= state.max_aggro_range;
     state.units.near_bounds(here, range + SCAN_MARGIN, |other| {
         let beyond = || other.at(state.now).ground_distance(here) - range;
         crowd += usize::from(!other.position_from_routine || beyond() <= SCAN_MARGIN);
         if gap > 0.0 && aggro_range::is_stranger(unit, other) {
-            (gap, is_secluded) = (gap.min(beyond() - 0.01), false);
+            (gap, scans_paused) = (gap.min(beyond() - 0.01), false);
         }
     });
     let factor = if aggro_range::has_many_opponents(unit) { CROWDED_SCAN_FACTOR } else { 1 };
     let for_crowd = (crowd / limits::CROWD * factor) as Millis * state.think_interval;
     let for_stranger =
-        if is_secluded { SECLUDED_WAIT } else { (gap / CLOSING_SPEED * 1000.0) as Millis };
+        if scans_paused { LONGEST_PAUSE } else { (gap / CLOSING_SPEED * 1000.0) as Millis };
     Survey {
         has_stranger_in_range: gap <= 0.0,
-        is_secluded,
+        scans_paused,
         next_scan_at: state.now + for_crowd.max(for_stranger),
     }
 }

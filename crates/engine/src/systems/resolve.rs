@@ -9,7 +9,7 @@ use crate::query::relations;
 use crate::state::{State, Timer, prefetch};
 use crate::systems::{
     alerts, auras, auto_attack, casting, charm, credit, delivery, disengage, effects, factions,
-    formation, hostility, lifecycle, regen, script, stances, threat, zones,
+    formation, hostility, lifecycle, regen, script, stances, threat, waking, zones,
 };
 
 /// Advances the clock to `time`, running each timer on the way at its exact millisecond.
@@ -136,6 +136,9 @@ fn update_combat_state(ctx: &Context, state: &mut State, id: UnitId) {
         } else {
             EventKind::CombatLeft { unit: id }
         });
+        if in_combat {
+            waking::wake_members(ctx, state, state.units[id].team);
+        }
     }
     if hostile && !was_hostile {
         formation::choose_back_line(state, id);

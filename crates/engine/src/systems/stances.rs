@@ -51,9 +51,6 @@ pub(crate) fn update(ctx: &Context, state: &mut State, id: UnitId) {
     {
         lifecycle::reset(ctx, state, id);
     }
-    if matches!(stance, Stance::Engaged | Stance::Fleeing) {
-        waking::alert_team(state, id);
-    }
 }
 
 /// Whether a unit that flees at low health is that low.

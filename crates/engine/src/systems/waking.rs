@@ -1,12 +1,12 @@
 //! Sleep and wake-up of idle units: the optimisation that skips their AI (not the sleep CC).
 //!
-//! An idle unit's AI only scans for enemies and checks whether most of its team is fighting. The
-//! unit can therefore sleep while no enemy is near any point of its idle routine. In return, an
-//! enemy that comes near must wake it, and so must a change in its team.
+//! An idle unit's AI only scans for enemies, and checks whether most of its team is fighting or it has
+//! a leader to follow. The unit can therefore sleep while no enemy is near any point of its idle routine.
+//! In return, it is woken by an enemy that comes near, a teammate that enters combat, and a new leader.
 
 use crate::defs::{Definitions, Relation, Temperament};
-use crate::id::UnitId;
-use crate::query::{aggro_range, relations};
+use crate::id::{TeamId, UnitId};
+use crate::query::{aggro_range, alliances, relations};
 use crate::state::{State, Unit};
 
 /// How far a unit may move, in metres, before it checks again for sleeping units to wake.
@@ -19,7 +19,7 @@ fn watches_for(defs: &Definitions, state: &State, unit: &Unit, other: &Unit) -> 
 }
 
 /// Wakes the sleeping units that could aggro on `id` before it has moved another
-/// [`WAKE_CHECK_DISTANCE`], and has the secluded ones scan again.
+/// [`WAKE_CHECK_DISTANCE`], and has the fighters that have paused their scans resume them.
 #[inline]
 pub(crate) fn wake_nearby(defs: &Definitions, state: &mut State, id: UnitId) {
     if state.max_aggro_range > 0.0 {
@@ -31,7 +31,7 @@ fn wake_watchers(defs: &Definitions, state: &mut State, id: UnitId) {
     let (centre, radius) = state.units[id].bounds();
     state.units[id].wake_check_position = centre;
     let gather = |state: &State, list: &mut Vec<UnitId>| {
-        state.units.sleeping(
+        state.units.watchers(
             centre,
             radius + state.max_aggro_range + WAKE_CHECK_DISTANCE,
             |other| {
@@ -44,7 +44,7 @@ fn wake_watchers(defs: &Definitions, state: &mut State, id: UnitId) {
         );
     };
     state.for_each(gather, |state, other| {
-        state.units.end_seclusion(other);
+        state.units.resume_scans(other);
         state.units.wake(other);
     });
 }
@@ -74,7 +74,7 @@ pub(crate) fn alert_nearby(defs: &Definitions, state: &mut State, id: UnitId) {
     });
 }
 
-/// Whether an idle unit must not sleep: a unit is hostile to it, a teammate is fighting, or an
+/// Whether an idle unit must not sleep: a unit is hostile to it, a teammate is in combat, or an
 /// enemy is so near that it could enter the aggro radius before its next wake check.
 pub(crate) fn must_stay_awake(defs: &Definitions, state: &State, unit: &Unit) -> bool {
     // A tether's other end can die, which changes how this unit is shown.
@@ -83,7 +83,7 @@ pub(crate) fn must_stay_awake(defs: &Definitions, state: &State, unit: &Unit) ->
     }
     let Some(behaviour) = unit.behaviour(defs) else { return false };
     let mut mates = state.teams[unit.team].members.iter().map(|&mate| &state.units[mate]);
-    let mut is_needed = !unit.combat().hostile_from.is_empty() || mates.any(Unit::has_found_anyone);
+    let mut is_needed = !unit.combat().hostile_from.is_empty() || mates.any(|it| it.in_combat);
     if !is_needed && behaviour.temper == Temperament::Aggressive {
         let (centre, radius) = unit.bounds();
         let range = behaviour.social + 2.0 * WAKE_CHECK_DISTANCE;
@@ -104,14 +104,21 @@ fn passes_within(unit: &Unit, other: &Unit, range: f32) -> bool {
     !unit.position_from_routine || unit.routine.distance_from(centre) <= range + radius + 0.1
 }
 
-/// Wakes the sleeping teammates of a unit that has started to fight, so that they can assist.
-pub(crate) fn alert_team(state: &mut State, id: UnitId) {
+/// Wakes the sleeping members of a team whose leader they must follow. Call it whenever the first living
+/// member may have changed, or who controls it.
+pub(crate) fn wake_followers(defs: &Definitions, state: &mut State, team: TeamId) {
+    if defs.has_behaviours && alliances::leader(state, team).is_some_and(|it| it.free_roaming) {
+        wake_members(defs, state, team);
+    }
+}
+
+/// Wakes the sleeping members of a team that have a behaviour, so that they review their stance.
+pub(crate) fn wake_members(defs: &Definitions, state: &mut State, team: TeamId) {
     let gather = |state: &State, list: &mut Vec<UnitId>| {
-        let members = state.teams[state.units[id].team].members.iter();
-        list.extend(
-            members
-                .filter(|&&mate| !state.units[mate].awake && state.units[mate].behaviour.is_some()),
-        );
+        let sleeps = |mate: &Unit| !mate.awake && mate.behaviour.is_some();
+        list.extend(state.teams[team].members.iter().filter(|&&mate| sleeps(&state.units[mate])));
     };
-    state.for_each(gather, |state, mate| state.units.wake(mate));
+    if defs.has_behaviours {
+        state.for_each(gather, |state, mate| state.units.wake(mate));
+    }
 }

@@ -2,7 +2,7 @@
 //! calls, and checks [the invariants](invariants) after every step. It also watches
 //! [how the AI plays](brains).
 //!
-//! `WORLDS=100000 cargo test -p holdthreat --test simulation` runs more than the usual few, and
+//! `WORLDS=10000 cargo test --profile soak -p holdthreat --test simulation` runs more than the usual few, and
 //! `SEED=17 WORLDS=1` runs one again. A run stops after `FAILURES` seeds have failed, 20 unless set.
 
 mod brains;
@@ -217,23 +217,30 @@ fn a_recording_of_random_calls_verifies_and_changes_nothing() {
 
 #[test]
 fn skipped_turns_change_no_event_under_random_calls() {
-    for_each_seed(|seed| {
-        let [mut skips, mut polls] = [true, false].map(|sleep| Simulation::with_sleep(seed, sleep));
-        // The limit on a step's work grows with the units that are awake, so the worlds stay below it.
-        for step in 0..600 {
-            for simulation in [&mut skips, &mut polls] {
-                // Every call ends some waits, so they come in bursts with quiet times between.
-                if step % 100 < 20 {
-                    simulation.make_random_calls();
-                }
-                simulation.step();
+    for_each_seed(compare_with_polling);
+    // In these, a sleeper must be woken by a teammate with no behaviour, or by its owner's return to life.
+    [586, 1193, 1248].into_iter().for_each(compare_with_polling);
+}
+
+fn compare_with_polling(seed: u64) {
+    let [mut skips, mut polls] = [true, false].map(|sleep| Simulation::with_sleep(seed, sleep));
+    let mut history: Vec<Event> = Vec::new();
+    // The limit on a step's work grows with the units that are awake, so the worlds stay below it.
+    for step in 0..600 {
+        for simulation in [&mut skips, &mut polls] {
+            // Every call ends some waits, so they come in bursts with quiet times between.
+            if step % 100 < 20 {
+                simulation.make_random_calls();
             }
-            if polls.world.work() > 20_000 {
-                break;
-            }
-            assert_eq!(skips.world.events(), polls.world.events());
+            simulation.step();
         }
-    });
+        if polls.world.work() > 20_000 {
+            break;
+        }
+        let latest = &history[history.len().saturating_sub(30)..];
+        assert_eq!(skips.world.events(), polls.world.events(), "after {latest:?}");
+        history.extend_from_slice(polls.world.events());
+    }
 }
 
 #[test]

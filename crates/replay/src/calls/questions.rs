@@ -83,7 +83,7 @@ impl Question {
                 if let Some(at) = at {
                     intent = intent.at(at.point(unit.position().z).ok_or(Refusal::BadValue)?);
                 }
-                let refusal = world.can_cast_on(level, unit.id(), intent).err();
+                let refusal = world.can_cast_within(level, unit.id(), intent).err();
                 json!({ "can": refusal.is_none(), "refusal": refusal.map(Word::name), "why": refusal.map(|it| it.to_string()) })
             }
             Kind::Tooltip { unit, ability, target } => {

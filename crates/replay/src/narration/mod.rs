@@ -286,7 +286,7 @@ fn movement(
             line(Mark::Skipped, "It cannot get away", format!("it has noticed {feared}"))
         }
         (Some(_), errand) => line(Mark::Plain, "It walks", errand?),
-        (None, Some(errand @ (Errand::Hold | Errand::Caution | Errand::Plan))) => {
+        (None, Some(errand @ (Errand::Hold | Errand::Caution | Errand::Gambit))) => {
             line(Mark::Plain, "It stays", errand)
         }
         (None, _) if steering.spot.is_some() && !feared.is_empty() => {

@@ -69,6 +69,9 @@ impl Walker {
 }
 
 impl DangerMap {
+    /// The distance that a unit keeps from a hazard, in metres.
+    pub(crate) const MARGIN: f32 = MARGIN;
+
     /// Adds an area that hits only points in line of sight of its origin.
     pub fn add(&mut self, area: Footprint) {
         self.hazards.push(Hazard { area, blockable: true });
