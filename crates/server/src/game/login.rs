@@ -39,7 +39,7 @@ impl Login {
     }
 
     /// The name of the character that the client asks for, if it names one.
-    pub fn character(&self) -> Option<&str> {
+    pub fn character_name(&self) -> Option<&str> {
         self.character.as_deref()
     }
 
@@ -60,7 +60,7 @@ impl Login {
 
     /// Gives the player an [exported](holdthreat_engine::World::export) character from the game's own storage. In a
     /// room it takes the place of a seat's hero, and in a zone that of the stored character or the new one's class.
-    pub fn set_character(&mut self, exported: impl Into<String>) {
+    pub fn import_character(&mut self, exported: impl Into<String>) {
         self.exported = Some(exported.into());
     }
 

@@ -213,5 +213,19 @@ fn catalog(hosted: Vec<(String, Content, bool)>) -> Result<Catalog, ServeError> 
         }
         if is_zone { &mut catalog.zones } else { &mut catalog.encounters }.push(hosted.into());
     }
+    for from in &catalog.zones {
+        for exit in &from.content.definitions().zone.exits {
+            let Some((to, place)) = catalog.zone(&exit.to).zip(exit.arrive.clone()) else {
+                continue;
+            };
+            if to.content.definitions().names.places.find(&place).is_none() {
+                return Err(ServeError::Arrival {
+                    from: from.name.to_string(),
+                    to: to.name.to_string(),
+                    place,
+                });
+            }
+        }
+    }
     Ok(catalog)
 }

@@ -8,6 +8,7 @@ use crate::access::{Purpose, User, digest, random_token};
 use crate::game::{Login, guarded};
 use crate::limits;
 use crate::protocol::{self, Closing, Denial, Join, Objection, ServerMessage};
+use crate::replication::UNSEEN;
 use crate::room::{Character, Client, Entry, Identity, JoinRequest};
 use crate::store::{Claimed, Record, Store};
 
@@ -154,7 +155,9 @@ fn character_name(join: &Join, identity: &Identity) -> Result<Name, Objection> {
         None => identity.name.chars().filter(|&letter| allows(letter)).take(limits::NAME).collect(),
     };
     let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
-    if is_name(&name, limits::NAME, allows) {
+    if name.eq_ignore_ascii_case(&UNSEEN) {
+        Err(Objection::CharacterTaken)
+    } else if is_name(&name, limits::NAME, allows) {
         Ok(name.into())
     } else {
         Err(Objection::BadCharacterName)

@@ -133,6 +133,17 @@ pub enum ServeError {
         "a server that shares its store needs the URL at which clients reach it: give --public-url, as ws://host:port/ws or wss://…"
     )]
     PublicUrl,
+    /// An exit of one zone leads to a place that another does not have.
+    #[error("an exit of `{from}` arrives at `{place}`, and `{to}` has no such place")]
+    #[non_exhaustive]
+    Arrival {
+        /// The zone that has the exit.
+        from: String,
+        /// The zone that it leads to.
+        to: String,
+        /// The exit's `arrive`.
+        place: String,
+    },
 }
 
 impl Settings {

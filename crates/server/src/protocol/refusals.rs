@@ -95,7 +95,7 @@ vocabulary! {
         JoinFirst, "join_first", "the first message must be a join";
         Protocol, "protocol", "this server speaks version 1 of the protocol";
         Unauthorised, "unauthorised", "this server needs a valid token";
-        BadName, "bad_name", "a guest's name has 1 to 32 characters, and a room's 1 to 128 letters, digits, dots, - and _";
+        BadName, "bad_name", "a guest's name has 1 to 32 printable characters, and a room's 1 to 128 letters, digits, dots, - and _";
         UnknownEncounter, "unknown_encounter", "this server does not host that encounter";
         OtherEncounter, "other_encounter", "that room is playing another encounter";
         UnknownSeat, "unknown_seat", "no hero has that name";

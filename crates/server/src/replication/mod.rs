@@ -14,4 +14,4 @@ mod visibility;
 pub(crate) use frame_writer::{Encoded, FrameWriter};
 pub(crate) use replicator::Replicator;
 pub(crate) use view::View;
-pub(crate) use visibility::{Reach, Scene};
+pub(crate) use visibility::{Reach, Scene, UNSEEN};

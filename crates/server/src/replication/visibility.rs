@@ -7,7 +7,7 @@ use holdthreat_replay::unit_names::UnitNames;
 use crate::limits::SIGHT;
 
 /// What a client is told in place of the name of a unit that is hidden from it.
-pub(super) const UNSEEN: Name = Name::new_static("someone unseen");
+pub(crate) const UNSEEN: Name = Name::new_static("someone unseen");
 /// The extra metres that a visible unit can move beyond `SIGHT` before it is dropped. This
 /// hysteresis stops units at the edge from flickering.
 pub(super) const SLACK: f32 = 5.0;

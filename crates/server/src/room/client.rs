@@ -71,7 +71,11 @@ impl Client {
             self.codec.encode(&ServerMessage::Welcome(welcome.into())),
         );
         message.shared("stage", stage);
-        self.socket.offer(self.codec.message(message.finish()));
+        let bytes = message.finish();
+        if bytes.len() > limits::WELCOME_BYTES {
+            return self.socket.close(Closing::TooLarge);
+        }
+        self.socket.offer(self.codec.message(bytes));
         self.loadout = None;
     }
 

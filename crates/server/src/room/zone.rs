@@ -217,7 +217,12 @@ impl Room {
             (self.world().now(), self.zone_settings().revive, Vec::new());
         for player in self.players.values_mut().filter(|player| !player.is_spectator) {
             let is_dead = self.fight.unit(player.unit).is_some_and(|unit| !unit.is_alive());
-            let revives = is_dead.then(|| player.revives.unwrap_or(now + wait));
+            let mut wait = wait;
+            if let Some(character) = &mut player.character {
+                wait = wait.max(character.record.revive_ms);
+                character.record.revive_ms = if is_dead { wait } else { 0 };
+            }
+            let revives = is_dead.then(|| player.revives.unwrap_or(now.saturating_add(wait)));
             let is_due = revives.is_some_and(|time| time <= now);
             if is_due || revives != player.revives {
                 player.revives = revives.filter(|_| !is_due);

@@ -29,6 +29,8 @@ pub(crate) struct Record {
     pub(crate) party: u64,
     /// How far it is towards its next level, from 0 to 1.
     pub(crate) experience: f64,
+    /// While it is dead, the milliseconds that it must wait from each login. No other zone can shorten that.
+    pub(crate) revive_ms: i64,
     /// The game's own data.
     pub(crate) data: Map<String, Value>,
     /// The digest of the player's resume token, and the Unix time in seconds until which it holds.

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use holdthreat_content::Encounter;
 use holdthreat_server::{Server, Settings};
 use serde_json::{Map, Value, json};
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
 /// Only a test that is going to fail waits this long.
@@ -98,9 +99,12 @@ impl Client {
     pub(crate) fn over(stream: TcpStream) -> Self {
         stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         stream.set_nodelay(true).unwrap();
+        let (url, any_size) = (
+            format!("ws://{}/ws", stream.peer_addr().unwrap()),
+            WebSocketConfig::default().max_frame_size(None),
+        );
         let (socket, _) =
-            tungstenite::client(format!("ws://{}/ws", stream.peer_addr().unwrap()), stream)
-                .unwrap();
+            tungstenite::client::client_with_config(url, stream, Some(any_size)).unwrap();
         let (welcome, frames, units, room, sheet, party) = Default::default();
         Self { socket, binary: false, seq: 0, welcome, frames, units, room, sheet, party }
     }

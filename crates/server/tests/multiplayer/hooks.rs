@@ -59,6 +59,7 @@ impl Game for Witness {
         match message.name() {
             "double" => room.send(player, "doubled", &(2 * message.parse::<u32>()?)),
             "send" => room.send(player, "text", &"x".repeat(message.parse::<usize>()? - 2)),
+            "burst" => (0..message.parse()?).try_for_each(|n: usize| room.send(player, "tick", &n)),
             "keep" => room.set_data(player, "text", &"x".repeat(message.parse::<usize>()? - 2)),
             "nest" => room.set_data(
                 player,
@@ -190,6 +191,16 @@ fn a_games_messages_are_answered_and_limited_and_its_bugs_stop_nothing() {
 }
 
 #[test]
+fn the_messages_that_wait_for_a_client_are_limited() {
+    let (server, _told, _folder) = witnessed(|_| ());
+    let mut ash = enter(&server, "Ash");
+    assert_eq!(ash.tell("burst", json!(limits::PENDING)), "accepted");
+    ash.until(|ash| ash.messages("tick").len() == limits::PENDING);
+    ash.send(json!({ "do": "message", "name": "burst", "data": limits::PENDING + 1 }));
+    assert_eq!(ash.closing().1, "stalled");
+}
+
+#[test]
 fn a_login_can_be_refused_or_given_data_a_character_or_leave_to_watch() {
     let (folder, (tell, told)) = (tempfile::tempdir().unwrap(), channel());
     let mut world = World::new(&content(MEADOW), 1);
@@ -202,7 +213,7 @@ fn a_login_can_be_refused_or_given_data_a_character_or_leave_to_watch() {
         match login.claim::<String>("sub").as_deref() {
             Some("outlaw") => return Err("you are banned".into()),
             Some("coach") => login.admit_spectator(),
-            _ => login.set_character(&exported),
+            _ => login.import_character(&exported),
         }
         login.set_data("rank", &5)
     });

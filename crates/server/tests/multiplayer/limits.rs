@@ -199,6 +199,21 @@ fn pending_events_are_limited() {
 }
 
 #[test]
+#[ignore = "it sends 64 MiB; .ci/full includes it"]
+fn the_size_of_a_welcome_is_limited() {
+    let welcome = |auras: usize| {
+        let mut text = format!("{YARD}[templates.sung]\nlook.name = '{}'\n", "𝅘".repeat(500));
+        text.extend((0..auras).map(|n| format!("[auras.a{n:05}]\nlike = 'sung'\n")));
+        let server = host(&[("choir", &text)], |_| ());
+        Client::seated(&server, json!({})).map(|mage| mage.welcome.to_string().len())
+    };
+    let [one, two] = [1, 2].map(|auras| welcome(auras).unwrap());
+    let most = 1 + (limits::WELCOME_BYTES - one) / (two - one);
+    assert!(welcome(most - 1).is_ok());
+    assert_eq!(welcome(most + 2).unwrap_err(), "too_large");
+}
+
+#[test]
 fn frame_size_is_limited() {
     // Each of these notes takes four bytes.
     let hear = |basses| {

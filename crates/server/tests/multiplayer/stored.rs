@@ -1,5 +1,6 @@
 //! Tests of stored characters, on the embedded database. `server-tests` has those on PostgreSQL, and with crashes.
 
+use std::path::Path;
 use std::time::Duration;
 
 use holdthreat_engine::{Change, Item};
@@ -11,16 +12,17 @@ use crate::world::{
     MEADOW, builder, content, enter, in_meadow, try_enter, wait_for_players, world,
 };
 
+const MOTTO: &str = "'); DROP TABLE holdthreat_characters; -- \0 $1 {now}";
+
 #[test]
 fn a_character_outlasts_its_server_with_its_level_gear_place_and_data() {
     let (server, folder) = world();
     let mut ash = enter(&server, "Ash");
-    let text = "'); DROP TABLE holdthreat_characters; -- \0 $1 {now}";
     in_meadow(&server, move |room| {
         let (player, unit) = room.players().map(|it| (it.id(), it.unit().unwrap())).next().unwrap();
         room.edit().change(unit, Change::Level(2))?;
         room.edit().change(unit, Change::Equip(Item::new("ring")))?;
-        room.set_data(player, "motto", &text)
+        room.set_data(player, "motto", &MOTTO)
     });
     ash.walk_to([12.0, -3.0]);
     let second = builder(folder.path(), content(MEADOW), |_| ()).start();
@@ -28,8 +30,24 @@ fn a_character_outlasts_its_server_with_its_level_gear_place_and_data() {
     server.drain();
     assert_eq!(ash.closing(), (1001, "stopping".into()));
     server.wait();
+    assert_has_ash(folder.path());
+}
 
-    let server = builder(folder.path(), content(MEADOW), |_| ()).start().unwrap();
+/// The fixture is the store of the test above, as release 2 wrote it. Never write it again.
+#[test]
+fn a_store_of_release_2_opens_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(
+        folder.path().join("characters.db"),
+        include_bytes!("../fixtures/characters-1.db"),
+    )
+    .unwrap();
+    assert_has_ash(folder.path());
+}
+
+/// Checks that the store in `folder` has Ash at level 2, with a ring and a motto.
+fn assert_has_ash(folder: &Path) {
+    let server = builder(folder, content(MEADOW), |_| ()).start().unwrap();
     let listing = get(server.address(), "/characters", "Authorization: Bearer Ash\r\n").1;
     assert!(
         listing.ends_with(r#"[{"name":"Ash","kind":"mage","level":2,"zone":"meadow"}]"#),
@@ -44,7 +62,7 @@ fn a_character_outlasts_its_server_with_its_level_gear_place_and_data() {
             .map(|it| (it.data::<String>("motto"), it.data::<u8>("motto").is_err()))
             .next())
     });
-    assert_eq!(data, Some((Ok(Some(text.into())), true)));
+    assert_eq!(data, Some((Ok(Some(MOTTO.into())), true)));
 }
 
 #[test]
@@ -85,6 +103,7 @@ fn names_and_the_number_of_characters_are_limited() {
     for name in ["rat#2", " ", "a\0", "<b>", &"x".repeat(limits::NAME + 1)] {
         assert_eq!(create(name, "mage").unwrap(), "bad_character_name");
     }
+    assert_eq!(create("Someone  unseen", "mage").unwrap(), "character_taken");
     // A character that was refused takes neither its name nor one of the player's places.
     assert_eq!(create("Ash", "bard").unwrap(), "unknown_seat");
     assert_eq!(

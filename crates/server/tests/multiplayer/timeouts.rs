@@ -9,6 +9,7 @@ use holdthreat_server::{Server, limits};
 use serde_json::json;
 
 use crate::client::{Client, TIMEOUT, eventually, metric, yard};
+use crate::world::{MEADOW, builder, content, enter, try_enter, world};
 
 /// How far inside a time limit these clients stay, as a busy machine may hold them up.
 const MARGIN: Duration = Duration::from_secs(2);
@@ -100,4 +101,36 @@ fn a_plain_http_connection_times_out() {
         !is_answered(&socket)
     });
     assert_just_past(start, limits::HTTP_TIME);
+}
+
+#[test]
+#[ignore = "it waits for a minute; .ci/full includes it"]
+fn an_invitation_expires() {
+    let (server, _folder) = world();
+    let ([mut ash, mut elm], start) =
+        (["Ash", "Elm"].map(|name| enter(&server, name)), Instant::now());
+    assert_eq!(ash.ask(json!({ "do": "invite", "player": "Elm" })), "accepted");
+    elm.until(|elm| elm.party["invitations"] == json!(["Ash"]));
+    while elm.party["invitations"] == json!(["Ash"]) {
+        // Both must read, or they would be dropped for their unanswered pings.
+        [&mut ash, &mut elm].into_iter().for_each(|client| client.wait_ms(100));
+        assert!(start.elapsed() < 2 * limits::INVITATION_TIME);
+    }
+    assert_just_past(start, limits::INVITATION_TIME);
+    let accept = json!({ "do": "answer_invite", "player": "Ash", "accept": true });
+    assert_eq!(elm.ask(accept), "not_invited");
+}
+
+#[test]
+#[ignore = "it waits for 20 s; .ci/full includes it"]
+fn a_slow_login_hook_times_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = builder(folder.path(), content(MEADOW), |_| ()).on_login(|login| {
+        let is_late = login.character_name() == Some("Elm");
+        sleep(if is_late { limits::LOGIN_TIME + MARGIN } else { limits::LOGIN_TIME - MARGIN });
+        Ok(())
+    });
+    let server = server.start().unwrap();
+    let refusals = ["Ash", "Elm"].map(|name| try_enter(&server, name, json!({})).err());
+    assert_eq!(refusals, [None, Some("rejected".into())]);
 }

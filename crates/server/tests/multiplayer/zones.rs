@@ -76,6 +76,31 @@ fn a_dead_character_returns_to_the_spawn_point_even_after_a_logout() {
 }
 
 #[test]
+fn logging_in_to_another_zone_does_not_shorten_the_wait_of_the_dead() {
+    let folder = tempfile::tempdir().unwrap();
+    let pit = content(&MEADOW.replace("revive = \"0.5s\"", "revive = \"10min\""));
+    let server = builder(folder.path(), content(MEADOW), |_| ()).zone("pit", pit).start().unwrap();
+    let mut ash = try_enter(&server, "Ash", json!({ "room": "pit" })).unwrap();
+    ash.ask(json!({ "do": "cast", "ability": "burn" }));
+    ash.until(|ash| ash.sheet["revives_ms"].is_number());
+    ash.log_out();
+    eventually(|| server.rooms().call("pit", |room| Ok(room.players().count())) == Ok(0));
+    let mut ash = enter(&server, "Ash");
+    ash.until(|ash| ash.sheet["revives_ms"].is_number());
+    assert!(ash.sheet["revives_ms"].as_i64().unwrap() > ash.now() + 500_000);
+}
+
+#[test]
+fn an_exit_to_a_place_that_its_zone_lacks_is_refused() {
+    let (folder, meadow) = (tempfile::tempdir().unwrap(), MEADOW.replace("mouth", "moth"));
+    let error = builder(folder.path(), content(&meadow), |_| ()).start().err().unwrap();
+    assert_eq!(
+        error.to_string(),
+        "an exit of `meadow` arrives at `moth`, and `cave` has no such place"
+    );
+}
+
+#[test]
 fn logging_out_does_not_end_a_fight() {
     let (server, _folder) = world();
     let [mut ash, mut elm] = ["Ash", "Elm"].map(|name| enter(&server, name));
@@ -283,7 +308,7 @@ fn strangers_whose_characters_come_from_the_game_are_in_no_party() {
         (tempfile::tempdir().unwrap(), holdthreat_engine::World::new(&content(MEADOW), 1));
     let exported = world.export(world.find("mage").unwrap()).unwrap();
     let server = builder(folder.path(), content(MEADOW), |_| ()).on_login(move |login| {
-        login.set_character(&exported);
+        login.import_character(&exported);
         Ok(())
     });
     let server = server.start().unwrap();
