@@ -10,6 +10,8 @@ import { readFileSync } from "node:fs";
 
 /** Traits that the compiler implements, and that stable Rust cannot name. */
 const UNSTABLE_TRAITS = ["Freeze", "StructuralPartialEq", "TrivialClone", "UnsafeUnpin"];
+/** Traits that only a feature for this project's own tests implements. */
+const INTERNAL_TRAITS = ["TS"];
 
 /** @param {Node} node @returns {[string, Node]} The variant of a serialised enum, and its value. */
 const variantOf = (node) => (typeof node === "string" ? [node, null] : Object.entries(node)[0]);
@@ -101,7 +103,7 @@ function* facts({ index, paths, root }) {
   function* impls(path, ids) {
     for (const { inner } of visible(ids)) {
       const { trait, blanket_impl, is_negative, items } = inner.impl;
-      if (blanket_impl || is_negative || (trait && UNSTABLE_TRAITS.includes(spell(trait)))) continue;
+      if (blanket_impl || is_negative || [...UNSTABLE_TRAITS, ...INTERNAL_TRAITS].includes(spell(trait))) continue;
       const self = spell(inner.impl.for);
       const scope = path.endsWith(`::${self}`) ? "" : ` for${generics(inner.impl.generics)} ${self}`;
       if (trait) yield `${path} implements ${spell(trait)}${scope}`;
@@ -165,7 +167,7 @@ function* facts({ index, paths, root }) {
     }
   }
 
-  yield* exports(index[root].name, index[root]);
+  for (const crate of visible([root])) yield* exports(crate.name, crate);
 }
 
 for (const file of process.argv.slice(2)) {

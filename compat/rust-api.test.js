@@ -50,6 +50,7 @@ for (const [what, from, to] of [
   ["a lost Send", "Vec<u8>", "std::rc::Rc<u8>"],
   ["a lost re-export", "pub use", "use"],
   ["a hidden type", "pub struct Point", "#[doc(hidden)] pub struct Point"],
+  ["a hidden crate", "mod inner", "#![doc(hidden)] mod inner"],
   ["another type of field", "health: i64", "health: i32"],
   ["a new field of an exhaustive struct", "x: f32", "x: f32, pub y: f32"],
   ["a private field of an exhaustive struct", "x: f32", "x: f32, y: f32"],

@@ -33,7 +33,7 @@ impl LoadedContent {
     /// The warnings about it, each as [`problem`] gives it.
     pub fn warnings(&self) -> Vec<Value> {
         let warnings = self.encounter.warnings(&strs(&self.variants), &strs(&self.settings));
-        warnings.iter().map(|warning| problem(warning)).collect()
+        warnings.iter().map(|warning| problem(warning.as_error())).collect()
     }
 
     /// The answer to the question `content`, with the encounter's `variants`, `files` and `warnings`.

@@ -24,7 +24,7 @@ pub(crate) fn check(args: &Check, out: &mut impl Write) -> Result<(), Failure> {
         };
         let errors: Vec<_> =
             result.as_ref().err().into_iter().flat_map(|errors| errors.iter().map(error)).collect();
-        let warnings: Vec<_> = found.iter().map(|warning| error(warning)).collect();
+        let warnings: Vec<_> = found.iter().map(|warning| error(warning.as_error())).collect();
         output::json(
             out,
             &json!({ "ok": result.is_ok(), "errors": errors, "warnings": warnings }),

@@ -1,5 +1,7 @@
 //! The docs are true: every content example loads, and the generated pages are current.
 
+mod program;
+
 use std::path::{Path, PathBuf};
 
 use holdthreat_content::Encounter;
@@ -37,6 +39,20 @@ fn every_content_example_loads_and_passes_its_tests() {
         }
     }
     assert!(examples >= 10);
+}
+
+#[test]
+fn the_readmes_boss_is_played_as_it_shows() {
+    let text = std::fs::read_to_string(root().join("README.md")).unwrap();
+    let block = |kind| text.split("```").find_map(|it| it.strip_prefix(kind)).unwrap();
+    let folder = program::folder_with(block("toml"));
+    let runs: Vec<_> = block("console").split("$ holdthreat ").skip(1).collect();
+    for run in &runs {
+        let (line, shown) = run.split_once("\n...\n").unwrap();
+        let out = program::run_in(folder.path(), &line.replace("ogre.toml", "e.toml")).out;
+        assert!(out.contains(shown), "{out}");
+    }
+    assert_eq!(runs.len(), 2);
 }
 
 /// Holds the end of a page to `generated`. With `UPDATE_DOCS=1` it rewrites that part.

@@ -1,4 +1,4 @@
-//! Shards that release 1 wrote, with what its `merge --json` made of them. Never rewrite them.
+//! Shards that each release wrote, with what its `merge --json` made of them. Never rewrite them.
 
 mod program;
 
@@ -20,11 +20,10 @@ fn contains(whole: &Value, part: &Value) -> bool {
 #[test]
 fn shards_of_format_1_merge_to_the_same_results() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    for job in ["batch", "sweep"] {
-        let ran =
-            program::run_in(&folder, &format!("merge {job}-1-1.shard {job}-1-2.shard --json"));
+    for job in ["batch-1", "sweep-1", "batch-2"] {
+        let ran = program::run_in(&folder, &format!("merge {job}-1.shard {job}-2.shard --json"));
         assert_eq!(ran.code, 0, "{}", ran.err);
-        let released = std::fs::read_to_string(folder.join(format!("{job}-1.json"))).unwrap();
+        let released = std::fs::read_to_string(folder.join(format!("{job}.json"))).unwrap();
         let [today, released] = [&ran.out, &released].map(|it| serde_json::from_str(it).unwrap());
         assert!(contains(&today, &released), "{released} became {today}");
     }

@@ -133,6 +133,7 @@ fn raid(script: &str) -> tempfile::TempDir {
         pool = {{ area = {{ circle = 1, at = [20, 0], lingers = "5s" }}, effects = [{{ damage = 1 }}] }}
         tower = {{ area = {{ circle = 1, at = [9, 9], delay = "1s", needs = 1, unmet = [{{ cast = "doom" }}] }}, effects = [{{ damage = 1 }}] }}
         stack = {{ area = {{ circle = 4, at = [0, 0], delay = "1s", split = true }}, effects = [{{ damage = 240 }}] }}
+        toll = {{ target = "self", area.circle = 100, effects = [{{ damage = "max(1, 100 * (target.distance - 15))" }}] }}
         blast = {{ area.circle = 4, effects = [{{ damage = 1 }}] }}
         doom = {{ target = "self", area.circle = 100, effects = [{{ damage = 100 }}] }}
         [auras]
@@ -150,6 +151,7 @@ fn each_mechanic_says_how_often_it_is_failed_by_whom_and_what_it_cost() {
         ("cast = 'pool'", "pool", 2.0, r#"{"c":2.0}"#, 0),
         ("cast = 'tower'", "tower", 1.0, "{}", 3),
         ("cast = 'stack'", "stack", 1.0, r#"{"c":1.0}"#, 3),
+        ("cast = 'toll'", "toll", 1.0, r#"{"c":1.0}"#, 3),
         ("aura = 'bomb', on = 'foe: nearest'", "blast", 2.0, r#"{"b":2.0}"#, 0),
         ("aura = 'frost', on = 'foe: farthest'", "frost", 2.0, r#"{"c":2.0}"#, 0),
     ] {

@@ -113,6 +113,17 @@ fn noise_is_seldom_a_finding() {
 }
 
 #[test]
+#[ignore = "compiles its content 2,000 times, so `.ci/full` runs it"]
+fn two_thousand_numbers_can_be_weighed() {
+    let heals = "{ heal = 100 },".repeat(50);
+    let spells: String = (0..40).map(|n| format!("s{n}.effects = [{heals}]\n")).collect();
+    let folder = folder_with(&format!("{KNOWN}{spells}"));
+    let all: String = (0..40).map(|n| format!(" --vary abilities.s{n}.effects.*.heal")).collect();
+    let line = format!("weigh e.toml --fights 2 --json{all}");
+    assert_eq!(weights(&json_in(folder.path(), &line)).count(), 2000);
+}
+
+#[test]
 fn what_cannot_be_weighed_is_refused_with_the_reason() {
     let folder = folder_with(KNOWN);
     for (rest, cause) in [

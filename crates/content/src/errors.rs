@@ -138,17 +138,40 @@ impl Error {
 pub struct Warning(Error);
 
 impl Warning {
+    /// The description of what is likely wrong.
+    pub fn message(&self) -> &str {
+        self.0.message()
+    }
+
+    /// A suggested fix, if there is one.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help()
+    }
+
+    /// The file's name and the line number, counting from 1.
+    pub fn place(&self) -> Option<(&str, usize)> {
+        self.0.place()
+    }
+
+    /// The column of the text that is meant, as for an [error](Error::column).
+    pub fn column(&self) -> Option<usize> {
+        self.0.column()
+    }
+
+    /// The text that is meant.
+    pub fn text(&self) -> Option<&str> {
+        self.0.text()
+    }
+
+    /// The same message and place, for code that reports both alike.
+    #[doc(hidden)]
+    pub fn as_error(&self) -> &Error {
+        &self.0
+    }
+
     /// The text that `Display` gives, with colours for a terminal.
     pub fn styled(&self) -> String {
         self.0.render(Level::WARNING, &Renderer::styled())
-    }
-}
-
-impl std::ops::Deref for Warning {
-    type Target = Error;
-
-    fn deref(&self) -> &Error {
-        &self.0
     }
 }
 

@@ -58,6 +58,11 @@ fn sections() {
 fn lists() {
     let unit = "abilities.a.effects = []\n[units.a]\nhealth = 1\n";
     assert_entry_limit(world::WAYPOINTS, 0, "teams.a.route = [", "[#, 0],", "]");
+    let zigzag =
+        |count| repeat(count, |n| format!("[{n}, {}],", if n == 0 { 0 } else { 5 + n % 2 }));
+    assert_file_limit(world::WAYPOINTS, |count| {
+        format!("arena.walls = [{{ polygon = [{}] }}]", zigzag(count))
+    });
     assert_entry_limit(
         limits::TIMELINE_STEPS,
         0,
@@ -147,10 +152,32 @@ fn maps() {
     assert_limit(limits::MAP_SIDE, |side| {
         load(format!("height 1\nwidth {side}\nmap\n{}", ".".repeat(side)))
     });
-    // Each lone tile has four corners, and a map at this limit takes too long to build for a test.
+    // Each lone tile has four corners, and a map at this limit takes too long to build, so a unit test has that side.
     let row = format!("{}\n{}\n", "@.".repeat(1000), "..".repeat(1000));
     let errors = load(format!("height 1002\nwidth 2000\nmap\n{}", row.repeat(501))).unwrap_err();
     assert!(errors.to_string().contains(&limits::MAP_CORNERS.to_string()), "{errors}");
+}
+
+#[test]
+#[ignore = "reads a gigabyte, so `.ci/full` runs it"]
+fn the_largest_maps_and_encounters() {
+    assert_limit(limits::MAP_BYTES, |size| {
+        let mut map = b"height 1\nwidth 1\nmap\n.".to_vec();
+        map.resize(size, b'\n');
+        Encounter::from_assets("a.toml", |path| {
+            Ok(if path == "a.map" { map.clone() } else { "arena.map = 'a.map'".into() })
+        })
+    });
+    let main = "include = ['1.toml', '2.toml', '3.toml', 'rest.toml']";
+    assert_limit(4 * limits::FILE_BYTES, |size| {
+        Encounter::from_assets("a.toml", |path| {
+            Ok(match path {
+                "a.toml" => main.into(),
+                "rest.toml" => vec![b'#'; size - 3 * limits::FILE_BYTES - main.len()],
+                _ => vec![b'#'; limits::FILE_BYTES],
+            })
+        })
+    });
 }
 
 #[test]

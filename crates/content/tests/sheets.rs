@@ -252,6 +252,41 @@ fn a_sheet_can_have_as_many_cells_as_the_limit() {
 }
 
 #[test]
+#[ignore = "packs half a gigabyte, so `.ci/full` runs it"]
+fn a_workbook_can_unpack_to_as_many_bytes_as_the_limit() {
+    let parts = [
+        (
+            "xl/workbook.xml",
+            r#"<workbook xmlns:r="r"><sheets><sheet name="A" r:id="a"/></sheets></workbook>"#,
+        ),
+        (
+            "xl/_rels/workbook.xml.rels",
+            r#"<Relationships><Relationship Id="a" Type="x/worksheet" Target="a.xml"/></Relationships>"#,
+        ),
+        (
+            "xl/a.xml",
+            r#"<worksheet><sheetData><row r="1"><c r="A1" t="str"><v>abilities</v></c></row></sheetData></worksheet>"#,
+        ),
+    ];
+    let padded = |size: usize| {
+        let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        for (name, xml) in parts {
+            zip.start_file(
+                name,
+                zip::write::SimpleFileOptions::default().compression_level(Some(1)),
+            )
+            .unwrap();
+            zip.write_all(xml.as_bytes()).unwrap();
+        }
+        zip.write_all(&vec![b' '; size - parts.iter().map(|it| it.1.len()).sum::<usize>()])
+            .unwrap();
+        load("a.xlsx", &zip.finish().unwrap().into_inner(), "").map_err(|errors| errors.to_string())
+    };
+    padded(256 << 20).unwrap();
+    assert!(padded((256 << 20) + 1).unwrap_err().contains("unpacked, it is over the limit"));
+}
+
+#[test]
 fn a_no_break_space_is_called_by_its_name() {
     for text in [
         "units.a.health =\u{a0}5",

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use holdthreat_engine::defs::{Definitions, EffectKind, EffectsId};
+use holdthreat_engine::defs::{Definitions, EffectKind, EffectsId, depends_on_position};
 use holdthreat_engine::{AuraId, Event, EventKind, Millis, UnitId, World};
 
 use crate::origins::OriginKey;
@@ -26,6 +26,8 @@ enum Rule {
     Bomb(Vec<AuraId>),
     /// By staying out of it, if it then kills someone.
     Stack,
+    /// By dying of it: it hits everyone, and is weaker for those who stand in the right place.
+    Proximity,
 }
 
 /// The mechanics of some content whose failures must be worked out from damage.
@@ -57,6 +59,11 @@ impl Rules {
             let Some(area) = &defs.abilities[id].area else { continue };
             let rule = match bearers.remove(&id) {
                 _ if area.split => Rule::Stack,
+                _ if area.is_room_wide()
+                    && depends_on_position(defs, defs.abilities[id].effects) =>
+                {
+                    Rule::Proximity
+                }
                 _ if area.needs > 0 || area.trap || area.is_room_wide() => continue,
                 Some(_) if is_conditional(&[defs.abilities[id].effects]) => Rule::Avoidable,
                 Some(auras) => Rule::Bomb(auras),
@@ -179,8 +186,10 @@ impl<'a> Mechanics<'a> {
             }
             EventKind::Died { unit, by, .. } => {
                 let Some(victim) = index_of(unit) else { return };
-                if let Some(Rule::Stack) = rules.get(&by.into()) {
-                    self.blame_absent(world, events, heroes, by.into(), at);
+                match rules.get(&by.into()) {
+                    Some(Rule::Stack) => self.blame_absent(world, events, heroes, by.into(), at),
+                    Some(Rule::Proximity) => self.blame(by.into(), Some(victim), at),
+                    _ => {}
                 }
                 self.first_death =
                     self.first_death.or(Some(self.cause_of_death(victim, by.into(), at)));
@@ -198,7 +207,7 @@ impl<'a> Mechanics<'a> {
             Rule::Bomb(ref auras) => {
                 auras.iter().filter_map(|&aura| debuff(aura)).all(|it| at - GRACE > it.end)
             }
-            Rule::Stack => false,
+            Rule::Stack | Rule::Proximity => false,
         }
     }
 

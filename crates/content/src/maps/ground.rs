@@ -121,3 +121,15 @@ impl Polygons {
         Ok(outlines::encode(&merged.contours))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn polygons_can_have_as_many_corners_as_the_limit() {
+        let mut polygons = Polygons::default();
+        assert!(polygons.add(vec![[0, 0]; limits::MAP_CORNERS]).is_ok());
+        assert!(polygons.add(vec![[0, 0]]).is_err());
+    }
+}
