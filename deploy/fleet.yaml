@@ -28,7 +28,7 @@ spec:
           terminationGracePeriodSeconds: 200
           containers:
             - name: holdthreat
-              image: registry.example/holdthreat:0.1.0
+              image: registry.example/holdthreat:0.1.1
               # Only the port above is reached from outside the cluster, so the metrics have another.
               args: [serve, --host, 0.0.0.0, --agones, --drain-seconds, "180", --metrics-port, "9090"]
               env:
