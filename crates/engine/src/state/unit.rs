@@ -241,8 +241,9 @@ impl Unit {
         let (kind, summoned) = (&defs.kinds[self.kind], self.owner.is_some());
         // A charmed unit is its charmer's pet, whatever its kind.
         let is_charmed = self.combat().charm.is_some();
+        // A played summon loses what it inherited, so that must not count: a second call would then differ.
         let (inherited, is_player) =
-            (self.behaviour.filter(|_| summoned), kind.player && !is_charmed);
+            (self.behaviour.filter(|_| summoned && !self.played), kind.player && !is_charmed);
         self.behaviour = kind.behaviour.or(inherited).filter(|_| !is_player && !is_charmed);
         (self.role, self.creature) = (kind.role, kind.creature);
         self.faction = kind.faction.filter(|_| !is_charmed).unwrap_or(self.faction);

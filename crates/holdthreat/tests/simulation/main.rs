@@ -144,11 +144,10 @@ impl Simulation {
         };
         let [ours, theirs] =
             [&self.world, copy].map(|world| String::from_utf8(world.save()).unwrap());
-        ours.lines()
-            .zip(theirs.lines())
-            .skip(1)
-            .for_each(|(ours, theirs)| assert_eq!(ours, theirs));
-        panic!("the loaded copy's save is of another length");
+        let differing = ours.lines().zip(theirs.lines()).skip(1).filter(|pair| pair.0 != pair.1);
+        let shown: String =
+            differing.take(3).map(|(ours, theirs)| format!("\n{ours}\n{theirs}")).collect();
+        panic!("the loaded copy's save differs:{shown}");
     }
 
     /// Loads the world into wholly other content, which has only names in common.
@@ -185,20 +184,24 @@ impl Simulation {
 
 #[test]
 fn every_invariant_holds_through_random_calls_saves_and_edits() {
-    for_each_seed(|seed| {
-        let mut simulation = Simulation::new(seed);
-        for _ in 0..3 {
-            simulation.play(simulation.rng.roll(0..=120));
-            simulation.save();
-        }
-        simulation.play(60);
-        simulation.compare();
-        simulation.migrate(seed ^ 1 << 40);
+    for_each_seed(play_save_and_edit);
+    // Here the game takes control of a pet that has inherited a behaviour.
+    play_save_and_edit(2693);
+}
+
+fn play_save_and_edit(seed: u64) {
+    let mut simulation = Simulation::new(seed);
+    for _ in 0..3 {
+        simulation.play(simulation.rng.roll(0..=120));
         simulation.save();
-        simulation.play(60);
-        simulation.despawn_all_but_one();
-        simulation.compare();
-    });
+    }
+    simulation.play(60);
+    simulation.compare();
+    simulation.migrate(seed ^ 1 << 40);
+    simulation.save();
+    simulation.play(60);
+    simulation.despawn_all_but_one();
+    simulation.compare();
 }
 
 #[test]
