@@ -64,13 +64,17 @@ fn swing_weapon(
         // Check again before a cast is due to end, because it may be cancelled or interrupted.
         return if busy_until > now { due.min(now + 5 * RETRY) } else { due };
     }
+    let has_special = lock != Cooldown::Offhand && unit.combat().next_swing.is_some();
+    if has_special && unit.combat().cast.is_some() {
+        // The cast ends in this very millisecond, and starting another would lose it.
+        return now + 1;
+    }
     let reaches = cast_checks::can_act(unit)
         .and_then(|()| cast_checks::check_reach(ctx, state, unit, intent, 1.0));
     let Some(target) = intent.target.filter(|_| reaches.is_ok()) else { return now + RETRY };
     let interval =
         cast_checks::cooldown(ctx, state, unit, unit.ability(ctx, intent.ability), intent);
     let next = now + unit.hasted(ctx, interval.max(FASTEST));
-    let has_special = lock != Cooldown::Offhand && unit.combat().next_swing.is_some();
     state.units.combat(id).cooldown_ends(lock, next);
     movement::face(state, id, state.units[target].at(now));
     if !(has_special && casting::start_with_swing(ctx, state, id, target)) {

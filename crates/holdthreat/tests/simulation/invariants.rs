@@ -43,7 +43,7 @@ impl Invariants {
     }
 
     pub(crate) fn check(&mut self, world: &World) {
-        world.validate().unwrap();
+        world.validate().unwrap_or_else(|fault| panic!("{fault}, after {:?}", world.events()));
         self.mirror.extend(world.changed_units().map(|unit| (unit.id(), describe(unit))));
         world.events().iter().for_each(|event| self.apply_event(event));
         assert!(self.latest <= world.now(), "an event lies in the future");
