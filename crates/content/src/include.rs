@@ -81,7 +81,7 @@ impl IncludeWalker<'_> {
     fn visit(&mut self, location: &Location, canonical: Location, file: Span) {
         self.seen.insert(canonical.clone());
         self.files.push((location.clone(), file.clone()));
-        self.bytes += file.text().len();
+        self.bytes = self.bytes.saturating_add(file.text().len());
         let Some(mut tree) = Node::parse(&file, self.errors) else {
             self.all_read = false;
             return;
@@ -145,11 +145,12 @@ impl IncludeWalker<'_> {
         };
         if SHEETS.contains(&location.extension().as_str()) {
             self.seen.insert(canonical);
-            return self.add_spreadsheet(location).map_err(unreadable);
+            self.add_spreadsheet(location).map_err(unreadable)?;
+        } else {
+            let file = location.open(self.assets, limits::FILE_BYTES).map_err(unreadable)?;
+            self.visit(location, canonical, file);
         }
-        let file = location.open(self.assets, limits::FILE_BYTES).map_err(unreadable)?;
-        self.visit(location, canonical, file);
-        Ok(())
+        self.check_size(self.seen.len())
     }
 
     /// Writes a spreadsheet's cells into what has been included before it.

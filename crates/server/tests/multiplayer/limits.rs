@@ -202,7 +202,7 @@ fn pending_events_are_limited() {
 #[ignore = "it sends 64 MiB; .ci/full includes it"]
 fn the_size_of_a_welcome_is_limited() {
     let welcome = |auras: usize| {
-        let mut text = format!("{YARD}[templates.sung]\nlook.name = '{}'\n", "𝅘".repeat(500));
+        let mut text = format!("{YARD}[auras.sung]\nlook.name = '{}'\n", "𝅘".repeat(500));
         text.extend((0..auras).map(|n| format!("[auras.a{n:05}]\nlike = 'sung'\n")));
         let server = host(&[("choir", &text)], |_| ());
         Client::seated(&server, json!({})).map(|mage| mage.welcome.to_string().len())
