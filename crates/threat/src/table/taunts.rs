@@ -21,7 +21,7 @@ impl<Id: Copy + PartialEq> ThreatTable<Id> {
     }
 
     /// Like [`taunt_for`](Self::taunt_for), but the taunter matches only the attackers that `counts`
-    /// accepts. Use it to leave out those that are [offline](Standing::Offline), as in stealth.
+    /// accepts. Use it to leave out those that are [offline](crate::Standing::Offline), as in stealth.
     pub fn taunt_among(
         &mut self,
         id: Id,
