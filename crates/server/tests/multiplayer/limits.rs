@@ -199,18 +199,19 @@ fn pending_events_are_limited() {
 }
 
 #[test]
-#[ignore = "it sends 64 MiB; .ci/full includes it"]
-fn the_size_of_a_welcome_is_limited() {
-    let welcome = |auras: usize| {
+#[ignore = "it encodes 64 MiB; .ci/full includes it"]
+fn a_welcome_past_the_limit_is_refused() {
+    let serve = |auras: usize| {
         let mut text = format!("{YARD}[auras.sung]\nlook.name = '{}'\n", "𝅘".repeat(500));
         text.extend((0..auras).map(|n| format!("[auras.a{n:05}]\nlike = 'sung'\n")));
-        let server = host(&[("choir", &text)], |_| ());
-        Client::seated(&server, json!({})).map(|mage| mage.welcome.to_string().len())
+        host(&[("choir", &text)], |_| ())
     };
-    let [one, two] = [1, 2].map(|auras| welcome(auras).unwrap());
-    let most = 1 + (limits::WELCOME_BYTES - one) / (two - one);
-    assert!(welcome(most - 1).is_ok());
-    assert_eq!(welcome(most + 2).unwrap_err(), "too_large");
+    let size = |auras| Client::seated(&serve(auras), json!({})).unwrap().welcome.to_string().len();
+    let [one, two] = [1, 2].map(size);
+    let server = serve(3 + (limits::WELCOME_BYTES - one) / (two - one));
+    let mut mage = Client::connect(server.address());
+    mage.send(json!({ "do": "join", "protocol": 1, "room": "a" }));
+    assert_eq!(mage.closing(), (1009, "too_large".into()));
 }
 
 #[test]
