@@ -25,8 +25,10 @@ const PULSE_REACH: f32 = 15.0;
 pub(crate) struct Traits {
     /// They depend on where their recipient stands.
     pub(crate) position: bool,
-    /// They depend on where other units stand, or on how many are hit.
+    /// They depend on how many units stand near or between, or on how many are hit.
     pub(crate) crowd: bool,
+    /// They depend on the distance to their recipient's partner in a tether.
+    pub(crate) tether: bool,
     /// They depend on whether their recipient is moving.
     pub(crate) moving: bool,
     /// They depend on which way their recipient faces.
@@ -50,6 +52,11 @@ impl Traits {
     /// Whether there is something to do about the effects, besides not being hit.
     pub(crate) fn are_playable(self) -> bool {
         Self { conditional: false, ..self } != Self::default()
+    }
+
+    /// Whether the effects depend on where any unit stands other than their recipient.
+    pub(crate) fn depend_on_others(self) -> bool {
+        self.crowd || self.tether
     }
 
     fn add_list(&mut self, defs: &Definitions, list: EffectsId, depth: u8) {
@@ -83,10 +90,8 @@ impl Traits {
         match expr {
             Expr::Not(inner) => self.add_expr(inner),
             Expr::Binary(_, pair) => pair.iter().for_each(|side| self.add_expr(side)),
-            Expr::Count(..)
-            | Expr::Between(..)
-            | Expr::Hits
-            | Expr::Fact(Subject::Partner, Fact::Distance) => self.crowd = true,
+            Expr::Count(..) | Expr::Between(..) | Expr::Hits => self.crowd = true,
+            Expr::Fact(Subject::Partner, Fact::Distance) => self.tether = true,
             Expr::FromPlace(..) | Expr::Fact(_, Fact::Distance | Fact::Side(_)) => {
                 self.position = true
             }

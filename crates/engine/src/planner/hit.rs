@@ -98,7 +98,7 @@ impl Hit {
 
     /// Whether the size of the hit depends on where heroes stand, and not only on whether it hits.
     pub(super) fn varies(&self) -> bool {
-        self.traits.position || self.traits.crowd
+        self.traits.position || self.traits.depend_on_others()
     }
 
     /// Whether the hit is already landing again and again.

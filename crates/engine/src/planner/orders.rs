@@ -117,13 +117,9 @@ fn advise(
     let has_to_move = !here.within(0.5, spot);
     let ground = match &hit.reach {
         &Reach::Hero(victim) if victim != hero => {
-            // A tether's distance is to its partner, so nobody else need keep away.
-            let matters = hit.partner.is_none_or(|partner| partner == places[hero].0);
-            return (hit.traits.crowd && matters).then_some((
-                8,
-                Advice::StayClear,
-                Some(places[victim].0),
-            ));
+            let is_tied = hit.traits.tether && hit.partner == Some(places[hero].0);
+            let advice = (8, Advice::StayClear, Some(places[victim].0));
+            return (hit.traits.crowd || is_tied).then_some(advice);
         }
         Reach::Hero(_) | Reach::Everyone if harm.pull != 0.0 => {
             return Some((4, Advice::Knockback, None));
@@ -223,7 +219,9 @@ fn has_big_blow(scene: Scene, unit: &Unit, heroes: usize) -> bool {
         ctx.kinds[foe.kind].profile.blows.iter().any(|&id| {
             let ability = foe.ability(ctx, id);
             let shared_by = match &ability.area {
-                Some(area) if area.split || Traits::of(ctx, ability.effects).crowd => heroes,
+                Some(area) if area.split || Traits::of(ctx, ability.effects).depend_on_others() => {
+                    heroes
+                }
                 Some(area) if area.follows || area.needs > 0 || area.is_room_wide() => 1,
                 // A blow on one hero, or a cleave, is for the tank.
                 _ if unit.is_tank() => 1,

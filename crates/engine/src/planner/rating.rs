@@ -139,7 +139,7 @@ impl Rater<'_> {
         let hit = &self.board.hits[index];
         match &hit.reach {
             &Reach::Hero(victim) if victim != self.index => {
-                if hit.traits.crowd {
+                if hit.traits.depend_on_others() {
                     let harm = self.harm(index, victim, 1);
                     self.cost +=
                         damage_cost(&self.board.heroes[victim], harm.damage * hit.landings)

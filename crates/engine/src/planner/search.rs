@@ -200,7 +200,8 @@ impl Search {
         hero: usize,
         spot: Point,
     ) -> Rating {
-        let crowds = board.hits_in(wave).filter(|&hit| board.hits[hit].traits.crowd).count();
+        let crowds =
+            board.hits_in(wave).filter(|&hit| board.hits[hit].traits.depend_on_others()).count();
         self.work += (board.waves[wave].hits.len() + board.heroes.len() * (1 + crowds)) as u64;
         let kept = std::mem::replace(&mut board.places[wave][hero].1, spot);
         let mut rating = rating::rate(scene, board, wave, hero, self.tower_costs[wave]);

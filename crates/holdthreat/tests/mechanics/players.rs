@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use holdthreat::{Advice, Change, Command, Encounter, EventKind, Millis, Point, World};
+use holdthreat::{
+    Advice, Change, Command, Encounter, EventKind, Millis, Origin, Point, UnitView, World,
+};
 
 /// The fight, with companions who make no mistakes of their own.
 fn colossus(seed: u64) -> World {
@@ -102,4 +104,28 @@ fn a_player_who_follows_the_spots_is_seldom_led_into_a_mechanic() {
         mistakes.len() <= 2 && mistakes.iter().all(|it| it.contains("fault_lines")),
         "{mistakes:?}"
     );
+}
+
+#[test]
+fn only_a_tether_that_counts_bystanders_tells_them_to_stay_clear() {
+    let is_bystander_warned = |condition: &str| {
+        let burn = format!("auras.shackle.effects=[{{ damage = 330, when = '{condition}' }}]");
+        let content = Encounter::bundled("twins").unwrap().with(&[], &[burn.as_str()]).unwrap();
+        let (mut world, mut is_warned) = (World::new(&content, 1), false);
+        let mut was_tied = false;
+        world.advance(43_000);
+        while world.now() < 50_000 {
+            world.step();
+            let tether = |unit: UnitView| unit.auras().find(|aura| aura.tether.is_some());
+            let Some(shackle) = world.units().find_map(tether) else { continue };
+            let bystanders = world.units().filter(|&unit| tether(unit).is_none());
+            let mut callouts = bystanders.filter_map(|unit| unit.callout());
+            is_warned |= callouts.any(|callout| callout.by == Origin::Aura(shackle.aura));
+            was_tied = true;
+        }
+        assert!(was_tied);
+        is_warned
+    };
+    assert!(!is_bystander_warned("distance(target, partner) < 15"));
+    assert!(is_bystander_warned("distance(target, partner) < 15 or target.foes(8) > 1"));
 }

@@ -151,7 +151,7 @@ impl<'a> Forecast<'a> {
     fn is_shared(&mut self, lead: Lead<'a>, ability: &Ability, ground: Ground) -> bool {
         let hit = self.hit(lead, ability.effects, Reach::Area(ground), ground.footprint.origin);
         let victim = self.board.heroes.get(ground.carrier.map_or(0, |carrier| carrier.0));
-        let Some(victim) = victim.filter(|_| hit.traits.crowd) else { return false };
+        let Some(victim) = victim.filter(|_| hit.traits.depend_on_others()) else { return false };
         let places = &mut self.scratch.places;
         places.clear();
         places.push((victim.id, victim.here));
