@@ -54,6 +54,8 @@ pub const CROWD: usize = 16;
 /// where `n` is the size of its team divided by this.
 #[doc(hidden)]
 pub const HELP_CALL_DIVISOR: usize = 4;
+/// How far beyond its aggro radius a fighting unit looks for those who may come into it, in metres.
+pub(crate) const SCAN_MARGIN: f32 = 15.0;
 /// The largest amount of health, damage or healing.
 pub const AMOUNT: i64 = 1_000_000_000_000;
 /// The longest time that a formula or a modifier can give a cast, a cooldown or an aura, in
@@ -88,7 +90,3 @@ words! {
         Zones "zones" "a unit has too many ground areas",
     }
 }
-/// How far beyond its aggro radius a fighting unit looks for those who may come into it, in metres.
-pub(crate) const SCAN_MARGIN: f32 = 15.0;
-/// The longest that a fighting unit skips its turns.
-pub(crate) const WAIT: Millis = 4000;

@@ -41,7 +41,6 @@ use crate::context::Context;
 use crate::defs::{Role, Stance};
 use crate::explanation::{Explanation, Motive, Scruple, Steering};
 use crate::id::Millis;
-use crate::limits;
 use crate::planner::Planner;
 use crate::query::tasks;
 use crate::space::Point;
@@ -107,7 +106,7 @@ fn think_plainly(
     may_wait: bool,
     thought: &mut ThinkOutput,
 ) {
-    let deadline = Cell::new(state.now + if may_wait { limits::WAIT } else { 0 });
+    let deadline = Cell::new(state.now + if may_wait { waiting::LONGEST_WAIT } else { 0 });
     decide(ThinkContext::new(world, state, me, None, Trace(None), &deadline), false, thought);
 }
 

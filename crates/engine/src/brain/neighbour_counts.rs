@@ -35,18 +35,28 @@ impl<'a> NeighbourCount<'a> {
         line: &'a Gambit,
         candidates: impl Iterator<Item = &'c Unit>,
     ) -> Option<Self> {
-        let count = line.condition.iter().find_map(|clause| {
-            let Expr::Binary(operator, pair) = &clause.expr else { return None };
-            let [Expr::Count(Subject::It, side, radius, filter), Expr::Number(number)] = &**pair
-            else {
-                return None;
-            };
-            let (operator, number, side, radius) = (*operator, *number, *side, *radius);
-            let (filter, places) = (filter.as_deref(), OnceCell::new());
-            Some(Self { clause, operator, number, side, radius, filter, spread: 0.0, places })
-        })?;
-        let distances = candidates.map(|it| ctx.here.distance(ctx.position_of(it)));
-        Some(Self { spread: distances.fold(0.0, f32::max), ..count })
+        let (clause, operator, number, side, radius, filter) =
+            line.condition.iter().find_map(|clause| {
+                let Expr::Binary(operator, pair) = &clause.expr else { return None };
+                let [Expr::Count(Subject::It, side, radius, filter), Expr::Number(number)] =
+                    &**pair
+                else {
+                    return None;
+                };
+                Some((clause, *operator, *number, *side, *radius, filter.as_deref()))
+            })?;
+        let spread =
+            candidates.map(|it| ctx.here.distance(ctx.position_of(it))).fold(0.0, f32::max);
+        Some(Self {
+            clause,
+            operator,
+            number,
+            side,
+            radius,
+            filter,
+            spread,
+            places: OnceCell::new(),
+        })
     }
 
     /// Whether `clause` holds for a candidate at `place`. `None` if it is another clause, or if no more may be searched.

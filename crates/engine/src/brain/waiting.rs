@@ -12,6 +12,9 @@ use crate::limits::CROWD;
 use crate::query::relations;
 use crate::state::{State, Unit};
 
+/// The longest that a fighting unit skips its turns.
+pub(super) const LONGEST_WAIT: Millis = 4000;
+
 /// The checks that are quick enough to make before every thought.
 #[inline(always)]
 pub(super) fn may_wait(ctx: &Context, state: &State, me: &Unit) -> bool {

@@ -31,7 +31,7 @@ pub(crate) struct Units {
     grid: Grid,
     /// Only the sleepers that can be woken by someone near, and the fighters that have paused their scans. Walking through a crowd
     /// that is already awake then costs no search.
-    sleepers: Grid,
+    watchers: Grid,
     changes: ChangeList,
     /// A pool of combat states that no unit is using.
     #[allow(clippy::vec_box)] // The boxes themselves are what is reused.
@@ -59,9 +59,9 @@ pub(crate) struct SavedUnits<Slots> {
 impl Units {
     /// An empty store, whose units think once in `buckets` time slices.
     pub(crate) fn new(buckets: usize, hosted: bool) -> Self {
-        let (slots, awake, free, leaving, grid, sleepers, changes, spare) = Default::default();
+        let (slots, awake, free, leaving, grid, watchers, changes, spare) = Default::default();
         let schedule = ThinkSchedule::new(buckets);
-        Self { hosted, slots, awake, free, leaving, schedule, grid, sleepers, changes, spare }
+        Self { hosted, slots, awake, free, leaving, schedule, grid, watchers, changes, spare }
     }
 
     /// Rebuilds the store from a save, dropping invalid or duplicate entries of the free lists.
@@ -102,7 +102,7 @@ impl Units {
             leaving,
             schedule: _,
             grid: _,
-            sleepers: _,
+            watchers: _,
             changes: _,
             spare: _,
         } = self;
@@ -132,7 +132,7 @@ impl Units {
         self.sleep(id);
         self.drop_combat(id);
         self.grid.remove(id.slot());
-        self.sleepers.remove(id.slot());
+        self.watchers.remove(id.slot());
         self[id].despawned = true;
         self.leaving.push_back((forget_at, id));
     }
@@ -238,7 +238,7 @@ impl Units {
         let (centre, radius) = unit.bounds();
         self.grid.place(id.slot(), centre, radius);
         if unit.wakes_on_approach() {
-            self.sleepers.place(id.slot(), centre, radius);
+            self.watchers.place(id.slot(), centre, radius);
         }
     }
 
@@ -274,7 +274,7 @@ impl Units {
 
     /// Visits the living units that [wake on approach](Unit::wakes_on_approach), and can come within `range` of `point`.
     pub(crate) fn watchers<'a>(&'a self, point: Point, range: f32, visit: impl FnMut(&'a Unit)) {
-        self.sleepers.near(point, range, self.if_alive(visit));
+        self.watchers.near(point, range, self.if_alive(visit));
     }
 
     /// Turns a visitor of living units into one of the slots that a grid finds.
@@ -296,7 +296,7 @@ impl Units {
     }
 
     pub(crate) fn wake_all(&mut self) {
-        self.sleepers = Grid::default();
+        self.watchers = Grid::default();
         for slot in 0..self.slots.len() as u32 {
             if !self.slots[slot as usize].is_vacant() {
                 self.wake(self.slots[slot as usize].id);
@@ -318,7 +318,7 @@ impl Units {
         let unit = &mut self.slots[id.slot() as usize];
         if !unit.despawned && !std::mem::replace(&mut unit.awake, true) {
             self.schedule.join(unit.tie_break());
-            self.sleepers.remove(id.slot());
+            self.watchers.remove(id.slot());
             self.awake.insert(id);
         }
     }
@@ -340,7 +340,7 @@ impl Units {
         let Some(combat) = &mut self.slots[id.slot() as usize].combat else { return };
         match (std::mem::replace(&mut combat.scans_paused, scans_paused), scans_paused) {
             (false, true) => self.update_grids(id),
-            (true, false) => self.sleepers.remove(id.slot()),
+            (true, false) => self.watchers.remove(id.slot()),
             _ => {}
         }
     }
@@ -489,8 +489,8 @@ impl Units {
         check!(same_items(flagged, pending), "the list of changed units and their flags differ");
         let circle = |unit: &Unit| (unit.id.slot(), unit.bounds());
         self.grid.validate(self.iter().map(circle)).map_err(|how| format!("in the grid, {how}"))?;
-        let sleepers = self.iter().filter(|unit| unit.wakes_on_approach()).map(circle);
-        self.sleepers.validate(sleepers).map_err(|how| format!("in the grid of sleepers, {how}"))
+        let watchers = self.iter().filter(|unit| unit.wakes_on_approach()).map(circle);
+        self.watchers.validate(watchers).map_err(|how| format!("in the grid of watchers, {how}"))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::defs::Area;
 use crate::id::{AbilityId, Millis, UnitId};
 use crate::invariant::{Validation, check, same_items};
 use crate::space::{Footprint, Grid, Heading, Point, Shape};
-use crate::tactics::DangerMap;
+use crate::tactics::danger;
 
 /// An area that an ability is about to hit, or keeps hitting.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +38,7 @@ pub(crate) struct Zone {
 
 impl Zone {
     /// A zone whose edge is further than this many metres from a unit does not make it move.
-    pub(crate) const MARGIN: f32 = 2.0 * DangerMap::MARGIN;
+    pub(crate) const MARGIN: f32 = 2.0 * danger::MARGIN;
 
     /// Whether `unit` should stay in the zone on purpose. A tank takes a cone that is aimed at it,
     /// because stepping aside would turn the monster towards the party. It does leave what lingers.

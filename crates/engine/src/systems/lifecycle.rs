@@ -38,7 +38,7 @@ pub(crate) fn set_alive(defs: &Definitions, state: &mut State, id: UnitId, share
     if (is_first && state.teams[team].is_allied()) || has_summons {
         state.alliances_changed.push_back((team, true));
     }
-    waking::wake_followers(defs, state, team);
+    waking::review_leader(defs, state, id);
     waking::alert_nearby(defs, state, id);
 }
 
@@ -146,7 +146,7 @@ fn stop_activity(defs: &Definitions, state: &mut State, id: UnitId) {
     if unit.brain.order.target().is_some() {
         unit.give(Order::Follow);
     }
-    waking::wake_followers(defs, state, state.units[id].team);
+    waking::review_leader(defs, state, id);
 
     casting::stop(defs, state, id, Stop::Died);
     auras::clear(defs, state, id);

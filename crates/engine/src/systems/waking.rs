@@ -104,8 +104,16 @@ fn passes_within(unit: &Unit, other: &Unit, range: f32) -> bool {
     !unit.position_from_routine || unit.routine.distance_from(centre) <= range + radius + 0.1
 }
 
-/// Wakes the sleeping members of a team whose leader they must follow. Call it whenever the first living
-/// member may have changed, or who controls it.
+/// Wakes the followers in a unit's team, if it has gained or lost the lead by coming to life or dying.
+pub(crate) fn review_leader(defs: &Definitions, state: &mut State, id: UnitId) {
+    let team = state.units[id].team;
+    let is_candidate = |&&mate: &&UnitId| mate == id || state.units[mate].is_alive();
+    if state.teams[team].members.iter().find(is_candidate) == Some(&id) {
+        wake_followers(defs, state, team);
+    }
+}
+
+/// Wakes the sleeping members of a team whose leader they must follow.
 pub(crate) fn wake_followers(defs: &Definitions, state: &mut State, team: TeamId) {
     if defs.has_behaviours && alliances::leader(state, team).is_some_and(|it| it.free_roaming) {
         wake_members(defs, state, team);

@@ -3,7 +3,7 @@
 //! They need no `World`, so a game with its own units and rules can use them. The engine's AI runs
 //! the same code.
 
-mod danger;
+pub(crate) mod danger;
 mod triage;
 
 pub use danger::{DangerMap, Walker};

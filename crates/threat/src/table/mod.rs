@@ -1,8 +1,8 @@
 //! Defines the threat table. Each module below has one group of its methods.
 
-mod choosing;
 mod gains;
 mod queries;
+mod target_selection;
 mod taunts;
 
 use alloc::vec::Vec;

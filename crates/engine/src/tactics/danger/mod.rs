@@ -6,7 +6,7 @@ mod escape;
 use crate::space::{Footprint, Heading, Point, Space, Terrain};
 
 /// The safety margin around a hazard, in metres. Without it a unit would stop right on the edge.
-const MARGIN: f32 = 0.5;
+pub(crate) const MARGIN: f32 = 0.5;
 /// Danger is rounded up to multiples of this, so that near ties go to the direction nearest the
 /// goal.
 const DANGER_STEP: f32 = 0.04;
@@ -69,9 +69,6 @@ impl Walker {
 }
 
 impl DangerMap {
-    /// The distance that a unit keeps from a hazard, in metres.
-    pub(crate) const MARGIN: f32 = MARGIN;
-
     /// Adds an area that hits only points in line of sight of its origin.
     pub fn add(&mut self, area: Footprint) {
         self.hazards.push(Hazard { area, blockable: true });
