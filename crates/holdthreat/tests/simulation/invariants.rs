@@ -11,7 +11,7 @@ pub(crate) struct Invariants {
     lives: BTreeMap<UnitId, Life>,
     latest: Millis,
     /// Each unit as a game would have it that reads only the changed units.
-    mirror: BTreeMap<UnitId, String>,
+    mirror: BTreeMap<UnitId, Description>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -134,15 +134,29 @@ impl Invariants {
 }
 
 /// Everything that a game can see of a unit itself.
-fn describe(unit: UnitView) -> String {
-    let lists: (Vec<_>, Vec<_>, Vec<_>) =
-        (unit.resources().collect(), unit.auras().collect(), unit.opponents().collect());
-    let place = (unit.position(), unit.facing(), unit.speed(), unit.walk(), unit.destination());
-    let life = (unit.health(), unit.max_health(), unit.team(), unit.faction(), unit.owner());
-    let fight = (unit.in_combat(), unit.target(), unit.cast(), unit.queued(), unit.is_attacking());
-    let rest =
-        (unit.stance(), unit.phase(), unit.is_hidden(), unit.global_cooldown(), unit.is_flying());
-    format!("{:?}", (lists, place, life, fight, rest))
+#[derive(Debug, PartialEq)]
+struct Description {
+    lists: (Vec<ResourceView>, Vec<AuraView>, Vec<OpponentView>),
+    place: (Point, Heading, f32, Option<Walk>, Option<Point>),
+    life: (i64, i64, TeamId, Option<FactionId>, Option<UnitId>),
+    fight: (bool, Option<UnitId>, Option<CastView>, Option<AbilityId>, bool),
+    rest: (Option<Stance>, Option<PhaseId>, bool, Millis, bool),
+}
+
+fn describe(unit: UnitView) -> Description {
+    Description {
+        lists: (unit.resources().collect(), unit.auras().collect(), unit.opponents().collect()),
+        place: (unit.position(), unit.facing(), unit.speed(), unit.walk(), unit.destination()),
+        life: (unit.health(), unit.max_health(), unit.team(), unit.faction(), unit.owner()),
+        fight: (unit.in_combat(), unit.target(), unit.cast(), unit.queued(), unit.is_attacking()),
+        rest: (
+            unit.stance(),
+            unit.phase(),
+            unit.is_hidden(),
+            unit.global_cooldown(),
+            unit.is_flying(),
+        ),
+    }
 }
 
 fn check_unit(world: &World, unit: UnitView) {
