@@ -11,7 +11,7 @@ import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { scratchFolder } from "../browser-tests/harness.js";
 import { Client, distance } from "../crates/server/web/client/index.js";
-import { eventually, startServer, zoneFile } from "./harness.js";
+import { eventually, startServer, zap, zoneFile } from "./harness.js";
 
 const ROOT = join(import.meta.dirname, "..");
 
@@ -107,4 +107,24 @@ test("a result goes to the log, and signed to the webhook until that takes it", 
     [["mage", "Ash"]],
   );
   assert(server.log.some((line) => JSON.parse(line).result === body));
+});
+
+test("10,000 results wait for a webhook that hangs, and any more are only logged", async (test) => {
+  const backend = createServer().listen(0, "127.0.0.1");
+  test.after(() => backend.close().closeAllConnections());
+  await once(backend, "listening");
+  const settings = ["units.rat.rank=boss", "teams.wild.members.0.count=250", "abilities.zap.area.circle=100"];
+  const server = await startServer(test, [
+    ...["--world", zoneFile(test, "east"), "--store", join(scratchFolder(test), "characters.db"), "--port", 0],
+    ...["--webhook", `http://127.0.0.1:${backend.address().port}/`],
+    ...settings.flatMap((setting) => ["--set", setting]),
+  ]);
+  const ash = await new Client(server.url, { room: "east", character: "Ash", token: "secret" }).connect();
+  test.after(() => ash.leave());
+  const count = (words) => server.log.filter((line) => line.includes(words)).length;
+  await eventually(async () => (await zap(ash), count("too far behind")), 60);
+  await server.stop("SIGKILL");
+  const first = server.log.findIndex((line) => line.includes("too far behind"));
+  // One result is being posted, and the last is the one that is refused.
+  assert.equal(server.log.slice(0, first).filter((line) => line.includes("fight ended")).length, 1 + 10_000 + 1);
 });

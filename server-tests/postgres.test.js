@@ -116,3 +116,14 @@ test("sslmode=require checks the certificate, and errors name the cause but not 
   await enter(test, await serve(test, "east", url, [], { PGSSLROOTCERT: join(postgres.folder, "ca.crt") }), "east");
   assert.equal(postgres.query("SELECT count(*) FROM pg_stat_ssl WHERE ssl AND pid <> pg_backend_pid()"), "1");
 });
+
+test("a login waits 10 s for the store", async (test) => {
+  const postgres = await startPostgres(test);
+  const [east, west] = [await serve(test, "east", postgres.url), await serve(test, "west", postgres.url)];
+  postgres.query(`
+    CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS
+      'BEGIN PERFORM pg_sleep(CASE NEW.id WHEN ''ash'' THEN 8 ELSE 12 END); RETURN NEW; END';
+    CREATE TRIGGER dawdle BEFORE INSERT ON holdthreat_characters FOR EACH ROW EXECUTE FUNCTION dawdle()`);
+  const elm = new Client(west.url, { room: "west", character: "Elm", token: "another" });
+  await Promise.all([enter(test, east, "east"), assert.rejects(elm.connect(), { reason: "storage_down" })]);
+});

@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 use std::future::poll_fn;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::task::{Context, Waker};
 
@@ -14,6 +14,7 @@ use axum::extract::ws::{Message, WebSocket};
 use futures_util::{SinkExt, StreamExt};
 use tokio::sync::Notify;
 
+use crate::codec::Codec;
 use crate::limits;
 use crate::protocol::{Closing, Denial, Request};
 
@@ -43,6 +44,8 @@ pub(crate) struct ClientSocket {
     /// Whether the socket has unsent bytes (backpressure). The room sends no more until they have
     /// gone.
     backed_up: AtomicBool,
+    /// The size of the room's message that is still being sent, less what the slowest download would have taken by now.
+    download_left: AtomicUsize,
     closing: OnceLock<Closing>,
     wake_connection: Notify,
 }
@@ -74,16 +77,18 @@ impl ClientSocket {
         self.backed_up.load(Ordering::Acquire)
     }
 
-    /// Sends as much as the socket accepts without blocking. Errors are left for the connection
-    /// task.
-    pub(crate) fn offer(&self, message: Message) {
-        let mut socket = lock(&self.socket);
-        if socket.start_send_unpin(message).is_ok()
-            && socket.poll_flush_unpin(&mut Context::from_waker(Waker::noop())).is_pending()
-        {
-            self.backed_up.store(true, Ordering::Release);
-            self.wake_connection.notify_one();
+    /// Sends a message, or closes the socket if it has more than `limit` bytes. Returns whether it was sent, which
+    /// nothing is once the socket is closing.
+    pub(crate) fn offer(&self, codec: Codec, bytes: Vec<u8>, limit: usize) -> bool {
+        let size = bytes.len();
+        if size > limit {
+            self.close(Closing::TooLarge);
         }
+        let is_open = self.closing.get().is_none();
+        if is_open && !self.send(codec.message(bytes)) {
+            self.download_left.fetch_add(size, Ordering::Relaxed);
+        }
+        is_open
     }
 
     /// Asks the connection task to close the socket. If called twice, the first reason is kept.
@@ -96,8 +101,38 @@ impl ClientSocket {
 /// The methods that the connection task calls.
 impl ClientSocket {
     pub(crate) fn new(socket: WebSocket) -> Self {
-        let (inbox, has_incoming, backed_up, closing, wake_connection) = Default::default();
-        Self { socket: socket.into(), inbox, has_incoming, backed_up, closing, wake_connection }
+        let (inbox, has_incoming, backed_up, download_left, closing, wake_connection) =
+            Default::default();
+        Self {
+            socket: socket.into(),
+            inbox,
+            has_incoming,
+            backed_up,
+            download_left,
+            closing,
+            wake_connection,
+        }
+    }
+
+    /// Sends as much as the socket accepts without blocking, and returns false if some is left to flush. An error
+    /// shows at the next read.
+    pub(crate) fn send(&self, message: Message) -> bool {
+        let mut socket = lock(&self.socket);
+        let is_pending = socket.start_send_unpin(message).is_ok()
+            && socket.poll_flush_unpin(&mut Context::from_waker(Waker::noop())).is_pending();
+        if is_pending {
+            self.backed_up.store(true, Ordering::Release);
+            self.wake_connection.notify_one();
+        }
+        !is_pending
+    }
+
+    /// Whether a client on a slow link may still be reading one large message, so that a ping could not reach it.
+    /// Call it once for each ping.
+    pub(crate) fn may_be_downloading(&self) -> bool {
+        let between_pings = limits::SLOWEST_DOWNLOAD * limits::PING.as_secs() as usize;
+        let take = |left: usize| left.checked_sub(between_pings);
+        self.download_left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).is_ok()
     }
 
     /// Queues a message for the room, or returns false if the queue is full. The message that the
@@ -126,6 +161,9 @@ impl ClientSocket {
             let mut socket = lock(&self.socket);
             let flushed = socket.poll_flush_unpin(context);
             self.backed_up.store(flushed.is_pending(), Ordering::Release);
+            if flushed.is_ready() {
+                self.download_left.store(0, Ordering::Relaxed);
+            }
             flushed.map(|result| result.is_ok())
         })
         .await

@@ -29,6 +29,8 @@ pub const SEND_BUFFER: usize = 32 << 10;
 pub const FRAME_BYTES: usize = 4 << 20;
 /// The most bytes in a welcome, which holds the map and every ability.
 pub const WELCOME_BYTES: usize = 64 << 20;
+/// The slowest that a client may read a large message, in bytes a second. It cannot answer pings meanwhile.
+pub const SLOWEST_DOWNLOAD: usize = 64 << 10;
 /// The most bytes in the headers of an HTTP request.
 pub const HEADER_BYTES: usize = 32 << 10;
 /// The most characters in the name of a guest or of a character.

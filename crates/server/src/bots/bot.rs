@@ -15,6 +15,7 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_conf
 use super::config::{Bots, Load};
 use super::player::{PartialFrame, PartialWelcome, Player};
 use crate::codec::Codec;
+use crate::limits;
 use crate::protocol::{self, ClientMessage, Join, Request, RoomRequest};
 
 /// The time between a bot's commands. It is not a multiple of the step, so that commands arrive at
@@ -119,7 +120,10 @@ impl Bot {
     }
 
     async fn join(&self) -> Result<(Socket, Player), String> {
-        let config = WebSocketConfig::default().read_buffer_size(4096).write_buffer_size(0);
+        let config = WebSocketConfig::default()
+            .read_buffer_size(4096)
+            .write_buffer_size(0)
+            .max_frame_size(Some(limits::WELCOME_BYTES));
         let (mut socket, _) = connect_async_with_config(&self.config.url, Some(config), true)
             .await
             .map_err(|error| error.to_string())?;

@@ -87,7 +87,7 @@ pub(super) async fn serve(socket: WebSocket, permit: Option<Permit>, state: &App
     // Read what the client has sent before dropping the socket. Closing with unread data causes a
     // TCP reset, and the client might then never see the close reason.
     let handshake = async {
-        connection.client_socket.offer(Message::Close(close));
+        connection.client_socket.send(Message::Close(close));
         connection.client_socket.flush().await;
         for _ in 0..limits::PENDING {
             if connection.client_socket.receive().await.is_none_or(|message| message.is_err()) {
@@ -126,7 +126,7 @@ impl Connection {
                 tracing::info!(refusal = denial.name, why = denial.message, "join refused");
                 state.metrics.refusals.get_or_create(&[("refusal", denial.name)]).inc();
                 let refusal = ServerMessage::Refused(Answer::new(seq, Err(denial)));
-                self.client_socket.offer(codec.message(codec.encode(&refusal)));
+                self.client_socket.send(codec.message(codec.encode(&refusal)));
                 Err(Closing::Refused.into())
             }
         }
@@ -150,8 +150,9 @@ impl Connection {
                 },
                 flushed = client_socket.flush(), if client_socket.is_backed_up() => if flushed { Ok(()) } else { Err(End::Lost) },
                 _ = pings.tick() => {
-                    unanswered = if std::mem::take(&mut self.answered) { 0 } else { unanswered + 1 };
-                    client_socket.offer(Message::Ping(Default::default()));
+                    let is_alive = std::mem::take(&mut self.answered) | client_socket.may_be_downloading();
+                    unanswered = if is_alive { 0 } else { unanswered + 1 };
+                    client_socket.send(Message::Ping(Default::default()));
                     if unanswered < 2 { Ok(()) } else { Err(Closing::Stalled.into()) }
                 }
             };

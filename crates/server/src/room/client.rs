@@ -62,7 +62,7 @@ impl Client {
 
     /// Sends a message that is not a frame.
     pub(crate) fn send(&self, message: &ServerMessage) {
-        self.socket.offer(self.codec.message(self.codec.encode(message)));
+        self.socket.offer(self.codec, self.codec.encode(message), limits::FRAME_BYTES);
     }
 
     pub(super) fn welcome(&mut self, welcome: Welcome, stage: &Encoded<Arc<Stage>>) {
@@ -71,11 +71,7 @@ impl Client {
             self.codec.encode(&ServerMessage::Welcome(welcome.into())),
         );
         message.shared("stage", stage);
-        let bytes = message.finish();
-        if bytes.len() > limits::WELCOME_BYTES {
-            return self.socket.close(Closing::TooLarge);
-        }
-        self.socket.offer(self.codec.message(bytes));
+        self.socket.offer(self.codec, message.finish(), limits::WELCOME_BYTES);
         self.loadout = None;
     }
 
@@ -144,13 +140,12 @@ impl Client {
 
     fn offer(&self, frame: FrameWriter, metrics: &Metrics) {
         let bytes = frame.finish();
-        if bytes.len() > limits::FRAME_BYTES {
-            // Later frames are deltas from this one, so skipping it would desync the client.
-            return self.socket.close(Closing::TooLarge);
+        let size = bytes.len() as u64;
+        // A frame that is too large cannot be skipped, as later ones are deltas from it.
+        if self.socket.offer(self.codec, bytes, limits::FRAME_BYTES) {
+            metrics.frames.inc();
+            metrics.sent_bytes.inc_by(size);
         }
-        metrics.frames.inc();
-        metrics.sent_bytes.inc_by(bytes.len() as u64);
-        self.socket.offer(self.codec.message(bytes));
     }
 }
 

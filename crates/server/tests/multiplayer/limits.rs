@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::thread::sleep;
 use std::time::Duration;
 
-use holdthreat_server::limits;
+use holdthreat_server::{Server, limits};
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
 
@@ -198,20 +198,24 @@ fn pending_events_are_limited() {
     assert_eq!([most - 1, most, most + 1].map(heard), [most - 1, most, most]);
 }
 
+/// A server whose welcome holds this many auras, of about 2 KiB each.
+pub(crate) fn with_long_welcome(auras: usize) -> Server {
+    let mut text = format!("{YARD}[auras.sung]\nlook.name = '{}'\n", "𝅘".repeat(500));
+    text.extend((0..auras).map(|n| format!("[auras.a{n:05}]\nlike = 'sung'\n")));
+    host(&[("choir", &text)], |_| ())
+}
+
 #[test]
-#[ignore = "it encodes 64 MiB; .ci/full includes it"]
-fn a_welcome_past_the_limit_is_refused() {
-    let serve = |auras: usize| {
-        let mut text = format!("{YARD}[auras.sung]\nlook.name = '{}'\n", "𝅘".repeat(500));
-        text.extend((0..auras).map(|n| format!("[auras.a{n:05}]\nlike = 'sung'\n")));
-        host(&[("choir", &text)], |_| ())
+#[ignore = "it sends 64 MiB; .ci/full includes it"]
+fn the_size_of_a_welcome_is_limited() {
+    let welcome = |auras| {
+        let mage = Client::seated(&with_long_welcome(auras), json!({}));
+        mage.map(|mage| mage.welcome.to_string().len())
     };
-    let size = |auras| Client::seated(&serve(auras), json!({})).unwrap().welcome.to_string().len();
-    let [one, two] = [1, 2].map(size);
-    let server = serve(3 + (limits::WELCOME_BYTES - one) / (two - one));
-    let mut mage = Client::connect(server.address());
-    mage.send(json!({ "do": "join", "protocol": 1, "room": "a" }));
-    assert_eq!(mage.closing(), (1009, "too_large".into()));
+    let [one, two] = [1, 2].map(|auras| welcome(auras).unwrap());
+    let most = 1 + (limits::WELCOME_BYTES - one) / (two - one);
+    assert!(welcome(most - 1).unwrap() > limits::WELCOME_BYTES - 3 * (two - one));
+    assert_eq!(welcome(most + 2).unwrap_err(), "too_large");
 }
 
 #[test]

@@ -9,6 +9,7 @@ use holdthreat_server::{Server, limits};
 use serde_json::json;
 
 use crate::client::{Client, TIMEOUT, eventually, metric, yard};
+use crate::limits::with_long_welcome;
 use crate::world::{MEADOW, builder, content, enter, try_enter, world};
 
 /// How far inside a time limit these clients stay, as a busy machine may hold them up.
@@ -62,6 +63,27 @@ fn a_restart_waits_for_the_minimum_interval() {
     let mut eager = Client::playing(&server, "a");
     Client::start([&mut eager]);
     assert_just_past(start, limits::RESTART);
+}
+
+#[test]
+#[ignore = "it waits for 25 s; .ci/full includes it"]
+fn a_large_welcome_gets_time_to_arrive() {
+    // This is three and a half times what the slowest download takes between two pings. The first is never missed.
+    let server = with_long_welcome(
+        7 * limits::SLOWEST_DOWNLOAD * limits::PING.as_secs() as usize / 2 / 2048,
+    );
+    let start = Instant::now();
+    let [mut slow, _never] = ["a", "b"].map(|room| {
+        let mut client = Client::connect(server.address());
+        client.send(json!({ "do": "join", "protocol": 1, "room": room }));
+        client
+    });
+    sleep((4 * limits::PING).saturating_sub(start.elapsed()));
+    slow.welcome = slow.receive().unwrap();
+    assert_eq!(slow.ask(json!({ "do": "ready", "on": false })), "accepted");
+    eventually(|| metric(&server, r#"closings_total{reason="stalled"}"#) == 1.0);
+    assert_just_past(start, 5 * limits::PING);
+    assert_eq!(slow.ask(json!({ "do": "ready", "on": false })), "accepted");
 }
 
 #[test]
