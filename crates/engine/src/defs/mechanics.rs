@@ -90,8 +90,10 @@ impl Traits {
         match expr {
             Expr::Not(inner) => self.add_expr(inner),
             Expr::Binary(_, pair) => pair.iter().for_each(|side| self.add_expr(side)),
+            Expr::Fact(Subject::Partner, Fact::Distance)
+            | Expr::Between(Subject::Partner, _)
+            | Expr::Between(_, Subject::Partner) => self.tether = true,
             Expr::Count(..) | Expr::Between(..) | Expr::Hits => self.crowd = true,
-            Expr::Fact(Subject::Partner, Fact::Distance) => self.tether = true,
             Expr::FromPlace(..) | Expr::Fact(_, Fact::Distance | Fact::Side(_)) => {
                 self.position = true
             }
