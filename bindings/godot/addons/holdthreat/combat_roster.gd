@@ -1,7 +1,8 @@
 @tool
 class_name CombatRoster
 extends RefCounted
-## Keeps the fighters of a [CombatWorld] and the engine's units in step. Games do not need it.
+## Keeps the fighters of a [CombatWorld] and the engine's units in step.
+## It is internal to the add-on, and may change in any release.
 
 var _world: CombatWorld
 # The fighter of each unit, by the unit's id.

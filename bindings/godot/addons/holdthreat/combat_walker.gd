@@ -1,7 +1,8 @@
 @tool
 class_name CombatWalker
 extends RefCounted
-## Follows a path on the navigation map for one [CombatFighter]. Games do not need it.
+## Follows a path on the navigation map for one [CombatFighter].
+## It is internal to the add-on, and may change in any release.
 
 ## A corner counts as reached from this many metres.
 const ARRIVED: float = 0.15
