@@ -1,5 +1,5 @@
 // Lists the declarations of a C header, of C#'s XML documentation or of TypeScript types, one a line.
-// Usage: node declarations.js FILE
+// Usage: node declarations.js FILE...
 import { readFileSync } from "node:fs";
 import { extname } from "node:path";
 
@@ -18,17 +18,20 @@ const csharp = (text) => text.match(/(?<=<member name=")[^"]+/g) ?? [];
 
 /** Each exported name, and each member of a class or an interface. @param {string} text */
 function typescript(text) {
-  const code = withoutComments(text);
-  const bodies = [...code.matchAll(/^export (?:class|interface) (\w+)[^{]*\{([^}]*)\}/gm)];
+  const code = withoutComments(text).replaceAll("export declare ", "export ");
+  // A body ends on the line that it starts on, or at the first brace that is not indented.
+  const bodies = [...code.matchAll(/^export (?:class|interface) (\w+)[^{]*\{(.*(?=\}$)|[^]*?(?=^\}))/gm)];
   // `InitOutput` lists the raw exports of the module, which only wasm-bindgen calls.
   const members = bodies
     .filter(([, name]) => name !== "InitOutput")
     .flatMap(([, name, body]) => body.split(";").map((member) => member.trim() && `${name}: ${member}`));
-  return [...(code.match(/^export \w+ \w+/gm) ?? []), ...members];
+  const reexported = (code.match(/(?<=^export \{).*(?=\} from)/gm) ?? []).flatMap((names) => names.split(","));
+  return [...(code.match(/^export \w+ \w+/gm) ?? []), ...reexported, ...members];
 }
 
-const file = process.argv[2];
-const list = { ".h": c, ".xml": csharp, ".ts": typescript }[extname(file)];
-for (const fact of list?.(readFileSync(file, "utf8")) ?? []) {
-  if (fact.trim()) console.log(fact.replace(/\s+/g, " ").trim());
+for (const file of process.argv.slice(2)) {
+  const list = { ".h": c, ".xml": csharp, ".ts": typescript }[extname(file)];
+  for (const fact of list?.(readFileSync(file, "utf8")) ?? []) {
+    if (fact.trim()) console.log(fact.replace(/\s+/g, " ").trim());
+  }
 }
