@@ -33,18 +33,23 @@ pub(crate) struct Requests {
     acts: Vec<Act>,
 }
 
+/// The most messages of each type that wait for content. Content that is never mended would otherwise fill the memory.
+const MOST_WAITING: usize = 100_000;
+
 pub(crate) fn collect_requests(
     (mut alters, mut acts): (MessageReader<Alter>, MessageReader<Act>),
     mut requests: ResMut<Requests>,
-    (combat, settings, server): (Option<Res<Combat>>, Res<WorldSettings>, Res<AssetServer>),
+    combat: Option<Res<Combat>>,
 ) {
-    // With no world and none on its way, the messages would pile up without end.
-    if combat.is_none() && server.load_state(&settings.content).is_failed() {
-        *requests = Requests::default();
-        return;
-    }
     requests.alters.extend(alters.read().cloned());
     requests.acts.extend(acts.read().cloned());
+    if combat.is_none() && requests.alters.len().max(requests.acts.len()) > MOST_WAITING {
+        requests.alters.truncate(MOST_WAITING);
+        requests.acts.truncate(MOST_WAITING);
+        bevy::utils::once!(log::warn!(
+            "the content has not loaded, so further messages are dropped"
+        ));
+    }
 }
 
 pub(crate) fn on_fighter_removed(

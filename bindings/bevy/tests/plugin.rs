@@ -275,3 +275,21 @@ fn an_include_that_is_broken_or_missing_at_launch_loads_once_mended_and_messages
         assert_eq!(game.get::<Health>(guard).current, 7);
     }
 }
+
+#[test]
+fn only_so_many_messages_wait_for_content() {
+    let spoil = |folder: &Path| fs::remove_file(folder.join("heroes.toml")).unwrap();
+    let mut game = Game::launch(&format!("assets/{FILE}"), spoil);
+    let guard = game.spawn(Fighter::new("guard", "party"), 0.0);
+    game.app.world_mut().write_message_batch((1..100_000).map(|_| Alter(guard, Change::Health(5))));
+    game.send(Alter(guard, Change::Health(7)));
+    game.send(Alter(guard, Change::Health(9)));
+    game.until(|world| {
+        let server = world.resource::<AssetServer>();
+        server.get_path_id(FILE).is_some_and(|id| server.load_state(id).is_failed())
+    });
+
+    fs::copy("assets/heroes.toml", game.folder.path().join("heroes.toml")).unwrap();
+    game.until(|world| world.get::<Health>(guard).is_some());
+    assert_eq!(game.get::<Health>(guard).current, 7);
+}
