@@ -35,28 +35,26 @@ impl<'a> NeighbourCount<'a> {
         line: &'a Gambit,
         candidates: impl Iterator<Item = &'c Unit>,
     ) -> Option<Self> {
-        let (clause, operator, number, side, radius, filter) =
-            line.condition.iter().find_map(|clause| {
-                let Expr::Binary(operator, pair) = &clause.expr else { return None };
-                let [Expr::Count(Subject::It, side, radius, filter), Expr::Number(number)] =
-                    &**pair
-                else {
-                    return None;
-                };
-                Some((clause, *operator, *number, *side, *radius, filter.as_deref()))
-            })?;
+        let count = line.condition.iter().find_map(|clause| {
+            let Expr::Binary(operator, pair) = &clause.expr else { return None };
+            let [Expr::Count(Subject::It, side, radius, filter), Expr::Number(number)] = &**pair
+            else {
+                return None;
+            };
+            Some(Self {
+                clause,
+                operator: *operator,
+                number: *number,
+                side: *side,
+                radius: *radius,
+                filter: filter.as_deref(),
+                spread: 0.0,
+                places: OnceCell::new(),
+            })
+        })?;
         let spread =
             candidates.map(|it| ctx.here.distance(ctx.position_of(it))).fold(0.0, f32::max);
-        Some(Self {
-            clause,
-            operator,
-            number,
-            side,
-            radius,
-            filter,
-            spread,
-            places: OnceCell::new(),
-        })
+        Some(Self { spread, ..count })
     }
 
     /// Whether `clause` holds for a candidate at `place`. `None` if it is another clause, or if no more may be searched.

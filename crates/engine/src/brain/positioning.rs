@@ -242,7 +242,8 @@ fn reach_slot(
             && hazards.danger_on(ctx.terrain(), point) == 0.0
             && reaches(ctx, point, foe)
             && !is_exposed(point)
-            && (ctx.terrain().is_open() || is_near_by_path(ctx, point))
+            && (ctx.terrain().is_open()
+                || (is_near_by_path(ctx, point) && reach::stays_in_territory_of(ctx, foe, point)))
             && !(is_cautious && idle_packs::would_wake(ctx, point))
     };
     if is_usable(ideal) {

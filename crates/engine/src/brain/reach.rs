@@ -104,6 +104,17 @@ pub(super) fn is_in_territory_of(ctx: &ThinkContext, foe: &Unit, point: Point) -
     foe.behaviour.is_none() || leash::accepts_fight_at(ctx.defs, ctx.state, foe, point)
 }
 
+/// Whether the unit's path to `goal` keeps to the territory of `foe`. A unit that left it on the way
+/// would be dropped from the fight, and turn back.
+pub(super) fn stays_in_territory_of(ctx: &ThinkContext, foe: &Unit, goal: Point) -> bool {
+    let mut stays = true;
+    if leash::territory(ctx.defs, ctx.state, foe).is_some() {
+        let check = |corner| stays &= is_in_territory_of(ctx, foe, corner);
+        ctx.terrain().for_each_waypoint(ctx.here, goal, check);
+    }
+    stays
+}
+
 /// Whether the unit can aim at `foe`, can hurt it, and can get within reach of it.
 pub(super) fn can_attack(ctx: &ThinkContext, foe: &Unit) -> bool {
     !foe.status.cannot_be_targeted() && !foe.is_immune_to(ctx.defs, ctx.me) && can_get_to(ctx, foe)

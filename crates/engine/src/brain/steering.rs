@@ -26,7 +26,7 @@ const PLANNED_RANGE: f32 = 25.0;
 /// linger or will land soon. Leaves it empty for a unit that does not dodge.
 ///
 /// If the unit `is_planned` for, the telegraphs of mechanics are left to the plan. A zone that
-/// covers the plan's `spot` is left out too, as the plan has chosen to stand in it.
+/// hits the plan's `spot` is left out too, as the plan has chosen to stand in it.
 #[inline(always)]
 pub(super) fn find_hazards(
     ctx: &ThinkContext,
@@ -59,11 +59,15 @@ fn gather(ctx: &ThinkContext, hazards: &mut DangerMap, is_planned: bool, spot: O
         }
         let ability = source.ability(defs, zone.ability);
         let Some(area) = ability.area.as_ref().filter(|area| !area.trap) else { return };
+        let hits = |spot: Point| {
+            zone.footprint.covers(spot)
+                && (!ability.needs_sight || ctx.terrain().sees(zone.footprint.origin, spot))
+        };
         let is_left_to_plan = || {
             (is_planned
                 && zone.lands > state.now
                 && (ability.profile.is_mechanic || spot.is_some()))
-                || spot.is_some_and(|spot| zone.footprint.covers(spot))
+                || spot.is_some_and(hits)
         };
         if ability.area_side() == Side::Foes
             && zone.lands - state.now <= kind.ai.dodge_within

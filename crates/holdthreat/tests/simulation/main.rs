@@ -270,6 +270,14 @@ fn a_unit_exported_in_mid_fight_loses_nothing_on_import() {
 #[test]
 fn brains_make_no_plain_mistake_in_generated_parties_and_levels() {
     for_each_seed(brains::simulate);
+    // In these, the path to a hero's place in the formation leaves the boss's territory.
+    [205_614, 234_666].into_iter().for_each(brains::simulate);
+    // Here a tank in three pools is bound for safe ground, and there is cover by a longer way.
+    brains::simulate(237_728);
+    // Here a tank's hiding place from one pool is at the edge of another.
+    brains::simulate(291_026);
+    // Here a pet's path crosses a pool only after the many corners of a wall's rounded end.
+    brains::simulate(220_695);
 }
 
 #[test]

@@ -106,16 +106,14 @@ impl DangerMap {
         nodes
     }
 
-    /// Whether the level's own path to `goal` stays out of danger, as far as its first corners.
+    /// Whether the level's own path to `goal` stays out of danger.
     fn is_safe_route(&self, terrain: &Terrain, mut from: Point, goal: Point) -> bool {
-        for _ in 0..6 {
-            match terrain.route(from, goal) {
-                Some(next) if !self.is_safe_line(terrain, from, next) => return false,
-                Some(next) if next != goal => from = next,
-                _ => break,
-            }
-        }
-        true
+        let mut is_safe = true;
+        terrain.for_each_waypoint(from, goal, |next| {
+            is_safe = is_safe && self.is_safe_line(terrain, from, next);
+            from = next;
+        });
+        is_safe
     }
 
     fn is_safe_line(&self, terrain: &Terrain, from: Point, to: Point) -> bool {

@@ -164,7 +164,7 @@ impl DangerMap {
         let (Walker { at: here, stride, facing, .. }, danger) =
             (walker, |point| self.danger_on(terrain, point));
         let inside = depth > 0.0;
-        if inside && let Some(cover) = self.cover(terrain, here, depth) {
+        if inside && let Some(cover) = self.cover(terrain, walker, depth) {
             return Some(cover);
         }
         let next = goal.and_then(|goal| terrain.route(here, terrain.nearest_walkable(goal)));
@@ -200,8 +200,14 @@ impl DangerMap {
         (cost == 0 && interest > -0.1).then(|| here.ahead(heading, stride))
     }
 
-    /// The nearest safe point behind a pillar or a wall, if one is within `way_out` metres.
-    fn cover(&self, terrain: &Terrain, here: Point, way_out: f32) -> Option<Point> {
+    /// The nearest safe point behind a pillar or a wall, if one is within `way_out` metres, and is no
+    /// longer a walk than the safe ground that the walker is already bound for.
+    fn cover(&self, terrain: &Terrain, walker: Walker, way_out: f32) -> Option<Point> {
+        let here = walker.at;
+        let is_no_further = |length: f32| {
+            let goal = walker.heading_for.filter(|&it| self.danger_on(terrain, it) == 0.0);
+            goal.and_then(|it| terrain.path_length(here, it)).is_none_or(|it| length <= it)
+        };
         let key = |point: Point| [here.distance_squared(point), point.x, point.y].map(f32::to_bits);
         let mut nearest = None;
         for hazard in &self.hazards {
@@ -209,7 +215,9 @@ impl DangerMap {
                 if nearest.is_none_or(|nearest| key(point) < key(nearest))
                     && point.within(way_out, here)
                     && self.danger_on(terrain, point) == 0.0
-                    && terrain.path_length(here, point).is_some_and(|it| it <= 2.0 * way_out)
+                    && terrain
+                        .path_length(here, point)
+                        .is_some_and(|it| it <= 2.0 * way_out && is_no_further(it))
                 {
                     nearest = Some(point);
                 }
