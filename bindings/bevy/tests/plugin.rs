@@ -254,6 +254,19 @@ fn a_hero_grows_hunts_and_logs_out_and_in_after_a_patch() {
     assert!(unit.cooldown(kindle) > 100_000 && game.seen::<Refused>().is_empty());
 }
 
+/// Waits for the content to fail to load, restores `heroes.toml`, and gives the health that `fighter` then has.
+fn health_once_mended(game: &mut Game, fighter: Entity) -> i64 {
+    game.until(|world| {
+        let server = world.resource::<AssetServer>();
+        server.get_path_id(FILE).is_some_and(|id| server.load_state(id).is_failed())
+    });
+    (0..10).for_each(|_| game.app.update());
+
+    fs::copy("assets/heroes.toml", game.folder.path().join("heroes.toml")).unwrap();
+    game.until(|world| world.get::<Health>(fighter).is_some());
+    game.get::<Health>(fighter).current
+}
+
 #[test]
 fn an_include_that_is_broken_or_missing_at_launch_loads_once_mended_and_messages_wait_for_it() {
     let spoilers: [fn(&Path); 2] = [
@@ -264,15 +277,7 @@ fn an_include_that_is_broken_or_missing_at_launch_loads_once_mended_and_messages
         let mut game = Game::launch(&format!("assets/{FILE}"), spoil);
         let guard = game.spawn(Fighter::new("guard", "party"), 0.0);
         game.send(Alter(guard, Change::Health(7)));
-        game.until(|world| {
-            let server = world.resource::<AssetServer>();
-            server.get_path_id(FILE).is_some_and(|id| server.load_state(id).is_failed())
-        });
-        (0..10).for_each(|_| game.app.update());
-
-        fs::copy("assets/heroes.toml", game.folder.path().join("heroes.toml")).unwrap();
-        game.until(|world| world.get::<Health>(guard).is_some());
-        assert_eq!(game.get::<Health>(guard).current, 7);
+        assert_eq!(health_once_mended(&mut game, guard), 7);
     }
 }
 
@@ -284,12 +289,5 @@ fn only_so_many_messages_wait_for_content() {
     game.app.world_mut().write_message_batch((1..100_000).map(|_| Alter(guard, Change::Health(5))));
     game.send(Alter(guard, Change::Health(7)));
     game.send(Alter(guard, Change::Health(9)));
-    game.until(|world| {
-        let server = world.resource::<AssetServer>();
-        server.get_path_id(FILE).is_some_and(|id| server.load_state(id).is_failed())
-    });
-
-    fs::copy("assets/heroes.toml", game.folder.path().join("heroes.toml")).unwrap();
-    game.until(|world| world.get::<Health>(guard).is_some());
-    assert_eq!(game.get::<Health>(guard).current, 7);
+    assert_eq!(health_once_mended(&mut game, guard), 7);
 }
