@@ -248,7 +248,12 @@ impl Rater<'_> {
     fn add_danger(&mut self, index: usize, ground: &Ground, footprint: &Footprint) {
         let hit = &self.board.hits[index];
         if ground.tanked_by == Some(self.index) {
-            return self.take(index, footprint.origin, 1.0, 1);
+            // A tank takes a cone wherever it waits. Were that charged to the place of waiting, the
+            // place would seem no worse once the cone lingers, and the tank would stay in it.
+            if !self.board.waves[self.wave].is_ongoing {
+                self.take(index, footprint.origin, 1.0, 1);
+            }
+            return;
         } else if !hit.varies() && self.board.exposure(index, self.index).harm.is_none() {
             return;
         }

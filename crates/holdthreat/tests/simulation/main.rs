@@ -278,6 +278,8 @@ fn brains_make_no_plain_mistake_in_generated_parties_and_levels() {
     brains::simulate(291_026);
     // Here a pet's path crosses a pool only after the many corners of a wall's rounded end.
     brains::simulate(220_695);
+    // Here a tank hides from a pool, takes a cone there on purpose, and must leave it once it lingers.
+    brains::simulate(366_106);
 }
 
 #[test]

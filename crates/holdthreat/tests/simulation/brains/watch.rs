@@ -48,7 +48,9 @@ impl Watch {
     pub(super) fn check(&mut self, world: &World) -> Result<(), Fault> {
         world.events().iter().try_for_each(|event| self.apply_event(world, event))?;
         for unit in world.units() {
-            let record = self.units.entry(unit.id()).or_default();
+            // A summon has not been idle for the time before it came.
+            let fresh = || Record { active_at: world.now(), ..Record::default() };
+            let record = self.units.entry(unit.id()).or_insert_with(fresh);
             record.check_movement(world, unit)?;
             record.check_idling(world, unit)?;
         }
