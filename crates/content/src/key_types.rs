@@ -7,11 +7,15 @@ use serde_json::Value as Json;
 use crate::read::file::FILE;
 use crate::read::form::{Form, Schemas};
 
-static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
+static SCHEMAS: LazyLock<Schemas> = LazyLock::new(build_schemas);
+
+/// Builds the schemas of a whole file. The function is never inlined, as `bindings/c/valgrind.supp` names it.
+#[inline(never)]
+fn build_schemas() -> Schemas {
     let mut schemas = Schemas::new();
     FILE.schema(&mut schemas);
     schemas
-});
+}
 
 /// The schemas of all the forms that a key can be written in. An unknown key has none.
 #[derive(Clone)]
