@@ -3,7 +3,7 @@
 // Usage: node --experimental-websocket program.js PROGRAM
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
@@ -25,11 +25,15 @@ const jsonLines = (file) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
+/** Tables of results by ability, or by who failed. Their keys come and go as the AI plays better, so are no facts. */
+const KEYED_BY_PLAY = /\.(units\.[^.]+\.abilities|mechanics\[\]\.by)$/;
+
 /** Notes the path and type of every field in a JSON value. @param {string} path @param {any} value */
 function noteFields(path, value) {
   if (Array.isArray(value)) value.forEach((item) => noteFields(`${path}[]`, item));
   else if (value === null) facts.add(path);
   else if (typeof value !== "object") facts.add(path).add(`${path}: ${typeof value}`);
+  else if (KEYED_BY_PLAY.test(path)) Object.values(value).forEach((item) => noteFields(`${path}.*`, item));
   else for (const [key, field] of Object.entries(value)) noteFields(`${path}.${key}`, field);
 }
 
@@ -96,17 +100,27 @@ async function noteWire(url) {
 noteFlags("");
 noteKeys("content", JSON.parse(run("schema")));
 
+const EDITED = `include = ["warchief"]
+units.warchief.health = 30000
+test = [{ name = "the boss lives", until = "1s", expect = [{ event = "died", count = 0 }] }]`;
+writeFileSync(join(folder, "edited.toml"), EDITED);
+
 for (const line of [
   "run warchief --variant no-dodge --seed 2",
   "batch warchief --variant no-dodge --fights 40 --csv fights.csv",
   "sweep warchief --vary units.warchief.health=30000,90000 --fights 20",
   "tune warchief --vary units.warchief.health --goal seconds=50 --fights 20",
+  "weigh warchief --measure seconds --vary units.warchief.health --fights 20",
+  "weigh dummy --stats hero --fights 10",
+  "compare warchief edited.toml --fights 20",
+  "test edited.toml",
   "why warchief --unit cleric --at 20s",
   // The cleric stands still then, so its `steering` is null.
   "why warchief --unit cleric --at 25s",
   "list",
   "check warchief",
   "bench world --npcs 100 --players 2 --steps 10",
+  "bench brawl --side 10 --steps 10",
 ]) {
   noteFields(`${line.split(" ")[0]} --json `, JSON.parse(run(`${line} --json`)));
 }
@@ -128,6 +142,7 @@ await withServer("serve warchief --seed 1", async (url) => {
     facts.add(`GET /${route} gives ${response.status}`);
     for (const [metric] of (await response.text()).matchAll(/(?<=^# TYPE ).*/gm)) facts.add(`metric ${metric}`);
   }
+  noteFields("bots --json ", JSON.parse(run(`bots --url ${url.replace("http", "ws")}ws --seconds 1 --json`)));
 });
 
 console.log([...facts].join("\n"));
