@@ -237,25 +237,30 @@ pub(crate) struct Combat {
     pub(crate) cooldowns: Vec<(Cooldown, Millis)>,
     pub(crate) queued: Option<Intent>,
     pub(crate) cast: Option<Cast>,
+    /// The cast that will take the place of the next auto-attack.
+    pub(crate) next_swing: Option<Intent>,
+    /// A threat redirect (misdirection): (recipient, fraction of threat, end time).
+    pub(crate) redirect: Option<(UnitId, f64, Millis)>,
+    pub(crate) incoming: IncomingDamage,
+    /// Who has contributed to killing the unit. Whoever damaged it first comes first.
+    pub(crate) credit: Vec<Contribution>,
     pub(crate) table: ThreatTable<UnitId>,
     /// The time since which the unit has been attacking someone who is not a tank.
     pub(crate) untanked_since: Option<Millis>,
+    pub(crate) dithering: Option<Dithering>,
+    pub(crate) leash_graces: Vec<LeashGrace>,
+    /// When the unit began to run away at low health.
+    pub(crate) fled_at: Option<Millis>,
     /// Until this time a `face` effect keeps the unit from turning.
     pub(crate) facing_held_until: Millis,
     /// The landing time of the mechanic for which the unit has set off. It does not turn back.
     pub(crate) set_off_for: Millis,
-    pub(crate) dithering: Option<Dithering>,
     /// When the host last moved the unit.
     pub(crate) moved_at: Option<Millis>,
     /// The time of the pending timer for the queued cast.
     pub(crate) queue_due: Millis,
     /// The unit's projectiles in flight that heal or apply an aura, each with its landing time.
     pub(crate) in_flight: Vec<(Intent, Millis)>,
-    pub(crate) incoming: IncomingDamage,
-    /// Who has contributed to killing the unit. Whoever damaged it first comes first.
-    pub(crate) credit: Vec<Contribution>,
-    /// The cast that will take the place of the next auto-attack.
-    pub(crate) next_swing: Option<Intent>,
     /// The snapshots of the unit's effects that are under way: (serial number, last use, values).
     pub(crate) snapshots: Vec<(u32, Millis, Snapshot)>,
     /// The snapshots of the auras on the unit, by the aura's serial number.
@@ -264,18 +269,13 @@ pub(crate) struct Combat {
     pub(crate) spare_loadouts: Vec<Arc<Loadout>>,
     /// Set while the unit is charmed.
     pub(crate) charm: Option<Charm>,
-    /// A threat redirect (misdirection): (recipient, fraction of threat, end time).
-    pub(crate) redirect: Option<(UnitId, f64, Millis)>,
     /// Diminishing returns: (type of crowd control, recent applications, time of reset).
     pub(crate) diminished: Vec<(Control, u32, Millis)>,
     /// Former opponents that the unit gave up on as unreachable.
     pub(crate) unreachable: Vec<UnitId>,
-    pub(crate) leash_graces: Vec<LeashGrace>,
     /// The units that this one has stopped fighting, and when. Its projectiles and areas from before
     /// that time spare them.
     pub(crate) parted: Vec<(UnitId, Millis)>,
-    /// When the unit began to run away at low health.
-    pub(crate) fled_at: Option<Millis>,
     pub(crate) script: Option<Script>,
     /// The place that a `move_to` effect keeps the unit at, and until when.
     pub(crate) held_at: Option<(Point, Millis)>,

@@ -16,6 +16,7 @@ mod snapshot;
 mod team;
 mod think_schedule;
 mod timers;
+mod timing_wheel;
 mod unit;
 mod units;
 mod validate;

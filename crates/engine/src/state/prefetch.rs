@@ -2,18 +2,21 @@
 //!
 //! In a large world a unit mostly waits for memory, one cache miss after another: the unit, its
 //! combat state, its list of opponents, and then those. Reading one link of that chain for a whole
-//! group of units lets the processor overlap their misses. Nothing here changes any result.
+//! group of units lets the processor overlap their misses. So each loop here reads a field from each
+//! cache line that the next loop, or the rules, will need. Nothing here changes any result.
 
 use std::hint::black_box;
 
 use smallvec::SmallVec;
 
-use super::{State, Unit};
+use super::{Combat, State, Timer, Unit};
 use crate::id::{Millis, UnitId};
 use crate::limits::SCAN_MARGIN;
 
 /// The number of units that are prefetched together. Their data must fit in the nearest caches.
 const GROUP: usize = 32;
+/// How many of a unit's opponents, or of its teammates, are prefetched.
+const MOST_OTHERS: usize = 8;
 /// With fewer awake units than this, their data stays in the cache anyway.
 const LARGE_WORLD: usize = 512;
 
@@ -35,7 +38,7 @@ pub(crate) fn next_thinkers(state: &State, taken: usize) -> usize {
     for unit in group.iter().filter(scans) {
         black_box(unit.combat().opponents.first().map(|it| it.found));
         state.units.grid().prefetch(unit.position, state.max_aggro_range + SCAN_MARGIN);
-        for mate in state.teams[unit.team].members.iter().take(8) {
+        for mate in state.teams[unit.team].members.iter().take(MOST_OTHERS) {
             state.units.grid().prefetch_node(mate.slot());
             black_box(state.units.in_slot_of(*mate).map(|mate| mate.health));
         }
@@ -45,72 +48,111 @@ pub(crate) fn next_thinkers(state: &State, taken: usize) -> usize {
         }
     }
     group.retain(|unit| unit.turns_to_wait == 0);
-    fighters(state, &group);
+    thinkers(state, &group);
     turns
 }
 
 /// Prefetches for the units whose timers are due by `time`.
 #[inline(never)]
 pub(crate) fn timer_owners(state: &State, time: Millis) {
-    let mut ids = SmallVec::<[UnitId; 8 * GROUP]>::new();
-    state.timers.owners_due(time, &mut ids);
-    for ids in ids.chunks(GROUP) {
-        fighters(state, &group(state, ids.iter().copied()));
-    }
+    let mut due = SmallVec::<[(UnitId, Timer); GROUP]>::new();
+    state.timers.visit_due(time, |id, timer| {
+        due.push((id, timer));
+        if due.len() == GROUP {
+            attackers(state, &due);
+            due.clear();
+        }
+    });
+    attackers(state, &due);
 }
 
 fn group(state: &State, ids: impl Iterator<Item = UnitId>) -> SmallVec<[&Unit; GROUP]> {
     ids.take(GROUP).filter_map(|id| state.units.in_slot_of(id)).collect()
 }
 
-/// Each loop reads a field from each cache line that the next loop, or the rules, will need.
-fn fighters(state: &State, group: &[&Unit]) {
-    let target = |unit: &Unit| state.units.in_slot_of(unit.target?);
+/// Prefetches the parts of a unit and of its combat state that any action reads.
+fn fighters(group: &[&Unit]) {
     for unit in group {
-        black_box((
-            unit.health,
-            unit.kind,
-            unit.motion.is_some(),
-            unit.brain.rolls,
-            unit.routine.pace,
-            unit.rng.key,
-        ));
+        black_box((unit.health, unit.kind, unit.is_still(), unit.brain.rolls));
+        black_box((unit.routine.pace, unit.rng.key));
     }
+    for combat in group.iter().map(|unit| unit.combat()) {
+        black_box((combat.opponents.len(), combat.search.is_some(), combat.next_scan_at));
+        black_box((combat.stats.len(), combat.cooldowns.len(), combat.cast.is_some()));
+    }
+}
+
+/// Prefetches what a thought reads.
+fn thinkers(state: &State, group: &[&Unit]) {
+    fighters(group);
     for unit in group {
         let (combat, team) = (unit.combat(), &state.teams[unit.team]);
-        black_box((
-            combat.opponents.len(),
-            combat.search.is_some(),
-            combat.next_scan_at,
-            combat.stats.len(),
-            combat.cooldowns.len(),
-            combat.cast.is_some(),
-            combat.untanked_since,
-        ));
-        black_box((
-            combat.table.len(),
-            combat.table.rules().decay.k,
-            combat.table.target(),
-            team.members.len(),
-            team.ally.is_some(),
-        ));
-        black_box(target(unit).map(|target| (target.health, target.kind)));
+        black_box((combat.table.len(), combat.table.target(), combat.untanked_since));
+        black_box((combat.leash_graces.len(), team.members.len(), team.route.is_some()));
+        black_box(combat.opponents.first().map(|it| it.found));
+        black_box(combat.cooldowns.first().map(|it| it.1));
     }
+    let mut foes = SmallVec::<[&Unit; MOST_OTHERS * GROUP]>::new();
     for unit in group {
-        let (combat, team) = (unit.combat(), &state.teams[unit.team]);
-        black_box((
-            combat.opponents.first().map(|it| it.found),
-            combat.cooldowns.first().map(|it| it.1),
-            team.members.first().copied(),
-        ));
-        black_box(target(unit).map(Unit::combat).map(|it| (it.opponents.len(), it.auras.len())));
+        let team = &state.teams[unit.team];
+        black_box((team.members.first().copied(), unit.combat().table.rules().decay.k));
+        black_box(team.route.as_ref().map(|route| route.waypoint(unit.brain.waypoint.into()).x));
+        foes.extend(opponents(state, unit));
     }
-    for unit in group {
-        for opponent in unit.combat().opponents.iter().skip(1).take(8) {
-            black_box(state.units.in_slot_of(opponent.id).map(|other| (other.health, other.kind)));
+    foes.iter().for_each(|foe| _ = black_box((foe.health, foe.kind, foe.is_still())));
+    for combat in foes.iter().map(|foe| foe.combat()) {
+        black_box((combat.hostile_from.len(), combat.auras.len(), combat.leash_graces.len()));
+    }
+}
+
+/// Prefetches for timers: their owners, and those whom they are likely to hit.
+fn attackers(state: &State, due: &[(UnitId, Timer)]) {
+    let owners = group(state, due.iter().map(|timer| timer.0));
+    fighters(&owners);
+    for combat in owners.iter().map(|unit| unit.combat()) {
+        black_box((combat.cooldowns.first().map(|it| it.1), combat.redirect.is_some()));
+    }
+    hostility(state, &owners);
+    let mut hit = SmallVec::<[&Unit; MOST_OTHERS * GROUP]>::new();
+    for (&unit, (_, timer)) in owners.iter().zip(due) {
+        match timer {
+            Timer::Swing => hit.extend(unit.target.and_then(|id| state.units.in_slot_of(id))),
+            Timer::Cast | Timer::Queue => hit.extend(opponents(state, unit)),
+            Timer::Aura(_) => hit.push(unit),
+            _ => {}
         }
-        black_box(target(unit).map(Unit::combat).map(|it| {
-            (it.opponents.first().map(|it| it.found), it.auras.first().map(|it| it.stacks))
-        }));
     }
+    victims(state, &hit);
+}
+
+/// Prefetches what a hit reads of the unit that takes it.
+fn victims(state: &State, group: &[&Unit]) {
+    fighters(group);
+    for combat in group.iter().map(|unit| unit.combat()) {
+        black_box((combat.credit.len(), combat.table.len(), combat.table.target()));
+    }
+    for combat in group.iter().map(|unit| unit.combat()) {
+        black_box((
+            combat.credit.first().map(|it| it.damage),
+            combat.credit.last().map(|it| it.damage),
+        ));
+        black_box((combat.auras.first().map(|it| it.stacks), combat.table.rules().decay.k));
+    }
+    hostility(state, group);
+}
+
+/// Prefetches whom each unit is fighting, and its teammates, whom a hit calls for help.
+fn hostility(state: &State, group: &[&Unit]) {
+    for unit in group {
+        let Combat { opponents, hostile_from, .. } = unit.combat();
+        black_box((opponents.first().map(|it| it.found), opponents.last().map(|it| it.found)));
+        let team = &state.teams[unit.team];
+        black_box((hostile_from.first().copied(), team.members.len(), team.ally.is_some()));
+    }
+    group.iter().for_each(|unit| _ = black_box(state.teams[unit.team].members.first().copied()));
+}
+
+fn opponents<'s>(state: &'s State, unit: &'s Unit) -> impl Iterator<Item = &'s Unit> {
+    let links = unit.combat().opponents.iter().take(MOST_OTHERS);
+    links.filter_map(|link| state.units.in_slot_of(link.id))
 }

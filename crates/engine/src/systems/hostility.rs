@@ -164,7 +164,8 @@ fn call_for_help(ctx: &Context, state: &mut State, id: UnitId, foe: UnitId) {
                     links == 0 || alliances::share_faction_or_creature_type(unit, other)
                 })
             };
-            other.behaviour.is_some()
+            other.is_alive()
+                && other.behaviour.is_some()
                 && has_room(ctx, other)
                 && other.combat().opponent(foe).is_none()
                 && other.behaviour(ctx).is_some_and(in_range)
@@ -172,7 +173,11 @@ fn call_for_help(ctx: &Context, state: &mut State, id: UnitId, foe: UnitId) {
                 && is_teammate_or_related_ally()
                 && ctx.terrain.sees(other.at(now), unit.at(now))
         };
-        let team = state.teams[unit.team].everyone().map(|mate| &state.units[mate]);
+        // Most teammates are in the fight already. The foe's list tells so, and saves loading each of them.
+        let haters = state.units[foe].combat().hostile_from.iter().take(limits::CROWD);
+        let team =
+            state.teams[unit.team].everyone().filter(|&mate| haters.clone().all(|&it| it != mate));
+        let team = team.map(|mate| &state.units[mate]);
         list.extend(
             team.chain(alliances::allies(state, unit)).filter(answers).map(|other| other.id),
         );
