@@ -141,7 +141,7 @@ fn victims(state: &State, group: &[&Unit]) {
     hostility(state, group);
 }
 
-/// Prefetches whom each unit is fighting, and its teammates, whom a hit calls for help.
+/// Prefetches each unit's lists of opponents and of teammates, which a call for help reads.
 fn hostility(state: &State, group: &[&Unit]) {
     for unit in group {
         let Combat { opponents, hostile_from, .. } = unit.combat();

@@ -47,12 +47,14 @@ impl<T: Copy> TimingWheel<T> {
     /// Adds an item at a time that the wheel [spans](Self::spans).
     pub(super) fn push(&mut self, time: Millis, item: T) {
         let (slot, node) = (slot_of(time), Node { item, next: NONE });
-        let index = match self.nodes.get_mut(self.free as usize) {
-            Some(unused) => std::mem::replace(&mut self.free, std::mem::replace(unused, node).next),
-            None => {
-                self.nodes.push(node);
-                self.nodes.len() as u32 - 1
-            }
+        let index = if self.free == NONE {
+            self.nodes.push(node);
+            self.nodes.len() as u32 - 1
+        } else {
+            let unused = self.free;
+            self.free = self.nodes[unused as usize].next;
+            self.nodes[unused as usize] = node;
+            unused
         };
         if self.is_occupied(slot) {
             let last = std::mem::replace(&mut self.queues[slot].1, index);
@@ -69,8 +71,11 @@ impl<T: Copy> TimingWheel<T> {
         let slot = Some(slot_of(self.start)).filter(|&slot| self.is_occupied(slot))?;
         let index = self.queues[slot].0;
         let node = Some(&mut self.nodes[index as usize]).filter(|node| suits(&node.item))?;
-        let next = std::mem::replace(&mut node.next, std::mem::replace(&mut self.free, index));
+        let next = node.next;
+        node.next = self.free;
+        self.free = index;
         self.queues[slot].0 = next;
+        // An emptied queue loses its bit, and so does an emptied word.
         self.occupied[slot / 64] &= !(u64::from(next == NONE) << (slot % 64));
         self.occupied_words &= !(u64::from(self.occupied[slot / 64] == 0) << (slot / 64));
         Some(node.item)

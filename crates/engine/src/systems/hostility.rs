@@ -174,9 +174,9 @@ fn call_for_help(ctx: &Context, state: &mut State, id: UnitId, foe: UnitId) {
                 && ctx.terrain.sees(other.at(now), unit.at(now))
         };
         // Most teammates are in the fight already. The foe's list tells so, and saves loading each of them.
-        let haters = state.units[foe].combat().hostile_from.iter().take(limits::CROWD);
-        let team =
-            state.teams[unit.team].everyone().filter(|&mate| haters.clone().all(|&it| it != mate));
+        let hostile = &state.units[foe].combat().hostile_from;
+        let is_unlisted = |mate: &UnitId| !hostile.iter().take(limits::CROWD).any(|it| it == mate);
+        let team = state.teams[unit.team].everyone().filter(is_unlisted);
         let team = team.map(|mate| &state.units[mate]);
         list.extend(
             team.chain(alliances::allies(state, unit)).filter(answers).map(|other| other.id),
