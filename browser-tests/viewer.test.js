@@ -156,6 +156,67 @@ test("edited gambits replay the fight, and a mistake is marked in its line", asy
   await waitForText(page, "#outcome", outcomeOf("warchief"));
 });
 
+test("the gambit editor takes no typing before it shows a unit", async (t) => {
+  const page = await watch(t, "warchief", "?t=5&unit=cleric");
+  // The click and the look are in one script, so that the page draws no frame between them.
+  const isOpenAndEmpty = await page.getByRole("tab", { name: "Gambits" }).evaluate((tab) => {
+    tab.click();
+    const field = document.getElementById("gambits-text");
+    return field.checkVisibility() && field.value === "";
+  });
+  assert(!isOpenAndEmpty);
+  await waitForText(page, "#gambits-title", "every cleric");
+});
+
+test("typed gambits and seeds are kept, whatever is done before the server answers", async (t) => {
+  const page = await watch(t, "warchief", "?t=5&unit=cleric");
+  const type = async (kind, gambit) => {
+    await page.click(`#party .frame >> text=${kind}`);
+    await waitForText(page, "#gambits-title", `every ${kind}`);
+    await page.fill("#gambits-text", gambit);
+    return ["--set", `units.${kind}.gambits=["${gambit}"]`];
+  };
+  /** Holds back the server's fights while the user acts. */
+  const withSlowServer = async (act) => {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    await page.route("**/api/fight", (route) => released.then(() => route.continue()));
+    const result = await act();
+    release();
+    return result;
+  };
+  await page.getByRole("tab", { name: "Gambits" }).click();
+
+  const edits = await withSlowServer(async () => {
+    const asked = page.waitForRequest("**/api/fight");
+    const both = [
+      ...(await type("cleric", "ally: health < 50% -> quick_heal")),
+      ...(await type("mage", "self -> wait")),
+    ];
+    await asked;
+    await page.getByRole("switch", { name: "no-dodge" }).click();
+    return both;
+  });
+  await page.waitForURL(/variant=no-dodge.*gambits=cleric.*gambits=mage/);
+  await waitForText(page, "#outcome", outcomeOf("warchief", "--variant", "no-dodge", ...edits));
+
+  await withSlowServer(async () => {
+    await type("tank", "self -> wait");
+    await page.focus("#encounter");
+    await page.selectOption("#encounter", "lich");
+  });
+  await waitForText(page, "#outcome", outcomeOf("lich"));
+  await page.selectOption("#encounter", "warchief");
+  await page.waitForURL(/encounter=warchief.*gambits=cleric.*gambits=mage.*gambits=tank/);
+
+  await withSlowServer(async () => {
+    await type("tank", "self: health < 1% -> wait");
+    await page.fill("#seed", "42");
+  });
+  await page.waitForURL(/gambits=tank.*health/);
+  assert.equal(await page.inputValue("#seed"), "42");
+});
+
 test("saving the file reloads the fight, and an error leaves the last good one running", async (t) => {
   const folder = scratchFolder(t);
   holdthreat("init", folder);

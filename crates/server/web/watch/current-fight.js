@@ -48,6 +48,10 @@ export class CurrentFight {
   loading = false;
   disconnected = false;
   #latestRequest = 0;
+  /** Resolves when the server has answered every edit so far. @type {Promise<unknown>} */
+  #editsDone = Promise.resolve();
+  /** Resolves when it has also answered the latest choice. @type {Promise<unknown>} */
+  #allDone = Promise.resolve();
 
   /** @param {() => void} changed Called after any public field has changed. */
   constructor(changed) {
@@ -73,36 +77,69 @@ export class CurrentFight {
   }
 
   /**
-   * Changes the choice of fight, loads it, and returns any problems. Edited gambits are kept only if they compile.
+   * Changes the choice of fight, loads it, and returns any problems. It waits for the edits made before it, so that it
+   * includes them, and replaces any earlier choice that is still loading.
    * @param {Partial<Choice>} change
    * @param {boolean} [dropUnknownVariants] Whether to drop variants that no longer exist, rather than fail.
    * @returns {Promise<Problem[]>}
    */
-  async choose(change, dropUnknownVariants = true) {
-    const request = ++this.#latestRequest;
-    const wanted = this.choice && { ...this.choice, ...this.#switchEncounter(change.encounter), ...change };
-    const choice = wanted && dropUnknownVariants ? this.#withKnownVariants(wanted) : wanted;
-    const isEdit = Boolean(change.gambits) && !change.encounter;
-    if (!isEdit) this.choice = choice;
-    this.loading = true;
-    this.changed();
-    const [result, broken] = await fetchWithoutBrokenEdits(choice);
-    // An edit that the user has just typed is refused if it is wrong, and is not set aside.
-    const typed = change.gambits?.filter((edit) => isEdit && !this.choice?.gambits.includes(edit)) ?? [];
-    const problems = "problems" in result ? result.problems : typed.flatMap(([kind]) => broken.get(kind) ?? []);
-    // A newer request has started meanwhile, so this result is stale.
-    if (request !== this.#latestRequest) return problems;
-    if (!("problems" in result) && !problems.length)
-      Object.assign(this, { choice, recording: result, problems, brokenEdits: broken });
-    else if (!isEdit) this.problems = problems;
-    this.loading = false;
-    this.changed();
-    return problems;
+  choose(change, dropUnknownVariants = true) {
+    const loaded = this.#editsDone.then(() => this.#load(change, dropUnknownVariants));
+    this.#allDone = Promise.allSettled([loaded]);
+    return loaded;
+  }
+
+  /**
+   * Replaces the gambits of one kind of unit, and plays the fight with them. Gambits with errors are refused, and the
+   * errors returned. It waits for the choices and edits made before it, so that none of them is lost.
+   * @param {string} kind
+   * @param {string[] | undefined} lines The new gambits, or undefined for the file's own.
+   * @returns {Promise<Problem[]>}
+   */
+  edit(kind, lines) {
+    const tried = this.#allDone.then(() => this.#tryEdit(kind, lines));
+    this.#editsDone = this.#allDone = Promise.allSettled([tried]);
+    return tried;
   }
 
   /** The choice without its broken edits. */
   get playable() {
     return this.choice && without(this.choice, this.brokenEdits);
+  }
+
+  /** @param {Partial<Choice>} change @param {boolean} dropUnknownVariants @returns {Promise<Problem[]>} */
+  async #load(change, dropUnknownVariants) {
+    const request = ++this.#latestRequest;
+    const wanted = this.choice && { ...this.choice, ...this.#switchEncounter(change.encounter), ...change };
+    this.choice = wanted && dropUnknownVariants ? this.#withKnownVariants(wanted) : wanted;
+    this.#setLoading(true);
+    const [result, brokenEdits] = await fetchWithoutBrokenEdits(this.choice);
+    const problems = "problems" in result ? result.problems : [];
+    // A newer request has started meanwhile, so this result is stale.
+    if (request !== this.#latestRequest) return problems;
+    this.problems = problems;
+    if (!("problems" in result)) Object.assign(this, { recording: result, brokenEdits });
+    this.#setLoading(false);
+    return problems;
+  }
+
+  /** @param {string} kind @param {string[] | undefined} lines @returns {Promise<Problem[]>} */
+  async #tryEdit(kind, lines) {
+    if (!this.choice) return [];
+    const others = this.choice.gambits.filter(([other]) => other !== kind);
+    const choice = this.#withKnownVariants({ ...this.choice, gambits: lines ? [...others, [kind, lines]] : others });
+    this.#setLoading(true);
+    const [result, brokenEdits] = await fetchWithoutBrokenEdits(choice);
+    const problems = "problems" in result ? result.problems : (brokenEdits.get(kind) ?? []);
+    if (!problems.length) Object.assign(this, { choice, recording: result, problems, brokenEdits });
+    this.#setLoading(false);
+    return problems;
+  }
+
+  /** @param {boolean} loading */
+  #setLoading(loading) {
+    this.loading = loading;
+    this.changed();
   }
 
   /**

@@ -1,6 +1,6 @@
 // The controls that choose a fight: the encounter, the seed, and a switch for each variant.
 
-import { byId, createElement, keyedList, setText } from "../shared/dom.js";
+import { byId, createElement, keyedList, onChange, setText } from "../shared/dom.js";
 
 /** @import { Catalogue, Choice, Variant } from "./api.js" */
 
@@ -46,11 +46,14 @@ export function fightPicker(choose) {
     },
   );
 
+  // The field is written only when the seed changes, so that a fight that arrives does not undo what is being typed.
+  const showSeed = onChange((/** @type {string} */ value) => (seed.value = value));
+
   return (catalogue, choice) => {
     const variants = catalogue.encounters.find(({ name }) => name === choice.encounter)?.variants ?? [];
     options(catalogue.encounters.map(({ name }) => name));
     encounter.value = choice.encounter;
-    seed.value = choice.seed;
+    showSeed(choice.seed);
     byId("no-switches").hidden = variants.length > 0;
     // Hide a variant that only combines others, unless it is on: their own switches do the same.
     switches(

@@ -53,6 +53,13 @@ export function gambitEditor(edit) {
       .map((line) => line.trim())
       .filter((line) => line && !line.startsWith("#"));
 
+  /** Sends the text that was typed last, if it has not been sent. @type {(() => unknown) | undefined} */
+  let unsent;
+  const send = () => {
+    unsent?.();
+    unsent = undefined;
+  };
+
   field.oninput = () => {
     const [unitKind, tried, draft] = [
       kind,
@@ -60,15 +67,15 @@ export function gambitEditor(edit) {
       { text: field.value, errors: drafts.get(draftKey(kind))?.errors ?? [] },
     ];
     drafts.set(draftKey(unitKind), draft);
+    unsent = async () => (draft.errors = (await edit(unitKind, tried)).map((problem) => problemItem(problem, tried)));
     clearTimeout(timer);
-    timer = setTimeout(
-      async () => (draft.errors = (await edit(unitKind, tried)).map((problem) => problemItem(problem, tried))),
-      DEBOUNCE_MS,
-    );
+    timer = setTimeout(send, DEBOUNCE_MS);
   };
+  // Leaving the field sends the edit at once, before another unit or encounter can be chosen.
+  field.onblur = send;
   /** @param {string} unitKind */
   const revertEdit = (unitKind) => {
-    clearTimeout(timer);
+    send();
     drafts.delete(draftKey(unitKind));
     edit(unitKind, undefined);
   };

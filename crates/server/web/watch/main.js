@@ -96,10 +96,7 @@ const [showEnemies, showMeters, showCasts] = [
   unitTimeline(jump),
 ];
 const showTimeline = timeline(clock, jump);
-const editor = gambitEditor((kind, lines) => {
-  const others = currentFight.choice?.gambits.filter((edit) => edit[0] !== kind) ?? [];
-  return currentFight.choose({ gambits: lines ? [...others, [kind, lines]] : others });
-});
+const editor = gambitEditor((kind, lines) => currentFight.edit(kind, lines));
 batchButton(() => currentFight.playable);
 bindShortcuts(clock, view.camera, (direction) => {
   const names = [...(shownRecording?.history.snapshot(clock.ms).units.keys() ?? [])];
