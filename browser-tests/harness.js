@@ -31,6 +31,22 @@ export function launchFirefox() {
   return puppeteer.launch({ browser: "firefox", executablePath: findBrowser("FIREFOX", ["firefox", "firefox-esr"]) });
 }
 
+const cleanups = new WeakMap();
+
+/**
+ * Runs `cleanup` when the test ends, even if another one throws. Unlike `test.after`, it runs the latest first, so a
+ * page is closed before its server is killed, and cannot log that as an error.
+ */
+export function defer(test, cleanup) {
+  if (!cleanups.has(test)) test.after(() => cleanups.get(test)());
+  const earlier = cleanups.get(test);
+  cleanups.set(test, () =>
+    Promise.resolve()
+      .then(() => cleanup())
+      .finally(earlier),
+  );
+}
+
 /** Runs a holdthreat command to its end, and returns what it printed. */
 export function holdthreat(...args) {
   return execFileSync(PROGRAM, args, { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] });
@@ -39,7 +55,7 @@ export function holdthreat(...args) {
 /** Starts a holdthreat command that serves pages, and returns its URL. The process is killed when the test ends. */
 export function serve(test, ...args) {
   const child = spawn(PROGRAM, args, { stdio: ["ignore", "pipe", "ignore"] });
-  test.after(() => child.kill("SIGKILL"));
+  defer(test, () => child.kill("SIGKILL"));
   return new Promise((resolve, reject) => {
     child.stdout.on("data", (text) => resolve(/http:\S+/.exec(text)?.[0]));
     child.on("exit", (code) => reject(new Error(`holdthreat ${args.join(" ")} ended with ${code}`)));
@@ -53,7 +69,7 @@ export async function openPage(test, browser, url, viewport = { width: 1280, hei
   page.on("console", (message) => ["error", "warning"].includes(message.type()) && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(error.stack));
   page.on("dialog", (dialog) => errors.push(`a script opened a dialog: ${dialog.message()}`));
-  test.after(async () => {
+  defer(test, async () => {
     await page.close();
     assert.deepEqual(errors, []);
   });
@@ -63,7 +79,7 @@ export async function openPage(test, browser, url, viewport = { width: 1280, hei
 
 export function scratchFolder(test) {
   const folder = mkdtempSync(join(tmpdir(), "holdthreat-"));
-  test.after(() => rmSync(folder, { recursive: true }));
+  defer(test, () => rmSync(folder, { recursive: true }));
   return folder;
 }
 

@@ -6,7 +6,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { Client } from "../crates/server/web/client/index.js";
-import { launchBrowser, launchFirefox, openPage, scratchFolder, waitForText } from "./harness.js";
+import { defer, launchBrowser, launchFirefox, openPage, scratchFolder, waitForText } from "./harness.js";
 import { delayingProxy, host, positionOf, start, takeSeat } from "./seats.js";
 
 const browser = await launchBrowser();
@@ -14,7 +14,7 @@ after(() => browser.close());
 
 test("in Firefox, the seat outlasts a reload and a dropped connection", async (t) => {
   const [firefox, proxy] = [await launchFirefox(), await delayingProxy(t, await host(t, "dungeon"), 0)];
-  t.after(() => firefox.close());
+  defer(t, () => firefox.close());
   const page = await firefox.newPage();
   const waitFor = (id, pattern) =>
     page.waitForFunction(
@@ -85,7 +85,7 @@ test("a bad token says what is wrong, and a token for one room leads there alone
   }
   const token = sign({ sub: "two", room: "theirs" });
   const stranger = await new Client(`${url.replace("http", "ws")}ws`, { room: "theirs", token }).connect();
-  t.after(() => stranger.leave());
+  defer(t, () => stranger.leave());
   const page = await openPage(t, browser, `${url}#token=${sign({})}`);
   await page.waitForSelector("#room:disabled");
   assert(await page.isHidden("#open-rooms"));

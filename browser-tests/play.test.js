@@ -6,7 +6,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { Client } from "../crates/server/web/client/index.js";
-import { holdthreat, launchBrowser, openPage, scratchFolder, waitForText } from "./harness.js";
+import { defer, holdthreat, launchBrowser, openPage, scratchFolder, waitForText } from "./harness.js";
 import { delayingProxy, host, positionOf, start, takeSeat } from "./seats.js";
 
 const browser = await launchBrowser();
@@ -153,7 +153,7 @@ test("in a zone, players make characters, form a party, enter its room, and find
     character: "Elm",
     seat: "mage",
   }).connect();
-  t.after(() => elm.leave());
+  defer(t, () => elm.leave());
   await elm.send({ do: "invite", player: "Ash" });
   await ash.getByRole("button", { name: "Join Elm's party" }).click();
   await waitForText(ash, "#party", "Elm");

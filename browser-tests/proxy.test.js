@@ -7,7 +7,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { launchBrowser, openPage, scratchFolder, serve } from "./harness.js";
+import { defer, launchBrowser, openPage, scratchFolder, serve } from "./harness.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -45,7 +45,7 @@ test("the page plays behind nginx, which forwards its host name without the port
   );
   const env = { PATH: `${process.env.PATH}:/usr/sbin` };
   const nginx = spawn("nginx", ["-p", folder, "-c", "nginx.conf", "-e", "stderr"], { env, stdio: "inherit" });
-  t.after(() => nginx.kill("SIGKILL"));
+  defer(t, () => nginx.kill("SIGKILL"));
   const isUp = () => fetch(`http://127.0.0.1:${port}/raid/healthz`).catch(() => false);
   while (nginx.exitCode === null && !(await isUp())) await setTimeout(50);
 

@@ -1,7 +1,7 @@
 // Helpers for the tests of the play page: a server, a seat in it, and a network that can be slow or broken.
 
 import { connect, createServer } from "node:net";
-import { openPage, serve, waitForText } from "./harness.js";
+import { defer, openPage, serve, waitForText } from "./harness.js";
 
 export const host = (t, ...args) => serve(t, "serve", "--port", "0", "--seed", "1", ...args);
 
@@ -40,6 +40,6 @@ export async function delayingProxy(t, url, delay) {
     }
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  t.after(() => (proxy.cut(), server.close()));
+  defer(t, () => (proxy.cut(), server.close()));
   return Object.assign(proxy, { url: `http://127.0.0.1:${server.address().port}/` });
 }

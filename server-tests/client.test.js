@@ -9,7 +9,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
-import { scratchFolder } from "../browser-tests/harness.js";
+import { defer, scratchFolder } from "../browser-tests/harness.js";
 import { Client, distance } from "../crates/server/web/client/index.js";
 import { eventually, startServer, zap, zoneFile } from "./harness.js";
 
@@ -49,7 +49,7 @@ test("the client predicts its own walk, shows another's late and smoothly, and r
   const [ash, elm] = ["Ash", "Elm"].map(
     (character) => new Client(server.url, { room: "east", character, token: async () => character }),
   );
-  test.after(() => [ash, elm].forEach((client) => client.leave()));
+  defer(test, () => [ash, elm].forEach((client) => client.leave()));
   await Promise.all([ash.connect(), elm.connect()]);
   await eventually(() => elm.view().units.has("Ash"));
   const [start, seen, confirmed] = [ash.state.me.at, new Set(), new Set()];
@@ -67,7 +67,7 @@ test("the client predicts its own walk, shows another's late and smoothly, and r
 
   const { url, join: stored } = JSON.parse(JSON.stringify(ash.ticket));
   const again = await new Client(url, { ...stored, token: "Ash" }).connect();
-  test.after(() => again.leave());
+  defer(test, () => again.leave());
   await eventually(() => ash.status.reason === "replaced");
   assert.equal((await ash.send({ do: "stop" })).refusal, "disconnected");
   assert(again.state.me.at[0] > start[0] + 7);
@@ -79,7 +79,7 @@ test("a result goes to the log, and signed to the webhook until that takes it", 
     posts.push([await text(request), request.headers["holdthreat-signature"]]);
     response.writeHead(posts.length === 1 ? 503 : 204).end();
   }).listen(0, "127.0.0.1");
-  test.after(() => backend.close().closeAllConnections());
+  defer(test, () => backend.close().closeAllConnections());
   await once(backend, "listening");
   const args = [
     "warchief",
@@ -92,7 +92,7 @@ test("a result goes to the log, and signed to the webhook until that takes it", 
   ];
   const server = await startServer(test, args, { HOLDTHREAT_WEBHOOK_SECRET: "secret" });
   const client = await new Client(server.url, { room: "a", seat: "mage", name: "Ash" }).connect();
-  test.after(() => client.leave());
+  defer(test, () => client.leave());
   await client.send({ do: "ready", on: true });
   await eventually(() => client.state.room.state === "win");
   await server.stop("SIGTERM");
@@ -111,7 +111,7 @@ test("a result goes to the log, and signed to the webhook until that takes it", 
 
 test("10,000 results wait for a webhook that hangs, and any more are only logged", async (test) => {
   const backend = createServer().listen(0, "127.0.0.1");
-  test.after(() => backend.close().closeAllConnections());
+  defer(test, () => backend.close().closeAllConnections());
   await once(backend, "listening");
   const settings = ["units.rat.rank=boss", "teams.wild.members.0.count=250", "abilities.zap.area.circle=100"];
   const server = await startServer(test, [
@@ -120,7 +120,7 @@ test("10,000 results wait for a webhook that hangs, and any more are only logged
     ...settings.flatMap((setting) => ["--set", setting]),
   ]);
   const ash = await new Client(server.url, { room: "east", character: "Ash", token: "secret" }).connect();
-  test.after(() => ash.leave());
+  defer(test, () => ash.leave());
   const count = (words) => server.log.filter((line) => line.includes(words)).length;
   await eventually(async () => (await zap(ash), count("too far behind")), 60);
   await server.stop("SIGKILL");

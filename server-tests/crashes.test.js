@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { defer } from "../browser-tests/harness.js";
 import { Client } from "../crates/server/web/client/index.js";
 import { eventually, freePort, startPostgres, startServer, zap, zoneFile } from "./harness.js";
 
@@ -66,7 +67,7 @@ test(`no character is lost, doubled or set back too far in ${KILLS} kills`, asyn
     { length: BOTS },
     (_, number) => new Bot(`bot ${number}`, sides[number % 2].server.url, sides[number % 2].room),
   );
-  test.after(() => bots.forEach((bot) => bot.client.leave()));
+  defer(test, () => bots.forEach((bot) => bot.client.leave()));
   await Promise.all(bots.map((bot) => bot.client.connect()));
   await eventually(
     () => postgres.query("SELECT count(*) FROM holdthreat_characters WHERE state <> ''") === String(BOTS),

@@ -8,7 +8,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { PROGRAM, scratchFolder } from "../browser-tests/harness.js";
+import { defer, PROGRAM, scratchFolder } from "../browser-tests/harness.js";
 
 export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -40,7 +40,7 @@ export async function startServer(test, args, env = {}) {
   const [log, exited] = [[], once(child, "close")];
   createInterface(child.stderr).on("line", (line) => log.push(line));
   const stop = (signal) => (child.kill(signal), exited);
-  test.after(() => stop("SIGKILL"));
+  defer(test, () => stop("SIGKILL"));
   const printed = await Promise.race([once(child.stdout, "data"), exited]);
   const page = /http:\S+/.exec(printed)?.[0] ?? assert.fail(log.join("\n"));
   const get = (route) => fetch(page + route);
@@ -78,8 +78,8 @@ export async function startPostgres(test) {
     },
     query: (sql) => run("psql", "-XAt", "-c", sql, postgres.url).trim(),
   };
-  test.after(postgres.stop);
   const folder = (postgres.folder = scratchFolder(test));
+  defer(test, postgres.stop);
   chmodSync(folder, 0o777);
   run("initdb", "-D", "data", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-sync");
   postgres.start();

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import { defer } from "../browser-tests/harness.js";
 import { Client, listCharacters } from "../crates/server/web/client/index.js";
 import { eventually, startPostgres, startServer, zap, zoneFile } from "./harness.js";
 
@@ -11,7 +12,7 @@ const serve = (test, zone, store, more = [], env = {}) =>
 
 function enter(test, server, room, character = "Ash") {
   const client = new Client(server.url, { room, character, token: "secret" });
-  test.after(() => client.leave());
+  defer(test, () => client.leave());
   return client.connect();
 }
 

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { build, createServer, preview } from "vite";
-import { launchBrowser, openPage, waitForText } from "../../browser-tests/harness.js";
+import { defer, launchBrowser, openPage, waitForText } from "../../browser-tests/harness.js";
 
 const [packages, root] = ["../target/packages", "../target/page"].map((path) => join(import.meta.dirname, path));
 const installed = join(root, "node_modules/holdthreat");
@@ -29,7 +29,7 @@ async function playToTheEnd(page) {
 
 test("the page plays under Vite's server", async (t) => {
   const server = await (await createServer({ ...settings, server: { port: 0 } })).listen();
-  t.after(() => server.close());
+  defer(t, () => server.close());
   await playToTheEnd(await openPage(t, browser, server.resolvedUrls.local[0]));
 });
 
@@ -40,7 +40,7 @@ test("the built page plays from a disk, with no server", async (t) => {
 
 test("with no bundler, every bundled encounter ends as it does natively", async (t) => {
   const server = await preview({ ...settings, build: { outDir: installed }, preview: { port: 0 } });
-  t.after(() => server.close());
+  defer(t, () => server.close());
   const page = await openPage(t, browser, "about:blank");
   await page.route("**/blank", (route) =>
     route.fulfill({ contentType: "text/html", body: "<link rel=icon href=data:,>" }),
