@@ -1,6 +1,8 @@
 //! Idle units cost nothing, and a warm step allocates nothing.
 
-use holdthreat::{Change, Encounter, Event, EventKind, Point, Spawn, UnitView, World, bundled};
+use holdthreat::{
+    Change, Encounter, Event, EventKind, Point, Politics, Relation, Spawn, UnitView, World, bundled,
+};
 
 /// The warchief fight with nobody able to die or call for help, started by one blow.
 fn endless_fight(bystanders: usize) -> World {
@@ -100,6 +102,34 @@ fn bystanders_are_not_among_the_changed_units() {
     world.advance(1000);
     world.step();
     assert_eq!(world.changed_units().count(), 6);
+}
+
+#[test]
+fn a_war_between_two_factions_wakes_no_third() {
+    let text = r#"
+        encounter.start = "idle"
+        factions = { red = {}, blue = {}, grey = {} }
+        behaviours.guard = {}
+        units.guard = { behaviour = "guard", health = 100 }
+        teams.party = { faction = "red", members = [{ unit = "guard", at = [0, 0] }] }
+        teams.blue = { faction = "blue", members = [{ unit = "guard", at = [0, 5] }] }
+        teams.grey = { faction = "grey", members = [{ unit = "guard", at = [0, 900] }] }"#;
+    let content = Encounter::from_toml("war", text).unwrap().with(&[], &[] as &[&str]).unwrap();
+    let [alone, crowded] = [0, 1000].map(|bystanders| {
+        let mut world = World::new(&content, 1);
+        let (guard, grey) = (content.find("guard").unwrap(), content.find("grey").unwrap());
+        for n in 0..bystanders {
+            world.spawn(Spawn::new(guard, grey, Point::new(n as f32, 900.0))).unwrap();
+        }
+        world.advance(5000);
+        let before = world.work();
+        let [red, blue] = ["red", "blue"].map(|name| content.find(name).unwrap());
+        world.realign(Politics::Relation(red, blue, Relation::Enemy)).unwrap();
+        world.advance(5000);
+        assert_eq!(world.units().filter(|unit| unit.in_combat()).count(), 2);
+        world.work() - before
+    });
+    assert_eq!(alone, crowded);
 }
 
 /// With every bystander awake, the world is also large enough for the engine to prefetch.

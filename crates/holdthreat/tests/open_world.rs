@@ -10,7 +10,7 @@ use proptest::test_runner::RngSeed;
 const RULES: &str = r#"
 encounter.start = "idle"
 factions = { heroes.enemies = ["red", "blue"], red = {}, blue = {}, grey = {} }
-creature_types.beast = {}
+creature_types = { beast = {}, folk = {} }
 arena.pits = [{ from = [300, 0], to = [310, 0] }, { from = [310, 0], to = [305, 9] }, { from = [305, 9], to = [300, 0] }]
 
 [behaviours]
@@ -24,7 +24,7 @@ hero = { player = true, health = 3000, speed = 6, abilities = ["arrow", "pool", 
 plain = { behaviour = "plain", health = 900, attack = "bite", respawn = "20s", abilities = ["call"] }
 roaming = { behaviour = "roaming", type = "beast", health = 900, attack = "bite", abilities = ["curse"] }
 wary = { behaviour = "wary", type = "beast", health = 900, attack = "bite", abilities = ["pool"] }
-homely = { behaviour = "homely", health = 900, attack = "bite", abilities = ["arrow", "mend"] }
+homely = { behaviour = "homely", type = "folk", health = 900, attack = "bite", abilities = ["arrow", "mend"] }
 timid = { behaviour = "timid", health = 900 }
 imp = { health = 100, attack = "bite" }
 
@@ -63,7 +63,7 @@ fn camps() -> impl Strategy<Value = Vec<Camp>> {
 
 fn acts() -> impl Strategy<Value = Vec<Act>> {
     prop::collection::vec(
-        (0..2usize, 0..9u8, any::<Index>(), (0.0..200.0f32, 0.0..200.0f32), 0..6000i64),
+        (0..2usize, 0..11u8, any::<Index>(), (0.0..200.0f32, 0.0..200.0f32), 0..6000i64),
         1..40,
     )
 }
@@ -110,6 +110,13 @@ fn play(world: &mut World, acts: &[Act]) -> Vec<Event> {
             5 => world.command(hero, cast("pool")),
             6 => world.command(hero, cast("curse")),
             7 => world.change(other, Change::Damage(500, Some(hero))),
+            8 | 9 => {
+                let pairs =
+                    [["red", "grey"], ["blue", "red"], ["grey", "heroes"], ["beast", "folk"]];
+                let [a, b] = whom.get(&pairs).map(|name| content.find(name).unwrap());
+                let relation = if what == 8 { Relation::Enemy } else { Relation::Neutral };
+                world.realign(Politics::Relation(a, b, relation))
+            }
             _ if team == content.party() => Ok(()),
             _ => world.realign(Politics::Faction(
                 team,

@@ -3,10 +3,10 @@
 use crate::command::{Politics, Refusal};
 use crate::context::Context;
 use crate::event::EventKind;
-use crate::id::{TeamId, UnitId};
+use crate::id::{FactionId, TeamId, UnitId};
 use crate::query::alliances::{self, AllianceGroup};
 use crate::query::cast_checks::check_value;
-use crate::state::{Ally, State};
+use crate::state::{Ally, State, Unit};
 use crate::systems::{disengage, waking};
 
 /// Validates and applies one change, then ends the fights between units that it has put at peace.
@@ -48,7 +48,7 @@ pub(crate) fn apply(ctx: &Context, state: &mut State, politics: Politics) -> Res
             check_value(ctx.names.factions.defines(a) && ctx.names.factions.defines(b) && a != b)?;
             state.relations.set(a, b, relation);
             state.emit(EventKind::ChangedRelation { faction: a, other: b, relation });
-            state.units.wake_all();
+            wake_factions(state, [a, b]);
             None
         }
     };
@@ -79,6 +79,17 @@ pub(crate) fn refresh_alliances(ctx: &Context, state: &mut State, team: TeamId, 
     for index in 0..state.teams[team].allies.len() {
         wake_team(ctx, state, state.teams[team].allies[index]);
     }
+}
+
+/// Wakes the units of two factions or creature types. No other unit can gain an enemy by their relation.
+fn wake_factions(state: &mut State, factions: [FactionId; 2]) {
+    let is_member = |unit: &&Unit| {
+        [unit.faction, unit.creature].iter().flatten().any(|faction| factions.contains(faction))
+    };
+    state.for_each(
+        |state, list| list.extend(state.units.iter().filter(is_member).map(|unit| unit.id)),
+        |state, id| state.units.wake(id),
+    );
 }
 
 /// Wakes a team's units, and the sleeping units nearby that may now see them as enemies.
