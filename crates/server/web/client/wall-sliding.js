@@ -67,8 +67,12 @@ export function slideAlongWalls(whole, openDoors, from, angle, length) {
       if (clearance(stage, end) < minClearance) break;
       if (walked * Math.cos(turn) > best.gain) best = { end, gain: walked * Math.cos(turn) };
     }
+    if (turn !== 0) continue;
     // If there is a metre of room straight ahead, do not slide.
-    if (turn === 0 && best.gain >= Math.min(1, length - PROBE_STEP)) break;
+    if (best.gain >= Math.min(1, length - PROBE_STEP)) break;
+    // The straight walk may stop up to one probe short of the wall. A slide must gain more than that, or a walk
+    // straight at a wall would veer metres aside to come a few centimetres nearer.
+    best.gain += PROBE_STEP;
   }
   return best.end;
 }
