@@ -14,7 +14,7 @@ const CAUTION = 4 / 3;
 /** The metres between the points at which a walk is tested for collision. */
 const PROBE_STEP = 0.1;
 /** The turns, in radians, that are tried when a wall is in the way, so that the unit slides along it. */
-const SLIDE_ANGLES = [0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2];
+const SLIDE_ANGLES = [0.4, -0.4, 0.8, -0.8, 1.2, -1.2];
 
 /**
  * `stage` with only the obstacles near `view`, and with the edges of polygons and of closed doors among them.
@@ -59,20 +59,22 @@ export function slideAlongWalls(whole, openDoors, from, angle, length) {
   const stage = near(whole, openDoors, [from[0] - reach, from[1] - reach, from[0] + reach, from[1] + reach]);
   // A unit that is already closer to a wall than the gap may still move, as long as it gets no closer.
   const minClearance = Math.min(CAUTION * (stage.margin ?? MARGIN), clearance(stage, from)) - 1e-4;
-  let best = { end: from, gain: 0 };
-  for (const turn of SLIDE_ANGLES) {
+  /** The end of the walk at `turn` from the angle, and the metres that it gains in the angle's direction. */
+  const walk = (/** @type {number} */ turn) => {
+    let furthest = { end: from, gain: 0 };
     for (let walked = PROBE_STEP; walked <= length; walked += PROBE_STEP) {
       /** @type {Place} */
       const end = [from[0] + Math.cos(angle + turn) * walked, from[1] + Math.sin(angle + turn) * walked];
       if (clearance(stage, end) < minClearance) break;
-      if (walked * Math.cos(turn) > best.gain) best = { end, gain: walked * Math.cos(turn) };
+      furthest = { end, gain: walked * Math.cos(turn) };
     }
-    if (turn !== 0) continue;
-    // If there is a metre of room straight ahead, do not slide.
-    if (best.gain >= Math.min(1, length - PROBE_STEP)) break;
-    // The straight walk may stop up to one probe short of the wall. A slide must gain more than that, or a walk
-    // straight at a wall would veer metres aside to come a few centimetres nearer.
-    best.gain += PROBE_STEP;
-  }
-  return best.end;
+    return furthest;
+  };
+  const straight = walk(0);
+  // If there is a metre of room straight ahead, do not slide.
+  if (straight.gain >= Math.min(1, length - PROBE_STEP)) return straight.end;
+  const slide = SLIDE_ANGLES.map(walk).reduce((best, next) => (next.gain > best.gain ? next : best));
+  // The straight walk may stop up to one probe short of the wall. A slide must gain more than that, or a walk
+  // straight at a wall would veer metres aside to come a few centimetres nearer.
+  return slide.gain > straight.gain + PROBE_STEP ? slide.end : straight.end;
 }
