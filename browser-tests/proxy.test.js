@@ -1,24 +1,14 @@
 // A browser test of the play page behind a real nginx, under a sub-path and on a port that is not the default.
 
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { defer, launchBrowser, openPage, scratchFolder, serve } from "./harness.js";
+import { defer, freePort, launchBrowser, openPage, scratchFolder, serve } from "./harness.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
-
-async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  return port;
-}
 
 test("the page plays behind nginx, which forwards its host name without the port", async (t) => {
   const [port, folder] = [await freePort(), scratchFolder(t)];

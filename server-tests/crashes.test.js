@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { defer } from "../browser-tests/harness.js";
+import { defer, freePort } from "../browser-tests/harness.js";
 import { Client } from "../crates/server/web/client/index.js";
-import { eventually, freePort, startPostgres, startServer, zap, zoneFile } from "./harness.js";
+import { eventually, startPostgres, startServer, zap, zoneFile } from "./harness.js";
 
 const KILLS = Number(process.env.KILLS ?? 4);
 const BOTS = 20;

@@ -4,19 +4,10 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, copyFileSync, existsSync, readdirSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { defer, PROGRAM, scratchFolder } from "../browser-tests/harness.js";
-
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
+import { defer, freePort, PROGRAM, scratchFolder } from "../browser-tests/harness.js";
 
 /** Waits until `holds` gives something, and returns that. */
 export async function eventually(holds, seconds = 40) {

@@ -114,7 +114,7 @@ fn a_war_between_two_factions_wakes_no_third() {
         teams.party = { faction = "red", members = [{ unit = "guard", at = [0, 0] }] }
         teams.blue = { faction = "blue", members = [{ unit = "guard", at = [0, 5] }] }
         teams.grey = { faction = "grey", members = [{ unit = "guard", at = [0, 900] }] }"#;
-    let content = Encounter::from_toml("war", text).unwrap().with(&[], &[] as &[&str]).unwrap();
+    let content = Encounter::from_toml("war", text).unwrap().content().clone();
     let [alone, crowded] = [0, 1000].map(|bystanders| {
         let mut world = World::new(&content, 1);
         let (guard, grey) = (content.find("guard").unwrap(), content.find("grey").unwrap());
